@@ -1,0 +1,1 @@
+//! Skillyard's command line.

@@ -1,0 +1,1 @@
+//! Skillyard's library, state and links, behind one typed API.

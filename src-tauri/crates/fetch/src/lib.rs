@@ -1,0 +1,1 @@
+//! Turns a source of skills into a folder on disk.

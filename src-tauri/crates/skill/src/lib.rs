@@ -1,0 +1,1 @@
+//! Read, edit, check and compose agent skills.
