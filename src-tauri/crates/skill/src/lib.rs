@@ -1,1 +1,46 @@
 //! Read, edit, check and compose agent skills.
+//!
+//! Everything here works on bytes and text. Nothing touches the disk, git or the network.
+//!
+//! ```
+//! use skillyard_skill::{Field, FieldValue, read, set_field, template};
+//!
+//! let text = template("trip-planner", "Plan a trip. Use when: the user names a city.");
+//! let text = set_field(&text, Field::Category, &FieldValue::Text("travel".into()))?;
+//! let skill = read(text.as_bytes(), "folder-name")?.skill;
+//! assert_eq!(skill.name, "trip-planner");
+//! assert_eq!(skill.category.as_deref(), Some("travel"));
+//! # Ok::<(), skillyard_skill::Problem>(())
+//! ```
+
+mod category;
+mod check;
+mod compose;
+mod document;
+mod edit;
+mod field;
+mod fix;
+mod header;
+mod list;
+mod markdown;
+mod name;
+mod problem;
+mod read;
+mod template;
+
+pub use category::{CATEGORIES, infer_category};
+pub use check::check;
+pub use compose::{Composed, Part, compose};
+pub use edit::set_field;
+pub use field::{Field, FieldValue};
+pub use fix::apply_fix;
+pub use name::link_name;
+pub use problem::{Problem, Severity};
+pub use read::{Reading, Skill, read};
+pub use template::template;
+
+/// The file that makes a folder a skill.
+pub const SKILL_FILE: &str = "SKILL.md";
+
+/// A larger `SKILL.md` is refused.
+pub const MAX_SKILL_FILE_BYTES: u64 = 2 * 1024 * 1024;

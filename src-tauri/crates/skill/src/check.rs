@@ -1,0 +1,116 @@
+//! Everything the editor and publishing should say about a `SKILL.md`.
+
+use std::{collections::HashSet, path::Path};
+
+use crate::{
+    Field, Problem, SKILL_FILE, Skill,
+    document::{BOM, LineCounter, decode, lines},
+    header::{Header, conflict_markers, opens_conflict, write::Level},
+    link_name,
+    markdown::Markdown,
+    name::MAX_NAME_CHARS,
+    read,
+    template::PLACEHOLDER,
+};
+
+const MAX_DESCRIPTION_CHARS: usize = 1024;
+const MAX_COMPATIBILITY_CHARS: usize = 500;
+
+/// The problems of a `SKILL.md`, in the order of their lines. Only what makes agents miss the skill
+/// is an error.
+///
+/// `name` is the link name that the skill must have, and `files` are its relative paths, with `/`.
+pub fn check(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
+    let reading = match read(bytes, name) {
+        Ok(reading) => reading,
+        Err(problem) => return vec![problem],
+    };
+    let mut problems = reading.repairs;
+    problems.extend(reading.problems);
+    if let Ok((text, _)) = decode(bytes)
+        && let Ok(Some(header)) = Header::parse(text.trim_start_matches(BOM))
+    {
+        problems.extend(name_problem(&header, name));
+        problems.extend(text_problems(&header));
+    }
+    let markdown = Markdown::scan(&reading.skill.body);
+    problems.extend(conflicts(&reading.skill, &markdown));
+    problems.extend(broken_links(&reading.skill, &markdown, files));
+    problems.extend(files.iter().filter(|path| path.ends_with(&format!("/{SKILL_FILE}"))).map(|path| {
+        Problem::warning(
+            "nested_skill",
+            format!("Some agents list {path} as a skill of its own."),
+            "Rename that file, or move it out into its own skill.",
+        )
+    }));
+    problems.sort_by_key(|problem| problem.line.unwrap_or(usize::MAX));
+    problems
+}
+
+fn name_problem(header: &Header, name: &str) -> Option<Problem> {
+    let entry = header.find(Field::Name).filter(|entry| entry.level == Level::Top)?;
+    let declared = Some(entry.node.text()).filter(|declared| declared != name)?;
+    let hint = format!("Change it to \"{name}\".");
+    let problem = if link_name(&declared).as_deref() == Some(name) {
+        let rule = format!("up to {MAX_NAME_CHARS} lower-case letters, digits and single hyphens");
+        Problem::warning("name_style", format!("The specification wants a name of {rule}."), hint)
+    } else {
+        let message = format!("The header says \"{declared}\", but this skill is called \"{name}\".");
+        Problem::error("name_mismatch", message, hint)
+    };
+    Some(problem.at(entry.line).with_fix())
+}
+
+fn text_problems(header: &Header) -> Vec<Problem> {
+    let description = header.find(Field::Description);
+    let compatibility = header.entries.iter().find(|entry| entry.slot.key == "compatibility");
+    let mut problems = Vec::new();
+    for (entry, code, limit) in [
+        (description, "description_too_long", MAX_DESCRIPTION_CHARS),
+        (compatibility, "compatibility_too_long", MAX_COMPATIBILITY_CHARS),
+    ] {
+        let Some(entry) = entry else { continue };
+        let (key, length) = (&entry.slot.key, entry.node.text().chars().count());
+        if length > limit {
+            let message = format!("\"{key}\" has {length} characters; the specification allows {limit}.");
+            let hint = "Shorten it, and move the detail into the instructions.";
+            problems.push(Problem::warning(code, message, hint).at(entry.line));
+        }
+    }
+    if let Some(entry) = description.filter(|entry| entry.node.text().contains(PLACEHOLDER)) {
+        let message = "The description is still the placeholder, and agents choose skills by it.";
+        let hint = "Say what the skill does and when to use it.";
+        problems.push(Problem::warning("placeholder_description", message, hint).at(entry.line));
+    }
+    problems
+}
+
+/// One problem for each conflict, or for what is left of one. `=======` alone underlines a heading.
+fn conflicts(skill: &Skill, markdown: &Markdown) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let mut open = false;
+    for (index, (offset, line)) in lines(&skill.body, 0..skill.body.len()).enumerate() {
+        let opens = opens_conflict(line);
+        let closes = line.starts_with(">>>>>>> ") || line.trim_end() == ">>>>>>>";
+        if (opens || closes) && !markdown.is_code(offset) {
+            if !open {
+                problems.push(conflict_markers(skill.body_line + index));
+            }
+            open = opens;
+        }
+    }
+    problems
+}
+
+fn broken_links(skill: &Skill, markdown: &Markdown, files: &[&str]) -> Vec<Problem> {
+    let present: HashSet<&Path> =
+        files.iter().chain([&SKILL_FILE]).flat_map(|file| Path::new(file).ancestors()).collect();
+    let mut counter = LineCounter::new(&skill.body);
+    let broken = markdown.file_links.iter().filter(|(_, path)| !present.contains(Path::new(path)));
+    let problem = |(offset, path): &(usize, String)| {
+        let message = format!("This links to {path}, which is not among the skill's files.");
+        Problem::warning("broken_link", message, "Add the file to the skill, or correct the link.")
+            .at(skill.body_line + counter.line_at(*offset) - 1)
+    };
+    broken.map(problem).collect()
+}
