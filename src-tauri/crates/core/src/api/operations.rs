@@ -1,0 +1,160 @@
+//! Every operation, declared once. Front ends offer these and hold no rules of their own.
+//!
+//! Fields after the `;` are optional. A `skill` is a name or a [`Skill::id`]. A `version` is a label,
+//! or `draft`, or `update` for what the last update check found. Paths are absolute, or relative to the
+//! working folder.
+
+use super::views::*;
+use std::path::PathBuf;
+
+operations! {
+    // Library
+    /// Counts and sources, for the frame of the window.
+    GetOverview "overview" {;} -> Overview = library::overview;
+    /// Skills in name order, shadowed ones included.
+    List "list" {; installed: bool, category: Option<String> } -> Skills = library::list;
+    /// Full-text search, best first.
+    Search "search" { text: String; limit: Option<usize> } -> Skills = library::search;
+    Show "show" { skill: String; version: Option<String> } -> SkillDetail = inspect::show;
+    ReadFile "read_file" { skill: String, path: String; version: Option<String> } -> FileContent
+        = inspect::read_file;
+    GetHistory "history" { skill: String; } -> History = inspect::history;
+    /// By default from the latest version to the draft, or else from the previous version to the latest.
+    GetDiff "diff" { skill: String; from: Option<String>, to: Option<String> } -> Diff = inspect::diff;
+    /// What a skill can run and reach, with hints of anything suspicious.
+    GetReview "review" { skill: String; version: Option<String> } -> Review = inspect::review;
+    /// Without a category, returns to the declared or inferred one.
+    SetCategory "set_category" { skills: Vec<String>; category: Option<String> } -> Outcome
+        = library::set_category;
+    /// Takes skills out of the Library. Their versions stay in the repository.
+    Remove "remove" { skills: Vec<String>; } -> Outcome = library::remove;
+    /// Writes a skill to `to`: a zip if it ends in `.zip` or `.skill`, else a folder inside `to`.
+    Export "export" { skill: String, to: PathBuf; version: Option<String> } -> Exported = export::export;
+
+    // Sources
+    /// Fetches a source and lists what it holds, adding nothing.
+    ScanSource "scan" { source: String; } -> Scan = import::scan;
+    /// One skill of a scan, to read before adding it.
+    PreviewFound "preview_found" { tree: String, name: String; } -> FoundPreview = import::preview;
+    /// Imports from `source`, or with `scanned` from exactly what the last scan of that [`Scan::id`] saw.
+    /// `skills` are names or [`Found::path`]s; none means all but the nested ones.
+    Add "add" {
+        source: String;
+        scanned: bool, skills: Vec<String>, install: bool, no_global: bool, agents: Vec<String>,
+        replace: bool, alias: Option<String>
+    } -> Added = import::add;
+    /// Removes a source and all its skills from the Library.
+    RemoveSource "remove_source" { source: String; } -> Outcome = library::remove_source;
+    /// Fetches the given sources, or all, and reports what changed upstream.
+    CheckUpdates "check_updates" {; sources: Vec<String> } -> Updates = update::check;
+    /// What the last checks found and is not applied yet. Contacts nothing.
+    PendingUpdates "pending_updates" {;} -> Updates = update::pending;
+    /// Takes new upstream versions, and merges them into the drafts based on them. With `checked`, takes
+    /// what the last check found and contacts nothing.
+    Update "update" {; skills: Vec<String>, sources: Vec<String>, checked: bool } -> Updated = update::apply;
+    /// Well-known public repositories. Contacts nothing.
+    Featured "featured" {;} -> Suggestions = discover::featured;
+    /// Searches skills.sh.
+    SearchDirectory "search_directory" { text: String; } -> Suggestions = discover::search;
+    /// Skills in agents' and projects' folders that Skillyard does not manage.
+    FindUnmanaged "unmanaged" {;} -> UnmanagedSkills = adopt::find;
+    /// Manages the skills with these names or at these paths, or with `all` every one.
+    Adopt "adopt" {; skills: Vec<String>, all: bool } -> Adopted = adopt::adopt;
+
+    // Flags
+    /// Refused with `name_taken` if another source's skill holds the name: pass `replace` or `alias`.
+    Install "install" {
+        skills: Vec<String>;
+        no_global: bool, agents: Vec<String>, replace: bool, alias: Option<String>
+    } -> Outcome = flags::install;
+    Uninstall "uninstall" { skills: Vec<String>; } -> Outcome = flags::uninstall;
+    /// With `install`, turning on also installs those that are not installed, as a group's switch does.
+    SetEnabled "set_enabled" { skills: Vec<String>, on: bool; install: bool } -> Outcome = flags::set_enabled;
+    SetGlobal "set_global" { skills: Vec<String>, on: bool; } -> Outcome = flags::set_global;
+    /// No agents means the default ones.
+    SetSkillAgents "set_skill_agents" { skill: String; agents: Vec<String> } -> Outcome = flags::set_agents;
+    /// Holds a project, or without one the global link, at `version`. Without a version, follows again.
+    Pin "pin" { skill: String; version: Option<String>, project: Option<PathBuf> } -> Outcome = pin::pin;
+
+    // Agents and settings
+    ListAgents "agents" {;} -> Agents = agents::list;
+    /// Chooses the default agents and links the core skills. With no `agents`, takes the suggested ones.
+    ChooseAgents "choose_agents" {; agents: Vec<String> } -> Outcome = agents::choose;
+    /// Adds a folder of the user's as an agent. `project_folder` is relative to each project.
+    AddAgent "add_agent" { name: String, folder: PathBuf; project_folder: Option<String> } -> Outcome
+        = agents::add;
+    RemoveAgent "remove_agent" { agent: String; } -> Outcome = agents::remove;
+    /// Gives an agent copies instead of links.
+    SetAgentCopies "set_agent_copies" { agent: String, on: bool; } -> Outcome = agents::set_copies;
+
+    // Drafts
+    NewSkill "new" { name: String; description: String } -> DraftStarted = draft::new;
+    /// Starts a draft from the skill's latest version, unless there is one already.
+    Edit "edit" { skill: String; } -> DraftStarted = draft::edit;
+    GetDraft "draft" { name: String; } -> Draft = draft::get;
+    DiscardDraft "discard_draft" { name: String; } -> Outcome = draft::discard;
+    /// Links the draft itself, in a project or globally.
+    TryDraft "try_draft" { name: String, on: bool; project: Option<PathBuf> } -> Outcome = draft::try_draft;
+    /// Writes text as given. Refused with `changed_outside` unless the file still has the `expected`
+    /// [`FileContent::hash`]; without `expected`, what was there is kept in a snapshot first.
+    SaveFile "save_file" { name: String, path: String, text: String; expected: Option<String> } -> Saved
+        = draft_files::save;
+    /// Adds an empty file, or a copy of `from`.
+    AddFile "add_file" { name: String, path: String; from: Option<PathBuf> } -> Outcome = draft_files::add;
+    /// Renames a file or a folder.
+    RenameFile "rename_file" { name: String, path: String, to: String; } -> Outcome = draft_files::rename;
+    /// Deletes a file or a folder.
+    DeleteFile "delete_file" { name: String, path: String; } -> Outcome = draft_files::delete;
+    SetExecutable "set_executable" { name: String, path: String, on: bool; } -> Outcome
+        = draft_files::set_executable;
+    /// Both sides of a file in [`Draft::conflicts`]. They differ only where they conflict.
+    GetConflict "conflict" { name: String, path: String; } -> ConflictSides = merge::conflict;
+    Resolve "resolve" { name: String, path: String, with: Resolution; } -> Outcome = merge::resolve;
+    /// Merges the original's latest version into the draft that is based on an older one.
+    MergeOriginal "merge_original" { name: String; } -> Outcome = merge::original;
+    /// Settles edits made through a link: with `keep` they go into the draft, else only into a snapshot.
+    SettleEdits "settle_edits" { name: String, keep: bool; } -> Outcome = merge::settle_edits;
+
+    // The text of a SKILL.md in the editor; these write nothing
+    CheckText "check_text" { name: String, text: String; files: Vec<String> } -> CheckedText = text::check;
+    /// `field` is a key of [`Fields`]. An empty value removes it.
+    SetField "set_field" { text: String, field: String, value: FieldValue; } -> EditedText = text::set_field;
+    /// Applies the fix for a [`Problem::fixable`] problem.
+    FixText "fix_text" { name: String, text: String, code: String; } -> EditedText = text::fix;
+    /// Checks a folder or file, or a skill's draft or latest version.
+    Lint "lint" { target: String; } -> Problems = text::lint;
+
+    // Publishing
+    PreviewPublish "preview_publish" { name: String; } -> PublishPreview = publish::preview;
+    /// With `tree` from the preview, refused if the draft has changed since.
+    Publish "publish" { name: String; notes: String, tree: Option<String> } -> Published = publish::publish;
+    /// Publishes an old version's content under a new number.
+    Rollback "rollback" { skill: String, version: String; notes: String } -> Published = publish::rollback;
+
+    // Projects
+    ListProjects "projects" {;} -> Projects = project::list;
+    GetProject "project" { project: PathBuf; } -> Project = project::get;
+    /// Makes a folder a known project, writing its manifest if it has none.
+    InitProject "init_project" { project: PathBuf; } -> Outcome = project::init;
+    /// Removes a project's links and forgets it. Its manifest stays.
+    ForgetProject "forget_project" { project: PathBuf; } -> Outcome = project::forget;
+    /// Each of `skills` is `NAME` or `NAME@VERSION`.
+    DeclareSkills "project_add" { project: PathBuf, skills: Vec<String>; } -> Outcome = project::declare;
+    UndeclareSkills "project_remove" { project: PathBuf, skills: Vec<String>; } -> Outcome = project::undeclare;
+    /// Makes a project's links match its manifest.
+    SyncProject "project_sync" { project: PathBuf; } -> Outcome = project::sync;
+
+    // Prompt
+    /// The base prompt followed by the skills in `activate`, or without it by every active global skill.
+    Compose "compose" {; base: String, activate: Option<Vec<String>> } -> Composed = prompt::compose;
+
+    // Health and history
+    /// Compares the state with the disk.
+    Doctor "doctor" {;} -> Problems = doctor::examine;
+    /// Mends missing, dangling and outdated links, and restores missing drafts.
+    Repair "repair" {;} -> Outcome = doctor::repair;
+    /// Operations, newest first.
+    GetLog "log" {; limit: Option<u32>, before: Option<i64> } -> Log = activity::log;
+    /// Undoes an operation, by default the latest one that is not undone. Undoing an undo redoes.
+    Undo "undo" {; operation: Option<i64> } -> Outcome = activity::undo;
+}

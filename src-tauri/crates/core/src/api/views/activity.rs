@@ -1,0 +1,67 @@
+use super::{Problem, Wording};
+use std::path::PathBuf;
+
+views! {
+    /// What a write did, or in a dry run would do.
+    #[derive(Default)]
+    pub struct Outcome {
+        /// The logged operation, to undo it by. None in a dry run, or if no state changed.
+        pub operation: Option<i64>,
+        pub changed: bool,
+        pub dry_run: bool,
+        pub summary: String,
+        pub wording: Wording,
+        pub direction: Direction,
+        pub links: Vec<LinkChange>,
+        pub warnings: Vec<Problem>,
+        /// Places that could not be written. Everything else was done.
+        pub failures: Vec<Problem>,
+    }
+
+    pub struct LinkChange { pub action: LinkAction, pub skill: String, pub path: PathBuf }
+
+    #[derive(Copy, Eq)]
+    pub enum LinkAction { Create, Move, Remove }
+
+    /// Whether an operation did what its wording says, undid it, or did it again.
+    #[derive(Copy, Eq, Default)]
+    pub enum Direction { #[default] Did, Undid, Redid }
+
+    pub struct Log { pub operations: Vec<LoggedOperation>, pub more: bool }
+
+    pub struct LoggedOperation {
+        pub id: i64,
+        /// Seconds since 1970.
+        pub time: i64,
+        /// The name of the operation that was called.
+        pub action: String,
+        pub actor: Actor,
+        pub summary: String,
+        pub wording: Wording,
+        pub direction: Direction,
+        /// The first few skills that it touched.
+        pub skills: Vec<String>,
+        pub undone: bool,
+        pub undoable: bool,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Actor { Window, CommandLine, Skillyard }
+
+    pub struct Progress { pub phase: Phase, pub done: u64, pub total: Option<u64> }
+
+    #[derive(Copy, Eq)]
+    pub enum Phase { Fetching, Reading, Unpacking }
+
+    /// A hint to look again.
+    #[derive(Eq, PartialOrd, Ord)]
+    #[serde(tag = "kind")]
+    pub enum Change {
+        /// Some process finished an operation.
+        State,
+        /// Files of this draft changed.
+        Draft { name: String },
+        /// An agent's folder or a project's manifest changed.
+        Disk,
+    }
+}

@@ -1,0 +1,30 @@
+//! What operations answer with. Field names are part of the command line's JSON.
+
+/// Declares types that front ends receive.
+macro_rules! views {
+    ($($item:item)*) => {
+        $(
+            #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+            #[serde(rename_all = "snake_case")]
+            $item
+        )*
+    };
+}
+
+mod activity;
+mod agent;
+mod draft;
+mod problem;
+mod project;
+mod skill;
+mod source;
+mod version;
+
+pub use activity::*;
+pub use agent::*;
+pub use draft::*;
+pub use problem::*;
+pub use project::*;
+pub use skill::*;
+pub use source::*;
+pub use version::*;

@@ -1,0 +1,51 @@
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+views! {
+    /// Something wrong or worth knowing. A failed operation answers with one too.
+    pub struct Problem {
+        pub code: String,
+        pub severity: Severity,
+        pub message: String,
+        /// The next step; may be empty.
+        pub hint: String,
+        pub wording: Wording,
+        /// The name of the skill that it is about.
+        pub skill: Option<String>,
+        pub path: Option<PathBuf>,
+        pub line: Option<usize>,
+        /// `fix_text` can mend it.
+        pub fixable: bool,
+        pub fixes: Vec<Fix>,
+        /// The single faults behind a refusal that has several.
+        pub details: Vec<Problem>,
+    }
+
+    #[derive(Copy, Eq, PartialOrd, Ord)]
+    pub enum Severity { Error, Warning, Note }
+
+    /// English templates with `{name}` slots, and the slots' values, so that a front end can translate.
+    #[derive(Default)]
+    pub struct Wording {
+        pub message: String,
+        pub hint: String,
+        pub values: BTreeMap<String, String>,
+    }
+
+    /// An operation that mends a problem, ready to be called.
+    pub struct Fix {
+        pub kind: FixKind,
+        pub operation: String,
+        #[ts(type = "unknown")]
+        pub request: serde_json::Value,
+        pub move_aside: bool,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum FixKind {
+        Repair, MoveAside, Adopt, TurnGlobalOff, PinGlobal, Unpin, Enable, SyncProject, Undeclare,
+        ForgetProject, KeepEdits, DiscardEdits, MergeOriginal,
+    }
+
+    pub struct Problems { pub problems: Vec<Problem> }
+}

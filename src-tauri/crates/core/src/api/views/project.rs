@@ -1,0 +1,43 @@
+use super::Problem;
+use std::path::PathBuf;
+
+views! {
+    pub struct Projects { pub projects: Vec<Project> }
+
+    pub struct Project {
+        pub id: String,
+        pub path: PathBuf,
+        /// Its manifest is there and can be read.
+        pub available: bool,
+        pub skills: Vec<ProjectSkill>,
+        /// The folders that its links go into.
+        pub folders: Vec<PathBuf>,
+        /// Skills in those folders that Skillyard does not manage.
+        pub unmanaged: Vec<PathBuf>,
+        pub problems: Vec<Problem>,
+    }
+
+    pub struct ProjectSkill {
+        pub name: String,
+        pub description: String,
+        pub pin: Option<String>,
+        /// The version that is linked, `draft` while trying one, or None if none is.
+        pub version: Option<String>,
+        pub latest: Option<String>,
+        /// Every label that it can be pinned to, newest first.
+        pub versions: Vec<String>,
+    }
+
+    /// One scope that gets a skill: a project, or without one the global folders.
+    pub struct Usage {
+        pub project: Option<PathBuf>,
+        pub project_id: Option<String>,
+        pub pin: Option<String>,
+        pub trying_draft: bool,
+        /// The version that is linked, `draft` while trying one, or None if none is.
+        pub version: Option<String>,
+        /// A global skill of this name would be used instead of this project's version.
+        pub overridden: bool,
+        pub links: Vec<PathBuf>,
+    }
+}

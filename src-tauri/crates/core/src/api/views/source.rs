@@ -1,0 +1,134 @@
+use super::{Outcome, Problem, Skill};
+use std::path::PathBuf;
+
+views! {
+    pub struct Source {
+        pub id: String,
+        pub kind: SourceKind,
+        pub label: String,
+        pub address: String,
+        pub commit: Option<String>,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum SourceKind { Local, Git, Download, Index, Adopted }
+
+    pub struct Scan {
+        pub id: String,
+        pub source: Source,
+        pub found: Vec<Found>,
+        pub skipped: Vec<Skipped>,
+        pub warnings: Vec<Problem>,
+    }
+
+    pub struct Found {
+        pub name: String,
+        pub description: String,
+        pub category: String,
+        /// Its folder or file in the source; `.` for the root.
+        pub path: String,
+        pub plugin: Option<String>,
+        pub tree: String,
+        pub nested: bool,
+        /// Part of what `add` takes by default.
+        pub selected: bool,
+        pub status: FoundStatus,
+        /// The id of another skill in the Library with this name.
+        pub same_name: Option<String>,
+        /// How many hints its review has.
+        pub findings: usize,
+    }
+
+    /// Compared with what the Library has from this source.
+    #[derive(Copy, Eq)]
+    pub enum FoundStatus { New, Changed, Same }
+
+    pub struct FoundPreview { pub body: String, pub files: Vec<String>, pub review: Review }
+
+    pub struct Skipped { pub path: String, pub reason: String }
+
+    pub struct Added {
+        pub skills: Vec<Skill>,
+        pub skipped: Vec<Skipped>,
+        #[serde(flatten)]
+        pub outcome: Outcome,
+    }
+
+    pub struct Review {
+        pub scripts: Vec<String>,
+        pub allowed_tools: Vec<String>,
+        pub hosts: Vec<String>,
+        /// Hints, not a verdict.
+        pub findings: Vec<Finding>,
+    }
+
+    pub struct Finding {
+        /// `hidden_characters`, `piped_download`, `credential_read` or `encoded_blob`.
+        pub rule: String,
+        pub path: String,
+        pub line: usize,
+        pub excerpt: String,
+    }
+
+    pub struct Updates {
+        pub updates: Vec<AvailableUpdate>,
+        /// Sources that could not be checked, and skills that can no longer be read upstream.
+        pub problems: Vec<Problem>,
+    }
+
+    /// Its diff is `diff` with `to: "update"`.
+    pub struct AvailableUpdate {
+        pub id: String,
+        pub name: String,
+        pub source_id: String,
+        pub from: String,
+        /// None if it was deleted upstream; applying that keeps the skill and marks it.
+        pub to: Option<String>,
+        pub moved_to: Option<String>,
+        /// Hints that the current version does not have.
+        pub new_findings: Vec<Finding>,
+        /// The user's own version is based on it, so it will be merged into the draft.
+        pub merges: bool,
+        /// The projects, by id, whose pins keep them where they are.
+        pub pinned: Vec<String>,
+    }
+
+    pub struct Updated {
+        pub updated: Vec<AvailableUpdate>,
+        /// The names of the drafts that changes were merged into.
+        pub merged: Vec<String>,
+        pub conflicts: Vec<MergeConflict>,
+        #[serde(flatten)]
+        pub outcome: Outcome,
+    }
+
+    pub struct MergeConflict { pub name: String, pub path: String }
+
+    pub struct Suggestions { pub suggestions: Vec<Suggestion> }
+
+    pub struct Suggestion {
+        pub name: String,
+        pub description: String,
+        /// What to give to `scan` or `add`.
+        pub source: String,
+        pub installs: Option<u64>,
+    }
+
+    pub struct UnmanagedSkills { pub skills: Vec<Unmanaged>, pub skipped: Vec<Skipped> }
+
+    /// Identical copies of one skill.
+    pub struct Unmanaged {
+        pub name: String,
+        pub description: String,
+        pub paths: Vec<PathBuf>,
+        /// Where it was installed from, if another tool recorded that.
+        pub source: Option<String>,
+    }
+
+    pub struct Adopted {
+        pub skills: Vec<Skill>,
+        pub skipped: Vec<Skipped>,
+        #[serde(flatten)]
+        pub outcome: Outcome,
+    }
+}

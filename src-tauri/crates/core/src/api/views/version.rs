@@ -1,0 +1,73 @@
+use super::{Origin, Outcome, Problem, Usage};
+
+views! {
+    pub struct History {
+        /// Newest first.
+        pub versions: Vec<Version>,
+        /// Versions of other skills of this name, which can be pinned and compared too.
+        pub shadowed: Vec<Version>,
+        pub used_by: Vec<Usage>,
+    }
+
+    pub struct Version {
+        pub version: String,
+        pub origin: Origin,
+        pub tree: String,
+        pub notes: String,
+        pub author: String,
+        /// Seconds since 1970.
+        pub time: i64,
+        pub latest: bool,
+        /// The label of the built-in or imported version that it is based on.
+        pub based_on: Option<String>,
+    }
+
+    pub struct Diff {
+        /// None if there is nothing earlier.
+        pub from: Option<String>,
+        pub to: String,
+        pub files: Vec<FileDiff>,
+    }
+
+    pub struct FileDiff {
+        pub path: String,
+        pub change: FileChange,
+        pub binary: bool,
+        /// The new state of the execute bit, if that changed.
+        pub executable: Option<bool>,
+        pub added: usize,
+        pub removed: usize,
+        pub hunks: Vec<Hunk>,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum FileChange { Added, Changed, Removed }
+
+    pub struct Hunk { pub header: String, pub lines: Vec<DiffLine> }
+
+    /// An added line has no `old` number, and a removed line no `new` one.
+    pub struct DiffLine { pub old: Option<u32>, pub new: Option<u32>, pub text: String }
+
+    pub struct PublishPreview {
+        pub name: String,
+        /// The number that it would get.
+        pub version: String,
+        pub tree: String,
+        pub diff: Diff,
+        /// Any error blocks publishing; an unchanged draft has one with the code `unchanged`.
+        pub problems: Vec<Problem>,
+        /// The id of the skill that a first publish would shadow.
+        pub shadows: Option<String>,
+        pub moves: Vec<Usage>,
+        pub stays: Vec<Usage>,
+    }
+
+    pub struct Published {
+        pub name: String,
+        pub version: String,
+        pub moved: Vec<Usage>,
+        pub stayed: Vec<Usage>,
+        #[serde(flatten)]
+        pub outcome: Outcome,
+    }
+}

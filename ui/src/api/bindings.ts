@@ -1,0 +1,663 @@
+// Generated from the core's API by `make bindings`. Do not edit.
+
+export type Operations = {
+  /** Counts and sources, for the frame of the window. */
+  overview: { request: Record<string, never>; response: Overview };
+  /** Skills in name order, shadowed ones included. */
+  list: { request: { installed?: boolean; category?: string | null }; response: Skills };
+  /** Full-text search, best first. */
+  search: { request: { text: string; limit?: number | null }; response: Skills };
+  show: { request: { skill: string; version?: string | null }; response: SkillDetail };
+  read_file: { request: { skill: string; path: string; version?: string | null }; response: FileContent };
+  history: { request: { skill: string }; response: History };
+  /** By default from the latest version to the draft, or else from the previous version to the latest. */
+  diff: { request: { skill: string; from?: string | null; to?: string | null }; response: Diff };
+  /** What a skill can run and reach, with hints of anything suspicious. */
+  review: { request: { skill: string; version?: string | null }; response: Review };
+  /** Without a category, returns to the declared or inferred one. */
+  set_category: { request: { skills: Array<string>; category?: string | null }; response: Outcome };
+  /** Takes skills out of the Library. Their versions stay in the repository. */
+  remove: { request: { skills: Array<string> }; response: Outcome };
+  /** Writes a skill to `to`: a zip if it ends in `.zip` or `.skill`, else a folder inside `to`. */
+  export: { request: { skill: string; to: string; version?: string | null }; response: Exported };
+  /** Fetches a source and lists what it holds, adding nothing. */
+  scan: { request: { source: string }; response: Scan };
+  /** One skill of a scan, to read before adding it. */
+  preview_found: { request: { tree: string; name: string }; response: FoundPreview };
+  /** Imports from `source`, or with `scanned` from exactly what the last scan of that [`Scan::id`] saw. `skills` are names or [`Found::path`]s; none means all but the nested ones. */
+  add: { request: { source: string; scanned?: boolean; skills?: Array<string>; install?: boolean; no_global?: boolean; agents?: Array<string>; replace?: boolean; alias?: string | null }; response: Added };
+  /** Removes a source and all its skills from the Library. */
+  remove_source: { request: { source: string }; response: Outcome };
+  /** Fetches the given sources, or all, and reports what changed upstream. */
+  check_updates: { request: { sources?: Array<string> }; response: Updates };
+  /** What the last checks found and is not applied yet. Contacts nothing. */
+  pending_updates: { request: Record<string, never>; response: Updates };
+  /** Takes new upstream versions, and merges them into the drafts based on them. With `checked`, takes what the last check found and contacts nothing. */
+  update: { request: { skills?: Array<string>; sources?: Array<string>; checked?: boolean }; response: Updated };
+  /** Well-known public repositories. Contacts nothing. */
+  featured: { request: Record<string, never>; response: Suggestions };
+  /** Searches skills.sh. */
+  search_directory: { request: { text: string }; response: Suggestions };
+  /** Skills in agents' and projects' folders that Skillyard does not manage. */
+  unmanaged: { request: Record<string, never>; response: UnmanagedSkills };
+  /** Manages the skills with these names or at these paths, or with `all` every one. */
+  adopt: { request: { skills?: Array<string>; all?: boolean }; response: Adopted };
+  /** Refused with `name_taken` if another source's skill holds the name: pass `replace` or `alias`. */
+  install: { request: { skills: Array<string>; no_global?: boolean; agents?: Array<string>; replace?: boolean; alias?: string | null }; response: Outcome };
+  uninstall: { request: { skills: Array<string> }; response: Outcome };
+  /** With `install`, turning on also installs those that are not installed, as a group's switch does. */
+  set_enabled: { request: { skills: Array<string>; on: boolean; install?: boolean }; response: Outcome };
+  set_global: { request: { skills: Array<string>; on: boolean }; response: Outcome };
+  /** No agents means the default ones. */
+  set_skill_agents: { request: { skill: string; agents?: Array<string> }; response: Outcome };
+  /** Holds a project, or without one the global link, at `version`. Without a version, follows again. */
+  pin: { request: { skill: string; version?: string | null; project?: string | null }; response: Outcome };
+  agents: { request: Record<string, never>; response: Agents };
+  /** Chooses the default agents and links the core skills. With no `agents`, takes the suggested ones. */
+  choose_agents: { request: { agents?: Array<string> }; response: Outcome };
+  /** Adds a folder of the user's as an agent. `project_folder` is relative to each project. */
+  add_agent: { request: { name: string; folder: string; project_folder?: string | null }; response: Outcome };
+  remove_agent: { request: { agent: string }; response: Outcome };
+  /** Gives an agent copies instead of links. */
+  set_agent_copies: { request: { agent: string; on: boolean }; response: Outcome };
+  new: { request: { name: string; description?: string }; response: DraftStarted };
+  /** Starts a draft from the skill's latest version, unless there is one already. */
+  edit: { request: { skill: string }; response: DraftStarted };
+  draft: { request: { name: string }; response: Draft };
+  discard_draft: { request: { name: string }; response: Outcome };
+  /** Links the draft itself, in a project or globally. */
+  try_draft: { request: { name: string; on: boolean; project?: string | null }; response: Outcome };
+  /** Writes text as given. Refused with `changed_outside` unless the file still has the `expected` [`FileContent::hash`]; without `expected`, what was there is kept in a snapshot first. */
+  save_file: { request: { name: string; path: string; text: string; expected?: string | null }; response: Saved };
+  /** Adds an empty file, or a copy of `from`. */
+  add_file: { request: { name: string; path: string; from?: string | null }; response: Outcome };
+  /** Renames a file or a folder. */
+  rename_file: { request: { name: string; path: string; to: string }; response: Outcome };
+  /** Deletes a file or a folder. */
+  delete_file: { request: { name: string; path: string }; response: Outcome };
+  set_executable: { request: { name: string; path: string; on: boolean }; response: Outcome };
+  /** Both sides of a file in [`Draft::conflicts`]. They differ only where they conflict. */
+  conflict: { request: { name: string; path: string }; response: ConflictSides };
+  resolve: { request: { name: string; path: string; with: Resolution }; response: Outcome };
+  /** Merges the original's latest version into the draft that is based on an older one. */
+  merge_original: { request: { name: string }; response: Outcome };
+  /** Settles edits made through a link: with `keep` they go into the draft, else only into a snapshot. */
+  settle_edits: { request: { name: string; keep: boolean }; response: Outcome };
+  check_text: { request: { name: string; text: string; files?: Array<string> }; response: CheckedText };
+  /** `field` is a key of [`Fields`]. An empty value removes it. */
+  set_field: { request: { text: string; field: string; value: FieldValue }; response: EditedText };
+  /** Applies the fix for a [`Problem::fixable`] problem. */
+  fix_text: { request: { name: string; text: string; code: string }; response: EditedText };
+  /** Checks a folder or file, or a skill's draft or latest version. */
+  lint: { request: { target: string }; response: Problems };
+  preview_publish: { request: { name: string }; response: PublishPreview };
+  /** With `tree` from the preview, refused if the draft has changed since. */
+  publish: { request: { name: string; notes?: string; tree?: string | null }; response: Published };
+  /** Publishes an old version's content under a new number. */
+  rollback: { request: { skill: string; version: string; notes?: string }; response: Published };
+  projects: { request: Record<string, never>; response: Projects };
+  project: { request: { project: string }; response: Project };
+  /** Makes a folder a known project, writing its manifest if it has none. */
+  init_project: { request: { project: string }; response: Outcome };
+  /** Removes a project's links and forgets it. Its manifest stays. */
+  forget_project: { request: { project: string }; response: Outcome };
+  /** Each of `skills` is `NAME` or `NAME@VERSION`. */
+  project_add: { request: { project: string; skills: Array<string> }; response: Outcome };
+  project_remove: { request: { project: string; skills: Array<string> }; response: Outcome };
+  /** Makes a project's links match its manifest. */
+  project_sync: { request: { project: string }; response: Outcome };
+  /** The base prompt followed by the skills in `activate`, or without it by every active global skill. */
+  compose: { request: { base?: string; activate?: Array<string> | null }; response: Composed };
+  /** Compares the state with the disk. */
+  doctor: { request: Record<string, never>; response: Problems };
+  /** Mends missing, dangling and outdated links, and restores missing drafts. */
+  repair: { request: Record<string, never>; response: Outcome };
+  /** Operations, newest first. */
+  log: { request: { limit?: number | null; before?: number | null }; response: Log };
+  /** Undoes an operation, by default the latest one that is not undone. Undoing an undo redoes. */
+  undo: { request: { operation?: number | null }; response: Outcome };
+};
+
+export type Actor = "window" | "command_line" | "skillyard";
+
+export type Added = { skills: Array<Skill>, skipped: Array<Skipped>, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+export type Adopted = { skills: Array<Skill>, skipped: Array<Skipped>, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+export type Agent = { id: string, name: string, 
+/**
+ * Where global skills go; a few agents read only projects' folders.
+ */
+folder: string | null, project_folder: string | null, detected: boolean, 
+/**
+ * One of the default agents; before the user has chosen, one of the suggested ones.
+ */
+chosen: boolean, 
+/**
+ * The user added it.
+ */
+custom: boolean, copies: boolean, 
+/**
+ * The names of the detected or chosen agents that read the same folder.
+ */
+shares_with: Array<string>, };
+
+export type Agents = { agents: Array<Agent>, };
+
+/**
+ * Its diff is `diff` with `to: "update"`.
+ */
+export type AvailableUpdate = { id: string, name: string, source_id: string, from: string, 
+/**
+ * None if it was deleted upstream; applying that keeps the skill and marks it.
+ */
+to: string | null, moved_to: string | null, 
+/**
+ * Hints that the current version does not have.
+ */
+new_findings: Array<Finding>, 
+/**
+ * The user's own version is based on it, so it will be merged into the draft.
+ */
+merges: boolean, 
+/**
+ * The projects, by id, whose pins keep them where they are.
+ */
+pinned: Array<string>, };
+
+/**
+ * A hint to look again.
+ */
+export type Change = { "kind": "state" } | { "kind": "draft", name: string, } | { "kind": "disk" };
+
+export type CheckedText = { 
+/**
+ * None while the header cannot be read.
+ */
+fields: Fields | null, body: string, 
+/**
+ * The line of the file that the body starts at, from 1.
+ */
+body_line: number, 
+/**
+ * What an agent is given when the skill is active.
+ */
+prompt: string, problems: Array<Problem>, };
+
+export type Composed = { text: string, parts: Array<PromptPart>, required_tools: Array<string>, };
+
+/**
+ * A side is None if it deleted the file, or if the file is binary.
+ */
+export type ConflictSides = { mine: string | null, theirs: string | null, binary: boolean, };
+
+export type Diff = { 
+/**
+ * None if there is nothing earlier.
+ */
+from: string | null, to: string, files: Array<FileDiff>, };
+
+/**
+ * An added line has no `old` number, and a removed line no `new` one.
+ */
+export type DiffLine = { old: number | null, new: number | null, text: string, };
+
+/**
+ * Whether an operation did what its wording says, undid it, or did it again.
+ */
+export type Direction = "did" | "undid" | "redid";
+
+export type Draft = { name: string, path: string, files: Array<DraftFile>, 
+/**
+ * It differs from the version that it would follow.
+ */
+changed: boolean, 
+/**
+ * The label of that version.
+ */
+follows: string | null, next_version: string, 
+/**
+ * Files that a merge could not settle. They hold the user's side, and block publishing.
+ */
+conflicts: Array<string>, used_by: Array<Usage>, };
+
+export type DraftFile = { path: string, executable: boolean, hash: string, change: FileChange | null, };
+
+export type DraftStarted = { name: string, path: string, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+export type EditedText = { text: string, };
+
+export type Exported = { path: string, };
+
+export type FieldValue = string | Array<string>;
+
+/**
+ * A header's values as written: empty where the key is absent.
+ */
+export type Fields = { name: string, description: string, title: string, category: string, icon: string, author: string, version: string, license: string, access: string, priority: string, triggers: Array<string>, required_tools: Array<string>, allowed_tools: Array<string>, connects: Array<string>, };
+
+export type FileChange = "added" | "changed" | "removed";
+
+export type FileContent = { 
+/**
+ * Exactly as stored, line endings included. None if the file is not text, or too large to show.
+ */
+text: string | null, 
+/**
+ * A `data:` URL, if the file is an image.
+ */
+image: string | null, size: number, executable: boolean, hash: string, };
+
+export type FileDiff = { path: string, change: FileChange, binary: boolean, 
+/**
+ * The new state of the execute bit, if that changed.
+ */
+executable: boolean | null, added: number, removed: number, hunks: Array<Hunk>, };
+
+export type Finding = { 
+/**
+ * `hidden_characters`, `piped_download`, `credential_read` or `encoded_blob`.
+ */
+rule: string, path: string, line: number, excerpt: string, };
+
+/**
+ * An operation that mends a problem, ready to be called.
+ */
+export type Fix = { kind: FixKind, operation: string, request: unknown, move_aside: boolean, };
+
+export type FixKind = "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original";
+
+export type Found = { name: string, description: string, category: string, 
+/**
+ * Its folder or file in the source; `.` for the root.
+ */
+path: string, plugin: string | null, tree: string, nested: boolean, 
+/**
+ * Part of what `add` takes by default.
+ */
+selected: boolean, status: FoundStatus, 
+/**
+ * The id of another skill in the Library with this name.
+ */
+same_name: string | null, 
+/**
+ * How many hints its review has.
+ */
+findings: number, };
+
+export type FoundPreview = { body: string, files: Array<string>, review: Review, };
+
+/**
+ * Compared with what the Library has from this source.
+ */
+export type FoundStatus = "new" | "changed" | "same";
+
+export type History = { 
+/**
+ * Newest first.
+ */
+versions: Array<Version>, 
+/**
+ * Versions of other skills of this name, which can be pinned and compared too.
+ */
+shadowed: Array<Version>, used_by: Array<Usage>, };
+
+export type Hunk = { header: string, lines: Array<DiffLine>, };
+
+export type LinkAction = "create" | "move" | "remove";
+
+export type LinkChange = { action: LinkAction, skill: string, path: string, };
+
+export type Log = { operations: Array<LoggedOperation>, more: boolean, };
+
+export type LoggedOperation = { id: number, 
+/**
+ * Seconds since 1970.
+ */
+time: number, 
+/**
+ * The name of the operation that was called.
+ */
+action: string, actor: Actor, summary: string, wording: Wording, direction: Direction, 
+/**
+ * The first few skills that it touched.
+ */
+skills: Array<string>, undone: boolean, undoable: boolean, };
+
+export type MergeConflict = { name: string, path: string, };
+
+/**
+ * In order of precedence.
+ */
+export type Origin = "custom" | "imported" | "builtin";
+
+/**
+ * What a write did, or in a dry run would do.
+ */
+export type Outcome = { 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+export type Overview = { 
+/**
+ * False until the user accepts the welcome screen or installs something.
+ */
+welcomed: boolean, 
+/**
+ * Enabled skills that are global or declared by a project.
+ */
+active: Array<string>, updates: number, sources: Array<Source>, 
+/**
+ * The categories that Skillyard knows. Skills may declare others.
+ */
+categories: Array<string>, home: string, user_home: string, version: string, };
+
+export type Phase = "fetching" | "reading" | "unpacking";
+
+/**
+ * Something wrong or worth knowing. A failed operation answers with one too.
+ */
+export type Problem = { code: string, severity: Severity, message: string, 
+/**
+ * The next step; may be empty.
+ */
+hint: string, wording: Wording, 
+/**
+ * The name of the skill that it is about.
+ */
+skill: string | null, path: string | null, line: number | null, 
+/**
+ * `fix_text` can mend it.
+ */
+fixable: boolean, fixes: Array<Fix>, 
+/**
+ * The single faults behind a refusal that has several.
+ */
+details: Array<Problem>, };
+
+export type Problems = { problems: Array<Problem>, };
+
+export type Progress = { phase: Phase, done: number, total: number | null, };
+
+export type Project = { id: string, path: string, 
+/**
+ * Its manifest is there and can be read.
+ */
+available: boolean, skills: Array<ProjectSkill>, 
+/**
+ * The folders that its links go into.
+ */
+folders: Array<string>, 
+/**
+ * Skills in those folders that Skillyard does not manage.
+ */
+unmanaged: Array<string>, problems: Array<Problem>, };
+
+export type ProjectSkill = { name: string, description: string, pin: string | null, 
+/**
+ * The version that is linked, `draft` while trying one, or None if none is.
+ */
+version: string | null, latest: string | null, 
+/**
+ * Every label that it can be pinned to, newest first.
+ */
+versions: Array<string>, };
+
+export type Projects = { projects: Array<Project>, };
+
+export type PromptPart = { 
+/**
+ * None for the base prompt.
+ */
+skill: string | null, text: string, required_tools: Array<string>, };
+
+export type PublishPreview = { name: string, 
+/**
+ * The number that it would get.
+ */
+version: string, tree: string, diff: Diff, 
+/**
+ * Any error blocks publishing; an unchanged draft has one with the code `unchanged`.
+ */
+problems: Array<Problem>, 
+/**
+ * The id of the skill that a first publish would shadow.
+ */
+shadows: string | null, moves: Array<Usage>, stays: Array<Usage>, };
+
+export type Published = { name: string, version: string, moved: Array<Usage>, stayed: Array<Usage>, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+export type Resolution = "mine" | "theirs" | { "text": string };
+
+export type Review = { scripts: Array<string>, allowed_tools: Array<string>, hosts: Array<string>, 
+/**
+ * Hints, not a verdict.
+ */
+findings: Array<Finding>, };
+
+export type Saved = { hash: string, };
+
+export type Scan = { id: string, source: Source, found: Array<Found>, skipped: Array<Skipped>, warnings: Array<Problem>, };
+
+export type Severity = "error" | "warning" | "note";
+
+export type Skill = { 
+/**
+ * Tells apart skills of one name.
+ */
+id: string, name: string, title: string, description: string, icon: string | null, category: string, category_inferred: boolean, category_chosen: boolean, origin: Origin, 
+/**
+ * The address of an imported skill's source.
+ */
+source: string | null, source_id: string | null, 
+/**
+ * Its folder in that source.
+ */
+source_path: string | null, 
+/**
+ * The marketplace plugin that it belongs to.
+ */
+plugin: string | null, 
+/**
+ * The latest version's label, or `draft` if it was never published.
+ */
+version: string, declared_version: string | null, 
+/**
+ * Flags belong to the name, so all three are false for a shadowed skill.
+ */
+installed: boolean, enabled: boolean, global: boolean, 
+/**
+ * The version that the global link is held at.
+ */
+pinned: string | null, triggers: Array<string>, required_tools: Array<string>, 
+/**
+ * The id of the skill that this name resolves to instead.
+ */
+shadowed_by: string | null, 
+/**
+ * The id of the next skill in line for this name.
+ */
+shadows: string | null, has_draft: boolean, 
+/**
+ * The draft differs from the latest version.
+ */
+draft_changed: boolean, nested: boolean, update_available: boolean, gone_upstream: boolean, 
+/**
+ * Agents would miss it as it is.
+ */
+has_errors: boolean, 
+/**
+ * How many hints its review has.
+ */
+findings: number, };
+
+export type SkillDetail = { body: string, files: Array<string>, executable: Array<string>, tree: string, fields: Fields, problems: Array<Problem>, 
+/**
+ * The agents that get it.
+ */
+agents: Array<string>, 
+/**
+ * They were chosen for this skill, and are not just the default ones.
+ */
+own_agents: boolean, used_by: Array<Usage>, 
+/**
+ * Tells apart skills of one name.
+ */
+id: string, name: string, title: string, description: string, icon: string | null, category: string, category_inferred: boolean, category_chosen: boolean, origin: Origin, 
+/**
+ * The address of an imported skill's source.
+ */
+source: string | null, source_id: string | null, 
+/**
+ * Its folder in that source.
+ */
+source_path: string | null, 
+/**
+ * The marketplace plugin that it belongs to.
+ */
+plugin: string | null, 
+/**
+ * The latest version's label, or `draft` if it was never published.
+ */
+version: string, declared_version: string | null, 
+/**
+ * Flags belong to the name, so all three are false for a shadowed skill.
+ */
+installed: boolean, enabled: boolean, global: boolean, 
+/**
+ * The version that the global link is held at.
+ */
+pinned: string | null, triggers: Array<string>, required_tools: Array<string>, 
+/**
+ * The id of the skill that this name resolves to instead.
+ */
+shadowed_by: string | null, 
+/**
+ * The id of the next skill in line for this name.
+ */
+shadows: string | null, has_draft: boolean, 
+/**
+ * The draft differs from the latest version.
+ */
+draft_changed: boolean, nested: boolean, update_available: boolean, gone_upstream: boolean, 
+/**
+ * Agents would miss it as it is.
+ */
+has_errors: boolean, 
+/**
+ * How many hints its review has.
+ */
+findings: number, };
+
+export type Skills = { skills: Array<Skill>, };
+
+export type Skipped = { path: string, reason: string, };
+
+export type Source = { id: string, kind: SourceKind, label: string, address: string, commit: string | null, };
+
+export type SourceKind = "local" | "git" | "download" | "index" | "adopted";
+
+export type Suggestion = { name: string, description: string, 
+/**
+ * What to give to `scan` or `add`.
+ */
+source: string, installs: number | null, };
+
+export type Suggestions = { suggestions: Array<Suggestion>, };
+
+/**
+ * Identical copies of one skill.
+ */
+export type Unmanaged = { name: string, description: string, paths: Array<string>, 
+/**
+ * Where it was installed from, if another tool recorded that.
+ */
+source: string | null, };
+
+export type UnmanagedSkills = { skills: Array<Unmanaged>, skipped: Array<Skipped>, };
+
+export type Updated = { updated: Array<AvailableUpdate>, 
+/**
+ * The names of the drafts that changes were merged into.
+ */
+merged: Array<string>, conflicts: Array<MergeConflict>, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+export type Updates = { updates: Array<AvailableUpdate>, 
+/**
+ * Sources that could not be checked, and skills that can no longer be read upstream.
+ */
+problems: Array<Problem>, };
+
+/**
+ * One scope that gets a skill: a project, or without one the global folders.
+ */
+export type Usage = { project: string | null, project_id: string | null, pin: string | null, trying_draft: boolean, 
+/**
+ * The version that is linked, `draft` while trying one, or None if none is.
+ */
+version: string | null, 
+/**
+ * A global skill of this name would be used instead of this project's version.
+ */
+overridden: boolean, links: Array<string>, };
+
+export type Version = { version: string, origin: Origin, tree: string, notes: string, author: string, 
+/**
+ * Seconds since 1970.
+ */
+time: number, latest: boolean, 
+/**
+ * The label of the built-in or imported version that it is based on.
+ */
+based_on: string | null, };
+
+/**
+ * English templates with `{name}` slots, and the slots' values, so that a front end can translate.
+ */
+export type Wording = { message: string, hint: string, values: { [key in string]: string }, };
