@@ -6,7 +6,7 @@ use crate::{
     header::{
         Entry, Header, METADATA,
         outline::{has_content, indent_of, list_item},
-        value::{Quality, is_plain, trailing_comment},
+        value::{Quality, inner_comments, trailing_comment},
         write::{self, Level},
         yaml::{Node, quoted, scalar},
     },
@@ -42,7 +42,7 @@ pub fn set_field(text: &str, field: Field, value: &FieldValue) -> Result<String,
     };
     let in_reach = |entry: &&Entry| entry.level == Level::Top || !field.is_required();
     let edited = if items.is_empty() {
-        remove(text, &header, field, |entry| in_reach(&entry))
+        remove(text, &header, field, in_reach)
     } else if let Some(entry) =
         header.find(field).filter(in_reach).or_else(|| header.places(field).find(in_reach))
     {
@@ -71,8 +71,8 @@ fn current(header: &Header, field: Field) -> Vec<String> {
     if field.is_list() { header.list(field) } else { header.text(field).into_iter().collect() }
 }
 
-fn remove(text: &str, header: &Header, field: Field, in_reach: impl Fn(&Entry) -> bool) -> String {
-    let mut entries: Vec<&Entry> = header.places(field).filter(|entry| in_reach(entry)).collect();
+fn remove(text: &str, header: &Header, field: Field, in_reach: impl Fn(&&Entry) -> bool) -> String {
+    let mut entries: Vec<&Entry> = header.places(field).filter(in_reach).collect();
     entries.sort_by_key(|entry| entry.slot.start);
     // From the end, so that the earlier positions still hold.
     let edited = (entries.iter().rev())
@@ -87,8 +87,7 @@ fn remove(text: &str, header: &Header, field: Field, in_reach: impl Fn(&Entry) -
 fn add(text: &str, header: &Header, field: Field, items: &[String]) -> String {
     let top = &header.top;
     if !field.is_in_specification() && top.get(METADATA).is_none() {
-        let empty = if top.flow { format!("{}: {{}}", quoted(METADATA)) } else { format!("{METADATA}:") };
-        let text = write::insert(text, top, top.slots.last(), &empty);
+        let text = write::add_metadata(text, top);
         return match Header::parse(&text) {
             Ok(Some(header)) if header.metadata.is_some() => add(&text, &header, field, items),
             _ => text,
@@ -129,10 +128,7 @@ fn replace(text: &str, header: &Header, entry: &Entry, field: Field, items: &[St
     let is_comment = |text: &&str| !items.iter().any(|item| item.contains(text.trim()));
     if valid && !map.flow {
         lines[0].extend(trailing_comment(source).filter(is_comment));
-        if is_plain(source) {
-            let below = source.lines().skip(1).filter(|line| !has_content(line) && !line.trim().is_empty());
-            lines.extend(below.filter(is_comment).map(str::to_owned));
-        }
+        lines.extend(inner_comments(source).filter(is_comment).map(str::to_owned));
     }
     if let Some(first) = block_item {
         let old = list::items(&entry.node, field);
@@ -145,11 +141,5 @@ fn replace(text: &str, header: &Header, entry: &Entry, field: Field, items: &[St
             )
         }));
     }
-    rewrite(text, entry, &lines.join(line_ending(text)))
-}
-
-/// Replaces what follows the entry's key, and the colon too, which may have been a full-width one.
-pub(crate) fn rewrite(text: &str, entry: &Entry, value: &str) -> String {
-    let colon = text[..entry.slot.value.start].trim_end_matches([':', '：']).len();
-    splice(text, colon..entry.slot.value.end, &format!(":{value}"))
+    write::rewrite(text, &entry.slot, &lines.join(line_ending(text)))
 }

@@ -3,8 +3,12 @@
 use crate::{
     Field, FieldValue,
     document::{BOM, fences, line_ending, lines, splice, whole_lines},
-    edit::rewrite,
-    header::{Header, outline::Outline, value::Quality, write::Level},
+    header::{
+        Header,
+        outline::Outline,
+        value::Quality,
+        write::{Level, rewrite},
+    },
     read::uncut_description,
     set_field,
 };
@@ -43,7 +47,7 @@ fn make_strict(text: &str, header: &Header) -> String {
     let mut entries: Vec<_> = header.entries.iter().filter(|e| e.quality == Quality::Recovered).collect();
     entries.sort_by_key(|entry| entry.slot.start);
     entries.iter().rev().fold(text.to_owned(), |text, entry| {
-        let text = rewrite(&text, entry, &format!(" {}", entry.node.inline()));
+        let text = rewrite(&text, &entry.slot, &format!(" {}", entry.node.inline()));
         let Outline { flow: false, indent, .. } = header.map(entry.level) else { return text };
         let indent =
             if entry.level == Level::Top { indent.replace('\t', "") } else { indent.replace('\t', "  ") };

@@ -23,9 +23,11 @@ mod fix;
 mod header;
 mod list;
 mod markdown;
+mod merge;
 mod name;
 mod problem;
 mod read;
+mod review;
 mod template;
 
 pub use category::{CATEGORIES, infer_category};
@@ -34,9 +36,11 @@ pub use compose::{Composed, Part, compose};
 pub use edit::set_field;
 pub use field::{Field, FieldValue};
 pub use fix::apply_fix;
+pub use merge::merge_headers;
 pub use name::link_name;
 pub use problem::{Problem, Severity};
 pub use read::{Reading, Skill, read};
+pub use review::{Finding, Review, review};
 pub use template::template;
 
 /// The file that makes a folder a skill.

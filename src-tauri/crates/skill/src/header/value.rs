@@ -104,6 +104,12 @@ pub(crate) fn trailing_comment(source: &str) -> Option<&str> {
     Some(&line[line[..hash].trim_end().len()..])
 }
 
+/// The comment lines among a value's own. In quotes and block text, such lines are content.
+pub(crate) fn inner_comments(source: &str) -> impl Iterator<Item = &str> {
+    let plain = is_plain(source);
+    source.lines().skip(1).filter(move |line| plain && line.trim_start().starts_with('#'))
+}
+
 /// Whether the value is written without quotes, brackets or a block marker.
 pub(crate) fn is_plain(source: &str) -> bool {
     !source.trim_start().starts_with(['"', '\'', '[', '{', '|', '>'])

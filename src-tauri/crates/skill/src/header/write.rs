@@ -3,10 +3,11 @@
 use super::{
     METADATA,
     outline::{Outline, Slot},
+    yaml::quoted,
 };
 use crate::document::{fences, line_ending, splice, whole_lines};
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Level {
     Top,
     Metadata,
@@ -48,6 +49,17 @@ pub(crate) fn remove(text: &str, map: &Outline, slot: &Slot) -> String {
         before.strip_suffix(',').map_or(span.start, str::len)..span.end
     };
     splice(text, range, "")
+}
+
+/// Replaces what follows the key, and the colon too, which may have been a full-width one.
+pub(crate) fn rewrite(text: &str, slot: &Slot, value: &str) -> String {
+    let colon = text[..slot.value.start].trim_end_matches([':', '：']).len();
+    splice(text, colon..slot.value.end, &format!(":{value}"))
+}
+
+pub(crate) fn add_metadata(text: &str, top: &Outline) -> String {
+    let empty = if top.flow { format!("{}: {{}}", quoted(METADATA)) } else { format!("{METADATA}:") };
+    insert(text, top, top.slots.last(), &empty)
 }
 
 /// Takes out a `metadata:` that has no keys left, since validators want a map there.

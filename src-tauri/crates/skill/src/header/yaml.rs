@@ -140,9 +140,9 @@ fn to_node(pod: Pod, spellings: &Spellings) -> Node {
     }
 }
 
-/// `text` as a block-context string, quoted unless YAML 1.1 and 1.2 both read it back unchanged.
+/// `text` as a block-context string, quoted unless old and new YAML parsers alike read it back unchanged.
 pub(crate) fn scalar(text: &str) -> String {
-    const KEYWORDS: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
+    const KEYWORDS: [&str; 7] = ["true", "false", "null", "yes", "no", "on", "off"];
     let plain = text.starts_with(|c: char| c.is_alphabetic() || !c.is_ascii())
         && !text.ends_with([':', ' '])
         && !text.contains(": ")
