@@ -1,0 +1,51 @@
+# scripts/setup may install Node and Rust in these two places.
+export PATH := $(CURDIR)/.tools/node/bin:$(or $(CARGO_HOME),$(HOME)/.cargo)/bin:$(PATH)
+
+LINTERS := .tools/lint/bin
+PYTHON_SOURCE := $(wildcard skills/*/scripts/*.py) $(shell grep -ls '^.!.*python' scripts/*)
+SHELL_SOURCE := .ci/run $(shell grep -ls '^.!.*bash' scripts/*)
+
+.PHONY: help run dev test lint bindings package interop
+.NOTPARALLEL:
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+
+run: ## Build and start the app, installing what is missing
+	@scripts/setup run
+	cargo run --locked --bin skillyard-app
+
+dev: ## Start the app, reloading it when the source changes
+	@scripts/setup run
+	npm --prefix ui run tauri -- dev
+
+test: ## Run the Rust, UI and real-window tests
+	@scripts/setup test
+	cargo test --workspace --locked
+	npm --prefix ui test
+	npm --prefix ui run test:window
+
+lint: ## Check the format, lints and types of all source
+	@scripts/setup lint
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+	npm --prefix ui run lint
+	npm --prefix ui run typecheck
+	$(LINTERS)/ruff check --no-cache --config scripts/ruff.toml $(PYTHON_SOURCE)
+	$(LINTERS)/ruff format --check --no-cache --config scripts/ruff.toml $(PYTHON_SOURCE)
+	$(LINTERS)/mypy --strict --scripts-are-modules --cache-dir .tools/mypy-cache $(PYTHON_SOURCE)
+	$(LINTERS)/shellcheck $(SHELL_SOURCE)
+
+bindings: ## Generate the UI's TypeScript bindings from the Rust types
+	@scripts/setup run
+	UPDATE_BINDINGS=1 cargo test --workspace --test bindings
+
+package: ## Build the .deb, in target/release/bundle/deb
+	@scripts/setup run
+	npm --prefix ui run tauri -- build --bundles deb
+
+interop: ## Test against real agents and other skill managers (Linux x64; needs micromamba)
+	@scripts/setup interop
+	@scripts/install-rivals .tools/rivals
+	@scripts/install-agents .tools/agents
+	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test interop -- --ignored --test-threads=1
