@@ -1,0 +1,84 @@
+//! Carries the page's calls to the core, and the core's progress and changes back.
+
+use serde::Deserialize;
+use serde_json::Value;
+use skillyard_core::api::{Actor, Problem, Progress};
+use skillyard_core::{Config, Error, Options, Service};
+use std::collections::HashMap;
+use std::env;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use tauri::ipc::{Channel, JavaScriptChannelId};
+use tauri::{AppHandle, Emitter, State, Webview};
+
+type Cancellable = HashMap<String, Arc<AtomicBool>>;
+
+pub struct Bridge {
+    /// A failure is kept as the answer to every call, so that the window can show it.
+    service: Result<Service, Problem>,
+    running: Mutex<Cancellable>,
+}
+
+impl Bridge {
+    pub fn start(app: AppHandle) -> Self {
+        let service = config().map_err(Error::into_problem).map(|config| {
+            // Sending fails only once the window is gone.
+            Service::start(config, move |change| drop(app.emit("changed", change)))
+        });
+        Self { service, running: Mutex::default() }
+    }
+
+    fn running(&self) -> MutexGuard<'_, Cancellable> {
+        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn config() -> skillyard_core::Result<Config> {
+    let variables =
+        env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    Config::from_environment(variables.collect(), env::current_dir()?, Actor::Window)
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct CallOptions {
+    /// What `cancel` knows this call by.
+    id: Option<String>,
+    dry_run: bool,
+    move_aside: bool,
+}
+
+#[tauri::command]
+pub async fn call(
+    bridge: State<'_, Bridge>,
+    webview: Webview,
+    name: String,
+    request: Value,
+    options: Option<CallOptions>,
+    progress: Option<JavaScriptChannelId>,
+) -> Result<Value, Problem> {
+    let service = bridge.service.as_ref().map_err(Problem::clone)?;
+    let CallOptions { id, dry_run, move_aside } = options.unwrap_or_default();
+    let mut options = Options::default();
+    options.dry_run = dry_run;
+    options.move_aside = move_aside;
+    if let Some(progress) = progress {
+        let channel: Channel<Progress> = progress.channel_on(webview);
+        options.progress = Some(Arc::new(move |progress| drop(channel.send(progress))));
+    }
+    if let Some(id) = &id {
+        bridge.running().insert(id.clone(), options.cancelled.clone());
+    }
+    let answer = service.call(name, request, options).await;
+    if let Some(id) = &id {
+        bridge.running().remove(id);
+    }
+    answer.map_err(Error::into_problem)
+}
+
+#[tauri::command]
+pub fn cancel(bridge: State<'_, Bridge>, id: String) {
+    if let Some(cancelled) = bridge.running().get(&id) {
+        cancelled.store(true, Ordering::Relaxed);
+    }
+}
