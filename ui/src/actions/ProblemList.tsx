@@ -1,0 +1,99 @@
+import { CircleAlert, Info, TriangleAlert } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Fix, FixKind, Problem } from "../api/bindings";
+import { Button } from "../kit/Button";
+import { Notice } from "../kit/display";
+import { Path } from "../kit/Path";
+import { hintOf, messageOf, plural, t } from "../text/i18n";
+import { applyFix } from "./act";
+
+export const SEVERITIES = {
+  error: { tone: "bad", icon: CircleAlert },
+  warning: { tone: "warn", icon: TriangleAlert },
+  note: { tone: undefined, icon: Info },
+} as const;
+
+const fixLabels = (): Record<FixKind, string> => ({
+  repair: t("Mend"),
+  move_aside: t("Move it aside"),
+  adopt: t("Adopt it"),
+  turn_global_off: t("Turn global off"),
+  pin_global: t("Pin the global link too"),
+  unpin: t("Follow latest"),
+  enable: t("Enable"),
+  sync_project: t("Sync project"),
+  undeclare: t("Remove from project"),
+  forget_project: t("Forget project"),
+  keep_edits: t("Keep as a draft"),
+  discard_edits: t("Discard the edits"),
+  merge_original: t("Merge into draft"),
+});
+
+type Props = { problem: Problem; onFixed?: () => void };
+
+/** A problem has no identity but what it says. */
+export const problemKey = (problem: Problem) => [problem.code, problem.path, problem.line, problem.message].join();
+
+function FixButtons({ problem, onFixed }: Props) {
+  const run = async (fix: Fix) => (await applyFix(fix)) && onFixed?.();
+  return problem.fixes.map((fix) => (
+    <Button compact key={JSON.stringify(fix)} onClick={() => run(fix)}>
+      {fixLabels()[fix.kind]}
+    </Button>
+  ));
+}
+
+/** All of a problem but its message. */
+export function ProblemDetails({ problem }: Props) {
+  return (
+    <div className="stack tight problem-details">
+      {problem.hint && <p className="soft selectable">{hintOf(problem)}</p>}
+      <ProblemList problems={problem.details} />
+      {problem.fixes.length > 0 && (
+        <div className="row wrap">
+          <FixButtons problem={problem} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function ProblemNotice({ problem, onFixed, action }: Props & { action?: ReactNode }) {
+  const { path, line, message, hint, fixes, details } = problem;
+  const actions = fixes.length > 0 ? <FixButtons problem={problem} onFixed={onFixed} /> : action;
+  return (
+    <Notice {...SEVERITIES[problem.severity]} actions={actions}>
+      <p>{messageOf(problem)}</p>
+      {hint && <p className="soft">{hintOf(problem)}</p>}
+      {path && !message.includes(path) && <Path path={line ? `${path}:${line}` : path} />}
+      <ProblemList problems={details} />
+    </Notice>
+  );
+}
+
+const PAGE = 20;
+
+type ListProps = {
+  problems: Problem[];
+  onFixed?: () => void;
+  /** What to offer for a problem that has no fix of its own. */
+  action?: (problem: Problem) => ReactNode;
+};
+
+export function ProblemList({ problems, onFixed, action }: ListProps) {
+  const [shown, setShown] = useState(PAGE);
+  if (problems.length === 0) return null;
+  const distinct = [...new Map(problems.map((problem) => [problemKey(problem), problem]))];
+  return (
+    <div className="stack tight">
+      {distinct.slice(0, shown).map(([key, problem]) => (
+        <ProblemNotice key={key} problem={problem} onFixed={onFixed} action={action?.(problem)} />
+      ))}
+      {distinct.length > shown && (
+        <Button look="ghost" onClick={() => setShown(shown + 5 * PAGE)}>
+          {plural(distinct.length - shown, "{count} more problem", "{count} more problems")}
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import type { Fix, Outcome, Problem } from "../api/bindings";
+import { asProblem, type CallOptions, call, type Name, type Request, type Response } from "../api/call";
+import { refresh } from "../api/queries";
+import { saveAll } from "../editor/buffers";
+import { ask } from "../kit/dialogs";
+import { toast } from "../kit/toasts";
+import { messageOf, summaryOf, t } from "../text/i18n";
+import { InTheWayDialog } from "./InTheWayDialog";
+import { type NameChoice, NameTakenDialog } from "./NameTakenDialog";
+import { ProblemDetails, ProblemList } from "./ProblemList";
+
+type Write = { [N in Name]: Response<N> extends Outcome ? N : never }[Name];
+
+type Options = CallOptions & {
+  /** Shows a refusal where the user is looking, in place of a toast. */
+  onRefusal?: (problem: Problem) => void;
+};
+
+/**
+ * Runs a write for the user: asks about anything in its way, brings the window up to date, and answers with
+ * a toast. Gives null if it was not done.
+ */
+export async function act<N extends Write>(name: N, request: Request<N>, options: Options = {}): Promise<Response<N> | null> {
+  try {
+    // Writes such as publish, rename and undo read the draft, so it must hold all that was typed.
+    await saveAll();
+    const response = await call(name, request, options);
+    await refresh();
+    announce(response as Outcome);
+    return response;
+  } catch (error) {
+    const problem = asProblem(error);
+    if (problem.code === "in_the_way" && !options.moveAside) {
+      const choice = await ask<"move_aside" | "retry">((answer) => <InTheWayDialog problem={problem} answer={answer} />);
+      return choice && act(name, request, { ...options, moveAside: choice === "move_aside" });
+    }
+    if (problem.code === "name_taken" && (name === "install" || name === "add")) {
+      const single = (request as Request<"add">).skills?.length === 1;
+      const choice = await ask<NameChoice>((answer) => <NameTakenDialog problem={problem} single={single} answer={answer} />);
+      return choice && act(name, { ...request, ...choice }, options);
+    }
+    if (problem.code !== "cancelled") (options.onRefusal ?? complain)(problem);
+    return null;
+  }
+}
+
+export const applyFix = (fix: Fix) =>
+  act(fix.operation as Write, fix.request as Request<Write>, { moveAside: fix.move_aside });
+
+export const undo = (operation: number | null = null) => act("undo", { operation });
+
+export function complain(error: unknown) {
+  const problem = asProblem(error);
+  const hasMore = problem.hint || problem.details.length > 0 || problem.fixes.length > 0;
+  toast({ tone: "bad", text: messageOf(problem), body: hasMore && <ProblemDetails problem={problem} /> });
+}
+
+function announce(outcome: Outcome) {
+  const { operation, direction, changed } = outcome;
+  const problems = [...outcome.failures, ...outcome.warnings];
+  if (!changed && problems.length === 0) return;
+  toast({
+    tone: problems.some(({ severity }) => severity !== "note") ? "warn" : "good",
+    text: summaryOf(outcome),
+    body: problems.length > 0 && <ProblemList problems={problems} />,
+    action: operation === null ? undefined : { label: direction === "undid" ? t("Redo") : t("Undo"), run: () => undo(operation) },
+  });
+}

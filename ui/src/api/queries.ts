@@ -1,0 +1,55 @@
+import { keepPreviousData, QueryClient, skipToken, useQuery } from "@tanstack/react-query";
+import type { Change, Problem } from "./bindings";
+import { call, type Name, type Request, type Response } from "./call";
+
+export const queryClient = new QueryClient({
+  // The core is in this process: there is no network to wait for, and it says when an answer is stale.
+  defaultOptions: { queries: { networkMode: "always", retry: false, staleTime: Infinity, gcTime: 30_000 } },
+});
+
+/** Reads through an operation, or nothing while `request` is null. `keep` shows the last answer until the next. */
+export function useRead<N extends Name>(name: N, request: Request<N> | null, { keep = false } = {}) {
+  return useQuery<Response<N>, Problem>({
+    queryKey: [name, request],
+    queryFn: request ? () => call(name, request) : skipToken,
+    placeholderData: keep ? keepPreviousData : undefined,
+  });
+}
+
+/** These depend on their request alone, or contact a server, which only the user may cause. */
+const NEVER_STALE: Name[] = ["check_text", "preview_found", "featured", "search_directory"];
+const OF_DRAFTS: Name[] = ["draft", "read_file", "show", "diff", "review", "preview_publish", "compose"];
+const OF_DISK: Name[] = ["doctor", "unmanaged", "projects", "project", "agents", "overview", "show", "history"];
+/** These walk agents' folders, so no action waits for them. */
+const SLOW: Name[] = ["doctor", "unmanaged"];
+
+async function refetch(wanted: (name: Name) => boolean) {
+  const filter = { predicate: ({ queryKey }: { queryKey: readonly unknown[] }) => wanted(queryKey[0] as Name) };
+  // A first read that is still under way may have been answered before the change.
+  await queryClient.cancelQueries(filter);
+  await queryClient.invalidateQueries(filter);
+}
+
+let latest = Promise.resolve();
+
+/** Resolves when what is on screen shows the present state. */
+export async function refresh() {
+  latest = refetch((name) => !NEVER_STALE.includes(name) && !SLOW.includes(name));
+  void refetch((name) => SLOW.includes(name));
+  // A later refresh cancels this one's reads, so it is the one to wait for.
+  for (let awaited: Promise<void> | undefined; awaited !== latest; ) {
+    awaited = latest;
+    await awaited;
+  }
+}
+
+let afterTyping: ReturnType<typeof setTimeout> | undefined;
+
+export function followChange(change: Change) {
+  if (change.kind === "state") return void refresh();
+  if (change.kind === "disk") return void refetch((name) => OF_DISK.includes(name));
+  void refetch((name) => OF_DRAFTS.includes(name));
+  // The list can hold 10,000 skills: too many to read again at each autosave.
+  clearTimeout(afterTyping);
+  afterTyping = setTimeout(() => refetch((name) => ["list", "search", "doctor"].includes(name)), 700);
+}

@@ -1,0 +1,34 @@
+import { diffWordsWithSpace } from "diff";
+import type { DiffLine } from "../api/bindings";
+
+export type Span = { start: number; text: string; changed: boolean };
+export type MarkedLine = DiffLine & { spans: Span[] };
+
+function spansOf(parts: { value: string; added: boolean; removed: boolean }[]): Span[] {
+  let start = 0;
+  return parts.map(({ value, added, removed }) => {
+    start += value.length;
+    return { start: start - value.length, text: value, changed: added || removed };
+  });
+}
+
+/** Marks the words that differ between each removed line and the added line that takes its place. */
+export function markWords(lines: DiffLine[]): MarkedLine[] {
+  const marked = lines.map((line) => ({ ...line, spans: [{ start: 0, text: line.text, changed: false }] }));
+  let removed: MarkedLine[] = [];
+  for (const line of marked) {
+    if (line.new === null) removed.push(line);
+    else if (line.old !== null) removed = [];
+    else {
+      const before = removed.shift();
+      const parts = before && diffWordsWithSpace(before.text, line.text, { maxEditLength: 100 });
+      if (!before || !parts) continue;
+      const shared = parts.reduce((sum, part) => sum + (part.added || part.removed ? 0 : part.value.trim().length), 0);
+      // Lines with little in common read better whole than as confetti.
+      if (shared < Math.min(before.text.length, line.text.length) / 3) continue;
+      before.spans = spansOf(parts.filter((part) => !part.added));
+      line.spans = spansOf(parts.filter((part) => !part.removed));
+    }
+  }
+  return marked;
+}

@@ -1,0 +1,41 @@
+import { language, t } from "./i18n";
+
+/** Numbers and semver read as "v3"; a tree id stays as it is, even one of digits only. */
+export function versionLabel(version: string): string {
+  if (version === "draft") return t("draft");
+  return /^(\d{1,5}|\d+\.\d+\.\d+.*)$/.test(version) ? t("v{version}", { version }) : version;
+}
+
+export function shortenHome(path: string, home: string | undefined): string {
+  return home && path.startsWith(home) && /^($|[\\/])/.test(path.slice(home.length))
+    ? `~${path.slice(home.length)}`
+    : path;
+}
+
+const date = (seconds: number) => new Date(seconds * 1000);
+
+export const formatTime = (seconds: number) => date(seconds).toLocaleTimeString(language(), { timeStyle: "short" });
+
+export const formatMoment = (seconds: number) =>
+  date(seconds).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
+
+export function formatDay(seconds: number, now = new Date()): string {
+  const midnight = (day: Date) => new Date(day).setHours(0, 0, 0, 0);
+  const days = Math.round((midnight(now) - midnight(date(seconds))) / 86_400_000);
+  if (days === 0) return t("Today");
+  if (days === 1) return t("Yesterday");
+  return date(seconds).toLocaleDateString(language(), { dateStyle: "long" });
+}
+
+export function formatSize(bytes: number): string {
+  const [unit, size] = bytes < 1e6 ? ["kilobyte", bytes / 1e3] : ["megabyte", bytes / 1e6];
+  return size.toLocaleString(language(), { style: "unit", unit, maximumSignificantDigits: 2 });
+}
+
+export const formatList = (items: string[]) => new Intl.ListFormat(language(), { style: "narrow" }).format(items);
+
+export const matches = (filter: string, ...texts: string[]) =>
+  texts.some((text) => text.toLowerCase().includes(filter.trim().toLowerCase()));
+
+/** A key with Ctrl or Command, as this platform writes it. */
+export const shortcut = (key: string) => (navigator.userAgent.includes("Mac") ? `⌘${key}` : t("Ctrl {key}", { key }));
