@@ -1,1 +1,53 @@
-//! Skillyard's command line.
+//! Skillyard's command line. It turns arguments into the core's operations, and their answers into text or JSON.
+
+mod arguments;
+mod ask;
+mod commands;
+mod editor;
+mod interrupt;
+mod print;
+mod progress;
+#[cfg(test)]
+mod reference;
+mod session;
+
+use arguments::Arguments;
+use clap::FromArgMatches;
+use session::Session;
+use skillyard_core::api::Problem;
+use std::env;
+use std::process::ExitCode;
+
+const WRONG_USAGE: u8 = 2;
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let parsed = arguments::command().try_get_matches().and_then(|found| Arguments::from_arg_matches(&found));
+    let Arguments { flags, command } = match parsed {
+        Ok(arguments) => arguments,
+        Err(error) => return not_a_command(&error),
+    };
+    Session::open(flags).and_then(|session| command.run(&session)).unwrap_or_else(|error| {
+        print::failure(error.problem(), flags.json);
+        ExitCode::FAILURE
+    })
+}
+
+/// Prints help, the version, or what is wrong with the arguments.
+fn not_a_command(error: &clap::Error) -> ExitCode {
+    let json = env::args_os().take_while(|word| word != "--").any(|word| word == "--json");
+    if json && error.use_stderr() {
+        let text = error.to_string();
+        let cause = text.strip_prefix("error: ").and_then(|rest| rest.split("\n\n").next());
+        let message = cause.unwrap_or("a command is needed").split_whitespace().collect::<Vec<_>>().join(" ");
+        let tip = text.lines().find_map(|line| line.trim().strip_prefix("tip: "));
+        print::failure(
+            &Problem::error("usage", message, tip.unwrap_or("Add --help to see the usage.")),
+            true,
+        );
+    } else {
+        // There is nowhere left to report that this could not be printed.
+        let _ = error.print();
+    }
+    if error.use_stderr() { ExitCode::from(WRONG_USAGE) } else { ExitCode::SUCCESS }
+}

@@ -1,0 +1,145 @@
+//! The flags that every command takes, the help, and argument types that several commands share.
+
+use crate::commands::Command;
+use clap::builder::{StyledStr, Styles};
+use clap::{Args, CommandFactory, Parser, ValueEnum};
+use skillyard_core::api::Problem;
+use skillyard_core::{Result, nearest_project};
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+/// Install, edit, version and pin the skills of your coding agents
+#[derive(Parser)]
+#[command(name = "skillyard", bin_name = "skillyard", version, max_term_width = 110)]
+#[command(after_help = examples(&[
+    "install pdf-extract",
+    "add anthropics/skills --list",
+    "edit pdf-extract",
+    "publish pdf-extract --notes 'Keep tables whole'",
+    "undo",
+]))]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Flags {
+    /// Print one JSON document, and ask nothing
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Do not ask first. Never replaces a file that is not Skillyard's
+    #[arg(short, long, global = true)]
+    pub yes: bool,
+    /// Say what would change, and change nothing
+    #[arg(long, global = true)]
+    pub dry_run: bool,
+    /// Move what is in a link's way to a backup
+    #[arg(long, global = true)]
+    pub move_aside: bool,
+}
+
+/// clap lists commands under one heading, which is hard to read with this many.
+pub const GROUPS: &[(&str, &[&str])] = &[
+    ("Browse", &["status", "list", "search", "show", "review", "category", "prompt"]),
+    ("Get skills", &["add", "discover", "adopt", "update", "source", "export", "remove"]),
+    (
+        "Use them",
+        &["install", "uninstall", "enable", "disable", "global", "project", "pin", "unpin", "agents"],
+    ),
+    ("Write", &["new", "edit", "lint", "try", "publish", "discard", "merge", "resolve", "edits"]),
+    ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor"]),
+];
+
+pub fn command() -> clap::Command {
+    let command = Arguments::command();
+    let styles = Styles::default();
+    let (heading, literal) = (styles.get_header(), styles.get_literal());
+    let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
+    for (title, names) in GROUPS {
+        let _ = writeln!(template, "\n{heading}{title}:{heading:#}");
+        for name in *names {
+            let about = command.find_subcommand(name).and_then(clap::Command::get_about);
+            let _ =
+                writeln!(template, "  {literal}{name:9}{literal:#}  {}", about.cloned().unwrap_or_default());
+        }
+    }
+    let _ = write!(template, "\n{heading}Options:{heading:#}\n{{options}}{{after-help}}");
+    command.help_template(template)
+}
+
+pub fn examples(commands: &[&str]) -> StyledStr {
+    let heading = *Styles::default().get_header();
+    let lines: String = commands.iter().map(|command| format!("\n  skillyard {command}")).collect();
+    format!("{heading}Examples:{heading:#}{lines}").into()
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Switch {
+    On,
+    Off,
+}
+
+/// `NAME` or `NAME@VERSION`.
+#[derive(Clone)]
+pub struct Versioned {
+    pub skill: String,
+    pub version: Option<String>,
+}
+
+impl FromStr for Versioned {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        match text.rsplit_once('@') {
+            None => Ok(Self { skill: text.into(), version: None }),
+            Some(("", _) | (_, "")) => Err("write it as NAME@VERSION, such as pdf-extract@2"),
+            Some((skill, version)) => Ok(Self { skill: skill.into(), version: Some(version.into()) }),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct InProject {
+    /// The project's folder [default: the nearest folder upward with a skillyard.json]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub project: Option<PathBuf>,
+}
+
+impl InProject {
+    pub fn find(&self) -> Option<PathBuf> {
+        self.project.clone().or_else(|| nearest_project(&std::env::current_dir().ok()?))
+    }
+
+    pub fn folder(&self) -> Result<PathBuf> {
+        self.find().ok_or_else(|| no_project("Pass --project DIR, or run `skillyard project init` here."))
+    }
+}
+
+/// A project, or the global link.
+#[derive(Args)]
+pub struct Scope {
+    #[command(flatten)]
+    in_project: InProject,
+    /// For the global link, instead of a project
+    #[arg(long, conflicts_with = "project")]
+    global: bool,
+}
+
+impl Scope {
+    pub fn project(&self) -> Result<Option<PathBuf>> {
+        if self.global {
+            return Ok(None);
+        }
+        let hint = "Pass --global or --project DIR, or run `skillyard project init` here.";
+        self.in_project.find().map(Some).ok_or_else(|| no_project(hint))
+    }
+}
+
+fn no_project(hint: &str) -> skillyard_core::Error {
+    Problem::error("no_project", "There is no skillyard.json in this folder or any above it.", hint).into()
+}

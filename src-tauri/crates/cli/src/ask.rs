@@ -1,0 +1,50 @@
+//! Questions for the person at the terminal. Ask them only if `Session::asks`.
+
+use crate::print::one_line;
+use console::{Term, truncate_str};
+use dialoguer::theme::ColorfulTheme;
+use dialoguer::{Confirm, Input, MultiSelect, Select};
+use skillyard_core::api::Problem;
+use skillyard_core::{Error, Result};
+use std::io;
+
+/// Fails unless the answer is yes.
+pub fn confirm(question: &str, default: bool) -> Result<()> {
+    let theme = ColorfulTheme::default();
+    let prompt = Confirm::with_theme(&theme).with_prompt(one_line(question)).default(default);
+    answered(prompt.interact_opt().map(|answer| answer.filter(|yes| *yes))).map(drop)
+}
+
+pub fn one_of(question: &str, choices: &[&str]) -> Result<usize> {
+    let theme = ColorfulTheme::default();
+    answered(
+        Select::with_theme(&theme).with_prompt(one_line(question)).items(choices).default(0).interact_opt(),
+    )
+}
+
+/// The positions of the chosen ones, of which there is at least one. Each choice starts ticked or not.
+pub fn some_of(question: &str, choices: impl Iterator<Item = (String, bool)>) -> Result<Vec<usize>> {
+    let theme = ColorfulTheme::default();
+    // A choice that wraps would leave lines behind each time the list is drawn again.
+    let room = usize::from(Term::stderr().size().1).saturating_sub(4);
+    let choices =
+        choices.map(|(label, ticked)| (truncate_str(&one_line(&label), room, "…").into_owned(), ticked));
+    let prompt = MultiSelect::with_theme(&theme)
+        .with_prompt(format!("{} (space: one, a: all or none, enter: go)", one_line(question)))
+        .items_checked(choices)
+        .report(false);
+    answered(prompt.interact_opt().map(|chosen| chosen.filter(|chosen| !chosen.is_empty())))
+}
+
+pub fn text(question: &str) -> Result<String> {
+    answered(Input::with_theme(&ColorfulTheme::default()).with_prompt(question).interact_text().map(Some))
+}
+
+fn answered<T>(answer: dialoguer::Result<Option<T>>) -> Result<T> {
+    Term::stderr().show_cursor()?;
+    match answer.map_err(io::Error::from) {
+        Ok(Some(answer)) => Ok(answer),
+        Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(error.into()),
+        _ => Err(Error::from(Problem::error("cancelled", "Cancelled.", ""))),
+    }
+}

@@ -1,0 +1,169 @@
+use super::flags::{self, Placement};
+use crate::arguments::examples;
+use crate::ask;
+use crate::print::{Page, accent, count, dim, plain, strong, warn};
+use crate::session::{Done, Session};
+use clap::Args;
+use serde_json::json;
+use skillyard_core::Result;
+use skillyard_core::api::{self, Finding, Found, FoundPreview, FoundStatus, Scan};
+
+#[derive(Args)]
+#[command(after_help = examples(&[
+    "add ./my-skills",
+    "add anthropics/skills --list",
+    "add anthropics/skills --skill pdf --install",
+    "add git@example.com:team/skills.git#main",
+    "add https://example.com/skills.zip",
+    "add 'npx skills add vercel-labs/agent-skills'",
+]))]
+pub struct Add {
+    /// A path, a URL, owner/repo[@skill][#ref], or an `npx skills add` line in quotes
+    source: String,
+    /// Only this skill, by name or by its path in the source; can be repeated
+    #[arg(long = "skill", short, value_name = "NAME")]
+    skills: Vec<String>,
+    /// Only show what the source holds; with --skill, show those skills in full
+    #[arg(long, short, conflicts_with_all = ["install", "no_global", "agents", "replace", "alias"])]
+    list: bool,
+    /// Install them too. The four options below imply it
+    #[arg(long, short)]
+    install: bool,
+    #[command(flatten)]
+    placement: Placement,
+}
+
+impl Add {
+    pub fn run(self, session: &Session) -> Done {
+        if self.list {
+            return list(session, self.source, &self.skills);
+        }
+        let install = self.install || self.placement.is_given();
+        let mut request =
+            api::Add { source: self.source, skills: self.skills, install, ..Default::default() };
+        if session.asks() {
+            request = choose(session, request)?;
+        }
+        let added =
+            self.placement.settle_name(session, |Placement { no_global, agents, replace, alias }| {
+                session.write(api::Add { no_global, agents, replace, alias, ..request.clone() })
+            })?;
+        // After a dry run there is nothing in the Library to review.
+        let unseen = !(session.flags.dry_run || session.flags.json || install && session.asks());
+        let hints = if unseen { flags::hints(session, &added.skills)? } else { Vec::new() };
+        session.changed(&added, &added.outcome, |page| {
+            page.imported(&added.skills, &added.skipped);
+            page.hints(&hints);
+            let idle = added.skills.iter().find(|skill| !skill.installed);
+            if let Some(skill) = idle.filter(|_| !install && !session.flags.dry_run) {
+                let name = if skill.shadowed_by.is_some() { &skill.id } else { &skill.name };
+                page.gap();
+                page.next("Agents see a skill once it is installed:", &["install", name]);
+            }
+        })
+    }
+}
+
+/// Lets a person pick from the source, and narrows the request to exactly what they saw.
+fn choose(session: &Session, mut request: api::Add) -> Result<api::Add> {
+    let scan = session.read(api::ScanSource { source: request.source })?;
+    if request.skills.is_empty() && scan.found.len() > 1 {
+        let width = scan.found.iter().map(|found| found.name.chars().count()).max().unwrap_or(0).min(32);
+        let choices = scan.found.iter().map(|found| {
+            let remarks = Some(remarks(found, &scan)).filter(|remarks| !remarks.is_empty());
+            let remarks = remarks.map(|remarks| format!("[{remarks}] ")).unwrap_or_default();
+            (format!("{:width$}  {remarks}{}", found.name, found.description), found.selected)
+        });
+        let chosen = ask::some_of("Add which skills?", choices)?;
+        request.skills = chosen.into_iter().map(|position| scan.found[position].path.clone()).collect();
+    }
+    if request.install {
+        let taken = |found: &&Found| request.skills.is_empty() || is_named(found, &request.skills);
+        flags::confirm_despite(&hints(session, scan.found.iter().filter(taken))?)?;
+    }
+    Ok(api::Add { source: scan.id, scanned: true, ..request })
+}
+
+fn list(session: &Session, source: String, names: &[String]) -> Done {
+    let scan = session.read(api::ScanSource { source })?;
+    if !names.is_empty() {
+        return read_in_full(session, &scan, names);
+    }
+    let hints = hints(session, &scan.found)?;
+    session.answer(&scan, |page| {
+        page.line([strong(&scan.source.label), dim(count(scan.found.len(), "skill"))]);
+        page.indented(|page| {
+            page.table(scan.found.iter().map(|found| {
+                let plugin = plain(found.plugin.as_deref().unwrap_or_default());
+                let remarks = warn(remarks(found, &scan));
+                [strong(&found.name), plugin, accent(&found.category), remarks, dim(&found.description)]
+            }));
+        });
+        page.skipped(&scan.skipped);
+        page.problems(&scan.warnings);
+        page.hints(&hints);
+    })
+}
+
+fn read_in_full(session: &Session, scan: &Scan, names: &[String]) -> Done {
+    if let Some(name) = names.iter().find(|name| !scan.found.iter().any(|found| is_named(found, &[name]))) {
+        let message = format!("{} has no skill {name}.", scan.source.label);
+        return Err(api::Problem::error("not_found", message, "Leave out --skill to see what it has.").into());
+    }
+    let named = scan.found.iter().filter(|found| is_named(found, names));
+    let skills = named.map(|found| Ok((found, preview(session, found)?))).collect::<Result<Vec<_>>>()?;
+    let mut documents = Vec::new();
+    for (found, preview) in &skills {
+        let mut document = serde_json::to_value(found)?;
+        document["preview"] = serde_json::to_value(preview)?;
+        documents.push(document);
+    }
+    session.answer(&json!({ "source": scan.source, "found": documents }), |page| {
+        skills.iter().for_each(|(found, preview)| describe(page, found, preview));
+    })
+}
+
+fn describe(page: &mut Page, found: &Found, preview: &FoundPreview) {
+    page.gap();
+    page.line([strong(&found.name), dim(preview.files.join(", "))]);
+    page.block(&found.description);
+    page.gap();
+    page.review(&preview.review);
+    page.gap();
+    page.block(preview.body.trim_matches(['\r', '\n']));
+}
+
+fn is_named(found: &Found, names: &[impl AsRef<str>]) -> bool {
+    let name_of_found = found.name.to_lowercase();
+    names.iter().map(AsRef::as_ref).any(|name| name == found.path || name.to_lowercase() == name_of_found)
+}
+
+fn preview(session: &Session, found: &Found) -> Result<FoundPreview> {
+    session.read(api::PreviewFound { tree: found.tree.clone(), name: found.name.clone() })
+}
+
+fn hints<'a>(
+    session: &Session,
+    found: impl IntoIterator<Item = &'a Found>,
+) -> Result<Vec<(&'a str, Vec<Finding>)>> {
+    let flagged = found.into_iter().filter(|found| found.findings > 0);
+    flagged.map(|found| Ok((&*found.name, preview(session, found)?.review.findings))).collect()
+}
+
+fn remarks(found: &Found, scan: &Scan) -> String {
+    let twice = scan.found.iter().any(|other| other.name == found.name && other.path != found.path);
+    let hints = count(found.findings, "hint");
+    let remarks = [
+        (twice, &*found.path),
+        (found.status == FoundStatus::Same, "added"),
+        (found.status == FoundStatus::Changed, "changed"),
+        (found.same_name.is_some(), "name in use"),
+        (found.nested, "nested"),
+        (found.findings > 0, &hints),
+    ];
+    remarks
+        .into_iter()
+        .filter_map(|(applies, remark)| applies.then_some(remark))
+        .collect::<Vec<_>>()
+        .join(", ")
+}

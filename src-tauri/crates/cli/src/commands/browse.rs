@@ -1,0 +1,142 @@
+use crate::arguments::examples;
+use crate::print::{Page, accent, count, dim, plain, short, strong};
+use crate::session::{Done, Session};
+use clap::Args;
+use serde_json::json;
+use skillyard_core::api::{self, Origin, Skill};
+use std::collections::BTreeMap;
+
+#[derive(Args)]
+#[command(after_help = examples(&["status"]))]
+pub struct Status {}
+
+impl Status {
+    pub fn run(self, session: &Session) -> Done {
+        let overview = session.read(api::GetOverview {})?;
+        let skills = session.read(api::List::default())?.skills;
+        let updates = session.read(api::PendingUpdates {})?.updates;
+        let agents = session.read(api::ListAgents {})?.agents;
+        let updates: Vec<_> = updates.into_iter().map(|update| update.name).collect();
+        let drafts: Vec<_> =
+            skills.iter().filter(|skill| skill.draft_changed).map(|skill| &*skill.name).collect();
+        let agents: Vec<_> = agents.into_iter().filter(|agent| agent.chosen).map(|agent| agent.id).collect();
+        let status = json!({
+            "active": overview.active, "agents": agents, "drafts": drafts, "updates": updates, "home": overview.home,
+        });
+        session.answer(&status, |page| {
+            let (active, all) = (overview.active.len(), skills.len());
+            page.line([strong(format!("Skills: {active} active")), dim(format!("of {all} in the Library"))]);
+            page.facts([
+                ("Agents", agents.join(", ")),
+                ("Unpublished", drafts.join(", ")),
+                ("Updates", updates.join(", ")),
+                ("Library", short(&overview.home)),
+            ]);
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["list --installed", "list --category research"]))]
+pub struct List {
+    /// Only installed skills, enabled or not
+    #[arg(long)]
+    installed: bool,
+    /// Only skills of this category
+    #[arg(long, short)]
+    category: Option<String>,
+}
+
+impl List {
+    pub fn run(self, session: &Session) -> Done {
+        let found = session.read(api::List { installed: self.installed, category: self.category.clone() })?;
+        session.answer(&found, |page| match (found.skills.is_empty(), &self.category) {
+            (false, _) => by_source(page, &found.skills),
+            (true, Some(category)) => {
+                page.next(&format!("Nothing in {category}. See the others:"), &["category"])
+            }
+            (true, None) => page.next("Nothing is installed. Choose from the Library:", &["list"]),
+        })
+    }
+}
+
+fn by_source(page: &mut Page, skills: &[Skill]) {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for skill in skills {
+        groups.entry((skill.origin, &skill.source, &skill.plugin)).or_default().push(skill);
+    }
+    for ((origin, source, plugin), skills) in groups {
+        let title = match origin {
+            Origin::Custom => "Mine".into(),
+            Origin::Builtin => "Built in".into(),
+            Origin::Imported => short(source.as_deref().unwrap_or("Imported").as_ref()),
+        };
+        page.gap();
+        page.line([
+            strong(title),
+            accent(plugin.as_deref().unwrap_or_default()),
+            dim(skills.len().to_string()),
+        ]);
+        page.skills(skills);
+    }
+    let enabled = skills.iter().filter(|skill| skill.enabled).count();
+    let disabled = skills.iter().filter(|skill| skill.installed && !skill.enabled).count();
+    page.gap();
+    page.line([dim(format!("{}: ● {enabled} enabled, ○ {disabled} disabled", count(skills.len(), "skill")))]);
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["search pdf tables", "search 翻译 --limit 5"]))]
+pub struct Search {
+    /// Words to look for
+    #[arg(required = true)]
+    text: Vec<String>,
+    /// Show only the best N
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+impl Search {
+    pub fn run(self, session: &Session) -> Done {
+        let text = self.text.join(" ");
+        let found = session.read(api::Search { text: text.clone(), limit: self.limit })?;
+        session.answer(&found, |page| {
+            page.skills(&found.skills);
+            if found.skills.is_empty() {
+                page.next("Nothing in the Library matches. Search skills.sh:", &["discover", &text]);
+            }
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["category", "category pdf-extract research", "category pdf-extract --reset"]))]
+#[command(group(clap::ArgGroup::new("choice").args(["category", "reset"]).requires("name")))]
+pub struct Category {
+    /// The skill to put in a category
+    #[arg(requires = "choice")]
+    name: Option<String>,
+    /// A known category, or one of your own
+    category: Option<String>,
+    /// Return to the declared or inferred category
+    #[arg(long)]
+    reset: bool,
+}
+
+impl Category {
+    pub fn run(self, session: &Session) -> Done {
+        if let Some(name) = self.name {
+            return session.change(api::SetCategory { skills: vec![name], category: self.category });
+        }
+        let known = session.read(api::GetOverview {})?.categories;
+        let mut totals: BTreeMap<String, usize> = known.into_iter().map(|name| (name, 0)).collect();
+        for skill in session.read(api::List::default())?.skills {
+            *totals.entry(skill.category).or_default() += 1;
+        }
+        let categories: Vec<_> =
+            totals.iter().map(|(name, total)| json!({ "name": name, "skills": total })).collect();
+        session.answer(&json!({ "categories": categories }), |page| {
+            page.columns(totals.iter().map(|(name, total)| [plain(name), dim(format!("{total:>4}"))]));
+        })
+    }
+}

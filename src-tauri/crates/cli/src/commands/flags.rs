@@ -1,0 +1,173 @@
+use crate::arguments::{Switch, examples};
+use crate::ask;
+use crate::print::Page;
+use crate::session::{Done, Session};
+use clap::Args;
+use skillyard_core::Result;
+use skillyard_core::api::{self, Finding, Problem, Skill};
+
+/// How `install` and `add --install` put a skill to use.
+#[derive(Args, Clone)]
+pub struct Placement {
+    /// Link it only into the projects that declare it
+    #[arg(long)]
+    pub no_global: bool,
+    /// Give it to this agent instead of the default ones; can be repeated
+    #[arg(long = "agent", short, value_name = "ID", value_delimiter = ',')]
+    pub agents: Vec<String>,
+    /// If another source's skill holds the name, take the name over
+    #[arg(long, conflicts_with = "alias")]
+    pub replace: bool,
+    /// Install it under another name
+    #[arg(long = "as", value_name = "ALIAS")]
+    pub alias: Option<String>,
+}
+
+impl Placement {
+    pub fn is_given(&self) -> bool {
+        self.no_global || !self.agents.is_empty() || self.replace || self.alias.is_some()
+    }
+
+    /// Runs `install`. If the name is taken, asks a person what to do about it and runs it again.
+    pub fn settle_name<T>(mut self, session: &Session, install: impl Fn(Self) -> Result<T>) -> Result<T> {
+        let mut problem = match install(self.clone()) {
+            Err(error) if name_is_taken(error.problem()) => error.into_problem(),
+            other => return other,
+        };
+        if !session.asks() {
+            problem.hint = "Add --replace to take the name over, or --as ALIAS to keep both.".into();
+            return Err(problem.into());
+        }
+        match ask::one_of(&problem.message, &["Replace it", "Keep both, with an alias for this one"])? {
+            0 => (self.replace, self.alias) = (true, None),
+            _ => self.alias = Some(ask::text("Alias")?),
+        }
+        install(self)
+    }
+}
+
+fn name_is_taken(problem: &Problem) -> bool {
+    problem.code == "name_taken" || problem.details.iter().any(name_is_taken)
+}
+
+/// The findings of those of `skills` that have any.
+pub fn hints<'a>(session: &Session, skills: &'a [Skill]) -> Result<Vec<(&'a str, Vec<Finding>)>> {
+    let review = |skill: &Skill| session.read(api::GetReview { skill: skill.id.clone(), version: None });
+    let flagged = skills.iter().filter(|skill| skill.findings > 0);
+    flagged.map(|skill| Ok((&*skill.name, review(skill)?.findings))).collect()
+}
+
+pub fn confirm_despite(hints: &[(&str, Vec<Finding>)]) -> Result<()> {
+    if hints.is_empty() {
+        return Ok(());
+    }
+    Page::stdout().with(|page| page.hints(hints)).print()?;
+    ask::confirm("Install anyway?", false)
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&[
+    "install pdf-extract csv-analysis",
+    "install code-review --agent claude-code --agent codex",
+    "install translate --no-global",
+]))]
+pub struct Install {
+    #[command(flatten)]
+    names: Names,
+    #[command(flatten)]
+    placement: Placement,
+}
+
+impl Install {
+    pub fn run(self, session: &Session) -> Done {
+        let names = self.names.skills;
+        let mut skills = session.read(api::List::default())?.skills;
+        skills.retain(|skill| {
+            let by_name = skill.shadowed_by.is_none() && names.contains(&skill.name);
+            !skill.installed && (by_name || names.contains(&skill.id))
+        });
+        let mut hints = hints(session, &skills)?;
+        if session.asks() {
+            confirm_despite(&std::mem::take(&mut hints))?;
+        }
+        let outcome =
+            self.placement.settle_name(session, |Placement { no_global, agents, replace, alias }| {
+                session.write(api::Install { skills: names.clone(), no_global, agents, replace, alias })
+            })?;
+        session.changed(&outcome, &outcome, |page| page.hints(&hints))
+    }
+}
+
+#[derive(Args)]
+struct Names {
+    /// Skills, by name or by id
+    #[arg(required = true, value_name = "NAME")]
+    skills: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["uninstall pdf-extract"]))]
+pub struct Uninstall {
+    #[command(flatten)]
+    names: Names,
+}
+
+impl Uninstall {
+    pub fn run(self, session: &Session) -> Done {
+        session.change(api::Uninstall { skills: self.names.skills })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["enable pdf-extract csv-analysis"]))]
+pub struct Enable {
+    #[command(flatten)]
+    names: Names,
+}
+
+impl Enable {
+    pub fn run(self, session: &Session) -> Done {
+        session.change(api::SetEnabled { skills: self.names.skills, on: true, install: false })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["disable pdf-extract csv-analysis"]))]
+pub struct Disable {
+    #[command(flatten)]
+    names: Names,
+}
+
+impl Disable {
+    pub fn run(self, session: &Session) -> Done {
+        session.change(api::SetEnabled { skills: self.names.skills, on: false, install: false })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["global pdf-extract off"]))]
+pub struct Global {
+    #[command(flatten)]
+    names: Names,
+    /// Whether they are linked into the agents' user-level folders
+    state: Switch,
+}
+
+impl Global {
+    pub fn run(self, session: &Session) -> Done {
+        session.change(api::SetGlobal { skills: self.names.skills, on: self.state == Switch::On })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["remove old-skill"]))]
+pub struct Remove {
+    #[command(flatten)]
+    names: Names,
+}
+
+impl Remove {
+    pub fn run(self, session: &Session) -> Done {
+        session.change(api::Remove { skills: self.names.skills })
+    }
+}

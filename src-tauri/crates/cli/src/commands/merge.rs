@@ -1,0 +1,211 @@
+use crate::arguments::examples;
+use crate::ask;
+use crate::editor::Editor;
+use crate::print::{Page, bad, dim, good, plain, strong, warn};
+use crate::session::{Done, Session};
+use clap::{ArgGroup, Args, ValueEnum};
+use serde_json::json;
+use similar::{DiffTag, TextDiff};
+use skillyard_core::Result;
+use skillyard_core::api::{self, ConflictSides, DiffLine, Hunk, Outcome, Problem, Resolution};
+use std::path::{Path, PathBuf};
+
+const MARKERS: [&str; 3] = ["<<<<<<< mine", "=======", ">>>>>>> theirs"];
+
+#[derive(Args)]
+#[command(after_help = examples(&["merge pdf-extract"]))]
+pub struct Merge {
+    /// The skill that you edited
+    name: String,
+}
+
+impl Merge {
+    pub fn run(self, session: &Session) -> Done {
+        report(session, &self.name, &session.write(api::MergeOriginal { name: self.name.clone() })?)
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["edits keep pdf-extract", "edits discard pdf-extract"]))]
+pub struct Edits {
+    /// Put them into the draft, or only into a snapshot
+    choice: Choice,
+    /// The skill; `doctor` names those that have such edits
+    name: String,
+}
+
+#[derive(Clone, PartialEq, ValueEnum)]
+enum Choice {
+    Keep,
+    Discard,
+}
+
+impl Edits {
+    pub fn run(self, session: &Session) -> Done {
+        if self.choice == Choice::Discard {
+            return session.change(api::SettleEdits { name: self.name, keep: false });
+        }
+        report(session, &self.name, &session.write(api::SettleEdits { name: self.name.clone(), keep: true })?)
+    }
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("side").args(["mine", "theirs", "from"])))]
+#[command(after_help = examples(&[
+    "resolve pdf-extract",
+    "resolve pdf-extract --theirs",
+    "resolve pdf-extract SKILL.md --from merged.md",
+]))]
+pub struct Resolve {
+    /// The skill. With no side given, a terminal asks file by file and a script is shown both sides
+    name: String,
+    /// One file, instead of all that conflict
+    path: Option<String>,
+    /// Where the sides conflict, keep yours
+    #[arg(long)]
+    mine: bool,
+    /// Where the sides conflict, take upstream's
+    #[arg(long)]
+    theirs: bool,
+    /// Take the file's whole text from here
+    #[arg(long, value_name = "FILE", requires = "path")]
+    from: Option<PathBuf>,
+}
+
+impl Resolve {
+    pub fn run(self, session: &Session) -> Done {
+        let name = &self.name;
+        let given = match &self.from {
+            Some(file) => Some(merged_text(file)?),
+            None => self.mine.then_some(Resolution::Mine).or(self.theirs.then_some(Resolution::Theirs)),
+        };
+        let paths = match self.path {
+            Some(path) => vec![path],
+            None => session.read(api::GetDraft { name: name.clone() })?.conflicts,
+        };
+        let Some((last, others)) = paths.split_last().filter(|_| given.is_some() || session.asks()) else {
+            return list(session, name, &paths);
+        };
+        let resolve = |path: &String| {
+            let with = given.clone().map_or_else(|| ask_about(session, name, path), Ok)?;
+            session.write(api::Resolve { name: name.clone(), path: path.clone(), with })
+        };
+        for path in others {
+            let outcome = resolve(path)?;
+            if !session.flags.json {
+                session.changed(&outcome, &outcome, |_| {})?;
+            }
+        }
+        report(session, name, &resolve(last)?)
+    }
+}
+
+/// Answers for a write to a draft, with the conflicts that remain in it.
+fn report(session: &Session, name: &str, outcome: &Outcome) -> Done {
+    if outcome.dry_run || !outcome.changed {
+        return session.changed(outcome, outcome, |_| {});
+    }
+    let draft = session.read(api::GetDraft { name: name.into() })?;
+    let mut document = serde_json::to_value(outcome)?;
+    document["conflicts"] = json!(draft.conflicts);
+    session.changed(&document, outcome, |page| {
+        if !draft.conflicts.is_empty() {
+            page.next(&format!("It conflicts in {}:", draft.conflicts.join(", ")), &["resolve", name]);
+        } else if draft.changed {
+            page.next("Agents get it when you publish:", &["publish", name]);
+        }
+    })
+}
+
+fn list(session: &Session, name: &str, paths: &[String]) -> Done {
+    let sides = |path: &String| session.read(api::GetConflict { name: name.into(), path: path.clone() });
+    let conflicts = paths.iter().map(|path| Ok((path, sides(path)?))).collect::<Result<Vec<_>>>()?;
+    let documents = conflicts.iter().map(|(path, ConflictSides { mine, theirs, binary })| {
+        json!({ "path": path, "mine": mine, "theirs": theirs, "binary": binary })
+    });
+    session.answer(&json!({ "conflicts": documents.collect::<Vec<_>>() }), |page| {
+        conflicts.iter().for_each(|(path, sides)| describe(page, path, sides));
+        page.gap();
+        if conflicts.is_empty() {
+            page.line([good("✓"), plain(format!("{name} has no conflicts"))]);
+        } else {
+            page.line([dim("Choose with --mine, --theirs, or PATH --from FILE.")]);
+        }
+    })
+}
+
+fn describe(page: &mut Page, path: &str, sides: &ConflictSides) {
+    page.gap();
+    let (mine, theirs) = match (&sides.mine, &sides.theirs) {
+        (Some(mine), Some(theirs)) => (mine, theirs),
+        _ if sides.binary => return page.line([strong(path), warn("is binary, and both sides changed it")]),
+        (None, _) => return page.line([strong(path), warn("was deleted by you, and changed upstream")]),
+        (_, None) => return page.line([strong(path), warn("was changed by you, and deleted upstream")]),
+    };
+    page.line([strong(path), bad("- mine"), good("+ theirs")]);
+    for hunk in TextDiff::from_lines(mine, theirs).unified_diff().iter_hunks() {
+        let number = |index: Option<usize>| index.map(|index| index as u32 + 1);
+        let lines = hunk.iter_changes().map(|change| DiffLine {
+            old: number(change.old_index()),
+            new: number(change.new_index()),
+            text: change.value().into(),
+        });
+        page.hunk(&Hunk { header: hunk.header().to_string(), lines: lines.collect() });
+    }
+}
+
+fn ask_about(session: &Session, name: &str, path: &str) -> Result<Resolution> {
+    let sides = session.read(api::GetConflict { name: name.into(), path: path.into() })?;
+    Page::stdout().with(|page| describe(page, path, &sides)).print()?;
+    let editable = sides.mine.as_deref().zip(sides.theirs.as_deref()).zip(Editor::configured());
+    let choices = ["Keep mine", "Take theirs", "Edit"];
+    let choices = if editable.is_some() { &choices[..] } else { &choices[..2] };
+    match (ask::one_of(&format!("Settle {path} how?"), choices)?, editable) {
+        (2, Some(((mine, theirs), editor))) => edit(&editor, path, &with_markers(mine, theirs)),
+        (1, _) => Ok(Resolution::Theirs),
+        _ => Ok(Resolution::Mine),
+    }
+}
+
+/// Markers live only in a temporary file: the draft may be linked into an agent's folder.
+fn edit(editor: &Editor, path: &str, text: &str) -> Result<Resolution> {
+    let mut folder = tempfile::Builder::new().prefix("skillyard-").tempdir()?;
+    let file = folder.path().join(path.rsplit('/').next().unwrap_or(path));
+    fs_err::write(&file, text)?;
+    let resolution = editor.open(&file).and_then(|()| merged_text(&file));
+    // An unfinished merge is still the user's work, and the error names its file.
+    folder.disable_cleanup(resolution.is_err());
+    resolution
+}
+
+fn with_markers(mine: &str, theirs: &str) -> String {
+    let ending = if mine.contains("\r\n") { "\r\n" } else { "\n" };
+    let [mine, theirs] = [mine, theirs].map(|side| side.split_inclusive('\n').collect::<Vec<_>>());
+    let mut text = String::new();
+    for change in TextDiff::from_slices(&mine, &theirs).ops() {
+        let (my_lines, their_lines) =
+            (mine[change.old_range()].concat(), theirs[change.new_range()].concat());
+        if change.tag() == DiffTag::Equal {
+            text += &my_lines;
+            continue;
+        }
+        for part in [MARKERS[0], &my_lines, MARKERS[1], &their_lines, MARKERS[2]] {
+            text += part;
+            if !text.ends_with('\n') {
+                text += ending;
+            }
+        }
+    }
+    text
+}
+
+fn merged_text(file: &Path) -> Result<Resolution> {
+    let text = fs_err::read_to_string(file)?;
+    if let Some(index) = text.lines().position(|line| line == MARKERS[0] || line == MARKERS[2]) {
+        let message = format!("{} still has a conflict marker at line {}.", file.display(), index + 1);
+        return Err(
+            Problem::error("conflict_markers", message, "Finish it, then pass it with --from.").into()
+        );
+    }
+    Ok(Resolution::Text(text))
+}

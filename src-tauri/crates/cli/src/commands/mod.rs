@@ -1,0 +1,121 @@
+//! The commands. A variant's comment is its line in the help.
+
+mod add;
+mod adopt;
+mod agents;
+mod browse;
+mod draft;
+mod flags;
+mod health;
+mod merge;
+mod project;
+mod prompt;
+mod publish;
+mod show;
+mod source;
+mod update;
+mod versions;
+
+use crate::session::{Done, Session};
+
+macro_rules! commands {
+    ($($(#[$attribute:meta])* $name:ident($arguments:ty),)*) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($(#[$attribute])* $name($arguments),)*
+        }
+
+        impl Command {
+            pub fn run(self, session: &Session) -> Done {
+                match self {
+                    $(Self::$name(command) => command.run(session),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    /// Show what is active, and what waits for you
+    Status(browse::Status),
+    /// List the Library's skills, by source
+    #[command(alias = "ls")]
+    List(browse::List),
+    /// Search names, descriptions and instructions
+    Search(browse::Search),
+    /// Show a skill, or one of its files
+    Show(show::Show),
+    /// Show what a skill can run and reach, with hints of anything suspicious
+    Review(show::Review),
+    /// List the categories, or choose a skill's
+    Category(browse::Category),
+    /// Compose a system prompt from a base prompt and the active skills
+    Prompt(prompt::Prompt),
+
+    /// Import skills from a folder, file, archive, git repository or index
+    Add(add::Add),
+    /// List well-known repositories of skills, or search skills.sh
+    Discover(source::Discover),
+    /// Manage the skills that are already in agents' and projects' folders
+    Adopt(adopt::Adopt),
+    /// Take new upstream versions, and merge them into your edits
+    Update(update::Update),
+    /// List or remove sources
+    Source(source::Source),
+    /// Write a skill to a folder or a zip
+    Export(show::Export),
+    /// Take skills out of the Library
+    #[command(alias = "rm")]
+    Remove(flags::Remove),
+
+    /// Put skills from the Library to use: link them into agents' folders
+    Install(flags::Install),
+    /// Remove skills' links and forget their settings; they stay in the Library
+    Uninstall(flags::Uninstall),
+    /// Link disabled skills again
+    Enable(flags::Enable),
+    /// Remove skills' links and keep their settings
+    Disable(flags::Disable),
+    /// Give skills to every project, or only to those that declare them
+    Global(flags::Global),
+    /// Declare the skills that a project needs
+    Project(project::Project),
+    /// Hold a project, or the global link, at one version
+    Pin(versions::Pin),
+    /// Follow the latest version again
+    Unpin(versions::Unpin),
+    /// List the agents, and choose which of them get skills
+    Agents(agents::Agents),
+
+    /// Start a skill of your own
+    New(draft::New),
+    /// Open a skill's draft, starting one if needed
+    Edit(draft::Edit),
+    /// Check a skill, folder or file for what agents would trip on
+    Lint(health::Lint),
+    /// Let agents see a draft before it is published
+    Try(draft::Try),
+    /// Make the draft the next version, and move everyone who is not pinned
+    Publish(publish::Publish),
+    /// Throw a draft away; undo brings it back
+    Discard(draft::Discard),
+    /// Merge the original's latest version into your edit of it
+    Merge(merge::Merge),
+    /// Show or settle the conflicts that a merge left
+    Resolve(merge::Resolve),
+    /// Keep or discard edits that were made through an agent's link
+    Edits(merge::Edits),
+
+    /// List a skill's versions, and who uses which
+    History(versions::History),
+    /// Compare two versions, or the latest with the draft
+    Diff(versions::Diff),
+    /// Publish an old version's content under a new number
+    Rollback(publish::Rollback),
+    /// List what was done, newest first
+    Log(health::Log),
+    /// Take back the latest operation, or an earlier one
+    Undo(health::Undo),
+    /// Compare the Library's state with the disk, and mend links
+    Doctor(health::Doctor),
+}

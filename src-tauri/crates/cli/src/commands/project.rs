@@ -1,0 +1,109 @@
+use crate::arguments::{InProject, examples};
+use crate::print::{Page, accent, dim, plain, short, strong, warn};
+use crate::session::{Done, Session};
+use clap::{Args, Subcommand};
+use serde_json::json;
+use skillyard_core::api;
+
+#[derive(Args)]
+#[command(after_help = examples(&[
+    "project init",
+    "project add web-research pdf-extract@2",
+    "project check --project ~/work/report",
+]))]
+pub struct Project {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    in_project: InProject,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Make this folder a project, writing skillyard.json if it has none
+    Init,
+    /// Declare skills and link them; those not yet installed are installed for projects only
+    Add {
+        /// Skills; one with a version is pinned to it
+        #[arg(required = true, value_name = "NAME[@VERSION]")]
+        skills: Vec<String>,
+    },
+    /// Take skills out of the project
+    Remove {
+        /// Skills
+        #[arg(required = true, value_name = "NAME")]
+        skills: Vec<String>,
+    },
+    /// Show the project's skills and problems; fails if there are errors
+    Check,
+    /// List the known projects with their skills, or with --project only that one
+    List,
+    /// Make the links match skillyard.json
+    Sync,
+    /// Remove the project's links and forget it; skillyard.json stays
+    Forget,
+}
+
+impl Project {
+    pub fn run(self, session: &Session) -> Done {
+        let folder = || self.in_project.folder();
+        match self.action {
+            // Not the nearest project: that would make it impossible to start one inside another.
+            Action::Init => {
+                session.change(api::InitProject { project: self.in_project.project.unwrap_or(".".into()) })
+            }
+            Action::Add { skills } => session.change(api::DeclareSkills { project: folder()?, skills }),
+            Action::Remove { skills } => session.change(api::UndeclareSkills { project: folder()?, skills }),
+            Action::Sync => session.change(api::SyncProject { project: folder()? }),
+            Action::Forget => session.change(api::ForgetProject { project: folder()? }),
+            Action::List => list(session, &self.in_project),
+            Action::Check => {
+                let project = session.read(api::GetProject { project: folder()? })?;
+                session.verdict(&project, &project.problems, |page| {
+                    describe(page, &project);
+                    page.gap();
+                    page.findings(&project.problems, "The links match skillyard.json");
+                })
+            }
+        }
+    }
+}
+
+fn list(session: &Session, in_project: &InProject) -> Done {
+    let projects = match in_project.project.clone() {
+        Some(project) => vec![session.read(api::GetProject { project })?],
+        None => session.read(api::ListProjects {})?.projects,
+    };
+    session.answer(&json!({ "projects": projects }), |page| {
+        for project in &projects {
+            page.gap();
+            describe(page, project);
+            page.indented(|page| page.problems(&project.problems));
+        }
+        if projects.is_empty() {
+            page.next("There is no project yet. In one's folder:", &["project", "init"]);
+        }
+    })
+}
+
+fn describe(page: &mut Page, project: &api::Project) {
+    page.line([strong(&project.id), dim(short(&project.path))]);
+    page.indented(|page| {
+        page.table(project.skills.iter().map(|skill| {
+            let version = skill.version.as_deref().map_or(warn("not linked"), accent);
+            let how = match (&skill.pin, &skill.latest) {
+                (Some(pin), Some(latest)) if pin != latest => format!("pinned; the latest is {latest}"),
+                (Some(_), _) => "pinned".into(),
+                (None, _) => "follows the latest".into(),
+            };
+            [plain(&skill.name), version, plain(how), dim(&skill.description)]
+        }));
+        if project.available && project.skills.is_empty() {
+            page.line([dim("It declares no skills.")]);
+        }
+        for path in &project.unmanaged {
+            let path = path.strip_prefix(&project.path).unwrap_or(path);
+            page.line([plain(path.to_string_lossy()), dim("not managed by Skillyard")]);
+        }
+    });
+}

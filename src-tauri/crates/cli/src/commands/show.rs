@@ -1,0 +1,133 @@
+use crate::arguments::{Versioned, examples};
+use crate::print::{self, Page, accent, count, dim, good, plain, short, strong};
+use crate::session::{Done, Session};
+use clap::Args;
+use serde_json::json;
+use skillyard_core::api::{self, Origin, Problem, SkillDetail};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(Args)]
+#[command(after_help = examples(&["show pdf-extract", "show pdf-extract@draft", "show pdf-extract@2 --file SKILL.md"]))]
+pub struct Show {
+    /// The skill, at its latest version unless one is given
+    #[arg(value_name = "NAME[@VERSION]")]
+    skill: Versioned,
+    /// Print this file of the skill, as it is
+    #[arg(long, value_name = "PATH")]
+    file: Option<String>,
+}
+
+impl Show {
+    pub fn run(self, session: &Session) -> Done {
+        let Versioned { skill, version } = self.skill;
+        let Some(path) = self.file else {
+            let detail = session.read(api::Show { skill, version })?;
+            return session.answer(&detail, |page| describe(page, &detail));
+        };
+        let file = session.read(api::ReadFile { skill, path: path.clone(), version })?;
+        match &file.text {
+            _ if session.flags.json => print::json(&file)?,
+            Some(text) => print::exact(text)?,
+            None => {
+                let message = format!("{path} is not text, or is too large to show.");
+                return Err(
+                    Problem::error("not_text", message, "`skillyard export` writes it to a folder.").into()
+                );
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn describe(page: &mut Page, detail: &SkillDetail) {
+    let SkillDetail { skill, fields, .. } = detail;
+    let state = match (skill.installed, skill.enabled, skill.global) {
+        _ if skill.shadowed_by.is_some() => dim("shadowed"),
+        (false, ..) => dim("not installed"),
+        (_, false, _) => dim("○ disabled"),
+        (_, _, false) => good("● enabled, for projects only"),
+        _ => good("● enabled, global"),
+    };
+    page.line([strong(&skill.name), accent(&skill.version), state]);
+    page.block(&skill.description);
+    page.gap();
+    let origin = match skill.origin {
+        Origin::Custom => "your own".into(),
+        Origin::Builtin => "built in".into(),
+        Origin::Imported => short(skill.source.as_deref().unwrap_or("imported").as_ref()),
+    };
+    let files = detail.files.iter().map(|file| {
+        if detail.executable.contains(file) { format!("{file} (executable)") } else { file.clone() }
+    });
+    page.facts([
+        ("Title", if skill.title == skill.name { String::new() } else { skill.title.clone() }),
+        ("Category", skill.category.clone() + if skill.category_inferred { " (inferred)" } else { "" }),
+        ("From", origin),
+        ("Plugin", skill.plugin.clone().unwrap_or_default()),
+        ("Declares", skill.declared_version.clone().filter(|own| *own != skill.version).unwrap_or_default()),
+        ("Author", fields.author.clone()),
+        ("Licence", fields.license.clone()),
+        ("Triggers", skill.triggers.join(", ")),
+        ("Needs tools", skill.required_tools.join(", ")),
+        ("Connects to", fields.connects.join(", ")),
+        ("Access", fields.access.clone()),
+        ("Shadows", skill.shadows.clone().unwrap_or_default()),
+        ("Shadowed by", skill.shadowed_by.clone().unwrap_or_default()),
+        ("Agents", if skill.installed { detail.agents.join(", ") } else { String::new() }),
+        ("Files", files.collect::<Vec<_>>().join(", ")),
+    ]);
+    page.gap();
+    page.used_by(&detail.used_by);
+    page.problems(&detail.problems);
+    if skill.findings > 0 {
+        page.next(&format!("Its review has {}:", count(skill.findings, "hint")), &["review", &skill.id]);
+    }
+    page.gap();
+    page.block(detail.body.trim_matches(['\r', '\n']));
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["review pdf-extract", "review pdf-extract@update"]))]
+pub struct Review {
+    /// The skill; the version `update` is what the last check found upstream
+    #[arg(value_name = "NAME[@VERSION]")]
+    skill: Versioned,
+}
+
+impl Review {
+    pub fn run(self, session: &Session) -> Done {
+        let Versioned { skill, version } = self.skill;
+        let review = session.read(api::GetReview { skill, version })?;
+        session.answer(&review, |page| {
+            page.review(&review);
+            if review.findings.is_empty() {
+                page.gap();
+                page.line([dim("Nothing was flagged, which is no proof that it is safe.")]);
+            }
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["export pdf-extract ~/shared", "export pdf-extract@2 pdf-extract.zip"]))]
+pub struct Export {
+    /// The skill, at its latest version unless one is given
+    #[arg(value_name = "NAME[@VERSION]")]
+    skill: Versioned,
+    /// A file that ends in .zip or .skill, or the folder to put the skill's folder in
+    #[arg(default_value = ".")]
+    to: PathBuf,
+}
+
+impl Export {
+    pub fn run(self, session: &Session) -> Done {
+        let Versioned { skill, version } = self.skill;
+        let path = session.write(api::Export { skill, version, to: self.to })?.path;
+        let dry_run = session.flags.dry_run;
+        session.answer(&json!({ "path": path, "dry_run": dry_run }), |page| {
+            let mark = if dry_run { accent("Dry run:") } else { good("✓") };
+            page.line([mark, plain(format!("Exported to {}", short(&path)))]);
+        })
+    }
+}

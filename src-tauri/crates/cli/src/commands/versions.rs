@@ -1,0 +1,104 @@
+use crate::arguments::{Scope, Versioned, examples};
+use crate::print::{Page, accent, dim, local_time, plain, strong};
+use crate::session::{Done, Session};
+use clap::Args;
+use skillyard_core::api::{self, Version};
+
+#[derive(Args)]
+#[command(after_help = examples(&["history pdf-extract"]))]
+pub struct History {
+    /// The skill
+    name: String,
+}
+
+impl History {
+    pub fn run(self, session: &Session) -> Done {
+        let history = session.read(api::GetHistory { skill: self.name.clone() })?;
+        session.answer(&history, |page| {
+            timeline(page, &history.versions);
+            if history.versions.is_empty() {
+                page.next("It has no version yet:", &["publish", &self.name]);
+            }
+            if !history.shadowed.is_empty() {
+                page.gap();
+                page.line([dim("Other skills of this name")]);
+                timeline(page, &history.shadowed);
+            }
+            if !history.used_by.is_empty() {
+                page.gap();
+                page.line([dim("Used by")]);
+                page.used_by(&history.used_by);
+            }
+        })
+    }
+}
+
+fn timeline(page: &mut Page, versions: &[Version]) {
+    page.columns(versions.iter().map(|version| {
+        let base = version.based_on.as_ref().map(|base| format!("based on {base}")).unwrap_or_default();
+        let time = dim(local_time(version.time));
+        [strong(&version.version), time, dim(&version.author), dim(base), plain(&version.notes)]
+    }));
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["diff pdf-extract", "diff pdf-extract 1 3", "diff pdf-extract 1 draft --stat"]))]
+pub struct Diff {
+    /// The skill. Alone: its latest version against the draft, or else against the one before
+    name: String,
+    /// The earlier version
+    from: Option<String>,
+    /// The later version, `draft`, or `update` for what the last check found
+    to: Option<String>,
+    /// Only list the files
+    #[arg(long)]
+    stat: bool,
+}
+
+impl Diff {
+    pub fn run(self, session: &Session) -> Done {
+        let diff = session.read(api::GetDiff { skill: self.name.clone(), from: self.from, to: self.to })?;
+        session.answer(&diff, |page| {
+            let versions = accent(format!("{} → {}", diff.from.as_deref().unwrap_or("nothing"), diff.to));
+            page.line([strong(&self.name), versions, dim("no difference").when(diff.files.is_empty())]);
+            if self.stat { page.diff_summary(&diff) } else { page.diff(&diff) }
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["pin pdf-extract@2", "pin pdf-extract@2 --project ~/work/report", "pin pdf-extract@2 --global"]))]
+pub struct Pin {
+    /// The skill and the version to stay at
+    #[arg(value_name = "NAME@VERSION", value_parser = with_version)]
+    skill: Versioned,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+fn with_version(text: &str) -> Result<Versioned, &'static str> {
+    let named = Some(text.parse::<Versioned>()?).filter(|named| named.version.is_some());
+    named.ok_or("add a version, as in pdf-extract@2; `skillyard history NAME` lists them")
+}
+
+impl Pin {
+    pub fn run(self, session: &Session) -> Done {
+        let Versioned { skill, version } = self.skill;
+        session.change(api::Pin { skill, version, project: self.scope.project()? })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["unpin pdf-extract", "unpin pdf-extract --global"]))]
+pub struct Unpin {
+    /// The skill
+    name: String,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+impl Unpin {
+    pub fn run(self, session: &Session) -> Done {
+        session.change(api::Pin { skill: self.name, version: None, project: self.scope.project()? })
+    }
+}

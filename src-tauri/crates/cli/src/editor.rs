@@ -1,0 +1,37 @@
+//! The user's text editor.
+
+use crate::interrupt;
+use crate::session::at_terminal;
+use skillyard_core::Result;
+use skillyard_core::api::Problem;
+use std::env;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+pub struct Editor(String);
+
+impl Editor {
+    pub fn configured() -> Option<Self> {
+        let commands = ["VISUAL", "EDITOR"].into_iter().filter_map(|variable| env::var(variable).ok());
+        commands.map(Self).find(|editor| !editor.0.trim().is_empty())
+    }
+
+    /// Returns when the editor closes.
+    pub fn open(&self, file: &Path) -> Result<()> {
+        let failed = |cause: String| {
+            let hint = format!("Check $VISUAL and $EDITOR, or open {} yourself.", file.display());
+            Problem::error("editor_failed", format!("The editor `{}` failed: {cause}", self.0), hint)
+        };
+        let words = shell_words::split(&self.0).map_err(|cause| failed(cause.to_string()))?;
+        let (program, options) = words.split_first().ok_or_else(|| failed("it names no program".into()))?;
+        // An editor that wants keys would wait for ever on a script's pipe.
+        let input = if at_terminal() { Stdio::inherit() } else { Stdio::null() };
+        let status =
+            interrupt::ignored(|| Command::new(program).args(options).arg(file).stdin(input).status());
+        match status {
+            Ok(status) if status.success() => Ok(()),
+            Ok(status) => Err(failed(status.to_string()).into()),
+            Err(cause) => Err(failed(cause.to_string()).into()),
+        }
+    }
+}

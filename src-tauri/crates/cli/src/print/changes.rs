@@ -1,0 +1,92 @@
+//! What changed: a write's outcome, and diffs.
+
+use super::Page;
+use super::text::*;
+use skillyard_core::api::{Diff, FileChange, FileDiff, Hunk, LinkAction, LinkChange, Outcome};
+use std::collections::BTreeMap;
+
+/// More links than this are counted by folder.
+const LINKS_SHOWN: usize = 8;
+
+impl Page {
+    pub fn outcome(&mut self, outcome: &Outcome) {
+        let mark = match outcome {
+            Outcome { dry_run: true, .. } => accent("Dry run:"),
+            Outcome { failures, .. } if !failures.is_empty() => warn("!"),
+            Outcome { changed: true, .. } => good("✓"),
+            _ => dim("·"),
+        };
+        self.line([mark, plain(&outcome.summary)]);
+        self.indented(|page| page.links(&outcome.links));
+    }
+
+    pub fn troubles(&mut self, outcome: &Outcome) {
+        self.problems(&outcome.warnings);
+        self.problems(&outcome.failures);
+    }
+
+    fn links(&mut self, links: &[LinkChange]) {
+        for (action, sign) in
+            [(LinkAction::Create, good("+")), (LinkAction::Move, accent("→")), (LinkAction::Remove, bad("-"))]
+        {
+            let paths = links.iter().filter(|link| link.action == action).map(|link| &link.path);
+            if links.len() <= LINKS_SHOWN {
+                paths.for_each(|path| self.line([sign.clone(), dim(short(path))]));
+                continue;
+            }
+            let mut folders = BTreeMap::new();
+            paths
+                .filter_map(|path| path.parent())
+                .for_each(|folder| *folders.entry(folder).or_insert(0) += 1);
+            for (folder, total) in folders {
+                self.line([sign.clone(), dim(format!("{} in {}", count(total, "link"), short(folder)))]);
+            }
+        }
+    }
+
+    /// One row for each file.
+    pub fn diff_summary(&mut self, diff: &Diff) {
+        self.columns(diff.files.iter().map(heading));
+    }
+
+    pub fn diff(&mut self, diff: &Diff) {
+        for file in &diff.files {
+            self.gap();
+            self.line(heading(file));
+            file.hunks.iter().for_each(|hunk| self.hunk(hunk));
+        }
+    }
+
+    pub fn hunk(&mut self, hunk: &Hunk) {
+        self.line([accent(hunk.header.trim_end())]);
+        let texts = || hunk.lines.iter().map(|line| line.text.trim_end_matches('\n'));
+        // Carriage returns are noise, unless they are what changed.
+        let mixed_endings = !texts().all(|text| text.ends_with('\r'));
+        for (line, text) in hunk.lines.iter().zip(texts()) {
+            let (sign, like) = match (line.old, line.new) {
+                (None, _) => ('+', good("")),
+                (_, None) => ('-', bad("")),
+                _ => (' ', plain("")),
+            };
+            let (text, ending) = text.strip_suffix('\r').map_or((text, ""), |text| (text, "␍"));
+            self.line([Span::code(&format!("{sign}{text}"), like), dim(ending).when(mixed_endings)]);
+        }
+    }
+}
+
+fn heading(file: &FileDiff) -> [Span; 4] {
+    let notes = [
+        (file.change == FileChange::Added, "new"),
+        (file.change == FileChange::Removed, "deleted"),
+        (file.binary, "binary"),
+        (file.executable == Some(true), "executable"),
+        (file.executable == Some(false), "no longer executable"),
+    ];
+    let notes: Vec<&str> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+    [
+        strong(&file.path),
+        good(format!("+{}", file.added)).when(file.added > 0),
+        bad(format!("-{}", file.removed)).when(file.removed > 0),
+        dim(notes.join(", ")),
+    ]
+}

@@ -1,0 +1,69 @@
+//! Turns the operation that mends a problem into a command to copy.
+
+use serde_json::Value;
+use skillyard_core::api::{Fix, FixKind};
+use std::env;
+
+/// The words as a shell takes them, after the program's name.
+pub fn command_line(words: &[impl AsRef<str>]) -> String {
+    format!("skillyard {}", shell_words::join(words))
+}
+
+pub(super) fn purpose(fix: &Fix) -> &'static str {
+    match fix.kind {
+        FixKind::Repair => "Mend it:",
+        FixKind::MoveAside => "Move it to a backup:",
+        FixKind::Adopt => "Adopt it:",
+        FixKind::TurnGlobalOff => "Turn global off:",
+        FixKind::PinGlobal => "Pin it globally too:",
+        FixKind::Unpin => "Follow the latest:",
+        FixKind::Enable => "Enable it:",
+        FixKind::SyncProject => "Sync the project:",
+        FixKind::Undeclare => "Take it out:",
+        FixKind::ForgetProject => "Forget the project:",
+        FixKind::KeepEdits => "Keep the edits:",
+        FixKind::DiscardEdits => "Discard them:",
+        FixKind::MergeOriginal => "Merge the change:",
+    }
+}
+
+pub(super) fn command(fix: &Fix) -> String {
+    // Any other operation is the one that was just refused, to be tried again.
+    let typed = || env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let mut words = words(&fix.operation, &fix.request).unwrap_or_else(typed);
+    if fix.move_aside {
+        let end_of_options = words.iter().position(|word| word == "--").unwrap_or(words.len());
+        words.insert(end_of_options, "--move-aside".into());
+    }
+    command_line(&words)
+}
+
+fn words(operation: &str, request: &Value) -> Option<Vec<String>> {
+    let text = |field: &str| request[field].as_str();
+    let skills: Vec<&str> =
+        request["skills"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    let on = request["on"] == true;
+    let scope = text("project").map_or(vec!["--global"], |project| vec!["--project", project]);
+    let pinned = text("skill").zip(text("version")).map(|(skill, version)| format!("{skill}@{version}"));
+    let words = match operation {
+        "repair" => vec!["doctor", "--fix"],
+        "adopt" if request["all"] == true => vec!["adopt", "--all"],
+        "adopt" => [vec!["adopt"], skills].concat(),
+        "set_global" => [vec!["global"], skills, vec![if on { "on" } else { "off" }]].concat(),
+        "set_enabled" if on && request["install"] == true => [vec!["install"], skills].concat(),
+        "set_enabled" => [vec![if on { "enable" } else { "disable" }], skills].concat(),
+        "pin" => match &pinned {
+            Some(pinned) => [vec!["pin", pinned], scope].concat(),
+            None => [vec!["unpin", text("skill")?], scope].concat(),
+        },
+        "project_sync" => [vec!["project", "sync"], scope].concat(),
+        "project_remove" => [vec!["project", "remove"], skills, scope].concat(),
+        "forget_project" => [vec!["project", "forget"], scope].concat(),
+        "settle_edits" => {
+            vec!["edits", if request["keep"] == true { "keep" } else { "discard" }, text("name")?]
+        }
+        "merge_original" => vec!["merge", text("name")?],
+        _ => return None,
+    };
+    Some(words.into_iter().map(String::from).collect())
+}

@@ -1,0 +1,41 @@
+//! The one document that `--json` prints.
+
+use super::text::steers;
+use super::{fix, write};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use skillyard_core::api::Fix;
+use std::io;
+
+pub fn json(value: &impl Serialize) -> io::Result<()> {
+    let mut document = serde_json::to_value(value)?;
+    for_scripts(&mut document);
+    let mut text = String::new();
+    // JSON itself escapes only the first 32 controls. The others can occur only inside its strings.
+    for character in serde_json::to_string_pretty(&document)?.chars() {
+        if steers(character) && character != '\n' {
+            text += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            text.push(character);
+        }
+    }
+    write(io::stdout(), &(text + "\n"))
+}
+
+/// Drops the window's templates for translation, and turns its fixes into commands.
+fn for_scripts(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(for_scripts),
+        Value::Object(fields) => {
+            fields.shift_remove("wording");
+            if let Some(fixes) = fields.get_mut("fixes") {
+                let known = Vec::<Fix>::deserialize(&*fixes).unwrap_or_default();
+                let as_command =
+                    |fix: &Fix| serde_json::json!({ "kind": fix.kind, "command": fix::command(fix) });
+                *fixes = known.iter().map(as_command).collect();
+            }
+            fields.values_mut().for_each(for_scripts);
+        }
+        _ => {}
+    }
+}

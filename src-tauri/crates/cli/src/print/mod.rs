@@ -1,0 +1,44 @@
+//! Everything that is printed passes through here, so a skill's text cannot steer the terminal.
+
+mod changes;
+mod fix;
+mod json;
+mod page;
+mod problem;
+mod skills;
+mod text;
+
+pub use fix::command_line;
+pub use json::json;
+pub use page::Page;
+pub use text::*;
+
+use skillyard_core::api::Problem;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+
+/// Prints why a command failed.
+pub fn failure(problem: &Problem, as_json: bool) {
+    // There is nowhere left to report that this could not be printed.
+    let _ = if as_json {
+        json(&serde_json::json!({ "error": problem }))
+    } else {
+        Page::stderr().with(|page| page.problem(problem)).print()
+    };
+}
+
+/// Prints text that a file or a program should get exactly. A terminal gets it defused.
+pub fn exact(text: &str) -> io::Result<()> {
+    if io::stdout().is_terminal() {
+        Page::stdout().with(|page| page.block(text)).print()
+    } else {
+        write(io::stdout(), text)
+    }
+}
+
+fn write(mut stream: impl Write, text: &str) -> io::Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        // The reader, such as `head`, has had enough.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}

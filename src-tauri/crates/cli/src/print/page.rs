@@ -1,0 +1,122 @@
+//! Lays out lines and tables, and prints them in one write.
+
+use super::text::{Span, accent, dim, plain};
+use super::{command_line, write};
+use console::Term;
+use std::io;
+
+/// A cell wider than this pushes its own row along, instead of widening the column for all.
+const WIDEST_COLUMN: usize = 40;
+/// The last column keeps this much even if the row then wraps.
+const NARROWEST_CLIP: usize = 16;
+
+pub struct Page {
+    text: String,
+    indent: usize,
+    colour: bool,
+    /// None unless it goes to a terminal: a pipe gets whole lines.
+    width: Option<usize>,
+    to_stderr: bool,
+}
+
+impl Page {
+    pub fn stdout() -> Self {
+        Self::new(&Term::stdout(), console::colors_enabled(), false)
+    }
+
+    pub fn stderr() -> Self {
+        Self::new(&Term::stderr(), console::colors_enabled_stderr(), true)
+    }
+
+    fn new(terminal: &Term, colour: bool, to_stderr: bool) -> Self {
+        let width = terminal.size_checked().map(|(_, columns)| usize::from(columns));
+        Self { text: String::new(), indent: 0, colour, width, to_stderr }
+    }
+
+    pub fn with(mut self, content: impl FnOnce(&mut Self)) -> Self {
+        content(&mut self);
+        self
+    }
+
+    pub fn print(self) -> io::Result<()> {
+        if self.to_stderr { write(io::stderr(), &self.text) } else { write(io::stdout(), &self.text) }
+    }
+
+    /// The spans that are not empty, with a space between them.
+    pub fn line(&mut self, spans: impl IntoIterator<Item = Span>) {
+        let spans = spans.into_iter().filter(|span| !span.is_empty());
+        self.push(&spans.map(|span| span.render(self.colour)).collect::<Vec<_>>().join(" "));
+    }
+
+    /// Text of several lines, as it is.
+    pub fn block(&mut self, text: &str) {
+        for line in text.lines() {
+            self.line([Span::code(line, plain(""))]);
+        }
+    }
+
+    /// One blank line, unless the page begins here or has just had one.
+    pub fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    pub fn indented(&mut self, content: impl FnOnce(&mut Self)) {
+        self.indent += 2;
+        content(self);
+        self.indent -= 2;
+    }
+
+    /// A command to copy, given without the program's name.
+    pub fn next(&mut self, purpose: &str, words: &[&str]) {
+        self.line([dim(purpose), accent(command_line(words))]);
+    }
+
+    /// Aligned rows. The last column is prose, and is cut to fit a terminal.
+    pub fn table<const N: usize>(&mut self, rows: impl IntoIterator<Item = [Span; N]>) {
+        self.align(rows.into_iter().collect(), self.width);
+    }
+
+    /// Aligned rows of which nothing is cut.
+    pub fn columns<const N: usize>(&mut self, rows: impl IntoIterator<Item = [Span; N]>) {
+        self.align(rows.into_iter().collect(), None);
+    }
+
+    /// Labels and their values, leaving out the empty ones.
+    pub fn facts(&mut self, facts: impl IntoIterator<Item = (&'static str, String)>) {
+        let known = facts.into_iter().filter(|(_, value)| !value.is_empty());
+        self.columns(known.map(|(label, value)| [dim(label), plain(value)]));
+    }
+
+    fn align<const N: usize>(&mut self, rows: Vec<[Span; N]>, limit: Option<usize>) {
+        let widths: [usize; N] = std::array::from_fn(|column| {
+            rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(WIDEST_COLUMN)
+        });
+        for row in rows {
+            let (mut line, mut used, mut start) = (String::new(), 0, 0_usize);
+            for (column, mut cell) in row.into_iter().enumerate().filter(|(column, _)| widths[*column] > 0) {
+                if !cell.is_empty() {
+                    let padding = start.saturating_sub(used).max(usize::from(used > 0));
+                    used += padding;
+                    if let Some(limit) = limit.filter(|_| column == N - 1) {
+                        cell = cell.clipped(limit.saturating_sub(self.indent + used).max(NARROWEST_CLIP));
+                    }
+                    line += &(" ".repeat(padding) + &cell.render(self.colour));
+                    used += cell.width();
+                }
+                // A mark in front of a row sits close to it.
+                start += widths[column] + if column == 0 && widths[0] == 1 { 1 } else { 2 };
+            }
+            self.push(&line);
+        }
+    }
+
+    fn push(&mut self, line: &str) {
+        if !line.is_empty() {
+            self.text += &" ".repeat(self.indent);
+        }
+        self.text += line;
+        self.text.push('\n');
+    }
+}

@@ -1,0 +1,111 @@
+//! Pieces of a line. A [`Span`] can only be made here, and never holds a control character.
+
+use console::{Style, measure_text_width, truncate_str};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use std::env;
+use std::path::{MAIN_SEPARATOR, Path};
+
+#[derive(Clone, Default)]
+pub struct Span {
+    text: String,
+    style: Style,
+}
+
+impl Span {
+    fn new(text: impl AsRef<str>, style: Style) -> Self {
+        Self { text: one_line(text.as_ref()), style }
+    }
+
+    /// Keeps tabs, which matter in code.
+    pub(super) fn code(text: &str, like: Span) -> Self {
+        Self { text: defused(text), style: like.style }
+    }
+
+    pub fn when(self, shown: bool) -> Self {
+        if shown { self } else { Self::default() }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        measure_text_width(&self.text)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub(super) fn clipped(&self, width: usize) -> Self {
+        Self { text: truncate_str(&self.text, width, "…").into_owned(), style: self.style.clone() }
+    }
+
+    pub(super) fn render(&self, colour: bool) -> String {
+        self.style.apply_to(&self.text).force_styling(colour).to_string()
+    }
+}
+
+pub fn plain(text: impl AsRef<str>) -> Span {
+    Span::new(text, Style::new())
+}
+
+pub fn strong(text: impl AsRef<str>) -> Span {
+    Span::new(text, Style::new().bold())
+}
+
+pub fn dim(text: impl AsRef<str>) -> Span {
+    Span::new(text, Style::new().dim())
+}
+
+pub fn accent(text: impl AsRef<str>) -> Span {
+    Span::new(text, Style::new().cyan())
+}
+
+pub fn good(text: impl AsRef<str>) -> Span {
+    Span::new(text, Style::new().green())
+}
+
+pub fn warn(text: impl AsRef<str>) -> Span {
+    Span::new(text, Style::new().yellow())
+}
+
+pub fn bad(text: impl AsRef<str>) -> Span {
+    Span::new(text, Style::new().red())
+}
+
+/// Whether a terminal would obey this character: a control, or a change of direction.
+pub(super) fn steers(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn defused(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if steers(character) && character != '\t' {
+            shown += &format!("<U+{:04X}>", u32::from(character));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+pub fn one_line(text: &str) -> String {
+    defused(&text.lines().collect::<Vec<_>>().join(" ").replace('\t', " "))
+}
+
+/// A path with the home folder as `~`.
+pub fn short(path: &Path) -> String {
+    let home = env::home_dir().filter(|home| home.parent().is_some());
+    match home.and_then(|home| path.strip_prefix(home).ok()) {
+        Some(rest) => format!("~{MAIN_SEPARATOR}{}", rest.display()),
+        None => path.display().to_string(),
+    }
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn local_time(seconds: i64) -> String {
+    let time = Timestamp::from_second(seconds).unwrap_or_default();
+    time.to_zoned(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+}

@@ -1,0 +1,50 @@
+//! Progress, on standard error.
+
+use crate::print::{Page, dim};
+use indicatif::{ProgressBar, ProgressStyle};
+use skillyard_core::api::{Phase, Progress};
+use std::io::{self, IsTerminal};
+use std::sync::{Once, OnceLock};
+use std::time::Duration;
+
+pub struct Meter {
+    bar: OnceLock<ProgressBar>,
+    logged: Once,
+}
+
+impl Default for Meter {
+    fn default() -> Self {
+        Self { bar: OnceLock::new(), logged: Once::new() }
+    }
+}
+
+impl Meter {
+    pub fn show(&self, progress: &Progress) {
+        let phase = match progress.phase {
+            Phase::Fetching => "Fetching",
+            Phase::Reading => "Reading",
+            Phase::Unpacking => "Unpacking",
+        };
+        if io::stderr().is_terminal() {
+            let share = progress.total.and_then(|total| (progress.done * 100).checked_div(total));
+            let share = share.map(|percent| format!(" {percent}%")).unwrap_or_default();
+            self.bar.get_or_init(spinner).set_message(format!("{phase}{share}"));
+        } else if progress.phase == Phase::Fetching {
+            // A log gets one line, and only for the phase that can take long.
+            self.logged.call_once(|| drop(Page::stderr().with(|page| page.line([dim("Fetching…")])).print()));
+        }
+    }
+
+    pub fn clear(&self) {
+        if let Some(bar) = self.bar.get() {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+fn spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner:.cyan} {msg}").expect("the template is valid");
+    let bar = ProgressBar::new_spinner().with_style(style);
+    bar.enable_steady_tick(Duration::from_millis(100));
+    bar
+}

@@ -1,0 +1,106 @@
+//! What every command is given: the open library, and the ways to answer.
+
+use crate::arguments::Flags;
+use crate::interrupt;
+use crate::print::{self, Page};
+use crate::progress::Meter;
+use serde::Serialize;
+use skillyard_core::api::{Actor, Operation, Outcome, Problem, Severity};
+use skillyard_core::{Config, Options, Result, Yard};
+use std::env;
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+/// An `Err` is printed as the command's failure; an exit code means that it has answered.
+pub type Done = Result<ExitCode>;
+
+pub struct Session {
+    yard: Yard,
+    pub flags: Flags,
+}
+
+impl Session {
+    pub fn open(flags: Flags) -> Result<Self> {
+        let variables =
+            env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let config = Config::from_environment(variables.collect(), env::current_dir()?, Actor::CommandLine)?;
+        Ok(Self { yard: Yard::open(config)?, flags })
+    }
+
+    pub fn read<O: Operation>(&self, request: O) -> Result<O::Output> {
+        self.run(request, Options::default())
+    }
+
+    pub fn write<O: Operation>(&self, request: O) -> Result<O::Output> {
+        let mut options = Options::default();
+        options.dry_run = self.flags.dry_run;
+        options.move_aside = self.flags.move_aside;
+        self.run(request, options)
+    }
+
+    fn run<O: Operation>(&self, request: O, mut options: Options) -> Result<O::Output> {
+        let meter = Arc::new(Meter::default());
+        let reporter = meter.clone();
+        options.progress = Some(Arc::new(move |progress| reporter.show(&progress)));
+        let output = interrupt::cancellable(|cancelled| {
+            options.cancelled = cancelled;
+            self.yard.run_with(request, &options)
+        });
+        meter.clear();
+        output
+    }
+
+    /// Whether a person is there, and wants to be asked.
+    pub fn asks(&self) -> bool {
+        let Flags { json, yes, dry_run, .. } = self.flags;
+        !(json || yes || dry_run) && at_terminal()
+    }
+
+    /// Prints `value` as JSON, or else what `text` writes.
+    pub fn answer(&self, value: &impl Serialize, text: impl FnOnce(&mut Page)) -> Done {
+        if self.flags.json {
+            print::json(value)?;
+        } else {
+            Page::stdout().with(text).print()?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// Answers, and fails if any of `problems` is an error.
+    pub fn verdict(
+        &self,
+        value: &impl Serialize,
+        problems: &[Problem],
+        text: impl FnOnce(&mut Page),
+    ) -> Done {
+        self.answer(value, text)?;
+        let failed = problems.iter().any(|problem| problem.severity == Severity::Error);
+        Ok(if failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+
+    /// Runs a write whose outcome says it all.
+    pub fn change(&self, request: impl Operation<Output = Outcome>) -> Done {
+        let outcome = self.write(request)?;
+        self.changed(&outcome, &outcome, |_| {})
+    }
+
+    /// Answers for a write: its outcome, then what `more` adds, then its warnings and failures.
+    pub fn changed(&self, value: &impl Serialize, outcome: &Outcome, more: impl FnOnce(&mut Page)) -> Done {
+        if self.flags.json {
+            let mut document = serde_json::to_value(value)?;
+            if let Some(first) = outcome.failures.first() {
+                document["error"] = serde_json::to_value(first)?;
+            }
+            print::json(&document)?;
+        } else {
+            Page::stdout().with(|page| page.outcome(outcome)).with(more).print()?;
+            Page::stderr().with(|page| page.troubles(outcome)).print()?;
+        }
+        Ok(if outcome.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+pub fn at_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal()
+}
