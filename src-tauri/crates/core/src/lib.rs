@@ -1,1 +1,52 @@
-//! Skillyard's library, state and links, behind one typed API.
+//! Skillyard's library, state and links, behind one typed [`api`].
+//!
+//! The core is given its home, environment, clock and identity in a [`Config`], and prints nothing.
+//!
+//! ```no_run
+//! use skillyard_core::{Config, Yard, api};
+//!
+//! let config = Config::from_environment(std::env::vars().collect(), ".".into(), api::Actor::CommandLine)?;
+//! let yard = Yard::open(config)?;
+//! yard.run(api::Install { skills: vec!["translate".into()], ..Default::default() })?;
+//! # Ok::<(), skillyard_core::Error>(())
+//! ```
+
+#[macro_use]
+mod error;
+
+pub mod api;
+
+mod agents;
+mod builtin;
+mod catalog;
+mod config;
+mod diff;
+mod drafts;
+mod files;
+mod index;
+mod links;
+mod manifest;
+mod merge;
+mod ops;
+mod present;
+mod provenance;
+mod repo;
+mod scan;
+mod service;
+mod state;
+mod store;
+mod unmanaged;
+mod watch;
+mod write;
+mod yard;
+
+#[cfg(test)]
+mod tests;
+
+pub use config::Config;
+pub use error::{Error, Result};
+pub use manifest::nearest_project;
+pub use service::Service;
+#[doc(hidden)]
+pub use yard::Call;
+pub use yard::{Options, Yard};

@@ -1,0 +1,170 @@
+//! The agents, and the folders that they read.
+
+use crate::files::resolve;
+use crate::state::{OwnAgent, Settings, State};
+use crate::{Config, Result};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Id, name, global folder, project folder, `VARIABLE=the folder it replaces`, and paths that show it is there.
+const TABLE: &str = include_str!("agents.tsv");
+
+/// With no agent detected: Claude Code, and `~/.agents/skills`, which most others read.
+const FALLBACK: [&str; 2] = ["claude-code", "codex"];
+
+/// Folders that an agent reads beside those in the table: its id, a global one and a project one.
+const ALSO_READ: [(&str, &str, &str); 5] = [
+    ("codex", "~/.codex/skills", ".codex/skills"),
+    ("gemini-cli", "", ".gemini/skills"),
+    ("opencode", "~/.opencode/skills", ".opencode/skills"),
+    ("cursor", "", ".cursor/skills"),
+    ("github-copilot", "", ".github/skills"),
+];
+
+#[derive(Debug, Clone)]
+pub struct Agent {
+    pub id: String,
+    pub title: String,
+    pub folder: Option<PathBuf>,
+    pub project_folder: Option<String>,
+    pub also_read: (Option<PathBuf>, Option<String>),
+    pub is_own: bool,
+    signs: Vec<PathBuf>,
+}
+
+impl Agent {
+    pub fn is_detected(&self) -> bool {
+        self.signs.iter().any(|sign| sign.exists())
+    }
+
+    /// Where its links go, in a project or globally.
+    pub fn folder_in(&self, project: Option<&Path>) -> Option<PathBuf> {
+        match project {
+            Some(project) => Some(project.join(self.project_folder.as_ref()?)),
+            None => self.folder.clone(),
+        }
+    }
+
+    pub fn other_folder_in(&self, project: Option<&Path>) -> Option<PathBuf> {
+        match project {
+            Some(project) => Some(project.join(self.also_read.1.as_ref()?)),
+            None => self.also_read.0.clone(),
+        }
+    }
+}
+
+fn rows() -> impl Iterator<Item = [&'static str; 6]> {
+    TABLE.lines().skip(1).map(|line| {
+        let mut cells = line.split('\t');
+        std::array::from_fn(|_| cells.next().unwrap_or_default())
+    })
+}
+
+/// The variables of this process that move agents' folders.
+pub fn overrides(config: &Config) -> BTreeMap<String, String> {
+    let value = |name: &str| {
+        let value = config.env.get(name).filter(|value| !value.trim().is_empty())?;
+        Some((name.to_owned(), config.absolute(Path::new(value)).to_string_lossy().into_owned()))
+    };
+    rows().filter_map(|row| value(row[4].split_once('=')?.0)).collect()
+}
+
+fn from_table(config: &Config, env: &BTreeMap<String, String>) -> Vec<Agent> {
+    let agent = |[id, title, folder, project_folder, variable, signs]: [&str; 6]| {
+        let moved = variable.split_once('=').and_then(|(name, replaced)| Some((env.get(name)?, replaced)));
+        let place = |path: &str| {
+            let in_moved = moved.and_then(|(to, from)| Some(Path::new(to).join(Path::new(path).strip_prefix(from).ok()?)));
+            (!path.is_empty()).then(|| in_moved.unwrap_or_else(|| config.absolute(Path::new(path))))
+        };
+        let also_read = ALSO_READ.iter().find(|(agent, ..)| *agent == id);
+        Agent {
+            id: id.to_owned(),
+            title: title.to_owned(),
+            folder: place(folder),
+            project_folder: Some(project_folder.to_owned()),
+            also_read: also_read.map_or((None, None), |(_, global, project)| (place(global), Some(project.to_string()))),
+            is_own: false,
+            // A sign in the working folder says nothing of the user's other projects.
+            signs: signs.split(';').filter(|sign| !sign.starts_with("./")).filter_map(place).collect(),
+        }
+    };
+    rows().map(agent).collect()
+}
+
+pub struct Roster {
+    pub agents: Vec<Agent>,
+    /// The suggested ones, until the user has chosen.
+    pub settings: Settings,
+}
+
+impl Roster {
+    pub fn load(config: &Config, state: &State) -> Result<Self> {
+        let mut roster = match state.get::<Settings>("")? {
+            Some(settings) => Self { agents: from_table(config, &settings.env), settings },
+            None => Self::suggested(config),
+        };
+        roster.agents.extend(state.all::<OwnAgent>()?.into_iter().map(|own| Agent {
+            id: own.id,
+            title: own.title,
+            signs: vec![own.folder.clone()],
+            folder: Some(own.folder),
+            project_folder: own.project_folder,
+            also_read: (None, None),
+            is_own: true,
+        }));
+        Ok(roster)
+    }
+
+    pub fn suggested(config: &Config) -> Self {
+        let env = overrides(config);
+        let agents = from_table(config, &env);
+        let mut chosen: Vec<_> = agents.iter().filter(|agent| agent.is_detected()).map(|agent| agent.id.clone()).collect();
+        if chosen.is_empty() {
+            chosen = FALLBACK.map(String::from).into();
+        }
+        Self { agents, settings: Settings { agents: chosen, env, ..Settings::default() } }
+    }
+
+    /// The agents with these ids, or with none the default ones.
+    pub fn chosen<'a>(&'a self, ids: &'a [String]) -> impl Iterator<Item = &'a Agent> {
+        let ids = if ids.is_empty() { &self.settings.agents } else { ids };
+        self.agents.iter().filter(|agent| ids.contains(&agent.id))
+    }
+
+    /// Checked ids, each once. The start of an id is enough if only one agent has it: `claude`, `gemini`.
+    pub fn checked(&self, typed: &[String]) -> Result<Vec<String>> {
+        let mut ids = Vec::new();
+        for typed in typed {
+            let starts: Vec<_> = self.agents.iter().filter(|it| it.id.starts_with(&format!("{typed}-"))).collect();
+            let sole_start = (starts.len() == 1).then(|| starts[0]);
+            let Some(agent) = self.agents.iter().find(|agent| agent.id == *typed).or(sole_start) else {
+                let hint = "`skillyard agents` lists the ids.";
+                refuse!("unknown_agent", "There is no agent with the id \"{id}\".", hint, id = typed);
+            };
+            ids.push(agent.id.clone());
+        }
+        ids.sort();
+        ids.dedup();
+        Ok(ids)
+    }
+
+    pub fn refuse_overlap(config: &Config) -> Result<()> {
+        let agents = from_table(config, &overrides(config));
+        let mut folders = agents.iter().flat_map(|agent| [&agent.folder, &agent.also_read.0]).flatten();
+        folders.try_for_each(|folder| refuse_overlap(config, &resolve(folder)))
+    }
+}
+
+/// Links written into the library itself, or a library that agents read as skills, would destroy files.
+pub fn refuse_overlap(config: &Config, resolved_folder: &Path) -> Result<()> {
+    if resolved_folder.starts_with(&config.home) || config.home.starts_with(resolved_folder) {
+        refuse!(
+            "overlapping_home",
+            "Skillyard's home {home} overlaps the agent folder {folder}.",
+            "Keep them apart: set SKILLYARD_HOME to another folder, or remove the link between them.",
+            home = config.home.display(),
+            folder = resolved_folder.display(),
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! From names, ids and labels to skills and versions.
+
+use crate::api::Origin;
+use crate::state::{Base, Category, Draft, Entry, Head, Install, Version};
+use crate::{Error, Result, Yard};
+use skillyard_skill::link_name;
+use std::cmp::Reverse;
+
+pub const DRAFT: &str = "draft";
+pub const CORE: &str = "core";
+
+/// Orders the skills of one name so that the first holds it. Ties keep their order, oldest first.
+pub fn sort_by_precedence(entries: &mut [Entry], install: Option<&Install>) {
+    let is_chosen = |entry: &Entry| install.is_some_and(|install| install.chosen == entry.id);
+    entries.sort_by_key(|entry| (entry.head.is_none(), entry.origin, !is_chosen(entry), entry.nested));
+}
+
+impl Yard {
+    /// The skills of this name; the first one holds it.
+    pub(crate) fn entries(&self, name: &str) -> Result<Vec<Entry>> {
+        let mut entries = self.state.named(name)?;
+        if entries.len() > 1 {
+            sort_by_precedence(&mut entries, self.state.get(name)?.as_ref());
+        }
+        Ok(entries)
+    }
+
+    pub(crate) fn holder(&self, name: &str) -> Result<Option<Entry>> {
+        Ok(self.entries(name)?.into_iter().next())
+    }
+
+    /// The skill with this id, or the one that holds this name.
+    pub(crate) fn find(&self, skill: &str) -> Result<Entry> {
+        if let Some(entry) = self.state.get(skill)? {
+            return Ok(entry);
+        }
+        let name = link_name(skill).unwrap_or_default();
+        self.holder(&name)?.ok_or_else(|| self.unknown_skill(skill, &name))
+    }
+
+    /// Each skill once, in the order given.
+    pub(crate) fn find_all(&self, skills: &[String]) -> Result<Vec<Entry>> {
+        if skills.is_empty() {
+            refuse!("nothing_chosen", "No skill was named.", "Name at least one.");
+        }
+        let mut seen = std::collections::HashSet::new();
+        let mut entries = skills.iter().map(|skill| self.find(skill)).collect::<Result<Vec<_>>>()?;
+        entries.retain(|entry| seen.insert(entry.id.clone()));
+        Ok(entries)
+    }
+
+    fn unknown_skill(&self, skill: &str, name: &str) -> Error {
+        let entries = self.state.all::<Entry>().unwrap_or_default();
+        let likeness = entries.iter().map(|entry| (strsim::jaro_winkler(name, &entry.name), &entry.name));
+        let message = "The Library has no skill called \"{name}\".";
+        match likeness.filter(|(score, _)| *score > 0.85).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((_, other)) => problem!("unknown_skill", message, "Did you mean {other}?", name = skill, other = other),
+            None => problem!("unknown_skill", message, "Search for it, or add its source.", name = skill),
+        }
+        .into()
+    }
+
+    /// Newest first.
+    pub(crate) fn versions(&self, entry: &Entry) -> Result<Vec<Version>> {
+        let mut versions = self.state.named::<Version>(&entry.name)?;
+        versions.retain(|version| version.entry == entry.id);
+        // An older binary may bring its built-ins after a newer one did.
+        versions.sort_by_cached_key(|version| Reverse((semver::Version::parse(&version.label).ok(), version.order)));
+        Ok(versions)
+    }
+
+    /// A version of any skill of this name, so that a pin outlasts shadowing.
+    pub(crate) fn labelled(&self, name: &str, label: &str) -> Result<Option<Version>> {
+        let label = label.strip_prefix('v').unwrap_or(label);
+        if let Some(version) = self.state.get(&Version::key_of(&Entry::custom_id(name), label))? {
+            return Ok(Some(version));
+        }
+        let versions = self.state.named::<Version>(name)?;
+        Ok(versions.into_iter().find(|version| version.label == label || version.tree == label))
+    }
+
+    pub(crate) fn require_version(&self, entry: &Entry, label: &str) -> Result<Version> {
+        if let Some(version) = self.labelled(&entry.name, label)? {
+            return Ok(version);
+        }
+        let labels: Vec<_> = self.versions(entry)?.into_iter().take(10).map(|version| version.label).collect();
+        let hint = if labels.is_empty() { "Publish it first." } else { "Its versions are {labels}." };
+        let message = "{name} has no version \"{label}\".";
+        refuse!("unknown_version", message, hint, name = entry.name, label = label, labels = labels.join(", "));
+    }
+
+    pub(crate) fn head_version(&self, entry: &Entry) -> Result<Option<Version>> {
+        entry.head.as_ref().map_or(Ok(None), |head| self.state.get(&Version::key_of(&entry.id, &head.label)))
+    }
+
+    /// The user's own latest version under this name.
+    pub(crate) fn own_version(&self, name: &str) -> Result<Option<Version>> {
+        self.state.get(&Entry::custom_id(name))?.map_or(Ok(None), |entry| self.head_version(&entry))
+    }
+
+    /// What the user's draft, or else their own latest version, is based on.
+    pub(crate) fn own_base(&self, name: &str) -> Result<Option<Base>> {
+        match self.state.get::<Draft>(name)? {
+            Some(draft) => Ok(draft.base),
+            None => Ok(self.own_version(name)?.and_then(|version| version.base)),
+        }
+    }
+
+    /// The version that a draft is compared with.
+    pub(crate) fn followed_by(&self, draft: &Draft) -> Result<Option<Head>> {
+        let own = self.state.get::<Entry>(&Entry::custom_id(&draft.name))?.and_then(|entry| entry.head);
+        Ok(own.or_else(|| draft.base.clone().map(|Base { label, tree, .. }| Head { label, tree })))
+    }
+
+    pub(crate) fn is_core(&self, entry: &Entry) -> Result<bool> {
+        if let Some(chosen) = self.state.get::<Category>(&entry.name)? {
+            return Ok(chosen.category == CORE);
+        }
+        let Some(tree) = entry.tree() else { return Ok(false) };
+        Ok(self.index.card(&self.repo, tree, &entry.name)?.category == CORE)
+    }
+}
+
+pub fn origin_of(entry_id: &str) -> Origin {
+    match entry_id.split(':').next() {
+        Some("custom") => Origin::Custom,
+        Some("builtin") => Origin::Builtin,
+        _ => Origin::Imported,
+    }
+}
+
+/// The link name for a name that the user typed for something new.
+pub fn valid_name(typed: &str) -> Result<String> {
+    match link_name(typed) {
+        Some(name) => Ok(name),
+        None => refuse!("invalid_name", "\"{name}\" cannot be used as a name.", "Use letters or digits.", name = typed),
+    }
+}
+
+pub fn names_of(entries: &[Entry]) -> Vec<String> {
+    entries.iter().map(|entry| entry.name.clone()).collect()
+}

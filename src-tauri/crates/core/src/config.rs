@@ -1,0 +1,95 @@
+//! Everything that the core knows of the world outside its home.
+
+use crate::Result;
+use crate::api::Actor;
+use crate::builtin::{self, Builtin};
+use crate::files::resolve;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+#[derive(Clone)]
+pub struct Config {
+    /// Where the library lives, with links resolved.
+    pub(crate) home: PathBuf,
+    pub(crate) user_home: PathBuf,
+    pub(crate) cwd: PathBuf,
+    pub(crate) env: BTreeMap<String, String>,
+    pub(crate) actor: Actor,
+    pub(crate) author: String,
+    /// Seconds since 1970.
+    pub(crate) clock: fn() -> i64,
+    pub(crate) builtins: Vec<Builtin>,
+}
+
+impl Config {
+    /// The library is in `SKILLYARD_HOME`, or else in the platform's data folder.
+    pub fn from_environment(env: BTreeMap<String, String>, cwd: PathBuf, actor: Actor) -> Result<Self> {
+        let variable = |name: &str| env.get(name).filter(|value| !value.is_empty());
+        let folder = |name: &str| variable(name).map(|value| cwd.join(value));
+        let Some(user_home) = folder(if cfg!(windows) { "USERPROFILE" } else { "HOME" }) else {
+            refuse!("no_home", "Your home folder is not known.", "Set the HOME environment variable.");
+        };
+        let data = if cfg!(windows) {
+            folder("LOCALAPPDATA").unwrap_or_else(|| user_home.join("AppData/Local"))
+        } else if cfg!(target_os = "macos") {
+            user_home.join("Library/Application Support")
+        } else {
+            folder("XDG_DATA_HOME").unwrap_or_else(|| user_home.join(".local/share"))
+        };
+        let git_name = || git2::Config::open(&user_home.join(".gitconfig")).ok()?.get_string("user.name").ok();
+        let author = git_name().or_else(|| variable("USER").or(variable("USERNAME")).cloned());
+        Ok(Self {
+            home: resolve(&folder("SKILLYARD_HOME").unwrap_or_else(|| data.join("skillyard"))),
+            author: author.unwrap_or_default(),
+            clock: || UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64),
+            builtins: builtin::embedded(),
+            user_home,
+            cwd,
+            env,
+            actor,
+        })
+    }
+
+    /// A path as the user typed it, made absolute.
+    pub(crate) fn absolute(&self, path: &Path) -> PathBuf {
+        match path.strip_prefix("~") {
+            Ok(rest) => self.user_home.join(rest),
+            Err(_) => self.cwd.join(path),
+        }
+    }
+
+    pub(crate) fn store(&self) -> PathBuf {
+        self.home.join("store")
+    }
+
+    pub(crate) fn drafts(&self) -> PathBuf {
+        self.home.join("drafts")
+    }
+
+    pub(crate) fn draft(&self, name: &str) -> PathBuf {
+        self.drafts().join(name)
+    }
+
+    /// On the same file system as the store and the drafts, so that a rename puts things in place.
+    pub(crate) fn scratch(&self) -> PathBuf {
+        self.home.join("tmp")
+    }
+
+    /// Rewritten after each operation, for other processes to watch.
+    pub(crate) fn stamp(&self) -> PathBuf {
+        self.home.join("changed")
+    }
+
+    /// An unused place to keep what is now at `original`.
+    pub(crate) fn backup_for(&self, original: &Path) -> PathBuf {
+        let name = original.file_name().unwrap_or_default();
+        let mark = git2::Oid::hash_object(git2::ObjectType::Blob, original.as_os_str().as_encoded_bytes());
+        let mark = mark.map(|id| id.to_string()[..8].to_owned()).unwrap_or_default();
+        let mut folder = self.home.join("backups").join(format!("{}-{mark}", (self.clock)()));
+        while folder.exists() {
+            folder.as_mut_os_string().push("+");
+        }
+        folder.join(name)
+    }
+}

@@ -1,0 +1,127 @@
+//! Draft folders and their snapshots.
+
+use crate::api::Skipped;
+use crate::files::{self, Blob, Listing, is_left_out, resolve};
+use crate::repo::{FOLDER, SNAPSHOTS};
+use crate::state::Draft;
+use crate::write::Lock;
+use crate::{Result, Yard};
+use skillyard_skill::link_name;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// A path inside a skill as the user typed it, made safe to join to its folder.
+pub fn valid_path(typed: &str) -> Result<String> {
+    let parts: Vec<_> = typed.trim().split('/').filter(|part| *part != ".").collect();
+    let is_bad = |part: &&str| {
+        matches!(*part, "" | "..")
+            || part.len() > 255
+            || part.contains(|c: char| c.is_control() || c == '\\' || (cfg!(windows) && c == ':'))
+            || is_left_out(part.as_ref())
+    };
+    if parts.is_empty() || parts.iter().any(is_bad) {
+        let hint = "Give a path inside the skill, such as scripts/run.py.";
+        refuse!("invalid_path", "\"{path}\" cannot be a file of a skill.", hint, path = typed);
+    }
+    Ok(parts.join("/"))
+}
+
+impl Yard {
+    pub(crate) fn require_draft(&self, skill: &str) -> Result<Draft> {
+        let name = link_name(skill).unwrap_or_default();
+        if let Some(draft) = self.state.get(&name)? {
+            return Ok(draft);
+        }
+        let name = self.find(skill)?.name;
+        match self.state.get(&name)? {
+            Some(draft) => Ok(draft),
+            None => refuse!("no_draft", "{name} has no draft.", "Edit it first.", name = name),
+        }
+    }
+
+    /// The draft's files as they are on disk now, and what had to be left out.
+    pub(crate) fn read_draft(&self, name: &str) -> Result<(Listing, Vec<Skipped>)> {
+        let folder = self.config.draft(name);
+        if !folder.is_dir() {
+            return Ok(Default::default());
+        }
+        let walk = files::walk(&folder, "", &self.config.home);
+        let paths = walk.files.into_iter().map(|path| (path.clone(), folder.join(path)));
+        // An editor's temporary file may be gone by now.
+        let listing = self.repo.write_files(paths.filter(|(_, path)| path.exists()).collect())?;
+        Ok((listing, walk.skipped))
+    }
+
+    /// The draft as it would be published: with the repairs that an import makes.
+    pub(crate) fn mended_draft(&self, name: &str) -> Result<Listing> {
+        let mut listing = self.read_draft(name)?.0;
+        // A SKILL.md that cannot be read stays as it is, and checking it says why.
+        let _ = self.repo.mend(&mut listing, name);
+        Ok(listing)
+    }
+
+    pub(crate) fn draft_tree(&self, name: &str) -> Result<String> {
+        self.repo.write_tree(&self.mended_draft(name)?)
+    }
+
+    pub(crate) fn last_snapshot(&self, name: &str) -> Result<Option<String>> {
+        self.repo.find(SNAPSHOTS, &format!("drafts/{name}"))
+    }
+
+    /// Keeps the draft's files in the repository. An empty folder must not replace the last good snapshot.
+    pub(crate) fn snapshot(&self, lock: &Lock, name: &str) -> Result<()> {
+        let listing = self.read_draft(name)?.0;
+        if listing.is_empty() {
+            return Ok(());
+        }
+        let graft = (format!("drafts/{name}"), self.repo.write_tree(&listing)?, FOLDER);
+        self.repo.commit(lock, &self.config, SNAPSHOTS, &format!("Draft of {name}"), &[graft])
+    }
+
+    /// Where a file of a draft is on disk. Refused if a link would take it out of the draft.
+    pub(crate) fn draft_path(&self, name: &str, path: &str) -> Result<PathBuf> {
+        let folder = resolve(&self.config.draft(name));
+        let file = folder.join(path);
+        if !resolve(file.parent().unwrap_or(&folder)).starts_with(&folder) {
+            let hint = "Remove the link from the draft's folder.";
+            refuse!("invalid_path", "{path} lies behind a link that leads out of the draft.", hint, path = path);
+        }
+        Ok(file)
+    }
+
+    /// Writes and deletes files of a draft, between two snapshots, so that nothing that was there is lost.
+    pub(crate) fn write_draft(&self, lock: &Lock, name: &str, files: &BTreeMap<String, Option<Blob>>) -> Result<()> {
+        self.snapshot(lock, name)?;
+        let folder = resolve(&self.config.draft(name));
+        // Deleting comes first, since a file may take the place of a folder.
+        for (path, _) in files.iter().filter(|(_, blob)| blob.is_none()) {
+            let file = self.draft_path(name, path)?;
+            if file.is_file() {
+                fs_err::remove_file(&file)?;
+            }
+            let parents = file.ancestors().skip(1).take_while(|parent| *parent != folder);
+            parents.take_while(|parent| std::fs::remove_dir(parent).is_ok()).for_each(drop);
+        }
+        for (path, blob) in files.iter().filter_map(|(path, blob)| Some((path, blob.as_ref()?))) {
+            let set_mode = |file: &_| files::set_mode(file, blob.executable, true);
+            files::replace_file(&self.draft_path(name, path)?, &self.config.scratch(), &self.repo.read(&blob.id)?, set_mode)?;
+        }
+        self.snapshot(lock, name)
+    }
+
+    /// Removes the folder of a draft that is over. Whatever no snapshot holds goes to a backup.
+    pub(crate) fn close_draft(&self, name: &str) -> Result<()> {
+        let folder = self.config.draft(name);
+        match (folder.exists(), has_files(&folder)) {
+            (false, _) => Ok(()),
+            (true, true) => files::move_path(&folder, &self.config.backup_for(&folder)),
+            (true, false) => Ok(fs_err::remove_dir_all(folder)?),
+        }
+    }
+}
+
+fn has_files(folder: &Path) -> bool {
+    let mut entries = WalkDir::new(folder).into_iter().filter_entry(|entry| !files::is_litter(entry.file_name()));
+    entries.any(|entry| !entry.is_ok_and(|entry| entry.file_type().is_dir()))
+}

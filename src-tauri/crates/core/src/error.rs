@@ -1,0 +1,196 @@
+//! Errors are [`Problem`]s: a code for programs, and a cause and a next step for people.
+
+use crate::api::{Fix, FixKind, Operation, Problem, Severity, Wording};
+use std::fmt;
+use std::path::PathBuf;
+
+/// A sentence with `{slots}`, kept apart from its values so that it can be translated.
+macro_rules! wording {
+    ($message:expr $(, $slot:ident = $value:expr)* $(,)?) => {
+        crate::api::Wording::new($message, "", vec![$((stringify!($slot), $value.to_string())),*])
+    };
+}
+
+macro_rules! problem {
+    ($code:expr, $message:expr, $hint:expr $(, $slot:ident = $value:expr)* $(,)?) => {
+        crate::api::Problem::new(
+            $code,
+            crate::api::Wording::new($message, $hint, vec![$((stringify!($slot), $value.to_string())),*]),
+        )
+    };
+}
+
+/// Returns early with a [`problem!`].
+macro_rules! refuse {
+    ($($problem:tt)*) => {
+        return Err(problem!($($problem)*).into())
+    };
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone)]
+pub struct Error(Box<Problem>);
+
+impl Error {
+    pub fn problem(&self) -> &Problem {
+        &self.0
+    }
+
+    pub fn into_problem(self) -> Problem {
+        *self.0
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(format!("{} {}", self.0.message, self.0.hint).trim_end())
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self(Box::new(problem))
+    }
+}
+
+macro_rules! causes {
+    ($($type:ty => $code:literal, $message:literal, $hint:literal;)*) => {
+        $(impl From<$type> for Error {
+            fn from(cause: $type) -> Self {
+                problem!($code, $message, $hint, cause = cause).into()
+            }
+        })*
+    };
+}
+
+causes! {
+    std::io::Error => "io", "A file could not be used: {cause}.",
+        "Check that it exists, that you may use it, and that the disk has room.";
+    walkdir::Error => "io", "A folder could not be read: {cause}.", "Check its permissions.";
+    git2::Error => "git", "The library's git repository could not be used: {cause}.",
+        "Check that the disk has room, and run `git fsck` in library.git.";
+    rusqlite::Error => "database", "The library's database could not be used: {cause}.",
+        "Check that the disk has room, and try again.";
+    serde_json::Error => "invalid_data", "Some data was not understood: {cause}.", "";
+}
+
+impl From<skillyard_fetch::Error> for Error {
+    fn from(error: skillyard_fetch::Error) -> Self {
+        Problem::error(error.code, error.message, error.hint).into()
+    }
+}
+
+impl From<skillyard_skill::Problem> for Problem {
+    fn from(problem: skillyard_skill::Problem) -> Self {
+        let severity = match problem.severity {
+            skillyard_skill::Severity::Error => Severity::Error,
+            skillyard_skill::Severity::Warning => Severity::Warning,
+        };
+        let plain = Self::error(problem.code, problem.message, problem.hint);
+        Self { severity, line: problem.line, fixable: problem.fixable, ..plain }
+    }
+}
+
+impl From<skillyard_skill::Problem> for Error {
+    fn from(problem: skillyard_skill::Problem) -> Self {
+        Problem::from(problem).into()
+    }
+}
+
+impl Wording {
+    pub(crate) fn new(message: &str, hint: &str, values: Vec<(&str, String)>) -> Self {
+        let values = values.into_iter().map(|(slot, value)| (slot.to_owned(), value)).collect();
+        Self { message: message.to_owned(), hint: hint.to_owned(), values }
+    }
+
+    /// `one` has a `{name}` slot and `many` a `{count}` slot.
+    pub(crate) fn counted(names: &[String], one: &str, many: &str) -> Self {
+        match names {
+            [name] => wording!(one, name = name),
+            _ => wording!(many, count = names.len()),
+        }
+    }
+
+    pub(crate) fn with(mut self, slot: &str, value: impl ToString) -> Self {
+        self.values.insert(slot.to_owned(), value.to_string());
+        self
+    }
+
+    /// One pass, so that braces in a value stay text.
+    pub(crate) fn fill(&self, template: &str) -> String {
+        let mut pieces = template.split('{');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            match piece.split_once('}').and_then(|(slot, rest)| Some((self.values.get(slot)?, rest))) {
+                Some((value, rest)) => text.extend([value, rest]),
+                None => text.extend(["{", piece]),
+            }
+        }
+        text
+    }
+}
+
+impl Problem {
+    /// An error in ready words, for a front end's own failures.
+    pub fn error(code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::new(code, Wording::new(&message.into(), &hint.into(), Vec::new()))
+    }
+
+    pub(crate) fn new(code: &str, wording: Wording) -> Self {
+        Self {
+            code: code.to_owned(),
+            severity: Severity::Error,
+            message: wording.fill(&wording.message),
+            hint: wording.fill(&wording.hint),
+            wording,
+            skill: None,
+            path: None,
+            line: None,
+            fixable: false,
+            fixes: Vec::new(),
+            details: Vec::new(),
+        }
+    }
+
+    pub(crate) fn warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    pub(crate) fn note(self) -> Self {
+        Self { severity: Severity::Note, ..self }
+    }
+
+    pub(crate) fn about(self, skill: &str) -> Self {
+        Self { skill: Some(skill.to_owned()), ..self }
+    }
+
+    pub(crate) fn at(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+
+    pub(crate) fn with_details(self, details: Vec<Problem>) -> Self {
+        Self { details, ..self }
+    }
+
+    pub(crate) fn with_fix<O: Operation>(mut self, kind: FixKind, request: O) -> Self {
+        // A request with a path that is not Unicode cannot be offered.
+        if let Ok(request) = serde_json::to_value(request) {
+            let move_aside = kind == FixKind::MoveAside;
+            self.fixes.push(Fix { kind, operation: O::NAME.to_owned(), request, move_aside });
+        }
+        self
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Line, cause and next step in one string.
+    pub(crate) fn reason(&self) -> String {
+        let line = self.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
+        format!("{line}{} {}", self.message, self.hint).trim_end().to_owned()
+    }
+}

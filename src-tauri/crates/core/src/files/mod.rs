@@ -1,0 +1,37 @@
+//! Files on disk: walking folders, and writing without ever leaving half a file.
+
+mod disk;
+mod walk;
+
+pub use disk::*;
+pub use walk::*;
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// A file's content, by its id in the repository.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Blob {
+    pub id: String,
+    pub executable: bool,
+}
+
+/// A skill's files, by relative path with `/`.
+pub type Listing = BTreeMap<String, Blob>;
+
+/// Whether `path` is `folder` or lies in it. Both are relative, with `/`; the root is empty.
+pub fn is_within(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The files that cannot exist beside one at `path`, because one would be the other's folder.
+pub fn clashes(files: &Listing, path: &str) -> Vec<String> {
+    let clash = |other: &&String| *other != path && (is_within(other, path) || is_within(path, other));
+    files.keys().filter(clash).cloned().collect()
+}
+
+/// Text from a file as people save it: UTF-8, or UTF-16 with its mark. `None` if it is neither.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!malformed && !text.contains('\0')).then(|| text.into_owned())
+}

@@ -1,0 +1,192 @@
+//! `library.git`: the content of every version and snapshot.
+
+use crate::files::{Blob, Listing, execute_bit};
+use crate::{Config, Result, write::Lock};
+use git2::{ObjectType, Oid, Repository, RepositoryInitOptions, Signature, Time, Tree};
+use rayon::prelude::*;
+use skillyard_skill::{MAX_SKILL_FILE_BYTES, Reading, SKILL_FILE};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const FORMAT: u32 = 1;
+pub const VERSIONS: &str = "refs/heads/main";
+/// Not a branch, so that `git log` shows versions alone and a plain clone leaves drafts behind.
+pub const SNAPSHOTS: &str = "refs/snapshots/drafts";
+
+pub const FOLDER: i32 = 0o040000;
+pub const FILE: i32 = 0o100644;
+const EXECUTABLE: i32 = 0o100755;
+
+const MAX_FILES: usize = 20_000;
+const MAX_BYTES: u64 = 500 * 1024 * 1024;
+
+/// A path, the id of what goes there, and its mode.
+pub type Graft = (String, String, i32);
+
+pub struct Repo(Repository);
+
+impl Repo {
+    pub fn open_or_create(path: &Path, scratch: &Path) -> Result<Self> {
+        if !path.exists() {
+            let staging = tempfile::tempdir_in(scratch)?;
+            let mut options = RepositoryInitOptions::new();
+            options.bare(true).external_template(false).initial_head(VERSIONS);
+            Repository::init_opts(staging.path().join("git"), &options)?;
+            fs_err::rename(staging.path().join("git"), path)?;
+        }
+        let repo = Self(Repository::open_bare(path)?);
+        if let Some(id) = repo.find(VERSIONS, "format")?
+            && !String::from_utf8_lossy(&repo.read(&id)?).trim().parse().is_ok_and(|format: u32| format <= FORMAT)
+        {
+            return Err(crate::state::too_new(path));
+        }
+        Ok(repo)
+    }
+
+    /// Maps `items` on all cores, each with a handle of its own.
+    pub fn in_parallel<I: Sync, T: Send>(
+        &self,
+        items: &[I],
+        work: impl Fn(&Repo, &I) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        if items.len() < 4 {
+            return items.iter().map(|item| work(self, item)).collect();
+        }
+        let path = self.0.path();
+        let open = || Ok(Self(Repository::open_bare(path)?));
+        let run = |repo: &mut Result<Self>, item| work(repo.as_ref().map_err(Clone::clone)?, item);
+        items.par_iter().map_init(open, run).collect()
+    }
+
+    pub fn has(&self, id: &str) -> bool {
+        Oid::from_str(id).is_ok_and(|id| self.0.find_object(id, None).is_ok())
+    }
+
+    pub fn read(&self, id: &str) -> Result<Vec<u8>> {
+        Ok(self.0.find_blob(Oid::from_str(id)?)?.content().to_vec())
+    }
+
+    pub fn write(&self, bytes: &[u8], executable: bool) -> Result<Blob> {
+        Ok(Blob { id: self.0.blob(bytes)?.to_string(), executable })
+    }
+
+    /// Stores files, given by their paths in the skill and on disk. Bytes go in as they are: no filter runs.
+    pub fn write_files(&self, files: Vec<(String, PathBuf)>) -> Result<Listing> {
+        if files.len() > MAX_FILES {
+            refuse!("too_many_files", "The skill has more than 20,000 files.", "Move what it does not need out.");
+        }
+        let metadata = files.iter().map(|(_, path)| fs_err::metadata(path)).collect::<Result<Vec<_>, _>>()?;
+        if metadata.iter().map(|metadata| metadata.len()).sum::<u64>() > MAX_BYTES {
+            refuse!("skill_too_large", "The skill is larger than 500 MiB.", "Move what it does not need out.");
+        }
+        let store = |((name, path), metadata)| {
+            let bytes = fs_err::read::<PathBuf>(path)?;
+            let executable = execute_bit(&metadata).unwrap_or_else(|| bytes.starts_with(b"#!"));
+            Ok((name, self.write(&bytes, executable)?))
+        };
+        files.into_iter().zip(metadata).map(store).collect()
+    }
+
+    /// Reads a skill's `SKILL.md`, and repairs it in `files` if agents would miss it as it is.
+    pub fn mend(&self, files: &mut Listing, fallback_name: &str) -> Result<Reading> {
+        if !files.contains_key(SKILL_FILE)
+            && let Some(path) = files.keys().find(|path| path.eq_ignore_ascii_case(SKILL_FILE)).cloned()
+            && let Some(blob) = files.remove(&path)
+        {
+            files.insert(SKILL_FILE.to_owned(), blob);
+        }
+        let Some(blob) = files.get_mut(SKILL_FILE) else {
+            refuse!("no_skill_file", "There is no SKILL.md.", "Add one: it is what makes a folder a skill.");
+        };
+        let reading = skillyard_skill::read(&self.read(&blob.id)?, fallback_name)?;
+        if let Some(text) = reading.repaired.as_ref().filter(|text| text.len() as u64 <= MAX_SKILL_FILE_BYTES) {
+            *blob = self.write(text.as_bytes(), blob.executable)?;
+        }
+        Ok(reading)
+    }
+
+    pub fn listing(&self, tree: &str) -> Result<Listing> {
+        let mut files = Listing::new();
+        let mut folders = vec![(String::new(), Oid::from_str(tree)?)];
+        while let Some((prefix, id)) = folders.pop() {
+            for entry in &self.0.find_tree(id)? {
+                let path = format!("{prefix}{}", entry.name()?);
+                if entry.kind() == Some(ObjectType::Tree) {
+                    folders.push((path + "/", entry.id()));
+                } else {
+                    files.insert(path, Blob { id: entry.id().to_string(), executable: entry.filemode() == EXECUTABLE });
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    /// Each file's path, bytes and execute bit.
+    pub fn contents(&self, files: &Listing) -> Result<Vec<(String, Vec<u8>, bool)>> {
+        files.iter().map(|(path, blob)| Ok((path.clone(), self.read(&blob.id)?, blob.executable))).collect()
+    }
+
+    /// The bytes of a tree's `SKILL.md`; none if it has no such file.
+    pub fn skill_file(&self, tree: &str) -> Result<Vec<u8>> {
+        let id = self.0.find_tree(Oid::from_str(tree)?)?.get_name(SKILL_FILE).map(|entry| entry.id());
+        id.map_or(Ok(Vec::new()), |id| self.read(&id.to_string()))
+    }
+
+    pub fn write_tree(&self, files: &Listing) -> Result<String> {
+        let mode = |blob: &Blob| if blob.executable { EXECUTABLE } else { FILE };
+        let entries = files.iter().map(|(path, blob)| (path.as_str(), blob.id.as_str(), mode(blob)));
+        Ok(self.graft(None, entries.collect())?.to_string())
+    }
+
+    fn graft(&self, onto: Option<&Tree>, entries: Vec<(&str, &str, i32)>) -> Result<Oid> {
+        let mut builder = self.0.treebuilder(onto)?;
+        let mut folders = BTreeMap::<_, Vec<_>>::new();
+        for (path, id, mode) in entries {
+            match path.split_once('/') {
+                Some((folder, rest)) => folders.entry(folder).or_default().push((rest, id, mode)),
+                None => drop(builder.insert(path, Oid::from_str(id)?, mode)?),
+            }
+        }
+        for (folder, entries) in folders {
+            let existing = onto.and_then(|tree| tree.get_name(folder)).map(|entry| self.0.find_tree(entry.id()));
+            builder.insert(folder, self.graft(existing.transpose()?.as_ref(), entries)?, FOLDER)?;
+        }
+        Ok(builder.write()?)
+    }
+
+    fn tip(&self, reference: &str) -> Result<Option<git2::Commit<'_>>> {
+        match self.0.find_reference(reference) {
+            Err(error) if error.code() == git2::ErrorCode::NotFound => Ok(None),
+            found => Ok(Some(found?.peel_to_commit()?)),
+        }
+    }
+
+    /// The id of what is at `path` in the latest commit of `reference`.
+    pub fn find(&self, reference: &str, path: &str) -> Result<Option<String>> {
+        let Some(tip) = self.tip(reference)? else { return Ok(None) };
+        Ok(tip.tree()?.get_path(Path::new(path)).ok().map(|entry| entry.id().to_string()))
+    }
+
+    /// Adds a commit to `reference`, unless it would change nothing.
+    pub fn commit(&self, _: &Lock, config: &Config, reference: &str, message: &str, grafts: &[Graft]) -> Result<()> {
+        let parent = self.tip(reference)?;
+        let old_tree = parent.as_ref().map(git2::Commit::tree).transpose()?;
+        let format = self.write(format!("{FORMAT}\n").as_bytes(), false)?;
+        let entries = grafts.iter().map(|(path, id, mode)| (path.as_str(), id.as_str(), *mode));
+        let tree = self.graft(old_tree.as_ref(), entries.chain([("format", format.id.as_str(), FILE)]).collect())?;
+        if old_tree.is_some_and(|old| old.id() == tree) {
+            return Ok(());
+        }
+        // We hold the lock that every writer takes, so git's own can only be left from a crash.
+        let stale_lock = self.0.path().join(format!("{reference}.lock"));
+        if stale_lock.exists() {
+            fs_err::remove_file(stale_lock)?;
+        }
+        let sign = |name| Signature::new(name, "skillyard@localhost", &Time::new((config.clock)(), 0));
+        let author = sign(&config.author).or_else(|_| sign("Skillyard"))?;
+        let parents: Vec<_> = parent.iter().collect();
+        let message = message.replace('\0', "");
+        self.0.commit(Some(reference), &author, &author, &message, &self.0.find_tree(tree)?, &parents)?;
+        Ok(())
+    }
+}

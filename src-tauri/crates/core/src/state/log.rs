@@ -1,0 +1,94 @@
+//! The operation log: what each operation changed, with the values before and after.
+
+use super::State;
+use crate::Result;
+use crate::api::{Actor, Direction, Wording};
+use crate::files::Blob;
+use crate::manifest::Declared;
+use rusqlite::params;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// `None` is absence.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Edit<T> {
+    pub before: Option<T>,
+    pub after: Option<T>,
+}
+
+/// Edits by two levels of keys.
+pub type Edits<K, T> = BTreeMap<K, BTreeMap<String, Edit<T>>>;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Changes {
+    /// By kind and key.
+    pub records: Edits<String, Value>,
+    /// By project and skill.
+    pub manifests: Edits<PathBuf, Declared>,
+    /// By skill and path.
+    pub drafts: Edits<String, Blob>,
+}
+
+/// Notes an edit. Of several to one key, the first before and the last after remain.
+pub fn note<K: Ord + Clone, T: PartialEq>(edits: &mut Edits<K, T>, group: K, key: &str, edit: Edit<T>) {
+    let in_group = edits.entry(group.clone()).or_default();
+    let before = in_group.remove(key).map_or(edit.before, |earlier| earlier.before);
+    if before != edit.after {
+        in_group.insert(key.to_owned(), Edit { before, after: edit.after });
+    } else if in_group.is_empty() {
+        edits.remove(&group);
+    }
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.records.is_empty() && self.manifests.is_empty() && self.drafts.is_empty()
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Heading {
+    pub time: i64,
+    pub action: String,
+    pub actor: Actor,
+    pub wording: Wording,
+    pub direction: Direction,
+    pub skills: Vec<String>,
+    pub undoable: bool,
+}
+
+pub struct Logged {
+    pub id: i64,
+    pub undone: bool,
+    pub heading: Heading,
+}
+
+impl State {
+    pub fn log(&self, heading: &Heading, changes: &Changes) -> Result<i64> {
+        let row = [serde_json::to_string(heading)?, serde_json::to_string(changes)?];
+        self.0.execute("INSERT INTO operations (heading, changes) VALUES (?, ?)", row)?;
+        Ok(self.0.last_insert_rowid())
+    }
+
+    /// Newest first.
+    pub fn operations(&self, before: i64, limit: u32) -> Result<Vec<Logged>> {
+        let sql = "SELECT id, undone, heading FROM operations WHERE id < ? ORDER BY id DESC LIMIT ?";
+        let mut statement = self.0.prepare_cached(sql)?;
+        let rows = statement.query_and_then(params![before, limit], |row| {
+            let heading = serde_json::from_str(&row.get::<_, String>(2)?)?;
+            Ok(Logged { id: row.get(0)?, undone: row.get(1)?, heading })
+        })?;
+        rows.collect()
+    }
+
+    pub fn changes_of(&self, id: i64) -> Result<Changes> {
+        Ok(self.query("SELECT changes FROM operations WHERE id = ?", [id])?.pop().unwrap_or_default())
+    }
+
+    pub fn mark_undone(&self, id: i64) -> Result<()> {
+        self.0.execute("UPDATE operations SET undone = 1 WHERE id = ?", [id])?;
+        Ok(())
+    }
+}

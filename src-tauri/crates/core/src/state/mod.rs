@@ -1,0 +1,143 @@
+//! `state.db`: typed records, the operation log, and work that is still to do.
+
+mod log;
+mod records;
+
+pub use log::*;
+pub use records::*;
+
+use crate::{Error, Result};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use std::path::Path;
+use std::time::Duration;
+
+/// Each runs once, in order. The database's `user_version` counts those that have.
+const MIGRATIONS: [&str; 1] = ["
+    CREATE TABLE records (kind TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,
+        UNIQUE (kind, key));
+    CREATE INDEX records_by_name ON records (kind, name);
+    CREATE TABLE operations (id INTEGER PRIMARY KEY, undone INTEGER NOT NULL DEFAULT 0,
+        heading TEXT NOT NULL, changes TEXT NOT NULL);
+    CREATE TABLE pending (id INTEGER PRIMARY KEY, step TEXT NOT NULL);
+"];
+
+/// A row of `records`. All kinds share one table so that one mechanism can log and undo them.
+pub trait Record: Serialize + DeserializeOwned {
+    const KIND: &'static str;
+
+    fn key(&self) -> String;
+
+    /// The skill that it is about, or nothing.
+    fn name(&self) -> &str;
+}
+
+pub struct State(Connection);
+
+pub fn too_new(path: &Path) -> Error {
+    let hint = "Update Skillyard. The file was not changed.";
+    problem!("newer_format", "{path} was written by a newer Skillyard.", hint, path = path.display()).at(path).into()
+}
+
+impl State {
+    /// `fill` runs on a new database, in the transaction that creates it.
+    pub fn open(path: &Path, fill: impl FnOnce(&State) -> Result<()>) -> Result<Self> {
+        let state = Self(Connection::open(path)?);
+        state.0.busy_timeout(Duration::from_secs(60))?;
+        let format = || state.0.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
+        let found = match format() {
+            Err(error) if matches!(error.sqlite_error_code(), Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)) => refuse!(
+                "state_damaged",
+                "{path} is damaged: {cause}.",
+                "Move it away. Skills, versions and drafts then come back; flags must be set again.",
+                path = path.display(),
+                cause = error,
+            ),
+            found => found? as usize,
+        };
+        if found > MIGRATIONS.len() {
+            return Err(too_new(path));
+        }
+        state.0.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
+        if found < MIGRATIONS.len() {
+            let transaction = state.begin()?;
+            let done = format()? as usize;
+            for migration in MIGRATIONS.iter().skip(done) {
+                state.0.execute_batch(migration)?;
+            }
+            if done == 0 {
+                fill(&state)?;
+            }
+            state.0.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+            transaction.commit()?;
+        }
+        Ok(state)
+    }
+
+    /// Rolled back when dropped.
+    pub fn begin(&self) -> Result<rusqlite::Transaction<'_>> {
+        Ok(rusqlite::Transaction::new_unchecked(&self.0, rusqlite::TransactionBehavior::Immediate)?)
+    }
+
+    fn query<T: DeserializeOwned>(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<Vec<T>> {
+        let mut statement = self.0.prepare_cached(sql)?;
+        let rows = statement.query_map(parameters, |row| row.get::<_, String>(0))?;
+        rows.map(|json| Ok(serde_json::from_str(&json?)?)).collect()
+    }
+
+    pub fn get_json<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<T>> {
+        Ok(self.query("SELECT value FROM records WHERE kind = ? AND key = ?", [kind, key])?.pop())
+    }
+
+    pub fn get<R: Record>(&self, key: &str) -> Result<Option<R>> {
+        self.get_json(R::KIND, key)
+    }
+
+    /// Oldest first.
+    pub fn named<R: Record>(&self, name: &str) -> Result<Vec<R>> {
+        self.query("SELECT value FROM records WHERE kind = ? AND name = ? ORDER BY rowid", [R::KIND, name])
+    }
+
+    /// Oldest first.
+    pub fn all<R: Record>(&self) -> Result<Vec<R>> {
+        self.query("SELECT value FROM records WHERE kind = ? ORDER BY rowid", [R::KIND])
+    }
+
+    pub fn set_json(&self, kind: &str, key: &str, name: &str, value: Option<&Value>) -> Result<()> {
+        let upsert = "INSERT INTO records VALUES (?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET name = excluded.name, value = excluded.value";
+        match value {
+            Some(value) => self.0.prepare_cached(upsert)?.execute([kind, key, name, &value.to_string()])?,
+            None => self.0.prepare_cached("DELETE FROM records WHERE kind = ? AND key = ?")?.execute([kind, key])?,
+        };
+        Ok(())
+    }
+
+    /// Writes past the log, for bookkeeping that an undo must leave alone.
+    pub fn put_unlogged<R: Record>(&self, record: &R) -> Result<()> {
+        self.set_json(R::KIND, &record.key(), record.name(), Some(&serde_json::to_value(record)?))
+    }
+
+    pub fn delete_unlogged<R: Record>(&self, record: &R) -> Result<()> {
+        self.set_json(R::KIND, &record.key(), record.name(), None)
+    }
+
+    pub fn add_pending(&self, step: &impl Serialize) -> Result<()> {
+        self.0.prepare_cached("INSERT INTO pending (step) VALUES (?)")?.execute([serde_json::to_string(step)?])?;
+        Ok(())
+    }
+
+    /// The first step after the one numbered `after`, with its own number.
+    pub fn next_pending<T: DeserializeOwned>(&self, after: i64) -> Result<Option<(i64, T)>> {
+        let mut statement = self.0.prepare_cached("SELECT id, step FROM pending WHERE id > ? ORDER BY id")?;
+        let row = statement.query_row([after], |row| Ok((row.get(0)?, row.get::<_, String>(1)?))).optional()?;
+        row.map(|(id, json)| Ok((id, serde_json::from_str(&json)?))).transpose()
+    }
+
+    pub fn finish_pending(&self, id: i64) -> Result<()> {
+        self.0.prepare_cached("DELETE FROM pending WHERE id = ?")?.execute(params![id])?;
+        Ok(())
+    }
+}

@@ -1,0 +1,276 @@
+//! What `state.db` holds, as JSON. Released libraries must keep opening: give a new field a default.
+//!
+//! A record about one skill keeps that skill's name in a field called `name`.
+
+use super::Record;
+use crate::api::Origin;
+use crate::files::Blob;
+use serde::{Deserialize, Serialize};
+use skillyard_fetch::Location;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// A project's folder, or `None` for the global folders.
+pub type Scope = Option<PathBuf>;
+
+macro_rules! stored {
+    ($($item:item)*) => { $(#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)] $item)* };
+}
+
+macro_rules! records {
+    ($($type:ident $kind:literal |$it:pat_param| $key:expr, $name:expr;)*) => {
+        $(impl Record for $type {
+            const KIND: &'static str = $kind;
+
+            fn key(&self) -> String {
+                let $it = self;
+                $key
+            }
+
+            #[allow(unused_variables, reason = "some kinds are about no skill")]
+            fn name(&self) -> &str {
+                let $it = self;
+                $name
+            }
+        })*
+    };
+}
+
+records! {
+    Source "source" |it| it.id.clone(), "";
+    Entry "entry" |it| it.id.clone(), &it.name;
+    Version "version" |it| Version::key_of(&it.entry, &it.label), &it.name;
+    LastNumber "last_number" |it| it.name.clone(), &it.name;
+    Offer "offer" |it| it.entry.clone(), &it.name;
+    Install "install" |it| it.name.clone(), &it.name;
+    Category "category" |it| it.name.clone(), &it.name;
+    Draft "draft" |it| it.name.clone(), &it.name;
+    Project "project" |it| path_key(&it.path), "";
+    Settings "settings" |_| String::new(), "";
+    OwnAgent "agent" |it| it.id.clone(), "";
+    Mark "mark" |it| it.key.clone(), "";
+    Backup "backup" |it| path_key(&it.backup), &it.name;
+    Link "link" |it| path_key(&it.path), &it.name;
+    Placement "placement" |it| Placement::key_of(&it.name, &it.scope), &it.name;
+    Rescue "rescue" |it| format!("{}@{}", it.name, it.edited), &it.name;
+}
+
+pub fn path_key(path: &Path) -> String {
+    path.to_string_lossy().into_owned()
+}
+
+stored! {
+    pub struct Source {
+        pub id: String,
+        /// None for adopted skills of unknown origin.
+        pub location: Option<Location>,
+        /// As last fetched.
+        pub commit: Option<String>,
+    }
+
+    /// A skill in the Library.
+    pub struct Entry {
+        pub id: String,
+        pub name: String,
+        pub origin: Origin,
+        /// None for a new skill that was never published.
+        pub head: Option<Head>,
+        pub source: Option<String>,
+        /// Its folder or file in the source, if known.
+        pub path: Option<String>,
+        /// What the source calls it, if that is not `name`.
+        pub upstream_name: Option<String>,
+        pub plugin: Option<String>,
+        pub nested: bool,
+        pub gone_upstream: bool,
+    }
+
+    #[derive(Eq, PartialOrd, Ord)]
+    pub struct Head { pub label: String, pub tree: String }
+
+    #[derive(Default)]
+    pub struct Version {
+        pub entry: String,
+        pub name: String,
+        pub label: String,
+        pub tree: String,
+        /// Its place among the skill's versions. Clocks can run backwards.
+        pub order: u64,
+        pub notes: String,
+        pub author: String,
+        pub time: i64,
+        pub commit: Option<String>,
+        pub base: Option<Base>,
+        /// Set if it was adopted with what look like the user's edits in it.
+        pub edited: Option<EditedCopy>,
+    }
+
+    /// The built-in or imported version whose changes a custom skill has taken in.
+    pub struct Base { pub entry: String, pub label: String, pub tree: String }
+
+    pub struct EditedCopy {
+        /// What the tool that installed it recorded of the untouched files.
+        pub original_hash: Option<String>,
+    }
+
+    /// Outlives undo and removal, so that no number is given out twice.
+    pub struct LastNumber { pub name: String, pub number: u64 }
+
+    /// What the last update check found for an entry.
+    pub struct Offer {
+        pub entry: String,
+        pub name: String,
+        /// The tree that it was compared with.
+        pub from: String,
+        /// None if the skill was deleted upstream.
+        pub to: Option<Upstream>,
+    }
+
+    pub struct Upstream {
+        pub name: String,
+        pub tree: String,
+        pub path: String,
+        pub plugin: Option<String>,
+        pub nested: bool,
+        pub commit: Option<String>,
+    }
+
+    /// The flags of a name. They stay when another skill comes to hold it.
+    pub struct Install {
+        pub name: String,
+        /// Which entry wins among those of one origin.
+        pub chosen: String,
+        pub enabled: bool,
+        pub global: bool,
+        /// Empty for the default agents.
+        pub agents: Vec<String>,
+        /// Where it was adopted from, if that is a folder that agents read but we would not choose.
+        pub extra_folders: Vec<(Scope, PathBuf)>,
+        pub pin: Option<String>,
+    }
+
+    pub struct Category { pub name: String, pub category: String }
+
+    pub struct Draft {
+        pub name: String,
+        pub base: Option<Base>,
+        /// By path. The draft holds the user's side.
+        pub conflicts: BTreeMap<String, Conflict>,
+        /// The scopes that link the draft itself.
+        pub trials: BTreeSet<Scope>,
+    }
+
+    pub struct Conflict { pub base: Option<Blob>, pub theirs: Option<Blob> }
+
+    pub struct Project {
+        pub path: PathBuf,
+        /// We wrote its manifest, so an undo may take a blank one away again.
+        pub made_manifest: bool,
+    }
+
+    #[derive(Default)]
+    pub struct Settings {
+        pub agents: Vec<String>,
+        /// The variables that move agents' folders, as they were when the agents were chosen. A window
+        /// started from the desktop and a shell see different ones, and must not move links back and forth.
+        pub env: BTreeMap<String, String>,
+        /// The agents that get copies.
+        pub copies: BTreeSet<String>,
+    }
+
+    pub struct OwnAgent { pub id: String, pub title: String, pub folder: PathBuf, pub project_folder: Option<String> }
+
+    /// Something that was done once.
+    pub struct Mark { pub key: String, pub value: String }
+
+    /// While this exists, what was at `original` is at `backup`.
+    pub struct Backup { pub name: String, pub original: PathBuf, pub backup: PathBuf }
+
+    pub struct Link {
+        pub name: String,
+        pub scope: Scope,
+        pub path: PathBuf,
+        pub target: PathBuf,
+        /// The tree that it is a copy of, if it is not a link.
+        pub copy: Option<String>,
+    }
+
+    /// The version that a scope had last. Files written there follow it to the next.
+    pub struct Placement { pub name: String, pub scope: Scope, pub version: Head }
+
+    /// Edits made through a link, kept until the user settles them.
+    pub struct Rescue { pub name: String, pub version: Head, pub edited: String }
+}
+
+impl Entry {
+    pub fn new(id: String, name: &str, origin: Origin) -> Self {
+        Self {
+            id,
+            name: name.to_owned(),
+            origin,
+            head: None,
+            source: None,
+            path: None,
+            upstream_name: None,
+            plugin: None,
+            nested: false,
+            gone_upstream: false,
+        }
+    }
+
+    pub fn custom(name: &str) -> Self {
+        Self::new(Self::custom_id(name), name, Origin::Custom)
+    }
+
+    pub fn custom_id(name: &str) -> String {
+        format!("custom:{name}")
+    }
+
+    pub fn name_upstream(&self) -> &str {
+        self.upstream_name.as_deref().unwrap_or(&self.name)
+    }
+
+    pub fn tree(&self) -> Option<&str> {
+        self.head.as_ref().map(|head| head.tree.as_str())
+    }
+
+    pub fn as_base(&self) -> Option<Base> {
+        self.head.clone().map(|Head { label, tree }| Base { entry: self.id.clone(), label, tree })
+    }
+}
+
+impl Head {
+    /// An imported version's label is the same on every machine.
+    pub fn imported(tree: &str) -> Self {
+        Self { label: tree[..8].to_owned(), tree: tree.to_owned() }
+    }
+}
+
+impl Version {
+    pub fn key_of(entry: &str, label: &str) -> String {
+        format!("{entry}@{label}")
+    }
+
+    pub fn head(&self) -> Head {
+        Head { label: self.label.clone(), tree: self.tree.clone() }
+    }
+}
+
+impl Install {
+    pub fn new(entry: &Entry, global: bool) -> Self {
+        let (name, chosen) = (entry.name.clone(), entry.id.clone());
+        Self { name, chosen, enabled: true, global, agents: Vec::new(), extra_folders: Vec::new(), pin: None }
+    }
+}
+
+impl Draft {
+    pub fn new(name: &str, base: Option<Base>) -> Self {
+        Self { name: name.to_owned(), base, conflicts: BTreeMap::new(), trials: BTreeSet::new() }
+    }
+}
+
+impl Placement {
+    pub fn key_of(name: &str, scope: &Scope) -> String {
+        format!("{name}@{}", scope.as_deref().map(path_key).unwrap_or_default())
+    }
+}

@@ -1,0 +1,140 @@
+//! The store: unpacked versions that links point to, and what gets written into them.
+
+use crate::files::{self, Blob, Listing, execute_bit, is_litter, is_occupied};
+use crate::repo::Repo;
+use crate::state::Head;
+use crate::{Config, Result};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use walkdir::WalkDir;
+
+/// Every unpacked file has this time, the start of 2000. One that still has it need not be read to be compared.
+fn untouched_time() -> SystemTime {
+    UNIX_EPOCH + Duration::from_secs(946_684_800)
+}
+
+pub fn folder(config: &Config, name: &str, version: &Head) -> PathBuf {
+    config.store().join(name).join(format!("{}-{}", version.label, &version.tree[..12]))
+}
+
+fn seal(file: &File, blob: &Blob, writable: bool) -> io::Result<()> {
+    file.set_modified(untouched_time())?;
+    files::set_mode(file, blob.executable, writable)
+}
+
+/// Writes files into a new folder. Exports are `for_editing`: writable, with today's date.
+pub fn write_files(repo: &Repo, listing: &Listing, to: &Path, for_editing: bool) -> Result<()> {
+    fs_err::create_dir(to)?;
+    for (path, blob) in listing {
+        let target = to.join(path);
+        if path.contains('/') {
+            files::create_parent(&target)?;
+        }
+        let mut file = fs_err::File::create_new(target)?;
+        file.write_all(&repo.read(&blob.id)?)?;
+        if for_editing {
+            files::set_mode(file.file(), blob.executable, true)?;
+        } else {
+            seal(file.file(), blob, false)?;
+        }
+    }
+    Ok(())
+}
+
+/// Unpacks a version unless it is there. Its folder appears whole or not at all.
+pub fn unpack(config: &Config, repo: &Repo, name: &str, version: &Head) -> Result<PathBuf> {
+    let folder = folder(config, name, version);
+    if !folder.is_dir() {
+        let staging = tempfile::tempdir_in(config.scratch())?;
+        let staged = staging.path().join(name);
+        write_files(repo, &repo.listing(&version.tree)?, &staged, false)?;
+        files::create_parent(&folder)?;
+        fs_err::rename(staged, &folder)?;
+    }
+    Ok(folder)
+}
+
+/// How a folder differs from the version that was unpacked there.
+#[derive(Default)]
+pub struct Drift {
+    /// Relative paths of files and links that are no part of the version.
+    pub added: Vec<PathBuf>,
+    pub changed: Listing,
+    pub missing: Vec<String>,
+}
+
+impl Drift {
+    pub fn is_none(&self) -> bool {
+        self.added.is_empty() && self.changed.is_empty() && self.missing.is_empty()
+    }
+}
+
+pub fn drift(repo: &Repo, folder: &Path, listing: &Listing) -> Result<Drift> {
+    let mut drift = Drift::default();
+    let mut unseen = listing.clone();
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| !is_litter(entry.file_name())) {
+        let entry = entry?;
+        if entry.file_type().is_dir() {
+            continue;
+        }
+        let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+        let path = relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        let Some(blob) = entry.file_type().is_file().then(|| unseen.remove(&path)).flatten() else {
+            drift.added.push(relative.to_owned());
+            continue;
+        };
+        let metadata = entry.metadata()?;
+        let executable = execute_bit(&metadata).unwrap_or(blob.executable);
+        if metadata.modified()? != untouched_time() || executable != blob.executable {
+            let found = repo.write(&fs_err::read(entry.path())?, executable)?;
+            if found != blob {
+                drift.changed.insert(path, found);
+            }
+        }
+    }
+    drift.missing = unseen.into_keys().filter(|path| !is_occupied(&folder.join(path))).collect();
+    Ok(drift)
+}
+
+/// Puts the version's own content back at `paths`.
+pub fn restore<'a>(
+    config: &Config,
+    repo: &Repo,
+    folder: &Path,
+    listing: &Listing,
+    paths: impl IntoIterator<Item = &'a String>,
+) -> Result<()> {
+    for (path, blob) in paths.into_iter().filter_map(|path| listing.get_key_value(path)) {
+        files::replace_file(&folder.join(path), &config.scratch(), &repo.read(&blob.id)?, |file| seal(file, blob, false))?;
+    }
+    Ok(())
+}
+
+/// Copies the `added` files of one folder to a version's folder, and returns those that the version has itself.
+/// Where both folders have added a file, the newer wins and the other goes to a backup.
+pub fn carry<'a>(config: &Config, added: &'a [PathBuf], from: &Path, to: &Path, listing: &Listing) -> Result<Vec<&'a Path>> {
+    let mut displaced = Vec::new();
+    for relative in added {
+        let (source, target) = (from.join(relative), to.join(relative));
+        let path = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        if listing.contains_key(&path) || !files::clashes(listing, &path).is_empty() {
+            displaced.push(relative.as_path());
+            continue;
+        }
+        if let Ok(existing) = target.symlink_metadata() {
+            if existing.modified()? >= source.symlink_metadata()?.modified()? {
+                continue;
+            }
+            files::move_path(&target, &config.backup_for(&target))?;
+        }
+        let staging = tempfile::tempdir_in(config.scratch())?;
+        let staged = staging.path().join("file");
+        files::copy_path(&source, &staged)?;
+        if is_occupied(&staged) {
+            files::move_path(&staged, &target)?;
+        }
+    }
+    Ok(displaced)
+}

@@ -1,0 +1,105 @@
+//! An open library, and one call on it.
+
+use crate::agents::Roster;
+use crate::api::{self, Operation, Phase, Progress};
+use crate::index::Index;
+use crate::repo::Repo;
+use crate::state::State;
+use crate::write::{self, Lock};
+use crate::{Config, Result, builtin};
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// An open library. Any number may be open at once, in one process or in many.
+pub struct Yard {
+    pub(crate) config: Config,
+    pub(crate) repo: Repo,
+    pub(crate) state: State,
+    pub(crate) index: Index,
+}
+
+#[derive(Default, Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// Answer as the operation would, and change nothing.
+    pub dry_run: bool,
+    /// Move files that are in the way of a link to a backup, instead of refusing.
+    pub move_aside: bool,
+    /// Set it to stop the operation. Once it has begun to write, it finishes.
+    pub cancelled: Arc<AtomicBool>,
+    pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl Yard {
+    /// Opens the library, creating it if need be. Writes nothing outside Skillyard's home.
+    pub fn open(config: Config) -> Result<Self> {
+        Roster::refuse_overlap(&config)?;
+        let [repo_path, state_path, index_path] =
+            ["library.git", "state.db", "index.db"].map(|name| config.home.join(name));
+        for folder in [config.scratch(), config.drafts()] {
+            fs_err::create_dir_all(folder)?;
+        }
+        // The index is made last, so with it there nobody is still setting up.
+        let is_set_up = [&repo_path, &state_path, &index_path].iter().all(|path| path.exists());
+        let lock = if is_set_up { None } else { Some(Lock::take(&config)?) };
+        if state_path.exists() && !repo_path.exists() {
+            refuse!(
+                "library_missing",
+                "The library's repository {path} is missing.",
+                "Put it back from a backup, or move {state} away to start an empty library.",
+                path = repo_path.display(),
+                state = state_path.display(),
+            );
+        }
+        let repo = Repo::open_or_create(&repo_path, &config.scratch())?;
+        let state = State::open(&state_path, |state| write::recover(&config, &repo, state))?;
+        let index = Index::open(&index_path)?;
+        drop(lock);
+        let yard = Self { config, repo, state, index };
+        builtin::bring_in(&yard)?;
+        Ok(yard)
+    }
+
+    pub fn run<O: Operation>(&self, request: O) -> Result<O::Output> {
+        self.run_with(request, &Options::default())
+    }
+
+    pub fn run_with<O: Operation>(&self, request: O, options: &Options) -> Result<O::Output> {
+        request.run(&Call { yard: self, options, action: O::NAME })
+    }
+
+    /// Runs the operation with this [`Operation::NAME`], from JSON to JSON.
+    pub fn call(&self, name: &str, request: serde_json::Value, options: &Options) -> Result<serde_json::Value> {
+        api::dispatch(self, name, request, options)
+    }
+}
+
+impl Options {
+    pub(crate) fn report(&self, phase: Phase, done: u64, total: Option<u64>) {
+        if let Some(progress) = &self.progress {
+            progress(Progress { phase, done, total });
+        }
+    }
+
+    pub(crate) fn stop_if_cancelled(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) {
+            refuse!("cancelled", "Cancelled. Nothing was changed.", "");
+        }
+        Ok(())
+    }
+}
+
+pub struct Call<'a> {
+    pub(crate) yard: &'a Yard,
+    pub(crate) options: &'a Options,
+    pub(crate) action: &'static str,
+}
+
+impl Deref for Call<'_> {
+    type Target = Yard;
+
+    fn deref(&self) -> &Yard {
+        self.yard
+    }
+}
