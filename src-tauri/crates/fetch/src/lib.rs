@@ -1,98 +1,123 @@
-//! Turns a source of skills into a folder on disk.
-#![allow(dead_code)]
+//! Turns a source of skills (a path, repository, archive or index) into a folder on disk.
+//!
+//! Finding the skills in that folder is the caller's job. Nothing here prints, and nothing that comes
+//! from a source is ever run.
 
+mod archive;
+mod directory;
 mod error;
+mod export;
+mod git;
+mod http;
+mod index;
+mod job;
+mod local;
+mod location;
+mod output;
+mod plugins;
+mod secrets;
+mod source;
+mod web;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
+pub use directory::{Listing, search_directory};
 pub use error::Error;
+pub use export::write_zip;
+pub use location::Location;
 
+use job::Job;
+use source::Target;
+
+/// All that a fetch may know of the machine.
 pub struct Context<'a> {
     pub home: &'a Path,
+    /// Relative paths start here.
     pub cwd: &'a Path,
+    /// The whole environment of `git`, and where proxies and `SKILLYARD_*` settings are read.
     pub env: &'a BTreeMap<String, String>,
+    /// An existing folder in which temporary folders are made.
     pub scratch: &'a Path,
+    /// Called with the bytes received so far and, when it is known, their total.
     pub progress: &'a (dyn Fn(u64, Option<u64>) + Sync),
     pub cancelled: &'a AtomicBool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Location {
-    Local { path: PathBuf },
-    Git { url: String, reference: Option<String> },
-    Download { url: String },
-    Index { url: String },
-}
-
-impl Location {
-    pub fn label(&self) -> String {
-        self.address().rsplit('/').next().unwrap_or_default().to_owned()
-    }
-
-    pub fn address(&self) -> String {
-        match self {
-            Self::Local { path } => path.display().to_string(),
-            Self::Git { url, .. } | Self::Download { url } | Self::Index { url } => url.clone(),
-        }
-    }
-}
-
+/// A source on disk. Whatever was downloaded or unpacked is deleted when this is dropped.
 #[derive(Debug)]
 pub struct Fetched {
     pub location: Location,
+    /// A folder, or the file itself for a single Markdown file. Absolute, with links resolved.
+    /// A local folder is not copied.
     pub root: PathBuf,
+    /// The name for a skill at the root that declares none.
     pub root_name: String,
+    /// The folder or file inside `root` that the user pointed at.
     pub subpath: Option<String>,
+    /// The names asked for with `@skill` or `--skill`. Empty means all.
     pub skills: Vec<String>,
+    /// The commit of a repository. Plugins kept in other repositories can change while it does not.
     pub commit: Option<String>,
+    /// Folders under `root` and their plugins. A skill belongs to the longest that contains or equals it.
     pub groups: Vec<(String, String)>,
+    /// Paths under `root` that were left out, and why.
     pub notes: Vec<(String, String)>,
-    temp: Option<tempfile::TempDir>,
+    temp: Option<TempDir>,
 }
 
-pub struct Listing {
-    pub name: String,
-    pub source: String,
-    pub repository: String,
-    pub installs: Option<u64>,
+impl Fetched {
+    fn new(location: Location, root: PathBuf, root_name: String, temp: Option<TempDir>) -> Self {
+        let (subpath, skills, commit, groups, notes) = Default::default();
+        Self { location, root, root_name, subpath, skills, commit, groups, notes, temp }
+    }
 }
 
-fn unsupported() -> Error {
-    Error::new("unsupported", "Only local folders and files can be read.", "Give a path.")
-}
-
+/// Fetches whatever the user typed or pasted.
 pub fn fetch(source: &str, context: &Context) -> Result<Fetched, Error> {
-    let path =
-        source.strip_prefix("~/").map_or_else(|| context.cwd.join(source), |rest| context.home.join(rest));
-    fetch_location(&Location::Local { path }, context)
+    let job = Job::start(context)?;
+    let request = source::parse(source, context)?;
+    let mut fetched = match request.target {
+        Target::Local(path) => local::fetch(&path, &job)?,
+        Target::Git(repository) => git::fetch(&repository, &job)?,
+        Target::Web { url, or_repository } => web::fetch(&url, or_repository.as_ref(), &job)?,
+    };
+    fetched.skills.extend(request.skills);
+    plugins::group(&mut fetched, &job)?;
+    Ok(fetched)
 }
 
-pub fn fetch_location(location: &Location, _context: &Context) -> Result<Fetched, Error> {
-    let Location::Local { path } = location else { return Err(unsupported()) };
-    let root = dunce::canonicalize(path).map_err(|cause| Error::io("read", path.display(), cause))?;
-    let location = Location::Local { path: root.clone() };
-    let root_name = location.label();
-    let (skills, groups, notes) = Default::default();
-    Ok(Fetched { location, root, root_name, subpath: None, skills, commit: None, groups, notes, temp: None })
+/// Fetches a recorded source again, with the same paths under `root` as the first time.
+pub fn fetch_location(location: &Location, context: &Context) -> Result<Fetched, Error> {
+    let job = Job::start(context)?;
+    let mut fetched = match location {
+        Location::Local { path } => local::fetch(path, &job)?,
+        Location::Git { url, reference } => {
+            let repository = source::repository(url, reference.as_deref(), context.env);
+            git::fetch(&repository.ok_or_else(|| source::not_understood(url))?, &job)?
+        }
+        Location::Download { url } => web::download(&source::web_url(url)?, &job)?,
+        Location::Index { url } => index::fetch(&source::web_url(url)?, &job)?,
+    };
+    fetched.location = location.clone();
+    plugins::group(&mut fetched, &job)?;
+    Ok(fetched)
 }
 
+/// What [`fetch`] would record for `owner/repo` or a repository's URL. Contacts nothing.
 pub fn git_location(
-    _source: &str,
-    _reference: Option<&str>,
-    _env: &BTreeMap<String, String>,
+    source: &str,
+    reference: Option<&str>,
+    env: &BTreeMap<String, String>,
 ) -> Option<Location> {
-    None
-}
-
-pub fn search_directory(_query: &str, _context: &Context) -> Result<Vec<Listing>, Error> {
-    Err(unsupported())
-}
-
-pub fn write_zip(_to: &Path, _folder_name: &str, _files: &[(&str, &[u8], bool)]) -> Result<(), Error> {
-    Err(unsupported())
+    let repository = source::repository(source, reference, env)?;
+    // Only the remote knows where the branch ends and the path begins in a page's URL.
+    if repository.from_page {
+        return None;
+    }
+    let reference = repository.readings.last().and_then(|reading| git::short_name(&reading.reference));
+    Some(Location::Git { url: repository.remote.url, reference })
 }

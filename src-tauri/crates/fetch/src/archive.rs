@@ -1,0 +1,180 @@
+//! Unpacks zip and tar files. The format is told by content, whatever the file is called.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::GBK;
+use flate2::read::MultiGzDecoder;
+use tar::EntryType;
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::output::{Notes, Output, damaged};
+
+const EXTENSIONS: [&str; 5] = [".tar.gz", ".tgz", ".tar", ".zip", ".skill"];
+const JUNK: [&str; 3] = ["__MACOSX", ".DS_Store", "Thumbs.db"];
+const APPLE_DOUBLE: [u8; 4] = [0, 5, 0x16, 7];
+const MAX_LINK_BYTES: u64 = 4096;
+const UTF8_FLAG: u16 = 1 << 11;
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Zip,
+    TarGz,
+    Tar,
+}
+
+pub struct Unpacked {
+    pub root: PathBuf,
+    /// The single folder that held everything, which `root` now points into.
+    pub wrapper: Option<String>,
+    pub notes: Notes,
+}
+
+/// The file name without its archive extension, if it has one.
+pub fn stem(name: &str) -> Option<&str> {
+    let lower = name.to_ascii_lowercase();
+    EXTENSIONS.iter().find_map(|extension| lower.strip_suffix(extension)).map(|stem| &name[..stem.len()])
+}
+
+/// Enough of a file's start to tell what it is.
+pub fn head(path: &Path) -> Result<Vec<u8>> {
+    let mut head = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(1024).read_to_end(&mut head))
+        .map_err(|cause| Error::io("read", path.display(), cause))?;
+    Ok(head)
+}
+
+pub fn format(head: &[u8]) -> Option<Format> {
+    match head {
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some(Format::Zip),
+        [0x1f, 0x8b, ..] => Some(Format::TarGz),
+        _ => matches!(head.get(257..264), Some(b"ustar\x000" | b"ustar  ")).then_some(Format::Tar),
+    }
+}
+
+pub fn unpack(archive: &Path, format: Format, to: &Path, source: &str, job: &Job) -> Result<Unpacked> {
+    let file = BufReader::new(File::open(archive).map_err(|cause| Error::io("read", source, cause))?);
+    let mut output = Output::create(to, source, job)?;
+    match format {
+        Format::Zip => unzip(file, &mut output, source, job)?,
+        Format::TarGz => untar(MultiGzDecoder::new(file), &mut output, source)?,
+        Format::Tar => untar(file, &mut output, source)?,
+    }
+    let mut notes = output.finish()?;
+    let Some(wrapper) = wrapper(to) else {
+        return Ok(Unpacked { root: to.to_owned(), wrapper: None, notes });
+    };
+    for (path, _) in &mut notes {
+        *path = path.strip_prefix(&format!("{wrapper}/")).unwrap_or(path).to_owned();
+    }
+    Ok(Unpacked { root: to.join(&wrapper), wrapper: Some(wrapper), notes })
+}
+
+fn wrapper(folder: &Path) -> Option<String> {
+    let mut entries = fs::read_dir(folder).ok()?.flatten();
+    let (only, None) = (entries.next()?, entries.next()) else { return None };
+    let name = only.file_name().into_string().ok()?;
+    (only.file_type().ok()?.is_dir() && name != ".claude-plugin").then_some(name)
+}
+
+fn unzip(file: BufReader<File>, output: &mut Output, source: &str, job: &Job) -> Result<()> {
+    let unreadable = |cause| match cause {
+        ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => Error::new(
+            "unsupported",
+            format!("{source} is encrypted, or compressed by an unusual method ({cause})."),
+            "Unpack it yourself and add the folder.",
+        ),
+        cause => damaged(source, cause),
+    };
+    let mut zip = ZipArchive::new(file).map_err(unreadable)?;
+    job.check_room(source, zip.decompressed_size().unwrap_or(0).try_into().unwrap_or(u64::MAX))?;
+    // Decided for the whole archive, because a short GBK name can be valid UTF-8 by chance.
+    let is_legacy = zip.file_names_raw().any(|name| str::from_utf8(name).is_err());
+    for position in 0..zip.len() {
+        let mut entry = zip.by_index(position).map_err(unreadable)?;
+        let raw = entry.name_raw();
+        let gbk = (is_legacy && entry.flags().as_u16() & UTF8_FLAG == 0).then(|| decode_gbk(raw)).flatten();
+        let name = match gbk.or_else(|| String::from_utf8(raw.to_vec()).ok()) {
+            Some(name) => name,
+            None => entry.name().map_err(unreadable)?.into_owned(),
+        };
+        // Windows PowerShell writes backslashes.
+        let name = name.replace('\\', "/");
+        if name.ends_with('/') {
+            output.pass(&name, 0)?;
+        } else if entry.is_symlink() {
+            let mut target = Vec::new();
+            (&mut entry)
+                .take(MAX_LINK_BYTES)
+                .read_to_end(&mut target)
+                .map_err(|cause| damaged(source, cause))?;
+            output.link(&name, &decode_name(&target))?;
+        } else {
+            let (size, mode) = (entry.size(), entry.unix_mode().unwrap_or(0));
+            write_file(output, &name, size, mode, entry, source)?;
+        }
+    }
+    Ok(())
+}
+
+fn untar(file: impl Read, output: &mut Output, source: &str) -> Result<()> {
+    let unreadable = |cause| damaged(source, cause);
+    let mut tar = tar::Archive::new(file);
+    for entry in tar.entries().map_err(unreadable)? {
+        let entry = entry.map_err(unreadable)?;
+        let name = decode_name(&entry.path_bytes());
+        let target = decode_name(&entry.link_name_bytes().unwrap_or_default());
+        let (size, mode) = (entry.size(), entry.header().mode().unwrap_or(0));
+        match entry.header().entry_type() {
+            EntryType::XGlobalHeader => output.pass("", size)?,
+            kind if kind.is_dir() || name.ends_with('/') => output.pass(&name, size)?,
+            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+                write_file(output, &name, size, mode, entry, source)?;
+            }
+            EntryType::Symlink => output.link(&name, &target)?,
+            EntryType::Link => output.copy(&name, &target, is_executable(mode))?,
+            _ => output.leave_out(&name, size, "it is a device or a pipe, not a file")?,
+        }
+    }
+    // The checksum of a gzip stream comes after the last entry. The zeros with which BSD tar pads
+    // its output then read as a bad header, which is harmless.
+    match io::copy(&mut tar.into_inner().take(1 << 20), &mut io::sink()) {
+        Err(cause) if !cause.to_string().contains("gzip header") => Err(unreadable(cause)),
+        _ => Ok(()),
+    }
+}
+
+/// Leaves out what Finder and macOS's tar add, which would hide the wrapper folder.
+fn write_file(
+    output: &mut Output,
+    name: &str,
+    size: u64,
+    mode: u32,
+    content: impl Read,
+    source: &str,
+) -> Result<()> {
+    let mut content = BufReader::new(content);
+    let is_resource_fork = name.rsplit('/').next().is_some_and(|last| last.starts_with("._"))
+        && content.fill_buf().map_err(|cause| damaged(source, cause))?.starts_with(&APPLE_DOUBLE);
+    if is_resource_fork || name.split('/').any(|part| JUNK.contains(&part)) {
+        return output.pass(name, size);
+    }
+    output.file(name, size, is_executable(mode), content)
+}
+
+fn is_executable(mode: u32) -> bool {
+    mode & 0o100 != 0
+}
+
+fn decode_gbk(raw: &[u8]) -> Option<String> {
+    GBK.decode_without_bom_handling_and_without_replacement(raw).map(Into::into)
+}
+
+fn decode_name(raw: &[u8]) -> String {
+    String::from_utf8(raw.to_vec()).unwrap_or_else(|_| GBK.decode_without_bom_handling(raw).0.into_owned())
+}

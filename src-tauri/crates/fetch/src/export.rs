@@ -1,0 +1,44 @@
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, System, ZipWriter};
+
+use crate::error::{Error, Result};
+use crate::output::inside;
+
+/// Writes `files` (path, content, executable) to a new zip file, inside one folder.
+///
+/// The file appears whole or not at all, and never replaces another. The same files give the same bytes.
+pub fn write_zip(to: &Path, folder_name: &str, files: &[(&str, &[u8], bool)]) -> Result<(), Error> {
+    let failed = |cause: &dyn std::fmt::Display| Error::io("write", to.display(), cause);
+    let mut builder = tempfile::Builder::new();
+    // The default for temporary files would let only the owner read the export.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let temp = builder.tempfile_in(to.parent().unwrap_or(to)).map_err(|cause| failed(&cause.kind()))?;
+    let mut zip = ZipWriter::new(temp);
+    for (path, content, executable) in files {
+        let name = format!("{folder_name}/{path}");
+        let name = inside(&name).ok_or_else(|| {
+            let message = format!("{name:?} would lead outside {}.", to.display());
+            Error::new("unsafe_path", message, "Rename the file and export again.")
+        })?;
+        let options = SimpleFileOptions::default()
+            .compression_method(CompressionMethod::Deflated)
+            .last_modified_time(DateTime::default())
+            .system(System::Unix)
+            .unix_permissions(if *executable { 0o755 } else { 0o644 });
+        zip.start_file(name, options).map_err(|cause| failed(&cause))?;
+        zip.write_all(content).map_err(|cause| failed(&cause))?;
+    }
+    let temp = zip.finish().map_err(|cause| failed(&cause))?;
+    temp.persist_noclobber(to).map(drop).map_err(|cause| match cause.error.kind() {
+        ErrorKind::AlreadyExists => Error::new(
+            "exists",
+            format!("{} already exists.", to.display()),
+            "Choose another name, or move that file away.",
+        ),
+        _ => failed(&cause.error),
+    })
+}

@@ -1,0 +1,118 @@
+//! Turns what git printed into a cause and a next step.
+
+use crate::error::Error;
+
+struct Kind {
+    code: &'static str,
+    /// Lower-case fragments of the messages of git, curl, ssh and the large hosts.
+    signs: &'static [&'static str],
+    summary: &'static str,
+    hint: &'static str,
+}
+
+/// The first match wins, so the more specific kinds come first.
+const KINDS: [Kind; 8] = [
+    Kind {
+        code: "host_key",
+        signs: &["host key verification failed"],
+        summary: "ssh does not trust the host of",
+        hint: "Connect to it once with ssh in a terminal, check its key and accept it, then try again.",
+    },
+    Kind {
+        code: "denied",
+        signs: &["permission denied (", "too many authentication failures"],
+        summary: "No ssh key was accepted for",
+        hint: "Load a key that may read it with ssh-add, or use its https address.",
+    },
+    Kind {
+        code: "denied",
+        signs: &["error: 407", "response 407", "code 407"],
+        summary: "The proxy wants a login before it will reach",
+        hint: "Put the login in https_proxy or git's http.proxy (http://user:password@host:port).",
+    },
+    // Hosts ask for a login rather than reveal that a repository does not exist.
+    Kind {
+        code: "denied",
+        signs: &["could not read username", "could not read password", "unable to get password"],
+        summary: "Either it is private or there is no repository at",
+        hint: "Check the spelling. If it is private, store a login with a git credential helper \
+               (on GitHub: gh auth setup-git), or use its ssh address.",
+    },
+    Kind {
+        code: "denied",
+        signs: &["authentication failed", "error: 401", "error: 403", "access denied"],
+        summary: "Your login was refused for",
+        hint: "Renew the password or token in your git credential helper, and check that it may read this.",
+    },
+    Kind {
+        code: "certificate",
+        signs: &[
+            "ssl certificate",
+            "certificate verif",
+            "certificate subject name",
+            "server verification failed",
+        ],
+        summary: "git does not trust the certificate of",
+        hint: "If your organisation signs its own certificates, point git's http.sslCAInfo at its authority.",
+    },
+    Kind {
+        code: "offline",
+        signs: &[
+            "could not resolve",
+            "unable to look up",
+            "failed to connect",
+            "couldn't connect",
+            "unable to connect",
+            "connection refused",
+            "connection reset",
+            "connect tunnel failed",
+            "timed out",
+            "network is unreachable",
+            "no route to host",
+        ],
+        summary: "Could not reach",
+        hint: "Check the address, your connection and your proxy settings, then try again.",
+    },
+    Kind {
+        code: "not_found",
+        signs: &[
+            "' not found",
+            "repository not found",
+            "could not be found",
+            "does not appear to be a git repository",
+            "is this a git repository",
+            "not exported",
+        ],
+        summary: "There is no repository that you may read at",
+        hint: "Check the spelling and your access. For a folder on this machine, start the path with ./",
+    },
+];
+
+pub fn explain(source: &str, stderr: &str) -> Error {
+    let lines: Vec<&str> =
+        stderr.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
+    for kind in &KINDS {
+        let shows = |line: &&&str| kind.signs.iter().any(|sign| line.to_lowercase().contains(sign));
+        if let Some(line) = lines.iter().find(shows) {
+            return Error::new(kind.code, format!("{} {source} ({}).", kind.summary, tidy(line)), kind.hint);
+        }
+    }
+    let complaint = lines.iter().find(|line| line.starts_with("fatal:") || line.starts_with("error:"));
+    // "Could not read from remote repository" only follows the line that gives the reason.
+    let complaint = complaint.filter(|line| !line.contains("Could not read from remote")).or(lines.first());
+    Error::new(
+        "git_failed",
+        format!("git could not fetch {source} ({}).", tidy(complaint.unwrap_or(&"it gave no reason"))),
+        "Run git clone on it in a terminal to see more.",
+    )
+}
+
+/// Drops what git quotes: it repeats the address, or a proxy's, and may include a login.
+fn tidy(line: &str) -> String {
+    let line = line.strip_prefix("fatal: ").unwrap_or(line);
+    let line =
+        line.strip_prefix("unable to access '").and_then(|rest| rest.split_once("': ")).map_or(line, |x| x.1);
+    let words = line.split(' ').filter(|word| !(word.starts_with('\'') && word.contains('@')));
+    let text: String = words.collect::<Vec<_>>().join(" ").chars().filter(|c| !c.is_control()).collect();
+    text.trim_end_matches('.').to_owned()
+}

@@ -1,0 +1,121 @@
+//! Repositories. The user's `git` talks to the remote, so their logins, keys and proxies just work;
+//! libgit2 reads the files out, so no filter or attribute changes a byte.
+
+mod failure;
+mod program;
+mod refs;
+mod tree;
+
+use std::path::Path;
+
+use tempfile::TempDir;
+
+pub use refs::short_name;
+
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::location::repository_path;
+use crate::output::{Notes, inside, resolve};
+use crate::source::{Reading, Repository};
+use crate::{Fetched, Location};
+use program::Git;
+use refs::{Refs, Wanted};
+
+const FETCHED: &str = "refs/skillyard/fetched";
+
+pub fn fetch(repository: &Repository, job: &Job) -> Result<Fetched> {
+    let url = &repository.remote.url;
+    let snapshot = Snapshot::download(repository, job)?;
+    let temp = job.temp_dir()?;
+    let notes = snapshot.write("", temp.path(), job)?;
+    let path = snapshot.reading.path.as_ref().or(repository.path.as_ref());
+    let subpath =
+        path.map(|path| subpath(temp.path(), path, url)).transpose()?.filter(|path| !path.is_empty());
+    let location = Location::Git { url: url.clone(), reference: snapshot.reference };
+    let name = repository_path(url).pop().unwrap_or_default();
+    Ok(Fetched {
+        subpath,
+        skills: repository.skill.clone().into_iter().chain(snapshot.reading.skill).collect(),
+        commit: Some(snapshot.commit),
+        notes,
+        ..Fetched::new(location, temp.path().to_owned(), name, Some(temp))
+    })
+}
+
+fn subpath(root: &Path, path: &str, url: &str) -> Result<String> {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let meant = if name.eq_ignore_ascii_case("SKILL.md") { folder } else { path };
+    let found = inside(path).and_then(|path| resolve(root, path)).and_then(|_| resolve(root, meant));
+    found.ok_or_else(|| tree::no_such_path(url, path))
+}
+
+/// One commit of a remote, in a bare repository that is deleted when this is dropped.
+pub struct Snapshot {
+    repository: TempDir,
+    source: String,
+    commit: String,
+    /// What to record, so that an update follows the same branch or tag.
+    reference: Option<String>,
+    reading: Reading,
+}
+
+impl Snapshot {
+    pub fn download(repository: &Repository, job: &Job) -> Result<Self> {
+        let (temp, source) = (job.temp_dir()?, &repository.remote.url);
+        let git = Git::init(temp.path(), source, job)?;
+        let (url, listing) = list_refs(&git, &repository.remote.spellings)?;
+        let choice = Refs::parse(&listing).choose(repository)?;
+        let revision = match &choice.wanted {
+            Wanted::Ref(name) => {
+                let refspec = format!("+{name}:{FETCHED}");
+                shallow_or_full(&git, url, Some(&refspec), &[&refspec])?;
+                FETCHED
+            }
+            Wanted::Commit(id) => {
+                // Only a whole id can be asked for, and not every server allows even that.
+                let refspec = (id.len() == 40).then(|| format!("{id}:{FETCHED}"));
+                let all = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
+                shallow_or_full(&git, url, refspec.as_deref(), &all)?;
+                id
+            }
+        };
+        let commit = git.run(&["rev-parse", "--verify", "--quiet", &format!("{revision}^{{commit}}")]);
+        let commit = commit.map_err(|error| match error.code {
+            "git_failed" => refs::no_such_reference(source, &choice.reading.reference, &[]),
+            _ => error,
+        })?;
+        let (source, commit) = (source.clone(), commit.trim().to_owned());
+        Ok(Self { repository: temp, source, commit, reference: choice.reference, reading: choice.reading })
+    }
+
+    /// Writes one folder of the commit, or all of it if `folder` is empty.
+    pub fn write(&self, folder: &str, to: &Path, job: &Job) -> Result<Notes> {
+        tree::write(self.repository.path(), &self.commit, folder, to, &self.source, job)
+    }
+}
+
+/// Returns the spelling of the URL that the server knows, and its refs.
+fn list_refs<'a>(git: &Git, spellings: &'a [String]) -> Result<(&'a str, String)> {
+    let mut first_error = None;
+    for url in spellings {
+        match git.run(&["ls-remote", "--symref", "--", url]) {
+            Ok(listing) => return Ok((url, listing)),
+            Err(error) if ["not_found", "git_failed"].contains(&error.code) => {
+                first_error.get_or_insert(error)
+            }
+            Err(error) => return Err(error),
+        };
+    }
+    Err(first_error.unwrap_or_else(Error::cancelled))
+}
+
+fn shallow_or_full(git: &Git, url: &str, shallow: Option<&str>, full: &[&str]) -> Result<()> {
+    let fetch = ["fetch", "--progress", "--no-tags", "--no-recurse-submodules"];
+    if let Some(refspec) = shallow {
+        match git.run(&[&fetch[..], &["--depth=1", "--", url, refspec]].concat()) {
+            Err(error) if ["git_failed", "not_found"].contains(&error.code) => {}
+            other => return other.map(drop),
+        }
+    }
+    git.run(&[&fetch[..], &["--update-shallow", "--", url], full].concat()).map(drop)
+}

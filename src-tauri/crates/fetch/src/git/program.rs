@@ -1,0 +1,179 @@
+//! Runs the user's `git`: with no prompts and no hooks, and stopped on a cancel or a long silence.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Seek};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::failure;
+use crate::error::{Error, Result};
+use crate::job::Job;
+
+/// Set when Skillyard is started from a git hook or alias, these would aim git at the user's repository.
+const REPOSITORY_VARIABLES: [&str; 10] = [
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_INDEX_FILE",
+    "GIT_NAMESPACE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_QUARANTINE_PATH",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
+const VARIABLES: [(&str, &str); 6] = [
+    ("GIT_TERMINAL_PROMPT", "0"),
+    // Empty, it also overrides core.askPass and SSH_ASKPASS.
+    ("GIT_ASKPASS", ""),
+    ("SSH_ASKPASS_REQUIRE", "never"),
+    ("GCM_INTERACTIVE", "never"),
+    ("GIT_DEFAULT_HASH", "sha1"),
+    // Failures are told apart by their English text.
+    ("LC_ALL", "C"),
+];
+
+const SETTINGS: [&str; 6] = [
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "protocol.ext.allow=never",
+    "gc.auto=0",
+    "maintenance.auto=false",
+    // One growing pack file, whose size is the progress.
+    "fetch.unpackLimit=1",
+];
+
+pub struct Git<'a> {
+    git_dir: &'a Path,
+    source: &'a str,
+    job: &'a Job<'a>,
+}
+
+impl<'a> Git<'a> {
+    /// Makes a bare repository in the empty folder `git_dir`. `source` names the remote in messages.
+    pub fn init(git_dir: &'a Path, source: &'a str, job: &'a Job<'a>) -> Result<Self> {
+        let git = Self { git_dir, source, job };
+        git.run(&["init", "--quiet", "--bare", "--template="])?;
+        Ok(git)
+    }
+
+    /// Returns the standard output.
+    pub fn run(&self, arguments: &[&str]) -> Result<String> {
+        self.job.check_cancelled()?;
+        let failed = |cause| Error::io("run git for", self.source, cause);
+        // Files, not pipes: a shared ssh connection outlives git, and would hold a pipe open.
+        let capture = || tempfile::tempfile_in(self.git_dir).map_err(failed);
+        let (stdout, stderr) = (capture()?, capture()?);
+        let mut command = self.command();
+        command.args(arguments).stdin(Stdio::null());
+        command.stdout(stdout.try_clone().map_err(failed)?).stderr(stderr.try_clone().map_err(failed)?);
+        let already_there = size_of(&self.git_dir.join("objects"));
+        let mut child = command.spawn().map_err(|cause| match cause.kind() {
+            ErrorKind::NotFound => Error::new(
+                "git_missing",
+                format!("Fetching {} needs git, which is not on the PATH.", self.source),
+                "Install git, or download the repository as a zip file and add that.",
+            ),
+            _ => failed(cause),
+        })?;
+        let status = self.wait(&mut child, &stderr, already_there).inspect_err(|_| kill(&mut child))?;
+        if status.success() {
+            read_back(stdout).map_err(failed)
+        } else {
+            Err(failure::explain(self.source, &read_back(stderr).map_err(failed)?))
+        }
+    }
+
+    fn command(&self) -> Command {
+        let context = self.job.context;
+        let mut command = Command::new("git");
+        command.env_clear().env("HOME", context.home);
+        command.envs(context.env.iter().filter(|(name, _)| !REPOSITORY_VARIABLES.contains(&name.as_str())));
+        command.envs(VARIABLES).env("GIT_DIR", self.git_dir).current_dir(self.git_dir);
+        command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        detach(&mut command);
+        command
+    }
+
+    fn wait(&self, child: &mut Child, stderr: &File, mut received: u64) -> Result<ExitStatus> {
+        let (mut said, mut last_activity) = (0, Instant::now());
+        let mut pause = Duration::from_millis(1);
+        loop {
+            let status = child.try_wait().map_err(|cause| Error::io("wait for", "git", cause))?;
+            let size = size_of(&self.git_dir.join("objects"));
+            if size > received {
+                self.job.receive(self.source, size - received, None)?;
+                (received, last_activity) = (size, Instant::now());
+            }
+            self.job.check_cancelled()?;
+            if let Some(status) = status {
+                return Ok(status);
+            }
+            let length = stderr.metadata().map_or(said, |file| file.len());
+            if length > said {
+                (said, last_activity) = (length, Instant::now());
+            }
+            if last_activity.elapsed() > self.job.timeout() {
+                let cause = format!("no answer for {} s", self.job.timeout().as_secs());
+                return Err(Error::offline(self.source, cause));
+            }
+            thread::sleep(pause);
+            pause = (pause * 3 / 2).min(Duration::from_millis(50));
+        }
+    }
+}
+
+fn read_back(mut file: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn size_of(folder: &Path) -> u64 {
+    let size = |entry: fs::DirEntry| match entry.metadata() {
+        Ok(found) if found.is_dir() => size_of(&entry.path()),
+        found => found.map_or(0, |file| file.len()),
+    };
+    fs::read_dir(folder).into_iter().flatten().flatten().map(size).sum()
+}
+
+/// In a session of its own, ssh has no terminal to prompt on, and git's children can be killed together.
+#[cfg(unix)]
+fn detach(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    // SAFETY: setsid is async-signal-safe, and the closure allocates nothing.
+    unsafe {
+        command.pre_exec(|| if libc::setsid() < 0 { Err(io::Error::last_os_error()) } else { Ok(()) });
+    }
+}
+
+#[cfg(windows)]
+fn detach(command: &mut Command) {
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
+}
+
+fn kill(child: &mut Child) {
+    // Once git has been reaped, its id may belong to someone else.
+    if !matches!(child.try_wait(), Ok(None)) {
+        return;
+    }
+    // SAFETY: killpg takes no pointers, and the group is the one that `detach` made for this child.
+    #[cfg(unix)]
+    unsafe {
+        libc::killpg(child.id() as libc::pid_t, libc::SIGKILL);
+    }
+    #[cfg(windows)]
+    {
+        let mut taskkill = Command::new("taskkill");
+        detach(taskkill.args(["/F", "/T", "/PID", &child.id().to_string()]));
+        let _ = taskkill.output();
+    }
+    // Failure means that it has gone already.
+    let _ = child.kill();
+    let _ = child.wait();
+}

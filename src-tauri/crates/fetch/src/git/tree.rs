@@ -1,0 +1,71 @@
+//! Writes a commit's files exactly as they are stored.
+
+use std::path::Path;
+
+use git2::{ObjectType, Odb, Oid, Repository};
+
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::output::{Notes, Output, damaged};
+
+const LINK_MODE: i32 = 0o120000;
+const EXECUTABLE_MODE: i32 = 0o100755;
+
+pub fn write(
+    git_dir: &Path,
+    commit: &str,
+    folder: &str,
+    to: &Path,
+    source: &str,
+    job: &Job,
+) -> Result<Notes> {
+    let unreadable = |cause: git2::Error| damaged(source, cause.message());
+    // Opening only the objects reads no configuration, and works whichever way git keeps its refs.
+    let objects = Odb::new().map_err(unreadable)?;
+    objects.add_disk_alternate(&git_dir.join("objects").to_string_lossy()).map_err(unreadable)?;
+    let repository = Repository::from_odb(objects).map_err(unreadable)?;
+    let objects = repository.odb().map_err(unreadable)?;
+    let root = commit.parse::<Oid>().and_then(|id| repository.find_commit(id)?.tree()).map_err(unreadable)?;
+    let start = match folder {
+        "" => root.id(),
+        _ => {
+            let entry =
+                root.get_path(Path::new(folder)).ok().filter(|entry| entry.kind() == Some(ObjectType::Tree));
+            entry.ok_or_else(|| no_such_path(source, folder))?.id()
+        }
+    };
+
+    let mut output = Output::create(to, source, job)?;
+    let mut folders = vec![(String::new(), start)];
+    while let Some((prefix, id)) = folders.pop() {
+        for entry in &repository.find_tree(id).map_err(unreadable)? {
+            let path = format!("{prefix}{}", String::from_utf8_lossy(entry.name_bytes()));
+            match entry.kind() {
+                Some(ObjectType::Tree) => {
+                    output.pass(&path, 0)?;
+                    folders.push((format!("{path}/"), entry.id()));
+                }
+                Some(ObjectType::Blob) => {
+                    // Checked before the blob is loaded into memory.
+                    let (size, _) = objects.read_header(entry.id()).map_err(unreadable)?;
+                    job.check_room(source, size as u64)?;
+                    let blob = objects.read(entry.id()).map_err(unreadable)?;
+                    match entry.filemode() {
+                        LINK_MODE => output.link(&path, &String::from_utf8_lossy(blob.data()))?,
+                        mode => output.file(&path, size as u64, mode == EXECUTABLE_MODE, blob.data())?,
+                    }
+                }
+                _ => output.leave_out(&path, 0, "it is a submodule; add its repository as a source")?,
+            }
+        }
+    }
+    output.finish()
+}
+
+pub fn no_such_path(source: &str, path: &str) -> Error {
+    Error::new(
+        "no_such_path",
+        format!("{source} holds nothing at {path:?}."),
+        "Check the path and the branch, or leave the path out to search the whole repository.",
+    )
+}

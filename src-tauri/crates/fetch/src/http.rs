@@ -1,0 +1,176 @@
+//! HTTP downloads that report progress and stop at once when cancelled.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
+use std::thread;
+use std::time::Duration;
+
+use reqwest::blocking::{Client, RequestBuilder};
+use reqwest::{Certificate, NoProxy, Proxy, StatusCode, redirect};
+use url::Url;
+
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::secrets;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+const MAX_DOCUMENT_BYTES: usize = 16 << 20;
+
+enum Event {
+    Started { url: Url, length: Option<u64> },
+    Data(Vec<u8>),
+    Ended(Result<()>),
+}
+
+pub fn client(job: &Job) -> Result<Client> {
+    let either_case = |name: &str| job.setting(name).or_else(|| job.setting(&name.to_uppercase()));
+    let redirects = redirect::Policy::custom(|attempt| {
+        let was_secure = attempt.previous().iter().any(|url| url.scheme() == "https");
+        if was_secure && attempt.url().scheme() != "https" {
+            attempt.error("it redirects from https to plain http")
+        } else {
+            redirect::Policy::default().redirect(attempt)
+        }
+    });
+    // The blocking client applies `timeout` to each read, not to the whole transfer.
+    let mut builder = Client::builder()
+        .user_agent(concat!("skillyard/", env!("CARGO_PKG_VERSION")))
+        .connect_timeout(CONNECT_TIMEOUT)
+        .timeout(job.timeout())
+        .redirect(redirects)
+        .referer(false)
+        .no_proxy();
+    for name in ["http_proxy", "https_proxy", "all_proxy"] {
+        let Some(address) = either_case(name) else { continue };
+        let proxy = match name {
+            "http_proxy" => Proxy::http(address),
+            "https_proxy" => Proxy::https(address),
+            _ => Proxy::all(address),
+        };
+        let proxy = proxy.map_err(|_| bad_setting(name, "a proxy's URL, such as http://host:3128"))?;
+        builder = builder.proxy(proxy.no_proxy(either_case("no_proxy").and_then(NoProxy::from_string)));
+    }
+    if let Some(path) = job.setting("SSL_CERT_FILE") {
+        let certificates = fs::read(path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
+        let certificates = certificates.ok_or_else(|| bad_setting("SSL_CERT_FILE", "a readable PEM file"))?;
+        builder = builder.tls_certs_merge(certificates);
+    }
+    builder.build().map_err(|cause| Error::io("set up", "HTTP", root_cause(&cause)))
+}
+
+pub fn bad_setting(name: &str, expected: &str) -> Error {
+    Error::new("invalid_setting", format!("{name} is not {expected}."), "Correct or unset that variable.")
+}
+
+/// A small document, and the URL that it came from after redirects.
+pub fn read(url: &Url, job: &Job) -> Result<(Vec<u8>, Url)> {
+    let mut body = Vec::new();
+    let url = get(url, job, false, |data| {
+        body.extend_from_slice(data);
+        if body.len() > MAX_DOCUMENT_BYTES {
+            Err(Error::too_large(url, "16 MiB for a listing"))
+        } else {
+            Ok(())
+        }
+    })?;
+    Ok((body, url))
+}
+
+/// `is_all` says that this is the whole fetch, so that its length can be reported as the total.
+pub fn save(url: &Url, to: &Path, is_all: bool, job: &Job) -> Result<()> {
+    let failed = |cause| Error::io("write", to.display(), cause);
+    let mut file = File::create(to).map_err(failed)?;
+    get(url, job, is_all, |data| file.write_all(data).map_err(failed)).map(drop)
+}
+
+fn get(url: &Url, job: &Job, is_all: bool, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<Url> {
+    job.check_cancelled()?;
+    let source = secrets::public(url).to_string();
+    let request = job.client()?.get(url.clone());
+    let (sender, events) = sync_channel(16);
+    // A blocked read cannot be interrupted, so it happens on a thread that a cancel can leave behind.
+    // That thread ends at its next send, or when the read times out.
+    let shown = source.clone();
+    thread::spawn(move || sender.send(Event::Ended(transfer(request, &shown, &sender))).is_ok());
+    let (mut last_url, mut to_come) = (url.clone(), None);
+    loop {
+        job.check_cancelled()?;
+        match events.recv_timeout(Duration::from_millis(50)) {
+            Ok(Event::Started { url, length }) => {
+                (last_url, to_come) = (url, length.filter(|_| is_all));
+                job.receive(&source, 0, to_come)?;
+            }
+            Ok(Event::Data(data)) => {
+                to_come = to_come.map(|rest: u64| rest.saturating_sub(data.len() as u64));
+                job.receive(&source, data.len() as u64, to_come)?;
+                write(&data)?;
+            }
+            Ok(Event::Ended(result)) => return result.map(|()| last_url),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(Error::offline(source, "the download stopped"));
+            }
+        }
+    }
+}
+
+fn transfer(request: RequestBuilder, source: &str, events: &SyncSender<Event>) -> Result<()> {
+    let send = |event| events.send(event).map_err(|_| Error::cancelled());
+    let mut response = request.send().map_err(|cause| not_sent(source, &cause))?;
+    if !response.status().is_success() {
+        return Err(refused(source, response.status()));
+    }
+    send(Event::Started { url: response.url().clone(), length: response.content_length() })?;
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        match response.read(&mut buffer) {
+            Ok(0) => return Ok(()),
+            Ok(count) => send(Event::Data(buffer[..count].to_vec()))?,
+            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+            Err(cause) => {
+                return Err(Error::offline(
+                    source,
+                    format!("the download broke off: {}", root_cause(&cause)),
+                ));
+            }
+        }
+    }
+}
+
+fn not_sent(source: &str, error: &reqwest::Error) -> Error {
+    let cause = root_cause(error);
+    if cause.contains("certificate") {
+        let hint = "If your organisation signs its own certificates, point SSL_CERT_FILE at its authority.";
+        Error::new("certificate", format!("The certificate of {source} is not trusted ({cause})."), hint)
+    } else if error.is_redirect() || error.is_builder() {
+        let hint = "Open the address in a browser, and give the one that it ends at.";
+        Error::new("server", format!("Could not download {source} ({cause})."), hint)
+    } else {
+        Error::offline(source, cause)
+    }
+}
+
+fn refused(source: &str, status: StatusCode) -> Error {
+    let (code, hint) = match status.as_u16() {
+        401 | 403 => {
+            ("denied", "Put your login in the URL (https://user:token@host/...), or download it yourself.")
+        }
+        407 => {
+            ("denied", "Put the proxy's login in https_proxy or http_proxy (http://user:password@host:port).")
+        }
+        404 | 410 => ("not_found", "Check the address."),
+        _ => ("server", "Try again later."),
+    };
+    Error::new(code, format!("{source} answered {status}."), hint)
+}
+
+fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
+}
+
+/// Parses a JSON document, with or without the byte order mark that Windows editors add.
+pub fn json(bytes: &[u8]) -> serde_json::Result<serde_json::Value> {
+    serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes))
+}

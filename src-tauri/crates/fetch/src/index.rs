@@ -1,0 +1,208 @@
+//! Well-known indexes: version 0.2.0, with digests, and the older form that lists files.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use url::Url;
+
+use crate::error::{Error, Result};
+use crate::job::Job;
+use crate::output::{Notes, Output, inside, join};
+use crate::{Fetched, Location, archive, http, secrets};
+
+const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
+const PLACES: [&str; 2] = [".well-known/agent-skills/index.json", ".well-known/skills/index.json"];
+
+/// Faults of one entry, which leave the others usable. After any other, such as a server that is
+/// down, a partial result would look as if skills had been deleted.
+const ENTRY_FAULTS: [&str; 6] =
+    ["invalid_index", "digest", "not_found", "damaged", "unsafe_path", "unsupported"];
+
+/// Looks for an index under the URL's own path. The index of the whole host is not what a path asks for.
+pub fn discover(site: &Url, job: &Job) -> Result<Option<Fetched>> {
+    let path = site.path().trim_end_matches('/');
+    let paths = if PLACES.iter().any(|place| format!("{path}/index.json").ends_with(place)) {
+        vec![format!("{path}/index.json")]
+    } else {
+        PLACES.map(|place| format!("{path}/{place}")).to_vec()
+    };
+    for path in paths {
+        let mut url = site.clone();
+        url.set_path(&path);
+        match http::read(&url, job) {
+            // Many sites answer every path with their home page.
+            Ok((body, base)) if is_meant_as_index(&body) => return build(&url, &base, &body, job).map(Some),
+            Err(error) if ["cancelled", "offline", "certificate"].contains(&error.code) => return Err(error),
+            _ => {}
+        }
+    }
+    Ok(None)
+}
+
+fn is_meant_as_index(body: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(body);
+    text.trim_start_matches('\u{feff}').trim_start().starts_with('{') && text.contains("\"skills\"")
+}
+
+pub fn fetch(url: &Url, job: &Job) -> Result<Fetched> {
+    let (body, base) = http::read(url, job)?;
+    build(url, &base, &body, job)
+}
+
+fn invalid(message: String) -> Error {
+    Error::new("invalid_index", message, "Tell the site's owner, or add the skills from their repository.")
+}
+
+struct Index<'a> {
+    /// As given, with any login.
+    url: &'a Url,
+    /// After redirects. Relative URLs start here.
+    base: &'a Url,
+    source: &'a str,
+    has_digests: bool,
+    job: &'a Job<'a>,
+}
+
+fn build(url: &Url, base: &Url, body: &[u8], job: &Job) -> Result<Fetched> {
+    let source = secrets::public(url).to_string();
+    let document =
+        http::json(body).map_err(|cause| invalid(format!("{source} is not valid JSON ({cause}).")))?;
+    let has_digests = match &document["$schema"] {
+        Value::Null => false,
+        schema if schema == SCHEMA => true,
+        schema => {
+            let message = format!("{source} is in a format that this version cannot read: {schema}");
+            return Err(Error::new("unsupported", message, "Update Skillyard."));
+        }
+    };
+    let entries =
+        document["skills"].as_array().ok_or_else(|| invalid(format!("{source} lists no skills.")))?;
+    let mut seen = HashSet::new();
+    let entries: Vec<_> = entries
+        .iter()
+        .map(|entry| (entry["name"].as_str().unwrap_or_default(), entry))
+        .map(|(name, entry)| (name, entry, seen.insert(name.to_lowercase())))
+        .collect();
+
+    let temp = job.temp_dir()?;
+    let index = Index { url, base, source: &source, has_digests, job };
+    let outcomes = job.each(&entries, |&(name, entry, is_first)| {
+        let outcome =
+            if !inside(name).is_some_and(|clean| clean == name) || name.is_empty() || name.contains('/') {
+                Err(invalid(format!("{source} lists a skill whose name, {name:?}, cannot be a folder's.")))
+            } else if !is_first {
+                Err(invalid(format!("{source} lists {name} twice.")))
+            } else {
+                index.download(name, entry, &temp.path().join(name))
+            };
+        match outcome {
+            Err(error) if !ENTRY_FAULTS.contains(&error.code) => Err(error),
+            outcome => Ok((name, outcome)),
+        }
+    })?;
+
+    let is_any_usable = outcomes.iter().any(|(_, outcome)| outcome.is_ok());
+    let mut notes = Notes::new();
+    for (name, outcome) in outcomes {
+        match outcome {
+            Ok(inner) => notes.extend(inner.into_iter().map(|(path, why)| (join(name, &path), why))),
+            Err(error) if is_any_usable => notes.push((name.to_owned(), error.message)),
+            Err(error) => return Err(error),
+        }
+    }
+    let location = Location::Index { url: source };
+    let (root, name) = (temp.path().to_owned(), location.label());
+    Ok(Fetched { notes, ..Fetched::new(location, root, name, Some(temp)) })
+}
+
+impl Index<'_> {
+    /// The folder `to` appears only once all of the skill has arrived and been checked.
+    fn download(&self, name: &str, entry: &Value, to: &Path) -> Result<Notes> {
+        let work = self.job.temp_dir()?;
+        let (file, mut folder) = (work.path().join("download"), work.path().join("files"));
+        let lacks = |what: &str| invalid(format!("The entry for {name} in {} lacks {what}.", self.source));
+        let mut output = Output::create(&folder, self.source, self.job)?;
+        let notes = if self.has_digests {
+            let url = entry["url"]
+                .as_str()
+                .and_then(|url| self.resolve(url))
+                .ok_or_else(|| lacks("an http(s) URL"))?;
+            let digest = entry["digest"].as_str().and_then(|digest| digest.strip_prefix("sha256:"));
+            let digest = digest.ok_or_else(|| lacks("a sha256 digest"))?;
+            let kind = entry["type"].as_str().filter(|kind| ["archive", "skill-md"].contains(kind));
+            let kind = kind.ok_or_else(|| lacks("a known type"))?;
+            http::save(&url, &file, false, self.job)?;
+            check_digest(&file, digest, &url)?;
+            if kind == "archive" {
+                let source = secrets::public(&url).to_string();
+                let format =
+                    archive::format(&archive::head(&file)?).ok_or_else(|| lacks("a zip or tar.gz file"))?;
+                let unpacked = archive::unpack(&file, format, &folder, &source, self.job)?;
+                folder = unpacked.root;
+                unpacked.notes
+            } else {
+                add_file(&mut output, "SKILL.md", &file)?;
+                output.finish()?
+            }
+        } else {
+            let files = entry["files"].as_array().and_then(|files| {
+                files.iter().map(|path| path.as_str().and_then(inside)).collect::<Option<Vec<_>>>()
+            });
+            let files = files.filter(|files| files.iter().any(|path| path.eq_ignore_ascii_case("SKILL.md")));
+            for path in files.ok_or_else(|| lacks("a list of files inside its folder, with a SKILL.md"))? {
+                let mut url = self.resolve(".").ok_or_else(|| lacks("an http(s) URL"))?;
+                if let Ok(mut segments) = url.path_segments_mut() {
+                    segments.pop_if_empty().push(name).extend(path.split('/'));
+                }
+                http::save(&url, &file, false, self.job)?;
+                add_file(&mut output, &path, &file)?;
+            }
+            output.finish()?
+        };
+        fs::rename(folder, to).map_err(|cause| Error::io("write", to.display(), cause))?;
+        Ok(notes)
+    }
+
+    /// The index's login goes to its own origin and nowhere else.
+    fn resolve(&self, relative: &str) -> Option<Url> {
+        let mut url =
+            self.base.join(relative).ok().filter(|url| ["http", "https"].contains(&url.scheme()))?;
+        if url.origin() == self.url.origin() {
+            url.set_username(self.url.username()).ok()?;
+            url.set_password(self.url.password()).ok()?;
+        }
+        Some(url)
+    }
+}
+
+fn add_file(output: &mut Output, name: &str, from: &Path) -> Result<()> {
+    let failed = |cause| Error::io("read", from.display(), cause);
+    let file = File::open(from).map_err(failed)?;
+    output.file(name, file.metadata().map_err(failed)?.len(), false, file)
+}
+
+fn check_digest(file: &Path, expected: &str, url: &Url) -> Result<()> {
+    if sha256(file).map_err(|cause| Error::io("read", file.display(), cause))?.eq_ignore_ascii_case(expected)
+    {
+        return Ok(());
+    }
+    Err(Error::new(
+        "digest",
+        format!("{url} does not match the digest in its index."),
+        "The site may be in the middle of an update: try again later. If it lasts, tell the site's owner.",
+    ))
+}
+
+fn sha256(file: &Path) -> io::Result<String> {
+    let (mut reader, mut hash) = (BufReader::new(File::open(file)?), Sha256::new());
+    while let data @ [_, ..] = reader.fill_buf()? {
+        hash.update(data);
+        let count = data.len();
+        reader.consume(count);
+    }
+    Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+}
