@@ -1,5 +1,6 @@
 //! Unpacks zip and tar files. The format is told by content, whatever the file is called.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ const EXTENSIONS: [&str; 5] = [".tar.gz", ".tgz", ".tar", ".zip", ".skill"];
 const JUNK: [&str; 3] = ["__MACOSX", ".DS_Store", "Thumbs.db"];
 const APPLE_DOUBLE: [u8; 4] = [0, 5, 0x16, 7];
 const MAX_LINK_BYTES: u64 = 4096;
+const MAX_HEADER_BYTES: u64 = 4 << 20;
 const UTF8_FLAG: u16 = 1 << 11;
 
 #[derive(Clone, Copy)]
@@ -124,15 +126,19 @@ fn unzip(file: BufReader<File>, output: &mut Output, source: &str, job: &Job) ->
 
 fn untar(file: impl Read, output: &mut Output, source: &str) -> Result<()> {
     let unreadable = |cause| damaged(source, cause);
-    let mut tar = tar::Archive::new(file);
+    let allowance = Cell::new(MAX_HEADER_BYTES);
+    let mut tar = tar::Archive::new(Rationed { file, allowance: &allowance });
     for entry in tar.entries().map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
         let name = decode_name(&entry.path_bytes());
         let target = decode_name(&entry.link_name_bytes().unwrap_or_default());
         let (size, mode) = (entry.size(), entry.header().mode().unwrap_or(0));
-        match entry.header().entry_type() {
+        let kind = entry.header().entry_type();
+        let content = if kind.is_symlink() || kind.is_hard_link() { 0 } else { size };
+        allowance.set(content.saturating_add(MAX_HEADER_BYTES));
+        match kind {
             EntryType::XGlobalHeader => output.pass("", size)?,
-            kind if kind.is_dir() || name.ends_with('/') => output.pass(&name, size)?,
+            _ if kind.is_dir() || name.ends_with('/') => output.pass(&name, size)?,
             EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
                 write_file(output, &name, size, mode, entry, source)?;
             }
@@ -143,9 +149,24 @@ fn untar(file: impl Read, output: &mut Output, source: &str) -> Result<()> {
     }
     // The checksum of a gzip stream comes after the last entry. The zeros with which BSD tar pads
     // its output then read as a bad header, which is harmless.
-    match io::copy(&mut tar.into_inner().take(1 << 20), &mut io::sink()) {
+    match io::copy(&mut tar.into_inner().file.take(MAX_HEADER_BYTES), &mut io::sink()) {
         Err(cause) if !cause.to_string().contains("gzip header") => Err(unreadable(cause)),
         _ => Ok(()),
+    }
+}
+
+/// The tar library holds a long name in memory whatever its size, so it may read only so far ahead.
+struct Rationed<'a, R> {
+    file: R,
+    allowance: &'a Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.file.read(buffer)?;
+        let left = self.allowance.get().checked_sub(count as u64);
+        self.allowance.set(left.ok_or_else(|| io::Error::other("an entry's header is over 4 MiB"))?);
+        Ok(count)
     }
 }
 

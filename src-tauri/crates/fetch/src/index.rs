@@ -11,7 +11,7 @@ use url::Url;
 
 use crate::error::{Error, Result};
 use crate::job::Job;
-use crate::output::{Notes, Output, inside, join};
+use crate::output::{Notes, Output, inside, is_plain_name, join};
 use crate::{Fetched, Location, archive, http, secrets};
 
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
@@ -91,14 +91,13 @@ fn build(url: &Url, base: &Url, body: &[u8], job: &Job) -> Result<Fetched> {
     let temp = job.temp_dir()?;
     let index = Index { url, base, source: &source, has_digests, job };
     let outcomes = job.each(&entries, |&(name, entry, is_first)| {
-        let outcome =
-            if !inside(name).is_some_and(|clean| clean == name) || name.is_empty() || name.contains('/') {
-                Err(invalid(format!("{source} lists a skill whose name, {name:?}, cannot be a folder's.")))
-            } else if !is_first {
-                Err(invalid(format!("{source} lists {name} twice.")))
-            } else {
-                index.download(name, entry, &temp.path().join(name))
-            };
+        let outcome = if !is_plain_name(name) {
+            Err(invalid(format!("{source} lists a skill whose name, {name:?}, cannot be a folder's.")))
+        } else if !is_first {
+            Err(invalid(format!("{source} lists {name} twice.")))
+        } else {
+            index.download(name, entry, &temp.path().join(name))
+        };
         match outcome {
             Err(error) if !ENTRY_FAULTS.contains(&error.code) => Err(error),
             outcome => Ok((name, outcome)),

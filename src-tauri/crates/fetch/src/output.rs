@@ -143,6 +143,11 @@ pub fn inside(path: &str) -> Option<String> {
     (!path.starts_with('/') && !has_drive && parts.iter().all(is_plain)).then(|| parts.join("/"))
 }
 
+/// Whether this can name one file or folder.
+pub fn is_plain_name(name: &str) -> bool {
+    !name.is_empty() && !name.contains('/') && inside(name).is_some_and(|clean| clean == name)
+}
+
 /// Where `path` really is under `root`, if it exists and no link takes it outside.
 pub fn resolve(root: &Path, path: impl AsRef<Path>) -> Option<String> {
     let real: PathBuf = dunce::canonicalize(root.join(path)).ok()?;

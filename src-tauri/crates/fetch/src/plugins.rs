@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::job::Job;
-use crate::output::{Notes, inside, join, resolve};
+use crate::output::{Notes, inside, is_plain_name, join, resolve};
 use crate::source::{self, Repository};
 use crate::{Fetched, Location, git, http};
 
@@ -167,9 +167,7 @@ impl RemotePlugin {
     /// Its repository and its folder there, or why it cannot be fetched.
     fn repository(&self, marketplace: &Location, job: &Job) -> Result<(Repository, String), String> {
         let field = |name: &str| self.source[name].as_str();
-        if inside(&self.name)
-            .is_none_or(|clean| clean != self.name || clean.is_empty() || clean.contains('/'))
-        {
+        if !is_plain_name(&self.name) {
             return Err("the plugin's name cannot be a folder's".to_owned());
         }
         let kind = field("source").or(field("type")).unwrap_or("url");
@@ -177,19 +175,20 @@ impl RemotePlugin {
             return Err(format!("plugins from {kind} are not fetched; only those in git repositories are"));
         }
         let address = field("repo").or(field("url")).or(self.source.as_str()).unwrap_or_default();
-        let is_on_disk = |url: &str| url.to_ascii_lowercase().contains("file:");
-        let is_marketplace_local = match marketplace {
-            Location::Git { url, .. } => is_on_disk(url),
-            other => matches!(other, Location::Local { .. }),
-        };
-        if is_on_disk(address) && !is_marketplace_local {
-            return Err("a marketplace from the network may not name a repository on this machine".to_owned());
-        }
         let prefix = if kind == "gitlab" && !address.contains(':') { "gitlab:" } else { "" };
         let reference = field("sha").or(field("ref"));
-        source::repository(&format!("{prefix}{address}"), reference, job.context.env)
-            .zip(inside(field("path").unwrap_or_default()))
-            .ok_or_else(|| "the plugin's source is not a repository and a folder inside it".to_owned())
+        let (repository, path) =
+            source::repository(&format!("{prefix}{address}"), reference, job.context.env)
+                .zip(inside(field("path").unwrap_or_default()))
+                .ok_or("the plugin's source is not a repository and a folder inside it")?;
+        let is_marketplace_local = match marketplace {
+            Location::Git { url, .. } => url.starts_with("file:"),
+            other => matches!(other, Location::Local { .. }),
+        };
+        if repository.remote.url.starts_with("file:") && !is_marketplace_local {
+            return Err("a marketplace from the network may not name a repository on this machine".to_owned());
+        }
+        Ok((repository, path))
     }
 }
 

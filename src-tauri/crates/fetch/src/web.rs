@@ -37,7 +37,9 @@ pub fn fetch(url: &Url, or_repository: Option<&Repository>, job: &Job) -> Result
 pub fn download(url: &Url, job: &Job) -> Result<Fetched> {
     let source = secrets::public(url).to_string();
     let location = Location::Download { url: source.clone() };
-    let (host, mut path) = host_and_path(&source);
+    let (host, path) = host_and_path(&source);
+    // An escaped slash must not reach a file's name.
+    let mut path: Vec<String> = path.iter().map(|part| part.replace(['/', '\\'], "-")).collect();
     let name = path.pop().unwrap_or_else(|| host.clone());
     let temp = job.temp_dir()?;
     let (file, folder) = (temp.path().join("download"), temp.path().join("files"));
@@ -54,10 +56,9 @@ pub fn download(url: &Url, job: &Job) -> Result<Fetched> {
     }
     let text = String::from_utf8_lossy(&head).trim_start_matches('\u{feff}').trim_start().to_lowercase();
     let is_page = text.starts_with("<!doctype html") || text.starts_with("<html");
-    let is_plain_name = output::inside(&name).is_some_and(|clean| clean == name && !clean.contains('/'));
     let (kept_as, root) = if name == "marketplace.json" && text.starts_with('{') {
         (folder.join(".claude-plugin/marketplace.json"), folder)
-    } else if local::markdown_stem(&name).is_some() && is_plain_name && !is_page {
+    } else if local::markdown_stem(&name).is_some() && output::is_plain_name(&name) && !is_page {
         (folder.join(&name), folder.join(&name))
     } else if text.starts_with("---") {
         (folder.join("SKILL.md"), folder.join("SKILL.md"))

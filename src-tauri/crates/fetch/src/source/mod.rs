@@ -20,7 +20,7 @@ type Env = BTreeMap<String, String>;
 
 pub struct Request {
     pub target: Target,
-    /// From the flags of a pasted command.
+    /// From the flags of a pasted command, or from `@skill` after a path.
     pub skills: Vec<String>,
 }
 
@@ -81,9 +81,20 @@ impl Repository {
 pub fn parse(text: &str, context: &Context) -> Result<Request> {
     let text = unquote(text.trim());
     let pasted = if local_path(text, context).exists() { None } else { command::parse(text)? };
-    let (text, skills) = pasted.unwrap_or_else(|| (text.to_owned(), Vec::new()));
+    let (mut text, mut skills) = pasted.unwrap_or_else(|| (text.to_owned(), Vec::new()));
     if text.is_empty() {
         return Err(Error::new("invalid_source", "No source was given.", HINT));
+    }
+    if let Some((path, skill)) = text.rsplit_once('@')
+        && path.contains(std::path::is_separator)
+        && !skill.is_empty()
+        && !skill.contains(['/', '\\', '#'])
+        && !path.ends_with(std::path::is_separator)
+        && local_path(path, context).exists()
+        && !local_path(&text, context).exists()
+    {
+        skills.push(skill.to_owned());
+        text.truncate(path.len());
     }
     let target = target(&text, context).ok_or_else(|| not_understood(&text))?;
     Ok(Request { target, skills })
