@@ -1,0 +1,59 @@
+import type { ComponentType } from "react";
+import { ActivityView } from "../activity/ActivityView";
+import { useRead } from "../api/queries";
+import { EditorView } from "../editor/EditorView";
+import { Dialogs } from "../kit/dialogs";
+import { Loaded } from "../kit/Loaded";
+import { Toasts } from "../kit/toasts";
+import { LibraryView } from "../library/LibraryView";
+import { ProjectsView } from "../projects/ProjectsView";
+import { PromptView } from "../prompt/PromptView";
+import { SettingsView } from "../settings/SettingsView";
+import { DiscoverView } from "../sources/DiscoverView";
+import { UpdatesView } from "../updates/UpdatesView";
+import { Welcome } from "../welcome/Welcome";
+import { CrashBoundary } from "./CrashBoundary";
+import { DropZone } from "./DropZone";
+import { useNavigation, type View } from "./navigation";
+import { Sidebar } from "./Sidebar";
+import { StatusBar } from "./StatusBar";
+import "./app.css";
+
+const VIEWS: Record<View, ComponentType> = {
+  skills: LibraryView,
+  projects: ProjectsView,
+  prompt: PromptView,
+  activity: ActivityView,
+  discover: DiscoverView,
+  updates: UpdatesView,
+  settings: SettingsView,
+};
+
+function Frame() {
+  const view = useNavigation((state) => state.view);
+  const editing = useNavigation((state) => state.editing);
+  const Current = VIEWS[view];
+  return (
+    <>
+      <div className="columns grow" data-editing={editing !== null}>
+        <Sidebar />
+        <main className="columns grow">
+          <CrashBoundary key={editing?.name ?? view}>{editing ? <EditorView {...editing} /> : <Current />}</CrashBoundary>
+        </main>
+      </div>
+      <StatusBar />
+    </>
+  );
+}
+
+export function App() {
+  const overview = useRead("overview", {});
+  return (
+    <div className="app column">
+      <Loaded read={overview}>{({ welcomed }) => (welcomed ? <Frame /> : <Welcome />)}</Loaded>
+      <DropZone />
+      <Dialogs />
+      <Toasts />
+    </div>
+  );
+}

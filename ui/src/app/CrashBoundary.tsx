@@ -1,0 +1,21 @@
+import { CircleAlert } from "lucide-react";
+import { Component, type ReactNode } from "react";
+import { Button } from "../kit/Button";
+import { Empty } from "../kit/display";
+import { t } from "../text/i18n";
+
+/** Keeps a fault in one view from blanking the whole window. */
+export class CrashBoundary extends Component<{ children: ReactNode }, { fault: string | null }> {
+  state = { fault: null };
+
+  static getDerivedStateFromError = (error: unknown) => ({ fault: String(error) });
+
+  render() {
+    if (this.state.fault === null) return this.props.children;
+    return (
+      <Empty icon={CircleAlert} title={t("This could not be shown")} text={this.state.fault}>
+        <Button onClick={() => this.setState({ fault: null })}>{t("Try again")}</Button>
+      </Empty>
+    );
+  }
+}

@@ -1,0 +1,42 @@
+import { Search } from "lucide-react";
+import { useRead } from "../api/queries";
+import { IconButton } from "../kit/Button";
+import { Badge } from "../kit/display";
+import { Pane } from "../kit/Pane";
+import { CategoryFilters } from "../library/CategoryFilters";
+import { SourceFilters } from "../library/SourceFilters";
+import { useLibrary } from "../library/useLibrary";
+import { shortcut } from "../text/format";
+import { formatNumber, t } from "../text/i18n";
+import { openPalette } from "./keys";
+import { Logo } from "./Logo";
+import { goTo, useNavigation } from "./navigation";
+import { views } from "./views";
+
+export function Sidebar() {
+  const current = useNavigation((state) => state.view);
+  const updates = useRead("overview", {}).data?.updates ?? 0;
+  const library = useLibrary();
+  return (
+    <Pane id="sidebar" label={t("Sidebar")} className="sidebar" initial="clamp(176px, 15vw, 232px)" min={168}>
+      <header className="row sidebar-head">
+        <Logo size={22} />
+        <strong className="grow">{t("Skillyard")}</strong>
+        <IconButton icon={Search} label={t("Commands ({keys})", { keys: shortcut("K") })} onClick={openPalette} />
+      </header>
+      <div className="scroll grow sidebar-body">
+        <nav aria-label={t("Views")}>
+          {views().map(({ id, label, icon: Icon }) => (
+            <button type="button" key={id} className="item medium" aria-current={id === current} onClick={() => goTo(id)}>
+              <Icon />
+              <span className="clip grow">{label}</span>
+              {id === "updates" && updates > 0 && <Badge tone="accent">{formatNumber(updates)}</Badge>}
+            </button>
+          ))}
+        </nav>
+        <CategoryFilters library={library} />
+        <SourceFilters library={library} />
+      </div>
+    </Pane>
+  );
+}

@@ -1,0 +1,66 @@
+import * as Popover from "@radix-ui/react-popover";
+import { CircleArrowUp, CircleCheck, TriangleAlert } from "lucide-react";
+import { useRead } from "../api/queries";
+import { openDoctor } from "../doctor/DoctorDialog";
+import { VirtualList } from "../kit/VirtualList";
+import { shortcut } from "../text/format";
+import { formatNumber, plural, t } from "../text/i18n";
+import { openPalette } from "./keys";
+import { goTo, revealSkill } from "./navigation";
+
+function ActiveSkills({ names }: { names: string[] }) {
+  return (
+    <Popover.Root>
+      <Popover.Trigger>
+        <span className="status-dot" data-on={names.length > 0} />
+        {t("Skills: {count} active", { count: formatNumber(names.length) })}
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content className="floating column active-skills" aria-label={t("Active skills")} side="top" align="start" sideOffset={8}>
+          <p className="menu-label eyebrow">{t("Active skills")}</p>
+          {names.length === 0 && <p className="menu-label soft">{t("None yet. Install one from the Library.")}</p>}
+          <VirtualList items={names} estimate={28}>
+            {(name) => (
+              <Popover.Close className="item" onClick={() => revealSkill(name)}>
+                <span className="clip">{name}</span>
+              </Popover.Close>
+            )}
+          </VirtualList>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
+
+function Health() {
+  const { data, error } = useRead("doctor", {});
+  const count = error ? 1 : data?.problems.filter(({ severity }) => severity !== "note").length;
+  if (count === undefined) return null;
+  return (
+    <button type="button" className={count > 0 ? "warn" : undefined} onClick={openDoctor}>
+      {count > 0 ? <TriangleAlert /> : <CircleCheck />}
+      {count > 0 ? plural(count, "{count} problem", "{count} problems") : t("No problems")}
+    </button>
+  );
+}
+
+export function StatusBar() {
+  const { active = [], updates = 0 } = useRead("overview", {}).data ?? {};
+  return (
+    <footer className="status-bar">
+      <ActiveSkills names={active} />
+      {updates > 0 && (
+        <button type="button" className="accent" onClick={() => goTo("updates")}>
+          <CircleArrowUp />
+          {plural(updates, "{count} update", "{count} updates")}
+        </button>
+      )}
+      <Health />
+      <span className="grow" />
+      <button type="button" onClick={openPalette}>
+        {t("Commands")}
+        <kbd>{shortcut("K")}</kbd>
+      </button>
+    </footer>
+  );
+}

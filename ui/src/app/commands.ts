@@ -1,0 +1,38 @@
+import { CircleArrowUp, FolderInput, FolderPlus, Import, type LucideIcon, PackagePlus, Plus, Stethoscope, SunMoon, Undo2 } from "lucide-react";
+import { undo } from "../actions/act";
+import { openDoctor } from "../doctor/DoctorDialog";
+import { type Theme, usePreferences } from "../kit/preferences";
+import { startNewSkill } from "../library/NewSkillDialog";
+import { addProject } from "../projects/addProject";
+import { openAdopt } from "../sources/AdoptDialog";
+import { addSource, importPicked } from "../sources/open";
+import { shortcut } from "../text/format";
+import { t } from "../text/i18n";
+import { checkUpdates } from "../updates/CheckDialog";
+import { goTo } from "./navigation";
+import { views } from "./views";
+
+export type Command = { label: string; icon: LucideIcon; keys?: string; run: () => unknown };
+
+/** The ways to get a skill into the Library. */
+export const addCommands = (): Command[] => [
+  { label: t("New skill…"), icon: Plus, keys: shortcut("N"), run: startNewSkill },
+  { label: t("Add source…"), icon: PackagePlus, run: () => addSource() },
+  { label: t("Import a folder…"), icon: FolderInput, run: () => importPicked("folder") },
+  { label: t("Import a file or archive…"), icon: Import, run: () => importPicked("file") },
+  { label: t("Adopt existing skills…"), icon: FolderPlus, run: openAdopt },
+];
+
+const setTheme = (theme: Theme) => () => usePreferences.setState({ theme });
+
+export const allCommands = (): Command[] => [
+  ...addCommands(),
+  { label: t("Add a project…"), icon: FolderPlus, run: addProject },
+  { label: t("Check for updates"), icon: CircleArrowUp, run: () => checkUpdates() },
+  { label: t("Check for problems"), icon: Stethoscope, run: openDoctor },
+  { label: t("Undo the last operation"), icon: Undo2, keys: shortcut("Z"), run: () => undo() },
+  ...views().map(({ id, label, icon }) => ({ label: t("Go to {view}", { view: label }), icon, run: () => goTo(id) })),
+  { label: t("Appearance: light"), icon: SunMoon, run: setTheme("light") },
+  { label: t("Appearance: dark"), icon: SunMoon, run: setTheme("dark") },
+  { label: t("Appearance: follow the system"), icon: SunMoon, run: setTheme("system") },
+];

@@ -1,0 +1,46 @@
+import { create } from "zustand";
+import { type Filter, NO_FILTER } from "../library/filter";
+import { NOTHING_SELECTED, type Selection } from "../library/selection";
+
+export type View = "skills" | "projects" | "prompt" | "activity" | "discover" | "updates" | "settings";
+export type DetailTab = "overview" | "files" | "versions" | "used_by" | "review" | "prompt";
+export type FilePlace = { path: string; line?: number };
+
+type Navigation = {
+  view: View;
+  filter: Filter;
+  query: string;
+  selection: Selection;
+  detailTab: DetailTab;
+  /** The draft whose editor takes the place of the list and the detail pane. */
+  editing: { name: string; path: string } | null;
+  project: string | null;
+};
+
+export const useNavigation = create<Navigation>(() => ({
+  view: "skills",
+  filter: NO_FILTER,
+  query: "",
+  selection: NOTHING_SELECTED,
+  detailTab: "overview",
+  editing: null,
+  project: null,
+}));
+
+export const navigate = useNavigation.setState;
+export const goTo = (view: View) => navigate({ view, editing: null });
+export const openProject = (project: string) => navigate({ view: "projects", editing: null, project });
+export const openEditor = (name: string, path = "SKILL.md") => navigate({ view: "skills", editing: { name, path } });
+
+export function narrow(change: Partial<Filter>) {
+  navigate(({ filter }) => ({ view: "skills", editing: null, filter: { ...filter, ...change }, selection: NOTHING_SELECTED }));
+}
+
+/** Puts the cursor on a skill, by its id or its name, under the present filters. */
+export const pointAt = (skill: string) => navigate({ selection: { ...NOTHING_SELECTED, cursor: skill } });
+
+/** Shows a skill wherever the user is, dropping the filters that might hide it. */
+export function revealSkill(skill: string) {
+  navigate({ view: "skills", editing: null, filter: NO_FILTER, query: "" });
+  pointAt(skill);
+}

@@ -1,0 +1,112 @@
+import { ChevronDown, Download, Ellipsis, FileArchive, Folder, FolderOutput, PackageMinus, Pencil, Trash2, Upload } from "lucide-react";
+import { act } from "../actions/act";
+import type { Skill, SkillDetail } from "../api/bindings";
+import { useRead } from "../api/queries";
+import { Button, IconButton } from "../kit/Button";
+import { Menu, MenuCheck, MenuItem, MenuLine } from "../kit/Menu";
+import { LabelledSwitch } from "../kit/Switch";
+import { edit, exportSkill, isUnpublished } from "../library/actions";
+import { groupOf } from "../library/filter";
+import type { Library } from "../library/useLibrary";
+import { openPublish } from "../publish/PublishDialog";
+import { versionLabel } from "../text/format";
+import { t } from "../text/i18n";
+import { AgentsMenu } from "./AgentsMenu";
+
+type Viewing = { skill: Skill; version: string | null };
+type Choosing = Viewing & { onVersion: (version: string | null) => void };
+
+function VersionChoices({ skill, version, onVersion }: Choosing) {
+  const published = useRead("history", { skill: skill.id }).data?.versions.map((entry) => entry.version) ?? [];
+  return [...(skill.has_draft ? ["draft"] : []), ...published].map((label) => (
+    <MenuCheck
+      key={label}
+      label={versionLabel(label)}
+      note={label === skill.version ? t("latest") : undefined}
+      checked={label === (version ?? skill.version)}
+      onChange={() => onVersion(label === skill.version ? null : label)}
+    />
+  ));
+}
+
+function MoreMenu({ skill, version }: Viewing) {
+  const skills = [skill.id];
+  return (
+    <Menu trigger={<IconButton icon={Ellipsis} label={t("More actions")} />}>
+      {skill.installed && skill.origin !== "custom" && (
+        <MenuItem icon={PackageMinus} label={t("Uninstall")} onSelect={() => act("uninstall", { skills })} />
+      )}
+      {!skill.installed && !isUnpublished(skill) && (
+        <MenuItem icon={Folder} label={t("Install only for projects")} onSelect={() => act("install", { skills, no_global: true })} />
+      )}
+      <MenuItem icon={FolderOutput} label={t("Export as a folder…")} onSelect={() => exportSkill(skill, "folder", version)} />
+      <MenuItem icon={FileArchive} label={t("Export as a zip…")} onSelect={() => exportSkill(skill, "zip", version)} />
+      <MenuLine />
+      <MenuItem danger icon={Trash2} label={t("Remove from Library")} onSelect={() => act("remove", { skills })} />
+    </Menu>
+  );
+}
+
+function Flags({ skill, detail }: { skill: Skill; detail: SkillDetail | undefined }) {
+  const skills = [skill.id];
+  if (isUnpublished(skill)) return <span className="faint">{t("Not published yet.")}</span>;
+  if (!skill.installed) {
+    return (
+      <Button look={skill.shadowed_by ? "plain" : "primary"} icon={Download} onClick={() => act("install", { skills })}>
+        {t("Install")}
+      </Button>
+    );
+  }
+  return (
+    <>
+      <LabelledSwitch label={t("Enabled")} on={skill.enabled} onChange={(on) => act("set_enabled", { skills, on })} />
+      <LabelledSwitch
+        label={t("Global")}
+        title={t("When off, agents see it only in projects that declare it.")}
+        on={skill.global}
+        onChange={(on) => act("set_global", { skills, on })}
+      />
+      {detail && <AgentsMenu detail={detail} />}
+    </>
+  );
+}
+
+export function DetailHeader({ detail, library, ...choosing }: Choosing & { detail: SkillDetail | undefined; library: Library }) {
+  const { skill, version } = choosing;
+  const group = library.groups.find(({ id }) => id === groupOf(skill));
+  const title = skill.title || skill.name;
+  return (
+    <header className="detail-header">
+      <div className="row">
+        <h1 className="clip detail-title selectable" title={title}>
+          {title}
+        </h1>
+        <Menu
+          align="start"
+          trigger={
+            <button type="button" className={version ? "badge warn" : "badge"} title={t("Show another version")}>
+              {versionLabel(version ?? skill.version)}
+              <ChevronDown />
+            </button>
+          }
+        >
+          <VersionChoices {...choosing} />
+        </Menu>
+        <span className="grow" />
+        <Button icon={Pencil} onClick={() => edit(skill)}>
+          {t("Edit")}
+        </Button>
+        {skill.draft_changed && (
+          <Button look="primary" icon={Upload} onClick={() => openPublish(skill.name)}>
+            {t("Publish")}
+          </Button>
+        )}
+        <MoreMenu skill={skill} version={version} />
+      </div>
+      <p className="clip faint selectable">{[title !== skill.name && skill.name, group?.label, skill.plugin].filter(Boolean).join("  ·  ")}</p>
+      <div className="row detail-switches">
+        <Flags skill={skill} detail={detail} />
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,68 @@
+import { useState } from "react";
+import type { Skill } from "../api/bindings";
+import { useRead } from "../api/queries";
+import { type DetailTab, type FilePlace, navigate, useNavigation } from "../app/navigation";
+import { Loaded } from "../kit/Loaded";
+import { Tabs } from "../kit/Tabs";
+import type { Library } from "../library/useLibrary";
+import { t } from "../text/i18n";
+import { DetailHeader } from "./DetailHeader";
+import { FilesTab } from "./FilesTab";
+import { OverviewTab } from "./OverviewTab";
+import { PromptTab } from "./PromptTab";
+import { ReviewTab } from "./ReviewTab";
+import { UsedByTab } from "./UsedByTab";
+import { VersionsTab } from "./VersionsTab";
+import "./detail.css";
+
+const showTab = (detailTab: DetailTab) => navigate({ detailTab });
+
+export function DetailPane({ skill, library }: { skill: Skill; library: Library }) {
+  const tab = useNavigation((state) => state.detailTab);
+  /** Null for the latest. */
+  const [version, setVersion] = useState<string | null>(null);
+  const [file, setFile] = useState<FilePlace>({ path: "SKILL.md" });
+  const read = useRead("show", { skill: skill.id, version }, { keep: true });
+
+  function openFile(place: FilePlace) {
+    setFile(place);
+    showTab("files");
+  }
+
+  return (
+    <section className="column grow detail" aria-label={t("Skill details")}>
+      <DetailHeader skill={skill} detail={read.data} library={library} version={version} onVersion={setVersion} />
+      <Tabs
+        label={t("Skill details")}
+        value={tab}
+        onChange={showTab}
+        choices={[
+          { id: "overview", label: t("Overview") },
+          { id: "files", label: t("Files") },
+          { id: "versions", label: t("Versions") },
+          { id: "used_by", label: t("Used by") },
+          { id: "review", label: t("Review"), count: skill.findings || undefined },
+          { id: "prompt", label: t("Prompt") },
+        ]}
+      >
+        <Loaded read={read}>
+          {(detail) =>
+            tab === "files" ? (
+              <FilesTab detail={detail} version={version} file={file} onOpen={setFile} />
+            ) : (
+              <div className="scroll grow" key={tab}>
+                <div className="stack detail-page">
+                  {tab === "overview" && <OverviewTab skill={skill} detail={detail} version={version} library={library} onOpenFile={openFile} />}
+                  {tab === "versions" && <VersionsTab skill={skill} />}
+                  {tab === "used_by" && <UsedByTab skill={skill} usages={detail.used_by} />}
+                  {tab === "review" && <ReviewTab skill={skill.id} version={version} onOpenFile={openFile} />}
+                  {tab === "prompt" && <PromptTab detail={detail} version={version} />}
+                </div>
+              </div>
+            )
+          }
+        </Loaded>
+      </Tabs>
+    </section>
+  );
+}

@@ -1,0 +1,53 @@
+import { ChevronDown } from "lucide-react";
+import type { Skill, SkillDetail } from "../api/bindings";
+import type { FilePlace } from "../app/navigation";
+import { Button } from "../kit/Button";
+import { Fact } from "../kit/display";
+import { useShortPath } from "../kit/Path";
+import { CategoryMenu } from "../library/CategoryMenu";
+import { categoryIcon, categoryLabel } from "../library/categories";
+import type { Library } from "../library/useLibrary";
+import { Markdown } from "../markdown/Markdown";
+import { t } from "../text/i18n";
+import { SkillNotices } from "./SkillNotices";
+
+type Props = { skill: Skill; detail: SkillDetail; version: string | null; library: Library; onOpenFile: (place: FilePlace) => void };
+
+function accessLabel(access: string) {
+  if (access.toLowerCase() === "read") return t("Reads only");
+  return access.toLowerCase() === "write" ? t("Reads and writes") : access;
+}
+
+export function OverviewTab({ skill, detail, version, library, onOpenFile }: Props) {
+  const { fields, files } = detail;
+  const short = useShortPath();
+  const category = (
+    <Button look="ghost" compact className="inline-choice" icon={categoryIcon(skill.category)} title={t("Choose a category")}>
+      {categoryLabel(skill.category)}
+      {skill.category_inferred && <span className="faint">{t("(inferred)")}</span>}
+      <ChevronDown />
+    </Button>
+  );
+  return (
+    <>
+      <SkillNotices skill={skill} problems={detail.problems} library={library} />
+      {detail.description && <p className="lead selectable">{detail.description}</p>}
+      <dl className="facts">
+        <Fact label={t("Category")}>
+          <CategoryMenu skills={[skill]} trigger={category} />
+        </Fact>
+        <Fact label={t("Triggers")} list={fields.triggers} />
+        <Fact label={t("Required tools")} list={fields.required_tools} mono />
+        <Fact label={t("Connects to")} list={fields.connects} />
+        <Fact label={t("Access")}>{accessLabel(fields.access)}</Fact>
+        <Fact label={t("Author")}>{fields.author}</Fact>
+        <Fact label={t("Author's version")}>{skill.origin === "imported" && detail.declared_version}</Fact>
+        <Fact label={t("Licence")}>{fields.license}</Fact>
+        <Fact label={t("Source")}>{skill.source && short(skill.source)}</Fact>
+        <Fact label={t("Path in source")}>{skill.source_path !== "." && skill.source_path}</Fact>
+      </dl>
+      <hr className="detail-rule" />
+      <Markdown text={detail.body} place={{ skill: skill.id, version, path: "SKILL.md", files, openFile: (path) => onOpenFile({ path }) }} />
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import { CircleArrowUp, Layers2, Pin, ShieldAlert, Unlink } from "lucide-react";
+import { act } from "../actions/act";
+import { ProblemList } from "../actions/ProblemList";
+import type { Problem, Skill } from "../api/bindings";
+import { goTo, navigate, revealSkill } from "../app/navigation";
+import { Button } from "../kit/Button";
+import { Disclosure, Notice } from "../kit/display";
+import { edit } from "../library/actions";
+import { findSkill, groupOf } from "../library/filter";
+import type { Library } from "../library/useLibrary";
+import { versionLabel } from "../text/format";
+import { plural, t } from "../text/i18n";
+
+const button = (label: string, run: () => unknown) => (
+  <Button compact onClick={run}>
+    {label}
+  </Button>
+);
+
+export function SkillNotices({ skill, problems, library }: { skill: Skill; problems: Problem[]; library: Library }) {
+  const { shadowed_by: above, shadows: below, pinned } = skill;
+  const pressing = problems.filter(({ severity, fixes }) => severity === "error" || fixes.length > 0);
+  const minor = problems.filter((problem) => !pressing.includes(problem));
+
+  function groupLabel(id: string) {
+    const other = findSkill(library.all, id);
+    return library.groups.find((group) => other && group.id === groupOf(other))?.label ?? id;
+  }
+
+  return (
+    <div className="stack tight skill-notices">
+      <ProblemList problems={pressing} action={() => button(t("Edit"), () => edit(skill))} />
+      {above && (
+        <Notice icon={Layers2} actions={button(t("Show that one"), () => revealSkill(above))}>
+          {t("Shadowed: agents get the skill of this name in {group}.", { group: groupLabel(above) })}
+        </Notice>
+      )}
+      {below && !above && (
+        <Notice icon={Layers2} actions={button(t("Show that one"), () => revealSkill(below))}>
+          {t("Shadows the skill of this name in {group}.", { group: groupLabel(below) })}
+        </Notice>
+      )}
+      {skill.update_available && (
+        <Notice tone="accent" icon={CircleArrowUp} actions={button(t("See what changed"), () => goTo("updates"))}>
+          {t("Its source has a newer version.")}
+        </Notice>
+      )}
+      {skill.gone_upstream && (
+        <Notice tone="warn" icon={Unlink}>
+          {t("It was deleted from its source. Your copy is kept.")}
+        </Notice>
+      )}
+      {pinned && (
+        <Notice icon={Pin} actions={button(t("Follow latest"), () => act("pin", { skill: skill.id }))}>
+          {t("The global link is pinned to {version}.", { version: versionLabel(pinned) })}
+        </Notice>
+      )}
+      {skill.findings > 0 && !skill.installed && (
+        <Notice tone="warn" icon={ShieldAlert} actions={button(t("Read the review"), () => navigate({ detailTab: "review" }))}>
+          {plural(skill.findings, "{count} line is worth a look before you install.", "{count} lines are worth a look before you install.")}
+        </Notice>
+      )}
+      {minor.length > 0 && (
+        <Disclosure summary={plural(minor.length, "{count} warning", "{count} warnings")}>
+          <ProblemList problems={minor} />
+        </Disclosure>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+import { Folder, FolderPlus, Globe, Link2Off } from "lucide-react";
+import { act } from "../actions/act";
+import type { Skill, Usage } from "../api/bindings";
+import { useRead } from "../api/queries";
+import { openProject } from "../app/navigation";
+import { Button } from "../kit/Button";
+import { Badge, Empty } from "../kit/display";
+import { Menu, MenuItem } from "../kit/Menu";
+import { Path } from "../kit/Path";
+import { isUnpublished } from "../library/actions";
+import { addProject } from "../projects/addProject";
+import { PinSelect } from "../projects/PinSelect";
+import { scopeName } from "../projects/usage";
+import { t } from "../text/i18n";
+
+function AddToProject({ skill, usages }: { skill: Skill; usages: Usage[] }) {
+  const projects = useRead("projects", {}).data?.projects ?? [];
+  const declare = (project: string | null) => project && act("project_add", { project, skills: [skill.name] });
+  if (isUnpublished(skill) || skill.shadowed_by) return null;
+  return (
+    <Menu align="start" trigger={<Button icon={FolderPlus}>{t("Add to a project")}</Button>}>
+      {projects
+        .filter(({ path, available }) => available && !usages.some(({ project }) => project === path))
+        .map(({ id, path }) => (
+          <MenuItem key={path} icon={Folder} label={id} onSelect={() => declare(path)} />
+        ))}
+      <MenuItem icon={FolderPlus} label={t("Choose a folder…")} onSelect={async () => declare(await addProject())} />
+    </Menu>
+  );
+}
+
+export function UsedByTab({ skill, usages }: { skill: Skill; usages: Usage[] }) {
+  const history = useRead("history", { skill: skill.id }).data;
+  const versions = [...(history?.versions ?? []), ...(history?.shadowed ?? [])].map(({ version }) => version);
+  if (usages.length === 0) {
+    return (
+      <Empty icon={Link2Off} title={t("No agent sees this skill")} text={t("Make it enabled and global, or declare it in a project.")}>
+        <AddToProject skill={skill} usages={usages} />
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <ul className="card">
+        {usages.map((usage) => {
+          const { project } = usage;
+          return (
+            <li key={project} className="card-row usage">
+              {project ? <Folder className="faint" /> : <Globe className="faint" />}
+              <div className="grow">
+                <div className="row wrap">
+                  {project ? (
+                    <button type="button" className="clip medium link" onClick={() => openProject(project)}>
+                      {scopeName(usage)}
+                    </button>
+                  ) : (
+                    <span className="medium">{scopeName(usage)}</span>
+                  )}
+                  {usage.trying_draft && <Badge tone="accent">{t("trying the draft")}</Badge>}
+                  {usage.overridden && <Badge tone="warn">{t("overridden by the global skill")}</Badge>}
+                  {usage.version === null && <Badge>{t("not linked")}</Badge>}
+                </div>
+                {usage.links.map((link) => (
+                  <Path key={link} path={link} />
+                ))}
+              </div>
+              <PinSelect
+                label={t("Version for {name}", { name: scopeName(usage) })}
+                skill={skill.name}
+                project={project}
+                pin={usage.pin}
+                versions={versions}
+              />
+            </li>
+          );
+        })}
+      </ul>
+      <div>
+        <AddToProject skill={skill} usages={usages} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { Layers } from "lucide-react";
+import { useDeferredValue, useEffect, useMemo } from "react";
+import { CrashBoundary } from "../app/CrashBoundary";
+import { useKeys } from "../app/keys";
+import { navigate, useNavigation } from "../app/navigation";
+import { DetailPane } from "../detail/DetailPane";
+import { Empty } from "../kit/display";
+import { Loaded } from "../kit/Loaded";
+import { Pane } from "../kit/Pane";
+import { usePreferences } from "../kit/preferences";
+import { openPublish } from "../publish/PublishDialog";
+import { t } from "../text/i18n";
+import { edit, flip } from "./actions";
+import { EmptyList } from "./EmptyList";
+import { findSkill, type Row, toRows } from "./filter";
+import { ListHeader } from "./ListHeader";
+import { SelectionPane } from "./SelectionPane";
+import { focusList, SkillList } from "./SkillList";
+import { type Gesture, select } from "./selection";
+import { useLibrary } from "./useLibrary";
+import "./library.css";
+
+export function LibraryView() {
+  const library = useLibrary();
+  const { shown, groups, searching } = library;
+  const selection = useNavigation((state) => state.selection);
+  const collapsed = usePreferences((preferences) => preferences.collapsedGroups);
+
+  // Results keep their rank, so they are not grouped.
+  const rows = useMemo(
+    (): Row[] => (searching ? shown.map((skill) => ({ skill })) : toRows(shown, groups, collapsed)),
+    [shown, groups, collapsed, searching],
+  );
+  const order = useMemo(() => rows.flatMap((row) => ("skill" in row ? [row.skill.id] : [])), [rows]);
+  const current = findSkill(shown, selection.cursor) ?? findSkill(shown, order[0] ?? null);
+  const several = useMemo(() => {
+    const picked = new Set(selection.several);
+    return shown.filter(({ id }) => picked.has(id));
+  }, [shown, selection.several]);
+  const selected = several.length > 1 ? several : current ? [current] : [];
+  // The list answers an arrow key before the document beside it is laid out.
+  const detailed = useDeferredValue(current);
+
+  const choose = (id: string, gesture: Gesture) =>
+    navigate({ selection: select({ ...selection, cursor: current?.id ?? null }, id, gesture, order) });
+
+  function moveTo(index: number, { shiftKey }: { shiftKey: boolean }) {
+    const id = order[Math.max(0, Math.min(index, order.length - 1))];
+    if (id) choose(id, shiftKey ? "range" : "only");
+  }
+
+  const at = order.indexOf(current?.id ?? "");
+  const listKeys: Record<string, (event: { shiftKey: boolean }) => unknown> = {
+    ArrowDown: (event) => moveTo(at + 1, event),
+    ArrowUp: (event) => moveTo(at - 1, event),
+    PageDown: (event) => moveTo(at + 10, event),
+    PageUp: (event) => moveTo(at - 10, event),
+    Home: (event) => moveTo(0, event),
+    End: (event) => moveTo(order.length, event),
+    Escape: () => current && choose(current.id, "only"),
+    " ": () => flip(selected),
+  };
+
+  useKeys({
+    e: () => current && edit(current),
+    "mod+enter": () => current?.has_draft && openPublish(current.name),
+    "mod+a": () => navigate({ selection: { ...selection, several: order } }),
+  });
+
+  const loaded = library.read.data !== undefined;
+  useEffect(() => {
+    if (loaded && document.activeElement === document.body) focusList();
+  }, [loaded]);
+
+  return (
+    <>
+      <Pane id="list" label={t("Skills")} initial="clamp(300px, 27vw, 480px)" min={272}>
+        <ListHeader library={library} />
+        <Loaded read={library.read}>
+          {() =>
+            rows.length === 0 ? (
+              <EmptyList library={library} />
+            ) : (
+              <SkillList rows={rows} cursor={current?.id} selected={selected} keys={listKeys} onChoose={choose} />
+            )
+          }
+        </Loaded>
+      </Pane>
+      <div className="column grow detail-slot">
+        {selected.length > 1 ? (
+          <SelectionPane skills={selected} />
+        ) : detailed ? (
+          <CrashBoundary key={detailed.id}>
+            <DetailPane skill={detailed} library={library} />
+          </CrashBoundary>
+        ) : (
+          loaded && <Empty icon={Layers} title={t("No skill selected")} text={t("Choose one in the list to read it here.")} />
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+import { ChevronDown, Plus, X } from "lucide-react";
+import type { KeyboardEvent } from "react";
+import { addCommands } from "../app/commands";
+import { narrow, navigate, useNavigation } from "../app/navigation";
+import { Button } from "../kit/Button";
+import { SearchInput } from "../kit/inputs";
+import { Menu, MenuItem } from "../kit/Menu";
+import { Segmented } from "../kit/Tabs";
+import { t } from "../text/i18n";
+import { categoryLabel } from "./categories";
+import { focusList } from "./SkillList";
+import { NOTHING_SELECTED } from "./selection";
+import type { Library } from "./useLibrary";
+
+const search = (query: string) => navigate({ query, selection: NOTHING_SELECTED });
+
+function leaveSearch(event: KeyboardEvent) {
+  if (event.nativeEvent.isComposing || !["ArrowDown", "Enter", "Escape"].includes(event.key)) return;
+  event.preventDefault();
+  if (event.key === "Escape") search("");
+  focusList();
+}
+
+function FilterChip({ label, onClear }: { label: string; onClear: () => void }) {
+  return (
+    <button type="button" className="badge accent filter-chip" aria-label={t("Clear filter: {label}", { label })} onClick={onClear}>
+      <span className="clip">{label}</span>
+      <X />
+    </button>
+  );
+}
+
+export function ListHeader({ library: { counts, filter, groups } }: { library: Library }) {
+  const query = useNavigation((state) => state.query);
+  const group = groups.find(({ id }) => id === filter.group);
+  return (
+    <header className="list-header">
+      <div className="row list-bar">
+        <Segmented
+          label={t("Show")}
+          value={filter.installed ? "installed" : "library"}
+          onChange={(tab) => narrow({ installed: tab === "installed" })}
+          choices={[
+            { id: "library", label: t("Library"), count: counts.library },
+            { id: "installed", label: t("Installed"), count: counts.installed },
+          ]}
+        />
+        <span className="grow" />
+        <Menu
+          trigger={
+            <Button className="add-menu" icon={Plus} aria-label={t("Add")}>
+              <span>{t("Add")}</span>
+              <ChevronDown className="faint" />
+            </Button>
+          }
+        >
+          {addCommands().map(({ label, icon, keys, run }) => (
+            <MenuItem key={label} label={label} icon={icon} note={keys} onSelect={run} />
+          ))}
+        </Menu>
+      </div>
+      <SearchInput id="skill-search" label={t("Search skills")} hint="/" value={query} onChange={search} onKeyDown={leaveSearch} />
+      {(filter.category || group) && (
+        <div className="row list-filters">
+          {filter.category && <FilterChip label={categoryLabel(filter.category)} onClear={() => narrow({ category: null })} />}
+          {group && <FilterChip label={group.label} onClear={() => narrow({ group: null })} />}
+        </div>
+      )}
+    </header>
+  );
+}

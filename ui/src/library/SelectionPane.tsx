@@ -1,0 +1,54 @@
+import { Download, PackageMinus, Tag, Trash2 } from "lucide-react";
+import { act } from "../actions/act";
+import type { Skill } from "../api/bindings";
+import { Button } from "../kit/Button";
+import { Chips } from "../kit/display";
+import { LabelledSwitch } from "../kit/Switch";
+import { formatNumber, plural, t } from "../text/i18n";
+import { ids, switchAll, switchable } from "./actions";
+import { CategoryMenu } from "./CategoryMenu";
+
+const NAMES_SHOWN = 40;
+
+function stateOf(skills: Skill[], flag: "enabled" | "global") {
+  const count = skills.filter((skill) => skill[flag]).length;
+  return { on: count > 0 && count === skills.length, mixed: count > 0 && count < skills.length, disabled: skills.length === 0 };
+}
+
+export function SelectionPane({ skills }: { skills: Skill[] }) {
+  const installed = skills.filter((skill) => skill.installed);
+  const installable = switchable(skills).filter((skill) => !skill.installed);
+  const names = skills.slice(0, NAMES_SHOWN).map(({ name }) => name);
+  if (skills.length > NAMES_SHOWN) names.push(t("and {count} more", { count: formatNumber(skills.length - NAMES_SHOWN) }));
+  return (
+    <section className="scroll detail" aria-label={t("Selection")}>
+      <div className="stack detail-page">
+        <div>
+          <h1 className="detail-title">{plural(skills.length, "{count} skill selected", "{count} skills selected")}</h1>
+          <p className="faint">{t("Each action here is one operation, and one Undo takes it back.")}</p>
+        </div>
+        <div className="row wrap detail-switches">
+          <LabelledSwitch label={t("Enabled")} {...stateOf(switchable(skills), "enabled")} onChange={(on) => switchAll(skills, on)} />
+          <LabelledSwitch label={t("Global")} {...stateOf(installed, "global")} onChange={(on) => act("set_global", { skills: ids(installed), on })} />
+        </div>
+        <div className="row wrap">
+          {installable.length > 0 && (
+            <Button look="primary" icon={Download} onClick={() => act("install", { skills: ids(installable) })}>
+              {t("Install {count}", { count: formatNumber(installable.length) })}
+            </Button>
+          )}
+          {installed.length > 0 && (
+            <Button icon={PackageMinus} onClick={() => act("uninstall", { skills: ids(installed) })}>
+              {t("Uninstall {count}", { count: formatNumber(installed.length) })}
+            </Button>
+          )}
+          <CategoryMenu skills={skills} trigger={<Button icon={Tag}>{t("Category")}</Button>} />
+          <Button icon={Trash2} onClick={() => act("remove", { skills: ids(skills) })}>
+            {t("Remove from Library")}
+          </Button>
+        </div>
+        <Chips items={names} />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,75 @@
+import { CircleAlert, CircleArrowUp, Globe, type LucideIcon, PencilLine, Pin, ShieldAlert, Unlink } from "lucide-react";
+import { memo } from "react";
+import { act } from "../actions/act";
+import type { Skill } from "../api/bindings";
+import { Button, IconButton } from "../kit/Button";
+import { classes } from "../kit/classes";
+import { Badge, TwoLines } from "../kit/display";
+import { Switch } from "../kit/Switch";
+import { versionLabel } from "../text/format";
+import { t } from "../text/i18n";
+import { isUnpublished } from "./actions";
+import { SkillIcon } from "./categories";
+
+function Mark({ icon: Icon, tone, label }: { icon: LucideIcon; tone: string; label: string }) {
+  return (
+    <span className={classes("mark", tone)} role="img" aria-label={label} title={label}>
+      <Icon />
+    </span>
+  );
+}
+
+function Marks({ skill }: { skill: Skill }) {
+  return (
+    <>
+      {!isUnpublished(skill) && <span className="count row-version">{versionLabel(skill.pinned ?? skill.version)}</span>}
+      {skill.pinned && <Mark icon={Pin} tone="faint" label={t("Pinned")} />}
+      {skill.has_errors && <Mark icon={CircleAlert} tone="bad" label={t("Agents would miss it as it is")} />}
+      {skill.findings > 0 && <Mark icon={ShieldAlert} tone="warn" label={t("Its review has hints")} />}
+      {skill.update_available && <Mark icon={CircleArrowUp} tone="accent" label={t("Update available")} />}
+      {skill.gone_upstream && <Mark icon={Unlink} tone="warn" label={t("Deleted from its source")} />}
+      {skill.draft_changed && <Mark icon={PencilLine} tone="accent" label={t("Has unpublished changes")} />}
+      {skill.nested && <Badge>{t("nested")}</Badge>}
+    </>
+  );
+}
+
+/** The keyboard reaches these through Space and the detail pane, so Tab does not stop at each row. */
+function Controls({ skill }: { skill: Skill }) {
+  const skills = [skill.id];
+  const { name } = skill;
+  if (isUnpublished(skill)) return <Badge>{t("draft")}</Badge>;
+  if (skill.shadowed_by) return <Badge>{t("shadowed")}</Badge>;
+  if (!skill.installed) {
+    return (
+      <Button compact look="ghost" className="install" tabIndex={-1} aria-label={t("Install {name}", { name })} onClick={() => act("install", { skills })}>
+        {t("Install")}
+      </Button>
+    );
+  }
+  return (
+    <>
+      <IconButton
+        compact
+        className="global"
+        icon={Globe}
+        tabIndex={-1}
+        label={t("Global: {name}", { name })}
+        title={skill.global ? t("Global: agents see it everywhere") : t("Only in projects that declare it")}
+        aria-pressed={skill.global}
+        onClick={() => act("set_global", { skills, on: !skill.global })}
+      />
+      <Switch tabIndex={-1} label={t("Enable {name}", { name })} on={skill.enabled} onChange={(on) => act("set_enabled", { skills, on })} />
+    </>
+  );
+}
+
+export const SkillRow = memo(({ skill }: { skill: Skill }) => (
+  <>
+    <span className="row-icon" data-on={skill.enabled}>
+      <SkillIcon skill={skill} />
+    </span>
+    <TwoLines title={skill.name} marks={<Marks skill={skill} />} text={skill.description || t("No description")} />
+    <Controls skill={skill} />
+  </>
+));

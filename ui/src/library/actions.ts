@@ -1,0 +1,43 @@
+import { act, complain } from "../actions/act";
+import type { Skill } from "../api/bindings";
+import { call } from "../api/call";
+import { pick } from "../api/shell";
+import { openEditor } from "../app/navigation";
+import { toast } from "../kit/toasts";
+import { t } from "../text/i18n";
+
+export const ids = (skills: Skill[]) => skills.map(({ id }) => id);
+
+export const isUnpublished = (skill: Skill) => skill.version === "draft";
+
+/** Those that one switch for many acts on. The others can still be installed one by one. */
+export const switchable = (skills: Skill[]) =>
+  skills.filter((skill) => skill.installed || !(skill.shadowed_by || skill.nested || isUnpublished(skill)));
+
+export function switchAll(skills: Skill[], on: boolean) {
+  const changing = switchable(skills).filter(({ enabled }) => enabled !== on);
+  return act("set_enabled", { skills: ids(changing), on, install: on });
+}
+
+/** What Space does. */
+export function flip(skills: Skill[]) {
+  const [only] = skills;
+  if (only && skills.length === 1 && !only.installed) return act("install", { skills: [only.id] });
+  return switchAll(skills, !switchable(skills).every(({ enabled }) => enabled));
+}
+
+export async function edit(skill: Skill) {
+  if (skill.has_draft) return openEditor(skill.name);
+  const draft = await act("edit", { skill: skill.id });
+  if (draft) openEditor(draft.name);
+}
+
+export async function exportSkill(skill: Skill, kind: "folder" | "zip", version: string | null) {
+  const to = await pick(kind, t("Export {name}", { name: skill.name }), kind === "zip" ? `${skill.name}.zip` : null);
+  if (!to) return;
+  const named = kind === "zip" && !/\.(zip|skill)$/i.test(to) ? `${to}.zip` : to;
+  await call("export", { skill: skill.id, to: named, version }).then(
+    ({ path }) => toast({ tone: "good", text: t("Exported to {path}", { path }) }),
+    complain,
+  );
+}

@@ -1,0 +1,4 @@
+import type { Usage } from "../api/bindings";
+import { t } from "../text/i18n";
+
+export const scopeName = (usage: Usage) => usage.project_id ?? usage.project ?? t("Global");
