@@ -151,7 +151,8 @@ fn archives_past_the_limit_are_refused_before_they_are_unpacked() {
 
     let large = "a".repeat(5 << 20);
     refuses(tar_gz(&[(tar::EntryType::GNULongName, "name", &large), (Regular, "a", "")]), "damaged");
-    let fetched = unpack(&Machine::new(), "a.tgz", tar_gz(&[(Regular, "a", &large), (Regular, "b", &large)]));
+    let machine = Machine::new();
+    let fetched = unpack(&machine, "a.tgz", tar_gz(&[(Regular, "a", &large), (Regular, "b", &large)]));
     assert_eq!(files(&fetched), ["a", "b"]);
 }
 
