@@ -5,7 +5,7 @@ LINTERS := .tools/lint/bin
 PYTHON_SOURCE := $(wildcard skills/*/scripts/*.py) $(shell grep -ls '^.!.*python' scripts/*)
 SHELL_SOURCE := .ci/run $(shell grep -ls '^.!.*bash' scripts/*)
 
-.PHONY: help run dev test lint bindings package interop
+.PHONY: help run dev test lint bindings docs package interop
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -39,6 +39,10 @@ lint: ## Check the format, lints and types of all source
 bindings: ## Generate the UI's TypeScript bindings from the Rust types
 	@scripts/setup run
 	UPDATE_BINDINGS=1 cargo test --workspace --test bindings
+
+docs: ## Generate docs/cli.md from the command line's help
+	@scripts/setup run
+	UPDATE_DOCS=1 cargo test --workspace --lib the_reference_is_up_to_date
 
 package: ## Build the .deb, in target/release/bundle/deb
 	@scripts/setup run

@@ -1,0 +1,83 @@
+//! `--dry-run` changes nothing, for every write.
+
+use crate::support::*;
+
+/// In an order in which each has something to do.
+const WRITES: &[&str] = &[
+    "add mine",
+    "install rota",
+    "add theirs --install --as their-rota",
+    "agents add Bot bot/skills",
+    "agents use claude-code codex bot",
+    "agents copies bot on",
+    "agents assign rota claude-code",
+    "agents remove bot",
+    "category rota household",
+    "disable rota",
+    "enable rota",
+    "global rota off",
+    "project init --project app",
+    "project add translate --project app",
+    "new notes --description 'Takes notes.'",
+    "try notes --project app",
+    "publish notes",
+    "pin notes@1 --global",
+    "unpin notes --global",
+    "edit translate",
+    "discard translate",
+    "lint rota --fix",
+    "publish rota",
+    "export rota out",
+    "export rota rota.zip",
+    "adopt --all",
+    "project remove translate --project app",
+    "project forget --project app",
+    "project sync --project app",
+    "uninstall their-rota",
+    "source remove theirs",
+    "remove notes",
+    "undo",
+];
+
+fn assert_only_the_real_run_changes(user: &User, write: &str) {
+    let state = || {
+        let answers = ["list", "log", "project list", "agents", "source list"].map(|read| user.json(read));
+        (answers, user.files(""), user.files("yard/drafts"))
+    };
+    let before = state();
+    user.ok(&format!("{write} --dry-run"));
+    user.json(&format!("{write} --dry-run --yes"));
+    assert!(state() == before, "the dry run of `{write}` changed something");
+    user.ok(write);
+    assert!(state() != before, "`{write}` changed nothing, so its dry run proves nothing");
+}
+
+#[test]
+fn of_everyday_writes() {
+    let user = User::new();
+    user.skill("mine", "rota", "Plans a rota. Use when: there are chores.", "Mine.");
+    user.skill("theirs", "rota", "Plans a rota.", "Theirs.");
+    user.skill(".claude/skills", "stray", "Was here first.", "Stray.");
+    user.write("app/README.md", "");
+    WRITES.iter().for_each(|write| assert_only_the_real_run_changes(&user, write));
+}
+
+#[test]
+fn of_updates_and_repairs() {
+    let user = User::new();
+    user.skill("upstream", "rota", "Plans a rota.", "Weekly.");
+    user.ok("add upstream --install");
+    for (old, new) in [("Weekly.", "Daily."), ("Daily.", "Hourly.")] {
+        user.replace(user.draft("rota"), old, new);
+        user.ok("publish rota");
+    }
+    assert_only_the_real_run_changes(&user, "rollback rota 1");
+    user.skill("upstream", "rota", "Plans a rota.", "Monthly.");
+    assert_only_the_real_run_changes(&user, "update");
+    assert_only_the_real_run_changes(&user, "resolve rota --theirs");
+
+    std::fs::remove_file(user.home.join(".claude/skills/rota")).unwrap();
+    let before = user.files("");
+    user.run("doctor --fix --dry-run").exits(1);
+    assert_eq!(user.files(""), before);
+}

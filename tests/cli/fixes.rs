@@ -1,0 +1,95 @@
+//! The commands that are printed under a problem can be pasted into a shell, and mend it.
+
+use crate::support::*;
+use serde_json::{Value, json};
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+fn commands(problems: &Value, kind: &str) -> Vec<String> {
+    match problems {
+        Value::Object(fix) if fix.get("kind") == Some(&json!(kind)) => {
+            vec![fix["command"].as_str().unwrap().into()]
+        }
+        Value::Object(fields) => fields.values().flat_map(|value| commands(value, kind)).collect(),
+        Value::Array(items) => items.iter().flat_map(|value| commands(value, kind)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Pastes the fix of this kind that `check` offers, after which it must offer it no more.
+#[track_caller]
+fn apply(user: &User, check: &str, kind: &str) {
+    let offered = || commands(&user.run(&format!("{check} --json")).document(), kind);
+    let command = offered()
+        .first()
+        .unwrap_or_else(|| panic!("no {kind} in {:#?}", user.run(check)))
+        .replace(" --json", "");
+    let printed = user.run(check);
+    assert_has(printed.stdout + &printed.stderr, &[&command]);
+    user.ok(command.strip_prefix("skillyard ").unwrap());
+    assert_eq!(offered(), Vec::<String>::new());
+}
+
+#[test]
+fn for_a_folder_in_the_way() {
+    let user = User::new();
+    user.skill(".claude/skills", "translate", "My own.", "Mine.");
+    user.skill(".claude/skills", "pdf-extract", "My own.", "Mine too.");
+    let before = user.files("");
+    user.run("install translate --yes").exits(1);
+    assert_eq!(user.files(""), before);
+
+    apply(&user, "install translate --agent claude-code", "move_aside");
+    assert!(user.home.join(".claude/skills/translate").is_symlink());
+    assert!(user.files("yard/backups").values().any(|content| content.ends_with(b"Mine.\n")));
+    assert!(!user.home.join(".agents/skills/translate").exists());
+
+    apply(&user, "install pdf-extract", "adopt");
+    assert_has(user.read(".claude/skills/pdf-extract/SKILL.md"), &["Mine too."]);
+}
+
+#[test]
+fn for_a_pin_that_the_global_skill_overrides() {
+    for kind in ["turn_global_off", "pin_global"] {
+        let user = User::new();
+        let project = "it's my app";
+        user.write(format!("{project}/skillyard.json"), r#"{"resources": {"skills": ["rota@1"]}}"#);
+        user.ok("new rota --description 'Plans a rota.'");
+        user.ok("publish rota");
+        user.ok(&format!("project sync --project \"{project}\""));
+        user.replace(user.draft("rota"), "Plans a rota.", "Plans two rotas.");
+        user.ok("publish rota");
+        apply(&user, "doctor", kind);
+        assert_has(user.linked(project, "rota").unwrap(), &["Plans a rota."]);
+        assert!(user.linked("", "rota").is_none_or(|text| text.contains("Plans a rota.")));
+    }
+}
+
+#[test]
+fn for_a_project_that_has_drifted() {
+    let user = User::new();
+    user.project("app");
+    user.write("app/skillyard.json", r#"{"resources": {"skills": ["translate", "nowhere"]}}"#);
+    apply(&user, "project check --project app", "sync_project");
+    assert!(user.linked("app", "translate").is_some());
+    apply(&user, "project check --project app", "undeclare");
+    user.ok("disable translate");
+    apply(&user, "project check --project app", "enable");
+    fs::remove_dir_all(user.home.join("app")).unwrap();
+    apply(&user, "doctor", "forget_project");
+    assert_eq!(user.json("project list")["projects"], json!([]));
+}
+
+#[test]
+fn for_edits_made_through_a_link() {
+    for (kind, kept) in [("keep_edits", true), ("discard_edits", false)] {
+        let user = User::new();
+        user.skill("mine", "rota", "Plans a rota.", "Weekly.");
+        user.ok("add mine --install");
+        let file = user.home.join(".claude/skills/rota/SKILL.md");
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o644)).unwrap();
+        user.replace(&file, "Weekly.", "Daily.");
+        apply(&user, "doctor", kind);
+        assert_eq!(user.read(user.draft("rota")).contains("Daily."), kept);
+    }
+}

@@ -1,0 +1,14 @@
+//! The real `skillyard` binary, in one test binary because linking is slow.
+#![cfg(unix)]
+
+mod cases;
+mod commands;
+mod contract;
+mod dry_runs;
+mod everyday;
+mod fixes;
+mod output;
+#[path = "../support/mod.rs"]
+mod support;
+mod terminal;
+mod updates;

@@ -1,0 +1,16 @@
+//! Skillyard beside the real agents and other skill managers. `make interop` installs them and runs these.
+#![cfg(target_os = "linux")]
+
+mod agents;
+mod rivals;
+#[allow(dead_code, reason = "the command line's tests use the rest")]
+#[path = "../support/mod.rs"]
+mod support;
+mod validator;
+
+use std::path::PathBuf;
+
+fn tool(path: &str) -> PathBuf {
+    let tools = std::env::var_os("SKILLYARD_TOOLS").expect("SKILLYARD_TOOLS is not set: run `make interop`");
+    PathBuf::from(tools).join(path)
+}

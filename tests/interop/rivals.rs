@@ -1,0 +1,90 @@
+//! Adopting what the real `skills` (npm) and `gh skill` installed.
+
+use crate::support::*;
+use crate::tool;
+use serde_json::json;
+
+/// Runs another manager with no network.
+fn rival(user: &User, folder: &str, command: &str) {
+    let mut offline = user.program("unshare", &format!("--map-root-user --net {command}"));
+    offline.env("PATH", format!("{}:/usr/bin:/bin", tool("rivals/bin").display()));
+    Ran::of(offline.current_dir(user.home.join(folder))).exits(0);
+}
+
+/// Returns the user and the path of a repository with two skills.
+fn user_with_upstream() -> (User, String) {
+    let user = User::new();
+    for name in ["rota", "notes"] {
+        user.skill("upstream/skills", name, "Helps at home.", "Weekly.");
+        user.write(format!("upstream/skills/{name}/references/more.md"), "More.\n");
+    }
+    user.commit("upstream");
+    let path = user.home.join("upstream").display().to_string();
+    (user, path)
+}
+
+/// Adopts `rota` from `place`, undoes that, adopts again, and takes an update from the recovered source.
+#[track_caller]
+fn adopts_with_its_source(user: &User, place: &str, source: &str) {
+    let file = format!("{place}/rota/SKILL.md");
+    let (before, text) = (user.files(""), user.read(&file));
+    let found = user.json("adopt --list");
+    assert_eq!(each(&found["skills"], "name"), ["rota"], "copies and links fold into one skill");
+
+    let adopted = user.json("adopt --all");
+    assert_eq!(each(&adopted["skills"], "name"), ["rota"]);
+    assert!(each(&adopted["skills"], "source")[0].starts_with(source), "{adopted:#}");
+    assert!(user.home.join(&file).canonicalize().unwrap().starts_with(user.home.join("yard")));
+    assert_eq!(user.read(&file), text);
+    assert_eq!(user.json("doctor")["problems"], json!([]));
+
+    user.ok("undo");
+    let mut after = user.files("");
+    after.retain(|path, content| before.contains_key(path) || content != b"folder");
+    assert!(after == before, "undo did not put the real folders back");
+
+    user.ok("adopt --all");
+    assert_eq!(user.json("update --check")["updates"], json!([]));
+    user.replace("upstream/skills/rota/SKILL.md", "Weekly.", "Daily.");
+    user.commit("upstream");
+    assert_eq!(each(&user.json("update")["updated"], "name"), ["rota"]);
+    assert_has(user.read(&file), &["Daily."]);
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
+fn from_the_skills_cli_with_a_folder() {
+    let (user, upstream) = user_with_upstream();
+    rival(&user, "", &format!("skills add {upstream} -g -a claude-code codex -s rota -y"));
+    adopts_with_its_source(&user, ".claude/skills", &upstream);
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
+fn from_the_skills_cli_with_a_git_repository() {
+    let (user, upstream) = user_with_upstream();
+    rival(&user, "", &format!("skills add file://{upstream} -g -a claude-code codex -s rota -y"));
+    adopts_with_its_source(&user, ".claude/skills", &format!("file://{upstream}"));
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
+fn from_the_skills_cli_in_a_project() {
+    let (user, upstream) = user_with_upstream();
+    user.project("app");
+    rival(&user, "app", &format!("skills add {upstream} -a claude-code codex -s rota -y"));
+    adopts_with_its_source(&user, "app/.claude/skills", &upstream);
+    assert_eq!(user.linked("", "rota"), None);
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
+fn from_gh_skill() {
+    let (user, upstream) = user_with_upstream();
+    rival(
+        &user,
+        "",
+        &format!("gh skill install {upstream} rota --from-local --agent claude-code --scope user"),
+    );
+    adopts_with_its_source(&user, ".claude/skills", &upstream);
+}
