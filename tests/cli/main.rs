@@ -8,6 +8,9 @@ mod dry_runs;
 mod everyday;
 mod fixes;
 mod output;
+mod remote;
+#[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]
+mod servers;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;
