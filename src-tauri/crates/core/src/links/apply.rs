@@ -1,0 +1,94 @@
+//! Makes the disk match a plan.
+
+use super::{Occupant, Plan, Scopes, edits, exclude, occupant};
+use crate::api::Problem;
+use crate::files::{create_parent, link_folder, remove_link};
+use crate::state::Link;
+use crate::write::{Lock, Report};
+use crate::{Error, Result, Yard, store};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// Brings the links of these skills up to date. Safe to repeat; a place that fails blocks no other.
+pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut Report) -> Result<()> {
+    let plan = Plan::new(yard, &Scopes::load(yard)?, names, &BTreeSet::new())?;
+    let transaction = yard.state.begin()?;
+    let mut not_ready = BTreeSet::new();
+    for placement in &plan.placements {
+        let folder = store::folder(&yard.config, &placement.name, &placement.version);
+        let unpacked = store::unpack(&yard.config, &yard.repo, &placement.name, &placement.version);
+        // Links stay at the old version until what was written there is safe.
+        if let Err(error) = unpacked.and_then(|_| edits::follow(yard, lock, placement, &plan.placements, report)) {
+            report.failures.push(failure(&placement.name, &folder, &error));
+            not_ready.insert(folder);
+        }
+    }
+    for link in plan.create.iter().chain(&plan.replace).filter(|link| !not_ready.contains(&link.target)) {
+        match place(yard, link) {
+            Ok(()) => yard.state.put_unlogged(link)?,
+            Err(error) => report.failures.push(failure(&link.name, &link.path, &error)),
+        }
+    }
+    for link in &plan.remove {
+        match remove(yard, &link.path) {
+            Ok(()) => yard.state.delete_unlogged(link)?,
+            Err(error) => report.failures.push(failure(&link.name, &link.path, &error)),
+        }
+    }
+    plan.record.iter().try_for_each(|link| yard.state.put_unlogged(link))?;
+    plan.forget.iter().try_for_each(|link| yard.state.delete_unlogged(link))?;
+    transaction.commit()?;
+
+    let touched = [&plan.create, &plan.remove, &plan.record, &plan.forget].into_iter().flatten();
+    let projects: BTreeSet<_> = touched.filter_map(|link| link.scope.as_deref()).collect();
+    let links = if projects.is_empty() { Vec::new() } else { yard.state.all::<Link>()? };
+    for project in projects {
+        let paths = links.iter().filter(|link| link.scope.as_deref() == Some(project)).map(|link| link.path.as_path());
+        if let Err(error) = exclude::write(project, paths) {
+            report.warnings.push(error.into_problem().warning());
+        }
+    }
+    Ok(())
+}
+
+fn failure(name: &str, path: &Path, error: &Error) -> Problem {
+    let hint = "Check that you may write there, then repair the links.";
+    let cause = &error.problem().message;
+    problem!("link_failed", "{name} could not be set up at {path}. {cause}", hint, name = name, path = path.display(), cause = cause)
+        .about(name)
+        .at(path)
+}
+
+/// Beside the link, since a rename cannot cross disks. Agents pass over the link itself or list its target once.
+fn beside(path: &Path) -> PathBuf {
+    path.with_file_name(".skillyard-new-link")
+}
+
+fn place(yard: &Yard, link: &Link) -> Result<()> {
+    create_parent(&link.path)?;
+    if let Some(tree) = &link.copy {
+        let staging = tempfile::Builder::new().prefix(".skillyard-").tempdir_in(link.path.parent().unwrap_or(&link.path))?;
+        store::write_files(&yard.repo, &yard.repo.listing(tree)?, &staging.path().join("copy"), false)?;
+        remove(yard, &link.path)?;
+        return crate::files::move_path(&staging.path().join("copy"), &link.path);
+    }
+    if cfg!(unix) && matches!(occupant(yard, &link.path)?, Occupant::OurLink(_)) {
+        // One rename, so that an agent never finds the skill missing.
+        let staged = beside(&link.path);
+        remove(yard, &staged)?;
+        link_folder(&link.target, &staged)?;
+        return Ok(fs_err::rename(staged, &link.path)?);
+    }
+    remove(yard, &link.path)?;
+    Ok(link_folder(&link.target, &link.path)?)
+}
+
+/// Removes what is at `path` if it is ours, looking again at the last moment.
+pub fn remove(yard: &Yard, path: &Path) -> Result<()> {
+    match occupant(yard, path)? {
+        Occupant::OurLink(_) => remove_link(path)?,
+        Occupant::OurCopy(_) => fs_err::remove_dir_all(path)?,
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! What people and skills write through a link, into the store.
+
+use crate::api::{self, FixKind, Problem};
+use crate::files::Listing;
+use crate::repo::{FOLDER, SNAPSHOTS};
+use crate::state::{Head, Placement, Record, Rescue};
+use crate::write::{Lock, Report};
+use crate::{Result, Yard, store};
+
+/// Before a scope moves to another version: carries added files over, and keeps changed ones for the user.
+pub fn follow(yard: &Yard, lock: &Lock, next: &Placement, all: &[Placement], report: &mut Report) -> Result<()> {
+    let name = &next.name;
+    let last = yard.state.get::<Placement>(&next.key())?;
+    if last.as_ref() == Some(next) {
+        return Ok(());
+    }
+    if let Some(Placement { version, .. }) = last {
+        let (from, to) = (store::folder(&yard.config, name, &version), store::folder(&yard.config, name, &next.version));
+        if from.is_dir() {
+            let listing = yard.repo.listing(&version.tree)?;
+            let drift = store::drift(&yard.repo, &from, &listing)?;
+            let next_listing = yard.repo.listing(&next.version.tree)?;
+            let mut edits = drift.changed.clone();
+            for path in store::carry(&yard.config, &drift.added, &from, &to, &next_listing)? {
+                let key = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+                if from.join(path).is_file() && crate::files::clashes(&listing, &key).is_empty() {
+                    edits.extend(yard.repo.write_files(vec![(key, from.join(path))])?);
+                }
+            }
+            // What the next version already says needs no keeping.
+            edits.retain(|path, blob| next_listing.get(path).is_none_or(|next| next.id != blob.id));
+            if !edits.is_empty() && rescue(yard, lock, name, &version, edits)? {
+                report.warnings.push(edits_waiting(name));
+            }
+            if !all.iter().any(|other| other.name == *name && other.version == version) {
+                store::restore(&yard.config, &yard.repo, &from, &listing, drift.changed.keys())?;
+            }
+        }
+    }
+    yard.state.put_unlogged(next)
+}
+
+/// Keeps a version's edited files in a snapshot. False if these very edits were kept already.
+pub fn rescue(yard: &Yard, lock: &Lock, name: &str, version: &Head, edits: Listing) -> Result<bool> {
+    let mut listing = yard.repo.listing(&version.tree)?;
+    listing.extend(edits);
+    let rescue = Rescue { name: name.to_owned(), version: version.clone(), edited: yard.repo.write_tree(&listing)? };
+    let message = format!("Edits to {name} {}, made through a link", version.label);
+    yard.repo.commit(lock, &yard.config, SNAPSHOTS, &message, &[(format!("edits/{name}"), rescue.edited.clone(), FOLDER)])?;
+    let is_new = yard.state.get::<Rescue>(&rescue.key())?.is_none();
+    yard.state.put_unlogged(&rescue)?;
+    Ok(is_new)
+}
+
+pub fn edits_waiting(name: &str) -> Problem {
+    let settle = |keep| api::SettleEdits { name: name.to_owned(), keep };
+    let hint = "The edits are safe. Take them into a draft, or set them aside.";
+    problem!("edited_through_link", "Files of {name} were edited through a link.", hint, name = name)
+        .warning()
+        .about(name)
+        .with_fix(FixKind::KeepEdits, settle(true))
+        .with_fix(FixKind::DiscardEdits, settle(false))
+}

@@ -1,0 +1,42 @@
+//! Keeps a project's links out of its git, through a block of our own in `.git/info/exclude`.
+
+use crate::Result;
+use crate::files::{resolve, rewrite_file};
+use std::path::Path;
+
+pub fn write<'a>(project: &Path, links: impl Iterator<Item = &'a Path>) -> Result<()> {
+    let Ok(repository) = git2::Repository::discover(project) else { return Ok(()) };
+    let Some(top) = repository.workdir().map(resolve) else { return Ok(()) };
+    let mut patterns: Vec<_> = links.filter_map(|link| pattern(link.strip_prefix(&top).ok()?)).collect();
+    patterns.sort();
+
+    // Worktrees and a monorepo's projects share the file, so each has a block.
+    let begin = format!("# Skillyard's links in {project:?}");
+    let end = "# End of Skillyard's links";
+    let path = repository.commondir().join("info/exclude");
+    let old = if path.exists() { fs_err::read(&path)? } else { Vec::new() };
+    let mut lines: Vec<&[u8]> = old.split_inclusive(|&byte| byte == b'\n').collect();
+    let find = |lines: &[&[u8]], text: &str| lines.iter().position(|line| line.trim_ascii_end() == text.as_bytes());
+    if let Some(first) = find(&lines, &begin) {
+        let last = first + find(&lines[first..], end).unwrap_or(0);
+        lines.drain(first..=last);
+    }
+    let mut new = lines.concat();
+    if !patterns.is_empty() {
+        let gap = if new.last().is_some_and(|&byte| byte != b'\n') { "\n" } else { "" };
+        new.extend(format!("{gap}{begin}\n{}\n{end}\n", patterns.join("\n")).bytes());
+    }
+    if new == old { Ok(()) } else { rewrite_file(&path, &new) }
+}
+
+/// Matches exactly this path. `None` if a pattern cannot say it.
+fn pattern(relative: &Path) -> Option<String> {
+    let mut pattern = String::new();
+    for part in relative {
+        pattern.push('/');
+        for c in part.to_str().filter(|part| !part.contains('\n'))?.chars() {
+            pattern.extend(matches!(c, '*' | '?' | '[' | '\\').then_some('\\').into_iter().chain([c]));
+        }
+    }
+    Some(pattern)
+}

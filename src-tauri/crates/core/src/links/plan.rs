@@ -1,0 +1,137 @@
+//! Compares the wanted links with the disk. A plan only looks: dry runs, `doctor` and writes all read one.
+
+use super::{Scopes, Target, assignments};
+use crate::api::{self, FixKind, LinkAction, LinkChange, Problem};
+use crate::files::is_occupied;
+use crate::state::{Link, Placement, path_key};
+use crate::{Result, Yard, store};
+use skillyard_skill::SKILL_FILE;
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+
+/// What is at the path of a link.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Occupant {
+    Nothing,
+    OurLink(PathBuf),
+    OurCopy(String),
+    Foreign,
+}
+
+/// Proves ownership: a link is ours if it points into our store or drafts, and a copy if it is as we left it.
+pub fn occupant(yard: &Yard, path: &Path) -> Result<Occupant> {
+    if !is_occupied(path) {
+        return Ok(Occupant::Nothing);
+    }
+    let recorded = || yard.state.get::<Link>(&path_key(path));
+    if let Ok(target) = path.read_link() {
+        let target = dunce::simplified(&target).to_owned();
+        let is_inside = [yard.config.store(), yard.config.drafts()].iter().any(|ours| target.starts_with(ours))
+            && !target.components().any(|part| part == Component::ParentDir);
+        // The record covers a home that was moved since.
+        let is_ours = is_inside || recorded()?.is_some_and(|link| link.target == target);
+        return Ok(if is_ours { Occupant::OurLink(target) } else { Occupant::Foreign });
+    }
+    if let Some(tree) = recorded()?.and_then(|link| link.copy).filter(|_| path.is_dir())
+        && store::drift(&yard.repo, path, &yard.repo.listing(&tree)?).is_ok_and(|drift| drift.is_none())
+    {
+        return Ok(Occupant::OurCopy(tree));
+    }
+    Ok(Occupant::Foreign)
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub create: Vec<Link>,
+    pub replace: Vec<Link>,
+    pub remove: Vec<Link>,
+    /// Wanted where something of the user's is.
+    pub blocked: Vec<Link>,
+    /// Right on disk, but not recorded so.
+    pub record: Vec<Link>,
+    /// Recorded, but neither wanted nor ours any more.
+    pub forget: Vec<Link>,
+    /// The version that each scope is to have.
+    pub placements: Vec<Placement>,
+}
+
+impl Plan {
+    /// `vacated` are paths that the same operation clears first.
+    pub fn new(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>, vacated: &BTreeSet<PathBuf>) -> Result<Self> {
+        let mut plan = Self::default();
+        for name in names {
+            let mut recorded = yard.state.named::<Link>(name)?;
+            for assignment in assignments(yard, scopes, name)? {
+                let (target, tree) = match assignment.target {
+                    None => continue,
+                    Some(Target::Draft) => (yard.config.draft(name), None),
+                    Some(Target::Version(version)) => {
+                        let place = (store::folder(&yard.config, name, &version), Some(version.tree.clone()));
+                        plan.placements.push(Placement { name: name.clone(), scope: assignment.scope.clone(), version });
+                        place
+                    }
+                };
+                for (path, is_copy) in assignment.places {
+                    let found = if vacated.contains(&path) { Occupant::Nothing } else { occupant(yard, &path)? };
+                    let (scope, copy) = (assignment.scope.clone(), tree.clone().filter(|_| is_copy));
+                    let link = Link { name: name.clone(), scope, path, target: target.clone(), copy };
+                    let is_recorded = recorded.contains(&link);
+                    recorded.retain(|other| other.path != link.path);
+                    let right = link.copy.clone().map_or_else(|| Occupant::OurLink(target.clone()), Occupant::OurCopy);
+                    match found {
+                        _ if found == right && is_recorded => {}
+                        _ if found == right => plan.record.push(link),
+                        Occupant::Nothing => plan.create.push(link),
+                        Occupant::Foreign => plan.blocked.push(link),
+                        _ => plan.replace.push(link),
+                    }
+                }
+            }
+            for link in recorded.into_iter().filter(|link| !scopes.is_unreadable(&link.scope)) {
+                // An agent's folder that was moved and linked back makes a wanted link look like another one.
+                let now_at = link.path.parent().map(|folder| scopes.resolve(folder.to_owned()).join(name));
+                let mut kept = plan.record.iter().chain(&plan.replace).chain(&plan.create);
+                let is_same_link = now_at.is_some_and(|path| path != link.path && kept.any(|kept| kept.path == path));
+                match occupant(yard, &link.path)? {
+                    Occupant::OurLink(_) | Occupant::OurCopy(_) if !is_same_link => plan.remove.push(link),
+                    _ => plan.forget.push(link),
+                }
+            }
+        }
+        Ok(plan)
+    }
+
+    pub fn changes(&self) -> Vec<LinkChange> {
+        let kinds = [(LinkAction::Create, &self.create), (LinkAction::Move, &self.replace), (LinkAction::Remove, &self.remove)];
+        let change = |action, link: &Link| LinkChange { action, skill: link.name.clone(), path: link.path.clone() };
+        kinds.into_iter().flat_map(|(action, links)| links.iter().map(move |link| change(action, link))).collect()
+    }
+
+    /// Placements whose folder is not in the store, one for each folder.
+    pub fn unpacking(&self, yard: &Yard) -> Vec<&Placement> {
+        let mut seen = BTreeSet::new();
+        let is_missing = |it: &&Placement| !store::folder(&yard.config, &it.name, &it.version).is_dir();
+        self.placements.iter().filter(|it| seen.insert((&it.name, &it.version))).filter(is_missing).collect()
+    }
+}
+
+pub fn in_the_way(link: &Link) -> Problem {
+    let problem = problem!(
+        "in_the_way",
+        "{path} is not Skillyard's, or was changed, so {name} is not linked there.",
+        "Adopt it, or move it aside to a backup.",
+        path = link.path.display(),
+        name = link.name,
+    );
+    let problem = problem.about(&link.name).at(&link.path);
+    if !link.path.join(SKILL_FILE).is_file() {
+        return problem;
+    }
+    problem.with_fix(FixKind::Adopt, api::Adopt { skills: vec![path_key(&link.path)], all: false })
+}
+
+/// For a link that stays blocked after the operation.
+pub fn left_in_the_way(link: &Link) -> Problem {
+    let relink = api::SetEnabled { skills: vec![link.name.clone()], on: true, install: false };
+    in_the_way(link).with_fix(FixKind::MoveAside, relink)
+}

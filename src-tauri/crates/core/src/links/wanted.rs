@@ -1,0 +1,167 @@
+//! From state and manifests to who gets which version of a skill, and where.
+
+use crate::agents::{Roster, refuse_overlap};
+use crate::api::Problem;
+use crate::catalog::DRAFT;
+use crate::files::resolve;
+use crate::manifest::{self, Manifest};
+use crate::state::{Draft, Head, Install, Link, Project, Scope};
+use crate::{Result, Yard};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+/// The agents and projects that links can go to, read once per operation.
+pub struct Scopes {
+    pub roster: Roster,
+    pub projects: BTreeMap<PathBuf, Result<Manifest, Problem>>,
+    resolved: RefCell<HashMap<PathBuf, PathBuf>>,
+}
+
+impl Scopes {
+    pub fn load(yard: &Yard) -> Result<Self> {
+        let read = |project: Project| {
+            let manifest = manifest::read(&project.path).map_err(|error| error.into_problem());
+            (project.path, manifest)
+        };
+        Ok(Self {
+            roster: Roster::load(&yard.config, &yard.state)?,
+            projects: yard.state.all()?.into_iter().map(read).collect(),
+            resolved: RefCell::default(),
+        })
+    }
+
+    pub fn manifests(&self) -> impl Iterator<Item = (&PathBuf, &Manifest)> {
+        self.projects.iter().filter_map(|(path, manifest)| Some((path, manifest.as_ref().ok()?)))
+    }
+
+    pub fn project_id(&self, project: &Path) -> String {
+        let id = self.projects.get(project).and_then(|manifest| manifest.as_ref().ok()?.id.clone());
+        id.unwrap_or_else(|| manifest::folder_name(project))
+    }
+
+    /// A project that is away, or whose manifest is being edited, keeps its links as they are.
+    pub fn is_unreadable(&self, scope: &Scope) -> bool {
+        scope.as_ref().is_some_and(|project| matches!(self.projects.get(project), Some(Err(_))))
+    }
+
+    pub fn resolve(&self, folder: PathBuf) -> PathBuf {
+        self.resolved.borrow_mut().entry(folder).or_insert_with_key(|folder| resolve(folder)).clone()
+    }
+
+    /// The resolved folders of these agents in a scope, each with whether it takes copies.
+    pub fn folders(&self, scope: &Scope, agents: &[String]) -> BTreeMap<PathBuf, bool> {
+        let mut folders = BTreeMap::new();
+        for agent in self.roster.chosen(agents) {
+            if let Some(folder) = agent.folder_in(scope.as_deref()) {
+                *folders.entry(self.resolve(folder)).or_default() |= self.roster.settings.copies.contains(&agent.id);
+            }
+        }
+        folders
+    }
+
+    /// Every existing folder that any agent reads, by resolved path, with its scope.
+    pub fn readable_folders(&self) -> BTreeMap<PathBuf, Scope> {
+        let scopes = [None].into_iter().chain(self.manifests().map(|(path, _)| Some(path.clone())));
+        let mut folders = BTreeMap::new();
+        for scope in scopes {
+            for agent in &self.roster.agents {
+                // A project's plain `skills` folder is usually its own source, not what an agent was given.
+                let is_plain = scope.is_some() && agent.project_folder.as_ref().is_some_and(|it| !it.starts_with('.'));
+                if is_plain && !self.roster.settings.agents.contains(&agent.id) {
+                    continue;
+                }
+                let both = [agent.folder_in(scope.as_deref()), agent.other_folder_in(scope.as_deref())];
+                for folder in both.into_iter().flatten().filter(|folder| folder.is_dir()) {
+                    folders.entry(self.resolve(folder)).or_insert_with(|| scope.clone());
+                }
+            }
+        }
+        folders
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Target {
+    Version(Head),
+    Draft,
+}
+
+impl Target {
+    pub fn label(&self) -> &str {
+        match self {
+            Self::Version(version) => &version.label,
+            Self::Draft => DRAFT,
+        }
+    }
+}
+
+/// What one scope gets of one skill.
+pub struct Assignment {
+    pub scope: Scope,
+    pub pin: Option<String>,
+    /// None if the skill is off, or the pinned version unknown.
+    pub target: Option<Target>,
+    /// The paths of its links, each with whether it is a copy.
+    pub places: BTreeMap<PathBuf, bool>,
+}
+
+/// The global assignment first, if there is one.
+pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assignment>> {
+    let holder = yard.holder(name)?;
+    let install = yard.state.get::<Install>(name)?;
+    let trials = yard.state.get::<Draft>(name)?.map(|draft| draft.trials).unwrap_or_default();
+    let is_global = match (&install, &holder) {
+        (Some(install), Some(holder)) => install.global || yard.is_core(holder)?,
+        _ => false,
+    };
+    let global = (None, is_global.then(|| install.as_ref().and_then(|install| install.pin.clone())));
+    let projects = (scopes.manifests())
+        .map(|(path, manifest)| (Some(path.clone()), manifest.skills.get(name).map(|declared| declared.pin.clone())));
+
+    let mut assignments = Vec::<Assignment>::new();
+    for (scope, wish) in [global].into_iter().chain(projects) {
+        let is_trying = trials.contains(&scope);
+        if wish.is_none() && !is_trying {
+            continue;
+        }
+        let pin = wish.flatten();
+        let target = match (&install, &pin) {
+            (Some(install), _) if !install.enabled => None,
+            _ if is_trying => Some(Target::Draft),
+            (None, _) => None,
+            (_, Some(pin)) => yard.labelled(name, pin)?.map(|version| Target::Version(version.head())),
+            (_, None) => holder.as_ref().and_then(|holder| holder.head.clone()).map(Target::Version),
+        };
+        let mut folders = scopes.folders(&scope, install.as_ref().map_or(&[], |install| &install.agents));
+        for (_, folder) in install.iter().flat_map(|install| &install.extra_folders).filter(|(it, _)| *it == scope) {
+            folders.entry(scopes.resolve(folder.clone())).or_default();
+        }
+        folders.retain(|folder, _| target.is_some() && refuse_overlap(&yard.config, folder).is_ok());
+        let places = (folders.into_iter())
+            .map(|(folder, copy)| (folder.join(name), copy))
+            // A project may be the home folder itself, or link its folder to a global one.
+            .filter(|(path, _)| !assignments.iter().any(|earlier| earlier.places.contains_key(path)))
+            .collect();
+        assignments.push(Assignment { scope, pin, target, places });
+    }
+    Ok(assignments)
+}
+
+impl Yard {
+    /// Every skill that has links or may want some.
+    pub(crate) fn linkable_names(&self) -> Result<BTreeSet<String>> {
+        let installs = self.state.all::<Install>()?.into_iter().map(|install| install.name);
+        let drafts = self.state.all::<Draft>()?.into_iter().map(|draft| draft.name);
+        Ok(installs.chain(drafts).chain(self.state.all::<Link>()?.into_iter().map(|link| link.name)).collect())
+    }
+
+    /// The skills that a project declares, tries or has links to.
+    pub(crate) fn names_in(&self, project: &Path) -> Result<BTreeSet<String>> {
+        let scope = Some(project.to_owned());
+        let declared = manifest::read(project).unwrap_or_default().skills.into_keys();
+        let linked = self.state.all::<Link>()?.into_iter().filter(|link| link.scope == scope).map(|link| link.name);
+        let tried = self.state.all::<Draft>()?.into_iter().filter(|draft| draft.trials.contains(&scope));
+        Ok(declared.chain(linked).chain(tried.map(|draft| draft.name)).collect())
+    }
+}

@@ -1,0 +1,180 @@
+//! From records to what front ends are shown.
+
+use crate::api::{self, Fields, FixKind, Origin, Problem, Skill, SourceKind, Usage};
+use crate::catalog::{CORE, DRAFT, sort_by_precedence};
+use crate::files::is_occupied;
+use crate::index::Card;
+use crate::links::{Assignment, Occupant, Scopes, Target, assignments, occupant};
+use crate::state::{Category, Draft, Entry, Install, Offer, Record, Source};
+use crate::{Result, Yard};
+use skillyard_fetch::Location;
+use std::collections::{BTreeMap, HashMap};
+
+pub fn source(source: &Source) -> api::Source {
+    let kind = match &source.location {
+        Some(Location::Local { .. }) => SourceKind::Local,
+        Some(Location::Git { .. }) => SourceKind::Git,
+        Some(Location::Download { .. }) => SourceKind::Download,
+        Some(Location::Index { .. }) => SourceKind::Index,
+        None => SourceKind::Adopted,
+    };
+    let label = source.location.as_ref().map_or_else(|| "Adopted".to_owned(), Location::label);
+    let address = source.location.as_ref().map_or_else(|| source.id.clone(), Location::address);
+    api::Source { id: source.id.clone(), kind, label, address, commit: source.commit.clone() }
+}
+
+pub fn fields(skill: &skillyard_skill::Skill) -> Fields {
+    let text = |value: &Option<String>| value.clone().unwrap_or_default();
+    let has_own_title = skill.title != *skill.declared_name.as_ref().unwrap_or(&skill.name);
+    Fields {
+        name: text(&skill.declared_name),
+        description: skill.description.clone(),
+        title: if has_own_title { skill.title.clone() } else { String::new() },
+        category: text(&skill.category),
+        icon: text(&skill.icon),
+        author: text(&skill.author),
+        version: text(&skill.version),
+        license: text(&skill.license),
+        access: text(&skill.access),
+        priority: if skill.priority == 0 { String::new() } else { skill.priority.to_string() },
+        triggers: skill.triggers.clone(),
+        required_tools: skill.required_tools.clone(),
+        allowed_tools: skill.allowed_tools.clone(),
+        connects: skill.connects.clone(),
+    }
+}
+
+impl Offer {
+    /// An update or an undo since the check makes it stale.
+    pub fn is_current(&self, entry: &Entry) -> bool {
+        entry.tree() == Some(&self.from) && (self.to.is_some() || !entry.gone_upstream)
+    }
+}
+
+impl Yard {
+    /// The records about one name, or about all, by key.
+    fn by_key<R: Record>(&self, name: Option<&str>) -> Result<HashMap<String, R>> {
+        let records: Vec<R> = name.map_or_else(|| self.state.all(), |name| self.state.named(name))?;
+        Ok(records.into_iter().map(|record| (record.key(), record)).collect())
+    }
+
+    /// The skills of one name, or all, in name order. Each comes with the tree that it is shown from.
+    pub(crate) fn skills(&self, name: Option<&str>) -> Result<Vec<(Skill, String)>> {
+        let installs = self.by_key::<Install>(name)?;
+        let (categories, drafts) = (self.by_key::<Category>(name)?, self.by_key::<Draft>(name)?);
+        let (offers, sources) = (self.by_key::<Offer>(name)?, self.by_key::<Source>(None)?);
+        let mut groups = BTreeMap::<String, Vec<Entry>>::new();
+        for entry in name.map_or_else(|| self.state.all::<Entry>(), |name| self.state.named(name))? {
+            groups.entry(entry.name.clone()).or_default().push(entry);
+        }
+        groups.iter_mut().for_each(|(name, group)| sort_by_precedence(group, installs.get(name)));
+        let mut draft_trees = HashMap::new();
+        for name in drafts.keys() {
+            // One draft that cannot be read must not take the whole list with it.
+            let tree = self.draft_tree(name).or_else(|_| self.repo.write_tree(&Default::default()))?;
+            draft_trees.insert(name.as_str(), tree);
+        }
+        let tree_of = |entry: &Entry| entry.tree().or(draft_trees.get(&*entry.name).map(|it| &**it)).map(String::from);
+        let placed = groups.values().flat_map(|group| (0..group.len()).map(move |at| (group, at)));
+        let rows: Vec<_> = placed.filter_map(|(group, at)| Some((group, at, tree_of(&group[at])?))).collect();
+        let keys: Vec<_> = rows.iter().map(|(group, _, tree)| (tree.as_str(), group[0].name.as_str())).collect();
+        let cards = self.index.cards(&self.repo, &keys)?;
+
+        let mut skills = Vec::with_capacity(rows.len());
+        for ((group, at, tree), card) in rows.into_iter().zip(cards) {
+            let entry = &group[at];
+            let install = installs.get(&entry.name).filter(|_| at == 0);
+            let chosen = categories.get(&entry.name).map(|chosen| chosen.category.clone());
+            let draft = drafts.get(&entry.name).filter(|_| at == 0 || entry.origin == Origin::Custom);
+            let draft_changed = match draft {
+                Some(draft) => self.followed_by(draft)?.is_none_or(|it| it.tree != draft_trees[&*entry.name]),
+                None => false,
+            };
+            let Card { title, description, icon, declared_version, triggers, required_tools, has_errors, findings, .. } = card;
+            let category = chosen.clone().unwrap_or(card.category);
+            let skill = Skill {
+                id: entry.id.clone(),
+                name: entry.name.clone(),
+                category_inferred: chosen.is_none() && card.category_inferred,
+                category_chosen: chosen.is_some(),
+                origin: entry.origin,
+                source: entry.source.as_ref().and_then(|id| Some(sources.get(id)?.location.as_ref()?.address())),
+                source_id: entry.source.clone(),
+                source_path: entry.path.clone(),
+                plugin: entry.plugin.clone(),
+                version: entry.head.as_ref().map_or(DRAFT, |head| &head.label).to_owned(),
+                installed: install.is_some(),
+                enabled: install.is_some_and(|install| install.enabled),
+                global: install.is_some_and(|install| install.global || category == CORE),
+                pinned: install.and_then(|install| install.pin.clone()),
+                shadowed_by: (at > 0).then(|| group[0].id.clone()),
+                shadows: group.get(at + 1).map(|next| next.id.clone()),
+                has_draft: draft.is_some(),
+                nested: entry.nested,
+                update_available: offers.get(&entry.id).is_some_and(|offer| offer.is_current(entry)),
+                gone_upstream: entry.gone_upstream,
+                title, description, icon, category, declared_version, triggers, required_tools, draft_changed, has_errors, findings,
+            };
+            skills.push((skill, tree));
+        }
+        Ok(skills)
+    }
+
+    /// The skills with these ids, in name order.
+    pub(crate) fn skills_of(&self, entries: &[Entry]) -> Result<Vec<Skill>> {
+        let ids: std::collections::HashSet<_> = entries.iter().map(|entry| &entry.id).collect();
+        let sole_name = if let [only] = entries { Some(only.name.as_str()) } else { None };
+        Ok(self.skills(sole_name)?.into_iter().map(|(skill, _)| skill).filter(|skill| ids.contains(&skill.id)).collect())
+    }
+
+    pub(crate) fn usages(&self, scopes: &Scopes, name: &str) -> Result<Vec<Usage>> {
+        let assignments = assignments(self, scopes, name)?;
+        let global = assignments.iter().find(|it| it.scope.is_none() && !it.places.is_empty());
+        let usage = |assignment: &Assignment| {
+            // A global that follows the latest version overrides a pin with its next publish, if not today.
+            let is_held = assignment.pin.is_some() || assignment.target == Some(Target::Draft);
+            let differs = |global: &Assignment| global.target != assignment.target || global.pin.is_none() && assignment.pin.is_some();
+            Usage {
+                project_id: assignment.scope.as_deref().map(|project| scopes.project_id(project)),
+                project: assignment.scope.clone(),
+                pin: assignment.pin.clone(),
+                trying_draft: assignment.target == Some(Target::Draft),
+                version: assignment.target.as_ref().map(|target| target.label().to_owned()),
+                overridden: assignment.scope.is_some() && assignment.target.is_some() && is_held && global.is_some_and(differs),
+                links: assignment.places.keys().cloned().collect(),
+            }
+        };
+        Ok(assignments.iter().map(usage).collect())
+    }
+
+    /// A warning for each project whose chosen version loses to a global skill of the same name.
+    pub(crate) fn overridden_pins(&self, scopes: &Scopes, name: &str) -> Result<Vec<Problem>> {
+        let mut problems = Vec::new();
+        for usage in self.usages(scopes, name)? {
+            let (Some(project), Some(id), Some(version)) = (usage.project, usage.project_id, usage.version) else { continue };
+            let overridden = |message, hint| {
+                problem!("pin_overridden", message, hint, project = id, name = name, version = version).warning().about(name)
+            };
+            if usage.overridden {
+                let message = "{project} wants {name} at {version}, but {name} is also global, and agents such as Claude Code prefer the global one.";
+                let problem = if self.holder(name)?.map_or(Ok(false), |holder| self.is_core(&holder))? {
+                    overridden(message, "A core skill is always global. Pin the global link at the same version.")
+                } else {
+                    let global_off = api::SetGlobal { skills: vec![name.to_owned()], on: false };
+                    overridden(message, "Turn global off, and add the skill to the projects that want it.")
+                        .with_fix(FixKind::TurnGlobalOff, global_off)
+                };
+                let pin = api::Pin { skill: name.to_owned(), version: Some(version.clone()), project: None };
+                problems.push(if usage.trying_draft { problem } else { problem.with_fix(FixKind::PinGlobal, pin) }.at(project));
+            } else if usage.pin.is_some() {
+                for path in scopes.folders(&None, &[]).keys().map(|folder| folder.join(name)).filter(|it| is_occupied(it)) {
+                    if occupant(self, &path)? == Occupant::Foreign {
+                        let message = "{project} wants {name} at {version}, but agents such as Claude Code prefer an unmanaged global skill of that name.";
+                        problems.push(overridden(message, "Move that skill out of the agent's folder, or adopt it and turn global off.").at(path));
+                    }
+                }
+            }
+        }
+        Ok(problems)
+    }
+}

@@ -1,0 +1,214 @@
+//! Finds the skills in a source. Folders, archives and repositories all come through here, as a folder.
+
+use crate::api::{Phase, Problem, Skipped};
+use crate::files::{self, is_within, resolve};
+use crate::repo::Repo;
+use crate::state::Source;
+use crate::{Call, Result};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use skillyard_fetch::{Context, Fetched, Location};
+use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE, link_name};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub const ROOT: &str = ".";
+
+/// A skill that was read. Its files are in the repository, where nothing refers to them yet.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Candidate {
+    pub name: String,
+    /// Its folder or file in the source.
+    pub path: String,
+    pub tree: String,
+    pub plugin: Option<String>,
+    pub nested: bool,
+    pub warnings: Vec<Problem>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Scanned {
+    pub source: Source,
+    pub candidates: Vec<Candidate>,
+    pub skipped: Vec<Skipped>,
+    /// The skills that the source string itself asked for.
+    pub asked_for: Vec<String>,
+}
+
+/// Where a skill may be.
+#[derive(Clone, Copy)]
+enum Spot<'a> {
+    /// A folder, and the name of its skill file.
+    Folder(&'a str, &'a str),
+    /// A Markdown file; whether it must have a name and a description to count.
+    Flat(&'a str, bool),
+}
+
+pub fn source_at(location: Location, commit: Option<String>) -> Source {
+    let label = link_name(&location.label()).unwrap_or_default();
+    let hash = Sha256::digest(location.address());
+    let id = format!("{}-{:02x}{:02x}{:02x}", label.chars().take(24).collect::<String>(), hash[0], hash[1], hash[2]);
+    Source { id, location: Some(location), commit }
+}
+
+fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+fn is_markdown(path: &str) -> bool {
+    Path::new(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("md") || it.eq_ignore_ascii_case("markdown"))
+}
+
+impl Call<'_> {
+    pub(crate) fn with_network<T>(&self, work: impl FnOnce(&Context) -> Result<T, skillyard_fetch::Error>) -> Result<T> {
+        let options = self.options;
+        Ok(work(&Context {
+            home: &self.config.user_home,
+            cwd: &self.config.cwd,
+            env: &self.config.env,
+            scratch: &self.config.scratch(),
+            progress: &|done, total| options.report(Phase::Fetching, done, total),
+            cancelled: &options.cancelled,
+        })?)
+    }
+
+    /// Reads the skills at or under `start`, a path in what was fetched.
+    pub(crate) fn scan(&self, fetched: &Fetched, start: &str) -> Result<Scanned> {
+        let (mut candidates, mut skipped) = if fetched.root.is_file() {
+            self.scan_single_file(&fetched.root, &fetched.root_name)?
+        } else {
+            self.scan_folder(&fetched.root, &fetched.root_name, start)?
+        };
+        for candidate in &mut candidates {
+            let groups = fetched.groups.iter().filter(|(folder, _)| folder == ROOT || is_within(&candidate.path, folder));
+            candidate.plugin = groups.max_by_key(|(folder, _)| folder.len()).map(|(_, plugin)| plugin.clone());
+        }
+        skipped.extend(fetched.notes.iter().cloned().map(|(path, reason)| Skipped { path, reason }));
+        let source = source_at(fetched.location.clone(), fetched.commit.clone());
+        Ok(Scanned { source, candidates, skipped, asked_for: fetched.skills.clone() })
+    }
+
+    /// A `SKILL.md` brings its folder along if that is plainly the skill's, and not, say, Downloads.
+    fn scan_single_file(&self, file: &Path, name: &str) -> Result<(Vec<Candidate>, Vec<Skipped>)> {
+        let (folder, file_name) = (file.parent().unwrap_or(file), crate::manifest::folder_name(file));
+        if !is_markdown(&file_name) {
+            return Ok(Default::default());
+        }
+        let mut found = match read(&self.repo, folder, name, &[], Spot::Flat(&file_name, false)) {
+            Ok(found) => Vec::from_iter(found),
+            Err(error) => return Ok((Vec::new(), vec![Skipped { path: file_name, reason: error.problem().reason() }])),
+        };
+        let folder_name = crate::manifest::folder_name(folder);
+        let is_skill_folder = found.iter().any(|skill| link_name(&folder_name).as_ref() == Some(&skill.name))
+            || ["scripts", "references", "assets"].iter().any(|usual| folder.join(usual).is_dir());
+        if file_name.eq_ignore_ascii_case(SKILL_FILE) && is_skill_folder && !folder.starts_with(self.config.scratch()) {
+            return self.scan_folder(folder, &folder_name, "");
+        }
+        found.iter_mut().for_each(|skill| skill.path = ROOT.to_owned());
+        Ok((found, Vec::new()))
+    }
+
+    pub(crate) fn scan_folder(&self, root: &Path, root_name: &str, start: &str) -> Result<(Vec<Candidate>, Vec<Skipped>)> {
+        let root = resolve(root);
+        let files::Walk { files, mut skipped } = files::walk(&root, start, &self.config.home);
+        let folders = files.iter().map(|path| split(path)).filter(|(_, file)| file.eq_ignore_ascii_case(SKILL_FILE));
+        let mut spots: Vec<_> = folders.collect();
+        // Capitals sort first, so SKILL.md wins over a skill.md beside it.
+        spots.sort();
+        spots.dedup_by_key(|(folder, _)| *folder);
+        let spots: Vec<_> = spots.into_iter().map(|(folder, file)| Spot::Folder(folder, file)).collect();
+        let mut found = self.read_all(&root, root_name, &files, &spots, &mut skipped)?;
+        if found.is_empty() && !files.iter().any(|path| split(path).1 == SKILL_FILE) {
+            let flat: Vec<_> = files.iter().filter(|path| is_markdown(path)).map(|path| Spot::Flat(path, path != start)).collect();
+            found = self.read_all(&root, root_name, &files, &flat, &mut skipped)?;
+        }
+
+        let folders: HashSet<_> = found.iter().map(|skill| skill.path.clone()).collect();
+        for skill in found.iter_mut().filter(|skill| skill.path != ROOT) {
+            let mut parents = skill.path.match_indices('/').map(|(end, _)| &skill.path[..end]).chain([ROOT]);
+            skill.nested = parents.any(|parent| folders.contains(parent));
+        }
+        // Of identical skills one stays: the plainest copy.
+        let is_linked = |skill: &Candidate| resolve(&root.join(&skill.path)) != root.join(&skill.path);
+        found.sort_by_cached_key(|it| (it.name.clone(), it.nested, is_linked(it), it.path.starts_with('.'), it.path.clone()));
+        let mut seen = HashSet::new();
+        found.retain(|skill| seen.insert((skill.name.clone(), skill.tree.clone())));
+        Ok((found, skipped))
+    }
+
+    fn read_all(&self, root: &Path, root_name: &str, files: &[String], spots: &[Spot], skipped: &mut Vec<Skipped>) -> Result<Vec<Candidate>> {
+        let (options, done) = (self.options, AtomicU64::new(0));
+        let results = self.repo.in_parallel(spots, |repo, &spot| {
+            options.stop_if_cancelled()?;
+            options.report(Phase::Reading, done.fetch_add(1, Ordering::Relaxed) + 1, Some(spots.len() as u64));
+            Ok(read(repo, root, root_name, files, spot))
+        })?;
+        let mut found = Vec::new();
+        for (spot, result) in spots.iter().zip(results) {
+            match result {
+                Ok(candidate) => found.extend(candidate),
+                Err(error) => skipped.push(Skipped { path: spot.skill_file(), reason: error.problem().reason() }),
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl Spot<'_> {
+    fn skill_file(&self) -> String {
+        match *self {
+            Self::Folder("", file) | Self::Flat(file, _) => file.to_owned(),
+            Self::Folder(folder, file) => format!("{folder}/{file}"),
+        }
+    }
+}
+
+/// `None` if the file turns out to be an ordinary document.
+fn read(repo: &Repo, root: &Path, root_name: &str, all_files: &[String], spot: Spot) -> Result<Option<Candidate>> {
+    let skill_file = spot.skill_file();
+    let (path, fallback_name, files) = match spot {
+        Spot::Folder(folder, _) => {
+            let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+            let inside = all_files[all_files.partition_point(|path| *path < prefix)..].iter();
+            let files = inside.map_while(|path| Some((path.strip_prefix(&prefix)?.to_owned(), root.join(path)))).collect();
+            if folder.is_empty() { (ROOT, root_name, files) } else { (folder, split(folder).1, files) }
+        }
+        Spot::Flat(file, _) => {
+            let stem = split(file).1.rsplit_once('.').map_or(file, |(stem, _)| stem);
+            let name = if stem.eq_ignore_ascii_case("skill") { root_name } else { stem };
+            (file, name, vec![(SKILL_FILE.to_owned(), root.join(file))])
+        }
+    };
+    let is_in_doubt = matches!(spot, Spot::Flat(_, true));
+    if fs_err::metadata(root.join(&skill_file))?.len() > MAX_SKILL_FILE_BYTES {
+        if is_in_doubt {
+            return Ok(None);
+        }
+        refuse!("file_too_large", "SKILL.md is larger than 2 MiB.", "Move most of it into reference files.");
+    }
+    // Read before anything is stored, so that a broken skill or a plain document costs nothing.
+    let bytes = fs_err::read(root.join(&skill_file))?;
+    let skill = match skillyard_skill::read(&bytes, fallback_name) {
+        Err(_) if is_in_doubt && !String::from_utf8_lossy(&bytes).contains("\ndescription:") => return Ok(None),
+        reading => reading?.skill,
+    };
+    let is_document = match spot {
+        Spot::Folder(folder, file) => file != SKILL_FILE && !folder.is_empty() && !skill.has_header,
+        Spot::Flat(..) => is_in_doubt && (skill.declared_name.is_none() || skill.description.is_empty()),
+    };
+    if is_document {
+        return Ok(None);
+    }
+    let mut listing = repo.write_files(files)?;
+    let reading = repo.mend(&mut listing, fallback_name)?;
+    let repaired = |cause: &str| problem!("repaired", "{cause} This was repaired in the Library's copy.", "", cause = cause);
+    let mut warnings: Vec<_> = reading.repairs.iter().map(|it| Problem { code: it.code.to_owned(), ..repaired(&it.message) }).collect();
+    if matches!(spot, Spot::Folder(_, file) if file != SKILL_FILE) {
+        warnings.push(repaired("The file's name is not SKILL.md in capitals, so agents miss the skill."));
+    }
+    warnings.extend(reading.problems.into_iter().map(Problem::from));
+    let name = reading.skill.name;
+    let warnings = warnings.into_iter().map(|it| Problem { fixable: false, ..it }.warning().about(&name).at(&skill_file)).collect();
+    Ok(Some(Candidate { path: path.to_owned(), tree: repo.write_tree(&listing)?, plugin: None, nested: false, warnings, name }))
+}

@@ -1,0 +1,98 @@
+//! Finds the skills in agents' and projects' folders that Skillyard does not manage.
+
+use crate::api::Skipped;
+use crate::files::{children, resolve};
+use crate::links::{Occupant, Scopes, occupant};
+use crate::manifest::folder_name;
+use crate::provenance::{self, Provenance};
+use crate::scan::ROOT;
+use crate::state::{Scope, path_key};
+use crate::{Call, Result, Yard};
+use skillyard_skill::SKILL_FILE;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// One skill, with every place that has the same copy of it.
+pub struct Copies {
+    pub name: String,
+    pub description: String,
+    pub tree: String,
+    pub places: Vec<(Scope, PathBuf)>,
+    pub provenance: Option<Provenance>,
+    /// There are signs that it was edited after it was installed.
+    pub looks_edited: bool,
+    /// `gh skill` rewrites the header and drops execute bits, so its copies are compared by what they say.
+    is_rewritten: bool,
+    meaning: (String, Vec<(String, String)>),
+    skill_file: String,
+}
+
+impl Yard {
+    /// The unmanaged skill folders directly in `folder`. Hidden ones are the agent's own, like Codex's `.system`.
+    pub(crate) fn unmanaged_in(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let mut paths = Vec::new();
+        for path in children(folder).into_iter().filter(|path| !folder_name(path).starts_with('.')) {
+            if occupant(self, &path)? == Occupant::Foreign
+                && !resolve(&path).starts_with(&self.config.home)
+                && children(&path).iter().any(|file| folder_name(file).eq_ignore_ascii_case(SKILL_FILE))
+            {
+                paths.push(path);
+            }
+        }
+        Ok(paths)
+    }
+}
+
+/// Global copies come before projects' copies.
+pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)> {
+    let (mut found, mut skipped) = (Vec::new(), Vec::new());
+    for (folder, scope) in scopes.readable_folders() {
+        for path in call.unmanaged_in(&folder)? {
+            let (candidates, left_out) = call.scan_folder(&path, &folder_name(&path), "")?;
+            skipped.extend(left_out.into_iter().map(|it| Skipped { path: path_key(&path.join(it.path)), ..it }));
+            if let Some(skill) = candidates.into_iter().find(|candidate| candidate.path == ROOT) {
+                found.push(describe(call, skill.name, skill.tree, scope.clone(), path)?);
+            }
+        }
+    }
+    found.sort_by_key(|copy| (copy.name.clone(), copy.is_rewritten));
+    let mut folded = Vec::<Copies>::new();
+    for copy in found {
+        let is_same = |other: &&mut Copies| other.meaning == copy.meaning && (copy.is_rewritten || other.skill_file == copy.skill_file);
+        match folded.iter_mut().rev().take_while(|other| other.name == copy.name).find(is_same) {
+            Some(first) => {
+                first.places.extend(copy.places);
+                if first.provenance.is_none() {
+                    (first.provenance, first.looks_edited) = (copy.provenance, copy.looks_edited);
+                }
+            }
+            None => folded.push(copy),
+        }
+    }
+    folded.sort_by_key(|copies| (copies.name.clone(), copies.places.iter().all(|(scope, _)| scope.is_some())));
+    Ok((folded, skipped))
+}
+
+fn describe(yard: &Yard, name: String, tree: String, scope: Scope, path: PathBuf) -> Result<Copies> {
+    let mut files = yard.repo.listing(&tree)?;
+    let bytes = yard.repo.skill_file(&tree)?;
+    let skill = skillyard_skill::read(&bytes, &name)?.skill;
+    let in_header = provenance::from_header(&yard.config, &String::from_utf8_lossy(&bytes));
+    let is_rewritten = in_header.is_some();
+    let provenance = in_header.or_else(|| provenance::from_lock(&yard.config, &scope, &name));
+    let looks_edited = match provenance.as_ref().and_then(|it| it.hash.as_ref()) {
+        Some(hash) if !is_rewritten => !provenance::has_hash(&yard.repo, &tree, hash)?,
+        _ => files.keys().any(|file| is_younger(&path.join(file), &path)),
+    };
+    let skill_file = files.remove(SKILL_FILE).map(|blob| blob.id).unwrap_or_default();
+    let said = format!("{:?}", (&skill.description, &skill.allowed_tools, &skill.triggers, skill.body.trim()));
+    let meaning = (said, files.into_iter().map(|(path, blob)| (path, blob.id)).collect());
+    let (description, places) = (skill.description, vec![(scope, path)]);
+    Ok(Copies { name, description, tree, places, provenance, looks_edited, is_rewritten, meaning, skill_file })
+}
+
+/// With no hash to compare, a file written well after its folder was made is the best sign of an edit.
+fn is_younger(file: &Path, folder: &Path) -> bool {
+    let age = || file.metadata().ok()?.modified().ok()?.duration_since(folder.metadata().ok()?.created().ok()?).ok();
+    age().is_some_and(|age| age > Duration::from_secs(5))
+}

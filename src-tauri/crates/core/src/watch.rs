@@ -1,0 +1,115 @@
+//! Notices what other processes and editors do. Events are only hints to look again.
+
+use crate::api::Change;
+use crate::links::Scopes;
+use crate::manifest::MANIFEST;
+use crate::state::Draft;
+use crate::write::{Lock, finish_pending};
+use crate::{Config, Result, Yard};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+/// An editor's save is several events; they are reported as one.
+const SETTLE: Duration = Duration::from_millis(80);
+
+enum Message {
+    Paths(Vec<PathBuf>),
+    Stop,
+}
+
+/// Watching ends when this is dropped.
+pub struct Watch(Sender<Message>);
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        let _ = self.0.send(Message::Stop);
+    }
+}
+
+pub fn start(config: Config, on_change: impl Fn(Change) + Send + 'static) -> Watch {
+    let (sender, receiver) = channel();
+    let events = sender.clone();
+    // Without a watcher all else still works, and calls report a library that cannot be opened.
+    std::thread::spawn(move || run(config, events, &receiver, &on_change));
+    Watch(sender)
+}
+
+fn run(config: Config, events: Sender<Message>, receiver: &Receiver<Message>, on_change: &dyn Fn(Change)) -> Option<()> {
+    let yard = Yard::open(config).ok()?;
+    let stamp = yard.config.stamp();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
+            let paths = if event.need_rescan() { vec![stamp.clone()] } else { event.paths };
+            let _ = events.send(Message::Paths(paths));
+        }
+    })
+    .ok()?;
+    watcher.watch(&yard.config.home, RecursiveMode::NonRecursive).ok()?;
+    watcher.watch(&yard.config.drafts(), RecursiveMode::Recursive).ok()?;
+    let mut outside = Outside::default();
+    let _ = outside.follow(&yard, &mut watcher);
+    // A crash, or newer built-ins, may have left links to be made.
+    let _ = Lock::take(&yard.config).and_then(|lock| finish_pending(&yard, &lock, true));
+    on_change(Change::State);
+    loop {
+        let Message::Paths(mut paths) = receiver.recv().ok()? else { return None };
+        let deadline = Instant::now() + SETTLE;
+        while let Some(message) = deadline.checked_duration_since(Instant::now()).and_then(|left| receiver.recv_timeout(left).ok()) {
+            let Message::Paths(more) = message else { return None };
+            paths.extend(more);
+        }
+        let changes: BTreeSet<_> = paths.iter().filter_map(|path| outside.meaning(&yard.config, path)).collect();
+        if changes.contains(&Change::State) || changes.contains(&Change::Disk) {
+            let _ = outside.follow(&yard, &mut watcher);
+        }
+        changes.iter().cloned().for_each(on_change);
+        for change in changes {
+            if let Change::Draft { name } = change {
+                // The next change tries again.
+                let _ = keep(&yard, &name);
+            }
+        }
+    }
+}
+
+fn keep(yard: &Yard, name: &str) -> Result<()> {
+    let lock = Lock::take(&yard.config)?;
+    yard.state.get::<Draft>(name)?.map_or(Ok(()), |_| yard.snapshot(&lock, name))
+}
+
+/// One watch per folder of agents and projects, however many skills they hold.
+#[derive(Default)]
+struct Outside {
+    skill_folders: BTreeSet<PathBuf>,
+    projects: BTreeSet<PathBuf>,
+}
+
+impl Outside {
+    fn follow(&mut self, yard: &Yard, watcher: &mut RecommendedWatcher) -> Result<()> {
+        let scopes = Scopes::load(yard)?;
+        let next = Self { skill_folders: scopes.readable_folders().into_keys().collect(), projects: scopes.projects.into_keys().collect() };
+        for folder in self.skill_folders.difference(&next.skill_folders).chain(self.projects.difference(&next.projects)) {
+            let _ = watcher.unwatch(folder);
+        }
+        // Again each time, since a folder may have been deleted and made anew.
+        for folder in next.skill_folders.iter().chain(&next.projects) {
+            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+        }
+        *self = next;
+        Ok(())
+    }
+
+    fn meaning(&self, config: &Config, path: &Path) -> Option<Change> {
+        if path == config.stamp() {
+            return Some(Change::State);
+        }
+        if let Ok(inside) = path.strip_prefix(config.drafts()) {
+            return Some(Change::Draft { name: inside.iter().next()?.to_str()?.to_owned() });
+        }
+        let is_watched = self.skill_folders.contains(path) || self.projects.contains(path);
+        (is_watched || path.ends_with(MANIFEST) || self.skill_folders.contains(path.parent()?)).then_some(Change::Disk)
+    }
+}

@@ -1,0 +1,69 @@
+//! The layout of versions on the repository's branch, and reading them back if `state.db` is lost.
+//!
+//! A version is `skills/SHARD/ID/LABEL/` with its files, and `LABEL.json` beside it with its record.
+
+use super::Lock;
+use crate::api::Origin;
+use crate::files::children;
+use crate::repo::{FILE, FOLDER, Repo, VERSIONS};
+use crate::state::{Draft, Entry, LastNumber, Source, State, Version};
+use crate::{Config, Result, Yard};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+#[derive(Serialize, Deserialize)]
+struct Written {
+    version: Version,
+    skill: Entry,
+    source: Option<Source>,
+}
+
+pub fn commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> Result<()> {
+    let mut records = Vec::new();
+    for key in versions {
+        let Some(version) = yard.state.get::<Version>(key)? else { continue };
+        let Some(skill) = yard.state.get::<Entry>(&version.entry)? else { continue };
+        let source = skill.source.as_ref().map_or(Ok(None), |source| yard.state.get(source))?;
+        records.push(Written { version, skill, source });
+    }
+    let grafts = yard.repo.in_parallel(&records, |repo, written| {
+        let Version { entry, label, tree, .. } = &written.version;
+        // Shards keep the trees that one publish rewrites small, however large the library.
+        let path = format!("skills/{:02x}/{}/{label}", Sha256::digest(entry)[0], entry.replace(':', "+"));
+        let record = repo.write(&serde_json::to_vec_pretty(written)?, false)?;
+        Ok([(format!("{path}.json"), record.id, FILE), (path, tree.clone(), FOLDER)])
+    })?;
+    let message = match &records[..] {
+        [only] if !only.version.notes.is_empty() => format!("{summary}\n\n{}\n", only.version.notes),
+        _ => format!("{summary}\n"),
+    };
+    yard.repo.commit(lock, &yard.config, VERSIONS, &message, &grafts.concat())
+}
+
+/// Fills a new database with the skills, versions and drafts that the home already has.
+pub fn recover(config: &Config, repo: &Repo, state: &State) -> Result<()> {
+    let files = repo.find(VERSIONS, "skills")?.map(|tree| repo.listing(&tree)).transpose()?.unwrap_or_default();
+    let records = files.iter().filter(|(path, _)| path.matches('/').count() == 2);
+    let records = records.map(|(_, blob)| Ok(serde_json::from_slice(&repo.read(&blob.id)?)?));
+    let mut records: Vec<Written> = records.collect::<Result<_>>()?;
+    records.sort_by_key(|written| (written.version.order, written.version.time));
+    for Written { version, skill, source } in records {
+        if let (Origin::Custom, Ok(number)) = (skill.origin, version.label.parse()) {
+            state.put_unlogged(&LastNumber { name: skill.name.clone(), number })?;
+        }
+        source.map_or(Ok(()), |source| state.put_unlogged(&source))?;
+        state.put_unlogged(&Entry { head: Some(version.head()), ..skill })?;
+        state.put_unlogged(&version)?;
+    }
+    for folder in children(&config.drafts()).iter().filter(|folder| folder.is_dir()) {
+        let name = crate::manifest::folder_name(folder);
+        if skillyard_skill::link_name(&name).as_ref() == Some(&name) {
+            let base = state.named::<Version>(&name)?.into_iter().rev().find_map(|version| version.base);
+            state.put_unlogged(&Draft::new(&name, base))?;
+            if state.named::<Entry>(&name)?.is_empty() {
+                state.put_unlogged(&Entry::custom(&name))?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! How a write happens: take the lock, change records in one transaction, plan the links, commit, and then
+//! do the work on disk in steps that are safe to repeat.
+
+mod commit;
+mod history;
+mod pending;
+mod transaction;
+mod versions;
+
+pub use history::recover;
+pub use pending::{Report, Step, finish_pending};
+pub use transaction::Transaction;
+pub use versions::renamed_tree;
+
+use crate::{Config, Result};
+
+/// Held by the one writer among all processes and threads. The system releases it if that writer dies.
+pub struct Lock {
+    _file: fs_err::File,
+}
+
+impl Lock {
+    pub fn take(config: &Config) -> Result<Self> {
+        let file = fs_err::OpenOptions::new().create(true).append(true).read(true).open(config.home.join("lock"))?;
+        file.file().lock()?;
+        Ok(Self { _file: file })
+    }
+}

@@ -1,0 +1,172 @@
+//! An operation in the making. Reads through it see its changes; dropping it changes nothing.
+
+use super::{Lock, Report, Step, finish_pending};
+use crate::api::{Actor, Direction, Problem};
+use crate::files::{Blob, Listing};
+use crate::links::Scopes;
+use crate::manifest::{self, Declared, MANIFEST, Manifest};
+use crate::state::{Backup, Changes, Edit, Project, Record, note, path_key};
+use crate::{Call, Result, Yard};
+use serde_json::Value;
+use std::collections::BTreeSet;
+use std::ops::Deref;
+use std::path::Path;
+
+pub struct Transaction<'a> {
+    pub(super) call: &'a Call<'a>,
+    // Declared before the lock, so that a rollback happens while it is held.
+    pub(super) sql: rusqlite::Transaction<'a>,
+    pub lock: Lock,
+    pub changes: Changes,
+    /// The skills whose links may change.
+    pub(super) touched: BTreeSet<String>,
+    /// Those for which a new link that is blocked refuses the whole operation.
+    pub(super) insisted: BTreeSet<String>,
+    /// Work on disk beyond what follows from the changes.
+    pub steps: Vec<Step>,
+    pub(super) report: Report,
+    pub direction: Direction,
+    pub(super) actor: Actor,
+}
+
+impl Call<'_> {
+    pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
+        self.begin_as(self.config.actor)
+    }
+
+    /// What Skillyard does by itself leaves agents' folders to the next write.
+    pub(crate) fn begin_as(&self, actor: Actor) -> Result<Transaction<'_>> {
+        let lock = Lock::take(&self.config)?;
+        let mut report = Report::default();
+        if !self.options.dry_run && actor != Actor::Skillyard {
+            // An earlier operation's troubles are worth hearing of, but are not this one's failure.
+            let earlier = finish_pending(self, &lock, true)?;
+            report.warnings = earlier.warnings.into_iter().chain(earlier.failures).map(Problem::warning).collect();
+        }
+        Ok(Transaction {
+            call: self,
+            sql: self.state.begin()?,
+            lock,
+            changes: Changes::default(),
+            touched: BTreeSet::new(),
+            insisted: BTreeSet::new(),
+            steps: Vec::new(),
+            report,
+            direction: Direction::Did,
+            actor,
+        })
+    }
+}
+
+impl Deref for Transaction<'_> {
+    type Target = Yard;
+
+    fn deref(&self) -> &Yard {
+        self.call.yard
+    }
+}
+
+impl Transaction<'_> {
+    pub fn is_dry_run(&self) -> bool {
+        self.call.options.dry_run
+    }
+
+    pub fn warn(&mut self, problem: Problem) {
+        self.report.warnings.push(if problem.is_error() { problem.warning() } else { problem });
+    }
+
+    pub fn touch(&mut self, name: &str) {
+        self.touched.insert(name.to_owned());
+    }
+
+    /// The user asked for this skill's links, so they get all of them or none.
+    pub fn insist_on(&mut self, name: &str) {
+        self.touch(name);
+        self.insisted.insert(name.to_owned());
+    }
+
+    pub fn put<R: Record>(&mut self, record: &R) -> Result<()> {
+        self.set_json(R::KIND, &record.key(), Some(serde_json::to_value(record)?))
+    }
+
+    pub fn delete<R: Record>(&mut self, key: &str) -> Result<()> {
+        self.set_json(R::KIND, key, None)
+    }
+
+    pub fn set_json(&mut self, kind: &str, key: &str, after: Option<Value>) -> Result<()> {
+        let before = self.state.get_json::<Value>(kind, key)?;
+        let name = after.as_ref().or(before.as_ref()).and_then(|value| value.get("name")?.as_str());
+        if let Some(name) = name {
+            self.touch(name);
+        }
+        self.state.set_json(kind, key, name.unwrap_or_default(), after.as_ref())?;
+        note(&mut self.changes.records, kind.to_owned(), key, Edit { before, after });
+        Ok(())
+    }
+
+    /// This operation's edits to records of one kind.
+    pub fn edits<R: Record>(&self) -> Result<Vec<Edit<R>>> {
+        let edits = self.changes.records.get(R::KIND).into_iter().flat_map(|edits| edits.values());
+        let typed = |value: &Option<Value>| value.as_ref().map(R::deserialize).transpose();
+        edits.map(|edit| Ok(Edit { before: typed(&edit.before)?, after: typed(&edit.after)? })).collect()
+    }
+
+    /// Moves something of the user's to a backup. An undo brings it back.
+    pub fn move_aside(&mut self, name: &str, original: &Path) -> Result<Backup> {
+        let backup = Backup { name: name.to_owned(), original: original.to_owned(), backup: self.config.backup_for(original) };
+        self.put(&backup)?;
+        Ok(backup)
+    }
+
+    /// A project's manifest as it will be.
+    pub fn manifest(&self, project: &Path) -> Result<Manifest> {
+        let is_new = self.changes.records.get(Project::KIND).is_some_and(|it| it.contains_key(&path_key(project)));
+        let is_unwritten = is_new && project.is_dir() && !project.join(MANIFEST).exists();
+        let mut manifest = if is_unwritten { Manifest::default() } else { manifest::read(project)? };
+        for (name, edit) in self.changes.manifests.get(project).into_iter().flatten() {
+            match &edit.after {
+                Some(declared) => manifest.skills.insert(name.clone(), declared.clone()),
+                None => manifest.skills.remove(name),
+            };
+        }
+        Ok(manifest)
+    }
+
+    pub fn declare(&mut self, project: &Path, name: &str, after: Option<Declared>) -> Result<()> {
+        let before = self.manifest(project)?.skills.remove(name);
+        self.touch(name);
+        note(&mut self.changes.manifests, project.to_owned(), name, Edit { before, after });
+        Ok(())
+    }
+
+    /// Agents and projects as they will be.
+    pub fn scopes(&self) -> Result<Scopes> {
+        let mut scopes = Scopes::load(self)?;
+        for (project, manifest) in &mut scopes.projects {
+            if manifest.is_err() || self.changes.manifests.contains_key(project) {
+                *manifest = self.manifest(project).map_err(|error| error.into_problem());
+            }
+        }
+        Ok(scopes)
+    }
+
+    /// A draft's files as they will be.
+    pub fn draft_files(&self, name: &str) -> Result<Listing> {
+        let mut files = self.read_draft(name)?.0;
+        for (path, edit) in self.changes.drafts.get(name).into_iter().flatten() {
+            match &edit.after {
+                Some(blob) => files.insert(path.clone(), blob.clone()),
+                None => files.remove(path),
+            };
+        }
+        Ok(files)
+    }
+
+    /// Changes a draft from `before`, which [`Self::draft_files`] gave, to `after`.
+    pub fn change_draft(&mut self, name: &str, before: &Listing, after: &Listing) {
+        for path in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+            let file = |files: &Listing| -> Option<Blob> { files.get(path).cloned() };
+            note(&mut self.changes.drafts, name.to_owned(), path, Edit { before: file(before), after: file(after) });
+        }
+    }
+}
