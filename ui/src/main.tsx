@@ -1,1 +1,17 @@
-export {};
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./kit/controls.css";
+import "./kit/surfaces.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { queryClient } from "./api/queries";
+import { App } from "./app/App";
+import { connectWindow } from "./app/connect";
+
+connectWindow();
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <QueryClientProvider client={queryClient}>
+    <App />
+  </QueryClientProvider>,
+);

@@ -16,7 +16,9 @@ export function InTheWayDialog({ problem, answer }: Props) {
     <Dialog
       size="medium"
       title={t("Something is in the way")}
-      text={t("Skillyard never replaces files that it did not create. They can be moved to a backup; Undo brings them back.")}
+      text={t(
+        "Skillyard never replaces files that it did not create. They can be moved to a backup; Undo brings them back.",
+      )}
       submit={{ label: t("Move aside and continue"), run: () => answer("move_aside") }}
     >
       <ProblemList problems={faults} onFixed={() => answer("retry")} />

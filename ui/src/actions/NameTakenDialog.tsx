@@ -24,7 +24,11 @@ export function NameTakenDialog({ problem, single, answer }: Props) {
       title={t("That name is taken")}
       text={messageOf(problem)}
       actions={single && <Button onClick={replace}>{t("Replace")}</Button>}
-      submit={single ? { label: t("Use this name"), disabled: !alias.trim(), run: rename } : { label: t("Replace"), run: replace }}
+      submit={
+        single
+          ? { label: t("Use this name"), disabled: !alias.trim(), run: rename }
+          : { label: t("Replace"), run: replace }
+      }
     >
       <ProblemList problems={problem.details} />
       {single ? (
@@ -32,7 +36,9 @@ export function NameTakenDialog({ problem, single, answer }: Props) {
           <Input value={alias} onChange={setAlias} />
         </Field>
       ) : (
-        <p className="soft">{t("Replaced skills stay in the Library. To give one another name, install it on its own.")}</p>
+        <p className="soft">
+          {t("Replaced skills stay in the Library. To give one another name, install it on its own.")}
+        </p>
       )}
     </Dialog>
   );

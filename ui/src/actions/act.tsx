@@ -20,7 +20,11 @@ type Options = CallOptions & {
  * Runs a write for the user: asks about anything in its way, brings the window up to date, and answers with
  * a toast. Gives null if it was not done.
  */
-export async function act<N extends Write>(name: N, request: Request<N>, options: Options = {}): Promise<Response<N> | null> {
+export async function act<N extends Write>(
+  name: N,
+  request: Request<N>,
+  options: Options = {},
+): Promise<Response<N> | null> {
   try {
     // Writes such as publish, rename and undo read the draft, so it must hold all that was typed.
     await saveAll();
@@ -31,12 +35,16 @@ export async function act<N extends Write>(name: N, request: Request<N>, options
   } catch (error) {
     const problem = asProblem(error);
     if (problem.code === "in_the_way" && !options.moveAside) {
-      const choice = await ask<"move_aside" | "retry">((answer) => <InTheWayDialog problem={problem} answer={answer} />);
+      const choice = await ask<"move_aside" | "retry">((answer) => (
+        <InTheWayDialog problem={problem} answer={answer} />
+      ));
       return choice && act(name, request, { ...options, moveAside: choice === "move_aside" });
     }
     if (problem.code === "name_taken" && (name === "install" || name === "add")) {
       const single = (request as Request<"add">).skills?.length === 1;
-      const choice = await ask<NameChoice>((answer) => <NameTakenDialog problem={problem} single={single} answer={answer} />);
+      const choice = await ask<NameChoice>((answer) => (
+        <NameTakenDialog problem={problem} single={single} answer={answer} />
+      ));
       return choice && act(name, { ...request, ...choice }, options);
     }
     if (problem.code !== "cancelled") (options.onRefusal ?? complain)(problem);
@@ -63,6 +71,9 @@ function announce(outcome: Outcome) {
     tone: problems.some(({ severity }) => severity !== "note") ? "warn" : "good",
     text: summaryOf(outcome),
     body: problems.length > 0 && <ProblemList problems={problems} />,
-    action: operation === null ? undefined : { label: direction === "undid" ? t("Redo") : t("Undo"), run: () => undo(operation) },
+    action:
+      operation === null
+        ? undefined
+        : { label: direction === "undid" ? t("Redo") : t("Undo"), run: () => undo(operation) },
   });
 }

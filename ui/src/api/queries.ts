@@ -7,11 +7,15 @@ export const queryClient = new QueryClient({
   defaultOptions: { queries: { networkMode: "always", retry: false, staleTime: Infinity, gcTime: 30_000 } },
 });
 
-/** Reads through an operation, or nothing while `request` is null. `keep` shows the last answer until the next. */
-export function useRead<N extends Name>(name: N, request: Request<N> | null, { keep = false } = {}) {
+/**
+ * Reads through an operation, or nothing while `request` is null. `keep` shows the last answer until the next;
+ * `fresh` asks again even if no change was reported.
+ */
+export function useRead<N extends Name>(name: N, request: Request<N> | null, { keep = false, fresh = false } = {}) {
   return useQuery<Response<N>, Problem>({
     queryKey: [name, request],
     queryFn: request ? () => call(name, request) : skipToken,
+    refetchOnMount: fresh ? "always" : true,
     placeholderData: keep ? keepPreviousData : undefined,
   });
 }

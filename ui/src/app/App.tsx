@@ -38,7 +38,9 @@ function Frame() {
       <div className="columns grow" data-editing={editing !== null}>
         <Sidebar />
         <main className="columns grow">
-          <CrashBoundary key={editing?.name ?? view}>{editing ? <EditorView {...editing} /> : <Current />}</CrashBoundary>
+          <CrashBoundary key={editing?.name ?? view}>
+            {editing ? <EditorView {...editing} /> : <Current />}
+          </CrashBoundary>
         </main>
       </div>
       <StatusBar />

@@ -29,9 +29,17 @@ export function DropZone() {
   return (
     <div className="drop-zone">
       {editing ? (
-        <Empty icon={FolderInput} title={t("Drop to add to {name}", editing)} text={t("Files are copied into the draft.")} />
+        <Empty
+          icon={FolderInput}
+          title={t("Drop to add to {name}", editing)}
+          text={t("Files are copied into the draft.")}
+        />
       ) : (
-        <Empty icon={FolderInput} title={t("Drop to import")} text={t("A folder, a SKILL.md or an archive. You choose what is added.")} />
+        <Empty
+          icon={FolderInput}
+          title={t("Drop to import")}
+          text={t("A folder, a SKILL.md or an archive. You choose what is added.")}
+        />
       )}
     </div>
   );

@@ -25,7 +25,11 @@ function Item({ id, run, children }: { id: string; run: () => unknown; children:
 }
 
 function Group({ heading, children }: { heading: string; children: ReactNode[] }) {
-  return children.length > 0 && <Command.Group heading={<p className="menu-label eyebrow">{heading}</p>}>{children}</Command.Group>;
+  return (
+    children.length > 0 && (
+      <Command.Group heading={<p className="menu-label eyebrow">{heading}</p>}>{children}</Command.Group>
+    )
+  );
 }
 
 export function Palette() {
@@ -42,7 +46,11 @@ export function Palette() {
       <Command className="column" label={t("Commands")} shouldFilter={false} loop vimBindings={false}>
         <div className="bar">
           <Search className="faint" />
-          <Command.Input value={text} onValueChange={setText} placeholder={t("Type a command, a skill or a project…")} />
+          <Command.Input
+            value={text}
+            onValueChange={setText}
+            placeholder={t("Type a command, a skill or a project…")}
+          />
         </div>
         <Command.List className="scroll items" label={t("Results")}>
           <Command.Empty className="padded faint">{t("Nothing matches.")}</Command.Empty>

@@ -27,7 +27,13 @@ export function Sidebar() {
       <div className="scroll grow sidebar-body">
         <nav aria-label={t("Views")}>
           {views().map(({ id, label, icon: Icon }) => (
-            <button type="button" key={id} className="item medium" aria-current={id === current} onClick={() => goTo(id)}>
+            <button
+              type="button"
+              key={id}
+              className="item medium"
+              aria-current={id === current}
+              onClick={() => goTo(id)}
+            >
               <Icon />
               <span className="clip grow">{label}</span>
               {id === "updates" && updates > 0 && <Badge tone="accent">{formatNumber(updates)}</Badge>}

@@ -16,7 +16,13 @@ function ActiveSkills({ names }: { names: string[] }) {
         {t("Skills: {count} active", { count: formatNumber(names.length) })}
       </Popover.Trigger>
       <Popover.Portal>
-        <Popover.Content className="floating column active-skills" aria-label={t("Active skills")} side="top" align="start" sideOffset={8}>
+        <Popover.Content
+          className="floating column active-skills"
+          aria-label={t("Active skills")}
+          side="top"
+          align="start"
+          sideOffset={8}
+        >
           <p className="menu-label eyebrow">{t("Active skills")}</p>
           {names.length === 0 && <p className="menu-label soft">{t("None yet. Install one from the Library.")}</p>}
           <VirtualList items={names} estimate={28}>

@@ -1,4 +1,15 @@
-import { CircleArrowUp, FolderInput, FolderPlus, Import, type LucideIcon, PackagePlus, Plus, Stethoscope, SunMoon, Undo2 } from "lucide-react";
+import {
+  CircleArrowUp,
+  FolderInput,
+  FolderPlus,
+  Import,
+  type LucideIcon,
+  PackagePlus,
+  Plus,
+  Stethoscope,
+  SunMoon,
+  Undo2,
+} from "lucide-react";
 import { undo } from "../actions/act";
 import { openDoctor } from "../doctor/DoctorDialog";
 import { type Theme, usePreferences } from "../kit/preferences";

@@ -39,7 +39,10 @@ function focusSearch() {
 
 /** The keys that work in every view. */
 export const onKey = (event: KeyboardEvent) =>
-  run({ "mod+k": openPalette, "mod+n": startNewSkill, "mod+z": ({ repeat }) => repeat || undo(), "/": focusSearch }, event);
+  run(
+    { "mod+k": openPalette, "mod+n": startNewSkill, "mod+z": ({ repeat }) => repeat || undo(), "/": focusSearch },
+    event,
+  );
 
 /** Keys that work while a component is on screen. */
 export function useKeys(bindings: Bindings) {

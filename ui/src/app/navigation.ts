@@ -33,7 +33,12 @@ export const openProject = (project: string) => navigate({ view: "projects", edi
 export const openEditor = (name: string, path = "SKILL.md") => navigate({ view: "skills", editing: { name, path } });
 
 export function narrow(change: Partial<Filter>) {
-  navigate(({ filter }) => ({ view: "skills", editing: null, filter: { ...filter, ...change }, selection: NOTHING_SELECTED }));
+  navigate(({ filter }) => ({
+    view: "skills",
+    editing: null,
+    filter: { ...filter, ...change },
+    selection: NOTHING_SELECTED,
+  }));
 }
 
 /** Puts the cursor on a skill, by its id or its name, under the present filters. */

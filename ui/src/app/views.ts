@@ -1,4 +1,13 @@
-import { CircleArrowUp, Compass, Folder, History, Layers, type LucideIcon, MessageSquareText, Settings2 } from "lucide-react";
+import {
+  CircleArrowUp,
+  Compass,
+  Folder,
+  History,
+  Layers,
+  type LucideIcon,
+  MessageSquareText,
+  Settings2,
+} from "lucide-react";
 import { t } from "../text/i18n";
 import type { View } from "./navigation";
 

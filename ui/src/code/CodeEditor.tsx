@@ -5,7 +5,10 @@ import { EditorView } from "@codemirror/view";
 import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useLayoutEffect, useRef } from "react";
 import { setup } from "./setup";
 
-export type Mark = Pick<Diagnostic, "severity" | "message"> & { line: number; fix?: { label: string; run: () => void } };
+export type Mark = Pick<Diagnostic, "severity" | "message"> & {
+  line: number;
+  fix?: { label: string; run: () => void };
+};
 export type CodeEditorHandle = { goToLine: (line: number) => void };
 /** `line` is the one at the top, with a fraction; `share` is how much of the way down the editor is. */
 export type ScrollPosition = { line: number; share: number };
@@ -85,7 +88,10 @@ export function CodeEditor({ path, value, onChange, onScroll, marks, ref }: Prop
       const view = editor.current;
       if (!view) return;
       const { from, to } = lineAt(view, line);
-      view.dispatch({ selection: { anchor: from, head: to }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+      view.dispatch({
+        selection: { anchor: from, head: to },
+        effects: EditorView.scrollIntoView(from, { y: "center" }),
+      });
       view.focus();
     },
   }));

@@ -29,7 +29,23 @@ const highlighter = tagHighlighter([
   { tag: [tags.comment, tags.meta, tags.processingInstruction, tags.contentSeparator], class: "syntax-mark" },
 ]);
 
-const PHRASES = ["Find", "Replace", "next", "previous", "all", "match case", "regexp", "by word", "replace", "replace all", "close", "Go to line", "go", "Control character", "$ unchanged lines"];
+const PHRASES = [
+  "Find",
+  "Replace",
+  "next",
+  "previous",
+  "all",
+  "match case",
+  "regexp",
+  "by word",
+  "replace",
+  "replace all",
+  "close",
+  "Go to line",
+  "go",
+  "Control character",
+  "$ unchanged lines",
+];
 
 /** What every editor in the window has. */
 export function setup({ path, label, readOnly }: { path: string; label: string; readOnly: boolean }): Extension {

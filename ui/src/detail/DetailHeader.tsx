@@ -1,4 +1,15 @@
-import { ChevronDown, Download, Ellipsis, FileArchive, Folder, FolderOutput, PackageMinus, Pencil, Trash2, Upload } from "lucide-react";
+import {
+  ChevronDown,
+  Download,
+  Ellipsis,
+  FileArchive,
+  Folder,
+  FolderOutput,
+  PackageMinus,
+  Pencil,
+  Trash2,
+  Upload,
+} from "lucide-react";
 import { act } from "../actions/act";
 import type { Skill, SkillDetail } from "../api/bindings";
 import { useRead } from "../api/queries";
@@ -37,9 +48,17 @@ function MoreMenu({ skill, version }: Viewing) {
         <MenuItem icon={PackageMinus} label={t("Uninstall")} onSelect={() => act("uninstall", { skills })} />
       )}
       {!skill.installed && !isUnpublished(skill) && (
-        <MenuItem icon={Folder} label={t("Install only for projects")} onSelect={() => act("install", { skills, no_global: true })} />
+        <MenuItem
+          icon={Folder}
+          label={t("Install only for projects")}
+          onSelect={() => act("install", { skills, no_global: true })}
+        />
       )}
-      <MenuItem icon={FolderOutput} label={t("Export as a folder…")} onSelect={() => exportSkill(skill, "folder", version)} />
+      <MenuItem
+        icon={FolderOutput}
+        label={t("Export as a folder…")}
+        onSelect={() => exportSkill(skill, "folder", version)}
+      />
       <MenuItem icon={FileArchive} label={t("Export as a zip…")} onSelect={() => exportSkill(skill, "zip", version)} />
       <MenuLine />
       <MenuItem danger icon={Trash2} label={t("Remove from Library")} onSelect={() => act("remove", { skills })} />
@@ -71,7 +90,11 @@ function Flags({ skill, detail }: { skill: Skill; detail: SkillDetail | undefine
   );
 }
 
-export function DetailHeader({ detail, library, ...choosing }: Choosing & { detail: SkillDetail | undefined; library: Library }) {
+export function DetailHeader({
+  detail,
+  library,
+  ...choosing
+}: Choosing & { detail: SkillDetail | undefined; library: Library }) {
   const { skill, version } = choosing;
   const group = library.groups.find(({ id }) => id === groupOf(skill));
   const title = skill.title || skill.name;
@@ -103,7 +126,9 @@ export function DetailHeader({ detail, library, ...choosing }: Choosing & { deta
         )}
         <MoreMenu skill={skill} version={version} />
       </div>
-      <p className="clip faint selectable">{[title !== skill.name && skill.name, group?.label, skill.plugin].filter(Boolean).join("  ·  ")}</p>
+      <p className="clip faint selectable">
+        {[title !== skill.name && skill.name, group?.label, skill.plugin].filter(Boolean).join("  ·  ")}
+      </p>
       <div className="row detail-switches">
         <Flags skill={skill} detail={detail} />
       </div>

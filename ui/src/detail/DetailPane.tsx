@@ -52,7 +52,15 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
             ) : (
               <div className="scroll grow" key={tab}>
                 <div className="stack detail-page">
-                  {tab === "overview" && <OverviewTab skill={skill} detail={detail} version={version} library={library} onOpenFile={openFile} />}
+                  {tab === "overview" && (
+                    <OverviewTab
+                      skill={skill}
+                      detail={detail}
+                      version={version}
+                      library={library}
+                      onOpenFile={openFile}
+                    />
+                  )}
                   {tab === "versions" && <VersionsTab skill={skill} />}
                   {tab === "used_by" && <UsedByTab skill={skill} usages={detail.used_by} />}
                   {tab === "review" && <ReviewTab skill={skill.id} version={version} onOpenFile={openFile} />}

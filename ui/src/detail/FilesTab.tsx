@@ -30,12 +30,24 @@ export function FilesTab({ detail, version, file: wanted, onOpen }: Props) {
           paths={detail.files}
           current={file.path}
           onOpen={(path) => onOpen({ path })}
-          mark={({ path }) => detail.executable.includes(path) && <span className="count" title={t("Executable")}>+x</span>}
+          mark={({ path }) =>
+            detail.executable.includes(path) && (
+              <span className="count" title={t("Executable")}>
+                +x
+              </span>
+            )
+          }
         />
       </Pane>
       <div className="column grow">
         <Loaded read={read}>
-          {(content) => (content.image || content.text === null ? <NotText path={file.path} content={content} /> : <SourceText file={file} text={content.text} />)}
+          {(content) =>
+            content.image || content.text === null ? (
+              <NotText path={file.path} content={content} />
+            ) : (
+              <SourceText file={file} text={content.text} />
+            )
+          }
         </Loaded>
       </div>
     </div>

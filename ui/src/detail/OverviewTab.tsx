@@ -11,7 +11,13 @@ import { Markdown } from "../markdown/Markdown";
 import { t } from "../text/i18n";
 import { SkillNotices } from "./SkillNotices";
 
-type Props = { skill: Skill; detail: SkillDetail; version: string | null; library: Library; onOpenFile: (place: FilePlace) => void };
+type Props = {
+  skill: Skill;
+  detail: SkillDetail;
+  version: string | null;
+  library: Library;
+  onOpenFile: (place: FilePlace) => void;
+};
 
 function accessLabel(access: string) {
   if (access.toLowerCase() === "read") return t("Reads only");
@@ -22,7 +28,13 @@ export function OverviewTab({ skill, detail, version, library, onOpenFile }: Pro
   const { fields, files } = detail;
   const short = useShortPath();
   const category = (
-    <Button look="ghost" compact className="inline-choice" icon={categoryIcon(skill.category)} title={t("Choose a category")}>
+    <Button
+      look="ghost"
+      compact
+      className="inline-choice"
+      icon={categoryIcon(skill.category)}
+      title={t("Choose a category")}
+    >
       {categoryLabel(skill.category)}
       {skill.category_inferred && <span className="faint">{t("(inferred)")}</span>}
       <ChevronDown />
@@ -47,7 +59,10 @@ export function OverviewTab({ skill, detail, version, library, onOpenFile }: Pro
         <Fact label={t("Path in source")}>{skill.source_path !== "." && skill.source_path}</Fact>
       </dl>
       <hr className="detail-rule" />
-      <Markdown text={detail.body} place={{ skill: skill.id, version, path: "SKILL.md", files, openFile: (path) => onOpenFile({ path }) }} />
+      <Markdown
+        text={detail.body}
+        place={{ skill: skill.id, version, path: "SKILL.md", files, openFile: (path) => onOpenFile({ path }) }}
+      />
     </>
   );
 }

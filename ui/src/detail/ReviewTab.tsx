@@ -6,5 +6,9 @@ import { ReviewReport } from "../sources/ReviewReport";
 type Props = { skill: string; version: string | null; onOpenFile: (place: FilePlace) => void };
 
 export function ReviewTab({ skill, version, onOpenFile }: Props) {
-  return <Loaded read={useRead("review", { skill, version })}>{(review) => <ReviewReport review={review} onOpen={onOpenFile} />}</Loaded>;
+  return (
+    <Loaded read={useRead("review", { skill, version })}>
+      {(review) => <ReviewReport review={review} onOpen={onOpenFile} />}
+    </Loaded>
+  );
 }

@@ -56,8 +56,16 @@ export function SkillNotices({ skill, problems, library }: { skill: Skill; probl
         </Notice>
       )}
       {skill.findings > 0 && !skill.installed && (
-        <Notice tone="warn" icon={ShieldAlert} actions={button(t("Read the review"), () => navigate({ detailTab: "review" }))}>
-          {plural(skill.findings, "{count} line is worth a look before you install.", "{count} lines are worth a look before you install.")}
+        <Notice
+          tone="warn"
+          icon={ShieldAlert}
+          actions={button(t("Read the review"), () => navigate({ detailTab: "review" }))}
+        >
+          {plural(
+            skill.findings,
+            "{count} line is worth a look before you install.",
+            "{count} lines are worth a look before you install.",
+          )}
         </Notice>
       )}
       {minor.length > 0 && (

@@ -34,7 +34,11 @@ export function UsedByTab({ skill, usages }: { skill: Skill; usages: Usage[] }) 
   const versions = [...(history?.versions ?? []), ...(history?.shadowed ?? [])].map(({ version }) => version);
   if (usages.length === 0) {
     return (
-      <Empty icon={Link2Off} title={t("No agent sees this skill")} text={t("Make it enabled and global, or declare it in a project.")}>
+      <Empty
+        icon={Link2Off}
+        title={t("No agent sees this skill")}
+        text={t("Make it enabled and global, or declare it in a project.")}
+      >
         <AddToProject skill={skill} usages={usages} />
       </Empty>
     );

@@ -17,19 +17,34 @@ type EntryProps = { skill: Skill; entry: Version; usages: Usage[]; shadowed: boo
 
 function VersionMenu({ skill, entry: { version }, usages, shadowed }: EntryProps) {
   const label = versionLabel(version);
-  const pin = (usage: Usage, to: string | null) => act("pin", { skill: skill.name, version: to, project: usage.project });
+  const pin = (usage: Usage, to: string | null) =>
+    act("pin", { skill: skill.name, version: to, project: usage.project });
   const canRollBack = skill.origin === "custom" && (shadowed || version !== skill.version);
   if (!canRollBack && usages.length === 0) return null;
   return (
     <Menu trigger={<IconButton compact icon={Ellipsis} label={t("Actions for {name}", { name: label })} />}>
       {canRollBack && (
-        <MenuItem icon={RotateCcw} label={t("Roll back to {version}", { version: label })} onSelect={() => act("rollback", { skill: skill.id, version })} />
+        <MenuItem
+          icon={RotateCcw}
+          label={t("Roll back to {version}", { version: label })}
+          onSelect={() => act("rollback", { skill: skill.id, version })}
+        />
       )}
       {usages.map((usage) =>
         usage.pin === version ? (
-          <MenuItem key={usage.project} icon={PinOff} label={t("Unpin: {scope}", { scope: scopeName(usage) })} onSelect={() => pin(usage, null)} />
+          <MenuItem
+            key={usage.project}
+            icon={PinOff}
+            label={t("Unpin: {scope}", { scope: scopeName(usage) })}
+            onSelect={() => pin(usage, null)}
+          />
         ) : (
-          <MenuItem key={usage.project} icon={Pin} label={t("Pin here: {scope}", { scope: scopeName(usage) })} onSelect={() => pin(usage, version)} />
+          <MenuItem
+            key={usage.project}
+            icon={Pin}
+            label={t("Pin here: {scope}", { scope: scopeName(usage) })}
+            onSelect={() => pin(usage, version)}
+          />
         ),
       )}
     </Menu>
@@ -44,11 +59,18 @@ function Entry(props: EntryProps) {
       <div className="grow">
         <div className="row wrap timeline-title">
           <strong>{versionLabel(entry.version)}</strong>
-          {shadowed && <Badge>{{ builtin: t("built-in"), imported: t("imported"), custom: t("custom") }[entry.origin]}</Badge>}
+          {shadowed && (
+            <Badge>{{ builtin: t("built-in"), imported: t("imported"), custom: t("custom") }[entry.origin]}</Badge>
+          )}
           {usages
             .filter(({ version }) => version === entry.version)
             .map((usage) => (
-              <Badge key={usage.project} tone="accent" icon={usage.pin ? Pin : undefined} title={usage.pin ? t("Pinned") : t("Follows the latest")}>
+              <Badge
+                key={usage.project}
+                tone="accent"
+                icon={usage.pin ? Pin : undefined}
+                title={usage.pin ? t("Pinned") : t("Follows the latest")}
+              >
                 {scopeName(usage)}
               </Badge>
             ))}
@@ -72,9 +94,13 @@ function Comparison({ skill, labels }: { skill: Skill; labels: string[] }) {
   ));
   const choices = (
     <>
-      <Select aria-label={t("Compare from")} value={from} onChange={setFrom}>{options}</Select>
+      <Select aria-label={t("Compare from")} value={from} onChange={setFrom}>
+        {options}
+      </Select>
       <ArrowRight className="faint" />
-      <Select aria-label={t("Compare to")} value={to} onChange={setTo}>{options}</Select>
+      <Select aria-label={t("Compare to")} value={to} onChange={setTo}>
+        {options}
+      </Select>
     </>
   );
   return (
@@ -91,14 +117,22 @@ function Timeline({ skill, history: { versions, shadowed, used_by } }: { skill: 
     <>
       <ol className="timeline" aria-label={t("Versions")}>
         {entries.map((entry) => (
-          <Entry key={`${entry.origin}:${entry.version}:${entry.time}`} skill={skill} entry={entry} usages={used_by} shadowed={shadowed.includes(entry)} />
+          <Entry
+            key={`${entry.origin}:${entry.version}:${entry.time}`}
+            skill={skill}
+            entry={entry}
+            usages={used_by}
+            shadowed={shadowed.includes(entry)}
+          />
         ))}
       </ol>
       {labels.length > 1 ? (
         <Comparison key={labels.join()} skill={skill} labels={labels} />
       ) : (
         <p className="faint">
-          {entries.length === 0 ? t("Publish the draft to make its first version.") : t("Once there is a second version, you can compare them here.")}
+          {entries.length === 0
+            ? t("Publish the draft to make its first version.")
+            : t("Once there is a second version, you can compare them here.")}
         </p>
       )}
     </>
@@ -106,5 +140,9 @@ function Timeline({ skill, history: { versions, shadowed, used_by } }: { skill: 
 }
 
 export function VersionsTab({ skill }: { skill: Skill }) {
-  return <Loaded read={useRead("history", { skill: skill.id })}>{(history) => <Timeline skill={skill} history={history} />}</Loaded>;
+  return (
+    <Loaded read={useRead("history", { skill: skill.id })}>
+      {(history) => <Timeline skill={skill} history={history} />}
+    </Loaded>
+  );
 }

@@ -12,12 +12,19 @@ const OPEN_LINES = 1500;
 const HunkLines = memo(({ hunk }: { hunk: Hunk }) => (
   <div className="hunk selectable">
     {markWords(hunk.lines).map((line) => {
-      const [Text, sign] = line.old === null ? (["ins", "+"] as const) : line.new === null ? (["del", "−"] as const) : (["span", ""] as const);
+      const [Text, sign] =
+        line.old === null
+          ? (["ins", "+"] as const)
+          : line.new === null
+            ? (["del", "−"] as const)
+            : (["span", ""] as const);
       return (
         <div key={`${line.old}:${line.new}`} className="diff-line" data-sign={sign}>
           <span className="diff-number">{line.new ?? line.old}</span>
           <span className="diff-sign">{sign}</span>
-          <Text>{line.spans.map(({ start, text, changed }) => (changed ? <mark key={start}>{text}</mark> : text))}</Text>
+          <Text>
+            {line.spans.map(({ start, text, changed }) => (changed ? <mark key={start}>{text}</mark> : text))}
+          </Text>
         </div>
       );
     })}
@@ -38,7 +45,9 @@ function FileSection({ file, startsOpen }: { file: FileDiff; startsOpen: boolean
         {file.added > 0 && <span className="small good">+{file.added}</span>}
         {file.removed > 0 && <span className="small bad">−{file.removed}</span>}
       </button>
-      {open && file.binary && <p className="card-row faint">{t("This file is not text, so its changes cannot be shown.")}</p>}
+      {open && file.binary && (
+        <p className="card-row faint">{t("This file is not text, so its changes cannot be shown.")}</p>
+      )}
       {open && file.hunks.map((hunk) => <HunkLines key={hunk.header} hunk={hunk} />)}
     </div>
   );

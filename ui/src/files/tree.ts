@@ -19,7 +19,10 @@ export function treeEntries(paths: string[], closed: string[], prefix = "", dept
     ...files.sort(byName).map((path) => entry(path, false)),
     ...[...folders]
       .sort(([a], [b]) => byName(a, b))
-      .flatMap(([path, inside]) => [entry(path, true), ...(closed.includes(path) ? [] : treeEntries(inside, closed, `${path}/`, depth + 1))]),
+      .flatMap(([path, inside]) => [
+        entry(path, true),
+        ...(closed.includes(path) ? [] : treeEntries(inside, closed, `${path}/`, depth + 1)),
+      ]),
   ];
 }
 

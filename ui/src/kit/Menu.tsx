@@ -56,4 +56,6 @@ export function MenuCheck({ checked, staysOpen, onChange, ...item }: CheckProps)
 }
 
 export const MenuLine = () => <Radix.Separator className="menu-line" />;
-export const MenuLabel = ({ text }: { text: string }) => <Radix.Label className="menu-label eyebrow">{text}</Radix.Label>;
+export const MenuLabel = ({ text }: { text: string }) => (
+  <Radix.Label className="menu-label eyebrow">{text}</Radix.Label>
+);

@@ -8,7 +8,13 @@ type Props<Id> = { label: string; choices: Choice<Id>[]; value: Id; onChange: (i
 export const Count = ({ of }: { of: number | undefined }) =>
   of === undefined ? null : <span className="count">{formatNumber(of)}</span>;
 
-export function Tabs<Id extends string>({ label, choices, value, onChange, children }: Props<Id> & { children: ReactNode }) {
+export function Tabs<Id extends string>({
+  label,
+  choices,
+  value,
+  onChange,
+  children,
+}: Props<Id> & { children: ReactNode }) {
   return (
     <Radix.Root className="column grow" value={value} onValueChange={(id) => onChange(id as Id)}>
       <Radix.List className="tabs" aria-label={label}>

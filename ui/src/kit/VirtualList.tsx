@@ -26,7 +26,12 @@ export function VirtualList<T>({ items, estimate, className, ref, children }: Pr
     <div ref={scroller} className={classes("scroll virtual", className)}>
       <div style={{ position: "relative", height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ key, index, start }) => (
-          <div key={key} ref={list.measureElement} data-index={index} style={{ position: "absolute", top: start, width: "100%" }}>
+          <div
+            key={key}
+            ref={list.measureElement}
+            data-index={index}
+            style={{ position: "absolute", top: start, width: "100%" }}
+          >
             {children(items[index] as T, index)}
           </div>
         ))}

@@ -82,7 +82,17 @@ export function Chips({ items, mono }: { items: string[]; mono?: boolean }) {
 }
 
 /** A line of a `dl.facts`. A list is shown as chips, and nothing is shown for an empty value. */
-export function Fact({ label, list, mono, children }: { label: string; list?: string[]; mono?: boolean; children?: ReactNode }) {
+export function Fact({
+  label,
+  list,
+  mono,
+  children,
+}: {
+  label: string;
+  list?: string[];
+  mono?: boolean;
+  children?: ReactNode;
+}) {
   if (!children && !list?.length) return null;
   return (
     <>

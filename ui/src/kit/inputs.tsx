@@ -23,7 +23,9 @@ export function Input({ onChange, className, ...rest }: Controlled<"input">) {
 }
 
 export function TextArea({ onChange, className, ...rest }: Controlled<"textarea">) {
-  return <textarea className={classes("input", className)} onChange={(event) => onChange(event.target.value)} {...rest} />;
+  return (
+    <textarea className={classes("input", className)} onChange={(event) => onChange(event.target.value)} {...rest} />
+  );
 }
 
 export function Select({ onChange, className, ...rest }: Controlled<"select">) {
@@ -35,7 +37,12 @@ export function Select({ onChange, className, ...rest }: Controlled<"select">) {
   );
 }
 
-export function SearchInput({ label, hint, className, ...input }: Controlled<"input"> & { label: string; hint?: string }) {
+export function SearchInput({
+  label,
+  hint,
+  className,
+  ...input
+}: Controlled<"input"> & { label: string; hint?: string }) {
   return (
     <div className={classes("search", className)}>
       <Search />
@@ -49,7 +56,13 @@ export function SearchInput({ label, hint, className, ...input }: Controlled<"in
   );
 }
 
-type CheckboxProps = { label: string; checked: boolean; mixed?: boolean; disabled?: boolean; onChange: (on: boolean) => void };
+type CheckboxProps = {
+  label: string;
+  checked: boolean;
+  mixed?: boolean;
+  disabled?: boolean;
+  onChange: (on: boolean) => void;
+};
 
 export function Checkbox({ label, mixed = false, onChange, ...rest }: CheckboxProps) {
   const box = useRef<HTMLInputElement>(null);

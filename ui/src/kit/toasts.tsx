@@ -62,7 +62,10 @@ function ToastCard({ id, tone, text, body, action }: Shown) {
       </div>
       {body && (
         // Whichever button in the body is pressed answers the toast.
-        <div className="toast-body" onClickCapture={({ target }) => (target as Element).closest("button") && setTimeout(dismiss, 0, id)}>
+        <div
+          className="toast-body"
+          onClickCapture={({ target }) => (target as Element).closest("button") && setTimeout(dismiss, 0, id)}
+        >
           {body}
         </div>
       )}

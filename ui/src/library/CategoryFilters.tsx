@@ -10,11 +10,19 @@ export function CategoryFilters({ library: { all, counts, filter } }: { library:
   const known = useKnownCategories();
   // Every category in the Library is listed, even at zero, so that rows stay put while the user types.
   const used = useMemo(() => new Set(all.map(({ category }) => category)), [all]);
-  const categories = [...new Set([...known, ...[...used].sort()])].filter((id) => used.has(id) || id === filter.category);
+  const categories = [...new Set([...known, ...[...used].sort()])].filter(
+    (id) => used.has(id) || id === filter.category,
+  );
   return (
     <section aria-label={t("Categories")}>
       <h2 className="row eyebrow sidebar-heading">{t("Categories")}</h2>
-      <FilterItem label={t("All")} icon={LayoutGrid} count={counts.anyCategory} on={filter.category === null} onClick={() => narrow({ category: null })} />
+      <FilterItem
+        label={t("All")}
+        icon={LayoutGrid}
+        count={counts.anyCategory}
+        on={filter.category === null}
+        onClick={() => narrow({ category: null })}
+      />
       {categories.map((category) => (
         <FilterItem
           key={category}

@@ -10,7 +10,11 @@ import type { Library } from "./useLibrary";
 export function EmptyList({ library: { filter, searching } }: { library: Library }) {
   if (searching || filter.category || filter.group) {
     return (
-      <Empty icon={SearchX} title={t("No skill matches")} text={t("Try other words or fewer filters, or look for new skills.")}>
+      <Empty
+        icon={SearchX}
+        title={t("No skill matches")}
+        text={t("Try other words or fewer filters, or look for new skills.")}
+      >
         <Button onClick={() => navigate({ filter: NO_FILTER, query: "" })}>{t("Show all skills")}</Button>
         <Button onClick={() => goTo("discover")}>{t("Discover")}</Button>
       </Empty>
@@ -18,13 +22,21 @@ export function EmptyList({ library: { filter, searching } }: { library: Library
   }
   if (filter.installed) {
     return (
-      <Empty icon={Layers} title={t("Nothing is installed")} text={t("Install a skill from the Library, and your agents see it at once.")}>
+      <Empty
+        icon={Layers}
+        title={t("Nothing is installed")}
+        text={t("Install a skill from the Library, and your agents see it at once.")}
+      >
         <Button onClick={() => narrow({ installed: false })}>{t("Open the Library")}</Button>
       </Empty>
     );
   }
   return (
-    <Empty icon={PackagePlus} title={t("The Library is empty")} text={t("Add a source, or drop a folder on this window.")}>
+    <Empty
+      icon={PackagePlus}
+      title={t("The Library is empty")}
+      text={t("Add a source, or drop a folder on this window.")}
+    >
       <Button onClick={() => void addSource()}>{t("Add source")}</Button>
     </Empty>
   );

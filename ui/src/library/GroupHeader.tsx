@@ -14,7 +14,9 @@ export function GroupHeader({ group, skills, collapsed }: GroupRow) {
   const updates = skills.filter((skill) => skill.update_available).length;
   const label = t("Enable all in {group}", { group: group.label });
   const fold = () =>
-    usePreferences.setState(({ collapsedGroups }) => ({ collapsedGroups: toggled(collapsedGroups, [group.id], !collapsed) }));
+    usePreferences.setState(({ collapsedGroups }) => ({
+      collapsedGroups: toggled(collapsedGroups, [group.id], !collapsed),
+    }));
   return (
     <>
       <button type="button" className="row grow" aria-expanded={!collapsed} onClick={fold}>
@@ -28,7 +30,13 @@ export function GroupHeader({ group, skills, collapsed }: GroupRow) {
         )}
       </button>
       {members.length > 0 && (
-        <Switch label={label} title={label} on={enabled === members.length} mixed={enabled > 0 && enabled < members.length} onChange={(on) => switchAll(members, on)} />
+        <Switch
+          label={label}
+          title={label}
+          on={enabled === members.length}
+          mixed={enabled > 0 && enabled < members.length}
+          onChange={(on) => switchAll(members, on)}
+        />
       )}
     </>
   );

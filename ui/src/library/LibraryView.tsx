@@ -94,7 +94,9 @@ export function LibraryView() {
             <DetailPane skill={detailed} library={library} />
           </CrashBoundary>
         ) : (
-          loaded && <Empty icon={Layers} title={t("No skill selected")} text={t("Choose one in the list to read it here.")} />
+          loaded && (
+            <Empty icon={Layers} title={t("No skill selected")} text={t("Choose one in the list to read it here.")} />
+          )
         )}
       </div>
     </>

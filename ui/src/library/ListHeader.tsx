@@ -23,7 +23,12 @@ function leaveSearch(event: KeyboardEvent) {
 
 function FilterChip({ label, onClear }: { label: string; onClear: () => void }) {
   return (
-    <button type="button" className="badge accent filter-chip" aria-label={t("Clear filter: {label}", { label })} onClick={onClear}>
+    <button
+      type="button"
+      className="badge accent filter-chip"
+      aria-label={t("Clear filter: {label}", { label })}
+      onClick={onClear}
+    >
       <span className="clip">{label}</span>
       <X />
     </button>
@@ -59,10 +64,19 @@ export function ListHeader({ library: { counts, filter, groups } }: { library: L
           ))}
         </Menu>
       </div>
-      <SearchInput id="skill-search" label={t("Search skills")} hint="/" value={query} onChange={search} onKeyDown={leaveSearch} />
+      <SearchInput
+        id="skill-search"
+        label={t("Search skills")}
+        hint="/"
+        value={query}
+        onChange={search}
+        onKeyDown={leaveSearch}
+      />
       {(filter.category || group) && (
         <div className="row list-filters">
-          {filter.category && <FilterChip label={categoryLabel(filter.category)} onClear={() => narrow({ category: null })} />}
+          {filter.category && (
+            <FilterChip label={categoryLabel(filter.category)} onClear={() => narrow({ category: null })} />
+          )}
           {group && <FilterChip label={group.label} onClear={() => narrow({ group: null })} />}
         </div>
       )}

@@ -23,7 +23,11 @@ function NewSkillDialog() {
   }
 
   return (
-    <Dialog title={t("New skill")} text={t("It starts as a draft. Agents see it once you publish.")} submit={{ label: t("Create"), disabled: !name.trim(), run: create }}>
+    <Dialog
+      title={t("New skill")}
+      text={t("It starts as a draft. Agents see it once you publish.")}
+      submit={{ label: t("Create"), disabled: !name.trim(), run: create }}
+    >
       <Field label={t("Name")}>
         <Input value={name} onChange={setName} placeholder={t("release-notes")} />
       </Field>

@@ -12,14 +12,19 @@ const NAMES_SHOWN = 40;
 
 function stateOf(skills: Skill[], flag: "enabled" | "global") {
   const count = skills.filter((skill) => skill[flag]).length;
-  return { on: count > 0 && count === skills.length, mixed: count > 0 && count < skills.length, disabled: skills.length === 0 };
+  return {
+    on: count > 0 && count === skills.length,
+    mixed: count > 0 && count < skills.length,
+    disabled: skills.length === 0,
+  };
 }
 
 export function SelectionPane({ skills }: { skills: Skill[] }) {
   const installed = skills.filter((skill) => skill.installed);
   const installable = switchable(skills).filter((skill) => !skill.installed);
   const names = skills.slice(0, NAMES_SHOWN).map(({ name }) => name);
-  if (skills.length > NAMES_SHOWN) names.push(t("and {count} more", { count: formatNumber(skills.length - NAMES_SHOWN) }));
+  if (skills.length > NAMES_SHOWN)
+    names.push(t("and {count} more", { count: formatNumber(skills.length - NAMES_SHOWN) }));
   return (
     <section className="scroll detail" aria-label={t("Selection")}>
       <div className="stack detail-page">
@@ -28,8 +33,16 @@ export function SelectionPane({ skills }: { skills: Skill[] }) {
           <p className="faint">{t("Each action here is one operation, and one Undo takes it back.")}</p>
         </div>
         <div className="row wrap detail-switches">
-          <LabelledSwitch label={t("Enabled")} {...stateOf(switchable(skills), "enabled")} onChange={(on) => switchAll(skills, on)} />
-          <LabelledSwitch label={t("Global")} {...stateOf(installed, "global")} onChange={(on) => act("set_global", { skills: ids(installed), on })} />
+          <LabelledSwitch
+            label={t("Enabled")}
+            {...stateOf(switchable(skills), "enabled")}
+            onChange={(on) => switchAll(skills, on)}
+          />
+          <LabelledSwitch
+            label={t("Global")}
+            {...stateOf(installed, "global")}
+            onChange={(on) => act("set_global", { skills: ids(installed), on })}
+          />
         </div>
         <div className="row wrap">
           {installable.length > 0 && (

@@ -36,7 +36,10 @@ export function SkillList({ rows, cursor, selected, keys, onChoose }: Props) {
     overscan: 8,
     paddingEnd: 8,
     scrollPaddingStart: GROUP_HEIGHT,
-    rangeExtractor: (range) => [...new Set([headerAbove(range.startIndex) ?? range.startIndex, ...defaultRangeExtractor(range)])].sort((a, b) => a - b),
+    rangeExtractor: (range) =>
+      [...new Set([headerAbove(range.startIndex) ?? range.startIndex, ...defaultRangeExtractor(range)])].sort(
+        (a, b) => a - b,
+      ),
   });
   const items = list.getVirtualItems();
   const stuck = headerAbove(list.range?.startIndex ?? 0);
@@ -71,7 +74,10 @@ export function SkillList({ rows, cursor, selected, keys, onChoose }: Props) {
       <div style={{ position: "relative", height: list.getTotalSize() }}>
         {items.map(({ key, index, start, size }) => {
           const row = rows[index] as Row;
-          const style = { height: size, ...(index === stuck ? ({ position: "sticky", top: 0, zIndex: 1 } as const) : { top: start }) };
+          const style = {
+            height: size,
+            ...(index === stuck ? ({ position: "sticky", top: 0, zIndex: 1 } as const) : { top: start }),
+          };
           const isSkill = "skill" in row;
           return (
             // biome-ignore lint/a11y/useKeyWithClickEvents: the grid takes the keys for its rows.

@@ -22,7 +22,9 @@ function Mark({ icon: Icon, tone, label }: { icon: LucideIcon; tone: string; lab
 function Marks({ skill }: { skill: Skill }) {
   return (
     <>
-      {!isUnpublished(skill) && <span className="count row-version">{versionLabel(skill.pinned ?? skill.version)}</span>}
+      {!isUnpublished(skill) && (
+        <span className="count row-version">{versionLabel(skill.pinned ?? skill.version)}</span>
+      )}
       {skill.pinned && <Mark icon={Pin} tone="faint" label={t("Pinned")} />}
       {skill.has_errors && <Mark icon={CircleAlert} tone="bad" label={t("Agents would miss it as it is")} />}
       {skill.findings > 0 && <Mark icon={ShieldAlert} tone="warn" label={t("Its review has hints")} />}
@@ -42,7 +44,14 @@ function Controls({ skill }: { skill: Skill }) {
   if (skill.shadowed_by) return <Badge>{t("shadowed")}</Badge>;
   if (!skill.installed) {
     return (
-      <Button compact look="ghost" className="install" tabIndex={-1} aria-label={t("Install {name}", { name })} onClick={() => act("install", { skills })}>
+      <Button
+        compact
+        look="ghost"
+        className="install"
+        tabIndex={-1}
+        aria-label={t("Install {name}", { name })}
+        onClick={() => act("install", { skills })}
+      >
         {t("Install")}
       </Button>
     );
@@ -59,7 +68,12 @@ function Controls({ skill }: { skill: Skill }) {
         aria-pressed={skill.global}
         onClick={() => act("set_global", { skills, on: !skill.global })}
       />
-      <Switch tabIndex={-1} label={t("Enable {name}", { name })} on={skill.enabled} onChange={(on) => act("set_enabled", { skills, on })} />
+      <Switch
+        tabIndex={-1}
+        label={t("Enable {name}", { name })}
+        on={skill.enabled}
+        onChange={(on) => act("set_enabled", { skills, on })}
+      />
     </>
   );
 }

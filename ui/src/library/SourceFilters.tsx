@@ -1,4 +1,17 @@
-import { Box, Ellipsis, FileArchive, FolderOpen, FolderPlus, GitBranch, Globe, type LucideIcon, Plus, RefreshCw, Trash2, User } from "lucide-react";
+import {
+  Box,
+  Ellipsis,
+  FileArchive,
+  FolderOpen,
+  FolderPlus,
+  GitBranch,
+  Globe,
+  type LucideIcon,
+  Plus,
+  RefreshCw,
+  Trash2,
+  User,
+} from "lucide-react";
 import { useMemo } from "react";
 import { act } from "../actions/act";
 import type { Source, SourceKind } from "../api/bindings";
@@ -12,14 +25,30 @@ import { FilterItem } from "./FilterItem";
 import { type Group, groupOf } from "./filter";
 import type { Library } from "./useLibrary";
 
-const ICONS: Record<SourceKind, LucideIcon> = { local: FolderOpen, git: GitBranch, download: FileArchive, index: Globe, adopted: FolderPlus };
+const ICONS: Record<SourceKind, LucideIcon> = {
+  local: FolderOpen,
+  git: GitBranch,
+  download: FileArchive,
+  index: Globe,
+  adopted: FolderPlus,
+};
 
 export const groupIcon = ({ id, source }: Group) => (source ? ICONS[source.kind] : id === "custom" ? User : Box);
 
 function SourceMenu({ source }: { source: Source }) {
   const remove = async () => (await act("remove_source", { source: source.id })) && narrow({ group: null });
   return (
-    <Menu align="start" trigger={<IconButton compact className="action" icon={Ellipsis} label={t("Actions for {name}", { name: source.label })} />}>
+    <Menu
+      align="start"
+      trigger={
+        <IconButton
+          compact
+          className="action"
+          icon={Ellipsis}
+          label={t("Actions for {name}", { name: source.label })}
+        />
+      }
+    >
       {source.kind !== "adopted" && (
         <>
           <MenuItem icon={RefreshCw} label={t("Check for updates")} onSelect={() => checkUpdates(source)} />

@@ -1,5 +1,19 @@
 import {
-  Atom, BookOpen, ChartColumn, Code, Gem, ListChecks, type LucideIcon, Megaphone, Palette, PenLine, Plug, Server, Shapes, Shield, Tag,
+  Atom,
+  BookOpen,
+  ChartColumn,
+  Code,
+  Gem,
+  ListChecks,
+  type LucideIcon,
+  Megaphone,
+  Palette,
+  PenLine,
+  Plug,
+  Server,
+  Shapes,
+  Shield,
+  Tag,
 } from "lucide-react";
 import type { Skill } from "../api/bindings";
 import { useRead } from "../api/queries";

@@ -20,7 +20,13 @@ export const allGroups = (sources: Source[]): Group[] => [
 /** Applies a filter. Each count is what the list would hold if that choice were made, the other filters staying. */
 export function applyFilter(skills: Skill[], filter: Filter) {
   const shown: Skill[] = [];
-  const counts = { library: 0, installed: 0, anyCategory: 0, categories: new Map<string, number>(), groups: new Map<string, number>() };
+  const counts = {
+    library: 0,
+    installed: 0,
+    anyCategory: 0,
+    categories: new Map<string, number>(),
+    groups: new Map<string, number>(),
+  };
   const add = (tally: Map<string, number>, key: string) => tally.set(key, (tally.get(key) ?? 0) + 1);
   for (const skill of skills) {
     const inTab = skill.installed || !filter.installed;

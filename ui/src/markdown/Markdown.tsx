@@ -10,14 +10,21 @@ import { resolveLink, slugOf } from "./links";
 import "./markdown.css";
 
 /** The file that is shown, so that its relative links and images can be found. */
-export type Place = { skill: string; version: string | null; path: string; files: string[]; openFile: (path: string) => void };
+export type Place = {
+  skill: string;
+  version: string | null;
+  path: string;
+  files: string[];
+  openFile: (path: string) => void;
+};
 
 const PlaceContext = createContext<Place | undefined>(undefined);
 
 function Link({ href = "", children }: ComponentProps<"a">) {
   const place = useContext(PlaceContext);
   const target = resolveLink(href, place?.path ?? "");
-  if (!target || (target.kind === "file" && !place?.files.includes(target.path))) return <span title={href}>{children}</span>;
+  if (!target || (target.kind === "file" && !place?.files.includes(target.path)))
+    return <span title={href}>{children}</span>;
 
   function follow(event: MouseEvent<HTMLElement>) {
     event.preventDefault();
@@ -41,7 +48,8 @@ function Link({ href = "", children }: ComponentProps<"a">) {
 function Picture({ src = "", alt = "" }: ComponentProps<"img">) {
   const place = useContext(PlaceContext);
   const target = resolveLink(src, place?.path ?? "");
-  const own = place && target?.kind === "file" ? { skill: place.skill, version: place.version, path: target.path } : null;
+  const own =
+    place && target?.kind === "file" ? { skill: place.skill, version: place.version, path: target.path } : null;
   const image = useRead("read_file", own).data?.image;
   if (image) return <img src={image} alt={alt} />;
   return (

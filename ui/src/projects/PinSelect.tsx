@@ -8,7 +8,12 @@ type Props = { label: string; skill: string; project: string | null; pin: string
 
 export function PinSelect({ label, skill, project, pin, versions }: Props) {
   return (
-    <Select className="pin-select" aria-label={label} value={pin ?? ""} onChange={(version) => act("pin", { skill, project, version: version || null })}>
+    <Select
+      className="pin-select"
+      aria-label={label}
+      value={pin ?? ""}
+      onChange={(version) => act("pin", { skill, project, version: version || null })}
+    >
       <option value="">{t("Follow latest")}</option>
       {[...new Set([...versions, ...(pin ? [pin] : [])])].map((version) => (
         <option key={version} value={version}>

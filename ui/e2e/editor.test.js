@@ -1,0 +1,175 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { after, before, test } from "node:test";
+import { Key } from "selenium-webdriver";
+import { Desktop } from "./support/desktop.js";
+import { skillText } from "./support/home.js";
+import { becomes } from "./support/until.js";
+
+const desktop = new Desktop();
+const { home } = desktop;
+let window;
+
+before(async () => {
+  window = await (await desktop.start()).begin();
+});
+after(() => desktop.stop());
+
+/** Makes a draft on the command line, opens it in the window, and gives its folder. */
+async function openDraft(name, text = skillText(name, "Keeps notes.", "# Notes")) {
+  const { path } = home.cli("new", name);
+  home.write(`${path}/SKILL.md`, text);
+  await window.command(name);
+  await window.sees(".detail-header", new RegExp(name));
+  await window.click("Edit");
+  await window.sees(".cm-content", /Notes/);
+  return path;
+}
+
+test("a new skill is written, tried, published and rolled back", async () => {
+  const linked = () => home.read(".claude/skills/packing-list/SKILL.md");
+  await window.press(Key.CONTROL, "n");
+  await window.fill("Name", "packing-list");
+  await window.fill("Description", "Lists what to pack for a trip.");
+  await window.confirm("Create");
+  await window.press(Key.CONTROL, Key.ENTER);
+  await window.confirm("Publish v1");
+
+  await window.append("Take an umbrella.");
+  await window.click("Prompt", ".preview");
+  await window.sees(".preview pre", /Take an umbrella/);
+  assert.doesNotMatch(linked(), /umbrella/);
+  await window.click("Try draft");
+  await window.click("Global");
+  await becomes(linked, /umbrella/);
+  await window.click("Trying draft");
+  await window.click("Global");
+  await becomes(() => /umbrella/.test(linked()), false);
+
+  await window.click("Publish");
+  await window.confirm("Publish v2");
+  await window.click("Back to skills");
+  await window.click("Versions");
+  await window.click("Actions for v1");
+  await window.click("Roll back to v1");
+  await window.sees(".timeline li:first-child", /v3/);
+  assert.doesNotMatch(linked(), /umbrella/);
+});
+
+test("outside edits and the command line's changes appear", async () => {
+  const path = await openDraft("outside");
+  home.write(`${path}/SKILL.md`, skillText("outside", "Changed elsewhere.", "# Another editor"));
+  home.write(`${path}/extra.txt`, "More");
+  await window.sees(".cm-content", /Another editor/);
+  await window.sees(".preview h1", /Another editor/);
+  await window.sees(".file-tree", /extra\.txt/);
+  await becomes(() => window.property("Description", "value"), "Changed elsewhere.");
+  home.cli("publish", "outside");
+  await window.sees(".editor-bar", /Same as v1/);
+});
+
+test("an outside edit overwrites no unsaved typing", async () => {
+  const path = await openDraft("clash");
+  // Typing that never pauses is never autosaved, however slow the machine is.
+  await window.append("Mine");
+  await window.script(() => {
+    window.typing = setInterval(() => document.execCommand("insertText", false, "!"), 20);
+  });
+  await window.sees(".cm-content", /Mine!/);
+  home.write(`${path}/SKILL.md`, skillText("clash", "Keeps notes.", "# Theirs"));
+  await window.sees(".editor-text [role=alert]", /changed outside/);
+  await window.script(() => clearInterval(window.typing));
+  await window.sees(".cm-content", /Mine!/);
+  assert.match(home.read(`${path}/SKILL.md`), /Theirs/);
+  await window.click("Keep my text");
+  await becomes(() => home.read(`${path}/SKILL.md`), /Mine!/);
+});
+
+test("typing and the form keep CRLF, comments and unknown keys", async () => {
+  const text = (description, body) =>
+    skillText("crlf", description, body, "# A comment\nvendor: kept\n").replaceAll("\n", "\r\n");
+  const path = await openDraft("crlf", text("Keeps notes.", "# Notes"));
+  await window.append("会议纪要", Key.ENTER);
+  await window.fill("Description", "Keeps minutes.");
+  await window.sees(".cm-content", /description: Keeps minutes\./);
+  await becomes(() => home.read(`${path}/SKILL.md`), text("Keeps minutes.", "# Notes\n会议纪要"));
+  await window.fill("Triggers", "minutes, agenda");
+  await becomes(() => home.cli("show", "crlf").triggers, ["minutes", "agenda"]);
+});
+
+test("files are added, edited, renamed, deleted and brought back", async () => {
+  const path = await openDraft("files");
+  await window.click("New file");
+  await window.fill("Path", "SKILL.md");
+  await window.click("Create");
+  await window.sees(".dialog [role=alert]", /SKILL\.md/);
+  await window.fill("Path", "references/a.md");
+  await window.confirm("Create");
+  await window.sees(".editor-text h2", /references\/a\.md/);
+  await window.append("Remember this.");
+  await window.click("Actions for references/a.md");
+  await window.click("Rename…");
+  await window.fill("Path", "b.md");
+  await window.confirm("Rename");
+  assert.deepEqual([home.read(`${path}/b.md`), home.has(`${path}/references/a.md`)], ["Remember this.", false]);
+
+  await window.click("Actions for b.md");
+  await window.click("Delete");
+  await window.sees(".toast", /Deleted/);
+  assert.equal(home.has(`${path}/b.md`), false);
+  await window.click("Undo", ".toast");
+  await becomes(() => home.read(`${path}/b.md`), "Remember this.");
+});
+
+test("a problem shows at its line, blocks publishing, and is fixed in one click", async () => {
+  const path = await openDraft("misnamed", skillText("other-name", "Keeps notes.", "# Notes"));
+  await window.sees(".text-problems", /other-name.*Line 2/s);
+  await window.sees(".cm-lintRange-error", /other-name/);
+  await window.click("Publish");
+  await window.sees(".dialog .notice", /other-name/);
+  await window.find(".dialog [type=submit]:disabled");
+  await window.confirm("Cancel");
+  await window.click("Fix");
+  await window.gone(".text-problems");
+  await becomes(() => home.read(`${path}/SKILL.md`), /name: misnamed/);
+});
+
+test("the preview scrolls with the text", async () => {
+  const parts = Array.from({ length: 80 }, (_, index) => `## Part ${index}\n\n${"Words. ".repeat(index % 30)}`);
+  await openDraft("long", skillText("long", "Keeps notes.", `# Notes\n\n${parts.join("\n\n")}`));
+  await window.sees(".preview h2", /Part 79/);
+  await window.script(() => document.querySelector(".cm-scroller").scrollTo(0, 3000));
+  const apart = () => {
+    const top = document.querySelector(".preview-page").getBoundingClientRect().top;
+    const first = (css) =>
+      [...document.querySelectorAll(css)].find(
+        (line) => line.getBoundingClientRect().top >= top && /Part/.test(line.textContent),
+      );
+    const [left, right] = [".cm-line", ".preview-page h2"].map((css) => Number(first(css).textContent.match(/\d+/)));
+    return left > 10 && Math.abs(left - right) <= 1;
+  };
+  await becomes(() => window.script(apart), true);
+});
+
+test("a skill's own images show, but raw HTML and remote images do not", async () => {
+  const body = `# Notes\n\n<button id="raw">Raw</button>\n\n![far](${desktop.outsideUrl}/far.png)\n\n![near](dot.png)`;
+  const path = await openDraft("pictures", skillText("pictures", "Keeps notes.", body));
+  fs.copyFileSync(new URL("../../tests/cases/binary-assets/assets/dot.png", import.meta.url), `${path}/dot.png`);
+  const loaded = () =>
+    [...document.querySelectorAll(".preview img")].map((image) => [image.alt, image.naturalWidth > 0]);
+  await becomes(() => window.script(loaded), [["near", true]]);
+  await window.sees(".preview .markdown", /<button id="raw">/);
+  assert.equal(await window.count("#raw"), 0);
+  assert.deepEqual(desktop.requests, []);
+});
+
+test("a discarded draft comes back with Undo", async () => {
+  const path = await openDraft("fleeting");
+  await window.append("Worth keeping.");
+  await window.click("More actions");
+  await window.click("Discard draft");
+  await window.find(".skill-row");
+  assert.equal(home.has(path), false);
+  await window.click("Undo", ".toast");
+  await becomes(() => home.read(`${path}/SKILL.md`), /Worth keeping/);
+});

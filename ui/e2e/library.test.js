@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { after, before, test } from "node:test";
+import { Key } from "selenium-webdriver";
+import { Desktop } from "./support/desktop.js";
+import { becomes } from "./support/until.js";
+
+const desktop = new Desktop();
+const { home } = desktop;
+const linked = (...names) => names.map((name) => home.has(`.claude/skills/${name}`));
+let window;
+
+before(async () => {
+  window = await (await desktop.start()).begin();
+});
+after(() => desktop.stop());
+
+test("a folder from the system's picker is switched by key, by selection and by group", async () => {
+  const names = ["ash", "birch", "cedar"];
+  for (const name of names) home.skill("trees", name, `Tells ${name} from other trees.`, "# Tree");
+  await window.click("Add");
+  await window.click("Import a folder…");
+  await window.pick("Choose a folder of skills", home.path("trees"));
+  await window.confirm("Add 3 to Library");
+  await window.click("trees", ".sidebar");
+  await becomes(window.rows, names);
+
+  await window.select("ash");
+  await window.press(Key.ARROW_DOWN);
+  await window.press(Key.SPACE);
+  await becomes(() => linked(...names), [false, true, false]);
+  await window.press(Key.SHIFT, Key.ARROW_DOWN);
+  await window.sees(".detail", /2 skills selected/);
+  await window.click("Install 1");
+  await becomes(() => linked(...names), [false, true, true]);
+  await window.click("Enable all in trees");
+  await becomes(() => linked(...names), [true, true, true]);
+  await window.click("Enable all in trees");
+  await becomes(() => linked(...names), [false, false, false]);
+  await window.press(Key.CONTROL, "z");
+  await becomes(() => linked(...names), [true, true, true]);
+});
+
+test("an install on the command line shows in the list, the status bar and the prompt", async () => {
+  home.cli("install", "pdf-extract");
+  await window.clickOn(".status-bar button");
+  await window.click("pdf-extract");
+  await becomes(() => window.property("Enable pdf-extract", "aria-checked"), "true");
+
+  await window.click("Prompt", ".sidebar");
+  await window.click("None");
+  await window.click("pdf-extract");
+  await window.fill("Base prompt", "Be brief.");
+  await becomes(() => window.texts(".prompt-part h3"), ["Base prompt", "pdf-extract"]);
+  await becomes(() => window.texts(".prompt-summary li"), home.cli("show", "pdf-extract").required_tools);
+});
+
+test("a link that is deleted outside is reported and mended", async () => {
+  home.cli("install", "translate");
+  fs.unlinkSync(home.path(".claude/skills/translate"));
+  await window.click("1 problem");
+  await window.sees(".dialog", /translate/);
+  await window.click("Mend all");
+  await window.sees(".dialog", /All is in order/);
+  assert.deepEqual(linked("translate"), [true]);
+  await window.confirm("Close");
+});
+
+test("a folder in the way is moved only on request, and Undo puts it back", async () => {
+  const mine = home.write(".claude/skills/fact-check/notes.txt", "Mine");
+  await window.command("fact-check");
+  await window.click("Install fact-check");
+  await window.sees(".dialog", /in the way/);
+  await window.confirm("Cancel");
+  assert.equal(home.read(mine), "Mine");
+  await window.click("Install fact-check");
+  await window.confirm("Move aside and continue");
+  await becomes(() => home.isLink(".claude/skills/fact-check"), true);
+  await window.click("Undo", ".toast:last-child");
+  await becomes(() => [home.isLink(".claude/skills/fact-check"), home.read(mine)], [false, "Mine"]);
+});
+
+test("a skill takes a category, is exported, and is removed", async () => {
+  await window.command("formal-tone");
+  await window.sees(".detail-header", /formal-tone/);
+  await window.clickOn('[title="Choose a category"]');
+  await window.click("Science");
+  await becomes(() => home.cli("show", "formal-tone").category, "science");
+
+  await window.click("More actions");
+  await window.click("Export as a zip…");
+  await window.pick("Export formal-tone", home.path("tone.zip"));
+  await becomes(() => home.read("tone.zip"), /^PK.*formal-tone\/SKILL\.md/s);
+
+  await window.click("More actions");
+  await window.click("Remove from Library");
+  await window.gone('[data-skill="formal-tone"]');
+});
+
+test("an agent's own folder gets links, and then copies", async () => {
+  home.cli("install", "web-research");
+  await window.click("Settings");
+  await window.click("Add a folder");
+  await window.fill("Name", "Helper");
+  await window.fill("Folder for global skills", home.folder("helper"));
+  await window.confirm("Add");
+  await becomes(() => home.isLink("helper/web-research"), true);
+  await window.choose("How Helper gets skills", "Copies");
+  await becomes(() => [home.isLink("helper/web-research"), home.has("helper/web-research/SKILL.md")], [false, true]);
+});
+
+test("every control in every view has a name", async () => {
+  const unnamed = () =>
+    [...document.querySelectorAll("button, input, select, textarea")]
+      .filter((control) => !(control.ariaLabel || control.labels[0]?.textContent || control.textContent))
+      .map((control) => control.outerHTML);
+  for (const view of ["Skills", "Projects", "Prompt", "Activity", "Discover", "Updates", "Settings"]) {
+    await window.click(view, ".sidebar");
+    await window.gone("[aria-busy=true]");
+    assert.deepEqual(await window.script(unnamed), [], view);
+  }
+});

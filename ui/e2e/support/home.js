@@ -1,0 +1,75 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+const built = (name) => path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug", name);
+export const APP = path.resolve(process.env.SKILLYARD_APP ?? built("skillyard-app"));
+const CLI = path.resolve(process.env.SKILLYARD_CLI ?? built("skillyard"));
+
+export const skillText = (name, description, body, header = "") =>
+  `---\nname: ${name}\ndescription: ${description}\n${header}---\n\n${body}\n`;
+
+/** A scratch home with Claude Code's folder in it, and an environment that knows of nothing else. */
+export class Home {
+  root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-")));
+  env = {
+    HOME: this.root,
+    PATH: "/usr/local/bin:/usr/bin:/bin",
+    LANG: "C.UTF-8",
+    NO_AT_BRIDGE: "1",
+    GIT_CONFIG_NOSYSTEM: "1",
+  };
+
+  constructor() {
+    this.folder(".claude");
+  }
+
+  path = (relative) => path.join(this.root, relative);
+  read = (relative) => fs.readFileSync(path.resolve(this.root, relative), "utf8");
+  has = (relative) => fs.existsSync(path.resolve(this.root, relative));
+  isLink = (relative) => fs.lstatSync(this.path(relative)).isSymbolicLink();
+
+  folder(relative) {
+    fs.mkdirSync(this.path(relative), { recursive: true });
+    return this.path(relative);
+  }
+
+  write(relative, content) {
+    const file = path.resolve(this.root, relative);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, content);
+    return file;
+  }
+
+  /** Writes a skill into `parent`, and gives its folder. */
+  skill(parent, name, ...content) {
+    return path.dirname(this.write(`${parent}/${name}/SKILL.md`, skillText(name, ...content)));
+  }
+
+  run(program, ...args) {
+    return execFileSync(program, args, {
+      env: this.env,
+      cwd: this.root,
+      encoding: "utf8",
+      stdio: "pipe",
+      maxBuffer: 1e9,
+      timeout: 120_000,
+    });
+  }
+
+  cli = (...args) => JSON.parse(this.run(CLI, ...args, "--json"));
+
+  /** Commits all that a folder holds, making it a repository first if need be. */
+  commit(relative) {
+    const git = (...args) => this.run("git", "-C", this.path(relative), ...args);
+    git("init", "--initial-branch=main");
+    git("add", "--all");
+    git("-c", "user.name=Test", "-c", "user.email=test@example.org", "commit", "--message=Change skills");
+    return `file://${this.path(relative)}`;
+  }
+
+  remove = () => fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+}

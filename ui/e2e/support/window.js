@@ -1,0 +1,126 @@
+import fs from "node:fs";
+import { Key } from "selenium-webdriver";
+import { becomes, until } from "./until.js";
+
+/** Runs in the page: the usable control with this name, in the open menu or dialog if there is one. */
+function findControl(name, within) {
+  const layers = document.querySelectorAll("[role=menu], [role=dialog]");
+  const scope = within ? document.querySelector(within) : (layers[layers.length - 1] ?? document);
+  const controls =
+    scope?.querySelectorAll("button, input, textarea, select, summary, a, [role^=menuitem], [role=option]") ?? [];
+  const nameOf = (control) => {
+    const label = control.labels?.[0] ?? control;
+    return control.getAttribute("aria-label") ?? (label.querySelector("span")?.textContent || label.textContent).trim();
+  };
+  const usable = (control) => !control.disabled && control.getAttribute("aria-busy") !== "true";
+  return [...controls].find((control) => nameOf(control) === name && usable(control));
+}
+
+/** The real window, used as a person would: by the names of its controls. Every step waits until it can be done. */
+export class Window {
+  constructor(driver, home) {
+    this.driver = driver;
+    this.home = home;
+  }
+
+  script = (code, ...args) => this.driver.executeScript(code, ...args);
+  find = (css) => until(css, () => this.script((css) => document.querySelector(css), css));
+  texts = (css) =>
+    this.script((css) => [...document.querySelectorAll(css)].map((found) => found.innerText.trim()), css);
+  count = async (css) => (await this.texts(css)).length;
+  gone = (css) => becomes(() => this.count(css), 0);
+  sees = (css, pattern) => becomes(async () => (await this.texts(css)).join("\n"), pattern);
+  rows = () => this.script(() => [...document.querySelectorAll(".skill-row")].map((row) => row.dataset.skill));
+
+  #use(name, within, action) {
+    return until(`"${name}"`, async () => {
+      const control = await this.script(findControl, name, within);
+      return control && { result: await action(control) };
+    });
+  }
+
+  click = (name, within) => this.#use(name, within, (control) => control.click());
+  property = async (name, property, within) =>
+    (await this.#use(name, within, (control) => control.getAttribute(property))).result;
+  clickOn = (css) => until(css, async () => (await this.find(css)).click().then(() => true));
+  select = (skill) => this.clickOn(`.skill-row[data-skill="${skill}"] .medium`);
+
+  /** Presses a dialog's button, and waits for the dialog to close. */
+  async confirm(name) {
+    await this.click(name);
+    await this.gone(".dialog");
+  }
+
+  async fill(name, text, within) {
+    await this.#use(name, within, async (field) => {
+      await this.script((field) => (field.focus(), field.select()), field);
+      await field.sendKeys(text || Key.BACK_SPACE);
+    });
+  }
+
+  choose = (name, option, within) =>
+    this.#use(name, within, async (select) => {
+      const found = await this.script(
+        (select, text) => [...select.options].find((one) => one.text === text),
+        select,
+        option,
+      );
+      await found.click();
+    });
+
+  /** Presses the last key while holding the others. */
+  async press(...keys) {
+    const actions = this.driver.actions();
+    for (const key of keys) actions.keyDown(key);
+    for (const key of keys.toReversed()) actions.keyUp(key);
+    await actions.perform();
+  }
+
+  async command(label) {
+    await this.press(Key.CONTROL, "k");
+    await (await this.find(".palette input")).sendKeys(label);
+    await this.sees('.palette [data-selected="true"]', new RegExp(`^${label}`));
+    await this.press(Key.ENTER);
+    await this.gone(".palette");
+  }
+
+  /** Types at the end of the open file. */
+  async append(...keys) {
+    const editor = await this.find(".cm-content");
+    await this.script((editor) => editor.focus(), editor);
+    await this.press(Key.CONTROL, Key.END);
+    await this.driver
+      .switchTo()
+      .activeElement()
+      .sendKeys(...keys);
+  }
+
+  /** Answers the system's own picker. */
+  async pick(title, path) {
+    const xdotool = (...args) => this.home.run("xdotool", ...args).trim();
+    const picker = () => xdotool("search", "--onlyvisible", "--name", title).split("\n")[0];
+    const id = await until(`the picker "${title}"`, picker);
+    xdotool("windowfocus", "--sync", id, "key", "ctrl+l", "ctrl+a", "type", path);
+    // The picker ignores Return until it has looked the path up.
+    await until("the picker to close", () => {
+      try {
+        picker();
+      } catch {
+        return true;
+      }
+      xdotool("key", "Return");
+    });
+  }
+
+  async resize(width, height) {
+    await this.driver.manage().window().setRect({ x: 0, y: 0, width, height });
+    await becomes(() => this.script(() => [innerWidth, innerHeight]), [width, height]);
+  }
+
+  async screenshot(file) {
+    await this.gone("[aria-busy=true]");
+    // Without two frames, the picture can be of the one before.
+    await this.driver.executeAsyncScript((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    fs.writeFileSync(file, await this.driver.takeScreenshot(), "base64");
+  }
+}

@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { markWords } from "./words";
+
+const marked = (before: string, after: string) =>
+  markWords([
+    { old: 1, new: null, text: before },
+    { old: null, new: 1, text: after },
+  ]).map(({ spans }) => spans.map(({ text, changed }) => (changed ? `[${text}]` : text)).join(""));
+
+test("the words that differ are marked", () => {
+  expect(marked("Cite two sources.", "Cite three sources.")).toEqual(["Cite [two] sources.", "Cite [three] sources."]);
+});
+
+test("lines with little in common are left whole", () => {
+  expect(marked("Cite two sources", "Ask before deleting")).toEqual(["Cite two sources", "Ask before deleting"]);
+});

@@ -1,0 +1,94 @@
+import { GitMerge } from "lucide-react";
+import { useState } from "react";
+import { act } from "../actions/act";
+import type { ConflictSides, Draft, Resolution } from "../api/bindings";
+import { useRead } from "../api/queries";
+import { openEditor } from "../app/navigation";
+import { CodeEditor } from "../code/CodeEditor";
+import { MergeEditor } from "../code/MergeEditor";
+import { Button } from "../kit/Button";
+import { Empty } from "../kit/display";
+import { Loaded } from "../kit/Loaded";
+import { t } from "../text/i18n";
+import { toEditorText, toStoredText } from "./lineEndings";
+
+type Props = { draft: Draft; path: string };
+
+function OneSided({ path, sides: { mine, theirs, binary } }: { path: string; sides: ConflictSides }) {
+  const left = mine ?? theirs;
+  if (binary || left === null) {
+    return (
+      <Empty
+        icon={GitMerge}
+        title={t("Both sides changed this file")}
+        text={t("It is not text, so it cannot be merged. Choose one side.")}
+      />
+    );
+  }
+  return (
+    <>
+      <p className="bar slim soft">
+        {mine === null
+          ? t("You deleted this file, and the update changed it to this:")
+          : t("The update deleted this file, which you had changed to this:")}
+      </p>
+      <CodeEditor path={path} value={toEditorText(left)} />
+    </>
+  );
+}
+
+function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: ConflictSides }) {
+  const { mine, theirs } = sides;
+  const [edited, setEdited] = useState<string | null>(null);
+
+  async function resolve(choice: Resolution) {
+    if (await act("resolve", { name, path, with: choice }))
+      openEditor(name, conflicts.find((other) => other !== path) ?? path);
+  }
+
+  return (
+    <>
+      <header className="row wrap conflict-bar">
+        <div className="conflict-text">
+          <h2>{t("Conflict in {path}", { path })}</h2>
+          <p className="faint">{t("You and the update changed the same place. Everything else is merged already.")}</p>
+        </div>
+        <Button onClick={() => resolve("mine")}>{t("Keep mine")}</Button>
+        <Button onClick={() => resolve("theirs")}>{t("Take theirs")}</Button>
+        {mine !== null && theirs !== null && (
+          <Button
+            look="primary"
+            disabled={edited === null}
+            onClick={() => resolve({ text: toStoredText(edited ?? "", mine) })}
+          >
+            {t("Use my edit")}
+          </Button>
+        )}
+      </header>
+      {mine === null || theirs === null ? (
+        <OneSided path={path} sides={sides} />
+      ) : (
+        <>
+          <div className="bar slim merge-heads">
+            <h3 className="grow clip accent">
+              {t("Mine")} <span className="eyebrow">{t("Edit it here")}</span>
+            </h3>
+            <h3 className="grow clip warn">
+              {t("Theirs")} <span className="eyebrow">{t("From the update")}</span>
+            </h3>
+          </div>
+          <MergeEditor path={path} mine={toEditorText(mine)} theirs={toEditorText(theirs)} onChange={setEdited} />
+        </>
+      )}
+    </>
+  );
+}
+
+export function ConflictView({ draft, path }: Props) {
+  const read = useRead("conflict", { name: draft.name, path });
+  return (
+    <section className="column grow" aria-label={t("Merge")}>
+      <Loaded read={read}>{(sides) => <Resolver draft={draft} path={path} sides={sides} />}</Loaded>
+    </section>
+  );
+}

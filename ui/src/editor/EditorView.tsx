@@ -1,0 +1,74 @@
+import { useMemo } from "react";
+import { useStore } from "zustand";
+import type { Draft } from "../api/bindings";
+import { useRead } from "../api/queries";
+import { useKeys } from "../app/keys";
+import { Loaded } from "../kit/Loaded";
+import { Pane } from "../kit/Pane";
+import { useSettled } from "../kit/useSettled";
+import { openPublish } from "../publish/PublishDialog";
+import { t } from "../text/i18n";
+import { unsavedFiles, useBuffer } from "./buffers";
+import { ConflictView } from "./ConflictView";
+import { DraftFiles } from "./DraftFiles";
+import { EditorBar } from "./EditorBar";
+import { FileEditor } from "./FileEditor";
+import { HeaderForm } from "./HeaderForm";
+import "./editor.css";
+
+function Workspace({ draft, wanted }: { draft: Draft; wanted: string }) {
+  const { name, conflicts } = draft;
+  const files = useMemo(
+    () => draft.files.filter(({ change }) => change !== "removed").map(({ path }) => path),
+    [draft.files],
+  );
+  // A file that is deleted outside stays open while it holds unsaved typing.
+  const exists =
+    [...files, ...conflicts].includes(wanted) ||
+    unsavedFiles().some((file) => file.name === name && file.path === wanted);
+  const path = exists ? wanted : "SKILL.md";
+
+  const skillFile = useBuffer(name, "SKILL.md");
+  const text = useSettled(
+    useStore(skillFile.store, (state) => (state.stored ? state.text : null)),
+    40,
+  );
+  const checked = useRead("check_text", text === null ? null : { name, text, files }, { keep: true }).data;
+
+  return (
+    <div className="columns grow">
+      <Pane
+        id="draft-files"
+        label={t("Files and frontmatter")}
+        className="editor-side"
+        initial="clamp(200px, 16vw, 288px)"
+        min={176}
+      >
+        <DraftFiles draft={draft} files={files} current={path} />
+        <HeaderForm buffer={skillFile} checked={checked} locked={conflicts.includes("SKILL.md")} />
+      </Pane>
+      {conflicts.includes(path) ? (
+        <ConflictView key={path} draft={draft} path={path} />
+      ) : (
+        <FileEditor
+          key={path}
+          name={name}
+          path={path}
+          files={files}
+          checked={path === "SKILL.md" ? checked : undefined}
+        />
+      )}
+    </div>
+  );
+}
+
+export function EditorView({ name, path }: { name: string; path: string }) {
+  const read = useRead("draft", { name });
+  useKeys({ "mod+enter": () => openPublish(name) });
+  return (
+    <section className="column grow" aria-label={t("Editor")}>
+      <EditorBar name={name} draft={read.error ? undefined : read.data} />
+      <Loaded read={read}>{(draft) => <Workspace draft={draft} wanted={path} />}</Loaded>
+    </section>
+  );
+}

@@ -1,0 +1,78 @@
+import { type Ref, useDeferredValue, useImperativeHandle, useLayoutEffect, useRef, useState } from "react";
+import type { CheckedText } from "../api/bindings";
+import type { ScrollPosition } from "../code/CodeEditor";
+import { Pane } from "../kit/Pane";
+import { Segmented } from "../kit/Tabs";
+import { Markdown, type Place } from "../markdown/Markdown";
+import { t } from "../text/i18n";
+import { offsetForLine } from "./scrollAlong";
+
+export type PreviewHandle = { follow: (position: ScrollPosition) => void };
+
+type Props = { place: Place; checked: CheckedText | undefined; text: string; ref: Ref<PreviewHandle> };
+
+const TOP_MARGIN = 16;
+
+function scrollAlong(page: HTMLElement, { line, share }: ScrollPosition, firstLine: number) {
+  const origin = page.getBoundingClientRect().top - page.scrollTop + TOP_MARGIN;
+  const blocks = page.querySelectorAll<HTMLElement>(".markdown > [data-line], li[data-line], tr[data-line]");
+  const anchors = [...blocks].map((block) => ({
+    line: Number(block.dataset.line) + firstLine - 1,
+    top: block.getBoundingClientRect().top - origin,
+  }));
+  const end = page.scrollHeight - page.clientHeight;
+  const aligned = anchors.length > 0 ? offsetForLine([{ line: 1, top: 0 }, ...anchors], line) : share * end;
+  // Near the bottom, reaching the end together matters more than keeping the top lines level.
+  const pull = Math.max(0, share - 0.8) * 5;
+  page.scrollTop = aligned + (end - aligned) * pull;
+}
+
+export function Preview({ place, checked, text, ref }: Props) {
+  const [mode, setMode] = useState<"page" | "prompt">("page");
+  const page = useRef<HTMLDivElement>(null);
+  const position = useRef<ScrollPosition>({ line: 1, share: 0 });
+  const body = useDeferredValue(checked?.body ?? text);
+  const fields = checked?.fields;
+
+  function follow(next: ScrollPosition) {
+    position.current = next;
+    if (page.current) scrollAlong(page.current, next, checked?.body_line ?? 1);
+  }
+  useImperativeHandle(ref, () => ({ follow }));
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new layout needs the position found again.
+  useLayoutEffect(() => follow(position.current), [body, mode]);
+
+  return (
+    <Pane id="preview" label={t("Preview")} className="preview" initial="40%" min={220} fromEnd>
+      <header className="bar slim">
+        <h2 className="eyebrow grow">{t("Preview")}</h2>
+        {checked && (
+          <Segmented
+            label={t("Preview as")}
+            value={mode}
+            onChange={setMode}
+            choices={[
+              { id: "page", label: t("Page") },
+              { id: "prompt", label: t("Prompt") },
+            ]}
+          />
+        )}
+      </header>
+      <div ref={page} className="scroll grow preview-page">
+        {checked && mode === "prompt" ? (
+          <pre className="plain-text selectable soft">{checked.prompt}</pre>
+        ) : (
+          <>
+            {fields && (
+              <div className="preview-card selectable">
+                <strong>{fields.title || fields.name}</strong>
+                <p className="soft">{fields.description}</p>
+              </div>
+            )}
+            <Markdown text={body} place={place} />
+          </>
+        )}
+      </div>
+    </Pane>
+  );
+}

@@ -1,0 +1,117 @@
+import { ArrowRight, Folder, Globe, Layers2, Pin } from "lucide-react";
+import { useState } from "react";
+import { act } from "../actions/act";
+import { ProblemList } from "../actions/ProblemList";
+import { useRefusal } from "../actions/useRefusal";
+import type { PublishPreview, Usage } from "../api/bindings";
+import { queryClient, useRead } from "../api/queries";
+import { openEditor, pointAt } from "../app/navigation";
+import { DiffView } from "../diff/DiffView";
+import { saveAll, unsavedFiles, warnOfUnsaved } from "../editor/buffers";
+import { Button } from "../kit/Button";
+import { Dialog } from "../kit/Dialog";
+import { openDialog, useCloseDialog } from "../kit/dialogs";
+import { Notice, Section } from "../kit/display";
+import { Field, TextArea } from "../kit/inputs";
+import { Loaded } from "../kit/Loaded";
+import { scopeName } from "../projects/usage";
+import { shortcut, versionLabel } from "../text/format";
+import { t } from "../text/i18n";
+import "./publish.css";
+
+export async function openPublish(name: string) {
+  await saveAll();
+  const unsaved = unsavedFiles().find((file) => file.name === name);
+  if (unsaved) return warnOfUnsaved(unsaved);
+  queryClient.removeQueries({ queryKey: ["preview_publish"] });
+  openDialog(<PublishDialog name={name} />);
+}
+
+/** Without `to`, they stay where they are. */
+function Scopes({ title, usages, to }: { title: string; usages: Usage[]; to?: string }) {
+  if (usages.length === 0) return null;
+  return (
+    <section className="field" aria-label={title}>
+      <span>{title}</span>
+      <ul>
+        {usages.map((usage) => (
+          <li key={usage.project} className="row publish-scope" title={usage.project ?? undefined}>
+            {usage.project ? <Folder /> : <Globe />}
+            <span className="clip grow">{scopeName(usage)}</span>
+            <span className="row count">
+              {!to && usage.pin && <Pin />}
+              {usage.version && usage.version !== to && versionLabel(usage.version)}
+              {to && <ArrowRight />}
+              {to && <span className="accent medium">{versionLabel(to)}</span>}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Changes({ preview: { name, problems, diff } }: { preview: PublishPreview }) {
+  const close = useCloseDialog();
+  const conflicts = useRead("draft", { name }).data?.conflicts;
+  function mend() {
+    close();
+    openEditor(name, conflicts?.[0]);
+  }
+  return (
+    <div className="scroll grow">
+      <div className="stack publish-changes">
+        <ProblemList
+          problems={problems}
+          action={({ severity }) =>
+            severity === "error" && (
+              <Button compact onClick={mend}>
+                {t("Open the editor")}
+              </Button>
+            )
+          }
+        />
+        <Section title={diff.from ? t("Changes since {version}", { version: versionLabel(diff.from) }) : t("Files")}>
+          <DiffView diff={diff} />
+        </Section>
+      </div>
+    </div>
+  );
+}
+
+function PublishDialog({ name }: { name: string }) {
+  const read = useRead("preview_publish", { name });
+  const preview = read.error ? undefined : read.data;
+  const [notes, setNotes] = useState("");
+  const { refusal, onRefusal } = useRefusal();
+  const blocked = !preview || preview.problems.some(({ severity }) => severity === "error");
+  const run = async () => (await act("publish", { name, notes, tree: preview?.tree }, { onRefusal })) && pointAt(name);
+  const label = preview ? t("Publish {version}", { version: versionLabel(preview.version) }) : t("Publish");
+
+  return (
+    <Dialog
+      size="large"
+      flush
+      title={t("Publish {name}", { name })}
+      aside={!blocked && <kbd>{shortcut("↵")}</kbd>}
+      submit={{ label, disabled: blocked, run }}
+    >
+      <div className="stack scroll publish-side">
+        <Field label={t("Notes")}>
+          <TextArea rows={5} value={notes} onChange={setNotes} placeholder={t("What changed, and why")} />
+        </Field>
+        {refusal}
+        {preview && (
+          <>
+            <Scopes title={t("Will move")} usages={preview.moves} to={preview.version} />
+            <Scopes title={t("Will stay")} usages={preview.stays} />
+            {preview.shadows && (
+              <Notice icon={Layers2}>{t("Your version will shadow the original, which stays in the Library.")}</Notice>
+            )}
+          </>
+        )}
+      </div>
+      <Loaded read={read}>{(answer) => <Changes preview={answer} />}</Loaded>
+    </Dialog>
+  );
+}

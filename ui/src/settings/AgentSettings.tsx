@@ -1,0 +1,68 @@
+import { FolderPlus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { act } from "../actions/act";
+import type { Agent } from "../api/bindings";
+import { Button, IconButton } from "../kit/Button";
+import { openDialog } from "../kit/dialogs";
+import { Disclosure, Section } from "../kit/display";
+import { SearchInput, Select } from "../kit/inputs";
+import { toggled } from "../kit/toggled";
+import { matches } from "../text/format";
+import { plural, t } from "../text/i18n";
+import { AddAgentDialog } from "./AddAgentDialog";
+import { AgentRow } from "./AgentRow";
+
+export function AgentSettings({ agents }: { agents: Agent[] }) {
+  const [filter, setFilter] = useState("");
+  const chosen = agents.filter((agent) => agent.chosen).map(({ id }) => id);
+  const isNear = (agent: Agent) => agent.chosen || agent.detected || agent.custom;
+  const others = agents.filter((agent) => !isNear(agent));
+
+  const row = (agent: Agent) => (
+    <AgentRow
+      key={agent.id}
+      agent={agent}
+      chosen={chosen}
+      onChange={(on) => act("choose_agents", { agents: toggled(chosen, [agent.id], on) })}
+    >
+      {agent.custom && (
+        <IconButton
+          icon={Trash2}
+          label={t("Remove {name}", { name: agent.name })}
+          onClick={() => act("remove_agent", { agent: agent.id })}
+        />
+      )}
+      {isNear(agent) && (
+        <Select
+          aria-label={t("How {name} gets skills", { name: agent.name })}
+          title={t("Choose copies for an agent that cannot follow links.")}
+          value={agent.copies ? "copies" : "links"}
+          onChange={(way) => act("set_agent_copies", { agent: agent.id, on: way === "copies" })}
+        >
+          <option value="links">{t("Links")}</option>
+          <option value="copies">{t("Copies")}</option>
+        </Select>
+      )}
+    </AgentRow>
+  );
+
+  return (
+    <Section
+      title={t("Agents")}
+      text={t("Skills go to the ticked agents, unless a skill has its own choice.")}
+      actions={
+        <Button icon={FolderPlus} onClick={() => openDialog(<AddAgentDialog />)}>
+          {t("Add a folder")}
+        </Button>
+      }
+    >
+      <ul className="card">{agents.filter(isNear).map(row)}</ul>
+      <Disclosure summary={plural(others.length, "{count} more agent", "{count} more agents")}>
+        <div className="stack tight">
+          <SearchInput label={t("Filter agents")} value={filter} onChange={setFilter} />
+          <ul className="card">{others.filter(({ name, id }) => matches(filter, name, id)).map(row)}</ul>
+        </div>
+      </Disclosure>
+    </Section>
+  );
+}

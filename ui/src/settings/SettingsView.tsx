@@ -1,0 +1,45 @@
+import { useRead } from "../api/queries";
+import { Fact, Section } from "../kit/display";
+import { Loaded } from "../kit/Loaded";
+import { useShortPath } from "../kit/Path";
+import { usePreferences } from "../kit/preferences";
+import { Segmented } from "../kit/Tabs";
+import { t } from "../text/i18n";
+import { AgentSettings } from "./AgentSettings";
+
+export function SettingsView() {
+  const read = useRead("agents", {});
+  const overview = useRead("overview", {}).data;
+  const short = useShortPath();
+  const themes = (
+    <Segmented
+      label={t("Appearance")}
+      value={usePreferences((preferences) => preferences.theme)}
+      onChange={(theme) => usePreferences.setState({ theme })}
+      choices={[
+        { id: "system", label: t("System") },
+        { id: "light", label: t("Light") },
+        { id: "dark", label: t("Dark") },
+      ]}
+    />
+  );
+  return (
+    <section className="column grow" aria-label={t("Settings")}>
+      <header className="bar">
+        <h1>{t("Settings")}</h1>
+      </header>
+      <div className="scroll grow">
+        <div className="page stack loose">
+          <Loaded read={read}>{({ agents }) => <AgentSettings agents={agents} />}</Loaded>
+          <Section title={t("Appearance")} text={t("Light or dark, or as your system is set.")} actions={themes} />
+          <Section title={t("About")}>
+            <dl className="facts">
+              <Fact label={t("Version")}>{overview?.version}</Fact>
+              <Fact label={t("Library folder")}>{overview && short(overview.home)}</Fact>
+            </dl>
+          </Section>
+        </div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,49 @@
+import { useEffect, useEffectEvent } from "react";
+import { ProblemList, ProblemNotice } from "../actions/ProblemList";
+import type { Source } from "../api/bindings";
+import { call } from "../api/call";
+import { refresh } from "../api/queries";
+import { useTask } from "../api/useTask";
+import { goTo } from "../app/navigation";
+import { Dialog } from "../kit/Dialog";
+import { openDialog, useCloseDialog } from "../kit/dialogs";
+import { TaskProgress } from "../kit/TaskProgress";
+import { toast } from "../kit/toasts";
+import { plural, t } from "../text/i18n";
+
+/** Checks one source, or without one all. */
+export const checkUpdates = (source?: Source) => openDialog(<CheckDialog source={source} />);
+
+function CheckDialog({ source }: { source?: Source }) {
+  const task = useTask();
+  const close = useCloseDialog();
+
+  const check = useEffectEvent(async () => {
+    const answer = await task.run((options) => call("check_updates", { sources: source ? [source.id] : [] }, options));
+    if (!answer) return;
+    const { updates, problems } = answer;
+    await refresh();
+    close();
+    if (updates.length > 0) goTo("updates");
+    if (problems.length > 0)
+      toast({ tone: "warn", text: t("Not everything could be checked"), body: <ProblemList problems={problems} /> });
+    else
+      toast({
+        tone: "good",
+        text:
+          updates.length > 0
+            ? plural(updates.length, "Found {count} update", "Found {count} updates")
+            : t("No updates were found"),
+      });
+  });
+  useEffect(() => void check(), []);
+
+  return (
+    <Dialog
+      title={source ? t("Checking {source}", { source: source.label }) : t("Checking all sources")}
+      text={t("Nothing changes until you apply an update.")}
+    >
+      {task.problem ? <ProblemNotice problem={task.problem} /> : <TaskProgress task={{ ...task, cancel: close }} />}
+    </Dialog>
+  );
+}

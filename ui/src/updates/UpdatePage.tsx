@@ -1,0 +1,66 @@
+import { FolderInput, GitMerge, Pin, Unlink } from "lucide-react";
+import type { AvailableUpdate } from "../api/bindings";
+import { useRead } from "../api/queries";
+import { DiffView } from "../diff/DiffView";
+import { Button } from "../kit/Button";
+import { Notice, Section } from "../kit/display";
+import { Loaded } from "../kit/Loaded";
+import { Findings } from "../sources/ReviewReport";
+import { formatList } from "../text/format";
+import { t } from "../text/i18n";
+import { applyUpdates } from "./apply";
+
+function Changes({ skill }: { skill: string }) {
+  const read = useRead("diff", { skill, to: "update" });
+  return (
+    <Section title={t("Changes")}>
+      <Loaded read={read}>{(diff) => <DiffView diff={diff} />}</Loaded>
+    </Section>
+  );
+}
+
+export function UpdatePage({ update }: { update: AvailableUpdate }) {
+  const { id, name, from, to, moved_to, merges, pinned, new_findings } = update;
+  return (
+    <section className="column grow" aria-label={t("Update of {name}", { name })}>
+      <header className="bar">
+        <h1 className="clip">{name}</h1>
+        <span className="clip grow faint small">{to && `${from} → ${to}`}</span>
+        <Button look="primary" onClick={() => applyUpdates([update])}>
+          {to ? t("Apply update") : t("Keep and mark it")}
+        </Button>
+      </header>
+      <div className="scroll grow">
+        <div className="page stack">
+          <div className="stack tight skill-notices">
+            {to === null && (
+              <Notice tone="warn" icon={Unlink}>
+                {t("It was deleted from its source. Your copy is kept.")}
+              </Notice>
+            )}
+            {merges && (
+              <Notice tone="accent" icon={GitMerge}>
+                {t("Your own version is based on it. The changes are merged into your draft, for you to publish.")}
+              </Notice>
+            )}
+            {moved_to && (
+              <Notice icon={FolderInput}>{t("It moved to {path} in its source.", { path: moved_to })}</Notice>
+            )}
+            {pinned.length > 0 && (
+              <Notice icon={Pin}>{t("Pinned, so not moved: {projects}", { projects: formatList(pinned) })}</Notice>
+            )}
+          </div>
+          {new_findings.length > 0 && (
+            <Section
+              title={t("New review hints")}
+              text={t("These are hints, not a verdict: read the lines and judge for yourself.")}
+            >
+              <Findings findings={new_findings} />
+            </Section>
+          )}
+          {to && <Changes skill={id} />}
+        </div>
+      </div>
+    </section>
+  );
+}
