@@ -49,10 +49,7 @@ test("a git source is reviewed and chosen from, a taken name gets an alias, and 
   await window.confirm("Add and install");
   assert.deepEqual([home.has(".claude/skills/sowing"), home.has(".claude/skills/weeding")], [true, false]);
 
-  // A virtual display has no file manager to drag from, so this sends the event that a drop causes.
-  const paths = [home.skill("farm", "sowing", "Says when to sow wheat.", "# Sow in autumn")];
-  const drop = { event: "tauri://drag-drop", payload: { paths, position: { x: 0, y: 0 } } };
-  await window.script((drop) => window.__TAURI_INTERNALS__.invoke("plugin:event|emit", drop), drop);
+  await scan(window, home.skill("farm", "sowing", "Says when to sow wheat.", "# Sow in autumn"));
   await window.click("Add and install");
   await window.fill("Install under another name", "sowing-wheat");
   await window.confirm("Use this name");

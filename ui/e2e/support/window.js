@@ -26,7 +26,7 @@ export class Window {
   script = (code, ...args) => this.driver.executeScript(code, ...args);
   find = (css) => until(css, () => this.script((css) => document.querySelector(css), css));
   texts = (css) =>
-    this.script((css) => [...document.querySelectorAll(css)].map((found) => found.innerText.trim()), css);
+    this.script((css) => [...document.querySelectorAll(css)].map((found) => found.textContent.trim()), css);
   count = async (css) => (await this.texts(css)).length;
   gone = (css) => becomes(() => this.count(css), 0);
   sees = (css, pattern) => becomes(async () => (await this.texts(css)).join("\n"), pattern);
@@ -53,7 +53,10 @@ export class Window {
 
   async fill(name, text, within) {
     await this.#use(name, within, async (field) => {
-      await this.script((field) => (field.focus(), field.select()), field);
+      await this.script((field) => {
+        field.focus();
+        field.select();
+      }, field);
       await field.sendKeys(text || Key.BACK_SPACE);
     });
   }

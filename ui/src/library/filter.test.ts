@@ -7,7 +7,7 @@ const skills = [
   { id: "2", name: "pdf", category: "data", origin: "custom", installed: true },
   { id: "3", name: "csv", category: "data", origin: "imported", source_id: "acme", installed: true },
   { id: "4", name: "tone", category: "writing", origin: "imported", source_id: "acme", installed: false },
-] as Skill[];
+] as Partial<Skill>[] as Skill[];
 
 test("filters combine, and each count leaves out its own filter", () => {
   const { shown, counts } = applyFilter(skills, { installed: false, category: "data", group: "source:acme" });
