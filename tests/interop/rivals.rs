@@ -63,8 +63,10 @@ fn from_the_skills_cli_with_a_folder() {
 #[ignore = "needs the tools of `make interop`"]
 fn from_the_skills_cli_with_a_git_repository() {
     let (user, upstream) = user_with_upstream();
-    rival(&user, "", &format!("skills add file://{upstream} -g -a claude-code codex -s rota -y"));
-    adopts_with_its_source(&user, ".claude/skills", &format!("file://{upstream}"));
+    // In a project, because a global install from a file URL records no source.
+    user.project("app");
+    rival(&user, "app", &format!("skills add file://{upstream} -a claude-code codex -s rota -y"));
+    adopts_with_its_source(&user, "app/.claude/skills", &format!("file://{upstream}"));
 }
 
 #[test]
