@@ -131,6 +131,10 @@ impl Roster {
         self.agents.iter().filter(|agent| ids.contains(&agent.id))
     }
 
+    pub fn titles(&self, ids: &[String]) -> String {
+        self.chosen(ids).map(|agent| agent.title.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
     /// Checked ids, each once. The start of an id is enough if only one agent has it: `claude`, `gemini`.
     pub fn checked(&self, typed: &[String]) -> Result<Vec<String>> {
         let mut ids = Vec::new();

@@ -112,6 +112,10 @@ impl Yard {
         Ok(own.or_else(|| draft.base.clone().map(|Base { label, tree, .. }| Head { label, tree })))
     }
 
+    pub(crate) fn is_global(&self, install: &Install) -> Result<bool> {
+        Ok(install.global || self.holder(&install.name)?.map_or(Ok(false), |holder| self.is_core(&holder))?)
+    }
+
     pub(crate) fn is_core(&self, entry: &Entry) -> Result<bool> {
         if let Some(chosen) = self.state.get::<Category>(&entry.name)? {
             return Ok(chosen.category == CORE);

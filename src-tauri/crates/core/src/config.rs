@@ -84,8 +84,8 @@ impl Config {
     /// An unused place to keep what is now at `original`.
     pub(crate) fn backup_for(&self, original: &Path) -> PathBuf {
         let name = original.file_name().unwrap_or_default();
-        let mark = git2::Oid::hash_object(git2::ObjectType::Blob, original.as_os_str().as_encoded_bytes());
-        let mark = mark.map(|id| id.to_string()[..8].to_owned()).unwrap_or_default();
+        let mark = crate::repo::hash(original.as_os_str().as_encoded_bytes());
+        let mark = mark.map(|id| id[..8].to_owned()).unwrap_or_default();
         let mut folder = self.home.join("backups").join(format!("{}-{mark}", (self.clock)()));
         while folder.exists() {
             folder.as_mut_os_string().push("+");

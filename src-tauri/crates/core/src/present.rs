@@ -44,11 +44,17 @@ pub fn fields(skill: &skillyard_skill::Skill) -> Fields {
     }
 }
 
-impl Offer {
-    /// An update or an undo since the check makes it stale.
-    pub fn is_current(&self, entry: &Entry) -> bool {
-        entry.tree() == Some(&self.from) && (self.to.is_some() || !entry.gone_upstream)
-    }
+/// Shows `skill` as a card describes it. A category that the user chose stays.
+pub fn describe(skill: &mut Skill, card: Card) {
+    let Card { title, description, icon, declared_version, triggers, required_tools, has_errors, findings, .. } = card;
+    let (category, category_inferred) = match skill.category_chosen {
+        true => (skill.category.clone(), false),
+        false => (card.category, card.category_inferred),
+    };
+    *skill = Skill {
+        title, description, icon, category, category_inferred, declared_version, triggers, required_tools, has_errors, findings,
+        ..skill.clone()
+    };
 }
 
 impl Yard {

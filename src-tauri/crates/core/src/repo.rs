@@ -23,6 +23,11 @@ const MAX_BYTES: u64 = 500 * 1024 * 1024;
 /// A path, the id of what goes there, and its mode.
 pub type Graft = (String, String, i32);
 
+/// The id that these bytes have, or would have, in the repository.
+pub fn hash(bytes: &[u8]) -> Result<String> {
+    Ok(Oid::hash_object(ObjectType::Blob, bytes)?.to_string())
+}
+
 pub struct Repo(Repository);
 
 impl Repo {
@@ -96,7 +101,7 @@ impl Repo {
             files.insert(SKILL_FILE.to_owned(), blob);
         }
         let Some(blob) = files.get_mut(SKILL_FILE) else {
-            refuse!("no_skill_file", "There is no SKILL.md.", "Add one: it is what makes a folder a skill.");
+            return Err(crate::health::no_skill_file().into());
         };
         let reading = skillyard_skill::read(&self.read(&blob.id)?, fallback_name)?;
         if let Some(text) = reading.repaired.as_ref().filter(|text| text.len() as u64 <= MAX_SKILL_FILE_BYTES) {

@@ -4,7 +4,7 @@ use crate::api::{Phase, Problem, Skipped};
 use crate::files::{self, is_within, resolve};
 use crate::repo::Repo;
 use crate::state::Source;
-use crate::{Call, Result};
+use crate::{Call, Config, Options, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use skillyard_fetch::{Context, Fetched, Location};
@@ -30,6 +30,8 @@ pub struct Candidate {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Scanned {
     pub source: Source,
+    /// The part of the source that was read; empty for all of it.
+    pub start: String,
     pub candidates: Vec<Candidate>,
     pub skipped: Vec<Skipped>,
     /// The skills that the source string itself asked for.
@@ -56,23 +58,22 @@ fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
 
-fn is_markdown(path: &str) -> bool {
+pub fn is_markdown(path: &str) -> bool {
     Path::new(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("md") || it.eq_ignore_ascii_case("markdown"))
 }
 
-impl Call<'_> {
-    pub(crate) fn with_network<T>(&self, work: impl FnOnce(&Context) -> Result<T, skillyard_fetch::Error>) -> Result<T> {
-        let options = self.options;
-        Ok(work(&Context {
-            home: &self.config.user_home,
-            cwd: &self.config.cwd,
-            env: &self.config.env,
-            scratch: &self.config.scratch(),
-            progress: &|done, total| options.report(Phase::Fetching, done, total),
-            cancelled: &options.cancelled,
-        })?)
-    }
+pub fn with_network<T>(config: &Config, options: &Options, work: impl FnOnce(&Context) -> Result<T, skillyard_fetch::Error>) -> Result<T> {
+    Ok(work(&Context {
+        home: &config.user_home,
+        cwd: &config.cwd,
+        env: &config.env,
+        scratch: &config.scratch(),
+        progress: &|done, total| options.report(Phase::Fetching, done, total),
+        cancelled: &options.cancelled,
+    })?)
+}
 
+impl Call<'_> {
     /// Reads the skills at or under `start`, a path in what was fetched.
     pub(crate) fn scan(&self, fetched: &Fetched, start: &str) -> Result<Scanned> {
         let (mut candidates, mut skipped) = if fetched.root.is_file() {
@@ -86,7 +87,7 @@ impl Call<'_> {
         }
         skipped.extend(fetched.notes.iter().cloned().map(|(path, reason)| Skipped { path, reason }));
         let source = source_at(fetched.location.clone(), fetched.commit.clone());
-        Ok(Scanned { source, candidates, skipped, asked_for: fetched.skills.clone() })
+        Ok(Scanned { source, start: start.to_owned(), candidates, skipped, asked_for: fetched.skills.clone() })
     }
 
     /// A `SKILL.md` brings its folder along if that is plainly the skill's, and not, say, Downloads.

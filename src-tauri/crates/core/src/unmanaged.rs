@@ -8,6 +8,7 @@ use crate::provenance::{self, Provenance};
 use crate::scan::ROOT;
 use crate::state::{Scope, path_key};
 use crate::{Call, Result, Yard};
+use skillyard_fetch::Location;
 use skillyard_skill::SKILL_FILE;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -25,6 +26,12 @@ pub struct Copies {
     is_rewritten: bool,
     meaning: (String, Vec<(String, String)>),
     skill_file: String,
+}
+
+impl Copies {
+    pub fn is_global(&self) -> bool {
+        self.places.iter().any(|(scope, _)| scope.is_none())
+    }
 }
 
 impl Yard {
@@ -69,7 +76,14 @@ pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)>
             None => folded.push(copy),
         }
     }
-    folded.sort_by_key(|copies| (copies.name.clone(), copies.places.iter().all(|(scope, _)| scope.is_some())));
+    folded.sort_by_key(|copies| (copies.name.clone(), !copies.is_global()));
+    // A link to a folder elsewhere, such as the user's own repository, says where the skill lives.
+    for copies in folded.iter_mut().filter(|copies| copies.provenance.is_none()) {
+        let homes: Vec<_> = copies.places.iter().map(|(_, place)| resolve(place)).collect();
+        let elsewhere = homes.into_iter().find(|home| copies.places.iter().all(|(_, place)| place != home));
+        copies.provenance = elsewhere.map(|path| Provenance { location: Location::Local { path }, path: Some(ROOT.to_owned()), hash: None });
+        copies.looks_edited = false;
+    }
     Ok((folded, skipped))
 }
 

@@ -39,7 +39,7 @@ pub use fix::apply_fix;
 pub use merge::merge_headers;
 pub use name::link_name;
 pub use problem::{Problem, Severity};
-pub use read::{Reading, Skill, read};
+pub use read::{Reading, Skill, metadata, read};
 pub use review::{Finding, Review, review};
 pub use template::template;
 

@@ -61,6 +61,13 @@ pub struct Reading {
     pub repaired: Option<String>,
 }
 
+/// The value of any key under `metadata`, such as those that other tools keep there.
+pub fn metadata(text: &str, key: &str) -> Option<String> {
+    let header = Header::parse(text.trim_start_matches(BOM)).ok()??;
+    let entry = header.entries.iter().rfind(|entry| entry.level == Level::Metadata && entry.slot.key == key)?;
+    Some(entry.node.text()).filter(|value| !value.is_empty())
+}
+
 /// Reads a `SKILL.md`. `fallback_name`, usually the folder's, names a skill that declares no name.
 ///
 /// # Errors

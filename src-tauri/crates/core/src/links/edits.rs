@@ -5,7 +5,9 @@ use crate::files::Listing;
 use crate::repo::{FOLDER, SNAPSHOTS};
 use crate::state::{Head, Placement, Record, Rescue};
 use crate::write::{Lock, Report};
-use crate::{Result, Yard, store};
+use crate::store::{self, Drift};
+use crate::{Result, Yard};
+use std::collections::BTreeSet;
 
 /// Before a scope moves to another version: carries added files over, and keeps changed ones for the user.
 pub fn follow(yard: &Yard, lock: &Lock, next: &Placement, all: &[Placement], report: &mut Report) -> Result<()> {
@@ -38,6 +40,20 @@ pub fn follow(yard: &Yard, lock: &Lock, next: &Placement, all: &[Placement], rep
         }
     }
     yard.state.put_unlogged(next)
+}
+
+/// How each version of a skill that has been linked differs, in the store, from what it was.
+pub fn drifts(yard: &Yard, name: &str) -> Result<Vec<(Head, Drift)>> {
+    let versions: BTreeSet<_> = yard.state.named::<Placement>(name)?.into_iter().map(|it| it.version).collect();
+    let mut drifts = Vec::new();
+    for version in versions {
+        let folder = store::folder(&yard.config, name, &version);
+        if folder.is_dir() {
+            let drift = store::drift(&yard.repo, &folder, &yard.repo.listing(&version.tree)?)?;
+            drifts.push((version, drift));
+        }
+    }
+    Ok(drifts)
 }
 
 /// Keeps a version's edited files in a snapshot. False if these very edits were kept already.

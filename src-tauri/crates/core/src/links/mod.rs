@@ -7,6 +7,6 @@ mod plan;
 mod wanted;
 
 pub use apply::{relink, remove};
-pub use edits::{edits_waiting, rescue};
+pub use edits::{drifts, edits_waiting, rescue};
 pub use plan::*;
 pub use wanted::*;

@@ -2,7 +2,8 @@
 
 use super::{Scopes, Target, assignments};
 use crate::api::{self, FixKind, LinkAction, LinkChange, Problem};
-use crate::files::is_occupied;
+use crate::files::{children, is_occupied};
+use crate::manifest::folder_name;
 use crate::state::{Link, Placement, path_key};
 use crate::{Result, Yard, store};
 use skillyard_skill::SKILL_FILE;
@@ -113,6 +114,23 @@ impl Plan {
         let is_missing = |it: &&Placement| !store::folder(&yard.config, &it.name, &it.version).is_dir();
         self.placements.iter().filter(|it| seen.insert((&it.name, &it.version))).filter(is_missing).collect()
     }
+}
+
+/// Links of ours that are neither recorded nor wanted, as a lost `state.db` or a copied folder leaves them.
+pub fn strays(yard: &Yard, scopes: &Scopes) -> Result<Vec<Link>> {
+    let mut strays = Vec::new();
+    for (folder, scope) in scopes.readable_folders() {
+        for path in children(&folder) {
+            let name = folder_name(&path);
+            if yard.state.get::<Link>(&path_key(&path))?.is_none()
+                && let Occupant::OurLink(target) = occupant(yard, &path)?
+                && !assignments(yard, scopes, &name)?.iter().any(|assignment| assignment.places.contains_key(&path))
+            {
+                strays.push(Link { name, scope: scope.clone(), path, target, copy: None });
+            }
+        }
+    }
+    Ok(strays)
 }
 
 pub fn in_the_way(link: &Link) -> Problem {

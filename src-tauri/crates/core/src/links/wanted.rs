@@ -1,6 +1,6 @@
 //! From state and manifests to who gets which version of a skill, and where.
 
-use crate::agents::{Roster, refuse_overlap};
+use crate::agents::{Agent, Roster, refuse_overlap};
 use crate::api::Problem;
 use crate::catalog::DRAFT;
 use crate::files::resolve;
@@ -60,21 +60,26 @@ impl Scopes {
         folders
     }
 
-    /// Every existing folder that any agent reads, by resolved path, with its scope.
+    /// The global scope, then each project that can be read.
+    pub fn all(&self) -> impl Iterator<Item = Scope> {
+        [None].into_iter().chain(self.manifests().map(|(path, _)| Some(path.clone())))
+    }
+
+    /// Every existing folder that any agent reads in a scope, resolved.
+    pub fn readable_folders_in(&self, scope: &Scope) -> BTreeSet<PathBuf> {
+        // A project's plain `skills` folder is usually its own source, not what an agent was given.
+        let is_plain = |agent: &Agent| scope.is_some() && agent.project_folder.as_ref().is_some_and(|it| !it.starts_with('.'));
+        let agents = self.roster.agents.iter().filter(|it| !is_plain(it) || self.roster.settings.agents.contains(&it.id));
+        let folders = agents.flat_map(|agent| [agent.folder_in(scope.as_deref()), agent.other_folder_in(scope.as_deref())]);
+        folders.flatten().filter(|folder| folder.is_dir()).map(|folder| self.resolve(folder)).collect()
+    }
+
+    /// Those of all scopes. A folder that is both global and a project's counts as global.
     pub fn readable_folders(&self) -> BTreeMap<PathBuf, Scope> {
-        let scopes = [None].into_iter().chain(self.manifests().map(|(path, _)| Some(path.clone())));
         let mut folders = BTreeMap::new();
-        for scope in scopes {
-            for agent in &self.roster.agents {
-                // A project's plain `skills` folder is usually its own source, not what an agent was given.
-                let is_plain = scope.is_some() && agent.project_folder.as_ref().is_some_and(|it| !it.starts_with('.'));
-                if is_plain && !self.roster.settings.agents.contains(&agent.id) {
-                    continue;
-                }
-                let both = [agent.folder_in(scope.as_deref()), agent.other_folder_in(scope.as_deref())];
-                for folder in both.into_iter().flatten().filter(|folder| folder.is_dir()) {
-                    folders.entry(self.resolve(folder)).or_insert_with(|| scope.clone());
-                }
+        for scope in self.all() {
+            for folder in self.readable_folders_in(&scope) {
+                folders.entry(folder).or_insert_with(|| scope.clone());
             }
         }
         folders
@@ -111,10 +116,7 @@ pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assig
     let holder = yard.holder(name)?;
     let install = yard.state.get::<Install>(name)?;
     let trials = yard.state.get::<Draft>(name)?.map(|draft| draft.trials).unwrap_or_default();
-    let is_global = match (&install, &holder) {
-        (Some(install), Some(holder)) => install.global || yard.is_core(holder)?,
-        _ => false,
-    };
+    let is_global = install.as_ref().map_or(Ok(false), |install| yard.is_global(install))?;
     let global = (None, is_global.then(|| install.as_ref().and_then(|install| install.pin.clone())));
     let projects = (scopes.manifests())
         .map(|(path, manifest)| (Some(path.clone()), manifest.skills.get(name).map(|declared| declared.pin.clone())));

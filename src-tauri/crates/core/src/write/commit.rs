@@ -1,6 +1,6 @@
 //! From a transaction's changes to a plan, a log entry and work on disk.
 
-use super::{Step, Transaction, finish_pending};
+use super::{Step, Transaction, announce, finish_pending};
 use crate::api::{Actor, Direction, Outcome, Phase, Problem, Wording};
 use crate::links::{Plan, in_the_way, left_in_the_way};
 use crate::state::*;
@@ -45,6 +45,7 @@ impl Transaction<'_> {
             let yard = self.call.yard;
             self.sql.commit()?;
             let done = finish_pending(yard, &self.lock, self.actor != Actor::Skillyard)?;
+            announce(yard);
             self.report.warnings.extend(done.warnings);
             self.report.failures.extend(done.failures);
         }

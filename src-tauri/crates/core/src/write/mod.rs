@@ -3,12 +3,15 @@
 
 mod commit;
 mod history;
+mod install;
 mod pending;
+mod revert;
 mod transaction;
 mod versions;
 
 pub use history::recover;
-pub use pending::{Report, Step, finish_pending};
+pub use install::{InstallAs, core_is_global};
+pub use pending::{Report, Step, announce, finish_pending};
 pub use transaction::Transaction;
 pub use versions::renamed_tree;
 

@@ -85,7 +85,7 @@ impl Step {
 /// Does the saved steps in order. Without `everywhere`, those that reach outside our home keep waiting.
 pub fn finish_pending(yard: &Yard, lock: &Lock, everywhere: bool) -> Result<Report> {
     let mut report = Report::default();
-    let mut last = 0;
+    let (mut last, mut has_worked) = (0, false);
     while let Some((id, step)) = yard.state.next_pending::<Step>(last)? {
         last = id;
         if !everywhere && !step.stays_in_home() {
@@ -98,10 +98,15 @@ pub fn finish_pending(yard: &Yard, lock: &Lock, everywhere: bool) -> Result<Repo
             yard.state.finish_pending(id)?;
         }
         report.failures.extend(failure.map(|error| error.into_problem()));
+        has_worked = true;
     }
-    if last > 0 {
-        // Only a hint for watchers, who look again anyway.
-        let _ = std::fs::write(yard.config.stamp(), last.to_string());
+    if has_worked {
+        announce(yard);
     }
     Ok(report)
+}
+
+/// Tells the watchers in every process that the state has changed. It is only a hint, so it may fail.
+pub fn announce(yard: &Yard) {
+    let _ = std::fs::write(yard.config.stamp(), (yard.config.clock)().to_string());
 }

@@ -29,6 +29,7 @@ views! {
     }
 
     /// One scope that gets a skill: a project, or without one the global folders.
+    #[derive(Default)]
     pub struct Usage {
         pub project: Option<PathBuf>,
         pub project_id: Option<String>,

@@ -1,0 +1,10 @@
+//! What is wrong, and the operation that mends it. Nothing here writes.
+
+mod agents;
+mod links;
+mod projects;
+mod skills;
+
+pub use agents::of_agents;
+pub use projects::{disabled, of_manifest, of_project};
+pub use skills::{conflict, merged, no_skill_file, of_files, of_skills};

@@ -1,0 +1,70 @@
+//! The operation log, and undoing what is in it.
+
+use crate::api::{self, Direction, Log, LoggedOperation, Operation, Outcome};
+use crate::state::{Heading, Logged};
+use crate::{Call, Result, Yard};
+
+const PAGE: u32 = 50;
+
+pub fn log(call: &Call, request: api::GetLog) -> Result<Log> {
+    let limit = request.limit.unwrap_or(PAGE);
+    let mut logged = call.state.operations(request.before.unwrap_or(i64::MAX), limit.saturating_add(1))?;
+    let more = logged.len() > limit as usize;
+    logged.truncate(limit as usize);
+    let show = |Logged { id, undone, heading }| {
+        let Heading { time, action, actor, wording, direction, skills, undoable } = heading;
+        let (summary, undoable) = (wording.summary(direction), undoable && !undone);
+        LoggedOperation { id, time, action, actor, summary, wording, direction, skills, undone, undoable }
+    };
+    Ok(Log { operations: logged.into_iter().map(show).collect(), more })
+}
+
+/// What a plain undo takes back. Repeating it goes further into the past, and never redoes.
+fn latest(yard: &Yard) -> Result<Logged> {
+    let mut before = i64::MAX;
+    while let Some(logged) = yard.state.operations(before, 1)?.pop() {
+        let heading = &logged.heading;
+        if heading.undoable && !logged.undone && heading.direction != Direction::Undid && !began_work(yard, &logged)? {
+            return Ok(logged);
+        }
+        before = logged.id;
+    }
+    refuse!("nothing_to_undo", "There is nothing to undo.", "");
+}
+
+/// It started a draft that has been written in since. That can only be discarded, on purpose.
+fn began_work(yard: &Yard, logged: &Logged) -> Result<bool> {
+    if ![api::Edit::NAME, api::NewSkill::NAME].contains(&logged.heading.action.as_str()) {
+        return Ok(false);
+    }
+    for (name, edits) in yard.state.changes_of(logged.id)?.drafts {
+        let started_with = edits.into_iter().filter_map(|(path, edit)| Some((path, edit.after?))).collect();
+        if yard.read_draft(&name)?.0 != started_with {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn numbered(yard: &Yard, id: i64) -> Result<Logged> {
+    let Some(logged) = yard.state.operations(id.saturating_add(1), 1)?.pop().filter(|logged| logged.id == id) else {
+        refuse!("unknown_operation", "The log has no operation {id}.", "`skillyard log` shows the numbers.", id = id);
+    };
+    let summary = logged.heading.wording.summary(logged.heading.direction);
+    if logged.undone {
+        refuse!("already_undone", "\"{summary}\" is undone already.", "Undo the undo to do it again.", summary = summary);
+    }
+    if !logged.heading.undoable {
+        refuse!("not_undoable", "\"{summary}\" changed nothing that an undo could put back.", "", summary = summary);
+    }
+    Ok(logged)
+}
+
+pub fn undo(call: &Call, request: api::Undo) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let Logged { id, heading, .. } = request.operation.map_or_else(|| latest(call), |id| numbered(call, id))?;
+    transaction.revert(call.state.changes_of(id)?, &heading.wording.summary(heading.direction))?;
+    transaction.state.mark_undone(id)?;
+    transaction.direction = if heading.direction == Direction::Undid { Direction::Redid } else { Direction::Undid };
+    transaction.commit(heading.wording)
+}

@@ -1,0 +1,41 @@
+//! Comparing the state with the disk, and mending the disk.
+
+use crate::api::{self, Outcome, Problems};
+use crate::links::{self, Scopes};
+use crate::state::{Draft, Rescue};
+use crate::write::Step;
+use crate::{Call, Result, health};
+
+pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
+    let scopes = Scopes::load(call)?;
+    let mut names = call.linkable_names()?;
+    names.extend(call.state.all::<Rescue>()?.into_iter().map(|rescue| rescue.name));
+    let mut problems = health::of_skills(call, &scopes, &names)?;
+    for project in scopes.projects.keys() {
+        problems.extend(health::of_manifest(call, &scopes, project)?);
+    }
+    problems.extend(health::of_agents(call, &scopes)?);
+    problems.sort_by_key(|problem| problem.severity);
+    Ok(Problems { problems })
+}
+
+pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    // Once recorded, a link that nothing wants is removed like any other.
+    for stray in links::strays(&transaction, &transaction.scopes()?)? {
+        transaction.state.put_unlogged(&stray)?;
+    }
+    for name in transaction.linkable_names()? {
+        transaction.touch(&name);
+        for (version, drift) in links::drifts(&transaction, &name)?.into_iter().filter(|(_, it)| !it.missing.is_empty()) {
+            transaction.steps.push(Step::Restore { name: name.clone(), version, paths: drift.missing });
+        }
+        if transaction.state.get::<Draft>(&name)?.is_some()
+            && !call.config.draft(&name).is_dir()
+            && let Some(holder) = transaction.holder(&name)?
+        {
+            transaction.open_draft(&holder)?;
+        }
+    }
+    transaction.commit(wording!("Repaired the links"))
+}

@@ -1,0 +1,104 @@
+//! The files of a draft.
+
+use crate::api::{self, Outcome, Saved, Wording};
+use crate::drafts::valid_path;
+use crate::files::{self, Blob, Listing, clashes, execute_bit, is_within};
+use crate::write::Lock;
+use crate::{Call, Result, repo};
+use skillyard_skill::SKILL_FILE;
+
+/// Not logged, since an editor saves every few seconds. Snapshots keep each state instead.
+pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
+    let lock = Lock::take(&call.config)?;
+    let name = call.require_draft(&request.name)?.name;
+    let path = valid_path(&request.path)?;
+    let file = call.draft_path(&name, &path)?;
+    let hash = repo::hash(request.text.as_bytes())?;
+    let found = if file.is_file() { Some(repo::hash(&fs_err::read(&file)?)?) } else { None };
+    if request.expected.is_some() && request.expected != found && found.as_ref() != Some(&hash) {
+        let (message, hint) = ("{path} was changed outside the editor.", "Choose which of the two texts to keep.");
+        return Err(problem!("changed_outside", message, hint, path = path).about(&name).at(&path).into());
+    }
+    if !call.options.dry_run {
+        call.snapshot(&lock, &name)?;
+        let executable = file.metadata().ok().and_then(|metadata| execute_bit(&metadata)).unwrap_or_default();
+        let set_mode = |file: &_| files::set_mode(file, executable, true);
+        files::replace_file(&file, &call.config.scratch(), request.text.as_bytes(), set_mode)?;
+        call.snapshot(&lock, &name)?;
+    }
+    Ok(Saved { hash })
+}
+
+/// One logged change to a draft's files. `wording` may use `{name}`.
+fn change(call: &Call, name: &str, wording: Wording, edit: impl FnOnce(&mut Listing) -> Result<()>) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let name = transaction.require_draft(name)?.name;
+    let before = transaction.draft_files(&name)?;
+    let mut files = before.clone();
+    edit(&mut files)?;
+    if before.contains_key(SKILL_FILE) && !files.contains_key(SKILL_FILE) {
+        refuse!("no_skill_file", "A skill needs its SKILL.md.", "To be rid of the whole draft, discard it.");
+    }
+    transaction.change_draft(&name, &before, &files);
+    transaction.commit(wording.with("name", name))
+}
+
+fn insert(files: &mut Listing, path: String, blob: Blob) -> Result<()> {
+    // Two names that differ only in case are one file on Windows and macOS.
+    let namesake = files.keys().find(|other| other.to_lowercase() == path.to_lowercase()).cloned();
+    if let Some(other) = namesake.or_else(|| clashes(files, &path).pop()) {
+        refuse!("exists", "The draft already has {path}.", "Choose another name.", path = other);
+    }
+    files.insert(path, blob);
+    Ok(())
+}
+
+/// Takes out the file at `path`, or all in the folder there.
+fn take(files: &mut Listing, path: &str) -> Result<Listing> {
+    let taken: Listing = files.extract_if(.., |other, _| is_within(other, path)).collect();
+    if taken.is_empty() {
+        refuse!("unknown_file", "The draft has no file {path}.", "", path = path);
+    }
+    Ok(taken)
+}
+
+pub fn add(call: &Call, request: api::AddFile) -> Result<Outcome> {
+    let path = valid_path(&request.path)?;
+    let added = match request.from.map(|from| call.config.absolute(&from)) {
+        Some(from) if from.is_dir() => {
+            let inside = files::walk(&from, "", &call.config.home).files.into_iter();
+            call.repo.write_files(inside.map(|file| (format!("{path}/{file}"), from.join(file))).collect())?
+        }
+        Some(from) => call.repo.write_files(vec![(path.clone(), from)])?,
+        None => [(path.clone(), call.repo.write(b"", false)?)].into(),
+    };
+    change(call, &request.name, wording!("Added {path} to {name}", path = path), |files| {
+        added.into_iter().try_for_each(|(path, blob)| insert(files, path, blob))
+    })
+}
+
+pub fn rename(call: &Call, request: api::RenameFile) -> Result<Outcome> {
+    let (path, to) = (valid_path(&request.path)?, valid_path(&request.to)?);
+    change(call, &request.name, wording!("Renamed {path} to {to} in {name}", path = path, to = to), |files| {
+        let mut moved = take(files, &path)?.into_iter();
+        moved.try_for_each(|(old, blob)| insert(files, format!("{to}{}", &old[path.len()..]), blob))
+    })
+}
+
+pub fn delete(call: &Call, request: api::DeleteFile) -> Result<Outcome> {
+    let path = valid_path(&request.path)?;
+    change(call, &request.name, wording!("Deleted {path} from {name}", path = path), |files| take(files, &path).map(drop))
+}
+
+pub fn set_executable(call: &Call, request: api::SetExecutable) -> Result<Outcome> {
+    let (path, executable) = (valid_path(&request.path)?, request.on);
+    let wording = match executable {
+        true => wording!("Made {path} of {name} executable", path = path),
+        false => wording!("Made {path} of {name} not executable", path = path),
+    };
+    change(call, &request.name, wording, |files| {
+        let taken = take(files, &path)?;
+        files.extend(taken.into_iter().map(|(path, blob)| (path, Blob { executable, ..blob })));
+        Ok(())
+    })
+}

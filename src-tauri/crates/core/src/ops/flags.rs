@@ -1,0 +1,132 @@
+//! Installed, enabled and global.
+
+use crate::agents::Roster;
+use crate::api::{self, Outcome, Wording};
+use crate::catalog::names_of;
+use crate::state::{Draft, Entry, Install};
+use crate::write::{InstallAs, core_is_global};
+use crate::{Call, Result, Yard};
+
+impl Yard {
+    pub(crate) fn require_install(&self, name: &str) -> Result<Install> {
+        let not_installed = || problem!("not_installed", "{name} is not installed.", "Install it first.", name = name);
+        Ok(self.state.get(name)?.ok_or_else(|| not_installed().about(name))?)
+    }
+
+    fn holds_its_name(&self, entry: &Entry) -> Result<bool> {
+        Ok(self.holder(&entry.name)?.is_some_and(|holder| holder.id == entry.id))
+    }
+
+    /// The flags of these skills. One that is shadowed or not installed has none.
+    fn installs_of(&self, entries: &[Entry]) -> Result<Vec<Install>> {
+        let mut installs = Vec::new();
+        for entry in entries {
+            if self.holds_its_name(entry)? {
+                installs.extend(self.state.get(&entry.name)?);
+            }
+        }
+        Ok(installs)
+    }
+}
+
+pub fn install(call: &Call, request: api::Install) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let api::Install { skills, no_global, agents, replace, alias } = request;
+    let entries = transaction.find_all(&skills)?;
+    let how = InstallAs { no_global, agents, replace, alias, in_passing: false };
+    let names = names_of(&transaction.install_all(entries, &how)?);
+    transaction.commit(match no_global {
+        true => Wording::counted(&names, "Installed {name} for projects", "Installed {count} skills for projects"),
+        false => Wording::counted(&names, "Installed {name}", "Installed {count} skills"),
+    })
+}
+
+pub fn uninstall(call: &Call, request: api::Uninstall) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let entries = transaction.find_all(&request.skills)?;
+    for Install { name, .. } in transaction.installs_of(&entries)? {
+        transaction.delete::<Install>(&name)?;
+        if let Some(draft) = transaction.state.get::<Draft>(&name)? {
+            transaction.put(&Draft { trials: Default::default(), ..draft })?;
+        }
+    }
+    let names = names_of(&entries);
+    transaction.warn_of_projects_without(&names)?;
+    transaction.commit(Wording::counted(&names, "Uninstalled {name}", "Uninstalled {count} skills"))
+}
+
+pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let entries = transaction.find_all(&request.skills)?;
+    let names = names_of(&entries);
+    let installs = transaction.installs_of(&entries)?;
+    if !request.on {
+        installs.into_iter().try_for_each(|install| transaction.put(&Install { enabled: false, ..install }))?;
+        return transaction.commit(Wording::counted(&names, "Disabled {name}", "Disabled {count} skills"));
+    }
+    let mut idle = Vec::new();
+    for entry in entries {
+        let is_name_installed = transaction.state.get::<Install>(&entry.name)?.is_some();
+        if is_name_installed && transaction.holds_its_name(&entry)? {
+            continue;
+        }
+        let name = &entry.name;
+        if is_name_installed && (names.len() > 1 || !request.install) {
+            let hint = "Install it to replace that one, or to give it an alias.";
+            transaction.warn(problem!("shadowed", "Another skill is installed as {name}.", hint, name = name).about(name));
+        } else if request.install {
+            idle.push(entry);
+        } else {
+            transaction.require_install(name)?;
+        }
+    }
+    for install in installs {
+        transaction.insist_on(&install.name);
+        transaction.put(&Install { enabled: true, ..install })?;
+    }
+    let were_installed: Vec<_> = names.iter().filter(|name| idle.iter().all(|it| it.name != **name)).cloned().collect();
+    transaction.warn_of_overridden_pins(&were_installed)?;
+    if !idle.is_empty() {
+        transaction.install_all(idle, &InstallAs { in_passing: names.len() > 1, ..InstallAs::default() })?;
+    }
+    transaction.commit(Wording::counted(&names, "Enabled {name}", "Enabled {count} skills"))
+}
+
+pub fn set_global(call: &Call, request: api::SetGlobal) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let entries = transaction.find_all(&request.skills)?;
+    for entry in &entries {
+        let install = transaction.require_install(&entry.name)?;
+        if request.on {
+            transaction.insist_on(&entry.name);
+        } else if transaction.is_core(entry)? {
+            if entries.len() == 1 {
+                return Err(core_is_global(&entry.name).into());
+            }
+            transaction.warn(core_is_global(&entry.name));
+            continue;
+        }
+        transaction.put(&Install { global: request.on, ..install })?;
+    }
+    let names = names_of(&entries);
+    transaction.warn_of_overridden_pins(&names)?;
+    transaction.commit(match request.on {
+        true => Wording::counted(&names, "Made {name} global", "Made {count} skills global"),
+        false => Wording::counted(&names, "Turned global off for {name}", "Turned global off for {count} skills"),
+    })
+}
+
+pub fn set_agents(call: &Call, request: api::SetSkillAgents) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let name = transaction.find(&request.skill)?.name;
+    let install = transaction.require_install(&name)?;
+    let roster = Roster::load(&call.config, &call.state)?;
+    let agents = roster.checked(&request.agents)?;
+    let wording = match agents.is_empty() {
+        true => wording!("Gave {name} to the default agents", name = name),
+        false => wording!("Gave {name} to {agents}", name = name, agents = roster.titles(&agents)),
+    };
+    transaction.put(&Install { agents, extra_folders: Vec::new(), ..install })?;
+    transaction.insist_on(&name);
+    transaction.commit(wording)
+}

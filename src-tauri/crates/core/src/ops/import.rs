@@ -1,0 +1,169 @@
+//! Looking into a source, and taking skills from it.
+
+use crate::api::{self, Added, Found, FoundPreview, FoundStatus, Origin, Problem, Scan, Wording};
+use crate::catalog::names_of;
+use crate::scan::{Candidate, Scanned, with_network};
+use crate::state::{Entry, Install};
+use crate::upstream::successors;
+use crate::write::{InstallAs, Transaction};
+use crate::{Call, Result, Yard, index, present, repo};
+use skillyard_skill::link_name;
+use std::collections::{HashMap, HashSet};
+
+fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
+    let fetched = with_network(&call.config, call.options, |context| skillyard_fetch::fetch(source, context))?;
+    let scanned = call.scan(&fetched, fetched.subpath.as_deref().unwrap_or_default())?;
+    if !scanned.candidates.is_empty() {
+        return Ok(scanned);
+    }
+    let source = present::source(&scanned.source).address;
+    let Some(first) = scanned.skipped.first() else {
+        let hint = "Choose the folder of a skill, or one that holds such folders.";
+        refuse!("no_skills", "{source} has no SKILL.md, and no Markdown file with a name and a description.", hint, source = source);
+    };
+    let unusable = scanned.skipped.iter().skip(1).map(|it| Problem::error("skipped", &it.reason, "").at(&it.path));
+    let message = "{source} has no usable SKILL.md. {path}: {reason}";
+    let problem = problem!("no_skills", message, "Mend that, and add it again.", source = source, path = first.path, reason = first.reason);
+    Err(problem.with_details(unusable.collect()).into())
+}
+
+/// The candidates that `wanted` names, by name or path; without any, all but the nested ones.
+fn choose<'a>(scanned: &'a Scanned, wanted: &[String]) -> Result<Vec<&'a Candidate>> {
+    let wanted = if wanted.is_empty() { &scanned.asked_for } else { wanted };
+    if wanted.is_empty() || wanted.iter().any(|name| name == "*") {
+        return Ok(scanned.candidates.iter().filter(|candidate| !candidate.nested).collect());
+    }
+    let by_path: HashMap<_, _> = scanned.candidates.iter().map(|it| (it.path.as_str(), it)).collect();
+    let mut paths = HashSet::new();
+    for typed in wanted {
+        if let Some(candidate) = by_path.get(typed.as_str()) {
+            paths.insert(&candidate.path);
+            continue;
+        }
+        let name = link_name(typed);
+        let called = |name_of: fn(&Candidate) -> Option<String>| -> Vec<_> {
+            scanned.candidates.iter().filter(|it| name.is_some() && name_of(it) == name).collect()
+        };
+        let mut found = called(|it| Some(it.name.clone()));
+        if found.is_empty() {
+            found = called(|it| link_name(it.path.rsplit('/').next()?));
+        }
+        if found.is_empty() {
+            return Err(not_in_source(scanned, typed).into());
+        }
+        let only_nested = found.iter().all(|candidate| candidate.nested);
+        paths.extend(found.into_iter().filter(|it| only_nested || !it.nested).map(|it| &it.path));
+    }
+    Ok(scanned.candidates.iter().filter(|candidate| paths.contains(&candidate.path)).collect())
+}
+
+fn not_in_source(scanned: &Scanned, name: &str) -> Problem {
+    let source = present::source(&scanned.source).label;
+    if let Some(skipped) = scanned.skipped.iter().find(|skipped| skipped.path.split('/').any(|part| part == name)) {
+        return problem!("not_in_source", "{path} cannot be used. {reason}", "", path = skipped.path, reason = skipped.reason);
+    }
+    let mut names: Vec<_> = scanned.candidates.iter().take(13).map(|candidate| candidate.name.as_str()).collect();
+    names.iter_mut().skip(12).for_each(|name| *name = "and more");
+    let message = "{source} has no skill called \"{name}\".";
+    problem!("not_in_source", message, "It has {names}.", source = source, name = name, names = names.join(", "))
+}
+
+/// The Library's entries from this source, by the path of the candidate that continues them.
+fn known<'a>(yard: &Yard, scanned: &'a Scanned) -> Result<HashMap<&'a str, Vec<Entry>>> {
+    let entries = yard.entries_from(&scanned.source.id)?;
+    let mut known = HashMap::<_, Vec<_>>::new();
+    for (successor, entry) in successors(&entries, scanned).into_iter().zip(entries) {
+        if let Some(candidate) = successor {
+            known.entry(candidate.path.as_str()).or_default().push(entry);
+        }
+    }
+    Ok(known)
+}
+
+pub fn scan(call: &Call, request: api::ScanSource) -> Result<Scan> {
+    let scanned = fetch_and_scan(call, &request.source)?;
+    let selected: HashSet<_> = choose(&scanned, &[])?.into_iter().map(|candidate| &candidate.path).collect();
+    let known = known(call, &scanned)?;
+    let keys: Vec<_> = scanned.candidates.iter().map(|it| (it.tree.as_str(), it.name.as_str())).collect();
+    let mut found = Vec::new();
+    for (candidate, card) in scanned.candidates.iter().zip(call.index.cards(&call.repo, &keys)?) {
+        let own = known.get(candidate.path.as_str()).map(Vec::as_slice).unwrap_or_default();
+        let status = match own.first() {
+            None => FoundStatus::New,
+            Some(entry) if call.upstream(entry, candidate, &scanned)?.differs_from(entry) => FoundStatus::Changed,
+            Some(_) => FoundStatus::Same,
+        };
+        let namesake = call.entries(&candidate.name)?.into_iter().find(|entry| !own.contains(entry));
+        let Candidate { name, path, tree, plugin, nested, .. } = candidate.clone();
+        found.push(Found {
+            selected: selected.contains(&path),
+            same_name: namesake.map(|entry| entry.id),
+            description: card.description,
+            category: card.category,
+            findings: card.findings,
+            name, path, plugin, tree, nested, status,
+        });
+    }
+    let id = repo::hash(&serde_json::to_vec(&scanned)?)?;
+    call.index.keep_scan(&id, &scanned)?;
+    let warnings = scanned.candidates.into_iter().flat_map(|candidate| candidate.warnings).collect();
+    Ok(Scan { id, source: present::source(&scanned.source), found, skipped: scanned.skipped, warnings })
+}
+
+pub fn preview(call: &Call, request: api::PreviewFound) -> Result<FoundPreview> {
+    let files = call.repo.listing(&request.tree)?;
+    let body = skillyard_skill::read(&call.repo.skill_file(&request.tree)?, &request.name)?.skill.body;
+    Ok(FoundPreview { body, review: index::review(&call.repo, &files)?, files: files.into_keys().collect() })
+}
+
+pub fn add(call: &Call, request: api::Add) -> Result<Added> {
+    let scanned = match request.scanned {
+        true => call.index.scan(&request.source)?.ok_or_else(|| {
+            problem!("scan_expired", "What was found in that source is no longer at hand.", "Add the source again.")
+        })?,
+        false => fetch_and_scan(call, &request.source)?,
+    };
+    let chosen = choose(&scanned, &request.skills)?;
+
+    let mut transaction = call.begin()?;
+    transaction.state.put_unlogged(&scanned.source)?;
+    let mut known = known(&transaction, &scanned)?;
+    let mut entries = Vec::new();
+    for candidate in chosen {
+        let own = known.remove(candidate.path.as_str()).unwrap_or_default();
+        entries.push(import(&mut transaction, &scanned, candidate, own)?);
+    }
+    if request.install {
+        let api::Add { no_global, agents, replace, alias, .. } = request;
+        entries = transaction.install_all(entries, &InstallAs { no_global, agents, replace, alias, in_passing: true })?;
+    }
+    let (one, many) = match request.install {
+        true => ("Added and installed {name} from {source}", "Added and installed {count} skills from {source}"),
+        false => ("Added {name} from {source}", "Added {count} skills from {source}"),
+    };
+    let wording = Wording::counted(&names_of(&entries), one, many).with("source", present::source(&scanned.source).label);
+    let skills = transaction.skills_of(&entries)?;
+    Ok(Added { skills, skipped: scanned.skipped, outcome: transaction.commit(wording)? })
+}
+
+/// Brings `own`, the entries that a candidate continues, up to date; without any, makes one.
+fn import(transaction: &mut Transaction, scanned: &Scanned, candidate: &Candidate, mut own: Vec<Entry>) -> Result<Entry> {
+    let name = &candidate.name;
+    if own.is_empty() {
+        let holder = transaction.holder(name)?;
+        if holder.is_some_and(|it| it.origin == Origin::Builtin) && transaction.state.get::<Install>(name)?.is_some() {
+            let message = "{name} takes the place of the built-in skill of that name, which is installed.";
+            transaction.warn(problem!("shadows_builtin", message, "Remove it to get the built-in back.", name = name).about(name));
+        }
+        let entry = Entry::new(transaction.free_id(&scanned.source.id, name)?, name, Origin::Imported);
+        own.push(Entry { source: Some(scanned.source.id.clone()), ..entry });
+    }
+    for entry in &mut own {
+        let upstream = transaction.upstream(entry, candidate, scanned)?;
+        if let Some(draft) = transaction.take_upstream(entry, &upstream)? {
+            transaction.warn(crate::health::merged(&draft));
+        }
+    }
+    candidate.warnings.iter().for_each(|warning| transaction.warn(warning.clone()));
+    Ok(own.remove(0))
+}

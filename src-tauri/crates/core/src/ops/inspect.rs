@@ -1,0 +1,173 @@
+//! Reading one skill: its text, files, versions and what changed between them.
+
+use crate::api::{self, Diff, FileContent, History, Review, SkillDetail};
+use crate::catalog::{DRAFT, origin_of};
+use crate::drafts::valid_path;
+use crate::files::{Listing, decode, execute_bit};
+use crate::links::Scopes;
+use crate::state::{Draft, Entry, Head, Install, Version};
+use crate::{Call, Result, Yard, diff, health, index, present};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use skillyard_skill::SKILL_FILE;
+
+/// Stands for what the last update check found.
+const UPDATE: &str = "update";
+
+/// A larger file would freeze the window, and nobody reads it there.
+const MAX_SHOWN_BYTES: usize = 8 * 1024 * 1024;
+
+impl Yard {
+    /// The skill's latest version, or the one that `label` names.
+    pub(crate) fn version_at(&self, entry: &Entry, label: Option<&str>) -> Result<Head> {
+        match (label, &entry.head) {
+            (None, Some(head)) => Ok(head.clone()),
+            (None | Some(DRAFT), _) => {
+                let draft = self.require_draft(&entry.name)?;
+                Ok(Head { label: DRAFT.to_owned(), tree: self.draft_tree(&draft.name)? })
+            }
+            (Some(UPDATE), _) => {
+                let mut offers = self.current_offers()?;
+                offers.retain(|(offered, _)| offered.name == entry.name);
+                offers.sort_by_key(|(offered, _)| offered.id != entry.id);
+                match offers.into_iter().find_map(|(_, offer)| offer.to) {
+                    Some(upstream) => Ok(Head::imported(&upstream.tree)),
+                    None => refuse!("no_update", "No update of {name} is known.", "Check for updates.", name = entry.name),
+                }
+            }
+            (Some(label), _) => Ok(self.require_version(entry, label)?.head()),
+        }
+    }
+
+    pub(crate) fn files_at(&self, entry: &Entry, label: Option<&str>) -> Result<Listing> {
+        self.repo.listing(&self.version_at(entry, label)?.tree)
+    }
+}
+
+pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
+    let mut entry = call.find(&request.skill)?;
+    // The version may be one of a skill that this one shadows.
+    if let Some(version) = call.labelled(&entry.name, request.version.as_deref().unwrap_or_default())?
+        && let Some(owner) = call.state.get(&version.entry)?
+    {
+        entry = owner;
+    }
+    let Head { label, tree } = call.version_at(&entry, request.version.as_deref())?;
+    let mut skill = call.skills_of(std::slice::from_ref(&entry))?.remove(0);
+    present::describe(&mut skill, call.index.card(&call.repo, &tree, &entry.name)?);
+    skill.version = label;
+
+    let files = call.repo.listing(&tree)?;
+    let bytes = call.repo.skill_file(&tree)?;
+    let read = skillyard_skill::read(&bytes, &entry.name).map(|reading| reading.skill);
+    let scopes = Scopes::load(call)?;
+    let mut problems = health::of_files(&call.repo, &entry.name, &files)?;
+    let mut used_by = Vec::new();
+    if skill.shadowed_by.is_none() {
+        problems.extend(health::of_skills(call, &scopes, &[entry.name.clone()].into())?);
+        used_by = call.usages(&scopes, &entry.name)?;
+    }
+    let own_agents = call.state.get::<Install>(&entry.name)?.map(|install| install.agents).unwrap_or_default();
+    Ok(SkillDetail {
+        skill,
+        fields: read.as_ref().map(present::fields).unwrap_or_default(),
+        body: read.map_or_else(|_| String::from_utf8_lossy(&bytes).into_owned(), |skill| skill.body),
+        executable: files.iter().filter(|(_, blob)| blob.executable).map(|(path, _)| path.clone()).collect(),
+        files: files.into_keys().collect(),
+        tree,
+        problems,
+        agents: scopes.roster.chosen(&own_agents).map(|agent| agent.id.clone()).collect(),
+        own_agents: !own_agents.is_empty(),
+        used_by,
+    })
+}
+
+pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
+    let entry = call.find(&request.skill)?;
+    let path = valid_path(&request.path)?;
+    let missing = || problem!("unknown_file", "{name} has no file {path}.", "", name = entry.name, path = path);
+    let (bytes, executable) = if request.version.as_deref().map_or(entry.head.is_none(), |label| label == DRAFT) {
+        // From the disk and unrepaired, since an editor saves against this hash.
+        let file = call.draft_path(&call.require_draft(&entry.name)?.name, &path)?;
+        let metadata = file.metadata().ok().filter(|metadata| metadata.is_file()).ok_or_else(missing)?;
+        (fs_err::read(&file)?, execute_bit(&metadata).unwrap_or_default())
+    } else {
+        let blob = call.files_at(&entry, request.version.as_deref())?.remove(&path).ok_or_else(missing)?;
+        (call.repo.read(&blob.id)?, blob.executable)
+    };
+    let shown = Some(&bytes).filter(|bytes| bytes.len() <= MAX_SHOWN_BYTES);
+    // Publishing makes SKILL.md plain UTF-8 anyway. Any other file must save back as it was.
+    let as_text = |bytes: &Vec<u8>| match path.as_str() {
+        SKILL_FILE => decode(bytes),
+        _ => String::from_utf8(bytes.clone()).ok().filter(|text| !text.contains('\0')),
+    };
+    let image_type = mime_guess::from_path(&path).first().filter(|it| it.type_() == mime_guess::mime::IMAGE);
+    Ok(FileContent {
+        text: shown.and_then(as_text),
+        image: shown.zip(image_type).map(|(bytes, it)| format!("data:{it};base64,{}", BASE64_STANDARD.encode(bytes))),
+        size: bytes.len(),
+        executable,
+        hash: crate::repo::hash(&bytes)?,
+    })
+}
+
+pub fn history(call: &Call, request: api::GetHistory) -> Result<History> {
+    let entry = call.find(&request.skill)?;
+    let shown = |entry: &Entry| -> Result<Vec<api::Version>> {
+        let show = |version: Version| api::Version {
+            latest: entry.head.as_ref().is_some_and(|head| head.label == version.label),
+            origin: origin_of(&version.entry),
+            version: version.label,
+            tree: version.tree,
+            notes: version.notes,
+            author: version.author,
+            time: version.time,
+            based_on: version.base.map(|base| base.label),
+        };
+        Ok(call.versions(entry)?.into_iter().map(show).collect())
+    };
+    let others = call.entries(&entry.name)?.into_iter().filter(|other| other.id != entry.id);
+    Ok(History {
+        versions: shown(&entry)?,
+        shadowed: others.map(|other| shown(&other)).collect::<Result<Vec<_>>>()?.concat(),
+        used_by: call.usages(&Scopes::load(call)?, &entry.name)?,
+    })
+}
+
+pub fn diff(call: &Call, request: api::GetDiff) -> Result<Diff> {
+    let entry = call.find(&request.skill)?;
+    let has_draft = call.state.get::<Draft>(&entry.name)?.is_some();
+    let to_label = request.to.as_deref().or(has_draft.then_some(DRAFT));
+    let to = call.version_at(&entry, to_label)?;
+    let from = match (&request.from, to_label) {
+        (Some(label), _) => Some(call.version_at(&entry, Some(label))?),
+        (None, Some(DRAFT)) => call.followed_by(&call.require_draft(&entry.name)?)?,
+        (None, Some(UPDATE)) => {
+            let leads_to = |(_, offer): &(_, crate::state::Offer)| offer.to.as_ref().is_some_and(|it| it.tree == to.tree);
+            call.current_offers()?.into_iter().find(leads_to).and_then(|(offered, _)| offered.head)
+        }
+        (None, _) => before(call, &entry, &to)?,
+    };
+    call.diff(from, to)
+}
+
+/// The version before `head`, or for a first one what it is based on.
+fn before(yard: &Yard, entry: &Entry, head: &Head) -> Result<Option<Head>> {
+    let Some(version) = yard.labelled(&entry.name, &head.label)? else { return Ok(None) };
+    let versions = yard.versions(&Entry { id: version.entry.clone(), ..entry.clone() })?;
+    let earlier = versions.iter().skip_while(|other| other.label != version.label).nth(1).map(Version::head);
+    let base = version.base.filter(|base| yard.repo.has(&base.tree));
+    Ok(earlier.or(base.map(|base| Head { label: base.label, tree: base.tree })))
+}
+
+impl Yard {
+    pub(crate) fn diff(&self, from: Option<Head>, to: Head) -> Result<Diff> {
+        let old = from.as_ref().map(|from| self.repo.listing(&from.tree)).transpose()?.unwrap_or_default();
+        let files = diff::between(&self.repo, &old, &self.repo.listing(&to.tree)?)?;
+        Ok(Diff { from: from.map(|from| from.label), to: to.label, files })
+    }
+}
+
+pub fn review(call: &Call, request: api::GetReview) -> Result<Review> {
+    index::review(&call.repo, &call.files_at(&call.find(&request.skill)?, request.version.as_deref())?)
+}

@@ -1,0 +1,152 @@
+//! Listing, searching, sorting into categories and removing.
+
+use crate::api::{self, Origin, Outcome, Overview, Skill, Skills, Wording};
+use crate::catalog::names_of;
+use crate::files::resolve;
+use crate::links::Scopes;
+use crate::state::{Category, Draft, Entry, Install, Settings, Source, path_key};
+use crate::{Call, Result, Yard, present};
+use std::collections::HashSet;
+use std::path::Path;
+
+pub fn overview(call: &Call, _: api::GetOverview) -> Result<Overview> {
+    let scopes = Scopes::load(call)?;
+    let mut active = Vec::new();
+    for install in call.state.all::<Install>()?.into_iter().filter(|install| install.enabled) {
+        let is_declared = || scopes.manifests().any(|(_, manifest)| manifest.skills.contains_key(&install.name));
+        if is_declared() || call.is_global(&install)? {
+            active.push(install.name);
+        }
+    }
+    active.sort();
+    let mut sources: Vec<_> = call.sources()?.iter().map(present::source).collect();
+    sources.sort_by_cached_key(|source| source.label.to_lowercase());
+    Ok(Overview {
+        welcomed: call.state.get::<Settings>("")?.is_some(),
+        active,
+        updates: call.current_offers()?.len(),
+        sources,
+        categories: skillyard_skill::CATEGORIES.iter().map(|category| category.to_string()).collect(),
+        home: call.config.home.clone(),
+        user_home: call.config.user_home.clone(),
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+    })
+}
+
+pub fn list(call: &Call, request: api::List) -> Result<Skills> {
+    let category = request.category.map(|category| category.trim().to_lowercase());
+    let mut skills: Vec<_> = call.skills(None)?.into_iter().map(|(skill, _)| skill).collect();
+    skills.retain(|skill| skill.installed || !request.installed);
+    skills.retain(|skill| category.as_ref().is_none_or(|category| skill.category == *category));
+    Ok(Skills { skills })
+}
+
+/// How a skill answers a query, best first.
+#[derive(PartialEq, PartialOrd)]
+enum Fit {
+    Name,
+    WordsOfName(f64),
+    Words(f64),
+    PartOfWord,
+}
+
+fn fit(skill: &Skill, terms: &[&str], score: Option<f64>) -> Option<Fit> {
+    let starts_a_word = |term: &&str| skill.name.split('-').any(|word| word.starts_with(term));
+    if skill.name == terms.join("-") {
+        Some(Fit::Name)
+    } else if terms.iter().all(starts_a_word) {
+        Some(Fit::WordsOfName(score.unwrap_or_default()))
+    } else if let Some(score) = score {
+        Some(Fit::Words(score))
+    } else {
+        let text = format!("{} {} {}", skill.name, skill.title, skill.description).to_lowercase();
+        terms.iter().all(|term| text.contains(term)).then_some(Fit::PartOfWord)
+    }
+}
+
+pub fn search(call: &Call, request: api::Search) -> Result<Skills> {
+    let text = request.text.to_lowercase();
+    let terms: Vec<_> = text.split_whitespace().collect();
+    // Listing comes first: it makes the cards that the search then reads.
+    let skills = call.skills(None)?;
+    let scores = call.index.search(&call.repo, &terms)?;
+    let fitted = |(skill, tree): (Skill, String)| Some((fit(&skill, &terms, scores.get(&tree).copied())?, skill));
+    let mut found: Vec<_> = skills.into_iter().filter_map(fitted).collect();
+    found.sort_by(|(a, _), (b, _)| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+    let limit = request.limit.unwrap_or(usize::MAX);
+    Ok(Skills { skills: found.into_iter().take(limit).map(|(_, skill)| skill).collect() })
+}
+
+pub fn set_category(call: &Call, request: api::SetCategory) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let names = names_of(&transaction.find_all(&request.skills)?);
+    let category = request.category.map(|it| it.trim().to_lowercase()).filter(|it| !it.is_empty());
+    for name in &names {
+        match category.clone() {
+            Some(category) => transaction.put(&Category { name: name.clone(), category })?,
+            None => transaction.delete::<Category>(name)?,
+        }
+    }
+    transaction.commit(match category {
+        Some(category) => Wording::counted(&names, "Put {name} in {category}", "Put {count} skills in {category}")
+            .with("category", category),
+        None => Wording::counted(&names, "Reset the category of {name}", "Reset the category of {count} skills"),
+    })
+}
+
+pub fn remove(call: &Call, request: api::Remove) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let entries = transaction.find_all(&request.skills)?;
+    for entry in &entries {
+        if entry.origin == Origin::Custom && transaction.state.get::<Draft>(&entry.name)?.is_some() {
+            transaction.discard_draft(&entry.name)?;
+        }
+        transaction.delete::<Entry>(&entry.id)?;
+    }
+    let names = names_of(&entries);
+    transaction.warn_of_projects_without(&names)?;
+    transaction.commit(Wording::counted(&names, "Removed {name}", "Removed {count} skills"))
+}
+
+pub fn remove_source(call: &Call, request: api::RemoveSource) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let source = transaction.find_source(&request.source)?;
+    let entries = transaction.entries_from(&source.id)?;
+    entries.iter().try_for_each(|entry| transaction.delete::<Entry>(&entry.id))?;
+    transaction.warn_of_projects_without(&names_of(&entries))?;
+    transaction.commit(wording!("Removed the source {source}", source = present::source(&source).label))
+}
+
+impl Yard {
+    /// The sources that some skill is from. The others are kept only for an undo.
+    pub(crate) fn sources(&self) -> Result<Vec<Source>> {
+        let used: HashSet<_> = self.state.all::<Entry>()?.into_iter().filter_map(|entry| entry.source).collect();
+        Ok(self.state.all::<Source>()?.into_iter().filter(|source| used.contains(&source.id)).collect())
+    }
+
+    pub(crate) fn entries_from(&self, source: &str) -> Result<Vec<Entry>> {
+        let entries = self.state.all::<Entry>()?.into_iter();
+        Ok(entries.filter(|entry| entry.source.as_deref() == Some(source)).collect())
+    }
+
+    /// By id, address, folder or label.
+    pub(crate) fn find_source(&self, typed: &str) -> Result<Source> {
+        let folder = path_key(&resolve(&self.config.absolute(Path::new(typed))));
+        let (mut exact, mut labelled) = (Vec::new(), Vec::new());
+        for source in self.sources()? {
+            let shown = present::source(&source);
+            if shown.id == typed || shown.address == typed || shown.address == folder {
+                exact.push(source);
+            } else if shown.label.eq_ignore_ascii_case(typed) {
+                labelled.push(source);
+            }
+        }
+        let mut found = if exact.is_empty() { labelled } else { exact };
+        let hint = "`skillyard source list` shows the sources and their ids.";
+        match found.len() {
+            0 => refuse!("unknown_source", "There is no source \"{source}\".", hint, source = typed),
+            1 => Ok(found.remove(0)),
+            _ => refuse!("ambiguous_source", "Several sources are called \"{source}\".", hint, source = typed),
+        }
+    }
+}

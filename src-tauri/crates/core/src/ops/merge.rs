@@ -1,0 +1,115 @@
+//! Bringing other changes into a draft, and settling the conflicts.
+
+use crate::api::{self, ConflictSides, Outcome, Resolution};
+use crate::files::{Blob, clashes};
+use crate::merge::{into_draft, into_own, merge_text, text_of};
+use crate::repo::Repo;
+use crate::state::{Conflict, Draft, Entry, Record, Rescue};
+use crate::write::Step;
+use crate::{Call, Result, health, links};
+
+fn require_conflict(draft: &Draft, path: &str) -> Result<Conflict> {
+    match draft.conflicts.get(path) {
+        Some(conflict) => Ok(conflict.clone()),
+        None => refuse!("no_conflict", "{path} of {name} has no conflict.", "", path = path, name = draft.name),
+    }
+}
+
+fn sides(repo: &Repo, path: &str, conflict: &Conflict, mine: Option<&Blob>) -> Result<ConflictSides> {
+    let theirs = conflict.theirs.as_ref();
+    if let (Some(mine), Some(theirs)) = (mine, theirs) {
+        let merged = merge_text(repo, path, conflict.base.as_ref(), mine, theirs)?;
+        let (mine, theirs) = merged.map(|sides| (sides.mine, sides.theirs)).unzip();
+        return Ok(ConflictSides { binary: mine.is_none(), mine, theirs });
+    }
+    let [mine, theirs] = [mine, theirs].map(|side| side.map(|blob| text_of(repo, blob)).transpose());
+    let (mine, theirs) = (mine?, theirs?);
+    Ok(ConflictSides { binary: mine == Some(None) || theirs == Some(None), mine: mine.flatten(), theirs: theirs.flatten() })
+}
+
+pub fn conflict(call: &Call, request: api::GetConflict) -> Result<ConflictSides> {
+    let draft = call.require_draft(&request.name)?;
+    let conflict = require_conflict(&draft, &request.path)?;
+    sides(&call.repo, &request.path, &conflict, call.mended_draft(&draft.name)?.get(&request.path))
+}
+
+/// The line of the first conflict marker that neither side has. A skill about git may quote some.
+fn new_marker(text: &str, sides: &ConflictSides) -> Option<usize> {
+    let is_old = |line: &str| [&sides.mine, &sides.theirs].into_iter().flatten().any(|side| side.lines().any(|it| it == line));
+    let is_marker = |line: &str| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>");
+    text.lines().position(|line| is_marker(line) && !is_old(line)).map(|index| index + 1)
+}
+
+pub fn resolve(call: &Call, request: api::Resolve) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let mut draft = transaction.require_draft(&request.name)?;
+    let (name, path) = (draft.name.clone(), request.path);
+    let conflict = require_conflict(&draft, &path)?;
+    let mine = transaction.mended_draft(&name)?.remove(&path);
+    let sides = sides(&call.repo, &path, &conflict, mine.as_ref())?;
+    let executable = mine.as_ref().or(conflict.theirs.as_ref()).is_some_and(|blob| blob.executable);
+    let write = |text: &str| call.repo.write(text.as_bytes(), executable);
+    let resolved = match request.with {
+        Resolution::Mine => mine,
+        Resolution::Theirs => sides.theirs.as_deref().map(write).transpose()?.or(conflict.theirs),
+        Resolution::Text(text) => {
+            if let Some(line) = new_marker(&text, &sides) {
+                let hint = "Keep the text that you want, and delete the marker lines.";
+                refuse!("conflict_markers", "{path} has a conflict marker on line {line}.", hint, path = path, line = line);
+            }
+            Some(write(&text)?)
+        }
+    };
+    let before = transaction.draft_files(&name)?;
+    let mut files = before.clone();
+    files.remove(&path);
+    if let Some(blob) = resolved {
+        clashes(&before, &path).iter().for_each(|other| drop(files.remove(other)));
+        files.insert(path.clone(), blob);
+    }
+    transaction.change_draft(&name, &before, &files);
+    draft.conflicts.remove(&path);
+    transaction.put(&draft)?;
+    transaction.commit(wording!("Resolved {path} in {name}", path = path, name = name))
+}
+
+pub fn original(call: &Call, request: api::MergeOriginal) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let name = transaction.find(&request.name)?.name;
+    let base = transaction.own_base(&name)?;
+    let Some(original) = base.map(|base| transaction.state.get::<Entry>(&base.entry)).transpose()?.flatten() else {
+        refuse!("no_original", "{name} is not based on another skill in the Library.", "There is nothing to merge.", name = name);
+    };
+    if let Some(draft) = into_own(&mut transaction, &original)? {
+        transaction.warn(health::merged(&draft));
+    }
+    transaction.commit(wording!("Merged the latest original into the draft of {name}", name = name))
+}
+
+pub fn settle_edits(call: &Call, request: api::SettleEdits) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let entry = transaction.find(&request.name)?;
+    let name = &entry.name;
+    for (version, drift) in links::drifts(&transaction, name)?.into_iter().filter(|(_, it)| !it.changed.is_empty()) {
+        let paths = drift.changed.keys().cloned().collect();
+        if !transaction.is_dry_run() {
+            links::rescue(&transaction, &transaction.lock, name, &version, drift.changed)?;
+        }
+        transaction.steps.push(Step::Restore { name: name.clone(), version, paths });
+    }
+    for rescue in transaction.state.named::<Rescue>(name)? {
+        if request.keep {
+            let mut draft = transaction.open_draft(&entry)?;
+            let (base, edited) = (call.repo.listing(&rescue.version.tree)?, call.repo.listing(&rescue.edited)?);
+            into_draft(&mut transaction, &mut draft, &base, &edited)?;
+        }
+        transaction.delete::<Rescue>(&rescue.key())?;
+    }
+    if let Some(draft) = transaction.state.get::<Draft>(name)?.filter(|draft| !draft.conflicts.is_empty()) {
+        transaction.warn(health::merged(&draft));
+    }
+    transaction.commit(match request.keep {
+        true => wording!("Took the edits to {name} into its draft", name = name),
+        false => wording!("Set the edits to {name} aside", name = name),
+    })
+}

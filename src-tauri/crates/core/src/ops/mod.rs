@@ -1,0 +1,21 @@
+//! The operations that [`crate::api`] declares, a file for each subject.
+
+pub mod activity;
+pub mod adopt;
+pub mod agents;
+pub mod discover;
+pub mod doctor;
+pub mod draft;
+pub mod draft_files;
+pub mod export;
+pub mod flags;
+pub mod import;
+pub mod inspect;
+pub mod library;
+pub mod merge;
+pub mod pin;
+pub mod project;
+pub mod prompt;
+pub mod publish;
+pub mod text;
+pub mod update;

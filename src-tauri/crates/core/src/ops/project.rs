@@ -1,0 +1,200 @@
+//! Projects, and the skills that they declare.
+
+use crate::api::{self, Outcome, ProjectSkill, Projects, Wording};
+use crate::files::resolve;
+use crate::links::{Scopes, assignments};
+use crate::manifest::{self, Declared, MANIFEST, split_pin};
+use crate::state::{Draft, Install, Project, path_key};
+use crate::write::{Step, Transaction};
+use crate::{Call, Result, Yard, health};
+use skillyard_skill::link_name;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+impl Transaction<'_> {
+    /// Makes a folder a known project unless it is one, and returns the path that it is known by.
+    pub fn enlist(&mut self, typed: &Path) -> Result<PathBuf> {
+        let path = resolve(&self.config.absolute(typed));
+        if self.state.get::<Project>(&path_key(&path))?.is_some() {
+            return Ok(path);
+        }
+        if !path.is_dir() {
+            refuse!("not_a_folder", "{path} is not a folder.", "Give the project's folder.", path = path.display());
+        }
+        if path.starts_with(&self.config.home) || path.to_str().is_none() {
+            let hint = "Choose a folder outside Skillyard's home, with a name in Unicode.";
+            refuse!("invalid_project", "{path} cannot be a project.", hint, path = path.display());
+        }
+        self.put(&Project { made_manifest: !path.join(MANIFEST).exists(), path: path.clone() })?;
+        self.manifest(&path)?;
+        Ok(path)
+    }
+
+    pub fn require_declared(&self, project: &Path, name: &str) -> Result<()> {
+        if !self.manifest(project)?.skills.contains_key(name) {
+            let path = project.join(MANIFEST);
+            refuse!("not_declared", "{path} does not declare {name}.", "Nothing was changed.", path = path.display(), name = name);
+        }
+        Ok(())
+    }
+
+    /// Installs what a manifest declares and the Library has, and warns of the rest.
+    fn provide(&mut self, project: &Path) -> Result<()> {
+        let names: Vec<_> = self.manifest(project)?.skills.into_keys().collect();
+        for name in &names {
+            if let Some(holder) = self.holder(name)?.filter(|holder| holder.head.is_some()) {
+                self.install_for_projects(&holder)?;
+            }
+        }
+        self.names_in(project)?.iter().for_each(|name| self.touch(name));
+        self.warn_of_declared(project, &names)
+    }
+
+    fn warn_of_declared(&mut self, project: &Path, names: &[String]) -> Result<()> {
+        let problems = health::of_manifest(self, &self.scopes()?, project)?.into_iter();
+        problems.filter(|it| it.skill.as_ref().is_some_and(|name| names.contains(name))).for_each(|it| self.warn(it));
+        self.warn_of_overridden_pins(names)
+    }
+
+    /// `wording` may use `{project}`.
+    fn commit_in(self, project: &Path, wording: Wording) -> Result<Outcome> {
+        let id = self.scopes()?.project_id(project);
+        self.commit(wording.with("project", id))
+    }
+}
+
+fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
+    let scope = Some(path.to_owned());
+    let manifest = scopes.projects.get(path).and_then(|manifest| manifest.as_ref().ok());
+    let (mut skills, mut folders) = (Vec::new(), scopes.folders(&scope, &[]).into_keys().collect::<BTreeSet<_>>());
+    for (name, declared) in manifest.into_iter().flat_map(|manifest| &manifest.skills) {
+        let entries = yard.entries(name)?;
+        let latest = entries.first().and_then(|holder| holder.head.clone());
+        let assignment = assignments(yard, scopes, name)?.into_iter().find(|assignment| assignment.scope == scope);
+        folders.extend(assignment.iter().flat_map(|it| it.places.keys()).filter_map(|link| link.parent()).map(Path::to_owned));
+        let card = latest.as_ref().map(|head| yard.index.card(&yard.repo, &head.tree, name)).transpose()?;
+        let versions = entries.iter().map(|entry| yard.versions(entry)).collect::<Result<Vec<_>>>()?.concat();
+        skills.push(ProjectSkill {
+            name: name.clone(),
+            description: card.unwrap_or_default().description,
+            pin: declared.pin.clone(),
+            version: assignment.and_then(|it| it.target).map(|target| target.label().to_owned()),
+            latest: latest.map(|head| head.label),
+            versions: versions.into_iter().map(|version| version.label).collect(),
+        });
+    }
+    let readable = scopes.readable_folders_in(&scope).into_iter();
+    Ok(api::Project {
+        id: scopes.project_id(path),
+        path: path.to_owned(),
+        available: manifest.is_some(),
+        skills,
+        folders: folders.into_iter().collect(),
+        unmanaged: readable.map(|folder| yard.unmanaged_in(&folder)).collect::<Result<Vec<_>>>()?.concat(),
+        problems: health::of_project(yard, scopes, path)?,
+    })
+}
+
+pub fn list(call: &Call, _: api::ListProjects) -> Result<Projects> {
+    let scopes = Scopes::load(call)?;
+    let mut projects = scopes.projects.keys().map(|path| describe(call, &scopes, path)).collect::<Result<Vec<_>>>()?;
+    projects.sort_by(|a, b| a.id.cmp(&b.id));
+    Ok(Projects { projects })
+}
+
+pub fn get(call: &Call, request: api::GetProject) -> Result<api::Project> {
+    let path = resolve(&call.config.absolute(&request.project));
+    let mut scopes = Scopes::load(call)?;
+    // A fresh clone is not known yet, and can be checked all the same.
+    if !scopes.projects.contains_key(&path) {
+        if !path.join(MANIFEST).exists() {
+            return Err(not_a_project(&path));
+        }
+        scopes.projects.insert(path.clone(), manifest::read(&path).map_err(|error| error.into_problem()));
+    }
+    describe(call, &scopes, &path)
+}
+
+fn not_a_project(path: &Path) -> crate::Error {
+    let hint = "Add it as a project, or run `skillyard project init` there.";
+    problem!("no_project", "{path} is not a project.", hint, path = path.display()).at(path).into()
+}
+
+pub fn init(call: &Call, request: api::InitProject) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let project = transaction.enlist(&request.project)?;
+    if project.join(MANIFEST).exists() {
+        transaction.provide(&project)?;
+    } else if transaction.changes.is_empty() {
+        transaction.steps.push(Step::Manifest { project: project.clone(), skills: Default::default() });
+    }
+    transaction.commit_in(&project, wording!("Added the project {project}"))
+}
+
+pub fn forget(call: &Call, request: api::ForgetProject) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let typed = call.config.absolute(&request.project);
+    // A project that has moved may have left a link to its new place.
+    let known = transaction.state.get::<Project>(&path_key(&typed))?;
+    let Some(Project { path, .. }) = known.or(transaction.state.get(&path_key(&resolve(&typed)))?) else {
+        return Err(not_a_project(&typed));
+    };
+    let (id, scope) = (transaction.scopes()?.project_id(&path), Some(path.clone()));
+    for mut draft in transaction.state.all::<Draft>()?.into_iter().filter(|draft| draft.trials.contains(&scope)) {
+        draft.trials.remove(&scope);
+        transaction.put(&draft)?;
+    }
+    transaction.delete::<Project>(&path_key(&path))?;
+    transaction.commit(wording!("Forgot the project {project}", project = id))
+}
+
+pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let project = transaction.enlist(&request.project)?;
+    let mut names = Vec::new();
+    for (skill, label) in request.skills.iter().map(|typed| split_pin(typed)) {
+        let entry = transaction.find(skill)?;
+        let pin = match label {
+            Some(label) => Some(transaction.require_version(&entry, label)?.label),
+            // Adding what is there already is no wish to unpin it.
+            None => transaction.manifest(&project)?.skills.remove(&entry.name).and_then(|declared| declared.pin),
+        };
+        transaction.install_for_projects(&entry)?;
+        transaction.declare(&project, &entry.name, Some(Declared { pin }))?;
+        transaction.insist_on(&entry.name);
+        names.push(entry.name);
+    }
+    transaction.warn_of_declared(&project, &names)?;
+    transaction.commit_in(&project, Wording::counted(&names, "Added {name} to {project}", "Added {count} skills to {project}"))
+}
+
+pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let project = transaction.enlist(&request.project)?;
+    let mut names = Vec::new();
+    for (skill, _) in request.skills.iter().map(|typed| split_pin(typed)) {
+        // It need not be in the Library: that may be why it is taken out.
+        let name = transaction.find(skill).map(|entry| entry.name).ok().or(link_name(skill)).unwrap_or_else(|| skill.to_owned());
+        transaction.require_declared(&project, &name)?;
+        transaction.declare(&project, &name, None)?;
+        if let Some(install) = transaction.state.get::<Install>(&name)?.filter(|install| install.enabled)
+            && transaction.is_global(&install)?
+        {
+            let message = "{name} is global, so agents still see it in this project.";
+            transaction.warn(problem!("still_global", message, "", name = name).note().about(&name));
+        }
+        names.push(name);
+    }
+    transaction.commit_in(&project, Wording::counted(&names, "Took {name} out of {project}", "Took {count} skills out of {project}"))
+}
+
+pub fn sync(call: &Call, request: api::SyncProject) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let typed = call.config.absolute(&request.project);
+    if !typed.join(MANIFEST).exists() {
+        return Err(not_a_project(&typed));
+    }
+    let project = transaction.enlist(&typed)?;
+    transaction.provide(&project)?;
+    transaction.commit_in(&project, wording!("Synced {project}"))
+}

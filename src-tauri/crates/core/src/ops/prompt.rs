@@ -1,0 +1,58 @@
+//! One system prompt from a base and the active skills.
+
+use crate::api::{self, Composed, PromptPart};
+use crate::links::{Scopes, Target, assignments};
+use crate::manifest::split_pin;
+use crate::state::Install;
+use crate::{Call, Result, Yard};
+use skillyard_skill::Skill;
+
+/// The tree that the global link has, if there is one.
+fn global_tree(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Option<String>> {
+    match assignments(yard, scopes, name)?.into_iter().find(|it| it.scope.is_none()).and_then(|it| it.target) {
+        Some(Target::Version(version)) => Ok(Some(version.tree)),
+        Some(Target::Draft) => yard.draft_tree(name).map(Some),
+        None => Ok(None),
+    }
+}
+
+fn active_skills(yard: &Yard, activate: Option<Vec<String>>) -> Result<Vec<Skill>> {
+    let scopes = Scopes::load(yard)?;
+    let mut trees = Vec::<(String, String)>::new();
+    if let Some(activate) = activate {
+        for (skill, label) in activate.iter().map(|typed| split_pin(typed)) {
+            let entry = yard.find(skill)?;
+            let tree = match global_tree(yard, &scopes, &entry.name)?.filter(|_| label.is_none() && entry.id != skill) {
+                Some(tree) => tree,
+                None => yard.version_at(&entry, label)?.tree,
+            };
+            if trees.iter().all(|(name, _)| *name != entry.name) {
+                trees.push((entry.name, tree));
+            }
+        }
+    } else {
+        for Install { name, .. } in yard.state.all()? {
+            trees.extend(global_tree(yard, &scopes, &name)?.map(|tree| (name, tree)));
+        }
+    }
+    yard.repo.in_parallel(&trees, |repo, (name, tree)| {
+        let unreadable = |problem| api::Problem::from(problem).about(name).at(skillyard_skill::SKILL_FILE);
+        Ok(skillyard_skill::read(&repo.skill_file(tree)?, name).map_err(unreadable)?.skill)
+    })
+}
+
+pub fn compose(call: &Call, request: api::Compose) -> Result<Composed> {
+    let skills = active_skills(call, request.activate)?;
+    let composed = skillyard_skill::compose(&request.base, &skills.iter().collect::<Vec<_>>());
+    let part = |part: skillyard_skill::Part| {
+        let skill = skills.iter().find(|skill| Some(&skill.name) == part.skill.as_ref());
+        let required_tools = skill.map(|skill| skill.required_tools.clone()).unwrap_or_default();
+        PromptPart { skill: part.skill, text: part.text, required_tools }
+    };
+    Ok(Composed {
+        tokens: tiktoken_rs::o200k_base_singleton().encode_ordinary(&composed.text).len(),
+        text: composed.text,
+        parts: composed.parts.into_iter().map(part).collect(),
+        required_tools: composed.required_tools,
+    })
+}

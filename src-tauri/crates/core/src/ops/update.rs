@@ -1,0 +1,214 @@
+//! Checking sources for new versions, and taking them.
+
+use crate::api::{self, AvailableUpdate, Finding, MergeConflict, Problem, Updated, Updates, Wording};
+use crate::links::Scopes;
+use crate::scan::{Scanned, is_markdown, with_network};
+use crate::state::{Entry, Head, Offer, Source};
+use crate::upstream::{skipped_reason, successors};
+use crate::{Call, Result, Yard, index, present};
+use skillyard_fetch::{Fetched, Location};
+
+/// Enough to hide each other's waiting, and few enough not to be throttled.
+const FETCHES_AT_ONCE: usize = 4;
+
+#[derive(Default)]
+struct Checked {
+    scans: Vec<Scanned>,
+    failures: Vec<Problem>,
+}
+
+fn fetch_all(call: &Call, sources: Vec<Source>) -> Result<Checked> {
+    let (config, options) = (&call.config, call.options);
+    let fetch = |location: &Location| with_network(config, options, |it| skillyard_fetch::fetch_location(location, it));
+    let sources: Vec<_> = sources.into_iter().filter_map(|source| Some((source.id, source.location?))).collect();
+    let mut checked = Checked::default();
+    for batch in sources.chunks(FETCHES_AT_ONCE) {
+        let fetched: Vec<_> = std::thread::scope(|scope| {
+            let threads: Vec<_> = batch.iter().map(|(_, location)| scope.spawn(|| fetch(location))).collect();
+            threads.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        });
+        for ((id, _), fetched) in batch.iter().zip(fetched) {
+            match fetched.and_then(|fetched| scan_again(call, id, &fetched)) {
+                Ok(scanned) => checked.scans.push(scanned),
+                Err(error) => checked.failures.push(error.into_problem()),
+            }
+            options.stop_if_cancelled()?;
+        }
+    }
+    Ok(checked)
+}
+
+fn scan_again(call: &Call, source: &str, fetched: &Fetched) -> Result<Scanned> {
+    let mut scanned = call.scan(fetched, "")?;
+    scanned.source.id = source.to_owned();
+    // A scan of the whole source passes over single files, which were added by their own address.
+    for path in call.entries_from(source)?.into_iter().filter_map(|entry| entry.path) {
+        if is_markdown(&path) && fetched.root.join(&path).is_file() && scanned.candidates.iter().all(|it| it.path != path) {
+            let single = call.scan(fetched, &path)?;
+            scanned.candidates.extend(single.candidates);
+            scanned.skipped.extend(single.skipped);
+        }
+    }
+    Ok(scanned)
+}
+
+/// Records what each scan offers. Returns the skills that could not be read upstream.
+fn record(yard: &Yard, scans: &[Scanned]) -> Result<Vec<Problem>> {
+    let mut unreadable = Vec::new();
+    for scanned in scans {
+        yard.state.put_unlogged(&scanned.source)?;
+        let entries = yard.entries_from(&scanned.source.id)?;
+        for (entry, successor) in entries.iter().zip(successors(&entries, scanned)) {
+            let to = successor.map(|candidate| yard.upstream(entry, candidate, scanned)).transpose()?;
+            let reason = skipped_reason(entry, scanned).filter(|_| to.is_none());
+            let from = entry.tree().unwrap_or_default().to_owned();
+            let offer = Offer { entry: entry.id.clone(), name: entry.name.clone(), from, to };
+            if reason.is_none() && offer.is_current(entry) {
+                yard.state.put_unlogged(&offer)?;
+            } else {
+                yard.state.delete_unlogged(&offer)?;
+            }
+            unreadable.extend(reason.map(|reason| {
+                let (message, hint) = ("{name} cannot be read in its source. {reason}", "Your version stays as it is.");
+                problem!("unreadable_upstream", message, hint, name = entry.name, reason = reason).warning().about(&entry.name)
+            }));
+        }
+    }
+    Ok(unreadable)
+}
+
+fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Result<AvailableUpdate> {
+    let findings = |tree: &str| -> Result<Vec<Finding>> { Ok(index::review(&yard.repo, &yard.repo.listing(tree)?)?.findings) };
+    let new_tree = offer.to.as_ref().map(|to| to.tree.as_str()).filter(|tree| *tree != offer.from);
+    let mut new_findings = new_tree.map(findings).transpose()?.unwrap_or_default();
+    if !new_findings.is_empty() {
+        let old = findings(&offer.from)?;
+        new_findings.retain(|new| !old.iter().any(|old| (&old.rule, &old.path, &old.excerpt) == (&new.rule, &new.path, &new.excerpt)));
+    }
+    let is_edited = yard.own_base(&entry.name)?.is_some_and(|base| base.entry == entry.id)
+        || yard.head_version(entry)?.is_some_and(|version| version.edited.is_some());
+    let pinned = scopes.manifests().filter(|(_, it)| it.skills.get(&entry.name).is_some_and(|it| it.pin.is_some()));
+    Ok(AvailableUpdate {
+        id: entry.id.clone(),
+        name: entry.name.clone(),
+        source_id: entry.source.clone().unwrap_or_default(),
+        from: Head::imported(&offer.from).label,
+        to: offer.to.as_ref().map(|to| Head::imported(&to.tree).label),
+        moved_to: offer.to.as_ref().filter(|to| to.moved_from(entry)).map(|to| to.path.clone()),
+        new_findings,
+        merges: is_edited && new_tree.is_some(),
+        pinned: pinned.map(|(project, _)| scopes.project_id(project)).collect(),
+    })
+}
+
+fn describe_all(yard: &Yard, offers: &[(Entry, Offer)]) -> Result<Vec<AvailableUpdate>> {
+    let scopes = Scopes::load(yard)?;
+    offers.iter().map(|(entry, offer)| describe(yard, &scopes, entry, offer)).collect()
+}
+
+/// What the user asked about. With nothing named, that is everything.
+struct Selection {
+    sources: Vec<Source>,
+    entries: Vec<Entry>,
+}
+
+impl Selection {
+    fn new(yard: &Yard, skills: &[String], sources: &[String]) -> Result<Self> {
+        if skills.is_empty() && sources.is_empty() {
+            return Ok(Self { sources: yard.sources()?, entries: Vec::new() });
+        }
+        let mut entries = Vec::new();
+        for skill in skills {
+            let found = yard.find(skill)?;
+            // A name stands for the imported skill, also when the user's own version shadows it.
+            let mut named = if found.id == *skill && found.source.is_some() { vec![found.clone()] } else { yard.entries(&found.name)? };
+            named.retain(|entry| entry.source.is_some());
+            if named.is_empty() {
+                let hint = "Only imported skills have one. Built-in skills are updated with Skillyard.";
+                refuse!("no_source", "{name} has no source to update from.", hint, name = found.name);
+            }
+            entries.extend(named);
+        }
+        Ok(Self { sources: sources.iter().map(|source| yard.find_source(source)).collect::<Result<_>>()?, entries })
+    }
+
+    fn to_fetch(&self, yard: &Yard) -> Result<Vec<Source>> {
+        let is_needed = |source: &Source| {
+            self.sources.iter().any(|chosen| chosen.id == source.id)
+                || self.entries.iter().any(|entry| entry.source.as_ref() == Some(&source.id))
+        };
+        Ok(yard.sources()?.into_iter().filter(is_needed).collect())
+    }
+
+    fn offers(&self, yard: &Yard) -> Result<Vec<(Entry, Offer)>> {
+        let mut offers = yard.current_offers()?;
+        offers.retain(|(entry, _)| {
+            self.entries.iter().any(|chosen| chosen.id == entry.id)
+                || self.sources.iter().any(|source| entry.source.as_ref() == Some(&source.id))
+        });
+        Ok(offers)
+    }
+}
+
+pub fn check(call: &Call, request: api::CheckUpdates) -> Result<Updates> {
+    let selection = Selection::new(call, &[], &request.sources)?;
+    let Checked { scans, failures: mut problems } = fetch_all(call, selection.to_fetch(call)?)?;
+    let transaction = call.state.begin()?;
+    problems.extend(record(call, &scans)?);
+    let updates = describe_all(call, &selection.offers(call)?)?;
+    transaction.commit()?;
+    crate::write::announce(call);
+    Ok(Updates { updates, problems })
+}
+
+pub fn pending(call: &Call, _: api::PendingUpdates) -> Result<Updates> {
+    Ok(Updates { updates: describe_all(call, &call.current_offers()?)?, problems: Vec::new() })
+}
+
+pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
+    let selection = Selection::new(call, &request.skills, &request.sources)?;
+    let mut checked = if request.checked { Checked::default() } else { fetch_all(call, selection.to_fetch(call)?)? };
+    if checked.scans.is_empty() && !checked.failures.is_empty() {
+        let first = checked.failures.remove(0);
+        return Err(first.with_details(checked.failures).into());
+    }
+
+    let mut transaction = call.begin()?;
+    record(&transaction, &checked.scans)?.into_iter().for_each(|problem| transaction.warn(problem));
+    let mut offers = selection.offers(&transaction)?;
+    if !request.checked {
+        // What an earlier check found in a source that has just failed may be out of date.
+        offers.retain(|(entry, _)| checked.scans.iter().any(|it| entry.source.as_ref() == Some(&it.source.id)));
+    }
+    for entry in &selection.entries {
+        let source = transaction.state.get::<Source>(entry.source.as_deref().unwrap_or_default())?;
+        if let Some(source) = source.filter(|source| source.location.is_none()) {
+            let message = "It is not known where {name} came from, so it cannot be updated.";
+            let hint = "Add its source, and install that skill in place of the one in {source}.";
+            transaction.warn(problem!("no_source", message, hint, name = entry.name, source = present::source(&source).label));
+        }
+    }
+    let updated = describe_all(&transaction, &offers)?;
+    let (mut merged, mut conflicts) = (Vec::new(), Vec::new());
+    for (mut entry, offer) in offers {
+        let Some(upstream) = offer.to else {
+            transaction.put(&Entry { gone_upstream: true, ..entry })?;
+            continue;
+        };
+        if let Some(draft) = transaction.take_upstream(&mut entry, &upstream)? {
+            conflicts.extend(draft.conflicts.into_keys().map(|path| MergeConflict { name: draft.name.clone(), path }));
+            merged.push(draft.name);
+        }
+    }
+    let wording = match &updated[..] {
+        [] => wording!("Everything is up to date"),
+        [gone] if gone.to.is_none() => wording!("Kept {name}, which was deleted from its source", name = gone.name),
+        _ => {
+            let names: Vec<_> = updated.iter().map(|update| update.name.clone()).collect();
+            Wording::counted(&names, "Updated {name}", "Updated {count} skills")
+        }
+    };
+    let mut outcome = transaction.commit(wording)?;
+    outcome.failures.extend(checked.failures);
+    Ok(Updated { updated, merged, conflicts, outcome })
+}

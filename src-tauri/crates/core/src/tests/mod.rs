@@ -1,0 +1,1 @@
+pub fn crash_if_due() -> crate::Result<()> { Ok(()) }

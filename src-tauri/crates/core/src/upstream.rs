@@ -1,0 +1,142 @@
+//! How the skills in the Library continue in their source, and taking a new version from there.
+
+use crate::api::Origin;
+use crate::files::is_within;
+use crate::scan::{Candidate, ROOT, Scanned};
+use crate::state::{Base, Draft, Entry, Head, Install, Offer, Record, Upstream, Version};
+use crate::write::{Transaction, renamed_tree};
+use crate::{Result, Yard, merge, provenance};
+use std::collections::{HashMap, HashSet};
+
+/// Pairs each entry with what it is in the source now: the skill of its name at its place, else the one of
+/// its name that moved, else the one that was renamed at its place.
+pub fn successors<'a>(entries: &[Entry], scanned: &'a Scanned) -> Vec<Option<&'a Candidate>> {
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    scanned.candidates.iter().for_each(|it| by_name.entry(it.name.as_str()).or_default().push(it));
+    let by_path: HashMap<_, _> = scanned.candidates.iter().map(|it| (it.path.as_str(), it)).collect();
+    let places: HashSet<_> = entries.iter().map(|entry| (entry.name_upstream(), entry.path.as_deref())).collect();
+    let names: HashSet<_> = entries.iter().map(Entry::name_upstream).collect();
+    let successor = |entry: &Entry| {
+        let (name, path) = (entry.name_upstream(), entry.path.as_deref());
+        let at_its_place = path.and_then(|path| by_path.get(path)).copied();
+        if let Some(same) = at_its_place.filter(|candidate| candidate.name == name) {
+            return Some(same);
+        }
+        // A scan of one folder cannot tell that a skill has left another.
+        let was_looked_for = path.is_none_or(|path| is_within(path, &scanned.start));
+        let is_unclaimed = |it: &&Candidate| !places.contains(&(name, Some(it.path.as_str())));
+        let moved = by_name.get(name).into_iter().flatten().copied().filter(|_| was_looked_for).find(is_unclaimed);
+        moved.or(at_its_place.filter(|candidate| !names.contains(candidate.name.as_str())))
+    };
+    entries.iter().map(successor).collect()
+}
+
+/// Whether the scan passed over the entry's place, so that its absence proves nothing.
+pub fn skipped_reason<'a>(entry: &Entry, scanned: &'a Scanned) -> Option<&'a str> {
+    let path = entry.path.as_deref()?;
+    let concerns = |skipped: &str| {
+        let (folder, file) = skipped.rsplit_once('/').unwrap_or((ROOT, skipped));
+        is_within(path, skipped) || folder == path && file.eq_ignore_ascii_case(skillyard_skill::SKILL_FILE)
+    };
+    scanned.skipped.iter().find(|skipped| concerns(&skipped.path)).map(|skipped| skipped.reason.as_str())
+}
+
+impl Upstream {
+    pub fn differs_from(&self, entry: &Entry) -> bool {
+        entry.tree() != Some(&self.tree) || entry.gone_upstream || self.moved_from(entry)
+    }
+
+    pub fn moved_from(&self, entry: &Entry) -> bool {
+        entry.path.as_ref().is_some_and(|path| *path != self.path)
+    }
+}
+
+impl Offer {
+    /// An update or an undo since the check makes it stale.
+    pub fn is_current(&self, entry: &Entry) -> bool {
+        entry.tree() == Some(&self.from) && self.to.as_ref().map_or(!entry.gone_upstream, |to| to.differs_from(entry))
+    }
+}
+
+impl Yard {
+    pub(crate) fn current_offers(&self) -> Result<Vec<(Entry, Offer)>> {
+        let mut current = Vec::new();
+        for offer in self.state.all::<Offer>()? {
+            let entry = self.state.get::<Entry>(&offer.entry)?.filter(|entry| offer.is_current(entry));
+            current.extend(entry.map(|entry| (entry, offer)));
+        }
+        current.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
+        Ok(current)
+    }
+
+    /// What `entry` would become by taking `candidate`.
+    pub(crate) fn upstream(&self, entry: &Entry, candidate: &Candidate, scanned: &Scanned) -> Result<Upstream> {
+        let mut tree = match candidate.name == entry.name {
+            true => candidate.tree.clone(),
+            false => renamed_tree(&self.repo, &candidate.tree, &entry.name)?,
+        };
+        // A copy that was adopted with edits differs from a source that has not changed.
+        if let Some(mut version) = self.head_version(entry)?
+            && let Some(edited) = &mut version.edited
+            && let Some(hash) = &edited.original_hash
+            && (*hash == tree || provenance::has_hash(&self.repo, &candidate.tree, hash)?)
+        {
+            // Now the untouched files are known, and a later update can merge against them.
+            edited.original_hash = Some(std::mem::replace(&mut tree, version.tree.clone()));
+            self.state.put_unlogged(&version)?;
+        }
+        let Candidate { name, path, plugin, nested, .. } = candidate.clone();
+        Ok(Upstream { name, tree, path, plugin, nested, commit: scanned.source.commit.clone() })
+    }
+
+    /// An id for a new entry that no other has.
+    pub(crate) fn free_id(&self, source: &str, name: &str) -> Result<String> {
+        let mut id = format!("{source}:{name}");
+        for number in 2.. {
+            if self.state.get::<Entry>(&id)?.is_none() {
+                break;
+            }
+            id = format!("{source}:{name}:{number}");
+        }
+        Ok(id)
+    }
+}
+
+impl Transaction<'_> {
+    /// Makes `upstream` the entry's latest version. Returns the draft that the change was merged into, if any.
+    pub fn take_upstream(&mut self, entry: &mut Entry, upstream: &Upstream) -> Result<Option<Draft>> {
+        if entry.tree() != Some(&upstream.tree) {
+            self.keep_adopted_edits(entry)?;
+        }
+        let head = Head::imported(&upstream.tree);
+        self.add_version(entry, &head, Version { commit: upstream.commit.clone(), ..Version::default() })?;
+        entry.head = Some(head);
+        entry.path = Some(upstream.path.clone());
+        entry.upstream_name = Some(upstream.name.clone()).filter(|name| *name != entry.name);
+        (entry.plugin, entry.nested, entry.gone_upstream) = (upstream.plugin.clone(), upstream.nested, false);
+        self.put(entry)?;
+        merge::into_own(self, entry)
+    }
+
+    /// Edits that came in with an adopted copy become the user's own version, so that the update merges
+    /// with them instead of replacing them.
+    fn keep_adopted_edits(&mut self, entry: &Entry) -> Result<()> {
+        let Some(Version { edited: Some(edited), tree, name, .. }) = self.head_version(entry)? else { return Ok(()) };
+        if self.holder(&name)?.is_some_and(|holder| holder.id != entry.id && holder.origin != Origin::Custom) {
+            return Ok(());
+        }
+        let untouched = edited.original_hash.unwrap_or_default();
+        let original = Base { entry: entry.id.clone(), label: "original".to_owned(), tree: untouched };
+        if self.own_version(&name)?.is_none() {
+            let install = self.state.get::<Install>(&name)?;
+            self.add_own_version(&name, &tree, "The edits that it had when it was adopted.", Some(original.clone()))?;
+            // This is no wish to install it.
+            self.set_json(Install::KIND, &name, install.map(serde_json::to_value).transpose()?)?;
+        }
+        if self.own_base(&name)? == entry.as_base() {
+            let draft = self.open_draft(entry)?;
+            self.put(&Draft { base: Some(original), ..draft })?;
+        }
+        Ok(())
+    }
+}
