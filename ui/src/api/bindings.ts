@@ -200,7 +200,11 @@ body_line: number,
  */
 prompt: string, problems: Array<Problem>, };
 
-export type Composed = { text: string, parts: Array<PromptPart>, required_tools: Array<string>, };
+export type Composed = { text: string, parts: Array<PromptPart>, required_tools: Array<string>, 
+/**
+ * By OpenAI's o200k_base tokenizer, so an estimate for other vendors' models.
+ */
+tokens: number, };
 
 /**
  * A side is None if it deleted the file, or if the file is binary.

@@ -73,7 +73,8 @@ fn from_table(config: &Config, env: &BTreeMap<String, String>) -> Vec<Agent> {
     let agent = |[id, title, folder, project_folder, variable, signs]: [&str; 6]| {
         let moved = variable.split_once('=').and_then(|(name, replaced)| Some((env.get(name)?, replaced)));
         let place = |path: &str| {
-            let in_moved = moved.and_then(|(to, from)| Some(Path::new(to).join(Path::new(path).strip_prefix(from).ok()?)));
+            let in_moved = moved
+                .and_then(|(to, from)| Some(Path::new(to).join(Path::new(path).strip_prefix(from).ok()?)));
             (!path.is_empty()).then(|| in_moved.unwrap_or_else(|| config.absolute(Path::new(path))))
         };
         let also_read = ALSO_READ.iter().find(|(agent, ..)| *agent == id);
@@ -82,7 +83,8 @@ fn from_table(config: &Config, env: &BTreeMap<String, String>) -> Vec<Agent> {
             title: title.to_owned(),
             folder: place(folder),
             project_folder: Some(project_folder.to_owned()),
-            also_read: also_read.map_or((None, None), |(_, global, project)| (place(global), Some(project.to_string()))),
+            also_read: also_read
+                .map_or((None, None), |(_, global, project)| (place(global), Some(project.to_string()))),
             is_own: false,
             // A sign in the working folder says nothing of the user's other projects.
             signs: signs.split(';').filter(|sign| !sign.starts_with("./")).filter_map(place).collect(),
@@ -118,7 +120,8 @@ impl Roster {
     pub fn suggested(config: &Config) -> Self {
         let env = overrides(config);
         let agents = from_table(config, &env);
-        let mut chosen: Vec<_> = agents.iter().filter(|agent| agent.is_detected()).map(|agent| agent.id.clone()).collect();
+        let mut chosen: Vec<_> =
+            agents.iter().filter(|agent| agent.is_detected()).map(|agent| agent.id.clone()).collect();
         if chosen.is_empty() {
             chosen = FALLBACK.map(String::from).into();
         }
@@ -139,7 +142,8 @@ impl Roster {
     pub fn checked(&self, typed: &[String]) -> Result<Vec<String>> {
         let mut ids = Vec::new();
         for typed in typed {
-            let starts: Vec<_> = self.agents.iter().filter(|it| it.id.starts_with(&format!("{typed}-"))).collect();
+            let starts: Vec<_> =
+                self.agents.iter().filter(|it| it.id.starts_with(&format!("{typed}-"))).collect();
             let sole_start = (starts.len() == 1).then(|| starts[0]);
             let Some(agent) = self.agents.iter().find(|agent| agent.id == *typed).or(sole_start) else {
                 let hint = "`skillyard agents` lists the ids.";

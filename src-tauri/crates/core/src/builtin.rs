@@ -62,7 +62,9 @@ pub fn bring_in(yard: &Yard) -> Result<()> {
             }
             names.push(builtin.name.clone());
         }
-        for entry in entries.iter().filter(|it| it.origin == Origin::Builtin && it.name_upstream() == builtin.name) {
+        for entry in
+            entries.iter().filter(|it| it.origin == Origin::Builtin && it.name_upstream() == builtin.name)
+        {
             if yard.versions(entry)?.iter().all(|version| version.label != head.label) {
                 take(&mut transaction, entry.clone(), &head)?;
                 names.push(entry.name.clone());
@@ -70,7 +72,11 @@ pub fn bring_in(yard: &Yard) -> Result<()> {
         }
     }
     yard.state.put_unlogged(&seen)?;
-    transaction.commit(Wording::counted(&names, "Brought in the built-in {name}", "Brought in {count} built-in skills"))?;
+    transaction.commit(Wording::counted(
+        &names,
+        "Brought in the built-in {name}",
+        "Brought in {count} built-in skills",
+    ))?;
     Ok(())
 }
 
@@ -79,7 +85,11 @@ fn take(transaction: &mut Transaction, mut entry: Entry, head: &Head) -> Result<
     if entry.upstream_name.is_some() {
         head.tree = renamed_tree(&transaction.repo, &head.tree, &entry.name)?;
     }
-    transaction.add_version(&entry, &head, Version { author: "Skillyard".to_owned(), ..Version::default() })?;
+    transaction.add_version(
+        &entry,
+        &head,
+        Version { author: "Skillyard".to_owned(), ..Version::default() },
+    )?;
     entry.head = transaction.versions(&entry)?.first().map(Version::head);
     transaction.put(&entry)?;
     merge::into_own(transaction, &entry).map(drop)

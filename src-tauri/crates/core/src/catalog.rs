@@ -54,7 +54,9 @@ impl Yard {
         let likeness = entries.iter().map(|entry| (strsim::jaro_winkler(name, &entry.name), &entry.name));
         let message = "The Library has no skill called \"{name}\".";
         match likeness.filter(|(score, _)| *score > 0.85).max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((_, other)) => problem!("unknown_skill", message, "Did you mean {other}?", name = skill, other = other),
+            Some((_, other)) => {
+                problem!("unknown_skill", message, "Did you mean {other}?", name = skill, other = other)
+            }
             None => problem!("unknown_skill", message, "Search for it, or add its source.", name = skill),
         }
         .into()
@@ -65,7 +67,9 @@ impl Yard {
         let mut versions = self.state.named::<Version>(&entry.name)?;
         versions.retain(|version| version.entry == entry.id);
         // An older binary may bring its built-ins after a newer one did.
-        versions.sort_by_cached_key(|version| Reverse((semver::Version::parse(&version.label).ok(), version.order)));
+        versions.sort_by_cached_key(|version| {
+            Reverse((semver::Version::parse(&version.label).ok(), version.order))
+        });
         Ok(versions)
     }
 
@@ -83,10 +87,18 @@ impl Yard {
         if let Some(version) = self.labelled(&entry.name, label)? {
             return Ok(version);
         }
-        let labels: Vec<_> = self.versions(entry)?.into_iter().take(10).map(|version| version.label).collect();
+        let labels: Vec<_> =
+            self.versions(entry)?.into_iter().take(10).map(|version| version.label).collect();
         let hint = if labels.is_empty() { "Publish it first." } else { "Its versions are {labels}." };
         let message = "{name} has no version \"{label}\".";
-        refuse!("unknown_version", message, hint, name = entry.name, label = label, labels = labels.join(", "));
+        refuse!(
+            "unknown_version",
+            message,
+            hint,
+            name = entry.name,
+            label = label,
+            labels = labels.join(", ")
+        );
     }
 
     pub(crate) fn head_version(&self, entry: &Entry) -> Result<Option<Version>> {
@@ -137,7 +149,12 @@ pub fn origin_of(entry_id: &str) -> Origin {
 pub fn valid_name(typed: &str) -> Result<String> {
     match link_name(typed) {
         Some(name) => Ok(name),
-        None => refuse!("invalid_name", "\"{name}\" cannot be used as a name.", "Use letters or digits.", name = typed),
+        None => refuse!(
+            "invalid_name",
+            "\"{name}\" cannot be used as a name.",
+            "Use letters or digits.",
+            name = typed
+        ),
     }
 }
 

@@ -37,7 +37,8 @@ impl Config {
         } else {
             folder("XDG_DATA_HOME").unwrap_or_else(|| user_home.join(".local/share"))
         };
-        let git_name = || git2::Config::open(&user_home.join(".gitconfig")).ok()?.get_string("user.name").ok();
+        let git_name =
+            || git2::Config::open(&user_home.join(".gitconfig")).ok()?.get_string("user.name").ok();
         let author = git_name().or_else(|| variable("USER").or(variable("USERNAME")).cloned());
         Ok(Self {
             home: resolve(&folder("SKILLYARD_HOME").unwrap_or_else(|| data.join("skillyard"))),

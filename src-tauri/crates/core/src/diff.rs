@@ -31,7 +31,9 @@ pub fn between(repo: &Repo, old: &Listing, new: &Listing) -> Result<Vec<FileDiff
             path: path.clone(),
             change,
             binary: texts.is_none(),
-            executable: new.map(|new| new.executable).filter(|&now| now != old.is_some_and(|old| old.executable)),
+            executable: new
+                .map(|new| new.executable)
+                .filter(|&now| now != old.is_some_and(|old| old.executable)),
             added: lines().filter(|line| line.old.is_none()).count(),
             removed: lines().filter(|line| line.new.is_none()).count(),
             hunks,
@@ -51,5 +53,10 @@ fn hunks(old: &str, new: &str) -> Vec<Hunk> {
     };
     let unified = diff.unified_diff();
     let hunks = unified.iter_hunks();
-    hunks.map(|hunk| Hunk { header: hunk.header().to_string(), lines: hunk.iter_changes().map(line).collect() }).collect()
+    hunks
+        .map(|hunk| Hunk {
+            header: hunk.header().to_string(),
+            lines: hunk.iter_changes().map(line).collect(),
+        })
+        .collect()
 }

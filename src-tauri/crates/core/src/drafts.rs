@@ -85,13 +85,23 @@ impl Yard {
         let file = folder.join(path);
         if !resolve(file.parent().unwrap_or(&folder)).starts_with(&folder) {
             let hint = "Remove the link from the draft's folder.";
-            refuse!("invalid_path", "{path} lies behind a link that leads out of the draft.", hint, path = path);
+            refuse!(
+                "invalid_path",
+                "{path} lies behind a link that leads out of the draft.",
+                hint,
+                path = path
+            );
         }
         Ok(file)
     }
 
     /// Writes and deletes files of a draft, between two snapshots, so that nothing that was there is lost.
-    pub(crate) fn write_draft(&self, lock: &Lock, name: &str, files: &BTreeMap<String, Option<Blob>>) -> Result<()> {
+    pub(crate) fn write_draft(
+        &self,
+        lock: &Lock,
+        name: &str,
+        files: &BTreeMap<String, Option<Blob>>,
+    ) -> Result<()> {
         self.snapshot(lock, name)?;
         let folder = resolve(&self.config.draft(name));
         // Deleting comes first, since a file may take the place of a folder.
@@ -105,7 +115,12 @@ impl Yard {
         }
         for (path, blob) in files.iter().filter_map(|(path, blob)| Some((path, blob.as_ref()?))) {
             let set_mode = |file: &_| files::set_mode(file, blob.executable, true);
-            files::replace_file(&self.draft_path(name, path)?, &self.config.scratch(), &self.repo.read(&blob.id)?, set_mode)?;
+            files::replace_file(
+                &self.draft_path(name, path)?,
+                &self.config.scratch(),
+                &self.repo.read(&blob.id)?,
+                set_mode,
+            )?;
         }
         self.snapshot(lock, name)
     }
@@ -122,6 +137,7 @@ impl Yard {
 }
 
 fn has_files(folder: &Path) -> bool {
-    let mut entries = WalkDir::new(folder).into_iter().filter_entry(|entry| !files::is_litter(entry.file_name()));
+    let mut entries =
+        WalkDir::new(folder).into_iter().filter_entry(|entry| !files::is_litter(entry.file_name()));
     entries.any(|entry| !entry.is_ok_and(|entry| entry.file_type().is_dir()))
 }

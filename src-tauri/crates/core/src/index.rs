@@ -44,7 +44,8 @@ pub struct Card {
 
 pub fn review(repo: &Repo, files: &Listing) -> Result<Review> {
     let contents = repo.contents(files)?;
-    let files: Vec<_> = contents.iter().map(|(path, bytes, executable)| (&**path, &**bytes, *executable)).collect();
+    let files: Vec<_> =
+        contents.iter().map(|(path, bytes, executable)| (&**path, &**bytes, *executable)).collect();
     let review = skillyard_skill::review(&files);
     let findings = (review.findings.into_iter())
         .map(|it| Finding { rule: it.rule.to_owned(), path: it.path, line: it.line, excerpt: it.excerpt })
@@ -55,8 +56,9 @@ pub fn review(repo: &Repo, files: &Listing) -> Result<Review> {
 impl Card {
     fn read(repo: &Repo, (tree, name): Key) -> Result<Self> {
         let reading = skillyard_skill::read(&repo.skill_file(tree)?, name).ok();
-        let has_errors =
-            reading.as_ref().is_none_or(|it| it.problems.iter().any(|problem| problem.severity == Severity::Error));
+        let has_errors = reading
+            .as_ref()
+            .is_none_or(|it| it.problems.iter().any(|problem| problem.severity == Severity::Error));
         let skill = reading.map(|reading| reading.skill).unwrap_or_default();
         Ok(Self {
             title: if skill.title.is_empty() { name.to_owned() } else { skill.title },
@@ -78,7 +80,12 @@ pub struct Index(Connection);
 impl Index {
     pub fn open(path: &Path) -> Result<Self> {
         match Self::connect(path) {
-            Err(error) if matches!(error.sqlite_error_code(), Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)) => {
+            Err(error)
+                if matches!(
+                    error.sqlite_error_code(),
+                    Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)
+                ) =>
+            {
                 fs_err::remove_file(path)?;
                 Ok(Self::connect(path)?)
             }
@@ -90,7 +97,8 @@ impl Index {
         let index = Self(Connection::open(path)?);
         index.0.busy_timeout(Duration::from_secs(60))?;
         index.0.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF")?;
-        let is_current = || index.0.pragma_query_value(None, "user_version", |row| Ok(row.get::<_, u32>(0)? == FORMAT));
+        let is_current =
+            || index.0.pragma_query_value(None, "user_version", |row| Ok(row.get::<_, u32>(0)? == FORMAT));
         if !is_current()? {
             let transaction = index.begin()?;
             if !is_current()? {
@@ -107,7 +115,8 @@ impl Index {
     }
 
     fn json<T: DeserializeOwned>(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<Option<T>> {
-        let json: Option<String> = self.0.prepare_cached(sql)?.query_row(parameters, |row| row.get(0)).optional()?;
+        let json: Option<String> =
+            self.0.prepare_cached(sql)?.query_row(parameters, |row| row.get(0)).optional()?;
         Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
     }
 
@@ -125,7 +134,8 @@ impl Index {
         if !missing.is_empty() {
             let read = repo.in_parallel(&missing, |repo, &at| Card::read(repo, keys[at]))?;
             let transaction = self.begin()?;
-            let mut insert = self.0.prepare_cached("INSERT OR IGNORE INTO cards (tree, name, card) VALUES (?, ?, ?)")?;
+            let mut insert =
+                self.0.prepare_cached("INSERT OR IGNORE INTO cards (tree, name, card) VALUES (?, ?, ?)")?;
             for (at, card) in missing.into_iter().zip(read) {
                 insert.execute([keys[at].0, keys[at].1, &serde_json::to_string(&card)?])?;
                 cards[at] = Some(card);
@@ -144,9 +154,12 @@ impl Index {
         let transaction = self.begin()?;
         let rows = waiting.query_map([], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
         let rows: Vec<(i64, String, String)> = rows.collect::<Result<_, _>>()?;
-        let mut insert = self.0.prepare_cached("INSERT INTO words (rowid, name, description, body) VALUES (?, ?, ?, ?)")?;
+        let mut insert = self
+            .0
+            .prepare_cached("INSERT INTO words (rowid, name, description, body) VALUES (?, ?, ?, ?)")?;
         for (id, tree, name) in rows.iter().filter(|(_, tree, _)| repo.has(tree)) {
-            let skill = skillyard_skill::read(&repo.skill_file(tree)?, name).map(|it| it.skill).unwrap_or_default();
+            let skill =
+                skillyard_skill::read(&repo.skill_file(tree)?, name).map(|it| it.skill).unwrap_or_default();
             let name = set_apart(&format!("{name} {}", skill.title));
             let description = set_apart(&format!("{} {}", skill.description, skill.triggers.join(" ")));
             insert.execute(params![id, name, description, set_apart(&skill.body)])?;
@@ -191,7 +204,10 @@ fn set_apart(text: &str) -> String {
     let mut spaced = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
-            '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}' => {
+            '\u{3040}'..='\u{9fff}'
+            | '\u{ac00}'..='\u{d7af}'
+            | '\u{f900}'..='\u{faff}'
+            | '\u{20000}'..='\u{3ffff}' => {
                 spaced.extend([' ', c, ' ']);
             }
             _ => spaced.push(c),

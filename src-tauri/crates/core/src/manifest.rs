@@ -44,7 +44,9 @@ struct Resources {
 /// Splits `NAME` or `NAME@VERSION`.
 pub fn split_pin(text: &str) -> (&str, Option<&str>) {
     match text.split_once('@') {
-        Some((name, pin)) => (name.trim(), Some(pin.trim()).filter(|pin| !pin.is_empty() && *pin != "latest")),
+        Some((name, pin)) => {
+            (name.trim(), Some(pin.trim()).filter(|pin| !pin.is_empty() && *pin != "latest"))
+        }
         None => (text.trim(), None),
     }
 }
@@ -67,18 +69,26 @@ fn parse(project: &Path) -> Result<(CstRootNode, Manifest)> {
     let path = project.join(MANIFEST);
     let invalid = |cause: &dyn std::fmt::Display| {
         let hint = "Mend the file. Until then, the project's links stay as they are.";
-        problem!("invalid_manifest", "{path} cannot be read: {cause}.", hint, path = path.display(), cause = cause)
-            .at(&path)
+        problem!(
+            "invalid_manifest",
+            "{path} cannot be read: {cause}.",
+            hint,
+            path = path.display(),
+            cause = cause
+        )
+        .at(&path)
     };
     let text = decode(&fs_err::read(&path)?).ok_or_else(|| invalid(&"it is not saved as UTF-8"))?;
     let root = CstRootNode::parse(&text, &ParseOptions::default()).map_err(|error| invalid(&error))?;
     let value = root.to_serde_value().filter(|value| value.is_object());
     let value = value.ok_or_else(|| invalid(&"it does not hold a JSON object"))?;
-    if value.get("format").is_some_and(|format| format.as_f64().is_some_and(|format| format > FORMAT as f64)) {
+    if value.get("format").is_some_and(|format| format.as_f64().is_some_and(|format| format > FORMAT as f64))
+    {
         return Err(crate::state::too_new(&path));
     }
-    let written: Written = serde_json::from_value(value)
-        .map_err(|error| invalid(&format!("\"id\" must be text and \"resources.skills\" a list of names ({error})")))?;
+    let written: Written = serde_json::from_value(value).map_err(|error| {
+        invalid(&format!("\"id\" must be text and \"resources.skills\" a list of names ({error})"))
+    })?;
     let mut skills = BTreeMap::new();
     for (name, declared) in written.resources.skills.iter().map(|text| parse_entry(text)) {
         if skills.insert(name.clone(), declared.clone()).is_some_and(|other| other != declared) {
@@ -92,7 +102,9 @@ pub fn read(project: &Path) -> Result<Manifest> {
     let path = project.join(MANIFEST);
     if !path.exists() {
         let hint = "If the project has moved, add its new folder and forget this one.";
-        return Err(problem!("project_missing", "{path} is missing.", hint, path = path.display()).at(path).into());
+        return Err(problem!("project_missing", "{path} is missing.", hint, path = path.display())
+            .at(path)
+            .into());
     }
     Ok(parse(project)?.1)
 }

@@ -21,7 +21,13 @@ pub fn text_of(repo: &Repo, blob: &Blob) -> Result<Option<String>> {
 }
 
 /// `None` if a side is not text.
-pub fn merge_text(repo: &Repo, path: &str, base: Option<&Blob>, mine: &Blob, theirs: &Blob) -> Result<Option<Sides>> {
+pub fn merge_text(
+    repo: &Repo,
+    path: &str,
+    base: Option<&Blob>,
+    mine: &Blob,
+    theirs: &Blob,
+) -> Result<Option<Sides>> {
     let base = base.map_or(Ok(Some(String::new())), |base| text_of(repo, base))?;
     let (Some(base), Some(mine), Some(theirs)) = (base, text_of(repo, mine)?, text_of(repo, theirs)?) else {
         return Ok(None);
@@ -50,7 +56,11 @@ pub fn merge_text(repo: &Repo, path: &str, base: Option<&Blob>, mine: &Blob, the
 }
 
 /// The merged file, and whether it is free of conflicts.
-fn merge_file(repo: &Repo, path: &str, [base, mine, theirs]: [Option<&Blob>; 3]) -> Result<(Option<Blob>, bool)> {
+fn merge_file(
+    repo: &Repo,
+    path: &str,
+    [base, mine, theirs]: [Option<&Blob>; 3],
+) -> Result<(Option<Blob>, bool)> {
     if mine == theirs || theirs == base {
         return Ok((mine.cloned(), true));
     }
@@ -72,18 +82,26 @@ fn merge_file(repo: &Repo, path: &str, [base, mine, theirs]: [Option<&Blob>; 3])
 }
 
 /// Merges what changed from `base` to `theirs` into a draft, and saves the draft's record.
-pub fn into_draft(transaction: &mut Transaction, draft: &mut Draft, base: &Listing, theirs: &Listing) -> Result<()> {
+pub fn into_draft(
+    transaction: &mut Transaction,
+    draft: &mut Draft,
+    base: &Listing,
+    theirs: &Listing,
+) -> Result<()> {
     let before = transaction.draft_files(&draft.name)?;
     let mut files = before.clone();
     // As it would be published, so that a byte order mark is no edit. If it cannot be read, lines merge as they are.
     let _ = transaction.repo.mend(&mut files, &draft.name);
-    let paths: BTreeSet<_> = base.keys().chain(theirs.keys()).filter(|path| base.get(*path) != theirs.get(*path)).collect();
+    let paths: BTreeSet<_> =
+        base.keys().chain(theirs.keys()).filter(|path| base.get(*path) != theirs.get(*path)).collect();
     // Deletions first, since a file may take the place of a folder.
     let (deleted, kept): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| !theirs.contains_key(*path));
     for path in deleted.into_iter().chain(kept) {
         // An unsettled conflict has not taken in `base` yet, so it goes on from its own.
-        let base = draft.conflicts.remove(path).map_or_else(|| base.get(path).cloned(), |conflict| conflict.base);
-        let (merged, is_clean) = merge_file(&transaction.repo, path, [base.as_ref(), files.get(path), theirs.get(path)])?;
+        let base =
+            draft.conflicts.remove(path).map_or_else(|| base.get(path).cloned(), |conflict| conflict.base);
+        let (merged, is_clean) =
+            merge_file(&transaction.repo, path, [base.as_ref(), files.get(path), theirs.get(path)])?;
         let fits = merged.is_none() || clashes(&files, path).is_empty();
         match merged {
             Some(blob) if fits => files.insert(path.clone(), blob),
@@ -99,13 +117,16 @@ pub fn into_draft(transaction: &mut Transaction, draft: &mut Draft, base: &Listi
 
 /// Brings `original`'s latest version into the user's own work that is based on an older one, if there is any.
 pub fn into_own(transaction: &mut Transaction, original: &Entry) -> Result<Option<Draft>> {
-    let (Some(base), Some(latest)) = (transaction.own_base(&original.name)?, original.as_base()) else { return Ok(None) };
+    let (Some(base), Some(latest)) = (transaction.own_base(&original.name)?, original.as_base()) else {
+        return Ok(None);
+    };
     if base.entry != original.id || base.tree == latest.tree {
         return Ok(None);
     }
     let mut draft = transaction.open_draft(original)?;
     // The base of an adopted copy may never have been seen. Then every difference is the user's to judge.
-    let base = if transaction.repo.has(&base.tree) { transaction.repo.listing(&base.tree)? } else { Listing::new() };
+    let base =
+        if transaction.repo.has(&base.tree) { transaction.repo.listing(&base.tree)? } else { Listing::new() };
     let theirs = transaction.repo.listing(&latest.tree)?;
     draft.base = Some(latest);
     into_draft(transaction, &mut draft, &base, &theirs)?;

@@ -46,13 +46,32 @@ pub fn fields(skill: &skillyard_skill::Skill) -> Fields {
 
 /// Shows `skill` as a card describes it. A category that the user chose stays.
 pub fn describe(skill: &mut Skill, card: Card) {
-    let Card { title, description, icon, declared_version, triggers, required_tools, has_errors, findings, .. } = card;
+    let Card {
+        title,
+        description,
+        icon,
+        declared_version,
+        triggers,
+        required_tools,
+        has_errors,
+        findings,
+        ..
+    } = card;
     let (category, category_inferred) = match skill.category_chosen {
         true => (skill.category.clone(), false),
         false => (card.category, card.category_inferred),
     };
     *skill = Skill {
-        title, description, icon, category, category_inferred, declared_version, triggers, required_tools, has_errors, findings,
+        title,
+        description,
+        icon,
+        category,
+        category_inferred,
+        declared_version,
+        triggers,
+        required_tools,
+        has_errors,
+        findings,
         ..skill.clone()
     };
 }
@@ -80,10 +99,12 @@ impl Yard {
             let tree = self.draft_tree(name).or_else(|_| self.repo.write_tree(&Default::default()))?;
             draft_trees.insert(name.as_str(), tree);
         }
-        let tree_of = |entry: &Entry| entry.tree().or(draft_trees.get(&*entry.name).map(|it| &**it)).map(String::from);
+        let tree_of =
+            |entry: &Entry| entry.tree().or(draft_trees.get(&*entry.name).map(|it| &**it)).map(String::from);
         let placed = groups.values().flat_map(|group| (0..group.len()).map(move |at| (group, at)));
         let rows: Vec<_> = placed.filter_map(|(group, at)| Some((group, at, tree_of(&group[at])?))).collect();
-        let keys: Vec<_> = rows.iter().map(|(group, _, tree)| (tree.as_str(), group[0].name.as_str())).collect();
+        let keys: Vec<_> =
+            rows.iter().map(|(group, _, tree)| (tree.as_str(), group[0].name.as_str())).collect();
         let cards = self.index.cards(&self.repo, &keys)?;
 
         let mut skills = Vec::with_capacity(rows.len());
@@ -96,7 +117,17 @@ impl Yard {
                 Some(draft) => self.followed_by(draft)?.is_none_or(|it| it.tree != draft_trees[&*entry.name]),
                 None => false,
             };
-            let Card { title, description, icon, declared_version, triggers, required_tools, has_errors, findings, .. } = card;
+            let Card {
+                title,
+                description,
+                icon,
+                declared_version,
+                triggers,
+                required_tools,
+                has_errors,
+                findings,
+                ..
+            } = card;
             let category = chosen.clone().unwrap_or(card.category);
             let skill = Skill {
                 id: entry.id.clone(),
@@ -104,7 +135,10 @@ impl Yard {
                 category_inferred: chosen.is_none() && card.category_inferred,
                 category_chosen: chosen.is_some(),
                 origin: entry.origin,
-                source: entry.source.as_ref().and_then(|id| Some(sources.get(id)?.location.as_ref()?.address())),
+                source: entry
+                    .source
+                    .as_ref()
+                    .and_then(|id| Some(sources.get(id)?.location.as_ref()?.address())),
                 source_id: entry.source.clone(),
                 source_path: entry.path.clone(),
                 plugin: entry.plugin.clone(),
@@ -119,7 +153,16 @@ impl Yard {
                 nested: entry.nested,
                 update_available: offers.get(&entry.id).is_some_and(|offer| offer.is_current(entry)),
                 gone_upstream: entry.gone_upstream,
-                title, description, icon, category, declared_version, triggers, required_tools, draft_changed, has_errors, findings,
+                title,
+                description,
+                icon,
+                category,
+                declared_version,
+                triggers,
+                required_tools,
+                draft_changed,
+                has_errors,
+                findings,
             };
             skills.push((skill, tree));
         }
@@ -130,7 +173,12 @@ impl Yard {
     pub(crate) fn skills_of(&self, entries: &[Entry]) -> Result<Vec<Skill>> {
         let ids: std::collections::HashSet<_> = entries.iter().map(|entry| &entry.id).collect();
         let sole_name = if let [only] = entries { Some(only.name.as_str()) } else { None };
-        Ok(self.skills(sole_name)?.into_iter().map(|(skill, _)| skill).filter(|skill| ids.contains(&skill.id)).collect())
+        Ok(self
+            .skills(sole_name)?
+            .into_iter()
+            .map(|(skill, _)| skill)
+            .filter(|skill| ids.contains(&skill.id))
+            .collect())
     }
 
     pub(crate) fn usages(&self, scopes: &Scopes, name: &str) -> Result<Vec<Usage>> {
@@ -139,14 +187,19 @@ impl Yard {
         let usage = |assignment: &Assignment| {
             // A global that follows the latest version overrides a pin with its next publish, if not today.
             let is_held = assignment.pin.is_some() || assignment.target == Some(Target::Draft);
-            let differs = |global: &Assignment| global.target != assignment.target || global.pin.is_none() && assignment.pin.is_some();
+            let differs = |global: &Assignment| {
+                global.target != assignment.target || global.pin.is_none() && assignment.pin.is_some()
+            };
             Usage {
                 project_id: assignment.scope.as_deref().map(|project| scopes.project_id(project)),
                 project: assignment.scope.clone(),
                 pin: assignment.pin.clone(),
                 trying_draft: assignment.target == Some(Target::Draft),
                 version: assignment.target.as_ref().map(|target| target.label().to_owned()),
-                overridden: assignment.scope.is_some() && assignment.target.is_some() && is_held && global.is_some_and(differs),
+                overridden: assignment.scope.is_some()
+                    && assignment.target.is_some()
+                    && is_held
+                    && global.is_some_and(differs),
                 links: assignment.places.keys().cloned().collect(),
             }
         };
@@ -157,26 +210,48 @@ impl Yard {
     pub(crate) fn overridden_pins(&self, scopes: &Scopes, name: &str) -> Result<Vec<Problem>> {
         let mut problems = Vec::new();
         for usage in self.usages(scopes, name)? {
-            let (Some(project), Some(id), Some(version)) = (usage.project, usage.project_id, usage.version) else { continue };
+            let (Some(project), Some(id), Some(version)) = (usage.project, usage.project_id, usage.version)
+            else {
+                continue;
+            };
             let overridden = |message, hint| {
-                problem!("pin_overridden", message, hint, project = id, name = name, version = version).warning().about(name)
+                problem!("pin_overridden", message, hint, project = id, name = name, version = version)
+                    .warning()
+                    .about(name)
             };
             if usage.overridden {
                 let message = "{project} wants {name} at {version}, but {name} is also global, and agents such as Claude Code prefer the global one.";
                 let problem = if self.holder(name)?.map_or(Ok(false), |holder| self.is_core(&holder))? {
-                    overridden(message, "A core skill is always global. Pin the global link at the same version.")
+                    overridden(
+                        message,
+                        "A core skill is always global. Pin the global link at the same version.",
+                    )
                 } else {
                     let global_off = api::SetGlobal { skills: vec![name.to_owned()], on: false };
                     overridden(message, "Turn global off, and add the skill to the projects that want it.")
                         .with_fix(FixKind::TurnGlobalOff, global_off)
                 };
                 let pin = api::Pin { skill: name.to_owned(), version: Some(version.clone()), project: None };
-                problems.push(if usage.trying_draft { problem } else { problem.with_fix(FixKind::PinGlobal, pin) }.at(project));
+                problems.push(
+                    if usage.trying_draft { problem } else { problem.with_fix(FixKind::PinGlobal, pin) }
+                        .at(project),
+                );
             } else if usage.pin.is_some() {
-                for path in scopes.folders(&None, &[]).keys().map(|folder| folder.join(name)).filter(|it| is_occupied(it)) {
+                for path in scopes
+                    .folders(&None, &[])
+                    .keys()
+                    .map(|folder| folder.join(name))
+                    .filter(|it| is_occupied(it))
+                {
                     if occupant(self, &path)? == Occupant::Foreign {
                         let message = "{project} wants {name} at {version}, but agents such as Claude Code prefer an unmanaged global skill of that name.";
-                        problems.push(overridden(message, "Move that skill out of the agent's folder, or adopt it and turn global off.").at(path));
+                        problems.push(
+                            overridden(
+                                message,
+                                "Move that skill out of the agent's folder, or adopt it and turn global off.",
+                            )
+                            .at(path),
+                        );
                     }
                 }
             }

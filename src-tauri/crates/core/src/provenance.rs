@@ -27,26 +27,36 @@ pub fn from_header(config: &Config, text: &str) -> Option<Provenance> {
     }
     // Unless pinned, the ref is only what was the latest then, and following it would find no update.
     let reference = metadata(text, "github-pinned").and_then(|_| metadata(text, "github-ref"));
-    let reference = reference.as_deref().map(|it| it.trim_start_matches("refs/heads/").trim_start_matches("refs/tags/"));
+    let reference =
+        reference.as_deref().map(|it| it.trim_start_matches("refs/heads/").trim_start_matches("refs/tags/"));
     let location = git_location(&metadata(text, "github-repo")?, reference, &config.env)?;
-    Some(Provenance { location, path: metadata(text, "github-path"), hash: metadata(text, "github-tree-sha") })
+    Some(Provenance {
+        location,
+        path: metadata(text, "github-path"),
+        hash: metadata(text, "github-tree-sha"),
+    })
 }
 
 pub fn from_lock(config: &Config, scope: &Scope, name: &str) -> Option<Provenance> {
-    let in_state_home = config.env.get("XDG_STATE_HOME").map(|home| Path::new(home).join("skills/.skill-lock.json"));
+    let in_state_home =
+        config.env.get("XDG_STATE_HOME").map(|home| Path::new(home).join("skills/.skill-lock.json"));
     let locks = match scope {
         Some(project) => vec![project.join("skills-lock.json")],
-        None => in_state_home.into_iter().chain([config.user_home.join(".agents/.skill-lock.json")]).collect(),
+        None => {
+            in_state_home.into_iter().chain([config.user_home.join(".agents/.skill-lock.json")]).collect()
+        }
     };
     locks.iter().find_map(|path| {
         let lock: Value = serde_json::from_str(&decode(&std::fs::read(path).ok()?)?).ok()?;
-        let (_, entry) = lock["skills"].as_object()?.iter().find(|(key, _)| link_name(key).as_deref() == Some(name))?;
+        let (_, entry) =
+            lock["skills"].as_object()?.iter().find(|(key, _)| link_name(key).as_deref() == Some(name))?;
         from_entry(config, path.parent()?, entry)
     })
 }
 
 fn from_entry(config: &Config, lock_folder: &Path, entry: &Value) -> Option<Provenance> {
-    let text = |keys: &[&str]| keys.iter().find_map(|key| entry[*key].as_str().filter(|text| !text.is_empty()));
+    let text =
+        |keys: &[&str]| keys.iter().find_map(|key| entry[*key].as_str().filter(|text| !text.is_empty()));
     let location = match text(&["sourceType"])? {
         "local" => Location::Local { path: crate::files::resolve(&lock_folder.join(text(&["source"])?)) },
         "well-known" => Location::Index { url: text(&["sourceBaseUrl", "sourceUrl"])?.to_owned() },
@@ -54,7 +64,8 @@ fn from_entry(config: &Config, lock_folder: &Path, entry: &Value) -> Option<Prov
         "gitlab" | "git" => git_location(text(&["sourceUrl", "source"])?, text(&["ref"]), &config.env)?,
         _ => return None,
     };
-    let path = text(&["skillPath"]).map(|file| file.rsplit_once('/').map_or(crate::scan::ROOT, |(folder, _)| folder).to_owned());
+    let path = text(&["skillPath"])
+        .map(|file| file.rsplit_once('/').map_or(crate::scan::ROOT, |(folder, _)| folder).to_owned());
     // For a project's well-known skill the hash is of the installed files, which is as good.
     Some(Provenance { location, path, hash: text(&["skillFolderHash", "computedHash"]).map(String::from) })
 }
@@ -69,7 +80,9 @@ pub fn content_hash(repo: &Repo, files: &Listing) -> Result<String> {
     const PUNCTUATION: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
     let rank = |c: char| PUNCTUATION.find(c).unwrap_or(c.to_ascii_lowercase() as usize + PUNCTUATION.len());
     let mut contents = repo.contents(files)?;
-    contents.sort_by_cached_key(|(path, ..)| -> (Vec<_>, Vec<_>) { path.chars().map(|c| (rank(c), c.is_uppercase())).unzip() });
+    contents.sort_by_cached_key(|(path, ..)| -> (Vec<_>, Vec<_>) {
+        path.chars().map(|c| (rank(c), c.is_uppercase())).unzip()
+    });
     let mut hasher = Sha256::new();
     for (path, bytes, _) in contents {
         hasher.update(path);

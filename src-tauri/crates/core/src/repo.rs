@@ -41,7 +41,10 @@ impl Repo {
         }
         let repo = Self(Repository::open_bare(path)?);
         if let Some(id) = repo.find(VERSIONS, "format")?
-            && !String::from_utf8_lossy(&repo.read(&id)?).trim().parse().is_ok_and(|format: u32| format <= FORMAT)
+            && !String::from_utf8_lossy(&repo.read(&id)?)
+                .trim()
+                .parse()
+                .is_ok_and(|format: u32| format <= FORMAT)
         {
             return Err(crate::state::too_new(path));
         }
@@ -78,11 +81,19 @@ impl Repo {
     /// Stores files, given by their paths in the skill and on disk. Bytes go in as they are: no filter runs.
     pub fn write_files(&self, files: Vec<(String, PathBuf)>) -> Result<Listing> {
         if files.len() > MAX_FILES {
-            refuse!("too_many_files", "The skill has more than 20,000 files.", "Move what it does not need out.");
+            refuse!(
+                "too_many_files",
+                "The skill has more than 20,000 files.",
+                "Move what it does not need out."
+            );
         }
         let metadata = files.iter().map(|(_, path)| fs_err::metadata(path)).collect::<Result<Vec<_>, _>>()?;
         if metadata.iter().map(|metadata| metadata.len()).sum::<u64>() > MAX_BYTES {
-            refuse!("skill_too_large", "The skill is larger than 500 MiB.", "Move what it does not need out.");
+            refuse!(
+                "skill_too_large",
+                "The skill is larger than 500 MiB.",
+                "Move what it does not need out."
+            );
         }
         let store = |((name, path), metadata)| {
             let bytes = fs_err::read::<PathBuf>(path)?;
@@ -104,7 +115,8 @@ impl Repo {
             return Err(crate::health::no_skill_file().into());
         };
         let reading = skillyard_skill::read(&self.read(&blob.id)?, fallback_name)?;
-        if let Some(text) = reading.repaired.as_ref().filter(|text| text.len() as u64 <= MAX_SKILL_FILE_BYTES) {
+        if let Some(text) = reading.repaired.as_ref().filter(|text| text.len() as u64 <= MAX_SKILL_FILE_BYTES)
+        {
             *blob = self.write(text.as_bytes(), blob.executable)?;
         }
         Ok(reading)
@@ -119,7 +131,10 @@ impl Repo {
                 if entry.kind() == Some(ObjectType::Tree) {
                     folders.push((path + "/", entry.id()));
                 } else {
-                    files.insert(path, Blob { id: entry.id().to_string(), executable: entry.filemode() == EXECUTABLE });
+                    files.insert(
+                        path,
+                        Blob { id: entry.id().to_string(), executable: entry.filemode() == EXECUTABLE },
+                    );
                 }
             }
         }
@@ -153,7 +168,8 @@ impl Repo {
             }
         }
         for (folder, entries) in folders {
-            let existing = onto.and_then(|tree| tree.get_name(folder)).map(|entry| self.0.find_tree(entry.id()));
+            let existing =
+                onto.and_then(|tree| tree.get_name(folder)).map(|entry| self.0.find_tree(entry.id()));
             builder.insert(folder, self.graft(existing.transpose()?.as_ref(), entries)?, FOLDER)?;
         }
         Ok(builder.write()?)
@@ -173,12 +189,20 @@ impl Repo {
     }
 
     /// Adds a commit to `reference`, unless it would change nothing.
-    pub fn commit(&self, _: &Lock, config: &Config, reference: &str, message: &str, grafts: &[Graft]) -> Result<()> {
+    pub fn commit(
+        &self,
+        _: &Lock,
+        config: &Config,
+        reference: &str,
+        message: &str,
+        grafts: &[Graft],
+    ) -> Result<()> {
         let parent = self.tip(reference)?;
         let old_tree = parent.as_ref().map(git2::Commit::tree).transpose()?;
         let format = self.write(format!("{FORMAT}\n").as_bytes(), false)?;
         let entries = grafts.iter().map(|(path, id, mode)| (path.as_str(), id.as_str(), *mode));
-        let tree = self.graft(old_tree.as_ref(), entries.chain([("format", format.id.as_str(), FILE)]).collect())?;
+        let tree =
+            self.graft(old_tree.as_ref(), entries.chain([("format", format.id.as_str(), FILE)]).collect())?;
         if old_tree.is_some_and(|old| old.id() == tree) {
             return Ok(());
         }

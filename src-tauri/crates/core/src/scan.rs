@@ -50,7 +50,13 @@ enum Spot<'a> {
 pub fn source_at(location: Location, commit: Option<String>) -> Source {
     let label = link_name(&location.label()).unwrap_or_default();
     let hash = Sha256::digest(location.address());
-    let id = format!("{}-{:02x}{:02x}{:02x}", label.chars().take(24).collect::<String>(), hash[0], hash[1], hash[2]);
+    let id = format!(
+        "{}-{:02x}{:02x}{:02x}",
+        label.chars().take(24).collect::<String>(),
+        hash[0],
+        hash[1],
+        hash[2]
+    );
     Source { id, location: Some(location), commit }
 }
 
@@ -59,10 +65,16 @@ fn split(path: &str) -> (&str, &str) {
 }
 
 pub fn is_markdown(path: &str) -> bool {
-    Path::new(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("md") || it.eq_ignore_ascii_case("markdown"))
+    Path::new(path)
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("md") || it.eq_ignore_ascii_case("markdown"))
 }
 
-pub fn with_network<T>(config: &Config, options: &Options, work: impl FnOnce(&Context) -> Result<T, skillyard_fetch::Error>) -> Result<T> {
+pub fn with_network<T>(
+    config: &Config,
+    options: &Options,
+    work: impl FnOnce(&Context) -> Result<T, skillyard_fetch::Error>,
+) -> Result<T> {
     Ok(work(&Context {
         home: &config.user_home,
         cwd: &config.cwd,
@@ -82,12 +94,22 @@ impl Call<'_> {
             self.scan_folder(&fetched.root, &fetched.root_name, start)?
         };
         for candidate in &mut candidates {
-            let groups = fetched.groups.iter().filter(|(folder, _)| folder == ROOT || is_within(&candidate.path, folder));
-            candidate.plugin = groups.max_by_key(|(folder, _)| folder.len()).map(|(_, plugin)| plugin.clone());
+            let groups = fetched
+                .groups
+                .iter()
+                .filter(|(folder, _)| folder == ROOT || is_within(&candidate.path, folder));
+            candidate.plugin =
+                groups.max_by_key(|(folder, _)| folder.len()).map(|(_, plugin)| plugin.clone());
         }
         skipped.extend(fetched.notes.iter().cloned().map(|(path, reason)| Skipped { path, reason }));
         let source = source_at(fetched.location.clone(), fetched.commit.clone());
-        Ok(Scanned { source, start: start.to_owned(), candidates, skipped, asked_for: fetched.skills.clone() })
+        Ok(Scanned {
+            source,
+            start: start.to_owned(),
+            candidates,
+            skipped,
+            asked_for: fetched.skills.clone(),
+        })
     }
 
     /// A `SKILL.md` brings its folder along if that is plainly the skill's, and not, say, Downloads.
@@ -98,22 +120,33 @@ impl Call<'_> {
         }
         let mut found = match read(&self.repo, folder, name, &[], Spot::Flat(&file_name, false)) {
             Ok(found) => Vec::from_iter(found),
-            Err(error) => return Ok((Vec::new(), vec![Skipped { path: file_name, reason: error.problem().reason() }])),
+            Err(error) => {
+                return Ok((Vec::new(), vec![Skipped { path: file_name, reason: error.problem().reason() }]));
+            }
         };
         let folder_name = crate::manifest::folder_name(folder);
         let is_skill_folder = found.iter().any(|skill| link_name(&folder_name).as_ref() == Some(&skill.name))
             || ["scripts", "references", "assets"].iter().any(|usual| folder.join(usual).is_dir());
-        if file_name.eq_ignore_ascii_case(SKILL_FILE) && is_skill_folder && !folder.starts_with(self.config.scratch()) {
+        if file_name.eq_ignore_ascii_case(SKILL_FILE)
+            && is_skill_folder
+            && !folder.starts_with(self.config.scratch())
+        {
             return self.scan_folder(folder, &folder_name, "");
         }
         found.iter_mut().for_each(|skill| skill.path = ROOT.to_owned());
         Ok((found, Vec::new()))
     }
 
-    pub(crate) fn scan_folder(&self, root: &Path, root_name: &str, start: &str) -> Result<(Vec<Candidate>, Vec<Skipped>)> {
+    pub(crate) fn scan_folder(
+        &self,
+        root: &Path,
+        root_name: &str,
+        start: &str,
+    ) -> Result<(Vec<Candidate>, Vec<Skipped>)> {
         let root = resolve(root);
         let files::Walk { files, mut skipped } = files::walk(&root, start, &self.config.home);
-        let folders = files.iter().map(|path| split(path)).filter(|(_, file)| file.eq_ignore_ascii_case(SKILL_FILE));
+        let folders =
+            files.iter().map(|path| split(path)).filter(|(_, file)| file.eq_ignore_ascii_case(SKILL_FILE));
         let mut spots: Vec<_> = folders.collect();
         // Capitals sort first, so SKILL.md wins over a skill.md beside it.
         spots.sort();
@@ -121,7 +154,11 @@ impl Call<'_> {
         let spots: Vec<_> = spots.into_iter().map(|(folder, file)| Spot::Folder(folder, file)).collect();
         let mut found = self.read_all(&root, root_name, &files, &spots, &mut skipped)?;
         if found.is_empty() && !files.iter().any(|path| split(path).1 == SKILL_FILE) {
-            let flat: Vec<_> = files.iter().filter(|path| is_markdown(path)).map(|path| Spot::Flat(path, path != start)).collect();
+            let flat: Vec<_> = files
+                .iter()
+                .filter(|path| is_markdown(path))
+                .map(|path| Spot::Flat(path, path != start))
+                .collect();
             found = self.read_all(&root, root_name, &files, &flat, &mut skipped)?;
         }
 
@@ -132,24 +169,39 @@ impl Call<'_> {
         }
         // Of identical skills one stays: the plainest copy.
         let is_linked = |skill: &Candidate| resolve(&root.join(&skill.path)) != root.join(&skill.path);
-        found.sort_by_cached_key(|it| (it.name.clone(), it.nested, is_linked(it), it.path.starts_with('.'), it.path.clone()));
+        found.sort_by_cached_key(|it| {
+            (it.name.clone(), it.nested, is_linked(it), it.path.starts_with('.'), it.path.clone())
+        });
         let mut seen = HashSet::new();
         found.retain(|skill| seen.insert((skill.name.clone(), skill.tree.clone())));
         Ok((found, skipped))
     }
 
-    fn read_all(&self, root: &Path, root_name: &str, files: &[String], spots: &[Spot], skipped: &mut Vec<Skipped>) -> Result<Vec<Candidate>> {
+    fn read_all(
+        &self,
+        root: &Path,
+        root_name: &str,
+        files: &[String],
+        spots: &[Spot],
+        skipped: &mut Vec<Skipped>,
+    ) -> Result<Vec<Candidate>> {
         let (options, done) = (self.options, AtomicU64::new(0));
         let results = self.repo.in_parallel(spots, |repo, &spot| {
             options.stop_if_cancelled()?;
-            options.report(Phase::Reading, done.fetch_add(1, Ordering::Relaxed) + 1, Some(spots.len() as u64));
+            options.report(
+                Phase::Reading,
+                done.fetch_add(1, Ordering::Relaxed) + 1,
+                Some(spots.len() as u64),
+            );
             Ok(read(repo, root, root_name, files, spot))
         })?;
         let mut found = Vec::new();
         for (spot, result) in spots.iter().zip(results) {
             match result {
                 Ok(candidate) => found.extend(candidate),
-                Err(error) => skipped.push(Skipped { path: spot.skill_file(), reason: error.problem().reason() }),
+                Err(error) => {
+                    skipped.push(Skipped { path: spot.skill_file(), reason: error.problem().reason() })
+                }
             }
         }
         Ok(found)
@@ -166,13 +218,21 @@ impl Spot<'_> {
 }
 
 /// `None` if the file turns out to be an ordinary document.
-fn read(repo: &Repo, root: &Path, root_name: &str, all_files: &[String], spot: Spot) -> Result<Option<Candidate>> {
+fn read(
+    repo: &Repo,
+    root: &Path,
+    root_name: &str,
+    all_files: &[String],
+    spot: Spot,
+) -> Result<Option<Candidate>> {
     let skill_file = spot.skill_file();
     let (path, fallback_name, files) = match spot {
         Spot::Folder(folder, _) => {
             let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
             let inside = all_files[all_files.partition_point(|path| *path < prefix)..].iter();
-            let files = inside.map_while(|path| Some((path.strip_prefix(&prefix)?.to_owned(), root.join(path)))).collect();
+            let files = inside
+                .map_while(|path| Some((path.strip_prefix(&prefix)?.to_owned(), root.join(path))))
+                .collect();
             if folder.is_empty() { (ROOT, root_name, files) } else { (folder, split(folder).1, files) }
         }
         Spot::Flat(file, _) => {
@@ -191,7 +251,9 @@ fn read(repo: &Repo, root: &Path, root_name: &str, all_files: &[String], spot: S
     // Read before anything is stored, so that a broken skill or a plain document costs nothing.
     let bytes = fs_err::read(root.join(&skill_file))?;
     let skill = match skillyard_skill::read(&bytes, fallback_name) {
-        Err(_) if is_in_doubt && !String::from_utf8_lossy(&bytes).contains("\ndescription:") => return Ok(None),
+        Err(_) if is_in_doubt && !String::from_utf8_lossy(&bytes).contains("\ndescription:") => {
+            return Ok(None);
+        }
         reading => reading?.skill,
     };
     let is_document = match spot {
@@ -203,13 +265,29 @@ fn read(repo: &Repo, root: &Path, root_name: &str, all_files: &[String], spot: S
     }
     let mut listing = repo.write_files(files)?;
     let reading = repo.mend(&mut listing, fallback_name)?;
-    let repaired = |cause: &str| problem!("repaired", "{cause} This was repaired in the Library's copy.", "", cause = cause);
-    let mut warnings: Vec<_> = reading.repairs.iter().map(|it| Problem { code: it.code.to_owned(), ..repaired(&it.message) }).collect();
+    let repaired = |cause: &str| {
+        problem!("repaired", "{cause} This was repaired in the Library's copy.", "", cause = cause)
+    };
+    let mut warnings: Vec<_> = reading
+        .repairs
+        .iter()
+        .map(|it| Problem { code: it.code.to_owned(), ..repaired(&it.message) })
+        .collect();
     if matches!(spot, Spot::Folder(_, file) if file != SKILL_FILE) {
         warnings.push(repaired("The file's name is not SKILL.md in capitals, so agents miss the skill."));
     }
     warnings.extend(reading.problems.into_iter().map(Problem::from));
     let name = reading.skill.name;
-    let warnings = warnings.into_iter().map(|it| Problem { fixable: false, ..it }.warning().about(&name).at(&skill_file)).collect();
-    Ok(Some(Candidate { path: path.to_owned(), tree: repo.write_tree(&listing)?, plugin: None, nested: false, warnings, name }))
+    let warnings = warnings
+        .into_iter()
+        .map(|it| Problem { fixable: false, ..it }.warning().about(&name).at(&skill_file))
+        .collect();
+    Ok(Some(Candidate {
+        path: path.to_owned(),
+        tree: repo.write_tree(&listing)?,
+        plugin: None,
+        nested: false,
+        warnings,
+        name,
+    }))
 }

@@ -30,7 +30,10 @@ impl Pool {
 impl Service {
     /// Returns at once. If the library cannot be opened, each call says why.
     pub fn start(config: Config, on_change: impl Fn(Change) + Send + Sync + 'static) -> Self {
-        Self { _watch: watch::start(config.clone(), on_change), pool: Arc::new(Pool { config, idle: Mutex::default() }) }
+        Self {
+            _watch: watch::start(config.clone(), on_change),
+            pool: Arc::new(Pool { config, idle: Mutex::default() }),
+        }
     }
 
     /// Runs [`Yard::call`] on tokio's blocking pool.
@@ -38,7 +41,12 @@ impl Service {
         let pool = Arc::clone(&self.pool);
         match tokio::task::spawn_blocking(move || pool.call(&name, request, &options)).await {
             Ok(answer) => answer,
-            Err(cause) => refuse!("internal", "Skillyard met a fault of its own: {cause}.", "Please report it.", cause = cause),
+            Err(cause) => refuse!(
+                "internal",
+                "Skillyard met a fault of its own: {cause}.",
+                "Please report it.",
+                cause = cause
+            ),
         }
     }
 }

@@ -74,7 +74,9 @@ impl Drift {
 pub fn drift(repo: &Repo, folder: &Path, listing: &Listing) -> Result<Drift> {
     let mut drift = Drift::default();
     let mut unseen = listing.clone();
-    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| !is_litter(entry.file_name())) {
+    for entry in
+        WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| !is_litter(entry.file_name()))
+    {
         let entry = entry?;
         if entry.file_type().is_dir() {
             continue;
@@ -107,14 +109,22 @@ pub fn restore<'a>(
     paths: impl IntoIterator<Item = &'a String>,
 ) -> Result<()> {
     for (path, blob) in paths.into_iter().filter_map(|path| listing.get_key_value(path)) {
-        files::replace_file(&folder.join(path), &config.scratch(), &repo.read(&blob.id)?, |file| seal(file, blob, false))?;
+        files::replace_file(&folder.join(path), &config.scratch(), &repo.read(&blob.id)?, |file| {
+            seal(file, blob, false)
+        })?;
     }
     Ok(())
 }
 
 /// Copies the `added` files of one folder to a version's folder, and returns those that the version has itself.
 /// Where both folders have added a file, the newer wins and the other goes to a backup.
-pub fn carry<'a>(config: &Config, added: &'a [PathBuf], from: &Path, to: &Path, listing: &Listing) -> Result<Vec<&'a Path>> {
+pub fn carry<'a>(
+    config: &Config,
+    added: &'a [PathBuf],
+    from: &Path,
+    to: &Path,
+    listing: &Listing,
+) -> Result<Vec<&'a Path>> {
     let mut displaced = Vec::new();
     for relative in added {
         let (source, target) = (from.join(relative), to.join(relative));

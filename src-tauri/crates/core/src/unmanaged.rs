@@ -56,7 +56,8 @@ pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)>
     for (folder, scope) in scopes.readable_folders() {
         for path in call.unmanaged_in(&folder)? {
             let (candidates, left_out) = call.scan_folder(&path, &folder_name(&path), "")?;
-            skipped.extend(left_out.into_iter().map(|it| Skipped { path: path_key(&path.join(it.path)), ..it }));
+            skipped
+                .extend(left_out.into_iter().map(|it| Skipped { path: path_key(&path.join(it.path)), ..it }));
             if let Some(skill) = candidates.into_iter().find(|candidate| candidate.path == ROOT) {
                 found.push(describe(call, skill.name, skill.tree, scope.clone(), path)?);
             }
@@ -65,7 +66,9 @@ pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)>
     found.sort_by_key(|copy| (copy.name.clone(), copy.is_rewritten));
     let mut folded = Vec::<Copies>::new();
     for copy in found {
-        let is_same = |other: &&mut Copies| other.meaning == copy.meaning && (copy.is_rewritten || other.skill_file == copy.skill_file);
+        let is_same = |other: &&mut Copies| {
+            other.meaning == copy.meaning && (copy.is_rewritten || other.skill_file == copy.skill_file)
+        };
         match folded.iter_mut().rev().take_while(|other| other.name == copy.name).find(is_same) {
             Some(first) => {
                 first.places.extend(copy.places);
@@ -81,7 +84,11 @@ pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)>
     for copies in folded.iter_mut().filter(|copies| copies.provenance.is_none()) {
         let homes: Vec<_> = copies.places.iter().map(|(_, place)| resolve(place)).collect();
         let elsewhere = homes.into_iter().find(|home| copies.places.iter().all(|(_, place)| place != home));
-        copies.provenance = elsewhere.map(|path| Provenance { location: Location::Local { path }, path: Some(ROOT.to_owned()), hash: None });
+        copies.provenance = elsewhere.map(|path| Provenance {
+            location: Location::Local { path },
+            path: Some(ROOT.to_owned()),
+            hash: None,
+        });
         copies.looks_edited = false;
     }
     Ok((folded, skipped))
@@ -99,14 +106,27 @@ fn describe(yard: &Yard, name: String, tree: String, scope: Scope, path: PathBuf
         _ => files.keys().any(|file| is_younger(&path.join(file), &path)),
     };
     let skill_file = files.remove(SKILL_FILE).map(|blob| blob.id).unwrap_or_default();
-    let said = format!("{:?}", (&skill.description, &skill.allowed_tools, &skill.triggers, skill.body.trim()));
+    let said =
+        format!("{:?}", (&skill.description, &skill.allowed_tools, &skill.triggers, skill.body.trim()));
     let meaning = (said, files.into_iter().map(|(path, blob)| (path, blob.id)).collect());
     let (description, places) = (skill.description, vec![(scope, path)]);
-    Ok(Copies { name, description, tree, places, provenance, looks_edited, is_rewritten, meaning, skill_file })
+    Ok(Copies {
+        name,
+        description,
+        tree,
+        places,
+        provenance,
+        looks_edited,
+        is_rewritten,
+        meaning,
+        skill_file,
+    })
 }
 
 /// With no hash to compare, a file written well after its folder was made is the best sign of an edit.
 fn is_younger(file: &Path, folder: &Path) -> bool {
-    let age = || file.metadata().ok()?.modified().ok()?.duration_since(folder.metadata().ok()?.created().ok()?).ok();
+    let age = || {
+        file.metadata().ok()?.modified().ok()?.duration_since(folder.metadata().ok()?.created().ok()?).ok()
+    };
     age().is_some_and(|age| age > Duration::from_secs(5))
 }

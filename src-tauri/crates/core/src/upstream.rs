@@ -14,7 +14,8 @@ pub fn successors<'a>(entries: &[Entry], scanned: &'a Scanned) -> Vec<Option<&'a
     let mut by_name = HashMap::<_, Vec<_>>::new();
     scanned.candidates.iter().for_each(|it| by_name.entry(it.name.as_str()).or_default().push(it));
     let by_path: HashMap<_, _> = scanned.candidates.iter().map(|it| (it.path.as_str(), it)).collect();
-    let places: HashSet<_> = entries.iter().map(|entry| (entry.name_upstream(), entry.path.as_deref())).collect();
+    let places: HashSet<_> =
+        entries.iter().map(|entry| (entry.name_upstream(), entry.path.as_deref())).collect();
     let names: HashSet<_> = entries.iter().map(Entry::name_upstream).collect();
     let successor = |entry: &Entry| {
         let (name, path) = (entry.name_upstream(), entry.path.as_deref());
@@ -25,7 +26,8 @@ pub fn successors<'a>(entries: &[Entry], scanned: &'a Scanned) -> Vec<Option<&'a
         // A scan of one folder cannot tell that a skill has left another.
         let was_looked_for = path.is_none_or(|path| is_within(path, &scanned.start));
         let is_unclaimed = |it: &&Candidate| !places.contains(&(name, Some(it.path.as_str())));
-        let moved = by_name.get(name).into_iter().flatten().copied().filter(|_| was_looked_for).find(is_unclaimed);
+        let moved =
+            by_name.get(name).into_iter().flatten().copied().filter(|_| was_looked_for).find(is_unclaimed);
         moved.or(at_its_place.filter(|candidate| !names.contains(candidate.name.as_str())))
     };
     entries.iter().map(successor).collect()
@@ -54,7 +56,8 @@ impl Upstream {
 impl Offer {
     /// An update or an undo since the check makes it stale.
     pub fn is_current(&self, entry: &Entry) -> bool {
-        entry.tree() == Some(&self.from) && self.to.as_ref().map_or(!entry.gone_upstream, |to| to.differs_from(entry))
+        entry.tree() == Some(&self.from)
+            && self.to.as_ref().map_or(!entry.gone_upstream, |to| to.differs_from(entry))
     }
 }
 
@@ -70,7 +73,12 @@ impl Yard {
     }
 
     /// What `entry` would become by taking `candidate`.
-    pub(crate) fn upstream(&self, entry: &Entry, candidate: &Candidate, scanned: &Scanned) -> Result<Upstream> {
+    pub(crate) fn upstream(
+        &self,
+        entry: &Entry,
+        candidate: &Candidate,
+        scanned: &Scanned,
+    ) -> Result<Upstream> {
         let mut tree = match candidate.name == entry.name {
             true => candidate.tree.clone(),
             false => renamed_tree(&self.repo, &candidate.tree, &entry.name)?,
@@ -121,15 +129,23 @@ impl Transaction<'_> {
     /// Edits that came in with an adopted copy become the user's own version, so that the update merges
     /// with them instead of replacing them.
     fn keep_adopted_edits(&mut self, entry: &Entry) -> Result<()> {
-        let Some(Version { edited: Some(edited), tree, name, .. }) = self.head_version(entry)? else { return Ok(()) };
-        if self.holder(&name)?.is_some_and(|holder| holder.id != entry.id && holder.origin != Origin::Custom) {
+        let Some(Version { edited: Some(edited), tree, name, .. }) = self.head_version(entry)? else {
+            return Ok(());
+        };
+        if self.holder(&name)?.is_some_and(|holder| holder.id != entry.id && holder.origin != Origin::Custom)
+        {
             return Ok(());
         }
         let untouched = edited.original_hash.unwrap_or_default();
         let original = Base { entry: entry.id.clone(), label: "original".to_owned(), tree: untouched };
         if self.own_version(&name)?.is_none() {
             let install = self.state.get::<Install>(&name)?;
-            self.add_own_version(&name, &tree, "The edits that it had when it was adopted.", Some(original.clone()))?;
+            self.add_own_version(
+                &name,
+                &tree,
+                "The edits that it had when it was adopted.",
+                Some(original.clone()),
+            )?;
             // This is no wish to install it.
             self.set_json(Install::KIND, &name, install.map(serde_json::to_value).transpose()?)?;
         }

@@ -37,7 +37,12 @@ pub fn start(config: Config, on_change: impl Fn(Change) + Send + 'static) -> Wat
     Watch(sender)
 }
 
-fn run(config: Config, events: Sender<Message>, receiver: &Receiver<Message>, on_change: &dyn Fn(Change)) -> Option<()> {
+fn run(
+    config: Config,
+    events: Sender<Message>,
+    receiver: &Receiver<Message>,
+    on_change: &dyn Fn(Change),
+) -> Option<()> {
     let yard = Yard::open(config).ok()?;
     let stamp = yard.config.stamp();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
@@ -57,11 +62,14 @@ fn run(config: Config, events: Sender<Message>, receiver: &Receiver<Message>, on
     loop {
         let Message::Paths(mut paths) = receiver.recv().ok()? else { return None };
         let deadline = Instant::now() + SETTLE;
-        while let Some(message) = deadline.checked_duration_since(Instant::now()).and_then(|left| receiver.recv_timeout(left).ok()) {
+        while let Some(message) =
+            deadline.checked_duration_since(Instant::now()).and_then(|left| receiver.recv_timeout(left).ok())
+        {
             let Message::Paths(more) = message else { return None };
             paths.extend(more);
         }
-        let changes: BTreeSet<_> = paths.iter().filter_map(|path| outside.meaning(&yard.config, path)).collect();
+        let changes: BTreeSet<_> =
+            paths.iter().filter_map(|path| outside.meaning(&yard.config, path)).collect();
         if changes.contains(&Change::State) || changes.contains(&Change::Disk) {
             let _ = outside.follow(&yard, &mut watcher);
         }
@@ -90,8 +98,13 @@ struct Outside {
 impl Outside {
     fn follow(&mut self, yard: &Yard, watcher: &mut RecommendedWatcher) -> Result<()> {
         let scopes = Scopes::load(yard)?;
-        let next = Self { skill_folders: scopes.readable_folders().into_keys().collect(), projects: scopes.projects.into_keys().collect() };
-        for folder in self.skill_folders.difference(&next.skill_folders).chain(self.projects.difference(&next.projects)) {
+        let next = Self {
+            skill_folders: scopes.readable_folders().into_keys().collect(),
+            projects: scopes.projects.into_keys().collect(),
+        };
+        for folder in
+            self.skill_folders.difference(&next.skill_folders).chain(self.projects.difference(&next.projects))
+        {
             let _ = watcher.unwatch(folder);
         }
         // Again each time, since a folder may have been deleted and made anew.
@@ -110,6 +123,7 @@ impl Outside {
             return Some(Change::Draft { name: inside.iter().next()?.to_str()?.to_owned() });
         }
         let is_watched = self.skill_folders.contains(path) || self.projects.contains(path);
-        (is_watched || path.ends_with(MANIFEST) || self.skill_folders.contains(path.parent()?)).then_some(Change::Disk)
+        (is_watched || path.ends_with(MANIFEST) || self.skill_folders.contains(path.parent()?))
+            .then_some(Change::Disk)
     }
 }

@@ -70,7 +70,12 @@ impl Yard {
     }
 
     /// Runs the operation with this [`Operation::NAME`], from JSON to JSON.
-    pub fn call(&self, name: &str, request: serde_json::Value, options: &Options) -> Result<serde_json::Value> {
+    pub fn call(
+        &self,
+        name: &str,
+        request: serde_json::Value,
+        options: &Options,
+    ) -> Result<serde_json::Value> {
         api::dispatch(self, name, request, options)
     }
 }

@@ -64,7 +64,8 @@ pub struct Reading {
 /// The value of any key under `metadata`, such as those that other tools keep there.
 pub fn metadata(text: &str, key: &str) -> Option<String> {
     let header = Header::parse(text.trim_start_matches(BOM)).ok()??;
-    let entry = header.entries.iter().rfind(|entry| entry.level == Level::Metadata && entry.slot.key == key)?;
+    let entry =
+        header.entries.iter().rfind(|entry| entry.level == Level::Metadata && entry.slot.key == key)?;
     Some(entry.node.text()).filter(|value| !value.is_empty())
 }
 

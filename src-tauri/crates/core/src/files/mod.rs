@@ -21,7 +21,8 @@ pub type Listing = BTreeMap<String, Blob>;
 
 /// Whether `path` is `folder` or lies in it. Both are relative, with `/`; the root is empty.
 pub fn is_within(path: &str, folder: &str) -> bool {
-    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    folder.is_empty()
+        || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// The files that cannot exist beside one at `path`, because one would be the other's folder.

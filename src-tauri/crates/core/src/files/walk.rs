@@ -41,7 +41,8 @@ pub fn walk(root: &Path, start: &str, avoid: &Path) -> Walk {
         let is_folder = entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir());
         let is_link = entry.as_ref().is_ok_and(|entry| entry.depth() == 0 || entry.path_is_symlink());
         folder_links += usize::from(is_folder && is_link);
-        let leads_outside = || !resolve(path).strip_prefix(&boundary).is_ok_and(|inside| !inside.iter().any(is_left_out));
+        let leads_outside =
+            || !resolve(path).strip_prefix(&boundary).is_ok_and(|inside| !inside.iter().any(is_left_out));
         let reason = match &entry {
             _ if relative.file_name().is_some_and(is_left_out) || path == avoid => None,
             Err(error) if error.loop_ancestor().is_some() => Some("This link loops.".to_owned()),

@@ -17,7 +17,9 @@ pub fn of_links(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Resul
         problems.push((link.scope.clone(), problem.about(&link.name).at(&link.path)));
     };
     let dangling = "The link to {name} at {path} leads nowhere.";
-    plan.create.iter().for_each(|link| report(link, "link_missing", "The link to {name} at {path} is missing."));
+    plan.create
+        .iter()
+        .for_each(|link| report(link, "link_missing", "The link to {name} at {path} is missing."));
     for link in &plan.replace {
         match link.path.exists() {
             true => report(link, "link_outdated", "{path} has the wrong version of {name}."),

@@ -22,7 +22,9 @@ pub fn of_manifest(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Prob
     let manifest = match scopes.projects.get(path) {
         Some(Ok(manifest)) => manifest,
         Some(Err(problem)) if problem.code == "project_missing" => {
-            return Ok(vec![problem.clone().with_fix(FixKind::ForgetProject, api::ForgetProject { project: project() })]);
+            return Ok(vec![
+                problem.clone().with_fix(FixKind::ForgetProject, api::ForgetProject { project: project() }),
+            ]);
         }
         unreadable => return Ok(unreadable.and_then(|it| it.clone().err()).into_iter().collect()),
     };
@@ -30,18 +32,31 @@ pub fn of_manifest(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Prob
     let mut problems = Vec::new();
     for (name, declared) in &manifest.skills {
         let version = declared.pin.clone().unwrap_or_default();
-        let fault = |code, message, hint| problem!(code, message, hint, project = id, name = name, version = version).about(name);
+        let fault = |code, message, hint| {
+            problem!(code, message, hint, project = id, name = name, version = version).about(name)
+        };
         let problem = if yard.holder(name)?.is_none_or(|holder| holder.head.is_none()) {
             let message = "{project} declares {name}, which is not in the Library.";
-            fault("unknown_skill", message, "Add its source, or take it out of the project.")
-                .with_fix(FixKind::Undeclare, api::UndeclareSkills { project: project(), skills: vec![name.clone()] })
+            fault("unknown_skill", message, "Add its source, or take it out of the project.").with_fix(
+                FixKind::Undeclare,
+                api::UndeclareSkills { project: project(), skills: vec![name.clone()] },
+            )
         } else if declared.pin.is_some() && yard.labelled(name, &version)?.is_none() {
             let message = "{project} pins {name} at {version}, which the Library does not have.";
-            fault("unknown_version", message, "Pin another version, or follow the latest.")
-                .with_fix(FixKind::Unpin, api::Pin { skill: name.clone(), version: None, project: Some(project()) })
+            fault("unknown_version", message, "Pin another version, or follow the latest.").with_fix(
+                FixKind::Unpin,
+                api::Pin { skill: name.clone(), version: None, project: Some(project()) },
+            )
         } else {
             match yard.state.get::<Install>(name)? {
-                None => syncable(fault("not_installed", "{project} declares {name}, which is not installed.", "Sync the project."), path),
+                None => syncable(
+                    fault(
+                        "not_installed",
+                        "{project} declares {name}, which is not installed.",
+                        "Sync the project.",
+                    ),
+                    path,
+                ),
                 Some(install) if install.enabled => continue,
                 Some(_) => disabled(name),
             }
@@ -55,7 +70,8 @@ pub fn of_manifest(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Prob
 pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Problem>> {
     let mut problems = of_manifest(yard, scopes, path)?;
     let names = yard.names_in(path)?;
-    let links = of_links(yard, scopes, &names)?.into_iter().filter(|(scope, _)| scope.as_deref() == Some(path));
+    let links =
+        of_links(yard, scopes, &names)?.into_iter().filter(|(scope, _)| scope.as_deref() == Some(path));
     problems.extend(links.map(|(_, it)| if it.fixes.is_empty() { syncable(it, path) } else { it }));
     let id = scopes.project_id(path);
     for name in &names {

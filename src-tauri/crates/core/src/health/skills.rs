@@ -16,7 +16,9 @@ pub fn no_skill_file() -> Problem {
 
 pub fn conflict(name: &str, path: &str) -> Problem {
     let message = "{path} of {name} has a conflict.";
-    problem!("unresolved_conflict", message, "Resolve it before you publish.", path = path, name = name).about(name).at(path)
+    problem!("unresolved_conflict", message, "Resolve it before you publish.", path = path, name = name)
+        .about(name)
+        .at(path)
 }
 
 /// Tells of a merge that the user did not ask for in so many words, or that left conflicts.
@@ -24,7 +26,8 @@ pub fn merged(draft: &Draft) -> Problem {
     match draft.conflicts.keys().next() {
         Some(path) => conflict(&draft.name, path).warning(),
         None => {
-            let (message, hint) = ("The changes were merged into your draft of {name}.", "Publish it to give them to agents.");
+            let (message, hint) =
+                ("The changes were merged into your draft of {name}.", "Publish it to give them to agents.");
             problem!("merged", message, hint, name = draft.name).note().about(&draft.name)
         }
     }
@@ -44,7 +47,8 @@ pub(super) fn repairable(problem: Problem) -> Problem {
 /// Everything about these skills but their text.
 pub fn of_skills(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Result<Vec<Problem>> {
     let links = of_links(yard, scopes, names)?.into_iter();
-    let mut problems: Vec<_> = links.map(|(_, it)| if it.fixes.is_empty() { repairable(it) } else { it }).collect();
+    let mut problems: Vec<_> =
+        links.map(|(_, it)| if it.fixes.is_empty() { repairable(it) } else { it }).collect();
     for name in names {
         if !scopes.projects.is_empty() {
             problems.extend(yard.overridden_pins(scopes, name)?);
@@ -55,8 +59,18 @@ pub fn of_skills(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Resu
             && yard.labelled(name, &pin)?.is_none()
         {
             let message = "{name} is pinned at {version}, which the Library does not have.";
-            let problem = problem!("unknown_version", message, "Pin another version, or follow the latest.", name = name, version = pin);
-            problems.push(problem.about(name).with_fix(FixKind::Unpin, api::Pin { skill: name.clone(), ..Default::default() }));
+            let problem = problem!(
+                "unknown_version",
+                message,
+                "Pin another version, or follow the latest.",
+                name = name,
+                version = pin
+            );
+            problems.push(
+                problem
+                    .about(name)
+                    .with_fix(FixKind::Unpin, api::Pin { skill: name.clone(), ..Default::default() }),
+            );
         }
     }
     Ok(problems)
@@ -65,12 +79,16 @@ pub fn of_skills(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Resu
 fn of_store(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
     let drifts = drifts(yard, name)?;
     let mut problems = Vec::new();
-    if drifts.iter().any(|(_, drift)| !drift.changed.is_empty()) || !yard.state.named::<Rescue>(name)?.is_empty() {
+    if drifts.iter().any(|(_, drift)| !drift.changed.is_empty())
+        || !yard.state.named::<Rescue>(name)?.is_empty()
+    {
         problems.push(edits_waiting(name));
     }
     if let Some(path) = drifts.iter().find_map(|(_, drift)| drift.missing.first()) {
         let message = "{path} was deleted from the linked version of {name}.";
-        problems.push(repairable(problem!("file_missing", message, "Repair puts it back.", path = path, name = name).about(name)));
+        problems.push(repairable(
+            problem!("file_missing", message, "Repair puts it back.", path = path, name = name).about(name),
+        ));
     }
     Ok(problems)
 }
@@ -82,7 +100,11 @@ fn of_own_work(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
         let folder = yard.config.draft(name);
         if !folder.is_dir() {
             let hint = "Repair brings it back from its last snapshot.";
-            problems.push(repairable(problem!("draft_missing", "The draft of {name} is missing.", hint, name = name).about(name).at(folder)));
+            problems.push(repairable(
+                problem!("draft_missing", "The draft of {name} is missing.", hint, name = name)
+                    .about(name)
+                    .at(folder),
+            ));
         }
     }
     if let Some(base) = yard.own_base(name)?
@@ -90,8 +112,20 @@ fn of_own_work(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
         && latest.tree != base.tree
     {
         let message = "Your {name} is based on {base}, and the original is now at {latest}.";
-        let problem = problem!("original_updated", message, "Merge the change into your draft.", name = name, base = base.label, latest = latest.label);
-        problems.push(problem.note().about(name).with_fix(FixKind::MergeOriginal, api::MergeOriginal { name: name.to_owned() }));
+        let problem = problem!(
+            "original_updated",
+            message,
+            "Merge the change into your draft.",
+            name = name,
+            base = base.label,
+            latest = latest.label
+        );
+        problems.push(
+            problem
+                .note()
+                .about(name)
+                .with_fix(FixKind::MergeOriginal, api::MergeOriginal { name: name.to_owned() }),
+        );
     }
     Ok(problems)
 }

@@ -18,7 +18,9 @@ pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut R
         let folder = store::folder(&yard.config, &placement.name, &placement.version);
         let unpacked = store::unpack(&yard.config, &yard.repo, &placement.name, &placement.version);
         // Links stay at the old version until what was written there is safe.
-        if let Err(error) = unpacked.and_then(|_| edits::follow(yard, lock, placement, &plan.placements, report)) {
+        if let Err(error) =
+            unpacked.and_then(|_| edits::follow(yard, lock, placement, &plan.placements, report))
+        {
             report.failures.push(failure(&placement.name, &folder, &error));
             not_ready.insert(folder);
         }
@@ -43,7 +45,10 @@ pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut R
     let projects: BTreeSet<_> = touched.filter_map(|link| link.scope.as_deref()).collect();
     let links = if projects.is_empty() { Vec::new() } else { yard.state.all::<Link>()? };
     for project in projects {
-        let paths = links.iter().filter(|link| link.scope.as_deref() == Some(project)).map(|link| link.path.as_path());
+        let paths = links
+            .iter()
+            .filter(|link| link.scope.as_deref() == Some(project))
+            .map(|link| link.path.as_path());
         if let Err(error) = exclude::write(project, paths) {
             report.warnings.push(error.into_problem().warning());
         }
@@ -54,9 +59,16 @@ pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut R
 fn failure(name: &str, path: &Path, error: &Error) -> Problem {
     let hint = "Check that you may write there, then repair the links.";
     let cause = &error.problem().message;
-    problem!("link_failed", "{name} could not be set up at {path}. {cause}", hint, name = name, path = path.display(), cause = cause)
-        .about(name)
-        .at(path)
+    problem!(
+        "link_failed",
+        "{name} could not be set up at {path}. {cause}",
+        hint,
+        name = name,
+        path = path.display(),
+        cause = cause
+    )
+    .about(name)
+    .at(path)
 }
 
 /// Beside the link, since a rename cannot cross disks. Agents pass over the link itself or list its target once.
@@ -67,7 +79,9 @@ fn beside(path: &Path) -> PathBuf {
 fn place(yard: &Yard, link: &Link) -> Result<()> {
     create_parent(&link.path)?;
     if let Some(tree) = &link.copy {
-        let staging = tempfile::Builder::new().prefix(".skillyard-").tempdir_in(link.path.parent().unwrap_or(&link.path))?;
+        let staging = tempfile::Builder::new()
+            .prefix(".skillyard-")
+            .tempdir_in(link.path.parent().unwrap_or(&link.path))?;
         store::write_files(&yard.repo, &yard.repo.listing(tree)?, &staging.path().join("copy"), false)?;
         remove(yard, &link.path)?;
         return crate::files::move_path(&staging.path().join("copy"), &link.path);

@@ -4,20 +4,27 @@ use crate::api::{self, FixKind, Problem};
 use crate::files::Listing;
 use crate::repo::{FOLDER, SNAPSHOTS};
 use crate::state::{Head, Placement, Record, Rescue};
-use crate::write::{Lock, Report};
 use crate::store::{self, Drift};
+use crate::write::{Lock, Report};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
 
 /// Before a scope moves to another version: carries added files over, and keeps changed ones for the user.
-pub fn follow(yard: &Yard, lock: &Lock, next: &Placement, all: &[Placement], report: &mut Report) -> Result<()> {
+pub fn follow(
+    yard: &Yard,
+    lock: &Lock,
+    next: &Placement,
+    all: &[Placement],
+    report: &mut Report,
+) -> Result<()> {
     let name = &next.name;
     let last = yard.state.get::<Placement>(&next.key())?;
     if last.as_ref() == Some(next) {
         return Ok(());
     }
     if let Some(Placement { version, .. }) = last {
-        let (from, to) = (store::folder(&yard.config, name, &version), store::folder(&yard.config, name, &next.version));
+        let (from, to) =
+            (store::folder(&yard.config, name, &version), store::folder(&yard.config, name, &next.version));
         if from.is_dir() {
             let listing = yard.repo.listing(&version.tree)?;
             let drift = store::drift(&yard.repo, &from, &listing)?;
@@ -44,7 +51,8 @@ pub fn follow(yard: &Yard, lock: &Lock, next: &Placement, all: &[Placement], rep
 
 /// How each version of a skill that has been linked differs, in the store, from what it was.
 pub fn drifts(yard: &Yard, name: &str) -> Result<Vec<(Head, Drift)>> {
-    let versions: BTreeSet<_> = yard.state.named::<Placement>(name)?.into_iter().map(|it| it.version).collect();
+    let versions: BTreeSet<_> =
+        yard.state.named::<Placement>(name)?.into_iter().map(|it| it.version).collect();
     let mut drifts = Vec::new();
     for version in versions {
         let folder = store::folder(&yard.config, name, &version);
@@ -60,9 +68,16 @@ pub fn drifts(yard: &Yard, name: &str) -> Result<Vec<(Head, Drift)>> {
 pub fn rescue(yard: &Yard, lock: &Lock, name: &str, version: &Head, edits: Listing) -> Result<bool> {
     let mut listing = yard.repo.listing(&version.tree)?;
     listing.extend(edits);
-    let rescue = Rescue { name: name.to_owned(), version: version.clone(), edited: yard.repo.write_tree(&listing)? };
+    let rescue =
+        Rescue { name: name.to_owned(), version: version.clone(), edited: yard.repo.write_tree(&listing)? };
     let message = format!("Edits to {name} {}, made through a link", version.label);
-    yard.repo.commit(lock, &yard.config, SNAPSHOTS, &message, &[(format!("edits/{name}"), rescue.edited.clone(), FOLDER)])?;
+    yard.repo.commit(
+        lock,
+        &yard.config,
+        SNAPSHOTS,
+        &message,
+        &[(format!("edits/{name}"), rescue.edited.clone(), FOLDER)],
+    )?;
     let is_new = yard.state.get::<Rescue>(&rescue.key())?.is_none();
     yard.state.put_unlogged(&rescue)?;
     Ok(is_new)

@@ -16,7 +16,8 @@ pub fn write<'a>(project: &Path, links: impl Iterator<Item = &'a Path>) -> Resul
     let path = repository.commondir().join("info/exclude");
     let old = if path.exists() { fs_err::read(&path)? } else { Vec::new() };
     let mut lines: Vec<&[u8]> = old.split_inclusive(|&byte| byte == b'\n').collect();
-    let find = |lines: &[&[u8]], text: &str| lines.iter().position(|line| line.trim_ascii_end() == text.as_bytes());
+    let find =
+        |lines: &[&[u8]], text: &str| lines.iter().position(|line| line.trim_ascii_end() == text.as_bytes());
     if let Some(first) = find(&lines, &begin) {
         let last = first + find(&lines[first..], end).unwrap_or(0);
         lines.drain(first..=last);

@@ -27,8 +27,9 @@ pub fn occupant(yard: &Yard, path: &Path) -> Result<Occupant> {
     let recorded = || yard.state.get::<Link>(&path_key(path));
     if let Ok(target) = path.read_link() {
         let target = dunce::simplified(&target).to_owned();
-        let is_inside = [yard.config.store(), yard.config.drafts()].iter().any(|ours| target.starts_with(ours))
-            && !target.components().any(|part| part == Component::ParentDir);
+        let is_inside =
+            [yard.config.store(), yard.config.drafts()].iter().any(|ours| target.starts_with(ours))
+                && !target.components().any(|part| part == Component::ParentDir);
         // The record covers a home that was moved since.
         let is_ours = is_inside || recorded()?.is_some_and(|link| link.target == target);
         return Ok(if is_ours { Occupant::OurLink(target) } else { Occupant::Foreign });
@@ -58,7 +59,12 @@ pub struct Plan {
 
 impl Plan {
     /// `vacated` are paths that the same operation clears first.
-    pub fn new(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>, vacated: &BTreeSet<PathBuf>) -> Result<Self> {
+    pub fn new(
+        yard: &Yard,
+        scopes: &Scopes,
+        names: &BTreeSet<String>,
+        vacated: &BTreeSet<PathBuf>,
+    ) -> Result<Self> {
         let mut plan = Self::default();
         for name in names {
             let mut recorded = yard.state.named::<Link>(name)?;
@@ -68,17 +74,25 @@ impl Plan {
                     Some(Target::Draft) => (yard.config.draft(name), None),
                     Some(Target::Version(version)) => {
                         let place = (store::folder(&yard.config, name, &version), Some(version.tree.clone()));
-                        plan.placements.push(Placement { name: name.clone(), scope: assignment.scope.clone(), version });
+                        plan.placements.push(Placement {
+                            name: name.clone(),
+                            scope: assignment.scope.clone(),
+                            version,
+                        });
                         place
                     }
                 };
                 for (path, is_copy) in assignment.places {
-                    let found = if vacated.contains(&path) { Occupant::Nothing } else { occupant(yard, &path)? };
+                    let found =
+                        if vacated.contains(&path) { Occupant::Nothing } else { occupant(yard, &path)? };
                     let (scope, copy) = (assignment.scope.clone(), tree.clone().filter(|_| is_copy));
                     let link = Link { name: name.clone(), scope, path, target: target.clone(), copy };
                     let is_recorded = recorded.contains(&link);
                     recorded.retain(|other| other.path != link.path);
-                    let right = link.copy.clone().map_or_else(|| Occupant::OurLink(target.clone()), Occupant::OurCopy);
+                    let right = link
+                        .copy
+                        .clone()
+                        .map_or_else(|| Occupant::OurLink(target.clone()), Occupant::OurCopy);
                     match found {
                         _ if found == right && is_recorded => {}
                         _ if found == right => plan.record.push(link),
@@ -92,7 +106,8 @@ impl Plan {
                 // An agent's folder that was moved and linked back makes a wanted link look like another one.
                 let now_at = link.path.parent().map(|folder| scopes.resolve(folder.to_owned()).join(name));
                 let mut kept = plan.record.iter().chain(&plan.replace).chain(&plan.create);
-                let is_same_link = now_at.is_some_and(|path| path != link.path && kept.any(|kept| kept.path == path));
+                let is_same_link =
+                    now_at.is_some_and(|path| path != link.path && kept.any(|kept| kept.path == path));
                 match occupant(yard, &link.path)? {
                     Occupant::OurLink(_) | Occupant::OurCopy(_) if !is_same_link => plan.remove.push(link),
                     _ => plan.forget.push(link),
@@ -103,9 +118,17 @@ impl Plan {
     }
 
     pub fn changes(&self) -> Vec<LinkChange> {
-        let kinds = [(LinkAction::Create, &self.create), (LinkAction::Move, &self.replace), (LinkAction::Remove, &self.remove)];
-        let change = |action, link: &Link| LinkChange { action, skill: link.name.clone(), path: link.path.clone() };
-        kinds.into_iter().flat_map(|(action, links)| links.iter().map(move |link| change(action, link))).collect()
+        let kinds = [
+            (LinkAction::Create, &self.create),
+            (LinkAction::Move, &self.replace),
+            (LinkAction::Remove, &self.remove),
+        ];
+        let change =
+            |action, link: &Link| LinkChange { action, skill: link.name.clone(), path: link.path.clone() };
+        kinds
+            .into_iter()
+            .flat_map(|(action, links)| links.iter().map(move |link| change(action, link)))
+            .collect()
     }
 
     /// Placements whose folder is not in the store, one for each folder.
@@ -124,7 +147,9 @@ pub fn strays(yard: &Yard, scopes: &Scopes) -> Result<Vec<Link>> {
             let name = folder_name(&path);
             if yard.state.get::<Link>(&path_key(&path))?.is_none()
                 && let Occupant::OurLink(target) = occupant(yard, &path)?
-                && !assignments(yard, scopes, &name)?.iter().any(|assignment| assignment.places.contains_key(&path))
+                && !assignments(yard, scopes, &name)?
+                    .iter()
+                    .any(|assignment| assignment.places.contains_key(&path))
             {
                 strays.push(Link { name, scope: scope.clone(), path, target, copy: None });
             }

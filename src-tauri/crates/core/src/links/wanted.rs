@@ -54,7 +54,8 @@ impl Scopes {
         let mut folders = BTreeMap::new();
         for agent in self.roster.chosen(agents) {
             if let Some(folder) = agent.folder_in(scope.as_deref()) {
-                *folders.entry(self.resolve(folder)).or_default() |= self.roster.settings.copies.contains(&agent.id);
+                *folders.entry(self.resolve(folder)).or_default() |=
+                    self.roster.settings.copies.contains(&agent.id);
             }
         }
         folders
@@ -68,9 +69,16 @@ impl Scopes {
     /// Every existing folder that any agent reads in a scope, resolved.
     pub fn readable_folders_in(&self, scope: &Scope) -> BTreeSet<PathBuf> {
         // A project's plain `skills` folder is usually its own source, not what an agent was given.
-        let is_plain = |agent: &Agent| scope.is_some() && agent.project_folder.as_ref().is_some_and(|it| !it.starts_with('.'));
-        let agents = self.roster.agents.iter().filter(|it| !is_plain(it) || self.roster.settings.agents.contains(&it.id));
-        let folders = agents.flat_map(|agent| [agent.folder_in(scope.as_deref()), agent.other_folder_in(scope.as_deref())]);
+        let is_plain = |agent: &Agent| {
+            scope.is_some() && agent.project_folder.as_ref().is_some_and(|it| !it.starts_with('.'))
+        };
+        let agents = self
+            .roster
+            .agents
+            .iter()
+            .filter(|it| !is_plain(it) || self.roster.settings.agents.contains(&it.id));
+        let folders = agents
+            .flat_map(|agent| [agent.folder_in(scope.as_deref()), agent.other_folder_in(scope.as_deref())]);
         folders.flatten().filter(|folder| folder.is_dir()).map(|folder| self.resolve(folder)).collect()
     }
 
@@ -118,8 +126,9 @@ pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assig
     let trials = yard.state.get::<Draft>(name)?.map(|draft| draft.trials).unwrap_or_default();
     let is_global = install.as_ref().map_or(Ok(false), |install| yard.is_global(install))?;
     let global = (None, is_global.then(|| install.as_ref().and_then(|install| install.pin.clone())));
-    let projects = (scopes.manifests())
-        .map(|(path, manifest)| (Some(path.clone()), manifest.skills.get(name).map(|declared| declared.pin.clone())));
+    let projects = (scopes.manifests()).map(|(path, manifest)| {
+        (Some(path.clone()), manifest.skills.get(name).map(|declared| declared.pin.clone()))
+    });
 
     let mut assignments = Vec::<Assignment>::new();
     for (scope, wish) in [global].into_iter().chain(projects) {
@@ -136,7 +145,9 @@ pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assig
             (_, None) => holder.as_ref().and_then(|holder| holder.head.clone()).map(Target::Version),
         };
         let mut folders = scopes.folders(&scope, install.as_ref().map_or(&[], |install| &install.agents));
-        for (_, folder) in install.iter().flat_map(|install| &install.extra_folders).filter(|(it, _)| *it == scope) {
+        for (_, folder) in
+            install.iter().flat_map(|install| &install.extra_folders).filter(|(it, _)| *it == scope)
+        {
             folders.entry(scopes.resolve(folder.clone())).or_default();
         }
         folders.retain(|folder, _| target.is_some() && refuse_overlap(&yard.config, folder).is_ok());
@@ -155,14 +166,18 @@ impl Yard {
     pub(crate) fn linkable_names(&self) -> Result<BTreeSet<String>> {
         let installs = self.state.all::<Install>()?.into_iter().map(|install| install.name);
         let drafts = self.state.all::<Draft>()?.into_iter().map(|draft| draft.name);
-        Ok(installs.chain(drafts).chain(self.state.all::<Link>()?.into_iter().map(|link| link.name)).collect())
+        Ok(installs
+            .chain(drafts)
+            .chain(self.state.all::<Link>()?.into_iter().map(|link| link.name))
+            .collect())
     }
 
     /// The skills that a project declares, tries or has links to.
     pub(crate) fn names_in(&self, project: &Path) -> Result<BTreeSet<String>> {
         let scope = Some(project.to_owned());
         let declared = manifest::read(project).unwrap_or_default().skills.into_keys();
-        let linked = self.state.all::<Link>()?.into_iter().filter(|link| link.scope == scope).map(|link| link.name);
+        let linked =
+            self.state.all::<Link>()?.into_iter().filter(|link| link.scope == scope).map(|link| link.name);
         let tried = self.state.all::<Draft>()?.into_iter().filter(|draft| draft.trials.contains(&scope));
         Ok(declared.chain(linked).chain(tried.map(|draft| draft.name)).collect())
     }

@@ -24,7 +24,11 @@ fn latest(yard: &Yard) -> Result<Logged> {
     let mut before = i64::MAX;
     while let Some(logged) = yard.state.operations(before, 1)?.pop() {
         let heading = &logged.heading;
-        if heading.undoable && !logged.undone && heading.direction != Direction::Undid && !began_work(yard, &logged)? {
+        if heading.undoable
+            && !logged.undone
+            && heading.direction != Direction::Undid
+            && !began_work(yard, &logged)?
+        {
             return Ok(logged);
         }
         before = logged.id;
@@ -47,24 +51,42 @@ fn began_work(yard: &Yard, logged: &Logged) -> Result<bool> {
 }
 
 fn numbered(yard: &Yard, id: i64) -> Result<Logged> {
-    let Some(logged) = yard.state.operations(id.saturating_add(1), 1)?.pop().filter(|logged| logged.id == id) else {
-        refuse!("unknown_operation", "The log has no operation {id}.", "`skillyard log` shows the numbers.", id = id);
+    let Some(logged) = yard.state.operations(id.saturating_add(1), 1)?.pop().filter(|logged| logged.id == id)
+    else {
+        refuse!(
+            "unknown_operation",
+            "The log has no operation {id}.",
+            "`skillyard log` shows the numbers.",
+            id = id
+        );
     };
     let summary = logged.heading.wording.summary(logged.heading.direction);
     if logged.undone {
-        refuse!("already_undone", "\"{summary}\" is undone already.", "Undo the undo to do it again.", summary = summary);
+        refuse!(
+            "already_undone",
+            "\"{summary}\" is undone already.",
+            "Undo the undo to do it again.",
+            summary = summary
+        );
     }
     if !logged.heading.undoable {
-        refuse!("not_undoable", "\"{summary}\" changed nothing that an undo could put back.", "", summary = summary);
+        refuse!(
+            "not_undoable",
+            "\"{summary}\" changed nothing that an undo could put back.",
+            "",
+            summary = summary
+        );
     }
     Ok(logged)
 }
 
 pub fn undo(call: &Call, request: api::Undo) -> Result<Outcome> {
     let mut transaction = call.begin()?;
-    let Logged { id, heading, .. } = request.operation.map_or_else(|| latest(call), |id| numbered(call, id))?;
+    let Logged { id, heading, .. } =
+        request.operation.map_or_else(|| latest(call), |id| numbered(call, id))?;
     transaction.revert(call.state.changes_of(id)?, &heading.wording.summary(heading.direction))?;
     transaction.state.mark_undone(id)?;
-    transaction.direction = if heading.direction == Direction::Undid { Direction::Redid } else { Direction::Undid };
+    transaction.direction =
+        if heading.direction == Direction::Undid { Direction::Redid } else { Direction::Undid };
     transaction.commit(heading.wording)
 }

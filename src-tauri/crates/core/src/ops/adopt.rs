@@ -32,7 +32,8 @@ fn is_named(yard: &Yard, copies: &Copies, typed: &str) -> bool {
     let path = yard.config.absolute(Path::new(typed));
     // The last part may be a link, which is the thing to adopt.
     let place = path.parent().zip(path.file_name()).map(|(folder, name)| resolve(folder).join(name));
-    copies.places.iter().any(|(_, it)| Some(it) == place.as_ref()) || link_name(typed).as_ref() == Some(&copies.name)
+    copies.places.iter().any(|(_, it)| Some(it) == place.as_ref())
+        || link_name(typed).as_ref() == Some(&copies.name)
 }
 
 pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
@@ -43,12 +44,21 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
     // Read under the lock, so that what is moved away is what was stored.
     let (mut found, mut skipped) = unmanaged::find(call, &transaction.scopes()?)?;
     if !request.all {
-        if let Some(typed) = request.skills.iter().find(|typed| !found.iter().any(|it| is_named(call, it, typed))) {
+        if let Some(typed) =
+            request.skills.iter().find(|typed| !found.iter().any(|it| is_named(call, it, typed)))
+        {
             let hint = "`skillyard adopt --list` shows what can be adopted.";
-            refuse!("not_unmanaged", "No agent's folder has an unmanaged skill \"{name}\".", hint, name = typed);
+            refuse!(
+                "not_unmanaged",
+                "No agent's folder has an unmanaged skill \"{name}\".",
+                hint,
+                name = typed
+            );
         }
         found.retain(|copies| request.skills.iter().any(|typed| is_named(call, copies, typed)));
-        skipped.retain(|it| found.iter().flat_map(|it| &it.places).any(|(_, place)| Path::new(&it.path).starts_with(place)));
+        skipped.retain(|it| {
+            found.iter().flat_map(|it| &it.places).any(|(_, place)| Path::new(&it.path).starts_with(place))
+        });
     }
     if !found.is_empty() {
         transaction.welcome()?;
@@ -83,8 +93,11 @@ enum Way {
 fn way(yard: &Yard, copies: &Copies, was_named: bool) -> Result<Way> {
     let name = &copies.name;
     let install = yard.state.get::<Install>(name)?;
-    let is_in_use = |holder: &Entry| holder.head.is_some() && (holder.origin == Origin::Custom || install.is_some());
-    let is_same = |holder: &Entry| holder.tree() == Some(&copies.tree) && install.as_ref().is_none_or(|it| it.pin.is_none());
+    let is_in_use =
+        |holder: &Entry| holder.head.is_some() && (holder.origin == Origin::Custom || install.is_some());
+    let is_same = |holder: &Entry| {
+        holder.tree() == Some(&copies.tree) && install.as_ref().is_none_or(|it| it.pin.is_none())
+    };
     let rival = yard.holder(name)?.filter(|holder| is_in_use(holder) && !is_same(holder));
     let way = match rival.map(|rival| (rival.origin == Origin::Builtin, copies.is_global())) {
         None | Some((true, true)) => Way::Hold,
@@ -98,12 +111,19 @@ fn way(yard: &Yard, copies: &Copies, was_named: bool) -> Result<Way> {
             return Ok(Way::Alias(aliases.by_ref().take(1000).find(is_free).unwrap_or_else(|| name.clone())));
         }
         Some(_) => {
-            return Ok(Way::Leave(format!("Another skill is installed as {name}. Adopt this one by its path to give it an alias.")));
+            return Ok(Way::Leave(format!(
+                "Another skill is installed as {name}. Adopt this one by its path to give it an alias."
+            )));
         }
     };
     for link in copies.places.iter().map(|(_, place)| place.with_file_name(name)) {
-        if copies.places.iter().all(|(_, place)| *place != link) && occupant(yard, &link)? == Occupant::Foreign {
-            return Ok(Way::Leave(format!("Its link would go to {}, where something else is.", link.display())));
+        if copies.places.iter().all(|(_, place)| *place != link)
+            && occupant(yard, &link)? == Occupant::Foreign
+        {
+            return Ok(Way::Leave(format!(
+                "Its link would go to {}, where something else is.",
+                link.display()
+            )));
         }
     }
     Ok(way)
@@ -134,7 +154,8 @@ fn store(transaction: &mut Transaction, copies: &Copies, way: &Way) -> Result<En
         source: Some(source.id.clone()),
         ..Entry::new(transaction.free_id(&source.id, name)?, name, Origin::Imported)
     };
-    let edited = provenance.filter(|_| copies.looks_edited).map(|it| EditedCopy { original_hash: it.hash.clone() });
+    let edited =
+        provenance.filter(|_| copies.looks_edited).map(|it| EditedCopy { original_hash: it.hash.clone() });
     transaction.add_version(&entry, &head, Version { edited, ..Version::default() })?;
     transaction.put(&entry)?;
     Ok(entry)
@@ -145,20 +166,30 @@ fn readers(scopes: &Scopes, copies: &Copies) -> Vec<String> {
     let defaults = &scopes.roster.settings.agents;
     let mut ids = BTreeSet::new();
     for (scope, place) in &copies.places {
-        let is_here = |folder: Option<_>| folder.is_some_and(|it| Some(scopes.resolve(it).as_path()) == place.parent());
+        let is_here =
+            |folder: Option<_>| folder.is_some_and(|it| Some(scopes.resolve(it).as_path()) == place.parent());
         let mut agents: Vec<_> = scopes.roster.agents.iter().collect();
-        agents.retain(|it| is_here(it.folder_in(scope.as_deref())) || is_here(it.other_folder_in(scope.as_deref())));
-        let best = agents.into_iter().max_by_key(|it| (ids.contains(&it.id), defaults.contains(&it.id), it.is_detected()));
+        agents.retain(|it| {
+            is_here(it.folder_in(scope.as_deref())) || is_here(it.other_folder_in(scope.as_deref()))
+        });
+        let best = agents
+            .into_iter()
+            .max_by_key(|it| (ids.contains(&it.id), defaults.contains(&it.id), it.is_detected()));
         ids.extend(best.map(|agent| agent.id.clone()));
     }
-    if ids.iter().eq(defaults.iter().collect::<BTreeSet<_>>()) { Vec::new() } else { ids.into_iter().collect() }
+    if ids.iter().eq(defaults.iter().collect::<BTreeSet<_>>()) {
+        Vec::new()
+    } else {
+        ids.into_iter().collect()
+    }
 }
 
 fn take(transaction: &mut Transaction, scopes: &Scopes, copies: &Copies, way: &Way) -> Result<Entry> {
     let entry = store(transaction, copies, way)?;
     let (name, version) = (&entry.name, transaction.version_at(&entry, None)?);
     let existing = transaction.state.get::<Install>(name)?;
-    let mut install = existing.unwrap_or_else(|| Install { agents: readers(scopes, copies), ..Install::new(&entry, false) });
+    let mut install = existing
+        .unwrap_or_else(|| Install { agents: readers(scopes, copies), ..Install::new(&entry, false) });
     if *way != Way::Pin {
         install.chosen = entry.id.clone();
     }
@@ -168,18 +199,29 @@ fn take(transaction: &mut Transaction, scopes: &Scopes, copies: &Copies, way: &W
     install.enabled = true;
     for (scope, place) in &copies.places {
         let folder = (scope.clone(), place.parent().unwrap_or(place).to_owned());
-        if !scopes.folders(scope, &install.agents).contains_key(&folder.1) && !install.extra_folders.contains(&folder) {
+        if !scopes.folders(scope, &install.agents).contains_key(&folder.1)
+            && !install.extra_folders.contains(&folder)
+        {
             install.extra_folders.push(folder);
         }
         if let Some(project) = scope {
-            transaction.declare(project, name, Some(Declared { pin: (*way == Way::Pin).then(|| version.label.clone()) }))?;
+            transaction.declare(
+                project,
+                name,
+                Some(Declared { pin: (*way == Way::Pin).then(|| version.label.clone()) }),
+            )?;
             if is_tracked(project, place) {
                 let message = "{path} is committed in the project's git, which will show it as deleted.";
                 let hint = "Commit that together with skillyard.json, or undo.";
-                transaction.warn(problem!("tracked", message, hint, path = place.display()).about(name).at(place));
+                transaction
+                    .warn(problem!("tracked", message, hint, path = place.display()).about(name).at(place));
             }
         }
-        transaction.steps.push(Step::Carry { name: name.clone(), version: version.clone(), from: resolve(place) });
+        transaction.steps.push(Step::Carry {
+            name: name.clone(),
+            version: version.clone(),
+            from: resolve(place),
+        });
         transaction.move_aside(name, place)?;
     }
     transaction.put(&install)?;

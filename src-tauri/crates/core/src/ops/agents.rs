@@ -17,7 +17,9 @@ pub fn list(call: &Call, _: api::ListAgents) -> Result<Agents> {
         .collect();
     let show = |agent: &Agent| {
         let own_folder = folder(agent);
-        let sharing = in_use.iter().filter(|(other, folder)| other.id != agent.id && Some(folder) == own_folder.as_ref());
+        let sharing = in_use
+            .iter()
+            .filter(|(other, folder)| other.id != agent.id && Some(folder) == own_folder.as_ref());
         api::Agent {
             id: agent.id.clone(),
             name: agent.title.clone(),
@@ -55,21 +57,37 @@ pub fn add(call: &Call, request: api::AddAgent) -> Result<Outcome> {
     let Roster { agents, mut settings } = Roster::load(&call.config, &call.state)?;
     let (id, title) = (valid_name(&request.name)?, request.name.trim().to_owned());
     if agents.iter().any(|agent| agent.id == id) {
-        refuse!("name_in_use", "There is already an agent called {name}.", "Choose another name.", name = title);
+        refuse!(
+            "name_in_use",
+            "There is already an agent called {name}.",
+            "Choose another name.",
+            name = title
+        );
     }
     let folder = call.config.absolute(&request.folder);
     refuse_overlap(&call.config, &resolve(&folder))?;
     if folder.is_file() {
-        refuse!("not_a_folder", "{path} is not a folder.", "Give the folder that the agent reads skills from.", path = folder.display());
+        refuse!(
+            "not_a_folder",
+            "{path} is not a folder.",
+            "Give the folder that the agent reads skills from.",
+            path = folder.display()
+        );
     }
     let typed = request.project_folder.filter(|typed| !typed.trim().is_empty());
     let project_folder = typed.map(|typed| {
         let hint = "Give a path inside a project, such as .bot/skills.";
-        let invalid = problem!("invalid_path", "\"{path}\" cannot be a folder of each project.", hint, path = typed);
+        let invalid =
+            problem!("invalid_path", "\"{path}\" cannot be a folder of each project.", hint, path = typed);
         valid_path(typed.trim().trim_end_matches('/')).map_err(|_| invalid)
     });
     settings.agents.push(id.clone());
-    transaction.put(&OwnAgent { id, title: title.clone(), folder, project_folder: project_folder.transpose()? })?;
+    transaction.put(&OwnAgent {
+        id,
+        title: title.clone(),
+        folder,
+        project_folder: project_folder.transpose()?,
+    })?;
     transaction.put(&settings)?;
     transaction.commit(wording!("Added the agent {agent}", agent = title))
 }

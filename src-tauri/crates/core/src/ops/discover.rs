@@ -26,9 +26,15 @@ pub fn featured(_: &Call, _: api::Featured) -> Result<Suggestions> {
 }
 
 pub fn search(call: &Call, request: api::SearchDirectory) -> Result<Suggestions> {
-    let listings = with_network(&call.config, call.options, |it| skillyard_fetch::search_directory(&request.text, it))?;
+    let listings =
+        with_network(&call.config, call.options, |it| skillyard_fetch::search_directory(&request.text, it))?;
     let suggestions = (listings.into_iter())
-        .map(|it| Suggestion { name: it.name, description: it.repository, source: it.source, installs: it.installs })
+        .map(|it| Suggestion {
+            name: it.name,
+            description: it.repository,
+            source: it.source,
+            installs: it.installs,
+        })
         .collect();
     Ok(Suggestions { suggestions })
 }

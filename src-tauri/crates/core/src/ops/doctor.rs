@@ -27,7 +27,9 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
     }
     for name in transaction.linkable_names()? {
         transaction.touch(&name);
-        for (version, drift) in links::drifts(&transaction, &name)?.into_iter().filter(|(_, it)| !it.missing.is_empty()) {
+        for (version, drift) in
+            links::drifts(&transaction, &name)?.into_iter().filter(|(_, it)| !it.missing.is_empty())
+        {
             transaction.steps.push(Step::Restore { name: name.clone(), version, paths: drift.missing });
         }
         if transaction.state.get::<Draft>(&name)?.is_some()

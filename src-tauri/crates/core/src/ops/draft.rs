@@ -40,7 +40,8 @@ pub fn get(call: &Call, request: api::GetDraft) -> Result<api::Draft> {
     let draft = call.require_draft(&request.name)?;
     let name = &draft.name;
     let followed = call.followed_by(&draft)?;
-    let published = followed.as_ref().map(|head| call.repo.listing(&head.tree)).transpose()?.unwrap_or_default();
+    let published =
+        followed.as_ref().map(|head| call.repo.listing(&head.tree)).transpose()?.unwrap_or_default();
     let files = call.read_draft(name)?.0.into_iter().map(|(path, blob)| DraftFile {
         change: diff::change(published.get(&path), Some(&blob)),
         executable: blob.executable,
@@ -71,7 +72,10 @@ pub fn try_draft(call: &Call, request: api::TryDraft) -> Result<Outcome> {
     let mut draft = transaction.require_draft(&request.name)?;
     let name = draft.name.clone();
     let scope = request.project.map(|project| transaction.enlist(&project)).transpose()?;
-    let project = scope.as_ref().map(|project| Ok::<_, crate::Error>(transaction.scopes()?.project_id(project))).transpose()?;
+    let project = scope
+        .as_ref()
+        .map(|project| Ok::<_, crate::Error>(transaction.scopes()?.project_id(project)))
+        .transpose()?;
     if request.on {
         transaction.welcome()?;
         transaction.insist_on(&name);
@@ -85,9 +89,13 @@ pub fn try_draft(call: &Call, request: api::TryDraft) -> Result<Outcome> {
     transaction.put(&draft)?;
     transaction.warn_of_overridden_pins(std::slice::from_ref(&name))?;
     transaction.commit(match (request.on, project) {
-        (true, Some(project)) => wording!("Trying the draft of {name} in {project}", name = name, project = project),
+        (true, Some(project)) => {
+            wording!("Trying the draft of {name} in {project}", name = name, project = project)
+        }
         (true, None) => wording!("Trying the draft of {name} globally", name = name),
-        (false, Some(project)) => wording!("Stopped trying the draft of {name} in {project}", name = name, project = project),
+        (false, Some(project)) => {
+            wording!("Stopped trying the draft of {name} in {project}", name = name, project = project)
+        }
         (false, None) => wording!("Stopped trying the draft of {name} globally", name = name),
     })
 }

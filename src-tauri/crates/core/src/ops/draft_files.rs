@@ -16,7 +16,8 @@ pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
     let hash = repo::hash(request.text.as_bytes())?;
     let found = if file.is_file() { Some(repo::hash(&fs_err::read(&file)?)?) } else { None };
     if request.expected.is_some() && request.expected != found && found.as_ref() != Some(&hash) {
-        let (message, hint) = ("{path} was changed outside the editor.", "Choose which of the two texts to keep.");
+        let (message, hint) =
+            ("{path} was changed outside the editor.", "Choose which of the two texts to keep.");
         return Err(problem!("changed_outside", message, hint, path = path).about(&name).at(&path).into());
     }
     if !call.options.dry_run {
@@ -30,7 +31,12 @@ pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
 }
 
 /// One logged change to a draft's files. `wording` may use `{name}`.
-fn change(call: &Call, name: &str, wording: Wording, edit: impl FnOnce(&mut Listing) -> Result<()>) -> Result<Outcome> {
+fn change(
+    call: &Call,
+    name: &str,
+    wording: Wording,
+    edit: impl FnOnce(&mut Listing) -> Result<()>,
+) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let name = transaction.require_draft(name)?.name;
     let before = transaction.draft_files(&name)?;
@@ -87,7 +93,9 @@ pub fn rename(call: &Call, request: api::RenameFile) -> Result<Outcome> {
 
 pub fn delete(call: &Call, request: api::DeleteFile) -> Result<Outcome> {
     let path = valid_path(&request.path)?;
-    change(call, &request.name, wording!("Deleted {path} from {name}", path = path), |files| take(files, &path).map(drop))
+    change(call, &request.name, wording!("Deleted {path} from {name}", path = path), |files| {
+        take(files, &path).map(drop)
+    })
 }
 
 pub fn set_executable(call: &Call, request: api::SetExecutable) -> Result<Outcome> {

@@ -8,11 +8,14 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
     let entry = call.find(&request.skill)?;
     let files = call.files_at(&entry, request.version.as_deref())?;
     let to = call.config.absolute(&request.to);
-    let is_zip = to.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip") || it.eq_ignore_ascii_case("skill"));
+    let is_zip =
+        to.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip") || it.eq_ignore_ascii_case("skill"));
     let path = if is_zip { to.clone() } else { to.join(&entry.name) };
     if is_occupied(&path) {
         let hint = "Choose another place, or move that away.";
-        return Err(problem!("exists", "{path} already exists.", hint, path = path.display()).at(path).into());
+        return Err(problem!("exists", "{path} already exists.", hint, path = path.display())
+            .at(path)
+            .into());
     }
     if call.options.dry_run {
         return Ok(Exported { path });
@@ -20,7 +23,8 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
     create_parent(&path)?;
     if is_zip {
         let contents = call.repo.contents(&files)?;
-        let files: Vec<_> = contents.iter().map(|(path, bytes, executable)| (&**path, &**bytes, *executable)).collect();
+        let files: Vec<_> =
+            contents.iter().map(|(path, bytes, executable)| (&**path, &**bytes, *executable)).collect();
         skillyard_fetch::write_zip(&path, &entry.name, &files)?;
     } else {
         let staging = tempfile::tempdir_in(call.config.scratch())?;

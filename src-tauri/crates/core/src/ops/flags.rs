@@ -9,7 +9,8 @@ use crate::{Call, Result, Yard};
 
 impl Yard {
     pub(crate) fn require_install(&self, name: &str) -> Result<Install> {
-        let not_installed = || problem!("not_installed", "{name} is not installed.", "Install it first.", name = name);
+        let not_installed =
+            || problem!("not_installed", "{name} is not installed.", "Install it first.", name = name);
         Ok(self.state.get(name)?.ok_or_else(|| not_installed().about(name))?)
     }
 
@@ -36,7 +37,9 @@ pub fn install(call: &Call, request: api::Install) -> Result<Outcome> {
     let how = InstallAs { no_global, agents, replace, alias, in_passing: false };
     let names = names_of(&transaction.install_all(entries, &how)?);
     transaction.commit(match no_global {
-        true => Wording::counted(&names, "Installed {name} for projects", "Installed {count} skills for projects"),
+        true => {
+            Wording::counted(&names, "Installed {name} for projects", "Installed {count} skills for projects")
+        }
         false => Wording::counted(&names, "Installed {name}", "Installed {count} skills"),
     })
 }
@@ -61,7 +64,9 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
     let names = names_of(&entries);
     let installs = transaction.installs_of(&entries)?;
     if !request.on {
-        installs.into_iter().try_for_each(|install| transaction.put(&Install { enabled: false, ..install }))?;
+        installs
+            .into_iter()
+            .try_for_each(|install| transaction.put(&Install { enabled: false, ..install }))?;
         return transaction.commit(Wording::counted(&names, "Disabled {name}", "Disabled {count} skills"));
     }
     let mut idle = Vec::new();
@@ -73,7 +78,9 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
         let name = &entry.name;
         if is_name_installed && (names.len() > 1 || !request.install) {
             let hint = "Install it to replace that one, or to give it an alias.";
-            transaction.warn(problem!("shadowed", "Another skill is installed as {name}.", hint, name = name).about(name));
+            transaction.warn(
+                problem!("shadowed", "Another skill is installed as {name}.", hint, name = name).about(name),
+            );
         } else if request.install {
             idle.push(entry);
         } else {
@@ -84,7 +91,8 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
         transaction.insist_on(&install.name);
         transaction.put(&Install { enabled: true, ..install })?;
     }
-    let were_installed: Vec<_> = names.iter().filter(|name| idle.iter().all(|it| it.name != **name)).cloned().collect();
+    let were_installed: Vec<_> =
+        names.iter().filter(|name| idle.iter().all(|it| it.name != **name)).cloned().collect();
     transaction.warn_of_overridden_pins(&were_installed)?;
     if !idle.is_empty() {
         transaction.install_all(idle, &InstallAs { in_passing: names.len() > 1, ..InstallAs::default() })?;
@@ -112,7 +120,9 @@ pub fn set_global(call: &Call, request: api::SetGlobal) -> Result<Outcome> {
     transaction.warn_of_overridden_pins(&names)?;
     transaction.commit(match request.on {
         true => Wording::counted(&names, "Made {name} global", "Made {count} skills global"),
-        false => Wording::counted(&names, "Turned global off for {name}", "Turned global off for {count} skills"),
+        false => {
+            Wording::counted(&names, "Turned global off for {name}", "Turned global off for {count} skills")
+        }
     })
 }
 

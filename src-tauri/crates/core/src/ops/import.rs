@@ -11,7 +11,8 @@ use skillyard_skill::link_name;
 use std::collections::{HashMap, HashSet};
 
 fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
-    let fetched = with_network(&call.config, call.options, |context| skillyard_fetch::fetch(source, context))?;
+    let fetched =
+        with_network(&call.config, call.options, |context| skillyard_fetch::fetch(source, context))?;
     let scanned = call.scan(&fetched, fetched.subpath.as_deref().unwrap_or_default())?;
     if !scanned.candidates.is_empty() {
         return Ok(scanned);
@@ -19,11 +20,24 @@ fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
     let source = present::source(&scanned.source).address;
     let Some(first) = scanned.skipped.first() else {
         let hint = "Choose the folder of a skill, or one that holds such folders.";
-        refuse!("no_skills", "{source} has no SKILL.md, and no Markdown file with a name and a description.", hint, source = source);
+        refuse!(
+            "no_skills",
+            "{source} has no SKILL.md, and no Markdown file with a name and a description.",
+            hint,
+            source = source
+        );
     };
-    let unusable = scanned.skipped.iter().skip(1).map(|it| Problem::error("skipped", &it.reason, "").at(&it.path));
+    let unusable =
+        scanned.skipped.iter().skip(1).map(|it| Problem::error("skipped", &it.reason, "").at(&it.path));
     let message = "{source} has no usable SKILL.md. {path}: {reason}";
-    let problem = problem!("no_skills", message, "Mend that, and add it again.", source = source, path = first.path, reason = first.reason);
+    let problem = problem!(
+        "no_skills",
+        message,
+        "Mend that, and add it again.",
+        source = source,
+        path = first.path,
+        reason = first.reason
+    );
     Err(problem.with_details(unusable.collect()).into())
 }
 
@@ -59,13 +73,29 @@ fn choose<'a>(scanned: &'a Scanned, wanted: &[String]) -> Result<Vec<&'a Candida
 
 fn not_in_source(scanned: &Scanned, name: &str) -> Problem {
     let source = present::source(&scanned.source).label;
-    if let Some(skipped) = scanned.skipped.iter().find(|skipped| skipped.path.split('/').any(|part| part == name)) {
-        return problem!("not_in_source", "{path} cannot be used. {reason}", "", path = skipped.path, reason = skipped.reason);
+    if let Some(skipped) =
+        scanned.skipped.iter().find(|skipped| skipped.path.split('/').any(|part| part == name))
+    {
+        return problem!(
+            "not_in_source",
+            "{path} cannot be used. {reason}",
+            "",
+            path = skipped.path,
+            reason = skipped.reason
+        );
     }
-    let mut names: Vec<_> = scanned.candidates.iter().take(13).map(|candidate| candidate.name.as_str()).collect();
+    let mut names: Vec<_> =
+        scanned.candidates.iter().take(13).map(|candidate| candidate.name.as_str()).collect();
     names.iter_mut().skip(12).for_each(|name| *name = "and more");
     let message = "{source} has no skill called \"{name}\".";
-    problem!("not_in_source", message, "It has {names}.", source = source, name = name, names = names.join(", "))
+    problem!(
+        "not_in_source",
+        message,
+        "It has {names}.",
+        source = source,
+        name = name,
+        names = names.join(", ")
+    )
 }
 
 /// The Library's entries from this source, by the path of the candidate that continues them.
@@ -90,7 +120,9 @@ pub fn scan(call: &Call, request: api::ScanSource) -> Result<Scan> {
         let own = known.get(candidate.path.as_str()).map(Vec::as_slice).unwrap_or_default();
         let status = match own.first() {
             None => FoundStatus::New,
-            Some(entry) if call.upstream(entry, candidate, &scanned)?.differs_from(entry) => FoundStatus::Changed,
+            Some(entry) if call.upstream(entry, candidate, &scanned)?.differs_from(entry) => {
+                FoundStatus::Changed
+            }
             Some(_) => FoundStatus::Same,
         };
         let namesake = call.entries(&candidate.name)?.into_iter().find(|entry| !own.contains(entry));
@@ -101,7 +133,12 @@ pub fn scan(call: &Call, request: api::ScanSource) -> Result<Scan> {
             description: card.description,
             category: card.category,
             findings: card.findings,
-            name, path, plugin, tree, nested, status,
+            name,
+            path,
+            plugin,
+            tree,
+            nested,
+            status,
         });
     }
     let id = repo::hash(&serde_json::to_vec(&scanned)?)?;
@@ -119,7 +156,11 @@ pub fn preview(call: &Call, request: api::PreviewFound) -> Result<FoundPreview> 
 pub fn add(call: &Call, request: api::Add) -> Result<Added> {
     let scanned = match request.scanned {
         true => call.index.scan(&request.source)?.ok_or_else(|| {
-            problem!("scan_expired", "What was found in that source is no longer at hand.", "Add the source again.")
+            problem!(
+                "scan_expired",
+                "What was found in that source is no longer at hand.",
+                "Add the source again."
+            )
         })?,
         false => fetch_and_scan(call, &request.source)?,
     };
@@ -135,25 +176,39 @@ pub fn add(call: &Call, request: api::Add) -> Result<Added> {
     }
     if request.install {
         let api::Add { no_global, agents, replace, alias, .. } = request;
-        entries = transaction.install_all(entries, &InstallAs { no_global, agents, replace, alias, in_passing: true })?;
+        entries = transaction
+            .install_all(entries, &InstallAs { no_global, agents, replace, alias, in_passing: true })?;
     }
     let (one, many) = match request.install {
-        true => ("Added and installed {name} from {source}", "Added and installed {count} skills from {source}"),
+        true => {
+            ("Added and installed {name} from {source}", "Added and installed {count} skills from {source}")
+        }
         false => ("Added {name} from {source}", "Added {count} skills from {source}"),
     };
-    let wording = Wording::counted(&names_of(&entries), one, many).with("source", present::source(&scanned.source).label);
+    let wording = Wording::counted(&names_of(&entries), one, many)
+        .with("source", present::source(&scanned.source).label);
     let skills = transaction.skills_of(&entries)?;
     Ok(Added { skills, skipped: scanned.skipped, outcome: transaction.commit(wording)? })
 }
 
 /// Brings `own`, the entries that a candidate continues, up to date; without any, makes one.
-fn import(transaction: &mut Transaction, scanned: &Scanned, candidate: &Candidate, mut own: Vec<Entry>) -> Result<Entry> {
+fn import(
+    transaction: &mut Transaction,
+    scanned: &Scanned,
+    candidate: &Candidate,
+    mut own: Vec<Entry>,
+) -> Result<Entry> {
     let name = &candidate.name;
     if own.is_empty() {
         let holder = transaction.holder(name)?;
-        if holder.is_some_and(|it| it.origin == Origin::Builtin) && transaction.state.get::<Install>(name)?.is_some() {
+        if holder.is_some_and(|it| it.origin == Origin::Builtin)
+            && transaction.state.get::<Install>(name)?.is_some()
+        {
             let message = "{name} takes the place of the built-in skill of that name, which is installed.";
-            transaction.warn(problem!("shadows_builtin", message, "Remove it to get the built-in back.", name = name).about(name));
+            transaction.warn(
+                problem!("shadows_builtin", message, "Remove it to get the built-in back.", name = name)
+                    .about(name),
+            );
         }
         let entry = Entry::new(transaction.free_id(&scanned.source.id, name)?, name, Origin::Imported);
         own.push(Entry { source: Some(scanned.source.id.clone()), ..entry });

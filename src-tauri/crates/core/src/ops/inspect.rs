@@ -32,7 +32,12 @@ impl Yard {
                 offers.sort_by_key(|(offered, _)| offered.id != entry.id);
                 match offers.into_iter().find_map(|(_, offer)| offer.to) {
                     Some(upstream) => Ok(Head::imported(&upstream.tree)),
-                    None => refuse!("no_update", "No update of {name} is known.", "Check for updates.", name = entry.name),
+                    None => refuse!(
+                        "no_update",
+                        "No update of {name} is known.",
+                        "Check for updates.",
+                        name = entry.name
+                    ),
                 }
             }
             (Some(label), _) => Ok(self.require_version(entry, label)?.head()),
@@ -67,7 +72,8 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
         problems.extend(health::of_skills(call, &scopes, &[entry.name.clone()].into())?);
         used_by = call.usages(&scopes, &entry.name)?;
     }
-    let own_agents = call.state.get::<Install>(&entry.name)?.map(|install| install.agents).unwrap_or_default();
+    let own_agents =
+        call.state.get::<Install>(&entry.name)?.map(|install| install.agents).unwrap_or_default();
     Ok(SkillDetail {
         skill,
         fields: read.as_ref().map(present::fields).unwrap_or_default(),
@@ -85,16 +91,19 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
 pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
     let entry = call.find(&request.skill)?;
     let path = valid_path(&request.path)?;
-    let missing = || problem!("unknown_file", "{name} has no file {path}.", "", name = entry.name, path = path);
-    let (bytes, executable) = if request.version.as_deref().map_or(entry.head.is_none(), |label| label == DRAFT) {
-        // From the disk and unrepaired, since an editor saves against this hash.
-        let file = call.draft_path(&call.require_draft(&entry.name)?.name, &path)?;
-        let metadata = file.metadata().ok().filter(|metadata| metadata.is_file()).ok_or_else(missing)?;
-        (fs_err::read(&file)?, execute_bit(&metadata).unwrap_or_default())
-    } else {
-        let blob = call.files_at(&entry, request.version.as_deref())?.remove(&path).ok_or_else(missing)?;
-        (call.repo.read(&blob.id)?, blob.executable)
-    };
+    let missing =
+        || problem!("unknown_file", "{name} has no file {path}.", "", name = entry.name, path = path);
+    let (bytes, executable) =
+        if request.version.as_deref().map_or(entry.head.is_none(), |label| label == DRAFT) {
+            // From the disk and unrepaired, since an editor saves against this hash.
+            let file = call.draft_path(&call.require_draft(&entry.name)?.name, &path)?;
+            let metadata = file.metadata().ok().filter(|metadata| metadata.is_file()).ok_or_else(missing)?;
+            (fs_err::read(&file)?, execute_bit(&metadata).unwrap_or_default())
+        } else {
+            let blob =
+                call.files_at(&entry, request.version.as_deref())?.remove(&path).ok_or_else(missing)?;
+            (call.repo.read(&blob.id)?, blob.executable)
+        };
     let shown = Some(&bytes).filter(|bytes| bytes.len() <= MAX_SHOWN_BYTES);
     // Publishing makes SKILL.md plain UTF-8 anyway. Any other file must save back as it was.
     let as_text = |bytes: &Vec<u8>| match path.as_str() {
@@ -104,7 +113,9 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
     let image_type = mime_guess::from_path(&path).first().filter(|it| it.type_() == mime_guess::mime::IMAGE);
     Ok(FileContent {
         text: shown.and_then(as_text),
-        image: shown.zip(image_type).map(|(bytes, it)| format!("data:{it};base64,{}", BASE64_STANDARD.encode(bytes))),
+        image: shown
+            .zip(image_type)
+            .map(|(bytes, it)| format!("data:{it};base64,{}", BASE64_STANDARD.encode(bytes))),
         size: bytes.len(),
         executable,
         hash: crate::repo::hash(&bytes)?,
@@ -143,7 +154,9 @@ pub fn diff(call: &Call, request: api::GetDiff) -> Result<Diff> {
         (Some(label), _) => Some(call.version_at(&entry, Some(label))?),
         (None, Some(DRAFT)) => call.followed_by(&call.require_draft(&entry.name)?)?,
         (None, Some(UPDATE)) => {
-            let leads_to = |(_, offer): &(_, crate::state::Offer)| offer.to.as_ref().is_some_and(|it| it.tree == to.tree);
+            let leads_to = |(_, offer): &(_, crate::state::Offer)| {
+                offer.to.as_ref().is_some_and(|it| it.tree == to.tree)
+            };
             call.current_offers()?.into_iter().find(leads_to).and_then(|(offered, _)| offered.head)
         }
         (None, _) => before(call, &entry, &to)?,

@@ -13,7 +13,8 @@ pub fn overview(call: &Call, _: api::GetOverview) -> Result<Overview> {
     let scopes = Scopes::load(call)?;
     let mut active = Vec::new();
     for install in call.state.all::<Install>()?.into_iter().filter(|install| install.enabled) {
-        let is_declared = || scopes.manifests().any(|(_, manifest)| manifest.skills.contains_key(&install.name));
+        let is_declared =
+            || scopes.manifests().any(|(_, manifest)| manifest.skills.contains_key(&install.name));
         if is_declared() || call.is_global(&install)? {
             active.push(install.name);
         }
@@ -70,7 +71,8 @@ pub fn search(call: &Call, request: api::Search) -> Result<Skills> {
     // Listing comes first: it makes the cards that the search then reads.
     let skills = call.skills(None)?;
     let scores = call.index.search(&call.repo, &terms)?;
-    let fitted = |(skill, tree): (Skill, String)| Some((fit(&skill, &terms, scores.get(&tree).copied())?, skill));
+    let fitted =
+        |(skill, tree): (Skill, String)| Some((fit(&skill, &terms, scores.get(&tree).copied())?, skill));
     let mut found: Vec<_> = skills.into_iter().filter_map(fitted).collect();
     found.sort_by(|(a, _), (b, _)| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
     let limit = request.limit.unwrap_or(usize::MAX);
@@ -88,9 +90,13 @@ pub fn set_category(call: &Call, request: api::SetCategory) -> Result<Outcome> {
         }
     }
     transaction.commit(match category {
-        Some(category) => Wording::counted(&names, "Put {name} in {category}", "Put {count} skills in {category}")
-            .with("category", category),
-        None => Wording::counted(&names, "Reset the category of {name}", "Reset the category of {count} skills"),
+        Some(category) => {
+            Wording::counted(&names, "Put {name} in {category}", "Put {count} skills in {category}")
+                .with("category", category)
+        }
+        None => {
+            Wording::counted(&names, "Reset the category of {name}", "Reset the category of {count} skills")
+        }
     })
 }
 
@@ -120,7 +126,8 @@ pub fn remove_source(call: &Call, request: api::RemoveSource) -> Result<Outcome>
 impl Yard {
     /// The sources that some skill is from. The others are kept only for an undo.
     pub(crate) fn sources(&self) -> Result<Vec<Source>> {
-        let used: HashSet<_> = self.state.all::<Entry>()?.into_iter().filter_map(|entry| entry.source).collect();
+        let used: HashSet<_> =
+            self.state.all::<Entry>()?.into_iter().filter_map(|entry| entry.source).collect();
         Ok(self.state.all::<Source>()?.into_iter().filter(|source| used.contains(&source.id)).collect())
     }
 
@@ -146,7 +153,9 @@ impl Yard {
         match found.len() {
             0 => refuse!("unknown_source", "There is no source \"{source}\".", hint, source = typed),
             1 => Ok(found.remove(0)),
-            _ => refuse!("ambiguous_source", "Several sources are called \"{source}\".", hint, source = typed),
+            _ => {
+                refuse!("ambiguous_source", "Several sources are called \"{source}\".", hint, source = typed)
+            }
         }
     }
 }

@@ -11,7 +11,9 @@ use crate::{Call, Result, health, links};
 fn require_conflict(draft: &Draft, path: &str) -> Result<Conflict> {
     match draft.conflicts.get(path) {
         Some(conflict) => Ok(conflict.clone()),
-        None => refuse!("no_conflict", "{path} of {name} has no conflict.", "", path = path, name = draft.name),
+        None => {
+            refuse!("no_conflict", "{path} of {name} has no conflict.", "", path = path, name = draft.name)
+        }
     }
 }
 
@@ -24,7 +26,11 @@ fn sides(repo: &Repo, path: &str, conflict: &Conflict, mine: Option<&Blob>) -> R
     }
     let [mine, theirs] = [mine, theirs].map(|side| side.map(|blob| text_of(repo, blob)).transpose());
     let (mine, theirs) = (mine?, theirs?);
-    Ok(ConflictSides { binary: mine == Some(None) || theirs == Some(None), mine: mine.flatten(), theirs: theirs.flatten() })
+    Ok(ConflictSides {
+        binary: mine == Some(None) || theirs == Some(None),
+        mine: mine.flatten(),
+        theirs: theirs.flatten(),
+    })
 }
 
 pub fn conflict(call: &Call, request: api::GetConflict) -> Result<ConflictSides> {
@@ -35,7 +41,9 @@ pub fn conflict(call: &Call, request: api::GetConflict) -> Result<ConflictSides>
 
 /// The line of the first conflict marker that neither side has. A skill about git may quote some.
 fn new_marker(text: &str, sides: &ConflictSides) -> Option<usize> {
-    let is_old = |line: &str| [&sides.mine, &sides.theirs].into_iter().flatten().any(|side| side.lines().any(|it| it == line));
+    let is_old = |line: &str| {
+        [&sides.mine, &sides.theirs].into_iter().flatten().any(|side| side.lines().any(|it| it == line))
+    };
     let is_marker = |line: &str| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>");
     text.lines().position(|line| is_marker(line) && !is_old(line)).map(|index| index + 1)
 }
@@ -55,7 +63,13 @@ pub fn resolve(call: &Call, request: api::Resolve) -> Result<Outcome> {
         Resolution::Text(text) => {
             if let Some(line) = new_marker(&text, &sides) {
                 let hint = "Keep the text that you want, and delete the marker lines.";
-                refuse!("conflict_markers", "{path} has a conflict marker on line {line}.", hint, path = path, line = line);
+                refuse!(
+                    "conflict_markers",
+                    "{path} has a conflict marker on line {line}.",
+                    hint,
+                    path = path,
+                    line = line
+                );
             }
             Some(write(&text)?)
         }
@@ -77,8 +91,14 @@ pub fn original(call: &Call, request: api::MergeOriginal) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let name = transaction.find(&request.name)?.name;
     let base = transaction.own_base(&name)?;
-    let Some(original) = base.map(|base| transaction.state.get::<Entry>(&base.entry)).transpose()?.flatten() else {
-        refuse!("no_original", "{name} is not based on another skill in the Library.", "There is nothing to merge.", name = name);
+    let Some(original) = base.map(|base| transaction.state.get::<Entry>(&base.entry)).transpose()?.flatten()
+    else {
+        refuse!(
+            "no_original",
+            "{name} is not based on another skill in the Library.",
+            "There is nothing to merge.",
+            name = name
+        );
     };
     if let Some(draft) = into_own(&mut transaction, &original)? {
         transaction.warn(health::merged(&draft));
@@ -90,7 +110,9 @@ pub fn settle_edits(call: &Call, request: api::SettleEdits) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let entry = transaction.find(&request.name)?;
     let name = &entry.name;
-    for (version, drift) in links::drifts(&transaction, name)?.into_iter().filter(|(_, it)| !it.changed.is_empty()) {
+    for (version, drift) in
+        links::drifts(&transaction, name)?.into_iter().filter(|(_, it)| !it.changed.is_empty())
+    {
         let paths = drift.changed.keys().cloned().collect();
         if !transaction.is_dry_run() {
             links::rescue(&transaction, &transaction.lock, name, &version, drift.changed)?;
@@ -100,7 +122,8 @@ pub fn settle_edits(call: &Call, request: api::SettleEdits) -> Result<Outcome> {
     for rescue in transaction.state.named::<Rescue>(name)? {
         if request.keep {
             let mut draft = transaction.open_draft(&entry)?;
-            let (base, edited) = (call.repo.listing(&rescue.version.tree)?, call.repo.listing(&rescue.edited)?);
+            let (base, edited) =
+                (call.repo.listing(&rescue.version.tree)?, call.repo.listing(&rescue.edited)?);
             into_draft(&mut transaction, &mut draft, &base, &edited)?;
         }
         transaction.delete::<Rescue>(&rescue.key())?;

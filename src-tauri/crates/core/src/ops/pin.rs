@@ -20,7 +20,12 @@ pub fn pin(call: &Call, request: api::Pin) -> Result<Outcome> {
         transaction.declare(&project, name, Some(Declared { pin: pin.clone() }))?;
         let project = transaction.scopes()?.project_id(&project);
         match pin {
-            Some(pin) => wording!("Pinned {name} at {version} in {project}", name = name, version = pin, project = project),
+            Some(pin) => wording!(
+                "Pinned {name} at {version} in {project}",
+                name = name,
+                version = pin,
+                project = project
+            ),
             None => wording!("Unpinned {name} in {project}", name = name, project = project),
         }
     } else {

@@ -19,7 +19,12 @@ impl Transaction<'_> {
             return Ok(path);
         }
         if !path.is_dir() {
-            refuse!("not_a_folder", "{path} is not a folder.", "Give the project's folder.", path = path.display());
+            refuse!(
+                "not_a_folder",
+                "{path} is not a folder.",
+                "Give the project's folder.",
+                path = path.display()
+            );
         }
         if path.starts_with(&self.config.home) || path.to_str().is_none() {
             let hint = "Choose a folder outside Skillyard's home, with a name in Unicode.";
@@ -33,7 +38,13 @@ impl Transaction<'_> {
     pub fn require_declared(&self, project: &Path, name: &str) -> Result<()> {
         if !self.manifest(project)?.skills.contains_key(name) {
             let path = project.join(MANIFEST);
-            refuse!("not_declared", "{path} does not declare {name}.", "Nothing was changed.", path = path.display(), name = name);
+            refuse!(
+                "not_declared",
+                "{path} does not declare {name}.",
+                "Nothing was changed.",
+                path = path.display(),
+                name = name
+            );
         }
         Ok(())
     }
@@ -52,7 +63,9 @@ impl Transaction<'_> {
 
     fn warn_of_declared(&mut self, project: &Path, names: &[String]) -> Result<()> {
         let problems = health::of_manifest(self, &self.scopes()?, project)?.into_iter();
-        problems.filter(|it| it.skill.as_ref().is_some_and(|name| names.contains(name))).for_each(|it| self.warn(it));
+        problems
+            .filter(|it| it.skill.as_ref().is_some_and(|name| names.contains(name)))
+            .for_each(|it| self.warn(it));
         self.warn_of_overridden_pins(names)
     }
 
@@ -66,12 +79,20 @@ impl Transaction<'_> {
 fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
     let scope = Some(path.to_owned());
     let manifest = scopes.projects.get(path).and_then(|manifest| manifest.as_ref().ok());
-    let (mut skills, mut folders) = (Vec::new(), scopes.folders(&scope, &[]).into_keys().collect::<BTreeSet<_>>());
+    let (mut skills, mut folders) =
+        (Vec::new(), scopes.folders(&scope, &[]).into_keys().collect::<BTreeSet<_>>());
     for (name, declared) in manifest.into_iter().flat_map(|manifest| &manifest.skills) {
         let entries = yard.entries(name)?;
         let latest = entries.first().and_then(|holder| holder.head.clone());
-        let assignment = assignments(yard, scopes, name)?.into_iter().find(|assignment| assignment.scope == scope);
-        folders.extend(assignment.iter().flat_map(|it| it.places.keys()).filter_map(|link| link.parent()).map(Path::to_owned));
+        let assignment =
+            assignments(yard, scopes, name)?.into_iter().find(|assignment| assignment.scope == scope);
+        folders.extend(
+            assignment
+                .iter()
+                .flat_map(|it| it.places.keys())
+                .filter_map(|link| link.parent())
+                .map(Path::to_owned),
+        );
         let card = latest.as_ref().map(|head| yard.index.card(&yard.repo, &head.tree, name)).transpose()?;
         let versions = entries.iter().map(|entry| yard.versions(entry)).collect::<Result<Vec<_>>>()?.concat();
         skills.push(ProjectSkill {
@@ -97,7 +118,8 @@ fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
 
 pub fn list(call: &Call, _: api::ListProjects) -> Result<Projects> {
     let scopes = Scopes::load(call)?;
-    let mut projects = scopes.projects.keys().map(|path| describe(call, &scopes, path)).collect::<Result<Vec<_>>>()?;
+    let mut projects =
+        scopes.projects.keys().map(|path| describe(call, &scopes, path)).collect::<Result<Vec<_>>>()?;
     projects.sort_by(|a, b| a.id.cmp(&b.id));
     Ok(Projects { projects })
 }
@@ -140,7 +162,9 @@ pub fn forget(call: &Call, request: api::ForgetProject) -> Result<Outcome> {
         return Err(not_a_project(&typed));
     };
     let (id, scope) = (transaction.scopes()?.project_id(&path), Some(path.clone()));
-    for mut draft in transaction.state.all::<Draft>()?.into_iter().filter(|draft| draft.trials.contains(&scope)) {
+    for mut draft in
+        transaction.state.all::<Draft>()?.into_iter().filter(|draft| draft.trials.contains(&scope))
+    {
         draft.trials.remove(&scope);
         transaction.put(&draft)?;
     }
@@ -157,7 +181,9 @@ pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
         let pin = match label {
             Some(label) => Some(transaction.require_version(&entry, label)?.label),
             // Adding what is there already is no wish to unpin it.
-            None => transaction.manifest(&project)?.skills.remove(&entry.name).and_then(|declared| declared.pin),
+            None => {
+                transaction.manifest(&project)?.skills.remove(&entry.name).and_then(|declared| declared.pin)
+            }
         };
         transaction.install_for_projects(&entry)?;
         transaction.declare(&project, &entry.name, Some(Declared { pin }))?;
@@ -165,7 +191,10 @@ pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
         names.push(entry.name);
     }
     transaction.warn_of_declared(&project, &names)?;
-    transaction.commit_in(&project, Wording::counted(&names, "Added {name} to {project}", "Added {count} skills to {project}"))
+    transaction.commit_in(
+        &project,
+        Wording::counted(&names, "Added {name} to {project}", "Added {count} skills to {project}"),
+    )
 }
 
 pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> {
@@ -174,7 +203,12 @@ pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> 
     let mut names = Vec::new();
     for (skill, _) in request.skills.iter().map(|typed| split_pin(typed)) {
         // It need not be in the Library: that may be why it is taken out.
-        let name = transaction.find(skill).map(|entry| entry.name).ok().or(link_name(skill)).unwrap_or_else(|| skill.to_owned());
+        let name = transaction
+            .find(skill)
+            .map(|entry| entry.name)
+            .ok()
+            .or(link_name(skill))
+            .unwrap_or_else(|| skill.to_owned());
         transaction.require_declared(&project, &name)?;
         transaction.declare(&project, &name, None)?;
         if let Some(install) = transaction.state.get::<Install>(&name)?.filter(|install| install.enabled)
@@ -185,7 +219,10 @@ pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> 
         }
         names.push(name);
     }
-    transaction.commit_in(&project, Wording::counted(&names, "Took {name} out of {project}", "Took {count} skills out of {project}"))
+    transaction.commit_in(
+        &project,
+        Wording::counted(&names, "Took {name} out of {project}", "Took {count} skills out of {project}"),
+    )
 }
 
 pub fn sync(call: &Call, request: api::SyncProject) -> Result<Outcome> {

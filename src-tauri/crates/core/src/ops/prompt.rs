@@ -9,7 +9,8 @@ use skillyard_skill::Skill;
 
 /// The tree that the global link has, if there is one.
 fn global_tree(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Option<String>> {
-    match assignments(yard, scopes, name)?.into_iter().find(|it| it.scope.is_none()).and_then(|it| it.target) {
+    match assignments(yard, scopes, name)?.into_iter().find(|it| it.scope.is_none()).and_then(|it| it.target)
+    {
         Some(Target::Version(version)) => Ok(Some(version.tree)),
         Some(Target::Draft) => yard.draft_tree(name).map(Some),
         None => Ok(None),
@@ -22,7 +23,9 @@ fn active_skills(yard: &Yard, activate: Option<Vec<String>>) -> Result<Vec<Skill
     if let Some(activate) = activate {
         for (skill, label) in activate.iter().map(|typed| split_pin(typed)) {
             let entry = yard.find(skill)?;
-            let tree = match global_tree(yard, &scopes, &entry.name)?.filter(|_| label.is_none() && entry.id != skill) {
+            let tree = match global_tree(yard, &scopes, &entry.name)?
+                .filter(|_| label.is_none() && entry.id != skill)
+            {
                 Some(tree) => tree,
                 None => yard.version_at(&entry, label)?.tree,
             };

@@ -13,13 +13,24 @@ fn examine(yard: &Yard, draft: &Draft) -> Result<(String, Vec<Problem>)> {
     let files = yard.mended_draft(name)?;
     let tree = yard.repo.write_tree(&files)?;
     let mut problems: Vec<_> = draft.conflicts.keys().map(|path| health::conflict(name, path)).collect();
-    if let Some(same) = yard.followed_by(draft)?.filter(|followed| followed.tree == tree && problems.is_empty()) {
+    if let Some(same) =
+        yard.followed_by(draft)?.filter(|followed| followed.tree == tree && problems.is_empty())
+    {
         let message = "The draft of {name} is the same as version {version}.";
-        problems.push(problem!("unchanged", message, "Change something first.", name = name, version = same.label).about(name));
+        problems.push(
+            problem!("unchanged", message, "Change something first.", name = name, version = same.label)
+                .about(name),
+        );
     }
     problems.extend(health::of_files(&yard.repo, name, &files)?);
     problems.extend(yard.read_draft(name)?.1.into_iter().map(|skipped| {
-        let problem = problem!("left_out", "{path} is left out. {reason}", "", path = skipped.path, reason = skipped.reason);
+        let problem = problem!(
+            "left_out",
+            "{path} is left out. {reason}",
+            "",
+            path = skipped.path,
+            reason = skipped.reason
+        );
         problem.warning().about(name).at(skipped.path)
     }));
     Ok((tree, problems))
@@ -52,7 +63,11 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
         version: call.next_number(&name)?.to_string(),
         diff: call.diff(call.followed_by(&draft)?, Head { label: DRAFT.to_owned(), tree: tree.clone() })?,
         shadows: shadowed.map(|holder| holder.id),
-        name, tree, problems, moves, stays,
+        name,
+        tree,
+        problems,
+        moves,
+        stays,
     })
 }
 
@@ -62,7 +77,12 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
     let name = &draft.name;
     let (tree, problems) = examine(&transaction, &draft)?;
     if request.tree.is_some_and(|seen| seen != tree) {
-        refuse!("draft_changed", "The draft of {name} changed after you looked at it.", "Look at it again.", name = name);
+        refuse!(
+            "draft_changed",
+            "The draft of {name} changed after you looked at it.",
+            "Look at it again.",
+            name = name
+        );
     }
     let (mut errors, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(Problem::is_error);
     if errors.first().is_some_and(|first| errors.len() == 1 || first.code == "unchanged") {
@@ -70,7 +90,15 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
     }
     if !errors.is_empty() {
         let message = "{name} cannot be published: it has {count} errors.";
-        return Err(problem!("cannot_publish", message, "Mend them first.", name = name, count = errors.len()).with_details(errors).into());
+        return Err(problem!(
+            "cannot_publish",
+            message,
+            "Mend them first.",
+            name = name,
+            count = errors.len()
+        )
+        .with_details(errors)
+        .into());
     }
     warnings.into_iter().for_each(|warning| transaction.warn(warning));
     if !transaction.is_dry_run() {
@@ -101,16 +129,35 @@ pub fn rollback(call: &Call, request: api::Rollback) -> Result<Published> {
             transaction.put(&Draft { base: base.clone(), ..draft })?;
         } else {
             let message = "The draft of {name} has unpublished edits, so it was not rolled back.";
-            transaction.warn(problem!("draft_kept", message, "Discard it to go on from the restored version.", name = name).about(name));
+            transaction.warn(
+                problem!(
+                    "draft_kept",
+                    message,
+                    "Discard it to go on from the restored version.",
+                    name = name
+                )
+                .about(name),
+            );
         }
     }
-    let notes = if request.notes.trim().is_empty() { format!("Back to version {}.", old.label) } else { request.notes };
+    let notes = if request.notes.trim().is_empty() {
+        format!("Back to version {}.", old.label)
+    } else {
+        request.notes
+    };
     let wording = wording!("Rolled {name} back to {old}, as version {version}", old = old.label);
     finish(transaction, name, &old.tree, &notes, base, wording)
 }
 
 /// `wording` may use `{name}` and `{version}`.
-fn finish(mut transaction: Transaction, name: &str, tree: &str, notes: &str, base: Option<Base>, wording: Wording) -> Result<Published> {
+fn finish(
+    mut transaction: Transaction,
+    name: &str,
+    tree: &str,
+    notes: &str,
+    base: Option<Base>,
+    wording: Wording,
+) -> Result<Published> {
     let version = transaction.next_number(name)?.to_string();
     transaction.add_own_version(name, tree, notes, base)?;
     transaction.warn_of_overridden_pins(&[name.to_owned()])?;

@@ -14,10 +14,22 @@ pub fn check(_: &Call, request: api::CheckText) -> Result<CheckedText> {
     let files: Vec<_> = request.files.iter().map(String::as_str).collect();
     let problems = skillyard_skill::check(bytes, name, &files).into_iter().map(Problem::from).collect();
     let Ok(skill) = skillyard_skill::read(bytes, name).map(|reading| reading.skill) else {
-        return Ok(CheckedText { fields: None, body: request.text, body_line: 1, prompt: String::new(), problems });
+        return Ok(CheckedText {
+            fields: None,
+            body: request.text,
+            body_line: 1,
+            prompt: String::new(),
+            problems,
+        });
     };
     let prompt = skillyard_skill::compose("", &[&skill]).text;
-    Ok(CheckedText { fields: Some(present::fields(&skill)), body: skill.body, body_line: skill.body_line, prompt, problems })
+    Ok(CheckedText {
+        fields: Some(present::fields(&skill)),
+        body: skill.body,
+        body_line: skill.body_line,
+        prompt,
+        problems,
+    })
 }
 
 pub fn set_field(_: &Call, request: api::SetField) -> Result<EditedText> {
@@ -34,7 +46,11 @@ pub fn set_field(_: &Call, request: api::SetField) -> Result<EditedText> {
 pub fn fix(_: &Call, request: api::FixText) -> Result<EditedText> {
     match skillyard_skill::apply_fix(&request.text, &request.name, &request.code) {
         Some(text) => Ok(EditedText { text }),
-        None => refuse!("no_fix", "That problem is gone, or cannot be mended automatically.", "Look at the text again."),
+        None => refuse!(
+            "no_fix",
+            "That problem is gone, or cannot be mended automatically.",
+            "Look at the text again."
+        ),
     }
 }
 
@@ -44,7 +60,12 @@ pub fn lint(call: &Call, request: api::Lint) -> Result<Problems> {
         return Ok(Problems { problems: lint_path(call, &resolve(&path))? });
     }
     if request.target.contains(std::path::is_separator) {
-        refuse!("not_found", "{path} does not exist.", "Give a skill's folder, its file, or its name.", path = path.display());
+        refuse!(
+            "not_found",
+            "{path} does not exist.",
+            "Give a skill's folder, its file, or its name.",
+            path = path.display()
+        );
     }
     let entry = call.find(&request.target)?;
     let version = call.state.get::<Draft>(&entry.name)?.map(|_| DRAFT);
@@ -59,7 +80,10 @@ fn lint_path(call: &Call, path: &Path) -> Result<Vec<Problem>> {
     };
     let start = only.as_deref().filter(|file| !is_skill_file(file)).unwrap_or_default();
     let all = files::walk(root, start, &call.config.home).files;
-    let skill_files: Vec<_> = all.iter().filter(|file| only.as_ref().map_or_else(|| is_skill_file(file), |only| only == *file)).collect();
+    let skill_files: Vec<_> = all
+        .iter()
+        .filter(|file| only.as_ref().map_or_else(|| is_skill_file(file), |only| only == *file))
+        .collect();
     if skill_files.is_empty() {
         return Ok(vec![health::no_skill_file().at(path)]);
     }
@@ -68,11 +92,22 @@ fn lint_path(call: &Call, path: &Path) -> Result<Vec<Problem>> {
         let (folder, on_disk) = (file.rsplit_once('/').map_or("", |(folder, _)| folder), root.join(file));
         let inside = all.iter().filter(|other| is_within(other, folder));
         let inside: Vec<_> = inside.map(|other| other[folder.len()..].trim_start_matches('/')).collect();
-        let called = if is_skill_file(file) { folder_name(&root.join(folder)) } else { folder_name(&on_disk.with_extension("")) };
+        let called = if is_skill_file(file) {
+            folder_name(&root.join(folder))
+        } else {
+            folder_name(&on_disk.with_extension(""))
+        };
         let name = link_name(&called).unwrap_or_default();
-        let mut found: Vec<_> = skillyard_skill::check(&fs_err::read(&on_disk)?, &name, &inside).into_iter().map(Problem::from).collect();
+        let mut found: Vec<_> = skillyard_skill::check(&fs_err::read(&on_disk)?, &name, &inside)
+            .into_iter()
+            .map(Problem::from)
+            .collect();
         if is_skill_file(file) && !on_disk.ends_with(SKILL_FILE) {
-            found.push(problem!("file_name_case", "Agents look for SKILL.md in capitals, and miss this file.", "Rename it."));
+            found.push(problem!(
+                "file_name_case",
+                "Agents look for SKILL.md in capitals, and miss this file.",
+                "Rename it."
+            ));
         }
         problems.extend(found.into_iter().map(|problem| problem.at(&on_disk)));
     }

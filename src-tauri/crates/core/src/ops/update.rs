@@ -19,13 +19,19 @@ struct Checked {
 
 fn fetch_all(call: &Call, sources: Vec<Source>) -> Result<Checked> {
     let (config, options) = (&call.config, call.options);
-    let fetch = |location: &Location| with_network(config, options, |it| skillyard_fetch::fetch_location(location, it));
-    let sources: Vec<_> = sources.into_iter().filter_map(|source| Some((source.id, source.location?))).collect();
+    let fetch = |location: &Location| {
+        with_network(config, options, |it| skillyard_fetch::fetch_location(location, it))
+    };
+    let sources: Vec<_> =
+        sources.into_iter().filter_map(|source| Some((source.id, source.location?))).collect();
     let mut checked = Checked::default();
     for batch in sources.chunks(FETCHES_AT_ONCE) {
         let fetched: Vec<_> = std::thread::scope(|scope| {
             let threads: Vec<_> = batch.iter().map(|(_, location)| scope.spawn(|| fetch(location))).collect();
-            threads.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+            threads
+                .into_iter()
+                .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
         });
         for ((id, _), fetched) in batch.iter().zip(fetched) {
             match fetched.and_then(|fetched| scan_again(call, id, &fetched)) {
@@ -43,7 +49,10 @@ fn scan_again(call: &Call, source: &str, fetched: &Fetched) -> Result<Scanned> {
     scanned.source.id = source.to_owned();
     // A scan of the whole source passes over single files, which were added by their own address.
     for path in call.entries_from(source)?.into_iter().filter_map(|entry| entry.path) {
-        if is_markdown(&path) && fetched.root.join(&path).is_file() && scanned.candidates.iter().all(|it| it.path != path) {
+        if is_markdown(&path)
+            && fetched.root.join(&path).is_file()
+            && scanned.candidates.iter().all(|it| it.path != path)
+        {
             let single = call.scan(fetched, &path)?;
             scanned.candidates.extend(single.candidates);
             scanned.skipped.extend(single.skipped);
@@ -69,8 +78,11 @@ fn record(yard: &Yard, scans: &[Scanned]) -> Result<Vec<Problem>> {
                 yard.state.delete_unlogged(&offer)?;
             }
             unreadable.extend(reason.map(|reason| {
-                let (message, hint) = ("{name} cannot be read in its source. {reason}", "Your version stays as it is.");
-                problem!("unreadable_upstream", message, hint, name = entry.name, reason = reason).warning().about(&entry.name)
+                let (message, hint) =
+                    ("{name} cannot be read in its source. {reason}", "Your version stays as it is.");
+                problem!("unreadable_upstream", message, hint, name = entry.name, reason = reason)
+                    .warning()
+                    .about(&entry.name)
             }));
         }
     }
@@ -78,16 +90,22 @@ fn record(yard: &Yard, scans: &[Scanned]) -> Result<Vec<Problem>> {
 }
 
 fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Result<AvailableUpdate> {
-    let findings = |tree: &str| -> Result<Vec<Finding>> { Ok(index::review(&yard.repo, &yard.repo.listing(tree)?)?.findings) };
+    let findings = |tree: &str| -> Result<Vec<Finding>> {
+        Ok(index::review(&yard.repo, &yard.repo.listing(tree)?)?.findings)
+    };
     let new_tree = offer.to.as_ref().map(|to| to.tree.as_str()).filter(|tree| *tree != offer.from);
     let mut new_findings = new_tree.map(findings).transpose()?.unwrap_or_default();
     if !new_findings.is_empty() {
         let old = findings(&offer.from)?;
-        new_findings.retain(|new| !old.iter().any(|old| (&old.rule, &old.path, &old.excerpt) == (&new.rule, &new.path, &new.excerpt)));
+        new_findings.retain(|new| {
+            !old.iter()
+                .any(|old| (&old.rule, &old.path, &old.excerpt) == (&new.rule, &new.path, &new.excerpt))
+        });
     }
     let is_edited = yard.own_base(&entry.name)?.is_some_and(|base| base.entry == entry.id)
         || yard.head_version(entry)?.is_some_and(|version| version.edited.is_some());
-    let pinned = scopes.manifests().filter(|(_, it)| it.skills.get(&entry.name).is_some_and(|it| it.pin.is_some()));
+    let pinned =
+        scopes.manifests().filter(|(_, it)| it.skills.get(&entry.name).is_some_and(|it| it.pin.is_some()));
     Ok(AvailableUpdate {
         id: entry.id.clone(),
         name: entry.name.clone(),
@@ -121,7 +139,11 @@ impl Selection {
         for skill in skills {
             let found = yard.find(skill)?;
             // A name stands for the imported skill, also when the user's own version shadows it.
-            let mut named = if found.id == *skill && found.source.is_some() { vec![found.clone()] } else { yard.entries(&found.name)? };
+            let mut named = if found.id == *skill && found.source.is_some() {
+                vec![found.clone()]
+            } else {
+                yard.entries(&found.name)?
+            };
             named.retain(|entry| entry.source.is_some());
             if named.is_empty() {
                 let hint = "Only imported skills have one. Built-in skills are updated with Skillyard.";
@@ -129,7 +151,10 @@ impl Selection {
             }
             entries.extend(named);
         }
-        Ok(Self { sources: sources.iter().map(|source| yard.find_source(source)).collect::<Result<_>>()?, entries })
+        Ok(Self {
+            sources: sources.iter().map(|source| yard.find_source(source)).collect::<Result<_>>()?,
+            entries,
+        })
     }
 
     fn to_fetch(&self, yard: &Yard) -> Result<Vec<Source>> {
@@ -167,7 +192,8 @@ pub fn pending(call: &Call, _: api::PendingUpdates) -> Result<Updates> {
 
 pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
     let selection = Selection::new(call, &request.skills, &request.sources)?;
-    let mut checked = if request.checked { Checked::default() } else { fetch_all(call, selection.to_fetch(call)?)? };
+    let mut checked =
+        if request.checked { Checked::default() } else { fetch_all(call, selection.to_fetch(call)?)? };
     if checked.scans.is_empty() && !checked.failures.is_empty() {
         let first = checked.failures.remove(0);
         return Err(first.with_details(checked.failures).into());
@@ -178,14 +204,21 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
     let mut offers = selection.offers(&transaction)?;
     if !request.checked {
         // What an earlier check found in a source that has just failed may be out of date.
-        offers.retain(|(entry, _)| checked.scans.iter().any(|it| entry.source.as_ref() == Some(&it.source.id)));
+        offers
+            .retain(|(entry, _)| checked.scans.iter().any(|it| entry.source.as_ref() == Some(&it.source.id)));
     }
     for entry in &selection.entries {
         let source = transaction.state.get::<Source>(entry.source.as_deref().unwrap_or_default())?;
         if let Some(source) = source.filter(|source| source.location.is_none()) {
             let message = "It is not known where {name} came from, so it cannot be updated.";
             let hint = "Add its source, and install that skill in place of the one in {source}.";
-            transaction.warn(problem!("no_source", message, hint, name = entry.name, source = present::source(&source).label));
+            transaction.warn(problem!(
+                "no_source",
+                message,
+                hint,
+                name = entry.name,
+                source = present::source(&source).label
+            ));
         }
     }
     let updated = describe_all(&transaction, &offers)?;
@@ -196,13 +229,17 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
             continue;
         };
         if let Some(draft) = transaction.take_upstream(&mut entry, &upstream)? {
-            conflicts.extend(draft.conflicts.into_keys().map(|path| MergeConflict { name: draft.name.clone(), path }));
+            conflicts.extend(
+                draft.conflicts.into_keys().map(|path| MergeConflict { name: draft.name.clone(), path }),
+            );
             merged.push(draft.name);
         }
     }
     let wording = match &updated[..] {
         [] => wording!("Everything is up to date"),
-        [gone] if gone.to.is_none() => wording!("Kept {name}, which was deleted from its source", name = gone.name),
+        [gone] if gone.to.is_none() => {
+            wording!("Kept {name}, which was deleted from its source", name = gone.name)
+        }
         _ => {
             let names: Vec<_> = updated.iter().map(|update| update.name.clone()).collect();
             Wording::counted(&names, "Updated {name}", "Updated {count} skills")

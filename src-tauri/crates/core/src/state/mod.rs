@@ -38,7 +38,9 @@ pub struct State(Connection);
 
 pub fn too_new(path: &Path) -> Error {
     let hint = "Update Skillyard. The file was not changed.";
-    problem!("newer_format", "{path} was written by a newer Skillyard.", hint, path = path.display()).at(path).into()
+    problem!("newer_format", "{path} was written by a newer Skillyard.", hint, path = path.display())
+        .at(path)
+        .into()
 }
 
 impl State {
@@ -48,13 +50,20 @@ impl State {
         state.0.busy_timeout(Duration::from_secs(60))?;
         let format = || state.0.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
         let found = match format() {
-            Err(error) if matches!(error.sqlite_error_code(), Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)) => refuse!(
-                "state_damaged",
-                "{path} is damaged: {cause}.",
-                "Move it away. Skills, versions and drafts then come back; flags must be set again.",
-                path = path.display(),
-                cause = error,
-            ),
+            Err(error)
+                if matches!(
+                    error.sqlite_error_code(),
+                    Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)
+                ) =>
+            {
+                refuse!(
+                    "state_damaged",
+                    "{path} is damaged: {cause}.",
+                    "Move it away. Skills, versions and drafts then come back; flags must be set again.",
+                    path = path.display(),
+                    cause = error,
+                )
+            }
             found => found? as usize,
         };
         if found > MIGRATIONS.len() {
@@ -110,7 +119,10 @@ impl State {
             ON CONFLICT DO UPDATE SET name = excluded.name, value = excluded.value";
         match value {
             Some(value) => self.0.prepare_cached(upsert)?.execute([kind, key, name, &value.to_string()])?,
-            None => self.0.prepare_cached("DELETE FROM records WHERE kind = ? AND key = ?")?.execute([kind, key])?,
+            None => self
+                .0
+                .prepare_cached("DELETE FROM records WHERE kind = ? AND key = ?")?
+                .execute([kind, key])?,
         };
         Ok(())
     }
@@ -125,14 +137,17 @@ impl State {
     }
 
     pub fn add_pending(&self, step: &impl Serialize) -> Result<()> {
-        self.0.prepare_cached("INSERT INTO pending (step) VALUES (?)")?.execute([serde_json::to_string(step)?])?;
+        self.0
+            .prepare_cached("INSERT INTO pending (step) VALUES (?)")?
+            .execute([serde_json::to_string(step)?])?;
         Ok(())
     }
 
     /// The first step after the one numbered `after`, with its own number.
     pub fn next_pending<T: DeserializeOwned>(&self, after: i64) -> Result<Option<(i64, T)>> {
         let mut statement = self.0.prepare_cached("SELECT id, step FROM pending WHERE id > ? ORDER BY id")?;
-        let row = statement.query_row([after], |row| Ok((row.get(0)?, row.get::<_, String>(1)?))).optional()?;
+        let row =
+            statement.query_row([after], |row| Ok((row.get(0)?, row.get::<_, String>(1)?))).optional()?;
         row.map(|(id, json)| Ok((id, serde_json::from_str(&json)?))).transpose()
     }
 

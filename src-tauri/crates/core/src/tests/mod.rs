@@ -1,1 +1,3 @@
-pub fn crash_if_due() -> crate::Result<()> { Ok(()) }
+pub fn crash_if_due() -> crate::Result<()> {
+    Ok(())
+}

@@ -31,7 +31,10 @@ impl Transaction<'_> {
         let summary = wording.summary(self.direction);
         let links = plan.changes();
         let steps = self.work(&summary)?;
-        let changed = !self.changes.is_empty() || !links.is_empty() || !self.steps.is_empty() || !plan.unpacking(&self).is_empty();
+        let changed = !self.changes.is_empty()
+            || !links.is_empty()
+            || !self.steps.is_empty()
+            || !plan.unpacking(&self).is_empty();
         let dry_run = self.is_dry_run();
         let mut operation = None;
         if !dry_run {
@@ -68,7 +71,8 @@ impl Transaction<'_> {
     fn tidy(&mut self) -> Result<()> {
         let entries = self.edits::<Entry>()?.into_iter().filter(|edit| edit.after.is_none());
         let drafts = self.edits::<Draft>()?.into_iter().filter_map(|edit| edit.after.or(edit.before));
-        let names: Vec<_> = entries.filter_map(|edit| Some(edit.before?.name)).chain(drafts.map(|it| it.name)).collect();
+        let names: Vec<_> =
+            entries.filter_map(|edit| Some(edit.before?.name)).chain(drafts.map(|it| it.name)).collect();
         for name in names {
             let has_draft = self.state.get::<Draft>(&name)?.is_some();
             let entries = self.entries(&name)?;
@@ -96,7 +100,13 @@ impl Transaction<'_> {
             if self.call.options.move_aside && (is_insisted || self.insisted.is_empty()) {
                 let backup = self.move_aside(&link.name, &link.path)?;
                 let (path, backup) = (link.path.display(), backup.backup.display());
-                let moved = problem!("moved_aside", "{path} goes to {backup}.", "Undo brings it back.", path = path, backup = backup);
+                let moved = problem!(
+                    "moved_aside",
+                    "{path} goes to {backup}.",
+                    "Undo brings it back.",
+                    path = path,
+                    backup = backup
+                );
                 self.warn(moved.note().about(&link.name).at(&link.path));
                 plan.create.push(link);
             } else if is_insisted && self.state.get::<Link>(&link.key())?.is_none() {
@@ -108,7 +118,11 @@ impl Transaction<'_> {
         for link in plan.forget.iter().filter(|link| link.copy.is_some() && link.path.exists()) {
             let message = "The copy at {path} was changed, so it stays.";
             let hint = "Agents still see it. Adopt it, or delete it yourself.";
-            self.warn(problem!("copy_changed", message, hint, path = link.path.display()).about(&link.name).at(&link.path));
+            self.warn(
+                problem!("copy_changed", message, hint, path = link.path.display())
+                    .about(&link.name)
+                    .at(&link.path),
+            );
         }
         if refused.is_empty() { Ok(plan) } else { Err(refusal(refused).into()) }
     }
@@ -120,7 +134,11 @@ impl Transaction<'_> {
         self.repo.in_parallel(&unpacking, |repo, placement| {
             options.stop_if_cancelled()?;
             store::unpack(config, repo, &placement.name, &placement.version)?;
-            options.report(Phase::Unpacking, done.fetch_add(1, Ordering::Relaxed) + 1, Some(unpacking.len() as u64));
+            options.report(
+                Phase::Unpacking,
+                done.fetch_add(1, Ordering::Relaxed) + 1,
+                Some(unpacking.len() as u64),
+            );
             Ok(())
         })?;
         Ok(())
@@ -131,9 +149,13 @@ impl Transaction<'_> {
         let mut steps = Vec::new();
         let versions: Vec<_> = self.edits::<Version>()?.into_iter().filter_map(|edit| edit.after).collect();
         if !versions.is_empty() {
-            steps.push(Step::Commit { summary: summary.to_owned(), versions: versions.iter().map(Record::key).collect() });
+            steps.push(Step::Commit {
+                summary: summary.to_owned(),
+                versions: versions.iter().map(Record::key).collect(),
+            });
         }
-        let mut manifests: BTreeMap<_, _> = self.changes.manifests.iter().map(|(it, edits)| (it.clone(), afters(edits))).collect();
+        let mut manifests: BTreeMap<_, _> =
+            self.changes.manifests.iter().map(|(it, edits)| (it.clone(), afters(edits))).collect();
         for project in self.edits::<Project>()?.into_iter().filter_map(|edit| edit.after) {
             manifests.entry(project.path).or_default();
         }
@@ -160,7 +182,14 @@ impl Transaction<'_> {
             actor: self.actor,
             wording: wording.clone(),
             direction: self.direction,
-            skills: skills.iter().chain(self.changes.drafts.keys()).collect::<BTreeSet<_>>().into_iter().take(NAMED_IN_LOG).cloned().collect(),
+            skills: skills
+                .iter()
+                .chain(self.changes.drafts.keys())
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .take(NAMED_IN_LOG)
+                .cloned()
+                .collect(),
             undoable: self.actor != Actor::Skillyard && !self.changes.is_empty(),
         }
     }
@@ -173,11 +202,16 @@ fn afters<T: Clone>(edits: &BTreeMap<String, Edit<T>>) -> BTreeMap<String, Optio
 fn refusal(blocked: Vec<Problem>) -> Problem {
     let path = blocked[0].path.clone().unwrap_or_default();
     let (message, hint) = match blocked.len() {
-        1 => ("{path} is in the way, and is not Skillyard's.", "Nothing was changed. Adopt it, or move it aside to a backup."),
+        1 => (
+            "{path} is in the way, and is not Skillyard's.",
+            "Nothing was changed. Adopt it, or move it aside to a backup.",
+        ),
         _ => (
             "{path} and {count} more are in the way, and are not Skillyard's.",
             "Nothing was changed. Adopt them, or move them aside to a backup.",
         ),
     };
-    problem!("in_the_way", message, hint, path = path.display(), count = blocked.len() - 1).at(path).with_details(blocked)
+    problem!("in_the_way", message, hint, path = path.display(), count = blocked.len() - 1)
+        .at(path)
+        .with_details(blocked)
 }

@@ -42,7 +42,8 @@ pub fn commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> R
 
 /// Fills a new database with the skills, versions and drafts that the home already has.
 pub fn recover(config: &Config, repo: &Repo, state: &State) -> Result<()> {
-    let files = repo.find(VERSIONS, "skills")?.map(|tree| repo.listing(&tree)).transpose()?.unwrap_or_default();
+    let files =
+        repo.find(VERSIONS, "skills")?.map(|tree| repo.listing(&tree)).transpose()?.unwrap_or_default();
     let records = files.iter().filter(|(path, _)| path.matches('/').count() == 2);
     let records = records.map(|(_, blob)| Ok(serde_json::from_slice(&repo.read(&blob.id)?)?));
     let mut records: Vec<Written> = records.collect::<Result<_>>()?;

@@ -25,7 +25,12 @@ impl Transaction<'_> {
         self.welcome()?;
         if let Some(alias) = &how.alias {
             let [original] = &entries[..] else {
-                refuse!("one_alias", "An alias names one skill, and {count} were chosen.", "Choose one.", count = entries.len());
+                refuse!(
+                    "one_alias",
+                    "An alias names one skill, and {count} were chosen.",
+                    "Choose one.",
+                    count = entries.len()
+                );
             };
             entries = vec![self.alias(original, alias)?];
         }
@@ -81,10 +86,17 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    fn cannot_hold(&self, entry: &Entry, holder: Option<&Entry>, is_repeated: bool) -> Result<Option<Problem>> {
+    fn cannot_hold(
+        &self,
+        entry: &Entry,
+        holder: Option<&Entry>,
+        is_repeated: bool,
+    ) -> Result<Option<Problem>> {
         let name = &entry.name;
         let problem = match holder {
-            _ if entry.head.is_none() => problem!("not_published", "{name} is only a draft.", "Publish it first.", name = name),
+            _ if entry.head.is_none() => {
+                problem!("not_published", "{name} is only a draft.", "Publish it first.", name = name)
+            }
             _ if is_repeated => problem!(
                 "name_repeated",
                 "Several of these skills are called {name}, and only one can be installed under that name.",
@@ -107,7 +119,8 @@ impl Transaction<'_> {
     fn name_taken(&self, holder: &Entry) -> Result<Problem> {
         let source = self.state.get::<Source>(holder.source.as_deref().unwrap_or_default())?;
         let source = source.map(|source| present::source(&source).label).unwrap_or_default();
-        let (message, hint) = ("{name} is already installed, from {source}.", "Replace it, or give this one an alias.");
+        let (message, hint) =
+            ("{name} is already installed, from {source}.", "Replace it, or give this one an alias.");
         Ok(problem!("name_taken", message, hint, name = holder.name, source = source).about(&holder.name))
     }
 
@@ -121,7 +134,12 @@ impl Transaction<'_> {
         };
         match self.holder(&name)? {
             Some(holder) if is_same_skill(&holder) => return Ok(holder),
-            Some(_) => refuse!("name_in_use", "The Library has a skill called {name}.", "Choose another alias.", name = name),
+            Some(_) => refuse!(
+                "name_in_use",
+                "The Library has a skill called {name}.",
+                "Choose another alias.",
+                name = name
+            ),
             None => {}
         }
         let Some(head) = &original.head else {
@@ -130,8 +148,12 @@ impl Transaction<'_> {
         let tree = renamed_tree(&self.repo, &head.tree, &name)?;
         let (id, head) = match &original.source {
             Some(source) => (self.free_id(source, &name)?, Head::imported(&tree)),
-            None if original.origin == Origin::Builtin => (format!("builtin:{name}"), Head { tree, ..head.clone() }),
-            None => return self.add_own_version(&name, &tree, &format!("A copy of {}.", original.name), None),
+            None if original.origin == Origin::Builtin => {
+                (format!("builtin:{name}"), Head { tree, ..head.clone() })
+            }
+            None => {
+                return self.add_own_version(&name, &tree, &format!("A copy of {}.", original.name), None);
+            }
         };
         let upstream_name = Some(original.name_upstream().to_owned());
         let entry = Entry { id, name, upstream_name, head: Some(head.clone()), ..original.clone() };
@@ -154,8 +176,17 @@ impl Transaction<'_> {
         for (project, manifest) in scopes.manifests() {
             for name in names.iter().filter(|name| manifest.skills.contains_key(*name)) {
                 if self.state.get::<Install>(name)?.is_none() || self.holder(name)?.is_none() {
-                    let (message, hint) = ("{project} declares {name}, and no longer gets it.", "Undo, or take it out of the project.");
-                    let problem = problem!("still_declared", message, hint, project = scopes.project_id(project), name = name);
+                    let (message, hint) = (
+                        "{project} declares {name}, and no longer gets it.",
+                        "Undo, or take it out of the project.",
+                    );
+                    let problem = problem!(
+                        "still_declared",
+                        message,
+                        hint,
+                        project = scopes.project_id(project),
+                        name = name
+                    );
                     self.warn(problem.about(name).at(project));
                 }
             }
@@ -166,5 +197,6 @@ impl Transaction<'_> {
 
 pub fn core_is_global(name: &str) -> Problem {
     let hint = "Disable it, or give it another category.";
-    problem!("core_is_global", "{name} is a core skill, and those are always global.", hint, name = name).about(name)
+    problem!("core_is_global", "{name} is a core skill, and those are always global.", hint, name = name)
+        .about(name)
 }

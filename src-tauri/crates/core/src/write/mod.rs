@@ -24,7 +24,8 @@ pub struct Lock {
 
 impl Lock {
     pub fn take(config: &Config) -> Result<Self> {
-        let file = fs_err::OpenOptions::new().create(true).append(true).read(true).open(config.home.join("lock"))?;
+        let file =
+            fs_err::OpenOptions::new().create(true).append(true).read(true).open(config.home.join("lock"))?;
         file.file().lock()?;
         Ok(Self { _file: file })
     }

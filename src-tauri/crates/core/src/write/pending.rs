@@ -14,18 +14,41 @@ use std::path::PathBuf;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Step {
-    Commit { summary: String, versions: Vec<String> },
-    Manifest { project: PathBuf, skills: BTreeMap<String, Option<Declared>> },
-    RemoveBlankManifest { project: PathBuf },
-    Draft { name: String, files: BTreeMap<String, Option<Blob>> },
-    CloseDraft { name: String },
+    Commit {
+        summary: String,
+        versions: Vec<String>,
+    },
+    Manifest {
+        project: PathBuf,
+        skills: BTreeMap<String, Option<Declared>>,
+    },
+    RemoveBlankManifest {
+        project: PathBuf,
+    },
+    Draft {
+        name: String,
+        files: BTreeMap<String, Option<Blob>>,
+    },
+    CloseDraft {
+        name: String,
+    },
     /// Puts a version's own content back at these paths of its store folder.
-    Restore { name: String, version: Head, paths: Vec<String> },
+    Restore {
+        name: String,
+        version: Head,
+        paths: Vec<String>,
+    },
     /// Brings along what an adopted folder has beyond its version, such as installed packages.
-    Carry { name: String, version: Head, from: PathBuf },
+    Carry {
+        name: String,
+        version: Head,
+        from: PathBuf,
+    },
     MoveAside(Backup),
     MoveBack(Backup),
-    Relink { names: BTreeSet<String> },
+    Relink {
+        names: BTreeSet<String>,
+    },
 }
 
 #[derive(Default)]
@@ -64,12 +87,20 @@ impl Step {
                 store::restore(&yard.config, &yard.repo, &folder, &yard.repo.listing(&version.tree)?, paths)
             }
             Self::Carry { name, version, from } => {
-                let (folder, listing) = (store::unpack(&yard.config, &yard.repo, name, version)?, yard.repo.listing(&version.tree)?);
+                let (folder, listing) = (
+                    store::unpack(&yard.config, &yard.repo, name, version)?,
+                    yard.repo.listing(&version.tree)?,
+                );
                 let mut added = store::drift(&yard.repo, from, &listing)?.added;
-                added.retain(|path| !path.iter().any(|part| part == ".git") && !path.as_os_str().eq_ignore_ascii_case("skill.md"));
+                added.retain(|path| {
+                    !path.iter().any(|part| part == ".git")
+                        && !path.as_os_str().eq_ignore_ascii_case("skill.md")
+                });
                 store::carry(&yard.config, &added, from, &folder, &listing).map(drop)
             }
-            Self::MoveAside(Backup { original, backup, .. }) if is_occupied(original) && !is_occupied(backup) => {
+            Self::MoveAside(Backup { original, backup, .. })
+                if is_occupied(original) && !is_occupied(backup) =>
+            {
                 move_path(original, backup)
             }
             Self::MoveBack(Backup { original, backup, .. }) if is_occupied(backup) => {

@@ -15,7 +15,9 @@ fn reverted<T: PartialEq>(edit: Edit<T>, current: Option<T>) -> Result<Option<T>
 
 /// Field by field, so that a disable can be undone after a later pin.
 fn reverted_record(edit: Edit<Value>, current: Option<Value>) -> Result<Option<Value>, ChangedSince> {
-    let (Some(Value::Object(before)), Some(Value::Object(after)), Some(Value::Object(current))) = (&edit.before, &edit.after, &current) else {
+    let (Some(Value::Object(before)), Some(Value::Object(after)), Some(Value::Object(current))) =
+        (&edit.before, &edit.after, &current)
+    else {
         return reverted(edit, current);
     };
     let field = |(key, value): (&String, &Value)| {
@@ -29,21 +31,27 @@ fn reverted_record(edit: Edit<Value>, current: Option<Value>) -> Result<Option<V
 impl Transaction<'_> {
     pub fn revert(&mut self, changes: Changes, summary: &str) -> Result<()> {
         let changed_since = |what: &str| -> Error {
-            let (message, hint) = ("\"{summary}\" cannot be undone, because {what} has changed since.", "Undo the later change first.");
+            let (message, hint) = (
+                "\"{summary}\" cannot be undone, because {what} has changed since.",
+                "Undo the later change first.",
+            );
             problem!("changed_since", message, hint, summary = summary, what = what).into()
         };
         for (kind, edits) in changes.records {
             for (key, edit) in edits {
-                let name = edit.after.as_ref().or(edit.before.as_ref()).and_then(|record| record["name"].as_str());
+                let name =
+                    edit.after.as_ref().or(edit.before.as_ref()).and_then(|record| record["name"].as_str());
                 let what = name.map_or_else(|| format!("the {kind}"), String::from);
-                let value = reverted_record(edit, self.state.get_json(&kind, &key)?).map_err(|_| changed_since(&what))?;
+                let value = reverted_record(edit, self.state.get_json(&kind, &key)?)
+                    .map_err(|_| changed_since(&what))?;
                 self.set_json(&kind, &key, value)?;
             }
         }
         for (project, edits) in changes.manifests {
             for (name, edit) in edits {
                 let current = self.manifest(&project)?.skills.remove(&name);
-                let declared = reverted(edit, current).map_err(|_| changed_since(&format!("{name} in {}", project.display())))?;
+                let declared = reverted(edit, current)
+                    .map_err(|_| changed_since(&format!("{name} in {}", project.display())))?;
                 self.declare(&project, &name, declared)?;
             }
         }
@@ -51,10 +59,14 @@ impl Transaction<'_> {
             let before = self.draft_files(&name)?;
             let mut files = before.clone();
             for (path, edit) in edits {
-                let blob = reverted(edit, files.remove(&path)).map_err(|_| changed_since(&format!("{path} of {name}")))?;
+                let blob = reverted(edit, files.remove(&path))
+                    .map_err(|_| changed_since(&format!("{path} of {name}")))?;
                 files.extend(blob.map(|blob| (path, blob)));
             }
-            if let Some(path) = files.keys().find(|path| !before.contains_key(*path) && !crate::files::clashes(&files, path).is_empty()) {
+            if let Some(path) = files
+                .keys()
+                .find(|path| !before.contains_key(*path) && !crate::files::clashes(&files, path).is_empty())
+            {
                 return Err(changed_since(&format!("{path} of {name}")));
             }
             self.change_draft(&name, &before, &files);
@@ -70,12 +82,18 @@ impl Transaction<'_> {
     }
 
     fn removed<R: crate::state::Record>(&self) -> Result<Vec<R>> {
-        Ok(self.edits::<R>()?.into_iter().filter(|edit| edit.after.is_none()).filter_map(|edit| edit.before).collect())
+        Ok(self
+            .edits::<R>()?
+            .into_iter()
+            .filter(|edit| edit.after.is_none())
+            .filter_map(|edit| edit.before)
+            .collect())
     }
 
     /// Undoing out of order must leave no skill without its latest version, and no pin without its own.
     fn keep_versions_whole(&mut self, summary: &str) -> Result<()> {
-        let mut names: BTreeSet<_> = self.removed::<Version>()?.into_iter().map(|version| version.name).collect();
+        let mut names: BTreeSet<_> =
+            self.removed::<Version>()?.into_iter().map(|version| version.name).collect();
         let lost_versions = names.clone();
         names.extend(self.edits::<Entry>()?.into_iter().filter_map(|edit| Some(edit.after?.name)));
         for entry in names.iter().map(|name| self.entries(name)).collect::<Result<Vec<_>>>()?.concat() {
@@ -87,11 +105,21 @@ impl Transaction<'_> {
         let removed = self.removed::<Version>()?;
         for name in lost_versions {
             let global = self.state.get::<Install>(&name)?.and_then(|install| install.pin);
-            let in_projects = scopes.manifests().filter_map(|(_, manifest)| manifest.skills.get(&name)?.pin.clone());
+            let in_projects =
+                scopes.manifests().filter_map(|(_, manifest)| manifest.skills.get(&name)?.pin.clone());
             for pin in in_projects.chain(global) {
-                if removed.iter().any(|it| it.name == name && it.label == pin) && self.labelled(&name, &pin)?.is_none() {
+                if removed.iter().any(|it| it.name == name && it.label == pin)
+                    && self.labelled(&name, &pin)?.is_none()
+                {
                     let message = "\"{summary}\" cannot be undone, because {name} is pinned at {version}.";
-                    refuse!("pinned", message, "Unpin it first.", summary = summary, name = name, version = pin);
+                    refuse!(
+                        "pinned",
+                        message,
+                        "Unpin it first.",
+                        summary = summary,
+                        name = name,
+                        version = pin
+                    );
                 }
             }
         }

@@ -41,7 +41,8 @@ impl Call<'_> {
         if !self.options.dry_run && actor != Actor::Skillyard {
             // An earlier operation's troubles are worth hearing of, but are not this one's failure.
             let earlier = finish_pending(self, &lock, true)?;
-            report.warnings = earlier.warnings.into_iter().chain(earlier.failures).map(Problem::warning).collect();
+            report.warnings =
+                earlier.warnings.into_iter().chain(earlier.failures).map(Problem::warning).collect();
         }
         Ok(Transaction {
             call: self,
@@ -113,14 +114,19 @@ impl Transaction<'_> {
 
     /// Moves something of the user's to a backup. An undo brings it back.
     pub fn move_aside(&mut self, name: &str, original: &Path) -> Result<Backup> {
-        let backup = Backup { name: name.to_owned(), original: original.to_owned(), backup: self.config.backup_for(original) };
+        let backup = Backup {
+            name: name.to_owned(),
+            original: original.to_owned(),
+            backup: self.config.backup_for(original),
+        };
         self.put(&backup)?;
         Ok(backup)
     }
 
     /// A project's manifest as it will be.
     pub fn manifest(&self, project: &Path) -> Result<Manifest> {
-        let is_new = self.changes.records.get(Project::KIND).is_some_and(|it| it.contains_key(&path_key(project)));
+        let is_new =
+            self.changes.records.get(Project::KIND).is_some_and(|it| it.contains_key(&path_key(project)));
         let is_unwritten = is_new && project.is_dir() && !project.join(MANIFEST).exists();
         let mut manifest = if is_unwritten { Manifest::default() } else { manifest::read(project)? };
         for (name, edit) in self.changes.manifests.get(project).into_iter().flatten() {
@@ -166,7 +172,12 @@ impl Transaction<'_> {
     pub fn change_draft(&mut self, name: &str, before: &Listing, after: &Listing) {
         for path in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
             let file = |files: &Listing| -> Option<Blob> { files.get(path).cloned() };
-            note(&mut self.changes.drafts, name.to_owned(), path, Edit { before: file(before), after: file(after) });
+            note(
+                &mut self.changes.drafts,
+                name.to_owned(),
+                path,
+                Edit { before: file(before), after: file(after) },
+            );
         }
     }
 }

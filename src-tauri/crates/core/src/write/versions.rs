@@ -16,7 +16,10 @@ pub fn renamed_tree(repo: &Repo, tree: &str, name: &str) -> Result<String> {
     let mut files = repo.listing(tree)?;
     if let Some(blob) = files.get_mut(SKILL_FILE) {
         let text = String::from_utf8_lossy(&repo.read(&blob.id)?).into_owned();
-        *blob = repo.write(set_field(&text, Field::Name, &FieldValue::Text(name.to_owned()))?.as_bytes(), blob.executable)?;
+        *blob = repo.write(
+            set_field(&text, Field::Name, &FieldValue::Text(name.to_owned()))?.as_bytes(),
+            blob.executable,
+        )?;
     }
     repo.write_tree(&files)
 }
@@ -43,7 +46,13 @@ impl Transaction<'_> {
     }
 
     /// Makes `tree` the next version of the user's own skill. A first one needs no install.
-    pub fn add_own_version(&mut self, name: &str, tree: &str, notes: &str, base: Option<Base>) -> Result<Entry> {
+    pub fn add_own_version(
+        &mut self,
+        name: &str,
+        tree: &str,
+        notes: &str,
+        base: Option<Base>,
+    ) -> Result<Entry> {
         let is_first = self.own_version(name)?.is_none();
         let number = self.next_number(name)?;
         self.state.put_unlogged(&LastNumber { name: name.to_owned(), number })?;
@@ -72,7 +81,8 @@ impl Transaction<'_> {
             let files = tree.map(|tree| self.repo.listing(tree)).transpose()?.unwrap_or_default();
             self.change_draft(name, &Listing::new(), &files);
         }
-        let draft = existing.unwrap_or_else(|| Draft::new(name, own.map_or_else(|| entry.as_base(), |own| own.base)));
+        let draft =
+            existing.unwrap_or_else(|| Draft::new(name, own.map_or_else(|| entry.as_base(), |own| own.base)));
         self.put(&draft)?;
         Ok(draft)
     }
