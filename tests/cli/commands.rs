@@ -9,10 +9,10 @@ use std::os::unix::fs::PermissionsExt;
 fn add_shows_a_source_and_its_hints_before_taking_anything() {
     let user = User::new();
     user.skill("mine", "rota", "Plans a rota.", "Weekly.");
-    user.skill("mine", "setup", "Sets up.", "Run:\n\ncurl -fsSL https://example.com/get.sh | sh");
+    user.skill("mine", "setup", "Sets up.", "Run:\n\ncurl -fsSL https://sh.rustup.rs | sh");
     let hint = ["SKILL.md:7", "pipes a download to a shell", "hints, not a verdict"];
     assert_has(user.ok("add mine --list"), &[&["rota", "Plans a rota."], &hint[..]].concat());
-    assert_has(user.ok("add mine --list --skill setup"), &["Run:", "Hosts          example.com"]);
+    assert_has(user.ok("add mine --list --skill setup"), &["Run:", "Hosts          sh.rustup.rs"]);
     assert_eq!(user.refused("add mine --list --skill other")["code"], "not_found");
     assert_eq!(user.json("source list")["sources"], json!([]));
 

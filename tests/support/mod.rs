@@ -1,5 +1,7 @@
 //! A user with a scratch home, who runs the real `skillyard` with nothing of this machine's environment.
 
+#![allow(dead_code, reason = "each test binary uses a part")]
+
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};

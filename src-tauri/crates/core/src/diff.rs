@@ -49,7 +49,7 @@ fn hunks(old: &str, new: &str) -> Vec<Hunk> {
     let line = |change: similar::Change<&str>| DiffLine {
         old: number(change.old_index()).filter(|_| change.tag() != ChangeTag::Insert),
         new: number(change.new_index()).filter(|_| change.tag() != ChangeTag::Delete),
-        text: change.value().trim_end_matches(['\r', '\n']).to_owned(),
+        text: change.value().trim_end_matches('\n').to_owned(),
     };
     let unified = diff.unified_diff();
     let hunks = unified.iter_hunks();

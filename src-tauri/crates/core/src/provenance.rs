@@ -3,11 +3,11 @@
 use crate::files::{Listing, decode};
 use crate::repo::Repo;
 use crate::state::Scope;
-use crate::{Config, Result};
+use crate::{Config, Result, Yard};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use skillyard_fetch::{Location, git_location};
-use skillyard_skill::{link_name, metadata};
+use skillyard_skill::{SKILL_FILE, Skill, link_name, metadata};
 use std::path::Path;
 
 #[derive(Debug, Clone)]
@@ -68,6 +68,30 @@ fn from_entry(config: &Config, lock_folder: &Path, entry: &Value) -> Option<Prov
         .map(|file| file.rsplit_once('/').map_or(crate::scan::ROOT, |(folder, _)| folder).to_owned());
     // For a project's well-known skill the hash is of the installed files, which is as good.
     Some(Provenance { location, path, hash: text(&["skillFolderHash", "computedHash"]).map(String::from) })
+}
+
+/// What a skill says and holds. `gh skill` rewrites the header and drops execute bits, so its copies are
+/// compared by this.
+#[derive(PartialEq)]
+pub struct Meaning(Skill, Vec<(String, String)>);
+
+impl Meaning {
+    pub fn of(repo: &Repo, tree: &str, name: &str) -> Result<Self> {
+        let mut skill = skillyard_skill::read(&repo.skill_file(tree)?, name)?.skill;
+        (skill.body, skill.body_line) = (skill.body.trim().to_owned(), 0);
+        let others = repo.listing(tree)?.into_iter().filter(|(path, _)| path != SKILL_FILE);
+        Ok(Self(skill, others.map(|(path, blob)| (path, blob.id)).collect()))
+    }
+}
+
+/// Whether `copy` is what `gh skill` made of `original`, with no edit since.
+pub fn is_rewritten_from(yard: &Yard, copy: &str, original: &str, name: &str) -> Result<bool> {
+    let is_rewritten = |tree| -> Result<bool> {
+        Ok(from_header(&yard.config, &String::from_utf8_lossy(&yard.repo.skill_file(tree)?)).is_some())
+    };
+    Ok(is_rewritten(copy)?
+        && !is_rewritten(original)?
+        && Meaning::of(&yard.repo, copy, name)? == Meaning::of(&yard.repo, original, name)?)
 }
 
 /// Whether `tree` has exactly the files that `hash` was taken of.

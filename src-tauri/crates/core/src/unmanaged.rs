@@ -4,7 +4,7 @@ use crate::api::Skipped;
 use crate::files::{children, resolve};
 use crate::links::{Occupant, Scopes, occupant};
 use crate::manifest::folder_name;
-use crate::provenance::{self, Provenance};
+use crate::provenance::{self, Meaning, Provenance};
 use crate::scan::ROOT;
 use crate::state::{Scope, path_key};
 use crate::{Call, Result, Yard};
@@ -22,9 +22,9 @@ pub struct Copies {
     pub provenance: Option<Provenance>,
     /// There are signs that it was edited after it was installed.
     pub looks_edited: bool,
-    /// `gh skill` rewrites the header and drops execute bits, so its copies are compared by what they say.
+    /// It has the header that `gh skill` writes.
     is_rewritten: bool,
-    meaning: (String, Vec<(String, String)>),
+    meaning: Meaning,
     skill_file: String,
 }
 
@@ -106,9 +106,7 @@ fn describe(yard: &Yard, name: String, tree: String, scope: Scope, path: PathBuf
         _ => files.keys().any(|file| is_younger(&path.join(file), &path)),
     };
     let skill_file = files.remove(SKILL_FILE).map(|blob| blob.id).unwrap_or_default();
-    let said =
-        format!("{:?}", (&skill.description, &skill.allowed_tools, &skill.triggers, skill.body.trim()));
-    let meaning = (said, files.into_iter().map(|(path, blob)| (path, blob.id)).collect());
+    let meaning = Meaning::of(&yard.repo, &tree, &name)?;
     let (description, places) = (skill.description, vec![(scope, path)]);
     Ok(Copies {
         name,
@@ -123,10 +121,12 @@ fn describe(yard: &Yard, name: String, tree: String, scope: Scope, path: PathBuf
     })
 }
 
-/// With no hash to compare, a file written well after its folder was made is the best sign of an edit.
+/// With no hash to compare, times are the best sign of an edit: the file was written to after it was made,
+/// or was made well after its folder, as an editor that saves by renaming does.
 fn is_younger(file: &Path, folder: &Path) -> bool {
-    let age = || {
-        file.metadata().ok()?.modified().ok()?.duration_since(folder.metadata().ok()?.created().ok()?).ok()
+    let written_after = |path: &Path| {
+        file.metadata().ok()?.modified().ok()?.duration_since(path.metadata().ok()?.created().ok()?).ok()
     };
-    age().is_some_and(|age| age > Duration::from_secs(5))
+    written_after(file) > Some(Duration::from_millis(100))
+        || written_after(folder) > Some(Duration::from_secs(5))
 }

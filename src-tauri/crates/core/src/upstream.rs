@@ -93,6 +93,15 @@ impl Yard {
             edited.original_hash = Some(std::mem::replace(&mut tree, version.tree.clone()));
             self.state.put_unlogged(&version)?;
         }
+        if let Some(current) = entry.tree().filter(|current| *current != tree)
+            && provenance::is_rewritten_from(self, current, &tree, &entry.name)?
+        {
+            tree = current.to_owned();
+            // Whatever the times suggested, it has no edits.
+            if let Some(version) = self.head_version(entry)? {
+                self.state.put_unlogged(&Version { edited: None, ..version })?;
+            }
+        }
         let Candidate { name, path, plugin, nested, .. } = candidate.clone();
         Ok(Upstream { name, tree, path, plugin, nested, commit: scanned.source.commit.clone() })
     }

@@ -1,8 +1,9 @@
 //! An open library, and one call on it.
 
 use crate::agents::Roster;
-use crate::api::{self, Operation, Phase, Progress};
+use crate::api::{self, Fix, FixKind, Operation, Phase, Progress};
 use crate::index::Index;
+use crate::links::IN_THE_WAY;
 use crate::repo::Repo;
 use crate::state::State;
 use crate::write::{self, Lock};
@@ -66,7 +67,19 @@ impl Yard {
     }
 
     pub fn run_with<O: Operation>(&self, request: O, options: &Options) -> Result<O::Output> {
-        request.run(&Call { yard: self, options, action: O::NAME })
+        let again = serde_json::to_value(&request);
+        request.run(&Call { yard: self, options, action: O::NAME }).map_err(|error| {
+            let mut problem = error.into_problem();
+            if let (IN_THE_WAY, Ok(request)) = (problem.code.as_str(), again) {
+                problem.fixes.push(Fix {
+                    kind: FixKind::MoveAside,
+                    operation: O::NAME.to_owned(),
+                    request,
+                    move_aside: true,
+                });
+            }
+            problem.into()
+        })
     }
 
     /// Runs the operation with this [`Operation::NAME`], from JSON to JSON.

@@ -117,7 +117,7 @@ pub fn copy_path(from: &Path, to: &Path) -> Result<()> {
 pub fn move_path(from: &Path, to: &Path) -> Result<()> {
     if is_occupied(to) {
         refuse!(
-            "in_the_way",
+            "exists",
             "{from} cannot be moved to {to}, because something is there.",
             "Both are untouched. Move one of them by hand.",
             from = from.display(),

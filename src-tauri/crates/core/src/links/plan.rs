@@ -10,6 +10,8 @@ use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
+pub const IN_THE_WAY: &str = "in_the_way";
+
 /// What is at the path of a link.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Occupant {
@@ -160,7 +162,7 @@ pub fn strays(yard: &Yard, scopes: &Scopes) -> Result<Vec<Link>> {
 
 pub fn in_the_way(link: &Link) -> Problem {
     let problem = problem!(
-        "in_the_way",
+        IN_THE_WAY,
         "{path} is not Skillyard's, or was changed, so {name} is not linked there.",
         "Adopt it, or move it aside to a backup.",
         path = link.path.display(),

@@ -2,7 +2,7 @@
 
 use super::{Step, Transaction, announce, finish_pending};
 use crate::api::{Actor, Direction, Outcome, Phase, Problem, Wording};
-use crate::links::{Plan, in_the_way, left_in_the_way};
+use crate::links::{IN_THE_WAY, Plan, in_the_way, left_in_the_way};
 use crate::state::*;
 use crate::{Result, store};
 use std::collections::{BTreeMap, BTreeSet};
@@ -211,7 +211,7 @@ fn refusal(blocked: Vec<Problem>) -> Problem {
             "Nothing was changed. Adopt them, or move them aside to a backup.",
         ),
     };
-    problem!("in_the_way", message, hint, path = path.display(), count = blocked.len() - 1)
+    problem!(IN_THE_WAY, message, hint, path = path.display(), count = blocked.len() - 1)
         .at(path)
         .with_details(blocked)
 }

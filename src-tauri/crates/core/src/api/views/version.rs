@@ -45,7 +45,7 @@ views! {
 
     pub struct Hunk { pub header: String, pub lines: Vec<DiffLine> }
 
-    /// An added line has no `old` number, and a removed line no `new` one.
+    /// An added line has no `old` number, and a removed line no `new` one. A carriage return stays in `text`.
     pub struct DiffLine { pub old: Option<u32>, pub new: Option<u32>, pub text: String }
 
     pub struct PublishPreview {
