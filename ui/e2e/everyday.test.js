@@ -48,7 +48,7 @@ async function everydayPath(desktop, { folder, count, name, words }) {
   for (const project of ["steady", "moving"]) {
     await window.click("Projects", ".sidebar");
     await window.click("Add a project");
-    await window.pick("Choose a project", home.folder(project));
+    await desktop.pick("Choose a project", home.folder(project));
     await window.find(`[aria-label="Project ${project}"]`);
     await window.click("Add skills");
     await window.fill("Filter skills", name);

@@ -20,7 +20,7 @@ test("a folder from the system's picker is switched by key, by selection and by 
   for (const name of names) home.skill("trees", name, `Tells ${name} from other trees.`, "# Tree");
   await window.click("Add");
   await window.click("Import a folder…");
-  await window.pick("Choose a folder of skills", home.path("trees"));
+  await desktop.pick("Choose a folder of skills", home.path("trees"));
   await window.confirm("Add 3 to Library");
   await window.click("trees", ".sidebar");
   await becomes(window.rows, names);
@@ -39,6 +39,15 @@ test("a folder from the system's picker is switched by key, by selection and by 
   await becomes(() => linked(...names), [false, false, false]);
   await window.press(Key.CONTROL, "z");
   await becomes(() => linked(...names), [true, true, true]);
+});
+
+test("a dropped folder is imported, and found by two Chinese characters", async () => {
+  await desktop.drop(home.skill("会议 资料", "会议纪要", "把录音整理成决定和待办。", "# 纪要"));
+  await window.confirm("Add 1 to Library");
+  await window.fill("Search skills", "议纪");
+  await becomes(async () => (await window.rows())[0], "会议纪要");
+  await window.fill("Search skills", "录音");
+  await becomes(window.rows, ["会议纪要"]);
 });
 
 test("an install on the command line shows in the list, the status bar and the prompt", async () => {
@@ -89,7 +98,7 @@ test("a skill takes a category, is exported, and is removed", async () => {
 
   await window.click("More actions");
   await window.click("Export as a zip…");
-  await window.pick("Export formal-tone", home.path("tone.zip"));
+  await desktop.pick("Export formal-tone", home.path("tone.zip"));
   await becomes(() => home.read("tone.zip"), /^PK.*formal-tone\/SKILL\.md/s);
 
   await window.click("More actions");

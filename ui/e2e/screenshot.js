@@ -51,8 +51,8 @@ try {
   await desktop.start();
   home.folder(".codex");
   for (const [name, description, category] of HANDBOOK)
-    home.skill("handbook", name, description, `# ${name}`, `category: ${category}\n`);
-  home.cli("add", home.commit("handbook"));
+    home.skill("acme/handbook", name, description, `# ${name}`, `category: ${category}\n`);
+  home.cli("add", home.commit("acme/handbook"));
   home.cli(
     "install",
     "code-review",

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { Builder } from "selenium-webdriver";
 import { APP, Home } from "./home.js";
 import { until } from "./until.js";
@@ -24,8 +25,11 @@ export class Desktop {
   #driverUrl;
   #window;
 
-  async #spawn(program, args, options) {
-    const child = spawn(program, args, { env: this.home.env, cwd: this.home.root, stdio: "ignore", ...options });
+  async #spawn(program, args) {
+    const { env, root } = this.home;
+    // Whatever the program starts inherits its output, which therefore closes only when all of them have ended.
+    const child = spawn(program, args, { env, cwd: root, stdio: ["ignore", "pipe", "ignore"] });
+    child.stdout.resume();
     await once(child, "spawn").catch(() => {
       throw new Error(`${program} could not be started. "make test" installs it.`);
     });
@@ -42,7 +46,7 @@ export class Desktop {
     this.outsideUrl = `http://127.0.0.1:${this.#outside.address().port}`;
 
     const screen = ["-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"];
-    const xvfb = await this.#spawn("Xvfb", screen, { stdio: ["ignore", "pipe", "ignore"] });
+    const xvfb = await this.#spawn("Xvfb", screen);
     let display = "";
     xvfb.stdout.on("data", (chunk) => {
       display += chunk;
@@ -73,7 +77,7 @@ export class Desktop {
       .usingServer(this.#driverUrl)
       .withCapabilities(capabilities)
       .build();
-    this.#window = new Window(driver, this.home);
+    this.#window = new Window(driver);
     await this.#window.resize(width, height);
     return this.#window;
   }
@@ -87,11 +91,47 @@ export class Desktop {
     return window;
   }
 
+  #xdotool = (...args) => this.home.run("xdotool", ...args.map(String)).trim();
+  /** The id of the window with this title. It throws if there is none. */
+  #titled = (title) => this.#xdotool("search", "--onlyvisible", "--name", title).split("\n")[0];
+
+  /** Answers the system's own picker. */
+  async pick(title, path) {
+    const id = await until(`the picker "${title}"`, () => this.#titled(title));
+    // The picker opens on recent files, where it accepts no typed folder.
+    this.#xdotool("windowfocus", "--sync", id, "key", "alt+Home", "ctrl+l", "ctrl+a", "type", path);
+    // It ignores Return until it has looked the path up.
+    await until("the picker to close", () => {
+      try {
+        this.#titled(title);
+      } catch {
+        return true;
+      }
+      this.#xdotool("key", "Return");
+    });
+  }
+
+  /** Drags a file from another program onto the window, with the real pointer. */
+  async drop(path) {
+    const program = this.home.path("drag-source");
+    const source = fileURLToPath(new URL("drag_source.c", import.meta.url));
+    const gtk = this.home.run("pkg-config", "--cflags", "--libs", "gtk+-3.0").trim().split(" ");
+    if (!this.home.has(program)) this.home.run("cc", source, "-o", program, ...gtk);
+    await this.#spawn(program, [pathToFileURL(path).href]);
+    const id = await until("the drag source", () => this.#titled("Drag source"));
+    this.#xdotool("mousemove", "--window", id, 20, 20, "mousedown", 1);
+    let step = 0;
+    await until("the drop zone", () => {
+      this.#xdotool("mousemove", 400 + (step++ % 2), 300);
+      return this.#window.count(".drop-zone");
+    });
+    this.#xdotool("mouseup", 1);
+    await this.#window.gone(".drop-zone");
+  }
+
   async stop() {
     await this.#window?.driver.quit().catch(() => {});
-    for (const child of this.#children) {
-      if (child.kill()) await once(child, "exit");
-    }
+    await Promise.all(this.#children.map((child) => child.kill() && once(child, "close")));
     this.#outside?.close();
     this.#outside?.closeAllConnections();
     this.home.remove();

@@ -18,9 +18,8 @@ function findControl(name, within) {
 
 /** The real window, used as a person would: by the names of its controls. Every step waits until it can be done. */
 export class Window {
-  constructor(driver, home) {
+  constructor(driver) {
     this.driver = driver;
-    this.home = home;
   }
 
   script = (code, ...args) => this.driver.executeScript(code, ...args);
@@ -96,23 +95,6 @@ export class Window {
       .switchTo()
       .activeElement()
       .sendKeys(...keys);
-  }
-
-  /** Answers the system's own picker. */
-  async pick(title, path) {
-    const xdotool = (...args) => this.home.run("xdotool", ...args).trim();
-    const picker = () => xdotool("search", "--onlyvisible", "--name", title).split("\n")[0];
-    const id = await until(`the picker "${title}"`, picker);
-    xdotool("windowfocus", "--sync", id, "key", "ctrl+l", "ctrl+a", "type", path);
-    // The picker ignores Return until it has looked the path up.
-    await until("the picker to close", () => {
-      try {
-        picker();
-      } catch {
-        return true;
-      }
-      xdotool("key", "Return");
-    });
   }
 
   async resize(width, height) {
