@@ -31,7 +31,7 @@ test("the first run shows what is there, and adoption can be undone", async (t) 
   assert.match(home.read(".claude/skills/old-habit/SKILL.md"), /Was here first/);
 });
 
-test("a git source is reviewed and chosen from, a taken name gets an alias, and a source is removed", async (t) => {
+test("a git source is reviewed and chosen from, a taken name gets an alias or is replaced, and a source is removed", async (t) => {
   const desktop = await desktopFor(t);
   const { home } = desktop;
   home.skill("acme/garden", "sowing", "Says when to sow.", "# Sow in spring");
@@ -56,9 +56,15 @@ test("a git source is reviewed and chosen from, a taken name gets an alias, and 
   assert.match(home.read(".claude/skills/sowing-wheat/SKILL.md"), /autumn/);
   assert.match(home.read(".claude/skills/sowing/SKILL.md"), /spring/);
 
+  await scan(window, home.skill("orchard", "sowing", "Says when to sow pips.", "# Sow in winter"));
+  await window.click("Add and install");
+  await window.confirm("Replace");
+  assert.match(home.read(".claude/skills/sowing/SKILL.md"), /winter/);
+
   await window.click("Actions for acme/garden");
   await window.click("Remove source and its skills");
-  await becomes(() => home.has(".claude/skills/sowing"), false);
+  await window.gone('[aria-label="Actions for acme/garden"]');
+  assert.doesNotMatch(JSON.stringify(home.cli("list")), /garden/);
 });
 
 test("an update's conflict blocks publishing until it is resolved", async (t) => {

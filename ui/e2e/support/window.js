@@ -10,7 +10,8 @@ function findControl(name, within) {
     scope?.querySelectorAll("button, input, textarea, select, summary, a, [role^=menuitem], [role=option]") ?? [];
   const nameOf = (control) => {
     const label = control.labels?.[0] ?? control;
-    return control.getAttribute("aria-label") ?? (label.querySelector("span")?.textContent || label.textContent).trim();
+    const title = label.querySelector(".medium") ?? label.querySelector("span");
+    return control.getAttribute("aria-label") ?? (title?.textContent || label.textContent).trim();
   };
   const usable = (control) => !control.disabled && control.getAttribute("aria-busy") !== "true";
   return [...controls].find((control) => nameOf(control) === name && usable(control));
