@@ -13,6 +13,7 @@ help: ## List these targets
 
 run: ## Build and start the app, installing what is missing
 	@scripts/setup run
+	cargo build --locked --bins
 	cargo run --locked --bin skillyard-app
 
 dev: ## Start the app, reloading it when the source changes

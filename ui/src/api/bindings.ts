@@ -218,7 +218,7 @@ export type Diff = {
 from: string | null, to: string, files: Array<FileDiff>, };
 
 /**
- * An added line has no `old` number, and a removed line no `new` one.
+ * An added line has no `old` number, and a removed line no `new` one. A carriage return stays in `text`.
  */
 export type DiffLine = { old: number | null, new: number | null, text: string, };
 

@@ -220,7 +220,7 @@ impl Yard {
                     .about(name)
             };
             if usage.overridden {
-                let message = "{project} wants {name} at {version}, but {name} is also global, and agents such as Claude Code prefer the global one.";
+                let message = "{project} wants version {version} of {name}, but {name} is also global, and agents such as Claude Code prefer the global one.";
                 let problem = if self.holder(name)?.map_or(Ok(false), |holder| self.is_core(&holder))? {
                     overridden(
                         message,
@@ -244,7 +244,7 @@ impl Yard {
                     .filter(|it| is_occupied(it))
                 {
                     if occupant(self, &path)? == Occupant::Foreign {
-                        let message = "{project} wants {name} at {version}, but agents such as Claude Code prefer an unmanaged global skill of that name.";
+                        let message = "{project} wants version {version} of {name}, but agents such as Claude Code prefer an unmanaged global skill of that name.";
                         problems.push(
                             overridden(
                                 message,

@@ -11,7 +11,7 @@ pub fn of_agents(yard: &Yard, scopes: &Scopes) -> Result<Vec<Problem>> {
     for link in strays(yard, scopes)? {
         let (message, hint) = (
             "{path} leads into the Library, but nothing asks for it.",
-            "Install that skill, or repair the links to remove it.",
+            "Install that skill, or mend the links to remove it.",
         );
         let problem = problem!("stray_link", message, hint, path = link.path.display()).warning();
         problems.push(repairable(problem.about(&link.name).at(link.path)));

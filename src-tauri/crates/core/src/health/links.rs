@@ -6,7 +6,7 @@ use crate::state::{Link, Scope};
 use crate::{Result, Yard, store};
 use std::collections::BTreeSet;
 
-const HINT: &str = "Repair the links.";
+const HINT: &str = "Mending the links sets this right.";
 
 /// Each problem with the scope that it is in. Those without a fix need only the links brought up to date.
 pub fn of_links(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Result<Vec<(Scope, Problem)>> {

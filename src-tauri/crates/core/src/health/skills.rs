@@ -87,7 +87,7 @@ fn of_store(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
     if let Some(path) = drifts.iter().find_map(|(_, drift)| drift.missing.first()) {
         let message = "{path} was deleted from the linked version of {name}.";
         problems.push(repairable(
-            problem!("file_missing", message, "Repair puts it back.", path = path, name = name).about(name),
+            problem!("file_missing", message, "Mending puts it back.", path = path, name = name).about(name),
         ));
     }
     Ok(problems)
@@ -99,7 +99,7 @@ fn of_own_work(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
         problems.extend(draft.conflicts.keys().map(|path| conflict(name, path).warning()));
         let folder = yard.config.draft(name);
         if !folder.is_dir() {
-            let hint = "Repair brings it back from its last snapshot.";
+            let hint = "Mending brings it back from its last snapshot.";
             problems.push(repairable(
                 problem!("draft_missing", "The draft of {name} is missing.", hint, name = name)
                     .about(name)

@@ -57,7 +57,7 @@ pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut R
 }
 
 fn failure(name: &str, path: &Path, error: &Error) -> Problem {
-    let hint = "Check that you may write there, then repair the links.";
+    let hint = "Check that you may write there, then mend the links.";
     let cause = &error.problem().message;
     problem!(
         "link_failed",

@@ -161,18 +161,14 @@ pub fn strays(yard: &Yard, scopes: &Scopes) -> Result<Vec<Link>> {
 }
 
 pub fn in_the_way(link: &Link) -> Problem {
-    let problem = problem!(
-        IN_THE_WAY,
-        "{path} is not Skillyard's, or was changed, so {name} is not linked there.",
-        "Adopt it, or move it aside to a backup.",
-        path = link.path.display(),
-        name = link.name,
-    );
+    let is_skill = link.path.join(SKILL_FILE).is_file();
+    let message = "{path} is not Skillyard's, or was changed, so {name} is not linked there.";
+    let hint =
+        if is_skill { "Adopt it, or move it aside to a backup." } else { "Move it aside to a backup." };
+    let problem = problem!(IN_THE_WAY, message, hint, path = link.path.display(), name = link.name);
     let problem = problem.about(&link.name).at(&link.path);
-    if !link.path.join(SKILL_FILE).is_file() {
-        return problem;
-    }
-    problem.with_fix(FixKind::Adopt, api::Adopt { skills: vec![path_key(&link.path)], all: false })
+    let adopt = api::Adopt { skills: vec![path_key(&link.path)], all: false };
+    if is_skill { problem.with_fix(FixKind::Adopt, adopt) } else { problem }
 }
 
 /// For a link that stays blocked after the operation.

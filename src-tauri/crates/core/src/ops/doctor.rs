@@ -39,5 +39,5 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
             transaction.open_draft(&holder)?;
         }
     }
-    transaction.commit(wording!("Repaired the links"))
+    transaction.commit(wording!("Mended the links"))
 }

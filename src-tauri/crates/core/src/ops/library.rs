@@ -107,7 +107,7 @@ pub fn remove(call: &Call, request: api::Remove) -> Result<Outcome> {
         if entry.origin == Origin::Custom && transaction.state.get::<Draft>(&entry.name)?.is_some() {
             transaction.discard_draft(&entry.name)?;
         }
-        transaction.delete::<Entry>(&entry.id)?;
+        transaction.remove_entry(entry)?;
     }
     let names = names_of(&entries);
     transaction.warn_of_projects_without(&names)?;
@@ -118,7 +118,7 @@ pub fn remove_source(call: &Call, request: api::RemoveSource) -> Result<Outcome>
     let mut transaction = call.begin()?;
     let source = transaction.find_source(&request.source)?;
     let entries = transaction.entries_from(&source.id)?;
-    entries.iter().try_for_each(|entry| transaction.delete::<Entry>(&entry.id))?;
+    entries.iter().try_for_each(|entry| transaction.remove_entry(entry))?;
     transaction.warn_of_projects_without(&names_of(&entries))?;
     transaction.commit(wording!("Removed the source {source}", source = present::source(&source).label))
 }

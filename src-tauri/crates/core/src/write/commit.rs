@@ -204,11 +204,11 @@ fn refusal(blocked: Vec<Problem>) -> Problem {
     let (message, hint) = match blocked.len() {
         1 => (
             "{path} is in the way, and is not Skillyard's.",
-            "Nothing was changed. Adopt it, or move it aside to a backup.",
+            "Nothing was changed. It can be moved aside to a backup.",
         ),
         _ => (
             "{path} and {count} more are in the way, and are not Skillyard's.",
-            "Nothing was changed. Adopt them, or move them aside to a backup.",
+            "Nothing was changed. They can be moved aside to a backup.",
         ),
     };
     problem!(IN_THE_WAY, message, hint, path = path.display(), count = blocked.len() - 1)

@@ -72,6 +72,17 @@ impl Transaction<'_> {
         Ok(entries)
     }
 
+    /// A shadowed skill returns with the flags of its name. Another source's namesake does not: the user
+    /// never chose it.
+    pub fn remove_entry(&mut self, entry: &Entry) -> Result<()> {
+        let was_holder = self.holder(&entry.name)?.is_some_and(|holder| holder.id == entry.id);
+        self.delete::<Entry>(&entry.id)?;
+        if was_holder && self.holder(&entry.name)?.is_some_and(|next| next.origin == entry.origin) {
+            self.delete::<Install>(&entry.name)?;
+        }
+        Ok(())
+    }
+
     /// Installs a skill that a project asks for, unless its name is installed.
     pub fn install_for_projects(&mut self, entry: &Entry) -> Result<()> {
         self.welcome()?;
@@ -159,6 +170,11 @@ impl Transaction<'_> {
         let entry = Entry { id, name, upstream_name, head: Some(head.clone()), ..original.clone() };
         self.add_version(&entry, &head, self.head_version(original)?.unwrap_or_else(Version::default))?;
         self.put(&entry)?;
+        // One that lost its name to another source goes on under the alias alone.
+        if self.holder(&original.name)?.is_some_and(|it| it.origin == original.origin && it.id != original.id)
+        {
+            self.delete::<Entry>(&original.id)?;
+        }
         Ok(entry)
     }
 
