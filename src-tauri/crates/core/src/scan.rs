@@ -75,6 +75,7 @@ pub fn with_network<T>(
     options: &Options,
     work: impl FnOnce(&Context) -> Result<T, skillyard_fetch::Error>,
 ) -> Result<T> {
+    options.report(Phase::Fetching, 0, None);
     Ok(work(&Context {
         home: &config.user_home,
         cwd: &config.cwd,

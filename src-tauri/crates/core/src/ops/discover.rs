@@ -27,7 +27,20 @@ pub fn featured(_: &Call, _: api::Featured) -> Result<Suggestions> {
 
 pub fn search(call: &Call, request: api::SearchDirectory) -> Result<Suggestions> {
     let listings =
-        with_network(&call.config, call.options, |it| skillyard_fetch::search_directory(&request.text, it))?;
+        with_network(&call.config, call.options, |it| skillyard_fetch::search_directory(&request.text, it));
+    let listings = listings.map_err(|error| match error.problem().code.as_str() {
+        "offline" => {
+            let hint = "Everything else works offline. Check your connection and proxy settings.";
+            problem!(
+                "offline",
+                "skills.sh cannot be searched now. {cause}",
+                hint,
+                cause = error.problem().message
+            )
+            .into()
+        }
+        _ => error,
+    })?;
     let suggestions = (listings.into_iter())
         .map(|it| Suggestion {
             name: it.name,

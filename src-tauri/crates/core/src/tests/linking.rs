@@ -217,3 +217,12 @@ fn a_groups_switch_installs_what_it_can_and_takes_no_name() {
     switch(false);
     assert_eq!([world.seen("", "rota"), world.seen("", "notes")], [Some("Weekly.".into()), None]);
 }
+
+#[test]
+fn another_sources_namesake_does_not_inherit_an_install() {
+    let world = World::with_rota();
+    world.skill("second", "rota", "Never chosen.");
+    world.add("second");
+    world.run(api::RemoveSource { source: "source".into() });
+    assert_eq!((world.seen("", "rota"), world.show("rota").skill.installed), (None, false));
+}
