@@ -173,3 +173,42 @@ test("a discarded draft comes back with Undo", async () => {
   await window.click("Undo", ".toast");
   await becomes(() => home.read(`${path}/SKILL.md`), /Worth keeping/);
 });
+
+test("a script is dropped in, made executable, and published with its folder renamed", async () => {
+  const path = await openDraft("scripted");
+  await desktop.drop(home.write("greet.sh", "echo hello\n"));
+  await window.sees(".cm-content", /echo hello/);
+  await window.click("Actions for greet.sh");
+  await window.click("Executable");
+  await becomes(() => home.run(`${path}/greet.sh`), "hello\n");
+
+  home.write(`${path}/old/notes.md`, "Notes");
+  await window.click("Actions for old");
+  await window.click("Rename…");
+  await window.fill("Path", "new");
+  await window.confirm("Rename");
+  await window.click("Publish");
+  await window.confirm("Publish v1");
+  assert.equal(home.run(home.path(".claude/skills/scripted/greet.sh")), "hello\n");
+  assert.equal(home.read(".claude/skills/scripted/new/notes.md"), "Notes");
+});
+
+test("an edited built-in shadows the original, which returns when it is removed", async () => {
+  const linked = () => home.read(".claude/skills/translate/SKILL.md");
+  home.cli("install", "translate");
+  await window.command("translate");
+  await window.sees(".detail-header", /translate/);
+  await window.click("Edit");
+  await window.append("Keep names as they are.");
+  await window.click("Publish");
+  await window.sees(".dialog", /shadow the original/);
+  await window.confirm("Publish v1");
+  assert.match(linked(), /Keep names as they are/);
+
+  await window.click("Back to skills");
+  await window.click("Overview");
+  await window.sees(".facts", /ShadowsThe one in Built-in/);
+  await window.click("More actions");
+  await window.click("Remove from Library");
+  await becomes(() => /Keep names as they are/.test(linked()), false);
+});

@@ -45,8 +45,9 @@ async function everydayPath(desktop, { folder, count, name, words }) {
   await publish(window, "v1", "The first edition");
   assert.match(linked("."), /First edition/);
 
+  await window.click("Back to skills");
+  await window.click("Projects", ".sidebar");
   for (const project of ["steady", "moving"]) {
-    await window.click("Projects", ".sidebar");
     await window.click("Add a project");
     await desktop.pick("Choose a project", home.folder(project));
     await window.find(`[aria-label="Project ${project}"]`);

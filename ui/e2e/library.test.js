@@ -5,6 +5,8 @@ import { Key } from "selenium-webdriver";
 import { Desktop } from "./support/desktop.js";
 import { becomes } from "./support/until.js";
 
+const VIEWS = ["Skills", "Projects", "Prompt", "Activity", "Discover", "Updates", "Settings"];
+
 const desktop = new Desktop();
 const { home } = desktop;
 const linked = (...names) => names.map((name) => home.has(`.claude/skills/${name}`));
@@ -118,12 +120,48 @@ test("an agent's own folder gets links, and then copies", async () => {
   await becomes(() => [home.isLink("helper/web-research"), home.has("helper/web-research/SKILL.md")], [false, true]);
 });
 
+test("one skill goes to its own choice of agents, and a search filters every count", async () => {
+  home.cli("agents", "add", "Scout", home.folder("scout"));
+  home.cli("install", "code-review");
+  await window.command("code-review");
+  await window.sees(".detail-header", /code-review.*Scout/s);
+  await window.clickOn(".agents-button");
+  await window.click("Claude Code");
+  await becomes(() => [...linked("code-review"), home.has("scout/code-review")], [false, true]);
+  await window.press(Key.ESCAPE);
+  await window.gone("[role=menu]");
+
+  await window.fill("Search skills", "审");
+  await becomes(async () => (await window.rows())[0], "code-review");
+  await window.sees(".list-bar", new RegExp(`^Library${(await window.rows()).length}Installed`));
+});
+
+test("the window stays usable at its smallest, and remembers its appearance", async () => {
+  await window.resize(900, 600);
+  const overflowing = () =>
+    [...document.querySelectorAll("body, main, main .bar, .detail-header, .tabs, .status-bar")]
+      .filter((part) => part.scrollWidth > part.clientWidth)
+      .map((part) => part.className || part.tagName);
+  for (const view of VIEWS) {
+    await window.click(view, ".sidebar");
+    await window.gone("[aria-busy=true]");
+    assert.deepEqual(await window.script(overflowing), [], view);
+  }
+  const background = () => window.script(() => getComputedStyle(document.body).backgroundColor);
+  const light = await background();
+  await window.click("Dark");
+  const dark = await background();
+  assert.notEqual(dark, light);
+  window = await desktop.begin();
+  assert.equal(await background(), dark);
+});
+
 test("every control in every view has a name", async () => {
   const unnamed = () =>
     [...document.querySelectorAll("button, input, select, textarea")]
       .filter((control) => !(control.ariaLabel || control.labels[0]?.textContent || control.textContent))
       .map((control) => control.outerHTML);
-  for (const view of ["Skills", "Projects", "Prompt", "Activity", "Discover", "Updates", "Settings"]) {
+  for (const view of VIEWS) {
     await window.click(view, ".sidebar");
     await window.gone("[aria-busy=true]");
     assert.deepEqual(await window.script(unnamed), [], view);

@@ -95,6 +95,9 @@ test("an update's conflict blocks publishing until it is resolved", async (t) =>
 
   await window.click("Take this part from theirs");
   await window.append("Wait two minutes.", Key.ENTER);
+  await window.click("Back to skills");
+  await window.click("Edit");
+  await window.sees(".cm-merge-a", /70 degrees.*Wait two minutes/s);
   await window.click("Use my edit");
   await window.sees(".preview", /Wait two minutes/);
   await window.click("Publish");

@@ -14,7 +14,7 @@ export async function until(what, probe) {
     } catch (error) {
       cause = error;
     }
-    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}. ${cause?.message ?? ""}`);
+    if (Date.now() > deadline) throw new Error(`Gave up waiting for ${what}. ${cause ?? ""}`);
     await pause(40);
   }
 }

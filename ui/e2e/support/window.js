@@ -35,7 +35,8 @@ export class Window {
   #use(name, within, action) {
     return until(`"${name}"`, async () => {
       const control = await this.script(findControl, name, within);
-      return control && { result: await action(control) };
+      if (!control) throw new Error(`On show: ${await this.texts(".dialog, [role=menu], .toast")}`);
+      return { result: await action(control) };
     });
   }
 

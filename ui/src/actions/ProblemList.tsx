@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Fix, FixKind, Problem } from "../api/bindings";
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/display";
-import { Path } from "../kit/Path";
+import { Path, useShortPath } from "../kit/Path";
 import { hintOf, messageOf, plural, t } from "../text/i18n";
 import { applyFix } from "./act";
 
@@ -59,12 +59,15 @@ export function ProblemDetails({ problem }: Props) {
 }
 
 export function ProblemNotice({ problem, onFixed, action }: Props & { action?: ReactNode }) {
-  const { path, line, message, hint, fixes, details } = problem;
+  const { path, line, message, hint, fixes, details, wording } = problem;
+  const short = useShortPath();
+  const values = Object.fromEntries(Object.entries(wording.values).map(([slot, value]) => [slot, short(value)]));
+  const shown = { ...problem, wording: { ...wording, values } };
   const actions = fixes.length > 0 ? <FixButtons problem={problem} onFixed={onFixed} /> : action;
   return (
     <Notice {...SEVERITIES[problem.severity]} actions={actions}>
-      <p>{messageOf(problem)}</p>
-      {hint && <p className="soft">{hintOf(problem)}</p>}
+      <p>{messageOf(shown)}</p>
+      {hint && <p className="soft">{hintOf(shown)}</p>}
       {path && !message.includes(path) && <Path path={line ? `${path}:${line}` : path} />}
       <ProblemList problems={details} />
     </Notice>

@@ -14,6 +14,8 @@ type Write = { [N in Name]: Response<N> extends Outcome ? N : never }[Name];
 type Options = CallOptions & {
   /** Shows a refusal where the user is looking, in place of a toast. */
   onRefusal?: (problem: Problem) => void;
+  /** Warnings that the user has just read, which the toast leaves out. */
+  seen?: Problem[];
 };
 
 /**
@@ -30,7 +32,7 @@ export async function act<N extends Write>(
     await saveAll();
     const response = await call(name, request, options);
     await refresh();
-    announce(response as Outcome);
+    announce(response as Outcome, options.seen ?? []);
     return response;
   } catch (error) {
     const problem = asProblem(error);
@@ -63,9 +65,10 @@ export function complain(error: unknown) {
   toast({ tone: "bad", text: messageOf(problem), body: hasMore && <ProblemDetails problem={problem} /> });
 }
 
-function announce(outcome: Outcome) {
+function announce(outcome: Outcome, seen: Problem[]) {
   const { operation, direction, changed } = outcome;
-  const problems = [...outcome.failures, ...outcome.warnings];
+  const isNew = ({ message }: Problem) => !seen.some((other) => other.message === message);
+  const problems = [...outcome.failures, ...outcome.warnings.filter(isNew)];
   if (!changed && problems.length === 0) return;
   toast({
     tone: problems.some(({ severity }) => severity !== "note") ? "warn" : "good",

@@ -8,6 +8,7 @@ import { Badge, Empty, Section } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
 import { formatDay, formatTime } from "../text/format";
 import { summaryOf, t } from "../text/i18n";
+import "./activity.css";
 
 const PAGE = 100;
 
@@ -22,7 +23,7 @@ function Entry({ operation }: { operation: LoggedOperation }) {
   const { Icon, label } = actorOf(operation.actor);
   const redoes = operation.direction === "undid";
   return (
-    <li className="card-row">
+    <li className="card-row operation">
       <span className="mark faint" role="img" aria-label={label} title={label}>
         <Icon />
       </span>

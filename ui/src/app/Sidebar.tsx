@@ -18,7 +18,7 @@ export function Sidebar() {
   const updates = useRead("overview", {}).data?.updates ?? 0;
   const library = useLibrary();
   return (
-    <Pane id="sidebar" label={t("Sidebar")} className="sidebar" initial="clamp(176px, 15vw, 232px)" min={168}>
+    <Pane id="sidebar" label={t("Sidebar")} className="sidebar" initial="clamp(192px, 15vw, 232px)" min={168}>
       <header className="row sidebar-head">
         <Logo size={22} />
         <strong className="grow">{t("Skillyard")}</strong>

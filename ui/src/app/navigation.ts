@@ -33,11 +33,11 @@ export const openProject = (project: string) => navigate({ view: "projects", edi
 export const openEditor = (name: string, path = "SKILL.md") => navigate({ view: "skills", editing: { name, path } });
 
 export function narrow(change: Partial<Filter>) {
-  navigate(({ filter }) => ({
+  navigate(({ filter, selection: { cursor } }) => ({
     view: "skills",
     editing: null,
     filter: { ...filter, ...change },
-    selection: NOTHING_SELECTED,
+    selection: { ...NOTHING_SELECTED, cursor },
   }));
 }
 

@@ -21,19 +21,20 @@ function takeButton() {
 export function MergeEditor({ path, mine, theirs, onChange }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const changed = useEffectEvent(onChange);
+  const startingText = useEffectEvent(() => mine);
 
   useEffect(() => {
     const report = EditorView.updateListener.of(({ docChanged, state }) => docChanged && changed(state.doc.toString()));
     const view = new MergeView({
       parent: host.current ?? undefined,
-      a: { doc: mine, extensions: [setup({ path, label: t("Mine"), readOnly: false }), report] },
+      a: { doc: startingText(), extensions: [setup({ path, label: t("Mine"), readOnly: false }), report] },
       b: { doc: theirs, extensions: setup({ path, label: t("Theirs"), readOnly: true }) },
       revertControls: "b-to-a",
       renderRevertControl: takeButton,
       collapseUnchanged: { margin: 6, minSize: 12 },
     });
     return () => view.destroy();
-  }, [path, mine, theirs]);
+  }, [path, theirs]);
 
   return <div ref={host} className="code merge" />;
 }

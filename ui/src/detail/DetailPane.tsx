@@ -62,7 +62,7 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
                     />
                   )}
                   {tab === "versions" && <VersionsTab skill={skill} />}
-                  {tab === "used_by" && <UsedByTab skill={skill} usages={detail.used_by} />}
+                  {tab === "used_by" && <UsedByTab skill={skill} detail={detail} />}
                   {tab === "review" && <ReviewTab skill={skill.id} version={version} onOpenFile={openFile} />}
                   {tab === "prompt" && <PromptTab detail={detail} version={version} />}
                 </div>

@@ -24,7 +24,7 @@ export function FilesTab({ detail, version, file: wanted, onOpen }: Props) {
   const file = detail.files.includes(wanted.path) ? wanted : { path: "SKILL.md" };
   const read = useRead("read_file", { skill: detail.id, version, path: file.path });
   return (
-    <div className="columns grow">
+    <div className="columns grow files-tab">
       <Pane id="detail-files" label={t("Files")} initial="clamp(140px, 26%, 256px)" min={128}>
         <FileTree
           paths={detail.files}

@@ -1,12 +1,12 @@
 import { ChevronDown } from "lucide-react";
 import type { Skill, SkillDetail } from "../api/bindings";
-import type { FilePlace } from "../app/navigation";
+import { type FilePlace, revealSkill } from "../app/navigation";
 import { Button } from "../kit/Button";
 import { Fact } from "../kit/display";
 import { useShortPath } from "../kit/Path";
 import { CategoryMenu } from "../library/CategoryMenu";
 import { categoryIcon, categoryLabel } from "../library/categories";
-import type { Library } from "../library/useLibrary";
+import { groupLabelOf, type Library } from "../library/useLibrary";
 import { Markdown } from "../markdown/Markdown";
 import { t } from "../text/i18n";
 import { SkillNotices } from "./SkillNotices";
@@ -26,6 +26,7 @@ function accessLabel(access: string) {
 
 export function OverviewTab({ skill, detail, version, library, onOpenFile }: Props) {
   const { fields, files } = detail;
+  const { shadows } = skill;
   const short = useShortPath();
   const category = (
     <Button
@@ -41,9 +42,11 @@ export function OverviewTab({ skill, detail, version, library, onOpenFile }: Pro
     </Button>
   );
   return (
-    <>
-      <SkillNotices skill={skill} problems={detail.problems} library={library} />
-      {detail.description && <p className="lead selectable">{detail.description}</p>}
+    <div className="overview">
+      <div className="stack">
+        <SkillNotices skill={skill} problems={detail.problems} library={library} />
+        {detail.description && <p className="lead selectable">{detail.description}</p>}
+      </div>
       <dl className="facts">
         <Fact label={t("Category")}>
           <CategoryMenu skills={[skill]} trigger={category} />
@@ -52,17 +55,23 @@ export function OverviewTab({ skill, detail, version, library, onOpenFile }: Pro
         <Fact label={t("Required tools")} list={fields.required_tools} mono />
         <Fact label={t("Connects to")} list={fields.connects} />
         <Fact label={t("Access")}>{accessLabel(fields.access)}</Fact>
+        <Fact label={t("Shadows")}>
+          {shadows && (
+            <button type="button" className="link accent" onClick={() => revealSkill(shadows)}>
+              {t("The one in {group}", { group: groupLabelOf(library, shadows) })}
+            </button>
+          )}
+        </Fact>
         <Fact label={t("Author")}>{fields.author}</Fact>
         <Fact label={t("Author's version")}>{skill.origin === "imported" && detail.declared_version}</Fact>
         <Fact label={t("Licence")}>{fields.license}</Fact>
         <Fact label={t("Source")}>{skill.source && short(skill.source)}</Fact>
         <Fact label={t("Path in source")}>{skill.source_path !== "." && skill.source_path}</Fact>
       </dl>
-      <hr className="detail-rule" />
       <Markdown
         text={detail.body}
         place={{ skill: skill.id, version, path: "SKILL.md", files, openFile: (path) => onOpenFile({ path }) }}
       />
-    </>
+    </div>
   );
 }

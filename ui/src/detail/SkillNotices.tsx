@@ -6,8 +6,7 @@ import { goTo, navigate, revealSkill } from "../app/navigation";
 import { Button } from "../kit/Button";
 import { Disclosure, Notice } from "../kit/display";
 import { edit } from "../library/actions";
-import { findSkill, groupOf } from "../library/filter";
-import type { Library } from "../library/useLibrary";
+import { groupLabelOf, type Library } from "../library/useLibrary";
 import { versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 
@@ -18,26 +17,16 @@ const button = (label: string, run: () => unknown) => (
 );
 
 export function SkillNotices({ skill, problems, library }: { skill: Skill; problems: Problem[]; library: Library }) {
-  const { shadowed_by: above, shadows: below, pinned } = skill;
+  const { shadowed_by: above, pinned } = skill;
   const pressing = problems.filter(({ severity, fixes }) => severity === "error" || fixes.length > 0);
   const minor = problems.filter((problem) => !pressing.includes(problem));
-
-  function groupLabel(id: string) {
-    const other = findSkill(library.all, id);
-    return library.groups.find((group) => other && group.id === groupOf(other))?.label ?? id;
-  }
 
   return (
     <div className="stack tight skill-notices">
       <ProblemList problems={pressing} action={() => button(t("Edit"), () => edit(skill))} />
       {above && (
         <Notice icon={Layers2} actions={button(t("Show that one"), () => revealSkill(above))}>
-          {t("Shadowed: agents get the skill of this name in {group}.", { group: groupLabel(above) })}
-        </Notice>
-      )}
-      {below && !above && (
-        <Notice icon={Layers2} actions={button(t("Show that one"), () => revealSkill(below))}>
-          {t("Shadows the skill of this name in {group}.", { group: groupLabel(below) })}
+          {t("Shadowed: agents get the skill of this name in {group}.", { group: groupLabelOf(library, above) })}
         </Notice>
       )}
       {skill.update_available && (

@@ -1,6 +1,7 @@
 import { Folder, FolderPlus, Globe, Link2Off } from "lucide-react";
 import { act } from "../actions/act";
-import type { Skill, Usage } from "../api/bindings";
+import { ProblemList } from "../actions/ProblemList";
+import type { Skill, SkillDetail, Usage } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { openProject } from "../app/navigation";
 import { Button } from "../kit/Button";
@@ -29,7 +30,7 @@ function AddToProject({ skill, usages }: { skill: Skill; usages: Usage[] }) {
   );
 }
 
-export function UsedByTab({ skill, usages }: { skill: Skill; usages: Usage[] }) {
+export function UsedByTab({ skill, detail: { used_by: usages, problems } }: { skill: Skill; detail: SkillDetail }) {
   const history = useRead("history", { skill: skill.id }).data;
   const versions = [...(history?.versions ?? []), ...(history?.shadowed ?? [])].map(({ version }) => version);
   if (usages.length === 0) {
@@ -45,14 +46,15 @@ export function UsedByTab({ skill, usages }: { skill: Skill; usages: Usage[] }) 
   }
   return (
     <>
+      <ProblemList problems={problems.filter(({ code }) => code === "pin_overridden")} />
       <ul className="card">
         {usages.map((usage) => {
           const { project } = usage;
           return (
-            <li key={project} className="card-row usage">
-              {project ? <Folder className="faint" /> : <Globe className="faint" />}
-              <div className="grow">
-                <div className="row wrap">
+            <li key={project} className="usage">
+              <div className="row">
+                {project ? <Folder className="faint" /> : <Globe className="faint" />}
+                <div className="row wrap grow">
                   {project ? (
                     <button type="button" className="clip medium link" onClick={() => openProject(project)}>
                       {scopeName(usage)}
@@ -61,20 +63,22 @@ export function UsedByTab({ skill, usages }: { skill: Skill; usages: Usage[] }) 
                     <span className="medium">{scopeName(usage)}</span>
                   )}
                   {usage.trying_draft && <Badge tone="accent">{t("trying the draft")}</Badge>}
-                  {usage.overridden && <Badge tone="warn">{t("overridden by the global skill")}</Badge>}
+                  {usage.overridden && <Badge tone="warn">{t("overridden")}</Badge>}
                   {usage.version === null && <Badge>{t("not linked")}</Badge>}
                 </div>
+                <PinSelect
+                  label={t("Version for {name}", { name: scopeName(usage) })}
+                  skill={skill.name}
+                  project={project}
+                  pin={usage.pin}
+                  versions={versions}
+                />
+              </div>
+              <div className="usage-links">
                 {usage.links.map((link) => (
                   <Path key={link} path={link} />
                 ))}
               </div>
-              <PinSelect
-                label={t("Version for {name}", { name: scopeName(usage) })}
-                skill={skill.name}
-                project={project}
-                pin={usage.pin}
-                versions={versions}
-              />
             </li>
           );
         })}

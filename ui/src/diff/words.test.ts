@@ -14,3 +14,12 @@ test("the words that differ are marked", () => {
 test("lines with little in common are left whole", () => {
   expect(marked("Cite two sources", "Ask before deleting")).toEqual(["Cite two sources", "Ask before deleting"]);
 });
+
+test("neighbouring words are marked as one", () => {
+  expect(marked("Always cite two sources.", "Always name three sources.")[1]).toBe("Always [name three] sources.");
+});
+
+test("a carriage return shows only where it makes the difference", () => {
+  expect(marked("Cite sources.\r", "Cite sources.")).toEqual(["Cite sources.[␍]", "Cite sources."]);
+  expect(marked("Cite two sources.\r", "Cite ten sources.\r")).toEqual(["Cite [two] sources.", "Cite [ten] sources."]);
+});

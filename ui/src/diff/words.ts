@@ -5,16 +5,30 @@ export type Span = { start: number; text: string; changed: boolean };
 export type MarkedLine = DiffLine & { spans: Span[] };
 
 function spansOf(parts: { value: string; added: boolean; removed: boolean }[]): Span[] {
-  let start = 0;
-  return parts.map(({ value, added, removed }) => {
-    start += value.length;
-    return { start: start - value.length, text: value, changed: added || removed };
-  });
+  const differs = parts.map(({ added, removed }) => added || removed);
+  const spans: Span[] = [];
+  for (const [index, { value }] of parts.entries()) {
+    // The space between two changed words belongs to the change.
+    const changed = Boolean(differs[index] || (!value.trim() && differs[index - 1] && differs[index + 1]));
+    const last = spans.at(-1);
+    if (last?.changed === changed) last.text += value;
+    else spans.push({ start: last ? last.start + last.text.length : 0, text: value, changed });
+  }
+  return spans;
+}
+
+/** Carriage returns matter, and show, only where some lines have one and others do not. */
+function showEndings(lines: DiffLine[]): DiffLine[] {
+  const mixed = lines.some(({ text }) => !text.endsWith("\r"));
+  return lines.map((line) => ({ ...line, text: line.text.replace(/\r$/, mixed ? "␍" : "") }));
 }
 
 /** Marks the words that differ between each removed line and the added line that takes its place. */
 export function markWords(lines: DiffLine[]): MarkedLine[] {
-  const marked = lines.map((line) => ({ ...line, spans: [{ start: 0, text: line.text, changed: false }] }));
+  const marked = showEndings(lines).map((line) => ({
+    ...line,
+    spans: [{ start: 0, text: line.text, changed: false }],
+  }));
   let removed: MarkedLine[] = [];
   for (const line of marked) {
     if (line.new === null) removed.push(line);

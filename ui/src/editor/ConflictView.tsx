@@ -37,9 +37,18 @@ function OneSided({ path, sides: { mine, theirs, binary } }: { path: string; sid
   );
 }
 
+/** Edits that are not used yet, by the conflict they answer, so that a look at another file loses none. */
+const unfinished = new Map<string, string>();
+
 function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: ConflictSides }) {
   const { mine, theirs } = sides;
-  const [edited, setEdited] = useState<string | null>(null);
+  const conflict = JSON.stringify([name, path, mine, theirs]);
+  const [edited, setEdited] = useState(unfinished.get(conflict) ?? null);
+
+  function edit(text: string) {
+    unfinished.set(conflict, text);
+    setEdited(text);
+  }
 
   async function resolve(choice: Resolution) {
     if (await act("resolve", { name, path, with: choice }))
@@ -77,7 +86,7 @@ function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: 
               {t("Theirs")} <span className="eyebrow">{t("From the update")}</span>
             </h3>
           </div>
-          <MergeEditor path={path} mine={toEditorText(mine)} theirs={toEditorText(theirs)} onChange={setEdited} />
+          <MergeEditor path={path} mine={edited ?? toEditorText(mine)} theirs={toEditorText(theirs)} onChange={edit} />
         </>
       )}
     </>
@@ -88,7 +97,9 @@ export function ConflictView({ draft, path }: Props) {
   const read = useRead("conflict", { name: draft.name, path });
   return (
     <section className="column grow" aria-label={t("Merge")}>
-      <Loaded read={read}>{(sides) => <Resolver draft={draft} path={path} sides={sides} />}</Loaded>
+      <Loaded read={read}>
+        {(sides) => <Resolver key={JSON.stringify(sides)} draft={draft} path={path} sides={sides} />}
+      </Loaded>
     </section>
   );
 }

@@ -67,7 +67,12 @@ function DraftControls({ draft }: { draft: Draft }) {
         </Button>
       )}
       <TryMenu draft={draft} />
-      <Button look="primary" icon={Upload} title={shortcut("↵")} onClick={() => openPublish(name)}>
+      <Button
+        look={draft.changed && conflicts.length === 0 ? "primary" : "plain"}
+        icon={Upload}
+        title={shortcut("↵")}
+        onClick={() => openPublish(name)}
+      >
         {t("Publish")}
       </Button>
       <Menu trigger={<IconButton icon={Ellipsis} label={t("More actions")} />}>

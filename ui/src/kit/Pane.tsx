@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from "react";
+import { type CSSProperties, type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from "react";
 import { t } from "../text/i18n";
 import { classes } from "./classes";
 import { usePreferences } from "./preferences";
@@ -46,7 +46,7 @@ export function Pane({ id, label, initial, min, fromEnd, className, children }: 
       ref={pane}
       className={classes("pane", fromEnd && "from-end", className)}
       aria-label={label}
-      style={{ width: width ?? initial, minWidth: min, maxWidth: "60%" }}
+      style={{ "--width": width ? `${width}px` : initial, minWidth: min } as CSSProperties}
     >
       {children}
       <div

@@ -1,6 +1,6 @@
 import { createContext, type ReactNode, useContext } from "react";
 import { create } from "zustand";
-import { dismissPassingToasts } from "./toasts";
+import { dismissToasts } from "./toasts";
 
 type Open = { id: number; node: ReactNode; close: () => void };
 
@@ -10,7 +10,7 @@ let nextId = 0;
 
 /** Shows a dialog above any others, and resolves with its answer, or with null if it is closed without one. */
 export function ask<T>(render: (answer: (value: T) => void) => ReactNode): Promise<T | null> {
-  dismissPassingToasts();
+  dismissToasts();
   return new Promise((resolve) => {
     const id = nextId++;
     const answer = (value: T | null) => {

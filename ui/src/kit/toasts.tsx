@@ -8,7 +8,7 @@ const ICONS = { good: CircleCheck, warn: TriangleAlert, bad: CircleAlert };
 const LIFETIME = 7000;
 
 type Toast = {
-  /** Good news passes, and gives way to the next toast; the rest stays until it is dismissed. */
+  /** Good news passes, and gives way to the next toast; the rest stays until it is dismissed or a dialog opens. */
   tone: keyof typeof ICONS;
   text: string;
   body?: ReactNode;
@@ -21,7 +21,7 @@ const keep = (wanted: (toast: Shown) => boolean) => useToasts.setState((all) => 
 const dismiss = (id: number) => keep((other) => other.id !== id);
 let nextId = 0;
 
-export const dismissPassingToasts = () => keep(({ tone }) => tone !== "good");
+export const dismissToasts = () => keep(() => false);
 
 export function toast(next: Toast) {
   keep(({ tone, text }) => tone !== "good" && text !== next.text);

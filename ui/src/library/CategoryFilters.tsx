@@ -10,9 +10,9 @@ export function CategoryFilters({ library: { all, counts, filter } }: { library:
   const known = useKnownCategories();
   // Every category in the Library is listed, even at zero, so that rows stay put while the user types.
   const used = useMemo(() => new Set(all.map(({ category }) => category)), [all]);
-  const categories = [...new Set([...known, ...[...used].sort()])].filter(
-    (id) => used.has(id) || id === filter.category,
-  );
+  const categories = [...new Set([...known, ...[...used].sort()])]
+    .filter((id) => used.has(id) || id === filter.category)
+    .sort((a, b) => Number(a === "other") - Number(b === "other"));
   return (
     <section aria-label={t("Categories")}>
       <h2 className="row eyebrow sidebar-heading">{t("Categories")}</h2>

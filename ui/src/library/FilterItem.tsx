@@ -7,7 +7,14 @@ type Props = { label: string; icon: LucideIcon; count: number; on: boolean; titl
 export function FilterItem({ label, icon: Icon, count, on, title, onClick }: Props) {
   const inList = useNavigation(({ view, editing }) => view === "skills" && !editing);
   return (
-    <button type="button" className="item filter" aria-pressed={on && inList} title={title} onClick={onClick}>
+    <button
+      type="button"
+      className="item filter"
+      aria-pressed={on && inList}
+      data-empty={count === 0}
+      title={title}
+      onClick={onClick}
+    >
       <Icon />
       <span className="clip grow">{label}</span>
       <Count of={count} />

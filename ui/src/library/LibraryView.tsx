@@ -74,14 +74,21 @@ export function LibraryView() {
 
   return (
     <>
-      <Pane id="list" label={t("Skills")} initial="clamp(300px, 27vw, 480px)" min={272}>
+      <Pane id="list" label={t("Skills")} initial="clamp(300px, 30vw, 480px)" min={272}>
         <ListHeader library={library} />
         <Loaded read={library.read}>
           {() =>
             rows.length === 0 ? (
               <EmptyList library={library} />
             ) : (
-              <SkillList rows={rows} cursor={current?.id} selected={selected} keys={listKeys} onChoose={choose} />
+              <SkillList
+                rows={rows}
+                cursor={current?.id}
+                scope={JSON.stringify([library.filter, searching])}
+                selected={selected}
+                keys={listKeys}
+                onChoose={choose}
+              />
             )
           }
         </Loaded>
@@ -94,7 +101,7 @@ export function LibraryView() {
             <DetailPane skill={detailed} library={library} />
           </CrashBoundary>
         ) : (
-          loaded && (
+          shown.length > 0 && (
             <Empty icon={Layers} title={t("No skill selected")} text={t("Choose one in the list to read it here.")} />
           )
         )}

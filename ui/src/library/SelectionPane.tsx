@@ -30,7 +30,7 @@ export function SelectionPane({ skills }: { skills: Skill[] }) {
       <div className="stack detail-page">
         <div>
           <h1 className="detail-title">{plural(skills.length, "{count} skill selected", "{count} skills selected")}</h1>
-          <p className="faint">{t("Each action here is one operation, and one Undo takes it back.")}</p>
+          <p className="faint">{t("One Undo takes back a change to all of them.")}</p>
         </div>
         <div className="row wrap detail-switches">
           <LabelledSwitch

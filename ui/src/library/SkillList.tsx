@@ -14,6 +14,8 @@ const SKILL_HEIGHT = 44;
 type Props = {
   rows: Row[];
   cursor: string | undefined;
+  /** Differs for each choice of filters. */
+  scope: string;
   selected: Skill[];
   keys: Record<string, (event: KeyboardEvent) => unknown>;
   onChoose: (id: string, gesture: Gesture) => void;
@@ -23,7 +25,7 @@ export const focusList = () => document.getElementById("skill-list")?.focus();
 
 const keyOf = (row: Row | undefined) => (!row ? "" : "skill" in row ? row.skill.id : `group:${row.group.id}`);
 
-export function SkillList({ rows, cursor, selected, keys, onChoose }: Props) {
+export function SkillList({ rows, cursor, scope, selected, keys, onChoose }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const headers = useMemo(() => rows.flatMap((row, index) => ("group" in row ? [index] : [])), [rows]);
   const headerAbove = (index: number) => headers.findLast((header) => header <= index);
@@ -45,10 +47,14 @@ export function SkillList({ rows, cursor, selected, keys, onChoose }: Props) {
   const stuck = headerAbove(list.range?.startIndex ?? 0);
 
   const cursorIndex = rows.findIndex((row) => keyOf(row) === cursor);
-  const showCursor = useEffectEvent(() => cursorIndex >= 0 && list.scrollToIndex(cursorIndex));
+  const showCursor = useEffectEvent(() => {
+    const isNear = items.some(({ index }) => index === cursorIndex);
+    if (cursorIndex >= 0) list.scrollToIndex(cursorIndex, { align: isNear ? "auto" : "center" });
+  });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: under other filters, the same skill is in another place.
   useEffect(() => {
     if (cursor) showCursor();
-  }, [cursor]);
+  }, [cursor, scope]);
 
   function onKeyDown(event: KeyboardEvent) {
     const action = keys[event.key];
@@ -89,6 +95,7 @@ export function SkillList({ rows, cursor, selected, keys, onChoose }: Props) {
               role="row"
               aria-rowindex={index + 1}
               aria-selected={isSkill ? picked.has(row.skill.id) : undefined}
+              data-stuck={index === stuck && (list.scrollOffset ?? 0) > start}
               data-cursor={index === cursorIndex}
               data-skill={isSkill ? row.skill.name : undefined}
               style={style}

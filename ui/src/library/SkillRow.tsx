@@ -1,4 +1,14 @@
-import { CircleAlert, CircleArrowUp, Globe, type LucideIcon, PencilLine, Pin, ShieldAlert, Unlink } from "lucide-react";
+import {
+  CircleAlert,
+  CircleArrowUp,
+  Folder,
+  Globe,
+  type LucideIcon,
+  PencilLine,
+  Pin,
+  ShieldAlert,
+  Unlink,
+} from "lucide-react";
 import { memo } from "react";
 import { act } from "../actions/act";
 import type { Skill } from "../api/bindings";
@@ -20,10 +30,12 @@ function Mark({ icon: Icon, tone, label }: { icon: LucideIcon; tone: string; lab
 }
 
 function Marks({ skill }: { skill: Skill }) {
+  // A tree id tells a browsing reader nothing, so it waits until the skill is in use.
+  const version = skill.origin === "imported" && !skill.installed ? skill.declared_version : skill.version;
   return (
     <>
-      {!isUnpublished(skill) && (
-        <span className="count row-version">{versionLabel(skill.pinned ?? skill.version)}</span>
+      {version && !isUnpublished(skill) && (
+        <span className="count row-version">{versionLabel(skill.pinned ?? version)}</span>
       )}
       {skill.pinned && <Mark icon={Pin} tone="faint" label={t("Pinned")} />}
       {skill.has_errors && <Mark icon={CircleAlert} tone="bad" label={t("Agents would miss it as it is")} />}
@@ -61,7 +73,7 @@ function Controls({ skill }: { skill: Skill }) {
       <IconButton
         compact
         className="global"
-        icon={Globe}
+        icon={skill.global ? Globe : Folder}
         tabIndex={-1}
         label={t("Global: {name}", { name })}
         title={skill.global ? t("Global: agents see it everywhere") : t("Only in projects that declare it")}

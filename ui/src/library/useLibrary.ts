@@ -3,7 +3,7 @@ import type { Skill } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { useNavigation } from "../app/navigation";
 import { useSettled } from "../kit/useSettled";
-import { allGroups, applyFilter } from "./filter";
+import { allGroups, applyFilter, findSkill, groupOf } from "./filter";
 
 const NONE: Skill[] = [];
 /** Filters and their counts apply to everything that a search finds. */
@@ -28,3 +28,8 @@ export function useLibrary() {
 }
 
 export type Library = ReturnType<typeof useLibrary>;
+
+export function groupLabelOf({ all, groups }: Library, id: string) {
+  const skill = findSkill(all, id);
+  return groups.find((group) => skill && group.id === groupOf(skill))?.label ?? id;
+}

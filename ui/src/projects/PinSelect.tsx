@@ -17,7 +17,7 @@ export function PinSelect({ label, skill, project, pin, versions }: Props) {
       <option value="">{t("Follow latest")}</option>
       {[...new Set([...versions, ...(pin ? [pin] : [])])].map((version) => (
         <option key={version} value={version}>
-          {t("Pin to {version}", { version: versionLabel(version) })}
+          {t(version === pin ? "Pinned to {version}" : "Pin to {version}", { version: versionLabel(version) })}
         </option>
       ))}
     </Select>

@@ -15,7 +15,7 @@ export const hueOf = (position: number) => `var(--hue-${position % HUES})`;
 
 const length = (text: string) => plural(text.length, "{count} character", "{count} characters");
 
-export function ComposedPrompt({ composed: { text, parts, required_tools } }: { composed: Composed }) {
+export function ComposedPrompt({ composed: { text, parts, required_tools, tokens } }: { composed: Composed }) {
   const list = useRef<VirtualListHandle>(null);
   const firstSkill = parts.findIndex(({ skill }) => skill !== null);
   const pieces = parts.map((part, index) => ({
@@ -36,7 +36,9 @@ export function ComposedPrompt({ composed: { text, parts, required_tools } }: { 
     <section className="column grow" aria-label={t("Composed prompt")}>
       <header className="bar">
         <h2>{t("Composed prompt")}</h2>
-        <span className="clip grow faint">{length(text)}</span>
+        <span className="clip grow faint" title={length(text)}>
+          {plural(tokens, "about {count} token", "about {count} tokens")}
+        </span>
         <Button icon={Copy} onClick={() => copy(text)}>
           {t("Copy")}
         </Button>

@@ -85,7 +85,9 @@ function PublishDialog({ name }: { name: string }) {
   const [notes, setNotes] = useState("");
   const { refusal, onRefusal } = useRefusal();
   const blocked = !preview || preview.problems.some(({ severity }) => severity === "error");
-  const run = async () => (await act("publish", { name, notes, tree: preview?.tree }, { onRefusal })) && pointAt(name);
+  const run = async () =>
+    (await act("publish", { name, notes, tree: preview?.tree }, { onRefusal, seen: preview?.problems })) &&
+    pointAt(name);
   const label = preview ? t("Publish {version}", { version: versionLabel(preview.version) }) : t("Publish");
 
   return (

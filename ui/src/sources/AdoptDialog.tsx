@@ -53,7 +53,7 @@ function AdoptDialog() {
     <Dialog
       size="medium"
       title={t("Adopt existing skills")}
-      text={t("Each is stored in the Library, then its folder becomes a link. Undo puts the real folders back.")}
+      text={t("Each is stored in the Library, and its folder becomes a link. Undo puts it back.")}
       aside={
         all.length > 1 && (
           <CheckRow

@@ -28,7 +28,7 @@ export function FoundDialog({ scan, onBack }: { scan: Scan; onBack: () => void }
 
   async function add(install: boolean) {
     const added = await task.run((options) =>
-      act("add", { source: scan.id, scanned: true, skills: chosen, install }, options),
+      act("add", { source: scan.id, scanned: true, skills: chosen, install }, { ...options, seen: warnings }),
     );
     if (!added) return null;
     if (added.skills[0]) revealSkill(added.skills[0].id);

@@ -71,9 +71,11 @@ function Choices({ agents }: { agents: Agent[] }) {
         </Section>
         {existing.length > 0 && <Existing skills={existing} adopt={adopt} onAdopt={setAdopt} />}
       </div>
-      <Button look="primary" className="welcome-begin" onClick={begin}>
-        {t("Get started")}
-      </Button>
+      <footer className="dialog-footer">
+        <Button look="primary" className="welcome-begin" onClick={begin}>
+          {t("Get started")}
+        </Button>
+      </footer>
     </>
   );
 }
