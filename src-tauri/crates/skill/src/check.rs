@@ -13,7 +13,7 @@ use crate::{
     template::PLACEHOLDER,
 };
 
-const MAX_DESCRIPTION_CHARS: usize = 1024;
+pub(crate) const MAX_DESCRIPTION_CHARS: usize = 1024;
 const MAX_COMPATIBILITY_CHARS: usize = 500;
 
 /// The problems of a `SKILL.md`, in the order of their lines. Only what makes agents miss the skill

@@ -37,6 +37,11 @@ pub fn apply_fix(text: &str, name: &str, code: &str) -> Option<String> {
         "nested_description" => set(text, Field::Description, &header()?.text(Field::Description)?)?,
         "description_cut" => set(text, Field::Description, &uncut_description(text, &header()?)?.1)?,
         "yaml_recovered" => make_strict(text, &header()?),
+        "misplaced_key" | "not_a_string" => crate::lint::specification::mend(text, &header()?, code)?,
+        "unseen_triggers" => {
+            let skill = crate::read(text.as_bytes(), name).ok()?.skill;
+            set(text, Field::Description, &crate::lint::advice::description_with_triggers(&skill)?)?
+        }
         _ => return None,
     };
     (fixed != text).then_some(fixed)

@@ -1,6 +1,21 @@
-//! Read, edit, check and compose agent skills.
+//! Load, match, compose, edit and check agent skills. There is no git, database or network here.
 //!
-//! Everything here works on bytes and text. Nothing touches the disk, git or the network.
+//! An agent keeps its skills in a [`Manager`]:
+//!
+//! ```
+//! use skillyard_skill::{Manager, read};
+//!
+//! let text = "---\nname: translate\ndescription: Translates text.\n---\nKeep the tone.";
+//! let mut manager = Manager::new();
+//! manager.register(read(text.as_bytes(), "translate")?.skill);
+//! for found in manager.match_text("Please translate this letter") {
+//!     manager.activate(&found.name)?;
+//! }
+//! assert_eq!(manager.compose("You help.").text, "You help.\n\nKeep the tone.");
+//! # Ok::<(), skillyard_skill::Problem>(())
+//! ```
+//!
+//! An editor changes one key at a time:
 //!
 //! ```
 //! use skillyard_skill::{Field, FieldValue, read, set_field, template};
@@ -21,10 +36,15 @@ mod edit;
 mod field;
 mod fix;
 mod header;
+mod lint;
 mod list;
+mod load;
+mod manager;
 mod markdown;
+mod matching;
 mod merge;
 mod name;
+mod overlap;
 mod problem;
 mod read;
 mod review;
@@ -36,8 +56,13 @@ pub use compose::{Composed, Part, compose};
 pub use edit::set_field;
 pub use field::{Field, FieldValue};
 pub use fix::apply_fix;
+pub use lint::lint;
+pub use load::{LoadError, Loaded, load_directory, load_file};
+pub use manager::{Manager, Reloaded};
+pub use matching::{Match, Profile, rank};
 pub use merge::merge_headers;
 pub use name::link_name;
+pub use overlap::{Overlap, overlaps};
 pub use problem::{Problem, Severity};
 pub use read::{Reading, Skill, metadata, read};
 pub use review::{Finding, Review, review};

@@ -46,6 +46,8 @@ pub struct Skill {
     pub body: String,
     /// The line on which the body starts.
     pub body_line: usize,
+    /// The file that it was loaded from. Its scripts and references lie beside that.
+    pub path: Option<std::path::PathBuf>,
 }
 
 /// A file that could be read. Lines, and `declared_name`, are those of the file before any repair.
@@ -146,6 +148,7 @@ fn describe(text: &str, header: Option<&Header>, fallback_name: &str) -> Skill {
         has_header: header.is_some(),
         body: text[body_start..].to_owned(),
         body_line: header.map_or(1, |header| line_at(text, header.fences.yaml.end) + 1),
+        path: None,
     }
 }
 

@@ -1,0 +1,93 @@
+//! How well each skill's words answer a request: BM25 on its head, plus BM25 on its whole file.
+
+use std::collections::HashSet;
+
+use super::{
+    Profile,
+    terms::{is_unspaced, pair, terms},
+};
+
+/// BM25's k1 and b.
+const HEAD: (f32, f32) = (3.0, 0.75);
+const WHOLE: (f32, f32) = (2.0, 0.9);
+
+/// Two words in a row add this much to what they count alone.
+const PAIR_WEIGHT: f32 = 0.25;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Evidence<'a> {
+    /// A word that only this skill has adds about 2.
+    pub score: f32,
+    /// The request's words that its head has, and those that only its body has, each with its share of the score.
+    pub in_head: Vec<(&'a str, f32)>,
+    pub in_body: Vec<(&'a str, f32)>,
+    name_hits: usize,
+    /// How much of the request it has, rare words counting most.
+    coverage: f32,
+}
+
+impl Evidence<'_> {
+    /// Some skill always scores best. This tells a match from a word that is shared by chance.
+    pub fn is_convincing(&self, profile: &Profile, library_size: usize) -> bool {
+        // The more skills there are, the more of any request one of them has by chance.
+        let chance = (library_size as f32).log10();
+        let covers = |least: f32, growth: f32| self.coverage >= least + growth * chance;
+        let is_named =
+            self.name_hits > 0 && (self.name_hits >= profile.name_terms.len() || covers(0.2, 0.03));
+        is_named
+            || match self.in_head.len() {
+                0 => self.in_body.len() as f32 > chance.round() && covers(0.6, 0.0),
+                1 => covers(0.35, 0.09),
+                2 => covers(0.15, 0.08),
+                _ => covers(0.15, 0.0),
+            }
+    }
+}
+
+pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> Vec<Evidence<'a>> {
+    let words = terms(request);
+    let pairs = words.windows(2).map(|two| (pair(two[0].0, two[1].0), None));
+    let mut seen = HashSet::new();
+    let asked = words
+        .iter()
+        .map(|&(term, word)| (term, Some(word)))
+        .chain(pairs)
+        .filter(|(term, _)| seen.insert(*term));
+
+    let size = profiles.len() as f32;
+    let rarity =
+        |having: usize| (1.0 + (size - having.max(1) as f32 + 0.5) / (having.max(1) as f32 + 0.5)).ln();
+    let mean =
+        |length: fn(&Profile) -> f32| (profiles.iter().map(|it| length(it)).sum::<f32>() / size).max(1.0);
+    let (mean_head, mean_whole) = (mean(|it| it.head_length), mean(|it| it.length));
+    let saturated = |count: u8, (k1, b): (f32, f32), relative_length: f32| {
+        f32::from(count) * (k1 + 1.0) / (f32::from(count) + k1 * (1.0 - b + b * relative_length))
+    };
+
+    let mut evidence = vec![Evidence::default(); profiles.len()];
+    let mut whole_request = f32::MIN_POSITIVE;
+    for (term, word) in asked {
+        let counts = profiles.iter().map(|profile| profile.counts(term)).enumerate();
+        let having: Vec<_> = counts.filter(|(_, counts)| counts.all > 0).collect();
+        let head_rarity = rarity(having.iter().filter(|(_, counts)| counts.head > 0).count()) / rarity(1);
+        let whole_rarity = rarity(having.len()) / rarity(1);
+        // About half of all pairs of Chinese characters straddle two words, so that nothing can have them.
+        let is_doubtful = having.is_empty() && word.is_some_and(|word| word.starts_with(is_unspaced));
+        let share = word.map_or(0.0, |_| whole_rarity.max(0.2) * if is_doubtful { 0.3 } else { 1.0 });
+        whole_request += share;
+        for (at, counts) in having {
+            let (profile, evidence) = (profiles[at], &mut evidence[at]);
+            let score = head_rarity * saturated(counts.head, HEAD, profile.head_length / mean_head)
+                + whole_rarity * saturated(counts.all, WHOLE, profile.length / mean_whole);
+            evidence.score += if word.is_some() { score } else { score * PAIR_WEIGHT };
+            evidence.coverage += share;
+            if let Some(word) = word {
+                if counts.head > 0 { &mut evidence.in_head } else { &mut evidence.in_body }
+                    .push((word, score));
+                evidence.name_hits += usize::from(profile.name_terms.contains(&term));
+            }
+        }
+    }
+    evidence.iter_mut().for_each(|evidence| evidence.coverage /= whole_request);
+    evidence
+}
