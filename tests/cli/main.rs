@@ -11,6 +11,7 @@ mod output;
 mod remote;
 #[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]
 mod servers;
+mod sight;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

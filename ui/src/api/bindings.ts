@@ -108,6 +108,11 @@ export type Operations = {
   project_sync: { request: { project: string }; response: Outcome };
   /** The base prompt followed by the skills in `activate`, or without it by every active global skill. */
   compose: { request: { base?: string; activate?: Array<string> | null }; response: Composed };
+  /** What an agent lists to its model when started in `project`, which may be any folder, or outside all projects. Without `agent`, the first default one. `budget` replaces the agent's limit, in its unit. */
+  sight: { request: { agent?: string | null; project?: string | null; stage?: string | null; model?: string | null; budget?: number | null }; response: Sight };
+  /** Whether `agent`, or each default one, sees a skill, and why not. The skill may be an unmanaged one. */
+  why: { request: { skill: string; agent?: string | null; project?: string | null; stage?: string | null; model?: string | null; budget?: number | null }; response: Visibility };
+  cost: { request: { skill: string; version?: string | null }; response: TokenCost };
   /** Compares the state with the disk. */
   doctor: { request: Record<string, never>; response: Problems };
   /** Mends missing, dangling and outdated links, and restores missing drafts. */
@@ -158,6 +163,20 @@ custom: boolean, copies: boolean,
  */
 shares_with: Array<string>, };
 
+export type AgentVisibility = { agent: string, agent_name: string, estimate: boolean, 
+/**
+ * The agent lists this skill, though perhaps not its whole description.
+ */
+seen: boolean, 
+/**
+ * What the agent lists under this name. If the skill is not seen, that is another copy.
+ */
+entry: ListedSkill | null, 
+/**
+ * Never empty if it is not seen; the first is then the main reason.
+ */
+problems: Array<Problem>, };
+
 export type Agents = { agents: Array<Agent>, };
 
 /**
@@ -180,6 +199,21 @@ merges: boolean,
  * The projects, by id, whose pins keep them where they are.
  */
 pinned: Array<string>, };
+
+export type Budget = { limit: number, 
+/**
+ * Can be above `limit`: some agents list every name regardless.
+ */
+used: number, 
+/**
+ * What the listing would take if nothing had to give way.
+ */
+wanted: number, unit: BudgetUnit, };
+
+/**
+ * Tokens are by the agent's own rough count.
+ */
+export type BudgetUnit = "characters" | "tokens";
 
 /**
  * A hint to look again.
@@ -289,11 +323,16 @@ export type Finding = {
 rule: string, path: string, line: number, excerpt: string, };
 
 /**
+ * How much of a description the model gets. It is `omitted` by a setting, and `dropped` for lack of room.
+ */
+export type Fit = "whole" | "cut" | "dropped" | "omitted";
+
+/**
  * An operation that mends a problem, ready to be called.
  */
 export type Fix = { kind: FixKind, operation: string, request: unknown, move_aside: boolean, };
 
-export type FixKind = "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original";
+export type FixKind = "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
 
 export type Found = { name: string, description: string, category: string, 
 /**
@@ -335,6 +374,48 @@ export type Hunk = { header: string, lines: Array<DiffLine>, };
 export type LinkAction = "create" | "move" | "remove";
 
 export type LinkChange = { action: LinkAction, skill: string, path: string, };
+
+export type ListedSkill = { 
+/**
+ * What the agent calls it.
+ */
+name: string, 
+/**
+ * It ships with the agent.
+ */
+agent_builtin: boolean, 
+/**
+ * Its name in the Library, if Skillyard put it there.
+ */
+managed_as: string | null, 
+/**
+ * It comes from a project's folder, not from a global one.
+ */
+in_project: boolean, 
+/**
+ * Its file, by the path that the agent finds it at.
+ */
+path: string | null, 
+/**
+ * The whole description, as the agent reads it. None if it is inside the agent's program.
+ */
+description: string | null, 
+/**
+ * Its entry in the listing.
+ */
+text: string, fit: Fit, 
+/**
+ * What it takes of the budget, in the budget's unit; 0 without a budget.
+ */
+cost: number, 
+/**
+ * Of its entry, which every request carries.
+ */
+tokens: number, 
+/**
+ * Of its file, which is loaded when the skill is used.
+ */
+tokens_on_use: number | null, };
 
 export type Log = { operations: Array<LoggedOperation>, more: boolean, };
 
@@ -419,6 +500,10 @@ export type Project = { id: string, path: string,
  */
 available: boolean, skills: Array<ProjectSkill>, 
 /**
+ * The ids of its stages, in the manifest's order.
+ */
+stages: Array<string>, 
+/**
  * The folders that its links go into.
  */
 folders: Array<string>, 
@@ -482,6 +567,55 @@ export type Saved = { hash: string, };
 export type Scan = { id: string, source: Source, found: Array<Found>, skipped: Array<Skipped>, warnings: Array<Problem>, };
 
 export type Severity = "error" | "warning" | "note";
+
+/**
+ * The skill listing that an agent gives its model.
+ */
+export type Sight = { agent: string, agent_name: string, 
+/**
+ * The agent's version that its rules were checked against. None for an estimate.
+ */
+checked_version: string | null, 
+/**
+ * The agent's own rules are not known, so this is a generic listing.
+ */
+estimate: boolean, project: string | null, stage: string | null, 
+/**
+ * The model that the budget is for, where that matters.
+ */
+model: string | null, 
+/**
+ * The models whose budgets are known, the agent's default first. Empty where it does not matter.
+ */
+models: Array<string>, 
+/**
+ * The folders that the agent reads skills from, as far as they exist.
+ */
+folders: Array<string>, 
+/**
+ * In the agent's order.
+ */
+skills: Array<ListedSkill>, 
+/**
+ * The names of skills in those folders that are not listed. `problems` says why.
+ */
+unlisted: Array<string>, 
+/**
+ * `[…]` stands for text that is inside the agent's program.
+ */
+text: string, 
+/**
+ * Of the whole listing, the text behind each `[…]` included.
+ */
+tokens: number, 
+/**
+ * It is OpenAI's, so counts are estimates for other vendors' models.
+ */
+tokenizer: string, 
+/**
+ * None if the agent sets no limit.
+ */
+budget: Budget | null, problems: Array<Problem>, };
 
 export type Skill = { 
 /**
@@ -607,6 +741,16 @@ source: string, installs: number | null, };
 
 export type Suggestions = { suggestions: Array<Suggestion>, };
 
+export type TokenCost = { 
+/**
+ * Of its name and description, which every request carries. Each agent adds a few of its own.
+ */
+listed: number, 
+/**
+ * Of its SKILL.md.
+ */
+on_use: number, tokenizer: string, };
+
 /**
  * Identical copies of one skill.
  */
@@ -660,6 +804,11 @@ time: number, latest: boolean,
  * The label of the built-in or imported version that it is based on.
  */
 based_on: string | null, };
+
+/**
+ * Whether agents see a skill, and why not.
+ */
+export type Visibility = { name: string, project: string | null, stage: string | null, agents: Array<AgentVisibility>, };
 
 /**
  * English templates with `{name}` slots, and the slots' values, so that a front end can translate.

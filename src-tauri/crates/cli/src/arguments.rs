@@ -45,7 +45,7 @@ pub struct Flags {
 
 /// clap lists commands under one heading, which is hard to read with this many.
 pub const GROUPS: &[(&str, &[&str])] = &[
-    ("Browse", &["status", "list", "search", "show", "review", "category", "prompt"]),
+    ("Browse", &["status", "list", "search", "show", "review", "category", "prompt", "why"]),
     ("Get skills", &["add", "discover", "adopt", "update", "source", "export", "remove"]),
     (
         "Use them",

@@ -34,6 +34,7 @@ mod provenance;
 mod repo;
 mod scan;
 mod service;
+mod sight;
 mod state;
 mod store;
 mod unmanaged;

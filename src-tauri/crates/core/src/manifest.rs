@@ -1,12 +1,14 @@
 //! `skillyard.json`: what a project wants. It is the user's file, so an edit changes only its own entry.
 
 use crate::Result;
+use crate::api::Problem;
 use crate::files::{decode, rewrite_file};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstRootNode};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use skillyard_skill::link_name;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub const MANIFEST: &str = "skillyard.json";
@@ -26,6 +28,17 @@ pub struct Declared {
 pub struct Manifest {
     pub id: Option<String>,
     pub skills: BTreeMap<String, Declared>,
+    pub stages: Vec<Stage>,
+    /// A fault in `stages` costs only the stage that has it.
+    pub stage_problems: Vec<Problem>,
+}
+
+/// A step of a project, which narrows its skills.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Stage {
+    pub id: String,
+    #[serde(default)]
+    pub skills: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
@@ -33,6 +46,8 @@ struct Written {
     id: Option<String>,
     #[serde(default)]
     resources: Resources,
+    #[serde(default)]
+    stages: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -95,7 +110,63 @@ fn parse(project: &Path) -> Result<(CstRootNode, Manifest)> {
             return Err(invalid(&format!("it lists {name} twice, at different versions")).into());
         }
     }
-    Ok((root, Manifest { id: written.id, skills }))
+    let mut manifest = Manifest { id: written.id, skills, ..Manifest::default() };
+    manifest.take_stages(written.stages, &path);
+    Ok((root, manifest))
+}
+
+impl Manifest {
+    fn take_stages(&mut self, written: Value, path: &Path) {
+        let fault = |message, stage: &str| {
+            let hint =
+                "Give \"stages\" a list of objects, each with its own \"id\" and a list of \"skills\".";
+            problem!("invalid_stage", message, hint, stage = stage).warning().at(path)
+        };
+        let stages = match written {
+            Value::Null => return,
+            Value::Array(stages) => stages,
+            _ => {
+                return self
+                    .stage_problems
+                    .push(fault("The stages are not a list, so they are ignored.", ""));
+            }
+        };
+        for (index, written) in stages.iter().enumerate() {
+            let label = written["id"].as_str().map_or_else(|| (index + 1).to_string(), String::from);
+            let stage =
+                Stage::deserialize(written).ok().filter(|it| written.is_object() && !it.id.is_empty());
+            let Some(Stage { id, skills }) = stage else {
+                self.stage_problems.push(fault("Stage {stage} cannot be read, so it is ignored.", &label));
+                continue;
+            };
+            if self.stages.iter().any(|other| other.id == id) {
+                self.stage_problems.push(fault("Two stages are called {stage}; the second is ignored.", &id));
+                continue;
+            }
+            let skills: BTreeSet<_> = skills.iter().map(|text| parse_entry(text).0).collect();
+            for name in skills.iter().filter(|name| !self.skills.contains_key(*name)) {
+                let message = "Stage {stage} names {name}, which the project does not declare.";
+                let hint = "Add it to the project, or take it out of the stage.";
+                let problem = problem!("undeclared_in_stage", message, hint, stage = id, name = name);
+                self.stage_problems.push(problem.warning().about(name).at(path));
+            }
+            self.stages.push(Stage { id, skills });
+        }
+    }
+
+    pub fn stage(&self, id: &str) -> Result<&Stage> {
+        let unknown = || {
+            let ids: Vec<_> = self.stages.iter().map(|stage| stage.id.as_str()).collect();
+            let hint = match ids.is_empty() {
+                true => "Add it to \"stages\" in skillyard.json.",
+                false => "Its stages are {stages}.",
+            };
+            let message = "The project has no stage \"{stage}\".";
+            problem!("unknown_stage", message, hint, stage = id, stages = ids.join(", "))
+                .with_details(self.stage_problems.clone())
+        };
+        Ok(self.stages.iter().find(|stage| stage.id == id).ok_or_else(unknown)?)
+    }
 }
 
 pub fn read(project: &Path) -> Result<Manifest> {

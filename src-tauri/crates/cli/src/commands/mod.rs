@@ -15,6 +15,7 @@ mod show;
 mod source;
 mod update;
 mod versions;
+mod why;
 
 use crate::session::{Done, Session};
 
@@ -49,8 +50,10 @@ commands! {
     Review(show::Review),
     /// List the categories, or choose a skill's
     Category(browse::Category),
-    /// Compose a system prompt from a base prompt and the active skills
+    /// Show what an agent lists to its model, or compose a system prompt
     Prompt(prompt::Prompt),
+    /// Say whether agents see a skill, and if not, why
+    Why(why::Why),
 
     /// Import skills from a folder, file, archive, git repository or index
     Add(add::Add),

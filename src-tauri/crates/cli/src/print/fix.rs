@@ -24,13 +24,18 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::KeepEdits => "Keep the edits:",
         FixKind::DiscardEdits => "Discard them:",
         FixKind::MergeOriginal => "Merge the change:",
+        FixKind::Install => "Install it:",
+        FixKind::TurnGlobalOn => "Make it global:",
+        FixKind::Declare => "Add it to the project:",
+        FixKind::GiveToAgent => "Give it to the agent:",
+        FixKind::Publish => "Publish it:",
     }
 }
 
 pub(super) fn command(fix: &Fix) -> String {
     // Any other operation is the one that was just refused, to be tried again.
     let typed = || env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let mut words = words(&fix.operation, &fix.request).unwrap_or_else(typed);
+    let mut words = words(fix).unwrap_or_else(typed);
     if fix.move_aside {
         let end_of_options = words.iter().position(|word| word == "--").unwrap_or(words.len());
         words.insert(end_of_options, "--move-aside".into());
@@ -38,14 +43,14 @@ pub(super) fn command(fix: &Fix) -> String {
     command_line(&words)
 }
 
-fn words(operation: &str, request: &Value) -> Option<Vec<String>> {
+fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
     let text = |field: &str| request[field].as_str();
-    let skills: Vec<&str> =
-        request["skills"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    let list = |field: &str| request[field].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let skills: Vec<&str> = list("skills").collect();
     let on = request["on"] == true;
     let scope = text("project").map_or(vec!["--global"], |project| vec!["--project", project]);
     let pinned = text("skill").zip(text("version")).map(|(skill, version)| format!("{skill}@{version}"));
-    let words = match operation {
+    let words = match operation.as_str() {
         "repair" => vec!["doctor", "--fix"],
         "adopt" if request["all"] == true => vec!["adopt", "--all"],
         "adopt" => [vec!["adopt"], skills].concat(),
@@ -63,7 +68,19 @@ fn words(operation: &str, request: &Value) -> Option<Vec<String>> {
             vec!["edits", if request["keep"] == true { "keep" } else { "discard" }, text("name")?]
         }
         "merge_original" => vec!["merge", text("name")?],
-        _ => return None,
+        // By kind, since a refusal of one of these operations is to be tried again as it was typed.
+        _ => match kind {
+            FixKind::Install if request["replace"] == true => {
+                [vec!["install"], skills, vec!["--replace"]].concat()
+            }
+            FixKind::Install => [vec!["install"], skills].concat(),
+            FixKind::Declare => [vec!["project", "add"], skills, scope].concat(),
+            FixKind::GiveToAgent => {
+                [vec!["agents", "assign", text("skill")?], list("agents").collect()].concat()
+            }
+            FixKind::Publish => vec!["publish", text("name")?],
+            _ => return None,
+        },
     };
     Some(words.into_iter().map(String::from).collect())
 }

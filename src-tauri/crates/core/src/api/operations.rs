@@ -147,6 +147,19 @@ operations! {
     // Prompt
     /// The base prompt followed by the skills in `activate`, or without it by every active global skill.
     Compose "compose" {; base: String, activate: Option<Vec<String>> } -> Composed = prompt::compose;
+    /// What an agent lists to its model when started in `project`, which may be any folder, or outside all
+    /// projects. Without `agent`, the first default one. `budget` replaces the agent's limit, in its unit.
+    GetSight "sight" {;
+        agent: Option<String>, project: Option<PathBuf>, stage: Option<String>, model: Option<String>,
+        budget: Option<usize>
+    } -> Sight = sight::get;
+    /// Whether `agent`, or each default one, sees a skill, and why not. The skill may be an unmanaged one.
+    Why "why" {
+        skill: String;
+        agent: Option<String>, project: Option<PathBuf>, stage: Option<String>, model: Option<String>,
+        budget: Option<usize>
+    } -> Visibility = sight::why;
+    GetCost "cost" { skill: String; version: Option<String> } -> TokenCost = sight::cost;
 
     // Health and history
     /// Compares the state with the disk.

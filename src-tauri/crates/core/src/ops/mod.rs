@@ -17,5 +17,6 @@ pub mod pin;
 pub mod project;
 pub mod prompt;
 pub mod publish;
+pub mod sight;
 pub mod text;
 pub mod update;

@@ -104,15 +104,17 @@ fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
             versions: versions.into_iter().map(|version| version.label).collect(),
         });
     }
+    let stage_problems = manifest.map(|it| it.stage_problems.clone()).unwrap_or_default();
     let readable = scopes.readable_folders_in(&scope).into_iter();
     Ok(api::Project {
         id: scopes.project_id(path),
         path: path.to_owned(),
         available: manifest.is_some(),
         skills,
+        stages: manifest.iter().flat_map(|it| &it.stages).map(|stage| stage.id.clone()).collect(),
         folders: folders.into_iter().collect(),
         unmanaged: readable.map(|folder| yard.unmanaged_in(&folder)).collect::<Result<Vec<_>>>()?.concat(),
-        problems: health::of_project(yard, scopes, path)?,
+        problems: [health::of_project(yard, scopes, path)?, stage_problems].concat(),
     })
 }
 

@@ -44,7 +44,8 @@ views! {
     #[derive(Copy, Eq)]
     pub enum FixKind {
         Repair, MoveAside, Adopt, TurnGlobalOff, PinGlobal, Unpin, Enable, SyncProject, Undeclare,
-        ForgetProject, KeepEdits, DiscardEdits, MergeOriginal,
+        ForgetProject, KeepEdits, DiscardEdits, MergeOriginal, Install, TurnGlobalOn, Declare, GiveToAgent,
+        Publish,
     }
 
     pub struct Problems { pub problems: Vec<Problem> }

@@ -10,6 +10,8 @@ views! {
         /// Its manifest is there and can be read.
         pub available: bool,
         pub skills: Vec<ProjectSkill>,
+        /// The ids of its stages, in the manifest's order.
+        pub stages: Vec<String>,
         /// The folders that its links go into.
         pub folders: Vec<PathBuf>,
         /// Skills in those folders that Skillyard does not manage.

@@ -1,0 +1,44 @@
+//! Any other agent: an estimate, by what the Agent Skills specification advises.
+
+use crate::agents::Agent;
+use crate::sight::fault::Fault;
+use crate::sight::listing::{Listing, Place, Reading, Winner};
+use crate::sight::search::{Search, is_dotted};
+use crate::sight::setting::Setting;
+
+const SEARCH: Search = Search { depth: 1, takes_root: false, skips: is_dotted, read };
+
+/// Other agents' folders that an agent's documentation says it reads too: in the home folder, and in a project.
+const SHARED: [(&str, &[&str], &[&str]); 2] = [
+    ("cursor", &[".claude", ".codex", ".agents"], &[".claude", ".codex"]),
+    ("github-copilot", &[".agents"], &[".claude"]),
+];
+
+fn read(bytes: &[u8], folder: &str) -> Result<Reading, Fault> {
+    let broken = |problem: skillyard_skill::Problem| Fault::BrokenHeader { line: problem.line.unwrap_or(1) };
+    let skill = skillyard_skill::read(bytes, folder).map_err(broken)?.skill;
+    if skill.description.is_empty() {
+        return Err(Fault::NoDescription);
+    }
+    Ok(Reading { name: skill.name, description: skill.description, ..Reading::default() })
+}
+
+pub fn list(setting: &Setting, agent: &Agent) -> Listing {
+    let (_, in_home, in_project) = SHARED.into_iter().find(|(id, ..)| *id == agent.id).unwrap_or_default();
+    let global = (None, Place::Global, in_home);
+    let project = setting.project.as_deref().map(|project| (Some(project), Place::Project, in_project));
+    let mut listing = Listing::default();
+    for (scope, place, shared) in [global].into_iter().chain(project) {
+        let shared = shared.iter().map(|folder| scope.unwrap_or(&setting.home).join(folder).join("skills"));
+        for root in shared.chain(agent.other_folder_in(scope)).chain(agent.folder_in(scope)) {
+            let found = listing.search(setting, root, place, SEARCH);
+            listing.entries.extend(found);
+        }
+    }
+    listing.keep_each_name_once(Winner::Last);
+    listing.entries.sort_by(|a, b| a.name.cmp(&b.name));
+    listing.write_as_xml(|entry| entry.file.display().to_string());
+    let message = "This is an estimate: how {agent} reads and lists skills was not checked.";
+    listing.problems.push(problem!("estimate", message, "", agent = agent.title).note());
+    listing
+}

@@ -1,0 +1,21 @@
+//! What an agent lists to its model, worked out from the disk by that agent's own rules. Nothing here writes
+//! outside Skillyard's home.
+
+mod agents;
+mod fault;
+mod lint;
+mod listing;
+mod scene;
+mod search;
+mod setting;
+mod tokens;
+mod why;
+mod yaml;
+
+#[cfg(test)]
+mod tests;
+
+#[allow(unused_imports, reason = "the text checks do not call it yet")]
+pub use lint::lint;
+pub use scene::Scene;
+pub use tokens::{TOKENIZER, count_tokens};

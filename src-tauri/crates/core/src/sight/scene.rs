@@ -1,0 +1,262 @@
+//! Joins agents' listings with what the Library knows: which skills are ours, and what would mend a fault.
+
+use super::agents::{generic, rules_of};
+use super::fault::Fault;
+use super::listing::{Entry, Listing, Place};
+use super::setting::Setting;
+use super::tokens::{TOKENIZER, count_tokens};
+use crate::agents::Agent;
+use crate::api::{self, Actor, Fit, FixKind, ListedSkill, Problem, Sight};
+use crate::files::resolve;
+use crate::links::Scopes;
+use crate::manifest::{self, MANIFEST, Manifest};
+use crate::state::{Link, path_key};
+use crate::{Result, Yard, health};
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+
+/// One folder and stage to start agents in.
+pub struct Scene<'a> {
+    pub(super) yard: &'a Yard,
+    pub(super) scopes: Scopes,
+    pub(super) setting: Setting,
+    /// The project that the folder is in, if it is in one.
+    pub(super) project: Option<PathBuf>,
+    links: HashMap<PathBuf, Link>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(yard: &'a Yard, request: &api::GetSight) -> Result<Self> {
+        let config = &yard.config;
+        let folder = request.project.as_ref().map(|typed| resolve(&config.absolute(typed)));
+        if let Some(path) = folder.as_ref().filter(|path| !path.is_dir()) {
+            refuse!(
+                "not_a_folder",
+                "{path} is not a folder.",
+                "Give the project's folder.",
+                path = path.display()
+            );
+        }
+        let mut scopes = Scopes::load(yard)?;
+        let project = folder.as_deref().and_then(manifest::nearest_project);
+        if let Some(project) = &project {
+            let read = || manifest::read(project).map_err(|error| error.into_problem());
+            scopes.projects.entry(project.clone()).or_insert_with(read);
+        }
+        let links: HashMap<_, _> =
+            yard.state.all::<Link>()?.into_iter().map(|it| (it.path.clone(), it)).collect();
+        let stage = request.stage.as_ref().map(|id| -> Result<_> {
+            let Some(project) = &project else {
+                refuse!(
+                    "no_project",
+                    "Only a project has stages.",
+                    "Give a folder with a {file}.",
+                    file = MANIFEST
+                );
+            };
+            let manifest = scopes.projects[project].as_ref().map_err(Problem::clone)?;
+            let kept = &manifest.stage(id)?.skills;
+            let left_out =
+                links.values().filter(|it| it.scope.as_ref() == Some(project) && !kept.contains(&it.name));
+            Ok((id.clone(), left_out.map(|link| link.path.clone()).collect()))
+        });
+        let mut env = config.env.clone();
+        // A window is not started from the user's shell, so it goes by what was set when the agents were chosen.
+        if config.actor != Actor::CommandLine {
+            for (variable, value) in &scopes.roster.settings.env {
+                env.entry(variable.clone()).or_insert_with(|| value.clone());
+            }
+        }
+        env.extend(crate::agents::overrides(config));
+        let setting = Setting {
+            home: config.user_home.clone(),
+            env,
+            project: folder,
+            stage: stage.transpose()?,
+            model: request.model.clone(),
+            budget: request.budget,
+            now: (config.clock)(),
+        };
+        Ok(Self { yard, scopes, setting, project, links })
+    }
+
+    /// The agent with this id, or without one the default ones.
+    pub fn agents(&self, typed: Option<&String>) -> Result<Vec<&Agent>> {
+        let roster = &self.scopes.roster;
+        let ids = roster.checked(typed.map_or(&[], std::slice::from_ref))?;
+        let ids = if ids.is_empty() { &roster.settings.agents } else { &ids };
+        let mut agents: Vec<_> = roster.agents.iter().filter(|agent| ids.contains(&agent.id)).collect();
+        agents.sort_by_key(|agent| rules_of(&agent.id).is_none());
+        if agents.is_empty() {
+            refuse!("no_agent", "No agent is chosen.", "Name one; `skillyard agents` lists the ids.");
+        }
+        Ok(agents)
+    }
+
+    pub(super) fn listing(&self, agent: &Agent) -> Listing {
+        rules_of(&agent.id)
+            .map_or_else(|| generic::list(&self.setting, agent), |rules| (rules.list)(&self.setting))
+    }
+
+    pub(super) fn manifest(&self) -> Option<&Manifest> {
+        self.scopes.projects.get(self.project.as_ref()?)?.as_ref().ok()
+    }
+
+    /// Our link or copy, unless something else has taken its place.
+    pub(super) fn link_at(&self, path: &PathBuf) -> Option<&Link> {
+        self.links.get(path).filter(|link| {
+            link.copy.is_some() || path.read_link().is_ok_and(|it| dunce::simplified(&it) == link.target)
+        })
+    }
+
+    pub fn sight(&self, agent: &Agent) -> Result<Sight> {
+        let listing = self.listing(agent);
+        let mut problems = Vec::from_iter(over_budget(agent, &listing));
+        let theirs = listing.entries.iter().chain(&listing.unlisted).filter(|it| it.place != Place::Builtin);
+        let mut waiting = 0;
+        for entry in theirs {
+            for fault in entry.faults.iter().filter(|it| !it.is_over_budget() && **it != Fault::Repeat) {
+                match fault {
+                    Fault::AwaitsTrust => waiting += 1,
+                    _ => problems.push(self.problem(agent, entry, fault)?),
+                }
+            }
+        }
+        if waiting > 0 {
+            let message = "{agent} lists this project's skills only once you trust the project, which it asks at its start.";
+            problems.push(problem!("untrusted_project", message, "", agent = agent.title).warning());
+        }
+        if let Some(project) = &self.project {
+            problems.extend(health::of_manifest(self.yard, &self.scopes, project)?);
+            problems.extend(self.manifest().into_iter().flat_map(|it| it.stage_problems.clone()));
+        }
+        problems.extend(listing.caveats.iter().chain(&listing.problems).cloned());
+        // A skill that is linked into several of the agent's folders has its fault in each.
+        let mut said = BTreeSet::new();
+        problems.retain(|problem| said.insert(problem.message.clone()));
+        problems.sort_by_key(|problem| problem.severity);
+
+        let listed: BTreeSet<_> = listing.entries.iter().map(|entry| &entry.name).collect();
+        let unlisted =
+            listing.unlisted.iter().filter(|it| it.place != Place::Builtin && it.faults != [Fault::Repeat]);
+        let unlisted: BTreeSet<_> =
+            unlisted.map(|it| &it.name).filter(|name| !listed.contains(name)).collect();
+        let unseen_tokens: usize = listing.entries.iter().map(unseen_tokens).sum();
+        let rules = rules_of(&agent.id);
+        Ok(Sight {
+            agent: agent.id.clone(),
+            agent_name: agent.title.clone(),
+            checked_version: rules.map(|rules| rules.version.to_owned()),
+            estimate: rules.is_none(),
+            project: self.setting.project.clone(),
+            stage: self.setting.stage.as_ref().map(|(id, _)| id.clone()),
+            models: rules.iter().flat_map(|rules| rules.models).map(|model| model.to_string()).collect(),
+            skills: self.shown(&listing.entries),
+            unlisted: unlisted.into_iter().cloned().collect(),
+            tokens: count_tokens(&self.yard.config, &[&listing.text])[0] + unseen_tokens,
+            tokenizer: TOKENIZER.to_owned(),
+            model: listing.model,
+            folders: listing.folders,
+            text: listing.text,
+            budget: listing.budget,
+            problems,
+        })
+    }
+
+    pub(super) fn shown(&self, entries: &[Entry]) -> Vec<ListedSkill> {
+        let texts: Vec<_> = entries.iter().flat_map(|entry| [&*entry.text, &*entry.content]).collect();
+        let tokens = count_tokens(&self.yard.config, &texts);
+        let show = |(entry, tokens): (&Entry, &[usize])| {
+            let is_on_disk = entry.measured.is_none();
+            ListedSkill {
+                name: entry.name.clone(),
+                agent_builtin: entry.place == Place::Builtin,
+                managed_as: self.link_at(&entry.link).map(|link| link.name.clone()),
+                in_project: entry.place == Place::Project,
+                path: is_on_disk.then(|| entry.file.to_string_lossy().into_owned().into()),
+                description: is_on_disk.then(|| entry.description.clone()),
+                text: entry.text.clone(),
+                fit: entry.fit.unwrap_or(Fit::Whole),
+                cost: entry.cost,
+                tokens: tokens[0] + unseen_tokens(entry),
+                tokens_on_use: is_on_disk.then_some(tokens[1]),
+            }
+        };
+        entries.iter().zip(tokens.chunks(2)).map(show).collect()
+    }
+
+    /// A fault in words, with the operations that would mend it.
+    pub(super) fn problem(&self, agent: &Agent, entry: &Entry, fault: &Fault) -> Result<Problem> {
+        let problem = fault.problem(&agent.title, &entry.name).at(path_key(&entry.file));
+        let mut problem = Problem { line: fault.line(&entry.content), ..problem };
+        match (fault, self.link_at(&entry.link)) {
+            (
+                Fault::Overridden { by: other }
+                | Fault::Races { with: other }
+                | Fault::ListedTwice { with: other },
+                link,
+            ) => {
+                let other = self
+                    .link_at(&resolve(other.parent().unwrap_or(other)).join(manifest::folder_name(other)));
+                // Ours in a project and globally: the project wants another version than the global one.
+                if let Some((link, _)) = link.zip(other).filter(|(link, other)| link.scope != other.scope) {
+                    let id = self.project.as_ref().map(|project| self.scopes.project_id(project));
+                    let mut pins = self.yard.overridden_pins(&self.scopes, &link.name)?.into_iter();
+                    if let Some(pin) = pins.find(|it| it.wording.values.get("project") == id.as_ref()) {
+                        (problem.hint, problem.wording.hint, problem.fixes) =
+                            (pin.hint, pin.wording.hint, pin.fixes);
+                    }
+                    if entry.place == Place::Global && matches!(fault, Fault::Overridden { .. }) {
+                        return Ok(fault.problem(&agent.title, &entry.name).at(path_key(&entry.file)).note());
+                    }
+                }
+            }
+            (Fault::DanglingLink, Some(_)) => problem = problem.with_fix(FixKind::Repair, api::Repair {}),
+            (_, None) if fault.is_mended_by_adopting() && entry.folder().parent() == Some(&entry.root) => {
+                problem = problem
+                    .with_fix(FixKind::Adopt, api::Adopt { skills: vec![path_key(&entry.link)], all: false });
+            }
+            _ => {}
+        }
+        Ok(problem)
+    }
+}
+
+/// Of the text that an entry has a placeholder for.
+fn unseen_tokens(entry: &Entry) -> usize {
+    entry
+        .measured
+        .filter(|_| matches!(entry.fit, None | Some(Fit::Cut)))
+        .map_or(0, |measured| measured.tokens)
+}
+
+fn over_budget(agent: &Agent, listing: &Listing) -> Option<Problem> {
+    let count = |fault| {
+        listing.entries.iter().chain(&listing.unlisted).filter(|it| it.faults.contains(&fault)).count()
+    };
+    let (left_out, dropped, cut) =
+        (count(Fault::LeftOut), count(Fault::DescriptionDropped), count(Fault::DescriptionShortened));
+    let (message, count) = match (left_out, dropped, cut) {
+        (0, 0, 0) => return None,
+        (0, _, 0) => {
+            ("The listing is over budget, so {agent} drops descriptions: {count} of {total}.", dropped)
+        }
+        (0, ..) => (
+            "The listing is over budget, so {agent} cuts descriptions short: {count} of {total}.",
+            cut + dropped,
+        ),
+        _ => ("The listing is over budget, so {agent} leaves skills out: {count} of {total}.", left_out),
+    };
+    let total = listing.entries.len() + left_out;
+    Some(
+        problem!(
+            "over_budget",
+            message,
+            super::fault::MAKE_ROOM,
+            agent = agent.title,
+            count = count,
+            total = total
+        )
+        .warning(),
+    )
+}

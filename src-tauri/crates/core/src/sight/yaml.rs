@@ -1,0 +1,106 @@
+//! Strict YAML, as agents' parsers take it. Unlike the Library's reader, this recovers from nothing.
+
+use super::fault::Fault;
+use std::collections::HashMap;
+use yaml_rust2::parser::Parser;
+use yaml_rust2::scanner::{Marker, TScalarStyle};
+use yaml_rust2::{Event, Yaml};
+
+/// No agent looks deeper than `policy.allow_implicit_invocation`, so what lies below is not kept.
+const KEPT_DEPTH: usize = 2;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Null,
+    Text(String),
+    /// A number or a boolean, as it was written.
+    Literal(String),
+    List(Vec<Value>),
+    Map(Vec<(String, Value)>),
+}
+
+impl Value {
+    /// Of a key that is there twice, the last value.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.pairs().iter().rev().find(|(other, _)| other == key).map(|(_, value)| value)
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn scalar(&self) -> Option<&str> {
+        if let Self::Text(text) | Self::Literal(text) = self { Some(text) } else { None }
+    }
+
+    pub fn repeated_keys(&self) -> impl Iterator<Item = &str> {
+        let mut seen = std::collections::HashSet::new();
+        self.pairs().iter().map(|(key, _)| key.as_str()).filter(move |key| !seen.insert(*key))
+    }
+
+    fn pairs(&self) -> &[(String, Value)] {
+        if let Self::Map(pairs) = self { pairs } else { &[] }
+    }
+}
+
+/// `header` starts on the second line of its file.
+pub fn parse(header: &str) -> Result<Value, Fault> {
+    let broken = |at: &Marker| Fault::BrokenHeader { line: (at.line() + 1).min(header.lines().count() + 1) };
+    let mut parser = Parser::new_from_str(header);
+    let (mut open, mut document) = (Vec::<Vec<Value>>::new(), None);
+    // Only scalars are remembered, so that aliases cannot multiply a small file.
+    let mut anchors = HashMap::new();
+    loop {
+        let (event, at) = parser.next_token().map_err(|error| broken(error.marker()))?;
+        let value = match event {
+            Event::StreamEnd => return Ok(document.unwrap_or_default()),
+            Event::DocumentStart if document.is_some() => return Err(broken(&at)),
+            Event::SequenceStart(..) | Event::MappingStart(..) => {
+                open.push(Vec::new());
+                continue;
+            }
+            Event::SequenceEnd => Value::List(open.pop().unwrap_or_default()),
+            Event::MappingEnd => {
+                let mut items = open.pop().unwrap_or_default().into_iter();
+                let pair = || Some((items.next()?.scalar().unwrap_or_default().to_owned(), items.next()?));
+                Value::Map(std::iter::from_fn(pair).collect())
+            }
+            Event::Alias(anchor) => anchors.get(&anchor).cloned().unwrap_or_default(),
+            Event::Scalar(text, style, anchor, _) => {
+                let value = match (style == TScalarStyle::Plain).then(|| Yaml::from_str(&text)) {
+                    None | Some(Yaml::String(_)) => Value::Text(text),
+                    Some(Yaml::Null) => Value::Null,
+                    Some(_) => Value::Literal(text),
+                };
+                if anchor > 0 && value.scalar().is_some_and(|text| text.len() < 4096) {
+                    anchors.insert(anchor, value.clone());
+                }
+                value
+            }
+            _ => continue,
+        };
+        let is_kept = open.len() <= KEPT_DEPTH;
+        match open.last_mut() {
+            Some(items) => items.push(if is_kept { value } else { Value::Null }),
+            None => document = Some(value),
+        }
+    }
+}
+
+/// As JavaScript's js-yaml, which refuses a key that is there twice.
+pub fn parse_unique(header: &str) -> Result<Value, Fault> {
+    let value = parse(header)?;
+    let nested = value.pairs().iter().flat_map(|(_, inner)| inner.repeated_keys());
+    let repeated = value.repeated_keys().chain(nested).next().map(String::from);
+    repeated.map_or(Ok(value), |key| Err(Fault::RepeatedKey(key)))
+}
+
+/// The header with some of its lines replaced, for an agent's second try.
+pub fn rewritten(header: &str, mut rewrite: impl FnMut(&str) -> Option<String>) -> String {
+    header.lines().map(|line| rewrite(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
+}
+
+pub fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}
