@@ -8,7 +8,8 @@ fn a_listing_has_managed_unmanaged_and_the_agents_own_skills() {
     user.ok("install translate");
     user.skill(".claude/skills", "mine", "Does <my> thing.", "Do it.");
     let sight = user.json("prompt --agent claude");
-    let skill = |name: &str| sight["skills"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
+    let skill =
+        |name: &str| sight["skills"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
     assert_eq!(skill("mine")["text"], "- mine: Does &lt;my&gt; thing.");
     assert!(skill("mine")["managed_as"].is_null());
     assert_eq!(skill("translate")["managed_as"], "translate");

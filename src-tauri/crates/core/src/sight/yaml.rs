@@ -14,7 +14,7 @@ pub enum Value {
     #[default]
     Null,
     Text(String),
-    /// A number or a boolean, as it was written.
+    /// A number, boolean or date, as it was written.
     Literal(String),
     List(Vec<Value>),
     Map(Vec<(String, Value)>),
@@ -69,6 +69,7 @@ pub fn parse(header: &str) -> Result<Value, Fault> {
             Event::Alias(anchor) => anchors.get(&anchor).cloned().unwrap_or_default(),
             Event::Scalar(text, style, anchor, _) => {
                 let value = match (style == TScalarStyle::Plain).then(|| Yaml::from_str(&text)) {
+                    Some(_) if pattern!(r"\A\d{4}-\d\d-\d\d\z").is_match(&text) => Value::Literal(text),
                     None | Some(Yaml::String(_)) => Value::Text(text),
                     Some(Yaml::Null) => Value::Null,
                     Some(_) => Value::Literal(text),

@@ -47,6 +47,9 @@ const BUILTIN: [Measured; 13] = [
     Measured { name: "security-review", length: 71, tokens: 11 },
 ];
 
+/// Of those, the ones that are commands, and give way to the budget as the user's skills do.
+const COMMANDS: [&str; 2] = ["init", "security-review"];
+
 fn read(bytes: &[u8], folder: &str) -> Result<Reading, Fault> {
     let text = String::from_utf8_lossy(bytes);
     let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
@@ -296,9 +299,10 @@ fn fit(listing: &mut Listing, limit: usize, setting: &Setting) {
                 (setting.now as f64 - record["lastUsedAt"].as_f64().unwrap_or(0.0) / 1000.0) / 604_800.0;
             record["usageCount"].as_f64().unwrap_or(0.0) * 0.5_f64.powf(weeks).max(0.1)
         };
+        let is_protected = |it: &Entry| it.place == Place::Builtin && !COMMANDS.contains(&&*it.name);
         let extra = |entry: &Entry| entry.cost - label(entry).width();
         let mut yielding: Vec<_> =
-            listing.entries.iter_mut().filter(|it| it.place != Place::Builtin && extra(it) > 0).collect();
+            listing.entries.iter_mut().filter(|it| !is_protected(it) && extra(it) > 0).collect();
         yielding.sort_by(|a, b| usage(b).total_cmp(&usage(a)));
         let mut room = (limit + yielding.iter().map(|it| extra(it)).sum::<usize>()).saturating_sub(wanted);
         for entry in yielding {

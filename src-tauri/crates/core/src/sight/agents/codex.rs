@@ -26,8 +26,6 @@ const LONGEST_NAME: usize = 64;
 const LONGEST_DESCRIPTION: usize = 1024;
 const DEFAULT_WINDOW: u64 = 272_000;
 const LARGEST_BUDGET: u64 = 10_000;
-/// What a table of folders adds to the text around the listing, in bytes, beside its rows.
-const TABLE_BYTES: usize = 44;
 
 /// Codex unpacks these when it first starts; from then on they are read from the disk.
 const BUILTIN: [Measured; 4] = [
@@ -260,8 +258,7 @@ fn write(listing: &mut Listing, roots: &[PathBuf], limit: usize, describes: bool
     let rows =
         roots.iter().enumerate().map(|(index, root)| format!("- `r{index}` = `{}`\n", with_slashes(root)));
     let table: String = rows.collect();
-    let table_cost = if roots.is_empty() { 0 } else { (TABLE_BYTES + table.len()).div_ceil(4) };
-    let (mut room, mut wanted) = (limit.saturating_sub(table_cost), table_cost);
+    let (mut room, mut wanted) = (limit, 0);
     let (mut lines, mut all_fit) = (Vec::new(), true);
     listing.hide(|entry| {
         let line = Line::new(entry, roots, describes);
@@ -300,6 +297,6 @@ fn write(listing: &mut Listing, roots: &[PathBuf], limit: usize, describes: bool
     if !listing.entries.is_empty() {
         listing.text = format!("### Skill roots\n{table}### Available skills\n{}", listing.lines());
     }
-    let used = table_cost + listing.entries.iter().map(|entry| entry.cost).sum::<usize>();
+    let used = listing.entries.iter().map(|entry| entry.cost).sum();
     listing.budget = Some(Budget { limit, used, wanted, unit: BudgetUnit::Tokens });
 }

@@ -116,6 +116,11 @@ fn list(setting: &Setting) -> Listing {
         Some(Fault::TurnedOff { setting, place })
     });
     listing.write_as_xml(|entry| entry.measured.map_or(entry.file.display().to_string(), |_| UNKNOWN.into()));
+    if listing.entries.iter().filter(|entry| entry.place != Place::Builtin).count() > 1 {
+        let message =
+            "Gemini CLI does not sort the skills of a folder, so their order can vary from run to run.";
+        listing.problems.push(problem!("varies", message, "").note());
+    }
     listing.problems.extend(settings.problems);
     listing
 }

@@ -1,14 +1,5 @@
 //! Each agent's rules, a file for each. `make interop` holds them against the real programs.
 
-/// A regular expression that is compiled once.
-macro_rules! pattern {
-    ($pattern:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-
 mod claude;
 mod codex;
 mod gemini;

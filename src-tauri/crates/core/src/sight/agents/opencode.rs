@@ -41,8 +41,11 @@ fn read(bytes: &[u8], _: &str) -> Result<Reading, Fault> {
     Ok(verbatim(field("name", Fault::NoName)?, field("description", Fault::NoDescription)?))
 }
 
-/// A value with a colon becomes a block of text.
+/// A value with a colon becomes a block of text. Its parser passes over tabs in front of a line.
 fn as_block(line: &str) -> Option<String> {
+    if line.starts_with('\t') {
+        return Some(line.trim_start().to_owned());
+    }
     let (_, [key, value]) =
         pattern!(r#"\A([a-zA-Z_][a-zA-Z0-9_]*)\s*:\s*([^"'\s].*)"#).captures(line)?.extract();
     value.contains(':').then(|| format!("{key}: |-\n  {}", value.trim()))
