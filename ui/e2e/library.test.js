@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { after, before, test } from "node:test";
 import { Key } from "selenium-webdriver";
 import { Desktop } from "./support/desktop.js";
+import { skillText } from "./support/home.js";
 import { becomes } from "./support/until.js";
 
 const VIEWS = ["Skills", "Projects", "Prompt", "Activity", "Discover", "Updates", "Settings"];
@@ -17,7 +18,7 @@ before(async () => {
 });
 after(() => desktop.stop());
 
-test("a folder from the system's picker is switched by key, by selection and by group", async () => {
+test("a folder from the system's picker is switched by key, by selection, by group and by menu", async () => {
   const names = ["ash", "birch", "cedar"];
   for (const name of names) home.skill("trees", name, `Tells ${name} from other trees.`, "# Tree");
   await window.click("Add");
@@ -41,6 +42,9 @@ test("a folder from the system's picker is switched by key, by selection and by 
   await becomes(() => linked(...names), [false, false, false]);
   await window.press(Key.CONTROL, "z");
   await becomes(() => linked(...names), [true, true, true]);
+  await window.rightClick('[data-skill="ash"]');
+  await window.click("Uninstall");
+  await becomes(() => linked(...names), [false, true, true]);
 });
 
 test("a dropped folder is imported, and found by two Chinese characters", async () => {
@@ -75,6 +79,20 @@ test("a link that is deleted outside is reported and mended", async () => {
   await window.sees(".dialog", /All is in order/);
   assert.deepEqual(linked("translate"), [true]);
   await window.confirm("Close");
+});
+
+test("a file written through a link is reported, and kept as a draft", async () => {
+  home.cli("install", "weekly-report");
+  fs.chmodSync(home.path(".claude/skills/weekly-report/SKILL.md"), 0o644);
+  home.write(".claude/skills/weekly-report/SKILL.md", skillText("weekly-report", "Reports.", "# Changed in place"));
+  await window.command("Check for problems");
+  await window.click("Keep as a draft");
+  await window.sees(".dialog", /All is in order/);
+  await window.confirm("Close");
+  await window.command("weekly-report");
+  await window.sees(".detail-header", /weekly-report/);
+  await window.press("e");
+  await window.sees(".cm-focused", /Changed in place/);
 });
 
 test("a folder in the way is moved only on request, and Undo puts it back", async () => {
@@ -132,7 +150,8 @@ test("one skill goes to its own choice of agents, and a search filters every cou
   await window.gone("[role=menu]");
 
   await window.fill("Search skills", "审");
-  await becomes(async () => (await window.rows())[0], "code-review");
+  await window.gone(".group-row, [aria-busy=true]");
+  assert.equal((await window.rows())[0], "code-review");
   await window.sees(".list-bar", new RegExp(`^Library${(await window.rows()).length}Installed`));
 });
 

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Key } from "selenium-webdriver";
 import { desktopFor } from "./support/desktop.js";
-import { skillText } from "./support/home.js";
+import { ROOT } from "./support/home.js";
 import { becomes } from "./support/until.js";
 
 async function scan(window, address) {
@@ -67,42 +66,21 @@ test("a git source is reviewed and chosen from, a taken name gets an alias or is
   assert.doesNotMatch(JSON.stringify(home.cli("list")), /garden/);
 });
 
-test("an update's conflict blocks publishing until it is resolved", async (t) => {
+test("an archive from the picker shows its plugins, and a skill is exported as a folder", async (t) => {
   const desktop = await desktopFor(t);
   const { home } = desktop;
-  const text = (heading, water) =>
-    skillText("tea", "Brews tea.", `# ${heading}\n\nWarm the pot.\n\nAdd the leaves.\n\n${water}`);
-  const linked = () => home.read(".claude/skills/tea/SKILL.md");
-  home.write("kitchen/tea/SKILL.md", text("Tea", "Pour at 90 degrees."));
-  home.cli("add", home.commit("kitchen"), "--install");
-  home.write(`${home.cli("edit", "tea", "--path").path}/SKILL.md`, text("Tea", "Pour at 80 degrees."));
-  home.cli("publish", "tea");
-  home.write("kitchen/tea/SKILL.md", text("Green tea", "Pour at 70 degrees."));
-  home.commit("kitchen");
+  home.run("tar", "-czf", home.path("market.tar.gz"), "-C", `${ROOT}/tests/cases`, "plugin-marketplace");
   const window = await desktop.begin();
+  await window.command("Import a file or archive");
+  await desktop.pick("Choose a skill's file", home.path("market.tar.gz"));
+  await window.sees(".found-heading", /garden2 of 2/);
+  await window.confirm("Add 2 to Library");
+  await window.sees(".detail-header", /pruning.*garden/s);
 
-  await window.command("Check for updates");
-  await window.sees(".status-bar", /1 update/);
-  await window.sees(".diff ins", /70 degrees/);
-  await window.click("Apply update");
-  await window.sees(".cm-merge-a", /Green tea.*80 degrees/s);
-  await window.sees(".cm-merge-b", /Green tea.*70 degrees/s);
-  await window.click("Publish");
-  await window.sees(".dialog .notice", /conflict/i);
-  await window.find(".dialog [type=submit]:disabled");
-  await window.confirm("Open the editor");
-  assert.equal(linked(), text("Tea", "Pour at 80 degrees."));
-
-  await window.click("Take this part from theirs");
-  await window.append("Wait two minutes.", Key.ENTER);
-  await window.click("Back to skills");
-  await window.click("Edit");
-  await window.sees(".cm-merge-a", /70 degrees.*Wait two minutes/s);
-  await window.click("Use my edit");
-  await window.sees(".preview", /Wait two minutes/);
-  await window.click("Publish");
-  await window.confirm("Publish v2");
-  assert.equal(linked(), text("Green tea", "Pour at 70 degrees.\nWait two minutes."));
+  await window.click("More actions");
+  await window.click("Export as a folder…");
+  await desktop.pick("Export pruning", home.folder("out"));
+  await becomes(() => home.read("out/pruning/SKILL.md"), /name: pruning/);
 });
 
 test("skills.sh is contacted only on request, its failure is told, and a slow source can be stopped", async (t) => {

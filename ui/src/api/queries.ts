@@ -1,4 +1,4 @@
-import { keepPreviousData, QueryClient, skipToken, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, type Query, QueryClient, skipToken, useQuery } from "@tanstack/react-query";
 import type { Change, Problem } from "./bindings";
 import { call, type Name, type Request, type Response } from "./call";
 
@@ -24,27 +24,26 @@ export function useRead<N extends Name>(name: N, request: Request<N> | null, { k
 const NEVER_STALE: Name[] = ["check_text", "preview_found", "featured", "search_directory"];
 const OF_DRAFTS: Name[] = ["draft", "read_file", "show", "diff", "review", "preview_publish", "compose"];
 const OF_DISK: Name[] = ["doctor", "unmanaged", "projects", "project", "agents", "overview", "show", "history"];
-/** These walk agents' folders, so no action waits for them. */
-const SLOW: Name[] = ["doctor", "unmanaged"];
+/** These walk agents' folders or count tokens, so no action waits for them. */
+const SLOW: Name[] = ["doctor", "unmanaged", "compose"];
 
-async function refetch(wanted: (name: Name) => boolean) {
-  const filter = { predicate: ({ queryKey }: { queryKey: readonly unknown[] }) => wanted(queryKey[0] as Name) };
-  // A first read that is still under way may have been answered before the change.
-  await queryClient.cancelQueries(filter);
-  await queryClient.invalidateQueries(filter);
+/** A burst of changes costs each query one more read, not one for each change. */
+async function readAgain({ state, promise, queryKey }: Query) {
+  // A read that is under way may have been answered before the change.
+  if (state.fetchStatus === "fetching") await promise?.catch(() => {});
+  await queryClient.invalidateQueries({ queryKey, exact: true }, { cancelRefetch: false });
 }
 
-let latest = Promise.resolve();
+function refetch(wanted: (name: Name) => boolean) {
+  const queries = queryClient.getQueryCache().findAll({ predicate: ({ queryKey }) => wanted(queryKey[0] as Name) });
+  return Promise.all(queries.map(readAgain));
+}
 
 /** Resolves when what is on screen shows the present state. */
 export async function refresh() {
-  latest = refetch((name) => !NEVER_STALE.includes(name) && !SLOW.includes(name));
+  const shown = refetch((name) => !NEVER_STALE.includes(name) && !SLOW.includes(name));
   void refetch((name) => SLOW.includes(name));
-  // A later refresh cancels this one's reads, so it is the one to wait for.
-  for (let awaited: Promise<void> | undefined; awaited !== latest; ) {
-    awaited = latest;
-    await awaited;
-  }
+  await shown;
 }
 
 let afterTyping: ReturnType<typeof setTimeout> | undefined;

@@ -58,6 +58,7 @@ export function CodeEditor({ path, value, onChange, onScroll, marks, ref }: Prop
       ],
     });
     editor.current = view;
+    if (!readOnly && document.activeElement === document.body) view.focus();
     return () => view.destroy();
   }, [path, readOnly]);
 

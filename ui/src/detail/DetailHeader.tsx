@@ -1,31 +1,20 @@
-import {
-  ChevronDown,
-  Download,
-  Ellipsis,
-  FileArchive,
-  Folder,
-  FolderOutput,
-  PackageMinus,
-  Pencil,
-  Trash2,
-  Upload,
-} from "lucide-react";
+import { ChevronDown, Download, Ellipsis, Pencil, Upload } from "lucide-react";
 import { act } from "../actions/act";
 import type { Skill, SkillDetail } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { Button, IconButton } from "../kit/Button";
-import { Menu, MenuCheck, MenuItem, MenuLine } from "../kit/Menu";
+import { Menu, MenuCheck } from "../kit/Menu";
 import { LabelledSwitch } from "../kit/Switch";
-import { edit, exportSkill, isUnpublished } from "../library/actions";
+import { edit, isUnpublished } from "../library/actions";
 import { groupOf } from "../library/filter";
+import { SkillActions } from "../library/SkillActions";
 import type { Library } from "../library/useLibrary";
 import { openPublish } from "../publish/PublishDialog";
 import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { AgentsMenu } from "./AgentsMenu";
 
-type Viewing = { skill: Skill; version: string | null };
-type Choosing = Viewing & { onVersion: (version: string | null) => void };
+type Choosing = { skill: Skill; version: string | null; onVersion: (version: string | null) => void };
 
 function VersionChoices({ skill, version, onVersion }: Choosing) {
   const published = useRead("history", { skill: skill.id }).data?.versions.map((entry) => entry.version) ?? [];
@@ -38,32 +27,6 @@ function VersionChoices({ skill, version, onVersion }: Choosing) {
       onChange={() => onVersion(label === skill.version ? null : label)}
     />
   ));
-}
-
-function MoreMenu({ skill, version }: Viewing) {
-  const skills = [skill.id];
-  return (
-    <Menu trigger={<IconButton icon={Ellipsis} label={t("More actions")} />}>
-      {skill.installed && skill.origin !== "custom" && (
-        <MenuItem icon={PackageMinus} label={t("Uninstall")} onSelect={() => act("uninstall", { skills })} />
-      )}
-      {!skill.installed && !isUnpublished(skill) && (
-        <MenuItem
-          icon={Folder}
-          label={t("Install only for projects")}
-          onSelect={() => act("install", { skills, no_global: true })}
-        />
-      )}
-      <MenuItem
-        icon={FolderOutput}
-        label={t("Export as a folder…")}
-        onSelect={() => exportSkill(skill, "folder", version)}
-      />
-      <MenuItem icon={FileArchive} label={t("Export as a zip…")} onSelect={() => exportSkill(skill, "zip", version)} />
-      <MenuLine />
-      <MenuItem danger icon={Trash2} label={t("Remove from Library")} onSelect={() => act("remove", { skills })} />
-    </Menu>
-  );
 }
 
 function Flags({ skill, detail }: { skill: Skill; detail: SkillDetail | undefined }) {
@@ -124,7 +87,9 @@ export function DetailHeader({
             {t("Publish")}
           </Button>
         )}
-        <MoreMenu skill={skill} version={version} />
+        <Menu trigger={<IconButton icon={Ellipsis} label={t("More actions")} />}>
+          <SkillActions skills={[skill]} version={version} />
+        </Menu>
       </div>
       <p className="clip faint selectable">
         {[title !== skill.name && skill.name, group?.label, skill.plugin].filter(Boolean).join("  ·  ")}

@@ -18,6 +18,24 @@ export function Menu({ trigger, align = "end", children }: MenuProps) {
   );
 }
 
+export type Point = { x: number; y: number };
+
+type PointMenuProps = { at: Point; label: string; onClose: () => void; children: ReactNode };
+
+/** A menu that is open at the pointer. */
+export function PointMenu({ at, label, onClose, children }: PointMenuProps) {
+  return (
+    <Radix.Root open modal={false} onOpenChange={onClose}>
+      <Radix.Trigger aria-label={label} tabIndex={-1} style={{ position: "fixed", left: at.x, top: at.y }} />
+      <Radix.Portal>
+        <Radix.Content className="floating menu" align="start" alignOffset={2} sideOffset={2} collisionPadding={8}>
+          {children}
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
 type ItemProps = { label: string; icon?: LucideIcon; note?: string; disabled?: boolean };
 
 function Content({ label, icon: Icon, note }: ItemProps) {

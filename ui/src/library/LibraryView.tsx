@@ -1,11 +1,12 @@
 import { Layers } from "lucide-react";
-import { useDeferredValue, useEffect, useMemo } from "react";
+import { useDeferredValue, useEffect, useMemo, useState } from "react";
 import { CrashBoundary } from "../app/CrashBoundary";
 import { useKeys } from "../app/keys";
 import { navigate, useNavigation } from "../app/navigation";
 import { DetailPane } from "../detail/DetailPane";
 import { Empty } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
+import { type Point, PointMenu } from "../kit/Menu";
 import { Pane } from "../kit/Pane";
 import { usePreferences } from "../kit/preferences";
 import { openPublish } from "../publish/PublishDialog";
@@ -15,6 +16,7 @@ import { EmptyList } from "./EmptyList";
 import { findSkill, type Row, toRows } from "./filter";
 import { ListHeader } from "./ListHeader";
 import { SelectionPane } from "./SelectionPane";
+import { RowActions } from "./SkillActions";
 import { focusList, SkillList } from "./SkillList";
 import { type Gesture, select } from "./selection";
 import { useLibrary } from "./useLibrary";
@@ -25,6 +27,7 @@ export function LibraryView() {
   const { shown, groups, searching } = library;
   const selection = useNavigation((state) => state.selection);
   const collapsed = usePreferences((preferences) => preferences.collapsedGroups);
+  const [menu, setMenu] = useState<Point | null>(null);
 
   // Results keep their rank, so they are not grouped.
   const rows = useMemo(
@@ -69,8 +72,8 @@ export function LibraryView() {
 
   const loaded = library.read.data !== undefined;
   useEffect(() => {
-    if (loaded && document.activeElement === document.body) focusList();
-  }, [loaded]);
+    if (loaded && !menu && document.activeElement === document.body) focusList();
+  }, [loaded, menu]);
 
   return (
     <>
@@ -88,11 +91,17 @@ export function LibraryView() {
                 selected={selected}
                 keys={listKeys}
                 onChoose={choose}
+                onMenu={setMenu}
               />
             )
           }
         </Loaded>
       </Pane>
+      {menu && (
+        <PointMenu at={menu} label={t("Actions for the selection")} onClose={() => setMenu(null)}>
+          <RowActions skills={selected} />
+        </PointMenu>
+      )}
       <div className="column grow detail-slot">
         {selected.length > 1 ? (
           <SelectionPane skills={selected} />

@@ -35,7 +35,7 @@ function FilterChip({ label, onClear }: { label: string; onClear: () => void }) 
   );
 }
 
-export function ListHeader({ library: { counts, filter, groups } }: { library: Library }) {
+export function ListHeader({ library: { counts, filter, groups, awaitsResults } }: { library: Library }) {
   const query = useNavigation((state) => state.query);
   const group = groups.find(({ id }) => id === filter.group);
   return (
@@ -68,6 +68,7 @@ export function ListHeader({ library: { counts, filter, groups } }: { library: L
         id="skill-search"
         label={t("Search skills")}
         hint="/"
+        aria-busy={awaitsResults}
         value={query}
         onChange={search}
         onKeyDown={leaveSearch}

@@ -1,6 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import type { Skill } from "../api/bindings";
+import type { Point } from "../kit/Menu";
 import { t } from "../text/i18n";
 import { ids } from "./actions";
 import type { Row } from "./filter";
@@ -19,13 +20,14 @@ type Props = {
   selected: Skill[];
   keys: Record<string, (event: KeyboardEvent) => unknown>;
   onChoose: (id: string, gesture: Gesture) => void;
+  onMenu: (at: Point) => void;
 };
 
 export const focusList = () => document.getElementById("skill-list")?.focus();
 
 const keyOf = (row: Row | undefined) => (!row ? "" : "skill" in row ? row.skill.id : `group:${row.group.id}`);
 
-export function SkillList({ rows, cursor, scope, selected, keys, onChoose }: Props) {
+export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMenu }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const headers = useMemo(() => rows.flatMap((row, index) => ("group" in row ? [index] : [])), [rows]);
   const headerAbove = (index: number) => headers.findLast((header) => header <= index);
@@ -99,6 +101,12 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose }: Pro
               data-cursor={index === cursorIndex}
               data-skill={isSkill ? row.skill.name : undefined}
               style={style}
+              onContextMenu={(event) => {
+                if (!isSkill) return;
+                event.preventDefault();
+                if (!picked.has(row.skill.id)) onChoose(row.skill.id, "only");
+                onMenu({ x: event.clientX, y: event.clientY });
+              }}
               onClick={({ shiftKey, ctrlKey, metaKey }) => {
                 if (isSkill) onChoose(row.skill.id, shiftKey ? "range" : ctrlKey || metaKey ? "toggle" : "only");
               }}

@@ -22,9 +22,18 @@ export function useLibrary() {
 
   const all = list.data?.skills ?? NONE;
   const results = text ? search.data?.skills : undefined;
+  const awaitsResults = typed !== text || search.isLoading || search.isPlaceholderData;
   const filtered = useMemo(() => applyFilter(results ?? all, filter), [results, all, filter]);
   const groups = useMemo(() => allGroups(sources ?? []), [sources]);
-  return { read: search.error ? search : list, all, ...filtered, groups, filter, searching: results !== undefined };
+  return {
+    read: search.error ? search : list,
+    all,
+    ...filtered,
+    groups,
+    filter,
+    searching: results !== undefined,
+    awaitsResults,
+  };
 }
 
 export type Library = ReturnType<typeof useLibrary>;

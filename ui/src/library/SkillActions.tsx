@@ -1,0 +1,68 @@
+import { Download, FileArchive, Folder, FolderOutput, PackageMinus, Pencil, Power, Trash2 } from "lucide-react";
+import { act } from "../actions/act";
+import type { Skill } from "../api/bindings";
+import { MenuItem, MenuLine } from "../kit/Menu";
+import { t } from "../text/i18n";
+import { edit, exportSkill, flip, ids, isUnpublished, switchable } from "./actions";
+
+/** The menu items for what has no button of its own. `version` is the one to export, or null for the latest. */
+export function SkillActions({ skills, version = null }: { skills: Skill[]; version?: string | null }) {
+  const only = skills.length === 1 ? skills[0] : undefined;
+  const installed = skills.filter((skill) => skill.installed && skill.origin !== "custom");
+  return (
+    <>
+      {installed.length > 0 && (
+        <MenuItem
+          icon={PackageMinus}
+          label={t("Uninstall")}
+          onSelect={() => act("uninstall", { skills: ids(installed) })}
+        />
+      )}
+      {only && !only.installed && !isUnpublished(only) && (
+        <MenuItem
+          icon={Folder}
+          label={t("Install only for projects")}
+          onSelect={() => act("install", { skills: [only.id], no_global: true })}
+        />
+      )}
+      {only && (
+        <>
+          <MenuItem
+            icon={FolderOutput}
+            label={t("Export as a folder…")}
+            onSelect={() => exportSkill(only, "folder", version)}
+          />
+          <MenuItem
+            icon={FileArchive}
+            label={t("Export as a zip…")}
+            onSelect={() => exportSkill(only, "zip", version)}
+          />
+        </>
+      )}
+      <MenuLine />
+      <MenuItem
+        danger
+        icon={Trash2}
+        label={t("Remove from Library")}
+        onSelect={() => act("remove", { skills: ids(skills) })}
+      />
+    </>
+  );
+}
+
+/** What a right click in the list offers. */
+export function RowActions({ skills }: { skills: Skill[] }) {
+  const only = skills.length === 1 ? skills[0] : undefined;
+  const members = switchable(skills);
+  const installs = !members.some((skill) => skill.installed);
+  const label = installs ? t("Install") : members.every((skill) => skill.enabled) ? t("Disable") : t("Enable");
+  return (
+    <>
+      {only && <MenuItem icon={Pencil} label={t("Edit")} note="E" onSelect={() => edit(only)} />}
+      {members.length > 0 && (
+        <MenuItem icon={installs ? Download : Power} label={label} note={t("Space")} onSelect={() => flip(skills)} />
+      )}
+      <SkillActions skills={skills} />
+    </>
+  );
+}
