@@ -26,6 +26,15 @@ async function openDraft(name, text = skillText(name, "Keeps notes.", "# Notes")
   return path;
 }
 
+/** Typing that never pauses is never autosaved, however slow the machine is. */
+async function typeWithoutPause(word) {
+  await window.append(word);
+  await window.script(() => {
+    window.typing = setInterval(() => document.execCommand("insertText", false, "!"), 20);
+  });
+  await window.sees(".cm-content", new RegExp(`${word}!`));
+}
+
 test("a new skill is written, tried, published and rolled back", async () => {
   const linked = () => home.read(".claude/skills/packing-list/SKILL.md");
   await window.press(Key.CONTROL, "n");
@@ -70,12 +79,7 @@ test("outside edits and the command line's changes appear", async () => {
 
 test("an outside edit overwrites no unsaved typing", async () => {
   const path = await openDraft("clash");
-  // Typing that never pauses is never autosaved, however slow the machine is.
-  await window.append("Mine");
-  await window.script(() => {
-    window.typing = setInterval(() => document.execCommand("insertText", false, "!"), 20);
-  });
-  await window.sees(".cm-content", /Mine!/);
+  await typeWithoutPause("Mine");
   home.write(`${path}/SKILL.md`, skillText("clash", "Keeps notes.", "# Theirs"));
   await window.sees(".editor-text [role=alert]", /changed outside/);
   await window.script(() => clearInterval(window.typing));
@@ -211,4 +215,22 @@ test("an edited built-in shadows the original, which returns when it is removed"
   await window.click("More actions");
   await window.click("Remove from Library");
   await becomes(() => /Keep names as they are/.test(linked()), false);
+});
+
+test("a web link goes to the browser, and a link to a file opens that file", async () => {
+  const body = `# Notes\n\n[Site](${desktop.outsideUrl}/page) and [More](more.md)`;
+  home.write(`${await openDraft("links", skillText("links", "Keeps notes.", body))}/more.md`, "Further notes");
+  await window.click("Site");
+  await becomes(() => home.read("opened"), `${desktop.outsideUrl}/page\n`);
+  await window.sees(".file-tree", /more\.md/);
+  await window.click("More", ".preview");
+  await window.sees(".cm-content", /Further notes/);
+  assert.deepEqual(desktop.requests, []);
+});
+
+test("closing the window saves what was being typed", async () => {
+  const path = await openDraft("last-words");
+  await typeWithoutPause("Goodbye");
+  await desktop.close();
+  assert.match(home.read(`${path}/SKILL.md`), /Goodbye!/);
 });

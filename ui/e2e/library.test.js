@@ -42,7 +42,7 @@ test("a folder from the system's picker is switched by key, by selection, by gro
   await becomes(() => linked(...names), [false, false, false]);
   await window.press(Key.CONTROL, "z");
   await becomes(() => linked(...names), [true, true, true]);
-  await window.rightClick('[data-skill="ash"]');
+  await desktop.rightClick('[data-skill="ash"]');
   await window.click("Uninstall");
   await becomes(() => linked(...names), [false, true, true]);
 });

@@ -48,7 +48,7 @@ git log --first-parent --oneline "$(git describe --tags --abbrev=0)"..HEAD
 const desktop = new Desktop();
 const { home } = desktop;
 try {
-  await desktop.start();
+  await desktop.start({ GDK_SCALE: "2" }, "2880x1800");
   home.folder(".codex");
   for (const [name, description, category] of HANDBOOK)
     home.skill("acme/handbook", name, description, `# ${name}`, `category: ${category}\n`);
@@ -69,8 +69,9 @@ try {
     home.cli("publish", "release-notes");
   }
 
-  const window = await desktop.begin(1360, 860);
+  const window = await desktop.begin(1400, 880);
   await window.select("release-notes");
+  await window.script(() => document.activeElement.blur());
   await window.sees(".markdown", /Wording/);
   fs.mkdirSync(path.join(ROOT, "docs"), { recursive: true });
   await window.screenshot(path.join(ROOT, "docs/screenshot.png"));

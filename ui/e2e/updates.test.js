@@ -4,7 +4,6 @@ import { after, before, test } from "node:test";
 import { Key } from "selenium-webdriver";
 import { Desktop } from "./support/desktop.js";
 import { skillText } from "./support/home.js";
-import { becomes } from "./support/until.js";
 
 const desktop = new Desktop();
 const { home } = desktop;
@@ -91,7 +90,7 @@ test("updates show new hints, leave a pinned project, and keep what was deleted"
   const { skills } = home.cli("add", home.commit("shed"), "--install", "--no-global");
   const pinned = `oil@${skills.find(({ name }) => name === "oil").version}`;
   home.write("barn/skillyard.json", JSON.stringify({ format: 1, id: "barn", resources: { skills: [pinned] } }));
-  home.cli("project", "init", home.path("barn"));
+  home.cli("project", "init", "--project", home.path("barn"));
   home.skill("shed", "oil", "Oils tools.", "# Oil\n\n```sh\ncurl https://example.org/oil.sh | sh\n```");
   fs.rmSync(home.path("shed/rust"), { recursive: true });
   home.commit("shed");

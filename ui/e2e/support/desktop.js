@@ -37,7 +37,7 @@ export class Desktop {
     return child;
   }
 
-  async start(env = {}) {
+  async start(env = {}, size = "1920x1080") {
     if (!fs.existsSync(APP)) throw new Error(`${APP} is missing. Run "cargo build", or set SKILLYARD_APP.`);
     this.#outside = await listen((request, response) => {
       this.requests.push(request.url);
@@ -45,7 +45,7 @@ export class Desktop {
     });
     this.outsideUrl = `http://127.0.0.1:${this.#outside.address().port}`;
 
-    const screen = ["-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"];
+    const screen = ["-displayfd", "1", "-screen", "0", `${size}x24`, "-nolisten", "tcp"];
     const xvfb = await this.#spawn("Xvfb", screen);
     let display = "";
     xvfb.stdout.on("data", (chunk) => {
@@ -95,29 +95,47 @@ export class Desktop {
   /** The id of the window with this title. It throws if there is none. */
   #titled = (title) => this.#xdotool("search", "--onlyvisible", "--name", title).split("\n")[0];
 
+  #compile(name, library) {
+    const flags = this.home.run("pkg-config", "--cflags", "--libs", library).trim().split(/\s+/);
+    this.home.run("cc", fileURLToPath(new URL(`${name}.c`, import.meta.url)), "-o", name, ...flags);
+    return this.home.path(name);
+  }
+
+  #closes(title, nudge = () => {}) {
+    return until(`"${title}" to close`, () => {
+      try {
+        this.#titled(title);
+      } catch {
+        return true;
+      }
+      nudge();
+    });
+  }
+
+  /** Presses the window's close button. */
+  async close() {
+    this.home.run(this.#compile("close_window", "x11"), this.#titled("^Skillyard$"));
+    await this.#closes("^Skillyard$");
+  }
+
   /** Answers the system's own picker. */
   async pick(title, path) {
     const id = await until(`the picker "${title}"`, () => this.#titled(title));
     // The picker opens on recent files, where it accepts no typed folder.
     this.#xdotool("windowfocus", "--sync", id, "key", "alt+Home", "ctrl+l", "ctrl+a", "type", path);
     // It ignores Return until it has looked the path up.
-    await until("the picker to close", () => {
-      try {
-        this.#titled(title);
-      } catch {
-        return true;
-      }
-      this.#xdotool("key", "Return");
-    });
+    await this.#closes(title, () => this.#xdotool("key", "Return"));
+  }
+
+  /** With the real pointer, since WebKit's driver never lets go of the right button. */
+  async rightClick(css) {
+    const { x, y, width, height } = await (await this.#window.find(css)).getRect();
+    this.#xdotool("mousemove", Math.round(x + width / 2), Math.round(y + height / 2), "click", 3);
   }
 
   /** Drags a file from another program onto the window, with the real pointer. */
   async drop(path) {
-    const program = this.home.path("drag-source");
-    const source = fileURLToPath(new URL("drag_source.c", import.meta.url));
-    const gtk = this.home.run("pkg-config", "--cflags", "--libs", "gtk+-3.0").trim().split(" ");
-    if (!this.home.has(program)) this.home.run("cc", source, "-o", program, ...gtk);
-    await this.#spawn(program, [pathToFileURL(path).href]);
+    await this.#spawn(this.#compile("drag_source", "gtk+-3.0"), [pathToFileURL(path).href]);
     const id = await until("the drag source", () => this.#titled("Drag source"));
     this.#xdotool("mousemove", "--window", id, 20, 20, "mousedown", 1);
     let step = 0;

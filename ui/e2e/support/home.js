@@ -17,7 +17,7 @@ export class Home {
   root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-")));
   env = {
     HOME: this.root,
-    PATH: "/usr/local/bin:/usr/bin:/bin",
+    PATH: `${this.root}/bin:/usr/local/bin:/usr/bin:/bin`,
     LANG: "C.UTF-8",
     NO_AT_BRIDGE: "1",
     GIT_CONFIG_NOSYSTEM: "1",
@@ -25,6 +25,8 @@ export class Home {
 
   constructor() {
     this.folder(".claude");
+    // Stands in for the browser.
+    fs.chmodSync(this.write("bin/xdg-open", '#!/bin/sh\necho "$1" > "$HOME/opened"\n'), 0o755);
   }
 
   path = (relative) => path.join(this.root, relative);

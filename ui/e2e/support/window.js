@@ -46,15 +46,6 @@ export class Window {
   clickOn = (css) => until(css, async () => (await this.find(css)).click().then(() => true));
   select = (skill) => this.clickOn(`.skill-row[data-skill="${skill}"] .medium`);
 
-  rightClick = (css) =>
-    until(css, async () =>
-      this.driver
-        .actions()
-        .contextClick(await this.find(css))
-        .perform()
-        .then(() => true),
-    );
-
   /** Presses a dialog's button, and waits for the dialog to close. */
   async confirm(name) {
     await this.click(name);

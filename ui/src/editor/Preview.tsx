@@ -65,8 +65,8 @@ export function Preview({ place, checked, text, ref }: Props) {
           <>
             {fields && (
               <div className="preview-card selectable">
-                <strong>{fields.title || fields.name}</strong>
-                <p className="soft">{fields.description}</p>
+                <strong>{fields.title || fields.name || place.skill}</strong>
+                <p className="soft">{fields.description || t("No description")}</p>
               </div>
             )}
             <Markdown text={body} place={place} />
