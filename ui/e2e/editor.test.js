@@ -26,13 +26,19 @@ async function openDraft(name, text = skillText(name, "Keeps notes.", "# Notes")
   return path;
 }
 
-/** Typing that never pauses is never autosaved, however slow the machine is. */
-async function typeWithoutPause(word) {
-  await window.append(word);
+/** Types with long timers held back, so that the text is not autosaved however slow the machine is. */
+async function typeUnsaved(text) {
   await window.script(() => {
-    window.typing = setInterval(() => document.execCommand("insertText", false, "!"), 20);
+    window.realTimeout = setTimeout;
+    window.setTimeout = (run, delay, ...rest) =>
+      delay >= 400 ? 0 : window.realTimeout.call(window, run, delay, ...rest);
   });
-  await window.sees(".cm-content", new RegExp(`${word}!`));
+  await window.append(text);
+  await window.sees(".cm-content", new RegExp(text));
+  await window.script(() => {
+    window.setTimeout = window.realTimeout;
+  });
+  await window.sees(".save-state", /Saving/);
 }
 
 test("a new skill is written, tried, published and rolled back", async () => {
@@ -79,10 +85,9 @@ test("outside edits and the command line's changes appear", async () => {
 
 test("an outside edit overwrites no unsaved typing", async () => {
   const path = await openDraft("clash");
-  await typeWithoutPause("Mine");
+  await typeUnsaved("Mine!");
   home.write(`${path}/SKILL.md`, skillText("clash", "Keeps notes.", "# Theirs"));
   await window.sees(".editor-text [role=alert]", /changed outside/);
-  await window.script(() => clearInterval(window.typing));
   await window.sees(".cm-content", /Mine!/);
   assert.match(home.read(`${path}/SKILL.md`), /Theirs/);
   await window.click("Keep my text");
@@ -230,7 +235,7 @@ test("a web link goes to the browser, and a link to a file opens that file", asy
 
 test("closing the window saves what was being typed", async () => {
   const path = await openDraft("last-words");
-  await typeWithoutPause("Goodbye");
+  await typeUnsaved("Goodbye!");
   await desktop.close();
   assert.match(home.read(`${path}/SKILL.md`), /Goodbye!/);
 });

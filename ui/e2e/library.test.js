@@ -92,7 +92,10 @@ test("a file written through a link is reported, and kept as a draft", async () 
   await window.command("weekly-report");
   await window.sees(".detail-header", /weekly-report/);
   await window.press("e");
-  await window.sees(".cm-focused", /Changed in place/);
+  await becomes(
+    () => window.script(() => document.activeElement.closest(".cm-content").textContent),
+    /Changed in place/,
+  );
 });
 
 test("a folder in the way is moved only on request, and Undo puts it back", async () => {

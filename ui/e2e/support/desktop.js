@@ -105,8 +105,9 @@ export class Desktop {
     return until(`"${title}" to close`, () => {
       try {
         this.#titled(title);
-      } catch {
-        return true;
+      } catch ({ status, stderr }) {
+        // The search also fails, with a message, if some other window goes while it looks.
+        if (status === 1 && !stderr) return true;
       }
       nudge();
     });
@@ -121,8 +122,8 @@ export class Desktop {
   /** Answers the system's own picker. */
   async pick(title, path) {
     const id = await until(`the picker "${title}"`, () => this.#titled(title));
-    // The picker opens on recent files, where it accepts no typed folder.
-    this.#xdotool("windowfocus", "--sync", id, "key", "alt+Home", "ctrl+l", "ctrl+a", "type", path);
+    // Once the picker is gone, keys go to whatever is under the pointer.
+    this.#xdotool("mousemove", 1900, 1070, "windowfocus", "--sync", id, "key", "ctrl+l", "ctrl+a", "type", path);
     // It ignores Return until it has looked the path up.
     await this.#closes(title, () => this.#xdotool("key", "Return"));
   }

@@ -25,6 +25,8 @@ export class Home {
 
   constructor() {
     this.folder(".claude");
+    // The system's picker would open on recent files, where it accepts no typed folder.
+    this.write(".config/gtk-3.0/settings.ini", "[Settings]\ngtk-recent-files-enabled=false\n");
     // Stands in for the browser.
     fs.chmodSync(this.write("bin/xdg-open", '#!/bin/sh\necho "$1" > "$HOME/opened"\n'), 0o755);
   }

@@ -27,6 +27,11 @@ const fixLabels = (): Record<FixKind, string> => ({
   keep_edits: t("Keep as a draft"),
   discard_edits: t("Discard the edits"),
   merge_original: t("Merge into draft"),
+  install: t("Install"),
+  turn_global_on: t("Turn global on"),
+  declare: t("Add to the project"),
+  give_to_agent: t("Give it to this agent"),
+  publish: t("Publish"),
 });
 
 type Props = { problem: Problem; onFixed?: () => void };
