@@ -49,8 +49,9 @@ package: ## Build the .deb, in target/release/bundle/deb
 	@scripts/setup run
 	npm --prefix ui run tauri -- build --bundles deb
 
-interop: ## Test against real agents and other skill managers (Linux x64; needs micromamba)
+interop: ## Test against real agents, other skill managers and the sentence model (Linux x64; needs micromamba)
 	@scripts/setup interop
 	@scripts/install-rivals .tools/rivals
 	@scripts/install-agents .tools/agents
-	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test interop -- --ignored --test-threads=1
+	@scripts/install-model .tools/model
+	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test interop --test matching -- --ignored --test-threads=1

@@ -7,6 +7,7 @@ mod contract;
 mod dry_runs;
 mod everyday;
 mod fixes;
+mod matching;
 mod output;
 mod remote;
 #[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]

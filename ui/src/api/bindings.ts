@@ -106,13 +106,27 @@ export type Operations = {
   project_remove: { request: { project: string; skills: Array<string> }; response: Outcome };
   /** Makes a project's links match its manifest. */
   project_sync: { request: { project: string }; response: Outcome };
-  /** The base prompt followed by the skills in `activate`, or without it by every active global skill. */
-  compose: { request: { base?: string; activate?: Array<string> | null }; response: Composed };
+  /** The base prompt followed by the skills in `activate`, or without it by every active global skill. `tools` are the caller's, to find the missing ones; without them, the usual ones and those on `PATH`. */
+  compose: { request: { base?: string; activate?: Array<string> | null; tools?: Array<string> | null }; response: Composed };
   /** What an agent lists to its model when started in `project`, which may be any folder, or outside all projects. Without `agent`, the first default one. `budget` replaces the agent's limit, in its unit. */
   sight: { request: { agent?: string | null; project?: string | null; stage?: string | null; model?: string | null; budget?: number | null }; response: Sight };
   /** Whether `agent`, or each default one, sees a skill, and why not. The skill may be an unmanaged one. */
   why: { request: { skill: string; agent?: string | null; project?: string | null; stage?: string | null; model?: string | null; budget?: number | null }; response: Visibility };
   cost: { request: { skill: string; version?: string | null }; response: TokenCost };
+  /** Ranks the enabled skills for a request, or with `library` all. With a sentence model on, the first call reads each new version, which reports progress and can be cancelled. */
+  match: { request: { text: string; library?: boolean; limit?: number | null; words_only?: boolean }; response: Matches };
+  /** Shared triggers, near-identical descriptions and missing tools among the enabled skills. `tools` is as for `compose`. */
+  overlaps: { request: { tools?: Array<string> | null }; response: Problems };
+  model: { request: Record<string, never>; response: SentenceModel };
+  /** Matches by meaning too, with the model in `folder`, or else the usual one, downloaded if need be. */
+  use_model: { request: { folder?: string | null }; response: Outcome };
+  /** With `delete`, the download goes too. */
+  stop_model: { request: { delete?: boolean }; response: Outcome };
+  /** Saves a request that a skill should or should not match, or changes which of the two it is. */
+  save_request: { request: { skill: string; text: string; should_match: boolean }; response: Outcome };
+  forget_request: { request: { skill: string; text: string }; response: Outcome };
+  /** `from` and `to` are as for `diff`. */
+  request_results: { request: { skill: string; from?: string | null; to?: string | null }; response: RequestResults };
   /** Compares the state with the disk. */
   doctor: { request: Record<string, never>; response: Problems };
   /** Mends missing, dangling and outdated links, and restores missing drafts. */
@@ -235,6 +249,10 @@ body_line: number,
 prompt: string, problems: Array<Problem>, };
 
 export type Composed = { text: string, parts: Array<PromptPart>, required_tools: Array<string>, 
+/**
+ * Those of them that are not at hand.
+ */
+missing_tools: Array<string>, 
 /**
  * By OpenAI's o200k_base tokenizer, so an estimate for other vendors' models.
  */
@@ -433,6 +451,25 @@ action: string, actor: Actor, summary: string, wording: Wording, direction: Dire
  */
 skills: Array<string>, undone: boolean, undoable: boolean, };
 
+export type Match = { name: string, description: string, enabled: boolean, 
+/**
+ * 1 for a trigger, and else between 0 and 1.
+ */
+score: number, reason: string, wording: Wording, };
+
+/**
+ * An estimate of what a model would pick.
+ */
+export type Matches = { 
+/**
+ * Best first.
+ */
+matches: Array<Match>, 
+/**
+ * A sentence model compared meanings too.
+ */
+semantic: boolean, };
+
 export type MergeConflict = { name: string, path: string, };
 
 /**
@@ -554,6 +591,17 @@ operation: number | null, changed: boolean, dry_run: boolean, summary: string, w
  */
 failures: Array<Problem>, };
 
+export type RequestResult = { text: string, should_match: boolean, from: Verdict | null, to: Verdict, };
+
+/**
+ * How two versions of a skill do on its saved requests, among the enabled skills.
+ */
+export type RequestResults = { 
+/**
+ * None if there is nothing earlier.
+ */
+from: string | null, to: string, requests: Array<RequestResult>, };
+
 export type Resolution = "mine" | "theirs" | { "text": string };
 
 export type Review = { scripts: Array<string>, allowed_tools: Array<string>, hosts: Array<string>, 
@@ -565,6 +613,16 @@ findings: Array<Finding>, };
 export type Saved = { hash: string, };
 
 export type Scan = { id: string, source: Source, found: Array<Found>, skipped: Array<Skipped>, warnings: Array<Problem>, };
+
+export type SentenceModel = { 
+/**
+ * The model that `use_model` downloads.
+ */
+name: string, download_bytes: number, downloaded: boolean, 
+/**
+ * The folder of the model in use. None while matching goes by words alone.
+ */
+folder: string | null, };
 
 export type Severity = "error" | "warning" | "note";
 
@@ -794,6 +852,20 @@ version: string | null,
  * A global skill of this name would be used instead of this project's version.
  */
 overridden: boolean, links: Array<string>, };
+
+export type Verdict = { 
+/**
+ * It matches if it should, and does not if it should not.
+ */
+passed: boolean, 
+/**
+ * Its place among the matches, from 1.
+ */
+rank: number | null, 
+/**
+ * The best match, if that is another skill.
+ */
+beaten_by: string | null, };
 
 export type Version = { version: string, origin: Origin, tree: string, notes: string, author: string, 
 /**

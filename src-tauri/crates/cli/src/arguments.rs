@@ -45,13 +45,14 @@ pub struct Flags {
 
 /// clap lists commands under one heading, which is hard to read with this many.
 pub const GROUPS: &[(&str, &[&str])] = &[
-    ("Browse", &["status", "list", "search", "show", "review", "category", "prompt", "why"]),
+    ("Browse", &["status", "list", "search", "show", "review", "category"]),
+    ("See what agents see", &["prompt", "why", "match", "model"]),
     ("Get skills", &["add", "discover", "adopt", "update", "source", "export", "remove"]),
     (
         "Use them",
         &["install", "uninstall", "enable", "disable", "global", "project", "pin", "unpin", "agents"],
     ),
-    ("Write", &["new", "edit", "lint", "try", "publish", "discard", "merge", "resolve", "edits"]),
+    ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve", "edits"]),
     ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor"]),
 ];
 

@@ -20,6 +20,8 @@ pub struct Config {
     /// Seconds since 1970.
     pub(crate) clock: fn() -> i64,
     pub(crate) builtins: Vec<Builtin>,
+    /// Shared by every library that is opened with this configuration or a clone of it.
+    pub(crate) memory: std::sync::Arc<crate::matching::Memory>,
 }
 
 impl Config {
@@ -45,6 +47,7 @@ impl Config {
             author: author.unwrap_or_default(),
             clock: || UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64),
             builtins: builtin::embedded(),
+            memory: Default::default(),
             user_home,
             cwd,
             env,

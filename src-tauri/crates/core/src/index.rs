@@ -13,16 +13,18 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
+    DROP TABLE IF EXISTS vectors;
     CREATE TABLE cards (id INTEGER PRIMARY KEY, tree TEXT, name TEXT, card TEXT,
         searchable INTEGER DEFAULT 0, UNIQUE (tree, name));
     CREATE INDEX unsearchable ON cards (id) WHERE NOT searchable;
     CREATE VIRTUAL TABLE words USING fts5 (name, description, body, content = '',
         tokenize = 'unicode61 remove_diacritics 2');
     CREATE TABLE scans (id TEXT PRIMARY KEY, scan TEXT);
+    CREATE TABLE vectors (key TEXT PRIMARY KEY, count INTEGER, numbers BLOB);
 ";
 
 /// A version's tree and its skill's name.
@@ -145,8 +147,8 @@ impl Index {
         Ok(cards.into_iter().flatten().collect())
     }
 
-    /// Words are indexed at the first search, so that an import does not wait for them.
-    fn make_searchable(&self, repo: &Repo) -> Result<()> {
+    /// Words are indexed in the background or at the first search, so that an import does not wait for them.
+    pub fn make_searchable(&self, repo: &Repo) -> Result<()> {
         let mut waiting = self.0.prepare_cached("SELECT id, tree, name FROM cards WHERE NOT searchable")?;
         if !waiting.exists([])? {
             return Ok(());
@@ -184,6 +186,23 @@ impl Index {
         let mut statement = self.0.prepare_cached(sql)?;
         let rows = statement.query_map([query], |row| Ok((row.get(0)?, row.get(1)?)))?;
         Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// None if they were not kept.
+    pub fn vectors(&self, key: &str) -> Result<Vec<Vec<f32>>> {
+        let mut statement = self.0.prepare_cached("SELECT count, numbers FROM vectors WHERE key = ?")?;
+        let row = statement
+            .query_row([key], |row| Ok((row.get::<_, u32>(0)?, row.get::<_, Vec<u8>>(1)?)))
+            .optional()?;
+        let Some((count, bytes)) = row else { return Ok(Vec::new()) };
+        let vector = |bytes: &[u8]| bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+        Ok(bytes.chunks(bytes.len() / count as usize).map(vector).collect())
+    }
+
+    pub fn keep_vectors(&self, key: &str, vectors: &[Vec<f32>]) -> Result<()> {
+        let bytes: Vec<u8> = vectors.iter().flatten().flat_map(|number| number.to_le_bytes()).collect();
+        self.0.execute("REPLACE INTO vectors VALUES (?, ?, ?)", params![key, vectors.len() as u32, bytes])?;
+        Ok(())
     }
 
     /// Keeps the latest few scans, so that what is added is what the user was shown.

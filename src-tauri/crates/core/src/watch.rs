@@ -75,10 +75,12 @@ fn run(
         }
         changes.iter().cloned().for_each(on_change);
         for change in changes {
-            if let Change::Draft { name } = change {
-                // The next change tries again.
-                let _ = keep(&yard, &name);
-            }
+            // The next change tries again.
+            let _ = match change {
+                Change::Draft { name } => keep(&yard, &name),
+                Change::State => yard.index.make_searchable(&yard.repo),
+                Change::Disk => Ok(()),
+            };
         }
     }
 }

@@ -13,6 +13,7 @@ mod index;
 mod job;
 mod local;
 mod location;
+mod model;
 mod output;
 mod plugins;
 mod secrets;
@@ -29,6 +30,7 @@ pub use directory::{Listing, search_directory};
 pub use error::Error;
 pub use export::write_zip;
 pub use location::Location;
+pub use model::download_model;
 
 use job::Job;
 use source::Target;

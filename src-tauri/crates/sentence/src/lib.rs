@@ -31,7 +31,9 @@ impl Model {
         tokenizer.with_padding(None).with_truncation(Some(truncation))?;
         // SAFETY: the file is mapped only while its tensors are copied out, which halves the peak memory.
         // Skillyard never writes to it, and a download puts it in place whole.
-        let weights = unsafe { VarBuilder::from_mmaped_safetensors(&[folder.join(WEIGHTS)], DType::F32, &Device::Cpu)? };
+        let weights = unsafe {
+            VarBuilder::from_mmaped_safetensors(&[folder.join(WEIGHTS)], DType::F32, &Device::Cpu)?
+        };
         Ok(Self { bert: BertModel::load(weights, &config)?, tokenizer })
     }
 

@@ -7,10 +7,13 @@ mod browse;
 mod draft;
 mod flags;
 mod health;
+mod lint;
+mod matching;
 mod merge;
 mod project;
 mod prompt;
 mod publish;
+mod requests;
 mod show;
 mod source;
 mod update;
@@ -54,6 +57,10 @@ commands! {
     Prompt(prompt::Prompt),
     /// Say whether agents see a skill, and if not, why
     Why(why::Why),
+    /// Rank skills for a request, as an estimate of what a model would pick
+    Match(matching::Match),
+    /// Turn matching by meaning on or off
+    Model(matching::Model),
 
     /// Import skills from a folder, file, archive, git repository or index
     Add(add::Add),
@@ -95,7 +102,9 @@ commands! {
     /// Open a skill's draft, starting one if needed
     Edit(draft::Edit),
     /// Check a skill, folder or file for what agents would trip on
-    Lint(health::Lint),
+    Lint(lint::Lint),
+    /// Save requests that a skill should or should not match; fails if it does otherwise
+    Requests(requests::Requests),
     /// Let agents see a draft before it is published
     Try(draft::Try),
     /// Make the draft the next version, and move everyone who is not pinned

@@ -31,6 +31,9 @@ pub struct Prompt {
     /// Use this skill; can be repeated [default: every active global skill]
     #[arg(long, value_name = "NAME", num_args = 1..)]
     activate: Option<Vec<String>>,
+    /// The tools that your agent has, to be told of missing ones [default: the usual ones, and programs on PATH]
+    #[arg(long, value_name = "TOOL,...", value_delimiter = ',', conflicts_with = "agent")]
+    tools: Option<Vec<String>>,
 }
 
 /// Where and how an agent is started.
@@ -83,14 +86,17 @@ impl Prompt {
 
     fn compose(self, session: &Session) -> Done {
         let base = self.base.as_deref().map(read).transpose()?.unwrap_or_default();
-        let composed = session.read(api::Compose { base, activate: self.activate })?;
+        let composed = session.read(api::Compose { base, activate: self.activate, tools: self.tools })?;
         if session.flags.json {
             return session.answer(&composed, |_| {});
         }
         let ending = if composed.text.is_empty() || composed.text.ends_with('\n') { "" } else { "\n" };
         print::exact(&format!("{}{ending}", composed.text))?;
-        let facts =
-            [("Required tools", composed.required_tools.join(", ")), ("Tokens", composed.tokens.to_string())];
+        let facts = [
+            ("Required tools", composed.required_tools.join(", ")),
+            ("Missing tools", composed.missing_tools.join(", ")),
+            ("Tokens", composed.tokens.to_string()),
+        ];
         Page::stderr().with(|page| page.facts(facts)).print()?;
         Ok(ExitCode::SUCCESS)
     }

@@ -22,7 +22,9 @@ impl Publish {
             let preview = session.read(api::PreviewPublish { name: request.name.clone() })?;
             // A draft with errors goes straight to the refusal, which names them.
             if preview.problems.iter().all(|problem| problem.severity != Severity::Error) {
-                Page::stdout().with(|page| describe(page, &preview, session.asks())).print()?;
+                let (skill, to) = (preview.name.clone(), Some("draft".into()));
+                let results = session.read(api::GetRequestResults { skill, from: None, to })?;
+                Page::stdout().with(|page| describe(page, &preview, &results, session.asks())).print()?;
                 if session.asks() {
                     ask::confirm(&format!("Publish {} as version {}?", preview.name, preview.version), true)?;
                 }
@@ -34,10 +36,12 @@ impl Publish {
 }
 
 /// A dry run goes on to list problems and who moves, so only a question needs them here.
-fn describe(page: &mut Page, preview: &PublishPreview, before_question: bool) {
+fn describe(page: &mut Page, preview: &PublishPreview, results: &api::RequestResults, before_question: bool) {
     let from = preview.diff.from.as_ref().map(|from| format!("{from} → ")).unwrap_or_default();
     page.line([strong(&preview.name), accent(format!("{from}{}", preview.version))]);
     page.diff(&preview.diff);
+    page.gap();
+    page.request_results(results);
     page.gap();
     if let Some(shadowed) = &preview.shadows {
         page.line([dim(format!("Your version will shadow {shadowed}, which stays in the Library."))]);

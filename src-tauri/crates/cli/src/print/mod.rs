@@ -5,6 +5,7 @@ mod fix;
 mod json;
 mod page;
 mod problem;
+mod requests;
 mod sight;
 mod skills;
 mod text;

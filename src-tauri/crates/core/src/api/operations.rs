@@ -146,7 +146,9 @@ operations! {
 
     // Prompt
     /// The base prompt followed by the skills in `activate`, or without it by every active global skill.
-    Compose "compose" {; base: String, activate: Option<Vec<String>> } -> Composed = prompt::compose;
+    /// `tools` are the caller's, to find the missing ones; without them, the usual ones and those on `PATH`.
+    Compose "compose" {; base: String, activate: Option<Vec<String>>, tools: Option<Vec<String>> } -> Composed
+        = prompt::compose;
     /// What an agent lists to its model when started in `project`, which may be any folder, or outside all
     /// projects. Without `agent`, the first default one. `budget` replaces the agent's limit, in its unit.
     GetSight "sight" {;
@@ -160,6 +162,26 @@ operations! {
         budget: Option<usize>
     } -> Visibility = sight::why;
     GetCost "cost" { skill: String; version: Option<String> } -> TokenCost = sight::cost;
+
+    // Matching
+    /// Ranks the enabled skills for a request, or with `library` all. With a sentence model on, the first
+    /// call reads each new version, which reports progress and can be cancelled.
+    MatchText "match" { text: String; library: bool, limit: Option<usize>, words_only: bool } -> Matches
+        = matching::rank;
+    /// Shared triggers, near-identical descriptions and missing tools among the enabled skills. `tools` is
+    /// as for `compose`.
+    FindOverlaps "overlaps" {; tools: Option<Vec<String>> } -> Problems = matching::overlaps;
+    GetModel "model" {;} -> SentenceModel = model::get;
+    /// Matches by meaning too, with the model in `folder`, or else the usual one, downloaded if need be.
+    UseModel "use_model" {; folder: Option<PathBuf> } -> Outcome = model::start;
+    /// With `delete`, the download goes too.
+    StopModel "stop_model" {; delete: bool } -> Outcome = model::stop;
+    /// Saves a request that a skill should or should not match, or changes which of the two it is.
+    SaveRequest "save_request" { skill: String, text: String, should_match: bool; } -> Outcome = requests::save;
+    ForgetRequest "forget_request" { skill: String, text: String; } -> Outcome = requests::forget;
+    /// `from` and `to` are as for `diff`.
+    GetRequestResults "request_results" { skill: String; from: Option<String>, to: Option<String> }
+        -> RequestResults = requests::results;
 
     // Health and history
     /// Compares the state with the disk.

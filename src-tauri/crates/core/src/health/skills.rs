@@ -36,8 +36,21 @@ pub fn merged(draft: &Draft) -> Problem {
 pub fn of_files(repo: &Repo, name: &str, files: &Listing) -> Result<Vec<Problem>> {
     let Some(blob) = files.get(SKILL_FILE) else { return Ok(vec![no_skill_file().about(name)]) };
     let paths: Vec<_> = files.keys().map(String::as_str).collect();
-    let problems = skillyard_skill::check(&repo.read(&blob.id)?, name, &paths);
-    Ok(problems.into_iter().map(|problem| Problem::from(problem).about(name).at(SKILL_FILE)).collect())
+    let problems = of_text(&repo.read(&blob.id)?, name, &paths).into_iter();
+    Ok(problems.map(|problem| problem.about(name).at(SKILL_FILE)).collect())
+}
+
+/// All that lint has to say of a `SKILL.md`, in the order of its lines.
+pub fn of_text(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
+    let mut problems: Vec<_> =
+        skillyard_skill::lint(bytes, name, files).into_iter().map(Problem::from).collect();
+    // While there is an error, that agents refuse the skill goes without saying.
+    if !problems.iter().any(Problem::is_error) {
+        problems.retain(|problem| problem.code != "nested_skill");
+        problems.extend(crate::sight::lint(bytes, name, files));
+    }
+    problems.sort_by_key(|problem| problem.line.unwrap_or(usize::MAX));
+    problems
 }
 
 pub(super) fn repairable(problem: Problem) -> Problem {

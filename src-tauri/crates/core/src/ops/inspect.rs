@@ -147,20 +147,7 @@ pub fn history(call: &Call, request: api::GetHistory) -> Result<History> {
 
 pub fn diff(call: &Call, request: api::GetDiff) -> Result<Diff> {
     let entry = call.find(&request.skill)?;
-    let has_draft = call.state.get::<Draft>(&entry.name)?.is_some();
-    let to_label = request.to.as_deref().or(has_draft.then_some(DRAFT));
-    let to = call.version_at(&entry, to_label)?;
-    let from = match (&request.from, to_label) {
-        (Some(label), _) => Some(call.version_at(&entry, Some(label))?),
-        (None, Some(DRAFT)) => call.followed_by(&call.require_draft(&entry.name)?)?,
-        (None, Some(UPDATE)) => {
-            let leads_to = |(_, offer): &(_, crate::state::Offer)| {
-                offer.to.as_ref().is_some_and(|it| it.tree == to.tree)
-            };
-            call.current_offers()?.into_iter().find(leads_to).and_then(|(offered, _)| offered.head)
-        }
-        (None, _) => before(call, &entry, &to)?,
-    };
+    let (from, to) = call.versions_to_compare(&entry, request.from.as_deref(), request.to.as_deref())?;
     call.diff(from, to)
 }
 
@@ -174,6 +161,29 @@ fn before(yard: &Yard, entry: &Entry, head: &Head) -> Result<Option<Head>> {
 }
 
 impl Yard {
+    /// By default the latest version and the draft, or else the previous version and the latest.
+    pub(crate) fn versions_to_compare(
+        &self,
+        entry: &Entry,
+        from: Option<&str>,
+        to: Option<&str>,
+    ) -> Result<(Option<Head>, Head)> {
+        let to_label = to.or(self.state.get::<Draft>(&entry.name)?.map(|_| DRAFT));
+        let to = self.version_at(entry, to_label)?;
+        let from = match (from, to_label) {
+            (Some(_), _) => Some(self.version_at(entry, from)?),
+            (None, Some(DRAFT)) => self.followed_by(&self.require_draft(&entry.name)?)?,
+            (None, Some(UPDATE)) => {
+                let mut offers = self.current_offers()?.into_iter();
+                let offered =
+                    offers.find(|(_, offer)| offer.to.as_ref().is_some_and(|it| it.tree == to.tree));
+                offered.and_then(|(offered, _)| offered.head)
+            }
+            (None, _) => before(self, entry, &to)?,
+        };
+        Ok((from, to))
+    }
+
     pub(crate) fn diff(&self, from: Option<Head>, to: Head) -> Result<Diff> {
         let old = from.as_ref().map(|from| self.repo.listing(&from.tree)).transpose()?.unwrap_or_default();
         let files = diff::between(&self.repo, &old, &self.repo.listing(&to.tree)?)?;

@@ -3,9 +3,10 @@
 use crate::api::{self, Composed, PromptPart};
 use crate::links::{Scopes, Target, assignments};
 use crate::manifest::split_pin;
+use crate::sight::count_tokens;
 use crate::state::Install;
-use crate::{Call, Result, Yard};
-use skillyard_skill::Skill;
+use crate::{Call, Result, Yard, tools};
+use skillyard_skill::{Manager, Skill};
 
 /// The tree that the global link has, if there is one.
 fn global_tree(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Option<String>> {
@@ -45,17 +46,30 @@ fn active_skills(yard: &Yard, activate: Option<Vec<String>>) -> Result<Vec<Skill
 }
 
 pub fn compose(call: &Call, request: api::Compose) -> Result<Composed> {
-    let skills = active_skills(call, request.activate)?;
-    let composed = skillyard_skill::compose(&request.base, &skills.iter().collect::<Vec<_>>());
+    let mut manager = Manager::new();
+    for skill in active_skills(call, request.activate)? {
+        let name = skill.name.clone();
+        manager.register(skill);
+        manager.activate(&name)?;
+    }
+    let skillyard_skill::Composed { text, parts, required_tools, .. } = manager.compose(&request.base);
+    // Part by part, so that switching one skill counts only that one anew.
+    let pieces: Vec<_> = parts
+        .iter()
+        .enumerate()
+        .map(|(at, part)| part.text.clone() + if at + 1 < parts.len() { "\n\n" } else { "" })
+        .collect();
+    let tokens =
+        count_tokens(&call.config, &pieces.iter().map(String::as_str).collect::<Vec<_>>()).into_iter().sum();
     let part = |part: skillyard_skill::Part| {
-        let skill = skills.iter().find(|skill| Some(&skill.name) == part.skill.as_ref());
+        let skill = part.skill.as_ref().and_then(|name| manager.get(name));
         let required_tools = skill.map(|skill| skill.required_tools.clone()).unwrap_or_default();
         PromptPart { skill: part.skill, text: part.text, required_tools }
     };
-    Ok(Composed {
-        tokens: tiktoken_rs::o200k_base_singleton().encode_ordinary(&composed.text).len(),
-        text: composed.text,
-        parts: composed.parts.into_iter().map(part).collect(),
-        required_tools: composed.required_tools,
-    })
+    let at_hand: Vec<_> = required_tools
+        .iter()
+        .filter(|tool| tools::is_at_hand(&call.config, request.tools.as_deref(), tool))
+        .collect();
+    let missing_tools = manager.missing_tools(&at_hand);
+    Ok(Composed { text, parts: parts.into_iter().map(part).collect(), required_tools, missing_tools, tokens })
 }

@@ -12,7 +12,7 @@ use std::path::Path;
 pub fn check(_: &Call, request: api::CheckText) -> Result<CheckedText> {
     let (bytes, name) = (request.text.as_bytes(), &request.name);
     let files: Vec<_> = request.files.iter().map(String::as_str).collect();
-    let problems = skillyard_skill::check(bytes, name, &files).into_iter().map(Problem::from).collect();
+    let problems = health::of_text(bytes, name, &files);
     let Ok(skill) = skillyard_skill::read(bytes, name).map(|reading| reading.skill) else {
         return Ok(CheckedText {
             fields: None,
@@ -98,10 +98,7 @@ fn lint_path(call: &Call, path: &Path) -> Result<Vec<Problem>> {
             folder_name(&on_disk.with_extension(""))
         };
         let name = link_name(&called).unwrap_or_default();
-        let mut found: Vec<_> = skillyard_skill::check(&fs_err::read(&on_disk)?, &name, &inside)
-            .into_iter()
-            .map(Problem::from)
-            .collect();
+        let mut found = health::of_text(&fs_err::read(&on_disk)?, &name, &inside);
         if is_skill_file(file) && !on_disk.ends_with(SKILL_FILE) {
             found.push(problem!(
                 "file_name_case",

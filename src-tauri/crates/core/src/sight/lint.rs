@@ -8,7 +8,6 @@ use skillyard_skill::SKILL_FILE;
 
 /// What agents would refuse, hide or cut of the SKILL.md in the folder `name`, which holds `files`.
 /// Agents that agree share one problem.
-#[allow(dead_code, reason = "the text checks do not call it yet")]
 pub fn lint(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
     let mut shared = Vec::<(Fault, Vec<&str>)>::new();
     for rules in KNOWN {

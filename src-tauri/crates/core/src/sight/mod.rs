@@ -24,7 +24,6 @@ mod yaml;
 #[cfg(test)]
 mod tests;
 
-#[allow(unused_imports, reason = "the text checks do not call it yet")]
 pub use lint::lint;
 pub use scene::Scene;
 pub use tokens::{TOKENIZER, count_tokens};

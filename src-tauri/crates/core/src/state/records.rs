@@ -49,6 +49,8 @@ records! {
     Settings "settings" |_| String::new(), "";
     OwnAgent "agent" |it| it.id.clone(), "";
     Mark "mark" |it| it.key.clone(), "";
+    ModelInUse "model" |_| String::new(), "";
+    SavedRequests "requests" |it| it.name.clone(), &it.name;
     Backup "backup" |it| path_key(&it.backup), &it.name;
     Link "link" |it| path_key(&it.path), &it.name;
     Placement "placement" |it| Placement::key_of(&it.name, &it.scope), &it.name;
@@ -179,6 +181,14 @@ stored! {
     }
 
     pub struct OwnAgent { pub id: String, pub title: String, pub folder: PathBuf, pub project_folder: Option<String> }
+
+    /// While this exists, matching goes by meaning too.
+    pub struct ModelInUse { pub folder: PathBuf }
+
+    /// They belong to the name, so that all its versions are judged by the same ones.
+    pub struct SavedRequests { pub name: String, pub requests: Vec<SavedRequest> }
+
+    pub struct SavedRequest { pub text: String, pub should_match: bool }
 
     /// Something that was done once.
     pub struct Mark { pub key: String, pub value: String }

@@ -14,6 +14,7 @@ macro_rules! views {
 mod activity;
 mod agent;
 mod draft;
+mod matching;
 mod problem;
 mod project;
 mod sight;
@@ -24,6 +25,7 @@ mod version;
 pub use activity::*;
 pub use agent::*;
 pub use draft::*;
+pub use matching::*;
 pub use problem::*;
 pub use project::*;
 pub use sight::*;

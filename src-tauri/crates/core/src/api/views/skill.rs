@@ -118,6 +118,8 @@ views! {
         pub text: String,
         pub parts: Vec<PromptPart>,
         pub required_tools: Vec<String>,
+        /// Those of them that are not at hand.
+        pub missing_tools: Vec<String>,
         /// By OpenAI's o200k_base tokenizer, so an estimate for other vendors' models.
         pub tokens: usize,
     }

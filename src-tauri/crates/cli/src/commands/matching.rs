@@ -1,0 +1,91 @@
+use crate::arguments::examples;
+use crate::print::{accent, dim, plain, short, strong, warn};
+use crate::session::{Done, Session};
+use clap::{Args, Subcommand};
+use skillyard_core::api;
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(after_help = examples(&["match 'Pull the tables out of this PDF'", "match --library 把这封信翻译成英文"]))]
+pub struct Match {
+    /// What you would ask your agent
+    #[arg(required = true, value_name = "TEXT")]
+    words: Vec<String>,
+    /// Rank the whole Library, not only the enabled skills
+    #[arg(long)]
+    library: bool,
+    /// At most this many [default: 10]
+    #[arg(long, short = 'n', value_name = "N")]
+    limit: Option<usize>,
+    /// Leave the sentence model out, if one is on
+    #[arg(long)]
+    words_only: bool,
+}
+
+impl Match {
+    pub fn run(self, session: &Session) -> Done {
+        let Self { words, library, limit, words_only } = self;
+        let text = words.join(" ");
+        let found = session.read(api::MatchText { text: text.clone(), library, limit, words_only })?;
+        session.answer(&found, |page| {
+            page.table(found.matches.iter().map(|it| {
+                [
+                    accent(format!("{:.2}", it.score)),
+                    strong(&it.name),
+                    warn("not enabled").when(!it.enabled),
+                    plain(&it.reason),
+                ]
+            }));
+            match (found.matches.is_empty(), library) {
+                (true, true) => page.line([plain("No skill matches.")]),
+                (true, false) => {
+                    page.next("No enabled skill matches. Try the rest:", &["match", "--library", &text])
+                }
+                (false, _) => page.line([dim("This estimates what a model would pick.")]),
+            }
+        })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["model on", "model on --folder ~/models/minilm", "model off --delete"]))]
+pub struct Model {
+    #[command(subcommand)]
+    action: Option<ModelAction>,
+}
+
+#[derive(Subcommand)]
+enum ModelAction {
+    /// Match by meaning too; downloads the model (480 MB) from Hugging Face if need be
+    On {
+        /// Use the BERT sentence model in this folder, and download nothing
+        #[arg(long, value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
+    /// Match by words alone
+    Off {
+        /// Delete the download too
+        #[arg(long)]
+        delete: bool,
+    },
+}
+
+impl Model {
+    pub fn run(self, session: &Session) -> Done {
+        match self.action {
+            Some(ModelAction::On { folder }) => session.change(api::UseModel { folder }),
+            Some(ModelAction::Off { delete }) => session.change(api::StopModel { delete }),
+            None => {
+                let model = session.read(api::GetModel {})?;
+                session.answer(&model, |page| match &model.folder {
+                    Some(folder) => {
+                        page.line([plain("Matching goes by words and meaning, with"), accent(short(folder))])
+                    }
+                    None => {
+                        page.next("Matching goes by words alone. To match by meaning too:", &["model", "on"])
+                    }
+                })
+            }
+        }
+    }
+}

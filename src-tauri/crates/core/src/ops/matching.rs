@@ -1,0 +1,113 @@
+//! Which skills a request is for, and which compete for the same ones.
+
+use crate::api::{self, Matches, Problem, Problems, Wording};
+use crate::matching::{Contender, Ranking};
+use crate::{Call, Result, tools};
+use skillyard_skill::{Match, Overlap};
+use std::collections::BTreeMap;
+
+const DEFAULT_LIMIT: usize = 10;
+
+fn reason(found: &Match) -> Wording {
+    let (head, body) = (found.in_description.join(", "), found.in_body.join(", "));
+    match (&found.trigger, head.is_empty(), body.is_empty(), found.by_meaning) {
+        (Some(trigger), ..) => wording!("Trigger: {trigger}", trigger = trigger),
+        (_, false, _, true) => {
+            wording!("Close in meaning. In its name or description: {words}", words = head)
+        }
+        (.., true) => wording!("Close in meaning"),
+        (_, false, true, _) => wording!("In its name or description: {words}", words = head),
+        (_, false, false, _) => wording!(
+            "In its name or description: {words}. In its instructions: {more}",
+            words = head,
+            more = body
+        ),
+        (_, true, ..) => wording!("In its instructions: {words}", words = body),
+    }
+}
+
+pub fn rank(call: &Call, request: api::MatchText) -> Result<Matches> {
+    let mut contenders = call.enabled_versions()?;
+    let enabled = contenders.len();
+    if request.library {
+        let others =
+            call.skills(None)?.into_iter().filter(|(skill, _)| !skill.enabled && skill.shadowed_by.is_none());
+        contenders.extend(others.map(|(skill, tree)| Contender { name: skill.name, tree }));
+    }
+    let ranking = Ranking::new(call, &contenders, request.words_only)?;
+    let show = |found: Match| {
+        let (Contender { name, tree }, wording) = (&contenders[found.index], reason(&found));
+        Ok(api::Match {
+            description: call.index.card(&call.repo, tree, name)?.description,
+            enabled: found.index < enabled,
+            score: (f64::from(found.score) * 1000.0).round() / 1000.0,
+            reason: wording.fill(&wording.message),
+            name: found.name,
+            wording,
+        })
+    };
+    let found = ranking.rank(&request.text)?.into_iter().take(request.limit.unwrap_or(DEFAULT_LIMIT));
+    Ok(Matches { matches: found.map(show).collect::<Result<_>>()?, semantic: ranking.meaning.is_some() })
+}
+
+fn competing(overlap: Overlap) -> Problem {
+    let (names, first) = (overlap.skills.join(", "), &overlap.skills[0]);
+    let problem = match (overlap.trigger, overlap.is_settled) {
+        (Some(trigger), is_settled) => {
+            let message = "{names} share the trigger \"{trigger}\".";
+            let hint = match is_settled {
+                true => "{first} comes first, by its priority.",
+                false => "Give one a higher priority, or take the trigger out of the others.",
+            };
+            let problem =
+                problem!("shared_trigger", message, hint, names = names, trigger = trigger, first = first);
+            if is_settled { problem.note() } else { problem.warning() }
+        }
+        // A model never sees priorities, so they settle nothing here.
+        (None, _) => {
+            let message = "{names} have nearly the same description, so an agent may pick the wrong one.";
+            problem!(
+                "similar_description",
+                message,
+                "Say in each what sets it apart, or disable all but one.",
+                names = names
+            )
+            .warning()
+        }
+    };
+    problem.about(first)
+}
+
+pub fn overlaps(call: &Call, request: api::FindOverlaps) -> Result<Problems> {
+    let skills = call.repo.in_parallel(&call.enabled_versions()?, |repo, version| version.read(repo))?;
+    let overlaps = skillyard_skill::overlaps(&skills.iter().collect::<Vec<_>>());
+    let mut problems: Vec<_> = overlaps.into_iter().map(competing).collect();
+    let mut needed_by = BTreeMap::<_, Vec<_>>::new();
+    for skill in &skills {
+        skill
+            .required_tools
+            .iter()
+            .for_each(|tool| needed_by.entry(tool).or_default().push(skill.name.as_str()));
+    }
+    for (tool, names) in needed_by
+        .into_iter()
+        .filter(|(tool, _)| !tools::is_at_hand(&call.config, request.tools.as_deref(), tool))
+    {
+        let hint = match request.tools {
+            Some(_) => {
+                "It is not among the tools that you named. Give the agent that tool, or disable the skill."
+            }
+            None => "It is neither a usual tool of agents nor a program on PATH. See that your agent has it.",
+        };
+        let problem = problem!(
+            "missing_tool",
+            "The tool {tool} is required by {names}.",
+            hint,
+            tool = tool,
+            names = names.join(", ")
+        );
+        problems.push(problem.warning().about(names[0]));
+    }
+    problems.sort_by_key(|problem| problem.severity);
+    Ok(Problems { problems })
+}
