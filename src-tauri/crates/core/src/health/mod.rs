@@ -7,4 +7,4 @@ mod skills;
 
 pub use agents::of_agents;
 pub use projects::{disabled, of_manifest, of_project};
-pub use skills::{conflict, merged, no_skill_file, of_files, of_skills, of_text};
+pub use skills::{conflict, merged, no_skill_file, of_enabled, of_files, of_skills, of_text};

@@ -53,6 +53,18 @@ pub fn of_text(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
     problems
 }
 
+/// The enabled skills whose text has an error.
+pub fn of_enabled(yard: &Yard) -> Result<Vec<Problem>> {
+    let enabled = yard.enabled_versions()?;
+    let keys: Vec<_> = enabled.iter().map(|it| (it.tree.as_str(), it.name.as_str())).collect();
+    let faulty = enabled.iter().zip(yard.index.cards(&yard.repo, &keys)?).filter(|(_, card)| card.has_errors);
+    let (message, hint) =
+        ("The header of {name} has an error, so agents miss the skill.", "Edit it, mend that, and publish.");
+    Ok(faulty
+        .map(|(it, _)| problem!("faulty_header", message, hint, name = it.name).warning().about(&it.name))
+        .collect())
+}
+
 pub(super) fn repairable(problem: Problem) -> Problem {
     problem.with_fix(FixKind::Repair, api::Repair {})
 }

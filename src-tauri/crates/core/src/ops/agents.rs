@@ -49,7 +49,7 @@ pub fn choose(call: &Call, request: api::ChooseAgents) -> Result<Outcome> {
     roster.settings.env.extend(overrides(&call.config));
     transaction.put(&roster.settings)?;
     transaction.welcome()?;
-    transaction.commit(wording!("Chose the agents {agents}", agents = roster.titles(&[])))
+    transaction.commit(wording!("Skills now go to {agents}", agents = roster.titles(&[])))
 }
 
 pub fn add(call: &Call, request: api::AddAgent) -> Result<Outcome> {

@@ -14,6 +14,7 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     for project in scopes.projects.keys() {
         problems.extend(health::of_manifest(call, &scopes, project)?);
     }
+    problems.extend(health::of_enabled(call)?);
     problems.extend(health::of_agents(call, &scopes)?);
     problems.sort_by_key(|problem| problem.severity);
     Ok(Problems { problems })

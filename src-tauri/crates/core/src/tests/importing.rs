@@ -189,3 +189,13 @@ fn a_cancelled_import_changes_nothing() {
     assert_eq!(error.problem().code, "cancelled");
     assert_eq!((world.list(), world.seen("", "rota")), (vec![], None));
 }
+
+#[test]
+fn a_skill_without_a_header_is_imported_and_has_a_problem_until_it_is_mended() {
+    let world = World::new();
+    world.write("source/rota/SKILL.md", "Weekly.\n");
+    assert!(world.install("source").skills[0].has_errors);
+    assert_eq!(codes(&world.doctor()), ["faulty_header"]);
+    world.publish_body("rota", "Weekly.");
+    assert_eq!(world.doctor(), []);
+}
