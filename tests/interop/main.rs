@@ -2,6 +2,9 @@
 #![cfg(target_os = "linux")]
 
 mod agents;
+mod arrangements;
+mod odd_skills;
+mod preview;
 mod rivals;
 #[allow(dead_code, reason = "the command line's tests use the rest")]
 #[path = "../support/mod.rs"]

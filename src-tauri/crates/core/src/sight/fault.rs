@@ -79,7 +79,7 @@ pub enum Fault {
 const RESAVE: &str = "Save it as UTF-8 without a byte order mark. Importing or adopting it does that.";
 const DESCRIBE: &str = "Add a description that says what the skill does and when to use it.";
 const QUOTE: &str = "Put the value in quotes, or mend the indentation.";
-pub const MAKE_ROOM: &str =
+const MAKE_ROOM: &str =
     "Disable skills that you do not use, or turn global off and add them to the projects that need them.";
 const KEEP_ONE: &str = "Keep one of them, or rename one.";
 
@@ -233,7 +233,7 @@ impl Fault {
                 "Change that setting.",
             ),
             Self::Repeat => {
-                ("repeat", "{agent} will list {name} from another folder, which has the same skill.", "")
+                ("repeat", "{agent} will not list {name}: it lists the same file under another name.", "")
             }
             Self::Overridden { .. } => (
                 "overridden",

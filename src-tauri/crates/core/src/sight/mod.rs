@@ -14,6 +14,7 @@ mod agents;
 mod fault;
 mod lint;
 mod listing;
+mod report;
 mod scene;
 mod search;
 mod setting;

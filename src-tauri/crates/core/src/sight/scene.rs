@@ -1,4 +1,4 @@
-//! Joins agents' listings with what the Library knows: which skills are ours, and what would mend a fault.
+//! Joins agents' listings with what the Library knows: which skills are ours, and which a stage leaves out.
 
 use super::agents::{generic, rules_of};
 use super::fault::Fault;
@@ -6,14 +6,14 @@ use super::listing::{Entry, Listing, Place};
 use super::setting::Setting;
 use super::tokens::{TOKENIZER, count_tokens};
 use crate::agents::Agent;
-use crate::api::{self, Actor, Fit, FixKind, ListedSkill, Problem, Sight};
+use crate::api::{self, Actor, Fit, ListedSkill, Problem, Sight};
 use crate::files::resolve;
 use crate::links::Scopes;
 use crate::manifest::{self, MANIFEST, Manifest};
-use crate::state::{Link, path_key};
-use crate::{Result, Yard, health};
+use crate::state::Link;
+use crate::{Result, Yard};
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// One folder and stage to start agents in.
 pub struct Scene<'a> {
@@ -103,7 +103,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Our link or copy, unless something else has taken its place.
-    pub(super) fn link_at(&self, path: &PathBuf) -> Option<&Link> {
+    pub(super) fn link_at(&self, path: &Path) -> Option<&Link> {
         self.links.get(path).filter(|link| {
             link.copy.is_some() || path.read_link().is_ok_and(|it| dunce::simplified(&it) == link.target)
         })
@@ -111,31 +111,7 @@ impl<'a> Scene<'a> {
 
     pub fn sight(&self, agent: &Agent) -> Result<Sight> {
         let listing = self.listing(agent);
-        let mut problems = Vec::from_iter(over_budget(agent, &listing));
-        let theirs = listing.entries.iter().chain(&listing.unlisted).filter(|it| it.place != Place::Builtin);
-        let mut waiting = 0;
-        for entry in theirs {
-            for fault in entry.faults.iter().filter(|it| !it.is_over_budget() && **it != Fault::Repeat) {
-                match fault {
-                    Fault::AwaitsTrust => waiting += 1,
-                    _ => problems.push(self.problem(agent, entry, fault)?),
-                }
-            }
-        }
-        if waiting > 0 {
-            let message = "{agent} lists this project's skills only once you trust the project, which it asks at its start.";
-            problems.push(problem!("untrusted_project", message, "", agent = agent.title).warning());
-        }
-        if let Some(project) = &self.project {
-            problems.extend(health::of_manifest(self.yard, &self.scopes, project)?);
-            problems.extend(self.manifest().into_iter().flat_map(|it| it.stage_problems.clone()));
-        }
-        problems.extend(listing.caveats.iter().chain(&listing.problems).cloned());
-        // A skill that is linked into several of the agent's folders has its fault in each.
-        let mut said = BTreeSet::new();
-        problems.retain(|problem| said.insert(problem.message.clone()));
-        problems.sort_by_key(|problem| problem.severity);
-
+        let problems = self.problems(agent, &listing)?;
         let listed: BTreeSet<_> = listing.entries.iter().map(|entry| &entry.name).collect();
         let unlisted =
             listing.unlisted.iter().filter(|it| it.place != Place::Builtin && it.faults != [Fault::Repeat]);
@@ -184,42 +160,6 @@ impl<'a> Scene<'a> {
         };
         entries.iter().zip(tokens.chunks(2)).map(show).collect()
     }
-
-    /// A fault in words, with the operations that would mend it.
-    pub(super) fn problem(&self, agent: &Agent, entry: &Entry, fault: &Fault) -> Result<Problem> {
-        let problem = fault.problem(&agent.title, &entry.name).at(path_key(&entry.file));
-        let mut problem = Problem { line: fault.line(&entry.content), ..problem };
-        match (fault, self.link_at(&entry.link)) {
-            (
-                Fault::Overridden { by: other }
-                | Fault::Races { with: other }
-                | Fault::ListedTwice { with: other },
-                link,
-            ) => {
-                let other = self
-                    .link_at(&resolve(other.parent().unwrap_or(other)).join(manifest::folder_name(other)));
-                // Ours in a project and globally: the project wants another version than the global one.
-                if let Some((link, _)) = link.zip(other).filter(|(link, other)| link.scope != other.scope) {
-                    let id = self.project.as_ref().map(|project| self.scopes.project_id(project));
-                    let mut pins = self.yard.overridden_pins(&self.scopes, &link.name)?.into_iter();
-                    if let Some(pin) = pins.find(|it| it.wording.values.get("project") == id.as_ref()) {
-                        (problem.hint, problem.wording.hint, problem.fixes) =
-                            (pin.hint, pin.wording.hint, pin.fixes);
-                    }
-                    if entry.place == Place::Global && matches!(fault, Fault::Overridden { .. }) {
-                        return Ok(fault.problem(&agent.title, &entry.name).at(path_key(&entry.file)).note());
-                    }
-                }
-            }
-            (Fault::DanglingLink, Some(_)) => problem = problem.with_fix(FixKind::Repair, api::Repair {}),
-            (_, None) if fault.is_mended_by_adopting() && entry.folder().parent() == Some(&entry.root) => {
-                problem = problem
-                    .with_fix(FixKind::Adopt, api::Adopt { skills: vec![path_key(&entry.link)], all: false });
-            }
-            _ => {}
-        }
-        Ok(problem)
-    }
 }
 
 /// Of the text that an entry has a placeholder for.
@@ -228,35 +168,4 @@ fn unseen_tokens(entry: &Entry) -> usize {
         .measured
         .filter(|_| matches!(entry.fit, None | Some(Fit::Cut)))
         .map_or(0, |measured| measured.tokens)
-}
-
-fn over_budget(agent: &Agent, listing: &Listing) -> Option<Problem> {
-    let count = |fault| {
-        listing.entries.iter().chain(&listing.unlisted).filter(|it| it.faults.contains(&fault)).count()
-    };
-    let (left_out, dropped, cut) =
-        (count(Fault::LeftOut), count(Fault::DescriptionDropped), count(Fault::DescriptionShortened));
-    let (message, count) = match (left_out, dropped, cut) {
-        (0, 0, 0) => return None,
-        (0, _, 0) => {
-            ("The listing is over budget, so {agent} drops descriptions: {count} of {total}.", dropped)
-        }
-        (0, ..) => (
-            "The listing is over budget, so {agent} cuts descriptions short: {count} of {total}.",
-            cut + dropped,
-        ),
-        _ => ("The listing is over budget, so {agent} leaves skills out: {count} of {total}.", left_out),
-    };
-    let total = listing.entries.len() + left_out;
-    Some(
-        problem!(
-            "over_budget",
-            message,
-            super::fault::MAKE_ROOM,
-            agent = agent.title,
-            count = count,
-            total = total
-        )
-        .warning(),
-    )
 }

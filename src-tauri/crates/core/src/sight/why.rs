@@ -3,7 +3,8 @@
 use super::Scene;
 use super::agents::rules_of;
 use super::fault::Fault;
-use super::listing::{Entry, Place};
+use super::listing::{Entry, Listing, Place};
+use super::report::{each_once, over_budget};
 use crate::agents::Agent;
 use crate::api::{self, AgentVisibility, FixKind, Problem, Visibility};
 use crate::links::assignments;
@@ -11,7 +12,7 @@ use crate::manifest::folder_name;
 use crate::state::{self, Install, path_key};
 use crate::{Result, health};
 use skillyard_skill::link_name;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 impl Scene<'_> {
     pub fn visibility(&self, typed: &str, agents: &[&Agent]) -> Result<Visibility> {
@@ -82,22 +83,16 @@ impl Scene<'_> {
             problems.splice(..0, elsewhere.iter().map(|path| self.wrong_folder(agent, name, path)));
         }
 
-        let is_subject = |entry: &Entry| subject.is_some_and(|it| it.content == entry.content);
+        let is_subject = |entry: &Entry| {
+            subject.is_some_and(|it| {
+                std::ptr::eq(it, entry) || (!it.content.is_empty() && it.content == entry.content)
+            })
+        };
         let entry = listed.iter().find(|entry| is_subject(entry)).or(listed.first()).copied();
         let seen = entry.is_some_and(is_subject);
-        for copy in
-            subject.into_iter().chain(all()).filter(|it| subject.is_some() && it.place != Place::Builtin)
-        {
-            for fault in copy.faults.iter().filter(|fault| **fault != Fault::Repeat) {
-                let problem = self.problem(agent, copy, fault)?;
-                let is_moot = seen && matches!(fault, Fault::NotInStage(_));
-                if !is_moot && problems.iter().all(|other| other.message != problem.message) {
-                    problems.push(problem);
-                }
-            }
-        }
-        if seen {
-            problems.extend(listing.caveats.iter().cloned());
+        if let Some(subject) = subject {
+            let copies = [subject].into_iter().chain(all().filter(|it| it.place != Place::Builtin));
+            problems = self.problems_of(agent, &listing, copies, seen)?;
         }
         Ok(AgentVisibility {
             agent: agent.id.clone(),
@@ -107,6 +102,31 @@ impl Scene<'_> {
             entry: entry.and_then(|entry| self.shown(std::slice::from_ref(entry)).pop()),
             problems,
         })
+    }
+
+    /// What is wrong with the copies of one skill, the first copy's faults first.
+    fn problems_of<'a>(
+        &self,
+        agent: &Agent,
+        listing: &Listing,
+        copies: impl Iterator<Item = &'a Entry>,
+        seen: bool,
+    ) -> Result<Vec<Problem>> {
+        let mut faults: Vec<_> =
+            copies.flat_map(|copy| copy.faults.iter().map(move |fault| (copy, fault))).collect();
+        faults.retain(|(_, fault)| !(seen && matches!(fault, Fault::NotInStage(_))));
+        if seen || faults.iter().any(|(_, fault)| **fault != Fault::Repeat) {
+            faults.retain(|(_, fault)| **fault != Fault::Repeat);
+        }
+        let mut problems = faults
+            .iter()
+            .map(|(copy, fault)| self.problem(agent, copy, fault))
+            .collect::<Result<Vec<_>>>()?;
+        if faults.iter().any(|(_, fault)| fault.is_over_budget()) {
+            problems.extend(over_budget(agent, listing).map(Problem::note));
+        }
+        problems.extend(listing.caveats.iter().filter(|_| seen).cloned());
+        Ok(each_once(problems))
     }
 
     fn shadowed(&self, skill: &state::Entry) -> Result<Option<Problem>> {
@@ -207,7 +227,7 @@ impl Scene<'_> {
         Ok(paths.filter(is_called).filter(|path| path.is_dir()).collect())
     }
 
-    fn wrong_folder(&self, agent: &Agent, name: &str, path: &PathBuf) -> Problem {
+    fn wrong_folder(&self, agent: &Agent, name: &str, path: &Path) -> Problem {
         let message = "{name} is in {folder}, which {agent} does not read from here.";
         let folder = path.parent().unwrap_or(path).display();
         problem!(

@@ -47,7 +47,9 @@ impl Value {
 /// `header` starts on the second line of its file.
 pub fn parse(header: &str) -> Result<Value, Fault> {
     let broken = |at: &Marker| Fault::BrokenHeader { line: (at.line() + 1).min(header.lines().count() + 1) };
-    let mut parser = Parser::new_from_str(header);
+    // Every agent's parser takes a tab after a key, which ours does not.
+    let spaced = pattern!(r"(?m)^([\w-]+):\t").replace_all(header, "$1: ");
+    let mut parser = Parser::new_from_str(&spaced);
     let (mut open, mut document) = (Vec::<Vec<Value>>::new(), None);
     // Only scalars are remembered, so that aliases cannot multiply a small file.
     let mut anchors = HashMap::new();
@@ -89,9 +91,29 @@ pub fn parse(header: &str) -> Result<Value, Fault> {
     }
 }
 
-/// As JavaScript's js-yaml, which refuses a key that is there twice.
-pub fn parse_unique(header: &str) -> Result<Value, Fault> {
-    let value = parse(header)?;
+/// As libyaml and its descendants: quotes and brackets may go on without indentation, and controls are refused.
+pub fn parse_as_libyaml(header: &str) -> Result<Value, Fault> {
+    refuse_match(header, pattern!(r"[\p{Cc}--\t\r\n\x85]"))?;
+    let mut is_open = false;
+    let indent = |line: &str| match pattern!(r#"\A[\w-]+:(?:\s+(["'\[{])?|\z)"#).captures(line) {
+        Some(key) => {
+            is_open = key.get(1).is_some();
+            None
+        }
+        None => is_open.then(|| format!(" {line}")),
+    };
+    parse(header).or_else(|fault| parse(&rewritten(header, indent)).map_err(|_| fault))
+}
+
+fn refuse_match(header: &str, refused: &regex::Regex) -> Result<(), Fault> {
+    let line = refused.find(header).map(|found| header[..found.start()].matches('\n').count() + 2);
+    line.map_or(Ok(()), |line| Err(Fault::BrokenHeader { line }))
+}
+
+/// As JavaScript's js-yaml, which also refuses an unknown tag, and a key that is there twice.
+pub fn parse_as_js_yaml(header: &str) -> Result<Value, Fault> {
+    refuse_match(header, pattern!(r"(?m)^[\w-]+: +!\w"))?;
+    let value = parse_as_libyaml(header)?;
     let nested = value.pairs().iter().flat_map(|(_, inner)| inner.repeated_keys());
     let repeated = value.repeated_keys().chain(nested).next().map(String::from);
     repeated.map_or(Ok(value), |key| Err(Fault::RepeatedKey(key)))

@@ -24,6 +24,7 @@ pub const RULES: Rules = Rules {
         "claude-sonnet-4-5",
         "claude-sonnet-4-5[1m]",
     ],
+    budget_setting: Some("skillListingBudgetFraction"),
     search: Search { depth: 1, takes_root: false, skips: |_| false, read },
     list,
 };
@@ -84,7 +85,7 @@ fn read(bytes: &[u8], folder: &str) -> Result<Reading, Fault> {
         first_line(body)
     });
     description.extend(field("when_to_use").map(|when| format!(" - {when}")));
-    let description = pattern!(r"[\p{Cc}\p{Cf}\u2028\u2029]+").replace_all(&description, " ");
+    let description = pattern!(r"[\p{Cc}\p{Cf}\u2028\u2029--\u200c\u200d]+").replace_all(&description, " ");
     let description = description.replace('<', "&lt;").replace('>', "&gt;");
     if description.encode_utf16().count() > LONGEST_DESCRIPTION {
         faults.push(Fault::LongDescription { limit: LONGEST_DESCRIPTION });

@@ -18,6 +18,7 @@ pub const RULES: Rules = Rules {
     title: "Codex",
     version: "0.177.3",
     models: &[],
+    budget_setting: Some("skills.max_context_tokens"),
     search: Search { depth: 6, takes_root: true, skips: is_dotted, read },
     list,
 };
@@ -47,7 +48,8 @@ fn read(bytes: &[u8], _: &str) -> Result<Reading, Fault> {
     }
     let length = text.lines().skip(1).position(is_fence).ok_or(Fault::UnclosedHeader)?;
     let source = text.lines().skip(1).take(length).collect::<Vec<_>>().join("\n");
-    let header = yaml::parse(&source).or_else(|_| yaml::parse(&with_prose_quoted(&source)))?;
+    let header =
+        yaml::parse_as_libyaml(&source).or_else(|_| yaml::parse_as_libyaml(&with_prose_quoted(&source)))?;
     if let Some(key) = header.repeated_keys().find(|key| ["name", "description", "metadata"].contains(key)) {
         return Err(Fault::RepeatedKey(key.to_owned()));
     }

@@ -14,6 +14,7 @@ pub const RULES: Rules = Rules {
     title: "Gemini CLI",
     version: "0.72.0",
     models: &[],
+    budget_setting: None,
     search: Search {
         depth: 1,
         takes_root: true,
@@ -34,7 +35,7 @@ fn read(bytes: &[u8], _: &str) -> Result<Reading, Fault> {
     let start = pattern!(r"\A---[ \t]*\r?\n").find(&text).ok_or(Fault::NoHeader)?.end();
     let end = pattern!(r"\r?\n---[ \t]*(?:\r?\n|\z)").find_at(&text, start).ok_or(Fault::UnclosedHeader)?;
     let source = &text[start..end.start()];
-    let header = yaml::parse_unique(&format!("{source}\n")).unwrap_or_default();
+    let header = yaml::parse_as_js_yaml(&format!("{source}\n")).unwrap_or_default();
     let field = |key| header.get(key)?.text().map(String::from);
     let (name, description) = field("name").zip(field("description")).map_or_else(|| by_lines(source), Ok)?;
     Ok(verbatim(name.replace([':', '\\', '/', '<', '>', '*', '?', '"', '|'], "-"), description))

@@ -18,6 +18,8 @@ pub struct Rules {
     pub version: &'static str,
     /// The models whose budgets were measured, the default one first.
     pub models: &'static [&'static str],
+    /// What raises its budget, if it has one.
+    pub budget_setting: Option<&'static str>,
     pub search: Search,
     pub list: fn(&Setting) -> Listing,
 }

@@ -14,6 +14,7 @@ pub const RULES: Rules = Rules {
     title: "OpenCode",
     version: "1.19.5",
     models: &[],
+    budget_setting: None,
     search: Search { depth: usize::MAX, takes_root: true, skips: |_| false, read },
     list,
 };
@@ -31,8 +32,8 @@ fn read(bytes: &[u8], _: &str) -> Result<Reading, Fault> {
     let rest = &text[pattern!(r"\A---[ \t]*\r?\n").find(&text).ok_or(Fault::NoHeader)?.end()..];
     let source =
         format!("{}\n", rest.split_once("\n---").map_or(rest, |(header, _)| header).trim_end_matches('\r'));
-    let header = yaml::parse_unique(&source).or_else(|fault| {
-        let second_try = yaml::parse_unique(&yaml::rewritten(&source, as_block));
+    let header = yaml::parse_as_js_yaml(&source).or_else(|fault| {
+        let second_try = yaml::parse_as_js_yaml(&yaml::rewritten(&source, as_block));
         // Lines have moved in the second try.
         second_try.map_err(|_| fault)
     })?;

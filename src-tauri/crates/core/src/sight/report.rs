@@ -1,0 +1,135 @@
+//! A listing's faults in words, with the operations that would mend them.
+
+use super::Scene;
+use super::agents::rules_of;
+use super::fault::Fault;
+use super::listing::{Entry, Listing, Place};
+use crate::agents::Agent;
+use crate::api::{self, FixKind, Problem};
+use crate::files::resolve;
+use crate::manifest::folder_name;
+use crate::state::path_key;
+use crate::{Result, health};
+use std::collections::HashSet;
+use std::path::Path;
+
+impl Scene<'_> {
+    /// Gravest first. What strikes many skills alike is said once.
+    pub(super) fn problems(&self, agent: &Agent, listing: &Listing) -> Result<Vec<Problem>> {
+        let mut problems = Vec::from_iter(over_budget(agent, listing));
+        for entry in listing.entries.iter().chain(&listing.unlisted).filter(|it| it.place != Place::Builtin) {
+            for fault in &entry.faults {
+                problems.push(match fault {
+                    Fault::Repeat
+                    | Fault::DescriptionDropped
+                    | Fault::DescriptionShortened
+                    | Fault::LeftOut => continue,
+                    Fault::AwaitsTrust => {
+                        let message =
+                            "{agent} will list this project's skills only once you trust the project.";
+                        let hint = "It asks when you first start it there.";
+                        problem!("untrusted_project", message, hint, agent = agent.title).warning()
+                    }
+                    _ => self.problem(agent, entry, fault)?,
+                });
+            }
+        }
+        if let Some(project) = &self.project {
+            problems.extend(health::of_manifest(self.yard, &self.scopes, project)?);
+            problems.extend(self.manifest().into_iter().flat_map(|it| it.stage_problems.clone()));
+        }
+        problems.extend(listing.caveats.iter().chain(&listing.problems).cloned());
+        problems.sort_by_key(|problem| problem.severity);
+        Ok(each_once(problems))
+    }
+
+    pub(super) fn problem(&self, agent: &Agent, entry: &Entry, fault: &Fault) -> Result<Problem> {
+        let problem = fault.problem(&agent.title, &entry.name).at(path_key(&entry.file));
+        let problem = Problem { line: fault.line(&entry.content), ..problem };
+        let is_ours = self.link_at(&entry.link).is_some();
+        Ok(match fault {
+            // The project gets the version that it asked for.
+            Fault::Overridden { by } if is_ours && entry.place == Place::Global && self.is_in_project(by) => {
+                Problem {
+                    hint: String::new(),
+                    wording: api::Wording { hint: String::new(), ..problem.wording.clone() },
+                    ..problem.note()
+                }
+            }
+            Fault::Overridden { by: rival }
+            | Fault::Races { with: rival }
+            | Fault::ListedTwice { with: rival } => {
+                self.with_rivalry_settled(problem, [entry.folder(), rival])?
+            }
+            Fault::DanglingLink if is_ours => problem.with_fix(FixKind::Repair, api::Repair {}),
+            _ if !is_ours
+                && fault.is_mended_by_adopting()
+                && entry.folder().parent() == Some(&entry.root) =>
+            {
+                problem
+                    .with_fix(FixKind::Adopt, api::Adopt { skills: vec![path_key(&entry.link)], all: false })
+            }
+            _ => problem,
+        })
+    }
+
+    fn is_in_project(&self, folder: &Path) -> bool {
+        self.link_in(folder).is_some_and(|link| link.scope.is_some())
+    }
+
+    fn link_in(&self, folder: &Path) -> Option<&crate::state::Link> {
+        self.link_at(&resolve(folder.parent()?).join(folder_name(folder)))
+    }
+
+    /// Of two skills with one name, a global one of ours can make way.
+    fn with_rivalry_settled(&self, mut problem: Problem, rivals: [&Path; 2]) -> Result<Problem> {
+        let global =
+            rivals.iter().find_map(|folder| self.link_in(folder).filter(|link| link.scope.is_none()));
+        let (Some(global), Some(project)) = (global, &self.setting.project) else { return Ok(problem) };
+        let id = self.project.as_ref().map(|project| self.scopes.project_id(project));
+        let mut pins = self.yard.overridden_pins(&self.scopes, &global.name)?.into_iter();
+        if let Some(pin) = pins.find(|it| it.wording.values.get("project") == id.as_ref()) {
+            (problem.hint, problem.wording.hint, problem.fixes) = (pin.hint, pin.wording.hint, pin.fixes);
+        } else if rivals.iter().any(|folder| folder.starts_with(project) && self.link_in(folder).is_none())
+            && !self.yard.is_core(&self.yard.find(&global.name)?)?
+        {
+            let global_off = api::SetGlobal { skills: vec![global.name.clone()], on: false };
+            problem = problem.with_fix(FixKind::TurnGlobalOff, global_off);
+        }
+        Ok(problem)
+    }
+}
+
+/// A skill that is linked into several of an agent's folders has its fault in each.
+pub fn each_once(mut problems: Vec<Problem>) -> Vec<Problem> {
+    let mut said = HashSet::new();
+    problems.retain(|problem| said.insert(problem.message.clone()));
+    problems
+}
+
+pub fn over_budget(agent: &Agent, listing: &Listing) -> Option<Problem> {
+    let all = || listing.entries.iter().chain(&listing.unlisted);
+    let [left_out, dropped, cut] = [Fault::LeftOut, Fault::DescriptionDropped, Fault::DescriptionShortened]
+        .map(|fault| all().filter(|entry| entry.faults.contains(&fault)).count());
+    let message = match (left_out, dropped, cut) {
+        (0, 0, 0) => return None,
+        (0, _, 0) => "The listing is over budget, so {agent} drops descriptions: {count} of {total}.",
+        (0, ..) => "The listing is over budget, so {agent} cuts descriptions short: {count} of {total}.",
+        _ => "The listing is over budget, so {agent} leaves skills out: {count} of {total}.",
+    };
+    let hint = "Keep fewer skills global, or raise {setting} in its settings.";
+    let count = if left_out > 0 { left_out } else { dropped + cut };
+    let (total, setting) = (listing.entries.len() + left_out, rules_of(&agent.id)?.budget_setting?);
+    Some(
+        problem!(
+            "over_budget",
+            message,
+            hint,
+            agent = agent.title,
+            count = count,
+            total = total,
+            setting = setting
+        )
+        .warning(),
+    )
+}
