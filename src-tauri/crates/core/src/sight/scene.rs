@@ -39,9 +39,10 @@ impl<'a> Scene<'a> {
         }
         let mut scopes = Scopes::load(yard)?;
         let project = folder.as_deref().and_then(manifest::nearest_project);
-        if let Some(project) = &project {
-            let read = || manifest::read(project).map_err(|error| error.into_problem());
-            scopes.projects.entry(project.clone()).or_insert_with(read);
+        if let Some(project) = project.as_ref().filter(|project| !scopes.projects.contains_key(*project)) {
+            scopes
+                .projects
+                .insert(project.clone(), manifest::read(project).map_err(|error| error.into_problem()));
         }
         let links: HashMap<_, _> =
             yard.state.all::<Link>()?.into_iter().map(|it| (it.path.clone(), it)).collect();

@@ -178,3 +178,15 @@ fn broken_settings_are_reported_and_cost_no_skill() {
         );
     }
 }
+
+#[test]
+fn a_skills_cost_is_that_of_the_version_asked_for() {
+    let world = crate::tests::World::with_rota();
+    world.publish_body("rota", "Plan.");
+    let old = world.show("rota").skill.version;
+    world.publish_body("rota", &format!("Plan{}.", " it".repeat(100)));
+    let cost = |version| world.run(crate::api::GetCost { skill: "rota".into(), version });
+    let (old, new) = (cost(Some(old)), cost(None));
+    assert_eq!((new.listed, new.on_use), (old.listed, old.on_use + 100));
+    assert!(0 < old.listed && old.listed < old.on_use);
+}
