@@ -6,7 +6,6 @@ mod arrangements;
 mod odd_skills;
 mod preview;
 mod rivals;
-#[allow(dead_code, reason = "the command line's tests use the rest")]
 #[path = "../support/mod.rs"]
 mod support;
 mod validator;
