@@ -63,6 +63,7 @@ test("an install on the command line shows in the list, the status bar and the p
   await becomes(() => window.property("Enable pdf-extract", "aria-checked"), "true");
 
   await window.click("Prompt", ".sidebar");
+  await window.click("Compose");
   await window.click("None");
   await window.click("pdf-extract");
   await window.fill("Base prompt", "Be brief.");

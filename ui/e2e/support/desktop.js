@@ -57,6 +57,7 @@ export class Desktop {
       TAURI_WEBVIEW_AUTOMATION: "true",
       SKILLYARD_GITHUB_URL: this.outsideUrl,
       SKILLYARD_DIRECTORY_URL: this.outsideUrl,
+      HF_ENDPOINT: this.outsideUrl,
     });
 
     const spare = await listen();

@@ -22,10 +22,31 @@ export function useRead<N extends Name>(name: N, request: Request<N> | null, { k
 
 /** These depend on their request alone, or contact a server, which only the user may cause. */
 const NEVER_STALE: Name[] = ["check_text", "preview_found", "featured", "search_directory"];
-const OF_DRAFTS: Name[] = ["draft", "read_file", "show", "diff", "review", "preview_publish", "compose"];
-const OF_DISK: Name[] = ["doctor", "unmanaged", "projects", "project", "agents", "overview", "show", "history"];
-/** These walk agents' folders or count tokens, so no action waits for them. */
-const SLOW: Name[] = ["doctor", "unmanaged", "compose"];
+const OF_DRAFTS: Name[] = [
+  "draft",
+  "read_file",
+  "show",
+  "diff",
+  "review",
+  "preview_publish",
+  "compose",
+  "cost",
+  "request_results",
+];
+const OF_DISK: Name[] = [
+  "doctor",
+  "unmanaged",
+  "projects",
+  "project",
+  "agents",
+  "overview",
+  "show",
+  "history",
+  "sight",
+  "why",
+];
+/** These walk agents' folders, count tokens or rank skills, so no action waits for them. */
+const SLOW: Name[] = ["doctor", "unmanaged", "compose", "sight", "why", "cost", "overlaps", "request_results"];
 
 /** A burst of changes costs each query one more read, not one for each change. */
 async function readAgain({ state, promise, queryKey }: Query) {
@@ -54,5 +75,5 @@ export function followChange(change: Change) {
   void refetch((name) => OF_DRAFTS.includes(name));
   // The list can hold 10,000 skills: too many to read again at each autosave.
   clearTimeout(afterTyping);
-  afterTyping = setTimeout(() => refetch((name) => ["list", "search", "doctor"].includes(name)), 700);
+  afterTyping = setTimeout(() => refetch((name) => ["list", "search", "doctor", "sight"].includes(name)), 700);
 }

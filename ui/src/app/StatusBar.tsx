@@ -1,12 +1,13 @@
 import * as Popover from "@radix-ui/react-popover";
-import { CircleArrowUp, CircleCheck, TriangleAlert } from "lucide-react";
+import { CircleArrowUp, CircleCheck, Gauge, TriangleAlert } from "lucide-react";
 import { useRead } from "../api/queries";
 import { openDoctor } from "../doctor/DoctorDialog";
 import { VirtualList } from "../kit/VirtualList";
+import { useScene } from "../sight/scene";
 import { shortcut } from "../text/format";
 import { formatNumber, plural, t } from "../text/i18n";
 import { openPalette } from "./keys";
-import { goTo, revealSkill } from "./navigation";
+import { goTo, openPrompt, revealSkill } from "./navigation";
 
 function ActiveSkills({ names }: { names: string[] }) {
   return (
@@ -38,6 +39,30 @@ function ActiveSkills({ names }: { names: string[] }) {
   );
 }
 
+function TokensListed() {
+  const { data, error } = useRead("sight", {});
+  if (!data || error) return null;
+  const isOver = data.budget !== null && data.budget.wanted > data.budget.limit;
+  const values = { agent: data.agent_name };
+  function open() {
+    useScene.setState({}, true);
+    openPrompt("listing");
+  }
+  return (
+    <button
+      type="button"
+      className={isOver ? "warn" : undefined}
+      title={t("What {agent} lists to its model in every request", values)}
+      onClick={open}
+    >
+      <Gauge />
+      {isOver
+        ? plural(data.tokens, "{count} token listed, over budget", "{count} tokens listed, over budget")
+        : plural(data.tokens, "{count} token listed", "{count} tokens listed")}
+    </button>
+  );
+}
+
 function Health() {
   const { data, error } = useRead("doctor", {});
   const count = error ? 1 : data?.problems.filter(({ severity }) => severity !== "note").length;
@@ -55,6 +80,7 @@ export function StatusBar() {
   return (
     <footer className="status-bar">
       <ActiveSkills names={active} />
+      <TokensListed />
       {updates > 0 && (
         <button type="button" className="accent" onClick={() => goTo("updates")}>
           <CircleArrowUp />

@@ -6,6 +6,7 @@ import {
   type LucideIcon,
   PackagePlus,
   Plus,
+  ScanSearch,
   Stethoscope,
   SunMoon,
   Undo2,
@@ -20,7 +21,7 @@ import { addSource, importPicked } from "../sources/open";
 import { shortcut } from "../text/format";
 import { t } from "../text/i18n";
 import { checkUpdates } from "../updates/CheckDialog";
-import { goTo } from "./navigation";
+import { goTo, openPrompt } from "./navigation";
 import { views } from "./views";
 
 export type Command = { label: string; icon: LucideIcon; keys?: string; run: () => unknown };
@@ -41,6 +42,7 @@ export const allCommands = (): Command[] => [
   { label: t("Add a project…"), icon: FolderPlus, run: addProject },
   { label: t("Check for updates"), icon: CircleArrowUp, run: () => checkUpdates() },
   { label: t("Check for problems"), icon: Stethoscope, run: openDoctor },
+  { label: t("Match a request"), icon: ScanSearch, run: () => openPrompt("match") },
   { label: t("Undo the last operation"), icon: Undo2, keys: shortcut("Z"), run: () => undo() },
   ...views().map(({ id, label, icon }) => ({ label: t("Go to {view}", { view: label }), icon, run: () => goTo(id) })),
   { label: t("Appearance: light"), icon: SunMoon, run: setTheme("light") },

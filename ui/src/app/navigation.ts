@@ -3,7 +3,8 @@ import { type Filter, NO_FILTER } from "../library/filter";
 import { NOTHING_SELECTED, type Selection } from "../library/selection";
 
 export type View = "skills" | "projects" | "prompt" | "activity" | "discover" | "updates" | "settings";
-export type DetailTab = "overview" | "files" | "versions" | "used_by" | "review" | "prompt";
+export type DetailTab = "overview" | "files" | "versions" | "used_by" | "review" | "prompt" | "requests";
+export type PromptMode = "listing" | "match" | "compose";
 export type FilePlace = { path: string; line?: number };
 
 type Navigation = {
@@ -12,6 +13,7 @@ type Navigation = {
   query: string;
   selection: Selection;
   detailTab: DetailTab;
+  promptMode: PromptMode;
   /** The draft whose editor takes the place of the list and the detail pane. */
   editing: { name: string; path: string } | null;
   project: string | null;
@@ -23,12 +25,14 @@ export const useNavigation = create<Navigation>(() => ({
   query: "",
   selection: NOTHING_SELECTED,
   detailTab: "overview",
+  promptMode: "listing",
   editing: null,
   project: null,
 }));
 
 export const navigate = useNavigation.setState;
 export const goTo = (view: View) => navigate({ view, editing: null });
+export const openPrompt = (promptMode: PromptMode) => navigate({ view: "prompt", editing: null, promptMode });
 export const openProject = (project: string) => navigate({ view: "projects", editing: null, project });
 export const openEditor = (name: string, path = "SKILL.md") => navigate({ view: "skills", editing: { name, path } });
 

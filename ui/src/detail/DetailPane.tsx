@@ -5,11 +5,13 @@ import { type DetailTab, type FilePlace, navigate, useNavigation } from "../app/
 import { Loaded } from "../kit/Loaded";
 import { Tabs } from "../kit/Tabs";
 import type { Library } from "../library/useLibrary";
+import { WhoSees } from "../sight/Visibility";
 import { t } from "../text/i18n";
 import { DetailHeader } from "./DetailHeader";
 import { FilesTab } from "./FilesTab";
 import { OverviewTab } from "./OverviewTab";
 import { PromptTab } from "./PromptTab";
+import { RequestsTab } from "./RequestsTab";
 import { ReviewTab } from "./ReviewTab";
 import { UsedByTab } from "./UsedByTab";
 import { VersionsTab } from "./VersionsTab";
@@ -43,6 +45,7 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
           { id: "used_by", label: t("Used by") },
           { id: "review", label: t("Review"), count: skill.findings || undefined },
           { id: "prompt", label: t("Prompt") },
+          { id: "requests", label: t("Requests") },
         ]}
       >
         <Loaded read={read}>
@@ -64,7 +67,9 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
                   {tab === "versions" && <VersionsTab skill={skill} />}
                   {tab === "used_by" && <UsedByTab skill={skill} detail={detail} />}
                   {tab === "review" && <ReviewTab skill={skill.id} version={version} onOpenFile={openFile} />}
+                  {tab === "prompt" && <WhoSees skill={skill.id} />}
                   {tab === "prompt" && <PromptTab detail={detail} version={version} />}
+                  {tab === "requests" && <RequestsTab skill={skill} />}
                 </div>
               </div>
             )

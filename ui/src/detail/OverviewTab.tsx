@@ -8,6 +8,8 @@ import { CategoryMenu } from "../library/CategoryMenu";
 import { categoryIcon, categoryLabel } from "../library/categories";
 import { groupLabelOf, type Library } from "../library/useLibrary";
 import { Markdown } from "../markdown/Markdown";
+import { TokenCost } from "../sight/TokenCost";
+import { SeenBy } from "../sight/Visibility";
 import { t } from "../text/i18n";
 import { SkillNotices } from "./SkillNotices";
 
@@ -50,6 +52,12 @@ export function OverviewTab({ skill, detail, version, library, onOpenFile }: Pro
       <dl className="facts">
         <Fact label={t("Category")}>
           <CategoryMenu skills={[skill]} trigger={category} />
+        </Fact>
+        <Fact label={t("Seen by")}>
+          <SeenBy skill={skill} />
+        </Fact>
+        <Fact label={t("Tokens")}>
+          <TokenCost skill={skill.id} version={version} />
         </Fact>
         <Fact label={t("Triggers")} list={fields.triggers} />
         <Fact label={t("Required tools")} list={fields.required_tools} mono />

@@ -59,7 +59,10 @@ export function SkillNotices({ skill, problems, library }: { skill: Skill; probl
       )}
       {minor.length > 0 && (
         <Disclosure summary={plural(minor.length, "{count} warning", "{count} warnings")}>
-          <ProblemList problems={minor} />
+          <ProblemList
+            problems={minor}
+            action={({ fixable }) => fixable && button(t("Fix in the editor"), () => edit(skill))}
+          />
         </Disclosure>
       )}
     </div>

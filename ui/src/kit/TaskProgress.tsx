@@ -6,7 +6,9 @@ import { Button } from "./Button";
 const phaseLabel = (phase: Phase) =>
   ({ fetching: t("Fetching…"), unpacking: t("Unpacking…"), reading: t("Reading skills…") })[phase];
 
-export function TaskProgress({ task: { running, progress, cancel } }: { task: Task }) {
+type Props = { task: Task; format?: (amount: number) => string };
+
+export function TaskProgress({ task: { running, progress, cancel }, format = formatNumber }: Props) {
   if (!running) return null;
   const label = progress ? phaseLabel(progress.phase) : t("Starting…");
   const percent = progress?.total ? Math.round((100 * progress.done) / progress.total) : undefined;
@@ -16,7 +18,7 @@ export function TaskProgress({ task: { running, progress, cancel } }: { task: Ta
         <span className="grow soft">{label}</span>
         {progress?.total ? (
           <span className="count">
-            {t("{done} of {total}", { done: formatNumber(progress.done), total: formatNumber(progress.total) })}
+            {t("{done} of {total}", { done: format(progress.done), total: format(progress.total) })}
           </span>
         ) : null}
         <Button compact onClick={cancel}>

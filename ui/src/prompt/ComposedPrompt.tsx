@@ -3,19 +3,29 @@ import { useRef } from "react";
 import { copy } from "../actions/copy";
 import type { Composed } from "../api/bindings";
 import { Button } from "../kit/Button";
-import { Chips, Empty } from "../kit/display";
+import { Empty } from "../kit/display";
 import { VirtualList, type VirtualListHandle } from "../kit/VirtualList";
 import { plural, t } from "../text/i18n";
-
-const HUES = 6;
-/** With more parts than this, the bar's pieces would be too thin to see. */
-const MOST_IN_BAR = 80;
-
-export const hueOf = (position: number) => `var(--hue-${position % HUES})`;
+import { hueOf, MOST_IN_BAR } from "./hues";
 
 const length = (text: string) => plural(text.length, "{count} character", "{count} characters");
 
-export function ComposedPrompt({ composed: { text, parts, required_tools, tokens } }: { composed: Composed }) {
+function Tools({ composed: { required_tools: required, missing_tools: missing } }: { composed: Composed }) {
+  if (required.length === 0) return t("None");
+  return (
+    <ul className="chips selectable mono">
+      {missing.map((tool) => (
+        <li key={tool} className="missing" title={t("It is neither a usual tool of agents nor a program on PATH.")}>
+          {t("{tool} (missing)", { tool })}
+        </li>
+      ))}
+      {required.map((tool) => !missing.includes(tool) && <li key={tool}>{tool}</li>)}
+    </ul>
+  );
+}
+
+export function ComposedPrompt({ composed }: { composed: Composed }) {
+  const { text, parts, tokens } = composed;
   const list = useRef<VirtualListHandle>(null);
   const firstSkill = parts.findIndex(({ skill }) => skill !== null);
   const pieces = parts.map((part, index) => ({
@@ -28,7 +38,7 @@ export function ComposedPrompt({ composed: { text, parts, required_tools, tokens
       <Empty
         icon={MessageSquareText}
         title={t("Nothing to compose yet")}
-        text={t("Write a base prompt or activate a skill, and the system prompt appears here.")}
+        text={t("Tick a skill to activate it, and the system prompt appears here.")}
       />
     );
   }
@@ -60,7 +70,9 @@ export function ComposedPrompt({ composed: { text, parts, required_tools, tokens
         )}
         <dl className="facts">
           <dt>{t("Required tools")}</dt>
-          <dd className="scroll">{required_tools.length > 0 ? <Chips mono items={required_tools} /> : t("None")}</dd>
+          <dd className="scroll">
+            <Tools composed={composed} />
+          </dd>
         </dl>
       </div>
       <VirtualList ref={list} items={pieces} estimate={800} className="prompt-parts">

@@ -1,74 +1,57 @@
 import { useMemo, useState } from "react";
 import { useRead } from "../api/queries";
-import { Button } from "../kit/Button";
-import { CheckRow, Field, SearchInput, TextArea } from "../kit/inputs";
+import { navigate, useNavigation } from "../app/navigation";
 import { Loaded } from "../kit/Loaded";
 import { Pane } from "../kit/Pane";
 import { usePreferences } from "../kit/preferences";
-import { toggled } from "../kit/toggled";
+import { Segmented } from "../kit/Tabs";
 import { useSettled } from "../kit/useSettled";
-import { VirtualList } from "../kit/VirtualList";
-import { matches } from "../text/format";
+import { MatchPane } from "../matching/MatchPane";
+import { SightPage } from "../sight/SightPage";
 import { t } from "../text/i18n";
-import { ComposedPrompt, hueOf } from "./ComposedPrompt";
+import { ComposedPrompt } from "./ComposedPrompt";
+import { ComposePane } from "./ComposePane";
 import "./prompt.css";
 
-export function PromptView() {
+/** Skills are activated by matching a request or by hand, in one prompt. */
+function Composer({ byRequest }: { byRequest: boolean }) {
   const base = usePreferences((preferences) => preferences.basePrompt);
-  const [filter, setFilter] = useState("");
   /** Null leaves the choice to the core: every active global skill. */
-  const [activate, setActivate] = useState<string[] | null>(null);
+  const [activate, setActivate] = useState<string[] | null>(byRequest ? [] : null);
   const read = useRead("compose", { base: useSettled(base, 150), activate }, { keep: true });
   const composed = useMemo(() => read.data?.parts.flatMap(({ skill }) => skill ?? []) ?? [], [read.data]);
-  const active = activate ?? composed;
-  const enabled =
-    useRead("list", {}).data?.skills.filter((skill) => skill.enabled && matches(filter, skill.name)) ?? [];
-
   return (
-    <>
-      <Pane id="prompt" label={t("Prompt")} initial="clamp(240px, 20vw, 360px)" min={200}>
-        <header className="bar">
-          <h1>{t("Prompt")}</h1>
-        </header>
-        <div className="stack prompt-inputs">
-          <Field label={t("Base prompt")}>
-            <TextArea
-              rows={6}
-              value={base}
-              placeholder={t("Your agent's own system prompt. Skills are added after it.")}
-              onChange={(basePrompt) => usePreferences.setState({ basePrompt })}
-            />
-          </Field>
-          <div className="field">
-            <span className="row">
-              <span className="grow">{t("Active skills")}</span>
-              {activate && (
-                <Button compact look="ghost" onClick={() => setActivate(null)}>
-                  {t("Reset")}
-                </Button>
-              )}
-              <Button compact look="ghost" disabled={active.length === 0} onClick={() => setActivate([])}>
-                {t("None")}
-              </Button>
-            </span>
-            <SearchInput label={t("Filter skills")} value={filter} onChange={setFilter} />
-          </div>
-        </div>
-        <VirtualList items={enabled} estimate={28} className="items">
-          {({ name }) => (
-            <CheckRow
-              className="item"
-              label={name}
-              checked={active.includes(name)}
-              onChange={(on) => setActivate(toggled(active, [name], on))}
-            >
-              <span className="clip grow">{name}</span>
-              {composed.includes(name) && <span className="swatch" style={{ color: hueOf(composed.indexOf(name)) }} />}
-            </CheckRow>
-          )}
-        </VirtualList>
+    <div className="columns grow">
+      <Pane id="prompt" label={t("Skills to activate")} initial="clamp(300px, 24vw, 460px)" min={240}>
+        {byRequest ? (
+          <MatchPane active={activate ?? composed} onActivate={setActivate} />
+        ) : (
+          <ComposePane activate={activate} composed={composed} onActivate={setActivate} />
+        )}
       </Pane>
       <Loaded read={read}>{(answer) => <ComposedPrompt composed={answer} />}</Loaded>
-    </>
+    </div>
+  );
+}
+
+export function PromptView() {
+  const mode = useNavigation((state) => state.promptMode);
+  return (
+    <section className="column grow" aria-label={t("Prompt")}>
+      <header className="bar prompt-bar">
+        <h1>{t("Prompt")}</h1>
+        <Segmented
+          label={t("Prompt")}
+          value={mode}
+          onChange={(promptMode) => navigate({ promptMode })}
+          choices={[
+            { id: "listing", label: t("What the agent sees") },
+            { id: "match", label: t("Match a request") },
+            { id: "compose", label: t("Compose") },
+          ]}
+        />
+      </header>
+      {mode === "listing" ? <SightPage /> : <Composer byRequest={mode === "match"} />}
+    </section>
   );
 }

@@ -14,6 +14,7 @@ import { openDialog, useCloseDialog } from "../kit/dialogs";
 import { Notice, Section } from "../kit/display";
 import { Field, TextArea } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
+import { RequestTable } from "../matching/RequestTable";
 import { scopeName } from "../projects/usage";
 import { shortcut, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
@@ -24,6 +25,7 @@ export async function openPublish(name: string) {
   const unsaved = unsavedFiles().find((file) => file.name === name);
   if (unsaved) return warnOfUnsaved(unsaved);
   queryClient.removeQueries({ queryKey: ["preview_publish"] });
+  queryClient.removeQueries({ queryKey: ["request_results"], type: "inactive" });
   openDialog(<PublishDialog name={name} />);
 }
 
@@ -51,6 +53,16 @@ function Scopes({ title, usages, to }: { title: string; usages: Usage[]; to?: st
   );
 }
 
+function SavedRequests({ name }: { name: string }) {
+  const { data, error } = useRead("request_results", { skill: name, to: "draft" });
+  if (!error && !data?.requests.length) return null;
+  return (
+    <Section title={t("Saved requests")}>
+      {error ? <ProblemList problems={[error]} /> : data && <RequestTable results={data} />}
+    </Section>
+  );
+}
+
 function Changes({ preview: { name, problems, diff } }: { preview: PublishPreview }) {
   const close = useCloseDialog();
   const conflicts = useRead("draft", { name }).data?.conflicts;
@@ -71,6 +83,7 @@ function Changes({ preview: { name, problems, diff } }: { preview: PublishPrevie
             )
           }
         />
+        <SavedRequests name={name} />
         <Section title={diff.from ? t("Changes since {version}", { version: versionLabel(diff.from) }) : t("Files")}>
           <DiffView diff={diff} />
         </Section>

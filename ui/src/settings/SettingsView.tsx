@@ -6,9 +6,11 @@ import { usePreferences } from "../kit/preferences";
 import { Segmented } from "../kit/Tabs";
 import { t } from "../text/i18n";
 import { AgentSettings } from "./AgentSettings";
+import { ModelSettings } from "./ModelSettings";
 
 export function SettingsView() {
   const read = useRead("agents", {});
+  const model = useRead("model", {});
   const overview = useRead("overview", {}).data;
   const short = useShortPath();
   const themes = (
@@ -31,6 +33,7 @@ export function SettingsView() {
       <div className="scroll grow">
         <div className="page stack loose">
           <Loaded read={read}>{({ agents }) => <AgentSettings agents={agents} />}</Loaded>
+          <Loaded read={model}>{(answer) => <ModelSettings model={answer} />}</Loaded>
           <Section title={t("Appearance")} text={t("Light or dark, or as your system is set.")} actions={themes} />
           <Section title={t("About")}>
             <dl className="facts">

@@ -1,0 +1,95 @@
+import { ArrowRight, Check, X } from "lucide-react";
+import { useState } from "react";
+import { act } from "../actions/act";
+import type { Skill } from "../api/bindings";
+import { useRead } from "../api/queries";
+import { Button } from "../kit/Button";
+import { Section } from "../kit/display";
+import { Input, Select } from "../kit/inputs";
+import { Loaded } from "../kit/Loaded";
+import { RequestTable } from "../matching/RequestTable";
+import { versionLabel } from "../text/format";
+import { t } from "../text/i18n";
+
+function NewRequest({ skill }: { skill: string }) {
+  const [text, setText] = useState("");
+  const isEmpty = !text.trim();
+
+  async function save(should_match: boolean) {
+    if (await act("save_request", { skill, text, should_match })) setText((now) => (now === text ? "" : now));
+  }
+
+  return (
+    <form
+      className="row wrap new-request"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void save(true);
+      }}
+    >
+      <Input aria-label={t("New request")} placeholder={t("What a user would ask")} value={text} onChange={setText} />
+      <Button type="submit" icon={Check} disabled={isEmpty}>
+        {t("Should match")}
+      </Button>
+      <Button icon={X} disabled={isEmpty} onClick={() => save(false)}>
+        {t("Should not")}
+      </Button>
+    </form>
+  );
+}
+
+function Results({ skill, labels }: { skill: string; labels: string[] }) {
+  const [from, setFrom] = useState(labels[1]);
+  const [to, setTo] = useState(labels[0]);
+  const read = useRead("request_results", { skill, from, to }, { keep: true });
+  const options = labels.map((label) => (
+    <option key={label} value={label}>
+      {versionLabel(label)}
+    </option>
+  ));
+  const choices = from && to && (
+    <>
+      <Select aria-label={t("Compare from")} value={from} onChange={setFrom}>
+        {options}
+      </Select>
+      <ArrowRight className="faint" />
+      <Select aria-label={t("Compare to")} value={to} onChange={setTo}>
+        {options}
+      </Select>
+    </>
+  );
+  return (
+    <Loaded read={read}>
+      {(results) =>
+        results.requests.length > 0 && (
+          <Section title={t("Results")} actions={choices}>
+            <RequestTable results={results} skill={skill} />
+            <p className="small faint">
+              {t("Ranked among the enabled skills. This estimates what a model would pick.")}
+            </p>
+          </Section>
+        )
+      }
+    </Loaded>
+  );
+}
+
+export function RequestsTab({ skill }: { skill: Skill }) {
+  return (
+    <>
+      <Section
+        title={t("Saved requests")}
+        text={t("Save requests that this skill should and should not match. Each new version is tried on them.")}
+      >
+        <NewRequest skill={skill.id} />
+      </Section>
+      <Loaded read={useRead("history", { skill: skill.id })}>
+        {({ versions, shadowed }) => {
+          const published = [...versions, ...shadowed].map(({ version }) => version);
+          const labels = [...new Set([...(skill.draft_changed ? ["draft"] : []), ...published])];
+          return <Results key={labels.join()} skill={skill.id} labels={labels} />;
+        }}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,152 @@
+import { SearchX } from "lucide-react";
+import { useState } from "react";
+import { ProblemList, ProblemNotice } from "../actions/ProblemList";
+import type { Match } from "../api/bindings";
+import { useRead } from "../api/queries";
+import { goTo, revealSkill } from "../app/navigation";
+import { Button } from "../kit/Button";
+import { Badge, Empty, Section } from "../kit/display";
+import { CheckRow, SearchInput } from "../kit/inputs";
+import { Loaded } from "../kit/Loaded";
+import { Segmented } from "../kit/Tabs";
+import { TaskProgress } from "../kit/TaskProgress";
+import { toggled } from "../kit/toggled";
+import { useSettled } from "../kit/useSettled";
+import { t } from "../text/i18n";
+import { useMatches } from "./useMatches";
+import "./matching.css";
+
+type Activation = { active: string[]; onActivate: (names: string[]) => void };
+
+function Overlaps() {
+  const reveal = (skill: string) => (
+    <Button compact onClick={() => revealSkill(skill)}>
+      {t("Show")}
+    </Button>
+  );
+  return (
+    <div className="scroll grow padded">
+      <Section title={t("Among the enabled skills")}>
+        <Loaded read={useRead("overlaps", {})}>
+          {({ problems }) =>
+            problems.length > 0 ? (
+              <ProblemList problems={problems} action={({ skill }) => skill && reveal(skill)} />
+            ) : (
+              <p className="faint">{t("No shared triggers, near-identical descriptions or missing tools.")}</p>
+            )
+          }
+        </Loaded>
+      </Section>
+    </div>
+  );
+}
+
+function Ranked({ matches, active, onActivate }: Activation & { matches: Match[] }) {
+  return (
+    <ol className="scroll grow items" aria-label={t("Matches")}>
+      {matches.map(({ name, description, enabled, score, wording }) => (
+        <li key={name} title={description}>
+          <CheckRow
+            className="item tall match"
+            label={t("Activate {name}", { name })}
+            checked={active.includes(name)}
+            onChange={(on) => onActivate(toggled(active, [name], on))}
+          >
+            <span className="column grow">
+              <span className="row">
+                <span className="clip medium">{name}</span>
+                {!enabled && <Badge>{t("not enabled")}</Badge>}
+                <span className="grow" />
+                <span className="progress score" title={t("Score {score}", { score })}>
+                  <span style={{ width: `${100 * score}%` }} />
+                </span>
+              </span>
+              <span className="small faint">{t(wording.message, wording.values)}</span>
+            </span>
+          </CheckRow>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function MatchPane(activation: Activation) {
+  const [typed, setTyped] = useState("");
+  const [among, setAmong] = useState<"enabled" | "library">("enabled");
+  const [wordsOnly, setWordsOnly] = useState(false);
+  const text = useSettled(typed.trim(), 200);
+  const { found, task } = useMatches(text, among === "library", wordsOnly);
+  const hasModel = Boolean(useRead("model", {}).data?.folder);
+  const names = found?.matches.map(({ name }) => name) ?? [];
+  const byWords = () => setWordsOnly(true);
+
+  return (
+    <>
+      <div className="stack tight prompt-inputs">
+        <SearchInput
+          autoFocus
+          label={t("Request")}
+          placeholder={t("Type what you would ask the agent")}
+          aria-busy={task.running}
+          value={typed}
+          onChange={setTyped}
+        />
+        <div className="row wrap match-choices">
+          <Segmented
+            label={t("Match among")}
+            value={among}
+            onChange={setAmong}
+            choices={[
+              { id: "enabled", label: t("Enabled") },
+              { id: "library", label: t("Whole Library") },
+            ]}
+          />
+          {names.length > 0 && (
+            <Button compact onClick={() => activation.onActivate(names)}>
+              {t("Activate only these")}
+            </Button>
+          )}
+        </div>
+        {task.progress && <TaskProgress task={{ ...task, cancel: byWords }} />}
+        {task.problem && (
+          <ProblemNotice
+            problem={task.problem}
+            action={
+              hasModel &&
+              !wordsOnly && (
+                <Button compact onClick={byWords}>
+                  {t("Match by words")}
+                </Button>
+              )
+            }
+          />
+        )}
+      </div>
+      {!text ? (
+        <Overlaps />
+      ) : !found || task.problem ? (
+        <div className="grow" />
+      ) : names.length > 0 ? (
+        <Ranked matches={found.matches} {...activation} />
+      ) : (
+        <Empty icon={SearchX} title={t("No skill matches")} text={t("An agent would likely answer without one.")}>
+          {among === "enabled" && <Button onClick={() => setAmong("library")}>{t("Try the whole Library")}</Button>}
+        </Empty>
+      )}
+      <p className="small faint pane-note">
+        {hasModel && !wordsOnly
+          ? t("This estimates what a model would pick, by words and meaning.")
+          : t("This estimates what a model would pick, by words alone.")}{" "}
+        {(!hasModel || wordsOnly) && (
+          <button
+            type="button"
+            className="link accent"
+            onClick={() => (hasModel ? setWordsOnly(false) : goTo("settings"))}
+          >
+            {t("Match by meaning too")}
+          </button>
+        )}
+      </p>
+    </>
+  );
+}

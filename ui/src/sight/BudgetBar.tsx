@@ -1,0 +1,63 @@
+import type { Budget, Fit, ListedSkill } from "../api/bindings";
+import { hueOf, MOST_IN_BAR } from "../prompt/hues";
+import { formatNumber, t } from "../text/i18n";
+import { fitLabel } from "./marks";
+import { byFit } from "./pieces";
+
+const COLORS: Record<Fit, string> = {
+  whole: "var(--accent-text)",
+  cut: "var(--warn)",
+  dropped: "var(--bad)",
+  omitted: "var(--control-off)",
+};
+
+type Props = { budget: Budget; skills: ListedSkill[]; onShow: (position: number) => void };
+
+export function BudgetBar({ budget: { used, limit, wanted, unit }, skills, onShow }: Props) {
+  const groups = byFit(skills);
+  const isWhole = groups.every(({ fit }) => fit === "whole");
+  const shares =
+    skills.length > MOST_IN_BAR
+      ? groups.map((group) => ({ ...group, label: fitLabel(group.fit) }))
+      : skills.map(({ name, cost, fit }, position) => ({ label: name, cost, fit, position }));
+  const percent = (cost: number) => `${(100 * cost) / Math.max(limit, used, 1)}%`;
+  const values = { used: formatNumber(used), limit: formatNumber(limit), wanted: formatNumber(wanted) };
+  return (
+    <div className="stack tight budget">
+      <div className="row wrap budget-figures">
+        <span className={used > limit ? "medium bad" : "medium"}>
+          {unit === "tokens"
+            ? t("{used} of {limit} tokens, by the agent's own count", values)
+            : t("{used} of {limit} characters", values)}
+        </span>
+        {wanted > limit && <span className="faint">{t("All of it would take {wanted}.", values)}</span>}
+      </div>
+      <div className="budget-bar" role="group" aria-label={t("Budget")}>
+        {shares.map(({ label, cost, fit, position }) => (
+          <button
+            type="button"
+            key={position}
+            tabIndex={-1}
+            title={`${label}: ${formatNumber(cost)}`}
+            aria-label={t("Go to {view}", { view: label })}
+            // While all is well the colours tell skills apart; otherwise they tell what gave way.
+            style={{ width: percent(cost), color: isWhole ? hueOf(position) : COLORS[fit] }}
+            onClick={() => onShow(position)}
+          />
+        ))}
+        {used > limit && <span className="budget-limit" title={t("The limit")} style={{ left: percent(limit) }} />}
+      </div>
+      {!isWhole && (
+        <div className="row wrap budget-figures">
+          {groups.map(({ fit, count, position }) => (
+            <button type="button" key={fit} className="row small soft link" onClick={() => onShow(position)}>
+              <span className="swatch" style={{ color: COLORS[fit] }} />
+              {fitLabel(fit)}
+              <span className="count">{formatNumber(count)}</span>
+            </button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,14 @@
+import { useRead } from "../api/queries";
+import { formatNumber, t } from "../text/i18n";
+import { tokenizerNote } from "./marks";
+
+export const costLabel = (listed: number, onUse: number | null) =>
+  onUse === null
+    ? t("{listed} always listed", { listed: formatNumber(listed) })
+    : t("{listed} always listed, {onUse} on use", { listed: formatNumber(listed), onUse: formatNumber(onUse) });
+
+export function TokenCost({ skill, version }: { skill: string; version: string | null }) {
+  const { data, error } = useRead("cost", { skill, version });
+  if (!data) return <span className="faint">{error ? t("Unknown") : "…"}</span>;
+  return <span title={tokenizerNote(data.tokenizer)}>{costLabel(data.listed, data.on_use)}</span>;
+}
