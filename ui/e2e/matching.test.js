@@ -121,7 +121,7 @@ test("lint's warnings show at their line in the editor, and one click mends each
   home.write(`${draft}/SKILL.md`, text);
   await window.select("knots");
   await window.click("Edit");
-  await window.sees(".text-problems", /bowline.*Line 4/);
+  await window.sees(".text-problems", /Line 4.*bowline/);
   await window.find(".cm-lint-marker-warning");
   for (let left = await window.count(".text-problems li"); left > 0; left--) {
     await window.click("Fix", ".text-problems");

@@ -75,5 +75,5 @@ export function followChange(change: Change) {
   void refetch((name) => OF_DRAFTS.includes(name));
   // The list can hold 10,000 skills: too many to read again at each autosave.
   clearTimeout(afterTyping);
-  afterTyping = setTimeout(() => refetch((name) => ["list", "search", "doctor", "sight"].includes(name)), 700);
+  afterTyping = setTimeout(() => refetch((name) => ["list", "search", "doctor", "sight", "why"].includes(name)), 700);
 }

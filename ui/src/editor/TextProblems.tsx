@@ -18,9 +18,9 @@ export function TextProblems({ problems, onShow, onFix }: Props) {
                 <Icon />
               </span>
               <span className="grow">
+                {problem.line && <span className="count">{t("Line {line}", { line: problem.line })}</span>}
                 {messageOf(problem)} <span className="faint">{hintOf(problem)}</span>
               </span>
-              {problem.line && <span className="count">{t("Line {line}", { line: problem.line })}</span>}
             </button>
             {problem.fixable && (
               <Button compact onClick={() => onFix(problem)}>

@@ -12,7 +12,7 @@ import { Segmented } from "../kit/Tabs";
 import { TaskProgress } from "../kit/TaskProgress";
 import { toggled } from "../kit/toggled";
 import { useSettled } from "../kit/useSettled";
-import { t } from "../text/i18n";
+import { plural, t } from "../text/i18n";
 import { useMatches } from "./useMatches";
 import "./matching.css";
 
@@ -43,30 +43,38 @@ function Overlaps() {
 
 function Ranked({ matches, active, onActivate }: Activation & { matches: Match[] }) {
   return (
-    <ol className="scroll grow items" aria-label={t("Matches")}>
-      {matches.map(({ name, description, enabled, score, wording }) => (
-        <li key={name} title={description}>
-          <CheckRow
-            className="item tall match"
-            label={t("Activate {name}", { name })}
-            checked={active.includes(name)}
-            onChange={(on) => onActivate(toggled(active, [name], on))}
-          >
-            <span className="column grow">
-              <span className="row">
-                <span className="clip medium">{name}</span>
-                {!enabled && <Badge>{t("not enabled")}</Badge>}
-                <span className="grow" />
-                <span className="progress score" title={t("Score {score}", { score })}>
-                  <span style={{ width: `${100 * score}%` }} />
+    <>
+      <div className="row matches-head">
+        <span className="eyebrow grow">{plural(matches.length, "{count} match", "{count} matches")}</span>
+        <Button compact look="ghost" onClick={() => onActivate(matches.map(({ name }) => name))}>
+          {t("Activate only these")}
+        </Button>
+      </div>
+      <ol className="scroll grow items" aria-label={t("Matches")}>
+        {matches.map(({ name, description, enabled, score, wording }) => (
+          <li key={name} title={description}>
+            <CheckRow
+              className="item tall match"
+              label={t("Activate {name}", { name })}
+              checked={active.includes(name)}
+              onChange={(on) => onActivate(toggled(active, [name], on))}
+            >
+              <span className="column grow">
+                <span className="row">
+                  <span className="clip medium">{name}</span>
+                  {!enabled && <Badge>{t("not enabled")}</Badge>}
+                  <span className="grow" />
+                  <span className="progress score" title={t("Score {score}", { score })}>
+                    <span style={{ width: `${100 * score}%` }} />
+                  </span>
                 </span>
+                <span className="small faint">{t(wording.message, wording.values)}</span>
               </span>
-              <span className="small faint">{t(wording.message, wording.values)}</span>
-            </span>
-          </CheckRow>
-        </li>
-      ))}
-    </ol>
+            </CheckRow>
+          </li>
+        ))}
+      </ol>
+    </>
   );
 }
 
@@ -77,7 +85,6 @@ export function MatchPane(activation: Activation) {
   const text = useSettled(typed.trim(), 200);
   const { found, task } = useMatches(text, among === "library", wordsOnly);
   const hasModel = Boolean(useRead("model", {}).data?.folder);
-  const names = found?.matches.map(({ name }) => name) ?? [];
   const byWords = () => setWordsOnly(true);
 
   return (
@@ -86,12 +93,12 @@ export function MatchPane(activation: Activation) {
         <SearchInput
           autoFocus
           label={t("Request")}
-          placeholder={t("Type what you would ask the agent")}
+          placeholder={t("What would you ask the agent?")}
           aria-busy={task.running}
           value={typed}
           onChange={setTyped}
         />
-        <div className="row wrap match-choices">
+        <div className="row">
           <Segmented
             label={t("Match among")}
             value={among}
@@ -101,11 +108,6 @@ export function MatchPane(activation: Activation) {
               { id: "library", label: t("Whole Library") },
             ]}
           />
-          {names.length > 0 && (
-            <Button compact onClick={() => activation.onActivate(names)}>
-              {t("Activate only these")}
-            </Button>
-          )}
         </div>
         {task.progress && <TaskProgress task={{ ...task, cancel: byWords }} />}
         {task.problem && (
@@ -126,7 +128,7 @@ export function MatchPane(activation: Activation) {
         <Overlaps />
       ) : !found || task.problem ? (
         <div className="grow" />
-      ) : names.length > 0 ? (
+      ) : found.matches.length > 0 ? (
         <Ranked matches={found.matches} {...activation} />
       ) : (
         <Empty icon={SearchX} title={t("No skill matches")} text={t("An agent would likely answer without one.")}>

@@ -11,13 +11,14 @@ import { saveAll, unsavedFiles, warnOfUnsaved } from "../editor/buffers";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { openDialog, useCloseDialog } from "../kit/dialogs";
-import { Notice, Section } from "../kit/display";
+import { Disclosure, Notice, Section } from "../kit/display";
 import { Field, TextArea } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
+import { useSettled } from "../kit/useSettled";
 import { RequestTable } from "../matching/RequestTable";
 import { scopeName } from "../projects/usage";
 import { shortcut, versionLabel } from "../text/format";
-import { t } from "../text/i18n";
+import { plural, t } from "../text/i18n";
 import "./publish.css";
 
 export async function openPublish(name: string) {
@@ -54,7 +55,9 @@ function Scopes({ title, usages, to }: { title: string; usages: Usage[]; to?: st
 }
 
 function SavedRequests({ name }: { name: string }) {
-  const { data, error } = useRead("request_results", { skill: name, to: "draft" });
+  const { data, error, isPending } = useRead("request_results", { skill: name, to: "draft" });
+  const isSlow = useSettled(true, 1000, false) && isPending;
+  if (isSlow) return <p className="faint">{t("Trying the draft on its saved requests…")}</p>;
   if (!error && !data?.requests.length) return null;
   return (
     <Section title={t("Saved requests")}>
@@ -63,6 +66,9 @@ function SavedRequests({ name }: { name: string }) {
   );
 }
 
+/** More warnings than this are folded away, or they would push the changes out of sight. */
+const FEW = 2;
+
 function Changes({ preview: { name, problems, diff } }: { preview: PublishPreview }) {
   const close = useCloseDialog();
   const conflicts = useRead("draft", { name }).data?.conflicts;
@@ -70,19 +76,25 @@ function Changes({ preview: { name, problems, diff } }: { preview: PublishPrevie
     close();
     openEditor(name, conflicts?.[0]);
   }
+  const button = (label: string) => (
+    <Button compact onClick={mend}>
+      {label}
+    </Button>
+  );
+  const errors = problems.filter(({ severity }) => severity === "error");
+  const warnings = problems.filter(({ severity }) => severity !== "error");
   return (
     <div className="scroll grow">
       <div className="stack publish-changes">
-        <ProblemList
-          problems={problems}
-          action={({ severity }) =>
-            severity === "error" && (
-              <Button compact onClick={mend}>
-                {t("Open the editor")}
-              </Button>
-            )
-          }
-        />
+        <ProblemList problems={errors} action={() => button(t("Open the editor"))} />
+        {warnings.length > 0 && (
+          <Disclosure
+            open={warnings.length <= FEW}
+            summary={plural(warnings.length, "{count} warning", "{count} warnings")}
+          >
+            <ProblemList problems={warnings} action={({ fixable }) => fixable && button(t("Fix in the editor"))} />
+          </Disclosure>
+        )}
         <SavedRequests name={name} />
         <Section title={diff.from ? t("Changes since {version}", { version: versionLabel(diff.from) }) : t("Files")}>
           <DiffView diff={diff} />

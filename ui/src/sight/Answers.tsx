@@ -2,6 +2,7 @@ import { Eye, EyeOff } from "lucide-react";
 import { ProblemList } from "../actions/ProblemList";
 import type { AgentVisibility } from "../api/bindings";
 import { Badge } from "../kit/display";
+import { formatList } from "../text/format";
 import { t } from "../text/i18n";
 import { fitLabel } from "./marks";
 
@@ -23,20 +24,22 @@ function verdictOf({ seen, entry }: AgentVisibility) {
 export function Answers({ answers }: { answers: AgentVisibility[] }) {
   const rows = new Map<string, [AgentVisibility, ...AgentVisibility[]]>();
   for (const answer of answers) {
-    const key = JSON.stringify([verdictOf(answer), answer.estimate, answer.problems]);
-    rows.set(key, [answer, ...(rows.get(key) ?? [])]);
+    const said = answer.problems.map(({ message, hint, fixes }) => [message, hint, fixes]);
+    const key = JSON.stringify([verdictOf(answer), answer.estimate, said]);
+    const alike = rows.get(key);
+    rows.set(key, alike ? [...alike, answer] : [answer]);
   }
   if (rows.size === 0) return <p className="faint">{t("No agent is chosen. Choose some in Settings.")}</p>;
   return (
     <ul className="card">
       {[...rows.values()].map((alike) => {
         const [answer] = alike;
-        const names = alike.map(({ agent_name }) => agent_name).reverse();
+        const names = alike.map(({ agent_name }) => agent_name);
         return (
           <li key={answer.agent} className="stack tight answer">
-            <div className="row">
+            <div className="row answer-head">
               <SeenIcon answer={answer} />
-              <span className="medium grow">{names.join(", ")}</span>
+              <span className="medium grow">{formatList(names)}</span>
               {answer.estimate && <Badge title={t("This agent's own rules are not known.")}>{t("estimate")}</Badge>}
               <span className={toneOf(answer)}>{verdictOf(answer)}</span>
             </div>

@@ -15,17 +15,19 @@ type Props = { budget: Budget; skills: ListedSkill[]; onShow: (position: number)
 
 export function BudgetBar({ budget: { used, limit, wanted, unit }, skills, onShow }: Props) {
   const groups = byFit(skills);
-  const isWhole = groups.every(({ fit }) => fit === "whole");
+  const allFit = groups.every(({ fit }) => fit === "whole" || fit === "omitted");
   const shares =
     skills.length > MOST_IN_BAR
       ? groups.map((group) => ({ ...group, label: fitLabel(group.fit) }))
       : skills.map(({ name, cost, fit }, position) => ({ label: name, cost, fit, position }));
   const percent = (cost: number) => `${(100 * cost) / Math.max(limit, used, 1)}%`;
+  // What stands between the entries counts too, and is shared out among them.
+  const stretch = used / (groups.reduce((sum, { cost }) => sum + cost, 0) || 1);
   const values = { used: formatNumber(used), limit: formatNumber(limit), wanted: formatNumber(wanted) };
   return (
     <div className="stack tight budget">
       <div className="row wrap budget-figures">
-        <span className={used > limit ? "medium bad" : "medium"}>
+        <span className={wanted > limit ? "medium warn" : "medium"}>
           {unit === "tokens"
             ? t("{used} of {limit} tokens, by the agent's own count", values)
             : t("{used} of {limit} characters", values)}
@@ -41,17 +43,17 @@ export function BudgetBar({ budget: { used, limit, wanted, unit }, skills, onSho
             title={`${label}: ${formatNumber(cost)}`}
             aria-label={t("Go to {view}", { view: label })}
             // While all is well the colours tell skills apart; otherwise they tell what gave way.
-            style={{ width: percent(cost), color: isWhole ? hueOf(position) : COLORS[fit] }}
+            style={{ width: percent(cost * stretch), color: allFit ? hueOf(position) : COLORS[fit] }}
             onClick={() => onShow(position)}
           />
         ))}
         {used > limit && <span className="budget-limit" title={t("The limit")} style={{ left: percent(limit) }} />}
       </div>
-      {!isWhole && (
+      {groups.some(({ fit }) => fit !== "whole") && (
         <div className="row wrap budget-figures">
           {groups.map(({ fit, count, position }) => (
             <button type="button" key={fit} className="row small soft link" onClick={() => onShow(position)}>
-              <span className="swatch" style={{ color: COLORS[fit] }} />
+              {!allFit && <span className="swatch" style={{ color: COLORS[fit] }} />}
               {fitLabel(fit)}
               <span className="count">{formatNumber(count)}</span>
             </button>

@@ -9,6 +9,7 @@ import { Loaded } from "../kit/Loaded";
 import { useShortPath } from "../kit/Path";
 import { t } from "../text/i18n";
 import { Answers } from "./Answers";
+import { ownerNote } from "./marks";
 import type { Scene } from "./scene";
 import { costLabel } from "./TokenCost";
 
@@ -27,9 +28,8 @@ export function EntryDialog({ skill, scene }: { skill: ListedSkill; scene: Scene
       {t("Show in the Library")}
     </Button>
   );
-  const owner = skill.agent_builtin ? t("It ships with the agent.") : t("Unmanaged: Skillyard did not put it there.");
   return (
-    <Dialog size="medium" title={name} text={managed ? undefined : owner} actions={reveal}>
+    <Dialog size="medium" title={name} text={managed ? undefined : ownerNote(skill)} actions={reveal}>
       {!skill.agent_builtin && <Loaded read={read}>{({ agents }) => <Answers answers={agents} />}</Loaded>}
       <dl className="facts">
         <Fact label={t("Description")}>{description}</Fact>

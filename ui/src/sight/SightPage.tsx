@@ -11,7 +11,7 @@ import { Pane } from "../kit/Pane";
 import { Path } from "../kit/Path";
 import { Tabs } from "../kit/Tabs";
 import { useSettled } from "../kit/useSettled";
-import { plural, t } from "../text/i18n";
+import { messageOf, plural, t } from "../text/i18n";
 import { BudgetBar } from "./BudgetBar";
 import { CostTable } from "./CostTable";
 import { ListingText } from "./ListingText";
@@ -20,8 +20,11 @@ import { type Scene, useScene } from "./scene";
 import { Unlisted, useUnlisted } from "./Unlisted";
 import "./sight.css";
 
-function Summary({ sight, onShow }: { sight: Sight; onShow: (position: number) => void }) {
+type SummaryProps = { sight: Sight; onShow: (position: number) => void; onNotes: () => void };
+
+function Summary({ sight, onShow, onNotes }: SummaryProps) {
   const { agent_name: agent, checked_version: version, budget, skills, tokens } = sight;
+  const varies = sight.problems.find(({ code }) => code === "varies");
   return (
     <header className="stack tight sight-summary">
       <div className="row">
@@ -35,6 +38,11 @@ function Summary({ sight, onShow }: { sight: Sight; onShow: (position: number) =
             <Badge icon={BadgeCheck}>{t("Checked against {agent} {version}", { agent, version })}</Badge>
           ) : (
             <Badge tone="warn">{t("Generic estimate")}</Badge>
+          )}
+          {varies && (
+            <button type="button" className="badge warn" title={messageOf(varies)} onClick={onNotes}>
+              {t("Varies")}
+            </button>
           )}
         </div>
         <IconButton compact icon={Copy} label={t("Copy the listing")} onClick={() => copy(sight.text)} />
@@ -71,7 +79,7 @@ function Listing({ sight }: { sight: Sight }) {
         <CostTable sight={sight} shown={shown?.position} onShow={show} />
       </Pane>
       <section className="column grow" aria-label={t("Agent listing")}>
-        <Summary sight={sight} onShow={show} />
+        <Summary sight={sight} onShow={show} onNotes={() => setTab("notes")} />
         <Tabs
           label={t("Agent listing")}
           value={tab}
@@ -83,6 +91,11 @@ function Listing({ sight }: { sight: Sight }) {
           ]}
         >
           {tab === "text" && <ListingText sight={sight} scene={scene} shown={shown} />}
+          {tab === "text" &&
+            sight.skills.some(({ description }) => description === null) &&
+            sight.text.includes("[…]") && (
+              <p className="small faint pane-note">{t("[…] stands for text inside the agent's program.")}</p>
+            )}
           {tab === "unlisted" && <Unlisted names={unlisted} sight={sight} scene={scene} />}
           {tab === "notes" && (
             <div className="stack scroll padded sight-notes">

@@ -28,7 +28,9 @@ function Reasons({ name, sight, scene }: { name: string; sight: Sight; scene: Sc
   const lingered = useSettled(true, 120, false);
   const { data, error } = useRead("why", told.length === 0 && lingered ? { ...scene, skill: name } : null);
   const [answer] = data?.agents ?? [];
-  const problems = told.length > 0 ? told : error ? [error] : answer?.problems;
+  // A note on the whole listing would repeat under every skill.
+  const asked = answer?.problems.filter(({ skill }, index) => index === 0 || skill !== null);
+  const problems = told.length > 0 ? told : error ? [error] : asked;
   return (
     <article className="stack tight unlisted" aria-label={name} aria-busy={!problems}>
       <h3 className="clip selectable">{name}</h3>

@@ -1,3 +1,4 @@
+import { Bot, FolderOpen } from "lucide-react";
 import type { Fit, ListedSkill } from "../api/bindings";
 import { Badge } from "../kit/display";
 import { t } from "../text/i18n";
@@ -19,9 +20,16 @@ export function FitMark({ fit }: { fit: Fit }) {
   );
 }
 
+export const ownerNote = ({ agent_builtin }: ListedSkill) =>
+  agent_builtin ? t("It ships with the agent.") : t("Unmanaged: Skillyard did not put it there.");
+
 export function OwnerMark({ skill }: { skill: ListedSkill }) {
-  if (skill.agent_builtin) return <Badge title={t("It ships with the agent.")}>{t("agent's own")}</Badge>;
-  return skill.managed_as ? null : <Badge title={t("Skillyard did not put it there.")}>{t("unmanaged")}</Badge>;
+  if (skill.managed_as) return null;
+  return (
+    <Badge icon={skill.agent_builtin ? Bot : FolderOpen} title={ownerNote(skill)}>
+      <span className="owner">{skill.agent_builtin ? t("agent's own") : t("unmanaged")}</span>
+    </Badge>
+  );
 }
 
 export const tokenizerNote = (tokenizer: string) =>
