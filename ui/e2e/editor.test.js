@@ -131,8 +131,8 @@ test("files are added, edited, renamed, deleted and brought back", async () => {
 });
 
 test("a problem shows at its line, blocks publishing, and is fixed in one click", async () => {
-  const path = await openDraft("misnamed", skillText("other-name", "Keeps notes.", "# Notes"));
-  await window.sees(".text-problems", /other-name.*Line 2/s);
+  const path = await openDraft("misnamed", skillText("other-name", "Keeps notes. Use when asked to.", "# Notes"));
+  await window.sees(".text-problems", /Line 2.*other-name/);
   await window.sees(".cm-lintRange-error", /other-name/);
   await window.click("Publish");
   await window.sees(".dialog .notice", /other-name/);

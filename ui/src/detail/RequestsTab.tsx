@@ -1,15 +1,15 @@
-import { ArrowRight, Check, X } from "lucide-react";
+import { Check, X } from "lucide-react";
 import { useState } from "react";
 import { act } from "../actions/act";
 import type { Skill } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { Button } from "../kit/Button";
 import { Section } from "../kit/display";
-import { Input, Select } from "../kit/inputs";
+import { Input } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
 import { RequestTable } from "../matching/RequestTable";
-import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
+import { labelsOf, useVersionPair } from "./VersionPair";
 
 function NewRequest({ skill }: { skill: string }) {
   const [text, setText] = useState("");
@@ -39,25 +39,8 @@ function NewRequest({ skill }: { skill: string }) {
 }
 
 function Results({ skill, labels }: { skill: string; labels: string[] }) {
-  const [from, setFrom] = useState(labels[1]);
-  const [to, setTo] = useState(labels[0]);
+  const { from, to, choices } = useVersionPair(labels);
   const read = useRead("request_results", { skill, from, to }, { keep: true });
-  const options = labels.map((label) => (
-    <option key={label} value={label}>
-      {versionLabel(label)}
-    </option>
-  ));
-  const choices = from && to && (
-    <>
-      <Select aria-label={t("Compare from")} value={from} onChange={setFrom}>
-        {options}
-      </Select>
-      <ArrowRight className="faint" />
-      <Select aria-label={t("Compare to")} value={to} onChange={setTo}>
-        {options}
-      </Select>
-    </>
-  );
   return (
     <Loaded read={read}>
       {(results) =>
@@ -84,9 +67,8 @@ export function RequestsTab({ skill }: { skill: Skill }) {
         <NewRequest skill={skill.id} />
       </Section>
       <Loaded read={useRead("history", { skill: skill.id })}>
-        {({ versions, shadowed }) => {
-          const published = [...versions, ...shadowed].map(({ version }) => version);
-          const labels = [...new Set([...(skill.draft_changed ? ["draft"] : []), ...published])];
+        {(history) => {
+          const labels = labelsOf(skill, history);
           return <Results key={labels.join()} skill={skill.id} labels={labels} />;
         }}
       </Loaded>

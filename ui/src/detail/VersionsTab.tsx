@@ -1,17 +1,16 @@
-import { ArrowRight, Ellipsis, Pin, PinOff, RotateCcw } from "lucide-react";
-import { useState } from "react";
+import { Ellipsis, Pin, PinOff, RotateCcw } from "lucide-react";
 import { act } from "../actions/act";
 import type { History, Skill, Usage, Version } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { DiffView } from "../diff/DiffView";
 import { IconButton } from "../kit/Button";
 import { Badge, Section } from "../kit/display";
-import { Select } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
 import { Menu, MenuItem } from "../kit/Menu";
 import { scopeName } from "../projects/usage";
 import { formatMoment, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
+import { labelsOf, useVersionPair } from "./VersionPair";
 
 type EntryProps = { skill: Skill; entry: Version; usages: Usage[]; shadowed: boolean };
 
@@ -84,25 +83,8 @@ function Entry(props: EntryProps) {
 }
 
 function Comparison({ skill, labels }: { skill: Skill; labels: string[] }) {
-  const [from, setFrom] = useState(labels[1] ?? "");
-  const [to, setTo] = useState(labels[0] ?? "");
+  const { from, to, choices } = useVersionPair(labels);
   const diff = useRead("diff", { skill: skill.id, from, to }, { keep: true });
-  const options = labels.map((label) => (
-    <option key={label} value={label}>
-      {versionLabel(label)}
-    </option>
-  ));
-  const choices = (
-    <>
-      <Select aria-label={t("Compare from")} value={from} onChange={setFrom}>
-        {options}
-      </Select>
-      <ArrowRight className="faint" />
-      <Select aria-label={t("Compare to")} value={to} onChange={setTo}>
-        {options}
-      </Select>
-    </>
-  );
   return (
     <Section title={t("Compare")} actions={choices}>
       <Loaded read={diff}>{(answer) => <DiffView diff={answer} />}</Loaded>
@@ -110,9 +92,10 @@ function Comparison({ skill, labels }: { skill: Skill; labels: string[] }) {
   );
 }
 
-function Timeline({ skill, history: { versions, shadowed, used_by } }: { skill: Skill; history: History }) {
+function Timeline({ skill, history }: { skill: Skill; history: History }) {
+  const { versions, shadowed, used_by } = history;
   const entries = [...versions, ...shadowed];
-  const labels = [...new Set([...(skill.draft_changed ? ["draft"] : []), ...entries.map(({ version }) => version)])];
+  const labels = labelsOf(skill, history);
   return (
     <>
       <ol className="timeline" aria-label={t("Versions")}>
