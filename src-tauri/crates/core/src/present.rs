@@ -46,34 +46,13 @@ pub fn fields(skill: &skillyard_skill::Skill) -> Fields {
 
 /// Shows `skill` as a card describes it. A category that the user chose stays.
 pub fn describe(skill: &mut Skill, card: Card) {
-    let Card {
-        title,
-        description,
-        icon,
-        declared_version,
-        triggers,
-        required_tools,
-        has_errors,
-        findings,
-        ..
-    } = card;
-    let (category, category_inferred) = match skill.category_chosen {
-        true => (skill.category.clone(), false),
-        false => (card.category, card.category_inferred),
-    };
-    *skill = Skill {
-        title,
-        description,
-        icon,
-        category,
-        category_inferred,
-        declared_version,
-        triggers,
-        required_tools,
-        has_errors,
-        findings,
-        ..skill.clone()
-    };
+    if !skill.category_chosen {
+        (skill.category, skill.category_inferred) = (card.category, card.category_inferred);
+    }
+    (skill.title, skill.description, skill.icon) = (card.title, card.description, card.icon);
+    (skill.triggers, skill.required_tools) = (card.triggers, card.required_tools);
+    (skill.declared_version, skill.has_errors, skill.findings) =
+        (card.declared_version, card.has_errors, card.findings);
 }
 
 impl Yard {
@@ -117,23 +96,11 @@ impl Yard {
                 Some(draft) => self.followed_by(draft)?.is_none_or(|it| it.tree != draft_trees[&*entry.name]),
                 None => false,
             };
-            let Card {
-                title,
-                description,
-                icon,
-                declared_version,
-                triggers,
-                required_tools,
-                has_errors,
-                findings,
-                ..
-            } = card;
-            let category = chosen.clone().unwrap_or(card.category);
-            let skill = Skill {
+            let mut skill = Skill {
                 id: entry.id.clone(),
                 name: entry.name.clone(),
-                category_inferred: chosen.is_none() && card.category_inferred,
                 category_chosen: chosen.is_some(),
+                category: chosen.unwrap_or_default(),
                 origin: entry.origin,
                 source: entry
                     .source
@@ -145,7 +112,6 @@ impl Yard {
                 version: entry.head.as_ref().map_or(DRAFT, |head| &head.label).to_owned(),
                 installed: install.is_some(),
                 enabled: install.is_some_and(|install| install.enabled),
-                global: install.is_some_and(|install| install.global || category == CORE),
                 pinned: install.and_then(|install| install.pin.clone()),
                 shadowed_by: (at > 0).then(|| group[0].id.clone()),
                 shadows: group.get(at + 1).map(|next| next.id.clone()),
@@ -153,17 +119,11 @@ impl Yard {
                 nested: entry.nested,
                 update_available: offers.get(&entry.id).is_some_and(|offer| offer.is_current(entry)),
                 gone_upstream: entry.gone_upstream,
-                title,
-                description,
-                icon,
-                category,
-                declared_version,
-                triggers,
-                required_tools,
                 draft_changed,
-                has_errors,
-                findings,
+                ..Skill::default()
             };
+            describe(&mut skill, card);
+            skill.global = install.is_some_and(|install| install.global || skill.category == CORE);
             skills.push((skill, tree));
         }
         Ok(skills)

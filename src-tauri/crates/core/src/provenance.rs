@@ -1,14 +1,16 @@
 //! Where other managers say that a skill came from: the lock files of `npx skills`, and `gh skill`'s header keys.
 
+use crate::api::Skipped;
 use crate::files::{Listing, decode};
 use crate::repo::Repo;
-use crate::state::Scope;
+use crate::state::{Scope, path_key};
 use crate::{Config, Result, Yard};
+use jsonc_parser::cst::CstRootNode;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use skillyard_fetch::{Location, git_location};
 use skillyard_skill::{SKILL_FILE, Skill, link_name, metadata};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone)]
 pub struct Provenance {
@@ -37,21 +39,46 @@ pub fn from_header(config: &Config, text: &str) -> Option<Provenance> {
     })
 }
 
-pub fn from_lock(config: &Config, scope: &Scope, name: &str) -> Option<Provenance> {
-    let in_state_home =
-        config.env.get("XDG_STATE_HOME").map(|home| Path::new(home).join("skills/.skill-lock.json"));
-    let locks = match scope {
-        Some(project) => vec![project.join("skills-lock.json")],
-        None => {
-            in_state_home.into_iter().chain([config.user_home.join(".agents/.skill-lock.json")]).collect()
+/// The lock files of `npx skills` for a scope.
+#[derive(Default)]
+pub struct Locks {
+    read: Vec<(PathBuf, Value)>,
+    pub unreadable: Vec<Skipped>,
+}
+
+impl Locks {
+    pub fn of(config: &Config, scope: &Scope) -> Self {
+        let in_state_home =
+            config.env.get("XDG_STATE_HOME").map(|home| Path::new(home).join("skills/.skill-lock.json"));
+        let paths = match scope {
+            Some(project) => vec![project.join("skills-lock.json")],
+            None => {
+                in_state_home.into_iter().chain([config.user_home.join(".agents/.skill-lock.json")]).collect()
+            }
+        };
+        let mut locks = Self::default();
+        for path in paths.into_iter().filter(|path| path.exists()) {
+            let parse = |text: String| CstRootNode::parse(&text, &Default::default()).ok()?.to_serde_value();
+            match std::fs::read(&path).ok().and_then(|bytes| decode(&bytes)).and_then(parse) {
+                Some(lock) => locks.read.push((path, lock)),
+                None => {
+                    let reason = "It cannot be read as JSON, so the sources that it records are not recovered. Mend it before you adopt.";
+                    locks.unreadable.push(Skipped { path: path_key(&path), reason: reason.to_owned() });
+                }
+            }
         }
-    };
-    locks.iter().find_map(|path| {
-        let lock: Value = serde_json::from_str(&decode(&std::fs::read(path).ok()?)?).ok()?;
-        let (_, entry) =
-            lock["skills"].as_object()?.iter().find(|(key, _)| link_name(key).as_deref() == Some(name))?;
-        from_entry(config, path.parent()?, entry)
-    })
+        locks
+    }
+
+    pub fn provenance(&self, config: &Config, name: &str) -> Option<Provenance> {
+        self.read.iter().find_map(|(path, lock)| {
+            let (_, entry) = lock["skills"]
+                .as_object()?
+                .iter()
+                .find(|(key, _)| link_name(key).as_deref() == Some(name))?;
+            from_entry(config, path.parent()?, entry)
+        })
+    }
 }
 
 fn from_entry(config: &Config, lock_folder: &Path, entry: &Value) -> Option<Provenance> {

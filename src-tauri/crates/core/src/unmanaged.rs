@@ -4,12 +4,13 @@ use crate::api::Skipped;
 use crate::files::{children, resolve};
 use crate::links::{Occupant, Scopes, occupant};
 use crate::manifest::folder_name;
-use crate::provenance::{self, Meaning, Provenance};
+use crate::provenance::{self, Locks, Meaning, Provenance};
 use crate::scan::ROOT;
 use crate::state::{Scope, path_key};
 use crate::{Call, Result, Yard};
 use skillyard_fetch::Location;
 use skillyard_skill::SKILL_FILE;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -53,16 +54,19 @@ impl Yard {
 /// Global copies come before projects' copies.
 pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)> {
     let (mut found, mut skipped) = (Vec::new(), Vec::new());
+    let mut locks = BTreeMap::new();
     for (folder, scope) in scopes.readable_folders() {
         for path in call.unmanaged_in(&folder)? {
             let (candidates, left_out) = call.scan_folder(&path, &folder_name(&path), "")?;
             skipped
                 .extend(left_out.into_iter().map(|it| Skipped { path: path_key(&path.join(it.path)), ..it }));
             if let Some(skill) = candidates.into_iter().find(|candidate| candidate.path == ROOT) {
-                found.push(describe(call, skill.name, skill.tree, scope.clone(), path)?);
+                let locks = locks.entry(scope.clone()).or_insert_with(|| Locks::of(&call.config, &scope));
+                found.push(describe(call, locks, skill.name, skill.tree, scope.clone(), path)?);
             }
         }
     }
+    skipped.extend(locks.into_values().flat_map(|locks| locks.unreadable));
     found.sort_by_key(|copy| (copy.name.clone(), copy.is_rewritten));
     let mut folded = Vec::<Copies>::new();
     for copy in found {
@@ -94,13 +98,20 @@ pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)>
     Ok((folded, skipped))
 }
 
-fn describe(yard: &Yard, name: String, tree: String, scope: Scope, path: PathBuf) -> Result<Copies> {
+fn describe(
+    yard: &Yard,
+    locks: &Locks,
+    name: String,
+    tree: String,
+    scope: Scope,
+    path: PathBuf,
+) -> Result<Copies> {
     let mut files = yard.repo.listing(&tree)?;
     let bytes = yard.repo.skill_file(&tree)?;
     let skill = skillyard_skill::read(&bytes, &name)?.skill;
     let in_header = provenance::from_header(&yard.config, &String::from_utf8_lossy(&bytes));
     let is_rewritten = in_header.is_some();
-    let provenance = in_header.or_else(|| provenance::from_lock(&yard.config, &scope, &name));
+    let provenance = in_header.or_else(|| locks.provenance(&yard.config, &name));
     let looks_edited = match provenance.as_ref().and_then(|it| it.hash.as_ref()) {
         Some(hash) if !is_rewritten => !provenance::has_hash(&yard.repo, &tree, hash)?,
         _ => files.keys().any(|file| is_younger(&path.join(file), &path)),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use candle_core::{DType, Device, Tensor};
 use candle_nn::VarBuilder;
-use candle_transformers::models::bert::{BertModel, Config};
+use candle_transformers::models::bert::{BertModel, Config, HiddenAct};
 use tokenizers::{Tokenizer, TruncationParams};
 
 /// What a model's folder must hold, as Hugging Face lays it out.
@@ -25,7 +25,11 @@ pub struct Model {
 
 impl Model {
     pub fn load(folder: &Path) -> Result<Self, Error> {
-        let config: Config = serde_json::from_slice(&fs_err::read(folder.join(CONFIG))?)?;
+        let mut config: Config = serde_json::from_slice(&fs_err::read(folder.join(CONFIG))?)?;
+        if config.hidden_act == HiddenAct::Gelu {
+            // Much quicker than the exact curve, and too close to it to change a ranking.
+            config.hidden_act = HiddenAct::GeluApproximate;
+        }
         let mut tokenizer = Tokenizer::from_bytes(fs_err::read(folder.join(TOKENIZER))?)?;
         let truncation = TruncationParams { max_length: MAX_TOKENS, ..TruncationParams::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation))?;

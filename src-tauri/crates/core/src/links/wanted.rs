@@ -37,7 +37,7 @@ impl Scopes {
 
     pub fn project_id(&self, project: &Path) -> String {
         let id = self.projects.get(project).and_then(|manifest| manifest.as_ref().ok()?.id.clone());
-        id.unwrap_or_else(|| manifest::folder_name(project))
+        id.filter(|id| !id.trim().is_empty()).unwrap_or_else(|| manifest::folder_name(project))
     }
 
     /// A project that is away, or whose manifest is being edited, keeps its links as they are.

@@ -30,14 +30,8 @@ fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
     let unusable =
         scanned.skipped.iter().skip(1).map(|it| Problem::error("skipped", &it.reason, "").at(&it.path));
     let message = "{source} has no usable SKILL.md. {path}: {reason}";
-    let problem = problem!(
-        "no_skills",
-        message,
-        "Mend that, and add it again.",
-        source = source,
-        path = first.path,
-        reason = first.reason
-    );
+    let problem =
+        problem!("no_skills", message, "", source = source, path = first.path, reason = first.reason);
     Err(problem.with_details(unusable.collect()).into())
 }
 

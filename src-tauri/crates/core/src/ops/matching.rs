@@ -2,7 +2,8 @@
 
 use crate::api::{self, Matches, Problem, Problems, Wording};
 use crate::matching::{Contender, Ranking};
-use crate::{Call, Result, tools};
+use crate::state::Entry;
+use crate::{Call, Result, Yard, tools};
 use skillyard_skill::{Match, Overlap};
 use std::collections::BTreeMap;
 
@@ -26,13 +27,26 @@ fn reason(found: &Match) -> Wording {
     }
 }
 
+/// The latest version under each name that is not among `enabled`.
+fn others(yard: &Yard, enabled: &[Contender]) -> Result<Vec<Contender>> {
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    yard.state
+        .all::<Entry>()?
+        .into_iter()
+        .for_each(|it| by_name.entry(it.name.clone()).or_default().push(it));
+    enabled.iter().for_each(|contender| drop(by_name.remove(&contender.name)));
+    let latest = |(name, mut entries): (String, Vec<Entry>)| {
+        let holder = if entries.len() == 1 { entries.remove(0) } else { yard.find(&name)? };
+        Ok(Contender { tree: yard.version_at(&holder, None)?.tree, name })
+    };
+    by_name.into_iter().map(latest).collect()
+}
+
 pub fn rank(call: &Call, request: api::MatchText) -> Result<Matches> {
     let mut contenders = call.enabled_versions()?;
     let enabled = contenders.len();
     if request.library {
-        let others =
-            call.skills(None)?.into_iter().filter(|(skill, _)| !skill.enabled && skill.shadowed_by.is_none());
-        contenders.extend(others.map(|(skill, tree)| Contender { name: skill.name, tree }));
+        contenders.extend(others(call, &contenders)?);
     }
     let ranking = Ranking::new(call, &contenders, request.words_only)?;
     let show = |found: Match| {

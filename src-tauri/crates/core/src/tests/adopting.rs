@@ -125,3 +125,16 @@ fn if_the_original_was_never_seen_the_user_judges_each_difference() {
     assert_eq!(world.run(api::Update::default()).conflicts.len(), 1);
     assert_eq!(world.seen("", "rota").unwrap(), "Mine.\n\nTwo.\n\nThree.");
 }
+
+#[test]
+fn a_lock_is_read_as_people_save_it_or_else_reported() {
+    let world = World::new();
+    world.skill(".agents/skills", "rota", "Weekly.");
+    let lock =
+        "\u{feff}// Mine.\r\n{\"skills\": {\"rota\": {\"source\": \"a/b\", \"sourceType\": \"github\",}}}";
+    for (text, is_read) in [(lock, true), (&lock[..30], false)] {
+        world.write(".agents/.skill-lock.json", text);
+        let found = world.run(api::FindUnmanaged {});
+        assert_eq!((found.skills[0].source.is_some(), found.skipped.is_empty()), (is_read, is_read));
+    }
+}

@@ -24,7 +24,7 @@ const UNRELATED: f32 = 0.1;
 const ALIKE: f32 = 0.45;
 
 /// What a likeness of 1 adds, as a multiple of the best score for words.
-const MEANING_WEIGHT: f32 = 0.5;
+const MEANING_WEIGHT: f32 = 0.6;
 
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]

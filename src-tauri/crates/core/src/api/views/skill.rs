@@ -17,11 +17,12 @@ views! {
     }
 
     /// In order of precedence.
-    #[derive(Copy, Eq, PartialOrd, Ord)]
-    pub enum Origin { Custom, Imported, Builtin }
+    #[derive(Copy, Eq, PartialOrd, Ord, Default)]
+    pub enum Origin { #[default] Custom, Imported, Builtin }
 
     pub struct Skills { pub skills: Vec<Skill> }
 
+    #[derive(Default)]
     pub struct Skill {
         /// Tells apart skills of one name.
         pub id: String,
