@@ -5,7 +5,7 @@ LINTERS := .tools/lint/bin
 PYTHON_SOURCE := $(wildcard skills/*/scripts/*.py) $(shell grep -ls '^.!.*python' scripts/*)
 SHELL_SOURCE := .ci/run $(shell grep -ls '^.!.*bash' scripts/*)
 
-.PHONY: help run dev test lint bindings docs package interop
+.PHONY: help run dev test lint bindings docs package interop-tools interop accuracy
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -47,11 +47,19 @@ docs: ## Generate docs/cli.md from the command line's help
 
 package: ## Build the .deb, in target/release/bundle/deb
 	@scripts/setup run
+	npm --prefix ui run build
 	npm --prefix ui run tauri -- build --bundles deb
 
-interop: ## Test against real agents, other skill managers and the sentence model (Linux x64; needs micromamba)
+interop-tools:
 	@scripts/setup interop
 	@scripts/install-rivals .tools/rivals
 	@scripts/install-agents .tools/agents
 	@scripts/install-model .tools/model
-	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test interop --test matching -- --ignored --test-threads=1
+
+interop: interop-tools ## Test against real agents, other skill managers and the sentence model (Linux x64; needs micromamba)
+	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test interop --test matching -- --ignored --test-threads=1 --skip by_meaning
+
+accuracy: ## Print how often matching finds the right skill (needs SKILLYARD_CORPUS)
+	@scripts/setup run
+	@scripts/install-model .tools/model
+	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test matching on_the_corpus -- --include-ignored --nocapture --test-threads=1

@@ -1,7 +1,6 @@
 //! How often matching finds the right skill, and the real sentence model. With `--nocapture` the figures are printed.
 #![cfg(unix)]
 
-#[allow(dead_code, reason = "the tests of sources use the rest")]
 #[path = "../src-tauri/crates/fetch/tests/support/servers.rs"]
 mod servers;
 mod support;
@@ -79,7 +78,7 @@ fn by_words_on_the_corpus() {
 }
 
 #[test]
-#[ignore = "needs the model of `make interop`"]
+#[ignore = "takes minutes: run `make accuracy`"]
 fn by_meaning_on_the_corpus() {
     let user = User::new();
     if let Some(yard) = corpus(&user) {

@@ -70,9 +70,9 @@ fn for_a_project_that_has_drifted() {
     let user = User::new();
     user.project("app");
     user.write("app/skillyard.json", r#"{"resources": {"skills": ["translate", "nowhere"]}}"#);
+    apply(&user, "project check --project app", "undeclare");
     apply(&user, "project check --project app", "sync_project");
     assert!(user.linked("app", "translate").is_some());
-    apply(&user, "project check --project app", "undeclare");
     user.ok("disable translate");
     apply(&user, "project check --project app", "enable");
     fs::remove_dir_all(user.home.join("app")).unwrap();

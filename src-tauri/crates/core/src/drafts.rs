@@ -1,6 +1,6 @@
 //! Draft folders and their snapshots.
 
-use crate::api::Skipped;
+use crate::api::{Problem, Skipped};
 use crate::files::{self, Blob, Listing, is_left_out, resolve};
 use crate::repo::{FOLDER, SNAPSHOTS};
 use crate::state::Draft;
@@ -126,13 +126,25 @@ impl Yard {
     }
 
     /// Removes the folder of a draft that is over. Whatever no snapshot holds goes to a backup.
-    pub(crate) fn close_draft(&self, name: &str) -> Result<()> {
+    pub(crate) fn close_draft(&self, name: &str) -> Result<Option<Problem>> {
         let folder = self.config.draft(name);
-        match (folder.exists(), has_files(&folder)) {
-            (false, _) => Ok(()),
-            (true, true) => files::move_path(&folder, &self.config.backup_for(&folder)),
-            (true, false) => Ok(fs_err::remove_dir_all(folder)?),
+        if !folder.exists() {
+            return Ok(None);
         }
+        if !has_files(&folder) {
+            fs_err::remove_dir_all(folder)?;
+            return Ok(None);
+        }
+        let backup = self.config.backup_for(&folder);
+        files::move_path(&folder, &backup)?;
+        let message =
+            "The draft of {name} held things that are never part of a skill, such as .git or links.";
+        let hint = "They are now in {backup}, and an undo leaves them there.";
+        Ok(Some(
+            problem!("kept_in_backup", message, hint, name = name, backup = backup.display())
+                .warning()
+                .about(name),
+        ))
     }
 }
 

@@ -116,35 +116,49 @@ pub fn restore<'a>(
     Ok(())
 }
 
-/// Copies the `added` files of one folder to a version's folder, and returns those that the version has itself.
-/// Where both folders have added a file, the newer wins and the other goes to a backup.
+#[derive(Default)]
+pub struct Carried<'a> {
+    /// Not copied, since the version has a file of its own there.
+    pub displaced: Vec<&'a Path>,
+    /// Older files that had to give way, each with its backup.
+    pub replaced: Vec<(&'a Path, PathBuf)>,
+}
+
+/// Copies the `added` files of one folder to a version's folder. Where both have added a file, the newer wins.
 pub fn carry<'a>(
     config: &Config,
     added: &'a [PathBuf],
     from: &Path,
     to: &Path,
     listing: &Listing,
-) -> Result<Vec<&'a Path>> {
-    let mut displaced = Vec::new();
+) -> Result<Carried<'a>> {
+    let mut carried = Carried::default();
     for relative in added {
         let (source, target) = (from.join(relative), to.join(relative));
         let path = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         if listing.contains_key(&path) || !files::clashes(listing, &path).is_empty() {
-            displaced.push(relative.as_path());
+            carried.displaced.push(relative);
             continue;
         }
         if let Ok(existing) = target.symlink_metadata() {
-            if existing.modified()? >= source.symlink_metadata()?.modified()? {
+            let is_same_link = existing.is_symlink() && files::resolve(&target) == files::resolve(&source);
+            if is_same_link || existing.modified()? >= source.symlink_metadata()?.modified()? {
                 continue;
             }
-            files::move_path(&target, &config.backup_for(&target))?;
+            let backup = config.backup_for(&target);
+            files::move_path(&target, &backup)?;
+            carried.replaced.push((relative, backup));
         }
         let staging = tempfile::tempdir_in(config.scratch())?;
         let staged = staging.path().join("file");
-        files::copy_path(&source, &staged)?;
+        match source.read_link().map(|aim| files::resolve(&source.with_file_name("").join(aim))) {
+            // A relative link that leads out of the folder would lead elsewhere from the new one.
+            Ok(aim) if !aim.starts_with(from) => files::link_folder(&aim, &staged)?,
+            _ => files::copy_path(&source, &staged)?,
+        }
         if is_occupied(&staged) {
             files::move_path(&staged, &target)?;
         }
     }
-    Ok(displaced)
+    Ok(carried)
 }

@@ -1,7 +1,7 @@
 //! Finds the skills in agents' and projects' folders that Skillyard does not manage.
 
 use crate::api::Skipped;
-use crate::files::{children, resolve};
+use crate::files::{children, is_left_out, resolve};
 use crate::links::{Occupant, Scopes, occupant};
 use crate::manifest::folder_name;
 use crate::provenance::{self, Locks, Meaning, Provenance};
@@ -36,15 +36,18 @@ impl Copies {
 }
 
 impl Yard {
-    /// The unmanaged skill folders directly in `folder`. Hidden ones are the agent's own, like Codex's `.system`.
+    /// The unmanaged skill folders in `folder`, and in the plain folders that group them. Hidden ones are the
+    /// agent's own, like Codex's `.system`.
     pub(crate) fn unmanaged_in(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let mut paths = Vec::new();
         for path in children(folder).into_iter().filter(|path| !folder_name(path).starts_with('.')) {
-            if occupant(self, &path)? == Occupant::Foreign
-                && !resolve(&path).starts_with(&self.config.home)
-                && children(&path).iter().any(|file| folder_name(file).eq_ignore_ascii_case(SKILL_FILE))
-            {
+            if occupant(self, &path)? != Occupant::Foreign || resolve(&path).starts_with(&self.config.home) {
+                continue;
+            }
+            if children(&path).iter().any(|file| folder_name(file).eq_ignore_ascii_case(SKILL_FILE)) {
                 paths.push(path);
+            } else if !path.is_symlink() && !path.file_name().is_some_and(is_left_out) {
+                paths.extend(self.unmanaged_in(&path)?);
             }
         }
         Ok(paths)

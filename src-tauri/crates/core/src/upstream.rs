@@ -25,7 +25,9 @@ pub fn successors<'a>(entries: &[Entry], scanned: &'a Scanned) -> Vec<Option<&'a
         }
         // A scan of one folder cannot tell that a skill has left another.
         let was_looked_for = path.is_none_or(|path| is_within(path, &scanned.start));
-        let is_unclaimed = |it: &&Candidate| !places.contains(&(name, Some(it.path.as_str())));
+        let is_unclaimed = |it: &&Candidate| {
+            !places.contains(&(name, Some(it.path.as_str()))) && !entry.namesakes.contains(&it.path)
+        };
         let moved =
             by_name.get(name).into_iter().flatten().copied().filter(|_| was_looked_for).find(is_unclaimed);
         moved.or(at_its_place.filter(|candidate| !names.contains(candidate.name.as_str())))
@@ -103,7 +105,14 @@ impl Yard {
             }
         }
         let Candidate { name, path, plugin, nested, .. } = candidate.clone();
-        Ok(Upstream { name, tree, path, plugin, nested, commit: scanned.source.commit.clone() })
+        // Candidates are sorted by name.
+        let from_name = scanned.candidates[scanned.candidates.partition_point(|it| it.name < name)..].iter();
+        let namesakes = from_name
+            .take_while(|it| it.name == name)
+            .map(|it| it.path.clone())
+            .filter(|it| *it != path)
+            .collect();
+        Ok(Upstream { name, tree, path, plugin, nested, namesakes, commit: scanned.source.commit.clone() })
     }
 
     /// An id for a new entry that no other has.
@@ -128,7 +137,7 @@ impl Transaction<'_> {
         let head = Head::imported(&upstream.tree);
         self.add_version(entry, &head, Version { commit: upstream.commit.clone(), ..Version::default() })?;
         entry.head = Some(head);
-        entry.path = Some(upstream.path.clone());
+        (entry.path, entry.namesakes) = (Some(upstream.path.clone()), upstream.namesakes.clone());
         entry.upstream_name = Some(upstream.name.clone()).filter(|name| *name != entry.name);
         (entry.plugin, entry.nested, entry.gone_upstream) = (upstream.plugin.clone(), upstream.nested, false);
         self.put(entry)?;

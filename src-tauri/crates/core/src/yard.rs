@@ -2,6 +2,7 @@
 
 use crate::agents::Roster;
 use crate::api::{self, Fix, FixKind, Operation, Phase, Progress};
+use crate::files::create_private_folder;
 use crate::index::Index;
 use crate::links::IN_THE_WAY;
 use crate::repo::Repo;
@@ -38,6 +39,7 @@ impl Yard {
         Roster::refuse_overlap(&config)?;
         let [repo_path, state_path, index_path] =
             ["library.git", "state.db", "index.db"].map(|name| config.home.join(name));
+        create_private_folder(&config.home)?;
         for folder in [config.scratch(), config.drafts()] {
             fs_err::create_dir_all(folder)?;
         }

@@ -91,7 +91,7 @@ pub fn read(bytes: &[u8], fallback_name: &str) -> Result<Reading, Problem> {
         repairs.push(Problem::error("utf16", message, "Save it as UTF-8.").at(1).with_fix());
     } else if text.len() != bytes.len() {
         let message = "The file starts with a byte order mark, which hides the skill from some agents.";
-        repairs.push(Problem::warning("bom", message, "Save it as UTF-8 without the mark.").at(1).with_fix());
+        repairs.push(Problem::error("bom", message, "Save it as UTF-8 without the mark.").at(1).with_fix());
     }
     let Some(header) = header else {
         let repaired = (!repairs.is_empty()).then(|| text.to_owned());

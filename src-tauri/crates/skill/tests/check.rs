@@ -24,7 +24,7 @@ fn each_fix_mends_its_problem() {
     let named = |line| HEADER.replace("name: my-skill\n", line);
     let plus = |keys: &str| HEADER.replace("d\n---", &format!("d\n{keys}\n---"));
     for (text, code, severity, fixed) in [
-        (format!("\u{feff}{HEADER}"), "bom", Warning, HEADER.to_owned()),
+        (format!("\u{feff}{HEADER}"), "bom", Error, HEADER.to_owned()),
         (format!("\n{HEADER}"), "blank_before_header", Error, HEADER.to_owned()),
         (format!("```yaml\n{HEADER}```\n"), "no_header", Error, HEADER.to_owned()),
         (named(""), "no_name", Error, HEADER.to_owned()),

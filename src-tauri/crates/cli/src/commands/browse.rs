@@ -20,8 +20,10 @@ impl Status {
         let drafts: Vec<_> =
             skills.iter().filter(|skill| skill.draft_changed).map(|skill| &*skill.name).collect();
         let agents: Vec<_> = agents.into_iter().filter(|agent| agent.chosen).map(|agent| agent.id).collect();
+        let problems = session.read(api::Doctor {})?.problems;
         let status = json!({
             "active": overview.active, "agents": agents, "drafts": drafts, "updates": updates, "home": overview.home,
+            "problems": problems,
         });
         session.answer(&status, |page| {
             let (active, all) = (overview.active.len(), skills.len());
@@ -32,6 +34,9 @@ impl Status {
                 ("Updates", updates.join(", ")),
                 ("Library", short(&overview.home)),
             ]);
+            if !problems.is_empty() {
+                page.next(&format!("{} to look at:", count(problems.len(), "problem")), &["doctor"]);
+            }
         })
     }
 }

@@ -106,7 +106,14 @@ fn apply(session: &Session, request: api::Update) -> Done {
             let files = updated.conflicts.iter().filter(|conflict| conflict.name == *name);
             let files: Vec<&str> = files.map(|conflict| &*conflict.path).collect();
             page.gap();
-            if files.is_empty() {
+            if session.flags.dry_run {
+                let result = if files.is_empty() {
+                    "cleanly".into()
+                } else {
+                    format!("with conflicts in {}", files.join(", "))
+                };
+                page.line([plain(format!("It would merge into your draft of {name} {result}"))]);
+            } else if files.is_empty() {
                 page.line([good("✓"), plain(format!("Merged into your draft of {name}"))]);
                 page.indented(|page| page.next("Agents get it when you publish:", &["publish", name]));
             } else {

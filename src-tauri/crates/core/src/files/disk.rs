@@ -36,6 +36,16 @@ pub fn create_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs_err::create_dir_all)
 }
 
+/// Unless it exists. Skills can hold private files, and a version keeps no permission but the execute bit.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    if !path.exists() {
+        fs_err::create_dir_all(path)?;
+        #[cfg(unix)]
+        fs_err::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    }
+    Ok(())
+}
+
 /// `None` where the system has no execute bit.
 pub fn execute_bit(metadata: &Metadata) -> Option<bool> {
     #[cfg(unix)]

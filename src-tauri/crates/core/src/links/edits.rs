@@ -22,7 +22,9 @@ pub fn follow(
     if last.as_ref() == Some(next) {
         return Ok(());
     }
-    if let Some(Placement { version, .. }) = last {
+    // A scope that is new to the skill goes on from where another was.
+    let last = last.or(yard.state.named::<Placement>(name)?.pop());
+    if let Some(Placement { version, .. }) = last.filter(|last| last.version != next.version) {
         let (from, to) =
             (store::folder(&yard.config, name, &version), store::folder(&yard.config, name, &next.version));
         if from.is_dir() {
@@ -30,7 +32,25 @@ pub fn follow(
             let drift = store::drift(&yard.repo, &from, &listing)?;
             let next_listing = yard.repo.listing(&next.version.tree)?;
             let mut edits = drift.changed.clone();
-            for path in store::carry(&yard.config, &drift.added, &from, &to, &next_listing)? {
+            let carried = store::carry(&yard.config, &drift.added, &from, &to, &next_listing)?;
+            for (path, backup) in
+                carried.replaced.into_iter().filter(|_| all.iter().filter(|it| it.name == *name).count() > 1)
+            {
+                let (message, hint) = (
+                    "Two links to {name} each had their own {path}, and now share the newer one.",
+                    "The older one is at {backup}.",
+                );
+                let problem = problem!(
+                    "file_replaced",
+                    message,
+                    hint,
+                    name = name,
+                    path = path.display(),
+                    backup = backup.display()
+                );
+                report.warnings.push(problem.warning().about(name));
+            }
+            for path in carried.displaced {
                 let key = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
                 if from.join(path).is_file() && crate::files::clashes(&listing, &key).is_empty() {
                     edits.extend(yard.repo.write_files(vec![(key, from.join(path))])?);

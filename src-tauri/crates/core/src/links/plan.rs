@@ -4,7 +4,7 @@ use super::{Scopes, Target, assignments};
 use crate::api::{self, FixKind, LinkAction, LinkChange, Problem};
 use crate::files::{children, is_occupied};
 use crate::manifest::folder_name;
-use crate::state::{Link, Placement, path_key};
+use crate::state::{Link, Placement, Scope, path_key};
 use crate::{Result, Yard, store};
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
@@ -141,19 +141,28 @@ impl Plan {
     }
 }
 
-/// Links of ours that are neither recorded nor wanted, as a lost `state.db` or a copied folder leaves them.
+/// Links of ours in a scope's folders that are not recorded, as a lost `state.db` or a copied project leaves them.
+pub fn unrecorded(yard: &Yard, scopes: &Scopes, scope: &Scope) -> Result<Vec<Link>> {
+    let mut links = Vec::new();
+    for path in scopes.readable_folders_in(scope).iter().flat_map(|folder| children(folder)) {
+        if yard.state.get::<Link>(&path_key(&path))?.is_none()
+            && let Occupant::OurLink(target) = occupant(yard, &path)?
+        {
+            links.push(Link { name: folder_name(&path), scope: scope.clone(), path, target, copy: None });
+        }
+    }
+    Ok(links)
+}
+
+/// Those that nothing asks for, in every scope.
 pub fn strays(yard: &Yard, scopes: &Scopes) -> Result<Vec<Link>> {
-    let mut strays = Vec::new();
-    for (folder, scope) in scopes.readable_folders() {
-        for path in children(&folder) {
-            let name = folder_name(&path);
-            if yard.state.get::<Link>(&path_key(&path))?.is_none()
-                && let Occupant::OurLink(target) = occupant(yard, &path)?
-                && !assignments(yard, scopes, &name)?
-                    .iter()
-                    .any(|assignment| assignment.places.contains_key(&path))
-            {
-                strays.push(Link { name, scope: scope.clone(), path, target, copy: None });
+    let mut strays = Vec::<Link>::new();
+    for scope in scopes.all() {
+        for link in unrecorded(yard, scopes, &scope)? {
+            let is_wanted =
+                assignments(yard, scopes, &link.name)?.iter().any(|it| it.places.contains_key(&link.path));
+            if !is_wanted && strays.iter().all(|other| other.path != link.path) {
+                strays.push(link);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The operation log, and undoing what is in it.
 
-use crate::api::{self, Direction, Log, LoggedOperation, Operation, Outcome};
+use crate::api::{self, Direction, Log, LoggedOperation, Outcome};
 use crate::state::{Heading, Logged};
 use crate::{Call, Result, Yard};
 
@@ -24,30 +24,12 @@ fn latest(yard: &Yard) -> Result<Logged> {
     let mut before = i64::MAX;
     while let Some(logged) = yard.state.operations(before, 1)?.pop() {
         let heading = &logged.heading;
-        if heading.undoable
-            && !logged.undone
-            && heading.direction != Direction::Undid
-            && !began_work(yard, &logged)?
-        {
+        if heading.undoable && !logged.undone && heading.direction != Direction::Undid {
             return Ok(logged);
         }
         before = logged.id;
     }
     refuse!("nothing_to_undo", "There is nothing to undo.", "");
-}
-
-/// It started a draft that has been written in since. That can only be discarded, on purpose.
-fn began_work(yard: &Yard, logged: &Logged) -> Result<bool> {
-    if ![api::Edit::NAME, api::NewSkill::NAME].contains(&logged.heading.action.as_str()) {
-        return Ok(false);
-    }
-    for (name, edits) in yard.state.changes_of(logged.id)?.drafts {
-        let started_with = edits.into_iter().filter_map(|(path, edit)| Some((path, edit.after?))).collect();
-        if yard.read_draft(&name)?.0 != started_with {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 fn numbered(yard: &Yard, id: i64) -> Result<Logged> {

@@ -166,8 +166,7 @@ fn readers(scopes: &Scopes, copies: &Copies) -> Vec<String> {
     let defaults = &scopes.roster.settings.agents;
     let mut ids = BTreeSet::new();
     for (scope, place) in &copies.places {
-        let is_here =
-            |folder: Option<_>| folder.is_some_and(|it| Some(scopes.resolve(it).as_path()) == place.parent());
+        let is_here = |folder: Option<_>| folder.is_some_and(|it| place.starts_with(scopes.resolve(it)));
         let mut agents: Vec<_> = scopes.roster.agents.iter().collect();
         agents.retain(|it| {
             is_here(it.folder_in(scope.as_deref())) || is_here(it.other_folder_in(scope.as_deref()))
@@ -210,19 +209,29 @@ fn take(transaction: &mut Transaction, scopes: &Scopes, copies: &Copies, way: &W
                 name,
                 Some(Declared { pin: (*way == Way::Pin).then(|| version.label.clone()) }),
             )?;
-            if is_tracked(project, place) {
-                let message = "{path} is committed in the project's git, which will show it as deleted.";
-                let hint = "Commit that together with skillyard.json, or undo.";
-                transaction
-                    .warn(problem!("tracked", message, hint, path = place.display()).about(name).at(place));
-            }
+        }
+        if is_tracked(place) {
+            let message = "{path} is committed in git, which will now show it as deleted.";
+            let hint = "The Library has it from now on. Commit the change, or undo.";
+            transaction
+                .warn(problem!("tracked", message, hint, path = place.display()).about(name).at(place));
         }
         transaction.steps.push(Step::Carry {
             name: name.clone(),
             version: version.clone(),
             from: resolve(place),
         });
-        transaction.move_aside(name, place)?;
+        let backup = transaction.move_aside(name, place, Some(version.clone()))?.backup;
+        if !place.is_symlink() && place.join(".git").exists() {
+            let (message, hint) = (
+                "{path} is a git repository, and its history is not adopted.",
+                "It stays whole in {backup}.",
+            );
+            transaction.warn(
+                problem!("own_repository", message, hint, path = place.display(), backup = backup.display())
+                    .about(name),
+            );
+        }
     }
     transaction.put(&install)?;
     if matches!(way, Way::Alias(_)) {
@@ -235,9 +244,9 @@ fn take(transaction: &mut Transaction, scopes: &Scopes, copies: &Copies, way: &W
     Ok(entry)
 }
 
-fn is_tracked(project: &Path, place: &Path) -> bool {
+fn is_tracked(place: &Path) -> bool {
     let tracked = || {
-        let repository = git2::Repository::discover(project).ok()?;
+        let repository = git2::Repository::discover(place.parent()?).ok()?;
         let relative = place.strip_prefix(resolve(repository.workdir()?)).ok()?;
         repository.head().ok()?.peel_to_tree().ok()?.get_path(relative).ok().map(drop)
     };

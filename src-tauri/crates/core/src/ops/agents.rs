@@ -79,7 +79,7 @@ pub fn add(call: &Call, request: api::AddAgent) -> Result<Outcome> {
         let hint = "Give a path inside a project, such as .bot/skills.";
         let invalid =
             problem!("invalid_path", "\"{path}\" cannot be a folder of each project.", hint, path = typed);
-        valid_path(typed.trim().trim_end_matches('/')).map_err(|_| invalid)
+        valid_path(typed.trim().trim_end_matches('/')).map_err(|_| crate::Error::from(invalid))
     });
     settings.agents.push(id.clone());
     transaction.put(&OwnAgent {

@@ -31,6 +31,19 @@ pub fn new(call: &Call, request: api::NewSkill) -> Result<DraftStarted> {
 pub fn edit(call: &Call, request: api::Edit) -> Result<DraftStarted> {
     let mut transaction = call.begin()?;
     let entry = transaction.find(&request.skill)?;
+    if let Some(base) = transaction.own_base(&entry.name)?.filter(|base| base.entry != entry.id)
+        && request.skill == entry.id
+        && transaction.holder(&entry.name)?.is_some_and(|holder| holder.id != entry.id)
+    {
+        let message = "Your own {name} is based on {base}, not on this skill.";
+        refuse!(
+            "other_base",
+            message,
+            "Install this one under an alias, and edit that.",
+            name = entry.name,
+            base = base.entry
+        );
+    }
     let name = transaction.open_draft(&entry)?.name;
     let outcome = transaction.commit(wording!("Started a draft of {name}", name = name))?;
     Ok(DraftStarted { path: call.config.draft(&name), name, outcome })
@@ -81,6 +94,18 @@ pub fn try_draft(call: &Call, request: api::TryDraft) -> Result<Outcome> {
         transaction.insist_on(&name);
         if transaction.state.get::<Install>(&name)?.is_some_and(|install| !install.enabled) {
             transaction.warn(crate::health::disabled(&name));
+        }
+        if let Some(path) =
+            crate::links::drifts(&transaction, &name)?.iter().find_map(|(_, drift)| drift.added.first())
+        {
+            let message =
+                "Files written into the linked version of {name}, such as {path}, are not in the draft.";
+            let hint =
+                "They return when you stop trying it. What is written meanwhile becomes part of the draft.";
+            transaction.warn(
+                problem!("written_files_hidden", message, hint, name = name, path = path.display())
+                    .about(&name),
+            );
         }
         draft.trials.insert(scope);
     } else {

@@ -19,11 +19,14 @@ impl Yard {
     }
 
     /// The flags of these skills. One that is shadowed or not installed has none.
-    fn installs_of(&self, entries: &[Entry]) -> Result<Vec<Install>> {
+    fn installs_of(&self, entries: &[Entry], is_turning_on: bool) -> Result<Vec<Install>> {
         let mut installs = Vec::new();
         for entry in entries {
             if self.holds_its_name(entry)? {
                 installs.extend(self.state.get(&entry.name)?);
+            } else if entries.len() == 1 && !is_turning_on {
+                let hint = "To change the skill that agents get, give its name.";
+                refuse!("shadowed", "{id} is shadowed, so no agent gets it anyway.", hint, id = entry.id);
             }
         }
         Ok(installs)
@@ -47,7 +50,7 @@ pub fn install(call: &Call, request: api::Install) -> Result<Outcome> {
 pub fn uninstall(call: &Call, request: api::Uninstall) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let entries = transaction.find_all(&request.skills)?;
-    for Install { name, .. } in transaction.installs_of(&entries)? {
+    for Install { name, .. } in transaction.installs_of(&entries, false)? {
         transaction.delete::<Install>(&name)?;
         if let Some(draft) = transaction.state.get::<Draft>(&name)? {
             transaction.put(&Draft { trials: Default::default(), ..draft })?;
@@ -62,7 +65,7 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let entries = transaction.find_all(&request.skills)?;
     let names = names_of(&entries);
-    let installs = transaction.installs_of(&entries)?;
+    let installs = transaction.installs_of(&entries, request.on)?;
     if !request.on {
         installs
             .into_iter()

@@ -124,7 +124,15 @@ pub fn settle_edits(call: &Call, request: api::SettleEdits) -> Result<Outcome> {
             let mut draft = transaction.open_draft(&entry)?;
             let (base, edited) =
                 (call.repo.listing(&rescue.version.tree)?, call.repo.listing(&rescue.edited)?);
-            into_draft(&mut transaction, &mut draft, &base, &edited)?;
+            let (mut other, files) = (edited, transaction.draft_files(name)?);
+            let published =
+                transaction.followed_by(&draft)?.map(|head| call.repo.listing(&head.tree)).transpose()?;
+            // In a draft with no edits of its own, these are "mine", and what came since is "theirs".
+            if draft.conflicts.is_empty() && published.as_ref() == Some(&files) {
+                transaction.change_draft(name, &files, &other);
+                other = files;
+            }
+            into_draft(&mut transaction, &mut draft, &base, &other)?;
         }
         transaction.delete::<Rescue>(&rescue.key())?;
     }

@@ -2,7 +2,7 @@
 
 use crate::api::{self, Outcome, ProjectSkill, Projects, Wording};
 use crate::files::resolve;
-use crate::links::{Scopes, assignments};
+use crate::links::{Scopes, assignments, unrecorded};
 use crate::manifest::{self, Declared, MANIFEST, split_pin};
 use crate::state::{Draft, Install, Project, path_key};
 use crate::write::{Step, Transaction};
@@ -32,7 +32,14 @@ impl Transaction<'_> {
         }
         self.put(&Project { made_manifest: !path.join(MANIFEST).exists(), path: path.clone() })?;
         self.manifest(&path)?;
+        self.claim_links(&path)?;
         Ok(path)
+    }
+
+    /// A copied project brings links along. Once recorded, they are kept or removed like any other.
+    fn claim_links(&self, project: &Path) -> Result<()> {
+        let links = unrecorded(self, &self.scopes()?, &Some(project.to_owned()))?;
+        links.iter().try_for_each(|link| self.state.put_unlogged(link))
     }
 
     pub fn require_declared(&self, project: &Path, name: &str) -> Result<()> {
@@ -234,6 +241,14 @@ pub fn sync(call: &Call, request: api::SyncProject) -> Result<Outcome> {
         return Err(not_a_project(&typed));
     }
     let project = transaction.enlist(&typed)?;
+    transaction.claim_links(&project)?;
     transaction.provide(&project)?;
-    transaction.commit_in(&project, wording!("Synced {project}"))
+    let mut unmet = health::of_manifest(&transaction, &transaction.scopes()?, &project)?;
+    unmet.retain(api::Problem::is_error);
+    let wording =
+        if unmet.is_empty() { wording!("Synced {project}") } else { wording!("Synced {project} in part") };
+    let mut outcome = transaction.commit_in(&project, wording)?;
+    outcome.warnings.retain(|warning| unmet.iter().all(|problem| problem.message != warning.message));
+    outcome.failures.extend(unmet);
+    Ok(outcome)
 }

@@ -55,6 +55,7 @@ fn scan_again(call: &Call, source: &str, fetched: &Fetched) -> Result<Scanned> {
         {
             let single = call.scan(fetched, &path)?;
             scanned.candidates.extend(single.candidates);
+            scanned.candidates.sort_by(|a, b| a.name.cmp(&b.name));
             scanned.skipped.extend(single.skipped);
         }
     }
@@ -236,6 +237,7 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
         }
     }
     let wording = match &updated[..] {
+        [] if !checked.failures.is_empty() => wording!("The sources that could be fetched have no updates"),
         [] => wording!("Everything is up to date"),
         [gone] if gone.to.is_none() => {
             wording!("Kept {name}, which was deleted from its source", name = gone.name)

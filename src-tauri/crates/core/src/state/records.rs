@@ -85,6 +85,8 @@ stored! {
         pub plugin: Option<String>,
         pub nested: bool,
         pub gone_upstream: bool,
+        /// Where its source had other skills of this name. None of those is this one, moved.
+        pub namesakes: Vec<String>,
     }
 
     #[derive(Eq, PartialOrd, Ord)]
@@ -134,6 +136,7 @@ stored! {
         pub path: String,
         pub plugin: Option<String>,
         pub nested: bool,
+        pub namesakes: Vec<String>,
         pub commit: Option<String>,
     }
 
@@ -194,7 +197,7 @@ stored! {
     pub struct Mark { pub key: String, pub value: String }
 
     /// While this exists, what was at `original` is at `backup`.
-    pub struct Backup { pub name: String, pub original: PathBuf, pub backup: PathBuf }
+    pub struct Backup { pub name: String, pub original: PathBuf, pub backup: PathBuf, pub adopted_as: Option<Head> }
 
     pub struct Link {
         pub name: String,
@@ -225,6 +228,7 @@ impl Entry {
             plugin: None,
             nested: false,
             gone_upstream: false,
+            namesakes: Vec::new(),
         }
     }
 

@@ -138,3 +138,38 @@ fn a_lock_is_read_as_people_save_it_or_else_reported() {
         assert_eq!((found.skills[0].source.is_some(), found.skipped.is_empty()), (is_read, is_read));
     }
 }
+
+#[test]
+fn an_adopted_skill_keeps_working_and_an_undo_keeps_what_was_written_since() {
+    let world = World::new();
+    world.skill(".claude/skills", "rota", "Weekly.");
+    world.write("shared.txt", "Shared.");
+    world.link(".claude/skills/rota/shared.txt", "../../../shared.txt");
+    std::fs::create_dir(world.at(".claude/skills/rota/out")).unwrap();
+    world.git(".claude", &["init", "--quiet"]);
+    world.git(".claude", &["add", "--all"]);
+    world.git(".claude", &["commit", "--quiet", "--message", "Dotfiles"]);
+    assert_eq!(codes(&adopt_all(&world).outcome.warnings), ["tracked"]);
+    assert_eq!(world.read(".claude/skills/rota/shared.txt"), "Shared.");
+    std::fs::write(world.at(".claude/skills/rota/out/plan.md"), "Written since.").unwrap();
+    world.replace(".claude/skills/rota/SKILL.md", "Weekly.", "Daily.");
+
+    assert_eq!(world.undo().failures, []);
+    assert_eq!(
+        world.git(".claude", &["status", "--porcelain"]),
+        " M skills/rota/SKILL.md\n?? skills/rota/out/\n"
+    );
+    assert_eq!(world.seen("", "rota").unwrap(), "Daily.");
+}
+
+#[test]
+fn a_skill_in_a_group_folder_is_adopted_in_its_place() {
+    let world = World::new();
+    world.skill(".agents/skills/home", "rota", "Weekly.");
+    let before = world.files("");
+    adopt_all(&world);
+    assert!(world.at(".agents/skills/home/rota").is_symlink() && world.doctor().is_empty());
+    assert_eq!(world.seen("", "rota"), None, "Claude Code did not have it");
+    world.undo();
+    assert_eq!(world.files(""), before);
+}

@@ -18,8 +18,8 @@ pub fn crash_if_due() -> crate::Result<()> {
 
 fn prepared() -> World {
     let world = World::with_rota();
-    world.declare("app", "rota");
     world.replace(&world.edit("rota"), "Weekly.", "Daily.");
+    world.declare("app", "rota");
     world.write("source/rota/more.md", "More.");
     world.skill(".claude/skills", "notes", "Mine.");
     world

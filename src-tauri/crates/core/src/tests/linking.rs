@@ -157,9 +157,7 @@ fn a_written_file_that_the_next_version_also_has_is_offered_as_an_edit() {
     world.run(api::Update::default());
     world.run(api::SettleEdits { name: "rota".into(), keep: true });
     let sides = world.run(api::GetConflict { name: "rota".into(), path: "notes.md".into() });
-    let mut texts = [sides.mine.unwrap(), sides.theirs.unwrap()];
-    texts.sort();
-    assert_eq!(texts, ["Mine.\n", "Theirs.\n"]);
+    assert_eq!([sides.mine.unwrap(), sides.theirs.unwrap()], ["Mine.\n", "Theirs.\n"]);
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn a_sync_follows_hand_edits_and_leaves_unmanaged_skills() {
     world.skill("app/.claude/skills", "theirs", "Committed.");
     world.declare("app", "rota");
     world.write("app/skillyard.json", "\u{feff}{\"resources\": {\"skills\": [\"notes\", \"nowhere\"]}}");
-    assert_eq!(codes(&world.run(sync()).warnings), ["unknown_skill"]);
+    assert_eq!(codes(&world.run(sync()).failures), ["unknown_skill"]);
     assert_eq!(
         ["rota", "notes", "theirs"].map(|name| world.seen("app", name).is_some()),
         [false, true, true]
@@ -95,4 +95,23 @@ fn a_project_that_is_gone_is_not_made_again() {
     world.publish_body("rota", "Daily.");
     world.run(api::Repair {});
     assert_eq!((codes(&world.doctor()), world.at("app").exists()), (vec!["project_missing"], false));
+}
+
+#[test]
+fn a_copied_project_takes_over_the_links_that_came_with_it() {
+    let world = World::with_rota();
+    world.declare("app", "rota");
+    crate::files::copy_path(&world.at("app"), &world.at("copy")).unwrap();
+    world.run(api::UndeclareSkills { project: "copy".into(), skills: names(&["rota"]) });
+    assert_eq!(["app", "copy"].map(|project| world.seen(project, "rota").is_some()), [true, false]);
+}
+
+#[test]
+fn written_files_follow_a_skill_from_global_into_a_project() {
+    let world = World::with_rota();
+    world.write(".claude/skills/rota/memory.md", "Kept.");
+    world.run(api::SetGlobal { skills: names(&["rota"]), on: false });
+    world.publish_body("rota", "Daily.");
+    world.declare("app", "rota");
+    assert_eq!(world.read("app/.claude/skills/rota/memory.md"), "Kept.");
 }

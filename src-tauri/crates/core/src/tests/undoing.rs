@@ -25,6 +25,11 @@ fn an_undo_that_would_lose_later_work_is_refused() {
     let started = world.run(api::Edit { skill: "rota".into() }).outcome;
     world.write("yard/drafts/rota/notes.md", "New work.");
     assert_eq!(world.refused(undo(&started)).code, "changed_since");
+    assert_eq!(
+        world.refused(api::Undo::default()).code,
+        "changed_since",
+        "and nothing earlier is undone instead"
+    );
     let first = world.publish("rota").outcome;
     let second = world.publish_body("rota", "Two.").outcome;
     assert_eq!(world.refused(undo(&first)).code, "changed_since");

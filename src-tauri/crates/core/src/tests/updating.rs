@@ -160,3 +160,22 @@ fn an_alias_and_a_single_file_follow_their_sources() {
     assert_eq!(["rota", "my-rota", "notes"].map(|name| world.seen("", name).unwrap()), ["New."; 3]);
     assert_eq!(world.show("my-rota").fields.name, "my-rota");
 }
+
+#[test]
+fn a_namesake_that_was_there_all_along_is_not_the_skill_moved() {
+    let world = World::with_rota();
+    world.skill("source/other", "rota", "Another skill.");
+    world.run(api::Add { source: "./source".into(), skills: names(&["rota"]), ..Default::default() });
+    world.delete("source/rota");
+    assert_eq!((&update(&world).updated[0].to, world.seen("", "rota").unwrap()), (&None, "Weekly.".into()));
+}
+
+#[test]
+fn an_update_cannot_be_undone_from_under_the_version_that_took_it_in() {
+    let world = World::with_rota();
+    world.publish_body("rota", "Mine.");
+    world.write("source/rota/more.md", "More.");
+    let operation = update(&world).outcome.operation;
+    world.publish("rota");
+    assert_eq!(world.refused(api::Undo { operation }).code, "changed_since");
+}

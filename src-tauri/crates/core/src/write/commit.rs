@@ -98,7 +98,7 @@ impl Transaction<'_> {
         for link in std::mem::take(&mut plan.blocked) {
             let is_insisted = self.insisted.contains(&link.name);
             if self.call.options.move_aside && (is_insisted || self.insisted.is_empty()) {
-                let backup = self.move_aside(&link.name, &link.path)?;
+                let backup = self.move_aside(&link.name, &link.path, None)?;
                 let (path, backup) = (link.path.display(), backup.backup.display());
                 let moved = problem!(
                     "moved_aside",

@@ -1,6 +1,7 @@
 //! How a write happens: take the lock, change records in one transaction, plan the links, commit, and then
 //! do the work on disk in steps that are safe to repeat.
 
+mod adoption;
 mod commit;
 mod history;
 mod install;

@@ -1,6 +1,6 @@
 //! Work on disk. It is saved with the state that calls for it, so after a crash the next writer finishes it.
 
-use super::{Lock, history};
+use super::{Lock, adoption, history};
 use crate::api::Problem;
 use crate::files::{Blob, is_occupied, move_path};
 use crate::manifest::{self, Declared, MANIFEST};
@@ -81,29 +81,19 @@ impl Step {
                 Ok(())
             }
             Self::Draft { name, files } => yard.write_draft(lock, name, files),
-            Self::CloseDraft { name } => yard.close_draft(name),
+            Self::CloseDraft { name } => yard.close_draft(name).map(|kept| report.warnings.extend(kept)),
             Self::Restore { name, version, paths } => {
                 let folder = store::unpack(&yard.config, &yard.repo, name, version)?;
                 store::restore(&yard.config, &yard.repo, &folder, &yard.repo.listing(&version.tree)?, paths)
             }
-            Self::Carry { name, version, from } => {
-                let (folder, listing) = (
-                    store::unpack(&yard.config, &yard.repo, name, version)?,
-                    yard.repo.listing(&version.tree)?,
-                );
-                let mut added = store::drift(&yard.repo, from, &listing)?.added;
-                added.retain(|path| {
-                    !path.iter().any(|part| part == ".git")
-                        && !path.as_os_str().eq_ignore_ascii_case("skill.md")
-                });
-                store::carry(&yard.config, &added, from, &folder, &listing).map(drop)
-            }
+            Self::Carry { name, version, from } => adoption::carry_in(yard, name, version, from),
             Self::MoveAside(Backup { original, backup, .. })
                 if is_occupied(original) && !is_occupied(backup) =>
             {
                 move_path(original, backup)
             }
-            Self::MoveBack(Backup { original, backup, .. }) if is_occupied(backup) => {
+            Self::MoveBack(Backup { name, original, backup, adopted_as }) if is_occupied(backup) => {
+                adopted_as.iter().try_for_each(|version| adoption::carry_out(yard, name, version, backup))?;
                 links::remove(yard, original)?;
                 move_path(backup, original)
             }

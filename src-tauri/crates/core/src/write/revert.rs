@@ -1,7 +1,7 @@
 //! The one way to undo: put back the values from before, wherever those from after still hold.
 
 use super::{Step, Transaction};
-use crate::state::{Changes, Draft, Edit, Entry, Install, Project, Version};
+use crate::state::{Base, Changes, Draft, Edit, Entry, Install, Project, Version};
 use crate::{Error, Result};
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
@@ -33,7 +33,7 @@ impl Transaction<'_> {
         let changed_since = |what: &str| -> Error {
             let (message, hint) = (
                 "\"{summary}\" cannot be undone, because {what} has changed since.",
-                "Undo the later change first.",
+                "Undo the later change first, or choose another operation in the log.",
             );
             problem!("changed_since", message, hint, summary = summary, what = what).into()
         };
@@ -104,6 +104,20 @@ impl Transaction<'_> {
         let scopes = self.scopes()?;
         let removed = self.removed::<Version>()?;
         for name in lost_versions {
+            let is_lost =
+                |base: &Base| removed.iter().any(|it| it.entry == base.entry && it.label == base.label);
+            if let Some(own) = self.own_version(&name)?.filter(|own| own.base.as_ref().is_some_and(is_lost)) {
+                let message =
+                    "\"{summary}\" cannot be undone, because version {version} of {name} builds on it.";
+                refuse!(
+                    "changed_since",
+                    message,
+                    "Undo that publish first.",
+                    summary = summary,
+                    name = name,
+                    version = own.label
+                );
+            }
             let global = self.state.get::<Install>(&name)?.and_then(|install| install.pin);
             let in_projects =
                 scopes.manifests().filter_map(|(_, manifest)| manifest.skills.get(&name)?.pin.clone());

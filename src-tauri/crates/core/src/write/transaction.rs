@@ -5,7 +5,7 @@ use crate::api::{Actor, Direction, Problem};
 use crate::files::{Blob, Listing};
 use crate::links::Scopes;
 use crate::manifest::{self, Declared, MANIFEST, Manifest};
-use crate::state::{Backup, Changes, Edit, Project, Record, note, path_key};
+use crate::state::{Backup, Changes, Edit, Head, Project, Record, note, path_key};
 use crate::{Call, Result, Yard};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -113,12 +113,9 @@ impl Transaction<'_> {
     }
 
     /// Moves something of the user's to a backup. An undo brings it back.
-    pub fn move_aside(&mut self, name: &str, original: &Path) -> Result<Backup> {
-        let backup = Backup {
-            name: name.to_owned(),
-            original: original.to_owned(),
-            backup: self.config.backup_for(original),
-        };
+    pub fn move_aside(&mut self, name: &str, original: &Path, adopted_as: Option<Head>) -> Result<Backup> {
+        let backup = self.config.backup_for(original);
+        let backup = Backup { name: name.to_owned(), original: original.to_owned(), backup, adopted_as };
         self.put(&backup)?;
         Ok(backup)
     }
