@@ -73,6 +73,9 @@ try {
   await window.select("release-notes");
   await window.script(() => document.activeElement.blur());
   await window.sees(".markdown", /Wording/);
+  await window.find(".seen-by");
+  await window.sees(".overview .facts", /on use/);
+  await window.sees(".status-bar", /tokens listed/);
   fs.mkdirSync(path.join(ROOT, "docs"), { recursive: true });
   await window.screenshot(path.join(ROOT, "docs/screenshot.png"));
 } finally {

@@ -85,6 +85,7 @@ export function MatchPane(activation: Activation) {
   const text = useSettled(typed.trim(), 200);
   const { found, task } = useMatches(text, among === "library", wordsOnly);
   const hasModel = Boolean(useRead("model", {}).data?.folder);
+  const isSlow = useSettled(task.running, 600) && task.running;
   const byWords = () => setWordsOnly(true);
 
   return (
@@ -109,7 +110,7 @@ export function MatchPane(activation: Activation) {
             ]}
           />
         </div>
-        {task.progress && <TaskProgress task={{ ...task, cancel: byWords }} />}
+        {isSlow && hasModel && !wordsOnly && <TaskProgress task={{ ...task, cancel: byWords }} />}
         {task.problem && (
           <ProblemNotice
             problem={task.problem}
@@ -126,7 +127,7 @@ export function MatchPane(activation: Activation) {
       </div>
       {!text ? (
         <Overlaps />
-      ) : !found || task.problem ? (
+      ) : !found || task.problem || isSlow ? (
         <div className="grow" />
       ) : found.matches.length > 0 ? (
         <Ranked matches={found.matches} {...activation} />

@@ -40,7 +40,12 @@ export function SceneBar({ sight }: { sight: Sight | undefined }) {
         </Select>
       )}
       {sight?.model && sight.models.length > 0 && (
-        <Select aria-label={t("Model")} value={model ?? sight.model} onChange={(model) => change({ model })}>
+        <Select
+          className="model-select"
+          aria-label={t("Model")}
+          value={model ?? sight.model}
+          onChange={(model) => change({ model })}
+        >
           {plainOptions([...sight.models, sight.model])}
         </Select>
       )}

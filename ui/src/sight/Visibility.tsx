@@ -1,5 +1,7 @@
+import { useIsFetching } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Skill } from "../api/bindings";
+import type { Request } from "../api/call";
 import { useRead } from "../api/queries";
 import { navigate } from "../app/navigation";
 import { Section } from "../kit/display";
@@ -10,10 +12,12 @@ import { Answers, SeenIcon, toneOf } from "./Answers";
 import { ProjectSelect } from "./ProjectSelect";
 import "./sight.css";
 
-/** An answer takes a walk through every agent's folders: too much for each skill that the cursor passes. */
+/** An answer takes a walk through every agent's folders, so the cursor must rest, and the last walk end. */
 function useWhy(skill: string | null, project?: string) {
   const lingered = useSettled(skill, 200, null) === skill;
-  return useRead("why", skill && lingered ? { skill, project } : null);
+  const isOthers = (request: unknown) => (request as Request<"why"> | null)?.skill !== skill;
+  const mustWait = useIsFetching({ queryKey: ["why"], predicate: ({ queryKey }) => isOthers(queryKey[1]) }) > 0;
+  return useRead("why", skill && lingered && !mustWait ? { skill, project } : null);
 }
 
 /** One line, which leads to the reasons. */
