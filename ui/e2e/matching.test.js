@@ -46,12 +46,13 @@ test("a request ranks skills, which are activated in the composed prompt", async
 
 test("the sentence model is downloaded on request, matches by meaning, and is deleted", async () => {
   const files = modelFiles("umbrella", "brolly");
-  let stalled;
+  let slow;
   desktop.answer = ({ url }, response) => {
     const file = files[path.basename(url)];
-    if (stalled || !url.endsWith(".safetensors")) return response.end(file);
-    stalled = response.writeHead(200, { "content-length": 480e6 });
-    stalled.write(Buffer.alloc(2e6));
+    if (slow || !url.endsWith(".safetensors")) return response.end(file);
+    slow = response.writeHead(200, { "content-length": 480e6 });
+    const trickle = setInterval(() => slow.write(Buffer.alloc(1e4)), 50);
+    slow.on("close", () => clearInterval(trickle));
   };
   await window.click("Enabled");
   await window.fill("Request", "brolly");
@@ -62,10 +63,7 @@ test("the sentence model is downloaded on request, matches by meaning, and is de
   await window.click("Download 480 MB");
   await window.find('[role="progressbar"][aria-valuenow]');
   await window.click("Stop");
-  await until("the download to be given up", () => {
-    stalled.write(" ");
-    return stalled.destroyed;
-  });
+  await until("the download to be given up", () => slow.destroyed);
   await window.click("Download 480 MB");
   await window.sees(".toast", /Turned on matching by meaning/);
   await window.command("Match a request");
@@ -106,6 +104,7 @@ test("saved requests compare two versions, and Publish shows what the draft brea
   await window.click("Publish");
   await window.sees(".dialog .requests th", /v1: 2 of 2\ndraft: 0 of 2/);
   await window.confirm("Publish v2");
+  await window.sees(".requests th", /v1: 2 of 2\nv2: 0 of 2/);
 
   await window.click("Should not match");
   await window.sees(".requests th", /v1: 1 of 2\nv2: 1 of 2/);

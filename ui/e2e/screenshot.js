@@ -13,7 +13,7 @@ const HANDBOOK = [
 
 const RELEASE_NOTES = `---
 name: release-notes
-description: Writes release notes from the changes merged since the last tag. Use when the user prepares a release or asks what changed.
+description: Writes release notes from the changes merged since the last tag. Use when the user prepares a release or asks what changed (发布说明).
 metadata:
   title: Release notes
   category: writing

@@ -33,7 +33,8 @@ export function SettingsView() {
       <div className="scroll grow">
         <div className="page stack loose">
           <Loaded read={read}>{({ agents }) => <AgentSettings agents={agents} />}</Loaded>
-          <Loaded read={model}>{(answer) => <ModelSettings model={answer} />}</Loaded>
+          {/* After the agents, which would otherwise push its buttons from under the pointer. */}
+          {!read.isPending && <Loaded read={model}>{(answer) => <ModelSettings model={answer} />}</Loaded>}
           <Section title={t("Appearance")} text={t("Light or dark, or as your system is set.")} actions={themes} />
           <Section title={t("About")}>
             <dl className="facts">
