@@ -28,7 +28,7 @@ after(() => desktop.stop());
 
 test("a request ranks skills, which are activated in the composed prompt", async () => {
   await window.command("Match a request");
-  await window.sees("main .notice", /share the trigger "forecast"/);
+  await window.sees("main .notice", /trigger "forecast" is shared/);
   await window.sees("main .notice", /barometer-cli is required by weather/);
 
   await window.fill("Request", "the forecast for my umbrella");

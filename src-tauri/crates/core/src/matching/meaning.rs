@@ -66,6 +66,9 @@ impl Meaning {
             locked(&call.config.memory.model).take();
             return Ok(None);
         };
+        if locked(&call.config.memory.model).is_none() {
+            call.options.report(Phase::Reading, 0, None);
+        }
         let (id, model) = load_model(&call.config, &folder)?;
         let key = |contender: &Contender| format!("{id} {} {}", contender.tree, contender.name);
         let mut skills =

@@ -68,7 +68,7 @@ fn competing(overlap: Overlap) -> Problem {
     let (names, first) = (overlap.skills.join(", "), &overlap.skills[0]);
     let problem = match (overlap.trigger, overlap.is_settled) {
         (Some(trigger), is_settled) => {
-            let message = "{names} share the trigger \"{trigger}\".";
+            let message = "The trigger \"{trigger}\" is shared by {names}.";
             let hint = match is_settled {
                 true => "{first} comes first, by its priority.",
                 false => "Give one a higher priority, or take the trigger out of the others.",
@@ -79,7 +79,7 @@ fn competing(overlap: Overlap) -> Problem {
         }
         // A model never sees priorities, so they settle nothing here.
         (None, _) => {
-            let message = "{names} have nearly the same description, so an agent may pick the wrong one.";
+            let message = "An agent may mix up skills with nearly the same description: {names}.";
             problem!(
                 "similar_description",
                 message,

@@ -52,14 +52,18 @@ pub fn start(call: &Call, request: api::UseModel) -> Result<Outcome> {
 
 pub fn stop(call: &Call, request: api::StopModel) -> Result<Outcome> {
     let mut transaction = call.begin()?;
-    transaction.delete::<ModelInUse>("")?;
-    let mut outcome = transaction.commit(wording!("Turned off matching by meaning"))?;
-    let folder = download_folder(&call.config);
-    if request.delete && folder.is_dir() {
-        outcome.changed = true;
-        if !call.options.dry_run {
-            fs_err::remove_dir_all(folder)?;
-        }
+    let (in_use, folder) = (transaction.state.get::<ModelInUse>("")?, download_folder(&call.config));
+    let is_deleting = request.delete && folder.is_dir();
+    match in_use.filter(|model| is_deleting && model.folder == folder) {
+        // An undo could not bring the files back, so none is offered.
+        Some(model) => transaction.state.delete_unlogged(&model)?,
+        None => transaction.delete::<ModelInUse>("")?,
     }
-    Ok(outcome)
+    if !is_deleting {
+        return transaction.commit(wording!("Turned off matching by meaning"));
+    }
+    if !call.options.dry_run {
+        fs_err::remove_dir_all(folder)?;
+    }
+    Ok(Outcome { changed: true, ..transaction.commit(wording!("Deleted the sentence model"))? })
 }
