@@ -57,7 +57,7 @@ interop-tools:
 	@scripts/install-model .tools/model
 
 interop: interop-tools ## Test against real agents, other skill managers and the sentence model (Linux x64; needs micromamba)
-	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test interop --test matching -- --ignored --test-threads=1 --skip by_meaning
+	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test interop --test matching -- --ignored --test-threads=2 --skip by_meaning
 
 accuracy: ## Print how often matching finds the right skill (needs SKILLYARD_CORPUS)
 	@scripts/setup run

@@ -33,7 +33,7 @@ impl Evidence<'_> {
         let chance = (library_size as f32).log10();
         let covers = |least: f32, growth: f32| self.coverage >= least + growth * chance;
         let is_named =
-            self.name_hits > 0 && (self.name_hits >= profile.name_terms.len() || covers(0.2, 0.03));
+            self.name_hits > 0 && (self.name_hits >= profile.name_terms.len() || covers(0.2, 0.04));
         is_named
             || match self.in_head.len() {
                 0 => self.in_body.len() as f32 > chance.round() && covers(0.6, 0.0),
