@@ -129,9 +129,10 @@ impl Roster {
     }
 
     /// The agents with these ids, or with none the default ones.
-    pub fn chosen<'a>(&'a self, ids: &'a [String]) -> impl Iterator<Item = &'a Agent> {
-        let ids = if ids.is_empty() { &self.settings.agents } else { ids };
-        self.agents.iter().filter(|agent| ids.contains(&agent.id))
+    pub fn chosen(&self, ids: &[String]) -> impl Iterator<Item = &Agent> {
+        self.agents
+            .iter()
+            .filter(move |agent| if ids.is_empty() { &self.settings.agents } else { ids }.contains(&agent.id))
     }
 
     pub fn titles(&self, ids: &[String]) -> String {

@@ -29,6 +29,10 @@ impl Yard {
         Ok(self.entries(name)?.into_iter().next())
     }
 
+    pub(crate) fn holds_its_name(&self, entry: &Entry) -> Result<bool> {
+        Ok(self.holder(&entry.name)?.is_some_and(|holder| holder.id == entry.id))
+    }
+
     /// The skill with this id, or the one that holds this name.
     pub(crate) fn find(&self, skill: &str) -> Result<Entry> {
         if let Some(entry) = self.state.get(skill)? {

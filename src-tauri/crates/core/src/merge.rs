@@ -2,7 +2,7 @@
 //! and the other side stays in the state until they choose.
 
 use crate::Result;
-use crate::files::{Blob, Listing, clashes};
+use crate::files::{Blob, Listing, clashes, exact_text};
 use crate::repo::Repo;
 use crate::state::{Conflict, Draft, Entry};
 use crate::write::Transaction;
@@ -17,7 +17,7 @@ pub struct Sides {
 }
 
 pub fn text_of(repo: &Repo, blob: &Blob) -> Result<Option<String>> {
-    Ok(String::from_utf8(repo.read(&blob.id)?).ok().filter(|text| !text.contains('\0')))
+    Ok(exact_text(repo.read(&blob.id)?))
 }
 
 /// `None` if a side is not text.

@@ -82,7 +82,7 @@ pub fn drift(repo: &Repo, folder: &Path, listing: &Listing) -> Result<Drift> {
             continue;
         }
         let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-        let path = relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        let path = files::with_slashes(relative);
         let Some(blob) = entry.file_type().is_file().then(|| unseen.remove(&path)).flatten() else {
             drift.added.push(relative.to_owned());
             continue;
@@ -135,7 +135,7 @@ pub fn carry<'a>(
     let mut carried = Carried::default();
     for relative in added {
         let (source, target) = (from.join(relative), to.join(relative));
-        let path = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let path = files::with_slashes(relative);
         if listing.contains_key(&path) || !files::clashes(listing, &path).is_empty() {
             carried.displaced.push(relative);
             continue;

@@ -8,6 +8,8 @@ pub use walk::*;
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::Path;
 
 /// A file's content, by its id in the repository.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +21,11 @@ pub struct Blob {
 /// A skill's files, by relative path with `/`.
 pub type Listing = BTreeMap<String, Blob>;
 
+/// A relative path as a [`Listing`] spells it.
+pub fn with_slashes(relative: &Path) -> String {
+    relative.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
+}
+
 /// Whether `path` is `folder` or lies in it. Both are relative, with `/`; the root is empty.
 pub fn is_within(path: &str, folder: &str) -> bool {
     folder.is_empty()
@@ -29,6 +36,11 @@ pub fn is_within(path: &str, folder: &str) -> bool {
 pub fn clashes(files: &Listing, path: &str) -> Vec<String> {
     let clash = |other: &&String| *other != path && (is_within(other, path) || is_within(path, other));
     files.keys().filter(clash).cloned().collect()
+}
+
+/// Text that saves back to the very same bytes. `None` if they are not UTF-8 text.
+pub fn exact_text(bytes: Vec<u8>) -> Option<String> {
+    String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
 }
 
 /// Text from a file as people save it: UTF-8, or UTF-16 with its mark. `None` if it is neither.

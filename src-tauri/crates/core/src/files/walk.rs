@@ -1,4 +1,4 @@
-use super::resolve;
+use super::{resolve, with_slashes};
 use crate::api::Skipped;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -37,7 +37,7 @@ pub fn walk(root: &Path, start: &str, avoid: &Path) -> Walk {
     while let Some(entry) = entries.next() {
         let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(&boundary), DirEntry::path);
         let relative = path.strip_prefix(&boundary).unwrap_or(path);
-        let name = relative.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/");
+        let name = with_slashes(relative);
         let is_folder = entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir());
         let is_link = entry.as_ref().is_ok_and(|entry| entry.depth() == 0 || entry.path_is_symlink());
         folder_links += usize::from(is_folder && is_link);

@@ -1,7 +1,7 @@
 //! What people and skills write through a link, into the store.
 
 use crate::api::{self, FixKind, Problem};
-use crate::files::Listing;
+use crate::files::{Listing, with_slashes};
 use crate::repo::{FOLDER, SNAPSHOTS};
 use crate::state::{Head, Placement, Record, Rescue};
 use crate::store::{self, Drift};
@@ -51,7 +51,7 @@ pub fn follow(
                 report.warnings.push(problem.warning().about(name));
             }
             for path in carried.displaced {
-                let key = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+                let key = with_slashes(path);
                 if from.join(path).is_file() && crate::files::clashes(&listing, &key).is_empty() {
                     edits.extend(yard.repo.write_files(vec![(key, from.join(path))])?);
                 }

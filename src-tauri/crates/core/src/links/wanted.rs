@@ -20,15 +20,18 @@ pub struct Scopes {
 
 impl Scopes {
     pub fn load(yard: &Yard) -> Result<Self> {
-        let read = |project: Project| {
-            let manifest = manifest::read(&project.path).map_err(|error| error.into_problem());
-            (project.path, manifest)
-        };
-        Ok(Self {
-            roster: Roster::load(&yard.config, &yard.state)?,
-            projects: yard.state.all()?.into_iter().map(read).collect(),
-            resolved: RefCell::default(),
-        })
+        let roster = Roster::load(&yard.config, &yard.state)?;
+        let mut scopes = Self { roster, projects: BTreeMap::new(), resolved: RefCell::default() };
+        yard.state.all::<Project>()?.iter().for_each(|project| scopes.include(&project.path));
+        Ok(scopes)
+    }
+
+    /// Reads a project's manifest, unless that is done. The project need not be a known one.
+    pub fn include(&mut self, project: &Path) {
+        if !self.projects.contains_key(project) {
+            self.projects
+                .insert(project.to_owned(), manifest::read(project).map_err(|error| error.into_problem()));
+        }
     }
 
     pub fn manifests(&self) -> impl Iterator<Item = (&PathBuf, &Manifest)> {

@@ -14,10 +14,6 @@ impl Yard {
         Ok(self.state.get(name)?.ok_or_else(|| not_installed().about(name))?)
     }
 
-    fn holds_its_name(&self, entry: &Entry) -> Result<bool> {
-        Ok(self.holder(&entry.name)?.is_some_and(|holder| holder.id == entry.id))
-    }
-
     /// The flags of these skills. One that is shadowed or not installed has none.
     fn installs_of(&self, entries: &[Entry], is_turning_on: bool) -> Result<Vec<Install>> {
         let mut installs = Vec::new();
@@ -72,9 +68,10 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
             .try_for_each(|install| transaction.put(&Install { enabled: false, ..install }))?;
         return transaction.commit(Wording::counted(&names, "Disabled {name}", "Disabled {count} skills"));
     }
-    let mut idle = Vec::new();
+    let (mut idle, mut were_installed) = (Vec::new(), Vec::new());
     for entry in entries {
         let is_name_installed = transaction.state.get::<Install>(&entry.name)?.is_some();
+        were_installed.extend(is_name_installed.then(|| entry.name.clone()));
         if is_name_installed && transaction.holds_its_name(&entry)? {
             continue;
         }
@@ -94,8 +91,6 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
         transaction.insist_on(&install.name);
         transaction.put(&Install { enabled: true, ..install })?;
     }
-    let were_installed: Vec<_> =
-        names.iter().filter(|name| idle.iter().all(|it| it.name != **name)).cloned().collect();
     transaction.warn_of_overridden_pins(&were_installed)?;
     if !idle.is_empty() {
         transaction.install_all(idle, &InstallAs { in_passing: names.len() > 1, ..InstallAs::default() })?;

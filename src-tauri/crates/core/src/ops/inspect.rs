@@ -3,7 +3,7 @@
 use crate::api::{self, Diff, FileContent, History, Review, SkillDetail};
 use crate::catalog::{DRAFT, origin_of};
 use crate::drafts::valid_path;
-use crate::files::{Listing, decode, execute_bit};
+use crate::files::{Listing, decode, exact_text, execute_bit};
 use crate::links::Scopes;
 use crate::state::{Draft, Entry, Head, Install, Version};
 use crate::{Call, Result, Yard, diff, health, index, present};
@@ -108,7 +108,7 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
     // Publishing makes SKILL.md plain UTF-8 anyway. Any other file must save back as it was.
     let as_text = |bytes: &Vec<u8>| match path.as_str() {
         SKILL_FILE => decode(bytes),
-        _ => String::from_utf8(bytes.clone()).ok().filter(|text| !text.contains('\0')),
+        _ => exact_text(bytes.clone()),
     };
     let image_type = mime_guess::from_path(&path).first().filter(|it| it.type_() == mime_guess::mime::IMAGE);
     Ok(FileContent {

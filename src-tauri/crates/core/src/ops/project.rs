@@ -3,7 +3,7 @@
 use crate::api::{self, Outcome, ProjectSkill, Projects, Wording};
 use crate::files::resolve;
 use crate::links::{Scopes, assignments, unrecorded};
-use crate::manifest::{self, Declared, MANIFEST, split_pin};
+use crate::manifest::{Declared, MANIFEST, split_pin};
 use crate::state::{Draft, Install, Project, path_key};
 use crate::write::{Step, Transaction};
 use crate::{Call, Result, Yard, health};
@@ -56,8 +56,8 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Installs what a manifest declares and the Library has, and warns of the rest.
-    fn provide(&mut self, project: &Path) -> Result<()> {
+    /// Installs what a manifest declares and the Library has, and returns the declared names.
+    fn provide(&mut self, project: &Path) -> Result<Vec<String>> {
         let names: Vec<_> = self.manifest(project)?.skills.into_keys().collect();
         for name in &names {
             if let Some(holder) = self.holder(name)?.filter(|holder| holder.head.is_some()) {
@@ -65,7 +65,7 @@ impl Transaction<'_> {
             }
         }
         self.names_in(project)?.iter().for_each(|name| self.touch(name));
-        self.warn_of_declared(project, &names)
+        Ok(names)
     }
 
     fn warn_of_declared(&mut self, project: &Path, names: &[String]) -> Result<()> {
@@ -137,12 +137,10 @@ pub fn get(call: &Call, request: api::GetProject) -> Result<api::Project> {
     let path = resolve(&call.config.absolute(&request.project));
     let mut scopes = Scopes::load(call)?;
     // A fresh clone is not known yet, and can be checked all the same.
-    if !scopes.projects.contains_key(&path) {
-        if !path.join(MANIFEST).exists() {
-            return Err(not_a_project(&path));
-        }
-        scopes.projects.insert(path.clone(), manifest::read(&path).map_err(|error| error.into_problem()));
+    if !scopes.projects.contains_key(&path) && !path.join(MANIFEST).exists() {
+        return Err(not_a_project(&path));
     }
+    scopes.include(&path);
     describe(call, &scopes, &path)
 }
 
@@ -155,7 +153,8 @@ pub fn init(call: &Call, request: api::InitProject) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let project = transaction.enlist(&request.project)?;
     if project.join(MANIFEST).exists() {
-        transaction.provide(&project)?;
+        let names = transaction.provide(&project)?;
+        transaction.warn_of_declared(&project, &names)?;
     } else if transaction.changes.is_empty() {
         transaction.steps.push(Step::Manifest { project: project.clone(), skills: Default::default() });
     }
@@ -242,13 +241,14 @@ pub fn sync(call: &Call, request: api::SyncProject) -> Result<Outcome> {
     }
     let project = transaction.enlist(&typed)?;
     transaction.claim_links(&project)?;
-    transaction.provide(&project)?;
-    let mut unmet = health::of_manifest(&transaction, &transaction.scopes()?, &project)?;
-    unmet.retain(api::Problem::is_error);
+    let names = transaction.provide(&project)?;
+    let problems = health::of_manifest(&transaction, &transaction.scopes()?, &project)?;
+    let (unmet, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(api::Problem::is_error);
+    warnings.into_iter().for_each(|warning| transaction.warn(warning));
+    transaction.warn_of_overridden_pins(&names)?;
     let wording =
         if unmet.is_empty() { wording!("Synced {project}") } else { wording!("Synced {project} in part") };
     let mut outcome = transaction.commit_in(&project, wording)?;
-    outcome.warnings.retain(|warning| unmet.iter().all(|problem| problem.message != warning.message));
     outcome.failures.extend(unmet);
     Ok(outcome)
 }

@@ -39,11 +39,7 @@ impl<'a> Scene<'a> {
         }
         let mut scopes = Scopes::load(yard)?;
         let project = folder.as_deref().and_then(manifest::nearest_project);
-        if let Some(project) = project.as_ref().filter(|project| !scopes.projects.contains_key(*project)) {
-            scopes
-                .projects
-                .insert(project.clone(), manifest::read(project).map_err(|error| error.into_problem()));
-        }
+        project.iter().for_each(|project| scopes.include(project));
         let links: HashMap<_, _> =
             yard.state.all::<Link>()?.into_iter().map(|it| (it.path.clone(), it)).collect();
         let stage = request.stage.as_ref().map(|id| -> Result<_> {
@@ -85,8 +81,7 @@ impl<'a> Scene<'a> {
     pub fn agents(&self, typed: Option<&String>) -> Result<Vec<&Agent>> {
         let roster = &self.scopes.roster;
         let ids = roster.checked(typed.map_or(&[], std::slice::from_ref))?;
-        let ids = if ids.is_empty() { &roster.settings.agents } else { &ids };
-        let mut agents: Vec<_> = roster.agents.iter().filter(|agent| ids.contains(&agent.id)).collect();
+        let mut agents: Vec<_> = roster.chosen(&ids).collect();
         agents.sort_by_key(|agent| rules_of(&agent.id).is_none());
         if agents.is_empty() {
             refuse!("no_agent", "No agent is chosen.", "Name one; `skillyard agents` lists the ids.");

@@ -75,7 +75,7 @@ impl Transaction<'_> {
     /// A shadowed skill returns with the flags of its name. Another source's namesake does not: the user
     /// never chose it.
     pub fn remove_entry(&mut self, entry: &Entry) -> Result<()> {
-        let was_holder = self.holder(&entry.name)?.is_some_and(|holder| holder.id == entry.id);
+        let was_holder = self.holds_its_name(entry)?;
         self.delete::<Entry>(&entry.id)?;
         if was_holder && self.holder(&entry.name)?.is_some_and(|next| next.origin == entry.origin) {
             self.delete::<Install>(&entry.name)?;
