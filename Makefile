@@ -54,6 +54,7 @@ interop-tools:
 	@scripts/setup interop
 	@scripts/install-rivals .tools/rivals
 	@scripts/install-agents .tools/agents
+	@scripts/install-mcp .tools/mcp
 	@scripts/install-model .tools/model
 
 interop: interop-tools ## Test against real agents, other skill managers and the sentence model (Linux x64; needs micromamba)
