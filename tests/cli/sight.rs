@@ -173,7 +173,7 @@ fn a_stage_narrows_a_project_and_a_broken_one_costs_only_itself() {
         ["fact-check", "pdf-extract", "translate", "mine"].map(|name| names.contains(&name.into()))
     };
     assert_eq!(has(""), [true; 4]);
-    assert_eq!(user.json("project list")["projects"][0]["stages"], serde_json::json!(["read", "idle"]));
+    assert_eq!(each(&user.json("project list")["projects"][0]["stages"], "id"), ["read", "idle"]);
     assert_eq!(has("--stage read"), [false, true, true, true]);
     assert_eq!(has("--stage idle"), [false, false, true, true]);
     assert_unseen(&user, "fact-check --project app --stage read", "not_in_stage");
@@ -184,9 +184,19 @@ fn a_stage_narrows_a_project_and_a_broken_one_costs_only_itself() {
     );
     assert_eq!(user.refused("prompt --agent claude --stage read")["code"], "no_project");
 
+    let previews = || {
+        ["claude", "codex", "gemini", "opencode"]
+            .map(|agent| user.ok(&format!("prompt --agent {agent} --project app --stage read --text")))
+    };
+    let unnarrowed = previews();
+    user.ok("stage use idle --project app");
+    assert_eq!((has(""), previews()), ([false, false, true, true], unnarrowed));
+    assert_unseen(&user, "fact-check --project app", "not_in_stage");
+    user.ok("stage clear --project app");
+
     manifest("\"soon\"");
     assert_eq!(has(""), [true; 4]);
-    assert_has(user.ok("project check --project app"), &["The stages are not a list"]);
+    assert_has(user.run("project check --project app").exits(1).stdout, &["\"stages\" is not a list"]);
 }
 
 #[test]

@@ -19,7 +19,8 @@ const plainOptions = (ids: string[]) => [...new Set(ids)].map((id) => <option ke
 export function SceneBar({ sight }: { sight: Sight | undefined }) {
   const { agent, project, stage, model, budget } = useScene();
   const agents = useRead("agents", {}).data?.agents ?? [];
-  const stages = useRead("projects", {}).data?.projects.find(({ path }) => path === project)?.stages ?? [];
+  const known = useRead("projects", {}).data?.projects.find(({ path }) => path === project);
+  const stages = known?.stages.map(({ id }) => id) ?? [];
   const isNear = ({ chosen, detected, custom }: Agent) => chosen || detected || custom;
   return (
     <div className="row wrap scene-bar">

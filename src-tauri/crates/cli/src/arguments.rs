@@ -48,10 +48,8 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("Browse", &["status", "list", "search", "show", "review", "category"]),
     ("See what agents see", &["prompt", "why", "match", "model"]),
     ("Get skills", &["add", "discover", "adopt", "update", "source", "export", "remove"]),
-    (
-        "Use them",
-        &["install", "uninstall", "enable", "disable", "global", "project", "pin", "unpin", "agents"],
-    ),
+    ("Use them", &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
+    ("Projects", &["project", "stage"]),
     ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve", "edits"]),
     ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor"]),
 ];

@@ -14,6 +14,15 @@
 #[macro_use]
 mod error;
 
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($pattern:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+
 pub mod api;
 
 mod agents;
@@ -25,6 +34,7 @@ mod drafts;
 mod files;
 mod health;
 mod index;
+mod jsonc;
 mod links;
 mod manifest;
 mod matching;
@@ -50,7 +60,7 @@ mod tests;
 
 pub use config::Config;
 pub use error::{Error, Result};
-pub use manifest::nearest_project;
+pub use manifest::{MANIFEST_SCHEMA, nearest_project};
 pub use service::Service;
 #[doc(hidden)]
 pub use yard::Call;

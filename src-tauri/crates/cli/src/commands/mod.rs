@@ -16,6 +16,7 @@ mod publish;
 mod requests;
 mod show;
 mod source;
+mod stage;
 mod update;
 mod versions;
 mod why;
@@ -90,6 +91,8 @@ commands! {
     Global(flags::Global),
     /// Declare the skills that a project needs
     Project(project::Project),
+    /// Split a project into steps, and narrow its skills to one
+    Stage(stage::Stage),
     /// Hold a project, or the global link, at one version
     Pin(versions::Pin),
     /// Follow the latest version again

@@ -34,6 +34,18 @@ enum Action {
         #[arg(required = true, value_name = "NAME")]
         skills: Vec<String>,
     },
+    /// Let runs of the project use these connections
+    Connect {
+        /// Connections
+        #[arg(required = true, value_name = "NAME")]
+        connections: Vec<String>,
+    },
+    /// Take connections out of the project
+    Disconnect {
+        /// Connections
+        #[arg(required = true, value_name = "NAME")]
+        connections: Vec<String>,
+    },
     /// Show the project's skills and problems; fails if there are errors
     Check,
     /// List the known projects with their skills, or with --project only that one
@@ -54,6 +66,12 @@ impl Project {
             }
             Action::Add { skills } => session.change(api::DeclareSkills { project: folder()?, skills }),
             Action::Remove { skills } => session.change(api::UndeclareSkills { project: folder()?, skills }),
+            Action::Connect { connections } => {
+                session.change(api::DeclareConnections { project: folder()?, connections, on: true })
+            }
+            Action::Disconnect { connections } => {
+                session.change(api::DeclareConnections { project: folder()?, connections, on: false })
+            }
             Action::Sync => session.change(api::SyncProject { project: folder()? }),
             Action::Forget => session.change(api::ForgetProject { project: folder()? }),
             Action::List => list(session, &self.in_project),
@@ -101,6 +119,7 @@ fn describe(page: &mut Page, project: &api::Project) {
         if project.available && project.skills.is_empty() {
             page.line([dim("It declares no skills.")]);
         }
+        super::stage::describe(page, project);
         for path in &project.unmanaged {
             let path = path.strip_prefix(&project.path).unwrap_or(path);
             page.line([plain(path.to_string_lossy()), dim("not managed by Skillyard")]);

@@ -141,8 +141,25 @@ operations! {
     /// Each of `skills` is `NAME` or `NAME@VERSION`.
     DeclareSkills "project_add" { project: PathBuf, skills: Vec<String>; } -> Outcome = project::declare;
     UndeclareSkills "project_remove" { project: PathBuf, skills: Vec<String>; } -> Outcome = project::undeclare;
+    /// Adds to the manifest's `resources.connects`, or takes out of it.
+    DeclareConnections "project_connects" { project: PathBuf, connections: Vec<String>, on: bool; } -> Outcome
+        = manifest::set_connects;
+    /// Makes a project's manifest say what the JSON text `manifest` says, or refuses if that has a fault.
+    /// With `create`, the folder must not be a project yet, and is made if its parent exists.
+    SaveProject "save_project" { project: PathBuf, manifest: String; create: bool } -> Outcome = manifest::save;
     /// Makes a project's links match its manifest.
     SyncProject "project_sync" { project: PathBuf; } -> Outcome = project::sync;
+
+    // Stages
+    /// Narrows a project's links to a stage's skills, or without `stage` gives it all of them again.
+    UseStage "stage_use" { project: PathBuf; stage: Option<String> } -> Outcome = stage::switch;
+    /// Adds a stage, or changes what is given of one. A `timeout_ms` of 0 removes it; `position` counts from 0.
+    SetStage "stage_set" {
+        project: PathBuf, stage: String;
+        goal: Option<String>, skills: Option<Vec<String>>, timeout_ms: Option<u64>, rename: Option<String>,
+        position: Option<usize>
+    } -> Outcome = stage::set;
+    RemoveStage "stage_remove" { project: PathBuf, stage: String; } -> Outcome = stage::remove;
 
     // Prompt
     /// The base prompt followed by the skills in `activate`, or without it by every active global skill.

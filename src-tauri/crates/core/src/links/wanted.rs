@@ -4,7 +4,7 @@ use crate::agents::{Agent, Roster, refuse_overlap};
 use crate::api::Problem;
 use crate::catalog::DRAFT;
 use crate::files::resolve;
-use crate::manifest::{self, Manifest};
+use crate::manifest::{self, Manifest, Stage};
 use crate::state::{Draft, Head, Install, Link, Project, Scope};
 use crate::{Result, Yard};
 use std::cell::RefCell;
@@ -15,14 +15,20 @@ use std::path::{Path, PathBuf};
 pub struct Scopes {
     pub roster: Roster,
     pub projects: BTreeMap<PathBuf, Result<Manifest, Problem>>,
+    /// The stage that each project is narrowed to.
+    pub stages: BTreeMap<PathBuf, String>,
     resolved: RefCell<HashMap<PathBuf, PathBuf>>,
 }
 
 impl Scopes {
     pub fn load(yard: &Yard) -> Result<Self> {
         let roster = Roster::load(&yard.config, &yard.state)?;
-        let mut scopes = Self { roster, projects: BTreeMap::new(), resolved: RefCell::default() };
-        yard.state.all::<Project>()?.iter().for_each(|project| scopes.include(&project.path));
+        let (projects, stages, resolved) = Default::default();
+        let mut scopes = Self { roster, projects, stages, resolved };
+        for Project { path, stage, .. } in yard.state.all()? {
+            scopes.include(&path);
+            scopes.stages.extend(stage.map(|stage| (path, stage)));
+        }
         Ok(scopes)
     }
 
@@ -38,8 +44,18 @@ impl Scopes {
         self.projects.iter().filter_map(|(path, manifest)| Some((path, manifest.as_ref().ok()?)))
     }
 
+    pub fn manifest(&self, project: &Path) -> Option<&Manifest> {
+        self.projects.get(project)?.as_ref().ok()
+    }
+
+    /// None too if the manifest no longer has the stage that was chosen.
+    pub fn stage_in_use(&self, project: &Path) -> Option<&Stage> {
+        let id = self.stages.get(project)?;
+        self.manifest(project)?.stages.iter().find(|stage| stage.id == *id)
+    }
+
     pub fn project_id(&self, project: &Path) -> String {
-        let id = self.projects.get(project).and_then(|manifest| manifest.as_ref().ok()?.id.clone());
+        let id = self.manifest(project).and_then(|manifest| manifest.id.clone());
         id.filter(|id| !id.trim().is_empty()).unwrap_or_else(|| manifest::folder_name(project))
     }
 
@@ -118,7 +134,7 @@ pub struct Assignment {
     pub pin: Option<String>,
     /// None if the skill is off, or the pinned version unknown.
     pub target: Option<Target>,
-    /// The paths of its links, each with whether it is a copy.
+    /// The paths of its links, each with whether it is a copy. None while the stage in use leaves it out.
     pub places: BTreeMap<PathBuf, bool>,
 }
 
@@ -153,7 +169,9 @@ pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assig
         {
             folders.entry(scopes.resolve(folder.clone())).or_default();
         }
-        folders.retain(|folder, _| target.is_some() && refuse_overlap(&yard.config, folder).is_ok());
+        let stage = scope.as_deref().and_then(|project| scopes.stage_in_use(project));
+        let is_linked = target.is_some() && stage.is_none_or(|stage| stage.skills.contains(name));
+        folders.retain(|folder, _| is_linked && refuse_overlap(&yard.config, folder).is_ok());
         let places = (folders.into_iter())
             .map(|(folder, copy)| (folder.join(name), copy))
             // A project may be the home folder itself, or link its folder to a global one.

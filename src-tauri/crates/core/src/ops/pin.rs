@@ -1,7 +1,6 @@
 //! Holding a project, or the global link, at one version.
 
 use crate::api::{self, Outcome};
-use crate::manifest::Declared;
 use crate::state::Install;
 use crate::{Call, Result};
 
@@ -16,8 +15,7 @@ pub fn pin(call: &Call, request: api::Pin) -> Result<Outcome> {
         if pin.is_none() {
             transaction.require_declared(&project, name)?;
         }
-        transaction.install_for_projects(&entry)?;
-        transaction.declare(&project, name, Some(Declared { pin: pin.clone() }))?;
+        transaction.add_to_project(&project, &entry, pin.clone())?;
         let project = transaction.scopes()?.project_id(&project);
         match pin {
             Some(pin) => wording!(

@@ -3,8 +3,8 @@
 use crate::api::{self, Outcome, ProjectSkill, Projects, Wording};
 use crate::files::resolve;
 use crate::links::{Scopes, assignments, unrecorded};
-use crate::manifest::{Declared, MANIFEST, split_pin};
-use crate::state::{Draft, Install, Project, path_key};
+use crate::manifest::{Declared, Input, MANIFEST, Stage, split_pin};
+use crate::state::{Draft, Entry, Install, Project, path_key};
 use crate::write::{Step, Transaction};
 use crate::{Call, Result, Yard, health};
 use skillyard_skill::link_name;
@@ -30,10 +30,35 @@ impl Transaction<'_> {
             let hint = "Choose a folder outside Skillyard's home, with a name in Unicode.";
             refuse!("invalid_project", "{path} cannot be a project.", hint, path = path.display());
         }
-        self.put(&Project { made_manifest: !path.join(MANIFEST).exists(), path: path.clone() })?;
+        self.put(&Project { made_manifest: !path.join(MANIFEST).exists(), path: path.clone(), stage: None })?;
         self.manifest(&path)?;
         self.claim_links(&path)?;
         Ok(path)
+    }
+
+    /// Like [`Self::enlist`], for a folder that must have a manifest.
+    pub fn enlist_existing(&mut self, typed: &Path) -> Result<PathBuf> {
+        let folder = self.config.absolute(typed);
+        if !folder.join(MANIFEST).exists() {
+            return Err(not_a_project(&folder));
+        }
+        self.enlist(&folder)
+    }
+
+    pub fn add_to_project(&mut self, project: &Path, entry: &Entry, pin: Option<String>) -> Result<()> {
+        self.install_for_projects(entry)?;
+        self.insist_on(&entry.name);
+        self.declare(project, &entry.name, Some(Declared { pin }))
+    }
+
+    pub fn note_if_global(&mut self, name: &str) -> Result<()> {
+        if let Some(install) = self.state.get::<Install>(name)?.filter(|install| install.enabled)
+            && self.is_global(&install)?
+        {
+            let message = "{name} is global, so agents still see it in this project.";
+            self.warn(problem!("still_global", message, "", name = name).note().about(name));
+        }
+        Ok(())
     }
 
     /// A copied project brings links along. Once recorded, they are kept or removed like any other.
@@ -68,7 +93,7 @@ impl Transaction<'_> {
         Ok(names)
     }
 
-    fn warn_of_declared(&mut self, project: &Path, names: &[String]) -> Result<()> {
+    pub fn warn_of_declared(&mut self, project: &Path, names: &[String]) -> Result<()> {
         let problems = health::of_manifest(self, &self.scopes()?, project)?.into_iter();
         problems
             .filter(|it| it.skill.as_ref().is_some_and(|name| names.contains(name)))
@@ -77,10 +102,20 @@ impl Transaction<'_> {
     }
 
     /// `wording` may use `{project}`.
-    fn commit_in(self, project: &Path, wording: Wording) -> Result<Outcome> {
+    pub fn commit_in(self, project: &Path, wording: Wording) -> Result<Outcome> {
         let id = self.scopes()?.project_id(project);
         self.commit(wording.with("project", id))
     }
+}
+
+fn show_stage(Stage { id, goal, skills, timeout_ms }: &Stage) -> api::Stage {
+    let skills = skills.iter().cloned().collect();
+    api::Stage { id: id.clone(), goal: goal.clone(), skills, timeout_ms: *timeout_ms }
+}
+
+fn show_input(input: &Input) -> api::Input {
+    let Input { id, description, default } = input.clone();
+    api::Input { id, description, default }
 }
 
 fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
@@ -111,14 +146,17 @@ fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
             versions: versions.into_iter().map(|version| version.label).collect(),
         });
     }
-    let stage_problems = manifest.map(|it| it.stage_problems.clone()).unwrap_or_default();
+    let stage_problems = manifest.map(|it| it.faults()).unwrap_or_default();
     let readable = scopes.readable_folders_in(&scope).into_iter();
     Ok(api::Project {
         id: scopes.project_id(path),
         path: path.to_owned(),
         available: manifest.is_some(),
         skills,
-        stages: manifest.iter().flat_map(|it| &it.stages).map(|stage| stage.id.clone()).collect(),
+        stages: manifest.iter().flat_map(|it| &it.stages).map(show_stage).collect(),
+        stage: scopes.stage_in_use(path).map(|stage| stage.id.clone()),
+        inputs: manifest.iter().flat_map(|it| &it.inputs).map(show_input).collect(),
+        connects: manifest.map(|it| it.connects.clone()).unwrap_or_default(),
         folders: folders.into_iter().collect(),
         unmanaged: readable.map(|folder| yard.unmanaged_in(&folder)).collect::<Result<Vec<_>>>()?.concat(),
         problems: [health::of_project(yard, scopes, path)?, stage_problems].concat(),
@@ -156,7 +194,8 @@ pub fn init(call: &Call, request: api::InitProject) -> Result<Outcome> {
         let names = transaction.provide(&project)?;
         transaction.warn_of_declared(&project, &names)?;
     } else if transaction.changes.is_empty() {
-        transaction.steps.push(Step::Manifest { project: project.clone(), skills: Default::default() });
+        let (skills, parts) = Default::default();
+        transaction.steps.push(Step::Manifest { project: project.clone(), skills, parts });
     }
     transaction.commit_in(&project, wording!("Added the project {project}"))
 }
@@ -193,9 +232,7 @@ pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
                 transaction.manifest(&project)?.skills.remove(&entry.name).and_then(|declared| declared.pin)
             }
         };
-        transaction.install_for_projects(&entry)?;
-        transaction.declare(&project, &entry.name, Some(Declared { pin }))?;
-        transaction.insist_on(&entry.name);
+        transaction.add_to_project(&project, &entry, pin)?;
         names.push(entry.name);
     }
     transaction.warn_of_declared(&project, &names)?;
@@ -219,12 +256,8 @@ pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> 
             .unwrap_or_else(|| skill.to_owned());
         transaction.require_declared(&project, &name)?;
         transaction.declare(&project, &name, None)?;
-        if let Some(install) = transaction.state.get::<Install>(&name)?.filter(|install| install.enabled)
-            && transaction.is_global(&install)?
-        {
-            let message = "{name} is global, so agents still see it in this project.";
-            transaction.warn(problem!("still_global", message, "", name = name).note().about(&name));
-        }
+        transaction.take_out_of_stages(&project, &name)?;
+        transaction.note_if_global(&name)?;
         names.push(name);
     }
     transaction.commit_in(
@@ -235,11 +268,7 @@ pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> 
 
 pub fn sync(call: &Call, request: api::SyncProject) -> Result<Outcome> {
     let mut transaction = call.begin()?;
-    let typed = call.config.absolute(&request.project);
-    if !typed.join(MANIFEST).exists() {
-        return Err(not_a_project(&typed));
-    }
-    let project = transaction.enlist(&typed)?;
+    let project = transaction.enlist_existing(&request.project)?;
     transaction.claim_links(&project)?;
     let names = transaction.provide(&project)?;
     let problems = health::of_manifest(&transaction, &transaction.scopes()?, &project)?;

@@ -49,6 +49,8 @@ pub struct Entry {
     pub file: PathBuf,
     /// Its folder as Skillyard would record a link there.
     pub link: PathBuf,
+    /// Where the file really is, while the stage in use leaves its link out.
+    pub stored: Option<PathBuf>,
     pub content: String,
     pub measured: Option<Measured>,
     pub text: String,
@@ -61,6 +63,10 @@ impl Entry {
     pub fn builtin(measured: Measured) -> Self {
         let (name, description) = (measured.name.to_owned(), UNKNOWN.to_owned());
         Self { name, description, place: Place::Builtin, measured: Some(measured), ..Self::default() }
+    }
+
+    pub fn on_disk(&self) -> &Path {
+        self.stored.as_ref().unwrap_or(&self.file)
     }
 
     pub fn folder(&self) -> &Path {
@@ -108,7 +114,7 @@ impl Listing {
     pub fn keep_each_file_once(&mut self) {
         let mut seen = std::collections::HashSet::new();
         self.hide(|entry| {
-            (entry.measured.is_none() && !seen.insert(crate::files::resolve(&entry.file)))
+            (entry.measured.is_none() && !seen.insert(crate::files::resolve(entry.on_disk())))
                 .then_some(Fault::Repeat)
         });
     }

@@ -1,15 +1,6 @@
 //! What an agent lists to its model, worked out from the disk by that agent's own rules. Nothing here writes
 //! outside Skillyard's home.
 
-/// A regular expression that is compiled once.
-macro_rules! pattern {
-    ($pattern:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($pattern).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-
 mod agents;
 mod fault;
 mod lint;

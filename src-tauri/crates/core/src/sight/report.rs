@@ -36,7 +36,7 @@ impl Scene<'_> {
         }
         if let Some(project) = &self.project {
             problems.extend(health::of_manifest(self.yard, &self.scopes, project)?);
-            problems.extend(self.manifest().into_iter().flat_map(|it| it.stage_problems.clone()));
+            problems.extend(self.manifest().into_iter().flat_map(|it| it.faults()).map(Problem::warning));
         }
         problems.extend(listing.caveats.iter().chain(&listing.problems).cloned());
         problems.sort_by_key(|problem| problem.severity);

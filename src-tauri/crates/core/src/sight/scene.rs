@@ -8,11 +8,11 @@ use super::tokens::{TOKENIZER, count_tokens};
 use crate::agents::Agent;
 use crate::api::{self, Actor, Fit, ListedSkill, Problem, Sight};
 use crate::files::resolve;
-use crate::links::Scopes;
+use crate::links::{Plan, Scopes};
 use crate::manifest::{self, MANIFEST, Manifest};
 use crate::state::Link;
 use crate::{Result, Yard};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 /// One folder and stage to start agents in.
@@ -40,23 +40,32 @@ impl<'a> Scene<'a> {
         let mut scopes = Scopes::load(yard)?;
         let project = folder.as_deref().and_then(manifest::nearest_project);
         project.iter().for_each(|project| scopes.include(project));
-        let links: HashMap<_, _> =
+        let mut links: HashMap<_, _> =
             yard.state.all::<Link>()?.into_iter().map(|it| (it.path.clone(), it)).collect();
-        let stage = request.stage.as_ref().map(|id| -> Result<_> {
-            let Some(project) = &project else {
-                refuse!(
-                    "no_project",
-                    "Only a project has stages.",
-                    "Give a folder with a {file}.",
-                    file = MANIFEST
-                );
-            };
-            let manifest = scopes.projects[project].as_ref().map_err(Problem::clone)?;
-            let kept = &manifest.stage(id)?.skills;
-            let left_out =
-                links.values().filter(|it| it.scope.as_ref() == Some(project) && !kept.contains(&it.name));
-            Ok((id.clone(), left_out.map(|link| link.path.clone()).collect()))
-        });
+        let (mut stage, mut unlinked) = (None, BTreeMap::new());
+        if let Some(project) = &project {
+            let in_use = scopes.stage_in_use(project).map(|stage| stage.id.clone());
+            if in_use.is_some() {
+                for link in left_out_by_stage(yard, &mut scopes, project)? {
+                    unlinked.insert(link.path.clone(), link.target.clone());
+                    links.insert(link.path.clone(), link);
+                }
+            }
+            if let Some(id) = request.stage.clone().or(in_use) {
+                let kept = &scopes.projects[project].as_ref().map_err(Problem::clone)?.stage(&id)?.skills;
+                let left_out = links
+                    .values()
+                    .filter(|it| it.scope.as_ref() == Some(project) && !kept.contains(&it.name));
+                stage = Some((id, left_out.map(|link| link.path.clone()).collect()));
+            }
+        } else if request.stage.is_some() {
+            refuse!(
+                "no_project",
+                "Only a project has stages.",
+                "Give a folder with a {file}.",
+                file = MANIFEST
+            );
+        }
         let mut env = config.env.clone();
         // A window is not started from the user's shell, so it goes by what was set when the agents were chosen.
         if config.actor != Actor::CommandLine {
@@ -69,7 +78,8 @@ impl<'a> Scene<'a> {
             home: config.user_home.clone(),
             env,
             project: folder,
-            stage: stage.transpose()?,
+            stage,
+            unlinked,
             model: request.model.clone(),
             budget: request.budget,
             now: (config.clock)(),
@@ -95,13 +105,15 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn manifest(&self) -> Option<&Manifest> {
-        self.scopes.projects.get(self.project.as_ref()?)?.as_ref().ok()
+        self.scopes.manifest(self.project.as_ref()?)
     }
 
     /// Our link or copy, unless something else has taken its place.
     pub(super) fn link_at(&self, path: &Path) -> Option<&Link> {
         self.links.get(path).filter(|link| {
-            link.copy.is_some() || path.read_link().is_ok_and(|it| dunce::simplified(&it) == link.target)
+            link.copy.is_some()
+                || self.setting.unlinked.contains_key(path)
+                || path.read_link().is_ok_and(|it| dunce::simplified(&it) == link.target)
         })
     }
 
@@ -156,6 +168,15 @@ impl<'a> Scene<'a> {
         };
         entries.iter().zip(tokens.chunks(2)).map(show).collect()
     }
+}
+
+/// The links that a project would have, but for the stage in use.
+fn left_out_by_stage(yard: &Yard, scopes: &mut Scopes, project: &Path) -> Result<Vec<Link>> {
+    let kept = scopes.stage_in_use(project).map(|stage| stage.skills.clone()).unwrap_or_default();
+    let in_use = scopes.stages.remove_entry(project);
+    let plan = Plan::new(yard, scopes, &(&yard.names_in(project)? - &kept), &BTreeSet::new());
+    scopes.stages.extend(in_use);
+    Ok(plan?.create.into_iter().filter(|link| link.scope.as_deref() == Some(project)).collect())
 }
 
 /// Of the text that an entry has a placeholder for.

@@ -90,7 +90,7 @@ pub fn read_file(path: &Path) -> std::io::Result<Vec<u8>> {
 impl Entry {
     /// An error is an entry too, so that it can be told of.
     pub fn read(mut self, read: Reader) -> (Self, Option<Fault>) {
-        let bytes = read_file(&self.file).map_err(|cause| Fault::Unreadable(cause.to_string()));
+        let bytes = read_file(self.on_disk()).map_err(|cause| Fault::Unreadable(cause.to_string()));
         let reading = bytes.and_then(|bytes| {
             self.content = String::from_utf8_lossy(&bytes).into_owned();
             read(&bytes, &self.name)
@@ -107,10 +107,12 @@ impl Entry {
 impl Listing {
     /// The skills that the agent accepts in `root`. The others are noted as unlisted.
     pub fn search(&mut self, setting: &Setting, root: PathBuf, place: Place, search: Search) -> Vec<Entry> {
-        if !root.is_dir() || self.folders.contains(&root) {
+        let resolved = resolve(&root);
+        let unlinked = setting.unlinked.keys().filter_map(|link| link.strip_prefix(&resolved).ok());
+        let unlinked: Vec<_> = unlinked.map(|name| (root.join(name).join(SKILL_FILE), None)).collect();
+        if !root.is_dir() && unlinked.is_empty() || self.folders.contains(&root) {
             return Vec::new();
         }
-        let resolved = resolve(&root);
         let load = |(file, missed): (PathBuf, Option<Fault>)| {
             let folder = match missed {
                 Some(Fault::FlatFile) => file.with_extension(""),
@@ -124,6 +126,7 @@ impl Listing {
                 name: folder_name(&folder),
                 place,
                 root: root.clone(),
+                stored: setting.unlinked.get(&link).map(|target| target.join(SKILL_FILE)),
                 file,
                 link,
                 ..Entry::default()
@@ -133,7 +136,11 @@ impl Listing {
                 None => entry.read(search.read),
             }
         };
-        let loaded: Vec<_> = search.files(&root).into_par_iter().map(load).collect();
+        let mut files = search.files(&root);
+        for file in unlinked {
+            files.insert(files.partition_point(|(other, _)| *other < file.0), file);
+        }
+        let loaded: Vec<_> = files.into_par_iter().map(load).collect();
         self.folders.push(root);
         self.accept(loaded)
     }

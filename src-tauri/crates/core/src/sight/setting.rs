@@ -16,6 +16,8 @@ pub struct Setting {
     pub project: Option<PathBuf>,
     /// A stage's id, and the project's links that it leaves out.
     pub stage: Option<(String, BTreeSet<PathBuf>)>,
+    /// The links that only the stage in use keeps off the disk, each with its target.
+    pub unlinked: BTreeMap<PathBuf, PathBuf>,
     pub model: Option<String>,
     pub budget: Option<usize>,
     /// Seconds since 1970.

@@ -9,7 +9,7 @@ use rusqlite::params;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// `None` is absence.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -27,6 +27,9 @@ pub struct Changes {
     pub records: Edits<String, Value>,
     /// By project and skill.
     pub manifests: Edits<PathBuf, Declared>,
+    /// By project and part, as the text that is written there.
+    #[serde(default)]
+    pub manifest_parts: Edits<PathBuf, String>,
     /// By skill and path.
     pub drafts: Edits<String, Blob>,
 }
@@ -44,7 +47,14 @@ pub fn note<K: Ord + Clone, T: PartialEq>(edits: &mut Edits<K, T>, group: K, key
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        self.records.is_empty() && self.manifests.is_empty() && self.drafts.is_empty()
+        self.records.is_empty()
+            && self.manifests.is_empty()
+            && self.manifest_parts.is_empty()
+            && self.drafts.is_empty()
+    }
+
+    pub fn edits_files_of(&self, project: &Path) -> bool {
+        self.manifests.contains_key(project) || self.manifest_parts.contains_key(project)
     }
 }
 

@@ -171,6 +171,9 @@ stored! {
         pub path: PathBuf,
         /// We wrote its manifest, so an undo may take a blank one away again.
         pub made_manifest: bool,
+        /// The stage that its links are narrowed to, on this machine.
+        #[serde(default)]
+        pub stage: Option<String>,
     }
 
     #[derive(Default)]

@@ -154,12 +154,15 @@ impl Transaction<'_> {
                 versions: versions.iter().map(Record::key).collect(),
             });
         }
-        let mut manifests: BTreeMap<_, _> =
-            self.changes.manifests.iter().map(|(it, edits)| (it.clone(), afters(edits))).collect();
-        for project in self.edits::<Project>()?.into_iter().filter_map(|edit| edit.after) {
-            manifests.entry(project.path).or_default();
-        }
-        steps.extend(manifests.into_iter().map(|(project, skills)| Step::Manifest { project, skills }));
+        let Changes { manifests, manifest_parts, .. } = &self.changes;
+        let added = self.edits::<Project>()?.into_iter().filter(|edit| edit.before.is_none());
+        let mut projects: BTreeSet<_> = added.filter_map(|edit| Some(edit.after?.path)).collect();
+        projects.extend(manifests.keys().chain(manifest_parts.keys()).cloned());
+        steps.extend(projects.into_iter().map(|project| Step::Manifest {
+            skills: manifests.get(&project).map(afters).unwrap_or_default(),
+            parts: manifest_parts.get(&project).map(afters).unwrap_or_default(),
+            project,
+        }));
         let drafts = self.changes.drafts.iter();
         steps.extend(drafts.map(|(name, edits)| Step::Draft { name: name.clone(), files: afters(edits) }));
         steps.extend(self.steps.iter().cloned());

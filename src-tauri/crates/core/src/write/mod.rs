@@ -5,6 +5,7 @@ mod adoption;
 mod commit;
 mod history;
 mod install;
+mod manifests;
 mod pending;
 mod revert;
 mod transaction;

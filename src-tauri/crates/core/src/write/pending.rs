@@ -21,6 +21,8 @@ pub enum Step {
     Manifest {
         project: PathBuf,
         skills: BTreeMap<String, Option<Declared>>,
+        #[serde(default)]
+        parts: BTreeMap<String, Option<String>>,
     },
     RemoveBlankManifest {
         project: PathBuf,
@@ -70,7 +72,7 @@ impl Step {
     fn run(&self, yard: &Yard, lock: &Lock, report: &mut Report) -> Result<()> {
         match self {
             Self::Commit { summary, versions } => history::commit(yard, lock, summary, versions),
-            Self::Manifest { project, skills } => manifest::write(project, skills),
+            Self::Manifest { project, skills, parts } => manifest::write(project, skills, parts),
             Self::RemoveBlankManifest { project } => {
                 let path = project.join(MANIFEST);
                 let blank = serde_json::from_str::<serde_json::Value>(&manifest::blank(project))?;

@@ -55,6 +55,14 @@ impl Transaction<'_> {
                 self.declare(&project, &name, declared)?;
             }
         }
+        for (project, edits) in changes.manifest_parts {
+            for (part, edit) in edits {
+                let key = part.rsplit('/').next().unwrap_or_default();
+                let text = reverted(edit, self.part_text(&project, &part)?)
+                    .map_err(|_| changed_since(&format!("\"{key}\" in {}", project.display())))?;
+                self.set_part_text(&project, &part, text)?;
+            }
+        }
         for (name, edits) in changes.drafts {
             let before = self.draft_files(&name)?;
             let mut files = before.clone();

@@ -3,9 +3,7 @@
 use super::{Lock, Report, Step, finish_pending};
 use crate::api::{Actor, Direction, Problem};
 use crate::files::{Blob, Listing};
-use crate::links::Scopes;
-use crate::manifest::{self, Declared, MANIFEST, Manifest};
-use crate::state::{Backup, Changes, Edit, Head, Project, Record, note, path_key};
+use crate::state::{Backup, Changes, Edit, Head, Record, note};
 use crate::{Call, Result, Yard};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -118,39 +116,6 @@ impl Transaction<'_> {
         let backup = Backup { name: name.to_owned(), original: original.to_owned(), backup, adopted_as };
         self.put(&backup)?;
         Ok(backup)
-    }
-
-    /// A project's manifest as it will be.
-    pub fn manifest(&self, project: &Path) -> Result<Manifest> {
-        let is_new =
-            self.changes.records.get(Project::KIND).is_some_and(|it| it.contains_key(&path_key(project)));
-        let is_unwritten = is_new && project.is_dir() && !project.join(MANIFEST).exists();
-        let mut manifest = if is_unwritten { Manifest::default() } else { manifest::read(project)? };
-        for (name, edit) in self.changes.manifests.get(project).into_iter().flatten() {
-            match &edit.after {
-                Some(declared) => manifest.skills.insert(name.clone(), declared.clone()),
-                None => manifest.skills.remove(name),
-            };
-        }
-        Ok(manifest)
-    }
-
-    pub fn declare(&mut self, project: &Path, name: &str, after: Option<Declared>) -> Result<()> {
-        let before = self.manifest(project)?.skills.remove(name);
-        self.touch(name);
-        note(&mut self.changes.manifests, project.to_owned(), name, Edit { before, after });
-        Ok(())
-    }
-
-    /// Agents and projects as they will be.
-    pub fn scopes(&self) -> Result<Scopes> {
-        let mut scopes = Scopes::load(self)?;
-        for (project, manifest) in &mut scopes.projects {
-            if manifest.is_err() || self.changes.manifests.contains_key(project) {
-                *manifest = self.manifest(project).map_err(|error| error.into_problem());
-            }
-        }
-        Ok(scopes)
     }
 
     /// A draft's files as they will be.

@@ -10,14 +10,23 @@ views! {
         /// Its manifest is there and can be read.
         pub available: bool,
         pub skills: Vec<ProjectSkill>,
-        /// The ids of its stages, in the manifest's order.
-        pub stages: Vec<String>,
+        /// In the manifest's order.
+        pub stages: Vec<Stage>,
+        /// The id of the stage that its links are narrowed to.
+        pub stage: Option<String>,
+        pub inputs: Vec<Input>,
+        /// The connections that a run is handed.
+        pub connects: Vec<String>,
         /// The folders that its links go into.
         pub folders: Vec<PathBuf>,
         /// Skills in those folders that Skillyard does not manage.
         pub unmanaged: Vec<PathBuf>,
         pub problems: Vec<Problem>,
     }
+
+    pub struct Stage { pub id: String, pub goal: String, pub skills: Vec<String>, pub timeout_ms: Option<u64> }
+
+    pub struct Input { pub id: String, pub description: String, pub default: Option<String> }
 
     pub struct ProjectSkill {
         pub name: String,

@@ -141,7 +141,7 @@ fn list(setting: &Setting) -> Listing {
             .or_else(|| switched_off(entry, &switches))
             .or_else(|| is_explicit(entry).then_some(Fault::HiddenByPolicy))
     });
-    listing.entries.sort_by_cached_key(|entry| (entry.place, entry.name.clone(), resolve(&entry.file)));
+    listing.entries.sort_by_cached_key(|entry| (entry.place, entry.name.clone(), resolve(entry.on_disk())));
     mark_twins(&mut listing.entries);
 
     let configured =

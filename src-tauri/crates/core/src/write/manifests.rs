@@ -1,0 +1,76 @@
+//! Manifests as an operation will leave them.
+
+use super::Transaction;
+use crate::links::Scopes;
+use crate::manifest::{self, Declared, Manifest, place_of};
+use crate::state::{Edit, Project, Record, note, path_key};
+use crate::{Result, jsonc};
+use jsonc_parser::cst::CstRootNode;
+use serde_json::Value;
+use std::path::Path;
+
+impl Transaction<'_> {
+    /// With the edits to its parts, but not those to its skills.
+    fn manifest_file(&self, project: &Path) -> Result<CstRootNode> {
+        let edits = self.changes.records.get(Project::KIND).and_then(|edits| edits.get(&path_key(project)));
+        let is_new = edits.is_some_and(|edit| edit.before.is_none());
+        let root = if is_new { manifest::open_or_blank(project)? } else { manifest::open(project)? };
+        let parts = self.changes.manifest_parts.get(project).into_iter().flatten();
+        manifest::with_parts(project, root, parts.map(|(part, edit)| (part, &edit.after)))
+    }
+
+    /// The whole file as JSON, but for the edits to its skills.
+    pub fn manifest_value(&self, project: &Path) -> Result<Value> {
+        Ok(self.manifest_file(project)?.to_serde_value().unwrap_or_default())
+    }
+
+    pub fn manifest(&self, project: &Path) -> Result<Manifest> {
+        let mut manifest = Manifest::from_value(project, &self.manifest_value(project)?)?;
+        for (name, edit) in self.changes.manifests.get(project).into_iter().flatten() {
+            match &edit.after {
+                Some(declared) => manifest.skills.insert(name.clone(), declared.clone()),
+                None => manifest.skills.remove(name),
+            };
+        }
+        Ok(manifest)
+    }
+
+    pub fn declare(&mut self, project: &Path, name: &str, after: Option<Declared>) -> Result<()> {
+        let before = self.manifest(project)?.skills.remove(name);
+        self.touch(name);
+        note(&mut self.changes.manifests, project.to_owned(), name, Edit { before, after });
+        Ok(())
+    }
+
+    pub fn set_part(&mut self, project: &Path, part: &str, value: Option<&Value>) -> Result<()> {
+        let root = self.manifest_file(project)?;
+        let (object, key) = place_of(&root, part);
+        jsonc::set(&object, key, value);
+        self.set_part_text(project, part, jsonc::text_of(&object, key))
+    }
+
+    pub(super) fn part_text(&self, project: &Path, part: &str) -> Result<Option<String>> {
+        let root = self.manifest_file(project)?;
+        let (object, key) = place_of(&root, part);
+        Ok(jsonc::text_of(&object, key))
+    }
+
+    /// Parts are logged as text, so that an undo brings their comments back too.
+    pub(super) fn set_part_text(&mut self, project: &Path, part: &str, after: Option<String>) -> Result<()> {
+        let before = self.part_text(project, part)?;
+        self.touched.extend(self.names_in(project)?);
+        note(&mut self.changes.manifest_parts, project.to_owned(), part, Edit { before, after });
+        Ok(())
+    }
+
+    /// Agents and projects as they will be.
+    pub fn scopes(&self) -> Result<Scopes> {
+        let mut scopes = Scopes::load(self)?;
+        for (project, manifest) in &mut scopes.projects {
+            if manifest.is_err() || self.changes.edits_files_of(project) {
+                *manifest = self.manifest(project).map_err(|error| error.into_problem());
+            }
+        }
+        Ok(scopes)
+    }
+}
