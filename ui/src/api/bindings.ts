@@ -104,8 +104,17 @@ export type Operations = {
   /** Each of `skills` is `NAME` or `NAME@VERSION`. */
   project_add: { request: { project: string; skills: Array<string> }; response: Outcome };
   project_remove: { request: { project: string; skills: Array<string> }; response: Outcome };
+  /** Adds to the manifest's `resources.connects`, or takes out of it. */
+  project_connects: { request: { project: string; connections: Array<string>; on: boolean }; response: Outcome };
+  /** Makes a project's manifest say what the JSON text `manifest` says, or refuses if that has a fault. With `create`, the folder must not be a project yet, and is made if its parent exists. */
+  save_project: { request: { project: string; manifest: string; create?: boolean }; response: Outcome };
   /** Makes a project's links match its manifest. */
   project_sync: { request: { project: string }; response: Outcome };
+  /** Narrows a project's links to a stage's skills, or without `stage` gives it all of them again. */
+  stage_use: { request: { project: string; stage?: string | null }; response: Outcome };
+  /** Adds a stage, or changes what is given of one. A `timeout_ms` of 0 removes it; `position` counts from 0. */
+  stage_set: { request: { project: string; stage: string; goal?: string | null; skills?: Array<string> | null; timeout_ms?: number | null; rename?: string | null; position?: number | null }; response: Outcome };
+  stage_remove: { request: { project: string; stage: string }; response: Outcome };
   /** The base prompt followed by the skills in `activate`, or without it by every active global skill. `tools` are the caller's, to find the missing ones; without them, the usual ones and those on `PATH`. */
   compose: { request: { base?: string; activate?: Array<string> | null; tools?: Array<string> | null }; response: Composed };
   /** What an agent lists to its model when started in `project`, which may be any folder, or outside all projects. Without `agent`, the first default one. `budget` replaces the agent's limit, in its unit. */
@@ -389,6 +398,8 @@ shadowed: Array<Version>, used_by: Array<Usage>, };
 
 export type Hunk = { header: string, lines: Array<DiffLine>, };
 
+export type Input = { id: string, description: string, default: string | null, };
+
 export type LinkAction = "create" | "move" | "remove";
 
 export type LinkChange = { action: LinkAction, skill: string, path: string, };
@@ -537,9 +548,17 @@ export type Project = { id: string, path: string,
  */
 available: boolean, skills: Array<ProjectSkill>, 
 /**
- * The ids of its stages, in the manifest's order.
+ * In the manifest's order.
  */
-stages: Array<string>, 
+stages: Array<Stage>, 
+/**
+ * The id of the stage that its links are narrowed to.
+ */
+stage: string | null, inputs: Array<Input>, 
+/**
+ * The connections that a run is handed.
+ */
+connects: Array<string>, 
 /**
  * The folders that its links go into.
  */
@@ -790,6 +809,8 @@ export type Skipped = { path: string, reason: string, };
 export type Source = { id: string, kind: SourceKind, label: string, address: string, commit: string | null, };
 
 export type SourceKind = "local" | "git" | "download" | "index" | "adopted";
+
+export type Stage = { id: string, goal: string, skills: Array<string>, timeout_ms: number | null, };
 
 export type Suggestion = { name: string, description: string, 
 /**
