@@ -1,4 +1,4 @@
-import { AppWindow, History, Redo2, Sparkle, Terminal, Undo2 } from "lucide-react";
+import { AppWindow, Bot, Globe, History, Redo2, Sparkle, Terminal, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { undo } from "../actions/act";
 import type { Actor, LoggedOperation } from "../api/bindings";
@@ -17,6 +17,8 @@ const actorOf = (actor: Actor) =>
     window: { Icon: AppWindow, label: t("In this window") },
     command_line: { Icon: Terminal, label: t("From the command line") },
     skillyard: { Icon: Sparkle, label: t("By Skillyard itself") },
+    agent: { Icon: Bot, label: t("By an agent") },
+    http: { Icon: Globe, label: t("Through the HTTP API") },
   })[actor];
 
 function Entry({ operation }: { operation: LoggedOperation }) {

@@ -60,6 +60,12 @@ export type Operations = {
   remove_agent: { request: { agent: string }; response: Outcome };
   /** Gives an agent copies instead of links. */
   set_agent_copies: { request: { agent: string; on: boolean }; response: Outcome };
+  /** What the user lets agents change. */
+  permissions: { request: Record<string, never>; response: Permissions };
+  set_permissions: { request: { permissions: Array<Permission>; on: boolean }; response: Outcome };
+  /** The valid skills that an agent in the working folder gets, at those versions, in name order: those `after` a name, or `only` one. */
+  served: { request: { limit: number; after?: string | null; only?: string | null }; response: ServedSkills };
+  read_served: { request: { name: string; path: string }; response: ServedContent };
   new: { request: { name: string; description?: string }; response: DraftStarted };
   /** Starts a draft from the skill's latest version, unless there is one already. */
   edit: { request: { skill: string }; response: DraftStarted };
@@ -69,6 +75,8 @@ export type Operations = {
   try_draft: { request: { name: string; on: boolean; project?: string | null }; response: Outcome };
   /** Writes text as given. Refused with `changed_outside` unless the file still has the `expected` [`FileContent::hash`]; without `expected`, what was there is kept in a snapshot first. */
   save_file: { request: { name: string; path: string; text: string; expected?: string | null }; response: Saved };
+  /** One logged change, which starts the draft if need be. `text` is the whole file, or takes the place of `replace`, which must occur once. With `create`, `name` must be free, and a new skill is started. */
+  write_file: { request: { name: string; path: string; text: string; replace?: string | null; create?: boolean }; response: Written };
   /** Adds an empty file, or a copy of `from`. */
   add_file: { request: { name: string; path: string; from?: string | null }; response: Outcome };
   /** Renames a file or a folder. */
@@ -146,7 +154,10 @@ export type Operations = {
   undo: { request: { operation?: number | null }; response: Outcome };
 };
 
-export type Actor = "window" | "command_line" | "skillyard";
+/**
+ * An agent calls through `skillyard mcp`, and may change only what the user allows.
+ */
+export type Actor = "window" | "command_line" | "skillyard" | "agent" | "http";
 
 export type Added = { skills: Array<Skill>, skipped: Array<Skipped>, 
 /**
@@ -515,6 +526,13 @@ active: Array<string>, updates: number, sources: Array<Source>,
  */
 categories: Array<string>, home: string, user_home: string, version: string, };
 
+/**
+ * Something that agents may change through `skillyard mcp`, once the user allows it.
+ */
+export type Permission = "install" | "edit" | "publish";
+
+export type Permissions = { allowed: Array<Permission>, };
+
 export type Phase = "fetching" | "reading" | "unpacking";
 
 /**
@@ -642,6 +660,25 @@ name: string, download_bytes: number, downloaded: boolean,
  * The folder of the model in use. None while matching goes by words alone.
  */
 folder: string | null, };
+
+/**
+ * A file's exact bytes.
+ */
+export type ServedContent = { media_type: string, 
+/**
+ * `content` is in Base64, as the file is not UTF-8 text.
+ */
+binary: boolean, content: string, };
+
+export type ServedFile = { path: string, size: number, sha256: string, };
+
+export type ServedSkill = { name: string, 
+/**
+ * Every key of its SKILL.md's header, as a YAML parser reads it.
+ */
+header: unknown, files: Array<ServedFile>, };
+
+export type ServedSkills = { skills: Array<ServedSkill>, more: boolean, };
 
 export type Severity = "error" | "warning" | "note";
 
@@ -907,3 +944,17 @@ export type Visibility = { name: string, project: string | null, stage: string |
  * English templates with `{name}` slots, and the slots' values, so that a front end can translate.
  */
 export type Wording = { message: string, hint: string, values: { [key in string]: string }, };
+
+export type Written = { name: string, 
+/**
+ * Of the whole draft, as it is now. Any error blocks publishing.
+ */
+problems: Array<Problem>, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };

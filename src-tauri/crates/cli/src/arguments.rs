@@ -51,6 +51,7 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("Use them", &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
     ("Projects", &["project", "stage"]),
     ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve", "edits"]),
+    ("Open to agents and scripts", &["mcp", "serve"]),
     ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor"]),
 ];
 

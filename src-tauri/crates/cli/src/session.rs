@@ -22,10 +22,16 @@ pub struct Session {
 
 impl Session {
     pub fn open(flags: Flags) -> Result<Self> {
-        let variables =
-            env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-        let config = Config::from_environment(variables.collect(), env::current_dir()?, Actor::CommandLine)?;
-        Ok(Self { yard: Yard::open(config)?, flags })
+        Ok(Self { yard: Yard::open(config(Actor::CommandLine)?)?, flags })
+    }
+
+    /// For a server, which opens the library itself and acts for its callers.
+    pub fn serving(&self, actor: Actor) -> Result<Config> {
+        if self.flags.dry_run || self.flags.move_aside {
+            let message = "A server takes neither --dry-run nor --move-aside.";
+            return Err(Problem::error("not_for_servers", message, "Leave the flag out.").into());
+        }
+        config(actor)
     }
 
     pub fn read<O: Operation>(&self, request: O) -> Result<O::Output> {
@@ -99,6 +105,12 @@ impl Session {
         }
         Ok(if outcome.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
+}
+
+fn config(actor: Actor) -> Result<Config> {
+    let variables =
+        env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    Config::from_environment(variables.collect(), env::current_dir()?, actor)
 }
 
 pub fn at_terminal() -> bool {

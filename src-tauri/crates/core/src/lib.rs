@@ -40,6 +40,7 @@ mod manifest;
 mod matching;
 mod merge;
 mod ops;
+mod permissions;
 mod present;
 mod provenance;
 mod repo;

@@ -37,6 +37,19 @@ pub fn start(config: Config, on_change: impl Fn(Change) + Send + 'static) -> Wat
     Watch(sender)
 }
 
+/// Only tells of finished operations. Unlike [`start`], it does no upkeep, so it never writes.
+pub fn operations(config: &Config, on_change: impl Fn() + Send + 'static) -> Option<RecommendedWatcher> {
+    let stamp = config.stamp();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        if event.is_ok_and(|it| it.need_rescan() || !it.kind.is_access() && it.paths.contains(&stamp)) {
+            on_change();
+        }
+    })
+    .ok()?;
+    watcher.watch(&config.home, RecursiveMode::NonRecursive).ok()?;
+    Some(watcher)
+}
+
 fn run(
     config: Config,
     events: Sender<Message>,

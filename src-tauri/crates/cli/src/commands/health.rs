@@ -55,6 +55,8 @@ impl Log {
                     Actor::Window => "window",
                     Actor::CommandLine => "command line",
                     Actor::Skillyard => "automatic",
+                    Actor::Agent => "agent",
+                    Actor::Http => "HTTP",
                 };
                 let (time, undone) = (dim(local_time(operation.time)), warn("undone").when(operation.undone));
                 [strong(format!("{:>2}", operation.id)), time, dim(actor), undone, plain(&operation.summary)]

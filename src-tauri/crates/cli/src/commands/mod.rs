@@ -9,11 +9,13 @@ mod flags;
 mod health;
 mod lint;
 mod matching;
+mod mcp;
 mod merge;
 mod project;
 mod prompt;
 mod publish;
 mod requests;
+mod serve;
 mod show;
 mod source;
 mod stage;
@@ -120,6 +122,11 @@ commands! {
     Resolve(merge::Resolve),
     /// Keep or discard edits that were made through an agent's link
     Edits(merge::Edits),
+
+    /// Let agents search and read your skills, as an MCP server
+    Mcp(mcp::Mcp),
+    /// Answer HTTP requests from scripts on this computer
+    Serve(serve::Serve),
 
     /// List a skill's versions, and who uses which
     History(versions::History),

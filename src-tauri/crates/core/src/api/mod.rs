@@ -1,13 +1,13 @@
-//! The one typed API that the window and the command line share.
+//! The one typed API that the window, the command line and the servers share.
 
 use crate::{Call, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// A request. Build one with `..Default::default()` where it has optional fields, as more may be added.
-pub trait Operation: Serialize + DeserializeOwned {
+pub trait Operation: Serialize + DeserializeOwned + Send + 'static {
     const NAME: &'static str;
-    type Output: Serialize;
+    type Output: Serialize + Send + 'static;
 
     #[doc(hidden)]
     fn run(self, call: &Call) -> Result<Self::Output>;
@@ -22,7 +22,7 @@ macro_rules! operations {
     )*) => {
         $(
             $(#[doc = $doc])*
-            #[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
+            #[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
             #[serde(deny_unknown_fields)]
             pub struct $request {
                 $(pub $field: $type,)*

@@ -87,6 +87,16 @@ operations! {
     /// Gives an agent copies instead of links.
     SetAgentCopies "set_agent_copies" { agent: String, on: bool; } -> Outcome = agents::set_copies;
 
+    // Skillyard as an MCP server
+    /// What the user lets agents change.
+    GetPermissions "permissions" {;} -> Permissions = access::permissions;
+    SetPermissions "set_permissions" { permissions: Vec<Permission>, on: bool; } -> Outcome = access::permit;
+    /// The valid skills that an agent in the working folder gets, at those versions, in name order: those
+    /// `after` a name, or `only` one.
+    ListServed "served" { limit: usize; after: Option<String>, only: Option<String> } -> ServedSkills
+        = served::list;
+    ReadServed "read_served" { name: String, path: String; } -> ServedContent = served::read;
+
     // Drafts
     NewSkill "new" { name: String; description: String } -> DraftStarted = draft::new;
     /// Starts a draft from the skill's latest version, unless there is one already.
@@ -99,6 +109,10 @@ operations! {
     /// [`FileContent::hash`]; without `expected`, what was there is kept in a snapshot first.
     SaveFile "save_file" { name: String, path: String, text: String; expected: Option<String> } -> Saved
         = draft_files::save;
+    /// One logged change, which starts the draft if need be. `text` is the whole file, or takes the place of
+    /// `replace`, which must occur once. With `create`, `name` must be free, and a new skill is started.
+    WriteFile "write_file" { name: String, path: String, text: String; replace: Option<String>, create: bool }
+        -> Written = draft_write::write;
     /// Adds an empty file, or a copy of `from`.
     AddFile "add_file" { name: String, path: String; from: Option<PathBuf> } -> Outcome = draft_files::add;
     /// Renames a file or a folder.

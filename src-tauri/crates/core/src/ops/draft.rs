@@ -4,16 +4,21 @@ use crate::api::{self, DraftFile, DraftStarted, Outcome};
 use crate::catalog::valid_name;
 use crate::links::Scopes;
 use crate::state::{Draft, Entry, Install};
-use crate::{Call, Result, diff};
+use crate::{Call, Result, Yard, diff};
 use skillyard_skill::{Field, FieldValue, SKILL_FILE, set_field, template};
+
+pub(super) fn require_free(yard: &Yard, name: &str) -> Result<()> {
+    if yard.holder(name)?.is_some() {
+        let hint = "Edit that one, or choose another name.";
+        refuse!("name_in_use", "The Library has a skill called {name}.", hint, name = name);
+    }
+    Ok(())
+}
 
 pub fn new(call: &Call, request: api::NewSkill) -> Result<DraftStarted> {
     let name = valid_name(&request.name)?;
     let mut transaction = call.begin()?;
-    if transaction.holder(&name)?.is_some() {
-        let hint = "Edit that one, or choose another name.";
-        refuse!("name_in_use", "The Library has a skill called {name}.", hint, name = name);
-    }
+    require_free(&transaction, &name)?;
     let mut text = template(&name, &request.description);
     if request.name.trim() != name {
         text = set_field(&text, Field::Title, &FieldValue::Text(request.name.trim().to_owned()))?;

@@ -49,7 +49,7 @@ fn change(
     transaction.commit(wording.with("name", name))
 }
 
-fn insert(files: &mut Listing, path: String, blob: Blob) -> Result<()> {
+pub(super) fn insert(files: &mut Listing, path: String, blob: Blob) -> Result<()> {
     // Two names that differ only in case are one file on Windows and macOS.
     let namesake = files.keys().find(|other| other.to_lowercase() == path.to_lowercase()).cloned();
     if let Some(other) = namesake.or_else(|| clashes(files, &path).pop()) {

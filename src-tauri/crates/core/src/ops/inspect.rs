@@ -3,7 +3,7 @@
 use crate::api::{self, Diff, FileContent, History, Review, SkillDetail};
 use crate::catalog::{DRAFT, origin_of};
 use crate::drafts::valid_path;
-use crate::files::{Listing, decode, exact_text, execute_bit};
+use crate::files::{Listing, decode, exact_text, execute_bit, resolve};
 use crate::links::Scopes;
 use crate::state::{Draft, Entry, Head, Install, Version};
 use crate::{Call, Result, Yard, diff, health, index, present};
@@ -97,7 +97,9 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
         if request.version.as_deref().map_or(entry.head.is_none(), |label| label == DRAFT) {
             // From the disk and unrepaired, since an editor saves against this hash.
             let file = call.draft_path(&call.require_draft(&entry.name)?.name, &path)?;
-            let metadata = file.metadata().ok().filter(|metadata| metadata.is_file()).ok_or_else(missing)?;
+            // A link that leads out of the draft is no part of the skill.
+            let is_inside = resolve(&file).starts_with(resolve(&call.config.draft(&entry.name)));
+            let metadata = file.metadata().ok().filter(|it| it.is_file() && is_inside).ok_or_else(missing)?;
             (fs_err::read(&file)?, execute_bit(&metadata).unwrap_or_default())
         } else {
             let blob =

@@ -1,5 +1,6 @@
 //! The operations that [`crate::api`] declares, a file for each subject.
 
+pub mod access;
 pub mod activity;
 pub mod adopt;
 pub mod agents;
@@ -7,6 +8,7 @@ pub mod discover;
 pub mod doctor;
 pub mod draft;
 pub mod draft_files;
+pub mod draft_write;
 pub mod export;
 pub mod flags;
 pub mod import;
@@ -21,6 +23,7 @@ pub mod project;
 pub mod prompt;
 pub mod publish;
 pub mod requests;
+pub mod served;
 pub mod sight;
 pub mod stage;
 pub mod text;

@@ -48,6 +48,7 @@ records! {
     Project "project" |it| path_key(&it.path), "";
     Settings "settings" |_| String::new(), "";
     OwnAgent "agent" |it| it.id.clone(), "";
+    Permitted "permitted" |it| it.permission.name().to_owned(), "";
     Mark "mark" |it| it.key.clone(), "";
     ModelInUse "model" |_| String::new(), "";
     SavedRequests "requests" |it| it.name.clone(), &it.name;
@@ -187,6 +188,9 @@ stored! {
     }
 
     pub struct OwnAgent { pub id: String, pub title: String, pub folder: PathBuf, pub project_folder: Option<String> }
+
+    /// While this exists, agents may do that through `skillyard mcp`.
+    pub struct Permitted { pub permission: crate::api::Permission }
 
     /// While this exists, matching goes by meaning too.
     pub struct ModelInUse { pub folder: PathBuf }

@@ -35,6 +35,10 @@ impl Call<'_> {
     /// What Skillyard does by itself leaves agents' folders to the next write.
     pub(crate) fn begin_as(&self, actor: Actor) -> Result<Transaction<'_>> {
         let lock = Lock::take(&self.config)?;
+        if actor == Actor::Agent {
+            // Under the lock, so that nothing gets through once a permission is taken back.
+            self.require_permission()?;
+        }
         let mut report = Report::default();
         if !self.options.dry_run && actor != Actor::Skillyard {
             // An earlier operation's troubles are worth hearing of, but are not this one's failure.

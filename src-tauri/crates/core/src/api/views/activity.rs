@@ -45,8 +45,9 @@ views! {
         pub undoable: bool,
     }
 
+    /// An agent calls through `skillyard mcp`, and may change only what the user allows.
     #[derive(Copy, Eq)]
-    pub enum Actor { Window, CommandLine, Skillyard }
+    pub enum Actor { Window, CommandLine, Skillyard, Agent, Http }
 
     pub struct Progress { pub phase: Phase, pub done: u64, pub total: Option<u64> }
 

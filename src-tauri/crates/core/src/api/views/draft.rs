@@ -32,6 +32,14 @@ views! {
 
     pub struct Saved { pub hash: String }
 
+    pub struct Written {
+        pub name: String,
+        /// Of the whole draft, as it is now. Any error blocks publishing.
+        pub problems: Vec<Problem>,
+        #[serde(flatten)]
+        pub outcome: Outcome,
+    }
+
     pub struct CheckedText {
         /// None while the header cannot be read.
         pub fields: Option<Fields>,

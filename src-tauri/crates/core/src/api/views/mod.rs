@@ -4,13 +4,15 @@
 macro_rules! views {
     ($($item:item)*) => {
         $(
-            #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+            #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+            #[derive(schemars::JsonSchema, ts_rs::TS)]
             #[serde(rename_all = "snake_case")]
             $item
         )*
     };
 }
 
+mod access;
 mod activity;
 mod agent;
 mod draft;
@@ -22,6 +24,7 @@ mod skill;
 mod source;
 mod version;
 
+pub use access::*;
 pub use activity::*;
 pub use agent::*;
 pub use draft::*;

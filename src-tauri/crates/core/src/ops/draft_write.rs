@@ -1,0 +1,82 @@
+//! Writing a file of a draft as one logged step, for callers that have no editor.
+
+use super::draft::require_free;
+use super::draft_files::insert;
+use crate::api::{self, Actor, Permission, Written};
+use crate::catalog::valid_name;
+use crate::drafts::valid_path;
+use crate::files::exact_text;
+use crate::state::{Draft, Entry};
+use crate::{Call, Result, health};
+use skillyard_skill::SKILL_FILE;
+
+pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
+    let mut transaction = call.begin()?;
+    let path = valid_path(&request.path)?;
+    let draft = if request.create {
+        let draft = Draft::new(&valid_name(&request.name)?, None);
+        require_free(&transaction, &draft.name)?;
+        transaction.put(&Entry::custom(&draft.name))?;
+        transaction.put(&draft)?;
+        draft
+    } else {
+        let entry = transaction.find(&request.name)?;
+        transaction.open_draft(&entry)?
+    };
+    let name = draft.name;
+    if call.config.actor == Actor::Agent && !draft.trials.is_empty() && !call.permits(Permission::Publish)? {
+        let message = "The draft of {name} is being tried, so agents would get a change to it at once.";
+        let hint = "The user can stop trying it, or allow agents to publish.";
+        refuse!("not_allowed", message, hint, name = name);
+    }
+    call.draft_path(&name, &path)?;
+
+    let before = transaction.draft_files(&name)?;
+    let mut files = before.clone();
+    let old = files.remove(&path);
+    let text = match &request.replace {
+        None => request.text,
+        Some(part) => {
+            let bytes = old.as_ref().map(|blob| call.repo.read(&blob.id)).transpose()?;
+            let Some(text) = bytes.and_then(exact_text) else {
+                refuse!("unknown_file", "{name} has no text file {path}.", "", name = name, path = path);
+            };
+            replaced(&text, part, &request.text, &path)?
+        }
+    };
+    let executable = old.map_or_else(|| text.starts_with("#!"), |blob| blob.executable);
+    insert(&mut files, path.clone(), call.repo.write(text.as_bytes(), executable)?)?;
+    if request.create && !files.contains_key(SKILL_FILE) {
+        return Err(health::no_skill_file().into());
+    }
+    transaction.change_draft(&name, &before, &files);
+    let problems = health::of_files(&call.repo, &name, &files)?;
+    let outcome = transaction.commit(match request.create {
+        true => wording!("Started the skill {name}", name = name),
+        false => wording!("Wrote {path} in the draft of {name}", name = name, path = path),
+    })?;
+    Ok(Written { name, problems, outcome })
+}
+
+/// A caller's lines end in `\n` whatever the file's do, and the file keeps its own.
+fn replaced(text: &str, old: &str, new: &str, path: &str) -> Result<String> {
+    let is_crlf = text.contains("\r\n") && !(old.contains('\n') && !old.contains('\r') && text.contains(old));
+    let [old, new] = [old, new]
+        .map(|it| if is_crlf { it.replace("\r\n", "\n").replace('\n', "\r\n") } else { it.to_owned() });
+    match text.matches(&old).count() {
+        1 => Ok(text.replacen(&old, &new, 1)),
+        0 => refuse!(
+            "text_not_found",
+            "The text to replace is not in {path}.",
+            "Read the draft again, and copy the text exactly.",
+            path = path
+        ),
+        count => refuse!(
+            "text_repeated",
+            "The text to replace is in {path} {count} times.",
+            "Give more of the text around it.",
+            path = path,
+            count = count
+        ),
+    }
+}

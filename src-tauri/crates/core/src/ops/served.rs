@@ -1,0 +1,114 @@
+//! Skills for an agent that takes them over MCP instead of from a folder. It gets what the folders would hold.
+
+use crate::api::{self, ServedContent, ServedFile, ServedSkill, ServedSkills};
+use crate::files::{exact_text, resolve};
+use crate::links::{Scopes, Target, assignments};
+use crate::{Call, Result, Yard, nearest_project};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use yaml_rust2::{Yaml, YamlLoader};
+
+/// The most that MCP's Skills extension has every host take.
+const MAX_FILES: usize = 512;
+const MAX_BYTES: u64 = 16 * 1024 * 1024;
+
+/// The version that the working folder's project gets, or else the global one.
+fn tree_of(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Option<String>> {
+    let project = nearest_project(&resolve(&yard.config.cwd));
+    let mut near = assignments(yard, scopes, name)?;
+    near.retain(|it| it.scope.is_none() || it.scope == project);
+    Ok(match near.into_iter().rev().find_map(|it| it.target) {
+        Some(Target::Version(version)) => Some(version.tree),
+        Some(Target::Draft) => Some(yard.draft_tree(name)?),
+        None => None,
+    })
+}
+
+fn to_json(yaml: &Yaml) -> Option<Value> {
+    Some(match yaml {
+        Yaml::String(text) => json!(text),
+        Yaml::Integer(number) => json!(number),
+        Yaml::Real(_) => json!(yaml.as_f64().filter(|number| number.is_finite())?),
+        Yaml::Boolean(value) => json!(value),
+        Yaml::Null => Value::Null,
+        Yaml::Array(items) => Value::Array(items.iter().map(to_json).collect::<Option<_>>()?),
+        Yaml::Hash(map) => {
+            let key =
+                |key| to_json(key).map(|key| key.as_str().map_or_else(|| key.to_string(), String::from));
+            Value::Object(map.iter().map(|(k, value)| key(k).zip(to_json(value))).collect::<Option<_>>()?)
+        }
+        Yaml::Alias(_) | Yaml::BadValue => return None,
+    })
+}
+
+/// None unless it is strict YAML that names the skill and describes it: a host parses it too, and compares.
+fn header(bytes: &[u8], name: &str) -> Option<Value> {
+    // Reading it refuses aliases and deep nesting, which the plain parser would follow without limit.
+    let reading = skillyard_skill::read(bytes, name).ok()?;
+    if reading.problems.iter().any(|problem| problem.code.starts_with("yaml_")) {
+        return None;
+    }
+    let is_fence = |line: &&str| line.trim_end() == "---";
+    let mut lines = str::from_utf8(bytes).ok()?.lines();
+    lines.next().filter(is_fence)?;
+    let yaml: String = lines.take_while(|line| !is_fence(line)).flat_map(|line| [line, "\n"]).collect();
+    let header = to_json(YamlLoader::load_from_str(&yaml).ok()?.first()?)?;
+    let is_described = header["description"].as_str().is_some_and(|text| !text.trim().is_empty());
+    (is_described && header["name"] == name).then_some(header)
+}
+
+fn describe(yard: &Yard, name: &str, tree: &str) -> Result<Option<ServedSkill>> {
+    let listing = yard.repo.listing(tree)?;
+    let Some(header) = header(&yard.repo.skill_file(tree)?, name).filter(|_| listing.len() <= MAX_FILES)
+    else {
+        return Ok(None);
+    };
+    let (mut files, mut total) = (Vec::new(), 0);
+    for (path, blob) in listing {
+        let bytes = yard.repo.read(&blob.id)?;
+        total += bytes.len() as u64;
+        if total > MAX_BYTES {
+            return Ok(None);
+        }
+        files.push(ServedFile {
+            path,
+            size: bytes.len() as u64,
+            sha256: format!("{:x}", Sha256::digest(&bytes)),
+        });
+    }
+    Ok(Some(ServedSkill { name: name.to_owned(), header, files }))
+}
+
+pub fn list(call: &Call, request: api::ListServed) -> Result<ServedSkills> {
+    let scopes = Scopes::load(call)?;
+    let names = request.only.map_or_else(|| call.linkable_names(), |name| Ok([name].into()))?;
+    let mut skills = Vec::new();
+    for name in names.iter().filter(|name| request.after.as_ref().is_none_or(|after| *name > after)) {
+        let Some(tree) = tree_of(call, &scopes, name)? else { continue };
+        let Some(skill) = describe(call, name, &tree)? else { continue };
+        if skills.len() == request.limit {
+            return Ok(ServedSkills { skills, more: true });
+        }
+        skills.push(skill);
+    }
+    Ok(ServedSkills { skills, more: false })
+}
+
+pub fn read(call: &Call, api::ReadServed { name, path }: api::ReadServed) -> Result<ServedContent> {
+    let tree = tree_of(call, &Scopes::load(call)?, &name)?;
+    let blob =
+        tree.map(|tree| call.repo.listing(&tree)).transpose()?.and_then(|mut files| files.remove(&path));
+    let bytes = blob.map(|blob| call.repo.read(&blob.id)).transpose()?;
+    let Some(bytes) = bytes.filter(|bytes| bytes.len() as u64 <= MAX_BYTES) else {
+        refuse!("unknown_file", "No file {path} of {name} is served.", "", name = name, path = path);
+    };
+    let text = exact_text(bytes.clone());
+    let fallback = if text.is_some() { "text/plain" } else { "application/octet-stream" };
+    Ok(ServedContent {
+        media_type: mime_guess::from_path(&path).first_raw().unwrap_or(fallback).to_owned(),
+        binary: text.is_none(),
+        content: text.unwrap_or_else(|| BASE64_STANDARD.encode(&bytes)),
+    })
+}

@@ -1,0 +1,68 @@
+//! From the core's refusals to statuses.
+
+use super::shown;
+use crate::input::INVALID;
+use axum::http::StatusCode;
+use axum::http::header::WWW_AUTHENTICATE;
+use axum::response::{IntoResponse, Response};
+use schemars::JsonSchema;
+use serde::Serialize;
+use skillyard_core::Error;
+use skillyard_core::api::Problem;
+
+#[derive(Serialize, JsonSchema)]
+pub struct Failure {
+    #[serde(skip)]
+    status: StatusCode,
+    error: Box<Problem>,
+}
+
+impl Failure {
+    pub fn new(status: StatusCode, code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { status, error: Box::new(Problem::error(code, message, hint)) }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { status: status_of(&error.problem().code), error: Box::new(error.into_problem()) }
+    }
+}
+
+fn status_of(code: &str) -> StatusCode {
+    match code {
+        INVALID => StatusCode::BAD_REQUEST,
+        "no_draft" | "no_project" | "not_a_server" => StatusCode::NOT_FOUND,
+        _ if code.starts_with("unknown_") => StatusCode::NOT_FOUND,
+        "already_undone"
+        | "ambiguous_project"
+        | "changed_since"
+        | "core_is_global"
+        | "draft_changed"
+        | "exists"
+        | "in_the_way"
+        | "name_in_use"
+        | "name_taken"
+        | "not_declared"
+        | "not_installed"
+        | "not_published"
+        | "not_undoable"
+        | "nothing_to_undo"
+        | "shadowed"
+        | "unchanged"
+        | "unresolved_conflict" => StatusCode::CONFLICT,
+        "offline" => StatusCode::FAILED_DEPENDENCY,
+        "cancelled" => StatusCode::SERVICE_UNAVAILABLE,
+        "database" | "git" | "internal" | "library_missing" | "state_damaged" => {
+            StatusCode::INTERNAL_SERVER_ERROR
+        }
+        _ => StatusCode::UNPROCESSABLE_ENTITY,
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let challenge = (self.status == StatusCode::UNAUTHORIZED).then_some([(WWW_AUTHENTICATE, "Bearer")]);
+        (challenge, shown::response(self.status, &self)).into_response()
+    }
+}
