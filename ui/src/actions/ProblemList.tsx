@@ -14,6 +14,8 @@ export const SEVERITIES = {
 } as const;
 
 const fixLabels = (): Record<FixKind, string> => ({
+  connect: t("Connect…"),
+  forget_connection: t("Forget it anyway"),
   repair: t("Mend"),
   move_aside: t("Move it aside"),
   adopt: t("Adopt it"),

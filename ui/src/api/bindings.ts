@@ -66,6 +66,16 @@ export type Operations = {
   /** The valid skills that an agent in the working folder gets, at those versions, in name order: those `after` a name, or `only` one. */
   served: { request: { limit: number; after?: string | null; only?: string | null }; response: ServedSkills };
   read_served: { request: { name: string; path: string }; response: ServedContent };
+  /** Those that are connected or needed, or else exactly `names`. Reads no secret. */
+  connections: { request: { names?: Array<string> }; response: Connections };
+  /** Keeps `token` in the system keyring, or with `from_environment` leaves the secret to its variable. */
+  connect: { request: { name: string; token?: Secret | null; from_environment?: boolean; setup?: ConnectionSetup }; response: Outcome };
+  /** Connects through OAuth, in a browser or with `device` by a code. Reports a [`SignInStep`], and waits. */
+  sign_in: { request: { name: string; device?: boolean; client_secret?: Secret | null; setup?: ConnectionSetup; timeout_seconds?: number | null }; response: Outcome };
+  /** Reads the secret, refreshes it if need be, and asks the provider whether it is good. */
+  test_connection: { request: { name: string }; response: TestedConnection };
+  /** Deletes the secret, and ends a signed-in token at the provider. It cannot be undone. With `force`, the connection is forgotten even if the keyring cannot be reached. */
+  revoke_connection: { request: { name: string; force?: boolean }; response: Outcome };
   new: { request: { name: string; description?: string }; response: DraftStarted };
   /** Starts a draft from the skill's latest version, unless there is one already. */
   edit: { request: { skill: string }; response: DraftStarted };
@@ -283,6 +293,71 @@ tokens: number, };
  */
 export type ConflictSides = { mine: string | null, theirs: string | null, binary: boolean, };
 
+/**
+ * An account that is connected, or that something asks for.
+ */
+export type Connection = { name: string, title: string, state: ConnectionState, 
+/**
+ * Where its secret is now. None if it has none.
+ */
+place: SecretPlace | null, 
+/**
+ * How it was connected. None if it never was, though its variable may be set.
+ */
+method: ConnectionMethod | null, 
+/**
+ * The environment variable that hands it to an agent, and that can supply it.
+ */
+variable: string, 
+/**
+ * Whose it is, as the provider last said.
+ */
+account: string | null, 
+/**
+ * To connect it the same way again.
+ */
+setup: ConnectionSetup, 
+/**
+ * Revoking it also ends the token at the provider.
+ */
+revokes_at_provider: boolean, 
+/**
+ * The enabled skills that name it.
+ */
+skills: Array<string>, projects: Array<string>, };
+
+export type ConnectionMethod = "token" | "browser" | "device" | "environment";
+
+/**
+ * All of a connection that is not secret. An address that is given replaces the provider's.
+ */
+export type ConnectionSetup = { 
+/**
+ * A [`Provider::id`]. By default the connection's name, if that is one.
+ */
+provider: string | null, 
+/**
+ * A provider's own installation, such as GitHub Enterprise. Without a provider, an OAuth issuer
+ * that publishes its endpoints.
+ */
+server: string | null, variable: string | null, client_id: string | null, scopes: Array<string>, 
+/**
+ * The loopback port that the browser returns to.
+ */
+port: number | null, authorize_url: string | null, token_url: string | null, device_url: string | null, revoke_url: string | null, 
+/**
+ * Answers a GET with success if it gets a good bearer token.
+ */
+test_url: string | null, };
+
+export type ConnectionState = "connected" | "missing" | "expired";
+
+export type Connections = { connections: Array<Connection>, providers: Array<Provider>, 
+/**
+ * Without one, secrets can only come from environment variables.
+ */
+keyring: boolean, };
+
 export type Diff = { 
 /**
  * None if there is nothing earlier.
@@ -370,7 +445,7 @@ export type Fit = "whole" | "cut" | "dropped" | "omitted";
  */
 export type Fix = { kind: FixKind, operation: string, request: unknown, move_aside: boolean, };
 
-export type FixKind = "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
+export type FixKind = "connect" | "forget_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
 
 export type Found = { name: string, description: string, category: string, 
 /**
@@ -533,7 +608,7 @@ export type Permission = "install" | "edit" | "publish";
 
 export type Permissions = { allowed: Array<Permission>, };
 
-export type Phase = "fetching" | "reading" | "unpacking";
+export type Phase = "signing_in" | "fetching" | "reading" | "unpacking";
 
 /**
  * Something wrong or worth knowing. A failed operation answers with one too.
@@ -558,7 +633,7 @@ details: Array<Problem>, };
 
 export type Problems = { problems: Array<Problem>, };
 
-export type Progress = { phase: Phase, done: number, total: number | null, };
+export type Progress = { phase: Phase, done: number, total: number | null, sign_in: SignInStep | null, };
 
 export type Project = { id: string, path: string, 
 /**
@@ -603,6 +678,27 @@ export type PromptPart = {
  * None for the base prompt.
  */
 skill: string | null, text: string, required_tools: Array<string>, };
+
+/**
+ * A service whose endpoints and habits Skillyard knows.
+ */
+export type Provider = { id: string, title: string, 
+/**
+ * Where a person makes a token to paste.
+ */
+token_page: string | null, 
+/**
+ * Where a person registers an OAuth client.
+ */
+client_page: string, 
+/**
+ * What to register there.
+ */
+redirect: string, scopes: Array<string>, methods: Array<ConnectionMethod>, 
+/**
+ * Those of them for which it demands a client secret.
+ */
+needs_client_secret: Array<ConnectionMethod>, };
 
 export type PublishPreview = { name: string, 
 /**
@@ -650,6 +746,13 @@ findings: Array<Finding>, };
 export type Saved = { hash: string, };
 
 export type Scan = { id: string, source: Source, found: Array<Found>, skipped: Array<Skipped>, warnings: Array<Problem>, };
+
+/**
+ * A token or a client secret. It can be read from JSON, but is never written to it or to `Debug` output.
+ */
+export type Secret = string;
+
+export type SecretPlace = "keyring" | "environment";
 
 export type SentenceModel = { 
 /**
@@ -730,6 +833,15 @@ tokenizer: string,
  * None if the agent sets no limit.
  */
 budget: Budget | null, problems: Array<Problem>, };
+
+/**
+ * What the user must do for a sign-in to go on.
+ */
+export type SignInStep = { url: string, 
+/**
+ * To be typed at that address.
+ */
+user_code: string | null, };
 
 export type Skill = { 
 /**
@@ -856,6 +968,12 @@ export type Suggestion = { name: string, description: string,
 source: string, installs: number | null, };
 
 export type Suggestions = { suggestions: Array<Suggestion>, };
+
+export type TestedConnection = { name: string, 
+/**
+ * The provider accepted the token. False if there is no address to ask at.
+ */
+verified: boolean, account: string | null, };
 
 export type TokenCost = { 
 /**

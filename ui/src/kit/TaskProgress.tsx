@@ -4,7 +4,12 @@ import { formatNumber, t } from "../text/i18n";
 import { Button } from "./Button";
 
 const phaseLabel = (phase: Phase) =>
-  ({ fetching: t("Fetching…"), unpacking: t("Unpacking…"), reading: t("Reading skills…") })[phase];
+  ({
+    signing_in: t("Waiting for the sign-in…"),
+    fetching: t("Fetching…"),
+    unpacking: t("Unpacking…"),
+    reading: t("Reading skills…"),
+  })[phase];
 
 type Props = { task: Task; format?: (amount: number) => string };
 

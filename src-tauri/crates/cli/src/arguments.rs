@@ -50,6 +50,7 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("Get skills", &["add", "discover", "adopt", "update", "source", "export", "remove"]),
     ("Use them", &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
     ("Projects", &["project", "stage"]),
+    ("Connect accounts", &["connect", "connections"]),
     ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve", "edits"]),
     ("Open to agents and scripts", &["mcp", "serve"]),
     ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor"]),
@@ -65,7 +66,7 @@ pub fn command() -> clap::Command {
         for name in *names {
             let about = command.find_subcommand(name).and_then(clap::Command::get_about);
             let _ =
-                writeln!(template, "  {literal}{name:9}{literal:#}  {}", about.cloned().unwrap_or_default());
+                writeln!(template, "  {literal}{name:11}{literal:#}  {}", about.cloned().unwrap_or_default());
         }
     }
     let _ = write!(template, "\n{heading}Options:{heading:#}\n{{options}}{{after-help}}");

@@ -3,8 +3,8 @@
 use crate::print::one_line;
 use console::{Term, truncate_str};
 use dialoguer::theme::ColorfulTheme;
-use dialoguer::{Confirm, Input, MultiSelect, Select};
-use skillyard_core::api::Problem;
+use dialoguer::{Confirm, Input, MultiSelect, Password, Select};
+use skillyard_core::api::{Problem, Secret};
 use skillyard_core::{Error, Result};
 use std::io;
 
@@ -38,6 +38,13 @@ pub fn some_of(question: &str, choices: impl Iterator<Item = (String, bool)>) ->
 
 pub fn text(question: &str) -> Result<String> {
     answered(Input::with_theme(&ColorfulTheme::default()).with_prompt(question).interact_text().map(Some))
+}
+
+/// What is typed shows as stars. It may be empty.
+pub fn secret(question: &str) -> Result<Secret> {
+    let theme = ColorfulTheme::default();
+    let prompt = Password::with_theme(&theme).with_prompt(one_line(question)).allow_empty_password(true);
+    answered(prompt.with_mask('*').interact().map(|text| Some(text.into())))
 }
 
 fn answered<T>(answer: dialoguer::Result<Option<T>>) -> Result<T> {

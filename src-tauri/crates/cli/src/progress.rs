@@ -1,8 +1,9 @@
 //! Progress, on standard error.
 
-use crate::print::{Page, dim};
+use crate::print::{Page, accent, dim, plain, strong};
+use crate::session::at_terminal;
 use indicatif::{ProgressBar, ProgressStyle};
-use skillyard_core::api::{Phase, Progress};
+use skillyard_core::api::{Phase, Progress, SignInStep};
 use std::io::{self, IsTerminal};
 use std::sync::{Once, OnceLock};
 use std::time::Duration;
@@ -20,7 +21,9 @@ impl Default for Meter {
 
 impl Meter {
     pub fn show(&self, progress: &Progress) {
+        progress.sign_in.iter().for_each(ask_to_sign_in);
         let phase = match progress.phase {
+            Phase::SigningIn => "Waiting for the sign-in",
             Phase::Fetching => "Fetching",
             Phase::Reading => "Reading",
             Phase::Unpacking => "Unpacking",
@@ -39,6 +42,18 @@ impl Meter {
         if let Some(bar) = self.bar.get() {
             bar.finish_and_clear();
         }
+    }
+}
+
+fn ask_to_sign_in(SignInStep { url, user_code }: &SignInStep) {
+    let page = Page::stderr().with(|page| {
+        page.line([plain("To sign in, open"), accent(url)]);
+        user_code.iter().for_each(|code| page.line([plain("and enter the code"), strong(code)]));
+    });
+    // With nowhere to show the address the sign-in times out, and with no browser it can be copied.
+    drop(page.print());
+    if user_code.is_none() && at_terminal() {
+        drop(open::that_detached(url));
     }
 }
 

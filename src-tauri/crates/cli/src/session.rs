@@ -102,6 +102,7 @@ impl Session {
         } else {
             Page::stdout().with(|page| page.outcome(outcome)).with(more).print()?;
             Page::stderr().with(|page| page.troubles(outcome)).print()?;
+            crate::commands::offer_missing(self, &outcome.warnings);
         }
         Ok(if outcome.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }

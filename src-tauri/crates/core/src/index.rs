@@ -13,7 +13,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
@@ -40,6 +40,7 @@ pub struct Card {
     pub declared_version: Option<String>,
     pub triggers: Vec<String>,
     pub required_tools: Vec<String>,
+    pub connects: Vec<String>,
     pub has_errors: bool,
     pub findings: usize,
 }
@@ -71,6 +72,7 @@ impl Card {
             declared_version: skill.version,
             triggers: skill.triggers,
             required_tools: skill.required_tools,
+            connects: skill.connects,
             has_errors,
             findings: review(repo, &repo.listing(tree)?)?.findings.len(),
         })

@@ -29,6 +29,7 @@ mod agents;
 mod builtin;
 mod catalog;
 mod config;
+mod connections;
 mod diff;
 mod drafts;
 mod files;

@@ -98,7 +98,13 @@ impl Yard {
 impl Options {
     pub(crate) fn report(&self, phase: Phase, done: u64, total: Option<u64>) {
         if let Some(progress) = &self.progress {
-            progress(Progress { phase, done, total });
+            progress(Progress { phase, done, total, sign_in: None });
+        }
+    }
+
+    pub(crate) fn report_sign_in(&self, step: api::SignInStep) {
+        if let Some(progress) = &self.progress {
+            progress(Progress { phase: Phase::SigningIn, done: 0, total: None, sign_in: Some(step) });
         }
     }
 

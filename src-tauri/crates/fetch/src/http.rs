@@ -7,7 +7,7 @@ use std::sync::mpsc::{RecvTimeoutError, SyncSender, sync_channel};
 use std::thread;
 use std::time::Duration;
 
-use reqwest::blocking::{Client, RequestBuilder};
+use reqwest::blocking::{Client, ClientBuilder, RequestBuilder};
 use reqwest::{Certificate, NoProxy, Proxy, StatusCode, redirect};
 use url::Url;
 
@@ -25,6 +25,10 @@ enum Event {
 }
 
 pub fn client(job: &Job) -> Result<Client> {
+    builder(job)?.build().map_err(|cause| Error::io("set up", "HTTP", root_cause(&cause)))
+}
+
+pub fn builder(job: &Job) -> Result<ClientBuilder> {
     let either_case = |name: &str| job.setting(name).or_else(|| job.setting(&name.to_uppercase()));
     let redirects = redirect::Policy::custom(|attempt| {
         let was_secure = attempt.previous().iter().any(|url| url.scheme() == "https");
@@ -57,7 +61,7 @@ pub fn client(job: &Job) -> Result<Client> {
         let certificates = certificates.ok_or_else(|| bad_setting("SSL_CERT_FILE", "a readable PEM file"))?;
         builder = builder.tls_certs_merge(certificates);
     }
-    builder.build().map_err(|cause| Error::io("set up", "HTTP", root_cause(&cause)))
+    Ok(builder)
 }
 
 pub fn bad_setting(name: &str, expected: &str) -> Error {

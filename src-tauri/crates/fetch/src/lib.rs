@@ -92,6 +92,11 @@ pub fn fetch(source: &str, context: &Context) -> Result<Fetched, Error> {
     Ok(fetched)
 }
 
+/// An HTTP client in the making, with the user's proxies, certificates and time limit.
+pub fn client_builder(context: &Context) -> Result<reqwest::blocking::ClientBuilder, Error> {
+    http::builder(&Job::start(context)?)
+}
+
 /// Fetches a recorded source again, with the same paths under `root` as the first time.
 pub fn fetch_location(location: &Location, context: &Context) -> Result<Fetched, Error> {
     let job = Job::start(context)?;

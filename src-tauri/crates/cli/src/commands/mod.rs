@@ -4,6 +4,8 @@ mod add;
 mod adopt;
 mod agents;
 mod browse;
+mod connect;
+mod connections;
 mod draft;
 mod flags;
 mod health;
@@ -22,6 +24,8 @@ mod stage;
 mod update;
 mod versions;
 mod why;
+
+pub use connect::offer_missing;
 
 use crate::session::{Done, Session};
 
@@ -101,6 +105,11 @@ commands! {
     Unpin(versions::Unpin),
     /// List the agents, and choose which of them get skills
     Agents(agents::Agents),
+
+    /// Connect an account that skills need, with a token or by signing in
+    Connect(connect::Connect),
+    /// List, test or revoke connections
+    Connections(connections::Connections),
 
     /// Start a skill of your own
     New(draft::New),

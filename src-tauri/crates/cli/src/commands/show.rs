@@ -23,7 +23,8 @@ impl Show {
         let Versioned { skill, version } = self.skill;
         let Some(path) = self.file else {
             let detail = session.read(api::Show { skill, version })?;
-            return session.answer(&detail, |page| describe(page, &detail));
+            let connects = super::connections::states(session, &detail.fields.connects)?;
+            return session.answer(&detail, |page| describe(page, &detail, connects));
         };
         let file = session.read(api::ReadFile { skill, path: path.clone(), version })?;
         match &file.text {
@@ -40,7 +41,7 @@ impl Show {
     }
 }
 
-fn describe(page: &mut Page, detail: &SkillDetail) {
+fn describe(page: &mut Page, detail: &SkillDetail, connects: String) {
     let SkillDetail { skill, fields, .. } = detail;
     let state = match (skill.installed, skill.enabled, skill.global) {
         _ if skill.shadowed_by.is_some() => dim("shadowed"),
@@ -70,7 +71,7 @@ fn describe(page: &mut Page, detail: &SkillDetail) {
         ("Licence", fields.license.clone()),
         ("Triggers", skill.triggers.join(", ")),
         ("Needs tools", skill.required_tools.join(", ")),
-        ("Connects to", fields.connects.join(", ")),
+        ("Connects to", connects),
         ("Access", fields.access.clone()),
         ("Shadows", skill.shadows.clone().unwrap_or_default()),
         ("Shadowed by", skill.shadowed_by.clone().unwrap_or_default()),

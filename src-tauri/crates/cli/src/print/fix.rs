@@ -11,6 +11,8 @@ pub fn command_line(words: &[impl AsRef<str>]) -> String {
 
 pub(super) fn purpose(fix: &Fix) -> &'static str {
     match fix.kind {
+        FixKind::Connect => "Connect it:",
+        FixKind::ForgetConnection => "Forget it anyway:",
         FixKind::Repair => "Mend it:",
         FixKind::MoveAside => "Move it to a backup:",
         FixKind::Adopt => "Adopt it:",
@@ -51,6 +53,8 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
     let scope = text("project").map_or(vec!["--global"], |project| vec!["--project", project]);
     let pinned = text("skill").zip(text("version")).map(|(skill, version)| format!("{skill}@{version}"));
     let words = match operation.as_str() {
+        "connect" => vec!["connect", text("name")?],
+        "revoke_connection" => vec!["connections", "revoke", text("name")?, "--force", "--yes"],
         "repair" => vec!["doctor", "--fix"],
         "adopt" if request["all"] == true => vec!["adopt", "--all"],
         "adopt" => [vec!["adopt"], skills].concat(),

@@ -97,6 +97,23 @@ operations! {
         = served::list;
     ReadServed "read_served" { name: String, path: String; } -> ServedContent = served::read;
 
+    // Connections. A request may hold a secret; an answer never does
+    /// Those that are connected or needed, or else exactly `names`. Reads no secret.
+    ListConnections "connections" {; names: Vec<String> } -> Connections = connections::list;
+    /// Keeps `token` in the system keyring, or with `from_environment` leaves the secret to its variable.
+    Connect "connect" { name: String; token: Option<Secret>, from_environment: bool, setup: ConnectionSetup }
+        -> Outcome = connect::connect;
+    /// Connects through OAuth, in a browser or with `device` by a code. Reports a [`SignInStep`], and waits.
+    SignIn "sign_in" {
+        name: String;
+        device: bool, client_secret: Option<Secret>, setup: ConnectionSetup, timeout_seconds: Option<u32>
+    } -> Outcome = connect::sign_in;
+    /// Reads the secret, refreshes it if need be, and asks the provider whether it is good.
+    TestConnection "test_connection" { name: String; } -> TestedConnection = connections::test;
+    /// Deletes the secret, and ends a signed-in token at the provider. It cannot be undone. With `force`, the
+    /// connection is forgotten even if the keyring cannot be reached.
+    RevokeConnection "revoke_connection" { name: String; force: bool } -> Outcome = connections::revoke;
+
     // Drafts
     NewSkill "new" { name: String; description: String } -> DraftStarted = draft::new;
     /// Starts a draft from the skill's latest version, unless there is one already.

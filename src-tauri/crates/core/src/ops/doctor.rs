@@ -4,7 +4,7 @@ use crate::api::{self, Outcome, Problems};
 use crate::links::{self, Scopes};
 use crate::state::{Draft, Rescue};
 use crate::write::Step;
-use crate::{Call, Result, health};
+use crate::{Call, Result, connections, health};
 
 pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     let scopes = Scopes::load(call)?;
@@ -15,6 +15,7 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
         problems.extend(health::of_manifest(call, &scopes, project)?);
     }
     problems.extend(health::of_enabled(call)?);
+    problems.extend(connections::unmet(call, connections::needs(call, &scopes)?)?);
     problems.extend(health::of_agents(call, &scopes)?);
     problems.sort_by_key(|problem| problem.severity);
     Ok(Problems { problems })

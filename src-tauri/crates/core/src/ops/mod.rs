@@ -4,6 +4,8 @@ pub mod access;
 pub mod activity;
 pub mod adopt;
 pub mod agents;
+pub mod connect;
+pub mod connections;
 pub mod discover;
 pub mod doctor;
 pub mod draft;

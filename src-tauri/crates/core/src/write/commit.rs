@@ -29,9 +29,14 @@ impl Transaction<'_> {
         self.tidy()?;
         let plan = self.plan()?;
         let summary = wording.summary(self.direction);
+        if self.actor != Actor::Skillyard {
+            let unmet = plan.unmet_needs(&self, self.edits()?)?;
+            self.report.warnings.extend(unmet);
+        }
         let links = plan.changes();
         let steps = self.work(&summary)?;
         let changed = !self.changes.is_empty()
+            || self.is_irreversible
             || !links.is_empty()
             || !self.steps.is_empty()
             || !plan.unpacking(&self).is_empty();

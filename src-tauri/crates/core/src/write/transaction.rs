@@ -25,6 +25,7 @@ pub struct Transaction<'a> {
     pub(super) report: Report,
     pub direction: Direction,
     pub(super) actor: Actor,
+    pub(super) is_irreversible: bool,
 }
 
 impl Call<'_> {
@@ -57,6 +58,7 @@ impl Call<'_> {
             report,
             direction: Direction::Did,
             actor,
+            is_irreversible: false,
         })
     }
 }
@@ -76,6 +78,11 @@ impl Transaction<'_> {
 
     pub fn warn(&mut self, problem: Problem) {
         self.report.warnings.push(if problem.is_error() { problem.warning() } else { problem });
+    }
+
+    /// It changes something that no undo can restore, and is logged all the same.
+    pub fn irreversible(&mut self) {
+        self.is_irreversible = true;
     }
 
     pub fn touch(&mut self, name: &str) {

@@ -1,4 +1,4 @@
-use super::{Problem, Wording};
+use super::{Problem, SignInStep, Wording};
 use std::path::PathBuf;
 
 views! {
@@ -49,10 +49,15 @@ views! {
     #[derive(Copy, Eq)]
     pub enum Actor { Window, CommandLine, Skillyard, Agent, Http }
 
-    pub struct Progress { pub phase: Phase, pub done: u64, pub total: Option<u64> }
+    pub struct Progress {
+        pub phase: Phase,
+        pub done: u64,
+        pub total: Option<u64>,
+        pub sign_in: Option<SignInStep>,
+    }
 
     #[derive(Copy, Eq)]
-    pub enum Phase { Fetching, Reading, Unpacking }
+    pub enum Phase { SigningIn, Fetching, Reading, Unpacking }
 
     /// A hint to look again.
     #[derive(Eq, PartialOrd, Ord)]

@@ -15,6 +15,7 @@ macro_rules! views {
 mod access;
 mod activity;
 mod agent;
+mod connection;
 mod draft;
 mod matching;
 mod problem;
@@ -27,6 +28,7 @@ mod version;
 pub use access::*;
 pub use activity::*;
 pub use agent::*;
+pub use connection::*;
 pub use draft::*;
 pub use matching::*;
 pub use problem::*;

@@ -43,6 +43,7 @@ views! {
 
     #[derive(Copy, Eq)]
     pub enum FixKind {
+        Connect, ForgetConnection,
         Repair, MoveAside, Adopt, TurnGlobalOff, PinGlobal, Unpin, Enable, SyncProject, Undeclare,
         ForgetProject, KeepEdits, DiscardEdits, MergeOriginal, Install, TurnGlobalOn, Declare, GiveToAgent,
         Publish,

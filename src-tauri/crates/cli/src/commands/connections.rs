@@ -1,0 +1,139 @@
+use crate::arguments::examples;
+use crate::ask;
+use crate::print::{Page, dim, good, plain, short, strong, warn};
+use crate::session::{Done, Session};
+use clap::{Args, Subcommand};
+use skillyard_core::Result;
+use skillyard_core::api::{self, Connection, ConnectionMethod, ConnectionState, Problem, SecretPlace};
+
+#[derive(Args)]
+#[command(after_help = examples(&["connections", "connections test github", "connections revoke github"]))]
+pub struct Connections {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// List those that are connected or needed, with who uses them
+    List,
+    /// Ask the provider whether the token is good, refreshing it if need be
+    Test {
+        /// The connection
+        name: String,
+    },
+    /// Delete the secret, and end a signed-in token at the provider. It cannot be undone
+    Revoke {
+        /// The connection
+        name: String,
+        /// Forget the connection even if the keyring cannot be reached
+        #[arg(long)]
+        force: bool,
+    },
+}
+
+impl Connections {
+    pub fn run(self, session: &Session) -> Done {
+        match self.action.unwrap_or(Action::List) {
+            Action::List => list(session),
+            Action::Test { name } => test(session, name),
+            Action::Revoke { name, force } => revoke(session, name, force),
+        }
+    }
+}
+
+fn list(session: &Session) -> Done {
+    let known = session.read(api::ListConnections::default())?;
+    session.answer(&known, |page| {
+        if known.connections.is_empty() {
+            page.line([dim("Nothing is connected, and no skill in use needs an account.")]);
+        }
+        known.connections.iter().for_each(|connection| describe(page, connection));
+        if !known.keyring {
+            page.gap();
+            page.line([dim("There is no system keyring here, so secrets come from environment variables.")]);
+        } else if let Some(wanted) =
+            known.connections.iter().find(|it| it.state != ConnectionState::Connected)
+        {
+            page.gap();
+            page.next("Connect it:", &["connect", &wanted.name]);
+        }
+    })
+}
+
+fn state_of(connection: &Connection) -> &'static str {
+    match connection.state {
+        ConnectionState::Connected => "connected",
+        ConnectionState::Missing => "not connected",
+        ConnectionState::Expired => "no longer works",
+    }
+}
+
+fn describe(page: &mut Page, connection: &Connection) {
+    let state = match connection.state {
+        ConnectionState::Connected => good(format!("● {}", state_of(connection))),
+        _ => warn(format!("○ {}", state_of(connection))),
+    };
+    let secret = match (connection.place, connection.method) {
+        (None, _) => "",
+        (Some(SecretPlace::Environment), _) => "in the environment",
+        (_, Some(ConnectionMethod::Token)) => "a pasted token, in the system keyring",
+        _ => "from a sign-in, in the system keyring",
+    };
+    let projects: Vec<_> = connection.projects.iter().map(|project| short(project)).collect();
+    page.gap();
+    page.line([strong(&connection.name), state]);
+    page.indented(|page| {
+        page.facts([
+            ("Account", connection.account.clone().unwrap_or_default()),
+            ("Server", connection.setup.server.clone().unwrap_or_default()),
+            ("Secret", secret.to_owned()),
+            ("Variable", connection.variable.clone()),
+            ("Skills", connection.skills.join(", ")),
+            ("Projects", projects.join(", ")),
+        ]);
+    });
+}
+
+/// These connections on one line, each with its state.
+pub fn states(session: &Session, names: &[String]) -> Result<String> {
+    if names.is_empty() {
+        return Ok(String::new());
+    }
+    let known = session.read(api::ListConnections { names: names.to_vec() })?.connections;
+    Ok(known.iter().map(|it| format!("{} ({})", it.name, state_of(it))).collect::<Vec<_>>().join(", "))
+}
+
+fn test(session: &Session, name: String) -> Done {
+    let tested = session.read(api::TestConnection { name })?;
+    session.answer(&tested, |page| {
+        if tested.verified {
+            let account =
+                tested.account.as_ref().map(|account| format!(", as {account}")).unwrap_or_default();
+            page.line([good("✓"), plain(format!("{} works{account}", tested.name))]);
+        } else {
+            page.line([
+                dim("·"),
+                plain(format!("{} has its secret, but no address to test it at", tested.name)),
+            ]);
+            page.line([dim("To give it one, connect it again with --test-url.")]);
+        }
+    })
+}
+
+fn revoke(session: &Session, name: String, force: bool) -> Done {
+    let known = session.read(api::ListConnections { names: vec![name.clone()] })?.connections.pop();
+    if let Some(connection) =
+        known.filter(|it| it.method.is_some() && !session.flags.yes && !session.flags.dry_run)
+    {
+        let title = &connection.title;
+        if !session.asks() {
+            let message = format!("Revoking {title} cannot be undone.");
+            return Err(Problem::error("confirmation_needed", message, "Add --yes to go ahead.").into());
+        }
+        Page::stdout().with(|page| describe(page, &connection)).print()?;
+        let there = if connection.revokes_at_provider { ", here and at the provider" } else { "" };
+        ask::confirm(&format!("Revoke {title}{there}? It cannot be undone."), false)?;
+    }
+    session.change(api::RevokeConnection { name, force })
+}

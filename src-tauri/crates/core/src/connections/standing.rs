@@ -1,0 +1,77 @@
+//! Whether a connection is there, judged by its record and the environment. Nothing here opens the keyring.
+
+use super::{Connected, Secret, Vault, normalised};
+use crate::api::{self, ConnectionState, FixKind, Problem, SecretPlace};
+use crate::{Config, Result, Yard};
+
+pub const MISSING: &str = "connection_missing";
+
+pub struct Standing<'a> {
+    config: &'a Config,
+    pub connected: Connected,
+    pub is_stored: bool,
+}
+
+impl<'a> Standing<'a> {
+    pub fn of(yard: &'a Yard, name: &str) -> Result<Self> {
+        let stored = yard.state.get::<Connected>(name)?;
+        let is_stored = stored.is_some();
+        let connected = stored.unwrap_or_else(|| Connected::implied(&yard.config, name));
+        Ok(Self { config: &yard.config, connected, is_stored })
+    }
+
+    pub fn in_environment(&self) -> Option<Secret> {
+        let set = |variable: &String| Secret::from(self.config.env.get(variable)?.clone()).cleaned().ok();
+        self.connected.variables().iter().find_map(set)
+    }
+
+    pub fn is_in_reach_in_keyring(&self) -> bool {
+        self.connected.is_in_keyring(self.config) && Vault::is_named(self.config)
+    }
+
+    /// The keyring's secret comes first, and the variable serves when that cannot.
+    pub fn state(&self) -> (ConnectionState, Option<SecretPlace>) {
+        let has_lapsed = self.connected.lapses.is_some_and(|time| time <= (self.config.clock)());
+        match (self.is_in_reach_in_keyring(), has_lapsed, self.in_environment()) {
+            (true, false, _) => (ConnectionState::Connected, Some(SecretPlace::Keyring)),
+            (.., Some(_)) => (ConnectionState::Connected, Some(SecretPlace::Environment)),
+            (true, true, None) => (ConnectionState::Expired, None),
+            (false, _, None) => (ConnectionState::Missing, None),
+        }
+    }
+
+    /// Why it cannot be used, naming those who need it.
+    pub fn problem(&self, needed_by: &[String]) -> Option<Problem> {
+        let message = match (self.state().0, needed_by.is_empty()) {
+            (ConnectionState::Connected, _) => return None,
+            (ConnectionState::Missing, true) => "{name} is not connected.",
+            (ConnectionState::Missing, false) => "{name} is not connected, and is needed by {users}.",
+            (ConnectionState::Expired, true) => "The connection to {name} no longer works.",
+            (ConnectionState::Expired, false) => {
+                "The connection to {name} no longer works, and is needed by {users}."
+            }
+        };
+        Some(self.mendable(MISSING, message, ("users", &needed_by.join(", "))))
+    }
+
+    /// A problem that connecting mends. `message` may use `{name}` and the given slot.
+    pub fn mendable(&self, code: &str, message: &str, (slot, value): (&str, &str)) -> Problem {
+        let hint = match Vault::is_named(self.config) {
+            true => "Connect it, or set the environment variable {variable}.",
+            false => "There is no system keyring here, so set the environment variable {variable}.",
+        };
+        let values = vec![
+            ("name", self.connected.title().to_owned()),
+            ("variable", self.connected.variable()),
+            (slot, value.to_owned()),
+        ];
+        let connect = api::Connect { name: self.connected.id.clone(), ..Default::default() };
+        Problem::new(code, api::Wording::new(message, hint, values)).with_fix(FixKind::Connect, connect)
+    }
+}
+
+/// An error for each of these connections that is not there.
+pub fn missing(yard: &Yard, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<Problem>> {
+    let problem = |name: &String| Standing::of(yard, name).map(|standing| standing.problem(&[]));
+    normalised(names).iter().filter_map(|name| problem(name).transpose()).collect()
+}
