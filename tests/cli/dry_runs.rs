@@ -29,6 +29,8 @@ const WRITES: &[&str] = &[
     "publish rota",
     "export rota out",
     "export rota rota.zip",
+    "mcp allow install edit",
+    "mcp deny edit",
     "adopt --all",
     "project remove translate --project app",
     "project forget --project app",

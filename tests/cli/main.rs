@@ -7,7 +7,11 @@ mod contract;
 mod dry_runs;
 mod everyday;
 mod fixes;
+mod http;
 mod matching;
+mod mcp_client;
+mod mcp_skills;
+mod mcp_tools;
 mod output;
 mod remote;
 #[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]

@@ -29,7 +29,9 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
         let hint = "The user can stop trying it, or allow agents to publish.";
         refuse!("not_allowed", message, hint, name = name);
     }
-    call.draft_path(&name, &path)?;
+    if call.draft_path(&name, &path)?.is_symlink() {
+        refuse!("invalid_path", "{path} is a link.", "Write the file that it leads to.", path = path);
+    }
 
     let before = transaction.draft_files(&name)?;
     let mut files = before.clone();

@@ -43,7 +43,7 @@ fn to_json(yaml: &Yaml) -> Option<Value> {
     })
 }
 
-/// None unless it is strict YAML that names the skill and describes it: a host parses it too, and compares.
+/// None unless it is strict YAML that names the skill: a host parses it too, and compares.
 fn header(bytes: &[u8], name: &str) -> Option<Value> {
     // Reading it refuses aliases and deep nesting, which the plain parser would follow without limit.
     let reading = skillyard_skill::read(bytes, name).ok()?;
@@ -55,8 +55,19 @@ fn header(bytes: &[u8], name: &str) -> Option<Value> {
     lines.next().filter(is_fence)?;
     let yaml: String = lines.take_while(|line| !is_fence(line)).flat_map(|line| [line, "\n"]).collect();
     let header = to_json(YamlLoader::load_from_str(&yaml).ok()?.first()?)?;
-    let is_described = header["description"].as_str().is_some_and(|text| !text.trim().is_empty());
-    (is_described && header["name"] == name).then_some(header)
+    (header["name"] == name && meets_specification(&header)).then_some(header)
+}
+
+/// Agent Skills' rules, as MCP's TypeScript SDK reads them: it refuses a whole listing for one entry.
+fn meets_specification(header: &Value) -> bool {
+    let is_text =
+        |value: &Value, most| value.as_str().is_some_and(|it| (1..=most).contains(&it.chars().count()));
+    let is_flat = |value: &Value| value.as_object().is_some_and(|map| map.values().all(Value::is_string));
+    header["name"].as_str().is_some_and(str::is_ascii)
+        && is_text(&header["description"], 1024)
+        && header.get("compatibility").is_none_or(|value| is_text(value, 500))
+        && header.get("metadata").is_none_or(is_flat)
+        && header.get("__proto__").is_none()
 }
 
 fn describe(yard: &Yard, name: &str, tree: &str) -> Result<Option<ServedSkill>> {
