@@ -17,6 +17,7 @@ mod remote;
 #[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]
 mod servers;
 mod sight;
+mod sourcing;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;

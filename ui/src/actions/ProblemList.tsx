@@ -29,6 +29,8 @@ const fixLabels = (): Record<FixKind, string> => ({
   keep_edits: t("Keep as a draft"),
   discard_edits: t("Discard the edits"),
   merge_original: t("Merge into draft"),
+  approve_server: t("Review the server"),
+  review_tools: t("Review the tools"),
   install: t("Install"),
   turn_global_on: t("Turn global on"),
   declare: t("Add to the project"),

@@ -42,6 +42,19 @@ export type Operations = {
   unmanaged: { request: Record<string, never>; response: UnmanagedSkills };
   /** Manages the skills with these names or at these paths, or with `all` every one. */
   adopt: { request: { skills?: Array<string>; all?: boolean }; response: Adopted };
+  /** The installed skills that are servers, at their latest versions. Contacts nothing. */
+  servers: { request: Record<string, never>; response: Servers };
+  server: { request: { name: string; version?: string | null }; response: Server };
+  /** Lists the server's tools and compares them with the approved ones. A fault of the server's is an answer, not an error. A server that is not approved is not contacted. */
+  ping_server: { request: { name: string; version?: string | null }; response: Server };
+  /** Starts or contacts `launch`, or else the server `name`, and lists its tools, compared with those of `name`. Refused with `secret_in_server` if a value looks like a secret, unless `not_secret`. `command_line` is the launch's command as one would type it. */
+  review_server: { request: { launch?: ServerLaunch | null; command_line?: string | null; name?: string | null; not_secret?: boolean }; response: ServerReview };
+  /** Approves these tools of a [`ServerReview::id`], and publishes a skill that describes them. */
+  add_server: { request: { review: string; name: string; tools: Array<string>; category?: string | null; description?: string; no_global?: boolean }; response: ServerSaved };
+  /** Approves these tools of a review as the skill's next version, unless nothing differs. */
+  update_server: { request: { review: string; name: string; tools: Array<string> }; response: ServerSaved };
+  /** Lets the server in a version run on this machine. With `digest`, refused if it has changed since. */
+  approve_server: { request: { name: string; version?: string | null; digest?: string | null }; response: Outcome };
   /** Refused with `name_taken` if another source's skill holds the name: pass `replace` or `alias`. */
   install: { request: { skills: Array<string>; no_global?: boolean; agents?: Array<string>; replace?: boolean; alias?: string | null }; response: Outcome };
   uninstall: { request: { skills: Array<string> }; response: Outcome };
@@ -173,7 +186,11 @@ export type Added = { skills: Array<Skill>, skipped: Array<Skipped>,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
 /**
  * Places that could not be written. Everything else was done.
  */
@@ -183,7 +200,11 @@ export type Adopted = { skills: Array<Skill>, skipped: Array<Skipped>,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
 /**
  * Places that could not be written. Everything else was done.
  */
@@ -394,13 +415,21 @@ export type DraftStarted = { name: string, path: string,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
 /**
  * Places that could not be written. Everything else was done.
  */
 failures: Array<Problem>, };
 
 export type EditedText = { text: string, };
+
+export type EntryChange = { action: LinkAction, server: string, path: string, };
+
+export type EntryState = "registered" | "missing" | "theirs" | "unreadable";
 
 export type Exported = { path: string, };
 
@@ -445,7 +474,7 @@ export type Fit = "whole" | "cut" | "dropped" | "omitted";
  */
 export type Fix = { kind: FixKind, operation: string, request: unknown, move_aside: boolean, };
 
-export type FixKind = "connect" | "forget_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
+export type FixKind = "connect" | "forget_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
 
 export type Found = { name: string, description: string, category: string, 
 /**
@@ -581,7 +610,11 @@ export type Outcome = {
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
 /**
  * Places that could not be written. Everything else was done.
  */
@@ -718,7 +751,11 @@ export type Published = { name: string, version: string, moved: Array<Usage>, st
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
 /**
  * Places that could not be written. Everything else was done.
  */
@@ -782,6 +819,89 @@ export type ServedSkill = { name: string,
 header: unknown, files: Array<ServedFile>, };
 
 export type ServedSkills = { skills: Array<ServedSkill>, more: boolean, };
+
+/**
+ * A version of a skill that stands for an MCP server.
+ */
+export type Server = { name: string, version: string, 
+/**
+ * Of its launch and tools, which is what gets approved.
+ */
+digest: string, enabled: boolean, launch: ServerLaunch, tools: Array<ServerTool>, status: ServerStatus, 
+/**
+ * When it was last contacted, in seconds since 1970.
+ */
+checked: number | null, 
+/**
+ * What lies behind any status but `ready` and `unchecked`.
+ */
+problem: Problem | null, entries: Array<ServerEntry>, };
+
+/**
+ * A server's place in an agent's configuration.
+ */
+export type ServerEntry = { agent: string, project: string | null, path: string, state: EntryState, };
+
+/**
+ * How an MCP server is reached: by `command` or at `url`. It never holds a secret. In a variable, a
+ * header or the URL, `{connection:NAME}` stands for that connection's token. In an argument or a
+ * variable, `{project}` stands for the folder that the agent works in.
+ */
+export type ServerLaunch = { 
+/**
+ * The program, then its arguments.
+ */
+command: Array<string>, variables: { [key in string]: string }, 
+/**
+ * Where the command runs, if not in the home folder.
+ */
+folder: string | null, url: string | null, headers: { [key in string]: string }, 
+/**
+ * A command gets its token in its usual variable, and a URL as a bearer token.
+ */
+connection: string | null, };
+
+export type ServerReview = { 
+/**
+ * Stands for exactly this launch and these tools.
+ */
+id: string, 
+/**
+ * The skill's name, or one to suggest.
+ */
+name: string, launch: ServerLaunch, tools: Array<ServerTool>, };
+
+export type ServerSaved = { name: string, version: string, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+export type ServerStatus = "unchecked" | "ready" | "tools_changed" | "not_approved" | "connection_missing" | "command_not_found" | "unreachable" | "unauthorized" | "crashed" | "timed_out" | "invalid_answer";
+
+export type ServerTool = { name: string, 
+/**
+ * The server's own words.
+ */
+description: string, 
+/**
+ * By the server's annotations. Without any, a tool writes and may destroy.
+ */
+writes: boolean, destructive: boolean, approved: boolean, 
+/**
+ * In a review, how it differs from what was approved.
+ */
+change: FileChange | null, hunks: Array<Hunk>, findings: Array<Finding>, };
+
+export type Servers = { servers: Array<Server>, };
 
 export type Severity = "error" | "warning" | "note";
 
@@ -1004,7 +1124,11 @@ merged: Array<string>, conflicts: Array<MergeConflict>,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
 /**
  * Places that could not be written. Everything else was done.
  */
@@ -1071,7 +1195,11 @@ problems: Array<Problem>,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, warnings: Array<Problem>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
 /**
  * Places that could not be written. Everything else was done.
  */

@@ -47,7 +47,7 @@ pub struct Flags {
 pub const GROUPS: &[(&str, &[&str])] = &[
     ("Browse", &["status", "list", "search", "show", "review", "category"]),
     ("See what agents see", &["prompt", "why", "match", "model"]),
-    ("Get skills", &["add", "discover", "adopt", "update", "source", "export", "remove"]),
+    ("Get skills", &["add", "discover", "adopt", "update", "source", "server", "export", "remove"]),
     ("Use them", &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
     ("Projects", &["project", "stage"]),
     ("Connect accounts", &["connect", "connections"]),

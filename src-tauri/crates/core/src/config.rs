@@ -14,6 +14,10 @@ pub struct Config {
     pub(crate) home: PathBuf,
     pub(crate) user_home: PathBuf,
     pub(crate) cwd: PathBuf,
+    /// The command line, for agents to start.
+    pub(crate) program: PathBuf,
+    /// The home is not where a program with only `HOME` set would look.
+    pub(crate) is_home_moved: bool,
     pub(crate) env: BTreeMap<String, String>,
     pub(crate) actor: Actor,
     pub(crate) author: String,
@@ -42,7 +46,13 @@ impl Config {
         let git_name =
             || git2::Config::open(&user_home.join(".gitconfig")).ok()?.get_string("user.name").ok();
         let author = git_name().or_else(|| variable("USER").or(variable("USERNAME")).cloned());
+        let running = std::env::current_exe()?;
         Ok(Self {
+            program: match actor {
+                Actor::Window => running.with_file_name(format!("skillyard{}", std::env::consts::EXE_SUFFIX)),
+                _ => running,
+            },
+            is_home_moved: folder("SKILLYARD_HOME").or(folder("XDG_DATA_HOME")).is_some(),
             home: resolve(&folder("SKILLYARD_HOME").unwrap_or_else(|| data.join("skillyard"))),
             author: author.unwrap_or_default(),
             clock: || UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64),

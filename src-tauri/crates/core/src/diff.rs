@@ -42,7 +42,7 @@ pub fn between(repo: &Repo, old: &Listing, new: &Listing) -> Result<Vec<FileDiff
     Ok(files)
 }
 
-fn hunks(old: &str, new: &str) -> Vec<Hunk> {
+pub fn hunks(old: &str, new: &str) -> Vec<Hunk> {
     // Past the time limit the diff is still right, only longer than it need be.
     let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
     let number = |index: Option<usize>| index.map(|index| index as u32 + 1);

@@ -46,6 +46,7 @@ mod present;
 mod provenance;
 mod repo;
 mod scan;
+mod servers;
 mod service;
 mod sight;
 mod state;
@@ -63,6 +64,7 @@ mod tests;
 pub use config::Config;
 pub use error::{Error, Result};
 pub use manifest::{MANIFEST_SCHEMA, nearest_project};
+pub use servers::Relay;
 pub use service::Service;
 #[doc(hidden)]
 pub use yard::Call;

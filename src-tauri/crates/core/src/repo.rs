@@ -148,7 +148,12 @@ impl Repo {
 
     /// The bytes of a tree's `SKILL.md`; none if it has no such file.
     pub fn skill_file(&self, tree: &str) -> Result<Vec<u8>> {
-        let id = self.0.find_tree(Oid::from_str(tree)?)?.get_name(SKILL_FILE).map(|entry| entry.id());
+        self.root_file(tree, SKILL_FILE)
+    }
+
+    pub fn root_file(&self, tree: &str, name: &str) -> Result<Vec<u8>> {
+        let tree = self.0.find_tree(Oid::from_str(tree)?)?;
+        let id = tree.get_name(name).filter(|entry| entry.filemode() != FOLDER).map(|entry| entry.id());
         id.map_or(Ok(Vec::new()), |id| self.read(&id.to_string()))
     }
 

@@ -1,18 +1,19 @@
 //! Whether a tool that a skill requires is at hand.
 
-use crate::Config;
+use crate::{Yard, servers};
 
 /// What every coding agent has, by the names that they and skills use. Case, `_` and `-` do not count.
 const USUAL: &str = "shell bash terminal read readfile write writefile edit editfile glob grep search listdir \
     websearch webfetch fetch task todowrite";
 
-/// Among `named` if the caller named its tools; else a usual tool of agents, or a program on `PATH`.
-pub fn is_at_hand(config: &Config, named: Option<&[String]>, tool: &str) -> bool {
+/// Among `named` if the caller named its tools; else a usual tool of agents, a server's, or a program on `PATH`.
+pub fn is_at_hand(yard: &Yard, named: Option<&[String]>, tool: &str) -> bool {
     if let Some(named) = named {
         return named.iter().any(|have| have.eq_ignore_ascii_case(tool));
     }
     // `Bash(git log:*)` is the tool Bash.
     let plain = tool.split('(').next().unwrap_or(tool).to_lowercase().replace(['_', '-'], "");
     USUAL.split(' ').any(|usual| usual == plain)
-        || which::which_in(tool, config.env.get("PATH"), &config.cwd).is_ok()
+        || servers::is_registered_tool(yard, tool)
+        || which::which_in(tool, yard.config.env.get("PATH"), &yard.config.cwd).is_ok()
 }

@@ -1,5 +1,6 @@
 //! HTTP downloads that report progress and stop at once when cancelled.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -12,10 +13,11 @@ use reqwest::{Certificate, NoProxy, Proxy, StatusCode, redirect};
 use url::Url;
 
 use crate::error::{Error, Result};
-use crate::job::Job;
+use crate::job::{Job, setting};
 use crate::secrets;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+pub const USER_AGENT: &str = concat!("skillyard/", env!("CARGO_PKG_VERSION"));
+pub const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_DOCUMENT_BYTES: usize = 16 << 20;
 
 enum Event {
@@ -29,7 +31,6 @@ pub fn client(job: &Job) -> Result<Client> {
 }
 
 pub fn builder(job: &Job) -> Result<ClientBuilder> {
-    let either_case = |name: &str| job.setting(name).or_else(|| job.setting(&name.to_uppercase()));
     let redirects = redirect::Policy::custom(|attempt| {
         let was_secure = attempt.previous().iter().any(|url| url.scheme() == "https");
         if was_secure && attempt.url().scheme() != "https" {
@@ -39,13 +40,20 @@ pub fn builder(job: &Job) -> Result<ClientBuilder> {
         }
     });
     // The blocking client applies `timeout` to each read, not to the whole transfer.
-    let mut builder = Client::builder()
-        .user_agent(concat!("skillyard/", env!("CARGO_PKG_VERSION")))
+    let builder = Client::builder()
+        .user_agent(USER_AGENT)
         .connect_timeout(CONNECT_TIMEOUT)
         .timeout(job.timeout())
         .redirect(redirects)
         .referer(false)
-        .no_proxy();
+        .no_proxy()
+        .tls_certs_merge(certificates(job.context.env)?);
+    Ok(proxies(job.context.env)?.into_iter().fold(builder, ClientBuilder::proxy))
+}
+
+pub fn proxies(env: &BTreeMap<String, String>) -> Result<Vec<Proxy>> {
+    let either_case = |name: &str| setting(env, name).or_else(|| setting(env, &name.to_uppercase()));
+    let mut proxies = Vec::new();
     for name in ["http_proxy", "https_proxy", "all_proxy"] {
         let Some(address) = either_case(name) else { continue };
         let proxy = match name {
@@ -54,14 +62,15 @@ pub fn builder(job: &Job) -> Result<ClientBuilder> {
             _ => Proxy::all(address),
         };
         let proxy = proxy.map_err(|_| bad_setting(name, "a proxy's URL, such as http://host:3128"))?;
-        builder = builder.proxy(proxy.no_proxy(either_case("no_proxy").and_then(NoProxy::from_string)));
+        proxies.push(proxy.no_proxy(either_case("no_proxy").and_then(NoProxy::from_string)));
     }
-    if let Some(path) = job.setting("SSL_CERT_FILE") {
-        let certificates = fs::read(path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
-        let certificates = certificates.ok_or_else(|| bad_setting("SSL_CERT_FILE", "a readable PEM file"))?;
-        builder = builder.tls_certs_merge(certificates);
-    }
-    Ok(builder)
+    Ok(proxies)
+}
+
+pub fn certificates(env: &BTreeMap<String, String>) -> Result<Vec<Certificate>> {
+    let Some(path) = setting(env, "SSL_CERT_FILE") else { return Ok(Vec::new()) };
+    let certificates = fs::read(path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
+    certificates.ok_or_else(|| bad_setting("SSL_CERT_FILE", "a readable PEM file"))
 }
 
 pub fn bad_setting(name: &str, expected: &str) -> Error {
@@ -170,7 +179,7 @@ fn refused(source: &str, status: StatusCode) -> Error {
     Error::new(code, format!("{source} answered {status}."), hint)
 }
 
-fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
 }
 

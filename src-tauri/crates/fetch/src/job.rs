@@ -1,5 +1,6 @@
 //! What the parts of one fetch share: limits, progress and cancelling.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -15,6 +16,17 @@ const MAX_BYTES: u64 = 2 << 30;
 const MAX_ENTRIES: u64 = 500_000;
 const AT_A_TIME: usize = 4;
 const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
+
+/// An environment variable, unless it is empty.
+pub fn setting<'a>(env: &'a BTreeMap<String, String>, name: &str) -> Option<&'a str> {
+    env.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+}
+
+/// How long a server may stay silent. A slow transfer that keeps moving never times out.
+pub fn timeout(env: &BTreeMap<String, String>) -> Duration {
+    let seconds = setting(env, "SKILLYARD_FETCH_TIMEOUT").and_then(|text| text.parse().ok());
+    Duration::from_secs(seconds.filter(|seconds| *seconds > 0).unwrap_or(DEFAULT_TIMEOUT_SECONDS).into())
+}
 
 pub struct Job<'a> {
     pub context: &'a Context<'a>,
@@ -36,15 +48,12 @@ impl<'a> Job<'a> {
         if self.context.cancelled.load(Relaxed) { Err(Error::cancelled()) } else { Ok(()) }
     }
 
-    /// An environment variable, unless it is empty.
     pub fn setting(&self, name: &str) -> Option<&'a str> {
-        self.context.env.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+        setting(self.context.env, name)
     }
 
-    /// How long a server may stay silent. A slow transfer that keeps moving never times out.
     pub fn timeout(&self) -> Duration {
-        let seconds = self.setting("SKILLYARD_FETCH_TIMEOUT").and_then(|text| text.parse().ok());
-        Duration::from_secs(seconds.filter(|seconds| *seconds > 0).unwrap_or(DEFAULT_TIMEOUT_SECONDS).into())
+        timeout(self.context.env)
     }
 
     pub fn client(&self) -> Result<&Client> {

@@ -1,7 +1,9 @@
 //! Turns a source of skills (a path, repository, archive or index) into a folder on disk.
 //!
 //! Finding the skills in that folder is the caller's job. Nothing here prints, and nothing that comes
-//! from a source is ever run.
+//! from a source is ever run. Only [`mcp`] starts a program of the caller's choice.
+
+pub mod mcp;
 
 mod archive;
 mod directory;

@@ -3,6 +3,8 @@
 mod http;
 mod input;
 mod mcp;
+mod relay;
 
 pub use http::{Listening, serve_http};
 pub use mcp::{Tool, serve_mcp};
+pub use relay::serve_relay;

@@ -18,6 +18,7 @@ mod prompt;
 mod publish;
 mod requests;
 mod serve;
+mod server;
 mod show;
 mod source;
 mod stage;
@@ -79,6 +80,8 @@ commands! {
     Update(update::Update),
     /// List or remove sources
     Source(source::Source),
+    /// Make skills of MCP servers, and check on them
+    Server(server::Server),
     /// Write a skill to a folder or a zip
     Export(show::Export),
     /// Take skills out of the Library

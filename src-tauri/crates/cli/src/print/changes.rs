@@ -18,6 +18,7 @@ impl Page {
         };
         self.line([mark, plain(&outcome.summary)]);
         self.indented(|page| page.links(&outcome.links));
+        self.indented(|page| page.entries(&outcome.entries));
     }
 
     pub fn troubles(&mut self, outcome: &Outcome) {

@@ -26,6 +26,8 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::KeepEdits => "Keep the edits:",
         FixKind::DiscardEdits => "Discard them:",
         FixKind::MergeOriginal => "Merge the change:",
+        FixKind::ApproveServer => "Look at it:",
+        FixKind::ReviewTools => "Review them:",
         FixKind::Install => "Install it:",
         FixKind::TurnGlobalOn => "Make it global:",
         FixKind::Declare => "Add it to the project:",
@@ -71,6 +73,14 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
         "settle_edits" => {
             vec!["edits", if request["keep"] == true { "keep" } else { "discard" }, text("name")?]
         }
+        "server" => {
+            return Some(vec![
+                "server".into(),
+                "approve".into(),
+                format!("{}@{}", text("name")?, text("version")?),
+            ]);
+        }
+        "review_server" => vec!["server", "update", text("name")?],
         "merge_original" => vec!["merge", text("name")?],
         // By kind, since a refusal of one of these operations is to be tried again as it was typed.
         _ => match kind {

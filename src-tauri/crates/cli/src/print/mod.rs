@@ -6,6 +6,7 @@ mod json;
 mod page;
 mod problem;
 mod requests;
+mod servers;
 mod sight;
 mod skills;
 mod text;

@@ -33,6 +33,9 @@ impl Page {
 
     /// Leaves out the advice that `whole`, which this is a detail of, gives as well.
     fn problem_after(&mut self, problem: &Problem, whole: Option<&Problem>) {
+        if problem.code == "error_output" {
+            return self.indented(|page| page.block(&problem.message));
+        }
         let label = match problem.severity {
             Severity::Error => bad("error:"),
             Severity::Warning => warn("warning:"),

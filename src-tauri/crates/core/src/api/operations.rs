@@ -61,6 +61,31 @@ operations! {
     /// Manages the skills with these names or at these paths, or with `all` every one.
     Adopt "adopt" {; skills: Vec<String>, all: bool } -> Adopted = adopt::adopt;
 
+    // MCP servers
+    /// The installed skills that are servers, at their latest versions. Contacts nothing.
+    ListServers "servers" {;} -> Servers = servers::list;
+    GetServer "server" { name: String; version: Option<String> } -> Server = servers::get;
+    /// Lists the server's tools and compares them with the approved ones. A fault of the server's is an
+    /// answer, not an error. A server that is not approved is not contacted.
+    PingServer "ping_server" { name: String; version: Option<String> } -> Server = servers::ping;
+    /// Starts or contacts `launch`, or else the server `name`, and lists its tools, compared with those of
+    /// `name`. Refused with `secret_in_server` if a value looks like a secret, unless `not_secret`.
+    /// `command_line` is the launch's command as one would type it.
+    ReviewServer "review_server" {;
+        launch: Option<ServerLaunch>, command_line: Option<String>, name: Option<String>, not_secret: bool
+    } -> ServerReview = servers::review;
+    /// Approves these tools of a [`ServerReview::id`], and publishes a skill that describes them.
+    AddServer "add_server" {
+        review: String, name: String, tools: Vec<String>;
+        category: Option<String>, description: String, no_global: bool
+    } -> ServerSaved = servers::add;
+    /// Approves these tools of a review as the skill's next version, unless nothing differs.
+    UpdateServer "update_server" { review: String, name: String, tools: Vec<String>; } -> ServerSaved
+        = servers::update;
+    /// Lets the server in a version run on this machine. With `digest`, refused if it has changed since.
+    ApproveServer "approve_server" { name: String; version: Option<String>, digest: Option<String> } -> Outcome
+        = servers::approve;
+
     // Flags
     /// Refused with `name_taken` if another source's skill holds the name: pass `replace` or `alias`.
     Install "install" {

@@ -103,9 +103,8 @@ pub fn overlaps(call: &Call, request: api::FindOverlaps) -> Result<Problems> {
             .iter()
             .for_each(|tool| needed_by.entry(tool).or_default().push(skill.name.as_str()));
     }
-    for (tool, names) in needed_by
-        .into_iter()
-        .filter(|(tool, _)| !tools::is_at_hand(&call.config, request.tools.as_deref(), tool))
+    for (tool, names) in
+        needed_by.into_iter().filter(|(tool, _)| !tools::is_at_hand(call, request.tools.as_deref(), tool))
     {
         let hint = match request.tools {
             Some(_) => {

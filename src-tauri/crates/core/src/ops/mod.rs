@@ -26,6 +26,7 @@ pub mod prompt;
 pub mod publish;
 pub mod requests;
 pub mod served;
+pub mod servers;
 pub mod sight;
 pub mod stage;
 pub mod text;

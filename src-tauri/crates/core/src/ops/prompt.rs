@@ -68,7 +68,7 @@ pub fn compose(call: &Call, request: api::Compose) -> Result<Composed> {
     };
     let at_hand: Vec<_> = required_tools
         .iter()
-        .filter(|tool| tools::is_at_hand(&call.config, request.tools.as_deref(), tool))
+        .filter(|tool| tools::is_at_hand(call, request.tools.as_deref(), tool))
         .collect();
     let missing_tools = manager.missing_tools(&at_hand);
     Ok(Composed { text, parts: parts.into_iter().map(part).collect(), required_tools, missing_tools, tokens })

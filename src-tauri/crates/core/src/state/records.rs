@@ -35,6 +35,7 @@ macro_rules! records {
         })*
     };
 }
+pub(crate) use records;
 
 records! {
     Source "source" |it| it.id.clone(), "";

@@ -34,10 +34,12 @@ impl Transaction<'_> {
             self.report.warnings.extend(unmet);
         }
         let links = plan.changes();
-        let steps = self.work(&summary)?;
+        let mut steps = self.work(&summary)?;
+        let entries = self.plan_entries(&links, &mut steps)?;
         let changed = !self.changes.is_empty()
             || self.is_irreversible
             || !links.is_empty()
+            || !entries.is_empty()
             || !self.steps.is_empty()
             || !plan.unpacking(&self).is_empty();
         let dry_run = self.is_dry_run();
@@ -58,7 +60,18 @@ impl Transaction<'_> {
             self.report.failures.extend(done.failures);
         }
         let (warnings, failures, direction) = (self.report.warnings, self.report.failures, self.direction);
-        Ok(Outcome { operation, changed, dry_run, summary, wording, direction, links, warnings, failures })
+        Ok(Outcome {
+            operation,
+            changed,
+            dry_run,
+            summary,
+            wording,
+            direction,
+            links,
+            entries,
+            warnings,
+            failures,
+        })
     }
 
     /// Adds the skills that a change to agents or projects bears on.

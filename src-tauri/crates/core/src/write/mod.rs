@@ -3,6 +3,7 @@
 
 mod adoption;
 mod commit;
+mod entries;
 mod history;
 mod install;
 mod manifests;

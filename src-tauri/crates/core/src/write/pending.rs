@@ -5,7 +5,7 @@ use crate::api::Problem;
 use crate::files::{Blob, is_occupied, move_path};
 use crate::manifest::{self, Declared, MANIFEST};
 use crate::state::{Backup, Head};
-use crate::{Result, Yard, links, store};
+use crate::{Result, Yard, links, servers, store};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -51,6 +51,7 @@ pub enum Step {
     Relink {
         names: BTreeSet<String>,
     },
+    Register(servers::Selection),
 }
 
 #[derive(Default)]
@@ -101,6 +102,7 @@ impl Step {
             }
             Self::MoveAside(_) | Self::MoveBack(_) => Ok(()),
             Self::Relink { names } => links::relink(yard, lock, names, report),
+            Self::Register(selection) => servers::register(yard, lock, selection, report),
         }
     }
 }

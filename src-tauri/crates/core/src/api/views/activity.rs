@@ -13,6 +13,8 @@ views! {
         pub wording: Wording,
         pub direction: Direction,
         pub links: Vec<LinkChange>,
+        /// MCP servers in agents' configurations.
+        pub entries: Vec<super::EntryChange>,
         pub warnings: Vec<Problem>,
         /// Places that could not be written. Everything else was done.
         pub failures: Vec<Problem>,

@@ -45,6 +45,7 @@ views! {
     pub enum FixKind {
         Connect, ForgetConnection,
         Repair, MoveAside, Adopt, TurnGlobalOff, PinGlobal, Unpin, Enable, SyncProject, Undeclare,
+        ApproveServer, ReviewTools,
         ForgetProject, KeepEdits, DiscardEdits, MergeOriginal, Install, TurnGlobalOn, Declare, GiveToAgent,
         Publish,
     }

@@ -1,0 +1,55 @@
+//! Entries in Codex's TOML.
+
+use super::{Parsed, Splice, append_block, remove_block};
+use serde_json::Value;
+use std::ops::Range;
+use toml_edit::{Document, Item, Table};
+
+/// The error's own text would quote the line, which may hold a secret.
+pub fn value(text: &str) -> Parsed<Value> {
+    toml::from_str(text).map_err(|error| {
+        let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
+        format!("{} on line {line}", error.message())
+    })
+}
+
+/// Whole lines, from a table's header to its last value, and the same for each table below it.
+fn blocks(text: &str, table: &Table) -> Vec<Range<usize>> {
+    let line_end = |at: usize| text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length);
+    let last = table.get_values().into_iter().filter_map(|(_, value)| Some(value.span()?.end)).max();
+    let header = table.span().filter(|_| !table.is_implicit() && !table.is_dotted());
+    let own = header.map(|header| header.start..line_end(last.unwrap_or(header.start)));
+    let below = table.iter().filter_map(|(_, item)| item.as_table()).flat_map(|table| blocks(text, table));
+    own.into_iter().chain(below).collect()
+}
+
+fn blocks_of(text: &str, section: &str, name: &str) -> Parsed<Vec<Range<usize>>> {
+    let document = Document::parse(text).map_err(|error| error.message().to_owned())?;
+    let entry = document.get(section).and_then(|entries| entries.get(name)).and_then(Item::as_table);
+    let mut blocks = entry.map(|entry| blocks(text, entry)).unwrap_or_default();
+    blocks.sort_by_key(|block| std::cmp::Reverse(block.start));
+    Ok(blocks)
+}
+
+pub fn written(text: &str, section: &str, name: &str) -> String {
+    blocks_of(text, section, name).unwrap_or_default().into_iter().map(|block| &text[block]).collect()
+}
+
+pub fn add(text: &str, section: &str, name: &str, value: &Value) -> Parsed<Vec<Splice>> {
+    let mut block = format!("[{section}.{}]", toml_edit::Key::new(name));
+    for (key, value) in value.as_object().into_iter().flatten() {
+        block += &format!("\n{key} = {}", toml::Value::try_from(value).map_err(|error| error.to_string())?);
+    }
+    Ok(vec![append_block(text, &block)])
+}
+
+pub fn remove(text: &str, section: &str, name: &str) -> Parsed<Vec<Splice>> {
+    let blocks = blocks_of(text, section, name)?;
+    let mut text = text.to_owned();
+    let remove = |block| {
+        let splice = remove_block(&text, block);
+        text.replace_range(splice.range.clone(), "");
+        splice
+    };
+    Ok(blocks.into_iter().map(remove).collect())
+}

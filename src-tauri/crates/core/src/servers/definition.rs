@@ -1,0 +1,105 @@
+//! `mcp-server.json`: the file that makes a skill a server.
+
+use super::records::{ServerApproval, digest_key};
+use crate::api::ServerLaunch;
+use crate::links::Target;
+use crate::{Result, Yard, files};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+pub const SERVER_FILE: &str = "mcp-server.json";
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Definition {
+    /// Also tells the file from others of its name.
+    skillyard_server: u32,
+    pub launch: ServerLaunch,
+    pub tools: Vec<Tool>,
+    /// Seen and not chosen, so they do not count as new.
+    #[serde(default)]
+    pub declined: Vec<String>,
+}
+
+/// A tool's definition, as the protocol spells it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tool(pub Value);
+
+impl Tool {
+    pub fn name(&self) -> &str {
+        self.0["name"].as_str().unwrap_or_default()
+    }
+
+    pub fn description(&self) -> &str {
+        self.0["description"].as_str().or(self.0["title"].as_str()).unwrap_or_default()
+    }
+
+    pub fn writes(&self) -> bool {
+        self.0["annotations"]["readOnlyHint"] != true
+    }
+
+    pub fn is_destructive(&self) -> bool {
+        self.writes() && self.0["annotations"]["destructiveHint"] != false
+    }
+}
+
+impl Definition {
+    pub fn new(launch: ServerLaunch, tools: Vec<Tool>) -> Self {
+        Self { skillyard_server: FORMAT, launch, tools, declined: Vec::new() }
+    }
+
+    /// None if the file is something else that happens to have this name.
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Option<Self>> {
+        let Some(text) = files::decode(bytes).filter(|text| text.contains("\"skillyard_server\"")) else {
+            return Ok(None);
+        };
+        let (message, hint) = (
+            "{file} of {name} cannot be read: {cause}.",
+            "Mend it and publish, or roll back. Until then agents do not get the server.",
+        );
+        let cause = match serde_json::from_str::<Self>(&text) {
+            Ok(definition) if definition.skillyard_server <= FORMAT => return Ok(Some(definition)),
+            Ok(_) => "it was written by a newer Skillyard".to_owned(),
+            Err(cause) => cause.to_string(),
+        };
+        Err(problem!("invalid_server", message, hint, file = SERVER_FILE, name = name, cause = cause)
+            .about(name)
+            .into())
+    }
+
+    pub fn text(&self) -> String {
+        format!("{:#}\n", serde_json::json!(self))
+    }
+
+    /// The same however the file is laid out.
+    pub fn digest(&self) -> String {
+        let mut approved = serde_json::json!([self.launch, self.tools]);
+        approved.sort_all_objects();
+        format!("{:x}", Sha256::digest(approved.to_string()))
+    }
+
+    pub fn tool(&self, name: &str) -> Option<&Tool> {
+        self.tools.iter().find(|tool| tool.name() == name)
+    }
+
+    pub fn is_approved(&self, yard: &Yard, name: &str) -> Result<bool> {
+        Ok(yard.state.get::<ServerApproval>(&digest_key(name, &self.digest()))?.is_some())
+    }
+
+    pub fn of(yard: &Yard, name: &str, target: &Target) -> Result<Option<Self>> {
+        let bytes = match target {
+            Target::Version(version) => yard.repo.root_file(&version.tree, SERVER_FILE)?,
+            Target::Draft => std::fs::read(yard.config.draft(name).join(SERVER_FILE)).unwrap_or_default(),
+        };
+        Self::parse(name, &bytes)
+    }
+}
+
+/// The server that a version stands for, if it is one and may run here.
+pub fn approved(yard: &Yard, name: &str, target: &Target) -> Result<Option<Definition>> {
+    match Definition::of(yard, name, target) {
+        Ok(Some(definition)) if definition.is_approved(yard, name)? => Ok(Some(definition)),
+        _ => Ok(None),
+    }
+}

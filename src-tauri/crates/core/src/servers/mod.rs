@@ -1,0 +1,28 @@
+//! MCP servers as skills.
+//!
+//! A version's `mcp-server.json` says how to reach the server and which of its tools were chosen. That file
+//! counts only once its digest was approved on this machine. Agents are never given the server itself, but
+//! a relay that serves those tools.
+
+mod configs;
+mod contact;
+mod definition;
+mod entries;
+mod launch;
+mod present;
+mod problems;
+mod records;
+mod relay;
+mod secrets;
+mod skill;
+
+pub use configs::AGENTS;
+pub use contact::{list_tools, record_check};
+pub use definition::{Definition, SERVER_FILE, Tool, approved};
+pub use entries::{Plan, Selection, is_registered_tool, own_entries, register};
+pub use launch::checked_launch;
+pub use present::{review_tools, server};
+pub use problems::{not_approved, of_links, of_servers};
+pub use records::ServerApproval;
+pub use relay::Relay;
+pub use skill::{described, notes, server_name, suggested_name};

@@ -1,0 +1,84 @@
+//! What is wrong with servers and their entries.
+
+use super::records::{Check, digest_key};
+use super::{Definition, Plan, Selection, Tool, review_tools, server_name};
+use crate::api::{self, FixKind, LinkAction, LinkChange, Problem, ServerStatus};
+use crate::links::{Scopes, assignments};
+use crate::{Result, Yard};
+use std::collections::BTreeSet;
+
+pub fn not_approved(name: &str, version: &str) -> Problem {
+    let message = "The MCP server in version {version} of {name} is not approved on this machine, so agents do not get it.";
+    let request = api::GetServer { name: name.to_owned(), version: Some(version.to_owned()) };
+    problem!(
+        "server_not_approved",
+        message,
+        "Look at what it runs, and approve it.",
+        name = name,
+        version = version
+    )
+    .about(name)
+    .with_fix(FixKind::ApproveServer, request)
+}
+
+pub fn tools_changed(name: &str, approved: &Definition, listed: &[Tool]) -> Option<Problem> {
+    let count = review_tools(listed, Some(approved)).iter().filter(|tool| tool.change.is_some()).count();
+    let message = "The tools of {name} have changed since they were approved.";
+    let hint = "Until you approve again, agents get only those that are as they were.";
+    let request = api::ReviewServer { name: Some(name.to_owned()), ..Default::default() };
+    (count > 0).then(|| {
+        problem!("tools_changed", message, hint, name = name)
+            .about(name)
+            .with_fix(FixKind::ReviewTools, request)
+    })
+}
+
+/// Of the versions of a skill that are in use.
+fn of_versions(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for target in assignments(yard, scopes, name)?.into_iter().filter_map(|it| it.target) {
+        let problem = match Definition::of(yard, name, &target) {
+            Ok(None) => None,
+            Ok(Some(definition)) if definition.is_approved(yard, name)? => {
+                let check = yard.state.get::<Check>(&digest_key(name, &definition.digest()))?;
+                // Other faults may have passed, and only a ping can tell.
+                check
+                    .filter(|check| check.status == ServerStatus::ToolsChanged)
+                    .and_then(|check| check.problem)
+            }
+            Ok(Some(_)) => Some(
+                server_name(name).map_or_else(|it| it.into_problem(), |_| not_approved(name, target.label())),
+            ),
+            Err(error) => Some(error.into_problem()),
+        };
+        problems.extend(problem.map(Problem::warning).filter(|problem| !problems.contains(problem)));
+    }
+    Ok(problems)
+}
+
+/// Of the skills that an operation links anew.
+pub fn of_links(yard: &Yard, scopes: &Scopes, links: &[LinkChange]) -> Result<Vec<Problem>> {
+    let names: BTreeSet<_> =
+        links.iter().filter(|it| it.action != LinkAction::Remove).map(|it| &it.skill).collect();
+    Ok(names.into_iter().map(|name| of_versions(yard, scopes, name)).collect::<Result<Vec<_>>>()?.concat())
+}
+
+pub fn of_servers(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Result<Vec<Problem>> {
+    let plan = Plan::new(yard, scopes, &Selection::all(yard)?)?;
+    let mut problems = Vec::new();
+    for change in plan.changes() {
+        let (code, message) = match change.action {
+            LinkAction::Create => ("entry_missing", "The entry for {name} in {path} is missing."),
+            LinkAction::Move => ("entry_outdated", "The entry for {name} in {path} is out of date."),
+            LinkAction::Remove => ("entry_unwanted", "{name} is still registered in {path}."),
+        };
+        let hint = "Mending the links sets this right.";
+        let problem = problem!(code, message, hint, name = change.server, path = change.path.display());
+        problems.push(problem.at(change.path).with_fix(FixKind::Repair, api::Repair {}));
+    }
+    problems.extend(plan.report.warnings.into_iter().chain(plan.report.failures));
+    for name in names {
+        problems.extend(of_versions(yard, scopes, name)?);
+    }
+    Ok(problems)
+}

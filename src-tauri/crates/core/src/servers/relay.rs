@@ -1,0 +1,161 @@
+//! What stands between an agent and a server: it adds the secrets, and lets only approved tools through.
+
+use super::contact::{explain, record_check, tools_of};
+use super::launch::{Resolved, resolve};
+use super::{Definition, Tool, problems};
+use crate::catalog::DRAFT;
+use crate::links::{Scopes, Target, assignments};
+use crate::state::Install;
+use crate::{Config, Result, Yard, files};
+use serde_json::{Map, Value};
+use skillyard_fetch::mcp::Client;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tokio::sync::{Mutex, watch};
+
+/// Reads the library for each request, so a disable, a pin or an approval holds at once.
+pub struct Relay {
+    config: Config,
+    name: String,
+    version: Option<String>,
+    folder: PathBuf,
+    session: Mutex<Option<Arc<Session>>>,
+    tools_changed: watch::Sender<()>,
+}
+
+struct Session {
+    resolved: Resolved,
+    client: Client,
+}
+
+/// Without `version`, that of the nearest project around `folder` that gets the skill, or else the global one.
+fn in_use(yard: &Yard, name: &str, version: Option<&str>, folder: &Path) -> Result<Definition> {
+    let mut given = assignments(yard, &Scopes::load(yard)?, name)?;
+    given.retain(|it| {
+        !it.places.is_empty() && it.scope.as_ref().is_none_or(|project| folder.starts_with(project))
+    });
+    let target = match version {
+        Some(_) if yard.state.get::<Install>(name)?.is_none_or(|install| !install.enabled) => None,
+        Some(DRAFT) => Some(Target::Draft),
+        Some(label) => Some(Target::Version(yard.require_version(&yard.find(name)?, label)?.head())),
+        None => given.into_iter().max_by(|a, b| a.scope.cmp(&b.scope)).and_then(|it| it.target),
+    };
+    let Some(target) = target else {
+        refuse!(
+            "server_off",
+            "Skillyard has no server {name} that is enabled in {folder}.",
+            "`skillyard server list` shows the servers. In a clone, run `skillyard project sync`.",
+            name = name,
+            folder = folder.display(),
+        );
+    };
+    match Definition::of(yard, name, &target)? {
+        Some(definition) if definition.is_approved(yard, name)? => Ok(definition),
+        Some(_) => Err(problems::not_approved(name, target.label()).into()),
+        None => refuse!("not_a_server", "{name} is not an MCP server.", "", name = name),
+    }
+}
+
+impl Relay {
+    /// For an agent that works in `project`, by default the working folder. Nothing is started yet.
+    pub fn new(config: Config, name: String, version: Option<String>, project: Option<PathBuf>) -> Self {
+        let folder = files::resolve(&config.absolute(project.as_ref().unwrap_or(&config.cwd)));
+        Self {
+            config,
+            name,
+            version,
+            folder,
+            session: Mutex::default(),
+            tools_changed: watch::Sender::new(()),
+        }
+    }
+
+    /// Tells when the server says that its tools have changed.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.tools_changed.subscribe()
+    }
+
+    async fn in_library<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Yard, &str) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (config, name) = (self.config.clone(), self.name.clone());
+        let done = tokio::task::spawn_blocking(move || work(&Yard::open(config)?, &name)).await;
+        done.map_err(std::io::Error::from)?
+    }
+
+    /// Connects again after a crash, and when the launch or a token has changed.
+    async fn connected(&self, definition: &Definition) -> Result<(Arc<Session>, Vec<Tool>)> {
+        let (launch, folder) = (definition.launch.clone(), self.folder.clone());
+        let mut current = self.session.lock().await;
+        let resolved = self.in_library(move |yard, _| resolve(yard, &launch, &folder)).await?;
+        let session = match current.take().filter(|it| it.resolved == resolved && !it.client.is_closed()) {
+            Some(session) => session,
+            None => {
+                let client =
+                    Client::connect(&resolved.endpoint, &self.config.env, self.tools_changed.clone()).await;
+                let client = client.map_err(|failure| explain(failure, &definition.launch, &resolved))?;
+                Arc::new(Session { resolved, client })
+            }
+        };
+        *current = Some(session.clone());
+        drop(current);
+        let listed = tools_of(&session.client, &definition.launch, &session.resolved).await?;
+        Ok((session, listed))
+    }
+
+    /// Lists the tools each time, since a server need not say when it changes one.
+    async fn offered(&self) -> Result<(Definition, Arc<Session>, Vec<Tool>)> {
+        let (version, folder) = (self.version.clone(), self.folder.clone());
+        let definition =
+            self.in_library(move |yard, name| in_use(yard, name, version.as_deref(), &folder)).await?;
+        let connected = self.connected(&definition).await;
+        let (checked, listed) = (definition.clone(), connected.clone().map(|(_, listed)| listed));
+        self.in_library(move |yard, name| {
+            record_check(yard, name, &checked, listed.as_deref().map_err(Clone::clone), false)
+        })
+        .await?;
+        let (session, mut listed) = connected?;
+        listed.retain(|tool| definition.tools.contains(tool));
+        Ok((definition, session, listed))
+    }
+
+    /// The definitions of the tools that are approved, and still as they were then.
+    pub async fn tools(&self) -> Result<Vec<Value>> {
+        Ok(self.offered().await?.2.into_iter().map(|tool| tool.0).collect())
+    }
+
+    /// The server's result, or else the JSON-RPC error that it answered with.
+    pub async fn call(
+        &self,
+        tool: &str,
+        arguments: Option<Map<String, Value>>,
+        progress: impl Fn(Value),
+        cancelled: impl Future<Output = ()>,
+    ) -> Result<Result<Value, Value>> {
+        let (definition, session, offered) = self.offered().await?;
+        if offered.iter().all(|it| it.name() != tool) {
+            refuse!(
+                "tool_not_approved",
+                "{tool} is not an approved tool of {name}, or has changed since.",
+                "The user can review it with `skillyard server update {name}`.",
+                tool = tool,
+                name = self.name,
+            );
+        }
+        let answer = session.client.call(tool, arguments, progress, cancelled).await;
+        let answer = answer.map_err(|failure| explain(failure, &definition.launch, &session.resolved))?;
+        // Agents keep transcripts, and some servers repeat their settings.
+        Ok(serde_json::from_str(&super::secrets::hidden(
+            &serde_json::to_string(&answer)?,
+            &session.resolved.secrets,
+        ))?)
+    }
+
+    pub async fn close(&self) {
+        let session = self.session.try_lock().ok().and_then(|mut session| session.take());
+        if let Some(session) = session.and_then(Arc::into_inner) {
+            session.client.close().await;
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Tells a secret that was typed into a launch, which is stored and shared, from an ordinary value.
+
+use regex::Regex;
+use std::sync::LazyLock;
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(token|secret|passw(or)?d|api-?key|authorization|cookie|(^|[-_])(key|pass|pwd|pat|sig|credentials?))$",
+    )
+});
+
+/// Well-known kinds of token, and a password in a URL.
+static SECRET_VALUE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\b(gh[opsur]_|github_pat_|glpat-|xox[abpr]-|sk-|[sr]k_live_|AKIA|AIza|eyJ)[\w-]{16}|(?i:\bbearer )[\w.~+/-]{8}|://[^/\s:@]*:[^/\s@$]+@",
+    )
+});
+
+/// A name before its value, inside a longer text: `--token=abc`, `?key=abc`, `X-Api-Key: abc`.
+static PAIR: LazyLock<Regex> = LazyLock::new(|| pattern(r"([\w-]+)(?:=|: ?)"));
+
+/// `name` is the variable, header or option that the value is given for.
+pub fn looks_secret(name: &str, value: &str) -> bool {
+    let is_named_secret = |name: &str, value: &str| {
+        let is_reference = value.starts_with(['/', '.', '~', '-']) || value.contains('$');
+        SECRET_NAME.is_match(name) && !value.is_empty() && !is_reference
+    };
+    // As a shell's variable is, a connection is only a reference to a secret.
+    let value = super::launch::CONNECTION.replace_all(value, "$$");
+    is_named_secret(name, &value)
+        || SECRET_VALUE.is_match(&value)
+        || PAIR.captures_iter(&value).any(|pair| {
+            let rest = &value[pair.get_match().end()..];
+            is_named_secret(&pair[1], rest.split('&').next().unwrap_or(rest))
+        })
+}
+
+/// Some services put the key in the path.
+pub fn looks_random(segment: &str) -> bool {
+    segment.len() >= 32 && segment.bytes().filter(u8::is_ascii_digit).count() >= 3
+}
+
+pub fn hidden(text: &str, secrets: &[String]) -> String {
+    secrets.iter().filter(|it| !it.is_empty()).fold(text.to_owned(), |text, it| text.replace(it, "[hidden]"))
+}
