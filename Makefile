@@ -3,7 +3,7 @@ export PATH := $(CURDIR)/.tools/node/bin:$(or $(CARGO_HOME),$(HOME)/.cargo)/bin:
 
 LINTERS := .tools/lint/bin
 PYTHON_SOURCE := $(wildcard skills/*/scripts/*.py) $(shell grep -ls '^.!.*python' scripts/*)
-SHELL_SOURCE := .ci/run $(shell grep -ls '^.!.*bash' scripts/*)
+SHELL_SOURCE := .ci/run tests/interop/fuzz.sh $(shell grep -ls '^.!.*bash' scripts/*)
 
 .PHONY: help run dev test lint bindings docs package interop-tools interop accuracy
 .NOTPARALLEL:

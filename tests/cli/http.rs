@@ -127,6 +127,44 @@ fn a_script_writes_publishes_pins_and_rolls_back() {
 }
 
 #[test]
+fn a_script_makes_a_project_and_replaces_its_manifest() {
+    let user = with_draft();
+    user.ok("publish rota");
+    let server = Server::of(&user);
+    let stages = json!([{ "id": "plan", "goal": "Plan.", "skills": ["rota"] }]);
+    let app = json!({ "path": user.home.join("app"), "id": "家务", "resources": { "skills": ["rota@1"] }, "stages": stages });
+    assert_eq!(server.answers(201, "POST /api/apps", &app)["id"], "家务");
+    assert_eq!(user.linked("app", "rota").unwrap(), ROTA);
+    user.ok("project check --project app");
+    server.refuses(409, "project_exists", "POST /api/apps", json!({ "path": "~/app" }));
+    server.refuses(409, "project_exists", "POST /api/apps", json!({ "path": "~/other", "id": "家务" }));
+    server.refuses(400, "invalid_request", "POST /api/apps", json!({ "path": "other" }));
+    let unknown = json!({ "path": "~/other", "resources": { "skills": ["nowhere"] } });
+    server.refuses(422, "unknown_skill", "POST /api/apps", unknown);
+    assert!(!user.home.join("other").exists());
+
+    let text = format!("\u{feff}// Ours.\n{}", user.read("app/skillyard.json")).replace('\n', "\r\n");
+    user.write("app/skillyard.json", &text);
+    let [get, put] = ["GET", "PUT"].map(|method| format!("{method} /api/apps/%E5%AE%B6%E5%8A%A1"));
+    let shown = server.ok(&get, "");
+    assert_eq!(server.ok(&put, &app)["changed"], false);
+    for body in [json!({}), json!({ "id": "家务", "path": "~" }), shown.clone()] {
+        server.refuses(400, "invalid_request", &put, body);
+    }
+    server.answers(422, &put, json!({ "resources": { "skills": [] }, "stages": stages }));
+    server.refuses(404, "unknown_project", "PUT /api/apps/nowhere", &app);
+    assert_eq!(user.read("app/skillyard.json"), text);
+
+    let mut manifest = shown["manifest"].clone();
+    manifest["resources"]["skills"] = json!(["rota@1", "translate"]);
+    server.ok(&put, manifest);
+    assert!(user.linked("app", "translate").is_some());
+    assert_has(user.read("app/skillyard.json"), &["// Ours.\r\n", "translate"]);
+    user.ok("undo");
+    assert_eq!(user.linked("app", "translate"), None);
+}
+
+#[test]
 fn reads_answer_as_the_command_line_does() {
     let user = User::new();
     user.skill("mine", "周报", "Writes a report. Use on Fridays.", "Write.");
@@ -168,6 +206,8 @@ fn every_write_has_a_dry_run_that_changes_nothing() {
         ("POST /api/user-skills", json!({ "name": "rota", "text": ROTA })),
         ("POST /api/skills/{name}/pin", json!({ "version": "1", "app": "app" })),
         ("POST /api/skills/{name}/unpin", json!({ "app": "app" })),
+        ("POST /api/apps", json!({ "path": "~/other", "resources": { "skills": ["notes"] } })),
+        ("PUT /api/apps/other", json!({ "resources": { "skills": [] } })),
         ("DELETE /api/apps/app", json!({})),
         ("POST /api/skills/{name}/uninstall", json!({})),
         ("DELETE /api/skills/{name}", json!({})),

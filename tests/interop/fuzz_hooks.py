@@ -1,4 +1,4 @@
-"""Keeps schemathesis's generated sources and folders in the scratch home, and points some requests at real skills."""
+"""Keeps generated sources and folders in the scratch home, and points some requests at real skills."""
 
 import itertools
 from pathlib import Path
@@ -8,6 +8,7 @@ import schemathesis
 
 INPUTS = Path.home() / "inputs"
 KNOWN = {"name": "rota", "id": "app", "app": "app", "version": "1", "agent": "claude-code"}
+SPARE = {"name": "formal-tone"}
 turns = itertools.count()
 
 
@@ -23,11 +24,11 @@ def before_call(_context: Any, case: Any, _kwargs: Any) -> None:
     # Random names would get nothing but 404.
     is_real = next(turns) % 2 == 0
     if is_real:
-        is_removal = case.method == "DELETE"
-        known = {"name": "formal-tone"} if is_removal else KNOWN
+        known = SPARE if case.method == "DELETE" or case.operation.path == "/api/user-skills" else KNOWN
+        body.pop("tree", None)
         for fields in (case.path_parameters or {}, case.query or {}, body):
             fields.update({key: value for key, value in known.items() if isinstance(fields.get(key), str)})
     if isinstance(body.get("source"), str):
         body["source"] = inside("skills" if is_real else body["source"])
     if is_app and isinstance(body.get("path"), str):
-        body["path"] = inside("app" if is_real else body["path"])
+        body["path"] = inside("app" if is_real and case.method == "PUT" else body["path"])

@@ -22,7 +22,7 @@ fn the_official_sdk_drives_every_tool_and_verifies_every_skill() {
         user.skill("mine", "周报", "Has a name for which this SDK would refuse the listing.", "Write.");
         user.ok("add mine --install");
         if revision == "2026-07-28" && user.unpack_corpus() {
-            user.ok("add corpus/K-Dense-AI+claude-scientific-skills --install");
+            user.ok("add corpus/obra+superpowers --install");
         }
         // Node finds packages beside the script.
         user.write("client.mjs", script("sdk_client.mjs"));
@@ -40,6 +40,7 @@ fn schemathesis_finds_no_server_error_and_no_answer_that_differs_from_the_docume
     user.skill("inputs/skills", "notes", "Takes notes. Use in meetings.", "Write.");
     user.ok("new rota --description 'Plans a rota. Use for chores.'");
     user.ok("publish rota");
+    user.write(user.draft("rota").with_file_name("more.md"), "More.");
     user.project("inputs/app");
     user.ok("project add rota --project inputs/app");
     user.write("hooks.py", script("fuzz_hooks.py"));
@@ -60,7 +61,7 @@ fn schemathesis_finds_no_server_error_and_no_answer_that_differs_from_the_docume
 
     // It got past validation, and what it left can still be read.
     let log = user.json("log --limit 10000");
-    for action in ["add", "install", "write_file", "publish", "undo"] {
+    for action in ["add", "install", "write_file", "publish", "save_project"] {
         let mut operations = log["operations"].as_array().unwrap().iter();
         assert!(
             operations.any(|it| it["actor"] == "http" && it["action"] == action),

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -65,6 +65,8 @@ export class Home {
   }
 
   cli = (...args) => JSON.parse(this.run(CLI, ...args, "--json"));
+  /** For a command that keeps running. */
+  start = (...args) => spawn(CLI, args, { env: this.env, cwd: this.root, stdio: ["pipe", "pipe", "inherit"] });
 
   /** Commits all that a folder holds, making it a repository first if need be. */
   commit(relative) {

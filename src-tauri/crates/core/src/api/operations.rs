@@ -200,6 +200,8 @@ operations! {
     /// Adds to the manifest's `resources.connects`, or takes out of it.
     DeclareConnections "project_connects" { project: PathBuf, connections: Vec<String>, on: bool; } -> Outcome
         = manifest::set_connects;
+    /// A project's manifest as JSON, without its comments.
+    GetManifest "manifest" { project: PathBuf; } -> ManifestJson = manifest::get;
     /// Makes a project's manifest say what the JSON text `manifest` says, or refuses if that has a fault.
     /// With `create`, the folder must not be a project yet, and is made if its parent exists.
     SaveProject "save_project" { project: PathBuf, manifest: String; create: bool } -> Outcome = manifest::save;

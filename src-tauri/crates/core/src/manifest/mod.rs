@@ -124,5 +124,9 @@ pub fn open(project: &Path) -> Result<CstRootNode> {
 }
 
 pub fn read(project: &Path) -> Result<Manifest> {
-    Manifest::from_value(project, &open(project)?.to_serde_value().unwrap_or_default())
+    Manifest::from_value(project, &read_json(project)?)
+}
+
+pub fn read_json(project: &Path) -> Result<Value> {
+    Ok(open(project)?.to_serde_value().unwrap_or_default())
 }

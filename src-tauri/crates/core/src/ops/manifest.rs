@@ -6,6 +6,10 @@ use crate::{Call, Result, jsonc};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
+pub fn get(call: &Call, request: api::GetManifest) -> Result<api::ManifestJson> {
+    Ok(api::ManifestJson { manifest: crate::manifest::read_json(&call.config.absolute(&request.project))? })
+}
+
 pub fn set_connects(call: &Call, request: api::DeclareConnections) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let project = transaction.enlist_existing(&request.project)?;

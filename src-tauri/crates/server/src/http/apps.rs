@@ -1,9 +1,14 @@
 //! The routes about projects, which the API calls apps and knows by their ids.
 
 use super::route::{Call, Nothing, Route};
+use crate::input::invalid;
 use axum::http::Method;
-use skillyard_core::Result;
-use skillyard_core::api::{self, Problem, Project};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use skillyard_core::api::{self, Outcome, Problem, Project};
+use skillyard_core::{MANIFEST_SCHEMA, Result};
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 pub fn routes() -> Vec<Route> {
@@ -11,12 +16,9 @@ pub fn routes() -> Vec<Route> {
         Route::new((Method::GET, "/api/apps"), "listApps", "List the projects", |call, _, Nothing {}| {
             call.run(api::ListProjects {})
         }),
-        Route::new(
-            (Method::GET, "/api/apps/{id}"),
-            "getApp",
-            "Show a project",
-            |call, id, Nothing {}| async move { find(&call, &id).await },
-        ),
+        Route::new((Method::POST, "/api/apps"), "createApp", "Make a folder a project", create),
+        Route::new((Method::GET, "/api/apps/{id}"), "getApp", "Show a project and its manifest", get),
+        Route::new((Method::PUT, "/api/apps/{id}"), "replaceApp", "Replace a project's manifest", replace),
         Route::new(
             (Method::DELETE, "/api/apps/{id}"),
             "forgetApp",
@@ -29,9 +31,121 @@ pub fn routes() -> Vec<Route> {
     ]
 }
 
+/// A skillyard.json, and beside its keys the project's folder.
+#[derive(Deserialize)]
+struct Body<const IS_NEW: bool> {
+    path: Option<PathBuf>,
+    #[serde(flatten)]
+    manifest: Map<String, Value>,
+}
+
+impl<const IS_NEW: bool> JsonSchema for Body<IS_NEW> {
+    fn schema_name() -> Cow<'static, str> {
+        "Manifest".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let published: Value = serde_json::from_str(MANIFEST_SCHEMA).expect("the manifest's schema is JSON");
+        let mut schema =
+            json!({ "type": "object", "minProperties": 1, "properties": published["properties"] });
+        inline(&mut schema, &published);
+        schema["properties"]["path"] =
+            json!({ "type": "string", "description": "The folder, as an absolute path." });
+        if IS_NEW {
+            schema["required"] = json!(["path"]);
+        }
+        schema.try_into().unwrap_or_default()
+    }
+}
+
+/// Its references point into its own file, which the OpenAPI document is not.
+fn inline(schema: &mut Value, root: &Value) {
+    if let Value::Object(fields) = schema {
+        let target = fields.shift_remove("$ref").and_then(|to| root.pointer(to.as_str()?.strip_prefix('#')?));
+        for (key, value) in target.and_then(Value::as_object).into_iter().flatten() {
+            fields.entry(key).or_insert_with(|| value.clone());
+        }
+        fields.values_mut().for_each(|value| inline(value, root));
+    }
+    schema.as_array_mut().into_iter().flatten().for_each(|value| inline(value, root));
+}
+
+#[derive(Serialize, JsonSchema)]
+struct App {
+    #[serde(flatten)]
+    project: Project,
+    /// Its skillyard.json, to change and send back. Null if that cannot be read.
+    manifest: Value,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SavedApp {
+    id: String,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+async fn get(call: Call, id: String, _: Nothing) -> Result<App> {
+    let project = find(&call, &id).await?;
+    let read = call.run(api::GetManifest { project: project.path.clone() }).await;
+    Ok(App { project, manifest: read.map(|it| it.manifest).unwrap_or_default() })
+}
+
+async fn create(call: Call, _: String, Body { path, manifest }: Body<true>) -> Result<SavedApp> {
+    // The caller's working folder is not the server's.
+    let Some(project) = path.filter(|path| path.is_absolute() || path.starts_with("~")) else {
+        return Err(invalid("`path` must be the project's folder, as an absolute path"));
+    };
+    let name = project.file_name().map(|name| name.to_string_lossy());
+    require_free(&call, manifest.get("id").and_then(Value::as_str).or(name.as_deref())).await?;
+    save(call, project, manifest, true).await
+}
+
+async fn replace(call: Call, id: String, Body { path, manifest }: Body<false>) -> Result<SavedApp> {
+    let project = find(&call, &id).await?.path;
+    if manifest.is_empty() {
+        return Err(invalid("the body must be the whole manifest"));
+    }
+    if let Some(path) = path
+        && !call.read(api::GetProject { project: path }).await.is_ok_and(|named| named.path == project)
+    {
+        return Err(invalid(format!("`path` cannot change, and is {}", project.display())));
+    }
+    require_free(&call, manifest.get("id").and_then(Value::as_str).filter(|new| *new != id)).await?;
+    save(call, project, manifest, false).await
+}
+
+async fn save(call: Call, project: PathBuf, manifest: Map<String, Value>, create: bool) -> Result<SavedApp> {
+    // A manifest may have keys of the user's own, but this one would silently leave the project with no skills.
+    if manifest.contains_key("skills") {
+        return Err(invalid("`skills` belongs inside `resources`"));
+    }
+    let outcome =
+        call.run(api::SaveProject { project, manifest: Value::Object(manifest).to_string(), create }).await?;
+    Ok(SavedApp { id: outcome.wording.values.get("project").cloned().unwrap_or_default(), outcome })
+}
+
+async fn with_id(call: &Call, id: &str) -> Result<Vec<Project>> {
+    Ok(call
+        .read(api::ListProjects {})
+        .await?
+        .projects
+        .into_iter()
+        .filter(|project| project.id == id)
+        .collect())
+}
+
+/// Two projects may share an id, but neither could then be addressed here.
+async fn require_free(call: &Call, id: Option<&str>) -> Result<()> {
+    let Some(id) = id else { return Ok(()) };
+    with_id(call, id).await?.first().map_or(Ok(()), |other| {
+        let message = format!("The project in {} has the id \"{id}\".", other.path.display());
+        Err(Problem::error("project_exists", message, "Change that project, or choose another id.").into())
+    })
+}
+
 async fn find(call: &Call, id: &str) -> Result<Project> {
-    let mut found = call.read(api::ListProjects {}).await?.projects;
-    found.retain(|project| project.id == id);
+    let mut found = with_id(call, id).await?;
     let problem = match found.len() {
         1 => return Ok(found.remove(0)),
         0 => Problem::error(

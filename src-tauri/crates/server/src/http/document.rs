@@ -57,8 +57,7 @@ fn operation(route: &Route, inputs: &mut SchemaGenerator, answers: &mut SchemaGe
         },
     });
     if let Some(body) = route.body.map(|body| body(inputs)).filter(|body| body.get("properties").is_some()) {
-        operation["requestBody"] =
-            json!({ "required": body.get("required").is_some(), "content": content(body) });
+        operation["requestBody"] = json!({ "required": body.get("required").or(body.get("minProperties")).is_some(), "content": content(body) });
     }
     operation
 }

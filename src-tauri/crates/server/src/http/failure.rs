@@ -10,6 +10,14 @@ use serde::Serialize;
 use skillyard_core::Error;
 use skillyard_core::api::Problem;
 
+/// The request is sound, but the Library's state stands against it.
+#[rustfmt::skip]
+const CONFLICTS: &[&str] = &[
+    "already_undone", "ambiguous_project", "changed_since", "core_is_global", "draft_changed", "exists",
+    "in_the_way", "name_in_use", "name_taken", "not_declared", "not_installed", "not_published",
+    "not_undoable", "nothing_to_undo", "project_exists", "shadowed", "unchanged", "unresolved_conflict",
+];
+
 #[derive(Serialize, JsonSchema)]
 pub struct Failure {
     #[serde(skip)]
@@ -20,6 +28,20 @@ pub struct Failure {
 impl Failure {
     pub fn new(status: StatusCode, code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self { status, error: Box::new(Problem::error(code, message, hint)) }
+    }
+
+    /// For a request with a body. A name in the body that is not known is a fault of the body, and no 404.
+    pub fn of_write(error: Error, path: &str) -> Self {
+        let addressed: &[_] = match path {
+            _ if path.contains("{id}") => &["unknown_project", "no_project"],
+            _ if path.contains('{') => &["unknown_skill", "no_draft", "not_a_server"],
+            _ => &[],
+        };
+        let mut failure = Self::from(error);
+        if failure.status == StatusCode::NOT_FOUND && !addressed.contains(&failure.error.code.as_str()) {
+            failure.status = StatusCode::UNPROCESSABLE_ENTITY;
+        }
+        failure
     }
 }
 
@@ -34,23 +56,7 @@ fn status_of(code: &str) -> StatusCode {
         INVALID => StatusCode::BAD_REQUEST,
         "no_draft" | "no_project" | "not_a_server" => StatusCode::NOT_FOUND,
         _ if code.starts_with("unknown_") => StatusCode::NOT_FOUND,
-        "already_undone"
-        | "ambiguous_project"
-        | "changed_since"
-        | "core_is_global"
-        | "draft_changed"
-        | "exists"
-        | "in_the_way"
-        | "name_in_use"
-        | "name_taken"
-        | "not_declared"
-        | "not_installed"
-        | "not_published"
-        | "not_undoable"
-        | "nothing_to_undo"
-        | "shadowed"
-        | "unchanged"
-        | "unresolved_conflict" => StatusCode::CONFLICT,
+        _ if CONFLICTS.contains(&code) => StatusCode::CONFLICT,
         "offline" => StatusCode::FAILED_DEPENDENCY,
         "cancelled" => StatusCode::SERVICE_UNAVAILABLE,
         "database" | "git" | "internal" | "library_missing" | "state_damaged" => {

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use skillyard_core::api::Operation;
-use skillyard_core::{Options, Result, Service};
+use skillyard_core::{Error, Options, Result, Service};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -93,7 +93,8 @@ impl Route {
                 true => (false, query(&request)?),
                 false => (query::<Trial>(&request)?.dry_run, body(request).await?),
             };
-            let answer = run(Call { shared, dry_run }, parameter, input).await?;
+            let refused = |error: Error| if is_get { error.into() } else { Failure::of_write(error, path) };
+            let answer = run(Call { shared, dry_run }, parameter, input).await.map_err(refused)?;
             Ok::<_, Failure>(shown::response(success, &answer))
         };
         let filter = MethodFilter::try_from(method.clone()).expect("axum knows the standard methods");

@@ -28,6 +28,11 @@ views! {
 
     pub struct Input { pub id: String, pub description: String, pub default: Option<String> }
 
+    pub struct ManifestJson {
+        #[ts(type = "unknown")]
+        pub manifest: serde_json::Value,
+    }
+
     pub struct ProjectSkill {
         pub name: String,
         pub description: String,
