@@ -137,6 +137,8 @@ export type Operations = {
   project_remove: { request: { project: string; skills: Array<string> }; response: Outcome };
   /** Adds to the manifest's `resources.connects`, or takes out of it. */
   project_connects: { request: { project: string; connections: Array<string>; on: boolean }; response: Outcome };
+  /** A project's manifest as JSON, without its comments. */
+  manifest: { request: { project: string }; response: ManifestJson };
   /** Makes a project's manifest say what the JSON text `manifest` says, or refuses if that has a fault. With `create`, the folder must not be a project yet, and is made if its parent exists. */
   save_project: { request: { project: string; manifest: string; create?: boolean }; response: Outcome };
   /** Makes a project's links match its manifest. */
@@ -576,6 +578,8 @@ action: string, actor: Actor, summary: string, wording: Wording, direction: Dire
  * The first few skills that it touched.
  */
 skills: Array<string>, undone: boolean, undoable: boolean, };
+
+export type ManifestJson = { manifest: unknown, };
 
 export type Match = { name: string, description: string, enabled: boolean, 
 /**
