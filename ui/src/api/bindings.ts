@@ -4,7 +4,7 @@ export type Operations = {
   /** Counts and sources, for the frame of the window. */
   overview: { request: Record<string, never>; response: Overview };
   /** Skills in name order, shadowed ones included. */
-  list: { request: { installed?: boolean; category?: string | null }; response: Skills };
+  list: { request: { installed?: boolean; category?: string | null; access?: Access | null }; response: Skills };
   /** Full-text search, best first. */
   search: { request: { text: string; limit?: number | null }; response: Skills };
   show: { request: { skill: string; version?: string | null }; response: SkillDetail };
@@ -141,8 +141,17 @@ export type Operations = {
   manifest: { request: { project: string }; response: ManifestJson };
   /** Makes a project's manifest say what the JSON text `manifest` says, or refuses if that has a fault. With `create`, the folder must not be a project yet, and is made if its parent exists. */
   save_project: { request: { project: string; manifest: string; create?: boolean }; response: Outcome };
-  /** Makes a project's links match its manifest. */
-  project_sync: { request: { project: string }; response: Outcome };
+  /** Fetches what the lock has, locks what it lacks, and makes the links match. With `frozen`, restores exactly the lock or changes nothing. */
+  project_sync: { request: { project: string; frozen?: boolean }; response: Outcome };
+  /** Moves these skills, or all that are not pinned, to their latest versions in the Library. */
+  project_update: { request: { project: string; skills?: Array<string> }; response: Outcome };
+  /** Keeps a copy in the project of these skills, or of all that a teammate could not fetch. */
+  project_vendor: { request: { project: string; skills?: Array<string>; off?: boolean }; response: Outcome };
+  /** Takes over the skills in a folder's `skills-lock.json`, which stays as it is. */
+  project_import: { request: { project: string }; response: Outcome };
+  approvals: { request: { skill?: string | null }; response: Approvals };
+  /** Approves the versions of these skills that wait, for `project` or for everyone who waits. */
+  approve: { request: { skills: Array<string>; project?: string | null }; response: Outcome };
   /** Narrows a project's links to a stage's skills, or without `stage` gives it all of them again. */
   stage_use: { request: { project: string; stage?: string | null }; response: Outcome };
   /** Adds a stage, or changes what is given of one. A `timeout_ms` of 0 removes it; `position` counts from 0. */
@@ -178,6 +187,11 @@ export type Operations = {
   /** Undoes an operation, by default the latest one that is not undone. Undoing an undo redoes. */
   undo: { request: { operation?: number | null }; response: Outcome };
 };
+
+/**
+ * Declared by a skill's `access`. Without that, `may_write` where scripts or allowed tools suggest it.
+ */
+export type Access = "read" | "may_write" | "write";
 
 /**
  * An agent calls through `skillyard mcp`, and may change only what the user allows.
@@ -246,6 +260,31 @@ problems: Array<Problem>, };
 
 export type Agents = { agents: Array<Agent>, };
 
+export type Approval = { name: string, 
+/**
+ * None for what the skill may ask for wherever it is linked.
+ */
+project: string | null, version: string, rights: Rights, 
+/**
+ * Seconds since 1970.
+ */
+time: number, };
+
+/**
+ * A version that gets no link until it is approved.
+ */
+export type ApprovalRequest = { name: string, version: string, tree: string, rights: Rights, scripts: Array<string>, 
+/**
+ * None if it is only new to a project.
+ */
+more: MoreRights | null, 
+/**
+ * Who waits for it.
+ */
+global: boolean, projects: Array<string>, };
+
+export type Approvals = { waiting: Array<ApprovalRequest>, given: Array<Approval>, };
+
 /**
  * Its diff is `diff` with `to: "update"`.
  */
@@ -256,8 +295,9 @@ export type AvailableUpdate = { id: string, name: string, source_id: string, fro
 to: string | null, moved_to: string | null, 
 /**
  * Hints that the current version does not have.
+ * If so, it will wait for approval.
  */
-new_findings: Array<Finding>, 
+asks_for_more: MoreRights | null, new_findings: Array<Finding>, 
 /**
  * The user's own version is based on it, so it will be merged into the draft.
  */
@@ -474,9 +514,13 @@ export type Fit = "whole" | "cut" | "dropped" | "omitted";
 /**
  * An operation that mends a problem, ready to be called.
  */
-export type Fix = { kind: FixKind, operation: string, request: unknown, move_aside: boolean, };
+export type Fix = { kind: FixKind, operation: string, request: unknown, move_aside: boolean, 
+/**
+ * Show these first, then call the operation with their trees as [`super::Consent::Trees`].
+ */
+approves: Array<ApprovalRequest>, };
 
-export type FixKind = "connect" | "forget_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
+export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
 
 export type Found = { name: string, description: string, category: string, 
 /**
@@ -603,6 +647,11 @@ semantic: boolean, };
 export type MergeConflict = { name: string, path: string, };
 
 /**
+ * What a version asks for beyond what was approved.
+ */
+export type MoreRights = { access: Access | null, tools: Array<string>, required_tools: Array<string>, connects: Array<string>, };
+
+/**
  * In order of precedence.
  */
 export type Origin = "custom" | "imported" | "builtin";
@@ -690,6 +739,14 @@ stage: string | null, inputs: Array<Input>,
  */
 connects: Array<string>, 
 /**
+ * The addresses that a sync would fetch from for the first time. Ask before you sync.
+ */
+new_sources: Array<string>, 
+/**
+ * It has a `skills-lock.json` with skills that it does not declare.
+ */
+importable: boolean, 
+/**
  * The folders that its links go into.
  */
 folders: Array<string>, 
@@ -702,7 +759,27 @@ export type ProjectSkill = { name: string, description: string, pin: string | nu
 /**
  * The version that is linked, `draft` while trying one, or None if none is.
  */
-version: string | null, latest: string | null, 
+version: string | null, 
+/**
+ * The latest version, in the Library, of the skill that the project has.
+ */
+latest: string | null, 
+/**
+ * The version in the lock, even if the Library lacks it.
+ */
+locked: string | null, vendored: boolean, 
+/**
+ * A teammate can get the locked version.
+ */
+portable: boolean, 
+/**
+ * Of the version that the project has, or waits for.
+ */
+rights: Rights, 
+/**
+ * Agents see it in every stage.
+ */
+global: boolean, 
 /**
  * Every label that it can be pinned to, newest first.
  */
@@ -749,7 +826,11 @@ problems: Array<Problem>,
 /**
  * The id of the skill that a first publish would shadow.
  */
-shadows: string | null, moves: Array<Usage>, stays: Array<Usage>, };
+shadows: string | null, 
+/**
+ * Set if it asks for more than was approved. Then nobody moves without consent to its tree.
+ */
+approval: ApprovalRequest | null, moves: Array<Usage>, stays: Array<Usage>, };
 
 export type Published = { name: string, version: string, moved: Array<Usage>, stayed: Array<Usage>, 
 /**
@@ -783,6 +864,15 @@ export type Review = { scripts: Array<string>, allowed_tools: Array<string>, hos
  * Hints, not a verdict.
  */
 findings: Array<Finding>, };
+
+/**
+ * What a version asks for. The agent, not Skillyard, enforces permissions as it runs.
+ */
+export type Rights = { access: Access, 
+/**
+ * Its `allowed-tools`, which an agent lets it use without asking.
+ */
+tools: Array<string>, required_tools: Array<string>, connects: Array<string>, };
 
 export type Saved = { hash: string, };
 
@@ -995,7 +1085,7 @@ installed: boolean, enabled: boolean, global: boolean,
 /**
  * The version that the global link is held at.
  */
-pinned: string | null, triggers: Array<string>, required_tools: Array<string>, 
+pinned: string | null, triggers: Array<string>, required_tools: Array<string>, access: Access, 
 /**
  * The id of the skill that this name resolves to instead.
  */
@@ -1017,7 +1107,7 @@ has_errors: boolean,
  */
 findings: number, };
 
-export type SkillDetail = { body: string, files: Array<string>, executable: Array<string>, tree: string, fields: Fields, problems: Array<Problem>, 
+export type SkillDetail = { body: string, files: Array<string>, executable: Array<string>, tree: string, fields: Fields, rights: Rights, problems: Array<Problem>, 
 /**
  * The agents that get it.
  */
@@ -1053,7 +1143,7 @@ installed: boolean, enabled: boolean, global: boolean,
 /**
  * The version that the global link is held at.
  */
-pinned: string | null, triggers: Array<string>, required_tools: Array<string>, 
+pinned: string | null, triggers: Array<string>, required_tools: Array<string>, access: Access, 
 /**
  * The id of the skill that this name resolves to instead.
  */
@@ -1081,7 +1171,7 @@ export type Skipped = { path: string, reason: string, };
 
 export type Source = { id: string, kind: SourceKind, label: string, address: string, commit: string | null, };
 
-export type SourceKind = "local" | "git" | "download" | "index" | "adopted";
+export type SourceKind = "local" | "git" | "download" | "index" | "project" | "adopted";
 
 export type Stage = { id: string, goal: string, skills: Array<string>, timeout_ms: number | null, };
 

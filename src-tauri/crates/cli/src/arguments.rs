@@ -32,7 +32,7 @@ pub struct Flags {
     /// Print one JSON document, and ask nothing
     #[arg(long, global = true)]
     pub json: bool,
-    /// Do not ask first. Never replaces a file that is not Skillyard's
+    /// Do not ask first. Never replaces a file that is not Skillyard's, or approves more rights
     #[arg(short, long, global = true)]
     pub yes: bool,
     /// Say what would change, and change nothing
@@ -41,6 +41,9 @@ pub struct Flags {
     /// Move what is in a link's way to a backup
     #[arg(long, global = true)]
     pub move_aside: bool,
+    /// Approve the versions that ask for more rights than you approved before
+    #[arg(long, global = true)]
+    pub approve: bool,
 }
 
 /// clap lists commands under one heading, which is hard to read with this many.
@@ -49,7 +52,7 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("See what agents see", &["prompt", "why", "match", "model"]),
     ("Get skills", &["add", "discover", "adopt", "update", "source", "server", "export", "remove"]),
     ("Use them", &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
-    ("Projects", &["project", "stage"]),
+    ("Projects", &["project", "stage", "approve"]),
     ("Connect accounts", &["connect", "connections"]),
     ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve", "edits"]),
     ("Open to agents and scripts", &["mcp", "serve"]),

@@ -1,10 +1,10 @@
 //! Questions for the person at the terminal. Ask them only if `Session::asks`.
 
-use crate::print::one_line;
+use crate::print::{Page, one_line};
 use console::{Term, truncate_str};
 use dialoguer::theme::ColorfulTheme;
 use dialoguer::{Confirm, Input, MultiSelect, Password, Select};
-use skillyard_core::api::{Problem, Secret};
+use skillyard_core::api::{ApprovalRequest, Consent, Problem, Secret};
 use skillyard_core::{Error, Result};
 use std::io;
 
@@ -13,6 +13,13 @@ pub fn confirm(question: &str, default: bool) -> Result<()> {
     let theme = ColorfulTheme::default();
     let prompt = Confirm::with_theme(&theme).with_prompt(one_line(question)).default(default);
     answered(prompt.interact_opt().map(|answer| answer.filter(|yes| *yes))).map(drop)
+}
+
+/// Shows what the versions may do, and fails unless the person approves them.
+pub fn for_approval(requests: &[ApprovalRequest]) -> Result<Consent> {
+    Page::stderr().with(|page| page.approval_requests(requests)).print()?;
+    confirm("Approve?", false)?;
+    Ok(Consent::Trees(requests.iter().map(|request| request.tree.clone()).collect()))
 }
 
 pub fn one_of(question: &str, choices: &[&str]) -> Result<usize> {

@@ -1,11 +1,11 @@
 //! What every command is given: the open library, and the ways to answer.
 
 use crate::arguments::Flags;
-use crate::interrupt;
 use crate::print::{self, Page};
 use crate::progress::Meter;
+use crate::{ask, interrupt};
 use serde::Serialize;
-use skillyard_core::api::{Actor, Operation, Outcome, Problem, Severity};
+use skillyard_core::api::{Actor, Consent, Operation, Outcome, Problem, Severity};
 use skillyard_core::{Config, Options, Result, Yard};
 use std::env;
 use std::io::{self, IsTerminal};
@@ -38,10 +38,26 @@ impl Session {
         self.run(request, Options::default())
     }
 
-    pub fn write<O: Operation>(&self, request: O) -> Result<O::Output> {
+    /// If it is refused for want of approval, a person at the terminal is asked for that.
+    pub fn write<O: Operation + Clone>(&self, request: O) -> Result<O::Output> {
+        let consent = match self.flags {
+            Flags { approve: true, .. } => Consent::All,
+            Flags { yes: true, .. } => Consent::FirstUse,
+            _ => Consent::None,
+        };
+        self.write_with(request.clone(), consent).or_else(|error| match error.problem().fixes.first() {
+            Some(fix) if self.asks() && !fix.approves.is_empty() => {
+                self.write_with(request, ask::for_approval(&fix.approves)?)
+            }
+            _ => Err(error),
+        })
+    }
+
+    pub fn write_with<O: Operation>(&self, request: O, consent: Consent) -> Result<O::Output> {
         let mut options = Options::default();
         options.dry_run = self.flags.dry_run;
         options.move_aside = self.flags.move_aside;
+        options.consent = consent;
         self.run(request, options)
     }
 
@@ -86,7 +102,7 @@ impl Session {
     }
 
     /// Runs a write whose outcome says it all.
-    pub fn change(&self, request: impl Operation<Output = Outcome>) -> Done {
+    pub fn change(&self, request: impl Operation<Output = Outcome> + Clone) -> Done {
         let outcome = self.write(request)?;
         self.changed(&outcome, &outcome, |_| {})
     }

@@ -12,7 +12,10 @@ pub const CORE: &str = "core";
 /// Orders the skills of one name so that the first holds it. Ties keep their order, oldest first.
 pub fn sort_by_precedence(entries: &mut [Entry], install: Option<&Install>) {
     let is_chosen = |entry: &Entry| install.is_some_and(|install| install.chosen == entry.id);
-    entries.sort_by_key(|entry| (entry.head.is_none(), entry.origin, !is_chosen(entry), entry.nested));
+    let is_guest = |entry: &Entry| entry.is_guest && !is_chosen(entry);
+    entries.sort_by_key(|entry| {
+        (entry.head.is_none(), is_guest(entry), entry.origin, !is_chosen(entry), entry.nested)
+    });
 }
 
 impl Yard {
@@ -87,6 +90,25 @@ impl Yard {
         Ok(versions.into_iter().find(|version| version.label == label || version.tree == label))
     }
 
+    /// A version with these very files, under this label if there is one.
+    pub(crate) fn version_with(&self, name: &str, head: &Head) -> Result<Option<Version>> {
+        match self.labelled(name, &head.label)? {
+            Some(version) if version.tree == head.tree => Ok(Some(version)),
+            _ => self.labelled(name, &head.tree),
+        }
+    }
+
+    /// The first of `entries`, which share a name, that has a version with this tree.
+    pub(crate) fn owner<'a>(&self, entries: &'a [Entry], tree: &str) -> Result<Option<&'a Entry>> {
+        for entry in entries {
+            if entry.tree() == Some(tree) || self.versions(entry)?.iter().any(|version| version.tree == tree)
+            {
+                return Ok(Some(entry));
+            }
+        }
+        Ok(None)
+    }
+
     pub(crate) fn require_version(&self, entry: &Entry, label: &str) -> Result<Version> {
         if let Some(version) = self.labelled(&entry.name, label)? {
             return Ok(version);
@@ -130,6 +152,12 @@ impl Yard {
 
     pub(crate) fn is_global(&self, install: &Install) -> Result<bool> {
         Ok(install.global || self.holder(&install.name)?.map_or(Ok(false), |holder| self.is_core(&holder))?)
+    }
+
+    /// Whether the name is enabled, and global.
+    pub(crate) fn is_global_name(&self, name: &str) -> Result<bool> {
+        let install = self.state.get::<Install>(name)?.filter(|install| install.enabled);
+        install.map_or(Ok(false), |install| self.is_global(&install))
     }
 
     pub(crate) fn is_core(&self, entry: &Entry) -> Result<bool> {

@@ -179,7 +179,13 @@ impl Problem {
         // A request with a path that is not Unicode cannot be offered.
         if let Ok(request) = serde_json::to_value(request) {
             let move_aside = kind == FixKind::MoveAside;
-            self.fixes.push(Fix { kind, operation: O::NAME.to_owned(), request, move_aside });
+            self.fixes.push(Fix {
+                kind,
+                operation: O::NAME.to_owned(),
+                request,
+                move_aside,
+                approves: Vec::new(),
+            });
         }
         self
     }

@@ -1,7 +1,7 @@
 //! `index.db`: what lists show of each version, and full-text search. All of it can be made again.
 
 use crate::Result;
-use crate::api::{Finding, Review};
+use crate::api::{Finding, Review, Rights};
 use crate::files::Listing;
 use crate::repo::Repo;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
@@ -13,7 +13,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
@@ -40,7 +40,7 @@ pub struct Card {
     pub declared_version: Option<String>,
     pub triggers: Vec<String>,
     pub required_tools: Vec<String>,
-    pub connects: Vec<String>,
+    pub rights: Rights,
     pub has_errors: bool,
     pub findings: usize,
 }
@@ -63,7 +63,9 @@ impl Card {
             .as_ref()
             .is_none_or(|it| it.problems.iter().any(|problem| problem.severity == Severity::Error));
         let skill = reading.map(|reading| reading.skill).unwrap_or_default();
+        let review = review(repo, &repo.listing(tree)?)?;
         Ok(Self {
+            rights: Rights::of(&skill, !review.scripts.is_empty()),
             title: if skill.title.is_empty() { name.to_owned() } else { skill.title },
             category_inferred: skill.category.is_none(),
             category: skill.category.unwrap_or_else(|| infer_category(name, &skill.description).to_owned()),
@@ -72,9 +74,8 @@ impl Card {
             declared_version: skill.version,
             triggers: skill.triggers,
             required_tools: skill.required_tools,
-            connects: skill.connects,
             has_errors,
-            findings: review(repo, &repo.listing(tree)?)?.findings.len(),
+            findings: review.findings.len(),
         })
     }
 }

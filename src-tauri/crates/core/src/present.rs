@@ -16,9 +16,11 @@ pub fn source(source: &Source) -> api::Source {
         Some(Location::Git { .. }) => SourceKind::Git,
         Some(Location::Download { .. }) => SourceKind::Download,
         Some(Location::Index { .. }) => SourceKind::Index,
+        None if source.project.is_some() => SourceKind::Project,
         None => SourceKind::Adopted,
     };
-    let label = source.location.as_ref().map_or_else(|| "Adopted".to_owned(), Location::label);
+    let label = source.location.as_ref().map(Location::label).or(source.project.clone());
+    let label = label.unwrap_or_else(|| "Adopted".to_owned());
     let address = source.location.as_ref().map_or_else(|| source.id.clone(), Location::address);
     api::Source { id: source.id.clone(), kind, label, address, commit: source.commit.clone() }
 }
@@ -51,6 +53,7 @@ pub fn describe(skill: &mut Skill, card: Card) {
     }
     (skill.title, skill.description, skill.icon) = (card.title, card.description, card.icon);
     (skill.triggers, skill.required_tools) = (card.triggers, card.required_tools);
+    skill.access = card.rights.access;
     (skill.declared_version, skill.has_errors, skill.findings) =
         (card.declared_version, card.has_errors, card.findings);
 }
@@ -144,11 +147,14 @@ impl Yard {
     pub(crate) fn usages(&self, scopes: &Scopes, name: &str) -> Result<Vec<Usage>> {
         let assignments = assignments(self, scopes, name)?;
         let global = assignments.iter().find(|it| it.scope.is_none() && !it.places.is_empty());
+        let latest = self.holder(name)?.and_then(|holder| holder.head).map(|head| head.tree);
         let usage = |assignment: &Assignment| {
             // A global that follows the latest version overrides a pin with its next publish, if not today.
-            let is_held = assignment.pin.is_some() || assignment.target == Some(Target::Draft);
+            let tree = assignment.target.as_ref().map(Target::tree);
+            let is_held = assignment.pin.is_some() || tree != Some(latest.as_deref());
             let differs = |global: &Assignment| {
-                global.target != assignment.target || global.pin.is_none() && assignment.pin.is_some()
+                global.target.as_ref().map(Target::tree) != tree
+                    || global.pin.is_none() && assignment.pin.is_some()
             };
             Usage {
                 project_id: assignment.scope.as_deref().map(|project| scopes.project_id(project)),

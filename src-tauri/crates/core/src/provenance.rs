@@ -70,6 +70,11 @@ impl Locks {
         locks
     }
 
+    pub fn names(&self) -> std::collections::BTreeSet<String> {
+        let skills = self.read.iter().filter_map(|(_, lock)| lock["skills"].as_object());
+        skills.flat_map(|skills| skills.keys()).filter_map(|key| link_name(key)).collect()
+    }
+
     pub fn provenance(&self, config: &Config, name: &str) -> Option<Provenance> {
         self.read.iter().find_map(|(path, lock)| {
             let (_, entry) = lock["skills"]

@@ -57,7 +57,7 @@ pub fn source_at(location: Location, commit: Option<String>) -> Source {
         hash[1],
         hash[2]
     );
-    Source { id, location: Some(location), commit }
+    Source { id, location: Some(location), commit, project: None }
 }
 
 fn split(path: &str) -> (&str, &str) {

@@ -2,10 +2,11 @@
 
 use crate::api::Change;
 use crate::links::Scopes;
+use crate::lock::LOCK;
 use crate::manifest::MANIFEST;
 use crate::state::Draft;
 use crate::write::{Lock, finish_pending};
-use crate::{Config, Result, Yard};
+use crate::{Config, Result, Yard, follow};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -72,6 +73,8 @@ fn run(
     // A crash, or newer built-ins, may have left links to be made.
     let _ = Lock::take(&yard.config).and_then(|lock| finish_pending(&yard, &lock, true));
     on_change(Change::State);
+    let follower = follow::start(yard.config.clone());
+    let _ = follower.send(());
     loop {
         let Message::Paths(mut paths) = receiver.recv().ok()? else { return None };
         let deadline = Instant::now() + SETTLE;
@@ -92,7 +95,10 @@ fn run(
             let _ = match change {
                 Change::Draft { name } => keep(&yard, &name),
                 Change::State => yard.index.make_searchable(&yard.repo),
-                Change::Disk => Ok(()),
+                Change::Disk => {
+                    let _ = follower.send(());
+                    Ok(())
+                }
             };
         }
     }
@@ -138,7 +144,10 @@ impl Outside {
             return Some(Change::Draft { name: inside.iter().next()?.to_str()?.to_owned() });
         }
         let is_watched = self.skill_folders.contains(path) || self.projects.contains(path);
-        (is_watched || path.ends_with(MANIFEST) || self.skill_folders.contains(path.parent()?))
-            .then_some(Change::Disk)
+        (is_watched
+            || path.ends_with(MANIFEST)
+            || path.ends_with(LOCK)
+            || self.skill_folders.contains(path.parent()?))
+        .then_some(Change::Disk)
     }
 }

@@ -6,6 +6,7 @@ use crate::files::create_private_folder;
 use crate::index::Index;
 use crate::links::IN_THE_WAY;
 use crate::repo::Repo;
+use crate::rights::NEEDS_APPROVAL;
 use crate::state::State;
 use crate::write::{self, Lock};
 use crate::{Config, Result, builtin};
@@ -28,6 +29,8 @@ pub struct Options {
     pub dry_run: bool,
     /// Move files that are in the way of a link to a backup, instead of refusing.
     pub move_aside: bool,
+    /// Approve versions that would otherwise wait, as part of the operation.
+    pub consent: api::Consent,
     /// Set it to stop the operation. Once it has begun to write, it finishes.
     pub cancelled: Arc<AtomicBool>,
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
@@ -72,13 +75,22 @@ impl Yard {
         let again = serde_json::to_value(&request);
         request.run(&Call { yard: self, options, action: O::NAME }).map_err(|error| {
             let mut problem = error.into_problem();
-            if let (IN_THE_WAY, Ok(request)) = (problem.code.as_str(), again) {
-                problem.fixes.push(Fix {
-                    kind: FixKind::MoveAside,
-                    operation: O::NAME.to_owned(),
-                    request,
-                    move_aside: true,
-                });
+            let (operation, approves) = (O::NAME.to_owned(), Vec::new());
+            match (problem.code.as_str(), again, problem.fixes.first_mut()) {
+                (IN_THE_WAY, Ok(request), _) => {
+                    problem.fixes.push(Fix {
+                        kind: FixKind::MoveAside,
+                        operation,
+                        request,
+                        move_aside: true,
+                        approves,
+                    });
+                }
+                // A refusal changed nothing, so there is nothing to approve but by trying it again.
+                (NEEDS_APPROVAL, Ok(request), Some(fix)) if !fix.approves.is_empty() => {
+                    (fix.operation, fix.request) = (operation, request);
+                }
+                _ => {}
             }
             problem.into()
         })

@@ -50,13 +50,30 @@ pub struct List {
     /// Only skills of this category
     #[arg(long, short)]
     category: Option<String>,
+    /// Only skills that read, that say they write, or whose scripts or tools suggest so
+    #[arg(long)]
+    access: Option<Access>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Access {
+    Read,
+    Write,
+    MayWrite,
 }
 
 impl List {
     pub fn run(self, session: &Session) -> Done {
-        let found = session.read(api::List { installed: self.installed, category: self.category.clone() })?;
+        let access = self.access.map(|access| match access {
+            Access::Read => api::Access::Read,
+            Access::Write => api::Access::Write,
+            Access::MayWrite => api::Access::MayWrite,
+        });
+        let found =
+            session.read(api::List { installed: self.installed, category: self.category.clone(), access })?;
         session.answer(&found, |page| match (found.skills.is_empty(), &self.category) {
             (false, _) => by_source(page, &found.skills),
+            (true, _) if access.is_some() => page.next("No skill has that access. See them all:", &["list"]),
             (true, Some(category)) => {
                 page.next(&format!("Nothing in {category}. See the others:"), &["category"])
             }

@@ -3,6 +3,7 @@
 mod add;
 mod adopt;
 mod agents;
+mod approve;
 mod browse;
 mod connect;
 mod connections;
@@ -102,6 +103,8 @@ commands! {
     Project(project::Project),
     /// Split a project into steps, and narrow its skills to one
     Stage(stage::Stage),
+    /// Show the versions that wait for your approval, or approve them
+    Approve(approve::Approve),
     /// Hold a project, or the global link, at one version
     Pin(versions::Pin),
     /// Follow the latest version again

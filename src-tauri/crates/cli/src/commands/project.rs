@@ -1,14 +1,17 @@
 use crate::arguments::{InProject, examples};
-use crate::print::{Page, accent, dim, plain, short, strong, warn};
+use crate::ask;
+use crate::print::{self, Page, accent, access, dim, plain, short, strong, warn};
 use crate::session::{Done, Session};
 use clap::{Args, Subcommand};
 use serde_json::json;
-use skillyard_core::api;
+use skillyard_core::{MANIFEST_SCHEMA, api};
+use std::process::ExitCode;
 
 #[derive(Args)]
 #[command(after_help = examples(&[
     "project init",
     "project add web-research pdf-extract@2",
+    "project sync --frozen --yes",
     "project check --project ~/work/report",
 ]))]
 pub struct Project {
@@ -50,8 +53,31 @@ enum Action {
     Check,
     /// List the known projects with their skills, or with --project only that one
     List,
-    /// Make the links match skillyard.json
-    Sync,
+    /// Fetch what skillyard.lock has, lock what it lacks, and make the links match
+    Sync {
+        /// Restore exactly the lock, or fail and change nothing
+        #[arg(long)]
+        frozen: bool,
+    },
+    /// Move skills that are not pinned to their latest versions in the Library
+    Update {
+        /// Skills [default: all]
+        #[arg(value_name = "NAME")]
+        skills: Vec<String>,
+    },
+    /// Keep a copy of skills in the project, for teammates who could not fetch them
+    Vendor {
+        /// Skills [default: all that teammates cannot fetch]
+        #[arg(value_name = "NAME")]
+        skills: Vec<String>,
+        /// Take the copies out again
+        #[arg(long)]
+        off: bool,
+    },
+    /// Take over the skills in this folder's skills-lock.json, which `npx skills` wrote
+    Import,
+    /// Print the JSON Schema of skillyard.json
+    Schema,
     /// Remove the project's links and forget it; skillyard.json stays
     Forget,
 }
@@ -72,7 +98,15 @@ impl Project {
             Action::Disconnect { connections } => {
                 session.change(api::DeclareConnections { project: folder()?, connections, on: false })
             }
-            Action::Sync => session.change(api::SyncProject { project: folder()? }),
+            Action::Sync { frozen } => sync(session, api::SyncProject { project: folder()?, frozen }),
+            Action::Update { skills } => session.change(api::UpdateProject { project: folder()?, skills }),
+            Action::Vendor { skills, off } => {
+                session.change(api::VendorSkills { project: folder()?, skills, off })
+            }
+            Action::Import => {
+                session.change(api::ImportLock { project: self.in_project.project.unwrap_or(".".into()) })
+            }
+            Action::Schema => Ok(print::exact(MANIFEST_SCHEMA).map(|()| ExitCode::SUCCESS)?),
             Action::Forget => session.change(api::ForgetProject { project: folder()? }),
             Action::List => list(session, &self.in_project),
             Action::Check => {
@@ -80,11 +114,27 @@ impl Project {
                 session.verdict(&project, &project.problems, |page| {
                     describe(page, &project);
                     page.gap();
-                    page.findings(&project.problems, "The links match skillyard.json");
+                    page.findings(&project.problems, "The links match skillyard.json and its lock");
                 })
             }
         }
     }
+}
+
+fn sync(session: &Session, request: api::SyncProject) -> Done {
+    if session.asks() {
+        let sources = session.read(api::GetProject { project: request.project.clone() })?.new_sources;
+        if !sources.is_empty() {
+            Page::stderr()
+                .with(|page| sources.iter().for_each(|source| page.line([accent(source)])))
+                .print()?;
+            ask::confirm(
+                "The lock names these sources, which you have not used before. Fetch from them?",
+                true,
+            )?;
+        }
+    }
+    session.change(request)
 }
 
 fn list(session: &Session, in_project: &InProject) -> Done {
@@ -112,9 +162,14 @@ fn describe(page: &mut Page, project: &api::Project) {
             let how = match (&skill.pin, &skill.latest) {
                 (Some(pin), Some(latest)) if pin != latest => format!("pinned; the latest is {latest}"),
                 (Some(_), _) => "pinned".into(),
+                (None, Some(latest)) if skill.locked.as_ref().is_some_and(|locked| locked != latest) => {
+                    format!("locked; the Library's latest is {latest}")
+                }
                 (None, _) => "follows the latest".into(),
             };
-            [plain(&skill.name), version, plain(how), dim(&skill.description)]
+            let how = if skill.vendored { how + ", vendored" } else { how };
+            let writes = warn(access(skill.rights.access)).when(skill.rights.access != api::Access::Read);
+            [plain(&skill.name), version, plain(how), writes, dim(&skill.description)]
         }));
         if project.available && project.skills.is_empty() {
             page.line([dim("It declares no skills.")]);

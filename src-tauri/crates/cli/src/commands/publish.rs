@@ -18,6 +18,7 @@ pub struct Publish {
 impl Publish {
     pub fn run(self, session: &Session) -> Done {
         let mut request = api::Publish { name: self.name, notes: self.notes.unwrap_or_default(), tree: None };
+        let mut consent = None;
         if session.asks() || (session.flags.dry_run && !session.flags.json) {
             let preview = session.read(api::PreviewPublish { name: request.name.clone() })?;
             // A draft with errors goes straight to the refusal, which names them.
@@ -27,11 +28,18 @@ impl Publish {
                 Page::stdout().with(|page| describe(page, &preview, &results, session.asks())).print()?;
                 if session.asks() {
                     ask::confirm(&format!("Publish {} as version {}?", preview.name, preview.version), true)?;
+                    // Declining still publishes: the version then waits.
+                    let unapproved = preview.approval.clone().filter(|_| !session.flags.approve);
+                    consent = unapproved.and_then(|request| ask::for_approval(&[request]).ok());
                 }
             }
             request.tree = Some(preview.tree);
         }
-        report(session, &session.write(request)?, !session.asks())
+        let published = match consent {
+            Some(consent) => session.write_with(request, consent)?,
+            None => session.write(request)?,
+        };
+        report(session, &published, !session.asks())
     }
 }
 

@@ -72,7 +72,7 @@ fn describe(page: &mut Page, detail: &SkillDetail, connects: String) {
         ("Triggers", skill.triggers.join(", ")),
         ("Needs tools", skill.required_tools.join(", ")),
         ("Connects to", connects),
-        ("Access", fields.access.clone()),
+        ("Access", crate::print::access(skill.access).into()),
         ("Shadows", skill.shadows.clone().unwrap_or_default()),
         ("Shadowed by", skill.shadowed_by.clone().unwrap_or_default()),
         ("Agents", if skill.installed { detail.agents.join(", ") } else { String::new() }),

@@ -140,6 +140,14 @@ fn describe(page: &mut Page, update: &AvailableUpdate, diff: Option<&Diff>, whol
         page.facts([
             ("Moved to", update.moved_to.clone().unwrap_or_default()),
             ("Stay pinned", update.pinned.join(", ")),
+            (
+                "Rights",
+                if update.asks_for_more.is_some() {
+                    "more than you approved, so it will wait".into()
+                } else {
+                    String::new()
+                },
+            ),
             ("Merges into", if update.merges { "your draft".into() } else { String::new() }),
         ]);
         match diff {

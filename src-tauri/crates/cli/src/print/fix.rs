@@ -13,6 +13,12 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
     match fix.kind {
         FixKind::Connect => "Connect it:",
         FixKind::ForgetConnection => "Forget it anyway:",
+        FixKind::Approve => "Approve it:",
+        FixKind::DeclareConnection => "Declare it:",
+        FixKind::Vendor => "Vendor it:",
+        FixKind::UpdateProject => "Use your own:",
+        FixKind::StopTrying => "Stop trying it:",
+        FixKind::ClearStage => "Use no stage:",
         FixKind::Repair => "Mend it:",
         FixKind::MoveAside => "Move it to a backup:",
         FixKind::Adopt => "Adopt it:",
@@ -40,9 +46,12 @@ pub(super) fn command(fix: &Fix) -> String {
     // Any other operation is the one that was just refused, to be tried again.
     let typed = || env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let mut words = words(fix).unwrap_or_else(typed);
-    if fix.move_aside {
+    let approves = !fix.approves.is_empty() && fix.operation != "approve";
+    for (_, flag) in
+        [(fix.move_aside, "--move-aside"), (approves, "--approve")].iter().filter(|(is_on, _)| *is_on)
+    {
         let end_of_options = words.iter().position(|word| word == "--").unwrap_or(words.len());
-        words.insert(end_of_options, "--move-aside".into());
+        words.insert(end_of_options, flag.to_string());
     }
     command_line(&words)
 }
@@ -67,6 +76,12 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
             Some(pinned) => [vec!["pin", pinned], scope].concat(),
             None => [vec!["unpin", text("skill")?], scope].concat(),
         },
+        "approve" if text("project").is_some() => [vec!["approve"], skills, scope].concat(),
+        "approve" => [vec!["approve"], skills].concat(),
+        "project_connects" => [vec!["project", "connect"], list("connections").collect(), scope].concat(),
+        "project_vendor" => [vec!["project", "vendor"], skills, scope].concat(),
+        "project_update" => [vec!["project", "update"], skills, scope].concat(),
+        "project_sync" if request["frozen"] == true => [vec!["project", "sync", "--frozen"], scope].concat(),
         "project_sync" => [vec!["project", "sync"], scope].concat(),
         "project_remove" => [vec!["project", "remove"], skills, scope].concat(),
         "forget_project" => [vec!["project", "forget"], scope].concat(),
@@ -88,6 +103,8 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
                 [vec!["install"], skills, vec!["--replace"]].concat()
             }
             FixKind::Install => [vec!["install"], skills].concat(),
+            FixKind::ClearStage => [vec!["stage", "clear"], scope].concat(),
+            FixKind::StopTrying => [vec!["try", text("name")?, "--off"], scope].concat(),
             FixKind::Declare => [vec!["project", "add"], skills, scope].concat(),
             FixKind::GiveToAgent => {
                 [vec!["agents", "assign", text("skill")?], list("agents").collect()].concat()

@@ -6,6 +6,7 @@ mod json;
 mod page;
 mod problem;
 mod requests;
+mod rights;
 mod servers;
 mod sight;
 mod skills;
@@ -14,6 +15,7 @@ mod text;
 pub use fix::command_line;
 pub use json::json;
 pub use page::Page;
+pub use rights::access;
 pub use text::*;
 
 use skillyard_core::api::Problem;

@@ -2,7 +2,7 @@
 
 use super::Page;
 use super::text::*;
-use skillyard_core::api::{Finding, Review, Skill, Skipped, Usage};
+use skillyard_core::api::{Access, Finding, Review, Skill, Skipped, Usage};
 
 /// After a write, more skills than this are only counted.
 const SKILLS_SHOWN: usize = 20;
@@ -93,7 +93,7 @@ impl Page {
             let why = match &usage.pin {
                 _ if usage.trying_draft => "stays on the draft".into(),
                 Some(pin) => format!("stays pinned at {pin}"),
-                None => "stays".into(),
+                None => format!("stays at {}", usage.version.as_deref().unwrap_or("its locked version")),
             };
             [dim("="), plain(scope(usage)), dim(why)]
         });
@@ -119,6 +119,7 @@ fn remarks(skill: &Skill) -> String {
     let pinned = skill.pinned.as_ref().map(|version| format!("pinned {version}"));
     let remarks = [
         (skill.has_errors, "error"),
+        (skill.access != Access::Read, super::access(skill.access)),
         (skill.update_available, "update"),
         (skill.draft_changed && skill.version != "draft", "draft"),
         (skill.enabled && !skill.global, "projects only"),

@@ -12,7 +12,7 @@ operations! {
     /// Counts and sources, for the frame of the window.
     GetOverview "overview" {;} -> Overview = library::overview;
     /// Skills in name order, shadowed ones included.
-    List "list" {; installed: bool, category: Option<String> } -> Skills = library::list;
+    List "list" {; installed: bool, category: Option<String>, access: Option<Access> } -> Skills = library::list;
     /// Full-text search, best first.
     Search "search" { text: String; limit: Option<usize> } -> Skills = library::search;
     Show "show" { skill: String; version: Option<String> } -> SkillDetail = inspect::show;
@@ -188,8 +188,8 @@ operations! {
     Rollback "rollback" { skill: String, version: String; notes: String } -> Published = publish::rollback;
 
     // Projects
-    ListProjects "projects" {;} -> Projects = project::list;
-    GetProject "project" { project: PathBuf; } -> Project = project::get;
+    ListProjects "projects" {;} -> Projects = project_view::list;
+    GetProject "project" { project: PathBuf; } -> Project = project_view::get;
     /// Makes a folder a known project, writing its manifest if it has none.
     InitProject "init_project" { project: PathBuf; } -> Outcome = project::init;
     /// Removes a project's links and forgets it. Its manifest stays.
@@ -205,8 +205,20 @@ operations! {
     /// Makes a project's manifest say what the JSON text `manifest` says, or refuses if that has a fault.
     /// With `create`, the folder must not be a project yet, and is made if its parent exists.
     SaveProject "save_project" { project: PathBuf, manifest: String; create: bool } -> Outcome = manifest::save;
-    /// Makes a project's links match its manifest.
-    SyncProject "project_sync" { project: PathBuf; } -> Outcome = project::sync;
+    /// Fetches what the lock has, locks what it lacks, and makes the links match. With `frozen`, restores
+    /// exactly the lock or changes nothing.
+    SyncProject "project_sync" { project: PathBuf; frozen: bool } -> Outcome = sync::sync;
+    /// Moves these skills, or all that are not pinned, to their latest versions in the Library.
+    UpdateProject "project_update" { project: PathBuf; skills: Vec<String> } -> Outcome = sync::update;
+    /// Keeps a copy in the project of these skills, or of all that a teammate could not fetch.
+    VendorSkills "project_vendor" { project: PathBuf; skills: Vec<String>, off: bool } -> Outcome = vendor::vendor;
+    /// Takes over the skills in a folder's `skills-lock.json`, which stays as it is.
+    ImportLock "project_import" { project: PathBuf; } -> Outcome = skills_lock::import;
+
+    // Approvals
+    ListApprovals "approvals" {; skill: Option<String> } -> Approvals = approve::list;
+    /// Approves the versions of these skills that wait, for `project` or for everyone who waits.
+    Approve "approve" { skills: Vec<String>; project: Option<PathBuf> } -> Outcome = approve::approve;
 
     // Stages
     /// Narrows a project's links to a stage's skills, or without `stage` gives it all of them again.

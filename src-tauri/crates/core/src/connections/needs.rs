@@ -29,7 +29,7 @@ fn needs_of(yard: &Yard, uses: &[Use]) -> Result<BTreeMap<String, Needs>> {
     let keys: Vec<_> = uses.iter().map(|it| (it.tree.as_str(), it.name.as_str())).collect();
     let mut needs = BTreeMap::<_, Needs>::new();
     for (used, card) in uses.iter().zip(yard.index.cards(&yard.repo, &keys)?) {
-        for connection in normalised(card.connects) {
+        for connection in normalised(card.rights.connects) {
             let needs = needs.entry(connection).or_default();
             needs.skills.insert(used.name.clone());
             needs.projects.extend(used.project.clone());

@@ -1,10 +1,15 @@
 //! Why a project does not get what it declares.
 
 use super::links::of_links;
+use super::locks;
 use crate::api::{self, FixKind, Problem};
 use crate::links::Scopes;
+use crate::manifest::Manifest;
+use crate::rights::needs_approval;
 use crate::state::Install;
-use crate::{Result, Yard};
+use crate::{Result, Yard, connections};
+use skillyard_skill::link_name;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub fn disabled(name: &str) -> Problem {
@@ -13,8 +18,8 @@ pub fn disabled(name: &str) -> Problem {
     problem.warning().about(name).with_fix(FixKind::Enable, enable)
 }
 
-fn syncable(problem: Problem, project: &Path) -> Problem {
-    problem.with_fix(FixKind::SyncProject, api::SyncProject { project: project.to_owned() })
+pub(super) fn syncable(problem: Problem, project: &Path) -> Problem {
+    problem.with_fix(FixKind::SyncProject, api::SyncProject { project: project.to_owned(), frozen: false })
 }
 
 pub fn of_manifest(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Problem>> {
@@ -30,18 +35,24 @@ pub fn of_manifest(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Prob
     };
     let id = scopes.project_id(path);
     let mut problems = Vec::new();
+    let lacking: BTreeMap<_, _> = yard.lacking(manifest)?.into_iter().collect();
     for (name, declared) in &manifest.skills {
         let version = declared.pin.clone().unwrap_or_default();
         let fault = |code, message, hint| {
             problem!(code, message, hint, project = id, name = name, version = version).about(name)
         };
-        let problem = if yard.holder(name)?.is_none_or(|holder| holder.head.is_none()) {
+        let problem = if let Some(locked) = lacking.get(name) {
+            locks::lacking(yard, path, name, locked)?
+        } else if yard.holder(name)?.is_none_or(|holder| holder.head.is_none()) {
             let message = "{project} declares {name}, which is not in the Library.";
             fault("unknown_skill", message, "Add its source, or take it out of the project.").with_fix(
                 FixKind::Undeclare,
                 api::UndeclareSkills { project: project(), skills: vec![name.clone()] },
             )
-        } else if declared.pin.is_some() && yard.labelled(name, &version)?.is_none() {
+        } else if declared.pin.is_some()
+            && manifest.locked(name).is_none()
+            && yard.labelled(name, &version)?.is_none()
+        {
             let message = "{project} pins {name} at {version}, which the Library does not have.";
             fault("unknown_version", message, "Pin another version, or follow the latest.").with_fix(
                 FixKind::Unpin,
@@ -66,9 +77,74 @@ pub fn of_manifest(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Prob
     Ok(problems)
 }
 
-/// The manifest's problems, and those of the project's links and pins.
+/// An error for each version that the project is without, and a warning for each that it would move to.
+pub fn unapproved(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for name in scopes.manifest(path).into_iter().flat_map(|manifest| manifest.skills.keys()) {
+        let here = |moves| -> Result<_> {
+            Ok(yard
+                .waiting(scopes, name, moves)?
+                .into_iter()
+                .find(|it| it.projects.iter().any(|it| it == path)))
+        };
+        if let Some(mut request) = here(true)? {
+            if request.more.is_none() {
+                request.projects.retain(|project| project == path);
+            }
+            let problem = needs_approval(request);
+            problems.push(if here(false)?.is_some() { problem } else { problem.warning() });
+        }
+    }
+    Ok(problems)
+}
+
+/// What the manifest declares is required. What only a skill names is not handed to a run.
+fn of_connections(yard: &Yard, scopes: &Scopes, path: &Path, manifest: &Manifest) -> Result<Vec<Problem>> {
+    let named = connections::of_project(yard, scopes, path)?;
+    let mut problems = connections::missing(yard, &named)?;
+    let declared: Vec<_> = manifest.connects.iter().filter_map(|name| link_name(name)).collect();
+    for name in named.into_iter().filter(|name| !declared.contains(name)) {
+        let message = "A skill of the project uses {connection}, which the project does not declare.";
+        let problem =
+            problem!("connection_undeclared", message, "A run is not handed it.", connection = name);
+        let declare = api::DeclareConnections { project: path.to_owned(), connections: vec![name], on: true };
+        problems.push(problem.warning().with_fix(FixKind::DeclareConnection, declare));
+    }
+    Ok(problems)
+}
+
+fn of_stages(scopes: &Scopes, path: &Path, manifest: &Manifest) -> Vec<Problem> {
+    let project = || path.to_owned();
+    let mut problems = manifest.faults();
+    for problem in problems.iter_mut().filter(|problem| problem.code == "undeclared_in_stage") {
+        let declare =
+            api::DeclareSkills { project: project(), skills: Vec::from_iter(problem.skill.clone()) };
+        *problem = problem.clone().with_fix(FixKind::Declare, declare);
+    }
+    if let Some(id) = scopes.stages.get(path).filter(|_| scopes.stage_in_use(path).is_none()) {
+        let message = "The stage in use, {stage}, is no longer in the manifest, so all skills are linked.";
+        let problem = problem!("unknown_stage", message, "Use another stage, or none.", stage = id);
+        problems.push(
+            problem.at(path).with_fix(FixKind::ClearStage, api::UseStage { project: project(), stage: None }),
+        );
+    }
+    problems
+}
+
+/// All that keeps a project from being, here and for a teammate, what its files say.
 pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Problem>> {
     let mut problems = of_manifest(yard, scopes, path)?;
+    if let Some(manifest) = scopes.manifest(path) {
+        let mut disagreements = locks::disagreements(path, manifest);
+        // What cannot be found cannot be locked either.
+        disagreements.retain(|it| problems.iter().all(|other| other.skill != it.skill || !other.is_error()));
+        problems.extend(disagreements);
+        problems.extend(unapproved(yard, scopes, path)?);
+        problems.extend(locks::changed_files(yard, scopes, path, manifest)?);
+        problems.extend(of_connections(yard, scopes, path, manifest)?);
+        problems.extend(of_stages(scopes, path, manifest));
+        problems.extend(locks::unportable(path, manifest));
+    }
     let names = yard.names_in(path)?;
     let links =
         of_links(yard, scopes, &names)?.into_iter().filter(|(scope, _)| scope.as_deref() == Some(path));
@@ -78,5 +154,6 @@ pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Probl
         let overridden = yard.overridden_pins(scopes, name)?.into_iter();
         problems.extend(overridden.filter(|problem| problem.wording.values.get("project") == Some(&id)));
     }
+    problems.sort_by_key(|problem| problem.severity);
     Ok(problems)
 }

@@ -5,6 +5,7 @@ use crate::api::{self, FixKind, Problem};
 use crate::files::Listing;
 use crate::links::{Scopes, drifts, edits_waiting};
 use crate::repo::Repo;
+use crate::rights::needs_approval;
 use crate::state::{Draft, Entry, Install, Rescue};
 use crate::{Result, Yard};
 use skillyard_skill::SKILL_FILE;
@@ -78,6 +79,7 @@ pub fn of_skills(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Resu
         if !scopes.projects.is_empty() {
             problems.extend(yard.overridden_pins(scopes, name)?);
         }
+        problems.extend(yard.waiting(scopes, name, true)?.into_iter().map(|it| needs_approval(it).warning()));
         problems.extend(of_store(yard, name)?);
         problems.extend(of_own_work(yard, name)?);
         if let Some(pin) = yard.state.get::<Install>(name)?.and_then(|install| install.pin)

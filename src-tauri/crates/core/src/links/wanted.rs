@@ -120,6 +120,13 @@ pub enum Target {
 }
 
 impl Target {
+    pub fn tree(&self) -> Option<&str> {
+        match self {
+            Self::Version(version) => Some(&version.tree),
+            Self::Draft => None,
+        }
+    }
+
     pub fn label(&self) -> &str {
         match self {
             Self::Version(version) => &version.label,
@@ -134,13 +141,29 @@ pub struct Assignment {
     pub pin: Option<String>,
     /// None if the skill is off, or the pinned version unknown.
     pub target: Option<Target>,
+    /// The version that it would get if that were approved.
+    pub held: Option<Head>,
     /// The paths of its links, each with whether it is a copy. None while the stage in use leaves it out.
     pub places: BTreeMap<PathBuf, bool>,
 }
 
+/// A project goes by its lock, as long as that has a version which its manifest allows.
+fn wished_version(
+    yard: &Yard,
+    name: &str,
+    pin: Option<&str>,
+    project: Option<&Manifest>,
+) -> Result<Option<Head>> {
+    let version = match (project.and_then(|manifest| manifest.locked(name)), project, pin) {
+        (Some(locked), ..) => yard.version_with(name, &locked.head())?,
+        (None, None, None) => return Ok(yard.holder(name)?.and_then(|holder| holder.head)),
+        _ => yard.resolve_anew(name, pin, project.and_then(|manifest| manifest.lock.get(name)))?,
+    };
+    Ok(version.map(|version| version.head()))
+}
+
 /// The global assignment first, if there is one.
 pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assignment>> {
-    let holder = yard.holder(name)?;
     let install = yard.state.get::<Install>(name)?;
     let trials = yard.state.get::<Draft>(name)?.map(|draft| draft.trials).unwrap_or_default();
     let is_global = install.as_ref().map_or(Ok(false), |install| yard.is_global(install))?;
@@ -156,12 +179,18 @@ pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assig
             continue;
         }
         let pin = wish.flatten();
-        let target = match (&install, &pin) {
-            (Some(install), _) if !install.enabled => None,
-            _ if is_trying => Some(Target::Draft),
-            (None, _) => None,
-            (_, Some(pin)) => yard.labelled(name, pin)?.map(|version| Target::Version(version.head())),
-            (_, None) => holder.as_ref().and_then(|holder| holder.head.clone()).map(Target::Version),
+        let manifest = scope.as_deref().and_then(|project| scopes.manifest(project));
+        let (target, held) = match &install {
+            Some(install) if !install.enabled => (None, None),
+            _ if is_trying => (Some(Target::Draft), None),
+            None => (None, None),
+            Some(_) => match wished_version(yard, name, pin.as_deref(), manifest)? {
+                Some(version) if !yard.is_approved(name, &version.tree, &scope)? => {
+                    let stand_in = yard.stand_in(name, &scope, scope.is_none() && pin.is_none())?;
+                    (stand_in.map(Target::Version), Some(version))
+                }
+                version => (version.map(Target::Version), None),
+            },
         };
         let mut folders = scopes.folders(&scope, install.as_ref().map_or(&[], |install| &install.agents));
         for (_, folder) in
@@ -177,7 +206,7 @@ pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assig
             // A project may be the home folder itself, or link its folder to a global one.
             .filter(|(path, _)| !assignments.iter().any(|earlier| earlier.places.contains_key(path)))
             .collect();
-        assignments.push(Assignment { scope, pin, target, places });
+        assignments.push(Assignment { scope, pin, target, held, places });
     }
     Ok(assignments)
 }
@@ -193,10 +222,11 @@ impl Yard {
             .collect())
     }
 
-    /// The skills that a project declares, tries or has links to.
+    /// The skills that a project declares, locks, tries or has links to.
     pub(crate) fn names_in(&self, project: &Path) -> Result<BTreeSet<String>> {
         let scope = Some(project.to_owned());
-        let declared = manifest::read(project).unwrap_or_default().skills.into_keys();
+        let Manifest { skills, lock, .. } = manifest::read(project).unwrap_or_default();
+        let declared = skills.into_keys().chain(lock.into_keys());
         let linked =
             self.state.all::<Link>()?.into_iter().filter(|link| link.scope == scope).map(|link| link.name);
         let tried = self.state.all::<Draft>()?.into_iter().filter(|draft| draft.trials.contains(&scope));

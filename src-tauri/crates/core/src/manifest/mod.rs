@@ -7,7 +7,7 @@ pub use edit::*;
 pub use stages::*;
 
 use crate::api::Problem;
-use crate::{Error, Result, jsonc};
+use crate::{Error, Result, jsonc, lock};
 use jsonc_parser::cst::CstRootNode;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -40,6 +40,8 @@ pub struct Manifest {
     pub connects: Vec<String>,
     pub inputs: Vec<Input>,
     pub stages: Vec<Stage>,
+    /// What `skillyard.lock` says.
+    pub lock: lock::Entries,
     /// The stages and inputs that were left out. A fault costs only the one that has it.
     ignored: Vec<Problem>,
 }
@@ -124,7 +126,8 @@ pub fn open(project: &Path) -> Result<CstRootNode> {
 }
 
 pub fn read(project: &Path) -> Result<Manifest> {
-    Manifest::from_value(project, &read_json(project)?)
+    let manifest = Manifest::from_value(project, &read_json(project)?)?;
+    Ok(Manifest { lock: lock::read(project)?, ..manifest })
 }
 
 pub fn read_json(project: &Path) -> Result<Value> {

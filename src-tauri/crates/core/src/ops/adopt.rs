@@ -79,6 +79,18 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
     Ok(Adopted { skills, skipped, outcome: transaction.commit(wording)? })
 }
 
+/// The inner error says why the copies were left where they are.
+pub fn adopt_into_project(
+    transaction: &mut Transaction,
+    scopes: &Scopes,
+    copies: &Copies,
+) -> Result<Result<(), String>> {
+    match way(transaction, copies, false)? {
+        Way::Leave(reason) => Ok(Err(reason)),
+        way => take(transaction, scopes, copies, &way).map(|_| Ok(())),
+    }
+}
+
 /// How a skill can come in without changing what any agent sees.
 #[derive(PartialEq)]
 enum Way {
@@ -141,7 +153,7 @@ fn store(transaction: &mut Transaction, copies: &Copies, way: &Way) -> Result<En
         return Ok(same.clone());
     }
     let provenance = copies.provenance.as_ref();
-    let unknown = || Source { id: ADOPTED.to_owned(), location: None, commit: None };
+    let unknown = || Source { id: ADOPTED.to_owned(), location: None, commit: None, project: None };
     let source = provenance.map_or_else(unknown, |it| source_at(it.location.clone(), None));
     if transaction.state.get::<Source>(&source.id)?.is_none() {
         transaction.state.put_unlogged(&source)?;
@@ -209,7 +221,11 @@ fn take(transaction: &mut Transaction, scopes: &Scopes, copies: &Copies, way: &W
                 name,
                 Some(Declared { pin: (*way == Way::Pin).then(|| version.label.clone()) }),
             )?;
+            let adopted = transaction.require_version(&entry, &version.label)?;
+            transaction.lock_at(project, &transaction.manifest(project)?, &adopted)?;
         }
+        // Agents have it already.
+        transaction.approve(name, &version, scope)?;
         if is_tracked(place) {
             let message = "{path} is committed in git, which will now show it as deleted.";
             let hint = "The Library has it from now on. Commit the change, or undo.";

@@ -208,6 +208,7 @@ fn import(
         own.push(Entry { source: Some(scanned.source.id.clone()), ..entry });
     }
     for entry in &mut own {
+        entry.is_guest = false;
         let upstream = transaction.upstream(entry, candidate, scanned)?;
         if let Some(draft) = transaction.take_upstream(entry, &upstream)? {
             transaction.warn(crate::health::merged(&draft));

@@ -80,6 +80,7 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
         body: read.map_or_else(|_| String::from_utf8_lossy(&bytes).into_owned(), |skill| skill.body),
         executable: files.iter().filter(|(_, blob)| blob.executable).map(|(path, _)| path.clone()).collect(),
         files: files.into_keys().collect(),
+        rights: call.rights(&entry.name, &tree)?,
         tree,
         problems,
         agents: scopes.roster.chosen(&own_agents).map(|agent| agent.id.clone()).collect(),

@@ -39,6 +39,7 @@ pub fn list(call: &Call, request: api::List) -> Result<Skills> {
     let mut skills: Vec<_> = call.skills(None)?.into_iter().map(|(skill, _)| skill).collect();
     skills.retain(|skill| skill.installed || !request.installed);
     skills.retain(|skill| category.as_ref().is_none_or(|category| skill.category == *category));
+    skills.retain(|skill| request.access.is_none_or(|access| skill.access == access));
     Ok(Skills { skills })
 }
 

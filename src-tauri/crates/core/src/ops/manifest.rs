@@ -75,6 +75,7 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
     }
     for name in declared.keys().filter(|name| !wanted.skills.contains_key(*name)) {
         transaction.declare(&project, name, None)?;
+        transaction.forget_approvals_in(&project, Some(name))?;
     }
     let mut added = Vec::new();
     for (name, wish) in wanted.skills.iter().filter(|(name, wish)| declared.get(*name) != Some(wish)) {

@@ -38,7 +38,8 @@ pub fn pin(call: &Call, request: api::Pin) -> Result<Outcome> {
             None => wording!("Unpinned the global {name}", name = name),
         }
     };
-    transaction.insist_on(name);
+    transaction.demand(name);
+    transaction.settle()?;
     transaction.warn_of_overridden_pins(std::slice::from_ref(name))?;
     transaction.commit(wording)
 }

@@ -1,20 +1,20 @@
 //! Projects, and the skills that they declare.
 
-use crate::api::{self, Outcome, ProjectSkill, Projects, Wording};
+use crate::api::{self, Outcome, Wording};
 use crate::files::resolve;
-use crate::links::{Scopes, assignments, unrecorded};
-use crate::manifest::{Declared, Input, MANIFEST, Stage, split_pin};
-use crate::state::{Draft, Entry, Install, Project, path_key};
+use crate::links::unrecorded;
+use crate::manifest::{Declared, MANIFEST, split_pin};
+use crate::state::{Draft, Entry, Project, path_key};
 use crate::write::{Step, Transaction};
-use crate::{Call, Result, Yard, health};
+use crate::{Call, Result, health};
 use skillyard_skill::link_name;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 impl Transaction<'_> {
     /// Makes a folder a known project unless it is one, and returns the path that it is known by.
     pub fn enlist(&mut self, typed: &Path) -> Result<PathBuf> {
         let path = resolve(&self.config.absolute(typed));
+        self.project = Some(path.clone());
         if self.state.get::<Project>(&path_key(&path))?.is_some() {
             return Ok(path);
         }
@@ -47,14 +47,12 @@ impl Transaction<'_> {
 
     pub fn add_to_project(&mut self, project: &Path, entry: &Entry, pin: Option<String>) -> Result<()> {
         self.install_for_projects(entry)?;
-        self.insist_on(&entry.name);
+        self.demand(&entry.name);
         self.declare(project, &entry.name, Some(Declared { pin }))
     }
 
     pub fn note_if_global(&mut self, name: &str) -> Result<()> {
-        if let Some(install) = self.state.get::<Install>(name)?.filter(|install| install.enabled)
-            && self.is_global(&install)?
-        {
+        if self.is_global_name(name)? {
             let message = "{name} is global, so agents still see it in this project.";
             self.warn(problem!("still_global", message, "", name = name).note().about(name));
         }
@@ -62,7 +60,7 @@ impl Transaction<'_> {
     }
 
     /// A copied project brings links along. Once recorded, they are kept or removed like any other.
-    fn claim_links(&self, project: &Path) -> Result<()> {
+    pub fn claim_links(&self, project: &Path) -> Result<()> {
         let links = unrecorded(self, &self.scopes()?, &Some(project.to_owned()))?;
         links.iter().try_for_each(|link| self.state.put_unlogged(link))
     }
@@ -81,19 +79,8 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    /// Installs what a manifest declares and the Library has, and returns the declared names.
-    fn provide(&mut self, project: &Path) -> Result<Vec<String>> {
-        let names: Vec<_> = self.manifest(project)?.skills.into_keys().collect();
-        for name in &names {
-            if let Some(holder) = self.holder(name)?.filter(|holder| holder.head.is_some()) {
-                self.install_for_projects(&holder)?;
-            }
-        }
-        self.names_in(project)?.iter().for_each(|name| self.touch(name));
-        Ok(names)
-    }
-
     pub fn warn_of_declared(&mut self, project: &Path, names: &[String]) -> Result<()> {
+        self.settle()?;
         let problems = health::of_manifest(self, &self.scopes()?, project)?.into_iter();
         problems
             .filter(|it| it.skill.as_ref().is_some_and(|name| names.contains(name)))
@@ -108,81 +95,7 @@ impl Transaction<'_> {
     }
 }
 
-fn show_stage(Stage { id, goal, skills, timeout_ms }: &Stage) -> api::Stage {
-    let skills = skills.iter().cloned().collect();
-    api::Stage { id: id.clone(), goal: goal.clone(), skills, timeout_ms: *timeout_ms }
-}
-
-fn show_input(input: &Input) -> api::Input {
-    let Input { id, description, default } = input.clone();
-    api::Input { id, description, default }
-}
-
-fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
-    let scope = Some(path.to_owned());
-    let manifest = scopes.projects.get(path).and_then(|manifest| manifest.as_ref().ok());
-    let (mut skills, mut folders) =
-        (Vec::new(), scopes.folders(&scope, &[]).into_keys().collect::<BTreeSet<_>>());
-    for (name, declared) in manifest.into_iter().flat_map(|manifest| &manifest.skills) {
-        let entries = yard.entries(name)?;
-        let latest = entries.first().and_then(|holder| holder.head.clone());
-        let assignment =
-            assignments(yard, scopes, name)?.into_iter().find(|assignment| assignment.scope == scope);
-        folders.extend(
-            assignment
-                .iter()
-                .flat_map(|it| it.places.keys())
-                .filter_map(|link| link.parent())
-                .map(Path::to_owned),
-        );
-        let card = latest.as_ref().map(|head| yard.index.card(&yard.repo, &head.tree, name)).transpose()?;
-        let versions = entries.iter().map(|entry| yard.versions(entry)).collect::<Result<Vec<_>>>()?.concat();
-        skills.push(ProjectSkill {
-            name: name.clone(),
-            description: card.unwrap_or_default().description,
-            pin: declared.pin.clone(),
-            version: assignment.and_then(|it| it.target).map(|target| target.label().to_owned()),
-            latest: latest.map(|head| head.label),
-            versions: versions.into_iter().map(|version| version.label).collect(),
-        });
-    }
-    let stage_problems = manifest.map(|it| it.faults()).unwrap_or_default();
-    let readable = scopes.readable_folders_in(&scope).into_iter();
-    Ok(api::Project {
-        id: scopes.project_id(path),
-        path: path.to_owned(),
-        available: manifest.is_some(),
-        skills,
-        stages: manifest.iter().flat_map(|it| &it.stages).map(show_stage).collect(),
-        stage: scopes.stage_in_use(path).map(|stage| stage.id.clone()),
-        inputs: manifest.iter().flat_map(|it| &it.inputs).map(show_input).collect(),
-        connects: manifest.map(|it| it.connects.clone()).unwrap_or_default(),
-        folders: folders.into_iter().collect(),
-        unmanaged: readable.map(|folder| yard.unmanaged_in(&folder)).collect::<Result<Vec<_>>>()?.concat(),
-        problems: [health::of_project(yard, scopes, path)?, stage_problems].concat(),
-    })
-}
-
-pub fn list(call: &Call, _: api::ListProjects) -> Result<Projects> {
-    let scopes = Scopes::load(call)?;
-    let mut projects =
-        scopes.projects.keys().map(|path| describe(call, &scopes, path)).collect::<Result<Vec<_>>>()?;
-    projects.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(Projects { projects })
-}
-
-pub fn get(call: &Call, request: api::GetProject) -> Result<api::Project> {
-    let path = resolve(&call.config.absolute(&request.project));
-    let mut scopes = Scopes::load(call)?;
-    // A fresh clone is not known yet, and can be checked all the same.
-    if !scopes.projects.contains_key(&path) && !path.join(MANIFEST).exists() {
-        return Err(not_a_project(&path));
-    }
-    scopes.include(&path);
-    describe(call, &scopes, &path)
-}
-
-fn not_a_project(path: &Path) -> crate::Error {
+pub fn not_a_project(path: &Path) -> crate::Error {
     let hint = "Add it as a project, or run `skillyard project init` there.";
     problem!("no_project", "{path} is not a project.", hint, path = path.display()).at(path).into()
 }
@@ -215,6 +128,7 @@ pub fn forget(call: &Call, request: api::ForgetProject) -> Result<Outcome> {
         draft.trials.remove(&scope);
         transaction.put(&draft)?;
     }
+    transaction.forget_approvals_in(&path, None)?;
     transaction.delete::<Project>(&path_key(&path))?;
     transaction.commit(wording!("Forgot the project {project}", project = id))
 }
@@ -256,6 +170,7 @@ pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> 
             .unwrap_or_else(|| skill.to_owned());
         transaction.require_declared(&project, &name)?;
         transaction.declare(&project, &name, None)?;
+        transaction.forget_approvals_in(&project, Some(&name))?;
         transaction.take_out_of_stages(&project, &name)?;
         transaction.note_if_global(&name)?;
         names.push(name);
@@ -264,20 +179,4 @@ pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> 
         &project,
         Wording::counted(&names, "Took {name} out of {project}", "Took {count} skills out of {project}"),
     )
-}
-
-pub fn sync(call: &Call, request: api::SyncProject) -> Result<Outcome> {
-    let mut transaction = call.begin()?;
-    let project = transaction.enlist_existing(&request.project)?;
-    transaction.claim_links(&project)?;
-    let names = transaction.provide(&project)?;
-    let problems = health::of_manifest(&transaction, &transaction.scopes()?, &project)?;
-    let (unmet, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(api::Problem::is_error);
-    warnings.into_iter().for_each(|warning| transaction.warn(warning));
-    transaction.warn_of_overridden_pins(&names)?;
-    let wording =
-        if unmet.is_empty() { wording!("Synced {project}") } else { wording!("Synced {project} in part") };
-    let mut outcome = transaction.commit_in(&project, wording)?;
-    outcome.failures.extend(unmet);
-    Ok(outcome)
 }

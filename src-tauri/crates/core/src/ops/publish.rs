@@ -1,6 +1,6 @@
 //! From a draft, or an old version, to the next version.
 
-use crate::api::{self, Origin, Problem, PublishPreview, Published, Usage, Wording};
+use crate::api::{self, ApprovalRequest, Origin, Problem, PublishPreview, Published, Usage, Wording};
 use crate::catalog::{DRAFT, origin_of};
 use crate::links::Scopes;
 use crate::state::{Base, Draft, Head, Install};
@@ -40,7 +40,21 @@ fn examine(yard: &Yard, draft: &Draft) -> Result<(String, Vec<Problem>)> {
 fn moving_and_staying(yard: &Yard, scopes: &Scopes, name: &str) -> Result<(Vec<Usage>, Vec<Usage>)> {
     let is_disabled = yard.state.get::<Install>(name)?.is_some_and(|install| !install.enabled);
     let usages = yard.usages(scopes, name)?.into_iter().filter(|_| !is_disabled);
-    Ok(usages.partition(|usage| usage.pin.is_none() && !usage.trying_draft))
+    let entries = yard.entries(name)?;
+    let (mut moving, mut staying) = (Vec::new(), Vec::new());
+    for usage in usages {
+        let locked = usage.project.as_deref().and_then(|project| scopes.manifest(project)?.locked(name));
+        let has_another_skill = match locked {
+            Some(locked) => {
+                yard.version_with(name, &locked.head())?.is_none()
+                    || yard.followed(&entries, &locked.tree)? != entries.first()
+            }
+            None => false,
+        };
+        let stays = usage.pin.is_some() || usage.trying_draft || has_another_skill;
+        if stays { staying.push(usage) } else { moving.push(usage) }
+    }
+    Ok((moving, staying))
 }
 
 pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPreview> {
@@ -59,8 +73,14 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
         }
     }
     let shadowed = call.holder(&name)?.filter(|holder| is_first && holder.origin != Origin::Custom);
+    let next = Head { label: call.next_number(&name)?.to_string(), tree: tree.clone() };
+    let is_installed = call.state.get::<Install>(&name)?.is_some();
+    let approval = Some(call.request(&name, &next, None)?).filter(|it| is_installed && it.more.is_some());
+    let projects = moves.iter().filter_map(|usage| usage.project.clone()).collect();
+    let global = moves.iter().any(|usage| usage.project.is_none());
     Ok(PublishPreview {
-        version: call.next_number(&name)?.to_string(),
+        version: next.label,
+        approval: approval.filter(|_| !moves.is_empty()).map(|it| ApprovalRequest { global, projects, ..it }),
         diff: call.diff(call.followed_by(&draft)?, Head { label: DRAFT.to_owned(), tree: tree.clone() })?,
         shadows: shadowed.map(|holder| holder.id),
         name,
@@ -160,9 +180,11 @@ fn finish(
 ) -> Result<Published> {
     let version = transaction.next_number(name)?.to_string();
     transaction.add_own_version(name, tree, notes, base)?;
+    transaction.settle()?;
     transaction.warn_of_overridden_pins(&[name.to_owned()])?;
-    let (mut moved, stayed) = moving_and_staying(&transaction, &transaction.scopes()?, name)?;
+    let (mut moved, mut stayed) = moving_and_staying(&transaction, &transaction.scopes()?, name)?;
     moved.retain(|usage| usage.version.is_some());
+    stayed.extend(moved.extract_if(.., |usage| usage.version.as_ref() != Some(&version)));
     let outcome = transaction.commit(wording.with("name", name).with("version", &version))?;
     Ok(Published { name: name.to_owned(), version, moved, stayed, outcome })
 }

@@ -3,7 +3,7 @@
 use crate::api::{self, AvailableUpdate, Finding, MergeConflict, Problem, Updated, Updates, Wording};
 use crate::links::Scopes;
 use crate::scan::{Scanned, is_markdown, with_network};
-use crate::state::{Entry, Head, Offer, Source};
+use crate::state::{Entry, Head, Install, Offer, Source};
 use crate::upstream::{skipped_reason, successors};
 use crate::{Call, Result, Yard, index, present};
 use skillyard_fetch::{Fetched, Location};
@@ -105,6 +105,7 @@ fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Resul
     }
     let is_edited = yard.own_base(&entry.name)?.is_some_and(|base| base.entry == entry.id)
         || yard.head_version(entry)?.is_some_and(|version| version.edited.is_some());
+    let is_installed = yard.state.get::<Install>(&entry.name)?.is_some();
     let pinned =
         scopes.manifests().filter(|(_, it)| it.skills.get(&entry.name).is_some_and(|it| it.pin.is_some()));
     Ok(AvailableUpdate {
@@ -114,6 +115,9 @@ fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Resul
         from: Head::imported(&offer.from).label,
         to: offer.to.as_ref().map(|to| Head::imported(&to.tree).label),
         moved_to: offer.to.as_ref().filter(|to| to.moved_from(entry)).map(|to| to.path.clone()),
+        asks_for_more: new_tree
+            .filter(|_| is_installed)
+            .map_or(Ok(None), |it| yard.asks_for_more(&entry.name, it))?,
         new_findings,
         merges: is_edited && new_tree.is_some(),
         pinned: pinned.map(|(project, _)| scopes.project_id(project)).collect(),

@@ -4,6 +4,7 @@ use super::State;
 use crate::Result;
 use crate::api::{Actor, Direction, Wording};
 use crate::files::Blob;
+use crate::lock::Locked;
 use crate::manifest::Declared;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,9 @@ pub struct Changes {
     /// By project and part, as the text that is written there.
     #[serde(default)]
     pub manifest_parts: Edits<PathBuf, String>,
+    /// By project and skill.
+    #[serde(default)]
+    pub locks: Edits<PathBuf, Locked>,
     /// By skill and path.
     pub drafts: Edits<String, Blob>,
 }
@@ -50,11 +54,14 @@ impl Changes {
         self.records.is_empty()
             && self.manifests.is_empty()
             && self.manifest_parts.is_empty()
+            && self.locks.is_empty()
             && self.drafts.is_empty()
     }
 
     pub fn edits_files_of(&self, project: &Path) -> bool {
-        self.manifests.contains_key(project) || self.manifest_parts.contains_key(project)
+        self.manifests.contains_key(project)
+            || self.manifest_parts.contains_key(project)
+            || self.locks.contains_key(project)
     }
 }
 

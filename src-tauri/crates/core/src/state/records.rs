@@ -3,7 +3,7 @@
 //! A record about one skill keeps that skill's name in a field called `name`.
 
 use super::Record;
-use crate::api::Origin;
+use crate::api::{Origin, Rights};
 use crate::files::Blob;
 use serde::{Deserialize, Serialize};
 use skillyard_fetch::Location;
@@ -47,6 +47,8 @@ records! {
     Category "category" |it| it.name.clone(), &it.name;
     Draft "draft" |it| it.name.clone(), &it.name;
     Project "project" |it| path_key(&it.path), "";
+    Approval "approval" |it| Approval::key_of(&it.name, &it.scope), &it.name;
+    Deferred "deferred" |it| Deferred::key_of(&it.name, &it.project), &it.name;
     Settings "settings" |_| String::new(), "";
     OwnAgent "agent" |it| it.id.clone(), "";
     Permitted "permitted" |it| it.permission.name().to_owned(), "";
@@ -70,6 +72,9 @@ stored! {
         pub location: Option<Location>,
         /// As last fetched.
         pub commit: Option<String>,
+        /// The name of the project, for skills that came vendored in one.
+        #[serde(default)]
+        pub project: Option<String>,
     }
 
     /// A skill in the Library.
@@ -89,6 +94,9 @@ stored! {
         pub gone_upstream: bool,
         /// Where its source had other skills of this name. None of those is this one, moved.
         pub namesakes: Vec<String>,
+        /// A project's lock brought it, so it holds its name only if the user chooses it.
+        #[serde(default)]
+        pub is_guest: bool,
     }
 
     #[derive(Eq, PartialOrd, Ord)]
@@ -178,6 +186,12 @@ stored! {
         pub stage: Option<String>,
     }
 
+    /// Without a scope: all that a name's versions may ask for. With one: its use in that project.
+    pub struct Approval { pub name: String, pub scope: Scope, pub version: Head, pub rights: Rights, pub time: i64 }
+
+    /// A project stays at the tree `from` until the version that it would move to is approved.
+    pub struct Deferred { pub name: String, pub project: PathBuf, pub from: String, pub to: Head }
+
     #[derive(Default)]
     pub struct Settings {
         pub agents: Vec<String>,
@@ -237,6 +251,7 @@ impl Entry {
             nested: false,
             gone_upstream: false,
             namesakes: Vec::new(),
+            is_guest: false,
         }
     }
 
@@ -288,6 +303,18 @@ impl Install {
 impl Draft {
     pub fn new(name: &str, base: Option<Base>) -> Self {
         Self { name: name.to_owned(), base, conflicts: BTreeMap::new(), trials: BTreeSet::new() }
+    }
+}
+
+impl Approval {
+    pub fn key_of(name: &str, scope: &Scope) -> String {
+        Placement::key_of(name, scope)
+    }
+}
+
+impl Deferred {
+    pub fn key_of(name: &str, project: &Path) -> String {
+        Placement::key_of(name, &Some(project.to_owned()))
     }
 }
 

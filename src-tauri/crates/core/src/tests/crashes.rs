@@ -32,6 +32,7 @@ fn the_next_write_finishes_what_a_crash_left() {
         ("update", "{}"),
         ("adopt", r#"{"all": true}"#),
         ("project_remove", r#"{"project": "app", "skills": ["rota"]}"#),
+        ("project_vendor", r#"{"project": "app"}"#),
         ("discard_draft", r#"{"name": "rota"}"#),
         ("undo", "{}"),
     ];

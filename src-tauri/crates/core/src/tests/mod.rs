@@ -2,17 +2,24 @@
 
 mod adopting;
 mod agents;
+mod approving;
 mod builtins;
 mod crashes;
 mod drafts;
+mod following;
 mod importing;
 mod linking;
+mod locking;
 mod projects;
 mod searching;
+mod staging;
+mod team;
 mod undoing;
 mod updating;
+mod vendoring;
 mod watching;
 mod world;
 
 pub use crashes::crash_if_due;
+pub use team::*;
 pub use world::*;

@@ -1,10 +1,6 @@
 use super::*;
 use crate::api;
 
-fn sync() -> api::SyncProject {
-    api::SyncProject { project: "app".into() }
-}
-
 #[test]
 fn an_edit_to_a_manifest_changes_only_its_own_entry() {
     let world = World::with_rota();
@@ -60,7 +56,7 @@ fn links_stay_out_of_the_projects_git() {
     world.write("repository/.git/info/exclude", "mine.txt");
     world.declare("repository/my [app]", "rota");
     let status = world.git("repository", &["status", "--porcelain", "--untracked-files=all"]);
-    assert_eq!(status, "?? \"my [app]/skillyard.json\"\n");
+    assert_eq!(status, "?? \"my [app]/skillyard.json\"\n?? \"my [app]/skillyard.lock\"\n");
     world.run(api::ForgetProject { project: "repository/my [app]".into() });
     assert_eq!(world.read("repository/.git/info/exclude"), "mine.txt\n");
     assert_eq!(world.seen("repository/my [app]", "rota"), None);

@@ -84,6 +84,12 @@ fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
                 ("publish", json!({ "name": name })),
                 ("try_draft", json!({ "name": name, "on": on })),
                 ("discard_draft", json!({ "name": name })),
+                ("project_remove", json!({ "project": "app", "skills": [name] })),
+                ("project_vendor", json!({ "project": "app", "off": on })),
+                ("stage_set", json!({ "project": "app", "stage": "one", "skills": [name] })),
+                ("stage_use", json!({ "project": "app", "stage": on.then_some("one") })),
+                ("add_file", json!({ "name": name, "path": format!("{step}.sh") })),
+                ("approve", json!({ "skills": [name] })),
                 ("project_add", json!({ "project": "app", "skills": [name] })),
                 ("pin", json!({ "skill": name, "version": "1", "project": on.then_some("app") })),
             ];

@@ -1,7 +1,7 @@
 //! From a transaction's changes to a plan, a log entry and work on disk.
 
 use super::{Step, Transaction, announce, finish_pending};
-use crate::api::{Actor, Direction, Outcome, Phase, Problem, Wording};
+use crate::api::{Actor, ApprovalRequest, Direction, Outcome, Phase, Problem, Wording};
 use crate::links::{IN_THE_WAY, Plan, in_the_way, left_in_the_way};
 use crate::state::*;
 use crate::{Result, store};
@@ -25,8 +25,8 @@ impl Wording {
 
 impl Transaction<'_> {
     pub fn commit(mut self, wording: Wording) -> Result<Outcome> {
-        self.widen()?;
-        self.tidy()?;
+        let waiting = self.settle()?;
+        self.hold_back(waiting)?;
         let plan = self.plan()?;
         let summary = wording.summary(self.direction);
         if self.actor != Actor::Skillyard {
@@ -54,7 +54,7 @@ impl Transaction<'_> {
             steps.iter().try_for_each(|step| self.state.add_pending(step))?;
             let yard = self.call.yard;
             self.sql.commit()?;
-            let done = finish_pending(yard, &self.lock, self.actor != Actor::Skillyard)?;
+            let done = finish_pending(yard, &self.lock, self.reaches_out)?;
             announce(yard);
             self.report.warnings.extend(done.warnings);
             self.report.failures.extend(done.failures);
@@ -72,6 +72,19 @@ impl Transaction<'_> {
             warnings,
             failures,
         })
+    }
+
+    /// Draws what follows from the changes so far, and returns the versions that then wait for approval.
+    /// Safe to repeat.
+    pub fn settle(&mut self) -> Result<Vec<ApprovalRequest>> {
+        self.widen()?;
+        self.tidy()?;
+        self.relock()?;
+        let waiting = self.approve_what_is_covered()?;
+        if self.changes.records.contains_key(Approval::KIND) {
+            self.relock()?;
+        }
+        Ok(waiting)
     }
 
     /// Adds the skills that a change to agents or projects bears on.
@@ -181,6 +194,8 @@ impl Transaction<'_> {
             parts: manifest_parts.get(&project).map(afters).unwrap_or_default(),
             project,
         }));
+        let locks = self.changes.locks.clone().into_iter();
+        steps.extend(locks.map(|(project, edits)| Step::Lock { project, edits }));
         let drafts = self.changes.drafts.iter();
         steps.extend(drafts.map(|(name, edits)| Step::Draft { name: name.clone(), files: afters(edits) }));
         steps.extend(self.steps.iter().cloned());

@@ -77,7 +77,9 @@ impl Transaction<'_> {
     pub fn remove_entry(&mut self, entry: &Entry) -> Result<()> {
         let was_holder = self.holds_its_name(entry)?;
         self.delete::<Entry>(&entry.id)?;
-        if was_holder && self.holder(&entry.name)?.is_some_and(|next| next.origin == entry.origin) {
+        if was_holder
+            && self.holder(&entry.name)?.is_some_and(|next| next.origin == entry.origin || next.is_guest)
+        {
             self.delete::<Install>(&entry.name)?;
         }
         Ok(())

@@ -4,7 +4,7 @@ use super::Transaction;
 use crate::links::Scopes;
 use crate::manifest::{self, Declared, Manifest, place_of};
 use crate::state::{Edit, Project, Record, note, path_key};
-use crate::{Result, jsonc};
+use crate::{Result, jsonc, lock};
 use jsonc_parser::cst::CstRootNode;
 use serde_json::Value;
 use std::path::Path;
@@ -30,6 +30,13 @@ impl Transaction<'_> {
             match &edit.after {
                 Some(declared) => manifest.skills.insert(name.clone(), declared.clone()),
                 None => manifest.skills.remove(name),
+            };
+        }
+        manifest.lock = lock::read(project)?;
+        for (name, edit) in self.changes.locks.get(project).into_iter().flatten() {
+            match &edit.after {
+                Some(locked) => manifest.lock.insert(name.clone(), locked.clone()),
+                None => manifest.lock.remove(name),
             };
         }
         Ok(manifest)

@@ -2,10 +2,12 @@
 //! do the work on disk in steps that are safe to repeat.
 
 mod adoption;
+mod approvals;
 mod commit;
 mod entries;
 mod history;
 mod install;
+mod locks;
 mod manifests;
 mod pending;
 mod revert;

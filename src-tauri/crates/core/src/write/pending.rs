@@ -3,9 +3,10 @@
 use super::{Lock, adoption, history};
 use crate::api::Problem;
 use crate::files::{Blob, is_occupied, move_path};
+use crate::lock::Locked;
 use crate::manifest::{self, Declared, MANIFEST};
-use crate::state::{Backup, Head};
-use crate::{Result, Yard, links, servers, store};
+use crate::state::{Backup, Edit, Head};
+use crate::{Result, Yard, follow, links, servers, store};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -23,6 +24,10 @@ pub enum Step {
         skills: BTreeMap<String, Option<Declared>>,
         #[serde(default)]
         parts: BTreeMap<String, Option<String>>,
+    },
+    Lock {
+        project: PathBuf,
+        edits: BTreeMap<String, Edit<Locked>>,
     },
     RemoveBlankManifest {
         project: PathBuf,
@@ -73,7 +78,12 @@ impl Step {
     fn run(&self, yard: &Yard, lock: &Lock, report: &mut Report) -> Result<()> {
         match self {
             Self::Commit { summary, versions } => history::commit(yard, lock, summary, versions),
-            Self::Manifest { project, skills, parts } => manifest::write(project, skills, parts),
+            Self::Manifest { project, skills, parts } => {
+                follow::unnoticed(yard, project, || manifest::write(project, skills, parts))
+            }
+            Self::Lock { project, edits } => {
+                follow::unnoticed(yard, project, || crate::lock::write(yard, project, edits, report))
+            }
             Self::RemoveBlankManifest { project } => {
                 let path = project.join(MANIFEST);
                 let blank = serde_json::from_str::<serde_json::Value>(&manifest::blank(project))?;

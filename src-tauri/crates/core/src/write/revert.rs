@@ -55,6 +55,16 @@ impl Transaction<'_> {
                 self.declare(&project, &name, declared)?;
             }
         }
+        for (project, edits) in changes.locks {
+            // A lock follows from the rest, so one that has changed since is no reason to refuse.
+            let Ok(mut lock) = crate::lock::read(&project) else { continue };
+            for (name, edit) in edits.into_iter().filter(|_| project.is_dir()) {
+                let current = lock.remove(&name);
+                if let Ok(locked) = reverted(edit, current.clone()) {
+                    self.set_locked(&project, &name, current, locked);
+                }
+            }
+        }
         for (project, edits) in changes.manifest_parts {
             for (part, edit) in edits {
                 let key = part.rsplit('/').next().unwrap_or_default();

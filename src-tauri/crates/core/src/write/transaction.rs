@@ -1,14 +1,14 @@
 //! An operation in the making. Reads through it see its changes; dropping it changes nothing.
 
 use super::{Lock, Report, Step, finish_pending};
-use crate::api::{Actor, Direction, Problem};
+use crate::api::{Actor, Consent, Direction, Problem};
 use crate::files::{Blob, Listing};
-use crate::state::{Backup, Changes, Edit, Head, Record, note};
+use crate::state::{Backup, Changes, Edit, Entry, Head, Install, Record, note};
 use crate::{Call, Result, Yard};
 use serde_json::Value;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub struct Transaction<'a> {
     pub(super) call: &'a Call<'a>,
@@ -20,6 +20,17 @@ pub struct Transaction<'a> {
     pub(super) touched: BTreeSet<String>,
     /// Those for which a new link that is blocked refuses the whole operation.
     pub(super) insisted: BTreeSet<String>,
+    /// Those that the user asked for at a version that must be approved, or the whole operation is refused.
+    pub(super) demanded: BTreeSet<String>,
+    /// The skills of each name as they were, for the names whose latest version may have changed.
+    pub earlier: BTreeMap<String, Vec<Entry>>,
+    /// The project that the operation is about.
+    pub project: Option<PathBuf>,
+    pub consent: Consent,
+    /// Leave every lock as it is.
+    pub keeps_locks: bool,
+    /// Whether its work may reach outside our home.
+    pub(super) reaches_out: bool,
     /// Work on disk beyond what follows from the changes.
     pub steps: Vec<Step>,
     pub(super) report: Report,
@@ -54,6 +65,12 @@ impl Call<'_> {
             changes: Changes::default(),
             touched: BTreeSet::new(),
             insisted: BTreeSet::new(),
+            demanded: BTreeSet::new(),
+            earlier: BTreeMap::new(),
+            project: None,
+            consent: self.options.consent.clone(),
+            keeps_locks: false,
+            reaches_out: actor != Actor::Skillyard,
             steps: Vec::new(),
             report,
             direction: Direction::Did,
@@ -85,6 +102,23 @@ impl Transaction<'_> {
         self.is_irreversible = true;
     }
 
+    pub fn warn_once(&mut self, problem: Problem) {
+        if self.report.warnings.iter().all(|warning| warning.message != problem.message) {
+            self.warn(problem);
+        }
+    }
+
+    /// Nobody asked for this operation, so it is logged as Skillyard's, and no undo takes it back.
+    pub fn by_itself(&mut self) {
+        self.actor = Actor::Skillyard;
+    }
+
+    /// Like [`Self::insist_on`], and refuses a version that waits for approval.
+    pub fn demand(&mut self, name: &str) {
+        self.insist_on(name);
+        self.demanded.insert(name.to_owned());
+    }
+
     pub fn touch(&mut self, name: &str) {
         self.touched.insert(name.to_owned());
     }
@@ -108,6 +142,9 @@ impl Transaction<'_> {
         let name = after.as_ref().or(before.as_ref()).and_then(|value| value.get("name")?.as_str());
         if let Some(name) = name {
             self.touch(name);
+            if [Entry::KIND, Install::KIND].contains(&kind) && !self.earlier.contains_key(name) {
+                self.earlier.insert(name.to_owned(), self.entries(name)?);
+            }
         }
         self.state.set_json(kind, key, name.unwrap_or_default(), after.as_ref())?;
         note(&mut self.changes.records, kind.to_owned(), key, Edit { before, after });

@@ -13,7 +13,7 @@ macro_rules! inputs {
 }
 
 inputs! {
-    struct Filter { #[serde(default)] installed: bool, category: Option<String> }
+    struct Filter { #[serde(default)] installed: bool, category: Option<String>, access: Option<api::Access> }
     struct Words { text: String, limit: Option<usize> }
     struct Request {
         text: String,
@@ -107,7 +107,7 @@ pub fn routes() -> Vec<Route> {
 fn browsing() -> Vec<Route> {
     vec![
         Route::new((Method::GET, "/api/skills"), "listSkills", "List the Library", |call, _, it: Filter| {
-            call.run(api::List { installed: it.installed, category: it.category })
+            call.run(api::List { installed: it.installed, category: it.category, access: it.access })
         }),
         Route::new(
             (Method::GET, "/api/search"),

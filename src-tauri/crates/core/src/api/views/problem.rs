@@ -39,11 +39,14 @@ views! {
         #[ts(type = "unknown")]
         pub request: serde_json::Value,
         pub move_aside: bool,
+        /// Show these first, then call the operation with their trees as [`super::Consent::Trees`].
+        pub approves: Vec<super::ApprovalRequest>,
     }
 
     #[derive(Copy, Eq)]
     pub enum FixKind {
         Connect, ForgetConnection,
+        Approve, Vendor, UpdateProject, StopTrying, ClearStage, DeclareConnection,
         Repair, MoveAside, Adopt, TurnGlobalOff, PinGlobal, Unpin, Enable, SyncProject, Undeclare,
         ApproveServer, ReviewTools,
         ForgetProject, KeepEdits, DiscardEdits, MergeOriginal, Install, TurnGlobalOn, Declare, GiveToAgent,

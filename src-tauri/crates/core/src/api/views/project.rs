@@ -17,6 +17,10 @@ views! {
         pub inputs: Vec<Input>,
         /// The connections that a run is handed.
         pub connects: Vec<String>,
+        /// The addresses that a sync would fetch from for the first time. Ask before you sync.
+        pub new_sources: Vec<String>,
+        /// It has a `skills-lock.json` with skills that it does not declare.
+        pub importable: bool,
         /// The folders that its links go into.
         pub folders: Vec<PathBuf>,
         /// Skills in those folders that Skillyard does not manage.
@@ -39,7 +43,17 @@ views! {
         pub pin: Option<String>,
         /// The version that is linked, `draft` while trying one, or None if none is.
         pub version: Option<String>,
+        /// The latest version, in the Library, of the skill that the project has.
         pub latest: Option<String>,
+        /// The version in the lock, even if the Library lacks it.
+        pub locked: Option<String>,
+        pub vendored: bool,
+        /// A teammate can get the locked version.
+        pub portable: bool,
+        /// Of the version that the project has, or waits for.
+        pub rights: super::Rights,
+        /// Agents see it in every stage.
+        pub global: bool,
         /// Every label that it can be pinned to, newest first.
         pub versions: Vec<String>,
     }

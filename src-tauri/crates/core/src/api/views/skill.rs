@@ -1,4 +1,4 @@
-use super::{Problem, Source, Usage};
+use super::{Access, Problem, Rights, Source, Usage};
 use std::path::PathBuf;
 
 views! {
@@ -52,6 +52,7 @@ views! {
         pub pinned: Option<String>,
         pub triggers: Vec<String>,
         pub required_tools: Vec<String>,
+        pub access: Access,
         /// The id of the skill that this name resolves to instead.
         pub shadowed_by: Option<String>,
         /// The id of the next skill in line for this name.
@@ -76,6 +77,7 @@ views! {
         pub executable: Vec<String>,
         pub tree: String,
         pub fields: Fields,
+        pub rights: Rights,
         pub problems: Vec<Problem>,
         /// The agents that get it.
         pub agents: Vec<String>,

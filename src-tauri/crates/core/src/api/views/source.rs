@@ -11,7 +11,7 @@ views! {
     }
 
     #[derive(Copy, Eq)]
-    pub enum SourceKind { Local, Git, Download, Index, Adopted }
+    pub enum SourceKind { Local, Git, Download, Index, Project, Adopted }
 
     pub struct Scan {
         pub id: String,
@@ -86,6 +86,8 @@ views! {
         pub to: Option<String>,
         pub moved_to: Option<String>,
         /// Hints that the current version does not have.
+        /// If so, it will wait for approval.
+        pub asks_for_more: Option<super::MoreRights>,
         pub new_findings: Vec<Finding>,
         /// The user's own version is based on it, so it will be merged into the draft.
         pub merges: bool,

@@ -1,0 +1,56 @@
+use crate::arguments::examples;
+use crate::ask;
+use crate::print::{accent, access, dim, good, plain, short, strong};
+use crate::session::{Done, Session};
+use clap::Args;
+use skillyard_core::api;
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(after_help = examples(&["approve", "approve deploy", "approve --given"]))]
+pub struct Approve {
+    /// The skills whose waiting versions to approve; without any, list what waits
+    #[arg(value_name = "NAME")]
+    skills: Vec<String>,
+    /// Only for this project [default: for everyone who waits]
+    #[arg(long, value_name = "DIR", requires = "skills")]
+    project: Option<PathBuf>,
+    /// List the approvals that you gave
+    #[arg(long, conflicts_with = "skills")]
+    given: bool,
+}
+
+impl Approve {
+    pub fn run(self, session: &Session) -> Done {
+        if self.skills.is_empty() {
+            return list(session, self.given);
+        }
+        let mut waiting = Vec::new();
+        for skill in self.skills.iter().filter(|_| session.asks()) {
+            waiting.extend(session.read(api::ListApprovals { skill: Some(skill.clone()) })?.waiting);
+        }
+        let consent = if waiting.is_empty() { api::Consent::All } else { ask::for_approval(&waiting)? };
+        let outcome =
+            session.write_with(api::Approve { skills: self.skills, project: self.project }, consent)?;
+        session.changed(&outcome, &outcome, |_| {})
+    }
+}
+
+fn list(session: &Session, given: bool) -> Done {
+    let approvals = session.read(api::ListApprovals::default())?;
+    session.answer(&approvals, |page| match approvals.waiting.first() {
+        _ if given && approvals.given.is_empty() => page.line([dim("No skill has needed approval.")]),
+        _ if given => page.table(approvals.given.iter().map(
+            |api::Approval { name, project, version, rights, .. }| {
+                let asked = [&rights.tools[..], &rights.required_tools, &rights.connects].concat().join(", ");
+                let place = project.as_deref().map_or("anywhere".into(), short);
+                [strong(name), accent(version), plain(place), plain(access(rights.access)), dim(asked)]
+            },
+        )),
+        Some(first) => {
+            page.approval_requests(&approvals.waiting);
+            page.next("Approve one:", &["approve", &first.name]);
+        }
+        None => page.line([good("✓"), plain("Nothing waits for approval")]),
+    })
+}

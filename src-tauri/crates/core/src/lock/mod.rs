@@ -1,0 +1,189 @@
+//! `skillyard.lock`: exactly which version of each skill a project has, and where a teammate gets it.
+
+mod provider;
+pub mod vendor;
+
+pub use provider::Provider;
+
+use crate::files::rewrite_file;
+use crate::manifest::{Declared, Manifest};
+use crate::state::{Deferred, Edit, Entry, Head, Version};
+use crate::write::Report;
+use crate::{Error, Result, Yard, jsonc};
+use serde::{Deserialize, Serialize};
+use skillyard_skill::link_name;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub const LOCK: &str = "skillyard.lock";
+const FORMAT: u64 = 1;
+
+pub type Entries = BTreeMap<String, Locked>;
+
+#[derive(Serialize, Deserialize)]
+struct Written {
+    format: u64,
+    skills: Entries,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Locked {
+    pub version: String,
+    /// Tells a manifest that was unpinned by hand from one that followed all along.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pinned: bool,
+    pub tree: String,
+    pub source: Provider,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// Its folder or file in the source.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// What the source calls it, if it is under an alias.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upstream_name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vendored: Option<vendor::Vendored>,
+}
+
+impl Locked {
+    pub fn head(&self) -> Head {
+        Head { label: self.version.clone(), tree: self.tree.clone() }
+    }
+
+    /// Whether it is a version that the manifest's entry allows.
+    pub fn serves(&self, declared: &Declared) -> bool {
+        match &declared.pin {
+            Some(pin) => pin.strip_prefix('v').unwrap_or(pin) == self.version || *pin == self.tree,
+            None => !self.pinned,
+        }
+    }
+
+    /// Whether a teammate can get this very version.
+    pub fn is_portable(&self) -> bool {
+        self.vendored.is_some()
+            || match self.source {
+                Provider::Custom | Provider::Local => false,
+                Provider::Git { .. } => self.commit.is_some(),
+                _ => true,
+            }
+    }
+
+    /// A lock comes from other people, and its values go into paths and to git.
+    fn fault(&self, name: &str) -> Option<&'static str> {
+        let is_id = |id: &String| pattern!(r"\A[0-9a-f]{40}\z").is_match(id);
+        let folder = if let Provider::Project { folder } = &self.source { Some(folder) } else { None };
+        let leads_out = |path: &String| {
+            path.contains('\\') || Path::new(path).has_root() || path.split('/').any(|part| part == "..")
+        };
+        [
+            (link_name(name).as_deref() != Some(name), "name"),
+            (!pattern!(r"\A[0-9A-Za-z][0-9A-Za-z.+-]{0,63}\z").is_match(&self.version), "version"),
+            (!is_id(&self.tree), "tree"),
+            (!self.commit.iter().all(is_id), "commit"),
+            (self.path.iter().chain(folder).any(leads_out), "path"),
+        ]
+        .into_iter()
+        .find_map(|(is_faulty, key)| is_faulty.then_some(key))
+    }
+}
+
+impl Manifest {
+    /// The lock's entry for a declared skill, unless the manifest now asks for another version.
+    pub fn locked(&self, name: &str) -> Option<&Locked> {
+        self.lock.get(name).filter(|locked| self.skills.get(name).is_some_and(|it| locked.serves(it)))
+    }
+}
+
+/// Empty if there is no lock.
+pub fn read(project: &Path) -> Result<Entries> {
+    let path = project.join(LOCK);
+    if !path.exists() {
+        return Ok(Entries::new());
+    }
+    let invalid = |cause: String| -> Error {
+        let hint = "Take it back from git, or delete it, and sync. Until then, the links stay as they are.";
+        problem!(
+            "invalid_lock",
+            "{path} cannot be read: {cause}.",
+            hint,
+            path = path.display(),
+            cause = cause
+        )
+        .at(&path)
+        .into()
+    };
+    let value = jsonc::parse(&fs_err::read(&path)?).map_err(invalid)?.to_serde_value().unwrap_or_default();
+    if value["format"].as_u64().is_some_and(|format| format > FORMAT) {
+        return Err(crate::state::too_new(&path));
+    }
+    let Written { skills, .. } = serde_json::from_value(value).map_err(|error| invalid(error.to_string()))?;
+    match skills.iter().find_map(|(name, locked)| Some((name, locked.fault(name)?))) {
+        Some((name, key)) => Err(invalid(format!("the {key} of {name:?} is not valid"))),
+        None => Ok(skills),
+    }
+}
+
+/// Brings the lock and the vendored copies up to date. Safe to repeat.
+pub fn write(
+    yard: &Yard,
+    project: &Path,
+    edits: &BTreeMap<String, Edit<Locked>>,
+    report: &mut Report,
+) -> Result<()> {
+    // A project that has gone is not made again.
+    fs_err::metadata(project)?;
+    let old = read(project)?;
+    let mut skills = old.clone();
+    for (name, edit) in edits {
+        vendor::update(yard, project, name, edit, report)?;
+        match &edit.after {
+            Some(locked) => skills.insert(name.clone(), locked.clone()),
+            None => skills.remove(name),
+        };
+    }
+    if skills == old {
+        Ok(())
+    } else if skills.is_empty() {
+        Ok(fs_err::remove_file(project.join(LOCK))?)
+    } else {
+        let text = serde_json::to_string_pretty(&Written { format: FORMAT, skills })? + "\n";
+        rewrite_file(&project.join(LOCK), text.as_bytes())
+    }
+}
+
+impl Yard {
+    /// The skill that a project at `tree` follows: the holder of the name, unless the project has a namesake.
+    pub(crate) fn followed<'a>(&self, entries: &'a [Entry], tree: &str) -> Result<Option<&'a Entry>> {
+        let Some(holder) = entries.first() else { return Ok(None) };
+        let base = self.head_version(holder)?.and_then(|version| version.base);
+        let owner = self.owner(entries, tree)?.filter(|owner| base.is_none_or(|base| base.entry != owner.id));
+        Ok(owner.or(Some(holder)))
+    }
+
+    /// The version that a project gets where its lock does not say. `old` is what the lock had.
+    pub(crate) fn resolve_anew(
+        &self,
+        name: &str,
+        pin: Option<&str>,
+        old: Option<&Locked>,
+    ) -> Result<Option<Version>> {
+        if let Some(pin) = pin {
+            return self.labelled(name, pin);
+        }
+        let entries = self.entries(name)?;
+        let followed = old.map_or(Ok(entries.first()), |old| self.followed(&entries, &old.tree))?;
+        followed.map_or(Ok(None), |entry| self.head_version(entry))
+    }
+
+    /// The move that waits for approval, unless the lock has changed since.
+    pub(crate) fn deferred(
+        &self,
+        project: &Path,
+        name: &str,
+        locked: Option<&Locked>,
+    ) -> Result<Option<Deferred>> {
+        let Some(locked) = locked.filter(|locked| !locked.pinned) else { return Ok(None) };
+        Ok(self.state.get::<Deferred>(&Deferred::key_of(name, project))?.filter(|it| it.from == locked.tree))
+    }
+}

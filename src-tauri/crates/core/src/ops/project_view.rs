@@ -1,0 +1,101 @@
+//! Showing projects.
+
+use super::project::not_a_project;
+use crate::api::{self, ProjectSkill, Projects};
+use crate::files::resolve;
+use crate::links::{Assignment, Scopes, assignments};
+use crate::manifest::{Input, MANIFEST, Manifest, Stage};
+use crate::provenance::Locks;
+use crate::{Call, Result, Yard, health};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+fn show_stage(Stage { id, goal, skills, timeout_ms }: &Stage) -> api::Stage {
+    let skills = skills.iter().cloned().collect();
+    api::Stage { id: id.clone(), goal: goal.clone(), skills, timeout_ms: *timeout_ms }
+}
+
+fn show_input(input: &Input) -> api::Input {
+    let Input { id, description, default } = input.clone();
+    api::Input { id, description, default }
+}
+
+fn show_skill(
+    yard: &Yard,
+    manifest: &Manifest,
+    name: &str,
+    assignment: Option<Assignment>,
+) -> Result<ProjectSkill> {
+    let locked = manifest.locked(name);
+    let latest = yard.resolve_anew(name, None, locked)?;
+    let (target, held) = assignment.map_or((None, None), |it| (it.target, it.held));
+    let shown = held.as_ref().map(|held| &*held.tree).or(target.as_ref().and_then(|target| target.tree()));
+    let shown = shown.or(latest.as_ref().map(|latest| &*latest.tree));
+    let card = shown.map(|tree| yard.index.card(&yard.repo, tree, name)).transpose()?.unwrap_or_default();
+    let versions =
+        yard.entries(name)?.iter().map(|entry| yard.versions(entry)).collect::<Result<Vec<_>>>()?;
+    Ok(ProjectSkill {
+        name: name.to_owned(),
+        description: card.description,
+        rights: card.rights,
+        pin: manifest.skills.get(name).and_then(|declared| declared.pin.clone()),
+        version: target.map(|target| target.label().to_owned()),
+        latest: latest.map(|latest| latest.label),
+        locked: locked.map(|locked| locked.version.clone()),
+        vendored: locked.is_some_and(|locked| locked.vendored.is_some()),
+        portable: locked.is_some_and(|locked| locked.is_portable()),
+        global: yard.is_global_name(name)?,
+        versions: versions.concat().into_iter().map(|version| version.label).collect(),
+    })
+}
+
+fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
+    let (scope, manifest) = (Some(path.to_owned()), scopes.manifest(path));
+    let (mut skills, mut folders) =
+        (Vec::new(), scopes.folders(&scope, &[]).into_keys().collect::<BTreeSet<_>>());
+    for (manifest, name) in manifest.into_iter().flat_map(|it| it.skills.keys().map(move |name| (it, name))) {
+        let assignment =
+            assignments(yard, scopes, name)?.into_iter().find(|assignment| assignment.scope == scope);
+        let links = assignment.iter().flat_map(|it| it.places.keys());
+        folders.extend(links.filter_map(|link| link.parent()).map(Path::to_owned));
+        skills.push(show_skill(yard, manifest, name, assignment)?);
+    }
+    let new_sources = manifest.map(|manifest| yard.new_sources(path, manifest)).transpose()?;
+    let is_undeclared = |name: &String| skills.iter().all(|skill| skill.name != *name);
+    let importable = Locks::of(&yard.config, &scope).names().iter().any(is_undeclared);
+    let readable = scopes.readable_folders_in(&scope).into_iter();
+    Ok(api::Project {
+        id: scopes.project_id(path),
+        path: path.to_owned(),
+        available: manifest.is_some(),
+        skills,
+        stages: manifest.iter().flat_map(|it| &it.stages).map(show_stage).collect(),
+        stage: scopes.stage_in_use(path).map(|stage| stage.id.clone()),
+        inputs: manifest.iter().flat_map(|it| &it.inputs).map(show_input).collect(),
+        connects: manifest.map(|it| it.connects.clone()).unwrap_or_default(),
+        folders: folders.into_iter().collect(),
+        unmanaged: readable.map(|folder| yard.unmanaged_in(&folder)).collect::<Result<Vec<_>>>()?.concat(),
+        problems: health::of_project(yard, scopes, path)?,
+        new_sources: new_sources.into_iter().flatten().collect(),
+        importable,
+    })
+}
+
+pub fn list(call: &Call, _: api::ListProjects) -> Result<Projects> {
+    let scopes = Scopes::load(call)?;
+    let mut projects =
+        scopes.projects.keys().map(|path| describe(call, &scopes, path)).collect::<Result<Vec<_>>>()?;
+    projects.sort_by(|a, b| a.id.cmp(&b.id));
+    Ok(Projects { projects })
+}
+
+pub fn get(call: &Call, request: api::GetProject) -> Result<api::Project> {
+    let path = resolve(&call.config.absolute(&request.project));
+    let mut scopes = Scopes::load(call)?;
+    // A fresh clone is not known yet, and can be checked all the same.
+    if !scopes.projects.contains_key(&path) && !path.join(MANIFEST).exists() {
+        return Err(not_a_project(&path));
+    }
+    scopes.include(&path);
+    describe(call, &scopes, &path)
+}

@@ -1,0 +1,212 @@
+//! Getting the versions that a project's lock names into the Library, and proving that they are those.
+
+use crate::api::{Origin, Problem};
+use crate::lock::{LOCK, Locked, Provider, vendor};
+use crate::manifest::{Manifest, folder_name};
+use crate::scan::{ROOT, source_at, with_network};
+use crate::state::{Entry, Head, Source, Version};
+use crate::write::{Transaction, renamed_tree};
+use crate::{Call, Result, Yard, health};
+use skillyard_fetch::{Fetched, Location};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+#[derive(Default)]
+pub struct Obtained {
+    /// Their files are in the repository now.
+    pub versions: Vec<(String, Locked)>,
+    pub failures: Vec<Problem>,
+}
+
+impl Yard {
+    /// The locked versions that the Library lacks.
+    pub(crate) fn lacking<'a>(&self, manifest: &'a Manifest) -> Result<Vec<(&'a String, &'a Locked)>> {
+        let mut lacking = Vec::new();
+        for (name, locked) in manifest.skills.keys().filter_map(|name| Some((name, manifest.locked(name)?))) {
+            let has_skill = self.holder(name)?.is_some_and(|holder| holder.head.is_some());
+            if !has_skill || self.version_with(name, &locked.head())?.is_none() {
+                lacking.push((name, locked));
+            }
+        }
+        Ok(lacking)
+    }
+
+    fn has_files_of(&self, locked: &Locked) -> bool {
+        self.repo.listing(&locked.tree).is_ok_and(|files| {
+            files.contains_key(skillyard_skill::SKILL_FILE)
+                && files.values().all(|blob| self.repo.has(&blob.id))
+        })
+    }
+
+    /// The addresses that a sync would contact and that no skill in the Library is from.
+    pub(crate) fn new_sources(&self, project: &Path, manifest: &Manifest) -> Result<BTreeSet<String>> {
+        let mut addresses = BTreeSet::new();
+        for (_, locked) in self.lacking(manifest)? {
+            if locked.vendored.is_none()
+                && !matches!(locked.source, Provider::Project { .. })
+                && !self.has_files_of(locked)
+            {
+                addresses.extend(locked.source.location(project).as_ref().map(Location::address));
+            }
+        }
+        if !addresses.is_empty() {
+            for location in self.sources()?.into_iter().filter_map(|source| source.location) {
+                addresses.remove(&location.address());
+            }
+        }
+        Ok(addresses)
+    }
+}
+
+/// Fetches each commit once, and nothing from the addresses in `avoid`. Takes no lock.
+pub fn obtain(
+    call: &Call,
+    project: &Path,
+    manifest: &Manifest,
+    avoid: &BTreeSet<String>,
+) -> Result<Obtained> {
+    let mut obtained = Obtained::default();
+    let mut wanted = BTreeMap::<_, Vec<_>>::new();
+    for (name, locked) in call.lacking(manifest)? {
+        if vendor::is_intact(call, project, name, locked)? || call.has_files_of(locked) {
+            obtained.versions.push((name.clone(), locked.clone()));
+        } else if locked.vendored.is_some() {
+            obtained.failures.push(health::vendored_changed(project, name));
+        } else if locked.source.location(project).is_some_and(|it| !avoid.contains(&it.address())) {
+            wanted.entry((&locked.source, &locked.commit)).or_default().push((name, locked));
+        } else {
+            obtained.failures.push(health::lacking(call, project, name, locked)?);
+        }
+    }
+    for ((provider, commit), skills) in wanted {
+        let Some(location) = provider.location(project) else { continue };
+        let address = location.address();
+        let location = match (location, commit) {
+            (Location::Git { url, .. }, Some(commit)) => {
+                Location::Git { url, reference: Some(commit.clone()) }
+            }
+            (location, _) => location,
+        };
+        let fetched =
+            with_network(&call.config, call.options, |it| skillyard_fetch::fetch_location(&location, it));
+        call.options.stop_if_cancelled()?;
+        for (name, locked) in skills {
+            match fetched.as_ref().map_err(Clone::clone).and_then(|it| trees_in(call, it, name, locked)) {
+                Ok(trees) if trees.contains(&locked.tree) => {
+                    obtained.versions.push((name.clone(), locked.clone()))
+                }
+                Ok(trees) => obtained
+                    .failures
+                    .push(mismatch(name, locked, &address, trees.first()).at(project.join(LOCK))),
+                Err(error) => obtained.failures.push(unreachable(name, locked, error.problem())),
+            }
+        }
+    }
+    Ok(obtained)
+}
+
+/// What the source's skills of this name come to. The skill may have moved since the commit was first seen.
+fn trees_in(call: &Call, fetched: &Fetched, name: &str, locked: &Locked) -> Result<Vec<String>> {
+    let upstream_name = locked.upstream_name.as_deref().unwrap_or(name);
+    let path = locked.path.as_deref().filter(|path| *path != ROOT && fetched.root.join(path).exists());
+    let mut trees = Vec::new();
+    for start in path.into_iter().chain([""]) {
+        for found in call.scan(fetched, start)?.candidates {
+            if found.name == upstream_name || locked.path.as_ref() == Some(&found.path) {
+                trees.push(if found.name == name {
+                    found.tree
+                } else {
+                    renamed_tree(&call.repo, &found.tree, name)?
+                });
+            }
+        }
+        if trees.contains(&locked.tree) {
+            break;
+        }
+    }
+    Ok(trees)
+}
+
+fn mismatch(name: &str, locked: &Locked, source: &str, found: Option<&String>) -> Problem {
+    let (code, message) = match found {
+        Some(_) => ("tree_mismatch", "{name} from {source} has the tree {found}, and the lock says {tree}."),
+        None => ("version_unavailable", "{source} no longer has {name}."),
+    };
+    let hint = "It was not used. Ask a teammate who has the locked version to vendor it, or add the source \
+        and run `skillyard project update {name}`.";
+    let found = found.cloned().unwrap_or_default();
+    problem!(code, message, hint, name = name, source = source, found = found, tree = locked.tree).about(name)
+}
+
+fn unreachable(name: &str, locked: &Locked, cause: &Problem) -> Problem {
+    let message = "Version {version} of {name} could not be fetched. {cause}";
+    let (version, hint, cause) = (&locked.version, &cause.hint, &cause.message);
+    problem!(
+        "version_unavailable",
+        message,
+        "{hint}",
+        name = name,
+        version = version,
+        cause = cause,
+        hint = hint
+    )
+    .about(name)
+}
+
+impl Transaction<'_> {
+    /// Records a version that a project brought. It takes no name from another skill, and moves nobody else.
+    pub fn admit(&mut self, project: &Path, name: &str, locked: &Locked) -> Result<Version> {
+        self.admit_from(project, name, locked, locked.source.location(project))
+    }
+
+    pub fn admit_from(
+        &mut self,
+        project: &Path,
+        name: &str,
+        locked: &Locked,
+        fetchable: Option<Location>,
+    ) -> Result<Version> {
+        let source = fetchable.clone().map_or_else(|| Source::of_project(project), |it| source_at(it, None));
+        if self.state.get::<Source>(&source.id)?.is_none() {
+            self.state.put_unlogged(&source)?;
+        }
+        let entries = self.entries(name)?;
+        let is_same = |entry: &&Entry| {
+            entry.source.as_ref() == Some(&source.id)
+                && !locked.path.iter().any(|it| entry.namesakes.contains(it))
+        };
+        let existing = entries.iter().find(is_same).cloned();
+        let is_new = existing.is_none();
+        let mut entry = existing.unwrap_or(Entry {
+            source: Some(source.id.clone()),
+            path: locked.path.clone(),
+            upstream_name: locked.upstream_name.clone(),
+            is_guest: !entries.is_empty(),
+            ..Entry::new(self.free_id(&source.id, name)?, name, Origin::Imported)
+        });
+        // A teammate's own skill keeps their number, unless another branch gave that to other files.
+        let taken = self.state.get::<Version>(&Version::key_of(&entry.id, &locked.version))?;
+        let keeps_label = fetchable.is_none() && taken.is_none_or(|taken| taken.tree == locked.tree);
+        let head = if keeps_label { locked.head() } else { Head::imported(&locked.tree) };
+        self.add_version(&entry, &head, Version { commit: locked.commit.clone(), ..Version::default() })?;
+        // No update check will ever tell what the latest is of a skill with no source.
+        if is_new || fetchable.is_none() && !self.is_global_name(name)? {
+            entry.head = Some(head.clone());
+            self.put(&entry)?;
+            self.earlier.remove(name);
+        }
+        self.require_version(&entry, &head.tree)
+    }
+}
+
+impl Source {
+    fn of_project(project: &Path) -> Self {
+        let Self { id, .. } = source_at(Location::Local { path: project.to_owned() }, None);
+        Self {
+            id: format!("project-{id}"),
+            location: None,
+            commit: None,
+            project: Some(folder_name(project)),
+        }
+    }
+}

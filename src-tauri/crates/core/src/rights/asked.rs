@@ -1,0 +1,119 @@
+//! Reading rights from a skill, and comparing them.
+
+use crate::api::{Access, MoreRights, Rights};
+use skillyard_skill::{Skill, link_name};
+
+/// Agents' tools that change nothing of the user's. Case, `_` and `-` do not count.
+const READING_TOOLS: &str = "read readfile readmanyfiles view glob grep search ls list listdir listdirectory \
+    websearch webfetch fetch notebookread todoread todowrite askuserquestion skill";
+
+/// The same for a shell that is limited to one command, as in `Bash(git log:*)`.
+const READING_COMMANDS: &str = "cat,head,tail,ls,pwd,wc,grep,git log,git diff,git show,git status,git blame";
+
+/// `Bash(git log:*)` is the tool `Bash`, limited to `git log`.
+fn split_limit(tool: &str) -> (&str, Option<&str>) {
+    match tool.split_once('(') {
+        Some((name, limit)) => (name, Some(limit.trim_end_matches([')', '*', ':', ' ']))),
+        None => (tool, None),
+    }
+}
+
+fn only_reads(tool: &str) -> bool {
+    let (name, limit) = split_limit(tool);
+    let name = name.to_lowercase().replace(['_', '-'], "");
+    READING_TOOLS.split(' ').any(|known| known == name)
+        || name == "bash" && READING_COMMANDS.split(',').any(|command| Some(command) == limit)
+}
+
+fn covers(approved: &str, tool: &str) -> bool {
+    approved == tool || approved.eq_ignore_ascii_case(split_limit(tool).0)
+}
+
+fn add_new(list: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
+    for item in more {
+        if !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}
+
+impl Rights {
+    pub(crate) fn of(skill: &Skill, has_scripts: bool) -> Self {
+        let access = match skill.access.as_deref().unwrap_or_default() {
+            "read" | "read-only" | "readonly" => Access::Read,
+            declared if declared.contains("write") => Access::Write,
+            _ if has_scripts || !skill.allowed_tools.iter().all(|tool| only_reads(tool)) => Access::MayWrite,
+            _ => Access::Read,
+        };
+        let mut rights = Self { access, ..Self::default() };
+        // A tool that was only required so far must not become an allowed one unnoticed.
+        let required = skill.required_tools.iter().filter(|tool| !skill.allowed_tools.contains(tool));
+        add_new(&mut rights.tools, skill.allowed_tools.iter().cloned());
+        add_new(&mut rights.required_tools, required.cloned());
+        add_new(&mut rights.connects, skill.connects.iter().filter_map(|name| link_name(name)));
+        rights
+    }
+
+    pub(crate) fn beyond(&self, approved: &Self) -> Option<MoreRights> {
+        let is_allowed = |tool: &String| approved.tools.iter().any(|it| covers(it, tool));
+        let is_known =
+            |tool: &String| is_allowed(tool) || approved.required_tools.iter().any(|it| covers(it, tool));
+        let more = MoreRights {
+            access: Some(self.access).filter(|access| *access > approved.access),
+            tools: self.tools.iter().filter(|tool| !is_allowed(tool)).cloned().collect(),
+            required_tools: self.required_tools.iter().filter(|tool| !is_known(tool)).cloned().collect(),
+            connects: self.connects.iter().filter(|it| !approved.connects.contains(it)).cloned().collect(),
+        };
+        let lists = [&more.tools, &more.required_tools, &more.connects];
+        (more.access.is_some() || lists.iter().any(|list| !list.is_empty())).then_some(more)
+    }
+
+    pub(crate) fn joined(mut self, other: Self) -> Self {
+        self.access = self.access.max(other.access);
+        add_new(&mut self.tools, other.tools);
+        add_new(&mut self.required_tools, other.required_tools);
+        add_new(&mut self.connects, other.connects);
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rights(header: &str, has_scripts: bool) -> Rights {
+        let text = format!("---\nname: a\ndescription: b\n{header}\n---\n");
+        Rights::of(&skillyard_skill::read(text.as_bytes(), "a").unwrap().skill, has_scripts)
+    }
+
+    #[test]
+    fn access_is_declared_or_else_guessed() {
+        for (header, has_scripts, access) in [
+            ("", false, Access::Read),
+            ("", true, Access::MayWrite),
+            ("access: Read", true, Access::Read),
+            ("access: sometimes", true, Access::MayWrite),
+            ("metadata:\n  access: read-write", false, Access::Write),
+            ("allowed-tools: Read Grep Bash(git log:*)", false, Access::Read),
+            ("allowed-tools: Read Bash(git:*)", false, Access::MayWrite),
+            ("allowed-tools: [Edit]", false, Access::MayWrite),
+        ] {
+            assert_eq!(rights(header, has_scripts).access, access, "{header}");
+        }
+    }
+
+    #[test]
+    fn only_a_wider_right_is_more() {
+        for (approved, asked, is_more) in [
+            ("allowed-tools: Bash", "allowed-tools: Bash(git:*)", false),
+            ("allowed-tools: Bash(git:*)", "allowed-tools: Bash", true),
+            ("allowed-tools: Read", "required_tools: Read", false),
+            ("access: write\nrequired_tools: Bash", "access: write\nallowed-tools: Bash", true),
+            ("connects: GitHub, slack", "connects: [github]", false),
+            ("connects: github", "connects: slack", true),
+            ("access: write", "access: read", false),
+        ] {
+            assert_eq!(rights(asked, false).beyond(&rights(approved, false)).is_some(), is_more, "{asked}");
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! The versions that wait for approval, and how they are told of.
+
+use crate::api::{self, Access, ApprovalRequest, FixKind, MoreRights, Problem, Rights};
+use crate::links::{Scopes, assignments};
+use crate::state::{Deferred, Head, Scope};
+use crate::{Result, Yard, index};
+
+pub const NEEDS_APPROVAL: &str = "needs_approval";
+
+impl Yard {
+    /// Those that a scope is without, and with `moves` also those that a project would move to.
+    pub(crate) fn waiting(&self, scopes: &Scopes, name: &str, moves: bool) -> Result<Vec<ApprovalRequest>> {
+        let mut requests = Vec::<ApprovalRequest>::new();
+        for assignment in assignments(self, scopes, name)? {
+            let next = match (assignment.held, &assignment.scope) {
+                (None, Some(project)) if moves && assignment.target.is_some() => {
+                    let locked = scopes.manifest(project).and_then(|manifest| manifest.locked(name));
+                    self.deferred(project, name, locked)?.map(|Deferred { to, .. }| to)
+                }
+                (held, _) => held,
+            };
+            let Some(version) = next else { continue };
+            match requests.iter_mut().find(|request| request.tree == version.tree) {
+                Some(request) => request.projects.extend(assignment.scope),
+                None => requests.push(self.request(name, &version, assignment.scope)?),
+            }
+        }
+        Ok(requests)
+    }
+
+    pub(crate) fn request(&self, name: &str, version: &Head, scope: Scope) -> Result<ApprovalRequest> {
+        Ok(ApprovalRequest {
+            name: name.to_owned(),
+            version: version.label.clone(),
+            tree: version.tree.clone(),
+            rights: self.rights(name, &version.tree)?,
+            scripts: index::review(&self.repo, &self.repo.listing(&version.tree)?)?.scripts,
+            more: self.asks_for_more(name, &version.tree)?,
+            global: scope.is_none(),
+            projects: Vec::from_iter(scope),
+        })
+    }
+}
+
+/// One line for each kind of right.
+fn listed(rights: &MoreRights, scripts: &[String]) -> Vec<Problem> {
+    let access = rights.access.and_then(|access| match access {
+        Access::Write => Some(problem!("access", "It says that it changes files or accounts.", "")),
+        Access::MayWrite => {
+            Some(problem!("access", "Its scripts or tools may change files or accounts.", ""))
+        }
+        Access::Read => None,
+    });
+    let lists = [
+        ("tools", "It may use, without the agent asking: {list}.", &rights.tools[..]),
+        ("required_tools", "It needs the tools {list}.", &rights.required_tools),
+        ("connects", "It uses the connections {list}.", &rights.connects),
+        ("scripts", "It has the scripts {list}.", scripts),
+    ];
+    let lists = lists.into_iter().filter(|(.., list)| !list.is_empty());
+    let lists = lists.map(|(code, message, list)| problem!(code, message, "", list = list.join(", ")));
+    access.into_iter().chain(lists).map(Problem::note).collect()
+}
+
+impl ApprovalRequest {
+    pub(crate) fn head(&self) -> Head {
+        Head { label: self.version.clone(), tree: self.tree.clone() }
+    }
+
+    /// What is new about it, in words.
+    pub(crate) fn details(&self) -> Vec<Problem> {
+        match &self.more {
+            Some(more) => listed(more, if more.access.is_some() { &self.scripts } else { &[] }),
+            None => self
+                .rights
+                .beyond(&Rights::default())
+                .map(|all| listed(&all, &self.scripts))
+                .unwrap_or_default(),
+        }
+    }
+}
+
+pub fn needs_approval(request: ApprovalRequest) -> Problem {
+    let message = match request.more {
+        Some(_) => "Version {version} of {name} asks for more than you approved, so it waits.",
+        None => "{name} is a write skill, so a project gets it only with your approval.",
+    };
+    let hint = "The agent, not Skillyard, enforces permissions as it runs.";
+    let name = request.name.clone();
+    let project = request.projects.first().filter(|_| request.more.is_none() && request.projects.len() == 1);
+    let approve = api::Approve { skills: vec![name.clone()], project: project.cloned() };
+    let mut problem = problem!(NEEDS_APPROVAL, message, hint, name = name, version = request.version)
+        .about(&name)
+        .with_details(request.details())
+        .with_fix(FixKind::Approve, approve);
+    problem.fixes.iter_mut().for_each(|fix| fix.approves = vec![request.clone()]);
+    problem
+}

@@ -1,0 +1,164 @@
+use super::*;
+use crate::Options;
+use crate::api::{self, Access, Consent};
+
+fn text(header: &str, body: &str) -> String {
+    format!("---\nname: rota\ndescription: Helps with rota. Use when asked.\n{header}\n---\n{body}\n")
+}
+
+impl World {
+    fn publish_asking(&self, header: &str, body: &str) -> api::Published {
+        self.write(self.edit("rota"), text(header, body));
+        self.publish("rota")
+    }
+
+    fn bodies(&self) -> [String; 2] {
+        ["", "app"].map(|scope| self.seen(scope, "rota").unwrap_or_default())
+    }
+
+    fn consenting<O: api::Operation>(&self, consent: Consent, request: O) -> crate::Result<O::Output> {
+        self.yard.run_with(request, &Options { consent, ..Options::default() })
+    }
+}
+
+fn approve() -> api::Approve {
+    api::Approve { skills: names(&["rota"]), project: None }
+}
+
+fn add_to(project: &str, skill: &str) -> api::DeclareSkills {
+    api::DeclareSkills { project: project.into(), skills: names(&[skill]) }
+}
+
+#[test]
+fn a_version_that_asks_for_more_reaches_nobody_until_it_is_approved() {
+    for header in ["access: write", "allowed-tools: WebFetch", "required_tools: jq", "connects: slack"] {
+        let world = World::with_rota();
+        world.declare("app", "rota");
+        let lock = world.lock();
+        let published = world.publish_asking(header, "More.");
+        assert!(codes(&published.outcome.warnings).contains(&"needs_approval"), "{header}");
+        assert_eq!((published.moved.len(), published.stayed.len()), (0, 2));
+        world.run(sync());
+        world.run(api::Repair {});
+        assert_eq!((world.bodies(), world.lock()), (["Weekly."; 2].map(String::from), lock.clone()));
+        assert!(codes(&world.doctor()).contains(&"needs_approval"));
+
+        world.run(approve());
+        assert_eq!(
+            (world.bodies(), &world.lock()["rota"]["version"]),
+            (["More."; 2].map(String::from), &"1".into())
+        );
+        world.undo();
+        assert_eq!((world.bodies(), world.lock()), (["Weekly."; 2].map(String::from), lock));
+        world.run(approve());
+        world.publish_asking(header, "The same rights.");
+        assert_eq!(world.bodies(), ["The same rights."; 2]);
+        assert_eq!(world.refused(approve()).code, "nothing_to_approve");
+    }
+}
+
+#[test]
+fn no_way_to_a_version_gets_around_its_approval() {
+    let world = World::with_rota();
+    world.declare("app", "rota");
+    world.write("other/README.md", "");
+    world.write("source/rota/wipe.sh", "");
+    world.write("source/rota/SKILL.md", text("", "With a script."));
+    world.consenting(Consent::FirstUse, api::Update::default()).unwrap();
+    let latest = world.show("rota").skill;
+    assert_eq!(latest.access, Access::MayWrite);
+
+    let pin = |project: Option<&str>| api::Pin {
+        skill: "rota".into(),
+        version: Some(latest.version.clone()),
+        project: project.map(Into::into),
+    };
+    for refused in [
+        world.consenting(Consent::FirstUse, pin(None)),
+        world.consenting(Consent::FirstUse, pin(Some("app"))),
+        world.consenting(Consent::FirstUse, add_to("other", "rota")),
+        world.consenting(Consent::Trees(vec!["0".repeat(40)]), add_to("other", "rota")),
+        world.consenting(Consent::FirstUse, api::UpdateProject { project: "app".into(), skills: vec![] }),
+    ] {
+        assert_eq!(refused.unwrap_err().problem().code, "needs_approval");
+    }
+    world.enable("rota", false);
+    world.enable("rota", true);
+    world.run(api::Install { skills: names(&["rota"]), ..Default::default() });
+    world.run(api::Uninstall { skills: names(&["rota"]) });
+    world.undo();
+    world.replace("app/skillyard.json", "\"rota\"", &format!("\"rota@{}\"", latest.version));
+    assert_eq!(codes(&world.run(sync()).failures), ["needs_approval"]);
+    assert_eq!(world.bodies(), ["Weekly."; 2]);
+
+    world.fix(&world.refused(frozen()));
+    assert_eq!(world.bodies(), ["With a script."; 2]);
+}
+
+#[test]
+fn a_write_skill_is_approved_for_each_project() {
+    let world = World::new();
+    world.write("source/rota/SKILL.md", text("access: write\nallowed-tools: Bash", "Writes."));
+    world.write("app/README.md", "");
+    world.install("source");
+    let refusal = world.refused(add_to("app", "rota"));
+    assert_eq!((codes(&refusal.details), world.files("app").len()), (vec!["access", "tools"], 1));
+    world.fix(&refusal);
+    assert_eq!(world.bodies(), ["Writes."; 2]);
+    let given = || {
+        world.run(api::ListApprovals::default()).given.into_iter().map(|it| it.project).collect::<Vec<_>>()
+    };
+    assert_eq!(given(), [None, Some(world.at("app"))]);
+
+    world.write("other/skillyard.json", r#"{"resources": {"skills": ["rota"]}}"#);
+    let sync_other = || api::SyncProject { project: "other".into(), frozen: false };
+    assert_eq!(codes(&world.run(sync_other()).failures), ["needs_approval"]);
+    world.consenting(Consent::All, sync()).unwrap();
+    world
+        .consenting(Consent::FirstUse, api::SetEnabled { skills: names(&["rota"]), on: true, install: false })
+        .unwrap();
+    assert_eq!(world.seen("other", "rota"), None);
+    world.consenting(Consent::FirstUse, sync_other()).unwrap();
+    assert_eq!(world.seen("other", "rota").unwrap(), "Writes.");
+
+    world.run(api::UndeclareSkills { project: "app".into(), skills: names(&["rota"]) });
+    assert_eq!(given(), [None, Some(world.at("other"))]);
+    world.run(api::Uninstall { skills: names(&["rota"]) });
+    assert_eq!(given(), []);
+}
+
+#[test]
+fn a_skill_that_may_write_is_shown_and_recorded_but_not_held() {
+    let world = World::new();
+    world.skill("source", "rota", "Weekly.");
+    world.skill("source", "notes", "Briefly.");
+    world.write("source/rota/scripts/print.py", "");
+    world.add("source");
+    let shown = world.declare("app", "rota").warnings;
+    assert_eq!((codes(&shown), codes(&shown[0].details)), (vec!["approved"], vec!["access", "scripts"]));
+    assert_eq!(world.run(api::ListApprovals::default()).given.len(), 2);
+    let writers = world.run(api::List { access: Some(Access::MayWrite), ..Default::default() }).skills;
+    assert_eq!(writers.iter().map(|skill| &*skill.name).collect::<Vec<_>>(), ["rota"]);
+}
+
+#[test]
+fn a_publish_can_approve_the_very_tree_that_was_shown() {
+    let world = World::with_rota();
+    world.declare("app", "rota");
+    world.write(world.edit("rota"), text("access: write", "Writes."));
+    let request = world.run(api::PreviewPublish { name: "rota".into() }).approval.unwrap();
+    assert_eq!((request.more.unwrap().access, request.projects.len()), (Some(Access::Write), 1));
+    let publish = api::Publish { name: "rota".into(), ..Default::default() };
+    assert_eq!(world.consenting(Consent::Trees(vec![request.tree]), publish).unwrap().moved.len(), 2);
+    assert_eq!(world.bodies(), ["Writes."; 2]);
+}
+
+#[test]
+fn a_later_version_that_asks_for_less_passes_the_one_that_waits() {
+    let world = World::with_rota();
+    world.declare("app", "rota");
+    world.publish_asking("access: write", "Writes.");
+    world.publish_asking("", "Reads.");
+    assert_eq!(world.bodies(), ["Reads."; 2]);
+    assert_eq!(world.run(api::ListApprovals::default()).waiting, []);
+}
