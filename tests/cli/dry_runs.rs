@@ -31,6 +31,8 @@ const WRITES: &[&str] = &[
     "export rota rota.zip",
     "mcp allow install edit",
     "mcp deny edit",
+    "mcp register",
+    "mcp unregister codex",
     "adopt --all",
     "project remove translate --project app",
     "project forget --project app",

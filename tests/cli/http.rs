@@ -165,6 +165,39 @@ fn a_script_makes_a_project_and_replaces_its_manifest() {
 }
 
 #[test]
+fn rights_are_approved_only_when_the_request_says_so() {
+    let user = with_draft();
+    user.ok("publish rota");
+    let server = Server::of(&user);
+    let writing = ROTA.replace("rota\n", "rota\naccess: write\n");
+    server.ok("PUT /api/user-skills/rota/file", json!({ "path": "SKILL.md", "text": writing }));
+    assert!(each(&server.ok(PUBLISH, "")["warnings"], "code").contains(&"needs_approval"));
+    assert_eq!(user.linked("", "rota").unwrap(), ROTA);
+    server.ok("POST /api/skills/rota/approve", "");
+    assert_eq!(user.linked("", "rota").unwrap(), writing);
+
+    let app = json!({ "path": "~/app", "resources": { "skills": ["rota"] } });
+    assert_has(server.answers(409, "POST /api/apps", &app).to_string(), &["needs_approval", "?approve=true"]);
+    server.answers(201, "POST /api/apps?approve=true", &app);
+    assert_eq!(user.linked("app", "rota").unwrap(), writing);
+}
+
+#[test]
+fn a_ping_says_how_a_server_is_and_the_list_remembers() {
+    let user = User::new();
+    user.write("server.py", include_str!("../support/mcp_server.py"));
+    user.write("script.json", r#"{"tools": [{"name": "find", "inputSchema": {"type": "object"}}]}"#);
+    user.ok("server add notes --tool find -- python3 server.py script.json");
+    let server = Server::of(&user);
+    assert_eq!(server.ok("POST /api/mcp/servers/notes/ping", "")["status"], "ready");
+    user.write("server.py", "raise SystemExit('Out of order')");
+    assert_has(server.ok("POST /api/mcp/servers/notes/ping", "").to_string(), &["crashed", "Out of order"]);
+    assert_eq!(each(&server.ok("GET /api/mcp/servers", "")["servers"], "status"), ["crashed"]);
+    server.refuses(404, "unknown_skill", "POST /api/mcp/servers/nowhere/ping", "");
+    server.refuses(404, "not_a_server", "POST /api/mcp/servers/translate/ping", "");
+}
+
+#[test]
 fn reads_answer_as_the_command_line_does() {
     let user = User::new();
     user.skill("mine", "周报", "Writes a report. Use on Fridays.", "Write.");

@@ -145,12 +145,15 @@ fn an_agent_writes_and_publishes_a_skill_and_the_user_undoes_each_step() {
     assert_eq!(user.linked("", "rota"), None);
 
     assert_eq!(client.call("publish_skill", json!({ "name": "rota", "notes": "First" }))["version"], "1");
+    // A script may write, so the user has the last word.
+    assert_eq!(user.linked("", "rota"), None);
+    user.ok("approve rota --yes");
     assert_has(
         user.linked("", "rota").unwrap(),
         &["rota\r\ndescription: Plans a rota. Use for chores.\r\n---\r\n"],
     );
     assert_eq!(user.json("show rota")["executable"], json!(["scripts/plan"]));
-    for _ in 0..4 {
+    for _ in 0..5 {
         user.ok("undo");
     }
     assert_eq!(user.refused("show rota")["code"], "unknown_skill");
@@ -185,6 +188,72 @@ fn a_draft_that_is_being_tried_is_as_good_as_published() {
     user.ok("mcp allow publish");
     client.call("edit_skill", edit);
     assert_eq!(user.read(".claude/skills/translate/notes.md"), "New.");
+    let more = json!({ "name": "translate", "replace": "\ndescription:", "text": "\nallowed-tools: Bash\ndescription:" });
+    assert_has(client.refused("edit_skill", more)["message"].to_string(), &["not approved"]);
+}
+
+#[test]
+fn an_agent_approves_no_rights() {
+    let user = User::new();
+    user.skill("mine", "deploy", "Deploys.\nallowed-tools: Bash", "Deploy.");
+    user.ok("add mine");
+    user.ok("mcp allow install edit publish");
+    // Not even when it started the server itself.
+    let mut client = Client::start(&mut user.program(SKILLYARD, "mcp --yes"));
+    let install =
+        client.ok("tools/call", json!({ "name": "install_skills", "arguments": { "names": ["deploy"] } }));
+    assert_has(install.to_string(), &["needs_approval", "Bash"]);
+    assert_eq!(user.linked("", "deploy"), None);
+
+    client.call("create_skill", json!({ "name": "rota", "text": ROTA }));
+    client.call("publish_skill", json!({ "name": "rota" }));
+    client.call(
+        "edit_skill",
+        json!({ "name": "rota", "replace": "rota\n", "text": "rota\nallowed-tools: Bash\n" }),
+    );
+    let published = client.call("publish_skill", json!({ "name": "rota" }));
+    assert!(each(&published["problems"], "code").contains(&"needs_approval"), "{published}");
+    let served = |client: &mut Client| {
+        client.ok("skills/get", json!({ "uri": "skill://rota/SKILL.md" }))["skill"]["frontmatter"].to_string()
+    };
+    assert!(user.linked("", "rota").unwrap() == ROTA && !served(&mut client).contains("Bash"));
+
+    client.call("uninstall_skills", json!({ "names": ["rota"] }));
+    client.ok("tools/call", json!({ "name": "install_skills", "arguments": { "names": ["rota"] } }));
+    assert!(!user.linked("", "rota").unwrap_or_default().contains("Bash"));
+    user.ok("install rota --approve");
+    assert!(user.linked("", "rota").unwrap().contains("Bash") && served(&mut client).contains("Bash"));
+}
+
+#[test]
+fn registering_writes_an_entry_that_starts_the_server_and_undo_restores_the_files() {
+    let mut user = User::new();
+    user.write(".claude.json", "{\n  \"theme\": \"dark\"\n}\n");
+    user.write(".codex/config.toml", "# Mine.\r\nmodel = \"m\"\r\n");
+    user.ok("new rota");
+    let before = user.files("");
+    user.ok("mcp register");
+    assert_eq!(user.json("mcp register claude")["changed"], false);
+    assert_has(user.read(".codex/config.toml"), &["# Mine.\r\n", "[mcp_servers.skillyard]"]);
+    let status = user.json("mcp status");
+    let states: Vec<_> =
+        status["registrations"].as_array().unwrap().iter().map(|it| &it["entry"]["state"]).collect();
+    assert_eq!(json!(states), json!(["registered", "registered", null, null, null]));
+    let claude: serde_json::Value = serde_json::from_str(&user.read(".claude.json")).unwrap();
+    user.ok("undo");
+    assert_eq!(user.files(""), before);
+    assert_eq!(user.json("mcp unregister")["changed"], false);
+    assert_eq!(user.refused("mcp register nobody")["code"], "unknown_agent");
+
+    // An agent does not pass on the variable that says where this library is.
+    user.set("SKILLYARD_HOME", "");
+    let entry = &claude["mcpServers"]["skillyard"];
+    let mut from_entry = user.program(entry["command"].as_str().unwrap(), entry["args"][0].as_str().unwrap());
+    from_entry.env("SKILLYARD_HOME", entry["env"]["SKILLYARD_HOME"].as_str().unwrap());
+    let mut from_status = user.program("sh", "-c");
+    for command in [&mut from_entry, from_status.arg(status["command"].as_str().unwrap())] {
+        assert_has(Client::start(command).read(json!({ "name": "rota" })), &["name: rota"]);
+    }
 }
 
 #[test]

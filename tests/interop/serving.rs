@@ -35,6 +35,19 @@ fn the_official_sdk_drives_every_tool_and_verifies_every_skill() {
 
 #[test]
 #[ignore = "needs the tools of `make interop`"]
+fn claude_code_offers_its_model_the_allowed_tools_once_registered() {
+    let user = User::new();
+    user.ok("mcp register claude-code");
+    user.ok("mcp allow install");
+    let mut command = user.program(Path::new(REPOSITORY).join("scripts/agent-sees"), "claude --prompt");
+    command.arg("--bin-dir").arg(tool("agents/bin")).arg("--home").arg(&user.home);
+    let prompt = Ran::of(&mut command).exits(0).stdout;
+    assert_has(&prompt, &["mcp__skillyard__search_skills", "mcp__skillyard__install_skills"]);
+    assert!(!prompt.contains("mcp__skillyard__publish_skill"));
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
 fn schemathesis_finds_no_server_error_and_no_answer_that_differs_from_the_document() {
     let user = User::new();
     user.skill("inputs/skills", "notes", "Takes notes. Use in meetings.", "Write.");

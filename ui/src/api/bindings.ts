@@ -73,6 +73,9 @@ export type Operations = {
   remove_agent: { request: { agent: string }; response: Outcome };
   /** Gives an agent copies instead of links. */
   set_agent_copies: { request: { agent: string; on: boolean }; response: Outcome };
+  agent_access: { request: Record<string, never>; response: AgentAccess };
+  /** Puts the server into agents' configuration, or takes it out. No agents means all that are found. */
+  register: { request: { on: boolean; agents?: Array<string> }; response: Outcome };
   /** What the user lets agents change. */
   permissions: { request: Record<string, never>; response: Permissions };
   set_permissions: { request: { permissions: Array<Permission>; on: boolean }; response: Outcome };
@@ -243,6 +246,26 @@ custom: boolean, copies: boolean,
  * The names of the detected or chosen agents that read the same folder.
  */
 shares_with: Array<string>, };
+
+export type AgentAccess = { allowed: Array<Permission>, 
+/**
+ * One for each agent whose configuration Skillyard can write.
+ */
+registrations: Array<AgentRegistration>, 
+/**
+ * What starts the server, to give to any other agent.
+ */
+command: string, };
+
+export type AgentRegistration = { agent: string, name: string, 
+/**
+ * It is on this machine, or one of the default agents.
+ */
+found: boolean, 
+/**
+ * None unless the user registered the server with it.
+ */
+entry: ServerEntry | null, };
 
 export type AgentVisibility = { agent: string, agent_name: string, estimate: boolean, 
 /**

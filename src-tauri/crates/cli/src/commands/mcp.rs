@@ -1,9 +1,9 @@
 use crate::arguments::examples;
-use crate::print::{self, Page, dim, good, plain, strong};
+use crate::print::{self, Page, accent, dim, good, plain, short, strong, warn};
 use crate::session::{Done, Session, at_terminal};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
-use skillyard_core::api::{self, Actor, Permission};
+use skillyard_core::api::{self, Actor, EntryState, Permission};
 use std::process::ExitCode;
 
 #[derive(Args)]
@@ -18,10 +18,21 @@ pub struct Mcp {
 enum McpAction {
     /// Show which agents have the server, and what they may change
     Status,
+    /// Add the server to agents' configuration
+    Register(Agents),
+    /// Take it out again
+    Unregister(Agents),
     /// Let agents change skills too
     Allow(Permissions),
     /// Take that back, from running agents too
     Deny(Permissions),
+}
+
+#[derive(Args)]
+struct Agents {
+    /// claude-code, codex, gemini-cli, opencode or cursor [default: all that are found]
+    #[arg(value_name = "ID", value_delimiter = ',')]
+    agents: Vec<String>,
 }
 
 #[derive(Args)]
@@ -45,6 +56,15 @@ impl Mcp {
                 ExitCode::FAILURE
             })),
             Some(McpAction::Status) => status(session),
+            Some(McpAction::Register(Agents { agents })) => {
+                let outcome = session.write(api::Register { agents, on: true })?;
+                session.changed(&outcome, &outcome, |page| {
+                    page.line([dim("Restart the agent, and ask it which skills you have.")])
+                })
+            }
+            Some(McpAction::Unregister(Agents { agents })) => {
+                session.change(api::Register { agents, on: false })
+            }
             Some(McpAction::Allow(Permissions { permissions })) => {
                 session.change(api::SetPermissions { permissions, on: true })
             }
@@ -65,13 +85,24 @@ impl Mcp {
 }
 
 fn status(session: &Session) -> Done {
-    let found = session.read(api::GetPermissions {})?;
-    session.answer(&found, |page| {
-        page.line([plain("Agents may list, search, match and read skills.")]);
+    let access = session.read(api::GetAgentAccess {})?;
+    session.answer(&access, |page| {
+        let near = access.registrations.iter().filter(|it| it.found || it.entry.is_some());
+        page.columns(near.map(|it| {
+            let state = match it.entry.as_ref().map(|entry| entry.state) {
+                None => dim("not registered"),
+                Some(EntryState::Registered) => good("registered"),
+                Some(_) => warn("not in its file; see `skillyard doctor`"),
+            };
+            [strong(&it.agent), state, dim(it.entry.as_ref().map(|it| short(&it.path)).unwrap_or_default())]
+        }));
+        page.line([dim("For any other agent:"), accent(&access.command)]);
+        page.gap();
+        page.line([plain("Agents may always list, search, match and read skills.")]);
         page.columns(Permission::ALL.map(|it| {
             [
                 strong(it.name()),
-                if found.allowed.contains(&it) { good("allowed") } else { dim("not allowed") },
+                if access.allowed.contains(&it) { good("allowed") } else { dim("not allowed") },
             ]
         }));
     })

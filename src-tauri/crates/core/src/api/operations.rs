@@ -113,6 +113,9 @@ operations! {
     SetAgentCopies "set_agent_copies" { agent: String, on: bool; } -> Outcome = agents::set_copies;
 
     // Skillyard as an MCP server
+    GetAgentAccess "agent_access" {;} -> AgentAccess = access::get;
+    /// Puts the server into agents' configuration, or takes it out. No agents means all that are found.
+    Register "register" { on: bool; agents: Vec<String> } -> Outcome = access::register;
     /// What the user lets agents change.
     GetPermissions "permissions" {;} -> Permissions = access::permissions;
     SetPermissions "set_permissions" { permissions: Vec<Permission>, on: bool; } -> Outcome = access::permit;

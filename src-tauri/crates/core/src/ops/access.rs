@@ -1,8 +1,54 @@
-//! What the user lets agents do through `skillyard mcp`.
+//! Which agents have `skillyard mcp`, and what the user lets them do through it.
 
-use crate::api::{self, Outcome, Permission, Permissions};
-use crate::state::Permitted;
-use crate::{Call, Result};
+use crate::agents::Roster;
+use crate::api::{self, AgentAccess, AgentRegistration, Outcome, Permission, Permissions};
+use crate::state::{Permitted, path_key};
+use crate::{Call, Result, Yard, servers};
+
+fn registrations(yard: &Yard, roster: &Roster) -> Result<Vec<AgentRegistration>> {
+    let entries = servers::own_entries(yard)?;
+    let agents = servers::AGENTS.iter().filter_map(|id| roster.agents.iter().find(|agent| agent.id == *id));
+    let registrations = agents.map(|agent| AgentRegistration {
+        agent: agent.id.clone(),
+        name: agent.title.clone(),
+        found: agent.is_detected() || roster.settings.agents.contains(&agent.id),
+        entry: entries.iter().find(|entry| entry.agent == agent.id).cloned(),
+    });
+    Ok(registrations.collect())
+}
+
+pub fn get(call: &Call, _: api::GetAgentAccess) -> Result<AgentAccess> {
+    let config = &call.config;
+    let mut words = vec![path_key(&config.program), "mcp".to_owned()];
+    if config.is_home_moved && cfg!(unix) {
+        words.splice(..0, ["env".to_owned(), format!("SKILLYARD_HOME={}", config.home.display())]);
+    }
+    Ok(AgentAccess {
+        allowed: permissions(call, api::GetPermissions {})?.allowed,
+        registrations: registrations(call, &Roster::load(config, &call.state)?)?,
+        command: shell_words::join(words),
+    })
+}
+
+pub fn register(call: &Call, api::Register { on, agents }: api::Register) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let roster = Roster::load(&call.config, &call.state)?;
+    let mut agents = roster.checked(&agents)?;
+    if agents.is_empty() {
+        let meant = |it: &AgentRegistration| if on { it.found } else { it.entry.is_some() };
+        agents.extend(registrations(call, &roster)?.into_iter().filter(meant).map(|it| it.agent));
+    }
+    if agents.is_empty() && on {
+        let (message, hint) = ("No agent was found to register with.", "Name one of {agents}.");
+        refuse!("no_agent", message, hint, agents = servers::AGENTS.join(", "));
+    }
+    agents.iter().try_for_each(|agent| transaction.set_own_entry(agent, on))?;
+    let agents = roster.titles(&agents);
+    transaction.commit(match on {
+        true => wording!("Registered Skillyard with {agents}", agents = agents),
+        false => wording!("Unregistered Skillyard from {agents}", agents = agents),
+    })
+}
 
 pub fn permissions(call: &Call, _: api::GetPermissions) -> Result<Permissions> {
     let mut allowed: Vec<_> = call.state.all::<Permitted>()?.iter().map(|it| it.permission).collect();

@@ -5,7 +5,7 @@ use super::draft_files::insert;
 use crate::api::{self, Actor, Permission, Written};
 use crate::catalog::valid_name;
 use crate::drafts::valid_path;
-use crate::files::exact_text;
+use crate::files::{Listing, exact_text};
 use crate::state::{Draft, Entry};
 use crate::{Call, Result, health};
 use skillyard_skill::SKILL_FILE;
@@ -24,11 +24,6 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
         transaction.open_draft(&entry)?
     };
     let name = draft.name;
-    if call.config.actor == Actor::Agent && !draft.trials.is_empty() && !call.permits(Permission::Publish)? {
-        let message = "The draft of {name} is being tried, so agents would get a change to it at once.";
-        let hint = "The user can stop trying it, or allow agents to publish.";
-        refuse!("not_allowed", message, hint, name = name);
-    }
     if call.draft_path(&name, &path)?.is_symlink() {
         refuse!("invalid_path", "{path} is a link.", "Write the file that it leads to.", path = path);
     }
@@ -51,6 +46,9 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
     if request.create && !files.contains_key(SKILL_FILE) {
         return Err(health::no_skill_file().into());
     }
+    if call.config.actor == Actor::Agent && !draft.trials.is_empty() {
+        require_fit_for_trial(call, &name, &before, &files)?;
+    }
     transaction.change_draft(&name, &before, &files);
     let problems = health::of_files(&call.repo, &name, &files)?;
     let outcome = transaction.commit(match request.create {
@@ -58,6 +56,25 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
         false => wording!("Wrote {path} in the draft of {name}", name = name, path = path),
     })?;
     Ok(Written { name, problems, outcome })
+}
+
+/// Agents get a draft that is being tried at once, with no publishing and no approval on the way.
+fn require_fit_for_trial(call: &Call, name: &str, before: &Listing, after: &Listing) -> Result<()> {
+    let rights = |files| call.rights(name, &call.repo.write_tree(files)?);
+    let (message, hint) = if !call.permits(Permission::Publish)? {
+        (
+            "The draft of {name} is being tried, so agents would get a change to it at once.",
+            "The user can stop trying it, or allow agents to publish.",
+        )
+    } else if rights(after)?.beyond(&call.approved_rights(name)?.joined(rights(before)?)).is_some() {
+        (
+            "The draft of {name} is being tried, and this change would give it rights that were not approved.",
+            "The user can stop trying it, or make the change.",
+        )
+    } else {
+        return Ok(());
+    };
+    refuse!("not_allowed", message, hint, name = name)
 }
 
 /// A caller's lines end in `\n` whatever the file's do, and the file keeps its own.

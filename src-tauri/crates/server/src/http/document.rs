@@ -6,7 +6,7 @@ use super::shown;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{Schema, SchemaGenerator};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 pub fn of(url: &str, routes: &[Route]) -> Value {
     let settings = SchemaSettings::draft2020_12();
@@ -22,7 +22,7 @@ pub fn of(url: &str, routes: &[Route]) -> Value {
     }
     let failure = json!({ "description": "A refusal or failure", "content": content(answers.subschema_for::<Failure>()) });
     let mut schemas = answers.take_definitions(true);
-    schemas.retain(|name, _| !shown::UNUSED.contains(&name.as_str()));
+    drop_unused(&mut schemas, &format!("{paths}{failure}"));
     json!({
         "openapi": "3.1.0",
         "info": { "title": "Skillyard", "version": env!("CARGO_PKG_VERSION") },
@@ -35,6 +35,15 @@ pub fn of(url: &str, routes: &[Route]) -> Value {
             "schemas": schemas,
         },
     })
+}
+
+/// Fields that answers leave out leave definitions behind, and those leave others.
+fn drop_unused(schemas: &mut Map<String, Value>, users: &str) {
+    let (text, count) = (format!("{users}{}", json!(schemas)), schemas.len());
+    schemas.retain(|name, _| text.contains(&format!("/schemas/{name}\"")));
+    if schemas.len() < count {
+        drop_unused(schemas, users);
+    }
 }
 
 fn content(schema: Schema) -> Value {
@@ -70,6 +79,9 @@ fn in_query(object: Value) -> Vec<Value> {
         if let Some(kind) = schema.get("type").and_then(|kinds| kinds.get(0)).cloned() {
             schema.insert("type".into(), kind);
             schema.remove("default");
+            if let Some(Value::Array(choices)) = schema.get_mut("enum") {
+                choices.retain(|choice| !choice.is_null());
+            }
         }
         let required = object["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
         let mut parameter = json!({ "name": name, "in": "query", "required": required });

@@ -14,8 +14,9 @@ use skillyard_core::api::Problem;
 #[rustfmt::skip]
 const CONFLICTS: &[&str] = &[
     "already_undone", "ambiguous_project", "changed_since", "core_is_global", "draft_changed", "exists",
-    "in_the_way", "name_in_use", "name_taken", "not_declared", "not_installed", "not_published",
-    "not_undoable", "nothing_to_undo", "project_exists", "shadowed", "unchanged", "unresolved_conflict",
+    "in_the_way", "name_in_use", "name_taken", "needs_approval", "not_declared", "not_installed",
+    "not_published", "not_undoable", "nothing_to_undo", "project_exists", "shadowed", "unchanged",
+    "unresolved_conflict",
 ];
 
 #[derive(Serialize, JsonSchema)]
@@ -40,6 +41,9 @@ impl Failure {
         let mut failure = Self::from(error);
         if failure.status == StatusCode::NOT_FOUND && !addressed.contains(&failure.error.code.as_str()) {
             failure.status = StatusCode::UNPROCESSABLE_ENTITY;
+        }
+        if failure.error.code == "needs_approval" {
+            failure.error.hint += " To approve it, send the request again with ?approve=true.";
         }
         failure
     }

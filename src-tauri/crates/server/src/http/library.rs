@@ -64,6 +64,10 @@ inputs! {
         /// A project's id. Without it, the global link.
         app: Option<String>,
     }
+    struct Approving {
+        /// A project's id. Without it, wherever the skill waits.
+        app: Option<String>,
+    }
     struct NewSkill {
         name: String,
         /// The whole SKILL.md.
@@ -222,6 +226,15 @@ fn flags() -> Vec<Route> {
             |call, skill, Unpin { app }| async move {
                 let project = folder_of(&call, app).await?;
                 call.run(api::Pin { skill, version: None, project }).await
+            },
+        ),
+        Route::new(
+            (Method::POST, "/api/skills/{name}/approve"),
+            "approveSkill",
+            "Approve the rights of a version that waits",
+            |call, skill, Approving { app }| async move {
+                let project = folder_of(&call, app).await?;
+                call.run(api::Approve { skills: vec![skill], project }).await
             },
         ),
     ]

@@ -6,6 +6,7 @@ mod failure;
 mod guard;
 mod library;
 mod route;
+mod servers;
 mod shown;
 
 use axum::Router;
@@ -70,7 +71,8 @@ pub fn serve_http(
 }
 
 fn router(url: &str, token: Token) -> Router<Arc<Shared>> {
-    let routes: Vec<_> = library::routes().into_iter().chain(apps::routes()).collect();
+    let routes: Vec<_> =
+        [library::routes(), apps::routes(), servers::routes()].into_iter().flatten().collect();
     let document = axum::Json(document::of(url, &routes));
     let unknown = |uri: Uri| async move {
         let (message, hint) = (format!("There is nothing at {}.", uri.path()), format!("See {DOCUMENT}."));

@@ -12,7 +12,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use skillyard_core::api::Operation;
+use skillyard_core::api::{Consent, Operation};
 use skillyard_core::{Error, Options, Result, Service};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -25,13 +25,14 @@ pub struct Shared {
 
 pub struct Call {
     shared: Arc<Shared>,
-    dry_run: bool,
+    manner: Manner,
 }
 
 impl Call {
     pub async fn run<O: Operation>(self, request: O) -> Result<O::Output> {
         let mut options = Options::default();
-        options.dry_run = self.dry_run;
+        options.dry_run = self.manner.dry_run;
+        options.consent = if self.manner.approve { Consent::All } else { Consent::None };
         options.cancelled = self.shared.stopping.clone();
         self.shared.service.run(request, options).await
     }
@@ -47,12 +48,15 @@ impl Call {
 pub struct Nothing {}
 
 /// The query of every method but GET. A mistyped key is refused, or it would turn a trial into a change.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Trial {
+struct Manner {
     /// Answer as the request would, and change nothing.
     #[serde(default)]
     dry_run: bool,
+    /// Approve the rights of the versions that this would link, instead of holding them back.
+    #[serde(default)]
+    approve: bool,
 }
 
 type Describe = fn(&mut SchemaGenerator) -> Schema;
@@ -89,12 +93,12 @@ impl Route {
         let handle = move |State(shared), mut request: Request| async move {
             let found = request.extract_parts::<RawPathParams>().await.map_err(invalid)?;
             let parameter = found.iter().map(|(_, value)| value.to_owned()).next().unwrap_or_default();
-            let (dry_run, input) = match is_get {
-                true => (false, query(&request)?),
-                false => (query::<Trial>(&request)?.dry_run, body(request).await?),
+            let (manner, input) = match is_get {
+                true => (Manner::default(), query(&request)?),
+                false => (query(&request)?, body(request).await?),
             };
             let refused = |error: Error| if is_get { error.into() } else { Failure::of_write(error, path) };
-            let answer = run(Call { shared, dry_run }, parameter, input).await.map_err(refused)?;
+            let answer = run(Call { shared, manner }, parameter, input).await.map_err(refused)?;
             Ok::<_, Failure>(shown::response(success, &answer))
         };
         let filter = MethodFilter::try_from(method.clone()).expect("axum knows the standard methods");
@@ -104,7 +108,7 @@ impl Route {
             id,
             summary,
             success,
-            query: if is_get { I::json_schema } else { Trial::json_schema },
+            query: if is_get { I::json_schema } else { Manner::json_schema },
             body: (!is_get).then_some(I::json_schema),
             answer: SchemaGenerator::subschema_for::<O>,
             handler: on(filter, handle),

@@ -10,9 +10,6 @@ use serde_json::Value;
 /// Templates for translation, and calls of operations that have no route.
 const LEFT_OUT: [&str; 3] = ["wording", "fixes", "fixable"];
 
-/// The definitions that only those fields refer to.
-pub const UNUSED: [&str; 3] = ["Wording", "Fix", "FixKind"];
-
 pub fn response(status: StatusCode, answer: &impl Serialize) -> Response {
     match serde_json::to_value(answer) {
         Ok(mut value) => {

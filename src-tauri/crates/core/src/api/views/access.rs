@@ -5,6 +5,23 @@ views! {
 
     pub struct Permissions { pub allowed: Vec<Permission> }
 
+    pub struct AgentAccess {
+        pub allowed: Vec<Permission>,
+        /// One for each agent whose configuration Skillyard can write.
+        pub registrations: Vec<AgentRegistration>,
+        /// What starts the server, to give to any other agent.
+        pub command: String,
+    }
+
+    pub struct AgentRegistration {
+        pub agent: String,
+        pub name: String,
+        /// It is on this machine, or one of the default agents.
+        pub found: bool,
+        /// None unless the user registered the server with it.
+        pub entry: Option<super::ServerEntry>,
+    }
+
     pub struct ServedSkills { pub skills: Vec<ServedSkill>, pub more: bool }
 
     pub struct ServedSkill {
