@@ -14,6 +14,9 @@ mod mcp_skills;
 mod mcp_tools;
 mod output;
 mod remote;
+mod run;
+mod run_process;
+mod run_tools;
 #[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]
 mod servers;
 mod sight;

@@ -6,6 +6,7 @@ mod arrangements;
 mod odd_skills;
 mod preview;
 mod rivals;
+mod running;
 mod serving;
 #[path = "../support/mod.rs"]
 mod support;

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const built = (name) => path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug", name);
 export const APP = path.resolve(process.env.SKILLYARD_APP ?? built("skillyard-app"));
-const CLI = path.resolve(process.env.SKILLYARD_CLI ?? built("skillyard"));
+export const CLI = path.resolve(process.env.SKILLYARD_CLI ?? built("skillyard"));
 
 export const skillText = (name, description, body, header = "") =>
   `---\nname: ${name}\ndescription: ${description}\n${header}---\n\n${body}\n`;

@@ -8,6 +8,7 @@ import { Badge, Empty, Section } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
 import { formatDay, formatTime } from "../text/format";
 import { summaryOf, t } from "../text/i18n";
+import { RunEntry } from "./RunEntry";
 import "./activity.css";
 
 const PAGE = 100;
@@ -50,9 +51,13 @@ function Days({ operations }: { operations: LoggedOperation[] }) {
   return [...days].map(([day, entries]) => (
     <Section key={day} title={day}>
       <ol className="card">
-        {entries.map((operation) => (
-          <Entry key={operation.id} operation={operation} />
-        ))}
+        {entries.map((operation) =>
+          operation.run ? (
+            <RunEntry key={operation.id} operation={operation} run={operation.run} />
+          ) : (
+            <Entry key={operation.id} operation={operation} />
+          ),
+        )}
       </ol>
     </Section>
   ));

@@ -1,5 +1,6 @@
 import * as Popover from "@radix-ui/react-popover";
 import { CircleArrowUp, CircleCheck, Gauge, TriangleAlert } from "lucide-react";
+import { WaitingQuestions } from "../activity/Questions";
 import { useRead } from "../api/queries";
 import { openDoctor } from "../doctor/DoctorDialog";
 import { VirtualList } from "../kit/VirtualList";
@@ -88,6 +89,7 @@ export function StatusBar() {
         </button>
       )}
       <Health />
+      <WaitingQuestions />
       <span className="grow" />
       <button type="button" onClick={openPalette}>
         {t("Commands")}

@@ -47,6 +47,8 @@ type Props = {
   flush?: boolean;
   /** The main button. The dialog closes when `run` gives anything but null or false. */
   submit?: { label: string; disabled?: boolean; run: () => unknown };
+  /** What the button that closes it says, in place of "Cancel". */
+  cancel?: string;
   /** Before the main button. */
   actions?: ReactNode;
   /** At the start of the footer. */
@@ -54,7 +56,7 @@ type Props = {
   children?: ReactNode;
 };
 
-export function Dialog({ title, text, size, flush, submit, actions, aside, children }: Props) {
+export function Dialog({ title, text, size, flush, submit, cancel, actions, aside, children }: Props) {
   const close = useCloseDialog();
   const [busy, setBusy] = useState(false);
 
@@ -87,7 +89,7 @@ export function Dialog({ title, text, size, flush, submit, actions, aside, child
             <div className="row grow">{aside}</div>
             {submit && (
               <Button look="ghost" onClick={close}>
-                {t("Cancel")}
+                {cancel ?? t("Cancel")}
               </Button>
             )}
             {actions}

@@ -1,7 +1,8 @@
-import { Copy, Ellipsis, FolderMinus, Layers, Pin, Plus, RefreshCw, X } from "lucide-react";
+import { Copy, Ellipsis, FolderMinus, Layers, Pin, Play, Plus, RefreshCw, X } from "lucide-react";
 import { act } from "../actions/act";
 import { copy } from "../actions/copy";
 import { ProblemList } from "../actions/ProblemList";
+import { openRunCommand } from "../activity/RunCommand";
 import type { Project, ProjectSkill } from "../api/bindings";
 import { revealSkill } from "../app/navigation";
 import { Button, IconButton } from "../kit/Button";
@@ -121,6 +122,11 @@ export function ProjectPage({ project }: { project: Project }) {
         <div className="grow">
           <Path path={path} />
         </div>
+        {available && (
+          <Button icon={Play} onClick={() => openRunCommand(path)}>
+            {t("Run…")}
+          </Button>
+        )}
         <Menu trigger={<IconButton icon={Ellipsis} label={t("More actions")} />}>
           <MenuItem
             icon={RefreshCw}

@@ -54,6 +54,7 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("Use them", &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
     ("Projects", &["project", "stage", "approve"]),
     ("Connect accounts", &["connect", "connections"]),
+    ("Run agents", &["run", "answer"]),
     ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve", "edits"]),
     ("Open to agents and scripts", &["mcp", "serve"]),
     ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor"]),

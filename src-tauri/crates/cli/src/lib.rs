@@ -2,6 +2,7 @@
 
 mod arguments;
 mod ask;
+mod child;
 mod commands;
 mod editor;
 mod interrupt;

@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub type Done = Result<ExitCode>;
 
 pub struct Session {
-    yard: Yard,
+    pub yard: Yard,
     pub flags: Flags,
 }
 

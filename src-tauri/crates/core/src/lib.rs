@@ -24,6 +24,7 @@ macro_rules! pattern {
 }
 
 pub mod api;
+pub mod run;
 
 mod agents;
 mod builtin;

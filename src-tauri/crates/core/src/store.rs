@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use walkdir::WalkDir;
 
 /// Every unpacked file has this time, the start of 2000. One that still has it need not be read to be compared.
-fn untouched_time() -> SystemTime {
+pub fn untouched_time() -> SystemTime {
     UNIX_EPOCH + Duration::from_secs(946_684_800)
 }
 

@@ -6,5 +6,5 @@ mod mcp;
 mod relay;
 
 pub use http::{Listening, serve_http};
-pub use mcp::{Tool, serve_mcp};
+pub use mcp::{Tool, run_tools, serve_mcp};
 pub use relay::serve_relay;

@@ -1,5 +1,5 @@
 use crate::arguments::examples;
-use crate::print::{dim, local_time, plain, strong, warn};
+use crate::print::{dim, local_time, plain, run_in_brief, strong, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use serde_json::json;
@@ -36,7 +36,7 @@ impl Doctor {
 }
 
 #[derive(Args)]
-#[command(after_help = examples(&["log", "log --limit 100"]))]
+#[command(after_help = examples(&["log", "log --limit 100", "log --run 12"]))]
 pub struct Log {
     /// How many operations to show
     #[arg(long, short = 'n', value_name = "N", default_value_t = 20)]
@@ -44,10 +44,17 @@ pub struct Log {
     /// Only those before this one
     #[arg(long, value_name = "ID")]
     before: Option<i64>,
+    /// Show this run, with its task and each use of its tools
+    #[arg(long, value_name = "ID", conflicts_with_all = ["limit", "before"])]
+    run: Option<i64>,
 }
 
 impl Log {
     pub fn run(self, session: &Session) -> Done {
+        if let Some(run) = self.run {
+            let detail = session.read(api::GetRun { run })?;
+            return session.answer(&detail, |page| page.run_detail(&detail));
+        }
         let log = session.read(api::GetLog { limit: Some(self.limit), before: self.before })?;
         session.answer(&log, |page| {
             page.table(log.operations.iter().map(|operation| {
@@ -59,7 +66,11 @@ impl Log {
                     Actor::Http => "HTTP",
                 };
                 let (time, undone) = (dim(local_time(operation.time)), warn("undone").when(operation.undone));
-                [strong(format!("{:>2}", operation.id)), time, dim(actor), undone, plain(&operation.summary)]
+                let summary = match &operation.run {
+                    Some(run) => format!("{}: {}", operation.summary, run_in_brief(run)),
+                    None => operation.summary.clone(),
+                };
+                [strong(format!("{:>2}", operation.id)), time, dim(actor), undone, plain(summary)]
             }));
             match log.operations.last() {
                 Some(oldest) if log.more => {

@@ -79,7 +79,10 @@ impl Mcp {
             let purpose = "This waits for an MCP client; Ctrl-C ends it. To give it to your agents:";
             Page::stderr().with(|page| page.next(purpose, &["mcp", "register"])).print()?;
         }
-        skillyard_server::serve_mcp(session.serving(Actor::Agent)?, Vec::new())?;
+        let config = session.serving(Actor::Agent)?;
+        let run = std::env::var(skillyard_core::run::RUN_VARIABLE).ok().and_then(|id| id.parse().ok());
+        let tools = run.map(|id| skillyard_server::run_tools(config.clone(), id));
+        skillyard_server::serve_mcp(config, tools.unwrap_or_default())?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -18,6 +18,7 @@ mod project;
 mod prompt;
 mod publish;
 mod requests;
+mod run;
 mod serve;
 mod server;
 mod show;
@@ -105,6 +106,10 @@ commands! {
     Stage(stage::Stage),
     /// Show the versions that wait for your approval, or approve them
     Approve(approve::Approve),
+    /// Start an agent with the project's or a stage's skills
+    Run(run::Run),
+    /// List or answer the questions that running agents ask
+    Answer(run::Answer),
     /// Hold a project, or the global link, at one version
     Pin(versions::Pin),
     /// Follow the latest version again

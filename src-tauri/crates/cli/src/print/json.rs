@@ -8,6 +8,15 @@ use skillyard_core::api::Fix;
 use std::io;
 
 pub fn json(value: &impl Serialize) -> io::Result<()> {
+    write(io::stdout(), &text_of(value)?)
+}
+
+/// On standard error, for when standard output is another program's.
+pub fn json_aside(value: &impl Serialize) -> io::Result<()> {
+    write(io::stderr(), &text_of(value)?)
+}
+
+fn text_of(value: &impl Serialize) -> io::Result<String> {
     let mut document = serde_json::to_value(value)?;
     for_scripts(&mut document);
     let mut text = String::new();
@@ -19,7 +28,7 @@ pub fn json(value: &impl Serialize) -> io::Result<()> {
             text.push(character);
         }
     }
-    write(io::stdout(), &(text + "\n"))
+    Ok(text + "\n")
 }
 
 /// Drops the window's templates for translation, and turns its fixes into commands.

@@ -8,14 +8,16 @@ mod problem;
 mod requests;
 mod rights;
 mod servers;
+mod run;
 mod sight;
 mod skills;
 mod text;
 
 pub use fix::command_line;
-pub use json::json;
+pub use json::{json, json_aside};
 pub use page::Page;
 pub use rights::access;
+pub use run::{duration, run_in_brief};
 pub use text::*;
 
 use skillyard_core::api::Problem;

@@ -234,6 +234,16 @@ operations! {
     } -> Outcome = stage::set;
     RemoveStage "stage_remove" { project: PathBuf, stage: String; } -> Outcome = stage::remove;
 
+    // Runs
+    /// `run` is the run's number in the log.
+    GetRun "get_run" { run: i64; } -> RunDetail = run::get;
+    /// The commands that start agents with a stage's skills, or the project's. Starts nothing.
+    GetRunCommands "run_commands" { project: PathBuf; stage: Option<String> } -> RunCommands = run::commands;
+    /// What running agents wait for the user to answer.
+    ListQuestions "questions" {;} -> Questions = run::questions;
+    /// Without `answer`, tells the agent that the user declines.
+    AnswerQuestion "answer" { question: i64; answer: Option<String> } -> Question = run::answer;
+
     // Prompt
     /// The base prompt followed by the skills in `activate`, or without it by every active global skill.
     /// `tools` are the caller's, to find the missing ones; without them, the usual ones and those on `PATH`.

@@ -57,6 +57,8 @@ pub struct Plan {
     pub forget: Vec<Link>,
     /// The version that each scope is to have.
     pub placements: Vec<Placement>,
+    /// Notes of the links that wait for a run to end before they move.
+    pub held: Vec<Problem>,
 }
 
 impl Plan {
@@ -70,7 +72,9 @@ impl Plan {
         let mut plan = Self::default();
         for name in names {
             let mut recorded = yard.state.named::<Link>(name)?;
-            for assignment in assignments(yard, scopes, name)? {
+            for mut assignment in assignments(yard, scopes, name)? {
+                let held = scopes.runs.hold(name, &mut assignment);
+                plan.held.extend(held.filter(|note| !plan.held.contains(note)));
                 let (target, tree) = match assignment.target {
                     None => continue,
                     Some(Target::Draft) => (yard.config.draft(name), None),

@@ -5,6 +5,7 @@ use crate::api::Problem;
 use crate::catalog::DRAFT;
 use crate::files::resolve;
 use crate::manifest::{self, Manifest, Stage};
+use crate::run::Live;
 use crate::state::{Draft, Head, Install, Link, Project, Scope};
 use crate::{Result, Yard};
 use std::cell::RefCell;
@@ -17,6 +18,7 @@ pub struct Scopes {
     pub projects: BTreeMap<PathBuf, Result<Manifest, Problem>>,
     /// The stage that each project is narrowed to.
     pub stages: BTreeMap<PathBuf, String>,
+    pub runs: Live,
     resolved: RefCell<HashMap<PathBuf, PathBuf>>,
 }
 
@@ -24,11 +26,12 @@ impl Scopes {
     pub fn load(yard: &Yard) -> Result<Self> {
         let roster = Roster::load(&yard.config, &yard.state)?;
         let (projects, stages, resolved) = Default::default();
-        let mut scopes = Self { roster, projects, stages, resolved };
+        let mut scopes = Self { roster, projects, stages, runs: Live::load(yard)?, resolved };
         for Project { path, stage, .. } in yard.state.all()? {
             scopes.include(&path);
             scopes.stages.extend(stage.map(|stage| (path, stage)));
         }
+        scopes.runs.narrow(&mut scopes.stages);
         Ok(scopes)
     }
 

@@ -14,9 +14,22 @@ pub fn log(call: &Call, request: api::GetLog) -> Result<Log> {
     let show = |Logged { id, undone, heading }| {
         let Heading { time, action, actor, wording, direction, skills, undoable } = heading;
         let (summary, undoable) = (wording.summary(direction), undoable && !undone);
-        LoggedOperation { id, time, action, actor, summary, wording, direction, skills, undone, undoable }
+        let run = call.logged_run(id)?;
+        Ok(LoggedOperation {
+            id,
+            time,
+            action,
+            actor,
+            summary,
+            wording,
+            direction,
+            skills,
+            undone,
+            undoable,
+            run,
+        })
     };
-    Ok(Log { operations: logged.into_iter().map(show).collect(), more })
+    Ok(Log { operations: logged.into_iter().map(show).collect::<Result<_>>()?, more })
 }
 
 /// What a plain undo takes back. Repeating it goes further into the past, and never redoes.

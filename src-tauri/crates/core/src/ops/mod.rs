@@ -27,6 +27,7 @@ pub mod project_view;
 pub mod prompt;
 pub mod publish;
 pub mod requests;
+pub mod run;
 pub mod served;
 pub mod servers;
 pub mod sight;

@@ -65,6 +65,7 @@ pub fn switch(call: &Call, request: api::UseStage) -> Result<Outcome> {
         None => wording!("Gave {project} all its skills"),
     };
     transaction.use_stage(&project, request.stage)?;
+    transaction.scopes()?.runs.stage_waits(&project).into_iter().for_each(|note| transaction.warn(note));
     manifest.skills.keys().for_each(|name| transaction.touch(name));
     transaction.commit_in(&project, wording)
 }

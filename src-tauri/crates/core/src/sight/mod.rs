@@ -3,6 +3,7 @@
 
 mod agents;
 mod fault;
+mod found;
 mod lint;
 mod listing;
 mod report;
@@ -16,6 +17,7 @@ mod yaml;
 #[cfg(test)]
 mod tests;
 
+pub use found::Found;
 pub use lint::lint;
 pub use scene::Scene;
 pub use tokens::{TOKENIZER, count_tokens};

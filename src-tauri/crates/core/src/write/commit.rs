@@ -125,6 +125,7 @@ impl Transaction<'_> {
         let backups = self.edits::<Backup>()?.into_iter().filter_map(|edit| edit.after);
         let vacated: BTreeSet<PathBuf> = backups.map(|backup| backup.original).collect();
         let mut plan = Plan::new(self, &self.scopes()?, &self.touched, &vacated)?;
+        std::mem::take(&mut plan.held).into_iter().for_each(|note| self.warn(note));
         let mut refused = Vec::new();
         for link in std::mem::take(&mut plan.blocked) {
             let is_insisted = self.insisted.contains(&link.name);

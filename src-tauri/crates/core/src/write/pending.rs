@@ -120,6 +120,9 @@ impl Step {
 /// Does the saved steps in order. Without `everywhere`, those that reach outside our home keep waiting.
 pub fn finish_pending(yard: &Yard, lock: &Lock, everywhere: bool) -> Result<Report> {
     let mut report = Report::default();
+    if everywhere {
+        crate::run::sweep(yard, lock, &mut report)?;
+    }
     let (mut last, mut has_worked) = (0, false);
     while let Some((id, step)) = yard.state.next_pending::<Step>(last)? {
         last = id;

@@ -3,8 +3,10 @@
 mod changing;
 mod extension;
 mod reading;
+mod run;
 mod tool;
 
+pub use run::run_tools;
 pub use tool::Tool;
 
 use rmcp::handler::server::common::reject_cursor;

@@ -1,4 +1,4 @@
-use super::{Problem, SignInStep, Wording};
+use super::{Problem, Run, SignInStep, Wording};
 use std::path::PathBuf;
 
 views! {
@@ -45,6 +45,8 @@ views! {
         pub skills: Vec<String>,
         pub undone: bool,
         pub undoable: bool,
+        /// Set if it started an agent.
+        pub run: Option<Run>,
     }
 
     /// An agent calls through `skillyard mcp`, and may change only what the user allows.

@@ -1,0 +1,155 @@
+//! The runs that are going on, and what they ask of links. A run lasts as long as its process holds a lock in
+//! its folder, so a crash ends its claims by itself.
+
+use super::records::RunRecord;
+use crate::api::{Problem, Run, RunState};
+use crate::files::{children, is_litter, move_path};
+use crate::links::{Assignment, Target};
+use crate::manifest::folder_name;
+use crate::state::Head;
+use crate::write::{Lock, Report, Step, announce};
+use crate::{Config, Result, Yard, store};
+use std::collections::BTreeMap;
+use std::fs::{File, Metadata, TryLockError};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+const LOCK: &str = "lock";
+/// The only part of a run's folder that the agent is told of.
+pub const SCOPE: &str = "scope";
+
+pub fn folder(config: &Config, id: impl ToString) -> PathBuf {
+    config.home.join("runs").join(id.to_string())
+}
+
+fn with_folders(config: &Config) -> Vec<i64> {
+    children(&config.home.join("runs")).iter().filter_map(|path| folder_name(path).parse().ok()).collect()
+}
+
+/// The run is alive until the file is dropped.
+pub fn claim(config: &Config, id: i64) -> Result<File> {
+    crate::files::create_private_folder(&folder(config, id))?;
+    let file = fs_err::File::create(folder(config, id).join(LOCK))?.into_parts().0;
+    file.lock()?;
+    Ok(file)
+}
+
+pub fn is_alive(config: &Config, id: i64) -> bool {
+    File::open(folder(config, id).join(LOCK))
+        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+#[derive(Default)]
+pub struct Live(Vec<RunRecord>);
+
+impl Live {
+    pub fn load(yard: &Yard) -> Result<Self> {
+        let mut runs = Vec::new();
+        for id in with_folders(&yard.config).into_iter().filter(|id| is_alive(&yard.config, *id)) {
+            let record = yard.state.get::<RunRecord>(&id.to_string())?;
+            runs.extend(record.filter(|record| record.run.state == RunState::Running));
+        }
+        runs.sort_by_key(|record| record.run.id);
+        Ok(Self(runs))
+    }
+
+    /// A run whose stage the project's links follow.
+    pub(super) fn relinking(&self, project: &Path) -> Option<&Run> {
+        self.0.iter().find(|it| it.relinks && it.run.project == project).map(|it| &it.run)
+    }
+
+    /// Puts the stages of such runs in place of those that the user chose.
+    pub fn narrow(&self, stages: &mut BTreeMap<PathBuf, String>) {
+        for run in self.0.iter().filter(|it| it.relinks).map(|it| &it.run) {
+            stages.remove(&run.project);
+            stages.extend(run.stage.clone().map(|stage| (run.project.clone(), stage)));
+        }
+    }
+
+    /// For a change of stage that has to wait.
+    pub fn stage_waits(&self, project: &Path) -> Option<Problem> {
+        let run = self.relinking(project)?;
+        let message = "{agent} is running in {project}, so the links change when run {id} ends.";
+        Some(about_run("stage_waits", message, "", run).note())
+    }
+
+    /// The version that Claude Code is using under this name, in a project or with None in any.
+    pub(super) fn held(&self, name: &str, project: Option<&Path>) -> Option<(&Run, Head)> {
+        let runs = self.0.iter().filter(|it| !it.relinks).map(|it| &it.run);
+        runs.filter(|run| project.is_none_or(|project| run.project == project)).find_map(|run| {
+            let skill = run.skills.iter().find(|it| it.name == name && it.listed_as.is_none())?;
+            Some((run, Head { label: skill.version.clone(), tree: skill.tree.clone()? }))
+        })
+    }
+
+    /// Claude Code prefers any link to its run's folder, and follows one that moves. So links wait for it.
+    pub fn hold(&self, name: &str, assignment: &mut Assignment) -> Option<Problem> {
+        let (run, held) = self.held(name, assignment.scope.as_deref())?;
+        let Some(Target::Version(wanted)) = &mut assignment.target else { return None };
+        if *wanted == held || assignment.places.is_empty() {
+            return None;
+        }
+        let message = "{agent} is using {name} in {project}, so its links move when run {id} ends.";
+        let problem = problem!(
+            "held_by_run",
+            message,
+            "",
+            agent = run.agent,
+            name = name,
+            project = run.project_id,
+            id = run.id
+        );
+        *wanted = held;
+        Some(problem.note().about(name))
+    }
+}
+
+pub fn about_run(code: &str, message: &str, hint: &str, run: &Run) -> Problem {
+    let stage = run.stage.clone().unwrap_or_default();
+    problem!(code, message, hint, agent = run.agent, project = run.project_id, id = run.id, stage = stage)
+}
+
+/// Records how a run ended, and leaves the links that it had a say in to be made anew.
+pub fn close(yard: &Yard, _: &Lock, id: i64, end: impl FnOnce(&mut Run)) -> Result<()> {
+    yard.keep_books(|| {
+        let record = yard.state.get::<RunRecord>(&id.to_string())?;
+        let Some(mut record) = record.filter(|it| it.run.state == RunState::Running) else { return Ok(()) };
+        end(&mut record.run);
+        yard.state.put_unlogged(&record)?;
+        yard.drop_questions(id)?;
+        let names = match record.relinks {
+            true => yard.names_in(&record.run.project)?,
+            false => record.run.skills.into_iter().map(|skill| skill.name).collect(),
+        };
+        yard.state.add_pending(&Step::Relink { names })
+    })
+}
+
+/// Removes a run's folder. The agent may write in its scope, so files there go to a backup.
+pub fn clear(config: &Config, id: i64, report: &mut Report) -> Result<()> {
+    let scope = folder(config, id).join(SCOPE);
+    let is_agents =
+        |found: Metadata| found.is_file() && found.modified().ok() != Some(store::untouched_time());
+    let entries = WalkDir::new(&scope).into_iter().filter_entry(|entry| !is_litter(entry.file_name()));
+    if entries.flatten().any(|entry| entry.metadata().is_ok_and(is_agents)) {
+        let backup = config.backup_for(&scope);
+        move_path(&scope, &backup)?;
+        let message = "The agent left files in the folder of run {id}. They are now in {path}.";
+        report
+            .warnings
+            .push(problem!("run_left_files", message, "", id = id, path = backup.display()).warning());
+    }
+    Ok(fs_err::remove_dir_all(folder(config, id))?)
+}
+
+/// Ends the runs whose process is gone.
+pub fn sweep(yard: &Yard, lock: &Lock, report: &mut Report) -> Result<()> {
+    for id in with_folders(&yard.config).into_iter().filter(|id| !is_alive(&yard.config, *id)) {
+        close(yard, lock, id, |run| run.state = RunState::Lost)?;
+        if let Err(error) = clear(&yard.config, id, report) {
+            report.warnings.push(error.into_problem().warning());
+        }
+        announce(yard);
+    }
+    Ok(())
+}

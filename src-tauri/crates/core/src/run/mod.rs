@@ -1,0 +1,47 @@
+//! Starting an agent with a project's skills, and the task that it is given.
+//!
+//! None of this is an operation, since the servers offer those to others: a [`Launch`] holds secrets, and an
+//! [`Assignment`] reads the user's files.
+
+mod assets;
+mod assignment;
+mod claude;
+mod claude_settings;
+mod command;
+mod goal;
+mod launch;
+mod linked;
+mod live;
+mod plan;
+mod questions;
+mod records;
+mod secrets;
+mod tools;
+
+pub use assets::AssetContent;
+pub use assignment::Assignment;
+pub use launch::{Ending, Launch};
+pub use questions::{LONGEST_WAIT, Reply};
+
+pub(crate) use command::commands;
+pub(crate) use live::{Live, sweep};
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// The variable that gives the agent, and any `skillyard mcp` that it starts, the run's number.
+pub const RUN_VARIABLE: &str = "SKILLYARD_RUN";
+const HOME_VARIABLE: &str = "SKILLYARD_HOME";
+
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    pub project: PathBuf,
+    /// Without one, the stage in use, if any.
+    pub stage: Option<String>,
+    pub inputs: Vec<(String, String)>,
+    pub assets: Vec<PathBuf>,
+    pub program: OsString,
+    pub arguments: Vec<OsString>,
+    /// The `skillyard` program, which the agent starts for the run's tools.
+    pub skillyard: PathBuf,
+}

@@ -1,0 +1,261 @@
+//! From a request to all that a run needs, or to every reason why it cannot start. It only looks.
+
+use super::secrets::Connections;
+use super::{HOME_VARIABLE, RUN_VARIABLE, Request, assets, claude, goal, linked, live, tools};
+use crate::agents::Agent;
+use crate::api::{self, Problem, RunPlan, RunSkill, Task};
+use crate::catalog::DRAFT;
+use crate::files::resolve;
+use crate::links::{Scopes, Target, assignments};
+use crate::manifest::{self, Stage};
+use crate::sight::{Found, Scene};
+use crate::state::{Link, Placement, Project, path_key};
+use crate::{Result, Yard, health, store};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// One of the project's skills, as the run is to have it.
+pub struct Needed {
+    pub name: String,
+    pub target: Target,
+    /// Where its files are.
+    pub folder: PathBuf,
+    /// Pinned, or locked at another version than the latest.
+    pub is_fixed: bool,
+    /// Another version of it is global.
+    pub differs_globally: bool,
+    pub listed_as: Option<String>,
+}
+
+pub struct Plan<'a> {
+    pub yard: &'a Yard,
+    pub request: &'a Request,
+    /// The run's number, or a word in its place.
+    pub id: String,
+    pub scopes: Scopes,
+    pub project: PathBuf,
+    pub stage: Option<Stage>,
+    /// None for a program that is no known agent.
+    pub agent: Option<Agent>,
+    pub program: PathBuf,
+    pub arguments: Vec<OsString>,
+    pub folder: PathBuf,
+    pub variables: BTreeMap<String, String>,
+    pub connections: Connections,
+    pub skills: Vec<Needed>,
+    pub hidden: Vec<String>,
+    /// What the agent finds on disk now.
+    pub found: Vec<Found>,
+    /// To write in the run's folder.
+    pub files: Vec<(PathBuf, String)>,
+    pub assets: Vec<assets::Given>,
+    pub task: Task,
+    /// Any error among them refuses the run.
+    pub problems: Vec<Problem>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(yard: &'a Yard, request: &'a Request, id: impl ToString) -> Result<Self> {
+        let config = &yard.config;
+        let project = resolve(&config.absolute(&request.project));
+        let manifest = manifest::read(&project)?;
+        let mut scopes = Scopes::load(yard)?;
+        scopes.include(&project);
+        let in_use = yard.state.get::<Project>(&path_key(&project))?.and_then(|known| known.stage);
+        let stage = match &request.stage {
+            Some(id) => Some(manifest.stage(id)?.clone()),
+            None => in_use.and_then(|id| manifest.stage(&id).ok().cloned()),
+        };
+        let program = find_program(yard, request)?;
+        let agent = agent_of(&scopes, &program);
+        // Only Claude Code looks for skills in every folder above its own.
+        let looks_up = agent.as_ref().is_none_or(|agent| agent.id == claude::ID);
+        let here = Some(resolve(&config.cwd)).filter(|here| looks_up && here.starts_with(&project));
+        let id = id.to_string();
+        let mut plan = Self {
+            variables: [(RUN_VARIABLE.to_owned(), id.clone())].into(),
+            connections: Connections::of(yard, &manifest)?,
+            folder: here.unwrap_or_else(|| project.clone()),
+            arguments: request.arguments.clone(),
+            assets: assets::given(config, &request.assets)?,
+            skills: Vec::new(),
+            hidden: Vec::new(),
+            found: Vec::new(),
+            files: Vec::new(),
+            task: Task::default(),
+            problems: Vec::new(),
+            yard,
+            request,
+            id,
+            scopes,
+            project,
+            stage,
+            agent,
+            program,
+        };
+        // It may be relative, and the agent may start in another folder.
+        if config.env.contains_key(HOME_VARIABLE) {
+            plan.variables.insert(HOME_VARIABLE.to_owned(), path_key(&config.home));
+        }
+        plan.choose_skills()?;
+        plan.look_around()?;
+        plan.problems.extend(plan.connections.problems(yard, &plan.project, &plan.skills)?);
+        goal::set_task(&mut plan, &manifest)?;
+        if plan.relinks() {
+            linked::check(&mut plan)?;
+            tools::connect(&mut plan)?;
+        } else {
+            claude::scope(&mut plan)?;
+        }
+        plan.refuse_on_errors()?;
+        Ok(plan)
+    }
+
+    pub fn relinks(&self) -> bool {
+        self.agent.as_ref().is_none_or(|agent| agent.id != claude::ID)
+    }
+
+    pub fn agent_name(&self) -> String {
+        self.agent.as_ref().map_or_else(|| manifest::folder_name(&self.program), |agent| agent.title.clone())
+    }
+
+    pub fn own_folder(&self) -> PathBuf {
+        live::folder(&self.yard.config, &self.id)
+    }
+
+    pub fn is_in_stage(&self, name: &str) -> bool {
+        self.stage.as_ref().is_none_or(|stage| stage.skills.contains(name))
+    }
+
+    fn choose_skills(&mut self) -> Result<()> {
+        let (yard, scope) = (self.yard, Some(self.project.clone()));
+        let faults = self.scopes.manifest(&self.project).map(|it| it.faults()).unwrap_or_default();
+        let stage = self.stage.as_ref().map(|stage| &stage.id);
+        let is_undeclared = |it: &Problem| it.skill.is_some() && it.wording.values.get("stage") == stage;
+        let unmet = health::of_manifest(yard, &self.scopes, &self.project)?.into_iter();
+        let unmet = unmet.filter(|it| it.skill.as_ref().is_some_and(|name| self.is_in_stage(name)));
+        let mut problems: Vec<_> = unmet.chain(faults.into_iter().filter(is_undeclared)).collect();
+        for name in yard.names_in(&self.project)? {
+            let all = assignments(yard, &self.scopes, &name)?;
+            let Some(own) = all.iter().find(|it| it.scope == scope && self.is_in_stage(&name)) else {
+                continue;
+            };
+            let Some(target) = own.target.clone() else {
+                // Elsewhere a disabled skill is only a warning.
+                let reasons = problems.iter_mut().filter(|it| it.skill.as_ref() == Some(&name));
+                reasons.for_each(|reason| reason.severity = api::Severity::Error);
+                continue;
+            };
+            let latest = yard.holder(&name)?.and_then(|holder| holder.head).map(Target::Version);
+            let global = all.iter().find(|it| it.scope.is_none()).and_then(|it| it.target.as_ref());
+            self.skills.push(Needed {
+                folder: match &target {
+                    Target::Version(version) => store::folder(&yard.config, &name, version),
+                    Target::Draft => yard.config.draft(&name),
+                },
+                is_fixed: own.pin.is_some() || latest.as_ref() != Some(&target),
+                differs_globally: global.is_some_and(|global| *global != target),
+                listed_as: None,
+                name,
+                target,
+            });
+        }
+        self.problems.extend(problems);
+        Ok(())
+    }
+
+    fn look_around(&mut self) -> Result<()> {
+        let Some(agent) = &self.agent else { return Ok(()) };
+        let stage = self.stage.as_ref().map(|stage| stage.id.clone());
+        // A folder below the project may be a project itself, with other stages.
+        let stage = stage.filter(|_| manifest::nearest_project(&self.folder).as_ref() == Some(&self.project));
+        let request = api::GetSight { project: Some(self.folder.clone()), stage, ..Default::default() };
+        self.found = Scene::new(self.yard, &request)?.found(agent);
+        let obstacles = self.found.iter().filter(|found| self.skills.iter().any(|it| it.name == found.name));
+        for problem in obstacles.filter_map(|found| found.obstacle.clone()) {
+            if self.problems.iter().all(|other| other.message != problem.message) {
+                self.problems.push(problem.warning());
+            }
+        }
+        Ok(())
+    }
+
+    /// What the agent finds under a skill's name, that is not that version of it.
+    pub fn rivals<'s>(&'s self, skill: &'s Needed) -> impl Iterator<Item = &'s Found> {
+        self.found.iter().filter(|found| found.name == skill.name && found.content != skill.folder)
+    }
+
+    fn refuse_on_errors(&self) -> Result<()> {
+        let mut errors: Vec<_> = self.problems.iter().filter(|it| it.is_error()).cloned().collect();
+        if errors.len() > 1 {
+            let message = "{agent} was not started, for {count} reasons.";
+            let problem =
+                problem!("run_refused", message, "", agent = self.agent_name(), count = errors.len());
+            return Err(problem.with_details(errors).into());
+        }
+        errors.pop().map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    /// Those of ours that the agent gets beside the project's.
+    fn global_skills(&self) -> Result<Vec<RunSkill>> {
+        let is_read = |link: &Link| self.agent.is_none() || self.found.iter().any(|it| it.link == link.path);
+        let mut skills = BTreeMap::new();
+        for link in self.yard.state.all::<Link>()?.into_iter().filter(|it| it.scope.is_none() && is_read(it))
+        {
+            if self.skills.iter().all(|own| own.name != link.name) {
+                let key = Placement::key_of(&link.name, &None);
+                let placed = self.yard.state.get::<Placement>(&key)?;
+                let placed = placed.filter(|_| link.target != self.yard.config.draft(&link.name));
+                let target = placed.map_or(Target::Draft, |placed| Target::Version(placed.version));
+                skills.insert(link.name.clone(), shown(&link.name, &target, None));
+            }
+        }
+        Ok(skills.into_values().collect())
+    }
+
+    pub fn shown(&self) -> Result<RunPlan> {
+        let secrets = self.connections.in_environment(&self.yard.config);
+        Ok(RunPlan {
+            project: self.project.clone(),
+            project_id: self.scopes.project_id(&self.project),
+            stage: self.stage.as_ref().map(|stage| stage.id.clone()),
+            agent: self.agent_name(),
+            program: self.program.to_string_lossy().into_owned().into(),
+            arguments: self.arguments.iter().map(|word| secrets.hide(&word.to_string_lossy())).collect(),
+            folder: self.folder.clone(),
+            variables: self.variables.keys().chain(&self.connections.handed).cloned().collect(),
+            withheld: self.connections.withheld(&self.yard.config),
+            connections: self.connections.names.clone(),
+            skills: self.skills.iter().map(|it| shown(&it.name, &it.target, it.listed_as.clone())).collect(),
+            global_skills: self.global_skills()?,
+            hidden: self.hidden.clone(),
+            timeout_ms: self.stage.as_ref().and_then(|stage| stage.timeout_ms),
+            warnings: self.problems.clone(),
+        })
+    }
+}
+
+fn shown(name: &str, target: &Target, listed_as: Option<String>) -> RunSkill {
+    let (version, tree) = match target {
+        Target::Version(version) => (version.label.clone(), Some(version.tree.clone())),
+        Target::Draft => (DRAFT.to_owned(), None),
+    };
+    RunSkill { name: name.to_owned(), version, tree, listed_as }
+}
+
+fn find_program(yard: &Yard, request: &Request) -> Result<PathBuf> {
+    let config = &yard.config;
+    which::which_in(&request.program, config.env.get("PATH"), &config.cwd).map_err(|_| {
+        let (message, hint) =
+            ("{program} is not a program that can be started.", "Install it, or give its whole path.");
+        problem!("program_not_found", message, hint, program = request.program.display()).into()
+    })
+}
+
+fn agent_of(scopes: &Scopes, program: &Path) -> Option<Agent> {
+    // Windows' launchers end in .exe or .cmd. A script such as `claude.sh` may take any arguments.
+    let name = if cfg!(windows) { program.file_stem() } else { program.file_name() }?.to_str()?;
+    let id = super::command::agent_started_by(name)?;
+    scopes.roster.agents.iter().find(|agent| agent.id == id).cloned()
+}

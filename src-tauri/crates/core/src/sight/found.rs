@@ -1,0 +1,53 @@
+//! The skills that an agent finds on disk, whether or not it lists them.
+
+use super::Scene;
+use super::fault::Fault;
+use super::listing::{Entry, Place};
+use crate::agents::Agent;
+use crate::api::Problem;
+use crate::files::resolve;
+use skillyard_skill::SKILL_FILE;
+use std::path::PathBuf;
+
+pub struct Found {
+    pub name: String,
+    /// Its folder, as a link there would be recorded.
+    pub link: PathBuf,
+    /// Where its files are, or for a copy of ours where they came from.
+    pub content: PathBuf,
+    pub is_global: bool,
+    pub is_ours: bool,
+    /// A setting of the agent's that keeps it from the model.
+    pub obstacle: Option<Problem>,
+}
+
+impl Scene<'_> {
+    pub fn found(&self, agent: &Agent) -> Vec<Found> {
+        let listing = self.listing(agent);
+        let is_out_of_reach = |fault: &Fault| {
+            matches!(
+                fault,
+                Fault::DanglingLink | Fault::TooDeep | Fault::SkippedFolder | Fault::WrongFileName
+            )
+        };
+        let is_skill = |entry: &&Entry| {
+            entry.place != Place::Builtin
+                && entry.file.ends_with(SKILL_FILE)
+                && !entry.faults.iter().any(is_out_of_reach)
+        };
+        let describe = |entry: &Entry| {
+            let ours = self.link_at(&entry.link);
+            let obstacle =
+                entry.faults.iter().find(|it| matches!(it, Fault::TurnedOff { .. } | Fault::Untrusted));
+            Found {
+                name: entry.name.clone(),
+                link: entry.link.clone(),
+                content: ours.map_or_else(|| resolve(entry.folder()), |link| link.target.clone()),
+                is_global: entry.place != Place::Project,
+                is_ours: ours.is_some(),
+                obstacle: obstacle.map(|fault| fault.problem(&agent.title, &entry.name)),
+            }
+        };
+        listing.entries.iter().chain(&listing.unlisted).filter(is_skill).map(describe).collect()
+    }
+}
