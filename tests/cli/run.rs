@@ -313,6 +313,46 @@ fn only_declared_connections_are_handed_over_and_no_secret_is_kept() {
 }
 
 #[test]
+fn a_run_is_refused_while_a_version_waits_for_approval() {
+    let user = user();
+    user.skill("theirs", "mailer", "Sends mail.", "Reads.");
+    user.ok("add theirs");
+    user.ok("project add mailer --project app");
+    user.skill("theirs", "mailer", "Sends mail.\naccess: write", "Sends.");
+    user.ok("update");
+    let version = user.json("show mailer")["version"].as_str().unwrap().to_owned();
+    manifest(&user, |it| {
+        it["resources"]["skills"] = json!(["rota", "translate", format!("mailer@{version}")])
+    });
+    for agent in ["claude", "codex"] {
+        assert_eq!(refusal(&user, &format!("-- {agent}"))["code"], "needs_approval");
+    }
+    run(&user, "--stage gather -- claude").exits(0);
+    user.ok("approve mailer --project app --yes");
+    assert_has(run(&user, "-- claude").exits(0).stdout, &["has mailer", ": Sends."]);
+}
+
+#[test]
+fn a_stage_decides_which_mcp_servers_the_agent_has() {
+    let user = user();
+    user.ok(&format!(
+        "server add notes --no-global --yes -- python3 {REPOSITORY}/tests/support/mcp_server.py"
+    ));
+    user.ok("project add notes --project app --yes");
+    manifest(&user, |manifest| manifest["stages"][0]["skills"] = json!(["notes"]));
+    assert_has(run(&user, "--stage gather -- claude").exits(0).stdout, &[r#""server","relay","notes@1""#]);
+    let without = run(&user, "--stage write -- claude").exits(0).stdout;
+    assert!(option(&without, "--disallowedTools") == ["mcp__notes"] && !without.contains("relay"));
+
+    let is_registered =
+        || fs::read_to_string(user.home.join("app/.codex/config.toml")).is_ok_and(|it| it.contains("notes"));
+    let running = Running::start(&user, "--stage write -- codex");
+    assert!(!is_registered());
+    running.finish("").exits(0);
+    assert!(is_registered());
+}
+
+#[test]
 fn a_run_is_refused_with_its_reasons() {
     let user = user();
     user.write("big.bin", vec![0; (10 << 20) + 1]);

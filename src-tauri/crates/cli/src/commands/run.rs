@@ -52,7 +52,6 @@ impl Run {
             assets: self.assets,
             program: self.command.remove(0),
             arguments: self.command,
-            skillyard: std::env::current_exe()?,
         };
         if session.flags.dry_run {
             let plan = session.yard.plan_run(&request)?;

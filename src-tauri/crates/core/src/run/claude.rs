@@ -7,6 +7,7 @@ use super::plan::Plan;
 use super::{claude_settings, live, tools};
 use crate::files::{children, link_folder};
 use crate::links::Target;
+use crate::servers::ServerApproval;
 use crate::{Result, store};
 use serde_json::json;
 use std::ffi::OsString;
@@ -50,22 +51,36 @@ pub fn scope(plan: &mut Plan) -> Result<()> {
     let is_global = |name: &String| plan.found.iter().any(|found| found.is_global && found.name == *name);
     let names = plan.yard.names_in(&plan.project)?.into_iter();
     let left_out: Vec<_> = names.filter(|name| !plan.is_in_stage(name) && !is_global(name)).collect();
-    plan.hidden.extend(left_out);
 
     // With `=`, an option that takes a list leaves the user's words alone, and adds to a list of theirs.
-    let mut ours = vec![
-        format!("--add-dir={}", plan.own_folder().join(live::SCOPE).display()),
-        format!("--mcp-config={}", json!({ "mcpServers": { tools::SERVER: tools::server(plan) } })),
-        format!(
-            "--allowedTools={}",
-            tools::NAMES.map(|name| format!("mcp__{}__{name}", tools::SERVER)).join(",")
-        ),
-    ];
+    let mut ours = vec![format!("--add-dir={}", plan.own_folder().join(live::SCOPE).display())];
+    ours.extend(server_options(plan, &left_out)?);
+    plan.hidden.extend(left_out);
     if !plan.hidden.is_empty() {
         ours.push(format!("--settings={}", claude_settings::hiding(plan)?));
     }
     plan.arguments.splice(0..0, ours.into_iter().map(OsString::from));
     Ok(())
+}
+
+/// The run's tools, and the MCP servers among its skills, in place of those that the project has registered.
+fn server_options(plan: &Plan, left_out: &[String]) -> Result<Vec<String>> {
+    let mut servers = json!({ tools::SERVER: tools::server(plan, &["mcp"]) });
+    for skill in plan.skills.iter().filter(|skill| skill.is_server) {
+        let version = format!("{}@{}", skill.name, skill.target.label());
+        servers[&skill.name] = tools::server(plan, &["server", "relay", &version]);
+    }
+    let allowed = tools::NAMES.map(|name| format!("mcp__{}__{name}", tools::SERVER));
+    let mut options = vec![
+        format!("--mcp-config={}", json!({ "mcpServers": servers })),
+        format!("--allowedTools={}", allowed.join(",")),
+    ];
+    for name in left_out {
+        if !plan.yard.state.named::<ServerApproval>(name)?.is_empty() {
+            options.push(format!("--disallowedTools=mcp__{name}"));
+        }
+    }
+    Ok(options)
 }
 
 fn check_options(plan: &mut Plan) {

@@ -6,7 +6,7 @@ use super::{Request, assets, claude, live};
 use crate::api::{Direction, Problem, Run, RunPlan, RunState};
 use crate::links::Target;
 use crate::state::{Changes, Heading};
-use crate::write::{Lock, Report, Step, announce, finish_pending};
+use crate::write::{Lock, Report, announce, finish_pending};
 use crate::{Result, Yard, store};
 use std::fs::File;
 use std::process::Command;
@@ -64,10 +64,10 @@ impl Yard {
         let (task, global_skills) = (secrets.hide_in(&plan.task)?, shown.global_skills.clone());
         self.state.put_unlogged(&TaskRecord { run: id, task, global_skills })?;
         if relinks {
-            self.state.add_pending(&Step::Relink { names: self.names_in(&plan.project)? })?;
+            live::relink_soon(self, self.names_in(&plan.project)?)?;
         }
         transaction.commit()?;
-        let mut linking = finish_pending(self, &lock, true)?;
+        let linking = finish_pending(self, &lock, true)?;
         drop(lock);
         announce(self);
 
@@ -80,10 +80,11 @@ impl Yard {
             command.env_remove(variable);
         }
         command.envs(&plan.variables).envs(secrets.variables());
-        let heard = [earlier.warnings, earlier.failures, linking.warnings].concat();
+        let (unlinked, other): (Vec<_>, _) = linking.failures.into_iter().partition(|it| it.skill.is_some());
+        let heard = [earlier.warnings, earlier.failures, linking.warnings, other].concat();
         shown.warnings.extend(heard.into_iter().map(Problem::warning));
         let launch = Launch { id, plan: shown, command, yard: self, began: Instant::now(), alive };
-        match linking.failures.pop() {
+        match unlinked.into_iter().next() {
             Some(failure) => launch.finish(Ending::NotStarted).and(Err(failure.into())),
             None => Ok(launch),
         }

@@ -1,7 +1,8 @@
 //! Any other program reads the project's own links, which follow the run's stage until it ends.
 
 use super::live::about_run;
-use super::plan::{Needed, Plan};
+use super::plan::Plan;
+use super::skills::Needed;
 use crate::Result;
 use crate::agents::Agent;
 use crate::api::{self, FixKind, Problem};
@@ -24,7 +25,8 @@ pub fn check(plan: &mut Plan) -> Result<()> {
     if !plan.skills.is_empty() && yard.state.get::<Project>(&path_key(&project))?.is_none() {
         let message = "The skills of {path} are not linked on this machine yet.";
         let problem = problem!("not_synced", message, "Sync the project.", path = project.display());
-        plan.problems.push(problem.with_fix(FixKind::SyncProject, api::SyncProject { project }));
+        plan.problems
+            .push(problem.with_fix(FixKind::SyncProject, api::SyncProject { project, frozen: false }));
         return Ok(());
     }
     plan.scopes.stages.remove(&project);

@@ -6,10 +6,11 @@ use crate::api::{Problem, Run, RunState};
 use crate::files::{children, is_litter, move_path};
 use crate::links::{Assignment, Target};
 use crate::manifest::folder_name;
+use crate::servers::Selection;
 use crate::state::Head;
 use crate::write::{Lock, Report, Step, announce};
 use crate::{Config, Result, Yard, store};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, Metadata, TryLockError};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -121,8 +122,14 @@ pub fn close(yard: &Yard, _: &Lock, id: i64, end: impl FnOnce(&mut Run)) -> Resu
             true => yard.names_in(&record.run.project)?,
             false => record.run.skills.into_iter().map(|skill| skill.name).collect(),
         };
-        yard.state.add_pending(&Step::Relink { names })
+        relink_soon(yard, names)
     })
+}
+
+/// Leaves these skills' links, and their entries as MCP servers, to [`crate::write::finish_pending`].
+pub fn relink_soon(yard: &Yard, names: BTreeSet<String>) -> Result<()> {
+    let servers = Selection::of(names.iter().map(String::as_str));
+    [Step::Relink { names }, Step::Register(servers)].iter().try_for_each(|step| yard.state.add_pending(step))
 }
 
 /// Removes a run's folder. The agent may write in its scope, so files there go to a backup.

@@ -16,6 +16,7 @@ mod plan;
 mod questions;
 mod records;
 mod secrets;
+mod skills;
 mod tools;
 
 pub use assets::AssetContent;
@@ -42,6 +43,4 @@ pub struct Request {
     pub assets: Vec<PathBuf>,
     pub program: OsString,
     pub arguments: Vec<OsString>,
-    /// The `skillyard` program, which the agent starts for the run's tools.
-    pub skillyard: PathBuf,
 }

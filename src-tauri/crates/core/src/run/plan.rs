@@ -1,32 +1,20 @@
 //! From a request to all that a run needs, or to every reason why it cannot start. It only looks.
 
 use super::secrets::Connections;
-use super::{HOME_VARIABLE, RUN_VARIABLE, Request, assets, claude, goal, linked, live, tools};
+use super::skills::Needed;
+use super::{HOME_VARIABLE, RUN_VARIABLE, Request, assets, claude, goal, linked, live, skills, tools};
 use crate::agents::Agent;
 use crate::api::{self, Problem, RunPlan, RunSkill, Task};
 use crate::catalog::DRAFT;
 use crate::files::resolve;
-use crate::links::{Scopes, Target, assignments};
+use crate::links::{Scopes, Target};
 use crate::manifest::{self, Stage};
 use crate::sight::{Found, Scene};
 use crate::state::{Link, Placement, Project, path_key};
-use crate::{Result, Yard, health, store};
+use crate::{Result, Yard};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-
-/// One of the project's skills, as the run is to have it.
-pub struct Needed {
-    pub name: String,
-    pub target: Target,
-    /// Where its files are.
-    pub folder: PathBuf,
-    /// Pinned, or locked at another version than the latest.
-    pub is_fixed: bool,
-    /// Another version of it is global.
-    pub differs_globally: bool,
-    pub listed_as: Option<String>,
-}
 
 pub struct Plan<'a> {
     pub yard: &'a Yard,
@@ -98,7 +86,7 @@ impl<'a> Plan<'a> {
         if config.env.contains_key(HOME_VARIABLE) {
             plan.variables.insert(HOME_VARIABLE.to_owned(), path_key(&config.home));
         }
-        plan.choose_skills()?;
+        skills::choose(&mut plan, &manifest)?;
         plan.look_around()?;
         plan.problems.extend(plan.connections.problems(yard, &plan.project, &plan.skills)?);
         goal::set_task(&mut plan, &manifest)?;
@@ -126,43 +114,6 @@ impl<'a> Plan<'a> {
 
     pub fn is_in_stage(&self, name: &str) -> bool {
         self.stage.as_ref().is_none_or(|stage| stage.skills.contains(name))
-    }
-
-    fn choose_skills(&mut self) -> Result<()> {
-        let (yard, scope) = (self.yard, Some(self.project.clone()));
-        let faults = self.scopes.manifest(&self.project).map(|it| it.faults()).unwrap_or_default();
-        let stage = self.stage.as_ref().map(|stage| &stage.id);
-        let is_undeclared = |it: &Problem| it.skill.is_some() && it.wording.values.get("stage") == stage;
-        let unmet = health::of_manifest(yard, &self.scopes, &self.project)?.into_iter();
-        let unmet = unmet.filter(|it| it.skill.as_ref().is_some_and(|name| self.is_in_stage(name)));
-        let mut problems: Vec<_> = unmet.chain(faults.into_iter().filter(is_undeclared)).collect();
-        for name in yard.names_in(&self.project)? {
-            let all = assignments(yard, &self.scopes, &name)?;
-            let Some(own) = all.iter().find(|it| it.scope == scope && self.is_in_stage(&name)) else {
-                continue;
-            };
-            let Some(target) = own.target.clone() else {
-                // Elsewhere a disabled skill is only a warning.
-                let reasons = problems.iter_mut().filter(|it| it.skill.as_ref() == Some(&name));
-                reasons.for_each(|reason| reason.severity = api::Severity::Error);
-                continue;
-            };
-            let latest = yard.holder(&name)?.and_then(|holder| holder.head).map(Target::Version);
-            let global = all.iter().find(|it| it.scope.is_none()).and_then(|it| it.target.as_ref());
-            self.skills.push(Needed {
-                folder: match &target {
-                    Target::Version(version) => store::folder(&yard.config, &name, version),
-                    Target::Draft => yard.config.draft(&name),
-                },
-                is_fixed: own.pin.is_some() || latest.as_ref() != Some(&target),
-                differs_globally: global.is_some_and(|global| *global != target),
-                listed_as: None,
-                name,
-                target,
-            });
-        }
-        self.problems.extend(problems);
-        Ok(())
     }
 
     fn look_around(&mut self) -> Result<()> {

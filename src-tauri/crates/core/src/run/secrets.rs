@@ -1,6 +1,6 @@
 //! The connections that a run gets, and keeping their secrets out of all that is shown or stored.
 
-use super::plan::Needed;
+use super::skills::Needed;
 use crate::api::{self, FixKind, Problem};
 use crate::connections::{self, Standing, normalised};
 use crate::links::Target;
@@ -43,7 +43,7 @@ impl Connections {
                 Target::Version(version) => version.tree.clone(),
                 Target::Draft => yard.draft_tree(name)?,
             };
-            let named = normalised(yard.index.card(&yard.repo, &tree, name)?.connects);
+            let named = normalised(yard.index.card(&yard.repo, &tree, name)?.rights.connects);
             for connection in named.into_iter().filter(|it| !self.names.contains(it)) {
                 let message =
                     "{name} uses {connection}, which the project does not declare, so the run goes without.";

@@ -12,15 +12,16 @@ pub const SERVER: &str = "skillyard";
 pub const NAMES: [&str; 4] = ["get_task", "update_task", "get_asset_content", "ask_question"];
 const OPENCODE_CONFIG: &str = "OPENCODE_CONFIG_CONTENT";
 
-pub fn server(plan: &Plan) -> Value {
+/// An entry that starts `skillyard` with these words.
+pub fn server(plan: &Plan, words: &[&str]) -> Value {
     let env = json!({ RUN_VARIABLE: plan.id, HOME_VARIABLE: plan.yard.config.home.to_string_lossy() });
-    json!({ "command": plan.request.skillyard.to_string_lossy(), "args": ["mcp"], "env": env })
+    json!({ "command": plan.yard.config.program.to_string_lossy(), "args": words, "env": env })
 }
 
 /// For any agent but Claude Code. Those that have no means for it find the run by its variable, if Skillyard is
 /// among their servers.
 pub fn connect(plan: &mut Plan) -> Result<()> {
-    let mut server = server(plan);
+    let mut server = server(plan, &["mcp"]);
     let patience = LONGEST_WAIT.as_secs() + 60;
     match plan.agent.as_ref().map(|agent| agent.id.as_str()) {
         Some("codex") => {

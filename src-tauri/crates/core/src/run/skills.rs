@@ -1,0 +1,73 @@
+//! Which version of each of the project's skills a run gets, and what keeps it from one.
+
+use super::plan::Plan;
+use crate::api::{Problem, Severity};
+use crate::links::{Target, assignments};
+use crate::manifest::Manifest;
+use crate::servers::{self, Definition};
+use crate::{Result, health, store};
+use std::path::PathBuf;
+
+/// One of the project's skills, as the run is to have it.
+pub struct Needed {
+    pub name: String,
+    pub target: Target,
+    /// Where its files are.
+    pub folder: PathBuf,
+    /// Pinned, or locked at another version than the latest.
+    pub is_fixed: bool,
+    /// Another version of it is global.
+    pub differs_globally: bool,
+    pub is_server: bool,
+    pub listed_as: Option<String>,
+}
+
+pub fn choose(plan: &mut Plan, manifest: &Manifest) -> Result<()> {
+    let (yard, scope) = (plan.yard, Some(plan.project.clone()));
+    let mut problems = troubles(plan, manifest)?;
+    for name in yard.names_in(&plan.project)? {
+        let all = assignments(yard, &plan.scopes, &name)?;
+        let Some(own) = all.iter().find(|it| it.scope == scope && plan.is_in_stage(&name)) else { continue };
+        // Links make do with an older version while one waits for approval. A run does not.
+        let Some(target) = own.target.clone().filter(|_| own.held.is_none()) else {
+            if !problems.iter().any(|it| it.is_error() && it.skill.as_ref() == Some(&name)) {
+                let (message, hint) = ("{name} is not available.", "`skillyard project check` says why.");
+                problems.push(problem!("version_unavailable", message, hint, name = name).about(&name));
+            }
+            continue;
+        };
+        let is_server = servers::approved(yard, &name, &target)?.is_some();
+        if !is_server && Definition::of(yard, &name, &target).is_ok_and(|it| it.is_some()) {
+            problems
+                .push(Problem { severity: Severity::Error, ..servers::not_approved(&name, target.label()) });
+        }
+        let latest = yard.holder(&name)?.and_then(|holder| holder.head).map(Target::Version);
+        let global = all.iter().find(|it| it.scope.is_none()).and_then(|it| it.target.as_ref());
+        plan.skills.push(Needed {
+            folder: match &target {
+                Target::Version(version) => store::folder(&yard.config, &name, version),
+                Target::Draft => yard.config.draft(&name),
+            },
+            is_fixed: own.pin.is_some() || latest.as_ref() != Some(&target),
+            differs_globally: global.is_some_and(|global| *global != target),
+            is_server,
+            listed_as: None,
+            name,
+            target,
+        });
+    }
+    plan.problems.extend(problems);
+    Ok(())
+}
+
+/// What `project check` says of the stage's skills. Only a skill that cannot be had is an error here.
+fn troubles(plan: &Plan, manifest: &Manifest) -> Result<Vec<Problem>> {
+    let (yard, scopes, project) = (plan.yard, &plan.scopes, &plan.project);
+    let stage = plan.stage.as_ref().map(|stage| &stage.id);
+    let undeclared = manifest.faults().into_iter().filter(|it| it.wording.values.get("stage") == stage);
+    let unmet = health::of_manifest(yard, scopes, project)?.into_iter();
+    let unmet = unmet.chain(undeclared).map(|problem| Problem { severity: Severity::Error, ..problem });
+    let changed = health::changed_files(yard, scopes, project, manifest)?.into_iter().map(Problem::warning);
+    let all = unmet.chain(health::unapproved(yard, scopes, project)?).chain(changed);
+    Ok(all.filter(|it| it.skill.as_ref().is_some_and(|name| plan.is_in_stage(name))).collect())
+}
