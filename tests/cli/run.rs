@@ -335,9 +335,10 @@ fn a_run_is_refused_while_a_version_waits_for_approval() {
 #[test]
 fn a_stage_decides_which_mcp_servers_the_agent_has() {
     let user = user();
-    user.ok(&format!(
-        "server add notes --no-global --yes -- python3 {REPOSITORY}/tests/support/mcp_server.py"
-    ));
+    user.write("notes.json", r#"{"tools": [{"name": "find", "inputSchema": {"type": "object"}}]}"#);
+    let server =
+        format!("python3 {REPOSITORY}/tests/support/mcp_server.py {}/notes.json", user.home.display());
+    user.ok(&format!("server add notes --no-global --all-tools -- {server}"));
     user.ok("project add notes --project app --yes");
     manifest(&user, |manifest| manifest["stages"][0]["skills"] = json!(["notes"]));
     assert_has(run(&user, "--stage gather -- claude").exits(0).stdout, &[r#""server","relay","notes@1""#]);

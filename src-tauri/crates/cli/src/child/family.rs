@@ -51,9 +51,10 @@ fn all() -> Vec<(pid_t, pid_t)> {
     table.lines().filter_map(read).filter(|(id, _)| *id != ps.id() as pid_t).collect()
 }
 
-/// Those of `known` that still live count too, since they may have lost their parent.
-pub fn members(known: &[pid_t]) -> Vec<pid_t> {
-    let all = all();
+/// Those of `known` that still live count too, since they may have lost their parent. `spared` never do.
+pub fn members(known: &[pid_t], spared: &[pid_t]) -> Vec<pid_t> {
+    let mut all = all();
+    all.retain(|(id, _)| !spared.contains(id));
     let mut members = vec![process::id() as pid_t];
     members.extend(known.iter().filter(|known| all.iter().any(|(id, _)| id == *known)));
     let mut next = 0;

@@ -28,6 +28,10 @@ impl Terminal {
         }
     }
 
+    fn flags(&self) -> [libc::tcflag_t; 3] {
+        [self.modes.c_iflag, self.modes.c_oflag, self.modes.c_lflag]
+    }
+
     pub fn restore(&self) {
         let descriptor = self.device.as_raw_fd();
         // SAFETY: the descriptor and the modes outlive the calls.
@@ -36,7 +40,7 @@ impl Terminal {
             if libc::kill(-libc::tcgetpgrp(descriptor), 0) != 0 {
                 libc::tcsetpgrp(descriptor, libc::getpgrp());
             }
-            if Self::as_it_is().is_some_and(|now| now.modes.c_lflag != self.modes.c_lflag) {
+            if Self::as_it_is().is_some_and(|now| now.flags() != self.flags()) {
                 libc::tcsetattr(descriptor, libc::TCSAFLUSH, &self.modes);
                 let _ = (&self.device).write_all(PLAIN.as_bytes());
             }

@@ -21,6 +21,8 @@ pub fn supervise(
 ) -> io::Result<Ending> {
     let terminal = Terminal::as_it_is();
     family::keep_together(command, timeout.is_some());
+    // A shell can leave us children, such as the reader in `> >(tee log)`.
+    let spared = timeout.map(|_| family::members(&[], &[])).unwrap_or_default();
     signals::catch();
     let child = command.spawn()?.id() as pid_t;
     signals::pass_to(child);
@@ -36,7 +38,7 @@ pub fn supervise(
             }
             Err(RecvTimeoutError::Timeout) if left > TICK => tick(),
             Err(RecvTimeoutError::Timeout) => {
-                end_all();
+                end_all(&spared);
                 break Ending::TimedOut;
             }
         }
@@ -77,8 +79,8 @@ fn reap(child: pid_t) -> Receiver<Ending> {
     receiver
 }
 
-fn end_all() {
-    let mut members = family::members(&[]);
+fn end_all(spared: &[pid_t]) {
+    let mut members = family::members(&[], spared);
     for signal in [libc::SIGTERM, libc::SIGCONT] {
         members.iter().for_each(|member| signals::send(*member, signal));
     }
@@ -89,6 +91,6 @@ fn end_all() {
             members.iter().for_each(|member| signals::send(*member, libc::SIGKILL));
         }
         thread::sleep(GONE_YET);
-        members = family::members(&members);
+        members = family::members(&members, spared);
     }
 }

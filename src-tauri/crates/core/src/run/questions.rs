@@ -86,10 +86,10 @@ impl Assignment {
 impl Yard {
     /// Oldest first.
     pub(crate) fn open_questions(&self) -> Result<Vec<Question>> {
-        Ok(self.waiting()?.into_iter().map(|asked| asked.question).collect())
+        Ok(self.unanswered()?.into_iter().map(|asked| asked.question).collect())
     }
 
-    fn waiting(&self) -> Result<Vec<Asked>> {
+    fn unanswered(&self) -> Result<Vec<Asked>> {
         let (mut all, now) = (self.state.all::<Asked>()?, (self.config.clock)());
         all.retain(|it| it.reply.is_none() && it.lapses >= now && is_alive(&self.config, it.question.run));
         Ok(all)
@@ -98,7 +98,7 @@ impl Yard {
     /// Without an answer, declines. An option may be given by its number.
     pub(crate) fn answer(&self, id: i64, answer: Option<String>, dry_run: bool) -> Result<Question> {
         self.keep_books(|| {
-            let Some(mut asked) = self.waiting()?.into_iter().find(|it| it.question.id == id) else {
+            let Some(mut asked) = self.unanswered()?.into_iter().find(|it| it.question.id == id) else {
                 let hint = "It was answered, the agent stopped waiting, or its run ended.";
                 refuse!("unknown_question", "Question {id} is not waiting for an answer.", hint, id = id);
             };
