@@ -160,6 +160,14 @@ export type Operations = {
   /** Adds a stage, or changes what is given of one. A `timeout_ms` of 0 removes it; `position` counts from 0. */
   stage_set: { request: { project: string; stage: string; goal?: string | null; skills?: Array<string> | null; timeout_ms?: number | null; rename?: string | null; position?: number | null }; response: Outcome };
   stage_remove: { request: { project: string; stage: string }; response: Outcome };
+  /** `run` is the run's number in the log. */
+  get_run: { request: { run: number }; response: RunDetail };
+  /** The commands that start agents with a stage's skills, or the project's. Starts nothing. */
+  run_commands: { request: { project: string; stage?: string | null }; response: RunCommands };
+  /** What running agents wait for the user to answer. */
+  questions: { request: Record<string, never>; response: Questions };
+  /** Without `answer`, tells the agent that the user declines. */
+  answer: { request: { question: number; answer?: string | null }; response: Question };
   /** The base prompt followed by the skills in `activate`, or without it by every active global skill. `tools` are the caller's, to find the missing ones; without them, the usual ones and those on `PATH`. */
   compose: { request: { base?: string; activate?: Array<string> | null; tools?: Array<string> | null }; response: Composed };
   /** What an agent lists to its model when started in `project`, which may be any folder, or outside all projects. Without `agent`, the first default one. `budget` replaces the agent's limit, in its unit. */
@@ -307,6 +315,8 @@ more: MoreRights | null,
 global: boolean, projects: Array<string>, };
 
 export type Approvals = { waiting: Array<ApprovalRequest>, given: Array<Approval>, };
+
+export type Asset = { name: string, size: number, media_type: string, };
 
 /**
  * Its diff is `diff` with `to: "update"`.
@@ -644,7 +654,11 @@ action: string, actor: Actor, summary: string, wording: Wording, direction: Dire
 /**
  * The first few skills that it touched.
  */
-skills: Array<string>, undone: boolean, undoable: boolean, };
+skills: Array<string>, undone: boolean, undoable: boolean, 
+/**
+ * Set if it started an agent.
+ */
+run: Run | null, };
 
 export type ManifestJson = { manifest: unknown, };
 
@@ -869,6 +883,17 @@ entries: Array<EntryChange>, warnings: Array<Problem>,
  */
 failures: Array<Problem>, };
 
+/**
+ * What a running agent waits for the user to answer.
+ */
+export type Question = { id: number, run: number, agent: string, project_id: string, stage: string | null, text: string, 
+/**
+ * If there are any, the answer must be one of them.
+ */
+options: Array<string>, };
+
+export type Questions = { questions: Array<Question>, };
+
 export type RequestResult = { text: string, should_match: boolean, from: Verdict | null, to: Verdict, };
 
 /**
@@ -896,6 +921,77 @@ export type Rights = { access: Access,
  * Its `allowed-tools`, which an agent lets it use without asking.
  */
 tools: Array<string>, required_tools: Array<string>, connects: Array<string>, };
+
+export type Run = { 
+/**
+ * Its number in the log.
+ */
+id: number, project: string, project_id: string, stage: string | null, agent: string, 
+/**
+ * Seconds since 1970.
+ */
+started: number, duration_ms: number | null, state: RunState, exit_code: number | null, signal: number | null, 
+/**
+ * The project's or the stage's.
+ */
+skills: Array<RunSkill>, connections: Array<string>, 
+/**
+ * What the agent last said of its task.
+ */
+status: TaskStatus | null, call_count: number, };
+
+/**
+ * A use of one of the run's tools. Long texts are cut.
+ */
+export type RunCall = { time: number, tool: string, arguments: string, 
+/**
+ * None until it has answered.
+ */
+result: string | null, failed: boolean, };
+
+/**
+ * A line for a shell.
+ */
+export type RunCommand = { agent: string, command: string, };
+
+export type RunCommands = { commands: Array<RunCommand>, };
+
+export type RunDetail = { task: Task, global_skills: Array<RunSkill>, 
+/**
+ * Oldest first.
+ */
+calls: Array<RunCall>, 
+/**
+ * Its number in the log.
+ */
+id: number, project: string, project_id: string, stage: string | null, agent: string, 
+/**
+ * Seconds since 1970.
+ */
+started: number, duration_ms: number | null, state: RunState, exit_code: number | null, signal: number | null, 
+/**
+ * The project's or the stage's.
+ */
+skills: Array<RunSkill>, connections: Array<string>, 
+/**
+ * What the agent last said of its task.
+ */
+status: TaskStatus | null, call_count: number, };
+
+export type RunSkill = { name: string, version: string, 
+/**
+ * None for a draft.
+ */
+tree: string | null, 
+/**
+ * What the agent lists it as, if another skill has its name.
+ */
+listed_as: string | null, };
+
+/**
+ * `stopped` is by a signal; `lost` means that Skillyard itself was killed.
+ */
+export type RunState = "running" | "succeeded" | "failed" | "stopped" | "timed_out" | "lost";
 
 export type Saved = { hash: string, };
 
@@ -1198,6 +1294,12 @@ export type SourceKind = "local" | "git" | "download" | "index" | "project" | "a
 
 export type Stage = { id: string, goal: string, skills: Array<string>, timeout_ms: number | null, };
 
+export type StageOutputs = { stage: string, 
+/**
+ * The run that made them. None if the stage was never finished.
+ */
+run: number | null, outputs: Record<string, unknown>, };
+
 export type Suggestion = { name: string, description: string, 
 /**
  * What to give to `scan` or `add`.
@@ -1205,6 +1307,21 @@ export type Suggestion = { name: string, description: string,
 source: string, installs: number | null, };
 
 export type Suggestions = { suggestions: Array<Suggestion>, };
+
+/**
+ * What the agent was given to do, and what it reported.
+ */
+export type Task = { 
+/**
+ * With its references filled in.
+ */
+goal: string, 
+/**
+ * The references that had no value, and stay in the goal as written.
+ */
+unresolved: Array<string>, inputs: { [key in string]: string }, assets: Array<Asset>, earlier_stages: Array<StageOutputs>, note: string, outputs: Record<string, unknown>, };
+
+export type TaskStatus = "in_progress" | "blocked" | "done" | "failed";
 
 export type TestedConnection = { name: string, 
 /**
