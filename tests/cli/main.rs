@@ -3,6 +3,7 @@
 
 mod cases;
 mod commands;
+mod connections;
 mod contract;
 mod dry_runs;
 mod everyday;

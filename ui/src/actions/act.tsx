@@ -1,6 +1,7 @@
 import type { Fix, Outcome, Problem } from "../api/bindings";
 import { asProblem, type CallOptions, call, type Name, type Request, type Response } from "../api/call";
 import { refresh } from "../api/queries";
+import { askToConnect, connectionToMend, offerMissing } from "../connections/open";
 import { saveAll } from "../editor/buffers";
 import { ask } from "../kit/dialogs";
 import { toast } from "../kit/toasts";
@@ -32,7 +33,8 @@ export async function act<N extends Write>(
     await saveAll();
     const response = await call(name, request, options);
     await refresh();
-    announce(response as Outcome, options.seen ?? []);
+    const offered = await offerMissing((response as Outcome).warnings);
+    announce(response as Outcome, [...offered, ...(options.seen ?? [])]);
     return response;
   } catch (error) {
     const problem = asProblem(error);
@@ -54,8 +56,11 @@ export async function act<N extends Write>(
   }
 }
 
-export const applyFix = (fix: Fix) =>
-  act(fix.operation as Write, fix.request as Request<Write>, { moveAside: fix.move_aside });
+export function applyFix(fix: Fix) {
+  const connection = connectionToMend(fix);
+  if (connection) return askToConnect([connection]);
+  return act(fix.operation as Write, fix.request as Request<Write>, { moveAside: fix.move_aside });
+}
 
 export const undo = (operation: number | null = null) => act("undo", { operation });
 

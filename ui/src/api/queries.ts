@@ -34,6 +34,7 @@ const OF_DRAFTS: Name[] = [
   "request_results",
 ];
 const OF_DISK: Name[] = [
+  "connections",
   "doctor",
   "unmanaged",
   "projects",
@@ -46,7 +47,17 @@ const OF_DISK: Name[] = [
   "why",
 ];
 /** These walk agents' folders, count tokens or rank skills, so no action waits for them. */
-const SLOW: Name[] = ["doctor", "unmanaged", "compose", "sight", "why", "cost", "overlaps", "request_results"];
+const SLOW: Name[] = [
+  "doctor",
+  "unmanaged",
+  "compose",
+  "sight",
+  "why",
+  "cost",
+  "overlaps",
+  "request_results",
+  "connections",
+];
 
 /** A burst of changes costs each query one more read, not one for each change. */
 async function readAgain({ state, promise, queryKey }: Query) {

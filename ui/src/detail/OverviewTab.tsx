@@ -1,6 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import type { Skill, SkillDetail } from "../api/bindings";
 import { type FilePlace, revealSkill } from "../app/navigation";
+import { ConnectionStates } from "../connections/ConnectionStates";
 import { Button } from "../kit/Button";
 import { Fact } from "../kit/display";
 import { useShortPath } from "../kit/Path";
@@ -61,7 +62,9 @@ export function OverviewTab({ skill, detail, version, library, onOpenFile }: Pro
         </Fact>
         <Fact label={t("Triggers")} list={fields.triggers} />
         <Fact label={t("Required tools")} list={fields.required_tools} mono />
-        <Fact label={t("Connects to")} list={fields.connects} />
+        <Fact label={t("Connects to")}>
+          {fields.connects.length > 0 && <ConnectionStates names={fields.connects} />}
+        </Fact>
         <Fact label={t("Access")}>{accessLabel(fields.access)}</Fact>
         <Fact label={t("Shadows")}>
           {shadows && (

@@ -7,12 +7,14 @@ import { Segmented } from "../kit/Tabs";
 import { t } from "../text/i18n";
 import { AccessSettings } from "./AccessSettings";
 import { AgentSettings } from "./AgentSettings";
+import { ConnectionSettings } from "./ConnectionSettings";
 import { ModelSettings } from "./ModelSettings";
 
 export function SettingsView() {
   const read = useRead("agents", {});
   const model = useRead("model", {});
   const access = useRead("agent_access", {}, { fresh: true });
+  const connections = useRead("connections", {});
   const overview = useRead("overview", {}).data;
   const short = useShortPath();
   const themes = (
@@ -38,6 +40,7 @@ export function SettingsView() {
           {/* After the agents, which would otherwise push its buttons from under the pointer. */}
           {!read.isPending && <Loaded read={model}>{(answer) => <ModelSettings model={answer} />}</Loaded>}
           {!read.isPending && <Loaded read={access}>{(answer) => <AccessSettings access={answer} />}</Loaded>}
+          {!read.isPending && <Loaded read={connections}>{(known) => <ConnectionSettings known={known} />}</Loaded>}
           <Section title={t("Appearance")} text={t("Light or dark, or as your system is set.")} actions={themes} />
           <Section title={t("About")}>
             <dl className="facts">

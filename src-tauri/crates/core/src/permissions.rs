@@ -26,6 +26,11 @@ impl Yard {
 }
 
 impl Call<'_> {
+    /// For an operation that changes something outside the library before its transaction begins.
+    pub(crate) fn require_permission_early(&self) -> Result<()> {
+        if self.config.actor == api::Actor::Agent { self.require_permission() } else { Ok(()) }
+    }
+
     pub(crate) fn require_permission(&self) -> Result<()> {
         let need = if self.options.move_aside { Need::User } else { needed_for(self.action) };
         match need {

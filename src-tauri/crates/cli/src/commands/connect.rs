@@ -73,8 +73,11 @@ pub struct Connect {
 
 impl Connect {
     pub fn run(self, session: &Session) -> Done {
+        let name = self.name.clone();
         let outcome = self.connect(session)?;
-        session.changed(&outcome, &outcome, |_| {})
+        session.changed(&outcome, &outcome, |page| {
+            page.indented(|page| page.next("Test it:", &["connections", "test", &name]));
+        })
     }
 
     fn connect(self, session: &Session) -> Result<Outcome> {

@@ -1,7 +1,6 @@
 //! A connection's secret for use now, refreshed if need be. Never ask for one under the write lock.
 
 use super::oauth::{Flow, REFUSED};
-use super::standing::MISSING;
 use super::{Connected, Credentials, Secret, Standing, Turn, Vault, Web, normalised, valid_name};
 use crate::api::{Problem, SecretPlace};
 use crate::{Error, Options, Result, Yard};
@@ -47,7 +46,7 @@ impl Current {
         let is_superseded = standing.state().1 == Some(SecretPlace::Environment);
         let stored = match standing.is_in_reach_in_keyring() && !is_superseded {
             true => from_keyring(yard, &turn, &mut standing, refused),
-            false => Err(standing.mendable(MISSING, "{name} is not connected.", ("", "")).into()),
+            false => Err(standing.absent("").into()),
         };
         let (credentials, place) = match (stored, standing.in_environment()) {
             (Ok(credentials), _) => (credentials, SecretPlace::Keyring),

@@ -1,6 +1,7 @@
 //! The accounts that skills need. `state.db` holds how each was connected; only the keyring, or else an
 //! environment variable, holds its secret.
 
+mod arising;
 mod current;
 mod endpoints;
 mod loopback;

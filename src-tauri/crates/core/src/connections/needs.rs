@@ -2,8 +2,8 @@
 
 use super::{Connected, PRESETS, Standing, normalised, valid_name};
 use crate::api::Problem;
-use crate::links::{Plan, Scopes, Target, assignments};
-use crate::state::{Edit, Install, Link, Placement, Scope};
+use crate::links::{Scopes, Target, assignments};
+use crate::state::{Install, Scope};
 use crate::{Result, Yard};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -18,14 +18,14 @@ pub struct Needs {
 }
 
 /// A version of a skill, and the project that gets it.
-struct Use {
-    name: String,
-    tree: String,
-    project: Scope,
+pub(super) struct Use {
+    pub name: String,
+    pub tree: String,
+    pub project: Scope,
 }
 
 /// By connection.
-fn needs_of(yard: &Yard, uses: &[Use]) -> Result<BTreeMap<String, Needs>> {
+pub(super) fn needs_of(yard: &Yard, uses: &[Use]) -> Result<BTreeMap<String, Needs>> {
     let keys: Vec<_> = uses.iter().map(|it| (it.tree.as_str(), it.name.as_str())).collect();
     let mut needs = BTreeMap::<_, Needs>::new();
     for (used, card) in uses.iter().zip(yard.index.cards(&yard.repo, &keys)?) {
@@ -38,7 +38,7 @@ fn needs_of(yard: &Yard, uses: &[Use]) -> Result<BTreeMap<String, Needs>> {
     Ok(needs)
 }
 
-fn latest(yard: &Yard, name: &str) -> Result<Option<Use>> {
+pub(super) fn latest(yard: &Yard, name: &str) -> Result<Option<Use>> {
     let head = yard.holder(name)?.and_then(|holder| holder.head);
     Ok(head.map(|head| Use { name: name.to_owned(), tree: head.tree, project: None }))
 }
@@ -113,35 +113,4 @@ pub fn unmet(yard: &Yard, needs: BTreeMap<String, Needs>) -> Result<Vec<Problem>
         problems.extend(problem.map(|problem| Problem { skill, ..problem.warning() }));
     }
     Ok(problems)
-}
-
-impl Plan {
-    /// Warnings for the missing connections that an operation brings the need of: by turning a skill on, by
-    /// giving it to a scope, or by moving it to a version that names another.
-    pub(crate) fn unmet_needs(&self, yard: &Yard, installs: Vec<Edit<Install>>) -> Result<Vec<Problem>> {
-        let changed: BTreeSet<_> =
-            self.create.iter().chain(&self.replace).map(|it| (&it.name, &it.scope)).collect();
-        let (mut new, mut old) = (Vec::new(), Vec::new());
-        for Placement { name, scope, version } in &self.placements {
-            if !changed.contains(&(name, scope)) {
-                continue;
-            }
-            new.push(Use { name: name.clone(), tree: version.tree.clone(), project: None });
-            if yard.state.named::<Link>(name)?.iter().any(|link| link.scope == *scope)
-                && let Some(before) = yard.state.get::<Placement>(&Placement::key_of(name, scope))?
-            {
-                old.push(Use { name: name.clone(), tree: before.version.tree, project: None });
-            }
-        }
-        let placed: BTreeSet<_> = self.placements.iter().map(|placement| &placement.name).collect();
-        for Edit { before, after } in installs {
-            let turned_on = after.filter(|it| it.enabled && before.is_none_or(|before| !before.enabled));
-            if let Some(install) = turned_on.filter(|install| !placed.contains(&install.name)) {
-                new.extend(latest(yard, &install.name)?);
-            }
-        }
-        let (mut needs, known) = (needs_of(yard, &new)?, needs_of(yard, &old)?);
-        needs.retain(|name, it| known.get(name).is_none_or(|known| !it.skills.is_subset(&known.skills)));
-        unmet(yard, needs)
-    }
 }

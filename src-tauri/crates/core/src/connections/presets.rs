@@ -122,6 +122,7 @@ impl Preset {
         Endpoints { secret_in_body: true, ..endpoints }
     }
 
+    /// Where a person ends a pasted token.
     pub fn token_page(&self) -> &'static str {
         self.token_page.unwrap_or(self.revoke_page)
     }

@@ -3,9 +3,9 @@
 
 use super::names::default_variable;
 use super::{Endpoints, Preset};
-use crate::api::{ConnectionMethod, ConnectionSetup};
-use crate::state::Record;
-use crate::{Config, Result, Yard, write};
+use crate::api::{ConnectionMethod, ConnectionSetup, Outcome, Problem, Wording};
+use crate::state::{Record, State};
+use crate::{Call, Config, Options, Result, Yard, write};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -47,6 +47,24 @@ impl Turn {
         let file = fs_err::OpenOptions::new().create(true).append(true).read(true).open(path)?;
         file.file().lock()?;
         Ok(Self { _file: file })
+    }
+}
+
+impl Call<'_> {
+    /// Makes the record follow what was just done to the keyring, so it is too late to cancel.
+    pub(crate) fn settle(
+        &self,
+        wording: Wording,
+        warnings: Vec<Problem>,
+        change: impl FnOnce(&State) -> Result<()>,
+    ) -> Result<Outcome> {
+        let options = Options { dry_run: self.options.dry_run, ..Options::default() };
+        let call = Call { options: &options, ..*self };
+        let mut transaction = call.begin()?;
+        transaction.irreversible();
+        change(&transaction.state)?;
+        warnings.into_iter().for_each(|warning| transaction.warn(warning));
+        transaction.commit(wording)
     }
 }
 

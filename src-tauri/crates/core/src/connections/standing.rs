@@ -4,8 +4,6 @@ use super::{Connected, Secret, Vault, normalised};
 use crate::api::{self, ConnectionState, FixKind, Problem, SecretPlace};
 use crate::{Config, Result, Yard};
 
-pub const MISSING: &str = "connection_missing";
-
 pub struct Standing<'a> {
     config: &'a Config,
     pub connected: Connected,
@@ -13,6 +11,10 @@ pub struct Standing<'a> {
 }
 
 impl<'a> Standing<'a> {
+    pub fn new(config: &'a Config, connected: Connected) -> Self {
+        Self { config, connected, is_stored: true }
+    }
+
     pub fn of(yard: &'a Yard, name: &str) -> Result<Self> {
         let stored = yard.state.get::<Connected>(name)?;
         let is_stored = stored.is_some();
@@ -42,16 +44,17 @@ impl<'a> Standing<'a> {
 
     /// Why it cannot be used, naming those who need it.
     pub fn problem(&self, needed_by: &[String]) -> Option<Problem> {
-        let message = match (self.state().0, needed_by.is_empty()) {
-            (ConnectionState::Connected, _) => return None,
-            (ConnectionState::Missing, true) => "{name} is not connected.",
-            (ConnectionState::Missing, false) => "{name} is not connected, and is needed by {users}.",
-            (ConnectionState::Expired, true) => "The connection to {name} no longer works.",
-            (ConnectionState::Expired, false) => {
-                "The connection to {name} no longer works, and is needed by {users}."
-            }
+        (self.state().0 != ConnectionState::Connected).then(|| self.absent(&needed_by.join(", ")))
+    }
+
+    pub(super) fn absent(&self, users: &str) -> Problem {
+        let message = match (self.state().0 == ConnectionState::Expired, users.is_empty()) {
+            (false, true) => "{name} is not connected.",
+            (false, false) => "{name} is not connected, and is needed by {users}.",
+            (true, true) => "The connection to {name} no longer works.",
+            (true, false) => "The connection to {name} no longer works, and is needed by {users}.",
         };
-        Some(self.mendable(MISSING, message, ("users", &needed_by.join(", "))))
+        self.mendable("connection_missing", message, ("users", users))
     }
 
     /// A problem that connecting mends. `message` may use `{name}` and the given slot.

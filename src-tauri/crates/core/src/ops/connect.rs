@@ -79,6 +79,7 @@ pub fn sign_in(call: &Call, request: api::SignIn) -> Result<Outcome> {
 }
 
 fn prepare(call: &Call, name: &str, method: ConnectionMethod, setup: ConnectionSetup) -> Result<Connected> {
+    call.require_permission_early()?;
     let name = valid_name(name)?;
     let connected = Connected::new(&call.config, &name, method, setup.checked(&name)?);
     let mut others = call.state.all::<Connected>()?;
@@ -111,21 +112,21 @@ fn keep(call: &Call, mut connected: Connected, credentials: Option<Credentials>)
         connected.has_client_secret = credentials.client_secret.is_some();
         connected.lapses = credentials.lapses();
     }
-    let mut transaction = call.begin()?;
-    transaction.irreversible();
-    transaction.state.put_unlogged(&connected)?;
     let (name, variable) = (connected.title(), connected.variable());
-    if connected.method != ConnectionMethod::Environment {
-        return transaction.commit(wording!("Connected {name}", name = name));
-    }
-    if Standing::of(call, &connected.id)?.in_environment().is_none() {
-        let hint = "Set it where you start Skillyard.";
-        transaction.warn(problem!(
-            "variable_unset",
-            "{variable} is not set here.",
-            hint,
-            variable = variable
-        ));
-    }
-    transaction.commit(wording!("{name} is now read from {variable}", name = name, variable = variable))
+    let mut warnings = Vec::new();
+    let wording = if connected.method == ConnectionMethod::Environment {
+        if Standing::new(&call.config, connected.clone()).in_environment().is_none() {
+            let hint = "Set it where you start Skillyard.";
+            warnings.push(problem!(
+                "variable_unset",
+                "{variable} is not set here.",
+                hint,
+                variable = variable
+            ));
+        }
+        wording!("{name} is now read from {variable}", name = name, variable = variable)
+    } else {
+        wording!("Connected {name}", name = name)
+    };
+    call.settle(wording, warnings, |state| state.put_unlogged(&connected))
 }

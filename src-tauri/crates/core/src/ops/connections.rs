@@ -69,6 +69,7 @@ pub fn test(call: &Call, request: api::TestConnection) -> Result<TestedConnectio
 }
 
 pub fn revoke(call: &Call, request: api::RevokeConnection) -> Result<Outcome> {
+    call.require_permission_early()?;
     let name = valid_name(&request.name)?;
     let turn = Turn::take(&call.config)?;
     let standing = Standing::of(call, &name)?;
@@ -84,7 +85,7 @@ pub fn revoke(call: &Call, request: api::RevokeConnection) -> Result<Outcome> {
     }
     let mut connected = standing.connected;
     let mut warnings = Vec::from_iter(still_set);
-    if connected.is_in_keyring(&call.config) && !call.options.dry_run {
+    if connected.is_in_keyring(&call.config) {
         match end(call, &turn, &mut connected) {
             Ok(warning) => warnings.extend(warning),
             Err(error) if error.problem().code == "cancelled" => return Err(error),
@@ -102,16 +103,16 @@ pub fn revoke(call: &Call, request: api::RevokeConnection) -> Result<Outcome> {
             }
         }
     }
-    let mut transaction = call.begin()?;
-    transaction.irreversible();
-    transaction.state.delete_unlogged(&connected)?;
-    warnings.into_iter().for_each(|warning| transaction.warn(warning));
-    transaction.commit(wording!("Revoked the connection to {name}", name = title))
+    let wording = wording!("Revoked the connection to {name}", name = title);
+    call.settle(wording, warnings, |state| state.delete_unlogged(&connected))
 }
 
 /// Ends the token at the provider and deletes the secret. Warns if the token itself lives on.
 fn end(call: &Call, turn: &Turn, connected: &mut Connected) -> Result<Option<Problem>> {
     let vault = Vault::open(&call.config, connected)?;
+    if call.options.dry_run {
+        return Ok(None);
+    }
     let web = Web::new(&call.config, call.options);
     let credentials = vault.read()?.filter(|_| connected.revokes_at_provider());
     let ended = credentials.map(|credentials| provider::revoke(&web, connected, &credentials));

@@ -4,6 +4,7 @@ mod adopting;
 mod agents;
 mod approving;
 mod builtins;
+mod connections;
 mod crashes;
 mod drafts;
 mod following;

@@ -30,7 +30,7 @@ impl Transaction<'_> {
         let plan = self.plan()?;
         let summary = wording.summary(self.direction);
         if self.actor != Actor::Skillyard {
-            let unmet = plan.unmet_needs(&self, self.edits()?)?;
+            let unmet = self.unmet_needs(&plan)?;
             self.report.warnings.extend(unmet);
         }
         let links = plan.changes();

@@ -1,0 +1,56 @@
+//! The connections that an operation brings the need of. Every write passes here, so each asks alike.
+
+use super::needs::{Use, latest, needs_of};
+use super::{Needs, normalised, unmet};
+use crate::api::Problem;
+use crate::links::Plan;
+use crate::state::{Edit, Install, Link, Placement, Project};
+use crate::write::Transaction;
+use crate::{Result, manifest};
+use std::collections::{BTreeMap, BTreeSet};
+
+impl Transaction<'_> {
+    /// A warning for each of them that is missing.
+    pub(crate) fn unmet_needs(&self, plan: &Plan) -> Result<Vec<Problem>> {
+        let mut needs = self.new_needs_of_skills(plan)?;
+        let added = self.edits::<Project>()?.into_iter().filter(|edit| edit.before.is_none());
+        let added: BTreeSet<_> = added.filter_map(|edit| Some(edit.after?.path)).collect();
+        for project in added.iter().chain(self.changes.manifest_parts.keys()) {
+            let before = manifest::read(project).ok().filter(|_| !added.contains(project));
+            let [before, after] =
+                [before, self.manifest(project).ok()].map(|it| normalised(it.unwrap_or_default().connects));
+            for name in &after - &before {
+                needs.entry(name).or_default().projects.insert(project.clone());
+            }
+        }
+        unmet(self, needs)
+    }
+
+    /// Of those that are turned on, given to a scope, or moved to a version that names another.
+    fn new_needs_of_skills(&self, plan: &Plan) -> Result<BTreeMap<String, Needs>> {
+        let changed: BTreeSet<_> =
+            plan.create.iter().chain(&plan.replace).map(|it| (&it.name, &it.scope)).collect();
+        let (mut new, mut old) = (Vec::new(), Vec::new());
+        for Placement { name, scope, version } in &plan.placements {
+            if !changed.contains(&(name, scope)) {
+                continue;
+            }
+            new.push(Use { name: name.clone(), tree: version.tree.clone(), project: None });
+            if self.state.named::<Link>(name)?.iter().any(|link| link.scope == *scope)
+                && let Some(before) = self.state.get::<Placement>(&Placement::key_of(name, scope))?
+            {
+                old.push(Use { name: name.clone(), tree: before.version.tree, project: None });
+            }
+        }
+        let placed: BTreeSet<_> = plan.placements.iter().map(|placement| &placement.name).collect();
+        for Edit { before, after } in self.edits::<Install>()? {
+            let turned_on = after.filter(|it| it.enabled && before.is_none_or(|before| !before.enabled));
+            if let Some(install) = turned_on.filter(|install| !placed.contains(&install.name)) {
+                new.extend(latest(self, &install.name)?);
+            }
+        }
+        let (mut needs, known) = (needs_of(self, &new)?, needs_of(self, &old)?);
+        needs.retain(|name, it| known.get(name).is_none_or(|known| !it.skills.is_subset(&known.skills)));
+        Ok(needs)
+    }
+}
