@@ -30,6 +30,7 @@ function Command({ title, command }: { title: string; command: string }) {
 
 function RegistrationRow({ registration: { agent, name, entry } }: { registration: AgentRegistration }) {
   const short = useShortPath();
+  const place = entry && short(entry.path);
   const trouble =
     entry &&
     {
@@ -43,7 +44,7 @@ function RegistrationRow({ registration: { agent, name, entry } }: { registratio
       <TwoLines
         title={name}
         marks={trouble && <Badge tone="warn">{trouble}</Badge>}
-        text={entry ? t("Registered in {path}", { path: short(entry.path) }) : t("Not registered")}
+        text={place ? (trouble ? place : t("Registered in {path}", { path: place })) : t("Not registered")}
       />
       <Switch
         label={t("Register with {name}", { name })}
@@ -69,6 +70,9 @@ export function AccessSettings({ access: { allowed, registrations, command } }: 
           ))}
         </ul>
       )}
+      <p className="faint">
+        {t("An agent changes only what you allow, and never approves rights. Each change shows in Activity.")}
+      </p>
       <ul className="card">
         {permissions().map(({ id, title, text }) => (
           <li key={id} className="card-row">
@@ -81,7 +85,7 @@ export function AccessSettings({ access: { allowed, registrations, command } }: 
           </li>
         ))}
       </ul>
-      <Disclosure summary={t("Other agents, and scripts")}>
+      <Disclosure summary={t("Other agents, and the HTTP API")}>
         <div className="stack tight">
           <ul className="card">
             <Command title={t("Add this as an MCP server to any other agent")} command={command} />

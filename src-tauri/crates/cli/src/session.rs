@@ -27,8 +27,8 @@ impl Session {
 
     /// For a server, which opens the library itself and acts for its callers.
     pub fn serving(&self, actor: Actor) -> Result<Config> {
-        if self.flags.dry_run || self.flags.move_aside {
-            let message = "A server takes neither --dry-run nor --move-aside.";
+        if self.flags.dry_run || self.flags.move_aside || self.flags.approve {
+            let message = "A server takes none of --dry-run, --move-aside and --approve.";
             return Err(Problem::error("not_for_servers", message, "Leave the flag out.").into());
         }
         config(actor)

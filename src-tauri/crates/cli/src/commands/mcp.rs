@@ -9,7 +9,6 @@ use std::process::ExitCode;
 #[derive(Args)]
 #[command(after_help = examples(&["mcp register claude-code", "mcp allow install edit", "mcp status"]))]
 pub struct Mcp {
-    /// Without one, serves MCP on standard input and output
     #[command(subcommand)]
     action: Option<McpAction>,
 }
@@ -59,7 +58,9 @@ impl Mcp {
             Some(McpAction::Register(Agents { agents })) => {
                 let outcome = session.write(api::Register { agents, on: true })?;
                 session.changed(&outcome, &outcome, |page| {
-                    page.line([dim("Restart the agent, and ask it which skills you have.")])
+                    if outcome.changed && !outcome.dry_run {
+                        page.line([dim("Restart the agent, and ask it which skills you have.")]);
+                    }
                 })
             }
             Some(McpAction::Unregister(Agents { agents })) => {

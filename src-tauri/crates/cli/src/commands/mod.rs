@@ -143,7 +143,7 @@ commands! {
     /// Keep or discard edits that were made through an agent's link
     Edits(merge::Edits),
 
-    /// Let agents search and read your skills, as an MCP server
+    /// Serve your Library to an agent over MCP, on standard input and output
     Mcp(mcp::Mcp),
     /// Answer HTTP requests from scripts on this computer
     Serve(serve::Serve),
