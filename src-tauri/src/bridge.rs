@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
-use skillyard_core::api::{Actor, Problem, Progress};
+use skillyard_core::api::{Actor, Consent, Problem, Progress};
 use skillyard_core::{Config, Error, Options, Service};
 use std::collections::HashMap;
 use std::env;
@@ -46,6 +46,7 @@ pub struct CallOptions {
     id: Option<String>,
     dry_run: bool,
     move_aside: bool,
+    consent: Consent,
 }
 
 #[tauri::command]
@@ -58,10 +59,11 @@ pub async fn call(
     progress: Option<JavaScriptChannelId>,
 ) -> Result<Value, Problem> {
     let service = bridge.service.as_ref().map_err(Problem::clone)?;
-    let CallOptions { id, dry_run, move_aside } = options.unwrap_or_default();
+    let CallOptions { id, dry_run, move_aside, consent } = options.unwrap_or_default();
     let mut options = Options::default();
     options.dry_run = dry_run;
     options.move_aside = move_aside;
+    options.consent = consent;
     if let Some(progress) = progress {
         let channel: Channel<Progress> = progress.channel_on(webview);
         options.progress = Some(Arc::new(move |progress| drop(channel.send(progress))));

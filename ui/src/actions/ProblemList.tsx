@@ -16,6 +16,12 @@ export const SEVERITIES = {
 const fixLabels = (): Record<FixKind, string> => ({
   connect: t("Connect…"),
   forget_connection: t("Forget it anyway"),
+  approve: t("Review and approve…"),
+  vendor: t("Vendor it"),
+  update_project: t("Move to latest"),
+  stop_trying: t("Stop trying the draft"),
+  clear_stage: t("Use no stage"),
+  declare_connection: t("Declare it"),
   repair: t("Mend"),
   move_aside: t("Move it aside"),
   adopt: t("Adopt it"),
@@ -72,13 +78,16 @@ export function ProblemNotice({ problem, onFixed, action }: Props & { action?: R
   const short = useShortPath();
   const values = Object.fromEntries(Object.entries(wording.values).map(([slot, value]) => [slot, short(value)]));
   const shown = { ...problem, wording: { ...wording, values } };
+  // The dialog that its fix opens tells the rest.
+  const isApproval = fixes.some(({ approves }) => approves.length > 0);
   const actions = fixes.length > 0 ? <FixButtons problem={problem} onFixed={onFixed} /> : action;
   return (
     <Notice {...SEVERITIES[problem.severity]} actions={actions}>
       <p>{messageOf(shown)}</p>
-      {hint && <p className="soft">{hintOf(shown)}</p>}
+      {isApproval && <p className="soft">{details.map(messageOf).join(" ")}</p>}
+      {hint && !isApproval && <p className="soft">{hintOf(shown)}</p>}
       {path && !message.includes(path) && <Path path={line ? `${path}:${line}` : path} />}
-      <ProblemList problems={details} />
+      {!isApproval && <ProblemList problems={details} />}
     </Notice>
   );
 }

@@ -5,19 +5,23 @@ import { askToConnect, connectionToMend, offerMissing } from "../connections/ope
 import { saveAll } from "../editor/buffers";
 import { ask } from "../kit/dialogs";
 import { toast } from "../kit/toasts";
+import { askApproval } from "../rights/ApprovalDialog";
+import { awaitedBy } from "../rights/requests";
 import { messageOf, summaryOf, t } from "../text/i18n";
+import { type Agreed, askFirst } from "./askFirst";
 import { InTheWayDialog } from "./InTheWayDialog";
 import { type NameChoice, NameTakenDialog } from "./NameTakenDialog";
 import { ProblemDetails, ProblemList } from "./ProblemList";
 
 type Write = { [N in Name]: Response<N> extends Outcome ? N : never }[Name];
 
-type Options = CallOptions & {
-  /** Shows a refusal where the user is looking, in place of a toast. */
-  onRefusal?: (problem: Problem) => void;
-  /** Warnings that the user has just read, which the toast leaves out. */
-  seen?: Problem[];
-};
+type Options = CallOptions &
+  Agreed & {
+    /** Shows a refusal where the user is looking, in place of a toast. */
+    onRefusal?: (problem: Problem) => void;
+    /** Warnings that the user has just read, which the toast leaves out. */
+    seen?: Problem[];
+  };
 
 /**
  * Runs a write for the user: asks about anything in its way, brings the window up to date, and answers with
@@ -26,8 +30,11 @@ type Options = CallOptions & {
 export async function act<N extends Write>(
   name: N,
   request: Request<N>,
-  options: Options = {},
+  given: Options = {},
 ): Promise<Response<N> | null> {
+  const agreed = await askFirst(name, request, given).catch(given.onRefusal ?? complain);
+  if (!agreed) return null;
+  const options = { ...given, ...agreed };
   try {
     // Writes such as publish, rename and undo read the draft, so it must hold all that was typed.
     await saveAll();
@@ -44,6 +51,11 @@ export async function act<N extends Write>(
       ));
       return choice && act(name, request, { ...options, moveAside: choice === "move_aside" });
     }
+    if (awaitedBy(problem).length > 0) {
+      const consent = await askApproval(awaitedBy(problem));
+      const trees = consent && [...(options.consent?.trees ?? []), ...consent.trees];
+      return trees && act(name, request, { ...options, consent: { trees } });
+    }
     if (problem.code === "name_taken" && (name === "install" || name === "add")) {
       const single = (request as Request<"add">).skills?.length === 1;
       const choice = await ask<NameChoice>((answer) => (
@@ -56,10 +68,12 @@ export async function act<N extends Write>(
   }
 }
 
-export function applyFix(fix: Fix) {
+export async function applyFix(fix: Fix) {
   const connection = connectionToMend(fix);
   if (connection) return askToConnect([connection]);
-  return act(fix.operation as Write, fix.request as Request<Write>, { moveAside: fix.move_aside });
+  const consent = fix.approves.length > 0 ? await askApproval(fix.approves) : undefined;
+  if (consent === null) return null;
+  return act(fix.operation as Write, fix.request as Request<Write>, { moveAside: fix.move_aside, consent });
 }
 
 export const undo = (operation: number | null = null) => act("undo", { operation });
@@ -72,7 +86,8 @@ export function complain(error: unknown) {
 
 function announce(outcome: Outcome, seen: Problem[]) {
   const { operation, direction, changed } = outcome;
-  const isNew = ({ message }: Problem) => !seen.some((other) => other.message === message);
+  // The window shows what a version asks for before it is approved, so the core's account of that is old news.
+  const isNew = ({ code, message }: Problem) => code !== "approved" && !seen.some((other) => other.message === message);
   const problems = [...outcome.failures, ...outcome.warnings.filter(isNew)];
   if (!changed && problems.length === 0) return;
   toast({

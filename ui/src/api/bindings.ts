@@ -784,6 +784,10 @@ new_sources: Array<string>,
  */
 importable: boolean, 
 /**
+ * The addresses that importing it would fetch from.
+ */
+import_sources: Array<string>, 
+/**
  * The folders that its links go into.
  */
 folders: Array<string>, 

@@ -5,11 +5,18 @@ export type Name = keyof Operations;
 export type Request<N extends Name> = Operations[N]["request"];
 export type Response<N extends Name> = Operations[N]["response"];
 
-export type CallOptions = { moveAside?: boolean; signal?: AbortSignal; onProgress?: (progress: Progress) => void };
+export type CallOptions = {
+  moveAside?: boolean;
+  dryRun?: boolean;
+  /** The versions that the user has seen and approves with this operation. */
+  consent?: { trees: string[] };
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+};
 
 /** Runs one of the core's operations. It rejects with a `Problem`. */
 export async function call<N extends Name>(name: N, request: Request<N>, options: CallOptions = {}) {
-  const { moveAside = false, signal, onProgress } = options;
+  const { moveAside = false, dryRun = false, consent, signal, onProgress } = options;
   const id = signal ? crypto.randomUUID() : null;
   const cancel = () => void invoke("cancel", { id });
   signal?.addEventListener("abort", cancel);
@@ -17,7 +24,7 @@ export async function call<N extends Name>(name: N, request: Request<N>, options
     return await invoke<Response<N>>("call", {
       name,
       request,
-      options: { id, dry_run: false, move_aside: moveAside },
+      options: { id, dry_run: dryRun, move_aside: moveAside, consent },
       progress: onProgress ? new Channel(onProgress) : null,
     });
   } catch (error) {

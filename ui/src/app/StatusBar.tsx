@@ -4,6 +4,7 @@ import { WaitingQuestions } from "../activity/Questions";
 import { useRead } from "../api/queries";
 import { openDoctor } from "../doctor/DoctorDialog";
 import { VirtualList } from "../kit/VirtualList";
+import { WaitingVersions } from "../rights/WaitingVersions";
 import { useScene } from "../sight/scene";
 import { shortcut } from "../text/format";
 import { formatNumber, plural, t } from "../text/i18n";
@@ -88,6 +89,7 @@ export function StatusBar() {
           {plural(updates, "{count} update", "{count} updates")}
         </button>
       )}
+      <WaitingVersions />
       <Health />
       <WaitingQuestions />
       <span className="grow" />

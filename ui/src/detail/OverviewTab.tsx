@@ -9,6 +9,7 @@ import { CategoryMenu } from "../library/CategoryMenu";
 import { categoryIcon, categoryLabel } from "../library/categories";
 import { groupLabelOf, type Library } from "../library/useLibrary";
 import { Markdown } from "../markdown/Markdown";
+import { SkillRights } from "../rights/SkillRights";
 import { TokenCost } from "../sight/TokenCost";
 import { SeenBy } from "../sight/Visibility";
 import { t } from "../text/i18n";
@@ -21,11 +22,6 @@ type Props = {
   library: Library;
   onOpenFile: (place: FilePlace) => void;
 };
-
-function accessLabel(access: string) {
-  if (access.toLowerCase() === "read") return t("Reads only");
-  return access.toLowerCase() === "write" ? t("Reads and writes") : access;
-}
 
 export function OverviewTab({ skill, detail, version, library, onOpenFile }: Props) {
   const { fields, files } = detail;
@@ -65,7 +61,7 @@ export function OverviewTab({ skill, detail, version, library, onOpenFile }: Pro
         <Fact label={t("Connects to")}>
           {fields.connects.length > 0 && <ConnectionStates names={fields.connects} />}
         </Fact>
-        <Fact label={t("Access")}>{accessLabel(fields.access)}</Fact>
+        <SkillRights detail={detail} />
         <Fact label={t("Shadows")}>
           {shadows && (
             <button type="button" className="link accent" onClick={() => revealSkill(shadows)}>

@@ -8,7 +8,7 @@ import { NO_FILTER } from "./filter";
 import type { Library } from "./useLibrary";
 
 export function EmptyList({ library: { filter, searching } }: { library: Library }) {
-  if (searching || filter.category || filter.group) {
+  if (searching || filter.category || filter.group || filter.access) {
     return (
       <Empty
         icon={SearchX}

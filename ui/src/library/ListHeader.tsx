@@ -6,7 +6,9 @@ import { Button } from "../kit/Button";
 import { SearchInput } from "../kit/inputs";
 import { Menu, MenuItem } from "../kit/Menu";
 import { Segmented } from "../kit/Tabs";
+import { accessLabel } from "../rights/access";
 import { t } from "../text/i18n";
+import { AccessMenu } from "./AccessMenu";
 import { categoryLabel } from "./categories";
 import { focusList } from "./SkillList";
 import { NOTHING_SELECTED } from "./selection";
@@ -35,7 +37,8 @@ function FilterChip({ label, onClear }: { label: string; onClear: () => void }) 
   );
 }
 
-export function ListHeader({ library: { counts, filter, groups, awaitsResults } }: { library: Library }) {
+export function ListHeader({ library }: { library: Library }) {
+  const { counts, filter, groups, awaitsResults } = library;
   const query = useNavigation((state) => state.query);
   const group = groups.find(({ id }) => id === filter.group);
   return (
@@ -64,21 +67,26 @@ export function ListHeader({ library: { counts, filter, groups, awaitsResults } 
           ))}
         </Menu>
       </div>
-      <SearchInput
-        id="skill-search"
-        label={t("Search skills")}
-        hint="/"
-        aria-busy={awaitsResults}
-        value={query}
-        onChange={search}
-        onKeyDown={leaveSearch}
-      />
-      {(filter.category || group) && (
+      <div className="row list-search">
+        <SearchInput
+          className="grow"
+          id="skill-search"
+          label={t("Search skills")}
+          hint="/"
+          aria-busy={awaitsResults}
+          value={query}
+          onChange={search}
+          onKeyDown={leaveSearch}
+        />
+        <AccessMenu library={library} />
+      </div>
+      {(filter.category || group || filter.access) && (
         <div className="row list-filters">
           {filter.category && (
             <FilterChip label={categoryLabel(filter.category)} onClear={() => narrow({ category: null })} />
           )}
           {group && <FilterChip label={group.label} onClear={() => narrow({ group: null })} />}
+          {filter.access && <FilterChip label={accessLabel(filter.access)} onClear={() => narrow({ access: null })} />}
         </div>
       )}
     </header>

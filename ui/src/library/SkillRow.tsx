@@ -16,6 +16,7 @@ import { Button, IconButton } from "../kit/Button";
 import { classes } from "../kit/classes";
 import { Badge, TwoLines } from "../kit/display";
 import { Switch } from "../kit/Switch";
+import { ACCESS_ICONS, accessLabel } from "../rights/access";
 import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { isUnpublished } from "./actions";
@@ -36,6 +37,9 @@ function Marks({ skill }: { skill: Skill }) {
     <>
       {version && !isUnpublished(skill) && (
         <span className="count row-version">{versionLabel(skill.pinned ?? version)}</span>
+      )}
+      {skill.access !== "read" && (
+        <Mark icon={ACCESS_ICONS[skill.access]} tone="faint" label={accessLabel(skill.access)} />
       )}
       {skill.pinned && <Mark icon={Pin} tone="faint" label={t("Pinned")} />}
       {skill.has_errors && <Mark icon={CircleAlert} tone="bad" label={t("Agents would miss it as it is")} />}

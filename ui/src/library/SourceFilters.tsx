@@ -2,6 +2,7 @@ import {
   Box,
   Ellipsis,
   FileArchive,
+  FolderGit2,
   FolderOpen,
   FolderPlus,
   GitBranch,
@@ -30,6 +31,7 @@ const ICONS: Record<SourceKind, LucideIcon> = {
   git: GitBranch,
   download: FileArchive,
   index: Globe,
+  project: FolderGit2,
   adopted: FolderPlus,
 };
 
@@ -49,7 +51,7 @@ function SourceMenu({ source }: { source: Source }) {
         />
       }
     >
-      {source.kind !== "adopted" && (
+      {source.kind !== "adopted" && source.kind !== "project" && (
         <>
           <MenuItem icon={RefreshCw} label={t("Check for updates")} onSelect={() => checkUpdates(source)} />
           <MenuItem icon={Plus} label={t("Add more of its skills…")} onSelect={() => addSource(source.address)} />

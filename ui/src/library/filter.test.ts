@@ -10,10 +10,18 @@ const skills = [
 ] as Partial<Skill>[] as Skill[];
 
 test("filters combine, and each count leaves out its own filter", () => {
-  const { shown, counts } = applyFilter(skills, { installed: false, category: "data", group: "source:acme" });
+  const { shown, counts } = applyFilter(skills, { ...NO_FILTER, category: "data", group: "source:acme" });
   expect(shown.map(({ id }) => id)).toEqual(["3"]);
   expect(Object.fromEntries(counts.categories)).toEqual({ data: 1, writing: 1 });
   expect(Object.fromEntries(counts.groups)).toEqual({ builtin: 1, custom: 1, "source:acme": 1 });
+});
+
+test("access combines with the other filters", () => {
+  const marked = skills.map((skill): Skill => ({ ...skill, access: skill.installed ? "read" : "write" }));
+  const { shown, counts } = applyFilter(marked, { ...NO_FILTER, category: "data", access: "write" });
+  expect(shown.map(({ id }) => id)).toEqual(["1"]);
+  expect(Object.fromEntries(counts.accesses)).toEqual({ write: 1, read: 2 });
+  expect(Object.fromEntries(counts.categories)).toEqual({ data: 1, writing: 1 });
 });
 
 test("the Installed tab narrows the other counts but not the Library's", () => {

@@ -1,8 +1,8 @@
-import type { Skill, Source } from "../api/bindings";
+import type { Access, Skill, Source } from "../api/bindings";
 import { t } from "../text/i18n";
 
-export type Filter = { installed: boolean; category: string | null; group: string | null };
-export const NO_FILTER: Filter = { installed: false, category: null, group: null };
+export type Filter = { installed: boolean; category: string | null; group: string | null; access: Access | null };
+export const NO_FILTER: Filter = { installed: false, category: null, group: null, access: null };
 
 export type Group = { id: string; label: string; source?: Source };
 
@@ -26,12 +26,15 @@ export function applyFilter(skills: Skill[], filter: Filter) {
     anyCategory: 0,
     categories: new Map<string, number>(),
     groups: new Map<string, number>(),
+    accesses: new Map<string, number>(),
   };
   const add = (tally: Map<string, number>, key: string) => tally.set(key, (tally.get(key) ?? 0) + 1);
   for (const skill of skills) {
     const inTab = skill.installed || !filter.installed;
     const inCategory = filter.category === null || skill.category === filter.category;
     const inGroup = filter.group === null || groupOf(skill) === filter.group;
+    if (inTab && inCategory && inGroup) add(counts.accesses, skill.access);
+    if (filter.access !== null && skill.access !== filter.access) continue;
     if (inCategory && inGroup) counts.library++;
     if (inCategory && inGroup && skill.installed) counts.installed++;
     if (inTab && inGroup) counts.anyCategory++;

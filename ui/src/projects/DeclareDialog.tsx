@@ -8,6 +8,7 @@ import { CheckRow, SearchInput } from "../kit/inputs";
 import { toggled } from "../kit/toggled";
 import { VirtualList } from "../kit/VirtualList";
 import { isUnpublished } from "../library/actions";
+import { AccessBadge } from "../rights/access";
 import { matches } from "../text/format";
 import { plural, t } from "../text/i18n";
 
@@ -39,14 +40,23 @@ export function DeclareDialog({ project }: { project: Project }) {
         <SearchInput label={t("Filter skills")} value={filter} onChange={setFilter} />
         {offered.length === 0 && <p className="padded faint">{t("Nothing matches.")}</p>}
         <VirtualList items={offered} estimate={48} className="items">
-          {({ name, description, installed }) => (
+          {({ name, description, installed, access }) => (
             <CheckRow
               className="item tall"
               label={name}
               checked={chosen.includes(name)}
               onChange={(on) => setChosen(toggled(chosen, [name], on))}
             >
-              <TwoLines title={name} text={description} marks={installed && <Badge>{t("installed")}</Badge>} />
+              <TwoLines
+                title={name}
+                text={description}
+                marks={
+                  <>
+                    {installed && <Badge>{t("installed")}</Badge>}
+                    <AccessBadge access={access} />
+                  </>
+                }
+              />
             </CheckRow>
           )}
         </VirtualList>

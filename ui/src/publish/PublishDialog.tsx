@@ -1,9 +1,9 @@
-import { ArrowRight, Folder, Globe, Layers2, Pin } from "lucide-react";
+import { ArrowRight, Folder, Globe, Layers2, Pin, ShieldQuestionMark } from "lucide-react";
 import { useState } from "react";
 import { act } from "../actions/act";
 import { ProblemList } from "../actions/ProblemList";
 import { useRefusal } from "../actions/useRefusal";
-import type { PublishPreview, Usage } from "../api/bindings";
+import type { ApprovalRequest, PublishPreview, Usage } from "../api/bindings";
 import { queryClient, useRead } from "../api/queries";
 import { openEditor, pointAt } from "../app/navigation";
 import { DiffView } from "../diff/DiffView";
@@ -12,11 +12,13 @@ import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { openDialog, useCloseDialog } from "../kit/dialogs";
 import { Disclosure, Notice, Section } from "../kit/display";
-import { Field, TextArea } from "../kit/inputs";
+import { CheckRow, Field, TextArea } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
 import { useSettled } from "../kit/useSettled";
 import { RequestTable } from "../matching/RequestTable";
 import { scopeName } from "../projects/usage";
+import { whoEnforces } from "../rights/access";
+import { RightsFacts } from "../rights/RightsFacts";
 import { shortcut, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 import "./publish.css";
@@ -66,10 +68,22 @@ function SavedRequests({ name }: { name: string }) {
   );
 }
 
+function AsksForMore({ approval: { rights, more, scripts } }: { approval: ApprovalRequest }) {
+  return (
+    <Notice tone="warn" icon={ShieldQuestionMark}>
+      <p className="medium">{t("This version asks for more than you approved.")}</p>
+      <dl className="facts">
+        <RightsFacts rights={rights} more={more} scripts={scripts} />
+      </dl>
+      <p className="soft">{whoEnforces()}</p>
+    </Notice>
+  );
+}
+
 /** More warnings than this are folded away, or they would push the changes out of sight. */
 const FEW = 2;
 
-function Changes({ preview: { name, problems, diff } }: { preview: PublishPreview }) {
+function Changes({ preview: { name, problems, diff, approval } }: { preview: PublishPreview }) {
   const close = useCloseDialog();
   const conflicts = useRead("draft", { name }).data?.conflicts;
   function mend() {
@@ -87,6 +101,7 @@ function Changes({ preview: { name, problems, diff } }: { preview: PublishPrevie
     <div className="scroll grow">
       <div className="stack publish-changes">
         <ProblemList problems={errors} action={() => button(t("Open the editor"))} />
+        {approval && <AsksForMore approval={approval} />}
         {warnings.length > 0 && (
           <Disclosure
             open={warnings.length <= FEW}
@@ -110,8 +125,12 @@ function PublishDialog({ name }: { name: string }) {
   const [notes, setNotes] = useState("");
   const { refusal, onRefusal } = useRefusal();
   const blocked = !preview || preview.problems.some(({ severity }) => severity === "error");
+  // The tick is for one tree: a draft that changes meanwhile may ask for something else.
+  const [approvedTree, setApprovedTree] = useState<string | null>(null);
+  const approval = preview?.approval;
+  const consent = approval && approval.tree === approvedTree ? { trees: [approval.tree] } : undefined;
   const run = async () =>
-    (await act("publish", { name, notes, tree: preview?.tree }, { onRefusal, seen: preview?.problems })) &&
+    (await act("publish", { name, notes, tree: preview?.tree }, { onRefusal, seen: preview?.problems, consent })) &&
     pointAt(name);
   const label = preview ? t("Publish {version}", { version: versionLabel(preview.version) }) : t("Publish");
 
@@ -130,7 +149,21 @@ function PublishDialog({ name }: { name: string }) {
         {refusal}
         {preview && (
           <>
-            <Scopes title={t("Will move")} usages={preview.moves} to={preview.version} />
+            {approval && (
+              <CheckRow
+                className="row publish-approve"
+                label={t("Approve what it asks for")}
+                checked={consent !== undefined}
+                onChange={(on) => setApprovedTree(on ? approval.tree : null)}
+              >
+                <span className="medium">{t("Approve what it asks for")}</span>
+              </CheckRow>
+            )}
+            {approval && !consent ? (
+              <Scopes title={t("Will stay until you approve")} usages={preview.moves} />
+            ) : (
+              <Scopes title={t("Will move")} usages={preview.moves} to={preview.version} />
+            )}
             <Scopes title={t("Will stay")} usages={preview.stays} />
             {preview.shadows && (
               <Notice icon={Layers2}>{t("Your version will shadow the original, which stays in the Library.")}</Notice>

@@ -36,7 +36,9 @@ export function SceneBar({ sight }: { sight: Sight | undefined }) {
       <ProjectSelect value={project ?? undefined} onChange={(project) => change({ project, stage: undefined })} />
       {(stage || stages.length > 0) && (
         <Select aria-label={t("Stage")} value={stage ?? ""} onChange={(id) => change({ stage: id || undefined })}>
-          <option value="">{t("All stages")}</option>
+          <option value="">
+            {known?.stage ? t("Stage in use ({stage})", { stage: known.stage }) : t("No stage: all skills")}
+          </option>
           {plainOptions(stage ? [...stages, stage] : stages)}
         </Select>
       )}

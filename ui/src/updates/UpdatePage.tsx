@@ -1,10 +1,12 @@
-import { FolderInput, GitMerge, Pin, Unlink } from "lucide-react";
+import { FolderInput, GitMerge, Pin, ShieldQuestionMark, Unlink } from "lucide-react";
 import type { AvailableUpdate } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { DiffView } from "../diff/DiffView";
 import { Button } from "../kit/Button";
 import { Notice, Section } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
+import { whoEnforces } from "../rights/access";
+import { RightsFacts } from "../rights/RightsFacts";
 import { Findings } from "../sources/ReviewReport";
 import { formatList } from "../text/format";
 import { t } from "../text/i18n";
@@ -20,7 +22,7 @@ function Changes({ skill }: { skill: string }) {
 }
 
 export function UpdatePage({ update }: { update: AvailableUpdate }) {
-  const { id, name, from, to, moved_to, merges, pinned, new_findings } = update;
+  const { id, name, from, to, moved_to, merges, pinned, new_findings, asks_for_more } = update;
   return (
     <section className="column grow" aria-label={t("Update of {name}", { name })}>
       <header className="bar">
@@ -36,6 +38,15 @@ export function UpdatePage({ update }: { update: AvailableUpdate }) {
             {to === null && (
               <Notice tone="warn" icon={Unlink}>
                 {t("It was deleted from its source. Your copy is kept.")}
+              </Notice>
+            )}
+            {asks_for_more && (
+              <Notice tone="warn" icon={ShieldQuestionMark}>
+                <p className="medium">{t("It asks for more than you approved, so no agent gets it until you do.")}</p>
+                <dl className="facts">
+                  <RightsFacts rights={asks_for_more} more={asks_for_more} />
+                </dl>
+                <p className="soft">{whoEnforces()}</p>
               </Notice>
             )}
             {merges && (

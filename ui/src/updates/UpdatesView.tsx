@@ -17,6 +17,7 @@ function Marks({ update }: { update: AvailableUpdate }) {
   return (
     <>
       {update.to === null && <Badge tone="warn">{t("deleted")}</Badge>}
+      {update.asks_for_more && <Badge tone="warn">{t("asks for more")}</Badge>}
       {update.merges && <Badge tone="accent">{t("merges")}</Badge>}
       {update.new_findings.length > 0 && (
         <Badge tone="warn" icon={ShieldAlert} title={t("New review hints")}>

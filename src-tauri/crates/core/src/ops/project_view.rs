@@ -62,7 +62,10 @@ fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
     }
     let new_sources = manifest.map(|manifest| yard.new_sources(path, manifest)).transpose()?;
     let is_undeclared = |name: &String| skills.iter().all(|skill| skill.name != *name);
-    let importable = Locks::of(&yard.config, &scope).names().iter().any(is_undeclared);
+    let locks = Locks::of(&yard.config, &scope);
+    let importable = locks.names().iter().any(is_undeclared);
+    let origins = locks.names().into_iter().filter_map(|name| locks.provenance(&yard.config, &name));
+    let import_sources: BTreeSet<_> = origins.map(|from| from.location.address()).collect();
     let readable = scopes.readable_folders_in(&scope).into_iter();
     Ok(api::Project {
         id: scopes.project_id(path),
@@ -78,6 +81,7 @@ fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
         problems: health::of_project(yard, scopes, path)?,
         new_sources: new_sources.into_iter().flatten().collect(),
         importable,
+        import_sources: import_sources.into_iter().collect(),
     })
 }
 

@@ -21,6 +21,8 @@ views! {
         pub new_sources: Vec<String>,
         /// It has a `skills-lock.json` with skills that it does not declare.
         pub importable: bool,
+        /// The addresses that importing it would fetch from.
+        pub import_sources: Vec<String>,
         /// The folders that its links go into.
         pub folders: Vec<PathBuf>,
         /// Skills in those folders that Skillyard does not manage.

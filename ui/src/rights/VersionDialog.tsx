@@ -1,0 +1,57 @@
+import { useState } from "react";
+import type { ApprovalRequest, SkillDetail } from "../api/bindings";
+import { useRead } from "../api/queries";
+import type { FilePlace } from "../app/navigation";
+import { FilesTab } from "../detail/FilesTab";
+import { DiffView } from "../diff/DiffView";
+import { Dialog } from "../kit/Dialog";
+import { Loaded } from "../kit/Loaded";
+import { Tabs } from "../kit/Tabs";
+import { versionLabel } from "../text/format";
+import { t } from "../text/i18n";
+
+function Changes({ skill, from, to }: { skill: string; from: string; to: string }) {
+  return (
+    <div className="scroll grow padded">
+      <Loaded read={useRead("diff", { skill, from, to })}>{(diff) => <DiffView diff={diff} />}</Loaded>
+    </div>
+  );
+}
+
+function Contents({ request, detail }: { request: ApprovalRequest; detail: SkillDetail }) {
+  const { name, version, more, global, projects } = request;
+  const [tab, setTab] = useState<"changes" | "files">(more ? "changes" : "files");
+  const [file, setFile] = useState<FilePlace>({ path: "SKILL.md" });
+  // Not the version before: several may have been published while it waited.
+  const held = detail.used_by.find(({ project, version: has }) => {
+    return (project ? projects.includes(project) : global) && has && has !== version && has !== "draft";
+  })?.version;
+  const files = <FilesTab detail={detail} version={version} file={file} onOpen={setFile} />;
+  if (!held) return files;
+  return (
+    <Tabs
+      label={t("Show")}
+      value={tab}
+      onChange={setTab}
+      choices={[
+        { id: "changes", label: t("Changes since {version}", { version: versionLabel(held) }) },
+        { id: "files", label: t("Files"), count: detail.files.length },
+      ]}
+    >
+      {tab === "files" ? files : <Changes skill={name} from={held} to={version} />}
+    </Tabs>
+  );
+}
+
+/** A version that waits for approval, to read. */
+export function VersionDialog({ request }: { request: ApprovalRequest }) {
+  const { name, version } = request;
+  const read = useRead("show", { skill: name, version });
+  return (
+    <Dialog size="large" flush title={`${name} ${versionLabel(version)}`}>
+      <div className="column grow version-files">
+        <Loaded read={read}>{(detail) => <Contents request={request} detail={detail} />}</Loaded>
+      </div>
+    </Dialog>
+  );
+}
