@@ -333,6 +333,32 @@ fn a_bad_request_gets_a_fitting_status_and_changes_nothing() {
 }
 
 #[test]
+fn a_name_that_git_cannot_store_never_blocks_a_draft() {
+    let user = with_draft();
+    let server = Server::of(&user);
+    for path in ["GIT~1", "git~1/config", ".Git. .", ".git:stream", &("deep/".repeat(1000) + "file")] {
+        server.refuses(
+            422,
+            "invalid_path",
+            "PUT /api/user-skills/rota/file",
+            json!({ "path": path, "text": "" }),
+        );
+    }
+    for file in ["GIT~1", ".git.", ".gitignore"] {
+        user.write(user.draft("rota").with_file_name(file), "");
+    }
+    // Of several at once, one publishes and the others find nothing left to.
+    let mut statuses = std::thread::scope(|scope| {
+        [(); 4]
+            .map(|()| scope.spawn(|| server.send(PUBLISH, &server.headers(), "").0))
+            .map(|it| it.join().unwrap())
+    });
+    statuses.sort();
+    assert_eq!(statuses, [200, 409, 409, 409]);
+    assert_eq!(server.ok("GET /api/skills/rota", "")["files"], json!([".gitignore", "SKILL.md"]));
+}
+
+#[test]
 fn it_says_why_it_cannot_start_and_a_signal_ends_it() {
     let user = User::new();
     let servers = [Server::of(&user), Server::of(&user)];

@@ -50,6 +50,11 @@ test("one click registers the server, another lets a running agent install, and 
   await window.click("Settings");
   await window.click("Register with Claude Code");
   await window.sees('[aria-label="Access for agents"]', /Registered in ~\/\.claude\.json/);
+  home.write(".claude.json", "{}");
+  await window.click("Activity");
+  await window.click("Settings");
+  await window.click("Repair", '[aria-label="Access for agents"]');
+  await window.sees('[aria-label="Access for agents"]', /Registered in/);
   const { command, args } = JSON.parse(home.read(".claude.json")).mcpServers.skillyard;
   assert.match(home.run(command, "--version"), /^skillyard/);
 

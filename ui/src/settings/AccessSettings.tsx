@@ -2,7 +2,7 @@ import { Copy } from "lucide-react";
 import { act } from "../actions/act";
 import { copy } from "../actions/copy";
 import type { AgentAccess, AgentRegistration, Permission } from "../api/bindings";
-import { IconButton } from "../kit/Button";
+import { Button, IconButton } from "../kit/Button";
 import { Badge, Disclosure, Section, TwoLines } from "../kit/display";
 import { useShortPath } from "../kit/Path";
 import { Switch } from "../kit/Switch";
@@ -46,6 +46,7 @@ function RegistrationRow({ registration: { agent, name, entry } }: { registratio
         marks={trouble && <Badge tone="warn">{trouble}</Badge>}
         text={place ? (trouble ? place : t("Registered in {path}", { path: place })) : t("Not registered")}
       />
+      {entry?.state === "missing" && <Button onClick={() => act("repair", {})}>{t("Repair")}</Button>}
       <Switch
         label={t("Register with {name}", { name })}
         on={entry !== null}

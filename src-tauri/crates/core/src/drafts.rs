@@ -11,6 +11,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
+/// macOS takes no longer one, and a file that cannot be written would be tried again for ever.
+const MAX_PATH_BYTES: usize = 1024;
+
 /// A path inside a skill as the user typed it, made safe to join to its folder.
 pub fn valid_path(typed: &str) -> Result<String> {
     let parts: Vec<_> = typed.trim().split('/').filter(|part| *part != ".").collect();
@@ -20,7 +23,7 @@ pub fn valid_path(typed: &str) -> Result<String> {
             || part.contains(|c: char| c.is_control() || c == '\\' || (cfg!(windows) && c == ':'))
             || is_left_out(part.as_ref())
     };
-    if parts.is_empty() || parts.iter().any(is_bad) {
+    if parts.is_empty() || typed.len() > MAX_PATH_BYTES || parts.iter().any(is_bad) {
         let hint = "Give a path inside the skill, such as scripts/run.py.";
         refuse!("invalid_path", "\"{path}\" cannot be a file of a skill.", hint, path = typed);
     }

@@ -16,7 +16,14 @@ pub fn is_litter(name: &OsStr) -> bool {
 
 /// Never part of a version.
 pub fn is_left_out(name: &OsStr) -> bool {
-    is_litter(name) || name.eq_ignore_ascii_case(".git") || name == "node_modules"
+    is_litter(name) || is_dot_git(&name.to_string_lossy()) || name == "node_modules"
+}
+
+/// In every spelling that Windows or macOS takes for it, since git stores none of those.
+fn is_dot_git(name: &str) -> bool {
+    let is_ignored = |c| matches!(c, '\u{200c}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{206a}'..='\u{206f}' | '\u{feff}');
+    let stem = name.split([':', '\\']).next().unwrap_or_default().replace(is_ignored, "");
+    [".git", "git~1"].iter().any(|git| stem.trim_end_matches([' ', '.']).eq_ignore_ascii_case(git))
 }
 
 #[derive(Default)]

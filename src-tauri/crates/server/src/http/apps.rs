@@ -97,7 +97,11 @@ async fn create(call: Call, _: String, Body { path, manifest }: Body<true>) -> R
         return Err(invalid("`path` must be the project's folder, as an absolute path"));
     };
     let name = project.file_name().map(|name| name.to_string_lossy());
-    require_free(&call, manifest.get("id").and_then(Value::as_str).or(name.as_deref())).await?;
+    require_free(
+        &call,
+        manifest.get("id").and_then(Value::as_str).filter(|id| !id.trim().is_empty()).or(name.as_deref()),
+    )
+    .await?;
     save(call, project, manifest, true).await
 }
 
