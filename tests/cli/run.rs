@@ -123,20 +123,22 @@ fn links(user: &User) -> Vec<&'static str> {
 }
 
 fn leftovers(user: &User) -> usize {
-    fs::read_dir(user.home.join("yard/runs")).unwrap().count()
+    ["yard/runs", "app/.skillyard"].iter().flat_map(|it| fs::read_dir(user.home.join(it))).flatten().count()
 }
 
 #[test]
 fn claude_code_runs_two_stages_at_once_and_the_links_stay() {
     let user = user();
     user.ok("stage use write --project app");
+    user.commit("app");
     let before = user.files("app");
     let gather = Running::start(&user, "--stage gather -- claude");
     let write = Running::start(&user, "-- claude");
     assert_eq!(scope(&gather.printed), ["rota: First."]);
     assert_eq!(option(&gather.printed, "--settings"), [r#"{"skillOverrides":{"translate":"off"}}"#]);
     assert_eq!(option(&write.printed, "--settings"), [r#"{"skillOverrides":{"rota":"off"}}"#]);
-    assert_eq!((user.files("app"), leftovers(&user)), (before, 2));
+    assert_eq!((links(&user), leftovers(&user)), (vec!["translate"], 4));
+    assert_eq!(Ran::of(&mut user.program("git", "-C app --no-optional-locks status --porcelain")).stdout, "");
     let running = latest_run(&user);
     assert_eq!((&running["state"], &running["stage"]), (&json!("running"), &json!("write")));
     write.finish("").exits(0);
@@ -148,6 +150,7 @@ fn claude_code_runs_two_stages_at_once_and_the_links_stay() {
         user.ok("log"),
         &["Ran Claude Code in app, stage gather: failed with status 3 after", "rota@1"],
     );
+    assert!(user.files("app") == before);
     assert_has(user.ok("undo"), &["Narrowed app"]);
 
     // A stage leaves the global skills alone.

@@ -60,7 +60,7 @@ fn listed(prompt: &str) -> Vec<&str> {
 }
 
 fn first_question(user: &User) -> Value {
-    let mut looks = (0..3000).map(|_| user.json("answer")["questions"][0].take());
+    let mut looks = (0..3000).map(|_| user.json("answer")["questions"][0].clone());
     looks.find(Value::is_object).expect("a question")
 }
 
@@ -119,14 +119,40 @@ fn claude_code_keeps_a_pin_against_a_global_skill_and_keeps_the_users_settings()
 
 #[test]
 #[ignore = "needs the tools of `make interop`"]
+fn claude_code_at_a_terminal_takes_the_scope_without_asking() {
+    let mut user = user();
+    user.ok("stage use write --project app");
+    user.set("ANTHROPIC_API_KEY", "dummy");
+    user.set("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
+    let returning_user = json!({
+        "hasCompletedOnboarding": true,
+        "customApiKeyResponses": { "approved": ["dummy"] },
+        "projects": { user.home.join("app").to_str().unwrap(): { "hasTrustDialogAccepted": true } },
+    });
+    user.write(".claude.json", returning_user.to_string());
+    let mut offline = user.program("unshare", "--map-root-user --net");
+    offline
+        .args([SKILLYARD, "run", "--project", "app", "--stage", "gather", "--"])
+        .arg(tool("agents/bin/claude"));
+    let mut terminal = rexpect::session::spawn_command(offline, Some(90_000)).unwrap();
+    assert_ne!(terminal.exp_regex(r"shift\+tab|shortcuts|Adding").unwrap().1, "Adding");
+    terminal.send("/rot").and_then(|_| terminal.flush()).unwrap();
+    terminal.exp_string("Plans").unwrap();
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
 fn the_other_agents_get_the_stage_and_the_tools() {
     let user = user();
     user.ok("stage use write --project app");
     assert_eq!(listed(&sees(&user, "--stage gather", "codex", "")), ["pdf-extract", "rota"]);
-    assert_eq!(listed(&sees(&user, "--stage gather", "gemini", "")), ["pdf-extract", "rota"]);
-    let prompt = sees(&user, "--stage gather", "opencode", "--prompt");
-    assert_has(&prompt, &["<name>rota</name>", "skillyard_get_task", "skillyard_ask_question"]);
-    assert!(!prompt.contains("<name>translate</name>") && user.linked("app", "translate").is_some());
+    // It takes no server for one run.
+    user.ok("mcp register gemini-cli");
+    for agent in ["gemini", "opencode"] {
+        let prompt = sees(&user, "--stage gather", agent, "--prompt");
+        assert_has(&prompt, &["<name>rota</name>", "skillyard_get_task", "skillyard_ask_question"]);
+        assert!(!prompt.contains("<name>translate</name>") && user.linked("app", "translate").is_some());
+    }
 
     let mut offline = user.program("unshare", "--map-root-user --net");
     offline.args([SKILLYARD, "run", "--project", "app", "--"]).arg(tool("agents/bin/codex"));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-const FOLDER: &str = ".skillyard";
+pub const FOLDER: &str = ".skillyard";
 
 /// A tree id covers every byte, so git must neither convert nor leave out a file.
 const GIT_FILES: [(&str, &str); 2] =

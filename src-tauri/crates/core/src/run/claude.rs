@@ -4,15 +4,13 @@
 //! three. So a skill that has a rival goes in as `NAME@VERSION`, and its plain name is hidden.
 
 use super::plan::Plan;
-use super::{claude_settings, live, tools};
-use crate::files::{children, link_folder};
+use super::{claude_settings, scope, tools};
+use crate::Result;
 use crate::links::Target;
 use crate::servers::ServerApproval;
-use crate::{Result, store};
 use serde_json::json;
 use std::ffi::OsString;
 use std::ops::Range;
-use std::path::Path;
 
 pub const ID: &str = "claude-code";
 
@@ -37,7 +35,7 @@ pub fn uses_of(arguments: &[OsString], option: &str) -> Vec<(Range<usize>, Strin
     found.collect()
 }
 
-pub fn scope(plan: &mut Plan) -> Result<()> {
+pub fn arrange(plan: &mut Plan) -> Result<()> {
     let first = plan.arguments.first().and_then(|word| word.to_str());
     if let Some(command) = COMMANDS.split(' ').find(|command| Some(*command) == first) {
         let message =
@@ -53,7 +51,7 @@ pub fn scope(plan: &mut Plan) -> Result<()> {
     let left_out: Vec<_> = names.filter(|name| !plan.is_in_stage(name) && !is_global(name)).collect();
 
     // With `=`, an option that takes a list leaves the user's words alone, and adds to a list of theirs.
-    let mut ours = vec![format!("--add-dir={}", plan.own_folder().join(live::SCOPE).display())];
+    let mut ours = vec![format!("--add-dir={}", scope::folder(plan)?.display())];
     ours.extend(server_options(plan, &left_out)?);
     plan.hidden.extend(left_out);
     if !plan.hidden.is_empty() {
@@ -134,33 +132,4 @@ fn step_around_rivals(plan: &mut Plan) {
         plan.hidden.push(name);
         plan.skills[at].listed_as = Some(listed_as);
     }
-}
-
-pub fn write_scope(plan: &Plan) -> Result<()> {
-    let folder = plan.own_folder().join(live::SCOPE).join(".claude").join("skills");
-    fs_err::create_dir_all(&folder)?;
-    for skill in &plan.skills {
-        match &skill.listed_as {
-            Some(name) => mirror(&skill.folder, &folder.join(name))?,
-            None => link_folder(&skill.folder, &folder.join(&skill.name))?,
-        }
-    }
-    Ok(())
-}
-
-/// Claude Code skips a SKILL.md that it has met under another name, even a hidden one. So files are copied.
-fn mirror(skill: &Path, to: &Path) -> Result<()> {
-    fs_err::create_dir(to)?;
-    for path in children(skill) {
-        let place = to.join(path.file_name().unwrap_or_default());
-        if path.is_dir() {
-            link_folder(&path, &place)?;
-        } else if path.is_file() {
-            let (mut original, mut copy) = (fs_err::File::open(&path)?, fs_err::File::create_new(place)?);
-            std::io::copy(&mut original, &mut copy)?;
-            copy.file().set_modified(store::untouched_time())?;
-            copy.set_permissions(original.metadata()?.permissions())?;
-        }
-    }
-    Ok(())
 }

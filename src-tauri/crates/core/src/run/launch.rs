@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use super::records::{RunRecord, TaskRecord};
-use super::{Request, assets, claude, live};
+use super::{Request, assets, live, scope};
 use crate::api::{Direction, Problem, Run, RunPlan, RunState};
 use crate::links::Target;
 use crate::state::{Changes, Heading};
@@ -97,7 +97,7 @@ impl Yard {
             }
         }
         if !plan.relinks() {
-            claude::write_scope(plan)?;
+            scope::write(plan)?;
         }
         plan.files.iter().try_for_each(|(path, text)| fs_err::write(path, text))?;
         assets::copy_in(&self.config, id, &plan.assets)

@@ -3,21 +3,18 @@
 
 use super::records::RunRecord;
 use crate::api::{Problem, Run, RunState};
-use crate::files::{children, is_litter, move_path};
+use crate::files::children;
 use crate::links::{Assignment, Target};
 use crate::manifest::folder_name;
 use crate::servers::Selection;
 use crate::state::Head;
 use crate::write::{Lock, Report, Step, announce};
-use crate::{Config, Result, Yard, store};
+use crate::{Config, Result, Yard};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{File, Metadata, TryLockError};
+use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
 
 const LOCK: &str = "lock";
-/// The only part of a run's folder that the agent is told of.
-pub const SCOPE: &str = "scope";
 
 pub fn folder(config: &Config, id: impl ToString) -> PathBuf {
     config.home.join("runs").join(id.to_string())
@@ -132,20 +129,8 @@ pub fn relink_soon(yard: &Yard, names: BTreeSet<String>) -> Result<()> {
     [Step::Relink { names }, Step::Register(servers)].iter().try_for_each(|step| yard.state.add_pending(step))
 }
 
-/// Removes a run's folder. The agent may write in its scope, so files there go to a backup.
 pub fn clear(config: &Config, id: i64, report: &mut Report) -> Result<()> {
-    let scope = folder(config, id).join(SCOPE);
-    let is_agents =
-        |found: Metadata| found.is_file() && found.modified().ok() != Some(store::untouched_time());
-    let entries = WalkDir::new(&scope).into_iter().filter_entry(|entry| !is_litter(entry.file_name()));
-    if entries.flatten().any(|entry| entry.metadata().is_ok_and(is_agents)) {
-        let backup = config.backup_for(&scope);
-        move_path(&scope, &backup)?;
-        let message = "The agent left files in the folder of run {id}. They are now in {path}.";
-        report
-            .warnings
-            .push(problem!("run_left_files", message, "", id = id, path = backup.display()).warning());
-    }
+    super::scope::remove(config, id, report)?;
     Ok(fs_err::remove_dir_all(folder(config, id))?)
 }
 

@@ -15,6 +15,7 @@ mod live;
 mod plan;
 mod questions;
 mod records;
+mod scope;
 mod secrets;
 mod skills;
 mod tools;

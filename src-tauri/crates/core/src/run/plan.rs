@@ -94,7 +94,7 @@ impl<'a> Plan<'a> {
             linked::check(&mut plan)?;
             tools::connect(&mut plan)?;
         } else {
-            claude::scope(&mut plan)?;
+            claude::arrange(&mut plan)?;
         }
         plan.refuse_on_errors()?;
         Ok(plan)
