@@ -148,8 +148,8 @@ fn the_other_agents_get_the_stage_and_the_tools() {
     assert_eq!(listed(&sees(&user, "--stage gather", "codex", "")), ["pdf-extract", "rota"]);
     // It takes no server for one run.
     user.ok("mcp register gemini-cli");
-    for agent in ["gemini", "opencode"] {
-        let prompt = sees(&user, "--stage gather", agent, "--prompt");
+    for (agent, more) in [("gemini", "--prompt --arg=--yolo"), ("opencode", "--prompt")] {
+        let prompt = sees(&user, "--stage gather", agent, more);
         assert_has(&prompt, &["<name>rota</name>", "skillyard_get_task", "skillyard_ask_question"]);
         assert!(!prompt.contains("<name>translate</name>") && user.linked("app", "translate").is_some());
     }
