@@ -26,6 +26,7 @@ enum Action {
     List,
     /// Show what a server runs, its tools, and the agents' files that name it
     Show {
+        /// The skill that stands for the server
         #[arg(value_name = "NAME[@VERSION]")]
         server: Versioned,
     },
@@ -35,16 +36,19 @@ enum Action {
     Update(Update),
     /// Let a server that came with a skill, or was edited by hand, run on this machine
     Approve {
+        /// The skill that stands for the server
         #[arg(value_name = "NAME[@VERSION]")]
         server: Versioned,
     },
     /// Contact a server, or all enabled ones; fails unless each is ready
     Ping {
+        /// The skill that stands for the server
         #[arg(value_name = "NAME[@VERSION]")]
         server: Option<Versioned>,
     },
     /// Serve a server's approved tools on standard input and output; this is what agents start
     Relay {
+        /// The skill that stands for the server
         #[arg(value_name = "NAME[@VERSION]")]
         server: Versioned,
         /// The folder that the agent works in [default: the current one]
@@ -74,6 +78,7 @@ struct Add {
 
 #[derive(Args)]
 struct Update {
+    /// The skill that stands for the server
     name: String,
     #[command(flatten)]
     choice: Choice,
