@@ -4,5 +4,6 @@
 mod accounts;
 mod installing;
 mod presets;
+mod running;
 mod signing_in;
 mod tokens;
