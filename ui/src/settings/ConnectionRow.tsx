@@ -1,4 +1,4 @@
-import { Ellipsis, KeyRound, Unplug } from "lucide-react";
+import { Ellipsis, KeyRound, RotateCw, Unplug } from "lucide-react";
 import { act, complain } from "../actions/act";
 import type { Connection } from "../api/bindings";
 import { call } from "../api/call";
@@ -95,6 +95,9 @@ export function ConnectionRow({ connection }: { connection: Connection }) {
         </Button>
       )}
       <Menu trigger={<IconButton icon={Ellipsis} label={t("More for {name}", { name: title })} />}>
+        {state === "expired" && (
+          <MenuItem icon={RotateCw} label={t("Test again")} onSelect={() => test(connection).catch(complain)} />
+        )}
         <MenuItem icon={KeyRound} label={method ? t("Connect again…") : t("Connect…")} onSelect={connect} />
         <MenuItem
           danger

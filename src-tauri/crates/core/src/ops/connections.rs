@@ -29,7 +29,7 @@ pub fn list(call: &Call, request: api::ListConnections) -> Result<Connections> {
             method: is_stored.then_some(connected.method),
             variable: connected.variable(),
             revokes_at_provider: connected.revokes_at_provider(),
-            account: connected.account.filter(|_| place != Some(SecretPlace::Environment)),
+            account: connected.account.filter(|_| place == Some(SecretPlace::Keyring)),
             setup: connected.setup,
             skills: skills.into_iter().collect(),
             projects: projects.into_iter().collect(),

@@ -16,10 +16,14 @@ fn world_with(variables: &[(&str, &str)]) -> World {
     })
 }
 
+fn approving<O: api::Operation>(world: &World, request: O) -> O::Output {
+    world.yard.run_with(request, &Options { consent: api::Consent::All, ..Options::default() }).unwrap()
+}
+
 fn publish_needing(world: &World, connects: &str) -> api::Published {
     let text = skill_text("rota", "Weekly.").replace("\n---", &format!("\nconnects: {connects}\n---"));
     world.write(world.edit("rota"), text);
-    world.publish("rota")
+    approving(world, api::Publish { name: "rota".into(), ..Default::default() })
 }
 
 #[test]
@@ -52,7 +56,8 @@ fn every_name_has_a_variable_that_a_shell_can_set() {
 fn a_project_needs_what_its_own_version_names() {
     let world = World::with_rota();
     publish_needing(&world, "wiki");
-    world.declare("app", "rota@1");
+    std::fs::create_dir(world.at("app")).unwrap();
+    approving(&world, api::DeclareSkills { project: "app".into(), skills: names(&["rota@1"]) });
     publish_needing(&world, "mail");
     world.run(api::DeclareConnections { project: "app".into(), connections: names(&["GitHub"]), on: true });
     let needed = connections::of_project(&world.yard, &Scopes::load(&world.yard).unwrap(), &world.at("app"));
