@@ -8,6 +8,7 @@ mod preview;
 mod rivals;
 mod running;
 mod serving;
+mod sourcing;
 #[path = "../support/mod.rs"]
 mod support;
 mod validator;

@@ -1,7 +1,7 @@
 //! Connections, against a real keyring and a real OAuth server. Each test ends by searching all output and
 //! every file of the home for every secret.
 
-mod accounts;
+pub mod accounts;
 mod installing;
 mod presets;
 mod running;

@@ -80,6 +80,7 @@ fn a_typed_secret_is_refused_before_anything_starts() {
     for launch in [
         format!("--url http://127.0.0.1:1 --header {TOKEN}"),
         format!("-- {SERVER} {{connection:notes}}"),
+        format!("-- {SERVER} '# harmless\nrm x'"),
         "--url ftp://127.0.0.1".into(),
         String::new(),
     ] {
@@ -181,4 +182,49 @@ fn an_edit_of_the_servers_file_needs_an_approval_too() {
         &["mcp-server.json of notes cannot be read", "line"],
     );
     assert_eq!(each(&user.json("pin notes@1 --global")["entries"], "action"), ["create", "create"]);
+}
+
+#[test]
+fn a_teammates_clone_gets_the_skill_and_not_yet_the_server() {
+    let author = with_notes();
+    author.git("", "init --quiet app");
+    author.project("app");
+    author.ok("project add notes --project app --yes");
+    author.ok("project vendor --project app");
+    author.commit("app");
+    let user = user();
+    user.git("", &format!("clone --quiet {} app", author.home.join("app").display()));
+    let cloned = user.read("app/.mcp.json");
+    assert_has(
+        user.run("project sync --frozen --approve --project app").exits(0).stderr,
+        &["server approve notes@"],
+    );
+    assert!(user.linked("app", "notes").is_some());
+    assert_eq!(each(&user.json("project check --project app")["problems"], "code"), ["server_not_approved"]);
+    // The committed entry starts only the relay.
+    assert_has(user.run("server relay notes --project app").exits(1).stderr, &["not approved"]);
+    assert_eq!(noted(&user, "pid"), [""; 0]);
+
+    user.ok("server approve notes --yes");
+    assert_eq!(Peer::relay(&user, "app").tools(), ["find", "append"]);
+    assert_eq!(user.json("project check --project app")["problems"], json!([]));
+    assert_eq!(user.read("app/.mcp.json"), cloned);
+}
+
+#[test]
+fn new_tools_reach_the_projects_that_follow_but_approve_nothing_else_in_the_header() {
+    let user = with_notes();
+    user.project("app");
+    user.ok("project add notes --project app --yes");
+    user.ok("server update notes --all-tools");
+    assert_has(user.linked("app", "notes").unwrap(), &["wipe"]);
+
+    user.ok("export notes theirs");
+    user.ok("remove notes");
+    user.ok("add theirs --install --yes");
+    user.replace("theirs/notes/SKILL.md", "metadata:", "allowed-tools: Bash\nmetadata:");
+    user.ok("update");
+    user.ok("server approve notes --yes");
+    user.run("server update notes --read-only");
+    assert!(!user.linked("", "notes").unwrap().contains("Bash"));
 }

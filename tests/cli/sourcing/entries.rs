@@ -96,7 +96,7 @@ fn a_project_gets_entries_that_can_be_committed_and_a_stage_narrows_them() {
         "app/skillyard.json",
         json!({ "format": 1, "resources": { "skills": ["notes"] }, "stages": stages }).to_string(),
     );
-    user.ok("project sync --project app");
+    user.ok("project sync --project app --yes");
     let present = || IN_PROJECT.map(|file| user.home.join("app").join(file).exists());
     for file in IN_PROJECT {
         let text = user.read(format!("app/{file}"));
@@ -120,7 +120,8 @@ fn a_project_gets_entries_that_can_be_committed_and_a_stage_narrows_them() {
     assert_eq!(present(), [false; 5]);
     // As in a clone: it does the job, and is not ours to remove.
     user.write("app/.mcp.json", &committed);
-    assert_eq!(user.json("project sync --project app")["warnings"], json!([]));
+    user.ok("project sync --project app --yes");
+    assert_eq!(each(&user.json("server show notes")["entries"], "state"), ["registered"; 5]);
     user.ok("disable notes");
     assert_eq!(user.read("app/.mcp.json"), committed);
 }
@@ -128,7 +129,7 @@ fn a_project_gets_entries_that_can_be_committed_and_a_stage_narrows_them() {
 #[test]
 fn an_entry_that_the_user_made_or_changed_is_theirs() {
     let user = user();
-    let theirs = "[mcp_servers.notes]\ncommand = 'mine'\n";
+    let theirs = "[mcp_servers.notes]\ncommand = 'mine'\nargs = ['server', 'relay', 'notes']\n";
     user.write(".codex/config.toml", theirs);
     assert_eq!(each(&add(&user, "notes", "").exits(0).document()["warnings"], "code"), ["entry_taken"]);
     assert_eq!(each(&user.json("server show notes")["entries"], "state"), ["registered", "theirs"]);

@@ -76,3 +76,26 @@ fn progress_cancelling_and_changes_pass_through_and_a_crash_is_survived() {
     script(&user, |script| script["fault"] = Value::Null);
     relay.seen("find");
 }
+
+#[test]
+fn a_token_comes_from_the_keyring_and_a_new_one_holds_at_once() {
+    let accounts = crate::connections::accounts::Accounts::new();
+    let user = &accounts.user;
+    // Outside the home, which is searched for the tokens.
+    let outside = tempfile::tempdir().unwrap();
+    let script = outside.path().join("script.json");
+    let accept = |token: &str| {
+        std::fs::write(&script, json!({ "tools": [tool("find", json!({}))], "token": token }).to_string())
+            .unwrap();
+        accounts.paste("connect notes", token).exits(0);
+    };
+    accept("Zq81xWm4Tn07Lk2v");
+    user.write("mcp_server.py", include_str!("../../support/mcp_server.py"));
+    let (_server, url) = Peer::http(user, script.to_str().unwrap());
+    accounts.json(&format!("server add notes --all-tools --url {url} --connection notes"));
+    let mut relay = Peer::relay(user, "");
+    relay.seen("find");
+    accept("Hy53bRc9Pd26Js8f");
+    relay.seen("find");
+    assert_eq!(accounts.json("server ping notes")["servers"][0]["status"], "ready");
+}

@@ -76,6 +76,7 @@ export function ProblemDetails({ problem }: Props) {
 export function ProblemNotice({ problem, onFixed, action }: Props & { action?: ReactNode }) {
   const { path, line, message, hint, fixes, details, wording } = problem;
   const short = useShortPath();
+  if (problem.code === "error_output") return <pre className="plain-text error-output">{message}</pre>;
   const values = Object.fromEntries(Object.entries(wording.values).map(([slot, value]) => [slot, short(value)]));
   const shown = { ...problem, wording: { ...wording, values } };
   // The dialog that its fix opens tells the rest.

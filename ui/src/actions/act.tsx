@@ -7,6 +7,7 @@ import { ask } from "../kit/dialogs";
 import { toast } from "../kit/toasts";
 import { askApproval } from "../rights/ApprovalDialog";
 import { awaitedBy } from "../rights/requests";
+import { opensServerDialog } from "../servers/open";
 import { messageOf, summaryOf, t } from "../text/i18n";
 import { type Agreed, askFirst } from "./askFirst";
 import { InTheWayDialog } from "./InTheWayDialog";
@@ -71,6 +72,7 @@ export async function act<N extends Write>(
 export async function applyFix(fix: Fix) {
   const connection = connectionToMend(fix);
   if (connection) return askToConnect([connection]);
+  if (opensServerDialog(fix)) return null;
   const consent = fix.approves.length > 0 ? await askApproval(fix.approves) : undefined;
   if (consent === null) return null;
   return act(fix.operation as Write, fix.request as Request<Write>, { moveAside: fix.move_aside, consent });

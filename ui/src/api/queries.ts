@@ -31,12 +31,14 @@ const OF_DRAFTS: Name[] = [
   "preview_publish",
   "compose",
   "cost",
+  "server",
   "request_results",
 ];
 const OF_DISK: Name[] = [
   "connections",
   "doctor",
   "unmanaged",
+  "server",
   "projects",
   "project",
   "agents",

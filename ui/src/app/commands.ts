@@ -5,6 +5,7 @@ import {
   Import,
   type LucideIcon,
   PackagePlus,
+  Plug,
   Plus,
   ScanSearch,
   Stethoscope,
@@ -16,6 +17,7 @@ import { openDoctor } from "../doctor/DoctorDialog";
 import { type Theme, usePreferences } from "../kit/preferences";
 import { startNewSkill } from "../library/NewSkillDialog";
 import { addProject } from "../projects/addProject";
+import { addServer } from "../servers/open";
 import { openAdopt } from "../sources/AdoptDialog";
 import { addSource, importPicked } from "../sources/open";
 import { shortcut } from "../text/format";
@@ -32,6 +34,7 @@ export const addCommands = (): Command[] => [
   { label: t("Add source…"), icon: PackagePlus, run: () => addSource() },
   { label: t("Import a folder…"), icon: FolderInput, run: () => importPicked("folder") },
   { label: t("Import a file or archive…"), icon: Import, run: () => importPicked("file") },
+  { label: t("Add an MCP server…"), icon: Plug, run: addServer },
   { label: t("Adopt existing skills…"), icon: FolderPlus, run: openAdopt },
 ];
 

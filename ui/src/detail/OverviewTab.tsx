@@ -10,6 +10,7 @@ import { categoryIcon, categoryLabel } from "../library/categories";
 import { groupLabelOf, type Library } from "../library/useLibrary";
 import { Markdown } from "../markdown/Markdown";
 import { SkillRights } from "../rights/SkillRights";
+import { ServerCard } from "../servers/ServerCard";
 import { TokenCost } from "../sight/TokenCost";
 import { SeenBy } from "../sight/Visibility";
 import { t } from "../text/i18n";
@@ -45,6 +46,7 @@ export function OverviewTab({ skill, detail, version, library, onOpenFile }: Pro
       <div className="stack">
         <SkillNotices skill={skill} problems={detail.problems} library={library} />
         {detail.description && <p className="lead selectable">{detail.description}</p>}
+        <ServerCard detail={detail} version={version} />
       </div>
       <dl className="facts">
         <Fact label={t("Category")}>

@@ -9,7 +9,7 @@ import "./diff.css";
 /** Files start open until this many lines are on show. */
 const OPEN_LINES = 1500;
 
-const HunkLines = memo(({ hunk }: { hunk: Hunk }) => (
+export const HunkLines = memo(({ hunk }: { hunk: Hunk }) => (
   <div className="hunk selectable">
     {markWords(hunk.lines).map((line) => {
       const [Text, sign] =

@@ -4,6 +4,7 @@ import { Loaded } from "../kit/Loaded";
 import { useShortPath } from "../kit/Path";
 import { usePreferences } from "../kit/preferences";
 import { Segmented } from "../kit/Tabs";
+import { ServerSettings } from "../servers/ServerSettings";
 import { t } from "../text/i18n";
 import { AccessSettings } from "./AccessSettings";
 import { AgentSettings } from "./AgentSettings";
@@ -41,6 +42,7 @@ export function SettingsView() {
           {!read.isPending && <Loaded read={model}>{(answer) => <ModelSettings model={answer} />}</Loaded>}
           {!read.isPending && <Loaded read={access}>{(answer) => <AccessSettings access={answer} />}</Loaded>}
           {!read.isPending && <Loaded read={connections}>{(known) => <ConnectionSettings known={known} />}</Loaded>}
+          {!read.isPending && <ServerSettings />}
           <Section title={t("Appearance")} text={t("Light or dark, or as your system is set.")} actions={themes} />
           <Section title={t("About")}>
             <dl className="facts">

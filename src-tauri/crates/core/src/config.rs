@@ -36,13 +36,15 @@ impl Config {
         let Some(user_home) = folder(if cfg!(windows) { "USERPROFILE" } else { "HOME" }) else {
             refuse!("no_home", "Your home folder is not known.", "Set the HOME environment variable.");
         };
-        let data = if cfg!(windows) {
-            folder("LOCALAPPDATA").unwrap_or_else(|| user_home.join("AppData/Local"))
+        let (moved, usual) = if cfg!(windows) {
+            (folder("LOCALAPPDATA"), "AppData/Local")
         } else if cfg!(target_os = "macos") {
-            user_home.join("Library/Application Support")
+            (None, "Library/Application Support")
         } else {
-            folder("XDG_DATA_HOME").unwrap_or_else(|| user_home.join(".local/share"))
+            (folder("XDG_DATA_HOME"), ".local/share")
         };
+        let data = moved.unwrap_or_else(|| user_home.join(usual));
+        let home = resolve(&folder("SKILLYARD_HOME").unwrap_or_else(|| data.join("skillyard")));
         let git_name =
             || git2::Config::open(&user_home.join(".gitconfig")).ok()?.get_string("user.name").ok();
         let author = git_name().or_else(|| variable("USER").or(variable("USERNAME")).cloned());
@@ -52,8 +54,8 @@ impl Config {
                 Actor::Window => running.with_file_name(format!("skillyard{}", std::env::consts::EXE_SUFFIX)),
                 _ => running,
             },
-            is_home_moved: folder("SKILLYARD_HOME").or(folder("XDG_DATA_HOME")).is_some(),
-            home: resolve(&folder("SKILLYARD_HOME").unwrap_or_else(|| data.join("skillyard"))),
+            is_home_moved: home != resolve(&user_home.join(usual).join("skillyard")),
+            home,
             author: author.unwrap_or_default(),
             clock: || UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64),
             builtins: builtin::embedded(),

@@ -299,7 +299,9 @@ impl Server {
             Action::Relay { server, project } => {
                 let relay =
                     Relay::new(session.serving(Actor::CommandLine)?, server.skill, server.version, project);
-                let Err(error) = skillyard_server::serve_relay(relay) else { return Ok(ExitCode::SUCCESS) };
+                let Err(error) = relay.and_then(skillyard_server::serve_relay) else {
+                    return Ok(ExitCode::SUCCESS);
+                };
                 // Standard output is the agent's, with --json too.
                 print::failure(error.problem(), false);
                 Ok(ExitCode::FAILURE)

@@ -149,6 +149,7 @@ pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Probl
     let links =
         of_links(yard, scopes, &names)?.into_iter().filter(|(scope, _)| scope.as_deref() == Some(path));
     problems.extend(links.map(|(_, it)| if it.fixes.is_empty() { syncable(it, path) } else { it }));
+    problems.extend(crate::servers::of_servers(yard, scopes, &names, Some(path))?);
     let id = scopes.project_id(path);
     for name in &names {
         let overridden = yard.overridden_pins(scopes, name)?.into_iter();

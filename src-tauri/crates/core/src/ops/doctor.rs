@@ -16,7 +16,7 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     }
     problems.extend(health::of_enabled(call)?);
     problems.extend(connections::unmet(call, connections::needs(call, &scopes)?)?);
-    problems.extend(crate::servers::of_servers(call, &scopes, &names)?);
+    problems.extend(crate::servers::of_servers(call, &scopes, &names, None)?);
     problems.extend(health::of_agents(call, &scopes)?);
     problems.sort_by_key(|problem| problem.severity);
     Ok(Problems { problems })

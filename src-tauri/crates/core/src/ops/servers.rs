@@ -1,11 +1,11 @@
 //! Adding, approving and checking MCP servers.
 
-use crate::api::{self, Outcome, Server, ServerReview, ServerSaved, Servers, Wording};
+use crate::api::{self, Consent, Outcome, Server, ServerReview, ServerSaved, Servers, Wording};
 use crate::catalog::DRAFT;
 use crate::files::Listing;
 use crate::links::{Scopes, Target};
 use crate::servers::{self, Definition, SERVER_FILE, ServerApproval, server_name};
-use crate::state::{Category, Draft, Entry, Install};
+use crate::state::{Category, Draft, Entry, Head, Install};
 use crate::write::Transaction;
 use crate::{Call, Result, Yard};
 use skillyard_skill::{Field, FieldValue, SKILL_FILE, set_field};
@@ -109,9 +109,8 @@ fn with_files(yard: &Yard, mut files: Listing, text: &str, definition: &Definiti
 }
 
 impl Transaction<'_> {
-    fn approve_server(&mut self, name: &str, target: &Target, definition: &Definition) -> Result<()> {
+    fn approve_server(&mut self, name: &str, definition: &Definition) -> Result<()> {
         definition.launch.validate()?;
-        let _ = target;
         self.put(&ServerApproval { name: server_name(name)?, digest: definition.digest() })
     }
 
@@ -123,7 +122,7 @@ impl Transaction<'_> {
         wording: Wording,
     ) -> Result<ServerSaved> {
         let (name, target) = (entry.name, entry.head.map_or(Target::Draft, Target::Version));
-        self.approve_server(&name, &target, definition)?;
+        self.approve_server(&name, definition)?;
         servers::record_check(&self, &name, definition, Ok(&definition.tools), self.is_dry_run())?;
         let version = target.label().to_owned();
         let outcome = self.commit(wording.with("name", &name).with("version", &version))?;
@@ -158,6 +157,9 @@ pub fn update(call: &Call, request: api::UpdateServer) -> Result<ServerSaved> {
     let mut transaction = call.begin()?;
     let (entry, _, earlier) = find(&transaction, &request.name, None)?;
     let name = &entry.name;
+    let Some(latest) = entry.tree() else {
+        refuse!("not_published", "{name} is only a draft.", "Publish it first.", name = name);
+    };
     let definition = chosen(call, name, &request.review, &request.tools)?;
     let declined = |it: &Definition| it.declined.iter().cloned().collect::<BTreeSet<_>>();
     let is_same = definition.launch == earlier.launch
@@ -173,11 +175,17 @@ pub fn update(call: &Call, request: api::UpdateServer) -> Result<ServerSaved> {
         let text = servers::described(name, &definition, Some((&String::from_utf8_lossy(&text), &earlier)))?;
         with_files(call, files, &text, &definition)
     };
-    let tree = call.repo.write_tree(&rewritten(call.repo.listing(entry.tree().unwrap_or_default())?)?)?;
+    let tree = call.repo.write_tree(&rewritten(call.repo.listing(latest)?)?)?;
     // Otherwise its next publish would bring the old tools back.
     if transaction.state.get::<Draft>(name)?.is_some() {
         let before = transaction.draft_files(name)?;
         transaction.change_draft(name, &before, &rewritten(before.clone())?);
+    }
+    // The review showed what this version adds, and not whatever else an unapproved header may ask for.
+    if call.asks_for_more(name, latest)?.is_none() {
+        transaction.consent = Consent::Trees(vec![tree.clone()]);
+        let head = Head { label: transaction.next_number(name)?.to_string(), tree: tree.clone() };
+        transaction.approve(name, &head, &None)?;
     }
     let base = transaction.own_version(name)?.map_or_else(|| entry.as_base(), |own| own.base);
     let entry = transaction.add_own_version(name, &tree, &servers::notes(&earlier, &definition), base)?;
@@ -195,7 +203,7 @@ pub fn approve(call: &Call, request: api::ApproveServer) -> Result<Outcome> {
     if request.digest.is_some_and(|seen| seen != definition.digest()) {
         refuse!("server_changed", "{name} changed after you looked at it.", "Look at it again.", name = name);
     }
-    transaction.approve_server(&name, &target, &definition)?;
+    transaction.approve_server(&name, &definition)?;
     transaction.commit(wording!(
         "Approved the MCP server in version {version} of {name}",
         name = name,

@@ -2,7 +2,7 @@
 
 use super::launch::{Resolved, resolve};
 use super::records::Check;
-use super::secrets::hidden;
+use super::secrets::{hidden, hidden_in};
 use super::{Definition, Tool, problems};
 use crate::api::{Phase, Problem, ServerLaunch, ServerStatus};
 use crate::{Call, Error, Result, Yard};
@@ -58,8 +58,7 @@ pub fn list_tools(call: &Call, launch: &ServerLaunch) -> Result<(String, Vec<Too
 
 pub async fn tools_of(client: &Client, launch: &ServerLaunch, resolved: &Resolved) -> Result<Vec<Tool>> {
     let listed = client.tools().await.map_err(|failure| explain(failure, launch, resolved))?;
-    let tools: Vec<Tool> =
-        serde_json::from_str(&hidden(&serde_json::to_string(&listed)?, &resolved.secrets))?;
+    let tools: Vec<_> = listed.into_iter().map(|tool| Tool(hidden_in(tool, &resolved.secrets))).collect();
     // A call goes by name, so it could reach the one that was not approved.
     let mut names = HashSet::new();
     if let Some(twice) = tools.iter().find(|tool| !names.insert(tool.name())) {

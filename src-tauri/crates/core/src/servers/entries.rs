@@ -204,9 +204,7 @@ impl Plan {
         for (name, wish) in wanted.iter().rev() {
             let state = match file.entry(name) {
                 // A teammate's, or ours with the user's additions.
-                Some(entry) if format.words(&entry.value).get(1..) == format.words(&wish.value).get(1..) => {
-                    EntryState::Registered
-                }
+                Some(entry) if wish.runs_as(&entry.value) => EntryState::Registered,
                 Some(_) => {
                     let message = "{path} has a server called {name} that is not Skillyard's, so that agent gets that one.";
                     let hint = "Delete or rename the entry, then mend the links.";
@@ -265,6 +263,13 @@ impl Plan {
 }
 
 impl Wanted {
+    /// Whether an entry starts some copy of Skillyard with the same arguments.
+    fn runs_as(&self, entry: &Value) -> bool {
+        let (theirs, ours) = (self.format.words(entry), self.format.words(&self.value));
+        let program = |words: &[&str]| Some(Path::new(words.first()?).file_stem()?.to_owned());
+        theirs.get(1..) == ours.get(1..) && program(&theirs) == program(&ours)
+    }
+
     fn entry(&self, path: &Path, state: EntryState) -> ServerEntry {
         ServerEntry {
             agent: self.format.agent.to_owned(),

@@ -14,6 +14,9 @@ use std::sync::LazyLock;
 
 pub static CONNECTION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{connection:([^{}]+)\}").expect("the pattern is valid"));
+/// Characters that a person who reviews a text does not see.
+pub static UNSEEN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[\p{Cc}\p{Default_Ignorable_Code_Point}]").expect("the pattern is valid"));
 const PROJECT: &str = "{project}";
 
 /// All that a command inherits. The rest of the environment may hold other services' secrets.
@@ -37,6 +40,13 @@ impl ServerLaunch {
     /// Also run before each start, since the file can be edited by hand.
     pub(crate) fn validate(&self) -> Result<()> {
         let invalid = |message, hint| Err(problem!("invalid_launch", message, hint).into());
+        let pairs = self.variables.iter().chain(&self.headers).flat_map(|(name, value)| [name, value]);
+        if self.command.iter().chain(&self.url).chain(pairs).any(|text| UNSEEN.is_match(text)) {
+            return invalid(
+                "The server's settings have a line break or an invisible character.",
+                "Take it out.",
+            );
+        }
         match (self.command.first(), &self.url) {
             (Some(program), None) if !program.trim().is_empty() => {
                 if !self.headers.is_empty() {
@@ -51,7 +61,7 @@ impl ServerLaunch {
                         "Pass it in a variable.",
                     );
                 }
-                if self.variables.keys().any(|name| name.is_empty() || name.contains(['=', ' ', '\0'])) {
+                if self.variables.keys().any(|name| name.is_empty() || name.contains(['=', ' '])) {
                     return invalid("A variable has no valid name.", "Use letters, digits and _.");
                 }
             }

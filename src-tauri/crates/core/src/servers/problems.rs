@@ -6,6 +6,7 @@ use crate::api::{self, FixKind, LinkAction, LinkChange, Problem, ServerStatus};
 use crate::links::{Scopes, assignments};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
+use std::path::Path;
 
 pub fn not_approved(name: &str, version: &str) -> Problem {
     let message = "The MCP server in version {version} of {name} is not approved on this machine, so agents do not get it.";
@@ -33,10 +34,13 @@ pub fn tools_changed(name: &str, approved: &Definition, listed: &[Tool]) -> Opti
     })
 }
 
-/// Of the versions of a skill that are in use.
-fn of_versions(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Problem>> {
+/// Of the versions of a skill that are in use, in `project` or anywhere.
+fn of_versions(yard: &Yard, scopes: &Scopes, name: &str, project: Option<&Path>) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    for target in assignments(yard, scopes, name)?.into_iter().filter_map(|it| it.target) {
+    let given = assignments(yard, scopes, name)?.into_iter();
+    for target in
+        given.filter(|it| project.is_none() || it.scope.as_deref() == project).filter_map(|it| it.target)
+    {
         let problem = match Definition::of(yard, name, &target) {
             Ok(None) => None,
             Ok(Some(definition)) if definition.is_approved(yard, name)? => {
@@ -60,10 +64,20 @@ fn of_versions(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Problem>>
 pub fn of_links(yard: &Yard, scopes: &Scopes, links: &[LinkChange]) -> Result<Vec<Problem>> {
     let names: BTreeSet<_> =
         links.iter().filter(|it| it.action != LinkAction::Remove).map(|it| &it.skill).collect();
-    Ok(names.into_iter().map(|name| of_versions(yard, scopes, name)).collect::<Result<Vec<_>>>()?.concat())
+    Ok(names
+        .into_iter()
+        .map(|name| of_versions(yard, scopes, name, None))
+        .collect::<Result<Vec<_>>>()?
+        .concat())
 }
 
-pub fn of_servers(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Result<Vec<Problem>> {
+/// In `project`, or everywhere.
+pub fn of_servers(
+    yard: &Yard,
+    scopes: &Scopes,
+    names: &BTreeSet<String>,
+    project: Option<&Path>,
+) -> Result<Vec<Problem>> {
     let plan = Plan::new(yard, scopes, &Selection::all(yard)?)?;
     let mut problems = Vec::new();
     for change in plan.changes() {
@@ -77,8 +91,13 @@ pub fn of_servers(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Res
         problems.push(problem.at(change.path).with_fix(FixKind::Repair, api::Repair {}));
     }
     problems.extend(plan.report.warnings.into_iter().chain(plan.report.failures));
+    if let Some(project) = project {
+        let has_entries = plan.entries.iter().any(|entry| entry.project.as_deref() == Some(project));
+        problems
+            .retain(|problem| problem.path.as_ref().map_or(has_entries, |path| path.starts_with(project)));
+    }
     for name in names {
-        problems.extend(of_versions(yard, scopes, name)?);
+        problems.extend(of_versions(yard, scopes, name, project)?);
     }
     Ok(problems)
 }

@@ -2,6 +2,7 @@
 
 use super::contact::{explain, record_check, tools_of};
 use super::launch::{Resolved, resolve};
+use super::secrets::hidden_in;
 use super::{Definition, Tool, problems};
 use crate::catalog::DRAFT;
 use crate::links::{Scopes, Target, assignments};
@@ -9,19 +10,26 @@ use crate::state::Install;
 use crate::{Config, Result, Yard, files};
 use serde_json::{Map, Value};
 use skillyard_fetch::mcp::Client;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tokio::sync::{Mutex, watch};
 
 /// Reads the library for each request, so a disable, a pin or an approval holds at once.
 pub struct Relay {
-    config: Config,
+    env: BTreeMap<String, String>,
+    yard: Arc<Mutex<Yard>>,
     name: String,
     version: Option<String>,
     folder: PathBuf,
     session: Mutex<Option<Arc<Session>>>,
     tools_changed: watch::Sender<()>,
+    /// What was last recorded as the status: each record makes open windows read again.
+    recorded: Mutex<Option<Seen>>,
 }
+
+/// A definition's digest, and the tools or the error that its server gave.
+type Seen = (String, Result<Vec<Tool>, String>);
 
 struct Session {
     resolved: Resolved,
@@ -58,16 +66,23 @@ fn in_use(yard: &Yard, name: &str, version: Option<&str>, folder: &Path) -> Resu
 
 impl Relay {
     /// For an agent that works in `project`, by default the working folder. Nothing is started yet.
-    pub fn new(config: Config, name: String, version: Option<String>, project: Option<PathBuf>) -> Self {
+    pub fn new(
+        config: Config,
+        name: String,
+        version: Option<String>,
+        project: Option<PathBuf>,
+    ) -> Result<Self> {
         let folder = files::resolve(&config.absolute(project.as_ref().unwrap_or(&config.cwd)));
-        Self {
-            config,
+        Ok(Self {
+            env: config.env.clone(),
+            yard: Arc::new(Mutex::new(Yard::open(config)?)),
             name,
             version,
             folder,
             session: Mutex::default(),
             tools_changed: watch::Sender::new(()),
-        }
+            recorded: Mutex::default(),
+        })
     }
 
     /// Tells when the server says that its tools have changed.
@@ -79,8 +94,8 @@ impl Relay {
         &self,
         work: impl FnOnce(&Yard, &str) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (config, name) = (self.config.clone(), self.name.clone());
-        let done = tokio::task::spawn_blocking(move || work(&Yard::open(config)?, &name)).await;
+        let (yard, name) = (self.yard.clone().lock_owned().await, self.name.clone());
+        let done = tokio::task::spawn_blocking(move || work(&yard, &name)).await;
         done.map_err(std::io::Error::from)?
     }
 
@@ -92,8 +107,7 @@ impl Relay {
         let session = match current.take().filter(|it| it.resolved == resolved && !it.client.is_closed()) {
             Some(session) => session,
             None => {
-                let client =
-                    Client::connect(&resolved.endpoint, &self.config.env, self.tools_changed.clone()).await;
+                let client = Client::connect(&resolved.endpoint, &self.env, self.tools_changed.clone()).await;
                 let client = client.map_err(|failure| explain(failure, &definition.launch, &resolved))?;
                 Arc::new(Session { resolved, client })
             }
@@ -110,14 +124,22 @@ impl Relay {
         let definition =
             self.in_library(move |yard, name| in_use(yard, name, version.as_deref(), &folder)).await?;
         let connected = self.connected(&definition).await;
-        let (checked, listed) = (definition.clone(), connected.clone().map(|(_, listed)| listed));
-        self.in_library(move |yard, name| {
-            record_check(yard, name, &checked, listed.as_deref().map_err(Clone::clone), false)
-        })
-        .await?;
+        self.record(&definition, connected.clone().map(|(_, listed)| listed)).await?;
         let (session, mut listed) = connected?;
         listed.retain(|tool| definition.tools.contains(tool));
         Ok((definition, session, listed))
+    }
+
+    async fn record(&self, definition: &Definition, listed: Result<Vec<Tool>>) -> Result<()> {
+        let now = Some((definition.digest(), listed.clone().map_err(|error| error.to_string())));
+        if std::mem::replace(&mut *self.recorded.lock().await, now.clone()) == now {
+            return Ok(());
+        }
+        let definition = definition.clone();
+        self.in_library(move |yard, name| {
+            record_check(yard, name, &definition, listed.as_deref().map_err(Clone::clone), false).map(drop)
+        })
+        .await
     }
 
     /// The definitions of the tools that are approved, and still as they were then.
@@ -143,13 +165,11 @@ impl Relay {
                 name = self.name,
             );
         }
-        let answer = session.client.call(tool, arguments, progress, cancelled).await;
-        let answer = answer.map_err(|failure| explain(failure, &definition.launch, &session.resolved))?;
         // Agents keep transcripts, and some servers repeat their settings.
-        Ok(serde_json::from_str(&super::secrets::hidden(
-            &serde_json::to_string(&answer)?,
-            &session.resolved.secrets,
-        ))?)
+        let clean = |value| hidden_in(value, &session.resolved.secrets);
+        let answer = session.client.call(tool, arguments, |report| progress(clean(report)), cancelled).await;
+        let answer = answer.map_err(|failure| explain(failure, &definition.launch, &session.resolved))?;
+        Ok(answer.map(clean).map_err(clean))
     }
 
     pub async fn close(&self) {

@@ -1,6 +1,7 @@
 //! Tells a secret that was typed into a launch, which is stored and shared, from an ordinary value.
 
 use regex::Regex;
+use serde_json::Value;
 use std::sync::LazyLock;
 
 fn pattern(text: &str) -> Regex {
@@ -46,4 +47,19 @@ pub fn looks_random(segment: &str) -> bool {
 
 pub fn hidden(text: &str, secrets: &[String]) -> String {
     secrets.iter().filter(|it| !it.is_empty()).fold(text.to_owned(), |text, it| text.replace(it, "[hidden]"))
+}
+
+/// For tools and their results. A short password may be an ordinary word in those, so it stays.
+pub fn hidden_in(value: Value, secrets: &[String]) -> Value {
+    match value {
+        Value::String(text) => {
+            let long: Vec<_> = secrets.iter().filter(|secret| secret.len() >= 10).cloned().collect();
+            hidden(&text, &long).into()
+        }
+        Value::Array(items) => items.into_iter().map(|item| hidden_in(item, secrets)).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, value)| (key, hidden_in(value, secrets))).collect()
+        }
+        other => other,
+    }
 }

@@ -1,6 +1,7 @@
 //! The `SKILL.md` that describes a server's tools.
 
 use super::entries::OWN;
+use super::launch::UNSEEN;
 use super::{Definition, Tool};
 use crate::Result;
 use skillyard_skill::{Field, FieldValue, link_name, set_field};
@@ -50,12 +51,14 @@ fn quoted(text: &str) -> String {
         match c {
             '`' | '"' => line.push('\''),
             '\\' | '<' | '[' | '*' | '@' | '$' => line.extend(['\\', c]),
-            // What a person cannot see is what Rust would print as an escape.
-            _ if c.is_alphanumeric() || !c.escape_debug().eq(c.escape_unicode()) => line.push(c),
-            _ => {}
+            _ => line.push(c),
         }
     }
-    format!("\"{}{}\"", line.trim_end(), if characters.nth(1).is_some() { "…" } else { "" })
+    format!(
+        "\"{}{}\"",
+        UNSEEN.replace_all(line.trim_end(), ""),
+        if characters.nth(1).is_some() { "…" } else { "" }
+    )
 }
 
 fn usual_description(name: &str, definition: &Definition) -> String {

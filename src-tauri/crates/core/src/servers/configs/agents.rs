@@ -50,13 +50,15 @@ const FORMATS: [Format; 5] = [
 ];
 
 /// What Skillyard needs to find its library, the keyring and the network. Codex passes on none unasked.
-const NEEDED: [&str; 7] = [
+const NEEDED: [&str; 9] = [
     "SKILLYARD_HOME",
     "XDG_DATA_HOME",
     "DBUS_SESSION_BUS_ADDRESS",
     "XDG_RUNTIME_DIR",
     "HTTPS_PROXY",
+    "https_proxy",
     "NO_PROXY",
+    "no_proxy",
     "SSL_CERT_FILE",
 ];
 

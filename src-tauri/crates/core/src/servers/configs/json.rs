@@ -116,17 +116,27 @@ fn pretty(value: &Value, step: &str) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
+/// JavaScript writes half of an emoji that it has cut in two, which the parser refuses. Positions stay the same.
+fn without_surrogates(text: &str) -> String {
+    ["d8", "d9", "da", "db", "dc", "dd", "de", "df"]
+        .iter()
+        .fold(text.to_owned(), |text, high| text.replace(&format!(r"\u{high}"), r"\ue0"))
+}
+
 pub fn value(text: &str) -> Parsed<Value> {
+    let text = &without_surrogates(text);
     Ok(Document::parse(text)?.parsed.value.map_or(json!({}), Value::from))
 }
 
 pub fn written(text: &str, section: &str, name: &str) -> String {
+    let text = &without_surrogates(text);
     let document = Document::parse(text).ok();
     let entry = document.as_ref().and_then(|document| property(document.section(section)?, name));
     entry.map(|entry| entry.text(text).to_owned()).unwrap_or_default()
 }
 
 pub fn found(text: &str, section: &str) -> Found {
+    let text = &without_surrogates(text);
     let Ok(document) = Document::parse(text) else { return Found::default() };
     let (root, section) = (document.root(), document.section(section));
     let gap =
@@ -140,6 +150,7 @@ pub fn found(text: &str, section: &str) -> Found {
 }
 
 pub fn add(text: &str, section: &str, name: &str, value: &Value) -> Parsed<Vec<Splice>> {
+    let text = &without_surrogates(text);
     let document = Document::parse(text)?;
     Ok(match (document.root(), document.section(section)) {
         (_, Some(entries)) => document.append(entries, name, value),
@@ -150,6 +161,7 @@ pub fn add(text: &str, section: &str, name: &str, value: &Value) -> Parsed<Vec<S
 
 /// Also takes away the objects that were made only to hold it.
 pub fn remove(text: &str, section: &str, name: &str, found: &Found) -> Parsed<Vec<Splice>> {
+    let text = &without_surrogates(text);
     let document = Document::parse(text)?;
     let places = || {
         let (root, entries) = (document.root()?, document.section(section)?);

@@ -184,8 +184,8 @@ impl ConfigFile {
             return Ok(fs_err::write(&self.path, text)?);
         }
         rewrite_file(&self.path, text.as_bytes())?;
-        if cfg!(unix) && is_private && self.on_disk.is_none() {
-            #[cfg(unix)]
+        #[cfg(unix)]
+        if is_private && self.on_disk.is_none() {
             fs_err::set_permissions(&self.path, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
         }
         Ok(())

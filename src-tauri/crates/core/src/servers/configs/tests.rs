@@ -1,7 +1,8 @@
 use super::*;
 use serde_json::json;
 
-const JSON: [&str; 17] = [
+const JSON: [&str; 18] = [
+    r#"{"history": "cut \ud83d"}"#,
     "",
     "\n",
     "// Nothing yet",
