@@ -14,6 +14,7 @@ mod mcp_client;
 mod mcp_skills;
 mod mcp_tools;
 mod output;
+mod projects;
 mod remote;
 mod run;
 mod run_process;

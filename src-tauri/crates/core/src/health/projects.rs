@@ -145,6 +145,16 @@ pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Probl
         problems.extend(of_stages(scopes, path, manifest));
         problems.extend(locks::unportable(path, manifest));
     }
+    if let Some((link, is_committed)) = yard.link_in_git(path)? {
+        let fault = |message, hint| problem!("link_in_git", message, hint, path = link.display()).warning().at(&link);
+        problems.push(match is_committed {
+            true => fault(
+                "The link {path} is in git, and leads nowhere on another machine.",
+                "Take the project's links out with `git rm --cached`, and sync.",
+            ),
+            false => syncable(fault("Git would commit the link {path}.", "A sync keeps the links out."), path),
+        });
+    }
     let names = yard.names_in(path)?;
     let links =
         of_links(yard, scopes, &names)?.into_iter().filter(|(scope, _)| scope.as_deref() == Some(path));

@@ -6,7 +6,7 @@ use crate::lock::LOCK;
 use crate::manifest::{self, Manifest, parse_entry};
 use crate::ops::project::not_a_project;
 use crate::restore::{Obtained, obtain};
-use crate::write::Transaction;
+use crate::write::{Step, Transaction};
 use crate::{Call, Result, follow, health};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -30,6 +30,9 @@ impl Transaction<'_> {
             self.admit(project, name, locked)?;
         }
         self.claim_links(project)?;
+        if self.link_in_git(project)?.is_some() {
+            self.steps.push(Step::Exclude { project: project.to_owned() });
+        }
         let names = self.provide(project)?;
         self.settle()?;
         self.warn_of_overridden_pins(&names)?;

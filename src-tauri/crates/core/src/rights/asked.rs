@@ -40,8 +40,8 @@ fn add_new(list: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
 impl Rights {
     pub(crate) fn of(skill: &Skill, has_scripts: bool) -> Self {
         let access = match skill.access.as_deref().unwrap_or_default() {
-            "read" | "read-only" | "readonly" => Access::Read,
-            declared if declared.contains("write") => Access::Write,
+            "read" => Access::Read,
+            "write" => Access::Write,
             _ if has_scripts || !skill.allowed_tools.iter().all(|tool| only_reads(tool)) => Access::MayWrite,
             _ => Access::Read,
         };
@@ -54,12 +54,13 @@ impl Rights {
         rights
     }
 
+    /// A script asks for nothing: it runs only if the agent is allowed to run it.
     pub(crate) fn beyond(&self, approved: &Self) -> Option<MoreRights> {
         let is_allowed = |tool: &String| approved.tools.iter().any(|it| covers(it, tool));
         let is_known =
             |tool: &String| is_allowed(tool) || approved.required_tools.iter().any(|it| covers(it, tool));
         let more = MoreRights {
-            access: Some(self.access).filter(|access| *access > approved.access),
+            access: Some(self.access).filter(|access| *access == Access::Write && *access > approved.access),
             tools: self.tools.iter().filter(|tool| !is_allowed(tool)).cloned().collect(),
             required_tools: self.required_tools.iter().filter(|tool| !is_known(tool)).cloned().collect(),
             connects: self.connects.iter().filter(|it| !approved.connects.contains(it)).cloned().collect(),
@@ -93,7 +94,7 @@ mod tests {
             ("", true, Access::MayWrite),
             ("access: Read", true, Access::Read),
             ("access: sometimes", true, Access::MayWrite),
-            ("metadata:\n  access: read-write", false, Access::Write),
+            ("metadata:\n  access: write", false, Access::Write),
             ("allowed-tools: Read Grep Bash(git log:*)", false, Access::Read),
             ("allowed-tools: Read Bash(git:*)", false, Access::MayWrite),
             ("allowed-tools: [Edit]", false, Access::MayWrite),

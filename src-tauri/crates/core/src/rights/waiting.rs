@@ -71,11 +71,10 @@ impl ApprovalRequest {
     pub(crate) fn details(&self) -> Vec<Problem> {
         match &self.more {
             Some(more) => listed(more, if more.access.is_some() { &self.scripts } else { &[] }),
-            None => self
-                .rights
-                .beyond(&Rights::default())
-                .map(|all| listed(&all, &self.scripts))
-                .unwrap_or_default(),
+            None => {
+                let Rights { access, tools, required_tools, connects } = self.rights.clone();
+                listed(&MoreRights { access: Some(access), tools, required_tools, connects }, &self.scripts)
+            }
         }
     }
 }

@@ -62,8 +62,7 @@ fn no_way_to_a_version_gets_around_its_approval() {
     let world = World::with_rota();
     world.declare("app", "rota");
     world.write("other/README.md", "");
-    world.write("source/rota/wipe.sh", "");
-    world.write("source/rota/SKILL.md", text("", "With a script."));
+    world.write("source/rota/SKILL.md", text("allowed-tools: Bash", "With a shell."));
     world.consenting(Consent::FirstUse, api::Update::default()).unwrap();
     let latest = world.show("rota").skill;
     assert_eq!(latest.access, Access::MayWrite);
@@ -92,7 +91,7 @@ fn no_way_to_a_version_gets_around_its_approval() {
     assert_eq!(world.bodies(), ["Weekly."; 2]);
 
     world.fix(&world.refused(frozen()));
-    assert_eq!(world.bodies(), ["With a script."; 2]);
+    assert_eq!(world.bodies(), ["With a shell."; 2]);
 }
 
 #[test]
@@ -136,7 +135,7 @@ fn a_skill_that_may_write_is_shown_and_recorded_but_not_held() {
     world.add("source");
     let shown = world.declare("app", "rota").warnings;
     assert_eq!((codes(&shown), codes(&shown[0].details)), (vec!["approved"], vec!["access", "scripts"]));
-    assert_eq!(world.run(api::ListApprovals::default()).given.len(), 2);
+    assert_eq!(world.run(api::ListApprovals::default()).given.len(), 1);
     let writers = world.run(api::List { access: Some(Access::MayWrite), ..Default::default() }).skills;
     assert_eq!(writers.iter().map(|skill| &*skill.name).collect::<Vec<_>>(), ["rota"]);
 }
@@ -161,4 +160,12 @@ fn a_later_version_that_asks_for_less_passes_the_one_that_waits() {
     world.publish_asking("", "Reads.");
     assert_eq!(world.bodies(), ["Reads."; 2]);
     assert_eq!(world.run(api::ListApprovals::default()).waiting, []);
+}
+
+#[test]
+fn a_first_script_is_told_of_but_not_held() {
+    let world = World::with_rota();
+    world.write("source/rota/print.sh", "");
+    assert_eq!(codes(&world.run(api::Update::default()).outcome.warnings), ["may_write"]);
+    assert!(world.at(".claude/skills/rota/print.sh").exists());
 }

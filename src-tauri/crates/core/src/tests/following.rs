@@ -60,7 +60,7 @@ fn a_checkout_gives_no_skill_power_and_gets_no_lock_in_gits_way() {
     let upstream = Upstream::new();
     let world = upstream.author();
     world.skill("source", "tidy", "Deletes things.");
-    world.write("source/tidy/delete.sh", "");
+    world.replace("source/tidy/SKILL.md", "name: tidy", "name: tidy\nallowed-tools: Bash");
     world.add("source");
     world.replace("app/skillyard.json", "\"rota\"", "\"rota\", \"notes\", \"tidy\"");
     world.delete("app/skillyard.lock");

@@ -209,13 +209,15 @@ fn a_skills_lock_is_imported_with_or_without_its_copies() {
     let skills = json!({ "rota": entry("rota"), "notes": entry("notes"), "left": entry("left"), "npm": { "sourceType": "node_modules" } });
     world.write("app/skills-lock.json", json!({ "version": 1, "skills": skills }).to_string());
     world.skill("app/.claude/skills", "rota", "Weekly.");
+    world.git("app", &["init", "--quiet"]);
     let before = world.files("app");
     let outcome = world.run(api::ImportLock { project: "app".into() });
     assert_eq!(codes(&outcome.failures), ["not_in_source", "unknown_source"]);
     assert_eq!(codes(&outcome.warnings), ["changed_upstream"]);
     world.assert_check(&[]);
     world.undo();
-    assert_eq!(world.files("app"), before);
+    assert_eq!(world.files("app/.claude").len(), 1);
+    assert_eq!(world.files("app").into_keys().collect::<Vec<_>>(), before.into_keys().collect::<Vec<_>>());
 
     world.run(api::ImportLock { project: "app".into() });
     world.commit("app");

@@ -111,3 +111,15 @@ fn written_files_follow_a_skill_from_global_into_a_project() {
     world.declare("app", "rota");
     assert_eq!(world.read("app/.claude/skills/rota/memory.md"), "Kept.");
 }
+
+#[test]
+fn links_from_before_git_init_are_reported_and_kept_out_by_a_sync() {
+    let world = World::with_rota();
+    world.declare("app", "rota");
+    world.git("app", &["init", "--quiet"]);
+    world.assert_check(&["not_portable", "link_in_git"]);
+    world.run(sync());
+    world.assert_check(&["not_portable"]);
+    world.git("app", &["add", "--force", ".claude"]);
+    world.assert_check(&["not_portable", "link_in_git"]);
+}

@@ -29,6 +29,7 @@ impl Upstream {
     pub fn author(&self) -> World {
         let author = World::new();
         author.run(api::Add { source: self.url(), ..Default::default() });
+        author.git("", &["init", "--quiet", "app"]);
         author.declare("app", "rota");
         author.commit("app");
         author

@@ -58,6 +58,7 @@ fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
         let world = World::with_rota();
         world.skill("source", "notes", "Briefly.");
         world.skill("second", "rota", "Second.");
+        world.write("third/notes/SKILL.md", "---\nname: notes\ndescription: Writes.\naccess: write\n---\n");
         world.skill(".claude/skills", "mine", "Mine.");
         world.write("app/README.md", "");
         let state =
@@ -88,7 +89,7 @@ fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
                 ("project_vendor", json!({ "project": "app", "off": on })),
                 ("stage_set", json!({ "project": "app", "stage": "one", "skills": [name] })),
                 ("stage_use", json!({ "project": "app", "stage": on.then_some("one") })),
-                ("add_file", json!({ "name": name, "path": format!("{step}.sh") })),
+                ("add", json!({ "source": "./third", "install": true, "replace": true })),
                 ("approve", json!({ "skills": [name] })),
                 ("project_add", json!({ "project": "app", "skills": [name] })),
                 ("pin", json!({ "skill": name, "version": "1", "project": on.then_some("app") })),

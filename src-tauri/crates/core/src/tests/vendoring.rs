@@ -7,6 +7,10 @@ fn vendor(off: bool) -> api::VendorSkills {
     api::VendorSkills { project: "app".into(), skills: vec![], off }
 }
 
+fn work_tree(world: &World) -> Vec<(std::path::PathBuf, String)> {
+    world.files("app").into_iter().filter(|(path, _)| !path.starts_with(".git")).collect()
+}
+
 /// The project `app` has version 1 of the user's own `rota`, with a script and a log.
 fn author() -> World {
     let author = World::new();
@@ -16,6 +20,7 @@ fn author() -> World {
     author.write("yard/drafts/rota/sample.log", "one\r\ntwo\n");
     author.publish_body("rota", "One.");
     author.run(api::SetGlobal { skills: names(&["rota"]), on: false });
+    author.git("", &["init", "--quiet", "app"]);
     author.declare("app", "rota");
     author.write("app/.gitignore", "*.log\n");
     author.write("app/.gitattributes", "* text=auto eol=crlf\n");
@@ -48,15 +53,15 @@ fn a_custom_skill_reaches_a_teammate_only_once_it_is_vendored() {
 #[test]
 fn the_copy_follows_a_publish_and_every_step_can_be_undone() {
     let author = author();
-    let plain = author.files("app");
+    let plain = work_tree(&author);
     author.run(vendor(false));
-    let vendored = author.files("app");
+    let vendored = work_tree(&author);
     author.publish_body("rota", "Two.");
     assert!(author.read(COPY).contains("Two."));
     author.undo();
-    assert_eq!(author.files("app"), vendored);
+    assert_eq!(work_tree(&author), vendored);
     author.run(vendor(true));
-    assert_eq!((author.files("app"), author.at("app/.skillyard").exists()), (plain, false));
+    assert_eq!((work_tree(&author), author.at("app/.skillyard").exists()), (plain, false));
 }
 
 #[test]

@@ -58,6 +58,7 @@ impl Transaction<'_> {
             }
             waiting.extend(requests);
             self.record_guess(&scopes, &name)?;
+            self.tell_of_new_scripts(&name)?;
         }
         Ok(waiting)
     }
@@ -89,7 +90,7 @@ impl Transaction<'_> {
     /// approves only what gives it no power.
     fn approve_by_install(&mut self, name: &str, version: &Head) -> Result<()> {
         let Rights { access, tools, connects, .. } = self.rights(name, &version.tree)?;
-        let is_powerless = access == Access::Read && tools.is_empty() && connects.is_empty();
+        let is_powerless = access != Access::Write && tools.is_empty() && connects.is_empty();
         let is_ours =
             self.version_with(name, version)?.is_some_and(|it| origin_of(&it.entry) == Origin::Builtin);
         if is_powerless || is_ours || self.is_by_user() { self.approve(name, version, &None) } else { Ok(()) }
@@ -150,6 +151,20 @@ impl Transaction<'_> {
         {
             self.tell_of_approval(&self.request(name, &version, scope.clone())?);
             self.approve(name, &version, &scope)?;
+        }
+        Ok(())
+    }
+
+    fn tell_of_new_scripts(&mut self, name: &str) -> Result<()> {
+        let before = self.earlier.get(name).and_then(|entries| entries.first()?.head.clone());
+        let Some((before, now)) = before.zip(self.holder(name)?.and_then(|holder| holder.head)) else { return Ok(()) };
+        if before != now && self.direction == Direction::Did && self.state.get::<Install>(name)?.is_some() {
+            let (old, new) = (self.rights(name, &before.tree)?, self.rights(name, &now.tree)?);
+            if (old.access, new.access) == (Access::Read, Access::MayWrite) && new.tools == old.tools {
+                let message = "Version {version} of {name} may write, which the one before did not.";
+                let hint = "Look at its scripts, or undo.";
+                self.warn_once(problem!("may_write", message, hint, name = name, version = now.label).about(name));
+            }
         }
         Ok(())
     }

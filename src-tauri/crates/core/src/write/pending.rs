@@ -29,6 +29,9 @@ pub enum Step {
         project: PathBuf,
         edits: BTreeMap<String, Edit<Locked>>,
     },
+    Exclude {
+        project: PathBuf,
+    },
     RemoveBlankManifest {
         project: PathBuf,
     },
@@ -84,6 +87,7 @@ impl Step {
             Self::Lock { project, edits } => {
                 follow::unnoticed(yard, project, || crate::lock::write(yard, project, edits, report))
             }
+            Self::Exclude { project } => yard.exclude_links(project),
             Self::RemoveBlankManifest { project } => {
                 let path = project.join(MANIFEST);
                 let blank = serde_json::from_str::<serde_json::Value>(&manifest::blank(project))?;
