@@ -22,7 +22,12 @@ fn a_teammate_gets_the_same_skills_and_is_asked_about_sources_and_rights() {
     repo.commit(&[("deploy/SKILL.md", &skill("access: write", "Carefully."))]);
     let server = Http::git(author.home.join("served"));
     author.git("", "init --quiet app");
-    for command in [&format!("add {}/skills.git", server.url), "new notes", "publish notes", "project init --project app"] {
+    for command in [
+        &format!("add {}/skills.git", server.url),
+        "new notes",
+        "publish notes",
+        "project init --project app",
+    ] {
         author.ok(command);
     }
     let refused = author.run("project add deploy notes translate --project app").exits(1).stderr;
@@ -55,7 +60,10 @@ fn a_teammate_gets_the_same_skills_and_is_asked_about_sources_and_rights() {
     terminal.types(&["y"]);
     terminal.exits(0);
 
-    assert_has(teammate.run("update --yes").exits(0).stderr, &["asks for more", "Bash", "skillyard approve deploy"]);
+    assert_has(
+        teammate.run("update --yes").exits(0).stderr,
+        &["asks for more", "Bash", "skillyard approve deploy"],
+    );
     assert_has(teammate.linked("app", "deploy").unwrap(), &["Carefully."]);
     assert_has(teammate.ok("approve"), &["Bash (new)", "~/app"]);
     teammate.ok("approve deploy");
@@ -88,7 +96,9 @@ fn follow_page(user: &User, page: &str) -> usize {
     let mut ran = 0;
     for (index, part) in text.split("```").enumerate() {
         let commands: Vec<_> = match part.split_once('\n') {
-            _ if index % 2 == 0 => part.split('`').skip(1).step_by(2).filter(|it| it.starts_with("skillyard ")).collect(),
+            _ if index % 2 == 0 => {
+                part.split('`').skip(1).step_by(2).filter(|it| it.starts_with("skillyard ")).collect()
+            }
             Some(("sh", lines)) => lines.lines().collect(),
             Some(("json", manifest)) => {
                 user.write("skillyard.json", manifest);

@@ -90,3 +90,19 @@ fn from_gh_skill() {
     );
     adopts_with_its_source(&user, ".claude/skills", &upstream);
 }
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
+fn a_project_of_the_skills_cli_is_imported_with_its_copies_or_from_its_lock_alone() {
+    let (origin, upstream) = user_with_upstream();
+    let user = User::new();
+    user.git("", "init --quiet app");
+    rival(&user, "app", &format!("skills add file://{upstream} -a claude-code codex -s rota notes -y"));
+    user.write("bare/skills-lock.json", user.read("app/skills-lock.json"));
+    for project in ["app", "bare"] {
+        assert_eq!(user.json(&format!("project import --project {project}"))["warnings"], json!([]));
+        assert_eq!(user.json(&format!("project check --project {project}"))["problems"], json!([]));
+        assert_eq!(user.linked(project, "rota").unwrap(), origin.read("upstream/skills/rota/SKILL.md"));
+    }
+    assert_eq!(user.read("app/skillyard.lock"), user.read("bare/skillyard.lock"));
+}

@@ -146,13 +146,16 @@ pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Probl
         problems.extend(locks::unportable(path, manifest));
     }
     if let Some((link, is_committed)) = yard.link_in_git(path)? {
-        let fault = |message, hint| problem!("link_in_git", message, hint, path = link.display()).warning().at(&link);
+        let fault =
+            |message, hint| problem!("link_in_git", message, hint, path = link.display()).warning().at(&link);
         problems.push(match is_committed {
             true => fault(
                 "The link {path} is in git, and leads nowhere on another machine.",
                 "Take the project's links out with `git rm --cached`, and sync.",
             ),
-            false => syncable(fault("Git would commit the link {path}.", "A sync keeps the links out."), path),
+            false => {
+                syncable(fault("Git would commit the link {path}.", "A sync keeps the links out."), path)
+            }
         });
     }
     let names = yard.names_in(path)?;

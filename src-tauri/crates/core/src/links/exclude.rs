@@ -1,13 +1,14 @@
 //! Keeps a project's links out of its git, through a block of our own in `.git/info/exclude`.
 
+use crate::files::{resolve, rewrite_file};
 use crate::state::Link;
 use crate::{Result, Yard};
-use crate::files::{resolve, rewrite_file};
 use std::path::{Path, PathBuf};
 
 impl Yard {
     fn links_in(&self, project: &Path) -> Result<Vec<PathBuf>> {
-        let links = self.state.all::<Link>()?.into_iter().filter(|link| link.scope.as_deref() == Some(project));
+        let links =
+            self.state.all::<Link>()?.into_iter().filter(|link| link.scope.as_deref() == Some(project));
         Ok(links.map(|link| link.path).collect())
     }
 
@@ -18,11 +19,14 @@ impl Yard {
     /// A link that git would commit, as after a late `git init`, and whether it has done so.
     pub(crate) fn link_in_git(&self, project: &Path) -> Result<Option<(PathBuf, bool)>> {
         let Ok(repository) = git2::Repository::discover(project) else { return Ok(None) };
-        let (Some(top), Ok(index)) = (repository.workdir().map(resolve), repository.index()) else { return Ok(None) };
+        let (Some(top), Ok(index)) = (repository.workdir().map(resolve), repository.index()) else {
+            return Ok(None);
+        };
         Ok(self.links_in(project)?.into_iter().find_map(|link| {
             let relative = link.strip_prefix(&top).ok()?;
             let is_committed = index.get_path(relative, 0).is_some();
-            (is_committed || repository.is_path_ignored(relative) == Ok(false)).then_some((link, is_committed))
+            (is_committed || repository.is_path_ignored(relative) == Ok(false))
+                .then_some((link, is_committed))
         }))
     }
 }

@@ -157,13 +157,17 @@ impl Transaction<'_> {
 
     fn tell_of_new_scripts(&mut self, name: &str) -> Result<()> {
         let before = self.earlier.get(name).and_then(|entries| entries.first()?.head.clone());
-        let Some((before, now)) = before.zip(self.holder(name)?.and_then(|holder| holder.head)) else { return Ok(()) };
+        let Some((before, now)) = before.zip(self.holder(name)?.and_then(|holder| holder.head)) else {
+            return Ok(());
+        };
         if before != now && self.direction == Direction::Did && self.state.get::<Install>(name)?.is_some() {
             let (old, new) = (self.rights(name, &before.tree)?, self.rights(name, &now.tree)?);
             if (old.access, new.access) == (Access::Read, Access::MayWrite) && new.tools == old.tools {
                 let message = "Version {version} of {name} may write, which the one before did not.";
                 let hint = "Look at its scripts, or undo.";
-                self.warn_once(problem!("may_write", message, hint, name = name, version = now.label).about(name));
+                self.warn_once(
+                    problem!("may_write", message, hint, name = name, version = now.label).about(name),
+                );
             }
         }
         Ok(())
