@@ -9,12 +9,12 @@ use std::cmp::Reverse;
 pub const DRAFT: &str = "draft";
 pub const CORE: &str = "core";
 
-/// Orders the skills of one name so that the first holds it. Ties keep their order, oldest first.
+/// Orders the skills of one name so that the first holds it. Of equals, the oldest comes first.
 pub fn sort_by_precedence(entries: &mut [Entry], install: Option<&Install>) {
     let is_chosen = |entry: &Entry| install.is_some_and(|install| install.chosen == entry.id);
     let is_guest = |entry: &Entry| entry.is_guest && !is_chosen(entry);
     entries.sort_by_key(|entry| {
-        (entry.head.is_none(), is_guest(entry), entry.origin, !is_chosen(entry), entry.nested)
+        (entry.head.is_none(), is_guest(entry), entry.origin, !is_chosen(entry), entry.nested, entry.arrival)
     });
 }
 

@@ -1,6 +1,6 @@
 //! Getting the versions that a project's lock names into the Library, and proving that they are those.
 
-use crate::api::{Origin, Problem};
+use crate::api::Problem;
 use crate::lock::{LOCK, Locked, Provider, vendor};
 use crate::manifest::{Manifest, folder_name};
 use crate::scan::{ROOT, source_at, with_network};
@@ -178,11 +178,10 @@ impl Transaction<'_> {
         let existing = entries.iter().find(is_same).cloned();
         let is_new = existing.is_none();
         let mut entry = existing.unwrap_or(Entry {
-            source: Some(source.id.clone()),
             path: locked.path.clone(),
             upstream_name: locked.upstream_name.clone(),
             is_guest: !entries.is_empty(),
-            ..Entry::new(self.free_id(&source.id, name)?, name, Origin::Imported)
+            ..self.new_entry(&source.id, name)?
         });
         // A teammate's own skill keeps their number, unless another branch gave that to other files.
         let taken = self.state.get::<Version>(&Version::key_of(&entry.id, &locked.version))?;

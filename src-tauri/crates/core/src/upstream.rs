@@ -115,6 +115,12 @@ impl Yard {
         Ok(Upstream { name, tree, path, plugin, nested, namesakes, commit: scanned.source.commit.clone() })
     }
 
+    pub(crate) fn new_entry(&self, source: &str, name: &str) -> Result<Entry> {
+        let arrival = self.entries(name)?.iter().map(|entry| entry.arrival + 1).max().unwrap_or(0);
+        let entry = Entry::new(self.free_id(source, name)?, name, Origin::Imported);
+        Ok(Entry { source: Some(source.to_owned()), arrival, ..entry })
+    }
+
     /// An id for a new entry that no other has.
     pub(crate) fn free_id(&self, source: &str, name: &str) -> Result<String> {
         let mut id = format!("{source}:{name}");

@@ -163,8 +163,7 @@ fn store(transaction: &mut Transaction, copies: &Copies, way: &Way) -> Result<En
         head: Some(head.clone()),
         path: provenance.and_then(|it| it.path.clone()),
         upstream_name: Some(copies.name.clone()).filter(|original| original != name),
-        source: Some(source.id.clone()),
-        ..Entry::new(transaction.free_id(&source.id, name)?, name, Origin::Imported)
+        ..transaction.new_entry(&source.id, name)?
     };
     let edited =
         provenance.filter(|_| copies.looks_edited).map(|it| EditedCopy { original_hash: it.hash.clone() });

@@ -204,8 +204,7 @@ fn import(
                     .about(name),
             );
         }
-        let entry = Entry::new(transaction.free_id(&scanned.source.id, name)?, name, Origin::Imported);
-        own.push(Entry { source: Some(scanned.source.id.clone()), ..entry });
+        own.push(transaction.new_entry(&scanned.source.id, name)?);
     }
     for entry in &mut own {
         entry.is_guest = false;

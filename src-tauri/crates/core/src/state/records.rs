@@ -97,6 +97,9 @@ stored! {
         /// A project's lock brought it, so it holds its name only if the user chooses it.
         #[serde(default)]
         pub is_guest: bool,
+        /// Its place among the skills of its name, which an undo of its removal must give back.
+        #[serde(default)]
+        pub arrival: u32,
     }
 
     #[derive(Eq, PartialOrd, Ord)]
@@ -252,6 +255,7 @@ impl Entry {
             gone_upstream: false,
             namesakes: Vec::new(),
             is_guest: false,
+            arrival: 0,
         }
     }
 
