@@ -153,7 +153,11 @@ fn claude_code_runs_two_stages_at_once_and_the_links_stay() {
     assert!(user.files("app") == before);
     assert_has(user.ok("undo"), &["Narrowed app"]);
 
-    // A stage leaves the global skills alone.
+    // A stage leaves unmanaged and global skills alone.
+    user.ok("stage use gather --project app");
+    user.skill("app/.claude/skills", "translate", "Is not managed.", "Mine.");
+    assert!(option(&run(&user, "-- claude").exits(0).stdout, "--settings").is_empty());
+    fs::remove_dir_all(user.home.join("app/.claude/skills/translate")).unwrap();
     user.ok("global translate on");
     assert!(option(&run(&user, "--stage gather -- claude").exits(0).stdout, "--settings").is_empty());
 }
@@ -295,8 +299,8 @@ fn only_declared_connections_are_handed_over_and_no_secret_is_kept() {
     user.set("SLACK_TOKEN", SECRETS[1]);
     user.set("OTHER", "kept");
     let script = format!(
-        "--input topic={} -- sh -c 'echo $GITHUB_TOKEN,$SLACK_TOKEN,$OTHER' {}",
-        SECRETS[0], SECRETS[2]
+        "--input topic={} --input tone={} -- sh -c 'echo $GITHUB_TOKEN,$SLACK_TOKEN,$OTHER' {}",
+        SECRETS[0], SECRETS[1], SECRETS[2]
     );
     let ran = run(&user, &script).exits(0);
     assert_eq!(ran.stdout, format!("{},,kept\n", SECRETS[0]));

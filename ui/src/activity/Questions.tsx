@@ -49,9 +49,7 @@ function QuestionDialog({
       submit={{ label: t("Answer"), disabled: !isWaiting || answer.trim() === "", run: () => send(answer) }}
       aside={
         isWaiting ? (
-          <Button look="ghost" onClick={() => send(null)}>
-            {t("Decline")}
-          </Button>
+          <Button onClick={() => send(null)}>{t("Decline")}</Button>
         ) : (
           <span className="warn">{t("It is no longer waiting.")}</span>
         )

@@ -29,7 +29,11 @@ export function RunCommand({ project, stage }: Props) {
                 <Segmented label={t("Agent")} choices={choices} value={chosen.agent} onChange={setAgent} />
               )}
               <div className="run-command">
-                <code className="grow selectable">{chosen.command}</code>
+                <code className="grow selectable">
+                  {[...chosen.command.matchAll(/\S+\s*/g)].map((word) => (
+                    <span key={word.index}>{word[0]}</span>
+                  ))}
+                </code>
                 <IconButton compact icon={Copy} label={t("Copy the command")} onClick={() => copy(chosen.command)} />
               </div>
             </div>

@@ -46,9 +46,11 @@ pub fn arrange(plan: &mut Plan) -> Result<()> {
     }
     check_options(plan);
     step_around_rivals(plan);
-    let is_global = |name: &String| plan.found.iter().any(|found| found.is_global && found.name == *name);
+    // A stage narrows only the project's own links, and a hidden name is hidden everywhere.
+    let is_elsewhere =
+        |name: &String| plan.found.iter().any(|it| it.name == *name && (it.is_global || !it.is_ours));
     let names = plan.yard.names_in(&plan.project)?.into_iter();
-    let left_out: Vec<_> = names.filter(|name| !plan.is_in_stage(name) && !is_global(name)).collect();
+    let left_out: Vec<_> = names.filter(|name| !plan.is_in_stage(name) && !is_elsewhere(name)).collect();
 
     // With `=`, an option that takes a list leaves the user's words alone, and adds to a list of theirs.
     let mut ours = vec![format!("--add-dir={}", scope::folder(plan)?.display())];
@@ -127,7 +129,14 @@ fn step_around_rivals(plan: &mut Plan) {
             None => "Another version of {name} is in use, so this run lists its own as {listed_as}.",
         };
         let path = rival.map(|rival| rival.link.display().to_string()).unwrap_or_default();
-        let problem = problem!("listed_as", message, "", name = name, path = path, listed_as = listed_as);
+        let problem = problem!(
+            "listed_as",
+            message,
+            "Call it as /{listed_as}.",
+            name = name,
+            path = path,
+            listed_as = listed_as
+        );
         plan.problems.push(problem.note().about(&name));
         plan.hidden.push(name);
         plan.skills[at].listed_as = Some(listed_as);

@@ -61,7 +61,8 @@ impl Yard {
         }
         let (relinks, secret_variables) = (plan.relinks(), secrets.names());
         self.state.put_unlogged(&RunRecord { run: self.running(id, &shown), relinks, secret_variables })?;
-        let (task, global_skills) = (secrets.hide_in(&plan.task)?, shown.global_skills.clone());
+        let task = plan.connections.in_environment(&self.config).hide_in(&secrets.hide_in(&plan.task)?)?;
+        let global_skills = shown.global_skills.clone();
         self.state.put_unlogged(&TaskRecord { run: id, task, global_skills })?;
         if relinks {
             live::relink_soon(self, self.names_in(&plan.project)?)?;
