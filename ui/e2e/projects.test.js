@@ -42,7 +42,8 @@ test("a pin that the global skill would override is flagged, and fixed in one cl
 
   await window.choose("Version for ledger", "Follow latest");
   await becomes(linked, /Second/);
-  await window.click("Remove ledger from the project");
+  await window.click("Actions for ledger");
+  await window.click("Remove from project");
   await window.sees("main", /No skills declared/);
   assert.equal(home.has("ledger/.claude/skills/ledger"), false);
 });
@@ -51,8 +52,7 @@ test("a manifest that is edited by hand is followed, and a broken one is explain
   await openProjectWith("almanac", "First");
   declare("almanac", ["almanac", "translate"]);
   await window.find('main [data-skill="translate"]');
-  await window.click("More actions");
-  await window.click("Sync links with the manifest");
+  await window.click("Sync");
   await becomes(() => home.has("almanac/.claude/skills/translate/SKILL.md"), true);
 
   home.write("almanac/skillyard.json", "{ broken");

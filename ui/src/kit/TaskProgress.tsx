@@ -11,7 +11,7 @@ const phaseLabel = (phase: Phase) =>
     reading: t("Reading skills…"),
   })[phase];
 
-type Props = { task: Task; format?: (amount: number) => string };
+type Props = { task: Pick<Task, "running" | "progress" | "cancel">; format?: (amount: number) => string };
 
 export function TaskProgress({ task: { running, progress, cancel }, format = formatNumber }: Props) {
   if (!running) return null;

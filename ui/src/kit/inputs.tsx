@@ -61,6 +61,7 @@ type CheckboxProps = {
   checked: boolean;
   mixed?: boolean;
   disabled?: boolean;
+  tabIndex?: number;
   onChange: (on: boolean) => void;
 };
 

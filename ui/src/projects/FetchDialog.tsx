@@ -18,7 +18,7 @@ export const askToFetch = (id: string, addresses: string[]) =>
   ask<true>((answer) => (
     <Dialog
       title={plural(addresses.length, "Fetch from a new source?", "Fetch from {count} new sources?")}
-      text={t("The lock of {id} names skills from where your Library has none yet.", { id })}
+      text={t("The lock of {id} asks for skills from here. Fetch only from those you trust.", { id })}
       submit={{ label: t("Fetch and sync"), run: () => answer(true) }}
     >
       <Addresses addresses={addresses} />

@@ -1,97 +1,61 @@
-import { Copy, Ellipsis, FolderMinus, Layers, Pin, Play, Plus, RefreshCw, X } from "lucide-react";
+import { Copy, Ellipsis, FolderMinus, LockKeyhole, Play, Plus, RefreshCw } from "lucide-react";
 import { act } from "../actions/act";
 import { copy } from "../actions/copy";
-import { ProblemList } from "../actions/ProblemList";
 import { openRunCommand } from "../activity/RunCommand";
-import type { Project, ProjectSkill } from "../api/bindings";
-import { revealSkill } from "../app/navigation";
+import type { Input, Project } from "../api/bindings";
 import { Button, IconButton } from "../kit/Button";
-import { openDialog } from "../kit/dialogs";
-import { Badge, Chips, Empty, Section, TwoLines } from "../kit/display";
+import { Chips, Section } from "../kit/display";
 import { Menu, MenuItem, MenuLine } from "../kit/Menu";
 import { Path, useShortPath } from "../kit/Path";
 import { openAdopt } from "../sources/AdoptDialog";
-import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
-import { DeclareDialog } from "./DeclareDialog";
-import { PinSelect } from "./PinSelect";
+import { DeclaredSkills } from "./DeclaredSkills";
+import { fetchFor, useFetching } from "./fetching";
+import { addConnection, ProjectConnections } from "./ProjectConnections";
+import { ProjectNotes, ProjectNotices } from "./ProjectNotices";
+import { editStage } from "./StageDialog";
+import { Stages } from "./Stages";
+import "./projects.css";
 
-function DeclaredSkill({
-  project,
-  skill: { name, description, pin, version, latest, versions },
-}: {
-  project: string;
-  skill: ProjectSkill;
-}) {
-  const marks = (
-    <>
-      {version ? (
-        <Badge tone={pin ? "accent" : undefined} icon={pin ? Pin : undefined}>
-          {versionLabel(version)}
-        </Badge>
-      ) : (
-        <Badge tone="warn">{t("not linked")}</Badge>
-      )}
-      {pin && latest && pin !== latest && (
-        <span className="count">{t("latest is {version}", { version: versionLabel(latest) })}</span>
-      )}
-    </>
-  );
+function Inputs({ inputs }: { inputs: Input[] }) {
   return (
-    <li className="card-row" data-skill={name}>
-      <button type="button" className="row grow" disabled={!latest} onClick={() => revealSkill(name)}>
-        <TwoLines title={name} marks={marks} text={description} />
-      </button>
-      <PinSelect
-        label={t("Version for {name}", { name })}
-        skill={name}
-        project={project}
-        pin={pin}
-        versions={versions}
-      />
-      <IconButton
-        compact
-        icon={X}
-        label={t("Remove {name} from the project", { name })}
-        onClick={() => act("project_remove", { project, skills: [name] })}
-      />
-    </li>
+    <Section title={t("Inputs")} text={t("Given when the project is run. Edit them in skillyard.json.")}>
+      <ul className="card selectable">
+        {inputs.map(({ id, description, default: fallback }) => (
+          <li key={id} className="card-row project-input">
+            <code>{`{{${id}}}`}</code>
+            <span className="grow soft">{description}</span>
+            <span className="small faint">
+              {fallback === null ? t("No default") : t("Default: {value}", { value: fallback })}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </Section>
   );
 }
 
 function Contents({ project }: { project: Project }) {
-  const { path, skills, folders, unmanaged } = project;
+  const { path, stages, inputs, connects, folders, unmanaged } = project;
   const short = useShortPath();
-  const declare = (
-    <Button icon={Plus} onClick={() => openDialog(<DeclareDialog project={project} />)}>
-      {t("Add skills")}
-    </Button>
-  );
   return (
     <>
-      <Section
-        title={t("Skills")}
-        text={t("Declared in skillyard.json. Global skills apply too.")}
-        actions={skills.length > 0 && declare}
-      >
-        {skills.length === 0 ? (
-          <div className="card">
-            <Empty
-              icon={Layers}
-              title={t("No skills declared")}
-              text={t("Add the ones that this project needs. Each follows the latest version until you pin it.")}
-            >
-              {declare}
-            </Empty>
-          </div>
-        ) : (
-          <ul className="card">
-            {skills.map((skill) => (
-              <DeclaredSkill key={skill.name} project={path} skill={skill} />
-            ))}
-          </ul>
+      <DeclaredSkills project={project} />
+      {stages.length > 0 && <Stages project={project} />}
+      {inputs.length > 0 && <Inputs inputs={inputs} />}
+      {connects.length > 0 && <ProjectConnections project={project} />}
+      <div className="row wrap project-extras">
+        {stages.length === 0 && (
+          <Button compact look="ghost" icon={Plus} onClick={() => editStage(project)}>
+            {t("Add a stage")}
+          </Button>
         )}
-      </Section>
+        {connects.length === 0 && (
+          <Button compact look="ghost" icon={Plus} onClick={() => addConnection(project)}>
+            {t("Add a connection")}
+          </Button>
+        )}
+      </div>
       {unmanaged.length > 0 && (
         <Section
           title={t("Unmanaged")}
@@ -114,25 +78,36 @@ function Contents({ project }: { project: Project }) {
 }
 
 export function ProjectPage({ project }: { project: Project }) {
-  const { id, path, available, problems } = project;
+  const { id, path, available } = project;
+  const isFetching = useFetching((all) => all[path] !== undefined);
   return (
-    <section className="column grow" aria-label={t("Project {id}", { id })}>
+    <section className="column grow project" aria-label={t("Project {id}", { id })}>
       <header className="bar">
         <h1 className="clip">{id}</h1>
         <div className="grow">
           <Path path={path} />
         </div>
         {available && (
-          <Button icon={Play} onClick={() => openRunCommand(path)}>
-            {t("Run…")}
-          </Button>
+          <>
+            <Button
+              icon={RefreshCw}
+              busy={isFetching}
+              title={t("Fetch what is locked, lock what is not, and make the links match")}
+              onClick={() => fetchFor("project_sync", { project: path })}
+            >
+              {t("Sync")}
+            </Button>
+            <Button icon={Play} onClick={() => openRunCommand(path)}>
+              {t("Run…")}
+            </Button>
+          </>
         )}
         <Menu trigger={<IconButton icon={Ellipsis} label={t("More actions")} />}>
           <MenuItem
-            icon={RefreshCw}
-            label={t("Sync links with the manifest")}
-            disabled={!available}
-            onSelect={() => act("project_sync", { project: path })}
+            icon={LockKeyhole}
+            label={t("Restore exactly what is locked")}
+            disabled={!available || isFetching}
+            onSelect={() => fetchFor("project_sync", { project: path, frozen: true })}
           />
           <MenuItem icon={Copy} label={t("Copy the folder's path")} onSelect={() => copy(path)} />
           <MenuLine />
@@ -146,8 +121,9 @@ export function ProjectPage({ project }: { project: Project }) {
       </header>
       <div className="scroll grow">
         <div className="page stack loose">
-          <ProblemList problems={problems} />
+          <ProjectNotices project={project} />
           {available && <Contents project={project} />}
+          <ProjectNotes project={project} />
         </div>
       </div>
     </section>

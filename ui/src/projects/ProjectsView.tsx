@@ -48,7 +48,11 @@ function Projects({ projects }: { projects: Project[] }) {
               <TwoLines
                 title={id}
                 text={short(path)}
-                marks={problems.length > 0 && <TriangleAlert className="warn" aria-label={t("Has problems")} />}
+                marks={
+                  problems.some(({ severity }) => severity !== "note") && (
+                    <TriangleAlert className="warn" aria-label={t("Has problems")} />
+                  )
+                }
               />
               <Count of={skills.length} />
             </button>

@@ -5,8 +5,11 @@ import type { FilePlace } from "../app/navigation";
 import { FilesTab } from "../detail/FilesTab";
 import { DiffView } from "../diff/DiffView";
 import { Dialog } from "../kit/Dialog";
+import { Chips } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
 import { Tabs } from "../kit/Tabs";
+import { Markdown } from "../markdown/Markdown";
+import { ReviewReport } from "../sources/ReviewReport";
 import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 
@@ -43,14 +46,34 @@ function Contents({ request, detail }: { request: ApprovalRequest; detail: Skill
   );
 }
 
+/** A refused restore has fetched the version, but not put it in the Library. */
+function Fetched({ request: { name, tree } }: { request: ApprovalRequest }) {
+  return (
+    <Loaded read={useRead("preview_found", { name, tree })}>
+      {({ body, files, review }) => (
+        <div className="stack scroll grow padded">
+          <ReviewReport review={review} />
+          <Chips mono items={files} />
+          <Markdown text={body} />
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
 /** A version that waits for approval, to read. */
 export function VersionDialog({ request }: { request: ApprovalRequest }) {
   const { name, version } = request;
   const read = useRead("show", { skill: name, version });
+  const isElsewhere = read.error !== null || (read.data && read.data.tree !== request.tree);
   return (
     <Dialog size="large" flush title={`${name} ${versionLabel(version)}`}>
       <div className="column grow version-files">
-        <Loaded read={read}>{(detail) => <Contents request={request} detail={detail} />}</Loaded>
+        {isElsewhere ? (
+          <Fetched request={request} />
+        ) : (
+          <Loaded read={read}>{(detail) => <Contents request={request} detail={detail} />}</Loaded>
+        )}
       </div>
     </Dialog>
   );
