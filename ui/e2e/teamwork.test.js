@@ -117,6 +117,10 @@ test("the grid changes the manifest and the links", async () => {
   await becomes(links, ["fact-check", "rota"]);
   await window.click("fact-check in gather");
   await becomes(links, ["rota"]);
+  await window.click("Prompt", ".sidebar");
+  await window.choose("Project", "app");
+  await window.sees('[aria-label="Stage"] option:checked', /Stage in use \(gather\)/);
+  await window.click("Projects", ".sidebar");
 
   await window.click("Edit the stage gather");
   await window.fill("Name", "research");
