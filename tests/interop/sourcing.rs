@@ -101,6 +101,8 @@ fn tools_of_codex(user: &User) -> Vec<String> {
 #[ignore = "needs the tools of `make interop`"]
 fn each_agent_offers_its_model_the_approved_tools_and_no_others() {
     let user = user();
+    // With nobody to ask, Gemini CLI offers only the tools of allowed servers.
+    user.write(".gemini/settings.json", r#"{ "mcp": { "allowed": ["everything"] } }"#);
     add(&user, "");
     for agent in ["claude", "gemini", "opencode"] {
         let mut command = user.program(Path::new(REPOSITORY).join("scripts/agent-sees"), agent);

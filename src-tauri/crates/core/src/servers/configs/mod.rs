@@ -214,8 +214,9 @@ fn unusable(path: &Path, cause: impl ToString) -> Error {
     .into()
 }
 
+/// That of the last line, since files can mix them.
 fn newline(text: &str) -> &'static str {
-    if text.contains("\r\n") { "\r\n" } else { "\n" }
+    if text.rsplit_once('\n').is_some_and(|(before, _)| before.ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
 /// Puts lines at the end, after a blank one. A file that ends without a line break still does.
@@ -230,7 +231,8 @@ fn append_block(text: &str, block: &str) -> Splice {
 
 /// The inverse of [`append_block`], wherever the block has come to be.
 fn remove_block(text: &str, block: Range<usize>) -> Splice {
-    let breaks = || [newline(text).repeat(2), newline(text).to_owned(), "\n".to_owned()].into_iter();
+    let newline = newline(if block.start == 0 { text } else { &text[..block.start] });
+    let breaks = || [newline.repeat(2), newline.to_owned()].into_iter();
     let before = breaks().find(|it| text[..block.start].ends_with(it)).map_or(0, |it| it.len());
     let after =
         breaks().find(|it| block.start == 0 && text[block.end..].starts_with(it)).map_or(0, |it| it.len());

@@ -47,7 +47,7 @@ fn entry() -> Value {
 fn entries_come_and_go_in_any_order_and_leave_the_same_bytes() {
     let texts = JSON.map(|text| ("cursor", text)).into_iter().chain(TOML.map(|text| ("codex", text)));
     for (agent, text) in texts {
-        for original in [text.to_owned(), text.replace('\n', "\r\n")] {
+        for original in [text.to_owned(), text.replace('\n', "\r\n"), text.replacen('\n', "\r\n", 1)] {
             for order in [["one", "two"], ["two", "one"]] {
                 let mut file = file(agent, &original).unwrap();
                 let found = file.found();
@@ -57,7 +57,8 @@ fn entries_come_and_go_in_any_order_and_leave_the_same_bytes() {
                     assert!(written.value == entry() && !written.is_annotated, "{}", file.text);
                 }
                 let both = file.text.clone();
-                assert!(!original.contains('\r') || !both.replace("\r\n", "").contains('\n'), "{both:?}");
+                let is_crlf = |text: &str| text.contains('\r') && !text.replace("\r\n", "").contains('\n');
+assert!(!is_crlf(&original) || is_crlf(&both), "{both:?}");
                 let inverses = order.map(|name| (name, file.remove(name, &found).unwrap()));
                 assert_eq!(file.text, original, "from {both}");
                 for (name, splices) in inverses.into_iter().rev() {
