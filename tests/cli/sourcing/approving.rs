@@ -64,29 +64,31 @@ fn the_skill_declares_its_rights_and_only_quotes_the_server() {
 #[test]
 fn a_typed_secret_is_refused_before_anything_starts() {
     let user = user();
+    let (_server, url) = Peer::http(&user, "script.json");
+    let host = url.split('/').nth(2).unwrap();
     for launch in [
         format!("--env API_KEY={TOKEN} -- {SERVER}"),
         format!("-- {SERVER} --token {TOKEN}"),
         format!("-- {SERVER} --client-secret={TOKEN}"),
-        format!("-- {SERVER} postgres://me:{TOKEN}@127.0.0.1/db"),
+        format!("-- {SERVER} postgres://me:{TOKEN}@{host}/db"),
         format!("-- {SERVER} --header 'Authorization: Bearer {TOKEN}'"),
-        format!("--url http://127.0.0.1:1/mcp --header 'Authorization: Bearer {TOKEN}'"),
-        format!("--url http://127.0.0.1:1/mcp?apiKey={TOKEN}"),
-        format!("--url http://{TOKEN}@127.0.0.1:1/mcp"),
-        format!("--url http://127.0.0.1:1/s/{TOKEN}0123456789abcdef0123/mcp"),
+        format!("--url http://{host}/mcp --header 'Authorization: Bearer {TOKEN}'"),
+        format!("--url http://{host}/mcp?apiKey={TOKEN}"),
+        format!("--url http://{TOKEN}@{host}/mcp"),
+        format!("--url http://{host}/s/{TOKEN}0123456789abcdef0123/mcp"),
     ] {
         assert_eq!(refusal(&user, &format!("notes --all-tools {launch}")), "secret_in_server", "{launch}");
     }
     for launch in [
-        format!("--url http://127.0.0.1:1 --header {TOKEN}"),
+        format!("--url http://{host} --header {TOKEN}"),
         format!("-- {SERVER} {{connection:notes}}"),
         format!("-- {SERVER} '# harmless\nrm x'"),
-        "--url ftp://127.0.0.1".into(),
+        format!("--url ftp://{host}"),
         String::new(),
     ] {
         assert_eq!(refusal(&user, &format!("notes --all-tools {launch}")), "invalid_launch", "{launch}");
     }
-    assert_eq!(noted(&user, "pid"), [""; 0]);
+    assert_eq!(noted(&user, ""), [""; 0]);
     user.ok(&format!("server add a --list --env MAX_TOKENS=5 -- {SERVER} --key ./a.pem --keyboard us"));
     user.ok(&format!("server add a --list --env SORT_KEY=name --not-secret -- {SERVER}"));
 }

@@ -21,7 +21,10 @@ type Props = { review: ServerReview; isNew: boolean; onBack?: () => void };
 export function ToolsDialog({ review, isNew, onBack }: Props) {
   const namesOf = (isWanted: (tool: ServerTool) => boolean) =>
     review.tools.filter((tool) => tool.change !== "removed" && isWanted(tool)).map(({ name }) => name);
-  const [tools, setTools] = useState(() => namesOf((tool) => (isNew ? !tool.writes : tool.approved)));
+  const isSuspect = ({ findings, change }: ServerTool) => findings.length > 0 && (isNew || change !== null);
+  const [tools, setTools] = useState(() =>
+    namesOf((tool) => (isNew ? !tool.writes : tool.approved) && !isSuspect(tool)),
+  );
   const [name, setName] = useState(review.name);
   const [category, setCategory] = useState("integrations");
   const [isGlobal, setGlobal] = useState(true);

@@ -1,7 +1,7 @@
 //! The `SKILL.md` that describes a server's tools.
 
-use super::entries::OWN;
 use super::launch::UNSEEN;
+use super::wanted::OWN;
 use super::{Definition, Tool};
 use crate::Result;
 use skillyard_skill::{Field, FieldValue, link_name, set_field};

@@ -58,7 +58,7 @@ fn entries_come_and_go_in_any_order_and_leave_the_same_bytes() {
                 }
                 let both = file.text.clone();
                 let is_crlf = |text: &str| text.contains('\r') && !text.replace("\r\n", "").contains('\n');
-assert!(!is_crlf(&original) || is_crlf(&both), "{both:?}");
+                assert!(!is_crlf(&original) || is_crlf(&both), "{both:?}");
                 let inverses = order.map(|name| (name, file.remove(name, &found).unwrap()));
                 assert_eq!(file.text, original, "from {both}");
                 for (name, splices) in inverses.into_iter().rev() {
