@@ -111,7 +111,7 @@ export function DeclaredSkills({ project }: { project: Project }) {
       title={t("Skills")}
       text={
         stage
-          ? t("Declared in skillyard.json. Only those of the stage {stage} are linked now.", { stage })
+          ? t("Only those of the stage {stage} are linked.", { stage })
           : t("Declared in skillyard.json. Global skills apply too.")
       }
       actions={actions}

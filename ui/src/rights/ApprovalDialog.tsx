@@ -60,9 +60,6 @@ function ApprovalDialog({ requests, approve }: { requests: ApprovalRequest[]; ap
       }
       submit={{ label: t("Approve"), run: approve }}
     >
-      {requests.map((request) => (
-        <Asked key={`${request.name} ${request.tree}`} request={request} />
-      ))}
       <p className="row soft enforcement">
         <Info />
         <span>
@@ -70,6 +67,9 @@ function ApprovalDialog({ requests, approve }: { requests: ApprovalRequest[]; ap
           {requests.some(({ rights }) => rights.tools.length > 0) && t("It may use allowed tools without asking.")}
         </span>
       </p>
+      {requests.map((request) => (
+        <Asked key={`${request.name} ${request.tree}`} request={request} />
+      ))}
     </Dialog>
   );
 }
