@@ -44,6 +44,7 @@ pub fn bring_in(yard: &Yard) -> Result<()> {
     }
     let call = Call { yard, options: &Options::default(), action: "builtins" };
     let mut transaction = call.begin_as(Actor::Skillyard)?;
+    transaction.approve_what_is_linked()?;
     let entries: Vec<Entry> = yard.state.all()?;
     let mut names = Vec::new();
     for builtin in &yard.config.builtins {

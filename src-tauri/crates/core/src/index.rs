@@ -13,7 +13,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
@@ -58,14 +58,15 @@ pub fn review(repo: &Repo, files: &Listing) -> Result<Review> {
 
 impl Card {
     fn read(repo: &Repo, (tree, name): Key) -> Result<Self> {
-        let reading = skillyard_skill::read(&repo.skill_file(tree)?, name).ok();
+        let bytes = repo.skill_file(tree)?;
+        let reading = skillyard_skill::read(&bytes, name).ok();
         let has_errors = reading
             .as_ref()
             .is_none_or(|it| it.problems.iter().any(|problem| problem.severity == Severity::Error));
         let skill = reading.map(|reading| reading.skill).unwrap_or_default();
         let review = review(repo, &repo.listing(tree)?)?;
         Ok(Self {
-            rights: Rights::of(&skill, !review.scripts.is_empty()),
+            rights: Rights::of(&skill, &String::from_utf8_lossy(&bytes), !review.scripts.is_empty()),
             title: if skill.title.is_empty() { name.to_owned() } else { skill.title },
             category_inferred: skill.category.is_none(),
             category: skill.category.unwrap_or_else(|| infer_category(name, &skill.description).to_owned()),

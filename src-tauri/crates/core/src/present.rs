@@ -198,9 +198,18 @@ impl Yard {
                         .with_fix(FixKind::TurnGlobalOff, global_off)
                 };
                 let pin = api::Pin { skill: name.to_owned(), version: Some(version.clone()), project: None };
+                // A teammate's version 1 is not the user's own version 1.
+                let labelled = self.labelled(name, &version)?.map(|it| it.tree);
+                let locked = scopes.manifest(&project).and_then(|manifest| manifest.locked(name));
+                let is_ambiguous =
+                    locked.is_some_and(|it| it.version == version && Some(&it.tree) != labelled.as_ref());
                 problems.push(
-                    if usage.trying_draft { problem } else { problem.with_fix(FixKind::PinGlobal, pin) }
-                        .at(project),
+                    if usage.trying_draft || is_ambiguous {
+                        problem
+                    } else {
+                        problem.with_fix(FixKind::PinGlobal, pin)
+                    }
+                    .at(project),
                 );
             } else if usage.pin.is_some() {
                 for path in scopes

@@ -4,7 +4,7 @@ use crate::api::Problem;
 use crate::lock::{LOCK, Locked, Provider, vendor};
 use crate::manifest::{Manifest, folder_name};
 use crate::scan::{ROOT, source_at, with_network};
-use crate::state::{Entry, Head, Source, Version};
+use crate::state::{Base, Draft, Entry, Head, LastNumber, Placement, Source, Version};
 use crate::write::{Transaction, renamed_tree};
 use crate::{Call, Result, Yard, health};
 use skillyard_fetch::{Fetched, Location};
@@ -81,14 +81,20 @@ pub fn obtain(
     for ((provider, commit), skills) in wanted {
         let Some(location) = provider.location(project) else { continue };
         let address = location.address();
-        let location = match (location, commit) {
-            (Location::Git { url, .. }, Some(commit)) => {
-                Location::Git { url, reference: Some(commit.clone()) }
-            }
-            (location, _) => location,
+        let fetch = |location| {
+            with_network(&call.config, call.options, |it| skillyard_fetch::fetch_location(location, it))
         };
-        let fetched =
-            with_network(&call.config, call.options, |it| skillyard_fetch::fetch_location(&location, it));
+        let at_commit = match (&location, commit) {
+            (Location::Git { url, .. }, Some(commit)) => {
+                Location::Git { url: url.clone(), reference: Some(commit.clone()) }
+            }
+            _ => location.clone(),
+        };
+        // After a force-push the commit is gone, but the same files may still be there.
+        let fetched = fetch(&at_commit).or_else(|error| match error.problem().code.as_str() {
+            "no_such_ref" if at_commit != location => fetch(&location),
+            _ => Err(error),
+        });
         call.options.stop_if_cancelled()?;
         for (name, locked) in skills {
             match fetched.as_ref().map_err(Clone::clone).and_then(|it| trees_in(call, it, name, locked)) {
@@ -187,14 +193,46 @@ impl Transaction<'_> {
         let taken = self.state.get::<Version>(&Version::key_of(&entry.id, &locked.version))?;
         let keeps_label = fetchable.is_none() && taken.is_none_or(|taken| taken.tree == locked.tree);
         let head = if keeps_label { locked.head() } else { Head::imported(&locked.tree) };
+        // Without commits or numbers to compare, what a project has today is the best guess at the latest.
+        let is_latest = match self.head_version(&entry)? {
+            Some(latest) if locked.commit.is_some() || locked.source == Provider::Custom => {
+                self.is_ahead(locked, &latest)?
+            }
+            _ => true,
+        };
         self.add_version(&entry, &head, Version { commit: locked.commit.clone(), ..Version::default() })?;
-        // No update check will ever tell what the latest is of a skill with no source.
-        if is_new || fetchable.is_none() && !self.is_global_name(name)? {
+        if is_new || is_latest && !(self.is_global_name(name)? && self.holds_its_name(&entry)?) {
             entry.head = Some(head.clone());
             self.put(&entry)?;
             self.earlier.remove(name);
         }
+        if locked.source == Provider::Custom {
+            self.continue_from(project, &entry, locked)?;
+        }
         self.require_version(&entry, &head.tree)
+    }
+
+    /// A teammate's number is not given out here again. If they built on the user's own version, that is
+    /// noted as the base, so that their change can be merged into it.
+    fn continue_from(&mut self, project: &Path, theirs: &Entry, locked: &Locked) -> Result<()> {
+        let name = &theirs.name;
+        if let Ok(number) = locked.version.parse::<u32>().map(u64::from)
+            && number >= self.next_number(name)?
+        {
+            self.state.put_unlogged(&LastNumber { name: name.clone(), number })?;
+        }
+        let last = self.state.get::<Placement>(&Placement::key_of(name, &Some(project.to_owned())))?;
+        if let Some((own, Placement { version, .. })) =
+            self.state.get::<Entry>(&Entry::custom_id(name))?.zip(last)
+            && let Some(shared) = self.versions(&own)?.into_iter().find(|it| it.tree == version.tree)
+            && self.is_ahead(locked, &shared)?
+            && self.own_base(name)?.is_none_or(|base| base.entry == theirs.id)
+        {
+            let base = Base { entry: theirs.id.clone(), label: shared.label, tree: shared.tree };
+            let draft = self.open_draft(&own)?;
+            self.put(&Draft { base: Some(base), ..draft })?;
+        }
+        Ok(())
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::api::{Phase, Problem, Skipped};
 use crate::files::{self, is_within, resolve};
 use crate::repo::Repo;
-use crate::state::Source;
+use crate::state::{Mark, Source};
 use crate::{Call, Config, Options, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -60,6 +60,11 @@ pub fn source_at(location: Location, commit: Option<String>) -> Source {
     Source { id, location: Some(location), commit, project: None }
 }
 
+/// Of the [`Mark`] that holds a commit's time. Fetches are shallow, so nothing else orders two commits.
+pub fn commit_key(commit: &str) -> String {
+    format!("commit:{commit}")
+}
+
 fn split(path: &str) -> (&str, &str) {
     path.rsplit_once('/').unwrap_or(("", path))
 }
@@ -103,6 +108,9 @@ impl Call<'_> {
                 groups.max_by_key(|(folder, _)| folder.len()).map(|(_, plugin)| plugin.clone());
         }
         skipped.extend(fetched.notes.iter().cloned().map(|(path, reason)| Skipped { path, reason }));
+        if let Some((commit, time)) = fetched.commit.as_ref().zip(fetched.committed) {
+            self.state.put_unlogged(&Mark { key: commit_key(commit), value: time.to_string() })?;
+        }
         let source = source_at(fetched.location.clone(), fetched.commit.clone());
         Ok(Scanned {
             source,

@@ -66,6 +66,8 @@ pub struct Fetched {
     pub skills: Vec<String>,
     /// The commit of a repository. Plugins kept in other repositories can change while it does not.
     pub commit: Option<String>,
+    /// When that commit was made, in seconds since 1970.
+    pub committed: Option<i64>,
     /// Folders under `root` and their plugins. A skill belongs to the longest that contains or equals it.
     pub groups: Vec<(String, String)>,
     /// Paths under `root` that were left out, and why.
@@ -75,8 +77,8 @@ pub struct Fetched {
 
 impl Fetched {
     fn new(location: Location, root: PathBuf, root_name: String, temp: Option<TempDir>) -> Self {
-        let (subpath, skills, commit, groups, notes) = Default::default();
-        Self { location, root, root_name, subpath, skills, commit, groups, notes, temp }
+        let (subpath, skills, commit, committed, groups, notes) = Default::default();
+        Self { location, root, root_name, subpath, skills, commit, committed, groups, notes, temp }
     }
 }
 

@@ -159,7 +159,10 @@ fn describe(page: &mut Page, project: &api::Project) {
     page.indented(|page| {
         page.table(project.skills.iter().map(|skill| {
             let version = skill.version.as_deref().map_or(warn("not linked"), accent);
+            let awaited =
+                skill.locked.as_ref().filter(|locked| skill.version.as_ref().is_some_and(|it| it != *locked));
             let how = match (&skill.pin, &skill.latest) {
+                _ if awaited.is_some() => format!("the lock has {}", awaited.cloned().unwrap_or_default()),
                 (Some(pin), Some(latest)) if pin != latest => format!("pinned; the latest is {latest}"),
                 (Some(_), _) => "pinned".into(),
                 (None, Some(latest)) if skill.locked.as_ref().is_some_and(|locked| locked != latest) => {

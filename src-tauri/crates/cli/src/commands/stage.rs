@@ -82,9 +82,14 @@ impl Stage {
             }
             Action::List => {
                 let project = session.read(api::GetProject { project })?;
-                session.answer(&json!({ "stages": project.stages, "stage": project.stage }), |page| {
+                let is_of_stages = |it: &&api::Problem| it.code.contains("stage") || !project.available;
+                let problems: Vec<_> = project.problems.iter().filter(is_of_stages).cloned().collect();
+                let listed =
+                    json!({ "stages": project.stages, "stage": project.stage, "problems": problems });
+                session.verdict(&listed, &problems, |page| {
                     describe(page, &project);
-                    if project.stages.is_empty() {
+                    page.problems(&problems);
+                    if project.stages.is_empty() && problems.is_empty() {
                         page.next("The project has no stages. Add one:", &["stage", "set", "ID"]);
                     }
                 })

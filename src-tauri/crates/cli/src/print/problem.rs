@@ -52,7 +52,12 @@ impl Page {
                     problem.details.len() - DETAILS_SHOWN
                 ))]);
             }
-            if !problem.hint.is_empty() && whole.is_none_or(|whole| whole.hint != problem.hint) {
+            let is_said_by_fix =
+                problem.fixes.iter().any(|fix| fix::purpose(fix).replace(':', ".") == problem.hint);
+            if !problem.hint.is_empty()
+                && !is_said_by_fix
+                && whole.is_none_or(|whole| whole.hint != problem.hint)
+            {
                 page.line([dim(&problem.hint)]);
             }
             let own = problem.fixes.iter().filter(|fix| whole.is_none_or(|whole| !whole.fixes.contains(fix)));

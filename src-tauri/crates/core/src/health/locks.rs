@@ -129,6 +129,30 @@ pub fn changed_files(
     Ok(problems)
 }
 
+/// The skills that a teammate has changed since the user's own version of them.
+pub fn diverged(yard: &Yard, manifest: &Manifest) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for (name, locked) in manifest.lock.iter().filter(|(_, it)| it.source == Provider::Custom && !it.pinned) {
+        let entries = yard.entries(name)?;
+        let followed = yard.followed(&entries, &locked.tree)?.filter(|it| it.id != entries[0].id);
+        if let Some((theirs, base)) = followed.zip(yard.own_base(name)?)
+            && base.entry == theirs.id
+        {
+            let message =
+                "Version {version} of {name} is a teammate's, and your own {name} lacks its changes.";
+            let hint = "Until you merge them, a publish does not move this project.";
+            let problem =
+                problem!("diverged", message, hint, name = name, version = locked.version).warning();
+            problems.push(
+                problem
+                    .about(name)
+                    .with_fix(FixKind::MergeOriginal, api::MergeOriginal { name: name.clone() }),
+            );
+        }
+    }
+    Ok(problems)
+}
+
 /// The skills that a teammate who clones the project would not get.
 pub fn unportable(project: &Path, manifest: &Manifest) -> Vec<Problem> {
     let repository = git2::Repository::discover(project).ok();

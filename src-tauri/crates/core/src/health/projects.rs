@@ -6,7 +6,7 @@ use crate::api::{self, FixKind, Problem};
 use crate::links::Scopes;
 use crate::manifest::Manifest;
 use crate::rights::needs_approval;
-use crate::state::Install;
+use crate::state::{Install, Project, path_key};
 use crate::{Result, Yard, connections};
 use skillyard_skill::link_name;
 use std::collections::BTreeMap;
@@ -143,7 +143,11 @@ pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Probl
         problems.extend(locks::changed_files(yard, scopes, path, manifest)?);
         problems.extend(of_connections(yard, scopes, path, manifest)?);
         problems.extend(of_stages(scopes, path, manifest));
-        problems.extend(locks::unportable(path, manifest));
+        problems.extend(locks::diverged(yard, manifest)?);
+        // Only who has a version can vendor it.
+        let lacking = yard.lacking(manifest)?;
+        let is_here = |it: &Problem| lacking.iter().all(|(name, _)| it.skill.as_ref() != Some(name));
+        problems.extend(locks::unportable(path, manifest).into_iter().filter(is_here));
     }
     if let Some((link, is_committed)) = yard.link_in_git(path)? {
         let fault =
@@ -167,6 +171,13 @@ pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Probl
     for name in &names {
         let overridden = yard.overridden_pins(scopes, name)?.into_iter();
         problems.extend(overridden.filter(|problem| problem.wording.values.get("project") == Some(&id)));
+    }
+    if !names.is_empty()
+        && !problems.iter().any(Problem::is_error)
+        && yard.state.get::<Project>(&path_key(path))?.is_none()
+    {
+        let message = "This folder was moved or copied, so its links are not kept up to date.";
+        problems.push(syncable(problem!("not_synced", message, "").warning().at(path), path));
     }
     problems.sort_by_key(|problem| problem.severity);
     Ok(problems)

@@ -189,7 +189,7 @@ pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assig
             None => (None, None),
             Some(_) => match wished_version(yard, name, pin.as_deref(), manifest)? {
                 Some(version) if !yard.is_approved(name, &version.tree, &scope)? => {
-                    let stand_in = yard.stand_in(name, &scope, scope.is_none() && pin.is_none())?;
+                    let stand_in = yard.stand_in(name, &scope, pin.is_none())?;
                     (stand_in.map(Target::Version), Some(version))
                 }
                 version => (version.map(Target::Version), None),

@@ -1,5 +1,6 @@
 //! `skillyard.lock`: exactly which version of each skill a project has, and where a teammate gets it.
 
+mod latest;
 mod provider;
 pub mod vendor;
 
@@ -7,7 +8,7 @@ pub use provider::Provider;
 
 use crate::files::rewrite_file;
 use crate::manifest::{Declared, Manifest};
-use crate::state::{Deferred, Edit, Entry, Head, Version};
+use crate::state::{Edit, Head};
 use crate::write::Report;
 use crate::{Error, Result, Yard, jsonc};
 use serde::{Deserialize, Serialize};
@@ -149,41 +150,5 @@ pub fn write(
     } else {
         let text = serde_json::to_string_pretty(&Written { format: FORMAT, skills })? + "\n";
         rewrite_file(&project.join(LOCK), text.as_bytes())
-    }
-}
-
-impl Yard {
-    /// The skill that a project at `tree` follows: the holder of the name, unless the project has a namesake.
-    pub(crate) fn followed<'a>(&self, entries: &'a [Entry], tree: &str) -> Result<Option<&'a Entry>> {
-        let Some(holder) = entries.first() else { return Ok(None) };
-        let base = self.head_version(holder)?.and_then(|version| version.base);
-        let owner = self.owner(entries, tree)?.filter(|owner| base.is_none_or(|base| base.entry != owner.id));
-        Ok(owner.or(Some(holder)))
-    }
-
-    /// The version that a project gets where its lock does not say. `old` is what the lock had.
-    pub(crate) fn resolve_anew(
-        &self,
-        name: &str,
-        pin: Option<&str>,
-        old: Option<&Locked>,
-    ) -> Result<Option<Version>> {
-        if let Some(pin) = pin {
-            return self.labelled(name, pin);
-        }
-        let entries = self.entries(name)?;
-        let followed = old.map_or(Ok(entries.first()), |old| self.followed(&entries, &old.tree))?;
-        followed.map_or(Ok(None), |entry| self.head_version(entry))
-    }
-
-    /// The move that waits for approval, unless the lock has changed since.
-    pub(crate) fn deferred(
-        &self,
-        project: &Path,
-        name: &str,
-        locked: Option<&Locked>,
-    ) -> Result<Option<Deferred>> {
-        let Some(locked) = locked.filter(|locked| !locked.pinned) else { return Ok(None) };
-        Ok(self.state.get::<Deferred>(&Deferred::key_of(name, project))?.filter(|it| it.from == locked.tree))
     }
 }

@@ -46,12 +46,15 @@ fn id_of(written: &Value) -> Result<String, &'static str> {
 
 fn read_stage(written: &Value) -> Result<Stage, &'static str> {
     let skills: Vec<String> = field(&written["skills"]).ok_or("its \"skills\" must be a list of names")?;
-    let timeout_ms = field::<Option<u64>>(&written["timeout_ms"]).filter(|timeout| *timeout != Some(0));
+    let timeout_ms = field::<Option<f64>>(&written["timeout_ms"])
+        .filter(|it| it.is_none_or(|it| it >= 1.0 && it.fract() == 0.0));
     Ok(Stage {
         id: id_of(written)?,
         goal: field(&written["goal"]).ok_or("its \"goal\" must be text")?,
         skills: skills.iter().map(|text| parse_entry(text).0).collect(),
-        timeout_ms: timeout_ms.ok_or("its \"timeout_ms\" must be a whole number above 0")?,
+        timeout_ms: timeout_ms
+            .ok_or("its \"timeout_ms\" must be a whole number above 0")?
+            .map(|it| it as u64),
     })
 }
 

@@ -1,6 +1,6 @@
 //! The operation log, and undoing what is in it.
 
-use crate::api::{self, Direction, Log, LoggedOperation, Outcome};
+use crate::api::{self, Direction, Log, LoggedOperation, Operation, Outcome};
 use crate::state::{Heading, Logged};
 use crate::{Call, Result, Yard};
 
@@ -79,6 +79,8 @@ pub fn undo(call: &Call, request: api::Undo) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let Logged { id, heading, .. } =
         request.operation.map_or_else(|| latest(call), |id| numbered(call, id))?;
+    // A sync follows a lock that git or a teammate moved. Taking it back must not move the lock too.
+    transaction.keeps_locks = heading.action == api::SyncProject::NAME;
     transaction.revert(call.state.changes_of(id)?, &heading.wording.summary(heading.direction))?;
     transaction.state.mark_undone(id)?;
     transaction.direction =

@@ -226,8 +226,9 @@ fn take(transaction: &mut Transaction, scopes: &Scopes, copies: &Copies, way: &W
         // Agents have it already.
         transaction.approve(name, &version, scope)?;
         if is_tracked(place) {
-            let message = "{path} is committed in git, which will now show it as deleted.";
-            let hint = "The Library has it from now on. Commit the change, or undo.";
+            let message = "{path} is committed in git, and is now a link into the Library.";
+            let hint =
+                "Take it out of git with `git rm -r --cached`, so that the link is not committed, or undo.";
             transaction
                 .warn(problem!("tracked", message, hint, path = place.display()).about(name).at(place));
         }

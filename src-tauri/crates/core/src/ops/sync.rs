@@ -36,6 +36,7 @@ impl Transaction<'_> {
         let names = self.provide(project)?;
         self.settle()?;
         self.warn_of_overridden_pins(&names)?;
+        health::diverged(self, &self.manifest(project)?)?.into_iter().for_each(|problem| self.warn(problem));
         follow::mark_seen(self, project)?;
         let scopes = self.scopes()?;
         let mut problems = health::of_manifest(self, &scopes, project)?;
@@ -147,6 +148,10 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
             && old
                 .map_or(Ok(false), |old| transaction.version_with(name, &old.head()).map(|it| it.is_none()))?
         {
+            let message = "{name} stays at its locked version, which the Library does not have.";
+            let update = api::UpdateProject { project: project.clone(), skills: vec![name.clone()] };
+            let problem = problem!("not_installed", message, "A sync fetches it.", name = name).about(name);
+            transaction.warn(problem.with_fix(api::FixKind::UpdateProject, update));
             continue;
         }
         if let Some(old) = old.filter(|old| old.vendored.is_some())
@@ -158,6 +163,17 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
         transaction.install_for_projects(&entry)?;
         transaction.lock_at(&project, &manifest, &latest)?;
         transaction.demand(name);
+        if let Some(old) = old {
+            let moves = problem!(
+                "moved",
+                "{name} goes from {old} to {new}.",
+                "",
+                name = name,
+                old = old.version,
+                new = latest.label
+            );
+            transaction.warn(moves.note().about(name));
+        }
         moved.push(name.clone());
     }
     let wording = match moved.is_empty() {

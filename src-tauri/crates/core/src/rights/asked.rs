@@ -25,6 +25,13 @@ fn only_reads(tool: &str) -> bool {
         || name == "bash" && READING_COMMANDS.split(',').any(|command| Some(command) == limit)
 }
 
+/// Claude Code runs a header's hooks without asking, so all their text counts as one allowed tool.
+fn hooks(skill: &Skill, text: &str) -> Option<String> {
+    let header = text.strip_suffix(&skill.body).unwrap_or(text);
+    let found = pattern!(r#"(?mR)^["']?hooks["']?\s*:.*(\s*^([ \t#]|- ).*)*"#).find(header)?;
+    Some(found.as_str().split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
 fn covers(approved: &str, tool: &str) -> bool {
     approved == tool || approved.eq_ignore_ascii_case(split_limit(tool).0)
 }
@@ -38,17 +45,19 @@ fn add_new(list: &mut Vec<String>, more: impl IntoIterator<Item = String>) {
 }
 
 impl Rights {
-    pub(crate) fn of(skill: &Skill, has_scripts: bool) -> Self {
+    /// `text` is the `SKILL.md` that `skill` was read from.
+    pub(crate) fn of(skill: &Skill, text: &str, has_scripts: bool) -> Self {
+        let tools: Vec<_> = skill.allowed_tools.iter().cloned().chain(hooks(skill, text)).collect();
         let access = match skill.access.as_deref().unwrap_or_default() {
             "read" => Access::Read,
             "write" => Access::Write,
-            _ if has_scripts || !skill.allowed_tools.iter().all(|tool| only_reads(tool)) => Access::MayWrite,
+            _ if has_scripts || !tools.iter().all(|tool| only_reads(tool)) => Access::MayWrite,
             _ => Access::Read,
         };
         let mut rights = Self { access, ..Self::default() };
         // A tool that was only required so far must not become an allowed one unnoticed.
         let required = skill.required_tools.iter().filter(|tool| !skill.allowed_tools.contains(tool));
-        add_new(&mut rights.tools, skill.allowed_tools.iter().cloned());
+        add_new(&mut rights.tools, tools);
         add_new(&mut rights.required_tools, required.cloned());
         add_new(&mut rights.connects, skill.connects.iter().filter_map(|name| link_name(name)));
         rights
@@ -84,7 +93,7 @@ mod tests {
 
     fn rights(header: &str, has_scripts: bool) -> Rights {
         let text = format!("---\nname: a\ndescription: b\n{header}\n---\n");
-        Rights::of(&skillyard_skill::read(text.as_bytes(), "a").unwrap().skill, has_scripts)
+        Rights::of(&skillyard_skill::read(text.as_bytes(), "a").unwrap().skill, &text, has_scripts)
     }
 
     #[test]
@@ -97,6 +106,7 @@ mod tests {
             ("metadata:\n  access: write", false, Access::Write),
             ("allowed-tools: Read Grep Bash(git log:*)", false, Access::Read),
             ("allowed-tools: Read Bash(git:*)", false, Access::MayWrite),
+            ("hooks:\n  Stop: []", false, Access::MayWrite),
             ("allowed-tools: [Edit]", false, Access::MayWrite),
         ] {
             assert_eq!(rights(header, has_scripts).access, access, "{header}");
@@ -112,6 +122,8 @@ mod tests {
             ("access: write\nrequired_tools: Bash", "access: write\nallowed-tools: Bash", true),
             ("connects: GitHub, slack", "connects: [github]", false),
             ("connects: github", "connects: slack", true),
+            ("hooks:\r\n  Stop: a\r\nicon: x", "hooks:\n  Stop: a\nicon: y", false),
+            ("hooks:\n  Stop: a\n\n  Start: b", "hooks:\n  Stop: a\n\n  Start: c", true),
             ("access: write", "access: read", false),
         ] {
             assert_eq!(rights(asked, false).beyond(&rights(approved, false)).is_some(), is_more, "{asked}");

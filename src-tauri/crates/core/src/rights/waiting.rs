@@ -20,6 +20,9 @@ impl Yard {
                 (held, _) => held,
             };
             let Some(version) = next else { continue };
+            if self.is_approved(name, &version.tree, &assignment.scope)? {
+                continue;
+            }
             match requests.iter_mut().find(|request| request.tree == version.tree) {
                 Some(request) => request.projects.extend(assignment.scope),
                 None => requests.push(self.request(name, &version, assignment.scope)?),

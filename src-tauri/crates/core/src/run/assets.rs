@@ -31,14 +31,14 @@ pub enum AssetContent {
 pub fn given(config: &Config, paths: &[PathBuf]) -> Result<Vec<Given>> {
     let mut all = Vec::<Given>::new();
     for path in paths.iter().map(|path| config.absolute(path)) {
-        let metadata = fs_err::metadata(&path)?;
         let refusal =
             |code, message, hint| problem!(code, message, hint, path = path.display(), limit = LARGEST >> 20);
-        if !metadata.is_file() {
+        if !path.is_file() {
             return Err(
                 refusal("invalid_asset", "{path} is not a file.", "Give each file with --asset.").into()
             );
         }
+        let metadata = fs_err::metadata(&path)?;
         if metadata.len() > LARGEST {
             let hint = "Put it in the project, where the agent can read it in parts.";
             return Err(refusal("asset_too_large", "{path} is larger than {limit} MiB.", hint).into());

@@ -135,10 +135,12 @@ fn with_global_fixes(plan: &Plan, mut problem: Problem, skill: &Needed) -> Resul
             .with_fix(FixKind::TurnGlobalOff, api::SetGlobal { skills: vec![name.clone()], on: false });
     }
     Ok(match &skill.target {
-        Target::Version(version) => {
+        Target::Version(version)
+            if plan.yard.labelled(&name, &version.label)?.is_some_and(|it| it.tree == version.tree) =>
+        {
             let pin = api::Pin { skill: name, version: Some(version.label.clone()), project: None };
             problem.with_fix(FixKind::PinGlobal, pin)
         }
-        Target::Draft => problem,
+        _ => problem,
     })
 }

@@ -31,7 +31,13 @@ fn add_to(project: &str, skill: &str) -> api::DeclareSkills {
 
 #[test]
 fn a_version_that_asks_for_more_reaches_nobody_until_it_is_approved() {
-    for header in ["access: write", "allowed-tools: WebFetch", "required_tools: jq", "connects: slack"] {
+    for header in [
+        "access: write",
+        "allowed-tools: WebFetch",
+        "required_tools: jq",
+        "connects: slack",
+        "hooks:\n  Stop: []",
+    ] {
         let world = World::with_rota();
         world.declare("app", "rota");
         let lock = world.lock();
@@ -43,7 +49,7 @@ fn a_version_that_asks_for_more_reaches_nobody_until_it_is_approved() {
         assert_eq!((world.bodies(), world.lock()), (["Weekly."; 2].map(String::from), lock.clone()));
         assert!(codes(&world.doctor()).contains(&"needs_approval"));
 
-        world.run(approve());
+        assert!(!codes(&world.run(approve()).warnings).contains(&"needs_approval"));
         assert_eq!(
             (world.bodies(), &world.lock()["rota"]["version"]),
             (["More."; 2].map(String::from), &"1".into())
@@ -168,4 +174,16 @@ fn a_first_script_is_told_of_but_not_held() {
     world.write("source/rota/print.sh", "");
     assert_eq!(codes(&world.run(api::Update::default()).outcome.warnings), ["may_write"]);
     assert!(world.at(".claude/skills/rota/print.sh").exists());
+}
+
+#[test]
+fn a_library_from_before_approvals_keeps_its_links() {
+    let mut world = World::new();
+    world.write("source/rota/SKILL.md", text("allowed-tools: Bash", "Runs things."));
+    world.install("source");
+    let forget = "DELETE FROM records WHERE kind = 'approval' OR key IN ('approvals', 'builtins')";
+    rusqlite::Connection::open(world.at("yard/state.db")).unwrap().execute(forget, []).unwrap();
+    world.restart(|_| {});
+    world.run(api::Repair {});
+    assert_eq!((world.doctor(), world.seen("", "rota").unwrap()), (vec![], "Runs things.".into()));
 }

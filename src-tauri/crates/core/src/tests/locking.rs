@@ -64,7 +64,7 @@ fn a_frozen_sync_refuses_any_difference_and_changes_nothing() {
     let (other, pinned) = ("1".repeat(40), "\"rota@12345678\"");
     for (file, old, new, code) in [
         ("skillyard.lock", tree, &*other, "tree_mismatch"),
-        ("skillyard.lock", commit, &other, "version_unavailable"),
+        ("skillyard.lock", "/acme\"", "/gone\"", "version_unavailable"),
         ("skillyard.lock", commit, "--upload-pack=x", "invalid_lock"),
         ("skillyard.lock", "\"version\": \"", "\"version\": \"../", "invalid_lock"),
         ("skillyard.lock", "\"skills/rota\"", "\"../rota\"", "invalid_lock"),
@@ -224,4 +224,39 @@ fn a_skills_lock_is_imported_with_or_without_its_copies() {
     let teammate = world.teammate();
     teammate.run(frozen());
     assert_eq!(["rota", "notes"].map(|name| teammate.seen("app", name).unwrap()), ["Weekly.", "Briefly."]);
+}
+
+#[test]
+fn a_pulled_version_is_never_traded_for_an_older_one() {
+    for is_global in [false, true] {
+        let upstream = Upstream::new();
+        let author = upstream.author();
+        let teammate = author.teammate();
+        teammate.run(frozen());
+        teammate.run(api::SetGlobal { skills: names(&["rota"]), on: is_global });
+        upstream.release("Daily.");
+        author.run(api::Update::default());
+        author.commit("app");
+        teammate.git("app", &["pull", "--quiet"]);
+        teammate.run(sync());
+        teammate.run(update());
+        for version in [teammate.lock()["rota"]["version"].as_str().map(String::from), None] {
+            teammate.run(api::Pin { skill: "rota".into(), version, project: Some("app".into()) });
+        }
+        assert!(teammate.is_clean());
+        assert_eq!(teammate.seen("", "rota"), is_global.then(|| "Weekly.".into()));
+    }
+}
+
+#[test]
+fn the_same_files_are_found_after_a_force_push() {
+    let upstream = Upstream::new();
+    let author = upstream.author();
+    for (body, code) in [("Weekly.", None), ("Daily.", Some("tree_mismatch"))] {
+        upstream.0.delete("acme/.git");
+        upstream.0.write("acme/README.md", body);
+        upstream.release(body);
+        let refusal = author.teammate().yard.run(frozen()).err();
+        assert_eq!(refusal.as_ref().map(|error| &*error.problem().code), code);
+    }
 }

@@ -31,7 +31,7 @@ fn author() -> World {
 #[test]
 fn a_custom_skill_reaches_a_teammate_only_once_it_is_vendored() {
     let author = author();
-    author.teammate().assert_check(&["version_unavailable", "not_portable"]);
+    author.teammate().assert_check(&["version_unavailable"]);
     assert_eq!(author.teammate().refused(frozen()).code, "version_unavailable");
     author.fix(&author.project().problems[0]);
     author.assert_check(&[]);
@@ -101,4 +101,33 @@ fn a_link_in_the_project_leads_no_copy_outside_it() {
     author.link("app/.skillyard", author.at("outside"));
     assert_eq!(author.refused(vendor(false)).code, "invalid_project");
     assert!(author.files("outside").len() == 1 && !author.read("app/skillyard.lock").contains("vendored"));
+}
+
+#[test]
+fn two_people_take_turns_at_a_vendored_skill_and_lose_no_change() {
+    let author = author();
+    author.run(vendor(false));
+    author.commit("app");
+    let teammate = author.teammate();
+    teammate.run(frozen());
+    let pull = |to: &World, from: &World| {
+        from.commit("app");
+        to.git("app", &["pull", "--quiet", from.at("app").to_str().unwrap(), "HEAD"]);
+        to.run(sync());
+        to.undo();
+        assert!(to.is_clean());
+        to.run(sync())
+    };
+    let turns = [(&teammate, &author, "2"), (&author, &teammate, "3"), (&teammate, &author, "4")];
+    for (writer, reader, number) in turns {
+        writer.edit("rota");
+        writer.write(format!("yard/drafts/rota/{number}.md"), "");
+        assert_eq!(
+            (&*writer.publish("rota").version, &writer.lock()["rota"]["version"]),
+            (number, &number.into())
+        );
+        assert!(codes(&pull(reader, writer).warnings).contains(&"diverged"), "{number}");
+        reader.fix(&reader.project().problems[0]);
+    }
+    assert!(["2", "3", "4"].iter().all(|it| author.at(format!("app/.claude/skills/rota/{it}.md")).exists()));
 }

@@ -6,7 +6,7 @@ use crate::api::{Access, Actor, ApprovalRequest, Consent, Direction, Origin, Pro
 use crate::catalog::origin_of;
 use crate::links::{Scopes, Target, assignments};
 use crate::rights::{NEEDS_APPROVAL, needs_approval};
-use crate::state::{Approval, Head, Install, Record, Scope};
+use crate::state::{Approval, Head, Install, Mark, Placement, Record, Scope};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -26,6 +26,19 @@ impl Transaction<'_> {
             self.put(&approval(scope.clone(), rights))?;
         }
         Ok(())
+    }
+
+    /// A library from before approvals keeps the links that it has.
+    pub fn approve_what_is_linked(&mut self) -> Result<()> {
+        let done = Mark { key: "approvals".to_owned(), value: String::new() };
+        if self.state.get::<Mark>(&done.key)?.is_none() {
+            for Placement { name, scope, version } in self.state.all()? {
+                if self.state.get::<Install>(&name)?.is_some() {
+                    self.approve(&name, &version, &scope)?;
+                }
+            }
+        }
+        self.state.put_unlogged(&done)
     }
 
     /// For one skill, or for all.
@@ -49,6 +62,12 @@ impl Transaction<'_> {
             if !requests.is_empty() && installed.contains(&name) {
                 for request in self.waiting(&scopes, &name, false)? {
                     self.approve_by_install(&name, &request.head())?;
+                    // Skills that write, or may, are told of with their approval for the project.
+                    let Rights { access, tools, connects, .. } = &request.rights;
+                    let has_power = *access == Access::Read && !(tools.is_empty() && connects.is_empty());
+                    if has_power && self.project.is_some() && self.is_by_user() {
+                        self.tell_of_approval(&request);
+                    }
                 }
                 requests = self.waiting(&scopes, &name, moves)?;
             }

@@ -31,12 +31,14 @@ pub fn fetch(repository: &Repository, job: &Job) -> Result<Fetched> {
     let path = snapshot.reading.path.as_ref().or(repository.path.as_ref());
     let subpath =
         path.map(|path| subpath(temp.path(), path, url)).transpose()?.filter(|path| !path.is_empty());
+    let committed = snapshot.time();
     let location = Location::Git { url: url.clone(), reference: snapshot.reference };
     let name = repository_path(url).pop().unwrap_or_default();
     Ok(Fetched {
         subpath,
         skills: repository.skill.clone().into_iter().chain(snapshot.reading.skill).collect(),
         commit: Some(snapshot.commit),
+        committed,
         notes,
         ..Fetched::new(location, temp.path().to_owned(), name, Some(temp))
     })
@@ -86,6 +88,11 @@ impl Snapshot {
         })?;
         let (source, commit) = (source.clone(), commit.trim().to_owned());
         Ok(Self { repository: temp, source, commit, reference: choice.reference, reading: choice.reading })
+    }
+
+    fn time(&self) -> Option<i64> {
+        let repository = git2::Repository::open_bare(self.repository.path()).ok()?;
+        repository.find_commit_by_prefix(&self.commit).map(|commit| commit.time().seconds()).ok()
     }
 
     /// Writes one folder of the commit, or all of it if `folder` is empty.
