@@ -139,18 +139,18 @@ fn an_agent_writes_and_publishes_a_skill_and_the_user_undoes_each_step() {
             code
         );
     }
-    let described = "\ndescription: Plans a rota. Use for chores.\n---\nA.";
+    let described = "\ndescription: Plans a rota. Use for chores.\nallowed-tools: Bash\n---\nA.";
     client.call("edit_skill", json!({ "name": "rota", "replace": "\n---\nA.", "text": described }));
     client.call("edit_skill", json!({ "name": "rota", "path": "scripts/plan", "text": "#!/bin/sh\n" }));
     assert_eq!(user.linked("", "rota"), None);
 
     assert_eq!(client.call("publish_skill", json!({ "name": "rota", "notes": "First" }))["version"], "1");
-    // A script may write, so the user has the last word.
+    // It would get a shell without asking, so the user has the last word.
     assert_eq!(user.linked("", "rota"), None);
     user.ok("approve rota --yes");
     assert_has(
         user.linked("", "rota").unwrap(),
-        &["rota\r\ndescription: Plans a rota. Use for chores.\r\n---\r\n"],
+        &["rota\r\ndescription: Plans a rota. Use for chores.\r\nallowed-tools: Bash\r\n---\r\n"],
     );
     assert_eq!(user.json("show rota")["executable"], json!(["scripts/plan"]));
     for _ in 0..5 {

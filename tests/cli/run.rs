@@ -367,7 +367,7 @@ fn a_run_is_refused_with_its_reasons() {
     for (arguments, code) in [
         ("--stage nowhere -- claude", "unknown_stage"),
         ("--input colour=red -- claude", "unknown_input"),
-        ("--asset missing.txt -- claude", "io"),
+        ("--asset missing.txt -- claude", "invalid_asset"),
         ("--asset app -- claude", "invalid_asset"),
         ("--asset big.bin -- claude", "asset_too_large"),
         ("-- no-such-agent", "program_not_found"),

@@ -224,7 +224,8 @@ impl Transaction<'_> {
         let last = self.state.get::<Placement>(&Placement::key_of(name, &Some(project.to_owned())))?;
         if let Some((own, Placement { version, .. })) =
             self.state.get::<Entry>(&Entry::custom_id(name))?.zip(last)
-            && let Some(shared) = self.versions(&own)?.into_iter().find(|it| it.tree == version.tree)
+            // After an undone sync, what the project had last is this very version.
+            && let Some(shared) = self.versions(&own)?.into_iter().find(|it| [&it.tree, &locked.tree].contains(&&version.tree))
             && self.is_ahead(locked, &shared)?
             && self.own_base(name)?.is_none_or(|base| base.entry == theirs.id)
         {

@@ -3,7 +3,7 @@
 use super::Locked;
 use crate::api::Origin;
 use crate::scan::commit_key;
-use crate::state::{Deferred, Entry, Mark, Version};
+use crate::state::{Deferred, Entry, Mark, Source, Version};
 use crate::{Result, Yard};
 use std::path::Path;
 
@@ -31,9 +31,16 @@ impl Yard {
             Ok(mark.and_then(|mark| mark.value.parse().ok()))
         };
         if let Some((theirs, ours)) = time(&locked.commit)?.zip(time(&version.commit)?) {
+            if theirs != ours {
+                return Ok(theirs > ours);
+            }
+            // Within one second: the one that came later, unless the other was seen at the source's tip.
+            let source =
+                self.state.get::<Entry>(&version.entry)?.and_then(|entry| entry.source).unwrap_or_default();
+            let is_tip =
+                self.state.get::<Source>(&source)?.is_some_and(|source| source.commit == version.commit);
             let known = self.version_with(&version.name, &locked.head())?;
-            // Within one second, the one that came later.
-            return Ok((theirs, known.map_or(u64::MAX, |known| known.order)) > (ours, version.order));
+            return Ok(!is_tip && known.is_none_or(|known| known.order > version.order));
         }
         let number = |label: &str| label.parse::<u32>().ok();
         let numbers = number(&locked.version).zip(number(&version.label));
