@@ -148,14 +148,26 @@ fn a_script_makes_a_project_and_replaces_its_manifest() {
     let [get, put] = ["GET", "PUT"].map(|method| format!("{method} /api/apps/%E5%AE%B6%E5%8A%A1"));
     let shown = server.ok(&get, "");
     assert_eq!(server.ok(&put, &app)["changed"], false);
-    for body in [json!({}), json!({ "id": "家务", "path": "~" }), shown.clone()] {
-        server.refuses(400, "invalid_request", &put, body);
+    server.refuses(400, "invalid_request", &put, json!({ "id": "家务", "path": "~" }));
+    for body in [json!({}), json!({ "resources": {} }), shown.clone()] {
+        server.refuses(422, "invalid_manifest", &put, body);
+    }
+    for mut body in [
+        json!({ "resorces": { "skills": ["rota"] } }),
+        json!({ "resources": { "skils": ["rota"] } }),
+        json!({ "resources": { "skills": ["rota"] }, "stages": [{ "id": "plan", "skils": ["rota"] }] }),
+        json!({ "resources": { "skills": ["rota"] }, "inputs": [{ "id": "week", "defualt": "1" }] }),
+    ] {
+        server.refuses(422, "invalid_manifest", &put, &body);
+        body["path"] = "~/other".into();
+        server.refuses(422, "invalid_manifest", "POST /api/apps", body);
     }
     server.answers(422, &put, json!({ "resources": { "skills": [] }, "stages": stages }));
     server.refuses(404, "unknown_project", "PUT /api/apps/nowhere", &app);
     assert_eq!(user.read("app/skillyard.json"), text);
 
-    let mut manifest = shown["manifest"].clone();
+    user.replace("app/skillyard.json", "\"format\"", "\"team\": \"home\", \"format\"");
+    let mut manifest = server.ok(&get, "")["manifest"].clone();
     manifest["resources"]["skills"] = json!(["rota@1", "translate"]);
     server.ok(&put, manifest);
     assert!(user.linked("app", "translate").is_some());

@@ -352,12 +352,12 @@ fn a_stage_decides_which_mcp_servers_the_agent_has() {
     let without = run(&user, "--stage write -- claude").exits(0).stdout;
     assert!(option(&without, "--disallowedTools") == ["mcp__notes"] && !without.contains("relay"));
 
-    let is_registered =
-        || fs::read_to_string(user.home.join("app/.codex/config.toml")).is_ok_and(|it| it.contains("notes"));
     let running = Running::start(&user, "--stage write -- codex");
-    assert!(!is_registered());
+    assert_has(user.read("app/.codex/config.toml"), &["[mcp_servers.notes]"]);
+    let mut relay = crate::sourcing::Peer::relay(&user, "app");
+    assert_eq!(relay.tools(), [""; 0]);
     running.finish("").exits(0);
-    assert!(is_registered());
+    assert_eq!(relay.tools(), ["find"]);
 }
 
 #[test]

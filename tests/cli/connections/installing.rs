@@ -25,7 +25,12 @@ fn without_a_terminal_each_missing_connection_is_one_warning() {
     let one = ["wiki is not connected, and is needed by notes."];
     let warnings = user.json("add mine --install")["warnings"].clone();
     assert_eq!(missing(&warnings), both);
-    assert_has(warnings.to_string(), &["WIKI_TOKEN", "skillyard connect wiki"]);
+    assert_has(warnings.to_string(), &["WIKI_TOKEN"]);
+    // Without a keyring, that command could only fail.
+    assert!(
+        !warnings.to_string().contains("skillyard connect")
+            && !user.ok("doctor").contains("skillyard connect")
+    );
     assert!(user.linked("", "notes").is_some());
     assert_eq!(missing(&user.json("doctor")["problems"]), both);
     assert_has(user.ok("show pages"), &["calendar (connected), wiki (not connected)"]);

@@ -70,6 +70,10 @@ fn a_typed_secret_is_refused_before_anything_starts() {
         format!("--env API_KEY={TOKEN} -- {SERVER}"),
         format!("-- {SERVER} --token {TOKEN}"),
         format!("-- {SERVER} --client-secret={TOKEN}"),
+        format!(r#"-- {SERVER} --config '{{"apiKey":"{TOKEN}"}}'"#),
+        format!(r#"-- {SERVER} '--config={{"price": "$", "db": {{ "accessKey" : "{TOKEN}" }}}}'"#),
+        format!(r#"-- {SERVER} '"{{\"token\":\"{TOKEN}\"}}"'"#),
+        format!(r#"--env 'ARGS=["--token", "{TOKEN}"]' -- {SERVER}"#),
         format!("-- {SERVER} postgres://me:{TOKEN}@{host}/db"),
         format!("-- {SERVER} --header 'Authorization: Bearer {TOKEN}'"),
         format!("--url http://{host}/mcp --header 'Authorization: Bearer {TOKEN}'"),
@@ -90,6 +94,7 @@ fn a_typed_secret_is_refused_before_anything_starts() {
     }
     assert_eq!(noted(&user, ""), [""; 0]);
     user.ok(&format!("server add a --list --env MAX_TOKENS=5 -- {SERVER} --key ./a.pem --keyboard us"));
+    user.ok(&format!(r#"server add a --list -- {SERVER} '{{"token":"","key":"./a.pem","cookie":false}}'"#));
     user.ok(&format!("server add a --list --env SORT_KEY=name --not-secret -- {SERVER}"));
 }
 
@@ -129,8 +134,7 @@ fn changed_tools_need_a_new_approval_and_make_a_version() {
     assert_eq!(user.read(user.draft("notes")), text);
     user.ok("server ping notes");
 
-    // More rights than before, which this approval covers.
-    user.ok("server update notes --all-tools");
+    assert_has(user.ok("server update notes --all-tools --approve"), &["✓ wipe"]);
     assert_has(user.linked("", "notes").unwrap(), &["access: write", "mcp__notes__wipe"]);
     // The old tools are approved still, but the server no longer has them.
     user.ok("rollback notes 1");
@@ -180,7 +184,7 @@ fn an_edit_of_the_servers_file_needs_an_approval_too() {
     user.run("server relay notes").exits(1);
     user.replace(&file, "\"tools\"", "tools");
     assert_has(
-        user.run("publish notes").exits(0).stderr,
+        user.run("publish notes").exits(1).stderr,
         &["mcp-server.json of notes cannot be read", "line"],
     );
     assert_eq!(each(&user.json("pin notes@1 --global")["entries"], "action"), ["create", "create"]);
@@ -211,6 +215,14 @@ fn a_teammates_clone_gets_the_skill_and_not_yet_the_server() {
     assert_eq!(Peer::relay(&user, "app").tools(), ["find", "append"]);
     assert_eq!(user.json("project check --project app")["problems"], json!([]));
     assert_eq!(user.read("app/.mcp.json"), cloned);
+
+    let removed = user.run("project remove notes --project app").exits(0);
+    assert_has(removed.stderr, &["app/.mcp.json was not written on this machine", ".codex/config.toml"]);
+    assert_eq!(Peer::relay(&user, "app").tools(), [""; 0]);
+    assert_eq!(
+        each(&author.json("project remove notes --project app")["warnings"], "code"),
+        ["still_global"]
+    );
 }
 
 #[test]
@@ -218,7 +230,7 @@ fn new_tools_reach_the_projects_that_follow_but_approve_nothing_else_in_the_head
     let user = with_notes();
     user.project("app");
     user.ok("project add notes --project app --yes");
-    user.ok("server update notes --all-tools");
+    user.ok("server update notes --all-tools --approve");
     assert_has(user.linked("app", "notes").unwrap(), &["wipe"]);
 
     user.ok("export notes theirs");
@@ -229,4 +241,68 @@ fn new_tools_reach_the_projects_that_follow_but_approve_nothing_else_in_the_head
     user.ok("server approve notes --yes");
     user.run("server update notes --read-only");
     assert!(!user.linked("", "notes").unwrap().contains("Bash"));
+}
+
+#[test]
+fn yes_alone_approves_no_more_rights() {
+    let user = user();
+    user.ok(&format!("server add notes --read-only -- {SERVER}"));
+    let refused = |flags: &str| {
+        let before = user.linked("", "notes");
+        let refusal = user.refused(&format!("server update notes --yes {flags}"));
+        assert_eq!(refusal["code"], "needs_approval");
+        assert_has(refusal["fixes"][0]["command"].to_string(), &["server update notes", "--approve"]);
+        assert_eq!(user.linked("", "notes"), before);
+    };
+    refused("--all-tools");
+    user.ok("server update notes --tool find --tool append --approve");
+    // The header says `write` already, and would not change.
+    script(&user, |script| script["tools"][0]["annotations"] = json!({}));
+    refused("");
+    assert_eq!(Peer::relay(&user, "").tools(), ["append"]);
+    user.ok("server update notes --approve");
+    assert_eq!(Peer::relay(&user, "").tools(), ["find", "append"]);
+    user.ok("server update notes --tool find --yes");
+}
+
+#[test]
+fn a_damaged_servers_file_is_not_published_and_is_named_if_it_arrives() {
+    let user = with_notes();
+    user.ok("export notes theirs");
+    let file = user.draft("notes").with_file_name("mcp-server.json");
+    let sound = user.read(&file);
+    for text in ["", "{", "{}", &sound.replace("skillyard_server", "skillyard")] {
+        user.write(&file, text);
+        assert_eq!(user.refused("publish notes")["code"], "invalid_server", "{text}");
+    }
+    user.write(&file, sound.replace("python3", ""));
+    assert_eq!(user.refused("publish notes")["code"], "invalid_launch");
+    user.write(&file, r#"{ "name": "of another program" }"#);
+    user.ok("lint notes");
+
+    user.ok("remove notes --yes");
+    user.write("theirs/notes/mcp-server.json", "{");
+    user.ok("add theirs --install --yes");
+    for (command, fails) in
+        [("lint theirs", true), ("server ping", true), ("server ping notes", true), ("doctor", false)]
+    {
+        let ran = user.run(command).exits(i32::from(fails));
+        assert_has(ran.stdout + &ran.stderr, &["cannot be read"]);
+    }
+}
+
+#[test]
+fn a_setting_alone_is_added_to_the_launch() {
+    let mut user = user();
+    user.set("NOTES_TOKEN", TOKEN);
+    user.ok(&format!("server add notes --all-tools --env SORT_KEY=name --not-secret -- {SERVER}"));
+    user.ok("server update notes --env A=b");
+    user.ok("server update notes --connection notes --approve");
+    let env = Peer::relay(&user, "").seen("find")["env"].clone();
+    assert_eq!([&env["SORT_KEY"], &env["A"], &env["NOTES_TOKEN"]], ["name", "b", "[hidden]"]);
+    assert_eq!(
+        user.refused(&format!("server update notes --env API_KEY={TOKEN}"))["code"],
+        "secret_in_server"
+    );
+    assert_eq!(user.refused("server update notes --header 'X-Team: a'")["code"], "invalid_launch");
 }

@@ -87,7 +87,7 @@ fn files_as_people_keep_them_come_back_byte_for_byte() {
 }
 
 #[test]
-fn a_project_gets_entries_that_can_be_committed_and_a_stage_narrows_them() {
+fn a_project_gets_entries_that_can_be_committed_and_a_stage_leaves_them_alone() {
     let user = user();
     user.ok(ALL);
     assert_eq!(add(&user, "notes", "--no-global").exits(0).document()["entries"], json!([]));
@@ -102,10 +102,13 @@ fn a_project_gets_entries_that_can_be_committed_and_a_stage_narrows_them() {
         let text = user.read(format!("app/{file}"));
         assert!(text.contains("\"skillyard\"") && !text.contains('/'), "{text}");
     }
-    assert_has(user.ok("stage use without --project app"), &["- server notes in ~/app/.mcp.json"]);
-    assert_eq!(present(), [false; 5]);
-    assert!(!user.home.join("app/.cursor").exists());
+    assert_eq!(user.json("stage use without --project app")["entries"], json!([]));
+    assert_eq!(present(), [true; 5]);
+    let mut relay = Peer::relay(&user, "app");
+    assert_eq!(relay.tools(), [""; 0]);
+    assert_eq!(relay.call("find")["result"]["isError"], true);
     user.ok("stage use with --project app");
+    relay.seen("find");
     assert_eq!(present(), [true; 5]);
 
     // While its manifest is being edited, a project keeps what it has.
@@ -183,4 +186,19 @@ fn entries_follow_the_variables_that_move_agents_folders() {
         assert_has(user.read(format!("moved/{file}")), &["\"relay\""]);
     }
     assert!(!user.home.join(".claude.json").exists() && !user.home.join(".codex/config.toml").exists());
+}
+
+#[test]
+fn codexs_file_gets_its_mixed_line_endings_back_and_an_inline_table_is_explained() {
+    let user = user();
+    let mixed = "a=1\nb=2\r\nc=3\n";
+    user.write(".codex/config.toml", mixed);
+    user.ok("mcp register codex");
+    user.ok("undo");
+    assert_eq!(user.read(".codex/config.toml"), mixed);
+
+    user.write(".codex/config.toml", "mcp_servers = { mine = { command = 'x' } }\n");
+    let failures = add(&user, "notes", "").exits(1).document()["failures"].to_string();
+    assert_has(failures, &["[mcp_servers.NAME]", "skillyard doctor --fix"]);
+    assert_eq!(user.refused("mcp register codex")["hint"], "Set that right, then try again.");
 }

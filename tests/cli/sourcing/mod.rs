@@ -86,7 +86,7 @@ fn assert_token_is_nowhere(user: &User) {
 }
 
 /// A process that is talked to line by line, and killed when dropped.
-struct Peer {
+pub struct Peer {
     child: Child,
     lines: Lines<BufReader<ChildStdout>>,
 }
@@ -105,7 +105,7 @@ impl Peer {
     }
 
     /// As an agent in `folder` starts it.
-    fn relay(user: &User, folder: &str) -> Self {
+    pub fn relay(user: &User, folder: &str) -> Self {
         let mut relay =
             Self::start(user.program(SKILLYARD, "server relay notes").current_dir(user.home.join(folder)));
         let client = json!({ "name": "test", "version": "1" });
@@ -137,7 +137,7 @@ impl Peer {
         }
     }
 
-    fn tools(&mut self) -> Vec<String> {
+    pub fn tools(&mut self) -> Vec<String> {
         each(&self.ask("tools/list", json!({}))["result"]["tools"], "name")
             .into_iter()
             .map(String::from)

@@ -56,7 +56,9 @@ fn of_a_url() {
     assert_eq!(Peer::relay(&user, "").seen("find")["arguments"]["text"], "é");
     assert_eq!(with_fault(&user, "stateless").0, "ready");
     assert_eq!(with_fault(&user, "forbidden").0, "unauthorized");
-    assert_eq!(with_fault(&user, "page").0, "invalid_answer");
+    let (status, problem) = with_fault(&user, "page");
+    assert_eq!(status, "invalid_answer");
+    assert_has(problem, &["does: it sent text/html."]);
 
     user.write("other.json", "{}");
     let (_other, elsewhere) = Peer::http(&user, "other.json");
@@ -86,4 +88,23 @@ fn ctrl_c_stops_the_server_too() {
     assert_eq!(ping.child.wait().unwrap().code(), Some(1));
     assert_nothing_runs(&user);
     assert_eq!(user.json("server list")["servers"][0]["status"], "ready");
+}
+
+#[test]
+fn of_a_command_whose_folder_has_moved() {
+    let user = user();
+    for file in ["mcp_server.py", "script.json"] {
+        user.write(format!("old/{file}"), user.read(file));
+    }
+    let in_folder = |folder: &str, command: &str| {
+        let mut command = user.program(SKILLYARD, &format!("server {command} -- {SERVER}"));
+        Ran::of(command.current_dir(user.home.join(folder))).exits(0);
+    };
+    in_folder("old", "add notes --all-tools");
+    std::fs::rename(user.home.join("old"), user.home.join("new")).unwrap();
+    let (status, problem) = ping(&user);
+    assert_eq!(status, "folder_missing");
+    assert_has(problem, &["old, which is gone", "server update"]);
+    in_folder("new", "update notes");
+    assert_eq!(ping(&user).0, "ready");
 }

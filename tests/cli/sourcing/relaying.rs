@@ -16,7 +16,7 @@ fn only_approved_tools_that_have_not_changed_get_through() {
     assert_has(relay.call("append")["error"].to_string(), &["skillyard server update notes"]);
     assert_eq!(relay.tools(), ["find"]);
     assert_eq!(user.json("server list")["servers"][0]["status"], "tools_changed");
-    user.ok("server update notes --yes");
+    user.ok("server update notes --approve");
     relay.seen("append");
 
     user.ok("disable notes");
@@ -52,11 +52,13 @@ fn a_projects_pin_holds_its_tools() {
     user.project("app");
     user.write("app/src/main.rs", "");
     user.ok("project add notes@1 --project app --yes");
-    user.ok("server update notes --all-tools");
+    user.ok("server update notes --all-tools --approve");
     assert_eq!(Peer::relay(&user, "app/src").tools(), ["find", "append"]);
     assert_eq!(Peer::relay(&user, "").tools(), ["find", "append", "wipe"]);
     user.ok("global notes off");
-    assert_has(user.run("server relay notes --json").exits(1).stderr, &["no server notes that is enabled"]);
+    let mut relay = Peer::relay(&user, "");
+    assert_eq!(relay.tools(), [""; 0]);
+    assert_has(relay.call("find").to_string(), &["no server notes that is enabled"]);
 }
 
 #[test]

@@ -19,6 +19,7 @@ const statuses = (): Record<ServerStatus, [string, Tone?]> => ({
   not_approved: [t("not approved"), "warn"],
   connection_missing: [t("not connected"), "warn"],
   command_not_found: [t("command not found"), "bad"],
+  folder_missing: [t("folder missing"), "bad"],
   unreachable: [t("unreachable"), "bad"],
   unauthorized: [t("authorisation refused"), "bad"],
   crashed: [t("crashed"), "bad"],

@@ -4,7 +4,7 @@ use crate::print::{self, Page, dim};
 use crate::session::{Done, Session};
 use clap::{Args, Subcommand};
 use skillyard_core::api::{self, Actor, FileChange, Problem, ServerLaunch, ServerReview, ServerTool};
-use skillyard_core::{Relay, Result};
+use skillyard_core::{Error, Relay, Result};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -135,7 +135,7 @@ impl Launch {
                 .iter()
                 .map(pair)
                 .collect::<Option<_>>()
-                .ok_or_else(|| Problem::error("invalid_launch", message, ""))
+                .ok_or_else(|| Error::from(Problem::error("invalid_launch", message, "")))
         };
         let launch = ServerLaunch {
             headers: pairs(self.headers, ':', "Write each header as 'NAME: VALUE'.")?,
@@ -225,21 +225,26 @@ impl Add {
 
 impl Update {
     fn run(self, session: &Session) -> Done {
-        let review = self.launch.review(session, Some(self.name.clone()))?;
+        let mut review = self.launch.review(session, Some(self.name.clone()))?;
         if self.choice.list {
             return session.answer(&review, |page| page.tools(&review.tools));
         }
+        let named = self.choice.named(&review);
+        if let Some(named) = &named {
+            review.tools.iter_mut().for_each(|tool| tool.approved = named.contains(&tool.name));
+        }
         show_first(session, &review)?;
-        let tools = match self.choice.named(&review) {
+        let tools = match named {
             Some(tools) => tools,
             None if session.asks() => ask_for_tools(&review, |tool| tool.approved)?,
             None => names(&review, |tool| tool.approved),
         };
         let is_unseen = |tool: &ServerTool| tool.change.is_some();
-        let is_consented = session.flags.yes || session.flags.dry_run;
+        let is_consented = session.flags.yes || session.flags.approve || session.flags.dry_run;
         if review.tools.iter().any(is_unseen) && !is_consented && !session.asks() {
             let message = format!("The tools of {} have changed, and need a new approval.", review.name);
-            let hint = "--list shows the difference, and --yes approves it. New tools stay out unless you choose them.";
+            let hint = "--list shows the difference. --yes accepts it, and --approve more rights too. \
+                New tools stay out unless you choose them.";
             return Err(Problem::error("tools_changed", message, hint).into());
         }
         let saved = session.write(api::UpdateServer { review: review.id, name: self.name, tools })?;
@@ -268,17 +273,20 @@ fn approve(session: &Session, Versioned { skill, version }: Versioned) -> Done {
 
 fn ping(session: &Session, server: Option<Versioned>) -> Done {
     let ping = |name, version| session.write(api::PingServer { name, version });
-    let servers = match server {
-        Some(Versioned { skill, version }) => vec![ping(skill, version)?],
+    let pinged = match server {
+        Some(Versioned { skill, version }) => {
+            api::Servers { servers: vec![ping(skill, version)?], problems: Vec::new() }
+        }
         None => {
-            let enabled =
-                session.read(api::ListServers {})?.servers.into_iter().filter(|server| server.enabled);
-            enabled.map(|server| ping(server.name, None)).collect::<Result<_>>()?
+            let api::Servers { servers, problems } = session.read(api::ListServers {})?;
+            let enabled = servers.into_iter().filter(|server| server.enabled);
+            let servers = enabled.map(|server| ping(server.name, None)).collect::<Result<_>>()?;
+            api::Servers { servers, problems }
         }
     };
-    let problems: Vec<_> = servers.iter().filter_map(|server| server.problem.clone()).collect();
-    let pinged = api::Servers { servers };
-    session.verdict(&pinged, &problems, |page| page.servers(&pinged.servers))
+    let problems = pinged.servers.iter().filter_map(|server| server.problem.as_ref());
+    let problems: Vec<_> = problems.chain(&pinged.problems).cloned().collect();
+    session.verdict(&pinged, &problems, |page| page.servers(&pinged))
 }
 
 impl Server {
@@ -286,7 +294,7 @@ impl Server {
         match self.action.unwrap_or(Action::List) {
             Action::List => {
                 let found = session.read(api::ListServers {})?;
-                session.answer(&found, |page| page.servers(&found.servers))
+                session.answer(&found, |page| page.servers(&found))
             }
             Action::Show { server: Versioned { skill, version } } => {
                 let server = session.read(api::GetServer { name: skill, version })?;

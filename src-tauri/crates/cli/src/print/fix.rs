@@ -9,6 +9,11 @@ pub fn command_line(words: &[impl AsRef<str>]) -> String {
     format!("skillyard {}", shell_words::join(words))
 }
 
+/// No command can set a variable in the user's shell, so there the hint is all there is to say.
+pub(super) fn has_command(fix: &Fix) -> bool {
+    fix.kind != FixKind::Connect || fix.request["from_environment"] != true
+}
+
 pub(super) fn purpose(fix: &Fix) -> &'static str {
     match fix.kind {
         FixKind::Connect => "Connect it:",

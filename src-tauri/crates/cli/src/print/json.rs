@@ -41,7 +41,7 @@ fn for_scripts(value: &mut Value) {
                 let known = Vec::<Fix>::deserialize(&*fixes).unwrap_or_default();
                 let as_command =
                     |fix: &Fix| serde_json::json!({ "kind": fix.kind, "command": fix::command(fix) });
-                *fixes = known.iter().map(as_command).collect();
+                *fixes = known.iter().filter(|it| fix::has_command(it)).map(as_command).collect();
             }
             fields.values_mut().for_each(for_scripts);
         }

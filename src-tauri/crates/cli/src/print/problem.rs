@@ -61,6 +61,7 @@ impl Page {
                 page.line([dim(&problem.hint)]);
             }
             let own = problem.fixes.iter().filter(|fix| whole.is_none_or(|whole| !whole.fixes.contains(fix)));
+            let own = own.filter(|it| fix::has_command(it));
             page.columns(own.map(|fix| [dim(fix::purpose(fix)), accent(fix::command(fix))]));
         });
     }

@@ -3,7 +3,7 @@
 use super::Page;
 use super::text::*;
 use skillyard_core::api::{
-    EntryChange, EntryState, FileChange, LinkAction, Server, ServerStatus, ServerTool,
+    EntryChange, EntryState, FileChange, LinkAction, Server, ServerStatus, ServerTool, Servers,
 };
 
 fn status(server: &Server) -> Span {
@@ -14,6 +14,7 @@ fn status(server: &Server) -> Span {
         ServerStatus::NotApproved => warn("not approved"),
         ServerStatus::ConnectionMissing => warn("not connected"),
         ServerStatus::CommandNotFound => bad("command not found"),
+        ServerStatus::FolderMissing => bad("folder missing"),
         ServerStatus::Unreachable => bad("unreachable"),
         ServerStatus::Unauthorized => bad("authorisation refused"),
         ServerStatus::Crashed => bad("crashed"),
@@ -31,16 +32,16 @@ fn checked(server: &Server) -> Span {
 }
 
 impl Page {
-    pub fn servers(&mut self, servers: &[Server]) {
+    pub fn servers(&mut self, Servers { servers, problems }: &Servers) {
         self.table(servers.iter().map(|server| {
             let (tools, off) = (plain(count(server.tools.len(), "tool")), dim("off").when(!server.enabled));
             [strong(&server.name), status(server), tools, off, checked(server), dim(address(server))]
         }));
-        for problem in servers.iter().filter_map(|server| server.problem.as_ref()) {
+        for problem in servers.iter().filter_map(|server| server.problem.as_ref()).chain(problems) {
             self.gap();
             self.problem(problem);
         }
-        if servers.is_empty() {
+        if servers.is_empty() && problems.is_empty() {
             self.next("There is no server. To add one:", &["server", "add", "--help"]);
         }
     }

@@ -70,7 +70,8 @@ operations! {
     PingServer "ping_server" { name: String; version: Option<String> } -> Server = servers::ping;
     /// Starts or contacts `launch`, or else the server `name`, and lists its tools, compared with those of
     /// `name`. Refused with `secret_in_server` if a value looks like a secret, unless `not_secret`.
-    /// `command_line` is the launch's command as one would type it.
+    /// `command_line` is the launch's command as one would type it. A launch with no command or URL adds to
+    /// that of `name`.
     ReviewServer "review_server" {;
         launch: Option<ServerLaunch>, command_line: Option<String>, name: Option<String>, not_secret: bool
     } -> ServerReview = servers::review;

@@ -68,7 +68,9 @@ impl<'a> Standing<'a> {
             ("variable", self.connected.variable()),
             (slot, value.to_owned()),
         ];
-        let connect = api::Connect { name: self.connected.id.clone(), ..Default::default() };
+        let from_environment = !Vault::is_named(self.config);
+        let connect =
+            api::Connect { name: self.connected.id.clone(), from_environment, ..Default::default() };
         Problem::new(code, api::Wording::new(message, hint, values)).with_fix(FixKind::Connect, connect)
     }
 }

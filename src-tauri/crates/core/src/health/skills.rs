@@ -6,6 +6,7 @@ use crate::files::Listing;
 use crate::links::{Scopes, drifts, edits_waiting};
 use crate::repo::Repo;
 use crate::rights::needs_approval;
+use crate::servers::{self, SERVER_FILE};
 use crate::state::{Draft, Entry, Install, Rescue};
 use crate::{Result, Yard};
 use skillyard_skill::SKILL_FILE;
@@ -38,7 +39,9 @@ pub fn of_files(repo: &Repo, name: &str, files: &Listing) -> Result<Vec<Problem>
     let Some(blob) = files.get(SKILL_FILE) else { return Ok(vec![no_skill_file().about(name)]) };
     let paths: Vec<_> = files.keys().map(String::as_str).collect();
     let problems = of_text(&repo.read(&blob.id)?, name, &paths).into_iter();
-    Ok(problems.map(|problem| problem.about(name).at(SKILL_FILE)).collect())
+    let server = files.get(SERVER_FILE).map(|blob| repo.read(&blob.id)).transpose()?;
+    let server = server.and_then(|bytes| servers::lint(name, &bytes)).map(|it| it.at(SERVER_FILE));
+    Ok(problems.map(|problem| problem.at(SKILL_FILE)).chain(server).map(|it| it.about(name)).collect())
 }
 
 /// All that lint has to say of a `SKILL.md`, in the order of its lines.

@@ -1,7 +1,7 @@
 //! Makes the disk match a plan.
 
 use super::{Occupant, Plan, Scopes, edits, exclude, occupant};
-use crate::api::Problem;
+use crate::api::{self, FixKind, Problem};
 use crate::files::{create_parent, link_folder, remove_link};
 use crate::state::Link;
 use crate::write::{Lock, Report};
@@ -69,6 +69,7 @@ fn failure(name: &str, path: &Path, error: &Error) -> Problem {
     )
     .about(name)
     .at(path)
+    .with_fix(FixKind::Repair, api::Repair {})
 }
 
 /// Beside the link, since a rename cannot cross disks. Agents pass over the link itself or list its target once.

@@ -148,6 +148,8 @@ pub struct Assignment {
     pub held: Option<Head>,
     /// The paths of its links, each with whether it is a copy. None while the stage in use leaves it out.
     pub places: BTreeMap<PathBuf, bool>,
+    /// Whether it has places when no stage is in use.
+    pub is_placed_unstaged: bool,
 }
 
 /// A project goes by its lock, as long as that has a version which its manifest allows.
@@ -202,14 +204,15 @@ pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assig
             folders.entry(scopes.resolve(folder.clone())).or_default();
         }
         let stage = scope.as_deref().and_then(|project| scopes.stage_in_use(project));
-        let is_linked = target.is_some() && stage.is_none_or(|stage| stage.skills.contains(name));
-        folders.retain(|folder, _| is_linked && refuse_overlap(&yard.config, folder).is_ok());
-        let places = (folders.into_iter())
+        folders.retain(|folder, _| target.is_some() && refuse_overlap(&yard.config, folder).is_ok());
+        let mut places: BTreeMap<_, _> = (folders.into_iter())
             .map(|(folder, copy)| (folder.join(name), copy))
             // A project may be the home folder itself, or link its folder to a global one.
             .filter(|(path, _)| !assignments.iter().any(|earlier| earlier.places.contains_key(path)))
             .collect();
-        assignments.push(Assignment { scope, pin, target, held, places });
+        let is_placed_unstaged = !places.is_empty();
+        places.retain(|_, _| stage.is_none_or(|stage| stage.skills.contains(name)));
+        assignments.push(Assignment { scope, pin, target, held, places, is_placed_unstaged });
     }
     Ok(assignments)
 }

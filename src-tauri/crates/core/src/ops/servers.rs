@@ -1,9 +1,13 @@
 //! Adding, approving and checking MCP servers.
 
-use crate::api::{self, Consent, Outcome, Server, ServerReview, ServerSaved, Servers, Wording};
+use crate::api::{
+    self, Access, Actor, ApprovalRequest, Consent, Outcome, Problem, Server, ServerReview, ServerSaved,
+    Servers, Wording,
+};
 use crate::catalog::DRAFT;
 use crate::files::Listing;
 use crate::links::{Scopes, Target};
+use crate::rights::{NEEDS_APPROVAL, needs_approval};
 use crate::servers::{self, Definition, SERVER_FILE, ServerApproval, server_name};
 use crate::state::{Category, Draft, Entry, Head, Install};
 use crate::write::Transaction;
@@ -32,10 +36,20 @@ pub fn list(call: &Call, _: api::ListServers) -> Result<Servers> {
     let scopes = Scopes::load(call)?;
     let mut names: BTreeSet<_> = call.state.all::<Install>()?.into_iter().map(|it| it.name).collect();
     names.extend(call.state.all::<ServerApproval>()?.into_iter().map(|it| it.name));
-    let found = names.iter().filter_map(|name| find(call, name, None).ok());
-    let servers = found
-        .map(|(entry, target, it)| servers::server(call, &scopes, &entry.name, target.label(), it, None));
-    Ok(Servers { servers: servers.collect::<Result<_>>()? })
+    let (mut servers, mut problems) = (Vec::new(), Vec::new());
+    for name in &names {
+        match find(call, name, None) {
+            Ok((entry, target, it)) => {
+                servers.push(servers::server(call, &scopes, &entry.name, target.label(), it, None)?);
+            }
+            Err(error) if error.problem().code == "invalid_server" => {
+                let is_enabled = call.state.get::<Install>(name)?.is_some_and(|install| install.enabled);
+                problems.extend(is_enabled.then(|| error.into_problem()));
+            }
+            Err(_) => {}
+        }
+    }
+    Ok(Servers { servers, problems })
 }
 
 pub fn get(call: &Call, request: api::GetServer) -> Result<Server> {
@@ -56,15 +70,14 @@ pub fn ping(call: &Call, request: api::PingServer) -> Result<Server> {
 
 pub fn review(call: &Call, request: api::ReviewServer) -> Result<ServerReview> {
     let earlier = request.name.map(|name| find(call, &name, None)).transpose()?;
-    let launch = match (request.launch, &earlier) {
-        (None, Some((entry, _, it))) if it.is_approved(call, &entry.name)? => it.launch.clone(),
-        (None, Some((entry, target, _))) => {
-            return Err(servers::not_approved(&entry.name, target.label()).into());
+    let (given, line) = (request.launch.unwrap_or_default(), request.command_line.as_deref());
+    let is_whole = line.is_some() || given.url.is_some() || !given.command.is_empty();
+    let launch = match earlier.as_ref().filter(|_| !is_whole) {
+        Some((entry, _, it)) if it.is_approved(call, &entry.name)? => {
+            servers::amended_launch(it.launch.clone(), given, request.not_secret)?
         }
-        (launch, _) => {
-            let line = request.command_line.as_deref();
-            servers::checked_launch(&call.config, launch.unwrap_or_default(), line, request.not_secret)?
-        }
+        Some((entry, target, _)) => return Err(servers::not_approved(&entry.name, target.label()).into()),
+        None => servers::checked_launch(&call.config, given, line, request.not_secret)?,
     };
     let (declared, listed) = servers::list_tools(call, &launch)?;
     if listed.is_empty() {
@@ -112,6 +125,22 @@ impl Transaction<'_> {
     fn approve_server(&mut self, name: &str, definition: &Definition) -> Result<()> {
         definition.launch.validate()?;
         self.put(&ServerApproval { name: server_name(name)?, digest: definition.digest() })
+    }
+
+    /// In the window, tools are chosen only in a dialog that shows their rights and asks for approval.
+    fn require_consent(&self, asked: ApprovalRequest) -> Result<()> {
+        let is_given = match &self.consent {
+            Consent::All => true,
+            Consent::Trees(trees) => trees.contains(&asked.tree),
+            Consent::None | Consent::FirstUse => false,
+        };
+        if is_given || self.config.actor == Actor::Window {
+            return Ok(());
+        }
+        let (name, message) = (asked.name.clone(), "These tools give {name} more rights than you approved.");
+        let Problem { fixes, details, .. } = needs_approval(asked);
+        let refusal = problem!(NEEDS_APPROVAL, message, "Nothing was changed.", name = name).about(&name);
+        Err(Problem { fixes, details, ..refusal }.into())
     }
 
     /// The review has just shown that the server is ready.
@@ -181,11 +210,24 @@ pub fn update(call: &Call, request: api::UpdateServer) -> Result<ServerSaved> {
         let before = transaction.draft_files(name)?;
         transaction.change_draft(name, &before, &rewritten(before.clone())?);
     }
+    let head = Head { label: transaction.next_number(name)?.to_string(), tree: tree.clone() };
+    let mut asked = call.request(name, &head, None)?;
+    let stronger = servers::stronger_tools(name, &earlier, &definition);
     // The review showed what this version adds, and not whatever else an unapproved header may ask for.
-    if call.asks_for_more(name, latest)?.is_none() {
-        transaction.consent = Consent::Trees(vec![tree.clone()]);
-        let head = Head { label: transaction.next_number(name)?.to_string(), tree: tree.clone() };
-        transaction.approve(name, &head, &None)?;
+    let was_approved = call.asks_for_more(name, latest)?.is_none();
+    if !stronger.is_empty() || was_approved && asked.more.is_some() {
+        if !stronger.is_empty() {
+            // A header does not say which of its tools write.
+            let more = asked.more.get_or_insert_default();
+            more.access = Some(Access::Write);
+            more.required_tools.retain(|tool| !stronger.contains(tool));
+            more.required_tools.extend(stronger);
+        }
+        transaction.require_consent(asked)?;
+        if was_approved {
+            transaction.consent = Consent::Trees(vec![tree.clone()]);
+            transaction.approve(name, &head, &None)?;
+        }
     }
     let base = transaction.own_version(name)?.map_or_else(|| entry.as_base(), |own| own.base);
     let entry = transaction.add_own_version(name, &tree, &servers::notes(&earlier, &definition), base)?;

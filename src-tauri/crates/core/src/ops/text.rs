@@ -4,6 +4,7 @@ use crate::api::{self, CheckedText, EditedText, FieldValue, Problem, Problems};
 use crate::catalog::DRAFT;
 use crate::files::{self, is_within, resolve};
 use crate::manifest::folder_name;
+use crate::servers::{self, SERVER_FILE};
 use crate::state::Draft;
 use crate::{Call, Result, health, present};
 use skillyard_skill::{Field, SKILL_FILE, link_name};
@@ -98,6 +99,10 @@ fn lint_path(call: &Call, path: &Path) -> Result<Vec<Problem>> {
             folder_name(&on_disk.with_extension(""))
         };
         let name = link_name(&called).unwrap_or_default();
+        if is_skill_file(file) && inside.contains(&SERVER_FILE) {
+            let server = on_disk.with_file_name(SERVER_FILE);
+            problems.extend(servers::lint(&name, &fs_err::read(&server)?).map(|it| it.at(server)));
+        }
         let mut found = health::of_text(&fs_err::read(&on_disk)?, &name, &inside);
         if is_skill_file(file) && !on_disk.ends_with(SKILL_FILE) {
             found.push(problem!(

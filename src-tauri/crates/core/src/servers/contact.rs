@@ -13,9 +13,10 @@ use std::time::Duration;
 const OUTPUT_LINES: usize = 20;
 const LINE_CHARS: usize = 300;
 
-const STATUSES: [(&str, ServerStatus); 12] = [
+const STATUSES: [(&str, ServerStatus); 13] = [
     ("tools_changed", ServerStatus::ToolsChanged),
     ("command_not_found", ServerStatus::CommandNotFound),
+    ("server_folder_missing", ServerStatus::FolderMissing),
     ("server_unreachable", ServerStatus::Unreachable),
     ("server_unauthorized", ServerStatus::Unauthorized),
     ("server_crashed", ServerStatus::Crashed),
@@ -84,7 +85,7 @@ pub fn explain(failure: Failure, launch: &ServerLaunch, resolved: &Resolved) -> 
         Failure::NotStarted(cause) => problem!(
             "command_not_found",
             "{server} could not be started: {cause}.",
-            "Check that its interpreter and its folder exist.",
+            "Check that its interpreter exists.",
             server = server,
             cause = brief(&cause),
         ),

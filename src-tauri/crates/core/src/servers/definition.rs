@@ -1,9 +1,9 @@
 //! `mcp-server.json`: the file that makes a skill a server.
 
 use super::records::{ServerApproval, digest_key};
-use crate::api::ServerLaunch;
+use crate::api::{Problem, ServerLaunch};
 use crate::links::Target;
-use crate::{Result, Yard, files};
+use crate::{Result, Yard, files, jsonc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -51,12 +51,13 @@ impl Definition {
 
     /// None if the file is something else that happens to have this name.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Option<Self>> {
-        let Some(text) = files::decode(bytes).filter(|text| text.contains("\"skillyard_server\"")) else {
+        let text = files::decode(bytes).unwrap_or_default();
+        if is_foreign(&text) {
             return Ok(None);
-        };
+        }
         let (message, hint) = (
             "{file} of {name} cannot be read: {cause}.",
-            "Mend it and publish, or roll back. Until then agents do not get the server.",
+            "Mend it, or go back to an earlier version. Agents do not get the server from this one.",
         );
         let cause = match serde_json::from_str::<Self>(&text) {
             Ok(definition) if definition.skillyard_server <= FORMAT => return Ok(Some(definition)),
@@ -92,8 +93,22 @@ impl Definition {
             Target::Version(version) => yard.repo.root_file(&version.tree, SERVER_FILE)?,
             Target::Draft => std::fs::read(yard.config.draft(name).join(SERVER_FILE)).unwrap_or_default(),
         };
-        Self::parse(name, &bytes)
+        if bytes.is_empty() { Ok(None) } else { Self::parse(name, &bytes) }
     }
+}
+
+/// Only sound JSON that says something else is another program's. Anything less may be ours, damaged.
+fn is_foreign(text: &str) -> bool {
+    let value = jsonc::parse(text.as_bytes()).ok().and_then(|it| it.to_serde_value());
+    let fields = value.as_ref().and_then(Value::as_object).filter(|fields| !fields.is_empty());
+    fields
+        .is_some_and(|it| !["skillyard_server", "launch", "declined"].iter().any(|key| it.contains_key(*key)))
+}
+
+/// What would keep a skill with this file from being a server.
+pub fn lint(name: &str, bytes: &[u8]) -> Option<Problem> {
+    let checked = Definition::parse(name, bytes).and_then(|it| it.map_or(Ok(()), |it| it.launch.validate()));
+    Some(checked.err()?.into_problem())
 }
 
 /// The server that a version stands for, if it is one and may run here.

@@ -3,7 +3,7 @@
 use super::configs::{ConfigFile, format_of};
 use super::records::{Registration, Removal, entry_key};
 use super::wanted::{ByFile, OWN, Selection, Wanted, wanted};
-use crate::api::{EntryChange, EntryState, LinkAction, ServerEntry};
+use crate::api::{self, EntryChange, EntryState, FixKind, LinkAction, ServerEntry};
 use crate::files::resolve;
 use crate::links::Scopes;
 use crate::write::{Lock, Report};
@@ -113,6 +113,7 @@ impl Plan {
                     let message = "{path} has a server called {name} that is not Skillyard's, so that agent gets that one.";
                     let hint = "Delete or rename the entry, then mend the links.";
                     let problem = problem!("entry_taken", message, hint, name = name, path = path.display());
+                    let problem = problem.with_fix(FixKind::Repair, api::Repair {});
                     self.report.warnings.push(problem.warning().at(path));
                     EntryState::Theirs
                 }

@@ -117,6 +117,33 @@ impl ServerLaunch {
 }
 
 /// With `not_secret`, the user vouches for values that look like secrets.
+fn refuse_secret(launch: &ServerLaunch, not_secret: bool) -> Result<()> {
+    if let Some(place) = launch.secret_place().filter(|_| !not_secret) {
+        refuse!(
+            "secret_in_server",
+            "{place} seems to hold a secret, and would be saved in the skill.",
+            "Keep the secret in a connection, and write {connection:NAME} in a variable, a header or the URL.",
+            place = place,
+        );
+    }
+    Ok(())
+}
+
+/// `launch` with the variables, headers and connection of `more`.
+pub fn amended_launch(
+    mut launch: ServerLaunch,
+    more: ServerLaunch,
+    not_secret: bool,
+) -> Result<ServerLaunch> {
+    refuse_secret(&more, not_secret)?;
+    launch.headers.retain(|old, _| !more.headers.keys().any(|new| new.eq_ignore_ascii_case(old)));
+    launch.headers.extend(more.headers);
+    launch.variables.extend(more.variables);
+    launch.connection = more.connection.as_deref().map(valid_name).transpose()?.or(launch.connection);
+    launch.validate()?;
+    Ok(launch)
+}
+
 pub fn checked_launch(
     config: &Config,
     mut launch: ServerLaunch,
@@ -134,14 +161,7 @@ pub fn checked_launch(
     launch.url = launch.url.map(|url| url.trim().to_owned());
     launch.connection = launch.connection.as_deref().map(valid_name).transpose()?;
     launch.validate()?;
-    if let Some(place) = launch.secret_place().filter(|_| !not_secret) {
-        refuse!(
-            "secret_in_server",
-            "{place} seems to hold a secret, and would be saved in the skill.",
-            "Keep the secret in a connection, and write {connection:NAME} in a variable, a header or the URL.",
-            place = place,
-        );
-    }
+    refuse_secret(&launch, not_secret)?;
     // `node server.js` must go on meaning this file, in whatever project an agent starts it.
     let is_here = |word: &String| {
         let path = Path::new(word);
@@ -195,6 +215,15 @@ pub fn resolve(yard: &Yard, launch: &ServerLaunch, project: &Path) -> Result<Res
         variables.extend(launch.variables.iter().map(|(name, value)| (name.clone(), placed(&filled(value)))));
         let folder =
             launch.folder.as_ref().map_or(config.user_home.clone(), |folder| config.absolute(folder));
+        if !folder.is_dir() {
+            refuse!(
+                "server_folder_missing",
+                "{command} runs in the folder {folder}, which is gone.",
+                "Put it back, or go to where it is now and give the command again: `skillyard server update NAME -- COMMAND`.",
+                command = launch.command[0],
+                folder = folder.display(),
+            );
+        }
         let path = variables.iter().find(|(name, _)| name.eq_ignore_ascii_case("PATH")).map(|(_, path)| path);
         let Ok(program) = which::which_in(placed(&launch.command[0]), path, &folder) else {
             refuse!(

@@ -20,13 +20,13 @@ mod wanted;
 
 pub use configs::AGENTS;
 pub use contact::{list_tools, record_check};
-pub use definition::{Definition, SERVER_FILE, Tool, approved};
+pub use definition::{Definition, SERVER_FILE, Tool, approved, lint};
 pub use entries::{Plan, is_registered_tool, register};
-pub use launch::checked_launch;
+pub use launch::{amended_launch, checked_launch};
 pub use own::own_entries;
 pub use present::{review_tools, server};
-pub use problems::{not_approved, of_links, of_servers};
+pub use problems::{left_behind, not_approved, of_links, of_servers};
 pub use records::ServerApproval;
 pub use relay::Relay;
-pub use skill::{described, notes, server_name, suggested_name};
+pub use skill::{described, notes, server_name, stronger_tools, suggested_name};
 pub use wanted::Selection;

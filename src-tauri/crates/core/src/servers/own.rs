@@ -4,7 +4,7 @@ use super::configs::format_of;
 use super::records::OwnEntry;
 use super::wanted::OWN;
 use super::{AGENTS, Plan, Selection};
-use crate::api::{Problem, ServerEntry, Severity};
+use crate::api::{Problem, ServerEntry};
 use crate::links::Scopes;
 use crate::write::Transaction;
 use crate::{Result, Yard};
@@ -34,7 +34,11 @@ impl Transaction<'_> {
         let plan = Plan::new(self, &self.scopes()?, &Selection::of([OWN]))?;
         let path = plan.entries.into_iter().find(|entry| entry.agent == agent).map(|entry| entry.path);
         match plan.report.failures.into_iter().chain(plan.report.warnings).find(|it| it.path == path) {
-            Some(problem) => Err(Problem { severity: Severity::Error, ..problem }.into()),
+            // Nothing is recorded, so mending the links would not catch up.
+            Some(Problem { code, mut wording, .. }) => {
+                wording.hint = wording.hint.replace("mend the links", "try again");
+                Err(Problem { path, ..Problem::new(&code, wording) }.into())
+            }
             None => Ok(()),
         }
     }

@@ -1,8 +1,10 @@
 //! What is wrong with servers and their entries.
 
-use super::records::{Check, digest_key};
+use super::configs::{AGENTS, ConfigFile, format_of};
+use super::records::{Check, Registration, digest_key, entry_key};
 use super::{Definition, Plan, Selection, Tool, review_tools, server_name};
 use crate::api::{self, FixKind, LinkAction, LinkChange, Problem, ServerStatus};
+use crate::files::resolve;
 use crate::links::{Scopes, assignments};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
@@ -98,6 +100,27 @@ pub fn of_servers(
     }
     for name in names {
         problems.extend(of_versions(yard, scopes, name, project)?);
+    }
+    Ok(problems)
+}
+
+/// The relays for these skills in a project's files that were not written here, as in a clone.
+pub fn left_behind(yard: &Yard, scopes: &Scopes, project: &Path, names: &[&str]) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for format in AGENTS.iter().filter_map(|agent| format_of(agent)) {
+        let path = resolve(&format.path(&yard.config, &scopes.roster.settings.env, Some(project)));
+        let Ok(file) = ConfigFile::read(&path, format) else { continue };
+        for &name in names {
+            let is_relay = file.entry(name).is_some_and(|entry| {
+                format.words(&entry.value).get(1..4).is_some_and(|words| words == ["server", "relay", name])
+            });
+            if is_relay && yard.state.get::<Registration>(&entry_key(name, &path))?.is_none() {
+                let message = "The entry for {name} in {path} was not written on this machine, so it stays.";
+                let hint = "Delete it yourself. It offers no tools while the server is not enabled there.";
+                let problem = problem!("entry_stays", message, hint, name = name, path = path.display());
+                problems.push(problem.warning().at(&path));
+            }
+        }
     }
     Ok(problems)
 }

@@ -15,6 +15,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tokio::sync::{Mutex, watch};
 
+const OFF: &str = "server_off";
+
 /// Reads the library for each request, so a disable, a pin or an approval holds at once.
 pub struct Relay {
     env: BTreeMap<String, String>,
@@ -50,8 +52,8 @@ fn in_use(yard: &Yard, name: &str, version: Option<&str>, folder: &Path) -> Resu
     };
     let Some(target) = target else {
         refuse!(
-            "server_off",
-            "Skillyard has no server {name} that is enabled in {folder}.",
+            OFF,
+            "Skillyard has no server {name} that is enabled in {folder}, at the stage in use.",
             "`skillyard server list` shows the servers. In a clone, run `skillyard project sync`.",
             name = name,
             folder = folder.display(),
@@ -142,9 +144,14 @@ impl Relay {
         .await
     }
 
-    /// The definitions of the tools that are approved, and still as they were then.
+    /// The definitions of the tools that are approved, and still as they were then. A server that is off has
+    /// none and is no fault, since a committed entry is there whatever this machine has enabled.
     pub async fn tools(&self) -> Result<Vec<Value>> {
-        Ok(self.offered().await?.2.into_iter().map(|tool| tool.0).collect())
+        match self.offered().await {
+            Ok((.., tools)) => Ok(tools.into_iter().map(|tool| tool.0).collect()),
+            Err(error) if error.problem().code == OFF => Ok(Vec::new()),
+            Err(error) => Err(error),
+        }
     }
 
     /// The server's result, or else the JSON-RPC error that it answered with.

@@ -10,7 +10,7 @@ fn pattern(text: &str) -> Regex {
 
 static SECRET_NAME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(token|secret|passw(or)?d|api-?key|authorization|cookie|(^|[-_])(key|pass|pwd|pat|sig|credentials?))$",
+        r"(?i)(token|secret|passw(or)?d|api-?key|authorization|cookie|(^|[-_])(key|pass|pwd|pat|sig|credentials?)|(?-i:[a-z](Key|Pass|Pwd|Credentials?)))$",
     )
 });
 
@@ -21,8 +21,14 @@ static SECRET_VALUE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// A name before its value, inside a longer text: `--token=abc`, `?key=abc`, `X-Api-Key: abc`.
-static PAIR: LazyLock<Regex> = LazyLock::new(|| pattern(r"([\w-]+)(?:=|: ?)"));
+/// A name before its value, inside a longer text: `--token=abc`, `?key=abc`, `X-Api-Key: abc`,
+/// `{"apiKey": "abc"}`, `["--token", "abc"]`.
+static PAIR: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"([\w-]+)(?:\\?["'])?\s*[=:]\s*|(--[\w-]+)\\?["']\s*,\s*"#));
+
+/// What JSON has in place of a value that could be a secret.
+static NO_TEXT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"^((null|true|false)\s*[,}]|\{\s*\\?["'}]|\[\s*\])"#));
 
 /// `name` is the variable, header or option that the value is given for.
 pub fn looks_secret(name: &str, value: &str) -> bool {
@@ -36,7 +42,11 @@ pub fn looks_secret(name: &str, value: &str) -> bool {
         || SECRET_VALUE.is_match(&value)
         || PAIR.captures_iter(&value).any(|pair| {
             let rest = &value[pair.get_match().end()..];
-            is_named_secret(&pair[1], rest.split('&').next().unwrap_or(rest))
+            let text = rest.trim_start_matches(['[', '\\']);
+            let text = text.strip_prefix(['"', '\'']).unwrap_or(text);
+            let text = text.split(['&', '"', '\'']).next().unwrap_or(text).trim_end_matches('\\');
+            let name = pair.get(1).or(pair.get(2)).map_or("", |name| name.as_str());
+            !NO_TEXT.is_match(rest) && is_named_secret(name, text)
         })
 }
 

@@ -145,3 +145,11 @@ pub fn notes(old: &Definition, new: &Definition) -> String {
     let notes = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
     if notes.is_empty() { "Left out the server's new tools.".to_owned() } else { notes }
 }
+
+/// As a header names them, the tools that write, or may destroy, and did not before.
+pub fn stronger_tools(name: &str, old: &Definition, new: &Definition) -> Vec<String> {
+    let power = |tool: &Tool| (tool.writes(), tool.is_destructive());
+    let is_stronger = |tool: &Tool| power(tool) > old.tool(tool.name()).map(power).unwrap_or_default();
+    let named = new.tools.iter().zip(header_tools(name, new));
+    named.filter(|(tool, _)| is_stronger(tool)).map(|(_, named)| named).collect()
+}

@@ -110,7 +110,8 @@ pub fn wanted(yard: &Yard, scopes: &Scopes, selection: &Selection) -> Result<ByF
         }
         let agents = yard.state.get::<Install>(name)?.map(|install| install.agents).unwrap_or_default();
         for assignment in assignments(yard, scopes, name)? {
-            let Some(target) = assignment.target.as_ref().filter(|_| !assignment.places.is_empty()) else {
+            // A project's files are committed, so a stage leaves them alone. The relay follows the stage.
+            let Some(target) = assignment.target.as_ref().filter(|_| assignment.is_placed_unstaged) else {
                 continue;
             };
             let Some(definition) = approved(yard, name, target)? else { continue };

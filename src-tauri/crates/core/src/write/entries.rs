@@ -11,6 +11,14 @@ impl Transaction<'_> {
         links: &[LinkChange],
         steps: &mut Vec<Step>,
     ) -> Result<Vec<EntryChange>> {
+        for (project, edits) in &self.changes.manifests {
+            let removed = edits.iter().filter(|(_, edit)| edit.after.is_none());
+            let names: Vec<_> = removed.map(|(name, _)| name.as_str()).collect();
+            if !names.is_empty() {
+                let left = servers::left_behind(self, &self.scopes()?, project, &names)?;
+                self.report.warnings.extend(left);
+            }
+        }
         let selection = Selection::touched(self, &self.touched, self.call.action == Repair::NAME)?;
         if selection.is_empty() && links.is_empty() {
             return Ok(Vec::new());

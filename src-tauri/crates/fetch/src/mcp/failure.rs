@@ -63,6 +63,8 @@ impl Failure {
                 Self::Refused
             }
             Some(UnexpectedServerResponse(text)) => Self::invalid(text),
+            Some(UnexpectedContentType(Some(kind))) => Self::invalid(&format!("it sent {kind}")),
+            Some(UnexpectedContentType(None)) => Self::invalid("its answer has no content type"),
             Some(Client(cause)) => Self::Unreachable(redact(&root_cause(cause))),
             Some(HttpStatus(status)) => Self::Unreachable(status.to_string()),
             Some(TransportChannelClosed) | None => Self::closed(),

@@ -1,13 +1,14 @@
 //! The routes about projects, which the API calls apps and knows by their ids.
 
+use super::manifest_keys::{INVALID_MANIFEST, SCHEMA, refuse_unknown};
 use super::route::{Call, Nothing, Route};
 use crate::input::invalid;
 use axum::http::Method;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use skillyard_core::Result;
 use skillyard_core::api::{self, Outcome, Problem, Project};
-use skillyard_core::{MANIFEST_SCHEMA, Result};
 use std::borrow::Cow;
 use std::path::PathBuf;
 
@@ -45,29 +46,20 @@ impl<const IS_NEW: bool> JsonSchema for Body<IS_NEW> {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        let published: Value = serde_json::from_str(MANIFEST_SCHEMA).expect("the manifest's schema is JSON");
+        let description =
+            "A key that is not listed here is refused, unless the project's file has it already.";
         let mut schema =
-            json!({ "type": "object", "minProperties": 1, "properties": published["properties"] });
-        inline(&mut schema, &published);
+            json!({ "type": "object", "description": description, "properties": SCHEMA["properties"] });
         schema["properties"]["path"] =
             json!({ "type": "string", "description": "The folder, as an absolute path." });
         if IS_NEW {
             schema["required"] = json!(["path"]);
+        } else {
+            schema["required"] = json!(["resources"]);
+            schema["properties"]["resources"]["required"] = json!(["skills"]);
         }
         schema.try_into().unwrap_or_default()
     }
-}
-
-/// Its references point into its own file, which the OpenAPI document is not.
-fn inline(schema: &mut Value, root: &Value) {
-    if let Value::Object(fields) = schema {
-        let target = fields.shift_remove("$ref").and_then(|to| root.pointer(to.as_str()?.strip_prefix('#')?));
-        for (key, value) in target.and_then(Value::as_object).into_iter().flatten() {
-            fields.entry(key).or_insert_with(|| value.clone());
-        }
-        fields.values_mut().for_each(|value| inline(value, root));
-    }
-    schema.as_array_mut().into_iter().flatten().for_each(|value| inline(value, root));
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -96,6 +88,7 @@ async fn create(call: Call, _: String, Body { path, manifest }: Body<true>) -> R
     let Some(project) = path.filter(|path| path.is_absolute() || path.starts_with("~")) else {
         return Err(invalid("`path` must be the project's folder, as an absolute path"));
     };
+    refuse_unknown(&manifest, &Value::Null)?;
     let name = project.file_name().map(|name| name.to_string_lossy());
     require_free(
         &call,
@@ -107,23 +100,22 @@ async fn create(call: Call, _: String, Body { path, manifest }: Body<true>) -> R
 
 async fn replace(call: Call, id: String, Body { path, manifest }: Body<false>) -> Result<SavedApp> {
     let project = find(&call, &id).await?.path;
-    if manifest.is_empty() {
-        return Err(invalid("the body must be the whole manifest"));
-    }
     if let Some(path) = path
         && !call.read(api::GetProject { project: path }).await.is_ok_and(|named| named.path == project)
     {
         return Err(invalid(format!("`path` cannot change, and is {}", project.display())));
+    }
+    let present = call.read(api::GetManifest { project: project.clone() }).await;
+    refuse_unknown(&manifest, &present.map(|it| it.manifest).unwrap_or_default())?;
+    if !manifest.get("resources").is_some_and(|it| it["skills"].is_array()) {
+        let hint = "Send the whole manifest. For a project without skills, send an empty list.";
+        return Err(Problem::error(INVALID_MANIFEST, "The body has no list `resources.skills`.", hint).into());
     }
     require_free(&call, manifest.get("id").and_then(Value::as_str).filter(|new| *new != id)).await?;
     save(call, project, manifest, false).await
 }
 
 async fn save(call: Call, project: PathBuf, manifest: Map<String, Value>, create: bool) -> Result<SavedApp> {
-    // A manifest may have keys of the user's own, but this one would silently leave the project with no skills.
-    if manifest.contains_key("skills") {
-        return Err(invalid("`skills` belongs inside `resources`"));
-    }
     let outcome =
         call.run(api::SaveProject { project, manifest: Value::Object(manifest).to_string(), create }).await?;
     Ok(SavedApp { id: outcome.wording.values.get("project").cloned().unwrap_or_default(), outcome })

@@ -5,6 +5,7 @@ mod document;
 mod failure;
 mod guard;
 mod library;
+mod manifest_keys;
 mod route;
 mod servers;
 mod shown;

@@ -16,6 +16,7 @@ views! {
     }
 
     /// What a version asks for beyond what was approved.
+    #[derive(Default)]
     pub struct MoreRights {
         pub access: Option<Access>,
         pub tools: Vec<String>,

@@ -20,7 +20,11 @@ views! {
         pub connection: Option<String>,
     }
 
-    pub struct Servers { pub servers: Vec<Server> }
+    pub struct Servers {
+        pub servers: Vec<Server>,
+        /// Of the enabled ones that are not listed, because their `mcp-server.json` cannot be read.
+        pub problems: Vec<Problem>,
+    }
 
     /// A version of a skill that stands for an MCP server.
     pub struct Server {
@@ -41,8 +45,8 @@ views! {
 
     #[derive(Copy, Eq)]
     pub enum ServerStatus {
-        Unchecked, Ready, ToolsChanged, NotApproved, ConnectionMissing, CommandNotFound, Unreachable,
-        Unauthorized, Crashed, TimedOut, InvalidAnswer,
+        Unchecked, Ready, ToolsChanged, NotApproved, ConnectionMissing, CommandNotFound, FolderMissing,
+        Unreachable, Unauthorized, Crashed, TimedOut, InvalidAnswer,
     }
 
     pub struct ServerTool {

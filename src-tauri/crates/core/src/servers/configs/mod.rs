@@ -11,6 +11,7 @@ mod toml;
 
 pub use agents::{AGENTS, Command, Format, format_of};
 
+use crate::api::{self, FixKind};
 use crate::files::{exact_text, is_occupied, rewrite_file};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -211,6 +212,7 @@ fn unusable(path: &Path, cause: impl ToString) -> Error {
         cause = cause
     )
     .at(path)
+    .with_fix(FixKind::Repair, api::Repair {})
     .into()
 }
 

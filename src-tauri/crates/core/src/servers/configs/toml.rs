@@ -36,6 +36,11 @@ pub fn written(text: &str, section: &str, name: &str) -> String {
 }
 
 pub fn add(text: &str, section: &str, name: &str, value: &Value) -> Parsed<Vec<Splice>> {
+    if Document::parse(text).is_ok_and(|it| it.get(section).is_some_and(Item::is_inline_table)) {
+        return Err(format!(
+            "{section} is an inline table, and each server must be a [{section}.NAME] table"
+        ));
+    }
     let mut block = format!("[{section}.{}]", toml_edit::Key::new(name));
     for (key, value) in value.as_object().into_iter().flatten() {
         block += &format!("\n{key} = {}", toml::Value::try_from(value).map_err(|error| error.to_string())?);
