@@ -47,7 +47,7 @@ export type Operations = {
   server: { request: { name: string; version?: string | null }; response: Server };
   /** Lists the server's tools and compares them with the approved ones. A fault of the server's is an answer, not an error. A server that is not approved is not contacted. */
   ping_server: { request: { name: string; version?: string | null }; response: Server };
-  /** Starts or contacts `launch`, or else the server `name`, and lists its tools, compared with those of `name`. Refused with `secret_in_server` if a value looks like a secret, unless `not_secret`. `command_line` is the launch's command as one would type it. */
+  /** Starts or contacts `launch`, or else the server `name`, and lists its tools, compared with those of `name`. Refused with `secret_in_server` if a value looks like a secret, unless `not_secret`. `command_line` is the launch's command as one would type it. A launch with no command or URL adds to that of `name`. */
   review_server: { request: { launch?: ServerLaunch | null; command_line?: string | null; name?: string | null; not_secret?: boolean }; response: ServerReview };
   /** Approves these tools of a [`ServerReview::id`], and publishes a skill that describes them. */
   add_server: { request: { review: string; name: string; tools: Array<string>; category?: string | null; description?: string; no_global?: boolean }; response: ServerSaved };
@@ -1102,7 +1102,7 @@ entries: Array<EntryChange>, warnings: Array<Problem>,
  */
 failures: Array<Problem>, };
 
-export type ServerStatus = "unchecked" | "ready" | "tools_changed" | "not_approved" | "connection_missing" | "command_not_found" | "unreachable" | "unauthorized" | "crashed" | "timed_out" | "invalid_answer";
+export type ServerStatus = "unchecked" | "ready" | "tools_changed" | "not_approved" | "connection_missing" | "command_not_found" | "folder_missing" | "unreachable" | "unauthorized" | "crashed" | "timed_out" | "invalid_answer";
 
 export type ServerTool = { name: string, 
 /**
@@ -1118,7 +1118,11 @@ writes: boolean, destructive: boolean, approved: boolean,
  */
 change: FileChange | null, hunks: Array<Hunk>, findings: Array<Finding>, };
 
-export type Servers = { servers: Array<Server>, };
+export type Servers = { servers: Array<Server>, 
+/**
+ * Of the enabled ones that are not listed, because their `mcp-server.json` cannot be read.
+ */
+problems: Array<Problem>, };
 
 export type Severity = "error" | "warning" | "note";
 
