@@ -44,7 +44,12 @@ export class Window {
   property = async (name, property, within) =>
     (await this.#use(name, within, (control) => control.getAttribute(property))).result;
   clickOn = (css) => until(css, async () => (await this.find(css)).click().then(() => true));
-  select = (skill) => this.clickOn(`.skill-row[data-skill="${skill}"] .medium`);
+
+  /** The detail pane follows a moment later, and until then its buttons are those of the skill before. */
+  async select(skill) {
+    await this.clickOn(`.skill-row[data-skill="${skill}"] .medium`);
+    await this.find(`.detail[data-shown="${skill}"]`);
+  }
 
   /** Presses a dialog's button, and waits for the dialog to close. */
   async confirm(name) {

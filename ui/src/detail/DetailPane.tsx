@@ -32,7 +32,7 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
   }
 
   return (
-    <section className="column grow detail" aria-label={t("Skill details")}>
+    <section className="column grow detail" aria-label={t("Skill details")} data-shown={skill.name}>
       <DetailHeader skill={skill} detail={read.data} library={library} version={version} onVersion={setVersion} />
       <Tabs
         label={t("Skill details")}
