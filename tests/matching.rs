@@ -102,7 +102,8 @@ fn a_downloaded_model_matches_what_shares_no_word() {
 
     user.ok("model on");
     assert_eq!(found("请转化成英文"), "helper");
-    assert_eq!(found("Die Hausarbeit gerecht verteilen"), "rota");
+    // The built-in skill about workflows comes second.
+    assert_eq!(found("Die Hausarbeit gerecht verteilen").split(' ').next(), Some("rota"));
     assert_eq!(found("How tall is Mount Everest?"), "");
     assert_eq!(user.json("match 请转化成英文 --words-only"), json!({ "matches": [], "semantic": false }));
 
