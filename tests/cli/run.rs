@@ -59,7 +59,9 @@ pub struct Running {
 
 impl Running {
     pub fn start(user: &User, arguments: &str) -> Self {
-        let mut command = user.program(SKILLYARD, &format!("run --project app {arguments}"));
+        // Whoever started the tests may be ignoring a signal that they send.
+        let mut command = user.program("env", "--default-signal");
+        command.arg(SKILLYARD).args(shell_words::split(&format!("run --project app {arguments}")).unwrap());
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (mut output, mut printed) = (BufReader::new(child.stdout.as_mut().unwrap()), String::new());

@@ -13,7 +13,8 @@ const PATIENCE_MS: u64 = 60_000;
 
 /// An interactive shell with job control, on a real pseudo-terminal, in the project.
 fn shell(user: &User) -> PtySession {
-    let mut command = user.program("bash", "--norc --noprofile --noediting -i");
+    // Tests that are started in the background inherit an ignored Ctrl-C, and would pass that on.
+    let mut command = user.program("env", "--default-signal bash --norc --noprofile --noediting -i");
     command.current_dir(user.home.join("app")).env("PS1", "prompt> ").env("S", SKILLYARD);
     let mut shell = spawn_command(command, Some(PATIENCE_MS)).unwrap();
     // It ignores the TERM that is sent when it is dropped.
