@@ -47,6 +47,7 @@ mod ops;
 mod permissions;
 mod present;
 mod provenance;
+mod remotes;
 mod repo;
 mod restore;
 mod rights;

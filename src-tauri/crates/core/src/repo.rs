@@ -1,8 +1,12 @@
 //! `library.git`: the content of every version and snapshot.
 
+mod commits;
+
+pub use commits::Item;
+
 use crate::files::{Blob, Listing, execute_bit};
 use crate::{Config, Result, write::Lock};
-use git2::{ObjectType, Oid, Repository, RepositoryInitOptions, Signature, Time, Tree};
+use git2::{ObjectType, Oid, Repository, RepositoryInitOptions, Tree};
 use rayon::prelude::*;
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, Reading, SKILL_FILE};
 use std::collections::BTreeMap;
@@ -216,8 +220,7 @@ impl Repo {
         if stale_lock.exists() {
             fs_err::remove_file(stale_lock)?;
         }
-        let sign = |name| Signature::new(name, "skillyard@localhost", &Time::new((config.clock)(), 0));
-        let author = sign(&config.author).or_else(|_| sign("Skillyard"))?;
+        let author = commits::signature(config)?;
         let parents: Vec<_> = parent.iter().collect();
         let message = message.replace('\0', "");
         self.0.commit(Some(reference), &author, &author, &message, &self.0.find_tree(tree)?, &parents)?;

@@ -75,6 +75,7 @@ fn run(
     on_change(Change::State);
     let follower = follow::start(yard.config.clone());
     let _ = follower.send(());
+    let syncer = crate::remotes::background::start(yard.config.clone());
     loop {
         let Message::Paths(mut paths) = receiver.recv().ok()? else { return None };
         let deadline = Instant::now() + SETTLE;
@@ -94,7 +95,10 @@ fn run(
             // The next change tries again.
             let _ = match change {
                 Change::Draft { name } => keep(&yard, &name),
-                Change::State => yard.index.make_searchable(&yard.repo),
+                Change::State => {
+                    let _ = syncer.send(());
+                    yard.index.make_searchable(&yard.repo)
+                }
                 Change::Disk => {
                     let _ = follower.send(());
                     Ok(())

@@ -33,6 +33,8 @@ pub struct Options {
     pub consent: api::Consent,
     /// Set it to stop the operation. Once it has begun to write, it finishes.
     pub cancelled: Arc<AtomicBool>,
+    /// Nobody asked for it, so it approves nothing.
+    pub(crate) in_background: bool,
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 

@@ -31,6 +31,7 @@ use tempfile::TempDir;
 pub use directory::{Listing, search_directory};
 pub use error::Error;
 pub use export::write_zip;
+pub use git::{Branch, remote_url};
 pub use location::Location;
 pub use model::download_model;
 

@@ -17,6 +17,7 @@ mod merge;
 mod project;
 mod prompt;
 mod publish;
+mod remote;
 mod requests;
 mod run;
 mod serve;
@@ -24,6 +25,7 @@ mod server;
 mod show;
 mod source;
 mod stage;
+mod sync;
 mod update;
 mod versions;
 mod why;
@@ -142,6 +144,11 @@ commands! {
     Resolve(merge::Resolve),
     /// Keep or discard edits that were made through an agent's link
     Edits(merge::Edits),
+
+    /// List, add or remove the remotes of your machines and teams
+    Remote(remote::Remote),
+    /// Exchange changes with your other machines and your teams
+    Sync(sync::Sync),
 
     /// Serve your Library to an agent over MCP, on standard input and output
     Mcp(mcp::Mcp),

@@ -26,7 +26,7 @@ impl Page {
         self.problems(&outcome.failures);
     }
 
-    fn links(&mut self, links: &[LinkChange]) {
+    pub(super) fn links(&mut self, links: &[LinkChange]) {
         for (action, sign) in
             [(LinkAction::Create, good("+")), (LinkAction::Move, accent("→")), (LinkAction::Remove, bad("-"))]
         {

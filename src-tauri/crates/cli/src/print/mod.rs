@@ -5,6 +5,7 @@ mod fix;
 mod json;
 mod page;
 mod problem;
+mod remotes;
 mod requests;
 mod rights;
 mod run;

@@ -219,6 +219,17 @@ operations! {
     /// Takes over the skills in a folder's `skills-lock.json`, which stays as it is.
     ImportLock "project_import" { project: PathBuf; } -> Outcome = skills_lock::import;
 
+    // Remotes
+    /// Contacts nothing.
+    ListRemotes "remotes" {;} -> Remotes = remotes::list;
+    /// The user's own remote, or a `team`'s. Contacts nothing. `manual` keeps it out of background syncs.
+    AddRemote "remote_add" { name: String, url: String; team: bool, manual: bool } -> Outcome = remotes::add;
+    SetRemote "remote_set" { name: String, background: bool; } -> Outcome = remotes::set;
+    /// A team's skills leave the Library with it. Nothing changes on the remote.
+    RemoveRemote "remote_remove" { name: String; } -> Outcome = remotes::remove;
+    /// Exchanges changes with these remotes, or all. Of several, one that fails stops no other.
+    SyncRemotes "sync" {; remotes: Vec<String> } -> Synced = remotes::sync;
+
     // Approvals
     ListApprovals "approvals" {; skill: Option<String> } -> Approvals = approve::list;
     /// Approves the versions of these skills that wait, for `project` or for everyone who waits.

@@ -37,7 +37,11 @@ fn latest(yard: &Yard) -> Result<Logged> {
     let mut before = i64::MAX;
     while let Some(logged) = yard.state.operations(before, 1)?.pop() {
         let heading = &logged.heading;
-        if heading.undoable && !logged.undone && heading.direction != Direction::Undid {
+        if heading.undoable
+            && heading.actor != api::Actor::Skillyard
+            && !logged.undone
+            && heading.direction != Direction::Undid
+        {
             return Ok(logged);
         }
         before = logged.id;

@@ -26,6 +26,7 @@ pub mod project;
 pub mod project_view;
 pub mod prompt;
 pub mod publish;
+pub mod remotes;
 pub mod requests;
 pub mod run;
 pub mod served;

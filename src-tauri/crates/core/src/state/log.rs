@@ -100,6 +100,11 @@ impl State {
         rows.collect()
     }
 
+    /// 0 if there is none.
+    pub fn latest_operation(&self) -> Result<i64> {
+        Ok(self.0.query_row("SELECT coalesce(max(id), 0) FROM operations", [], |row| row.get(0))?)
+    }
+
     pub fn changes_of(&self, id: i64) -> Result<Changes> {
         Ok(self.query("SELECT changes FROM operations WHERE id = ?", [id])?.pop().unwrap_or_default())
     }

@@ -227,7 +227,8 @@ impl Transaction<'_> {
                 .take(NAMED_IN_LOG)
                 .cloned()
                 .collect(),
-            undoable: self.actor != Actor::Skillyard && !self.changes.is_empty(),
+            undoable: (self.actor != Actor::Skillyard || self.call.options.in_background)
+                && !self.changes.is_empty(),
         }
     }
 }

@@ -41,7 +41,11 @@ pub struct Transaction<'a> {
 
 impl Call<'_> {
     pub(crate) fn begin(&self) -> Result<Transaction<'_>> {
-        self.begin_as(self.config.actor)
+        let mut transaction = self.begin_as(self.config.actor)?;
+        if self.options.in_background {
+            transaction.by_itself();
+        }
+        Ok(transaction)
     }
 
     /// What Skillyard does by itself leaves agents' folders to the next write.
@@ -108,7 +112,7 @@ impl Transaction<'_> {
         }
     }
 
-    /// Nobody asked for this operation, so it is logged as Skillyard's, and no undo takes it back.
+    /// Nobody asked for this operation, so it is logged as Skillyard's, and a plain undo passes over it.
     pub fn by_itself(&mut self) {
         self.actor = Actor::Skillyard;
     }

@@ -88,21 +88,50 @@ const KINDS: [Kind; 8] = [
     },
 ];
 
-pub fn explain(source: &str, stderr: &str) -> Error {
+/// These come before the others for a push.
+const PUSH_KINDS: [Kind; 3] = [
+    Kind {
+        code: "remote_busy",
+        signs: &["cannot lock ref", "failed to update ref", "(fetch first)", "(non-fast-forward)"],
+        summary: "Someone else is pushing to",
+        hint: "Try again.",
+    },
+    Kind {
+        code: "denied",
+        signs: &["error: 403", "remote: permission to", "read-only", "read only", "not allowed to push"],
+        summary: "You may not push to",
+        hint: "Ask for write access, or use a login or key that has it.",
+    },
+    Kind {
+        code: "push_refused",
+        signs: &["[remote rejected]"],
+        summary: "The push was refused by",
+        hint: "Use a bare or hosted repository whose default branch you may push to.",
+    },
+];
+
+/// Lower-case signs of a connection that broke off. Not "hung up", which a refusal says too.
+const CUT: [&str; 5] = ["rpc failed", "early eof", "empty reply", "recv failure", "unexpected disconnect"];
+
+pub fn explain(source: &str, is_push: bool, stderr: &str) -> Error {
     let lines: Vec<&str> =
         stderr.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect();
-    for kind in &KINDS {
+    for kind in PUSH_KINDS.iter().filter(|_| is_push).chain(&KINDS) {
         let shows = |line: &&&str| kind.signs.iter().any(|sign| line.to_lowercase().contains(sign));
         if let Some(line) = lines.iter().find(shows) {
             return Error::new(kind.code, format!("{} {source} ({}).", kind.summary, tidy(line)), kind.hint);
         }
     }
+    if let Some(line) = lines.iter().find(|line| CUT.iter().any(|sign| line.to_lowercase().contains(sign))) {
+        return Error::offline(source, tidy(line));
+    }
+    let verb = if is_push { "push to" } else { "fetch" };
     let complaint = lines.iter().find(|line| line.starts_with("fatal:") || line.starts_with("error:"));
     // "Could not read from remote repository" only follows the line that gives the reason.
     let complaint = complaint.filter(|line| !line.contains("Could not read from remote")).or(lines.first());
     Error::new(
         "git_failed",
-        format!("git could not fetch {source} ({}).", tidy(complaint.unwrap_or(&"it gave no reason"))),
+        format!("git could not {verb} {source} ({}).", tidy(complaint.unwrap_or(&"it gave no reason"))),
         "Run git clone on it in a terminal to see more.",
     )
 }

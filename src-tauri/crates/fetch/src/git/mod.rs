@@ -1,6 +1,7 @@
 //! Repositories. The user's `git` talks to the remote, so their logins, keys and proxies just work;
 //! libgit2 reads the files out, so no filter or attribute changes a byte.
 
+mod exchange;
 mod failure;
 mod program;
 mod refs;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
+pub use exchange::{Branch, remote_url};
 pub use refs::short_name;
 
 use crate::error::{Error, Result};

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -48,6 +48,8 @@ const SETTINGS: [&str; 6] = [
 
 pub struct Git<'a> {
     git_dir: &'a Path,
+    /// The folder whose growth is the progress.
+    growing: PathBuf,
     source: &'a str,
     job: &'a Job<'a>,
 }
@@ -55,9 +57,14 @@ pub struct Git<'a> {
 impl<'a> Git<'a> {
     /// Makes a bare repository in the empty folder `git_dir`. `source` names the remote in messages.
     pub fn init(git_dir: &'a Path, source: &'a str, job: &'a Job<'a>) -> Result<Self> {
-        let git = Self { git_dir, source, job };
+        let git = Self { git_dir, growing: git_dir.join("objects"), source, job };
         git.run(&["init", "--quiet", "--bare", "--template="])?;
         Ok(git)
+    }
+
+    /// For a repository that exists, whose loose objects may be too many to measure.
+    pub fn open(git_dir: &'a Path, source: &'a str, job: &'a Job<'a>) -> Self {
+        Self { git_dir, growing: git_dir.join("objects/pack"), source, job }
     }
 
     /// Returns the standard output.
@@ -70,11 +77,11 @@ impl<'a> Git<'a> {
         let mut command = self.command();
         command.args(arguments).stdin(Stdio::null());
         command.stdout(stdout.try_clone().map_err(failed)?).stderr(stderr.try_clone().map_err(failed)?);
-        let already_there = size_of(&self.git_dir.join("objects"));
+        let already_there = size_of(&self.growing);
         let mut child = command.spawn().map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => Error::new(
                 "git_missing",
-                format!("Fetching {} needs git, which is not on the PATH.", self.source),
+                format!("Reaching {} needs git, which is not on the PATH.", self.source),
                 "Install git, or download the repository as a zip file and add that.",
             ),
             _ => failed(cause),
@@ -83,7 +90,7 @@ impl<'a> Git<'a> {
         if status.success() {
             read_back(stdout).map_err(failed)
         } else {
-            Err(failure::explain(self.source, &read_back(stderr).map_err(failed)?))
+            Err(failure::explain(self.source, arguments[0] == "push", &read_back(stderr).map_err(failed)?))
         }
     }
 
@@ -103,7 +110,7 @@ impl<'a> Git<'a> {
         let mut pause = Duration::from_millis(1);
         loop {
             let status = child.try_wait().map_err(|cause| Error::io("wait for", "git", cause))?;
-            let size = size_of(&self.git_dir.join("objects"));
+            let size = size_of(&self.growing);
             if size > received {
                 self.job.receive(self.source, size - received, None)?;
                 (received, last_activity) = (size, Instant::now());

@@ -1,0 +1,99 @@
+//! Adding and removing remotes, and syncing with them.
+
+use crate::api::{self, Outcome, RemoteSynced, Remotes, Synced};
+use crate::catalog::valid_name;
+use crate::remotes::{self, Contact, Exchange, Remote, personal, team};
+use crate::{Call, Result};
+
+pub fn list(call: &Call, _: api::ListRemotes) -> Result<Remotes> {
+    let show = |remote: Remote| {
+        let Contact { synced_at, problem, warnings, .. } = call.contact(&remote)?;
+        let unsent = !remote.team && personal::has_unsent(call, &remote)?;
+        let paused = personal::is_paused(call, &remote)?;
+        let Remote { id: name, url, team, background } = remote;
+        Ok(api::Remote { name, url, team, background, paused, unsent, synced_at, problem, warnings })
+    };
+    let remotes = call.remotes()?.into_iter().map(show).collect::<Result<_>>()?;
+    Ok(Remotes { remotes, syncing: remotes::is_syncing(&call.config)? })
+}
+
+pub fn add(call: &Call, request: api::AddRemote) -> Result<Outcome> {
+    let (id, url) = (valid_name(&request.name)?, remotes::checked_url(&call.config, request.url.trim(), request.team)?);
+    let remote = Remote { id, url, team: request.team, background: !request.manual };
+    let mut transaction = call.begin()?;
+    let wording = wording!("Added the remote {name}", name = remote.id);
+    for other in transaction.remotes()? {
+        let (message, hint) = match &other {
+            _ if other == remote => return transaction.commit(wording),
+            _ if other.id == remote.id => {
+                ("There is a remote called {name}, at {url}.", "Choose another name, or remove it.")
+            }
+            _ if other.url == remote.url => ("{url} is the remote {name} already.", "Remove that one first."),
+            Remote { team: false, .. } if !remote.team => (
+                "Your machines sync through {name}, and one remote is the most for that.",
+                "Remove it first, or add this one as a team's.",
+            ),
+            _ => continue,
+        };
+        refuse!("remote_exists", message, hint, name = other.id, url = other.url);
+    }
+    if pattern!("(?i)^(git\\+)?https?://[^/]*@").is_match(request.url.trim()) {
+        let hint = "Store the login with a git credential helper, or use an ssh address.";
+        transaction.warn(problem!("login_dropped", "The login in the address is not kept.", hint));
+    }
+    if !remote.team {
+        let message = "A sync sends your whole Library to {url}, private skills too.";
+        let hint = "If others can read it, remove it and add it as a team's.";
+        transaction.warn(problem!("personal_remote", message, hint, url = remote.url).note());
+        personal::start_afresh(&transaction, &remote)?;
+    }
+    transaction.state.delete_unlogged(&transaction.contact(&remote)?)?;
+    transaction.put(&remote)?;
+    transaction.commit(wording)
+}
+
+pub fn set(call: &Call, request: api::SetRemote) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let remote = Remote { background: request.background, ..transaction.remote(&request.name)? };
+    transaction.put(&remote)?;
+    transaction.commit(match remote.background {
+        true => wording!("{name} is synced in the background", name = remote.id),
+        false => wording!("{name} is synced by hand only", name = remote.id),
+    })
+}
+
+pub fn remove(call: &Call, request: api::RemoveRemote) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let remote = transaction.remote(&request.name)?;
+    if remote.team {
+        team::leave(&mut transaction, &remote)?;
+    }
+    transaction.delete::<Remote>(&remote.id)?;
+    transaction.commit(wording!("Removed the remote {name}", name = remote.id))
+}
+
+pub fn sync(call: &Call, request: api::SyncRemotes) -> Result<Synced> {
+    let chosen = request.remotes.iter().map(|name| Ok(call.remote(name)?.id)).collect::<Result<Vec<_>>>()?;
+    if call.remotes()?.is_empty() {
+        refuse!(
+            "no_remote",
+            "There is no remote to sync with.",
+            "Add one first: `skillyard remote add NAME URL`."
+        );
+    }
+    let mut synced = Vec::<RemoteSynced>::new();
+    // Read again each time: the user's own remote brings their teams'.
+    while let Some(remote) = call.remotes()?.into_iter().find(|remote| {
+        (chosen.is_empty() || chosen.contains(&remote.id)) && synced.iter().all(|done| done.name != remote.id)
+    }) {
+        let (Exchange { outcome, received, sent }, problem) = match remotes::sync_one(call, &remote) {
+            Ok(exchange) => (exchange, None),
+            Err(error) => (Exchange::default(), Some(error.into_problem())),
+        };
+        synced.push(RemoteSynced { name: remote.id, received, sent, outcome, problem });
+    }
+    match &synced[..] {
+        [RemoteSynced { problem: Some(problem), .. }] => Err(problem.clone().into()),
+        _ => Ok(Synced { remotes: synced }),
+    }
+}

@@ -1,0 +1,79 @@
+//! A git remote's default branch. Its objects are kept in `library.git`.
+
+use super::Remote;
+use crate::scan::with_network;
+use crate::{Call, Result, repo};
+use std::cell::RefCell;
+
+pub struct Branch<'a> {
+    call: &'a Call<'a>,
+    url: String,
+    seen: RefCell<Option<skillyard_fetch::Branch>>,
+}
+
+#[derive(PartialEq)]
+pub enum Pushed {
+    Done,
+    /// Someone else pushed first. Fetch, and try again.
+    Behind,
+}
+
+impl<'a> Branch<'a> {
+    pub fn of(call: &'a Call<'a>, remote: &Remote) -> Self {
+        Self::at(call, &remote.url)
+    }
+
+    pub fn at(call: &'a Call<'a>, url: &str) -> Self {
+        Self { call, url: url.to_owned(), seen: RefCell::default() }
+    }
+
+    fn look_up(&self) -> Result<skillyard_fetch::Branch> {
+        let Call { yard, options, .. } = self.call;
+        with_network(&yard.config, options, |it| {
+            skillyard_fetch::Branch::look_up(&self.url, yard.repo.path(), it)
+        })
+    }
+
+    fn refs(&self) -> Result<String> {
+        Ok(format!("refs/skillyard/remotes/{}", &repo::hash(self.url.as_bytes())?[..12]))
+    }
+
+    /// The refs only spare a download, so failing to write one is no failure.
+    fn keep(&self, commit: &str) {
+        let _ = self.refs().and_then(|refs| self.call.repo.keep(&refs, commit));
+    }
+
+    /// The latest commit, now whole in the repository. None for an empty remote.
+    pub fn fetch(&self) -> Result<Option<String>> {
+        let Call { yard, options, .. } = self.call;
+        let (branch, refs) = (self.look_up()?, self.refs()?);
+        let kept = yard.repo.kept(&refs)?;
+        if let Some(tip) = branch.tip.as_ref().filter(|tip| !kept.contains(tip)) {
+            let known = (!kept.is_empty()).then(|| format!("{refs}/*"));
+            with_network(&yard.config, options, |it| branch.fetch(known.as_deref(), yard.repo.path(), it))?;
+            self.keep(tip);
+        }
+        let tip = branch.tip.clone();
+        self.seen.replace(Some(branch));
+        Ok(tip)
+    }
+
+    /// `commit` must build on what [`Self::fetch`] gave.
+    pub fn push(&self, commit: &str) -> Result<Pushed> {
+        let Call { yard, options, .. } = self.call;
+        let branch = self.seen.take().map_or_else(|| self.look_up(), Ok)?;
+        if let Err(error) =
+            with_network(&yard.config, options, |it| branch.push(commit, yard.repo.path(), it))
+        {
+            // Servers word a lost race in many ways, and an answer may be cut off. The branch itself tells.
+            match self.look_up().map(|now| now.tip) {
+                Ok(now) if now.as_deref() == Some(commit) => {}
+                Ok(now) if now != branch.tip => return Ok(Pushed::Behind),
+                _ if error.problem().code == "remote_busy" => return Ok(Pushed::Behind),
+                _ => return Err(error),
+            }
+        }
+        self.keep(commit);
+        Ok(Pushed::Done)
+    }
+}

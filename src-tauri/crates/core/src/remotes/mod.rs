@@ -1,0 +1,111 @@
+//! Beyond one machine: the user's own remote, and their teams'.
+
+pub mod background;
+pub mod personal;
+pub mod team;
+
+mod branch;
+mod records;
+
+pub use branch::{Branch, Pushed};
+pub use records::{Contact, Remote};
+
+use crate::api::Outcome;
+use crate::scan::with_network;
+use crate::{Call, Config, Error, Options, Result, Yard};
+use std::fs::TryLockError;
+
+/// How often a sync starts over because someone else pushed first.
+pub const ATTEMPTS: usize = 12;
+
+/// What one sync with one remote did.
+#[derive(Default)]
+pub struct Exchange {
+    /// The operation that changed the Library, if any.
+    pub outcome: Option<Outcome>,
+    /// Names of skills.
+    pub received: Vec<String>,
+    pub sent: Vec<String>,
+}
+
+impl Yard {
+    /// The user's own first, since it may bring the others.
+    pub(crate) fn remotes(&self) -> Result<Vec<Remote>> {
+        let mut remotes = self.state.all::<Remote>()?;
+        remotes.sort_by_key(|remote| remote.team);
+        Ok(remotes)
+    }
+
+    pub(crate) fn remote(&self, name: &str) -> Result<Remote> {
+        let remotes = self.remotes()?;
+        let names: Vec<_> = remotes.iter().map(|remote| remote.id.as_str()).collect();
+        let hint = if names.is_empty() { "Add it first." } else { "The remotes are {names}." };
+        let unknown = problem!(
+            "unknown_remote",
+            "There is no remote called {name}.",
+            hint,
+            name = name,
+            names = names.join(", ")
+        );
+        let id = skillyard_skill::link_name(name);
+        Ok(remotes.into_iter().find(|remote| id.as_ref() == Some(&remote.id)).ok_or(unknown)?)
+    }
+
+    pub(crate) fn contact(&self, remote: &Remote) -> Result<Contact> {
+        Ok(self
+            .state
+            .get(&remote.id)?
+            .unwrap_or_else(|| Contact { id: remote.id.clone(), ..Contact::default() }))
+    }
+}
+
+/// The address to record for what the user typed.
+pub fn checked_url(config: &Config, typed: &str, is_team: bool) -> Result<String> {
+    if !typed.starts_with("s3://") {
+        return with_network(config, &Options::default(), |it| skillyard_fetch::remote_url(typed, it));
+    }
+    if !is_team {
+        let hint = "Add it as a team's remote, or use a git repository.";
+        refuse!("invalid_remote", "S3 holds shared skills, and cannot keep your machines alike.", hint);
+    }
+    Ok(typed.to_owned())
+}
+
+pub fn always_behind(remote: &Remote) -> Error {
+    let message = "{remote} changed again each time before the push arrived.";
+    problem!("remote_busy", message, "Nothing is lost. Sync again.", remote = remote.id).into()
+}
+
+/// One sync at a time among all processes. It is not the writers' lock, so nobody waits on the network.
+fn sync_lock(config: &Config) -> Result<fs_err::File> {
+    Ok(fs_err::OpenOptions::new().create(true).append(true).read(true).open(config.home.join("sync.lock"))?)
+}
+
+pub fn is_syncing(config: &Config) -> Result<bool> {
+    Ok(matches!(sync_lock(config)?.file().try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Syncs with one remote, and keeps how that went.
+pub fn sync_one(call: &Call, remote: &Remote) -> Result<Exchange> {
+    call.require_permission_early()?;
+    let lock = sync_lock(&call.config)?;
+    lock.file().lock()?;
+    let exchange = if remote.team { team::sync(call, remote) } else { personal::sync(call, remote) };
+    if call.options.dry_run || exchange.as_ref().is_err_and(|error| error.problem().code == "cancelled") {
+        return exchange;
+    }
+    let mut contact = call.contact(remote)?;
+    contact.problem = exchange.as_ref().err().map(|error| error.problem().clone());
+    if let Ok(Exchange { outcome, .. }) = &exchange {
+        contact.synced_at = Some((call.config.clock)());
+        let warnings: Vec<_> =
+            outcome.iter().flat_map(|it| it.warnings.iter().chain(&it.failures)).cloned().collect();
+        if !warnings.is_empty() || !call.options.in_background {
+            contact.warnings = warnings;
+        }
+    }
+    call.state.put_unlogged(&contact)?;
+    drop(lock);
+    crate::write::announce(call);
+    exchange
+}
