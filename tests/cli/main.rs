@@ -25,5 +25,6 @@ mod sight;
 mod sourcing;
 #[path = "../support/mod.rs"]
 mod support;
+mod teams;
 mod terminal;
 mod updates;

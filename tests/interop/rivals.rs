@@ -1,4 +1,4 @@
-//! Adopting what the real `skills` (npm) and `gh skill` installed.
+//! Adopting what the real `skills` (npm) and `gh skill` installed, and giving them skills to install.
 
 use crate::support::*;
 use crate::tool;
@@ -105,4 +105,29 @@ fn a_project_of_the_skills_cli_is_imported_with_its_copies_or_from_its_lock_alon
         assert_eq!(user.linked(project, "rota").unwrap(), origin.read("upstream/skills/rota/SKILL.md"));
     }
     assert_eq!(user.read("app/skillyard.lock"), user.read("bare/skillyard.lock"));
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
+fn the_skills_cli_installs_the_latest_standing_versions_from_a_team_repository() {
+    let (ann, upstream) = user_with_upstream();
+    ann.git("", "init --quiet --bare --initial-branch main acme.git");
+    let url = format!("file://{}", ann.home.join("acme.git").display());
+    for command in [&format!("add {upstream}"), &format!("remote add acme {url} --team"), "share notes"] {
+        ann.ok(command);
+    }
+    for (old, new) in [("Weekly.", "Daily."), ("Daily.", "Hourly."), ("Hourly.", "Never.")] {
+        ann.replace(ann.draft("rota"), old, new);
+        ann.ok("publish rota");
+    }
+    for command in ["share rota", "team withdraw rota@3 --reason Wrong", "team withdraw notes@1 --reason Old"]
+    {
+        ann.ok(command);
+    }
+
+    let outsider = User::new();
+    rival(&outsider, "", &format!("skills add {url} --full-depth -g -a claude-code -s '*' -y"));
+    assert_eq!(std::fs::read_dir(outsider.home.join(".claude/skills")).unwrap().count(), 1);
+    assert_has(outsider.read(".claude/skills/rota/SKILL.md"), &["Hourly."]);
+    assert_eq!(outsider.read(".claude/skills/rota/references/more.md"), "More.\n");
 }

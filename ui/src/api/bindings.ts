@@ -152,9 +152,31 @@ export type Operations = {
   project_vendor: { request: { project: string; skills?: Array<string>; off?: boolean }; response: Outcome };
   /** Takes over the skills in a folder's `skills-lock.json`, which stays as it is. */
   project_import: { request: { project: string }; response: Outcome };
+  /** Contacts nothing. */
+  remotes: { request: Record<string, never>; response: Remotes };
+  /** The user's own remote, or a `team`'s. Contacts nothing. `manual` keeps it out of background syncs. */
+  remote_add: { request: { name: string; url: string; team?: boolean; manual?: boolean }; response: Outcome };
+  remote_set: { request: { name: string; background: boolean }; response: Outcome };
+  /** A team's skills leave the Library with it. Nothing changes on the remote. */
+  remote_remove: { request: { name: string }; response: Outcome };
+  /** Exchanges changes with these remotes, or all. Of several, one that fails stops no other. */
+  sync: { request: { remotes?: Array<string> }; response: Synced };
   approvals: { request: { skill?: string | null }; response: Approvals };
   /** Approves the versions of these skills that wait, for `project` or for everyone who waits. */
   approve: { request: { skills: Array<string>; project?: string | null }; response: Outcome };
+  /** As of the last sync. Contacts nothing. */
+  teams: { request: { team?: string | null }; response: Teams };
+  /** Sends all versions of a skill, and later ones with each sync. What has left cannot be called back. This and the three changes below contact the team; without a network they go with the next sync. */
+  share: { request: { skill: string; team?: string | null }; response: Shared };
+  /** `version` is the team's number, or a tree id. */
+  withdraw: { request: { skill: string; version: string; reason: string; team?: string | null }; response: Outcome };
+  restore_withdrawn: { request: { skill: string; version: string; team?: string | null }; response: Outcome };
+  /** Has skills installed for `groups`. No groups means everyone, and when turning off, anyone. */
+  team_mark: { request: { skills: Array<string>; on: boolean; groups?: Array<string>; team?: string | null }; response: Outcome };
+  /** Without `team`, with all. */
+  stop_sharing: { request: { skill: string; team?: string | null }; response: Outcome };
+  /** Changes what is given: whether the team's list may install skills, and all the user's groups. */
+  team_member: { request: { team?: string | null; accept?: boolean | null; groups?: Array<string> | null }; response: Outcome };
   /** Narrows a project's links to a stage's skills, or without `stage` gives it all of them again. */
   stage_use: { request: { project: string; stage?: string | null }; response: Outcome };
   /** Adds a stage, or changes what is given of one. A `timeout_ms` of 0 removes it; `position` counts from 0. */
@@ -553,7 +575,7 @@ export type Fix = { kind: FixKind, operation: string, request: unknown, move_asi
  */
 approves: Array<ApprovalRequest>, };
 
-export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
+export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
 
 export type Found = { name: string, description: string, category: string, 
 /**
@@ -691,7 +713,7 @@ export type MoreRights = { access: Access | null, tools: Array<string>, required
 /**
  * In order of precedence.
  */
-export type Origin = "custom" | "imported" | "builtin";
+export type Origin = "custom" | "team" | "imported" | "builtin";
 
 /**
  * What a write did, or in a dry run would do.
@@ -897,6 +919,56 @@ export type Question = { id: number, run: number, agent: string, project_id: str
 options: Array<string>, };
 
 export type Questions = { questions: Array<Question>, };
+
+export type Remote = { name: string, url: string, 
+/**
+ * A team's, which gets only what is shared to it. Otherwise the user's own, which gets everything.
+ */
+team: boolean, 
+/**
+ * The open window syncs it by itself.
+ */
+background: boolean, 
+/**
+ * A sync was undone, so the window leaves it alone until the user syncs.
+ */
+paused: boolean, 
+/**
+ * Changes here may wait to be sent.
+ */
+unsent: boolean, 
+/**
+ * Of the last sync that worked, in seconds since 1970.
+ */
+synced_at: number | null, 
+/**
+ * Why the last sync failed.
+ */
+problem: Problem | null, 
+/**
+ * From the last sync by hand, or a later one in the background.
+ */
+warnings: Array<Problem>, };
+
+export type RemoteSynced = { name: string, 
+/**
+ * The names of the skills that changed here.
+ */
+received: Array<string>, 
+/**
+ * The names of the skills that changed there.
+ */
+sent: Array<string>, 
+/**
+ * What was done to the Library, as one operation.
+ */
+outcome: Outcome | null, problem: Problem | null, };
+
+export type Remotes = { remotes: Array<Remote>, 
+/**
+ * Some process is syncing now.
+ */
+syncing: boolean, };
 
 export type RequestResult = { text: string, should_match: boolean, from: Verdict | null, to: Verdict, };
 
@@ -1126,6 +1198,38 @@ problems: Array<Problem>, };
 
 export type Severity = "error" | "warning" | "note";
 
+export type Shared = { name: string, team: string, 
+/**
+ * The team's numbers of the versions that went, or in a dry run would go.
+ */
+sent: Array<string>, 
+/**
+ * The user's versions that wait, for the network or for a merge.
+ */
+unsent: Array<string>, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+export type SharedSkill = { name: string, 
+/**
+ * The user's versions that the team does not have yet.
+ */
+unsent: Array<string>, 
+/**
+ * Why they cannot go.
+ */
+held: Problem | null, };
+
 /**
  * The skill listing that an agent gives its model.
  */
@@ -1190,13 +1294,25 @@ export type Skill = {
  */
 id: string, name: string, title: string, description: string, icon: string | null, category: string, category_inferred: boolean, category_chosen: boolean, origin: Origin, 
 /**
- * The address of an imported skill's source.
+ * The address of an imported skill's source, or of a team's remote.
  */
 source: string | null, source_id: string | null, 
 /**
  * Its folder in that source.
  */
 source_path: string | null, 
+/**
+ * The name of a team skill's remote, or the end of its address if only a project's lock points there.
+ */
+team: string | null, 
+/**
+ * A team's skill of which no version stands. Only pins get it.
+ */
+withdrawn: boolean, 
+/**
+ * The teams that get its new versions.
+ */
+shared_with: Array<string>, 
 /**
  * The marketplace plugin that it belongs to.
  */
@@ -1248,13 +1364,25 @@ own_agents: boolean, used_by: Array<Usage>,
  */
 id: string, name: string, title: string, description: string, icon: string | null, category: string, category_inferred: boolean, category_chosen: boolean, origin: Origin, 
 /**
- * The address of an imported skill's source.
+ * The address of an imported skill's source, or of a team's remote.
  */
 source: string | null, source_id: string | null, 
 /**
  * Its folder in that source.
  */
 source_path: string | null, 
+/**
+ * The name of a team skill's remote, or the end of its address if only a project's lock points there.
+ */
+team: string | null, 
+/**
+ * A team's skill of which no version stands. Only pins get it.
+ */
+withdrawn: boolean, 
+/**
+ * The teams that get its new versions.
+ */
+shared_with: Array<string>, 
 /**
  * The marketplace plugin that it belongs to.
  */
@@ -1316,6 +1444,8 @@ source: string, installs: number | null, };
 
 export type Suggestions = { suggestions: Array<Suggestion>, };
 
+export type Synced = { remotes: Array<RemoteSynced>, };
+
 /**
  * What the agent was given to do, and what it reported.
  */
@@ -1330,6 +1460,57 @@ goal: string,
 unresolved: Array<string>, inputs: { [key in string]: string }, assets: Array<Asset>, earlier_stages: Array<StageOutputs>, note: string, outputs: Record<string, unknown>, };
 
 export type TaskStatus = "in_progress" | "blocked" | "done" | "failed";
+
+/**
+ * A team as of the last sync.
+ */
+export type Team = { 
+/**
+ * The name of its remote.
+ */
+name: string, url: string, 
+/**
+ * The user lets its list install skills.
+ */
+accepted: boolean, 
+/**
+ * The groups that the user has chosen.
+ */
+my_groups: Array<string>, 
+/**
+ * Those and all that skills are marked for.
+ */
+groups: Array<string>, skills: Array<TeamSkill>, 
+/**
+ * The user's skills whose new versions go to it.
+ */
+sharing: Array<SharedSkill>, 
+/**
+ * The withdrawals and marks that go with the next sync.
+ */
+waiting: Array<TeamRequest>, problems: Array<Problem>, };
+
+export type TeamRequest = { name: string, summary: string, wording: Wording, };
+
+export type TeamSkill = { 
+/**
+ * Its [`super::Skill::id`].
+ */
+id: string, name: string, 
+/**
+ * The latest version that stands. None if all are withdrawn.
+ */
+version: string | null, author: string, 
+/**
+ * Groups, and `everyone`.
+ */
+installed_for: Array<string>, 
+/**
+ * It is marked for everyone, or for a group of the user's.
+ */
+for_me: boolean, };
+
+export type Teams = { teams: Array<Team>, };
 
 export type TestedConnection = { name: string, 
 /**
@@ -1415,14 +1596,24 @@ export type Version = { version: string, origin: Origin, tree: string, notes: st
  */
 time: number, latest: boolean, 
 /**
- * The label of the built-in or imported version that it is based on.
+ * The label of the built-in, imported or team version that it is based on.
  */
-based_on: string | null, };
+based_on: string | null, 
+/**
+ * As [`super::Skill::team`], for a team's version.
+ */
+team: string | null, 
+/**
+ * Also for a version of the user's own that a team has withdrawn.
+ */
+withdrawn: Withdrawal | null, };
 
 /**
  * Whether agents see a skill, and why not.
  */
 export type Visibility = { name: string, project: string | null, stage: string | null, agents: Array<AgentVisibility>, };
+
+export type Withdrawal = { reason: string, by: string, time: number, };
 
 /**
  * English templates with `{name}` slots, and the slots' values, so that a front end can translate.

@@ -59,7 +59,7 @@ function Entry(props: EntryProps) {
         <div className="row wrap timeline-title">
           <strong>{versionLabel(entry.version)}</strong>
           {shadowed && (
-            <Badge>{{ builtin: t("built-in"), imported: t("imported"), custom: t("custom") }[entry.origin]}</Badge>
+            <Badge>{{ builtin: t("built-in"), imported: t("imported"), team: t("team"), custom: t("custom") }[entry.origin]}</Badge>
           )}
           {usages
             .filter(({ version }) => version === entry.version)

@@ -56,7 +56,7 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("Connect accounts", &["connect", "connections"]),
     ("Run agents", &["run", "answer"]),
     ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve", "edits"]),
-    ("Sync and share", &["remote", "sync"]),
+    ("Sync and share", &["remote", "sync", "share", "team"]),
     ("Open to agents and scripts", &["mcp", "serve"]),
     ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor"]),
 ];

@@ -1,6 +1,9 @@
 //! From names, ids and labels to skills and versions.
 
 use crate::api::Origin;
+use crate::lock::Provider;
+use crate::manifest::Manifest;
+use crate::remotes::team;
 use crate::state::{Base, Category, Draft, Entry, Head, Install, Version};
 use crate::{Error, Result, Yard};
 use skillyard_skill::link_name;
@@ -14,7 +17,8 @@ pub fn sort_by_precedence(entries: &mut [Entry], install: Option<&Install>) {
     let is_chosen = |entry: &Entry| install.is_some_and(|install| install.chosen == entry.id);
     let is_guest = |entry: &Entry| entry.is_guest && !is_chosen(entry);
     entries.sort_by_key(|entry| {
-        (entry.head.is_none(), is_guest(entry), entry.origin, !is_chosen(entry), entry.nested, entry.arrival)
+        let is_idle = (entry.head.is_none(), entry.is_withdrawn());
+        (is_idle, is_guest(entry), entry.origin, !is_chosen(entry), entry.nested, entry.arrival)
     });
 }
 
@@ -30,6 +34,11 @@ impl Yard {
 
     pub(crate) fn holder(&self, name: &str) -> Result<Option<Entry>> {
         Ok(self.entries(name)?.into_iter().next())
+    }
+
+    /// What those get who follow a name: nothing, if its team has withdrawn every version.
+    pub(crate) fn latest(&self, name: &str) -> Result<Option<Head>> {
+        Ok(self.holder(name)?.filter(|holder| !holder.is_withdrawn()).and_then(|holder| holder.head))
     }
 
     pub(crate) fn holds_its_name(&self, entry: &Entry) -> Result<bool> {
@@ -109,8 +118,39 @@ impl Yard {
         Ok(None)
     }
 
+    /// As the user means it: the skill's own version before a namesake's, or with `TEAM/NUMBER` that team's.
+    pub(crate) fn typed_version(&self, entry: &Entry, label: &str) -> Result<Option<Version>> {
+        let in_team = label.split_once('/').and_then(|(team, number)| {
+            Some((team::entry_id(&self.remote(team).ok()?.team_key(), &entry.name), number))
+        });
+        let (id, own_label) = in_team.unwrap_or((entry.id.clone(), label));
+        let own = self.state.get(&Version::key_of(&id, own_label.strip_prefix('v').unwrap_or(own_label)))?;
+        own.map_or_else(|| self.labelled(&entry.name, label), |own| Ok(Some(own)))
+    }
+
+    /// What a pin to `version` says, in a project or globally. A team's numbers and the user's own overlap, so it
+    /// is the tree unless the label is sure to go on meaning these files, as a project's lock makes it.
+    pub(crate) fn pin_for(&self, version: Version, project: Option<&Manifest>) -> Result<String> {
+        let is_other = |label: &str, tree: &str| label == version.label && tree != version.tree;
+        let is_unsure = match project {
+            None => origin_of(&version.entry) == Origin::Team,
+            Some(manifest) => manifest.lock.get(&version.name).is_some_and(|locked| {
+                matches!(locked.source, Provider::Team { .. }) && is_other(&locked.version, &locked.tree)
+            }),
+        };
+        let is_taken =
+            self.labelled(&version.name, &version.label)?.is_some_and(|it| is_other(&it.label, &it.tree));
+        Ok(if is_unsure || is_taken { version.tree } else { version.label })
+    }
+
+    /// A pin as people read it: the label, also where it is kept as a tree.
+    pub(crate) fn pin_label(&self, name: &str, pin: Option<&String>) -> Result<Option<String>> {
+        let Some(pin) = pin else { return Ok(None) };
+        Ok(Some(self.labelled(name, pin)?.map_or_else(|| pin.clone(), |version| version.label)))
+    }
+
     pub(crate) fn require_version(&self, entry: &Entry, label: &str) -> Result<Version> {
-        if let Some(version) = self.labelled(&entry.name, label)? {
+        if let Some(version) = self.typed_version(entry, label)? {
             return Ok(version);
         }
         let labels: Vec<_> =
@@ -138,10 +178,11 @@ impl Yard {
 
     /// What the user's draft, or else their own latest version, is based on.
     pub(crate) fn own_base(&self, name: &str) -> Result<Option<Base>> {
-        match self.state.get::<Draft>(name)? {
-            Some(draft) => Ok(draft.base),
-            None => Ok(self.own_version(name)?.and_then(|version| version.base)),
-        }
+        let recorded = match self.state.get::<Draft>(name)? {
+            Some(draft) => draft.base,
+            None => self.own_version(name)?.and_then(|version| version.base),
+        };
+        self.base_among_teams(name, recorded)
     }
 
     /// The version that a draft is compared with.
@@ -172,6 +213,7 @@ impl Yard {
 pub fn origin_of(entry_id: &str) -> Origin {
     match entry_id.split(':').next() {
         Some("custom") => Origin::Custom,
+        Some("team") => Origin::Team,
         Some("builtin") => Origin::Builtin,
         _ => Origin::Imported,
     }

@@ -5,6 +5,7 @@ use crate::catalog::{CORE, DRAFT, sort_by_precedence};
 use crate::files::is_occupied;
 use crate::index::Card;
 use crate::links::{Assignment, Occupant, Scopes, Target, assignments, occupant};
+use crate::remotes::team::{Sharing, Team, team_of};
 use crate::state::{Category, Draft, Entry, Install, Offer, Record, Source};
 use crate::{Result, Yard};
 use skillyard_fetch::Location;
@@ -70,6 +71,13 @@ impl Yard {
         let installs = self.by_key::<Install>(name)?;
         let (categories, drafts) = (self.by_key::<Category>(name)?, self.by_key::<Draft>(name)?);
         let (offers, sources) = (self.by_key::<Offer>(name)?, self.by_key::<Source>(None)?);
+        let (teams, mut shared_with) = (self.by_key::<Team>(None)?, HashMap::<_, Vec<_>>::new());
+        let team_names = teams.keys().map(|key| Ok((key.as_str(), self.team_name(key)?)));
+        let team_names = team_names.collect::<Result<HashMap<_, _>>>()?;
+        for Sharing { team, entry, .. } in self.by_key::<Sharing>(name)?.into_values() {
+            shared_with.entry(entry).or_default().push(self.team_name(&team)?);
+        }
+        shared_with.values_mut().for_each(|teams| teams.sort());
         let mut groups = BTreeMap::<String, Vec<Entry>>::new();
         for entry in name.map_or_else(|| self.state.all::<Entry>(), |name| self.state.named(name))? {
             groups.entry(entry.name.clone()).or_default().push(entry);
@@ -99,6 +107,7 @@ impl Yard {
                 Some(draft) => self.followed_by(draft)?.is_none_or(|it| it.tree != draft_trees[&*entry.name]),
                 None => false,
             };
+            let team = team_of(&entry.id);
             let mut skill = Skill {
                 id: entry.id.clone(),
                 name: entry.name.clone(),
@@ -108,20 +117,24 @@ impl Yard {
                 source: entry
                     .source
                     .as_ref()
-                    .and_then(|id| Some(sources.get(id)?.location.as_ref()?.address())),
+                    .and_then(|id| Some(sources.get(id)?.location.as_ref()?.address()))
+                    .or_else(|| Some(teams.get(team?)?.url.clone())),
+                team: team.map(|key| team_names.get(key).map_or(key, String::as_str).to_owned()),
+                withdrawn: entry.is_withdrawn(),
+                shared_with: shared_with.remove(&entry.id).unwrap_or_default(),
                 source_id: entry.source.clone(),
                 source_path: entry.path.clone(),
                 plugin: entry.plugin.clone(),
                 version: entry.head.as_ref().map_or(DRAFT, |head| &head.label).to_owned(),
                 installed: install.is_some(),
                 enabled: install.is_some_and(|install| install.enabled),
-                pinned: install.and_then(|install| install.pin.clone()),
+                pinned: self.pin_label(&entry.name, install.and_then(|install| install.pin.as_ref()))?,
                 shadowed_by: (at > 0).then(|| group[0].id.clone()),
                 shadows: group.get(at + 1).map(|next| next.id.clone()),
                 has_draft: draft.is_some(),
                 nested: entry.nested,
                 update_available: offers.get(&entry.id).is_some_and(|offer| offer.is_current(entry)),
-                gone_upstream: entry.gone_upstream,
+                gone_upstream: entry.gone_upstream && team.is_none(),
                 draft_changed,
                 ..Skill::default()
             };
@@ -156,10 +169,10 @@ impl Yard {
                 global.target.as_ref().map(Target::tree) != tree
                     || global.pin.is_none() && assignment.pin.is_some()
             };
-            Usage {
+            Ok(Usage {
                 project_id: assignment.scope.as_deref().map(|project| scopes.project_id(project)),
                 project: assignment.scope.clone(),
-                pin: assignment.pin.clone(),
+                pin: self.pin_label(name, assignment.pin.as_ref())?,
                 trying_draft: assignment.target == Some(Target::Draft),
                 version: assignment.target.as_ref().map(|target| target.label().to_owned()),
                 overridden: assignment.scope.is_some()
@@ -167,9 +180,9 @@ impl Yard {
                     && is_held
                     && global.is_some_and(differs),
                 links: assignment.places.keys().cloned().collect(),
-            }
+            })
         };
-        Ok(assignments.iter().map(usage).collect())
+        assignments.iter().map(usage).collect()
     }
 
     /// A warning for each project whose chosen version loses to a global skill of the same name.

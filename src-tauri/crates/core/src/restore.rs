@@ -3,6 +3,7 @@
 use crate::api::Problem;
 use crate::lock::{LOCK, Locked, Provider, vendor};
 use crate::manifest::{Manifest, folder_name};
+use crate::remotes::team;
 use crate::scan::{ROOT, source_at, with_network};
 use crate::state::{Base, Draft, Entry, Head, LastNumber, Placement, Source, Version};
 use crate::write::{Transaction, renamed_tree};
@@ -46,12 +47,16 @@ impl Yard {
                 && !matches!(locked.source, Provider::Project { .. })
                 && !self.has_files_of(locked)
             {
-                addresses.extend(locked.source.location(project).as_ref().map(Location::address));
+                addresses.extend(locked.source.address(project));
             }
         }
         if !addresses.is_empty() {
             for location in self.sources()?.into_iter().filter_map(|source| source.location) {
                 addresses.remove(&location.address());
+            }
+            let teams = self.state.all::<team::Team>()?.into_iter().map(|team| team.url);
+            for url in teams.chain(self.team_remotes()?.into_iter().map(|remote| remote.url)) {
+                addresses.remove(&url);
             }
         }
         Ok(addresses)
@@ -72,13 +77,25 @@ pub fn obtain(
             obtained.versions.push((name.clone(), locked.clone()));
         } else if locked.vendored.is_some() {
             obtained.failures.push(health::vendored_changed(project, name));
-        } else if locked.source.location(project).is_some_and(|it| !avoid.contains(&it.address())) {
+        } else if locked.source.address(project).is_some_and(|address| !avoid.contains(&address)) {
             wanted.entry((&locked.source, &locked.commit)).or_default().push((name, locked));
         } else {
             obtained.failures.push(health::lacking(call, project, name, locked)?);
         }
     }
     for ((provider, commit), skills) in wanted {
+        if let Provider::Team { url } = provider {
+            let results =
+                team::obtain(call, url, &skills).unwrap_or_else(|error| vec![Err(error); skills.len()]);
+            call.options.stop_if_cancelled()?;
+            for ((name, locked), result) in skills.into_iter().zip(results) {
+                match result {
+                    Ok(()) => obtained.versions.push((name.clone(), locked.clone())),
+                    Err(error) => obtained.failures.push(unreachable(name, locked, error.problem())),
+                }
+            }
+            continue;
+        }
         let Some(location) = provider.location(project) else { continue };
         let address = location.address();
         let fetch = |location| {
@@ -162,7 +179,10 @@ fn unreachable(name: &str, locked: &Locked, cause: &Problem) -> Problem {
 impl Transaction<'_> {
     /// Records a version that a project brought. It takes no name from another skill, and moves nobody else.
     pub fn admit(&mut self, project: &Path, name: &str, locked: &Locked) -> Result<Version> {
-        self.admit_from(project, name, locked, locked.source.location(project))
+        match self.admit_from_team(name, locked)? {
+            Some(version) => Ok(version),
+            None => self.admit_from(project, name, locked, locked.source.location(project)),
+        }
     }
 
     pub fn admit_from(

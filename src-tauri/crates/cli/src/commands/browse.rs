@@ -85,11 +85,12 @@ impl List {
 fn by_source(page: &mut Page, skills: &[Skill]) {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for skill in skills {
-        groups.entry((skill.origin, &skill.source, &skill.plugin)).or_default().push(skill);
+        groups.entry((skill.origin, &skill.team, &skill.source, &skill.plugin)).or_default().push(skill);
     }
-    for ((origin, source, plugin), skills) in groups {
+    for ((origin, team, source, plugin), skills) in groups {
         let title = match origin {
             Origin::Custom => "Mine".into(),
+            Origin::Team => format!("Team {}", team.as_deref().unwrap_or_default()),
             Origin::Builtin => "Built in".into(),
             Origin::Imported => short(source.as_deref().unwrap_or("Imported").as_ref()),
         };

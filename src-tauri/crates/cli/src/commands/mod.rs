@@ -22,10 +22,12 @@ mod requests;
 mod run;
 mod serve;
 mod server;
+mod share;
 mod show;
 mod source;
 mod stage;
 mod sync;
+mod team;
 mod update;
 mod versions;
 mod why;
@@ -149,6 +151,10 @@ commands! {
     Remote(remote::Remote),
     /// Exchange changes with your other machines and your teams
     Sync(sync::Sync),
+    /// Send a skill's versions to a team
+    Share(share::Share),
+    /// See your teams, choose what they install, and withdraw versions
+    Team(team::Team),
 
     /// Serve your Library to an agent over MCP, on standard input and output
     Mcp(mcp::Mcp),

@@ -45,6 +45,7 @@ fn describe(page: &mut Page, detail: &SkillDetail, connects: String) {
     let SkillDetail { skill, fields, .. } = detail;
     let state = match (skill.installed, skill.enabled, skill.global) {
         _ if skill.shadowed_by.is_some() => dim("shadowed"),
+        _ if skill.withdrawn => dim("withdrawn"),
         (false, ..) => dim("not installed"),
         (_, false, _) => dim("○ disabled"),
         (_, _, false) => good("● enabled, for projects only"),
@@ -55,6 +56,7 @@ fn describe(page: &mut Page, detail: &SkillDetail, connects: String) {
     page.gap();
     let origin = match skill.origin {
         Origin::Custom => "your own".into(),
+        Origin::Team => format!("the team {}", skill.team.as_deref().unwrap_or_default()),
         Origin::Builtin => "built in".into(),
         Origin::Imported => short(skill.source.as_deref().unwrap_or("imported").as_ref()),
     };
@@ -65,6 +67,7 @@ fn describe(page: &mut Page, detail: &SkillDetail, connects: String) {
         ("Title", if skill.title == skill.name { String::new() } else { skill.title.clone() }),
         ("Category", skill.category.clone() + if skill.category_inferred { " (inferred)" } else { "" }),
         ("From", origin),
+        ("Shared with", skill.shared_with.join(", ")),
         ("Plugin", skill.plugin.clone().unwrap_or_default()),
         ("Declares", skill.declared_version.clone().filter(|own| *own != skill.version).unwrap_or_default()),
         ("Author", fields.author.clone()),

@@ -1,5 +1,5 @@
 use crate::arguments::{Scope, Versioned, examples};
-use crate::print::{Page, accent, dim, local_time, plain, strong};
+use crate::print::{Page, accent, dim, local_time, plain, strong, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::api::{self, Version};
@@ -37,7 +37,18 @@ fn timeline(page: &mut Page, versions: &[Version]) {
     page.columns(versions.iter().map(|version| {
         let base = version.based_on.as_ref().map(|base| format!("based on {base}")).unwrap_or_default();
         let time = dim(local_time(version.time));
-        [strong(&version.version), time, dim(&version.author), dim(base), plain(&version.notes)]
+        let withdrawn = version.withdrawn.as_ref().map(|it| format!("withdrawn by {}: {}", it.by, it.reason));
+        let team = accent(version.team.as_deref().unwrap_or_default());
+        let notes = plain(&version.notes);
+        [
+            strong(&version.version),
+            team,
+            time,
+            dim(&version.author),
+            dim(base),
+            notes,
+            warn(withdrawn.unwrap_or_default()),
+        ]
     }));
 }
 
@@ -76,7 +87,7 @@ pub struct Pin {
     scope: Scope,
 }
 
-fn with_version(text: &str) -> Result<Versioned, &'static str> {
+pub fn with_version(text: &str) -> Result<Versioned, &'static str> {
     let named = Some(text.parse::<Versioned>()?).filter(|named| named.version.is_some());
     named.ok_or("add a version, as in pdf-extract@2; `skillyard history NAME` lists them")
 }

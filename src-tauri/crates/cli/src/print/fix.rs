@@ -39,6 +39,9 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::MergeOriginal => "Merge the change:",
         FixKind::ApproveServer => "Look at it:",
         FixKind::ReviewTools => "Review them:",
+        FixKind::AcceptList => "Accept its list:",
+        FixKind::StopSharing => "Stop sharing it:",
+        FixKind::LeaveWithdrawn => "Move to the latest:",
         FixKind::Install => "Install it:",
         FixKind::TurnGlobalOn => "Make it global:",
         FixKind::Declare => "Add it to the project:",
@@ -101,6 +104,8 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
             ]);
         }
         "review_server" => vec!["server", "update", text("name")?],
+        "team_member" => vec!["team", "accept", "--team", text("team")?],
+        "stop_sharing" => vec!["share", text("skill")?, "--stop", "--to", text("team")?],
         "merge_original" => vec!["merge", text("name")?],
         // By kind, since a refusal of one of these operations is to be tried again as it was typed.
         _ => match kind {

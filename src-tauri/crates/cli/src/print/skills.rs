@@ -125,6 +125,8 @@ fn remarks(skill: &Skill) -> String {
         (skill.enabled && !skill.global, "projects only"),
         (skill.shadowed_by.is_some(), "shadowed"),
         (skill.gone_upstream, "gone upstream"),
+        (skill.withdrawn, "withdrawn"),
+        (!skill.shared_with.is_empty(), "shared"),
         (skill.nested, "nested"),
     ];
     let remarks = remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark));

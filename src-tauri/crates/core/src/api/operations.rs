@@ -235,6 +235,26 @@ operations! {
     /// Approves the versions of these skills that wait, for `project` or for everyone who waits.
     Approve "approve" { skills: Vec<String>; project: Option<PathBuf> } -> Outcome = approve::approve;
 
+    // Teams. `team` is a remote's name, by default that of the only team, or the only one with the skill
+    /// As of the last sync. Contacts nothing.
+    ListTeams "teams" {; team: Option<String> } -> Teams = team::list;
+    /// Sends all versions of a skill, and later ones with each sync. What has left cannot be called back. This
+    /// and the three changes below contact the team; without a network they go with the next sync.
+    Share "share" { skill: String; team: Option<String> } -> Shared = share::share;
+    /// `version` is the team's number, or a tree id.
+    Withdraw "withdraw" { skill: String, version: String, reason: String; team: Option<String> } -> Outcome
+        = share::withdraw;
+    RestoreWithdrawn "restore_withdrawn" { skill: String, version: String; team: Option<String> } -> Outcome
+        = share::restore;
+    /// Has skills installed for `groups`. No groups means everyone, and when turning off, anyone.
+    MarkSkills "team_mark" { skills: Vec<String>, on: bool; groups: Vec<String>, team: Option<String> } -> Outcome
+        = share::mark;
+    /// Without `team`, with all.
+    StopSharing "stop_sharing" { skill: String; team: Option<String> } -> Outcome = share::stop;
+    /// Changes what is given: whether the team's list may install skills, and all the user's groups.
+    SetMembership "team_member" {; team: Option<String>, accept: Option<bool>, groups: Option<Vec<String>> }
+        -> Outcome = team::set_membership;
+
     // Stages
     /// Narrows a project's links to a stage's skills, or without `stage` gives it all of them again.
     UseStage "stage_use" { project: PathBuf; stage: Option<String> } -> Outcome = stage::switch;

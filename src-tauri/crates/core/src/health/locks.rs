@@ -31,9 +31,9 @@ pub fn lacking(yard: &Yard, project: &Path, name: &str, locked: &Locked) -> Resu
         let message = "Version {version} of {name} is vendored in the project, but not installed.";
         return Ok(syncable(fault("not_installed", message, "Sync the project."), project));
     }
-    if let Some(location) = locked.source.location(project) {
+    if let Some(source) = locked.source.address(project) {
         let message = "Version {version} of {name} is not installed. It comes from {source}.";
-        let (version, source) = (&locked.version, location.address());
+        let version = &locked.version;
         let problem = problem!(
             "not_installed",
             message,

@@ -169,6 +169,8 @@ pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Probl
     problems.extend(crate::servers::of_servers(yard, scopes, &names, Some(path))?);
     let id = scopes.project_id(path);
     for name in &names {
+        let withdrawn = crate::remotes::team::warnings::withdrawn_in_use(yard, scopes, name)?.into_iter();
+        problems.extend(withdrawn.filter(|problem| problem.path.as_deref() == Some(path)));
         let overridden = yard.overridden_pins(scopes, name)?.into_iter();
         problems.extend(overridden.filter(|problem| problem.wording.values.get("project") == Some(&id)));
     }

@@ -85,6 +85,7 @@ pub fn of_skills(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Resu
         problems.extend(yard.waiting(scopes, name, true)?.into_iter().map(|it| needs_approval(it).warning()));
         problems.extend(of_store(yard, name)?);
         problems.extend(of_own_work(yard, name)?);
+        problems.extend(crate::remotes::team::warnings::of_skill(yard, scopes, name)?);
         if let Some(pin) = yard.state.get::<Install>(name)?.and_then(|install| install.pin)
             && yard.labelled(name, &pin)?.is_none()
         {

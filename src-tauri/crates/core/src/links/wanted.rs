@@ -161,7 +161,7 @@ fn wished_version(
 ) -> Result<Option<Head>> {
     let version = match (project.and_then(|manifest| manifest.locked(name)), project, pin) {
         (Some(locked), ..) => yard.version_with(name, &locked.head())?,
-        (None, None, None) => return Ok(yard.holder(name)?.and_then(|holder| holder.head)),
+        (None, None, None) => return yard.latest(name),
         _ => yard.resolve_anew(name, pin, project.and_then(|manifest| manifest.lock.get(name)))?,
     };
     Ok(version.map(|version| version.head()))

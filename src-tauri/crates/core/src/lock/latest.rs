@@ -25,6 +25,9 @@ impl Yard {
 
     /// Whether a locked version is known to be no older than `version`, of the same skill.
     pub(crate) fn is_ahead(&self, locked: &Locked, version: &Version) -> Result<bool> {
+        if self.is_ahead_in_team(locked, version)? {
+            return Ok(true);
+        }
         let time = |commit: &Option<String>| -> Result<Option<i64>> {
             let mark =
                 commit.as_ref().map_or(Ok(None), |commit| self.state.get::<Mark>(&commit_key(commit)))?;
@@ -60,6 +63,7 @@ impl Yard {
         }
         let entries = self.entries(name)?;
         let followed = old.map_or(Ok(entries.first()), |old| self.followed(&entries, &old.tree))?;
+        let followed = followed.filter(|entry| old.is_some() || !entry.is_withdrawn());
         let latest = followed.map_or(Ok(None), |entry| self.head_version(entry))?;
         if let Some((old, latest)) = old.zip(latest.as_ref())
             && self.is_ahead(old, latest)?

@@ -32,22 +32,32 @@ pub enum Provider {
     Index {
         url: String,
     },
+    /// A team's library, in git or in a bucket. The tree tells which of its versions.
+    Team {
+        url: String,
+    },
+}
+
+/// Outside the user's home, a file:// repository may be on a drive that the team shares.
+fn is_local(config: &Config, url: &str) -> bool {
+    let path = reqwest::Url::parse(url).ok().filter(|url| url.scheme() == "file");
+    let path = path.and_then(|url| url.to_file_path().ok());
+    Path::new(url).is_absolute()
+        || path.is_some_and(|path| resolve(&path).starts_with(resolve(&config.user_home)))
 }
 
 impl Provider {
+    pub fn of_team(config: &Config, url: String) -> Self {
+        if is_local(config, &url) { Self::Local } else { Self::Team { url } }
+    }
+
     pub fn of(config: &Config, project: &Path, location: Location) -> Self {
-        // Elsewhere, a file:// repository may be on a drive that the team shares.
-        let is_in_home = |url: &str| {
-            let path = reqwest::Url::parse(url).ok().filter(|url| url.scheme() == "file");
-            let path = path.and_then(|url| url.to_file_path().ok());
-            path.is_some_and(|path| resolve(&path).starts_with(resolve(&config.user_home)))
-        };
         match location {
             Location::Local { path } => match path.strip_prefix(project) {
                 Ok(folder) => Self::Project { folder: with_slashes(folder) },
                 Err(_) => Self::Local,
             },
-            Location::Git { url, .. } if is_in_home(&url) || Path::new(&url).is_absolute() => Self::Local,
+            Location::Git { url, .. } if is_local(config, &url) => Self::Local,
             Location::Git { url, reference } => Self::Git { url, reference },
             Location::Download { url } => Self::Download { url },
             Location::Index { url } => Self::Index { url },
@@ -55,9 +65,17 @@ impl Provider {
     }
 
     /// None if it cannot be fetched.
+    pub fn address(&self, project: &Path) -> Option<String> {
+        match self {
+            Self::Team { url } => Some(url.clone()),
+            _ => self.location(project).as_ref().map(Location::address),
+        }
+    }
+
+    /// None unless it is a source of imported skills.
     pub fn location(&self, project: &Path) -> Option<Location> {
         match self.clone() {
-            Self::Builtin | Self::Custom | Self::Local => None,
+            Self::Builtin | Self::Custom | Self::Local | Self::Team { .. } => None,
             Self::Project { folder } => {
                 let path = resolve(&project.join(folder));
                 path.starts_with(project).then_some(Location::Local { path })
@@ -80,9 +98,16 @@ impl Yard {
         let source = match origin_of(&version.entry) {
             Origin::Builtin => Provider::Builtin,
             Origin::Custom => Provider::Custom,
+            Origin::Team => Provider::Local,
             Origin::Imported => {
                 location.map_or(Provider::Local, |it| Provider::of(&self.config, project, it))
             }
+        };
+        let source = match self.team_provider(version)? {
+            Some(team @ Provider::Team { .. }) if matches!(source, Provider::Custom | Provider::Local) => {
+                team
+            }
+            _ => source,
         };
         let entry = entry.filter(|_| source.location(project).is_some());
         Ok(Locked {

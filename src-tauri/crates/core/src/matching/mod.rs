@@ -72,7 +72,7 @@ impl Yard {
         {
             let version = match pin {
                 Some(pin) => self.labelled(&name, &pin)?.map(|version| version.head()),
-                None => self.holder(&name)?.and_then(|holder| holder.head),
+                None => self.latest(&name)?,
             };
             enabled.extend(version.map(|version| Contender { name, tree: version.tree }));
         }

@@ -106,7 +106,7 @@ fn way(yard: &Yard, copies: &Copies, was_named: bool) -> Result<Way> {
     let name = &copies.name;
     let install = yard.state.get::<Install>(name)?;
     let is_in_use =
-        |holder: &Entry| holder.head.is_some() && (holder.origin == Origin::Custom || install.is_some());
+        |holder: &Entry| holder.head.is_some() && (holder.origin < Origin::Imported || install.is_some());
     let is_same = |holder: &Entry| {
         holder.tree() == Some(&copies.tree) && install.as_ref().is_none_or(|it| it.pin.is_none())
     };

@@ -5,6 +5,7 @@ use crate::catalog::{DRAFT, origin_of};
 use crate::drafts::valid_path;
 use crate::files::{Listing, decode, exact_text, execute_bit, resolve};
 use crate::links::Scopes;
+use crate::remotes::team::team_of;
 use crate::state::{Draft, Entry, Head, Install, Version};
 use crate::{Call, Result, Yard, diff, health, index, present};
 use base64::Engine;
@@ -52,7 +53,7 @@ impl Yard {
 pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
     let mut entry = call.find(&request.skill)?;
     // The version may be one of a skill that this one shadows.
-    if let Some(version) = call.labelled(&entry.name, request.version.as_deref().unwrap_or_default())?
+    if let Some(version) = call.typed_version(&entry, request.version.as_deref().unwrap_or_default())?
         && let Some(owner) = call.state.get(&version.entry)?
     {
         entry = owner;
@@ -128,17 +129,23 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
 pub fn history(call: &Call, request: api::GetHistory) -> Result<History> {
     let entry = call.find(&request.skill)?;
     let shown = |entry: &Entry| -> Result<Vec<api::Version>> {
-        let show = |version: Version| api::Version {
-            latest: entry.head.as_ref().is_some_and(|head| head.label == version.label),
-            origin: origin_of(&version.entry),
-            version: version.label,
-            tree: version.tree,
-            notes: version.notes,
-            author: version.author,
-            time: version.time,
-            based_on: version.base.map(|base| base.label),
+        let team = team_of(&entry.id).map(|key| call.team_name(key)).transpose()?;
+        let show = |version: Version| {
+            Ok(api::Version {
+                latest: !entry.is_withdrawn()
+                    && entry.head.as_ref().is_some_and(|head| head.label == version.label),
+                origin: origin_of(&version.entry),
+                team: team.clone(),
+                withdrawn: call.withdrawal_of(&version)?,
+                version: version.label,
+                tree: version.tree,
+                notes: version.notes,
+                author: version.author,
+                time: version.time,
+                based_on: version.base.map(|base| base.label),
+            })
         };
-        Ok(call.versions(entry)?.into_iter().map(show).collect())
+        call.versions(entry)?.into_iter().map(show).collect()
     };
     let others = call.entries(&entry.name)?.into_iter().filter(|other| other.id != entry.id);
     Ok(History {
@@ -156,7 +163,8 @@ pub fn diff(call: &Call, request: api::GetDiff) -> Result<Diff> {
 
 /// The version before `head`, or for a first one what it is based on.
 fn before(yard: &Yard, entry: &Entry, head: &Head) -> Result<Option<Head>> {
-    let Some(version) = yard.labelled(&entry.name, &head.label)? else { return Ok(None) };
+    let own = yard.typed_version(entry, &head.label)?.filter(|version| version.tree == head.tree);
+    let Some(version) = own.or(yard.version_with(&entry.name, head)?) else { return Ok(None) };
     let versions = yard.versions(&Entry { id: version.entry.clone(), ..entry.clone() })?;
     let earlier = versions.iter().skip_while(|other| other.label != version.label).nth(1).map(Version::head);
     let base = version.base.filter(|base| yard.repo.has(&base.tree));

@@ -105,6 +105,7 @@ pub fn remove(call: &Call, request: api::Remove) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let entries = transaction.find_all(&request.skills)?;
     for entry in &entries {
+        transaction.refuse_removal_from_team(entry)?;
         if entry.origin == Origin::Custom && transaction.state.get::<Draft>(&entry.name)?.is_some() {
             transaction.discard_draft(&entry.name)?;
         }
@@ -112,6 +113,7 @@ pub fn remove(call: &Call, request: api::Remove) -> Result<Outcome> {
     }
     let names = names_of(&entries);
     transaction.warn_of_projects_without(&names)?;
+    transaction.warn_of_what_has_left()?;
     transaction.commit(Wording::counted(&names, "Removed {name}", "Removed {count} skills"))
 }
 

@@ -81,7 +81,9 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
     for (name, wish) in wanted.skills.iter().filter(|(name, wish)| declared.get(*name) != Some(wish)) {
         let entry = transaction.find(name)?;
         let pin = wish.pin.as_ref().map(|label| transaction.require_version(&entry, label)).transpose()?;
-        transaction.add_to_project(&project, &entry, pin.map(|version| version.label))?;
+        let manifest = transaction.manifest(&project)?;
+        let pin = pin.map(|version| transaction.pin_for(version, Some(&manifest))).transpose()?;
+        transaction.add_to_project(&project, &entry, pin)?;
         added.push(entry.name);
     }
     transaction.warn_of_declared(&project, &added)?;

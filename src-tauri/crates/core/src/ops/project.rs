@@ -140,7 +140,10 @@ pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
     for (skill, label) in request.skills.iter().map(|typed| split_pin(typed)) {
         let entry = transaction.find(skill)?;
         let pin = match label {
-            Some(label) => Some(transaction.require_version(&entry, label)?.label),
+            Some(label) => {
+                let version = transaction.require_version(&entry, label)?;
+                Some(transaction.pin_for(version, Some(&transaction.manifest(&project)?))?)
+            }
             // Adding what is there already is no wish to unpin it.
             None => {
                 transaction.manifest(&project)?.skills.remove(&entry.name).and_then(|declared| declared.pin)

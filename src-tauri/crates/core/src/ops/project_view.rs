@@ -38,7 +38,7 @@ fn show_skill(
         name: name.to_owned(),
         description: card.description,
         rights: card.rights,
-        pin: manifest.skills.get(name).and_then(|declared| declared.pin.clone()),
+        pin: yard.pin_label(name, manifest.skills.get(name).and_then(|declared| declared.pin.as_ref()))?,
         version: target.map(|target| target.label().to_owned()),
         latest: latest.map(|latest| latest.label),
         locked: locked.map(|locked| locked.version.clone()),

@@ -15,6 +15,7 @@ fn examine(yard: &Yard, draft: &Draft) -> Result<(String, Vec<Problem>)> {
     let mut problems: Vec<_> = draft.conflicts.keys().map(|path| health::conflict(name, path)).collect();
     if let Some(same) =
         yard.followed_by(draft)?.filter(|followed| followed.tree == tree && problems.is_empty())
+        && !yard.has_merged_team(draft)?
     {
         let message = "The draft of {name} is the same as version {version}.";
         problems.push(
@@ -73,7 +74,7 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
         }
     }
     let shadowed = call.holder(&name)?.filter(|holder| is_first && holder.origin != Origin::Custom);
-    let next = Head { label: call.next_number(&name)?.to_string(), tree: tree.clone() };
+    let next = Head { label: call.number_for(&name, &tree)?.to_string(), tree: tree.clone() };
     let is_installed = call.state.get::<Install>(&name)?.is_some();
     let approval = Some(call.request(&name, &next, None)?).filter(|it| is_installed && it.more.is_some());
     let projects = moves.iter().filter_map(|usage| usage.project.clone()).collect();
@@ -178,7 +179,7 @@ fn finish(
     base: Option<Base>,
     wording: Wording,
 ) -> Result<Published> {
-    let version = transaction.next_number(name)?.to_string();
+    let version = transaction.number_for(name, tree)?.to_string();
     transaction.add_own_version(name, tree, notes, base)?;
     transaction.settle()?;
     transaction.warn_of_overridden_pins(&[name.to_owned()])?;

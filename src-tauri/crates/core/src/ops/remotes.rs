@@ -8,7 +8,8 @@ use crate::{Call, Result};
 pub fn list(call: &Call, _: api::ListRemotes) -> Result<Remotes> {
     let show = |remote: Remote| {
         let Contact { synced_at, problem, warnings, .. } = call.contact(&remote)?;
-        let unsent = !remote.team && personal::has_unsent(call, &remote)?;
+        let unsent =
+            if remote.team { team::has_unsent(call, &remote)? } else { personal::has_unsent(call, &remote)? };
         let paused = personal::is_paused(call, &remote)?;
         let Remote { id: name, url, team, background } = remote;
         Ok(api::Remote { name, url, team, background, paused, unsent, synced_at, problem, warnings })
@@ -18,7 +19,8 @@ pub fn list(call: &Call, _: api::ListRemotes) -> Result<Remotes> {
 }
 
 pub fn add(call: &Call, request: api::AddRemote) -> Result<Outcome> {
-    let (id, url) = (valid_name(&request.name)?, remotes::checked_url(&call.config, request.url.trim(), request.team)?);
+    let (id, url) =
+        (valid_name(&request.name)?, remotes::checked_url(&call.config, request.url.trim(), request.team)?);
     let remote = Remote { id, url, team: request.team, background: !request.manual };
     let mut transaction = call.begin()?;
     let wording = wording!("Added the remote {name}", name = remote.id);

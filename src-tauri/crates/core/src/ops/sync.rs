@@ -39,6 +39,11 @@ impl Transaction<'_> {
         health::diverged(self, &self.manifest(project)?)?.into_iter().for_each(|problem| self.warn(problem));
         follow::mark_seen(self, project)?;
         let scopes = self.scopes()?;
+        for name in &names {
+            let withdrawn =
+                crate::remotes::team::warnings::withdrawn_in_use(self, &scopes, name)?.into_iter();
+            withdrawn.filter(|it| it.path.as_deref() == Some(project)).for_each(|it| self.warn(it));
+        }
         let mut problems = health::of_manifest(self, &scopes, project)?;
         problems.extend(health::unapproved(self, &scopes, project)?.into_iter().filter(Problem::is_error));
         problems.retain(|it| obtained.failures.iter().all(|failure| failure.skill != it.skill));

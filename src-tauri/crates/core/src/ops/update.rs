@@ -151,7 +151,7 @@ impl Selection {
             };
             named.retain(|entry| entry.source.is_some());
             if named.is_empty() {
-                let hint = "Only imported skills have one. Built-in skills are updated with Skillyard.";
+                let hint = "Only imported skills have one. A team's come with a sync, and built-in ones with Skillyard.";
                 refuse!("no_source", "{name} has no source to update from.", hint, name = found.name);
             }
             entries.extend(named);

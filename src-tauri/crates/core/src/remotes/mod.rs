@@ -87,10 +87,21 @@ pub fn is_syncing(config: &Config) -> Result<bool> {
 
 /// Syncs with one remote, and keeps how that went.
 pub fn sync_one(call: &Call, remote: &Remote) -> Result<Exchange> {
+    exchange_with(call, remote, || {
+        if remote.team { team::sync(call, remote) } else { personal::sync(call, remote) }
+    })
+}
+
+/// Does `work` as the one sync of the moment, and keeps how it went.
+pub fn exchange_with(
+    call: &Call,
+    remote: &Remote,
+    work: impl FnOnce() -> Result<Exchange>,
+) -> Result<Exchange> {
     call.require_permission_early()?;
     let lock = sync_lock(&call.config)?;
     lock.file().lock()?;
-    let exchange = if remote.team { team::sync(call, remote) } else { personal::sync(call, remote) };
+    let exchange = work();
     if call.options.dry_run || exchange.as_ref().is_err_and(|error| error.problem().code == "cancelled") {
         return exchange;
     }

@@ -53,7 +53,8 @@ impl Yard {
             candidates.extend(base.map(|base| Head { label: base.label, tree: base.tree }));
         }
         for candidate in candidates {
-            if self.is_approved(name, &candidate.tree, scope)? {
+            let is_withdrawn = follows && self.withdrawal(name, &candidate.tree)?.is_some();
+            if !is_withdrawn && self.is_approved(name, &candidate.tree, scope)? {
                 return Ok(Some(candidate));
             }
         }

@@ -105,14 +105,15 @@ impl Transaction<'_> {
         Ok(installed)
     }
 
-    /// The user who installs a skill approves what it starts with. An agent or a checkout that installs one
+    /// The user who installs a skill approves what it starts with. An agent, a checkout or a team's list
     /// approves only what gives it no power.
     fn approve_by_install(&mut self, name: &str, version: &Head) -> Result<()> {
         let Rights { access, tools, connects, .. } = self.rights(name, &version.tree)?;
         let is_powerless = access != Access::Write && tools.is_empty() && connects.is_empty();
         let is_ours =
             self.version_with(name, version)?.is_some_and(|it| origin_of(&it.entry) == Origin::Builtin);
-        if is_powerless || is_ours || self.is_by_user() { self.approve(name, version, &None) } else { Ok(()) }
+        let is_chosen = self.is_by_user() && !self.is_installed_by_list(name)?;
+        if is_powerless || is_ours || is_chosen { self.approve(name, version, &None) } else { Ok(()) }
     }
 
     fn is_by_user(&self) -> bool {

@@ -4,6 +4,7 @@ use super::{Transaction, renamed_tree};
 use crate::agents::Roster;
 use crate::api::{Origin, Problem};
 use crate::catalog::{names_of, valid_name};
+use crate::remotes::team::team_of;
 use crate::state::{Entry, Head, Install, Source, Version};
 use crate::{Result, present};
 use std::collections::HashSet;
@@ -39,7 +40,10 @@ impl Transaction<'_> {
             let name = &entry.name;
             let existing = self.state.get::<Install>(name)?;
             let holder = self.holder(name)?.filter(|holder| holder.id != entry.id);
-            if let Some(problem) = self.cannot_hold(entry, holder.as_ref(), !names.insert(name))? {
+            let withdrawn = entry.is_withdrawn().then(|| all_withdrawn(name));
+            if let Some(problem) =
+                withdrawn.or(self.cannot_hold(entry, holder.as_ref(), !names.insert(name))?)
+            {
                 if !how.in_passing {
                     return Err(problem.into());
                 }
@@ -62,6 +66,7 @@ impl Transaction<'_> {
                 self.warn(core_is_global(name));
             }
             self.put(&install)?;
+            self.claim_from_lists(name)?;
             self.insist_on(name);
         }
         if !taken.is_empty() {
@@ -77,6 +82,7 @@ impl Transaction<'_> {
     pub fn remove_entry(&mut self, entry: &Entry) -> Result<()> {
         let was_holder = self.holds_its_name(entry)?;
         self.delete::<Entry>(&entry.id)?;
+        self.stop_sharing(entry)?;
         if was_holder
             && self.holder(&entry.name)?.is_some_and(|next| next.origin == entry.origin || next.is_guest)
         {
@@ -117,7 +123,7 @@ impl Transaction<'_> {
                 name = name,
                 id = entry.id,
             ),
-            Some(holder) if holder.origin < entry.origin => problem!(
+            Some(holder) if holder.origin < entry.origin && !holder.is_guest => problem!(
                 "shadowed",
                 "{name} is shadowed by {holder}, which agents get instead.",
                 "Remove that one, or install this one under an alias.",
@@ -131,7 +137,8 @@ impl Transaction<'_> {
 
     fn name_taken(&self, holder: &Entry) -> Result<Problem> {
         let source = self.state.get::<Source>(holder.source.as_deref().unwrap_or_default())?;
-        let source = source.map(|source| present::source(&source).label).unwrap_or_default();
+        let team = team_of(&holder.id).map(|key| self.team_name(key)).transpose()?;
+        let source = team.or(source.map(|source| present::source(&source).label)).unwrap_or_default();
         let (message, hint) =
             ("{name} is already installed, from {source}.", "Replace it, or give this one an alias.");
         Ok(problem!("name_taken", message, hint, name = holder.name, source = source).about(&holder.name))
@@ -211,6 +218,11 @@ impl Transaction<'_> {
         }
         Ok(())
     }
+}
+
+fn all_withdrawn(name: &str) -> Problem {
+    let hint = "Its history says why. A project can still pin one.";
+    problem!("withdrawn", "Its team has withdrawn every version of {name}.", hint, name = name).about(name)
 }
 
 pub fn core_is_global(name: &str) -> Problem {

@@ -123,6 +123,7 @@ impl Transaction<'_> {
         let same = now.iter().find(|entry| entry.id == followed.id && followed.id != earlier[0].id);
         Ok(same
             .or(now.first())
+            .filter(|entry| !entry.is_withdrawn())
             .and_then(|entry| entry.head.clone())
             .filter(|head| Some(head) != followed.head.as_ref()))
     }

@@ -37,6 +37,7 @@ impl Transaction<'_> {
             );
             problem!("changed_since", message, hint, summary = summary, what = what).into()
         };
+        self.recall_requests(&changes)?;
         for (kind, edits) in changes.records {
             for (key, edit) in edits {
                 let name =
@@ -96,6 +97,7 @@ impl Transaction<'_> {
         }
         let blank = self.removed::<Project>()?.into_iter().filter(|project| project.made_manifest);
         self.steps.extend(blank.map(|project| Step::RemoveBlankManifest { project: project.path }));
+        self.warn_of_what_has_left()?;
         self.keep_versions_whole(summary)
     }
 
@@ -140,8 +142,9 @@ impl Transaction<'_> {
             let in_projects =
                 scopes.manifests().filter_map(|(_, manifest)| manifest.skills.get(&name)?.pin.clone());
             for pin in in_projects.chain(global) {
-                if removed.iter().any(|it| it.name == name && it.label == pin)
-                    && self.labelled(&name, &pin)?.is_none()
+                if let Some(lost) =
+                    removed.iter().find(|it| it.name == name && [&it.label, &it.tree].contains(&&pin))
+                    && self.labelled(&name, &pin)?.is_none_or(|other| other.tree != lost.tree)
                 {
                     let message = "\"{summary}\" cannot be undone, because {name} is pinned at {version}.";
                     refuse!(
@@ -150,7 +153,7 @@ impl Transaction<'_> {
                         "Unpin it first.",
                         summary = summary,
                         name = name,
-                        version = pin
+                        version = lost.label
                     );
                 }
             }

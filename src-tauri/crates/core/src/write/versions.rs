@@ -54,7 +54,7 @@ impl Transaction<'_> {
         base: Option<Base>,
     ) -> Result<Entry> {
         let is_first = self.own_version(name)?.is_none();
-        let number = self.next_number(name)?;
+        let number = self.number_for(name, tree)?;
         self.state.put_unlogged(&LastNumber { name: name.to_owned(), number })?;
         let head = Head { label: number.to_string(), tree: tree.to_owned() };
         let entry = Entry { head: Some(head.clone()), ..Entry::custom(name) };

@@ -27,6 +27,7 @@ mod server;
 mod sight;
 mod skill;
 mod source;
+mod team;
 mod version;
 
 pub use access::*;
@@ -44,4 +45,5 @@ pub use server::*;
 pub use sight::*;
 pub use skill::*;
 pub use source::*;
+pub use team::*;
 pub use version::*;

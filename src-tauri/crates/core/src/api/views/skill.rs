@@ -18,7 +18,7 @@ views! {
 
     /// In order of precedence.
     #[derive(Copy, Eq, PartialOrd, Ord, Default)]
-    pub enum Origin { #[default] Custom, Imported, Builtin }
+    pub enum Origin { #[default] Custom, Team, Imported, Builtin }
 
     pub struct Skills { pub skills: Vec<Skill> }
 
@@ -34,11 +34,17 @@ views! {
         pub category_inferred: bool,
         pub category_chosen: bool,
         pub origin: Origin,
-        /// The address of an imported skill's source.
+        /// The address of an imported skill's source, or of a team's remote.
         pub source: Option<String>,
         pub source_id: Option<String>,
         /// Its folder in that source.
         pub source_path: Option<String>,
+        /// The name of a team skill's remote, or the end of its address if only a project's lock points there.
+        pub team: Option<String>,
+        /// A team's skill of which no version stands. Only pins get it.
+        pub withdrawn: bool,
+        /// The teams that get its new versions.
+        pub shared_with: Vec<String>,
         /// The marketplace plugin that it belongs to.
         pub plugin: Option<String>,
         /// The latest version's label, or `draft` if it was never published.

@@ -1,4 +1,4 @@
-use super::{Origin, Outcome, Problem, Usage};
+use super::{Origin, Outcome, Problem, Usage, Withdrawal};
 
 views! {
     pub struct History {
@@ -18,8 +18,12 @@ views! {
         /// Seconds since 1970.
         pub time: i64,
         pub latest: bool,
-        /// The label of the built-in or imported version that it is based on.
+        /// The label of the built-in, imported or team version that it is based on.
         pub based_on: Option<String>,
+        /// As [`super::Skill::team`], for a team's version.
+        pub team: Option<String>,
+        /// Also for a version of the user's own that a team has withdrawn.
+        pub withdrawn: Option<Withdrawal>,
     }
 
     pub struct Diff {

@@ -1,0 +1,42 @@
+use crate::arguments::examples;
+use crate::ask;
+use crate::print::{dim, plain};
+use crate::session::{Done, Session};
+use clap::Args;
+use skillyard_core::api;
+
+#[derive(Args)]
+#[command(after_help = examples(&["share rota --to acme", "share rota --to acme --dry-run", "share rota --stop"]))]
+pub struct Share {
+    /// The skill. All its published versions go, with their notes, and later ones follow at each sync
+    name: String,
+    /// The team's remote [default: your only team]
+    #[arg(long, value_name = "REMOTE")]
+    to: Option<String>,
+    /// Send no later versions. The team keeps those that it has
+    #[arg(long)]
+    stop: bool,
+}
+
+impl Share {
+    pub fn run(self, session: &Session) -> Done {
+        let (skill, team) = (self.name, self.to);
+        if self.stop {
+            return session.change(api::StopSharing { skill, team });
+        }
+        if session.asks() {
+            let question = format!("Send every published version of {skill}? They cannot be called back.");
+            ask::confirm(&question, true)?;
+        }
+        let shared = session.write(api::Share { skill, team })?;
+        session.changed(&shared, &shared.outcome, |page| {
+            page.indented(|page| {
+                for (label, versions) in [("Versions:", &shared.sent), ("Waiting:", &shared.unsent)] {
+                    if !versions.is_empty() {
+                        page.line([dim(label), plain(versions.join(", "))]);
+                    }
+                }
+            })
+        })
+    }
+}

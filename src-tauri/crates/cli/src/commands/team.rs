@@ -1,0 +1,145 @@
+use super::versions::with_version;
+use crate::arguments::{Versioned, examples};
+use crate::print::{Page, accent, dim, good, plain, strong, warn};
+use crate::session::{Done, Session};
+use clap::{Args, Subcommand};
+use skillyard_core::api;
+
+#[derive(Args)]
+#[command(after_help = examples(&[
+    "team",
+    "team mark rota",
+    "team mark deploy --for backend",
+    "team groups backend",
+    "team accept",
+    "team withdraw rota@3 --reason 'Skips weekends'",
+]))]
+pub struct Team {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// The team's remote [default: your only team, or the one that has the skill]
+    #[arg(long, value_name = "REMOTE", global = true)]
+    team: Option<String>,
+}
+
+#[derive(Args)]
+struct Marks {
+    /// The team's skills
+    #[arg(value_name = "NAME", required = true)]
+    skills: Vec<String>,
+    /// Only for this group; may be repeated
+    #[arg(long = "for", value_name = "GROUP")]
+    groups: Vec<String>,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Show each team's skills, whom they are installed for, and what you share
+    List,
+    /// Let the team's list install skills for you, now and later
+    Accept {
+        /// Stop, and uninstall what the list installed
+        #[arg(long)]
+        off: bool,
+    },
+    /// Choose the groups that you are in
+    Groups {
+        /// All of them
+        #[arg(value_name = "GROUP", required_unless_present = "none")]
+        groups: Vec<String>,
+        /// Be in no group
+        #[arg(long, conflicts_with = "groups")]
+        none: bool,
+    },
+    /// Have skills installed for everyone, or for groups
+    Mark(Marks),
+    /// Take skills off the list, for all or for some groups
+    Unmark(Marks),
+    /// Move members off a version; pins keep it, with a warning
+    Withdraw {
+        /// The skill, and the team's number of the version
+        #[arg(value_name = "NAME@VERSION", value_parser = with_version)]
+        skill: Versioned,
+        /// What is wrong with it
+        #[arg(long, value_name = "TEXT")]
+        reason: String,
+    },
+    /// Let a withdrawn version stand again
+    Restore {
+        /// The skill, and the team's number of the version
+        #[arg(value_name = "NAME@VERSION", value_parser = with_version)]
+        skill: Versioned,
+    },
+}
+
+impl Team {
+    pub fn run(self, session: &Session) -> Done {
+        let team = self.team;
+        match self.action.unwrap_or(Action::List) {
+            Action::List => {
+                let teams = session.read(api::ListTeams { team })?;
+                session.answer(&teams, |page| {
+                    teams.teams.iter().for_each(|team| show(page, team));
+                    if teams.teams.is_empty() {
+                        page.next(
+                            "You are in no team. Join one:",
+                            &["remote", "add", "NAME", "URL", "--team"],
+                        );
+                    }
+                })
+            }
+            Action::Accept { off } => {
+                session.change(api::SetMembership { team, accept: Some(!off), groups: None })
+            }
+            Action::Groups { groups, .. } => {
+                session.change(api::SetMembership { team, accept: None, groups: Some(groups) })
+            }
+            Action::Mark(Marks { skills, groups }) => {
+                session.change(api::MarkSkills { skills, on: true, groups, team })
+            }
+            Action::Unmark(Marks { skills, groups }) => {
+                session.change(api::MarkSkills { skills, on: false, groups, team })
+            }
+            Action::Withdraw { skill: Versioned { skill, version }, reason } => {
+                session.change(api::Withdraw { skill, version: version.unwrap_or_default(), reason, team })
+            }
+            Action::Restore { skill: Versioned { skill, version } } => {
+                session.change(api::RestoreWithdrawn { skill, version: version.unwrap_or_default(), team })
+            }
+        }
+    }
+}
+
+fn show(page: &mut Page, team: &api::Team) {
+    page.gap();
+    page.line([strong(&team.name), dim(&team.url)]);
+    page.indented(|page| {
+        page.table(team.skills.iter().map(|skill| {
+            let groups = format!("for {}", skill.installed_for.join(", "));
+            [
+                strong(&skill.name),
+                skill.version.as_ref().map_or(warn("withdrawn"), accent),
+                dim(&skill.author),
+                if skill.for_me { good(groups) } else { plain(groups) }.when(!skill.installed_for.is_empty()),
+            ]
+        }));
+        if team.skills.is_empty() {
+            page.next("No skill is known yet. Look for some:", &["sync", &team.name]);
+        }
+        page.gap();
+        let sharing = team.sharing.iter().map(|shared| match shared.unsent.is_empty() {
+            true => shared.name.clone(),
+            false => format!("{} (not sent: {})", shared.name, shared.unsent.join(", ")),
+        });
+        let waiting = team.waiting.iter().map(|request| request.summary.as_str());
+        page.facts([
+            ("Its list", if team.accepted { "accepted" } else { "not accepted" }.to_owned()),
+            ("Its groups", team.groups.join(", ")),
+            ("Your groups", team.my_groups.join(", ")),
+            ("You share", sharing.collect::<Vec<_>>().join(", ")),
+            ("Next sync", waiting.collect::<Vec<_>>().join("; ")),
+        ]);
+        let held = team.sharing.iter().flat_map(|shared| &shared.held);
+        page.problems(&held.chain(&team.problems).cloned().collect::<Vec<_>>());
+    });
+}

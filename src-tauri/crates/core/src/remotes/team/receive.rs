@@ -1,0 +1,176 @@
+//! Making the Library agree with a team's catalogue. It goes by what the Library has, so it is safe to repeat.
+
+use super::catalogue::Release;
+use super::records::TeamSkill;
+use super::visit::Visit;
+use super::{ends_the_sync, warnings};
+use crate::api::{Outcome, Problem, Wording};
+use crate::catalog::origin_of;
+use crate::state::{Entry, Head, Install, Record, Version};
+use crate::write::Transaction;
+use crate::{Result, Yard, health, merge};
+use std::collections::BTreeSet;
+
+const MAX_NOTES_CHARS: usize = 10_000;
+const MAX_AUTHOR_CHARS: usize = 100;
+
+impl Yard {
+    fn has_release(&self, skill: &TeamSkill, release: &Release) -> Result<bool> {
+        let version =
+            self.state.get::<Version>(&Version::key_of(&skill.key(), &release.number.to_string()))?;
+        Ok(version.is_some_and(|version| version.tree == release.tree))
+    }
+}
+
+/// Downloads outside the lock. Returns the versions that cannot be used, by name and number.
+fn bring_all(
+    visit: &mut Visit,
+    skills: &[TeamSkill],
+    told: &mut Vec<Problem>,
+) -> Result<BTreeSet<(String, u64)>> {
+    let mut unusable = BTreeSet::new();
+    for skill in skills {
+        for release in &skill.listed.versions {
+            visit.call.options.stop_if_cancelled()?;
+            if visit.call.has_release(skill, release)? {
+                continue;
+            }
+            let Err(error) = visit.bring(&skill.name, release) else { continue };
+            if ends_the_sync(&error) {
+                return Err(error);
+            }
+            unusable.insert((skill.name.clone(), release.number));
+            let message = "Version {version} of {name} in {team} is passed over. {cause}";
+            let (name, team, cause) = (&skill.name, &visit.remote.id, &error.problem().message);
+            let hint = "The team can withdraw it.";
+            let problem = problem!(
+                "invalid_team_skill",
+                message,
+                hint,
+                version = release.number,
+                name = name,
+                team = team,
+                cause = cause
+            );
+            told.extend(release.withdrawn.is_none().then(|| problem.about(name)));
+        }
+    }
+    Ok(unusable)
+}
+
+/// Returns the outcome, and the names of the skills that others changed.
+pub fn receive(visit: &mut Visit, mut told: Vec<Problem>) -> Result<(Outcome, Vec<String>)> {
+    let skills = visit.skills();
+    let unusable = bring_all(visit, &skills, &mut told)?;
+    let mut transaction = visit.call.begin()?;
+    // It may have been removed during the download.
+    transaction.remote(&visit.remote.id)?;
+    transaction.state.put_unlogged(&visit.team)?;
+    let mut received = Vec::new();
+    for skill in &skills {
+        let usable =
+            skill.listed.versions.iter().filter(|it| !unusable.contains(&(skill.name.clone(), it.number)));
+        if transaction.mirror(skill, &usable.collect::<Vec<_>>())? {
+            received.push(skill.name.clone());
+        }
+    }
+    let installs_changed = transaction.follow_list(visit.remote)?;
+    if received.is_empty() && !installs_changed {
+        // The echo of what the user sent is nothing that they would want to undo.
+        transaction.by_itself();
+    }
+    transaction.settle()?;
+    transaction.point_locks_at(&skills)?;
+    let scopes = transaction.scopes()?;
+    told.extend(visit.team.passed_over.values().cloned());
+    told.extend(warnings::unaccepted(&transaction, visit.remote)?);
+    for skill in skills.iter().filter(|it| it.listed.versions.iter().any(|it| it.withdrawn.is_some())) {
+        told.extend(warnings::withdrawn_in_use(&transaction, &scopes, &skill.name)?);
+    }
+    told.into_iter().for_each(|problem| transaction.warn(problem));
+    let wording = match received.is_empty() {
+        true => wording!("Synced with {team}"),
+        false => {
+            Wording::counted(&received, "Received {name} from {team}", "Received {count} skills from {team}")
+        }
+    };
+    Ok((transaction.commit(wording.with("team", &visit.remote.id))?, received))
+}
+
+impl Transaction<'_> {
+    pub(super) fn add_release(&mut self, skill: &TeamSkill, release: &Release) -> Result<()> {
+        if self.has_release(skill, release)? {
+            return Ok(());
+        }
+        let Head { label, tree } = release.head();
+        self.put(&Version {
+            entry: skill.key(),
+            name: skill.name.clone(),
+            label,
+            tree,
+            order: release.number,
+            notes: release.notes.chars().take(MAX_NOTES_CHARS).collect(),
+            author: release.author.chars().take(MAX_AUTHOR_CHARS).collect(),
+            time: release.time,
+            ..Version::default()
+        })
+    }
+
+    /// After a team started over, what the Library still has of its old numbers goes by its files.
+    fn relabel_lost_versions(&mut self, skill: &TeamSkill, entry: &Entry) -> Result<()> {
+        for version in self.versions(entry)?.into_iter().filter(|version| version.order > 0) {
+            if skill.listed.numbered(version.order).is_none_or(|release| release.tree != version.tree) {
+                self.delete::<Version>(&version.key())?;
+                self.put(&Version { label: Head::imported(&version.tree).label, order: 0, ..version })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the skill's latest version is now one that is news to the user.
+    fn mirror(&mut self, skill: &TeamSkill, usable: &[&Release]) -> Result<bool> {
+        let name = &skill.name;
+        let old = self.state.get::<Entry>(&skill.key())?;
+        let mut entry = old.clone().unwrap_or_else(|| skill.new_entry());
+        if self.state.get::<TeamSkill>(&entry.id)?.as_ref() != Some(skill) {
+            self.state.put_unlogged(skill)?;
+            self.relabel_lost_versions(skill, &entry)?;
+            // A withdrawal may bear on what stands in for a version that waits.
+            self.touch(name);
+        }
+        usable.iter().try_for_each(|release| self.add_release(skill, release))?;
+        let standing = usable.iter().rfind(|release| release.withdrawn.is_none());
+        let Some(latest) = standing.or(usable.last()) else { return Ok(false) };
+        // With nothing standing it stays where its followers are, so that a restored version moves them.
+        let has_head = self.head_version(&entry)?.is_some_and(|it| Some(it.head()) == entry.head);
+        if standing.is_some() || !has_head {
+            entry.head = Some(latest.head());
+        }
+        (entry.gone_upstream, entry.is_guest) = (standing.is_none(), false);
+        if old.as_ref() == Some(&entry) {
+            return Ok(false);
+        }
+        let (entries, is_installed) = (self.entries(name)?, self.state.get::<Install>(name)?.is_some());
+        let is_own = entries.iter().any(|it| origin_of(&it.id) != entry.origin && it.tree() == entry.tree());
+        if old.is_none() {
+            entry.arrival = entries.iter().map(|it| it.arrival + 1).max().unwrap_or(0);
+        }
+        self.put(&entry)?;
+        if let Some(before) = entries.first().filter(|it| it.id != entry.id && is_installed && !is_own)
+            && self.holds_its_name(&entry)?
+        {
+            let message = "Agents now get the team's {name} in place of {other}.";
+            let hint = "To keep that one, pin its version, or install it under an alias.";
+            self.warn(problem!("shadowed", message, hint, name = name, other = before.id).about(name));
+        }
+        // Going back to an earlier version is offered among the skill's problems, not done unasked.
+        let base = self.own_base(name)?.and_then(|base| base.label.parse::<u64>().ok());
+        if standing.is_some()
+            && base.is_some_and(|base| base < latest.number)
+            && let Some(draft) = merge::into_own(self, &entry)?
+        {
+            self.warn(health::merged(&draft));
+        }
+        Ok(!is_own || entry.gone_upstream)
+    }
+}

@@ -1,0 +1,247 @@
+//! Team libraries through the real `git http-backend`.
+
+use crate::servers::{self, Http, Listener, Response};
+use crate::support::*;
+use serde_json::{Value, json};
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::path::PathBuf;
+use std::sync::{Arc, Barrier, Mutex};
+use std::thread;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Line {
+    Sound,
+    Down,
+    /// Cut once this many bytes of one connection have gone to the server.
+    CutUp(u64),
+    CutDown(u64),
+    ReadOnly,
+}
+
+struct Acme {
+    url: String,
+    line: Arc<Mutex<Line>>,
+    /// Holds the next two pushes until both have arrived.
+    race: Arc<Mutex<Vec<Arc<Barrier>>>>,
+    repository: PathBuf,
+    _parts: (Http, Listener, tempfile::TempDir),
+}
+
+impl Acme {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().to_owned();
+        servers::run(
+            servers::isolated("git", &root).args(["init", "--quiet", "--bare", "-b", "main", "acme.git"]),
+        );
+        let (line, race) = (Arc::new(Mutex::new(Line::Sound)), Arc::<Mutex<Vec<Arc<Barrier>>>>::default());
+        let (state, barriers) = (line.clone(), race.clone());
+        let server = Http::start(move |request| {
+            if *state.lock().unwrap() == Line::ReadOnly && request.query.contains("receive-pack") {
+                return Response::status(403);
+            }
+            let barrier = request.path.ends_with("receive-pack").then(|| barriers.lock().unwrap().pop());
+            barrier.flatten().map(|barrier| barrier.wait());
+            servers::serve_git(&root, request)
+        });
+        let (state, address) = (line.clone(), server.url.trim_start_matches("http://").to_owned());
+        let relay = Listener::start(move |client| {
+            let (up, down) = match *state.lock().unwrap() {
+                Line::Down => return,
+                Line::CutUp(bytes) => (bytes, u64::MAX),
+                Line::CutDown(bytes) => (u64::MAX, bytes),
+                Line::Sound | Line::ReadOnly => (u64::MAX, u64::MAX),
+            };
+            let server = TcpStream::connect(&address).unwrap();
+            let pass = |from: &TcpStream, mut to: &TcpStream, bytes| {
+                let _ = io::copy(&mut from.take(bytes), &mut to).and_then(|_| to.flush());
+                let _ = [from, to].map(|stream| stream.shutdown(Shutdown::Both));
+            };
+            thread::scope(|scope| {
+                scope.spawn(|| pass(&client, &server, up));
+                pass(&server, &client, down);
+            });
+        });
+        let url = format!("http://127.0.0.1:{}/acme.git", relay.port);
+        Self { url, line, race, repository: folder.path().join("acme.git"), _parts: (server, relay, folder) }
+    }
+
+    fn member(&self, name: &str) -> User {
+        let mut user = User::new();
+        user.set("USER", name);
+        user.ok(&format!("remote add acme {} --team", self.url));
+        user
+    }
+
+    fn set(&self, line: Line) {
+        *self.line.lock().unwrap() = line;
+    }
+
+    fn git(&self, arguments: &str) -> String {
+        servers::run(servers::isolated("git", &self.repository).args(arguments.split(' ')))
+    }
+}
+
+fn publish(user: &User, name: &str, body: &str) {
+    user.run(&format!("new {name}"));
+    user.write(
+        user.draft(name),
+        format!("---\nname: {name}\ndescription: Helps. Use when asked.\n---\n{body}\n"),
+    );
+    user.ok(&format!("publish {name} --notes 'About {name}'"));
+}
+
+fn team(user: &User) -> Value {
+    user.json("team")["teams"][0].clone()
+}
+
+#[test]
+fn only_the_shared_skill_leaves_the_machine() {
+    let acme = Acme::new();
+    let (ann, bob) = (acme.member("ann"), acme.member("bob"));
+    publish(&ann, "diary", "Dear confidant.");
+    publish(&ann, "rota", "Weekly.");
+    publish(&ann, "rota", "Daily.");
+    ann.replace(ann.draft("rota"), "Daily.", "Unpublished thought.");
+    assert_eq!(ann.json("share rota --to acme --dry-run")["sent"], json!(["1", "2"]));
+    assert_eq!(acme.git("cat-file --batch-all-objects --batch-check"), "");
+    assert_has(ann.ok("share rota --to acme"), &["Shared rota with acme", "1, 2"]);
+    ann.ok("sync");
+
+    let mut all = servers::isolated("git", &acme.repository);
+    let objects = servers::run(all.args(["cat-file", "--batch-all-objects", "--batch"]));
+    assert_has(&objects, &["Weekly.", "Daily."]);
+    let private = ann.json("show diary")["tree"].as_str().unwrap().to_owned();
+    for secret in ["diary", "confidant", "Unpublished", "pdf-extract", &private, ann.home.to_str().unwrap()] {
+        assert!(!objects.contains(secret), "{secret} has left the machine");
+    }
+
+    bob.ok("sync");
+    assert_has(bob.ok("list"), &["Team acme"]);
+    assert_has(bob.ok("history rota"), &["ann", "About rota"]);
+    let outsider = User::new();
+    assert_eq!(each(&outsider.json(&format!("add {} --install", acme.url))["skills"], "name"), ["rota"]);
+    assert_has(outsider.linked("", "rota").unwrap(), &["Daily."]);
+}
+
+#[test]
+fn offline_changes_go_with_the_next_sync_and_a_reader_can_sync() {
+    let acme = Acme::new();
+    let (ann, bob) = (acme.member("ann"), acme.member("bob"));
+    publish(&ann, "rota", "Weekly.");
+    publish(&ann, "rota", "Daily.");
+    publish(&ann, "notes", "Short.");
+    acme.set(Line::Down);
+    assert_eq!(ann.json("share rota --to acme")["unsent"], json!(["1", "2"]));
+    ann.ok("team mark rota");
+    ann.ok("share notes --to acme");
+    assert_eq!(ann.json("undo")["warnings"], json!([]), "nothing has left yet");
+    acme.set(Line::Sound);
+    ann.ok("sync");
+    acme.set(Line::Down);
+    ann.ok("team withdraw rota@2 --reason 'Too often'");
+    assert_has(ann.ok("team"), &["Withdraw version 2 of rota", "for everyone"]);
+    acme.set(Line::Sound);
+    ann.ok("sync");
+    assert_eq!(team(&ann)["waiting"], json!([]));
+
+    acme.set(Line::ReadOnly);
+    assert_has(bob.run("sync").exits(0).stderr, &["skillyard team accept --team acme"]);
+    bob.ok("team accept --team acme");
+    assert_eq!(each(&team(&bob)["skills"], "name"), ["rota"]);
+    assert_has(bob.linked("", "rota").unwrap(), &["Weekly."]);
+    assert_has(bob.ok("history rota"), &["withdrawn by ann: Too often"]);
+    publish(&bob, "rota", "Monthly.");
+    assert_eq!(bob.refused("share rota --to acme")["code"], "denied");
+    assert_eq!(bob.refused("team restore rota@2")["code"], "denied");
+    bob.ok("sync");
+}
+
+#[test]
+fn two_who_share_at_once_both_arrive() {
+    let acme = Acme::new();
+    let (ann, bob) = (acme.member("ann"), acme.member("bob"));
+    let race = |skills: [&str; 2]| {
+        *acme.race.lock().unwrap() = vec![Arc::new(Barrier::new(2)); 2];
+        let mut codes = thread::scope(|scope| {
+            let share = |(user, name): (_, &str)| {
+                let command = format!("share {name} --to acme");
+                scope.spawn(move || User::run(user, &command).code)
+            };
+            [(&ann, skills[0]), (&bob, skills[1])].map(share).map(|thread| thread.join().unwrap().unwrap())
+        });
+        codes.sort();
+        codes
+    };
+    publish(&ann, "rota", "A\n\nB\n\nC");
+    publish(&bob, "notes", "Short.");
+    assert_eq!(race(["rota", "notes"]), [0, 0]);
+    assert_eq!(acme.git("ls-tree --name-only main:skills"), "notes\nrota");
+
+    bob.ok("sync");
+    publish(&ann, "rota", "Ann's\n\nB\n\nC");
+    publish(&bob, "rota", "A\n\nB\n\nBob's");
+    assert_eq!(race(["rota", "rota"]), [0, 1]);
+    let slower =
+        [&ann, &bob].into_iter().find(|user| team(user).to_string().contains("behind_team")).unwrap();
+    slower.ok("publish rota");
+    slower.ok("sync");
+    assert_has(acme.git("show main:skills/rota/SKILL.md"), &["Ann's\n\nB\n\nBob's"]);
+}
+
+#[test]
+fn a_connection_cut_in_mid_push_or_mid_download_leaves_both_sides_sound() {
+    let acme = Acme::new();
+    let (ann, bob) = (acme.member("ann"), acme.member("bob"));
+    publish(&ann, "rota", "Weekly.");
+    ann.ok("share rota --to acme");
+    bob.ok("sync");
+    bob.ok("install rota");
+    let mut noise = vec![0; 200_000];
+    std::fs::File::open("/dev/urandom").unwrap().read_exact(&mut noise).unwrap();
+    ann.write(ann.draft("rota").with_file_name("noise.bin"), &noise);
+    publish(&ann, "rota", "Daily.");
+
+    let tip = acme.git("rev-parse main");
+    acme.set(Line::CutUp(100_000));
+    assert_eq!(ann.refused("sync")["code"], "offline");
+    assert_eq!((acme.git("rev-parse main"), &team(&ann)["sharing"][0]["unsent"]), (tip, &json!(["2"])));
+    acme.set(Line::Sound);
+    ann.ok("sync");
+
+    acme.set(Line::CutDown(100_000));
+    assert_eq!(bob.refused("sync")["code"], "offline");
+    assert_has(bob.linked("", "rota").unwrap(), &["Weekly."]);
+    acme.set(Line::Sound);
+    bob.ok("sync");
+    assert!(std::fs::read(bob.home.join(".claude/skills/rota/noise.bin")).unwrap() == noise);
+    acme.git("fsck --strict");
+    for user in [ann, bob] {
+        user.git("yard/library.git", "fsck");
+        assert_eq!(user.json("doctor")["problems"], json!([]));
+    }
+}
+
+#[test]
+fn a_job_restores_a_shared_skill_from_the_lock_alone() {
+    let acme = Acme::new();
+    let ann = acme.member("ann");
+    publish(&ann, "rota", "Weekly.");
+    ann.ok("share rota --to acme");
+    ann.project("app");
+    ann.ok("project add rota@1 --project app");
+    publish(&ann, "rota", "Daily.");
+    ann.ok("sync");
+
+    let job = User::new();
+    for file in ["app/skillyard.json", "app/skillyard.lock"] {
+        job.write(file, ann.read(file));
+    }
+    acme.set(Line::Down);
+    assert_eq!(job.refused("project sync --frozen --project app")["code"], "version_unavailable");
+    acme.set(Line::Sound);
+    job.ok("project sync --frozen --project app");
+    assert_has(job.linked("app", "rota").unwrap(), &["Weekly."]);
+    assert_eq!(job.json("project check --project app")["problems"], json!([]));
+}
