@@ -38,6 +38,7 @@ const fixLabels = (): Record<FixKind, string> => ({
   accept_list: t("Accept the list"),
   stop_sharing: t("Stop sharing"),
   leave_withdrawn: t("Move to the latest"),
+  skip_merge: t("Keep the latest"),
   approve_server: t("Review the server"),
   review_tools: t("Review the tools"),
   install: t("Install"),

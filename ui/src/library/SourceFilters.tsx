@@ -7,6 +7,7 @@ import {
   FolderPlus,
   GitBranch,
   Globe,
+  Laptop,
   type LucideIcon,
   Plus,
   RefreshCw,
@@ -33,6 +34,7 @@ const ICONS: Record<SourceKind, LucideIcon> = {
   index: Globe,
   project: FolderGit2,
   adopted: FolderPlus,
+  elsewhere: Laptop,
 };
 
 export const groupIcon = ({ id, source }: Group) => (source ? ICONS[source.kind] : id === "custom" ? User : Box);
@@ -51,7 +53,7 @@ function SourceMenu({ source }: { source: Source }) {
         />
       }
     >
-      {source.kind !== "adopted" && source.kind !== "project" && (
+      {!["adopted", "project", "elsewhere"].includes(source.kind) && (
         <>
           <MenuItem icon={RefreshCw} label={t("Check for updates")} onSelect={() => checkUpdates(source)} />
           <MenuItem icon={Plus} label={t("Add more of its skills…")} onSelect={() => addSource(source.address)} />

@@ -18,9 +18,11 @@ pub fn source(source: &Source) -> api::Source {
         Some(Location::Download { .. }) => SourceKind::Download,
         Some(Location::Index { .. }) => SourceKind::Index,
         None if source.project.is_some() => SourceKind::Project,
+        None if source.elsewhere.is_some() => SourceKind::Elsewhere,
         None => SourceKind::Adopted,
     };
-    let label = source.location.as_ref().map(Location::label).or(source.project.clone());
+    let label =
+        source.location.as_ref().map(Location::label).or(source.project.clone()).or(source.elsewhere.clone());
     let label = label.unwrap_or_else(|| "Adopted".to_owned());
     let address = source.location.as_ref().map_or_else(|| source.id.clone(), Location::address);
     api::Source { id: source.id.clone(), kind, label, address, commit: source.commit.clone() }

@@ -265,6 +265,7 @@ impl Source {
             location: None,
             commit: None,
             project: Some(folder_name(project)),
+            elsewhere: None,
         }
     }
 }

@@ -57,7 +57,7 @@ pub fn source_at(location: Location, commit: Option<String>) -> Source {
         hash[1],
         hash[2]
     );
-    Source { id, location: Some(location), commit, project: None }
+    Source { id, location: Some(location), commit, project: None, elsewhere: None }
 }
 
 /// Of the [`Mark`] that holds a commit's time. Fetches are shallow, so nothing else orders two commits.

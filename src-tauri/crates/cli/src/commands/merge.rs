@@ -17,10 +17,16 @@ const MARKERS: [&str; 3] = ["<<<<<<< mine", "=======", ">>>>>>> theirs"];
 pub struct Merge {
     /// The skill that you edited
     name: String,
+    /// Merge nothing, and stop offering what another machine published at the same time
+    #[arg(long)]
+    skip: bool,
 }
 
 impl Merge {
     pub fn run(self, session: &Session) -> Done {
+        if self.skip {
+            return session.change(api::SkipMerge { name: self.name });
+        }
         report(session, &self.name, &session.write(api::MergeOriginal { name: self.name.clone() })?)
     }
 }

@@ -140,7 +140,7 @@ commands! {
     Publish(publish::Publish),
     /// Throw a draft away; undo brings it back
     Discard(draft::Discard),
-    /// Merge the original's latest version into your edit of it
+    /// Merge the original's latest version, or another machine's, into your draft
     Merge(merge::Merge),
     /// Show or settle the conflicts that a merge left
     Resolve(merge::Resolve),

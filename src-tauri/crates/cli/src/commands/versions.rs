@@ -35,7 +35,9 @@ impl History {
 
 fn timeline(page: &mut Page, versions: &[Version]) {
     page.columns(versions.iter().map(|version| {
-        let base = version.based_on.as_ref().map(|base| format!("based on {base}")).unwrap_or_default();
+        let base = version.based_on.as_ref().map(|base| format!("based on {base}"));
+        let first = version.renumbered_from.as_ref().map(|first| format!("published as {first}"));
+        let base = first.into_iter().chain(base).collect::<Vec<_>>().join(", ");
         let time = dim(local_time(version.time));
         let withdrawn = version.withdrawn.as_ref().map(|it| format!("withdrawn by {}: {}", it.by, it.reason));
         let team = accent(version.team.as_deref().unwrap_or_default());

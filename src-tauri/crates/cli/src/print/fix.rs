@@ -37,6 +37,7 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::KeepEdits => "Keep the edits:",
         FixKind::DiscardEdits => "Discard them:",
         FixKind::MergeOriginal => "Merge the change:",
+        FixKind::SkipMerge => "Keep the latest as it is:",
         FixKind::ApproveServer => "Look at it:",
         FixKind::ReviewTools => "Review them:",
         FixKind::AcceptList => "Accept its list:",
@@ -107,6 +108,7 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
         "team_member" => vec!["team", "accept", "--team", text("team")?],
         "stop_sharing" => vec!["share", text("skill")?, "--stop", "--to", text("team")?],
         "merge_original" => vec!["merge", text("name")?],
+        "skip_merge" => vec!["merge", text("name")?, "--skip"],
         // By kind, since a refusal of one of these operations is to be tried again as it was typed.
         _ => match kind {
             FixKind::Install if request["replace"] == true => {

@@ -170,8 +170,11 @@ operations! {
     /// Both sides of a file in [`Draft::conflicts`]. They differ only where they conflict.
     GetConflict "conflict" { name: String, path: String; } -> ConflictSides = merge::conflict;
     Resolve "resolve" { name: String, path: String, with: Resolution; } -> Outcome = merge::resolve;
-    /// Merges the original's latest version into the draft that is based on an older one.
+    /// Merges into the draft what it lacks: the latest version of its original, and what another machine
+    /// published at the same time.
     MergeOriginal "merge_original" { name: String; } -> Outcome = merge::original;
+    /// Stops offering to merge what another machine published at the same time. That version stays.
+    SkipMerge "skip_merge" { name: String; } -> Outcome = merge::skip;
     /// Settles edits made through a link: with `keep` they go into the draft, else only into a snapshot.
     SettleEdits "settle_edits" { name: String, keep: bool; } -> Outcome = merge::settle_edits;
 

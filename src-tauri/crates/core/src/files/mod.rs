@@ -48,3 +48,8 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     (!malformed && !text.contains('\0')).then(|| text.into_owned())
 }
+
+/// Whether a path from elsewhere, which should be relative and with `/`, could name something outside its folder.
+pub fn leads_out(path: &str) -> bool {
+    path.contains('\\') || Path::new(path).has_root() || path.split('/').any(|part| part == "..")
+}

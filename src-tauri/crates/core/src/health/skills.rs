@@ -125,7 +125,7 @@ fn of_store(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
 }
 
 fn of_own_work(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
-    let mut problems = Vec::new();
+    let mut problems = yard.fork_offers(name)?;
     if let Some(draft) = yard.state.get::<Draft>(name)? {
         problems.extend(draft.conflicts.keys().map(|path| conflict(name, path).warning()));
         let folder = yard.config.draft(name);

@@ -6,7 +6,7 @@ pub mod vendor;
 
 pub use provider::Provider;
 
-use crate::files::rewrite_file;
+use crate::files::{leads_out, rewrite_file};
 use crate::manifest::{Declared, Manifest};
 use crate::state::{Edit, Head};
 use crate::write::Report;
@@ -74,15 +74,12 @@ impl Locked {
     fn fault(&self, name: &str) -> Option<&'static str> {
         let is_id = |id: &String| pattern!(r"\A[0-9a-f]{40}\z").is_match(id);
         let folder = if let Provider::Project { folder } = &self.source { Some(folder) } else { None };
-        let leads_out = |path: &String| {
-            path.contains('\\') || Path::new(path).has_root() || path.split('/').any(|part| part == "..")
-        };
         [
             (link_name(name).as_deref() != Some(name), "name"),
             (!pattern!(r"\A[0-9A-Za-z][0-9A-Za-z.+-]{0,63}\z").is_match(&self.version), "version"),
             (!is_id(&self.tree), "tree"),
             (!self.commit.iter().all(is_id), "commit"),
-            (self.path.iter().chain(folder).any(leads_out), "path"),
+            (self.path.iter().chain(folder).any(|path| leads_out(path)), "path"),
         ]
         .into_iter()
         .find_map(|(is_faulty, key)| is_faulty.then_some(key))

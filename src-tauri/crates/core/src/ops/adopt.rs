@@ -153,7 +153,8 @@ fn store(transaction: &mut Transaction, copies: &Copies, way: &Way) -> Result<En
         return Ok(same.clone());
     }
     let provenance = copies.provenance.as_ref();
-    let unknown = || Source { id: ADOPTED.to_owned(), location: None, commit: None, project: None };
+    let unknown =
+        || Source { id: ADOPTED.to_owned(), location: None, commit: None, project: None, elsewhere: None };
     let source = provenance.map_or_else(unknown, |it| source_at(it.location.clone(), None));
     if transaction.state.get::<Source>(&source.id)?.is_none() {
         transaction.state.put_unlogged(&source)?;

@@ -2,6 +2,7 @@
 
 use crate::api::{self, Outcome, Problems};
 use crate::links::{self, Scopes};
+use crate::remotes::personal::Fork;
 use crate::state::{Draft, Rescue};
 use crate::write::Step;
 use crate::{Call, Result, connections, health};
@@ -10,6 +11,7 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     let scopes = Scopes::load(call)?;
     let mut names = call.linkable_names()?;
     names.extend(call.state.all::<Rescue>()?.into_iter().map(|rescue| rescue.name));
+    names.extend(call.state.all::<Fork>()?.into_iter().map(|fork| fork.name));
     let mut problems = health::of_skills(call, &scopes, &names)?;
     for project in scopes.projects.keys() {
         problems.extend(health::of_manifest(call, &scopes, project)?);

@@ -142,6 +142,7 @@ pub fn history(call: &Call, request: api::GetHistory) -> Result<History> {
                 notes: version.notes,
                 author: version.author,
                 time: version.time,
+                renumbered_from: version.renumbered_from,
                 based_on: version.base.map(|base| base.label),
             })
         };

@@ -3,6 +3,7 @@
 use crate::api::{self, ConflictSides, Outcome, Resolution};
 use crate::files::{Blob, clashes};
 use crate::merge::{into_draft, into_own, merge_text, text_of};
+use crate::remotes::personal::Fork;
 use crate::repo::Repo;
 use crate::state::{Conflict, Draft, Entry, Record, Rescue};
 use crate::write::Step;
@@ -90,20 +91,41 @@ pub fn resolve(call: &Call, request: api::Resolve) -> Result<Outcome> {
 pub fn original(call: &Call, request: api::MergeOriginal) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let name = transaction.find(&request.name)?.name;
+    let with_forks = transaction.merge_forks(&name)?;
     let base = transaction.own_base(&name)?;
-    let Some(original) = base.map(|base| transaction.state.get::<Entry>(&base.entry)).transpose()?.flatten()
-    else {
-        refuse!(
+    let original = base.map(|base| transaction.state.get::<Entry>(&base.entry)).transpose()?.flatten();
+    let wording = match (&original, &with_forks) {
+        (_, Some(_)) => wording!("Merged another machine's version into the draft of {name}", name = name),
+        (Some(_), None) => wording!("Merged the latest original into the draft of {name}", name = name),
+        (None, None) => refuse!(
             "no_original",
             "{name} is not based on another skill in the Library.",
             "There is nothing to merge.",
             name = name
-        );
+        ),
     };
-    if let Some(draft) = into_own(&mut transaction, &original)? {
+    if let Some(draft) =
+        original.map_or(Ok(None), |original| into_own(&mut transaction, &original))?.or(with_forks)
+    {
         transaction.warn(health::merged(&draft));
     }
-    transaction.commit(wording!("Merged the latest original into the draft of {name}", name = name))
+    transaction.commit(wording)
+}
+
+pub fn skip(call: &Call, request: api::SkipMerge) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let name = transaction.find(&request.name)?.name;
+    let forks = transaction.state.named::<Fork>(&name)?;
+    if forks.is_empty() {
+        refuse!(
+            "nothing_to_merge",
+            "No version of {name} from another machine waits to be merged.",
+            "",
+            name = name
+        );
+    }
+    forks.iter().try_for_each(|fork| transaction.delete::<Fork>(&fork.key()))?;
+    transaction.commit(wording!("Kept the latest version of {name} as it is", name = name))
 }
 
 pub fn settle_edits(call: &Call, request: api::SettleEdits) -> Result<Outcome> {

@@ -106,14 +106,15 @@ pub fn exchange_with(
         return exchange;
     }
     let mut contact = call.contact(remote)?;
-    contact.problem = exchange.as_ref().err().map(|error| error.problem().clone());
-    if let Ok(Exchange { outcome, .. }) = &exchange {
+    let outcome = exchange.as_ref().ok().and_then(|exchange| exchange.outcome.as_ref());
+    contact.problem =
+        exchange.as_ref().err().map(Error::problem).or(outcome.and_then(|it| it.failures.first())).cloned();
+    if contact.problem.is_none() {
         contact.synced_at = Some((call.config.clock)());
-        let warnings: Vec<_> =
-            outcome.iter().flat_map(|it| it.warnings.iter().chain(&it.failures)).cloned().collect();
-        if !warnings.is_empty() || !call.options.in_background {
-            contact.warnings = warnings;
-        }
+    }
+    let warnings = outcome.map(|outcome| outcome.warnings.clone()).unwrap_or_default();
+    if !warnings.is_empty() || !call.options.in_background {
+        contact.warnings = warnings;
     }
     call.state.put_unlogged(&contact)?;
     drop(lock);

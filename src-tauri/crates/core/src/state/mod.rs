@@ -11,6 +11,7 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -112,6 +113,12 @@ impl State {
     /// Oldest first.
     pub fn all<R: Record>(&self) -> Result<Vec<R>> {
         self.query("SELECT value FROM records WHERE kind = ? ORDER BY rowid", [R::KIND])
+    }
+
+    /// The skills that have a record of one of these kinds.
+    pub fn names(&self, kinds: &[&str]) -> Result<BTreeSet<String>> {
+        let sql = "SELECT json_quote(name) FROM records WHERE kind IN (SELECT value FROM json_each(?))";
+        Ok(self.query(sql, [serde_json::to_string(kinds)?])?.into_iter().collect())
     }
 
     pub fn set_json(&self, kind: &str, key: &str, name: &str, value: Option<&Value>) -> Result<()> {

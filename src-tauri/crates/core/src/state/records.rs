@@ -75,6 +75,9 @@ stored! {
         /// The name of the project, for skills that came vendored in one.
         #[serde(default)]
         pub project: Option<String>,
+        /// The name of a folder or file on another of the user's machines.
+        #[serde(default)]
+        pub elsewhere: Option<String>,
     }
 
     /// A skill in the Library.
@@ -120,6 +123,9 @@ stored! {
         pub base: Option<Base>,
         /// Set if it was adopted with what look like the user's edits in it.
         pub edited: Option<EditedCopy>,
+        /// The number that it was published as, if another machine had taken that.
+        #[serde(default)]
+        pub renumbered_from: Option<String>,
     }
 
     /// The built-in or imported version whose changes a custom skill has taken in.

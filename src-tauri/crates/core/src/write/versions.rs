@@ -96,17 +96,21 @@ impl Transaction<'_> {
     /// Before the first link: fixes the default agents, since our own links would make more look detected,
     /// and installs the built-in core skills.
     pub fn welcome(&mut self) -> Result<()> {
+        let is_new = !self.has_linked_core()?;
+        self.welcome_back()?;
+        for builtin in self.call.config.builtins.iter().filter(|_| is_new) {
+            self.install_if_core(&builtin.name)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::welcome`], for a user who has chosen on another machine which core skills they want.
+    pub fn welcome_back(&mut self) -> Result<()> {
         if self.state.get::<Settings>("")?.is_none() {
             // Later installs rest on this, so undoing the first one leaves it.
             self.state.put_unlogged(&Roster::suggested(&self.config).settings)?;
         }
-        if !self.has_linked_core()? {
-            self.put(&Mark { key: CORE_LINKED.to_owned(), value: String::new() })?;
-            for builtin in &self.call.config.builtins {
-                self.install_if_core(&builtin.name)?;
-            }
-        }
-        Ok(())
+        self.put(&Mark { key: CORE_LINKED.to_owned(), value: String::new() })
     }
 
     pub fn has_linked_core(&self) -> Result<bool> {

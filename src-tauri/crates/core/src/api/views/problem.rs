@@ -49,7 +49,7 @@ views! {
         Approve, Vendor, UpdateProject, StopTrying, ClearStage, DeclareConnection,
         Repair, MoveAside, Adopt, TurnGlobalOff, PinGlobal, Unpin, Enable, SyncProject, Undeclare,
         ApproveServer, ReviewTools,
-        AcceptList, StopSharing, LeaveWithdrawn,
+        SkipMerge, AcceptList, StopSharing, LeaveWithdrawn,
         ForgetProject, KeepEdits, DiscardEdits, MergeOriginal, Install, TurnGlobalOn, Declare, GiveToAgent,
         Publish,
     }

@@ -10,8 +10,9 @@ views! {
         pub commit: Option<String>,
     }
 
+    /// `elsewhere` is a folder on another of the user's machines.
     #[derive(Copy, Eq)]
-    pub enum SourceKind { Local, Git, Download, Index, Project, Adopted }
+    pub enum SourceKind { Local, Git, Download, Index, Project, Elsewhere, Adopted }
 
     pub struct Scan {
         pub id: String,

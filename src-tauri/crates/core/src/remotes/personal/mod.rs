@@ -1,20 +1,57 @@
 //! The user's own remote, which keeps their machines alike.
+//!
+//! A sync fetches, merges into the Library under the lock, and then pushes what the Library has come to.
 
-use super::{Exchange, Remote};
-use crate::{Call, Result, Yard};
+mod agreed;
+mod forks;
+mod layout;
+mod merge;
+mod round;
+mod shelf;
+mod take;
+mod teams;
 
-pub fn sync(_: &Call, remote: &Remote) -> Result<Exchange> {
-    refuse!("unsupported", "{remote} cannot be synced yet.", "", remote = remote.id)
+pub use agreed::{has_unsent, is_paused, start_afresh};
+pub use forks::Fork;
+
+use super::{ATTEMPTS, Branch, Exchange, Pushed, Remote, always_behind};
+use crate::{Call, Result};
+use agreed::Agreed;
+
+pub fn sync(call: &Call, remote: &Remote) -> Result<Exchange> {
+    let mut exchange = Exchange::default();
+    match (merge_and_push(call, remote, &mut exchange), &mut exchange.outcome) {
+        // What came in has been taken, so the user must hear of both.
+        (Err(error), Some(outcome)) => outcome.failures.insert(0, error.into_problem()),
+        (result, _) => result?,
+    }
+    Ok(exchange)
 }
 
-pub fn start_afresh(_: &Yard, _: &Remote) -> Result<()> {
-    Ok(())
-}
-
-pub fn has_unsent(_: &Yard, _: &Remote) -> Result<bool> {
-    Ok(true)
-}
-
-pub fn is_paused(_: &Yard, _: &Remote) -> Result<bool> {
-    Ok(false)
+fn merge_and_push(call: &Call, remote: &Remote, exchange: &mut Exchange) -> Result<()> {
+    let branch = Branch::of(call, remote);
+    for _ in 0..ATTEMPTS {
+        let round = round::run(call, remote, branch.fetch()?)?;
+        exchange.received.extend(round.received);
+        exchange.received.sort();
+        exchange.received.dedup();
+        if let Some(mut outcome) = round.outcome {
+            if let Some(earlier) = exchange.outcome.take() {
+                outcome.warnings.splice(..0, earlier.warnings);
+                outcome.links.splice(..0, earlier.links);
+            }
+            exchange.outcome = Some(outcome);
+        }
+        if let Some(commit) = round.commit.filter(|_| !call.options.dry_run) {
+            if branch.push(&commit)? == Pushed::Behind {
+                continue;
+            }
+            let mut agreed = Agreed::of(call, remote)?;
+            agreed.confirm(call, &commit)?;
+            call.state.put_unlogged(&agreed)?;
+        }
+        exchange.sent = round.sent;
+        return Ok(());
+    }
+    Err(always_behind(remote))
 }

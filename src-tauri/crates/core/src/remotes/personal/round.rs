@@ -1,0 +1,179 @@
+//! One merge with one commit of the remote, as one operation.
+
+use super::agreed::{Agreed, Rewind};
+use super::layout::Snapshot;
+use super::merge::{Clashes, merge, merge_map};
+use super::shelf::Shelf;
+use super::teams;
+use crate::api::{Outcome, Problem, Wording};
+use crate::remotes::Remote;
+use crate::state::Record;
+use crate::write::Transaction;
+use crate::{Call, Result};
+
+#[derive(Default)]
+pub struct Round {
+    pub outcome: Option<Outcome>,
+    pub received: Vec<String>,
+    pub sent: Vec<String>,
+    /// To be pushed.
+    pub commit: Option<String>,
+}
+
+pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
+    let mut transaction = call.begin()?;
+    // It may have been removed during the fetch.
+    if transaction.remote(&remote.id)?.url != remote.url {
+        return Ok(Round::default());
+    }
+    let mut agreed = Agreed::of(call, remote)?;
+    let theirs = Snapshot::open(&call.repo, remote, tip.as_deref())?;
+    let base = Snapshot::open(
+        &call.repo,
+        remote,
+        base_commit(&mut transaction, remote, &mut agreed, &theirs, tip.as_deref())?.as_deref(),
+    )?;
+    if base.has_shelves()? && !theirs.has_shelves()? {
+        return Err(emptied(remote).into());
+    }
+    let (rewinds, operation) = (agreed.rewinds(call)?, call.state.latest_operation()?);
+    let mut names = agreed.names_to_send(call)?;
+    names.extend(theirs.names_unlike(agreed.operation.and(Some(&base)))?);
+    names.extend(theirs.names_unlike(Some(&base))?);
+    names.extend(rewinds.iter().flat_map(|rewind| rewind.names.keys().cloned()));
+
+    let mut round = Round::default();
+    let mut taken = Rewind { url: remote.url.clone(), after: operation, ..Rewind::default() };
+    let mut compared = Vec::new();
+    for name in names {
+        call.options.stop_if_cancelled()?;
+        let (then, there, ours) = (base.shelf(&name)?, theirs.shelf(&name)?, Shelf::of(call, &name)?);
+        // Skillyard never deletes a shelf, so one that is gone was lost, and is sent again.
+        let other = there.as_ref().or(then.as_ref()).cloned().unwrap_or_default();
+        let then = rewinds.iter().fold(then.unwrap_or_default().choices, |then, it| it.choices(&name, then));
+        let (merged, clashes) = merge(&name, &then, &ours, &other);
+        let arriving: Vec<_> = merged
+            .needed()
+            .filter(|(id, it)| ours.versions.get(*id).is_none_or(|old| old.label != it.label))
+            .collect();
+        arriving.iter().try_for_each(|(_, version)| theirs.check_files(&name, &version.tree))?;
+        if merged != ours {
+            transaction.take_shelf(&name, &ours, &merged)?;
+        }
+        tell_of(&mut transaction, &name, &clashes);
+        if merged.choices != ours.choices || !arriving.is_empty() {
+            round.received.push(name.clone());
+        }
+        compared.push((name, ours.choices, there, merged));
+    }
+    let their_teams = theirs.teams.clone().unwrap_or_default();
+    let base_teams = rewinds.iter().fold(base.teams.clone().unwrap_or_default(), |teams, it| it.teams(teams));
+    let our_teams = teams::of(call, &base_teams.clone().into_iter().chain(their_teams.clone()).collect())?;
+    let merged_teams = merge_map([&base_teams, &our_teams, &their_teams], |_, theirs| theirs.cloned());
+    teams::take(&mut transaction, &our_teams, &merged_teams)?;
+    transaction.warn_of_projects_without(&round.received)?;
+    transaction.settle()?;
+
+    // What goes out is read back from the Library, so the remote never says what this machine does not.
+    let mut outgoing = Vec::new();
+    for (name, before, there, merged) in compared {
+        let shelf = Shelf { choices: Shelf::of(call, &name)?.choices, ..merged };
+        if shelf.choices != before {
+            taken.names.insert(name.clone(), [before, shelf.choices.clone()]);
+        }
+        if shelf != there.unwrap_or_default() {
+            round.sent.push(name.clone());
+            outgoing.push((name, shelf));
+        }
+    }
+    if !outgoing.is_empty() || merged_teams != their_teams {
+        let message = Wording::counted(&round.sent, "Sync {name}", "Sync {count} skills");
+        let tree = theirs.with(&outgoing, merged_teams.clone())?;
+        round.commit = Some(call.repo.commit_onto(
+            &call.config,
+            tip.as_deref(),
+            &tree,
+            &message.fill(&message.message),
+        )?);
+    } else if theirs.teams.is_none() {
+        let hint = "Check the address, or sync on the machine that has your skills first.";
+        refuse!("remote_empty", "{url} is empty, and so is this Library.", hint, url = remote.url);
+    }
+
+    agreed.operation = Some(operation).filter(|_| round.commit.is_none());
+    (agreed.commit, agreed.sent) = (tip, round.commit.clone().map(|commit| (commit, operation)));
+    call.state.put_unlogged(&agreed)?;
+    rewinds.iter().try_for_each(|rewind| call.state.delete_unlogged(rewind))?;
+    if !transaction.changes.is_empty() {
+        taken.teams = [our_teams, merged_teams];
+        call.state.put_unlogged(&taken)?;
+        transaction.delete::<Rewind>(&taken.key())?;
+    }
+    let wording = match round.received.len() {
+        0 => wording!("Synced with {remote}"),
+        _ => Wording::counted(
+            &round.received,
+            "Synced {name} with {remote}",
+            "Synced {count} skills with {remote}",
+        ),
+    };
+    let outcome = transaction.commit(wording.with("remote", &remote.id))?;
+    round.outcome =
+        Some(outcome).filter(|it| it.changed || !it.warnings.is_empty() || !it.failures.is_empty());
+    Ok(round)
+}
+
+/// The last synced commit, or of a remote that has gone back in time, the last that it still has.
+fn base_commit(
+    transaction: &mut Transaction,
+    remote: &Remote,
+    agreed: &mut Agreed,
+    theirs: &Snapshot,
+    tip: Option<&str>,
+) -> Result<Option<String>> {
+    tip.map_or(Ok(()), |tip| agreed.confirm(transaction, tip))?;
+    if theirs.teams.is_none() {
+        if Snapshot::open(&transaction.repo, remote, agreed.commit.as_deref())?.teams.is_some() {
+            return Err(emptied(remote).into());
+        }
+        if let Some(file) = theirs.foreign_file()? {
+            let message = "{url} is not one of your libraries: it has {file}.";
+            let hint = "Nothing was sent. Use an empty repository, or if it is a team's, remove the remote and add it as that.";
+            refuse!("not_a_library", message, hint, url = remote.url, file = file);
+        }
+    }
+    let Some((commit, tip)) = agreed.commit.as_deref().zip(tip) else { return Ok(None) };
+    let base = transaction.repo.common_ancestor(commit, tip)?;
+    if base.as_deref() != Some(commit) {
+        agreed.operation = None;
+        let message = "The history of {url} was rewritten, so what it has lost is sent again.";
+        transaction.warn(problem!("remote_rewound", message, "", url = remote.url));
+    }
+    Ok(base)
+}
+
+fn emptied(remote: &Remote) -> Problem {
+    let hint =
+        "Nothing was changed. To fill it again from this machine, remove the remote {name} and add it anew.";
+    problem!(
+        "remote_empty",
+        "{url} had your Library, and no longer does.",
+        hint,
+        url = remote.url,
+        name = remote.id
+    )
+}
+
+fn tell_of(transaction: &mut Transaction, name: &str, clashes: &Clashes) {
+    if clashes.gave_way {
+        let message = "A setting of {name} was changed on another machine too, and that one synced first.";
+        transaction
+            .warn(problem!("gave_way", message, "Set it again if you want yours.", name = name).about(name));
+    }
+    if clashes.rescued {
+        let message = "{name} was removed on one machine and changed on another, so it stays.";
+        transaction.warn(
+            problem!("removal_overruled", message, "Remove it again if you like.", name = name).about(name),
+        );
+    }
+}

@@ -1,0 +1,153 @@
+//! Makes the Library match a merged shelf.
+
+use super::Fork;
+use super::shelf::{Choices, Flags, Shelf, is_own};
+use crate::files::Listing;
+use crate::lock::Locked;
+use crate::manifest::Declared;
+use crate::merge::into_draft;
+use crate::state::*;
+use crate::write::Transaction;
+use crate::{Result, health};
+
+impl Transaction<'_> {
+    /// `ours` is the name's shelf as the Library has it now.
+    pub(super) fn take_shelf(&mut self, name: &str, ours: &Shelf, merged: &Shelf) -> Result<()> {
+        let own = merged.own(name).filter(|own| ours.own(name).is_none_or(|old| old.tree != own.tree));
+        if let Some(own) = own {
+            self.bring_draft_along(own)?;
+        }
+        self.take_versions(name, ours, merged)?;
+        for id in ours.choices.skills.keys().filter(|id| !merged.choices.skills.contains_key(*id)) {
+            self.stop_sharing(&self.find(id)?)?;
+            self.delete::<Entry>(id)?;
+        }
+        for (id, skill) in &merged.choices.skills {
+            let latest = &merged.versions[&skill.latest];
+            let head = self.state.get::<Version>(&latest.key())?.as_ref().unwrap_or(latest).head();
+            let (entry, source) = skill.clone().into_records(id, name, head);
+            if let Some(source) = source
+                && self.state.get::<Source>(&source.id)?.is_none()
+            {
+                self.state.put_unlogged(&source)?;
+            }
+            self.put(&entry)?;
+        }
+        self.take_flags(name, merged)?;
+        self.take_preferences(name, &ours.choices, &merged.choices)
+    }
+
+    /// Publishing a draft from before would take the other machine's changes back.
+    fn bring_draft_along(&mut self, latest: &Version) -> Result<()> {
+        let name = &latest.name;
+        if self.state.get::<Draft>(name)?.is_none() {
+            return Ok(());
+        }
+        let mut draft = self.open_draft(&self.find(name)?)?;
+        let base = self.followed_by(&draft)?.filter(|followed| self.repo.has(&followed.tree));
+        let base = base.map_or(Ok(Listing::new()), |base| self.repo.listing(&base.tree))?;
+        let theirs = self.repo.listing(&latest.tree)?;
+        // A draft that has taken in a newer original keeps that.
+        if self.own_version(name)?.is_none_or(|old| old.base == draft.base) {
+            draft.base = latest.base.clone();
+        }
+        into_draft(self, &mut draft, &base, &theirs)?;
+        if self.draft_files(name)? != theirs || !draft.conflicts.is_empty() {
+            self.warn(health::merged(&draft));
+        }
+        Ok(())
+    }
+
+    fn take_versions(&mut self, name: &str, ours: &Shelf, merged: &Shelf) -> Result<()> {
+        let pairs = ours.versions.iter().map(|(id, old)| (old, &merged.versions[id]));
+        let renumbered: Vec<_> = pairs.filter(|(old, new)| old.label != new.label).collect();
+        for (old, new) in &renumbered {
+            self.delete::<Version>(&old.key())?;
+            let message = "Another machine had published version {old} of {name}, so the one from here is now version {new}.";
+            let hint = "Pins still hold the same content.";
+            self.warn(
+                problem!("renumbered", message, hint, name = name, old = old.label, new = new.label)
+                    .note()
+                    .about(name),
+            );
+        }
+        for (_, version) in merged.needed() {
+            if is_own(version) || self.state.get::<Version>(&version.key())?.is_none() {
+                self.put(version)?;
+            }
+        }
+        if merged.last_number > ours.last_number {
+            self.state.put_unlogged(&LastNumber { name: name.to_owned(), number: merged.last_number })?;
+        }
+        if renumbered.is_empty() { Ok(()) } else { self.renumber_pins(name, &renumbered) }
+    }
+
+    /// A project that is away keeps the old number, and its lock still finds the files by their tree.
+    fn renumber_pins(&mut self, name: &str, renumbered: &[(&Version, &Version)]) -> Result<()> {
+        for (project, manifest) in self.scopes()?.manifests() {
+            let (Some(declared), locked) = (manifest.skills.get(name), manifest.locked(name)) else {
+                continue;
+            };
+            let pin = declared.pin.as_deref().map(|pin| pin.strip_prefix('v').unwrap_or(pin));
+            let is_pinned =
+                |old: &Version| pin == Some(&old.label) && locked.is_none_or(|it| it.tree == old.tree);
+            if let Some((_, new)) = renumbered.iter().find(|(old, _)| is_pinned(old)) {
+                self.declare(project, name, Some(Declared { pin: Some(new.label.clone()) }))?;
+                let relabelled = locked.map(|locked| Locked { version: new.label.clone(), ..locked.clone() });
+                self.set_locked(project, name, locked.cloned(), relabelled);
+            }
+        }
+        Ok(())
+    }
+
+    /// Which agents get a skill is each machine's own business.
+    fn take_flags(&mut self, name: &str, merged: &Shelf) -> Result<()> {
+        let Some(Flags { chosen, enabled, global, pin }) = merged.choices.flags.clone() else {
+            return self.delete::<Install>(name);
+        };
+        let pin = match pin.as_ref().and_then(|pin| merged.versions.get(pin)) {
+            Some(version)
+                if self.labelled(name, &version.label)?.is_none_or(|it| it.tree != version.tree) =>
+            {
+                Some(version.tree.clone())
+            }
+            Some(version) => Some(version.label.clone()),
+            None => pin,
+        };
+        let existing = self.state.get::<Install>(name)?;
+        let (agents, extra_folders) = existing.map(|it| (it.agents, it.extra_folders)).unwrap_or_default();
+        self.welcome_back()?;
+        self.put(&Install { name: name.to_owned(), chosen, enabled, global, agents, extra_folders, pin })
+    }
+
+    fn take_preferences(&mut self, name: &str, ours: &Choices, merged: &Choices) -> Result<()> {
+        match merged.category.clone() {
+            Some(category) => self.put(&Category { name: name.to_owned(), category })?,
+            None => self.delete::<Category>(name)?,
+        }
+        if merged.requests != ours.requests {
+            let old = self.state.get::<SavedRequests>(name)?.map(|saved| saved.requests).unwrap_or_default();
+            let saved = |(text, should_match): (&String, &bool)| SavedRequest {
+                text: text.clone(),
+                should_match: *should_match,
+            };
+            let mut requests: Vec<_> = merged.requests.iter().map(saved).collect();
+            requests.sort_by_key(|new| old.iter().position(|it| it.text == new.text).unwrap_or(usize::MAX));
+            match requests.is_empty() {
+                true => self.delete::<SavedRequests>(name)?,
+                false => self.put(&SavedRequests { name: name.to_owned(), requests })?,
+            }
+        }
+        for fork in self.state.named::<Fork>(name)?.iter().filter(|it| !merged.forks.contains_key(&it.other))
+        {
+            self.delete::<Fork>(&fork.key())?;
+        }
+        for (other, base) in merged.forks.clone() {
+            self.put(&Fork { name: name.to_owned(), other, base })?;
+        }
+        if merged.forks.keys().any(|other| !ours.forks.contains_key(other)) {
+            self.fork_offers(name)?.into_iter().for_each(|offer| self.warn(offer));
+        }
+        Ok(())
+    }
+}
