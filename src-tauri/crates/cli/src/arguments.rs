@@ -58,7 +58,7 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve", "edits"]),
     ("Sync and share", &["remote", "sync", "share", "team"]),
     ("Open to agents and scripts", &["mcp", "serve"]),
-    ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor"]),
+    ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor", "clean"]),
 ];
 
 pub fn command() -> clap::Command {

@@ -120,6 +120,10 @@ impl Session {
             Page::stderr().with(|page| page.troubles(outcome)).print()?;
             crate::commands::offer_missing(self, &outcome.warnings);
         }
+        if outcome.changed && !outcome.dry_run {
+            // Nobody asked for this, so its troubles are left for `clean` and `doctor` to tell.
+            let _ = self.yard.run(skillyard_core::api::Collect { if_due: true });
+        }
         Ok(if outcome.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

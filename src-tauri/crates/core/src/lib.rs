@@ -59,6 +59,7 @@ mod state;
 mod store;
 mod tools;
 mod unmanaged;
+mod unused;
 mod upstream;
 mod watch;
 mod write;

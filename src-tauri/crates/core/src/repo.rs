@@ -1,8 +1,12 @@
 //! `library.git`: the content of every version and snapshot.
 
+mod batch;
 mod commits;
+mod pack;
+mod repack;
 
 pub use commits::Item;
+pub use repack::Piece;
 
 use crate::files::{Blob, Listing, execute_bit};
 use crate::{Config, Result, write::Lock};
@@ -32,7 +36,19 @@ pub fn hash(bytes: &[u8]) -> Result<String> {
     Ok(Oid::hash_object(ObjectType::Blob, bytes)?.to_string())
 }
 
-pub struct Repo(Repository);
+/// Gives it its name in capitals first, if need be.
+fn skill_file_in(files: &mut Listing) -> Result<&mut Blob> {
+    if !files.contains_key(SKILL_FILE)
+        && let Some(path) = files.keys().find(|path| path.eq_ignore_ascii_case(SKILL_FILE)).cloned()
+        && let Some(blob) = files.remove(&path)
+    {
+        files.insert(SKILL_FILE.to_owned(), blob);
+    }
+    files.get_mut(SKILL_FILE).ok_or_else(|| crate::health::no_skill_file().into())
+}
+
+/// In a batch, it has the pack that new objects go to.
+pub struct Repo(Repository, Option<std::sync::Arc<pack::Pack>>);
 
 impl Repo {
     pub fn open_or_create(path: &Path, scratch: &Path) -> Result<Self> {
@@ -40,10 +56,13 @@ impl Repo {
             let staging = tempfile::tempdir_in(scratch)?;
             let mut options = RepositoryInitOptions::new();
             options.bare(true).external_template(false).initial_head(VERSIONS);
-            Repository::init_opts(staging.path().join("git"), &options)?;
+            let new = Repository::init_opts(staging.path().join("git"), &options)?;
+            // The log needs objects that no ref reaches, and a `git gc` would delete them.
+            new.config()?.set_str("gc.pruneExpire", "never")?;
+            drop(new);
             fs_err::rename(staging.path().join("git"), path)?;
         }
-        let repo = Self(Repository::open_bare(path)?);
+        let repo = Self(Repository::open_bare(path)?, None);
         if let Some(id) = repo.find(VERSIONS, "format")?
             && !String::from_utf8_lossy(&repo.read(&id)?)
                 .trim()
@@ -64,8 +83,8 @@ impl Repo {
         if items.len() < 4 {
             return items.iter().map(|item| work(self, item)).collect();
         }
-        let path = self.0.path();
-        let open = || Ok(Self(Repository::open_bare(path)?));
+        let (path, pack) = (self.0.path(), &self.1);
+        let open = || Ok(Self(Repository::open_bare(path)?, pack.clone()));
         let run = |repo: &mut Result<Self>, item| work(repo.as_ref().map_err(Clone::clone)?, item);
         items.par_iter().map_init(open, run).collect()
     }
@@ -74,12 +93,17 @@ impl Repo {
         Oid::from_str(id).is_ok_and(|id| self.0.find_object(id, None).is_ok())
     }
 
+    /// The one tree whose id starts so.
+    pub fn tree_by_prefix(&self, prefix: &str) -> Option<String> {
+        Some(self.0.find_object_by_prefix(prefix, Some(ObjectType::Tree)).ok()?.id().to_string())
+    }
+
     pub fn read(&self, id: &str) -> Result<Vec<u8>> {
         Ok(self.0.find_blob(Oid::from_str(id)?)?.content().to_vec())
     }
 
     pub fn write(&self, bytes: &[u8], executable: bool) -> Result<Blob> {
-        Ok(Blob { id: self.0.blob(bytes)?.to_string(), executable })
+        Ok(Blob { id: self.write_object(ObjectType::Blob, bytes)?.to_string(), executable })
     }
 
     /// Stores files, given by their paths in the skill and on disk. Bytes go in as they are: no filter runs.
@@ -109,21 +133,19 @@ impl Repo {
 
     /// Reads a skill's `SKILL.md`, and repairs it in `files` if agents would miss it as it is.
     pub fn mend(&self, files: &mut Listing, fallback_name: &str) -> Result<Reading> {
-        if !files.contains_key(SKILL_FILE)
-            && let Some(path) = files.keys().find(|path| path.eq_ignore_ascii_case(SKILL_FILE)).cloned()
-            && let Some(blob) = files.remove(&path)
-        {
-            files.insert(SKILL_FILE.to_owned(), blob);
-        }
-        let Some(blob) = files.get_mut(SKILL_FILE) else {
-            return Err(crate::health::no_skill_file().into());
-        };
+        let blob = skill_file_in(files)?;
         let reading = skillyard_skill::read(&self.read(&blob.id)?, fallback_name)?;
+        self.mend_as_read(files, &reading)?;
+        Ok(reading)
+    }
+
+    pub fn mend_as_read(&self, files: &mut Listing, reading: &Reading) -> Result<()> {
+        let blob = skill_file_in(files)?;
         if let Some(text) = reading.repaired.as_ref().filter(|text| text.len() as u64 <= MAX_SKILL_FILE_BYTES)
         {
             *blob = self.write(text.as_bytes(), blob.executable)?;
         }
-        Ok(reading)
+        Ok(())
     }
 
     pub fn listing(&self, tree: &str) -> Result<Listing> {
@@ -168,20 +190,19 @@ impl Repo {
     }
 
     fn graft(&self, onto: Option<&Tree>, entries: Vec<(&str, &str, i32)>) -> Result<Oid> {
-        let mut builder = self.0.treebuilder(onto)?;
-        let mut folders = BTreeMap::<_, Vec<_>>::new();
+        let (mut own, mut folders) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for (path, id, mode) in entries {
             match path.split_once('/') {
                 Some((folder, rest)) => folders.entry(folder).or_default().push((rest, id, mode)),
-                None => drop(builder.insert(path, Oid::from_str(id)?, mode)?),
+                None => own.push((path, Oid::from_str(id)?, mode)),
             }
         }
         for (folder, entries) in folders {
             let existing =
                 onto.and_then(|tree| tree.get_name(folder)).map(|entry| self.0.find_tree(entry.id()));
-            builder.insert(folder, self.graft(existing.transpose()?.as_ref(), entries)?, FOLDER)?;
+            own.push((folder, self.graft(existing.transpose()?.as_ref(), entries)?, FOLDER));
         }
-        Ok(builder.write()?)
+        self.write_folder(onto, own)
     }
 
     fn tip(&self, reference: &str) -> Result<Option<git2::Commit<'_>>> {
@@ -210,8 +231,8 @@ impl Repo {
         let old_tree = parent.as_ref().map(git2::Commit::tree).transpose()?;
         let format = self.write(format!("{FORMAT}\n").as_bytes(), false)?;
         let entries = grafts.iter().map(|(path, id, mode)| (path.as_str(), id.as_str(), *mode));
-        let tree =
-            self.graft(old_tree.as_ref(), entries.chain([("format", format.id.as_str(), FILE)]).collect())?;
+        let entries = entries.chain([("format", format.id.as_str(), FILE)]).collect();
+        let tree = self.batch(grafts.len(), |repo| repo.graft(old_tree.as_ref(), entries))?;
         if old_tree.is_some_and(|old| old.id() == tree) {
             return Ok(());
         }

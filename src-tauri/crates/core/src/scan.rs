@@ -195,7 +195,7 @@ impl Call<'_> {
         skipped: &mut Vec<Skipped>,
     ) -> Result<Vec<Candidate>> {
         let (options, done) = (self.options, AtomicU64::new(0));
-        let results = self.repo.in_parallel(spots, |repo, &spot| {
+        let results = self.repo.in_batch(spots, |repo, &spot| {
             options.stop_if_cancelled()?;
             options.report(
                 Phase::Reading,
@@ -259,12 +259,13 @@ fn read(
     }
     // Read before anything is stored, so that a broken skill or a plain document costs nothing.
     let bytes = fs_err::read(root.join(&skill_file))?;
-    let skill = match skillyard_skill::read(&bytes, fallback_name) {
+    let reading = match skillyard_skill::read(&bytes, fallback_name) {
         Err(_) if is_in_doubt && !String::from_utf8_lossy(&bytes).contains("\ndescription:") => {
             return Ok(None);
         }
-        reading => reading?.skill,
+        reading => reading?,
     };
+    let skill = &reading.skill;
     let is_document = match spot {
         Spot::Folder(folder, file) => file != SKILL_FILE && !folder.is_empty() && !skill.has_header,
         Spot::Flat(..) => is_in_doubt && (skill.declared_name.is_none() || skill.description.is_empty()),
@@ -273,7 +274,7 @@ fn read(
         return Ok(None);
     }
     let mut listing = repo.write_files(files)?;
-    let reading = repo.mend(&mut listing, fallback_name)?;
+    repo.mend_as_read(&mut listing, &reading)?;
     let repaired = |cause: &str| {
         problem!("repaired", "{cause} This was repaired in the Library's copy.", "", cause = cause)
     };

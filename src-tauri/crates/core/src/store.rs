@@ -19,6 +19,12 @@ pub fn folder(config: &Config, name: &str, version: &Head) -> PathBuf {
     config.store().join(name).join(format!("{}-{}", version.label, &version.tree[..12]))
 }
 
+/// The version that a store folder is named for, even if that was undone since.
+pub fn version_in(repo: &Repo, folder: &Path) -> Option<Head> {
+    let (label, prefix) = folder.file_name()?.to_str()?.rsplit_once('-').filter(|(_, it)| it.len() == 12)?;
+    Some(Head { label: label.to_owned(), tree: repo.tree_by_prefix(prefix)? })
+}
+
 fn seal(file: &File, blob: &Blob, writable: bool) -> io::Result<()> {
     file.set_modified(untouched_time())?;
     files::set_mode(file, blob.executable, writable)
@@ -27,10 +33,16 @@ fn seal(file: &File, blob: &Blob, writable: bool) -> io::Result<()> {
 /// Writes files into a new folder. Exports are `for_editing`: writable, with today's date.
 pub fn write_files(repo: &Repo, listing: &Listing, to: &Path, for_editing: bool) -> Result<()> {
     fs_err::create_dir(to)?;
+    fill(repo, listing, to, for_editing)
+}
+
+fn fill(repo: &Repo, listing: &Listing, to: &Path, for_editing: bool) -> Result<()> {
+    let mut made = "";
     for (path, blob) in listing {
         let target = to.join(path);
-        if path.contains('/') {
+        if let Some((folder, _)) = path.rsplit_once('/').filter(|(folder, _)| *folder != made) {
             files::create_parent(&target)?;
+            made = folder;
         }
         let mut file = fs_err::File::create_new(target)?;
         file.write_all(&repo.read(&blob.id)?)?;
@@ -47,11 +59,11 @@ pub fn write_files(repo: &Repo, listing: &Listing, to: &Path, for_editing: bool)
 pub fn unpack(config: &Config, repo: &Repo, name: &str, version: &Head) -> Result<PathBuf> {
     let folder = folder(config, name, version);
     if !folder.is_dir() {
-        let staging = tempfile::tempdir_in(config.scratch())?;
-        let staged = staging.path().join(name);
-        write_files(repo, &repo.listing(&version.tree)?, &staged, false)?;
+        let mut staged = tempfile::tempdir_in(config.scratch())?;
+        fill(repo, &repo.listing(&version.tree)?, staged.path(), false)?;
         files::create_parent(&folder)?;
-        fs_err::rename(staged, &folder)?;
+        fs_err::rename(staged.path(), &folder)?;
+        staged.disable_cleanup(true);
     }
     Ok(folder)
 }
@@ -72,6 +84,16 @@ impl Drift {
 }
 
 pub fn drift(repo: &Repo, folder: &Path, listing: &Listing) -> Result<Drift> {
+    compare(repo, folder, listing, |time| time != untouched_time())
+}
+
+/// A file is read only if `is_suspect` says so of its time.
+pub fn compare(
+    repo: &Repo,
+    folder: &Path,
+    listing: &Listing,
+    is_suspect: fn(SystemTime) -> bool,
+) -> Result<Drift> {
     let mut drift = Drift::default();
     let mut unseen = listing.clone();
     for entry in
@@ -89,7 +111,7 @@ pub fn drift(repo: &Repo, folder: &Path, listing: &Listing) -> Result<Drift> {
         };
         let metadata = entry.metadata()?;
         let executable = execute_bit(&metadata).unwrap_or(blob.executable);
-        if metadata.modified()? != untouched_time() || executable != blob.executable {
+        if is_suspect(metadata.modified()?) || executable != blob.executable {
             let found = repo.write(&fs_err::read(entry.path())?, executable)?;
             if found != blob {
                 drift.changed.insert(path, found);

@@ -97,7 +97,7 @@ fn run(
                 Change::Draft { name } => keep(&yard, &name),
                 Change::State => {
                     let _ = syncer.send(());
-                    yard.index.make_searchable(&yard.repo)
+                    upkeep(&yard)
                 }
                 Change::Disk => {
                     let _ = follower.send(());
@@ -106,6 +106,11 @@ fn run(
             };
         }
     }
+}
+
+fn upkeep(yard: &Yard) -> Result<()> {
+    yard.index.make_searchable(&yard.repo)?;
+    yard.run(crate::api::Collect { if_due: true }).map(drop)
 }
 
 fn keep(yard: &Yard, name: &str) -> Result<()> {

@@ -5,6 +5,7 @@ mod adopt;
 mod agents;
 mod approve;
 mod browse;
+mod clean;
 mod connect;
 mod connections;
 mod draft;
@@ -173,4 +174,6 @@ commands! {
     Undo(health::Undo),
     /// Compare the Library's state with the disk, and mend links
     Doctor(health::Doctor),
+    /// Free the room of unused folders, and pack the repository; every version stays
+    Clean(clean::Clean),
 }

@@ -323,6 +323,9 @@ operations! {
     Doctor "doctor" {;} -> Problems = doctor::examine;
     /// Mends missing, dangling and outdated links, and restores missing drafts.
     Repair "repair" {;} -> Outcome = doctor::repair;
+    /// Removes unused store folders and what crashes left, and packs the repository. No version or undo is
+    /// lost. With `if_due`, it does so at most once a day, and only the part that is quick and overdue.
+    Collect "collect" {; if_due: bool } -> Collected = collect::collect;
     /// Operations, newest first.
     GetLog "log" {; limit: Option<u32>, before: Option<i64> } -> Log = activity::log;
     /// Undoes an operation, by default the latest one that is not undone. Undoing an undo redoes.

@@ -5,6 +5,7 @@ pub mod activity;
 pub mod adopt;
 pub mod agents;
 pub mod approve;
+pub mod collect;
 pub mod connect;
 pub mod connections;
 pub mod discover;

@@ -51,6 +51,12 @@ impl Live {
         Ok(Self(runs))
     }
 
+    /// Each skill that a run was started with, and its version.
+    pub fn versions(&self) -> impl Iterator<Item = (String, Head)> {
+        let skills = self.0.iter().flat_map(|it| &it.run.skills).cloned();
+        skills.filter_map(|it| Some((it.name, Head { label: it.version, tree: it.tree? })))
+    }
+
     /// A run whose stage the project's links follow.
     pub(super) fn relinking(&self, project: &Path) -> Option<&Run> {
         self.0.iter().find(|it| it.relinks && it.run.project == project).map(|it| &it.run)

@@ -4,6 +4,7 @@ mod adopting;
 mod agents;
 mod approving;
 mod builtins;
+mod collecting;
 mod connections;
 mod converging;
 mod crashes;

@@ -20,6 +20,20 @@ views! {
         pub failures: Vec<Problem>,
     }
 
+    #[derive(Default)]
+    pub struct Collected {
+        /// The store folders that are removed.
+        pub folders: Vec<PathBuf>,
+        /// How many unfinished files and folders are removed.
+        pub leftovers: usize,
+        /// How many git objects are packed.
+        pub packed: usize,
+        /// A dry run cannot tell what packing saves, and leaves that out.
+        pub freed_bytes: u64,
+        #[serde(flatten)]
+        pub outcome: Outcome,
+    }
+
     pub struct LinkChange { pub action: LinkAction, pub skill: String, pub path: PathBuf }
 
     #[derive(Copy, Eq)]

@@ -1,0 +1,129 @@
+//! Packing the repository.
+//!
+//! No object is ever dropped. The log, scans and other processes hold ids that no ref reaches, and this way
+//! none of them needs to be asked. A reader that misses an object looks for new packs, and finds it there.
+
+use super::Repo;
+use super::pack::INDEX_SIGNATURE;
+use crate::api::Phase;
+use crate::files::children;
+use crate::manifest::folder_name;
+use crate::{Options, Result};
+use git2::Oid;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// The index has its ids after a table of 256 counts, of which the last is their number.
+const IDS_START: usize = INDEX_SIGNATURE.len() + 256 * 4;
+
+/// A loose object or a pack.
+pub struct Piece {
+    /// A pack's index comes first, since that is what makes it visible.
+    files: Vec<PathBuf>,
+    pub ids: Vec<Oid>,
+    pub bytes: u64,
+}
+
+impl Piece {
+    fn new(files: Vec<PathBuf>, ids: Vec<Oid>) -> Self {
+        let bytes = files.iter().filter_map(|file| file.metadata().ok()).map(|it| it.len()).sum();
+        Self { files, ids, bytes }
+    }
+
+    fn loose(file: PathBuf) -> Option<Self> {
+        let hex = folder_name(file.parent()?) + &folder_name(&file);
+        let id = Oid::from_str(&hex).ok().filter(|_| hex.len() == 40)?;
+        Some(Self::new(vec![file], vec![id]))
+    }
+
+    /// None while git marks it to be kept, as it does during a fetch.
+    fn pack(index: &Path) -> Option<Self> {
+        if index.extension()? != "idx" || index.with_extension("keep").exists() {
+            return None;
+        }
+        let bytes = std::fs::read(index).ok().filter(|bytes| bytes.starts_with(INDEX_SIGNATURE))?;
+        let (table, rest) = bytes.split_at_checked(IDS_START)?;
+        let count = u32::from_be_bytes(*table.last_chunk()?) as usize;
+        let ids = rest.as_chunks::<20>().0.get(..count)?.iter().map(|id| Oid::from_bytes(id).ok());
+        let files = ["idx", "pack", "rev", "bitmap", "mtimes"].map(|kind| index.with_extension(kind));
+        Some(Self::new(files.into(), ids.collect::<Option<_>>()?))
+    }
+
+    pub fn is_pack(&self) -> bool {
+        self.files.len() > 1
+    }
+}
+
+impl Repo {
+    fn object_files(&self) -> impl Iterator<Item = PathBuf> {
+        let objects = self.0.path().join("objects");
+        let folders = children(&objects).into_iter();
+        folders.flat_map(|path| if path.is_dir() { children(&path) } else { vec![path] })
+    }
+
+    pub fn pieces(&self) -> Vec<Piece> {
+        self.object_files().filter_map(|file| Piece::pack(&file).or_else(|| Piece::loose(file))).collect()
+    }
+
+    /// Files that a writer is still at, or that a crash left.
+    pub fn unfinished_files(&self) -> Vec<PathBuf> {
+        let is_unfinished = |file: &PathBuf| {
+            ["tmp_", "pack_git2_"].iter().any(|prefix| folder_name(file).starts_with(prefix))
+        };
+        self.object_files().filter(is_unfinished).collect()
+    }
+
+    /// Makes one pack of `pieces`. Returns how many objects it has, and how many bytes that saves.
+    /// A piece with a damaged object stays as it is.
+    pub fn repack(&self, pieces: Vec<Piece>, options: &Options) -> Result<(usize, u64)> {
+        let lock = fs_err::File::create(self.0.path().join("packing"))?;
+        if lock.file().try_lock().is_err() {
+            return Ok((0, 0));
+        }
+        let (odb, mut builder) = (self.0.odb()?, self.0.packbuilder()?);
+        let (total, mut done) = (pieces.iter().map(|piece| piece.ids.len() as u64).sum(), 0);
+        let mut sound = Vec::new();
+        for piece in pieces {
+            options.stop_if_cancelled()?;
+            options.report(Phase::Reading, done, Some(total));
+            done += piece.ids.len() as u64;
+            if piece.ids.iter().all(|id| odb.read(*id).is_ok()) {
+                piece.ids.iter().try_for_each(|id| builder.insert_object(*id, None))?;
+                sound.push(piece);
+            }
+        }
+        if sound.is_empty() {
+            return Ok((0, 0));
+        }
+        let (folder, cancelled) = (self.0.path().join("objects/pack"), options.cancelled.clone());
+        fs_err::create_dir_all(&folder)?;
+        builder.set_threads(0);
+        builder
+            .set_progress_callback(move |_, _, _| !cancelled.load(std::sync::atomic::Ordering::Relaxed))?;
+        // Not read-only, so that it can be flushed on every system.
+        let written = builder.write(&folder, 0o644);
+        options.stop_if_cancelled()?;
+        written?;
+
+        // libgit2 made this index by reading the pack back, so it lists what is really there.
+        let index = folder.join(format!("pack-{}.idx", builder.name()?.unwrap_or_default()));
+        let Some(new) = Piece::pack(&index) else { return Ok((0, 0)) };
+        for file in &new.files[..2] {
+            fs_err::OpenOptions::new().append(true).open(file)?.sync_all()?;
+        }
+        #[cfg(unix)]
+        fs_err::File::open(&folder)?.sync_all()?;
+        // Made by git's own upkeep, it would name packs that are gone.
+        let _ = std::fs::remove_file(folder.join("multi-pack-index"));
+        let packed: BTreeSet<_> = new.ids.iter().collect();
+        let mut before = 0;
+        for piece in sound.iter().filter(|piece| piece.ids.iter().all(|id| packed.contains(id))) {
+            before += piece.bytes;
+            // Windows keeps a pack that is being read. A copy too many does no harm.
+            if piece.files != new.files {
+                let _ = piece.files.iter().filter(|file| file.exists()).try_for_each(std::fs::remove_file);
+            }
+        }
+        Ok((packed.len(), before.saturating_sub(new.bytes)))
+    }
+}

@@ -1,0 +1,205 @@
+use super::*;
+use crate::files::{Listing, children};
+use crate::repo::{FOLDER, Repo, SNAPSHOTS};
+use crate::write::Lock;
+use crate::{Options, Yard, api};
+use std::fs::File;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+const NOW: i64 = 1_800_000_000;
+const DAY: i64 = 86_400;
+
+impl World {
+    fn collect(&self) -> api::Collected {
+        self.run(api::Collect::default())
+    }
+
+    /// The labels of a skill's store folders.
+    fn unpacked(&self, name: &str) -> Vec<String> {
+        let label = |path: std::path::PathBuf| crate::manifest::folder_name(&path)[..1].to_owned();
+        children(&self.at("yard/store").join(name)).into_iter().map(label).collect()
+    }
+
+    fn store_folder(&self, name: &str, at: usize) -> std::path::PathBuf {
+        children(&self.at("yard/store").join(name)).remove(at)
+    }
+
+    fn with_versions(count: usize) -> Self {
+        let world = Self::new();
+        world.run(api::NewSkill { name: "rota".into(), ..Default::default() });
+        (1..=count).for_each(|number| drop(world.publish_body("rota", &format!("Version {number}."))));
+        world
+    }
+
+    fn objects(&self) -> String {
+        self.git("yard/library.git", &["fsck", "--full", "--strict", "--no-dangling"]);
+        self.git("yard/library.git", &["cat-file", "--batch-all-objects", "--batch-check"])
+    }
+}
+
+#[test]
+fn unused_folders_go_and_pins_stages_and_undo_keep_working() {
+    let world = World::with_versions(5);
+    world.declare("app", "rota@1");
+    world.declare("staged", "rota@2");
+    let (project, stage) = (world.at("staged"), String::from("bare"));
+    world.run(api::SetStage { project: project.clone(), stage: stage.clone(), ..Default::default() });
+    world.run(api::UseStage { project, stage: Some(stage) });
+    world.publish_body("rota", "Version 6.");
+    world.link(".claude/skills/by-hand", world.store_folder("rota", 2));
+    world.write("yard/store/rota/notes/mine.txt", "No version.");
+
+    let options = Options { dry_run: true, ..Options::default() };
+    let (files, objects) = (world.files("yard/store"), world.objects());
+    let foreseen = world.yard.run_with(api::Collect::default(), &options).unwrap();
+    assert_eq!(world.files("yard/store"), files);
+    let collected = world.collect();
+    assert_eq!((&foreseen.folders, foreseen.packed), (&collected.folders, collected.packed));
+    assert_eq!(world.unpacked("rota"), ["1", "2", "3", "6", "n"]);
+    assert_eq!(world.objects(), objects);
+    assert_eq!(world.yard.repo.pieces().len(), 1);
+    assert!(!world.collect().outcome.changed);
+
+    world.undo();
+    assert_eq!(world.seen("", "rota").unwrap(), "Version 5.");
+    assert_eq!(world.seen("app", "rota").unwrap(), "Version 1.");
+    world.collect();
+    assert_eq!(world.unpacked("rota"), ["1", "2", "3", "5", "n"]);
+}
+
+#[test]
+fn what_was_written_into_a_folder_is_never_lost() {
+    let world = World::with_versions(3);
+    world.write(".claude/skills/rota/state.txt", "Carried on.");
+    world.publish_body("rota", "Version 4.");
+    world.write(world.store_folder("rota", 0).join("late.txt"), "Only here.");
+    let edited = world.store_folder("rota", 1).join("SKILL.md");
+    world.write(&edited, skill_text("rota", "Edited, with its old time."));
+    File::open(&edited).unwrap().set_modified(crate::store::untouched_time()).unwrap();
+
+    assert_eq!(codes(&world.collect().outcome.warnings), ["folder_kept", "edited_through_link"]);
+    assert_eq!(world.unpacked("rota"), ["1", "2", "4"]);
+    assert_eq!(world.read(".claude/skills/rota/state.txt"), "Carried on.");
+    world.run(api::SettleEdits { name: "rota".into(), keep: true });
+    assert!(world.read("yard/drafts/rota/SKILL.md").contains("with its old time"));
+    assert_eq!(codes(&world.collect().outcome.warnings), ["folder_kept"]);
+    assert_eq!(world.unpacked("rota"), ["1", "4"]);
+
+    // With no folder in use, this is the only copy.
+    world.enable("rota", false);
+    world.collect();
+    world.enable("rota", true);
+    assert_eq!(world.read(".claude/skills/rota/state.txt"), "Carried on.");
+}
+
+#[test]
+fn unasked_it_runs_daily_and_takes_only_what_was_unused_the_day_before() {
+    let mut world = World::with_versions(2);
+    for (name, age) in [("old", 2 * DAY), ("busy", 0)] {
+        world.write(format!("yard/tmp/{name}/file"), "");
+        let time = SystemTime::now() - Duration::from_secs(age as u64);
+        for path in [format!("yard/tmp/{name}/file"), format!("yard/tmp/{name}")] {
+            File::open(world.at(path)).unwrap().set_modified(time).unwrap();
+        }
+    }
+    let logged = world.run(api::GetLog::default());
+    for _ in 0..2 {
+        world.run(api::Collect { if_due: true });
+        assert_eq!(world.unpacked("rota"), ["1", "2"]);
+    }
+    assert_eq!(children(&world.at("yard/tmp")), [world.at("yard/tmp/busy")]);
+    assert_eq!(world.run(api::GetLog::default()), logged);
+    world.publish_body("rota", "Version 3.");
+    world.restart(|config| config.clock = || NOW + DAY);
+    world.run(api::Collect { if_due: true });
+    assert_eq!(world.unpacked("rota"), ["2", "3"]);
+}
+
+#[test]
+fn packing_keeps_what_no_ref_reaches_and_leaves_a_damaged_object_alone() {
+    let world = World::with_rota();
+    world.skill("other", "scanned", "Only looked at.");
+    let scan = world.run(api::ScanSource { source: "./other".into() });
+    let damaged = world.yard.repo.write(b"damaged", false).unwrap().id;
+    let damaged = format!("yard/library.git/objects/{}/{}", &damaged[..2], &damaged[2..]);
+    world.write(&damaged, "");
+    assert!(world.collect().packed > 0);
+    assert_eq!(world.yard.repo.pieces().len(), 2);
+    world.delete(damaged);
+    world.run(api::Add { source: scan.id, scanned: true, install: true, ..Default::default() });
+    assert_eq!(world.seen("", "scanned").unwrap(), "Only looked at.");
+    world.objects();
+}
+
+#[test]
+fn others_read_and_import_while_it_packs() {
+    let world = World::with_rota();
+    let (config, is_done) = (world.yard.config.clone(), AtomicBool::new(false));
+    std::thread::scope(|threads| {
+        threads.spawn(|| {
+            let yard = Yard::open(config).unwrap();
+            while !is_done.load(Ordering::Relaxed) {
+                yard.run(api::Collect::default()).unwrap();
+                std::thread::sleep(Duration::from_millis(5));
+            }
+        });
+        let imported = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            for (round, count) in [1, 33, 2, 3].into_iter().enumerate() {
+                let source = format!("source{round}");
+                (0..count).for_each(|at| world.skill(&source, &format!("s{round}-{at}"), &source));
+                world.install(&source);
+                world.list().iter().for_each(|skill| drop(world.show(&skill.name)));
+            }
+        }));
+        is_done.store(true, Ordering::Relaxed);
+        imported.unwrap();
+    });
+    assert_eq!(world.doctor(), []);
+    world.objects();
+}
+
+#[test]
+fn a_batch_stores_what_libgit2_would() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let mut skills = Vec::new();
+    for _ in 0..40 {
+        let mut files = Vec::new();
+        for _ in 0..random.usize(1..6) {
+            // These sort one way as files and another as folders.
+            let folder = random.choice(["", "a/", "a.b/", "a/a/", "é/"]).unwrap();
+            let file = random.choice(["a-", "a.txt", "a0", "B", "文"]).unwrap();
+            let size = random.choice([0, 1, 15, 16, 2047, 2048, 30_000]).unwrap();
+            let bytes: Vec<_> = (0..size).map(|_| random.u8(..)).collect();
+            files.push((format!("{folder}{file}"), bytes, random.bool()));
+        }
+        skills.push(files);
+    }
+    let write = |repo: &Repo, files: &Vec<(String, Vec<u8>, bool)>| {
+        let files = files.iter().map(|(path, bytes, mode)| Ok((path.clone(), repo.write(bytes, *mode)?)));
+        repo.write_tree(&files.collect::<crate::Result<Listing>>()?)
+    };
+    let commit = |world: &World, trees: &[String], from: usize| {
+        let Yard { repo, config, .. } = &world.yard;
+        let graft = |(at, tree): (usize, &String)| (format!("{}/{at}", at % 3), tree.clone(), FOLDER);
+        let grafts: Vec<_> = (from..).zip(trees).map(graft).collect();
+        repo.commit(&Lock::take(config).unwrap(), config, SNAPSHOTS, "Test", &grafts).unwrap();
+        world.git("yard/library.git", &["rev-parse", &format!("{SNAPSHOTS}^{{tree}}")])
+    };
+    let (plain, batched) = (World::new(), World::new());
+    let trees = plain.yard.repo.in_parallel(&skills, write).unwrap();
+    assert_eq!(batched.yard.repo.in_batch(&skills, write).unwrap(), trees);
+    assert_eq!(batched.objects(), plain.objects());
+    let pieces = batched.yard.repo.pieces();
+    assert!(pieces.len() > 1 && pieces.iter().all(|piece| piece.is_pack()));
+    commit(&plain, &trees[..20], 0);
+    commit(&batched, &trees[..5], 0);
+    assert_eq!(commit(&batched, &trees[5..], 5), commit(&plain, &trees[20..], 20));
+    batched.objects();
+
+    for name in [".git", "..", "a/.GIT/b"] {
+        let skills = vec![vec![(name.to_owned(), b"new".to_vec(), false)]; 40];
+        assert!(batched.yard.repo.in_batch(&skills, write).is_err(), "{name}");
+    }
+    assert!(batched.yard.repo.unfinished_files().is_empty());
+}
