@@ -2,10 +2,10 @@
 export PATH := $(CURDIR)/.tools/node/bin:$(or $(CARGO_HOME),$(HOME)/.cargo)/bin:$(PATH)
 
 LINTERS := .tools/lint/bin
-PYTHON_SOURCE := $(wildcard skills/*/scripts/*.py) $(shell grep -ls '^.!.*python' scripts/*)
+PYTHON_SOURCE := $(wildcard skills/*/scripts/*.py tests/bench/*.py) $(shell grep -ls '^.!.*python' scripts/*)
 SHELL_SOURCE := .ci/run tests/interop/fuzz.sh $(shell grep -ls '^.!.*bash' scripts/*)
 
-.PHONY: help run dev test lint bindings docs package interop-tools interop accuracy
+.PHONY: help run dev test lint bindings docs bench package interop-tools interop accuracy
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -44,6 +44,13 @@ bindings: ## Generate the UI's TypeScript bindings from the Rust types
 docs: ## Generate docs/cli.md from the command line's help
 	@scripts/setup run
 	UPDATE_DOCS=1 cargo test --workspace --lib the_reference_is_up_to_date
+
+bench: ## Measure a release build against its targets and peers; ROWS="add find" for some (needs SKILLYARD_CORPUS)
+	@scripts/setup test
+	@scripts/setup interop
+	@scripts/install-rivals .tools/rivals
+	cargo build --locked --release --bins
+	@unshare --map-root-user --net sh -c 'ip link set lo up && exec python3 -B tests/bench/run.py $(ROWS)'
 
 package: ## Build the .deb, in target/release/bundle/deb
 	@scripts/setup run

@@ -1,0 +1,161 @@
+"""What is measured. Each public method yields rows of work, figure, target and whether that is met."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Optional
+from urllib.parse import urlencode
+
+from corpus import SIZE, Corpus
+from timing import RELEASE, ROOT, Home, Took, middle, percentile
+
+Rows = Iterator[tuple[str, str, str, Optional[bool]]]
+
+LARGE = 10_000
+OWN = "rota"
+
+# The words before and after the source.
+INSTALL = {
+    "skillyard": ("add", "--install --yes"),
+    "skills": ("add", "-g -a claude-code codex -s * -y --full-depth"),
+    "gh": ("skill install", "--from-local --all --agent claude-code --scope user"),
+}
+
+
+def text(body: str) -> str:
+    return f"---\nname: {OWN}\ndescription: Plans a rota. Use for chores.\n---\n" + "List the chores.\n" * 300 + body
+
+
+def times(one: Took, other: Took) -> float:
+    return one.seconds / other.seconds
+
+
+def publish(home: Home) -> Took:
+    with (home.library / "drafts" / OWN / "SKILL.md").open("a") as draft:
+        draft.write("One more line.\n")
+    return home.skillyard("publish", OWN)
+
+
+def start_own_skill(home: Home) -> Home:
+    home.skillyard("new", OWN)
+    (home.library / "drafts" / OWN / "SKILL.md").write_text(text(""))
+    publish(home)
+    publish(home)
+    return home
+
+
+def megabytes(folder: Path) -> str:
+    return f"{sum(it.lstat().st_blocks for it in folder.rglob('*')) * 512 / 1e6:.1f} MB"
+
+
+class Bench:
+    def __init__(self, corpus: Corpus, runs: int) -> None:
+        self.corpus, self.runs = corpus, runs
+        self.installs: dict[tuple[str, int], tuple[Home, Took]] = {}
+        self.libraries: dict[int, Home] = {}
+
+    def _install(self, tool: str, count: int) -> tuple[Home, Took]:
+        home, source = Home(self.corpus.work), str(self.corpus.source(count))
+        before, after = INSTALL[tool]
+        # No run should pay for writing out the files of the one before.
+        os.sync()
+        took = home.run(tool, *before.split(), source, *after.split())
+        home.expect_skills(".claude/skills", count)
+        return home, took
+
+    def _installs(self, tool: str, count: int = SIZE) -> tuple[Home, Took]:
+        if (tool, count) not in self.installs:
+            is_slow = tool == "skills" or count > SIZE
+            done = [self._install(tool, count) for _ in range(min(self.runs, 3) if is_slow else self.runs)]
+            self.installs[tool, count] = done[0][0], middle(took for _, took in done)
+        return self.installs[tool, count]
+
+    def _library(self, count: int) -> Home:
+        if count not in self.libraries:
+            self.libraries[count] = start_own_skill(self._install("skillyard", count)[0])
+        return self.libraries[count]
+
+    def _repeat(self, home: Home, *command: str) -> Took:
+        return middle(home.run(*command) for _ in range(3 * self.runs))
+
+    def add(self) -> Rows:
+        ours, skills, gh = (self._installs(tool)[1] for tool in ["skillyard", "skills", "gh"])
+        figure = f"{ours} ({ours.cpu:.2f} s of CPU)"
+        work, faster, slower = f"`add --install` of {SIZE}", times(skills, ours), times(ours, gh)
+        yield work, f"{figure}; `skills` {skills}: {faster:.1f} times as fast", "10 times as fast", faster >= 10
+        yield work, f"{ours}; `gh skill` {gh}: {slower:.2f} times its time", "at most 1.5 times", slower <= 1.5
+
+    def listing(self) -> Rows:
+        gh = self._repeat(self._installs("gh")[0], "gh", "skill", "list", "--scope", "user")
+        for command in ["list", "list --json"]:
+            ours = self._repeat(self._installs("skillyard")[0], "skillyard", *command.split())
+            figure = f"{ours}; `gh skill list` {gh}: {times(gh, ours):.1f} times as fast"
+            yield f"`{command}` of {SIZE}", figure, "10 times as fast", times(gh, ours) >= 10
+
+    def one(self) -> Rows:
+        homes = [self._library(100), self._library(LARGE)]
+        os.sync()
+        took: dict[tuple[str, Home], list[Took]] = {}
+        for _ in range(3 * self.runs):
+            for home in homes:
+                for command in [f"disable {OWN}", f"enable {OWN}", f"pin {OWN}@1 --global", f"unpin {OWN} --global"]:
+                    took.setdefault((command.split()[0], home), []).append(home.skillyard(*command.split()))
+                took.setdefault(("publish", home), []).append(publish(home))
+        for command in ["enable", "disable", "pin", "publish"]:
+            small, large = (middle(took[command, home]) for home in homes)
+            figure = f"{large}; {small} with 100: {times(large, small):.2f} times"
+            yield f"`{command}` with {LARGE:,}", figure, "at most twice", times(large, small) <= 2
+
+    def large(self) -> Rows:
+        small, large = (self._installs("skillyard", count)[1] for count in [SIZE, 10 * SIZE])
+        work, ratio = f"Import of {10 * SIZE:,}", times(large, small)
+        yield work, f"{large}: {ratio:.1f} times that of {SIZE}", "at most 12 times", ratio <= 12
+        yield work, f"{large.megabytes:.0f} MB at the peak", "under 300 MB", large.megabytes < 300
+
+    def find(self) -> Rows:
+        with self._library(LARGE).server() as server:
+            for route, texts in [("search", self.corpus.searches()), ("match", self.corpus.requests)]:
+                first, *took = (server.call("GET", f"{route}?{urlencode({'text': it, 'limit': 20})}") for it in texts)
+                usual, slow = percentile(took, 0.5), percentile(took, 0.95)
+                figure = f"{slow} at the 95th percentile; median {usual}; the very first {first}"
+                yield f"{route.title()} in {LARGE:,}, running", figure, "about 10 ms", slow.seconds < 0.011
+
+    def start(self) -> Rows:
+        home = self._library(LARGE)
+        cold = self._repeat(home, "skillyard", "list", "--json")
+        with home.server() as server:
+            warm = middle(server.call("GET", "skills") for _ in range(3 * self.runs))
+        yield f"Listing {LARGE:,}", f"{cold} as `list --json`; {warm} from a running server", "", None
+
+    def versions(self) -> Rows:
+        home = start_own_skill(Home(self.corpus.work))
+        early = middle(publish(home) for _ in range(self.runs))
+        with home.server() as server:
+            for number in range(1000):
+                server.call("PUT", f"user-skills/{OWN}/file", {"path": "SKILL.md", "text": text(f"Take {number}.\n")})
+                server.call("POST", f"user-skills/{OWN}/publish")
+        late, history = middle(publish(home) for _ in range(self.runs)), self._repeat(home, "skillyard", "history", OWN)
+        yield "1,000 versions", f"`publish` {late} ({early} at first); `history` {history}", "", None
+
+        for number in range(100):
+            project = home.path / f"project-{number}"
+            home.run("git", "init", "--quiet", project)
+            home.skillyard("project", "add", OWN, "--project", project)
+        os.sync()
+        moving = middle(publish(home) for _ in range(self.runs))
+        if len({it.resolve() for it in home.path.glob(f"**/.claude/skills/{OWN}")}) != 1:
+            raise SystemExit("bench: not every project moved to the latest version")
+        doctor = self._repeat(home, "skillyard", "doctor")
+        yield "100 projects that follow it", f"`publish` {moving}; `doctor` {doctor}", "", None
+
+        before, took = megabytes(home.library), home.skillyard("clean")
+        yield "`clean` after that", f"{took}, from {before} to {megabytes(home.library)}", "", None
+
+    def window(self) -> Rows:
+        env = {"SKILLYARD_APP": str(RELEASE / "skillyard-app"), "SKILLYARD_BENCH_HOME": str(self._library(LARGE).path)}
+        # It prints its own rows.
+        subprocess.run(["npm", "--prefix", ROOT / "ui", "run", "--silent", "bench"], env=os.environ | env, check=True)
+        yield from ()
