@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::env;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use tauri::ipc::{Channel, JavaScriptChannelId};
+use tauri::ipc::{Channel, JavaScriptChannelId, Response};
 use tauri::{AppHandle, Emitter, State, Webview};
 
 type Cancellable = HashMap<String, Arc<AtomicBool>>;
@@ -57,7 +57,7 @@ pub async fn call(
     request: Value,
     options: Option<CallOptions>,
     progress: Option<JavaScriptChannelId>,
-) -> Result<Value, Problem> {
+) -> Result<Response, Problem> {
     let service = bridge.service.as_ref().map_err(Problem::clone)?;
     let CallOptions { id, dry_run, move_aside, consent } = options.unwrap_or_default();
     let mut options = Options::default();
@@ -75,7 +75,7 @@ pub async fn call(
     if let Some(id) = &id {
         bridge.running().remove(id);
     }
-    answer.map_err(Error::into_problem)
+    answer.map(Response::new).map_err(Error::into_problem)
 }
 
 #[tauri::command]

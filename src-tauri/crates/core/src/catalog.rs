@@ -95,7 +95,7 @@ impl Yard {
         if let Some(version) = self.state.get(&Version::key_of(&Entry::custom_id(name), label))? {
             return Ok(Some(version));
         }
-        let versions = self.state.named::<Version>(name)?;
+        let versions = self.state.mentioning::<Version>(Some(name), label)?;
         Ok(versions.into_iter().find(|version| version.label == label || version.tree == label))
     }
 
@@ -110,7 +110,9 @@ impl Yard {
     /// The first of `entries`, which share a name, that has a version with this tree.
     pub(crate) fn owner<'a>(&self, entries: &'a [Entry], tree: &str) -> Result<Option<&'a Entry>> {
         for entry in entries {
-            if entry.tree() == Some(tree) || self.versions(entry)?.iter().any(|version| version.tree == tree)
+            let is_own = |version: &Version| version.entry == entry.id && version.tree == tree;
+            if entry.tree() == Some(tree)
+                || self.state.mentioning(Some(&entry.name), tree)?.iter().any(is_own)
             {
                 return Ok(Some(entry));
             }

@@ -25,7 +25,7 @@ pub struct Config {
     pub(crate) clock: fn() -> i64,
     pub(crate) builtins: Vec<Builtin>,
     /// Shared by every library that is opened with this configuration or a clone of it.
-    pub(crate) memory: std::sync::Arc<crate::matching::Memory>,
+    pub(crate) memory: std::sync::Arc<crate::memory::Memory>,
 }
 
 impl Config {

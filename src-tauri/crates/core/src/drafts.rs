@@ -74,11 +74,14 @@ impl Yard {
 
     /// Keeps the draft's files in the repository. An empty folder must not replace the last good snapshot.
     pub(crate) fn snapshot(&self, lock: &Lock, name: &str) -> Result<()> {
-        let listing = self.read_draft(name)?.0;
+        self.snapshot_as(lock, name, &self.read_draft(name)?.0)
+    }
+
+    pub(crate) fn snapshot_as(&self, lock: &Lock, name: &str, listing: &Listing) -> Result<()> {
         if listing.is_empty() {
             return Ok(());
         }
-        let graft = (format!("drafts/{name}"), self.repo.write_tree(&listing)?, FOLDER);
+        let graft = (format!("drafts/{name}"), self.repo.write_tree(listing)?, FOLDER);
         self.repo.commit(lock, &self.config, SNAPSHOTS, &format!("Draft of {name}"), &[graft])
     }
 

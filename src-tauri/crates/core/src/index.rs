@@ -1,5 +1,7 @@
 //! `index.db`: what lists show of each version, and full-text search. All of it can be made again.
 
+mod words;
+
 use crate::Result;
 use crate::api::{Finding, Review, Rights};
 use crate::files::Listing;
@@ -7,22 +9,21 @@ use crate::repo::Repo;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use skillyard_skill::{Severity, infer_category};
-use std::collections::HashMap;
+use skillyard_skill::{SKILL_FILE, Severity, infer_category};
 use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 5;
+const FORMAT: u32 = 6;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
-    DROP TABLE IF EXISTS vectors;
+    DROP TABLE IF EXISTS vectors; DROP TABLE IF EXISTS edition;
+    CREATE TABLE edition AS SELECT random();
     CREATE TABLE cards (id INTEGER PRIMARY KEY, tree TEXT, name TEXT, card TEXT,
         searchable INTEGER DEFAULT 0, UNIQUE (tree, name));
     CREATE INDEX unsearchable ON cards (id) WHERE NOT searchable;
-    CREATE VIRTUAL TABLE words USING fts5 (name, description, body, content = '',
-        tokenize = 'unicode61 remove_diacritics 2');
+    CREATE TABLE words (word TEXT PRIMARY KEY, postings BLOB) WITHOUT ROWID;
     CREATE TABLE scans (id TEXT PRIMARY KEY, scan TEXT);
     CREATE TABLE vectors (key TEXT PRIMARY KEY, count INTEGER, numbers BLOB);
 ";
@@ -41,32 +42,38 @@ pub struct Card {
     pub triggers: Vec<String>,
     pub required_tools: Vec<String>,
     pub rights: Rights,
+    pub scripts: Vec<String>,
     pub has_errors: bool,
     pub findings: usize,
 }
 
 pub fn review(repo: &Repo, files: &Listing) -> Result<Review> {
-    let contents = repo.contents(files)?;
+    Ok(review_of(&repo.contents(files)?))
+}
+
+fn review_of(contents: &[(String, Vec<u8>, bool)]) -> Review {
     let files: Vec<_> =
         contents.iter().map(|(path, bytes, executable)| (&**path, &**bytes, *executable)).collect();
     let review = skillyard_skill::review(&files);
     let findings = (review.findings.into_iter())
         .map(|it| Finding { rule: it.rule.to_owned(), path: it.path, line: it.line, excerpt: it.excerpt })
         .collect();
-    Ok(Review { scripts: review.scripts, allowed_tools: review.allowed_tools, hosts: review.hosts, findings })
+    Review { scripts: review.scripts, allowed_tools: review.allowed_tools, hosts: review.hosts, findings }
 }
 
 impl Card {
     fn read(repo: &Repo, (tree, name): Key) -> Result<Self> {
-        let bytes = repo.skill_file(tree)?;
-        let reading = skillyard_skill::read(&bytes, name).ok();
+        let contents = repo.contents(&repo.listing(tree)?)?;
+        let bytes =
+            contents.iter().find(|(path, ..)| path == SKILL_FILE).map_or(&[][..], |(_, bytes, _)| bytes);
+        let reading = skillyard_skill::read(bytes, name).ok();
         let has_errors = reading
             .as_ref()
             .is_none_or(|it| it.problems.iter().any(|problem| problem.severity == Severity::Error));
         let skill = reading.map(|reading| reading.skill).unwrap_or_default();
-        let review = review(repo, &repo.listing(tree)?)?;
+        let review = review_of(&contents);
         Ok(Self {
-            rights: Rights::of(&skill, &String::from_utf8_lossy(&bytes), !review.scripts.is_empty()),
+            rights: Rights::of(&skill, &String::from_utf8_lossy(bytes), !review.scripts.is_empty()),
             title: if skill.title.is_empty() { name.to_owned() } else { skill.title },
             category_inferred: skill.category.is_none(),
             category: skill.category.unwrap_or_else(|| infer_category(name, &skill.description).to_owned()),
@@ -77,6 +84,7 @@ impl Card {
             required_tools: skill.required_tools,
             has_errors,
             findings: review.findings.len(),
+            scripts: review.scripts,
         })
     }
 }
@@ -151,45 +159,18 @@ impl Index {
         Ok(cards.into_iter().flatten().collect())
     }
 
-    /// Words are indexed in the background or at the first search, so that an import does not wait for them.
-    pub fn make_searchable(&self, repo: &Repo) -> Result<()> {
-        let mut waiting = self.0.prepare_cached("SELECT id, tree, name FROM cards WHERE NOT searchable")?;
-        if !waiting.exists([])? {
-            return Ok(());
-        }
-        let transaction = self.begin()?;
-        let rows = waiting.query_map([], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
-        let rows: Vec<(i64, String, String)> = rows.collect::<Result<_, _>>()?;
-        let mut insert = self
-            .0
-            .prepare_cached("INSERT INTO words (rowid, name, description, body) VALUES (?, ?, ?, ?)")?;
-        for (id, tree, name) in rows.iter().filter(|(_, tree, _)| repo.has(tree)) {
-            let skill =
-                skillyard_skill::read(&repo.skill_file(tree)?, name).map(|it| it.skill).unwrap_or_default();
-            let name = set_apart(&format!("{name} {}", skill.title));
-            let description = set_apart(&format!("{} {}", skill.description, skill.triggers.join(" ")));
-            insert.execute(params![id, name, description, set_apart(&skill.body)])?;
-        }
-        self.0.execute("UPDATE cards SET searchable = 1 WHERE NOT searchable", [])?;
-        Ok(transaction.commit()?)
+    /// The numbers of cards that were made already, which hold as long as the [`Self::edition`] does.
+    pub fn numbers(&self, keys: &[Key]) -> Result<Vec<usize>> {
+        let _reading = self.0.unchecked_transaction()?;
+        let mut statement = self.0.prepare_cached("SELECT id FROM cards WHERE tree = ? AND name = ?")?;
+        // No card has the number 0.
+        let number = |key: &Key| statement.query_row(*key, |row| row.get::<_, u32>(0)).optional();
+        keys.iter().map(number).map(|number| Ok(number?.unwrap_or_default() as usize)).collect()
     }
 
-    /// The trees that have every term, as a word or the start of one. A lower score is better.
-    pub fn search(&self, repo: &Repo, terms: &[&str]) -> Result<HashMap<String, f64>> {
-        let phrases = terms.iter().filter(|term| term.contains(char::is_alphanumeric)).map(|term| {
-            let phrase = format!("\"{}\"", set_apart(term).replace(['"', '\0'], " "));
-            // A whole word matches both, and so ranks first.
-            format!("({phrase} OR {phrase}*)")
-        });
-        let query = phrases.collect::<Vec<_>>().join(" AND ");
-        if query.is_empty() {
-            return Ok(HashMap::new());
-        }
-        self.make_searchable(repo)?;
-        let sql = "SELECT tree, bm25(words, 12, 5, 1) FROM words JOIN cards ON id = words.rowid WHERE words MATCH ?";
-        let mut statement = self.0.prepare_cached(sql)?;
-        let rows = statement.query_map([query], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        Ok(rows.collect::<Result<_, _>>()?)
+    /// Differs each time that the index is made anew.
+    pub fn edition(&self) -> Result<i64> {
+        Ok(self.0.prepare_cached("SELECT * FROM edition")?.query_row([], |row| row.get(0))?)
     }
 
     /// None if they were not kept.
@@ -219,22 +200,4 @@ impl Index {
     pub fn scan<T: DeserializeOwned>(&self, id: &str) -> Result<Option<T>> {
         self.json("SELECT scan FROM scans WHERE id = ?", [id])
     }
-}
-
-/// Makes each Chinese, Japanese or Korean character a word. These scripts have no spaces to split at,
-/// and as a phrase of characters a query of any length is found.
-fn set_apart(text: &str) -> String {
-    let mut spaced = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\u{3040}'..='\u{9fff}'
-            | '\u{ac00}'..='\u{d7af}'
-            | '\u{f900}'..='\u{faff}'
-            | '\u{20000}'..='\u{3ffff}' => {
-                spaced.extend([' ', c, ' ']);
-            }
-            _ => spaced.push(c),
-        }
-    }
-    spaced
 }

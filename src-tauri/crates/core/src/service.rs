@@ -43,9 +43,10 @@ impl Service {
         Self { _watch: Box::new(watch), pool: Arc::new(Pool { config, idle: Mutex::default() }) }
     }
 
-    /// Runs [`Yard::call`] on tokio's blocking pool.
-    pub async fn call(&self, name: String, request: Value, options: Options) -> Result<Value> {
-        self.off_thread(move |yard| yard.call(&name, request, &options)).await
+    /// Runs [`Yard::call`] on tokio's blocking pool. The answer is JSON text, which for a long list is far
+    /// quicker to make than a [`Value`].
+    pub async fn call(&self, name: String, request: Value, options: Options) -> Result<String> {
+        self.off_thread(move |yard| crate::api::dispatch(yard, &name, request, &options)).await
     }
 
     /// Runs [`Yard::run_with`] on tokio's blocking pool.

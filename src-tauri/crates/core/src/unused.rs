@@ -37,6 +37,10 @@ impl Unused {
 
 /// Whatever is not plainly an unpacked version is passed over.
 pub fn folders(yard: &Yard) -> Result<Vec<Unused>> {
+    // Work that a crash left may need any of them.
+    if yard.state.next_pending::<serde::de::IgnoredAny>(0)?.is_some() {
+        return Ok(Vec::new());
+    }
     let scopes = Scopes::load(yard)?;
     let used = in_use(yard, &scopes)?;
     let mut unused = Vec::new();

@@ -6,7 +6,7 @@ use crate::lock::LOCK;
 use crate::manifest::MANIFEST;
 use crate::state::Draft;
 use crate::write::{Lock, finish_pending};
-use crate::{Config, Result, Yard, follow};
+use crate::{Config, Result, Yard, follow, upkeep};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -58,7 +58,7 @@ fn run(
     on_change: &dyn Fn(Change),
 ) -> Option<()> {
     let yard = Yard::open(config).ok()?;
-    let stamp = yard.config.stamp();
+    let (stamp, upkeep) = (yard.config.stamp(), upkeep::start(yard.config.clone()));
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
             let paths = if event.need_rescan() { vec![stamp.clone()] } else { event.paths };
@@ -96,8 +96,8 @@ fn run(
             let _ = match change {
                 Change::Draft { name } => keep(&yard, &name),
                 Change::State => {
-                    let _ = syncer.send(());
-                    upkeep(&yard)
+                    let _ = (syncer.send(()), upkeep.send(()));
+                    Ok(())
                 }
                 Change::Disk => {
                     let _ = follower.send(());
@@ -106,11 +106,6 @@ fn run(
             };
         }
     }
-}
-
-fn upkeep(yard: &Yard) -> Result<()> {
-    yard.index.make_searchable(&yard.repo)?;
-    yard.run(crate::api::Collect { if_due: true }).map(drop)
 }
 
 fn keep(yard: &Yard, name: &str) -> Result<()> {

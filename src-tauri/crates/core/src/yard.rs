@@ -105,7 +105,7 @@ impl Yard {
         request: serde_json::Value,
         options: &Options,
     ) -> Result<serde_json::Value> {
-        api::dispatch(self, name, request, options)
+        Ok(serde_json::from_str(&api::dispatch(self, name, request, options)?)?)
     }
 }
 

@@ -17,18 +17,22 @@ pub fn json_aside(value: &impl Serialize) -> io::Result<()> {
 }
 
 fn text_of(value: &impl Serialize) -> io::Result<String> {
-    let mut document = serde_json::to_value(value)?;
-    for_scripts(&mut document);
-    let mut text = String::new();
+    let mut json = serde_json::to_string_pretty(value)?;
+    // A long list has neither, and is several times quicker without the detour.
+    if json.contains("\"wording\":") || json.contains("\"fixes\":") {
+        let mut document = serde_json::to_value(value)?;
+        for_scripts(&mut document);
+        json = serde_json::to_string_pretty(&document)?;
+    }
     // JSON itself escapes only the first 32 controls. The others can occur only inside its strings.
-    for character in serde_json::to_string_pretty(&document)?.chars() {
-        if steers(character) && character != '\n' {
-            text += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            text.push(character);
+    let (mut text, mut done) = (String::with_capacity(json.len() + 1), 0);
+    for at in (0..json.len()).filter(|&at| json.as_bytes()[at] >= 0x7f && json.is_char_boundary(at)) {
+        if let Some(character) = json[at..].chars().next().filter(|character| steers(*character)) {
+            text = text + &json[done..at] + &format!("\\u{:04x}", u32::from(character));
+            done = at + character.len_utf8();
         }
     }
-    Ok(text + "\n")
+    Ok(text + &json[done..] + "\n")
 }
 
 /// Drops the window's templates for translation, and turns its fixes into commands.

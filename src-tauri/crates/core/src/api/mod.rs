@@ -44,11 +44,11 @@ macro_rules! operations {
             name: &str,
             request: serde_json::Value,
             options: &crate::Options,
-        ) -> crate::Result<serde_json::Value> {
+        ) -> crate::Result<String> {
             match name {
                 $($name => {
                     let request: $request = serde_json::from_value(request)?;
-                    Ok(serde_json::to_value(yard.run_with(request, options)?)?)
+                    Ok(serde_json::to_string(&yard.run_with(request, options)?)?)
                 })*
                 _ => Err(problem!("unknown_operation", "There is no operation {name}.", "", name = name).into()),
             }

@@ -15,6 +15,8 @@ operations! {
     List "list" {; installed: bool, category: Option<String>, access: Option<Access> } -> Skills = library::list;
     /// Full-text search, best first.
     Search "search" { text: String; limit: Option<usize> } -> Skills = library::search;
+    /// The [`Skill::id`] of all that `search` finds, for a caller that has the list already.
+    SearchIds "search_ids" { text: String; } -> Vec<String> = library::search_ids;
     Show "show" { skill: String; version: Option<String> } -> SkillDetail = inspect::show;
     ReadFile "read_file" { skill: String, path: String; version: Option<String> } -> FileContent
         = inspect::read_file;

@@ -69,7 +69,7 @@ pub fn of_enabled(yard: &Yard) -> Result<Vec<Problem>> {
         .collect())
 }
 
-pub(super) fn repairable(problem: Problem) -> Problem {
+pub fn repairable(problem: Problem) -> Problem {
     problem.with_fix(FixKind::Repair, api::Repair {})
 }
 

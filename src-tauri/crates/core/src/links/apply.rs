@@ -1,11 +1,11 @@
 //! Makes the disk match a plan.
 
-use super::{Occupant, Plan, Scopes, edits, exclude, occupant};
-use crate::api::{self, FixKind, Problem};
+use super::{Occupant, Plan, Scopes, edits, occupant};
+use crate::api::Problem;
 use crate::files::{create_parent, link_folder, remove_link};
 use crate::state::Link;
 use crate::write::{Lock, Report};
-use crate::{Error, Result, Yard, store};
+use crate::{Error, Result, Yard, health, store};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -43,13 +43,8 @@ pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut R
 
     let touched = [&plan.create, &plan.remove, &plan.record, &plan.forget].into_iter().flatten();
     let projects: BTreeSet<_> = touched.filter_map(|link| link.scope.as_deref()).collect();
-    let links = if projects.is_empty() { Vec::new() } else { yard.state.all::<Link>()? };
     for project in projects {
-        let paths = links
-            .iter()
-            .filter(|link| link.scope.as_deref() == Some(project))
-            .map(|link| link.path.as_path());
-        if let Err(error) = exclude::write(project, paths) {
+        if let Err(error) = yard.exclude_links(project) {
             report.warnings.push(error.into_problem().warning());
         }
     }
@@ -59,17 +54,15 @@ pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut R
 fn failure(name: &str, path: &Path, error: &Error) -> Problem {
     let hint = "Check that you may write there, then mend the links.";
     let cause = &error.problem().message;
-    problem!(
+    let problem = problem!(
         "link_failed",
         "{name} could not be set up at {path}. {cause}",
         hint,
         name = name,
         path = path.display(),
         cause = cause
-    )
-    .about(name)
-    .at(path)
-    .with_fix(FixKind::Repair, api::Repair {})
+    );
+    health::repairable(problem.about(name).at(path))
 }
 
 /// Beside the link, since a rename cannot cross disks. Agents pass over the link itself or list its target once.

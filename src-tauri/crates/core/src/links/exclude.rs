@@ -6,14 +6,8 @@ use crate::{Result, Yard};
 use std::path::{Path, PathBuf};
 
 impl Yard {
-    fn links_in(&self, project: &Path) -> Result<Vec<PathBuf>> {
-        let links =
-            self.state.all::<Link>()?.into_iter().filter(|link| link.scope.as_deref() == Some(project));
-        Ok(links.map(|link| link.path).collect())
-    }
-
     pub(crate) fn exclude_links(&self, project: &Path) -> Result<()> {
-        write(project, self.links_in(project)?.iter().map(PathBuf::as_path))
+        write(project, self.state.links_in(project)?.iter().map(|link| link.path.as_path()))
     }
 
     /// A link that git would commit, as after a late `git init`, and whether it has done so.
@@ -22,7 +16,7 @@ impl Yard {
         let (Some(top), Ok(index)) = (repository.workdir().map(resolve), repository.index()) else {
             return Ok(None);
         };
-        Ok(self.links_in(project)?.into_iter().find_map(|link| {
+        Ok(self.state.links_in(project)?.into_iter().find_map(|Link { path: link, .. }| {
             let relative = link.strip_prefix(&top).ok()?;
             let is_committed = index.get_path(relative, 0).is_some();
             (is_committed || repository.is_path_ignored(relative) == Ok(false))
@@ -31,7 +25,7 @@ impl Yard {
     }
 }
 
-pub fn write<'a>(project: &Path, links: impl Iterator<Item = &'a Path>) -> Result<()> {
+fn write<'a>(project: &Path, links: impl Iterator<Item = &'a Path>) -> Result<()> {
     let Ok(repository) = git2::Repository::discover(project) else { return Ok(()) };
     let Some(top) = repository.workdir().map(resolve) else { return Ok(()) };
     let mut patterns: Vec<_> = links.filter_map(|link| pattern(link.strip_prefix(&top).ok()?)).collect();

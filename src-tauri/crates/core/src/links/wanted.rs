@@ -233,8 +233,7 @@ impl Yard {
         let scope = Some(project.to_owned());
         let Manifest { skills, lock, .. } = manifest::read(project).unwrap_or_default();
         let declared = skills.into_keys().chain(lock.into_keys());
-        let linked =
-            self.state.all::<Link>()?.into_iter().filter(|link| link.scope == scope).map(|link| link.name);
+        let linked = self.state.links_in(project)?.into_iter().map(|link| link.name);
         let tried = self.state.all::<Draft>()?.into_iter().filter(|draft| draft.trials.contains(&scope));
         Ok(declared.chain(linked).chain(tried.map(|draft| draft.name)).collect())
     }

@@ -11,7 +11,7 @@ impl Yard {
     /// The skill that a project at `tree` follows: the holder of the name, unless the project has a namesake
     /// whose changes the holder has not taken in.
     pub(crate) fn followed<'a>(&self, entries: &'a [Entry], tree: &str) -> Result<Option<&'a Entry>> {
-        let Some(holder) = entries.first() else { return Ok(None) };
+        let [holder, _, ..] = entries else { return Ok(entries.first()) };
         let Some(owner) = self.owner(entries, tree)?.filter(|owner| owner.id != holder.id) else {
             return Ok(Some(holder));
         };

@@ -1,7 +1,8 @@
 //! How close a request is to each skill in meaning. Each version's vectors are made once, and kept in the index.
 
-use super::{Contender, locked};
+use super::{Contender, Field};
 use crate::api::Phase;
+use crate::memory::locked;
 use crate::state::ModelInUse;
 use crate::{Call, Config, Error, Result};
 use skillyard_sentence::{FILES, Model, likeness};
@@ -18,11 +19,11 @@ const TRIGGER_HANDICAP: f32 = 0.1;
 const MAX_TRIGGERS: usize = 16;
 
 /// That of name and description, then those of the triggers.
-type Vectors = Vec<Vec<f32>>;
+pub type Vectors = Vec<Vec<f32>>;
 
 pub struct Meaning {
     model: Arc<Model>,
-    skills: Vec<Vectors>,
+    skills: Arc<Vec<Vectors>>,
 }
 
 fn failed(cause: skillyard_sentence::Error) -> Error {
@@ -51,7 +52,7 @@ pub fn load_model(config: &Config, folder: &Path) -> Result<(String, Arc<Model>)
     let stamps =
         FILES.into_iter().map(stamp).collect::<Result<Vec<_>, _>>().map_err(|cause| unusable(&cause))?;
     let id = crate::repo::hash(format!("{folder:?} {stamps:?}").as_bytes())?;
-    let mut loaded = locked(&config.memory.model);
+    let mut loaded = locked(&config.memory.matching.model);
     if let Some(known) = loaded.as_ref().filter(|(known, _)| *known == id) {
         return Ok(known.clone());
     }
@@ -61,15 +62,20 @@ pub fn load_model(config: &Config, folder: &Path) -> Result<(String, Arc<Model>)
 
 impl Meaning {
     /// None while no model is in use.
-    pub fn of(call: &Call, contenders: &[Contender]) -> Result<Option<Self>> {
+    pub fn of(call: &Call, field: &Field) -> Result<Option<Self>> {
         let Some(ModelInUse { folder }) = call.state.get("")? else {
-            locked(&call.config.memory.model).take();
+            locked(&call.config.memory.matching.model).take();
             return Ok(None);
         };
-        if locked(&call.config.memory.model).is_none() {
+        if locked(&call.config.memory.matching.model).is_none() {
             call.options.report(Phase::Reading, 0, None);
         }
         let (id, model) = load_model(&call.config, &folder)?;
+        let skills = field.vectors.get(id.clone(), || Self::vectors(call, &field.contenders, &id, &model))?;
+        Ok(Some(Self { model, skills }))
+    }
+
+    fn vectors(call: &Call, contenders: &[Contender], id: &str, model: &Model) -> Result<Vec<Vectors>> {
         let key = |contender: &Contender| format!("{id} {} {}", contender.tree, contender.name);
         let mut skills =
             contenders.iter().map(|it| call.index.vectors(&key(it))).collect::<Result<Vec<_>>>()?;
@@ -93,7 +99,7 @@ impl Meaning {
                 skills[at] = vectors;
             }
         }
-        Ok(Some(Self { model, skills }))
+        Ok(skills)
     }
 
     pub fn likeness(&self, request: &str) -> Result<Vec<f32>> {

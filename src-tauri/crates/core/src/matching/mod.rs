@@ -4,12 +4,13 @@ mod meaning;
 
 pub use meaning::{Meaning, load_model};
 
+use crate::memory::{Kept, Revision, locked};
 use crate::state::Install;
 use crate::{Call, Result, Yard};
 use skillyard_sentence::Model;
 use skillyard_skill::{Match, Profile, Skill};
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// A version of a skill.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -28,37 +29,54 @@ impl Contender {
     }
 }
 
-/// What is slow to make, kept for as long as the process runs.
+/// How many skills are made ready at a time, and then share one table of words.
+const SHARE: usize = 128;
+
 #[derive(Default)]
 pub struct Memory {
     profiles: Mutex<HashMap<Contender, Arc<Profile>>>,
+    /// The enabled skills, and the whole Library.
+    pub fields: [Kept<Revision, Field>; 2],
     /// With the id of its files.
     model: Mutex<Option<(String, Arc<Model>)>>,
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// Versions that are ranked against each other.
+pub struct Field {
+    pub contenders: Vec<Contender>,
+    /// How many of them, from the start, are enabled.
+    pub enabled: usize,
+    profiles: Vec<Arc<Profile>>,
+    /// By the model's id.
+    vectors: Kept<String, Vec<meaning::Vectors>>,
+}
+
+impl Field {
+    pub fn new(yard: &Yard, contenders: Vec<Contender>, enabled: usize) -> Result<Self> {
+        let mut known = locked(&yard.config.memory.matching.profiles);
+        let missing: Vec<_> = contenders.iter().filter(|it| !known.contains_key(it)).collect();
+        let made = yard.repo.in_parallel(&missing.chunks(SHARE).collect::<Vec<_>>(), |repo, share| {
+            Ok(Profile::of_all(&share.iter().map(|it| it.read(repo)).collect::<Result<Vec<_>>>()?))
+        })?;
+        known.extend(missing.into_iter().cloned().zip(made.into_iter().flatten().map(Arc::new)));
+        let profiles = contenders.iter().map(|contender| Arc::clone(&known[contender])).collect();
+        Ok(Self { contenders, enabled, profiles, vectors: Kept::default() })
+    }
 }
 
 pub struct Ranking {
-    profiles: Vec<Arc<Profile>>,
+    field: Arc<Field>,
     pub meaning: Option<Meaning>,
 }
 
 impl Ranking {
-    pub fn new(call: &Call, contenders: &[Contender], words_only: bool) -> Result<Self> {
-        let mut known = locked(&call.config.memory.profiles);
-        let missing: Vec<_> = contenders.iter().filter(|it| !known.contains_key(it)).collect();
-        let made = call.repo.in_parallel(&missing, |repo, it| Ok(Arc::new(Profile::of(&it.read(repo)?))))?;
-        known.extend(missing.into_iter().cloned().zip(made));
-        let profiles = contenders.iter().map(|contender| Arc::clone(&known[contender])).collect();
-        drop(known);
-        Ok(Self { profiles, meaning: if words_only { None } else { Meaning::of(call, contenders)? } })
+    pub fn new(call: &Call, field: Arc<Field>, words_only: bool) -> Result<Self> {
+        Ok(Self { meaning: if words_only { None } else { Meaning::of(call, &field)? }, field })
     }
 
     pub fn rank(&self, request: &str) -> Result<Vec<Match>> {
         let likeness = self.meaning.as_ref().map(|meaning| meaning.likeness(request)).transpose()?;
-        let profiles: Vec<_> = self.profiles.iter().map(Arc::as_ref).collect();
+        let profiles: Vec<_> = self.field.profiles.iter().map(Arc::as_ref).collect();
         Ok(skillyard_skill::rank(request, &profiles, &likeness.unwrap_or_default()))
     }
 }

@@ -14,7 +14,7 @@ pub fn log(call: &Call, request: api::GetLog) -> Result<Log> {
     let show = |Logged { id, undone, heading }| {
         let Heading { time, action, actor, wording, direction, skills, undoable } = heading;
         let (summary, undoable) = (wording.summary(direction), undoable && !undone);
-        let run = call.logged_run(id)?;
+        let run = if undoable || undone { None } else { call.logged_run(id)? };
         Ok(LoggedOperation {
             id,
             time,

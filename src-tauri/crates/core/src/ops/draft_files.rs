@@ -21,11 +21,17 @@ pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
         return Err(problem!("changed_outside", message, hint, path = path).about(&name).at(&path).into());
     }
     if !call.options.dry_run {
-        call.snapshot(&lock, &name)?;
+        let mut listing = call.read_draft(&name)?.0;
+        call.snapshot_as(&lock, &name, &listing)?;
         let executable = file.metadata().ok().and_then(|metadata| execute_bit(&metadata)).unwrap_or_default();
         let set_mode = |file: &_| files::set_mode(file, executable, true);
         files::replace_file(&file, &call.config.scratch(), request.text.as_bytes(), set_mode)?;
-        call.snapshot(&lock, &name)?;
+        match listing.get_mut(&path) {
+            Some(blob) => *blob = call.repo.write(request.text.as_bytes(), blob.executable)?,
+            // A new file may take the draft over a limit.
+            None => listing = call.read_draft(&name)?.0,
+        }
+        call.snapshot_as(&lock, &name, &listing)?;
     }
     Ok(Saved { hash })
 }

@@ -4,23 +4,21 @@ use crate::api::{self, Origin, Outcome, Overview, Skill, Skills, Wording};
 use crate::catalog::names_of;
 use crate::files::resolve;
 use crate::links::Scopes;
-use crate::state::{Category, Draft, Entry, Install, Settings, Source, path_key};
+use crate::state::{Category, Draft, Entry, Settings, Source, path_key};
 use crate::{Call, Result, Yard, present};
 use std::collections::HashSet;
 use std::path::Path;
 
 pub fn overview(call: &Call, _: api::GetOverview) -> Result<Overview> {
     let scopes = Scopes::load(call)?;
-    let mut active = Vec::new();
-    for install in call.state.all::<Install>()?.into_iter().filter(|install| install.enabled) {
-        let is_declared =
-            || scopes.manifests().any(|(_, manifest)| manifest.skills.contains_key(&install.name));
-        if is_declared() || call.is_global(&install)? {
-            active.push(install.name);
-        }
-    }
-    active.sort();
-    let mut sources: Vec<_> = call.sources()?.iter().map(present::source).collect();
+    let shelf = call.shelf()?;
+    let is_declared = |name| scopes.manifests().any(|(_, manifest)| manifest.skills.contains_key(name));
+    let active = shelf.skills().filter(|skill| skill.enabled && (skill.global || is_declared(&skill.name)));
+    let active = active.map(|skill| skill.name.clone()).collect();
+    let used: HashSet<_> = shelf.skills().filter_map(|skill| skill.source_id.as_ref()).collect();
+    let sources = call.state.all::<Source>()?;
+    let mut sources: Vec<_> =
+        sources.iter().filter(|it| used.contains(&it.id)).map(present::source).collect();
     sources.sort_by_cached_key(|source| source.label.to_lowercase());
     Ok(Overview {
         welcomed: call.state.get::<Settings>("")?.is_some(),
@@ -36,48 +34,21 @@ pub fn overview(call: &Call, _: api::GetOverview) -> Result<Overview> {
 
 pub fn list(call: &Call, request: api::List) -> Result<Skills> {
     let category = request.category.map(|category| category.trim().to_lowercase());
-    let mut skills: Vec<_> = call.skills(None)?.into_iter().map(|(skill, _)| skill).collect();
-    skills.retain(|skill| skill.installed || !request.installed);
-    skills.retain(|skill| category.as_ref().is_none_or(|category| skill.category == *category));
-    skills.retain(|skill| request.access.is_none_or(|access| skill.access == access));
-    Ok(Skills { skills })
-}
-
-/// How a skill answers a query, best first.
-#[derive(PartialEq, PartialOrd)]
-enum Fit {
-    Name,
-    WordsOfName(f64),
-    Words(f64),
-    PartOfWord,
-}
-
-fn fit(skill: &Skill, terms: &[&str], score: Option<f64>) -> Option<Fit> {
-    let starts_a_word = |term: &&str| skill.name.split('-').any(|word| word.starts_with(term));
-    if skill.name == terms.join("-") {
-        Some(Fit::Name)
-    } else if terms.iter().all(starts_a_word) {
-        Some(Fit::WordsOfName(score.unwrap_or_default()))
-    } else if let Some(score) = score {
-        Some(Fit::Words(score))
-    } else {
-        let text = format!("{} {} {}", skill.name, skill.title, skill.description).to_lowercase();
-        terms.iter().all(|term| text.contains(term)).then_some(Fit::PartOfWord)
-    }
+    let is_wanted = |skill: &&Skill| {
+        (skill.installed || !request.installed)
+            && category.as_ref().is_none_or(|category| skill.category == *category)
+            && request.access.is_none_or(|access| skill.access == access)
+    };
+    Ok(Skills { skills: call.shelf()?.skills().filter(is_wanted).cloned().collect() })
 }
 
 pub fn search(call: &Call, request: api::Search) -> Result<Skills> {
-    let text = request.text.to_lowercase();
-    let terms: Vec<_> = text.split_whitespace().collect();
-    // Listing comes first: it makes the cards that the search then reads.
-    let skills = call.skills(None)?;
-    let scores = call.index.search(&call.repo, &terms)?;
-    let fitted =
-        |(skill, tree): (Skill, String)| Some((fit(&skill, &terms, scores.get(&tree).copied())?, skill));
-    let mut found: Vec<_> = skills.into_iter().filter_map(fitted).collect();
-    found.sort_by(|(a, _), (b, _)| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
     let limit = request.limit.unwrap_or(usize::MAX);
-    Ok(Skills { skills: found.into_iter().take(limit).map(|(_, skill)| skill).collect() })
+    Ok(Skills { skills: call.shelf()?.search(call, &request.text)?.take(limit).cloned().collect() })
+}
+
+pub fn search_ids(call: &Call, request: api::SearchIds) -> Result<Vec<String>> {
+    Ok(call.shelf()?.search(call, &request.text)?.map(|skill| skill.id.clone()).collect())
 }
 
 pub fn set_category(call: &Call, request: api::SetCategory) -> Result<Outcome> {
@@ -135,7 +106,7 @@ impl Yard {
     }
 
     pub(crate) fn entries_from(&self, source: &str) -> Result<Vec<Entry>> {
-        let entries = self.state.all::<Entry>()?.into_iter();
+        let entries = self.state.mentioning::<Entry>(None, source)?.into_iter();
         Ok(entries.filter(|entry| entry.source.as_deref() == Some(source)).collect())
     }
 

@@ -1,7 +1,7 @@
 //! Which skills a request is for, and which compete for the same ones.
 
 use crate::api::{self, Matches, Problem, Problems, Wording};
-use crate::matching::{Contender, Ranking};
+use crate::matching::{Contender, Field, Ranking};
 use crate::state::Entry;
 use crate::{Call, Result, Yard, tools};
 use skillyard_skill::{Match, Overlap};
@@ -43,17 +43,21 @@ fn others(yard: &Yard, enabled: &[Contender]) -> Result<Vec<Contender>> {
 }
 
 pub fn rank(call: &Call, request: api::MatchText) -> Result<Matches> {
-    let mut contenders = call.enabled_versions()?;
-    let enabled = contenders.len();
-    if request.library {
-        contenders.extend(others(call, &contenders)?);
-    }
-    let ranking = Ranking::new(call, &contenders, request.words_only)?;
+    let field =
+        call.config.memory.matching.fields[usize::from(request.library)].get(call.revision()?, || {
+            let mut contenders = call.enabled_versions()?;
+            let enabled = contenders.len();
+            if request.library {
+                contenders.extend(others(call, &contenders)?);
+            }
+            Field::new(call, contenders, enabled)
+        })?;
+    let ranking = Ranking::new(call, field.clone(), request.words_only)?;
     let show = |found: Match| {
-        let (Contender { name, tree }, wording) = (&contenders[found.index], reason(&found));
+        let (Contender { name, tree }, wording) = (&field.contenders[found.index], reason(&found));
         Ok(api::Match {
             description: call.index.card(&call.repo, tree, name)?.description,
-            enabled: found.index < enabled,
+            enabled: found.index < field.enabled,
             score: (f64::from(found.score) * 1000.0).round() / 1000.0,
             reason: wording.fill(&wording.message),
             name: found.name,

@@ -1,7 +1,7 @@
 //! The requests that an author says a skill should and should not match, and how its versions do on them.
 
 use crate::api::{self, Outcome, RequestResult, RequestResults, Verdict, Wording};
-use crate::matching::{Contender, Ranking};
+use crate::matching::{Contender, Field, Ranking};
 use crate::state::{Head, SavedRequest, SavedRequests};
 use crate::{Call, Result};
 
@@ -73,7 +73,7 @@ pub fn compare(call: &Call, name: &str, from: Option<Head>, to: Head) -> Result<
         rivals.retain(|rival| rival.name != name);
         let with = |version: &Head| {
             let own = Contender { name: name.to_owned(), tree: version.tree.clone() };
-            Ranking::new(call, &[&rivals[..], &[own]].concat(), false)
+            Ranking::new(call, Field::new(call, [&rivals[..], &[own]].concat(), rivals.len())?.into(), false)
         };
         let (old, new) = (from.as_ref().map(with).transpose()?, with(&to)?);
         for SavedRequest { text, should_match } in saved {

@@ -3,7 +3,7 @@
 use crate::api::{self, Access, ApprovalRequest, FixKind, MoreRights, Problem, Rights};
 use crate::links::{Scopes, assignments};
 use crate::state::{Deferred, Head, Scope};
-use crate::{Result, Yard, index};
+use crate::{Result, Yard};
 
 pub const NEEDS_APPROVAL: &str = "needs_approval";
 
@@ -37,7 +37,7 @@ impl Yard {
             version: version.label.clone(),
             tree: version.tree.clone(),
             rights: self.rights(name, &version.tree)?,
-            scripts: index::review(&self.repo, &self.repo.listing(&version.tree)?)?.scripts,
+            scripts: self.index.card(&self.repo, &version.tree, name)?.scripts,
             more: self.asks_for_more(name, &version.tree)?,
             global: scope.is_none(),
             projects: Vec::from_iter(scope),

@@ -16,14 +16,23 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Each runs once, in order. The database's `user_version` counts those that have.
-const MIGRATIONS: [&str; 1] = ["
+const MIGRATIONS: [&str; 2] = [
+    "
     CREATE TABLE records (kind TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,
         UNIQUE (kind, key));
     CREATE INDEX records_by_name ON records (kind, name);
     CREATE TABLE operations (id INTEGER PRIMARY KEY, undone INTEGER NOT NULL DEFAULT 0,
         heading TEXT NOT NULL, changes TEXT NOT NULL);
     CREATE TABLE pending (id INTEGER PRIMARY KEY, step TEXT NOT NULL);
-"];
+",
+    "
+    CREATE TABLE revision AS SELECT random() AS token;
+    CREATE TRIGGER inserted AFTER INSERT ON records BEGIN UPDATE revision SET token = random(); END;
+    CREATE TRIGGER updated AFTER UPDATE ON records BEGIN UPDATE revision SET token = random(); END;
+    CREATE TRIGGER deleted AFTER DELETE ON records BEGIN UPDATE revision SET token = random(); END;
+    CREATE INDEX links_by_scope ON records (value ->> 'scope') WHERE kind = 'link';
+",
+];
 
 /// A row of `records`. All kinds share one table so that one mechanism can log and undo them.
 pub trait Record: Serialize + DeserializeOwned {
@@ -97,6 +106,23 @@ impl State {
         rows.map(|json| Ok(serde_json::from_str(&json?)?)).collect()
     }
 
+    /// Changes with any record. It is no count, which a rollback or a new database would give out again.
+    pub fn revision(&self) -> Result<i64> {
+        Ok(self.0.prepare_cached("SELECT token FROM revision")?.query_row([], |row| row.get(0))?)
+    }
+
+    /// Those with some field that is `text`, oldest first. This saves parsing most of the others.
+    pub fn mentioning<R: Record>(&self, name: Option<&str>, text: &str) -> Result<Vec<R>> {
+        let quoted = serde_json::to_string(text)?;
+        let sql = |also| {
+            format!("SELECT value FROM records WHERE kind = ? AND instr(value, ?) {also} ORDER BY rowid")
+        };
+        match name {
+            Some(name) => self.query(&sql("AND name = ?"), [R::KIND, &quoted, name]),
+            None => self.query(&sql(""), [R::KIND, &quoted]),
+        }
+    }
+
     pub fn get_json<T: DeserializeOwned>(&self, kind: &str, key: &str) -> Result<Option<T>> {
         Ok(self.query("SELECT value FROM records WHERE kind = ? AND key = ?", [kind, key])?.pop())
     }
@@ -119,6 +145,11 @@ impl State {
     pub fn names(&self, kinds: &[&str]) -> Result<BTreeSet<String>> {
         let sql = "SELECT json_quote(name) FROM records WHERE kind IN (SELECT value FROM json_each(?))";
         Ok(self.query(sql, [serde_json::to_string(kinds)?])?.into_iter().collect())
+    }
+
+    pub fn links_in(&self, project: &Path) -> Result<Vec<Link>> {
+        let sql = "SELECT value FROM records INDEXED BY links_by_scope WHERE kind = 'link' AND value ->> 'scope' = ?";
+        self.query(sql, [path_key(project)])
     }
 
     pub fn set_json(&self, kind: &str, key: &str, name: &str, value: Option<&Value>) -> Result<()> {

@@ -15,6 +15,7 @@ mod linking;
 mod locking;
 mod projects;
 mod searching;
+mod shortcuts;
 mod staging;
 mod syncing;
 mod team;

@@ -24,6 +24,7 @@ fn a_service_hears_of_other_writers_editors_and_the_disk() {
 
     let call = service.call("list".into(), serde_json::json!({}), Default::default());
     let listed = tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(call).unwrap();
+    let listed: serde_json::Value = serde_json::from_str(&listed).unwrap();
     assert_eq!(listed["skills"][0]["enabled"], false);
     let kept = world.git("yard/library.git", &["show", "refs/snapshots/drafts:drafts/rota/SKILL.md"]);
     assert!(kept.contains("Daily."), "an edit made outside is kept in a snapshot");

@@ -49,7 +49,7 @@ pub struct Match {
 /// `likeness` is empty, or holds for each profile the cosine between request and skill by a sentence model.
 pub fn rank(request: &str, profiles: &[&Profile], likeness: &[f32]) -> Vec<Match> {
     let lower = request.to_lowercase();
-    let evidence = words::weigh(request, profiles);
+    let (evidence, mut hits) = words::weigh(request, profiles);
     let best_by_words = evidence.iter().map(|evidence| evidence.score).fold(HALF_WAY, f32::max);
     let mut found = Vec::new();
     for (index, (profile, evidence)) in profiles.iter().zip(evidence).enumerate() {
@@ -60,8 +60,7 @@ pub fn rank(request: &str, profiles: &[&Profile], likeness: &[f32]) -> Vec<Match
         if trigger.is_some() || by_meaning || evidence.is_convincing(profile, profiles.len()) {
             let weight = evidence.score + MEANING_WEIGHT * best_by_words * (likeness - UNRELATED).max(0.0);
             let score = if trigger.is_some() { 1.0 } else { weight / (weight + HALF_WAY) };
-            let [in_description, in_body] = [evidence.in_head, evidence.in_body].map(most_telling);
-            let name = profile.name.clone();
+            let (name, in_description, in_body) = Default::default();
             found.push((weight, Match { index, name, score, trigger, in_description, in_body, by_meaning }));
         }
     }
@@ -75,10 +74,18 @@ pub fn rank(request: &str, profiles: &[&Profile], likeness: &[f32]) -> Vec<Match
             .then(b_weight.total_cmp(a_weight))
             .then(priority(a).cmp(&priority(b)))
     });
-    found.into_iter().map(|(_, found)| found).collect()
-}
-
-fn most_telling(mut words: Vec<(&str, f32)>) -> Vec<String> {
-    words.sort_by(|a, b| b.1.total_cmp(&a.1));
-    words.into_iter().take(WORDS_SHOWN).map(|(word, _)| word.to_owned()).collect()
+    // Only now, since most of a large library has some word of the request.
+    let mut found: Vec<_> =
+        found.into_iter().map(|(_, it)| Match { name: profiles[it.index].name.clone(), ..it }).collect();
+    let mut places = vec![None; profiles.len()];
+    found.iter().enumerate().for_each(|(place, it)| places[it.index] = Some(place));
+    hits.retain(|hit| places[hit.at].is_some());
+    hits.sort_by(|a, b| b.score.total_cmp(&a.score));
+    for (hit, place) in hits.iter().filter_map(|hit| Some((hit, places[hit.at]?))) {
+        let words = if hit.is_in_head { &mut found[place].in_description } else { &mut found[place].in_body };
+        if words.len() < WORDS_SHOWN {
+            words.push(hit.word.to_owned());
+        }
+    }
+    found
 }

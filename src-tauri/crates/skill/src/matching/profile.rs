@@ -1,5 +1,7 @@
 //! What ranking needs of a skill, small enough to keep for thousands.
 
+use std::sync::Arc;
+
 use super::terms::{Term, pair, terms};
 use crate::Skill;
 
@@ -24,47 +26,102 @@ pub struct Profile {
     pub(crate) priority: i32,
     pub(crate) head_length: f32,
     pub(crate) length: f32,
+    table: Arc<Table>,
+    slot: u8,
+}
+
+/// The terms of up to 256 skills, so that one search finds a term for them all.
+#[derive(Debug)]
+struct Table {
     /// Sorted, with `counts` in the same order.
     terms: Vec<Term>,
-    counts: Vec<Counts>,
+    /// Each with the slot of its skill.
+    counts: Vec<(u8, Counts)>,
 }
+
+const SLOTS: usize = 256;
 
 impl Profile {
     pub fn of(skill: &Skill) -> Self {
-        let mut found = Vec::new();
-        let mut note = |text: &str, is_head: bool| {
-            let terms: Vec<_> = terms(text).into_iter().map(|(term, _)| term).collect();
-            let pairs = terms.windows(2).map(|two| pair(two[0], two[1]));
-            found.extend(pairs.chain(terms.iter().copied()).map(|term| (term, is_head)));
-            terms.len() as f32
-        };
-        let title = Some(&skill.title).filter(|title| crate::link_name(title).as_ref() != Some(&skill.name));
-        let head = [&skill.name, &skill.description].into_iter().chain(title).chain(&skill.triggers);
-        let head_length = head.map(|text| note(text, true)).sum();
-        let length = head_length + note(&skill.body, false);
-        for heading in skill.body.lines().filter(|line| line.starts_with('#')) {
-            (0..HEADING_REPEATS).for_each(|_| _ = note(heading, false));
+        Self::sharing_a_table(std::slice::from_ref(skill)).remove(0)
+    }
+
+    /// The same as [`Self::of`] for each. Thousands rank far sooner this way, if they stay in this order.
+    pub fn of_all(skills: &[Skill]) -> Vec<Self> {
+        skills.chunks(SLOTS).flat_map(Self::sharing_a_table).collect()
+    }
+
+    fn sharing_a_table(skills: &[Skill]) -> Vec<Self> {
+        // Term, slot and whether it is in the head, as one number that sorts quickly.
+        let mut found = Vec::<u64>::new();
+        let mut lengths = Vec::new();
+        for (slot, skill) in (0..).zip(skills) {
+            let mut note = |text: &str, is_head: bool| {
+                let terms: Vec<_> = terms(text).into_iter().map(|(term, _)| term).collect();
+                let pairs = terms.windows(2).map(|two| pair(two[0], two[1]));
+                let packed = |term| (u64::from(term) << 9) | (slot << 1) | u64::from(is_head);
+                found.extend(pairs.chain(terms.iter().copied()).map(packed));
+                terms.len() as f32
+            };
+            let title =
+                Some(&skill.title).filter(|title| crate::link_name(title).as_ref() != Some(&skill.name));
+            let head = [&skill.name, &skill.description].into_iter().chain(title).chain(&skill.triggers);
+            let head_length: f32 = head.map(|text| note(text, true)).sum();
+            lengths.push((head_length, head_length + note(&skill.body, false)));
+            for heading in skill.body.lines().filter(|line| line.starts_with('#')) {
+                (0..HEADING_REPEATS).for_each(|_| _ = note(heading, false));
+            }
         }
         found.sort_unstable();
-        let count = |same: &[(Term, bool)]| {
+        let count = |same: &[u64]| {
             let capped = |count: usize| count.try_into().unwrap_or(u8::MAX);
-            let head = capped(same.iter().filter(|(_, is_head)| *is_head).count());
-            (same[0].0, Counts { head, all: capped(same.len()) })
+            let head = capped(same.iter().filter(|it| *it & 1 == 1).count());
+            ((same[0] >> 9) as Term, ((same[0] >> 1) as u8, Counts { head, all: capped(same.len()) }))
         };
-        let (all_terms, counts) = found.chunk_by(|a, b| a.0 == b.0).map(count).unzip();
-        Self {
+        let (mut all_terms, mut counts): (Vec<_>, Vec<_>) =
+            found.chunk_by(|a, b| a >> 1 == b >> 1).map(count).unzip();
+        all_terms.shrink_to_fit();
+        counts.shrink_to_fit();
+        let table = Arc::new(Table { terms: all_terms, counts });
+        let profile = |(slot, (skill, (head_length, length))): (u8, (&Skill, _))| Self {
             name: skill.name.clone(),
             name_terms: terms(&skill.name).into_iter().map(|(term, _)| term).collect(),
             triggers: skill.triggers.clone(),
             priority: skill.priority,
             head_length,
             length,
-            terms: all_terms,
-            counts,
-        }
+            table: Arc::clone(&table),
+            slot,
+        };
+        (0..=u8::MAX).zip(skills.iter().zip(lengths)).map(profile).collect()
+    }
+}
+
+/// Profiles, as runs of neighbours that share a table.
+pub(crate) struct Runs<'a>(Vec<(&'a Table, Vec<u8>)>);
+
+impl<'a> Runs<'a> {
+    pub fn of(profiles: &[&'a Profile]) -> Self {
+        let runs = profiles.chunk_by(|a, b| Arc::ptr_eq(&a.table, &b.table));
+        Self(runs.map(|run| (&*run[0].table, run.iter().map(|it| it.slot).collect())).collect())
     }
 
-    pub(crate) fn counts(&self, term: Term) -> Counts {
-        self.terms.binary_search(&term).map_or_else(|_| Counts::default(), |at| self.counts[at])
+    /// The places of the profiles that have this term, in order.
+    pub fn having(&self, term: Term) -> Vec<(usize, Counts)> {
+        let (mut having, mut place) = (Vec::new(), 0);
+        for (table, slots) in &self.0 {
+            let start = table.terms.partition_point(|it| *it < term);
+            let length = table.terms[start..].iter().take_while(|it| **it == term).count();
+            if length > 0 {
+                let mut by_slot = [Counts::default(); SLOTS];
+                for &(slot, counts) in &table.counts[start..start + length] {
+                    by_slot[usize::from(slot)] = counts;
+                }
+                let counts = slots.iter().map(|slot| by_slot[usize::from(*slot)]);
+                having.extend((place..).zip(counts).filter(|(_, counts)| counts.all > 0));
+            }
+            place += slots.len();
+        }
+        having
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{
     Profile,
+    profile::Runs,
     terms::{is_unspaced, pair, terms},
 };
 
@@ -15,18 +16,26 @@ const WHOLE: (f32, f32) = (2.0, 0.9);
 const PAIR_WEIGHT: f32 = 0.25;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Evidence<'a> {
+pub(super) struct Evidence {
     /// A word that only this skill has adds about 2.
     pub score: f32,
-    /// The request's words that its head has, and those that only its body has, each with its share of the score.
-    pub in_head: Vec<(&'a str, f32)>,
-    pub in_body: Vec<(&'a str, f32)>,
+    /// How many of the request's words its head has, and how many only its body.
+    in_head: usize,
+    in_body: usize,
     name_hits: usize,
     /// How much of the request it has, rare words counting most.
     coverage: f32,
 }
 
-impl Evidence<'_> {
+/// One of the request's words in one skill, with its share of the score.
+pub(super) struct Hit<'a> {
+    pub at: usize,
+    pub word: &'a str,
+    pub score: f32,
+    pub is_in_head: bool,
+}
+
+impl Evidence {
     /// Some skill always scores best. This tells a match from a word that is shared by chance.
     pub fn is_convincing(&self, profile: &Profile, library_size: usize) -> bool {
         // The more skills there are, the more of any request one of them has by chance.
@@ -35,8 +44,8 @@ impl Evidence<'_> {
         let is_named =
             self.name_hits > 0 && (self.name_hits >= profile.name_terms.len() || covers(0.2, 0.04));
         is_named
-            || match self.in_head.len() {
-                0 => self.in_body.len() as f32 > chance.round() && covers(0.6, 0.0),
+            || match self.in_head {
+                0 => self.in_body as f32 > chance.round() && covers(0.6, 0.0),
                 1 => covers(0.35, 0.09),
                 2 => covers(0.15, 0.08),
                 _ => covers(0.15, 0.0),
@@ -44,7 +53,7 @@ impl Evidence<'_> {
     }
 }
 
-pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> Vec<Evidence<'a>> {
+pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> (Vec<Evidence>, Vec<Hit<'a>>) {
     let words = terms(request);
     let pairs = words.windows(2).map(|two| (pair(two[0].0, two[1].0), None));
     let mut seen = HashSet::new();
@@ -65,10 +74,10 @@ pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> Vec<Evidence
     };
 
     let mut evidence = vec![Evidence::default(); profiles.len()];
+    let (runs, mut hits) = (Runs::of(profiles), Vec::new());
     let mut whole_request = f32::MIN_POSITIVE;
     for (term, word) in asked {
-        let counts = profiles.iter().map(|profile| profile.counts(term)).enumerate();
-        let having: Vec<_> = counts.filter(|(_, counts)| counts.all > 0).collect();
+        let having = runs.having(term);
         let head_rarity = rarity(having.iter().filter(|(_, counts)| counts.head > 0).count()) / rarity(1);
         let whole_rarity = rarity(having.len()) / rarity(1);
         // About half of all pairs of Chinese characters straddle two words, so that nothing can have them.
@@ -82,12 +91,13 @@ pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> Vec<Evidence
             evidence.score += if word.is_some() { score } else { score * PAIR_WEIGHT };
             evidence.coverage += share;
             if let Some(word) = word {
-                if counts.head > 0 { &mut evidence.in_head } else { &mut evidence.in_body }
-                    .push((word, score));
-                evidence.name_hits += usize::from(profile.name_terms.contains(&term));
+                let is_in_head = counts.head > 0;
+                hits.push(Hit { at, word, score, is_in_head });
+                *if is_in_head { &mut evidence.in_head } else { &mut evidence.in_body } += 1;
+                evidence.name_hits += usize::from(is_in_head && profile.name_terms.contains(&term));
             }
         }
     }
     evidence.iter_mut().for_each(|evidence| evidence.coverage /= whole_request);
-    evidence
+    (evidence, hits)
 }

@@ -1,0 +1,146 @@
+//! Each cache and quick path, against the plain way, on seeded random input.
+
+use super::*;
+use crate::state::{Link, Version};
+use crate::{Config, Yard, api};
+use serde_json::{Value, json};
+use skillyard_skill::{Profile, rank};
+use std::sync::Arc;
+
+const WORDS: [&str; 12] =
+    ["table", "Tables", "tab", "chart", "char", "café", "cafeteria", "report", "rota", "周报", "报告", "v2"];
+
+fn phrase(random: &mut fastrand::Rng, most: usize) -> String {
+    (0..random.usize(1..=most)).map(|_| WORDS[random.usize(..WORDS.len())]).collect::<Vec<_>>().join(" ")
+}
+
+fn random_text(random: &mut fastrand::Rng, name: &str) -> String {
+    let category = random.choice(["core", "data", "data", "data"]).unwrap();
+    let (description, body) = (phrase(random, 3), phrase(random, 6));
+    format!("---\nname: {name}\ndescription: {description}\ncategory: {category}\n---\n{body}\n")
+}
+
+/// Another process, which remembers nothing.
+fn newcomer(world: &World) -> Yard {
+    Yard::open(Config { memory: Default::default(), ..world.yard.config.clone() }).unwrap()
+}
+
+/// As if some time had passed, since drafts that were just written are never trusted.
+fn age_drafts(world: &World) {
+    for entry in walkdir::WalkDir::new(world.at("yard/drafts")).into_iter().flatten() {
+        if entry.metadata().unwrap().modified().unwrap() != crate::store::untouched_time() {
+            std::fs::File::open(entry.path()).unwrap().set_modified(crate::store::untouched_time()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_running_process_answers_as_a_new_one_would() {
+    let (world, mut random) = (World::new(), fastrand::Rng::with_seed(8));
+    let answers = |yard: &Yard, text: &str| -> Vec<Value> {
+        let reads = [
+            ("list", json!({})),
+            ("overview", json!({})),
+            ("search", json!({ "text": text })),
+            ("match", json!({ "text": text })),
+            ("match", json!({ "text": text, "library": true })),
+        ];
+        reads
+            .into_iter()
+            .map(|(name, request)| yard.call(name, request, &Default::default()).unwrap())
+            .collect()
+    };
+    std::fs::create_dir(world.at("app")).unwrap();
+    for _ in 0..60 {
+        let name = random.choice(["one", "two", "three"]).unwrap();
+        let (text, other) = (random_text(&mut random, name), newcomer(&world));
+        let write =
+            |operation: &str, request: Value| drop(other.call(operation, request, &Default::default()));
+        match random.usize(..10) {
+            0 | 1 => {
+                world.write(format!("source/{name}/SKILL.md"), text);
+                write("add", json!({ "source": "./source", "install": random.bool() }));
+            }
+            2 => write("set_enabled", json!({ "skills": [name], "on": random.bool() })),
+            3 => write("set_global", json!({ "skills": [name], "on": random.bool() })),
+            4 => write("write_file", json!({ "name": name, "path": "SKILL.md", "text": text })),
+            5 if world.at("yard/drafts").join(name).exists() => {
+                world.write(format!("yard/drafts/{name}/SKILL.md"), text)
+            }
+            6 => write("publish", json!({ "name": name })),
+            7 => write("project_add", json!({ "project": "app", "skills": [name] })),
+            8 => write("remove", json!({ "skills": [name] })),
+            _ => write("undo", json!({})),
+        }
+        if random.bool() {
+            age_drafts(&world);
+        }
+        let asked = phrase(&mut random, 2);
+        assert_eq!(answers(&world.yard, &asked), answers(&other, &asked));
+
+        let (state, app) = (&world.yard.state, world.at("app"));
+        let mut links = state.all::<Link>().unwrap();
+        links.retain(|link| link.scope.as_ref() == Some(&app));
+        assert_eq!(state.links_in(&app).unwrap(), links);
+        let versions = state.named::<Version>(name).unwrap();
+        for Version { tree, .. } in &versions {
+            let first = versions.iter().find(|version| version.tree == *tree);
+            assert_eq!(world.yard.labelled(name, tree).unwrap().as_ref(), first);
+        }
+    }
+    age_drafts(&world);
+    assert!(Arc::ptr_eq(&world.yard.shelf().unwrap(), &world.yard.shelf().unwrap()));
+}
+
+#[test]
+fn search_finds_what_reading_every_file_would() {
+    let (world, mut random) = (World::new(), fastrand::Rng::with_seed(8));
+    let mut texts = std::collections::BTreeMap::new();
+    for round in 0..3 {
+        for at in 0..12 {
+            let (name, body) = (format!("s{round}{at}"), phrase(&mut random, 5));
+            world.write(
+                format!("source/{name}/SKILL.md"),
+                format!("---\nname: {name}\ndescription: Q.\n---\n{body}"),
+            );
+            texts.insert(name, body.to_lowercase().replace('é', "e"));
+        }
+        world.add("source");
+        for _ in 0..30 {
+            let typed: String = phrase(&mut random, 2).chars().take(random.usize(1..14)).collect();
+            let plain = typed.to_lowercase().replace('é', "e");
+            let has = |body: &str, term: &str| match term.is_ascii() {
+                true => body.split(' ').any(|word| word.starts_with(term)),
+                false => body.contains(term),
+            };
+            let expected =
+                texts.iter().filter(|(_, body)| plain.split_whitespace().all(|term| has(body, term)));
+            let skills = world.run(api::Search { text: typed.clone(), limit: None }).skills;
+            let ids: Vec<_> = skills.iter().map(|skill| skill.id.clone()).collect();
+            assert_eq!(world.run(api::SearchIds { text: typed.clone() }), ids);
+            let mut found: Vec<_> = skills.iter().map(|skill| &skill.name).collect();
+            found.sort();
+            assert_eq!(found, expected.map(|(name, _)| name).collect::<Vec<_>>(), "{typed}");
+        }
+    }
+}
+
+#[test]
+fn profiles_that_share_tables_rank_as_single_ones_do() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let skill =
+        |at| skillyard_skill::read(random_text(&mut random, &format!("s{at}")).as_bytes(), "").unwrap().skill;
+    let skills: Vec<_> = (0..300).map(skill).collect();
+    let (single, shared) = (skills.iter().map(Profile::of).collect::<Vec<_>>(), Profile::of_all(&skills));
+    for round in 0..20 {
+        let mut chosen: Vec<_> = (0..skills.len()).filter(|_| random.u8(..) > 40).chain([7, 7]).collect();
+        if round % 2 == 1 {
+            random.shuffle(&mut chosen);
+        }
+        let request = format!("table {}", phrase(&mut random, 2));
+        let ranked =
+            |all: &[Profile]| rank(&request, &chosen.iter().map(|at| &all[*at]).collect::<Vec<_>>(), &[]);
+        assert!(!ranked(&single).is_empty());
+        assert_eq!(ranked(&shared), ranked(&single));
+    }
+}
