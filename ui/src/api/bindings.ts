@@ -7,6 +7,8 @@ export type Operations = {
   list: { request: { installed?: boolean; category?: string | null; access?: Access | null }; response: Skills };
   /** Full-text search, best first. */
   search: { request: { text: string; limit?: number | null }; response: Skills };
+  /** The [`Skill::id`] of all that `search` finds, for a caller that has the list already. */
+  search_ids: { request: { text: string }; response: Array<string> };
   show: { request: { skill: string; version?: string | null }; response: SkillDetail };
   read_file: { request: { skill: string; path: string; version?: string | null }; response: FileContent };
   history: { request: { skill: string }; response: History };
@@ -215,6 +217,8 @@ export type Operations = {
   doctor: { request: Record<string, never>; response: Problems };
   /** Mends missing, dangling and outdated links, and restores missing drafts. */
   repair: { request: Record<string, never>; response: Outcome };
+  /** Removes unused store folders and what crashes left, and packs the repository. No version or undo is lost. With `if_due`, it does so at most once a day, and only the part that is quick and overdue. */
+  collect: { request: { if_due?: boolean }; response: Collected };
   /** Operations, newest first. */
   log: { request: { limit?: number | null; before?: number | null }; response: Log };
   /** Undoes an operation, by default the latest one that is not undone. Undoing an undo redoes. */
@@ -395,6 +399,36 @@ body_line: number,
  * What an agent is given when the skill is active.
  */
 prompt: string, problems: Array<Problem>, };
+
+export type Collected = { 
+/**
+ * The store folders that are removed.
+ */
+folders: Array<string>, 
+/**
+ * How many unfinished files and folders are removed.
+ */
+leftovers: number, 
+/**
+ * How many git objects are packed.
+ */
+packed: number, 
+/**
+ * A dry run cannot tell what packing saves, and leaves that out.
+ */
+freed_bytes: number, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
 
 export type Composed = { text: string, parts: Array<PromptPart>, required_tools: Array<string>, 
 /**
