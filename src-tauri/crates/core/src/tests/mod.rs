@@ -16,6 +16,7 @@ mod locking;
 mod projects;
 mod searching;
 mod shortcuts;
+mod sharing;
 mod staging;
 mod syncing;
 mod team;
