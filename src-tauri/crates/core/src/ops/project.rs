@@ -46,6 +46,9 @@ impl Transaction<'_> {
     }
 
     pub fn add_to_project(&mut self, project: &Path, entry: &Entry, pin: Option<String>) -> Result<()> {
+        if entry.is_withdrawn() && pin.is_none() {
+            return Err(crate::remotes::team::warnings::all_withdrawn(&entry.name).into());
+        }
         self.install_for_projects(entry)?;
         self.demand(&entry.name);
         self.declare(project, &entry.name, Some(Declared { pin }))

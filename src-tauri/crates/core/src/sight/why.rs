@@ -178,6 +178,7 @@ impl Scene<'_> {
                     .with_fix(FixKind::Install, api::Install { skills, ..Default::default() })
             }
             Some(install) if !install.enabled => health::disabled(name),
+            _ if skill.is_withdrawn() => crate::remotes::team::warnings::all_withdrawn(name).warning(),
             _ if assigned.is_empty() && !in_project.is_empty() => return Ok(in_project),
             _ if assigned.is_empty() => match self.project.clone() {
                 Some(project) => {

@@ -264,7 +264,7 @@ fn followers_leave_a_withdrawn_version_and_pins_keep_it() {
     bob.declare("follows", "rota");
     bob.declare("pinned", "rota@2");
     assert!(has(&ann.withdraw("2").warnings, "withdrawn"), "her own link still has those files");
-    assert_eq!(codes(&bob.pull().warnings), ["withdrawn"]);
+    assert_eq!(codes(&bob.pull().warnings), ["moved_off", "withdrawn"]);
     assert_eq!([bob.rota(""), bob.rota("follows"), bob.rota("pinned")], ["One.", "One.", "Two."]);
     assert!(acme.git(&["show", "main:skills/rota/SKILL.md"]).ends_with("One."));
     let check = |project: &str| bob.run(api::GetProject { project: project.into() }).problems;
@@ -279,6 +279,8 @@ fn followers_leave_a_withdrawn_version_and_pins_keep_it() {
     ann.withdraw("1");
     bob.pull();
     assert_eq!([bob.rota(""), bob.rota("pinned")], ["", "Two."]);
+    let declare = api::DeclareSkills { project: "follows".into(), skills: names(&["rota"]) };
+    assert_eq!(bob.refused(declare).code, "withdrawn");
     assert_eq!(acme.git(&["ls-tree", "--name-only", "main"]), "README.md\nskillyard-team.json");
 
     assert!(has(&ann.undo().warnings, "already_sent"));
@@ -445,6 +447,65 @@ fn a_remote_that_is_not_what_it_was_deletes_nothing() {
     acme.join(&bob);
     bob.pull();
     assert_eq!([bob.rota(""), bob.rota("app")], ["Cat's two.", "Two."]);
+}
+
+/// Two machines of Bob's, both in the team.
+fn two_machines(acme: &Acme, desk: &World) -> World {
+    let laptop = acme.member("Bob");
+    acme.host.git("", &["init", "--quiet", "--bare", "bob.git"]);
+    for machine in [desk, &laptop] {
+        let url = acme.host.at("bob.git").display().to_string();
+        machine.run(api::AddRemote { name: "mine".into(), url, ..Default::default() });
+        machine.run(api::SyncRemotes::default());
+    }
+    laptop
+}
+
+#[test]
+fn another_machine_gets_a_teams_skill_from_the_team_and_approves_for_itself() {
+    let (acme, ann, desk) = Acme::with_rota(&["One.", "Two."]);
+    desk.pin_at(None, "1");
+    ann.create("deploy", &[]);
+    ann.write(
+        ann.edit("deploy"),
+        skill_text("deploy", "Writes.").replace("\n---\n", "\naccess: write\n---\n"),
+    );
+    ann.publish("deploy");
+    ann.share("deploy");
+    ann.mark(&["deploy"], true, &[]);
+    let laptop = two_machines(&acme, &desk);
+    assert_eq!(laptop.rota(""), "One.");
+    desk.accept();
+    for machine in [&desk, &laptop] {
+        machine.run(api::SyncRemotes::default());
+    }
+    assert_eq!((laptop.show("deploy").skill.installed, laptop.seen("", "deploy")), (true, None));
+    let objects = acme.host.git("bob.git", &["cat-file", "--batch-all-objects", "--batch-check"]);
+    assert!(!objects.is_empty() && !objects.contains(&ann.show("rota").tree));
+}
+
+#[test]
+fn a_renumbered_version_buries_nothing_that_its_machine_never_saw() {
+    let (acme, ann, desk) = Acme::with_rota(&["A\n\nB\n\nC"]);
+    desk.publish_body("rota", "A\n\nBob's\n\nC");
+    desk.share("rota");
+    let laptop = two_machines(&acme, &desk);
+    ann.pull();
+    ann.publish_body("rota", "Ann's\n\nBob's\n\nC");
+    ann.pull();
+    desk.run(api::SyncRemotes::default());
+    desk.publish("rota");
+    desk.run(api::SyncRemotes::default());
+    laptop.publish_body("rota", "A\n\nBob's\n\nLaptop's");
+    for machine in [&laptop, &desk] {
+        machine.run(api::SyncRemotes::default());
+    }
+    assert_eq!((desk.rota(""), desk.in_team("rota").len()), ("A\n\nBob's\n\nLaptop's".into(), 3));
+
+    desk.run(api::MergeOriginal { name: "rota".into() });
+    desk.publish("rota");
+    desk.run(api::SyncRemotes::default());
+    assert!(acme.git(&["show", "main:skills/rota/SKILL.md"]).ends_with("Ann's\n\nBob's\n\nLaptop's"));
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use super::Transaction;
 use crate::Result;
-use crate::api::{Access, Actor, ApprovalRequest, Consent, Direction, Origin, Problem, Rights};
+use crate::api::{
+    self, Access, Actor, ApprovalRequest, Consent, Direction, Operation, Origin, Problem, Rights,
+};
 use crate::catalog::origin_of;
 use crate::links::{Scopes, Target, assignments};
 use crate::rights::{NEEDS_APPROVAL, needs_approval};
@@ -112,7 +114,10 @@ impl Transaction<'_> {
         let is_powerless = access != Access::Write && tools.is_empty() && connects.is_empty();
         let is_ours =
             self.version_with(name, version)?.is_some_and(|it| origin_of(&it.entry) == Origin::Builtin);
-        let is_chosen = self.is_by_user() && !self.is_installed_by_list(name)?;
+        // Another machine's install of a team's skill may be that of the team's list there.
+        let is_relayed = self.call.action == api::SyncRemotes::NAME
+            && self.holder(name)?.is_some_and(|holder| holder.origin == Origin::Team);
+        let is_chosen = self.is_by_user() && !is_relayed && !self.is_installed_by_list(name)?;
         if is_powerless || is_ours || is_chosen { self.approve(name, version, &None) } else { Ok(()) }
     }
 

@@ -4,7 +4,7 @@ use super::{Transaction, renamed_tree};
 use crate::agents::Roster;
 use crate::api::{Origin, Problem};
 use crate::catalog::{names_of, valid_name};
-use crate::remotes::team::team_of;
+use crate::remotes::team::{team_of, warnings::all_withdrawn};
 use crate::state::{Entry, Head, Install, Source, Version};
 use crate::{Result, present};
 use std::collections::HashSet;
@@ -218,11 +218,6 @@ impl Transaction<'_> {
         }
         Ok(())
     }
-}
-
-fn all_withdrawn(name: &str) -> Problem {
-    let hint = "Its history says why. A project can still pin one.";
-    problem!("withdrawn", "Its team has withdrawn every version of {name}.", hint, name = name).about(name)
 }
 
 pub fn core_is_global(name: &str) -> Problem {

@@ -156,6 +156,12 @@ impl Transaction<'_> {
             entry.arrival = entries.iter().map(|it| it.arrival + 1).max().unwrap_or(0);
         }
         self.put(&entry)?;
+        if let Some(before) =
+            entries.first().filter(|it| it.id == entry.id && is_installed && !it.is_withdrawn())
+            && let Some(release) = before.tree().and_then(|tree| skill.listed.with_tree(tree))
+        {
+            warnings::moved_off(name, release).into_iter().for_each(|note| self.warn(note));
+        }
         if let Some(before) = entries.first().filter(|it| it.id != entry.id && is_installed && !is_own)
             && self.holds_its_name(&entry)?
         {

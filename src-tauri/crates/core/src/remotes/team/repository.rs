@@ -192,11 +192,11 @@ impl Store for Repository<'_> {
             }
             let is_skill = item.is_folder && self.call.repo.id_at(&item.id, SKILL_FILE)?.is_some();
             let is_news = is_skill || catalogue.skills.contains_key(name);
-            changed.push(ByHand {
-                name: name.clone(),
-                found: Some(self.as_committed(name, &item.id)?),
-                is_news,
-            });
+            let found = match is_news {
+                true => self.as_committed(name, &item.id)?,
+                false => Release { tree: item.id.clone(), ..Release::default() },
+            };
+            changed.push(ByHand { name: name.clone(), found: Some(found), is_news });
         }
         for (name, _) in catalogue.skills.iter().filter(|(_, listed)| listed.standing().is_some()) {
             if !folders.contains_key(name) {

@@ -33,6 +33,20 @@ impl Yard {
     }
 }
 
+pub fn all_withdrawn(name: &str) -> Problem {
+    let hint = "Its history says why. Only a pin still gets one.";
+    problem!("withdrawn", "Its team has withdrawn every version of {name}.", hint, name = name).about(name)
+}
+
+/// Tells a member why they no longer get a version.
+pub fn moved_off(name: &str, release: &Release) -> Option<Problem> {
+    let Withdrawn { by, reason, .. } = release.withdrawn.as_ref()?;
+    let message = "{by} withdrew version {version} of {name}: {reason}";
+    let told =
+        problem!("moved_off", message, "", by = by, version = release.number, name = name, reason = reason);
+    Some(told.note().about(name))
+}
+
 /// One warning for each scope that still has a withdrawn version. A project's has its path.
 pub fn withdrawn_in_use(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
@@ -95,6 +109,12 @@ pub fn held_back(yard: &Yard, sharing: &Sharing) -> Result<Option<Problem>> {
 
 pub fn of_skill(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Problem>> {
     let mut problems = withdrawn_in_use(yard, scopes, name)?;
+    if yard.state.named::<TeamSkill>(name)?.is_empty() {
+        return Ok(problems);
+    }
+    if yard.state.get::<Install>(name)?.is_some() && yard.holder(name)?.is_some_and(|it| it.is_withdrawn()) {
+        problems.push(all_withdrawn(name).note());
+    }
     for sharing in yard.state.named::<Sharing>(name)? {
         problems.extend(held_back(yard, &sharing)?);
     }
