@@ -20,6 +20,7 @@ enum Action {
     List,
     /// Add a remote. Nothing is sent or fetched until you sync
     Add {
+        /// What you want to call it
         name: String,
         /// A git repository, or for a team s3://BUCKET/PREFIX too
         url: String,
@@ -31,10 +32,18 @@ enum Action {
         manual: bool,
     },
     /// Choose whether the open window syncs a remote by itself
-    Background { name: String, switch: Switch },
+    Background {
+        /// The remote
+        name: String,
+        /// On or off
+        switch: Switch,
+    },
     /// Forget a remote. Nothing there is changed
     #[command(alias = "rm")]
-    Remove { name: String },
+    Remove {
+        /// The remote
+        name: String,
+    },
 }
 
 impl Remote {
