@@ -62,6 +62,7 @@ interop-tools:
 	@scripts/install-rivals .tools/rivals
 	@scripts/install-agents .tools/agents
 	@scripts/install-mcp .tools/mcp
+	@scripts/install-s3 .tools/s3
 	@scripts/install-model .tools/model
 
 interop: interop-tools ## Test against real agents, other skill managers and the sentence model (Linux x64; needs micromamba)

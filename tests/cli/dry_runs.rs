@@ -37,6 +37,7 @@ const WRITES: &[&str] = &[
     "publish rota",
     "export rota out",
     "export rota rota.zip",
+    "site rota --to public",
     "mcp allow install edit",
     "mcp deny edit",
     "mcp register",

@@ -22,6 +22,7 @@ mod run_tools;
 #[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]
 mod servers;
 mod sight;
+mod site;
 mod sourcing;
 #[path = "../support/mod.rs"]
 mod support;

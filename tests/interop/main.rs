@@ -3,10 +3,13 @@
 
 mod agents;
 mod arrangements;
+mod bucket;
 mod odd_skills;
 mod preview;
 mod rivals;
 mod running;
+#[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]
+mod servers;
 mod serving;
 mod sourcing;
 #[path = "../support/mod.rs"]

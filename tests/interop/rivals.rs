@@ -7,7 +7,7 @@ use serde_json::json;
 /// Runs another manager with no network.
 fn rival(user: &User, folder: &str, command: &str) {
     let mut offline = user.program("unshare", &format!("--map-root-user --net {command}"));
-    offline.env("PATH", format!("{}:/usr/bin:/bin", tool("rivals/bin").display()));
+    offline.env("PATH", format!("{}:/usr/bin:/bin:/usr/sbin:/sbin", tool("rivals/bin").display()));
     Ran::of(offline.current_dir(user.home.join(folder))).exits(0);
 }
 
@@ -130,4 +130,24 @@ fn the_skills_cli_installs_the_latest_standing_versions_from_a_team_repository()
     assert_eq!(std::fs::read_dir(outsider.home.join(".claude/skills")).unwrap().count(), 1);
     assert_has(outsider.read(".claude/skills/rota/SKILL.md"), &["Hourly."]);
     assert_eq!(outsider.read(".claude/skills/rota/references/more.md"), "More.\n");
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
+fn the_skills_cli_installs_from_our_static_index() {
+    let (author, _) = user_with_upstream();
+    let long = format!("references/{}/周报.md", "deep".repeat(30));
+    author.write(format!("upstream/skills/rota/{long}"), "Far.\n");
+    author.ok("add upstream");
+    let user = User::new();
+    author.ok(&format!("site rota notes csv-analysis --to {}/public", user.home.display()));
+    let script = "ip link set lo up
+        python3 -m http.server --bind 127.0.0.1 --directory public 8000 &
+        curl --silent --retry 30 --retry-delay 1 --retry-connrefused --output /dev/null http://127.0.0.1:8000
+        skills add http://127.0.0.1:8000 -g -a claude-code -s rota csv-analysis -y";
+    let script = shell_words::quote(script);
+    rival(&user, "", &format!("--pid --kill-child sh -ec {script}"));
+    assert!(user.files(".claude/skills/rota/") == author.files("upstream/skills/rota"));
+    assert_has(user.read(".claude/skills/csv-analysis/scripts/profile_csv.py"), &["csv"]);
+    assert!(!user.home.join(".claude/skills/notes").exists());
 }

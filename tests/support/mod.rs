@@ -59,6 +59,8 @@ impl User {
         user.set("HOME", home);
         user.set("PATH", "/usr/bin:/bin");
         user.set("GIT_CONFIG_NOSYSTEM", "1");
+        // Without credentials, AWS's chain would end at the cloud's metadata address.
+        user.set("AWS_EC2_METADATA_DISABLED", "true");
         user
     }
 

@@ -17,6 +17,7 @@ export class Home {
   root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-")));
   env = {
     HOME: this.root,
+    AWS_EC2_METADATA_DISABLED: "true",
     PATH: `${this.root}/bin:/usr/local/bin:/usr/bin:/bin`,
     LANG: "C.UTF-8",
     NO_AT_BRIDGE: "1",

@@ -22,6 +22,8 @@ export type Operations = {
   remove: { request: { skills: Array<string> }; response: Outcome };
   /** Writes a skill to `to`: a zip if it ends in `.zip` or `.skill`, else a folder inside `to`. */
   export: { request: { skill: string; to: string; version?: string | null }; response: Exported };
+  /** Makes the well-known index in the folder `to` list exactly these skills, each `NAME` or `NAME@VERSION`. */
+  export_site: { request: { skills: Array<string>; to: string }; response: SiteExported };
   /** Fetches a source and lists what it holds, adding nothing. */
   scan: { request: { source: string }; response: Scan };
   /** One skill of a scan, to read before adding it. */
@@ -115,8 +117,10 @@ export type Operations = {
   /** Both sides of a file in [`Draft::conflicts`]. They differ only where they conflict. */
   conflict: { request: { name: string; path: string }; response: ConflictSides };
   resolve: { request: { name: string; path: string; with: Resolution }; response: Outcome };
-  /** Merges the original's latest version into the draft that is based on an older one. */
+  /** Merges into the draft what it lacks: the latest version of its original, and what another machine published at the same time. */
   merge_original: { request: { name: string }; response: Outcome };
+  /** Stops offering to merge what another machine published at the same time. That version stays. */
+  skip_merge: { request: { name: string }; response: Outcome };
   /** Settles edits made through a link: with `keep` they go into the draft, else only into a snapshot. */
   settle_edits: { request: { name: string; keep: boolean }; response: Outcome };
   check_text: { request: { name: string; text: string; files?: Array<string> }; response: CheckedText };
@@ -184,6 +188,10 @@ export type Operations = {
   /** Adds a stage, or changes what is given of one. A `timeout_ms` of 0 removes it; `position` counts from 0. */
   stage_set: { request: { project: string; stage: string; goal?: string | null; skills?: Array<string> | null; timeout_ms?: number | null; rename?: string | null; position?: number | null }; response: Outcome };
   stage_remove: { request: { project: string; stage: string }; response: Outcome };
+  /** Writes a project's or a stage's skills to `to` as signed URLs into the bucket of `remote`. Refused with `private_skills` if one is neither built in nor shared there, unless `include_private`. */
+  handoff_create: { request: { project: string; remote: string; to: string; stage?: string | null; include_global?: boolean; include_private?: boolean }; response: HandoffCreated };
+  /** Links a hand-off's skills in the folder `project`, or without one globally. */
+  handoff_apply: { request: { file: string; project?: string | null }; response: HandoffApplied };
   /** `run` is the run's number in the log. */
   get_run: { request: { run: number }; response: RunDetail };
   /** The commands that start agents with a stage's skills, or the project's. Starts nothing. */
@@ -609,7 +617,7 @@ export type Fix = { kind: FixKind, operation: string, request: unknown, move_asi
  */
 approves: Array<ApprovalRequest>, };
 
-export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
+export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
 
 export type Found = { name: string, description: string, category: string, 
 /**
@@ -635,6 +643,39 @@ export type FoundPreview = { body: string, files: Array<string>, review: Review,
  * Compared with what the Library has from this source.
  */
 export type FoundStatus = "new" | "changed" | "same";
+
+export type HandedSkill = { name: string, version: string, 
+/**
+ * Neither built in nor shared to the bucket.
+ */
+private: boolean, 
+/**
+ * The bucket did not have it yet.
+ */
+uploaded: boolean, };
+
+export type HandoffApplied = { skills: Array<ReceivedSkill>, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+/**
+ * It never holds a signed URL: those are in the file alone.
+ */
+export type HandoffCreated = { path: string, 
+/**
+ * Seconds since 1970.
+ */
+expires: number, skills: Array<HandedSkill>, dry_run: boolean, warnings: Array<Problem>, };
 
 export type History = { 
 /**
@@ -953,6 +994,8 @@ export type Question = { id: number, run: number, agent: string, project_id: str
 options: Array<string>, };
 
 export type Questions = { questions: Array<Question>, };
+
+export type ReceivedSkill = { name: string, version: string, downloaded: boolean, };
 
 export type Remote = { name: string, url: string, 
 /**
@@ -1322,6 +1365,20 @@ export type SignInStep = { url: string,
  */
 user_code: string | null, };
 
+export type SiteChange = "added" | "updated" | "unchanged";
+
+export type SiteExported = { 
+/**
+ * The path of its `index.json`.
+ */
+index: string, skills: Array<SiteSkill>, 
+/**
+ * The names that an earlier export listed and this one does not.
+ */
+removed: Array<string>, dry_run: boolean, warnings: Array<Problem>, };
+
+export type SiteSkill = { name: string, version: string, digest: string, change: SiteChange, };
+
 export type Skill = { 
 /**
  * Tells apart skills of one name.
@@ -1460,7 +1517,10 @@ export type Skipped = { path: string, reason: string, };
 
 export type Source = { id: string, kind: SourceKind, label: string, address: string, commit: string | null, };
 
-export type SourceKind = "local" | "git" | "download" | "index" | "project" | "adopted";
+/**
+ * `elsewhere` is a folder on another of the user's machines.
+ */
+export type SourceKind = "local" | "git" | "download" | "index" | "project" | "elsewhere" | "adopted";
 
 export type Stage = { id: string, goal: string, skills: Array<string>, timeout_ms: number | null, };
 
@@ -1640,7 +1700,11 @@ team: string | null,
 /**
  * Also for a version of the user's own that a team has withdrawn.
  */
-withdrawn: Withdrawal | null, };
+withdrawn: Withdrawal | null, 
+/**
+ * The number that it was published as, if another machine had taken that.
+ */
+renumbered_from: string | null, };
 
 /**
  * Whether agents see a skill, and why not.

@@ -50,11 +50,11 @@ pub struct Flags {
 pub const GROUPS: &[(&str, &[&str])] = &[
     ("Browse", &["status", "list", "search", "show", "review", "category"]),
     ("See what agents see", &["prompt", "why", "match", "model"]),
-    ("Get skills", &["add", "discover", "adopt", "update", "source", "server", "export", "remove"]),
+    ("Get skills", &["add", "discover", "adopt", "update", "source", "server", "export", "site", "remove"]),
     ("Use them", &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
     ("Projects", &["project", "stage", "approve"]),
     ("Connect accounts", &["connect", "connections"]),
-    ("Run agents", &["run", "answer"]),
+    ("Run agents", &["run", "answer", "handoff"]),
     ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve", "edits"]),
     ("Sync and share", &["remote", "sync", "share", "team"]),
     ("Open to agents and scripts", &["mcp", "serve"]),

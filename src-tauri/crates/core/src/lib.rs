@@ -28,6 +28,7 @@ pub mod run;
 
 mod agents;
 mod builtin;
+mod bundles;
 mod catalog;
 mod config;
 mod connections;

@@ -1,4 +1,4 @@
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Seek, Write};
 use std::path::Path;
 
 use zip::write::SimpleFileOptions;
@@ -17,11 +17,25 @@ pub fn write_zip(to: &Path, folder_name: &str, files: &[(&str, &[u8], bool)]) ->
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let temp = builder.tempfile_in(to.parent().unwrap_or(to)).map_err(|cause| failed(&cause.kind()))?;
-    let mut zip = ZipWriter::new(temp);
+    let temp = zip(temp, &to.display().to_string(), &format!("{folder_name}/"), files)?;
+    temp.persist_noclobber(to).map(drop).map_err(|cause| match cause.error.kind() {
+        ErrorKind::AlreadyExists => Error::new(
+            "exists",
+            format!("{} already exists.", to.display()),
+            "Choose another name, or move that file away.",
+        ),
+        _ => failed(&cause.error),
+    })
+}
+
+/// `prefix` goes before each path, and `shown` names the zip in errors.
+pub fn zip<W: Write + Seek>(to: W, shown: &str, prefix: &str, files: &[(&str, &[u8], bool)]) -> Result<W> {
+    let failed = |cause: &dyn std::fmt::Display| Error::io("write", shown, cause);
+    let mut zip = ZipWriter::new(to);
     for (path, content, executable) in files {
-        let name = format!("{folder_name}/{path}");
+        let name = format!("{prefix}{path}");
         let name = inside(&name).ok_or_else(|| {
-            let message = format!("{name:?} would lead outside {}.", to.display());
+            let message = format!("{name:?} would lead outside {shown}.");
             Error::new("unsafe_path", message, "Rename the file and export again.")
         })?;
         let options = SimpleFileOptions::default()
@@ -32,13 +46,5 @@ pub fn write_zip(to: &Path, folder_name: &str, files: &[(&str, &[u8], bool)]) ->
         zip.start_file(name, options).map_err(|cause| failed(&cause))?;
         zip.write_all(content).map_err(|cause| failed(&cause))?;
     }
-    let temp = zip.finish().map_err(|cause| failed(&cause))?;
-    temp.persist_noclobber(to).map(drop).map_err(|cause| match cause.error.kind() {
-        ErrorKind::AlreadyExists => Error::new(
-            "exists",
-            format!("{} already exists.", to.display()),
-            "Choose another name, or move that file away.",
-        ),
-        _ => failed(&cause.error),
-    })
+    zip.finish().map_err(|cause| failed(&cause))
 }

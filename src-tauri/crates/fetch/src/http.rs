@@ -68,9 +68,13 @@ pub fn proxies(env: &BTreeMap<String, String>) -> Result<Vec<Proxy>> {
 }
 
 pub fn certificates(env: &BTreeMap<String, String>) -> Result<Vec<Certificate>> {
-    let Some(path) = setting(env, "SSL_CERT_FILE") else { return Ok(Vec::new()) };
+    certificates_in(env, "SSL_CERT_FILE")
+}
+
+pub fn certificates_in(env: &BTreeMap<String, String>, variable: &str) -> Result<Vec<Certificate>> {
+    let Some(path) = setting(env, variable) else { return Ok(Vec::new()) };
     let certificates = fs::read(path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
-    certificates.ok_or_else(|| bad_setting("SSL_CERT_FILE", "a readable PEM file"))
+    certificates.ok_or_else(|| bad_setting(variable, "a readable PEM file"))
 }
 
 pub fn bad_setting(name: &str, expected: &str) -> Error {
@@ -98,7 +102,7 @@ pub fn save(url: &Url, to: &Path, is_all: bool, job: &Job) -> Result<()> {
     get(url, job, is_all, |data| file.write_all(data).map_err(failed)).map(drop)
 }
 
-fn get(url: &Url, job: &Job, is_all: bool, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<Url> {
+pub fn get(url: &Url, job: &Job, is_all: bool, mut write: impl FnMut(&[u8]) -> Result<()>) -> Result<Url> {
     job.check_cancelled()?;
     let source = secrets::public(url).to_string();
     let request = job.client()?.get(url.clone());

@@ -3,6 +3,8 @@
 //! Finding the skills in that folder is the caller's job. Nothing here prints, and nothing that comes
 //! from a source is ever run. Only [`mcp`] starts a program of the caller's choice.
 
+pub mod bucket;
+pub mod bundle;
 pub mod mcp;
 
 mod archive;

@@ -10,6 +10,7 @@ mod connect;
 mod connections;
 mod draft;
 mod flags;
+mod handoff;
 mod health;
 mod lint;
 mod matching;
@@ -25,6 +26,7 @@ mod serve;
 mod server;
 mod share;
 mod show;
+mod site;
 mod source;
 mod stage;
 mod sync;
@@ -91,6 +93,8 @@ commands! {
     Server(server::Server),
     /// Write a skill to a folder or a zip
     Export(show::Export),
+    /// Write skills as an index that any web server can serve
+    Site(site::Site),
     /// Take skills out of the Library
     #[command(alias = "rm")]
     Remove(flags::Remove),
@@ -115,6 +119,8 @@ commands! {
     Run(run::Run),
     /// List or answer the questions that running agents ask
     Answer(run::Answer),
+    /// Give a project's skills to a sandbox or CI job that has no credentials
+    Handoff(handoff::Handoff),
     /// Hold a project, or the global link, at one version
     Pin(versions::Pin),
     /// Follow the latest version again

@@ -32,6 +32,8 @@ operations! {
     Remove "remove" { skills: Vec<String>; } -> Outcome = library::remove;
     /// Writes a skill to `to`: a zip if it ends in `.zip` or `.skill`, else a folder inside `to`.
     Export "export" { skill: String, to: PathBuf; version: Option<String> } -> Exported = export::export;
+    /// Makes the well-known index in the folder `to` list exactly these skills, each `NAME` or `NAME@VERSION`.
+    ExportSite "export_site" { skills: Vec<String>, to: PathBuf; } -> SiteExported = site::export;
 
     // Sources
     /// Fetches a source and lists what it holds, adding nothing.
@@ -270,6 +272,16 @@ operations! {
         position: Option<usize>
     } -> Outcome = stage::set;
     RemoveStage "stage_remove" { project: PathBuf, stage: String; } -> Outcome = stage::remove;
+
+    // Hand-offs
+    /// Writes a project's or a stage's skills to `to` as signed URLs into the bucket of `remote`. Refused with
+    /// `private_skills` if one is neither built in nor shared there, unless `include_private`.
+    CreateHandoff "handoff_create" {
+        project: PathBuf, remote: String, to: PathBuf;
+        stage: Option<String>, include_global: bool, include_private: bool
+    } -> HandoffCreated = handoff::create;
+    /// Links a hand-off's skills in the folder `project`, or without one globally.
+    ApplyHandoff "handoff_apply" { file: PathBuf; project: Option<PathBuf> } -> HandoffApplied = handoff::apply;
 
     // Runs
     /// `run` is the run's number in the log.

@@ -1,6 +1,7 @@
 //! Beyond one machine: the user's own remote, and their teams'.
 
 pub mod background;
+pub mod depot;
 pub mod personal;
 pub mod team;
 
@@ -13,6 +14,7 @@ pub use records::{Contact, Remote};
 use crate::api::Outcome;
 use crate::scan::with_network;
 use crate::{Call, Config, Error, Options, Result, Yard};
+use skillyard_fetch::bucket::Address;
 use std::fs::TryLockError;
 
 /// How often a sync starts over because someone else pushed first.
@@ -61,14 +63,14 @@ impl Yard {
 
 /// The address to record for what the user typed.
 pub fn checked_url(config: &Config, typed: &str, is_team: bool) -> Result<String> {
-    if !typed.starts_with("s3://") {
+    if !Address::is_meant(typed) {
         return with_network(config, &Options::default(), |it| skillyard_fetch::remote_url(typed, it));
     }
     if !is_team {
         let hint = "Add it as a team's remote, or use a git repository.";
         refuse!("invalid_remote", "S3 holds shared skills, and cannot keep your machines alike.", hint);
     }
-    Ok(typed.to_owned())
+    Ok(Address::parse(typed)?.to_string())
 }
 
 pub fn always_behind(remote: &Remote) -> Error {

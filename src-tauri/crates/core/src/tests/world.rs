@@ -216,8 +216,13 @@ pub fn config(home: &Path, variables: &[(&str, &str)]) -> Config {
     let home_text = home.to_str().unwrap();
     let usual =
         [("HOME", home_text), ("SKILLYARD_HOME", "yard"), ("PATH", "/usr/bin:/bin"), ("USER", "tester")];
-    let env =
-        usual.iter().chain(variables).map(|(name, value)| (name.to_string(), value.to_string())).collect();
+    let no_cloud = [("AWS_EC2_METADATA_DISABLED", "true")];
+    let env = usual
+        .iter()
+        .chain(&no_cloud)
+        .chain(variables)
+        .map(|(name, value)| (name.to_string(), value.to_string()))
+        .collect();
     let config = Config::from_environment(env, home.to_owned(), Actor::CommandLine).unwrap();
     Config { clock: || 1_800_000_000, builtins: Vec::new(), ..config }
 }

@@ -38,6 +38,7 @@ impl Machine {
         machine.set("PATH", std::env::var("PATH").unwrap());
         machine.set("GIT_CONFIG_NOSYSTEM", "1");
         // No test may reach a real host, even through a fault.
+        machine.set("AWS_EC2_METADATA_DISABLED", "true");
         for name in ["SKILLYARD_GITHUB_URL", "SKILLYARD_GITLAB_URL", "SKILLYARD_DIRECTORY_URL"] {
             machine.set(name, format!("file://{}", machine.served.display()));
         }

@@ -6,6 +6,7 @@ mod servers;
 mod access;
 mod addresses;
 mod archives;
+mod buckets;
 mod downloads;
 mod indexes;
 mod local;

@@ -1,5 +1,6 @@
 //! Libraries that a team shares. A skill stays private until it is shared, and then only its versions leave.
 
+mod bucket;
 mod catalogue;
 mod lineage;
 mod list;
@@ -13,6 +14,7 @@ mod undoing;
 mod visit;
 pub mod warnings;
 
+pub use bucket::Bucket;
 pub use catalogue::{EVERYONE, Listed, Withdrawn};
 pub use locks::obtain;
 pub use receive::receive;

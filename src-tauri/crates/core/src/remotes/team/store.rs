@@ -1,9 +1,11 @@
 //! Where a team keeps its library: a git repository or a bucket. Neither knows the team's rules.
 
+use super::bucket::Bucket;
 use super::catalogue::{Catalogue, Release};
 use super::repository::Repository;
 use crate::remotes::Pushed;
 use crate::{Call, Result};
+use skillyard_fetch::bucket::Address;
 
 pub trait Store {
     /// None if no team has used this place. Remembers what it read, for `write`.
@@ -39,5 +41,9 @@ pub struct ByHand {
 }
 
 pub fn open<'a>(call: &'a Call<'a>, url: &str) -> Result<Box<dyn Store + 'a>> {
-    Ok(Box::new(Repository::at(call, url)))
+    Ok(if Address::is_meant(url) {
+        Box::new(Bucket::at(call, url)?)
+    } else {
+        Box::new(Repository::at(call, url))
+    })
 }

@@ -1,0 +1,40 @@
+use crate::arguments::examples;
+use crate::print::{accent, count, dim, good, plain, short, warn};
+use crate::session::{Done, Session};
+use clap::Args;
+use skillyard_core::api::{self, SiteChange};
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(after_help = examples(&["site pdf-extract house-style@3 --to public"]))]
+pub struct Site {
+    /// All the skills that the index is to list, at their latest versions unless one is given
+    #[arg(value_name = "NAME[@VERSION]", required = true)]
+    skills: Vec<String>,
+    /// The folder that the web server serves
+    #[arg(long, value_name = "DIR")]
+    to: PathBuf,
+}
+
+impl Site {
+    pub fn run(self, session: &Session) -> Done {
+        let site = session.write(api::ExportSite { skills: self.skills, to: self.to })?;
+        session.answer(&site, |page| {
+            let mark = if site.dry_run { accent("Dry run:") } else { good("✓") };
+            let skills = count(site.skills.len(), "skill");
+            page.line([mark, plain(format!("Listed {skills} in {}", short(&site.index)))]);
+            let listed = site.skills.iter().map(|it| {
+                let change = match it.change {
+                    SiteChange::Added => good("added"),
+                    SiteChange::Updated => good("updated"),
+                    SiteChange::Unchanged => dim("unchanged"),
+                };
+                [accent(&it.name), plain(&it.version), change]
+            });
+            page.table(
+                listed.chain(site.removed.iter().map(|name| [accent(name), plain(""), warn("removed")])),
+            );
+            page.problems(&site.warnings);
+        })
+    }
+}

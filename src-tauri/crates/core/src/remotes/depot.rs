@@ -1,0 +1,69 @@
+//! The bundles in a bucket. An object's key names its files, so what is there is never replaced by others.
+
+use crate::scan::with_network;
+use crate::{Call, Result};
+use skillyard_fetch::bucket::{Address, Bucket};
+use skillyard_fetch::{Context, Error, bundle};
+
+pub struct Depot<'a> {
+    call: &'a Call<'a>,
+    bucket: Bucket,
+}
+
+/// A bundle that is in the bucket.
+#[derive(Clone)]
+pub struct Stored {
+    pub key: String,
+    pub digest: String,
+    pub is_new: bool,
+}
+
+/// Without `user`, a built-in's. The tree id keeps two people who take one number from each other's object.
+pub fn key(user: Option<&str>, name: &str, version: &str, tree: &str) -> String {
+    let owner = user.map_or("builtin".to_owned(), |user| format!("users/{user}"));
+    format!("{owner}/skills/{name}/{version}/{tree}.zip")
+}
+
+impl<'a> Depot<'a> {
+    /// A lock may name any endpoint. The user's credentials go only to those that they chose.
+    pub fn at(call: &'a Call<'a>, url: &str) -> Result<Self> {
+        let address = Address::parse(url)?;
+        let mut added = call.remotes()?.into_iter().filter_map(|remote| Address::parse(&remote.url).ok());
+        let is_chosen = added.any(|it| it.has_endpoint_of(&address));
+        let bucket = with_network(&call.config, call.options, |it| Bucket::open(&address, is_chosen, it))?;
+        Ok(Self { call, bucket })
+    }
+
+    pub fn ask<T>(&self, work: impl FnOnce(&Bucket, &Context) -> Result<T, Error>) -> Result<T> {
+        with_network(&self.call.config, self.call.options, |context| work(&self.bucket, context))
+    }
+
+    pub fn place(&self) -> &str {
+        self.bucket.place()
+    }
+
+    /// Makes sure that `key` holds `tree`. A dry run uploads nothing.
+    pub fn provide(&self, key: String, tree: &str) -> Result<Stored> {
+        let repo = &self.call.repo;
+        for _ in 0..3 {
+            // What is there may be compressed in another way, so it is judged by its files.
+            let found = self.ask(|bucket, it| bucket.get(&key, bundle::MAX_BYTES, it))?;
+            if let Some(found) =
+                found.as_ref().filter(|it| repo.unbundle(&it.bytes, None, tree, &key).is_ok())
+            {
+                return Ok(Stored { key, digest: bundle::digest(&found.bytes), is_new: false });
+            }
+            let bytes = repo.bundle(tree)?;
+            let digest = bundle::digest(&bytes);
+            // Anything else under this key is damage, such as a store may keep of a cut upload.
+            let over = found.as_ref().map(|it| it.tag.as_str());
+            if self.call.options.dry_run
+                || self.ask(|bucket, it| bucket.put(&key, bytes, over, it))?.is_some()
+            {
+                return Ok(Stored { key, digest, is_new: true });
+            }
+        }
+        let message = "{key} in {place} changed each time before the upload arrived.";
+        refuse!("remote_busy", message, "Nothing is lost. Try again.", key = key, place = self.place());
+    }
+}

@@ -1,0 +1,188 @@
+//! Objects in an S3-compatible store, for blocking code. Nothing here writes without a condition.
+
+mod address;
+mod credentials;
+mod failure;
+mod settings;
+mod transport;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use object_store::aws::{AmazonS3, AmazonS3Builder, AwsCredential};
+use object_store::path::Path;
+use object_store::signer::Signer;
+use object_store::{GetOptions, ObjectStore, PutMode, RetryConfig, StaticCredentialProvider, UpdateVersion};
+
+pub use address::Address;
+
+use crate::Context;
+use crate::error::{Error, Result};
+use credentials::Chain;
+use settings::Settings;
+use transport::{Connector, Waiter};
+
+const DEFAULT_REGION: &str = "us-east-1";
+const PROBE: &str = "skillyard-probe";
+
+pub struct Bucket {
+    store: AmazonS3,
+    prefix: Path,
+    /// Its name in messages.
+    place: String,
+    signing: Signing,
+    waiter: Waiter,
+}
+
+/// Without a signature, a bucket that is open to all can still be read.
+enum Signing {
+    Signed,
+    NoCredentials,
+    /// The user never chose this endpoint, so it gets nothing of theirs.
+    Withheld {
+        address: String,
+    },
+}
+
+pub struct Object {
+    pub bytes: Vec<u8>,
+    /// Names this state of it, for [`Bucket::put`].
+    pub tag: String,
+}
+
+impl Bucket {
+    /// `is_chosen` says that the user gave this address's endpoint, rather than someone else's file.
+    pub fn open(address: &Address, is_chosen: bool, context: &Context) -> Result<Self> {
+        let (settings, waiter) = (Settings::read(address, context)?, Waiter::new()?);
+        let usual = settings.endpoint()?;
+        let endpoint = address.endpoint.clone().or(usual.clone());
+        let (signing, credential) = if is_chosen || endpoint == usual {
+            let found = Chain { settings: &settings, waiter: &waiter }.resolve()?;
+            (if found.is_some() { Signing::Signed } else { Signing::NoCredentials }, found)
+        } else {
+            (Signing::Withheld { address: address.to_string() }, None)
+        };
+        let region = address.region.clone().or(settings.region()?);
+        let place = format!("s3://{}/{}", address.bucket, address.prefix).trim_end_matches('/').to_owned();
+        let place = endpoint.iter().fold(place, |place, endpoint| format!("{place} at {endpoint}"));
+        // Given none, object_store would look for credentials itself.
+        let blank = AwsCredential { key_id: String::new(), secret_key: String::new(), token: None };
+        let builder = AmazonS3Builder::new()
+            .with_bucket_name(&address.bucket)
+            .with_region(region.as_deref().unwrap_or(DEFAULT_REGION))
+            .with_skip_signature(credential.is_none())
+            .with_credentials(Arc::new(StaticCredentialProvider::new(credential.unwrap_or(blank))))
+            .with_retry(RetryConfig { max_retries: 2, ..RetryConfig::default() })
+            .with_http_connector(Connector::proxied(context)?);
+        let store = endpoint.into_iter().fold(builder, AmazonS3Builder::with_endpoint).build();
+        let store = store.map_err(|error| failure::explain(&error, &place, "read"))?;
+        Ok(Self { store, prefix: address.prefix.clone(), place, signing, waiter })
+    }
+
+    pub fn place(&self) -> &str {
+        &self.place
+    }
+
+    /// None if the bucket has no such object. One of more than `limit` bytes is refused.
+    pub fn get(&self, key: &str, limit: u64, context: &Context) -> Result<Option<Object>> {
+        let path = self.path(key)?;
+        let found = match self.waiter.wait(
+            context,
+            &self.place,
+            0,
+            self.store.get_opts(&path, GetOptions::default()),
+        )? {
+            Err(error) if failure::is_missing_object(&error) => return Ok(None),
+            found => found.map_err(|error| self.explain(&error, "read"))?,
+        };
+        let (size, tag) = (found.meta.size, found.meta.e_tag.clone().unwrap_or_default());
+        let (mut stream, mut bytes) = (found.into_stream(), Vec::new());
+        while size.max(bytes.len() as u64) <= limit {
+            let Some(piece) = self.waiter.wait(context, &self.place, 0, stream.next())? else {
+                return Ok(Some(Object { bytes, tag }));
+            };
+            bytes.extend_from_slice(&piece.map_err(|error| self.explain(&error, "read"))?);
+            (context.progress)(bytes.len() as u64, Some(size));
+        }
+        let message = format!("{key} in {} is larger than {} MiB.", self.place, limit >> 20);
+        Err(Error::new("too_large", message, "Skillyard did not write it. Tell the bucket's owner."))
+    }
+
+    /// Writes an object that has the tag `over`, or without one does not exist, and returns its new tag.
+    /// None if that condition does not hold.
+    pub fn put(
+        &self,
+        key: &str,
+        bytes: Vec<u8>,
+        over: Option<&str>,
+        context: &Context,
+    ) -> Result<Option<String>> {
+        use object_store::Error::{AlreadyExists, Precondition};
+        let update =
+            |tag: &str| PutMode::Update(UpdateVersion { e_tag: Some(tag.to_owned()), version: None });
+        let (path, size) = (self.path(key)?, bytes.len() as u64);
+        let sending = self.store.put_opts(&path, bytes.into(), over.map_or(PutMode::Create, update).into());
+        match self.waiter.wait(context, &self.place, size, sending)? {
+            Ok(done) => Ok(Some(done.e_tag.unwrap_or_default())),
+            Err(AlreadyExists { .. } | Precondition { .. }) => Ok(None),
+            Err(error) => Err(self.explain(&error, "write")),
+        }
+    }
+
+    /// Some stores accept a condition and ignore it. Only a write that must fail shows that.
+    pub fn require_conditional_writes(&self, context: &Context) -> Result<()> {
+        let text = b"Skillyard checks with this object that the store honours conditional writes.\n";
+        let is_written = |over| Ok::<_, Error>(self.put(PROBE, text.to_vec(), over, context)?.is_some());
+        // The first write may be the one that creates it.
+        if is_written(None)? && is_written(None)? || is_written(Some("\"00000000000000000000000000000000\""))?
+        {
+            return Err(failure::no_conditional_writes(&self.place));
+        }
+        Ok(())
+    }
+
+    /// A URL with which anyone can read the object for a time. It is a secret. Contacts nothing.
+    pub fn signed_url(&self, key: &str, valid_for: Duration, context: &Context) -> Result<String> {
+        if let Some(error) = self.unsigned() {
+            return Err(error);
+        }
+        let path = self.path(key)?;
+        let signing = self.store.signed_url(reqwest::Method::GET, &path, valid_for);
+        let url = self.waiter.wait(context, &self.place, 0, signing)?;
+        url.map(String::from).map_err(|error| self.explain(&error, "read"))
+    }
+
+    fn path(&self, key: &str) -> Result<Path> {
+        let path = Path::parse(format!("{}/{key}", self.prefix)).ok().filter(|it| it.as_ref().len() <= 1024);
+        let invalid = || format!("{key:?} cannot name an object in {}.", self.place);
+        path.ok_or_else(|| Error::new("unsafe_path", invalid(), "Use a shorter prefix."))
+    }
+
+    fn explain(&self, error: &object_store::Error, verb: &str) -> Error {
+        let error = failure::explain(error, &self.place, verb);
+        self.unsigned().filter(|_| error.code == "denied").unwrap_or(error)
+    }
+
+    fn unsigned(&self) -> Option<Error> {
+        let place = &self.place;
+        match &self.signing {
+            Signing::Signed => None,
+            Signing::NoCredentials => Some(Error::new(
+                "no_credentials",
+                format!("{place} needs AWS credentials, and none were found."),
+                "Run `aws configure`, or set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.",
+            )),
+            Signing::Withheld { address } => Some(Error::new(
+                "unknown_endpoint",
+                format!(
+                    "{place} needs AWS credentials. Yours were not sent, since you never chose that host."
+                ),
+                format!(
+                    "If you trust it, run `skillyard remote add NAME {} --team`.",
+                    shell_words::quote(address)
+                ),
+            )),
+        }
+    }
+}
