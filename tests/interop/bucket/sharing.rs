@@ -69,16 +69,9 @@ pub fn two_who_take_one_number_both_keep_their_work() {
     publish(&ann, "rota", "Anns.");
     publish(&bob, "rota", "Bobs.");
     // Bob has read the catalogue and uploaded his number 2 when Ann shares hers.
-    thread::scope(|scope| {
-        let held = wire.hold_catalogue();
-        let bobs = scope.spawn(|| bob.run("share rota"));
-        held.wait();
-        ann.ok("sync");
-        held.wait();
-        let ran = bobs.join().unwrap();
-        assert_has(ran.stdout + &ran.stderr, &["version 2 of rota, by ann", "Your draft has both"]);
-    });
-    assert_eq!(keys(&ann, "number").iter().filter(|key| key.contains("/rota/2/")).count(), 2);
+    wire.before_catalogue(move || drop(ann.ok("sync")));
+    assert_has(bob.run("share rota").stderr, &["version 2 of rota, by ann", "Your draft has both"]);
+    assert_eq!(keys(&bob, "number").iter().filter(|key| key.contains("/rota/2/")).count(), 2);
     let cy = member("cy", &wire.address("number"));
     cy.ok("sync");
     assert_eq!(each(&cy.json("history rota")["versions"], "notes"), ["Anns.", "Weekly."]);

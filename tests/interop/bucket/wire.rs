@@ -4,7 +4,7 @@ use crate::servers::Listener;
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Barrier, Mutex};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +19,7 @@ pub enum Cut {
 
 struct State {
     cut: Mutex<Cut>,
-    hold: Mutex<Option<Arc<Barrier>>>,
+    meanwhile: Mutex<Option<Box<dyn FnOnce() + Send>>>,
     requests: AtomicUsize,
 }
 
@@ -34,11 +34,8 @@ impl State {
         let has = |text: &str| bytes.windows(text.len()).any(|it| it == text.as_bytes());
         self.requests.fetch_add(usize::from(is_upward && has(" HTTP/1.1\r\n")), SeqCst);
         let is_catalogue = bytes.starts_with(b"PUT") && has("skillyard-team.json");
-        let hold = self.hold.lock().unwrap().take_if(|_| is_catalogue);
-        if let Some(barrier) = hold {
-            barrier.wait();
-            barrier.wait();
-        }
+        let meanwhile = self.meanwhile.lock().unwrap().take_if(|_| is_catalogue);
+        meanwhile.into_iter().for_each(|work| work());
         let mut cut = self.cut.lock().unwrap();
         match (&mut *cut, is_upward) {
             (Cut::Upward(left), true) | (Cut::Downward(left), false) => {
@@ -70,7 +67,7 @@ impl Wire {
     pub fn start() -> Self {
         let state = Arc::new(State {
             cut: Mutex::new(Cut::Never),
-            hold: Mutex::default(),
+            meanwhile: Mutex::default(),
             requests: AtomicUsize::new(0),
         });
         let shared = state.clone();
@@ -92,9 +89,9 @@ impl Wire {
         *self.state.cut.lock().unwrap() = cut;
     }
 
-    /// The next write of the catalogue meets the barrier twice: when it arrives, and to go on.
-    pub fn hold_catalogue(&self) -> Arc<Barrier> {
-        self.state.hold.lock().unwrap().insert(Arc::new(Barrier::new(2))).clone()
+    /// Holds the next write of the catalogue back until `work` is done.
+    pub fn before_catalogue(&self, work: impl FnOnce() + Send + 'static) {
+        *self.state.meanwhile.lock().unwrap() = Some(Box::new(work));
     }
 
     /// Since this was last asked.

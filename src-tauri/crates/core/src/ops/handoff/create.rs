@@ -80,7 +80,7 @@ pub fn create(call: &Call, request: api::CreateHandoff) -> Result<HandoffCreated
         let hint = "Add one with `skillyard remote add NAME s3://BUCKET/PREFIX --team`.";
         refuse!("not_a_bucket", "A hand-off needs a bucket, and {name} is not one.", hint, name = remote.id);
     }
-    let path = call.config.absolute(&request.to);
+    let path = resolve(&call.config.absolute(&request.to));
     require_free(&path)?;
     let mut warnings = Vec::new();
     let versions = resolved(call, &project, &request, &mut warnings)?;

@@ -1,6 +1,6 @@
 //! The hand-off file. Its URLs are secrets, so no error repeats anything of it but names.
 
-use crate::files::{replace_file, resolve};
+use crate::files::{is_occupied, replace_file};
 use crate::state::Head;
 use crate::{Error, Result, jsonc};
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,7 @@ fn document(path: &Path) -> Result<Value> {
 
 /// Only an earlier hand-off may be replaced.
 pub fn require_free(path: &Path) -> Result<()> {
-    if crate::files::is_occupied(path) && !(path.is_file() && document(path)?[MARKER] == FORMAT) {
+    if is_occupied(path) && !(path.is_file() && document(path)?[MARKER] == FORMAT) {
         let (message, hint) = ("{path} already exists.", "Choose another name, or move that away.");
         return Err(problem!("exists", message, hint, path = path.display()).at(path).into());
     }
@@ -73,10 +73,8 @@ impl Handoff {
         let Self { stage, expires, skills } = self;
         let checksum = self.checksum()?;
         let document = serde_json::json!({ MARKER: FORMAT, "stage": stage, "expires": expires, "skills": skills, "checksum": checksum });
-        let path = resolve(path);
-        crate::files::create_parent(&path)?;
         // A temporary file is for its owner alone from the start, and stays so.
-        replace_file(&path, path.parent().unwrap_or(&path), format!("{document:#}\n").as_bytes(), |_| Ok(()))
+        replace_file(path, path.parent().unwrap_or(path), format!("{document:#}\n").as_bytes(), |_| Ok(()))
     }
 
     pub fn read(path: &Path, now: i64) -> Result<Self> {
