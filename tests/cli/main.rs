@@ -9,6 +9,7 @@ mod dry_runs;
 mod everyday;
 mod fixes;
 mod http;
+mod machines;
 mod matching;
 mod mcp_client;
 mod mcp_skills;

@@ -10,7 +10,7 @@ use std::sync::{Arc, Barrier, Mutex};
 use std::thread;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Line {
+pub enum Line {
     Sound,
     Down,
     /// Cut once this many bytes of one connection have gone to the server.
@@ -19,17 +19,17 @@ enum Line {
     ReadOnly,
 }
 
-struct Acme {
-    url: String,
+pub struct Acme {
+    pub url: String,
     line: Arc<Mutex<Line>>,
     /// Holds the next two pushes until both have arrived.
-    race: Arc<Mutex<Vec<Arc<Barrier>>>>,
+    pub race: Arc<Mutex<Vec<Arc<Barrier>>>>,
     repository: PathBuf,
     _parts: (Http, Listener, tempfile::TempDir),
 }
 
 impl Acme {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().to_owned();
         servers::run(
@@ -67,23 +67,23 @@ impl Acme {
         Self { url, line, race, repository: folder.path().join("acme.git"), _parts: (server, relay, folder) }
     }
 
-    fn member(&self, name: &str) -> User {
+    pub fn member(&self, name: &str) -> User {
         let mut user = User::new();
         user.set("USER", name);
         user.ok(&format!("remote add acme {} --team", self.url));
         user
     }
 
-    fn set(&self, line: Line) {
+    pub fn set(&self, line: Line) {
         *self.line.lock().unwrap() = line;
     }
 
-    fn git(&self, arguments: &str) -> String {
+    pub fn git(&self, arguments: &str) -> String {
         servers::run(servers::isolated("git", &self.repository).args(arguments.split(' ')))
     }
 }
 
-fn publish(user: &User, name: &str, body: &str) {
+pub fn publish(user: &User, name: &str, body: &str) {
     user.run(&format!("new {name}"));
     user.write(
         user.draft(name),

@@ -2,9 +2,7 @@
 
 use super::Transaction;
 use crate::Result;
-use crate::api::{
-    self, Access, Actor, ApprovalRequest, Consent, Direction, Operation, Origin, Problem, Rights,
-};
+use crate::api::{Access, Actor, ApprovalRequest, Consent, Direction, Origin, Problem, Rights};
 use crate::catalog::origin_of;
 use crate::links::{Scopes, Target, assignments};
 use crate::rights::{NEEDS_APPROVAL, needs_approval};
@@ -67,7 +65,10 @@ impl Transaction<'_> {
                     // Skills that write, or may, are told of with their approval for the project.
                     let Rights { access, tools, connects, .. } = &request.rights;
                     let has_power = *access == Access::Read && !(tools.is_empty() && connects.is_empty());
-                    if has_power && self.project.is_some() && self.is_by_user() {
+                    let is_restored = self.restores && (has_power || *access == Access::Write);
+                    if is_restored && self.is_approved(&name, &request.tree, &None)?
+                        || has_power && self.project.is_some() && self.is_by_user()
+                    {
                         self.tell_of_approval(&request);
                     }
                 }
@@ -112,12 +113,11 @@ impl Transaction<'_> {
     fn approve_by_install(&mut self, name: &str, version: &Head) -> Result<()> {
         let Rights { access, tools, connects, .. } = self.rights(name, &version.tree)?;
         let is_powerless = access != Access::Write && tools.is_empty() && connects.is_empty();
-        let is_ours =
-            self.version_with(name, version)?.is_some_and(|it| origin_of(&it.entry) == Origin::Builtin);
-        // Another machine's install of a team's skill may be that of the team's list there.
-        let is_relayed = self.call.action == api::SyncRemotes::NAME
-            && self.holder(name)?.is_some_and(|holder| holder.origin == Origin::Team);
-        let is_chosen = self.is_by_user() && !is_relayed && !self.is_installed_by_list(name)?;
+        let origin = self.version_with(name, version)?.map(|it| origin_of(&it.entry));
+        let is_ours = origin == Some(Origin::Builtin);
+        // It may well be waiting for approval on the machine where it was installed.
+        let is_teams = self.is_installed_by_list(name)? || self.restores && origin == Some(Origin::Team);
+        let is_chosen = self.is_by_user() && !is_teams;
         if is_powerless || is_ours || is_chosen { self.approve(name, version, &None) } else { Ok(()) }
     }
 

@@ -29,6 +29,8 @@ pub struct Transaction<'a> {
     pub consent: Consent,
     /// Leave every lock as it is.
     pub keeps_locks: bool,
+    /// Its installs were made on another of the user's machines.
+    pub restores: bool,
     /// Whether its work may reach outside our home.
     pub(super) reaches_out: bool,
     /// Work on disk beyond what follows from the changes.
@@ -74,6 +76,7 @@ impl Call<'_> {
             project: None,
             consent: self.options.consent.clone(),
             keeps_locks: false,
+            restores: false,
             reaches_out: actor != Actor::Skillyard,
             steps: Vec::new(),
             report,

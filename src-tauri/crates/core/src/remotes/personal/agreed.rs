@@ -1,18 +1,26 @@
 //! What this machine and the remote last agreed on, and what has changed here since.
 
 use super::Fork;
-use super::layout::Teams;
 use super::merge::{merge_choices, merge_map};
 use super::shelf::{Choices, may_travel};
+use super::teams::Teams;
 use crate::remotes::Remote;
+use crate::remotes::team::Provided;
 use crate::state::{Category, Entry, Install, Record, SavedRequests, Version, records};
 use crate::{Result, Yard};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The kinds of record that a shelf is made of.
-const TRAVELLING: [&str; 6] =
-    [Entry::KIND, Version::KIND, Install::KIND, Category::KIND, SavedRequests::KIND, Fork::KIND];
+const TRAVELLING: [&str; 7] = [
+    Entry::KIND,
+    Version::KIND,
+    Install::KIND,
+    Category::KIND,
+    SavedRequests::KIND,
+    Fork::KIND,
+    Provided::KIND,
+];
 
 /// It is not logged.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -94,15 +102,11 @@ fn touched_by(yard: &Yard, operation: i64) -> Result<Vec<String>> {
     if records.get(Rewind::KIND).is_some_and(|edits| edits.values().all(|edit| edit.after.is_none())) {
         return Ok(Vec::new());
     }
-    let edits = TRAVELLING
-        .iter()
-        .filter_map(|kind| records.get(*kind))
-        .flatten()
-        .filter(|(key, _)| !key.contains(':') || may_travel(key));
-    let name = |(_, edit): (_, &crate::state::Edit<serde_json::Value>)| {
-        Some(edit.after.as_ref().or(edit.before.as_ref())?["name"].as_str()?.to_owned())
-    };
-    Ok(edits.filter_map(name).collect())
+    let edits = TRAVELLING.iter().filter_map(|kind| records.get(*kind)).flat_map(BTreeMap::values);
+    let values = edits.filter_map(|edit| edit.after.as_ref().or(edit.before.as_ref()));
+    let travelling =
+        values.filter(|value| value["entry"].as_str().or(value["id"].as_str()).is_none_or(may_travel));
+    Ok(travelling.filter_map(|value| value["name"].as_str().map(String::from)).collect())
 }
 
 pub fn has_unsent(yard: &Yard, remote: &Remote) -> Result<bool> {

@@ -3,6 +3,7 @@
 //! `library/SHARD/NAME/record.json` is a [`Shelf`], and the folders beside it are its versions, by tree id.
 
 use super::shelf::Shelf;
+use super::teams::Teams;
 use crate::remotes::Remote;
 use crate::repo::{FILE, FOLDER, Graft, Item, Repo};
 use crate::{Error, Result};
@@ -15,9 +16,6 @@ use std::collections::{BTreeMap, BTreeSet};
 const FORMAT: u64 = 1;
 const MARKER: &str = "skillyard-library.json";
 const SHELVES: &str = "library";
-
-/// The names of team remotes, by address.
-pub type Teams = BTreeMap<String, String>;
 
 #[derive(Serialize, Deserialize)]
 struct Marker {

@@ -74,6 +74,7 @@ pub fn merge_choices(
             theirs.or(ours).copied()
         }),
         forks: merge_map([&base.forks, &ours.forks, &theirs.forks], |_, theirs| theirs.cloned()),
+        provided: merge_map([&base.provided, &ours.provided, &theirs.provided], |_, theirs| theirs.copied()),
     };
     (choices, clashes)
 }

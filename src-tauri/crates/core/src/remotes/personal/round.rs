@@ -22,6 +22,7 @@ pub struct Round {
 
 pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
     let mut transaction = call.begin()?;
+    transaction.restores = true;
     // It may have been removed during the fetch.
     if transaction.remote(&remote.id)?.url != remote.url {
         return Ok(Round::default());
@@ -38,7 +39,9 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
     }
     let (rewinds, operation) = (agreed.rewinds(call)?, call.state.latest_operation()?);
     let mut names = agreed.names_to_send(call)?;
-    names.extend(theirs.names_unlike(agreed.operation.and(Some(&base)))?);
+    if agreed.operation.is_none() {
+        names.extend(theirs.names_unlike(None)?);
+    }
     names.extend(theirs.names_unlike(Some(&base))?);
     names.extend(rewinds.iter().flat_map(|rewind| rewind.names.keys().cloned()));
 

@@ -3,6 +3,7 @@
 use super::Fork;
 use crate::api::Origin;
 use crate::catalog::origin_of;
+use crate::remotes::team::Provided;
 use crate::state::{Category, Entry, Head, Install, LastNumber, SavedRequests, Source, Version};
 use crate::{Result, Yard, present};
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,8 @@ pub struct Choices {
     pub requests: BTreeMap<String, bool>,
     /// The tree of each version that waits to be merged, and the tree that both sides began with.
     pub forks: BTreeMap<String, Option<String>>,
+    /// The teams whose list has had its say on this name, and whether it installed the skill.
+    pub provided: BTreeMap<String, bool>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -114,6 +117,8 @@ impl Shelf {
         let requests = yard.state.get::<SavedRequests>(name)?.into_iter().flat_map(|saved| saved.requests);
         choices.requests = requests.map(|request| (request.text, request.should_match)).collect();
         choices.forks = yard.state.named::<Fork>(name)?.into_iter().map(|it| (it.other, it.base)).collect();
+        choices.provided =
+            yard.state.named::<Provided>(name)?.into_iter().map(|it| (it.team, it.by_list)).collect();
         let mut shelf = Self {
             choices,
             versions: versions.into_iter().map(|version| (identity(&version), version)).collect(),

@@ -6,6 +6,7 @@ use crate::files::Listing;
 use crate::lock::Locked;
 use crate::manifest::Declared;
 use crate::merge::into_draft;
+use crate::remotes::team::{Provided, entry_id};
 use crate::state::*;
 use crate::write::Transaction;
 use crate::{Result, health};
@@ -106,12 +107,7 @@ impl Transaction<'_> {
             return self.delete::<Install>(name);
         };
         let pin = match pin.as_ref().and_then(|pin| merged.versions.get(pin)) {
-            Some(version)
-                if self.labelled(name, &version.label)?.is_none_or(|it| it.tree != version.tree) =>
-            {
-                Some(version.tree.clone())
-            }
-            Some(version) => Some(version.label.clone()),
+            Some(version) => Some(self.pin_for(version.clone(), None)?),
             None => pin,
         };
         let existing = self.state.get::<Install>(name)?;
@@ -144,6 +140,12 @@ impl Transaction<'_> {
         }
         for (other, base) in merged.forks.clone() {
             self.put(&Fork { name: name.to_owned(), other, base })?;
+        }
+        for team in ours.provided.keys().filter(|team| !merged.provided.contains_key(*team)) {
+            self.delete::<Provided>(&entry_id(team, name))?;
+        }
+        for (team, by_list) in merged.provided.clone() {
+            self.put(&Provided { team, name: name.to_owned(), by_list })?;
         }
         if merged.forks.keys().any(|other| !ours.forks.contains_key(other)) {
             self.fork_offers(name)?.into_iter().for_each(|offer| self.warn(offer));

@@ -18,7 +18,7 @@ pub use bucket::Bucket;
 pub use catalogue::{EVERYONE, Listed, Withdrawn};
 pub use locks::obtain;
 pub use receive::receive;
-pub use records::{Membership, Request, Sharing, Team, TeamSkill, Wish, entry_id, team_of};
+pub use records::{Membership, Provided, Request, Sharing, Team, TeamSkill, Wish, entry_id, team_of};
 pub use send::{BEHIND, not_in_team};
 pub use undoing::leave;
 pub use visit::Visit;
