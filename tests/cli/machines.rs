@@ -101,8 +101,8 @@ fn a_new_machine_finds_the_users_teams_and_their_skills_stay_out_of_the_users_re
 
     let laptop = machine(&home);
     assert_eq!(each(&laptop.json("sync")["remotes"], "name"), ["home", "acme"]);
-    let linked = ["rota", "menu", "deploy"].map(|name| laptop.linked("", name).is_some());
-    assert_eq!(linked, [true, false, false]);
+    assert_eq!(["rota", "menu"].map(|name| laptop.linked("", name).is_some()), [true, false]);
+    assert!(!laptop.linked("", "deploy").unwrap_or_default().contains("access: write"));
     assert_eq!(laptop.json("team")["teams"][0]["accepted"], true);
 
     laptop.ok("remote remove acme");

@@ -21,9 +21,10 @@ impl Status {
             skills.iter().filter(|skill| skill.draft_changed).map(|skill| &*skill.name).collect();
         let agents: Vec<_> = agents.into_iter().filter(|agent| agent.chosen).map(|agent| agent.id).collect();
         let problems = session.read(api::Doctor {})?.problems;
+        let remotes = session.read(api::ListRemotes {})?.remotes;
         let status = json!({
             "active": overview.active, "agents": agents, "drafts": drafts, "updates": updates, "home": overview.home,
-            "problems": problems,
+            "problems": problems, "remotes": remotes,
         });
         session.answer(&status, |page| {
             let (active, all) = (overview.active.len(), skills.len());
@@ -34,6 +35,10 @@ impl Status {
                 ("Updates", updates.join(", ")),
                 ("Library", short(&overview.home)),
             ]);
+            if !remotes.is_empty() {
+                page.gap();
+                page.remotes(&remotes);
+            }
             if !problems.is_empty() {
                 page.next(&format!("{} to look at:", count(problems.len(), "problem")), &["doctor"]);
             }

@@ -80,7 +80,7 @@ pub fn sync(call: &Call, request: api::SyncRemotes) -> Result<Synced> {
         refuse!(
             "no_remote",
             "There is no remote to sync with.",
-            "Add one first: `skillyard remote add NAME URL`."
+            "Add one with `skillyard remote add NAME URL`. For a project's skills, run `skillyard project sync`."
         );
     }
     let mut synced = Vec::<RemoteSynced>::new();
