@@ -39,7 +39,7 @@ impl Session {
     }
 
     /// If it is refused for want of approval, a person at the terminal is asked for that.
-    pub fn write<O: Operation + Clone>(&self, request: O) -> Result<O::Output> {
+    pub fn write<O: Operation>(&self, request: O) -> Result<O::Output> {
         let consent = match self.flags {
             Flags { approve: true, .. } => Consent::All,
             Flags { yes: true, .. } => Consent::FirstUse,
@@ -70,6 +70,9 @@ impl Session {
             self.yard.run_with(request, &options)
         });
         meter.clear();
+        if let Some(notice) = self.yard.take_notice() {
+            Page::stderr().with(|page| page.problem(&notice)).print()?;
+        }
         output
     }
 
@@ -102,7 +105,7 @@ impl Session {
     }
 
     /// Runs a write whose outcome says it all.
-    pub fn change(&self, request: impl Operation<Output = Outcome> + Clone) -> Done {
+    pub fn change(&self, request: impl Operation<Output = Outcome>) -> Done {
         let outcome = self.write(request)?;
         self.changed(&outcome, &outcome, |_| {})
     }

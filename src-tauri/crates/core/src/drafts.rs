@@ -101,6 +101,27 @@ impl Yard {
         Ok(file)
     }
 
+    /// Takes out of `files` those that are neither as `before` nor as they are to be: the user wrote them since.
+    pub(crate) fn spare_later_work(
+        &self,
+        name: &str,
+        before: &BTreeMap<String, Option<Blob>>,
+        files: &mut BTreeMap<String, Option<Blob>>,
+    ) -> Result<Vec<Problem>> {
+        let mut spared = Vec::new();
+        for (path, old) in before {
+            let file = self.draft_path(name, path)?;
+            let Some(new) = files.get(path).filter(|_| file.is_file()) else { continue };
+            let found = crate::repo::hash(&fs_err::read(file)?)?;
+            if old.iter().chain(new).all(|blob| blob.id != found) {
+                files.remove(path);
+                let message = "{path} of {name} was edited before a change to it was finished, so it stays as it is.";
+                spared.push(problem!("edited_meanwhile", message, "", path = path, name = name).warning().about(name));
+            }
+        }
+        Ok(spared)
+    }
+
     /// Writes and deletes files of a draft, between two snapshots, so that nothing that was there is lost.
     pub(crate) fn write_draft(
         &self,

@@ -40,6 +40,16 @@ impl Error {
     pub fn into_problem(self) -> Problem {
         *self.0
     }
+
+    /// A database holds what was never written to it.
+    pub(crate) fn damage(cause: impl fmt::Display) -> Self {
+        let (message, hint) = ("A database of the library is damaged: {cause}.", "Try again: it is then made anew.");
+        problem!(crate::recovery::DAMAGED, message, hint, cause = cause).into()
+    }
+
+    pub(crate) fn is_damage(&self) -> bool {
+        self.0.code == crate::recovery::DAMAGED
+    }
 }
 
 impl fmt::Display for Error {
@@ -70,11 +80,32 @@ causes! {
     std::io::Error => "io", "A file could not be used: {cause}.",
         "Check that it exists, that you may use it, and that the disk has room.";
     walkdir::Error => "io", "A folder could not be read: {cause}.", "Check its permissions.";
-    git2::Error => "git", "The library's git repository could not be used: {cause}.",
-        "Check that the disk has room, and run `git fsck` in library.git.";
-    rusqlite::Error => "database", "The library's database could not be used: {cause}.",
-        "Check that the disk has room, and try again.";
     serde_json::Error => "invalid_data", "Some data was not understood: {cause}.", "";
+}
+
+impl From<git2::Error> for Error {
+    fn from(cause: git2::Error) -> Self {
+        if let Some(name) = cause.message().strip_prefix("failed to insert entry: invalid name for a tree entry - ") {
+            return problem!("invalid_path", "Git cannot keep a file called {name}.", "Rename it.", name = name).into();
+        }
+        let message = "The library's git repository could not be used: {cause}.";
+        let hint = "Check that the disk has room, and run `git fsck` in library.git.";
+        problem!("git", message, hint, cause = cause).into()
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(cause: rusqlite::Error) -> Self {
+        use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType, Utf8Error};
+        use rusqlite::ErrorCode::{DatabaseCorrupt, NotADatabase};
+        if matches!(cause.sqlite_error_code(), Some(DatabaseCorrupt | NotADatabase))
+            || matches!(cause, FromSqlConversionFailure(..) | InvalidColumnType(..) | Utf8Error(..))
+        {
+            return Self::damage(cause);
+        }
+        let message = "The library's database could not be used: {cause}.";
+        problem!("database", message, "Check that the disk has room, and try again.", cause = cause).into()
+    }
 }
 
 impl From<skillyard_fetch::Error> for Error {

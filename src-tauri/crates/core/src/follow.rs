@@ -43,6 +43,7 @@ pub fn start(config: Config) -> Sender<()> {
             let yard = Yard::open(config).ok()?;
             while hints.recv().is_ok() {
                 hints.try_iter().for_each(drop);
+                let _ = yard.reconnect();
                 for project in yard.state.all::<Project>().unwrap_or_default() {
                     // What goes wrong shows among the project's problems.
                     let _ = follow(&yard, &project.path);

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::api::{Finding, Review, Rights};
 use crate::files::Listing;
 use crate::repo::Repo;
-use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use skillyard_skill::{SKILL_FILE, Severity, infer_category};
@@ -93,21 +93,6 @@ pub struct Index(Connection);
 
 impl Index {
     pub fn open(path: &Path) -> Result<Self> {
-        match Self::connect(path) {
-            Err(error)
-                if matches!(
-                    error.sqlite_error_code(),
-                    Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)
-                ) =>
-            {
-                fs_err::remove_file(path)?;
-                Ok(Self::connect(path)?)
-            }
-            opened => Ok(opened?),
-        }
-    }
-
-    fn connect(path: &Path) -> rusqlite::Result<Self> {
         let index = Self(Connection::open(path)?);
         index.0.busy_timeout(Duration::from_secs(60))?;
         index.0.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF")?;
@@ -131,7 +116,7 @@ impl Index {
     fn json<T: DeserializeOwned>(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<Option<T>> {
         let json: Option<String> =
             self.0.prepare_cached(sql)?.query_row(parameters, |row| row.get(0)).optional()?;
-        Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
+        json.map(|json| crate::state::parsed(&json)).transpose()
     }
 
     pub fn card(&self, repo: &Repo, tree: &str, name: &str) -> Result<Card> {

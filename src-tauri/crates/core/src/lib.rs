@@ -49,6 +49,7 @@ mod ops;
 mod permissions;
 mod present;
 mod provenance;
+mod recovery;
 mod remotes;
 mod repo;
 mod restore;

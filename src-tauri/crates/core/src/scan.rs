@@ -208,6 +208,8 @@ impl Call<'_> {
         for (spot, result) in spots.iter().zip(results) {
             match result {
                 Ok(candidate) => found.extend(candidate),
+                // The Library could not store it, as on a full disk. That is no fault of the skill's.
+                Err(error) if error.problem().code == "git" => return Err(error),
                 Err(error) => {
                     skipped.push(Skipped { path: spot.skill_file(), reason: error.problem().reason() })
                 }

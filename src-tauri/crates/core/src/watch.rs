@@ -85,6 +85,7 @@ fn run(
             let Message::Paths(more) = message else { return None };
             paths.extend(more);
         }
+        let _ = yard.reconnect();
         let changes: BTreeSet<_> =
             paths.iter().filter_map(|path| outside.meaning(&yard.config, path)).collect();
         if changes.contains(&Change::State) || changes.contains(&Change::Disk) {

@@ -1,15 +1,17 @@
 //! An open library, and one call on it.
 
 use crate::agents::Roster;
-use crate::api::{self, Fix, FixKind, Operation, Phase, Progress};
+use crate::api::{self, Fix, FixKind, Operation, Phase, Problem, Progress};
 use crate::files::create_private_folder;
 use crate::index::Index;
 use crate::links::IN_THE_WAY;
+use crate::recovery::{self, Reopenable};
 use crate::repo::Repo;
 use crate::rights::NEEDS_APPROVAL;
 use crate::state::State;
-use crate::write::{self, Lock};
-use crate::{Config, Result, builtin};
+use crate::write::Lock;
+use crate::{Config, Result};
+use std::cell::Cell;
 use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,8 +20,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct Yard {
     pub(crate) config: Config,
     pub(crate) repo: Repo,
-    pub(crate) state: State,
-    pub(crate) index: Index,
+    pub(crate) state: Reopenable<State>,
+    pub(crate) index: Reopenable<Index>,
+    /// How many operations it has committed. One that has must not be tried again.
+    pub(crate) commits: Cell<u64>,
+    /// What follows the opening of the state is done.
+    pub(crate) is_settled: Cell<bool>,
+    pub(crate) notice: Cell<Option<Problem>>,
 }
 
 #[derive(Default, Clone)]
@@ -42,15 +49,12 @@ impl Yard {
     /// Opens the library, creating it if need be. Writes nothing outside Skillyard's home.
     pub fn open(config: Config) -> Result<Self> {
         Roster::refuse_overlap(&config)?;
-        let [repo_path, state_path, index_path] =
-            ["library.git", "state.db", "index.db"].map(|name| config.home.join(name));
+        let [repo_path, state_path] = ["library.git", recovery::STATE].map(|name| config.home.join(name));
         create_private_folder(&config.home)?;
         for folder in [config.scratch(), config.drafts()] {
             fs_err::create_dir_all(folder)?;
         }
-        // The index is made last, so with it there nobody is still setting up.
-        let is_set_up = [&repo_path, &state_path, &index_path].iter().all(|path| path.exists());
-        let lock = if is_set_up { None } else { Some(Lock::take(&config)?) };
+        let lock = if repo_path.exists() { None } else { Some(Lock::take(&config)?) };
         if state_path.exists() && !repo_path.exists() {
             refuse!(
                 "library_missing",
@@ -61,12 +65,17 @@ impl Yard {
             );
         }
         let repo = Repo::open_or_create(&repo_path, &config.scratch())?;
-        let state = State::open(&state_path, |state| write::recover(&config, &repo, state))?;
-        let index = Index::open(&index_path)?;
         drop(lock);
-        let yard = Self { config, repo, state, index };
-        builtin::bring_in(&yard)?;
+        let (state, index) = (recovery::open_state(&config, &repo)?, recovery::open_index(&config)?);
+        let (commits, is_settled, notice) = Default::default();
+        let yard = Self { config, repo, state, index, commits, is_settled, notice };
+        yard.reconnect()?;
         Ok(yard)
+    }
+
+    /// What this handle had to recover by itself, once. `doctor` goes on telling of it.
+    pub fn take_notice(&self) -> Option<Problem> {
+        self.notice.take()
     }
 
     pub fn run<O: Operation>(&self, request: O) -> Result<O::Output> {
@@ -74,8 +83,9 @@ impl Yard {
     }
 
     pub fn run_with<O: Operation>(&self, request: O, options: &Options) -> Result<O::Output> {
-        let again = serde_json::to_value(&request);
-        request.run(&Call { yard: self, options, action: O::NAME }).map_err(|error| {
+        let call = Call { yard: self, options, action: O::NAME };
+        self.mending(|| request.clone().run(&call)).map_err(|error| {
+            let again = serde_json::to_value(&request);
             let mut problem = error.into_problem();
             let (operation, approves) = (O::NAME.to_owned(), Vec::new());
             match (problem.code.as_str(), again, problem.fixes.first_mut()) {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// A request. Build one with `..Default::default()` where it has optional fields, as more may be added.
-pub trait Operation: Serialize + DeserializeOwned + Send + 'static {
+pub trait Operation: Clone + Serialize + DeserializeOwned + Send + 'static {
     const NAME: &'static str;
     type Output: Serialize + Send + 'static;
 

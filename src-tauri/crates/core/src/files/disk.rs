@@ -1,3 +1,4 @@
+use super::{Staging, discard};
 use crate::Result;
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Write};
@@ -85,12 +86,42 @@ pub fn replace_file(
 
 /// Rewrites a file of the user's, keeping its permissions and any link that leads to it.
 pub fn rewrite_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    rewrite_file_as(path, bytes, false)
+}
+
+/// A new file that `is_private` is for its owner alone, from its first moment.
+pub fn rewrite_file_as(path: &Path, bytes: &[u8], is_private: bool) -> Result<()> {
     let path = resolve(path);
     create_parent(&path)?;
-    replace_file(&path, path.parent().unwrap_or(&path), bytes, |file| match path.metadata() {
-        Ok(metadata) => file.set_permissions(metadata.permissions()),
-        Err(_) => set_mode(file, false, true),
-    })
+    let staged = Staging::beside(&path)?;
+    let mut options = fs_err::File::options();
+    #[cfg(unix)]
+    fs_err::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = options.write(true).create_new(true).open(&*staged)?;
+    file.write_all(bytes)?;
+    match path.metadata() {
+        Ok(metadata) => file.set_permissions(metadata.permissions())?,
+        Err(_) if is_private => {}
+        Err(_) => set_mode(file.file(), false, true)?,
+    }
+    file.sync_data()?;
+    drop(file);
+    Ok(fs_err::rename(&*staged, path)?)
+}
+
+/// Writes over a file that must stay the same file, in a format that may end in white space. The room is
+/// claimed first and nothing is cut off before the end, so a full disk or a kill leaves one text or the other.
+#[cfg(unix)]
+pub fn overwrite_text(path: &Path, text: &str) -> io::Result<()> {
+    use fs_err::os::unix::fs::FileExt;
+    let file = fs_err::File::options().write(true).open(path)?;
+    let length = file.metadata()?.len();
+    file.write_all_at(&vec![b'\n'; text.len().saturating_sub(length as usize)], length)?;
+    let mut padded = text.as_bytes().to_vec();
+    padded.resize(text.len().max(length as usize), b'\n');
+    file.write_all_at(&padded, 0)?;
+    file.set_len(text.len() as u64)?;
+    file.sync_data()
 }
 
 pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
@@ -138,15 +169,38 @@ pub fn move_path(from: &Path, to: &Path) -> Result<()> {
     match fs_err::rename(from, to) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices => {
             // The original goes only once a whole copy is in place.
-            let staging = tempfile::tempdir_in(to.parent().unwrap_or(to))?;
-            copy_path(from, &staging.path().join("copy"))?;
-            fs_err::rename(staging.path().join("copy"), to)?;
-            if from.symlink_metadata()?.is_dir() {
-                Ok(fs_err::remove_dir_all(from)?)
-            } else {
-                Ok(fs_err::remove_file(from)?)
-            }
+            let staging = Staging::beside(to)?;
+            let copy = staging.inner("new")?;
+            copy_path(from, &copy)?;
+            fs_err::rename(copy, to)?;
+            staging.clear()?;
+            Ok(discard(from)?)
         }
         moved => Ok(moved?),
     }
+}
+
+/// Finishes a move between disks that was cut short. True if nothing is left at `from`.
+pub fn resume_move(from: &Path, to: &Path) -> Result<bool> {
+    Staging::beside(to)?;
+    let is_moved = !is_occupied(from) || is_occupied(to) && contents(from)? == contents(to)?;
+    if is_moved {
+        discard(from)?;
+    }
+    Ok(is_moved)
+}
+
+/// What [`copy_path`] copies, with a hash for each file's bytes.
+fn contents(top: &Path) -> Result<Vec<(PathBuf, String)>> {
+    let entries = WalkDir::new(top).follow_root_links(false).sort_by_file_name().into_iter();
+    let describe = |entry: walkdir::Result<walkdir::DirEntry>| {
+        let entry = entry?;
+        let content = match entry.file_type() {
+            kind if kind.is_symlink() => format!("to {}", fs_err::read_link(entry.path())?.display()),
+            kind if kind.is_file() => crate::repo::hash(&fs_err::read(entry.path())?)?,
+            _ => String::new(),
+        };
+        Ok((entry.path().strip_prefix(top).unwrap_or(top).to_owned(), content))
+    };
+    entries.map(describe).collect()
 }

@@ -1,9 +1,11 @@
 //! Files on disk: walking folders, and writing without ever leaving half a file.
 
 mod disk;
+mod staging;
 mod walk;
 
 pub use disk::*;
+pub use staging::*;
 pub use walk::*;
 
 use serde::{Deserialize, Serialize};

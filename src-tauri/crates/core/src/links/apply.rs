@@ -2,7 +2,7 @@
 
 use super::{Occupant, Plan, Scopes, edits, occupant};
 use crate::api::Problem;
-use crate::files::{create_parent, link_folder, remove_link};
+use crate::files::{Staging, create_parent, discard, link_folder, move_path, remove_link, swap};
 use crate::state::Link;
 use crate::write::{Lock, Report};
 use crate::{Error, Result, Yard, health, store};
@@ -37,10 +37,14 @@ pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut R
             Err(error) => report.failures.push(failure(&link.name, &link.path, &error)),
         }
     }
+    for link in plan.record.iter().chain(&plan.forget) {
+        // A run that was cut short got this far, and may have left the old copy beside it.
+        report.failures.extend(Staging::beside(&link.path).err().map(|it| failure(&link.name, &link.path, &it.into())));
+    }
     plan.record.iter().try_for_each(|link| yard.state.put_unlogged(link))?;
     plan.forget.iter().try_for_each(|link| yard.state.delete_unlogged(link))?;
-    transaction.commit()?;
 
+    // Before the commit, since a repeat would no longer know which projects changed.
     let touched = [&plan.create, &plan.remove, &plan.record, &plan.forget].into_iter().flatten();
     let projects: BTreeSet<_> = touched.filter_map(|link| link.scope.as_deref()).collect();
     for project in projects {
@@ -48,7 +52,7 @@ pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut R
             report.warnings.push(error.into_problem().warning());
         }
     }
-    Ok(())
+    Ok(transaction.commit()?)
 }
 
 fn failure(name: &str, path: &Path, error: &Error) -> Problem {
@@ -72,13 +76,8 @@ fn beside(path: &Path) -> PathBuf {
 
 fn place(yard: &Yard, link: &Link) -> Result<()> {
     create_parent(&link.path)?;
-    if let Some(tree) = &link.copy {
-        let staging = tempfile::Builder::new()
-            .prefix(".skillyard-")
-            .tempdir_in(link.path.parent().unwrap_or(&link.path))?;
-        store::write_files(&yard.repo, &yard.repo.listing(tree)?, &staging.path().join("copy"), false)?;
-        remove(yard, &link.path)?;
-        return crate::files::move_path(&staging.path().join("copy"), &link.path);
+    if link.copy.is_some() || link.path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+        return place_beside(yard, link);
     }
     if cfg!(unix) && matches!(occupant(yard, &link.path)?, Occupant::OurLink(_)) {
         // One rename, so that an agent never finds the skill missing.
@@ -91,11 +90,26 @@ fn place(yard: &Yard, link: &Link) -> Result<()> {
     Ok(link_folder(&link.target, &link.path)?)
 }
 
+/// A copy, or what replaces one, is made whole first and then changes places with what is there.
+fn place_beside(yard: &Yard, link: &Link) -> Result<()> {
+    let staging = Staging::beside(&link.path)?;
+    let staged = staging.inner("new")?;
+    match &link.copy {
+        Some(tree) => store::write_files(&yard.repo, &yard.repo.listing(tree)?, &staged, false)?,
+        None => link_folder(&link.target, &staged)?,
+    }
+    match occupant(yard, &link.path)? {
+        Occupant::OurLink(_) | Occupant::OurCopy(_) => swap(&staged, &link.path)?,
+        _ => move_path(&staged, &link.path)?,
+    }
+    Ok(staging.clear()?)
+}
+
 /// Removes what is at `path` if it is ours, looking again at the last moment.
 pub fn remove(yard: &Yard, path: &Path) -> Result<()> {
     match occupant(yard, path)? {
         Occupant::OurLink(_) => remove_link(path)?,
-        Occupant::OurCopy(_) => fs_err::remove_dir_all(path)?,
+        Occupant::OurCopy(_) => discard(path)?,
         _ => {}
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use super::{Scopes, Target, assignments};
 use crate::api::{self, FixKind, LinkAction, LinkChange, Problem};
-use crate::files::{children, is_occupied};
+use crate::files::{children, is_occupied, walk};
 use crate::manifest::folder_name;
 use crate::state::{Link, Placement, Scope, path_key};
 use crate::{Result, Yard, store};
@@ -41,7 +41,16 @@ pub fn occupant(yard: &Yard, path: &Path) -> Result<Occupant> {
     {
         return Ok(Occupant::OurCopy(tree));
     }
-    Ok(Occupant::Foreign)
+    Ok(unrecorded_copy(yard, path).map_or(Occupant::Foreign, Occupant::OurCopy))
+}
+
+/// A copy that a crash or a lost state left without its record: exactly a version, with the date that we give.
+fn unrecorded_copy(yard: &Yard, path: &Path) -> Option<String> {
+    path.join(SKILL_FILE).metadata().ok()?.modified().ok().filter(|time| *time == store::untouched_time())?;
+    let files = walk(path, "", &yard.config.home).files.into_iter();
+    let listing = yard.repo.write_files(files.map(|file| (file.clone(), path.join(file))).collect()).ok()?;
+    let version = yard.labelled(&folder_name(path), &yard.repo.write_tree(&listing).ok()?).ok()??;
+    store::drift(&yard.repo, path, &listing).ok()?.is_none().then_some(version.tree)
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Copies of skills inside a project, for teammates who could not fetch them.
 
 use super::Locked;
-use crate::files::{self, is_occupied, move_path, resolve};
+use crate::files::{self, Staging, is_occupied, move_path, resolve};
 use crate::state::Edit;
 use crate::write::Report;
 use crate::{Result, Yard, store};
@@ -80,21 +80,27 @@ pub fn update(
         |locked: &Option<Locked>| locked.as_ref().map_or(Ok(false), |it| is_intact(yard, project, name, it));
     let (top, folder) = (project.join(FOLDER), folder(project, name));
     let wanted = edit.after.as_ref().filter(|locked| locked.vendored.is_some());
+    let was_vendored = edit.before.as_ref().is_some_and(|locked| locked.vendored.is_some());
     if holds(&edit.after)? || wanted.is_none() && !holds(&edit.before)? {
+        // A run that was cut short may have got this far.
+        if (wanted.is_some() || was_vendored) && refuse_link(project).is_ok() {
+            Staging::beside(&top.join(name))?;
+            remove_if_unused(&top)?;
+        }
         return Ok(());
     }
     refuse_link(project)?;
     fs_err::create_dir_all(top.join("skills"))?;
-    let staging = tempfile::tempdir_in(&top)?;
-    let staged = staging.path().join("new");
+    let staging = Staging::beside(&top.join(name))?;
+    let staged = staging.inner("new")?;
     if let Some(wanted) = wanted {
         store::write_files(&yard.repo, &yard.repo.listing(&wanted.tree)?, &staged, true)?;
         for (file, text) in GIT_FILES.iter().filter(|(file, _)| !is_occupied(&top.join(file))) {
-            fs_err::write(top.join(file), text)?;
+            files::rewrite_file(&top.join(file), text.as_bytes())?;
         }
     }
     if holds(&edit.before)? {
-        fs_err::rename(&folder, staging.path().join("old"))?;
+        fs_err::rename(&folder, staging.inner("old")?)?;
     } else if is_occupied(&folder) {
         let backup = yard.config.backup_for(&folder);
         move_path(&folder, &backup)?;
@@ -109,14 +115,18 @@ pub fn update(
         report.warnings.push(moved.note().about(name));
     }
     if wanted.is_some() {
-        return Ok(fs_err::rename(staged, folder)?);
+        fs_err::rename(staged, folder)?;
     }
-    drop(staging);
+    staging.clear()?;
     remove_if_unused(&top)
 }
 
 fn remove_if_unused(top: &Path) -> Result<()> {
-    if std::fs::remove_dir(top.join("skills")).is_ok() {
+    let skills = top.join("skills");
+    if files::children(&skills).is_empty() {
+        if skills.is_dir() {
+            fs_err::remove_dir(skills)?;
+        }
         for (file, text) in GIT_FILES {
             if std::fs::read_to_string(top.join(file)).is_ok_and(|found| found.trim() == text.trim()) {
                 fs_err::remove_file(top.join(file))?;

@@ -2,12 +2,17 @@
 
 use crate::api::{self, Outcome, Problems};
 use crate::links::{self, Scopes};
+use crate::recovery::{self, Recovery};
 use crate::remotes::personal::Fork;
 use crate::state::{Draft, Rescue};
-use crate::write::Step;
+use crate::write::{self, Step};
 use crate::{Call, Result, connections, health};
 
 pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
+    // The window asks after every change, which is too often to read the whole file.
+    if call.config.actor != api::Actor::Window {
+        call.state.check()?;
+    }
     let scopes = Scopes::load(call)?;
     let mut names = call.linkable_names()?;
     names.extend(call.state.all::<Rescue>()?.into_iter().map(|rescue| rescue.name));
@@ -20,18 +25,25 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     problems.extend(connections::unmet(call, connections::needs(call, &scopes)?)?);
     problems.extend(crate::servers::of_servers(call, &scopes, &names, None)?);
     problems.extend(health::of_agents(call, &scopes)?);
+    problems.extend(write::unfinished(call)?);
+    problems.extend(call.state.get::<Recovery>("")?.as_ref().map(Recovery::notice));
     problems.sort_by_key(|problem| problem.severity);
     Ok(Problems { problems })
 }
 
 pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
+    call.state.check()?;
     let mut transaction = call.begin()?;
+    if let Some(recovery) = transaction.state.get::<Recovery>("")? {
+        transaction.state.delete_unlogged(&recovery)?;
+    }
     // Once recorded, a link that nothing wants is removed like any other.
     for stray in links::strays(&transaction, &transaction.scopes()?)? {
         transaction.state.put_unlogged(&stray)?;
     }
     for name in transaction.linkable_names()? {
         transaction.touch(&name);
+        recovery::set_aside_rot(&mut transaction, &name)?;
         for (version, drift) in
             links::drifts(&transaction, &name)?.into_iter().filter(|(_, it)| !it.missing.is_empty())
         {

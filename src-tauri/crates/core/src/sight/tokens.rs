@@ -1,6 +1,6 @@
 //! Token counts. They are remembered in `tokens.db`, since counting hundreds of skills takes seconds.
 
-use crate::Config;
+use crate::{Config, Error};
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension};
 use sha2::{Digest, Sha256};
@@ -13,8 +13,11 @@ const LONGEST_PART: usize = 128 * 1024;
 pub fn count_tokens(config: &Config, texts: &[&str]) -> Vec<usize> {
     let keys: Vec<_> = texts.par_iter().map(|text| Sha256::digest(text)[..16].to_vec()).collect();
     // Without the cache it only takes longer.
-    let cache = open(config).ok();
-    let known = cache.as_ref().and_then(|cache| recall(cache, &keys).ok());
+    let recalled = open(config).and_then(|cache| Ok((recall(&cache, &keys)?, cache))).map_err(Error::from);
+    if recalled.as_ref().is_err_and(Error::is_damage) {
+        let _ = std::fs::remove_file(config.home.join("tokens.db"));
+    }
+    let (known, cache) = recalled.ok().unzip();
     let known = known.unwrap_or_else(|| vec![None; texts.len()]);
     if known.contains(&None) {
         // Built here, as the threads below would all wait for it.

@@ -94,7 +94,7 @@ impl State {
         let sql = "SELECT id, undone, heading FROM operations WHERE id < ? ORDER BY id DESC LIMIT ?";
         let mut statement = self.0.prepare_cached(sql)?;
         let rows = statement.query_and_then(params![before, limit], |row| {
-            let heading = serde_json::from_str(&row.get::<_, String>(2)?)?;
+            let heading = super::parsed(&row.get::<_, String>(2)?)?;
             Ok(Logged { id: row.get(0)?, undone: row.get(1)?, heading })
         })?;
         rows.collect()

@@ -2,18 +2,22 @@
 
 mod log;
 mod records;
+mod salvage;
 
 pub use log::*;
 pub use records::*;
+pub use salvage::Salvage;
 
 use crate::{Error, Result};
-use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
+
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Each runs once, in order. The database's `user_version` counts those that have.
 const MIGRATIONS: [&str; 2] = [
@@ -53,29 +57,27 @@ pub fn too_new(path: &Path) -> Error {
         .into()
 }
 
+/// Reads JSON from a database. What is no JSON at all was not written so.
+pub fn parsed<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|error| if error.is_data() { error.into() } else { Error::damage(error) })
+}
+
 impl State {
-    /// `fill` runs on a new database, in the transaction that creates it.
-    pub fn open(path: &Path, fill: impl FnOnce(&State) -> Result<()>) -> Result<Self> {
-        let state = Self(Connection::open(path)?);
-        state.0.busy_timeout(Duration::from_secs(60))?;
+    pub fn open(path: &Path) -> Result<Self> {
+        let existing = Connection::open_with_flags(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
+        Self::migrated(existing, path, |_| Err(Error::damage("it has no tables")))
+    }
+
+    /// `fill` runs in the transaction that creates it.
+    pub fn create(path: &Path, fill: impl FnOnce(&State) -> Result<()>) -> Result<()> {
+        Self::migrated(Connection::open(path)?, path, fill).map(drop)
+    }
+
+    fn migrated(connection: Connection, path: &Path, fill: impl FnOnce(&State) -> Result<()>) -> Result<Self> {
+        let state = Self(connection);
+        state.0.busy_timeout(PATIENCE)?;
         let format = || state.0.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
-        let found = match format() {
-            Err(error)
-                if matches!(
-                    error.sqlite_error_code(),
-                    Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt)
-                ) =>
-            {
-                refuse!(
-                    "state_damaged",
-                    "{path} is damaged: {cause}.",
-                    "Move it away. Skills, versions and drafts then come back; flags must be set again.",
-                    path = path.display(),
-                    cause = error,
-                )
-            }
-            found => found? as usize,
-        };
+        let found = format()? as usize;
         if found > MIGRATIONS.len() {
             return Err(too_new(path));
         }
@@ -103,7 +105,7 @@ impl State {
     fn query<T: DeserializeOwned>(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<Vec<T>> {
         let mut statement = self.0.prepare_cached(sql)?;
         let rows = statement.query_map(parameters, |row| row.get::<_, String>(0))?;
-        rows.map(|json| Ok(serde_json::from_str(&json?)?)).collect()
+        rows.map(|json| parsed(&json?)).collect()
     }
 
     /// Changes with any record. It is no count, which a rollback or a new database would give out again.
@@ -186,7 +188,7 @@ impl State {
         let mut statement = self.0.prepare_cached("SELECT id, step FROM pending WHERE id > ? ORDER BY id")?;
         let row =
             statement.query_row([after], |row| Ok((row.get(0)?, row.get::<_, String>(1)?))).optional()?;
-        row.map(|(id, json)| Ok((id, serde_json::from_str(&json)?))).transpose()
+        row.map(|(id, json)| Ok((id, parsed(&json)?))).transpose()
     }
 
     pub fn finish_pending(&self, id: i64) -> Result<()> {

@@ -13,6 +13,7 @@ mod following;
 mod importing;
 mod linking;
 mod locking;
+mod model;
 mod projects;
 mod searching;
 mod sharing;

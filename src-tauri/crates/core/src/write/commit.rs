@@ -1,6 +1,6 @@
 //! From a transaction's changes to a plan, a log entry and work on disk.
 
-use super::{Step, Transaction, announce, finish_pending};
+use super::{Report, Step, Transaction, announce, finish_pending, give_up_pending};
 use crate::api::{Actor, ApprovalRequest, Direction, Outcome, Phase, Problem, Wording};
 use crate::links::{IN_THE_WAY, Plan, in_the_way, left_in_the_way};
 use crate::state::*;
@@ -51,10 +51,14 @@ impl Transaction<'_> {
                 let heading = self.heading(&wording);
                 operation = Some(self.state.log(&heading, &self.changes)?).filter(|_| heading.undoable);
             }
+            if self.reaches_out && !self.changes.is_empty() {
+                give_up_pending(self.call.yard, &mut self.report)?;
+            }
             steps.iter().try_for_each(|step| self.state.add_pending(step))?;
             let yard = self.call.yard;
             self.sql.commit()?;
-            let done = finish_pending(yard, &self.lock, self.reaches_out)?;
+            yard.commits.update(|commits| commits + 1);
+            let done = finish_pending(yard, &self.lock, self.reaches_out).unwrap_or_else(Report::cut_short);
             announce(yard);
             self.report.warnings.extend(done.warnings);
             self.report.failures.extend(done.failures);
@@ -198,7 +202,7 @@ impl Transaction<'_> {
         let locks = self.changes.locks.clone().into_iter();
         steps.extend(locks.map(|(project, edits)| Step::Lock { project, edits }));
         let drafts = self.changes.drafts.iter();
-        steps.extend(drafts.map(|(name, edits)| Step::Draft { name: name.clone(), files: afters(edits) }));
+        steps.extend(drafts.map(|(name, edits)| Step::draft(name, edits)));
         steps.extend(self.steps.iter().cloned());
         let backups = self.edits::<Backup>()?;
         steps.extend(backups.iter().filter_map(|edit| edit.after.clone()).map(Step::MoveAside));

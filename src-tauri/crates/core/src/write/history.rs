@@ -59,9 +59,13 @@ pub fn recover(config: &Config, repo: &Repo, state: &State) -> Result<()> {
     for folder in children(&config.drafts()).iter().filter(|folder| folder.is_dir()) {
         let name = crate::manifest::folder_name(folder);
         if skillyard_skill::link_name(&name).as_ref() == Some(&name) {
-            let base = state.named::<Version>(&name)?.into_iter().rev().find_map(|version| version.base);
+            let entries = state.named::<Entry>(&name)?;
+            let base = match entries.iter().any(|entry| entry.origin == Origin::Custom) {
+                true => state.named::<Version>(&name)?.into_iter().rev().find_map(|version| version.base),
+                false => entries.iter().min_by_key(|entry| entry.origin).and_then(Entry::as_base),
+            };
             state.put_unlogged(&Draft::new(&name, base))?;
-            if state.named::<Entry>(&name)?.is_empty() {
+            if entries.is_empty() {
                 state.put_unlogged(&Entry::custom(&name))?;
             }
         }

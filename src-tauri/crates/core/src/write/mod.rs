@@ -16,7 +16,7 @@ mod versions;
 
 pub use history::recover;
 pub use install::{InstallAs, core_is_global};
-pub use pending::{Report, Step, announce, finish_pending};
+pub use pending::{Report, Step, announce, finish_pending, give_up_pending, unfinished};
 pub use transaction::Transaction;
 pub use versions::renamed_tree;
 
@@ -29,9 +29,18 @@ pub struct Lock {
 
 impl Lock {
     pub fn take(config: &Config) -> Result<Self> {
-        let file =
-            fs_err::OpenOptions::new().create(true).append(true).read(true).open(config.home.join("lock"))?;
+        let file = Self::open(config)?;
         file.file().lock()?;
         Ok(Self { _file: file })
+    }
+
+    /// None while somebody is writing.
+    pub fn try_take(config: &Config) -> Result<Option<Self>> {
+        let file = Self::open(config)?;
+        Ok(file.file().try_lock().is_ok().then_some(Self { _file: file }))
+    }
+
+    fn open(config: &Config) -> std::io::Result<fs_err::File> {
+        fs_err::OpenOptions::new().create(true).append(true).read(true).open(config.home.join("lock"))
     }
 }

@@ -1,15 +1,18 @@
 //! Work on disk. It is saved with the state that calls for it, so after a crash the next writer finishes it.
 
 use super::{Lock, adoption, history};
-use crate::api::Problem;
-use crate::files::{Blob, is_occupied, move_path};
+use crate::api::{self, FixKind, Problem};
+use crate::files::{Blob, is_occupied, move_path, resume_move};
 use crate::lock::Locked;
 use crate::manifest::{self, Declared, MANIFEST};
 use crate::state::{Backup, Edit, Head};
-use crate::{Result, Yard, follow, links, servers, store};
+use crate::{Error, Result, Yard, follow, links, servers, store};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+
+const UNFINISHED: &str = "unfinished";
+const FINISHING: &str = "The next change finishes it, and so does mending the links.";
 
 /// Each is safe to repeat.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -38,6 +41,9 @@ pub enum Step {
     Draft {
         name: String,
         files: BTreeMap<String, Option<Blob>>,
+        /// What those files were. One that the user has written since stays.
+        #[serde(default)]
+        before: BTreeMap<String, Option<Blob>>,
     },
     CloseDraft {
         name: String,
@@ -68,14 +74,44 @@ pub struct Report {
     pub failures: Vec<Problem>,
 }
 
+impl Report {
+    /// The operation is committed, so it must not be reported as refused.
+    pub(super) fn cut_short(error: Error) -> Self {
+        let message = "The change is saved, but not all of it is on disk. {cause}";
+        let problem = problem!(UNFINISHED, message, FINISHING, cause = error.problem().message);
+        Self { warnings: Vec::new(), failures: vec![problem.with_fix(FixKind::Repair, api::Repair {})] }
+    }
+}
+
 impl Step {
+    pub(super) fn draft(name: &str, edits: &BTreeMap<String, Edit<Blob>>) -> Self {
+        let side = |of: fn(&Edit<Blob>) -> &Option<Blob>| {
+            edits.iter().map(|(path, edit)| (path.clone(), of(edit).clone())).collect()
+        };
+        Self::Draft { name: name.to_owned(), files: side(|edit| &edit.after), before: side(|edit| &edit.before) }
+    }
+
     fn stays_in_home(&self) -> bool {
         matches!(self, Self::Commit { .. } | Self::Draft { .. })
     }
 
-    /// A link that failed is found again by comparing state and disk. These would be forgotten.
-    fn must_be_retried(&self) -> bool {
-        matches!(self, Self::Commit { .. })
+    /// It only makes the disk match the state, so it can be done at any time, and `doctor` finds what it left.
+    fn follows_the_state(&self) -> bool {
+        matches!(self, Self::Relink { .. } | Self::Register(_) | Self::Exclude { .. })
+    }
+
+    /// Whether it counts on a step that failed.
+    fn waits_for(&self, failed: &Self) -> bool {
+        match (failed, self) {
+            (Self::Manifest { project, .. }, Self::Lock { project: own, .. })
+            | (
+                Self::Manifest { project, .. } | Self::Lock { project, .. },
+                Self::RemoveBlankManifest { project: own },
+            ) => project == own,
+            (Self::Draft { name, .. }, Self::Draft { name: own, .. } | Self::CloseDraft { name: own })
+            | (Self::Carry { name, .. }, Self::MoveAside(Backup { name: own, .. })) => name == own,
+            _ => false,
+        }
     }
 
     fn run(&self, yard: &Yard, lock: &Lock, report: &mut Report) -> Result<()> {
@@ -97,24 +133,28 @@ impl Step {
                 }
                 Ok(())
             }
-            Self::Draft { name, files } => yard.write_draft(lock, name, files),
+            Self::Draft { name, files, before } => {
+                let mut files = files.clone();
+                report.warnings.extend(yard.spare_later_work(name, before, &mut files)?);
+                yard.write_draft(lock, name, &files)
+            }
             Self::CloseDraft { name } => yard.close_draft(name).map(|kept| report.warnings.extend(kept)),
             Self::Restore { name, version, paths } => {
                 let folder = store::unpack(&yard.config, &yard.repo, name, version)?;
                 store::restore(&yard.config, &yard.repo, &folder, &yard.repo.listing(&version.tree)?, paths)
             }
             Self::Carry { name, version, from } => adoption::carry_in(yard, name, version, from),
-            Self::MoveAside(Backup { original, backup, .. })
-                if is_occupied(original) && !is_occupied(backup) =>
-            {
-                move_path(original, backup)
+            Self::MoveAside(Backup { original, backup, .. }) => {
+                let is_due = !resume_move(original, backup)? && !is_occupied(backup);
+                if is_due { move_path(original, backup) } else { Ok(()) }
             }
-            Self::MoveBack(Backup { name, original, backup, adopted_as }) if is_occupied(backup) => {
-                adopted_as.iter().try_for_each(|version| adoption::carry_out(yard, name, version, backup))?;
-                links::remove(yard, original)?;
-                move_path(backup, original)
+            Self::MoveBack(Backup { name, original, backup, adopted_as }) => {
+                if is_occupied(backup) {
+                    adopted_as.iter().try_for_each(|version| adoption::carry_out(yard, name, version, backup))?;
+                    links::remove(yard, original)?;
+                }
+                if resume_move(backup, original)? { Ok(()) } else { move_path(backup, original) }
             }
-            Self::MoveAside(_) | Self::MoveBack(_) => Ok(()),
             Self::Relink { names } => links::relink(yard, lock, names, report),
             Self::Register(selection) => servers::register(yard, lock, selection, report),
         }
@@ -122,30 +162,65 @@ impl Step {
 }
 
 /// Does the saved steps in order. Without `everywhere`, those that reach outside our home keep waiting.
+/// One that fails is kept, for the next writer to try again.
 pub fn finish_pending(yard: &Yard, lock: &Lock, everywhere: bool) -> Result<Report> {
     let mut report = Report::default();
     if everywhere {
         crate::run::sweep(yard, lock, &mut report)?;
     }
     let (mut last, mut has_worked) = (0, false);
+    let mut failed = Vec::new();
     while let Some((id, step)) = yard.state.next_pending::<Step>(last)? {
         last = id;
-        if !everywhere && !step.stays_in_home() {
+        if !everywhere && !step.stays_in_home() || failed.iter().any(|failed| step.waits_for(failed)) {
             continue;
         }
         #[cfg(test)]
         crate::tests::crash_if_due()?;
+        let known = report.failures.len();
         let failure = step.run(yard, lock, &mut report).err();
-        if failure.is_none() || !step.must_be_retried() {
+        report.failures.extend(failure.map(Error::into_problem));
+        // Links must follow once more when the manifest or the move that they rest on is done.
+        let rests_on = |failed: &Step| !failed.follows_the_state() && !matches!(failed, Step::Commit { .. });
+        if report.failures.len() > known {
+            failed.push(step);
+        } else if !(step.follows_the_state() && failed.iter().any(rests_on)) {
             yard.state.finish_pending(id)?;
         }
-        report.failures.extend(failure.map(|error| error.into_problem()));
         has_worked = true;
     }
     if has_worked {
         announce(yard);
     }
     Ok(report)
+}
+
+fn all_pending(yard: &Yard) -> Result<Vec<(i64, Step)>> {
+    let mut steps = Vec::<(i64, Step)>::new();
+    while let Some(next) = yard.state.next_pending(steps.last().map_or(0, |(id, _)| *id))? {
+        steps.push(next);
+    }
+    Ok(steps)
+}
+
+/// Forgets the steps that have failed again, as a new change is committed: done later, they could overwrite it.
+/// Versions only add to the repository, so their commit is never given up.
+pub fn give_up_pending(yard: &Yard, report: &mut Report) -> Result<()> {
+    let mut steps = all_pending(yard)?;
+    steps.retain(|(_, step)| !matches!(step, Step::Commit { .. }));
+    if steps.iter().any(|(_, step)| !step.follows_the_state()) {
+        let message = "What was left of an earlier change still cannot be done, and was given up.";
+        report.warnings.push(problem!("given_up", message, "Undo that change, or make it again.").warning());
+    }
+    steps.iter().try_for_each(|(id, _)| yard.state.finish_pending(*id))
+}
+
+/// Tells of work that a crash or a failure left, and that nobody is doing.
+pub fn unfinished(yard: &Yard) -> Result<Option<Problem>> {
+    let is_left = || Ok::<_, Error>(all_pending(yard)?.iter().any(|(_, step)| !step.follows_the_state()));
+    let Some(_lock) = (if is_left()? { Lock::try_take(&yard.config)? } else { None }) else { return Ok(None) };
+    let problem = problem!(UNFINISHED, "An earlier change is saved, but not all of it is on disk.", FINISHING);
+    Ok(is_left()?.then(|| problem.warning().with_fix(FixKind::Repair, api::Repair {})))
 }
 
 /// Tells the watchers in every process that the state has changed. It is only a hint, so it may fail.

@@ -53,6 +53,7 @@ impl Call<'_> {
     /// What Skillyard does by itself leaves agents' folders to the next write.
     pub(crate) fn begin_as(&self, actor: Actor) -> Result<Transaction<'_>> {
         let lock = Lock::take(&self.config)?;
+        self.refuse_stale_state()?;
         if actor == Actor::Agent {
             // Under the lock, so that nothing gets through once a permission is taken back.
             self.require_permission()?;

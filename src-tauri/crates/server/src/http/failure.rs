@@ -63,7 +63,7 @@ fn status_of(code: &str) -> StatusCode {
         _ if CONFLICTS.contains(&code) => StatusCode::CONFLICT,
         "offline" => StatusCode::FAILED_DEPENDENCY,
         "cancelled" => StatusCode::SERVICE_UNAVAILABLE,
-        "database" | "git" | "internal" | "library_missing" | "state_damaged" => {
+        "database" | "git" | "internal" | "library_missing" | "database_damaged" => {
             StatusCode::INTERNAL_SERVER_ERROR
         }
         _ => StatusCode::UNPROCESSABLE_ENTITY,

@@ -12,7 +12,7 @@ mod toml;
 pub use agents::{AGENTS, Command, Format, format_of};
 
 use crate::api::{self, FixKind};
-use crate::files::{exact_text, is_occupied, rewrite_file};
+use crate::files::{exact_text, is_occupied, rewrite_file_as};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -182,14 +182,9 @@ impl ConfigFile {
         #[cfg(unix)]
         if self.path.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::nlink(&it) > 1) {
             // A rename would part it from its hard links.
-            return Ok(fs_err::write(&self.path, text)?);
+            return Ok(crate::files::overwrite_text(&self.path, &text)?);
         }
-        rewrite_file(&self.path, text.as_bytes())?;
-        #[cfg(unix)]
-        if is_private && self.on_disk.is_none() {
-            fs_err::set_permissions(&self.path, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-        }
-        Ok(())
+        rewrite_file_as(&self.path, text.as_bytes(), is_private)
     }
 }
 

@@ -1,0 +1,86 @@
+//! Putting things into the user's folders, and taking them out, so that nobody meets half of one.
+
+use super::is_occupied;
+use sha2::{Digest, Sha256};
+use std::io::{self, ErrorKind};
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+/// A hidden place beside a path, since a rename cannot cross disks. Its name follows from the path's, so the
+/// step that is repeated after a crash clears it. Only the holder of the write lock may use one.
+pub struct Staging(PathBuf);
+
+impl Staging {
+    /// Nothing is there yet.
+    pub fn beside(path: &Path) -> io::Result<Self> {
+        let hash = Sha256::digest(path.file_name().unwrap_or_default().as_encoded_bytes());
+        let mark = u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]);
+        let staging = Self(path.with_file_name(format!(".skillyard-{mark:08x}")));
+        staging.clear()?;
+        Ok(staging)
+    }
+
+    /// A free path one level down, where agents that list the folder do not take it for a skill.
+    pub fn inner(&self, name: &str) -> io::Result<PathBuf> {
+        fs_err::create_dir_all(&self.0)?;
+        Ok(self.0.join(name))
+    }
+
+    /// Dropping does the same, but cannot report a failure.
+    pub fn clear(&self) -> io::Result<()> {
+        match self.0.symlink_metadata() {
+            Ok(found) if found.is_dir() => fs_err::remove_dir_all(&self.0),
+            Ok(_) => fs_err::remove_file(&self.0),
+            Err(_) => Ok(()),
+        }
+    }
+}
+
+impl Deref for Staging {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        let _ = self.clear();
+    }
+}
+
+/// Deletes a file or a folder, which is gone from its place all at once.
+pub fn discard(path: &Path) -> io::Result<()> {
+    let staging = Staging::beside(path)?;
+    if is_occupied(path) {
+        fs_err::rename(path, staging.inner("old")?)?;
+    }
+    staging.clear()
+}
+
+/// Puts `staged`, an [inner](Staging::inner) path, in the place of `path`. What was there stays in the staging.
+pub fn swap(staged: &Path, path: &Path) -> io::Result<()> {
+    match exchange(staged, path) {
+        // Not every file system can. There, the place is empty for a moment.
+        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
+            fs_err::rename(path, staged.with_file_name("old"))?;
+            fs_err::rename(staged, path)
+        }
+        done => done,
+    }
+}
+
+#[cfg(any(target_os = "linux", target_os = "macos"))]
+fn exchange(one: &Path, other: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE).map_err(|error| match error {
+        rustix::io::Errno::NOTSUP => ErrorKind::Unsupported.into(),
+        error => error.into(),
+    })
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+fn exchange(_: &Path, _: &Path) -> io::Result<()> {
+    Err(ErrorKind::Unsupported.into())
+}
