@@ -7,6 +7,7 @@ mod connections;
 mod contract;
 mod dry_runs;
 mod everyday;
+mod faults;
 mod fixes;
 mod http;
 mod machines;

@@ -1,0 +1,285 @@
+//! Every operation that writes, with a home in which it has something to do.
+
+use super::home::Home;
+use super::soundness::Leeway;
+use super::*;
+use serde_json::{Value, json};
+use std::fs;
+use std::os::unix::fs::symlink;
+
+pub struct Case {
+    /// The operation's name, then what sets this case apart.
+    pub name: &'static str,
+    pub operation: &'static str,
+    /// Starts from [`Home::furnished`], and gives the request.
+    pub prepare: fn(&Home) -> Value,
+    pub leeway: Leeway,
+    /// It changes nothing that the user sees.
+    pub is_quiet: bool,
+}
+
+/// They write nothing but caches.
+const READS: &str = "overview search show read_file history diff review preview_found pending_updates featured \
+    search_directory unmanaged servers server agents agent_access permissions served read_served connections draft \
+    conflict check_text set_field fix_text lint preview_publish projects project manifest approvals get_run \
+    run_commands questions compose sight why cost match overlaps model request_results doctor log";
+
+/// Each writes one row, in one transaction, and needs a provider, a server or an agent that is waiting.
+const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer";
+
+macro_rules! cases {
+    ($($operation:literal $($variant:literal)? $(as $leeway:ident)? $(,$quiet:ident)?: $request:tt $(after $($step:expr),+)?;)*) => {
+        &[$(Case {
+            name: concat!($operation $(, "/", $variant)?),
+            operation: $operation,
+            prepare: |_home| {
+                $($($step(_home);)+)?
+                filled(_home, json!($request))
+            },
+            leeway: [$(Leeway::$leeway,)? Leeway::None][0],
+            is_quiet: !concat!("" $(, stringify!($quiet))?).is_empty(),
+        }),*]
+    };
+}
+
+pub const CASES: &[Case] = cases! {
+    "publish": { "name": "notes" };
+    "publish" "copies": { "name": "notes" } after copies;
+    "publish" "vendored" as Gap: { "name": "notes" } after vendored;
+    "publish" "written-through" as Gap: { "name": "notes" } after written_through_link;
+    "rollback": { "skill": "notes", "version": "1" };
+    "add": { "source": "./more", "install": true } after more_skills;
+    "add" "git": { "source": "./upstream#main", "install": true } after upstream;
+    "scan", quiet: { "source": "./more" } after more_skills;
+    "check_updates", quiet: {} after changed_upstream;
+    "update": {} after edited_rota, changed_upstream;
+    "adopt" as Gap: { "all": true } after unmanaged;
+    "adopt" "other-disk" as Gap: { "all": true } after unmanaged_on_another_disk;
+    "undo" "adopt" as Gap: {} after unmanaged, adopted;
+    "undo" "adopt-other-disk" as Gap: {} after unmanaged_on_another_disk, adopted;
+    "undo" "publish": {} after published;
+    "undo" "remove": {} after removed;
+    "undo" "project": {};
+    "remove": { "skills": ["notes"] };
+    "remove_source": { "source": "source" };
+    "export" as Parts: { "skill": "rota", "to": "out" };
+    "export" "zip" as Parts: { "skill": "rota", "to": "rota.zip" };
+    "set_category": { "skills": ["rota"], "category": "core" };
+    "install": { "skills": ["spare"] };
+    "install" "in-the-way": { "skills": ["spare"] } after in_the_way;
+    "uninstall": { "skills": ["rota"] };
+    "set_enabled": { "skills": ["rota"], "on": false };
+    "set_enabled" "copies": { "skills": ["rota"], "on": false } after copies;
+    "set_global": { "skills": ["rota"], "on": false };
+    "set_skill_agents": { "skill": "rota", "agents": ["codex"] };
+    "pin": { "skill": "notes", "version": "1", "project": "app" };
+    "choose_agents": { "agents": ["codex"] };
+    "add_agent": { "name": "Bot", "folder": "bot/skills" };
+    "remove_agent": { "agent": "bot" } after bot;
+    "set_agent_copies": { "agent": "bot", "on": true } after bot;
+    "set_agent_copies" "off": { "agent": "claude-code", "on": false } after copies;
+    "register": { "on": true };
+    "register" "hard-link": { "on": true, "agents": ["codex"] } after hard_linked_config;
+    "register" "off": { "on": false } after hard_linked_config, registered;
+    "set_permissions": { "permissions": ["edit"], "on": true };
+    "add_server": { "review": "REVIEW", "name": "finder", "tools": ["find"] } after reviewed;
+    "update_server": { "review": "REVIEW", "name": "finder", "tools": ["find", "count"] } after reviewed, server;
+    "approve_server": { "name": "finder" } after reviewed, teammates_server;
+    "connect": { "name": "wiki", "from_environment": true, "setup": { "variable": "WIKI_TOKEN" } };
+    "revoke_connection": { "name": "wiki" } after connected;
+    "new": { "name": "fresh" };
+    "edit": { "skill": "rota" };
+    "discard_draft": { "name": "notes" };
+    "try_draft": { "name": "notes", "on": true };
+    "save_file" as Parts: { "name": "notes", "path": "references/more.md", "text": "Saved." };
+    "write_file": { "name": "rota", "path": "new.md", "text": "Written." };
+    "add_file": { "name": "notes", "path": "assets", "from": "source/rota" };
+    "rename_file": { "name": "notes", "path": "references", "to": "docs" };
+    "delete_file": { "name": "notes", "path": "references" };
+    "set_executable": { "name": "notes", "path": "references/more.md", "on": true };
+    "resolve": { "name": "rota", "path": "SKILL.md", "with": "theirs" } after edited_rota, changed_upstream, updated;
+    "merge_original": { "name": "rota" } after edited_rota, own_rota, changed_upstream, updated, merge_discarded;
+    "settle_edits": { "name": "notes", "keep": true } after written_through_link;
+    "init_project": { "project": "site" } after site;
+    "forget_project": { "project": "app" };
+    "project_add": { "project": "app", "skills": ["spare"] };
+    "project_remove": { "project": "app", "skills": ["rota"] };
+    "project_connects": { "project": "app", "connections": ["github"], "on": true };
+    "save_project": { "project": "made", "manifest": r#"{"resources": {"skills": ["rota"]}}"#, "create": true };
+    "project_sync": { "project": "site" } after site, cloned;
+    "project_update": { "project": "site" } after site, cloned, published, synced;
+    "project_vendor": { "project": "app" };
+    "project_vendor" "off": { "project": "app", "off": true } after vendored;
+    "project_import": { "project": "site" } after site, upstream, skills_lock;
+    "approve": { "skills": ["rota"] } after wants_to_write, updated;
+    "stage_set": { "project": "app", "stage": "one", "skills": ["rota"] };
+    "stage_use": { "project": "app", "stage": "one" } after stage;
+    "stage_remove": { "project": "app", "stage": "one" } after stage;
+    "use_model": { "folder": MODEL } after model;
+    "stop_model" as Parts: { "delete": true } after model, model_in_use;
+    "save_request": { "skill": "rota", "text": "Who cooks?", "should_match": true };
+    "forget_request": { "skill": "rota", "text": "Who cooks?" } after request;
+    "repair" as Parts: {} after broken_links;
+    "list" "first-start", quiet: {} after never_started;
+    "list" "state-lost", quiet: {} after state_lost;
+    "list" "state-damaged", quiet: {} after state_damaged;
+};
+
+#[test]
+fn every_operation_has_a_case_or_a_reason_for_none() {
+    let declared = include_str!("../../../src-tauri/crates/core/src/api/operations.rs").lines().map(str::trim);
+    let declared = declared.filter(|line| line.starts_with(char::is_uppercase));
+    let mut operations: Vec<_> = declared.filter_map(|line| line.split('"').nth(1)).collect();
+    let excused = [READS, ONE_ROW].into_iter().flat_map(str::split_whitespace);
+    let known: Vec<_> = CASES.iter().map(|case| case.operation).chain(excused).collect();
+    assert_eq!(known.iter().find(|name| !operations.contains(name)), None, "there is no such operation");
+    operations.retain(|name| !known.contains(name));
+    assert_eq!(operations, [""; 0], "add a case for these, or add them to READS");
+}
+
+const MODEL: &str = "yard/models/sentence-transformers--paraphrase-multilingual-MiniLM-L12-v2";
+
+/// Puts in what only the prepared home knows.
+fn filled(home: &Home, mut request: Value) -> Value {
+    if request["review"] == "REVIEW" {
+        request["review"] = home.read("review").into();
+    }
+    request
+}
+
+/// Steps that are one operation each.
+macro_rules! calls {
+    ($($step:ident: $operation:literal $request:tt;)*) => {
+        $(fn $step(home: &Home) {
+            home.call($operation, filled(home, json!($request)));
+        })*
+    };
+}
+
+calls! {
+    adopted: "adopt" { "all": true };
+    connected: "connect" { "name": "wiki", "from_environment": true, "setup": { "variable": "WIKI_TOKEN" } };
+    copies: "set_agent_copies" { "agent": "claude-code", "on": true };
+    merge_discarded: "discard_draft" { "name": "rota" };
+    model_in_use: "use_model" { "folder": MODEL };
+    own_rota: "publish" { "name": "rota" };
+    published: "publish" { "name": "notes" };
+    registered: "register" { "on": true };
+    removed: "remove" { "skills": ["notes"] };
+    request: "save_request" { "skill": "rota", "text": "Who cooks?", "should_match": true };
+    server: "add_server" { "review": "REVIEW", "name": "finder", "tools": ["find"] };
+    stage: "stage_set" { "project": "app", "stage": "one", "skills": ["rota"] };
+    synced: "project_sync" { "project": "site" };
+    updated: "update" {};
+    vendored: "project_vendor" { "project": "app" };
+}
+
+fn more_skills(home: &Home) {
+    ["a", "b", "c", "d"].iter().for_each(|name| home.skill("more", name, "Does one thing.", name));
+}
+
+fn upstream(home: &Home) {
+    home.skill("upstream", "maps", "Draws maps. Use for trips.", "North.");
+    home.commit("upstream");
+}
+
+fn changed_upstream(home: &Home) {
+    home.replace("source/rota/SKILL.md", "Weekly.", "Monthly.");
+    home.write("source/rota/scripts/days.txt", "Friday\n");
+}
+
+fn wants_to_write(home: &Home) {
+    home.replace("source/rota/SKILL.md", "name: rota", "name: rota\naccess: write");
+}
+
+fn edited_rota(home: &Home) {
+    home.call("edit", json!({ "skill": "rota" }));
+    home.replace("yard/drafts/rota/SKILL.md", "Weekly.", "Daily.");
+}
+
+fn written_through_link(home: &Home) {
+    home.write(".claude/skills/notes/output.txt", "Made by a script.");
+    home.chmod(".claude/skills/notes/references/more.md", 0o644);
+    home.write(".claude/skills/notes/references/more.md", "Edited.");
+}
+
+fn unmanaged(home: &Home) {
+    home.skill(".claude/skills", "mine", "Was here first.", "Mine.");
+    home.write(".claude/skills/mine/node_modules/left/pad.js", "Installed.");
+}
+
+fn unmanaged_on_another_disk(home: &Home) {
+    symlink(home.far.path(), home.at(".codex/skills")).unwrap();
+    home.skill(".codex/skills", "mine", "Was here first.", "Mine.");
+    home.write(".codex/skills/mine/references/more.md", "More.");
+}
+
+fn in_the_way(home: &Home) {
+    home.write(".claude/skills/spare/thoughts.txt", "Mine.");
+}
+
+fn bot(home: &Home) {
+    home.call("add_agent", json!({ "name": "Bot", "folder": "bot/skills" }));
+    home.call("set_skill_agents", json!({ "skill": "rota", "agents": ["bot", "claude-code", "codex"] }));
+}
+
+fn hard_linked_config(home: &Home) {
+    home.write(".codex/config.toml", "model = \"mine\"\n");
+    fs::hard_link(home.at(".codex/config.toml"), home.at("dotfiles.toml")).unwrap();
+}
+
+fn reviewed(home: &Home) {
+    let tool = |name| json!({ "name": name, "inputSchema": { "type": "object" }, "annotations": { "readOnlyHint": true } });
+    home.write("mcp_server.py", include_str!("../../support/mcp_server.py"));
+    home.write("script.json", json!({ "tools": [tool("find"), tool("count")] }).to_string());
+    let review = home.call("review_server", json!({ "command_line": "python3 mcp_server.py script.json" }));
+    home.write("review", review["id"].as_str().unwrap());
+}
+
+fn teammates_server(home: &Home) {
+    server(home);
+    home.call("export", json!({ "skill": "finder", "to": "shared" }));
+    home.call("remove", json!({ "skills": ["finder"] }));
+    home.replace("shared/finder/mcp-server.json", "script.json", "theirs.json");
+    home.call("add", json!({ "source": "./shared", "install": true }));
+}
+
+fn site(home: &Home) {
+    home.write("site/README.md", "A project.");
+}
+
+fn cloned(home: &Home) {
+    ["skillyard.json", "skillyard.lock"].iter().for_each(|file| home.write(format!("site/{file}"), home.read(format!("app/{file}"))));
+}
+
+fn skills_lock(home: &Home) {
+    let source = format!("file://{}", home.at("upstream").display());
+    let maps = json!({ "sourceType": "git", "source": source, "skillPath": "maps/SKILL.md" });
+    home.write("site/skills-lock.json", json!({ "version": 1, "skills": { "maps": maps } }).to_string());
+}
+
+fn model(home: &Home) {
+    let script = format!(
+        "import {{ modelFiles }} from '{REPOSITORY}/ui/e2e/support/model.js'; import fs from 'node:fs';
+        fs.mkdirSync('{MODEL}', {{ recursive: true }});
+        for (const [name, bytes] of Object.entries(modelFiles('rota'))) fs.writeFileSync(`{MODEL}/${{name}}`, bytes);"
+    );
+    let mut node = home.program("node", "--input-type=module --eval");
+    Ran::of(node.arg(script).env("PATH", std::env::var_os("PATH").unwrap())).exits(0);
+}
+
+fn broken_links(home: &Home) {
+    [".claude/skills/notes", "yard/store/rota", "yard/drafts/notes"].iter().for_each(|path| home.delete(path));
+}
+
+fn never_started(home: &Home) {
+    ["yard", "app", ".claude/skills", ".agents"].iter().for_each(|path| home.delete(path));
+}
+
+fn state_lost(home: &Home) {
+    home.delete("yard/state.db");
+}
+
+fn state_damaged(home: &Home) {
+    home.write("yard/state.db", "This is no database.");
+}
