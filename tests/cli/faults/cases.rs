@@ -22,7 +22,7 @@ pub struct Case {
 const READS: &str = "overview search show read_file history diff review preview_found pending_updates featured \
     search_directory unmanaged servers server agents agent_access permissions served read_served connections draft \
     conflict check_text set_field fix_text lint preview_publish projects project manifest approvals get_run \
-    run_commands questions compose sight why cost match overlaps model request_results doctor log";
+    run_commands questions compose sight why cost match overlaps model request_results doctor log remotes";
 
 /// Each writes one row, in one transaction, and needs a provider, a server or an agent that is waiting.
 const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer";
@@ -111,6 +111,10 @@ pub const CASES: &[Case] = cases! {
     "project_vendor": { "project": "app" };
     "project_vendor" "off": { "project": "app", "off": true } after vendored;
     "project_import": { "project": "site" } after site, upstream, skills_lock;
+    "remote_add": { "name": "mine", "url": "./mine.git" } after bare_remote;
+    "remote_set": { "name": "mine", "background": false } after bare_remote, remote;
+    "remote_remove": { "name": "mine" } after bare_remote, remote;
+    "sync" "send" as Parts, quiet: {} after bare_remote, remote;
     "approve": { "skills": ["rota"] } after wants_to_write, updated;
     "stage_set": { "project": "app", "stage": "one", "skills": ["rota"] };
     "stage_use": { "project": "app", "stage": "one" } after stage;
@@ -127,7 +131,8 @@ pub const CASES: &[Case] = cases! {
 
 #[test]
 fn every_operation_has_a_case_or_a_reason_for_none() {
-    let declared = include_str!("../../../src-tauri/crates/core/src/api/operations.rs").lines().map(str::trim);
+    let declared =
+        include_str!("../../../src-tauri/crates/core/src/api/operations.rs").lines().map(str::trim);
     let declared = declared.filter(|line| line.starts_with(char::is_uppercase));
     let mut operations: Vec<_> = declared.filter_map(|line| line.split('"').nth(1)).collect();
     let excused = [READS, ONE_ROW].into_iter().flat_map(str::split_whitespace);
@@ -165,6 +170,7 @@ calls! {
     own_rota: "publish" { "name": "rota" };
     published: "publish" { "name": "notes" };
     registered: "register" { "on": true };
+    remote: "remote_add" { "name": "mine", "url": "./mine.git" };
     removed: "remove" { "skills": ["notes"] };
     request: "save_request" { "skill": "rota", "text": "Who cooks?", "should_match": true };
     server: "add_server" { "review": "REVIEW", "name": "finder", "tools": ["find"] };
@@ -181,6 +187,10 @@ fn more_skills(home: &Home) {
 fn upstream(home: &Home) {
     home.skill("upstream", "maps", "Draws maps. Use for trips.", "North.");
     home.commit("upstream");
+}
+
+fn bare_remote(home: &Home) {
+    home.git("", "init --quiet --bare --template= mine.git");
 }
 
 fn changed_upstream(home: &Home) {
@@ -249,7 +259,9 @@ fn site(home: &Home) {
 }
 
 fn cloned(home: &Home) {
-    ["skillyard.json", "skillyard.lock"].iter().for_each(|file| home.write(format!("site/{file}"), home.read(format!("app/{file}"))));
+    ["skillyard.json", "skillyard.lock"]
+        .iter()
+        .for_each(|file| home.write(format!("site/{file}"), home.read(format!("app/{file}"))));
 }
 
 fn skills_lock(home: &Home) {
@@ -269,7 +281,9 @@ fn model(home: &Home) {
 }
 
 fn broken_links(home: &Home) {
-    [".claude/skills/notes", "yard/store/rota", "yard/drafts/notes"].iter().for_each(|path| home.delete(path));
+    [".claude/skills/notes", "yard/store/rota", "yard/drafts/notes"]
+        .iter()
+        .for_each(|path| home.delete(path));
 }
 
 fn never_started(home: &Home) {

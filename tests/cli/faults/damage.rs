@@ -59,11 +59,15 @@ fn ask(yard: &Yard, operation: &str, request: Value) -> Value {
 #[test]
 fn the_index_is_made_again() {
     let home = Home::furnished();
-    let answers = |yard: &Yard| [ask(yard, "list", json!({})), ask(yard, "search", json!({ "text": "chores" }))];
+    let answers =
+        |yard: &Yard| [ask(yard, "list", json!({})), ask(yard, "search", json!({ "text": "chores" }))];
     let before = (answers(&home.open()), home.assert_sound());
     let (saved, sound) = (home.save(), fs::read(home.at("yard/index.db")).unwrap());
     for (number, harm) in harms_of(&home, "yard/index.db").iter().enumerate() {
-        for is_open in [false, true].into_iter().filter(|is_open| is_soak() || number < 1 || *is_open == (number % 2 == 1)) {
+        for is_open in [false, true]
+            .into_iter()
+            .filter(|is_open| is_soak() || number < 1 || *is_open == (number % 2 == 1))
+        {
             home.restore(&saved);
             let open = is_open.then(|| home.open());
             inflict(&home, "yard/index.db", &sound, harm);
@@ -94,7 +98,8 @@ fn with_flags() -> Home {
 fn skills_versions_and_flags_come_back_without_the_state() {
     let home = with_flags();
     let is_proven = |fact: &String| {
-        let kinds = ["entry ", "version ", "source ", "install ", "draft ", "settings", "file ", "link .", "in git"];
+        let kinds =
+            ["entry ", "version ", "source ", "install ", "draft ", "settings", "file ", "link .", "in git"];
         kinds.iter().any(|kind| fact.starts_with(kind)) && !fact.contains("backups/")
     };
     let proven = |view: View| -> View { view.into_iter().filter(|(fact, _)| is_proven(fact)).collect() };
@@ -102,7 +107,10 @@ fn skills_versions_and_flags_come_back_without_the_state() {
     let (saved, sound) = (home.save(), fs::read(home.at("yard/state.db")).unwrap());
     let mut recoveries = 0;
     for (number, harm) in harms_of(&home, "yard/state.db").iter().enumerate() {
-        for is_open in [false, true].into_iter().filter(|is_open| is_soak() || number < 2 || *is_open == (number % 2 == 1)) {
+        for is_open in [false, true]
+            .into_iter()
+            .filter(|is_open| is_soak() || number < 2 || *is_open == (number % 2 == 1))
+        {
             home.restore(&saved);
             let open = is_open.then(|| home.open());
             let ruined = inflict(&home, "yard/state.db", &sound, harm);

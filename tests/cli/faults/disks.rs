@@ -38,7 +38,8 @@ fn a_full_disk_leaves_the_old_state_or_the_new() {
     let home = Home::furnished();
     home.skill("more", "maps", "Draws maps.", &"North. ".repeat(3000));
     let (furnished, ballast) = (home.save(), home.home.with_file_name("ballast"));
-    let commands = ["publish notes", "add more --install", "project add spare --project app", "edit rota --path"];
+    let commands =
+        ["publish notes", "add more --install", "project add spare --project app", "edit rota --path"];
     for command in &commands[..if is_soak() { 4 } else { 2 }] {
         home.restore(&furnished);
         let again = || drop(home.ok(command));
@@ -54,7 +55,11 @@ fn a_full_disk_leaves_the_old_state_or_the_new() {
             if ran.code == Some(0) {
                 break;
             }
-            assert!(["room", "space", "full"].iter().any(|cause| ran.stdout.contains(cause)), "{}", ran.stdout);
+            assert!(
+                ["room", "space", "full"].iter().any(|cause| ran.stdout.contains(cause)),
+                "{}",
+                ran.stdout
+            );
         }
         assert!(endings[0] == Ended::Refused && !endings.contains(&Ended::Killed), "{endings:?}");
         let partly = endings.iter().filter(|ended| **ended == Ended::Partly).count();
@@ -84,7 +89,9 @@ fn furnished_for_user() -> Option<Home> {
 fn a_read_only_agent_folder_blocks_no_other_and_catches_up() {
     let Some(home) = furnished_for_user() else { return };
     let saved = home.save();
-    for (command, mode) in [("publish notes", 0o555), ("install spare", 0o555), ("disable rota", 0o555), ("disable rota", 0)] {
+    for (command, mode) in
+        [("publish notes", 0o555), ("install spare", 0o555), ("disable rota", 0o555), ("disable rota", 0)]
+    {
         home.restore(&saved);
         let expected = home.expect(Leeway::None, || drop(home.ok(command)));
         home.restore(&saved);
@@ -95,7 +102,8 @@ fn a_read_only_agent_folder_blocks_no_other_and_catches_up() {
         assert_eq!(each(&failures, "code"), ["link_failed"], "{command}");
         assert_has(failures[0]["message"].to_string(), &[".claude/skills/", "denied"]);
         assert!(each(&problems, "code").iter().any(|code| code.starts_with("link_")), "{problems}");
-        let others = |view: &View| view.clone().into_iter().filter(|(key, _)| key.contains(" .agents/")).collect();
+        let others =
+            |view: &View| view.clone().into_iter().filter(|(key, _)| key.contains(" .agents/")).collect();
         assert_same(&others(&home.on_disk()), &others(&expected.new), "the other agent");
         home.judge(&expected, Ended::Partly, || unreachable!());
     }

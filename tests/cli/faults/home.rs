@@ -129,7 +129,8 @@ impl Home {
     }
 
     fn nodes(&self) -> BTreeMap<PathBuf, Node> {
-        let entries = [&self.home, self.far.path()].into_iter().flat_map(|top| WalkDir::new(top).min_depth(1));
+        let entries =
+            [&self.home, self.far.path()].into_iter().flat_map(|top| WalkDir::new(top).min_depth(1));
         let describe = |entry: walkdir::DirEntry| {
             let node = if entry.file_type().is_dir() {
                 Node::Folder

@@ -42,8 +42,12 @@ fn while_an_agent_reads<T>(home: &Home, work: impl FnOnce() -> T) -> (T, usize) 
             while !is_over.load(Ordering::Relaxed) {
                 for link in [".claude/skills/notes", ".agents/skills/notes"] {
                     let folder = fs::canonicalize(home.at(link)).expect("the skill is missing");
-                    let (skill, more) = (home.read(folder.join("SKILL.md")), home.read(folder.join("references/more.md")));
-                    assert!(more.ends_with('.') && skill.ends_with(&format!("---\n{more}\n")), "{skill:?}, {more:?}");
+                    let (skill, more) =
+                        (home.read(folder.join("SKILL.md")), home.read(folder.join("references/more.md")));
+                    assert!(
+                        more.ends_with('.') && skill.ends_with(&format!("---\n{more}\n")),
+                        "{skill:?}, {more:?}"
+                    );
                     reads += 1;
                 }
                 thread::sleep(Duration::from_micros(500));

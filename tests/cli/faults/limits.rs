@@ -15,7 +15,8 @@ fn lengthen(home: &Home, path: &str, bytes: u64) {
 
 #[track_caller]
 fn assert_refused(home: &Home, command: &str, limit: &str) {
-    let mut capped = home.program("sh", &format!("-c 'ulimit -v 1000000; exec \"$0\" \"$@\"' '{SKILLYARD}' {command}"));
+    let mut capped =
+        home.program("sh", &format!("-c 'ulimit -v 1000000; exec \"$0\" \"$@\"' '{SKILLYARD}' {command}"));
     let started = Instant::now();
     let ran = Ran::of(&mut capped);
     if is_soak() {
@@ -32,7 +33,9 @@ fn python(home: &Home, script: &str) {
 #[test]
 fn a_skill_past_a_limit_is_refused_by_name() {
     let home = Home::empty();
-    let laughs: String = (1..12).map(|level| format!("\nl{level}: &l{level} [{}]", format!("*l{}, ", level - 1).repeat(9))).collect();
+    let laughs: String = (1..12)
+        .map(|level| format!("\nl{level}: &l{level} [{}]", format!("*l{}, ", level - 1).repeat(9)))
+        .collect();
     let indented: String = (0..200).map(|level| format!("\n{}k:", " ".repeat(level))).collect();
     let headers = [
         ("long", format!("\nx: {}", "y".repeat(65 << 10)), "64 KiB"),
@@ -82,7 +85,9 @@ with zipfile.ZipFile('bomb.zip', 'w') as archive:
         archive.writestr(name, 'small')
         archive.getinfo(name).file_size = 1 << 30",
     );
-    ["bomb.tar.gz", "bomb.zip"].iter().for_each(|archive| assert_refused(&home, &format!("add {archive}"), "2 GiB"));
+    ["bomb.tar.gz", "bomb.zip"]
+        .iter()
+        .for_each(|archive| assert_refused(&home, &format!("add {archive}"), "2 GiB"));
 }
 
 #[test]
@@ -110,11 +115,18 @@ fn no_name_or_path_leads_out_of_its_folder() {
     let lock: serde_json::Value = serde_json::from_str(&home.read("app/skillyard.lock")).unwrap();
     let before = home.files("outside");
 
-    for (number, way) in ["../../outside", "../../../outside", &outside, "..\\..\\outside", "a/../../../outside"].iter().enumerate() {
+    for (number, way) in
+        ["../../outside", "../../../outside", &outside, "..\\..\\outside", "a/../../../outside"]
+            .iter()
+            .enumerate()
+    {
         let (escaped, secret) = (format!("{way}/escaped"), format!("{way}/secret.txt"));
         // As a skill's name, version and link.
         let source = format!("sources/{number}");
-        home.write(format!("{source}/SKILL.md"), format!("---\nname: '{escaped}'\nversion: '{escaped}'\ndescription: Leaves.\n---\n"));
+        home.write(
+            format!("{source}/SKILL.md"),
+            format!("---\nname: '{escaped}'\nversion: '{escaped}'\ndescription: Leaves.\n---\n"),
+        );
         std::os::unix::fs::symlink(&secret, home.at(format!("{source}/stolen.txt"))).unwrap();
         call("add", json!({ "source": format!("./{source}"), "install": true, "replace": true })).unwrap();
         // As typed.
@@ -131,12 +143,17 @@ fn no_name_or_path_leads_out_of_its_folder() {
         let rota = &lock["skills"]["rota"];
         let mut hostile = vec![json!({ &escaped: rota })];
         let folder = json!({ "kind": "project", "folder": way });
-        for (key, value) in [("version", json!(escaped)), ("tree", json!(way)), ("path", json!(way)), ("source", folder)] {
+        for (key, value) in
+            [("version", json!(escaped)), ("tree", json!(way)), ("path", json!(way)), ("source", folder)]
+        {
             let mut rota = rota.clone();
             rota[key] = value;
             hostile.push(json!({ "rota": rota }));
         }
-        home.write("clone/skillyard.json", json!({ "resources": { "skills": ["rota", escaped] } }).to_string());
+        home.write(
+            "clone/skillyard.json",
+            json!({ "resources": { "skills": ["rota", escaped] } }).to_string(),
+        );
         for skills in hostile {
             home.write("clone/skillyard.lock", json!({ "format": 1, "skills": skills }).to_string());
             let refusal = call("project_sync", json!({ "project": "clone" })).unwrap_err();
@@ -162,13 +179,20 @@ zipfile.ZipFile('4.zip', 'w').writestr('..\\\\..\\\\..\\\\..\\\\outside\\\\escap
         ),
     );
     for archive in ["0.tar", "1.tar", "2.tar", "3.tar", "4.zip"] {
-        assert_eq!(call("add", json!({ "source": archive })).unwrap_err().problem().code, "unsafe_path", "{archive}");
+        assert_eq!(
+            call("add", json!({ "source": archive })).unwrap_err().problem().code,
+            "unsafe_path",
+            "{archive}"
+        );
     }
 
     assert_eq!(home.files("outside"), before);
-    let paths = walkdir::WalkDir::new(home.home.parent().unwrap()).into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = walkdir::WalkDir::new(home.home.parent().unwrap())
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     assert_eq!(paths.filter(|path| path.ends_with("escaped")).collect::<Vec<_>>(), [home.at(""); 0]);
-    let objects = home.program("git", "-C yard/library.git cat-file --batch-all-objects --batch").output().unwrap();
+    let objects =
+        home.program("git", "-C yard/library.git cat-file --batch-all-objects --batch").output().unwrap();
     let objects = String::from_utf8_lossy(&objects.stdout);
     assert!(objects.contains("Leaves.") && !objects.contains("The secret."));
 }

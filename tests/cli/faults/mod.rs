@@ -27,7 +27,8 @@ fn tell(text: impl std::fmt::Display) {
 fn is_allowed(what: &str, probe: &str) -> bool {
     let output = Command::new("sh").args(["-c", probe]).output().unwrap();
     if !output.status.success() {
-        let text = format!("NOT TESTED: {what}. `{probe}` says: {}", String::from_utf8_lossy(&output.stderr).trim());
+        let text =
+            format!("NOT TESTED: {what}. `{probe}` says: {}", String::from_utf8_lossy(&output.stderr).trim());
         assert!(!is_soak(), "{text}");
         tell(text);
     }

@@ -65,9 +65,11 @@ impl Home {
     pub fn on_disk(&self) -> View {
         let is_shown = |entry: &walkdir::DirEntry| {
             let path = entry.path().strip_prefix(&self.home).unwrap_or(entry.path());
-            let is_of_git = path.to_str().unwrap().contains(".git/") && !path.to_str().unwrap().contains(".git/info");
+            let is_of_git =
+                path.to_str().unwrap().contains(".git/") && !path.to_str().unwrap().contains(".git/info");
             let is_ours = path.parent() == Some("yard".as_ref());
-            !is_of_git && (!is_ours || ["drafts", "backups", "models"].iter().any(|kept| path.ends_with(kept)))
+            !is_of_git
+                && (!is_ours || ["drafts", "backups", "models"].iter().any(|kept| path.ends_with(kept)))
         };
         let mut view = View::new();
         for entry in WalkDir::new(&self.home).follow_links(true).into_iter().filter_entry(is_shown) {
@@ -92,7 +94,7 @@ impl Home {
     #[track_caller]
     pub fn settled(&self) -> View {
         let yard = self.open();
-        let nothing = json!({ "permissions": [], "on": true });
+        let nothing = json!({ "permissions": ["publish"], "on": false });
         let answer = yard.call("set_permissions", nothing, &Options::default()).unwrap();
         assert_eq!(answer["changed"], false);
         let mut dry_run = Options::default();
@@ -101,7 +103,8 @@ impl Home {
 
         let mut view = self.on_disk();
         view.insert("links to mend".into(), json!([repair["links"], repair["entries"]]).to_string());
-        let [state, index] = ["yard/state.db", "yard/index.db"].map(|path| Connection::open(self.at(path)).unwrap());
+        let [state, index] =
+            ["yard/state.db", "yard/index.db"].map(|path| Connection::open(self.at(path)).unwrap());
         let rows = |database: &Connection, query: &str| -> Vec<(String, String)> {
             let mut statement = database.prepare(query).unwrap();
             statement.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect()
@@ -116,7 +119,8 @@ impl Home {
         );
         view.extend(rows(&state, &facts).iter().map(|(key, value)| (timeless(key), timeless(value))));
 
-        let git = |arguments: &str| Ran::of(&mut self.program("git", &format!("-C yard/library.git {arguments}")));
+        let git =
+            |arguments: &str| Ran::of(&mut self.program("git", &format!("-C yard/library.git {arguments}")));
         git("fsck --strict --no-dangling").exits(0);
         let paths = git("ls-tree -rd --format=%(path) main").exits(0).stdout;
         let versions = paths.lines().filter(|path| path.matches('/').count() == 3);
@@ -143,14 +147,22 @@ impl Home {
     }
 
     /// The one check after a fault. `again` runs the operation. Returns whether the first try had taken effect.
-    pub fn judge(&self, Expected { old, new, leeway, .. }: &Expected, ended: Ended, again: impl FnOnce()) -> bool {
+    pub fn judge(
+        &self,
+        Expected { old, new, leeway, .. }: &Expected,
+        ended: Ended,
+        again: impl FnOnce(),
+    ) -> bool {
         // Before any repair, no file that is to stay is missing or half written.
         let found = self.on_disk();
         let staying = old.iter().filter(|(key, _)| key.starts_with("file ") && new.contains_key(*key));
         for (key, before) in staying.filter(|(key, _)| !key.contains("backups/")) {
             let is_in_gap = *leeway == Leeway::Gap && key.contains("skills/") && !found.contains_key(key);
             let found = found.get(key);
-            assert!(is_in_gap || found == Some(before) || found == new.get(key), "{key} is {found:?} at once");
+            assert!(
+                is_in_gap || found == Some(before) || found == new.get(key),
+                "{key} is {found:?} at once"
+            );
         }
 
         let found = self.settled();

@@ -54,7 +54,9 @@ fn steps(home: &Home, trace: &str) -> Vec<Step> {
     let (mut counts, mut steps) = (HashMap::<_, usize>::new(), Vec::new());
     for line in trace.lines() {
         let (thread, line) = line.split_once(' ').unwrap();
-        let Some((call, _)) = line.trim().split_once('(').filter(|(call, _)| !call.contains(' ')) else { continue };
+        let Some((call, _)) = line.trim().split_once('(').filter(|(call, _)| !call.contains(' ')) else {
+            continue;
+        };
         let nth = counts.entry((thread, call)).and_modify(|count| *count += 1).or_insert(1);
         let is_ours = [&home.home, home.far.path()].iter().any(|top| line.contains(top.to_str().unwrap()));
         let is_reading = call == "openat" && !line.contains("O_CREAT") && !line.contains("O_WRONLY");
@@ -69,7 +71,8 @@ fn steps(home: &Home, trace: &str) -> Vec<Step> {
     steps.retain(|step| {
         at += 1;
         // Only the last page of a transaction makes it count.
-        let is_inner_page = step.call == "pwrite64" && step.line.contains(".db") && files.get(at) == files.get(at - 1);
+        let is_inner_page =
+            step.call == "pwrite64" && step.line.contains(".db") && files.get(at) == files.get(at - 1);
         let unseen = ["yard/tmp/", "/objects/", ".db-shm", "index.db", "yard/changed"];
         let kind = unseen.into_iter().find(|place| step.line.contains(place));
         let makes_seen = ["rename", "link"].iter().any(|call| step.call.starts_with(call));
@@ -88,7 +91,11 @@ fn sweep(home: &Home, case: &Case, random: &mut fastrand::Rng) -> (usize, Vec<St
         (ended, trace) = traced(home, case, &request, &format!("-e trace={}", calls.join(",")));
         assert_eq!(ended, Ended::Done, "{}", case.name);
     });
-    assert!(case.is_quiet || expected.old != expected.new, "{} changes nothing, so it proves nothing", case.name);
+    assert!(
+        case.is_quiet || expected.old != expected.new,
+        "{} changes nothing, so it proves nothing",
+        case.name
+    );
     let steps = steps(home, &trace);
     let mut faults: Vec<_> = steps.iter().flat_map(|step| [(step, ""), (step, ":signal=KILL")]).collect();
     if !is_soak() {
@@ -102,7 +109,9 @@ fn sweep(home: &Home, case: &Case, random: &mut fastrand::Rng) -> (usize, Vec<St
             let (ended, trace) = traced(home, case, &request, &fault);
             // The ids of git's objects vary with the clock, and with them the number of folders to make.
             injected += usize::from(ended == Ended::Killed || trace.contains("(INJECTED)"));
-            home.judge(&expected, ended, || drop(home.open().call(case.operation, request.clone(), &approving()).unwrap()));
+            home.judge(&expected, ended, || {
+                drop(home.open().call(case.operation, request.clone(), &approving()).unwrap())
+            });
         }));
         failures.extend(trial.err().map(|_| format!("{}{signal} at {line}", case.name)));
         if let Some(failure) = failures.last().filter(|it| it.ends_with(line)) {
@@ -124,7 +133,9 @@ fn every_operation_survives_a_fault_at_each_write() {
     let home = Home::furnished();
     let (furnished, mut random) = (home.save(), fastrand::Rng::with_seed(8));
     let chosen = env::var("SKILLYARD_CASES").ok();
-    let cases = CASES.iter().filter(|case| chosen.as_ref().is_none_or(|it| it.split(',').any(|name| name == case.name)));
+    let cases = CASES
+        .iter()
+        .filter(|case| chosen.as_ref().is_none_or(|it| it.split(',').any(|name| name == case.name)));
     let (mut total, mut failures) = (0, Vec::new());
     for case in cases {
         home.restore(&furnished);

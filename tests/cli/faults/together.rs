@@ -13,10 +13,15 @@ fn write(home: &Home, writer: usize, rounds: usize, run: impl Fn(&str, &str, Val
     for round in 1..=rounds {
         home.skill("yard/drafts", &name, "Keeps count. Use to count.", &format!("Round {round}."));
         run(&format!("publish {name}"), "publish", json!({ "name": name }));
-        let (command, skills) = (format!("project add {name}@{round} --project app"), [format!("{name}@{round}")]);
+        let (command, skills) =
+            (format!("project add {name}@{round} --project app"), [format!("{name}@{round}")]);
         run(&command, "project_add", json!({ "project": "app", "skills": skills }));
         let on = (writer + round).is_multiple_of(2);
-        run(if on { "enable rota" } else { "disable rota" }, "set_enabled", json!({ "skills": ["rota"], "on": on }));
+        run(
+            if on { "enable rota" } else { "disable rota" },
+            "set_enabled",
+            json!({ "skills": ["rota"], "on": on }),
+        );
     }
 }
 
@@ -33,7 +38,8 @@ fn writers_at_once_lose_nothing() {
             scope.spawn(move || write(home, writer, rounds, |command, _, _| drop(home.json(command))));
         }
         write(&home, 8, rounds, |_, operation, request| {
-            let answer = runtime.block_on(service.call(operation.into(), request, Options::default())).unwrap();
+            let answer =
+                runtime.block_on(service.call(operation.into(), request, Options::default())).unwrap();
             assert_eq!(answer["failures"], json!([]));
         });
     });

@@ -115,8 +115,11 @@ impl Yard {
             let found = crate::repo::hash(&fs_err::read(file)?)?;
             if old.iter().chain(new).all(|blob| blob.id != found) {
                 files.remove(path);
-                let message = "{path} of {name} was edited before a change to it was finished, so it stays as it is.";
-                spared.push(problem!("edited_meanwhile", message, "", path = path, name = name).warning().about(name));
+                let message =
+                    "{path} of {name} was edited before a change to it was finished, so it stays as it is.";
+                spared.push(
+                    problem!("edited_meanwhile", message, "", path = path, name = name).warning().about(name),
+                );
             }
         }
         Ok(spared)

@@ -43,7 +43,8 @@ impl Error {
 
     /// A database holds what was never written to it.
     pub(crate) fn damage(cause: impl fmt::Display) -> Self {
-        let (message, hint) = ("A database of the library is damaged: {cause}.", "Try again: it is then made anew.");
+        let (message, hint) =
+            ("A database of the library is damaged: {cause}.", "Try again: it is then made anew.");
         problem!(crate::recovery::DAMAGED, message, hint, cause = cause).into()
     }
 
@@ -85,8 +86,16 @@ causes! {
 
 impl From<git2::Error> for Error {
     fn from(cause: git2::Error) -> Self {
-        if let Some(name) = cause.message().strip_prefix("failed to insert entry: invalid name for a tree entry - ") {
-            return problem!("invalid_path", "Git cannot keep a file called {name}.", "Rename it.", name = name).into();
+        if let Some(name) =
+            cause.message().strip_prefix("failed to insert entry: invalid name for a tree entry - ")
+        {
+            return problem!(
+                "invalid_path",
+                "Git cannot keep a file called {name}.",
+                "Rename it.",
+                name = name
+            )
+            .into();
         }
         let message = "The library's git repository could not be used: {cause}.";
         let hint = "Check that the disk has room, and run `git fsck` in library.git.";

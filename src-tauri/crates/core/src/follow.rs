@@ -15,7 +15,8 @@ const GIT_PATIENCE: Duration = Duration::from_secs(10);
 const GIT_POLL: Duration = Duration::from_millis(50);
 
 fn as_it_is(project: &Path) -> Result<Mark> {
-    let bytes = [MANIFEST, LOCK].map(|file| std::fs::read(project.join(file)).unwrap_or_default());
+    let bytes =
+        [MANIFEST, LOCK].map(|file| crate::files::read_settings(&project.join(file)).unwrap_or_default());
     Ok(Mark { key: format!("seen:{}", path_key(project)), value: crate::repo::hash(&bytes.join(&0))? })
 }
 

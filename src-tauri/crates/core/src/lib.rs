@@ -70,6 +70,12 @@ mod watch;
 mod write;
 mod yard;
 
+#[cfg(fuzzing)]
+pub mod fuzzing {
+    pub use crate::lock::{LOCK, read as read_lock};
+    pub use crate::manifest::{Declared, MANIFEST, read, read_json, write};
+}
+
 #[cfg(test)]
 mod tests;
 

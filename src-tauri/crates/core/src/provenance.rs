@@ -59,7 +59,7 @@ impl Locks {
         let mut locks = Self::default();
         for path in paths.into_iter().filter(|path| path.exists()) {
             let parse = |text: String| CstRootNode::parse(&text, &Default::default()).ok()?.to_serde_value();
-            match std::fs::read(&path).ok().and_then(|bytes| decode(&bytes)).and_then(parse) {
+            match crate::files::read_settings(&path).ok().and_then(|bytes| decode(&bytes)).and_then(parse) {
                 Some(lock) => locks.read.push((path, lock)),
                 None => {
                     let reason = "It cannot be read as JSON, so the sources that it records are not recovered. Mend it before you adopt.";

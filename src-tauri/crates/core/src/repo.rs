@@ -31,6 +31,20 @@ const MAX_BYTES: u64 = 500 * 1024 * 1024;
 /// A path, the id of what goes there, and its mode.
 pub type Graft = (String, String, i32);
 
+/// The metadata of a skill's files, unless they are too many or too large.
+pub fn within_limits<'a>(
+    paths: impl ExactSizeIterator<Item = &'a PathBuf>,
+) -> Result<Vec<std::fs::Metadata>> {
+    if paths.len() > MAX_FILES {
+        refuse!("too_many_files", "The skill has more than 20,000 files.", "Move what it does not need out.");
+    }
+    let metadata = paths.map(fs_err::metadata).collect::<Result<Vec<_>, _>>()?;
+    if metadata.iter().map(|metadata| metadata.len()).sum::<u64>() > MAX_BYTES {
+        refuse!("skill_too_large", "The skill is larger than 500 MiB.", "Move what it does not need out.");
+    }
+    Ok(metadata)
+}
+
 /// The id that these bytes have, or would have, in the repository.
 pub fn hash(bytes: &[u8]) -> Result<String> {
     Ok(Oid::hash_object(ObjectType::Blob, bytes)?.to_string())
@@ -108,21 +122,7 @@ impl Repo {
 
     /// Stores files, given by their paths in the skill and on disk. Bytes go in as they are: no filter runs.
     pub fn write_files(&self, files: Vec<(String, PathBuf)>) -> Result<Listing> {
-        if files.len() > MAX_FILES {
-            refuse!(
-                "too_many_files",
-                "The skill has more than 20,000 files.",
-                "Move what it does not need out."
-            );
-        }
-        let metadata = files.iter().map(|(_, path)| fs_err::metadata(path)).collect::<Result<Vec<_>, _>>()?;
-        if metadata.iter().map(|metadata| metadata.len()).sum::<u64>() > MAX_BYTES {
-            refuse!(
-                "skill_too_large",
-                "The skill is larger than 500 MiB.",
-                "Move what it does not need out."
-            );
-        }
+        let metadata = within_limits(files.iter().map(|(_, path)| path))?;
         let store = |((name, path), metadata)| {
             let bytes = fs_err::read::<PathBuf>(path)?;
             let executable = execute_bit(&metadata).unwrap_or_else(|| bytes.starts_with(b"#!"));

@@ -257,7 +257,7 @@ fn read(
         if is_in_doubt {
             return Ok(None);
         }
-        refuse!("file_too_large", "SKILL.md is larger than 2 MiB.", "Move most of it into reference files.");
+        return Err(crate::health::too_large().into());
     }
     // Read before anything is stored, so that a broken skill or a plain document costs nothing.
     let bytes = fs_err::read(root.join(&skill_file))?;

@@ -24,6 +24,11 @@ mod secrets;
 mod source;
 mod web;
 
+#[cfg(fuzzing)]
+pub mod fuzzing {
+    pub use crate::source::{Target, parse};
+}
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;

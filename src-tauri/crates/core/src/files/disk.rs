@@ -1,7 +1,7 @@
 use super::{Staging, discard};
 use crate::Result;
 use std::fs::{File, Metadata};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -31,6 +31,23 @@ pub fn children(folder: &Path) -> Vec<PathBuf> {
         folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
+}
+
+/// No more than one byte past `limit`, so that a vast file costs nothing to refuse.
+pub fn read_up_to(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs_err::File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A manifest, a lock or settings, which may come with a cloned project and be anything.
+pub fn read_settings(path: &Path) -> io::Result<Vec<u8>> {
+    const LIMIT: u64 = 16 << 20;
+    let metadata = fs_err::metadata(path)?;
+    if !metadata.is_file() || metadata.len() > LIMIT {
+        return Err(io::Error::other(format!("{} is not a plain file of at most 16 MiB", path.display())));
+    }
+    read_up_to(path, LIMIT)
 }
 
 pub fn create_parent(path: &Path) -> io::Result<()> {

@@ -16,6 +16,10 @@ pub fn no_skill_file() -> Problem {
     problem!("no_skill_file", "There is no SKILL.md.", "Add one: it is what makes a folder a skill.")
 }
 
+pub fn too_large() -> Problem {
+    problem!("file_too_large", "SKILL.md is larger than 2 MiB.", "Move most of it into reference files.")
+}
+
 pub fn conflict(name: &str, path: &str) -> Problem {
     let message = "{path} of {name} has a conflict.";
     problem!("unresolved_conflict", message, "Resolve it before you publish.", path = path, name = name)

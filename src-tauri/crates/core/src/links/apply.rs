@@ -39,7 +39,9 @@ pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut R
     }
     for link in plan.record.iter().chain(&plan.forget) {
         // A run that was cut short got this far, and may have left the old copy beside it.
-        report.failures.extend(Staging::beside(&link.path).err().map(|it| failure(&link.name, &link.path, &it.into())));
+        report
+            .failures
+            .extend(Staging::beside(&link.path).err().map(|it| failure(&link.name, &link.path, &it.into())));
     }
     plan.record.iter().try_for_each(|link| yard.state.put_unlogged(link))?;
     plan.forget.iter().try_for_each(|link| yard.state.delete_unlogged(link))?;

@@ -122,7 +122,7 @@ pub fn open(project: &Path) -> Result<CstRootNode> {
             .at(path)
             .into());
     }
-    jsonc::parse(&fs_err::read(&path)?).map_err(|cause| invalid(&path, cause))
+    jsonc::parse(&crate::files::read_settings(&path)?).map_err(|cause| invalid(&path, cause))
 }
 
 pub fn read(project: &Path) -> Result<Manifest> {

@@ -62,8 +62,11 @@ pub fn stop(call: &Call, request: api::StopModel) -> Result<Outcome> {
     if !is_deleting {
         return transaction.commit(wording!("Turned off matching by meaning"));
     }
+    // The files go last, so that no failure leaves a model in use without them.
+    let outcome = transaction.commit(wording!("Deleted the sentence model"))?;
     if !call.options.dry_run {
-        fs_err::remove_dir_all(folder)?;
+        let staging = tempfile::tempdir_in(call.config.scratch())?;
+        fs_err::rename(folder, staging.path().join("model"))?;
     }
-    Ok(Outcome { changed: true, ..transaction.commit(wording!("Deleted the sentence model"))? })
+    Ok(Outcome { changed: true, ..outcome })
 }

@@ -101,9 +101,12 @@ fn lint_path(call: &Call, path: &Path) -> Result<Vec<Problem>> {
         let name = link_name(&called).unwrap_or_default();
         if is_skill_file(file) && inside.contains(&SERVER_FILE) {
             let server = on_disk.with_file_name(SERVER_FILE);
-            problems.extend(servers::lint(&name, &fs_err::read(&server)?).map(|it| it.at(server)));
+            problems.extend(servers::lint(&name, &files::read_settings(&server)?).map(|it| it.at(server)));
         }
-        let mut found = health::of_text(&fs_err::read(&on_disk)?, &name, &inside);
+        let bytes = files::read_up_to(&on_disk, skillyard_skill::MAX_SKILL_FILE_BYTES)?;
+        let mut found = health::of_text(&bytes, &name, &inside);
+        let paths: Vec<_> = inside.iter().map(|path| root.join(folder).join(path)).collect();
+        found.extend(crate::repo::within_limits(paths.iter()).err().map(crate::Error::into_problem));
         if is_skill_file(file) && !on_disk.ends_with(SKILL_FILE) {
             found.push(problem!(
                 "file_name_case",

@@ -88,7 +88,11 @@ fn global(links: &[Found]) -> impl Iterator<Item = &Link> {
 }
 
 /// Returns the default agents: those that most skills have.
-fn restore_settings(yard: &Yard, scopes: &Scopes, found: &BTreeMap<String, Vec<Found>>) -> Result<Vec<String>> {
+fn restore_settings(
+    yard: &Yard,
+    scopes: &Scopes,
+    found: &BTreeMap<String, Vec<Found>>,
+) -> Result<Vec<String>> {
     let mut settings = scopes.roster.settings.clone();
     let mut counts = BTreeMap::<_, usize>::new();
     for agents in found.values().map(|links| agents_of(scopes, global(links))).filter(|it| !it.is_empty()) {
@@ -123,7 +127,9 @@ fn restore_skill(
             transaction.put(&draft)?;
         }
     }
-    let Some(holder) = transaction.holder(name)?.filter(|holder| holder.head.is_some()) else { return Ok(()) };
+    let Some(holder) = transaction.holder(name)?.filter(|holder| holder.head.is_some()) else {
+        return Ok(());
+    };
     if transaction.state.get::<Install>(name)?.is_some() {
         return Ok(());
     }
@@ -139,6 +145,7 @@ fn restore_skill(
     }
     transaction.put(&install)?;
     let latest = transaction.holder(name)?.and_then(|holder| holder.head);
-    install.pin = linked.filter(|version| Some(version.head()) != latest).map(|version| version.label.clone());
+    install.pin =
+        linked.filter(|version| Some(version.head()) != latest).map(|version| version.label.clone());
     transaction.put(&install)
 }

@@ -70,7 +70,12 @@ fn companion(database: &Path, suffix: &str) -> PathBuf {
 fn put_in_place(staged: &Path, database: &Path) -> Result<()> {
     // Closing a database folds its log in, and keeps quiet if it cannot.
     if companion(staged, "-wal").metadata().is_ok_and(|log| log.len() > 0) {
-        refuse!("io", "{path} could not be written.", "Check that the disk has room.", path = database.display());
+        refuse!(
+            "io",
+            "{path} could not be written.",
+            "Check that the disk has room.",
+            path = database.display()
+        );
     }
     for suffix in ["", "-wal", "-shm", "-journal"] {
         match fs_err::remove_file(companion(database, suffix)) {
@@ -91,7 +96,8 @@ impl Yard {
                 let has_committed = self.commits.get() != commits;
                 self.mend()?;
                 if has_committed {
-                    let message = "The change was saved, but a damaged database kept Skillyard from answering.";
+                    let message =
+                        "The change was saved, but a damaged database kept Skillyard from answering.";
                     refuse!("answer_lost", message, "That is mended now. The log shows the change.");
                 }
                 work()

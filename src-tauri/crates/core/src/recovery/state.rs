@@ -36,11 +36,15 @@ impl Record for Recovery {
 impl Recovery {
     pub fn notice(&self) -> Problem {
         let message = match self.kept {
-            Some(_) => "The library's database was damaged, and was made anew. The old one is kept at {kept}.",
+            Some(_) => {
+                "The library's database was damaged, and was made anew. The old one is kept at {kept}."
+            }
             None => "The library's database was lost, and was made anew.",
         };
         let hint = match self.is_whole {
-            true => "Your skills and settings are all there, but earlier changes may be missing from the log.",
+            true => {
+                "Your skills and settings are all there, but earlier changes may be missing from the log."
+            }
             false => {
                 "Every skill, version and draft is back, and the linked skills are installed as they were. \
                  Add your projects, remotes and connections again, and look over your settings."
@@ -58,7 +62,8 @@ pub fn make(config: &Config, repo: &Repo, _: &Lock) -> Result<()> {
     let path = config.home.join(STATE);
     let kept = is_occupied(&path).then(|| config.backup_for(&path));
     let salvage = if kept.is_some() { Salvage::read(&path)? } else { Salvage::default() };
-    let is_first = kept.is_none() && repo.find(VERSIONS, "skills")?.is_none() && children(&config.drafts()).is_empty();
+    let is_first =
+        kept.is_none() && repo.find(VERSIONS, "skills")?.is_none() && children(&config.drafts()).is_empty();
     let staging = tempfile::tempdir_in(config.scratch())?;
     let staged = staging.path().join(STATE);
     State::create(&staged, |state| {

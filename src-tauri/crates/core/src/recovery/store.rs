@@ -54,8 +54,10 @@ pub fn set_aside_rot(transaction: &mut Transaction, name: &str) -> Result<()> {
                 true => transaction.config.backup_for(&path),
                 false => set_aside(&transaction.config, &path)?,
             };
-            let (message, hint) = ("{path} was damaged, and is unpacked again.", "What was there goes to {backup}.");
-            let problem = problem!("store_damaged", message, hint, path = path.display(), backup = backup.display());
+            let (message, hint) =
+                ("{path} was damaged, and is unpacked again.", "What was there goes to {backup}.");
+            let problem =
+                problem!("store_damaged", message, hint, path = path.display(), backup = backup.display());
             transaction.warn(problem.about(name));
         }
     }

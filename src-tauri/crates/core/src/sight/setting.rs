@@ -68,7 +68,7 @@ impl Layers {
 
     pub fn add_file(&mut self, file: &Path) {
         if file.is_file() {
-            let bytes = std::fs::read(file).map_err(|cause| cause.to_string());
+            let bytes = crate::files::read_settings(file).map_err(|cause| cause.to_string());
             let text = bytes.and_then(|bytes| decode(&bytes).ok_or("it is not saved as UTF-8".into()));
             self.add(file.display().to_string(), text);
         }

@@ -59,12 +59,14 @@ pub fn too_new(path: &Path) -> Error {
 
 /// Reads JSON from a database. What is no JSON at all was not written so.
 pub fn parsed<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| if error.is_data() { error.into() } else { Error::damage(error) })
+    serde_json::from_str(json)
+        .map_err(|error| if error.is_data() { error.into() } else { Error::damage(error) })
 }
 
 impl State {
     pub fn open(path: &Path) -> Result<Self> {
-        let existing = Connection::open_with_flags(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
+        let existing =
+            Connection::open_with_flags(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
         Self::migrated(existing, path, |_| Err(Error::damage("it has no tables")))
     }
 
@@ -73,7 +75,11 @@ impl State {
         Self::migrated(Connection::open(path)?, path, fill).map(drop)
     }
 
-    fn migrated(connection: Connection, path: &Path, fill: impl FnOnce(&State) -> Result<()>) -> Result<Self> {
+    fn migrated(
+        connection: Connection,
+        path: &Path,
+        fill: impl FnOnce(&State) -> Result<()>,
+    ) -> Result<Self> {
         let state = Self(connection);
         state.0.busy_timeout(PATIENCE)?;
         let format = || state.0.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));

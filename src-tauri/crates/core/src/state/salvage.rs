@@ -34,7 +34,11 @@ fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
 }
 
 /// Reads from both ends as far as it can. The last column is JSON. Says whether that was every row.
-fn read<const COLUMNS: usize>(from: &Connection, columns: &str, table: &str) -> Result<(Rows<COLUMNS>, bool)> {
+fn read<const COLUMNS: usize>(
+    from: &Connection,
+    columns: &str,
+    table: &str,
+) -> Result<(Rows<COLUMNS>, bool)> {
     let (mut rows, mut is_whole) = (Rows::new(), true);
     let cells = |row: &Row| -> Result<[String; COLUMNS]> {
         let mut cells = [const { String::new() }; COLUMNS];
@@ -46,7 +50,8 @@ fn read<const COLUMNS: usize>(from: &Connection, columns: &str, table: &str) -> 
     };
     for order in ["ASC", "DESC"] {
         let mut scan = || {
-            let mut statement = from.prepare(&format!("SELECT rowid, {columns} FROM {table} ORDER BY rowid {order}"))?;
+            let mut statement =
+                from.prepare(&format!("SELECT rowid, {columns} FROM {table} ORDER BY rowid {order}"))?;
             let mut found = statement.query([])?;
             while let Some(row) = found.next()? {
                 match unless_damaged(cells(row))? {
@@ -67,13 +72,16 @@ fn read<const COLUMNS: usize>(from: &Connection, columns: &str, table: &str) -> 
 impl Salvage {
     pub fn read(path: &Path) -> Result<Self> {
         let from = open(path)?;
-        let count = || Ok(from.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get::<_, i64>(0))?);
+        let count =
+            || Ok(from.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get::<_, i64>(0))?);
         if unless_damaged(count())?.unwrap_or(0) == 0 {
             return Ok(Self::default());
         }
         let (records, has_all_records) = read(&from, "kind, key, name, value", "records")?;
-        let (operations, has_all_operations) = read(&from, "CAST(undone AS TEXT), heading, changes", "operations")?;
-        let has_all_headings = operations.values().all(|[_, heading, _]| parsed::<IgnoredAny>(heading).is_ok());
+        let (operations, has_all_operations) =
+            read(&from, "CAST(undone AS TEXT), heading, changes", "operations")?;
+        let has_all_headings =
+            operations.values().all(|[_, heading, _]| parsed::<IgnoredAny>(heading).is_ok());
         let (pending, has_all_pending) = read(&from, "step", "pending")?;
         Ok(Self {
             records,

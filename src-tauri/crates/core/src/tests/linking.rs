@@ -98,7 +98,7 @@ fn doctor_names_each_kind_of_damage_and_repair_mends_it() {
     type Damage = fn(&World);
     let cases: [(&str, Damage); 6] = [
         ("link_missing", |world| world.delete(".claude")),
-        ("link_dangling", |world| world.delete("yard/store")),
+        ("link_dangling", |world| world.delete("yard/store/rota")),
         ("file_missing", |world| world.delete(".claude/skills/rota/SKILL.md")),
         ("draft_missing", |world| world.delete("yard/drafts/rota")),
         ("stray_link", |world| {

@@ -27,6 +27,5 @@ mod vendoring;
 mod watching;
 mod world;
 
-pub use crashes::crash_if_due;
 pub use team::*;
 pub use world::*;

@@ -86,7 +86,13 @@ impl Transaction<'_> {
     ) -> Result<Option<Deferred>> {
         let is_settled = self.changes.locks.get(project).is_some_and(|edits| edits.contains_key(name));
         let moved = if is_settled { None } else { self.latest_moved(name, locked)? };
-        let next = moved.or(self.deferred(project, name, Some(locked))?.map(|deferred| deferred.to));
+        let next = match self.deferred(project, name, Some(locked))?.map(|deferred| deferred.to) {
+            // An undo leaves the project waiting for what it waited for then.
+            Some(to) if self.direction != Direction::Did && self.version_with(name, &to)?.is_some() => {
+                Some(to)
+            }
+            waiting => moved.or(waiting),
+        };
         let next = next.filter(|next| next.tree != locked.tree || next.label != locked.version);
         let Some(version) = next.map_or(Ok(None), |next| self.version_with(name, &next))? else {
             return Ok(None);

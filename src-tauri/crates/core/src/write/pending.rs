@@ -88,7 +88,11 @@ impl Step {
         let side = |of: fn(&Edit<Blob>) -> &Option<Blob>| {
             edits.iter().map(|(path, edit)| (path.clone(), of(edit).clone())).collect()
         };
-        Self::Draft { name: name.to_owned(), files: side(|edit| &edit.after), before: side(|edit| &edit.before) }
+        Self::Draft {
+            name: name.to_owned(),
+            files: side(|edit| &edit.after),
+            before: side(|edit| &edit.before),
+        }
     }
 
     fn stays_in_home(&self) -> bool {
@@ -150,7 +154,9 @@ impl Step {
             }
             Self::MoveBack(Backup { name, original, backup, adopted_as }) => {
                 if is_occupied(backup) {
-                    adopted_as.iter().try_for_each(|version| adoption::carry_out(yard, name, version, backup))?;
+                    adopted_as
+                        .iter()
+                        .try_for_each(|version| adoption::carry_out(yard, name, version, backup))?;
                     links::remove(yard, original)?;
                 }
                 if resume_move(backup, original)? { Ok(()) } else { move_path(backup, original) }
@@ -175,8 +181,6 @@ pub fn finish_pending(yard: &Yard, lock: &Lock, everywhere: bool) -> Result<Repo
         if !everywhere && !step.stays_in_home() || failed.iter().any(|failed| step.waits_for(failed)) {
             continue;
         }
-        #[cfg(test)]
-        crate::tests::crash_if_due()?;
         let known = report.failures.len();
         let failure = step.run(yard, lock, &mut report).err();
         report.failures.extend(failure.map(Error::into_problem));
@@ -218,8 +222,11 @@ pub fn give_up_pending(yard: &Yard, report: &mut Report) -> Result<()> {
 /// Tells of work that a crash or a failure left, and that nobody is doing.
 pub fn unfinished(yard: &Yard) -> Result<Option<Problem>> {
     let is_left = || Ok::<_, Error>(all_pending(yard)?.iter().any(|(_, step)| !step.follows_the_state()));
-    let Some(_lock) = (if is_left()? { Lock::try_take(&yard.config)? } else { None }) else { return Ok(None) };
-    let problem = problem!(UNFINISHED, "An earlier change is saved, but not all of it is on disk.", FINISHING);
+    let Some(_lock) = (if is_left()? { Lock::try_take(&yard.config)? } else { None }) else {
+        return Ok(None);
+    };
+    let problem =
+        problem!(UNFINISHED, "An earlier change is saved, but not all of it is on disk.", FINISHING);
     Ok(is_left()?.then(|| problem.warning().with_fix(FixKind::Repair, api::Repair {})))
 }
 
