@@ -22,7 +22,7 @@ pub struct Case {
 const READS: &str = "overview search show read_file history diff review preview_found pending_updates featured \
     search_directory unmanaged servers server agents agent_access permissions served read_served connections draft \
     conflict check_text set_field fix_text lint preview_publish projects project manifest approvals get_run \
-    run_commands questions compose sight why cost match overlaps model request_results doctor log remotes";
+    run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams";
 
 /// Each writes one row, in one transaction, and needs a provider, a server or an agent that is waiting.
 const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer";
@@ -49,6 +49,7 @@ pub const CASES: &[Case] = cases! {
     "publish" "written-through" as Gap: { "name": "notes" } after written_through_link;
     "rollback": { "skill": "notes", "version": "1" };
     "add": { "source": "./more", "install": true } after more_skills;
+    "add" "packed": { "source": "./more" } after many_skills;
     "add" "git": { "source": "./upstream#main", "install": true } after upstream;
     "scan", quiet: { "source": "./more" } after more_skills;
     "check_updates", quiet: {} after changed_upstream;
@@ -115,6 +116,17 @@ pub const CASES: &[Case] = cases! {
     "remote_set": { "name": "mine", "background": false } after bare_remote, remote;
     "remote_remove": { "name": "mine" } after bare_remote, remote;
     "sync" "send" as Parts, quiet: {} after bare_remote, remote;
+    "sync" "receive" as Parts: {} after bare_remote, remote, pushed, other_machine;
+    "sync" "team" as Parts: {} after team, teammate;
+    "skip_merge": { "name": "notes" } after bare_remote, remote, pushed, other_machine, published, pushed;
+    "share" as Parts: { "skill": "notes" } after team;
+    "withdraw" as Parts: { "skill": "notes", "version": "2", "reason": "Wrong." } after team, shared;
+    "restore_withdrawn" as Parts: { "skill": "notes", "version": "2" } after team, shared, withdrawn;
+    "team_mark" as Parts: { "skills": ["notes"], "on": true } after team, shared;
+    "stop_sharing": { "skill": "notes" } after team, shared;
+    "team_member": { "accept": true } after team, teammate, pushed;
+    "remote_remove" "team": { "name": "crew" } after team, teammate, pushed;
+    "collect" as Parts, quiet: {} after published;
     "approve": { "skills": ["rota"] } after wants_to_write, updated;
     "stage_set": { "project": "app", "stage": "one", "skills": ["rota"] };
     "stage_use": { "project": "app", "stage": "one" } after stage;
@@ -171,6 +183,9 @@ calls! {
     published: "publish" { "name": "notes" };
     registered: "register" { "on": true };
     remote: "remote_add" { "name": "mine", "url": "./mine.git" };
+    pushed: "sync" {};
+    shared: "share" { "skill": "notes" };
+    withdrawn: "withdraw" { "skill": "notes", "version": "2", "reason": "Wrong." };
     removed: "remove" { "skills": ["notes"] };
     request: "save_request" { "skill": "rota", "text": "Who cooks?", "should_match": true };
     server: "add_server" { "review": "REVIEW", "name": "finder", "tools": ["find"] };
@@ -184,6 +199,11 @@ fn more_skills(home: &Home) {
     ["a", "b", "c", "d"].iter().for_each(|name| home.skill("more", name, "Does one thing.", name));
 }
 
+/// Enough to be written as one pack.
+fn many_skills(home: &Home) {
+    (0..32).for_each(|number| home.skill("more", &format!("skill-{number}"), "Does one thing.", ""));
+}
+
 fn upstream(home: &Home) {
     home.skill("upstream", "maps", "Draws maps. Use for trips.", "North.");
     home.commit("upstream");
@@ -191,6 +211,30 @@ fn upstream(home: &Home) {
 
 fn bare_remote(home: &Home) {
     home.git("", "init --quiet --bare --template= mine.git");
+}
+
+fn team(home: &Home) {
+    home.git("", "init --quiet --bare --template= crew.git");
+    home.call("remote_add", json!({ "name": "crew", "url": "./crew.git", "team": true }));
+}
+
+fn other_machine(home: &Home) {
+    let other = Home::empty();
+    other.call("remote_add", json!({ "name": "mine", "url": home.at("mine.git") }));
+    pushed(&other);
+    other.draft_notes("Elsewhere.");
+    published(&other);
+    other.call("set_enabled", json!({ "skills": ["rota"], "on": false }));
+    pushed(&other);
+}
+
+fn teammate(home: &Home) {
+    let other = Home::empty();
+    other.call("remote_add", json!({ "name": "crew", "url": home.at("crew.git"), "team": true }));
+    other.call("new", json!({ "name": "minutes", "description": "Writes minutes. Use after meetings." }));
+    other.call("publish", json!({ "name": "minutes" }));
+    other.call("share", json!({ "skill": "minutes" }));
+    other.call("team_mark", json!({ "skills": ["minutes"], "on": true }));
 }
 
 fn changed_upstream(home: &Home) {

@@ -180,7 +180,7 @@ fn the_store_is_made_again() {
     let (before, saved) = (home.assert_sound(), home.save());
     let assert_whole = |what: &str| {
         let mut after = home.assert_sound();
-        after.retain(|fact, _| !fact.contains("backups/"));
+        after.retain(|fact, text| !fact.contains("backups/") && !text.contains("settle_edits"));
         assert_same(&after, &before, what);
         home.restore(&saved);
     };

@@ -11,7 +11,8 @@ use std::os::unix::fs::MetadataExt;
 use walkdir::WalkDir;
 
 /// Records of what was last seen or fetched, which are no part of any operation's result.
-const BOOKKEEPING: &str = "'mark', 'offer', 'server_check', 'removal', 'recovery', 'contact'";
+const BOOKKEEPING: &str =
+    "'mark', 'offer', 'server_check', 'removal', 'recovery', 'contact', 'agreed', 'team'";
 
 /// The facts about a home, by name.
 pub type View = BTreeMap<String, String>;
@@ -124,6 +125,8 @@ impl Home {
         git("fsck --strict --no-dangling").exits(0);
         let paths = git("ls-tree -rd --format=%(path) main").exits(0).stdout;
         let versions = paths.lines().filter(|path| path.matches('/').count() == 3);
+        let remotes = ["mine.git", "crew.git"].into_iter().filter(|remote| self.at(remote).exists());
+        remotes.for_each(|remote| self.git(remote, "fsck --strict --no-dangling"));
         view.extend(versions.map(|path| (format!("in git {path}"), String::new())));
         view
     }

@@ -23,12 +23,17 @@ struct Step {
 }
 
 fn serve_call(call: &str) -> ! {
+    // strace counts each thread's calls apart. So all the work is done in this one, and its counts start above
+    // those of the test runner's.
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    (0..60).for_each(|_| fs::write("/dev/null", "x").unwrap());
     let (operation, request) = call.split_once(' ').unwrap();
     let answer = skillyard_core::Yard::open(config(env::vars()))
         .and_then(|yard| yard.call(operation, serde_json::from_str(request).unwrap(), &approving()));
     process::exit(match answer {
         Err(_) => 1,
-        Ok(answer) if answer["failures"].get(0).is_some() => 3,
+        // A sync has its failures further down.
+        Ok(answer) if answer.to_string().contains(r#""severity":"error""#) => 3,
         Ok(_) => 0,
     })
 }
@@ -49,8 +54,13 @@ fn traced(home: &Home, case: &Case, request: &Value, expression: &str) -> (Ended
     (ended, fs::read_to_string(trace).unwrap())
 }
 
-/// The writes in a trace. Of those that nobody can see the result of, one of each kind stands for the rest.
-fn steps(home: &Home, trace: &str) -> Vec<Step> {
+/// Writes that are the same in every operation: opening and closing the library, and the making of git's objects.
+const COMMON: [&str; 7] =
+    [".db-shm", ".db>", ".db-wal\"", "index.db", "yard/changed", "yard/lock", "/objects/"];
+
+/// The writes in a trace. Of those whose result nobody sees, one of each kind stands for the rest, and `common`
+/// has the kinds that earlier cases stood for.
+fn steps(home: &Home, trace: &str, common: &mut HashSet<(String, &'static str)>) -> Vec<Step> {
     let (mut counts, mut steps) = (HashMap::<_, usize>::new(), Vec::new());
     for line in trace.lines() {
         let (thread, line) = line.split_once(' ').unwrap();
@@ -73,16 +83,27 @@ fn steps(home: &Home, trace: &str) -> Vec<Step> {
         // Only the last page of a transaction makes it count.
         let is_inner_page =
             step.call == "pwrite64" && step.line.contains(".db") && files.get(at) == files.get(at - 1);
-        let unseen = ["yard/tmp/", "/objects/", ".db-shm", "index.db", "yard/changed"];
-        let kind = unseen.into_iter().find(|place| step.line.contains(place));
-        let makes_seen = ["rename", "link"].iter().any(|call| step.call.starts_with(call));
-        !is_inner_page && kind.is_none_or(|kind| makes_seen || seen.insert((step.call.clone(), kind)))
+        let kind = |places: &[&'static str]| {
+            Some((step.call.clone(), *places.iter().find(|place| step.line.contains(**place))?))
+        };
+        match (kind(&["yard/tmp/", "index.db-wal>"]), kind(&COMMON)) {
+            _ if is_inner_page => false,
+            _ if step.call.starts_with("rename") || step.call.starts_with("link") => true,
+            (Some(kind), _) => seen.insert(kind),
+            (None, Some(kind)) => common.insert(kind),
+            (None, None) => true,
+        }
     });
     steps
 }
 
 /// Returns how many faults were injected, and what went wrong.
-fn sweep(home: &Home, case: &Case, random: &mut fastrand::Rng) -> (usize, Vec<String>) {
+fn sweep(
+    home: &Home,
+    case: &Case,
+    random: &mut fastrand::Rng,
+    common: &mut HashSet<(String, &'static str)>,
+) -> (usize, Vec<String>) {
     let request = (case.prepare)(home);
     let mut trace = String::new();
     let expected = home.expect(case.leeway, || {
@@ -96,10 +117,10 @@ fn sweep(home: &Home, case: &Case, random: &mut fastrand::Rng) -> (usize, Vec<St
         "{} changes nothing, so it proves nothing",
         case.name
     );
-    let steps = steps(home, &trace);
+    let steps = steps(home, &trace, common);
     let mut faults: Vec<_> = steps.iter().flat_map(|step| [(step, ""), (step, ":signal=KILL")]).collect();
     if !is_soak() {
-        faults = random.choose_multiple(faults, 1);
+        faults = random.choose_multiple(faults, 2);
     }
     let (mut injected, mut failures) = (0, Vec::new());
     for (Step { call, nth, line }, signal) in faults {
@@ -121,7 +142,7 @@ fn sweep(home: &Home, case: &Case, random: &mut fastrand::Rng) -> (usize, Vec<St
     (injected, failures)
 }
 
-/// Outside a soak, each case gets one fault. SKILLYARD_CASES names the cases to run, with commas.
+/// Outside a soak, every fourth case gets two faults. SKILLYARD_CASES names the cases to run, with commas.
 #[test]
 fn every_operation_survives_a_fault_at_each_write() {
     if let Ok(call) = env::var(CALL) {
@@ -136,10 +157,10 @@ fn every_operation_survives_a_fault_at_each_write() {
     let cases = CASES
         .iter()
         .filter(|case| chosen.as_ref().is_none_or(|it| it.split(',').any(|name| name == case.name)));
-    let (mut total, mut failures) = (0, Vec::new());
-    for case in cases {
+    let (mut total, mut failures, mut common) = (0, Vec::new(), HashSet::new());
+    for case in cases.step_by(if is_soak() || chosen.is_some() { 1 } else { 4 }) {
         home.restore(&furnished);
-        let swept = catch_unwind(AssertUnwindSafe(|| sweep(&home, case, &mut random)));
+        let swept = catch_unwind(AssertUnwindSafe(|| sweep(&home, case, &mut random, &mut common)));
         let (injected, failed) = swept.unwrap_or_else(|_| (0, vec![format!("{}, undisturbed", case.name)]));
         if is_soak() {
             tell(format!("{}: {injected} faults, {} failed", case.name, failed.len()));

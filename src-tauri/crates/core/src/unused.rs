@@ -3,6 +3,7 @@
 use crate::files::{children, resolve};
 use crate::links::{Scopes, Target, assignments, unrecorded};
 use crate::manifest::folder_name;
+use crate::recovery::Recovery;
 use crate::repo::Repo;
 use crate::state::{Backup, Head, Link, Rescue};
 use crate::store::{self, Drift};
@@ -37,8 +38,10 @@ impl Unused {
 
 /// Whatever is not plainly an unpacked version is passed over.
 pub fn folders(yard: &Yard) -> Result<Vec<Unused>> {
-    // Work that a crash left may need any of them.
-    if yard.state.next_pending::<serde::de::IgnoredAny>(0)?.is_some() {
+    // Work that a crash left may need any of them, and so may projects that a lost state has forgotten.
+    if yard.state.next_pending::<serde::de::IgnoredAny>(0)?.is_some()
+        || yard.state.get::<Recovery>("")?.is_some()
+    {
         return Ok(Vec::new());
     }
     let scopes = Scopes::load(yard)?;

@@ -1,6 +1,5 @@
 //! Putting things into the user's folders, and taking them out, so that nobody meets half of one.
 
-use super::is_occupied;
 use sha2::{Digest, Sha256};
 use std::io::{self, ErrorKind};
 use std::ops::Deref;
@@ -53,7 +52,7 @@ impl Drop for Staging {
 /// Deletes a file or a folder, which is gone from its place all at once.
 pub fn discard(path: &Path) -> io::Result<()> {
     let staging = Staging::beside(path)?;
-    if is_occupied(path) {
+    if !path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
         fs_err::rename(path, staging.inner("old")?)?;
     }
     staging.clear()

@@ -4,7 +4,7 @@ use super::{Occupant, Plan, Scopes, edits, occupant};
 use crate::api::Problem;
 use crate::files::{Staging, create_parent, discard, link_folder, move_path, remove_link, swap};
 use crate::state::Link;
-use crate::write::{Lock, Report};
+use crate::write::{Lock, Report, Step};
 use crate::{Error, Result, Yard, health, store};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -50,8 +50,9 @@ pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut R
     let touched = [&plan.create, &plan.remove, &plan.record, &plan.forget].into_iter().flatten();
     let projects: BTreeSet<_> = touched.filter_map(|link| link.scope.as_deref()).collect();
     for project in projects {
-        if let Err(error) = yard.exclude_links(project) {
-            report.warnings.push(error.into_problem().warning());
+        if yard.exclude_links(project).is_err() {
+            // As a step of its own, it is reported and tried again.
+            yard.state.add_pending(&Step::Exclude { project: project.to_owned() })?;
         }
     }
     Ok(transaction.commit()?)

@@ -2,12 +2,13 @@
 
 use super::{Scopes, Target, assignments};
 use crate::api::{self, FixKind, LinkAction, LinkChange, Problem};
-use crate::files::{children, is_occupied, walk};
+use crate::files::{children, walk};
 use crate::manifest::folder_name;
 use crate::state::{Link, Placement, Scope, path_key};
 use crate::{Result, Yard, store};
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 pub const IN_THE_WAY: &str = "in_the_way";
@@ -23,10 +24,16 @@ pub enum Occupant {
 
 /// Proves ownership: a link is ours if it points into our store or drafts, and a copy if it is as we left it.
 pub fn occupant(yard: &Yard, path: &Path) -> Result<Occupant> {
-    if !is_occupied(path) {
-        return Ok(Occupant::Nothing);
-    }
     let recorded = || yard.state.get::<Link>(&path_key(path));
+    match path.symlink_metadata() {
+        Ok(_) => {}
+        // What cannot be looked at is not gone. Changing it fails, and that is reported.
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            let ours = |link: Link| link.copy.map_or(Occupant::OurLink(link.target), Occupant::OurCopy);
+            return Ok(recorded()?.map_or(Occupant::Nothing, ours));
+        }
+        Err(_) => return Ok(Occupant::Nothing),
+    }
     if let Ok(target) = path.read_link() {
         let target = dunce::simplified(&target).to_owned();
         let is_inside =

@@ -11,7 +11,7 @@ use crate::{Call, Result, connections, health};
 pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     // The window asks after every change, which is too often to read the whole file.
     if call.config.actor != api::Actor::Window {
-        call.state.check()?;
+        recovery::check(&call.config, &[recovery::STATE])?;
     }
     let scopes = Scopes::load(call)?;
     let mut names = call.linkable_names()?;
@@ -32,7 +32,7 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
 }
 
 pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
-    call.state.check()?;
+    recovery::check(&call.config, &[recovery::STATE, recovery::INDEX])?;
     let mut transaction = call.begin()?;
     if let Some(recovery) = transaction.state.get::<Recovery>("")? {
         transaction.state.delete_unlogged(&recovery)?;

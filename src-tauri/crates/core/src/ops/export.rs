@@ -1,7 +1,7 @@
 //! Writing a skill out, as a folder or a zip.
 
 use crate::api::{self, Exported};
-use crate::files::{create_parent, is_occupied, move_path};
+use crate::files::{is_occupied, move_path};
 use crate::{Call, Result, store};
 
 pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
@@ -20,17 +20,16 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
     if call.options.dry_run {
         return Ok(Exported { path });
     }
-    create_parent(&path)?;
+    let staging = tempfile::tempdir_in(call.config.scratch())?;
+    let staged = staging.path().join(&entry.name);
     if is_zip {
         let contents = call.repo.contents(&files)?;
         let files: Vec<_> =
             contents.iter().map(|(path, bytes, executable)| (&**path, &**bytes, *executable)).collect();
-        skillyard_fetch::write_zip(&path, &entry.name, &files)?;
+        skillyard_fetch::write_zip(&staged, &entry.name, &files)?;
     } else {
-        let staging = tempfile::tempdir_in(call.config.scratch())?;
-        let staged = staging.path().join(&entry.name);
         store::write_files(&call.repo, &files, &staged, true)?;
-        move_path(&staged, &path)?;
     }
+    move_path(&staged, &path)?;
     Ok(Exported { path })
 }

@@ -6,7 +6,7 @@ use crate::api::Actor;
 use crate::files::children;
 use crate::links::{Occupant, Scopes, occupant};
 use crate::manifest::folder_name;
-use crate::state::{Draft, Install, Link, Placement, Settings, Version};
+use crate::state::{Draft, Install, Link, Placement, Project, Settings, Version, path_key};
 use crate::write::Transaction;
 use crate::{Call, Options, Result, Yard, store};
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,6 +25,7 @@ pub fn restore(yard: &Yard) -> Result<()> {
     let mut transaction = call.begin_as(Actor::Skillyard)?;
     let Some(mut recovery) = unfinished()? else { return Ok(()) };
     if !recovery.is_whole {
+        restore_projects(yard)?;
         let scopes = Scopes::load(yard)?;
         let found = links_on_disk(yard, &scopes)?;
         let usual = restore_settings(yard, &scopes, &found)?;
@@ -38,6 +39,17 @@ pub fn restore(yard: &Yard) -> Result<()> {
     transaction.irreversible();
     transaction.commit(wording!("Made the library's database anew"))?;
     yard.notice.set(Some(recovery.notice()));
+    Ok(())
+}
+
+/// A link whose record outlived its project's would be removed as unwanted.
+fn restore_projects(yard: &Yard) -> Result<()> {
+    let paths: BTreeSet<_> = yard.state.all::<Link>()?.into_iter().filter_map(|link| link.scope).collect();
+    for path in paths {
+        if yard.state.get::<Project>(&path_key(&path))?.is_none() {
+            yard.state.put_unlogged(&Project { path, made_manifest: false, stage: None })?;
+        }
+    }
     Ok(())
 }
 

@@ -19,7 +19,12 @@ use std::path::{Path, PathBuf};
 
 pub const DAMAGED: &str = "database_damaged";
 pub const STATE: &str = "state.db";
-const INDEX: &str = "index.db";
+pub const INDEX: &str = "index.db";
+
+/// Fails if one of these databases is damaged, which has it made anew.
+pub fn check(config: &Config, names: &[&str]) -> Result<()> {
+    names.iter().try_for_each(|name| crate::state::check(&config.home.join(name)))
+}
 
 pub fn open_state(config: &Config, repo: &Repo) -> Result<Reopenable<State>> {
     open_or_make(config, STATE, State::open, |lock| state::make(config, repo, lock))
@@ -87,23 +92,23 @@ fn put_in_place(staged: &Path, database: &Path) -> Result<()> {
 }
 
 impl Yard {
-    /// Does `work` on sound databases. If it meets damage, that is mended, and it is tried once more.
+    /// Does `work` on sound databases. If it meets damage, that is mended, and it is tried again.
     pub(crate) fn mending<T>(&self, work: impl Fn() -> Result<T>) -> Result<T> {
         self.reconnect()?;
-        let commits = self.commits.get();
-        match work() {
-            Err(error) if error.is_damage() => {
-                let has_committed = self.commits.get() != commits;
-                self.mend()?;
-                if has_committed {
-                    let message =
-                        "The change was saved, but a damaged database kept Skillyard from answering.";
-                    refuse!("answer_lost", message, "That is mended now. The log shows the change.");
-                }
-                work()
+        for _ in [STATE, INDEX] {
+            let commits = self.commits.get();
+            match work() {
+                Err(error) if error.is_damage() => {}
+                done => return done,
             }
-            done => done,
+            let has_committed = self.commits.get() != commits;
+            self.mend()?;
+            if has_committed {
+                let message = "The change was saved, but a damaged database kept Skillyard from answering.";
+                refuse!("answer_lost", message, "That is mended now. The log shows the change.");
+            }
         }
+        work()
     }
 
     /// Follows databases and a store that were deleted or replaced since this was opened.

@@ -38,7 +38,8 @@ impl Repo {
         let Some(pack) = &self.1 else { return Ok(odb.write(kind, bytes)?) };
         let id = Oid::hash_object(kind, bytes)?;
         if !pack.has(id) && !odb.exists_ext(id, OdbLookupFlags::NO_REFRESH) {
-            pack.add(id, kind, bytes)?;
+            // As an error of the repository, so that it is not taken for one of the file that was read.
+            pack.add(id, kind, bytes).map_err(|error| git2::Error::from_str(&error.problem().message))?;
         }
         Ok(id)
     }

@@ -6,7 +6,7 @@ mod salvage;
 
 pub use log::*;
 pub use records::*;
-pub use salvage::Salvage;
+pub use salvage::{Salvage, check};
 
 use crate::{Error, Result};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};

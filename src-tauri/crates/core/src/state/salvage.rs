@@ -7,6 +7,12 @@ use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+/// Kinds that say that something is done or synced, whose result may be lost.
+const NEED_ALL_RECORDS: [&str; 2] = [Mark::KIND, "team"];
+
+/// Kinds that go by numbers in the log. Without the last two, a sync takes nothing away on either side.
+const NEED_THE_LOG: [&str; 6] = ["run", "run_task", "run_call", "question", "agreed", "rewind"];
+
 /// A table's readable rows, by rowid.
 type Rows<const COLUMNS: usize> = BTreeMap<i64, [String; COLUMNS]>;
 
@@ -93,9 +99,8 @@ impl Salvage {
 
     pub fn write_to(&self, state: &State) -> Result<()> {
         for [kind, key, name, value] in self.records.values() {
-            // A mark says that something is done, whose result may be lost. Runs go by their number in the log.
-            let is_orphan = kind == Mark::KIND && !self.has_all_records
-                || (kind.starts_with("run") || kind == "question") && self.operations.is_none();
+            let is_orphan = NEED_ALL_RECORDS.contains(&kind.as_str()) && !self.has_all_records
+                || NEED_THE_LOG.contains(&kind.as_str()) && self.operations.is_none();
             if !is_orphan {
                 state.set_json(kind, key, name, Some(&parsed(value)?))?;
             }
@@ -111,22 +116,18 @@ impl Salvage {
     }
 }
 
-fn check(connection: &Connection) -> Result<()> {
-    match connection.pragma_query_value(None, "integrity_check", |row| row.get::<_, String>(0))? {
+/// Looks at every page of a database, which finds damage that no query has met yet. It has a connection of its
+/// own, since an open one may remember pages as they were.
+pub fn check(path: &Path) -> Result<()> {
+    match open(path)?.pragma_query_value(None, "integrity_check", |row| row.get::<_, String>(0))? {
         verdict if verdict == "ok" => Ok(()),
         verdict => Err(crate::Error::damage(verdict)),
     }
 }
 
 impl State {
-    /// Looks at every page, which finds damage that no query has met yet.
-    pub fn check(&self) -> Result<()> {
-        check(&self.0)
-    }
-
-    /// With a connection of its own, since an open one may remember pages as they were.
     pub fn is_sound(path: &Path) -> Result<bool> {
-        if unless_damaged(check(&open(path)?))?.is_none() {
+        if unless_damaged(check(path))?.is_none() {
             return Ok(false);
         }
         let salvage = Salvage::read(path)?;
