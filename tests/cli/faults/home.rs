@@ -26,7 +26,12 @@ pub struct Home {
 enum Node {
     Folder,
     Link(PathBuf),
-    File { mode: u32, modified: SystemTime },
+    /// Unpacked files all have one old date, so only their bytes tell them apart.
+    File {
+        mode: u32,
+        modified: SystemTime,
+        unpacked: Option<Vec<u8>>,
+    },
 }
 
 pub struct Saved(BTreeMap<PathBuf, (Node, Vec<u8>)>);
@@ -138,7 +143,8 @@ impl Home {
                 Node::Link(entry.path().read_link().unwrap())
             } else {
                 let metadata = entry.metadata().unwrap();
-                Node::File { mode: metadata.mode(), modified: metadata.modified().unwrap() }
+                let unpacked = (metadata.mtime() < 1_000_000_000).then(|| fs::read(entry.path()).unwrap());
+                Node::File { mode: metadata.mode(), modified: metadata.modified().unwrap(), unpacked }
             };
             (entry.into_path(), node)
         };
@@ -170,7 +176,7 @@ impl Home {
             match node {
                 Node::Folder => fs::create_dir(path).unwrap(),
                 Node::Link(target) => symlink(target, path).unwrap(),
-                Node::File { mode, modified } => {
+                Node::File { mode, modified, .. } => {
                     if found.contains_key(path) {
                         self.chmod(path, 0o600);
                     }

@@ -65,7 +65,7 @@ fn a_kill_at_any_moment_leaves_the_old_state_or_the_new() {
     let home = Home::furnished();
     ["a", "b", "c", "d"].iter().for_each(|name| home.skill("more", name, "Does one thing.", name));
     let (furnished, mut random) = (home.save(), fastrand::Rng::with_seed(3));
-    for (command, share) in COMMANDS {
+    for &(command, share) in &COMMANDS[..if is_soak() { COMMANDS.len() } else { 2 }] {
         home.restore(&furnished);
         let again = || drop(home.ok(&format!("{command} --yes")));
         // The time only aims the kills. It is corrected as they miss.

@@ -8,6 +8,8 @@ mod kills;
 mod limits;
 mod soundness;
 mod steps;
+#[cfg(target_os = "linux")]
+mod stored;
 mod together;
 
 use crate::support::*;

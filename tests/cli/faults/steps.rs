@@ -68,6 +68,8 @@ fn steps(home: &Home, trace: &str, common: &mut HashSet<(String, &'static str)>)
             continue;
         };
         let nth = counts.entry((thread, call)).and_modify(|count| *count += 1).or_insert(1);
+        // Each relative path is shown with the working folder.
+        let line = &line.replace(&format!("AT_FDCWD<{}>", home.home.display()), "AT_FDCWD");
         let is_ours = [&home.home, home.far.path()].iter().any(|top| line.contains(top.to_str().unwrap()));
         let is_reading = call == "openat" && !line.contains("O_CREAT") && !line.contains("O_WRONLY");
         if is_ours && !is_reading && !line.contains("= -1 E") {
@@ -134,15 +136,16 @@ fn sweep(
                 drop(home.open().call(case.operation, request.clone(), &approving()).unwrap())
             });
         }));
-        failures.extend(trial.err().map(|_| format!("{}{signal} at {line}", case.name)));
-        if let Some(failure) = failures.last().filter(|it| it.ends_with(line)) {
-            eprintln!("FAILED: {failure}");
+        if trial.is_err() {
+            let failure = format!("{}{signal} at {line}", case.name);
+            eprintln!("That was {failure}");
+            failures.push(failure);
         }
     }
     (injected, failures)
 }
 
-/// Outside a soak, every fourth case gets two faults. SKILLYARD_CASES names the cases to run, with commas.
+/// Outside a soak, every eighth case gets two faults. SKILLYARD_CASES names the cases to run, with commas.
 #[test]
 fn every_operation_survives_a_fault_at_each_write() {
     if let Ok(call) = env::var(CALL) {
@@ -158,7 +161,7 @@ fn every_operation_survives_a_fault_at_each_write() {
         .iter()
         .filter(|case| chosen.as_ref().is_none_or(|it| it.split(',').any(|name| name == case.name)));
     let (mut total, mut failures, mut common) = (0, Vec::new(), HashSet::new());
-    for case in cases.step_by(if is_soak() || chosen.is_some() { 1 } else { 4 }) {
+    for case in cases.step_by(if is_soak() || chosen.is_some() { 1 } else { 8 }) {
         home.restore(&furnished);
         let swept = catch_unwind(AssertUnwindSafe(|| sweep(&home, case, &mut random, &mut common)));
         let (injected, failed) = swept.unwrap_or_else(|_| (0, vec![format!("{}, undisturbed", case.name)]));

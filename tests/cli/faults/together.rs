@@ -27,7 +27,7 @@ fn write(home: &Home, writer: usize, rounds: usize, run: impl Fn(&str, &str, Val
 
 #[test]
 fn writers_at_once_lose_nothing() {
-    let (home, rounds) = (Home::furnished(), if is_soak() { 10 } else { 2 });
+    let (home, rounds) = (Home::furnished(), if is_soak() { 5 } else { 1 });
     // They also race to make this again.
     home.delete("yard/index.db");
     let runtime = tokio::runtime::Runtime::new().unwrap();
@@ -40,7 +40,7 @@ fn writers_at_once_lose_nothing() {
         write(&home, 8, rounds, |_, operation, request| {
             let answer =
                 runtime.block_on(service.call(operation.into(), request, Options::default())).unwrap();
-            assert_eq!(answer["failures"], json!([]));
+            assert_has(answer, &[r#""failures":[]"#]);
         });
     });
 

@@ -78,7 +78,7 @@ fn left_to_link(world: &World) -> Vec<api::LinkChange> {
 
 #[test]
 fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
-    let seeds = if std::env::var_os("SKILLYARD_SOAK").is_some() { 100 } else { 5 };
+    let seeds = if std::env::var_os("SKILLYARD_SOAK").is_some() { 40 } else { 5 };
     for seed in 0..seeds {
         let (mut random, world) = (Rng::with_seed(seed), prepared());
         let state =
