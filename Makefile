@@ -5,7 +5,7 @@ LINTERS := .tools/lint/bin
 PYTHON_SOURCE := $(wildcard skills/*/scripts/*.py tests/bench/*.py) $(shell grep -ls '^.!.*python' scripts/*)
 SHELL_SOURCE := .ci/run tests/interop/fuzz.sh $(shell grep -ls '^.!.*bash' scripts/*)
 
-.PHONY: help run dev test lint bindings docs bench package interop-tools interop accuracy
+.PHONY: help run dev test soak fuzz lint bindings docs bench package interop-tools interop accuracy
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -72,3 +72,12 @@ accuracy: ## Print how often matching finds the right skill (needs SKILLYARD_COR
 	@scripts/setup run
 	@scripts/install-model .tools/model
 	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test matching on_the_corpus -- --include-ignored --nocapture --test-threads=1
+
+soak: ## Run the tests of faults at full length (Linux; under an hour)
+	@scripts/setup test
+	SKILLYARD_SOAK=1 cargo test --workspace --locked --test cli faults::
+	SKILLYARD_SOAK=1 cargo test --workspace --locked --lib tests::model
+
+fuzz: ## Fuzz each parser of our own for 90 seconds (installs nightly Rust and cargo-fuzz)
+	@scripts/setup run
+	scripts/fuzz

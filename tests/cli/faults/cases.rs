@@ -4,6 +4,7 @@ use super::home::Home;
 use super::soundness::Leeway;
 use super::*;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use std::fs;
 use std::os::unix::fs::symlink;
 
@@ -24,8 +25,8 @@ const READS: &str = "overview search show read_file history diff review preview_
     conflict check_text set_field fix_text lint preview_publish projects project manifest approvals get_run \
     run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams";
 
-/// Each writes one row, in one transaction, and needs a provider, a server or an agent that is waiting.
-const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer";
+/// Each writes one row or one new file, and needs a provider, a server or an agent that is waiting.
+const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer handoff_create";
 
 macro_rules! cases {
     ($($operation:literal $($variant:literal)? $(as $leeway:ident)? $(,$quiet:ident)?: $request:tt $(after $($step:expr),+)?;)*) => {
@@ -65,6 +66,8 @@ pub const CASES: &[Case] = cases! {
     "remove_source": { "source": "source" };
     "export" as Parts: { "skill": "rota", "to": "out" };
     "export" "zip" as Parts: { "skill": "rota", "to": "rota.zip" };
+    "export_site" as Parts: { "skills": ["rota", "notes"], "to": "site" };
+    "handoff_apply": { "file": "handoff.json", "project": "site" } after site, handoff;
     "set_category": { "skills": ["rota"], "category": "core" };
     "install": { "skills": ["spare"] };
     "install" "in-the-way": { "skills": ["spare"] } after in_the_way;
@@ -312,6 +315,18 @@ fn skills_lock(home: &Home) {
     let source = format!("file://{}", home.at("upstream").display());
     let maps = json!({ "sourceType": "git", "source": source, "skillPath": "maps/SKILL.md" });
     home.write("site/skills-lock.json", json!({ "version": 1, "skills": { "maps": maps } }).to_string());
+}
+
+/// Of a version that the Library has, so nothing is downloaded.
+fn handoff(home: &Home) {
+    let tree = home.call("history", json!({ "skill": "notes" }))["versions"][1]["tree"].take();
+    let notes =
+        json!({ "name": "notes", "version": "1", "tree": tree, "digest": "", "url": "http://127.0.0.1/" });
+    let mut handoff = json!({ "stage": null, "expires": 9_999_999_999_i64, "skills": [notes] });
+    let checksum: String =
+        Sha256::digest(handoff.to_string()).iter().map(|byte| format!("{byte:02x}")).collect();
+    (handoff["checksum"], handoff["skillyard_handoff"]) = (format!("sha256:{checksum}").into(), 1.into());
+    home.write("handoff.json", handoff.to_string());
 }
 
 fn model(home: &Home) {

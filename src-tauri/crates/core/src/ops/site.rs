@@ -1,7 +1,7 @@
 //! Writing skills out as a well-known index, version 0.2.0, for any static web server.
 
 use crate::api::{self, Problem, SiteChange, SiteExported, SiteSkill};
-use crate::files::{is_occupied, replace_file, rewrite_file, set_mode};
+use crate::files::{is_occupied, rewrite_file};
 use crate::manifest::split_pin;
 use crate::{Call, Result, jsonc};
 use serde::{Deserialize, Serialize};
@@ -175,9 +175,9 @@ pub fn export(call: &Call, request: api::ExportSite) -> Result<SiteExported> {
     let entries = || packed.iter().map(|it| &it.listed);
     if !call.options.dry_run {
         // In this order, the index never names an archive that is not there.
-        fs_err::create_dir_all(&folder)?;
+        let _lock = crate::write::Lock::take(&call.config)?;
         for Packed { listed, archive, .. } in lacking {
-            replace_file(&folder.join(&listed.url), &folder, archive, |file| set_mode(file, false, true))?;
+            rewrite_file(&folder.join(&listed.url), archive)?;
         }
         if !entries().eq(&old) {
             rewrite_file(&index, format!("{:#}\n", index_of(entries())?).as_bytes())?;
