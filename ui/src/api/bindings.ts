@@ -1666,6 +1666,10 @@ export type Usage = { project: string | null, project_id: string | null, pin: st
  */
 version: string | null, 
 /**
+ * That version's tree, which tells it from a namesake's of the same number.
+ */
+tree: string | null, 
+/**
  * A global skill of this name would be used instead of this project's version.
  */
 overridden: boolean, links: Array<string>, };

@@ -177,6 +177,7 @@ impl Yard {
                 pin: self.pin_label(name, assignment.pin.as_ref())?,
                 trying_draft: assignment.target == Some(Target::Draft),
                 version: assignment.target.as_ref().map(|target| target.label().to_owned()),
+                tree: tree.flatten().map(String::from),
                 overridden: assignment.scope.is_some()
                     && assignment.target.is_some()
                     && is_held

@@ -69,6 +69,8 @@ views! {
         pub trying_draft: bool,
         /// The version that is linked, `draft` while trying one, or None if none is.
         pub version: Option<String>,
+        /// That version's tree, which tells it from a namesake's of the same number.
+        pub tree: Option<String>,
         /// A global skill of this name would be used instead of this project's version.
         pub overridden: bool,
         pub links: Vec<PathBuf>,
