@@ -1,15 +1,16 @@
 //! Carries the page's calls to the core, and the core's progress and changes back.
 
+use crate::rows::Sent;
 use serde::Deserialize;
 use serde_json::Value;
-use skillyard_core::api::{Actor, Consent, Problem, Progress};
+use skillyard_core::api::{Actor, Consent, List, Problem, Progress};
 use skillyard_core::{Config, Error, Options, Service};
 use std::collections::HashMap;
 use std::env;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tauri::ipc::{Channel, JavaScriptChannelId, Response};
-use tauri::{AppHandle, Emitter, State, Webview};
+use tauri::{AppHandle, Emitter, Manager, State, Webview};
 
 type Cancellable = HashMap<String, Arc<AtomicBool>>;
 
@@ -17,6 +18,7 @@ pub struct Bridge {
     /// A failure is kept as the answer to every call, so that the window can show it.
     service: Result<Service, Problem>,
     running: Mutex<Cancellable>,
+    sent: Mutex<Sent>,
 }
 
 impl Bridge {
@@ -25,12 +27,21 @@ impl Bridge {
             // Sending fails only once the window is gone.
             Service::start(config, move |change| drop(app.emit("changed", change)))
         });
-        Self { service, running: Mutex::default() }
+        Self { service, running: Mutex::default(), sent: Mutex::default() }
     }
 
     fn running(&self) -> MutexGuard<'_, Cancellable> {
         self.running.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Has the core remember the Library before the page asks. The page's own call reports a failure.
+pub fn read_ahead(app: AppHandle) {
+    tauri::async_runtime::spawn(async move {
+        if let Ok(service) = &app.state::<Bridge>().service {
+            let _ = service.run(List::default(), Options::default()).await;
+        }
+    });
 }
 
 fn config() -> skillyard_core::Result<Config> {
@@ -76,6 +87,14 @@ pub async fn call(
         bridge.running().remove(id);
     }
     answer.map(Response::new).map_err(Error::into_problem)
+}
+
+#[tauri::command]
+pub async fn rows(bridge: State<'_, Bridge>, since: Option<u32>) -> Result<Response, Problem> {
+    let service = bridge.service.as_ref().map_err(Problem::clone)?;
+    let listed = service.run(List::default(), Options::default()).await.map_err(Error::into_problem)?;
+    let answer = bridge.sent.lock().unwrap_or_else(PoisonError::into_inner).next(since, listed.skills);
+    answer.map(Response::new).map_err(|cause| Error::from(cause).into_problem())
 }
 
 #[tauri::command]

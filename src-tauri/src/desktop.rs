@@ -13,18 +13,19 @@ pub enum Pick {
     File,
     /// Where to save a zip.
     Zip,
+    /// Where to save a JSON file.
+    Json,
 }
 
 #[tauri::command]
 pub async fn pick(window: WebviewWindow, kind: Pick, title: String, name: Option<String>) -> Option<PathBuf> {
     let dialog = window.dialog().file().set_parent(&window).set_title(title);
+    let name = name.unwrap_or_default();
     let picked = tauri::async_runtime::spawn_blocking(move || match kind {
         Pick::Folder => dialog.blocking_pick_folder(),
         Pick::File => dialog.blocking_pick_file(),
-        Pick::Zip => {
-            let dialog = dialog.add_filter("Zip", &["zip", "skill"]);
-            dialog.set_file_name(name.unwrap_or_default()).blocking_save_file()
-        }
+        Pick::Zip => dialog.add_filter("Zip", &["zip", "skill"]).set_file_name(name).blocking_save_file(),
+        Pick::Json => dialog.add_filter("JSON", &["json"]).set_file_name(name).blocking_save_file(),
     });
     picked.await.ok()??.into_path().ok()
 }

@@ -3,6 +3,7 @@
 
 mod bridge;
 mod desktop;
+mod rows;
 mod window;
 
 use tauri::Manager;
@@ -11,13 +12,15 @@ fn main() -> tauri::Result<()> {
     tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .setup(|app| {
-            // The window comes first, so that its web process starts while the library opens.
-            window::open(app)?;
+            // The bridge returns at once, and reads the Library while the window and its web process start.
             app.manage(bridge::Bridge::start(app.handle().clone()));
+            bridge::read_ahead(app.handle().clone());
+            window::open(app)?;
             Ok(())
         })
         .invoke_handler(tauri::generate_handler![
             bridge::call,
+            bridge::rows,
             bridge::cancel,
             desktop::pick,
             desktop::open_link

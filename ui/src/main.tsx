@@ -4,11 +4,12 @@ import "./kit/controls.css";
 import "./kit/surfaces.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
-import { queryClient } from "./api/queries";
+import { queryClient, readAhead } from "./api/queries";
 import { App } from "./app/App";
 import { connectWindow } from "./app/connect";
 
 connectWindow();
+readAhead();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <QueryClientProvider client={queryClient}>

@@ -16,14 +16,20 @@ async function listen(handler) {
 
 /** A scratch home, a virtual display, WebKit's driver, and a stand-in for every outside server. */
 export class Desktop {
-  home = new Home();
   /** The address of each request that reached the stand-in. */
   requests = [];
   answer = (_request, response) => response.writeHead(404).end();
   #children = [];
+  #ownsHome;
   #outside;
   #driverUrl;
   #window;
+
+  /** A home that is given stays when the desktop stops. */
+  constructor(home) {
+    this.home = home ?? new Home();
+    this.#ownsHome = !home;
+  }
 
   async #spawn(program, args) {
     const { env, root } = this.home;
@@ -63,15 +69,18 @@ export class Desktop {
     const spare = await listen();
     const { port } = spare.address();
     await once(spare.close(), "close");
-    await this.#spawn("WebKitWebDriver", [`--port=${port}`, "--host=127.0.0.1"]);
+    this.driverProcess = await this.#spawn("WebKitWebDriver", [`--port=${port}`, "--host=127.0.0.1"]);
     this.#driverUrl = `http://127.0.0.1:${port}`;
     await until("the driver", async () => (await fetch(`${this.#driverUrl}/status`)).ok);
     return this;
   }
 
-  /** Starts the app, closing it first if it is running. */
-  async open(width = 1280, height = 800) {
+  async quit() {
     await this.#window?.driver.quit();
+    this.#window = undefined;
+  }
+
+  async launch() {
     const capabilities = { browserName: "wry", "webkitgtk:browserOptions": { binary: APP, args: [] } };
     const driver = await new Builder()
       .disableEnvironmentOverrides()
@@ -79,8 +88,15 @@ export class Desktop {
       .withCapabilities(capabilities)
       .build();
     this.#window = new Window(driver);
-    await this.#window.resize(width, height);
     return this.#window;
+  }
+
+  /** Starts the app, closing it first if it is running. */
+  async open(width = 1280, height = 800) {
+    await this.quit();
+    const window = await this.launch();
+    await window.resize(width, height);
+    return window;
   }
 
   /** Starts the app and accepts the welcome screen, if it shows. */
@@ -154,7 +170,7 @@ export class Desktop {
     await Promise.all(this.#children.map((child) => child.kill() && once(child, "close")));
     this.#outside?.close();
     this.#outside?.closeAllConnections();
-    this.home.remove();
+    if (this.#ownsHome) this.home.remove();
   }
 }
 

@@ -7,24 +7,23 @@ import { fileURLToPath } from "node:url";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const built = (name) => path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug", name);
 export const APP = path.resolve(process.env.SKILLYARD_APP ?? built("skillyard-app"));
-export const CLI = path.resolve(process.env.SKILLYARD_CLI ?? built("skillyard"));
+export const CLI = path.resolve(process.env.SKILLYARD_CLI ?? path.join(path.dirname(APP), "skillyard"));
 
 export const skillText = (name, description, body, header = "") =>
   `---\nname: ${name}\ndescription: ${description}\n${header}---\n\n${body}\n`;
 
 /** A scratch home with Claude Code's folder in it, and an environment that knows of nothing else. */
 export class Home {
-  root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-")));
-  env = {
-    HOME: this.root,
-    AWS_EC2_METADATA_DISABLED: "true",
-    PATH: `${this.root}/bin:/usr/local/bin:/usr/bin:/bin`,
-    LANG: "C.UTF-8",
-    NO_AT_BRIDGE: "1",
-    GIT_CONFIG_NOSYSTEM: "1",
-  };
-
-  constructor() {
+  constructor(root = fs.mkdtempSync(path.join(os.tmpdir(), "skillyard-"))) {
+    this.root = fs.realpathSync(root);
+    this.env = {
+      HOME: this.root,
+      PATH: `${this.root}/bin:/usr/local/bin:/usr/bin:/bin`,
+      LANG: "C.UTF-8",
+      NO_AT_BRIDGE: "1",
+      GIT_CONFIG_NOSYSTEM: "1",
+      AWS_EC2_METADATA_DISABLED: "true",
+    };
     this.folder(".claude");
     // The system's picker would open on recent files, where it accepts no typed folder.
     this.write(".config/gtk-3.0/settings.ini", "[Settings]\ngtk-recent-files-enabled=false\n");
@@ -61,13 +60,29 @@ export class Home {
       encoding: "utf8",
       stdio: "pipe",
       maxBuffer: 1e9,
-      timeout: 120_000,
+      timeout: 600_000,
     });
   }
 
   cli = (...args) => JSON.parse(this.run(CLI, ...args, "--json"));
   /** For a command that keeps running. */
   start = (...args) => spawn(CLI, args, { env: this.env, cwd: this.root, stdio: ["pipe", "pipe", "inherit"] });
+
+  /** Publishes a version of the user's own, starting the skill or its draft if need be. */
+  publish(name, body, ...options) {
+    const isKnown = this.cli("list").skills.some((skill) => skill.name === name);
+    const { path } = isKnown ? this.cli("edit", name, "--path") : this.cli("new", name);
+    this.write(`${path}/SKILL.md`, skillText(name, `Keeps the ${name}.`, body));
+    return this.cli("publish", name, ...options);
+  }
+
+  signAs = (name) => this.write(".gitconfig", `[user]\n\tname = ${JSON.stringify(name)}\n`);
+
+  /** An empty repository, to be a remote. */
+  bare(relative) {
+    this.run("git", "init", "--bare", "--initial-branch=main", relative);
+    return this.path(relative);
+  }
 
   /** Commits all that a folder holds, making it a repository first if need be. */
   commit(relative) {

@@ -22,6 +22,10 @@ type Options = CallOptions &
     onRefusal?: (problem: Problem) => void;
     /** Warnings that the user has just read, which the toast leaves out. */
     seen?: Problem[];
+    /** It is a step of something larger, and answers only if it has a warning. */
+    quiet?: boolean;
+    /** An undo would not call it back, so the toast offers none. */
+    final?: boolean;
   };
 
 /**
@@ -42,7 +46,9 @@ export async function act<N extends Write>(
     const response = await call(name, request, options);
     await refresh();
     const offered = await offerMissing((response as Outcome).warnings);
-    announce(response as Outcome, [...offered, ...(options.seen ?? [])]);
+    const outcome = options.final ? { ...(response as Outcome), operation: null } : (response as Outcome);
+    if (!options.quiet || outcome.warnings.some(({ severity }) => severity !== "note"))
+      announce(outcome, [...offered, ...(options.seen ?? [])]);
     return response;
   } catch (error) {
     const problem = asProblem(error);

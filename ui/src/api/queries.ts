@@ -1,6 +1,7 @@
 import { keepPreviousData, type Query, QueryClient, skipToken, useQuery } from "@tanstack/react-query";
 import type { Change, Problem } from "./bindings";
 import { call, type Name, type Request, type Response } from "./call";
+import { type Listing, readRows } from "./rows";
 
 export const queryClient = new QueryClient({
   // The core is in this process: there is no network to wait for, and it says when an answer is stale.
@@ -15,13 +16,38 @@ export function useRead<N extends Name>(name: N, request: Request<N> | null, { k
   return useQuery<Response<N>, Problem>({
     queryKey: [name, request],
     queryFn: request ? () => call(name, request) : skipToken,
+    structuralSharing: name !== "search_ids",
     refetchOnMount: fresh ? "always" : true,
     placeholderData: keep ? keepPreviousData : undefined,
   });
 }
 
+const LIST = {
+  queryKey: ["list", {}],
+  // `readRows` has kept what is unchanged, and comparing 10,000 rows again would take longer than reading them.
+  structuralSharing: false,
+  async queryFn(): Promise<Listing> {
+    const first = await readRows();
+    if (first.complete) return first;
+    queryClient.setQueryData(LIST.queryKey, first);
+    return readRows();
+  },
+};
+
+/** Every skill of the Library. */
+export const useList = () => useQuery<Listing, Problem>(LIST);
+
+/** False while only the first screenful is there: counts would be wrong, and a group's switch would miss skills. */
+export function useIsListed() {
+  const { data, isError } = useQuery({ ...LIST, select: ({ complete }) => complete });
+  return data === true || isError;
+}
+
+/** Asks for the first screen before anything is drawn. */
+export const readAhead = () => void queryClient.prefetchQuery(LIST);
+
 /** These depend on their request alone, or contact a server, which only the user may cause. */
-const NEVER_STALE: Name[] = ["check_text", "preview_found", "featured", "search_directory"];
+const NEVER_STALE: Name[] = ["preview_found", "featured", "search_directory"];
 const OF_DRAFTS: Name[] = [
   "draft",
   "read_file",
@@ -90,5 +116,8 @@ export function followChange(change: Change) {
   void refetch((name) => OF_DRAFTS.includes(name));
   // The list can hold 10,000 skills: too many to read again at each autosave.
   clearTimeout(afterTyping);
-  afterTyping = setTimeout(() => refetch((name) => ["list", "search", "doctor", "sight", "why"].includes(name)), 700);
+  afterTyping = setTimeout(
+    () => refetch((name) => ["list", "search_ids", "doctor", "sight", "why"].includes(name)),
+    700,
+  );
 }

@@ -8,6 +8,7 @@ import { Toasts } from "../kit/toasts";
 import { LibraryView } from "../library/LibraryView";
 import { ProjectsView } from "../projects/ProjectsView";
 import { PromptView } from "../prompt/PromptView";
+import { RemotesView } from "../remotes/RemotesView";
 import { SettingsView } from "../settings/SettingsView";
 import { DiscoverView } from "../sources/DiscoverView";
 import { UpdatesView } from "../updates/UpdatesView";
@@ -26,6 +27,7 @@ const VIEWS: Record<View, ComponentType> = {
   activity: ActivityView,
   discover: DiscoverView,
   updates: UpdatesView,
+  remotes: RemotesView,
   settings: SettingsView,
 };
 

@@ -2,10 +2,11 @@ import { Title } from "@radix-ui/react-dialog";
 import { Command } from "cmdk";
 import { Folder, Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useRead } from "../api/queries";
+import { useList, useRead } from "../api/queries";
 import { Modal } from "../kit/Dialog";
 import { useCloseDialog } from "../kit/dialogs";
 import { SkillIcon } from "../library/categories";
+import { useRemotes } from "../remotes/useRemotes";
 import { matches } from "../text/format";
 import { t } from "../text/i18n";
 import { allCommands } from "./commands";
@@ -36,7 +37,8 @@ export function Palette() {
   const [text, setText] = useState("");
   const typed = text.trim().toLowerCase();
   const projects = useRead("projects", {}).data?.projects ?? [];
-  const library = useRead("list", {}).data?.skills ?? [];
+  const remotes = useRemotes();
+  const library = useList().data?.skills ?? [];
   const skills = typed ? library.filter(({ name, title }) => matches(typed, name, title)) : [];
   skills.sort((a, b) => Number(b.name.startsWith(typed)) - Number(a.name.startsWith(typed)));
 
@@ -55,7 +57,7 @@ export function Palette() {
         <Command.List className="scroll items" label={t("Results")}>
           <Command.Empty className="padded faint">{t("Nothing matches.")}</Command.Empty>
           <Group heading={t("Commands")}>
-            {allCommands()
+            {allCommands(remotes)
               .filter(({ label }) => matches(typed, label))
               .map(({ label, icon: Icon, keys, run }) => (
                 <Item key={label} id={label} run={run}>

@@ -6,6 +6,7 @@ import { Pane } from "../kit/Pane";
 import { CategoryFilters } from "../library/CategoryFilters";
 import { SourceFilters } from "../library/SourceFilters";
 import { useLibrary } from "../library/useLibrary";
+import { useRemotes } from "../remotes/useRemotes";
 import { shortcut } from "../text/format";
 import { formatNumber, t } from "../text/i18n";
 import { openPalette } from "./keys";
@@ -17,6 +18,8 @@ export function Sidebar() {
   const current = useNavigation((state) => state.view);
   const updates = useRead("overview", {}).data?.updates ?? 0;
   const library = useLibrary();
+  const hasRemotes = useRemotes().length > 0;
+  const listed = views().filter(({ id }) => id !== "remotes" || hasRemotes || id === current);
   return (
     <Pane id="sidebar" label={t("Sidebar")} className="sidebar" initial="clamp(192px, 15vw, 232px)" min={168}>
       <header className="row sidebar-head">
@@ -26,7 +29,7 @@ export function Sidebar() {
       </header>
       <div className="scroll grow sidebar-body">
         <nav aria-label={t("Views")}>
-          {views().map(({ id, label, icon: Icon }) => (
+          {listed.map(({ id, label, icon: Icon }) => (
             <button
               type="button"
               key={id}

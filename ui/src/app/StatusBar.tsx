@@ -1,9 +1,10 @@
 import * as Popover from "@radix-ui/react-popover";
 import { CircleArrowUp, CircleCheck, Gauge, TriangleAlert } from "lucide-react";
 import { WaitingQuestions } from "../activity/Questions";
-import { useRead } from "../api/queries";
+import { useIsListed, useRead } from "../api/queries";
 import { openDoctor } from "../doctor/DoctorDialog";
 import { VirtualList } from "../kit/VirtualList";
+import { SyncStatus } from "../remotes/SyncStatus";
 import { WaitingVersions } from "../rights/WaitingVersions";
 import { useScene } from "../sight/scene";
 import { shortcut } from "../text/format";
@@ -79,20 +80,23 @@ function Health() {
 
 export function StatusBar() {
   const { active = [], updates = 0 } = useRead("overview", {}).data ?? {};
+  // These read every skill, and at launch would take the processor from the list.
+  const isListed = useIsListed();
   return (
     <footer className="status-bar">
       <ActiveSkills names={active} />
-      <TokensListed />
+      {isListed && <TokensListed />}
       {updates > 0 && (
         <button type="button" className="accent" onClick={() => goTo("updates")}>
           <CircleArrowUp />
           {plural(updates, "{count} update", "{count} updates")}
         </button>
       )}
-      <WaitingVersions />
-      <Health />
+      {isListed && <WaitingVersions />}
+      {isListed && <Health />}
       <WaitingQuestions />
       <span className="grow" />
+      <SyncStatus />
       <button type="button" onClick={openPalette}>
         {t("Commands")}
         <kbd>{shortcut("K")}</kbd>

@@ -1,25 +1,39 @@
 import {
+  BrushCleaning,
   CircleArrowUp,
+  Cloud,
+  FileInput,
   FolderInput,
   FolderPlus,
+  Globe,
   Import,
   type LucideIcon,
   PackagePlus,
   Plug,
   Plus,
+  RefreshCw,
   ScanSearch,
+  Share2,
   Stethoscope,
   SunMoon,
   Undo2,
+  Users,
 } from "lucide-react";
 import { undo } from "../actions/act";
+import type { Remote } from "../api/bindings";
 import { openDoctor } from "../doctor/DoctorDialog";
+import { takeHandoff } from "../handoff/ApplyDialog";
 import { type Theme, usePreferences } from "../kit/preferences";
 import { startNewSkill } from "../library/NewSkillDialog";
 import { addProject } from "../projects/addProject";
+import { addRemote } from "../remotes/AddRemoteDialog";
+import { syncNow } from "../remotes/syncing";
 import { addServer } from "../servers/open";
+import { openCleanUp } from "../settings/CleanUp";
+import { exportSite } from "../site/SiteDialog";
 import { openAdopt } from "../sources/AdoptDialog";
 import { addSource, importPicked } from "../sources/open";
+import { chooseToShare } from "../teams/ShareDialog";
 import { shortcut } from "../text/format";
 import { t } from "../text/i18n";
 import { checkUpdates } from "../updates/CheckDialog";
@@ -40,12 +54,29 @@ export const addCommands = (): Command[] => [
 
 const setTheme = (theme: Theme) => () => usePreferences.setState({ theme });
 
-export const allCommands = (): Command[] => [
+const remoteCommands = (remotes: Remote[]): Command[] => [
+  ...(remotes.length > 0 ? [{ label: t("Sync now"), icon: RefreshCw, run: () => syncNow() }] : []),
+  ...remotes
+    .filter(({ team }) => team)
+    .map(({ name }) => ({
+      label: t("Share a skill with {name}…", { name }),
+      icon: Share2,
+      run: () => chooseToShare(name),
+    })),
+  { label: t("Add a remote to sync with…"), icon: Cloud, run: () => addRemote() },
+  { label: t("Join a team…"), icon: Users, run: () => addRemote({ team: true }) },
+  { label: t("Export as a static site…"), icon: Globe, run: () => exportSite() },
+  { label: t("Take in a hand-off file…"), icon: FileInput, run: () => takeHandoff() },
+];
+
+export const allCommands = (remotes: Remote[]): Command[] => [
   ...addCommands(),
   { label: t("Add a project…"), icon: FolderPlus, run: addProject },
   { label: t("Check for updates"), icon: CircleArrowUp, run: () => checkUpdates() },
   { label: t("Check for problems"), icon: Stethoscope, run: openDoctor },
   { label: t("Match a request"), icon: ScanSearch, run: () => openPrompt("match") },
+  ...remoteCommands(remotes),
+  { label: t("Clean up the Library…"), icon: BrushCleaning, run: openCleanUp },
   { label: t("Undo the last operation"), icon: Undo2, keys: shortcut("Z"), run: () => undo() },
   ...views().map(({ id, label, icon }) => ({ label: t("Go to {view}", { view: label }), icon, run: () => goTo(id) })),
   { label: t("Appearance: light"), icon: SunMoon, run: setTheme("light") },

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { type Filter, NO_FILTER } from "../library/filter";
 import { NOTHING_SELECTED, type Selection } from "../library/selection";
 
-export type View = "skills" | "projects" | "prompt" | "activity" | "discover" | "updates" | "settings";
+export type View = "skills" | "projects" | "prompt" | "activity" | "discover" | "updates" | "remotes" | "settings";
 export type DetailTab = "overview" | "files" | "versions" | "used_by" | "review" | "prompt" | "requests";
 export type PromptMode = "listing" | "match" | "compose";
 export type FilePlace = { path: string; line?: number };
@@ -17,6 +17,7 @@ type Navigation = {
   /** The draft whose editor takes the place of the list and the detail pane. */
   editing: { name: string; path: string } | null;
   project: string | null;
+  remote: string | null;
 };
 
 export const useNavigation = create<Navigation>(() => ({
@@ -28,12 +29,14 @@ export const useNavigation = create<Navigation>(() => ({
   promptMode: "listing",
   editing: null,
   project: null,
+  remote: null,
 }));
 
 export const navigate = useNavigation.setState;
 export const goTo = (view: View) => navigate({ view, editing: null });
 export const openPrompt = (promptMode: PromptMode) => navigate({ view: "prompt", editing: null, promptMode });
 export const openProject = (project: string) => navigate({ view: "projects", editing: null, project });
+export const openRemote = (remote: string) => navigate({ view: "remotes", editing: null, remote });
 export const openEditor = (name: string, path = "SKILL.md") => navigate({ view: "skills", editing: { name, path } });
 
 export function narrow(change: Partial<Filter>) {

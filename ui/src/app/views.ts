@@ -1,5 +1,6 @@
 import {
   CircleArrowUp,
+  Cloud,
   Compass,
   Folder,
   History,
@@ -18,5 +19,6 @@ export const views = (): { id: View; label: string; icon: LucideIcon }[] => [
   { id: "activity", label: t("Activity"), icon: History },
   { id: "discover", label: t("Discover"), icon: Compass },
   { id: "updates", label: t("Updates"), icon: CircleArrowUp },
+  { id: "remotes", label: t("Remotes"), icon: Cloud },
   { id: "settings", label: t("Settings"), icon: Settings2 },
 ];

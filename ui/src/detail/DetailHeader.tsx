@@ -13,18 +13,21 @@ import { openPublish } from "../publish/PublishDialog";
 import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { AgentsMenu } from "./AgentsMenu";
+import { entryNamed, labelChoice, timelineOf } from "./timeline";
 
 type Choosing = { skill: Skill; version: string | null; onVersion: (version: string | null) => void };
 
 function VersionChoices({ skill, version, onVersion }: Choosing) {
-  const published = useRead("history", { skill: skill.id }).data?.versions.map((entry) => entry.version) ?? [];
-  return [...(skill.has_draft ? ["draft"] : []), ...published].map((label) => (
+  const history = useRead("history", { skill: skill.id }).data;
+  const published = history ? timelineOf(history).filter(({ shadowed }) => !shadowed) : [];
+  const draft = { ...labelChoice("draft"), version: "draft" };
+  return [...(skill.has_draft ? [draft] : []), ...published].map(({ value, label, version: number }) => (
     <MenuCheck
-      key={label}
-      label={versionLabel(label)}
-      note={label === skill.version ? t("latest") : undefined}
-      checked={label === (version ?? skill.version)}
-      onChange={() => onVersion(label === skill.version ? null : label)}
+      key={number}
+      label={label}
+      note={number === skill.version ? t("latest") : undefined}
+      checked={version === null ? number === skill.version : value === version}
+      onChange={() => onVersion(number === skill.version ? null : value)}
     />
   ));
 }
@@ -60,6 +63,8 @@ export function DetailHeader({
 }: Choosing & { detail: SkillDetail | undefined; library: Library }) {
   const { skill, version } = choosing;
   const group = library.groups.find(({ id }) => id === groupOf(skill));
+  const history = useRead("history", version ? { skill: skill.id } : null).data;
+  const older = history && entryNamed(timelineOf(history), version);
   const title = skill.title || skill.name;
   return (
     <header className="detail-header">
@@ -71,7 +76,7 @@ export function DetailHeader({
           align="start"
           trigger={
             <button type="button" className={version ? "badge warn" : "badge"} title={t("Show another version")}>
-              {versionLabel(version ?? skill.version)}
+              {older?.label ?? versionLabel(version ?? skill.version)}
               <ChevronDown />
             </button>
           }

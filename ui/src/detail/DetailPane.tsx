@@ -64,7 +64,7 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
                       onOpenFile={openFile}
                     />
                   )}
-                  {tab === "versions" && <VersionsTab skill={skill} />}
+                  {tab === "versions" && <VersionsTab skill={skill} problems={detail.problems} />}
                   {tab === "used_by" && <UsedByTab skill={skill} detail={detail} />}
                   {tab === "review" && <ReviewTab skill={skill.id} version={version} onOpenFile={openFile} />}
                   {tab === "prompt" && <WhoSees skill={skill.id} />}

@@ -13,6 +13,7 @@ import { SkillRights } from "../rights/SkillRights";
 import { ServerCard } from "../servers/ServerCard";
 import { TokenCost } from "../sight/TokenCost";
 import { SeenBy } from "../sight/Visibility";
+import { TeamFacts } from "../teams/TeamFacts";
 import { t } from "../text/i18n";
 import { SkillNotices } from "./SkillNotices";
 
@@ -49,6 +50,7 @@ export function OverviewTab({ skill, detail, version, library, onOpenFile }: Pro
         <ServerCard detail={detail} version={version} />
       </div>
       <dl className="facts">
+        <TeamFacts skill={skill} />
         <Fact label={t("Category")}>
           <CategoryMenu skills={[skill]} trigger={category} />
         </Fact>

@@ -9,7 +9,8 @@ import { Input } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
 import { RequestTable } from "../matching/RequestTable";
 import { t } from "../text/i18n";
-import { labelsOf, useVersionPair } from "./VersionPair";
+import type { Choice } from "./timeline";
+import { comparable, keyOfChoices, useVersionPair } from "./VersionPair";
 
 function NewRequest({ skill }: { skill: string }) {
   const [text, setText] = useState("");
@@ -38,8 +39,8 @@ function NewRequest({ skill }: { skill: string }) {
   );
 }
 
-function Results({ skill, labels }: { skill: string; labels: string[] }) {
-  const { from, to, choices } = useVersionPair(labels);
+function Results({ skill, versions }: { skill: string; versions: Choice[] }) {
+  const { from, to, choices } = useVersionPair(versions);
   const read = useRead("request_results", { skill, from, to }, { keep: true });
   return (
     <Loaded read={read}>
@@ -68,8 +69,8 @@ export function RequestsTab({ skill }: { skill: Skill }) {
       </Section>
       <Loaded read={useRead("history", { skill: skill.id })}>
         {(history) => {
-          const labels = labelsOf(skill, history);
-          return <Results key={labels.join()} skill={skill.id} labels={labels} />;
+          const versions = comparable(skill, history);
+          return <Results key={keyOfChoices(versions)} skill={skill.id} versions={versions} />;
         }}
       </Loaded>
     </>

@@ -1,4 +1,4 @@
-import { CircleArrowUp, Layers2, Pin, ShieldAlert, Unlink } from "lucide-react";
+import { Ban, CircleArrowUp, Layers2, Pin, ShieldAlert, Unlink } from "lucide-react";
 import { act } from "../actions/act";
 import { ProblemList } from "../actions/ProblemList";
 import type { Problem, Skill } from "../api/bindings";
@@ -18,7 +18,9 @@ const button = (label: string, run: () => unknown) => (
 
 export function SkillNotices({ skill, problems, library }: { skill: Skill; problems: Problem[]; library: Library }) {
   const { shadowed_by: above, pinned } = skill;
-  const pressing = problems.filter(({ severity, fixes }) => severity === "error" || fixes.length > 0);
+  const pressing = problems.filter(
+    ({ severity, fixes, code }) => severity === "error" || fixes.length > 0 || code === "withdrawn",
+  );
   const minor = problems.filter((problem) => !pressing.includes(problem));
 
   return (
@@ -32,6 +34,11 @@ export function SkillNotices({ skill, problems, library }: { skill: Skill; probl
       {skill.update_available && (
         <Notice tone="accent" icon={CircleArrowUp} actions={button(t("See what changed"), () => goTo("updates"))}>
           {t("Its source has a newer version.")}
+        </Notice>
+      )}
+      {skill.withdrawn && (
+        <Notice tone="warn" icon={Ban} actions={button(t("See why"), () => navigate({ detailTab: "versions" }))}>
+          {t("Its team has withdrawn every version. Only pins get it.")}
         </Notice>
       )}
       {skill.gone_upstream && (

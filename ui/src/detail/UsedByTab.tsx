@@ -13,6 +13,7 @@ import { addProject } from "../projects/addProject";
 import { PinSelect } from "../projects/PinSelect";
 import { scopeName } from "../projects/usage";
 import { t } from "../text/i18n";
+import { entryPinned, timelineOf } from "./timeline";
 
 function AddToProject({ skill, usages }: { skill: Skill; usages: Usage[] }) {
   const projects = useRead("projects", {}).data?.projects ?? [];
@@ -32,7 +33,7 @@ function AddToProject({ skill, usages }: { skill: Skill; usages: Usage[] }) {
 
 export function UsedByTab({ skill, detail: { used_by: usages, problems } }: { skill: Skill; detail: SkillDetail }) {
   const history = useRead("history", { skill: skill.id }).data;
-  const versions = [...(history?.versions ?? []), ...(history?.shadowed ?? [])].map(({ version }) => version);
+  const versions = history ? timelineOf(history) : [];
   if (usages.length === 0) {
     return (
       <Empty
@@ -46,7 +47,7 @@ export function UsedByTab({ skill, detail: { used_by: usages, problems } }: { sk
   }
   return (
     <>
-      <ProblemList problems={problems.filter(({ code }) => code === "pin_overridden")} />
+      <ProblemList problems={problems.filter(({ code }) => ["pin_overridden", "withdrawn"].includes(code))} />
       <ul className="card">
         {usages.map((usage) => {
           const { project } = usage;
@@ -70,7 +71,7 @@ export function UsedByTab({ skill, detail: { used_by: usages, problems } }: { sk
                   label={t("Version for {name}", { name: scopeName(usage) })}
                   skill={skill.name}
                   project={project}
-                  pin={usage.pin}
+                  pin={entryPinned(versions, usage)?.value ?? usage.pin}
                   versions={versions}
                 />
               </div>

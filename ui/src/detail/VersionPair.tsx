@@ -2,22 +2,24 @@ import { ArrowRight } from "lucide-react";
 import { useState } from "react";
 import type { History, Skill } from "../api/bindings";
 import { Select } from "../kit/inputs";
-import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
+import { type Choice, distinct, labelChoice, timelineOf } from "./timeline";
 
 /** What can be compared, newest first. */
-export function labelsOf(skill: Skill, { versions, shadowed }: History) {
-  const published = [...versions, ...shadowed].map(({ version }) => version);
-  return [...new Set([...(skill.draft_changed ? ["draft"] : []), ...published])];
+export function comparable(skill: Skill, history: History): Choice[] {
+  const all = [...(skill.draft_changed ? [labelChoice("draft")] : []), ...timelineOf(history)];
+  return distinct(all);
 }
 
-/** Two of `labels`, at first the newest two. `choices` changes them, if there are two to choose from. */
-export function useVersionPair(labels: string[]) {
-  const [from, setFrom] = useState(labels[1]);
-  const [to, setTo] = useState(labels[0]);
-  const options = labels.map((label) => (
-    <option key={label} value={label}>
-      {versionLabel(label)}
+export const keyOfChoices = (versions: Choice[]) => versions.map(({ value }) => value).join();
+
+/** Two of `versions`, at first the newest two. `choices` changes them, if there are two to choose from. */
+export function useVersionPair(versions: Choice[]) {
+  const [from, setFrom] = useState(versions[1]?.value);
+  const [to, setTo] = useState(versions[0]?.value);
+  const options = versions.map(({ value, label }) => (
+    <option key={value} value={value}>
+      {label}
     </option>
   ));
   const choices = from && to && (

@@ -1,6 +1,7 @@
-import { Ellipsis, Pin, PinOff, RotateCcw } from "lucide-react";
+import { Ellipsis, Pin, PinOff, RotateCcw, Users } from "lucide-react";
 import { act } from "../actions/act";
-import type { History, Skill, Usage, Version } from "../api/bindings";
+import { ProblemList } from "../actions/ProblemList";
+import type { History, Problem, Skill, Usage } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { DiffView } from "../diff/DiffView";
 import { IconButton } from "../kit/Button";
@@ -8,18 +9,25 @@ import { Badge, Section } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
 import { Menu, MenuItem } from "../kit/Menu";
 import { scopeName } from "../projects/usage";
+import { useTeamRemotes } from "../remotes/useRemotes";
+import { WithdrawItems } from "../teams/WithdrawItems";
 import { formatMoment, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
-import { labelsOf, useVersionPair } from "./VersionPair";
+import { type Choice, entryPinned, entryUsed, type TimelineEntry, timelineOf } from "./timeline";
+import { comparable, keyOfChoices, useVersionPair } from "./VersionPair";
 
-type EntryProps = { skill: Skill; entry: Version; usages: Usage[]; shadowed: boolean };
+/** A usage, with the entries that it gets and is pinned to. */
+type Use = { usage: Usage; gets?: TimelineEntry; pinned?: TimelineEntry };
+type EntryProps = { skill: Skill; entry: TimelineEntry; uses: Use[] };
 
-function VersionMenu({ skill, entry: { version }, usages, shadowed }: EntryProps) {
-  const label = versionLabel(version);
+function VersionMenu({ skill, entry, uses }: EntryProps) {
+  const { label, value: version, shadowed } = entry;
+  const teams = useTeamRemotes();
+  const copies = entry.copies.filter(({ team }) => teams.some(({ name }) => name === team));
   const pin = (usage: Usage, to: string | null) =>
     act("pin", { skill: skill.name, version: to, project: usage.project });
-  const canRollBack = skill.origin === "custom" && (shadowed || version !== skill.version);
-  if (!canRollBack && usages.length === 0) return null;
+  const canRollBack = skill.origin === "custom" && (shadowed || entry.version !== skill.version);
+  if (!canRollBack && uses.length + copies.length === 0) return null;
   return (
     <Menu trigger={<IconButton compact icon={Ellipsis} label={t("Actions for {name}", { name: label })} />}>
       {canRollBack && (
@@ -29,8 +37,8 @@ function VersionMenu({ skill, entry: { version }, usages, shadowed }: EntryProps
           onSelect={() => act("rollback", { skill: skill.id, version })}
         />
       )}
-      {usages.map((usage) =>
-        usage.pin === version ? (
+      {uses.map(({ usage, pinned }) =>
+        pinned === entry ? (
           <MenuItem
             key={usage.project}
             icon={PinOff}
@@ -46,24 +54,47 @@ function VersionMenu({ skill, entry: { version }, usages, shadowed }: EntryProps
           />
         ),
       )}
+      <WithdrawItems skill={skill.name} copies={copies} />
     </Menu>
   );
 }
 
-function Entry(props: EntryProps) {
-  const { entry, usages, shadowed } = props;
-  const basis = entry.based_on && t("based on {version}", { version: versionLabel(entry.based_on) });
+function Badges({ skill, entry }: Omit<EntryProps, "uses">) {
+  const { origin, shadowed, copies, withdrawn, version } = entry;
+  const origins = { builtin: t("built-in"), imported: t("imported"), custom: t("custom") };
   return (
-    <li data-latest={entry.latest && !shadowed}>
+    <>
+      {shadowed && origin !== "team" && <Badge>{origins[origin]}</Badge>}
+      {copies
+        .filter(({ team }) => team !== skill.team)
+        .map((copy) => (
+          <Badge key={`${copy.team}/${copy.version}`} icon={Users} title={t("This team has it")}>
+            {copy.version === version ? copy.team : `${copy.team} ${versionLabel(copy.version)}`}
+          </Badge>
+        ))}
+      {withdrawn && <Badge tone="warn">{t("withdrawn")}</Badge>}
+    </>
+  );
+}
+
+function Entry(props: EntryProps) {
+  const { entry, uses } = props;
+  const { based_on, renumbered_from, withdrawn, shadowed } = entry;
+  const basis = based_on && t("based on {version}", { version: versionLabel(based_on) });
+  return (
+    <li data-latest={entry.latest && !shadowed} data-withdrawn={withdrawn !== null}>
       <div className="grow">
         <div className="row wrap timeline-title">
           <strong>{versionLabel(entry.version)}</strong>
-          {shadowed && (
-            <Badge>{{ builtin: t("built-in"), imported: t("imported"), team: t("team"), custom: t("custom") }[entry.origin]}</Badge>
+          <Badges {...props} />
+          {renumbered_from && (
+            <Badge title={t("Another of your machines had published that number first.")}>
+              {t("was {version}", { version: versionLabel(renumbered_from) })}
+            </Badge>
           )}
-          {usages
-            .filter(({ version }) => version === entry.version)
-            .map((usage) => (
+          {uses
+            .filter(({ gets }) => gets === entry)
+            .map(({ usage }) => (
               <Badge
                 key={usage.project}
                 tone="accent"
@@ -76,14 +107,22 @@ function Entry(props: EntryProps) {
         </div>
         {entry.notes && <p className="selectable timeline-notes">{entry.notes}</p>}
         <p className="small faint">{[formatMoment(entry.time), entry.author, basis].filter(Boolean).join(" · ")}</p>
+        {withdrawn && (
+          <p className="selectable timeline-withdrawal">
+            {withdrawn.reason}
+            <span className="small faint">
+              {t("Withdrawn by {name}, {when}", { name: withdrawn.by, when: formatMoment(withdrawn.time) })}
+            </span>
+          </p>
+        )}
       </div>
       <VersionMenu {...props} />
     </li>
   );
 }
 
-function Comparison({ skill, labels }: { skill: Skill; labels: string[] }) {
-  const { from, to, choices } = useVersionPair(labels);
+function Comparison({ skill, versions }: { skill: Skill; versions: Choice[] }) {
+  const { from, to, choices } = useVersionPair(versions);
   const diff = useRead("diff", { skill: skill.id, from, to }, { keep: true });
   return (
     <Section title={t("Compare")} actions={choices}>
@@ -93,24 +132,27 @@ function Comparison({ skill, labels }: { skill: Skill; labels: string[] }) {
 }
 
 function Timeline({ skill, history }: { skill: Skill; history: History }) {
-  const { versions, shadowed, used_by } = history;
-  const entries = [...versions, ...shadowed];
-  const labels = labelsOf(skill, history);
+  const entries = timelineOf(history);
+  const versions = comparable(skill, history);
+  const uses = history.used_by.map((usage) => ({
+    usage,
+    gets: entryUsed(entries, usage),
+    pinned: entryPinned(entries, usage),
+  }));
   return (
     <>
       <ol className="timeline" aria-label={t("Versions")}>
         {entries.map((entry) => (
           <Entry
-            key={`${entry.origin}:${entry.version}:${entry.time}`}
+            key={`${entry.origin}:${entry.team}:${entry.version}:${entry.time}`}
             skill={skill}
             entry={entry}
-            usages={used_by}
-            shadowed={shadowed.includes(entry)}
+            uses={uses}
           />
         ))}
       </ol>
-      {labels.length > 1 ? (
-        <Comparison key={labels.join()} skill={skill} labels={labels} />
+      {versions.length > 1 ? (
+        <Comparison key={keyOfChoices(versions)} skill={skill} versions={versions} />
       ) : (
         <p className="faint">
           {entries.length === 0
@@ -122,10 +164,13 @@ function Timeline({ skill, history }: { skill: Skill; history: History }) {
   );
 }
 
-export function VersionsTab({ skill }: { skill: Skill }) {
+export function VersionsTab({ skill, problems }: { skill: Skill; problems: Problem[] }) {
   return (
-    <Loaded read={useRead("history", { skill: skill.id })}>
-      {(history) => <Timeline skill={skill} history={history} />}
-    </Loaded>
+    <>
+      <ProblemList problems={problems.filter(({ code }) => ["forked", "withdrawn"].includes(code))} />
+      <Loaded read={useRead("history", { skill: skill.id })}>
+        {(history) => <Timeline skill={skill} history={history} />}
+      </Loaded>
+    </>
   );
 }

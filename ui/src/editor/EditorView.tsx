@@ -1,11 +1,9 @@
 import { useMemo } from "react";
-import { useStore } from "zustand";
 import type { Draft } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { useKeys } from "../app/keys";
 import { Loaded } from "../kit/Loaded";
 import { Pane } from "../kit/Pane";
-import { useSettled } from "../kit/useSettled";
 import { openPublish } from "../publish/PublishDialog";
 import { t } from "../text/i18n";
 import { unsavedFiles, useBuffer } from "./buffers";
@@ -14,6 +12,7 @@ import { DraftFiles } from "./DraftFiles";
 import { EditorBar } from "./EditorBar";
 import { FileEditor } from "./FileEditor";
 import { HeaderForm } from "./HeaderForm";
+import { useChecked } from "./useChecked";
 import "./editor.css";
 
 function Workspace({ draft, wanted }: { draft: Draft; wanted: string }) {
@@ -29,11 +28,7 @@ function Workspace({ draft, wanted }: { draft: Draft; wanted: string }) {
   const path = exists ? wanted : "SKILL.md";
 
   const skillFile = useBuffer(name, "SKILL.md");
-  const text = useSettled(
-    useStore(skillFile.store, (state) => (state.stored ? state.text : null)),
-    40,
-  );
-  const checked = useRead("check_text", text === null ? null : { name, text, files }, { keep: true }).data;
+  const checked = useChecked(skillFile, name, files);
 
   return (
     <div className="columns grow">

@@ -3,7 +3,7 @@ import { useCallback, useMemo, useRef } from "react";
 import { useStore } from "zustand";
 import { complain } from "../actions/act";
 import { ProblemNotice } from "../actions/ProblemList";
-import type { CheckedText, Problem } from "../api/bindings";
+import type { Problem } from "../api/bindings";
 import { call } from "../api/call";
 import { useKeys } from "../app/keys";
 import { openEditor } from "../app/navigation";
@@ -13,12 +13,12 @@ import { isMarkdown } from "../files/tree";
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
-import { useSettled } from "../kit/useSettled";
 import { hintOf, messageOf, t } from "../text/i18n";
 import { useBuffer } from "./buffers";
 import type { FileBuffer } from "./FileBuffer";
 import { Preview, type PreviewHandle } from "./Preview";
 import { TextProblems } from "./TextProblems";
+import type { Checked } from "./useChecked";
 
 function SaveTrouble({ buffer }: { buffer: FileBuffer }) {
   const { clash, problem } = buffer.state;
@@ -52,14 +52,13 @@ function SaveTrouble({ buffer }: { buffer: FileBuffer }) {
 }
 
 /** `checked` is given for `SKILL.md` only. */
-type Props = { name: string; path: string; files: string[]; checked: CheckedText | undefined };
+type Props = { name: string; path: string; files: string[]; checked: Checked | undefined };
 
 export function FileEditor({ name, path, files, checked }: Props) {
   const buffer = useBuffer(name, path);
   const { stored, text, unsaved, clash, problem } = useStore(buffer.store);
   const editor = useRef<CodeEditorHandle>(null);
   const preview = useRef<PreviewHandle>(null);
-  const settled = useSettled(text, 40);
   const problems = checked?.problems;
   useKeys({ "mod+s": buffer.save });
 
@@ -124,7 +123,7 @@ export function FileEditor({ name, path, files, checked }: Props) {
         {problems && <TextProblems problems={problems} onShow={(line) => editor.current?.goToLine(line)} onFix={fix} />}
       </div>
       {isMarkdown(path) && (
-        <Preview ref={preview} place={place} checked={checked} text={path === "SKILL.md" ? "" : settled} />
+        <Preview ref={preview} place={place} checked={checked} text={path === "SKILL.md" && !checked ? "" : text} />
       )}
     </>
   );

@@ -1,25 +1,37 @@
 import { type Ref, useDeferredValue, useImperativeHandle, useLayoutEffect, useRef, useState } from "react";
-import type { CheckedText } from "../api/bindings";
 import type { ScrollPosition } from "../code/CodeEditor";
 import { Pane } from "../kit/Pane";
 import { Segmented } from "../kit/Tabs";
 import { Markdown, type Place } from "../markdown/Markdown";
 import { t } from "../text/i18n";
 import { offsetForLine } from "./scrollAlong";
+import { bodyOf, type Checked } from "./useChecked";
 
 export type PreviewHandle = { follow: (position: ScrollPosition) => void };
 
-type Props = { place: Place; checked: CheckedText | undefined; text: string; ref: Ref<PreviewHandle> };
+type Props = { place: Place; checked: Checked | undefined; text: string; ref: Ref<PreviewHandle> };
 
 const TOP_MARGIN = 16;
 
 function scrollAlong(page: HTMLElement, { line, share }: ScrollPosition, firstLine: number) {
   const origin = page.getBoundingClientRect().top - page.scrollTop + TOP_MARGIN;
-  const blocks = page.querySelectorAll<HTMLElement>(".markdown > [data-line], li[data-line], tr[data-line]");
-  const anchors = [...blocks].map((block) => ({
-    line: Number(block.dataset.line) + firstLine - 1,
-    top: block.getBoundingClientRect().top - origin,
-  }));
+  const anchor = (element: HTMLElement, at: number) => ({
+    line: at + firstLine - 1,
+    top: element.getBoundingClientRect().top - origin,
+  });
+  // Only the section with that line is measured, and the start of the next.
+  const sections = [...page.querySelectorAll<HTMLElement>("[data-first-line]")];
+  const startOf = (section: HTMLElement) => Number(section.dataset.firstLine);
+  const at = Math.max(
+    0,
+    sections.findLastIndex((section) => startOf(section) + firstLine - 1 <= line),
+  );
+  const anchors = sections.slice(at, at + 2).flatMap((section, index) => {
+    const blocks = section.querySelectorAll<HTMLElement>(":scope > [data-line], li[data-line], tr[data-line]");
+    return index === 0 && blocks.length > 0
+      ? [...blocks].map((block) => anchor(block, startOf(section) + Number(block.dataset.line)))
+      : [anchor(section, startOf(section))];
+  });
   const end = page.scrollHeight - page.clientHeight;
   const aligned = anchors.length > 0 ? offsetForLine([{ line: 1, top: 0 }, ...anchors], line) : share * end;
   // Near the bottom, reaching the end together matters more than keeping the top lines level.
@@ -31,7 +43,7 @@ export function Preview({ place, checked, text, ref }: Props) {
   const [mode, setMode] = useState<"page" | "prompt">("page");
   const page = useRef<HTMLDivElement>(null);
   const position = useRef<ScrollPosition>({ line: 1, share: 0 });
-  const body = useDeferredValue(checked?.body ?? text);
+  const body = useDeferredValue(checked ? bodyOf(text, checked) : text);
   const fields = checked?.fields;
 
   function follow(next: ScrollPosition) {

@@ -43,3 +43,16 @@ export function LabelledSwitch({ title, ...props }: Props) {
     </label>
   );
 }
+
+/** A row of a card: a setting, what it does, and its switch. */
+export function SwitchRow({ text, ...props }: Props & { text: string }) {
+  return (
+    <div className="card-row">
+      <span className="column grow">
+        <span className="medium">{props.label}</span>
+        <span className="small faint">{text}</span>
+      </span>
+      <Switch {...props} />
+    </div>
+  );
+}

@@ -1,4 +1,5 @@
 import type { LucideIcon } from "lucide-react";
+import { useIsListed } from "../api/queries";
 import { useNavigation } from "../app/navigation";
 import { Count } from "../kit/Tabs";
 
@@ -17,7 +18,7 @@ export function FilterItem({ label, icon: Icon, count, on, title, onClick }: Pro
     >
       <Icon />
       <span className="clip grow">{label}</span>
-      <Count of={count} />
+      <Count of={useIsListed() ? count : undefined} />
     </button>
   );
 }

@@ -1,4 +1,6 @@
-import { ArrowUp, ChevronDown, ChevronRight } from "lucide-react";
+import { ArrowUp, ChevronDown, ChevronRight, Users } from "lucide-react";
+import { memo } from "react";
+import { useIsListed } from "../api/queries";
 import { Badge } from "../kit/display";
 import { usePreferences } from "../kit/preferences";
 import { Switch } from "../kit/Switch";
@@ -8,8 +10,9 @@ import { plural, t } from "../text/i18n";
 import { switchAll, switchable } from "./actions";
 import type { GroupRow } from "./filter";
 
-export function GroupHeader({ group, skills, collapsed }: GroupRow) {
-  const members = switchable(skills);
+export const GroupHeader = memo(({ group, skills, collapsed }: GroupRow) => {
+  const isListed = useIsListed();
+  const members = isListed ? switchable(skills) : [];
   const enabled = members.filter((skill) => skill.enabled).length;
   const updates = skills.filter((skill) => skill.update_available).length;
   const label = t("Enable all in {group}", { group: group.label });
@@ -22,7 +25,8 @@ export function GroupHeader({ group, skills, collapsed }: GroupRow) {
       <button type="button" className="row grow" aria-expanded={!collapsed} onClick={fold}>
         {collapsed ? <ChevronRight /> : <ChevronDown />}
         <span className="clip">{group.label}</span>
-        <Count of={skills.length} />
+        {group.team && <Badge icon={Users}>{t("team")}</Badge>}
+        <Count of={isListed ? skills.length : undefined} />
         {updates > 0 && (
           <Badge tone="accent" icon={ArrowUp} title={plural(updates, "{count} update", "{count} updates")}>
             {updates}
@@ -40,4 +44,4 @@ export function GroupHeader({ group, skills, collapsed }: GroupRow) {
       )}
     </>
   );
-}
+});

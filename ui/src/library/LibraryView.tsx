@@ -34,11 +34,14 @@ export function LibraryView() {
     (): Row[] => (searching ? shown.map((skill) => ({ skill })) : toRows(shown, groups, collapsed)),
     [shown, groups, collapsed, searching],
   );
-  const order = useMemo(() => rows.flatMap((row) => ("skill" in row ? [row.skill.id] : [])), [rows]);
-  const current = findSkill(shown, selection.cursor) ?? findSkill(shown, order[0] ?? null);
+  const order = useMemo(() => rows.filter((row) => "skill" in row).map(({ skill }) => skill.id), [rows]);
+  const current = useMemo(
+    () => findSkill(shown, selection.cursor) ?? findSkill(shown, order[0] ?? null),
+    [shown, order, selection.cursor],
+  );
   const several = useMemo(() => {
     const picked = new Set(selection.several);
-    return shown.filter(({ id }) => picked.has(id));
+    return picked.size > 1 ? shown.filter(({ id }) => picked.has(id)) : [];
   }, [shown, selection.several]);
   const selected = several.length > 1 ? several : current ? [current] : [];
   // The list answers an arrow key before the document beside it is laid out.

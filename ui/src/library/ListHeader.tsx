@@ -1,5 +1,6 @@
 import { ChevronDown, Plus, X } from "lucide-react";
 import type { KeyboardEvent } from "react";
+import { useIsListed } from "../api/queries";
 import { addCommands } from "../app/commands";
 import { narrow, navigate, useNavigation } from "../app/navigation";
 import { Button } from "../kit/Button";
@@ -39,6 +40,7 @@ function FilterChip({ label, onClear }: { label: string; onClear: () => void }) 
 
 export function ListHeader({ library }: { library: Library }) {
   const { counts, filter, groups, awaitsResults } = library;
+  const isListed = useIsListed();
   const query = useNavigation((state) => state.query);
   const group = groups.find(({ id }) => id === filter.group);
   return (
@@ -49,8 +51,8 @@ export function ListHeader({ library }: { library: Library }) {
           value={filter.installed ? "installed" : "library"}
           onChange={(tab) => narrow({ installed: tab === "installed" })}
           choices={[
-            { id: "library", label: t("Library"), count: counts.library },
-            { id: "installed", label: t("Installed"), count: counts.installed },
+            { id: "library", label: t("Library"), count: isListed ? counts.library : undefined },
+            { id: "installed", label: t("Installed"), count: isListed ? counts.installed : undefined },
           ]}
         />
         <span className="grow" />

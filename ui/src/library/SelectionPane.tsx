@@ -1,11 +1,12 @@
-import { Download, PackageMinus, Tag, Trash2 } from "lucide-react";
+import { Download, Globe, PackageMinus, Tag, Trash2 } from "lucide-react";
 import { act } from "../actions/act";
 import type { Skill } from "../api/bindings";
 import { Button } from "../kit/Button";
 import { Chips } from "../kit/display";
 import { LabelledSwitch } from "../kit/Switch";
+import { exportSite } from "../site/SiteDialog";
 import { formatNumber, plural, t } from "../text/i18n";
-import { ids, switchAll, switchable } from "./actions";
+import { ids, removable, switchAll, switchable } from "./actions";
 import { CategoryMenu } from "./CategoryMenu";
 
 const NAMES_SHOWN = 40;
@@ -56,7 +57,14 @@ export function SelectionPane({ skills }: { skills: Skill[] }) {
             </Button>
           )}
           <CategoryMenu skills={skills} trigger={<Button icon={Tag}>{t("Category")}</Button>} />
-          <Button icon={Trash2} onClick={() => act("remove", { skills: ids(skills) })}>
+          <Button icon={Globe} onClick={() => exportSite(skills)}>
+            {t("Export as a static site…")}
+          </Button>
+          <Button
+            icon={Trash2}
+            disabled={removable(skills).length === 0}
+            onClick={() => act("remove", { skills: ids(removable(skills)) })}
+          >
             {t("Remove from Library")}
           </Button>
         </div>

@@ -1,9 +1,11 @@
-import { Download, FileArchive, Folder, FolderOutput, PackageMinus, Pencil, Power, Trash2 } from "lucide-react";
+import { Download, FileArchive, Folder, FolderOutput, Globe, PackageMinus, Pencil, Power, Trash2 } from "lucide-react";
 import { act } from "../actions/act";
 import type { Skill } from "../api/bindings";
 import { MenuItem, MenuLine } from "../kit/Menu";
+import { exportSite } from "../site/SiteDialog";
+import { ShareItems } from "../teams/ShareItems";
 import { t } from "../text/i18n";
-import { edit, exportSkill, flip, ids, isUnpublished, switchable } from "./actions";
+import { edit, exportSkill, flip, ids, isUnpublished, removable, switchable } from "./actions";
 
 /** The menu items for what has no button of its own. `version` is the one to export, or null for the latest. */
 export function SkillActions({ skills, version = null }: { skills: Skill[]; version?: string | null }) {
@@ -27,6 +29,7 @@ export function SkillActions({ skills, version = null }: { skills: Skill[]; vers
       )}
       {only && (
         <>
+          <ShareItems skill={only} />
           <MenuItem
             icon={FolderOutput}
             label={t("Export as a folder…")}
@@ -39,12 +42,14 @@ export function SkillActions({ skills, version = null }: { skills: Skill[]; vers
           />
         </>
       )}
+      <MenuItem icon={Globe} label={t("Export as a static site…")} onSelect={() => exportSite(skills)} />
       <MenuLine />
       <MenuItem
         danger
         icon={Trash2}
         label={t("Remove from Library")}
-        onSelect={() => act("remove", { skills: ids(skills) })}
+        disabled={removable(skills).length === 0}
+        onSelect={() => act("remove", { skills: ids(removable(skills)) })}
       />
     </>
   );

@@ -48,7 +48,7 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMen
   const items = list.getVirtualItems();
   const stuck = headerAbove(list.range?.startIndex ?? 0);
 
-  const cursorIndex = rows.findIndex((row) => keyOf(row) === cursor);
+  const cursorIndex = useMemo(() => rows.findIndex((row) => keyOf(row) === cursor), [rows, cursor]);
   const showCursor = useEffectEvent(() => {
     const isNear = items.some(({ index }) => index === cursorIndex);
     if (cursorIndex >= 0) list.scrollToIndex(cursorIndex, { align: isNear ? "auto" : "center" });
@@ -65,7 +65,7 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMen
     action(event);
   }
 
-  const picked = new Set(ids(selected));
+  const picked = useMemo(() => new Set(ids(selected)), [selected]);
   return (
     <div
       ref={scroller}

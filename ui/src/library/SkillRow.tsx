@@ -1,4 +1,5 @@
 import {
+  Ban,
   CircleAlert,
   CircleArrowUp,
   Folder,
@@ -8,6 +9,7 @@ import {
   Pin,
   ShieldAlert,
   Unlink,
+  Users,
 } from "lucide-react";
 import { memo } from "react";
 import { act } from "../actions/act";
@@ -17,7 +19,8 @@ import { classes } from "../kit/classes";
 import { Badge, TwoLines } from "../kit/display";
 import { Switch } from "../kit/Switch";
 import { ACCESS_ICONS, accessLabel } from "../rights/access";
-import { versionLabel } from "../text/format";
+import { TeamAuthor } from "../teams/TeamFacts";
+import { formatList, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { isUnpublished } from "./actions";
 import { SkillIcon } from "./categories";
@@ -47,6 +50,11 @@ function Marks({ skill }: { skill: Skill }) {
       {skill.update_available && <Mark icon={CircleArrowUp} tone="accent" label={t("Update available")} />}
       {skill.gone_upstream && <Mark icon={Unlink} tone="warn" label={t("Deleted from its source")} />}
       {skill.draft_changed && <Mark icon={PencilLine} tone="accent" label={t("Has unpublished changes")} />}
+      {skill.withdrawn && <Mark icon={Ban} tone="warn" label={t("Withdrawn by its team")} />}
+      {skill.shared_with.length > 0 && (
+        <Mark icon={Users} tone="faint" label={t("Shared with {teams}", { teams: formatList(skill.shared_with) })} />
+      )}
+      {skill.team !== null && <TeamAuthor skill={skill} />}
       {skill.nested && <Badge>{t("nested")}</Badge>}
     </>
   );
@@ -58,6 +66,7 @@ function Controls({ skill }: { skill: Skill }) {
   const { name } = skill;
   if (isUnpublished(skill)) return <Badge>{t("draft")}</Badge>;
   if (skill.shadowed_by) return <Badge>{t("shadowed")}</Badge>;
+  if (skill.withdrawn && !skill.installed) return <Badge>{t("withdrawn")}</Badge>;
   if (!skill.installed) {
     return (
       <Button

@@ -13,6 +13,7 @@ import {
   RefreshCw,
   Trash2,
   User,
+  Users,
 } from "lucide-react";
 import { useMemo } from "react";
 import { act } from "../actions/act";
@@ -37,7 +38,10 @@ const ICONS: Record<SourceKind, LucideIcon> = {
   elsewhere: Laptop,
 };
 
-export const groupIcon = ({ id, source }: Group) => (source ? ICONS[source.kind] : id === "custom" ? User : Box);
+export function groupIcon({ id, source, team }: Group) {
+  if (source) return ICONS[source.kind];
+  return team ? Users : id === "custom" ? User : Box;
+}
 
 function SourceMenu({ source }: { source: Source }) {
   const remove = async () => (await act("remove_source", { source: source.id })) && narrow({ group: null });

@@ -12,7 +12,12 @@ export const isUnpublished = (skill: Skill) => skill.version === "draft";
 
 /** Those that one switch for many acts on. The others can still be installed one by one. */
 export const switchable = (skills: Skill[]) =>
-  skills.filter((skill) => skill.installed || !(skill.shadowed_by || skill.nested || isUnpublished(skill)));
+  skills.filter(
+    (skill) => skill.installed || !(skill.shadowed_by || skill.nested || skill.withdrawn || isUnpublished(skill)),
+  );
+
+/** A team's skills leave only with its remote. */
+export const removable = (skills: Skill[]) => skills.filter(({ origin }) => origin !== "team");
 
 export function switchAll(skills: Skill[], on: boolean) {
   const changing = switchable(skills).filter(({ enabled }) => enabled !== on);

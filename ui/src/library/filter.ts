@@ -4,15 +4,19 @@ import { t } from "../text/i18n";
 export type Filter = { installed: boolean; category: string | null; group: string | null; access: Access | null };
 export const NO_FILTER: Filter = { installed: false, category: null, group: null, access: null };
 
-export type Group = { id: string; label: string; source?: Source };
+export type Group = { id: string; label: string; source?: Source; team?: string };
 
-/** Imported skills are grouped by source, and the others by origin. */
-export const groupOf = (skill: Skill) => (skill.origin === "imported" ? `source:${skill.source_id}` : skill.origin);
+/** Imported skills are grouped by source, a team's by team, and the others by origin. */
+export function groupOf({ origin, source_id, team }: Skill) {
+  if (origin === "imported") return `source:${source_id}`;
+  return origin === "team" ? `team:${team}` : origin;
+}
 
 export const sourceGroup = (source: Source): Group => ({ id: `source:${source.id}`, label: source.label, source });
 
-export const allGroups = (sources: Source[]): Group[] => [
+export const allGroups = (sources: Source[], teams: string[] = []): Group[] => [
   { id: "custom", label: t("Mine") },
+  ...teams.map((team) => ({ id: `team:${team}`, label: team, team })),
   { id: "builtin", label: t("Built-in") },
   ...sources.map(sourceGroup).sort((a, b) => a.label.localeCompare(b.label)),
 ];

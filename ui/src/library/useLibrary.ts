@@ -1,38 +1,49 @@
-import { useMemo } from "react";
-import type { Skill } from "../api/bindings";
-import { useRead } from "../api/queries";
+import type { Skill, Source } from "../api/bindings";
+import { useList, useRead } from "../api/queries";
 import { useNavigation } from "../app/navigation";
-import { useSettled } from "../kit/useSettled";
 import { allGroups, applyFilter, findSkill, groupOf } from "./filter";
 
 const NONE: Skill[] = [];
-/** Filters and their counts apply to everything that a search finds. */
-const EVERY_RESULT = 100_000;
+
+/** Remembers the last answer, for all who ask: the sidebar and the list want the same. */
+function shared<Given extends unknown[], Answer>(work: (...given: Given) => Answer) {
+  let last: { given: Given; answer: Answer } | undefined;
+  return (...given: Given) => {
+    if (!last?.given.every((value, place) => value === given[place])) last = { given, answer: work(...given) };
+    return last.answer;
+  };
+}
+
+const byId = shared((all: Skill[]) => new Map(all.map((skill) => [skill.id, skill])));
+const lookedUp = shared((found: string[], all: Skill[]) => {
+  const skills = byId(all);
+  return found.map((id) => skills.get(id)).filter((skill) => skill !== undefined);
+});
+const filtered = shared(applyFilter);
+const grouped = shared((sources: Source[] | undefined, all: Skill[]) => {
+  const teams = new Set(all.map(({ team }) => team));
+  return allGroups(sources ?? [], [...teams].filter((team) => team !== null).sort());
+});
 
 /** The Library under the present search and filters. */
 export function useLibrary() {
   const filter = useNavigation((state) => state.filter);
-  const typed = useNavigation((state) => state.query.trim());
-  const settled = useSettled(typed, 80);
-  const text = typed && settled;
+  const text = useNavigation((state) => state.query.trim());
 
-  const list = useRead("list", {});
-  const search = useRead("search", text ? { text, limit: EVERY_RESULT } : null, { keep: text !== "" });
+  const list = useList();
+  const search = useRead("search_ids", text ? { text } : null, { keep: text !== "" });
   const sources = useRead("overview", {}).data?.sources;
 
   const all = list.data?.skills ?? NONE;
-  const results = text ? search.data?.skills : undefined;
-  const awaitsResults = typed !== text || search.isLoading || search.isPlaceholderData;
-  const filtered = useMemo(() => applyFilter(results ?? all, filter), [results, all, filter]);
-  const groups = useMemo(() => allGroups(sources ?? []), [sources]);
+  const results = text && search.data ? lookedUp(search.data, all) : undefined;
   return {
-    read: search.error ? search : list,
+    read: { data: list.data, error: search.error ?? list.error, refetch: search.error ? search.refetch : list.refetch },
     all,
-    ...filtered,
-    groups,
+    ...filtered(results ?? all, filter),
+    groups: grouped(sources, all),
     filter,
     searching: results !== undefined,
-    awaitsResults,
+    awaitsResults: search.isLoading || search.isPlaceholderData,
   };
 }
 

@@ -1,5 +1,14 @@
 import { ImageOff } from "lucide-react";
-import { type ComponentProps, createContext, type MouseEvent, memo, useContext } from "react";
+import {
+  type ComponentProps,
+  createContext,
+  type MouseEvent,
+  memo,
+  useContext,
+  useEffect,
+  useRef,
+  useState,
+} from "react";
 import ReactMarkdown, { type ExtraProps } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { complain } from "../actions/act";
@@ -7,6 +16,7 @@ import { useRead } from "../api/queries";
 import { openLink } from "../api/shell";
 import { t } from "../text/i18n";
 import { resolveLink, slugOf } from "./links";
+import { countLines, sectionsOf } from "./sections";
 import "./markdown.css";
 
 /** The file that is shown, so that its relative links and images can be found. */
@@ -20,6 +30,10 @@ export type Place = {
 
 const PlaceContext = createContext<Place | undefined>(undefined);
 
+/** A heading that is not rendered yet is the first line of its section's text. */
+const HEADINGS = "h1, h2, h3, h4, h5, h6, .unrendered";
+const titleOf = (text: string) => text.replace(/^#+|\n.*/gs, "");
+
 function Link({ href = "", children }: ComponentProps<"a">) {
   const place = useContext(PlaceContext);
   const target = resolveLink(href, place?.path ?? "");
@@ -31,8 +45,8 @@ function Link({ href = "", children }: ComponentProps<"a">) {
     if (target?.kind === "outside") openLink(target.url).catch(complain);
     if (target?.kind === "file") place?.openFile(target.path);
     if (target?.kind === "heading") {
-      const headings = event.currentTarget.closest(".markdown")?.querySelectorAll("h1, h2, h3, h4, h5, h6") ?? [];
-      [...headings].find((heading) => slugOf(heading.textContent) === target.slug)?.scrollIntoView();
+      const headings = event.currentTarget.closest(".markdown")?.querySelectorAll(HEADINGS) ?? [];
+      [...headings].find((heading) => slugOf(titleOf(heading.textContent)) === target.slug)?.scrollIntoView();
     }
   }
 
@@ -62,33 +76,77 @@ function Picture({ src = "", alt = "" }: ComponentProps<"img">) {
 
 type Element = NonNullable<ExtraProps["node"]>;
 
-/** Gives each element the line that it starts at, for scrolling along with an editor. */
-function markLines() {
+/** Gives each element the line of its section that it starts at, from 0, for scrolling along with an editor. */
+function markLines(skipped: number) {
   return function visit(node: Pick<Element, "children">) {
     for (const child of node.children) {
       if (child.type !== "element") continue;
-      child.properties.dataLine = child.position?.start.line;
+      child.properties.dataLine = child.position && child.position.start.line - skipped - 1;
       visit(child);
     }
   };
 }
 
+const COMPONENTS = { a: Link, img: Picture };
+type Part = { text: string; definitions: string };
+
 // With no plugin for raw HTML, react-markdown shows it as text, as an agent would read it.
-const Rendered = memo(({ text }: { text: string }) => (
-  <ReactMarkdown remarkPlugins={[remarkGfm]} rehypePlugins={[markLines]} components={{ a: Link, img: Picture }}>
-    {text}
+const Rendered = memo(({ text, definitions }: Part) => (
+  <ReactMarkdown
+    remarkPlugins={[remarkGfm]}
+    rehypePlugins={[[markLines, countLines(definitions)]]}
+    components={COMPONENTS}
+  >
+    {definitions + text}
   </ReactMarkdown>
 ));
 
-/** Laying out more than this as Markdown would stall the window. */
+/** Rendering more than this at once would stall the window. */
 const LONGEST_RENDERED = 200_000;
+/** Of the text that is new, what lies beyond this stays plain until it is scrolled to. */
+const RENDERED_AT_ONCE = 12_000;
+
+const Section = memo(({ line, isLate, ...part }: Part & { line: number; isLate: boolean }) => {
+  const [waits, setWaits] = useState(isLate);
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!waits || !box.current) return;
+    const near = { root: box.current.closest(".scroll"), rootMargin: "100%" };
+    const watcher = new IntersectionObserver((seen) => seen.some((it) => it.isIntersecting) && setWaits(false), near);
+    watcher.observe(box.current);
+    return () => watcher.disconnect();
+  }, [waits]);
+  const isPlain = waits || part.text.length + part.definitions.length > LONGEST_RENDERED;
+  return (
+    <div ref={box} data-first-line={line}>
+      {isPlain ? <p className="unrendered">{part.text}</p> : <Rendered {...part} />}
+    </div>
+  );
+});
+
+const Sections = memo(({ text }: { text: string }) => {
+  const { sections, definitions } = sectionsOf(text);
+  const shown = useRef(new Set<string>());
+  useEffect(() => {
+    shown.current = new Set(sections.map((section) => section.text));
+  });
+  const repeats = new Map<string, number>();
+  let fresh = 0;
+  return sections.map(({ text, line }) => {
+    const repeat = repeats.get(text) ?? 0;
+    repeats.set(text, repeat + 1);
+    const isLate = fresh > RENDERED_AT_ONCE;
+    if (!shown.current.has(text)) fresh += text.length;
+    const needed = text.includes("[") ? definitions : "";
+    return <Section key={`${repeat} ${text}`} text={text} definitions={needed} line={line} isLate={isLate} />;
+  });
+});
 
 export function Markdown({ text, place }: { text: string; place?: Place }) {
-  if (text.length > LONGEST_RENDERED) return <pre className="plain-text selectable">{text}</pre>;
   return (
     <article className="markdown selectable">
       <PlaceContext value={place}>
-        <Rendered text={text} />
+        <Sections text={text} />
       </PlaceContext>
     </article>
   );

@@ -82,9 +82,11 @@ export function MatchPane(activation: Activation) {
   const [typed, setTyped] = useState("");
   const [among, setAmong] = useState<"enabled" | "library">("enabled");
   const [wordsOnly, setWordsOnly] = useState(false);
-  const text = useSettled(typed.trim(), 200);
-  const { found, task } = useMatches(text, among === "library", wordsOnly);
   const hasModel = Boolean(useRead("model", {}).data?.folder);
+  // Words are matched at each key; a sentence model is too slow for that.
+  const settled = useSettled(typed.trim(), 200);
+  const text = hasModel && !wordsOnly ? settled : typed.trim();
+  const { found, task } = useMatches(text, among === "library", wordsOnly);
   const isSlow = useSettled(task.running, 600) && task.running;
   const byWords = () => setWordsOnly(true);
 

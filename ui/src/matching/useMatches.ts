@@ -1,14 +1,14 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import type { Matches } from "../api/bindings";
 import { call } from "../api/call";
-import { useRead } from "../api/queries";
+import { useList, useRead } from "../api/queries";
 import { useTask } from "../api/useTask";
 
 /** A task and no plain read, since a sentence model can take minutes over its first answer. */
 export function useMatches(text: string, library: boolean, wordsOnly: boolean) {
   const task = useTask();
   const [found, setFound] = useState<Matches | null>(null);
-  const skills = useRead("list", {}).data;
+  const skills = useList().data;
   const model = useRead("model", {}).data;
 
   const rank = useEffectEvent(async () => {

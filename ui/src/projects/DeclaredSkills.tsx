@@ -2,6 +2,7 @@ import { CircleArrowUp, Ellipsis, Layers, Package, PackageMinus, Pin, Plus, X } 
 import { act } from "../actions/act";
 import type { Project, ProjectSkill } from "../api/bindings";
 import { revealSkill } from "../app/navigation";
+import { labelChoice } from "../detail/timeline";
 import { Button, IconButton } from "../kit/Button";
 import { openDialog } from "../kit/dialogs";
 import { Badge, Empty, Section, TwoLines } from "../kit/display";
@@ -72,7 +73,7 @@ function DeclaredSkill({ project, skill }: { project: string; skill: ProjectSkil
         skill={name}
         project={project}
         pin={pin}
-        versions={versions}
+        versions={versions.map(labelChoice)}
       />
       <Menu trigger={<IconButton compact icon={Ellipsis} label={t("Actions for {name}", { name })} />}>
         <MenuItem

@@ -1,10 +1,10 @@
 import { act } from "../actions/act";
+import { type Choice, distinct, labelChoice } from "../detail/timeline";
 import { Select } from "../kit/inputs";
-import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 
 /** Without a project, it is about the global link. */
-type Props = { label: string; skill: string; project: string | null; pin: string | null; versions: string[] };
+type Props = { label: string; skill: string; project: string | null; pin: string | null; versions: Choice[] };
 
 export function PinSelect({ label, skill, project, pin, versions }: Props) {
   return (
@@ -15,9 +15,9 @@ export function PinSelect({ label, skill, project, pin, versions }: Props) {
       onChange={(version) => act("pin", { skill, project, version: version || null })}
     >
       <option value="">{t("Follow latest")}</option>
-      {[...new Set([...versions, ...(pin ? [pin] : [])])].map((version) => (
-        <option key={version} value={version}>
-          {t(version === pin ? "Pinned to {version}" : "Pin to {version}", { version: versionLabel(version) })}
+      {distinct([...versions, ...(pin ? [labelChoice(pin)] : [])]).map(({ value, label: version }) => (
+        <option key={value} value={value}>
+          {t(value === pin ? "Pinned to {version}" : "Pin to {version}", { version })}
         </option>
       ))}
     </Select>

@@ -1,8 +1,10 @@
-import { Copy, Ellipsis, FolderMinus, LockKeyhole, Play, Plus, RefreshCw } from "lucide-react";
+import { Copy, Ellipsis, FileInput, FileOutput, FolderMinus, LockKeyhole, Play, Plus, RefreshCw } from "lucide-react";
 import { act } from "../actions/act";
 import { copy } from "../actions/copy";
 import { openRunCommand } from "../activity/RunCommand";
 import type { Input, Project } from "../api/bindings";
+import { takeHandoff } from "../handoff/ApplyDialog";
+import { openHandoff } from "../handoff/HandoffDialog";
 import { Button, IconButton } from "../kit/Button";
 import { Chips, Section } from "../kit/display";
 import { Menu, MenuItem, MenuLine } from "../kit/Menu";
@@ -110,6 +112,19 @@ export function ProjectPage({ project }: { project: Project }) {
             onSelect={() => fetchFor("project_sync", { project: path, frozen: true })}
           />
           <MenuItem icon={Copy} label={t("Copy the folder's path")} onSelect={() => copy(path)} />
+          <MenuLine />
+          <MenuItem
+            icon={FileOutput}
+            label={t("Hand off to a sandbox…")}
+            disabled={!available}
+            onSelect={() => openHandoff(project)}
+          />
+          <MenuItem
+            icon={FileInput}
+            label={t("Take in a hand-off file…")}
+            disabled={!available}
+            onSelect={() => takeHandoff(path)}
+          />
           <MenuLine />
           <MenuItem
             danger

@@ -1,7 +1,7 @@
 import { ChevronDown, Globe } from "lucide-react";
 import { type CSSProperties, type KeyboardEvent, useState } from "react";
 import type { Project, Stage } from "../api/bindings";
-import { useRead } from "../api/queries";
+import { useList } from "../api/queries";
 import { CheckRow } from "../kit/inputs";
 import { formatList } from "../text/format";
 import { plural, t } from "../text/i18n";
@@ -52,7 +52,7 @@ const NAMED = 6;
 
 /** The global skills, which no stage can leave out. */
 function Globals() {
-  const skills = useRead("list", {}).data?.skills ?? [];
+  const skills = useList().data?.skills ?? [];
   const names = skills.filter(({ enabled, global }) => enabled && global).map(({ name }) => name);
   if (names.length === 0) return null;
   const rest = names.length - NAMED;

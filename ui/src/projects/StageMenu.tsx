@@ -1,8 +1,9 @@
-import { ArrowLeft, ArrowRight, CircleDot, CircleOff, Pencil, Play, Trash2 } from "lucide-react";
+import { ArrowLeft, ArrowRight, CircleDot, CircleOff, FileOutput, Pencil, Play, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { act } from "../actions/act";
 import { openRunCommand } from "../activity/RunCommand";
 import type { Project, Stage } from "../api/bindings";
+import { openHandoff } from "../handoff/HandoffDialog";
 import { Menu, MenuItem, MenuLine } from "../kit/Menu";
 import { t } from "../text/i18n";
 import { editStage } from "./StageDialog";
@@ -23,6 +24,7 @@ export function StageMenu({ project, stage, trigger }: { project: Project; stage
         <MenuItem icon={CircleDot} label={t("Use this stage")} onSelect={() => act("stage_use", request)} />
       )}
       <MenuItem icon={Play} label={t("Run…")} onSelect={() => openRunCommand(project.path, stage.id)} />
+      <MenuItem icon={FileOutput} label={t("Hand off to a sandbox…")} onSelect={() => openHandoff(project, stage.id)} />
       <MenuItem icon={Pencil} label={t("Edit or rename…")} onSelect={() => editStage(project, stage)} />
       <MenuLine />
       <MenuItem icon={ArrowLeft} label={t("Move earlier")} disabled={at === 0} onSelect={() => move(at - 1)} />

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useRead } from "../api/queries";
+import { useList } from "../api/queries";
 import { Button } from "../kit/Button";
 import { CheckRow, Field, SearchInput, TextArea } from "../kit/inputs";
 import { usePreferences } from "../kit/preferences";
@@ -15,7 +15,7 @@ export function ComposePane({ activate, composed, onActivate }: Props) {
   const base = usePreferences((preferences) => preferences.basePrompt);
   const [filter, setFilter] = useState("");
   const active = activate ?? composed;
-  const enabled = useRead("list", {}).data?.skills.flatMap((skill) => (skill.enabled ? skill.name : [])) ?? [];
+  const enabled = useList().data?.skills.flatMap((skill) => (skill.enabled ? skill.name : [])) ?? [];
   // A match from the Library can be active without being enabled.
   const names = [...new Set([...enabled, ...active])].filter((name) => matches(filter, name));
   return (

@@ -1,4 +1,4 @@
-import { ArrowRight, Folder, Globe, Layers2, Pin, ShieldQuestionMark } from "lucide-react";
+import { ArrowRight, Folder, Globe, Layers2, Pin, ShieldQuestionMark, Users } from "lucide-react";
 import { useState } from "react";
 import { act } from "../actions/act";
 import { ProblemList } from "../actions/ProblemList";
@@ -19,7 +19,7 @@ import { RequestTable } from "../matching/RequestTable";
 import { scopeName } from "../projects/usage";
 import { whoEnforces } from "../rights/access";
 import { RightsFacts } from "../rights/RightsFacts";
-import { shortcut, versionLabel } from "../text/format";
+import { formatList, shortcut, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 import "./publish.css";
 
@@ -122,6 +122,7 @@ function Changes({ preview: { name, problems, diff, approval } }: { preview: Pub
 function PublishDialog({ name }: { name: string }) {
   const read = useRead("preview_publish", { name });
   const preview = read.error ? undefined : read.data;
+  const teams = useRead("show", { skill: name }).data?.shared_with ?? [];
   const [notes, setNotes] = useState("");
   const { refusal, onRefusal } = useRefusal();
   const blocked = !preview || preview.problems.some(({ severity }) => severity === "error");
@@ -165,6 +166,11 @@ function PublishDialog({ name }: { name: string }) {
               <Scopes title={t("Will move")} usages={preview.moves} to={preview.version} />
             )}
             <Scopes title={t("Will stay")} usages={preview.stays} />
+            {teams.length > 0 && (
+              <Notice icon={Users}>
+                {t("You share it, so this version goes to {teams} with the next sync.", { teams: formatList(teams) })}
+              </Notice>
+            )}
             {preview.shadows && (
               <Notice icon={Layers2}>{t("Your version will shadow the original, which stays in the Library.")}</Notice>
             )}

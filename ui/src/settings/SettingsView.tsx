@@ -4,10 +4,12 @@ import { Loaded } from "../kit/Loaded";
 import { useShortPath } from "../kit/Path";
 import { usePreferences } from "../kit/preferences";
 import { Segmented } from "../kit/Tabs";
+import { RemoteSettings } from "../remotes/RemoteSettings";
 import { ServerSettings } from "../servers/ServerSettings";
 import { t } from "../text/i18n";
 import { AccessSettings } from "./AccessSettings";
 import { AgentSettings } from "./AgentSettings";
+import { CleanUpSettings } from "./CleanUp";
 import { ConnectionSettings } from "./ConnectionSettings";
 import { ModelSettings } from "./ModelSettings";
 
@@ -43,6 +45,8 @@ export function SettingsView() {
           {!read.isPending && <Loaded read={access}>{(answer) => <AccessSettings access={answer} />}</Loaded>}
           {!read.isPending && <Loaded read={connections}>{(known) => <ConnectionSettings known={known} />}</Loaded>}
           {!read.isPending && <ServerSettings />}
+          {!read.isPending && <RemoteSettings />}
+          {!read.isPending && <CleanUpSettings />}
           <Section title={t("Appearance")} text={t("Light or dark, or as your system is set.")} actions={themes} />
           <Section title={t("About")}>
             <dl className="facts">

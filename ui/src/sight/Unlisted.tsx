@@ -2,7 +2,7 @@ import { ListChecks } from "lucide-react";
 import { useMemo, useState } from "react";
 import { ProblemList } from "../actions/ProblemList";
 import type { Sight } from "../api/bindings";
-import { useRead } from "../api/queries";
+import { useList, useRead } from "../api/queries";
 import { Empty } from "../kit/display";
 import { SearchInput } from "../kit/inputs";
 import { useSettled } from "../kit/useSettled";
@@ -13,7 +13,7 @@ import type { Scene } from "./scene";
 
 /** What the agent passes over in its folders, then the installed and unmanaged skills that never reach them. */
 export function useUnlisted(sight: Sight) {
-  const library = useRead("list", {}).data?.skills;
+  const library = useList().data?.skills;
   const unmanaged = useRead("unmanaged", {}).data?.skills;
   return useMemo(() => {
     const listed = new Set(sight.skills.flatMap(({ name, managed_as }) => [name, managed_as]));

@@ -1,8 +1,9 @@
 import { language, t } from "./i18n";
 
-/** Numbers and semver read as "v3"; a tree id stays as it is, even one of digits only. */
+/** Numbers and semver read as "v3"; a tree id is shown in its short form, even one of digits only. */
 export function versionLabel(version: string): string {
   if (version === "draft") return t("draft");
+  if (/^[\da-f]{40}$/.test(version)) return version.slice(0, 7);
   return /^(\d{1,5}|\d+\.\d+\.\d+.*)$/.test(version) ? t("v{version}", { version }) : version;
 }
 
@@ -18,6 +19,14 @@ export const formatTime = (seconds: number) => date(seconds).toLocaleTimeString(
 
 export const formatMoment = (seconds: number) =>
   date(seconds).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
+
+/** The time if it was today, and else the day. */
+export function formatRecent(seconds: number): string {
+  const isToday = date(seconds).toDateString() === new Date().toDateString();
+  return isToday
+    ? formatTime(seconds)
+    : date(seconds).toLocaleDateString(language(), { month: "short", day: "numeric" });
+}
 
 export function formatDay(seconds: number, now = new Date()): string {
   const midnight = (day: Date) => new Date(day).setHours(0, 0, 0, 0);

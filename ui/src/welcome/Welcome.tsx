@@ -4,10 +4,12 @@ import type { Agent, Unmanaged } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { Logo } from "../app/Logo";
 import { Button } from "../kit/Button";
+import { openDialog } from "../kit/dialogs";
 import { Chips, Section } from "../kit/display";
 import { CheckRow } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
 import { toggled } from "../kit/toggled";
+import { RestoreDialog } from "../remotes/RestoreDialog";
 import { AgentRow } from "../settings/AgentRow";
 import { reportLeftAlone } from "../sources/AdoptDialog";
 import { formatNumber, plural, t } from "../text/i18n";
@@ -45,8 +47,10 @@ function Choices({ agents }: { agents: Agent[] }) {
   const found = agents.some(({ detected }) => detected);
 
   async function begin() {
-    const adopted = (await act("choose_agents", { agents: chosen })) && adopt && (await act("adopt", { all: true }));
+    if (!(await act("choose_agents", { agents: chosen }))) return false;
+    const adopted = adopt && (await act("adopt", { all: true }));
     if (adopted) reportLeftAlone(adopted);
+    return true;
   }
 
   return (
@@ -72,6 +76,9 @@ function Choices({ agents }: { agents: Agent[] }) {
         {existing.length > 0 && <Existing skills={existing} adopt={adopt} onAdopt={setAdopt} />}
       </div>
       <footer className="dialog-footer">
+        <Button look="ghost" className="welcome-restore" onClick={() => openDialog(<RestoreDialog begin={begin} />)}>
+          {t("Restore from a remote…")}
+        </Button>
         <Button look="primary" className="welcome-begin" onClick={begin}>
           {t("Get started")}
         </Button>

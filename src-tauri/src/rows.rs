@@ -1,0 +1,59 @@
+//! Sends the page only those rows of the Library that it lacks. All of 10,000 are 9 MB.
+
+use serde::Serialize;
+use skillyard_core::api::{Origin, Skill};
+use std::collections::HashMap;
+
+/// More than fill a screen.
+const FIRST_OF_A_GROUP: usize = 40;
+/// Up to here, the whole list comes as quickly as a part.
+const FEW: usize = 500;
+
+/// The rows that the page was given last.
+#[derive(Default)]
+pub struct Sent {
+    stamp: u32,
+    skills: Vec<Skill>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Row<'a> {
+    /// Its place among the rows that the page has.
+    Known(usize),
+    New(&'a Skill),
+}
+
+#[derive(Serialize)]
+struct Rows<'a> {
+    stamp: u32,
+    complete: bool,
+    rows: Vec<Row<'a>>,
+}
+
+impl Sent {
+    /// The answer for a page that has the rows stamped `since`. One that has none gets the first screenful.
+    pub fn next(&mut self, since: Option<u32>, mut skills: Vec<Skill>) -> serde_json::Result<String> {
+        let total = skills.len();
+        if since.is_none() && total > FEW {
+            let mut counts = HashMap::<_, usize>::new();
+            skills.retain(|skill| {
+                let count =
+                    counts.entry((skill.origin == Origin::Builtin, skill.source.clone())).or_default();
+                *count += 1;
+                *count <= FIRST_OF_A_GROUP
+            });
+        }
+        let known = self.skills.iter().enumerate().filter(|_| since == Some(self.stamp));
+        let known: HashMap<_, _> = known.map(|(place, skill)| (&skill.id, (place, skill))).collect();
+        let rows = skills.iter().map(|skill| match known.get(&skill.id) {
+            Some((place, before)) if *before == skill => Row::Known(*place),
+            _ => Row::New(skill),
+        });
+        let stamp = self.stamp.wrapping_add(1);
+        let answer =
+            serde_json::to_string(&Rows { stamp, complete: skills.len() == total, rows: rows.collect() })?;
+        *self = Self { stamp, skills };
+        Ok(answer)
+    }
+}

@@ -1,0 +1,18 @@
+import { useEffect, useEffectEvent, useState } from "react";
+import { call, type Name, type Request, type Response } from "./call";
+import { useTask } from "./useTask";
+
+/** What a write would do. A task and no plain read, since it may contact a server or take long. */
+export function useDryRun<N extends Name>(name: N, request: Request<N>) {
+  const task = useTask();
+  const [answered, setAnswered] = useState<{ asked: string; plan: Response<N> }>();
+  const asked = JSON.stringify(request);
+
+  const ask = useEffectEvent(async (asked: string) => {
+    const plan = await task.run((options) => call(name, request, { ...options, dryRun: true }));
+    if (plan) setAnswered({ asked, plan });
+  });
+  useEffect(() => void ask(asked), [asked]);
+
+  return { task, plan: answered?.asked === asked ? answered.plan : undefined };
+}
