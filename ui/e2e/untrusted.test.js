@@ -133,9 +133,11 @@ test("HTML, script links and remote images in every field run nothing and fetch 
   await window.command("shop");
   await shows(".project .notice");
   await window.command("Go to Prompt");
-  await shows("main");
+  await shows("main", /img data-planted/);
   await window.command("Match a request");
   await window.fill("Request", "trojan planted");
+  await shows("main li[title*=data-planted]", /trojan/);
+  await window.click("Compose");
   await shows("main");
   await window.command("Go to Activity");
   await shows("main", /trojan/);
