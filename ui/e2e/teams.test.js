@@ -45,6 +45,7 @@ test("a member joins, chooses a group, and gets what is marked for it", async ()
   await window.click("Install what the team marks for me");
   await becomes(() => linked("rota"), /No weekends/);
 
+  await window.gone(".remote :is(.notice, [aria-busy=true])");
   await window.clickOn('[data-team-skill="rota"] .medium');
   await window.sees(".group-row", /^acmeteam1$/m);
   await window.sees('.skill-row[data-skill="rota"]', /Ana/);
