@@ -159,7 +159,10 @@ impl Home {
         // Before any repair, no file that is to stay is missing or half written.
         let found = self.on_disk();
         let staying = old.iter().filter(|(key, _)| key.starts_with("file ") && new.contains_key(*key));
-        for (key, before) in staying.filter(|(key, _)| !key.contains("backups/")) {
+        // Git's exclude file follows the links that there are, one by one.
+        for (key, before) in
+            staying.filter(|(key, _)| !key.contains("backups/") && !key.ends_with("/exclude"))
+        {
             let is_in_gap = *leeway == Leeway::Gap && key.contains("skills/") && !found.contains_key(key);
             let found = found.get(key);
             assert!(
@@ -179,7 +182,12 @@ impl Home {
         }
         if !has_happened {
             again();
-            assert_same(&self.settled(), new, "doing it again does not give the new state");
+            // What is done in two goes is logged so.
+            let [found, new] = [self.settled(), new.clone()].map(|mut view| {
+                view.retain(|fact, _| *leeway != Leeway::Parts || !fact.starts_with("log "));
+                view
+            });
+            assert_same(&found, &new, "doing it again does not give the new state");
         }
         has_happened
     }
