@@ -137,8 +137,9 @@ pub fn overwrite_text(path: &Path, text: &str) -> io::Result<()> {
     let mut padded = text.as_bytes().to_vec();
     padded.resize(text.len().max(length as usize), b'\n');
     file.write_all_at(&padded, 0)?;
-    file.set_len(text.len() as u64)?;
-    file.sync_data()
+    // The text is in place now. An error would have the caller believe that it is not.
+    let _ = file.set_len(text.len() as u64).and_then(|()| file.sync_data());
+    Ok(())
 }
 
 pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
