@@ -1,13 +1,13 @@
 //! A user's own machines, through the real `git http-backend`.
 
+use crate::git_host::{Host, Line, publish};
 use crate::servers::{self, Http};
 use crate::support::*;
-use crate::teams::{Acme, Line, publish};
 use serde_json::json;
 use std::io::Read;
 use std::sync::{Arc, Barrier};
 
-fn machine(home: &Acme) -> User {
+fn machine(home: &Host) -> User {
     let user = User::new();
     user.ok(&format!("remote add home {}", home.url));
     user
@@ -15,7 +15,7 @@ fn machine(home: &Acme) -> User {
 
 #[test]
 fn two_machines_that_push_one_number_at_once_keep_both_and_merge_them() {
-    let home = Acme::new();
+    let home = Host::new();
     let (desk, laptop) = (machine(&home), machine(&home));
     publish(&desk, "rota", "One.\n\nTwo.\n\nThree.");
     desk.ok("disable skill-writer");
@@ -48,7 +48,7 @@ fn two_machines_that_push_one_number_at_once_keep_both_and_merge_them() {
 
 #[test]
 fn a_connection_cut_in_mid_push_or_mid_download_leaves_both_sides_sound() {
-    let home = Acme::new();
+    let home = Host::new();
     let (desk, laptop) = (machine(&home), machine(&home));
     publish(&desk, "rota", "Weekly.");
     desk.ok("sync");
@@ -81,7 +81,7 @@ fn a_connection_cut_in_mid_push_or_mid_download_leaves_both_sides_sound() {
 
 #[test]
 fn a_new_machine_finds_the_users_teams_and_their_skills_stay_out_of_the_users_remote() {
-    let (home, acme) = (Acme::new(), Acme::new());
+    let (home, acme) = (Host::new(), Host::new());
     let ann = acme.member("ann");
     for name in ["rota", "menu", "deploy"] {
         publish(&ann, name, "The team's own words.");

@@ -9,6 +9,7 @@ mod dry_runs;
 mod everyday;
 mod faults;
 mod fixes;
+mod git_host;
 mod http;
 mod machines;
 mod matching;

@@ -1,96 +1,12 @@
 //! Team libraries through the real `git http-backend`.
 
-use crate::servers::{self, Http, Listener, Response};
+use crate::git_host::{Host, Line, publish};
+use crate::servers;
 use crate::support::*;
 use serde_json::{Value, json};
-use std::io::{self, Read, Write};
-use std::net::{Shutdown, TcpStream};
-use std::path::PathBuf;
-use std::sync::{Arc, Barrier, Mutex};
+use std::io::Read;
+use std::sync::{Arc, Barrier};
 use std::thread;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Line {
-    Sound,
-    Down,
-    /// Cut once this many bytes of one connection have gone to the server.
-    CutUp(u64),
-    CutDown(u64),
-    ReadOnly,
-}
-
-pub struct Acme {
-    pub url: String,
-    line: Arc<Mutex<Line>>,
-    /// Holds the next two pushes until both have arrived.
-    pub race: Arc<Mutex<Vec<Arc<Barrier>>>>,
-    repository: PathBuf,
-    _parts: (Http, Listener, tempfile::TempDir),
-}
-
-impl Acme {
-    pub fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().to_owned();
-        servers::run(
-            servers::isolated("git", &root).args(["init", "--quiet", "--bare", "-b", "main", "acme.git"]),
-        );
-        let (line, race) = (Arc::new(Mutex::new(Line::Sound)), Arc::<Mutex<Vec<Arc<Barrier>>>>::default());
-        let (state, barriers) = (line.clone(), race.clone());
-        let server = Http::start(move |request| {
-            if *state.lock().unwrap() == Line::ReadOnly && request.query.contains("receive-pack") {
-                return Response::status(403);
-            }
-            let barrier = request.path.ends_with("receive-pack").then(|| barriers.lock().unwrap().pop());
-            barrier.flatten().map(|barrier| barrier.wait());
-            servers::serve_git(&root, request)
-        });
-        let (state, address) = (line.clone(), server.url.trim_start_matches("http://").to_owned());
-        let relay = Listener::start(move |client| {
-            let (up, down) = match *state.lock().unwrap() {
-                Line::Down => return,
-                Line::CutUp(bytes) => (bytes, u64::MAX),
-                Line::CutDown(bytes) => (u64::MAX, bytes),
-                Line::Sound | Line::ReadOnly => (u64::MAX, u64::MAX),
-            };
-            let server = TcpStream::connect(&address).unwrap();
-            let pass = |from: &TcpStream, mut to: &TcpStream, bytes| {
-                let _ = io::copy(&mut from.take(bytes), &mut to).and_then(|_| to.flush());
-                let _ = [from, to].map(|stream| stream.shutdown(Shutdown::Both));
-            };
-            thread::scope(|scope| {
-                scope.spawn(|| pass(&client, &server, up));
-                pass(&server, &client, down);
-            });
-        });
-        let url = format!("http://127.0.0.1:{}/acme.git", relay.port);
-        Self { url, line, race, repository: folder.path().join("acme.git"), _parts: (server, relay, folder) }
-    }
-
-    pub fn member(&self, name: &str) -> User {
-        let mut user = User::new();
-        user.set("USER", name);
-        user.ok(&format!("remote add acme {} --team", self.url));
-        user
-    }
-
-    pub fn set(&self, line: Line) {
-        *self.line.lock().unwrap() = line;
-    }
-
-    pub fn git(&self, arguments: &str) -> String {
-        servers::run(servers::isolated("git", &self.repository).args(arguments.split(' ')))
-    }
-}
-
-pub fn publish(user: &User, name: &str, body: &str) {
-    user.run(&format!("new {name}"));
-    user.write(
-        user.draft(name),
-        format!("---\nname: {name}\ndescription: Helps. Use when asked.\n---\n{body}\n"),
-    );
-    user.ok(&format!("publish {name} --notes 'About {name}'"));
-}
 
 fn team(user: &User) -> Value {
     user.json("team")["teams"][0].clone()
@@ -98,7 +14,7 @@ fn team(user: &User) -> Value {
 
 #[test]
 fn only_the_shared_skill_leaves_the_machine() {
-    let acme = Acme::new();
+    let acme = Host::new();
     let (ann, bob) = (acme.member("ann"), acme.member("bob"));
     publish(&ann, "diary", "Dear confidant.");
     publish(&ann, "rota", "Weekly.");
@@ -127,7 +43,7 @@ fn only_the_shared_skill_leaves_the_machine() {
 
 #[test]
 fn offline_changes_go_with_the_next_sync_and_a_reader_can_sync() {
-    let acme = Acme::new();
+    let acme = Host::new();
     let (ann, bob) = (acme.member("ann"), acme.member("bob"));
     publish(&ann, "rota", "Weekly.");
     publish(&ann, "rota", "Daily.");
@@ -160,7 +76,7 @@ fn offline_changes_go_with_the_next_sync_and_a_reader_can_sync() {
 
 #[test]
 fn two_who_share_at_once_both_arrive() {
-    let acme = Acme::new();
+    let acme = Host::new();
     let (ann, bob) = (acme.member("ann"), acme.member("bob"));
     let race = |skills: [&str; 2]| {
         *acme.race.lock().unwrap() = vec![Arc::new(Barrier::new(2)); 2];
@@ -192,7 +108,7 @@ fn two_who_share_at_once_both_arrive() {
 
 #[test]
 fn a_connection_cut_in_mid_push_or_mid_download_leaves_both_sides_sound() {
-    let acme = Acme::new();
+    let acme = Host::new();
     let (ann, bob) = (acme.member("ann"), acme.member("bob"));
     publish(&ann, "rota", "Weekly.");
     ann.ok("share rota --to acme");
@@ -225,7 +141,7 @@ fn a_connection_cut_in_mid_push_or_mid_download_leaves_both_sides_sound() {
 
 #[test]
 fn a_job_restores_a_shared_skill_from_the_lock_alone() {
-    let acme = Acme::new();
+    let acme = Host::new();
     let ann = acme.member("ann");
     publish(&ann, "rota", "Weekly.");
     ann.ok("share rota --to acme");

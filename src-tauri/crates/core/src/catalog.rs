@@ -89,6 +89,20 @@ impl Yard {
         Ok(versions)
     }
 
+    /// The latest version and those that led to it, newest first. Of the user's own, that leaves out one whose
+    /// publish was undone, another machine's, and those of a removed skill of this name.
+    pub(crate) fn ancestry(&self, entry: &Entry) -> Result<Vec<Version>> {
+        let mut line = Vec::<Version>::new();
+        for version in self.versions(entry)? {
+            let belongs = match line.last() {
+                None => Some(version.head()) == entry.head,
+                Some(child) => entry.origin != Origin::Custom || child.parent.as_ref() == Some(&version.tree),
+            };
+            line.extend(belongs.then_some(version));
+        }
+        Ok(line)
+    }
+
     /// A version of any skill of this name, so that a pin outlasts shadowing.
     pub(crate) fn labelled(&self, name: &str, label: &str) -> Result<Option<Version>> {
         let label = label.strip_prefix('v').unwrap_or(label);

@@ -28,6 +28,7 @@ fn examine(yard: &Yard, draft: &Draft) -> Result<(String, Vec<Problem>)> {
                 .about(name),
         );
     }
+    problems.extend(crate::remotes::team::warnings::built_on_withdrawn(yard, name)?);
     problems.extend(health::of_files(&yard.repo, name, &files)?);
     problems.extend(yard.read_draft(name)?.1.into_iter().map(|skipped| {
         let problem = problem!(

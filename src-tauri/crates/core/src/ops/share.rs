@@ -46,7 +46,9 @@ fn finish(transaction: Transaction, wording: Wording, contact: Result<Outcome, P
             outcome.changed |= received.changed;
             outcome.links.extend(received.links);
             outcome.entries.extend(received.entries);
-            outcome.warnings.extend(received.warnings);
+            let mut warnings = received.warnings;
+            warnings.retain(|warning| outcome.warnings.iter().all(|told| told.message != warning.message));
+            outcome.warnings.extend(warnings);
             outcome.failures.extend(received.failures);
         }
         Err(offline) => outcome.warnings.push(offline),
@@ -64,13 +66,12 @@ fn to_share(yard: &Yard, typed: &str, remote: &Remote) -> Result<Entry> {
     let Some(team) = team_of(&found.id) else { return Ok(found) };
     let entries = yard.entries(name)?;
     let shared = yard.state.get::<Sharing>(&entry_id(&key, name))?.map(|sharing| sharing.entry);
-    let is_it = |entry: &Entry| {
-        entry.origin != Origin::Team && (entry.tree() == found.tree() || shared.as_ref() == Some(&entry.id))
-    };
+    let own: Vec<_> = entries.into_iter().filter(|entry| entry.origin != Origin::Team).collect();
+    let original = found.tree().map_or(Ok(None), |tree| yard.owner(&own, tree))?;
     let message = "{name} is a skill of {team}, and you have no version of your own.";
     let hint = "To share a change, edit it and publish first.";
     let refusal = problem!("team_skill", message, hint, name = name, team = yard.team_name(team)?);
-    Ok(entries.into_iter().find(is_it).ok_or(refusal)?)
+    Ok(own.iter().find(|entry| shared.as_ref() == Some(&entry.id)).or(original).cloned().ok_or(refusal)?)
 }
 
 pub fn share(call: &Call, request: api::Share) -> Result<Shared> {

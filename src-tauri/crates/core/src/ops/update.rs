@@ -2,6 +2,7 @@
 
 use crate::api::{self, AvailableUpdate, Finding, MergeConflict, Problem, Updated, Updates, Wording};
 use crate::links::Scopes;
+use crate::remotes::team::warnings::hidden_update;
 use crate::scan::{Scanned, is_markdown, with_network};
 use crate::state::{Entry, Head, Install, Offer, Source};
 use crate::upstream::{skipped_reason, successors};
@@ -239,6 +240,7 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
             );
             merged.push(draft.name);
         }
+        hidden_update(&transaction, &entry.name)?.into_iter().for_each(|problem| transaction.warn(problem));
     }
     let wording = match &updated[..] {
         [] if !checked.failures.is_empty() => wording!("The sources that could be fetched have no updates"),

@@ -123,6 +123,9 @@ stored! {
         pub base: Option<Base>,
         /// Set if it was adopted with what look like the user's edits in it.
         pub edited: Option<EditedCopy>,
+        /// The tree of the user's own version that was the latest when this one was published.
+        #[serde(default)]
+        pub parent: Option<String>,
         /// The number that it was published as, if another machine had taken that.
         #[serde(default)]
         pub renumbered_from: Option<String>,

@@ -543,3 +543,61 @@ fn faulty_entries_block_no_other_skill_and_draw_out_nothing_private() {
     assert_eq!((bob.list().len(), bob.rota("")), (1, "Two.".into()));
     assert!(acme.git(&["show", "main:skillyard-team.json"]).contains("../up"));
 }
+
+#[test]
+fn what_was_undone_or_removed_on_another_machine_never_reaches_the_team() {
+    let (acme, ann, _) = Acme::with_rota(&["One."]);
+    let laptop = two_machines(&acme, &ann);
+    let sync =
+        |machine: &World| machine.run(api::SyncRemotes { remotes: names(&["mine"]) }).remotes.remove(0);
+    let secret = laptop.publish_body("rota", "A secret.").outcome.operation;
+    sync(&laptop);
+    laptop.run(api::Undo { operation: secret });
+    laptop.publish_body("rota", "Clean.");
+    assert!(sync(&laptop).outcome.iter().all(|outcome| !codes(&outcome.warnings).contains(&"forked")));
+    ann.run(api::SyncRemotes::default());
+
+    laptop.run(api::Remove { skills: names(&["rota"]) });
+    laptop.write(laptop.edit("rota"), skill_text("rota", "Another secret."));
+    laptop.publish("rota");
+    sync(&laptop);
+    ann.run(api::SyncRemotes::default());
+    let everything = acme.git(&["log", "--patch"]);
+    assert!(everything.contains("Clean.") && !everything.contains("secret"), "{everything}");
+}
+
+#[test]
+fn a_machine_that_has_not_accepted_the_list_leaves_the_others_installs_alone() {
+    let (acme, ann, desk) = Acme::with_rota(&["One."]);
+    ann.create("menu", &["Soup."]);
+    ann.share("menu");
+    ann.mark(&["menu"], true, &[]);
+    let laptop = two_machines(&acme, &desk);
+    desk.accept();
+    for machine in [&desk, &laptop, &laptop, &desk] {
+        machine.run(api::SyncRemotes::default());
+        assert_eq!(machine.seen("", "menu").unwrap(), "Soup.");
+    }
+}
+
+#[test]
+fn work_on_a_withdrawn_version_is_warned_of() {
+    let (_acme, ann, bob) = Acme::with_rota(&["One.", "Bad."]);
+    bob.replace(&bob.edit("rota"), "Bad.", "Bad, and mine.");
+    ann.withdraw("2");
+    bob.pull();
+    assert!(codes(&bob.doctor()).contains(&"base_withdrawn"));
+    assert!(codes(&bob.publish("rota").outcome.warnings).contains(&"base_withdrawn"));
+}
+
+#[test]
+fn an_update_that_the_teams_copy_hides_is_told_of_and_can_be_shared() {
+    let (acme, ann) = (Acme::new(), World::with_rota());
+    acme.join(&ann);
+    ann.share("rota");
+    ann.run(api::StopSharing { skill: "rota".into(), team: None });
+    ann.skill("source", "rota", "Daily.");
+    assert!(codes(&ann.run(api::Update::default()).outcome.warnings).contains(&"shadowed"));
+    ann.share("rota");
+    assert_eq!(ann.rota(""), "Daily.");
+}

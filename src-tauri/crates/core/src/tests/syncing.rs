@@ -281,6 +281,22 @@ fn a_sync_in_the_background_approves_nothing_and_is_undone_only_by_number() {
 }
 
 #[test]
+fn a_new_machine_approves_and_lists_only_what_the_user_approved_elsewhere() {
+    let machines = Machines::new();
+    let desk = machines.another();
+    desk.run(api::NewSkill { name: "deploy".into(), ..Default::default() });
+    for tools in ["Bash", "Bash, WebFetch"] {
+        let header = format!("asked.\nallowed-tools: {tools}");
+        desk.write(desk.edit("deploy"), skill_text("deploy", tools).replace("asked.", &header));
+        desk.publish("deploy");
+    }
+    desk.sync();
+    let laptop = machines.another();
+    assert_eq!(warnings(&laptop.sync()), ["approved", "needs_approval"]);
+    assert_eq!([&desk, &laptop].map(|world| world.seen("", "deploy").unwrap()), ["Bash", "Bash"]);
+}
+
+#[test]
 fn a_remote_that_is_empty_unreadable_or_newer_changes_nothing() {
     let record =
         |clone: &World| format!("clone/{}", clone.git("clone", &["ls-files", "*record.json"]).trim());

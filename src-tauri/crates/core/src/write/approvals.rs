@@ -65,10 +65,7 @@ impl Transaction<'_> {
                     // Skills that write, or may, are told of with their approval for the project.
                     let Rights { access, tools, connects, .. } = &request.rights;
                     let has_power = *access == Access::Read && !(tools.is_empty() && connects.is_empty());
-                    let is_restored = self.restores && (has_power || *access == Access::Write);
-                    if is_restored && self.is_approved(&name, &request.tree, &None)?
-                        || has_power && self.project.is_some() && self.is_by_user()
-                    {
+                    if has_power && self.project.is_some() && self.is_by_user() {
                         self.tell_of_approval(&request);
                     }
                 }
@@ -113,12 +110,20 @@ impl Transaction<'_> {
     fn approve_by_install(&mut self, name: &str, version: &Head) -> Result<()> {
         let Rights { access, tools, connects, .. } = self.rights(name, &version.tree)?;
         let is_powerless = access != Access::Write && tools.is_empty() && connects.is_empty();
-        let origin = self.version_with(name, version)?.map(|it| origin_of(&it.entry));
-        let is_ours = origin == Some(Origin::Builtin);
-        // It may well be waiting for approval on the machine where it was installed.
-        let is_teams = self.is_installed_by_list(name)? || self.restores && origin == Some(Origin::Team);
-        let is_chosen = self.is_by_user() && !is_teams;
+        let is_ours =
+            self.version_with(name, version)?.is_some_and(|it| origin_of(&it.entry) == Origin::Builtin);
+        // What another machine installed may well be waiting for approval there.
+        let is_chosen = self.is_by_user() && !self.restores && !self.is_installed_by_list(name)?;
         if is_powerless || is_ours || is_chosen { self.approve(name, version, &None) } else { Ok(()) }
+    }
+
+    /// For a version that the user approved on another machine. They must be here to see it listed.
+    pub fn approve_as_elsewhere(&mut self, name: &str, version: &Head) -> Result<()> {
+        if self.is_by_user() && !self.is_approved(name, &version.tree, &None)? {
+            self.tell_of_approval(&self.request(name, version, None)?);
+            self.approve(name, version, &None)?;
+        }
+        Ok(())
     }
 
     fn is_by_user(&self) -> bool {

@@ -53,13 +53,14 @@ impl Transaction<'_> {
         notes: &str,
         base: Option<Base>,
     ) -> Result<Entry> {
-        let is_first = self.own_version(name)?.is_none();
+        let parent = self.own_version(name)?.map(|version| version.tree);
+        let is_first = parent.is_none();
         let number = self.number_for(name, tree)?;
         self.state.put_unlogged(&LastNumber { name: name.to_owned(), number })?;
         let head = Head { label: number.to_string(), tree: tree.to_owned() };
         let entry = Entry { head: Some(head.clone()), ..Entry::custom(name) };
         let (notes, author) = (notes.trim().to_owned(), self.config.author.clone());
-        self.add_version(&entry, &head, Version { notes, author, base, ..Version::default() })?;
+        self.add_version(&entry, &head, Version { notes, author, base, parent, ..Version::default() })?;
         self.put(&entry)?;
         if is_first && self.state.get::<Install>(name)?.is_none() {
             self.welcome()?;

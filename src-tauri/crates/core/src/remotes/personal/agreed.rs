@@ -6,13 +6,13 @@ use super::shelf::{Choices, may_travel};
 use super::teams::Teams;
 use crate::remotes::Remote;
 use crate::remotes::team::Provided;
-use crate::state::{Category, Entry, Install, Record, SavedRequests, Version, records};
+use crate::state::{Approval, Category, Entry, Install, Record, SavedRequests, Version, records};
 use crate::{Result, Yard};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The kinds of record that a shelf is made of.
-const TRAVELLING: [&str; 7] = [
+const TRAVELLING: [&str; 8] = [
     Entry::KIND,
     Version::KIND,
     Install::KIND,
@@ -20,6 +20,7 @@ const TRAVELLING: [&str; 7] = [
     SavedRequests::KIND,
     Fork::KIND,
     Provided::KIND,
+    Approval::KIND,
 ];
 
 /// It is not logged.
@@ -54,7 +55,12 @@ records! {
 impl Rewind {
     pub fn choices(&self, name: &str, base: Choices) -> Choices {
         let Some([before, after]) = self.names.get(name) else { return base };
-        merge_choices([after, before, &base], |_, _| false).0
+        let mut choices = merge_choices([after, before, &base], |_, _| false).0;
+        // Even if that sync's push never arrived, the two sides have still not seen each other's version.
+        if after.forks.keys().any(|other| !before.forks.contains_key(other)) {
+            choices.skills.remove(&Entry::custom_id(name));
+        }
+        choices
     }
 
     pub fn teams(&self, base: Teams) -> Teams {

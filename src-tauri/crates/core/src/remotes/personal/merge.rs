@@ -114,6 +114,8 @@ pub fn merge(name: &str, base: &Choices, ours: &Shelf, theirs: &Shelf) -> (Shelf
     if let Some((mine, other)) = ours.own(name).zip(theirs.own(name))
         && !theirs.versions.contains_key(&identity(mine))
         && !ours.versions.contains_key(&identity(other))
+        // One that was here at the last sync is gone because the user undid it.
+        && base.skills.get(&other.entry).is_none_or(|skill| skill.latest != identity(other))
         && let Some(skill) = choices.skills.get_mut(&Entry::custom_id(name))
     {
         let (later, earlier) =
@@ -132,5 +134,5 @@ pub fn merge(name: &str, base: &Choices, ours: &Shelf, theirs: &Shelf) -> (Shelf
             choices.forks.insert(earlier.tree.clone(), start.or(original).cloned());
         }
     }
-    (Shelf { choices, versions, last_number }, clashes)
+    (Shelf { choices, versions, last_number, approved: &ours.approved | &theirs.approved }, clashes)
 }

@@ -1,15 +1,15 @@
-//! All that travels of one name, as the remote stores it. It holds no path, link or approval.
+//! All that travels of one name, as the remote stores it. It holds no path and no link.
 
 use super::Fork;
-use crate::api::Origin;
+use crate::api::{Origin, Rights};
 use crate::catalog::origin_of;
 use crate::remotes::team::Provided;
-use crate::state::{Category, Entry, Head, Install, LastNumber, SavedRequests, Source, Version};
+use crate::state::{Approval, Category, Entry, Head, Install, LastNumber, SavedRequests, Source, Version};
 use crate::{Result, Yard, present};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use skillyard_fetch::Location;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shelf {
@@ -18,6 +18,9 @@ pub struct Shelf {
     /// By [`identity`]. None is ever taken away.
     pub versions: BTreeMap<String, Version>,
     pub last_number: u64,
+    /// The trees that ask for rights, and that the user approved on some machine.
+    #[serde(default)]
+    pub approved: BTreeSet<String>,
 }
 
 /// What the user can change. It names versions by [`identity`], so renumbering changes none of it.
@@ -117,14 +120,25 @@ impl Shelf {
         let requests = yard.state.get::<SavedRequests>(name)?.into_iter().flat_map(|saved| saved.requests);
         choices.requests = requests.map(|request| (request.text, request.should_match)).collect();
         choices.forks = yard.state.named::<Fork>(name)?.into_iter().map(|it| (it.other, it.base)).collect();
-        choices.provided =
-            yard.state.named::<Provided>(name)?.into_iter().map(|it| (it.team, it.by_list)).collect();
+        for Provided { team, by_list, .. } in yard.state.named(name)? {
+            if yard.team_remote(&team)?.is_none_or(|remote| super::teams::travels(&remote)) {
+                choices.provided.insert(team, by_list);
+            }
+        }
         let mut shelf = Self {
             choices,
+            approved: BTreeSet::new(),
             versions: versions.into_iter().map(|version| (identity(&version), version)).collect(),
             last_number: yard.state.get::<LastNumber>(name)?.map_or(0, |last| last.number),
         };
         shelf.versions = shelf.needed().map(|(id, version)| (id.clone(), version.clone())).collect();
+        if yard.state.get::<Approval>(&Approval::key_of(name, &None))?.is_some() {
+            for Version { tree, .. } in shelf.versions.values() {
+                if yard.rights(name, tree)? != Rights::default() && yard.is_approved(name, tree, &None)? {
+                    shelf.approved.insert(tree.clone());
+                }
+            }
+        }
         Ok(shelf)
     }
 
@@ -168,8 +182,7 @@ impl Shelf {
                     .chain(&version.commit)
                     .all(is_id)
         };
-        let labels: std::collections::BTreeSet<_> =
-            self.versions.values().map(|it| (&it.entry, &it.label)).collect();
+        let labels: BTreeSet<_> = self.versions.values().map(|it| (&it.entry, &it.label)).collect();
         let Choices { skills, forks, .. } = &self.choices;
         let has_latest = |(id, skill): (&String, &Skill)| {
             self.versions.get(&skill.latest).is_some_and(|it| it.entry == *id)

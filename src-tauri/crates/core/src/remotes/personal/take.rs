@@ -18,6 +18,9 @@ impl Transaction<'_> {
         if let Some(own) = own {
             self.bring_draft_along(own)?;
         }
+        let entry = self.state.get::<Entry>(&Entry::custom_id(name))?;
+        let first_version =
+            entry.map_or(Ok(None), |entry| self.ancestry(&entry).map(|mut line| line.pop()))?;
         self.take_versions(name, ours, merged)?;
         for id in ours.choices.skills.keys().filter(|id| !merged.choices.skills.contains_key(*id)) {
             self.stop_sharing(&self.find(id)?)?;
@@ -33,6 +36,12 @@ impl Transaction<'_> {
                 self.state.put_unlogged(&source)?;
             }
             self.put(&entry)?;
+            // Elsewhere it was removed, and another skill was given its name. That one is private.
+            if let Some(old) = first_version.as_ref().filter(|old| old.entry == entry.id)
+                && self.ancestry(&entry)?.last().is_some_and(|first| first.tree != old.tree)
+            {
+                self.stop_sharing(&entry)?;
+            }
         }
         self.take_flags(name, merged)?;
         self.take_preferences(name, &ours.choices, &merged.choices)
@@ -111,6 +120,12 @@ impl Transaction<'_> {
             None => pin,
         };
         let existing = self.state.get::<Install>(name)?;
+        if existing.is_none() {
+            let mut approved: Vec<_> =
+                merged.needed().map(|(_, it)| it).filter(|it| merged.approved.contains(&it.tree)).collect();
+            approved.sort_by_key(|version| std::cmp::Reverse(version.order));
+            approved.iter().try_for_each(|version| self.approve_as_elsewhere(name, &version.head()))?;
+        }
         let (agents, extra_folders) = existing.map(|it| (it.agents, it.extra_folders)).unwrap_or_default();
         self.welcome_back()?;
         self.put(&Install { name: name.to_owned(), chosen, enabled, global, agents, extra_folders, pin })

@@ -18,14 +18,19 @@ pub struct Joined {
     groups: BTreeSet<String>,
 }
 
-/// One on a disk is a path of this machine. A team keeps the name that `known` has for it.
+/// The address of one on a disk is a path of this machine.
+pub fn travels(remote: &Remote) -> bool {
+    !remote.url.starts_with("file:")
+}
+
+/// A team keeps the name that `known` has for it.
 pub fn of(yard: &Yard, known: &Teams) -> Result<Teams> {
     let joined = |remote: Remote| {
         let Membership { accepted, groups, .. } = yard.membership(&remote.team_key())?;
         let name = known.get(&remote.url).map_or(remote.id, |known| known.name.clone());
         Ok((remote.url, Joined { name, accepted, groups }))
     };
-    yard.team_remotes()?.into_iter().filter(|remote| !remote.url.starts_with("file:")).map(joined).collect()
+    yard.team_remotes()?.into_iter().filter(travels).map(joined).collect()
 }
 
 pub fn take(transaction: &mut Transaction, ours: &Teams, merged: &Teams) -> Result<()> {
@@ -42,7 +47,7 @@ pub fn take(transaction: &mut Transaction, ours: &Teams, merged: &Teams) -> Resu
         while remotes.iter().any(|other| other.id == remote.id) {
             remote.id.push_str("-team");
         }
-        if !remote.url.starts_with("file:") && remotes.iter().all(|other| other.url != remote.url) {
+        if travels(&remote) && remotes.iter().all(|other| other.url != remote.url) {
             transaction.put(&remote)?;
         }
         let Joined { accepted, groups, .. } = joined.clone();

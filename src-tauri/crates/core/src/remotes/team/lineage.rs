@@ -5,7 +5,6 @@ use super::catalogue::{Listed, Release};
 use super::records::{Sharing, TeamSkill, team_of};
 use crate::state::{Base, Draft, Entry, Record, Version};
 use crate::{Result, Yard};
-use std::collections::BTreeMap;
 
 pub struct Lineage {
     /// The number of the team's latest version that the user's latest builds on, or 0.
@@ -25,15 +24,8 @@ impl Lineage {
     /// `own` is oldest first. Versions are paired in order, since a rollback repeats a tree.
     pub fn of(own: Vec<Version>, listed: &Listed) -> Self {
         let mut lineage = Self { builds_on: 0, unsent: Vec::new() };
-        // What each of the user's numbers builds on, by the numbers that its own machine gave out.
-        let mut by_number = BTreeMap::new();
         for version in own {
-            // One that was renumbered never saw the other machine's versions from its first number on.
-            let first_number = version.renumbered_from.as_ref().and_then(|label| label.parse().ok());
-            let number = first_number.unwrap_or(version.order);
-            by_number.split_off(&number);
-            let inherited = by_number.values().next_back().copied().unwrap_or(0);
-            let from = number_of(listed, version.base.as_ref()).max(inherited);
+            let from = lineage.builds_on.max(number_of(listed, version.base.as_ref()));
             match listed
                 .versions
                 .iter()
@@ -45,7 +37,6 @@ impl Lineage {
                     lineage.unsent.push((version, from));
                 }
             }
-            by_number.insert(number, lineage.builds_on);
         }
         lineage
     }
@@ -60,8 +51,7 @@ impl Listed {
 
 impl Yard {
     pub(crate) fn lineage(&self, entry: &Entry, listed: &Listed) -> Result<Lineage> {
-        let newest_first = self.versions(entry)?.into_iter();
-        let mut own: Vec<_> = newest_first.skip_while(|it| Some(&it.head()) != entry.head.as_ref()).collect();
+        let mut own = self.ancestry(entry)?;
         own.reverse();
         Ok(Lineage::of(own, listed))
     }

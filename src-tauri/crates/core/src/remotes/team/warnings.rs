@@ -2,7 +2,7 @@
 
 use super::catalogue::{Release, Withdrawn};
 use super::records::{Provided, Sharing, TeamSkill};
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, FixKind, Origin, Problem};
 use crate::links::{Scopes, assignments};
 use crate::remotes::Remote;
 use crate::state::{Entry, Install, Record, Version};
@@ -107,6 +107,34 @@ pub fn held_back(yard: &Yard, sharing: &Sharing) -> Result<Option<Problem>> {
     Ok(refusal.map(|error| error.into_problem().warning()))
 }
 
+/// Publishing and sharing work that is based on a withdrawn version would bring its content back.
+pub fn built_on_withdrawn(yard: &Yard, name: &str) -> Result<Option<Problem>> {
+    let withdrawal = yard.own_base(name)?.map_or(Ok(None), |base| yard.withdrawal(name, &base.tree))?;
+    let Some((_, Release { number, withdrawn: Some(Withdrawn { by, reason, .. }), .. })) = withdrawal else {
+        return Ok(None);
+    };
+    let message = "Your {name} builds on version {version}, which {by} withdrew: {reason}";
+    let hint = "Mend that before you share it, or merge the team's latest to take those changes out.";
+    let problem =
+        problem!("base_withdrawn", message, hint, name = name, version = number, by = by, reason = reason);
+    Ok(Some(problem.warning().about(name)))
+}
+
+/// An imported skill that was shared once has moved on, and agents still get the team's copy.
+pub fn hidden_update(yard: &Yard, name: &str) -> Result<Option<Problem>> {
+    let entries = yard.entries(name)?;
+    let Some((holder, others)) = entries.split_first().filter(|(holder, _)| holder.origin == Origin::Team)
+    else {
+        return Ok(None);
+    };
+    let original = holder.tree().map_or(Ok(None), |tree| yard.owner(others, tree))?;
+    let is_hidden = original.is_some_and(|it| it.origin == Origin::Imported && it.tree() != holder.tree())
+        && yard.state.named::<Sharing>(name)?.is_empty();
+    let message = "The source of {name} has a newer version, but agents get the team's copy.";
+    let problem = problem!("shadowed", message, "Share it again, or pin that version.", name = name);
+    Ok(is_hidden.then(|| problem.warning().about(name)))
+}
+
 pub fn of_skill(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Problem>> {
     let mut problems = withdrawn_in_use(yard, scopes, name)?;
     if yard.state.named::<TeamSkill>(name)?.is_empty() {
@@ -115,6 +143,10 @@ pub fn of_skill(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Problem>
     if yard.state.get::<Install>(name)?.is_some() && yard.holder(name)?.is_some_and(|it| it.is_withdrawn()) {
         problems.push(all_withdrawn(name).note());
     }
+    if problems.iter().all(|problem| problem.code != "withdrawn") {
+        problems.extend(built_on_withdrawn(yard, name)?);
+    }
+    problems.extend(hidden_update(yard, name)?);
     for sharing in yard.state.named::<Sharing>(name)? {
         problems.extend(held_back(yard, &sharing)?);
     }
