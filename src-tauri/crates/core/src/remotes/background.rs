@@ -39,6 +39,7 @@ pub fn start(config: Config) -> Sender<()> {
 }
 
 pub fn sync_all(yard: &Yard) -> Result<()> {
+    yard.reconnect()?;
     let options = Options { in_background: true, ..Options::default() };
     let call = Call { yard, options: &options, action: api::SyncRemotes::NAME };
     let mut done = Vec::<Remote>::new();
