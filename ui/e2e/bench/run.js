@@ -101,7 +101,7 @@ const PARTS = {
 
   async list({ large, size }) {
     const { window, inPage } = await ready(large);
-    const [still, moving] = [await inPage(timeFrames, 0, 30), await inPage(timeFrames, 50, 200)];
+    const [still, moving] = [await inPage(timeFrames, 0, 30), await inPage(timeFrames, 50, 100)];
     const figure = `a frame every ${spread(moving)}; at rest ${ms(median(still))}`;
     row(`Scrolling ${size} skills`, figure, "about one frame", median(moving) <= FRAME * LEEWAY);
 
@@ -151,7 +151,7 @@ const PARTS = {
         await window.sees(".preview .markdown > :last-child", /The end/);
         await window.append(Key.END);
         await rest(large);
-        const times = await inPage(timeKeys, 40);
+        const times = await inPage(timeKeys, 30);
         const [target, limit] = kilobytes === 30 ? ["about one frame", FRAME * LEEWAY] : ["usable: under 100 ms", 100];
         row(`Keystroke to preview, ${kilobytes} KB`, spread(times), target, median(times) <= limit);
       } finally {

@@ -9,6 +9,7 @@ import { Loaded } from "../kit/Loaded";
 import { type Point, PointMenu } from "../kit/Menu";
 import { Pane } from "../kit/Pane";
 import { usePreferences } from "../kit/preferences";
+import { useSettled } from "../kit/useSettled";
 import { openPublish } from "../publish/PublishDialog";
 import { t } from "../text/i18n";
 import { edit, flip } from "./actions";
@@ -21,6 +22,8 @@ import { focusList, SkillList } from "./SkillList";
 import { type Gesture, select } from "./selection";
 import { useLibrary } from "./useLibrary";
 import "./library.css";
+
+const TYPING_PAUSE = 150;
 
 export function LibraryView() {
   const library = useLibrary();
@@ -44,8 +47,12 @@ export function LibraryView() {
     return picked.size > 1 ? shown.filter(({ id }) => picked.has(id)) : [];
   }, [shown, selection.several]);
   const selected = several.length > 1 ? several : current ? [current] : [];
-  // The list answers an arrow key before the document beside it is laid out.
-  const detailed = useDeferredValue(current);
+  // The list answers a key before the document beside it is laid out, and a search waits for a pause.
+  const query = useNavigation((state) => state.query);
+  const isTyping = useSettled(query, TYPING_PAUSE) !== query && selection.cursor === null;
+  const [held, setHeld] = useState(current);
+  if (held !== current && !isTyping) setHeld(current);
+  const detailed = useDeferredValue(held);
 
   const choose = (id: string, gesture: Gesture) =>
     navigate({ selection: select({ ...selection, cursor: current?.id ?? null }, id, gesture, order) });
