@@ -138,6 +138,7 @@ test("HTML, script links and remote images in every field run nothing and fetch 
   await window.fill("Request", "trojan planted");
   await shows("main li[title*=data-planted]", /trojan/);
   await window.click("Compose");
+  await window.click("trojan");
   await shows("main");
   await window.command("Go to Activity");
   await shows("main", /trojan/);
