@@ -43,7 +43,8 @@ pub fn parse(text: &str, env: &Env) -> Option<Target> {
 /// Splits `@skill` off the last part of a path. An `@` before any slash is part of a login.
 fn split_skill(text: &str) -> (&str, Option<String>) {
     let has_path = |url: &str| url.rsplit("://").next().is_some_and(|rest| rest.contains('/'));
-    match text.rsplit_once('@') {
+    // A recorded address ends in `.git`, and must be read as that same repository.
+    match text.rsplit_once('@').filter(|(_, skill)| !skill.ends_with(".git")) {
         Some((before, skill)) if has_path(before) && !before.ends_with('/') && !skill.contains('/') => {
             (before, Some(decode(skill)).filter(|skill| !skill.is_empty()))
         }

@@ -108,3 +108,11 @@ fn the_stored_form_stays_readable() {
     assert_eq!(labels, ["skills", "a/b", "example.com/a b.zip", "example.com/docs"]);
     assert_eq!(serde_json::to_string(&locations).unwrap(), stored);
 }
+
+#[test]
+fn a_recorded_address_with_an_at_sign_leads_to_the_same_repository() {
+    let url = "https://example.com/tools@home.git";
+    let recorded = Some(Location::Git { url: url.to_owned(), reference: None });
+    assert_eq!(locate("https://example.com/tools@home@pdf"), recorded);
+    assert_eq!(locate(url), recorded);
+}
