@@ -15,6 +15,8 @@ use rayon::prelude::*;
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, Reading, SKILL_FILE};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 const FORMAT: u32 = 1;
 pub const VERSIONS: &str = "refs/heads/main";
@@ -62,7 +64,7 @@ fn skill_file_in(files: &mut Listing) -> Result<&mut Blob> {
 }
 
 /// In a batch, it has the pack that new objects go to.
-pub struct Repo(Repository, Option<std::sync::Arc<pack::Pack>>);
+pub struct Repo(Repository, Option<Arc<pack::Pack>>);
 
 impl Repo {
     pub fn open_or_create(path: &Path, scratch: &Path) -> Result<Self> {
@@ -97,10 +99,19 @@ impl Repo {
         if items.len() < 4 {
             return items.iter().map(|item| work(self, item)).collect();
         }
-        let (path, pack) = (self.0.path(), &self.1);
-        let open = || Ok(Self(Repository::open_bare(path)?, pack.clone()));
-        let run = |repo: &mut Result<Self>, item| work(repo.as_ref().map_err(Clone::clone)?, item);
-        items.par_iter().map_init(open, run).collect()
+        let (path, pack, next) = (self.0.path(), &self.1, AtomicUsize::new(0));
+        // Opening a handle costs as much as an item does, so each thread opens one and takes items in turn.
+        let share = |_| {
+            let repo = Self(Repository::open_bare(path)?, pack.clone());
+            let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let done = places.map_while(|at| Some(work(&repo, items.get(at)?).map(|done| (at, done))));
+            done.collect::<Result<Vec<_>>>().inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
+        };
+        let threads = 0..rayon::current_num_threads().min(items.len());
+        let shares = threads.into_par_iter().map(share).collect::<Result<Vec<_>>>()?;
+        let mut done: Vec<_> = shares.into_iter().flatten().collect();
+        done.sort_by_key(|(at, _)| *at);
+        Ok(done.into_iter().map(|(_, done)| done).collect())
     }
 
     pub fn has(&self, id: &str) -> bool {

@@ -178,9 +178,12 @@ impl Call<'_> {
         }
         // Of identical skills one stays: the plainest copy.
         let is_linked = |skill: &Candidate| resolve(&root.join(&skill.path)) != root.join(&skill.path);
-        found.sort_by_cached_key(|it| {
-            (it.name.clone(), it.nested, is_linked(it), it.path.starts_with('.'), it.path.clone())
-        });
+        let plainness =
+            |it: &Candidate| (it.nested, is_linked(it), it.path.starts_with('.'), it.path.clone());
+        found.sort_by(|a, b| a.name.cmp(&b.name));
+        found
+            .chunk_by_mut(|a, b| a.name == b.name)
+            .for_each(|namesakes| namesakes.sort_by_cached_key(plainness));
         let mut seen = HashSet::new();
         found.retain(|skill| seen.insert((skill.name.clone(), skill.tree.clone())));
         Ok((found, skipped))

@@ -70,6 +70,8 @@ impl Manifests<'_> {
 
     fn read(&mut self, folder: &str, name: &str) -> Option<Value> {
         let path = join(folder, &format!(".claude-plugin/{name}"));
+        // Few folders have one, and resolving a path costs a call for each of its parts.
+        self.root.join(&path).symlink_metadata().ok()?;
         let file = self.root.join(resolve(self.root, &path)?);
         fs::metadata(&file).ok().filter(|found| found.is_file() && found.len() <= MAX_MANIFEST_BYTES)?;
         let parsed = fs::read(file).and_then(|bytes| Ok(http::json(&bytes)?));

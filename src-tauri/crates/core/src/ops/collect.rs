@@ -1,6 +1,6 @@
 //! Giving back the room that the Library no longer needs.
 
-use crate::api::{self, Collected, Outcome, Wording};
+use crate::api::{self, Collected, Outcome};
 use crate::files::children;
 use crate::repo::Piece;
 use crate::state::{Mark, Placement};
@@ -22,37 +22,53 @@ const SMALL_PACK_BYTES: u64 = 2 << 20;
 const LAST: &str = "collected";
 
 /// The last collection that nobody asked for.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Last {
     time: i64,
     /// An agent may still have a folder's real path, so these go only if they are unused the next time too.
     unused: BTreeSet<PathBuf>,
 }
 
-impl Yard {
-    fn last_collection(&self) -> Result<Option<Last>> {
-        Ok(self.state.get::<Mark>(LAST)?.and_then(|mark| serde_json::from_str(&mark.value).ok()))
+impl Last {
+    fn read(yard: &Yard) -> Result<Option<Self>> {
+        Ok(yard.state.get::<Mark>(LAST)?.and_then(|mark| serde_json::from_str(&mark.value).ok()))
+    }
+
+    fn note(yard: &Yard, unused: &[Unused]) -> Result<()> {
+        let last =
+            Self { time: (yard.config.clock)(), unused: unused.iter().map(|it| it.path.clone()).collect() };
+        yard.state.put_unlogged(&Mark { key: LAST.to_owned(), value: serde_json::to_string(&last)? })
     }
 }
 
 pub fn collect(call: &Call, request: api::Collect) -> Result<Collected> {
-    let (now, dry_run) = ((call.config.clock)(), call.options.dry_run);
-    let wording = wording!("Cleaned up the Library");
+    let dry_run = call.options.dry_run;
     let mut collected = Collected::default();
-    let last = if request.if_due { Some(call.last_collection()?) } else { None };
-    if last.as_ref().is_some_and(|last| last.as_ref().is_some_and(|last| (now - last.time).abs() < DAY)) {
-        collected.outcome =
-            Outcome { dry_run, summary: wording.fill(&wording.message), wording, ..Outcome::default() };
-        return Ok(collected);
+    match Last::read(call)? {
+        _ if !request.if_due => collected = collect_all(call, None)?,
+        Some(last) if ((call.config.clock)() - last.time).abs() >= DAY => {
+            collected = collect_all(call, Some(last))?
+        }
+        // A new library has nothing to collect.
+        None if !dry_run => Last::note(call, &[])?,
+        _ => {}
     }
+    if !collected.outcome.changed {
+        let wording = wording!("There is nothing to clean up");
+        let summary = wording.fill(&wording.message);
+        collected.outcome = Outcome { dry_run, summary, wording, ..collected.outcome };
+    }
+    Ok(collected)
+}
 
-    let mut transaction = if request.if_due { call.begin_as(api::Actor::Skillyard)? } else { call.begin()? };
+/// With `last`, nobody asked for it.
+fn collect_all(call: &Call, last: Option<Last>) -> Result<Collected> {
+    let (mut collected, dry_run) = (Collected::default(), call.options.dry_run);
+    let mut transaction = if last.is_some() { call.begin_as(api::Actor::Skillyard)? } else { call.begin()? };
     let mut folders = unused::folders(&transaction)?;
     if let Some(last) = &last {
-        let unused = folders.iter().map(|it| it.path.clone()).collect();
-        let value = serde_json::to_string(&Last { time: now, unused })?;
-        transaction.state.put_unlogged(&Mark { key: LAST.to_owned(), value })?;
-        folders.retain(|it| last.as_ref().is_some_and(|last| last.unused.contains(&it.path)));
+        Last::note(&transaction, &folders)?;
+        folders.retain(|it| last.unused.contains(&it.path));
     }
     for folder in folders {
         call.options.stop_if_cancelled()?;
@@ -66,7 +82,7 @@ pub fn collect(call: &Call, request: api::Collect) -> Result<Collected> {
             Err(error) => transaction.warn(error.into_problem()),
         }
     }
-    collected.outcome = transaction.commit(wording)?;
+    collected.outcome = transaction.commit(wording!("Cleaned up the Library"))?;
 
     // The rest needs no lock, so nobody waits for it.
     for path in children(&call.config.scratch()).into_iter().chain(call.repo.unfinished_files()) {
@@ -77,7 +93,7 @@ pub fn collect(call: &Call, request: api::Collect) -> Result<Collected> {
             collected.freed_bytes += bytes;
         }
     }
-    let pieces = worth_packing(call.repo.pieces(), request.if_due);
+    let pieces = worth_packing(call.repo.pieces(), last.is_some());
     if dry_run {
         collected.packed = pieces.iter().flat_map(|piece| &piece.ids).collect::<BTreeSet<_>>().len();
     } else if !pieces.is_empty() {
@@ -86,10 +102,6 @@ pub fn collect(call: &Call, request: api::Collect) -> Result<Collected> {
         collected.freed_bytes += saved;
     }
     collected.outcome.changed |= collected.folders.len() + collected.leftovers + collected.packed > 0;
-    if !collected.outcome.changed {
-        let wording: Wording = wording!("There is nothing to clean up");
-        (collected.outcome.summary, collected.outcome.wording) = (wording.fill(&wording.message), wording);
-    }
     Ok(collected)
 }
 

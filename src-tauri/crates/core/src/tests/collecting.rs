@@ -104,14 +104,16 @@ fn unasked_it_runs_daily_and_takes_only_what_was_unused_the_day_before() {
         }
     }
     let logged = world.run(api::GetLog::default());
-    for _ in 0..2 {
+    let clocks: [fn() -> i64; 3] = [|| NOW, || NOW + DAY, || NOW + 2 * DAY - 1];
+    for clock in clocks {
+        world.restart(|config| config.clock = clock);
         world.run(api::Collect { if_due: true });
         assert_eq!(world.unpacked("rota"), ["1", "2"]);
     }
     assert_eq!(children(&world.at("yard/tmp")), [world.at("yard/tmp/busy")]);
     assert_eq!(world.run(api::GetLog::default()), logged);
     world.publish_body("rota", "Version 3.");
-    world.restart(|config| config.clock = || NOW + DAY);
+    world.restart(|config| config.clock = || NOW + 2 * DAY);
     world.run(api::Collect { if_due: true });
     assert_eq!(world.unpacked("rota"), ["2", "3"]);
 }
