@@ -117,6 +117,9 @@ pub fn exchange_with(
     let warnings = outcome.map(|outcome| outcome.warnings.clone()).unwrap_or_default();
     if !warnings.is_empty() || !call.options.in_background {
         contact.warnings = warnings;
+    } else {
+        // What can be mended may have been, and if not, `doctor` still shows it.
+        contact.warnings.retain(|warning| warning.fixes.is_empty());
     }
     call.state.put_unlogged(&contact)?;
     drop(lock);
