@@ -300,7 +300,8 @@ fn a_new_machine_approves_and_lists_only_what_the_user_approved_elsewhere() {
 fn a_remote_that_is_empty_unreadable_or_newer_changes_nothing() {
     let record =
         |clone: &World| format!("clone/{}", clone.git("clone", &["ls-files", "*record.json"]).trim());
-    let damages: [(&str, &dyn Fn(&World)); 7] = [
+    type Damage<'a> = &'a dyn Fn(&World);
+    let damages: [(&str, Damage); 7] = [
         ("remote_empty", &|clone| drop(clone.git("clone", &["rm", "-r", "."]))),
         ("remote_empty", &|clone| clone.delete("clone/library")),
         ("newer_format", &|clone| clone.write("clone/skillyard-library.json", r#"{"format": 2}"#)),
