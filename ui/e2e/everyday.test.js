@@ -79,10 +79,11 @@ async function everydayPath(desktop, { folder, count, name, words }) {
   await window.click("Undo", ".toast:last-child");
   await window.sees(".toast", /Undone/);
   assert.equal(isGlobal(), true);
-  const [active] = await window.texts(".status-bar button");
+  const active = new RegExp(`Skills: ${home.cli("status").active.length} active`);
+  await window.sees(".status-bar", active);
 
   window = await desktop.open();
-  await window.sees(".status-bar", new RegExp(active));
+  await window.sees(".status-bar", active);
   await window.command(name);
   await becomes(() => window.property("Enabled", "aria-checked"), "true");
   await window.click("Versions");

@@ -72,6 +72,7 @@ test("a withdrawn version stays only where it is pinned, and can be restored", a
   assert.match(linked("rota"), /No weekends/);
   await window.click("Follow latest", ".detail");
   await becomes(() => linked("rota"), /Weekdays/);
+  await window.sees(".timeline li:last-child", /v1.*Global/s);
   await window.click("Actions for v2");
   await window.click("Restore in acme");
   await becomes(() => linked("rota"), /No weekends/);

@@ -14,6 +14,8 @@ const COARSEST_FILE_TIME: Duration = Duration::from_secs(2);
 pub struct Memory {
     pub shelf: Kept<Revision, crate::shelf::Shelf>,
     pub matching: crate::matching::Memory,
+    /// Each keystroke is a search. Without turns, every one of them would index the same new skills.
+    pub indexing: Mutex<()>,
 }
 
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,7 +1,7 @@
 //! The whole Library as lists show it, and searching it.
 
 use crate::api::Skill;
-use crate::memory::Kept;
+use crate::memory::{Kept, locked};
 use crate::{Result, Yard};
 use std::sync::Arc;
 
@@ -42,9 +42,12 @@ impl Shelf {
                 self.skills().map(|it| format!("{} {} {}", it.name, it.title, it.description).to_lowercase());
             Ok(yard.index.numbers(&keys)?.into_iter().zip(texts).collect())
         })?;
+        let turn = locked(&yard.config.memory.indexing);
+        yard.index.make_searchable(&yard.repo)?;
+        drop(turn);
         let text = text.to_lowercase();
         let terms: Vec<_> = text.split_whitespace().collect();
-        let (whole_name, scores) = (terms.join("-"), yard.index.search(&yard.repo, &text)?);
+        let (whole_name, scores) = (terms.join("-"), yard.index.search(&text)?);
         let mut found = Vec::new();
         for (skill, (number, text)) in self.skills().zip(&*searchable) {
             let score = scores.get(*number).copied().unwrap_or_default();

@@ -130,13 +130,12 @@ impl Index {
     }
 
     /// Each card's score, by its number: 0 unless it has every word of `text`, or a word that starts so.
-    pub fn search(&self, repo: &Repo, text: &str) -> Result<Vec<f32>> {
+    pub fn search(&self, text: &str) -> Result<Vec<f32>> {
         let mut asked = BTreeSet::new();
         split(text, |word| _ = asked.insert(word.to_owned()));
         if asked.is_empty() {
             return Ok(Vec::new());
         }
-        self.make_searchable(repo)?;
         let size =
             self.0.query_row("SELECT coalesce(max(id), 0) + 1 FROM cards", [], |row| row.get::<_, u32>(0))?;
         let mut scores = vec![f32::MIN_POSITIVE; size as usize];
