@@ -79,7 +79,8 @@ fn two_who_share_at_once_both_arrive() {
     let acme = Host::new();
     let (ann, bob) = (acme.member("ann"), acme.member("bob"));
     let race = |skills: [&str; 2]| {
-        *acme.race.lock().unwrap() = vec![Arc::new(Barrier::new(2)); 2];
+        let barrier = Arc::new(Barrier::new(2));
+        *acme.race.lock().unwrap() = vec![barrier; 2];
         let mut codes = thread::scope(|scope| {
             let share = |(user, name): (_, &str)| {
                 let command = format!("share {name} --to acme");

@@ -187,10 +187,10 @@ zipfile.ZipFile('4.zip', 'w').writestr('..\\\\..\\\\..\\\\..\\\\outside\\\\escap
     }
 
     assert_eq!(home.files("outside"), before);
-    let paths = walkdir::WalkDir::new(home.home.parent().unwrap())
+    let mut paths = walkdir::WalkDir::new(home.home.parent().unwrap())
         .into_iter()
         .map(|entry| entry.unwrap().into_path());
-    assert_eq!(paths.filter(|path| path.ends_with("escaped")).collect::<Vec<_>>(), [home.at(""); 0]);
+    assert_eq!(paths.find(|path| path.ends_with("escaped")), None);
     let objects =
         home.program("git", "-C yard/library.git cat-file --batch-all-objects --batch").output().unwrap();
     let objects = String::from_utf8_lossy(&objects.stdout);

@@ -21,6 +21,7 @@ fn is_soak() -> bool {
 }
 
 /// Past the test runner, which shows nothing of a test that passes.
+#[allow(clippy::explicit_write, reason = "the runner captures eprintln")]
 fn tell(text: impl std::fmt::Display) {
     writeln!(std::io::stderr(), "{text}").unwrap();
 }
