@@ -302,8 +302,8 @@ fn a_remote_that_is_empty_unreadable_or_newer_changes_nothing() {
         |clone: &World| format!("clone/{}", clone.git("clone", &["ls-files", "*record.json"]).trim());
     type Damage<'a> = &'a dyn Fn(&World);
     let damages: [(&str, Damage); 7] = [
-        ("remote_empty", &|clone| drop(clone.git("clone", &["rm", "-r", "."]))),
-        ("remote_empty", &|clone| clone.delete("clone/library")),
+        ("empty_remote", &|clone| drop(clone.git("clone", &["rm", "-r", "."]))),
+        ("empty_remote", &|clone| clone.delete("clone/library")),
         ("newer_format", &|clone| clone.write("clone/skillyard-library.json", r#"{"format": 2}"#)),
         ("remote_unreadable", &|clone| clone.write("clone/skillyard-library.json", "")),
         ("remote_unreadable", &|clone| clone.write(record(clone), "{ \"skills\": ")),
@@ -328,7 +328,7 @@ fn a_remote_that_is_empty_unreadable_or_newer_changes_nothing() {
     assert_eq!(desk.refused(api::SyncRemotes::default()).code, "not_found");
     machines.server.git("", &["init", "--quiet", "--bare", "home.git"]);
     for world in [&desk, &machines.another()] {
-        assert_eq!(world.refused(api::SyncRemotes::default()).code, "remote_empty");
+        assert_eq!(world.refused(api::SyncRemotes::default()).code, "empty_remote");
     }
     desk.run(api::RemoveRemote { name: "home".into() });
     assert_eq!(machines.join(desk).sync().sent, ["rota"]);
@@ -342,7 +342,7 @@ fn what_a_rewound_remote_has_lost_is_sent_again() {
     desk.write_own("notes", "Kept.");
     desk.sync();
     machines.server.git("home.git", &["update-ref", "HEAD", old.trim()]);
-    assert_eq!(warnings(&desk.sync()), ["remote_rewound"]);
+    assert_eq!(warnings(&desk.sync()), ["rewound_remote"]);
     laptop.sync();
     assert_eq!([&desk, &laptop].map(|world| world.seen("", "notes").unwrap()), ["Kept.", "Kept."]);
 }

@@ -100,7 +100,7 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
         )?);
     } else if theirs.teams.is_none() {
         let hint = "Check the address, or sync on the machine that has your skills first.";
-        refuse!("remote_empty", "{url} is empty, and so is this Library.", hint, url = remote.url);
+        refuse!("empty_remote", "{url} is empty, and so is this Library.", hint, url = remote.url);
     }
 
     agreed.operation = Some(operation).filter(|_| round.commit.is_none());
@@ -150,7 +150,7 @@ fn base_commit(
     if base.as_deref() != Some(commit) {
         agreed.operation = None;
         let message = "The history of {url} was rewritten, so what it has lost is sent again.";
-        transaction.warn(problem!("remote_rewound", message, "", url = remote.url));
+        transaction.warn(problem!("rewound_remote", message, "", url = remote.url));
     }
     Ok(base)
 }
@@ -159,7 +159,7 @@ fn emptied(remote: &Remote) -> Problem {
     let hint =
         "Nothing was changed. To fill it again from this machine, remove the remote {name} and add it anew.";
     problem!(
-        "remote_empty",
+        "empty_remote",
         "{url} had your Library, and no longer does.",
         hint,
         url = remote.url,
