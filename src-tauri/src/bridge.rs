@@ -1,12 +1,12 @@
 //! Carries the page's calls to the core, and the core's progress and changes back.
 
+use crate::log_file;
 use crate::rows::Sent;
 use serde::Deserialize;
 use serde_json::Value;
-use skillyard_core::api::{Actor, Consent, List, Problem, Progress};
+use skillyard_core::api::{Consent, List, Problem, Progress};
 use skillyard_core::{Config, Error, Options, Service};
 use std::collections::HashMap;
-use std::env;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tauri::ipc::{Channel, JavaScriptChannelId, Response};
@@ -22,12 +22,16 @@ pub struct Bridge {
 }
 
 impl Bridge {
-    pub fn start(app: AppHandle) -> Self {
-        let service = config().map_err(Error::into_problem).map(|config| {
+    pub fn start(app: AppHandle, config: Result<Config, Error>) -> Self {
+        let service = config.map_err(Error::into_problem).map(|config| {
             // Sending fails only once the window is gone.
             Service::start(config, move |change| drop(app.emit("changed", change)))
         });
         Self { service, running: Mutex::default(), sent: Mutex::default() }
+    }
+
+    pub fn service(&self) -> Result<&Service, Problem> {
+        self.service.as_ref().map_err(Problem::clone)
     }
 
     fn running(&self) -> MutexGuard<'_, Cancellable> {
@@ -42,12 +46,6 @@ pub fn read_ahead(app: AppHandle) {
             let _ = service.run(List::default(), Options::default()).await;
         }
     });
-}
-
-fn config() -> skillyard_core::Result<Config> {
-    let variables =
-        env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    Config::from_environment(variables.collect(), env::current_dir()?, Actor::Window)
 }
 
 #[derive(Default, Deserialize)]
@@ -69,7 +67,7 @@ pub async fn call(
     options: Option<CallOptions>,
     progress: Option<JavaScriptChannelId>,
 ) -> Result<Response, Problem> {
-    let service = bridge.service.as_ref().map_err(Problem::clone)?;
+    let service = bridge.service()?;
     let CallOptions { id, dry_run, move_aside, consent } = options.unwrap_or_default();
     let mut options = Options::default();
     options.dry_run = dry_run;
@@ -82,16 +80,16 @@ pub async fn call(
     if let Some(id) = &id {
         bridge.running().insert(id.clone(), options.cancelled.clone());
     }
-    let answer = service.call(name, request, options).await;
+    let answer = service.call(name.clone(), request, options).await;
     if let Some(id) = &id {
         bridge.running().remove(id);
     }
-    answer.map(Response::new).map_err(Error::into_problem)
+    answer.map(Response::new).map_err(Error::into_problem).inspect_err(|it| log_file::failure(&name, it))
 }
 
 #[tauri::command]
 pub async fn rows(bridge: State<'_, Bridge>, since: Option<u32>) -> Result<Response, Problem> {
-    let service = bridge.service.as_ref().map_err(Problem::clone)?;
+    let service = bridge.service()?;
     let listed = service.run(List::default(), Options::default()).await.map_err(Error::into_problem)?;
     let answer = bridge.sent.lock().unwrap_or_else(PoisonError::into_inner).next(since, listed.skills);
     answer.map(Response::new).map_err(|cause| Error::from(cause).into_problem())

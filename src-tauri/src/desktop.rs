@@ -1,9 +1,11 @@
-//! The two things that the page may ask of the desktop: a file dialog, and the browser.
+//! What the page may ask of the desktop: a file dialog, the browser, the file manager and the editor.
 
+use crate::bridge::Bridge;
 use serde::Deserialize;
-use skillyard_core::api::Problem;
-use std::path::PathBuf;
-use tauri::{Url, WebviewWindow};
+use skillyard_core::api::{GetDraft, Problem};
+use skillyard_core::{Error, Options};
+use std::path::{Path, PathBuf};
+use tauri::{State, Url, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
 
 #[derive(Deserialize)]
@@ -35,10 +37,39 @@ pub async fn pick(window: WebviewWindow, kind: Pick, title: String, name: Option
 pub async fn open_link(url: String) -> Result<(), Problem> {
     let link = Url::parse(&url).ok().filter(|link| matches!(link.scheme(), "http" | "https" | "mailto"));
     let link = link.ok_or_else(|| {
-        Problem::error("link_refused", format!("{url} was not opened."), "Only web and mail links open.")
+        Problem::error("link_refused", "{url} was not opened.", "Only web and mail links open.").with("url", &url)
     })?;
     tauri_plugin_opener::open_url(link, None::<&str>).map_err(|cause| {
-        let message = format!("{url} could not be opened: {cause}");
-        Problem::error("link_failed", message, "Copy the address into your browser.")
+        Problem::error("link_failed", "{url} could not be opened: {cause}", "Copy the address into your browser.")
+            .with("url", &url)
+            .with("cause", cause)
     })
+}
+
+/// Selects it in the file manager, which runs nothing.
+#[tauri::command]
+pub async fn show_in_folder(path: PathBuf) -> Result<(), Problem> {
+    let shown = match (tauri_plugin_opener::reveal_item_in_dir(&path), path.parent()) {
+        // Small Linux desktops have no service that selects a file.
+        (Err(_), Some(folder)) if cfg!(target_os = "linux") && path.exists() => {
+            tauri_plugin_opener::open_path(if path.is_dir() { &path } else { folder }, None::<&str>)
+        }
+        (shown, _) => shown,
+    };
+    shown.map_err(|cause| not_opened(&path, &cause, "Check that it is there, and that you have a file manager."))
+}
+
+/// Only a draft's `SKILL.md`: the system would run some of a skill's other files rather than show them.
+#[tauri::command]
+pub async fn open_in_editor(bridge: State<'_, Bridge>, name: String) -> Result<(), Problem> {
+    let draft = bridge.service()?.run(GetDraft { name }, Options::default()).await;
+    let file = draft.map_err(Error::into_problem)?.path.join("SKILL.md");
+    tauri_plugin_opener::open_path(&file, None::<&str>)
+        .map_err(|cause| not_opened(&file, &cause, "Choose a program for Markdown files in your system's settings."))
+}
+
+fn not_opened(path: &Path, cause: &tauri_plugin_opener::Error, hint: &str) -> Problem {
+    Problem::error("not_opened", "{path} could not be opened: {cause}", hint)
+        .with("path", path.display())
+        .with("cause", cause)
 }

@@ -3,27 +3,45 @@
 
 mod bridge;
 mod desktop;
+mod launches;
+mod log_file;
+mod menu;
 mod rows;
 mod window;
 
+use skillyard_core::{Config, api::Actor};
 use tauri::Manager;
 
 fn main() -> tauri::Result<()> {
-    tauri::Builder::default()
+    let config = Config::of_this_process(Actor::Window);
+    let app = tauri::Builder::default()
+        .manage(launches::Links::of_this_launch())
+        .plugin(launches::one_instance(config.as_ref().ok().map(Config::home)))
+        .plugin(window::remembered())
         .plugin(tauri_plugin_dialog::init())
+        .menu(menu::placeholder)
+        .on_menu_event(menu::forward)
         .setup(|app| {
+            log_file::start(app.handle());
             // The bridge returns at once, and reads the Library while the window and its web process start.
-            app.manage(bridge::Bridge::start(app.handle().clone()));
+            app.manage(bridge::Bridge::start(app.handle().clone(), config));
             bridge::read_ahead(app.handle().clone());
-            window::open(app)?;
-            Ok(())
+            window::open(app)
         })
         .invoke_handler(tauri::generate_handler![
             bridge::call,
             bridge::rows,
             bridge::cancel,
             desktop::pick,
-            desktop::open_link
+            desktop::open_link,
+            desktop::show_in_folder,
+            desktop::open_in_editor,
+            launches::take_links,
+            log_file::log_path,
+            log_file::log_fault,
+            menu::set_menu
         ])
-        .run(tauri::generate_context!())
+        .build(tauri::generate_context!())?;
+    app.run(launches::on_event);
+    Ok(())
 }

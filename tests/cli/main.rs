@@ -24,6 +24,7 @@ mod run_process;
 mod run_tools;
 #[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]
 mod servers;
+mod shell;
 mod sight;
 mod site;
 mod sourcing;

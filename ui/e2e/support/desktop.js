@@ -80,8 +80,8 @@ export class Desktop {
     this.#window = undefined;
   }
 
-  async launch() {
-    const capabilities = { browserName: "wry", "webkitgtk:browserOptions": { binary: APP, args: [] } };
+  async launch(...args) {
+    const capabilities = { browserName: "wry", "webkitgtk:browserOptions": { binary: APP, args } };
     const driver = await new Builder()
       .disableEnvironmentOverrides()
       .usingServer(this.#driverUrl)
@@ -130,11 +130,14 @@ export class Desktop {
     });
   }
 
-  /** Presses the window's close button. */
-  async close() {
-    this.home.run(this.#compile("close_window", "x11"), this.#titled("^Skillyard$"));
+  /** Closes the window, by default with its close button. */
+  async close(how = () => this.home.run(this.#compile("close_window", "x11"), this.#titled("^Skillyard$"))) {
+    how();
     await this.#closes("^Skillyard$");
   }
+
+  /** Presses keys on the real keyboard, which the menu bar hears too. */
+  keys = (...keys) => this.#xdotool("windowfocus", "--sync", this.#titled("^Skillyard$"), "key", ...keys);
 
   /** Answers the system's own picker. */
   async pick(title, path) {
@@ -148,7 +151,8 @@ export class Desktop {
   /** With the real pointer, since WebKit's driver never lets go of the right button. */
   async rightClick(css) {
     const { x, y, width, height } = await (await this.#window.find(css)).getRect();
-    this.#xdotool("mousemove", Math.round(x + width / 2), Math.round(y + height / 2), "click", 3);
+    const top = y + (await this.#window.menuBarHeight());
+    this.#xdotool("mousemove", Math.round(x + width / 2), Math.round(top + height / 2), "click", 3);
   }
 
   /** Drags a file from another program onto the window, with the real pointer. */

@@ -21,13 +21,15 @@ export class Home {
       PATH: `${this.root}/bin:/usr/local/bin:/usr/bin:/bin`,
       LANG: "C.UTF-8",
       NO_AT_BRIDGE: "1",
+      // Unset, it would mean the bus of whoever runs the tests, with their keyring and file manager.
+      DBUS_SESSION_BUS_ADDRESS: `unix:path=${this.root}/bus`,
       GIT_CONFIG_NOSYSTEM: "1",
       AWS_EC2_METADATA_DISABLED: "true",
     };
     this.folder(".claude");
     // The system's picker would open on recent files, where it accepts no typed folder.
     this.write(".config/gtk-3.0/settings.ini", "[Settings]\ngtk-recent-files-enabled=false\n");
-    // Stands in for the browser.
+    // Stands in for the browser, the file manager and the editor.
     fs.chmodSync(this.write("bin/xdg-open", '#!/bin/sh\necho "$1" > "$HOME/opened"\n'), 0o755);
   }
 

@@ -106,8 +106,10 @@ export class Window {
 
   async resize(width, height) {
     await this.driver.manage().window().setRect({ x: 0, y: 0, width, height });
-    await becomes(() => this.script(() => [innerWidth, innerHeight]), [width, height]);
+    await becomes(() => this.script(() => [innerWidth, outerHeight]), [width, height]);
   }
+
+  menuBarHeight = () => this.script(() => outerHeight - innerHeight);
 
   async screenshot(file) {
     await this.gone("[aria-busy=true]");

@@ -31,7 +31,8 @@ const Examples = () => (
   </dl>
 );
 
-export function AddSourceDialog({ source }: { source?: string }) {
+/** A `source` is read at once, unless it is `fromLink`. */
+export function AddSourceDialog({ source, fromLink = false }: { source?: string; fromLink?: boolean }) {
   const [address, setAddress] = useState(source ?? "");
   const [scan, setScan] = useState<Scan | null>(null);
   const task = useTask();
@@ -44,7 +45,7 @@ export function AddSourceDialog({ source }: { source?: string }) {
     return false;
   }
 
-  const readGiven = useEffectEvent(() => void read(source));
+  const readGiven = useEffectEvent(() => void (fromLink || read(source)));
   useEffect(() => readGiven(), []);
 
   if (scan) return <FoundDialog scan={scan} onBack={() => setScan(null)} />;
@@ -61,8 +62,12 @@ export function AddSourceDialog({ source }: { source?: string }) {
   return (
     <Dialog
       size="medium"
-      title={t("Add source")}
-      text={t("You see what it holds before anything is added. Nothing in it is run.")}
+      title={fromLink ? t("Add a source from a link?") : t("Add source")}
+      text={
+        fromLink
+          ? t("A link asks Skillyard to look at this address. Nothing has been fetched or added yet.")
+          : t("You see what it holds before anything is added. Nothing in it is run.")
+      }
       aside={browse}
       submit={{ label: t("Find skills"), disabled: !address.trim() || task.running, run: () => read(address) }}
     >
@@ -74,7 +79,7 @@ export function AddSourceDialog({ source }: { source?: string }) {
           <ProblemNotice problem={task.problem} />
         </div>
       )}
-      {task.running ? <TaskProgress task={task} /> : <Examples />}
+      {task.running ? <TaskProgress task={task} /> : !fromLink && <Examples />}
     </Dialog>
   );
 }

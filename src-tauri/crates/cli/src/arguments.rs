@@ -59,6 +59,7 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("Sync and share", &["remote", "sync", "share", "team"]),
     ("Open to agents and scripts", &["mcp", "serve"]),
     ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor", "clean"]),
+    ("Set up your shell", &["completions", "man"]),
 ];
 
 pub fn command() -> clap::Command {

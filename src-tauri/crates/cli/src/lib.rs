@@ -14,7 +14,6 @@ mod session;
 
 use arguments::Arguments;
 use clap::FromArgMatches;
-use session::Session;
 use skillyard_core::api::Problem;
 use std::env;
 use std::process::ExitCode;
@@ -28,7 +27,7 @@ pub fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) => return not_a_command(&error),
     };
-    Session::open(flags).and_then(|session| command.run(&session)).unwrap_or_else(|error| {
+    command.run(flags).unwrap_or_else(|error| {
         print::failure(error.problem(), flags.json);
         ExitCode::FAILURE
     })

@@ -7,7 +7,6 @@ use crate::{ask, interrupt};
 use serde::Serialize;
 use skillyard_core::api::{Actor, Consent, Operation, Outcome, Problem, Severity};
 use skillyard_core::{Config, Options, Result, Yard};
-use std::env;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -22,7 +21,7 @@ pub struct Session {
 
 impl Session {
     pub fn open(flags: Flags) -> Result<Self> {
-        Ok(Self { yard: Yard::open(config(Actor::CommandLine)?)?, flags })
+        Ok(Self { yard: Yard::open(Config::of_this_process(Actor::CommandLine)?)?, flags })
     }
 
     /// For a server, which opens the library itself and acts for its callers.
@@ -31,7 +30,7 @@ impl Session {
             let message = "A server takes none of --dry-run, --move-aside and --approve.";
             return Err(Problem::error("not_for_servers", message, "Leave the flag out.").into());
         }
-        config(actor)
+        Config::of_this_process(actor)
     }
 
     pub fn read<O: Operation>(&self, request: O) -> Result<O::Output> {
@@ -129,12 +128,6 @@ impl Session {
         }
         Ok(if outcome.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
-}
-
-fn config(actor: Actor) -> Result<Config> {
-    let variables =
-        env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    Config::from_environment(variables.collect(), env::current_dir()?, actor)
 }
 
 pub fn at_terminal() -> bool {

@@ -29,6 +29,13 @@ pub struct Config {
 }
 
 impl Config {
+    /// With this process's environment and working folder.
+    pub fn of_this_process(actor: Actor) -> Result<Self> {
+        let variables = std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        Self::from_environment(variables.collect(), std::env::current_dir()?, actor)
+    }
+
     /// The library is in `SKILLYARD_HOME`, or else in the platform's data folder.
     pub fn from_environment(env: BTreeMap<String, String>, cwd: PathBuf, actor: Actor) -> Result<Self> {
         let variable = |name: &str| env.get(name).filter(|value| !value.is_empty());
@@ -65,6 +72,11 @@ impl Config {
             env,
             actor,
         })
+    }
+
+    /// The library's folder.
+    pub fn home(&self) -> &Path {
+        &self.home
     }
 
     /// A path as the user typed it, made absolute.

@@ -179,6 +179,12 @@ impl Problem {
         Self::new(code, Wording::new(&message.into(), &hint.into(), Vec::new()))
     }
 
+    /// Fills a `{slot}` of the words, which stay translatable.
+    pub fn with(self, slot: &str, value: impl ToString) -> Self {
+        let wording = self.wording.with(slot, value);
+        Self { message: wording.fill(&wording.message), hint: wording.fill(&wording.hint), wording, ..self }
+    }
+
     pub(crate) fn new(code: &str, wording: Wording) -> Self {
         Self {
             code: code.to_owned(),

@@ -5,8 +5,7 @@
 //! ```no_run
 //! use skillyard_core::{Config, Yard, api};
 //!
-//! let config = Config::from_environment(std::env::vars().collect(), ".".into(), api::Actor::CommandLine)?;
-//! let yard = Yard::open(config)?;
+//! let yard = Yard::open(Config::of_this_process(api::Actor::CommandLine)?)?;
 //! yard.run(api::Install { skills: vec!["translate".into()], ..Default::default() })?;
 //! # Ok::<(), skillyard_core::Error>(())
 //! ```
@@ -57,7 +56,7 @@ mod rights;
 mod scan;
 mod servers;
 mod service;
-mod shelf;
+mod rows;
 mod sight;
 mod state;
 mod store;
@@ -66,6 +65,7 @@ mod unmanaged;
 mod unused;
 mod upkeep;
 mod upstream;
+mod valid;
 mod watch;
 mod write;
 mod yard;

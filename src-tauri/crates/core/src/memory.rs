@@ -12,7 +12,7 @@ const COARSEST_FILE_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Memory {
-    pub shelf: Kept<Revision, crate::shelf::Shelf>,
+    pub rows: Kept<Revision, crate::rows::Rows>,
     pub matching: crate::matching::Memory,
     /// Each keystroke is a search. Without turns, every one of them would index the same new skills.
     pub indexing: Mutex<()>,

@@ -25,6 +25,7 @@ mod run;
 mod serve;
 mod server;
 mod share;
+mod shell;
 mod show;
 mod site;
 mod source;
@@ -37,19 +38,26 @@ mod why;
 
 pub use connect::offer_missing;
 
+use crate::arguments::Flags;
 use crate::session::{Done, Session};
 
+/// Those after the `;` need no library, and so create none.
 macro_rules! commands {
-    ($($(#[$attribute:meta])* $name:ident($arguments:ty),)*) => {
+    (
+        $($(#[$attribute:meta])* $name:ident($arguments:ty),)*;
+        $($(#[$plain_attribute:meta])* $plain:ident($plain_arguments:ty),)*
+    ) => {
         #[derive(clap::Subcommand)]
         pub enum Command {
             $($(#[$attribute])* $name($arguments),)*
+            $($(#[$plain_attribute])* $plain($plain_arguments),)*
         }
 
         impl Command {
-            pub fn run(self, session: &Session) -> Done {
+            pub fn run(self, flags: Flags) -> Done {
                 match self {
-                    $(Self::$name(command) => command.run(session),)*
+                    $(Self::$name(command) => command.run(&Session::open(flags)?),)*
+                    $(Self::$plain(command) => command.run(flags),)*
                 }
             }
         }
@@ -182,4 +190,9 @@ commands! {
     Doctor(health::Doctor),
     /// Free the room of unused folders, and pack the repository; every version stays
     Clean(clean::Clean),
+    ;
+    /// Print the script that completes commands and flags in your shell
+    Completions(shell::Completions),
+    /// Print the man page
+    Man(shell::Man),
 }

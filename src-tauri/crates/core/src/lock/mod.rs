@@ -72,11 +72,11 @@ impl Locked {
 
     /// A lock comes from other people, and its values go into paths and to git.
     fn fault(&self, name: &str) -> Option<&'static str> {
-        let is_id = |id: &String| pattern!(r"\A[0-9a-f]{40}\z").is_match(id);
+        let is_id = |id: &String| crate::valid::is_id(id);
         let folder = if let Provider::Project { folder } = &self.source { Some(folder) } else { None };
         [
             (link_name(name).as_deref() != Some(name), "name"),
-            (!pattern!(r"\A[0-9A-Za-z][0-9A-Za-z.+-]{0,63}\z").is_match(&self.version), "version"),
+            (!crate::valid::is_label(&self.version), "version"),
             (!is_id(&self.tree), "tree"),
             (!self.commit.iter().all(is_id), "commit"),
             (self.path.iter().chain(folder).any(|path| leads_out(path)), "path"),

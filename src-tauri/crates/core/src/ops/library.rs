@@ -11,11 +11,12 @@ use std::path::Path;
 
 pub fn overview(call: &Call, _: api::GetOverview) -> Result<Overview> {
     let scopes = Scopes::load(call)?;
-    let shelf = call.shelf()?;
+    let rows = call.rows()?;
     let is_declared = |name| scopes.manifests().any(|(_, manifest)| manifest.skills.contains_key(name));
-    let active = shelf.skills().filter(|skill| skill.enabled && (skill.global || is_declared(&skill.name)));
+    let is_global = |skill: &Skill| skill.global && (!skill.withdrawn || skill.pinned.is_some());
+    let active = rows.skills().filter(|skill| skill.enabled && (is_global(skill) || is_declared(&skill.name)));
     let active = active.map(|skill| skill.name.clone()).collect();
-    let used: HashSet<_> = shelf.skills().filter_map(|skill| skill.source_id.as_ref()).collect();
+    let used: HashSet<_> = rows.skills().filter_map(|skill| skill.source_id.as_ref()).collect();
     let sources = call.state.all::<Source>()?;
     let mut sources: Vec<_> =
         sources.iter().filter(|it| used.contains(&it.id)).map(present::source).collect();
@@ -39,16 +40,16 @@ pub fn list(call: &Call, request: api::List) -> Result<Skills> {
             && category.as_ref().is_none_or(|category| skill.category == *category)
             && request.access.is_none_or(|access| skill.access == access)
     };
-    Ok(Skills { skills: call.shelf()?.skills().filter(is_wanted).cloned().collect() })
+    Ok(Skills { skills: call.rows()?.skills().filter(is_wanted).cloned().collect() })
 }
 
 pub fn search(call: &Call, request: api::Search) -> Result<Skills> {
     let limit = request.limit.unwrap_or(usize::MAX);
-    Ok(Skills { skills: call.shelf()?.search(call, &request.text)?.take(limit).cloned().collect() })
+    Ok(Skills { skills: call.rows()?.search(call, &request.text)?.take(limit).cloned().collect() })
 }
 
 pub fn search_ids(call: &Call, request: api::SearchIds) -> Result<Vec<String>> {
-    Ok(call.shelf()?.search(call, &request.text)?.map(|skill| skill.id.clone()).collect())
+    Ok(call.rows()?.search(call, &request.text)?.map(|skill| skill.id.clone()).collect())
 }
 
 pub fn set_category(call: &Call, request: api::SetCategory) -> Result<Outcome> {

@@ -84,16 +84,17 @@ pub fn sync(call: &Call, request: api::SyncRemotes) -> Result<Synced> {
         );
     }
     let mut synced = Vec::<RemoteSynced>::new();
-    // Read again each time: the user's own remote brings their teams'.
-    while let Some(remote) = call.remotes()?.into_iter().find(|remote| {
-        (chosen.is_empty() || chosen.contains(&remote.id)) && synced.iter().all(|done| done.name != remote.id)
-    }) {
+    call.for_each_remote(|remote| {
+        if !chosen.is_empty() && !chosen.contains(&remote.id) {
+            return Ok(());
+        }
         let (Exchange { outcome, received, sent }, problem) = match remotes::sync_one(call, &remote) {
             Ok(exchange) => (exchange, None),
             Err(error) => (Exchange::default(), Some(error.into_problem())),
         };
         synced.push(RemoteSynced { name: remote.id, received, sent, outcome, problem });
-    }
+        Ok(())
+    })?;
     match &synced[..] {
         [RemoteSynced { problem: Some(problem), .. }] => Err(problem.clone().into()),
         _ => Ok(Synced { remotes: synced }),

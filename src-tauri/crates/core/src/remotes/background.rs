@@ -1,6 +1,6 @@
 //! While the window is open, remotes are synced soon after a change, and now and then for those of others.
 
-use super::{Remote, personal, sync_one};
+use super::{personal, sync_one};
 use crate::api::{self, Actor, Operation};
 use crate::{Call, Config, Options, Result, Yard};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
@@ -42,12 +42,10 @@ pub fn sync_all(yard: &Yard) -> Result<()> {
     yard.reconnect()?;
     let options = Options { in_background: true, ..Options::default() };
     let call = Call { yard, options: &options, action: api::SyncRemotes::NAME };
-    let mut done = Vec::<Remote>::new();
-    while let Some(remote) = yard.remotes()?.into_iter().find(|it| it.background && !done.contains(it)) {
-        if !personal::is_paused(yard, &remote)? {
+    yard.for_each_remote(|remote| {
+        if remote.background && !personal::is_paused(yard, &remote)? {
             let _ = sync_one(&call, &remote);
         }
-        done.push(remote);
-    }
-    Ok(())
+        Ok(())
+    })
 }

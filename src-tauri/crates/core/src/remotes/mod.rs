@@ -38,6 +38,16 @@ impl Yard {
         Ok(remotes)
     }
 
+    /// Visits each remote once. They are read again each time, since the user's own brings their teams'.
+    pub(crate) fn for_each_remote(&self, mut visit: impl FnMut(Remote) -> Result<()>) -> Result<()> {
+        let mut visited = Vec::new();
+        while let Some(remote) = self.remotes()?.into_iter().find(|remote| !visited.contains(&remote.id)) {
+            visited.push(remote.id.clone());
+            visit(remote)?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn remote(&self, name: &str) -> Result<Remote> {
         let remotes = self.remotes()?;
         let names: Vec<_> = remotes.iter().map(|remote| remote.id.as_str()).collect();
@@ -73,6 +83,11 @@ pub fn checked_url(config: &Config, typed: &str, is_team: bool) -> Result<String
     Ok(Address::parse(typed)?.to_string())
 }
 
+/// An author as a part of a path on a remote.
+pub fn user_name(author: &str) -> String {
+    skillyard_skill::link_name(author).unwrap_or_else(|| "someone".to_owned())
+}
+
 pub fn always_behind(remote: &Remote) -> Error {
     let message = "{remote} changed again each time before the push arrived.";
     problem!("remote_busy", message, "Nothing is lost. Sync again.", remote = remote.id).into()
@@ -103,6 +118,10 @@ pub fn exchange_with(
     call.require_permission_early()?;
     let lock = sync_lock(&call.config)?;
     lock.file().lock()?;
+    if call.options.in_background {
+        // So that the window shows the sync while it lasts.
+        crate::write::announce(call);
+    }
     let exchange = work();
     if call.options.dry_run || exchange.as_ref().is_err_and(|error| error.problem().code == "cancelled") {
         return exchange;

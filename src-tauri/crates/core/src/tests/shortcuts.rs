@@ -89,7 +89,7 @@ fn a_running_process_answers_as_a_new_one_would() {
         }
     }
     age_drafts(&world);
-    assert!(Arc::ptr_eq(&world.yard.shelf().unwrap(), &world.yard.shelf().unwrap()));
+    assert!(Arc::ptr_eq(&world.yard.rows().unwrap(), &world.yard.rows().unwrap()));
 }
 
 #[test]

@@ -12,7 +12,6 @@ use crate::remotes::team::Bucket;
 use crate::state::{Head, Version};
 use crate::{Call, Result};
 use skillyard_fetch::bucket::Address;
-use skillyard_skill::link_name;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Duration;
@@ -105,7 +104,7 @@ pub fn create(call: &Call, request: api::CreateHandoff) -> Result<HandoffCreated
         );
     }
 
-    let user = link_name(&call.config.author).unwrap_or_else(|| "someone".to_owned());
+    let user = crate::remotes::user_name(&call.config.author);
     let (mut skills, mut bundles) = (Vec::new(), Vec::new());
     for (name, version) in &versions {
         let private = private.contains(&name.as_str());

@@ -41,8 +41,8 @@ impl Handed {
     /// Its values go into paths and to git.
     fn is_valid(&self) -> bool {
         link_name(&self.name).as_ref() == Some(&self.name)
-            && pattern!(r"\A[0-9A-Za-z][0-9A-Za-z.+-]{0,63}\z").is_match(&self.version)
-            && pattern!(r"\A[0-9a-f]{40}\z").is_match(&self.tree)
+            && crate::valid::is_label(&self.version)
+            && crate::valid::is_id(&self.tree)
             && reqwest::Url::parse(&self.url).is_ok_and(|url| ["http", "https"].contains(&url.scheme()))
     }
 }

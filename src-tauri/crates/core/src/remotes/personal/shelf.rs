@@ -161,15 +161,15 @@ impl Shelf {
 
     /// What is wrong with a shelf from the remote. Its values go into paths and to git.
     pub fn fault(&self, name: &str) -> Option<&'static str> {
-        let is_id = |id: &String| pattern!(r"\A[0-9a-f]{40}\z").is_match(id);
+        let is_id = |id: &String| crate::valid::is_id(id);
         let is_sound = |(id, version): (&String, &Version)| {
-            let label = match is_own(version) {
-                true => pattern!(r"\A[1-9][0-9]{0,8}\z"),
-                false => pattern!(r"\A[0-9A-Za-z][0-9A-Za-z.+-]{0,63}\z"),
+            let is_label = match is_own(version) {
+                true => pattern!(r"\A[1-9][0-9]{0,8}\z").is_match(&version.label),
+                false => crate::valid::is_label(&version.label),
             };
             *id == identity(version)
                 && version.name == name
-                && label.is_match(&version.label)
+                && is_label
                 && pattern!(r"\A[^./\\\pC][^/\\\pC]*\z").is_match(&version.entry)
                 && may_travel(&version.entry)
                 && (!is_own(version) || version.entry == Entry::custom_id(name))

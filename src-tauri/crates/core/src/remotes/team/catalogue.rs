@@ -122,7 +122,7 @@ impl Listed {
                 "its numbers do not rise from 1",
             ),
             (
-                versions.iter().any(|it| !pattern!(r"\A[0-9a-f]{40}\z").is_match(&it.tree)),
+                versions.iter().any(|it| !crate::valid::is_id(&it.tree)),
                 "a tree id is not valid",
             ),
             (versions.iter().any(|it| !is_name(&it.user)), "a user's name is not valid"),

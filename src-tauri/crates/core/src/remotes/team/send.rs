@@ -6,7 +6,6 @@ use super::store::Change;
 use crate::api::{self, FixKind, Origin, Problem, Wording};
 use crate::state::{Entry, Version};
 use crate::{Result, Yard};
-use skillyard_skill::link_name;
 use std::collections::BTreeSet;
 
 /// A teammate's version stands that the user's does not build on.
@@ -89,7 +88,7 @@ fn release_of(yard: &Yard, entry: &Entry, version: Version) -> Release {
         author: if version.author.is_empty() { me.clone() } else { version.author },
         notes: if is_copy_note { String::new() } else { version.notes },
         time: version.time,
-        user: link_name(me).unwrap_or_else(|| "someone".to_owned()),
+        user: crate::remotes::user_name(me),
         builtin: entry.origin == Origin::Builtin,
         withdrawn: None,
     }

@@ -7,7 +7,6 @@ use super::store::{self, ByHand, Change, Store};
 use crate::api::Problem;
 use crate::remotes::{ATTEMPTS, Pushed, Remote, always_behind};
 use crate::{Call, Result, Yard};
-use skillyard_skill::link_name;
 use std::time::Duration;
 
 pub struct Visit<'a> {
@@ -183,7 +182,7 @@ impl<'a> Visit<'a> {
             outbox.changes.push(Change { name: name.clone(), summary: format!("Tidy {name}"), added: None });
             return Ok(());
         }
-        let user = link_name(&found.author).unwrap_or_else(|| "someone".to_owned());
+        let user = crate::remotes::user_name(&found.author);
         outbox.add(name, Release { tree, user, ..found.clone() })
     }
 

@@ -5,9 +5,9 @@ use crate::memory::{Kept, locked};
 use crate::{Result, Yard};
 use std::sync::Arc;
 
-pub struct Shelf {
+pub struct Rows {
     /// In name order, each with the tree that it is shown from.
-    rows: Vec<(Skill, String)>,
+    all: Vec<(Skill, String)>,
     /// Made at the first search: each row's number in the index, and its text in lower case.
     searchable: Kept<(), Vec<(usize, String)>>,
 }
@@ -22,22 +22,22 @@ enum Fit {
 }
 
 impl Yard {
-    pub(crate) fn shelf(&self) -> Result<Arc<Shelf>> {
-        let read = || Ok(Shelf { rows: self.skills(None)?, searchable: Kept::default() });
-        self.config.memory.shelf.get(self.revision()?, read)
+    pub(crate) fn rows(&self) -> Result<Arc<Rows>> {
+        let read = || Ok(Rows { all: self.skills(None)?, searchable: Kept::default() });
+        self.config.memory.rows.get(self.revision()?, read)
     }
 }
 
-impl Shelf {
+impl Rows {
     pub fn skills(&self) -> impl Iterator<Item = &Skill> {
-        self.rows.iter().map(|(skill, _)| skill)
+        self.all.iter().map(|(skill, _)| skill)
     }
 
     /// Best first.
     pub fn search(&self, yard: &Yard, text: &str) -> Result<impl Iterator<Item = &Skill> + use<'_>> {
         let searchable = self.searchable.get((), || {
             let keys: Vec<_> =
-                self.rows.iter().map(|(skill, tree)| (tree.as_str(), skill.name.as_str())).collect();
+                self.all.iter().map(|(skill, tree)| (tree.as_str(), skill.name.as_str())).collect();
             let texts =
                 self.skills().map(|it| format!("{} {} {}", it.name, it.title, it.description).to_lowercase());
             Ok(yard.index.numbers(&keys)?.into_iter().zip(texts).collect())
