@@ -12,6 +12,7 @@ mod fixes;
 mod git_host;
 mod http;
 mod machines;
+mod manual;
 mod matching;
 mod mcp_client;
 mod mcp_skills;

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
-const WAITING: &str = "-- sh -c 'echo ready; read line'";
+pub const WAITING: &str = "-- sh -c 'echo ready; read line'";
 
-struct Client {
+pub struct Client {
     server: Child,
     output: BufReader<ChildStdout>,
     /// For revision 2026-07-28, which says in each request what `initialize` says once.
@@ -39,7 +39,7 @@ impl Client {
         client
     }
 
-    fn plain(user: &User) -> Self {
+    pub fn plain(user: &User) -> Self {
         Self::start(user, "2025-11-25", json!({}))
     }
 
@@ -57,7 +57,7 @@ impl Client {
         serde_json::from_str(&line).unwrap()
     }
 
-    fn begin(&mut self, tool: &str, arguments: Value) {
+    pub fn begin(&mut self, tool: &str, arguments: Value) {
         self.send(
             json!({ "id": 1, "method": "tools/call", "params": { "name": tool, "arguments": arguments } }),
         );
@@ -85,7 +85,7 @@ impl Drop for Client {
 }
 
 /// Waits until there are so many.
-fn questions(user: &User, count: usize) -> Value {
+pub fn questions(user: &User, count: usize) -> Value {
     let mut looks = (0..3000).map(|_| user.json("answer")["questions"].take());
     looks.find(|found| found.as_array().unwrap().len() == count).expect("that many questions")
 }

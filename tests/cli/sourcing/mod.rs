@@ -98,7 +98,7 @@ impl Peer {
     }
 
     /// The scripted server over HTTP, and its URL.
-    fn http(user: &User, script: &str) -> (Self, String) {
+    pub fn http(user: &User, script: &str) -> (Self, String) {
         let mut server = Self::start(&mut user.program("python3", &format!("mcp_server.py {script} --http")));
         let url = format!("http://127.0.0.1:{}/mcp", server.lines.next().unwrap().unwrap());
         (server, url)

@@ -30,8 +30,7 @@ impl Meter {
         };
         if io::stderr().is_terminal() {
             let share = progress.total.and_then(|total| (progress.done * 100).checked_div(total));
-            let share = share.map(|percent| format!(" {percent}%")).unwrap_or_default();
-            self.bar.get_or_init(spinner).set_message(format!("{phase}{share}"));
+            self.bar.get_or_init(spinner).set_message(format!("{phase}{}", share.map(bar).unwrap_or_default()));
         } else if progress.phase == Phase::Fetching {
             // A log gets one line, and only for the phase that can take long.
             self.logged.call_once(|| drop(Page::stderr().with(|page| page.line([dim("Fetching…")])).print()));
@@ -55,6 +54,11 @@ fn ask_to_sign_in(SignInStep { url, user_code }: &SignInStep) {
     if user_code.is_none() && at_terminal() {
         drop(open::that_detached(url));
     }
+}
+
+fn bar(percent: u64) -> String {
+    let steps = (0..20).map(|step| if step < percent / 5 { '█' } else { '░' });
+    format!(" {} {percent}%", steps.collect::<String>())
 }
 
 fn spinner() -> ProgressBar {

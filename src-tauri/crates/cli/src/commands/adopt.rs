@@ -6,7 +6,7 @@ use clap::Args;
 use skillyard_core::api::{self, Unmanaged, UnmanagedSkills};
 
 #[derive(Args)]
-#[command(after_help = examples(&["adopt --list", "adopt --all", "adopt ~/.claude/skills/release-notes"]))]
+#[command(after_help = examples(&["adopt --list", "adopt ~/.claude/skills/release-notes", "adopt --all"]))]
 pub struct Adopt {
     /// Skills, by name or by path. Without any, a terminal lets you choose and a script gets the list
     #[arg(value_name = "NAME")]

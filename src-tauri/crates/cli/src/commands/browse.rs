@@ -109,8 +109,10 @@ fn by_source(page: &mut Page, skills: &[Skill]) {
     }
     let enabled = skills.iter().filter(|skill| skill.enabled).count();
     let disabled = skills.iter().filter(|skill| skill.installed && !skill.enabled).count();
+    let others = skills.len() - enabled - disabled;
+    let legend = format!("● {enabled} enabled, ○ {disabled} disabled, · {others} not installed");
     page.gap();
-    page.line([dim(format!("{}: ● {enabled} enabled, ○ {disabled} disabled", count(skills.len(), "skill")))]);
+    page.line([dim(format!("{}: {legend}", count(skills.len(), "skill")))]);
 }
 
 #[derive(Args)]

@@ -7,7 +7,7 @@ use skillyard_core::Result;
 use skillyard_core::api::{self, Connection, ConnectionMethod, ConnectionState, Problem, SecretPlace};
 
 #[derive(Args)]
-#[command(after_help = examples(&["connections", "connections test github", "connections revoke github"]))]
+#[command(after_help = examples(&["connections", "connections test github", "connections revoke github --yes"]))]
 pub struct Connections {
     #[command(subcommand)]
     action: Option<Action>,

@@ -111,7 +111,7 @@ impl Run {
 }
 
 #[derive(Args)]
-#[command(after_help = examples(&["answer", "answer 3 'Only this quarter'", "answer 3 --decline"]))]
+#[command(after_help = examples(&["answer", "answer 1 'Only this quarter'", "answer 2 --decline"]))]
 pub struct Answer {
     /// The question's number. Without it, lists those that wait
     #[arg(value_name = "ID", requires = "reply")]

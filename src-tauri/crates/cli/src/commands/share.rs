@@ -6,7 +6,7 @@ use clap::Args;
 use skillyard_core::api;
 
 #[derive(Args)]
-#[command(after_help = examples(&["share rota --to acme", "share rota --to acme --dry-run", "share rota --stop"]))]
+#[command(after_help = examples(&["share rota --to acme --dry-run", "share rota --to acme", "share rota --stop"]))]
 pub struct Share {
     /// The skill. All its published versions go, with their notes, and later ones follow at each sync
     name: String,

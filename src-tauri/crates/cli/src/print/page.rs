@@ -7,8 +7,10 @@ use std::io;
 
 /// A cell wider than this pushes its own row along, instead of widening the column for all.
 const WIDEST_COLUMN: usize = 40;
-/// The last column keeps this much even if the row then wraps.
-const NARROWEST_CLIP: usize = 16;
+/// Prose with less room than this goes on a line of its own.
+const NARROWEST_CLIP: usize = 12;
+/// The indent of such a line.
+const CONTINUED: usize = 4;
 
 pub struct Page {
     text: String,
@@ -90,20 +92,26 @@ impl Page {
     }
 
     fn align<const N: usize>(&mut self, rows: Vec<[Span; N]>, limit: Option<usize>) {
-        let widths: [usize; N] = std::array::from_fn(|column| {
-            rows.iter().map(|row| row[column].width()).max().unwrap_or(0).min(WIDEST_COLUMN)
-        });
+        let limit = limit.map(|limit| limit.saturating_sub(self.indent));
+        let widths = column_widths(&rows, limit);
         for row in rows {
             let (mut line, mut used, mut start) = (String::new(), 0, 0_usize);
             for (column, mut cell) in row.into_iter().enumerate().filter(|(column, _)| widths[*column] > 0) {
                 if !cell.is_empty() {
-                    let padding = start.saturating_sub(used).max(usize::from(used > 0));
-                    used += padding;
-                    if let Some(limit) = limit.filter(|_| column == N - 1) {
-                        cell = cell.clipped(limit.saturating_sub(self.indent + used).max(NARROWEST_CLIP));
+                    let mut padding = start.saturating_sub(used).max(usize::from(used > 0));
+                    if let Some(limit) = limit {
+                        let is_prose = column == N - 1;
+                        let needed = if is_prose { cell.width().min(NARROWEST_CLIP) } else { cell.width() };
+                        if used > 0 && used + padding + needed > limit {
+                            self.push(&std::mem::take(&mut line));
+                            (used, padding, start) = (0, CONTINUED, CONTINUED);
+                        }
+                        if is_prose {
+                            cell = cell.clipped(limit.saturating_sub(used + padding).max(NARROWEST_CLIP));
+                        }
                     }
                     line += &(" ".repeat(padding) + &cell.render(self.colour));
-                    used += cell.width();
+                    used += padding + cell.width();
                 }
                 // A mark in front of a row sits close to it.
                 start += widths[column] + if column == 0 && widths[0] == 1 { 1 } else { 2 };
@@ -118,5 +126,49 @@ impl Page {
         }
         self.text += line;
         self.text.push('\n');
+    }
+}
+
+/// Where `limit` leaves too little for the prose, the column that the fewest cells fill gives way.
+fn column_widths<const N: usize>(rows: &[[Span; N]], limit: Option<usize>) -> [usize; N] {
+    let cells: [Vec<usize>; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).collect());
+    let mut widths = cells.each_ref().map(|cells| cells.iter().max().map_or(0, |&it| it.min(WIDEST_COLUMN)));
+    let needed = |widths: &[usize; N]| {
+        let before: usize = widths[..N - 1].iter().filter(|&&width| width > 0).map(|width| width + 2).sum();
+        before + widths[N - 1].min(2 * NARROWEST_CLIP)
+    };
+    while limit.is_some_and(|limit| needed(&widths) > limit) {
+        let filling = |column: usize| cells[column].iter().filter(|&&it| it >= widths[column]).count();
+        // If more cells stuck out, it would no longer look like a column.
+        let loose = (0..N - 1).filter(|&column| widths[column] > 1 && filling(column) * 4 <= rows.len());
+        let Some(column) = loose.min_by_key(|&column| filling(column)) else { break };
+        widths[column] -= 1;
+    }
+    widths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn table(width: usize) -> String {
+        let page = Page { text: String::new(), indent: 0, colour: false, width: Some(width), to_stderr: false };
+        let names = ["rota", "notes", "deploy", "a-skill-with-a-very-long-name"];
+        page.with(|page| page.table(names.map(|name| [name, "other", "Helps with chores of any kind."].map(plain))))
+            .text
+    }
+
+    #[test]
+    fn one_long_name_does_not_make_every_row_wrap() {
+        let lines = [
+            "rota    other  Helps with chores of…",
+            "notes   other  Helps with chores of…",
+            "deploy  other  Helps with chores of…",
+            "a-skill-with-a-very-long-name other",
+            "    Helps with chores of any kind.",
+        ];
+        assert_eq!(table(36).lines().collect::<Vec<_>>(), lines);
+        assert!(table(200).lines().all(|line| line.len() == 68));
     }
 }

@@ -1,0 +1,80 @@
+//! What several pages take for granted.
+
+use super::page::Page;
+use super::reader::Reader;
+use crate::connections::accounts::Accounts;
+use crate::sourcing::Peer;
+use crate::support::*;
+use serde_json::json;
+
+impl Reader {
+    /// Adds a line to the skill's draft.
+    pub fn edit(&self, name: &str) {
+        let draft = self.user.home.join(format!("yard/drafts/{name}/SKILL.md"));
+        if !draft.exists() {
+            self.user.draft(name);
+        }
+        self.user.write(&draft, self.user.read(&draft) + "One more step.\n");
+    }
+
+    /// Publishes so many versions of a skill in the Library.
+    pub fn revise(&self, name: &str, versions: usize) {
+        for _ in 0..versions {
+            self.edit(name);
+            self.user.ok(&format!("publish {name}"));
+        }
+    }
+
+    /// The same, of a new one.
+    pub fn author(&self, name: &str, versions: usize) {
+        self.user.ok(&format!("new {name} --description 'Helps. Use when asked.'"));
+        self.revise(name, versions);
+    }
+
+    /// Goes into a project whose manifest is the one that docs/projects.md shows.
+    pub fn enter_project(&mut self, folder: &str) {
+        self.user.write(format!("{folder}/skillyard.json"), Page::read("docs/projects.md").example("json"));
+        self.user.set("GITHUB_TOKEN", "of-the-reader");
+        self.given(&format!("export GITHUB_TOKEN=of-the-reader; cd ~/{folder} && skillyard project sync"));
+    }
+
+    /// Agents that print the skills that they are given.
+    pub fn agents(&self) {
+        self.program("claude", r#"ls "${1#--add-dir=}/.claude/skills""#);
+        self.program("codex", "ls .agents/skills");
+    }
+
+    /// An `npx` that starts an MCP server, and the same server in the place of `url`.
+    pub fn mcp_servers(&mut self, url: &str) -> Peer {
+        let tools = [("search", true), ("comment", false)].map(|(name, reads)| {
+            json!({ "name": name, "inputSchema": { "type": "object" }, "annotations": { "readOnlyHint": reads } })
+        });
+        self.user.write("script.json", json!({ "tools": tools }).to_string());
+        self.user.write("mcp_server.py", include_str!("../../support/mcp_server.py"));
+        self.program("npx", "exec python3 ~/mcp_server.py ~/script.json");
+        let (server, address) = Peer::http(&self.user, "script.json");
+        self.fill_in(url, &address);
+        server
+    }
+
+    /// A keyring, and an OAuth server in the place of GitHub and of login.example.com.
+    pub fn accounts(&mut self) -> Accounts {
+        let accounts = Accounts::with_issuer();
+        let bus = Ran::of(&mut accounts.user.program("printenv", "DBUS_SESSION_BUS_ADDRESS")).exits(0).stdout;
+        self.given(&format!("export DBUS_SESSION_BUS_ADDRESS='{}'", bus.trim()));
+        self.fill_in("https://login.example.com --client-id skillyard", &format!("{} --client-id public", accounts.issuer));
+        self.user.write("typed", "ghp_good-of-the-reader\n");
+        // Connecting again keeps the server.
+        self.given(&format!("skillyard connect github --server {}/github", accounts.issuer));
+        accounts
+    }
+
+    /// Runs a `connect`, and goes through the provider's pages.
+    pub fn sign_in(&mut self, accounts: &Accounts, command: &str) {
+        self.begin(command);
+        let url = self.sees("To sign in, open ");
+        let code = command.contains("--device").then(|| self.sees("and enter the code "));
+        accounts.order("browse", json!({ "url": url, "code": code }));
+        self.end();
+    }
+}
