@@ -66,6 +66,7 @@ pub fn teams(reader: &mut Reader) {
 }
 
 pub fn sync(reader: &mut Reader) {
+    reader.user.ok("install pdf-extract");
     reader.web.empty_repository("github.com/you/skills.git");
 }
 

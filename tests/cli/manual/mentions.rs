@@ -20,13 +20,12 @@ fn mentions() -> BTreeMap<Vec<String>, String> {
 
 #[test]
 fn the_parser_knows_each_command_in_a_sentence() {
-    let user = User::new();
-    let help = user.ok("--help");
+    let mut parser = skillyard_cli::command();
     let mut found = BTreeMap::new();
     for page in page::all() {
         for code in &page.inline_code {
             // Where it is plain from the sentence, pages leave the program's name out.
-            let is_command = code.split_once(' ').is_some_and(|(first, _)| help.contains(&format!("\n  {first}  ")));
+            let is_command = code.split_once(' ').is_some_and(|(first, _)| parser.find_subcommand(first).is_some());
             let arguments = code.strip_prefix("skillyard ").or(is_command.then_some(code));
             found.extend(arguments.map(|arguments| (arguments.to_owned(), page.path.clone())));
         }
@@ -38,10 +37,10 @@ fn the_parser_knows_each_command_in_a_sentence() {
             "N" | "ID" => "1",
             _ => word.split("\\|").next().unwrap(),
         });
-        // With --help, all before it is parsed and nothing is done. A sentence may name a flag without its value.
-        let ran = Ran::of(user.program(SKILLYARD, &words.collect::<Vec<_>>().join(" ")).arg("--help"));
-        let is_known = ran.code == Some(0) || ran.stderr.contains("a value is required");
-        (!is_known).then(|| format!("{path}: `{arguments}`: {}", ran.stderr))
+        // With --help, missing arguments are no fault. A sentence may also name a flag without its value.
+        let error = parser.try_get_matches_from_mut(["skillyard"].into_iter().chain(words).chain(["--help"])).err()?;
+        let is_known = !error.use_stderr() || error.to_string().contains("a value is required");
+        (!is_known).then(|| format!("{path}: `{arguments}`: {error}"))
     });
     let faults: String = faults.collect();
     assert!(faults.is_empty(), "{faults}");

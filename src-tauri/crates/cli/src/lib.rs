@@ -12,6 +12,8 @@ mod progress;
 mod reference;
 mod session;
 
+pub use arguments::command;
+
 use arguments::Arguments;
 use clap::FromArgMatches;
 use session::Session;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 #[derive(Args)]
 #[command(after_help = examples(&[
-    "requests translate --should 'Put this letter into French'",
+    "requests translate --should 'Translate this letter into French'",
     "requests translate --should-not 'Port this script to Rust'",
     "requests translate",
     "requests translate 1 3",
