@@ -73,3 +73,8 @@ fn a_diff_shows_line_endings_only_where_they_changed() {
     user.replace(&draft, "Daily.\r\n", "Weekly.\n");
     assert_has(user.ok("diff rota"), &["\n-Weekly. ␍\n+Weekly.\n"]);
 }
+
+#[test]
+fn a_mistyped_command_gets_only_the_closest_one() {
+    assert_has(User::new().run("instal pdf").exits(2).stderr, &["exists: 'install'\n"]);
+}

@@ -164,3 +164,16 @@ fn a_terminal_gets_exact_text_defused() {
         assert_has(Terminal::run(&user, command).exits(0), &["Clear <U+001B>[2J."]);
     }
 }
+
+#[test]
+fn share_asks_only_if_there_is_such_a_team_and_skill() {
+    let user = User::new();
+    Terminal::run(&user, "share translate").exits(1);
+    user.git("", "init --quiet --bare acme.git");
+    user.ok("remote add acme acme.git --team");
+    assert_has(Terminal::run(&user, "share translat").exits(1), &["Did you mean translate?"]);
+    let mut terminal = Terminal::run(&user, "share translate");
+    terminal.sees("They cannot be called back.");
+    terminal.types(&["n"]);
+    terminal.exits(1);
+}

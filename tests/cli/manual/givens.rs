@@ -62,7 +62,10 @@ impl Reader {
         let accounts = Accounts::with_issuer();
         let bus = Ran::of(&mut accounts.user.program("printenv", "DBUS_SESSION_BUS_ADDRESS")).exits(0).stdout;
         self.given(&format!("export DBUS_SESSION_BUS_ADDRESS='{}'", bus.trim()));
-        self.fill_in("https://login.example.com --client-id skillyard", &format!("{} --client-id public", accounts.issuer));
+        self.fill_in(
+            "https://login.example.com --client-id skillyard",
+            &format!("{} --client-id public", accounts.issuer),
+        );
         self.user.write("typed", "ghp_good-of-the-reader\n");
         // Connecting again keeps the server.
         self.given(&format!("skillyard connect github --server {}/github", accounts.issuer));

@@ -34,6 +34,8 @@ fn each_reason_is_still_needed() {
     for (start, reason) in LEFT_OUT {
         let found: Vec<_> = commands.iter().filter(|command| begins(command, start)).collect();
         assert!(!found.is_empty(), "no page has `{start}` any more");
-        found.iter().for_each(|command| eprintln!("{}: `{}` is not run. {reason}", command.part, command.text));
+        found
+            .iter()
+            .for_each(|command| eprintln!("{}: `{}` is not run. {reason}", command.part, command.text));
     }
 }

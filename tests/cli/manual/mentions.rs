@@ -25,7 +25,8 @@ fn the_parser_knows_each_command_in_a_sentence() {
     for page in page::all() {
         for code in &page.inline_code {
             // Where it is plain from the sentence, pages leave the program's name out.
-            let is_command = code.split_once(' ').is_some_and(|(first, _)| parser.find_subcommand(first).is_some());
+            let is_command =
+                code.split_once(' ').is_some_and(|(first, _)| parser.find_subcommand(first).is_some());
             let arguments = code.strip_prefix("skillyard ").or(is_command.then_some(code));
             found.extend(arguments.map(|arguments| (arguments.to_owned(), page.path.clone())));
         }
@@ -38,7 +39,9 @@ fn the_parser_knows_each_command_in_a_sentence() {
             _ => word.split("\\|").next().unwrap(),
         });
         // With --help, missing arguments are no fault. A sentence may also name a flag without its value.
-        let error = parser.try_get_matches_from_mut(["skillyard"].into_iter().chain(words).chain(["--help"])).err()?;
+        let error = parser
+            .try_get_matches_from_mut(["skillyard"].into_iter().chain(words).chain(["--help"]))
+            .err()?;
         let is_known = !error.use_stderr() || error.to_string().contains("a value is required");
         (!is_known).then(|| format!("{path}: `{arguments}`: {error}"))
     });
@@ -64,7 +67,8 @@ fn cargo_has_each_package_example_and_test() {
         let has = |file: String| Path::new(REPOSITORY).join(&package).join(file).exists();
         let is_there = has("Cargo.toml".into())
             && value("--example").is_none_or(|name| has(format!("examples/{name}.rs")))
-            && value("--test").is_none_or(|name| has(format!("tests/{name}.rs")) || has(format!("tests/{name}")));
+            && value("--test")
+                .is_none_or(|name| has(format!("tests/{name}.rs")) || has(format!("tests/{name}")));
         assert!(is_there, "{path}: `{}` names something that is not there", call.join(" "));
     }
 }

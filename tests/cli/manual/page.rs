@@ -42,7 +42,8 @@ impl Page {
                 Event::Start(Tag::Heading { .. }) => text.clear(),
                 Event::Start(Tag::CodeBlock(kind)) => {
                     text.clear();
-                    language = if let CodeBlockKind::Fenced(name) = kind { name.into_string() } else { "".into() };
+                    language =
+                        if let CodeBlockKind::Fenced(name) = kind { name.into_string() } else { "".into() };
                 }
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                     page.links.push(dest_url.into_string());
@@ -60,12 +61,16 @@ impl Page {
                 }
                 Event::End(TagEnd::CodeBlock) if DATA.contains(&language.as_str()) => {
                     let has_command = text.lines().any(|line| line.starts_with("skillyard "));
-                    assert!(!has_command, "{path} has a command in a `{language}` block, where it is not run");
+                    assert!(
+                        !has_command,
+                        "{path} has a command in a `{language}` block, where it is not run"
+                    );
                     page.data.push((language.clone(), text.clone()));
                 }
                 Event::End(TagEnd::CodeBlock) => {
                     let joined = text.replace("\\\n", "");
-                    let lines = joined.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#'));
+                    let lines =
+                        joined.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#'));
                     page.commands.extend(lines.map(|line| Command { part: part.clone(), text: line.into() }));
                 }
                 _ => {}
@@ -85,11 +90,15 @@ impl Page {
 pub fn calls(line: &str) -> Vec<Vec<String>> {
     let words = shell_words::split(line).unwrap_or_else(|cause| panic!("{line}: {cause}"));
     let calls = words.split(|word| ["&&", "||", "|", "&", ";"].contains(&word.as_str()));
-    let calls = calls.map(|call| call.iter().skip_while(|word| word.contains('=')).cloned().collect::<Vec<_>>());
+    let calls =
+        calls.map(|call| call.iter().skip_while(|word| word.contains('=')).cloned().collect::<Vec<_>>());
     calls.filter(|call| !call.is_empty()).collect()
 }
 
 /// As GitHub makes them.
 fn anchor(heading: &str) -> String {
-    heading.to_lowercase().replace(|it: char| !it.is_alphanumeric() && !" -_".contains(it), "").replace(' ', "-")
+    heading
+        .to_lowercase()
+        .replace(|it: char| !it.is_alphanumeric() && !" -_".contains(it), "")
+        .replace(' ', "-")
 }

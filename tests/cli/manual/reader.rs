@@ -98,10 +98,13 @@ impl Reader {
         let started = Instant::now();
         loop {
             let output = self.output();
-            if let Some((word, _)) = output.split_once(text).and_then(|(_, rest)| rest.split_once(['\n', '"'])) {
+            if let Some((word, _)) =
+                output.split_once(text).and_then(|(_, rest)| rest.split_once(['\n', '"']))
+            {
                 return word.to_owned();
             }
-            let has_failed = output.split_once(STATUS).is_some_and(|(_, rest)| rest.starts_with(|it| it != '0'));
+            let has_failed =
+                output.split_once(STATUS).is_some_and(|(_, rest)| rest.starts_with(|it| it != '0'));
             assert!(!has_failed || text == STATUS, "it failed before it printed `{text}`:\n{output}");
             assert!(started.elapsed() < PATIENCE, "it never printed `{text}`:\n{output}");
             sleep(Duration::from_millis(10));

@@ -38,7 +38,8 @@ pub fn see_what_agents_see(reader: &mut Reader) {
     let mut node = reader.user.program("node", "--input-type=module --eval");
     Ran::of(node.arg(script).env("PATH", env::var_os("PATH").unwrap()).current_dir(&model)).exits(0);
     let name = reader.user.json("model")["name"].take();
-    symlink(model, reader.web.path(&format!("huggingface.co/{}/resolve/main", name.as_str().unwrap()))).unwrap();
+    symlink(model, reader.web.path(&format!("huggingface.co/{}/resolve/main", name.as_str().unwrap())))
+        .unwrap();
 }
 
 pub fn get_skills(reader: &mut Reader) {
@@ -120,7 +121,9 @@ pub fn write(reader: &mut Reader) {
 
     for choice in ["keep", "discard"] {
         reader.until(&format!("skillyard edits {choice}"));
-        reader.given(&format!("file=~/.claude/skills/pdf-extract/SKILL.md; chmod u+w $file && echo {choice} >>$file"));
+        reader.given(&format!(
+            "file=~/.claude/skills/pdf-extract/SKILL.md; chmod u+w $file && echo {choice} >>$file"
+        ));
     }
 }
 

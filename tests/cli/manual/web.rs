@@ -80,7 +80,9 @@ impl Web {
 
     /// Commits a version of a skill to the repository there. Its first step is what differs.
     pub fn release(&self, address: &str, name: &str, step: &str) {
-        let text = format!("---\nname: {name}\ndescription: Helps. Use when asked.\n---\n{step}\n\nCheck.\n\nReport.\n");
+        let text = format!(
+            "---\nname: {name}\ndescription: Helps. Use when asked.\n---\n{step}\n\nCheck.\n\nReport.\n"
+        );
         Repo::init(self.path(address)).commit(&[(&format!("{name}/SKILL.md"), &text)]);
     }
 }
@@ -104,7 +106,9 @@ fn store(objects: &mut HashMap<String, Vec<u8>>, request: &Request) -> Response 
         return Response::ok(held.clone()).header(&format!("ETag: {}", tag(held))).header(modified);
     }
     let is_taken = held.is_some() && request.headers.contains_key("if-none-match");
-    if is_taken || request.headers.get("if-match").is_some_and(|wanted| held.map(tag).as_ref() != Some(wanted)) {
+    if is_taken
+        || request.headers.get("if-match").is_some_and(|wanted| held.map(tag).as_ref() != Some(wanted))
+    {
         return Response::status(412);
     }
     objects.insert(request.path.clone(), request.body.clone());

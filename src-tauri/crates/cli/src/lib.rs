@@ -16,6 +16,7 @@ pub use arguments::command;
 
 use arguments::Arguments;
 use clap::FromArgMatches;
+use clap::error::{ContextKind, ContextValue};
 use session::Session;
 use skillyard_core::api::Problem;
 use std::env;
@@ -28,12 +29,21 @@ pub fn main() -> ExitCode {
     let parsed = arguments::command().try_get_matches().and_then(|found| Arguments::from_arg_matches(&found));
     let Arguments { flags, command } = match parsed {
         Ok(arguments) => arguments,
-        Err(error) => return not_a_command(&error),
+        Err(error) => return not_a_command(&with_one_suggestion(error)),
     };
     Session::open(flags).and_then(|session| command.run(&session)).unwrap_or_else(|error| {
         print::failure(error.problem(), flags.json);
         ExitCode::FAILURE
     })
+}
+
+/// clap names every command that is faintly alike, with the closest last.
+fn with_one_suggestion(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::Strings(names)) = error.get(ContextKind::SuggestedSubcommand) {
+        let closest = names.last().cloned().into_iter().collect();
+        error.insert(ContextKind::SuggestedSubcommand, ContextValue::Strings(closest));
+    }
+    error
 }
 
 /// Prints help, the version, or what is wrong with the arguments.

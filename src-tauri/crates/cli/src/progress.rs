@@ -30,7 +30,9 @@ impl Meter {
         };
         if io::stderr().is_terminal() {
             let share = progress.total.and_then(|total| (progress.done * 100).checked_div(total));
-            self.bar.get_or_init(spinner).set_message(format!("{phase}{}", share.map(bar).unwrap_or_default()));
+            self.bar
+                .get_or_init(spinner)
+                .set_message(format!("{phase}{}", share.map(bar).unwrap_or_default()));
         } else if progress.phase == Phase::Fetching {
             // A log gets one line, and only for the phase that can take long.
             self.logged.call_once(|| drop(Page::stderr().with(|page| page.line([dim("Fetching…")])).print()));

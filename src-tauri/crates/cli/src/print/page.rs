@@ -153,10 +153,13 @@ mod tests {
     use super::*;
 
     fn table(width: usize) -> String {
-        let page = Page { text: String::new(), indent: 0, colour: false, width: Some(width), to_stderr: false };
+        let page =
+            Page { text: String::new(), indent: 0, colour: false, width: Some(width), to_stderr: false };
         let names = ["rota", "notes", "deploy", "a-skill-with-a-very-long-name"];
-        page.with(|page| page.table(names.map(|name| [name, "other", "Helps with chores of any kind."].map(plain))))
-            .text
+        page.with(|page| {
+            page.table(names.map(|name| [name, "other", "Helps with chores of any kind."].map(plain)))
+        })
+        .text
     }
 
     #[test]
