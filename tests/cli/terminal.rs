@@ -166,7 +166,7 @@ fn a_terminal_gets_exact_text_defused() {
 }
 
 #[test]
-fn share_asks_only_if_there_is_such_a_team_and_skill() {
+fn share_asks_only_if_there_is_a_team_and_such_a_skill() {
     let user = User::new();
     Terminal::run(&user, "share translate").exits(1);
     user.git("", "init --quiet --bare acme.git");

@@ -3,7 +3,7 @@ use crate::ask;
 use crate::print::{dim, plain};
 use crate::session::{Done, Session};
 use clap::Args;
-use skillyard_core::{Result, api};
+use skillyard_core::api;
 
 #[derive(Args)]
 #[command(after_help = examples(&["share rota --to acme --dry-run", "share rota --to acme", "share rota --stop"]))]
@@ -24,8 +24,8 @@ impl Share {
         if self.stop {
             return session.change(api::StopSharing { skill, team });
         }
-        // A share with no such team or skill goes straight to its refusal.
-        if session.asks() && has_team(session, team.as_deref())? {
+        // A share with no team, or no such skill, goes straight to its refusal.
+        if session.asks() && session.read(api::ListRemotes {})?.remotes.iter().any(|remote| remote.team) {
             session.read(api::GetHistory { skill: skill.clone() })?;
             let question = format!("Send every published version of {skill}? They cannot be called back.");
             ask::confirm(&question, true)?;
@@ -41,11 +41,4 @@ impl Share {
             })
         })
     }
-}
-
-fn has_team(session: &Session, name: Option<&str>) -> Result<bool> {
-    let remotes = session.read(api::ListRemotes {})?.remotes;
-    Ok(remotes
-        .iter()
-        .any(|remote| remote.team && name.is_none_or(|name| remote.name.eq_ignore_ascii_case(name))))
 }
