@@ -6,7 +6,7 @@ use clap::Args;
 use skillyard_core::api;
 
 #[derive(Args)]
-#[command(after_help = examples(&["share rota --to acme", "share rota --to acme --dry-run", "share rota --stop"]))]
+#[command(after_help = examples(&["share rota --to acme --dry-run", "share rota --to acme", "share rota --stop"]))]
 pub struct Share {
     /// The skill. All its published versions go, with their notes, and later ones follow at each sync
     name: String,
@@ -24,7 +24,9 @@ impl Share {
         if self.stop {
             return session.change(api::StopSharing { skill, team });
         }
-        if session.asks() {
+        // A share with no team, or no such skill, goes straight to its refusal.
+        if session.asks() && session.read(api::ListRemotes {})?.remotes.iter().any(|remote| remote.team) {
+            session.read(api::GetHistory { skill: skill.clone() })?;
             let question = format!("Send every published version of {skill}? They cannot be called back.");
             ask::confirm(&question, true)?;
         }
