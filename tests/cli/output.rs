@@ -78,3 +78,18 @@ fn a_diff_shows_line_endings_only_where_they_changed() {
 fn a_mistyped_command_gets_only_the_closest_one() {
     assert_has(User::new().run("instal pdf").exits(2).stderr, &["exists: 'install'\n"]);
 }
+
+#[test]
+fn a_mistyped_name_gets_the_closest_one() {
+    let user = User::new();
+    user.skill("handbook", "rota", "Plans a rota.", "List the chores.");
+    user.ok("add handbook");
+    for (command, meant) in [
+        ("show rotta", "rota"),
+        ("add handbook --skill rotta", "rota"),
+        ("install rota --agent cluade-code", "claude-code"),
+        ("source remove handbok", "handbook"),
+    ] {
+        assert_eq!(user.refused(command)["hint"], format!("Did you mean {meant}?"));
+    }
+}

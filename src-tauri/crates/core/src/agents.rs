@@ -148,7 +148,8 @@ impl Roster {
             let sole_start = (starts.len() == 1).then(|| starts[0]);
             let Some(agent) = self.agents.iter().find(|agent| agent.id == *typed).or(sole_start) else {
                 let hint = "`skillyard agents` lists the ids.";
-                refuse!("unknown_agent", "There is no agent with the id \"{id}\".", hint, id = typed);
+                let unknown = problem!("unknown_agent", "There is no agent with the id \"{id}\".", hint, id = typed);
+                return Err(unknown.or_suggest(typed, self.agents.iter().map(|agent| agent.id.as_str())).into());
             };
             ids.push(agent.id.clone());
         }

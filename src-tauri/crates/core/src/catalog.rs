@@ -67,14 +67,9 @@ impl Yard {
 
     fn unknown_skill(&self, skill: &str, name: &str) -> Error {
         let entries = self.state.all::<Entry>().unwrap_or_default();
-        let likeness = entries.iter().map(|entry| (strsim::jaro_winkler(name, &entry.name), &entry.name));
         let message = "The Library has no skill called \"{name}\".";
-        match likeness.filter(|(score, _)| *score > 0.85).max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((_, other)) => {
-                problem!("unknown_skill", message, "Did you mean {other}?", name = skill, other = other)
-            }
-            None => problem!("unknown_skill", message, "Search for it, or add its source.", name = skill),
-        }
+        problem!("unknown_skill", message, "Search for it, or add its source.", name = skill)
+            .or_suggest(name, entries.iter().map(|entry| entry.name.as_str()))
         .into()
     }
 

@@ -201,6 +201,17 @@ impl Problem {
         }
     }
 
+    /// If one of the `known` names is close to what was typed, that becomes the hint.
+    pub(crate) fn or_suggest<'a>(mut self, typed: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let likeness = known.into_iter().map(|name| (strsim::jaro_winkler(typed, name), name));
+        let Some((_, other)) = likeness.filter(|(score, _)| *score > 0.85).max_by(|a, b| a.0.total_cmp(&b.0))
+        else {
+            return self;
+        };
+        self.wording.hint = "Did you mean {other}?".to_owned();
+        self.with("other", other)
+    }
+
     pub(crate) fn warning(self) -> Self {
         Self { severity: Severity::Warning, ..self }
     }

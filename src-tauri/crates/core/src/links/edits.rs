@@ -5,7 +5,7 @@ use crate::files::{Listing, with_slashes};
 use crate::repo::{FOLDER, SNAPSHOTS};
 use crate::state::{Head, Placement, Record, Rescue};
 use crate::store::{self, Drift};
-use crate::write::{Lock, Report};
+use crate::write::{Lock, Report, Step};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
 
@@ -61,12 +61,26 @@ pub fn follow(
             if !edits.is_empty() && rescue(yard, lock, name, &version, edits)? {
                 report.warnings.push(edits_waiting(name));
             }
-            if !all.iter().any(|other| other.name == *name && other.version == version) {
-                store::restore(&yard.config, &yard.repo, &from, &listing, drift.changed.keys())?;
+            let is_left = !all.iter().any(|other| other.name == *name && other.version == version);
+            if is_left && !drift.changed.is_empty() {
+                // Not yet: agents still read that folder, and the record of these edits is not committed.
+                yard.state.add_pending(&Step::TakeOutEdits { name: name.clone(), version, kept: drift.changed })?;
             }
         }
     }
     yard.state.put_unlogged(next)
+}
+
+/// Puts a version's own content back where its folder still has just the edits that were `kept`.
+pub fn take_out(yard: &Yard, name: &str, version: &Head, kept: &Listing) -> Result<()> {
+    let folder = store::folder(&yard.config, name, version);
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    let listing = yard.repo.listing(&version.tree)?;
+    let changed = store::drift(&yard.repo, &folder, &listing)?.changed;
+    let paths = changed.iter().filter(|(path, blob)| kept.get(*path) == Some(blob)).map(|(path, _)| path);
+    store::restore(&yard.config, &yard.repo, &folder, &listing, paths)
 }
 
 /// How each version of a skill that has been linked differs, in the store, from what it was.

@@ -90,6 +90,7 @@ fn not_in_source(scanned: &Scanned, name: &str) -> Problem {
         name = name,
         names = names.join(", ")
     )
+    .or_suggest(name, scanned.candidates.iter().map(|candidate| candidate.name.as_str()))
 }
 
 /// The Library's entries from this source, by the path of the candidate that continues them.

@@ -114,19 +114,23 @@ impl Yard {
     /// By id, address, folder or label.
     pub(crate) fn find_source(&self, typed: &str) -> Result<Source> {
         let folder = path_key(&resolve(&self.config.absolute(Path::new(typed))));
-        let (mut exact, mut labelled) = (Vec::new(), Vec::new());
+        let (mut exact, mut labelled, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for source in self.sources()? {
             let shown = present::source(&source);
             if shown.id == typed || shown.address == typed || shown.address == folder {
                 exact.push(source);
             } else if shown.label.eq_ignore_ascii_case(typed) {
                 labelled.push(source);
+            } else {
+                others.push(shown.label);
             }
         }
         let mut found = if exact.is_empty() { labelled } else { exact };
         let hint = "`skillyard source list` shows the sources and their ids.";
         match found.len() {
-            0 => refuse!("unknown_source", "There is no source \"{source}\".", hint, source = typed),
+            0 => Err(problem!("unknown_source", "There is no source \"{source}\".", hint, source = typed)
+                .or_suggest(typed, others.iter().map(String::as_str))
+                .into()),
             1 => Ok(found.remove(0)),
             _ => {
                 refuse!("ambiguous_source", "Several sources are called \"{source}\".", hint, source = typed)

@@ -2,7 +2,7 @@
 
 use super::{Lock, adoption, history};
 use crate::api::{self, FixKind, Problem};
-use crate::files::{Blob, is_occupied, move_path, resume_move};
+use crate::files::{Blob, Listing, is_occupied, move_path, resume_move};
 use crate::lock::Locked;
 use crate::manifest::{self, Declared, MANIFEST};
 use crate::state::{Backup, Edit, Head};
@@ -53,6 +53,12 @@ pub enum Step {
         name: String,
         version: Head,
         paths: Vec<String>,
+    },
+    /// Makes a version that the links have left whole again.
+    TakeOutEdits {
+        name: String,
+        version: Head,
+        kept: Listing,
     },
     /// Brings along what an adopted folder has beyond its version, such as installed packages.
     Carry {
@@ -114,6 +120,7 @@ impl Step {
             ) => project == own,
             (Self::Draft { name, .. }, Self::Draft { name: own, .. } | Self::CloseDraft { name: own })
             | (Self::Carry { name, .. }, Self::MoveAside(Backup { name: own, .. })) => name == own,
+            (Self::Relink { names }, Self::TakeOutEdits { name, .. }) => names.contains(name),
             _ => false,
         }
     }
@@ -147,6 +154,7 @@ impl Step {
                 let folder = store::unpack(&yard.config, &yard.repo, name, version)?;
                 store::restore(&yard.config, &yard.repo, &folder, &yard.repo.listing(&version.tree)?, paths)
             }
+            Self::TakeOutEdits { name, version, kept } => links::edits::take_out(yard, name, version, kept),
             Self::Carry { name, version, from } => adoption::carry_in(yard, name, version, from),
             Self::MoveAside(Backup { original, backup, .. }) => {
                 let is_due = !resume_move(original, backup)? && !is_occupied(backup);
