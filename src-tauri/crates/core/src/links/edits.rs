@@ -72,7 +72,7 @@ pub fn follow(
 }
 
 /// Puts a version's own content back where its folder still has just the edits that were `kept`.
-pub fn take_out(yard: &Yard, name: &str, version: &Head, kept: &Listing) -> Result<()> {
+pub fn take_out_edits(yard: &Yard, name: &str, version: &Head, kept: &Listing) -> Result<()> {
     let folder = store::folder(&yard.config, name, version);
     if !folder.is_dir() {
         return Ok(());

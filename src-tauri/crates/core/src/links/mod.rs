@@ -7,6 +7,6 @@ mod plan;
 mod wanted;
 
 pub use apply::{relink, remove};
-pub use edits::{drifts, edits_waiting, rescue};
+pub use edits::{drifts, edits_waiting, rescue, take_out_edits};
 pub use plan::*;
 pub use wanted::*;

@@ -154,7 +154,7 @@ impl Step {
                 let folder = store::unpack(&yard.config, &yard.repo, name, version)?;
                 store::restore(&yard.config, &yard.repo, &folder, &yard.repo.listing(&version.tree)?, paths)
             }
-            Self::TakeOutEdits { name, version, kept } => links::edits::take_out(yard, name, version, kept),
+            Self::TakeOutEdits { name, version, kept } => links::take_out_edits(yard, name, version, kept),
             Self::Carry { name, version, from } => adoption::carry_in(yard, name, version, from),
             Self::MoveAside(Backup { original, backup, .. }) => {
                 let is_due = !resume_move(original, backup)? && !is_occupied(backup);
