@@ -80,14 +80,21 @@ entry = tarfile.TarInfo('big/data.bin')
 entry.size = 3 << 30
 zeros = gzip.compress(bytes(1 << 20))
 open('bomb.tar.gz', 'wb').write(gzip.compress(entry.tobuf()) + zeros * ((3 << 10) + 1))
+entry.size = 1 << 20
+open('many.tar.gz', 'wb').write((gzip.compress(entry.tobuf()) + zeros) * (3 << 10))
+with open('many.tar', 'wb') as archive:
+    archive.write(entry.tobuf())
+    archive.truncate(3 << 30)
 with zipfile.ZipFile('bomb.zip', 'w') as archive:
     for name in 'abc':
         archive.writestr(name, 'small')
         archive.getinfo(name).file_size = 1 << 30",
     );
-    ["bomb.tar.gz", "bomb.zip"]
-        .iter()
-        .for_each(|archive| assert_refused(&home, &format!("add {archive}"), "2 GiB"));
+    // Only a release build reads through 2 GiB quickly.
+    let slow = is_soak().then_some("many.tar.gz");
+    for archive in ["bomb.tar.gz", "many.tar", "bomb.zip"].into_iter().chain(slow) {
+        assert_refused(&home, &format!("add {archive}"), "2 GiB");
+    }
 }
 
 #[test]

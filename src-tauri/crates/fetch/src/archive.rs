@@ -20,6 +20,7 @@ const JUNK: [&str; 3] = ["__MACOSX", ".DS_Store", "Thumbs.db"];
 const APPLE_DOUBLE: [u8; 4] = [0, 5, 0x16, 7];
 const MAX_LINK_BYTES: u64 = 4096;
 const MAX_HEADER_BYTES: u64 = 4 << 20;
+const TAR_HEADER_BYTES: u64 = 512;
 const UTF8_FLAG: u16 = 1 << 11;
 
 #[derive(Clone, Copy)]
@@ -60,12 +61,19 @@ pub fn format(head: &[u8]) -> Option<Format> {
 }
 
 pub fn unpack(archive: &Path, format: Format, to: &Path, source: &str, job: &Job) -> Result<Unpacked> {
-    let file = BufReader::new(File::open(archive).map_err(|cause| Error::io("read", source, cause))?);
+    let unreadable = |cause| Error::io("read", source, cause);
+    let open = || File::open(archive).map(BufReader::new).map_err(unreadable);
     let mut output = Output::create(to, source, job)?;
     match format {
-        Format::Zip => unzip(file, &mut output, source, job)?,
-        Format::TarGz => untar(MultiGzDecoder::new(file), &mut output, source)?,
-        Format::Tar => untar(file, &mut output, source)?,
+        Format::Zip => unzip(open()?, &mut output, source, job)?,
+        Format::TarGz => {
+            check_size(MultiGzDecoder::new(open()?), source, job)?;
+            untar(MultiGzDecoder::new(open()?), &mut output, source)?;
+        }
+        Format::Tar => {
+            job.check_room(source, fs::metadata(archive).map_err(unreadable)?.len())?;
+            untar(open()?, &mut output, source)?;
+        }
     }
     let mut notes = output.finish()?;
     let Some(wrapper) = wrapper(to) else {
@@ -124,28 +132,49 @@ fn unzip(file: BufReader<File>, output: &mut Output, source: &str, job: &Job) ->
     Ok(())
 }
 
+/// A compressed tar gives no total, so it is read through once before any file is written.
+fn check_size(file: impl Read, source: &str, job: &Job) -> Result<()> {
+    let mut total = 0_u64;
+    each_entry(file, source, |entry| {
+        total = total.saturating_add(entry.size()).saturating_add(TAR_HEADER_BYTES);
+        job.check_cancelled()?;
+        job.check_room(source, total)
+    })
+}
+
 fn untar(file: impl Read, output: &mut Output, source: &str) -> Result<()> {
+    each_entry(file, source, |entry| {
+        let name = decode_name(&entry.path_bytes());
+        let target = decode_name(&entry.link_name_bytes().unwrap_or_default());
+        let (size, mode) = (entry.size(), entry.header().mode().unwrap_or(0));
+        let kind = entry.header().entry_type();
+        match kind {
+            EntryType::XGlobalHeader => output.pass("", size),
+            _ if kind.is_dir() || name.ends_with('/') => output.pass(&name, size),
+            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+                write_file(output, &name, size, mode, entry, source)
+            }
+            EntryType::Symlink => output.link(&name, &target),
+            EntryType::Link => output.copy(&name, &target, is_executable(mode)),
+            _ => output.leave_out(&name, size, "it is a device or a pipe, not a file"),
+        }
+    })
+}
+
+fn each_entry<R: Read>(
+    file: R,
+    source: &str,
+    mut visit: impl FnMut(tar::Entry<Rationed<R>>) -> Result<()>,
+) -> Result<()> {
     let unreadable = |cause| damaged(source, cause);
     let allowance = Cell::new(MAX_HEADER_BYTES);
     let mut tar = tar::Archive::new(Rationed { file, allowance: &allowance });
     for entry in tar.entries().map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
-        let name = decode_name(&entry.path_bytes());
-        let target = decode_name(&entry.link_name_bytes().unwrap_or_default());
-        let (size, mode) = (entry.size(), entry.header().mode().unwrap_or(0));
         let kind = entry.header().entry_type();
-        let content = if kind.is_symlink() || kind.is_hard_link() { 0 } else { size };
+        let content = if kind.is_symlink() || kind.is_hard_link() { 0 } else { entry.size() };
         allowance.set(content.saturating_add(MAX_HEADER_BYTES));
-        match kind {
-            EntryType::XGlobalHeader => output.pass("", size)?,
-            _ if kind.is_dir() || name.ends_with('/') => output.pass(&name, size)?,
-            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
-                write_file(output, &name, size, mode, entry, source)?;
-            }
-            EntryType::Symlink => output.link(&name, &target)?,
-            EntryType::Link => output.copy(&name, &target, is_executable(mode))?,
-            _ => output.leave_out(&name, size, "it is a device or a pipe, not a file")?,
-        }
+        visit(entry)?;
     }
     // The checksum of a gzip stream comes after the last entry. The zeros with which BSD tar pads
     // its output then read as a bad header, which is harmless.

@@ -49,10 +49,10 @@ pub struct Match {
 /// `likeness` is empty, or holds for each profile the cosine between request and skill by a sentence model.
 pub fn rank(request: &str, profiles: &[&Profile], likeness: &[f32]) -> Vec<Match> {
     let lower = request.to_lowercase();
-    let (evidence, mut hits) = words::weigh(request, profiles);
-    let best_by_words = evidence.iter().map(|evidence| evidence.score).fold(HALF_WAY, f32::max);
+    let weighing = words::weigh(request, profiles);
+    let best_by_words = weighing.evidence.iter().map(|evidence| evidence.score).fold(HALF_WAY, f32::max);
     let mut found = Vec::new();
-    for (index, (profile, evidence)) in profiles.iter().zip(evidence).enumerate() {
+    for (index, (profile, evidence)) in profiles.iter().zip(&weighing.evidence).enumerate() {
         let triggers = profile.triggers.iter().filter(|trigger| lower.contains(&trigger.to_lowercase()));
         let trigger = triggers.max_by_key(|trigger| trigger.len()).cloned();
         let likeness = likeness.get(index).copied().unwrap_or_default();
@@ -74,12 +74,11 @@ pub fn rank(request: &str, profiles: &[&Profile], likeness: &[f32]) -> Vec<Match
             .then(b_weight.total_cmp(a_weight))
             .then(priority(a).cmp(&priority(b)))
     });
-    // Only now, since most of a large library has some word of the request.
     let mut found: Vec<_> =
         found.into_iter().map(|(_, it)| Match { name: profiles[it.index].name.clone(), ..it }).collect();
     let mut places = vec![None; profiles.len()];
     found.iter().enumerate().for_each(|(place, it)| places[it.index] = Some(place));
-    hits.retain(|hit| places[hit.at].is_some());
+    let mut hits = weighing.hits(|at| places[at].is_some());
     hits.sort_by(|a, b| b.score.total_cmp(&a.score));
     for (hit, place) in hits.iter().filter_map(|hit| Some((hit, places[hit.at]?))) {
         let words = if hit.is_in_head { &mut found[place].in_description } else { &mut found[place].in_body };

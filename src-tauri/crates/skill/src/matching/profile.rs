@@ -37,6 +37,31 @@ struct Table {
     terms: Vec<Term>,
     /// Each with the slot of its skill.
     counts: Vec<(u8, Counts)>,
+    /// Where the terms with each value of the top bits begin. A search of all terms waits on memory at each step.
+    sections: Vec<u32>,
+}
+
+const SECTION_BITS: u32 = 12;
+
+impl Table {
+    fn new(terms: Vec<Term>, counts: Vec<(u8, Counts)>) -> Self {
+        let start = |section| terms.partition_point(|term| section_of(*term) < section) as u32;
+        let sections = if terms.len() >> SECTION_BITS == 0 { Vec::new() } else { (0..=1 << SECTION_BITS).map(start).collect() };
+        Self { terms, counts, sections }
+    }
+
+    /// Where `term` is, or would be.
+    fn start_of(&self, term: Term) -> usize {
+        let (from, to) = match self.sections.get(section_of(term)..) {
+            Some(&[from, to, ..]) => (from as usize, to as usize),
+            _ => (0, self.terms.len()),
+        };
+        from + self.terms[from..to].partition_point(|it| *it < term)
+    }
+}
+
+fn section_of(term: Term) -> usize {
+    (term >> (Term::BITS - SECTION_BITS)) as usize
 }
 
 const SLOTS: usize = 256;
@@ -82,7 +107,7 @@ impl Profile {
             found.chunk_by(|a, b| a >> 1 == b >> 1).map(count).unzip();
         all_terms.shrink_to_fit();
         counts.shrink_to_fit();
-        let table = Arc::new(Table { terms: all_terms, counts });
+        let table = Arc::new(Table::new(all_terms, counts));
         let profile = |(slot, (skill, (head_length, length))): (u8, (&Skill, _))| Self {
             name: skill.name.clone(),
             name_terms: terms(&skill.name).into_iter().map(|(term, _)| term).collect(),
@@ -107,10 +132,10 @@ impl<'a> Runs<'a> {
     }
 
     /// The places of the profiles that have this term, in order.
-    pub fn having(&self, term: Term) -> Vec<(usize, Counts)> {
+    pub fn having(&self, term: Term) -> Vec<(u32, Counts)> {
         let (mut having, mut place) = (Vec::new(), 0);
         for (table, slots) in &self.0 {
-            let start = table.terms.partition_point(|it| *it < term);
+            let start = table.start_of(term);
             let length = table.terms[start..].iter().take_while(|it| **it == term).count();
             if length > 0 {
                 let mut by_slot = [Counts::default(); SLOTS];
@@ -120,7 +145,7 @@ impl<'a> Runs<'a> {
                 let counts = slots.iter().map(|slot| by_slot[usize::from(*slot)]);
                 having.extend((place..).zip(counts).filter(|(_, counts)| counts.all > 0));
             }
-            place += slots.len();
+            place += slots.len() as u32;
         }
         having
     }

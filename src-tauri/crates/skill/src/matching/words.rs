@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{
     Profile,
-    profile::Runs,
+    profile::{Counts, Runs},
     terms::{is_unspaced, pair, terms},
 };
 
@@ -53,11 +53,62 @@ impl Evidence {
     }
 }
 
-pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> (Vec<Evidence>, Vec<Hit<'a>>) {
+/// A term of the request, and the skills that have it.
+struct Asked<'a> {
+    /// None for two words in a row.
+    word: Option<&'a str>,
+    having: Vec<(u32, Counts)>,
+    head_rarity: f32,
+    whole_rarity: f32,
+}
+
+impl Asked<'_> {
+    fn score(&self, counts: Counts, (head, whole): (f32, f32)) -> f32 {
+        let saturated =
+            |count: u8, k1: f32, damping: f32| f32::from(count) * (k1 + 1.0) / (f32::from(count) + damping);
+        self.head_rarity * saturated(counts.head, HEAD.0, head)
+            + self.whole_rarity * saturated(counts.all, WHOLE.0, whole)
+    }
+}
+
+pub(super) struct Weighing<'a> {
+    pub evidence: Vec<Evidence>,
+    asked: Vec<Asked<'a>>,
+    /// For each skill, how much the lengths of its head and of its file hold a count down.
+    damping: Vec<(f32, f32)>,
+}
+
+impl<'a> Weighing<'a> {
+    /// Only for the wanted skills, since most of a large library has some word of the request.
+    pub fn hits(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<Hit<'a>> {
+        let mut hits = Vec::new();
+        for (asked, word) in self.asked.iter().filter_map(|asked| Some((asked, asked.word?))) {
+            let having = asked.having.iter().map(|&(at, counts)| (at as usize, counts));
+            hits.extend(having.filter(|(at, _)| is_wanted(*at)).map(|(at, counts)| Hit {
+                at,
+                word,
+                score: asked.score(counts, self.damping[at]),
+                is_in_head: counts.head > 0,
+            }));
+        }
+        hits
+    }
+}
+
+fn damping(profiles: &[&Profile]) -> Vec<(f32, f32)> {
+    let lengths: Vec<_> = profiles.iter().map(|it| (it.head_length, it.length)).collect();
+    let mean = |side: fn(&(f32, f32)) -> f32| (lengths.iter().map(side).sum::<f32>() / lengths.len() as f32).max(1.0);
+    let (mean_head, mean_whole) = (mean(|it| it.0), mean(|it| it.1));
+    let damped = |(k1, b): (f32, f32), relative_length: f32| k1 * (1.0 - b + b * relative_length);
+    let both = |(head, whole)| (damped(HEAD, head / mean_head), damped(WHOLE, whole / mean_whole));
+    lengths.into_iter().map(both).collect()
+}
+
+pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> Weighing<'a> {
     let words = terms(request);
     let pairs = words.windows(2).map(|two| (pair(two[0].0, two[1].0), None));
     let mut seen = HashSet::new();
-    let asked = words
+    let terms = words
         .iter()
         .map(|&(term, word)| (term, Some(word)))
         .chain(pairs)
@@ -66,17 +117,11 @@ pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> (Vec<Evidenc
     let size = profiles.len() as f32;
     let rarity =
         |having: usize| (1.0 + (size - having.max(1) as f32 + 0.5) / (having.max(1) as f32 + 0.5)).ln();
-    let mean =
-        |length: fn(&Profile) -> f32| (profiles.iter().map(|it| length(it)).sum::<f32>() / size).max(1.0);
-    let (mean_head, mean_whole) = (mean(|it| it.head_length), mean(|it| it.length));
-    let saturated = |count: u8, (k1, b): (f32, f32), relative_length: f32| {
-        f32::from(count) * (k1 + 1.0) / (f32::from(count) + k1 * (1.0 - b + b * relative_length))
-    };
 
     let mut evidence = vec![Evidence::default(); profiles.len()];
-    let (runs, mut hits) = (Runs::of(profiles), Vec::new());
+    let (runs, damping, mut all_asked) = (Runs::of(profiles), damping(profiles), Vec::new());
     let mut whole_request = f32::MIN_POSITIVE;
-    for (term, word) in asked {
+    for (term, word) in terms {
         let having = runs.having(term);
         let head_rarity = rarity(having.iter().filter(|(_, counts)| counts.head > 0).count()) / rarity(1);
         let whole_rarity = rarity(having.len()) / rarity(1);
@@ -84,20 +129,19 @@ pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> (Vec<Evidenc
         let is_doubtful = having.is_empty() && word.is_some_and(|word| word.starts_with(is_unspaced));
         let share = word.map_or(0.0, |_| whole_rarity.max(0.2) * if is_doubtful { 0.3 } else { 1.0 });
         whole_request += share;
-        for (at, counts) in having {
-            let (profile, evidence) = (profiles[at], &mut evidence[at]);
-            let score = head_rarity * saturated(counts.head, HEAD, profile.head_length / mean_head)
-                + whole_rarity * saturated(counts.all, WHOLE, profile.length / mean_whole);
+        let asked = Asked { word, having, head_rarity, whole_rarity };
+        for &(at, counts) in &asked.having {
+            let (at, is_in_head) = (at as usize, counts.head > 0);
+            let (score, evidence) = (asked.score(counts, damping[at]), &mut evidence[at]);
             evidence.score += if word.is_some() { score } else { score * PAIR_WEIGHT };
             evidence.coverage += share;
-            if let Some(word) = word {
-                let is_in_head = counts.head > 0;
-                hits.push(Hit { at, word, score, is_in_head });
+            if word.is_some() {
                 *if is_in_head { &mut evidence.in_head } else { &mut evidence.in_body } += 1;
-                evidence.name_hits += usize::from(is_in_head && profile.name_terms.contains(&term));
+                evidence.name_hits += usize::from(is_in_head && profiles[at].name_terms.contains(&term));
             }
         }
+        all_asked.push(asked);
     }
     evidence.iter_mut().for_each(|evidence| evidence.coverage /= whole_request);
-    (evidence, hits)
+    Weighing { evidence, asked: all_asked, damping }
 }

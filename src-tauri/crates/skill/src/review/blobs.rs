@@ -11,7 +11,12 @@ pub(super) fn find(text: &str) -> Vec<usize> {
     let bytes = text.as_bytes();
     let mut found = Vec::new();
     let mut start = 0;
-    while start < bytes.len() {
+    while let Some(ahead) = bytes.get(start..start + MIN_WRAPPED_BYTES) {
+        // Looking from the far end, prose is passed over a line's length at a time.
+        if let Some(last) = ahead.iter().rposition(|byte| !is_encoding(byte)) {
+            start += last + 1;
+            continue;
+        }
         let end = run_end(bytes, start);
         if end - start >= MIN_BLOB_BYTES && looks_encoded(&text[start..end]) && !is_picture(text, start) {
             found.push(start);
@@ -21,11 +26,14 @@ pub(super) fn find(text: &str) -> Vec<usize> {
     found
 }
 
+fn is_encoding(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'\\')
+}
+
 /// Where the run of encoding characters at `start` ends, following it over wrapped lines.
 fn run_end(bytes: &[u8], mut start: usize) -> usize {
-    let is_encoding = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'\\');
     loop {
-        let end = start + bytes[start..].iter().take_while(is_encoding).count();
+        let end = start + bytes[start..].iter().take_while(|byte| is_encoding(byte)).count();
         match bytes[end..] {
             _ if end - start < MIN_WRAPPED_BYTES => return end,
             [b'\n', ..] => start = end + 1,
