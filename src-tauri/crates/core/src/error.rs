@@ -119,7 +119,8 @@ impl From<rusqlite::Error> for Error {
 
 impl From<skillyard_fetch::Error> for Error {
     fn from(error: skillyard_fetch::Error) -> Self {
-        Problem::error(error.code, error.message, error.hint).into()
+        // Its message was cleaned of secrets as a whole.
+        Problem { message: error.message, ..Problem::new(error.code, Wording::joined(*error.wording)) }.into()
     }
 }
 
@@ -129,7 +130,7 @@ impl From<skillyard_skill::Problem> for Problem {
             skillyard_skill::Severity::Error => Severity::Error,
             skillyard_skill::Severity::Warning => Severity::Warning,
         };
-        let plain = Self::error(problem.code, problem.message, problem.hint);
+        let plain = Self::new(problem.code, Wording::joined(*problem.wording));
         Self { severity, line: problem.line, fixable: problem.fixable, ..plain }
     }
 }
@@ -144,6 +145,10 @@ impl Wording {
     pub(crate) fn new(message: &str, hint: &str, values: Vec<(&str, String)>) -> Self {
         let values = values.into_iter().map(|(slot, value)| (slot.to_owned(), value)).collect();
         Self { message: message.to_owned(), hint: hint.to_owned(), values }
+    }
+
+    fn joined([message, hint]: [skillyard_skill::Wording; 2]) -> Self {
+        Self::new(message.template, hint.template, [hint.values, message.values].concat())
     }
 
     /// `one` has a `{name}` slot and `many` a `{count}` slot.

@@ -11,7 +11,7 @@ use tar::EntryType;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::job::Job;
 use crate::output::{Notes, Output, damaged};
 
@@ -47,7 +47,7 @@ pub fn head(path: &Path) -> Result<Vec<u8>> {
     let mut head = Vec::new();
     File::open(path)
         .and_then(|file| file.take(1024).read_to_end(&mut head))
-        .map_err(|cause| Error::io("read", path.display(), cause))?;
+        .map_err(|cause| Error::io(cannot::READ, path.display(), cause))?;
     Ok(head)
 }
 
@@ -60,7 +60,7 @@ pub fn format(head: &[u8]) -> Option<Format> {
 }
 
 pub fn unpack(archive: &Path, format: Format, to: &Path, source: &str, job: &Job) -> Result<Unpacked> {
-    let file = BufReader::new(File::open(archive).map_err(|cause| Error::io("read", source, cause))?);
+    let file = BufReader::new(File::open(archive).map_err(|cause| Error::io(cannot::READ, source, cause))?);
     let mut output = Output::create(to, source, job)?;
     match format {
         Format::Zip => unzip(file, &mut output, source, job)?,
@@ -88,7 +88,11 @@ fn unzip(file: BufReader<File>, output: &mut Output, source: &str, job: &Job) ->
     let unreadable = |cause| match cause {
         ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => Error::new(
             "unsupported",
-            format!("{source} is encrypted, or compressed by an unusual method ({cause})."),
+            wording!(
+                "{source} is encrypted, or compressed by an unusual method ({cause}).",
+                source = source,
+                cause = cause
+            ),
             "Unpack it yourself and add the folder.",
         ),
         cause => damaged(source, cause),

@@ -32,7 +32,7 @@ pub fn search_directory(query: &str, context: &Context) -> Result<Vec<Listing>, 
     let answer = http::json(&http::read(&url, &job)?.0).unwrap_or_default();
     let skills = answer["skills"].as_array().ok_or_else(|| {
         let hint = "Try again later, or add the skill's repository as owner/repo.";
-        Error::new("server", format!("{base} did not answer with a list of skills."), hint)
+        Error::new("server", wording!("{base} did not answer with a list of skills.", base = base), hint)
     })?;
     Ok(skills.iter().filter_map(listing).collect())
 }

@@ -4,14 +4,14 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::output::inside;
 
 /// Writes `files` (path, content, executable) to a new zip file, inside one folder.
 ///
 /// The file appears whole or not at all, and never replaces another. The same files give the same bytes.
 pub fn write_zip(to: &Path, folder_name: &str, files: &[(&str, &[u8], bool)]) -> Result<(), Error> {
-    let failed = |cause: &dyn std::fmt::Display| Error::io("write", to.display(), cause);
+    let failed = |cause: &dyn std::fmt::Display| Error::io(cannot::WRITE, to.display(), cause);
     let mut builder = tempfile::Builder::new();
     // The default for temporary files would let only the owner read the export.
     #[cfg(unix)]
@@ -21,7 +21,7 @@ pub fn write_zip(to: &Path, folder_name: &str, files: &[(&str, &[u8], bool)]) ->
     temp.persist_noclobber(to).map(drop).map_err(|cause| match cause.error.kind() {
         ErrorKind::AlreadyExists => Error::new(
             "exists",
-            format!("{} already exists.", to.display()),
+            wording!("{path} already exists.", path = to.display()),
             "Choose another name, or move that file away.",
         ),
         _ => failed(&cause.error),
@@ -30,12 +30,13 @@ pub fn write_zip(to: &Path, folder_name: &str, files: &[(&str, &[u8], bool)]) ->
 
 /// `prefix` goes before each path, and `shown` names the zip in errors.
 pub fn zip<W: Write + Seek>(to: W, shown: &str, prefix: &str, files: &[(&str, &[u8], bool)]) -> Result<W> {
-    let failed = |cause: &dyn std::fmt::Display| Error::io("write", shown, cause);
+    let failed = |cause: &dyn std::fmt::Display| Error::io(cannot::WRITE, shown, cause);
     let mut zip = ZipWriter::new(to);
     for (path, content, executable) in files {
         let name = format!("{prefix}{path}");
         let name = inside(&name).ok_or_else(|| {
-            let message = format!("{name:?} would lead outside {shown}.");
+            let message =
+                wording!("{name} would lead outside {shown}.", name = format!("{name:?}"), shown = shown);
             Error::new("unsafe_path", message, "Rename the file and export again.")
         })?;
         let options = SimpleFileOptions::default()

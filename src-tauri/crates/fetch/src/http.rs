@@ -12,7 +12,7 @@ use reqwest::blocking::{Client, ClientBuilder, RequestBuilder};
 use reqwest::{Certificate, NoProxy, Proxy, StatusCode, redirect};
 use url::Url;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::job::{Job, setting};
 use crate::secrets;
 
@@ -27,7 +27,7 @@ enum Event {
 }
 
 pub fn client(job: &Job) -> Result<Client> {
-    builder(job)?.build().map_err(|cause| Error::io("set up", "HTTP", root_cause(&cause)))
+    builder(job)?.build().map_err(|cause| Error::io(cannot::SET_UP, "HTTP", root_cause(&cause)))
 }
 
 pub fn builder(job: &Job) -> Result<ClientBuilder> {
@@ -78,7 +78,11 @@ pub fn certificates_in(env: &BTreeMap<String, String>, variable: &str) -> Result
 }
 
 pub fn bad_setting(name: &str, expected: &str) -> Error {
-    Error::new("invalid_setting", format!("{name} is not {expected}."), "Correct or unset that variable.")
+    Error::new(
+        "invalid_setting",
+        wording!("{name} is not {expected}.", name = name, expected = expected),
+        "Correct or unset that variable.",
+    )
 }
 
 /// A small document, and the URL that it came from after redirects.
@@ -97,7 +101,7 @@ pub fn read(url: &Url, job: &Job) -> Result<(Vec<u8>, Url)> {
 
 /// `is_all` says that this is the whole fetch, so that its length can be reported as the total.
 pub fn save(url: &Url, to: &Path, is_all: bool, job: &Job) -> Result<()> {
-    let failed = |cause| Error::io("write", to.display(), cause);
+    let failed = |cause| Error::io(cannot::WRITE, to.display(), cause);
     let mut file = File::create(to).map_err(failed)?;
     get(url, job, is_all, |data| file.write_all(data).map_err(failed)).map(drop)
 }
@@ -160,10 +164,18 @@ fn not_sent(source: &str, error: &reqwest::Error) -> Error {
     let cause = root_cause(error);
     if cause.contains("certificate") {
         let hint = "If your organisation signs its own certificates, point SSL_CERT_FILE at its authority.";
-        Error::new("certificate", format!("The certificate of {source} is not trusted ({cause})."), hint)
+        Error::new(
+            "certificate",
+            wording!("The certificate of {source} is not trusted ({cause}).", source = source, cause = cause),
+            hint,
+        )
     } else if error.is_redirect() || error.is_builder() {
         let hint = "Open the address in a browser, and give the one that it ends at.";
-        Error::new("server", format!("Could not download {source} ({cause})."), hint)
+        Error::new(
+            "server",
+            wording!("Could not download {source} ({cause}).", source = source, cause = cause),
+            hint,
+        )
     } else {
         Error::offline(source, cause)
     }
@@ -180,7 +192,7 @@ fn refused(source: &str, status: StatusCode) -> Error {
         404 | 410 => ("not_found", "Check the address."),
         _ => ("server", "Try again later."),
     };
-    Error::new(code, format!("{source} answered {status}."), hint)
+    Error::new(code, wording!("{source} answered {status}.", source = source, status = status), hint)
 }
 
 pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {

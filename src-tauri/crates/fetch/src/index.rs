@@ -9,7 +9,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use url::Url;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::job::Job;
 use crate::output::{Notes, Output, inside, is_plain_name, join};
 use crate::{Fetched, Location, archive, http, secrets};
@@ -53,7 +53,7 @@ pub fn fetch(url: &Url, job: &Job) -> Result<Fetched> {
     build(url, &base, &body, job)
 }
 
-fn invalid(message: String) -> Error {
+fn invalid(message: skillyard_skill::Wording) -> Error {
     Error::new("invalid_index", message, "Tell the site's owner, or add the skills from their repository.")
 }
 
@@ -69,18 +69,24 @@ struct Index<'a> {
 
 fn build(url: &Url, base: &Url, body: &[u8], job: &Job) -> Result<Fetched> {
     let source = secrets::public(url).to_string();
-    let document =
-        http::json(body).map_err(|cause| invalid(format!("{source} is not valid JSON ({cause}).")))?;
+    let document = http::json(body).map_err(|cause| {
+        invalid(wording!("{source} is not valid JSON ({cause}).", source = source, cause = cause))
+    })?;
     let has_digests = match &document["$schema"] {
         Value::Null => false,
         schema if schema == SCHEMA => true,
         schema => {
-            let message = format!("{source} is in a format that this version cannot read: {schema}");
+            let message = wording!(
+                "{source} is in a format that this version cannot read: {schema}",
+                source = source,
+                schema = schema
+            );
             return Err(Error::new("unsupported", message, "Update Skillyard."));
         }
     };
-    let entries =
-        document["skills"].as_array().ok_or_else(|| invalid(format!("{source} lists no skills.")))?;
+    let entries = document["skills"]
+        .as_array()
+        .ok_or_else(|| invalid(wording!("{source} lists no skills.", source = source)))?;
     let mut seen = HashSet::new();
     let entries: Vec<_> = entries
         .iter()
@@ -92,9 +98,13 @@ fn build(url: &Url, base: &Url, body: &[u8], job: &Job) -> Result<Fetched> {
     let index = Index { url, base, source: &source, has_digests, job };
     let outcomes = job.each(&entries, |&(name, entry, is_first)| {
         let outcome = if !is_plain_name(name) {
-            Err(invalid(format!("{source} lists a skill whose name, {name:?}, cannot be a folder's.")))
+            Err(invalid(wording!(
+                "{source} lists a skill whose name, {name}, cannot be a folder's.",
+                source = source,
+                name = format!("{name:?}")
+            )))
         } else if !is_first {
-            Err(invalid(format!("{source} lists {name} twice.")))
+            Err(invalid(wording!("{source} lists {name} twice.", source = source, name = name)))
         } else {
             index.download(name, entry, &temp.path().join(name))
         };
@@ -123,7 +133,14 @@ impl Index<'_> {
     fn download(&self, name: &str, entry: &Value, to: &Path) -> Result<Notes> {
         let work = self.job.temp_dir()?;
         let (file, mut folder) = (work.path().join("download"), work.path().join("files"));
-        let lacks = |what: &str| invalid(format!("The entry for {name} in {} lacks {what}.", self.source));
+        let lacks = |what: &str| {
+            invalid(wording!(
+                "The entry for {name} in {source} lacks {what}.",
+                name = name,
+                source = self.source,
+                what = what
+            ))
+        };
         let mut output = Output::create(&folder, self.source, self.job)?;
         let notes = if self.has_digests {
             let url = entry["url"]
@@ -162,7 +179,7 @@ impl Index<'_> {
             }
             output.finish()?
         };
-        fs::rename(folder, to).map_err(|cause| Error::io("write", to.display(), cause))?;
+        fs::rename(folder, to).map_err(|cause| Error::io(cannot::WRITE, to.display(), cause))?;
         Ok(notes)
     }
 
@@ -179,19 +196,21 @@ impl Index<'_> {
 }
 
 fn add_file(output: &mut Output, name: &str, from: &Path) -> Result<()> {
-    let failed = |cause| Error::io("read", from.display(), cause);
+    let failed = |cause| Error::io(cannot::READ, from.display(), cause);
     let file = File::open(from).map_err(failed)?;
     output.file(name, file.metadata().map_err(failed)?.len(), false, file)
 }
 
 fn check_digest(file: &Path, expected: &str, url: &Url) -> Result<()> {
-    if sha256(file).map_err(|cause| Error::io("read", file.display(), cause))?.eq_ignore_ascii_case(expected)
+    if sha256(file)
+        .map_err(|cause| Error::io(cannot::READ, file.display(), cause))?
+        .eq_ignore_ascii_case(expected)
     {
         return Ok(());
     }
     Err(Error::new(
         "digest",
-        format!("{url} does not match the digest in its index."),
+        wording!("{url} does not match the digest in its index.", url = url),
         "The site may be in the middle of an update: try again later. If it lasts, tell the site's owner.",
     ))
 }

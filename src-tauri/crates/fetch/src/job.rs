@@ -9,7 +9,7 @@ use std::{panic, thread};
 use reqwest::blocking::Client;
 use tempfile::TempDir;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::{Context, http};
 
 const MAX_BYTES: u64 = 2 << 30;
@@ -68,7 +68,7 @@ impl<'a> Job<'a> {
     pub fn temp_dir(&self) -> Result<TempDir> {
         dunce::canonicalize(self.context.scratch)
             .and_then(|scratch| tempfile::Builder::new().prefix("fetch-").tempdir_in(scratch))
-            .map_err(|cause| Error::io("make a folder in", self.context.scratch.display(), cause))
+            .map_err(|cause| Error::io(cannot::MAKE_A_FOLDER_IN, self.context.scratch.display(), cause))
     }
 
     /// Counts and reports downloaded bytes. `to_come` is what remains of the whole fetch, if known.

@@ -3,13 +3,15 @@
 //! Finding the skills in that folder is the caller's job. Nothing here prints, and nothing that comes
 //! from a source is ever run. Only [`mcp`] starts a program of the caller's choice.
 
+#[macro_use]
+mod error;
+
 pub mod bucket;
 pub mod bundle;
 pub mod mcp;
 
 mod archive;
 mod directory;
-mod error;
 mod export;
 mod git;
 mod http;

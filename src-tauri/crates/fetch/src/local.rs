@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::job::Job;
 use crate::{Fetched, Location, archive, output};
 
@@ -11,10 +11,10 @@ pub fn fetch(path: &Path, job: &Job) -> Result<Fetched> {
     let mut path = dunce::canonicalize(path).map_err(|cause| match cause.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => Error::new(
             "not_found",
-            format!("{} does not exist.", path.display()),
+            wording!("{path} does not exist.", path = path.display()),
             "Check the path. For a repository, give owner/repo or its URL.",
         ),
-        _ => Error::io("read", path.display(), cause),
+        _ => Error::io(cannot::READ, path.display(), cause),
     })?;
     // A manifest stands for the folder that it describes.
     if path.is_file() && path.parent().is_some_and(|folder| folder.ends_with(".claude-plugin")) {
@@ -47,7 +47,7 @@ pub fn fetch(path: &Path, job: &Job) -> Result<Fetched> {
     }
     Err(Error::new(
         "unsupported",
-        format!("{source} is not a folder, a Markdown file, or a zip or tar.gz archive."),
+        wording!("{source} is not a folder, a Markdown file, or a zip or tar.gz archive.", source = source),
         "If it is an archive of another kind, unpack it and add the folder.",
     ))
 }

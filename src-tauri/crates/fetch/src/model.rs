@@ -15,13 +15,13 @@ pub fn download_model(model: &str, files: &[&str], to: &Path, context: &Context)
     for file in files {
         let url = source::web_url(&format!("{hub}/{model}/resolve/main/{file}"))
             .map_err(|_| http::bad_setting("HF_ENDPOINT", "an http(s) URL"))?;
-        http::save(&url, &to.join(file), Some(file) == files.last(), &job).map_err(|mut error| {
+        http::save(&url, &to.join(file), Some(file) == files.last(), &job).map_err(|error| {
+            let hint = "Check your connection and HF_ENDPOINT, or give the folder of a model that you have.";
             if ["offline", "not_found", "denied"].contains(&error.code) {
-                error.hint =
-                    "Check your connection and HF_ENDPOINT, or give the folder of a model that you have."
-                        .into();
+                error.with_hint(hint)
+            } else {
+                error
             }
-            error
         })?;
     }
     Ok(())

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::job::Job;
 
 /// Paths that were left out, and why.
@@ -27,7 +27,7 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     /// `root` must be new or empty. `source` is its name in messages.
     pub fn create(root: &'a Path, source: &'a str, job: &'a Job<'a>) -> Result<Self> {
-        fs::create_dir_all(root).map_err(|cause| Error::io("create", root.display(), cause))?;
+        fs::create_dir_all(root).map_err(|cause| Error::io(cannot::CREATE, root.display(), cause))?;
         Ok(Self { root, source, job, files: HashSet::new(), links: BTreeMap::new(), notes: Vec::new() })
     }
 
@@ -45,7 +45,7 @@ impl<'a> Output<'a> {
     pub fn file(&mut self, name: &str, size: u64, executable: bool, content: impl Read) -> Result<()> {
         let path = self.admit(name, size)?;
         let to = self.root.join(&path);
-        let failed = |cause| Error::io("write", format_args!("{path} from {}", self.source), cause);
+        let failed = |cause| Error::io(cannot::WRITE, format_args!("{path} from {}", self.source), cause);
         // A tar file that was appended to holds a name twice, and the later entry is the one meant.
         if self.files.contains(&path) {
             fs::remove_file(&to).map_err(failed)?;
@@ -83,7 +83,7 @@ impl<'a> Output<'a> {
         if !self.files.contains(&original) {
             return self.leave_out(name, 0, "it is a hard link to a file that the archive does not hold");
         }
-        let failed = |cause| Error::io("read", &original, cause);
+        let failed = |cause| Error::io(cannot::READ, &original, cause);
         let file = File::open(self.root.join(&original)).map_err(failed)?;
         self.file(name, file.metadata().map_err(failed)?.len(), executable, file)
     }
@@ -122,14 +122,18 @@ impl<'a> Output<'a> {
     fn refuse(&self, why: impl Display) -> Error {
         Error::new(
             "unsafe_path",
-            format!("{} was refused: {why}.", self.source),
+            wording!("{source} was refused: {cause}.", source = self.source, cause = why),
             "Ask its author for a copy whose paths all stay inside it.",
         )
     }
 }
 
 pub fn damaged(source: &str, cause: impl Display) -> Error {
-    Error::new("damaged", format!("{source} is damaged ({cause})."), "Get a fresh copy and try again.")
+    Error::new(
+        "damaged",
+        wording!("{source} is damaged ({cause}).", source = source, cause = cause),
+        "Get a fresh copy and try again.",
+    )
 }
 
 /// The path without `.` and empty parts, or nothing if it is absolute or climbs.

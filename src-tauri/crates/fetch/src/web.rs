@@ -4,7 +4,7 @@ use std::fs;
 
 use url::Url;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::job::Job;
 use crate::location::host_and_path;
 use crate::source::Repository;
@@ -63,18 +63,23 @@ pub fn download(url: &Url, job: &Job) -> Result<Fetched> {
     } else if text.starts_with("---") {
         (folder.join("SKILL.md"), folder.join("SKILL.md"))
     } else {
-        let what = if is_page { "is a web page, not" } else { "is not" };
+        let message = match is_page {
+            true => {
+                "{source} is a web page, not a repository, an archive, a Markdown file or a site with a skills index."
+            }
+            false => {
+                "{source} is not a repository, an archive, a Markdown file or a site with a skills index."
+            }
+        };
         return Err(Error::new(
             "unsupported",
-            format!(
-                "{source} {what} a repository, an archive, a Markdown file or a site with a skills index."
-            ),
+            wording!(message, source = source),
             "Give the address of the file itself. If it needs a login, download it and add the file.",
         ));
     };
     fs::create_dir_all(kept_as.parent().unwrap_or(temp.path()))
         .and_then(|()| fs::rename(&file, &kept_as))
-        .map_err(|cause| Error::io("write", kept_as.display(), cause))?;
+        .map_err(|cause| Error::io(cannot::WRITE, kept_as.display(), cause))?;
     let name = local::name_for_file(&name, &path.pop().unwrap_or(host));
     Ok(Fetched::new(location, root, name, Some(temp)))
 }

@@ -39,7 +39,7 @@ pub fn check(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
     problems.extend(files.iter().filter(|path| path.ends_with(&format!("/{SKILL_FILE}"))).map(|path| {
         Problem::warning(
             "nested_skill",
-            format!("Some agents list {path} as a skill of its own."),
+            wording!("Some agents list {path} as a skill of its own.", path = path),
             "Rename that file, or move it out into its own skill.",
         )
     }));
@@ -50,12 +50,19 @@ pub fn check(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
 fn name_problem(header: &Header, name: &str) -> Option<Problem> {
     let entry = header.find(Field::Name).filter(|entry| entry.level == Level::Top)?;
     let declared = Some(entry.node.text()).filter(|declared| declared != name)?;
-    let hint = format!("Change it to \"{name}\".");
+    let hint = wording!("Change it to \"{name}\".", name = name);
     let problem = if link_name(&declared).as_deref() == Some(name) {
-        let rule = format!("up to {MAX_NAME_CHARS} lower-case letters, digits and single hyphens");
-        Problem::warning("name_style", format!("The specification wants a name of {rule}."), hint)
+        let message = wording!(
+            "The specification wants a name of up to {limit} lower-case letters, digits and single hyphens.",
+            limit = MAX_NAME_CHARS
+        );
+        Problem::warning("name_style", message, hint)
     } else {
-        let message = format!("The header says \"{declared}\", but this skill is called \"{name}\".");
+        let message = wording!(
+            "The header says \"{declared}\", but this skill is called \"{name}\".",
+            declared = declared,
+            name = name
+        );
         Problem::error("name_mismatch", message, hint)
     };
     Some(problem.at(entry.line).with_fix())
@@ -72,7 +79,12 @@ fn text_problems(header: &Header) -> Vec<Problem> {
         let Some(entry) = entry else { continue };
         let (key, length) = (&entry.slot.key, entry.node.text().chars().count());
         if length > limit {
-            let message = format!("\"{key}\" has {length} characters; the specification allows {limit}.");
+            let message = wording!(
+                "\"{key}\" has {length} characters; the specification allows {limit}.",
+                key = key,
+                length = length,
+                limit = limit
+            );
             let hint = "Shorten it, and move the detail into the instructions.";
             problems.push(Problem::warning(code, message, hint).at(entry.line));
         }
@@ -108,7 +120,7 @@ fn broken_links(skill: &Skill, markdown: &Markdown, files: &[&str]) -> Vec<Probl
     let mut counter = LineCounter::new(&skill.body);
     let broken = markdown.file_links.iter().filter(|(_, path)| !present.contains(Path::new(path)));
     let problem = |(offset, path): &(usize, String)| {
-        let message = format!("This links to {path}, which is not among the skill's files.");
+        let message = wording!("This links to {path}, which is not among the skill's files.", path = path);
         Problem::warning("broken_link", message, "Add the file to the skill, or correct the link.")
             .at(skill.body_line + counter.line_at(*offset) - 1)
     };

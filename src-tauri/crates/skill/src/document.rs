@@ -23,7 +23,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding), 
         None => Ok((text, encoding)),
         Some(offset) => Err(Problem::error(
             "not_text",
-            format!("The file is not valid {} text.", encoding.name()),
+            wording!("The file is not valid {encoding} text.", encoding = encoding.name()),
             "Open it in an editor and save as UTF-8.",
         )
         .at(line_at(&text, offset))),

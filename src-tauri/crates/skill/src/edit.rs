@@ -29,8 +29,8 @@ pub fn set_field(text: &str, field: Field, value: &FieldValue) -> Result<String,
         FieldValue::List(items) => list::clean([list::clean(items).join(", ")]),
     };
     if let Some(rule) = items.first().and_then(|item| field.unmet_rule(item)) {
-        let message = format!("\"{}\" is not a valid {}.", items[0], field.key());
-        return Err(Problem::error("invalid_value", message, format!("Make it {rule}.")));
+        let message = wording!("\"{value}\" is not a valid {key}.", value = items[0], key = field.key());
+        return Err(Problem::error("invalid_value", message, wording!("Make it {rule}.", rule = rule)));
     }
     let Some(header) = Header::parse(text)? else {
         if items.is_empty() {
@@ -61,7 +61,7 @@ pub fn set_field(text: &str, field: Field, value: &FieldValue) -> Result<String,
         Some(header) if items.is_empty() || current(&header, field) == items => Ok(edited),
         _ => Err(Problem::error(
             "cannot_edit",
-            format!("The header's layout does not allow \"{}\" to be changed safely.", field.key()),
+            wording!("The header's layout does not allow \"{key}\" to be changed safely.", key = field.key()),
             "Change it in the file's text instead.",
         )),
     }

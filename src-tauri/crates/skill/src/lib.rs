@@ -28,6 +28,9 @@
 //! # Ok::<(), skillyard_skill::Problem>(())
 //! ```
 
+#[macro_use]
+mod wording;
+
 mod category;
 mod check;
 mod compose;
@@ -67,6 +70,7 @@ pub use problem::{Problem, Severity};
 pub use read::{Reading, Skill, metadata, read};
 pub use review::{Finding, Review, review};
 pub use template::template;
+pub use wording::Wording;
 
 /// The file that makes a folder a skill.
 pub const SKILL_FILE: &str = "SKILL.md";

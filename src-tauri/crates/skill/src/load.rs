@@ -41,7 +41,7 @@ fn unreadable(path: &Path, cause: impl fmt::Display) -> LoadError {
     let hint = "Check that it exists and that you may read it.";
     LoadError {
         path: path.to_owned(),
-        problem: Problem::error("io", format!("It cannot be read: {cause}."), hint),
+        problem: Problem::error("io", wording!("It cannot be read: {cause}.", cause = cause), hint),
     }
 }
 

@@ -109,7 +109,11 @@ impl Manager {
     /// If no skill of this name is registered.
     pub fn activate(&mut self, name: &str) -> Result<(), Problem> {
         let unknown = || {
-            Problem::error("unknown_skill", format!("No skill is called \"{name}\"."), "Register it first.")
+            Problem::error(
+                "unknown_skill",
+                wording!("No skill is called \"{name}\".", name = name),
+                "Register it first.",
+            )
         };
         self.skills[*self.places.get(name).ok_or_else(unknown)?].is_active = true;
         Ok(())

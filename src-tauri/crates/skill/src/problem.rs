@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Wording;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Severity {
     /// Agents miss the skill until this is mended.
@@ -20,6 +22,8 @@ pub struct Problem {
     pub message: String,
     /// The next step.
     pub hint: String,
+    /// The message and the hint, for translating.
+    pub wording: Box<[Wording; 2]>,
     /// Counted from 1, in the file.
     pub line: Option<usize>,
     /// Whether [`apply_fix`](crate::apply_fix) can mend it.
@@ -27,12 +31,13 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub(crate) fn error(code: &'static str, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        let (message, hint) = (message.into(), hint.into());
-        Self { code, severity: Severity::Error, message, hint, line: None, fixable: false }
+    pub(crate) fn error(code: &'static str, message: impl Into<Wording>, hint: impl Into<Wording>) -> Self {
+        let wording = Box::new([message.into(), hint.into()]);
+        let [message, hint] = wording.each_ref().map(Wording::to_string);
+        Self { code, severity: Severity::Error, message, hint, wording, line: None, fixable: false }
     }
 
-    pub(crate) fn warning(code: &'static str, message: impl Into<String>, hint: impl Into<String>) -> Self {
+    pub(crate) fn warning(code: &'static str, message: impl Into<Wording>, hint: impl Into<Wording>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, message, hint) }
     }
 

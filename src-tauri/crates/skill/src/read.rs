@@ -87,7 +87,10 @@ pub fn read(bytes: &[u8], fallback_name: &str) -> Result<Reading, Problem> {
 
     let mut repairs = Vec::new();
     if encoding != UTF_8 {
-        let message = format!("The file is saved as {}, which agents cannot read.", encoding.name());
+        let message = wording!(
+            "The file is saved as {encoding}, which agents cannot read.",
+            encoding = encoding.name()
+        );
         repairs.push(Problem::error("utf16", message, "Save it as UTF-8.").at(1).with_fix());
     } else if text.len() != bytes.len() {
         let message = "The file starts with a byte order mark, which hides the skill from some agents.";
@@ -109,7 +112,7 @@ pub fn read(bytes: &[u8], fallback_name: &str) -> Result<Reading, Problem> {
         (!repairs.is_empty()).then(|| kept.to_owned())
     } else {
         let message = "The header has no name, so some agents miss the skill.";
-        let hint = format!("Add \"name: {}\" to the header.", skill.name);
+        let hint = wording!("Add \"name: {name}\" to the header.", name = skill.name);
         repairs.push(Problem::error("no_name", message, hint).at(first_line).with_fix());
         let name = skill.declared_name.as_ref().unwrap_or(&skill.name);
         Some(set_field(kept, Field::Name, &FieldValue::Text(name.clone()))?)
@@ -192,9 +195,12 @@ fn field_problems(text: &str, header: &Header, first_line: usize) -> Vec<Problem
         if let Some(entry) = header.find(field)
             && let Some(rule) = field.unmet_rule(&entry.node.text())
         {
-            let message = format!("The value of \"{}\" was not understood, and is ignored.", field.key());
-            problems
-                .push(Problem::warning("invalid_value", message, format!("Make it {rule}.")).at(entry.line));
+            let message =
+                wording!("The value of \"{key}\" was not understood, and is ignored.", key = field.key());
+            problems.push(
+                Problem::warning("invalid_value", message, wording!("Make it {rule}.", rule = rule))
+                    .at(entry.line),
+            );
         }
     }
     problems

@@ -72,7 +72,7 @@ pub fn permit(call: &Call, request: api::SetPermissions) -> Result<Outcome> {
         Some((last, others)) => format!("{} and {last}", others.join(", ")),
     };
     transaction.commit(match request.on {
-        true => wording!("Agents may now {what} skills", what = what),
-        false => wording!("Agents may no longer {what} skills", what = what),
+        true => wording!("Agents may now {verbs} skills", verbs = what),
+        false => wording!("Agents may no longer {verbs} skills", verbs = what),
     })
 }

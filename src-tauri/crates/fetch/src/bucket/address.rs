@@ -28,7 +28,11 @@ impl Address {
         let invalid = |cause: &str| {
             let hint = "Write it as s3://BUCKET/PREFIX, with ?endpoint=https://HOST&region=NAME if need be. \
                 Keys go in AWS's variables or files.";
-            Error::new("invalid_address", format!("The bucket's address is not valid: {cause}."), hint)
+            Error::new(
+                "invalid_address",
+                wording!("The bucket's address is not valid: {cause}.", cause = cause),
+                hint,
+            )
         };
         let url = Url::parse(text.trim()).ok().filter(|url| url.scheme() == "s3");
         let url = url.ok_or_else(|| invalid("it is not a URL"))?;

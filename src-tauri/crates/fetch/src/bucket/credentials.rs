@@ -10,7 +10,7 @@ use url::{Host, Url};
 use super::settings::Settings;
 use super::transport::{Connector, Waiter};
 use super::{address, failure};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::http::{self, bad_setting, root_cause};
 
 /// Profiles with one of these are signed in by the `aws` program, which keeps their sessions.
@@ -22,8 +22,12 @@ pub struct Chain<'a> {
     pub waiter: &'a Waiter,
 }
 
-fn unusable(source: &str, cause: impl std::fmt::Display, hint: &str) -> Error {
-    Error::new("no_credentials", format!("No AWS credentials came from {source}: {cause}."), hint)
+fn unusable(source: &str, cause: impl std::fmt::Display, hint: &'static str) -> Error {
+    Error::new(
+        "no_credentials",
+        wording!("No AWS credentials came from {source}: {cause}.", source = source, cause = cause),
+        hint,
+    )
 }
 
 fn credential(source: &str, [id, secret, token]: [Option<&str>; 3]) -> Result<AwsCredential> {
@@ -93,7 +97,7 @@ impl Chain<'_> {
     }
 
     /// What the program prints is never shown, since it may hold secrets.
-    fn of_program(&self, source: &str, words: &[String], hint: &str) -> Result<AwsCredential> {
+    fn of_program(&self, source: &str, words: &[String], hint: &'static str) -> Result<AwsCredential> {
         let context = self.settings.context;
         let (program, arguments) = words.split_first().ok_or_else(|| unusable(source, "no command", hint))?;
         let mut command = tokio::process::Command::new(program);
@@ -141,7 +145,8 @@ impl Chain<'_> {
         })?;
         let token = match settings.variable("AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE") {
             Some(file) => Some(
-                std::fs::read_to_string(Path::new(file)).map_err(|cause| Error::io("read", file, cause))?,
+                std::fs::read_to_string(Path::new(file))
+                    .map_err(|cause| Error::io(cannot::READ, file, cause))?,
             ),
             None => settings.variable("AWS_CONTAINER_AUTHORIZATION_TOKEN").map(String::from),
         };

@@ -37,7 +37,10 @@ pub fn is_missing_object(error: &object_store::Error) -> bool {
 pub fn no_conditional_writes(place: &str) -> Error {
     Error::new(
         "no_conditional_writes",
-        format!("{place} does not honour conditional writes, so publishers could overwrite each other."),
+        wording!(
+            "{place} does not honour conditional writes, so publishers could overwrite each other.",
+            place = place
+        ),
         "Nothing was shared. Update the store, or use one that honours If-Match and If-None-Match.",
     )
 }
@@ -77,13 +80,21 @@ pub fn explain(error: &object_store::Error, place: &str, verb: &str) -> Error {
         ),
         _ => ("server", "The store failed", "Try again later."),
     };
-    Error::new(code, format!("Could not {verb} {place}. {what} ({cause})."), hint)
+    let message = match verb {
+        "write" => "Could not write {place}. {reason} ({cause}).",
+        _ => "Could not read {place}. {reason} ({cause}).",
+    };
+    Error::new(code, wording!(message, place = place, reason = what, cause = cause), hint)
 }
 
 fn wrong_region(place: &str, region: Option<&str>) -> Error {
-    let hint = format!(
-        "Add the remote with ?region={} in its address, or set AWS_REGION.",
-        region.unwrap_or("NAME")
+    let hint = wording!(
+        "Add the remote with ?region={region} in its address, or set AWS_REGION.",
+        region = region.unwrap_or("NAME")
     );
-    Error::new("wrong_region", format!("{place} is in another region, or at another endpoint."), hint)
+    Error::new(
+        "wrong_region",
+        wording!("{place} is in another region, or at another endpoint.", place = place),
+        hint,
+    )
 }

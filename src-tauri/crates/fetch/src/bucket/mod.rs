@@ -105,7 +105,12 @@ impl Bucket {
             bytes.extend_from_slice(&piece.map_err(|error| self.explain(&error, "read"))?);
             (context.progress)(bytes.len() as u64, Some(size));
         }
-        let message = format!("{key} in {} is larger than {} MiB.", self.place, limit >> 20);
+        let message = wording!(
+            "{key} in {place} is larger than {limit} MiB.",
+            key = key,
+            place = self.place,
+            limit = limit >> 20
+        );
         Err(Error::new("too_large", message, "Skillyard did not write it. Tell the bucket's owner."))
     }
 
@@ -155,7 +160,9 @@ impl Bucket {
 
     fn path(&self, key: &str) -> Result<Path> {
         let path = Path::parse(format!("{}/{key}", self.prefix)).ok().filter(|it| it.as_ref().len() <= 1024);
-        let invalid = || format!("{key:?} cannot name an object in {}.", self.place);
+        let invalid = || {
+            wording!("{key} cannot name an object in {place}.", key = format!("{key:?}"), place = self.place)
+        };
         path.ok_or_else(|| Error::new("unsafe_path", invalid(), "Use a shorter prefix."))
     }
 
@@ -170,17 +177,18 @@ impl Bucket {
             Signing::Signed => None,
             Signing::NoCredentials => Some(Error::new(
                 "no_credentials",
-                format!("{place} needs AWS credentials, and none were found."),
+                wording!("{place} needs AWS credentials, and none were found.", place = place),
                 "Run `aws configure`, or set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.",
             )),
             Signing::Withheld { address } => Some(Error::new(
                 "unknown_endpoint",
-                format!(
-                    "{place} needs AWS credentials. Yours were not sent, since you never chose that host."
+                wording!(
+                    "{place} needs AWS credentials. Yours were not sent, since you never chose that host.",
+                    place = place
                 ),
-                format!(
-                    "If you trust it, run `skillyard remote add NAME {} --team`.",
-                    shell_words::quote(address)
+                wording!(
+                    "If you trust it, run `skillyard remote add NAME {address} --team`.",
+                    address = shell_words::quote(address)
                 ),
             )),
         }

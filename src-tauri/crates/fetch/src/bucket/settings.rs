@@ -7,7 +7,7 @@ use configparser::ini::Ini;
 
 use super::address::{self, Address};
 use crate::Context;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::http::bad_setting;
 use crate::job::setting;
 
@@ -37,7 +37,10 @@ impl<'a> Settings<'a> {
         match profiles.get(&profile).cloned() {
             None if profile != DEFAULT => Err(Error::new(
                 "no_credentials",
-                format!("AWS's config and credentials files have no profile called {profile}."),
+                wording!(
+                    "AWS's config and credentials files have no profile called {profile}.",
+                    profile = profile
+                ),
                 "Correct or unset AWS_PROFILE.",
             )),
             values => Ok(Self { context, profile, values: values.unwrap_or_default() }),
@@ -79,7 +82,12 @@ impl<'a> Settings<'a> {
             return check(value).map(Some).ok_or_else(|| bad_setting(name, expected));
         }
         let invalid = || {
-            let message = format!("The {key} of the AWS profile {} is not {expected}.", self.profile);
+            let message = wording!(
+                "The {key} of the AWS profile {profile} is not {expected}.",
+                key = key,
+                profile = self.profile,
+                expected = expected
+            );
             Error::new("invalid_setting", message, "Correct it in AWS's config file.")
         };
         self.in_profile(key).map(|value| check(value).ok_or_else(invalid)).transpose()
@@ -114,7 +122,7 @@ fn sections(context: &Context, variable: &str, usual: &str) -> Result<BTreeMap<S
     };
     let bytes = match std::fs::read(&path) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
-        read => read.map_err(|cause| Error::io("read", path.display(), cause))?,
+        read => read.map_err(|cause| Error::io(cannot::READ, path.display(), cause))?,
     };
     let mut parser = Ini::new_cs();
     parser.set_multiline(true);
@@ -123,7 +131,7 @@ fn sections(context: &Context, variable: &str, usual: &str) -> Result<BTreeMap<S
     let parsed = parser.read(encoding_rs::UTF_8.decode(&bytes).0.into_owned()).map_err(|cause| {
         Error::new(
             "invalid_setting",
-            format!("{} cannot be read: {cause}.", path.display()),
+            wording!("{path} cannot be read: {cause}.", path = path.display(), cause = cause),
             "Mend that line.",
         )
     })?;

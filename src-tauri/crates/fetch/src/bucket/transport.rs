@@ -8,7 +8,7 @@ use object_store::client::{HttpClient, HttpConnector};
 use reqwest::{Client, ClientBuilder, redirect};
 use tokio::runtime::{Builder, Runtime};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::http::{self, CONNECT_TIMEOUT, USER_AGENT, root_cause};
 use crate::{Context, job};
 
@@ -37,7 +37,7 @@ impl Connector {
         // A redirect would take the session token along to another host.
         let builder = builder.redirect(redirect::Policy::none()).user_agent(USER_AGENT);
         let client = builder.tls_certs_merge(certificates).build();
-        client.map(Self).map_err(|cause| Error::io("set up", "HTTP", root_cause(&cause)))
+        client.map(Self).map_err(|cause| Error::io(cannot::SET_UP, "HTTP", root_cause(&cause)))
     }
 }
 
@@ -53,7 +53,7 @@ pub struct Waiter(Option<Runtime>);
 impl Waiter {
     pub fn new() -> Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build();
-        Ok(Self(Some(runtime.map_err(|cause| Error::io("set up", "HTTP", cause))?)))
+        Ok(Self(Some(runtime.map_err(|cause| Error::io(cannot::SET_UP, "HTTP", cause))?)))
     }
 
     /// Gives up when cancelled, or when `source` stays silent for too long after `sent` bytes.

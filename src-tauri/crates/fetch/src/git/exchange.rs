@@ -58,7 +58,11 @@ impl Branch {
         let tip = name.and_then(id_of);
         if tip.as_ref().is_some_and(|id| id.len() != 40 || git2::Oid::from_str(id).is_err()) {
             let hint = "Make the repository anew with `git init --bare --object-format=sha1`.";
-            return Err(Error::new("remote_unreadable", format!("{url} does not use SHA-1 ids."), hint));
+            return Err(Error::new(
+                "remote_unreadable",
+                wording!("{url} does not use SHA-1 ids.", url = url),
+                hint,
+            ));
         }
         Ok(Self { url: url.to_owned(), spelling: spelling.to_owned(), name: name.map(String::from), tip })
     }

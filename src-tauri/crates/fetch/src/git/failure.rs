@@ -6,7 +6,7 @@ struct Kind {
     code: &'static str,
     /// Lower-case fragments of the messages of git, curl, ssh and the large hosts.
     signs: &'static [&'static str],
-    summary: &'static str,
+    message: &'static str,
     hint: &'static str,
 }
 
@@ -15,33 +15,33 @@ const KINDS: [Kind; 8] = [
     Kind {
         code: "host_key",
         signs: &["host key verification failed"],
-        summary: "ssh does not trust the host of",
+        message: "ssh does not trust the host of {source} ({cause}).",
         hint: "Connect to it once with ssh in a terminal, check its key and accept it, then try again.",
     },
     Kind {
         code: "denied",
         signs: &["permission denied (", "too many authentication failures"],
-        summary: "No ssh key was accepted for",
+        message: "No ssh key was accepted for {source} ({cause}).",
         hint: "Load a key that may read it with ssh-add, or use its https address.",
     },
     Kind {
         code: "denied",
         signs: &["error: 407", "response 407", "code 407"],
-        summary: "The proxy wants a login before it will reach",
+        message: "The proxy wants a login before it will reach {source} ({cause}).",
         hint: "Put the login in https_proxy or git's http.proxy (http://user:password@host:port).",
     },
     // Hosts ask for a login rather than reveal that a repository does not exist.
     Kind {
         code: "denied",
         signs: &["could not read username", "could not read password", "unable to get password"],
-        summary: "Either it is private or there is no repository at",
+        message: "Either it is private or there is no repository at {source} ({cause}).",
         hint: "Check the spelling. If it is private, store a login with a git credential helper \
                (on GitHub: gh auth setup-git), or use its ssh address.",
     },
     Kind {
         code: "denied",
         signs: &["authentication failed", "error: 401", "error: 403", "access denied"],
-        summary: "Your login was refused for",
+        message: "Your login was refused for {source} ({cause}).",
         hint: "Renew the password or token in your git credential helper, and check that it may read this.",
     },
     Kind {
@@ -52,7 +52,7 @@ const KINDS: [Kind; 8] = [
             "certificate subject name",
             "server verification failed",
         ],
-        summary: "git does not trust the certificate of",
+        message: "git does not trust the certificate of {source} ({cause}).",
         hint: "If your organisation signs its own certificates, point git's http.sslCAInfo at its authority.",
     },
     Kind {
@@ -70,7 +70,7 @@ const KINDS: [Kind; 8] = [
             "network is unreachable",
             "no route to host",
         ],
-        summary: "Could not reach",
+        message: "Could not reach {source} ({cause}).",
         hint: "Check the address, your connection and your proxy settings, then try again.",
     },
     Kind {
@@ -83,7 +83,7 @@ const KINDS: [Kind; 8] = [
             "is this a git repository",
             "not exported",
         ],
-        summary: "There is no repository that you may read at",
+        message: "There is no repository that you may read at {source} ({cause}).",
         hint: "Check the spelling and your access. For a folder on this machine, start the path with ./",
     },
 ];
@@ -93,19 +93,19 @@ const PUSH_KINDS: [Kind; 3] = [
     Kind {
         code: "remote_busy",
         signs: &["cannot lock ref", "failed to update ref", "(fetch first)", "(non-fast-forward)"],
-        summary: "Someone else is pushing to",
+        message: "Someone else is pushing to {source} ({cause}).",
         hint: "Try again.",
     },
     Kind {
         code: "denied",
         signs: &["error: 403", "remote: permission to", "read-only", "read only", "not allowed to push"],
-        summary: "You may not push to",
+        message: "You may not push to {source} ({cause}).",
         hint: "Ask for write access, or use a login or key that has it.",
     },
     Kind {
         code: "push_refused",
         signs: &["[remote rejected]"],
-        summary: "The push was refused by",
+        message: "The push was refused by {source} ({cause}).",
         hint: "Use a bare or hosted repository whose default branch you may push to.",
     },
 ];
@@ -119,19 +119,26 @@ pub fn explain(source: &str, is_push: bool, stderr: &str) -> Error {
     for kind in PUSH_KINDS.iter().filter(|_| is_push).chain(&KINDS) {
         let shows = |line: &&&str| kind.signs.iter().any(|sign| line.to_lowercase().contains(sign));
         if let Some(line) = lines.iter().find(shows) {
-            return Error::new(kind.code, format!("{} {source} ({}).", kind.summary, tidy(line)), kind.hint);
+            return Error::new(
+                kind.code,
+                wording!(kind.message, source = source, cause = tidy(line)),
+                kind.hint,
+            );
         }
     }
     if let Some(line) = lines.iter().find(|line| CUT.iter().any(|sign| line.to_lowercase().contains(sign))) {
         return Error::offline(source, tidy(line));
     }
-    let verb = if is_push { "push to" } else { "fetch" };
+    let message = match is_push {
+        true => "git could not push to {source} ({cause}).",
+        false => "git could not fetch {source} ({cause}).",
+    };
     let complaint = lines.iter().find(|line| line.starts_with("fatal:") || line.starts_with("error:"));
     // "Could not read from remote repository" only follows the line that gives the reason.
     let complaint = complaint.filter(|line| !line.contains("Could not read from remote")).or(lines.first());
     Error::new(
         "git_failed",
-        format!("git could not {verb} {source} ({}).", tidy(complaint.unwrap_or(&"it gave no reason"))),
+        wording!(message, source = source, cause = tidy(complaint.unwrap_or(&"it gave no reason"))),
         "Run git clone on it in a terminal to see more.",
     )
 }

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::failure;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use crate::job::Job;
 
 /// Set when Skillyard is started from a git hook or alias, these would aim git at the user's repository.
@@ -70,7 +70,7 @@ impl<'a> Git<'a> {
     /// Returns the standard output.
     pub fn run(&self, arguments: &[&str]) -> Result<String> {
         self.job.check_cancelled()?;
-        let failed = |cause| Error::io("run git for", self.source, cause);
+        let failed = |cause| Error::io(cannot::RUN_GIT_FOR, self.source, cause);
         // Files, not pipes: a shared ssh connection outlives git, and would hold a pipe open.
         let capture = || tempfile::tempfile_in(self.git_dir).map_err(failed);
         let (stdout, stderr) = (capture()?, capture()?);
@@ -81,7 +81,7 @@ impl<'a> Git<'a> {
         let mut child = command.spawn().map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => Error::new(
                 "git_missing",
-                format!("Reaching {} needs git, which is not on the PATH.", self.source),
+                wording!("Reaching {source} needs git, which is not on the PATH.", source = self.source),
                 "Install git, or download the repository as a zip file and add that.",
             ),
             _ => failed(cause),
@@ -109,7 +109,7 @@ impl<'a> Git<'a> {
         let (mut said, mut last_activity) = (0, Instant::now());
         let mut pause = Duration::from_millis(1);
         loop {
-            let status = child.try_wait().map_err(|cause| Error::io("wait for", "git", cause))?;
+            let status = child.try_wait().map_err(|cause| Error::io(cannot::WAIT_FOR, "git", cause))?;
             let size = size_of(&self.growing);
             if size > received {
                 self.job.receive(self.source, size - received, None)?;

@@ -67,7 +67,7 @@ impl<'a> Refs<'a> {
         if self.names.is_empty() {
             return Err(Error::new(
                 "empty",
-                format!("{url} has no commits."),
+                wording!("{url} has no commits.", url = url),
                 "Push the skills to it first.",
             ));
         }
@@ -93,8 +93,15 @@ impl<'a> Refs<'a> {
 
 pub fn no_such_reference(url: &str, name: &str, branches: &[&str]) -> Error {
     let hint = match branches {
-        [] => "Check the name, or leave it out for the default branch.".to_owned(),
-        _ => format!("Name another after a #. Its branches include {}.", branches.join(", ")),
+        [] => "Check the name, or leave it out for the default branch.".into(),
+        _ => wording!(
+            "Name another after a #. Its branches include {branches}.",
+            branches = branches.join(", ")
+        ),
     };
-    Error::new("no_such_ref", format!("{url} has no branch, tag or commit called {name:?}."), hint)
+    Error::new(
+        "no_such_ref",
+        wording!("{url} has no branch, tag or commit called {name}.", url = url, name = format!("{name:?}")),
+        hint,
+    )
 }

@@ -65,7 +65,7 @@ pub fn write(
 pub fn no_such_path(source: &str, path: &str) -> Error {
     Error::new(
         "no_such_path",
-        format!("{source} holds nothing at {path:?}."),
+        wording!("{source} holds nothing at {path}.", source = source, path = format!("{path:?}")),
         "Check the path and the branch, or leave the path out to search the whole repository.",
     )
 }

@@ -127,7 +127,11 @@ pub fn not_understood(text: &str) -> Error {
     let shown =
         text.rsplit_once('@').filter(|(login, _)| login.contains(':')).map(|(_, rest)| format!("...@{rest}"));
     let shown = shown.as_deref().unwrap_or(text).split('?').next().unwrap_or_default();
-    Error::new("invalid_source", format!("{shown:?} is not a source of skills."), HINT)
+    Error::new(
+        "invalid_source",
+        wording!("{text} is not a source of skills.", text = format!("{shown:?}")),
+        HINT,
+    )
 }
 
 fn target(text: &str, context: &Context) -> Option<Target> {

@@ -132,7 +132,11 @@ fn judge(text: &str, entries: &[Entry]) -> Result<Vec<Problem>, Problem> {
             );
         }
         if let Some(earlier) = seen.insert((at_top, key), entry) {
-            let message = format!("\"{key}\" is given twice, here and on line {}.", earlier.line);
+            let message = wording!(
+                "\"{key}\" is given twice, here and on line {line}.",
+                key = key,
+                line = earlier.line
+            );
             let hint = "Keep one of the two.";
             if earlier.node != entry.node && field.is_some_and(Field::is_required) {
                 return Err(Problem::error("ambiguous_header", message, hint).at(entry.line));
@@ -143,16 +147,18 @@ fn judge(text: &str, entries: &[Entry]) -> Result<Vec<Problem>, Problem> {
             Quality::Strict => continue,
             Quality::Recovered => Problem::warning(
                 "yaml_recovered",
-                format!(
-                    "\"{key}\" is not written as valid YAML. It was understood, but some agents refuse it."
+                wording!(
+                    "\"{key}\" is not written as valid YAML. It was understood, but some agents refuse it.",
+                    key = key
                 ),
                 "Put text in double quotes, leave a space after the colon, and indent with spaces.",
             )
             .with_fix(),
             Quality::Unreadable => Problem::warning(
                 "yaml_invalid",
-                format!(
-                    "\"{key}\" is not valid YAML. It was ignored, but some agents refuse the skill for it."
+                wording!(
+                    "\"{key}\" is not valid YAML. It was ignored, but some agents refuse the skill for it.",
+                    key = key
                 ),
                 "Mend its quotes, brackets and indentation, or remove it.",
             ),

@@ -44,15 +44,19 @@ pub(super) fn problems(skill: &Skill, header: &Header, files: &[&str]) -> Vec<Pr
     }
     let unseen = unseen_triggers(skill);
     if let Some(entry) = header.find(Field::Triggers).filter(|_| !unseen.is_empty()) {
-        let message =
-            format!("Agents are never shown triggers, and the description lacks {}.", quoted(&unseen));
+        let message = wording!(
+            "Agents are never shown triggers, and the description lacks {triggers}.",
+            triggers = quoted(&unseen)
+        );
         let problem = Problem::warning("unseen_triggers", message, "Put those words in the description.")
             .at(entry.line);
         problems.push(if description_with_triggers(skill).is_some() { problem.with_fix() } else { problem });
     }
     if skill.body.lines().count() > MAX_BODY_LINES {
-        let message =
-            format!("The instructions are longer than {MAX_BODY_LINES} lines, and agents load them whole.");
+        let message = wording!(
+            "The instructions are longer than {limit} lines, and agents load them whole.",
+            limit = MAX_BODY_LINES
+        );
         let hint = "Move the detail into files under references/, and link to them.";
         problems.push(Problem::warning("long_body", message, hint).at(skill.body_line + MAX_BODY_LINES));
     }
@@ -94,7 +98,8 @@ fn unknown_files(skill: &Skill, files: &[&str]) -> Vec<Problem> {
     let mut counter = LineCounter::new(&skill.body);
     let mentions = BUNDLED_FILE.captures_iter(&skill.body).filter_map(|found| found.get(1));
     let problem = |path: regex::Match| {
-        let message = format!("This names {}, which is not among the skill's files.", path.as_str());
+        let message =
+            wording!("This names {path}, which is not among the skill's files.", path = path.as_str());
         Problem::warning("broken_reference", message, "Add the file to the skill, or correct the path.")
             .at(skill.body_line + counter.line_at(path.start()) - 1)
     };

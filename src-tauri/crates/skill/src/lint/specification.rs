@@ -13,7 +13,10 @@ fn problem(text: &str, header: &Header, entry: &Entry) -> Option<Problem> {
     let is_known = entry.level == Level::Metadata || KEYS.contains(&key);
     let is_text = !matches!(entry.node, Node::List(_) | Node::Map(_));
     let problem = if !is_known && Field::from_key(key).is_some() {
-        let message = format!("The specification has no key \"{key}\", so its validator refuses the skill.");
+        let message = wording!(
+            "The specification has no key \"{key}\", so its validator refuses the skill.",
+            key = key
+        );
         let hint = if key == "allowed_tools" {
             "Spell it allowed-tools."
         } else {
@@ -21,7 +24,10 @@ fn problem(text: &str, header: &Header, entry: &Entry) -> Option<Problem> {
         };
         Problem::warning("misplaced_key", message, hint)
     } else if !is_known {
-        let message = format!("The specification has no key \"{key}\", so its validator refuses the skill.");
+        let message = wording!(
+            "The specification has no key \"{key}\", so its validator refuses the skill.",
+            key = key
+        );
         Problem::warning(
             "unknown_key",
             message,
@@ -41,7 +47,7 @@ fn problem(text: &str, header: &Header, entry: &Entry) -> Option<Problem> {
     } else {
         Problem::warning(
             "not_a_string",
-            format!("The specification wants \"{key}\" to be one string."),
+            wording!("The specification wants \"{key}\" to be one string.", key = key),
             "Write it as text.",
         )
     };
