@@ -7,12 +7,18 @@ import { createRoot } from "react-dom/client";
 import { queryClient, readAhead } from "./api/queries";
 import { App } from "./app/App";
 import { connectWindow } from "./app/connect";
+import { followLanguage } from "./text/languages";
 
 connectWindow();
 readAhead();
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <QueryClientProvider client={queryClient}>
-    <App />
-  </QueryClientProvider>,
+const root = createRoot(document.getElementById("root") as HTMLElement);
+
+// Rendering again, unlike mounting again, keeps what is typed in any field.
+followLanguage(() =>
+  root.render(
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>,
+  ),
 );

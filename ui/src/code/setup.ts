@@ -9,7 +9,7 @@ import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/sea
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
-import { t } from "../text/i18n";
+import { editorPhrases } from "../text/editorPhrases";
 import "./code.css";
 
 const LANGUAGES: [RegExp, () => Extension][] = [
@@ -29,24 +29,6 @@ const highlighter = tagHighlighter([
   { tag: [tags.comment, tags.meta, tags.processingInstruction, tags.contentSeparator], class: "syntax-mark" },
 ]);
 
-const PHRASES = [
-  "Find",
-  "Replace",
-  "next",
-  "previous",
-  "all",
-  "match case",
-  "regexp",
-  "by word",
-  "replace",
-  "replace all",
-  "close",
-  "Go to line",
-  "go",
-  "Control character",
-  "$ unchanged lines",
-];
-
 /** What every editor in the window has. */
 export function setup({ path, label, readOnly }: { path: string; label: string; readOnly: boolean }): Extension {
   return [
@@ -58,7 +40,7 @@ export function setup({ path, label, readOnly }: { path: string; label: string; 
     LANGUAGES.find(([pattern]) => pattern.test(path))?.[1]() ?? [],
     EditorView.lineWrapping,
     EditorView.contentAttributes.of({ "aria-label": label }),
-    EditorState.phrases.of(Object.fromEntries(PHRASES.map((phrase) => [phrase, t(phrase)]))),
+    EditorState.phrases.of(editorPhrases()),
     readOnly ? EditorState.readOnly.of(true) : [history(), highlightActiveLineGutter()],
     // Mod-Enter is the window's key for publishing.
     keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap, ...searchKeymap]),

@@ -2,9 +2,11 @@ import { create } from "zustand";
 import { persist } from "zustand/middleware";
 
 export type Theme = "system" | "light" | "dark";
+export type LanguageChoice = "system" | "en" | "zh-CN";
 
 type Preferences = {
   theme: Theme;
+  language: LanguageChoice;
   paneWidths: Record<string, number | undefined>;
   collapsedGroups: string[];
   basePrompt: string;
@@ -12,7 +14,10 @@ type Preferences = {
 
 /** What the window remembers for itself. Nothing here changes what an agent sees. */
 export const usePreferences = create<Preferences>()(
-  persist((): Preferences => ({ theme: "system", paneWidths: {}, collapsedGroups: [], basePrompt: "" }), {
-    name: "preferences",
-  }),
+  persist(
+    (): Preferences => ({ theme: "system", language: "system", paneWidths: {}, collapsedGroups: [], basePrompt: "" }),
+    {
+      name: "preferences",
+    },
+  ),
 );

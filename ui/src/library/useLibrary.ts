@@ -1,6 +1,7 @@
 import type { Skill, Source } from "../api/bindings";
 import { useList, useRead } from "../api/queries";
 import { useNavigation } from "../app/navigation";
+import { language } from "../text/i18n";
 import { allGroups, applyFilter, findSkill, groupOf } from "./filter";
 
 const NONE: Skill[] = [];
@@ -20,7 +21,7 @@ const lookedUp = shared((found: string[], all: Skill[]) => {
   return found.map((id) => skills.get(id)).filter((skill) => skill !== undefined);
 });
 const filtered = shared(applyFilter);
-const grouped = shared((sources: Source[] | undefined, all: Skill[]) => {
+const grouped = shared((sources: Source[] | undefined, all: Skill[], _language: string) => {
   const teams = new Set(all.map(({ team }) => team));
   return allGroups(sources ?? [], [...teams].filter((team) => team !== null).sort());
 });
@@ -40,7 +41,7 @@ export function useLibrary() {
     read: { data: list.data, error: search.error ?? list.error, refetch: search.error ? search.refetch : list.refetch },
     all,
     ...filtered(results ?? all, filter),
-    groups: grouped(sources, all),
+    groups: grouped(sources, all, language()),
     filter,
     searching: results !== undefined,
     awaitsResults: search.isLoading || search.isPlaceholderData,

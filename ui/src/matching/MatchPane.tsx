@@ -12,7 +12,7 @@ import { Segmented } from "../kit/Tabs";
 import { TaskProgress } from "../kit/TaskProgress";
 import { toggled } from "../kit/toggled";
 import { useSettled } from "../kit/useSettled";
-import { plural, t } from "../text/i18n";
+import { plural, t, textOf } from "../text/i18n";
 import { useMatches } from "./useMatches";
 import "./matching.css";
 
@@ -68,7 +68,7 @@ function Ranked({ matches, active, onActivate }: Activation & { matches: Match[]
                     <span style={{ width: `${100 * score}%` }} />
                   </span>
                 </span>
-                <span className="small faint">{t(wording.message, wording.values)}</span>
+                <span className="small faint">{textOf(wording)}</span>
               </span>
             </CheckRow>
           </li>

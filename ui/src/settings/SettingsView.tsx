@@ -11,6 +11,7 @@ import { AccessSettings } from "./AccessSettings";
 import { AgentSettings } from "./AgentSettings";
 import { CleanUpSettings } from "./CleanUp";
 import { ConnectionSettings } from "./ConnectionSettings";
+import { LanguageSettings } from "./LanguageSettings";
 import { ModelSettings } from "./ModelSettings";
 
 export function SettingsView() {
@@ -48,6 +49,7 @@ export function SettingsView() {
           {!read.isPending && <RemoteSettings />}
           {!read.isPending && <CleanUpSettings />}
           <Section title={t("Appearance")} text={t("Light or dark, or as your system is set.")} actions={themes} />
+          <LanguageSettings />
           <Section title={t("About")}>
             <dl className="facts">
               <Fact label={t("Version")}>{overview?.version}</Fact>

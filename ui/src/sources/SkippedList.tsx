@@ -1,7 +1,7 @@
 import type { Skipped } from "../api/bindings";
 import { Disclosure } from "../kit/display";
 import { Path } from "../kit/Path";
-import { formatNumber, t } from "../text/i18n";
+import { formatNumber, retold, t } from "../text/i18n";
 
 export function SkippedList({ skipped, open }: { skipped: Skipped[]; open?: boolean }) {
   if (skipped.length === 0) return null;
@@ -12,7 +12,7 @@ export function SkippedList({ skipped, open }: { skipped: Skipped[]; open?: bool
           <li key={path + reason} className="card-row">
             <div className="grow">
               <Path path={path} />
-              <p className="selectable">{t(reason)}</p>
+              <p className="selectable">{retold(reason)}</p>
             </div>
           </li>
         ))}

@@ -10,7 +10,7 @@ import { SwitchRow } from "../kit/Switch";
 import { toggled } from "../kit/toggled";
 import { useTeam } from "../remotes/useRemotes";
 import { formatList, versionLabel } from "../text/format";
-import { plural, t } from "../text/i18n";
+import { plural, t, textOf } from "../text/i18n";
 import { installedFor, namedGroups, openMarks } from "./MarkDialog";
 import { chooseToShare } from "./ShareDialog";
 
@@ -137,7 +137,7 @@ export function TeamSections({ name }: { name: string }) {
           <ul className="card selectable">
             {[...new Map(waiting.map(({ summary, wording }) => [summary, wording]))].map(([key, wording]) => (
               <li key={key} className="card-row">
-                {t(wording.message, wording.values)}
+                {textOf(wording)}
               </li>
             ))}
           </ul>

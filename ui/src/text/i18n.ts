@@ -1,5 +1,7 @@
 import i18next from "i18next";
 import type { Direction, Problem, Wording } from "../api/bindings";
+import { CATEGORIES, capitalised } from "./names";
+import { retell } from "./retell";
 
 // The English text is the key, for the window's own words and the core's alike.
 void i18next.init({
@@ -26,11 +28,33 @@ export function plural(count: number, one: string, other: string, values: Values
 export const language = () => i18next.language;
 export const formatNumber = (value: number) => value.toLocaleString(language());
 
-export const messageOf = ({ wording }: Problem) => t(wording.message, wording.values);
-export const hintOf = ({ wording }: Problem) => t(wording.hint, wording.values);
+/** English that the core sent ready-made, such as the cause that one problem quotes from another. */
+export const retold = (text: string) => retell(text, language(), fill);
+
+function fill(template: string, values: Wording["values"]): string {
+  if (language() === "en") return t(template, values);
+  return t(template, Object.fromEntries(Object.entries(values).map(([slot, value]) => [slot, inWords(slot, value)])));
+}
+
+/** Slots that can hold the core's own words. The others hold names, paths and what people wrote. */
+const QUOTING = /^(cause|reason|hint|summary|rule|expected|limit|place|source|other|message|\d)$/;
+
+function inWords(slot: string, value: string): string {
+  if (slot === "category") return CATEGORIES.includes(value) ? t(capitalised(value)) : value;
+  if (slot === "verbs") return new Intl.ListFormat(language()).format(value.split(/, | and /).map((verb) => t(verb)));
+  if (slot === "what") return retell(value, language(), fill, true);
+  return QUOTING.test(slot) ? retold(value) : value;
+}
+
+const worded = (template: string, values: Wording["values"]) =>
+  Object.keys(values).length > 0 ? fill(template, values) : retold(template);
+
+export const textOf = ({ message, values }: Wording) => worded(message, values);
+export const messageOf = ({ wording }: Problem) => textOf(wording);
+export const hintOf = ({ wording }: Problem) => worded(wording.hint, wording.values);
 
 export function summaryOf({ wording, direction }: { wording: Wording; direction: Direction }): string {
-  const summary = t(wording.message, wording.values);
+  const summary = textOf(wording);
   if (direction === "undid") return t("Undone: {summary}", { summary });
   if (direction === "redid") return t("Redone: {summary}", { summary });
   return summary;
