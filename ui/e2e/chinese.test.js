@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { test } from "node:test";
 import { Key } from "selenium-webdriver";
 import { Desktop } from "./support/desktop.js";
@@ -6,7 +7,10 @@ import { Desktop } from "./support/desktop.js";
 test("the window follows a Chinese system, errors included, until another language is chosen", async (t) => {
   const desktop = new Desktop();
   t.after(() => desktop.stop());
-  await desktop.start({ LANG: "zh_CN.UTF-8", LANGUAGE: "zh_CN" });
+  // WebKit takes the language from the locale's name, if that locale is installed. Any locale's files will do.
+  const locales = desktop.home.folder("locales");
+  fs.symlinkSync("/usr/lib/locale/C.utf8", `${locales}/zh_CN.UTF-8`);
+  await desktop.start({ LANG: "zh_CN.UTF-8", LOCPATH: locales });
   const window = await desktop.open();
   await window.click("开始使用");
   await window.find(".skill-row");
