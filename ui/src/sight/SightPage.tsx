@@ -31,7 +31,7 @@ function Summary({ sight, onShow, onNotes }: SummaryProps) {
         <div className="row wrap grow budget-figures">
           <h2>
             {plural(skills.length, "{count} skill", "{count} skills")}
-            {", "}
+            {t(", ")}
             {plural(tokens, "{count} token", "{count} tokens")}
           </h2>
           {version ? (

@@ -58,7 +58,7 @@ export function FoundDialog({ scan, onBack }: { scan: Scan; onBack: () => void }
             </Button>
             {notes.length > 0 && (
               <Button className="warn" onClick={() => setShown(undefined)}>
-                {notes.join(", ")}
+                {notes.join(t(", "))}
               </Button>
             )}
           </>
