@@ -52,20 +52,23 @@ bench: ## Measure a release build against its targets and peers; ROWS="add find"
 	cargo build --locked --release --bins
 	@unshare --map-root-user --net sh -c 'ip link set lo up && exec python3 -B tests/bench/run.py $(ROWS)'
 
-package: ## Build the .deb, in target/release/bundle/deb
+package: ## Build this system's package, in target/release/bundle
 	@scripts/setup run
 	npm --prefix ui run build
-	npm --prefix ui run tauri -- build --bundles deb
+	npm --prefix ui run tauri -- build
 
 interop-tools:
+	@scripts/setup lint
 	@scripts/setup interop
 	@scripts/install-rivals .tools/rivals
 	@scripts/install-agents .tools/agents
 	@scripts/install-mcp .tools/mcp
-	@scripts/install-s3 .tools/s3
+	@scripts/install-conda seaweedfs=4.18 .tools/s3
+	@scripts/install-conda actionlint=1.7.12 .tools/actionlint
 	@scripts/install-model .tools/model
 
 interop: interop-tools ## Test against real agents, other skill managers and the sentence model (Linux x64; needs micromamba)
+	.tools/actionlint/bin/actionlint -shellcheck $(LINTERS)/shellcheck
 	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test interop --test matching -- --ignored --test-threads=2 --skip by_meaning
 
 accuracy: ## Print how often matching finds the right skill (needs SKILLYARD_CORPUS)
