@@ -1,5 +1,9 @@
 fn main() {
     println!("cargo:rerun-if-changed=src-tauri/build.rs");
+    // Windows gives the main thread 1 MiB of stack, where the other systems give 8.
+    if std::env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|it| it == "msvc") {
+        println!("cargo:rustc-link-arg-bins=/STACK:{}", 8 << 20);
+    }
     #[cfg(feature = "gui")]
     gui::build();
 }

@@ -3,10 +3,14 @@
 
 mod cases;
 mod commands;
+// They need gnome-keyring, and must not meet the user's keychain.
+#[cfg(target_os = "linux")]
 mod connections;
 mod contract;
 mod dry_runs;
 mod everyday;
+// They need strace, namespaces and a cap on memory.
+#[cfg(target_os = "linux")]
 mod faults;
 mod fixes;
 mod git_host;

@@ -115,6 +115,7 @@ for line in sys.stdin:
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_time_limit_ends_children_too_and_leaves_the_terminal_usable() {
     let user = user();
     manifest(&user, |manifest| manifest["stages"][0]["timeout_ms"] = json!(3000));

@@ -8,7 +8,6 @@ mod kills;
 mod limits;
 mod soundness;
 mod steps;
-#[cfg(target_os = "linux")]
 mod stored;
 mod together;
 

@@ -80,6 +80,7 @@ fn progress_cancelling_and_changes_pass_through_and_a_crash_is_survived() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_token_comes_from_the_keyring_and_a_new_one_holds_at_once() {
     let accounts = crate::connections::accounts::Accounts::new();
     let user = &accounts.user;

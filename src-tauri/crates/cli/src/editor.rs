@@ -22,8 +22,12 @@ impl Editor {
             let hint = format!("Check $VISUAL and $EDITOR, or open {} yourself.", file.display());
             Problem::error("editor_failed", format!("The editor `{}` failed: {cause}", self.0), hint)
         };
-        let words = shell_words::split(&self.0).map_err(|cause| failed(cause.to_string()))?;
+        // On Windows a backslash is part of a path.
+        let line = if cfg!(windows) { self.0.replace('\\', "/") } else { self.0.clone() };
+        let words = shell_words::split(&line).map_err(|cause| failed(cause.to_string()))?;
         let (program, options) = words.split_first().ok_or_else(|| failed("it names no program".into()))?;
+        // Windows finds `code.cmd` only by its whole name.
+        let program = which::which(program).unwrap_or_else(|_| program.into());
         // An editor that wants keys would wait for ever on a script's pipe.
         let input = if at_terminal() { Stdio::inherit() } else { Stdio::null() };
         let status =

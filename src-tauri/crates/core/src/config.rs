@@ -31,6 +31,12 @@ pub struct Config {
 impl Config {
     /// The library is in `SKILLYARD_HOME`, or else in the platform's data folder.
     pub fn from_environment(env: BTreeMap<String, String>, cwd: PathBuf, actor: Actor) -> Result<Self> {
+        // Windows ignores the case of a variable's name, and spells one of them `Path`.
+        let spelled = |name: String| if cfg!(windows) { name.to_ascii_uppercase() } else { name };
+        let mut env: BTreeMap<_, _> = env.into_iter().map(|(name, value)| (spelled(name), value)).collect();
+        if cfg!(target_os = "macos") && actor == Actor::Window {
+            crate::login_path::complete(&mut env);
+        }
         let variable = |name: &str| env.get(name).filter(|value| !value.is_empty());
         let folder = |name: &str| variable(name).map(|value| cwd.join(value));
         let Some(user_home) = folder(if cfg!(windows) { "USERPROFILE" } else { "HOME" }) else {

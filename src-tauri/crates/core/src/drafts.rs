@@ -20,14 +20,16 @@ pub fn valid_path(typed: &str) -> Result<String> {
     let is_bad = |part: &&str| {
         matches!(*part, "" | "..")
             || part.len() > 255
-            || part.contains(|c: char| c.is_control() || c == '\\' || (cfg!(windows) && c == ':'))
+            || part.contains(|c: char| c.is_control() || c == '\\')
             || is_left_out(part.as_ref())
     };
     if parts.is_empty() || typed.len() > MAX_PATH_BYTES || parts.iter().any(is_bad) {
         let hint = "Give a path inside the skill, such as scripts/run.py.";
         refuse!("invalid_path", "\"{path}\" cannot be a file of a skill.", hint, path = typed);
     }
-    Ok(parts.join("/"))
+    let path = parts.join("/");
+    files::require_fit_name(&path)?;
+    Ok(path)
 }
 
 impl Yard {
@@ -43,6 +45,17 @@ impl Yard {
         }
     }
 
+    /// On macOS, `straße` and `strasse` would be one folder.
+    pub(crate) fn refuse_twin_draft(&self, name: &str) -> Result<()> {
+        if self.state.get::<Draft>(name)?.is_none()
+            && let Some(twin) = self.state.all::<Draft>()?.iter().find(|it| files::are_twins(&it.name, name))
+        {
+            let message = "{name} and the draft {twin} would be one folder on Windows or macOS.";
+            refuse!("twin_names", message, "Choose another name.", name = name, twin = twin.name);
+        }
+        Ok(())
+    }
+
     /// The draft's files as they are on disk now, and what had to be left out.
     pub(crate) fn read_draft(&self, name: &str) -> Result<(Listing, Vec<Skipped>)> {
         let folder = self.config.draft(name);
@@ -52,7 +65,13 @@ impl Yard {
         let walk = files::walk(&folder, "", &self.config.home);
         let paths = walk.files.into_iter().map(|path| (path.clone(), folder.join(path)));
         // An editor's temporary file may be gone by now.
-        let listing = self.repo.write_files(paths.filter(|(_, path)| path.exists()).collect())?;
+        let mut listing = self.repo.write_files(paths.filter(|(_, path)| path.exists()).collect())?;
+        // The disk has no execute bits there, so snapshots keep them.
+        if cfg!(windows)
+            && let Some(snapshot) = self.last_snapshot(name)?
+        {
+            take_execute_bits(&mut listing, &self.repo.listing(&snapshot)?);
+        }
         Ok((listing, walk.skipped))
     }
 
@@ -87,6 +106,7 @@ impl Yard {
 
     /// Where a file of a draft is on disk. Refused if a link would take it out of the draft.
     pub(crate) fn draft_path(&self, name: &str, path: &str) -> Result<PathBuf> {
+        files::require_fit_name(path)?;
         let folder = resolve(&self.config.draft(name));
         let file = folder.join(path);
         if !resolve(file.parent().unwrap_or(&folder)).starts_with(&folder) {
@@ -113,7 +133,9 @@ impl Yard {
             let file = self.draft_path(name, path)?;
             let Some(new) = files.get(path).filter(|_| file.is_file()) else { continue };
             let found = crate::repo::hash(&fs_err::read(file)?)?;
-            if old.iter().chain(new).all(|blob| blob.id != found) {
+            // Where case is ignored, the file may be the one that is renamed to this name, or from it.
+            let twins = before.iter().chain(&*files).filter(|(other, _)| files::are_twins(other, path));
+            if old.iter().chain(new).chain(twins.flat_map(|(_, blob)| blob)).all(|blob| blob.id != found) {
                 files.remove(path);
                 let message =
                     "{path} of {name} was edited before a change to it was finished, so it stays as it is.";
@@ -152,7 +174,11 @@ impl Yard {
                 set_mode,
             )?;
         }
-        self.snapshot(lock, name)
+        let mut listing = self.read_draft(name)?.0;
+        if cfg!(windows) {
+            take_execute_bits(&mut listing, files.iter().filter_map(|(path, it)| Some((path, it.as_ref()?))));
+        }
+        self.snapshot_as(lock, name, &listing)
     }
 
     /// Removes the folder of a draft that is over. Whatever no snapshot holds goes to a backup.
@@ -175,6 +201,14 @@ impl Yard {
                 .warning()
                 .about(name),
         ))
+    }
+}
+
+fn take_execute_bits<'a>(files: &mut Listing, from: impl IntoIterator<Item = (&'a String, &'a Blob)>) {
+    for (path, known) in from {
+        if let Some(blob) = files.get_mut(path) {
+            blob.executable = known.executable;
+        }
     }
 }
 

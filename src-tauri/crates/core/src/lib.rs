@@ -41,6 +41,7 @@ mod index;
 mod jsonc;
 mod links;
 mod lock;
+mod login_path;
 mod manifest;
 mod matching;
 mod memory;

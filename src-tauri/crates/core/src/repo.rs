@@ -76,7 +76,7 @@ impl Repo {
             // The log needs objects that no ref reaches, and a `git gc` would delete them.
             new.config()?.set_str("gc.pruneExpire", "never")?;
             drop(new);
-            fs_err::rename(staging.path().join("git"), path)?;
+            crate::files::rename(staging.path().join("git"), path)?;
         }
         let repo = Self(Repository::open_bare(path)?, None);
         if let Some(id) = repo.find(VERSIONS, "format")?
@@ -134,9 +134,10 @@ impl Repo {
     /// Stores files, given by their paths in the skill and on disk. Bytes go in as they are: no filter runs.
     pub fn write_files(&self, files: Vec<(String, PathBuf)>) -> Result<Listing> {
         let metadata = within_limits(files.iter().map(|(_, path)| path))?;
-        let store = |((name, path), metadata)| {
-            let bytes = fs_err::read::<PathBuf>(path)?;
-            let executable = execute_bit(&metadata).unwrap_or_else(|| bytes.starts_with(b"#!"));
+        let store = |((name, path), metadata): ((String, PathBuf), _)| {
+            let bytes = fs_err::read(&path)?;
+            let known = execute_bit(&metadata).or_else(|| skillyard_fetch::noted_execute_bit(&path));
+            let executable = known.unwrap_or_else(|| bytes.starts_with(b"#!"));
             Ok((name, self.write(&bytes, executable)?))
         };
         files.into_iter().zip(metadata).map(store).collect()

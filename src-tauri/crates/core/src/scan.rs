@@ -292,6 +292,7 @@ fn read(
         warnings.push(repaired("The file's name is not SKILL.md in capitals, so agents miss the skill."));
     }
     warnings.extend(reading.problems.into_iter().map(Problem::from));
+    warnings.extend(files::unportable(&listing));
     let name = reading.skill.name;
     let warnings = warnings
         .into_iter()

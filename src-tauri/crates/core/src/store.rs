@@ -37,6 +37,7 @@ pub fn write_files(repo: &Repo, listing: &Listing, to: &Path, for_editing: bool)
 }
 
 fn fill(repo: &Repo, listing: &Listing, to: &Path, for_editing: bool) -> Result<()> {
+    files::require_fit(listing)?;
     let mut made = "";
     for (path, blob) in listing {
         let target = to.join(path);
@@ -62,7 +63,7 @@ pub fn unpack(config: &Config, repo: &Repo, name: &str, version: &Head) -> Resul
         let mut staged = tempfile::tempdir_in(config.scratch())?;
         fill(repo, &repo.listing(&version.tree)?, staged.path(), false)?;
         files::create_parent(&folder)?;
-        fs_err::rename(staged.path(), &folder)?;
+        files::rename(staged.path(), &folder)?;
         staged.disable_cleanup(true);
     }
     Ok(folder)
@@ -158,7 +159,8 @@ pub fn carry<'a>(
     for relative in added {
         let (source, target) = (from.join(relative), to.join(relative));
         let path = files::with_slashes(relative);
-        if listing.contains_key(&path) || !files::clashes(listing, &path).is_empty() {
+        let has_twin = files::IGNORES_CASE && listing.keys().any(|own| files::are_twins(own, &path));
+        if has_twin || listing.contains_key(&path) || !files::clashes(listing, &path).is_empty() {
             carried.displaced.push(relative);
             continue;
         }
@@ -175,7 +177,7 @@ pub fn carry<'a>(
         let staged = staging.path().join("file");
         match source.read_link().map(|aim| files::resolve(&source.with_file_name("").join(aim))) {
             // A relative link that leads out of the folder would lead elsewhere from the new one.
-            Ok(aim) if !aim.starts_with(from) => files::link_folder(&aim, &staged)?,
+            Ok(aim) if !aim.starts_with(from) => files::link_like(&source, &aim, &staged)?,
             _ => files::copy_path(&source, &staged)?,
         }
         if is_occupied(&staged) {

@@ -1,6 +1,6 @@
 //! The store folders that nothing uses.
 
-use crate::files::{children, resolve};
+use crate::files::{children, link_target, resolve};
 use crate::links::{Scopes, Target, assignments, unrecorded};
 use crate::manifest::folder_name;
 use crate::recovery::Recovery;
@@ -76,11 +76,10 @@ fn in_use(yard: &Yard, scopes: &Scopes) -> Result<HashSet<PathBuf>> {
         links.extend(unrecorded(yard, scopes, &scope)?);
     }
     // A link that was turned by hand leads elsewhere than its record says.
-    let targets =
-        links.into_iter().flat_map(|link| [link.path.read_link().ok(), Some(link.target)]).flatten();
+    let targets = links.into_iter().flat_map(|link| [link_target(&link.path), Some(link.target)]).flatten();
     let rescued = yard.state.all::<Rescue>()?.into_iter().map(|it| (it.name, it.version));
     let adopted = yard.state.all::<Backup>()?.into_iter().filter_map(|it| Some((it.name, it.adopted_as?)));
     let versions = rescued.chain(adopted).chain(scopes.runs.versions());
     let folders = versions.map(|(name, version)| store::folder(&yard.config, &name, &version));
-    Ok(targets.map(|target| dunce::simplified(&target).to_owned()).chain(folders).collect())
+    Ok(targets.chain(folders).collect())
 }

@@ -12,6 +12,7 @@ use crate::output::inside;
 /// The file appears whole or not at all, and never replaces another. The same files give the same bytes.
 pub fn write_zip(to: &Path, folder_name: &str, files: &[(&str, &[u8], bool)]) -> Result<(), Error> {
     let failed = |cause: &dyn std::fmt::Display| Error::io("write", to.display(), cause);
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
     // The default for temporary files would let only the owner read the export.
     #[cfg(unix)]

@@ -10,6 +10,7 @@ pub mod mcp;
 mod archive;
 mod directory;
 mod error;
+mod execute_note;
 mod export;
 mod git;
 mod http;
@@ -23,6 +24,7 @@ mod plugins;
 mod secrets;
 mod source;
 mod web;
+mod windows_names;
 
 #[cfg(fuzzing)]
 pub mod fuzzing {
@@ -37,13 +39,19 @@ use tempfile::TempDir;
 
 pub use directory::{Listing, search_directory};
 pub use error::Error;
+pub use execute_note::noted_execute_bit;
 pub use export::write_zip;
 pub use git::{Branch, remote_url};
 pub use location::Location;
 pub use model::download_model;
+pub use windows_names::suits_windows;
 
 use job::Job;
 use source::Target;
+
+/// Or each program that the app starts would open a console.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 /// All that a fetch may know of the machine.
 pub struct Context<'a> {

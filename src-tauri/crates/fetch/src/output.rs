@@ -8,11 +8,13 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::job::Job;
+use crate::{execute_note, suits_windows};
 
 /// Paths that were left out, and why.
 pub type Notes = Vec<(String, String)>;
 
 const CLASH: &str = "its name clashes with another entry's on this disk";
+const UNFIT: &str = "Windows cannot have a file of that name";
 
 pub struct Output<'a> {
     root: &'a Path,
@@ -33,16 +35,19 @@ impl<'a> Output<'a> {
 
     /// Checks and counts an entry that is not written: a folder, or junk.
     pub fn pass(&self, name: &str, size: u64) -> Result<()> {
-        self.admit(name, size).map(drop)
+        if is_unfit(name) { self.job.reserve(self.source, size) } else { self.admit(name, size).map(drop) }
     }
 
     pub fn leave_out(&mut self, name: &str, size: u64, why: &str) -> Result<()> {
-        let path = self.admit(name, size)?;
-        self.notes.push((path, why.to_owned()));
+        self.pass(name, size)?;
+        self.notes.push((inside(name).unwrap_or_else(|| name.to_owned()), why.to_owned()));
         Ok(())
     }
 
     pub fn file(&mut self, name: &str, size: u64, executable: bool, content: impl Read) -> Result<()> {
+        if is_unfit(name) {
+            return self.leave_out(name, size, UNFIT);
+        }
         let path = self.admit(name, size)?;
         let to = self.root.join(&path);
         let failed = |cause| Error::io("write", format_args!("{path} from {}", self.source), cause);
@@ -73,6 +78,10 @@ impl<'a> Output<'a> {
         if content.limit() != 1 {
             return Err(damaged(self.source, format!("{path} is not the size it declares")));
         }
+        if cfg!(windows) {
+            // A disk without streams loses only the bit.
+            let _ = execute_note::write(&to, &file, executable);
+        }
         self.files.insert(path);
         Ok(())
     }
@@ -90,6 +99,9 @@ impl<'a> Output<'a> {
 
     /// The link is kept wherever it points: whoever reads the folder decides which links to follow.
     pub fn link(&mut self, name: &str, target: &str) -> Result<()> {
+        if is_unfit(name) {
+            return self.leave_out(name, 0, UNFIT);
+        }
         let path = self.admit(name, target.len() as u64)?;
         self.links.insert(path, target.to_owned());
         Ok(())
@@ -103,7 +115,7 @@ impl<'a> Output<'a> {
             if parents.any(Path::is_symlink) || (at.is_dir() && !at.is_symlink()) {
                 return Err(self.refuse(format_args!("it writes through a link at {path}")));
             }
-            if let Err(cause) = create_parent(&at).and_then(|()| create_link(target, &at)) {
+            if let Err(cause) = create_parent(&at).and_then(|()| create_link(self.root, target, &at)) {
                 self.notes.push((path.clone(), format!("the link could not be made: {cause}")));
             }
         }
@@ -126,6 +138,10 @@ impl<'a> Output<'a> {
             "Ask its author for a copy whose paths all stay inside it.",
         )
     }
+}
+
+fn is_unfit(name: &str) -> bool {
+    cfg!(windows) && !suits_windows(name)
 }
 
 pub fn damaged(source: &str, cause: impl Display) -> Error {
@@ -171,21 +187,28 @@ fn create_file(path: &Path, executable: bool) -> io::Result<File> {
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, if executable { 0o755 } else { 0o644 });
     #[cfg(not(unix))]
     let _ = executable;
-    options.write(true).create_new(true).open(path)
+    options.read(true).write(true).create_new(true).open(path)
 }
 
 #[cfg(unix)]
-fn create_link(target: &str, at: &Path) -> io::Result<()> {
+fn create_link(_root: &Path, target: &str, at: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, at)
 }
 
 #[cfg(windows)]
-fn create_link(target: &str, at: &Path) -> io::Result<()> {
+fn create_link(root: &Path, target: &str, at: &Path) -> io::Result<()> {
     use std::os::windows::fs::{symlink_dir, symlink_file};
     let target = target.replace('/', "\\");
     // Even looking at a network path would send the user's login to that host.
     if target.starts_with('\\') || target.contains(':') {
         return Err(io::Error::other("it points outside the source"));
     }
-    if at.with_file_name(&target).is_dir() { symlink_dir(target, at) } else { symlink_file(target, at) }
+    let aim = at.with_file_name(&target);
+    let made = if aim.is_dir() { symlink_dir(target, at) } else { symlink_file(target, at) };
+    // Symbolic links need a privilege that most users lack. These two do not.
+    made.or_else(|cause| match dunce::canonicalize(aim).ok().filter(|aim| aim.starts_with(root)) {
+        Some(aim) if aim.is_dir() => junction::create(aim, at),
+        Some(aim) => fs::hard_link(aim, at),
+        None => Err(cause),
+    })
 }

@@ -1,4 +1,4 @@
-use super::{Staging, discard};
+use super::{Staging, discard, link_like, plain, rename};
 use crate::Result;
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
@@ -7,8 +7,8 @@ use walkdir::WalkDir;
 
 /// The path with links resolved, as far as it exists.
 pub fn resolve(path: &Path) -> PathBuf {
-    if let Ok(resolved) = dunce::canonicalize(path) {
-        return resolved;
+    if let Ok(resolved) = path.canonicalize() {
+        return plain(resolved);
     }
     match (path.parent(), path.components().next_back()) {
         (Some(parent), Some(Component::ParentDir)) => {
@@ -18,6 +18,11 @@ pub fn resolve(path: &Path) -> PathBuf {
         (Some(parent), Some(last)) => resolve(parent).join(last),
         _ => path.to_owned(),
     }
+}
+
+/// Where a link points, spelled as [`resolve`] spells paths.
+pub fn link_target(link: &Path) -> Option<PathBuf> {
+    link.read_link().ok().map(plain)
 }
 
 /// Unlike `exists`, true for a dangling link too.
@@ -65,6 +70,7 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 }
 
 /// `None` where the system has no execute bit.
+#[cfg_attr(not(unix), expect(unused_variables))]
 pub fn execute_bit(metadata: &Metadata) -> Option<bool> {
     #[cfg(unix)]
     return Some(std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0);
@@ -72,6 +78,7 @@ pub fn execute_bit(metadata: &Metadata) -> Option<bool> {
     return None;
 }
 
+#[cfg_attr(not(unix), expect(unused_variables))]
 pub fn set_mode(file: &File, executable: bool, writable: bool) -> io::Result<()> {
     #[cfg(unix)]
     let permissions = std::os::unix::fs::PermissionsExt::from_mode(
@@ -94,11 +101,21 @@ pub fn replace_file(
     prepare: impl FnOnce(&File) -> io::Result<()>,
 ) -> Result<()> {
     create_parent(path)?;
-    let mut staged = tempfile::NamedTempFile::new_in(staging)?;
+    let mut staged = lasting_file(&tempfile::Builder::new(), staging)?;
     staged.write_all(bytes)?;
     prepare(staged.as_file())?;
     staged.as_file().sync_data()?;
-    Ok(fs_err::rename(staged.into_temp_path(), path)?)
+    #[cfg(windows)]
+    super::allow_replacing(path)?;
+    Ok(rename(staged.into_temp_path(), path)?)
+}
+
+/// One to be renamed into place. Windows would go on marking an ordinary one as temporary, which backups skip.
+pub fn lasting_file(builder: &tempfile::Builder, folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    match cfg!(windows) {
+        true => builder.make_in(folder, |path| File::create_new(path)),
+        false => builder.tempfile_in(folder),
+    }
 }
 
 /// Rewrites a file of the user's, keeping its permissions and any link that leads to it.
@@ -123,7 +140,7 @@ pub fn rewrite_file_as(path: &Path, bytes: &[u8], is_private: bool) -> Result<()
     }
     file.sync_data()?;
     drop(file);
-    Ok(fs_err::rename(&*staged, path)?)
+    Ok(rename(&*staged, path)?)
 }
 
 /// Writes over a file that must stay the same file, in a format that may end in white space. The room is
@@ -142,18 +159,6 @@ pub fn overwrite_text(path: &Path, text: &str) -> io::Result<()> {
     Ok(())
 }
 
-pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    return fs_err::os::unix::fs::symlink(target, link);
-    #[cfg(windows)]
-    return junction::create(target, link);
-}
-
-pub fn remove_link(link: &Path) -> io::Result<()> {
-    // A junction is removed as a folder, which leaves its target alone.
-    if cfg!(windows) { fs_err::remove_dir(link) } else { fs_err::remove_file(link) }
-}
-
 /// Copies a file, a folder or a link, as it is.
 pub fn copy_path(from: &Path, to: &Path) -> Result<()> {
     create_parent(to)?;
@@ -161,11 +166,13 @@ pub fn copy_path(from: &Path, to: &Path) -> Result<()> {
         let entry = entry?;
         let copy: PathBuf = to.iter().chain(entry.path().iter().skip(from.iter().count())).collect();
         if entry.file_type().is_symlink() {
-            link_folder(&fs_err::read_link(entry.path())?, &copy)?;
+            link_like(entry.path(), &fs_err::read_link(entry.path())?, &copy)?;
         } else if entry.file_type().is_dir() {
             fs_err::create_dir(&copy)?;
         } else if entry.file_type().is_file() {
             fs_err::copy(entry.path(), &copy)?;
+            // Windows has copied the time, and sets none through a file that is open for reading.
+            #[cfg(unix)]
             File::open(&copy)?.set_modified(entry.metadata()?.modified()?)?;
         }
     }
@@ -184,13 +191,13 @@ pub fn move_path(from: &Path, to: &Path) -> Result<()> {
         );
     }
     create_parent(to)?;
-    match fs_err::rename(from, to) {
+    match rename(from, to) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices => {
             // The original goes only once a whole copy is in place.
             let staging = Staging::beside(to)?;
             let copy = staging.inner("new")?;
             copy_path(from, &copy)?;
-            fs_err::rename(copy, to)?;
+            rename(copy, to)?;
             staging.clear()?;
             Ok(discard(from)?)
         }

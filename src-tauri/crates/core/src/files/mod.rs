@@ -1,12 +1,22 @@
 //! Files on disk: walking folders, and writing without ever leaving half a file.
 
 mod disk;
+mod names;
 mod staging;
+#[cfg(unix)]
+mod unix;
 mod walk;
+#[cfg(windows)]
+mod windows;
 
 pub use disk::*;
+pub use names::*;
 pub use staging::*;
+#[cfg(unix)]
+pub use unix::*;
 pub use walk::*;
+#[cfg(windows)]
+pub use windows::*;
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -53,5 +63,6 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
 
 /// Whether a path from elsewhere, which should be relative and with `/`, could name something outside its folder.
 pub fn leads_out(path: &str) -> bool {
-    path.contains('\\') || Path::new(path).has_root() || path.split('/').any(|part| part == "..")
+    let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    has_drive || path.contains('\\') || Path::new(path).has_root() || path.split('/').any(|part| part == "..")
 }

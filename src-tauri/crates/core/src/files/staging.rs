@@ -1,5 +1,6 @@
 //! Putting things into the user's folders, and taking them out, so that nobody meets half of one.
 
+use super::rename;
 use sha2::{Digest, Sha256};
 use std::io::{self, ErrorKind};
 use std::ops::Deref;
@@ -53,7 +54,7 @@ impl Drop for Staging {
 pub fn discard(path: &Path) -> io::Result<()> {
     let staging = Staging::beside(path)?;
     if !path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
-        fs_err::rename(path, staging.inner("old")?)?;
+        rename(path, staging.inner("old")?)?;
     }
     staging.clear()
 }
@@ -63,8 +64,8 @@ pub fn swap(staged: &Path, path: &Path) -> io::Result<()> {
     match exchange(staged, path) {
         // Not every file system can. There, the place is empty for a moment.
         Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
-            fs_err::rename(path, staged.with_file_name("old"))?;
-            fs_err::rename(staged, path)
+            rename(path, staged.with_file_name("old"))?;
+            rename(staged, path)
         }
         done => done,
     }

@@ -30,7 +30,8 @@ pub fn of_links(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Resul
     for placement in plan.unpacking(yard) {
         let folder = store::folder(&yard.config, &placement.name, &placement.version);
         let links = yard.state.named::<Link>(&placement.name)?.into_iter();
-        let links = links.filter(|link| link.path.read_link().is_ok_and(|target| target == folder));
+        let links =
+            links.filter(|link| crate::files::link_target(&link.path).is_some_and(|target| target == folder));
         links.for_each(|link| report(&link, "link_dangling", dangling));
     }
     problems.extend(plan.blocked.iter().map(|link| (link.scope.clone(), left_in_the_way(link))));

@@ -45,7 +45,8 @@ pub fn of_files(repo: &Repo, name: &str, files: &Listing) -> Result<Vec<Problem>
     let problems = of_text(&repo.read(&blob.id)?, name, &paths).into_iter();
     let server = files.get(SERVER_FILE).map(|blob| repo.read(&blob.id)).transpose()?;
     let server = server.and_then(|bytes| servers::lint(name, &bytes)).map(|it| it.at(SERVER_FILE));
-    Ok(problems.map(|problem| problem.at(SKILL_FILE)).chain(server).map(|it| it.about(name)).collect())
+    let others = server.into_iter().chain(crate::files::unportable(files));
+    Ok(problems.map(|problem| problem.at(SKILL_FILE)).chain(others).map(|it| it.about(name)).collect())
 }
 
 /// All that lint has to say of a `SKILL.md`, in the order of its lines.

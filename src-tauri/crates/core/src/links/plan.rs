@@ -2,7 +2,7 @@
 
 use super::{Scopes, Target, assignments};
 use crate::api::{self, FixKind, LinkAction, LinkChange, Problem};
-use crate::files::{children, walk};
+use crate::files::{are_twins, children, link_target, walk};
 use crate::manifest::folder_name;
 use crate::state::{Link, Placement, Scope, path_key};
 use crate::{Result, Yard, store};
@@ -34,8 +34,7 @@ pub fn occupant(yard: &Yard, path: &Path) -> Result<Occupant> {
         }
         Err(_) => return Ok(Occupant::Nothing),
     }
-    if let Ok(target) = path.read_link() {
-        let target = dunce::simplified(&target).to_owned();
+    if let Some(target) = link_target(path) {
         let is_inside =
             [yard.config.store(), yard.config.drafts()].iter().any(|ours| target.starts_with(ours))
                 && !target.components().any(|part| part == Component::ParentDir);
@@ -49,6 +48,13 @@ pub fn occupant(yard: &Yard, path: &Path) -> Result<Occupant> {
         return Ok(Occupant::OurCopy(tree));
     }
     Ok(unrecorded_copy(yard, path).map_or(Occupant::Foreign, Occupant::OurCopy))
+}
+
+/// On macOS, `straße` and `strasse` have one place. The skill that has it keeps it.
+fn belongs_to_twin(yard: &Yard, target: &Path, name: &str) -> bool {
+    let inside = [yard.config.store(), yard.config.drafts()].map(|ours| target.strip_prefix(ours).ok());
+    let owner = inside.into_iter().flatten().next().and_then(|inside| inside.iter().next()?.to_str());
+    owner.is_some_and(|owner| are_twins(owner, name))
 }
 
 /// A copy that a crash or a lost state left without its record: exactly a version, with the date that we give.
@@ -120,6 +126,9 @@ impl Plan {
                         _ if found == right => plan.record.push(link),
                         Occupant::Nothing => plan.create.push(link),
                         Occupant::Foreign => plan.blocked.push(link),
+                        Occupant::OurLink(other) if belongs_to_twin(yard, &other, name) => {
+                            plan.blocked.push(link)
+                        }
                         _ => plan.replace.push(link),
                     }
                 }

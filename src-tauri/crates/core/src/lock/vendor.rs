@@ -100,7 +100,7 @@ pub fn update(
         }
     }
     if holds(&edit.before)? {
-        fs_err::rename(&folder, staging.inner("old")?)?;
+        files::rename(&folder, staging.inner("old")?)?;
     } else if is_occupied(&folder) {
         let backup = yard.config.backup_for(&folder);
         move_path(&folder, &backup)?;
@@ -115,7 +115,7 @@ pub fn update(
         report.warnings.push(moved.note().about(name));
     }
     if wanted.is_some() {
-        fs_err::rename(staged, folder)?;
+        files::rename(staged, folder)?;
     }
     staging.clear()?;
     remove_if_unused(&top)

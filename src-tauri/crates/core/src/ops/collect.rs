@@ -141,7 +141,7 @@ fn take_away(transaction: &mut Transaction, folder: &Unused) -> Result<bool> {
     if !transaction.is_dry_run() {
         // In one step, since a half-deleted folder would pass for an unpacked version.
         let bin = tempfile::tempdir_in(transaction.config.scratch())?;
-        fs_err::rename(path, bin.path().join("folder"))?;
+        crate::files::rename(path, bin.path().join("folder"))?;
         let _ = path.parent().map(std::fs::remove_dir);
     }
     Ok(true)

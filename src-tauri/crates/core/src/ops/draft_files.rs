@@ -6,6 +6,7 @@ use crate::files::{self, Blob, Listing, clashes, execute_bit, is_within};
 use crate::write::Lock;
 use crate::{Call, Result, repo};
 use skillyard_skill::SKILL_FILE;
+use std::collections::HashMap;
 
 /// Not logged, since an editor saves every few seconds. Snapshots keep each state instead.
 pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
@@ -56,8 +57,11 @@ fn change(
 }
 
 pub(super) fn insert(files: &mut Listing, path: String, blob: Blob) -> Result<()> {
-    // Two names that differ only in case are one file on Windows and macOS.
-    let namesake = files.keys().find(|other| other.to_lowercase() == path.to_lowercase()).cloned();
+    // Two names that differ only in case or in how accents are encoded are one on Windows and macOS.
+    let own: HashMap<_, _> = files::steps(&path).map(|step| (files::folded(step), step)).collect();
+    let is_twin = |other: &&str| own.get(&files::folded(other)).is_some_and(|step| step != other);
+    let twin = files.keys().flat_map(|other| files::steps(other)).find(is_twin).map(str::to_owned);
+    let namesake = twin.or_else(|| files.contains_key(&path).then(|| path.clone()));
     if let Some(other) = namesake.or_else(|| clashes(files, &path).pop()) {
         refuse!("exists", "The draft already has {path}.", "Choose another name.", path = other);
     }

@@ -102,7 +102,8 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
             // A link that leads out of the draft is no part of the skill.
             let is_inside = resolve(&file).starts_with(resolve(&call.config.draft(&entry.name)));
             let metadata = file.metadata().ok().filter(|it| it.is_file() && is_inside).ok_or_else(missing)?;
-            (fs_err::read(&file)?, execute_bit(&metadata).unwrap_or_default())
+            let remembered = || Some(call.read_draft(&entry.name).ok()?.0.get(&path)?.executable);
+            (fs_err::read(&file)?, execute_bit(&metadata).or_else(remembered).unwrap_or_default())
         } else {
             let blob =
                 call.files_at(&entry, request.version.as_deref())?.remove(&path).ok_or_else(missing)?;

@@ -32,7 +32,7 @@ fn download(call: &Call, folder: &Path) -> Result<()> {
     })?;
     load_model(&call.config, staging.path())?;
     create_parent(folder)?;
-    Ok(fs_err::rename(staging.path(), folder)?)
+    Ok(crate::files::rename(staging.path(), folder)?)
 }
 
 pub fn start(call: &Call, request: api::UseModel) -> Result<Outcome> {
@@ -66,7 +66,7 @@ pub fn stop(call: &Call, request: api::StopModel) -> Result<Outcome> {
     let outcome = transaction.commit(wording!("Deleted the sentence model"))?;
     if !call.options.dry_run {
         let staging = tempfile::tempdir_in(call.config.scratch())?;
-        fs_err::rename(folder, staging.path().join("model"))?;
+        crate::files::rename(folder, staging.path().join("model"))?;
     }
     Ok(Outcome { changed: true, ..outcome })
 }

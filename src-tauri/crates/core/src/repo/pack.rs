@@ -109,8 +109,8 @@ impl Open {
         index.as_file().sync_data()?;
         // Readers look for the index, so it comes last.
         let path = folder.join(format!("pack-{checksum:x}.pack"));
-        fs_err::rename(self.file.path(), &path)?;
-        Ok(fs_err::rename(index.into_temp_path(), path.with_extension("idx"))?)
+        crate::files::rename(self.file.path(), &path)?;
+        Ok(crate::files::rename(index.into_temp_path(), path.with_extension("idx"))?)
     }
 
     fn index(&self, pack_checksum: &[u8]) -> Vec<u8> {
@@ -131,7 +131,7 @@ impl Open {
 /// Under a name that git knows for unfinished work.
 fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
     fs_err::create_dir_all(folder)?;
-    tempfile::Builder::new().prefix("tmp_pack_").tempfile_in(folder)
+    crate::files::lasting_file(tempfile::Builder::new().prefix("tmp_pack_"), folder)
 }
 
 /// Kind and size, seven bits to a byte, and then the compressed content.

@@ -22,7 +22,8 @@ const PROJECT: &str = "{project}";
 /// All that a command inherits. The rest of the environment may hold other services' secrets.
 const INHERITED: &str = "HOME LANG LC_ALL LOGNAME PATH SHELL TERM TMPDIR TZ USER DISPLAY WAYLAND_DISPLAY \
     HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY SSL_CERT_FILE NODE_EXTRA_CA_CERTS \
-    APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE";
+    APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE \
+    PROCESSOR_ARCHITECTURE PROGRAMDATA TMP WINDIR";
 
 impl ServerLaunch {
     pub(crate) fn connections(&self) -> BTreeSet<String> {
@@ -170,7 +171,9 @@ pub fn checked_launch(
     };
     let here = launch.command.iter().any(is_here).then(|| config.cwd.clone());
     launch.folder = launch.folder.map(|folder| config.absolute(&folder)).or(here).map(|folder| {
-        folder.strip_prefix(&config.user_home).map_or(folder.clone(), |rest| Path::new("~").join(rest))
+        // With slashes, since it goes into the skill and on to other systems.
+        let from_home = |rest| format!("~/{}", crate::files::with_slashes(rest)).into();
+        folder.strip_prefix(&config.user_home).map_or(folder.clone(), from_home)
     });
     Ok(launch)
 }

@@ -113,7 +113,7 @@ impl<'a> Scene<'a> {
         self.links.get(path).filter(|link| {
             link.copy.is_some()
                 || self.setting.unlinked.contains_key(path)
-                || path.read_link().is_ok_and(|it| dunce::simplified(&it) == link.target)
+                || crate::files::link_target(path).is_some_and(|it| it == link.target)
         })
     }
 

@@ -62,7 +62,8 @@ records! {
 }
 
 pub fn path_key(path: &Path) -> String {
-    path.to_string_lossy().into_owned()
+    // Windows takes either separator, and one path must have one key.
+    path.to_string_lossy().replace(std::path::is_separator, std::path::MAIN_SEPARATOR_STR)
 }
 
 stored! {

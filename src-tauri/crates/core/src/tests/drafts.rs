@@ -36,9 +36,9 @@ fn files_are_added_renamed_and_deleted_and_each_can_be_undone() {
     world.run(api::SetExecutable { name: name(), path: "bin/plan.sh".into(), on: true });
     states.extend([files(), files()]);
     world.run(api::RenameFile { name: name(), path: "bin".into(), to: "scripts".into() });
-    assert!(
-        world.is_executable("yard/drafts/rota/scripts/plan.sh") && !world.at("yard/drafts/rota/bin").exists()
-    );
+    #[cfg(unix)]
+    assert!(world.is_executable("yard/drafts/rota/scripts/plan.sh"));
+    assert!(!world.at("yard/drafts/rota/bin").exists());
     states.push(files());
     world.run(api::DeleteFile { name: name(), path: "scripts".into() });
     assert_eq!(files(), states[0]);

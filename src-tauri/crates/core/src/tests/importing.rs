@@ -32,6 +32,7 @@ fn a_version_is_the_tree_that_git_makes_of_the_same_files() {
     for path in ["a.b", "a/b", "a-b", "_x.py", "周报/模板.md"] {
         world.write(format!("source/rota/{path}"), path);
     }
+    #[cfg(unix)]
     world.chmod("source/rota/_x.py", 0o755);
     world.add("source");
     world.git("source/rota", &["init", "--quiet"]);
@@ -55,6 +56,7 @@ fn litter_and_empty_folders_are_no_change() {
 }
 
 #[test]
+#[cfg(unix)]
 fn links_inside_the_source_are_followed_and_all_others_reported() {
     let world = World::new();
     world.skill("source", "rota", "Weekly.");
@@ -75,6 +77,7 @@ fn links_inside_the_source_are_followed_and_all_others_reported() {
 }
 
 #[test]
+#[cfg(unix)]
 fn bytes_and_execute_bits_survive_update_draft_copy_and_export() {
     let world = World::with_rota();
     let image = [0x89, b'P', 0, 0xff, b'\r', b'\n'];

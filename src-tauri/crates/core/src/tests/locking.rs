@@ -16,10 +16,7 @@ fn two_machines_write_the_same_lock_with_no_path_of_theirs() {
         world.skill("elsewhere", "mine", "On this machine.");
         world.commit("elsewhere");
         world.add("app/tools");
-        world.run(api::Add {
-            source: format!("file://{}", world.at("elsewhere").display()),
-            ..Default::default()
-        });
+        world.run(api::Add { source: world.url("elsewhere"), ..Default::default() });
         order.iter().for_each(|name| drop(world.declare("app", name)));
         let (lock, commit) =
             (world.lock(), upstream.0.git("acme", &["rev-parse", "HEAD", "HEAD:skills/rota"]));

@@ -11,9 +11,12 @@ mod crashes;
 mod drafts;
 mod following;
 mod importing;
+#[cfg(windows)]
+mod junctions;
 mod linking;
 mod locking;
 mod model;
+mod portability;
 mod projects;
 mod searching;
 mod sharing;

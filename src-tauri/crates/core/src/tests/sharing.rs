@@ -15,7 +15,7 @@ impl Acme {
     fn new() -> Self {
         let host = World::new();
         host.git("", &["init", "--quiet", "--bare", "--initial-branch=main", "acme.git"]);
-        Self { url: format!("file://{}", host.at("acme.git").display()), host }
+        Self { url: host.url("acme.git"), host }
     }
 
     fn member(&self, name: &str) -> World {

@@ -22,7 +22,7 @@ impl Upstream {
     }
 
     pub fn url(&self) -> String {
-        format!("file://{}", self.0.at("acme").display())
+        self.0.url("acme")
     }
 
     /// A user whose project `app` has its `rota`.

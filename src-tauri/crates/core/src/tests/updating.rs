@@ -66,6 +66,7 @@ fn each_file_is_merged_on_its_own() {
     world.write(theirs("binary"), [0, 3]);
     world.delete(theirs("dropped"));
     world.delete(theirs("edited-dropped"));
+    #[cfg(unix)]
     world.chmod(theirs("mode"), 0o755);
 
     let conflicts: Vec<_> = update(&world).conflicts.into_iter().map(|conflict| conflict.path).collect();
@@ -74,7 +75,9 @@ fn each_file_is_merged_on_its_own() {
         [world.read(mine("added")), world.read(mine("new")), world.read(mine("mode"))],
         ["Mine.\n", "Theirs.\n", "Mine.\n"]
     );
-    assert!(world.is_executable(&mine("mode")) && !world.at(mine("dropped")).exists());
+    #[cfg(unix)]
+    assert!(world.is_executable(&mine("mode")));
+    assert!(!world.at(mine("dropped")).exists());
     assert_eq!(world.refused(api::Publish { name: "rota".into(), ..Default::default() }).details.len(), 4);
 
     conflicts.iter().for_each(|path| resolve(&world, path, Resolution::Theirs));

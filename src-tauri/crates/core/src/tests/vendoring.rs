@@ -16,7 +16,7 @@ fn author() -> World {
     let author = World::new();
     author.run(api::NewSkill { name: "rota".into(), ..Default::default() });
     author.write("yard/drafts/rota/run", "echo hello\n");
-    author.chmod("yard/drafts/rota/run", 0o755);
+    author.run(api::SetExecutable { name: "rota".into(), path: "run".into(), on: true });
     author.write("yard/drafts/rota/sample.log", "one\r\ntwo\n");
     author.publish_body("rota", "One.");
     author.run(api::SetGlobal { skills: names(&["rota"]), on: false });
@@ -43,9 +43,11 @@ fn a_custom_skill_reaches_a_teammate_only_once_it_is_vendored() {
     teammate.write("yard/drafts/rota/run.sh", "");
     teammate.publish_body("rota", "Another version 1.");
     // As on Windows.
+    #[cfg(unix)]
     teammate.chmod("app/.skillyard/skills/rota/run", 0o644);
     teammate.run(frozen());
     assert_eq!(teammate.files("app/.claude/skills/rota"), author.files("app/.claude/skills/rota"));
+    #[cfg(unix)]
     assert!(teammate.is_executable("app/.claude/skills/rota/run"));
     assert_eq!(teammate.seen("", "rota").unwrap(), "Another version 1.");
 }

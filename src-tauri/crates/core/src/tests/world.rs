@@ -2,6 +2,7 @@ use crate::api::{self, Actor, Operation, Problem};
 use crate::{Config, Options, Yard};
 use std::collections::BTreeMap;
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -31,7 +32,7 @@ impl World {
 
     pub fn with(adjust: impl FnOnce(&mut Config)) -> Self {
         let scratch = tempfile::tempdir().unwrap();
-        let home = scratch.path().canonicalize().unwrap();
+        let home = crate::files::resolve(scratch.path());
         fs::create_dir(home.join(".claude")).unwrap();
         let mut config = config(&home, &[]);
         adjust(&mut config);
@@ -63,32 +64,52 @@ impl World {
         self.home.join(path)
     }
 
+    pub fn url(&self, path: &str) -> String {
+        reqwest::Url::from_file_path(self.at(path)).unwrap().into()
+    }
+
     /// Also over a read-only file, as a determined person would.
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.at(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
+        #[cfg(windows)]
+        crate::files::allow_replacing(&path).unwrap();
+        #[cfg(unix)]
         if let Ok(metadata) = path.metadata() {
             self.chmod(&path, metadata.permissions().mode() | 0o200);
         }
         fs::write(path, content).unwrap();
     }
 
+    #[cfg(unix)]
     pub fn chmod(&self, path: impl AsRef<Path>, mode: u32) {
         fs::set_permissions(self.at(path), fs::Permissions::from_mode(mode)).unwrap();
     }
 
+    #[cfg(unix)]
     pub fn is_executable(&self, path: &str) -> bool {
         self.at(path).metadata().unwrap().permissions().mode() & 0o100 != 0
     }
 
     pub fn link(&self, path: &str, target: impl AsRef<Path>) {
         fs::create_dir_all(self.at(path).parent().unwrap()).unwrap();
+        #[cfg(unix)]
         std::os::unix::fs::symlink(target, self.at(path)).unwrap();
+        // It needs Developer Mode or an administrator.
+        #[cfg(windows)]
+        {
+            use std::os::windows::fs::{symlink_dir, symlink_file};
+            let (target, link) = (PathBuf::from_iter(target.as_ref()), self.at(path));
+            let is_file = link.with_file_name("").join(&target).is_file();
+            if is_file { symlink_file(target, link) } else { symlink_dir(target, link) }.unwrap();
+        }
     }
 
     pub fn delete(&self, path: impl AsRef<Path>) {
         let path = self.at(path);
-        if path.symlink_metadata().unwrap().is_dir() {
+        if path.is_symlink() {
+            crate::files::remove_link(&path)
+        } else if path.is_dir() {
             fs::remove_dir_all(path)
         } else {
             fs::remove_file(path)
@@ -217,9 +238,14 @@ pub fn config(home: &Path, variables: &[(&str, &str)]) -> Config {
     let usual =
         [("HOME", home_text), ("SKILLYARD_HOME", "yard"), ("PATH", "/usr/bin:/bin"), ("USER", "tester")];
     let no_cloud = [("AWS_EC2_METADATA_DISABLED", "true")];
+    // Git has no fixed place on Windows, and its installer sets core.autocrlf.
+    let [path, root] = ["PATH", "SYSTEMROOT"].map(|name| std::env::var(name).unwrap_or_default());
+    let windows =
+        [("USERPROFILE", home_text), ("PATH", &path), ("SYSTEMROOT", &root), ("GIT_CONFIG_NOSYSTEM", "1")];
     let env = usual
         .iter()
         .chain(&no_cloud)
+        .chain(windows.iter().filter(|_| cfg!(windows)))
         .chain(variables)
         .map(|(name, value)| (name.to_string(), value.to_string()))
         .collect();

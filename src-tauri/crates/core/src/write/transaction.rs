@@ -176,6 +176,7 @@ impl Transaction<'_> {
 
     /// A draft's files as they will be.
     pub fn draft_files(&self, name: &str) -> Result<Listing> {
+        self.refuse_twin_draft(name)?;
         let mut files = self.read_draft(name)?.0;
         for (path, edit) in self.changes.drafts.get(name).into_iter().flatten() {
             match &edit.after {

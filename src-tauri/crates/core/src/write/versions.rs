@@ -80,6 +80,7 @@ impl Transaction<'_> {
             let snapshot = if existing.is_some() { self.last_snapshot(name)? } else { None };
             let tree = snapshot.as_deref().or(own.as_ref().map(|own| own.tree.as_str())).or(entry.tree());
             let files = tree.map(|tree| self.repo.listing(tree)).transpose()?.unwrap_or_default();
+            crate::files::require_fit(&files)?;
             self.change_draft(name, &Listing::new(), &files);
         }
         let draft =

@@ -100,7 +100,7 @@ impl Chain<'_> {
         command.args(arguments).env_clear().envs(context.env).current_dir(context.home);
         command.stdin(Stdio::null()).kill_on_drop(true);
         #[cfg(windows)]
-        command.creation_flags(0x0800_0000);
+        command.creation_flags(crate::CREATE_NO_WINDOW);
         let output = self.waiter.wait(context, program, 0, async { command.output().await })?;
         match output.map_err(|cause| unusable(source, format!("{program} did not start ({cause})"), hint))? {
             output if output.status.success() => from_json(source, &output.stdout),

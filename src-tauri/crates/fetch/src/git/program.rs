@@ -36,7 +36,9 @@ const VARIABLES: [(&str, &str); 6] = [
     ("LC_ALL", "C"),
 ];
 
-const SETTINGS: [&str; 6] = [
+const SETTINGS: [&str; 7] = [
+    // Git for Windows stops at 260 characters without it.
+    "core.longpaths=true",
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
     "protocol.ext.allow=never",
@@ -160,8 +162,7 @@ fn detach(command: &mut Command) {
 
 #[cfg(windows)]
 fn detach(command: &mut Command) {
-    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
+    std::os::windows::process::CommandExt::creation_flags(command, crate::CREATE_NO_WINDOW);
 }
 
 fn kill(child: &mut Child) {

@@ -45,7 +45,7 @@ impl Process {
         #[cfg(unix)]
         command.wrap(wrap::ProcessGroup::leader());
         #[cfg(windows)]
-        command.wrap(wrap::JobObject);
+        command.wrap(wrap::CreationFlags(crate::CREATE_NO_WINDOW)).wrap(wrap::JobObject);
         let mut child = command.spawn().map_err(|cause| Failure::NotStarted(cause.to_string()))?;
         let (Some(stdin), Some(stdout), Some(stderr)) =
             (child.stdin().take(), child.stdout().take(), child.stderr().take())
