@@ -40,6 +40,7 @@ mod index;
 mod jsonc;
 mod links;
 mod lock;
+mod login_path;
 mod manifest;
 mod matching;
 mod memory;

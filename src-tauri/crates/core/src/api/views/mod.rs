@@ -1,12 +1,13 @@
 //! What operations answer with. Field names are part of the command line's JSON.
 
-/// Declares types that front ends receive.
+/// Declares types that front ends receive. Any of them may gain fields or variants.
 macro_rules! views {
     ($($item:item)*) => {
         $(
             #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
             #[derive(schemars::JsonSchema, ts_rs::TS)]
             #[serde(rename_all = "snake_case")]
+            #[non_exhaustive]
             $item
         )*
     };
