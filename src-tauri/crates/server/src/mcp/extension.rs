@@ -31,7 +31,7 @@ fn unknown(uri: &str) -> ErrorData {
 }
 
 /// None if the specification refuses it, as one such entry would spoil a whole page.
-fn entry(ServedSkill { name, header, files }: ServedSkill) -> Option<Skill> {
+fn entry(ServedSkill { name, header, files, .. }: ServedSkill) -> Option<Skill> {
     let file =
         |it: ServedFile| SkillResource::new(uri(&name, &it.path), format!("sha256:{}", it.sha256), it.size);
     let files = SkillResources::Files(files.into_iter().map(file).collect());
