@@ -1,6 +1,6 @@
 //! `skillyard run`: arguments, streams, signals, the terminal and the end pass through.
 
-use crate::run::{Running, latest_run, manifest, user};
+use crate::run::{Running, latest_run, user};
 use crate::support::*;
 use rexpect::session::{PtySession, spawn_command};
 use serde_json::json;
@@ -118,7 +118,7 @@ for line in sys.stdin:
 #[cfg(target_os = "linux")]
 fn the_time_limit_ends_children_too_and_leaves_the_terminal_usable() {
     let user = user();
-    manifest(&user, |manifest| manifest["stages"][0]["timeout_ms"] = json!(3000));
+    crate::run::manifest(&user, |manifest| manifest["stages"][0]["timeout_ms"] = json!(3000));
     let script = r#"
 stty raw -echo
 (setsid sh -c 'trap "" TERM; echo $$ > stubborn; exec sleep 300' &)

@@ -3,11 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use fs_err::os::unix::fs::symlink as link_folder;
 pub use fs_err::{remove_file as remove_link, rename};
 
 pub fn plain(path: PathBuf) -> PathBuf {
     path
+}
+
+pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+    fs_err::os::unix::fs::symlink(target, link)
 }
 
 pub fn link_like(_original: &Path, target: &Path, link: &Path) -> io::Result<()> {
