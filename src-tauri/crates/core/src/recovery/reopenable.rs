@@ -16,6 +16,7 @@ pub struct Reopenable<T> {
 type Identity = (u64, u64);
 
 /// None if the file is missing or empty.
+#[cfg_attr(not(unix), expect(unused_variables))]
 fn identity(path: &Path) -> Option<Identity> {
     let metadata = path.metadata().ok().filter(|metadata| metadata.len() > 0)?;
     #[cfg(unix)]
