@@ -3,15 +3,32 @@
 use super::{Occupant, Plan, Scopes, edits, occupant};
 use crate::api::Problem;
 use crate::files::{Staging, create_parent, discard, link_folder, move_path, remove_link, swap};
-use crate::state::Link;
+use crate::state::{Link, Placement, Scope};
 use crate::write::{Lock, Report, Step};
 use crate::{Error, Result, Yard, health, store};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Brings the links of these skills up to date. Safe to repeat; a place that fails blocks no other.
-pub fn relink(yard: &Yard, lock: &Lock, names: &BTreeSet<String>, report: &mut Report) -> Result<()> {
-    let plan = Plan::new(yard, &Scopes::load(yard)?, names, &BTreeSet::new())?;
+/// The `unwritten` projects keep their links: their files still name what the Library may no longer have.
+pub fn relink(
+    yard: &Yard,
+    lock: &Lock,
+    names: &BTreeSet<String>,
+    unwritten: &[&Path],
+    report: &mut Report,
+) -> Result<()> {
+    let mut plan = Plan::new(yard, &Scopes::load(yard)?, names, &BTreeSet::new())?;
+    if !unwritten.is_empty() {
+        let stays = |scope: &Scope| scope.as_deref().is_some_and(|project| unwritten.contains(&project));
+        for links in [&mut plan.create, &mut plan.replace, &mut plan.remove] {
+            links.retain(|link| !stays(&link.scope));
+        }
+        plan.placements.retain(|placement| !stays(&placement.scope));
+        for name in names {
+            plan.placements.extend(yard.state.named::<Placement>(name)?.into_iter().filter(|it| stays(&it.scope)));
+        }
+    }
     let transaction = yard.state.begin()?;
     let mut not_ready = BTreeSet::new();
     for placement in &plan.placements {

@@ -9,7 +9,7 @@ use crate::state::{Backup, Edit, Head};
 use crate::{Error, Result, Yard, follow, links, servers, store};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const UNFINISHED: &str = "unfinished";
 const FINISHING: &str = "The next change finishes it, and so does mending the links.";
@@ -110,6 +110,13 @@ impl Step {
         matches!(self, Self::Relink { .. } | Self::Register(_) | Self::Exclude { .. })
     }
 
+    fn project_written(&self) -> Option<&Path> {
+        match self {
+            Self::Manifest { project, .. } | Self::Lock { project, .. } => Some(project),
+            _ => None,
+        }
+    }
+
     /// Whether it counts on a step that failed.
     fn waits_for(&self, failed: &Self) -> bool {
         match (failed, self) {
@@ -125,7 +132,7 @@ impl Step {
         }
     }
 
-    fn run(&self, yard: &Yard, lock: &Lock, report: &mut Report) -> Result<()> {
+    fn run(&self, yard: &Yard, lock: &Lock, failed: &[Self], report: &mut Report) -> Result<()> {
         match self {
             Self::Commit { summary, versions } => history::commit(yard, lock, summary, versions),
             Self::Manifest { project, skills, parts } => {
@@ -169,7 +176,10 @@ impl Step {
                 }
                 if resume_move(backup, original)? { Ok(()) } else { move_path(backup, original) }
             }
-            Self::Relink { names } => links::relink(yard, lock, names, report),
+            Self::Relink { names } => {
+                let unwritten: Vec<_> = failed.iter().filter_map(Self::project_written).collect();
+                links::relink(yard, lock, names, &unwritten, report)
+            }
             Self::Register(selection) => servers::register(yard, lock, selection, report),
         }
     }
@@ -190,7 +200,7 @@ pub fn finish_pending(yard: &Yard, lock: &Lock, everywhere: bool) -> Result<Repo
             continue;
         }
         let known = report.failures.len();
-        let failure = step.run(yard, lock, &mut report).err();
+        let failure = step.run(yard, lock, &failed, &mut report).err();
         report.failures.extend(failure.map(Error::into_problem));
         // Links must follow once more when the manifest or the move that they rest on is done.
         let rests_on = |failed: &Step| !failed.follows_the_state() && !matches!(failed, Step::Commit { .. });

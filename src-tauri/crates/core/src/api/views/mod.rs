@@ -7,7 +7,7 @@ macro_rules! views {
             #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
             #[derive(schemars::JsonSchema, ts_rs::TS)]
             #[serde(rename_all = "snake_case")]
-            #[non_exhaustive]
+            #[cfg_attr(not(feature = "in-step"), non_exhaustive)]
             $item
         )*
     };
