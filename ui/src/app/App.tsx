@@ -1,10 +1,11 @@
-import type { ComponentType } from "react";
+import { type ComponentType, useEffect } from "react";
 import { ActivityView } from "../activity/ActivityView";
 import { useRead } from "../api/queries";
 import { EditorView } from "../editor/EditorView";
-import { Dialogs } from "../kit/dialogs";
+import { guardComposition } from "../kit/composition";
+import { Overlays } from "../kit/dialogs";
+import { keepFocus } from "../kit/focus";
 import { Loaded } from "../kit/Loaded";
-import { Toasts } from "../kit/toasts";
 import { LibraryView } from "../library/LibraryView";
 import { ProjectsView } from "../projects/ProjectsView";
 import { PromptView } from "../prompt/PromptView";
@@ -52,12 +53,13 @@ function Frame() {
 
 export function App() {
   const overview = useRead("overview", {});
+  useEffect(guardComposition, []);
+  useEffect(keepFocus, []);
   return (
     <div className="app column">
       <Loaded read={overview}>{({ welcomed }) => (welcomed ? <Frame /> : <Welcome />)}</Loaded>
       <DropZone />
-      <Dialogs />
-      <Toasts />
+      <Overlays />
     </div>
   );
 }

@@ -2,12 +2,13 @@ import {
   BrushCleaning,
   CircleArrowUp,
   Cloud,
+  Eye,
   FileInput,
   FolderInput,
   FolderPlus,
   Globe,
   Import,
-  type LucideIcon,
+  MessageSquareText,
   PackagePlus,
   Plug,
   Plus,
@@ -21,6 +22,7 @@ import {
 } from "lucide-react";
 import { undo } from "../actions/act";
 import type { Remote } from "../api/bindings";
+import type { Command } from "../commands/command";
 import { openDoctor } from "../doctor/DoctorDialog";
 import { takeHandoff } from "../handoff/ApplyDialog";
 import { type Theme, usePreferences } from "../kit/preferences";
@@ -40,11 +42,9 @@ import { checkUpdates } from "../updates/CheckDialog";
 import { goTo, openPrompt } from "./navigation";
 import { views } from "./views";
 
-export type Command = { label: string; icon: LucideIcon; keys?: string; run: () => unknown };
-
 /** The ways to get a skill into the Library. */
 export const addCommands = (): Command[] => [
-  { label: t("New skill…"), icon: Plus, keys: shortcut("N"), run: startNewSkill },
+  { label: t("New skill…"), icon: Plus, note: shortcut("N"), run: startNewSkill },
   { label: t("Add source…"), icon: PackagePlus, run: () => addSource() },
   { label: t("Import a folder…"), icon: FolderInput, run: () => importPicked("folder") },
   { label: t("Import a file or archive…"), icon: Import, run: () => importPicked("file") },
@@ -69,15 +69,18 @@ const remoteCommands = (remotes: Remote[]): Command[] => [
   { label: t("Take in a hand-off file…"), icon: FileInput, run: () => takeHandoff() },
 ];
 
+/** Those that need nothing on screen. The others come from `useOffer`. */
 export const allCommands = (remotes: Remote[]): Command[] => [
   ...addCommands(),
   { label: t("Add a project…"), icon: FolderPlus, run: addProject },
   { label: t("Check for updates"), icon: CircleArrowUp, run: () => checkUpdates() },
   { label: t("Check for problems"), icon: Stethoscope, run: openDoctor },
   { label: t("Match a request"), icon: ScanSearch, run: () => openPrompt("match") },
+  { label: t("Compose a prompt"), icon: MessageSquareText, run: () => openPrompt("compose") },
+  { label: t("What the agent sees"), icon: Eye, run: () => openPrompt("listing") },
   ...remoteCommands(remotes),
   { label: t("Clean up the Library…"), icon: BrushCleaning, run: openCleanUp },
-  { label: t("Undo the last operation"), icon: Undo2, keys: shortcut("Z"), run: () => undo() },
+  { label: t("Undo the last operation"), icon: Undo2, note: shortcut("Z"), run: () => undo() },
   ...views().map(({ id, label, icon }) => ({ label: t("Go to {view}", { view: label }), icon, run: () => goTo(id) })),
   { label: t("Appearance: light"), icon: SunMoon, run: setTheme("light") },
   { label: t("Appearance: dark"), icon: SunMoon, run: setTheme("dark") },

@@ -11,7 +11,7 @@ export const isTyping = (target: EventTarget | null) =>
 /** A key press as "mod+k" or "/", or null if a field, a menu or a dialog has the better claim to it. */
 function shortcutOf(event: KeyboardEvent): string | null {
   const inMenu = event.target instanceof Element && event.target.closest(".floating");
-  if (event.defaultPrevented || event.isComposing || event.altKey || inMenu || isDialogOpen()) return null;
+  if (event.defaultPrevented || event.altKey || inMenu || isDialogOpen()) return null;
   const key = event.key.toLowerCase();
   if (!event.ctrlKey && !event.metaKey) return isTyping(event.target) ? null : key;
   const editsText = isTyping(event.target) && (key === "z" || key === "a");

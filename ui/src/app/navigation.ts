@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { forgetFocus } from "../kit/focus";
 import { type Filter, NO_FILTER } from "../library/filter";
 import { NOTHING_SELECTED, type Selection } from "../library/selection";
 
@@ -32,6 +33,10 @@ export const useNavigation = create<Navigation>(() => ({
   remote: null,
 }));
 
+useNavigation.subscribe((now, before) => {
+  if (now.view !== before.view || now.editing !== before.editing) forgetFocus();
+});
+
 export const navigate = useNavigation.setState;
 export const goTo = (view: View) => navigate({ view, editing: null });
 export const openPrompt = (promptMode: PromptMode) => navigate({ view: "prompt", editing: null, promptMode });
@@ -55,4 +60,5 @@ export const pointAt = (skill: string) => navigate({ selection: { ...NOTHING_SEL
 export function revealSkill(skill: string) {
   navigate({ view: "skills", editing: null, filter: NO_FILTER, query: "" });
   pointAt(skill);
+  forgetFocus();
 }

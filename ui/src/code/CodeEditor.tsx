@@ -2,7 +2,8 @@ import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { diff } from "@codemirror/merge";
 import { Annotation } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useLayoutEffect, useRef } from "react";
+import { type Ref, useEffect, useEffectEvent, useImperativeHandle, useLayoutEffect, useRef, useState } from "react";
+import { isFocusIdle } from "../kit/focus";
 import { setup } from "./setup";
 
 export type Mark = Pick<Diagnostic, "severity" | "message"> & {
@@ -39,6 +40,7 @@ function scrollPosition(view: EditorView): ScrollPosition {
 export function CodeEditor({ path, value, onChange, onScroll, marks, ref }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
+  const [isComposing, setComposing] = useState(false);
   const readOnly = !onChange;
   const currentValue = useEffectEvent(() => value);
   const changed = useEffectEvent((text: string) => onChange?.(text));
@@ -58,7 +60,7 @@ export function CodeEditor({ path, value, onChange, onScroll, marks, ref }: Prop
       ],
     });
     editor.current = view;
-    if (!readOnly && document.activeElement === document.body) view.focus();
+    if (!readOnly && isFocusIdle()) view.focus();
     return () => view.destroy();
   }, [path, readOnly]);
 
@@ -76,13 +78,14 @@ export function CodeEditor({ path, value, onChange, onScroll, marks, ref }: Prop
 
   useEffect(() => {
     const view = editor.current;
-    if (!view || !marks) return;
+    // New marks redraw the line, which can end a composition in it.
+    if (!view || !marks || isComposing) return;
     const diagnostics = marks.map(({ line, fix, ...said }) => {
       const { from, to } = lineAt(view, line);
       return { from, to, ...said, actions: fix && [{ name: fix.label, apply: fix.run }] };
     });
     view.dispatch(setDiagnostics(view.state, diagnostics));
-  }, [marks]);
+  }, [marks, isComposing]);
 
   useImperativeHandle(ref, () => ({
     goToLine(line) {
@@ -97,5 +100,12 @@ export function CodeEditor({ path, value, onChange, onScroll, marks, ref }: Prop
     },
   }));
 
-  return <div ref={host} className="code" />;
+  return (
+    <div
+      ref={host}
+      className="code"
+      onCompositionStart={() => setComposing(true)}
+      onCompositionEnd={() => setComposing(false)}
+    />
+  );
 }

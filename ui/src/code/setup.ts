@@ -57,7 +57,7 @@ export function setup({ path, label, readOnly }: { path: string; label: string; 
     syntaxHighlighting(highlighter),
     LANGUAGES.find(([pattern]) => pattern.test(path))?.[1]() ?? [],
     EditorView.lineWrapping,
-    EditorView.contentAttributes.of({ "aria-label": label }),
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
     EditorState.phrases.of(Object.fromEntries(PHRASES.map((phrase) => [phrase, t(phrase)]))),
     readOnly ? EditorState.readOnly.of(true) : [history(), highlightActiveLineGutter()],
     // Mod-Enter is the window's key for publishing.

@@ -1,19 +1,16 @@
 import { Bot, ChevronDown } from "lucide-react";
-import { act } from "../actions/act";
 import type { SkillDetail } from "../api/bindings";
 import { useRead } from "../api/queries";
-import { goTo } from "../app/navigation";
+import { CommandItems } from "../commands/CommandItems";
 import { Button } from "../kit/Button";
-import { Menu, MenuCheck, MenuItem, MenuLabel, MenuLine } from "../kit/Menu";
-import { toggled } from "../kit/toggled";
+import { Menu, MenuLabel } from "../kit/Menu";
 import { formatList } from "../text/format";
 import { t } from "../text/i18n";
+import { agentCommands } from "./commands";
 
 export function AgentsMenu({ detail }: { detail: SkillDetail }) {
   const agents = useRead("agents", {}).data?.agents ?? [];
-  const gets = (id: string) => detail.agents.includes(id);
-  const names = agents.filter(({ id }) => gets(id)).map(({ name }) => name);
-  const choose = (chosen: string[]) => act("set_skill_agents", { skill: detail.id, agents: chosen });
+  const names = agents.filter(({ id }) => detail.agents.includes(id)).map(({ name }) => name);
   return (
     <Menu
       align="start"
@@ -25,23 +22,7 @@ export function AgentsMenu({ detail }: { detail: SkillDetail }) {
       }
     >
       <MenuLabel text={t("Agents for this skill")} />
-      {agents
-        .filter(({ id, chosen, detected, custom }) => chosen || detected || custom || gets(id))
-        .map(({ id, name, shares_with }) => (
-          <MenuCheck
-            key={id}
-            staysOpen
-            label={name}
-            note={shares_with.length > 0 ? t("shared folder") : undefined}
-            checked={gets(id)}
-            // An empty choice would mean the default agents.
-            disabled={gets(id) && detail.agents.length === 1}
-            onChange={(on) => choose(toggled(detail.agents, [id], on))}
-          />
-        ))}
-      <MenuLine />
-      {detail.own_agents && <MenuItem label={t("Use the default agents")} onSelect={() => choose([])} />}
-      <MenuItem label={t("Manage agents…")} onSelect={() => goTo("settings")} />
+      <CommandItems staysOpen of={agentCommands(detail, agents)} />
     </Menu>
   );
 }

@@ -2,14 +2,16 @@ import { ChevronDown, Download, Ellipsis, Pencil, Upload } from "lucide-react";
 import { act } from "../actions/act";
 import type { Skill, SkillDetail } from "../api/bindings";
 import { useRead } from "../api/queries";
+import { CommandItems } from "../commands/CommandItems";
 import { Button, IconButton } from "../kit/Button";
 import { Menu, MenuCheck } from "../kit/Menu";
 import { LabelledSwitch } from "../kit/Switch";
 import { edit, isUnpublished } from "../library/actions";
+import { moreCommands } from "../library/commands";
 import { groupOf } from "../library/filter";
-import { SkillActions } from "../library/SkillActions";
 import type { Library } from "../library/useLibrary";
 import { openPublish } from "../publish/PublishDialog";
+import { useTeamRemotes } from "../remotes/useRemotes";
 import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { AgentsMenu } from "./AgentsMenu";
@@ -65,6 +67,7 @@ export function DetailHeader({
   const group = library.groups.find(({ id }) => id === groupOf(skill));
   const history = useRead("history", version ? { skill: skill.id } : null).data;
   const older = history && entryNamed(timelineOf(history), version);
+  const teams = useTeamRemotes();
   const title = skill.title || skill.name;
   return (
     <header className="detail-header">
@@ -93,7 +96,7 @@ export function DetailHeader({
           </Button>
         )}
         <Menu trigger={<IconButton icon={Ellipsis} label={t("More actions")} />}>
-          <SkillActions skills={[skill]} version={version} />
+          <CommandItems of={moreCommands([skill], teams, version)} />
         </Menu>
       </div>
       <p className="clip faint selectable">

@@ -1,8 +1,11 @@
+import { PanelRight } from "lucide-react";
 import { useState } from "react";
 import type { Skill } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { type DetailTab, type FilePlace, navigate, useNavigation } from "../app/navigation";
+import { useOffer } from "../commands/offers";
 import { Loaded } from "../kit/Loaded";
+import { Scroll } from "../kit/Scroll";
 import { Tabs } from "../kit/Tabs";
 import type { Library } from "../library/useLibrary";
 import { WhoSees } from "../sight/Visibility";
@@ -26,6 +29,21 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
   const [file, setFile] = useState<FilePlace>({ path: "SKILL.md" });
   const read = useRead("show", { skill: skill.id, version }, { keep: true });
 
+  const tabs: { id: DetailTab; label: string; count?: number }[] = [
+    { id: "overview", label: t("Overview") },
+    { id: "files", label: t("Files") },
+    { id: "versions", label: t("Versions") },
+    { id: "used_by", label: t("Used by") },
+    { id: "review", label: t("Review"), count: skill.findings || undefined },
+    { id: "prompt", label: t("Prompt") },
+    { id: "requests", label: t("Requests") },
+  ];
+  useOffer({
+    heading: t("Skill details"),
+    minor: true,
+    commands: tabs.map(({ id, label }) => ({ label, icon: PanelRight, run: () => showTab(id) })),
+  });
+
   function openFile(place: FilePlace) {
     setFile(place);
     showTab("files");
@@ -34,26 +52,13 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
   return (
     <section className="column grow detail" aria-label={t("Skill details")} data-shown={skill.name}>
       <DetailHeader skill={skill} detail={read.data} library={library} version={version} onVersion={setVersion} />
-      <Tabs
-        label={t("Skill details")}
-        value={tab}
-        onChange={showTab}
-        choices={[
-          { id: "overview", label: t("Overview") },
-          { id: "files", label: t("Files") },
-          { id: "versions", label: t("Versions") },
-          { id: "used_by", label: t("Used by") },
-          { id: "review", label: t("Review"), count: skill.findings || undefined },
-          { id: "prompt", label: t("Prompt") },
-          { id: "requests", label: t("Requests") },
-        ]}
-      >
+      <Tabs label={t("Skill details")} value={tab} onChange={showTab} choices={tabs}>
         <Loaded read={read}>
           {(detail) =>
             tab === "files" ? (
               <FilesTab detail={detail} version={version} file={file} onOpen={setFile} />
             ) : (
-              <div className="scroll grow" key={tab}>
+              <Scroll className="grow" label={skill.name} key={tab}>
                 <div className="stack detail-page">
                   {tab === "overview" && (
                     <OverviewTab
@@ -71,7 +76,7 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
                   {tab === "prompt" && <PromptTab detail={detail} version={version} />}
                   {tab === "requests" && <RequestsTab skill={skill} />}
                 </div>
-              </div>
+              </Scroll>
             )
           }
         </Loaded>

@@ -1,32 +1,26 @@
 import { Folder, FolderPlus, Globe, Link2Off } from "lucide-react";
-import { act } from "../actions/act";
 import { ProblemList } from "../actions/ProblemList";
 import type { Skill, SkillDetail, Usage } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { openProject } from "../app/navigation";
+import { CommandItems } from "../commands/CommandItems";
 import { Button } from "../kit/Button";
 import { Badge, Empty } from "../kit/display";
-import { Menu, MenuItem } from "../kit/Menu";
+import { Menu } from "../kit/Menu";
 import { Path } from "../kit/Path";
-import { isUnpublished } from "../library/actions";
-import { addProject } from "../projects/addProject";
 import { PinSelect } from "../projects/PinSelect";
 import { scopeName } from "../projects/usage";
 import { t } from "../text/i18n";
+import { addToProjectCommands } from "./commands";
 import { entryPinned, timelineOf } from "./timeline";
 
 function AddToProject({ skill, usages }: { skill: Skill; usages: Usage[] }) {
   const projects = useRead("projects", {}).data?.projects ?? [];
-  const declare = (project: string | null) => project && act("project_add", { project, skills: [skill.name] });
-  if (isUnpublished(skill) || skill.shadowed_by) return null;
+  const commands = addToProjectCommands(skill, usages, projects);
+  if (commands.length === 0) return null;
   return (
     <Menu align="start" trigger={<Button icon={FolderPlus}>{t("Add to a project")}</Button>}>
-      {projects
-        .filter(({ path, available }) => available && !usages.some(({ project }) => project === path))
-        .map(({ id, path }) => (
-          <MenuItem key={path} icon={Folder} label={id} onSelect={() => declare(path)} />
-        ))}
-      <MenuItem icon={FolderPlus} label={t("Choose a folder…")} onSelect={async () => declare(await addProject())} />
+      <CommandItems of={commands} />
     </Menu>
   );
 }

@@ -1,60 +1,30 @@
-import { Ellipsis, Pin, PinOff, RotateCcw, Users } from "lucide-react";
-import { act } from "../actions/act";
+import { Ellipsis, Pin, Users } from "lucide-react";
 import { ProblemList } from "../actions/ProblemList";
-import type { History, Problem, Skill, Usage } from "../api/bindings";
+import type { History, Problem, Skill } from "../api/bindings";
 import { useRead } from "../api/queries";
+import { CommandItems } from "../commands/CommandItems";
+import { isCommand } from "../commands/command";
 import { DiffView } from "../diff/DiffView";
 import { IconButton } from "../kit/Button";
 import { Badge, Section } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
-import { Menu, MenuItem } from "../kit/Menu";
+import { Menu } from "../kit/Menu";
 import { scopeName } from "../projects/usage";
 import { useTeamRemotes } from "../remotes/useRemotes";
-import { WithdrawItems } from "../teams/WithdrawItems";
 import { formatMoment, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
-import { type Choice, entryPinned, entryUsed, type TimelineEntry, timelineOf } from "./timeline";
+import { type Use, usesOf, versionCommands } from "./commands";
+import { type Choice, type TimelineEntry, timelineOf } from "./timeline";
 import { comparable, keyOfChoices, useVersionPair } from "./VersionPair";
 
-/** A usage, with the entries that it gets and is pinned to. */
-type Use = { usage: Usage; gets?: TimelineEntry; pinned?: TimelineEntry };
 type EntryProps = { skill: Skill; entry: TimelineEntry; uses: Use[] };
 
 function VersionMenu({ skill, entry, uses }: EntryProps) {
-  const { label, value: version, shadowed } = entry;
-  const teams = useTeamRemotes();
-  const copies = entry.copies.filter(({ team }) => teams.some(({ name }) => name === team));
-  const pin = (usage: Usage, to: string | null) =>
-    act("pin", { skill: skill.name, version: to, project: usage.project });
-  const canRollBack = skill.origin === "custom" && (shadowed || entry.version !== skill.version);
-  if (!canRollBack && uses.length + copies.length === 0) return null;
+  const commands = versionCommands(skill, entry, uses, useTeamRemotes());
+  if (!commands.some(isCommand)) return null;
   return (
-    <Menu trigger={<IconButton compact icon={Ellipsis} label={t("Actions for {name}", { name: label })} />}>
-      {canRollBack && (
-        <MenuItem
-          icon={RotateCcw}
-          label={t("Roll back to {version}", { version: label })}
-          onSelect={() => act("rollback", { skill: skill.id, version })}
-        />
-      )}
-      {uses.map(({ usage, pinned }) =>
-        pinned === entry ? (
-          <MenuItem
-            key={usage.project}
-            icon={PinOff}
-            label={t("Unpin: {scope}", { scope: scopeName(usage) })}
-            onSelect={() => pin(usage, null)}
-          />
-        ) : (
-          <MenuItem
-            key={usage.project}
-            icon={Pin}
-            label={t("Pin here: {scope}", { scope: scopeName(usage) })}
-            onSelect={() => pin(usage, version)}
-          />
-        ),
-      )}
-      <WithdrawItems skill={skill.name} copies={copies} />
+    <Menu trigger={<IconButton compact icon={Ellipsis} label={t("Actions for {name}", { name: entry.label })} />}>
+      <CommandItems of={commands} />
     </Menu>
   );
 }
@@ -134,11 +104,7 @@ function Comparison({ skill, versions }: { skill: Skill; versions: Choice[] }) {
 function Timeline({ skill, history }: { skill: Skill; history: History }) {
   const entries = timelineOf(history);
   const versions = comparable(skill, history);
-  const uses = history.used_by.map((usage) => ({
-    usage,
-    gets: entryUsed(entries, usage),
-    pinned: entryPinned(entries, usage),
-  }));
+  const uses = usesOf(entries, history.used_by);
   return (
     <>
       <ol className="timeline" aria-label={t("Versions")}>

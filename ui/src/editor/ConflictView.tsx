@@ -6,6 +6,8 @@ import { useRead } from "../api/queries";
 import { openEditor } from "../app/navigation";
 import { CodeEditor } from "../code/CodeEditor";
 import { MergeEditor } from "../code/MergeEditor";
+import type { Command } from "../commands/command";
+import { useOffer } from "../commands/offers";
 import { Button } from "../kit/Button";
 import { Empty } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
@@ -55,6 +57,19 @@ function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: 
       openEditor(name, conflicts.find((other) => other !== path) ?? path);
   }
 
+  const choices: Command[] = [
+    { label: t("Keep mine"), run: () => resolve("mine") },
+    { label: t("Take theirs"), run: () => resolve("theirs") },
+  ];
+  const own = mine !== null &&
+    theirs !== null && {
+      label: t("Use my edit"),
+      disabled: edited === null,
+      run: () => resolve({ text: toStoredText(edited ?? "", mine) }),
+    };
+  if (own) choices.push(own);
+  useOffer({ heading: t("Conflict in {path}", { path }), commands: choices });
+
   return (
     <>
       <header className="row wrap conflict-bar">
@@ -62,17 +77,16 @@ function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: 
           <h2>{t("Conflict in {path}", { path })}</h2>
           <p className="faint">{t("You and the update changed the same place. Everything else is merged already.")}</p>
         </div>
-        <Button onClick={() => resolve("mine")}>{t("Keep mine")}</Button>
-        <Button onClick={() => resolve("theirs")}>{t("Take theirs")}</Button>
-        {mine !== null && theirs !== null && (
+        {choices.map((choice) => (
           <Button
-            look="primary"
-            disabled={edited === null}
-            onClick={() => resolve({ text: toStoredText(edited ?? "", mine) })}
+            key={choice.label}
+            look={choice === own ? "primary" : "plain"}
+            disabled={choice.disabled}
+            onClick={choice.run}
           >
-            {t("Use my edit")}
+            {choice.label}
           </Button>
-        )}
+        ))}
       </header>
       {mine === null || theirs === null ? (
         <OneSided path={path} sides={sides} />

@@ -1,19 +1,30 @@
-import { Ellipsis, FilePlus, GitMerge, Import, Pencil, Terminal, Trash2 } from "lucide-react";
+import { Ellipsis, File, FilePlus, GitMerge, Import } from "lucide-react";
 import { useMemo } from "react";
-import { act } from "../actions/act";
 import type { Draft } from "../api/bindings";
 import { openEditor } from "../app/navigation";
+import { CommandItems } from "../commands/CommandItems";
+import { useOffer } from "../commands/offers";
 import { FileTree } from "../files/FileTree";
 import type { TreeEntry } from "../files/tree";
 import { IconButton } from "../kit/Button";
-import { Menu, MenuCheck, MenuItem, MenuLine } from "../kit/Menu";
+import { Menu } from "../kit/Menu";
 import { t } from "../text/i18n";
-import { askForNewFile, askToRename, pickIntoDraft } from "./fileActions";
+import { fileCommands } from "./commands";
+import { askForNewFile, pickIntoDraft } from "./fileActions";
 
 export function DraftFiles({ draft, files, current }: { draft: Draft; files: string[]; current: string }) {
   const { name, conflicts } = draft;
   const paths = useMemo(() => [...new Set([...files, ...conflicts])], [files, conflicts]);
   const fileAt = (path: string) => draft.files.find((file) => file.path === path);
+
+  const opening = useMemo(
+    () => paths.map((path) => ({ label: path, icon: File, run: () => openEditor(name, path) })),
+    [name, paths],
+  );
+  useOffer(
+    { heading: current, commands: fileCommands(draft, current, false, current) },
+    { heading: t("Files"), commands: opening, minor: true },
+  );
 
   function mark({ path }: TreeEntry) {
     if (conflicts.includes(path)) return <GitMerge className="count conflict-mark" aria-label={t("In conflict")} />;
@@ -32,19 +43,7 @@ export function DraftFiles({ draft, files, current }: { draft: Draft; files: str
           <IconButton compact className="action" icon={Ellipsis} label={t("Actions for {name}", { name: path })} />
         }
       >
-        <MenuItem icon={Pencil} label={t("Rename…")} onSelect={() => askToRename(name, path, current)} />
-        {folder ? (
-          <MenuItem icon={FilePlus} label={t("New file here…")} onSelect={() => askForNewFile(name, path)} />
-        ) : (
-          <MenuCheck
-            icon={Terminal}
-            label={t("Executable")}
-            checked={fileAt(path)?.executable ?? false}
-            onChange={(on) => act("set_executable", { name, path, on })}
-          />
-        )}
-        <MenuLine />
-        <MenuItem danger icon={Trash2} label={t("Delete")} onSelect={() => act("delete_file", { name, path })} />
+        <CommandItems of={fileCommands(draft, path, folder, current)} />
       </Menu>
     );
 

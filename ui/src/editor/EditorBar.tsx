@@ -1,31 +1,21 @@
-import {
-  ArrowLeft,
-  ChevronDown,
-  Copy,
-  Ellipsis,
-  FlaskConical,
-  Folder,
-  GitMerge,
-  Globe,
-  Trash2,
-  Upload,
-} from "lucide-react";
-import { act } from "../actions/act";
-import { copy } from "../actions/copy";
+import { ArrowLeft, ChevronDown, Ellipsis, FlaskConical, GitMerge, Upload } from "lucide-react";
 import type { Draft } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { goTo, openEditor } from "../app/navigation";
+import { CommandItems } from "../commands/CommandItems";
+import { useOffer } from "../commands/offers";
 import { Button, IconButton } from "../kit/Button";
 import { Badge } from "../kit/display";
-import { Menu, MenuCheck, MenuItem, MenuLabel, MenuLine } from "../kit/Menu";
+import { Menu, MenuLabel } from "../kit/Menu";
 import { openPublish } from "../publish/PublishDialog";
 import { shortcut, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
+import { draftCommands, publishCommand, tryCommands } from "./commands";
 
-function TryMenu({ draft: { name, used_by } }: { draft: Draft }) {
-  const projects = useRead("projects", {}).data?.projects.filter(({ available }) => available) ?? [];
-  const trying = used_by.filter((usage) => usage.trying_draft).map(({ project }) => project);
-  const scopes = [{ id: t("Global"), path: null }, ...projects];
+function TryMenu({ draft }: { draft: Draft }) {
+  const commands = tryCommands(draft, useRead("projects", {}).data?.projects ?? []);
+  useOffer({ heading: t("Try draft"), commands, minor: true });
+  const trying = draft.used_by.filter((usage) => usage.trying_draft);
   const trigger = (
     <Button icon={FlaskConical} className={trying.length > 0 ? "accent" : undefined}>
       {trying.length > 0 ? t("Trying draft") : t("Try draft")}
@@ -35,15 +25,7 @@ function TryMenu({ draft: { name, used_by } }: { draft: Draft }) {
   return (
     <Menu trigger={trigger}>
       <MenuLabel text={t("Let agents see the draft as you type")} />
-      {scopes.map(({ id, path }) => (
-        <MenuCheck
-          key={path}
-          icon={path ? Folder : Globe}
-          label={id}
-          checked={trying.includes(path)}
-          onChange={(on) => act("try_draft", { name, on, project: path })}
-        />
-      ))}
+      <CommandItems of={commands} />
     </Menu>
   );
 }
@@ -56,7 +38,8 @@ function standing({ follows, changed }: Draft) {
 
 function DraftControls({ draft }: { draft: Draft }) {
   const { name, conflicts } = draft;
-  const discard = async () => (await act("discard_draft", { name })) && goTo("skills");
+  const back = { label: t("Back to skills"), icon: ArrowLeft, run: () => goTo("skills") };
+  useOffer({ heading: name, commands: [publishCommand(name), back, ...draftCommands(draft)] });
   return (
     <>
       <Badge tone={draft.changed ? "accent" : undefined}>{t("draft")}</Badge>
@@ -76,9 +59,7 @@ function DraftControls({ draft }: { draft: Draft }) {
         {t("Publish")}
       </Button>
       <Menu trigger={<IconButton icon={Ellipsis} label={t("More actions")} />}>
-        <MenuItem icon={Copy} label={t("Copy the folder's path")} onSelect={() => copy(draft.path)} />
-        <MenuLine />
-        <MenuItem danger icon={Trash2} label={t("Discard draft")} onSelect={discard} />
+        <CommandItems of={draftCommands(draft)} />
       </Menu>
     </>
   );

@@ -1,6 +1,8 @@
 import { type Ref, useDeferredValue, useImperativeHandle, useLayoutEffect, useRef, useState } from "react";
 import type { ScrollPosition } from "../code/CodeEditor";
+import { useOffer } from "../commands/offers";
 import { Pane } from "../kit/Pane";
+import { Scroll } from "../kit/Scroll";
 import { Segmented } from "../kit/Tabs";
 import { Markdown, type Place } from "../markdown/Markdown";
 import { t } from "../text/i18n";
@@ -46,6 +48,16 @@ export function Preview({ place, checked, text, ref }: Props) {
   const body = useDeferredValue(checked ? bodyOf(text, checked) : text);
   const fields = checked?.fields;
 
+  const modes = [
+    { id: "page" as const, label: t("Page") },
+    { id: "prompt" as const, label: t("Prompt") },
+  ];
+  useOffer({
+    heading: t("Preview as"),
+    minor: true,
+    commands: checked ? modes.map(({ id, label }) => ({ label, checked: id === mode, run: () => setMode(id) })) : [],
+  });
+
   function follow(next: ScrollPosition) {
     position.current = next;
     if (page.current) scrollAlong(page.current, next, checked?.body_line ?? 1);
@@ -58,19 +70,9 @@ export function Preview({ place, checked, text, ref }: Props) {
     <Pane id="preview" label={t("Preview")} className="preview" initial="40%" min={220} fromEnd>
       <header className="bar slim">
         <h2 className="eyebrow grow">{t("Preview")}</h2>
-        {checked && (
-          <Segmented
-            label={t("Preview as")}
-            value={mode}
-            onChange={setMode}
-            choices={[
-              { id: "page", label: t("Page") },
-              { id: "prompt", label: t("Prompt") },
-            ]}
-          />
-        )}
+        {checked && <Segmented label={t("Preview as")} value={mode} onChange={setMode} choices={modes} />}
       </header>
-      <div ref={page} className="scroll grow preview-page">
+      <Scroll ref={page} className="grow preview-page" label={place.path}>
         {checked && mode === "prompt" ? (
           <pre className="plain-text selectable soft">{checked.prompt}</pre>
         ) : (
@@ -84,7 +86,7 @@ export function Preview({ place, checked, text, ref }: Props) {
             <Markdown text={body} place={place} />
           </>
         )}
-      </div>
+      </Scroll>
     </Pane>
   );
 }

@@ -6,13 +6,17 @@ import { Button, IconButton } from "./Button";
 import { classes } from "./classes";
 import { useCloseDialog } from "./dialogs";
 
-type ModalProps = { className?: string; closesOnOutsideClick?: boolean; children: ReactNode };
+type ModalProps = {
+  className?: string;
+  closesOnOutsideClick?: boolean;
+  onKeyDown?: (event: KeyboardEvent) => void;
+  children: ReactNode;
+};
 
-/** The frame that traps focus. Focus starts in the first field, and returns to where it was. */
-export function Modal({ className, closesOnOutsideClick, children }: ModalProps) {
+/** The frame that traps focus. Focus starts in the first field, and `keepFocus` returns it. */
+export function Modal({ className, closesOnOutsideClick, onKeyDown, children }: ModalProps) {
   const close = useCloseDialog();
   const frame = useRef<HTMLDivElement>(null);
-  const [opener] = useState(() => document.activeElement);
   return (
     <Radix.Root open onOpenChange={close}>
       <Radix.Portal>
@@ -26,10 +30,8 @@ export function Modal({ className, closesOnOutsideClick, children }: ModalProps)
               event.preventDefault();
               (frame.current?.querySelector<HTMLElement>("input:not(.checkbox), textarea") ?? frame.current)?.focus();
             }}
-            onCloseAutoFocus={(event) => {
-              event.preventDefault();
-              if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
-            }}
+            onCloseAutoFocus={(event) => event.preventDefault()}
+            onKeyDown={onKeyDown}
           >
             {children}
           </Radix.Content>
@@ -70,11 +72,12 @@ export function Dialog({ title, text, size, flush, submit, cancel, actions, asid
   }
 
   function sendOnShortcut(event: KeyboardEvent) {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void send(event);
+    // A key that is held down may be the one that opened the dialog.
+    if (event.key === "Enter" && !event.repeat && (event.ctrlKey || event.metaKey)) void send(event);
   }
 
   return (
-    <Modal className={size && `${size}-size`} closesOnOutsideClick={!submit}>
+    <Modal className={size && `${size}-size`} closesOnOutsideClick={!submit} onKeyDown={sendOnShortcut}>
       <header>
         <div className="grow">
           <Radix.Title>{title}</Radix.Title>
@@ -82,7 +85,7 @@ export function Dialog({ title, text, size, flush, submit, cancel, actions, asid
         </div>
         <IconButton compact icon={X} label={t("Close")} onClick={close} />
       </header>
-      <form onSubmit={send} onKeyDown={sendOnShortcut}>
+      <form onSubmit={send}>
         {children && <div className={classes("dialog-body", flush ? "flush" : "stack")}>{children}</div>}
         {(submit || actions) && (
           <footer className="dialog-footer">

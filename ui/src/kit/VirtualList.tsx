@@ -9,11 +9,13 @@ type Props<T> = {
   /** A guess at an item's height; each is measured when it is shown. */
   estimate: number;
   className?: string;
+  /** For a list that is only read: it takes the focus itself, so that keys scroll it. */
+  label?: string;
   ref?: Ref<VirtualListHandle>;
   children: (item: T, index: number) => ReactNode;
 };
 
-export function VirtualList<T>({ items, estimate, className, ref, children }: Props<T>) {
+export function VirtualList<T>({ items, estimate, className, label, ref, children }: Props<T>) {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: items.length,
@@ -23,7 +25,11 @@ export function VirtualList<T>({ items, estimate, className, ref, children }: Pr
   });
   useImperativeHandle(ref, () => ({ scrollTo: (index) => list.scrollToIndex(index, { align: "start" }) }));
   return (
-    <div ref={scroller} className={classes("scroll virtual", className)}>
+    <div
+      ref={scroller}
+      className={classes("scroll virtual", className)}
+      {...(label && { role: "group", "aria-label": label, tabIndex: 0 })}
+    >
       <div style={{ position: "relative", height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ key, index, start }) => (
           <div

@@ -1,6 +1,6 @@
 import { createContext, type ReactNode, useContext } from "react";
 import { create } from "zustand";
-import { dismissToasts } from "./toasts";
+import { dismissToasts, Toasts } from "./toasts";
 
 type Open = { id: number; node: ReactNode; close: () => void };
 
@@ -29,10 +29,17 @@ export function closeDialogs() {
   for (const dialog of useDialogs.getState()) dialog.close();
 }
 
-export function Dialogs() {
-  return useDialogs().map(({ id, node, close }) => (
-    <Close key={id} value={close}>
-      {node}
-    </Close>
-  ));
+/** All that lies above the page. */
+export function Overlays() {
+  const dialogs = useDialogs();
+  return (
+    <>
+      {dialogs.map(({ id, node, close }) => (
+        <Close key={id} value={close}>
+          {node}
+        </Close>
+      ))}
+      <Toasts aboveDialog={dialogs.length > 0} />
+    </>
+  );
 }

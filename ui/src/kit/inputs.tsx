@@ -3,28 +3,37 @@ import { type ComponentProps, type ReactNode, useEffect, useRef } from "react";
 import { t } from "../text/i18n";
 import { IconButton } from "./Button";
 import { classes } from "./classes";
+import { useComposed } from "./composition";
 
 type Controlled<Tag extends "input" | "textarea" | "select"> = Omit<ComponentProps<Tag>, "onChange"> & {
   value: string;
   onChange: (value: string) => void;
 };
 
-export function Input({ onChange, className, ...rest }: Controlled<"input">) {
+export function Input({ value, onChange, className, ...rest }: Controlled<"input">) {
+  const { onText, ...composed } = useComposed(value, onChange);
   return (
     <input
       className={classes("input", className)}
       spellCheck={false}
       autoCapitalize="off"
       autoComplete="off"
-      onChange={(event) => onChange(event.target.value)}
+      onChange={(event) => onText(event.target.value)}
+      {...composed}
       {...rest}
     />
   );
 }
 
-export function TextArea({ onChange, className, ...rest }: Controlled<"textarea">) {
+export function TextArea({ value, onChange, className, ...rest }: Controlled<"textarea">) {
+  const { onText, ...composed } = useComposed(value, onChange);
   return (
-    <textarea className={classes("input", className)} onChange={(event) => onChange(event.target.value)} {...rest} />
+    <textarea
+      className={classes("input", className)}
+      onChange={(event) => onText(event.target.value)}
+      {...composed}
+      {...rest}
+    />
   );
 }
 

@@ -38,11 +38,14 @@ function ToastCard({ id, tone, text, body, action }: Shown) {
   }, [id, held, tone]);
 
   return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only waits while it is in use.
     <div
       className="floating toast"
       role={tone === "bad" ? "alert" : "status"}
       onPointerEnter={() => setHeld(true)}
       onPointerLeave={() => setHeld(false)}
+      onFocus={() => setHeld(true)}
+      onBlur={() => setHeld(false)}
     >
       <div className="toast-head">
         <Icon className={tone} />
@@ -73,9 +76,9 @@ function ToastCard({ id, tone, text, body, action }: Shown) {
   );
 }
 
-export function Toasts() {
+export function Toasts({ aboveDialog }: { aboveDialog: boolean }) {
   return (
-    <div className="toasts" aria-live="polite">
+    <div className="toasts" aria-live="polite" data-above-dialog={aboveDialog}>
       {useToasts().map((shown) => (
         <ToastCard key={shown.id} {...shown} />
       ))}

@@ -3,24 +3,28 @@ import { useDeferredValue, useEffect, useMemo, useState } from "react";
 import { CrashBoundary } from "../app/CrashBoundary";
 import { useKeys } from "../app/keys";
 import { navigate, useNavigation } from "../app/navigation";
+import { CommandItems } from "../commands/CommandItems";
 import { DetailPane } from "../detail/DetailPane";
 import { Empty } from "../kit/display";
+import { isFocusIdle } from "../kit/focus";
 import { Loaded } from "../kit/Loaded";
 import { type Point, PointMenu } from "../kit/Menu";
 import { Pane } from "../kit/Pane";
 import { usePreferences } from "../kit/preferences";
 import { useSettled } from "../kit/useSettled";
 import { openPublish } from "../publish/PublishDialog";
+import { useTeamRemotes } from "../remotes/useRemotes";
 import { t } from "../text/i18n";
 import { edit, flip } from "./actions";
+import { skillCommands } from "./commands";
 import { EmptyList } from "./EmptyList";
 import { findSkill, type Row, toRows } from "./filter";
 import { ListHeader } from "./ListHeader";
 import { SelectionPane } from "./SelectionPane";
-import { RowActions } from "./SkillActions";
 import { focusList, SkillList } from "./SkillList";
 import { type Gesture, select } from "./selection";
 import { useLibrary } from "./useLibrary";
+import { useSelectionOffer } from "./useSelectionOffer";
 import "./library.css";
 
 const TYPING_PAUSE = 150;
@@ -80,10 +84,13 @@ export function LibraryView() {
     "mod+a": () => navigate({ selection: { ...selection, several: order } }),
   });
 
+  const teams = useTeamRemotes();
+  useSelectionOffer(selected);
+
   const loaded = library.read.data !== undefined;
   useEffect(() => {
-    if (loaded && !menu && document.activeElement === document.body) focusList();
-  }, [loaded, menu]);
+    if (loaded && isFocusIdle()) focusList();
+  }, [loaded]);
 
   return (
     <>
@@ -109,7 +116,7 @@ export function LibraryView() {
       </Pane>
       {menu && (
         <PointMenu at={menu} label={t("Actions for the selection")} onClose={() => setMenu(null)}>
-          <RowActions skills={selected} />
+          <CommandItems of={skillCommands(selected, teams)} />
         </PointMenu>
       )}
       <div className="column grow detail-slot">

@@ -3,9 +3,10 @@ import type { KeyboardEvent } from "react";
 import { useIsListed } from "../api/queries";
 import { addCommands } from "../app/commands";
 import { narrow, navigate, useNavigation } from "../app/navigation";
+import { CommandItems } from "../commands/CommandItems";
 import { Button } from "../kit/Button";
 import { SearchInput } from "../kit/inputs";
-import { Menu, MenuItem } from "../kit/Menu";
+import { Menu } from "../kit/Menu";
 import { Segmented } from "../kit/Tabs";
 import { accessLabel } from "../rights/access";
 import { t } from "../text/i18n";
@@ -18,7 +19,7 @@ import type { Library } from "./useLibrary";
 const search = (query: string) => navigate({ query, selection: NOTHING_SELECTED });
 
 function leaveSearch(event: KeyboardEvent) {
-  if (event.nativeEvent.isComposing || !["ArrowDown", "Enter", "Escape"].includes(event.key)) return;
+  if (!["ArrowDown", "Enter", "Escape"].includes(event.key)) return;
   event.preventDefault();
   if (event.key === "Escape") search("");
   focusList();
@@ -64,9 +65,7 @@ export function ListHeader({ library }: { library: Library }) {
             </Button>
           }
         >
-          {addCommands().map(({ label, icon, keys, run }) => (
-            <MenuItem key={label} label={label} icon={icon} note={keys} onSelect={run} />
-          ))}
+          <CommandItems of={addCommands()} />
         </Menu>
       </div>
       <div className="row list-search">

@@ -1,12 +1,11 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { type KeyboardEvent, type MouseEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import type { Skill } from "../api/bindings";
 import type { Point } from "../kit/Menu";
 import { t } from "../text/i18n";
 import { ids } from "./actions";
 import type { Row } from "./filter";
-import { GroupHeader } from "./GroupHeader";
-import { SkillRow } from "./SkillRow";
+import { ListRow } from "./ListRow";
 import type { Gesture } from "./selection";
 
 const GROUP_HEIGHT = 32;
@@ -66,6 +65,25 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMen
   }
 
   const picked = useMemo(() => new Set(ids(selected)), [selected]);
+
+  function skillAt({ target }: MouseEvent) {
+    const row = rows[Number((target as Element).closest("[role=row]")?.getAttribute("aria-rowindex")) - 1];
+    return row && "skill" in row ? row.skill.id : undefined;
+  }
+
+  function onClick(event: MouseEvent) {
+    const id = skillAt(event);
+    if (id) onChoose(id, event.shiftKey ? "range" : event.ctrlKey || event.metaKey ? "toggle" : "only");
+  }
+
+  function onContextMenu(event: MouseEvent) {
+    const id = skillAt(event);
+    if (!id) return;
+    event.preventDefault();
+    if (!picked.has(id)) onChoose(id, "only");
+    onMenu({ x: event.clientX, y: event.clientY });
+  }
+
   return (
     <div
       ref={scroller}
@@ -76,46 +94,29 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMen
       aria-label={t("Skills")}
       aria-multiselectable
       aria-rowcount={rows.length}
-      aria-activedescendant={cursorIndex >= 0 ? `skill-row-${cursorIndex}` : undefined}
+      aria-activedescendant={items.some(({ index }) => index === cursorIndex) ? `skill-row-${cursorIndex}` : undefined}
+      data-landing
       onKeyDown={onKeyDown}
+      onClick={onClick}
+      onContextMenu={onContextMenu}
     >
       <div style={{ position: "relative", height: list.getTotalSize() }}>
         {items.map(({ key, index, start, size }) => {
           const row = rows[index] as Row;
-          const style = {
-            height: size,
-            ...(index === stuck ? ({ position: "sticky", top: 0, zIndex: 1 } as const) : { top: start }),
-          };
-          const isSkill = "skill" in row;
+          const isStuck = index === stuck;
+          const isPicked = (at: number) => picked.has(keyOf(rows[at]));
           return (
-            // biome-ignore lint/a11y/useKeyWithClickEvents: the grid takes the keys for its rows.
-            // biome-ignore lint/a11y/useFocusableInteractive: the grid keeps the focus, and names the active row.
-            <div
+            <ListRow
               key={key}
-              id={`skill-row-${index}`}
-              className={isSkill ? "skill-row" : "group-row"}
-              role="row"
-              aria-rowindex={index + 1}
-              aria-selected={isSkill ? picked.has(row.skill.id) : undefined}
-              data-stuck={index === stuck && (list.scrollOffset ?? 0) > start}
-              data-cursor={index === cursorIndex}
-              data-skill={isSkill ? row.skill.name : undefined}
-              style={style}
-              onContextMenu={(event) => {
-                if (!isSkill) return;
-                event.preventDefault();
-                if (!picked.has(row.skill.id)) onChoose(row.skill.id, "only");
-                onMenu({ x: event.clientX, y: event.clientY });
-              }}
-              onClick={({ shiftKey, ctrlKey, metaKey }) => {
-                if (isSkill) onChoose(row.skill.id, shiftKey ? "range" : ctrlKey || metaKey ? "toggle" : "only");
-              }}
-            >
-              {/* biome-ignore lint/a11y/useFocusableInteractive: as for the row. */}
-              <div role="gridcell" className="row">
-                {isSkill ? <SkillRow skill={row.skill} /> : <GroupHeader {...row} />}
-              </div>
-            </div>
+              row={row}
+              index={index}
+              top={isStuck ? undefined : start}
+              height={size}
+              isCursor={index === cursorIndex}
+              isSelected={isPicked(index)}
+              joinsNext={isPicked(index) && isPicked(index + 1)}
+              hasPassed={isStuck && (list.scrollOffset ?? 0) > start}
+            />
           );
         })}
       </div>

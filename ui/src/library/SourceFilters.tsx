@@ -10,20 +10,18 @@ import {
   Laptop,
   type LucideIcon,
   Plus,
-  RefreshCw,
-  Trash2,
   User,
   Users,
 } from "lucide-react";
 import { useMemo } from "react";
-import { act } from "../actions/act";
 import type { Source, SourceKind } from "../api/bindings";
 import { narrow } from "../app/navigation";
+import { CommandItems } from "../commands/CommandItems";
 import { IconButton } from "../kit/Button";
-import { Menu, MenuItem } from "../kit/Menu";
+import { Menu } from "../kit/Menu";
+import { sourceCommands } from "../sources/commands";
 import { addSource } from "../sources/open";
 import { t } from "../text/i18n";
-import { checkUpdates } from "../updates/CheckDialog";
 import { FilterItem } from "./FilterItem";
 import { type Group, groupOf } from "./filter";
 import type { Library } from "./useLibrary";
@@ -44,7 +42,6 @@ export function groupIcon({ id, source, team }: Group) {
 }
 
 function SourceMenu({ source }: { source: Source }) {
-  const remove = async () => (await act("remove_source", { source: source.id })) && narrow({ group: null });
   return (
     <Menu
       align="start"
@@ -57,13 +54,7 @@ function SourceMenu({ source }: { source: Source }) {
         />
       }
     >
-      {!["adopted", "project", "elsewhere"].includes(source.kind) && (
-        <>
-          <MenuItem icon={RefreshCw} label={t("Check for updates")} onSelect={() => checkUpdates(source)} />
-          <MenuItem icon={Plus} label={t("Add more of its skills…")} onSelect={() => addSource(source.address)} />
-        </>
-      )}
-      <MenuItem danger icon={Trash2} label={t("Remove source and its skills")} onSelect={remove} />
+      <CommandItems of={sourceCommands(source)} />
     </Menu>
   );
 }

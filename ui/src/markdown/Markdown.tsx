@@ -82,12 +82,18 @@ function markLines(skipped: number) {
     for (const child of node.children) {
       if (child.type !== "element") continue;
       child.properties.dataLine = child.position && child.position.start.line - skipped - 1;
+      // These scroll sideways, and the keys for that need the focus.
+      if (child.tagName === "pre" || child.tagName === "table") child.properties.tabIndex = 0;
       visit(child);
     }
   };
 }
 
-const COMPONENTS = { a: Link, img: Picture };
+const Tick = ({ checked }: ComponentProps<"input">) => (
+  <input type="checkbox" className="checkbox" disabled checked={checked} aria-label={t("Done")} />
+);
+
+const COMPONENTS = { a: Link, img: Picture, input: Tick };
 type Part = { text: string; definitions: string };
 
 // With no plugin for raw HTML, react-markdown shows it as text, as an agent would read it.

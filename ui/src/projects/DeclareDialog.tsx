@@ -2,10 +2,13 @@ import { useState } from "react";
 import { act } from "../actions/act";
 import type { Project, Skill } from "../api/bindings";
 import { Dialog } from "../kit/Dialog";
+import { openDialog } from "../kit/dialogs";
 import { SkillChooser } from "../library/SkillChooser";
 import { plural, t } from "../text/i18n";
 
-export function DeclareDialog({ project }: { project: Project }) {
+export const declareSkills = (project: Project) => openDialog(<DeclareDialog project={project} />);
+
+function DeclareDialog({ project }: { project: Project }) {
   const [chosen, setChosen] = useState<Skill[]>([]);
   const declared = new Set(project.skills.map(({ name }) => name));
   return (

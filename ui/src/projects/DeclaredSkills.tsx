@@ -1,19 +1,17 @@
-import { CircleArrowUp, Ellipsis, Layers, Package, PackageMinus, Pin, Plus, X } from "lucide-react";
-import { act } from "../actions/act";
+import { CircleArrowUp, Ellipsis, Layers, Package, Pin, Plus } from "lucide-react";
 import type { Project, ProjectSkill } from "../api/bindings";
 import { revealSkill } from "../app/navigation";
+import { CommandItems } from "../commands/CommandItems";
 import { labelChoice } from "../detail/timeline";
 import { Button, IconButton } from "../kit/Button";
-import { openDialog } from "../kit/dialogs";
 import { Badge, Empty, Section, TwoLines } from "../kit/display";
-import { Menu, MenuItem, MenuLine } from "../kit/Menu";
+import { Menu } from "../kit/Menu";
 import { AccessBadge } from "../rights/access";
 import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
-import { DeclareDialog } from "./DeclareDialog";
+import { declaredCommands, isBehind, moveToLatest } from "./commands";
+import { declareSkills } from "./DeclareDialog";
 import { PinSelect } from "./PinSelect";
-
-const isBehind = ({ pin, locked, latest }: ProjectSkill) => !pin && locked && latest && locked !== latest;
 
 function Marks({ skill }: { skill: ProjectSkill }) {
   const { pin, version, latest, locked, vendored, portable, rights } = skill;
@@ -49,8 +47,7 @@ function Marks({ skill }: { skill: ProjectSkill }) {
 }
 
 function DeclaredSkill({ project, skill }: { project: string; skill: ProjectSkill }) {
-  const { name, description, pin, latest, locked, vendored, versions } = skill;
-  const request = { project, skills: [name] };
+  const { name, description, pin, latest, versions } = skill;
   return (
     <li className="card-row declared" data-skill={name}>
       <button type="button" className="row grow" disabled={!latest} onClick={() => revealSkill(name)}>
@@ -63,7 +60,7 @@ function DeclaredSkill({ project, skill }: { project: string; skill: ProjectSkil
           icon={CircleArrowUp}
           aria-label={t("Move {name} to latest", { name })}
           title={t("Move to latest")}
-          onClick={() => act("project_update", request)}
+          onClick={() => moveToLatest(project, [skill])}
         >
           <span>{t("Move to latest")}</span>
         </Button>
@@ -76,14 +73,7 @@ function DeclaredSkill({ project, skill }: { project: string; skill: ProjectSkil
         versions={versions.map(labelChoice)}
       />
       <Menu trigger={<IconButton compact icon={Ellipsis} label={t("Actions for {name}", { name })} />}>
-        <MenuItem
-          icon={vendored ? PackageMinus : Package}
-          label={vendored ? t("Remove the vendored copy") : t("Vendor a copy into the project")}
-          disabled={!locked}
-          onSelect={() => act("project_vendor", { ...request, off: vendored })}
-        />
-        <MenuLine />
-        <MenuItem danger icon={X} label={t("Remove from project")} onSelect={() => act("project_remove", request)} />
+        <CommandItems of={declaredCommands(project, skill)} />
       </Menu>
     </li>
   );
@@ -91,16 +81,16 @@ function DeclaredSkill({ project, skill }: { project: string; skill: ProjectSkil
 
 export function DeclaredSkills({ project }: { project: Project }) {
   const { path, skills, stage } = project;
-  const behind = skills.filter(isBehind).map(({ name }) => name);
+  const behind = skills.filter(isBehind);
   const declare = (
-    <Button icon={Plus} onClick={() => openDialog(<DeclareDialog project={project} />)}>
+    <Button icon={Plus} onClick={() => declareSkills(project)}>
       {t("Add skills")}
     </Button>
   );
   const actions = (
     <>
       {behind.length > 1 && (
-        <Button look="ghost" onClick={() => act("project_update", { project: path, skills: behind })}>
+        <Button look="ghost" onClick={() => moveToLatest(path, behind)}>
           {t("Move all to latest")}
         </Button>
       )}

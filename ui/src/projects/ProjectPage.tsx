@@ -1,16 +1,15 @@
-import { Copy, Ellipsis, FileInput, FileOutput, FolderMinus, LockKeyhole, Play, Plus, RefreshCw } from "lucide-react";
-import { act } from "../actions/act";
-import { copy } from "../actions/copy";
+import { Ellipsis, Play, Plus, RefreshCw } from "lucide-react";
 import { openRunCommand } from "../activity/RunCommand";
 import type { Input, Project } from "../api/bindings";
-import { takeHandoff } from "../handoff/ApplyDialog";
-import { openHandoff } from "../handoff/HandoffDialog";
+import { CommandItems } from "../commands/CommandItems";
+import { useOffer } from "../commands/offers";
 import { Button, IconButton } from "../kit/Button";
 import { Chips, Section } from "../kit/display";
-import { Menu, MenuItem, MenuLine } from "../kit/Menu";
+import { Menu } from "../kit/Menu";
 import { Path, useShortPath } from "../kit/Path";
 import { openAdopt } from "../sources/AdoptDialog";
 import { t } from "../text/i18n";
+import { projectCommands, projectGroups } from "./commands";
 import { DeclaredSkills } from "./DeclaredSkills";
 import { fetchFor, useFetching } from "./fetching";
 import { addConnection, ProjectConnections } from "./ProjectConnections";
@@ -82,6 +81,7 @@ function Contents({ project }: { project: Project }) {
 export function ProjectPage({ project }: { project: Project }) {
   const { id, path, available } = project;
   const isFetching = useFetching((all) => all[path] !== undefined);
+  useOffer(...projectGroups(project, isFetching));
   return (
     <section className="column grow project" aria-label={t("Project {id}", { id })}>
       <header className="bar">
@@ -105,33 +105,7 @@ export function ProjectPage({ project }: { project: Project }) {
           </>
         )}
         <Menu trigger={<IconButton icon={Ellipsis} label={t("More actions")} />}>
-          <MenuItem
-            icon={LockKeyhole}
-            label={t("Restore exactly what is locked")}
-            disabled={!available || isFetching}
-            onSelect={() => fetchFor("project_sync", { project: path, frozen: true })}
-          />
-          <MenuItem icon={Copy} label={t("Copy the folder's path")} onSelect={() => copy(path)} />
-          <MenuLine />
-          <MenuItem
-            icon={FileOutput}
-            label={t("Hand off to a sandbox…")}
-            disabled={!available}
-            onSelect={() => openHandoff(project)}
-          />
-          <MenuItem
-            icon={FileInput}
-            label={t("Take in a hand-off file…")}
-            disabled={!available}
-            onSelect={() => takeHandoff(path)}
-          />
-          <MenuLine />
-          <MenuItem
-            danger
-            icon={FolderMinus}
-            label={t("Forget project")}
-            onSelect={() => act("forget_project", { project: path })}
-          />
+          <CommandItems of={projectCommands(project, isFetching)} />
         </Menu>
       </header>
       <div className="scroll grow">

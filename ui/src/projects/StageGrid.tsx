@@ -2,10 +2,12 @@ import { ChevronDown, Globe } from "lucide-react";
 import { type CSSProperties, type KeyboardEvent, useState } from "react";
 import type { Project, Stage } from "../api/bindings";
 import { useList } from "../api/queries";
+import { CommandItems } from "../commands/CommandItems";
 import { CheckRow } from "../kit/inputs";
+import { Menu } from "../kit/Menu";
 import { formatList } from "../text/format";
 import { plural, t } from "../text/i18n";
-import { StageMenu } from "./StageMenu";
+import { stageCommands } from "./commands";
 import { useTicks } from "./useTicks";
 
 /** Tab stops once among the cells; these keys move between them. */
@@ -43,7 +45,9 @@ function Heading({ project, stage, number }: { project: Project; stage: Stage; n
   );
   return (
     <th scope="col" aria-current={inUse} data-in-use={inUse}>
-      <StageMenu project={project} stage={stage} trigger={trigger} />
+      <Menu align="start" trigger={trigger}>
+        <CommandItems of={stageCommands(project, stage)} />
+      </Menu>
     </th>
   );
 }

@@ -75,7 +75,7 @@ export function ComposedPrompt({ composed }: { composed: Composed }) {
           </dd>
         </dl>
       </div>
-      <VirtualList ref={list} items={pieces} estimate={800} className="prompt-parts">
+      <VirtualList ref={list} items={pieces} estimate={800} className="prompt-parts" label={t("Composed prompt")}>
         {({ label, color, text }) => (
           <article className="prompt-part" style={{ color }}>
             <header className="row">

@@ -14,6 +14,7 @@ import { openDialog, useCloseDialog } from "../kit/dialogs";
 import { Disclosure, Notice, Section } from "../kit/display";
 import { CheckRow, Field, TextArea } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
+import { Scroll } from "../kit/Scroll";
 import { useSettled } from "../kit/useSettled";
 import { RequestTable } from "../matching/RequestTable";
 import { scopeName } from "../projects/usage";
@@ -98,7 +99,7 @@ function Changes({ preview: { name, problems, diff, approval } }: { preview: Pub
   const errors = problems.filter(({ severity }) => severity === "error");
   const warnings = problems.filter(({ severity }) => severity !== "error");
   return (
-    <div className="scroll grow">
+    <Scroll className="grow" label={t("Changes")}>
       <div className="stack publish-changes">
         <ProblemList problems={errors} action={() => button(t("Open the editor"))} />
         {approval && <AsksForMore approval={approval} />}
@@ -115,7 +116,7 @@ function Changes({ preview: { name, problems, diff, approval } }: { preview: Pub
           <DiffView diff={diff} />
         </Section>
       </div>
-    </div>
+    </Scroll>
   );
 }
 

@@ -3,9 +3,12 @@ import { act } from "../actions/act";
 import { copy } from "../actions/copy";
 import { ProblemList } from "../actions/ProblemList";
 import type { Remote } from "../api/bindings";
+import { CommandItems } from "../commands/CommandItems";
+import type { Commands } from "../commands/command";
+import { useOffer } from "../commands/offers";
 import { Button, IconButton } from "../kit/Button";
 import { Section } from "../kit/display";
-import { Menu, MenuItem, MenuLine } from "../kit/Menu";
+import { Menu } from "../kit/Menu";
 import { Path } from "../kit/Path";
 import { SwitchRow } from "../kit/Switch";
 import { TaskProgress } from "../kit/TaskProgress";
@@ -72,6 +75,29 @@ function Problems({ remote }: { remote: Remote }) {
 export function RemotePage({ remote }: { remote: Remote }) {
   const { name, url, team, background } = remote;
   const isSyncing = useSyncing((syncing) => covers(syncing, name));
+  const commands: Commands = [
+    { label: t("Copy the address"), icon: Copy, run: () => copy(url) },
+    "line",
+    {
+      label: team ? t("Remove remote and its skills") : t("Remove remote"),
+      icon: Trash2,
+      danger: true,
+      run: () => act("remote_remove", { name }),
+    },
+  ];
+  const setBackground = (on: boolean) => act("remote_set", { name, background: on });
+  useOffer({
+    heading: t("Remote {name}", { name }),
+    commands: [
+      {
+        label: t("Sync in the background"),
+        icon: RefreshCw,
+        checked: background,
+        run: () => setBackground(!background),
+      },
+      ...commands,
+    ],
+  });
   return (
     <section className="column grow remote" aria-label={t("Remote {name}", { name })}>
       <header className="bar">
@@ -83,14 +109,7 @@ export function RemotePage({ remote }: { remote: Remote }) {
           {t("Sync now")}
         </Button>
         <Menu trigger={<IconButton icon={Ellipsis} label={t("More actions")} />}>
-          <MenuItem icon={Copy} label={t("Copy the address")} onSelect={() => copy(url)} />
-          <MenuLine />
-          <MenuItem
-            danger
-            icon={Trash2}
-            label={team ? t("Remove remote and its skills") : t("Remove remote")}
-            onSelect={() => act("remote_remove", { name })}
-          />
+          <CommandItems of={commands} />
         </Menu>
       </header>
       <div className="scroll grow">
@@ -109,7 +128,7 @@ export function RemotePage({ remote }: { remote: Remote }) {
                 label={t("Sync in the background")}
                 text={t("While this window is open: after each change, and every few minutes.")}
                 on={background}
-                onChange={(on) => act("remote_set", { name, background: on })}
+                onChange={setBackground}
               />
             </div>
             <Problems remote={remote} />

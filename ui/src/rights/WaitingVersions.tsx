@@ -2,7 +2,9 @@ import { ShieldQuestionMark } from "lucide-react";
 import { act } from "../actions/act";
 import type { ApprovalRequest } from "../api/bindings";
 import { useRead } from "../api/queries";
-import { Menu, MenuItem, MenuLabel } from "../kit/Menu";
+import { CommandItems } from "../commands/CommandItems";
+import { useOffer } from "../commands/offers";
+import { Menu, MenuLabel } from "../kit/Menu";
 import { versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 import { askApproval } from "./ApprovalDialog";
@@ -15,6 +17,12 @@ async function review(requests: ApprovalRequest[]) {
 /** For the status bar. */
 export function WaitingVersions() {
   const waiting = useRead("approvals", {}).data?.waiting ?? [];
+  const commands = waiting.map((request) => ({
+    label: request.name,
+    note: versionLabel(request.version),
+    run: () => review([request]),
+  }));
+  useOffer({ heading: t("Waiting for your approval"), commands, minor: true });
   if (waiting.length === 0) return null;
   const button = (onClick?: () => void) => (
     <button type="button" className="warn" onClick={onClick}>
@@ -26,15 +34,7 @@ export function WaitingVersions() {
   return (
     <Menu align="start" trigger={button()}>
       <MenuLabel text={t("Waiting for your approval")} />
-      {waiting.map((request) => (
-        <MenuItem
-          key={`${request.name} ${request.tree}`}
-          label={request.name}
-          note={versionLabel(request.version)}
-          onSelect={() => review([request])}
-        />
-      ))}
-      <MenuItem label={t("All of them…")} onSelect={() => review(waiting)} />
+      <CommandItems of={[...commands, { label: t("All of them…"), run: () => review(waiting) }]} />
     </Menu>
   );
 }

@@ -1,4 +1,4 @@
-import { RadioTower } from "lucide-react";
+import { RadioTower, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { useState } from "react";
 import { ProblemNotice } from "../actions/ProblemList";
@@ -6,10 +6,12 @@ import type { Server, ServerStatus } from "../api/bindings";
 import { call } from "../api/call";
 import { refresh } from "../api/queries";
 import { useTask } from "../api/useTask";
+import { useOffer } from "../commands/offers";
 import { Button } from "../kit/Button";
 import { Badge, type Tone, TwoLines } from "../kit/display";
 import { formatMoment } from "../text/format";
 import { plural, t } from "../text/i18n";
+import { reviewTools } from "./open";
 import "./servers.css";
 
 const statuses = (): Record<ServerStatus, [string, Tone?]> => ({
@@ -42,6 +44,16 @@ export function ServerStatusRows({ server, title, actions }: { server: Server; t
     await refresh();
   }
 
+  const isApproved = status !== "not_approved";
+  useOffer({
+    heading: t("MCP server {name}", { name }),
+    minor: true,
+    commands: [
+      isApproved && { label: t("Ping"), icon: RadioTower, run: ping },
+      isApproved && { label: t("Review the tools"), icon: Wrench, run: () => reviewTools(name) },
+    ],
+  });
+
   const facts = [
     plural(tools.length, "{count} tool", "{count} tools"),
     !server.enabled && t("off"),
@@ -59,7 +71,7 @@ export function ServerStatusRows({ server, title, actions }: { server: Server; t
           ) : (
             actions
           )}
-          {status !== "not_approved" && (
+          {isApproved && (
             <Button icon={RadioTower} onClick={ping}>
               {t("Ping")}
             </Button>

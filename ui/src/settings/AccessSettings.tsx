@@ -8,7 +8,7 @@ import { useShortPath } from "../kit/Path";
 import { Switch } from "../kit/Switch";
 import { t } from "../text/i18n";
 
-const permissions = (): { id: Permission; title: string; text: string }[] => [
+export const permissions = (): { id: Permission; title: string; text: string }[] => [
   { id: "install", title: t("Agents may install"), text: t("Install and uninstall skills that are in the Library.") },
   { id: "edit", title: t("Agents may edit"), text: t("Start skills and change drafts. Published versions stay.") },
   { id: "publish", title: t("Agents may publish"), text: t("Make a draft the next version, which agents then get.") },

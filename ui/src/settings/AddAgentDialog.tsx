@@ -4,10 +4,13 @@ import { useRefusal } from "../actions/useRefusal";
 import { pick } from "../api/shell";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
+import { openDialog } from "../kit/dialogs";
 import { Field, Input } from "../kit/inputs";
 import { t } from "../text/i18n";
 
-export function AddAgentDialog() {
+export const addAgent = () => openDialog(<AddAgentDialog />);
+
+function AddAgentDialog() {
   const [name, setName] = useState("");
   const [folder, setFolder] = useState("");
   const [inProjects, setInProjects] = useState("");

@@ -3,13 +3,12 @@ import { useState } from "react";
 import { act } from "../actions/act";
 import type { Agent } from "../api/bindings";
 import { Button, IconButton } from "../kit/Button";
-import { openDialog } from "../kit/dialogs";
 import { Disclosure, Section } from "../kit/display";
 import { SearchInput, Select } from "../kit/inputs";
 import { toggled } from "../kit/toggled";
 import { matches } from "../text/format";
 import { plural, t } from "../text/i18n";
-import { AddAgentDialog } from "./AddAgentDialog";
+import { addAgent } from "./AddAgentDialog";
 import { AgentRow } from "./AgentRow";
 
 export function AgentSettings({ agents }: { agents: Agent[] }) {
@@ -51,7 +50,7 @@ export function AgentSettings({ agents }: { agents: Agent[] }) {
       title={t("Agents")}
       text={t("Skills go to the ticked agents, unless a skill has its own choice.")}
       actions={
-        <Button icon={FolderPlus} onClick={() => openDialog(<AddAgentDialog />)}>
+        <Button icon={FolderPlus} onClick={addAgent}>
           {t("Add a folder")}
         </Button>
       }

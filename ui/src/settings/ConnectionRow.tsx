@@ -3,6 +3,9 @@ import { act, complain } from "../actions/act";
 import type { Connection } from "../api/bindings";
 import { call } from "../api/call";
 import { openProject, revealSkill } from "../app/navigation";
+import { CommandItems } from "../commands/CommandItems";
+import type { Commands } from "../commands/command";
+import { useOffer } from "../commands/offers";
 import { StateBadge } from "../connections/ConnectionStates";
 import { askToConnect } from "../connections/open";
 import { folderName, neededBy, whereabouts } from "../connections/words";
@@ -10,7 +13,7 @@ import { Button, IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { openDialog } from "../kit/dialogs";
 import { TwoLines } from "../kit/display";
-import { Menu, MenuItem } from "../kit/Menu";
+import { Menu } from "../kit/Menu";
 import { toast } from "../kit/toasts";
 import { t } from "../text/i18n";
 
@@ -72,6 +75,23 @@ function Users({
 export function ConnectionRow({ connection }: { connection: Connection }) {
   const { name, title, state, method, account, skills, projects } = connection;
   const connect = () => void askToConnect([name]);
+  const testing = { icon: RotateCw, run: () => test(connection).catch(complain) };
+  const commands: Commands = [
+    state === "expired" && { label: t("Test again"), ...testing },
+    { label: method ? t("Connect again…") : t("Connect…"), icon: KeyRound, run: connect },
+    {
+      label: t("Revoke…"),
+      icon: Unplug,
+      danger: true,
+      disabled: !method,
+      run: () => openDialog(<RevokeDialog connection={connection} />),
+    },
+  ];
+  useOffer({
+    heading: title,
+    commands: [state === "connected" && { label: t("Test"), ...testing }, ...commands],
+    minor: true,
+  });
   return (
     <li className="card-row" data-connection={name}>
       <div className="grow">
@@ -86,7 +106,7 @@ export function ConnectionRow({ connection }: { connection: Connection }) {
         </div>
       </div>
       {state === "connected" ? (
-        <Button aria-label={t("Test {name}", { name: title })} onClick={() => test(connection).catch(complain)}>
+        <Button aria-label={t("Test {name}", { name: title })} onClick={testing.run}>
           {t("Test")}
         </Button>
       ) : (
@@ -95,17 +115,7 @@ export function ConnectionRow({ connection }: { connection: Connection }) {
         </Button>
       )}
       <Menu trigger={<IconButton icon={Ellipsis} label={t("More for {name}", { name: title })} />}>
-        {state === "expired" && (
-          <MenuItem icon={RotateCw} label={t("Test again")} onSelect={() => test(connection).catch(complain)} />
-        )}
-        <MenuItem icon={KeyRound} label={method ? t("Connect again…") : t("Connect…")} onSelect={connect} />
-        <MenuItem
-          danger
-          icon={Unplug}
-          label={t("Revoke…")}
-          disabled={!method}
-          onSelect={() => openDialog(<RevokeDialog connection={connection} />)}
-        />
+        <CommandItems of={commands} />
       </Menu>
     </li>
   );

@@ -1,13 +1,16 @@
 import { ChevronDown, Plug } from "lucide-react";
 import { useState } from "react";
 import type { Connections } from "../api/bindings";
+import { CommandItems } from "../commands/CommandItems";
+import type { Commands } from "../commands/command";
+import { useOffer } from "../commands/offers";
 import { askToConnect } from "../connections/open";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { ask } from "../kit/dialogs";
 import { Section } from "../kit/display";
 import { Field, Input } from "../kit/inputs";
-import { Menu, MenuItem, MenuLine } from "../kit/Menu";
+import { Menu } from "../kit/Menu";
 import { t } from "../text/i18n";
 import { ConnectionRow } from "./ConnectionRow";
 
@@ -25,12 +28,18 @@ function NameDialog({ answer }: { answer: (name: string) => void }) {
   );
 }
 
-async function connectAnother() {
+export async function connectAnother() {
   const name = await ask<string>((answer) => <NameDialog answer={answer} />);
   if (name) await askToConnect([name]);
 }
 
 export function ConnectionSettings({ known: { connections, providers, keyring } }: { known: Connections }) {
+  const commands: Commands = [
+    ...providers.map(({ id, title }) => ({ label: title, run: () => askToConnect([id]) })),
+    "line",
+    { label: t("Another service…"), run: connectAnother },
+  ];
+  useOffer({ heading: t("Connect an account"), commands, minor: true });
   const trigger = (
     <Button icon={Plug}>
       {t("Connect an account")}
@@ -47,11 +56,7 @@ export function ConnectionSettings({ known: { connections, providers, keyring } 
       }
       actions={
         <Menu trigger={trigger}>
-          {providers.map(({ id, title }) => (
-            <MenuItem key={id} label={title} onSelect={() => askToConnect([id])} />
-          ))}
-          <MenuLine />
-          <MenuItem label={t("Another service…")} onSelect={connectAnother} />
+          <CommandItems of={commands} />
         </Menu>
       }
     >

@@ -4,6 +4,8 @@ import { useRefusal } from "../actions/useRefusal";
 import type { SentenceModel } from "../api/bindings";
 import { pick } from "../api/shell";
 import { useTask } from "../api/useTask";
+import type { Command } from "../commands/command";
+import { useOffer } from "../commands/offers";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { openDialog } from "../kit/dialogs";
@@ -39,6 +41,24 @@ export function ModelSettings({ model: { name, download_bytes, downloaded, folde
     if (chosen) await start(chosen);
   }
 
+  const switching: Command = folder
+    ? { label: t("Turn off"), run: () => act("stop_model", {}) }
+    : {
+        label: downloaded ? t("Turn on") : t("Download {size}", { size }),
+        icon: downloaded ? undefined : Download,
+        run: () => start(),
+      };
+  const choosing = { label: t("Choose a folder…"), icon: FolderOpen, run: choose };
+  const deleting = {
+    label: t("Delete the download…"),
+    icon: Trash2,
+    run: () => openDialog(<DeleteDialog size={size} />),
+  };
+  useOffer({
+    heading: t("Sentence model"),
+    commands: task.running ? [] : [switching, choosing, downloaded && deleting],
+  });
+
   return (
     <Section
       title={t("Matching by meaning")}
@@ -53,16 +73,12 @@ export function ModelSettings({ model: { name, download_bytes, downloaded, folde
           />
           {!task.running && (
             <div className="row">
-              <Button look="ghost" icon={FolderOpen} onClick={choose}>
-                {t("Choose a folder…")}
+              <Button look="ghost" icon={choosing.icon} onClick={choosing.run}>
+                {choosing.label}
               </Button>
-              {folder ? (
-                <Button onClick={() => act("stop_model", {})}>{t("Turn off")}</Button>
-              ) : (
-                <Button icon={downloaded ? undefined : Download} onClick={() => start()}>
-                  {downloaded ? t("Turn on") : t("Download {size}", { size })}
-                </Button>
-              )}
+              <Button icon={switching.icon} onClick={switching.run}>
+                {switching.label}
+              </Button>
             </div>
           )}
         </div>
@@ -74,8 +90,8 @@ export function ModelSettings({ model: { name, download_bytes, downloaded, folde
         {downloaded && !task.running && (
           <div className="card-row">
             <span className="grow soft">{t("The download takes {size}.", { size })}</span>
-            <Button look="ghost" icon={Trash2} onClick={() => openDialog(<DeleteDialog size={size} />)}>
-              {t("Delete the download…")}
+            <Button look="ghost" icon={deleting.icon} onClick={deleting.run}>
+              {deleting.label}
             </Button>
           </div>
         )}

@@ -27,7 +27,7 @@ export function ListingText({ sight, scene, shown }: Props) {
     return <Empty icon={ListX} title={title} text={t("Install a skill, or see the reasons under Not listed.")} />;
   }
   return (
-    <VirtualList ref={list} items={pieces} estimate={64} className="listing">
+    <VirtualList ref={list} items={pieces} estimate={64} className="listing" label={t("Exact text")}>
       {({ text, skill, position }, at) => (
         <div className="listing-piece" aria-current={at === index} style={skill && { borderColor: hueOf(position) }}>
           <pre className="plain-text selectable soft grow">

@@ -3,6 +3,7 @@ import type { Found } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { Chips, Disclosure, Notice } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
+import { Scroll } from "../kit/Scroll";
 import { categoryLabel } from "../library/categories";
 import { Markdown } from "../markdown/Markdown";
 import { plural, t } from "../text/i18n";
@@ -11,7 +12,7 @@ import { ReviewReport } from "./ReviewReport";
 export function FoundPreview({ found: { name, tree, path, description, category, same_name } }: { found: Found }) {
   const read = useRead("preview_found", { name, tree });
   return (
-    <section className="stack scroll grow found-page" aria-label={t("Preview")}>
+    <Scroll className="stack grow found-page" label={t("Preview")}>
       <div className="selectable">
         <h3 className="detail-title">{name}</h3>
         <p className="faint">{[categoryLabel(category), path !== "." && path].filter(Boolean).join(" · ")}</p>
@@ -34,6 +35,6 @@ export function FoundPreview({ found: { name, tree, path, description, category,
           </>
         )}
       </Loaded>
-    </section>
+    </Scroll>
   );
 }

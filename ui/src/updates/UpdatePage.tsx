@@ -1,10 +1,12 @@
-import { FolderInput, GitMerge, Pin, ShieldQuestionMark, Unlink } from "lucide-react";
+import { CircleArrowUp, FolderInput, GitMerge, Pin, ShieldQuestionMark, Unlink } from "lucide-react";
 import type { AvailableUpdate } from "../api/bindings";
 import { useRead } from "../api/queries";
+import { useOffer } from "../commands/offers";
 import { DiffView } from "../diff/DiffView";
 import { Button } from "../kit/Button";
 import { Notice, Section } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
+import { Scroll } from "../kit/Scroll";
 import { whoEnforces } from "../rights/access";
 import { RightsFacts } from "../rights/RightsFacts";
 import { Findings } from "../sources/ReviewReport";
@@ -21,18 +23,27 @@ function Changes({ skill }: { skill: string }) {
   );
 }
 
-export function UpdatePage({ update }: { update: AvailableUpdate }) {
+export function UpdatePage({ update, all }: { update: AvailableUpdate; all: AvailableUpdate[] }) {
   const { id, name, from, to, moved_to, merges, pinned, new_findings, asks_for_more } = update;
+  const apply = {
+    label: to ? t("Apply update") : t("Keep and mark it"),
+    icon: CircleArrowUp,
+    run: () => applyUpdates([update]),
+  };
+  useOffer(
+    { heading: t("Update of {name}", { name }), commands: [apply] },
+    { heading: t("Updates"), commands: [{ label: t("Apply all"), icon: CircleArrowUp, run: () => applyUpdates(all) }] },
+  );
   return (
     <section className="column grow" aria-label={t("Update of {name}", { name })}>
       <header className="bar">
         <h1 className="clip">{name}</h1>
         <span className="clip grow faint small">{to && `${from} → ${to}`}</span>
-        <Button look="primary" onClick={() => applyUpdates([update])}>
-          {to ? t("Apply update") : t("Keep and mark it")}
+        <Button look="primary" onClick={apply.run}>
+          {apply.label}
         </Button>
       </header>
-      <div className="scroll grow">
+      <Scroll className="grow" label={name}>
         <div className="page stack">
           <div className="stack tight skill-notices">
             {to === null && (
@@ -71,7 +82,7 @@ export function UpdatePage({ update }: { update: AvailableUpdate }) {
           )}
           {to && <Changes skill={id} />}
         </div>
-      </div>
+      </Scroll>
     </section>
   );
 }

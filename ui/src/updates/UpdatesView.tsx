@@ -79,7 +79,7 @@ export function UpdatesView() {
                 </div>
               )}
             </Pane>
-            <UpdatePage key={current.id} update={current} />
+            <UpdatePage key={current.id} update={current} all={updates} />
           </>
         );
       }}

@@ -79,7 +79,7 @@ function Choices({ agents }: { agents: Agent[] }) {
         <Button look="ghost" className="welcome-restore" onClick={() => openDialog(<RestoreDialog begin={begin} />)}>
           {t("Restore from a remote…")}
         </Button>
-        <Button look="primary" className="welcome-begin" onClick={begin}>
+        <Button look="primary" className="welcome-begin" data-landing autoFocus onClick={begin}>
           {t("Get started")}
         </Button>
       </footer>

@@ -3,10 +3,10 @@ import { useState } from "react";
 import { act } from "../actions/act";
 import { useRefusal } from "../actions/useRefusal";
 import type { Version } from "../api/bindings";
+import type { Commands } from "../commands/command";
 import { Dialog } from "../kit/Dialog";
 import { openDialog } from "../kit/dialogs";
 import { Field, Input } from "../kit/inputs";
-import { MenuItem } from "../kit/Menu";
 import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 
@@ -36,25 +36,16 @@ function WithdrawDialog({ target }: { target: Target }) {
   );
 }
 
-/** For a version's menu. `copies` are that version as teams have it. */
-export function WithdrawItems({ skill, copies }: { skill: string; copies: Version[] }) {
-  return copies.map(({ team, version, withdrawn }) => {
+/** `copies` are one version as teams have it. */
+export const withdrawCommands = (skill: string, copies: Version[]): Commands =>
+  copies.map(({ team, version, withdrawn }) => {
     const target = { skill, version, team: team ?? "" };
-    return withdrawn ? (
-      <MenuItem
-        key={`${team}/${version}`}
-        icon={Undo2}
-        label={t("Restore in {team}", target)}
-        onSelect={() => act("restore_withdrawn", target)}
-      />
-    ) : (
-      <MenuItem
-        key={`${team}/${version}`}
-        danger
-        icon={Ban}
-        label={t("Withdraw from {team}…", target)}
-        onSelect={() => openDialog(<WithdrawDialog target={target} />)}
-      />
-    );
+    return withdrawn
+      ? { label: t("Restore in {team}", target), icon: Undo2, run: () => act("restore_withdrawn", target) }
+      : {
+          label: t("Withdraw from {team}…", target),
+          icon: Ban,
+          danger: true,
+          run: () => openDialog(<WithdrawDialog target={target} />),
+        };
   });
-}

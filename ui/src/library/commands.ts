@@ -1,0 +1,89 @@
+import { Download, FileArchive, Folder, FolderOutput, Globe, PackageMinus, Pencil, Power, Trash2 } from "lucide-react";
+import { act } from "../actions/act";
+import type { Remote, Skill } from "../api/bindings";
+import type { Commands } from "../commands/command";
+import { publishCommand } from "../editor/commands";
+import { exportSite } from "../site/SiteDialog";
+import { shareCommands } from "../teams/shareCommands";
+import { t } from "../text/i18n";
+import { edit, exportSkill, flip, ids, isUnpublished, removable, switchable } from "./actions";
+import { categoryIcon, categoryLabel } from "./categories";
+
+const onlyOf = (skills: Skill[]) => (skills.length === 1 ? skills[0] : undefined);
+
+/** What the detail pane has buttons and switches for. */
+function mainCommands(skills: Skill[]): Commands {
+  const only = onlyOf(skills);
+  const members = only && !isUnpublished(only) ? [only] : switchable(skills);
+  const installed = members.filter((skill) => skill.installed);
+  const isGlobal = installed.every((skill) => skill.global);
+  const switching = members.every((skill) => skill.enabled) ? t("Disable") : t("Enable");
+  return [
+    only && { label: t("Edit"), icon: Pencil, note: "E", run: () => edit(only) },
+    only?.draft_changed && publishCommand(only.name),
+    members.length > 0 && {
+      ...(installed.length > 0 ? { label: switching, icon: Power } : { label: t("Install"), icon: Download }),
+      note: t("Space"),
+      run: () => flip(skills),
+    },
+    installed.length > 0 && {
+      ...(isGlobal ? { label: t("Turn global off"), icon: Folder } : { label: t("Turn global on"), icon: Globe }),
+      run: () => act("set_global", { skills: ids(installed), on: !isGlobal }),
+    },
+  ];
+}
+
+/** What has no button of its own. `version` is the one to export, or null for the latest. */
+export function moreCommands(skills: Skill[], teams: Remote[], version: string | null = null): Commands {
+  const only = onlyOf(skills);
+  const installed = skills.filter((skill) => skill.installed && skill.origin !== "custom");
+  return [
+    installed.length > 0 && {
+      label: t("Uninstall"),
+      icon: PackageMinus,
+      run: () => act("uninstall", { skills: ids(installed) }),
+    },
+    only &&
+      !only.installed &&
+      !isUnpublished(only) && {
+        label: t("Install only for projects"),
+        icon: Folder,
+        run: () => act("install", { skills: [only.id], no_global: true }),
+      },
+    "line",
+    ...(only ? shareCommands(only, teams) : []),
+    only && { label: t("Export as a folder…"), icon: FolderOutput, run: () => exportSkill(only, "folder", version) },
+    only && { label: t("Export as a zip…"), icon: FileArchive, run: () => exportSkill(only, "zip", version) },
+    { label: t("Export as a static site…"), icon: Globe, run: () => exportSite(skills) },
+    "line",
+    {
+      label: t("Remove from Library"),
+      icon: Trash2,
+      danger: true,
+      disabled: removable(skills).length === 0,
+      run: () => act("remove", { skills: ids(removable(skills)) }),
+    },
+  ];
+}
+
+export const skillCommands = (skills: Skill[], teams: Remote[]): Commands => [
+  ...mainCommands(skills),
+  ...moreCommands(skills, teams),
+];
+
+export function categoryCommands(skills: Skill[], categories: string[]): Commands {
+  const choose = (category: string | null) => act("set_category", { skills: ids(skills), category });
+  return [
+    ...categories.map((category) => ({
+      label: categoryLabel(category),
+      icon: categoryIcon(category),
+      checked: skills.every((skill) => skill.category === category),
+      run: () => choose(category),
+    })),
+    "line",
+    skills.some((skill) => skill.category_chosen) && {
+      label: t("Use the declared or inferred one"),
+      run: () => choose(null),
+    },
+  ];
+}
