@@ -145,6 +145,11 @@ export class Desktop {
     await this.#closes(title, () => this.#xdotool("key", "Return"));
   }
 
+  /** With the real keyboard, whose keys pass through the system's input method. The driver's do not. */
+  keys(...keys) {
+    this.#xdotool("windowfocus", "--sync", this.#titled("^Skillyard$"), "key", ...keys);
+  }
+
   /** With the real pointer, since WebKit's driver never lets go of the right button. */
   async rightClick(css) {
     const { x, y, width, height } = await (await this.#window.find(css)).getRect();

@@ -85,9 +85,25 @@ export class Window {
     await actions.perform();
   }
 
-  async command(label) {
+  /** Types into whatever has the focus. */
+  type = (...keys) =>
+    this.driver
+      .actions()
+      .sendKeys(...keys)
+      .perform();
+  focusIsOn = (css) =>
+    until(`the focus on ${css}`, async () => {
+      const found = await this.script(
+        (css) => document.activeElement.matches(css) || document.activeElement.cloneNode().outerHTML,
+        css,
+      );
+      if (found !== true) throw new Error(`It is on ${found}`);
+      return true;
+    });
+
+  async command(label, typed = label) {
     await this.press(Key.CONTROL, "k");
-    await (await this.find(".palette input")).sendKeys(label);
+    await (await this.find(".palette input")).sendKeys(typed);
     await this.sees('.palette [data-selected="true"]', new RegExp(`^${label}`));
     await this.press(Key.ENTER);
     await this.gone(".palette");
@@ -111,6 +127,11 @@ export class Window {
 
   async screenshot(file) {
     await this.gone("[aria-busy=true]");
+    await this.capture(file);
+  }
+
+  /** Takes the picture even if something is loading. */
+  async capture(file) {
     // Without two frames, the picture can be of the one before.
     await this.driver.executeAsyncScript((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
     fs.writeFileSync(file, await this.driver.takeScreenshot(), "base64");
