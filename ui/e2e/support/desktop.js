@@ -145,9 +145,13 @@ export class Desktop {
     await this.#closes(title, () => this.#xdotool("key", "Return"));
   }
 
+  /** With no window manager, nothing gives the window the focus, and no focus ring shows. */
+  focus = () => this.#xdotool("windowfocus", "--sync", this.#titled("^Skillyard$"));
+
   /** With the real keyboard, whose keys pass through the system's input method. The driver's do not. */
   keys(...keys) {
-    this.#xdotool("windowfocus", "--sync", this.#titled("^Skillyard$"), "key", ...keys);
+    this.focus();
+    this.#xdotool("key", ...keys);
   }
 
   /** With the real pointer, since WebKit's driver never lets go of the right button. */

@@ -14,7 +14,8 @@ function findControl(name, within) {
     return control.getAttribute("aria-label") ?? (title?.textContent || label.textContent).trim();
   };
   const usable = (control) => !control.disabled && control.getAttribute("aria-busy") !== "true";
-  return [...controls].find((control) => nameOf(control) === name && usable(control));
+  const named = [...controls].filter((control) => nameOf(control) === name);
+  return (named.length > 0 ? named : [...controls].filter(({ title }) => title === name)).find(usable);
 }
 
 /** The real window, used as a person would: by the names of its controls. Every step waits until it can be done. */

@@ -4,7 +4,13 @@ import { faultsOf } from "../support/axe.js";
 import { becomes } from "../support/until.js";
 
 const WANTED = new RegExp(process.env.SKILLYARD_STOPS ?? "");
+const IS_QUICK = Boolean(process.env.SKILLYARD_QUICK);
+const THEMES = ["dark", "light"];
 const CORPUS = process.env.SKILLYARD_CORPUS;
+
+/** Runs in the page. A button under a dialog may be waiting for that dialog's answer. */
+const isLoading = () =>
+  ([...document.querySelectorAll(".dialog")].at(-1) ?? document).querySelector("[aria-busy=true]") !== null;
 
 /** One chapter's desktop, and the pictures that are taken of it. */
 export class Tour {
@@ -23,11 +29,13 @@ export class Tour {
 
   async open(env) {
     this.window = await (await this.desktop.start(env)).open(...this.#sizes[0]);
+    this.desktop.focus();
     return this.window;
   }
 
   async begin(env) {
     this.window = await (await this.desktop.start(env)).begin(...this.#sizes[0]);
+    this.desktop.focus();
     return this.window;
   }
 
@@ -44,10 +52,10 @@ export class Tour {
     const file = `${this.prefix}-${String(++this.#count).padStart(2, "0")}-${name}`;
     await window.find(css);
     if (!WANTED.test(name)) return;
-    if (!busy) await window.gone("[aria-busy=true]");
-    for (const size of this.#sizes) {
+    if (!busy) await becomes(() => window.script(isLoading), false);
+    for (const [place, size] of this.#sizes.entries()) {
       await window.resize(...size);
-      for (const theme of ["dark", "light"]) {
+      for (const theme of IS_QUICK ? [THEMES[place]] : THEMES) {
         await window.script((theme) => document.documentElement.setAttribute("data-theme", theme), theme);
         await window.capture(`${file}-${size[0]}-${theme}.png`);
       }

@@ -32,6 +32,7 @@ export async function projects(tour) {
   const { home } = tour;
   for (const name of OWN) home.publish(name, "First");
   home.write("report/skillyard.json", JSON.stringify(MANIFEST));
+  home.commit("report");
   home.cli("project", "sync", "--project", "report");
   home.commit("report");
   home.cli("project", "init", "--project", home.folder("plain"));

@@ -19,6 +19,7 @@ if (!given || wanted.some((name) => !(name in CHAPTERS))) {
   console.error(
     "SKILLYARD_CORPUS may name a large source to load. SKILLYARD_STOPS is a pattern for the stops to make.",
   );
+  console.error("SKILLYARD_QUICK=1 takes two pictures at each stop, not four.");
   process.exit(2);
 }
 const folder = path.resolve(process.env.INIT_CWD ?? ".", given);

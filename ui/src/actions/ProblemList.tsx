@@ -1,3 +1,4 @@
+import { Prose } from "../kit/Prose";
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Fix, FixKind, Problem } from "../api/bindings";
@@ -66,7 +67,7 @@ function FixButtons({ problem, onFixed }: Props) {
 export function ProblemDetails({ problem }: Props) {
   return (
     <div className="stack tight problem-details">
-      {problem.hint && <p className="soft selectable">{hintOf(problem)}</p>}
+      {problem.hint && <p className="soft selectable"><Prose text={hintOf(problem)} /></p>}
       <ProblemList problems={problem.details} />
       {problem.fixes.length > 0 && (
         <div className="row wrap">
@@ -90,7 +91,7 @@ export function ProblemNotice({ problem, onFixed, action }: Props & { action?: R
     <Notice {...SEVERITIES[problem.severity]} actions={actions}>
       <p>{messageOf(shown)}</p>
       {isApproval && <p className="soft">{details.map(messageOf).join(" ")}</p>}
-      {hint && !isApproval && <p className="soft">{hintOf(shown)}</p>}
+      {hint && !isApproval && <p className="soft"><Prose text={hintOf(shown)} /></p>}
       {path && !message.includes(path) && <Path path={line ? `${path}:${line}` : path} />}
       {!isApproval && <ProblemList problems={details} />}
     </Notice>

@@ -72,7 +72,7 @@ export function DetailHeader({
   return (
     <header className="detail-header">
       <div className="row">
-        <h1 className="clip detail-title selectable" title={title}>
+        <h1 className="detail-title selectable" title={title}>
           {title}
         </h1>
         <Menu

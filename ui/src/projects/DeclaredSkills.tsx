@@ -58,8 +58,7 @@ function DeclaredSkill({ project, skill }: { project: string; skill: ProjectSkil
           compact
           className="move-to-latest"
           icon={CircleArrowUp}
-          aria-label={t("Move {name} to latest", { name })}
-          title={t("Move to latest")}
+          title={t("Move {name} to latest", { name })}
           onClick={() => moveToLatest(project, [skill])}
         >
           <span>{t("Move to latest")}</span>

@@ -10,6 +10,9 @@ import { plural, t } from "../text/i18n";
 import { Addresses } from "./FetchDialog";
 import { fetchFor, useFetching } from "./fetching";
 
+/** More problems than this are folded away, or they would push the skills out of sight. */
+const FEW = 2;
+
 const namesOf = (problems: Problem[]) => problems.flatMap(({ skill }) => skill ?? []);
 
 export function ProjectNotices({ project }: { project: Project }) {
@@ -21,7 +24,9 @@ export function ProjectNotices({ project }: { project: Project }) {
     ({ code, wording }) => code === "not_installed" && sources.includes(wording.values.source ?? ""),
   );
   const unportable = pressing.filter(({ fixes }) => fixes.some(({ kind }) => kind === "vendor"));
-  const faults = pressing.filter((problem) => !unfetched.includes(problem) && !unportable.includes(problem));
+  const faults = pressing
+    .filter((problem) => !unfetched.includes(problem) && !unportable.includes(problem))
+    .map((problem) => (problem.path === path ? { ...problem, path: null } : problem));
   const button = (label: string, run: () => unknown) => (
     <Button compact look="primary" disabled={fetching !== undefined} onClick={run}>
       {label}
@@ -58,7 +63,12 @@ export function ProjectNotices({ project }: { project: Project }) {
           <Addresses addresses={import_sources} />
         </Notice>
       )}
-      <ProblemList problems={faults} />
+      <ProblemList problems={faults.slice(0, FEW)} />
+      {faults.length > FEW && (
+        <Disclosure summary={plural(faults.length - FEW, "{count} more problem", "{count} more problems")}>
+          <ProblemList problems={faults.slice(FEW)} />
+        </Disclosure>
+      )}
       {unportable.length > 0 && (
         <Notice
           {...SEVERITIES.warning}

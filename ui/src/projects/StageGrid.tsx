@@ -35,7 +35,7 @@ function moveFocus(event: KeyboardEvent<HTMLTableSectionElement>) {
 function Heading({ project, stage, number }: { project: Project; stage: Stage; number: number }) {
   const inUse = project.stage === stage.id;
   const trigger = (
-    <button type="button" title={stage.id} aria-label={t("Stage {stage}", { stage: stage.id })}>
+    <button type="button" title={t("Stage {stage}", { stage: stage.id })}>
       <span className="row count">
         {inUse ? t("{number} · in use", { number }) : number}
         <ChevronDown />

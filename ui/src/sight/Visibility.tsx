@@ -34,6 +34,7 @@ export function SeenBy({ skill }: { skill: Skill }) {
           {answer.agent_name}
         </span>
       ))}
+      {!skill.installed && <span className="faint">{t("No agent")}</span>}
       {!isFine && (
         <button type="button" className="link accent" onClick={() => navigate({ detailTab: "prompt" })}>
           {answers.length > 0 && answers.every(({ seen }) => seen)

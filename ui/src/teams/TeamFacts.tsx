@@ -43,7 +43,7 @@ export function TeamFacts({ skill }: { skill: Skill }) {
             look="ghost"
             compact
             className="inline-choice"
-            aria-label={t("Who gets {name}?", { name: skill.name })}
+            title={t("Who gets {name}?", { name: skill.name })}
             onClick={() => openMarks(team, listed)}
           >
             {installedFor(listed) || t("Only those who install it")}

@@ -63,7 +63,7 @@ function Listed({ team, skill }: { team: Team; skill: TeamSkill }) {
         compact
         look={groups ? "plain" : "ghost"}
         className="team-mark"
-        aria-label={t("Who gets {name}?", { name })}
+        title={t("Who gets {name}?", { name })}
         onClick={() => openMarks(team, skill)}
       >
         <span className="clip">{groups ? t("Installed for: {groups}", { groups }) : t("Install for…")}</span>
