@@ -111,9 +111,9 @@ test("an input method's keys finish or drop its text, and do nothing else", asyn
 test("axe finds nothing serious in the views and the main dialogs", async () => {
   home.cli("project", "init", "--project", home.folder("app"));
   home.cli("project", "add", "log", "--project", "app");
-  const check = async (css) => {
+  const check = async (css, scope = "main") => {
     await window.find(css);
-    assert.deepEqual(await faultsOf(window), [], css);
+    assert.deepEqual(await faultsOf(window, scope), [], css);
   };
   await check(".cm-content");
   for (const [keys, css] of [
@@ -127,7 +127,7 @@ test("axe finds nothing serious in the views and the main dialogs", async () => 
     await window.gone(".dialog");
   }
   await window.click("Back to skills");
-  await check(".detail .markdown");
+  await check(".detail .markdown", "html");
   for (const [view, css] of [
     ["Projects", ".declared"],
     ["Prompt", ".listing-piece"],

@@ -1,14 +1,15 @@
 import fs from "node:fs";
 import { fileURLToPath } from "node:url";
+import { PATIENCE } from "./until.js";
 
 const SOURCE = fs.readFileSync(fileURLToPath(import.meta.resolve("axe-core/axe.min.js")), "utf8");
 
 /** Runs in the page. Only the contrast can differ between the themes. */
-async function inspect(done) {
+async function inspect(css, done) {
   const root = document.documentElement;
   const before = root.dataset.theme;
   // A dialog hides the page behind it from everyone.
-  const scope = [...document.querySelectorAll(".dialog")].at(-1) ?? document;
+  const scope = [...document.querySelectorAll(".dialog")].at(-1) ?? document.querySelector(css);
   const faults = [];
   try {
     for (const animation of document.getAnimations())
@@ -30,8 +31,11 @@ async function inspect(done) {
   done(faults);
 }
 
-/** What axe finds serious or critical in the window as it is, light and dark. */
-export async function faultsOf(window) {
-  if (await window.script(() => typeof axe === "undefined")) await window.script(SOURCE);
-  return window.driver.executeAsyncScript(inspect);
+/** What axe finds serious or critical in the open dialog, or else in `css`, light and dark. */
+export async function faultsOf(window, css = "html") {
+  if (await window.script(() => typeof axe === "undefined")) {
+    await window.driver.manage().setTimeouts({ script: PATIENCE });
+    await window.script(SOURCE);
+  }
+  return window.driver.executeAsyncScript(inspect, css);
 }

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { inspect, isDeepStrictEqual } from "node:util";
 
-const PATIENCE = Number(process.env.SKILLYARD_PATIENCE ?? 120) * 1000;
+export const PATIENCE = Number(process.env.SKILLYARD_PATIENCE ?? 120) * 1000;
 
 /** Tries `probe` until it gives something truthy without throwing. */
 export async function until(what, probe) {

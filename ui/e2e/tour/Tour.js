@@ -95,7 +95,7 @@ export class Tour {
   }
 
   async end() {
-    await this.desktop.stop();
     for (const ending of this.#endings) await ending();
+    await this.desktop.stop();
   }
 }

@@ -17,7 +17,7 @@ const MANIFEST = {
 /** A run whose agent is the MCP server itself, made to ask a question. */
 async function ask(tour) {
   const run = tour.home.start("run", "--project", "plain", "--", CLI, "mcp");
-  tour.atEnd(() => run.kill());
+  tour.atEnd(() => run.kill() && once(run, "close"));
   const send = (message) => run.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   const clientInfo = { name: "tour", version: "1" };
   send({ id: 1, method: "initialize", params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo } });

@@ -21,6 +21,7 @@ export async function remotes(tour) {
   laptop.publish("rota", "Mondays.");
   laptop.cli("sync");
   home.publish("rota", "Sundays.");
+  home.cli("sync");
   const stages = [{ id: "plan", skills: ["rota"] }];
   home.write("app/skillyard.json", JSON.stringify({ id: "app", resources: { skills: ["rota"] }, stages }));
   home.cli("project", "sync", "--project", "app");
@@ -29,10 +30,12 @@ export async function remotes(tour) {
   const window = await tour.begin({ AWS_ACCESS_KEY_ID: "writer", AWS_SECRET_ACCESS_KEY: "open-sesame" });
 
   await window.clickOn(".sync-status");
-  await window.command("Sync now");
-  await tour.stop("forked", ".remote .notice");
-  await window.click("Keep the latest", ".remote");
-  await window.gone(".remote .notice");
+  await window.command("Check for problems");
+  await tour.stop("forked", ".dialog .notice");
+  await window.click("Keep the latest");
+  await window.sees(".dialog", /All is in order/);
+  await window.confirm("Close");
+  await tour.stop("own", ".remote-status");
 
   await window.command("Join a team");
   await window.fill("Address", acme);
@@ -65,7 +68,6 @@ export async function remotes(tour) {
   await window.command("Withdraw from acme");
   await tour.glance("withdraw");
 
-  home.publish("diary", "Private.");
   await window.command("app");
   await window.click("Stage plan");
   await window.click("Hand off to a sandbox…");

@@ -1,10 +1,10 @@
-import { Prose } from "../kit/Prose";
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Fix, FixKind, Problem } from "../api/bindings";
 import { Button } from "../kit/Button";
 import { Notice } from "../kit/display";
 import { Path, useShortPath } from "../kit/Path";
+import { Prose } from "../kit/Prose";
 import { hintOf, messageOf, plural, t } from "../text/i18n";
 import { applyFix } from "./act";
 
@@ -67,7 +67,11 @@ function FixButtons({ problem, onFixed }: Props) {
 export function ProblemDetails({ problem }: Props) {
   return (
     <div className="stack tight problem-details">
-      {problem.hint && <p className="soft selectable"><Prose text={hintOf(problem)} /></p>}
+      {problem.hint && (
+        <p className="soft selectable">
+          <Prose text={hintOf(problem)} />
+        </p>
+      )}
       <ProblemList problems={problem.details} />
       {problem.fixes.length > 0 && (
         <div className="row wrap">
@@ -91,7 +95,11 @@ export function ProblemNotice({ problem, onFixed, action }: Props & { action?: R
     <Notice {...SEVERITIES[problem.severity]} actions={actions}>
       <p>{messageOf(shown)}</p>
       {isApproval && <p className="soft">{details.map(messageOf).join(" ")}</p>}
-      {hint && !isApproval && <p className="soft"><Prose text={hintOf(shown)} /></p>}
+      {hint && !isApproval && (
+        <p className="soft">
+          <Prose text={hintOf(shown)} />
+        </p>
+      )}
       {path && !message.includes(path) && <Path path={line ? `${path}:${line}` : path} />}
       {!isApproval && <ProblemList problems={details} />}
     </Notice>

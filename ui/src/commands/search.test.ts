@@ -12,7 +12,7 @@ const GROUPS = [
   group("pdf v2", ["Pin here: books"], true),
   group("pdf v1", ["Roll back to v1", "Pin here: books"], true),
   group("Category", ["Data"], true),
-  group("Skills", ["mapping", "data-cleaning", "credit"]),
+  group("Skills", ["mapping", "pinecone", "data-cleaning", "credit"]),
 ];
 const found = (text: string) =>
   search(GROUPS, text).flatMap(({ heading, commands }) => commands.map(({ label }) => `${heading}/${label}`));
@@ -27,7 +27,12 @@ test("words match in any order, in the label or its heading", () => {
   expect(found("zip export")).toEqual(["pdf/Export as a zip…"]);
 });
 
-test("the start of a label beats its middle, and a skill's name beats a choice", () => {
-  expect(found("pin").at(-1)).toBe("Skills/mapping");
+test("a first word beats a start, that a middle, and a skill's name beats a choice", () => {
+  expect(found("pin")).toEqual([
+    "pdf v2/Pin here: books",
+    "pdf v1/Pin here: books",
+    "Skills/pinecone",
+    "Skills/mapping",
+  ]);
   expect(found("data")).toEqual(["Skills/data-cleaning", "Category/Data"]);
 });

@@ -1,6 +1,6 @@
 import { type Command, type CommandGroup, isCommand } from "./command";
 
-const FIT = { none: 0, heading: 1, inside: 2, words: 3, start: 4, whole: 5 };
+const FIT = { none: 0, heading: 1, inside: 2, words: 3, start: 4, firstWords: 5, whole: 6 };
 const MOST_IN_GROUP = 20;
 const MOST_GROUPS = 12;
 
@@ -10,7 +10,8 @@ export function raterFor(text: string) {
   const words = typed.split(/\s+/);
   return (name: string, heading = "") => {
     const label = name.toLowerCase();
-    if (label.startsWith(typed)) return label === typed ? FIT.whole : FIT.start;
+    if (label === typed) return FIT.whole;
+    if (label.startsWith(typed)) return label[typed.length] === " " ? FIT.firstWords : FIT.start;
     const rest = words.filter((word) => !label.includes(word));
     if (!rest.every((word) => heading.toLowerCase().includes(word))) return FIT.none;
     if (rest.length === words.length) return FIT.heading;
@@ -38,9 +39,11 @@ export function search(groups: CommandGroup[], text: string): { heading: string;
   return usable
     .map(({ heading, commands, minor }) => {
       const found = best(commands, ({ label }) => rate(label, heading));
-      const fit = found[0]?.fit ?? FIT.none;
+      const { fit = FIT.none, item: first } = found[0] ?? {};
       // A bare name means the skill or project of that name, not a choice in some list.
-      return { heading, commands: found.map(({ item }) => item), fit: minor ? Math.min(fit, FIT.start) - 0.5 : fit };
+      const isChoice = fit === FIT.whole || first?.checked !== undefined;
+      const lowered = (isChoice ? Math.min(fit, FIT.start) : fit) - 0.5;
+      return { heading, commands: found.map(({ item }) => item), fit: minor ? lowered : fit };
     })
     .filter(({ commands }) => commands.length > 0)
     .sort((a, b) => b.fit - a.fit)

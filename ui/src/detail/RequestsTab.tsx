@@ -29,14 +29,14 @@ function NewRequest({ skill }: { skill: string }) {
       }}
     >
       <Input aria-label={t("New request")} placeholder={t("What a user would ask")} value={text} onChange={setText} />
-<div className="row">
-      <Button type="submit" icon={Check} disabled={isEmpty}>
-        {t("Should match")}
-      </Button>
-      <Button icon={X} disabled={isEmpty} onClick={() => save(false)}>
-        {t("Should not")}
-      </Button>
-</div>
+      <div className="row">
+        <Button type="submit" icon={Check} disabled={isEmpty}>
+          {t("Should match")}
+        </Button>
+        <Button icon={X} disabled={isEmpty} onClick={() => save(false)}>
+          {t("Should not")}
+        </Button>
+      </div>
     </form>
   );
 }

@@ -1,4 +1,5 @@
 import { useMemo } from "react";
+import { useStore } from "zustand";
 import type { Draft } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { useKeys } from "../app/keys";
@@ -28,7 +29,9 @@ function Workspace({ draft, wanted }: { draft: Draft; wanted: string }) {
   const path = exists ? wanted : "SKILL.md";
 
   const skillFile = useBuffer(name, "SKILL.md");
-  const checked = useChecked(skillFile, name, files);
+  const lastChecked = useChecked(skillFile, name, files);
+  const isUnreadable = useStore(skillFile.store, ({ problem, unsaved }) => problem !== null && !unsaved);
+  const checked = isUnreadable ? undefined : lastChecked;
 
   return (
     <div className="columns grow">

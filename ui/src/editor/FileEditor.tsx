@@ -95,8 +95,8 @@ export function FileEditor({ name, path, files, checked }: Props) {
             </span>
           )}
           <span className="row count save-state" role="status">
-            {!unsaved && <Check />}
-            {!unsaved ? t("Saved") : clash || problem ? t("Not saved") : t("Saving…")}
+            {!unsaved && !problem && <Check />}
+            {clash || problem ? unsaved && t("Not saved") : unsaved ? t("Saving…") : t("Saved")}
           </span>
         </header>
         {unsaved && (clash || problem) && (

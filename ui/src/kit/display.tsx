@@ -1,5 +1,5 @@
 import { ChevronRight, Info, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { classes } from "./classes";
 
 export type Tone = "accent" | "good" | "warn" | "bad";
@@ -56,6 +56,9 @@ export function Section({ title, text, actions, children }: SectionProps) {
   );
 }
 
+/** Text is shaped in full even where it is clipped, which makes scrolling slow. */
+const BEYOND_A_LINE = /^(.{160}).+/su;
+
 /** A name over one line about it. */
 export function TwoLines({ title, marks, text }: { title: string; marks?: ReactNode; text: string }) {
   return (
@@ -65,7 +68,7 @@ export function TwoLines({ title, marks, text }: { title: string; marks?: ReactN
         {marks}
       </span>
       <span className="clip small faint" title={text}>
-        {text}
+        {text.replace(BEYOND_A_LINE, "$1…")}
       </span>
     </span>
   );
@@ -102,14 +105,18 @@ export function Fact({
   );
 }
 
-export function Disclosure({ summary, open, children }: { summary: string; open?: boolean; children: ReactNode }) {
+/** With `lazy`, what it holds is rendered only once it has been opened. */
+type DisclosureProps = { summary: string; open?: boolean; lazy?: boolean; children: ReactNode };
+
+export function Disclosure({ summary, open, lazy = false, children }: DisclosureProps) {
+  const [waits, setWaits] = useState(lazy);
   return (
-    <details className="disclosure" open={open}>
+    <details className="disclosure" open={open} onToggle={() => setWaits(false)}>
       <summary className="row">
         <ChevronRight />
         {summary}
       </summary>
-      {children}
+      {!waits && children}
     </details>
   );
 }

@@ -36,7 +36,7 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMen
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => keyOf(rows[index]), [rows]),
     estimateSize: (index) => (rows[index] && "group" in rows[index] ? GROUP_HEIGHT : SKILL_HEIGHT),
-    overscan: 8,
+    overscan: 4,
     paddingEnd: 8,
     scrollPaddingStart: GROUP_HEIGHT,
     rangeExtractor: (range) =>

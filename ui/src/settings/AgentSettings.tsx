@@ -56,7 +56,7 @@ export function AgentSettings({ agents }: { agents: Agent[] }) {
       }
     >
       <ul className="card">{agents.filter(isNear).map(row)}</ul>
-      <Disclosure summary={plural(others.length, "{count} more agent", "{count} more agents")}>
+      <Disclosure lazy summary={plural(others.length, "{count} more agent", "{count} more agents")}>
         <div className="stack tight">
           <SearchInput label={t("Filter agents")} value={filter} onChange={setFilter} />
           <ul className="card">{others.filter(({ name, id }) => matches(filter, name, id)).map(row)}</ul>

@@ -34,7 +34,7 @@ export function BudgetBar({ budget: { used, limit, wanted, unit }, skills, onSho
         </span>
         {wanted > limit && <span className="faint">{t("All of it would take {wanted}.", values)}</span>}
       </div>
-      <div className="budget-bar" role="group" aria-label={t("Budget")}>
+      <div className="budget-bar" data-by-fit={!allFit} role="group" aria-label={t("Budget")}>
         {shares.map(({ label, cost, fit, position }) => (
           <button
             type="button"
