@@ -34,7 +34,7 @@ function CleanUpDialog() {
           <Fact label={t("Unused folders")}>{formatNumber(plan.folders.length)}</Fact>
           <Fact label={t("Unfinished files")}>{formatNumber(plan.leftovers)}</Fact>
           <Fact label={t("Git objects to pack")}>{formatNumber(plan.packed)}</Fact>
-          <Fact label={t("Frees at least")}>{plan.freed_bytes > 0 && formatSize(plan.freed_bytes)}</Fact>
+          <Fact label={t("Frees at least")}>{plan.freed_bytes >= 1000 && formatSize(plan.freed_bytes)}</Fact>
         </dl>
       )}
       {plan && <ProblemList problems={plan.warnings} />}

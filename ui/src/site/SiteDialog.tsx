@@ -55,7 +55,6 @@ function PlanDialog({ request, done }: { request: Request<"export_site">; done: 
   }
   return (
     <Dialog
-      size="medium"
       title={t("Export to {path}?", { path: useShortPath()(request.to) })}
       text={t("Whoever can reach the site can read every file of these versions.")}
       cancel={t("Back")}
