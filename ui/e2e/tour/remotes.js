@@ -68,6 +68,7 @@ export async function remotes(tour) {
   await window.command("Withdraw from acme");
   await tour.glance("withdraw");
 
+  home.publish("diary", "Private.");
   await window.command("app");
   await window.click("Stage plan");
   await window.click("Hand off to a sandbox…");
