@@ -19,7 +19,6 @@ metadata:
   category: writing
   triggers: release notes, what changed, 发布说明
   required_tools: shell, read_file
-  connects: github
   access: read
 ---
 
@@ -75,7 +74,7 @@ try {
   await window.sees(".markdown", /Wording/);
   await window.find(".seen-by");
   await window.sees(".overview .facts", /on use/);
-  await window.sees(".status-bar", /tokens listed/);
+  await window.sees(".status-bar", /tokens listed.*No problems/);
   fs.mkdirSync(path.join(ROOT, "docs"), { recursive: true });
   await window.screenshot(path.join(ROOT, "docs/screenshot.png"));
 } finally {
