@@ -86,7 +86,7 @@ export async function remotes(tour) {
 
   desktop.answer = (request) => request.socket.destroy();
   await window.command("Go to Remotes");
-  await window.click("lab");
+  await window.click("lab", "main");
   await window.click("Sync now");
   await tour.stop("offline", '.remote-status :is([data-state="offline"], [data-state="failed"])');
 }
