@@ -37,12 +37,17 @@ pub async fn pick(window: WebviewWindow, kind: Pick, title: String, name: Option
 pub async fn open_link(url: String) -> Result<(), Problem> {
     let link = Url::parse(&url).ok().filter(|link| matches!(link.scheme(), "http" | "https" | "mailto"));
     let link = link.ok_or_else(|| {
-        Problem::error("link_refused", "{url} was not opened.", "Only web and mail links open.").with("url", &url)
+        Problem::error("link_refused", "{url} was not opened.", "Only web and mail links open.")
+            .with("url", &url)
     })?;
     tauri_plugin_opener::open_url(link, None::<&str>).map_err(|cause| {
-        Problem::error("link_failed", "{url} could not be opened: {cause}", "Copy the address into your browser.")
-            .with("url", &url)
-            .with("cause", cause)
+        Problem::error(
+            "link_failed",
+            "{url} could not be opened: {cause}",
+            "Copy the address into your browser.",
+        )
+        .with("url", &url)
+        .with("cause", cause)
     })
 }
 
@@ -56,7 +61,9 @@ pub async fn show_in_folder(path: PathBuf) -> Result<(), Problem> {
         }
         (shown, _) => shown,
     };
-    shown.map_err(|cause| not_opened(&path, &cause, "Check that it is there, and that you have a file manager."))
+    shown.map_err(|cause| {
+        not_opened(&path, &cause, "Check that it is there, and that you have a file manager.")
+    })
 }
 
 /// Only a draft's `SKILL.md`: the system would run some of a skill's other files rather than show them.
@@ -64,8 +71,9 @@ pub async fn show_in_folder(path: PathBuf) -> Result<(), Problem> {
 pub async fn open_in_editor(bridge: State<'_, Bridge>, name: String) -> Result<(), Problem> {
     let draft = bridge.service()?.run(GetDraft { name }, Options::default()).await;
     let file = draft.map_err(Error::into_problem)?.path.join("SKILL.md");
-    tauri_plugin_opener::open_path(&file, None::<&str>)
-        .map_err(|cause| not_opened(&file, &cause, "Choose a program for Markdown files in your system's settings."))
+    tauri_plugin_opener::open_path(&file, None::<&str>).map_err(|cause| {
+        not_opened(&file, &cause, "Choose a program for Markdown files in your system's settings.")
+    })
 }
 
 fn not_opened(path: &Path, cause: &tauri_plugin_opener::Error, hint: &str) -> Problem {

@@ -16,7 +16,8 @@ impl Links {
 }
 
 fn links_in(arguments: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
-    let is_link = |word: &String| word.split_once(':').is_some_and(|it| it.0.eq_ignore_ascii_case("skillyard"));
+    let is_link =
+        |word: &String| word.split_once(':').is_some_and(|it| it.0.eq_ignore_ascii_case("skillyard"));
     arguments.into_iter().skip(1).filter(is_link)
 }
 

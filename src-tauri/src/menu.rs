@@ -43,7 +43,9 @@ pub fn set_menu(app: AppHandle, headings: Vec<Heading>) -> Result<()> {
     for Heading { label, items } in headings {
         let menu = items.into_iter().try_fold(SubmenuBuilder::new(&app, label), |menu, item| {
             Result::Ok(match item {
-                Item::Command { id, label, keys } => menu.item(&MenuItem::with_id(&app, id, label, true, keys)?),
+                Item::Command { id, label, keys } => {
+                    menu.item(&MenuItem::with_id(&app, id, label, true, keys)?)
+                }
                 Item::Line => menu.separator(),
                 Item::Undo { label } => menu.undo_with_text(label),
                 Item::Redo { label } => menu.redo_with_text(label),

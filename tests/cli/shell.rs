@@ -23,12 +23,18 @@ fn bash_completes_commands_and_flags() {
 fn each_shell_has_a_script() {
     let user = User::new();
     for shell in ["zsh", "fish", "powershell", "elvish"] {
-        assert_has(user.json(&format!("completions {shell}"))["text"].as_str().unwrap(), &["rollback", "frozen"]);
+        assert_has(
+            user.json(&format!("completions {shell}"))["text"].as_str().unwrap(),
+            &["rollback", "frozen"],
+        );
     }
 }
 
 #[test]
 fn the_man_page_has_every_command_with_its_flags_and_examples() {
     let page = User::new().ok("man").replace("\\-", "-");
-    assert_has(page, &[".TH skillyard 1", ".SS \"skillyard project sync\"", "--frozen", "skillyard clean --dry-run"]);
+    assert_has(
+        page,
+        &[".TH skillyard 1", ".SS \"skillyard project sync\"", "--frozen", "skillyard clean --dry-run"],
+    );
 }

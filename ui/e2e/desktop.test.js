@@ -32,7 +32,7 @@ test("a second launch hands its link to the open window, which asks before it fe
   await window.find(".dialog [role=alert]");
   assert.ok(desktop.requests.includes("/skills.zip"));
   await window.confirm("Cancel");
-  assert.match(home.read(LOG), /Skillyard \S+ started[^]*scan failed with/);
+  assert.match(home.read(LOG), /Skillyard \S+ started.*scan failed with/s);
 
   home.run(APP, "skillyard://remove?skill=translate");
   await window.sees(".toast", /That link was not understood/);

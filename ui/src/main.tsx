@@ -7,6 +7,7 @@ import { createRoot } from "react-dom/client";
 import { queryClient, readAhead } from "./api/queries";
 import { App } from "./app/App";
 import { connectWindow } from "./app/connect";
+import { fillMenuBar } from "./desktop/menuBar";
 import { followLanguage } from "./text/languages";
 
 connectWindow();
@@ -15,10 +16,11 @@ readAhead();
 const root = createRoot(document.getElementById("root") as HTMLElement);
 
 // Rendering again, unlike mounting again, keeps what is typed in any field.
-followLanguage(() =>
+followLanguage(() => {
+  void fillMenuBar();
   root.render(
     <QueryClientProvider client={queryClient}>
       <App />
     </QueryClientProvider>,
-  ),
-);
+  );
+});

@@ -136,9 +136,6 @@ export class Desktop {
     await this.#closes("^Skillyard$");
   }
 
-  /** Presses keys on the real keyboard, which the menu bar hears too. */
-  keys = (...keys) => this.#xdotool("windowfocus", "--sync", this.#titled("^Skillyard$"), "key", ...keys);
-
   /** Answers the system's own picker. */
   async pick(title, path) {
     const id = await until(`the picker "${title}"`, () => this.#titled(title));
@@ -146,6 +143,15 @@ export class Desktop {
     this.#xdotool("mousemove", 1900, 1070, "windowfocus", "--sync", id, "key", "ctrl+l", "ctrl+a", "type", path);
     // It ignores Return until it has looked the path up.
     await this.#closes(title, () => this.#xdotool("key", "Return"));
+  }
+
+  /** With no window manager, nothing gives the window the focus, and no focus ring shows. */
+  focus = () => this.#xdotool("windowfocus", "--sync", this.#titled("^Skillyard$"));
+
+  /** With the real keyboard, whose keys pass through the system's input method. The driver's do not. */
+  keys(...keys) {
+    this.focus();
+    this.#xdotool("key", ...keys);
   }
 
   /** With the real pointer, since WebKit's driver never lets go of the right button. */

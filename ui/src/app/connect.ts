@@ -5,7 +5,7 @@ import { asProblem } from "../api/call";
 import { followChange } from "../api/queries";
 import { logFault } from "../api/shell";
 import { followLinks } from "../desktop/followLinks";
-import { fillMenuBar, followMenuBar } from "../desktop/menuBar";
+import { followMenuBar } from "../desktop/menuBar";
 import { reloadBuffers, saveBeforeClosing } from "../editor/buffers";
 import { usePreferences } from "../kit/preferences";
 import { isTyping, onKey } from "./keys";
@@ -33,10 +33,12 @@ export function connectWindow() {
 
   followLinks();
   followMenuBar();
-  void fillMenuBar();
 
   window.addEventListener("error", ({ error, message }) => void logFault(`${message}\n${error?.stack ?? ""}`));
-  window.addEventListener("unhandledrejection", ({ reason }) => void logFault(asProblem(reason).message).catch(() => {}));
+  window.addEventListener(
+    "unhandledrejection",
+    ({ reason }) => void logFault(asProblem(reason).message).catch(() => {}),
+  );
 
   window.addEventListener("keydown", onKey);
   // The webview's own menu offers Back and Reload; it is wanted only for cut, copy and paste.

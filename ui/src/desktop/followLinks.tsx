@@ -13,7 +13,11 @@ async function askAboutLink() {
   const link = (await takeLinks()).at(-1);
   if (!link || isAsking) return;
   const source = sourceOf(link);
-  if (!source) return toast({ tone: "warn", text: t("That link was not understood. It should look like skillyard://add?source=owner/repo.") });
+  if (!source)
+    return toast({
+      tone: "warn",
+      text: t("That link was not understood. It should look like skillyard://add?source=owner/repo."),
+    });
   isAsking = true;
   await ask(() => <AddSourceDialog source={source} fromLink />);
   isAsking = false;

@@ -1,7 +1,6 @@
 import { listen } from "@tauri-apps/api/event";
 import { getCurrentWindow } from "@tauri-apps/api/window";
 import { undo } from "../actions/act";
-import { call } from "../api/call";
 import { type MenuItem, type SystemItem, setMenu } from "../api/shell";
 import { addCommands } from "../app/commands";
 import { openPalette } from "../app/keys";
@@ -13,7 +12,7 @@ import { addProject } from "../projects/addProject";
 import { openCleanUp } from "../settings/CleanUp";
 import { t } from "../text/i18n";
 import { checkUpdates } from "../updates/CheckDialog";
-import { reveal, revealLog } from "./outside";
+import { libraryFolderCommand, logCommand } from "./commands";
 
 type Action = { label: string; run: () => unknown; key?: string };
 type Entry = Action | Exclude<MenuItem, { kind: "command" }>;
@@ -29,7 +28,12 @@ const onMac = (kind: SystemItem, label: string): Entry[] => (IS_MAC ? [{ kind, l
 
 function headings(): [string, Entry[]][] {
   const settings = { label: t("Settings"), key: ",", run: () => goTo("settings") };
-  const app: Entry[] = [settings, LINE, ...onMac("hide", t("Hide Skillyard")), { label: t("Quit"), key: "Q", run: quit }];
+  const app: Entry[] = [
+    settings,
+    LINE,
+    ...onMac("hide", t("Hide Skillyard")),
+    { label: t("Quit"), key: "Q", run: quit },
+  ];
   const adding = addCommands().map(({ label, run }, at) => ({ label, run, key: at === 0 ? "N" : undefined }));
   const going = views().filter(({ id }) => id !== "settings");
   const common: [string, Entry[]][] = [
@@ -63,10 +67,10 @@ function headings(): [string, Entry[]][] {
         { label: t("Check for problems"), run: openDoctor },
         { label: t("Clean up the Library…"), run: openCleanUp },
         LINE,
-        { label: t("Show in folder"), run: async () => reveal((await call("overview", {})).home) },
+        libraryFolderCommand(),
       ],
     ],
-    [t("Help"), [{ label: t("Show the log file"), run: revealLog }]],
+    [t("Help"), [logCommand()]],
   ];
   return IS_MAC ? [["Skillyard", app], ...common] : common;
 }

@@ -3,13 +3,12 @@ import { useState } from "react";
 import { act } from "../actions/act";
 import type { Agent } from "../api/bindings";
 import { Button, IconButton } from "../kit/Button";
-import { openDialog } from "../kit/dialogs";
 import { Disclosure, Section } from "../kit/display";
 import { SearchInput, Select } from "../kit/inputs";
 import { toggled } from "../kit/toggled";
 import { matches } from "../text/format";
 import { plural, t } from "../text/i18n";
-import { AddAgentDialog } from "./AddAgentDialog";
+import { addAgent } from "./AddAgentDialog";
 import { AgentRow } from "./AgentRow";
 
 export function AgentSettings({ agents }: { agents: Agent[] }) {
@@ -51,13 +50,13 @@ export function AgentSettings({ agents }: { agents: Agent[] }) {
       title={t("Agents")}
       text={t("Skills go to the ticked agents, unless a skill has its own choice.")}
       actions={
-        <Button icon={FolderPlus} onClick={() => openDialog(<AddAgentDialog />)}>
+        <Button icon={FolderPlus} onClick={addAgent}>
           {t("Add a folder")}
         </Button>
       }
     >
       <ul className="card">{agents.filter(isNear).map(row)}</ul>
-      <Disclosure summary={plural(others.length, "{count} more agent", "{count} more agents")}>
+      <Disclosure lazy summary={plural(others.length, "{count} more agent", "{count} more agents")}>
         <div className="stack tight">
           <SearchInput label={t("Filter agents")} value={filter} onChange={setFilter} />
           <ul className="card">{others.filter(({ name, id }) => matches(filter, name, id)).map(row)}</ul>

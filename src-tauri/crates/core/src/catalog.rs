@@ -70,7 +70,7 @@ impl Yard {
         let message = "The Library has no skill called \"{name}\".";
         problem!("unknown_skill", message, "Search for it, or add its source.", name = skill)
             .or_suggest(name, entries.iter().map(|entry| entry.name.as_str()))
-        .into()
+            .into()
     }
 
     /// Newest first.

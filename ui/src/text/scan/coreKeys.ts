@@ -15,7 +15,10 @@ function template(literal: string) {
 }
 
 const isProse = (text: string) =>
-  /[A-Za-z]{2}/.test(text.replace(/\{\w+\}/g, "")) && /\S \S|^[A-Z][a-z]+\.$/.test(text) && !/\n/.test(text);
+  /[a-z]/.test(text) &&
+  /[A-Za-z]{2}/.test(text.replace(/\{\w+\}/g, "")) &&
+  /\S \S|^[A-Z][a-z]+\.$/.test(text) &&
+  !/\n/.test(text);
 
 /**
  * Every string of a Rust file that reads as English. Templates reach their macros by way of variables and tables,

@@ -26,7 +26,8 @@ pub fn relink(
         }
         plan.placements.retain(|placement| !stays(&placement.scope));
         for name in names {
-            plan.placements.extend(yard.state.named::<Placement>(name)?.into_iter().filter(|it| stays(&it.scope)));
+            plan.placements
+                .extend(yard.state.named::<Placement>(name)?.into_iter().filter(|it| stays(&it.scope)));
         }
     }
     let transaction = yard.state.begin()?;

@@ -64,7 +64,11 @@ pub fn follow(
             let is_left = !all.iter().any(|other| other.name == *name && other.version == version);
             if is_left && !drift.changed.is_empty() {
                 // Not yet: agents still read that folder, and the record of these edits is not committed.
-                yard.state.add_pending(&Step::TakeOutEdits { name: name.clone(), version, kept: drift.changed })?;
+                yard.state.add_pending(&Step::TakeOutEdits {
+                    name: name.clone(),
+                    version,
+                    kept: drift.changed,
+                })?;
             }
         }
     }

@@ -14,7 +14,8 @@ pub fn overview(call: &Call, _: api::GetOverview) -> Result<Overview> {
     let rows = call.rows()?;
     let is_declared = |name| scopes.manifests().any(|(_, manifest)| manifest.skills.contains_key(name));
     let is_global = |skill: &Skill| skill.global && (!skill.withdrawn || skill.pinned.is_some());
-    let active = rows.skills().filter(|skill| skill.enabled && (is_global(skill) || is_declared(&skill.name)));
+    let active =
+        rows.skills().filter(|skill| skill.enabled && (is_global(skill) || is_declared(&skill.name)));
     let active = active.map(|skill| skill.name.clone()).collect();
     let used: HashSet<_> = rows.skills().filter_map(|skill| skill.source_id.as_ref()).collect();
     let sources = call.state.all::<Source>()?;

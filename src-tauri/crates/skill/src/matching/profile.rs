@@ -46,7 +46,11 @@ const SECTION_BITS: u32 = 12;
 impl Table {
     fn new(terms: Vec<Term>, counts: Vec<(u8, Counts)>) -> Self {
         let start = |section| terms.partition_point(|term| section_of(*term) < section) as u32;
-        let sections = if terms.len() >> SECTION_BITS == 0 { Vec::new() } else { (0..=1 << SECTION_BITS).map(start).collect() };
+        let sections = if terms.len() >> SECTION_BITS == 0 {
+            Vec::new()
+        } else {
+            (0..=1 << SECTION_BITS).map(start).collect()
+        };
         Self { terms, counts, sections }
     }
 

@@ -97,7 +97,9 @@ impl<'a> Weighing<'a> {
 
 fn damping(profiles: &[&Profile]) -> Vec<(f32, f32)> {
     let lengths: Vec<_> = profiles.iter().map(|it| (it.head_length, it.length)).collect();
-    let mean = |side: fn(&(f32, f32)) -> f32| (lengths.iter().map(side).sum::<f32>() / lengths.len() as f32).max(1.0);
+    let mean = |side: fn(&(f32, f32)) -> f32| {
+        (lengths.iter().map(side).sum::<f32>() / lengths.len() as f32).max(1.0)
+    };
     let (mean_head, mean_whole) = (mean(|it| it.0), mean(|it| it.1));
     let damped = |(k1, b): (f32, f32), relative_length: f32| k1 * (1.0 - b + b * relative_length);
     let both = |(head, whole)| (damped(HEAD, head / mean_head), damped(WHOLE, whole / mean_whole));

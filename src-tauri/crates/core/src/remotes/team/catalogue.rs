@@ -121,10 +121,7 @@ impl Listed {
                 !is_in_order || versions.iter().any(|it| !(1..=MAX_NUMBER).contains(&it.number)),
                 "its numbers do not rise from 1",
             ),
-            (
-                versions.iter().any(|it| !crate::valid::is_id(&it.tree)),
-                "a tree id is not valid",
-            ),
+            (versions.iter().any(|it| !crate::valid::is_id(&it.tree)), "a tree id is not valid"),
             (versions.iter().any(|it| !is_name(&it.user)), "a user's name is not valid"),
             (self.installed_for.iter().any(|group| !is_name(group)), "a group's name is not valid"),
         ];
