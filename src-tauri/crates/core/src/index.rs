@@ -5,11 +5,11 @@ mod words;
 use crate::Result;
 use crate::api::{Finding, Review, Rights};
 use crate::files::Listing;
-use crate::repo::Repo;
+use crate::repo::{Content, Repo};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use skillyard_skill::{SKILL_FILE, Severity, infer_category};
+use skillyard_skill::{Reading, SKILL_FILE, Severity, infer_category};
 use std::path::Path;
 use std::time::Duration;
 
@@ -51,7 +51,7 @@ pub fn review(repo: &Repo, files: &Listing) -> Result<Review> {
     Ok(review_of(&repo.contents(files)?))
 }
 
-fn review_of(contents: &[(String, Vec<u8>, bool)]) -> Review {
+fn review_of(contents: &[Content]) -> Review {
     let files: Vec<_> =
         contents.iter().map(|(path, bytes, executable)| (&**path, &**bytes, *executable)).collect();
     let review = skillyard_skill::review(&files);
@@ -61,18 +61,24 @@ fn review_of(contents: &[(String, Vec<u8>, bool)]) -> Review {
     Review { scripts: review.scripts, allowed_tools: review.allowed_tools, hosts: review.hosts, findings }
 }
 
+fn skill_file(contents: &[Content]) -> &[u8] {
+    contents.iter().find(|(path, ..)| path == SKILL_FILE).map_or(&[], |(_, bytes, _)| bytes)
+}
+
 impl Card {
     fn read(repo: &Repo, (tree, name): Key) -> Result<Self> {
         let contents = repo.contents(&repo.listing(tree)?)?;
-        let bytes =
-            contents.iter().find(|(path, ..)| path == SKILL_FILE).map_or(&[][..], |(_, bytes, _)| bytes);
-        let reading = skillyard_skill::read(bytes, name).ok();
+        Ok(Self::of(name, &contents, skillyard_skill::read(skill_file(&contents), name).ok()))
+    }
+
+    /// `reading` is that of the `SKILL.md` in `contents`, under this name.
+    pub fn of(name: &str, contents: &[Content], reading: Option<Reading>) -> Self {
         let has_errors = reading
             .as_ref()
             .is_none_or(|it| it.problems.iter().any(|problem| problem.severity == Severity::Error));
         let skill = reading.map(|reading| reading.skill).unwrap_or_default();
-        let review = review_of(&contents);
-        Ok(Self {
+        let (review, bytes) = (review_of(contents), skill_file(contents));
+        Self {
             rights: Rights::of(&skill, &String::from_utf8_lossy(bytes), !review.scripts.is_empty()),
             title: if skill.title.is_empty() { name.to_owned() } else { skill.title },
             category_inferred: skill.category.is_none(),
@@ -85,7 +91,7 @@ impl Card {
             has_errors,
             findings: review.findings.len(),
             scripts: review.scripts,
-        })
+        }
     }
 }
 
@@ -126,22 +132,28 @@ impl Index {
     /// One card per key, in order. Those not seen before are read now.
     pub fn cards(&self, repo: &Repo, keys: &[Key]) -> Result<Vec<Card>> {
         let known = |key: &Key| self.json("SELECT card FROM cards WHERE tree = ? AND name = ?", *key);
-        let reading = self.0.unchecked_transaction()?;
+        let reading = (keys.len() > 1).then(|| self.0.unchecked_transaction()).transpose()?;
         let mut cards = keys.iter().map(known).collect::<Result<Vec<Option<Card>>>>()?;
         drop(reading);
         let missing: Vec<_> = (0..keys.len()).filter(|&at| cards[at].is_none()).collect();
-        if !missing.is_empty() {
-            let read = repo.in_parallel(&missing, |repo, &at| Card::read(repo, keys[at]))?;
-            let transaction = self.begin()?;
-            let mut insert =
-                self.0.prepare_cached("INSERT OR IGNORE INTO cards (tree, name, card) VALUES (?, ?, ?)")?;
-            for (at, card) in missing.into_iter().zip(read) {
-                insert.execute([keys[at].0, keys[at].1, &serde_json::to_string(&card)?])?;
-                cards[at] = Some(card);
-            }
-            transaction.commit()?;
-        }
+        let read = repo.in_parallel(&missing, |repo, &at| Card::read(repo, keys[at]))?;
+        self.keep_cards(missing.iter().map(|&at| keys[at]).zip(&read))?;
+        missing.into_iter().zip(read).for_each(|(at, card)| cards[at] = Some(card));
         Ok(cards.into_iter().flatten().collect())
+    }
+
+    pub fn keep_cards<'a>(&self, cards: impl Iterator<Item = (Key<'a>, &'a Card)>) -> Result<()> {
+        let mut cards = cards.peekable();
+        if cards.peek().is_none() {
+            return Ok(());
+        }
+        let transaction = self.begin()?;
+        let mut insert =
+            self.0.prepare_cached("INSERT OR IGNORE INTO cards (tree, name, card) VALUES (?, ?, ?)")?;
+        for ((tree, name), card) in cards {
+            insert.execute([tree, name, &serde_json::to_string(card)?])?;
+        }
+        Ok(transaction.commit()?)
     }
 
     /// The numbers of cards that were made already, which hold as long as the [`Self::edition`] does.

@@ -33,6 +33,9 @@ const MAX_BYTES: u64 = 500 * 1024 * 1024;
 /// A path, the id of what goes there, and its mode.
 pub type Graft = (String, String, i32);
 
+/// A file's path, bytes and execute bit.
+pub type Content = (String, Vec<u8>, bool);
+
 /// The metadata of a skill's files, unless they are too many or too large.
 pub fn within_limits<'a>(
     paths: impl ExactSizeIterator<Item = &'a PathBuf>,
@@ -133,12 +136,23 @@ impl Repo {
 
     /// Stores files, given by their paths in the skill and on disk. Bytes go in as they are: no filter runs.
     pub fn write_files(&self, files: Vec<(String, PathBuf)>) -> Result<Listing> {
+        self.write_files_with(files, drop)
+    }
+
+    /// Hands on each file as [`Self::contents`] would give it.
+    pub fn write_files_with(
+        &self,
+        files: Vec<(String, PathBuf)>,
+        mut take: impl FnMut(Content),
+    ) -> Result<Listing> {
         let metadata = within_limits(files.iter().map(|(_, path)| path))?;
         let store = |((name, path), metadata): ((String, PathBuf), _)| {
             let bytes = fs_err::read(&path)?;
             let known = execute_bit(&metadata).or_else(|| skillyard_fetch::noted_execute_bit(&path));
             let executable = known.unwrap_or_else(|| bytes.starts_with(b"#!"));
-            Ok((name, self.write(&bytes, executable)?))
+            let blob = self.write(&bytes, executable)?;
+            take((name.clone(), bytes, executable));
+            Ok((name, blob))
         };
         files.into_iter().zip(metadata).map(store).collect()
     }
@@ -179,8 +193,7 @@ impl Repo {
         Ok(files)
     }
 
-    /// Each file's path, bytes and execute bit.
-    pub fn contents(&self, files: &Listing) -> Result<Vec<(String, Vec<u8>, bool)>> {
+    pub fn contents(&self, files: &Listing) -> Result<Vec<Content>> {
         files.iter().map(|(path, blob)| Ok((path.clone(), self.read(&blob.id)?, blob.executable))).collect()
     }
 

@@ -2,6 +2,7 @@
 
 use crate::api::{Phase, Problem, Skipped};
 use crate::files::{self, is_within, resolve};
+use crate::index::{Card, Key};
 use crate::repo::Repo;
 use crate::state::{Mark, Source};
 use crate::{Call, Config, Options, Result};
@@ -11,6 +12,7 @@ use skillyard_fetch::{Context, Fetched, Location};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE, link_name};
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub const ROOT: &str = ".";
@@ -25,6 +27,15 @@ pub struct Candidate {
     pub plugin: Option<String>,
     pub nested: bool,
     pub warnings: Vec<Problem>,
+    /// Made while its files were at hand, which saves reading them back.
+    #[serde(skip)]
+    card: Option<Arc<Card>>,
+}
+
+impl Candidate {
+    pub fn card(&self) -> Option<(Key<'_>, &Card)> {
+        Some(((&self.tree, &self.name), self.card.as_deref()?))
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -278,8 +289,16 @@ fn read(
     if is_document {
         return Ok(None);
     }
-    let mut listing = repo.write_files(files)?;
+    let mut contents = Vec::new();
+    let mut listing = repo.write_files_with(files, |content| contents.push(content))?;
     repo.mend_as_read(&mut listing, &reading)?;
+    let tree = repo.write_tree(&listing)?;
+    let is_as_read = reading.repaired.is_none()
+        && skill.name == fallback_name
+        && contents.iter().any(|(path, stored, _)| path == SKILL_FILE && *stored == bytes);
+    // Only a large scan's new trees are missing here. The others have their cards, or are few.
+    let card = (is_as_read && !repo.has(&tree))
+        .then(|| Card::of(&skill.name, &contents, Some(reading.clone())).into());
     let repaired = |cause: &str| {
         problem!("repaired", "{cause} This was repaired in the Library's copy.", "", cause = cause)
     };
@@ -298,12 +317,5 @@ fn read(
         .into_iter()
         .map(|it| Problem { fixable: false, ..it }.warning().about(&name).at(&skill_file))
         .collect();
-    Ok(Some(Candidate {
-        path: path.to_owned(),
-        tree: repo.write_tree(&listing)?,
-        plugin: None,
-        nested: false,
-        warnings,
-        name,
-    }))
+    Ok(Some(Candidate { path: path.to_owned(), tree, card, plugin: None, nested: false, warnings, name }))
 }

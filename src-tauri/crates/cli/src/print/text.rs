@@ -76,7 +76,15 @@ pub(super) fn steers(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Without a branch for each byte, since a list passes every description through here.
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte))
+}
+
 fn defused(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_owned();
+    }
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         if steers(character) && character != '\t' {
@@ -89,6 +97,9 @@ fn defused(text: &str) -> String {
 }
 
 pub fn one_line(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_owned();
+    }
     defused(&text.lines().collect::<Vec<_>>().join(" ").replace('\t', " "))
 }
 

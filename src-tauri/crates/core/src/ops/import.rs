@@ -109,6 +109,7 @@ pub fn scan(call: &Call, request: api::ScanSource) -> Result<Scan> {
     let scanned = fetch_and_scan(call, &request.source)?;
     let selected: HashSet<_> = choose(&scanned, &[])?.into_iter().map(|candidate| &candidate.path).collect();
     let known = known(call, &scanned)?;
+    call.index.keep_cards(scanned.candidates.iter().filter_map(Candidate::card))?;
     let keys: Vec<_> = scanned.candidates.iter().map(|it| (it.tree.as_str(), it.name.as_str())).collect();
     let mut found = Vec::new();
     for (candidate, card) in scanned.candidates.iter().zip(call.index.cards(&call.repo, &keys)?) {
@@ -160,6 +161,7 @@ pub fn add(call: &Call, request: api::Add) -> Result<Added> {
         false => fetch_and_scan(call, &request.source)?,
     };
     let chosen = choose(&scanned, &request.skills)?;
+    call.index.keep_cards(chosen.iter().filter_map(|candidate| candidate.card()))?;
 
     let mut transaction = call.begin()?;
     transaction.state.put_unlogged(&scanned.source)?;

@@ -3,18 +3,24 @@
 use super::around;
 
 pub(super) fn find(text: &str) -> Vec<usize> {
-    if text.is_ascii() {
-        return Vec::new();
-    }
     let mut found = Vec::new();
     let mut skip_until = 0;
-    for (at, c) in text.char_indices().filter(|&(_, c)| is_invisible(c)) {
+    for (at, c) in beyond_ascii(text).filter(|&(_, c)| is_invisible(c)) {
         if at >= skip_until && !has_honest_use(text, at, c) {
             found.push(at);
             skip_until = text[at..].find('\n').map_or(text.len(), |length| at + length);
         }
     }
     found
+}
+
+/// Most text is ASCII, which is passed over many bytes at a time.
+fn beyond_ascii(text: &str) -> impl Iterator<Item = (usize, char)> {
+    const STEP: usize = 32;
+    let mixed = text.as_bytes().chunks(STEP).enumerate().filter(|(_, bytes)| !bytes.is_ascii());
+    let places =
+        mixed.flat_map(|(number, bytes)| (number * STEP..).zip(bytes)).filter(|(_, byte)| !byte.is_ascii());
+    places.filter_map(|(at, _)| Some((at, text.get(at..)?.chars().next()?)))
 }
 
 pub(super) fn spell(c: char) -> String {
