@@ -88,12 +88,15 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
     }
     transaction.warn_of_declared(&project, &added)?;
     let message = if request.create { "Made the project {project}" } else { "Changed the project {project}" };
-    let outcome = transaction.commit_in(&project, wording!(message));
-    drop(made);
-    outcome
+    let outcome = transaction.commit_in(&project, wording!(message))?;
+    if !outcome.dry_run {
+        // If the manifest could not be written, the next try needs its folder.
+        std::mem::forget(made);
+    }
+    Ok(outcome)
 }
 
-/// Removed again if nothing was written into it, as after a refusal or a dry run.
+/// Removed again after a refusal or a dry run.
 struct EmptyFolder<'a>(&'a std::path::Path);
 
 impl Drop for EmptyFolder<'_> {
