@@ -41,7 +41,7 @@ test("a second launch hands its link to the open window, which asks before it fe
 test("the menu bar's keys and items work", async () => {
   desktop.keys("ctrl+4");
   await window.sees("main h1", /Activity/);
-  desktop.keys("F10", "Left", "Return");
+  desktop.keys("F10", "Left", "Down", "Return");
   await opens(home.path(LOG).replace("/skillyard.log", ""));
   desktop.keys("ctrl+1");
   await window.find(".skill-row");

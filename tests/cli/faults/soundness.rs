@@ -75,7 +75,8 @@ impl Home {
         let mut view = View::new();
         for entry in WalkDir::new(&self.home).follow_links(true).into_iter().filter_entry(is_shown) {
             let path = entry.as_ref().map_or_else(|error| error.path().unwrap(), |entry| entry.path());
-            let name = timeless(path.strip_prefix(&self.home).unwrap().to_str().unwrap());
+            // A backup that is tried again within the second has a + after its folder's name.
+            let name = timeless(path.strip_prefix(&self.home).unwrap().to_str().unwrap()).replace("+/", "/");
             if let Ok(target) = path.read_link() {
                 view.insert(format!("link {name}"), target.display().to_string());
             }
