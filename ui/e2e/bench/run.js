@@ -68,10 +68,9 @@ async function ready(desktop) {
   return { window, inPage: (...args) => window.driver.executeAsyncScript(...args) };
 }
 
-function answers(name, typed, called) {
+function answers(name, called) {
   const p95 = percentile(called, 0.95);
   row(`${name} in the window: the answer`, spread(called), "about 10 ms at the 95th percentile", p95 <= 10 * LEEWAY);
-  row(`${name} in the window: key to rows`, spread(typed));
 }
 
 const PARTS = {
@@ -108,26 +107,15 @@ const PARTS = {
     const queries = asTyped(QUERIES);
     const searches = queries.map((text) => ({ text }));
     await inPage(timeCalls, "search_ids", searches.slice(0, 1));
-    answers(
-      "Search",
-      await inPage(timeAnswers, "#skill-search", queries),
-      await inPage(timeCalls, "search_ids", searches),
-    );
+    answers("Search", await inPage(timeCalls, "search_ids", searches));
+    row("Search in the window: key to rows", spread(await inPage(timeAnswers, "#skill-search", queries)));
     await window.fill("Search skills", "");
 
-    await window.command("Match a request");
-    await window.click("Whole Library");
-    const requests = asTyped(REQUESTS);
-    const matches = requests.map((text) => ({ text, library: true }));
+    const matches = asTyped(REQUESTS).map((text) => ({ text, library: true }));
     await inPage(timeCalls, "match", matches.slice(-1));
     await rest(large);
-    answers(
-      "Match",
-      await inPage(timeAnswers, ".prompt-inputs input", requests),
-      await inPage(timeCalls, "match", matches),
-    );
+    answers("Match", await inPage(timeCalls, "match", matches));
 
-    await window.command("Go to Skills");
     await window.click("Installed");
     await window.find(".skill-row .switch");
     row(
@@ -185,6 +173,9 @@ try {
   // The same agents, since each has a folder to watch.
   const agents = large.home.cli("agents").agents.filter(({ chosen }) => chosen);
   small.home.cli("agents", "use", ...agents.map(({ id }) => id));
+  // And as many drafts, for the same reason.
+  for (const { name } of large.home.cli("list").skills.filter(({ has_draft }) => has_draft))
+    small.home.cli("new", name);
   await Promise.all([small.start(), large.start()]);
   for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
     await PARTS[part]({ small, large, size });

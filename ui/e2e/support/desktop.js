@@ -61,6 +61,8 @@ export class Desktop {
     Object.assign(this.home.env, env, {
       DISPLAY: `:${display.trim()}`,
       TAURI_WEBVIEW_AUTOMATION: "true",
+      // Set to 1, it spares a machine without a GPU half of its work, but screenshots then hang.
+      WEBKIT_DISABLE_COMPOSITING_MODE: process.env.WEBKIT_DISABLE_COMPOSITING_MODE,
       SKILLYARD_GITHUB_URL: this.outsideUrl,
       SKILLYARD_DIRECTORY_URL: this.outsideUrl,
       HF_ENDPOINT: this.outsideUrl,
