@@ -90,7 +90,7 @@ with zipfile.ZipFile('bomb.zip', 'w') as archive:
         archive.writestr(name, 'small')
         archive.getinfo(name).file_size = 1 << 30",
     );
-    // Only a release build reads through 2 GiB quickly.
+    // A debug build takes a minute or so to read through 2 GiB.
     let slow = is_soak().then_some("many.tar.gz");
     for archive in ["bomb.tar.gz", "many.tar", "bomb.zip"].into_iter().chain(slow) {
         assert_refused(&home, &format!("add {archive}"), "2 GiB");
