@@ -30,8 +30,8 @@ impl Bridge {
         Self { service, running: Mutex::default(), sent: Mutex::default() }
     }
 
-    pub fn service(&self) -> Result<&Service, Problem> {
-        self.service.as_ref().map_err(Problem::clone)
+    pub fn service(&self) -> Result<&Service, &Problem> {
+        self.service.as_ref()
     }
 
     fn running(&self) -> MutexGuard<'_, Cancellable> {
@@ -67,7 +67,7 @@ pub async fn call(
     options: Option<CallOptions>,
     progress: Option<JavaScriptChannelId>,
 ) -> Result<Response, Problem> {
-    let service = bridge.service()?;
+    let service = bridge.service().map_err(Problem::clone)?;
     let CallOptions { id, dry_run, move_aside, consent } = options.unwrap_or_default();
     let mut options = Options::default();
     options.dry_run = dry_run;
@@ -89,7 +89,7 @@ pub async fn call(
 
 #[tauri::command]
 pub async fn rows(bridge: State<'_, Bridge>, since: Option<u32>) -> Result<Response, Problem> {
-    let service = bridge.service()?;
+    let service = bridge.service().map_err(Problem::clone)?;
     let listed = service.run(List::default(), Options::default()).await.map_err(Error::into_problem)?;
     let answer = bridge.sent.lock().unwrap_or_else(PoisonError::into_inner).next(since, listed.skills);
     answer.map(Response::new).map_err(|cause| Error::from(cause).into_problem())

@@ -69,7 +69,8 @@ pub async fn show_in_folder(path: PathBuf) -> Result<(), Problem> {
 /// Only a draft's `SKILL.md`: the system would run some of a skill's other files rather than show them.
 #[tauri::command]
 pub async fn open_in_editor(bridge: State<'_, Bridge>, name: String) -> Result<(), Problem> {
-    let draft = bridge.service()?.run(GetDraft { name }, Options::default()).await;
+    let service = bridge.service().map_err(Problem::clone)?;
+    let draft = service.run(GetDraft { name }, Options::default()).await;
     let file = draft.map_err(Error::into_problem)?.path.join("SKILL.md");
     tauri_plugin_opener::open_path(&file, None::<&str>).map_err(|cause| {
         not_opened(&file, &cause, "Choose a program for Markdown files in your system's settings.")
