@@ -34,11 +34,17 @@ impl<K, T> Default for Kept<K, T> {
 impl<K: PartialEq, T> Kept<K, T> {
     /// Callers that come meanwhile wait for `make`, rather than make it too.
     pub fn get(&self, key: K, make: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        self.renew(key, |_| make())
+    }
+
+    /// Like [`Self::get`], where `make` can use the outdated value.
+    pub fn renew(&self, key: K, make: impl FnOnce(Option<Arc<T>>) -> Result<T>) -> Result<Arc<T>> {
         let mut kept = locked(&self.0);
-        match kept.take().filter(|(known, _)| *known == key) {
-            Some(same) => Ok(kept.insert(same).1.clone()),
-            None => Ok(kept.insert((key, Arc::new(make()?))).1.clone()),
-        }
+        let value = match kept.take() {
+            Some((known, same)) if known == key => same,
+            outdated => Arc::new(make(outdated.map(|(_, value)| value))?),
+        };
+        Ok(kept.insert((key, value)).1.clone())
     }
 }
 

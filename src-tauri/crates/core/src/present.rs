@@ -6,10 +6,11 @@ use crate::files::is_occupied;
 use crate::index::Card;
 use crate::links::{Assignment, Occupant, Scopes, Target, assignments, occupant};
 use crate::remotes::team::{Sharing, Team, team_of};
+use crate::rows::FEW_NAMES;
 use crate::state::{Category, Draft, Entry, Install, Offer, Record, Source};
 use crate::{Result, Yard};
 use skillyard_fetch::Location;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 pub fn source(source: &Source) -> api::Source {
     let kind = match &source.location {
@@ -149,14 +150,14 @@ impl Yard {
 
     /// The skills with these ids, in name order.
     pub(crate) fn skills_of(&self, entries: &[Entry]) -> Result<Vec<Skill>> {
-        let ids: std::collections::HashSet<_> = entries.iter().map(|entry| &entry.id).collect();
-        let sole_name = if let [only] = entries { Some(only.name.as_str()) } else { None };
-        Ok(self
-            .skills(sole_name)?
-            .into_iter()
-            .map(|(skill, _)| skill)
-            .filter(|skill| ids.contains(&skill.id))
-            .collect())
+        let ids: HashSet<_> = entries.iter().map(|entry| &entry.id).collect();
+        let names: BTreeSet<_> = entries.iter().map(|entry| Some(entry.name.as_str())).collect();
+        let mut skills = Vec::new();
+        for name in if names.len() <= FEW_NAMES { names } else { [None].into() } {
+            skills.extend(self.skills(name)?.into_iter().map(|(skill, _)| skill));
+        }
+        skills.retain(|skill| ids.contains(&skill.id));
+        Ok(skills)
     }
 
     pub(crate) fn usages(&self, scopes: &Scopes, name: &str) -> Result<Vec<Usage>> {

@@ -1,69 +1,88 @@
-//! The whole Library as lists show it, and searching it.
+//! The whole Library as lists show it, kept up to date one name at a time.
+
+mod search;
 
 use crate::api::Skill;
-use crate::memory::{Kept, locked};
+use crate::remotes::Remote;
+use crate::remotes::team::{Sharing, Team};
+use crate::state::{Category, Draft, Entry, Install, Offer, Record, Source};
 use crate::{Result, Yard};
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock};
+
+/// What [`Yard::skills`] reads about the skill of a row, and what it reads for every row.
+const OWN_KINDS: [&str; 6] =
+    [Entry::KIND, Install::KIND, Category::KIND, Offer::KIND, Sharing::KIND, Draft::KIND];
+const COMMON_KINDS: [&str; 3] = [Source::KIND, Team::KIND, Remote::KIND];
+
+/// More names than this are quicker to read all together.
+pub const FEW_NAMES: usize = 200;
 
 pub struct Rows {
-    /// In name order, each with the tree that it is shown from.
-    all: Vec<(Skill, String)>,
-    /// Made at the first search: each row's number in the index, and its text in lower case.
-    searchable: Kept<(), Vec<(usize, String)>>,
+    /// In name order.
+    all: Vec<Arc<Row>>,
+    /// None if the records changed while they were read.
+    basis: Option<Basis>,
 }
 
-/// How a skill answers a query, best first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    Name,
-    WordsOfName,
-    Words,
-    PartOfWord,
+struct Row {
+    skill: Skill,
+    /// The tree that it is shown from.
+    tree: String,
+    /// Made at the first search: its number in the index, and its text in lower case.
+    searchable: OnceLock<(usize, String)>,
+}
+
+/// Fingerprints of all that rows were made from.
+struct Basis {
+    own: HashMap<String, u64>,
+    common: (HashMap<String, u64>, i64),
 }
 
 impl Yard {
     pub(crate) fn rows(&self) -> Result<Arc<Rows>> {
-        let read = || Ok(Rows { all: self.skills(None)?, searchable: Kept::default() });
-        self.config.memory.rows.get(self.revision()?, read)
+        self.config.memory.rows.renew(self.revision()?, |earlier| Rows::read(self, earlier.as_deref()))
     }
 }
 
 impl Rows {
-    pub fn skills(&self) -> impl Iterator<Item = &Skill> {
-        self.all.iter().map(|(skill, _)| skill)
+    fn read(yard: &Yard, earlier: Option<&Self>) -> Result<Self> {
+        let rows_of = |name| -> Result<Vec<_>> {
+            let row = |(skill, tree)| Arc::new(Row { skill, tree, searchable: OnceLock::new() });
+            Ok(yard.skills(name)?.into_iter().map(row).collect())
+        };
+        let revision = yard.state.revision()?;
+        let basis = Basis {
+            own: yard.state.fingerprints(&OWN_KINDS)?,
+            common: (yard.state.fingerprints(&COMMON_KINDS)?, yard.index.edition()?),
+        };
+        let all = match earlier.and_then(|earlier| Some((earlier, earlier.outdated(&basis)?))) {
+            None => rows_of(None)?,
+            Some((earlier, names)) => {
+                let kept = earlier.all.iter().filter(|row| !names.contains(&row.skill.name));
+                let mut all: Vec<_> = kept.cloned().collect();
+                for name in &names {
+                    all.extend(rows_of(Some(name))?);
+                }
+                all.sort_by(|a, b| a.skill.name.cmp(&b.skill.name));
+                all
+            }
+        };
+        Ok(Self { all, basis: (yard.state.revision()? == revision).then_some(basis) })
     }
 
-    /// Best first.
-    pub fn search(&self, yard: &Yard, text: &str) -> Result<impl Iterator<Item = &Skill> + use<'_>> {
-        let searchable = self.searchable.get((), || {
-            let keys: Vec<_> =
-                self.all.iter().map(|(skill, tree)| (tree.as_str(), skill.name.as_str())).collect();
-            let texts =
-                self.skills().map(|it| format!("{} {} {}", it.name, it.title, it.description).to_lowercase());
-            Ok(yard.index.numbers(&keys)?.into_iter().zip(texts).collect())
-        })?;
-        let turn = locked(&yard.config.memory.indexing);
-        yard.index.make_searchable(&yard.repo)?;
-        drop(turn);
-        let text = text.to_lowercase();
-        let terms: Vec<_> = text.split_whitespace().collect();
-        let (whole_name, scores) = (terms.join("-"), yard.index.search(&text)?);
-        let mut found = Vec::new();
-        for (skill, (number, text)) in self.skills().zip(&*searchable) {
-            let score = scores.get(*number).copied().unwrap_or_default();
-            let starts_a_word = |term: &&str| skill.name.split('-').any(|word| word.starts_with(term));
-            let has_all = terms.iter().all(|term| text.contains(term));
-            let fit = match () {
-                () if skill.name == whole_name => Fit::Name,
-                () if has_all && terms.iter().all(starts_a_word) => Fit::WordsOfName,
-                () if score > 0.0 => Fit::Words,
-                () if has_all => Fit::PartOfWord,
-                () => continue,
-            };
-            let score = if fit == Fit::Name { 0.0 } else { score };
-            found.push((fit, score, skill));
-        }
-        found.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        Ok(found.into_iter().map(|(.., skill)| skill))
+    /// The names whose rows may differ by now, if those are few.
+    fn outdated(&self, now: &Basis) -> Option<BTreeSet<String>> {
+        let then = self.basis.as_ref().filter(|then| then.common == now.common)?;
+        let changed = now.own.iter().filter(|(name, print)| then.own.get(*name) != Some(print));
+        let gone = then.own.keys().filter(|name| !now.own.contains_key(*name));
+        // These also rest on files, and on the labels of versions.
+        let unsure = self.skills().filter(|skill| skill.has_draft || skill.pinned.is_some());
+        let names = changed.map(|(name, _)| name).chain(gone).chain(unsure.map(|skill| &skill.name));
+        Some(names.cloned().collect::<BTreeSet<_>>()).filter(|names| names.len() <= FEW_NAMES)
+    }
+
+    pub fn skills(&self) -> impl Iterator<Item = &Skill> {
+        self.all.iter().map(|row| &row.skill)
     }
 }

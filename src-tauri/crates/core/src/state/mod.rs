@@ -13,7 +13,8 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::time::Duration;
 
@@ -153,6 +154,21 @@ impl State {
     pub fn names(&self, kinds: &[&str]) -> Result<BTreeSet<String>> {
         let sql = "SELECT json_quote(name) FROM records WHERE kind IN (SELECT value FROM json_each(?))";
         Ok(self.query(sql, [serde_json::to_string(kinds)?])?.into_iter().collect())
+    }
+
+    /// For each skill, a hash of its records of these kinds. It is many times quicker than reading them.
+    pub fn fingerprints(&self, kinds: &[&str]) -> Result<HashMap<String, u64>> {
+        let mut statement = self.0.prepare_cached("SELECT name, rowid, value FROM records WHERE kind = ?")?;
+        let mut prints = HashMap::<String, u64>::new();
+        for kind in kinds {
+            let mut rows = statement.query([kind])?;
+            while let Some(row) = rows.next()? {
+                let mut hasher = DefaultHasher::new();
+                (row.get::<_, i64>(1)?, row.get_ref(2)?.as_bytes().unwrap_or_default()).hash(&mut hasher);
+                *prints.entry(row.get(0)?).or_default() ^= hasher.finish();
+            }
+        }
+        Ok(prints)
     }
 
     pub fn links_in(&self, project: &Path) -> Result<Vec<Link>> {

@@ -93,6 +93,21 @@ fn a_running_process_answers_as_a_new_one_would() {
 }
 
 #[test]
+fn a_change_to_one_skill_leaves_the_rows_of_the_others() {
+    let (world, mut random) = (World::new(), fastrand::Rng::with_seed(8));
+    for name in ["one", "two"] {
+        world.write(format!("source/{name}/SKILL.md"), random_text(&mut random, name));
+    }
+    world.add("source");
+    let before = world.yard.rows().unwrap();
+    world.yard.call("install", json!({ "skills": ["two"] }), &Default::default()).unwrap();
+    let after = world.yard.rows().unwrap();
+    for (old, new) in before.skills().zip(after.skills()) {
+        assert_eq!(std::ptr::eq(old, new), old.name != "two", "{}", old.name);
+    }
+}
+
+#[test]
 fn search_finds_what_reading_every_file_would() {
     let (world, mut random) = (World::new(), fastrand::Rng::with_seed(8));
     let mut texts = std::collections::BTreeMap::new();

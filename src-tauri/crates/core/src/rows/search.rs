@@ -1,0 +1,53 @@
+//! Searching the Library.
+
+use super::Rows;
+use crate::api::Skill;
+use crate::memory::locked;
+use crate::{Result, Yard};
+
+/// How a skill answers a query, best first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Name,
+    WordsOfName,
+    Words,
+    PartOfWord,
+}
+
+impl Rows {
+    /// Best first.
+    pub fn search(&self, yard: &Yard, text: &str) -> Result<impl Iterator<Item = &Skill> + use<'_>> {
+        self.make_searchable(yard)?;
+        let text = text.to_lowercase();
+        let terms: Vec<_> = text.split_whitespace().collect();
+        let (whole_name, scores) = (terms.join("-"), yard.index.search(&text)?);
+        let mut found = Vec::new();
+        for row in &self.all {
+            let (skill, Some((number, text))) = (&row.skill, row.searchable.get()) else { continue };
+            let score = scores.get(*number).copied().unwrap_or_default();
+            let starts_a_word = |term: &&str| skill.name.split('-').any(|word| word.starts_with(term));
+            let fit = match () {
+                () if skill.name == whole_name => Fit::Name,
+                () if terms.iter().all(starts_a_word) => Fit::WordsOfName,
+                () if score > 0.0 => Fit::Words,
+                () if terms.iter().all(|term| text.contains(term)) => Fit::PartOfWord,
+                () => continue,
+            };
+            let score = if fit == Fit::Name { 0.0 } else { score };
+            found.push((fit, score, skill));
+        }
+        found.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        Ok(found.into_iter().map(|(.., skill)| skill))
+    }
+
+    fn make_searchable(&self, yard: &Yard) -> Result<()> {
+        let _turn = locked(&yard.config.memory.indexing);
+        let new: Vec<_> = self.all.iter().filter(|row| row.searchable.get().is_none()).collect();
+        let keys: Vec<_> = new.iter().map(|row| (row.tree.as_str(), row.skill.name.as_str())).collect();
+        for (row, number) in new.iter().zip(yard.index.numbers(&keys)?) {
+            let Skill { name, title, description, .. } = &row.skill;
+            row.searchable.get_or_init(|| (number, format!("{name} {title} {description}").to_lowercase()));
+        }
+        yard.index.make_searchable(&yard.repo)
+    }
+}
