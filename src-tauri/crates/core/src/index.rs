@@ -14,7 +14,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 6;
+const FORMAT: u32 = 7;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;

@@ -62,6 +62,8 @@ pub use fix::apply_fix;
 pub use lint::lint;
 pub use load::{LoadError, Loaded, load_directory, load_file};
 pub use manager::{Manager, Reloaded};
+#[doc(hidden)]
+pub use matching::terms::is_unspaced;
 pub use matching::{Match, Profile, rank};
 pub use merge::merge_headers;
 pub use name::link_name;

@@ -7,6 +7,7 @@ use super::Index;
 use crate::Result;
 use crate::repo::Repo;
 use rusqlite::params;
+use skillyard_skill::is_unspaced;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use unicode_normalization::char::decompose_canonical;
 
@@ -61,8 +62,10 @@ fn is_accent(c: char) -> bool {
     matches!(c, '\u{300}'..='\u{36f}')
 }
 
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+/// The row that sums up the words which go on after an ASCII letter or digit. They can be a tenth of the index.
+/// `*` sorts before them all, so the letter's own row and this one are a range.
+fn longer_words(initial: &str) -> String {
+    format!("{initial}*")
 }
 
 /// Each card is its number, tree and name.
@@ -87,6 +90,15 @@ fn postings(repo: &Repo, cards: &[(u32, String, String)]) -> Result<HashMap<Stri
             });
         }
     }
+    let mut initials = HashMap::<_, BTreeMap<usize, f32>>::new();
+    for (word, having) in weights.iter().filter(|(word, _)| word.len() > 1) {
+        if let Some(initial) = word.get(..1) {
+            let sums = initials.entry(initial).or_default();
+            having.iter().for_each(|(at, weight)| *sums.entry(*at).or_default() += weight);
+        }
+    }
+    let initials = initials.into_iter().map(|(initial, sums)| (longer_words(initial), Vec::from_iter(sums)));
+    weights.extend(initials.collect::<Vec<_>>());
     let posting = |(at, weight): (usize, f32)| {
         let relative = weight / (1.0 - LENGTH_SHARE + LENGTH_SHARE * lengths[at] / USUAL_LENGTH);
         let ([a, b, c, d], [e, f]) =
@@ -144,7 +156,8 @@ impl Index {
         for word in asked {
             // A whole word counts in both, and so ranks first.
             let (mut whole, mut begun) = (vec![0.0; scores.len()], vec![0.0; scores.len()]);
-            let mut rows = starting.query([&word, &format!("{word}{}", char::MAX)])?;
+            let last = if word.len() == 1 { longer_words(&word) } else { format!("{word}{}", char::MAX) };
+            let mut rows = starting.query([&word, &last])?;
             while let Some(row) = rows.next()? {
                 let is_whole: bool = row.get(0)?;
                 for &[a, b, c, d, e, f] in row.get_ref(1)?.as_bytes().unwrap_or_default().as_chunks().0 {
