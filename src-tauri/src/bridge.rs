@@ -4,7 +4,7 @@ use crate::log_file;
 use crate::rows::Sent;
 use serde::Deserialize;
 use serde_json::Value;
-use skillyard_core::api::{Consent, List, Problem, Progress};
+use skillyard_core::api::{Consent, List, Problem, Progress, SearchIds};
 use skillyard_core::{Config, Error, Options, Service};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -36,6 +36,10 @@ impl Bridge {
 
     fn running(&self) -> MutexGuard<'_, Cancellable> {
         self.running.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn sent(&self) -> MutexGuard<'_, Sent> {
+        self.sent.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -91,8 +95,19 @@ pub async fn call(
 pub async fn rows(bridge: State<'_, Bridge>, since: Option<u32>) -> Result<Response, Problem> {
     let service = bridge.service().map_err(Problem::clone)?;
     let listed = service.run(List::default(), Options::default()).await.map_err(Error::into_problem)?;
-    let answer = bridge.sent.lock().unwrap_or_else(PoisonError::into_inner).next(since, listed.skills);
+    let answer = bridge.sent().next(since, listed.skills);
     answer.map(Response::new).map_err(|cause| Error::from(cause).into_problem())
+}
+
+#[tauri::command]
+pub async fn search(
+    bridge: State<'_, Bridge>,
+    text: String,
+    since: Option<u32>,
+) -> Result<Response, Problem> {
+    let service = bridge.service().map_err(Problem::clone)?;
+    let ids = service.run(SearchIds { text }, Options::default()).await.map_err(Error::into_problem)?;
+    bridge.sent().shortened(since, &ids).map(Response::new).map_err(|cause| Error::from(cause).into_problem())
 }
 
 #[tauri::command]

@@ -31,6 +31,7 @@ fn main() -> tauri::Result<()> {
         .invoke_handler(tauri::generate_handler![
             bridge::call,
             bridge::rows,
+            bridge::search,
             bridge::cancel,
             desktop::pick,
             desktop::open_link,

@@ -14,21 +14,23 @@ const FEW: usize = 500;
 pub struct Sent {
     stamp: u32,
     skills: Vec<Skill>,
+    /// By id.
+    places: HashMap<String, usize>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Row<'a> {
+enum Row<T> {
     /// Its place among the rows that the page has.
     Known(usize),
-    New(&'a Skill),
+    New(T),
 }
 
 #[derive(Serialize)]
 struct Rows<'a> {
     stamp: u32,
     complete: bool,
-    rows: Vec<Row<'a>>,
+    rows: Vec<Row<&'a Skill>>,
 }
 
 impl Sent {
@@ -44,16 +46,25 @@ impl Sent {
                 *count <= FIRST_OF_A_GROUP
             });
         }
-        let known = self.skills.iter().enumerate().filter(|_| since == Some(self.stamp));
-        let known: HashMap<_, _> = known.map(|(place, skill)| (&skill.id, (place, skill))).collect();
-        let rows = skills.iter().map(|skill| match known.get(&skill.id) {
-            Some((place, before)) if *before == skill => Row::Known(*place),
+        let rows = skills.iter().map(|skill| match self.place(since, &skill.id) {
+            Some(place) if self.skills[place] == *skill => Row::Known(place),
             _ => Row::New(skill),
         });
         let stamp = self.stamp.wrapping_add(1);
         let answer =
             serde_json::to_string(&Rows { stamp, complete: skills.len() == total, rows: rows.collect() })?;
-        *self = Self { stamp, skills };
+        let places = skills.iter().enumerate().map(|(place, skill)| (skill.id.clone(), place)).collect();
+        *self = Self { stamp, skills, places };
         Ok(answer)
+    }
+
+    /// A search can find every skill, and places are a tenth as long as ids.
+    pub fn shortened(&self, since: Option<u32>, ids: &[String]) -> serde_json::Result<String> {
+        let rows = ids.iter().map(|id| self.place(since, id).map_or(Row::New(id), Row::Known));
+        serde_json::to_string(&rows.collect::<Vec<_>>())
+    }
+
+    fn place(&self, since: Option<u32>, id: &str) -> Option<usize> {
+        self.places.get(id).copied().filter(|_| since == Some(self.stamp))
     }
 }

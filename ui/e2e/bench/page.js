@@ -37,6 +37,19 @@ export async function timeCalls(name, requests, done) {
   done(times);
 }
 
+/** Times the answers to searches. Like the page, it holds the rows, so it gets their places instead of their ids. */
+export async function timeSearches(texts, done) {
+  const { invoke } = window.__TAURI_INTERNALS__;
+  const since = (await invoke("rows", { since: 0 })).stamp;
+  const times = [];
+  for (const text of texts) {
+    const start = performance.now();
+    await invoke("search", { text, since });
+    times.push(performance.now() - start);
+  }
+  done(times);
+}
+
 /** Types at the caret, and times each key until the last part of the preview shows it. */
 export async function timeKeys(count, done) {
   const preview = document.querySelector(".preview .markdown");

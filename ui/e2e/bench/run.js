@@ -5,7 +5,7 @@ import { Key } from "selenium-webdriver";
 import { Desktop } from "../support/desktop.js";
 import { Home, skillText } from "../support/home.js";
 import { until } from "../support/until.js";
-import { firstFrameWith, timeAnswers, timeCalls, timeFrames, timeKeys, timeSwitch } from "./page.js";
+import { firstFrameWith, timeAnswers, timeCalls, timeFrames, timeKeys, timeSearches, timeSwitch } from "./page.js";
 import { inotifyWatches, processorShare } from "./processes.js";
 
 const LAUNCHES = 5;
@@ -105,11 +105,10 @@ const PARTS = {
     row(`Scrolling ${size} skills`, figure, "about one frame", median(moving) <= FRAME * LEEWAY);
 
     const queries = asTyped(QUERIES);
-    const searches = queries.map((text) => ({ text }));
-    await inPage(timeCalls, "search_ids", searches.slice(0, 1));
-    answers("Search", await inPage(timeCalls, "search_ids", searches));
+    await inPage(timeCalls, "search_ids", [{ text: "warm" }]);
     row("Search in the window: key to rows", spread(await inPage(timeAnswers, "#skill-search", queries)));
     await window.fill("Search skills", "");
+    answers("Search", await inPage(timeSearches, queries));
 
     const matches = asTyped(REQUESTS).map((text) => ({ text, library: true }));
     await inPage(timeCalls, "match", matches.slice(-1));

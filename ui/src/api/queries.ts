@@ -1,7 +1,7 @@
 import { keepPreviousData, type Query, QueryClient, skipToken, useQuery } from "@tanstack/react-query";
 import type { Change, Problem } from "./bindings";
 import { call, type Name, type Request, type Response } from "./call";
-import { type Listing, readRows } from "./rows";
+import { type Listing, readRows, searchRows } from "./rows";
 
 export const queryClient = new QueryClient({
   // The core is in this process: there is no network to wait for, and it says when an answer is stale.
@@ -16,7 +16,6 @@ export function useRead<N extends Name>(name: N, request: Request<N> | null, { k
   return useQuery<Response<N>, Problem>({
     queryKey: [name, request],
     queryFn: request ? () => call(name, request) : skipToken,
-    structuralSharing: name !== "search_ids",
     refetchOnMount: fresh ? "always" : true,
     placeholderData: keep ? keepPreviousData : undefined,
   });
@@ -36,6 +35,15 @@ const LIST = {
 
 /** Every skill of the Library. */
 export const useList = () => useQuery<Listing, Problem>(LIST);
+
+/** What a text finds, or nothing while there is none. The last answer stays until the next. */
+export const useSearch = (text: string) =>
+  useQuery<string[], Problem>({
+    queryKey: ["search_ids", { text }],
+    queryFn: text ? () => searchRows(text) : skipToken,
+    structuralSharing: false,
+    placeholderData: text ? keepPreviousData : undefined,
+  });
 
 /** False while only the first screenful is there: counts would be wrong, and a group's switch would miss skills. */
 export function useIsListed() {
@@ -103,9 +111,9 @@ function refetch(wanted: (name: Name) => boolean) {
 
 /** Resolves when what is on screen shows the present state. */
 export async function refresh() {
-  const shown = refetch((name) => !NEVER_STALE.includes(name) && !SLOW.includes(name));
+  await refetch((name) => !NEVER_STALE.includes(name) && !SLOW.includes(name));
+  // Only now, since they would take the processor from the others.
   void refetch((name) => SLOW.includes(name));
-  await shown;
 }
 
 let afterTyping: ReturnType<typeof setTimeout> | undefined;

@@ -17,11 +17,20 @@ export function patched(before: Listing | undefined, { rows, complete }: Omit<Ro
 
 let known: { stamp: number; listing: Listing } | undefined;
 
+function fail(error: unknown): never {
+  throw asProblem(error);
+}
+
 export async function readRows(): Promise<Listing> {
   const before = known;
-  const answer = await invoke<Rows>("rows", { since: before?.stamp }).catch((error) => {
-    throw asProblem(error);
-  });
+  const answer = await invoke<Rows>("rows", { since: before?.stamp }).catch(fail);
   known = { stamp: answer.stamp, listing: patched(before?.listing, answer) };
   return known.listing;
+}
+
+/** The ids of the skills that a text finds, best first. */
+export async function searchRows(text: string): Promise<string[]> {
+  const before = known;
+  const found = await invoke<(string | number)[]>("search", { text, since: before?.stamp }).catch(fail);
+  return found.map((row) => (typeof row === "number" ? (before?.listing.skills[row]?.id ?? "") : row));
 }

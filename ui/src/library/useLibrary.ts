@@ -1,5 +1,5 @@
 import type { Skill, Source } from "../api/bindings";
-import { useList, useRead } from "../api/queries";
+import { useList, useRead, useSearch } from "../api/queries";
 import { useNavigation } from "../app/navigation";
 import { language } from "../text/i18n";
 import { allGroups, applyFilter, findSkill, groupOf } from "./filter";
@@ -32,7 +32,7 @@ export function useLibrary() {
   const text = useNavigation((state) => state.query.trim());
 
   const list = useList();
-  const search = useRead("search_ids", text ? { text } : null, { keep: text !== "" });
+  const search = useSearch(text);
   const sources = useRead("overview", {}).data?.sources;
 
   const all = list.data?.skills ?? NONE;
