@@ -31,3 +31,20 @@ test.each([
 test("each part knows its line", () => {
   expect(sectionsOf("# A\n\nOne\n\n# B\n\n\n# C").sections.map(({ line }) => line)).toEqual([1, 5, 8]);
 });
+
+test("an edited document is cut as if it were new", () => {
+  const pieces = ["# A\n\n", "```\n", "\n", "\n\n", "- item\n", "> q\n", "<!--", "-->", "[a]: /a\n", "    ", long];
+  let seed = 7;
+  const below = (limit: number) => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % limit;
+  };
+  let text = `# Title\n\n${long}\n\n`.repeat(8);
+  for (let edit = 0; edit < 400; edit++) {
+    const at = below(text.length);
+    text = text.slice(0, at) + pieces[below(pieces.length)] + text.slice(at + (edit % 3 ? 0 : below(300)));
+    const edited = sectionsOf(text);
+    sectionsOf("");
+    expect(edited).toEqual(sectionsOf(text));
+  }
+});

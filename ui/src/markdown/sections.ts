@@ -1,4 +1,5 @@
 import { commonmarkLanguage } from "@codemirror/lang-markdown";
+import { TreeFragment } from "@lezer/common";
 
 /** `line` is the one that it starts at. */
 export type Section = { text: string; line: number };
@@ -16,7 +17,30 @@ const LONGEST_CUT = 500_000;
 
 const FOOTNOTE = /\[\^[^\]\n]{1,200}\]:/;
 
-export const countLines = (text: string) => text.split("\n").length - 1;
+export function countLines(text: string) {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** The one range outside which two texts are the same, to within a step. */
+function changeBetween(before: string, after: string) {
+  const [step, shorter] = [256, Math.min(before.length, after.length)];
+  let [start, end] = [0, 0];
+  while (start + step <= shorter && after.startsWith(before.slice(start, start + step), start)) start += step;
+  const endsAlike = () => after.endsWith(before.slice(-end - step, before.length - end), after.length - end);
+  while (start + end + step <= shorter && endsAlike()) end += step;
+  return { fromA: start, toA: before.length - end, fromB: start, toB: after.length - end };
+}
+
+let last: { text: string; fragments: readonly TreeFragment[] } = { text: "", fragments: [] };
+
+/** While someone types, the next text is nearly the last, and only the blocks that differ are parsed. */
+function blocksOf(text: string) {
+  const tree = parser.parse(text, TreeFragment.applyChanges(last.fragments, [changeBetween(last.text, text)]));
+  last = { text, fragments: TreeFragment.addTree(tree) };
+  return tree;
+}
 
 /**
  * Cuts a document into parts that look the same whether they are rendered apart or together, so that an edit costs
@@ -30,7 +54,7 @@ export function sectionsOf(document: string): { sections: Section[]; definitions
   const starts = [0];
   let definitions = "";
   let isWhole = false;
-  const cursor = parser.parse(text).cursor();
+  const cursor = blocksOf(text).cursor();
   for (let more = cursor.firstChild(); more; more = cursor.nextSibling()) {
     const { name, from, to } = cursor;
     if (name === "LinkReference") definitions += `${text.slice(from, to)}\n\n`;
