@@ -93,3 +93,20 @@ fn a_mistyped_name_gets_the_closest_one() {
         assert_eq!(user.refused(command)["hint"], format!("Did you mean {meant}?"));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_narrow_terminal_gets_help_and_tables_that_fit_and_sees_progress() {
+    let user = User::new();
+    user.skill("mine", "rota", &"Plans a rota for the week. ".repeat(9), "List the chores.");
+    let shown = |command: &str| {
+        let line = format!("stty columns 64 rows 24; NO_COLOR=1 TERM=xterm {SKILLYARD} {command}");
+        Ran::of(user.program("script", "--quiet --return /dev/null --command").arg(line)).exits(0).stdout
+    };
+    assert_has(shown("add mine --yes"), &["Reading █"]);
+    for command in ["--help", "list"] {
+        let text = shown(command);
+        assert_has(&text, &["install"]);
+        assert!(text.lines().all(|line| line.trim_end().chars().count() <= 64), "{text}");
+    }
+}

@@ -3,15 +3,18 @@
 use crate::commands::Command;
 use clap::builder::{StyledStr, Styles};
 use clap::{Args, CommandFactory, Parser, ValueEnum};
+use console::Term;
 use skillyard_core::api::Problem;
 use skillyard_core::{Result, nearest_project};
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+const HELP_WIDTH: usize = 110;
+
 /// Install, edit, version and pin the skills of your coding agents
 #[derive(Parser)]
-#[command(name = "skillyard", bin_name = "skillyard", version, max_term_width = 110)]
+#[command(name = "skillyard", bin_name = "skillyard", version, max_term_width = HELP_WIDTH)]
 #[command(after_help = examples(&[
     "install pdf-extract",
     "add anthropics/skills --list",
@@ -66,13 +69,16 @@ pub fn command() -> clap::Command {
     let command = Arguments::command();
     let styles = Styles::default();
     let (heading, literal) = (styles.get_header(), styles.get_literal());
+    let columns = Term::stdout().size_checked().map_or(HELP_WIDTH, |(_, columns)| columns.into());
+    let (room, new_line) = (columns.min(HELP_WIDTH).saturating_sub(15).max(20), format!("\n{:15}", ""));
     let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
     for (title, names) in GROUPS {
         let _ = writeln!(template, "\n{heading}{title}:{heading:#}");
         for name in *names {
             let about = command.find_subcommand(name).and_then(clap::Command::get_about);
-            let _ =
-                writeln!(template, "  {literal}{name:11}{literal:#}  {}", about.cloned().unwrap_or_default());
+            let about = about.map(ToString::to_string).unwrap_or_default();
+            let about = textwrap::wrap(&about, room).join(&new_line);
+            let _ = writeln!(template, "  {literal}{name:11}{literal:#}  {about}");
         }
     }
     let _ = write!(template, "\n{heading}Options:{heading:#}\n{{options}}{{after-help}}");

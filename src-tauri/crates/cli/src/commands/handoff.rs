@@ -1,5 +1,5 @@
 use crate::arguments::{InProject, Scope, examples};
-use crate::print::{accent, count, dim, good, local_time, plain, short, warn};
+use crate::print::{accent, count, dim, done, good, local_time, plain, short, warn};
 use crate::session::{Done, Session};
 use clap::{Args, Subcommand};
 use skillyard_core::api;
@@ -82,7 +82,7 @@ impl Create {
             include_private,
         })?;
         session.answer(&made, |page| {
-            let mark = if made.dry_run { accent("Dry run:") } else { good("✓") };
+            let mark = done(made.dry_run);
             let (skills, until) = (count(made.skills.len(), "skill"), local_time(made.expires));
             page.line([
                 mark,

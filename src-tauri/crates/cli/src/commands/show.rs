@@ -1,5 +1,5 @@
 use crate::arguments::{Versioned, examples};
-use crate::print::{self, Page, accent, count, dim, good, plain, short, strong};
+use crate::print::{self, Page, accent, count, dim, done, good, plain, short, strong};
 use crate::session::{Done, Session};
 use clap::Args;
 use serde_json::json;
@@ -130,8 +130,7 @@ impl Export {
         let path = session.write(api::Export { skill, version, to: self.to })?.path;
         let dry_run = session.flags.dry_run;
         session.answer(&json!({ "path": path, "dry_run": dry_run }), |page| {
-            let mark = if dry_run { accent("Dry run:") } else { good("✓") };
-            page.line([mark, plain(format!("Exported to {}", short(&path)))]);
+            page.line([done(dry_run), plain(format!("Exported to {}", short(&path)))]);
         })
     }
 }

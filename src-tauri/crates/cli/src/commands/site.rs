@@ -1,5 +1,5 @@
 use crate::arguments::examples;
-use crate::print::{accent, count, dim, good, plain, short, warn};
+use crate::print::{accent, count, dim, done, good, plain, short, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::api::{self, SiteChange};
@@ -20,7 +20,7 @@ impl Site {
     pub fn run(self, session: &Session) -> Done {
         let site = session.write(api::ExportSite { skills: self.skills, to: self.to })?;
         session.answer(&site, |page| {
-            let mark = if site.dry_run { accent("Dry run:") } else { good("✓") };
+            let mark = done(site.dry_run);
             let skills = count(site.skills.len(), "skill");
             page.line([mark, plain(format!("Listed {skills} in {}", short(&site.index)))]);
             let listed = site.skills.iter().map(|it| {

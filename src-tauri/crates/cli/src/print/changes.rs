@@ -11,7 +11,7 @@ const LINKS_SHOWN: usize = 8;
 impl Page {
     pub fn outcome(&mut self, outcome: &Outcome) {
         let mark = match outcome {
-            Outcome { dry_run: true, .. } => accent("Dry run:"),
+            Outcome { dry_run: true, .. } => done(true),
             Outcome { failures, .. } if !failures.is_empty() => warn("!"),
             Outcome { changed: true, .. } => good("✓"),
             _ => dim("·"),

@@ -34,8 +34,7 @@ impl Page {
         self.line(match synced {
             RemoteSynced { problem: Some(_), .. } => [bad("✗"), plain(format!("{name} was not synced"))],
             _ if is_idle => [dim("·"), plain(format!("{name} is up to date"))],
-            _ if is_dry_run => [accent("Dry run:"), plain(format!("Synced with {name}"))],
-            _ => [good("✓"), plain(format!("Synced with {name}"))],
+            _ => [done(is_dry_run), plain(format!("Synced with {name}"))],
         });
         self.indented(|page| {
             for (label, names) in [("Received", &synced.received), ("Sent", &synced.sent)] {

@@ -71,6 +71,11 @@ pub fn bad(text: impl AsRef<str>) -> Span {
     Span::new(text, Style::new().red())
 }
 
+/// Goes before what was done. A dry run tells it in the same words, so its mark has to deny them.
+pub fn done(is_dry_run: bool) -> Span {
+    if is_dry_run { accent("Dry run, nothing changed:") } else { good("✓") }
+}
+
 /// Whether a terminal would obey this character: a control, or a change of direction.
 pub(super) fn steers(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
