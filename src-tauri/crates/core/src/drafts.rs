@@ -41,7 +41,10 @@ impl Yard {
         let name = self.find(skill)?.name;
         match self.state.get(&name)? {
             Some(draft) => Ok(draft),
-            None => refuse!("no_draft", "{name} has no draft.", "Edit it first.", name = name),
+            None => {
+                let hint = "Start one with Edit, or with `skillyard edit {name}`.";
+                refuse!("no_draft", "{name} has no draft.", hint, name = name)
+            }
         }
     }
 

@@ -129,19 +129,18 @@ fn of_store(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
     Ok(problems)
 }
 
+pub fn missing_draft(yard: &Yard, name: &str) -> Option<Problem> {
+    let folder = Some(yard.config.draft(name)).filter(|folder| !folder.is_dir())?;
+    let hint = "Mending brings it back from its last snapshot.";
+    let problem = problem!("draft_missing", "The draft of {name} is missing.", hint, name = name);
+    Some(repairable(problem.about(name).at(folder)))
+}
+
 fn of_own_work(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
     let mut problems = yard.fork_offers(name)?;
     if let Some(draft) = yard.state.get::<Draft>(name)? {
         problems.extend(draft.conflicts.keys().map(|path| conflict(name, path).warning()));
-        let folder = yard.config.draft(name);
-        if !folder.is_dir() {
-            let hint = "Mending brings it back from its last snapshot.";
-            problems.push(repairable(
-                problem!("draft_missing", "The draft of {name} is missing.", hint, name = name)
-                    .about(name)
-                    .at(folder),
-            ));
-        }
+        problems.extend(missing_draft(yard, name));
     }
     if let Some(base) = yard.own_base(name)?
         && let Some(latest) = yard.state.get::<Entry>(&base.entry)?.and_then(|original| original.head)

@@ -10,6 +10,9 @@ use crate::{Call, Result, Yard, health};
 /// The tree that a draft would be published as, and its problems.
 fn examine(yard: &Yard, draft: &Draft) -> Result<(String, Vec<Problem>)> {
     let name = &draft.name;
+    if let Some(missing) = health::missing_draft(yard, name) {
+        return Err(missing.into());
+    }
     // Before it is stored, which would take long.
     let skill_file = yard.config.draft(name).join(skillyard_skill::SKILL_FILE);
     if skill_file.metadata().is_ok_and(|it| it.len() > skillyard_skill::MAX_SKILL_FILE_BYTES) {

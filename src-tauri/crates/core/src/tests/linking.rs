@@ -122,6 +122,15 @@ fn doctor_names_each_kind_of_damage_and_repair_mends_it() {
 }
 
 #[test]
+fn publishing_a_deleted_draft_says_how_to_get_it_back() {
+    let world = World::with_rota();
+    world.edit("rota");
+    world.delete("yard/drafts/rota");
+    let refusal = world.yard.call("publish", serde_json::json!({ "name": "rota" }), &Default::default());
+    assert_eq!(refusal.unwrap_err().problem().code, "draft_missing");
+}
+
+#[test]
 fn files_written_through_a_link_follow_it_to_each_version() {
     let world = World::with_rota();
     world.write(".claude/skills/rota/templates/mine.md", "First.");
