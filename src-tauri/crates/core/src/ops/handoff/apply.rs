@@ -58,20 +58,18 @@ impl Transaction<'_> {
     fn give(&mut self, version: &Version, scope: &Scope) -> Result<bool> {
         let name = &version.name;
         let holder = self.find(name)?;
-        // Another skill of this name may have the same label.
-        let is_plain = self.labelled(name, &version.label)?.is_some_and(|it| it.tree == version.tree);
-        let pin = Some(if is_plain { &version.label } else { &version.tree }.clone());
+        let manifest = scope.as_ref().map(|project| self.manifest(project)).transpose()?;
+        let pin = Some(self.pin_for(version.clone(), manifest.as_ref())?);
         self.welcome()?;
         let before = self.state.get::<Install>(name)?;
         let install =
             Install { enabled: true, ..before.clone().unwrap_or_else(|| Install::new(&holder, false)) };
         self.demand(name);
-        let Some(project) = scope else {
+        let Some((project, manifest)) = scope.as_ref().zip(manifest) else {
             self.put(&Install { global: true, pin, ..install })?;
             return Ok(before.is_none_or(|it| !it.global));
         };
         self.put(&install)?;
-        let manifest = self.manifest(project)?;
         // A checkout that locks these very files stays as it is.
         if manifest.locked(name).is_none_or(|locked| locked.tree != version.tree) {
             self.add_to_project(project, &holder, pin)?;
