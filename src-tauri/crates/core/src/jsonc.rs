@@ -16,6 +16,11 @@ pub fn parse(bytes: &[u8]) -> Result<CstRootNode, String> {
     Ok(root)
 }
 
+/// For a file that is only read.
+pub fn read(bytes: &[u8]) -> Result<Value, String> {
+    Ok(parse(bytes)?.to_serde_value().unwrap_or_default())
+}
+
 pub fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,

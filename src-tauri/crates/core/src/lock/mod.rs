@@ -111,10 +111,7 @@ pub fn read(project: &Path) -> Result<Entries> {
         .at(&path)
         .into()
     };
-    let value = jsonc::parse(&crate::files::read_settings(&path)?)
-        .map_err(invalid)?
-        .to_serde_value()
-        .unwrap_or_default();
+    let value = jsonc::read(&crate::files::read_settings(&path)?).map_err(invalid)?;
     if value["format"].as_u64().is_some_and(|format| format > FORMAT) {
         return Err(crate::state::too_new(&path));
     }

@@ -41,7 +41,7 @@ fn parts(manifest: &Value) -> BTreeMap<String, &Value> {
 
 pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
     let folder = call.config.absolute(&request.project);
-    let written = jsonc::parse(request.manifest.as_bytes()).map_err(|cause| {
+    let written = jsonc::read(request.manifest.as_bytes()).map_err(|cause| {
         problem!(
             "invalid_manifest",
             "The manifest cannot be read: {cause}.",
@@ -49,7 +49,6 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
             cause = cause
         )
     })?;
-    let written = written.to_serde_value().unwrap_or_default();
     let wanted = Manifest::from_value(&folder, &written)?;
     let faults = wanted.faults();
     if let Some((first, rest)) = faults.split_first() {

@@ -59,8 +59,7 @@ fn read_index(path: &Path) -> Result<Vec<Listed>> {
     if !is_occupied(path) {
         return Ok(Vec::new());
     }
-    let found =
-        jsonc::parse(&fs_err::read(path)?).ok().and_then(|root| root.to_serde_value()).unwrap_or_default();
+    let found = jsonc::read(&fs_err::read(path)?).unwrap_or_default();
     let entries = Vec::<Listed>::deserialize(&found["skills"]).unwrap_or_default();
     // These names are about to be deleted.
     let is_ours = |it: &Listed| {

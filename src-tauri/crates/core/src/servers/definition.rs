@@ -99,7 +99,7 @@ impl Definition {
 
 /// Only sound JSON that says something else is another program's. Anything less may be ours, damaged.
 fn is_foreign(text: &str) -> bool {
-    let value = jsonc::parse(text.as_bytes()).ok().and_then(|it| it.to_serde_value());
+    let value = jsonc::read(text.as_bytes()).ok();
     let fields = value.as_ref().and_then(Value::as_object).filter(|fields| !fields.is_empty());
     fields
         .is_some_and(|it| !["skillyard_server", "launch", "declined"].iter().any(|key| it.contains_key(*key)))

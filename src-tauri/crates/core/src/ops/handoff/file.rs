@@ -51,7 +51,7 @@ impl Handed {
 fn document(path: &Path) -> Result<Value> {
     let mut bytes = Vec::new();
     fs_err::File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
-    Ok(jsonc::parse(&bytes).ok().and_then(|root| root.to_serde_value()).unwrap_or_default())
+    Ok(jsonc::read(&bytes).unwrap_or_default())
 }
 
 /// Only an earlier hand-off may be replaced.

@@ -79,11 +79,9 @@ impl<'a> Snapshot<'a> {
 
     fn json<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>> {
         let Some(id) = self.find(path)? else { return Ok(None) };
-        let root =
-            crate::jsonc::parse(&self.repo.read(&id)?).map_err(|cause| self.unreadable(path, cause))?;
-        serde_json::from_value(root.to_serde_value().unwrap_or_default())
-            .map(Some)
-            .map_err(|cause| self.unreadable(path, cause))
+        let value =
+            crate::jsonc::read(&self.repo.read(&id)?).map_err(|cause| self.unreadable(path, cause))?;
+        serde_json::from_value(value).map(Some).map_err(|cause| self.unreadable(path, cause))
     }
 
     pub fn has_shelves(&self) -> Result<bool> {

@@ -55,7 +55,7 @@ impl Store for Bucket<'_> {
             return Ok(None);
         };
         let catalogue = Catalogue::from_json(&found.bytes, self.depot.place())?;
-        let document = jsonc::parse(&found.bytes).ok().and_then(|it| it.to_serde_value()).unwrap_or_default();
+        let document = jsonc::read(&found.bytes).unwrap_or_default();
         self.digests = Deserialize::deserialize(&document[DIGESTS]).unwrap_or_default();
         self.tag = Some(found.tag);
         Ok(Some(catalogue))

@@ -77,7 +77,7 @@ impl Catalogue {
         if bytes.len() > MAX_BYTES {
             return Err(unreadable("it is larger than 64 MiB".to_owned()).into());
         }
-        let value = crate::jsonc::parse(bytes).map_err(unreadable)?.to_serde_value().unwrap_or_default();
+        let value = crate::jsonc::read(bytes).map_err(unreadable)?;
         if value["format"].as_u64().is_some_and(|format| format > FORMAT) {
             let message = "{place} was written by a newer Skillyard.";
             refuse!("newer_format", message, "Update Skillyard. Nothing was changed.", place = place);
