@@ -1,7 +1,7 @@
 import { keepPreviousData, type Query, QueryClient, skipToken, useQuery } from "@tanstack/react-query";
 import type { Change, Problem } from "./bindings";
 import { call, type Name, type Request, type Response } from "./call";
-import { type Listing, readRows, searchRows } from "./rows";
+import { type Listing, readRows } from "./rows";
 
 export const queryClient = new QueryClient({
   // The core is in this process: there is no network to wait for, and it says when an answer is stale.
@@ -35,15 +35,6 @@ const LIST = {
 
 /** Every skill of the Library. */
 export const useList = () => useQuery<Listing, Problem>(LIST);
-
-/** What a text finds, or nothing while there is none. The last answer stays until the next. */
-export const useSearch = (text: string) =>
-  useQuery<string[], Problem>({
-    queryKey: ["search_ids", { text }],
-    queryFn: text ? () => searchRows(text) : skipToken,
-    structuralSharing: false,
-    placeholderData: text ? keepPreviousData : undefined,
-  });
 
 /** False while only the first screenful is there: counts would be wrong, and a group's switch would miss skills. */
 export function useIsListed() {

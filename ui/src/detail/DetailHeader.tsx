@@ -9,7 +9,7 @@ import { LabelledSwitch } from "../kit/Switch";
 import { edit, isUnpublished } from "../library/actions";
 import { moreCommands } from "../library/commands";
 import { groupOf } from "../library/filter";
-import type { Library } from "../library/useLibrary";
+import { useWholeLibrary } from "../library/useLibrary";
 import { openPublish } from "../publish/PublishDialog";
 import { useTeamRemotes } from "../remotes/useRemotes";
 import { versionLabel } from "../text/format";
@@ -58,13 +58,9 @@ function Flags({ skill, detail }: { skill: Skill; detail: SkillDetail | undefine
   );
 }
 
-export function DetailHeader({
-  detail,
-  library,
-  ...choosing
-}: Choosing & { detail: SkillDetail | undefined; library: Library }) {
+export function DetailHeader({ detail, ...choosing }: Choosing & { detail: SkillDetail | undefined }) {
   const { skill, version } = choosing;
-  const group = library.groups.find(({ id }) => id === groupOf(skill));
+  const group = useWholeLibrary().groups.find(({ id }) => id === groupOf(skill));
   const history = useRead("history", version ? { skill: skill.id } : null).data;
   const older = history && entryNamed(timelineOf(history), version);
   const teams = useTeamRemotes();

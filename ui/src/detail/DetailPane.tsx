@@ -1,5 +1,5 @@
 import { PanelRight } from "lucide-react";
-import { useState } from "react";
+import { memo, useState } from "react";
 import type { Skill } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { type DetailTab, type FilePlace, navigate, useNavigation } from "../app/navigation";
@@ -7,7 +7,6 @@ import { useOffer } from "../commands/offers";
 import { Loaded } from "../kit/Loaded";
 import { Scroll } from "../kit/Scroll";
 import { Tabs } from "../kit/Tabs";
-import type { Library } from "../library/useLibrary";
 import { WhoSees } from "../sight/Visibility";
 import { t } from "../text/i18n";
 import { DetailHeader } from "./DetailHeader";
@@ -22,7 +21,7 @@ import "./detail.css";
 
 const showTab = (detailTab: DetailTab) => navigate({ detailTab });
 
-export function DetailPane({ skill, library }: { skill: Skill; library: Library }) {
+export const DetailPane = memo(({ skill }: { skill: Skill }) => {
   const tab = useNavigation((state) => state.detailTab);
   /** Null for the latest. */
   const [version, setVersion] = useState<string | null>(null);
@@ -51,7 +50,7 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
 
   return (
     <section className="column grow detail" aria-label={t("Skill details")} data-shown={skill.name}>
-      <DetailHeader skill={skill} detail={read.data} library={library} version={version} onVersion={setVersion} />
+      <DetailHeader skill={skill} detail={read.data} version={version} onVersion={setVersion} />
       <Tabs label={t("Skill details")} value={tab} onChange={showTab} choices={tabs}>
         <Loaded read={read}>
           {(detail) =>
@@ -61,13 +60,7 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
               <Scroll className="grow" label={skill.name} key={tab}>
                 <div className="stack detail-page">
                   {tab === "overview" && (
-                    <OverviewTab
-                      skill={skill}
-                      detail={detail}
-                      version={version}
-                      library={library}
-                      onOpenFile={openFile}
-                    />
+                    <OverviewTab skill={skill} detail={detail} version={version} onOpenFile={openFile} />
                   )}
                   {tab === "versions" && <VersionsTab skill={skill} problems={detail.problems} />}
                   {tab === "used_by" && <UsedByTab skill={skill} detail={detail} />}
@@ -83,4 +76,4 @@ export function DetailPane({ skill, library }: { skill: Skill; library: Library 
       </Tabs>
     </section>
   );
-}
+});

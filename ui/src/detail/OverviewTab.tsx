@@ -7,7 +7,7 @@ import { Fact } from "../kit/display";
 import { useShortPath } from "../kit/Path";
 import { CategoryMenu } from "../library/CategoryMenu";
 import { categoryIcon, categoryLabel } from "../library/categories";
-import { groupLabelOf, type Library } from "../library/useLibrary";
+import { groupLabelOf, useWholeLibrary } from "../library/useLibrary";
 import { Markdown } from "../markdown/Markdown";
 import { SkillRights } from "../rights/SkillRights";
 import { ServerCard } from "../servers/ServerCard";
@@ -21,11 +21,11 @@ type Props = {
   skill: Skill;
   detail: SkillDetail;
   version: string | null;
-  library: Library;
   onOpenFile: (place: FilePlace) => void;
 };
 
-export function OverviewTab({ skill, detail, version, library, onOpenFile }: Props) {
+export function OverviewTab({ skill, detail, version, onOpenFile }: Props) {
+  const library = useWholeLibrary();
   const { fields, files } = detail;
   const { shadows } = skill;
   const short = useShortPath();
@@ -45,7 +45,7 @@ export function OverviewTab({ skill, detail, version, library, onOpenFile }: Pro
   return (
     <div className="overview">
       <div className="stack">
-        <SkillNotices skill={skill} problems={detail.problems} library={library} />
+        <SkillNotices skill={skill} problems={detail.problems} />
         {detail.description && <p className="lead selectable">{detail.description}</p>}
         <ServerCard detail={detail} version={version} />
       </div>

@@ -6,7 +6,7 @@ import { goTo, navigate, revealSkill } from "../app/navigation";
 import { Button } from "../kit/Button";
 import { Disclosure, Notice } from "../kit/display";
 import { edit } from "../library/actions";
-import { groupLabelOf, type Library } from "../library/useLibrary";
+import { groupLabelOf, useWholeLibrary } from "../library/useLibrary";
 import { versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 
@@ -16,7 +16,8 @@ const button = (label: string, run: () => unknown) => (
   </Button>
 );
 
-export function SkillNotices({ skill, problems, library }: { skill: Skill; problems: Problem[]; library: Library }) {
+export function SkillNotices({ skill, problems }: { skill: Skill; problems: Problem[] }) {
+  const library = useWholeLibrary();
   const { shadowed_by: above, pinned } = skill;
   const pressing = problems.filter(
     ({ severity, fixes, code }) => severity === "error" || fixes.length > 0 || code === "withdrawn",

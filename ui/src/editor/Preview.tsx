@@ -5,6 +5,7 @@ import { Pane } from "../kit/Pane";
 import { Scroll } from "../kit/Scroll";
 import { Segmented } from "../kit/Tabs";
 import { Markdown, type Place } from "../markdown/Markdown";
+import { isQuickToShow } from "../markdown/sections";
 import { t } from "../text/i18n";
 import { offsetForLine } from "./scrollAlong";
 import { bodyOf, type Checked } from "./useChecked";
@@ -45,7 +46,9 @@ export function Preview({ place, checked, text, ref }: Props) {
   const [mode, setMode] = useState<"page" | "prompt">("page");
   const page = useRef<HTMLDivElement>(null);
   const position = useRef<ScrollPosition>({ line: 1, share: 0 });
-  const body = useDeferredValue(checked ? bodyOf(text, checked) : text);
+  const typed = checked ? bodyOf(text, checked) : text;
+  const deferred = useDeferredValue(typed);
+  const body = isQuickToShow(typed) ? typed : deferred;
   const fields = checked?.fields;
 
   const modes = [

@@ -7,8 +7,8 @@ import { t } from "../text/i18n";
 import { NO_FILTER } from "./filter";
 import type { Library } from "./useLibrary";
 
-export function EmptyList({ library: { filter, searching } }: { library: Library }) {
-  if (searching || filter.category || filter.group || filter.access) {
+export function EmptyList({ library: { filter, searched } }: { library: Library }) {
+  if (searched || filter.category || filter.group || filter.access) {
     return (
       <Empty
         icon={SearchX}

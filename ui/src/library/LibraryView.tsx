@@ -31,7 +31,8 @@ const TYPING_PAUSE = 150;
 
 export function LibraryView() {
   const library = useLibrary();
-  const { shown, groups, searching } = library;
+  const { shown, groups, searched } = library;
+  const searching = searched !== undefined;
   const selection = useNavigation((state) => state.selection);
   const collapsed = usePreferences((preferences) => preferences.collapsedGroups);
   const [menu, setMenu] = useState<Point | null>(null);
@@ -52,8 +53,7 @@ export function LibraryView() {
   }, [shown, selection.several]);
   const selected = several.length > 1 ? several : current ? [current] : [];
   // The list answers a key before the document beside it is laid out, and a search waits for a pause.
-  const query = useNavigation((state) => state.query);
-  const isTyping = useSettled(query, TYPING_PAUSE) !== query && selection.cursor === null;
+  const isTyping = useSettled(searched, TYPING_PAUSE) !== searched && selection.cursor === null;
   const [held, setHeld] = useState(current);
   if (held !== current && !isTyping) setHeld(current);
   const detailed = useDeferredValue(held);
@@ -124,7 +124,7 @@ export function LibraryView() {
           <SelectionPane skills={selected} />
         ) : detailed ? (
           <CrashBoundary key={detailed.id}>
-            <DetailPane skill={detailed} library={library} />
+            <DetailPane skill={detailed} />
           </CrashBoundary>
         ) : (
           shown.length > 0 && (

@@ -1,29 +1,17 @@
 import { ChevronDown, Plus, X } from "lucide-react";
-import type { KeyboardEvent } from "react";
 import { useIsListed } from "../api/queries";
 import { addCommands } from "../app/commands";
-import { narrow, navigate, useNavigation } from "../app/navigation";
+import { narrow } from "../app/navigation";
 import { CommandItems } from "../commands/CommandItems";
 import { Button } from "../kit/Button";
-import { SearchInput } from "../kit/inputs";
 import { Menu } from "../kit/Menu";
 import { Segmented } from "../kit/Tabs";
 import { accessLabel } from "../rights/access";
 import { t } from "../text/i18n";
 import { AccessMenu } from "./AccessMenu";
 import { categoryLabel } from "./categories";
-import { focusList } from "./SkillList";
-import { NOTHING_SELECTED } from "./selection";
+import { SearchField } from "./SearchField";
 import type { Library } from "./useLibrary";
-
-const search = (query: string) => navigate({ query, selection: NOTHING_SELECTED });
-
-function leaveSearch(event: KeyboardEvent) {
-  if (!["ArrowDown", "Enter", "Escape"].includes(event.key)) return;
-  event.preventDefault();
-  if (event.key === "Escape") search("");
-  focusList();
-}
 
 function FilterChip({ label, onClear }: { label: string; onClear: () => void }) {
   return (
@@ -40,9 +28,8 @@ function FilterChip({ label, onClear }: { label: string; onClear: () => void }) 
 }
 
 export function ListHeader({ library }: { library: Library }) {
-  const { counts, filter, groups, awaitsResults } = library;
+  const { counts, filter, groups } = library;
   const isListed = useIsListed();
-  const query = useNavigation((state) => state.query);
   const group = groups.find(({ id }) => id === filter.group);
   return (
     <header className="list-header">
@@ -69,16 +56,7 @@ export function ListHeader({ library }: { library: Library }) {
         </Menu>
       </div>
       <div className="row list-search">
-        <SearchInput
-          className="grow"
-          id="skill-search"
-          label={t("Search skills")}
-          hint="/"
-          aria-busy={awaitsResults}
-          value={query}
-          onChange={search}
-          onKeyDown={leaveSearch}
-        />
+        <SearchField />
         <AccessMenu library={library} />
       </div>
       {(filter.category || group || filter.access) && (

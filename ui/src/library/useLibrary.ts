@@ -1,20 +1,14 @@
 import type { Skill, Source } from "../api/bindings";
-import { useList, useRead, useSearch } from "../api/queries";
+import { useList, useRead } from "../api/queries";
 import { useNavigation } from "../app/navigation";
+import { shared } from "../kit/shared";
 import { language } from "../text/i18n";
 import { allGroups, applyFilter, findSkill, groupOf } from "./filter";
+import { useSearch } from "./search";
 
 const NONE: Skill[] = [];
 
-/** Remembers the last answer, for all who ask: the sidebar and the list want the same. */
-function shared<Given extends unknown[], Answer>(work: (...given: Given) => Answer) {
-  let last: { given: Given; answer: Answer } | undefined;
-  return (...given: Given) => {
-    if (!last?.given.every((value, place) => value === given[place])) last = { given, answer: work(...given) };
-    return last.answer;
-  };
-}
-
+// The sidebar and the list want the same answers.
 const byId = shared((all: Skill[]) => new Map(all.map((skill) => [skill.id, skill])));
 const lookedUp = shared((found: string[], all: Skill[]) => {
   const skills = byId(all);
@@ -26,31 +20,34 @@ const grouped = shared((sources: Source[] | undefined, all: Skill[], _language: 
   return allGroups(sources ?? [], [...teams].filter((team) => team !== null).sort());
 });
 
+/** The Library, whatever the search and the filters. */
+export function useWholeLibrary() {
+  const all = useList().data?.skills ?? NONE;
+  return { all, groups: grouped(useRead("overview", {}).data?.sources, all, language()) };
+}
+
 /** The Library under the present search and filters. */
 export function useLibrary() {
   const filter = useNavigation((state) => state.filter);
-  const text = useNavigation((state) => state.query.trim());
-
+  const { all, groups } = useWholeLibrary();
   const list = useList();
-  const search = useSearch(text);
-  const sources = useRead("overview", {}).data?.sources;
-
-  const all = list.data?.skills ?? NONE;
-  const results = text && search.data ? lookedUp(search.data, all) : undefined;
+  const found = useSearch((search) => search.data);
+  const failure = useSearch((search) => search.error);
+  const refetch = failure ? useSearch.getState().refetch : list.refetch;
   return {
-    read: { data: list.data, error: search.error ?? list.error, refetch: search.error ? search.refetch : list.refetch },
+    read: { data: list.data, error: failure ?? list.error, refetch },
     all,
-    ...filtered(results ?? all, filter),
-    groups: grouped(sources, all, language()),
+    ...filtered(found ? lookedUp(found.ids, all) : all, filter),
+    groups,
     filter,
-    searching: results !== undefined,
-    awaitsResults: search.isLoading || search.isPlaceholderData,
+    /** The text that the skills on show were found by. */
+    searched: found?.text,
   };
 }
 
 export type Library = ReturnType<typeof useLibrary>;
 
-export function groupLabelOf({ all, groups }: Library, id: string) {
+export function groupLabelOf({ all, groups }: ReturnType<typeof useWholeLibrary>, id: string) {
   const skill = findSkill(all, id);
   return groups.find((group) => skill && group.id === groupOf(skill))?.label ?? id;
 }

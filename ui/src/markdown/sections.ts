@@ -1,5 +1,6 @@
 import { commonmarkLanguage } from "@codemirror/lang-markdown";
 import { TreeFragment } from "@lezer/common";
+import { shared } from "../kit/shared";
 
 /** `line` is the one that it starts at. */
 export type Section = { text: string; line: number };
@@ -46,7 +47,7 @@ function blocksOf(text: string) {
  * Cuts a document into parts that look the same whether they are rendered apart or together, so that an edit costs
  * only its own part. Each needs the document's link `definitions` before it.
  */
-export function sectionsOf(document: string): { sections: Section[]; definitions: string } {
+export const sectionsOf = shared((document: string): { sections: Section[]; definitions: string } => {
   const text = document.replace(/\r\n?/g, "\n");
   const whole = { sections: [{ text, line: 1 }], definitions: "" };
   // Footnotes are numbered and gathered across the whole document.
@@ -74,4 +75,8 @@ export function sectionsOf(document: string): { sections: Section[]; definitions
     return section;
   });
   return { sections, definitions };
-}
+});
+
+/** Whether an edit anywhere in it can be shown in the frame of its key. */
+export const isQuickToShow = (document: string) =>
+  document.length < 100_000 && sectionsOf(document).sections.every(({ text }) => text.length < 5 * SIZE);
