@@ -29,4 +29,10 @@ test("the window follows a Chinese system, errors included, until another langua
   await window.click("English");
   await window.sees("h1", /^Settings$/m);
   assert.equal(await window.property("Filter agents", "value"), "cur");
+
+  await window.click("Skills", "nav");
+  await window.sees(".detail", /Overview/);
+  await window.command("Language: 简体中文", "简体");
+  await window.sees(".detail", /概览/);
+  await window.sees(".skill-row .install", /安装/);
 });

@@ -1,5 +1,5 @@
 import { PanelRight } from "lucide-react";
-import { memo, useState } from "react";
+import { useState } from "react";
 import type { Skill } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { type DetailTab, type FilePlace, navigate, useNavigation } from "../app/navigation";
@@ -9,6 +9,7 @@ import { Scroll } from "../kit/Scroll";
 import { Tabs } from "../kit/Tabs";
 import { WhoSees } from "../sight/Visibility";
 import { t } from "../text/i18n";
+import { memoWithText } from "../text/memoWithText";
 import { DetailHeader } from "./DetailHeader";
 import { FilesTab } from "./FilesTab";
 import { OverviewTab } from "./OverviewTab";
@@ -21,7 +22,7 @@ import "./detail.css";
 
 const showTab = (detailTab: DetailTab) => navigate({ detailTab });
 
-export const DetailPane = memo(({ skill }: { skill: Skill }) => {
+export const DetailPane = memoWithText(({ skill }: { skill: Skill }) => {
   const tab = useNavigation((state) => state.detailTab);
   /** Null for the latest. */
   const [version, setVersion] = useState<string | null>(null);

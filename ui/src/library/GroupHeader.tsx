@@ -1,5 +1,4 @@
 import { ArrowUp, ChevronDown, ChevronRight, Users } from "lucide-react";
-import { memo } from "react";
 import { useIsListed } from "../api/queries";
 import { Badge } from "../kit/display";
 import { usePreferences } from "../kit/preferences";
@@ -7,10 +6,11 @@ import { Switch } from "../kit/Switch";
 import { Count } from "../kit/Tabs";
 import { toggled } from "../kit/toggled";
 import { plural, t } from "../text/i18n";
+import { memoWithText } from "../text/memoWithText";
 import { switchAll, switchable } from "./actions";
 import type { GroupRow } from "./filter";
 
-export const GroupHeader = memo(({ group, skills, collapsed }: GroupRow) => {
+export const GroupHeader = memoWithText(({ group, skills, collapsed }: GroupRow) => {
   const isListed = useIsListed();
   const members = isListed ? switchable(skills) : [];
   const enabled = members.filter((skill) => skill.enabled).length;

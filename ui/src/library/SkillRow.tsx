@@ -11,7 +11,6 @@ import {
   Unlink,
   Users,
 } from "lucide-react";
-import { memo } from "react";
 import { act } from "../actions/act";
 import type { Skill } from "../api/bindings";
 import { Button, IconButton } from "../kit/Button";
@@ -22,6 +21,7 @@ import { ACCESS_ICONS, accessLabel } from "../rights/access";
 import { TeamAuthor } from "../teams/TeamFacts";
 import { formatList, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
+import { memoWithText } from "../text/memoWithText";
 import { isUnpublished } from "./actions";
 import { SkillIcon } from "./categories";
 
@@ -103,7 +103,7 @@ function Controls({ skill }: { skill: Skill }) {
   );
 }
 
-export const SkillRow = memo(({ skill }: { skill: Skill }) => (
+export const SkillRow = memoWithText(({ skill }: { skill: Skill }) => (
   <>
     <span className="row-icon" data-on={skill.enabled}>
       <SkillIcon skill={skill} />

@@ -15,6 +15,7 @@ import { complain } from "../actions/act";
 import { useRead } from "../api/queries";
 import { openLink } from "../api/shell";
 import { t } from "../text/i18n";
+import { memoWithText } from "../text/memoWithText";
 import { resolveLink, slugOf } from "./links";
 import { countLines, sectionsOf } from "./sections";
 import "./markdown.css";
@@ -97,7 +98,7 @@ const COMPONENTS = { a: Link, img: Picture, input: Tick };
 type Part = { text: string; definitions: string };
 
 // With no plugin for raw HTML, react-markdown shows it as text, as an agent would read it.
-const Rendered = memo(({ text, definitions }: Part) => (
+const Rendered = memoWithText(({ text, definitions }: Part) => (
   <ReactMarkdown
     remarkPlugins={[remarkGfm]}
     rehypePlugins={[[markLines, countLines(definitions)]]}
