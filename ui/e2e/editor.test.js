@@ -26,21 +26,6 @@ async function openDraft(name, text = skillText(name, "Keeps notes.", "# Notes")
   return path;
 }
 
-/** Types with long timers held back, so that the text is not autosaved however slow the machine is. */
-async function typeUnsaved(text) {
-  await window.script(() => {
-    window.realTimeout = setTimeout;
-    window.setTimeout = (run, delay, ...rest) =>
-      delay >= 400 ? 0 : window.realTimeout.call(window, run, delay, ...rest);
-  });
-  await window.append(text);
-  await window.sees(".cm-content", new RegExp(text));
-  await window.script(() => {
-    window.setTimeout = window.realTimeout;
-  });
-  await window.sees(".save-state", /Saving/);
-}
-
 test("a new skill is written, tried, published and rolled back", async () => {
   const linked = () => home.read(".claude/skills/packing-list/SKILL.md");
   await window.press(Key.CONTROL, "n");
@@ -85,7 +70,7 @@ test("outside edits and the command line's changes appear", async () => {
 
 test("an outside edit overwrites no unsaved typing", async () => {
   const path = await openDraft("clash");
-  await typeUnsaved("Mine!");
+  await window.typeUnsaved("Mine!");
   home.write(`${path}/SKILL.md`, skillText("clash", "Keeps notes.", "# Theirs"));
   await window.sees(".editor-text [role=alert]", /changed outside/);
   await window.sees(".cm-content", /Mine!/);
@@ -235,7 +220,7 @@ test("a web link goes to the browser, and a link to a file opens that file", asy
 
 test("closing the window saves what was being typed", async () => {
   const path = await openDraft("last-words");
-  await typeUnsaved("Goodbye!");
+  await window.typeUnsaved("Goodbye!");
   await desktop.close();
   assert.match(home.read(`${path}/SKILL.md`), /Goodbye!/);
 });

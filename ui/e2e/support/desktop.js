@@ -164,7 +164,7 @@ export class Desktop {
   }
 
   /** Drags a file from another program onto the window, with the real pointer. */
-  async drop(path) {
+  async drop(path, whileHeld = () => {}) {
     await this.#spawn(this.#compile("drag_source", "gtk+-3.0"), [pathToFileURL(path).href]);
     const id = await until("the drag source", () => this.#titled("Drag source"));
     this.#xdotool("mousemove", "--window", id, 20, 20, "mousedown", 1);
@@ -173,6 +173,7 @@ export class Desktop {
       this.#xdotool("mousemove", 400 + (step++ % 2), 300);
       return this.#window.count(".drop-zone");
     });
+    await whileHeld();
     this.#xdotool("mouseup", 1);
     await this.#window.gone(".drop-zone");
   }

@@ -121,6 +121,21 @@ export class Window {
       .sendKeys(...keys);
   }
 
+  /** Types with long timers held back, so that the text is not autosaved however slow the machine is. */
+  async typeUnsaved(text) {
+    await this.script(() => {
+      window.realTimeout = setTimeout;
+      window.setTimeout = (run, delay, ...rest) =>
+        delay >= 400 ? 0 : window.realTimeout.call(window, run, delay, ...rest);
+    });
+    await this.append(text);
+    await this.sees(".cm-content", new RegExp(text));
+    await this.script(() => {
+      window.setTimeout = window.realTimeout;
+    });
+    await this.sees(".save-state", /Saving/);
+  }
+
   async resize(width, height) {
     await this.driver.manage().window().setRect({ x: 0, y: 0, width, height });
     await becomes(() => this.script(() => [innerWidth, outerHeight]), [width, height]);

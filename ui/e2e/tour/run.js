@@ -4,6 +4,7 @@ import path from "node:path";
 import { Desktop } from "../support/desktop.js";
 import { editing } from "./editing.js";
 import { firstRun } from "./firstRun.js";
+import { interruptions } from "./interruptions.js";
 import { library } from "./library.js";
 import { projects } from "./projects.js";
 import { prompt } from "./prompt.js";
@@ -11,7 +12,7 @@ import { remotes } from "./remotes.js";
 import { settings } from "./settings.js";
 import { Tour } from "./Tour.js";
 
-const CHAPTERS = { firstRun, library, prompt, editing, projects, remotes, settings };
+const CHAPTERS = { firstRun, library, prompt, editing, projects, remotes, settings, interruptions };
 
 const [given, ...wanted] = process.argv.slice(2);
 if (!given || wanted.some((name) => !(name in CHAPTERS))) {
