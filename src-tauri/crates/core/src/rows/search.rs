@@ -9,7 +9,9 @@ use crate::{Result, Yard};
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
     Name,
-    WordsOfName,
+    AllInName,
+    /// It has all the words, and one of them in its name.
+    OneInName,
     Words,
     PartOfWord,
 }
@@ -21,6 +23,7 @@ impl Rows {
         let text = text.to_lowercase();
         let terms: Vec<_> = text.split_whitespace().collect();
         let (whole_name, scores) = (terms.join("-"), yard.index.search(&text)?);
+        let is_asked = |word: &str| word.len() > 2 && terms.contains(&word);
         let mut found = Vec::new();
         for row in &self.all {
             let (skill, Some((number, text))) = (&row.skill, row.searchable.get()) else { continue };
@@ -28,7 +31,8 @@ impl Rows {
             let starts_a_word = |term: &&str| skill.name.split('-').any(|word| word.starts_with(term));
             let fit = match () {
                 () if skill.name == whole_name => Fit::Name,
-                () if terms.iter().all(starts_a_word) => Fit::WordsOfName,
+                () if terms.iter().all(starts_a_word) => Fit::AllInName,
+                () if score > 0.0 && skill.name.split('-').any(is_asked) => Fit::OneInName,
                 () if score > 0.0 => Fit::Words,
                 () if terms.iter().all(|term| text.contains(term)) => Fit::PartOfWord,
                 () => continue,

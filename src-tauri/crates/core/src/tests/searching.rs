@@ -39,6 +39,16 @@ fn search_finds_words_their_beginnings_and_chinese_of_any_length() {
 }
 
 #[test]
+fn a_word_in_the_name_outranks_many_in_the_text() {
+    let world = World::new();
+    world.skill("source", "async-patterns", &"Debugging errors. ".repeat(40));
+    world.skill("source", "careful-debugging", &format!("{}Read the errors.", "Go slowly. ".repeat(200)));
+    world.add("source");
+    let found = world.run(api::Search { text: "debugging errors".into(), limit: Some(1) }).skills;
+    assert_eq!(found[0].name, "careful-debugging");
+}
+
+#[test]
 fn search_follows_the_latest_version() {
     let world = World::new();
     world.run(api::NewSkill { name: "rota".into(), ..Default::default() });
