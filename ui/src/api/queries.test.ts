@@ -1,6 +1,8 @@
 import { QueryObserver } from "@tanstack/react-query";
 import { expect, test, vi } from "vitest";
-import { queryClient, refresh } from "./queries";
+import { followChange, queryClient, refresh } from "./queries";
+
+vi.useFakeTimers();
 
 test("changes during a read lead to one more read, and wait for its answer", async () => {
   const reads: ((answer: string) => void)[] = [];
@@ -14,4 +16,29 @@ test("changes during a read lead to one more read, and wait for its answer", asy
   expect(await shown).toEqual(["after", "after", "after"]);
   expect(reads).toHaveLength(2);
   stop();
+});
+
+test("a slow read waits for the others, and one serves a burst of changes", async () => {
+  queryClient.clear();
+  let [slowReads, answer] = [0, (_: string) => {}];
+  const observe = (name: string, queryFn: () => Promise<string>) =>
+    new QueryObserver(queryClient, { queryKey: [name, {}], queryFn, initialData: "" }).subscribe(() => {});
+  const stops = [
+    observe("doctor", async () => `${++slowReads}`),
+    observe(
+      "list",
+      () =>
+        new Promise((resolve) => {
+          answer = resolve;
+        }),
+    ),
+  ];
+  void refresh();
+  followChange({ kind: "disk" });
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(slowReads).toBe(0);
+  answer("listed");
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(slowReads).toBe(1);
+  for (const stop of stops) stop();
 });

@@ -95,17 +95,28 @@ async function readAgain({ state, promise, queryKey }: Query) {
   await queryClient.invalidateQueries({ queryKey, exact: true }, { cancelRefetch: false });
 }
 
-function refetch(wanted: (name: Name) => boolean) {
-  const queries = queryClient.getQueryCache().findAll({ predicate: ({ queryKey }) => wanted(queryKey[0] as Name) });
-  return Promise.all(queries.map(readAgain));
+const PAUSE = 100;
+const nameOf = ({ queryKey }: Query) => queryKey[0] as Name;
+const isSlow = (query: Query) => SLOW.includes(nameOf(query));
+const isBrief = (query: Query) => !isSlow(query) && !NEVER_STALE.includes(nameOf(query));
+const postponed = new Set<Query>();
+
+/** Slow reads would take the processor from the others, so they wait for a pause in those. */
+function readPostponed() {
+  if (queryClient.isFetching({ predicate: isBrief })) return void setTimeout(readPostponed, PAUSE);
+  for (const query of postponed) void readAgain(query);
+  postponed.clear();
+}
+
+async function refetch(wanted: (name: Name) => boolean) {
+  const queries = queryClient.getQueryCache().findAll({ predicate: (query) => wanted(nameOf(query)) });
+  if (postponed.size === 0) setTimeout(readPostponed, PAUSE);
+  for (const query of queries.filter(isSlow)) postponed.add(query);
+  await Promise.all(queries.filter((query) => !isSlow(query)).map(readAgain));
 }
 
 /** Resolves when what is on screen shows the present state. */
-export async function refresh() {
-  await refetch((name) => !NEVER_STALE.includes(name) && !SLOW.includes(name));
-  // Only now, since they would take the processor from the others.
-  void refetch((name) => SLOW.includes(name));
-}
+export const refresh = () => refetch((name) => !NEVER_STALE.includes(name));
 
 let afterTyping: ReturnType<typeof setTimeout> | undefined;
 
