@@ -21,7 +21,7 @@ pub const FEW_NAMES: usize = 200;
 pub struct Rows {
     /// In name order.
     all: Vec<Arc<Row>>,
-    /// None if the records changed while they were read.
+    /// None at the first reading, or if the records changed while they were read.
     basis: Option<Basis>,
 }
 
@@ -51,14 +51,16 @@ impl Rows {
             let row = |(skill, tree)| Arc::new(Row { skill, tree, searchable: OnceLock::new() });
             Ok(yard.skills(name)?.into_iter().map(row).collect())
         };
+        // A command reads them once, and the window's first reading is what its launch waits for.
+        let Some(earlier) = earlier else { return Ok(Self { all: rows_of(None)?, basis: None }) };
         let revision = yard.state.revision()?;
         let basis = Basis {
             own: yard.state.fingerprints(&OWN_KINDS)?,
             common: (yard.state.fingerprints(&COMMON_KINDS)?, yard.index.edition()?),
         };
-        let all = match earlier.and_then(|earlier| Some((earlier, earlier.outdated(&basis)?))) {
+        let all = match earlier.outdated(&basis) {
             None => rows_of(None)?,
-            Some((earlier, names)) => {
+            Some(names) => {
                 let kept = earlier.all.iter().filter(|row| !names.contains(&row.skill.name));
                 let mut all: Vec<_> = kept.cloned().collect();
                 for name in &names {

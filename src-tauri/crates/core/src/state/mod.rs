@@ -9,6 +9,7 @@ pub use records::*;
 pub use salvage::{Salvage, check};
 
 use crate::{Error, Result};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -83,6 +84,8 @@ impl State {
     ) -> Result<Self> {
         let state = Self(connection);
         state.0.busy_timeout(PATIENCE)?;
+        // Or each query by kind is compiled again every time, in case its value fits the index of links.
+        state.0.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         let format = || state.0.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));
         let found = format()? as usize;
         if found > MIGRATIONS.len() {
@@ -217,4 +220,14 @@ impl State {
         self.0.prepare_cached("DELETE FROM pending WHERE id = ?")?.execute(params![id])?;
         Ok(())
     }
+}
+
+#[test]
+fn a_query_by_kind_is_compiled_once() {
+    let state = State::migrated(Connection::open_in_memory().unwrap(), Path::new(""), |_| Ok(())).unwrap();
+    let sql = "SELECT value FROM records WHERE kind = ? AND name = ?";
+    for kind in [Entry::KIND, Link::KIND, Entry::KIND] {
+        state.query::<Value>(sql, [kind, "rota"]).unwrap();
+    }
+    assert_eq!(state.0.prepare_cached(sql).unwrap().get_status(rusqlite::StatementStatus::RePrepare), 0);
 }

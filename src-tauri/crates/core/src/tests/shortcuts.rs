@@ -98,6 +98,7 @@ fn a_change_to_one_skill_leaves_the_rows_of_the_others() {
     for name in ["one", "two"] {
         world.write(format!("source/{name}/SKILL.md"), random_text(&mut random, name));
     }
+    world.list();
     world.add("source");
     let before = world.yard.rows().unwrap();
     world.yard.call("install", json!({ "skills": ["two"] }), &Default::default()).unwrap();
