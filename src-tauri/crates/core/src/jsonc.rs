@@ -4,6 +4,7 @@ use crate::files::decode;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::Value;
+use std::collections::HashSet;
 
 /// The error is a cause, in words that follow "cannot be read:".
 pub fn parse(bytes: &[u8]) -> Result<CstRootNode, String> {
@@ -13,7 +14,19 @@ pub fn parse(bytes: &[u8]) -> Result<CstRootNode, String> {
     }
     let root = CstRootNode::parse(&text, &ParseOptions::default()).map_err(|error| error.to_string())?;
     root.object_value().ok_or("it does not hold a JSON object")?;
-    Ok(root)
+    match root.value().and_then(|top| repeated_key(&top)) {
+        Some(name) => Err(format!("it has the key \"{name}\" twice in one object")),
+        None => Ok(root),
+    }
+}
+
+/// A reader would take the last of the two, and an edit the first. `"//"` is how plain JSON is given comments.
+fn repeated_key(node: &CstNode) -> Option<String> {
+    let properties = node.as_object().map(|object| object.properties()).unwrap_or_default();
+    let mut seen = HashSet::new();
+    let mut keys = properties.iter().filter_map(|property| property.decoded_name());
+    keys.find(|key| key != "//" && !seen.insert(key.clone()))
+        .or_else(|| node.children().iter().find_map(repeated_key))
 }
 
 /// For a file that is only read.
@@ -129,6 +142,14 @@ mod tests {
             patched(text, &json!([{"id": "b"}, {"id": "a", "n": 1}])),
             "{\"list\": [\n  // Second.\n  {\"id\": \"b\"},\n  // First.\n  {\"id\": \"a\", \"n\": 1 /* one */}\n]}"
         );
+    }
+
+    #[test]
+    fn a_repeated_key_is_refused_at_any_depth() {
+        for text in [r#"{"a": 1, "a": 1}"#, r#"{"b": [{"c": {a: 1, "\u0061": 2}}]}"#] {
+            assert_eq!(read(text.as_bytes()).unwrap_err(), "it has the key \"a\" twice in one object");
+        }
+        assert!(read(br#"{"//": "One.", "a": {"a": 1}, "//": "Two.", "b": {"a": 1}}"#).is_ok());
     }
 
     #[test]

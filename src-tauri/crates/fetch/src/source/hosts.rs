@@ -118,8 +118,8 @@ fn web(url: &Url, fragment: &str, env: &Env) -> Option<Target> {
         Some(Target::Web { url: download, or_repository: None })
     };
 
-    if parts.contains(&"_git") {
-        return azure(url, fragment).map(Target::Git);
+    if let Some(mark) = parts.windows(2).position(|pair| pair[0] == "_git") {
+        return azure(url, &at(&parts[..mark + 2]), fragment).map(Target::Git);
     }
     if let Some((end, start)) = page(&parts, host) {
         let rest = &parts[start..];
@@ -187,9 +187,9 @@ fn page_readings(parts: &[&str]) -> Option<Vec<Reading>> {
 }
 
 /// Azure DevOps puts the path and the ref in the query: `?path=/skills&version=GBmain`.
-fn azure(url: &Url, fragment: &str) -> Option<Repository> {
+fn azure(url: &Url, address: &str, fragment: &str) -> Option<Repository> {
     let parameter = |wanted: &str| url.query_pairs().find(|(name, _)| name == wanted).map(|(_, value)| value);
-    let mut repository = clone_url(&url[..url::Position::AfterPath], fragment)?;
+    let mut repository = clone_url(address, fragment)?;
     if let Some(path) = parameter("path") {
         repository.path = Some(inside(path.trim_start_matches('/'))?);
     }

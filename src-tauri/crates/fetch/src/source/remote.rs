@@ -54,7 +54,9 @@ impl Remote {
         let is_valid = login.chars().all(is_name)
             && host.len() > 1
             && !host.starts_with('-')
-            && !path.is_empty()
+            && !path.trim_matches('/').is_empty()
+            // A URL that lacks a slash is not a login to a machine called https.
+            && !["http", "https", "ssh", "file"].contains(&login.to_lowercase().as_str())
             && !path.starts_with([':', '-'])
             // `user:password@host` has this shape too.
             && (login.contains('@') || !path.contains('@'));
@@ -75,7 +77,9 @@ impl Remote {
     /// Some servers know a repository only with `.git` and some only without, so both are tried.
     fn with_suffix(public: &str, typed: &str, host: &str) -> Self {
         let (public, typed) = (public.trim_end_matches('/'), typed.trim_end_matches('/'));
-        if public.contains("/_git/") || public.ends_with("/.git") {
+        // Without the suffix, what follows an @ would be read back as a skill.
+        let is_azure = public.rsplit_once("/_git/").is_some_and(|(_, name)| !name.contains('@'));
+        if is_azure || public.ends_with("/.git") {
             return Self { url: public.to_owned(), spellings: vec![typed.to_owned()] };
         }
         let suffixed = |url: &str| format!("{}.git", url.strip_suffix(".git").unwrap_or(url));

@@ -64,7 +64,10 @@ fn equivalent_spellings_share_one_address() {
         (
             "https://dev.azure.com/corp/web/_git/skills",
             "web/skills",
-            &["https://corp@dev.azure.com/corp/web/_git/skills?path=/pdf"],
+            &[
+                "https://corp@dev.azure.com/corp/web/_git/skills?path=/pdf",
+                "https://dev.azure.com/corp//web/_git/skills/pullrequests",
+            ],
         ),
     ];
     for (address, label, spellings) in groups {
@@ -73,6 +76,16 @@ fn equivalent_spellings_share_one_address() {
             assert_eq!(location.address(), address, "{source}");
             assert_eq!(location.label().to_lowercase(), label);
         }
+    }
+}
+
+#[test]
+fn a_recorded_address_reads_as_itself() {
+    for source in
+        ["https://example.com/a//b/_git/", "https://example.com/_git/a@b@c", "ssh://example.com/_git/a@b@c"]
+    {
+        let recorded = locate(source).unwrap();
+        assert_eq!(locate(&recorded.address()), Some(recorded), "{source}");
     }
 }
 
@@ -87,6 +100,9 @@ fn options_remote_helpers_and_paths_are_not_repositories() {
         "host:-u",
         "ext::sh -c x",
         "fd::3",
+        "https:/",
+        "host:/",
+        "ssh:/host/skills",
         "me:secret@host:team/skills",
         "host:a\nb",
         "./skills",
