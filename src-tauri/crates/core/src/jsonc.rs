@@ -65,6 +65,18 @@ pub fn text_of(object: &CstObject, key: &str) -> Option<String> {
     Some(object.get(key)?.value()?.to_string())
 }
 
+/// Taking the first item out of a list on one line leaves the space that followed it.
+pub fn close_gap(list: &CstArray) {
+    let nodes = list.children();
+    if let [_, first, .., last, _] = &nodes[..]
+        && first.is_whitespace()
+        && !last.is_whitespace()
+        && !nodes.iter().any(CstNode::is_newline)
+    {
+        first.clone().remove();
+    }
+}
+
 fn put(object: &CstObject, key: &str, value: Option<CstInputValue>) {
     match (object.get(key), value) {
         (Some(property), Some(value)) => property.set_value(value),

@@ -3,7 +3,7 @@
 use super::{Declared, MANIFEST, blank, invalid, open, parse_entry};
 use crate::files::rewrite_file;
 use crate::{Result, jsonc};
-use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -46,6 +46,16 @@ pub fn with_parts<'a>(
     jsonc::parse(root.to_string().as_bytes()).map_err(|cause| invalid(&project.join(MANIFEST), cause))
 }
 
+/// A sorted list stays so, and then an undo puts an entry back where it was. Any other grows at its end.
+fn add(list: &CstArray, entry: CstInputValue) {
+    let name_of = |node: &CstNode| Some(parse_entry(&node.as_string_lit()?.decoded_value().ok()?).0);
+    let was_sorted = list.elements().iter().map(name_of).is_sorted();
+    list.append(entry);
+    if was_sorted {
+        list.sort_elements().by_key(name_of);
+    }
+}
+
 /// Sets or removes entries and parts, writing a manifest first if there is none. Safe to repeat.
 pub fn write(
     project: &Path,
@@ -72,8 +82,26 @@ pub fn write(
             }
         }
         if let Some(entry) = entry {
-            list.append(entry);
+            add(&list, entry);
         }
+        jsonc::close_gap(&list);
     }
     rewrite_file(&path, root.to_string().as_bytes())
+}
+
+#[test]
+fn an_entry_that_is_removed_and_set_again_leaves_a_sorted_list_as_it_was() {
+    let project = tempfile::tempdir().unwrap();
+    let path = project.path().join(MANIFEST);
+    for list in [r#"["a", "b", "c"]"#, r#"[ "a", "b", "c" ]"#, "[\n    \"a\",\n    \"b\",\n    \"c\"\n  ]"] {
+        let text =
+            format!("{{\n  \"resources\": {{\n    \"skills\": {}\n  }}\n}}", list.replace('\n', "\n  "));
+        fs_err::write(&path, &text).unwrap();
+        for name in ["a", "b", "c"] {
+            for declared in [None, Some(Declared { pin: None })] {
+                write(project.path(), &[(name.to_owned(), declared)].into(), &BTreeMap::new()).unwrap();
+            }
+            assert_eq!(fs_err::read_to_string(&path).unwrap(), text, "{name}");
+        }
+    }
 }

@@ -69,7 +69,7 @@ fn a_frozen_sync_refuses_any_difference_and_changes_nothing() {
         ("skillyard.lock", "  \"skills\"", "<<<<<<< HEAD\n  \"skills\"", "invalid_lock"),
         ("skillyard.lock", "\"format\": 1", "\"format\": 2", "newer_format"),
         ("skillyard.json", "\"rota\"", pinned, "lock_outdated"),
-        ("skillyard.json", "\"rota\",", "", "lock_outdated"),
+        ("skillyard.json", ", \"rota\"", "", "lock_outdated"),
         ("skillyard.json", "\"rota\"", "\"rota\", \"more\"", "lock_outdated"),
     ] {
         let teammate = author.teammate();
