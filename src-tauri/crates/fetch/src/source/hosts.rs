@@ -18,7 +18,7 @@ pub fn is_github_name(owner: &str, name: &str) -> bool {
 }
 
 pub fn parse(text: &str, env: &Env) -> Option<Target> {
-    let text = text.strip_prefix("git+").unwrap_or(text);
+    let text = text.trim_start_matches("git+");
     let (address, fragment) = text.split_once('#').unwrap_or((text, ""));
     if let Some(path) = address.strip_prefix("gitlab:") {
         return parse(&format!("https://gitlab.com/{path}#{fragment}"), env);
@@ -158,10 +158,12 @@ fn web(url: &Url, fragment: &str, env: &Env) -> Option<Target> {
 
 /// In the path of a page that shows a ref: where the repository ends, and where the ref starts.
 fn page(parts: &[&str], host: &str) -> Option<(usize, usize)> {
-    (1..parts.len()).find_map(|end| {
+    // On these hosts every repository has an owner.
+    let shortest = if PUBLIC_HOSTS.contains(&host) { 2 } else { 1 };
+    (shortest..parts.len()).find_map(|end| {
         let after_name = end >= 2 || parts[0].ends_with(".git");
         let length = match parts[end..] {
-            ["-", "tree" | "blob" | "commit" | "tags", _, ..] => 2,
+            ["-", "tree" | "blob" | "commit" | "tags", _, ..] if !parts[..end].contains(&"-") => 2,
             _ if !after_name || (end > 2 && host != "gitlab.com" && PUBLIC_HOSTS.contains(&host)) => {
                 return None;
             }

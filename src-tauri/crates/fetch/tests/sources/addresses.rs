@@ -81,9 +81,13 @@ fn equivalent_spellings_share_one_address() {
 
 #[test]
 fn a_recorded_address_reads_as_itself() {
-    for source in
-        ["https://example.com/a//b/_git/", "https://example.com/_git/a@b@c", "ssh://example.com/_git/a@b@c"]
-    {
+    for source in [
+        "https://example.com/a//b/_git/",
+        "https://gitlab.com/a/b/-/c/-/tree/d",
+        "git+git+https://example.com/a//b",
+        "https://example.com/_git/a@b@c",
+        "ssh://example.com/_git/a@b@c",
+    ] {
         let recorded = locate(source).unwrap();
         assert_eq!(locate(&recorded.address()), Some(recorded), "{source}");
     }
@@ -111,6 +115,7 @@ fn options_remote_helpers_and_paths_are_not_repositories() {
         "C:/skills/pdf",
         "acme/skills/../other",
         "https://github.com/acme",
+        "https://gitlab.com/acme/-/tree/main",
     ] {
         assert_eq!(locate(source), None, "{source}");
     }
