@@ -16,8 +16,8 @@ mod session;
 pub use arguments::command;
 
 use arguments::Arguments;
-use clap::FromArgMatches;
 use clap::error::{ContextKind, ContextValue};
+use clap::{CommandFactory, FromArgMatches};
 use skillyard_core::api::Problem;
 use std::env;
 use std::process::ExitCode;
@@ -26,7 +26,9 @@ const WRONG_USAGE: u8 = 2;
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let parsed = arguments::command().try_get_matches().and_then(|found| Arguments::from_arg_matches(&found));
+    // The grouped help is laid out only for a run that may print it.
+    let found = Arguments::command().try_get_matches().or_else(|_| arguments::command().try_get_matches());
+    let parsed = found.and_then(|found| Arguments::from_arg_matches(&found));
     let Arguments { flags, command } = match parsed {
         Ok(arguments) => arguments,
         Err(error) => return not_a_command(&with_one_suggestion(error)),
