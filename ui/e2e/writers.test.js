@@ -75,3 +75,32 @@ test("eight command lines and the window write at once, and nothing is lost", as
     assert.equal(home.run("python3", "-c", INTEGRITY, `${LIBRARY}/${database}`), "ok\n");
   }
 });
+
+test("links that are only on their way are never shown as problems", async (t) => {
+  const desktop = await desktopFor(t);
+  const { home } = desktop;
+  const skills = ["fact-check", "formal-tone"];
+  const stages = skills.map((skill, index) => ({ id: `step-${index}`, skills: [skill] }));
+  home.write("app/skillyard.json", JSON.stringify({ format: 1, id: "app", resources: { skills }, stages }));
+  home.cli("project", "sync", "--project", "app");
+  const window = await desktop.begin();
+  await window.click("Projects");
+  await window.find(".stage-grid");
+  await window.script(() => {
+    window.told = new Set();
+    const note = () => {
+      for (const notice of document.querySelectorAll("main .notice")) window.told.add(notice.textContent);
+    };
+    new MutationObserver(note).observe(document.body, { subtree: true, childList: true, characterData: true });
+  });
+
+  for (let round = 0; round < 12; round++) {
+    const stage = stages[round % 2];
+    await window.choose("Stage in use", `Use ${stage.id}`);
+    await becomes(() => fs.readdirSync(home.path("app/.claude/skills")), stage.skills);
+  }
+  assert.deepEqual(await window.script(() => [...window.told]), []);
+
+  fs.unlinkSync(home.path("app/.claude/skills/formal-tone"));
+  await becomes(() => window.script(() => [...window.told].join()), /link to formal-tone at .* is missing/);
+});

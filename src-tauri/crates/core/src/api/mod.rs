@@ -18,7 +18,7 @@ macro_rules! operations {
     ($(
         $(#[doc = $doc:literal])*
         $request:ident $name:literal { $($field:ident: $type:ty),*; $($option:ident: $option_type:ty),* }
-            -> $output:ty = $module:ident::$function:ident;
+            -> $output:ty = $module:ident::$function:ident $(in $guard:ident)?;
     )*) => {
         $(
             $(#[doc = $doc])*
@@ -34,7 +34,9 @@ macro_rules! operations {
                 type Output = $output;
 
                 fn run(self, call: &crate::Call) -> crate::Result<$output> {
-                    crate::ops::$module::$function(call, self)
+                    let run = |request: Self| crate::ops::$module::$function(call, request);
+                    $(let run = |request: Self| call.$guard(|| run(request.clone()));)?
+                    run(self)
                 }
             }
         )*

@@ -2,7 +2,7 @@
 //!
 //! Fields after the `;` are optional. A `skill` is a name or a [`Skill::id`]. A `version` is a label,
 //! or `draft`, or `update` for what the last update check found. Paths are absolute, or relative to the
-//! working folder.
+//! working folder. A read that looks at both the records and the disk runs `in between_writes`.
 
 use super::views::*;
 use std::path::PathBuf;
@@ -17,14 +17,15 @@ operations! {
     Search "search" { text: String; limit: Option<usize> } -> Skills = library::search;
     /// The [`Skill::id`] of all that `search` finds, for a caller that has the list already.
     SearchIds "search_ids" { text: String; } -> Vec<String> = library::search_ids;
-    Show "show" { skill: String; version: Option<String> } -> SkillDetail = inspect::show;
+    Show "show" { skill: String; version: Option<String> } -> SkillDetail = inspect::show in between_writes;
     ReadFile "read_file" { skill: String, path: String; version: Option<String> } -> FileContent
-        = inspect::read_file;
-    GetHistory "history" { skill: String; } -> History = inspect::history;
+        = inspect::read_file in between_writes;
+    GetHistory "history" { skill: String; } -> History = inspect::history in between_writes;
     /// By default from the latest version to the draft, or else from the previous version to the latest.
-    GetDiff "diff" { skill: String; from: Option<String>, to: Option<String> } -> Diff = inspect::diff;
+    GetDiff "diff" { skill: String; from: Option<String>, to: Option<String> } -> Diff
+        = inspect::diff in between_writes;
     /// What a skill can run and reach, with hints of anything suspicious.
-    GetReview "review" { skill: String; version: Option<String> } -> Review = inspect::review;
+    GetReview "review" { skill: String; version: Option<String> } -> Review = inspect::review in between_writes;
     /// Without a category, returns to the declared or inferred one.
     SetCategory "set_category" { skills: Vec<String>; category: Option<String> } -> Outcome
         = library::set_category;
@@ -61,14 +62,14 @@ operations! {
     /// Searches skills.sh.
     SearchDirectory "search_directory" { text: String; } -> Suggestions = discover::search;
     /// Skills in agents' and projects' folders that Skillyard does not manage.
-    FindUnmanaged "unmanaged" {;} -> UnmanagedSkills = adopt::find;
+    FindUnmanaged "unmanaged" {;} -> UnmanagedSkills = adopt::find in between_writes;
     /// Manages the skills with these names or at these paths, or with `all` every one.
     Adopt "adopt" {; skills: Vec<String>, all: bool } -> Adopted = adopt::adopt;
 
     // MCP servers
     /// The installed skills that are servers, at their latest versions. Contacts nothing.
-    ListServers "servers" {;} -> Servers = servers::list;
-    GetServer "server" { name: String; version: Option<String> } -> Server = servers::get;
+    ListServers "servers" {;} -> Servers = servers::list in between_writes;
+    GetServer "server" { name: String; version: Option<String> } -> Server = servers::get in between_writes;
     /// Lists the server's tools and compares them with the approved ones. A fault of the server's is an
     /// answer, not an error. A server that is not approved is not contacted.
     PingServer "ping_server" { name: String; version: Option<String> } -> Server = servers::ping;
@@ -107,7 +108,7 @@ operations! {
     Pin "pin" { skill: String; version: Option<String>, project: Option<PathBuf> } -> Outcome = pin::pin;
 
     // Agents and settings
-    ListAgents "agents" {;} -> Agents = agents::list;
+    ListAgents "agents" {;} -> Agents = agents::list in between_writes;
     /// Chooses the default agents and links the core skills. With no `agents`, takes the suggested ones.
     ChooseAgents "choose_agents" {; agents: Vec<String> } -> Outcome = agents::choose;
     /// Adds a folder of the user's as an agent. `project_folder` is relative to each project.
@@ -118,7 +119,7 @@ operations! {
     SetAgentCopies "set_agent_copies" { agent: String, on: bool; } -> Outcome = agents::set_copies;
 
     // Skillyard as an MCP server
-    GetAgentAccess "agent_access" {;} -> AgentAccess = access::get;
+    GetAgentAccess "agent_access" {;} -> AgentAccess = access::get in between_writes;
     /// Puts the server into agents' configuration, or takes it out. No agents means all that are found.
     Register "register" { on: bool; agents: Vec<String> } -> Outcome = access::register;
     /// What the user lets agents change.
@@ -127,12 +128,12 @@ operations! {
     /// The valid skills that an agent in the working folder gets, at those versions, in name order: those
     /// `after` a name, or `only` one.
     ListServed "served" { limit: usize; after: Option<String>, only: Option<String> } -> ServedSkills
-        = served::list;
-    ReadServed "read_served" { name: String, path: String; } -> ServedContent = served::read;
+        = served::list in between_writes;
+    ReadServed "read_served" { name: String, path: String; } -> ServedContent = served::read in between_writes;
 
     // Connections. A request may hold a secret; an answer never does
     /// Those that are connected or needed, or else exactly `names`. Reads no secret.
-    ListConnections "connections" {; names: Vec<String> } -> Connections = connections::list;
+    ListConnections "connections" {; names: Vec<String> } -> Connections = connections::list in between_writes;
     /// Keeps `token` in the system keyring, or with `from_environment` leaves the secret to its variable.
     Connect "connect" { name: String; token: Option<Secret>, from_environment: bool, setup: ConnectionSetup }
         -> Outcome = connect::connect;
@@ -151,7 +152,7 @@ operations! {
     NewSkill "new" { name: String; description: String } -> DraftStarted = draft::new;
     /// Starts a draft from the skill's latest version, unless there is one already.
     Edit "edit" { skill: String; } -> DraftStarted = draft::edit;
-    GetDraft "draft" { name: String; } -> Draft = draft::get;
+    GetDraft "draft" { name: String; } -> Draft = draft::get in between_writes;
     DiscardDraft "discard_draft" { name: String; } -> Outcome = draft::discard;
     /// Links the draft itself, in a project or globally.
     TryDraft "try_draft" { name: String, on: bool; project: Option<PathBuf> } -> Outcome = draft::try_draft;
@@ -172,7 +173,7 @@ operations! {
     SetExecutable "set_executable" { name: String, path: String, on: bool; } -> Outcome
         = draft_files::set_executable;
     /// Both sides of a file in [`Draft::conflicts`]. They differ only where they conflict.
-    GetConflict "conflict" { name: String, path: String; } -> ConflictSides = merge::conflict;
+    GetConflict "conflict" { name: String, path: String; } -> ConflictSides = merge::conflict in between_writes;
     Resolve "resolve" { name: String, path: String, with: Resolution; } -> Outcome = merge::resolve;
     /// Merges into the draft what it lacks: the latest version of its original, and what another machine
     /// published at the same time.
@@ -192,15 +193,15 @@ operations! {
     Lint "lint" { target: String; } -> Problems = text::lint;
 
     // Publishing
-    PreviewPublish "preview_publish" { name: String; } -> PublishPreview = publish::preview;
+    PreviewPublish "preview_publish" { name: String; } -> PublishPreview = publish::preview in between_writes;
     /// With `tree` from the preview, refused if the draft has changed since.
     Publish "publish" { name: String; notes: String, tree: Option<String> } -> Published = publish::publish;
     /// Publishes an old version's content under a new number.
     Rollback "rollback" { skill: String, version: String; notes: String } -> Published = publish::rollback;
 
     // Projects
-    ListProjects "projects" {;} -> Projects = project_view::list;
-    GetProject "project" { project: PathBuf; } -> Project = project_view::get;
+    ListProjects "projects" {;} -> Projects = project_view::list in between_writes;
+    GetProject "project" { project: PathBuf; } -> Project = project_view::get in between_writes;
     /// Makes a folder a known project, writing its manifest if it has none.
     InitProject "init_project" { project: PathBuf; } -> Outcome = project::init;
     /// Removes a project's links and forgets it. Its manifest stays.
@@ -212,7 +213,7 @@ operations! {
     DeclareConnections "project_connects" { project: PathBuf, connections: Vec<String>, on: bool; } -> Outcome
         = manifest::set_connects;
     /// A project's manifest as JSON, without its comments.
-    GetManifest "manifest" { project: PathBuf; } -> ManifestJson = manifest::get;
+    GetManifest "manifest" { project: PathBuf; } -> ManifestJson = manifest::get in between_writes;
     /// Makes a project's manifest say what the JSON text `manifest` says, or refuses if that has a fault.
     /// With `create`, the folder must not be a project yet, and is made if its parent exists.
     SaveProject "save_project" { project: PathBuf, manifest: String; create: bool } -> Outcome = manifest::save;
@@ -238,7 +239,7 @@ operations! {
     SyncRemotes "sync" {; remotes: Vec<String> } -> Synced = remotes::sync;
 
     // Approvals
-    ListApprovals "approvals" {; skill: Option<String> } -> Approvals = approve::list;
+    ListApprovals "approvals" {; skill: Option<String> } -> Approvals = approve::list in between_writes;
     /// Approves the versions of these skills that wait, for `project` or for everyone who waits.
     Approve "approve" { skills: Vec<String>; project: Option<PathBuf> } -> Outcome = approve::approve;
 
@@ -287,7 +288,8 @@ operations! {
     /// `run` is the run's number in the log.
     GetRun "get_run" { run: i64; } -> RunDetail = run::get;
     /// The commands that start agents with a stage's skills, or the project's. Starts nothing.
-    GetRunCommands "run_commands" { project: PathBuf; stage: Option<String> } -> RunCommands = run::commands;
+    GetRunCommands "run_commands" { project: PathBuf; stage: Option<String> } -> RunCommands
+        = run::commands in between_writes;
     /// What running agents wait for the user to answer.
     ListQuestions "questions" {;} -> Questions = run::questions;
     /// Without `answer`, tells the agent that the user declines.
@@ -297,19 +299,19 @@ operations! {
     /// The base prompt followed by the skills in `activate`, or without it by every active global skill.
     /// `tools` are the caller's, to find the missing ones; without them, the usual ones and those on `PATH`.
     Compose "compose" {; base: String, activate: Option<Vec<String>>, tools: Option<Vec<String>> } -> Composed
-        = prompt::compose;
+        = prompt::compose in between_writes;
     /// What an agent lists to its model when started in `project`, which may be any folder, or outside all
     /// projects. Without `agent`, the first default one. `budget` replaces the agent's limit, in its unit.
     GetSight "sight" {;
         agent: Option<String>, project: Option<PathBuf>, stage: Option<String>, model: Option<String>,
         budget: Option<usize>
-    } -> Sight = sight::get;
+    } -> Sight = sight::get in between_writes;
     /// Whether `agent`, or each default one, sees a skill, and why not. The skill may be an unmanaged one.
     Why "why" {
         skill: String;
         agent: Option<String>, project: Option<PathBuf>, stage: Option<String>, model: Option<String>,
         budget: Option<usize>
-    } -> Visibility = sight::why;
+    } -> Visibility = sight::why in between_writes;
     GetCost "cost" { skill: String; version: Option<String> } -> TokenCost = sight::cost;
 
     // Matching
@@ -334,7 +336,7 @@ operations! {
 
     // Health and history
     /// Compares the state with the disk.
-    Doctor "doctor" {;} -> Problems = doctor::examine;
+    Doctor "doctor" {;} -> Problems = doctor::examine in between_writes;
     /// Mends missing, dangling and outdated links, and restores missing drafts.
     Repair "repair" {;} -> Outcome = doctor::repair;
     /// Removes unused store folders and what crashes left, and packs the repository. No version or undo is

@@ -123,6 +123,11 @@ impl State {
         Ok(self.0.prepare_cached("SELECT token FROM revision")?.query_row([], |row| row.get(0))?)
     }
 
+    /// Changes whenever another connection commits anything, the log and the pending steps included.
+    pub fn mark(&self) -> Result<i64> {
+        Ok(self.0.pragma_query_value(None, "data_version", |row| row.get(0))?)
+    }
+
     /// Those with some field that is `text`, oldest first. This saves parsing most of the others.
     pub fn mentioning<R: Record>(&self, name: Option<&str>, text: &str) -> Result<Vec<R>> {
         let quoted = serde_json::to_string(text)?;
@@ -206,6 +211,10 @@ impl State {
             .prepare_cached("INSERT INTO pending (step) VALUES (?)")?
             .execute([serde_json::to_string(step)?])?;
         Ok(())
+    }
+
+    pub fn has_pending(&self) -> Result<bool> {
+        Ok(self.0.prepare_cached("SELECT 1 FROM pending")?.exists([])?)
     }
 
     /// The first step after the one numbered `after`, with its own number.

@@ -18,6 +18,7 @@ mod locking;
 mod model;
 mod portability;
 mod projects;
+mod reading;
 mod searching;
 mod sharing;
 mod shortcuts;

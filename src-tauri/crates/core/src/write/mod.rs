@@ -3,6 +3,7 @@
 
 mod adoption;
 mod approvals;
+mod between;
 mod commit;
 mod entries;
 mod history;
@@ -29,18 +30,9 @@ pub struct Lock {
 
 impl Lock {
     pub fn take(config: &Config) -> Result<Self> {
-        let file = Self::open(config)?;
+        let path = config.home.join("lock");
+        let file = fs_err::OpenOptions::new().create(true).append(true).read(true).open(path)?;
         file.file().lock()?;
         Ok(Self { _file: file })
-    }
-
-    /// None while somebody is writing.
-    pub fn try_take(config: &Config) -> Result<Option<Self>> {
-        let file = Self::open(config)?;
-        Ok(file.file().try_lock().is_ok().then_some(Self { _file: file }))
-    }
-
-    fn open(config: &Config) -> std::io::Result<fs_err::File> {
-        fs_err::OpenOptions::new().create(true).append(true).read(true).open(config.home.join("lock"))
     }
 }

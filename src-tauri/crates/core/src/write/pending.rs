@@ -237,15 +237,12 @@ pub fn give_up_pending(yard: &Yard, report: &mut Report) -> Result<()> {
     steps.iter().try_for_each(|(id, _)| yard.state.finish_pending(*id))
 }
 
-/// Tells of work that a crash or a failure left, and that nobody is doing.
+/// Tells of work that a crash or a failure left. Ask [`Yard::between_writes`], when nobody is doing it.
 pub fn unfinished(yard: &Yard) -> Result<Option<Problem>> {
-    let is_left = || Ok::<_, Error>(all_pending(yard)?.iter().any(|(_, step)| !step.follows_the_state()));
-    let Some(_lock) = (if is_left()? { Lock::try_take(&yard.config)? } else { None }) else {
-        return Ok(None);
-    };
+    let is_left = all_pending(yard)?.iter().any(|(_, step)| !step.follows_the_state());
     let problem =
         problem!(UNFINISHED, "An earlier change is saved, but not all of it is on disk.", FINISHING);
-    Ok(is_left()?.then(|| problem.warning().with_fix(FixKind::Repair, api::Repair {})))
+    Ok(is_left.then(|| problem.warning().with_fix(FixKind::Repair, api::Repair {})))
 }
 
 /// Tells the watchers in every process that the state has changed. It is only a hint, so it may fail.
