@@ -18,6 +18,35 @@ function findControl(name, within) {
   return (named.length > 0 ? named : [...controls].filter(({ title }) => title === name)).find(usable);
 }
 
+/**
+ * Runs in the page. WebDriver clicks where a control was a moment ago, and an answer that arrives meanwhile can
+ * move it. Such a click is kept from whatever is there instead.
+ */
+function watchAim(control) {
+  const watch = new AbortController();
+  let missed = false;
+  const check = (event) => {
+    const { left, right, top, bottom } = control.getBoundingClientRect();
+    const { clientX: x, clientY: y, target } = event;
+    const isOn = control.contains(target) || (x >= left && x <= right && y >= top && y <= bottom);
+    missed ||= control.isConnected && !isOn;
+    if (missed) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else if (event.type === "click" || control.hasAttribute("aria-haspopup")) {
+      // It has acted: a menu opens as soon as its button is pressed.
+      watch.abort();
+    }
+  };
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+    addEventListener(type, check, { capture: true, signal: watch.signal });
+  }
+  window.endAim = () => {
+    watch.abort();
+    return missed;
+  };
+}
+
 /** The real window, used as a person would: by the names of its controls. Every step waits until it can be done. */
 export class Window {
   constructor(driver) {
@@ -41,10 +70,18 @@ export class Window {
     });
   }
 
-  click = (name, within) => this.#use(name, within, (control) => control.click());
+  async #hit(control) {
+    await this.script(watchAim, control);
+    const refusal = await control.click().catch((error) => error);
+    if (await this.script(() => window.endAim?.())) throw new Error("It moved from under the pointer.");
+    if (refusal) throw refusal;
+    return true;
+  }
+
+  click = (name, within) => this.#use(name, within, (control) => this.#hit(control));
   property = async (name, property, within) =>
     (await this.#use(name, within, (control) => control.getAttribute(property))).result;
-  clickOn = (css) => until(css, async () => (await this.find(css)).click().then(() => true));
+  clickOn = (css) => until(css, async () => this.#hit(await this.find(css)));
 
   /** The detail pane follows a moment later, and until then its buttons are those of the skill before. */
   async select(skill) {
