@@ -158,7 +158,8 @@ pub fn settle_edits(call: &Call, request: api::SettleEdits) -> Result<Outcome> {
         }
         transaction.delete::<Rescue>(&rescue.key())?;
     }
-    if let Some(draft) = transaction.state.get::<Draft>(name)?.filter(|draft| !draft.conflicts.is_empty()) {
+    let taken_into = transaction.state.get::<Draft>(name)?.filter(|_| request.keep);
+    if let Some(draft) = taken_into.filter(|draft| !draft.conflicts.is_empty()) {
         transaction.warn(health::merged(&draft));
     }
     transaction.commit(match request.keep {

@@ -233,3 +233,15 @@ fn another_sources_namesake_does_not_inherit_an_install() {
     world.run(api::RemoveSource { source: "source".into() });
     assert_eq!((world.seen("", "rota"), world.show("rota").skill.installed), (None, false));
 }
+
+#[test]
+fn setting_an_edit_aside_says_nothing_of_a_conflict_that_was_there_before() {
+    let world = World::with_rota();
+    world.write(".claude/skills/rota/notes.md", "Mine.\n");
+    world.write("source/rota/notes.md", "Theirs.\n");
+    world.run(api::Update::default());
+    let settle = |keep| world.run(api::SettleEdits { name: "rota".into(), keep }).warnings;
+    assert_eq!(settle(true).len(), 1);
+    world.replace(".claude/skills/rota/notes.md", "Theirs.", "By hand.");
+    assert_eq!(settle(false), []);
+}
