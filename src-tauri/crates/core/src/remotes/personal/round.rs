@@ -10,6 +10,7 @@ use crate::remotes::Remote;
 use crate::state::Record;
 use crate::write::Transaction;
 use crate::{Call, Result};
+use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Round {
@@ -38,12 +39,7 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
         return Err(emptied(remote).into());
     }
     let (rewinds, operation) = (agreed.rewinds(call)?, call.state.latest_operation()?);
-    let mut names = agreed.names_to_send(call)?;
-    if agreed.operation.is_none() {
-        names.extend(theirs.names_unlike(None)?);
-    }
-    names.extend(theirs.names_unlike(Some(&base))?);
-    names.extend(rewinds.iter().flat_map(|rewind| rewind.names.keys().cloned()));
+    let names = names_to_compare(call, &agreed, &base, &theirs, &rewinds)?;
 
     let mut round = Round::default();
     let mut taken = Rewind { url: remote.url.clone(), after: operation, ..Rewind::default() };
@@ -112,18 +108,34 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
         call.state.put_unlogged(&taken)?;
         transaction.delete::<Rewind>(&taken.key())?;
     }
-    let wording = match round.received.len() {
-        0 => wording!("Synced with {remote}"),
-        _ => Wording::counted(
-            &round.received,
-            "Synced {name} with {remote}",
-            "Synced {count} skills with {remote}",
-        ),
-    };
-    let outcome = transaction.commit(wording.with("remote", &remote.id))?;
+    let outcome = transaction.commit(summary(&round.received).with("remote", &remote.id))?;
     round.outcome =
         Some(outcome).filter(|it| it.changed || !it.warnings.is_empty() || !it.failures.is_empty());
     Ok(round)
+}
+
+/// The skills that either side has changed since `base`.
+fn names_to_compare(
+    call: &Call,
+    agreed: &Agreed,
+    base: &Snapshot,
+    theirs: &Snapshot,
+    rewinds: &[Rewind],
+) -> Result<BTreeSet<String>> {
+    let mut names = agreed.names_to_send(call)?;
+    if agreed.operation.is_none() {
+        names.extend(theirs.names_unlike(None)?);
+    }
+    names.extend(theirs.names_unlike(Some(base))?);
+    names.extend(rewinds.iter().flat_map(|rewind| rewind.names.keys().cloned()));
+    Ok(names)
+}
+
+fn summary(received: &[String]) -> Wording {
+    match received {
+        [] => wording!("Synced with {remote}"),
+        _ => Wording::counted(received, "Synced {name} with {remote}", "Synced {count} skills with {remote}"),
+    }
 }
 
 /// The last synced commit, or of a remote that has gone back in time, the last that it still has.
