@@ -76,6 +76,13 @@ impl Repository {
         let readings = Reading::from_fragment(fragment);
         Some(Self { remote: Remote::parse(url)?, readings, from_page: false, path: None, skill: None })
     }
+
+    /// Updates and locks go by the recorded address, so it must be read as this same repository.
+    fn reads_back(&self, env: &Env) -> bool {
+        let url = &self.remote.url;
+        let is_same = |again: Self| again.remote.url == *url && again.readings.is_empty();
+        url.starts_with("file:") || repository(url, None, env).is_some_and(is_same)
+    }
 }
 
 pub fn parse(text: &str, context: &Context) -> Result<Request> {
@@ -96,7 +103,14 @@ pub fn parse(text: &str, context: &Context) -> Result<Request> {
         skills.push(skill.to_owned());
         text.truncate(path.len());
     }
-    let target = target(&text, context).ok_or_else(|| not_understood(&text))?;
+    let target = match target(&text, context) {
+        Some(Target::Git(repository)) if !repository.reads_back(context.env) => None,
+        Some(Target::Web { url, or_repository }) => {
+            Some(Target::Web { url, or_repository: or_repository.filter(|it| it.reads_back(context.env)) })
+        }
+        other => other,
+    };
+    let target = target.ok_or_else(|| not_understood(&text))?;
     Ok(Request { target, skills })
 }
 

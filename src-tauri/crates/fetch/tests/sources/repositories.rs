@@ -99,6 +99,15 @@ fn a_recorded_source_follows_its_branch_and_can_be_typed_again() {
 }
 
 #[test]
+fn a_repository_whose_record_would_lead_to_another_is_refused() {
+    let mut machine = Machine::new();
+    let server = machine.github();
+    history(&machine.repo("acme/skills/commit/tools"));
+    // Its own address is that of a commit's page in acme/skills.
+    machine.refuses(&format!("{}/acme/skills/commit/tools/-/tree/main", server.url), "invalid_source");
+}
+
+#[test]
 fn bytes_modes_and_links_arrive_as_committed_and_nothing_runs() {
     let mut machine = Machine::new();
     let _server = machine.github();
