@@ -47,6 +47,16 @@ test("the menu bar's keys and items work", async () => {
   await window.find(".skill-row");
 });
 
+test("a fault in one view is shown and logged, and the view can be tried again", async () => {
+  const mend = await window.breakClock();
+  await window.click("Activity", ".sidebar");
+  await window.sees("main .empty", /could not be shown.*The clock is broken/);
+  await becomes(() => home.read(LOG), /The clock is broken/);
+  await mend();
+  await window.click("Try again");
+  await window.find("main time");
+});
+
 test("a skill opens in the user's editor, and shows in its folder", async () => {
   home.publish("rota", "List the chores.");
   await window.command("rota");

@@ -173,6 +173,20 @@ export class Window {
     await this.sees(".save-state", /Saving/);
   }
 
+  /** Makes every view that shows a time of day throw, until the returned function is called. */
+  async breakClock() {
+    await this.script(() => {
+      window.realTime = Date.prototype.toLocaleTimeString;
+      Date.prototype.toLocaleTimeString = () => {
+        throw new RangeError("The clock is broken");
+      };
+    });
+    return () =>
+      this.script(() => {
+        Date.prototype.toLocaleTimeString = window.realTime;
+      });
+  }
+
   async resize(width, height) {
     await this.driver.manage().window().setRect({ x: 0, y: 0, width, height });
     await becomes(() => this.script(() => [innerWidth, outerHeight]), [width, height]);

@@ -1,7 +1,7 @@
 import { Key } from "selenium-webdriver";
 import { Home, skillText } from "../support/home.js";
 
-/** What comes from outside the window: a link, a dragged folder, another editor and a teammate's source. */
+/** What comes from outside the window: a link, a dragged folder, a fault, another editor and a teammate's source. */
 export async function interruptions(tour) {
   const { home, desktop } = tour;
   const [teammate, shared] = [new Home(), new Home()];
@@ -17,6 +17,11 @@ export async function interruptions(tour) {
   await tour.glance("link");
   await desktop.drop(home.skill("shelf", "tea", "Brews tea.", "# Tea"), () => tour.stop("drop", ".drop-zone"));
   await tour.glance("dropped");
+
+  const mend = await window.breakClock();
+  await window.click("Activity", ".sidebar");
+  await tour.stop("fault", "main .empty");
+  await mend();
 
   const { path } = home.cli("new", "notes");
   await window.command("notes");
