@@ -70,7 +70,11 @@ export class Window {
     });
   }
 
+  /** WebDriver does not scroll to a control that only its own pane cuts off. */
+  #bringIntoView = (control) => this.script((control) => control.scrollIntoView({ block: "nearest" }), control);
+
   async #hit(control) {
+    await this.#bringIntoView(control);
     await this.script(watchAim, control);
     const refusal = await control.click().catch((error) => error);
     if (await this.script(() => window.endAim?.())) throw new Error("It moved from under the pointer.");
@@ -107,6 +111,7 @@ export class Window {
 
   choose = (name, option, within) =>
     this.#use(name, within, async (select) => {
+      await this.#bringIntoView(select);
       const found = await this.script(
         (select, text) => [...select.options].find((one) => one.text === text),
         select,
