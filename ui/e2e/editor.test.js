@@ -168,6 +168,18 @@ test("a discarded draft comes back with Undo", async () => {
   await becomes(() => home.read(`${path}/SKILL.md`), /Worth keeping/);
 });
 
+test("a draft whose folder is deleted outside is brought back from the editor", async () => {
+  const path = await openDraft("swept");
+  await window.append("Worth keeping.");
+  const snapshot = "refs/snapshots/drafts:drafts/swept/SKILL.md";
+  await becomes(() => home.run("git", "-C", `${path}/../../library.git`, "show", snapshot), /Worth keeping/);
+  await window.sees(".save-state", /Saved/);
+  fs.renameSync(path, home.path("swept"));
+  await window.sees("main .empty", /The draft of swept is missing/);
+  await window.click("Mend", "main");
+  await window.sees(".cm-content", /Worth keeping/);
+});
+
 test("a script is dropped in, made executable, and published with its folder renamed", async () => {
   const path = await openDraft("scripted");
   await desktop.drop(home.write("greet.sh", "echo hello\n"));

@@ -50,6 +50,7 @@ export async function editing(tour) {
   await tour.glance("approval-changes", ".version-files .diff");
   await window.confirm("Approve");
   fs.rmSync(path, { recursive: true });
+  await window.sees("main .empty", /is missing/);
   await tour.stop("draft-gone", "main .empty h2");
 
   await window.command("Check for updates");

@@ -54,7 +54,7 @@ type Props = { problem: Problem; onFixed?: () => void };
 /** A problem has no identity but what it says. */
 export const problemKey = (problem: Problem) => [problem.code, problem.path, problem.line, problem.message].join();
 
-function FixButtons({ problem, onFixed }: Props) {
+export function FixButtons({ problem, onFixed }: Props) {
   const run = async (fix: Fix) => (await applyFix(fix)) && onFixed?.();
   return problem.fixes.map((fix) => (
     <Button compact key={JSON.stringify(fix)} onClick={() => run(fix)}>

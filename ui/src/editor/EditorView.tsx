@@ -1,12 +1,15 @@
+import { FolderX } from "lucide-react";
 import { useMemo } from "react";
 import { useStore } from "zustand";
+import { FixButtons } from "../actions/ProblemList";
 import type { Draft } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { useKeys } from "../app/keys";
+import { Empty } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
 import { Pane } from "../kit/Pane";
 import { openPublish } from "../publish/PublishDialog";
-import { t } from "../text/i18n";
+import { hintOf, messageOf, t } from "../text/i18n";
 import { unsavedFiles, useBuffer } from "./buffers";
 import { ConflictView } from "./ConflictView";
 import { DraftFiles } from "./DraftFiles";
@@ -32,7 +35,16 @@ function Workspace({ draft, wanted }: { draft: Draft; wanted: string }) {
   const lastChecked = useChecked(skillFile, name, files);
   const isUnreadable = useStore(skillFile.store, ({ problem, unsaved }) => problem !== null && !unsaved);
   const checked = isUnreadable ? undefined : lastChecked;
+  const problems = useRead("doctor", isUnreadable ? {} : null).data?.problems;
+  const missing = problems?.find(({ code, skill }) => code === "draft_missing" && skill === name);
 
+  if (isUnreadable && missing && path === "SKILL.md") {
+    return (
+      <Empty icon={FolderX} title={messageOf(missing)} text={hintOf(missing)}>
+        <FixButtons problem={missing} />
+      </Empty>
+    );
+  }
   return (
     <div className="columns grow">
       <Pane
