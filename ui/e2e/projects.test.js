@@ -57,6 +57,8 @@ test("a manifest that is edited by hand is followed, and a broken one is explain
 
   home.write("almanac/skillyard.json", "{ broken");
   await window.sees("main .notice", /skillyard\.json/);
+  await window.click("Show in folder", "main .notice");
+  await becomes(() => home.read("opened").trim(), home.path("almanac"));
   await window.click("More actions");
   await window.click("Forget project");
   await window.gone('[aria-label="Project almanac"]');

@@ -2,6 +2,7 @@ import { CloudDownload, Import } from "lucide-react";
 import { act } from "../actions/act";
 import { ProblemList, SEVERITIES } from "../actions/ProblemList";
 import type { Problem, Project } from "../api/bindings";
+import { folderCommand } from "../desktop/commands";
 import { Button } from "../kit/Button";
 import { Disclosure, Notice } from "../kit/display";
 import { TaskProgress } from "../kit/TaskProgress";
@@ -14,6 +15,17 @@ import { fetchFor, useFetching } from "./fetching";
 const FEW = 2;
 
 const namesOf = (problems: Problem[]) => problems.flatMap(({ skill }) => skill ?? []);
+
+/** Only the user can mend a manifest that does not parse. */
+function wayToTheFile({ code, path }: Problem) {
+  if (code !== "invalid_manifest" || path === null) return null;
+  const { label, run } = folderCommand(() => path);
+  return (
+    <Button compact onClick={run}>
+      {label}
+    </Button>
+  );
+}
 
 export function ProjectNotices({ project }: { project: Project }) {
   const { path, problems, new_sources: sources, importable, import_sources } = project;
@@ -63,7 +75,7 @@ export function ProjectNotices({ project }: { project: Project }) {
           <Addresses addresses={import_sources} />
         </Notice>
       )}
-      <ProblemList problems={faults.slice(0, FEW)} />
+      <ProblemList problems={faults.slice(0, FEW)} action={wayToTheFile} />
       {faults.length > FEW && (
         <Disclosure summary={plural(faults.length - FEW, "{count} more problem", "{count} more problems")}>
           <ProblemList problems={faults.slice(FEW)} />
