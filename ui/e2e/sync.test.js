@@ -48,6 +48,11 @@ test("one number published twice is renumbered, and the merge is offered", async
 
   await window.command("Sync now");
   await window.sees(".remote .notice", /published rota at the same time/);
+  laptop.publish("almanac", "# Almanac");
+  laptop.cli("sync");
+  await window.click("Sync now");
+  await window.sees(".toast", /Received almanac/);
+  await window.sees(".remote .notice", /published rota at the same time/);
   await window.command("rota");
   await window.click("Versions");
   await window.sees(".timeline > li:first-child", /^v3was v2/);

@@ -3,6 +3,7 @@ import { act } from "../actions/act";
 import { copy } from "../actions/copy";
 import { ProblemList } from "../actions/ProblemList";
 import type { Remote } from "../api/bindings";
+import { useRead } from "../api/queries";
 import { CommandItems } from "../commands/CommandItems";
 import type { Commands } from "../commands/command";
 import { useOffer } from "../commands/offers";
@@ -55,7 +56,10 @@ function StatusRow({ remote }: { remote: Remote }) {
 
 function Problems({ remote }: { remote: Remote }) {
   const { problem, warnings, synced_at, team, name } = remote;
-  const standing = useTeam(team ? name : null)?.problems ?? [];
+  const ofTeam = useTeam(team ? name : null)?.problems;
+  // A remote keeps the warnings of its last sync alone, and an offer to merge outlasts that.
+  const forks = useRead("doctor", team ? null : {}).data?.problems.filter(({ code }) => code === "forked");
+  const standing = (team ? ofTeam : forks) ?? [];
   const change = (
     <Button compact onClick={() => addRemote({ replacing: remote })}>
       {t("Change the address…")}
