@@ -164,7 +164,16 @@ impl Roster {
     pub fn refuse_overlap(config: &Config) -> Result<()> {
         let agents = from_table(config, &overrides(config));
         let mut folders = agents.iter().flat_map(|agent| [&agent.folder, &agent.also_read.0]).flatten();
-        folders.try_for_each(|folder| refuse_overlap(config, &resolve(folder)))
+        let is_absent = |folder: &&Path| !folder.exists() && folder.file_name().is_some();
+        // Every command starts here, and most of these folders are absent from the same few parents.
+        let mut parents = BTreeMap::new();
+        folders.try_for_each(|folder| {
+            let absent = folder.ancestors().take_while(is_absent).last();
+            let parent = absent.and_then(Path::parent).unwrap_or(folder);
+            let resolved = parents.entry(parent).or_insert_with(|| resolve(parent));
+            let below = folder.strip_prefix(parent).into_iter().flatten();
+            refuse_overlap(config, &resolved.iter().chain(below).collect::<PathBuf>())
+        })
     }
 }
 

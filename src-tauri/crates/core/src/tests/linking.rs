@@ -50,6 +50,10 @@ fn a_library_that_overlaps_an_agents_folder_is_refused() {
         assert_eq!(error.problem().code, "overlapping_home", "{home}");
     }
     assert_eq!(world.files(""), before);
+    // An agent's folder that is not there yet, below a link.
+    world.link("away", world.at("yard"));
+    let moved = config(&world.home, &[("CLAUDE_CONFIG_DIR", "away/not/yet")]);
+    assert_eq!(Yard::open(moved).err().unwrap().problem().code, "overlapping_home");
     let inside = api::AddAgent { name: "Bot".into(), folder: "yard/drafts".into(), project_folder: None };
     assert_eq!(world.refused(inside).code, "overlapping_home");
 }
