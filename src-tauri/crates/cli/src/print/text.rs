@@ -27,7 +27,7 @@ impl Span {
     }
 
     pub(super) fn width(&self) -> usize {
-        measure_text_width(&self.text)
+        if is_plain(&self.text) { self.text.len() } else { measure_text_width(&self.text) }
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -18,6 +18,7 @@ pub fn relink(
     unwritten: &[&Path],
     report: &mut Report,
 ) -> Result<()> {
+    let transaction = yard.state.begin()?;
     let mut plan = Plan::new(yard, &Scopes::load(yard)?, names, &BTreeSet::new())?;
     if !unwritten.is_empty() {
         let stays = |scope: &Scope| scope.as_deref().is_some_and(|project| unwritten.contains(&project));
@@ -30,7 +31,6 @@ pub fn relink(
                 .extend(yard.state.named::<Placement>(name)?.into_iter().filter(|it| stays(&it.scope)));
         }
     }
-    let transaction = yard.state.begin()?;
     let mut not_ready = BTreeSet::new();
     for placement in &plan.placements {
         let folder = store::folder(&yard.config, &placement.name, &placement.version);
