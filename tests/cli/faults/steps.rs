@@ -127,17 +127,19 @@ fn sweep(
     let (mut injected, mut failures) = (0, Vec::new());
     for (Step { call, nth, line }, signal) in faults {
         home.restore(&expected.saved);
+        let mut hit = None;
         let trial = catch_unwind(AssertUnwindSafe(|| {
             let fault = format!("-e trace={call} -e inject={call}:error=ENOSPC{signal}:when={nth}");
             let (ended, trace) = traced(home, case, &request, &fault);
             // The ids of git's objects vary with the clock, and with them the number of folders to make.
-            injected += usize::from(ended == Ended::Killed || trace.contains("(INJECTED)"));
+            hit = trace.lines().find(|line| line.contains("(INJECTED)")).map(String::from);
+            injected += usize::from(ended == Ended::Killed || hit.is_some());
             home.judge(&expected, ended, || {
                 drop(home.open().call(case.operation, request.clone(), &approving()).unwrap())
             });
         }));
         if trial.is_err() {
-            let failure = format!("{}{signal} at {line}", case.name);
+            let failure = format!("{}{signal} at {}", case.name, hit.as_ref().unwrap_or(line));
             eprintln!("That was {failure}");
             failures.push(failure);
         }
