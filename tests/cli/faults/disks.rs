@@ -168,3 +168,17 @@ fn an_agent_folder_that_is_gone_or_is_no_folder() {
     assert!(home.linked("", "spare").is_some());
     home.assert_sound();
 }
+
+#[test]
+fn a_repository_that_fails_to_open_is_not_taken_for_none() {
+    if !is_allowed("a failed read of git's files", "strace -o /dev/null true") {
+        return;
+    }
+    let home = Home::furnished();
+    let mut strace = home.program("strace", "-f -o trace -e trace=openat -e inject=openat:error=EIO -P");
+    strace.arg(home.at("app/.git/config")).arg(env!("CARGO_BIN_EXE_skillyard"));
+    let ran = Ran::of(strace.args(["project", "add", "spare", "--project", "app", "--yes"])).exits(1);
+    assert_has(&ran.stderr, &["app/.git/config"]);
+    home.call("repair", json!({}));
+    assert_has(home.read("app/.git/info/exclude"), &["/.claude/skills/spare"]);
+}

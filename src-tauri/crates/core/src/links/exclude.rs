@@ -3,6 +3,7 @@
 use crate::files::{resolve, rewrite_file};
 use crate::state::Link;
 use crate::{Result, Yard};
+use git2::{ErrorClass, ErrorCode};
 use std::path::{Path, PathBuf};
 
 impl Yard {
@@ -26,7 +27,14 @@ impl Yard {
 }
 
 fn write<'a>(project: &Path, links: impl Iterator<Item = &'a Path>) -> Result<()> {
-    let Ok(repository) = git2::Repository::discover(project) else { return Ok(()) };
+    let repository = match git2::Repository::discover(project) {
+        Ok(repository) => repository,
+        // A read that failed may work next time, unlike a kind of repository that libgit2 does not open.
+        Err(error) if error.class() == ErrorClass::Os && error.code() != ErrorCode::NotFound => {
+            return Err(std::io::Error::other(error.message()).into());
+        }
+        Err(_) => return Ok(()),
+    };
     let Some(top) = repository.workdir().map(resolve) else { return Ok(()) };
     let mut patterns: Vec<_> = links.filter_map(|link| pattern(link.strip_prefix(&top).ok()?)).collect();
     patterns.sort();
