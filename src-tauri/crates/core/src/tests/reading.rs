@@ -46,7 +46,7 @@ fn read_all_at_once(world: &World) -> Receiver<Answer> {
         std::thread::spawn(move || {
             let answer = yard.call(name, request, &Options::default());
             drop(yard);
-            sender.send((name, answer.map_err(|error| error.into_problem())))
+            sender.send((name, answer.map_err(|error| error.into_problem()))).unwrap();
         });
     }
     answers
