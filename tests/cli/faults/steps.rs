@@ -131,8 +131,8 @@ fn sweep(
         let trial = catch_unwind(AssertUnwindSafe(|| {
             let fault = format!("-e trace={call} -e inject={call}:error=ENOSPC{signal}:when={nth}");
             let (ended, trace) = traced(home, case, &request, &fault);
-            // The ids of git's objects vary with the clock, and with them the number of folders to make.
             hit = trace.lines().find(|line| line.contains("(INJECTED)")).map(String::from);
+            // The ids of git's objects vary with the clock, and with them the number of folders to make.
             injected += usize::from(ended == Ended::Killed || hit.is_some());
             home.judge(&expected, ended, || {
                 drop(home.open().call(case.operation, request.clone(), &approving()).unwrap())

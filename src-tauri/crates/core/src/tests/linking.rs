@@ -162,12 +162,17 @@ fn an_edit_through_a_link_outlives_the_next_publish() {
     assert_eq!((world.seen("", "rota").unwrap(), world.doctor()), ("One.\n\nTwo.\n\nThree.".into(), vec![]));
 }
 
-#[test]
-fn a_written_file_that_the_next_version_also_has_is_offered_as_an_edit() {
+fn with_notes_written_here_and_upstream() -> World {
     let world = World::with_rota();
     world.write(".claude/skills/rota/notes.md", "Mine.\n");
     world.write("source/rota/notes.md", "Theirs.\n");
     world.run(api::Update::default());
+    world
+}
+
+#[test]
+fn a_written_file_that_the_next_version_also_has_is_offered_as_an_edit() {
+    let world = with_notes_written_here_and_upstream();
     world.run(api::SettleEdits { name: "rota".into(), keep: true });
     let sides = world.run(api::GetConflict { name: "rota".into(), path: "notes.md".into() });
     assert_eq!([sides.mine.unwrap(), sides.theirs.unwrap()], ["Mine.\n", "Theirs.\n"]);
@@ -240,10 +245,7 @@ fn another_sources_namesake_does_not_inherit_an_install() {
 
 #[test]
 fn setting_an_edit_aside_says_nothing_of_a_conflict_that_was_there_before() {
-    let world = World::with_rota();
-    world.write(".claude/skills/rota/notes.md", "Mine.\n");
-    world.write("source/rota/notes.md", "Theirs.\n");
-    world.run(api::Update::default());
+    let world = with_notes_written_here_and_upstream();
     let settle = |keep| world.run(api::SettleEdits { name: "rota".into(), keep }).warnings;
     assert_eq!(settle(true).len(), 1);
     world.replace(".claude/skills/rota/notes.md", "Theirs.", "By hand.");
