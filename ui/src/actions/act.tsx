@@ -2,8 +2,10 @@ import type { Fix, Outcome, Problem } from "../api/bindings";
 import { asProblem, type CallOptions, call, type Name, type Request, type Response } from "../api/call";
 import { refresh } from "../api/queries";
 import { askToConnect, connectionToMend, offerMissing } from "../connections/open";
+import { CompareDialog, type Comparing, Comparison } from "../diff/CompareDialog";
 import { saveAll } from "../editor/buffers";
-import { ask } from "../kit/dialogs";
+import { openDraft } from "../editor/openDraft";
+import { ask, openDialog } from "../kit/dialogs";
 import { toast } from "../kit/toasts";
 import { askApproval } from "../rights/ApprovalDialog";
 import { awaitedBy } from "../rights/requests";
@@ -16,7 +18,7 @@ import { ProblemDetails, ProblemList } from "./ProblemList";
 
 type Write = { [N in Name]: Response<N> extends Outcome ? N : never }[Name];
 
-type Options = CallOptions &
+type Options<Answer> = CallOptions &
   Agreed & {
     /** Shows a refusal where the user is looking, in place of a toast. */
     onRefusal?: (problem: Problem) => void;
@@ -26,6 +28,8 @@ type Options = CallOptions &
     quiet?: boolean;
     /** An undo would not call it back, so the toast offers none. */
     final?: boolean;
+    /** Says what the write fell short of, if it did. The toast then warns of that, and claims no success. */
+    shortfall?: (answer: Answer) => string | false;
   };
 
 /**
@@ -35,7 +39,7 @@ type Options = CallOptions &
 export async function act<N extends Write>(
   name: N,
   request: Request<N>,
-  given: Options = {},
+  given: Options<Response<N>> = {},
 ): Promise<Response<N> | null> {
   const agreed = await askFirst(name, request, given).catch(given.onRefusal ?? complain);
   if (!agreed) return null;
@@ -48,7 +52,7 @@ export async function act<N extends Write>(
     const offered = await offerMissing((response as Outcome).warnings);
     const outcome = options.final ? { ...(response as Outcome), operation: null } : (response as Outcome);
     if (!options.quiet || outcome.warnings.some(({ severity }) => severity !== "note"))
-      announce(outcome, [...offered, ...(options.seen ?? [])]);
+      announce(outcome, [...offered, ...(options.seen ?? [])], options.shortfall?.(response));
     return response;
   } catch (error) {
     const problem = asProblem(error);
@@ -79,9 +83,21 @@ export async function applyFix(fix: Fix) {
   const connection = connectionToMend(fix);
   if (connection) return askToConnect([connection]);
   if (opensServerDialog(fix)) return null;
+  if (fix.kind === "compare") {
+    openDialog(
+      <CompareDialog title={t("Differences")}>
+        <Comparison operation={fix.operation as Comparing} request={fix.request as Request<Comparing>} />
+      </CompareDialog>,
+    );
+    return null;
+  }
   const consent = fix.approves.length > 0 ? await askApproval(fix.approves) : undefined;
   if (consent === null) return null;
-  return act(fix.operation as Write, fix.request as Request<Write>, { moveAside: fix.move_aside, consent });
+  const done = await act(fix.operation as Write, fix.request as Request<Write>, { moveAside: fix.move_aside, consent });
+  if (!done || fix.kind !== "keep_edits") return done;
+  // The user goes on in the editor, so whatever was refused is not tried again behind it.
+  await openDraft((fix.request as Request<"take_changes">).skill);
+  return null;
 }
 
 export const undo = (operation: number | null = null) => act("undo", { operation });
@@ -92,15 +108,15 @@ export function complain(error: unknown) {
   toast({ tone: "bad", text: messageOf(problem), body: hasMore && <ProblemDetails problem={problem} /> });
 }
 
-function announce(outcome: Outcome, seen: Problem[]) {
+function announce(outcome: Outcome, seen: Problem[], shortfall?: string | false) {
   const { operation, direction, changed } = outcome;
   // The window shows what a version asks for before it is approved, so the core's account of that is old news.
   const isNew = ({ code, message }: Problem) => code !== "approved" && !seen.some((other) => other.message === message);
   const problems = [...outcome.failures, ...outcome.warnings.filter(isNew)];
-  if (!changed && problems.length === 0) return;
+  if (!changed && problems.length === 0 && !shortfall) return;
   toast({
-    tone: problems.some(({ severity }) => severity !== "note") ? "warn" : "good",
-    text: summaryOf(outcome),
+    tone: shortfall || problems.some(({ severity }) => severity !== "note") ? "warn" : "good",
+    text: shortfall || summaryOf(outcome),
     body: problems.length > 0 && <ProblemList problems={problems} />,
     action:
       operation === null

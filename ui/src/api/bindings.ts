@@ -1,6 +1,18 @@
 // Generated from the core's API by `make bindings`. Do not edit.
 
 export type Operations = {
+  changes: { request: Record<string, never>; response: Changes };
+  folder_diff: { request: { folder: string; against?: string | null }; response: Diff };
+  folders: { request: { skill: string }; response: Folders };
+  revert: { request: { skill: string; folder?: string | null; files?: Array<string> }; response: Outcome };
+  take_changes: { request: { skill: string; folder?: string | null }; response: Outcome };
+  mark_local: { request: { skill: string; files: Array<string>; on: boolean }; response: Outcome };
+  unmanaged: { request: { projects?: Array<string> }; response: UnmanagedSkills };
+  adopt: { request: { skills?: Array<string>; all?: boolean; own?: boolean; projects?: Array<string> }; response: Adopted };
+  forget: { request: { skills?: Array<string>; all?: boolean; folders?: Array<string> }; response: Outcome };
+  preview_publish: { request: { name: string; from?: Array<string> | null; include?: Array<string>; exclude?: Array<string> }; response: PublishPreview };
+  publish: { request: { name: string; notes?: string; tree?: string | null; from?: Array<string> | null; include?: Array<string>; exclude?: Array<string> }; response: Published };
+  collect: { request: { if_due?: boolean; delete?: Array<string> }; response: Collected };
   /** Counts and sources, for the frame of the window. */
   overview: { request: Record<string, never>; response: Overview };
   /** Skills in name order, shadowed ones included. */
@@ -43,9 +55,7 @@ export type Operations = {
   /** Searches skills.sh. */
   search_directory: { request: { text: string }; response: Suggestions };
   /** Skills in agents' and projects' folders that Skillyard does not manage. */
-  unmanaged: { request: Record<string, never>; response: UnmanagedSkills };
   /** Manages the skills with these names or at these paths, or with `all` every one. */
-  adopt: { request: { skills?: Array<string>; all?: boolean }; response: Adopted };
   /** The installed skills that are servers, at their latest versions. Contacts nothing. */
   servers: { request: Record<string, never>; response: Servers };
   server: { request: { name: string; version?: string | null }; response: Server };
@@ -122,7 +132,6 @@ export type Operations = {
   /** Stops offering to merge what another machine published at the same time. That version stays. */
   skip_merge: { request: { name: string }; response: Outcome };
   /** Settles edits made through a link: with `keep` they go into the draft, else only into a snapshot. */
-  settle_edits: { request: { name: string; keep: boolean }; response: Outcome };
   check_text: { request: { name: string; text: string; files?: Array<string> }; response: CheckedText };
   /** `field` is a key of [`Fields`]. An empty value removes it. */
   set_field: { request: { text: string; field: string; value: FieldValue }; response: EditedText };
@@ -130,9 +139,7 @@ export type Operations = {
   fix_text: { request: { name: string; text: string; code: string }; response: EditedText };
   /** Checks a folder or file, or a skill's draft or latest version. */
   lint: { request: { target: string }; response: Problems };
-  preview_publish: { request: { name: string }; response: PublishPreview };
   /** With `tree` from the preview, refused if the draft has changed since. */
-  publish: { request: { name: string; notes?: string; tree?: string | null }; response: Published };
   /** Publishes an old version's content under a new number. */
   rollback: { request: { skill: string; version: string; notes?: string }; response: Published };
   projects: { request: Record<string, never>; response: Projects };
@@ -226,7 +233,6 @@ export type Operations = {
   /** Mends missing, dangling and outdated links, and restores missing drafts. */
   repair: { request: Record<string, never>; response: Outcome };
   /** Removes unused store folders and what crashes left, and packs the repository. No version or undo is lost. With `if_due`, it does so at most once a day, and only the part that is quick and overdue. */
-  collect: { request: { if_due?: boolean }; response: Collected };
   /** Operations, newest first. */
   log: { request: { limit?: number | null; before?: number | null }; response: Log };
   /** Undoes an operation, by default the latest one that is not undone. Undoing an undo redoes. */
@@ -408,7 +414,7 @@ body_line: number,
  */
 prompt: string, problems: Array<Problem>, };
 
-export type Collected = { 
+export type Collected = { set_aside: Array<SetAside>, 
 /**
  * The store folders that are removed.
  */
@@ -617,7 +623,7 @@ export type Fix = { kind: FixKind, operation: string, request: unknown, move_asi
  */
 approves: Array<ApprovalRequest>, };
 
-export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
+export type FixKind = "compare" | "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
 
 export type Found = { name: string, description: string, category: string, 
 /**
@@ -952,7 +958,7 @@ redirect: string, scopes: Array<string>, methods: Array<ConnectionMethod>,
  */
 needs_client_secret: Array<ConnectionMethod>, };
 
-export type PublishPreview = { name: string, 
+export type PublishPreview = { folders: Array<FolderToPublish>, local: Array<FileToPublish>, name: string, 
 /**
  * The number that it would get.
  */
@@ -970,7 +976,7 @@ shadows: string | null,
  */
 approval: ApprovalRequest | null, moves: Array<Usage>, stays: Array<Usage>, };
 
-export type Published = { name: string, version: string, moved: Array<Usage>, stayed: Array<Usage>, 
+export type Published = { added: Array<string>, taken_from: Array<string>, name: string, version: string, moved: Array<Usage>, stayed: Array<Usage>, 
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
@@ -1379,7 +1385,7 @@ removed: Array<string>, dry_run: boolean, warnings: Array<Problem>, };
 
 export type SiteSkill = { name: string, version: string, digest: string, change: SiteChange, };
 
-export type Skill = { 
+export type Skill = { changed: boolean, 
 /**
  * Tells apart skills of one name.
  */
@@ -1441,7 +1447,7 @@ has_errors: boolean,
  */
 findings: number, };
 
-export type SkillDetail = { body: string, files: Array<string>, executable: Array<string>, tree: string, fields: Fields, rights: Rights, problems: Array<Problem>, 
+export type SkillDetail = { changed: boolean, body: string, files: Array<string>, executable: Array<string>, tree: string, fields: Fields, rights: Rights, problems: Array<Problem>, 
 /**
  * The agents that get it.
  */
@@ -1625,15 +1631,15 @@ on_use: number, tokenizer: string, };
 /**
  * Identical copies of one skill.
  */
-export type Unmanaged = { name: string, description: string, paths: Array<string>, 
+export type Unmanaged = { version: string | null, differs_from: Array<string>, differs_from_installed: boolean, local: Array<string>, name: string, description: string, paths: Array<string>, 
 /**
  * Where it was installed from, if another tool recorded that.
  */
 source: string | null, };
 
-export type UnmanagedSkills = { skills: Array<Unmanaged>, skipped: Array<Skipped>, };
+export type UnmanagedSkills = { projects: Array<FoundProject>, skills: Array<Unmanaged>, skipped: Array<Skipped>, };
 
-export type Updated = { updated: Array<AvailableUpdate>, 
+export type Updated = { undelivered: Array<string>, updated: Array<AvailableUpdate>, 
 /**
  * The names of the drafts that changes were merged into.
  */
@@ -1739,3 +1745,23 @@ entries: Array<EntryChange>, warnings: Array<Problem>,
  * Places that could not be written. Everything else was done.
  */
 failures: Array<Problem>, };
+
+export type Changes = { changed: Array<ChangedFolder>, new: Array<NewFolder>, problems: Array<Problem>, };
+
+export type ChangedFolder = { name: string, folder: string, project: string | null, project_id: string | null, version: string, files: Array<string>, conflicts_with: string | null, in_draft: boolean, };
+
+export type NewFolder = { name: string, description: string, folder: string, project: string | null, project_id: string | null, can_be_own: boolean, };
+
+export type Folders = { folders: Array<WorkingFolder>, set_aside: Array<SetAside>, marked_local: Array<string>, };
+
+export type WorkingFolder = { path: string, target: string | null, project: string | null, project_id: string | null, version: string, agents: Array<string>, links: Array<string>, vendored: boolean, changed: Array<string>, local: Array<LocalFile>, problem: Problem | null, };
+
+export type LocalFile = { path: string, is_folder: boolean, bytes: number };
+
+export type SetAside = { name: string, path: string, original: string, project: string | null, version: string, bytes: number, };
+
+export type FolderToPublish = { folder: string, project_id: string | null, changed: Array<string>, taken: boolean, };
+
+export type FileToPublish = { path: string, folder: string, bytes: number, included: boolean, private: boolean, };
+
+export type FoundProject = { path: string, skills: Array<string> };

@@ -59,7 +59,9 @@ const OF_DRAFTS: Name[] = [
   "server",
   "request_results",
 ];
+const OF_FOLDERS: Name[] = ["changes", "folder_diff", "folders", "preview_publish"];
 const OF_DISK: Name[] = [
+  ...OF_FOLDERS,
   "connections",
   "doctor",
   "unmanaged",
@@ -76,6 +78,9 @@ const OF_DISK: Name[] = [
 ];
 /** These walk agents' folders, count tokens or rank skills, so no action waits for them. */
 const SLOW: Name[] = [
+  "changes",
+  "folder_diff",
+  "folders",
   "doctor",
   "unmanaged",
   "compose",
@@ -117,6 +122,9 @@ async function refetch(wanted: (name: Name) => boolean) {
 
 /** Resolves when what is on screen shows the present state. */
 export const refresh = () => refetch((name) => !NEVER_STALE.includes(name));
+
+/** The user may be back from editing a skill, sooner than the core's next look. */
+export const lookAtFolders = () => void refetch((name) => OF_FOLDERS.includes(name));
 
 let afterTyping: ReturnType<typeof setTimeout> | undefined;
 

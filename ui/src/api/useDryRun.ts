@@ -8,11 +8,12 @@ export function useDryRun<N extends Name>(name: N, request: Request<N>) {
   const [answered, setAnswered] = useState<{ asked: string; plan: Response<N> }>();
   const asked = JSON.stringify(request);
 
-  const ask = useEffectEvent(async (asked: string) => {
+  async function again() {
     const plan = await task.run((options) => call(name, request, { ...options, dryRun: true }));
     if (plan) setAnswered({ asked, plan });
-  });
-  useEffect(() => void ask(asked), [asked]);
+  }
+  const ask = useEffectEvent((_asked: string) => void again());
+  useEffect(() => ask(asked), [asked]);
 
-  return { task, plan: answered?.asked === asked ? answered.plan : undefined };
+  return { task, again, plan: answered?.asked === asked ? answered.plan : undefined };
 }

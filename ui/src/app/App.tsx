@@ -1,6 +1,7 @@
 import { type ComponentType, useEffect } from "react";
 import { ActivityView } from "../activity/ActivityView";
 import { useRead } from "../api/queries";
+import { ChangesView } from "../changes/ChangesView";
 import { EditorView } from "../editor/EditorView";
 import { guardComposition } from "../kit/composition";
 import { Overlays } from "../kit/dialogs";
@@ -27,6 +28,7 @@ const VIEWS: Record<View, ComponentType> = {
   prompt: PromptView,
   activity: ActivityView,
   discover: DiscoverView,
+  changes: ChangesView,
   updates: UpdatesView,
   remotes: RemotesView,
   settings: SettingsView,

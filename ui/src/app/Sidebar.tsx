@@ -1,5 +1,6 @@
 import { Search } from "lucide-react";
 import { useRead } from "../api/queries";
+import { useChangeCount } from "../changes/useChanges";
 import { IconButton } from "../kit/Button";
 import { Badge } from "../kit/display";
 import { Pane } from "../kit/Pane";
@@ -11,12 +12,13 @@ import { shortcut } from "../text/format";
 import { formatNumber, t } from "../text/i18n";
 import { openPalette } from "./keys";
 import { Logo } from "./Logo";
-import { goTo, useNavigation } from "./navigation";
+import { goTo, useNavigation, type View } from "./navigation";
 import { views } from "./views";
 
 export function Sidebar() {
   const current = useNavigation((state) => state.view);
   const updates = useRead("overview", {}).data?.updates ?? 0;
+  const counts: Partial<Record<View, number>> = { updates, changes: useChangeCount() };
   const library = useLibrary();
   const hasRemotes = useRemotes().length > 0;
   const listed = views().filter(({ id }) => id !== "remotes" || hasRemotes || id === current);
@@ -39,7 +41,7 @@ export function Sidebar() {
             >
               <Icon />
               <span className="clip grow">{label}</span>
-              {id === "updates" && updates > 0 && <Badge tone="accent">{formatNumber(updates)}</Badge>}
+              {counts[id] ? <Badge tone="accent">{formatNumber(counts[id])}</Badge> : null}
             </button>
           ))}
         </nav>

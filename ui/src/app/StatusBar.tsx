@@ -1,7 +1,8 @@
 import * as Popover from "@radix-ui/react-popover";
-import { CircleArrowUp, CircleCheck, Gauge, TriangleAlert } from "lucide-react";
+import { CircleArrowUp, CircleCheck, FileDiff, Gauge, TriangleAlert } from "lucide-react";
 import { WaitingQuestions } from "../activity/Questions";
 import { useIsListed, useRead } from "../api/queries";
+import { useChangeCount } from "../changes/useChanges";
 import { openDoctor } from "../doctor/DoctorDialog";
 import { VirtualList } from "../kit/VirtualList";
 import { SyncStatus } from "../remotes/SyncStatus";
@@ -82,10 +83,17 @@ export function StatusBar() {
   const { active = [], updates = 0 } = useRead("overview", {}).data ?? {};
   // These read every skill, and at launch would take the processor from the list.
   const isListed = useIsListed();
+  const changes = useChangeCount();
   return (
     <footer className="status-bar">
       <ActiveSkills names={active} />
       {isListed && <TokensListed />}
+      {changes > 0 && (
+        <button type="button" className="accent" onClick={() => goTo("changes")}>
+          <FileDiff />
+          {plural(changes, "{count} change", "{count} changes")}
+        </button>
+      )}
       {updates > 0 && (
         <button type="button" className="accent" onClick={() => goTo("updates")}>
           <CircleArrowUp />

@@ -22,6 +22,7 @@ import {
   Users,
 } from "lucide-react";
 import { undo } from "../actions/act";
+import { openAdopt } from "../adopt/AdoptDialog";
 import type { Remote } from "../api/bindings";
 import type { Command } from "../commands/command";
 import { libraryFolderCommand, logCommand } from "../desktop/commands";
@@ -35,7 +36,6 @@ import { syncNow } from "../remotes/syncing";
 import { addServer } from "../servers/open";
 import { openCleanUp } from "../settings/CleanUp";
 import { exportSite } from "../site/SiteDialog";
-import { openAdopt } from "../sources/AdoptDialog";
 import { addSource, importPicked } from "../sources/open";
 import { chooseToShare } from "../teams/ShareDialog";
 import { shortcut } from "../text/format";

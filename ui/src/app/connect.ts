@@ -2,7 +2,7 @@ import { listen } from "@tauri-apps/api/event";
 import { getCurrentWindow } from "@tauri-apps/api/window";
 import type { Change } from "../api/bindings";
 import { asProblem } from "../api/call";
-import { followChange } from "../api/queries";
+import { followChange, lookAtFolders } from "../api/queries";
 import { logFault } from "../api/shell";
 import { followLinks } from "../desktop/followLinks";
 import { followMenuBar } from "../desktop/menuBar";
@@ -23,6 +23,8 @@ export function connectWindow() {
     followChange(payload);
     if (payload.kind !== "disk") reloadBuffers();
   });
+
+  void getCurrentWindow().onFocusChanged(({ payload: isFocused }) => isFocused && lookAtFolders());
 
   void getCurrentWindow().onCloseRequested(async (event) => {
     if (!(await saveBeforeClosing())) event.preventDefault();

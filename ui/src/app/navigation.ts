@@ -3,7 +3,8 @@ import { forgetFocus } from "../kit/focus";
 import { type Filter, NO_FILTER } from "../library/filter";
 import { NOTHING_SELECTED, type Selection } from "../library/selection";
 
-export type View = "skills" | "projects" | "prompt" | "activity" | "discover" | "updates" | "remotes" | "settings";
+export type View =
+  "skills" | "projects" | "prompt" | "activity" | "discover" | "changes" | "updates" | "remotes" | "settings";
 export type DetailTab = "overview" | "files" | "versions" | "used_by" | "review" | "prompt" | "requests";
 export type PromptMode = "listing" | "match" | "compose";
 export type FilePlace = { path: string; line?: number };
@@ -19,6 +20,8 @@ type Navigation = {
   editing: { name: string; path: string } | null;
   project: string | null;
   remote: string | null;
+  /** The folder that Changes shows. */
+  change: string | null;
 };
 
 export const useNavigation = create<Navigation>(() => ({
@@ -31,6 +34,7 @@ export const useNavigation = create<Navigation>(() => ({
   editing: null,
   project: null,
   remote: null,
+  change: null,
 }));
 
 useNavigation.subscribe((now, before) => {
@@ -42,6 +46,7 @@ export const goTo = (view: View) => navigate({ view, editing: null });
 export const openPrompt = (promptMode: PromptMode) => navigate({ view: "prompt", editing: null, promptMode });
 export const openProject = (project: string) => navigate({ view: "projects", editing: null, project });
 export const openRemote = (remote: string) => navigate({ view: "remotes", editing: null, remote });
+export const openChanges = (change: string) => navigate({ view: "changes", editing: null, change });
 export const openEditor = (name: string, path = "SKILL.md") => navigate({ view: "skills", editing: { name, path } });
 
 export function narrow(change: Partial<Filter>) {

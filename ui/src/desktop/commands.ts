@@ -35,12 +35,12 @@ export const editorCommand = (name: string, start?: string): Command => ({
 
 async function folderOf({ id, name, has_draft }: Skill) {
   if (has_draft) return (await call("draft", { name })).path;
-  const [link] = (await call("show", { skill: id })).used_by.flatMap(({ links }) => links);
-  if (!link) throw new Error(t("{name} has no folder while no agent gets it.", { name }));
-  return link;
+  const [folder] = (await call("show", { skill: id })).used_by.flatMap(({ links }) => links);
+  if (!folder) throw new Error(t("{name} has no folder while no agent gets it.", { name }));
+  return folder;
 }
 
-/** Only a draft and a linked version are folders on disk. */
+/** Only a draft and a version that agents get are folders on disk. */
 export const outsideCommands = (skill: Skill): Commands => [
   editorCommand(skill.name, skill.has_draft ? undefined : skill.id),
   (skill.has_draft || skill.enabled) && folderCommand(() => folderOf(skill)),

@@ -2,6 +2,7 @@ import { ChevronDown, Download, Ellipsis, Pencil, Upload } from "lucide-react";
 import { act } from "../actions/act";
 import type { Skill, SkillDetail } from "../api/bindings";
 import { useRead } from "../api/queries";
+import { isChanged, useChanges } from "../changes/useChanges";
 import { CommandItems } from "../commands/CommandItems";
 import { Button, IconButton } from "../kit/Button";
 import { Menu, MenuCheck } from "../kit/Menu";
@@ -64,6 +65,7 @@ export function DetailHeader({ detail, ...choosing }: Choosing & { detail: Skill
   const history = useRead("history", version ? { skill: skill.id } : null).data;
   const older = history && entryNamed(timelineOf(history), version);
   const teams = useTeamRemotes();
+  const changes = useChanges().data;
   const title = skill.title || skill.name;
   return (
     <header className="detail-header">
@@ -86,7 +88,7 @@ export function DetailHeader({ detail, ...choosing }: Choosing & { detail: Skill
         <Button icon={Pencil} onClick={() => edit(skill)}>
           {t("Edit")}
         </Button>
-        {skill.draft_changed && (
+        {(skill.draft_changed || isChanged(skill, changes)) && (
           <Button look="primary" icon={Upload} onClick={() => openPublish(skill.name)}>
             {t("Publish")}
           </Button>

@@ -4,6 +4,7 @@ import type { Skill } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { type DetailTab, type FilePlace, navigate, useNavigation } from "../app/navigation";
 import { useOffer } from "../commands/offers";
+import { SkillFolders } from "../folders/SkillFolders";
 import { Loaded } from "../kit/Loaded";
 import { Scroll } from "../kit/Scroll";
 import { Tabs } from "../kit/Tabs";
@@ -65,6 +66,7 @@ export const DetailPane = memoWithText(({ skill }: { skill: Skill }) => {
                   )}
                   {tab === "versions" && <VersionsTab skill={skill} problems={detail.problems} />}
                   {tab === "used_by" && <UsedByTab skill={skill} detail={detail} />}
+                  {tab === "used_by" && <SkillFolders skill={skill} />}
                   {tab === "review" && <ReviewTab skill={skill.id} version={version} onOpenFile={openFile} />}
                   {tab === "prompt" && <WhoSees skill={skill.id} />}
                   {tab === "prompt" && <PromptTab detail={detail} version={version} />}

@@ -1,6 +1,6 @@
 import { ChevronDown } from "lucide-react";
 import type { Skill, SkillDetail } from "../api/bindings";
-import { type FilePlace, revealSkill } from "../app/navigation";
+import { type FilePlace, navigate, revealSkill } from "../app/navigation";
 import { ConnectionStates } from "../connections/ConnectionStates";
 import { Button } from "../kit/Button";
 import { Fact } from "../kit/display";
@@ -45,7 +45,7 @@ export function OverviewTab({ skill, detail, version, onOpenFile }: Props) {
   return (
     <div className="overview">
       <div className="stack">
-        <SkillNotices skill={skill} problems={detail.problems} />
+        <SkillNotices skill={skill} detail={detail} />
         {detail.description && <p className="lead selectable">{detail.description}</p>}
         <ServerCard detail={detail} version={version} />
       </div>
@@ -56,6 +56,13 @@ export function OverviewTab({ skill, detail, version, onOpenFile }: Props) {
         </Fact>
         <Fact label={t("Seen by")}>
           <SeenBy skill={skill} />
+        </Fact>
+        <Fact label={t("Folders")}>
+          {detail.used_by.some(({ links }) => links.length > 0) && (
+            <button type="button" className="link accent" onClick={() => navigate({ detailTab: "used_by" })}>
+              {t("Folders and local files")}
+            </button>
+          )}
         </Fact>
         <Fact label={t("Tokens")}>
           <TokenCost skill={skill.id} version={version} />

@@ -1,14 +1,15 @@
-import { Ban, CircleArrowUp, Layers2, Pin, ShieldAlert, Unlink } from "lucide-react";
+import { Ban, CircleArrowUp, Pin, ShieldAlert, Unlink } from "lucide-react";
 import { act } from "../actions/act";
 import { ProblemList } from "../actions/ProblemList";
-import type { Problem, Skill } from "../api/bindings";
-import { goTo, navigate, revealSkill } from "../app/navigation";
+import type { Skill, SkillDetail } from "../api/bindings";
+import { goTo, navigate } from "../app/navigation";
+import { ChangesNotice } from "../changes/ChangesNotice";
 import { Button } from "../kit/Button";
 import { Disclosure, Notice } from "../kit/display";
 import { edit } from "../library/actions";
-import { groupLabelOf, useWholeLibrary } from "../library/useLibrary";
 import { versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
+import { NotInUse } from "./NotInUse";
 
 const button = (label: string, run: () => unknown) => (
   <Button compact onClick={run}>
@@ -16,9 +17,8 @@ const button = (label: string, run: () => unknown) => (
   </Button>
 );
 
-export function SkillNotices({ skill, problems }: { skill: Skill; problems: Problem[] }) {
-  const library = useWholeLibrary();
-  const { shadowed_by: above, pinned } = skill;
+export function SkillNotices({ skill, detail: { problems, tree } }: { skill: Skill; detail: SkillDetail }) {
+  const { pinned } = skill;
   const pressing = problems.filter(
     ({ severity, fixes, code }) => severity === "error" || fixes.length > 0 || code === "withdrawn",
   );
@@ -27,11 +27,8 @@ export function SkillNotices({ skill, problems }: { skill: Skill; problems: Prob
   return (
     <div className="stack tight skill-notices">
       <ProblemList problems={pressing} action={() => button(t("Edit"), () => edit(skill))} />
-      {above && (
-        <Notice icon={Layers2} actions={button(t("Show that one"), () => revealSkill(above))}>
-          {t("Shadowed: agents get the skill of this name in {group}.", { group: groupLabelOf(library, above) })}
-        </Notice>
-      )}
+      <ChangesNotice skill={skill} />
+      {skill.shadowed_by && <NotInUse skill={skill} tree={tree} />}
       {skill.update_available && (
         <Notice tone="accent" icon={CircleArrowUp} actions={button(t("See what changed"), () => goTo("updates"))}>
           {t("Its source has a newer version.")}
@@ -49,7 +46,7 @@ export function SkillNotices({ skill, problems }: { skill: Skill; problems: Prob
       )}
       {pinned && (
         <Notice icon={Pin} actions={button(t("Follow latest"), () => act("pin", { skill: skill.id }))}>
-          {t("The global link is pinned to {version}.", { version: versionLabel(pinned) })}
+          {t("Globally, it is pinned to {version}.", { version: versionLabel(pinned) })}
         </Notice>
       )}
       {skill.findings > 0 && !skill.installed && (

@@ -1,4 +1,4 @@
-import { Folder, FolderPlus, Globe, Link2Off } from "lucide-react";
+import { EyeOff, Folder, FolderPlus, Globe } from "lucide-react";
 import { ProblemList } from "../actions/ProblemList";
 import type { Skill, SkillDetail, Usage } from "../api/bindings";
 import { useRead } from "../api/queries";
@@ -7,7 +7,6 @@ import { CommandItems } from "../commands/CommandItems";
 import { Button } from "../kit/Button";
 import { Badge, Empty } from "../kit/display";
 import { Menu } from "../kit/Menu";
-import { Path } from "../kit/Path";
 import { PinSelect } from "../projects/PinSelect";
 import { scopeName } from "../projects/usage";
 import { t } from "../text/i18n";
@@ -31,7 +30,7 @@ export function UsedByTab({ skill, detail: { used_by: usages, problems } }: { sk
   if (usages.length === 0) {
     return (
       <Empty
-        icon={Link2Off}
+        icon={EyeOff}
         title={t("No agent sees this skill")}
         text={t("Make it enabled and global, or declare it in a project.")}
       >
@@ -59,7 +58,7 @@ export function UsedByTab({ skill, detail: { used_by: usages, problems } }: { sk
                   )}
                   {usage.trying_draft && <Badge tone="accent">{t("trying the draft")}</Badge>}
                   {usage.overridden && <Badge tone="warn">{t("overridden")}</Badge>}
-                  {usage.version === null && <Badge>{t("not linked")}</Badge>}
+                  {usage.version === null && <Badge>{t("not in place")}</Badge>}
                 </div>
                 <PinSelect
                   label={t("Version for {name}", { name: scopeName(usage) })}
@@ -68,11 +67,6 @@ export function UsedByTab({ skill, detail: { used_by: usages, problems } }: { sk
                   pin={entryPinned(versions, usage)?.value ?? usage.pin}
                   versions={versions}
                 />
-              </div>
-              <div className="usage-links">
-                {usage.links.map((link) => (
-                  <Path key={link} path={link} />
-                ))}
               </div>
             </li>
           );

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
-import { memo, useState } from "react";
+import { memo, type ReactNode, useState } from "react";
 import type { Diff, FileDiff, Hunk } from "../api/bindings";
 import { Badge } from "../kit/display";
 import { t } from "../text/i18n";
@@ -31,20 +31,25 @@ export const HunkLines = memo(({ hunk }: { hunk: Hunk }) => (
   </div>
 ));
 
-function FileSection({ file, startsOpen }: { file: FileDiff; startsOpen: boolean }) {
+function FileSection({ file, startsOpen, actions }: { file: FileDiff; startsOpen: boolean; actions: ReactNode }) {
   const [open, setOpen] = useState(startsOpen);
   return (
     <div className="card">
-      <button type="button" className="diff-file row" aria-expanded={open} onClick={() => setOpen(!open)}>
-        {open ? <ChevronDown className="faint" /> : <ChevronRight className="faint" />}
-        <span className="clip medium">{file.path}</span>
-        {file.change === "added" && <Badge tone="good">{t("new")}</Badge>}
-        {file.change === "removed" && <Badge tone="bad">{t("deleted")}</Badge>}
-        {file.executable !== null && <Badge>{file.executable ? t("now executable") : t("no longer executable")}</Badge>}
-        <span className="grow" />
-        {file.added > 0 && <span className="small good">+{file.added}</span>}
-        {file.removed > 0 && <span className="small bad">−{file.removed}</span>}
-      </button>
+      <div className="diff-head">
+        <button type="button" className="diff-file row grow" aria-expanded={open} onClick={() => setOpen(!open)}>
+          {open ? <ChevronDown className="faint" /> : <ChevronRight className="faint" />}
+          <span className="clip medium">{file.path}</span>
+          {file.change === "added" && <Badge tone="good">{t("new")}</Badge>}
+          {file.change === "removed" && <Badge tone="bad">{t("deleted")}</Badge>}
+          {file.executable !== null && (
+            <Badge>{file.executable ? t("now executable") : t("no longer executable")}</Badge>
+          )}
+          <span className="grow" />
+          {file.added > 0 && <span className="small good">+{file.added}</span>}
+          {file.removed > 0 && <span className="small bad">−{file.removed}</span>}
+        </button>
+        {actions}
+      </div>
       {open && file.binary && (
         <p className="card-row faint">{t("This file is not text, so its changes cannot be shown.")}</p>
       )}
@@ -53,7 +58,7 @@ function FileSection({ file, startsOpen }: { file: FileDiff; startsOpen: boolean
   );
 }
 
-export function DiffView({ diff }: { diff: Diff }) {
+export function DiffView({ diff, actions }: { diff: Diff; actions?: (file: FileDiff) => ReactNode }) {
   if (diff.files.length === 0) return <p className="card card-row faint">{t("No differences.")}</p>;
   let lines = 0;
   return (
@@ -62,7 +67,14 @@ export function DiffView({ diff }: { diff: Diff }) {
         const size = file.hunks.reduce((sum, hunk) => sum + hunk.lines.length, 0);
         const startsOpen = lines + size <= OPEN_LINES;
         if (startsOpen) lines += size;
-        return <FileSection key={`${diff.from}:${diff.to}:${file.path}`} file={file} startsOpen={startsOpen} />;
+        return (
+          <FileSection
+            key={`${diff.from}:${diff.to}:${file.path}`}
+            file={file}
+            startsOpen={startsOpen}
+            actions={actions?.(file)}
+          />
+        );
       })}
     </div>
   );

@@ -56,7 +56,7 @@ function DoctorDialog() {
             <Empty
               icon={CircleCheck}
               title={t("All is in order")}
-              text={t("Every link is in place, and every project has what it declares.")}
+              text={t("Every skill is in place, and every project has what it declares.")}
             />
           )
         }

@@ -27,10 +27,10 @@ function ApplyDialog({ file, first }: { file: string; first: string }) {
     <Dialog
       title={t("Take in a hand-off")}
       text={t("Its skills are downloaded, verified and pinned. Take it only from someone whose skills you would run.")}
-      submit={{ label: t("Download and link"), run: apply }}
+      submit={{ label: t("Download and install"), run: apply }}
     >
       <Path path={file} />
-      <Field label={t("Link them in")}>
+      <Field label={t("Install them in")}>
         <Select value={project} onChange={setProject}>
           <option value="">{t("The global folders")}</option>
           {projects

@@ -3,6 +3,7 @@ import { useDeferredValue, useEffect, useMemo, useState } from "react";
 import { CrashBoundary } from "../app/CrashBoundary";
 import { useKeys } from "../app/keys";
 import { navigate, useNavigation } from "../app/navigation";
+import { isChanged } from "../changes/useChanges";
 import { CommandItems } from "../commands/CommandItems";
 import { DetailPane } from "../detail/DetailPane";
 import { Empty } from "../kit/display";
@@ -80,7 +81,7 @@ export function LibraryView() {
 
   useKeys({
     e: () => current && edit(current),
-    "mod+enter": () => current?.has_draft && openPublish(current.name),
+    "mod+enter": () => current && (current.has_draft || isChanged(current)) && openPublish(current.name),
     "mod+a": () => navigate({ selection: { ...selection, several: order } }),
   });
 

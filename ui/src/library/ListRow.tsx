@@ -11,6 +11,7 @@ type Props = {
   height: number;
   isCursor: boolean;
   isSelected: boolean;
+  isChanged: boolean;
   /** It and the next row are both selected. */
   joinsNext: boolean;
   /** It is a heading, and its rows have begun to pass under it. */
@@ -18,7 +19,8 @@ type Props = {
 };
 
 /** It takes no handlers, so that scrolling renders only the rows that come in. */
-export const ListRow = memo(({ row, index, top, height, isCursor, isSelected, joinsNext, hasPassed }: Props) => {
+export const ListRow = memo((props: Props) => {
+  const { row, index, top, height, isCursor, isSelected, isChanged, joinsNext, hasPassed } = props;
   const isSkill = "skill" in row;
   return (
     // biome-ignore lint/a11y/useFocusableInteractive: the grid keeps the focus, and names the active row.
@@ -36,7 +38,7 @@ export const ListRow = memo(({ row, index, top, height, isCursor, isSelected, jo
     >
       {/* biome-ignore lint/a11y/useFocusableInteractive: as for the row. */}
       <div role="gridcell" className="row">
-        {isSkill ? <SkillRow skill={row.skill} /> : <GroupHeader {...row} />}
+        {isSkill ? <SkillRow skill={row.skill} isChanged={isChanged} /> : <GroupHeader {...row} />}
       </div>
     </div>
   );

@@ -1,10 +1,12 @@
 import { Download, Globe, PackageMinus, Tag, Trash2 } from "lucide-react";
 import { act } from "../actions/act";
 import type { Skill } from "../api/bindings";
+import { forgetCommand } from "../folders/forget";
 import { Button } from "../kit/Button";
 import { Chips } from "../kit/display";
 import { LabelledSwitch } from "../kit/Switch";
 import { exportSite } from "../site/SiteDialog";
+import { firstFew } from "../text/format";
 import { formatNumber, plural, t } from "../text/i18n";
 import { ids, removable, switchAll, switchable } from "./actions";
 import { CategoryMenu } from "./CategoryMenu";
@@ -23,9 +25,7 @@ function stateOf(skills: Skill[], flag: "enabled" | "global") {
 export function SelectionPane({ skills }: { skills: Skill[] }) {
   const installed = skills.filter((skill) => skill.installed);
   const installable = switchable(skills).filter((skill) => !skill.installed);
-  const names = skills.slice(0, NAMES_SHOWN).map(({ name }) => name);
-  if (skills.length > NAMES_SHOWN)
-    names.push(t("and {count} more", { count: formatNumber(skills.length - NAMES_SHOWN) }));
+  const forget = forgetCommand(installed);
   return (
     <section className="scroll detail" aria-label={t("Selection")}>
       <div className="stack detail-page">
@@ -56,6 +56,12 @@ export function SelectionPane({ skills }: { skills: Skill[] }) {
               {t("Uninstall {count}", { count: formatNumber(installed.length) })}
             </Button>
           )}
+          {installed.length > 0 && (
+            <Button icon={forget.icon} onClick={forget.run}>
+              <span>{forget.label}</span>
+              <span className="count">{forget.note}</span>
+            </Button>
+          )}
           <CategoryMenu skills={skills} trigger={<Button icon={Tag}>{t("Category")}</Button>} />
           <Button icon={Globe} onClick={() => exportSite(skills)}>
             {t("Export as a static site…")}
@@ -68,7 +74,12 @@ export function SelectionPane({ skills }: { skills: Skill[] }) {
             {t("Remove from Library")}
           </Button>
         </div>
-        <Chips items={names} />
+        <Chips
+          items={firstFew(
+            skills.map(({ name }) => name),
+            NAMES_SHOWN,
+          )}
+        />
       </div>
     </section>
   );

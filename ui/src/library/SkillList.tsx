@@ -1,6 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type MouseEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import type { Skill } from "../api/bindings";
+import { isChanged, useChanges } from "../changes/useChanges";
 import type { Point } from "../kit/Menu";
 import { t } from "../text/i18n";
 import { ids } from "./actions";
@@ -64,6 +65,7 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMen
     action(event);
   }
 
+  const changes = useChanges().data;
   const picked = useMemo(() => new Set(ids(selected)), [selected]);
 
   function skillAt({ target }: MouseEvent) {
@@ -114,6 +116,7 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMen
               height={size}
               isCursor={index === cursorIndex}
               isSelected={isPicked(index)}
+              isChanged={"skill" in row && isChanged(row.skill, changes)}
               joinsNext={isPicked(index) && isPicked(index + 1)}
               hasPassed={isStuck && (list.scrollOffset ?? 0) > start}
             />

@@ -2,6 +2,7 @@ import {
   Ban,
   CircleAlert,
   CircleArrowUp,
+  FileDiff,
   Folder,
   Globe,
   type LucideIcon,
@@ -33,7 +34,9 @@ function Mark({ icon: Icon, tone, label }: { icon: LucideIcon; tone: string; lab
   );
 }
 
-function Marks({ skill }: { skill: Skill }) {
+type Props = { skill: Skill; isChanged: boolean };
+
+function Marks({ skill, isChanged }: Props) {
   // A tree id tells a browsing reader nothing, so it waits until the skill is in use.
   const version = skill.origin === "imported" && !skill.installed ? skill.declared_version : skill.version;
   return (
@@ -49,6 +52,7 @@ function Marks({ skill }: { skill: Skill }) {
       {skill.findings > 0 && <Mark icon={ShieldAlert} tone="warn" label={t("Its review has hints")} />}
       {skill.update_available && <Mark icon={CircleArrowUp} tone="accent" label={t("Update available")} />}
       {skill.gone_upstream && <Mark icon={Unlink} tone="warn" label={t("Deleted from its source")} />}
+      {isChanged && <Mark icon={FileDiff} tone="accent" label={t("Changed in place")} />}
       {skill.draft_changed && <Mark icon={PencilLine} tone="accent" label={t("Has unpublished changes")} />}
       {skill.withdrawn && <Mark icon={Ban} tone="warn" label={t("Withdrawn by its team")} />}
       {skill.shared_with.length > 0 && (
@@ -65,7 +69,7 @@ function Controls({ skill }: { skill: Skill }) {
   const skills = [skill.id];
   const { name } = skill;
   if (isUnpublished(skill)) return <Badge>{t("draft")}</Badge>;
-  if (skill.shadowed_by) return <Badge>{t("shadowed")}</Badge>;
+  if (skill.shadowed_by) return <Badge>{t("not in use")}</Badge>;
   if (skill.withdrawn && !skill.installed) return <Badge>{t("withdrawn")}</Badge>;
   if (!skill.installed) {
     return (
@@ -103,12 +107,16 @@ function Controls({ skill }: { skill: Skill }) {
   );
 }
 
-export const SkillRow = memoWithText(({ skill }: { skill: Skill }) => (
+export const SkillRow = memoWithText(({ skill, isChanged }: Props) => (
   <>
     <span className="row-icon" data-on={skill.enabled}>
       <SkillIcon skill={skill} />
     </span>
-    <TwoLines title={skill.name} marks={<Marks skill={skill} />} text={skill.description || t("No description")} />
+    <TwoLines
+      title={skill.name}
+      marks={<Marks skill={skill} isChanged={isChanged} />}
+      text={skill.description || t("No description")}
+    />
     <Controls skill={skill} />
   </>
 ));

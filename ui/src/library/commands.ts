@@ -1,9 +1,11 @@
 import { Download, FileArchive, Folder, FolderOutput, Globe, PackageMinus, Pencil, Power, Trash2 } from "lucide-react";
 import { act } from "../actions/act";
 import type { Remote, Skill } from "../api/bindings";
+import { isChanged } from "../changes/useChanges";
 import type { Commands } from "../commands/command";
 import { outsideCommands } from "../desktop/commands";
 import { publishCommand } from "../editor/commands";
+import { forgetCommand } from "../folders/forget";
 import { exportSite } from "../site/SiteDialog";
 import { shareCommands } from "../teams/shareCommands";
 import { t } from "../text/i18n";
@@ -21,7 +23,7 @@ function mainCommands(skills: Skill[]): Commands {
   const switching = members.every((skill) => skill.enabled) ? t("Disable") : t("Enable");
   return [
     only && { label: t("Edit"), icon: Pencil, note: "E", run: () => edit(only) },
-    only?.draft_changed && publishCommand(only.name),
+    only && (only.draft_changed || isChanged(only)) && publishCommand(only.name),
     members.length > 0 && {
       ...(installed.length > 0 ? { label: switching, icon: Power } : { label: t("Install"), icon: Download }),
       note: t("Space"),
@@ -37,7 +39,8 @@ function mainCommands(skills: Skill[]): Commands {
 /** What has no button of its own. `version` is the one to export, or null for the latest. */
 export function moreCommands(skills: Skill[], teams: Remote[], version: string | null = null): Commands {
   const only = onlyOf(skills);
-  const installed = skills.filter((skill) => skill.installed && skill.origin !== "custom");
+  const managed = skills.filter((skill) => skill.installed);
+  const installed = managed.filter((skill) => skill.origin !== "custom");
   return [
     installed.length > 0 && {
       label: t("Uninstall"),
@@ -59,6 +62,7 @@ export function moreCommands(skills: Skill[], teams: Remote[], version: string |
     only && { label: t("Export as a zip…"), icon: FileArchive, run: () => exportSkill(only, "zip", version) },
     { label: t("Export as a static site…"), icon: Globe, run: () => exportSite(skills) },
     "line",
+    managed.length > 0 && forgetCommand(managed),
     {
       label: t("Remove from Library"),
       icon: Trash2,

@@ -23,7 +23,7 @@ function Marks({ skill }: { skill: ProjectSkill }) {
           {versionLabel(version)}
         </Badge>
       ) : (
-        <Badge tone="warn">{t("not linked")}</Badge>
+        <Badge tone="warn">{t("not in place")}</Badge>
       )}
       {!pin && locked && locked !== version && (
         <span className="count">{t("locked at {version}", { version: versionLabel(locked) })}</span>
@@ -33,12 +33,12 @@ function Marks({ skill }: { skill: ProjectSkill }) {
       )}
       <AccessBadge access={rights.access} />
       {vendored && (
-        <Badge icon={Package} title={t("The project holds a copy, for teammates.")}>
+        <Badge icon={Package} title={t("The project's git tracks its folders, so every clone has it.")}>
           {t("vendored")}
         </Badge>
       )}
       {locked && !portable && (
-        <Badge title={t("Teammates cannot fetch this version. Vendor it, to keep a copy in the project.")}>
+        <Badge title={t("Only this computer has this version. Commit a copy with the project.")}>
           {t("not portable")}
         </Badge>
       )}
@@ -101,7 +101,7 @@ export function DeclaredSkills({ project }: { project: Project }) {
       title={t("Skills")}
       text={
         stage
-          ? t("Only those of the stage {stage} are linked.", { stage })
+          ? t("Agents get only those of the stage {stage}.", { stage })
           : t("Declared in skillyard.json. Global skills apply too.")
       }
       actions={actions}

@@ -3,7 +3,7 @@ import { type Choice, distinct, labelChoice } from "../detail/timeline";
 import { Select } from "../kit/inputs";
 import { t } from "../text/i18n";
 
-/** Without a project, it is about the global link. */
+/** Without a project, it is about the global folders. */
 type Props = { label: string; skill: string; project: string | null; pin: string | null; versions: Choice[] };
 
 export function PinSelect({ label, skill, project, pin, versions }: Props) {

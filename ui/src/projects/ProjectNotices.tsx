@@ -86,12 +86,14 @@ export function ProjectNotices({ project }: { project: Project }) {
           {...SEVERITIES.warning}
           actions={
             <Button compact onClick={() => act("project_vendor", { project: path, skills: namesOf(unportable) })}>
-              {plural(unportable.length, "Vendor it", "Vendor them")}
+              {plural(unportable.length, "Commit a copy with the project", "Commit copies with the project")}
             </Button>
           }
         >
-          <p>{t("Teammates cannot fetch {names} as locked.", { names: formatList(namesOf(unportable)) })}</p>
-          <p className="soft">{t("Vendoring keeps a copy in the project.")}</p>
+          <p>{t("Only this computer has {names}.", { names: formatList(namesOf(unportable)) })}</p>
+          <p className="soft">
+            {t("Vendored folders in .claude/skills and .agents/skills work in any clone, even without Skillyard.")}
+          </p>
         </Notice>
       )}
     </div>

@@ -1,5 +1,6 @@
 import { Ellipsis, Play, Plus, RefreshCw } from "lucide-react";
 import { openRunCommand } from "../activity/RunCommand";
+import { openAdopt } from "../adopt/AdoptDialog";
 import type { Input, Project } from "../api/bindings";
 import { CommandItems } from "../commands/CommandItems";
 import { useOffer } from "../commands/offers";
@@ -7,7 +8,6 @@ import { Button, IconButton } from "../kit/Button";
 import { Chips, Section } from "../kit/display";
 import { Menu } from "../kit/Menu";
 import { Path, useShortPath } from "../kit/Path";
-import { openAdopt } from "../sources/AdoptDialog";
 import { t } from "../text/i18n";
 import { projectCommands, projectGroups } from "./commands";
 import { DeclaredSkills } from "./DeclaredSkills";
@@ -67,7 +67,7 @@ function Contents({ project }: { project: Project }) {
         </Section>
       )}
       {folders.length > 0 && (
-        <Section title={t("Linked into")}>
+        <Section title={t("Agents' folders")}>
           <Chips
             mono
             items={folders.map((folder) => (folder.startsWith(path) ? folder.slice(path.length + 1) : folder))}
@@ -94,7 +94,7 @@ export function ProjectPage({ project }: { project: Project }) {
             <Button
               icon={RefreshCw}
               busy={isFetching}
-              title={t("Fetch what is locked, lock what is not, and make the links match")}
+              title={t("Fetch what is locked, lock what is not, and make the folders match")}
               onClick={() => fetchFor("project_sync", { project: path })}
             >
               {t("Sync")}

@@ -71,7 +71,7 @@ export function declaredCommands(project: string, { name, vendored, locked }: Pr
   const request = { project, skills: [name] };
   return [
     {
-      label: vendored ? t("Remove the vendored copy") : t("Vendor a copy into the project"),
+      label: vendored ? t("Stop vendoring") : t("Commit a copy with the project"),
       icon: vendored ? PackageMinus : Package,
       disabled: !locked,
       run: () => act("project_vendor", { ...request, off: vendored }),

@@ -1,17 +1,18 @@
-import { ArrowRight, Folder, Globe, Layers2, Pin, ShieldQuestionMark, Users } from "lucide-react";
+import { ArrowRight, FilePlus, Folder, Globe, Layers2, Pin, ShieldQuestionMark, Users } from "lucide-react";
 import { useState } from "react";
 import { act } from "../actions/act";
-import { ProblemList } from "../actions/ProblemList";
+import { ProblemList, ProblemNotice } from "../actions/ProblemList";
 import { useRefusal } from "../actions/useRefusal";
-import type { ApprovalRequest, PublishPreview, Usage } from "../api/bindings";
+import type { ApprovalRequest, Diff, PublishPreview, Usage } from "../api/bindings";
 import { queryClient, useRead } from "../api/queries";
-import { openEditor, pointAt } from "../app/navigation";
+import { pointAt } from "../app/navigation";
 import { DiffView } from "../diff/DiffView";
 import { saveAll, unsavedFiles, warnOfUnsaved } from "../editor/buffers";
+import { openDraft } from "../editor/openDraft";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
-import { openDialog, useCloseDialog } from "../kit/dialogs";
-import { Disclosure, Notice, Section } from "../kit/display";
+import { openDialog } from "../kit/dialogs";
+import { Chips, Disclosure, Notice, Section } from "../kit/display";
 import { CheckRow, Field, TextArea } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
 import { Scroll } from "../kit/Scroll";
@@ -22,15 +23,18 @@ import { whoEnforces } from "../rights/access";
 import { RightsFacts } from "../rights/RightsFacts";
 import { formatList, shortcut, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
+import { LocalFiles, TakenFrom } from "./TakenFrom";
+import { useTaking } from "./useTaking";
 import "./publish.css";
 
-export async function openPublish(name: string) {
+/** `from` names the working folders to take changes from, where the user has chosen one. */
+export async function openPublish(name: string, from: string[] | null = null) {
   await saveAll();
   const unsaved = unsavedFiles().find((file) => file.name === name);
   if (unsaved) return warnOfUnsaved(unsaved);
   queryClient.removeQueries({ queryKey: ["preview_publish"] });
   queryClient.removeQueries({ queryKey: ["request_results"], type: "inactive" });
-  openDialog(<PublishDialog name={name} />);
+  openDialog(<PublishDialog name={name} from={from} />);
 }
 
 /** Without `to`, they stay where they are. */
@@ -84,12 +88,27 @@ function AsksForMore({ approval: { rights, more, scripts } }: { approval: Approv
 /** More warnings than this are folded away, or they would push the changes out of sight. */
 const FEW = 2;
 
-function Changes({ preview: { name, problems, diff, approval } }: { preview: PublishPreview }) {
-  const close = useCloseDialog();
-  const conflicts = useRead("draft", { name }).data?.conflicts;
-  function mend() {
-    close();
-    openEditor(name, conflicts?.[0]);
+function NewFiles({ diff }: { diff: Diff }) {
+  const added = diff.files.filter(({ change }) => change === "added").map(({ path }) => path);
+  // In a first version all are new, and the diff is their list.
+  if (diff.from === null || added.length === 0) return null;
+  return (
+    <Notice icon={FilePlus}>
+      <div className="row wrap publish-new">
+        <span className="medium">{plural(added.length, "{count} new file", "{count} new files")}</span>
+        <Chips items={added} />
+      </div>
+    </Notice>
+  );
+}
+
+function Changes({ preview, hasDraft }: { preview: PublishPreview; hasDraft: boolean }) {
+  const { name, problems, diff, approval, folders } = preview;
+  const changed = folders.filter((one) => one.taken && one.changed.length > 0);
+  // The editor shows only the draft, so what is to be mended must get there first.
+  async function mend() {
+    for (const { folder } of changed) if (!(await act("take_changes", { skill: name, folder }))) return;
+    if (hasDraft || changed.length > 0 || (await act("edit", { skill: name }))) await openDraft(name);
   }
   const button = (label: string) => (
     <Button compact onClick={mend}>
@@ -111,7 +130,8 @@ function Changes({ preview: { name, problems, diff, approval } }: { preview: Pub
             <ProblemList problems={warnings} action={({ fixable }) => fixable && button(t("Fix in the editor"))} />
           </Disclosure>
         )}
-        <SavedRequests name={name} />
+        <NewFiles diff={diff} />
+        {hasDraft && changed.length === 0 && <SavedRequests name={name} />}
         <Section title={diff.from ? t("Changes since {version}", { version: versionLabel(diff.from) }) : t("Files")}>
           <DiffView diff={diff} />
         </Section>
@@ -120,10 +140,11 @@ function Changes({ preview: { name, problems, diff, approval } }: { preview: Pub
   );
 }
 
-function PublishDialog({ name }: { name: string }) {
-  const read = useRead("preview_publish", { name });
+function PublishDialog({ name, from }: { name: string; from: string[] | null }) {
+  const taking = useTaking(name, from);
+  const { read, request } = taking;
   const preview = read.error ? undefined : read.data;
-  const teams = useRead("show", { skill: name }).data?.shared_with ?? [];
+  const { shared_with: teams = [], has_draft = false } = useRead("show", { skill: name }).data ?? {};
   const [notes, setNotes] = useState("");
   const { refusal, onRefusal } = useRefusal();
   const blocked = !preview || preview.problems.some(({ severity }) => severity === "error");
@@ -132,8 +153,11 @@ function PublishDialog({ name }: { name: string }) {
   const approval = preview?.approval;
   const consent = approval && approval.tree === approvedTree ? { trees: [approval.tree] } : undefined;
   const run = async () =>
-    (await act("publish", { name, notes, tree: preview?.tree }, { onRefusal, seen: preview?.problems, consent })) &&
-    pointAt(name);
+    (await act(
+      "publish",
+      { ...request, notes, tree: preview?.tree },
+      { onRefusal, seen: preview?.problems, consent },
+    )) && pointAt(name);
   const label = preview ? t("Publish {version}", { version: versionLabel(preview.version) }) : t("Publish");
 
   return (
@@ -142,13 +166,15 @@ function PublishDialog({ name }: { name: string }) {
       flush
       title={t("Publish {name}", { name })}
       aside={!blocked && <kbd>{shortcut("↵")}</kbd>}
-      submit={{ label, disabled: blocked, run }}
+      submit={{ label, disabled: blocked || read.isPlaceholderData, run }}
     >
       <div className="stack scroll publish-side">
         <Field label={t("Notes")}>
           <TextArea rows={5} value={notes} onChange={setNotes} placeholder={t("What changed, and why")} />
         </Field>
         {refusal}
+        <TakenFrom taking={taking} />
+        <LocalFiles taking={taking} />
         {preview && (
           <>
             {approval && (
@@ -178,7 +204,13 @@ function PublishDialog({ name }: { name: string }) {
           </>
         )}
       </div>
-      <Loaded read={read}>{(answer) => <Changes preview={answer} />}</Loaded>
+      {read.error && read.error.fixes.length > 0 ? (
+        <div className="scroll grow publish-changes" role="alert">
+          <ProblemNotice problem={read.error} />
+        </div>
+      ) : (
+        <Loaded read={read}>{(answer) => <Changes preview={answer} hasDraft={has_draft} />}</Loaded>
+      )}
     </Dialog>
   );
 }

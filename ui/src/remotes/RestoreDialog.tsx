@@ -8,7 +8,7 @@ import { t } from "../text/i18n";
 import { OWN_NAME } from "./AddRemoteDialog";
 import { syncNow } from "./syncing";
 
-/** `begin` accepts the welcome screen, so that what arrives is linked for the chosen agents only. */
+/** `begin` accepts the welcome screen, so that what arrives goes to the chosen agents only. */
 export function RestoreDialog({ begin }: { begin: () => Promise<boolean> }) {
   const [url, setUrl] = useState("");
   const { refusal, onRefusal } = useRefusal();

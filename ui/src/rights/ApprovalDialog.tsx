@@ -12,7 +12,7 @@ import { whoEnforces } from "./access";
 import { RightsFacts } from "./RightsFacts";
 import { VersionDialog } from "./VersionDialog";
 
-/** Names a project by its path, or without one the global link. */
+/** Names a project by its path, or without one the global scope. */
 export function useScopeName() {
   const projects = useRead("projects", {}).data?.projects;
   const short = useShortPath();

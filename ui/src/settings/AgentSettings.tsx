@@ -34,12 +34,14 @@ export function AgentSettings({ agents }: { agents: Agent[] }) {
       {isNear(agent) && (
         <Select
           aria-label={t("How {name} gets skills", { name: agent.name })}
-          title={t("Choose copies for an agent that cannot follow links.")}
+          title={t(
+            "Agents share one folder for each skill, through links. Give an agent its own if it cannot follow them.",
+          )}
           value={agent.copies ? "copies" : "links"}
           onChange={(way) => act("set_agent_copies", { agent: agent.id, on: way === "copies" })}
         >
-          <option value="links">{t("Links")}</option>
-          <option value="copies">{t("Copies")}</option>
+          <option value="links">{t("Shared folders")}</option>
+          <option value="copies">{t("Its own folders")}</option>
         </Select>
       )}
     </AgentRow>

@@ -4,6 +4,7 @@ import { ProblemList } from "../actions/ProblemList";
 import { TaskState } from "../actions/TaskState";
 import { useDryRun } from "../api/useDryRun";
 import { useTask } from "../api/useTask";
+import { SetAsideList } from "../folders/SetAsideList";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { openDialog } from "../kit/dialogs";
@@ -14,13 +15,14 @@ import { formatNumber, t } from "../text/i18n";
 export const openCleanUp = () => openDialog(<CleanUpDialog />);
 
 function CleanUpDialog() {
-  const { task: looking, plan } = useDryRun("collect", {});
+  const { task: looking, plan, again } = useDryRun("collect", {});
   const cleaning = useTask();
-  const hasWork = plan !== undefined && plan.folders.length + plan.leftovers + plan.packed > 0;
+  const hasWork = plan !== undefined && plan.leftovers + plan.packed > 0;
   return (
     <Dialog
+      size="medium"
       title={t("Clean up the Library")}
-      text={t("No version is lost. A pin or an undo unpacks what it needs again.")}
+      text={t("No version is lost, and no set-aside folder is deleted unless you ask.")}
       submit={{
         label: t("Clean up"),
         disabled: !hasWork,
@@ -31,12 +33,12 @@ function CleanUpDialog() {
       {plan && !hasWork && <p>{t("There is nothing to clean up.")}</p>}
       {hasWork && (
         <dl className="facts">
-          <Fact label={t("Unused folders")}>{formatNumber(plan.folders.length)}</Fact>
           <Fact label={t("Unfinished files")}>{formatNumber(plan.leftovers)}</Fact>
           <Fact label={t("Git objects to pack")}>{formatNumber(plan.packed)}</Fact>
           <Fact label={t("Frees at least")}>{plan.freed_bytes >= 1000 && formatSize(plan.freed_bytes)}</Fact>
         </dl>
       )}
+      {plan && <SetAsideList folders={plan.set_aside} onDeleted={again} />}
       {plan && <ProblemList problems={plan.warnings} />}
     </Dialog>
   );
@@ -46,7 +48,7 @@ export function CleanUpSettings() {
   return (
     <Section
       title={t("Storage")}
-      text={t("Folders of versions that nothing uses are cleared once a day.")}
+      text={t("Pack the Library, and see the folders that were set aside with their local files.")}
       actions={
         <Button icon={BrushCleaning} onClick={openCleanUp}>
           {t("Clean up…")}

@@ -12,6 +12,7 @@ import { AgentSettings } from "./AgentSettings";
 import { CleanUpSettings } from "./CleanUp";
 import { ConnectionSettings } from "./ConnectionSettings";
 import { LanguageSettings } from "./LanguageSettings";
+import { LeavingSettings } from "./LeavingSettings";
 import { ModelSettings } from "./ModelSettings";
 
 export function SettingsView() {
@@ -50,6 +51,7 @@ export function SettingsView() {
           {!read.isPending && <CleanUpSettings />}
           <Section title={t("Appearance")} text={t("Light or dark, or as your system is set.")} actions={themes} />
           <LanguageSettings />
+          <LeavingSettings />
           <Section title={t("About")}>
             <dl className="facts">
               <Fact label={t("Version")}>{overview?.version}</Fact>

@@ -3,6 +3,7 @@ import { act } from "../actions/act";
 import { useRead } from "../api/queries";
 import { goTo } from "../app/navigation";
 import type { CommandGroup } from "../commands/command";
+import { forgetAllCommand } from "../folders/forget";
 import { toggled } from "../kit/toggled";
 import { t } from "../text/i18n";
 import { permissions } from "./AccessSettings";
@@ -40,6 +41,7 @@ export function useSettingsCommands(): CommandGroup[] {
   });
   return [
     { heading: t("Settings"), commands: general },
+    { heading: t("Library"), commands: [forgetAllCommand()], minor: true },
     { heading: t("Access for agents"), commands: [...registering, ...allowing], minor: true },
     { heading: t("Agents"), commands: choosing, minor: true },
   ];

@@ -1,5 +1,6 @@
 import { GitBranch, PackagePlus, Search, WifiOff } from "lucide-react";
 import { type FormEvent, useState } from "react";
+import { openAdopt } from "../adopt/AdoptDialog";
 import type { Suggestion } from "../api/bindings";
 import { call } from "../api/call";
 import { useRead } from "../api/queries";
@@ -9,7 +10,6 @@ import { Notice, Section, TwoLines } from "../kit/display";
 import { SearchInput } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
 import { hintOf, messageOf, plural, t } from "../text/i18n";
-import { openAdopt } from "./AdoptDialog";
 import { addSource } from "./open";
 
 function Suggestions({ suggestions }: { suggestions: Suggestion[] }) {

@@ -1,4 +1,4 @@
-import { language, t } from "./i18n";
+import { formatNumber, language, t } from "./i18n";
 
 /** Numbers and semver read as "v3"; a tree id is shown in its short form, even one of digits only. */
 export function versionLabel(version: string): string {
@@ -37,11 +37,19 @@ export function formatDay(seconds: number, now = new Date()): string {
 }
 
 export function formatSize(bytes: number): string {
-  const [unit, size] = bytes < 1e6 ? ["kilobyte", bytes / 1e3] : ["megabyte", bytes / 1e6];
+  if (bytes < 1e3) return bytes.toLocaleString(language(), { style: "unit", unit: "byte", unitDisplay: "long" });
+  const [unit, size] =
+    bytes < 1e6 ? ["kilobyte", bytes / 1e3] : bytes < 1e9 ? ["megabyte", bytes / 1e6] : ["gigabyte", bytes / 1e9];
   return size.toLocaleString(language(), { style: "unit", unit, maximumSignificantDigits: 2 });
 }
 
 export const formatList = (items: string[]) => new Intl.ListFormat(language(), { style: "narrow" }).format(items);
+
+/** The start of a list, and a last item that counts the rest. */
+export const firstFew = (items: string[], few: number) =>
+  items.length > few
+    ? [...items.slice(0, few), t("and {count} more", { count: formatNumber(items.length - few) })]
+    : items;
 
 export const matches = (filter: string, ...texts: string[]) =>
   texts.some((text) => text.toLowerCase().includes(filter.trim().toLowerCase()));

@@ -1,55 +1,29 @@
 import { useState } from "react";
 import { act } from "../actions/act";
-import type { Agent, Unmanaged } from "../api/bindings";
+import { useAdoption } from "../adopt/useAdoption";
+import type { Agent } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { Logo } from "../app/Logo";
 import { Button } from "../kit/Button";
 import { openDialog } from "../kit/dialogs";
-import { Chips, Section } from "../kit/display";
-import { CheckRow } from "../kit/inputs";
+import { Section } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
 import { toggled } from "../kit/toggled";
 import { RestoreDialog } from "../remotes/RestoreDialog";
 import { AgentRow } from "../settings/AgentRow";
-import { reportLeftAlone } from "../sources/AdoptDialog";
-import { formatNumber, plural, t } from "../text/i18n";
+import { t } from "../text/i18n";
+import { ExistingSkills } from "./ExistingSkills";
 import "./welcome.css";
 
-const NAMES_SHOWN = 12;
-
-function Existing({ skills, adopt, onAdopt }: { skills: Unmanaged[]; adopt: boolean; onAdopt: (on: boolean) => void }) {
-  const names = skills.slice(0, NAMES_SHOWN).map(({ name }) => name);
-  if (skills.length > NAMES_SHOWN)
-    names.push(t("and {count} more", { count: formatNumber(skills.length - NAMES_SHOWN) }));
-  return (
-    <Section title={plural(skills.length, "{count} skill is already there", "{count} skills are already there")}>
-      <div className="card">
-        <div className="card-row">
-          <Chips items={names} />
-        </div>
-        <CheckRow className="card-row" label={t("Adopt them now")} checked={adopt} onChange={onAdopt}>
-          <span className="column">
-            <span className="medium">{t("Adopt them now")}</span>
-            <span className="small faint">
-              {t("They get versions, and their folders become links. You can undo this, or do it later.")}
-            </span>
-          </span>
-        </CheckRow>
-      </div>
-    </Section>
-  );
-}
-
 function Choices({ agents }: { agents: Agent[] }) {
-  const existing = useRead("unmanaged", {}).data?.skills ?? [];
+  const adoption = useAdoption();
   const [chosen, setChosen] = useState(() => agents.filter((agent) => agent.chosen).map(({ id }) => id));
-  const [adopt, setAdopt] = useState(false);
+  const [adopts, setAdopts] = useState(false);
   const found = agents.some(({ detected }) => detected);
 
   async function begin() {
     if (!(await act("choose_agents", { agents: chosen }))) return false;
-    const adopted = adopt && (await act("adopt", { all: true }));
-    if (adopted) reportLeftAlone(adopted);
+    if (adopts && adoption.chosen.length > 0) await adoption.adopt();
     return true;
   }
 
@@ -73,13 +47,20 @@ function Choices({ agents }: { agents: Agent[] }) {
               ))}
           </ul>
         </Section>
-        {existing.length > 0 && <Existing skills={existing} adopt={adopt} onAdopt={setAdopt} />}
+        <ExistingSkills adoption={adoption} adopts={adopts} onAdopts={setAdopts} />
       </div>
       <footer className="dialog-footer">
         <Button look="ghost" className="welcome-restore" onClick={() => openDialog(<RestoreDialog begin={begin} />)}>
           {t("Restore from a remote…")}
         </Button>
-        <Button look="primary" className="welcome-begin" data-landing autoFocus onClick={begin}>
+        <Button
+          look="primary"
+          className="welcome-begin"
+          data-landing
+          autoFocus
+          busy={adoption.isBehind}
+          onClick={begin}
+        >
           {t("Get started")}
         </Button>
       </footer>

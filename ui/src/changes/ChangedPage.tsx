@@ -1,0 +1,80 @@
+import { GitMerge, PencilLine } from "lucide-react";
+import { act } from "../actions/act";
+import type { ChangedFolder } from "../api/bindings";
+import { useRead } from "../api/queries";
+import { DiffView } from "../diff/DiffView";
+import { Button } from "../kit/Button";
+import { Notice, Section } from "../kit/display";
+import { Loaded } from "../kit/Loaded";
+import { versionLabel } from "../text/format";
+import { t } from "../text/i18n";
+import { changedCommands } from "./commands";
+import { FolderPage } from "./FolderPage";
+
+function FileActions({ change: { name, folder }, path }: { change: ChangedFolder; path: string }) {
+  const request = { skill: name, files: [path] };
+  return (
+    <>
+      {path !== "SKILL.md" && (
+        <Button
+          compact
+          look="ghost"
+          aria-label={t("Mark local: {path}", { path })}
+          title={t("For a file that the skill rewrites itself. It stays as it is, and no longer shows as changed.")}
+          onClick={() => act("mark_local", { ...request, on: true })}
+        >
+          {t("Mark local")}
+        </Button>
+      )}
+      <Button
+        compact
+        look="ghost"
+        aria-label={t("Revert {path}", { path })}
+        onClick={() => act("revert", { ...request, folder })}
+      >
+        {t("Revert")}
+      </Button>
+    </>
+  );
+}
+
+function Standing({ change: { conflicts_with, in_draft } }: { change: ChangedFolder }) {
+  if (in_draft) {
+    return (
+      <Notice tone="accent" icon={PencilLine}>
+        {t("These changes are in the draft, and wait for it to be published.")}
+      </Notice>
+    );
+  }
+  return (
+    conflicts_with && (
+      <Notice tone="warn" icon={GitMerge}>
+        {t(
+          "These changes conflict with {version}. Agents keep this folder as it is until you resolve or revert them.",
+          {
+            version: versionLabel(conflicts_with),
+          },
+        )}
+      </Notice>
+    )
+  );
+}
+
+export function ChangedPage({ change }: { change: ChangedFolder }) {
+  const read = useRead("folder_diff", { folder: change.folder }, { fresh: true });
+  return (
+    <FolderPage of={change} commands={changedCommands(change)}>
+      <Standing change={change} />
+      <Section title={t("Changes since {version}", { version: versionLabel(change.version) })}>
+        <Loaded read={read}>
+          {(diff) => (
+            <DiffView
+              diff={diff}
+              actions={({ path }) => change.files.includes(path) && <FileActions change={change} path={path} />}
+            />
+          )}
+        </Loaded>
+      </Section>
+    </FolderPage>
+  );
+}

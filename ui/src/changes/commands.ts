@@ -1,0 +1,34 @@
+import { EyeOff, FolderPlus, GitMerge, Pencil, RotateCcw, Upload, UserRoundPen } from "lucide-react";
+import { act } from "../actions/act";
+import { reportLeftAlone } from "../adopt/LeftAlone";
+import type { ChangedFolder, NewFolder } from "../api/bindings";
+import type { Command } from "../commands/command";
+import { openDraft } from "../editor/openDraft";
+import { openPublish } from "../publish/PublishDialog";
+import { t } from "../text/i18n";
+
+/** The first is the likeliest. */
+export function changedCommands({ name, folder, files, conflicts_with, in_draft }: ChangedFolder): Command[] {
+  const request = { skill: name, folder };
+  const take = async () => (await act("take_changes", request)) && openDraft(name, files[0]);
+  const publish = { label: t("Publish…"), icon: Upload, run: () => openPublish(name, [folder]) };
+  const revert = { label: t("Revert"), icon: RotateCcw, run: () => act("revert", request) };
+  if (in_draft)
+    return [publish, { label: t("Open the draft"), icon: Pencil, run: () => openDraft(name, files[0]) }, revert];
+  if (conflicts_with) return [{ label: t("Resolve"), icon: GitMerge, run: take }, revert];
+  return [publish, { label: t("Edit in draft"), icon: Pencil, run: take }, revert];
+}
+
+export const leaveAlone = (found: NewFolder[]) => act("forget", { folders: found.map(({ folder }) => folder) });
+
+export function newCommands(found: NewFolder): Command[] {
+  async function adopt(own: boolean) {
+    const adopted = await act("adopt", { skills: [found.folder], own });
+    if (adopted) reportLeftAlone(adopted);
+  }
+  return [
+    { label: t("Adopt"), icon: FolderPlus, run: () => adopt(false) },
+    ...(found.can_be_own ? [{ label: t("Make it my version 1"), icon: UserRoundPen, run: () => adopt(true) }] : []),
+    { label: t("Leave alone"), icon: EyeOff, run: () => leaveAlone([found]) },
+  ];
+}

@@ -1,0 +1,41 @@
+import { useState } from "react";
+import type { FileToPublish, FolderToPublish, PublishPreview } from "../api/bindings";
+import { useRead } from "../api/queries";
+import { toggled } from "../kit/toggled";
+
+/** What a publish takes from working folders, and its preview. Without `first`, the core picks the folders. */
+export function useTaking(name: string, first: string[] | null) {
+  const [from, setFrom] = useState(first);
+  const [{ include, exclude }, setFiles] = useState({ include: [] as string[], exclude: [] as string[] });
+  // The ticks stay when a choice is refused, so that it can be taken back.
+  const [last, setLast] = useState<PublishPreview>();
+  const request = { name, from, include, exclude };
+  const read = useRead("preview_publish", request, { keep: true });
+  if (read.data && read.data !== last) setLast(read.data);
+
+  const folders = (last?.folders ?? []).map((one) => ({ ...one, taken: from?.includes(one.folder) ?? one.taken }));
+  const taken = folders.filter((one) => one.taken).map(({ folder }) => folder);
+  const local = (last?.local ?? [])
+    .filter(({ folder }) => taken.includes(folder))
+    .map((file) => ({
+      ...file,
+      included: include.includes(file.path) || (file.included && !exclude.includes(file.path)),
+    }));
+
+  return {
+    request,
+    read,
+    folders,
+    local,
+    takeFolder({ folder }: FolderToPublish, on: boolean) {
+      const next = toggled(taken, [folder], on);
+      const isLeft = (path: string) => local.some((file) => file.path === path && next.includes(file.folder));
+      setFrom(next);
+      setFiles({ include: include.filter(isLeft), exclude: exclude.filter(isLeft) });
+    },
+    takeFile: ({ path }: FileToPublish, on: boolean) =>
+      setFiles({ include: toggled(include, [path], on), exclude: toggled(exclude, [path], !on) }),
+  };
+}
+
+export type Taking = ReturnType<typeof useTaking>;
