@@ -9,8 +9,10 @@ use std::path::{Path, PathBuf};
 /// Id, name, global folder, project folder, `VARIABLE=the folder it replaces`, and paths that show it is there.
 const TABLE: &str = include_str!("agents.tsv");
 
+pub const CLAUDE_CODE: &str = "claude-code";
+
 /// With no agent detected: Claude Code, and `~/.agents/skills`, which most others read.
-const FALLBACK: [&str; 2] = ["claude-code", "codex"];
+const FALLBACK: [&str; 2] = [CLAUDE_CODE, "codex"];
 
 /// Folders that an agent reads beside those in the table: its id, a global one and a project one.
 const ALSO_READ: [(&str, &str, &str); 5] = [
@@ -21,6 +23,23 @@ const ALSO_READ: [(&str, &str, &str); 5] = [
     ("github-copilot", "", ".github/skills"),
 ];
 
+/// Other agents' folders that an agent reads too: those in the home folder, and those in a project.
+const BORROWED: [(&str, &[&str], &[&str]); 4] = [
+    ("gemini-cli", &[".agents"], &[]),
+    ("opencode", &[".claude", ".agents"], &[".claude"]),
+    ("cursor", &[".claude", ".codex", ".agents"], &[".claude", ".codex"]),
+    ("github-copilot", &[".agents"], &[".claude"]),
+];
+
+/// The variables that have OpenCode pass over other agents' folders.
+const NOT_BORROWED: [(&str, &[&str]); 2] = [
+    ("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS", &[".claude"]),
+    ("OPENCODE_DISABLE_EXTERNAL_SKILLS", &[".claude", ".agents"]),
+];
+
+/// These are reported to pass over a skill that is a link.
+const IGNORES_LINKS: [&str; 2] = ["kiro-cli", "openclaw"];
+
 #[derive(Debug, Clone)]
 pub struct Agent {
     pub id: String,
@@ -28,6 +47,8 @@ pub struct Agent {
     pub folder: Option<PathBuf>,
     pub project_folder: Option<String>,
     pub also_read: (Option<PathBuf>, Option<String>),
+    borrowed: (Vec<PathBuf>, &'static [&'static str]),
+    pub ignores_links: bool,
     pub is_own: bool,
     signs: Vec<PathBuf>,
 }
@@ -37,7 +58,7 @@ impl Agent {
         self.signs.iter().any(|sign| sign.exists())
     }
 
-    /// Where its links go, in a project or globally.
+    /// Where its skills go, in a project or globally.
     pub fn folder_in(&self, project: Option<&Path>) -> Option<PathBuf> {
         match project {
             Some(project) => Some(project.join(self.project_folder.as_ref()?)),
@@ -50,6 +71,18 @@ impl Agent {
             Some(project) => Some(project.join(self.also_read.1.as_ref()?)),
             None => self.also_read.0.clone(),
         }
+    }
+
+    pub fn own_folders(&self, project: Option<&Path>) -> impl Iterator<Item = PathBuf> + use<> {
+        self.folder_in(project).into_iter().chain(self.other_folder_in(project))
+    }
+
+    pub fn borrowed_folders(&self, project: Option<&Path>) -> impl Iterator<Item = PathBuf> + use<> {
+        let folders = match project {
+            Some(project) => self.borrowed.1.iter().map(|name| project.join(name).join("skills")).collect(),
+            None => self.borrowed.0.clone(),
+        };
+        folders.into_iter()
     }
 }
 
@@ -66,7 +99,10 @@ pub fn overrides(config: &Config) -> BTreeMap<String, String> {
         let value = config.env.get(name).filter(|value| !value.trim().is_empty())?;
         Some((name.to_owned(), config.absolute(Path::new(value)).to_string_lossy().into_owned()))
     };
-    rows().filter_map(|row| value(row[4].split_once('=')?.0)).collect()
+    let is_on =
+        |name: &&str| config.env.get(*name).is_some_and(|it| it == "1" || it.eq_ignore_ascii_case("true"));
+    let switches = NOT_BORROWED.iter().map(|(name, _)| *name).filter(is_on).map(|it| (it.into(), "1".into()));
+    rows().filter_map(|row| value(row[4].split_once('=')?.0)).chain(switches).collect()
 }
 
 fn from_table(config: &Config, env: &BTreeMap<String, String>) -> Vec<Agent> {
@@ -78,7 +114,18 @@ fn from_table(config: &Config, env: &BTreeMap<String, String>) -> Vec<Agent> {
             (!path.is_empty()).then(|| in_moved.unwrap_or_else(|| config.absolute(Path::new(path))))
         };
         let also_read = ALSO_READ.iter().find(|(agent, ..)| *agent == id);
+        let (_, in_home, in_project) = BORROWED.into_iter().find(|(it, ..)| *it == id).unwrap_or_default();
+        let is_off = |name: &&str| {
+            id == "opencode"
+                && NOT_BORROWED.iter().any(|(it, names)| env.contains_key(*it) && names.contains(name))
+        };
+        let in_home = in_home.iter().copied().filter(|name| !is_off(name));
         Agent {
+            borrowed: (
+                in_home.filter_map(|name| place(&format!("~/{name}/skills"))).collect(),
+                if in_project.iter().any(is_off) { &[] } else { in_project },
+            ),
+            ignores_links: IGNORES_LINKS.contains(&id),
             id: id.to_owned(),
             title: title.to_owned(),
             folder: place(folder),
@@ -112,6 +159,8 @@ impl Roster {
             folder: Some(own.folder),
             project_folder: own.project_folder,
             also_read: (None, None),
+            borrowed: Default::default(),
+            ignores_links: false,
             is_own: true,
         }));
         Ok(roster)
@@ -177,7 +226,7 @@ impl Roster {
     }
 }
 
-/// Links written into the library itself, or a library that agents read as skills, would destroy files.
+/// Skills written into the library itself, or a library that agents read as skills, would destroy files.
 pub fn refuse_overlap(config: &Config, resolved_folder: &Path) -> Result<()> {
     if resolved_folder.starts_with(&config.home) || config.home.starts_with(resolved_folder) {
         refuse!(

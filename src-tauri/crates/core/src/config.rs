@@ -93,8 +93,8 @@ impl Config {
         }
     }
 
-    pub(crate) fn store(&self) -> PathBuf {
-        self.home.join("store")
+    pub(crate) fn aside(&self) -> PathBuf {
+        self.home.join("aside")
     }
 
     pub(crate) fn drafts(&self) -> PathBuf {
@@ -105,7 +105,7 @@ impl Config {
         self.drafts().join(name)
     }
 
-    /// On the same file system as the store and the drafts, so that a rename puts things in place.
+    /// On the same file system as the drafts, so that a rename puts things in place.
     pub(crate) fn scratch(&self) -> PathBuf {
         self.home.join("tmp")
     }

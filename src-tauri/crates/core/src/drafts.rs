@@ -165,11 +165,10 @@ impl Yard {
             if file.is_file() {
                 fs_err::remove_file(&file)?;
             }
-            let parents = file.ancestors().skip(1).take_while(|parent| *parent != folder);
-            parents.take_while(|parent| std::fs::remove_dir(parent).is_ok()).for_each(drop);
+            files::remove_empty_parents(&file, &folder);
         }
         for (path, blob) in files.iter().filter_map(|(path, blob)| Some((path, blob.as_ref()?))) {
-            let set_mode = |file: &_| files::set_mode(file, blob.executable, true);
+            let set_mode = |file: &_| files::set_mode(file, blob.executable);
             files::replace_file(
                 &self.draft_path(name, path)?,
                 &self.config.scratch(),

@@ -14,10 +14,15 @@ use std::time::Duration;
 const GIT_PATIENCE: Duration = Duration::from_secs(10);
 const GIT_POLL: Duration = Duration::from_millis(50);
 
-fn as_it_is(project: &Path) -> Result<Mark> {
+/// Of a project's manifest and lock.
+pub fn fingerprint(project: &Path) -> Result<String> {
     let bytes =
         [MANIFEST, LOCK].map(|file| crate::files::read_settings(&project.join(file)).unwrap_or_default());
-    Ok(Mark { key: format!("seen:{}", path_key(project)), value: crate::repo::hash(&bytes.join(&0))? })
+    crate::repo::hash(&bytes.join(&0))
+}
+
+fn as_it_is(project: &Path) -> Result<Mark> {
+    Ok(Mark { key: format!("seen:{}", path_key(project)), value: fingerprint(project)? })
 }
 
 fn is_seen(yard: &Yard, project: &Path) -> Result<bool> {

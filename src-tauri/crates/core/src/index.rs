@@ -1,6 +1,9 @@
 //! `index.db`: what lists show of each version, and full-text search. All of it can be made again.
 
+mod looks;
 mod words;
+
+pub use looks::Looked;
 
 use crate::Result;
 use crate::api::{Finding, Review, Rights};
@@ -14,11 +17,11 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 7;
+const FORMAT: u32 = 8;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
-    DROP TABLE IF EXISTS vectors; DROP TABLE IF EXISTS edition;
+    DROP TABLE IF EXISTS vectors; DROP TABLE IF EXISTS edition; DROP TABLE IF EXISTS looks;
     CREATE TABLE edition AS SELECT random();
     CREATE TABLE cards (id INTEGER PRIMARY KEY, tree TEXT, name TEXT, card TEXT,
         searchable INTEGER DEFAULT 0, UNIQUE (tree, name));
@@ -26,6 +29,8 @@ const SCHEMA: &str = "
     CREATE TABLE words (word TEXT PRIMARY KEY, postings BLOB) WITHOUT ROWID;
     CREATE TABLE scans (id TEXT PRIMARY KEY, scan TEXT);
     CREATE TABLE vectors (key TEXT PRIMARY KEY, count INTEGER, numbers BLOB);
+    CREATE TABLE looks (folder TEXT PRIMARY KEY, name TEXT, changed INTEGER, stamps TEXT);
+    CREATE INDEX changed ON looks (name) WHERE changed;
 ";
 
 /// A version's tree and its skill's name.
@@ -45,6 +50,8 @@ pub struct Card {
     pub scripts: Vec<String>,
     pub has_errors: bool,
     pub findings: usize,
+    /// A script of it would silently do nothing if it were started through a link.
+    pub breaks_behind_link: bool,
 }
 
 pub fn review(repo: &Repo, files: &Listing) -> Result<Review> {
@@ -63,6 +70,16 @@ fn review_of(contents: &[Content]) -> Review {
 
 fn skill_file(contents: &[Content]) -> &[u8] {
     contents.iter().find(|(path, ..)| path == SKILL_FILE).map_or(&[], |(_, bytes, _)| bytes)
+}
+
+/// Node resolves links in a module's own address, but not in the path that it was started with.
+fn tests_for_main_module((path, bytes, _): &Content) -> bool {
+    let is_script = pattern!(r"\.[cm]?[jt]sx?$").is_match(path) || bytes.starts_with(b"#!");
+    is_script && {
+        let text = String::from_utf8_lossy(bytes);
+        pattern!(r"\bargv(\[1\]|\.at\(1\))").is_match(&text)
+            && pattern!(r"import\.meta\.(url|filename)|__filename").is_match(&text)
+    }
 }
 
 impl Card {
@@ -90,6 +107,7 @@ impl Card {
             required_tools: skill.required_tools,
             has_errors,
             findings: review.findings.len(),
+            breaks_behind_link: contents.iter().any(tests_for_main_module),
             scripts: review.scripts,
         }
     }

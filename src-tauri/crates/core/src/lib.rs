@@ -1,4 +1,4 @@
-//! Skillyard's library, state and links, behind one typed [`api`].
+//! Skillyard's library, state and working folders, behind one typed [`api`].
 //!
 //! The core is given its home, environment, clock and identity in a [`Config`], and prints nothing.
 //!
@@ -34,13 +34,14 @@ mod connections;
 mod diff;
 mod drafts;
 mod files;
+mod folders;
 mod follow;
 mod health;
 mod index;
 mod jsonc;
-mod links;
 mod lock;
 mod login_path;
+mod lookout;
 mod manifest;
 mod matching;
 mod memory;
@@ -60,10 +61,9 @@ mod servers;
 mod service;
 mod sight;
 mod state;
-mod store;
 mod tools;
 mod unmanaged;
-mod unused;
+mod upgrade;
 mod upkeep;
 mod upstream;
 mod valid;

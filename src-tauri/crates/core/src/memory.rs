@@ -1,14 +1,11 @@
 //! What is slow to make, kept for as long as the process runs and the Library stays as it is.
 
 use crate::files::{children, is_left_out};
+use crate::folders::look::COARSEST_FILE_TIME;
 use crate::{Result, Yard};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 use walkdir::WalkDir;
-
-/// A file that was written more recently may be written again without its time changing.
-const COARSEST_FILE_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub struct Memory {

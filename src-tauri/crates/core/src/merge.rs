@@ -8,7 +8,7 @@ use crate::state::{Conflict, Draft, Entry};
 use crate::write::Transaction;
 use git2::{FileFavor, MergeFileInput, MergeFileOptions};
 use skillyard_skill::{SKILL_FILE, merge_headers};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A text merged twice. The two agree everywhere but in the conflicts.
 pub struct Sides {
@@ -56,7 +56,7 @@ pub fn merge_text(
 }
 
 /// The merged file, and whether it is free of conflicts.
-fn merge_file(
+pub fn merge_file(
     repo: &Repo,
     path: &str,
     [base, mine, theirs]: [Option<&Blob>; 3],
@@ -81,6 +81,33 @@ fn merge_file(
     })
 }
 
+/// Merges what changed from `base` to `theirs` into `files`.
+pub fn into_files(
+    repo: &Repo,
+    files: &mut Listing,
+    conflicts: &mut BTreeMap<String, Conflict>,
+    [base, theirs]: [&Listing; 2],
+) -> Result<()> {
+    let paths: BTreeSet<_> =
+        base.keys().chain(theirs.keys()).filter(|path| base.get(*path) != theirs.get(*path)).collect();
+    // Deletions first, since a file may take the place of a folder.
+    let (deleted, kept): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| !theirs.contains_key(*path));
+    for path in deleted.into_iter().chain(kept) {
+        // An unsettled conflict has not taken in `base` yet, so it goes on from its own.
+        let base = conflicts.remove(path).map_or_else(|| base.get(path).cloned(), |conflict| conflict.base);
+        let (merged, is_clean) = merge_file(repo, path, [base.as_ref(), files.get(path), theirs.get(path)])?;
+        let fits = merged.is_none() || clashes(files, path).is_empty();
+        match merged {
+            Some(blob) if fits => files.insert(path.clone(), blob),
+            _ => files.remove(path),
+        };
+        if !(is_clean && fits) {
+            conflicts.insert(path.clone(), Conflict { base, theirs: theirs.get(path).cloned() });
+        }
+    }
+    Ok(())
+}
+
 /// Merges what changed from `base` to `theirs` into a draft, and saves the draft's record.
 pub fn into_draft(
     transaction: &mut Transaction,
@@ -92,25 +119,7 @@ pub fn into_draft(
     let mut files = before.clone();
     // As it would be published, so that a byte order mark is no edit. If it cannot be read, lines merge as they are.
     let _ = transaction.repo.mend(&mut files, &draft.name);
-    let paths: BTreeSet<_> =
-        base.keys().chain(theirs.keys()).filter(|path| base.get(*path) != theirs.get(*path)).collect();
-    // Deletions first, since a file may take the place of a folder.
-    let (deleted, kept): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| !theirs.contains_key(*path));
-    for path in deleted.into_iter().chain(kept) {
-        // An unsettled conflict has not taken in `base` yet, so it goes on from its own.
-        let base =
-            draft.conflicts.remove(path).map_or_else(|| base.get(path).cloned(), |conflict| conflict.base);
-        let (merged, is_clean) =
-            merge_file(&transaction.repo, path, [base.as_ref(), files.get(path), theirs.get(path)])?;
-        let fits = merged.is_none() || clashes(&files, path).is_empty();
-        match merged {
-            Some(blob) if fits => files.insert(path.clone(), blob),
-            _ => files.remove(path),
-        };
-        if !(is_clean && fits) {
-            draft.conflicts.insert(path.clone(), Conflict { base, theirs: theirs.get(path).cloned() });
-        }
-    }
+    into_files(&transaction.repo, &mut files, &mut draft.conflicts, [base, theirs])?;
     transaction.change_draft(&draft.name, &before, &files);
     transaction.put(draft)
 }

@@ -3,11 +3,11 @@
 use crate::api::{self, Fields, FixKind, Origin, Problem, Skill, SourceKind, Usage};
 use crate::catalog::{CORE, DRAFT, sort_by_precedence};
 use crate::files::is_occupied;
+use crate::folders::{Assignment, Scopes, Target, assignments};
 use crate::index::Card;
-use crate::links::{Assignment, Occupant, Scopes, Target, assignments, occupant};
 use crate::remotes::team::{Sharing, Team, team_of};
 use crate::rows::FEW_NAMES;
-use crate::state::{Category, Draft, Entry, Install, Offer, Record, Source};
+use crate::state::{Category, Draft, Entry, Install, Offer, Place, Record, Source, path_key};
 use crate::{Result, Yard};
 use skillyard_fetch::Location;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -183,7 +183,7 @@ impl Yard {
                     && assignment.target.is_some()
                     && is_held
                     && global.is_some_and(differs),
-                links: assignment.places.keys().cloned().collect(),
+                links: assignment.paths().cloned().collect(),
             })
         };
         assignments.iter().map(usage).collect()
@@ -207,7 +207,7 @@ impl Yard {
                 let problem = if self.holder(name)?.map_or(Ok(false), |holder| self.is_core(&holder))? {
                     overridden(
                         message,
-                        "A core skill is always global. Pin the global link at the same version.",
+                        "A core skill is always global. Pin the global one at the same version.",
                     )
                 } else {
                     let global_off = api::SetGlobal { skills: vec![name.to_owned()], on: false };
@@ -231,11 +231,11 @@ impl Yard {
             } else if usage.pin.is_some() {
                 for path in scopes
                     .folders(&None, &[])
-                    .keys()
+                    .iter()
                     .map(|folder| folder.join(name))
                     .filter(|it| is_occupied(it))
                 {
-                    if occupant(self, &path)? == Occupant::Foreign {
+                    if self.state.get::<Place>(&path_key(&path))?.is_none() {
                         let message = "{project} wants version {version} of {name}, but agents such as Claude Code prefer an unmanaged global skill of that name.";
                         problems.push(
                             overridden(

@@ -5,6 +5,7 @@ mod commits;
 mod pack;
 mod repack;
 
+pub use batch::hash_tree;
 pub use commits::Item;
 pub use repack::Piece;
 
@@ -12,8 +13,10 @@ use crate::files::{Blob, Listing, execute_bit};
 use crate::{Config, Result, write::Lock};
 use git2::{ObjectType, Oid, Repository, RepositoryInitOptions, Tree};
 use rayon::prelude::*;
+use sha1::{Digest, Sha1};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, Reading, SKILL_FILE};
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -36,6 +39,10 @@ pub type Graft = (String, String, i32);
 /// A file's path, bytes and execute bit.
 pub type Content = (String, Vec<u8>, bool);
 
+fn mode_of(blob: &Blob) -> i32 {
+    if blob.executable { EXECUTABLE } else { FILE }
+}
+
 /// The metadata of a skill's files, unless they are too many or too large.
 pub fn within_limits<'a>(
     paths: impl ExactSizeIterator<Item = &'a PathBuf>,
@@ -53,6 +60,14 @@ pub fn within_limits<'a>(
 /// The id that these bytes have, or would have, in the repository.
 pub fn hash(bytes: &[u8]) -> Result<String> {
     Ok(Oid::hash_object(ObjectType::Blob, bytes)?.to_string())
+}
+
+/// Reads the file piece by piece.
+pub fn hash_file(path: &Path) -> Result<String> {
+    let mut file = fs_err::File::open(path)?;
+    let mut hasher = Sha1::new_with_prefix(format!("blob {}\0", file.metadata()?.len()));
+    std::io::copy(&mut file, &mut hasher)?;
+    Ok(format!("{:x}", hasher.finalize()))
 }
 
 /// Gives it its name in capitals first, if need be.
@@ -157,6 +172,22 @@ impl Repo {
         files.into_iter().zip(metadata).map(store).collect()
     }
 
+    /// Writes files into a new folder.
+    pub fn write_out(&self, files: &Listing, to: &Path) -> Result<()> {
+        crate::files::require_fit(files)?;
+        fs_err::create_dir(to)?;
+        let mut made = "";
+        for (path, blob) in files {
+            let target = to.join(path);
+            if let Some((folder, _)) = path.rsplit_once('/').filter(|(folder, _)| *folder != made) {
+                crate::files::create_parent(&target)?;
+                made = folder;
+            }
+            crate::files::create_file(&target, blob.executable, None)?.write_all(&self.read(&blob.id)?)?;
+        }
+        Ok(())
+    }
+
     /// Reads a skill's `SKILL.md`, and repairs it in `files` if agents would miss it as it is.
     pub fn mend(&self, files: &mut Listing, fallback_name: &str) -> Result<Reading> {
         let blob = skill_file_in(files)?;
@@ -209,8 +240,7 @@ impl Repo {
     }
 
     pub fn write_tree(&self, files: &Listing) -> Result<String> {
-        let mode = |blob: &Blob| if blob.executable { EXECUTABLE } else { FILE };
-        let entries = files.iter().map(|(path, blob)| (path.as_str(), blob.id.as_str(), mode(blob)));
+        let entries = files.iter().map(|(path, blob)| (path.as_str(), blob.id.as_str(), mode_of(blob)));
         Ok(self.graft(None, entries.collect())?.to_string())
     }
 

@@ -76,7 +76,7 @@ pub fn obtain(
         if vendor::is_intact(call, project, name, locked)? || call.has_files_of(locked) {
             obtained.versions.push((name.clone(), locked.clone()));
         } else if locked.vendored.is_some() {
-            obtained.failures.push(health::vendored_changed(project, name));
+            obtained.failures.push(health::vendored_changed(project, name, locked));
         } else if locked.source.address(project).is_some_and(|address| !avoid.contains(&address)) {
             wanted.entry((&locked.source, &locked.commit)).or_default().push((name, locked));
         } else {

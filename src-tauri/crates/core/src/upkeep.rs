@@ -14,7 +14,7 @@ pub fn start(config: Config) -> Sender<()> {
             hints.try_iter().for_each(drop);
             // The next change tries again.
             let _ = yard.run(api::SearchIds { text: "skill".to_owned() });
-            let _ = yard.run(api::Collect { if_due: true });
+            let _ = yard.run(api::Collect { if_due: true, ..Default::default() });
         }
         Some(())
     });

@@ -1,7 +1,7 @@
 //! Notices what other processes and editors do. Events are only hints to look again.
 
 use crate::api::Change;
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::lock::LOCK;
 use crate::manifest::MANIFEST;
 use crate::state::Draft;
@@ -18,24 +18,30 @@ const SETTLE: Duration = Duration::from_millis(80);
 
 enum Message {
     Paths(Vec<PathBuf>),
+    /// The changes in working folders are not as they were.
+    Found,
     Stop,
 }
 
 /// Watching ends when this is dropped.
-pub struct Watch(Sender<Message>);
+pub struct Watch {
+    sender: Sender<Message>,
+    _lookout: Sender<()>,
+}
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        let _ = self.0.send(Message::Stop);
+        let _ = self.sender.send(Message::Stop);
     }
 }
 
 pub fn start(config: Config, on_change: impl Fn(Change) + Send + 'static) -> Watch {
     let (sender, receiver) = channel();
-    let events = sender.clone();
+    let (events, found) = (sender.clone(), sender.clone());
+    let lookout = crate::lookout::start(config.clone(), move || drop(found.send(Message::Found)));
     // Without a watcher all else still works, and calls report a library that cannot be opened.
     std::thread::spawn(move || run(config, events, &receiver, &on_change));
-    Watch(sender)
+    Watch { sender, _lookout: lookout }
 }
 
 /// Only tells of finished operations. Unlike [`start`], it does no upkeep, so it never writes.
@@ -70,20 +76,24 @@ fn run(
     watcher.watch(&yard.config.drafts(), RecursiveMode::Recursive).ok()?;
     let mut outside = Outside::default();
     let _ = outside.follow(&yard, &mut watcher);
-    // A crash, or newer built-ins, may have left links to be made.
+    // A crash, newer built-ins or an upgrade, may have left folders to be made.
     let _ = Lock::take(&yard.config).and_then(|lock| finish_pending(&yard, &lock, true));
     on_change(Change::State);
     let follower = follow::start(yard.config.clone());
     let _ = follower.send(());
     let syncer = crate::remotes::background::start(yard.config.clone());
     loop {
-        let Message::Paths(mut paths) = receiver.recv().ok()? else { return None };
-        let deadline = Instant::now() + SETTLE;
-        while let Some(message) =
-            deadline.checked_duration_since(Instant::now()).and_then(|left| receiver.recv_timeout(left).ok())
-        {
-            let Message::Paths(more) = message else { return None };
-            paths.extend(more);
+        let mut next = Some(receiver.recv().ok()?);
+        let (mut paths, deadline) = (Vec::new(), Instant::now() + SETTLE);
+        while let Some(message) = next {
+            match message {
+                Message::Paths(more) => paths.extend(more),
+                Message::Found => on_change(Change::Disk),
+                Message::Stop => return None,
+            }
+            next = deadline
+                .checked_duration_since(Instant::now())
+                .and_then(|left| receiver.recv_timeout(left).ok());
         }
         let _ = yard.reconnect();
         let changes: BTreeSet<_> =

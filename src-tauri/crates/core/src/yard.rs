@@ -3,8 +3,8 @@
 use crate::agents::Roster;
 use crate::api::{self, Fix, FixKind, Operation, Phase, Problem, Progress};
 use crate::files::create_private_folder;
+use crate::folders::IN_THE_WAY;
 use crate::index::Index;
-use crate::links::IN_THE_WAY;
 use crate::recovery::{self, Reopenable};
 use crate::repo::Repo;
 use crate::rights::NEEDS_APPROVAL;
@@ -34,7 +34,7 @@ pub struct Yard {
 pub struct Options {
     /// Answer as the operation would, and change nothing.
     pub dry_run: bool,
-    /// Move files that are in the way of a link to a backup, instead of refusing.
+    /// Move files that are in the way of a skill to a backup, instead of refusing.
     pub move_aside: bool,
     /// Approve versions that would otherwise wait, as part of the operation.
     pub consent: api::Consent,

@@ -53,7 +53,7 @@ use source::Target;
 
 /// Or each program that the app starts would open a console.
 #[cfg(windows)]
-const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+pub const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 /// All that a fetch may know of the machine.
 pub struct Context<'a> {

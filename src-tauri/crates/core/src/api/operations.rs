@@ -61,10 +61,31 @@ operations! {
     Featured "featured" {;} -> Suggestions = discover::featured;
     /// Searches skills.sh.
     SearchDirectory "search_directory" { text: String; } -> Suggestions = discover::search;
-    /// Skills in agents' and projects' folders that Skillyard does not manage.
-    FindUnmanaged "unmanaged" {;} -> UnmanagedSkills = adopt::find in between_writes;
-    /// Manages the skills with these names or at these paths, or with `all` every one.
-    Adopt "adopt" {; skills: Vec<String>, all: bool } -> Adopted = adopt::adopt;
+
+    // Working folders. A `folder` is the path of one, or of a link to it
+    /// What was changed in working folders, and the skills that have appeared beside them.
+    GetChanges "changes" {;} -> Changes = changes::list in between_writes;
+    /// A working folder against the version that it was given. Any other skill folder against the one at
+    /// `against`, or else the Library's skill of its name, or else nothing.
+    GetFolderDiff "folder_diff" { folder: PathBuf; against: Option<PathBuf> } -> Diff
+        = changes::diff in between_writes;
+    GetFolders "folders" { skill: String; } -> Folders = folders::of_skill in between_writes;
+    /// Puts the version's own content back in one working folder of a skill, or in all: in `files`, or in
+    /// every changed file.
+    Revert "revert" { skill: String; folder: Option<PathBuf>, files: Vec<String> } -> Outcome = changes::revert;
+    /// Merges the changes of one working folder, or of all, into the skill's draft, where conflicts are resolved.
+    TakeChanges "take_changes" { skill: String; folder: Option<PathBuf> } -> Outcome = changes::take;
+    /// Has files that a skill rewrites itself stay as they are, and no longer show as changes.
+    MarkLocal "mark_local" { skill: String, files: Vec<String>, on: bool; } -> Outcome = changes::mark_local;
+    /// Skills that Skillyard does not manage, in the folders of agents, known projects and these `projects`.
+    FindUnmanaged "unmanaged" {; projects: Vec<PathBuf> } -> UnmanagedSkills = adopt::find in between_writes;
+    /// Manages the skills with these names or at these paths, or with `all` every one, where they are. `projects`
+    /// become known projects first. With `own`, each becomes version 1 of a skill of the user's own. Of copies
+    /// that differ, the one at the given path is the version, and the others show as changed.
+    Adopt "adopt" {; skills: Vec<String>, all: bool, own: bool, projects: Vec<PathBuf> } -> Adopted = adopt::adopt;
+    /// Stops managing these skills, or with `all` every one, and leaves their folders as they are. `folders` are
+    /// new ones that are no longer to be offered.
+    Forget "forget" {; skills: Vec<String>, all: bool, folders: Vec<PathBuf> } -> Outcome = forget::forget;
 
     // MCP servers
     /// The installed skills that are servers, at their latest versions. Contacts nothing.
@@ -115,7 +136,7 @@ operations! {
     AddAgent "add_agent" { name: String, folder: PathBuf; project_folder: Option<String> } -> Outcome
         = agents::add;
     RemoveAgent "remove_agent" { agent: String; } -> Outcome = agents::remove;
-    /// Gives an agent copies instead of links.
+    /// Gives an agent real folders of its own, where it would get links to another agent's.
     SetAgentCopies "set_agent_copies" { agent: String, on: bool; } -> Outcome = agents::set_copies;
 
     // Skillyard as an MCP server
@@ -180,8 +201,6 @@ operations! {
     MergeOriginal "merge_original" { name: String; } -> Outcome = merge::original;
     /// Stops offering to merge what another machine published at the same time. That version stays.
     SkipMerge "skip_merge" { name: String; } -> Outcome = merge::skip;
-    /// Settles edits made through a link: with `keep` they go into the draft, else only into a snapshot.
-    SettleEdits "settle_edits" { name: String, keep: bool; } -> Outcome = merge::settle_edits;
 
     // The text of a SKILL.md in the editor; these write nothing
     CheckText "check_text" { name: String, text: String; files: Vec<String> } -> CheckedText = text::check;
@@ -193,9 +212,19 @@ operations! {
     Lint "lint" { target: String; } -> Problems = text::lint;
 
     // Publishing
-    PreviewPublish "preview_publish" { name: String; } -> PublishPreview = publish::preview in between_writes;
-    /// With `tree` from the preview, refused if the draft has changed since.
-    Publish "publish" { name: String; notes: String, tree: Option<String> } -> Published = publish::publish;
+    /// The fields are those of `publish`.
+    PreviewPublish "preview_publish" {
+        name: String;
+        from: Option<Vec<PathBuf>>, include: Vec<String>, exclude: Vec<String>
+    } -> PublishPreview = publish::preview in between_writes;
+    /// Publishes the draft, merged with the changes of the working folders `from`: by default the global ones and
+    /// the current project's, or if that is nothing, the only others with changes. Local files that the changed
+    /// lines newly mention go in too, unless they are private; `include` and `exclude` overrule that. With `tree`
+    /// from the preview, refused if anything has changed since.
+    Publish "publish" {
+        name: String;
+        notes: String, tree: Option<String>, from: Option<Vec<PathBuf>>, include: Vec<String>, exclude: Vec<String>
+    } -> Published = publish::publish;
     /// Publishes an old version's content under a new number.
     Rollback "rollback" { skill: String, version: String; notes: String } -> Published = publish::rollback;
 
@@ -204,7 +233,7 @@ operations! {
     GetProject "project" { project: PathBuf; } -> Project = project_view::get in between_writes;
     /// Makes a folder a known project, writing its manifest if it has none.
     InitProject "init_project" { project: PathBuf; } -> Outcome = project::init;
-    /// Removes a project's links and forgets it. Its manifest stays.
+    /// Takes a project's skills away and forgets it. Its manifest stays, and so do the skills that its git tracks.
     ForgetProject "forget_project" { project: PathBuf; } -> Outcome = project::forget;
     /// Each of `skills` is `NAME` or `NAME@VERSION`.
     DeclareSkills "project_add" { project: PathBuf, skills: Vec<String>; } -> Outcome = project::declare;
@@ -222,7 +251,7 @@ operations! {
     SyncProject "project_sync" { project: PathBuf; frozen: bool } -> Outcome = sync::sync;
     /// Moves these skills, or all that are not pinned, to their latest versions in the Library.
     UpdateProject "project_update" { project: PathBuf; skills: Vec<String> } -> Outcome = sync::update;
-    /// Keeps a copy in the project of these skills, or of all that a teammate could not fetch.
+    /// Has the project's git track the folders of these skills, or of all that a teammate could not fetch.
     VendorSkills "project_vendor" { project: PathBuf; skills: Vec<String>, off: bool } -> Outcome = vendor::vendor;
     /// Takes over the skills in a folder's `skills-lock.json`, which stays as it is.
     ImportLock "project_import" { project: PathBuf; } -> Outcome = skills_lock::import;
@@ -337,11 +366,12 @@ operations! {
     // Health and history
     /// Compares the state with the disk.
     Doctor "doctor" {;} -> Problems = doctor::examine in between_writes;
-    /// Mends missing, dangling and outdated links, and restores missing drafts.
+    /// Mends missing and outdated folders and links, and restores missing drafts.
     Repair "repair" {;} -> Outcome = doctor::repair;
-    /// Removes unused store folders and what crashes left, and packs the repository. No version or undo is
-    /// lost. With `if_due`, it does so at most once a day, and only the part that is quick and overdue.
-    Collect "collect" {; if_due: bool } -> Collected = collect::collect;
+    /// Removes what crashes left, packs the repository, and lists the folders that are set aside. With `if_due`,
+    /// it does so at most once a day, and only the part that is quick and overdue. `delete` names set-aside
+    /// folders, by skill or by path, to delete for good.
+    Collect "collect" {; if_due: bool, delete: Vec<String> } -> Collected = collect::collect;
     /// Operations, newest first.
     GetLog "log" {; limit: Option<u32>, before: Option<i64> } -> Log = activity::log;
     /// Undoes an operation, by default the latest one that is not undone. Undoing an undo redoes.

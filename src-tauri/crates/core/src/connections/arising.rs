@@ -3,8 +3,8 @@
 use super::needs::{Use, latest, needs_of};
 use super::{Needs, normalised, unmet};
 use crate::api::Problem;
-use crate::links::Plan;
-use crate::state::{Edit, Install, Link, Placement, Project};
+use crate::folders::{Action, Plan, Task};
+use crate::state::{Edit, Install, Place, Placement, Project};
 use crate::write::Transaction;
 use crate::{Result, manifest};
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,15 +28,17 @@ impl Transaction<'_> {
 
     /// Of those that are turned on, given to a scope, or moved to a version that names another.
     fn new_needs_of_skills(&self, plan: &Plan) -> Result<BTreeMap<String, Needs>> {
+        let gives =
+            |it: &&Task| matches!(it.action, Action::Bring { .. } | Action::Checkout { .. } | Action::Link);
         let changed: BTreeSet<_> =
-            plan.create.iter().chain(&plan.replace).map(|it| (&it.name, &it.scope)).collect();
+            plan.tasks.iter().filter(gives).map(|it| (&it.place.name, &it.place.scope)).collect();
         let (mut new, mut old) = (Vec::new(), Vec::new());
         for Placement { name, scope, version } in &plan.placements {
             if !changed.contains(&(name, scope)) {
                 continue;
             }
             new.push(Use { name: name.clone(), tree: version.tree.clone(), project: None });
-            if self.state.named::<Link>(name)?.iter().any(|link| link.scope == *scope)
+            if !self.state.placed::<Place>(name, scope)?.is_empty()
                 && let Some(before) = self.state.get::<Placement>(&Placement::key_of(name, scope))?
             {
                 old.push(Use { name: name.clone(), tree: before.version.tree, project: None });

@@ -2,7 +2,7 @@
 
 use super::{Connected, PRESETS, Standing, normalised, valid_name};
 use crate::api::Problem;
-use crate::links::{Scopes, Target, assignments};
+use crate::folders::{Scopes, Target, assignments};
 use crate::state::{Install, Scope};
 use crate::{Result, Yard};
 use std::collections::{BTreeMap, BTreeSet};

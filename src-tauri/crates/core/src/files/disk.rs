@@ -1,4 +1,4 @@
-use super::{Staging, discard, link_like, plain, rename};
+use super::{Staging, discard, link_folder, link_like, plain, rename};
 use crate::Result;
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
@@ -20,9 +20,28 @@ pub fn resolve(path: &Path) -> PathBuf {
     }
 }
 
-/// Where a link points, spelled as [`resolve`] spells paths.
-pub fn link_target(link: &Path) -> Option<PathBuf> {
-    link.read_link().ok().map(plain)
+/// The path that a link names, spelled as [`resolve`] spells paths. That may be another link.
+pub fn aim_of(link: &Path) -> Option<PathBuf> {
+    let aim = link.parent()?.join(plain(link.read_link().ok()?));
+    Some(match aim.parent().zip(aim.file_name()) {
+        Some((folder, name)) => resolve(folder).join(name),
+        None => resolve(&aim),
+    })
+}
+
+/// A link that holds no path of this machine, and goes on working when both are moved. A junction cannot be one.
+pub fn link_relative(target: &Path, link: &Path) -> io::Result<()> {
+    let relative = link.parent().and_then(|folder| pathdiff::diff_paths(target, folder));
+    link_folder(relative.as_deref().filter(|_| cfg!(unix)).unwrap_or(target), link)
+}
+
+/// Up to `top`, which stays.
+pub fn remove_empty_parents(path: &Path, top: &Path) {
+    for parent in path.ancestors().skip(1).take_while(|it| *it != top && it.starts_with(top)) {
+        if std::fs::remove_dir(parent).is_err() {
+            break;
+        }
+    }
 }
 
 /// Unlike `exists`, true for a dangling link too.
@@ -79,18 +98,28 @@ pub fn execute_bit(metadata: &Metadata) -> Option<bool> {
 }
 
 #[cfg_attr(not(unix), expect(unused_variables))]
-pub fn set_mode(file: &File, executable: bool, writable: bool) -> io::Result<()> {
+pub fn set_mode(file: &File, executable: bool) -> io::Result<()> {
     #[cfg(unix)]
-    let permissions = std::os::unix::fs::PermissionsExt::from_mode(
-        0o444 | if executable { 0o111 } else { 0 } | if writable { 0o200 } else { 0 },
-    );
-    #[cfg(not(unix))]
-    let permissions = {
-        let mut permissions = file.metadata()?.permissions();
-        permissions.set_readonly(!writable);
-        permissions
-    };
-    file.set_permissions(permissions)
+    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(if executable {
+        0o755
+    } else {
+        0o644
+    }))?;
+    Ok(())
+}
+
+/// A new file, as open as the user's umask allows, and no more so than the one that it `replaces`.
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub fn create_file(path: &Path, executable: bool, replaces: Option<&Metadata>) -> io::Result<fs_err::File> {
+    let mut options = fs_err::File::options();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let plain = replaces.map_or(0o666, |old| old.permissions().mode() & 0o666 | 0o600);
+        let mode = if executable { plain | (plain & 0o444) >> 2 } else { plain };
+        fs_err::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+    }
+    options.write(true).create_new(true).open(path)
 }
 
 /// Writes a file in `staging`, lets `prepare` set its mode, and renames it to `path`.
@@ -136,7 +165,7 @@ pub fn rewrite_file_as(path: &Path, bytes: &[u8], is_private: bool) -> Result<()
     match path.metadata() {
         Ok(metadata) => file.set_permissions(metadata.permissions())?,
         Err(_) if is_private => {}
-        Err(_) => set_mode(file.file(), false, true)?,
+        Err(_) => set_mode(file.file(), false)?,
     }
     file.sync_data()?;
     drop(file);
@@ -162,6 +191,7 @@ pub fn overwrite_text(path: &Path, text: &str) -> io::Result<()> {
 /// Copies a file, a folder or a link, as it is.
 pub fn copy_path(from: &Path, to: &Path) -> Result<()> {
     create_parent(to)?;
+    let mut folders = Vec::new();
     for entry in WalkDir::new(from).follow_root_links(false) {
         let entry = entry?;
         let copy: PathBuf = to.iter().chain(entry.path().iter().skip(from.iter().count())).collect();
@@ -169,12 +199,17 @@ pub fn copy_path(from: &Path, to: &Path) -> Result<()> {
             link_like(entry.path(), &fs_err::read_link(entry.path())?, &copy)?;
         } else if entry.file_type().is_dir() {
             fs_err::create_dir(&copy)?;
+            folders.push((copy, entry.metadata()?.permissions()));
         } else if entry.file_type().is_file() {
             fs_err::copy(entry.path(), &copy)?;
             // Windows has copied the time, and sets none through a file that is open for reading.
             #[cfg(unix)]
             File::open(&copy)?.set_modified(entry.metadata()?.modified()?)?;
         }
+    }
+    // Last, and from the inside, since one may be read-only.
+    for (folder, permissions) in folders.into_iter().rev() {
+        fs_err::set_permissions(folder, permissions)?;
     }
     Ok(())
 }
@@ -197,6 +232,9 @@ pub fn move_path(from: &Path, to: &Path) -> Result<()> {
             let staging = Staging::beside(to)?;
             let copy = staging.inner("new")?;
             copy_path(from, &copy)?;
+            if contents(from)? != contents(&copy)? {
+                refuse!("being_written", "{path} is being written to.", "Try again.", path = from.display());
+            }
             rename(copy, to)?;
             staging.clear()?;
             Ok(discard(from)?)
@@ -222,10 +260,12 @@ fn contents(top: &Path) -> Result<Vec<(PathBuf, String)>> {
         let entry = entry?;
         let content = match entry.file_type() {
             kind if kind.is_symlink() => format!("to {}", fs_err::read_link(entry.path())?.display()),
-            kind if kind.is_file() => crate::repo::hash(&fs_err::read(entry.path())?)?,
+            kind if kind.is_file() => crate::repo::hash_file(entry.path())?,
             _ => String::new(),
         };
         Ok((entry.path().strip_prefix(top).unwrap_or(top).to_owned(), content))
     };
-    entries.map(describe).collect()
+    // A socket or a pipe holds nothing, and is not copied.
+    let is_copied = |kind: std::fs::FileType| kind.is_symlink() || kind.is_file() || kind.is_dir();
+    entries.filter_entry(|entry| is_copied(entry.file_type())).map(describe).collect()
 }

@@ -2,6 +2,7 @@
 
 mod disk;
 mod names;
+mod private;
 mod staging;
 #[cfg(unix)]
 mod unix;
@@ -11,6 +12,7 @@ mod windows;
 
 pub use disk::*;
 pub use names::*;
+pub use private::*;
 pub use staging::*;
 #[cfg(unix)]
 pub use unix::*;

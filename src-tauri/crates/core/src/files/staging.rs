@@ -2,9 +2,16 @@
 
 use super::rename;
 use sha2::{Digest, Sha256};
+use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+
+const PREFIX: &str = ".skillyard-";
+
+pub fn is_staging(name: &OsStr) -> bool {
+    name.to_str().and_then(|name| name.strip_prefix(PREFIX)).is_some_and(|mark| mark.len() == 8)
+}
 
 /// A hidden place beside a path, since a rename cannot cross disks. Its name follows from the path's, so the
 /// step that is repeated after a crash clears it. Only the holder of the write lock may use one.
@@ -15,7 +22,7 @@ impl Staging {
     pub fn beside(path: &Path) -> io::Result<Self> {
         let hash = Sha256::digest(path.file_name().unwrap_or_default().as_encoded_bytes());
         let mark = u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]);
-        let staging = Self(path.with_file_name(format!(".skillyard-{mark:08x}")));
+        let staging = Self(path.with_file_name(format!("{PREFIX}{mark:08x}")));
         staging.clear()?;
         Ok(staging)
     }
@@ -57,30 +64,4 @@ pub fn discard(path: &Path) -> io::Result<()> {
         rename(path, staging.inner("old")?)?;
     }
     staging.clear()
-}
-
-/// Puts `staged`, an [inner](Staging::inner) path, in the place of `path`. What was there stays in the staging.
-pub fn swap(staged: &Path, path: &Path) -> io::Result<()> {
-    match exchange(staged, path) {
-        // Not every file system can. There, the place is empty for a moment.
-        Err(error) if matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::InvalidInput) => {
-            rename(path, staged.with_file_name("old"))?;
-            rename(staged, path)
-        }
-        done => done,
-    }
-}
-
-#[cfg(any(target_os = "linux", target_os = "macos"))]
-fn exchange(one: &Path, other: &Path) -> io::Result<()> {
-    use rustix::fs::{CWD, RenameFlags, renameat_with};
-    renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE).map_err(|error| match error {
-        rustix::io::Errno::NOTSUP => ErrorKind::Unsupported.into(),
-        error => error.into(),
-    })
-}
-
-#[cfg(not(any(target_os = "linux", target_os = "macos")))]
-fn exchange(_: &Path, _: &Path) -> io::Result<()> {
-    Err(ErrorKind::Unsupported.into())
 }

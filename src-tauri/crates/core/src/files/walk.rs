@@ -1,4 +1,4 @@
-use super::{resolve, with_slashes};
+use super::{is_staging, resolve, with_slashes};
 use crate::api::Skipped;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub fn is_litter(name: &OsStr) -> bool {
 
 /// Never part of a version.
 pub fn is_left_out(name: &OsStr) -> bool {
-    is_litter(name) || is_dot_git(&name.to_string_lossy()) || name == "node_modules"
+    is_litter(name) || is_staging(name) || is_dot_git(&name.to_string_lossy()) || name == "node_modules"
 }
 
 /// In every spelling that Windows or macOS takes for it, since git stores none of those.

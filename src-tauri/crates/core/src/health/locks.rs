@@ -2,24 +2,23 @@
 
 use super::projects::syncable;
 use crate::api::{self, FixKind, Problem};
-use crate::links::{Scopes, Target, assignments, edits_waiting};
+use crate::folders::look::Look;
+use crate::folders::{Scopes, Target, assignments, notices};
 use crate::lock::{LOCK, Locked, Provider, vendor};
 use crate::manifest::Manifest;
-use crate::{Result, Yard, store};
+use crate::state::Place;
+use crate::{Result, Yard};
 use std::path::Path;
 
 fn vendoring(project: &Path, name: &str) -> api::VendorSkills {
     api::VendorSkills { project: project.to_owned(), skills: vec![name.to_owned()], off: false }
 }
 
-pub fn vendored_changed(project: &Path, name: &str) -> Problem {
-    let path = vendor::folder(project, name);
+pub fn vendored_changed(project: &Path, name: &str, locked: &Locked) -> Problem {
+    let path = locked.copies(project, name).into_iter().next().unwrap_or_default();
     let message = "The vendored copy of {name} at {path} is not the locked version.";
     let hint = "Take it back from git. To keep the changes, make them in the skill's draft and publish.";
-    problem!("files_changed", message, hint, name = name, path = path.display())
-        .about(name)
-        .at(path)
-        .with_fix(FixKind::MoveAside, vendoring(project, name))
+    problem!("files_changed", message, hint, name = name, path = path.display()).about(name).at(path)
 }
 
 /// For a locked version that the Library lacks.
@@ -82,7 +81,7 @@ pub fn disagreements(project: &Path, manifest: &Manifest) -> Vec<Problem> {
     faults.map(problem).collect()
 }
 
-/// Vendored copies and linked versions whose files are not the locked ones.
+/// The skills whose files are not the locked ones. That is an error only where teammates would get them so.
 pub fn changed_files(
     yard: &Yard,
     scopes: &Scopes,
@@ -91,39 +90,35 @@ pub fn changed_files(
 ) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
     for (name, locked) in manifest.skills.keys().filter_map(|name| Some((name, manifest.locked(name)?))) {
-        if locked.vendored.is_some() && !vendor::is_intact(yard, project, name, locked)? {
-            problems.push(vendored_changed(project, name));
-        }
-        let assignment =
-            assignments(yard, scopes, name)?.into_iter().find(|it| it.scope.as_deref() == Some(project));
-        let version = match assignment.and_then(|it| it.target) {
-            Some(Target::Version(version)) => version,
-            Some(Target::Draft) => {
-                let message = "The project is trying the draft of {name}, not the locked version.";
-                let stop = api::TryDraft { name: name.clone(), on: false, project: Some(project.to_owned()) };
-                let problem = problem!("trying_draft", message, "", name = name).warning().about(name);
-                problems.push(problem.with_fix(FixKind::StopTrying, stop));
-                continue;
-            }
-            None => continue,
-        };
-        let folder = store::folder(&yard.config, name, &version);
-        if !folder.is_dir() {
+        let scope = Some(project.to_owned());
+        let places = yard.state.placed::<Place>(name, &scope)?;
+        let assignment = assignments(yard, scopes, name)?.into_iter().find(|it| it.scope == scope);
+        if assignment.as_ref().is_some_and(|it| it.target == Some(Target::Draft)) {
+            let message = "The project is trying the draft of {name}, not the locked version.";
+            let stop = api::TryDraft { name: name.clone(), on: false, project: scope };
+            let problem = problem!("trying_draft", message, "", name = name).warning().about(name);
+            problems.push(problem.with_fix(FixKind::StopTrying, stop));
             continue;
         }
-        let drift = store::drift(&yard.repo, &folder, &yard.repo.listing(&version.tree)?)?;
-        let changed = |message, path: &String| {
-            problem!("files_changed", message, "", name = name, path = path).about(name)
-        };
-        if let Some(path) = drift.changed.keys().next() {
-            let problem = changed("{path} of {name} was edited through a link, and is not as locked.", path);
-            problems.push(Problem { fixes: edits_waiting(name).fixes, ..problem });
+        let is_unrecorded = places.is_empty() && !assignment.is_some_and(|it| it.is_staged_out);
+        if (locked.is_vendored_out_of_sight() || locked.vendored.is_some() && is_unrecorded)
+            && !vendor::is_intact(yard, project, name, locked)?
+        {
+            problems.push(vendored_changed(project, name, locked));
         }
-        if let Some(path) = drift.missing.first() {
-            problems.push(super::skills::repairable(changed(
-                "{path} of {name} was deleted through a link.",
-                path,
-            )));
+        for place in places.iter().filter(|it| it.work.as_ref().is_some_and(|it| it.base.tree == locked.tree))
+        {
+            // One that cannot be read is told of with the changes.
+            let Ok(Some(look)) = Look::at(yard, place) else { continue };
+            let Some(file) = look.changed.keys().next() else { continue };
+            let message = "{file} of {name} was changed in {path}, and is not as locked.";
+            let problem =
+                problem!("files_changed", message, "Publish the changes, or revert them.", name = name)
+                    .with("file", file)
+                    .with("path", place.path.display());
+            let problem = notices::with_ways_out(problem.about(name).at(&place.path), place);
+            let is_vendored = locked.vendored_folders(scopes, project).contains(&place.path);
+            problems.push(if is_vendored { problem } else { problem.note() });
         }
     }
     Ok(problems)
@@ -165,23 +160,11 @@ pub fn unportable(project: &Path, manifest: &Manifest) -> Vec<Problem> {
             let problem = if repository.is_some() { problem.warning() } else { problem.note() };
             return Some(problem.about(name).with_fix(FixKind::Vendor, vendoring(project, name)));
         }
-        let path = ignored_file(repository.as_ref().filter(|_| locked.vendored.is_some())?, project, name)?;
-        let (message, hint) =
-            ("Git ignores {path}, so teammates would not get it.", "Add it with `git add --force`.");
-        Some(problem!("not_portable", message, hint, path = path.display()).warning().about(name).at(path))
+        let message = "Agents in a clone with no Skillyard do not see {name}: its copy is in {folder}.";
+        let hint = "Vendor it again, to move it to the folders that they read.";
+        let problem = problem!("vendored_out_of_sight", message, hint, name = name, folder = vendor::FOLDER);
+        let problem = problem.note().about(name).with_fix(FixKind::Vendor, vendoring(project, name));
+        locked.is_vendored_out_of_sight().then_some(problem)
     };
     manifest.lock.iter().filter(|(name, _)| manifest.locked(name).is_some()).filter_map(problem).collect()
-}
-
-fn ignored_file(repository: &git2::Repository, project: &Path, name: &str) -> Option<std::path::PathBuf> {
-    let (top, index) = (crate::files::resolve(repository.workdir()?), repository.index().ok()?);
-    let folder = vendor::folder(project, name);
-    let files =
-        crate::files::walk(&folder, "", Path::new("")).files.into_iter().map(|file| folder.join(file));
-    files.into_iter().find(|file| {
-        let is_lost = |path: &Path| {
-            index.get_path(path, 0).is_none() && repository.is_path_ignored(path).unwrap_or(false)
-        };
-        file.strip_prefix(&top).is_ok_and(is_lost)
-    })
 }

@@ -1,7 +1,7 @@
 //! What is wrong, and the operation that mends it. Nothing here writes.
 
 mod agents;
-mod links;
+mod folders;
 mod locks;
 mod projects;
 mod skills;

@@ -1,12 +1,13 @@
 //! Why a project does not get what it declares.
 
-use super::links::of_links;
+use super::folders::of_folders;
 use super::locks;
 use crate::api::{self, FixKind, Problem};
-use crate::links::Scopes;
+use crate::folders::Scopes;
+use crate::folders::project_git::{self, Mismatch};
 use crate::manifest::Manifest;
 use crate::rights::needs_approval;
-use crate::state::{Install, Project, path_key};
+use crate::state::{Install, LeftAlone, Project, Worktree, path_key};
 use crate::{Result, Yard, connections};
 use skillyard_skill::link_name;
 use std::collections::BTreeMap;
@@ -60,6 +61,7 @@ pub fn of_manifest(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Prob
             )
         } else {
             match yard.state.get::<Install>(name)? {
+                None if !yard.state.placed::<LeftAlone>(name, &Some(project()))?.is_empty() => continue,
                 None => syncable(
                     fault(
                         "not_installed",
@@ -122,13 +124,36 @@ fn of_stages(scopes: &Scopes, path: &Path, manifest: &Manifest) -> Vec<Problem> 
         *problem = problem.clone().with_fix(FixKind::Declare, declare);
     }
     if let Some(id) = scopes.stages.get(path).filter(|_| scopes.stage_in_use(path).is_none()) {
-        let message = "The stage in use, {stage}, is no longer in the manifest, so all skills are linked.";
+        let message =
+            "The stage in use, {stage}, is no longer in the manifest, so the project has all its skills.";
         let problem = problem!("unknown_stage", message, "Use another stage, or none.", stage = id);
         problems.push(
             problem.at(path).with_fix(FixKind::ClearStage, api::UseStage { project: project(), stage: None }),
         );
     }
     problems
+}
+
+fn of_git(yard: &Yard, project: &Path) -> Result<Option<Problem>> {
+    let fault = |code, message, hint, path: &Path| {
+        problem!(code, message, hint, path = path.display()).warning().at(path)
+    };
+    Ok(project_git::mismatch(yard, project)?.map(|mismatch| match mismatch {
+        Mismatch::LinkCommitted(path) => fault(
+            "link_in_git",
+            "The link {path} is in git, and leads nowhere on another machine.",
+            "Take the project's links out with `git rm --cached`, and sync.",
+            &path,
+        ),
+        Mismatch::NotExcluded(path) => {
+            let message = "Git would commit {path}, which is not vendored.";
+            syncable(fault("link_in_git", message, "A sync keeps it out.", &path), project)
+        }
+        Mismatch::Ignored(path) => {
+            let message = "Git ignores {path}, so teammates would not get it.";
+            syncable(fault("not_portable", message, "A sync has git take it.", &path), project)
+        }
+    }))
 }
 
 /// All that keeps a project from being, here and for a teammate, what its files say.
@@ -149,22 +174,10 @@ pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Probl
         let is_here = |it: &Problem| lacking.iter().all(|(name, _)| it.skill.as_ref() != Some(name));
         problems.extend(locks::unportable(path, manifest).into_iter().filter(is_here));
     }
-    if let Some((link, is_committed)) = yard.link_in_git(path)? {
-        let fault =
-            |message, hint| problem!("link_in_git", message, hint, path = link.display()).warning().at(&link);
-        problems.push(match is_committed {
-            true => fault(
-                "The link {path} is in git, and leads nowhere on another machine.",
-                "Take the project's links out with `git rm --cached`, and sync.",
-            ),
-            false => {
-                syncable(fault("Git would commit the link {path}.", "A sync keeps the links out."), path)
-            }
-        });
-    }
+    problems.extend(of_git(yard, path)?);
     let names = yard.names_in(path)?;
     let links =
-        of_links(yard, scopes, &names)?.into_iter().filter(|(scope, _)| scope.as_deref() == Some(path));
+        of_folders(yard, scopes, &names)?.into_iter().filter(|(scope, _)| scope.as_deref() == Some(path));
     problems.extend(links.map(|(_, it)| if it.fixes.is_empty() { syncable(it, path) } else { it }));
     problems.extend(crate::servers::of_servers(yard, scopes, &names, Some(path))?);
     let id = scopes.project_id(path);
@@ -177,8 +190,9 @@ pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Probl
     if !names.is_empty()
         && !problems.iter().any(Problem::is_error)
         && yard.state.get::<Project>(&path_key(path))?.is_none()
+        && yard.state.get::<Worktree>(&path_key(path))?.is_none()
     {
-        let message = "This folder was moved or copied, so its links are not kept up to date.";
+        let message = "This folder was moved or copied, so its skills are not kept up to date.";
         problems.push(syncable(problem!("not_synced", message, "").warning().at(path), path));
     }
     problems.sort_by_key(|problem| problem.severity);

@@ -1,13 +1,13 @@
-//! Problems of skills: in their files, their links and their drafts.
+//! Problems of skills: in their files, their folders and their drafts.
 
-use super::links::of_links;
+use super::folders::of_folders;
 use crate::api::{self, FixKind, Problem};
 use crate::files::Listing;
-use crate::links::{Scopes, drifts, edits_waiting};
+use crate::folders::Scopes;
 use crate::repo::Repo;
 use crate::rights::needs_approval;
 use crate::servers::{self, SERVER_FILE};
-use crate::state::{Draft, Entry, Install, Rescue};
+use crate::state::{Draft, Entry, Install};
 use crate::{Result, Yard};
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
@@ -80,7 +80,7 @@ pub fn repairable(problem: Problem) -> Problem {
 
 /// Everything about these skills but their text.
 pub fn of_skills(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Result<Vec<Problem>> {
-    let links = of_links(yard, scopes, names)?.into_iter();
+    let links = of_folders(yard, scopes, names)?.into_iter();
     let mut problems: Vec<_> =
         links.map(|(_, it)| if it.fixes.is_empty() { repairable(it) } else { it }).collect();
     for name in names {
@@ -88,7 +88,7 @@ pub fn of_skills(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Resu
             problems.extend(yard.overridden_pins(scopes, name)?);
         }
         problems.extend(yard.waiting(scopes, name, true)?.into_iter().map(|it| needs_approval(it).warning()));
-        problems.extend(of_store(yard, name)?);
+        problems.extend(twins_to_join(yard, name)?);
         problems.extend(of_own_work(yard, name)?);
         problems.extend(crate::remotes::team::warnings::of_skill(yard, scopes, name)?);
         if let Some(pin) = yard.state.get::<Install>(name)?.and_then(|install| install.pin)
@@ -112,21 +112,10 @@ pub fn of_skills(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Resu
     Ok(problems)
 }
 
-fn of_store(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
-    let drifts = drifts(yard, name)?;
-    let mut problems = Vec::new();
-    if drifts.iter().any(|(_, drift)| !drift.changed.is_empty())
-        || !yard.state.named::<Rescue>(name)?.is_empty()
-    {
-        problems.push(edits_waiting(name));
-    }
-    if let Some(path) = drifts.iter().find_map(|(_, drift)| drift.missing.first()) {
-        let message = "{path} was deleted from the linked version of {name}.";
-        problems.push(repairable(
-            problem!("file_missing", message, "Mending puts it back.", path = path, name = name).about(name),
-        ));
-    }
-    Ok(problems)
+fn twins_to_join(yard: &Yard, name: &str) -> Result<Option<Problem>> {
+    let message = "The {name} that you adopted is the same as one from a source, and gets no updates.";
+    let problem = problem!("adopted_twin", message, "Mending makes them one skill.", name = name);
+    Ok((!yard.twins(name)?.is_empty()).then(|| repairable(problem.note().about(name))))
 }
 
 pub fn missing_draft(yard: &Yard, name: &str) -> Option<Problem> {

@@ -9,7 +9,6 @@ pub use provider::Provider;
 use crate::files::{leads_out, rewrite_file};
 use crate::manifest::{Declared, Manifest};
 use crate::state::{Edit, Head};
-use crate::write::Report;
 use crate::{Error, Result, Yard, jsonc};
 use serde::{Deserialize, Serialize};
 use skillyard_skill::link_name;
@@ -74,12 +73,13 @@ impl Locked {
     fn fault(&self, name: &str) -> Option<&'static str> {
         let is_id = |id: &String| crate::valid::is_id(id);
         let folder = if let Provider::Project { folder } = &self.source { Some(folder) } else { None };
+        let vendored = self.vendored.iter().flat_map(|vendored| &vendored.folders);
         [
             (link_name(name).as_deref() != Some(name), "name"),
             (!crate::valid::is_label(&self.version), "version"),
             (!is_id(&self.tree), "tree"),
             (!self.commit.iter().all(is_id), "commit"),
-            (self.path.iter().chain(folder).any(|path| leads_out(path)), "path"),
+            (self.path.iter().chain(folder).chain(vendored).any(|path| leads_out(path)), "path"),
         ]
         .into_iter()
         .find_map(|(is_faulty, key)| is_faulty.then_some(key))
@@ -100,7 +100,7 @@ pub fn read(project: &Path) -> Result<Entries> {
         return Ok(Entries::new());
     }
     let invalid = |cause: String| -> Error {
-        let hint = "Take it back from git, or delete it, and sync. Until then, the links stay as they are.";
+        let hint = "Take it back from git, or delete it, and sync. Until then, the folders stay as they are.";
         problem!(
             "invalid_lock",
             "{path} cannot be read: {cause}.",
@@ -122,19 +122,14 @@ pub fn read(project: &Path) -> Result<Entries> {
     }
 }
 
-/// Brings the lock and the vendored copies up to date. Safe to repeat.
-pub fn write(
-    yard: &Yard,
-    project: &Path,
-    edits: &BTreeMap<String, Edit<Locked>>,
-    report: &mut Report,
-) -> Result<()> {
+/// Brings the lock up to date. Safe to repeat.
+pub fn write(yard: &Yard, project: &Path, edits: &BTreeMap<String, Edit<Locked>>) -> Result<()> {
     // A project that has gone is not made again.
     fs_err::metadata(project)?;
     let old = read(project)?;
     let mut skills = old.clone();
     for (name, edit) in edits {
-        vendor::update(yard, project, name, edit, report)?;
+        vendor::update(yard, project, name, edit)?;
         match &edit.after {
             Some(locked) => skills.insert(name.clone(), locked.clone()),
             None => skills.remove(name),

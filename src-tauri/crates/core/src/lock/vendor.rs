@@ -1,139 +1,249 @@
-//! Copies of skills inside a project, for teammates who could not fetch them.
+//! Skills whose working folders are committed with a project, so that a clone has them with no Skillyard.
 
 use super::Locked;
-use crate::files::{self, Staging, is_occupied, move_path, resolve};
-use crate::state::Edit;
-use crate::write::Report;
-use crate::{Result, Yard, store};
+use crate::files::{self, Listing, is_occupied, resolve, with_slashes};
+use crate::folders::look::{Found, Reader};
+use crate::folders::{Scopes, project_git};
+use crate::state::{Adoption, Edit, Place, Placement, path_key};
+use crate::{Result, Yard};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+/// Skillyard's own folder in a project.
 pub const FOLDER: &str = ".skillyard";
 
-/// A tree id covers every byte, so git must neither convert nor leave out a file.
-const GIT_FILES: [(&str, &str); 2] =
-    [(".gitattributes", "skills/** -text\n"), (".gitignore", "!skills/**\n")];
+/// Between them, these reach nearly every agent.
+const AGENT_FOLDERS: [&str; 2] = [".claude/skills", ".agents/skills"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Vendored {
     /// The tree id covers execute bits too, which a checkout on Windows does not have.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub executable: BTreeSet<String>,
+    /// Relative to the project. The first release has none here, and keeps its copy in `.skillyard/skills`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub folders: Vec<String>,
 }
 
 impl Vendored {
-    pub fn of(yard: &Yard, tree: &str) -> Result<Self> {
+    /// In `folders`, or without any in the usual ones.
+    pub fn of(yard: &Yard, name: &str, tree: &str, mut folders: Vec<String>) -> Result<Self> {
+        if folders.is_empty() {
+            folders = AGENT_FOLDERS.map(|folder| format!("{folder}/{name}")).into();
+        }
         let files = yard.repo.listing(tree)?.into_iter();
-        Ok(Self { executable: files.filter(|(_, blob)| blob.executable).map(|(path, _)| path).collect() })
+        let executable = files.filter(|(_, blob)| blob.executable).map(|(path, _)| path).collect();
+        Ok(Self { executable, folders })
     }
 }
 
-pub fn folder(project: &Path, name: &str) -> PathBuf {
+impl Locked {
+    /// A lock comes from other people, so only paths in an agent's folder inside the project count.
+    pub fn vendored_folders(&self, scopes: &Scopes, project: &Path) -> Vec<PathBuf> {
+        let is_agents = |path: &PathBuf| {
+            let mut folders = scopes.roster.agents.iter().flat_map(|agent| agent.own_folders(Some(project)));
+            folders.any(|folder| path.parent().is_some_and(|parent| parent.starts_with(folder)))
+        };
+        let named = self.vendored.iter().flat_map(|it| &it.folders).map(|folder| project.join(folder));
+        let mut folders: Vec<_> = named.filter(is_agents).map(|path| scopes.resolve_parent(&path)).collect();
+        folders.retain(|path| path.starts_with(project));
+        folders.dedup();
+        folders
+    }
+
+    /// Where the project has its files.
+    pub fn copies(&self, project: &Path, name: &str) -> Vec<PathBuf> {
+        match &self.vendored {
+            None => Vec::new(),
+            Some(vendored) if vendored.folders.is_empty() => vec![hidden_copy(project, name)],
+            Some(vendored) => vendored.folders.iter().map(|folder| project.join(folder)).collect(),
+        }
+    }
+
+    /// Its copy is where the first release put it, and no agent looks.
+    pub fn is_vendored_out_of_sight(&self) -> bool {
+        self.vendored.as_ref().is_some_and(|vendored| vendored.folders.is_empty())
+    }
+}
+
+fn hidden_copy(project: &Path, name: &str) -> PathBuf {
     project.join(FOLDER).join("skills").join(name)
 }
 
-/// Whether the project has a copy of exactly the locked version. If so, the repository has it now too.
-pub fn is_intact(yard: &Yard, project: &Path, name: &str, locked: &Locked) -> Result<bool> {
-    let folder = folder(project, name);
-    let Some(vendored) = locked.vendored.as_ref().filter(|_| folder.is_dir() && resolve(&folder) == folder)
-    else {
-        return Ok(false);
-    };
-    let walk = files::walk(&folder, "", &yard.config.home);
-    let mut listing =
-        yard.repo.write_files(walk.files.into_iter().map(|it| (it.clone(), folder.join(it))).collect())?;
-    listing.iter_mut().for_each(|(path, blob)| blob.executable = vendored.executable.contains(path));
-    Ok(walk.skipped.is_empty()
-        && !folder.join(".git").exists()
-        && yard.repo.write_tree(&listing)? == locked.tree)
-}
-
-/// Whether writing another version there would replace something of the user's.
-pub fn is_changed(yard: &Yard, project: &Path, name: &str, locked: &Locked) -> Result<bool> {
-    Ok(is_occupied(&folder(project, name)) && !is_intact(yard, project, name, locked)?)
-}
-
-/// A cloned project could otherwise have copies written anywhere.
-pub fn refuse_link(project: &Path) -> Result<()> {
-    let skills = project.join(FOLDER).join("skills");
-    if resolve(&skills) != skills {
-        refuse!(
-            "invalid_project",
-            "{path} leads through a link.",
-            "Make it a plain folder.",
-            path = skills.display()
-        );
+/// A cloned project could otherwise have files written anywhere.
+pub fn refuse_link_out(project: &Path) -> Result<()> {
+    let folders = AGENT_FOLDERS.map(|folder| project.join(folder));
+    if let Some(path) = folders.iter().find(|folder| !resolve(folder).starts_with(project)) {
+        let message = "{path} leads out of the project through a link.";
+        refuse!("invalid_project", message, "Make it a plain folder.", path = path.display());
     }
     Ok(())
 }
 
-/// Safe to repeat. A copy that was changed is never deleted.
-pub fn update(
-    yard: &Yard,
-    project: &Path,
-    name: &str,
-    edit: &Edit<Locked>,
-    report: &mut Report,
-) -> Result<()> {
-    let holds =
-        |locked: &Option<Locked>| locked.as_ref().map_or(Ok(false), |it| is_intact(yard, project, name, it));
-    let (top, folder) = (project.join(FOLDER), folder(project, name));
-    let wanted = edit.after.as_ref().filter(|locked| locked.vendored.is_some());
-    let was_vendored = edit.before.as_ref().is_some_and(|locked| locked.vendored.is_some());
-    if holds(&edit.after)? || wanted.is_none() && !holds(&edit.before)? {
-        // A run that was cut short may have got this far.
-        if (wanted.is_some() || was_vendored) && refuse_link(project).is_ok() {
-            Staging::beside(&top.join(name))?;
-            remove_if_unused(&top)?;
-        }
-        return Ok(());
-    }
-    refuse_link(project)?;
-    fs_err::create_dir_all(top.join("skills"))?;
-    let staging = Staging::beside(&top.join(name))?;
-    let staged = staging.inner("new")?;
-    if let Some(wanted) = wanted {
-        store::write_files(&yard.repo, &yard.repo.listing(&wanted.tree)?, &staged, true)?;
-        for (file, text) in GIT_FILES.iter().filter(|(file, _)| !is_occupied(&top.join(file))) {
-            files::rewrite_file(&top.join(file), text.as_bytes())?;
+/// Whether the project has a copy of exactly the locked version. If so, the repository has it now too.
+pub fn is_intact(yard: &Yard, project: &Path, name: &str, locked: &Locked) -> Result<bool> {
+    for folder in locked.copies(project, name) {
+        if is_intact_at(yard, project, name, locked, &folder)? {
+            return Ok(true);
         }
     }
-    if holds(&edit.before)? {
-        files::rename(&folder, staging.inner("old")?)?;
-    } else if is_occupied(&folder) {
-        let backup = yard.config.backup_for(&folder);
-        move_path(&folder, &backup)?;
-        let (path, backup) = (folder.display(), backup.display());
-        let moved = problem!(
-            "moved_aside",
-            "What was at {path} is now at {backup}.",
-            "",
-            path = path,
-            backup = backup
-        );
-        report.warnings.push(moved.note().about(name));
-    }
-    if wanted.is_some() {
-        files::rename(staged, folder)?;
-    }
-    staging.clear()?;
-    remove_if_unused(&top)
+    Ok(false)
 }
 
-fn remove_if_unused(top: &Path) -> Result<()> {
-    let skills = top.join("skills");
-    if files::children(&skills).is_empty() {
-        if skills.is_dir() {
-            fs_err::remove_dir(skills)?;
+/// A lock names no files, so they are taken to be those that git tracks, or else all. Local files are not stored.
+fn is_intact_at(yard: &Yard, project: &Path, name: &str, locked: &Locked, folder: &Path) -> Result<bool> {
+    let folder = resolve(folder);
+    let Some(vendored) = locked.vendored.as_ref().filter(|_| folder.is_dir() && folder.starts_with(project))
+    else {
+        return Ok(false);
+    };
+    let all = files::walk(&folder, "", &yard.config.home).files;
+    let private = files::private_files(&folder, &all);
+    let public = all.iter().filter(|path| !private.contains_key(*path)).cloned().collect();
+    let mut reader = Reader::new(name, &folder);
+    for paths in [project_git::tracked_files(&yard.config, &folder, &folder), public, all] {
+        let mut listing = Listing::new();
+        for path in paths {
+            if let Found::File(blob) = reader.find(&path, None)? {
+                let executable = vendored.executable.contains(&path);
+                listing.insert(path, files::Blob { executable, ..blob });
+            }
         }
+        if crate::repo::hash_tree(&listing)? == locked.tree {
+            for (path, blob) in &mut listing {
+                *blob = reader.store(&yard.repo, path, blob)?;
+            }
+            return Ok(yard.repo.write_tree(&listing)? == locked.tree);
+        }
+    }
+    Ok(false)
+}
+
+/// The working folders that git is to stop tracking after this edit to a lock.
+pub fn unvendored(yard: &Yard, project: &Path, name: &str, edit: &Edit<Locked>) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for folder in only_in(&edit.before, &edit.after) {
+        let path = resolve(&project.join(folder));
+        // One that is no longer managed stays as the user has it.
+        let is_managed = yard.state.get::<Place>(&path_key(&path))?.is_some() || !is_occupied(&path);
+        paths.extend((is_managed && !is_adopted(yard, project, name)?).then_some(path));
+    }
+    Ok(paths)
+}
+
+/// Git had such a folder before Skillyard did, so an edit to the manifest by hand does not take it out.
+fn is_adopted(yard: &Yard, project: &Path, name: &str) -> Result<bool> {
+    Ok(yard.state.get::<Adoption>(&Placement::key_of(name, &Some(project.to_owned())))?.is_some())
+}
+
+/// The folders that one entry has vendored and the other has not.
+fn only_in<'a>(one: &'a Option<Locked>, other: &'a Option<Locked>) -> impl Iterator<Item = &'a String> {
+    let folders =
+        |locked: &'a Option<Locked>| locked.iter().flat_map(|it| &it.vendored).flat_map(|it| &it.folders);
+    folders(one).filter(move |folder| !folders(other).any(|it| it == *folder))
+}
+
+/// Sees to what goes with an edit to a lock, but for the working folders themselves. Safe to repeat.
+pub fn update(yard: &Yard, project: &Path, name: &str, edit: &Edit<Locked>) -> Result<()> {
+    let is_out_of_sight = |locked: &&Locked| locked.is_vendored_out_of_sight();
+    match (edit.before.iter().find(is_out_of_sight), edit.after.iter().find(is_out_of_sight)) {
+        (Some(before), None) => remove_hidden_copy(yard, project, name, before)?,
+        // An undo has brought back a lock of the first release.
+        (_, Some(after)) => restore_hidden_copy(yard, project, name, edit.before.as_ref(), after)?,
+        (None, None) => {}
+    }
+    for path in unvendored(yard, project, name, edit)? {
+        project_git::untrack(&yard.config, project, &path)?;
+    }
+    for folder in only_in(&edit.after, &edit.before) {
+        let path = project.join(folder);
+        // Adopting what git has already changes nothing.
+        if !is_adopted(yard, project, name)?
+            || project_git::tracked_files(&yard.config, project, &path).is_empty()
+        {
+            project_git::track_again(&yard.config, project, &path);
+            keep_line_ends(project, folder, true)?;
+        }
+    }
+    only_in(&edit.before, &edit.after).try_for_each(|folder| keep_line_ends(project, folder, false))
+}
+
+/// A tree id covers every byte, so git must convert none. The rule lies beside the folder, and is committed too.
+fn keep_line_ends(project: &Path, folder: &str, on: bool) -> Result<()> {
+    let folder = project.join(folder);
+    let file = folder.with_file_name(".gitattributes");
+    let Some(pattern) = folder.file_name().and_then(|name| project_git::pattern(name.as_ref())) else {
+        return Ok(());
+    };
+    if !resolve(&file).starts_with(project) || !on && !file.exists() {
+        return Ok(());
+    }
+    let rule = format!("{}/** -text\n", pattern.replace(' ', "[[:space:]]"));
+    let old = if file.exists() { files::read_settings(&file)? } else { Vec::new() };
+    let is_other = |line: &&[u8]| line.trim_ascii_end() != rule.trim_end().as_bytes();
+    let mut new: Vec<u8> =
+        old.split_inclusive(|&byte| byte == b'\n').filter(is_other).flatten().copied().collect();
+    if on {
+        new.extend(new.last().is_some_and(|&byte| byte != b'\n').then_some(b'\n'));
+        new.extend(rule.bytes());
+    }
+    if new.is_empty() { Ok(fs_err::remove_file(file)?) } else { files::rewrite_file(&file, &new) }
+}
+
+/// What the first release wrote beside its copies.
+const GIT_FILES: [(&str, &str); 2] =
+    [(".gitattributes", "skills/** -text\n"), (".gitignore", "!skills/**\n")];
+
+/// One that was changed, or holds anything more, stays.
+fn remove_hidden_copy(yard: &Yard, project: &Path, name: &str, locked: &Locked) -> Result<()> {
+    let (top, folder) = (project.join(FOLDER), hidden_copy(project, name));
+    if resolve(&folder) != folder {
+        return Ok(());
+    }
+    let has_more = |files: Listing| crate::folders::look::local_entries(&folder, &files).next().is_some();
+    if !is_occupied(&folder)
+        || is_intact(yard, project, name, locked)? && !has_more(yard.repo.listing(&locked.tree)?)
+    {
+        files::discard(&folder)?;
+    }
+    if files::children(&top.join("skills")).is_empty() {
         for (file, text) in GIT_FILES {
             if std::fs::read_to_string(top.join(file)).is_ok_and(|found| found.trim() == text.trim()) {
                 fs_err::remove_file(top.join(file))?;
             }
         }
+        let _ = std::fs::remove_dir(top.join("skills"));
         // Anything else in it is the user's.
         let _ = std::fs::remove_dir(top);
     }
     Ok(())
+}
+
+fn restore_hidden_copy(
+    yard: &Yard,
+    project: &Path,
+    name: &str,
+    before: Option<&Locked>,
+    after: &Locked,
+) -> Result<()> {
+    if let Some(before) = before.filter(|it| it.is_vendored_out_of_sight() && it.tree != after.tree) {
+        remove_hidden_copy(yard, project, name, before)?;
+    }
+    let folder = hidden_copy(project, name);
+    if !is_occupied(&folder) && resolve(&folder) == folder {
+        crate::folders::Staged::default().put(yard, &after.head(), &folder)?;
+    }
+    for (file, text) in GIT_FILES {
+        let path = project.join(FOLDER).join(file);
+        if !is_occupied(&path) && resolve(&path) == path {
+            files::rewrite_file(&path, text.as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+/// How a lock names a folder of the project.
+pub fn relative(project: &Path, folder: &Path) -> Option<String> {
+    folder.strip_prefix(project).ok().map(with_slashes)
 }

@@ -1,39 +1,103 @@
-//! Bringing the skills that are already in agents' folders under management.
+//! Bringing the skills that are already in agents' folders under management, where they are and as they are.
 
-use crate::api::{self, Adopted, Origin, Skipped, UnmanagedSkills, Wording};
+use crate::api::{self, Adopted, FoundProject, Origin, Skipped, UnmanagedSkills, Wording};
 use crate::catalog::names_of;
-use crate::files::{is_occupied, resolve};
-use crate::links::{Occupant, Scopes, occupant};
-use crate::manifest::Declared;
+use crate::files::resolve;
+use crate::folders::look::local_entries;
+use crate::folders::project_git::tracked_files;
+use crate::folders::{ADOPTED, Scopes, Target, assignments, readers, work_at};
+use crate::lock::Locked;
+use crate::lock::vendor::{self, Vendored};
+use crate::manifest::{Declared, folder_name};
 use crate::scan::source_at;
-use crate::state::{EditedCopy, Entry, Head, Install, Source, Version, path_key};
+use crate::state::*;
 use crate::unmanaged::{self, Copies};
-use crate::write::{Step, Transaction, renamed_tree};
+use crate::write::Transaction;
 use crate::{Call, Result, Yard};
 use skillyard_skill::link_name;
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
-/// The source of skills whose origin nobody recorded.
-const ADOPTED: &str = "adopted";
-
-pub fn find(call: &Call, _: api::FindUnmanaged) -> Result<UnmanagedSkills> {
-    let (found, skipped) = unmanaged::find(call, &Scopes::load(call)?)?;
-    let show = |copies: Copies| api::Unmanaged {
-        name: copies.name,
-        description: copies.description,
-        paths: copies.places.into_iter().map(|(_, path)| path).collect(),
-        source: copies.provenance.map(|provenance| provenance.location.address()),
-    };
-    Ok(UnmanagedSkills { skills: found.into_iter().map(show).collect(), skipped })
+pub fn find(call: &Call, request: api::FindUnmanaged) -> Result<UnmanagedSkills> {
+    let mut scopes = Scopes::load(call)?;
+    let projects = found_projects(call, &scopes)?;
+    for project in &request.projects {
+        scopes.assume_project(&resolve(&call.config.absolute(project)));
+    }
+    let (found, skipped) = unmanaged::find(call, &scopes)?;
+    let mut skills = Vec::new();
+    for copies in &found {
+        let known = copies.known.as_ref();
+        let source = known.and_then(|(entry, _)| entry.source.as_deref());
+        let source = source.map_or(Ok(None), |id| call.state.get::<Source>(id))?.and_then(|it| it.location);
+        let base = call.repo.listing(copies.base_tree())?;
+        let local = copies.places.iter().flat_map(|(_, path)| local_entries(path, &base).flatten());
+        skills.push(api::Unmanaged {
+            name: copies.name.clone(),
+            description: copies.description.clone(),
+            paths: copies.paths().cloned().collect(),
+            source: source.or(copies.provenance.clone().map(|it| it.location)).map(|it| it.address()),
+            version: known.map(|(_, version)| version.label.clone()),
+            differs_from: rivals(&found, copies).flat_map(Copies::paths).cloned().collect(),
+            differs_from_installed: installed_rival(call, &scopes, copies)?.is_some(),
+            local: local.collect::<BTreeSet<_>>().into_iter().collect(),
+        });
+    }
+    Ok(UnmanagedSkills { skills, skipped, projects })
 }
 
-fn is_named(yard: &Yard, copies: &Copies, typed: &str) -> bool {
-    let path = yard.config.absolute(Path::new(typed));
-    // The last part may be a link, which is the thing to adopt.
-    let place = path.parent().zip(path.file_name()).map(|(folder, name)| resolve(folder).join(name));
-    copies.places.iter().any(|(_, it)| Some(it) == place.as_ref())
-        || link_name(typed).as_ref() == Some(&copies.name)
+fn found_projects(yard: &Yard, scopes: &Scopes) -> Result<Vec<FoundProject>> {
+    let managed = unmanaged::managed_paths(yard)?;
+    let global = scopes.readable_folders_in(&None);
+    let mut projects = Vec::new();
+    for path in unmanaged::worked_in(&yard.config) {
+        if scopes.projects.contains_key(&path) || scopes.worktrees.contains_key(&path) {
+            continue;
+        }
+        let folders = &scopes.readable_folders_in(&Some(path.clone())) - &global;
+        let skills = folders.iter().flat_map(|folder| unmanaged::paths_in(yard, &managed, folder));
+        let skills: BTreeSet<_> = skills.map(|skill| folder_name(&skill)).collect();
+        if !skills.is_empty() {
+            projects.push(FoundProject { path, skills: skills.into_iter().collect() });
+        }
+    }
+    Ok(projects)
+}
+
+/// Other copies of the same name that agents have in one of the same scopes.
+fn rivals<'a>(found: &'a [Copies], copies: &'a Copies) -> impl Iterator<Item = &'a Copies> {
+    let shares_scope = |other: &Copies| other.scopes().any(|scope| copies.scopes().any(|own| own == scope));
+    found.iter().filter(move |it| it.name == copies.name && it.places != copies.places && shares_scope(it))
+}
+
+/// The other version that Skillyard gives, or would give, agents where these copies are.
+fn installed_rival(yard: &Yard, scopes: &Scopes, copies: &Copies) -> Result<Option<Head>> {
+    let name = &copies.name;
+    let holder = yard.holder(name)?.filter(|holder| holder.head.is_some());
+    // A built-in skill makes way for the user's.
+    let Some(holder) = holder.filter(|holder| holder.origin != Origin::Builtin) else { return Ok(None) };
+    let differs = |version: &Head| version.tree != copies.base_tree();
+    for assignment in assignments(yard, scopes, name)? {
+        if let Some(Target::Version(version)) = assignment.target
+            && copies.scopes().any(|scope| *scope == assignment.scope)
+            && differs(&version)
+        {
+            return Ok(Some(version));
+        }
+    }
+    let is_in_use = holder.origin < Origin::Imported || yard.state.get::<Install>(name)?.is_some();
+    Ok(holder.head.filter(|head| is_in_use && copies.is_global() && copies.known.is_none() && differs(head)))
+}
+
+/// A skill of the user's own would take the name from the one that agents have.
+pub(super) fn can_be_own(yard: &Yard, name: &str) -> Result<bool> {
+    Ok(yard.state.get::<Entry>(&Entry::custom_id(name))?.is_none()
+        && yard.state.get::<Install>(name)?.is_none())
+}
+
+fn is_at(scopes: &Scopes, yard: &Yard, copies: &Copies, typed: &str) -> bool {
+    let path = scopes.resolve_parent(&yard.config.absolute(Path::new(typed)));
+    copies.paths().any(|place| *place == path)
 }
 
 pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
@@ -41,116 +105,184 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
         refuse!("nothing_chosen", "No skill was named.", "Name at least one.");
     }
     let mut transaction = call.begin()?;
-    // Read under the lock, so that what is moved away is what was stored.
-    let (mut found, mut skipped) = unmanaged::find(call, &transaction.scopes()?)?;
-    if !request.all {
-        if let Some(typed) =
-            request.skills.iter().find(|typed| !found.iter().any(|it| is_named(call, it, typed)))
-        {
-            let hint = "`skillyard adopt --list` shows what can be adopted.";
-            refuse!(
-                "not_unmanaged",
-                "No agent's folder has an unmanaged skill \"{name}\".",
-                hint,
-                name = typed
-            );
+    for project in &request.projects {
+        transaction.enlist(project)?;
+    }
+    transaction.project = None;
+    let scopes = transaction.scopes()?;
+    let (found, mut skipped) = unmanaged::find(call, &scopes)?;
+    let is_named = |copies: &Copies, typed: &str| link_name(typed).as_ref() == Some(&copies.name);
+    for typed in &request.skills {
+        if !found.iter().any(|copies| is_named(copies, typed) || is_at(&scopes, call, copies, typed)) {
+            return Err(not_unmanaged(call, typed, &skipped));
         }
-        found.retain(|copies| request.skills.iter().any(|typed| is_named(call, copies, typed)));
+    }
+    let by_path = |copies: &Copies| request.skills.iter().any(|typed| is_at(&scopes, call, copies, typed));
+    let by_name = |copies: &Copies| request.skills.iter().any(|typed| is_named(copies, typed));
+    let mut chosen: Vec<_> = found.iter().filter(|it| request.all || by_path(it) || by_name(it)).collect();
+    chosen.sort_by_key(|copies| !by_path(copies));
+    if !request.all {
         skipped.retain(|it| {
-            found.iter().flat_map(|it| &it.places).any(|(_, place)| Path::new(&it.path).starts_with(place))
+            chosen.iter().flat_map(|it| it.paths()).any(|path| Path::new(&it.path).starts_with(path))
         });
     }
-    if !found.is_empty() {
+    if !chosen.is_empty() {
         transaction.welcome()?;
     }
+
     let scopes = transaction.scopes()?;
-    let mut entries = Vec::new();
-    for copies in &found {
-        match way(&transaction, copies, !request.all)? {
-            Way::Leave(reason) => skipped.push(Skipped { path: path_key(&copies.places[0].1), reason }),
-            way => entries.push(take(&mut transaction, &scopes, copies, &way)?),
+    let (mut entries, mut done) = (Vec::new(), BTreeSet::new());
+    for copies in chosen {
+        if copies.paths().any(|path| done.contains(path)) {
+            continue;
+        }
+        let others: Vec<_> = rivals(&found, copies).collect();
+        let rival = installed_rival(&transaction, &scopes, copies)?;
+        let path = path_key(&copies.places[0].1);
+        if let Some(other) = others.first().filter(|_| !by_path(copies)) {
+            let (message, hint) = (
+                "{path} and {other} are different copies of {name}.",
+                "Compare them, and adopt the one that is to be the version by its path.",
+            );
+            let (name, other) = (&copies.name, &other.places[0].1);
+            let compare = api::GetFolderDiff { folder: path.clone().into(), against: Some(other.clone()) };
+            let choice =
+                problem!("copies_differ", message, hint, path = path, other = other.display(), name = name);
+            if !request.all {
+                return Err(choice.about(name).with_fix(api::FixKind::Compare, compare).into());
+            }
+            let reason = format!(
+                "It differs from {}. Adopt the one that is to be the version by its path.",
+                other.display()
+            );
+            skipped.push(Skipped { path, reason });
+        } else if rival.is_some() && !by_path(copies) && !by_name(copies) {
+            let name = &copies.name;
+            let reason = format!(
+                "Your agents get another {name}. Adopted by its path, it shows as changes to that one."
+            );
+            skipped.push(Skipped { path, reason });
+        } else {
+            let places = others.iter().chain([&copies]).flat_map(|it| it.places.clone()).collect::<Vec<_>>();
+            entries.push(take(&mut transaction, &scopes, copies, &places, rival, request.own)?);
+            done.extend(places.into_iter().map(|(_, path)| path));
         }
     }
     let skills = transaction.skills_of(&entries)?;
-    let wording = match entries.is_empty() {
-        true => wording!("There was nothing to adopt"),
-        false => Wording::counted(&names_of(&entries), "Adopted {name}", "Adopted {count} skills"),
+    let names: Vec<_> = names_of(&entries).into_iter().collect::<BTreeSet<_>>().into_iter().collect();
+    let wording = match (names.is_empty(), request.own) {
+        (true, _) => wording!("There was nothing to adopt"),
+        (false, true) => {
+            Wording::counted(&names, "Made {name} your own skill", "Made {count} skills your own")
+        }
+        (false, false) => Wording::counted(&names, "Adopted {name}", "Adopted {count} skills"),
     };
     Ok(Adopted { skills, skipped, outcome: transaction.commit(wording)? })
 }
 
-/// The inner error says why the copies were left where they are.
-pub fn adopt_into_project(
+fn not_unmanaged(yard: &Yard, typed: &str, skipped: &[Skipped]) -> crate::Error {
+    let path = resolve(&yard.config.absolute(Path::new(typed)));
+    let is_meant = |it: &&Skipped| {
+        Path::new(&it.path).parent().is_some_and(|folder| resolve(folder) == path || folder.ends_with(typed))
+    };
+    match skipped.iter().find(is_meant) {
+        Some(it) => problem!(
+            "not_unmanaged",
+            "{path} cannot be used. {reason}",
+            "",
+            path = it.path,
+            reason = it.reason
+        ),
+        None => problem!(
+            "not_unmanaged",
+            "No agent's folder has an unmanaged skill \"{name}\".",
+            "`skillyard adopt --list` shows what can be adopted.",
+            name = typed
+        ),
+    }
+    .into()
+}
+
+/// Copies that differ from what the project gets show as changes to that.
+pub fn adopt_into_project(transaction: &mut Transaction, scopes: &Scopes, copies: &Copies) -> Result<()> {
+    let rival = installed_rival(transaction, scopes, copies)?;
+    take(transaction, scopes, copies, &copies.places, rival, false).map(drop)
+}
+
+/// `places` get the version that `copies` are, or else `rival`, as their base.
+fn take(
     transaction: &mut Transaction,
     scopes: &Scopes,
     copies: &Copies,
-) -> Result<Result<(), String>> {
-    match way(transaction, copies, false)? {
-        Way::Leave(reason) => Ok(Err(reason)),
-        way => take(transaction, scopes, copies, &way).map(|_| Ok(())),
-    }
-}
-
-/// How a skill can come in without changing what any agent sees.
-#[derive(PartialEq)]
-enum Way {
-    /// Under its own name.
-    Hold,
-    /// Beside another skill of its name, as the version that its projects are pinned to.
-    Pin,
-    Alias(String),
-    Leave(String),
-}
-
-fn way(yard: &Yard, copies: &Copies, was_named: bool) -> Result<Way> {
+    places: &[(Scope, PathBuf)],
+    rival: Option<Head>,
+    is_own: bool,
+) -> Result<Entry> {
     let name = &copies.name;
-    let install = yard.state.get::<Install>(name)?;
-    let is_in_use =
-        |holder: &Entry| holder.head.is_some() && (holder.origin < Origin::Imported || install.is_some());
-    let is_same = |holder: &Entry| {
-        holder.tree() == Some(&copies.tree) && install.as_ref().is_none_or(|it| it.pin.is_none())
-    };
-    let rival = yard.holder(name)?.filter(|holder| is_in_use(holder) && !is_same(holder));
-    let way = match rival.map(|rival| (rival.origin == Origin::Builtin, copies.is_global())) {
-        None | Some((true, true)) => Way::Hold,
-        Some((false, false)) => Way::Pin,
-        Some(_) if was_named => {
-            let mut aliases = (2..).map(|number| format!("{name}-{number}"));
-            let is_free = |alias: &String| {
-                yard.holder(alias).is_ok_and(|holder| holder.is_none())
-                    && copies.places.iter().all(|(_, place)| !is_occupied(&place.with_file_name(alias)))
-            };
-            return Ok(Way::Alias(aliases.by_ref().take(1000).find(is_free).unwrap_or_else(|| name.clone())));
+    let existing = transaction.state.get::<Install>(name)?;
+    let (entry, version) = match rival {
+        _ if is_own => own_version(transaction, copies)?,
+        Some(version) => {
+            let entries = transaction.entries(name)?;
+            (transaction.owner(&entries, &version.tree)?.unwrap_or(&entries[0]).clone(), version)
         }
-        Some(_) => {
-            return Ok(Way::Leave(format!(
-                "Another skill is installed as {name}. Adopt this one by its path to give it an alias."
-            )));
-        }
+        None => library_version(transaction, copies)?,
     };
-    for link in copies.places.iter().map(|(_, place)| place.with_file_name(name)) {
-        if copies.places.iter().all(|(_, place)| *place != link)
-            && occupant(yard, &link)? == Occupant::Foreign
-        {
-            return Ok(Way::Leave(format!(
-                "Its link would go to {}, where something else is.",
-                link.display()
-            )));
+    let is_global = places.iter().any(|(scope, _)| scope.is_none());
+    let mut install = existing
+        .unwrap_or_else(|| Install { agents: readers(scopes, places), ..Install::new(&entry, false) });
+    (install.enabled, install.global) = (true, install.global || is_global);
+    if is_global {
+        install.chosen = entry.id.clone();
+    }
+    transaction.put(&install)?;
+    let adopted = transaction.require_version(&entry, &version.label)?;
+    if is_global {
+        let is_latest = transaction.latest(name)?.is_some_and(|latest| latest.tree == version.tree);
+        install.pin = if is_latest { None } else { Some(transaction.pin_for(adopted.clone(), None)?) };
+        transaction.put(&install)?;
+    }
+
+    let mut by_scope = BTreeMap::<_, Vec<_>>::new();
+    places.iter().for_each(|(scope, path)| by_scope.entry(scope).or_default().push(path.clone()));
+    for (scope, paths) in by_scope {
+        take_folders(transaction, scopes, &install, scope, &paths, &version)?;
+        // Agents have it already.
+        transaction.approve(name, &version, scope)?;
+        if let Some(project) = scope {
+            let is_pinned = !transaction.holds_its_name(&entry)?;
+            declare(transaction, project, &paths, &adopted, is_pinned)?;
         }
     }
-    Ok(way)
+    transaction.warn_of_overridden_pins(std::slice::from_ref(name))?;
+    Ok(transaction.state.get(&entry.id)?.unwrap_or(entry))
 }
 
-/// The entry with this content, made now unless the Library has it.
-fn store(transaction: &mut Transaction, copies: &Copies, way: &Way) -> Result<Entry> {
-    let (name, tree) = match way {
-        Way::Alias(alias) => (alias, renamed_tree(&transaction.repo, &copies.tree, alias)?),
-        _ => (&copies.name, copies.tree.clone()),
-    };
+fn own_version(transaction: &mut Transaction, copies: &Copies) -> Result<(Entry, Head)> {
+    let name = &copies.name;
+    if !can_be_own(transaction, name)? {
+        let hint = "Adopt the folder, and publish its changes.";
+        refuse!("name_in_use", "Your agents already get a skill called {name}.", hint, name = name);
+    }
+    let entry = transaction.add_own_version(name, &copies.tree, "", None)?;
+    let version = transaction.version_at(&entry, None)?;
+    Ok((entry, version))
+}
+
+/// The version in the Library that the copies are, made now unless it is there.
+fn library_version(transaction: &mut Transaction, copies: &Copies) -> Result<(Entry, Head)> {
+    let name = &copies.name;
+    let is_idle = transaction.state.get::<Install>(name)?.is_none();
     let entries = transaction.entries(name)?;
-    let can_hold = |entry: &Entry| *way == Way::Pin || entry.origin == entries[0].origin;
-    if let Some(same) = entries.iter().find(|entry| entry.tree() == Some(&tree) && can_hold(entry)) {
-        return Ok(same.clone());
+    let made_since = entries.iter().find(|entry| entry.tree() == Some(&copies.tree));
+    let made_since = made_since.and_then(|entry| Some((entry.clone(), entry.head.clone()?)));
+    if let Some((mut entry, version)) = copies.known.clone().or(made_since) {
+        // Its source's newer version is then an update, which the user takes when they choose.
+        if is_idle && entry.origin == Origin::Imported && entry.head.as_ref() != Some(&version) {
+            entry.head = Some(version.clone());
+            transaction.put(&entry)?;
+        }
+        return Ok((entry, version));
     }
     let provenance = copies.provenance.as_ref();
     let unknown =
@@ -159,113 +291,88 @@ fn store(transaction: &mut Transaction, copies: &Copies, way: &Way) -> Result<En
     if transaction.state.get::<Source>(&source.id)?.is_none() {
         transaction.state.put_unlogged(&source)?;
     }
-    let head = Head::imported(&tree);
-    let entry = Entry {
-        head: Some(head.clone()),
-        path: provenance.and_then(|it| it.path.clone()),
-        upstream_name: Some(copies.name.clone()).filter(|original| original != name),
-        ..transaction.new_entry(&source.id, name)?
+    let is_same_skill =
+        |entry: &&Entry| is_idle && provenance.is_some() && entry.source.as_ref() == Some(&source.id);
+    let mut entry = match entries.iter().find(is_same_skill) {
+        Some(entry) => entry.clone(),
+        None => Entry {
+            path: provenance.and_then(|it| it.path.clone()),
+            ..transaction.new_entry(&source.id, name)?
+        },
     };
+    // A project's own copy takes the name from no other skill.
+    entry.is_guest = !copies.is_global()
+        && entries.iter().any(|it| it.id != entry.id && (!is_idle || it.origin != Origin::Imported));
+    let head = Head::imported(&copies.tree);
+    entry.head = Some(head.clone());
     let edited =
         provenance.filter(|_| copies.looks_edited).map(|it| EditedCopy { original_hash: it.hash.clone() });
     transaction.add_version(&entry, &head, Version { edited, ..Version::default() })?;
     transaction.put(&entry)?;
-    Ok(entry)
+    Ok((entry, head))
 }
 
-/// One agent for each folder that the copies are in, the default ones first. Empty if those are the defaults.
-fn readers(scopes: &Scopes, copies: &Copies) -> Vec<String> {
-    let defaults = &scopes.roster.settings.agents;
-    let mut ids = BTreeSet::new();
-    for (scope, place) in &copies.places {
-        let is_here = |folder: Option<_>| folder.is_some_and(|it| place.starts_with(scopes.resolve(it)));
-        let mut agents: Vec<_> = scopes.roster.agents.iter().collect();
-        agents.retain(|it| {
-            is_here(it.folder_in(scope.as_deref())) || is_here(it.other_folder_in(scope.as_deref()))
-        });
-        let best = agents
-            .into_iter()
-            .max_by_key(|it| (ids.contains(&it.id), defaults.contains(&it.id), it.is_detected()));
-        ids.extend(best.map(|agent| agent.id.clone()));
+/// Records them as they lie, and that the skill goes nowhere else for it.
+fn take_folders(
+    transaction: &mut Transaction,
+    scopes: &Scopes,
+    install: &Install,
+    scope: &Scope,
+    paths: &[PathBuf],
+    version: &Head,
+) -> Result<()> {
+    let name = &install.name;
+    let had = transaction.state.placed::<Place>(name, scope)?;
+    let mut paths = paths.to_vec();
+    paths.sort_by_key(|path| {
+        (path.is_symlink(), crate::files::aim_of(path).is_some_and(|aim| aim.is_symlink()))
+    });
+    let mut folders = Vec::<&PathBuf>::new();
+    for path in &paths {
+        let mut place =
+            Place { name: name.clone(), scope: scope.clone(), path: path.clone(), target: None, work: None };
+        if let Some(folder) = folders.iter().find(|folder| resolve(folder) == resolve(path)) {
+            place.target = Some((*folder).clone());
+        } else {
+            place.target = path.is_symlink().then(|| resolve(path));
+            place.work = Some(work_at(transaction, name, version)?);
+            folders.push(path);
+        }
+        transaction.take_over(&place)?;
+        transaction.delete::<LeftAlone>(&place.key())?;
     }
-    if ids.iter().eq(defaults.iter().collect::<BTreeSet<_>>()) {
-        Vec::new()
-    } else {
-        ids.into_iter().collect()
-    }
+    let paths: BTreeSet<_> = had.into_iter().map(|place| place.path).chain(paths.iter().cloned()).collect();
+    let paths = Vec::from_iter(paths);
+    let is_exclusive = !scopes.is_usual(scope, &install.agents, &paths);
+    transaction.put(&Adoption { name: name.clone(), scope: scope.clone(), paths, is_exclusive })
 }
 
-fn take(transaction: &mut Transaction, scopes: &Scopes, copies: &Copies, way: &Way) -> Result<Entry> {
-    let entry = store(transaction, copies, way)?;
-    let (name, version) = (&entry.name, transaction.version_at(&entry, None)?);
-    let existing = transaction.state.get::<Install>(name)?;
-    let mut install = existing
-        .unwrap_or_else(|| Install { agents: readers(scopes, copies), ..Install::new(&entry, false) });
-    if *way != Way::Pin {
-        install.chosen = entry.id.clone();
+/// What the project's git has is vendored already, so teammates need nothing else.
+fn declare(
+    transaction: &mut Transaction,
+    project: &Path,
+    paths: &[PathBuf],
+    version: &Version,
+    is_pinned: bool,
+) -> Result<()> {
+    let name = &version.name;
+    let manifest = transaction.manifest(project)?;
+    if manifest.locked(name).is_none_or(|locked| locked.tree != version.tree) {
+        let pin = is_pinned.then(|| transaction.pin_for(version.clone(), Some(&manifest))).transpose()?;
+        transaction.declare(project, name, Some(Declared { pin }))?;
+        transaction.lock_at(project, &transaction.manifest(project)?, version)?;
     }
-    if copies.is_global() {
-        (install.global, install.pin) = (true, None);
-    }
-    install.enabled = true;
-    for (scope, place) in &copies.places {
-        let folder = (scope.clone(), place.parent().unwrap_or(place).to_owned());
-        if !scopes.folders(scope, &install.agents).contains_key(&folder.1)
-            && !install.extra_folders.contains(&folder)
-        {
-            install.extra_folders.push(folder);
-        }
-        if let Some(project) = scope {
-            transaction.declare(
-                project,
-                name,
-                Some(Declared { pin: (*way == Way::Pin).then(|| version.label.clone()) }),
-            )?;
-            let adopted = transaction.require_version(&entry, &version.label)?;
-            transaction.lock_at(project, &transaction.manifest(project)?, &adopted)?;
-        }
-        // Agents have it already.
-        transaction.approve(name, &version, scope)?;
-        if is_tracked(place) {
-            let message = "{path} is committed in git, and is now a link into the Library.";
-            let hint =
-                "Take it out of git with `git rm -r --cached`, so that the link is not committed, or undo.";
-            transaction
-                .warn(problem!("tracked", message, hint, path = place.display()).about(name).at(place));
-        }
-        transaction.steps.push(Step::Carry {
-            name: name.clone(),
-            version: version.clone(),
-            from: resolve(place),
-        });
-        let backup = transaction.move_aside(name, place, Some(version.clone()))?.backup;
-        if !place.is_symlink() && place.join(".git").exists() {
-            let (message, hint) = (
-                "{path} is a git repository, and its history is not adopted.",
-                "It stays whole in {backup}.",
-            );
-            transaction.warn(
-                problem!("own_repository", message, hint, path = place.display(), backup = backup.display())
-                    .about(name),
-            );
+    let mut folders = Vec::new();
+    for path in paths {
+        let is_folder = transaction.state.get::<Place>(&path_key(path))?.is_some_and(|it| it.work.is_some());
+        if is_folder && !tracked_files(&transaction.config, project, &resolve(path)).is_empty() {
+            folders.extend(vendor::relative(project, path));
         }
     }
-    transaction.put(&install)?;
-    if matches!(way, Way::Alias(_)) {
-        let message = "Another skill is installed as {name}, so this one is now called {alias}.";
-        transaction.warn(problem!("aliased", message, "", name = copies.name, alias = name).about(name));
-        // Its place is free now for the skill that holds the name.
-        transaction.touch(&copies.name);
+    let old = transaction.manifest(project)?.lock.remove(name);
+    if let Some(old) = old.filter(|old| old.vendored.is_none() && !folders.is_empty()) {
+        let vendored = Some(Vendored::of(transaction, name, &version.tree, folders)?);
+        transaction.set_locked(project, name, Some(old.clone()), Some(Locked { vendored, ..old }));
     }
-    transaction.warn_of_overridden_pins(std::slice::from_ref(name))?;
-    Ok(entry)
-}
-
-fn is_tracked(place: &Path) -> bool {
-    let tracked = || {
-        let repository = git2::Repository::discover(place.parent()?).ok()?;
-        let relative = place.strip_prefix(resolve(repository.workdir()?)).ok()?;
-        repository.head().ok()?.peel_to_tree().ok()?.get_path(relative).ok().map(drop)
-    };
-    tracked().is_some()
+    Ok(())
 }

@@ -116,7 +116,7 @@ pub fn set_copies(call: &Call, request: api::SetAgentCopies) -> Result<Outcome> 
     roster.settings.copies.extend(ids.into_iter().filter(|_| request.on));
     transaction.put(&roster.settings)?;
     transaction.commit(match request.on {
-        true => wording!("{agent} now gets copies", agent = agent),
-        false => wording!("{agent} now gets links", agent = agent),
+        true => wording!("{agent} now gets folders of its own", agent = agent),
+        false => wording!("{agent} now shares folders with other agents", agent = agent),
     })
 }

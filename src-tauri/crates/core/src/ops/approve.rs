@@ -2,7 +2,7 @@
 
 use crate::api::{self, Approvals, Consent, Outcome, Wording};
 use crate::catalog::names_of;
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::state::Approval;
 use crate::{Call, Result};
 

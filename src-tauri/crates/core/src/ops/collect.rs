@@ -1,15 +1,16 @@
 //! Giving back the room that the Library no longer needs.
 
-use crate::api::{self, Collected, Outcome};
-use crate::files::children;
+use crate::api::{self, Collected, Outcome, Wording};
+use crate::files::{children, resolve};
+use crate::folders::aside;
 use crate::repo::Piece;
-use crate::state::{Mark, Placement};
-use crate::unused::{self, Unused};
-use crate::write::{Step, Transaction};
-use crate::{Call, Result, Yard, links};
+use crate::run::Live;
+use crate::state::Mark;
+use crate::write::Transaction;
+use crate::{Call, Result, Yard};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use walkdir::WalkDir;
 
 const DAY: i64 = 24 * 60 * 60;
@@ -25,8 +26,6 @@ const LAST: &str = "collected";
 #[derive(Serialize, Deserialize)]
 struct Last {
     time: i64,
-    /// An agent may still have a folder's real path, so these go only if they are unused the next time too.
-    unused: BTreeSet<PathBuf>,
 }
 
 impl Last {
@@ -34,9 +33,8 @@ impl Last {
         Ok(yard.state.get::<Mark>(LAST)?.and_then(|mark| serde_json::from_str(&mark.value).ok()))
     }
 
-    fn note(yard: &Yard, unused: &[Unused]) -> Result<()> {
-        let last =
-            Self { time: (yard.config.clock)(), unused: unused.iter().map(|it| it.path.clone()).collect() };
+    fn note(yard: &Yard) -> Result<()> {
+        let last = Self { time: (yard.config.clock)() };
         yard.state.put_unlogged(&Mark { key: LAST.to_owned(), value: serde_json::to_string(&last)? })
     }
 }
@@ -45,12 +43,12 @@ pub fn collect(call: &Call, request: api::Collect) -> Result<Collected> {
     let dry_run = call.options.dry_run;
     let mut collected = Collected::default();
     match Last::read(call)? {
-        _ if !request.if_due => collected = collect_all(call, None)?,
+        _ if !request.if_due => collected = collect_all(call, &request)?,
         Some(last) if ((call.config.clock)() - last.time).abs() >= DAY => {
-            collected = collect_all(call, Some(last))?
+            collected = collect_all(call, &request)?
         }
         // A new library has nothing to collect.
-        None if !dry_run => Last::note(call, &[])?,
+        None if !dry_run => Last::note(call)?,
         _ => {}
     }
     if !collected.outcome.changed {
@@ -61,28 +59,16 @@ pub fn collect(call: &Call, request: api::Collect) -> Result<Collected> {
     Ok(collected)
 }
 
-/// With `last`, nobody asked for it.
-fn collect_all(call: &Call, last: Option<Last>) -> Result<Collected> {
+fn collect_all(call: &Call, request: &api::Collect) -> Result<Collected> {
     let (mut collected, dry_run) = (Collected::default(), call.options.dry_run);
-    let mut transaction = if last.is_some() { call.begin_as(api::Actor::Skillyard)? } else { call.begin()? };
-    let mut folders = unused::folders(&transaction)?;
-    if let Some(last) = &last {
-        Last::note(&transaction, &folders)?;
-        folders.retain(|it| last.unused.contains(&it.path));
+    let mut transaction = if request.if_due { call.begin_as(api::Actor::Skillyard)? } else { call.begin()? };
+    let mut wording = wording!("Cleaned up the Library");
+    if request.if_due {
+        Last::note(&transaction)?;
+    } else if let Some(deleted) = set_aside_folders(&mut transaction, &request.delete, &mut collected)? {
+        wording = deleted;
     }
-    for folder in folders {
-        call.options.stop_if_cancelled()?;
-        let bytes = size_and_age(&folder.path).0;
-        match take_away(&mut transaction, &folder) {
-            Ok(true) => {
-                collected.freed_bytes += bytes;
-                collected.folders.push(folder.path);
-            }
-            Ok(false) => {}
-            Err(error) => transaction.warn(error.into_problem()),
-        }
-    }
-    collected.outcome = transaction.commit(wording!("Cleaned up the Library"))?;
+    collected.outcome = transaction.commit(wording)?;
 
     // The rest needs no lock, so nobody waits for it.
     for path in children(&call.config.scratch()).into_iter().chain(call.repo.unfinished_files()) {
@@ -93,7 +79,7 @@ fn collect_all(call: &Call, last: Option<Last>) -> Result<Collected> {
             collected.freed_bytes += bytes;
         }
     }
-    let pieces = worth_packing(call.repo.pieces(), last.is_some());
+    let pieces = worth_packing(call.repo.pieces(), request.if_due);
     if dry_run {
         collected.packed = pieces.iter().flat_map(|piece| &piece.ids).collect::<BTreeSet<_>>().len();
     } else if !pieces.is_empty() {
@@ -105,46 +91,53 @@ fn collect_all(call: &Call, last: Option<Last>) -> Result<Collected> {
     Ok(collected)
 }
 
-/// False if the folder holds something that would be lost.
-fn take_away(transaction: &mut Transaction, folder: &Unused) -> Result<bool> {
-    let Unused { name, version, path, .. } = folder;
-    let drift = folder.drift(&transaction.repo)?;
-    // These files go on to whichever version the scope gets next.
-    let was_last = transaction.state.named::<Placement>(name)?.iter().any(|it| it.version == *version);
-    if was_last && !drift.added.is_empty() {
-        return Ok(false);
+/// Lists them, and deletes those that are named by skill or path. Says so if it does.
+fn set_aside_folders(
+    transaction: &mut Transaction,
+    delete: &[String],
+    collected: &mut Collected,
+) -> Result<Option<Wording>> {
+    let (config, runs) = (transaction.config.clone(), Live::load(transaction)?);
+    let is_named = |shown: &api::SetAside, typed: &String| {
+        shown.name == *typed || shown.path == resolve(&config.absolute(Path::new(typed)))
+    };
+    let mut all = Vec::new();
+    for name in aside::names(&config) {
+        all.extend(aside::of(&config, &name).into_iter().filter_map(|it| Some((it.shown(&name)?, it))));
     }
-    if let Some(file) = drift.added.iter().find(|file| !folder.has_passed_on(file)) {
-        let message = "{path} is not in use, but stays: files such as {file} were written into it.";
-        let hint = "Delete the folder yourself if you do not need them.";
-        let kept = problem!("folder_kept", message, hint, path = path.display(), file = file.display());
-        transaction.warn(kept.about(name).at(path));
-        return Ok(false);
+    if let Some(typed) = delete.iter().find(|typed| !all.iter().any(|(shown, _)| is_named(shown, typed))) {
+        let hint = "`skillyard clean` lists the folders that are.";
+        refuse!("not_set_aside", "No folder of \"{name}\" is set aside.", hint, name = typed);
     }
-    if !drift.changed.is_empty() {
-        // Only a skill that is in the Library can offer its edits as a draft.
-        if transaction.holder(name)?.is_none() {
-            let message = "{path} is not in use, but stays: its files were edited.";
-            let hint = "Delete the folder yourself if you do not need the edits.";
-            transaction
-                .warn(problem!("folder_kept", message, hint, path = path.display()).about(name).at(path));
-            return Ok(false);
-        }
-        let paths = drift.changed.keys().cloned().collect();
-        transaction.steps.push(Step::Restore { name: name.clone(), version: version.clone(), paths });
+    let (doomed, kept): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|(shown, _)| delete.iter().any(|typed| is_named(shown, typed)));
+    if let Some((shown, _)) = doomed.iter().find(|(shown, aside)| runs.uses(&shown.name, &aside.scope)) {
+        let message = "An agent is running with the folder of {name} at {path}.";
+        refuse!(
+            "held_by_run",
+            message,
+            "Wait until it ends.",
+            name = shown.name,
+            path = shown.path.display()
+        );
+    }
+    collected.set_aside = kept.into_iter().map(|(shown, _)| shown).collect();
+    let mut names = Vec::new();
+    for (shown, aside) in doomed {
         if !transaction.is_dry_run() {
-            links::rescue(transaction, &transaction.lock, name, version, drift.changed)?;
+            aside.delete()?;
         }
-        transaction.warn(links::edits_waiting(name));
-        return Ok(false);
+        transaction.irreversible();
+        collected.freed_bytes += shown.bytes;
+        collected.folders.push(shown.path);
+        names.push(shown.name);
     }
-    if !transaction.is_dry_run() {
-        // In one step, since a half-deleted folder would pass for an unpacked version.
-        let bin = tempfile::tempdir_in(transaction.config.scratch())?;
-        crate::files::rename(path, bin.path().join("folder"))?;
-        let _ = path.parent().map(std::fs::remove_dir);
-    }
-    Ok(true)
+    let wording = Wording::counted(
+        &names,
+        "Deleted the set-aside folder of {name}",
+        "Deleted {count} set-aside folders",
+    );
+    Ok((!names.is_empty()).then_some(wording))
 }
 
 fn worth_packing(mut pieces: Vec<Piece>, is_unasked: bool) -> Vec<Piece> {

@@ -5,7 +5,7 @@ use crate::api::{SecretPlace, TestedConnection};
 use crate::connections::provider::{self, Verdict};
 use crate::connections::{Connected, Current, Needs, PRESETS, Preset, Standing, Turn, Vault, Web};
 use crate::connections::{needs, normalised, valid_name};
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::{Call, Result};
 
 pub fn list(call: &Call, request: api::ListConnections) -> Result<Connections> {

@@ -1,11 +1,11 @@
 //! Comparing the state with the disk, and mending the disk.
 
 use crate::api::{self, Outcome, Problems};
-use crate::links::{self, Scopes};
+use crate::folders::Scopes;
 use crate::recovery::{self, Recovery};
 use crate::remotes::personal::Fork;
-use crate::state::{Draft, Rescue};
-use crate::write::{self, Step};
+use crate::state::Draft;
+use crate::write;
 use crate::{Call, Result, connections, health};
 
 pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
@@ -15,7 +15,6 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     }
     let scopes = Scopes::load(call)?;
     let mut names = call.linkable_names()?;
-    names.extend(call.state.all::<Rescue>()?.into_iter().map(|rescue| rescue.name));
     names.extend(call.state.all::<Fork>()?.into_iter().map(|fork| fork.name));
     let mut problems = health::of_skills(call, &scopes, &names)?;
     for project in scopes.projects.keys() {
@@ -26,6 +25,7 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     problems.extend(crate::servers::of_servers(call, &scopes, &names, None)?);
     problems.extend(health::of_agents(call, &scopes)?);
     problems.extend(write::unfinished(call)?);
+    problems.extend(crate::upgrade::notice(call)?);
     problems.extend(call.state.get::<Recovery>("")?.as_ref().map(Recovery::notice));
     problems.sort_by_key(|problem| problem.severity);
     Ok(Problems { problems })
@@ -37,18 +37,9 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
     if let Some(recovery) = transaction.state.get::<Recovery>("")? {
         transaction.state.delete_unlogged(&recovery)?;
     }
-    // Once recorded, a link that nothing wants is removed like any other.
-    for stray in links::strays(&transaction, &transaction.scopes()?)? {
-        transaction.state.put_unlogged(&stray)?;
-    }
     for name in transaction.linkable_names()? {
         transaction.touch(&name);
-        recovery::set_aside_rot(&mut transaction, &name)?;
-        for (version, drift) in
-            links::drifts(&transaction, &name)?.into_iter().filter(|(_, it)| !it.missing.is_empty())
-        {
-            transaction.steps.push(Step::Restore { name: name.clone(), version, paths: drift.missing });
-        }
+        transaction.join_twins(&name)?;
         if transaction.state.get::<Draft>(&name)?.is_some()
             && !call.config.draft(&name).is_dir()
             && let Some(holder) = transaction.holder(&name)?
@@ -56,5 +47,5 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
             transaction.open_draft(&holder)?;
         }
     }
-    transaction.commit(wording!("Mended the links"))
+    transaction.commit(wording!("Mended the folders"))
 }

@@ -2,7 +2,7 @@
 
 use crate::api::{self, DraftFile, DraftStarted, Outcome};
 use crate::catalog::valid_name;
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::state::{Draft, Entry, Install};
 use crate::{Call, Result, Yard, diff};
 use skillyard_skill::{Field, FieldValue, SKILL_FILE, set_field, template};
@@ -99,18 +99,6 @@ pub fn try_draft(call: &Call, request: api::TryDraft) -> Result<Outcome> {
         transaction.insist_on(&name);
         if transaction.state.get::<Install>(&name)?.is_some_and(|install| !install.enabled) {
             transaction.warn(crate::health::disabled(&name));
-        }
-        if let Some(path) =
-            crate::links::drifts(&transaction, &name)?.iter().find_map(|(_, drift)| drift.added.first())
-        {
-            let message =
-                "Files written into the linked version of {name}, such as {path}, are not in the draft.";
-            let hint =
-                "They return when you stop trying it. What is written meanwhile becomes part of the draft.";
-            transaction.warn(
-                problem!("written_files_hidden", message, hint, name = name, path = path.display())
-                    .about(&name),
-            );
         }
         draft.trials.insert(scope);
     } else {

@@ -25,7 +25,7 @@ pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
         let mut listing = call.read_draft(&name)?.0;
         call.snapshot_as(&lock, &name, &listing)?;
         let executable = file.metadata().ok().and_then(|metadata| execute_bit(&metadata)).unwrap_or_default();
-        let set_mode = |file: &_| files::set_mode(file, executable, true);
+        let set_mode = |file: &_| files::set_mode(file, executable);
         files::replace_file(&file, &call.config.scratch(), request.text.as_bytes(), set_mode)?;
         match listing.get_mut(&path) {
             Some(blob) => *blob = call.repo.write(request.text.as_bytes(), blob.executable)?,

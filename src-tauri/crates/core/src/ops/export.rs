@@ -2,7 +2,7 @@
 
 use crate::api::{self, Exported};
 use crate::files::{is_occupied, move_path};
-use crate::{Call, Result, store};
+use crate::{Call, Result};
 
 pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
     let entry = call.find(&request.skill)?;
@@ -28,7 +28,7 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
             contents.iter().map(|(path, bytes, executable)| (&**path, &**bytes, *executable)).collect();
         skillyard_fetch::write_zip(&staged, &entry.name, &files)?;
     } else {
-        store::write_files(&call.repo, &files, &staged, true)?;
+        call.repo.write_out(&files, &staged)?;
     }
     move_path(&staged, &path)?;
     Ok(Exported { path })

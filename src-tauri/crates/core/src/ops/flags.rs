@@ -3,7 +3,7 @@
 use crate::agents::Roster;
 use crate::api::{self, Outcome, Wording};
 use crate::catalog::names_of;
-use crate::state::{Draft, Entry, Install};
+use crate::state::{Adoption, Draft, Entry, Install};
 use crate::write::{InstallAs, core_is_global};
 use crate::{Call, Result, Yard};
 
@@ -134,7 +134,8 @@ pub fn set_agents(call: &Call, request: api::SetSkillAgents) -> Result<Outcome> 
         true => wording!("Gave {name} to the default agents", name = name),
         false => wording!("Gave {name} to {agents}", name = name, agents = roster.titles(&agents)),
     };
-    transaction.put(&Install { agents, extra_folders: Vec::new(), ..install })?;
+    transaction.put(&Install { agents, ..install })?;
+    transaction.delete_named::<Adoption>(&name)?;
     transaction.insist_on(&name);
     transaction.commit(wording)
 }

@@ -216,6 +216,8 @@ fn import(
             transaction.warn(crate::health::merged(&draft));
         }
     }
+    transaction.join_twins(name)?;
+    transaction.kept_out_by_adopted(&own[0])?.into_iter().for_each(|problem| transaction.warn(problem));
     candidate.warnings.iter().for_each(|warning| transaction.warn(warning.clone()));
     Ok(own.remove(0))
 }

@@ -4,7 +4,7 @@ use crate::api::{self, Diff, FileContent, History, Review, SkillDetail};
 use crate::catalog::{DRAFT, origin_of};
 use crate::drafts::valid_path;
 use crate::files::{Listing, decode, exact_text, execute_bit, resolve};
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::remotes::team::team_of;
 use crate::state::{Draft, Entry, Head, Install, Version};
 use crate::{Call, Result, Yard, diff, health, index, present};
@@ -72,7 +72,9 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
     if skill.shadowed_by.is_none() {
         problems.extend(health::of_skills(call, &scopes, &[entry.name.clone()].into())?);
         used_by = call.usages(&scopes, &entry.name)?;
+        skill.changed = call.looks(&entry.name, None)?.iter().any(|look| !look.changed.is_empty());
     }
+    problems.extend(call.kept_out_by_adopted(&entry)?);
     let own_agents =
         call.state.get::<Install>(&entry.name)?.map(|install| install.agents).unwrap_or_default();
     Ok(SkillDetail {

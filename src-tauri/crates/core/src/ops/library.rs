@@ -3,7 +3,7 @@
 use crate::api::{self, Origin, Outcome, Overview, Skill, Skills, Wording};
 use crate::catalog::names_of;
 use crate::files::resolve;
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::state::{Category, Draft, Entry, Settings, Source, path_key};
 use crate::{Call, Result, Yard, present};
 use std::collections::HashSet;
@@ -41,12 +41,19 @@ pub fn list(call: &Call, request: api::List) -> Result<Skills> {
             && category.as_ref().is_none_or(|category| skill.category == *category)
             && request.access.is_none_or(|access| skill.access == access)
     };
-    Ok(Skills { skills: call.rows()?.skills().filter(is_wanted).cloned().collect() })
+    marked(call, call.rows()?.skills().filter(is_wanted).cloned().collect())
 }
 
 pub fn search(call: &Call, request: api::Search) -> Result<Skills> {
     let limit = request.limit.unwrap_or(usize::MAX);
-    Ok(Skills { skills: call.rows()?.search(call, &request.text)?.take(limit).cloned().collect() })
+    marked(call, call.rows()?.search(call, &request.text)?.take(limit).cloned().collect())
+}
+
+/// By the last look at their folders, since a list reads records alone.
+fn marked(yard: &Yard, mut skills: Vec<Skill>) -> Result<Skills> {
+    let changed = yard.index.changed_names()?;
+    skills.iter_mut().for_each(|skill| skill.changed = skill.installed && changed.contains(&skill.name));
+    Ok(Skills { skills })
 }
 
 pub fn search_ids(call: &Call, request: api::SearchIds) -> Result<Vec<String>> {

@@ -2,12 +2,11 @@
 
 use crate::api::{self, ConflictSides, Outcome, Resolution};
 use crate::files::{Blob, clashes};
-use crate::merge::{into_draft, into_own, merge_text, text_of};
+use crate::merge::{into_own, merge_text, text_of};
 use crate::remotes::personal::Fork;
 use crate::repo::Repo;
-use crate::state::{Conflict, Draft, Entry, Record, Rescue};
-use crate::write::Step;
-use crate::{Call, Result, health, links};
+use crate::state::{Conflict, Draft, Entry, Record};
+use crate::{Call, Result, health};
 
 fn require_conflict(draft: &Draft, path: &str) -> Result<Conflict> {
     match draft.conflicts.get(path) {
@@ -85,6 +84,7 @@ pub fn resolve(call: &Call, request: api::Resolve) -> Result<Outcome> {
     transaction.change_draft(&name, &before, &files);
     draft.conflicts.remove(&path);
     transaction.put(&draft)?;
+    transaction.release_folders_if_settled(&draft)?;
     transaction.commit(wording!("Resolved {path} in {name}", path = path, name = name))
 }
 
@@ -126,44 +126,4 @@ pub fn skip(call: &Call, request: api::SkipMerge) -> Result<Outcome> {
     }
     forks.iter().try_for_each(|fork| transaction.delete::<Fork>(&fork.key()))?;
     transaction.commit(wording!("Kept the latest version of {name} as it is", name = name))
-}
-
-pub fn settle_edits(call: &Call, request: api::SettleEdits) -> Result<Outcome> {
-    let mut transaction = call.begin()?;
-    let entry = transaction.find(&request.name)?;
-    let name = &entry.name;
-    for (version, drift) in
-        links::drifts(&transaction, name)?.into_iter().filter(|(_, it)| !it.changed.is_empty())
-    {
-        let paths = drift.changed.keys().cloned().collect();
-        if !transaction.is_dry_run() {
-            links::rescue(&transaction, &transaction.lock, name, &version, drift.changed)?;
-        }
-        transaction.steps.push(Step::Restore { name: name.clone(), version, paths });
-    }
-    for rescue in transaction.state.named::<Rescue>(name)? {
-        if request.keep {
-            let mut draft = transaction.open_draft(&entry)?;
-            let (base, edited) =
-                (call.repo.listing(&rescue.version.tree)?, call.repo.listing(&rescue.edited)?);
-            let (mut other, files) = (edited, transaction.draft_files(name)?);
-            let published =
-                transaction.followed_by(&draft)?.map(|head| call.repo.listing(&head.tree)).transpose()?;
-            // In a draft with no edits of its own, these are "mine", and what came since is "theirs".
-            if draft.conflicts.is_empty() && published.as_ref() == Some(&files) {
-                transaction.change_draft(name, &files, &other);
-                other = files;
-            }
-            into_draft(&mut transaction, &mut draft, &base, &other)?;
-        }
-        transaction.delete::<Rescue>(&rescue.key())?;
-    }
-    let taken_into = transaction.state.get::<Draft>(name)?.filter(|_| request.keep);
-    if let Some(draft) = taken_into.filter(|draft| !draft.conflicts.is_empty()) {
-        transaction.warn(health::merged(&draft));
-    }
-    transaction.commit(match request.keep {
-        true => wording!("Took the edits to {name} into its draft", name = name),
-        false => wording!("Set the edits to {name} aside", name = name),
-    })
 }

@@ -2,9 +2,8 @@
 
 use crate::api::{self, Outcome, Wording};
 use crate::files::resolve;
-use crate::links::unrecorded;
 use crate::manifest::{Declared, MANIFEST, split_pin};
-use crate::state::{Draft, Entry, Project, path_key};
+use crate::state::{Adoption, Draft, Entry, Placement, Project, path_key};
 use crate::write::{Step, Transaction};
 use crate::{Call, Result, health};
 use skillyard_skill::link_name;
@@ -32,7 +31,7 @@ impl Transaction<'_> {
         }
         self.put(&Project { made_manifest: !path.join(MANIFEST).exists(), path: path.clone(), stage: None })?;
         self.manifest(&path)?;
-        self.claim_links(&path)?;
+        self.claim_folders(&path)?;
         Ok(path)
     }
 
@@ -60,12 +59,6 @@ impl Transaction<'_> {
             self.warn(problem!("still_global", message, "", name = name).note().about(name));
         }
         Ok(())
-    }
-
-    /// A copied project brings links along. Once recorded, they are kept or removed like any other.
-    pub fn claim_links(&self, project: &Path) -> Result<()> {
-        let links = unrecorded(self, &self.scopes()?, &Some(project.to_owned()))?;
-        links.iter().try_for_each(|link| self.state.put_unlogged(link))
     }
 
     pub fn require_declared(&self, project: &Path, name: &str) -> Result<()> {
@@ -117,8 +110,12 @@ pub fn init(call: &Call, request: api::InitProject) -> Result<Outcome> {
 }
 
 pub fn forget(call: &Call, request: api::ForgetProject) -> Result<Outcome> {
-    let mut transaction = call.begin()?;
     let typed = call.config.absolute(&request.project);
+    // Its vendored skills stay, so a stage or a draft must not keep them away.
+    let lock = crate::lock::read(&typed).unwrap_or_default().into_iter();
+    let vendored = lock.filter(|(_, locked)| locked.vendored.is_some()).map(|(name, _)| name).collect();
+    super::forget::bring_all_back(call, &vendored, Some(&resolve(&typed)))?;
+    let mut transaction = call.begin()?;
     // A project that has moved may have left a link to its new place.
     let known = transaction.state.get::<Project>(&path_key(&typed))?;
     let Some(Project { path, .. }) = known.or(transaction.state.get(&path_key(&resolve(&typed)))?) else {
@@ -176,6 +173,7 @@ pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> 
             .unwrap_or_else(|| skill.to_owned());
         transaction.require_declared(&project, &name)?;
         transaction.declare(&project, &name, None)?;
+        transaction.delete::<Adoption>(&Placement::key_of(&name, &Some(project.clone())))?;
         transaction.forget_approvals_in(&project, Some(&name))?;
         transaction.take_out_of_stages(&project, &name)?;
         transaction.note_if_global(&name)?;

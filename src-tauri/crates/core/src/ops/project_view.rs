@@ -3,10 +3,10 @@
 use super::project::not_a_project;
 use crate::api::{self, ProjectSkill, Projects};
 use crate::files::resolve;
-use crate::links::{Assignment, Scopes, assignments};
+use crate::folders::{Assignment, Scopes, assignments};
 use crate::manifest::{Input, MANIFEST, Manifest, Stage};
 use crate::provenance::Locks;
-use crate::{Call, Result, Yard, health};
+use crate::{Call, Result, Yard, health, unmanaged};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -52,11 +52,11 @@ fn show_skill(
 fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
     let (scope, manifest) = (Some(path.to_owned()), scopes.manifest(path));
     let (mut skills, mut folders) =
-        (Vec::new(), scopes.folders(&scope, &[]).into_keys().collect::<BTreeSet<_>>());
+        (Vec::new(), scopes.folders(&scope, &[]).into_iter().collect::<BTreeSet<_>>());
     for (manifest, name) in manifest.into_iter().flat_map(|it| it.skills.keys().map(move |name| (it, name))) {
         let assignment =
             assignments(yard, scopes, name)?.into_iter().find(|assignment| assignment.scope == scope);
-        let links = assignment.iter().flat_map(|it| it.places.keys());
+        let links = assignment.iter().flat_map(|it| it.paths());
         folders.extend(links.filter_map(|link| link.parent()).map(Path::to_owned));
         skills.push(show_skill(yard, manifest, name, assignment)?);
     }
@@ -66,6 +66,7 @@ fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
     let importable = locks.names().iter().any(is_undeclared);
     let origins = locks.names().into_iter().filter_map(|name| locks.provenance(&yard.config, &name));
     let import_sources: BTreeSet<_> = origins.map(|from| from.location.address()).collect();
+    let managed = yard.state.places_in(path)?.into_iter().map(|place| place.path).collect();
     let readable = scopes.readable_folders_in(&scope).into_iter();
     Ok(api::Project {
         id: scopes.project_id(path),
@@ -77,7 +78,7 @@ fn describe(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<api::Project> {
         inputs: manifest.iter().flat_map(|it| &it.inputs).map(show_input).collect(),
         connects: manifest.map(|it| it.connects.clone()).unwrap_or_default(),
         folders: folders.into_iter().collect(),
-        unmanaged: readable.map(|folder| yard.unmanaged_in(&folder)).collect::<Result<Vec<_>>>()?.concat(),
+        unmanaged: readable.flat_map(|folder| unmanaged::paths_in(yard, &managed, &folder)).collect(),
         problems: health::of_project(yard, scopes, path)?,
         new_sources: new_sources.into_iter().flatten().collect(),
         importable,

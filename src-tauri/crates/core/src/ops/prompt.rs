@@ -1,7 +1,7 @@
 //! One system prompt from a base and the active skills.
 
 use crate::api::{self, Composed, PromptPart};
-use crate::links::{Scopes, Target, assignments};
+use crate::folders::{Scopes, Target, assignments};
 use crate::manifest::split_pin;
 use crate::sight::count_tokens;
 use crate::state::Install;

@@ -2,7 +2,7 @@
 
 use crate::api::{self, ServedContent, ServedFile, ServedSkill, ServedSkills};
 use crate::files::{exact_text, resolve};
-use crate::links::{Scopes, Target, assignments};
+use crate::folders::{Scopes, Target, assignments};
 use crate::{Call, Result, Yard, nearest_project};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;

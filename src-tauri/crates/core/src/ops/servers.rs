@@ -6,7 +6,7 @@ use crate::api::{
 };
 use crate::catalog::DRAFT;
 use crate::files::Listing;
-use crate::links::{Scopes, Target};
+use crate::folders::{Scopes, Target};
 use crate::rights::{NEEDS_APPROVAL, needs_approval};
 use crate::servers::{self, Definition, SERVER_FILE, ServerApproval, server_name};
 use crate::state::{Category, Draft, Entry, Head, Install};

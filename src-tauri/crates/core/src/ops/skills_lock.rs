@@ -111,10 +111,7 @@ pub fn import(call: &Call, request: api::ImportLock) -> Result<Outcome> {
                         "Vendor it, so that teammates get it too.",
                     )),
                 }
-                if let Err(reason) = adopt::adopt_into_project(&mut transaction, &scopes, copies)? {
-                    failures.push(Problem::error("in_the_way", reason, "").about(&name));
-                    continue;
-                }
+                adopt::adopt_into_project(&mut transaction, &scopes, copies)?;
             }
             (Ok(upstream), None) => {
                 let version =

@@ -1,11 +1,13 @@
-//! Making a project's links match its manifest and its lock.
+//! Making a project's folders match its manifest and its lock.
 
 use crate::api::{self, Outcome, Problem, Wording};
 use crate::files::resolve;
-use crate::lock::LOCK;
+use crate::folders::project_git;
+use crate::lock::{LOCK, vendor};
 use crate::manifest::{self, Manifest, parse_entry};
 use crate::ops::project::not_a_project;
 use crate::restore::{Obtained, obtain};
+use crate::state::LeftAlone;
 use crate::write::{Step, Transaction};
 use crate::{Call, Result, follow, health};
 use std::collections::BTreeSet;
@@ -16,6 +18,12 @@ impl Transaction<'_> {
     pub fn provide(&mut self, project: &Path) -> Result<Vec<String>> {
         let names: Vec<_> = self.manifest(project)?.skills.into_keys().collect();
         for name in &names {
+            // Only the user takes back having stopped to manage it.
+            if !self.is_by_user()
+                && !self.state.placed::<LeftAlone>(name, &Some(project.to_owned()))?.is_empty()
+            {
+                continue;
+            }
             if let Some(holder) = self.holder(name)?.filter(|holder| holder.head.is_some()) {
                 self.install_for_projects(&holder)?;
             }
@@ -29,8 +37,7 @@ impl Transaction<'_> {
         for (name, locked) in &obtained.versions {
             self.admit(project, name, locked)?;
         }
-        self.claim_links(project)?;
-        if self.link_in_git(project)?.is_some() {
+        if project_git::mismatch(self, project)?.is_some() {
             self.steps.push(Step::Exclude { project: project.to_owned() });
         }
         let names = self.provide(project)?;
@@ -159,10 +166,10 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
             transaction.warn(problem.with_fix(api::FixKind::UpdateProject, update));
             continue;
         }
-        if let Some(old) = old.filter(|old| old.vendored.is_some())
-            && crate::lock::vendor::is_changed(call, &project, name, old)?
+        if let Some(old) = old.filter(|old| old.is_vendored_out_of_sight())
+            && !vendor::is_intact(call, &project, name, old)?
         {
-            return Err(health::vendored_changed(&project, name).into());
+            return Err(health::vendored_changed(&project, name, old).into());
         }
         let entry = transaction.find(name)?;
         transaction.install_for_projects(&entry)?;

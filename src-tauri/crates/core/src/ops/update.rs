@@ -1,12 +1,13 @@
 //! Checking sources for new versions, and taking them.
 
 use crate::api::{self, AvailableUpdate, Finding, MergeConflict, Problem, Updated, Updates, Wording};
-use crate::links::Scopes;
+use crate::folders::{Scopes, assignments};
 use crate::remotes::team::warnings::hidden_update;
 use crate::scan::{Scanned, is_markdown, with_network};
-use crate::state::{Entry, Head, Install, Offer, Source};
+use crate::state::{Draft, Entry, Head, Install, Offer, Source};
 use crate::upstream::{skipped_reason, successors};
-use crate::{Call, Result, Yard, index, present};
+use crate::write::Transaction;
+use crate::{Call, Result, Yard, health, index, present};
 use skillyard_fetch::{Fetched, Location};
 
 /// Enough to hide each other's waiting, and few enough not to be throttled.
@@ -228,7 +229,7 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
         }
     }
     let updated = describe_all(&transaction, &offers)?;
-    let (mut merged, mut conflicts) = (Vec::new(), Vec::new());
+    let (mut merged, mut conflicts, mut taken) = (Vec::new(), Vec::new(), Vec::new());
     for (mut entry, offer) in offers {
         let Some(upstream) = offer.to else {
             transaction.put(&Entry { gone_upstream: true, ..entry })?;
@@ -240,7 +241,16 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
             );
             merged.push(draft.name);
         }
-        hidden_update(&transaction, &entry.name)?.into_iter().for_each(|problem| transaction.warn(problem));
+        transaction.join_twins(&entry.name)?;
+        taken.push(entry);
+    }
+    let undelivered = undelivered(&mut transaction, &taken, &merged)?;
+    for name in &undelivered {
+        let files =
+            transaction.state.get::<Draft>(name)?.into_iter().flat_map(|draft| draft.conflicts.into_keys());
+        let found: Vec<_> = files.map(|path| MergeConflict { name: name.clone(), path }).collect();
+        conflicts.retain(|conflict| conflict.name != *name);
+        conflicts.extend(found);
     }
     let wording = match &updated[..] {
         [] if !checked.failures.is_empty() => wording!("The sources that could be fetched have no updates"),
@@ -248,12 +258,58 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
         [gone] if gone.to.is_none() => {
             wording!("Kept {name}, which was deleted from its source", name = gone.name)
         }
-        _ => {
+        _ if undelivered.is_empty() => {
             let names: Vec<_> = updated.iter().map(|update| update.name.clone()).collect();
             Wording::counted(&names, "Updated {name}", "Updated {count} skills")
         }
+        [only] => {
+            wording!("Fetched a new version of {name}, which your agents do not have yet", name = only.name)
+        }
+        _ => wording!(
+            "Fetched new versions of {count} skills. Your agents do not have {waiting} of them yet",
+            count = updated.len(),
+            waiting = undelivered.len()
+        ),
     };
     let mut outcome = transaction.commit(wording)?;
     outcome.failures.extend(checked.failures);
-    Ok(Updated { updated, merged, conflicts, outcome })
+    Ok(Updated { updated, merged, conflicts, undelivered, outcome })
+}
+
+/// The installed names whose agents stay with the text that they had, each with a warning that says why.
+fn undelivered(transaction: &mut Transaction, updated: &[Entry], merged: &[String]) -> Result<Vec<String>> {
+    let waiting = transaction.settle()?;
+    let plan = transaction.plan_folders()?;
+    transaction.send_conflicts_to_drafts(&plan)?;
+    let (scopes, mut names) = (transaction.scopes()?, Vec::new());
+    for entry in updated {
+        let name = &entry.name;
+        let given: Vec<_> =
+            assignments(transaction, &scopes, name)?.into_iter().filter_map(|it| it.target).collect();
+        let is_given = given.iter().any(|target| target.tree() == entry.tree());
+        let is_held_up = plan.stuck.iter().any(|stuck| stuck.place.name == *name)
+            || waiting.iter().any(|request| request.name == *name);
+        if !is_held_up && (is_given || given.is_empty()) {
+            continue;
+        }
+        names.push(name.clone());
+        let reason = hidden_update(transaction, name)?.or(transaction.kept_out_by_adopted(entry)?);
+        let fault = |message, hint| problem!("not_delivered", message, hint, name = name).about(name);
+        let reason = match (reason, transaction.state.get::<Draft>(name)?) {
+            (Some(reason), _) => reason,
+            // Committing tells of these.
+            _ if is_held_up => continue,
+            (None, Some(draft)) if merged.contains(name) => health::merged(&draft),
+            _ if transaction.holds_its_name(entry)? => fault(
+                "Your agents stay at the version of {name} that they are held at.",
+                "Unpin it to follow.",
+            ),
+            _ => fault(
+                "Your agents have another {name} than the one that was updated.",
+                "Install this one in its place.",
+            ),
+        };
+        transaction.warn(reason);
+    }
+    Ok(names)
 }

@@ -1,11 +1,11 @@
-//! Keeping a copy of a skill inside a project.
+//! Having a project's git track its skills' folders.
 
-use crate::api::{self, Outcome, Problem, Wording};
-use crate::links::IN_THE_WAY;
+use crate::api::{self, Outcome, Wording};
+use crate::folders::project_git;
 use crate::lock::Locked;
 use crate::lock::vendor::{self, Vendored};
 use crate::manifest::parse_entry;
-use crate::state::Edit;
+use crate::state::{Adoption, Placement};
 use crate::write::Step;
 use crate::{Call, Result, health};
 
@@ -14,13 +14,18 @@ pub fn vendor(call: &Call, request: api::VendorSkills) -> Result<Outcome> {
     let project = transaction.enlist_existing(&request.project)?;
     let mut names: Vec<_> = request.skills.iter().map(|typed| parse_entry(typed).0).collect();
     names.iter().try_for_each(|name| transaction.require_declared(&project, name))?;
-    vendor::refuse_link(&project)?;
+    vendor::refuse_link_out(&project)?;
     transaction.provide(&project)?;
     transaction.settle()?;
     let manifest = transaction.manifest(&project)?;
     if names.is_empty() {
-        let is_meant =
-            |locked: &Locked| if request.off { locked.vendored.is_some() } else { !locked.is_portable() };
+        let is_meant = |locked: &Locked| {
+            if request.off {
+                locked.vendored.is_some()
+            } else {
+                !locked.is_portable() || locked.is_vendored_out_of_sight()
+            }
+        };
         names.extend(
             manifest.lock.iter().filter(|(_, locked)| is_meant(locked)).map(|(name, _)| name.clone()),
         );
@@ -37,23 +42,28 @@ pub fn vendor(call: &Call, request: api::VendorSkills) -> Result<Outcome> {
         if transaction.version_with(name, &old.head())?.is_none() {
             return Err(health::lacking(call, &project, name, old)?.into());
         }
-        let vendored = (!request.off).then(|| Vendored::of(call, &old.tree)).transpose()?;
-        let new = Locked { vendored, ..old.clone() };
-        if !request.off && !call.options.move_aside && vendor::is_changed(call, &project, name, &new)? {
-            let path = vendor::folder(&project, name);
-            let hint = "Nothing was changed. It can be moved aside to a backup.";
-            let message = "{path} is in the way: it is not the locked version of {name}.";
-            return Err(Problem::at(
-                problem!(IN_THE_WAY, message, hint, path = path.display(), name = name),
-                path,
-            )
-            .into());
+        if old.is_vendored_out_of_sight()
+            && !request.off
+            && old.copies(&project, name).iter().any(|it| it.exists())
+            && !vendor::is_intact(call, &project, name, old)?
+        {
+            return Err(health::vendored_changed(&project, name, old).into());
         }
-        if new == *old && !request.off && !vendor::is_intact(call, &project, name, old)? {
-            let edits = [(name.clone(), Edit { before: None, after: Some(new.clone()) })].into();
-            transaction.steps.push(Step::Lock { project: project.clone(), edits });
+        let mut vendored = None;
+        if request.off {
+            transaction.delete::<Adoption>(&Placement::key_of(name, &Some(project.clone())))?;
+        } else {
+            let mut all = Vendored::of(call, name, &old.tree, Vec::new())?;
+            let had = old.vendored.iter().flat_map(|vendored| vendored.folders.clone());
+            all.folders =
+                had.chain(all.folders).collect::<std::collections::BTreeSet<_>>().into_iter().rev().collect();
+            vendored = Some(all);
+            transaction.insist_on(name);
         }
-        transaction.set_locked(&project, name, Some(old.clone()), Some(new));
+        transaction.set_locked(&project, name, Some(old.clone()), Some(Locked { vendored, ..old.clone() }));
+    }
+    if project_git::mismatch(&transaction, &project)?.is_some() {
+        transaction.steps.push(Step::Exclude { project: project.clone() });
     }
     let wording = match (names.is_empty(), request.off) {
         (true, false) => wording!("Teammates can get all the skills of {project}"),
@@ -65,8 +75,8 @@ pub fn vendor(call: &Call, request: api::VendorSkills) -> Result<Outcome> {
         ),
         (false, true) => Wording::counted(
             &names,
-            "Took the copy of {name} out of {project}",
-            "Took the copies of {count} skills out of {project}",
+            "Took {name} out of the git of {project}",
+            "Took {count} skills out of the git of {project}",
         ),
     };
     transaction.commit_in(&project, wording)

@@ -1,19 +1,18 @@
-//! After the state is lost, the links on disk prove what was installed, for whom, and at which version.
+//! After the state is lost, agents' folders prove what was installed, for whom, and at which version.
 
 use super::Recovery;
-use crate::agents::Agent;
 use crate::api::Actor;
-use crate::files::children;
-use crate::links::{Occupant, Scopes, occupant};
+use crate::files::{aim_of, children};
+use crate::folders::{Scopes, held_version, readers, work_at};
 use crate::manifest::folder_name;
-use crate::state::{Draft, Install, Link, Placement, Project, Settings, Version, path_key};
+use crate::state::*;
 use crate::write::Transaction;
-use crate::{Call, Options, Result, Yard, store};
+use crate::{Call, Options, Result, Yard, upgrade};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::PathBuf;
 
-/// A link of ours, and the version that it gives. None for the draft.
-type Found = (Link, Option<Version>);
+/// A folder or link of ours, and the version that it gives. None for the draft.
+type Found = (Place, Option<Version>);
 
 /// Finishes a recovery, if there is one to finish. Agents go on seeing what they saw.
 pub fn restore(yard: &Yard) -> Result<()> {
@@ -27,10 +26,11 @@ pub fn restore(yard: &Yard) -> Result<()> {
     if !recovery.is_whole {
         restore_projects(yard)?;
         let scopes = Scopes::load(yard)?;
-        let found = links_on_disk(yard, &scopes)?;
-        let usual = restore_settings(yard, &scopes, &found)?;
-        for (name, links) in &found {
-            restore_skill(&mut transaction, &scopes, &usual, name, links)?;
+        let found = on_disk(yard, &scopes)?;
+        restore_settings(yard, &scopes, &found)?;
+        let scopes = Scopes::load(yard)?;
+        for (name, places) in &found {
+            restore_skill(&mut transaction, &scopes, name, places)?;
         }
     }
     recovery.is_finished = true;
@@ -42,96 +42,80 @@ pub fn restore(yard: &Yard) -> Result<()> {
     Ok(())
 }
 
-/// A link whose record outlived its project's would be removed as unwanted.
+/// A folder whose record outlived its project's would be taken away as unwanted.
 fn restore_projects(yard: &Yard) -> Result<()> {
-    let paths: BTreeSet<_> = yard.state.all::<Link>()?.into_iter().filter_map(|link| link.scope).collect();
+    let paths: BTreeSet<_> = yard.state.all::<Place>()?.into_iter().filter_map(|it| it.scope).collect();
     for path in paths {
-        if yard.state.get::<Project>(&path_key(&path))?.is_none() {
+        let key = path_key(&path);
+        if yard.state.get::<Project>(&key)?.is_none() && yard.state.get::<Worktree>(&key)?.is_none() {
             yard.state.put_unlogged(&Project { path, made_manifest: false, stage: None })?;
         }
     }
     Ok(())
 }
 
-fn links_on_disk(yard: &Yard, scopes: &Scopes) -> Result<BTreeMap<String, Vec<Found>>> {
+fn on_disk(yard: &Yard, scopes: &Scopes) -> Result<BTreeMap<String, Vec<Found>>> {
     let mut found = BTreeMap::<_, Vec<_>>::new();
-    for (folder, scope) in scopes.readable_folders() {
-        for path in children(&folder) {
-            let name = folder_name(&path);
-            let stored = |version: &Version| store::folder(&yard.config, &name, &version.head());
-            let mut versions = yard.state.named::<Version>(&name)?.into_iter();
-            let (version, copy) = match occupant(yard, &path)? {
-                Occupant::OurLink(target) if target == yard.config.draft(&name) => (None, None),
-                Occupant::OurLink(target) => match versions.find(|version| stored(version) == target) {
-                    None => continue,
-                    version => (version, None),
-                },
-                Occupant::OurCopy(tree) => match versions.rfind(|version| version.tree == tree) {
-                    None => continue,
-                    version => (version, Some(tree)),
-                },
-                _ => continue,
+    let folders = scopes.readable_folders();
+    for (folder, scope) in &folders {
+        for path in children(folder) {
+            let (name, target) = (folder_name(&path), aim_of(&path));
+            let is_draft = target.as_ref() == Some(&yard.config.draft(&name));
+            let in_store = upgrade::version_linked_at(yard, &path);
+            let version = match &in_store {
+                Some(version) => yard.version_with(&name, version)?,
+                None if is_draft => None,
+                None => held_version(yard, &name, &path)?,
             };
-            let target = version.as_ref().map_or_else(|| yard.config.draft(&name), stored);
-            let link = Link { name: name.clone(), scope: scope.clone(), path, target, copy };
-            found.entry(name).or_default().push((link, version));
+            if version.is_none() && !is_draft {
+                continue;
+            }
+            let is_our_link = in_store.is_some()
+                || target
+                    .as_ref()
+                    .and_then(|it| folders.get(it.parent()?))
+                    .is_some_and(|other| other == scope);
+            let work = version.as_ref().filter(|_| !is_our_link).map(|it| work_at(yard, &name, &it.head()));
+            let target = target.map(|aim| if work.is_some() { crate::files::resolve(&aim) } else { aim });
+            let place =
+                Place { name: name.clone(), scope: scope.clone(), path, target, work: work.transpose()? };
+            found.entry(name).or_default().push((place, version));
         }
     }
     Ok(found)
 }
 
-/// The agents that get these links. Of those that share a folder, the detected ones, or else the first.
-fn agents_of<'a>(scopes: &Scopes, links: impl Iterator<Item = &'a Link>) -> Vec<String> {
-    let mut ids = BTreeSet::new();
-    for link in links {
-        let reads = |agent: &&Agent| {
-            let folder = agent.folder_in(link.scope.as_deref());
-            folder.is_some_and(|folder| Some(&*scopes.resolve(folder)) == link.path.parent())
-        };
-        let chosen: Vec<_> = scopes.roster.chosen(&[]).filter(reads).collect();
-        let first = chosen.is_empty().then(|| scopes.roster.agents.iter().find(reads)).flatten();
-        ids.extend(chosen.into_iter().chain(first).map(|agent| agent.id.clone()));
-    }
-    ids.into_iter().collect()
+fn global(found: &[Found]) -> Vec<(Scope, PathBuf)> {
+    found
+        .iter()
+        .filter(|(place, _)| place.scope.is_none())
+        .map(|(place, _)| (None, place.path.clone()))
+        .collect()
 }
 
-fn global(links: &[Found]) -> impl Iterator<Item = &Link> {
-    links.iter().map(|(link, _)| link).filter(|link| link.scope.is_none())
-}
-
-/// Returns the default agents: those that most skills have.
-fn restore_settings(
-    yard: &Yard,
-    scopes: &Scopes,
-    found: &BTreeMap<String, Vec<Found>>,
-) -> Result<Vec<String>> {
-    let mut settings = scopes.roster.settings.clone();
+/// The default agents are those that most skills have.
+fn restore_settings(yard: &Yard, scopes: &Scopes, found: &BTreeMap<String, Vec<Found>>) -> Result<()> {
     let mut counts = BTreeMap::<_, usize>::new();
-    for agents in found.values().map(|links| agents_of(scopes, global(links))).filter(|it| !it.is_empty()) {
-        *counts.entry(agents).or_default() += 1;
+    for places in found.values().map(|found| global(found)).filter(|places| !places.is_empty()) {
+        *counts.entry(readers(scopes, &places)).or_default() += 1;
     }
     if yard.state.get::<Settings>("")?.is_none()
         && let Some((agents, _)) = counts.into_iter().max_by_key(|(agents, count)| (*count, agents.len()))
     {
-        let copies = found.values().flat_map(|links| global(links)).filter(|link| link.copy.is_some());
-        (settings.agents, settings.copies) = (agents, agents_of(scopes, copies).into_iter().collect());
-        yard.state.put_unlogged(&settings)?;
+        let agents = scopes.roster.chosen(&agents).map(|agent| agent.id.clone()).collect();
+        yard.state.put_unlogged(&Settings { agents, ..scopes.roster.settings.clone() })?;
     }
-    Ok(settings.agents)
+    Ok(())
 }
 
-fn restore_skill(
-    transaction: &mut Transaction,
-    scopes: &Scopes,
-    usual: &[String],
-    name: &str,
-    links: &[Found],
-) -> Result<()> {
-    for (link, version) in links {
-        transaction.state.put_unlogged(link)?;
-        let scope = link.scope.clone();
+fn restore_skill(transaction: &mut Transaction, scopes: &Scopes, name: &str, found: &[Found]) -> Result<()> {
+    for (place, version) in found {
+        if transaction.state.get::<Place>(&place.key())?.is_none() {
+            transaction.state.put_unlogged(place)?;
+        }
+        let scope = place.scope.clone();
         if let Some(version) = version.as_ref().map(Version::head) {
-            // It could not have been linked otherwise.
+            // Agents have it already.
             transaction.approve(name, &version, &scope)?;
             transaction.state.put_unlogged(&Placement { name: name.to_owned(), scope, version })?;
         } else if let Some(mut draft) = transaction.state.get::<Draft>(name)? {
@@ -145,19 +129,18 @@ fn restore_skill(
     if transaction.state.get::<Install>(name)?.is_some() {
         return Ok(());
     }
-    let linked = links.iter().find_map(|(link, version)| version.as_ref().filter(|_| link.scope.is_none()));
-    let mut install = Install::new(&holder, global(links).next().is_some());
-    install.chosen = linked.map_or(holder.id, |version| version.entry.clone());
-    let agents = agents_of(scopes, global(links));
-    let folders = scopes.folders(&None, if agents.is_empty() { usual } else { &agents });
-    let others = global(links).filter_map(|link| link.path.parent()).filter(|it| !folders.contains_key(*it));
-    install.extra_folders = others.map(|folder| (None, Path::to_owned(folder))).collect();
-    if scopes.folders(&None, usual) != folders {
-        install.agents = agents;
+    let places = global(found);
+    let had = found.iter().find_map(|(place, version)| version.as_ref().filter(|_| place.scope.is_none()));
+    let mut install = Install::new(&holder, !places.is_empty());
+    install.chosen = had.map_or(holder.id, |version| version.entry.clone());
+    if !places.is_empty() {
+        install.agents = readers(scopes, &places);
+        let paths: Vec<_> = places.into_iter().map(|(_, path)| path).collect();
+        let is_exclusive = !scopes.is_usual(&None, &install.agents, &paths);
+        transaction.put(&Adoption { name: name.to_owned(), scope: None, paths, is_exclusive })?;
     }
     transaction.put(&install)?;
     let latest = transaction.holder(name)?.and_then(|holder| holder.head);
-    install.pin =
-        linked.filter(|version| Some(version.head()) != latest).map(|version| version.label.clone());
+    install.pin = had.filter(|version| Some(version.head()) != latest).map(|version| version.label.clone());
     transaction.put(&install)
 }

@@ -1,13 +1,12 @@
-//! Making the databases and the store again when they are lost or damaged, also while they are open.
+//! Making the databases again when they are lost or damaged, also while they are open.
 
 mod flags;
+mod moved;
 mod reopenable;
 mod state;
-mod store;
 
 pub use reopenable::Reopenable;
 pub use state::Recovery;
-pub use store::set_aside_rot;
 
 use crate::index::Index;
 use crate::repo::Repo;
@@ -111,7 +110,7 @@ impl Yard {
         work()
     }
 
-    /// Follows databases and a store that were deleted or replaced since this was opened.
+    /// Follows databases that were deleted or replaced since this was opened.
     pub(crate) fn reconnect(&self) -> Result<()> {
         if self.index.is_stale() {
             self.index.go_on_with(open_index(&self.config)?);
@@ -120,7 +119,7 @@ impl Yard {
             self.state.go_on_with(open_state(&self.config, &self.repo)?);
             self.is_settled.set(false);
         }
-        if !self.is_settled.get() || !self.config.store().is_dir() {
+        if !self.is_settled.get() {
             match self.settle_in() {
                 Err(error) if error.is_damage() => self.mend()?,
                 done => done?,
@@ -130,9 +129,9 @@ impl Yard {
     }
 
     fn settle_in(&self) -> Result<()> {
+        moved::follow(self)?;
         flags::restore(self)?;
         builtin::bring_in(self)?;
-        store::refill(self)?;
         self.is_settled.set(true);
         Ok(())
     }

@@ -10,14 +10,14 @@ use crate::{Config, Result};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
-/// The state was made anew. The user is told until they mend the links.
+/// The state was made anew. The user is told until they mend the folders.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Recovery {
     /// Where the damaged file is. None if it was lost.
     kept: Option<PathBuf>,
     /// Every record could still be read.
     pub(super) is_whole: bool,
-    /// The flags are read from the links, and the log tells of it.
+    /// The flags are read from agents' folders, and the log tells of it.
     pub(super) is_finished: bool,
 }
 
@@ -46,7 +46,7 @@ impl Recovery {
                 "Your skills and settings are all there, but earlier changes may be missing from the log."
             }
             false => {
-                "Every skill, version and draft is back, and the linked skills are installed as they were. \
+                "Every skill, version and draft is back, and the skills in agents' folders are installed as they were. \
                  Add your projects, remotes and connections again, and look over your settings."
             }
         };

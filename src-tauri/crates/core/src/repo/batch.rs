@@ -1,8 +1,9 @@
 //! Large writes, whose objects go into one pack.
 
 use super::pack::Pack;
-use super::{FOLDER, Repo};
+use super::{FOLDER, Repo, mode_of};
 use crate::Result;
+use crate::files::Listing;
 use git2::{ObjectType, OdbLookupFlags, Oid, Repository, Tree};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -58,15 +59,39 @@ impl Repo {
             builder.insert(name, id, if pack.has(id) { SUBMODULE } else { mode })?;
             all.insert(name.as_bytes().to_vec(), (id, mode));
         }
-        let mut sorted: Vec<_> = all.into_iter().collect();
-        sorted.sort_by_cached_key(|(name, (_, mode))| match *mode {
-            FOLDER => [name, &b"/"[..]].concat(),
-            _ => name.clone(),
-        });
-        let mut bytes = Vec::new();
-        for (name, (id, mode)) in sorted {
-            bytes.extend([format!("{mode:o} ").as_bytes(), &name, b"\0", id.as_bytes()].concat());
-        }
-        self.write_object(ObjectType::Tree, &bytes)
+        self.write_object(ObjectType::Tree, &tree_bytes(all))
     }
+}
+
+/// A tree as git stores it, from its entries' ids and modes by name.
+fn tree_bytes(entries: BTreeMap<Vec<u8>, (Oid, i32)>) -> Vec<u8> {
+    let mut sorted: Vec<_> = entries.into_iter().collect();
+    sorted.sort_by_cached_key(|(name, (_, mode))| match *mode {
+        FOLDER => [name, &b"/"[..]].concat(),
+        _ => name.clone(),
+    });
+    let mut bytes = Vec::new();
+    for (name, (id, mode)) in sorted {
+        bytes.extend([format!("{mode:o} ").as_bytes(), &name, b"\0", id.as_bytes()].concat());
+    }
+    bytes
+}
+
+/// The id that a tree of these files would have. None of them need be stored.
+pub fn hash_tree(files: &Listing) -> Result<String> {
+    let (mut entries, mut folders) = (BTreeMap::new(), BTreeMap::<_, Listing>::new());
+    for (path, blob) in files {
+        match path.split_once('/') {
+            Some((folder, rest)) => {
+                drop(folders.entry(folder).or_default().insert(rest.to_owned(), blob.clone()))
+            }
+            None => {
+                drop(entries.insert(path.clone().into_bytes(), (Oid::from_str(&blob.id)?, mode_of(blob))))
+            }
+        }
+    }
+    for (folder, files) in folders {
+        entries.insert(folder.as_bytes().to_vec(), (Oid::from_str(&hash_tree(&files)?)?, FOLDER));
+    }
+    Ok(Oid::hash_object(ObjectType::Tree, &tree_bytes(entries))?.to_string())
 }

@@ -6,7 +6,7 @@ mod waiting;
 pub use waiting::{NEEDS_APPROVAL, needs_approval};
 
 use crate::api::{Access, MoreRights, Rights};
-use crate::state::{Approval, Head, Placement, Scope};
+use crate::state::{Approval, Head, Placement, Scope, Worktree, path_key};
 use crate::{Result, Yard};
 
 impl Yard {
@@ -34,7 +34,17 @@ impl Yard {
         }
         let needs_own = scope.is_some() && rights.access == Access::Write;
         Ok(rights.beyond(&self.approved_rights(name)?).is_none()
-            && (!needs_own || self.state.get::<Approval>(&Approval::key_of(name, scope))?.is_some()))
+            && (!needs_own || self.is_approved_in(name, scope)?))
+    }
+
+    /// A worktree is the same project.
+    fn is_approved_in(&self, name: &str, scope: &Scope) -> Result<bool> {
+        let has_own = |scope: &Scope| -> Result<bool> {
+            Ok(self.state.get::<Approval>(&Approval::key_of(name, scope))?.is_some())
+        };
+        let worktree = self.state.get::<Worktree>(&path_key(scope.as_deref().unwrap_or("".as_ref())))?;
+        let project = worktree.map(|worktree| worktree.project);
+        Ok(has_own(scope)? || project.is_some() && has_own(&project)?)
     }
 
     /// What a scope has while the version that it wants waits: what it had, or if it `follows`, the newest

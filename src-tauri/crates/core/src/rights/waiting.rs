@@ -1,7 +1,7 @@
 //! The versions that wait for approval, and how they are told of.
 
 use crate::api::{self, Access, ApprovalRequest, FixKind, MoreRights, Problem, Rights};
-use crate::links::{Scopes, assignments};
+use crate::folders::{Scopes, assignments};
 use crate::state::{Deferred, Head, Scope};
 use crate::{Result, Yard};
 

@@ -6,7 +6,7 @@
 use super::plan::Plan;
 use super::{claude_settings, scope, tools};
 use crate::Result;
-use crate::links::Target;
+use crate::folders::Target;
 use crate::servers::ServerApproval;
 use serde_json::json;
 use std::ffi::OsString;
@@ -48,7 +48,7 @@ pub fn arrange(plan: &mut Plan) -> Result<()> {
     step_around_rivals(plan);
     // A stage narrows only the project's own links, and a hidden name is hidden everywhere.
     let is_elsewhere =
-        |name: &String| plan.found.iter().any(|it| it.name == *name && (it.is_global || !it.is_ours));
+        |name: &String| plan.found.iter().any(|it| it.name == *name && (it.is_global || !it.is_ours()));
     let names = plan.yard.names_in(&plan.project)?.into_iter();
     let left_out: Vec<_> = names.filter(|name| !plan.is_in_stage(name) && !is_elsewhere(name)).collect();
 

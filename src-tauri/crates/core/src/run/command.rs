@@ -2,7 +2,7 @@
 
 use crate::api::{RunCommand, RunCommands};
 use crate::files::resolve;
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::manifest::{self, Reference};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;

@@ -4,10 +4,9 @@ use super::plan::Plan;
 use super::records::{RunRecord, TaskRecord};
 use super::{Request, assets, live, scope};
 use crate::api::{Direction, Problem, Run, RunPlan, RunState};
-use crate::links::Target;
 use crate::state::{Changes, Heading};
 use crate::write::{Lock, Report, announce, finish_pending};
-use crate::{Result, Yard, store};
+use crate::{Result, Yard};
 use std::fs::File;
 use std::process::Command;
 use std::time::Instant;
@@ -92,11 +91,6 @@ impl Yard {
     }
 
     fn furnish(&self, plan: &Plan, id: i64) -> Result<()> {
-        for skill in &plan.skills {
-            if let Target::Version(version) = &skill.target {
-                store::unpack(&self.config, &self.repo, &skill.name, version)?;
-            }
-        }
         if !plan.relinks() {
             scope::write(plan)?;
         }

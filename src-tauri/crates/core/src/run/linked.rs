@@ -6,24 +6,24 @@ use super::skills::Needed;
 use crate::Result;
 use crate::agents::Agent;
 use crate::api::{self, FixKind, Problem};
-use crate::links::{self, Target, assignments, left_in_the_way};
+use crate::folders::notices::left_in_the_way;
+use crate::folders::{self, Target, assignments};
 use crate::sight::Found;
 use crate::state::{Install, Project, path_key};
-use std::collections::BTreeSet;
 
 pub fn check(plan: &mut Plan) -> Result<()> {
     let (yard, project) = (plan.yard, plan.project.clone());
     let stage = plan.stage.as_ref().map(|stage| stage.id.clone());
     if let Some(other) = plan.scopes.runs.relinking(&project).filter(|other| other.stage != stage) {
         let message = match other.stage {
-            Some(_) => "{agent} is using the links of {project} for the stage {stage}, in run {id}.",
-            None => "{agent} is using the links of {project} for all its skills, in run {id}.",
+            Some(_) => "{agent} is using the folders of {project} for the stage {stage}, in run {id}.",
+            None => "{agent} is using the folders of {project} for all its skills, in run {id}.",
         };
         let hint = "Wait until it ends. Only Claude Code can run beside it at another stage.";
         return Err(about_run("stage_busy", message, hint, other).into());
     }
     if !plan.skills.is_empty() && yard.state.get::<Project>(&path_key(&project))?.is_none() {
-        let message = "The skills of {path} are not linked on this machine yet.";
+        let message = "The skills of {path} are not installed on this machine yet.";
         let problem = problem!("not_synced", message, "Sync the project.", path = project.display());
         plan.problems
             .push(problem.with_fix(FixKind::SyncProject, api::SyncProject { project, frozen: false }));
@@ -32,7 +32,7 @@ pub fn check(plan: &mut Plan) -> Result<()> {
     plan.scopes.stages.remove(&project);
     plan.scopes.stages.extend(stage.map(|stage| (project.clone(), stage)));
     let names = plan.skills.iter().map(|skill| skill.name.clone()).collect();
-    let blocked = links::Plan::new(yard, &plan.scopes, &names, &BTreeSet::new())?.blocked;
+    let blocked = folders::Plan::new(yard, &plan.scopes, &names)?.blocked;
     let blocked = blocked.iter().filter(|link| link.scope.as_ref() == Some(&project));
     let mut problems: Vec<_> =
         blocked.filter(|link| is_read(plan, &link.path)).map(left_in_the_way).collect();
@@ -58,24 +58,19 @@ pub fn check(plan: &mut Plan) -> Result<()> {
 
 /// Whether the program reads a link of the project's at this path.
 fn is_read(plan: &Plan, link: &std::path::Path) -> bool {
-    let Some(agent) = &plan.agent else { return true };
-    let project = Some(plan.project.as_path());
-    let of_claude =
-        (agent.id != "codex" && agent.id != "gemini-cli").then(|| plan.project.join(".claude/skills"));
-    let mut folders =
-        [agent.folder_in(project), agent.other_folder_in(project), of_claude].into_iter().flatten();
-    folders.any(|folder| link.parent() == Some(&plan.scopes.resolve(folder)))
+    plan.agent.as_ref().is_none_or(|agent| plan.scopes.reads(agent, &Some(plan.project.clone()), link))
 }
 
 /// It is about to be made anew, or is reported as being in the way.
 fn is_projects_link(plan: &Plan, found: &Found) -> bool {
     let folders = plan.scopes.folders(&Some(plan.project.clone()), &[]);
-    !found.is_global && folders.keys().any(|folder| folder.join(&found.name) == found.link)
+    !found.is_global
+        && (found.is_ours() || folders.iter().any(|folder| folder.join(&found.name) == found.link))
 }
 
 fn held_otherwise(plan: &Plan, skill: &Needed) -> Option<Problem> {
     let (run, held) = plan.scopes.runs.held(&skill.name, Some(&plan.project))?;
-    let message = "The links of {project} stay at an earlier version until {agent} ends run {id}.";
+    let message = "The folders of {project} stay at an earlier version until {agent} ends run {id}.";
     (matches!(&skill.target, Target::Version(wanted) if *wanted != held))
         .then(|| about_run("held_by_run", message, "Wait until it ends.", run).about(&skill.name))
 }
@@ -84,14 +79,13 @@ fn not_given(plan: &Plan, agent: &Agent, skill: &Needed) -> Result<Option<Proble
     let (name, scope) = (&skill.name, Some(plan.project.clone()));
     let all = assignments(plan.yard, &plan.scopes, name)?;
     let is_linked =
-        all.iter().filter(|it| it.scope == scope).flat_map(|it| it.places.keys()).any(|it| is_read(plan, it));
-    if is_linked || plan.found.iter().any(|it| it.is_global && it.name == *name && it.content == skill.folder)
-    {
+        all.iter().filter(|it| it.scope == scope).flat_map(|it| it.paths()).any(|it| is_read(plan, it));
+    if is_linked || plan.found.iter().any(|it| it.is_global && it.name == *name && it.is(&skill.target)) {
         return Ok(None);
     }
     let own = plan.yard.state.get::<Install>(name)?.map(|install| install.agents).unwrap_or_default();
     let agents = plan.scopes.roster.chosen(&own).chain([agent]).map(|it| it.id.clone()).collect();
-    let message = "{name} is not linked into a folder that {agent} reads.";
+    let message = "{name} is not in a folder that {agent} reads.";
     let problem = problem!("not_for_agent", message, "", name = name, agent = agent.title).about(name);
     Ok(Some(problem.with_fix(FixKind::GiveToAgent, api::SetSkillAgents { skill: name.clone(), agents })))
 }
@@ -105,8 +99,8 @@ fn lost_to(plan: &Plan, agent: &Agent, skill: &Needed, rival: &Found) -> Result<
         "opencode" => ("{agent} would pick by chance between {path} and version {version} of {name}.", true),
         _ => ("{agent} may prefer {path} to version {version} of {name}.", false),
     };
-    let hint = match rival.is_ours {
-        true => "Turn global off, or pin the global link at the same version.",
+    let hint = match rival.is_ours() {
+        true => "Turn global off, or pin the global one at the same version.",
         false => "Adopt that skill, or move it away.",
     };
     let (name, version, path) = (&skill.name, skill.target.label(), rival.link.display());
@@ -120,11 +114,12 @@ fn lost_to(plan: &Plan, agent: &Agent, skill: &Needed, rival: &Found) -> Result<
         name = name
     );
     let problem = if skill.is_fixed && is_certain { problem } else { problem.warning() }.about(name);
-    Ok(Some(match rival.is_ours {
+    Ok(Some(match rival.is_ours() {
         true => with_global_fixes(plan, problem, skill)?,
-        false => {
-            problem.with_fix(FixKind::Adopt, api::Adopt { skills: vec![path_key(&rival.link)], all: false })
-        }
+        false => problem.with_fix(
+            FixKind::Adopt,
+            api::Adopt { skills: vec![path_key(&rival.link)], ..Default::default() },
+        ),
     }))
 }
 

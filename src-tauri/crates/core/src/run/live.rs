@@ -4,10 +4,10 @@
 use super::records::RunRecord;
 use crate::api::{Problem, Run, RunState};
 use crate::files::children;
-use crate::links::{Assignment, Target};
+use crate::folders::{Assignment, Target};
 use crate::manifest::folder_name;
 use crate::servers::Selection;
-use crate::state::Head;
+use crate::state::{Head, Scope};
 use crate::write::{Lock, Report, Step, announce};
 use crate::{Config, Result, Yard};
 use std::collections::{BTreeMap, BTreeSet};
@@ -51,10 +51,23 @@ impl Live {
         Ok(Self(runs))
     }
 
-    /// Each skill that a run was started with, and its version.
-    pub fn versions(&self) -> impl Iterator<Item = (String, Head)> {
-        let skills = self.0.iter().flat_map(|it| &it.run.skills).cloned();
-        skills.filter_map(|it| Some((it.name, Head { label: it.version, tree: it.tree? })))
+    /// Whether Claude Code is using a project's folder of this skill, wherever that lies.
+    pub fn uses(&self, name: &str, scope: &Scope) -> bool {
+        self.with_own_folders()
+            .any(|run| Some(&run.project) == scope.as_ref() && run.skills.iter().any(|it| it.name == name))
+    }
+
+    fn with_own_folders(&self) -> impl Iterator<Item = &Run> {
+        self.0.iter().filter(|it| !it.relinks).map(|it| &it.run)
+    }
+
+    /// Such a run keeps its skills when their folders are set aside, or come back.
+    pub fn follow_folders(&self, yard: &Yard, names: &BTreeSet<String>) -> Result<()> {
+        for run in self.with_own_folders() {
+            let mut skills = run.skills.iter().filter(|skill| names.contains(&skill.name));
+            skills.try_for_each(|skill| super::scope::follow(yard, run, skill))?;
+        }
+        Ok(())
     }
 
     /// A run whose stage the project's links follow.
@@ -73,17 +86,18 @@ impl Live {
     /// For a change of stage that has to wait.
     pub fn stage_waits(&self, project: &Path) -> Option<Problem> {
         let run = self.relinking(project)?;
-        let message = "{agent} is running in {project}, so the links change when run {id} ends.";
+        let message = "{agent} is running in {project}, so the folders change when run {id} ends.";
         Some(about_run("stage_waits", message, "", run).note())
     }
 
     /// The version that Claude Code is using under this name, in a project or with None in any.
     pub(super) fn held(&self, name: &str, project: Option<&Path>) -> Option<(&Run, Head)> {
-        let runs = self.0.iter().filter(|it| !it.relinks).map(|it| &it.run);
-        runs.filter(|run| project.is_none_or(|project| run.project == project)).find_map(|run| {
-            let skill = run.skills.iter().find(|it| it.name == name && it.listed_as.is_none())?;
-            Some((run, Head { label: skill.version.clone(), tree: skill.tree.clone()? }))
-        })
+        self.with_own_folders().filter(|run| project.is_none_or(|project| run.project == project)).find_map(
+            |run| {
+                let skill = run.skills.iter().find(|it| it.name == name && it.listed_as.is_none())?;
+                Some((run, Head { label: skill.version.clone(), tree: skill.tree.clone()? }))
+            },
+        )
     }
 
     /// Claude Code prefers any link to its run's folder, and follows one that moves. So links wait for it.
@@ -93,7 +107,7 @@ impl Live {
         if *wanted == held || assignment.places.is_empty() {
             return None;
         }
-        let message = "{agent} is using {name} in {project}, so its links move when run {id} ends.";
+        let message = "{agent} is using {name} in {project}, so its folders change when run {id} ends.";
         let problem = problem!(
             "held_by_run",
             message,

@@ -7,10 +7,10 @@ use crate::agents::Agent;
 use crate::api::{self, Problem, RunPlan, RunSkill, Task};
 use crate::catalog::DRAFT;
 use crate::files::resolve;
-use crate::links::{Scopes, Target};
+use crate::folders::{Scopes, Target};
 use crate::manifest::{self, Stage};
 use crate::sight::{Found, Scene};
-use crate::state::{Link, Placement, Project, path_key};
+use crate::state::{Place, Placement, Project, path_key};
 use crate::{Result, Yard};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -134,7 +134,7 @@ impl<'a> Plan<'a> {
 
     /// What the agent finds under a skill's name, that is not that version of it.
     pub fn rivals<'s>(&'s self, skill: &'s Needed) -> impl Iterator<Item = &'s Found> {
-        self.found.iter().filter(|found| found.name == skill.name && found.content != skill.folder)
+        self.found.iter().filter(|found| found.name == skill.name && !found.is(&skill.target))
     }
 
     fn refuse_on_errors(&self) -> Result<()> {
@@ -150,14 +150,14 @@ impl<'a> Plan<'a> {
 
     /// Those of ours that the agent gets beside the project's.
     fn global_skills(&self) -> Result<Vec<RunSkill>> {
-        let is_read = |link: &Link| self.agent.is_none() || self.found.iter().any(|it| it.link == link.path);
+        let is_read = |link: &Place| self.agent.is_none() || self.found.iter().any(|it| it.link == link.path);
         let mut skills = BTreeMap::new();
-        for link in self.yard.state.all::<Link>()?.into_iter().filter(|it| it.scope.is_none() && is_read(it))
+        for link in self.yard.state.all::<Place>()?.into_iter().filter(|it| it.scope.is_none() && is_read(it))
         {
             if self.skills.iter().all(|own| own.name != link.name) {
                 let key = Placement::key_of(&link.name, &None);
                 let placed = self.yard.state.get::<Placement>(&key)?;
-                let placed = placed.filter(|_| link.target != self.yard.config.draft(&link.name));
+                let placed = placed.filter(|_| link.target != Some(self.yard.config.draft(&link.name)));
                 let target = placed.map_or(Target::Draft, |placed| Target::Version(placed.version));
                 skills.insert(link.name.clone(), shown(&link.name, &target, None));
             }

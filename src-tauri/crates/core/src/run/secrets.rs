@@ -3,7 +3,7 @@
 use super::skills::Needed;
 use crate::api::{self, FixKind, Problem};
 use crate::connections::{self, Standing, normalised};
-use crate::links::Target;
+use crate::folders::Target;
 use crate::manifest::Manifest;
 use crate::{Config, Result, Yard};
 use serde::Serialize;

@@ -2,18 +2,15 @@
 
 use super::plan::Plan;
 use crate::api::{Problem, Severity};
-use crate::links::{Target, assignments};
+use crate::folders::{Target, assignments};
 use crate::manifest::Manifest;
 use crate::servers::{self, Definition};
-use crate::{Result, health, store};
-use std::path::PathBuf;
+use crate::{Result, health};
 
 /// One of the project's skills, as the run is to have it.
 pub struct Needed {
     pub name: String,
     pub target: Target,
-    /// Where its files are.
-    pub folder: PathBuf,
     /// Pinned, or locked at another version than the latest.
     pub is_fixed: bool,
     /// Another version of it is global.
@@ -44,10 +41,6 @@ pub fn choose(plan: &mut Plan, manifest: &Manifest) -> Result<()> {
         let latest = yard.holder(&name)?.and_then(|holder| holder.head).map(Target::Version);
         let global = all.iter().find(|it| it.scope.is_none()).and_then(|it| it.target.as_ref());
         plan.skills.push(Needed {
-            folder: match &target {
-                Target::Version(version) => store::folder(&yard.config, &name, version),
-                Target::Draft => yard.config.draft(&name),
-            },
             is_fixed: own.pin.is_some() || latest.as_ref() != Some(&target),
             differs_globally: global.is_some_and(|global| *global != target),
             is_server,

@@ -2,7 +2,7 @@
 
 use super::records::{ServerApproval, digest_key};
 use crate::api::{Problem, ServerLaunch};
-use crate::links::Target;
+use crate::folders::Target;
 use crate::{Result, Yard, files, jsonc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -5,7 +5,7 @@ use super::records::{Registration, Removal, entry_key};
 use super::wanted::{ByFile, OWN, Selection, Wanted, wanted};
 use crate::api::{self, EntryChange, EntryState, FixKind, LinkAction, ServerEntry};
 use crate::files::resolve;
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::write::{Lock, Report};
 use crate::{Result, Yard};
 use std::collections::BTreeMap;

@@ -5,7 +5,7 @@ use super::records::OwnEntry;
 use super::wanted::OWN;
 use super::{AGENTS, Plan, Selection};
 use crate::api::{Problem, ServerEntry};
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::write::Transaction;
 use crate::{Result, Yard};
 

@@ -3,7 +3,7 @@
 use super::records::{Check, digest_key};
 use super::{Definition, Plan, Selection, Tool, problems};
 use crate::api::{FileChange, Finding, Server, ServerStatus, ServerTool};
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::state::Install;
 use crate::{Result, Yard, connections, diff};
 

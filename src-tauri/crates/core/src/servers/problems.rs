@@ -5,7 +5,7 @@ use super::records::{Check, Registration, digest_key, entry_key};
 use super::{Definition, Plan, Selection, Tool, review_tools, server_name};
 use crate::api::{self, FixKind, LinkAction, LinkChange, Problem, ServerStatus};
 use crate::files::resolve;
-use crate::links::{Scopes, assignments};
+use crate::folders::{Scopes, assignments};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
 use std::path::Path;

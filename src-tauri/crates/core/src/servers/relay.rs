@@ -5,7 +5,7 @@ use super::launch::{Resolved, resolve};
 use super::secrets::hidden_in;
 use super::{Definition, Tool, problems};
 use crate::catalog::DRAFT;
-use crate::links::{Scopes, Target, assignments};
+use crate::folders::{Scopes, Target, assignments};
 use crate::state::Install;
 use crate::{Config, Result, Yard, files};
 use serde_json::{Map, Value};

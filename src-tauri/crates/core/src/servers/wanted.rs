@@ -5,7 +5,7 @@ use super::configs::{Command, Format, format_of};
 use super::records::{OwnEntry, Registration, ServerApproval};
 use crate::api::{EntryState, ServerEntry};
 use crate::files::resolve;
-use crate::links::{Scopes, assignments};
+use crate::folders::{Scopes, assignments};
 use crate::state::{Install, Record, Scope, Settings, path_key};
 use crate::write::Transaction;
 use crate::{Result, Yard, connections};

@@ -5,7 +5,7 @@ use super::fault::Fault;
 use super::listing::{Entry, Place};
 use crate::agents::Agent;
 use crate::api::Problem;
-use crate::files::resolve;
+use crate::folders::Target;
 use skillyard_skill::SKILL_FILE;
 use std::path::PathBuf;
 
@@ -13,12 +13,21 @@ pub struct Found {
     pub name: String,
     /// Its folder, as a link there would be recorded.
     pub link: PathBuf,
-    /// Where its files are, or for a copy of ours where they came from.
-    pub content: PathBuf,
+    /// The version that it is, if it is ours.
+    pub target: Option<Target>,
     pub is_global: bool,
-    pub is_ours: bool,
     /// A setting of the agent's that keeps it from the model.
     pub obstacle: Option<Problem>,
+}
+
+impl Found {
+    pub fn is_ours(&self) -> bool {
+        self.target.is_some()
+    }
+
+    pub fn is(&self, target: &Target) -> bool {
+        self.target.as_ref().is_some_and(|own| own.tree() == target.tree())
+    }
 }
 
 impl Scene<'_> {
@@ -42,9 +51,8 @@ impl Scene<'_> {
             Found {
                 name: entry.name.clone(),
                 link: entry.link.clone(),
-                content: ours.map_or_else(|| resolve(entry.folder()), |link| link.target.clone()),
+                target: ours.map(|place| self.target_of(place)),
                 is_global: entry.place != Place::Project,
-                is_ours: ours.is_some(),
                 obstacle: obstacle.map(|fault| fault.problem(&agent.title, &entry.name)),
             }
         };

@@ -66,8 +66,10 @@ impl Scene<'_> {
                 && fault.is_mended_by_adopting()
                 && entry.folder().parent() == Some(&entry.root) =>
             {
-                problem
-                    .with_fix(FixKind::Adopt, api::Adopt { skills: vec![path_key(&entry.link)], all: false })
+                problem.with_fix(
+                    FixKind::Adopt,
+                    api::Adopt { skills: vec![path_key(&entry.link)], ..Default::default() },
+                )
             }
             _ => problem,
         })
@@ -77,7 +79,7 @@ impl Scene<'_> {
         self.link_in(folder).is_some_and(|link| link.scope.is_some())
     }
 
-    fn link_in(&self, folder: &Path) -> Option<&crate::state::Link> {
+    fn link_in(&self, folder: &Path) -> Option<&crate::state::Place> {
         self.link_at(&resolve(folder.parent()?).join(folder_name(folder)))
     }
 

@@ -8,9 +8,9 @@ use super::tokens::{TOKENIZER, count_tokens};
 use crate::agents::Agent;
 use crate::api::{self, Actor, Fit, ListedSkill, Problem, Sight};
 use crate::files::resolve;
-use crate::links::{Plan, Scopes};
+use crate::folders::{Action, Plan, Scopes, Target, aside};
 use crate::manifest::{self, MANIFEST, Manifest};
-use crate::state::Link;
+use crate::state;
 use crate::{Result, Yard};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -22,7 +22,9 @@ pub struct Scene<'a> {
     pub(super) setting: Setting,
     /// The project that the folder is in, if it is in one.
     pub(super) project: Option<PathBuf>,
-    links: HashMap<PathBuf, Link>,
+    links: HashMap<PathBuf, state::Place>,
+    /// Holds the skills that only the stage in use keeps off the disk.
+    _unplaced: Option<tempfile::TempDir>,
 }
 
 impl<'a> Scene<'a> {
@@ -41,14 +43,15 @@ impl<'a> Scene<'a> {
         let project = folder.as_deref().and_then(manifest::nearest_project);
         project.iter().for_each(|project| scopes.include(project));
         let mut links: HashMap<_, _> =
-            yard.state.all::<Link>()?.into_iter().map(|it| (it.path.clone(), it)).collect();
-        let (mut stage, mut unlinked) = (None, BTreeMap::new());
+            yard.state.all::<state::Place>()?.into_iter().map(|it| (it.path.clone(), it)).collect();
+        let (mut stage, mut unlinked, mut unplaced) = (None, BTreeMap::new(), None);
         if let Some(project) = &project {
             let in_use = scopes.stage_in_use(project).map(|stage| stage.id.clone());
             if in_use.is_some() {
-                for link in left_out_by_stage(yard, &mut scopes, project)? {
-                    unlinked.insert(link.path.clone(), link.target.clone());
-                    links.insert(link.path.clone(), link);
+                let scratch = unplaced.insert(tempfile::tempdir_in(config.scratch())?).path();
+                for (place, files) in left_out_by_stage(yard, &mut scopes, project, scratch)? {
+                    unlinked.insert(place.path.clone(), files);
+                    links.insert(place.path.clone(), place);
                 }
             }
             if let Some(id) = request.stage.clone().or(in_use) {
@@ -84,7 +87,7 @@ impl<'a> Scene<'a> {
             budget: request.budget,
             now: (config.clock)(),
         };
-        Ok(Self { yard, scopes, setting, project, links })
+        Ok(Self { yard, scopes, setting, project, links, _unplaced: unplaced })
     }
 
     /// The agent with this id, or without one the default ones.
@@ -108,13 +111,19 @@ impl<'a> Scene<'a> {
         self.scopes.manifest(self.project.as_ref()?)
     }
 
-    /// Our link or copy, unless something else has taken its place.
-    pub(super) fn link_at(&self, path: &Path) -> Option<&Link> {
-        self.links.get(path).filter(|link| {
-            link.copy.is_some()
-                || self.setting.unlinked.contains_key(path)
-                || crate::files::link_target(path).is_some_and(|it| it == link.target)
+    /// Our folder or link, unless something else has taken its place.
+    pub(super) fn link_at(&self, path: &Path) -> Option<&state::Place> {
+        self.links.get(path).filter(|place| match &place.target {
+            _ if self.setting.unlinked.contains_key(path) => true,
+            Some(target) => resolve(path) == resolve(target) || !path.exists(),
+            None => !path.is_symlink(),
         })
+    }
+
+    /// The version that a folder of ours was given, or a link of ours leads to.
+    pub(super) fn target_of(&self, place: &state::Place) -> Target {
+        let linked = || self.links.get(place.target.as_ref()?)?.work.as_ref();
+        place.work.as_ref().or_else(linked).map_or(Target::Draft, |work| Target::Version(work.base.clone()))
     }
 
     pub fn sight(&self, agent: &Agent) -> Result<Sight> {
@@ -170,13 +179,42 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// The links that a project would have, but for the stage in use.
-fn left_out_by_stage(yard: &Yard, scopes: &mut Scopes, project: &Path) -> Result<Vec<Link>> {
+/// The folders and links that a project would have but for the stage in use, each with where its files are now.
+fn left_out_by_stage(
+    yard: &Yard,
+    scopes: &mut Scopes,
+    project: &Path,
+    scratch: &Path,
+) -> Result<Vec<(state::Place, PathBuf)>> {
     let kept = scopes.stage_in_use(project).map(|stage| stage.skills.clone()).unwrap_or_default();
     let in_use = scopes.stages.remove_entry(project);
-    let plan = Plan::new(yard, scopes, &(&yard.names_in(project)? - &kept), &BTreeSet::new());
+    let plan = Plan::new(yard, scopes, &(&yard.names_in(project)? - &kept));
     scopes.stages.extend(in_use);
-    Ok(plan?.create.into_iter().filter(|link| link.scope.as_deref() == Some(project)).collect())
+    let mut left_out = Vec::<(state::Place, PathBuf)>::new();
+    for task in plan?.tasks {
+        let place = task.place;
+        if task.replaces || place.scope.as_deref() != Some(project) {
+            continue;
+        }
+        let files = match (task.action, &place.work, &place.target) {
+            (Action::Bring { .. }, Some(work), _) => {
+                let waiting = aside::waiting_for(yard, &place.name, &place.scope, work)?;
+                let copy = scratch.join(left_out.len().to_string());
+                match waiting.iter().find(|aside| aside.work.base == work.base) {
+                    Some(aside) => aside.folder(),
+                    None => {
+                        yard.repo.write_out(&yard.repo.listing(&work.base.tree)?, &copy).map(|()| copy)?
+                    }
+                }
+            }
+            (Action::Link, _, Some(target)) => {
+                left_out.iter().find(|(it, _)| it.path == *target).map_or(target, |(_, files)| files).clone()
+            }
+            _ => continue,
+        };
+        left_out.push((place, files));
+    }
+    Ok(left_out)
 }
 
 /// Of the text that an entry has a placeholder for.

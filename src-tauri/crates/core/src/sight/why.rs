@@ -7,7 +7,7 @@ use super::listing::{Entry, Listing, Place};
 use super::report::{each_once, over_budget};
 use crate::agents::Agent;
 use crate::api::{self, AgentVisibility, FixKind, Problem, Visibility};
-use crate::links::assignments;
+use crate::folders::assignments;
 use crate::manifest::folder_name;
 use crate::state::{self, Install, path_key};
 use crate::{Result, health};
@@ -202,7 +202,8 @@ impl Scene<'_> {
                         problems.retain(Problem::is_error);
                     }
                     if problems.is_empty() {
-                        let message = "{name} is linked, but not into a folder that {agent} reads from here.";
+                        let message =
+                            "{name} is installed, but not in a folder that {agent} reads from here.";
                         let hint = "If a variable has moved the agent's folder, choose the agents again.";
                         problems.push(reason("wrong_folder", message, hint));
                     }
@@ -242,7 +243,7 @@ impl Scene<'_> {
         .warning()
         .about(name)
         .at(path_key(path))
-        .with_fix(FixKind::Adopt, api::Adopt { skills: vec![path_key(path)], all: false })
+        .with_fix(FixKind::Adopt, api::Adopt { skills: vec![path_key(path)], ..Default::default() })
     }
 }
 

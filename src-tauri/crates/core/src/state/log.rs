@@ -1,6 +1,6 @@
 //! The operation log: what each operation changed, with the values before and after.
 
-use super::State;
+use super::{Head, Place, State};
 use crate::Result;
 use crate::api::{Actor, Direction, Wording};
 use crate::files::Blob;
@@ -36,6 +36,19 @@ pub struct Changes {
     pub locks: Edits<PathBuf, Locked>,
     /// By skill and path.
     pub drafts: Edits<String, Blob>,
+    /// By skill and path: the folders and links that were taken over or let go of, as they lay.
+    #[serde(default)]
+    pub places: Edits<String, Place>,
+    /// By skill and path: what was done to the changes in working folders.
+    #[serde(default)]
+    pub folders: Edits<String, Filed>,
+}
+
+/// A working folder's base, and the tree of that base with the folder's changes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Filed {
+    pub base: Head,
+    pub files: String,
 }
 
 /// Notes an edit. Of several to one key, the first before and the last after remain.
@@ -56,6 +69,8 @@ impl Changes {
             && self.manifest_parts.is_empty()
             && self.locks.is_empty()
             && self.drafts.is_empty()
+            && self.places.is_empty()
+            && self.folders.is_empty()
     }
 
     pub fn edits_files_of(&self, project: &Path) -> bool {

@@ -22,7 +22,7 @@ use std::time::Duration;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Each runs once, in order. The database's `user_version` counts those that have.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     "
     CREATE TABLE records (kind TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,
         UNIQUE (kind, key));
@@ -38,6 +38,13 @@ const MIGRATIONS: [&str; 2] = [
     CREATE TRIGGER deleted AFTER DELETE ON records BEGIN UPDATE revision SET token = random(); END;
     CREATE INDEX links_by_scope ON records (value ->> 'scope') WHERE kind = 'link';
 ",
+    // Working folders. `upgrade` does the rest, on disk. An adoption that had not moved its folder yet never will.
+    r#"
+    DELETE FROM pending WHERE coalesce(step -> 'restore', step -> 'take_out_edits', step -> 'carry',
+        step ->> '$.move_aside.adopted_as') IS NOT NULL;
+    UPDATE records SET value = replace(value, '"extra_folders":[],', '') WHERE kind = 'install';
+    UPDATE operations SET changes = replace(changes, '"extra_folders":[],', '');
+"#,
 ];
 
 /// A row of `records`. All kinds share one table so that one mechanism can log and undo them.
@@ -144,6 +151,10 @@ impl State {
         Ok(self.query("SELECT value FROM records WHERE kind = ? AND key = ?", [kind, key])?.pop())
     }
 
+    pub fn all_json<T: DeserializeOwned>(&self, kind: &str) -> Result<Vec<T>> {
+        self.query("SELECT value FROM records WHERE kind = ? ORDER BY rowid", [kind])
+    }
+
     pub fn get<R: Record>(&self, key: &str) -> Result<Option<R>> {
         self.get_json(R::KIND, key)
     }
@@ -155,7 +166,7 @@ impl State {
 
     /// Oldest first.
     pub fn all<R: Record>(&self) -> Result<Vec<R>> {
-        self.query("SELECT value FROM records WHERE kind = ? ORDER BY rowid", [R::KIND])
+        self.all_json(R::KIND)
     }
 
     /// The skills that have a record of one of these kinds.
@@ -179,7 +190,41 @@ impl State {
         Ok(prints)
     }
 
-    pub fn links_in(&self, project: &Path) -> Result<Vec<Link>> {
+    /// The records about one skill in one scope, which may be one of hundreds.
+    pub fn placed<R: Record>(&self, name: &str, scope: &Scope) -> Result<Vec<R>> {
+        let sql = "SELECT value FROM records INDEXED BY records_by_name
+            WHERE kind = ? AND name = ? AND instr(value, ?) ORDER BY rowid";
+        self.query(sql, [R::KIND, name, &format!("\"scope\":{}", serde_json::to_string(scope)?)])
+    }
+
+    /// Follows a home folder that was moved, in the records, the log and the pending steps.
+    pub fn move_paths(&self, from: &Path, to: &Path) -> Result<()> {
+        let [from, to] = [from, to].map(path_key);
+        let quoted = |text: String| serde_json::to_string(&text).map(|it| it[..it.len() - 1].to_owned());
+        for end in ["/", "\\"] {
+            let [from, to] = [&from, &to].map(|path| format!("{path}{end}"));
+            let keys = "UPDATE OR REPLACE records SET key = ?2 || substr(key, length(?1) + 1) WHERE instr(key, ?1) = 1";
+            self.0.execute(keys, [&from, &to])?;
+            // The keys of a skill in a project are NAME@PATH.
+            self.0.execute(
+                "UPDATE OR REPLACE records SET key = replace(key, '@' || ?, '@' || ?)",
+                [&from, &to],
+            )?;
+            let starts =
+                [[quoted(from.clone())?, quoted(to.clone())?], [from, to].map(|it| format!("@{it}"))];
+            for (table, column) in [("records", "value"), ("operations", "changes"), ("pending", "step")] {
+                for [from, to] in &starts {
+                    self.0.execute(
+                        &format!("UPDATE {table} SET {column} = replace({column}, ?, ?)"),
+                        [from, to],
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn places_in(&self, project: &Path) -> Result<Vec<Place>> {
         let sql = "SELECT value FROM records INDEXED BY links_by_scope WHERE kind = 'link' AND value ->> 'scope' = ?";
         self.query(sql, [path_key(project)])
     }
@@ -235,7 +280,7 @@ impl State {
 fn a_query_by_kind_is_compiled_once() {
     let state = State::migrated(Connection::open_in_memory().unwrap(), Path::new(""), |_| Ok(())).unwrap();
     let sql = "SELECT value FROM records WHERE kind = ? AND name = ?";
-    for kind in [Entry::KIND, Link::KIND, Entry::KIND] {
+    for kind in [Entry::KIND, Place::KIND, Entry::KIND] {
         state.query::<Value>(sql, [kind, "rota"]).unwrap();
     }
     assert_eq!(state.0.prepare_cached(sql).unwrap().get_status(rusqlite::StatementStatus::RePrepare), 0);

@@ -56,9 +56,13 @@ records! {
     ModelInUse "model" |_| String::new(), "";
     SavedRequests "requests" |it| it.name.clone(), &it.name;
     Backup "backup" |it| path_key(&it.backup), &it.name;
-    Link "link" |it| path_key(&it.path), &it.name;
+    Place "link" |it| path_key(&it.path), &it.name;
     Placement "placement" |it| Placement::key_of(&it.name, &it.scope), &it.name;
-    Rescue "rescue" |it| format!("{}@{}", it.name, it.edited), &it.name;
+    Adoption "adoption" |it| Placement::key_of(&it.name, &it.scope), &it.name;
+    LeftAlone "left_alone" |it| path_key(&it.path), &it.name;
+    MarkedLocal "marked_local" |it| it.name.clone(), &it.name;
+    Taken "taken" |it| path_key(&it.path), &it.name;
+    Worktree "worktree" |it| path_key(&it.path), "";
 }
 
 pub fn path_key(path: &Path) -> String {
@@ -172,8 +176,6 @@ stored! {
         pub global: bool,
         /// Empty for the default agents.
         pub agents: Vec<String>,
-        /// Where it was adopted from, if that is a folder that agents read but we would not choose.
-        pub extra_folders: Vec<(Scope, PathBuf)>,
         pub pin: Option<String>,
     }
 
@@ -211,7 +213,7 @@ stored! {
         /// The variables that move agents' folders, as they were when the agents were chosen. A window
         /// started from the desktop and a shell see different ones, and must not move links back and forth.
         pub env: BTreeMap<String, String>,
-        /// The agents that get copies.
+        /// The agents that get real folders, never links.
         pub copies: BTreeSet<String>,
     }
 
@@ -231,23 +233,57 @@ stored! {
     /// Something that was done once.
     pub struct Mark { pub key: String, pub value: String }
 
-    /// While this exists, what was at `original` is at `backup`.
+    /// While this exists, what was at `original` is at `backup`. Only the first release adopted by moving.
     pub struct Backup { pub name: String, pub original: PathBuf, pub backup: PathBuf, pub adopted_as: Option<Head> }
 
-    pub struct Link {
+    /// Something of ours in an agent's folder: a working folder, or a link to one or to a draft.
+    pub struct Place {
         pub name: String,
         pub scope: Scope,
         pub path: PathBuf,
-        pub target: PathBuf,
-        /// The tree that it is a copy of, if it is not a link.
-        pub copy: Option<String>,
+        /// Where it points, if it is a link. With `work`, that is the user's own link to their own folder.
+        pub target: Option<PathBuf>,
+        #[serde(default)]
+        pub work: Option<Work>,
     }
 
-    /// The version that a scope had last. Files written there follow it to the next.
+    pub struct Work {
+        /// The version that it was last given.
+        pub base: Head,
+        /// Ids and trees of the skills that it is a version of.
+        pub kin: BTreeSet<String>,
+        /// Files of the base that were never written, since a local file was there.
+        pub spared: BTreeSet<String>,
+    }
+
+    /// The version that a scope was last to have.
     pub struct Placement { pub name: String, pub scope: Scope, pub version: Head }
 
-    /// Edits made through a link, kept until the user settles them.
-    pub struct Rescue { pub name: String, pub version: Head, pub edited: String }
+    /// Where the user had a skill. It goes there again, until they choose its agents.
+    pub struct Adoption {
+        pub name: String,
+        pub scope: Scope,
+        pub paths: Vec<PathBuf>,
+        /// It goes nowhere else in this scope, though its agents read none of these.
+        pub is_exclusive: bool,
+    }
+
+    /// A skill's folder that is not to be offered as new.
+    pub struct LeftAlone { pub name: String, pub scope: Scope, pub path: PathBuf, pub was_managed: bool }
+
+    /// Files of a skill's versions that it rewrites itself.
+    pub struct MarkedLocal { pub name: String, pub files: BTreeSet<String> }
+
+    /// The draft has a working folder's changes as they were in the tree `files`, made on the tree `base`.
+    pub struct Taken { pub name: String, pub path: PathBuf, pub base: String, pub files: String }
+
+    pub struct Worktree {
+        /// The project's folder in it.
+        pub path: PathBuf,
+        pub project: PathBuf,
+        /// A hash of the manifest and the lock that it was last given skills by.
+        pub files: String,
+    }
 }
 
 impl Entry {
@@ -290,6 +326,21 @@ impl Entry {
     }
 }
 
+impl Backup {
+    /// Undoing an adoption only forgets, unless the working folder lacks the original's git or was a link.
+    pub fn is_worth_moving_back(&self) -> bool {
+        self.adopted_as.is_none() || self.backup.is_symlink() || self.backup.join(".git").exists()
+    }
+}
+
+impl Place {
+    /// A folder that cannot be looked at counts as there, so that its fault is told.
+    pub fn is_there(&self) -> bool {
+        let is_as_recorded = self.path.is_symlink() == self.target.is_some();
+        self.path.try_exists().map_or(true, |exists| exists && is_as_recorded && self.path.is_dir())
+    }
+}
+
 impl Head {
     /// An imported version's label is the same on every machine.
     pub fn imported(tree: &str) -> Self {
@@ -310,7 +361,7 @@ impl Version {
 impl Install {
     pub fn new(entry: &Entry, global: bool) -> Self {
         let (name, chosen) = (entry.name.clone(), entry.id.clone());
-        Self { name, chosen, enabled: true, global, agents: Vec::new(), extra_folders: Vec::new(), pin: None }
+        Self { name, chosen, enabled: true, global, agents: Vec::new(), pin: None }
     }
 }
 

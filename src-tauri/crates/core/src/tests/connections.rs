@@ -3,7 +3,7 @@
 use super::*;
 use crate::api::{self, Actor, Secret};
 use crate::connections::{self, Vault};
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::{Config, Options};
 use serde_json::json;
 use std::collections::BTreeMap;

@@ -1,7 +1,7 @@
 //! Seeded runs of random operations, checked against what must hold after any of them.
 
 use super::*;
-use crate::links::{Plan, Scopes};
+use crate::folders::{Plan, Scopes};
 use crate::state::{Entry, Link};
 use crate::{Options, api};
 use fastrand::Rng;

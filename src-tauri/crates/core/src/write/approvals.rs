@@ -4,7 +4,7 @@ use super::Transaction;
 use crate::Result;
 use crate::api::{Access, Actor, ApprovalRequest, Consent, Direction, Origin, Problem, Rights};
 use crate::catalog::origin_of;
-use crate::links::{Scopes, Target, assignments};
+use crate::folders::{Scopes, Target, assignments};
 use crate::rights::{NEEDS_APPROVAL, needs_approval};
 use crate::state::{Approval, Head, Install, Mark, Placement, Record, Scope};
 use std::collections::BTreeSet;
@@ -126,7 +126,7 @@ impl Transaction<'_> {
         Ok(())
     }
 
-    fn is_by_user(&self) -> bool {
+    pub fn is_by_user(&self) -> bool {
         ![Actor::Agent, Actor::Skillyard].contains(&self.actor)
     }
 

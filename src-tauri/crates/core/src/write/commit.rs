@@ -1,13 +1,11 @@
 //! From a transaction's changes to a plan, a log entry and work on disk.
 
-use super::{Report, Step, Transaction, announce, finish_pending, give_up_pending};
-use crate::api::{Actor, ApprovalRequest, Direction, Outcome, Phase, Problem, Wording};
-use crate::links::{IN_THE_WAY, Plan, in_the_way, left_in_the_way};
+use super::{Report, Step, Transaction, announce, finish_staged, give_up_pending};
+use crate::Result;
+use crate::api::{Actor, ApprovalRequest, Direction, Outcome, Problem, Wording};
+use crate::folders::{IN_THE_WAY, Plan, Staged, notices};
 use crate::state::*;
-use crate::{Result, store};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 /// How many skills a log entry names.
 const NAMED_IN_LOG: usize = 8;
@@ -40,12 +38,14 @@ impl Transaction<'_> {
             || self.is_irreversible
             || !links.is_empty()
             || !entries.is_empty()
-            || !self.steps.is_empty()
-            || !plan.unpacking(&self).is_empty();
+            || !self.steps.is_empty();
         let dry_run = self.is_dry_run();
         let mut operation = None;
         if !dry_run {
-            self.unpack(&plan)?;
+            let staged = match self.reaches_out {
+                true => Staged::for_plan(&self, &plan, self.call.options)?,
+                false => Staged::default(),
+            };
             self.call.options.stop_if_cancelled()?;
             if changed {
                 let heading = self.heading(&wording);
@@ -58,9 +58,11 @@ impl Transaction<'_> {
             let yard = self.call.yard;
             self.sql.commit()?;
             yard.commits.update(|commits| commits + 1);
-            let done = finish_pending(yard, &self.lock, self.reaches_out).unwrap_or_else(Report::cut_short);
+            let done =
+                finish_staged(yard, &self.lock, self.reaches_out, &staged).unwrap_or_else(Report::cut_short);
             announce(yard);
-            self.report.warnings.extend(done.warnings);
+            let is_news = |it: &Problem| !self.report.warnings.contains(it);
+            self.report.warnings.extend(done.warnings.into_iter().filter(is_news).collect::<Vec<_>>());
             self.report.failures.extend(done.failures);
         }
         let (warnings, failures, direction) = (self.report.warnings, self.report.failures, self.direction);
@@ -120,67 +122,66 @@ impl Transaction<'_> {
             if entries.iter().all(|entry| entry.head.is_none()) {
                 self.delete::<Install>(&name)?;
             }
-        }
-        Ok(())
-    }
-
-    /// Plans the links, and settles what is in their way: refuse, move aside, or warn.
-    fn plan(&mut self) -> Result<Plan> {
-        let backups = self.edits::<Backup>()?.into_iter().filter_map(|edit| edit.after);
-        let vacated: BTreeSet<PathBuf> = backups.map(|backup| backup.original).collect();
-        let mut plan = Plan::new(self, &self.scopes()?, &self.touched, &vacated)?;
-        std::mem::take(&mut plan.held).into_iter().for_each(|note| self.warn(note));
-        let mut refused = Vec::new();
-        for link in std::mem::take(&mut plan.blocked) {
-            let is_insisted = self.insisted.contains(&link.name);
-            if self.call.options.move_aside && (is_insisted || self.insisted.is_empty()) {
-                let backup = self.move_aside(&link.name, &link.path, None)?;
-                let (path, backup) = (link.path.display(), backup.backup.display());
-                let moved = problem!(
-                    "moved_aside",
-                    "{path} goes to {backup}.",
-                    "Undo brings it back.",
-                    path = path,
-                    backup = backup
-                );
-                self.warn(moved.note().about(&link.name).at(&link.path));
-                plan.create.push(link);
-            } else if is_insisted && self.state.get::<Link>(&link.key())?.is_none() {
-                refused.push(in_the_way(&link));
-            } else {
-                self.warn(left_in_the_way(&link));
+            if !has_draft {
+                self.delete_named::<Taken>(&name)?;
             }
         }
-        for link in plan.forget.iter().filter(|link| link.copy.is_some() && link.path.exists()) {
-            let message = "The copy at {path} was changed, so it stays.";
-            let hint = "Agents still see it. Adopt it, or delete it yourself.";
-            self.warn(
-                problem!("copy_changed", message, hint, path = link.path.display())
-                    .about(&link.name)
-                    .at(&link.path),
-            );
+        if self.direction == Direction::Did {
+            self.edits::<Install>()?.into_iter().try_for_each(|edit| self.start_afresh(edit))?;
         }
-        if refused.is_empty() { Ok(plan) } else { Err(refusal(refused).into()) }
-    }
-
-    /// Store folders are invisible until a link points to them, so they are made before the commit.
-    fn unpack(&self, plan: &Plan) -> Result<()> {
-        let (config, options) = (&self.config, self.call.options);
-        let (unpacking, done) = (plan.unpacking(self), AtomicU64::new(0));
-        self.repo.in_parallel(&unpacking, |repo, placement| {
-            options.stop_if_cancelled()?;
-            store::unpack(config, repo, &placement.name, &placement.version)?;
-            options.report(
-                Phase::Unpacking,
-                done.fetch_add(1, Ordering::Relaxed) + 1,
-                Some(unpacking.len() as u64),
-            );
-            Ok(())
-        })?;
         Ok(())
     }
 
-    /// In this order, a link is made only once its place is free and its target whole.
+    /// An uninstalled skill forgets where it was adopted, and one that is installed again is no longer left alone.
+    fn start_afresh(&mut self, edit: Edit<Install>) -> Result<()> {
+        match (edit.before, edit.after) {
+            (Some(Install { name, .. }), None) => self.delete_named::<Adoption>(&name),
+            (None, Some(Install { name, .. })) => {
+                let left = self.state.named::<LeftAlone>(&name)?;
+                let mut once_managed = left.iter().filter(|it| it.was_managed);
+                once_managed.try_for_each(|it| self.delete::<LeftAlone>(&it.key()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Plans the folders, and settles what is in their way: refuse, move aside, or warn.
+    fn plan(&mut self) -> Result<Plan> {
+        let mut plan = self.plan_folders()?;
+        let (mut refused, mut has_moved) = (Vec::new(), false);
+        for place in &plan.blocked {
+            let is_insisted = self.insisted.contains(&place.name);
+            if self.call.options.move_aside && (is_insisted || self.insisted.is_empty()) {
+                self.move_aside(&place.name, &place.path)?;
+                has_moved = true;
+            } else if is_insisted && self.state.get::<Place>(&place.key())?.is_none() {
+                refused.push(notices::in_the_way(place));
+            } else {
+                self.warn(notices::left_in_the_way(place));
+            }
+        }
+        if !refused.is_empty() {
+            return Err(refusal(refused).into());
+        }
+        if has_moved {
+            plan = self.plan_folders()?;
+        }
+        // The user had these before, so an undo must leave them.
+        if self.direction == Direction::Did && !self.changes.is_empty() {
+            plan.recognised.iter().try_for_each(|place| self.take_over(place))?;
+        }
+        self.send_conflicts_to_drafts(&plan)?;
+        let notes = plan.held.iter().cloned().chain(plan.stuck.iter().map(notices::conflict));
+        notes.for_each(|note| self.warn(note));
+        let turned_off = self.edits::<Install>()?.into_iter().filter_map(|edit| edit.before);
+        let turned_off: BTreeSet<_> = turned_off.filter(|it| it.enabled).map(|it| it.name).collect();
+        for place in plan.committed.iter().filter(|place| turned_off.contains(&place.name)) {
+            self.warn(notices::committed(place));
+        }
+        Ok(plan)
+    }
+
+    /// In this order, a folder is made only once its place is free.
     fn work(&self, summary: &str) -> Result<Vec<Step>> {
         let mut steps = Vec::new();
         let versions: Vec<_> = self.edits::<Version>()?.into_iter().filter_map(|edit| edit.after).collect();
@@ -204,12 +205,15 @@ impl Transaction<'_> {
         let drafts = self.changes.drafts.iter();
         steps.extend(drafts.map(|(name, edits)| Step::draft(name, edits)));
         steps.extend(self.steps.iter().cloned());
+        steps.extend(self.refiling_steps());
         let backups = self.edits::<Backup>()?;
         steps.extend(backups.iter().filter_map(|edit| edit.after.clone()).map(Step::MoveAside));
         if !self.touched.is_empty() {
             steps.push(Step::Relink { names: self.touched.clone() });
         }
-        steps.extend(backups.into_iter().filter_map(|edit| edit.before).map(Step::MoveBack));
+        steps.extend(self.excluding_steps());
+        let moved_back = backups.into_iter().filter_map(|edit| edit.before);
+        steps.extend(moved_back.filter(Backup::is_worth_moving_back).map(Step::MoveBack));
         let closed = self.edits::<Draft>()?.into_iter().filter(|edit| edit.after.is_none());
         steps.extend(closed.filter_map(|edit| Some(Step::CloseDraft { name: edit.before?.name })));
         Ok(steps)

@@ -5,7 +5,7 @@ use crate::agents::Roster;
 use crate::api::{Origin, Problem};
 use crate::catalog::{names_of, valid_name};
 use crate::remotes::team::{team_of, warnings::all_withdrawn};
-use crate::state::{Entry, Head, Install, Source, Version};
+use crate::state::{Adoption, Entry, Head, Install, Source, Version};
 use crate::{Result, present};
 use std::collections::HashSet;
 
@@ -60,7 +60,8 @@ impl Transaction<'_> {
                 install.pin = None;
             }
             if !agents.is_empty() {
-                (install.agents, install.extra_folders) = (agents.clone(), Vec::new());
+                install.agents = agents.clone();
+                self.delete_named::<Adoption>(name)?;
             }
             if how.no_global && self.is_core(entry)? {
                 self.warn(core_is_global(name));

@@ -3,6 +3,7 @@
 use super::Transaction;
 use crate::Result;
 use crate::api::Direction;
+use crate::folders::project_git;
 use crate::health;
 use crate::lock::Locked;
 use crate::lock::vendor::{self, Vendored};
@@ -27,16 +28,30 @@ impl Transaction<'_> {
             Some(old) if old.tree == new.tree && (old.is_portable() || !new.is_portable()) => {
                 new = Locked { version: new.version, pinned, ..old.clone() };
             }
-            Some(Locked { vendored: None, .. }) => {}
-            _ => {
-                let copy = Locked { vendored: Some(Vendored::of(self, &new.tree)?), ..new.clone() };
-                if old.is_some() || vendor::is_intact(self, project, name, &copy)? {
-                    new = copy;
-                }
+            Some(Locked { vendored: Some(vendored), .. }) => {
+                new.vendored = Some(Vendored::of(self, name, &new.tree, vendored.folders.clone())?);
             }
+            Some(_) => {}
+            None => new.vendored = self.vendored_already(project, &new, name)?,
         }
         self.set_locked(project, name, old.cloned(), Some(new));
         Ok(())
+    }
+
+    /// A lock that was deleted is made again from what the project's git has.
+    fn vendored_already(&self, project: &Path, locked: &Locked, name: &str) -> Result<Option<Vendored>> {
+        let usual = Vendored::of(self, name, &locked.tree, Vec::new())?;
+        let is_tracked = |folder: &&String| {
+            let path = project.join(folder);
+            path.is_dir()
+                && !path.is_symlink()
+                && !project_git::tracked_files(&self.config, project, &path).is_empty()
+        };
+        let folders = usual.folders.iter().filter(is_tracked).cloned().collect();
+        let vendored = Some(Vendored { folders, ..usual });
+        let is_intact =
+            vendor::is_intact(self, project, name, &Locked { vendored: vendored.clone(), ..locked.clone() })?;
+        Ok(vendored.filter(|_| is_intact))
     }
 
     pub(super) fn relock(&mut self) -> Result<()> {
@@ -101,8 +116,8 @@ impl Transaction<'_> {
             let (name, project, from) = (name.to_owned(), project.to_owned(), locked.tree.clone());
             return Ok(Some(Deferred { name, project, from, to: version.head() }));
         }
-        if locked.vendored.is_some() && vendor::is_changed(self, project, name, locked)? {
-            self.warn_once(health::vendored_changed(project, name));
+        if locked.is_vendored_out_of_sight() && !vendor::is_intact(self, project, name, locked)? {
+            self.warn_once(health::vendored_changed(project, name, locked));
         } else {
             self.lock_at(project, manifest, &version)?;
         }

@@ -1,7 +1,7 @@
 //! Manifests as an operation will leave them.
 
 use super::Transaction;
-use crate::links::Scopes;
+use crate::folders::Scopes;
 use crate::manifest::{self, Declared, Manifest, place_of};
 use crate::state::{Edit, Project, Record, note, path_key};
 use crate::{Result, jsonc, lock};

@@ -1,13 +1,14 @@
-//! How a write happens: take the lock, change records in one transaction, plan the links, commit, and then
+//! How a write happens: take the lock, change records in one transaction, plan the folders, commit, and then
 //! do the work on disk in steps that are safe to repeat.
 
-mod adoption;
 mod approvals;
 mod between;
 mod commit;
 mod entries;
+mod folders;
 mod history;
 mod install;
+mod joining;
 mod locks;
 mod manifests;
 mod pending;
@@ -17,7 +18,7 @@ mod versions;
 
 pub use history::recover;
 pub use install::{InstallAs, core_is_global};
-pub use pending::{Report, Step, announce, finish_pending, give_up_pending, unfinished};
+pub use pending::{Report, Step, announce, finish_pending, finish_staged, give_up_pending, unfinished};
 pub use transaction::Transaction;
 pub use versions::renamed_tree;
 

@@ -1,18 +1,19 @@
 //! Work on disk. It is saved with the state that calls for it, so after a crash the next writer finishes it.
 
-use super::{Lock, adoption, history};
+use super::{Lock, history};
 use crate::api::{self, FixKind, Problem};
-use crate::files::{Blob, Listing, is_occupied, move_path, resume_move};
+use crate::files::{Blob, is_occupied, move_path, resume_move};
+use crate::folders::{self, Staged, project_git, worktrees};
 use crate::lock::Locked;
 use crate::manifest::{self, Declared, MANIFEST};
-use crate::state::{Backup, Edit, Head};
-use crate::{Error, Result, Yard, follow, links, servers, store};
+use crate::state::{Backup, Edit, Filed};
+use crate::{Error, Result, Yard, follow, servers, upgrade};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 const UNFINISHED: &str = "unfinished";
-const FINISHING: &str = "The next change finishes it, and so does mending the links.";
+const FINISHING: &str = "The next change finishes it, and so does mending the folders.";
 
 /// Each is safe to repeat.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -48,26 +49,14 @@ pub enum Step {
     CloseDraft {
         name: String,
     },
-    /// Puts a version's own content back at these paths of its store folder.
-    Restore {
-        name: String,
-        version: Head,
-        paths: Vec<String>,
-    },
-    /// Makes a version that the links have left whole again.
-    TakeOutEdits {
-        name: String,
-        version: Head,
-        kept: Listing,
-    },
-    /// Brings along what an adopted folder has beyond its version, such as installed packages.
-    Carry {
-        name: String,
-        version: Head,
-        from: PathBuf,
+    Refile {
+        path: PathBuf,
+        before: Filed,
+        after: Filed,
     },
     MoveAside(Backup),
     MoveBack(Backup),
+    /// Brings these skills' working folders and links up to date.
     Relink {
         names: BTreeSet<String>,
     },
@@ -125,23 +114,30 @@ impl Step {
                 Self::Manifest { project, .. } | Self::Lock { project, .. },
                 Self::RemoveBlankManifest { project: own },
             ) => project == own,
-            (Self::Draft { name, .. }, Self::Draft { name: own, .. } | Self::CloseDraft { name: own })
-            | (Self::Carry { name, .. }, Self::MoveAside(Backup { name: own, .. })) => name == own,
-            (Self::Relink { names }, Self::TakeOutEdits { name, .. }) => names.contains(name),
+            (Self::Draft { name, .. }, Self::Draft { name: own, .. } | Self::CloseDraft { name: own }) => {
+                name == own
+            }
             _ => false,
         }
     }
 
-    fn run(&self, yard: &Yard, lock: &Lock, failed: &[Self], report: &mut Report) -> Result<()> {
+    fn run(
+        &self,
+        yard: &Yard,
+        lock: &Lock,
+        failed: &[Self],
+        staged: &Staged,
+        report: &mut Report,
+    ) -> Result<()> {
         match self {
             Self::Commit { summary, versions } => history::commit(yard, lock, summary, versions),
             Self::Manifest { project, skills, parts } => {
                 follow::unnoticed(yard, project, || manifest::write(project, skills, parts))
             }
             Self::Lock { project, edits } => {
-                follow::unnoticed(yard, project, || crate::lock::write(yard, project, edits, report))
+                follow::unnoticed(yard, project, || crate::lock::write(yard, project, edits))
             }
-            Self::Exclude { project } => yard.exclude_links(project),
+            Self::Exclude { project } => project_git::keep_in_step(yard, project),
             Self::RemoveBlankManifest { project } => {
                 let path = project.join(MANIFEST);
                 let blank = serde_json::from_str::<serde_json::Value>(&manifest::blank(project))?;
@@ -157,28 +153,23 @@ impl Step {
                 yard.write_draft(lock, name, &files)
             }
             Self::CloseDraft { name } => yard.close_draft(name).map(|kept| report.warnings.extend(kept)),
-            Self::Restore { name, version, paths } => {
-                let folder = store::unpack(&yard.config, &yard.repo, name, version)?;
-                store::restore(&yard.config, &yard.repo, &folder, &yard.repo.listing(&version.tree)?, paths)
+            Self::Refile { path, before, after } => {
+                super::folders::refile(yard, lock, path, [before, after], report)
             }
-            Self::TakeOutEdits { name, version, kept } => links::take_out_edits(yard, name, version, kept),
-            Self::Carry { name, version, from } => adoption::carry_in(yard, name, version, from),
             Self::MoveAside(Backup { original, backup, .. }) => {
                 let is_due = !resume_move(original, backup)? && !is_occupied(backup);
                 if is_due { move_path(original, backup) } else { Ok(()) }
             }
-            Self::MoveBack(Backup { name, original, backup, adopted_as }) => {
-                if is_occupied(backup) {
-                    adopted_as
-                        .iter()
-                        .try_for_each(|version| adoption::carry_out(yard, name, version, backup))?;
-                    links::remove(yard, original)?;
+            Self::MoveBack(Backup { original, backup, .. }) => {
+                if resume_move(backup, original)? {
+                    Ok(())
+                } else {
+                    move_path(backup, original)
                 }
-                if resume_move(backup, original)? { Ok(()) } else { move_path(backup, original) }
             }
             Self::Relink { names } => {
                 let unwritten: Vec<_> = failed.iter().filter_map(Self::project_written).collect();
-                links::relink(yard, lock, names, &unwritten, report)
+                folders::reconcile(yard, lock, names, &unwritten, staged, report)
             }
             Self::Register(selection) => servers::register(yard, lock, selection, report),
         }
@@ -188,9 +179,16 @@ impl Step {
 /// Does the saved steps in order. Without `everywhere`, those that reach outside our home keep waiting.
 /// One that fails is kept, for the next writer to try again.
 pub fn finish_pending(yard: &Yard, lock: &Lock, everywhere: bool) -> Result<Report> {
+    finish_staged(yard, lock, everywhere, &Staged::default())
+}
+
+/// With new working folders that are written already.
+pub fn finish_staged(yard: &Yard, lock: &Lock, everywhere: bool, staged: &Staged) -> Result<Report> {
     let mut report = Report::default();
     if everywhere {
+        upgrade::prepare(yard, lock, &mut report)?;
         crate::run::sweep(yard, lock, &mut report)?;
+        worktrees::notice(yard, lock)?;
     }
     let (mut last, mut has_worked) = (0, false);
     let mut failed = Vec::new();
@@ -200,9 +198,9 @@ pub fn finish_pending(yard: &Yard, lock: &Lock, everywhere: bool) -> Result<Repo
             continue;
         }
         let known = report.failures.len();
-        let failure = step.run(yard, lock, &failed, &mut report).err();
+        let failure = step.run(yard, lock, &failed, staged, &mut report).err();
         report.failures.extend(failure.map(Error::into_problem));
-        // Links must follow once more when the manifest or the move that they rest on is done.
+        // Folders must follow once more when the manifest or the move that they rest on is done.
         let rests_on = |failed: &Step| !failed.follows_the_state() && !matches!(failed, Step::Commit { .. });
         if report.failures.len() > known {
             failed.push(step);
@@ -210,6 +208,9 @@ pub fn finish_pending(yard: &Yard, lock: &Lock, everywhere: bool) -> Result<Repo
             yard.state.finish_pending(id)?;
         }
         has_worked = true;
+    }
+    if everywhere {
+        upgrade::finish(yard, lock, &mut report)?;
     }
     if has_worked {
         announce(yard);

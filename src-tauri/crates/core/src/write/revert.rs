@@ -1,9 +1,9 @@
 //! The one way to undo: put back the values from before, wherever those from after still hold.
 
 use super::{Step, Transaction};
-use crate::state::{Base, Changes, Draft, Edit, Entry, Install, Project, Version};
+use crate::state::*;
 use crate::{Error, Result};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use std::collections::BTreeSet;
 
 /// Something else was done to the same thing since.
@@ -20,12 +20,14 @@ fn reverted_record(edit: Edit<Value>, current: Option<Value>) -> Result<Option<V
     else {
         return reverted(edit, current);
     };
-    let field = |(key, value): (&String, &Value)| {
-        let edit = Edit { before: before.get(key), after: after.get(key) };
-        let kept = if edit.before == edit.after { Some(value) } else { reverted(edit, Some(value))? };
-        Ok((key.clone(), kept.unwrap_or(value).clone()))
-    };
-    Ok(Some(Value::Object(current.iter().map(field).collect::<Result<Map<_, _>, _>>()?)))
+    let mut record = current.clone();
+    for key in before.keys().chain(after.keys()).filter(|key| before.get(*key) != after.get(*key)) {
+        match reverted(Edit { before: before.get(key), after: after.get(key) }, current.get(key))? {
+            Some(value) => record.insert(key.clone(), value.clone()),
+            None => record.remove(key),
+        };
+    }
+    Ok(Some(Value::Object(record)))
 }
 
 impl Transaction<'_> {
@@ -90,6 +92,20 @@ impl Transaction<'_> {
             }
             self.change_draft(&name, &before, &files);
         }
+        for (name, edits) in changes.folders {
+            for (path, edit) in edits {
+                let Some((after, before)) = edit.before.zip(edit.after) else { continue };
+                match super::folders::refiling(self, path.as_ref(), &before, &after)? {
+                    Some((place, checkout)) if checkout.conflicts.is_empty() => {
+                        self.refile(&place, before, after)
+                    }
+                    // The version keeps what was published, so the undo need not wait for that folder.
+                    _ if before.base != after.base => self.touch(&name),
+                    _ => return Err(changed_since(&path)),
+                }
+            }
+        }
+        self.revert_places(changes.places)?;
         for Draft { name, .. } in self.removed()? {
             if let Some(path) = self.draft_files(&name)?.keys().next() {
                 return Err(changed_since(&format!("{path} of {name}")));
@@ -101,7 +117,43 @@ impl Transaction<'_> {
         self.keep_versions_whole(summary)
     }
 
-    fn removed<R: crate::state::Record>(&self) -> Result<Vec<R>> {
+    /// Nothing on disk changes: what was taken over is let go of, and the reverse.
+    fn revert_places(&mut self, places: Edits<String, Place>) -> Result<()> {
+        let mut taken_over = Vec::new();
+        for edit in places.into_values().flat_map(|edits| edits.into_values()) {
+            match edit.before {
+                Some(before) => self.take_over(&before)?,
+                None => taken_over.extend(edit.after.map(|place| (place.name, place.path, place.scope))),
+            }
+        }
+        for Backup { name, original, .. } in
+            self.removed()?.into_iter().filter(|it: &Backup| !it.is_worth_moving_back())
+        {
+            let scope = self.state.get::<Place>(&path_key(&original))?.and_then(|place| place.scope);
+            self.let_go_of_target(&original)?;
+            taken_over.push((name, original, scope));
+        }
+        let mut places = Vec::new();
+        for (name, path, scope) in taken_over {
+            match self.state.get::<Place>(&path_key(&path))? {
+                Some(place) => places.push(place),
+                // It has moved to another agent's folder since.
+                None => places.extend(self.state.placed(&name, &scope)?),
+            }
+        }
+        places.iter().try_for_each(|place| self.let_go(place))
+    }
+
+    /// The upgrade may have made a link of a folder that the first release adopted. Its target must stay too.
+    fn let_go_of_target(&mut self, path: &std::path::Path) -> Result<()> {
+        let target = self.state.get::<Place>(&path_key(path))?.and_then(|place| place.target);
+        match target.map_or(Ok(None), |target| self.state.get::<Place>(&path_key(&target)))? {
+            Some(folder) => self.let_go(&folder),
+            None => Ok(()),
+        }
+    }
+
+    fn removed<R: Record>(&self) -> Result<Vec<R>> {
         Ok(self
             .edits::<R>()?
             .into_iter()

@@ -3,7 +3,7 @@
 use super::{Lock, Report, Step, finish_pending};
 use crate::api::{Actor, Consent, Direction, Problem};
 use crate::files::{Blob, Listing};
-use crate::state::{Backup, Changes, Edit, Entry, Head, Install, Record, note};
+use crate::state::{Backup, Changes, Edit, Entry, Install, Record, note};
 use crate::{Call, Result, Yard};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,9 +16,9 @@ pub struct Transaction<'a> {
     pub(super) sql: rusqlite::Transaction<'a>,
     pub lock: Lock,
     pub changes: Changes,
-    /// The skills whose links may change.
+    /// The skills whose folders may change.
     pub(super) touched: BTreeSet<String>,
-    /// Those for which a new link that is blocked refuses the whole operation.
+    /// Those for which a new place that is blocked refuses the whole operation.
     pub(super) insisted: BTreeSet<String>,
     /// Those that the user asked for at a version that must be approved, or the whole operation is refused.
     pub(super) demanded: BTreeSet<String>,
@@ -131,7 +131,7 @@ impl Transaction<'_> {
         self.touched.insert(name.to_owned());
     }
 
-    /// The user asked for this skill's links, so they get all of them or none.
+    /// The user asked for this skill's folders, so they get all of them or none.
     pub fn insist_on(&mut self, name: &str) {
         self.touch(name);
         self.insisted.insert(name.to_owned());
@@ -143,6 +143,11 @@ impl Transaction<'_> {
 
     pub fn delete<R: Record>(&mut self, key: &str) -> Result<()> {
         self.set_json(R::KIND, key, None)
+    }
+
+    /// All of one kind about a skill.
+    pub fn delete_named<R: Record>(&mut self, name: &str) -> Result<()> {
+        self.state.named::<R>(name)?.iter().try_for_each(|record| self.delete::<R>(&record.key()))
     }
 
     pub fn set_json(&mut self, kind: &str, key: &str, after: Option<Value>) -> Result<()> {
@@ -167,11 +172,13 @@ impl Transaction<'_> {
     }
 
     /// Moves something of the user's to a backup. An undo brings it back.
-    pub fn move_aside(&mut self, name: &str, original: &Path, adopted_as: Option<Head>) -> Result<Backup> {
+    pub fn move_aside(&mut self, name: &str, original: &Path) -> Result<()> {
         let backup = self.config.backup_for(original);
-        let backup = Backup { name: name.to_owned(), original: original.to_owned(), backup, adopted_as };
-        self.put(&backup)?;
-        Ok(backup)
+        let (message, hint) = ("{path} goes to {backup}.", "Undo brings it back.");
+        let moved =
+            problem!("moved_aside", message, hint, path = original.display(), backup = backup.display());
+        self.warn(moved.note().about(name).at(original));
+        self.put(&Backup { name: name.to_owned(), original: original.to_owned(), backup, adopted_as: None })
     }
 
     /// A draft's files as they will be.

@@ -12,6 +12,7 @@ views! {
         pub summary: String,
         pub wording: Wording,
         pub direction: Direction,
+        /// Working folders, and links to them.
         pub links: Vec<LinkChange>,
         /// MCP servers in agents' configurations.
         pub entries: Vec<super::EntryChange>,
@@ -22,8 +23,10 @@ views! {
 
     #[derive(Default)]
     pub struct Collected {
-        /// The store folders that are removed.
+        /// The set-aside folders that are deleted.
         pub folders: Vec<PathBuf>,
+        /// Those that stay.
+        pub set_aside: Vec<super::SetAside>,
         /// How many unfinished files and folders are removed.
         pub leftovers: usize,
         /// How many git objects are packed.
@@ -85,7 +88,7 @@ views! {
         State,
         /// Files of this draft changed.
         Draft { name: String },
-        /// An agent's folder or a project's manifest changed.
+        /// An agent's folder, a working folder or a project's manifest changed.
         Disk,
     }
 }

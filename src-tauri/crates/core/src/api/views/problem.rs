@@ -52,6 +52,8 @@ views! {
         SkipMerge, AcceptList, StopSharing, LeaveWithdrawn,
         ForgetProject, KeepEdits, DiscardEdits, MergeOriginal, Install, TurnGlobalOn, Declare, GiveToAgent,
         Publish,
+        /// Its operation only reads: show the diff.
+        Compare,
     }
 
     pub struct Problems { pub problems: Vec<Problem> }

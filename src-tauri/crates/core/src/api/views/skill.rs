@@ -66,6 +66,8 @@ views! {
         pub has_draft: bool,
         /// The draft differs from the latest version.
         pub draft_changed: bool,
+        /// A working folder of it had changes when it was last looked at.
+        pub changed: bool,
         pub nested: bool,
         pub update_available: bool,
         pub gone_upstream: bool,

@@ -101,6 +101,8 @@ views! {
         /// The names of the drafts that changes were merged into.
         pub merged: Vec<String>,
         pub conflicts: Vec<MergeConflict>,
+        /// The names of the installed skills whose agents do not get the new version. A warning says why.
+        pub undelivered: Vec<String>,
         #[serde(flatten)]
         pub outcome: Outcome,
     }
@@ -117,15 +119,30 @@ views! {
         pub installs: Option<u64>,
     }
 
-    pub struct UnmanagedSkills { pub skills: Vec<Unmanaged>, pub skipped: Vec<Skipped> }
+    pub struct UnmanagedSkills {
+        pub skills: Vec<Unmanaged>,
+        pub skipped: Vec<Skipped>,
+        /// Folders that agents have worked in, which have skills and are no known projects.
+        pub projects: Vec<FoundProject>,
+    }
+
+    pub struct FoundProject { pub path: PathBuf, pub skills: Vec<String> }
 
     /// Identical copies of one skill.
     pub struct Unmanaged {
         pub name: String,
         pub description: String,
         pub paths: Vec<PathBuf>,
-        /// Where it was installed from, if another tool recorded that.
+        /// Where it was installed from, if another tool recorded that or the Library has the very same skill.
         pub source: Option<String>,
+        /// The version in the Library that it is the same as.
+        pub version: Option<String>,
+        /// Other agents' folders of this name in the same scope, with other content. The user has to choose.
+        pub differs_from: Vec<PathBuf>,
+        /// Agents get another skill of this name from Skillyard. Adopted by its path, it shows as changes to that.
+        pub differs_from_installed: bool,
+        /// What stays out of the version, such as `.env` and `node_modules`.
+        pub local: Vec<String>,
     }
 
     pub struct Adopted {

@@ -68,11 +68,19 @@ views! {
         pub approval: Option<super::ApprovalRequest>,
         pub moves: Vec<Usage>,
         pub stays: Vec<Usage>,
+        /// The working folders that have changes or local files.
+        pub folders: Vec<super::FolderToPublish>,
+        /// The local files of those that are taken.
+        pub local: Vec<super::FileToPublish>,
     }
 
     pub struct Published {
         pub name: String,
         pub version: String,
+        /// The files that the version before did not have.
+        pub added: Vec<String>,
+        /// The working folders whose changes it took.
+        pub taken_from: Vec<std::path::PathBuf>,
         pub moved: Vec<Usage>,
         pub stayed: Vec<Usage>,
         #[serde(flatten)]

@@ -4,7 +4,7 @@ use super::file::{Handed, Handoff, require_free};
 use crate::api::{self, HandedSkill, HandoffCreated, Problem};
 use crate::catalog::origin_of;
 use crate::files::resolve;
-use crate::links::{Scopes, Target, assignments};
+use crate::folders::{Scopes, Target, assignments};
 use crate::manifest::{self, MANIFEST};
 use crate::ops::project::not_a_project;
 use crate::remotes::depot::{self, Stored};

@@ -126,9 +126,9 @@ impl Transaction<'_> {
             approved.sort_by_key(|version| std::cmp::Reverse(version.order));
             approved.iter().try_for_each(|version| self.approve_as_elsewhere(name, &version.head()))?;
         }
-        let (agents, extra_folders) = existing.map(|it| (it.agents, it.extra_folders)).unwrap_or_default();
+        let agents = existing.map(|install| install.agents).unwrap_or_default();
         self.welcome_back()?;
-        self.put(&Install { name: name.to_owned(), chosen, enabled, global, agents, extra_folders, pin })
+        self.put(&Install { name: name.to_owned(), chosen, enabled, global, agents, pin })
     }
 
     fn take_preferences(&mut self, name: &str, ours: &Choices, merged: &Choices) -> Result<()> {

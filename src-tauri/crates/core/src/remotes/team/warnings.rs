@@ -3,7 +3,7 @@
 use super::catalogue::{Release, Withdrawn};
 use super::records::{Provided, Sharing, TeamSkill};
 use crate::api::{self, FixKind, Origin, Problem};
-use crate::links::{Scopes, assignments};
+use crate::folders::{Scopes, assignments};
 use crate::remotes::Remote;
 use crate::state::{Entry, Install, Record, Version};
 use crate::{Result, Yard};

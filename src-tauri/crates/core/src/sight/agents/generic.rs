@@ -8,12 +8,6 @@ use crate::sight::setting::Setting;
 
 const SEARCH: Search = Search { depth: 1, takes_root: false, skips: is_dotted, read };
 
-/// Other agents' folders that an agent's documentation says it reads too: in the home folder, and in a project.
-const SHARED: [(&str, &[&str], &[&str]); 2] = [
-    ("cursor", &[".claude", ".codex", ".agents"], &[".claude", ".codex"]),
-    ("github-copilot", &[".agents"], &[".claude"]),
-];
-
 fn read(bytes: &[u8], folder: &str) -> Result<Reading, Fault> {
     let broken = |problem: skillyard_skill::Problem| Fault::BrokenHeader { line: problem.line.unwrap_or(1) };
     let skill = skillyard_skill::read(bytes, folder).map_err(broken)?.skill;
@@ -24,12 +18,10 @@ fn read(bytes: &[u8], folder: &str) -> Result<Reading, Fault> {
 }
 
 pub fn list(setting: &Setting, agent: &Agent) -> Listing {
-    let (_, in_home, in_project) = SHARED.into_iter().find(|(id, ..)| *id == agent.id).unwrap_or_default();
-    let global = (None, Place::Global, in_home);
-    let project = setting.project.as_deref().map(|project| (Some(project), Place::Project, in_project));
+    let project = setting.project.as_deref().map(|project| (Some(project), Place::Project));
     let mut listing = Listing::default();
-    for (scope, place, shared) in [global].into_iter().chain(project) {
-        let shared = shared.iter().map(|folder| scope.unwrap_or(&setting.home).join(folder).join("skills"));
+    for (scope, place) in [(None, Place::Global)].into_iter().chain(project) {
+        let shared = agent.borrowed_folders(scope);
         for root in shared.chain(agent.other_folder_in(scope)).chain(agent.folder_in(scope)) {
             let found = listing.search(setting, root, place, SEARCH);
             listing.entries.extend(found);

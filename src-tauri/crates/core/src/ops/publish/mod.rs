@@ -1,15 +1,34 @@
-//! From a draft, or an old version, to the next version.
+//! From a draft, working folders' changes or an old version, to the next version.
+
+mod gather;
 
 use crate::api::{self, ApprovalRequest, Origin, Problem, PublishPreview, Published, Usage, Wording};
 use crate::catalog::{DRAFT, origin_of};
-use crate::links::Scopes;
-use crate::state::{Base, Draft, Head, Install};
+use crate::files::Listing;
+use crate::folders::look::Look;
+use crate::folders::{Scopes, Target, notices, with_worktrees};
+use crate::state::{Base, Draft, Filed, Head, Install, Taken};
 use crate::write::Transaction;
 use crate::{Call, Result, Yard, health};
+use gather::{Choice, Gathered, gather};
 
-/// The tree that a draft would be published as, and its problems.
-fn examine(yard: &Yard, draft: &Draft) -> Result<(String, Vec<Problem>)> {
+/// What would be published, and its problems.
+struct Examined {
+    /// Without a draft, the one that editing the skill would start.
+    draft: Draft,
+    has_draft: bool,
+    tree: String,
+    gathered: Gathered,
+    problems: Vec<Problem>,
+}
+
+/// The files that changes are merged into, and what had to be left out of them.
+fn starting_point(yard: &Yard, draft: &Draft, has_draft: bool) -> Result<(Listing, Vec<Problem>)> {
     let name = &draft.name;
+    if !has_draft {
+        let followed = yard.followed_by(draft)?.map(|head| yard.repo.listing(&head.tree)).transpose()?;
+        return Ok((followed.unwrap_or_default(), Vec::new()));
+    }
     if let Some(missing) = health::missing_draft(yard, name) {
         return Err(missing.into());
     }
@@ -18,32 +37,60 @@ fn examine(yard: &Yard, draft: &Draft) -> Result<(String, Vec<Problem>)> {
     if skill_file.metadata().is_ok_and(|it| it.len() > skillyard_skill::MAX_SKILL_FILE_BYTES) {
         return Err(health::too_large().about(name).into());
     }
-    let files = yard.mended_draft(name)?;
-    let tree = yard.repo.write_tree(&files)?;
+    let left_out = yard.read_draft(name)?.1.into_iter().map(|api::Skipped { path, reason }| {
+        let problem = problem!("left_out", "{path} is left out. {reason}", "", path = path, reason = reason);
+        problem.warning().about(name).at(path)
+    });
+    Ok((yard.mended_draft(name)?, left_out.collect()))
+}
+
+fn examine(yard: &Yard, skill: &str, choice: &Choice) -> Result<Examined> {
+    let (draft, no_draft) = match yard.require_draft(skill) {
+        Ok(draft) => (draft, None),
+        Err(error) if error.problem().code == "no_draft" => {
+            let entry = yard.find(&yard.find(skill)?.name)?;
+            let base = yard.own_version(&entry.name)?.map_or_else(|| entry.as_base(), |own| own.base);
+            (Draft::new(&entry.name, base), Some(error))
+        }
+        Err(error) => return Err(error),
+    };
+    let (name, has_draft) = (&draft.name, no_draft.is_none());
+    let (files, left_out) = starting_point(yard, &draft, has_draft)?;
+    let mut gathered = gather(yard, &draft, files, choice)?;
+    if let Some(error) = no_draft.filter(|_| gathered.folders.is_empty()) {
+        return Err(error);
+    }
+    let tree = yard.repo.write_tree(&gathered.files)?;
     let mut problems: Vec<_> = draft.conflicts.keys().map(|path| health::conflict(name, path)).collect();
+    problems.append(&mut gathered.conflicts);
     if let Some(same) =
-        yard.followed_by(draft)?.filter(|followed| followed.tree == tree && problems.is_empty())
-        && !yard.has_merged_team(draft)?
+        yard.followed_by(&draft)?.filter(|followed| followed.tree == tree && problems.is_empty())
+        && !yard.has_merged_team(&draft)?
     {
-        let message = "The draft of {name} is the same as version {version}.";
-        problems.push(
-            problem!("unchanged", message, "Change something first.", name = name, version = same.label)
-                .about(name),
-        );
+        problems.push(unchanged(name, has_draft, &same, &gathered));
     }
     problems.extend(crate::remotes::team::warnings::built_on_withdrawn(yard, name)?);
-    problems.extend(health::of_files(&yard.repo, name, &files)?);
-    problems.extend(yard.read_draft(name)?.1.into_iter().map(|skipped| {
-        let problem = problem!(
-            "left_out",
-            "{path} is left out. {reason}",
-            "",
-            path = skipped.path,
-            reason = skipped.reason
-        );
-        problem.warning().about(name).at(skipped.path)
-    }));
-    Ok((tree, problems))
+    problems.extend(health::of_files(&yard.repo, name, &gathered.files)?);
+    problems.extend(left_out);
+    Ok(Examined { draft, has_draft, tree, gathered, problems })
+}
+
+fn unchanged(name: &str, has_draft: bool, same: &Head, gathered: &Gathered) -> Problem {
+    let message = match has_draft {
+        true => "The draft of {name} is the same as version {version}.",
+        false => "That would be the same as version {version} of {name}.",
+    };
+    let is_left_out = gathered.folders.iter().any(|folder| !folder.taken && !folder.changed.is_empty());
+    let hint = if is_left_out {
+        "Choose the folder whose changes are to be published."
+    } else {
+        "Change something first."
+    };
+    let problem = problem!("unchanged", message, hint, name = name, version = same.label).about(name);
+    match gathered.taken.first() {
+        Some((look, _)) => notices::with_ways_out(problem, &look.place),
+        None => problem,
+    }
 }
 
 /// The scopes that follow the latest version, and those that do not.
@@ -68,9 +115,10 @@ fn moving_and_staying(yard: &Yard, scopes: &Scopes, name: &str) -> Result<(Vec<U
 }
 
 pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPreview> {
-    let draft = call.require_draft(&request.name)?;
+    let api::PreviewPublish { name, from, include, exclude } = request;
+    let Examined { draft, tree, gathered, mut problems, .. } =
+        examine(call, &name, &Choice { from, include, exclude })?;
     let name = draft.name.clone();
-    let (tree, mut problems) = examine(call, &draft)?;
     let scopes = Scopes::load(call)?;
     problems.extend(call.overridden_pins(&scopes, &name)?);
     let (mut moves, stays) = moving_and_staying(call, &scopes, &name)?;
@@ -78,7 +126,7 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
     if call.state.get::<Install>(&name)?.is_none() {
         moves.retain(|_| is_first);
         if is_first && !draft.trials.contains(&None) {
-            let links = scopes.folders(&None, &[]).into_keys().map(|folder| folder.join(&name)).collect();
+            let links = scopes.folders(&None, &[]).into_iter().map(|folder| folder.join(&name)).collect();
             moves.insert(0, Usage { links, ..Usage::default() });
         }
     }
@@ -98,21 +146,19 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
         problems,
         moves,
         stays,
+        folders: gathered.folders,
+        local: gathered.local,
     })
 }
 
 pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
     let mut transaction = call.begin()?;
-    let draft = transaction.require_draft(&request.name)?;
+    let choice = Choice { from: request.from, include: request.include, exclude: request.exclude };
+    let Examined { draft, has_draft, tree, gathered, problems } =
+        examine(&transaction, &request.name, &choice)?;
     let name = &draft.name;
-    let (tree, problems) = examine(&transaction, &draft)?;
     if request.tree.is_some_and(|seen| seen != tree) {
-        refuse!(
-            "draft_changed",
-            "The draft of {name} changed after you looked at it.",
-            "Look at it again.",
-            name = name
-        );
+        refuse!("draft_changed", "{name} changed after you looked at it.", "Look at it again.", name = name);
     }
     let (mut errors, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(Problem::is_error);
     if errors.first().is_some_and(|first| errors.len() == 1 || first.code == "unchanged") {
@@ -131,12 +177,17 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
         .into());
     }
     warnings.into_iter().for_each(|warning| transaction.warn(warning));
-    if !transaction.is_dry_run() {
+    if has_draft && !gathered.taken.is_empty() {
+        let before = transaction.draft_files(name)?;
+        transaction.change_draft(name, &before, &gathered.files);
+    }
+    transaction.delete_named::<Taken>(name)?;
+    if has_draft && !transaction.is_dry_run() {
         // A draft that goes missing comes back from its last snapshot, which must not be older than this.
         transaction.snapshot(&transaction.lock, name)?;
     }
     let wording = wording!("Published {name} as version {version}");
-    finish(transaction, name, &tree, &request.notes, draft.base.clone(), wording)
+    finish(transaction, name, &tree, &request.notes, draft.base.clone(), gathered.taken, wording)
 }
 
 pub fn rollback(call: &Call, request: api::Rollback) -> Result<Published> {
@@ -176,25 +227,41 @@ pub fn rollback(call: &Call, request: api::Rollback) -> Result<Published> {
         request.notes
     };
     let wording = wording!("Rolled {name} back to {old}, as version {version}", old = old.label);
-    finish(transaction, name, &old.tree, &notes, base, wording)
+    finish(transaction, name, &old.tree, &notes, base, Vec::new(), wording)
 }
 
-/// `wording` may use `{name}` and `{version}`.
+/// `wording` may use `{name}` and `{version}`. `taken` are the folders whose files went into `tree`.
 fn finish(
     mut transaction: Transaction,
     name: &str,
     tree: &str,
     notes: &str,
     base: Option<Base>,
+    taken: Vec<(Look, Listing)>,
     wording: Wording,
 ) -> Result<Published> {
     let version = transaction.number_for(name, tree)?.to_string();
+    let before = transaction.latest(name)?.map(|head| transaction.repo.listing(&head.tree)).transpose()?;
+    let mut added: Vec<_> = transaction.repo.listing(tree)?.into_keys().collect();
+    added.retain(|path| before.as_ref().is_none_or(|before| !before.contains_key(path)));
     transaction.add_own_version(name, tree, notes, base)?;
     transaction.settle()?;
     transaction.warn_of_overridden_pins(&[name.to_owned()])?;
     let (mut moved, mut stayed) = moving_and_staying(&transaction, &transaction.scopes()?, name)?;
     moved.retain(|usage| usage.version.is_some());
     stayed.extend(moved.extract_if(.., |usage| usage.version.as_ref() != Some(&version)));
+    let next = Head { label: version.clone(), tree: tree.to_owned() };
+    let assigned = with_worktrees(&transaction, &transaction.scopes()?, name)?;
+    for (look, files) in &taken {
+        // A folder that stays at its version keeps its changes, which are no less the user's for being published.
+        let target =
+            assigned.iter().find(|it| it.scope == look.place.scope).and_then(|it| it.target.as_ref());
+        if target.and_then(Target::tree) == Some(tree) {
+            let before = Filed { base: look.work.base.clone(), files: transaction.repo.write_tree(files)? };
+            transaction.refile(&look.place, before, Filed { base: next.clone(), files: tree.to_owned() });
+        }
+    }
+    let taken_from = taken.into_iter().map(|(look, _)| look.place.path).collect();
     let outcome = transaction.commit(wording.with("name", name).with("version", &version))?;
-    Ok(Published { name: name.to_owned(), version, moved, stayed, outcome })
+    Ok(Published { name: name.to_owned(), version, added, taken_from, moved, stayed, outcome })
 }

@@ -1,0 +1,263 @@
+//! Makes the disk match a plan.
+
+use super::aside::{self, Aside};
+use super::plan::checkout_of;
+use super::{Action, Plan, Scopes, Stuck, Task, notices, project_git};
+use crate::api::Phase;
+use crate::files::{self, Staging, create_parent, is_occupied, link_relative, move_path, remove_link};
+use crate::state::{Head, Place, Placement, Record, Scope, Work};
+use crate::write::{Lock, Report, Step};
+use crate::{Options, Result, Yard};
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use tempfile::TempDir;
+
+/// New working folders, written on all cores before the commit. A full disk then refuses the whole operation.
+#[derive(Default)]
+pub struct Staged {
+    /// By the path that each is for, with its tree.
+    folders: HashMap<PathBuf, (String, PathBuf)>,
+    _scratch: Option<TempDir>,
+}
+
+impl Staged {
+    pub fn for_plan(yard: &Yard, plan: &Plan, options: &Options) -> Result<Self> {
+        let brought = plan.tasks.iter().filter(|task| matches!(task.action, Action::Bring { .. }));
+        let new: Vec<_> =
+            brought.filter_map(|it| Some((&it.place.path, &it.place.work.as_ref()?.base))).collect();
+        if new.is_empty() {
+            return Ok(Self::default());
+        }
+        let (scratch, done) = (tempfile::tempdir_in(yard.config.scratch())?, AtomicU64::new(0));
+        let numbered: Vec<_> = new.into_iter().enumerate().collect();
+        let folders = yard.repo.in_parallel(&numbered, |repo, (number, (path, version))| {
+            options.stop_if_cancelled()?;
+            let folder = scratch.path().join(number.to_string());
+            repo.write_out(&repo.listing(&version.tree)?, &folder)?;
+            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+            options.report(Phase::Unpacking, done, Some(numbered.len() as u64));
+            Ok(((*path).clone(), (version.tree.clone(), folder)))
+        })?;
+        Ok(Self { folders: folders.into_iter().collect(), _scratch: Some(scratch) })
+    }
+
+    /// The folder appears whole or not at all.
+    pub fn put(&self, yard: &Yard, version: &Head, path: &Path) -> Result<()> {
+        if let Some((_, folder)) = self.folders.get(path).filter(|(tree, _)| *tree == version.tree) {
+            return move_path(folder, path);
+        }
+        let scratch = tempfile::tempdir_in(yard.config.scratch())?;
+        let folder = scratch.path().join("new");
+        yard.repo.write_out(&yard.repo.listing(&version.tree)?, &folder)?;
+        move_path(&folder, path)
+    }
+}
+
+/// Brings the folders of these skills up to date. Safe to repeat; a place that fails blocks no other.
+/// The `unwritten` projects keep theirs: their files still name what the Library may no longer have.
+pub fn reconcile(
+    yard: &Yard,
+    lock: &Lock,
+    names: &BTreeSet<String>,
+    unwritten: &[&Path],
+    staged: &Staged,
+    report: &mut Report,
+) -> Result<()> {
+    let transaction = yard.state.begin()?;
+    let scopes = Scopes::load(yard)?;
+    let mut plan = Plan::new(yard, &scopes, names)?;
+    let is_written = |scope: &Scope| scope.as_deref().is_none_or(|project| !unwritten.contains(&project));
+    plan.tasks.retain(|task| is_written(&task.place.scope));
+    plan.placements.retain(|placement| is_written(&placement.scope));
+
+    let (failed, set_aside) = Default::default();
+    let mut worker = Worker { yard, lock, staged, report, failed, set_aside };
+    for task in &plan.tasks {
+        if let Err(error) = worker.perform(task) {
+            worker.report.failures.push(notices::failed(&task.place, &error));
+        }
+    }
+    for (place, aside) in worker.set_aside.iter().filter(|(_, aside)| aside.is_there()) {
+        worker.report.warnings.push(notices::set_aside(place, &aside.folder()));
+    }
+    report.failures.extend(plan.away.iter().map(notices::away));
+    for placement in &plan.placements {
+        if yard.state.get::<Placement>(&placement.key())?.as_ref() != Some(placement) {
+            yard.state.put_unlogged(placement)?;
+        }
+    }
+    // Before the commit, since a repeat would no longer know which projects changed.
+    for project in projects_to_exclude(&scopes, &plan) {
+        if project_git::keep_in_step(yard, project).is_err() {
+            // As a step of its own, it is reported and tried again.
+            yard.state.add_pending(&Step::Exclude { project: project.to_owned() })?;
+        }
+    }
+    remove_empty_agent_folders(&scopes, &plan);
+    transaction.commit()?;
+
+    scopes.runs.follow_folders(yard, names)?;
+    for name in names {
+        aside::tidy(yard, name, |aside| scopes.runs.uses(name, &aside.scope))?;
+    }
+    Ok(())
+}
+
+fn projects_to_exclude<'a>(scopes: &Scopes, plan: &'a Plan) -> BTreeSet<&'a Path> {
+    let project_of = |Task { action, place, .. }: &'a Task| {
+        let project = place.scope.as_deref()?;
+        let locked = scopes.manifest(project).and_then(|manifest| manifest.locked(&place.name));
+        let is_vendored = locked.is_some_and(|locked| locked.vendored.is_some());
+        (is_vendored || !matches!(action, Action::Checkout { .. })).then_some(project)
+    };
+    plan.tasks.iter().filter_map(project_of).collect()
+}
+
+/// Not while the project has skills: Claude Code does not notice a folder that is made after its start.
+fn remove_empty_agent_folders(scopes: &Scopes, plan: &Plan) {
+    for Task { place, .. } in &plan.tasks {
+        if let Some(project) = &place.scope
+            && scopes.manifest(project).is_none_or(|manifest| manifest.skills.is_empty())
+        {
+            files::remove_empty_parents(&place.path, project);
+        }
+    }
+}
+
+struct Worker<'a> {
+    yard: &'a Yard,
+    lock: &'a Lock,
+    staged: &'a Staged,
+    report: &'a mut Report,
+    failed: Vec<Failed>,
+    set_aside: Vec<(Place, Aside)>,
+}
+
+/// A working folder that could not be made or taken away.
+struct Failed {
+    place: Place,
+    /// The folder that was made in its stead.
+    stand_in: Option<PathBuf>,
+}
+
+impl Worker<'_> {
+    fn perform(&mut self, Task { action, place, .. }: &Task) -> Result<()> {
+        let state = &self.yard.state;
+        let is_of_scope = |it: &&Failed| it.place.name == place.name && it.place.scope == place.scope;
+        let is_hindered = self.failed.iter().any(|it| is_of_scope(&it));
+        let done = match action {
+            // What is there still works, and its replacement would lack the local files.
+            Action::Bring { .. } | Action::Link if is_hindered && place.path.exists() => return Ok(()),
+            Action::TakeAway { hide } => self.take_away(place, *hide),
+            Action::Bring { main } => self.bring(place, *main),
+            Action::Checkout { to } => return self.checkout(place, to),
+            Action::Link => return self.link(place),
+            Action::Unlink => {
+                unlink(&place.path)?;
+                return state.delete_unlogged(place);
+            }
+            Action::Record => {
+                // A run that was cut short got this far, and may have left something beside it.
+                Staging::beside(&place.path)?;
+                return state.put_unlogged(place);
+            }
+            Action::Forget => return state.delete_unlogged(place),
+        };
+        if done.is_err() {
+            self.failed.push(Failed { place: place.clone(), stand_in: None });
+        }
+        done
+    }
+
+    fn take_away(&mut self, place: &Place, hide: bool) -> Result<()> {
+        let Some(work) = &place.work else { return Ok(()) };
+        if hide {
+            project_git::hide(&self.yard.config, place)?;
+        }
+        let aside = aside::take_away(self.yard, place, work)?;
+        self.set_aside.extend(aside.map(|aside| (place.clone(), aside)));
+        self.yard.index.forget_look(&place.path)?;
+        self.yard.state.delete_unlogged(place)
+    }
+
+    fn bring(&mut self, place: &Place, is_main: bool) -> Result<()> {
+        let (yard, path) = (self.yard, &place.path);
+        let Some(wanted) = &place.work else { return Ok(()) };
+        let mut waiting = aside::waiting_for(yard, &place.name, &place.scope, wanted)?;
+        waiting.retain(|aside| is_main || aside.original == *path);
+        waiting.sort_by_key(|aside| aside.original != *path);
+        let link = path.read_link().ok();
+        unlink(path)?;
+        create_parent(path)?;
+        let mut returning = waiting.into_iter().next();
+        let placed = match &mut returning {
+            Some(aside) => aside.bring_back(path),
+            None => self.staged.put(yard, &wanted.base, path),
+        };
+        if let Some(text) = link.filter(|_| placed.is_err() && !is_occupied(path)) {
+            // The agent then goes on with what it had.
+            let _ = files::link_folder(&text, path);
+        }
+        placed?;
+        let Some(aside) = returning else { return yard.state.put_unlogged(place) };
+        let place = Place { target: aside.own_target(), work: Some(aside.work.clone()), ..place.clone() };
+        yard.state.put_unlogged(&place)?;
+        self.checkout(&place, wanted)
+    }
+
+    fn checkout(&mut self, place: &Place, to: &Work) -> Result<()> {
+        let yard = self.yard;
+        let Some(work) = &place.work else { return Ok(()) };
+        let checkout = checkout_of(yard, place, work, &to.base)?;
+        if !checkout.conflicts.is_empty() {
+            let stuck = Stuck { place: place.clone(), version: to.base.clone(), files: checkout.conflicts };
+            self.report.warnings.push(notices::conflict(&stuck));
+            return yard.state.put_unlogged(place);
+        }
+        let files = yard.repo.listing(&to.base.tree)?;
+        let is_still_local =
+            |path: &&String| files.contains_key(*path) && is_occupied(&place.path.join(path));
+        let mut spared: BTreeSet<_> = work.spared.iter().filter(is_still_local).cloned().collect();
+        checkout.carry_out(yard, self.lock, &place.name)?;
+        for path in checkout.in_the_way {
+            if spared.insert(path.clone()) {
+                self.report.warnings.push(notices::file_in_the_way(place, &path, &to.base));
+            }
+        }
+        yard.index.forget_look(&place.path)?;
+        yard.state.put_unlogged(&Place { work: Some(Work { spared, ..to.clone() }), ..place.clone() })
+    }
+
+    fn link(&mut self, place: &Place) -> Result<()> {
+        let Some(mut target) = place.target.clone() else { return Ok(()) };
+        // One agent's folder being read-only must not keep the skill from the others.
+        if let Some(at) = self.failed.iter().position(|it| it.place.path == target && !target.exists()) {
+            let Some(stand_in) = self.failed[at].stand_in.clone() else {
+                self.bring(&Place { path: place.path.clone(), ..self.failed[at].place.clone() }, true)?;
+                self.failed[at].stand_in = Some(place.path.clone());
+                return Ok(());
+            };
+            target = stand_in;
+        }
+        create_parent(&place.path)?;
+        if cfg!(unix) && place.path.is_symlink() {
+            // One rename, so that an agent never finds the skill missing.
+            let staged = Staging::beside(&place.path)?;
+            link_relative(&target, &staged)?;
+            fs_err::rename(&*staged, &place.path)?;
+        } else {
+            unlink(&place.path)?;
+            link_relative(&target, &place.path)?;
+        }
+        self.yard.state.put_unlogged(&Place { target: Some(target), ..place.clone() })
+    }
+}
+
+/// Never anything but a link, whatever has come there since the plan.
+fn unlink(path: &Path) -> Result<()> {
+    if super::look::metadata_of(path)?.is_some_and(|found| found.is_symlink()) {
+        remove_link(path)?;
+    }
+    Ok(())
+}

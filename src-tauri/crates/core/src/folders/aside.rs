@@ -1,0 +1,238 @@
+//! Working folders that no agent has now, and that hold something which git does not.
+//!
+//! Each is `aside/NAME/NUMBER` in the home. A note beside it, written first, says whose it is, so it comes back after
+//! a crash and without `state.db`.
+
+use super::kin::is_kin;
+use super::look::{is_as_base, size_of};
+use crate::files::{self, children, is_occupied, resolve};
+use crate::manifest::folder_name;
+use crate::state::{Place, Scope, Work};
+use crate::{Config, Result, Yard, api};
+use serde::{Deserialize, Serialize};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+const FORMAT: u32 = 1;
+
+/// Beside an agent's folder that is on another disk than the home.
+const NEARBY: &str = ".skillyard-aside";
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Aside {
+    format: u32,
+    pub scope: Scope,
+    /// Where it was.
+    pub original: PathBuf,
+    pub work: Work,
+    /// It was kept only so that nothing is lost, and belongs to no scope.
+    #[serde(default)]
+    pub is_leftover: bool,
+    /// Where it is, if that is not beside the note.
+    #[serde(default)]
+    elsewhere: Option<PathBuf>,
+    /// If it was the user's own link, what that said. Its target has not moved.
+    #[serde(default)]
+    own_link: Option<PathBuf>,
+    /// Noted before it goes back, since `state.db` learns of that only later.
+    #[serde(default)]
+    pub returning_to: Option<PathBuf>,
+    #[serde(skip)]
+    note: PathBuf,
+}
+
+/// The names that have a folder set aside.
+pub fn names(config: &Config) -> Vec<String> {
+    children(&config.aside()).iter().map(|path| folder_name(path)).collect()
+}
+
+fn number_of(path: &Path) -> u64 {
+    path.file_stem().and_then(|stem| stem.to_str()?.parse().ok()).unwrap_or_default()
+}
+
+/// Newest first, with those that are no longer [there](Aside::is_there).
+pub fn of(config: &Config, name: &str) -> Vec<Aside> {
+    let mut notes = children(&config.aside().join(name));
+    notes.retain(|path| path.extension().is_some_and(|it| it == "json"));
+    notes.sort_by_key(|note| std::cmp::Reverse(number_of(note)));
+    // The folder of a note that cannot be read is left alone.
+    let read = |note: PathBuf| {
+        let aside: Aside = serde_json::from_slice(&files::read_settings(&note).ok()?).ok()?;
+        (aside.format <= FORMAT).then_some(Aside { note, ..aside })
+    };
+    notes.into_iter().filter_map(read).collect()
+}
+
+/// Those that can return to a scope as this skill, newest first.
+pub fn waiting_for(yard: &Yard, name: &str, scope: &Scope, work: &Work) -> Result<Vec<Aside>> {
+    let mut waiting = Vec::new();
+    for aside in of(&yard.config, name) {
+        let is_of_scope = aside.scope == *scope && !aside.is_leftover && aside.is_there();
+        if is_of_scope && is_kin(yard, name, &aside.work, work)? {
+            waiting.push(aside);
+        }
+    }
+    Ok(waiting)
+}
+
+/// Takes a working folder out of its place, whole. It is deleted if git has all of it, and else returned.
+pub fn take_away(yard: &Yard, place: &Place, work: &Work) -> Result<Option<Aside>> {
+    let mut aside = Aside::new(&yard.config, &place.name, &place.scope, &place.path, work);
+    if let Ok(text) = place.path.read_link() {
+        (aside.own_link, aside.elsewhere) = (Some(text), Some(resolve(&place.path)));
+        aside.save()?;
+        files::remove_link(&place.path)?;
+        return Ok(None);
+    }
+    aside.take_in(&place.path)?;
+    // Only now, when nobody can write to it by its path any more.
+    if is_as_base(&yard.repo, &place.name, &aside.folder(), work) {
+        aside.delete()?;
+        return Ok(None);
+    }
+    Ok(Some(aside))
+}
+
+/// Removes the notes of folders that are back, and the folders that git has all of. Call it after the commit.
+pub fn tidy(yard: &Yard, name: &str, is_in_use: impl Fn(&Aside) -> bool) -> Result<()> {
+    for aside in of(&yard.config, name) {
+        let is_done = match &aside.own_link {
+            Some(_) => yard.state.named::<Place>(name)?.iter().any(|it| it.target == aside.elsewhere),
+            None if aside.is_there() => {
+                !is_in_use(&aside) && is_as_base(&yard.repo, name, &aside.folder(), &aside.work)
+            }
+            // Its disk may be away.
+            None => aside.elsewhere.as_ref().is_none_or(|it| it.ancestors().nth(2).is_some_and(Path::exists)),
+        };
+        if is_done {
+            aside.delete()?;
+        }
+    }
+    Ok(())
+}
+
+impl Aside {
+    /// Nothing is on disk until it is saved.
+    pub fn new(config: &Config, name: &str, scope: &Scope, original: &Path, work: &Work) -> Self {
+        let top = config.aside().join(name);
+        let number = children(&top).iter().map(|path| number_of(path)).max().unwrap_or(0) + 1;
+        Self {
+            format: FORMAT,
+            scope: scope.clone(),
+            original: original.to_owned(),
+            work: work.clone(),
+            is_leftover: false,
+            elsewhere: None,
+            own_link: None,
+            returning_to: None,
+            note: top.join(format!("{number}.json")),
+        }
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.elsewhere.clone().unwrap_or_else(|| self.note.with_extension(""))
+    }
+
+    pub fn is_there(&self) -> bool {
+        self.folder().is_dir()
+    }
+
+    /// The target of the user's own link, if that is what it is.
+    pub fn own_target(&self) -> Option<PathBuf> {
+        self.own_link.as_ref().and(self.elsewhere.clone())
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let text = serde_json::to_vec_pretty(self)?;
+        if self.note.exists() {
+            return files::rewrite_file(&self.note, &text);
+        }
+        // Half of a new one says nothing, and nothing has moved yet.
+        files::create_parent(&self.note)?;
+        Ok(fs_err::write(&self.note, text)?)
+    }
+
+    /// By a rename if any place allows one, since a program may have files in it open.
+    pub fn take_in(&mut self, from: &Path) -> Result<()> {
+        if self.try_renaming(from)? {
+            return Ok(());
+        }
+        if let Some(nearby) = from.ancestors().nth(2).map(|above| above.join(NEARBY))
+            && files::rewrite_file(&nearby.join(".gitignore"), b"*\n").is_ok()
+        {
+            let free = (1..).map(|number| nearby.join(format!("{}-{number}", folder_name(from))));
+            self.elsewhere = free.into_iter().find(|path| !is_occupied(path));
+            if self.try_renaming(from)? {
+                return Ok(());
+            }
+            remove_if_unused(&nearby);
+        }
+        self.elsewhere = None;
+        self.save()?;
+        files::move_path(from, &self.folder())
+    }
+
+    fn try_renaming(&self, from: &Path) -> Result<bool> {
+        self.save()?;
+        match files::rename(from, self.folder()) {
+            Err(error) if error.kind() == ErrorKind::CrossesDevices => Ok(false),
+            renamed => Ok(renamed.map(|()| true)?),
+        }
+    }
+
+    /// `to` must be free.
+    pub fn bring_back(&mut self, to: &Path) -> Result<()> {
+        self.returning_to = Some(to.to_owned());
+        self.save()?;
+        let returned = match &self.own_link {
+            Some(text) if to == self.original && cfg!(unix) => {
+                files::link_folder(text, to).map_err(Into::into)
+            }
+            Some(_) => files::link_relative(&self.folder(), to).map_err(Into::into),
+            None => files::move_path(&self.folder(), to),
+        };
+        if returned.is_err() && !is_occupied(to) {
+            self.returning_to = None;
+            self.save()?;
+        }
+        returned
+    }
+
+    /// For good. The target of the user's own link is never touched.
+    pub fn delete(&self) -> Result<()> {
+        if self.own_link.is_none() {
+            files::discard(&self.folder())?;
+            self.elsewhere.iter().filter_map(|folder| folder.parent()).for_each(remove_if_unused);
+        }
+        fs_err::remove_file(&self.note)?;
+        let _ = self.note.parent().map(std::fs::remove_dir);
+        Ok(())
+    }
+
+    /// None unless it takes up room.
+    pub fn shown(&self, name: &str) -> Option<api::SetAside> {
+        (self.is_there() && self.own_link.is_none()).then(|| api::SetAside {
+            name: name.to_owned(),
+            path: self.folder(),
+            original: self.original.clone(),
+            project: self.scope.clone(),
+            version: self.work.base.label.clone(),
+            bytes: size_of(&self.folder()),
+        })
+    }
+
+    /// Follows a home folder that was moved.
+    pub fn moved(mut self, to: impl Fn(&Path) -> PathBuf) -> Self {
+        let optional = [&mut self.scope, &mut self.elsewhere, &mut self.returning_to];
+        for path in optional.into_iter().flatten().chain([&mut self.original]) {
+            *path = to(path);
+        }
+        self
+    }
+}
+
+fn remove_if_unused(nearby: &Path) {
+    if children(nearby) == [nearby.join(".gitignore")] {
+        let _ = std::fs::remove_file(nearby.join(".gitignore")).and_then(|()| std::fs::remove_dir(nearby));
+    }
+}

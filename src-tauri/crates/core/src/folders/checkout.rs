@@ -1,0 +1,173 @@
+//! Takes a working folder from one set of files to another. Only the files that differ between the two are touched.
+
+use super::look::{Found, Reader, metadata_of, stamp};
+use crate::files::{self, Blob, Listing, Staging, is_within, resolve, with_slashes};
+use crate::merge::merge_file;
+use crate::repo::{FOLDER, Repo, SNAPSHOTS};
+use crate::write::Lock;
+use crate::{Result, Yard};
+use skillyard_skill::SKILL_FILE;
+use std::collections::BTreeSet;
+use std::io::Write as _;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+struct Write {
+    path: String,
+    /// None where there is no file.
+    old: Option<Blob>,
+    new: Option<Blob>,
+    /// Of the old file, from before it was read.
+    stamp: Option<u64>,
+}
+
+/// What a checkout would do. It can be carried out only if it has no conflicts.
+#[derive(Default)]
+pub struct Checkout {
+    folder: PathBuf,
+    /// Deletions first, since a file may take the place of a folder, and `SKILL.md` last.
+    writes: Vec<Write>,
+    /// The folder with the changes that the writes would replace, if there are any.
+    to_snapshot: Option<Listing>,
+    pub conflicts: Vec<String>,
+    /// The new files that are not written, since something local is there.
+    pub in_the_way: Vec<String>,
+}
+
+fn stamp_at(file: &Path) -> Result<Option<u64>> {
+    Ok(metadata_of(file)?.filter(|found| found.is_file()).map(|found| stamp(&found)))
+}
+
+impl Checkout {
+    /// Changes are merged three ways. The `local` files are written only where they are absent.
+    pub fn prepare(
+        repo: &Repo,
+        name: &str,
+        folder: &Path,
+        [from, to]: [&Listing; 2],
+        local: &BTreeSet<String>,
+    ) -> Result<Self> {
+        files::require_fit(to)?;
+        let mut checkout = Self { folder: resolve(folder), ..Self::default() };
+        let mut reader = Reader::new(name, folder);
+        let differing = from.keys().chain(to.keys()).filter(|path| from.get(*path) != to.get(*path));
+        let mut paths = Vec::from_iter(differing.collect::<BTreeSet<_>>());
+        paths.sort_by_key(|path| (to.contains_key(*path), *path == SKILL_FILE));
+        for path in paths {
+            let (base, theirs) = (from.get(path), to.get(path));
+            let mut stamp = stamp_at(&folder.join(path))?;
+            let mut found = reader.find(path, base.or(theirs))?;
+            if base.is_none() && found != Found::Absent && checkout.clears(path) {
+                (found, stamp) = (Found::Absent, None);
+            }
+            let mine = match found {
+                Found::Absent => None,
+                Found::File(blob) if Some(&blob) == theirs || local.contains(path) => continue,
+                Found::File(blob) if base.is_some() => Some(blob),
+                Found::File(_) | Found::Other => {
+                    checkout.in_the_way.extend(theirs.map(|_| path.clone()));
+                    continue;
+                }
+            };
+            let (old, new) = if mine.as_ref() == base || local.contains(path) {
+                (mine, theirs.cloned())
+            } else {
+                let mine = mine.map(|blob| reader.store(repo, path, &blob)).transpose()?;
+                let (merged, is_clean) = merge_file(repo, path, [base, mine.as_ref(), theirs])?;
+                checkout.conflicts.extend((!is_clean).then(|| path.clone()));
+                if let Some(mine) = &mine {
+                    let snapshot = checkout.to_snapshot.get_or_insert_with(|| from.clone());
+                    snapshot.insert(path.clone(), mine.clone());
+                }
+                (mine, merged)
+            };
+            if old != new {
+                checkout.writes.push(Write { path: path.clone(), old, new, stamp });
+            }
+        }
+        Ok(checkout)
+    }
+
+    /// Whether the deletions so far leave nothing where a new file is to go.
+    fn clears(&self, path: &str) -> bool {
+        let deleted = || self.writes.iter().filter(|write| write.new.is_none()).map(|write| &write.path);
+        let is_same_file = |other: &String| files::IGNORES_CASE && files::are_twins(other, path);
+        if deleted().any(|other| is_within(path, other) || is_same_file(other)) {
+            return true;
+        }
+        WalkDir::new(self.folder.join(path)).follow_root_links(false).into_iter().all(|entry| {
+            let inside =
+                entry.ok().and_then(|it| Some(with_slashes(it.path().strip_prefix(&self.folder).ok()?)));
+            inside.is_some_and(|inside| deleted().any(|other| is_within(other, &inside)))
+        })
+    }
+
+    /// If it fails, the folder is put back as it was. If it is cut short, preparing it again finds what is left.
+    pub fn carry_out(&self, yard: &Yard, lock: &Lock, name: &str) -> Result<()> {
+        // Inside, since a rename cannot cross disks and the folder may be the user's own repository.
+        let staging = Staging::beside(&self.folder.join(SKILL_FILE))?;
+        if let Some(files) = &self.to_snapshot {
+            snapshot(yard, lock, name, files)?;
+        }
+        let mut staged = Vec::new();
+        for (number, write) in self.writes.iter().enumerate() {
+            staged.push(self.stage(&yard.repo, &staging, number, &write.path, write.new.as_ref())?);
+        }
+        for (number, (write, staged)) in self.writes.iter().zip(staged).enumerate() {
+            let done = self.require_unwritten(write).and_then(|()| self.put(&write.path, staged));
+            if let Err(error) = done {
+                for (number, write) in self.writes[..number].iter().enumerate().rev() {
+                    let old = self.stage(&yard.repo, &staging, number, &write.path, write.old.as_ref());
+                    // What cannot be put back shows as a change, and git has both sides of it.
+                    let _ = old.and_then(|old| self.put(&write.path, old));
+                }
+                return Err(error);
+            }
+        }
+        Ok(staging.clear()?)
+    }
+
+    fn stage(
+        &self,
+        repo: &Repo,
+        staging: &Staging,
+        number: usize,
+        path: &str,
+        blob: Option<&Blob>,
+    ) -> Result<Option<PathBuf>> {
+        let Some(blob) = blob else { return Ok(None) };
+        let staged = staging.inner(&number.to_string())?;
+        let replaced = metadata_of(&self.folder.join(path))?.filter(|found| found.is_file());
+        let mut file = files::create_file(&staged, blob.executable, replaced.as_ref())?;
+        file.write_all(&repo.read(&blob.id)?)?;
+        file.sync_data()?;
+        Ok(Some(staged))
+    }
+
+    fn require_unwritten(&self, write: &Write) -> Result<()> {
+        let file = self.folder.join(&write.path);
+        if stamp_at(&file)? != write.stamp {
+            refuse!("being_written", "{path} is being written to.", "Try again.", path = file.display());
+        }
+        Ok(())
+    }
+
+    fn put(&self, path: &str, staged: Option<PathBuf>) -> Result<()> {
+        let file = self.folder.join(path);
+        let Some(staged) = staged else {
+            fs_err::remove_file(&file)?;
+            files::remove_empty_parents(&file, &self.folder);
+            return Ok(());
+        };
+        files::create_parent(&file)?;
+        #[cfg(windows)]
+        files::allow_replacing(&file)?;
+        Ok(files::rename(staged, file)?)
+    }
+}
+
+/// Keeps a working folder's changed files in the repository, before anything touches them.
+pub fn snapshot(yard: &Yard, lock: &Lock, name: &str, files: &Listing) -> Result<()> {
+    let graft = (format!("changes/{name}"), yard.repo.write_tree(files)?, FOLDER);
+    yard.repo.commit(lock, &yard.config, SNAPSHOTS, &format!("Changes to {name}"), &[graft])
+}

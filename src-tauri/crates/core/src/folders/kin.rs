@@ -1,0 +1,35 @@
+//! Tells another version of the same skill from a namesake, which must never get its local files.
+
+use crate::api::Origin;
+use crate::catalog::origin_of;
+use crate::state::{Head, Version, Work};
+use crate::{Result, Yard};
+use std::collections::BTreeSet;
+
+/// The source of skills whose origin nobody recorded.
+pub const ADOPTED: &str = "adopted";
+
+/// The skills that have this version or that it is based on, and those trees.
+fn kin_of(yard: &Yard, name: &str, tree: &str) -> Result<BTreeSet<String>> {
+    let mut kin = BTreeSet::from([tree.to_owned()]);
+    let versions = yard.state.mentioning::<Version>(Some(name), tree)?;
+    for version in versions.into_iter().filter(|version| version.tree == tree) {
+        let is_own = origin_of(&version.entry) == Origin::Custom;
+        let later_base = if is_own { yard.own_base(name)? } else { None };
+        kin.extend(version.base.into_iter().chain(later_base).flat_map(|base| [base.entry, base.tree]));
+        kin.insert(version.entry);
+    }
+    // Unrelated skills are adopted under one id, each after the other was removed.
+    kin.retain(|it| !it.is_empty() && it.split(':').next() != Some(ADOPTED));
+    Ok(kin)
+}
+
+/// What is recorded of a folder that is given this version.
+pub fn work_at(yard: &Yard, name: &str, version: &Head) -> Result<Work> {
+    Ok(Work { base: version.clone(), kin: kin_of(yard, name, &version.tree)?, spared: BTreeSet::new() })
+}
+
+pub fn is_kin(yard: &Yard, name: &str, old: &Work, new: &Work) -> Result<bool> {
+    // What was recorded outlasts an undo, and what is known now includes a source that was added since.
+    Ok(!old.kin.is_disjoint(&new.kin) || !kin_of(yard, name, &old.base.tree)?.is_disjoint(&new.kin))
+}

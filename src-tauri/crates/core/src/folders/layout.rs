@@ -1,0 +1,133 @@
+//! Which of the agents' folders a skill goes into: as few as let each agent see it once.
+
+use super::{Scopes, Target};
+use crate::agents::{Agent, CLAUDE_CODE, refuse_overlap};
+use crate::state::{Adoption, Place, Placement, Scope};
+use crate::{Result, Yard};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// A path at which a skill is wanted.
+#[derive(Debug, Clone)]
+pub struct Spot {
+    pub path: PathBuf,
+    /// A link to the skill's folder for another agent will not do.
+    pub must_be_real: bool,
+    /// The user had the skill here, so a real folder stays one.
+    pub is_adopted: bool,
+}
+
+impl Spot {
+    pub fn at(path: PathBuf) -> Self {
+        Self { path, must_be_real: false, is_adopted: false }
+    }
+}
+
+impl Scopes {
+    /// Whether `path` lies in a folder that is this agent's by name.
+    fn owns(&self, agent: &Agent, scope: &Scope, path: &Path) -> bool {
+        agent.own_folders(scope.as_deref()).any(|folder| path.starts_with(self.resolve(folder)))
+    }
+
+    /// Whether the agent finds a skill at `path`, in its own folders or in another agent's.
+    pub fn reads(&self, agent: &Agent, scope: &Scope, path: &Path) -> bool {
+        self.owns(agent, scope, path)
+            || agent.borrowed_folders(scope.as_deref()).any(|folder| path.starts_with(self.resolve(folder)))
+    }
+
+    /// Adds a path for each agent that reads none of `paths` yet. Those that read only their own come first.
+    fn cover(&self, scope: &Scope, agents: &[String], name: &str, paths: &mut Vec<PathBuf>) {
+        let mut agents: Vec<_> = self.roster.chosen(agents).collect();
+        agents.sort_by_key(|agent| agent.borrowed_folders(scope.as_deref()).count());
+        for agent in agents {
+            if !paths.iter().any(|path| self.reads(agent, scope, path)) {
+                paths.extend(agent.folder_in(scope.as_deref()).map(|folder| self.resolve(folder).join(name)));
+            }
+        }
+    }
+
+    /// The resolved folders that a new skill of these agents goes into.
+    pub fn folders(&self, scope: &Scope, agents: &[String]) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        self.cover(scope, agents, "skill", &mut paths);
+        paths.iter().filter_map(|path| path.parent()).map(Path::to_owned).collect()
+    }
+
+    /// Whether a skill at just these paths is where these agents would have it anyway.
+    pub fn is_usual(&self, scope: &Scope, agents: &[String], paths: &[PathBuf]) -> bool {
+        let mut covered = paths.to_vec();
+        self.cover(scope, agents, "skill", &mut covered);
+        covered == paths && paths.iter().all(|path| self.is_owned(scope, agents, path))
+    }
+
+    fn is_owned(&self, scope: &Scope, agents: &[String], path: &Path) -> bool {
+        self.roster.chosen(agents).any(|agent| self.owns(agent, scope, path))
+    }
+
+    /// Claude Code's folder, then `.agents/skills`, then the others.
+    pub fn preference(&self, scope: &Scope, path: &Path) -> usize {
+        let is_of = |id: &str| {
+            let agent = self.roster.agents.iter().find(|agent| agent.id == id);
+            let folder = agent.and_then(|agent| agent.folder_in(scope.as_deref()));
+            folder.is_some_and(|folder| path.starts_with(self.resolve(folder)))
+        };
+        [CLAUDE_CODE, "codex"].into_iter().position(is_of).unwrap_or(usize::MAX)
+    }
+}
+
+pub(super) fn spots(
+    yard: &Yard,
+    scopes: &Scopes,
+    name: &str,
+    scope: &Scope,
+    agents: &[String],
+    target: &Target,
+) -> Result<Vec<Spot>> {
+    let adoption = yard.state.get::<Adoption>(&Placement::key_of(name, scope))?;
+    let adopted = adoption.iter().flat_map(|adoption| &adoption.paths);
+    let adopted: Vec<_> = adopted.map(|path| scopes.resolve_parent(path)).collect();
+    let mut paths = adopted.clone();
+    if !adoption.is_some_and(|adoption| adoption.is_exclusive) {
+        // A folder keeps its path for as long as its agent has the skill.
+        for place in yard.state.placed::<Place>(name, scope)?.iter().filter(|place| place.work.is_some()) {
+            let path = scopes.resolve_parent(&place.path);
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+        paths.retain(|path| scopes.is_owned(scope, agents, path));
+        scopes.cover(scope, agents, name, &mut paths);
+    }
+    paths.retain(|path| path.parent().is_some_and(|folder| refuse_overlap(&yard.config, folder).is_ok()));
+    paths.sort_by_cached_key(|path| scopes.preference(scope, path));
+
+    let breaks_behind_link = match target.tree().filter(|_| paths.len() > 1) {
+        Some(tree) => yard.index.card(&yard.repo, tree, name)?.breaks_behind_link,
+        None => false,
+    };
+    let copies = &scopes.roster.settings.copies;
+    let mut spots = Vec::new();
+    for path in paths {
+        let is_adopted = adopted.contains(&path);
+        let needs_real = |agent: &Agent| {
+            (agent.ignores_links || copies.contains(&agent.id)) && scopes.reads(agent, scope, &path)
+        };
+        let must_be_real = breaks_behind_link && !is_adopted || scopes.roster.chosen(agents).any(needs_real);
+        spots.push(Spot { path, must_be_real, is_adopted });
+    }
+    Ok(spots)
+}
+
+/// The agents that have a skill at these places: the default ones that read any, and one for each other folder.
+/// Empty if those are just the default ones.
+pub fn readers(scopes: &Scopes, places: &[(Scope, PathBuf)]) -> Vec<String> {
+    let defaults: BTreeSet<_> = scopes.roster.settings.agents.iter().cloned().collect();
+    let reads_any = |agent: &&Agent| places.iter().any(|(scope, path)| scopes.reads(agent, scope, path));
+    let mut ids: BTreeSet<_> = scopes.roster.chosen(&[]).filter(reads_any).map(|it| it.id.clone()).collect();
+    for (scope, path) in places {
+        let owners = scopes.roster.agents.iter().filter(|agent| scopes.owns(agent, scope, path));
+        let best = owners.max_by_key(|it| (ids.contains(&it.id), it.is_detected(), it.id == "codex"));
+        ids.extend(best.map(|agent| agent.id.clone()));
+    }
+    if ids == defaults { Vec::new() } else { ids.into_iter().collect() }
+}

@@ -1,0 +1,239 @@
+//! How a working folder differs from its base. Looking stores nothing in the repository.
+
+use crate::files::{Blob, Listing, execute_bit, is_litter, is_staging, steps, with_slashes};
+use crate::repo::{self, Repo};
+use crate::state::{MarkedLocal, Place, Record, Taken, Work};
+use crate::{Result, Yard};
+use serde::{Deserialize, Serialize};
+use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fs::Metadata;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use walkdir::WalkDir;
+
+/// A file that was written more recently may be written again without its time changing.
+pub const COARSEST_FILE_TIME: Duration = Duration::from_secs(2);
+
+/// What is at the path of one of a version's files.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Found {
+    Absent,
+    File(Blob),
+    /// A link or a folder, there or above. It is local, so it is neither a change nor written through.
+    Other,
+}
+
+/// What each file held while it had this [`stamp`], as git's index keeps it.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stamps(BTreeMap<String, (u64, String)>);
+
+/// Differs after any write to the file. The time of change also moves when a tool puts the other one back.
+pub fn stamp(metadata: &Metadata) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (metadata.len(), metadata.modified().ok()).hash(&mut hasher);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+fn is_settled(metadata: &Metadata) -> bool {
+    #[cfg(unix)]
+    let changed = {
+        let seconds = std::os::unix::fs::MetadataExt::ctime(metadata);
+        u64::try_from(seconds).ok().map(|seconds| std::time::UNIX_EPOCH + Duration::from_secs(seconds))
+    };
+    #[cfg(not(unix))]
+    let changed = metadata.modified().ok();
+    changed.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > COARSEST_FILE_TIME)
+}
+
+/// None if nothing is there.
+pub fn metadata_of(path: &Path) -> Result<Option<Metadata>> {
+    match fs_err::symlink_metadata(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        found => Ok(Some(found?)),
+    }
+}
+
+/// Reads the files of one skill's folder.
+pub struct Reader<'a> {
+    name: &'a str,
+    folder: &'a Path,
+    /// For each folder in it that was met, whether it is a real one or absent.
+    plain: HashMap<String, bool>,
+    pub stamps: Stamps,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(name: &'a str, folder: &'a Path) -> Self {
+        Self { name, folder, plain: HashMap::new(), stamps: Stamps::default() }
+    }
+
+    fn is_below_plain_folders(&mut self, path: &str) -> Result<bool> {
+        for above in steps(path).filter(|above| *above != path) {
+            if !self.plain.contains_key(above) {
+                let is_plain = metadata_of(&self.folder.join(above))?.is_none_or(|found| found.is_dir());
+                self.plain.insert(above.to_owned(), is_plain);
+            }
+            if !self.plain[above] {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// An adopted folder may have its `SKILL.md` in lower case.
+    fn file(&self, path: &str) -> PathBuf {
+        let (file, lower) = (self.folder.join(path), self.folder.join("skill.md"));
+        if path == SKILL_FILE && !file.exists() && lower.is_file() { lower } else { file }
+    }
+
+    /// As an import would keep it, so that a byte order mark is no change.
+    fn skill_file(&self, file: &Path) -> Result<Vec<u8>> {
+        let bytes = fs_err::read(file)?;
+        let repaired = skillyard_skill::read(&bytes, self.name).ok().and_then(|reading| reading.repaired);
+        Ok(repaired.map_or(bytes, String::into_bytes))
+    }
+
+    /// `expected` lends its execute bit where the system has none.
+    pub fn find(&mut self, path: &str, expected: Option<&Blob>) -> Result<Found> {
+        if !self.is_below_plain_folders(path)? {
+            return Ok(Found::Other);
+        }
+        let file = self.file(path);
+        let Some(metadata) = metadata_of(&file)? else { return Ok(Found::Absent) };
+        if !metadata.is_file() {
+            return Ok(Found::Other);
+        }
+        let executable = execute_bit(&metadata).unwrap_or(expected.is_some_and(|blob| blob.executable));
+        if let Some((_, id)) = self.stamps.0.get(path).filter(|(known, _)| *known == stamp(&metadata)) {
+            return Ok(Found::File(Blob { id: id.clone(), executable }));
+        }
+        let mut id = repo::hash_file(&file)?;
+        let differs = expected.is_none_or(|blob| blob.id != id);
+        if differs && path == SKILL_FILE && metadata.len() <= MAX_SKILL_FILE_BYTES {
+            id = repo::hash(&self.skill_file(&file)?)?;
+        }
+        if is_settled(&metadata) {
+            self.stamps.0.insert(path.to_owned(), (stamp(&metadata), id.clone()));
+        }
+        Ok(Found::File(Blob { id, executable }))
+    }
+
+    /// Puts a file into the repository as it is now, which may be newer than what was `found`.
+    pub fn store(&self, repo: &Repo, path: &str, found: &Blob) -> Result<Blob> {
+        let file = self.file(path);
+        let size = repo::within_limits([&file].into_iter())?[0].len();
+        let is_skill_file = path == SKILL_FILE && size <= MAX_SKILL_FILE_BYTES;
+        let bytes = if is_skill_file { self.skill_file(&file)? } else { fs_err::read(&file)? };
+        repo.write(&bytes, found.executable)
+    }
+
+    /// The files of `base` that differ, but for the `local` ones. None stands for one that is gone.
+    pub fn changes(&mut self, base: &Listing, local: &BTreeSet<String>) -> Result<Changed> {
+        let mut changed = Changed::new();
+        for (path, blob) in base.iter().filter(|(path, _)| !local.contains(*path)) {
+            match self.find(path, Some(blob))? {
+                Found::File(found) if found != *blob => changed.insert(path.clone(), Some(found)),
+                Found::Absent => changed.insert(path.clone(), None),
+                _ => None,
+            };
+        }
+        Ok(changed)
+    }
+}
+
+pub type Changed = BTreeMap<String, Option<Blob>>;
+
+/// The files of its base that a folder treats as its own.
+pub fn local_paths(yard: &Yard, name: &str, work: &Work) -> Result<BTreeSet<String>> {
+    let marked = yard.state.get::<MarkedLocal>(name)?.map(|marked| marked.files).unwrap_or_default();
+    Ok(&marked | &work.spared)
+}
+
+/// One working folder, as it is now.
+pub struct Look {
+    pub place: Place,
+    pub work: Work,
+    pub base: Listing,
+    pub changed: Changed,
+}
+
+impl Look {
+    /// None for a link, and for a folder that is not there: neither has changes.
+    pub fn at(yard: &Yard, place: &Place) -> Result<Option<Self>> {
+        let Some(work) = place.work.clone().filter(|_| place.is_there()) else { return Ok(None) };
+        let base = yard.repo.listing(&work.base.tree)?;
+        let local = local_paths(yard, &place.name, &work)?;
+        let changed = Reader::new(&place.name, &place.path).changes(&base, &local)?;
+        Ok(Some(Self { place: place.clone(), work, base, changed }))
+    }
+
+    /// The files as they were when its changes were last taken into the draft, or else its base.
+    pub fn not_in_draft_since(&self, yard: &Yard) -> Result<Listing> {
+        match yard.state.get::<Taken>(&self.place.key())?.filter(|taken| taken.base == self.work.base.tree) {
+            Some(taken) => yard.repo.listing(&taken.files),
+            None => Ok(self.base.clone()),
+        }
+    }
+
+    /// Its base with its changes, which are now in the repository.
+    pub fn stored(&self, repo: &Repo) -> Result<Listing> {
+        let reader = Reader::new(&self.place.name, &self.place.path);
+        let mut files = self.base.clone();
+        for (path, found) in &self.changed {
+            match found {
+                Some(found) => files.insert(path.clone(), reader.store(repo, path, found)?),
+                None => files.remove(path),
+            };
+        }
+        Ok(files)
+    }
+}
+
+/// What a folder holds beside the files of `base`, in name order. A folder stands for all that is in it.
+pub fn local_entries<'a>(folder: &'a Path, base: &'a Listing) -> impl Iterator<Item = Result<String>> + 'a {
+    let parents: HashSet<_> = base.keys().flat_map(|path| steps(path).filter(move |it| it != path)).collect();
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    let mut entries = walk.filter_entry(|it| !is_litter(it.file_name()) && !is_staging(it.file_name()));
+    std::iter::from_fn(move || {
+        loop {
+            let entry = match entries.next()? {
+                Ok(entry) => entry,
+                Err(error) => return Some(Err(error.into())),
+            };
+            let path = with_slashes(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
+            let kind = entry.file_type();
+            if kind.is_file() && base.contains_key(&path) || kind.is_dir() && parents.contains(&*path) {
+                continue;
+            }
+            if kind.is_dir() {
+                entries.skip_current_dir();
+            }
+            return Some(Ok(path));
+        }
+    })
+}
+
+/// Whether git has all that is in a folder. One that cannot be read is not known to be so.
+pub fn is_as_base(repo: &Repo, name: &str, folder: &Path, work: &Work) -> bool {
+    let compare = || -> Result<bool> {
+        let base = repo.listing(&work.base.tree)?;
+        Ok(!folder.is_symlink()
+            && local_entries(folder, &base).next().is_none()
+            && Reader::new(name, folder).changes(&base, &BTreeSet::new())?.is_empty())
+    };
+    compare().unwrap_or(false)
+}
+
+/// The bytes of the files at or under `path`.
+pub fn size_of(path: &Path) -> u64 {
+    let entries = WalkDir::new(path).follow_root_links(false).into_iter().flatten();
+    entries.filter(|it| it.file_type().is_file()).filter_map(|it| it.metadata().ok()).map(|it| it.len()).sum()
+}

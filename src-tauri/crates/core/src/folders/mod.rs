@@ -1,0 +1,24 @@
+//! Working folders, and links to them: which are wanted, how the disk differs, and making it match.
+
+mod apply;
+pub mod aside;
+pub mod checkout;
+mod kin;
+mod layout;
+pub mod look;
+pub mod notices;
+mod occupant;
+mod plan;
+pub mod project_git;
+mod scopes;
+mod wanted;
+pub mod worktrees;
+
+pub use apply::{Staged, reconcile};
+pub use kin::{ADOPTED, is_kin, work_at};
+pub use layout::{Spot, readers};
+pub use notices::IN_THE_WAY;
+pub use occupant::held_version;
+pub use plan::{Action, Assumed, Plan, Stuck, Task};
+pub use scopes::Scopes;
+pub use wanted::{Assignment, Target, assignments, with_worktrees};

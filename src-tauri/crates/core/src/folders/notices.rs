@@ -1,0 +1,104 @@
+//! What the user is told of working folders.
+
+use super::Stuck;
+use crate::api::{self, FixKind, Problem};
+use crate::state::{Head, Place, path_key};
+use crate::{Error, health};
+use skillyard_skill::SKILL_FILE;
+use std::path::Path;
+
+pub const IN_THE_WAY: &str = "in_the_way";
+pub const CHANGES_CONFLICT: &str = "changes_conflict";
+
+fn about(place: &Place, code: &str, message: &str, hint: &str) -> Problem {
+    let problem = problem!(code, message, hint, name = place.name, path = place.path.display());
+    problem.about(&place.name).at(&place.path)
+}
+
+pub fn in_the_way(place: &Place) -> Problem {
+    let message = "{path} is not Skillyard's, so {name} is not installed there.";
+    if !place.path.join(SKILL_FILE).is_file() {
+        return about(place, IN_THE_WAY, message, "Move it aside to a backup.");
+    }
+    let adopt = api::Adopt { skills: vec![path_key(&place.path)], ..Default::default() };
+    about(place, IN_THE_WAY, message, "Adopt it, or move it aside to a backup.")
+        .with_fix(FixKind::Adopt, adopt)
+}
+
+/// For a place that stays blocked after the operation.
+pub fn left_in_the_way(place: &Place) -> Problem {
+    let again = api::SetEnabled { skills: vec![place.name.clone()], on: true, install: false };
+    in_the_way(place).with_fix(FixKind::MoveAside, again)
+}
+
+pub fn failed(place: &Place, error: &Error) -> Problem {
+    let message = "{name} could not be set up at {path}. {cause}";
+    let hint = "Check that you may write there, then mend the folders.";
+    health::repairable(about(place, "link_failed", message, hint).with("cause", &error.problem().message))
+}
+
+pub fn away(place: &Place) -> Problem {
+    let message = "{path} cannot be reached, so {name} stays as it is there.";
+    let hint = "Connect its drive, or remove the link that leads there, then mend the folders.";
+    health::repairable(about(place, "folder_away", message, hint))
+}
+
+pub fn unreadable(place: &Place, error: &Error) -> Problem {
+    let message = "The folder of {name} at {path} cannot be read. {cause}";
+    about(place, "folder_unreadable", message, "Check its permissions.")
+        .with("cause", &error.problem().message)
+        .warning()
+}
+
+pub fn set_aside(place: &Place, now_at: &Path) -> Problem {
+    let message = "{path} has local files or changes, so it was set aside in {aside}.";
+    about(place, "set_aside", message, "It comes back with that skill.")
+        .with("aside", now_at.display())
+        .note()
+}
+
+pub fn committed(place: &Place) -> Problem {
+    let message = "The project's git has {path}, so it stays, and agents still see {name} there.";
+    about(place, "kept_in_git", message, "To delete it, take the skill out of the project.").warning()
+}
+
+pub fn file_in_the_way(place: &Place, file: &str, version: &Head) -> Problem {
+    let message = "Version {version} of {name} has a file {file}, but yours in {path} stays.";
+    let hint = "To get the version's, delete yours and mend the folders.";
+    about(place, "local_file_kept", message, hint)
+        .with("file", file)
+        .with("version", &version.label)
+        .warning()
+}
+
+pub fn cannot_merge(place: &Place, file: &str) -> Problem {
+    let message = "The changes to {file} in {path} conflict with the other changes to {name}.";
+    let hint = "Resolve that in the draft, revert them, or publish without that folder.";
+    with_ways_out(about(place, CHANGES_CONFLICT, message, hint).with("file", file), place)
+}
+
+pub fn waits_for_draft(place: &Place, file: &str) -> Problem {
+    let message =
+        "The changes in {path} were not taken: the draft of {name} has a conflict in {file} already.";
+    about(place, "unresolved_conflict", message, "Resolve that first.").with("file", file).warning()
+}
+
+pub fn changed_meanwhile(place: &Place) -> Problem {
+    let message = "{path} was edited before a change to it was finished, so it stays as it is.";
+    about(place, "edited_meanwhile", message, "").warning()
+}
+
+/// Resolving it in the draft, and reverting.
+pub fn with_ways_out(problem: Problem, place: &Place) -> Problem {
+    let (skill, folder) = (place.name.clone(), Some(place.path.clone()));
+    problem
+        .with_fix(FixKind::KeepEdits, api::TakeChanges { skill: skill.clone(), folder: folder.clone() })
+        .with_fix(FixKind::DiscardEdits, api::Revert { skill, folder, files: Vec::new() })
+}
+
+pub fn conflict(Stuck { place, version, files }: &Stuck) -> Problem {
+    let message = "{path} stays as it is: its changes to {files} conflict with version {version} of {name}.";
+    let hint = "Resolve that in the draft and publish, or revert the changes.";
+    let problem = about(place, CHANGES_CONFLICT, message, hint);
+    with_ways_out(problem.with("files", files.join(", ")).with("version", &version.label).warning(), place)
+}

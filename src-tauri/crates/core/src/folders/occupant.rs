@@ -1,0 +1,137 @@
+//! Whose something in an agent's folder is. A record says so, or else its content does.
+
+use super::aside::Aside;
+use super::look::{Found, Reader};
+use super::{Scopes, work_at};
+use crate::files::{Listing, aim_of, resolve};
+use crate::state::{Head, Place, Scope, Version, Work, path_key};
+use crate::{Result, Yard};
+use skillyard_skill::SKILL_FILE;
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Occupant {
+    Nothing,
+    /// A link of ours, and where it points.
+    Link(PathBuf),
+    /// A working folder, or the user's own link to one.
+    Folder(Work),
+    Foreign,
+    /// It cannot be told, since its drive is not there.
+    Away,
+}
+
+/// Whether a folder has all of these files. Other tools drop execute bits, so those do not count.
+pub fn holds(name: &str, folder: &Path, files: &Listing) -> bool {
+    let mut reader = Reader::new(name, folder);
+    files.iter().all(
+        |(path, blob)| matches!(reader.find(path, Some(blob)), Ok(Found::File(found)) if found.id == blob.id),
+    )
+}
+
+/// The version of this name that a folder holds. Of several it is the one with most files, and then the newest.
+pub fn held_version(yard: &Yard, name: &str, folder: &Path) -> Result<Option<Version>> {
+    let Ok(Found::File(skill_file)) = Reader::new(name, folder).find(SKILL_FILE, None) else {
+        return Ok(None);
+    };
+    let (mut held, mut seen) = (Vec::new(), BTreeSet::new());
+    for version in yard.state.named::<Version>(name)?.into_iter().rev() {
+        if !seen.insert((version.entry.clone(), version.tree.clone())) {
+            continue;
+        }
+        let files = yard.repo.listing(&version.tree)?;
+        if files.get(SKILL_FILE).is_some_and(|it| it.id == skill_file.id) && holds(name, folder, &files) {
+            held.push((files.len(), version));
+        }
+    }
+    // Of equals the last one wins.
+    Ok(held.into_iter().rev().max_by_key(|(files, _)| *files).map(|(_, version)| version))
+}
+
+/// One skill in one scope.
+pub struct Subject<'a> {
+    pub yard: &'a Yard,
+    pub scopes: &'a Scopes,
+    pub name: &'a str,
+    pub scope: &'a Scope,
+    pub asides: &'a [Aside],
+    /// The version that it is to have.
+    pub version: Option<&'a Head>,
+}
+
+impl Subject<'_> {
+    /// `family` are the skill's other paths in this scope that are ours or empty.
+    pub fn occupant(&self, path: &Path, recorded: Option<&Place>, family: &[&Path]) -> Result<Occupant> {
+        let metadata = match path.symlink_metadata() {
+            Ok(metadata) => metadata,
+            // What cannot be looked at is not gone. Changing it fails, and that is reported.
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+                return Ok(match recorded {
+                    Some(Place { work: Some(work), .. }) => Occupant::Folder(work.clone()),
+                    Some(Place { target: Some(target), .. }) => Occupant::Link(target.clone()),
+                    _ => Occupant::Nothing,
+                });
+            }
+            Err(_) if self.scopes.is_away(self.scope, path) => return Ok(Occupant::Away),
+            Err(_) => return Ok(Occupant::Nothing),
+        };
+        let work = recorded.and_then(|place| place.work.clone());
+        let target = recorded.and_then(|place| place.target.as_deref());
+        if !metadata.is_symlink() {
+            return match work {
+                _ if !metadata.is_dir() => Ok(Occupant::Foreign),
+                Some(work) => Ok(Occupant::Folder(work)),
+                None => self.recognise(path, false),
+            };
+        }
+        let Some(aim) = aim_of(path) else { return Ok(Occupant::Foreign) };
+        let is_as_recorded = target.is_some_and(|target| target == aim || resolve(target) == resolve(path));
+        match work {
+            Some(work) if is_as_recorded && path.is_dir() => return Ok(Occupant::Folder(work)),
+            Some(_) if target.is_some() && !path.exists() => return Ok(Occupant::Away),
+            None if is_as_recorded => return Ok(Occupant::Link(aim)),
+            _ => {}
+        }
+        let leads_home = aim.starts_with(&self.yard.config.home);
+        // As a moved project, or a moved agent's folder, leaves our relative links.
+        let was_ours = recorded.is_some() || aim.ends_with(Path::new("drafts").join(self.name));
+        if leads_home || family.contains(&&*aim) || was_ours && !path.exists() {
+            return Ok(Occupant::Link(aim));
+        }
+        self.recognise(path, true)
+    }
+
+    /// What a crash, a clone or a lost database has left without its record.
+    fn recognise(&self, path: &Path, is_link: bool) -> Result<Occupant> {
+        let is_back = |aside: &&Aside| {
+            aside.returning_to.as_deref() == Some(path)
+                && aside.own_target() == is_link.then(|| resolve(path))
+        };
+        if let Some(aside) = self.asides.iter().find(is_back) {
+            return Ok(Occupant::Folder(aside.work.clone()));
+        }
+        let Some(wanted) = self.version.filter(|_| path.is_dir()) else { return Ok(Occupant::Foreign) };
+        let is_anothers = self
+            .yard
+            .state
+            .get::<Place>(&path_key(&resolve(path)))?
+            .is_some_and(|place| place.name != self.name || is_link);
+        let files = self.yard.repo.listing(&wanted.tree)?;
+        let version = match held_version(self.yard, self.name, path)? {
+            _ if is_anothers => None,
+            Some(held) if held.tree == wanted.tree => Some(wanted.clone()),
+            Some(held) if self.yard.repo.listing(&held.tree)?.len() > files.len() && !is_link => {
+                Some(held.head())
+            }
+            _ if holds(self.name, path, &files) => Some(wanted.clone()),
+            // The user's own repository gets another version only once they have adopted it.
+            held => held.filter(|_| !is_link).map(|held| held.head()),
+        };
+        match version {
+            Some(version) => Ok(Occupant::Folder(work_at(self.yard, self.name, &version)?)),
+            None => Ok(Occupant::Foreign),
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! A project's git has the files of its vendored skills, and nothing else of its working folders.
+
+use super::Scopes;
+use crate::files::{self, resolve, rewrite_file, with_slashes};
+use crate::state::{LeftAlone, Place, Worktree};
+use crate::{Config, Result, Yard, lock};
+use git2::{ErrorClass, ErrorCode, Repository};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// The user's own git, since libgit2 drops the parts of an index that it does not know. `paths` go to its input.
+fn git(config: &Config, folder: &Path, arguments: &[&str], paths: &[String]) -> Result<Vec<String>> {
+    let mut command = Command::new("git");
+    command.env_clear().envs(&config.env).current_dir(folder);
+    // A hook that calls Skillyard has these set for its own repository.
+    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+        command.env_remove(variable);
+    }
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, skillyard_fetch::CREATE_NO_WINDOW);
+    command.arg("--literal-pathspecs").args(arguments);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    if let Some(mut input) = child.stdin.take() {
+        // If it has ended already, its status says why.
+        let _ = input.write_all(paths.iter().flat_map(|path| [path, "\0"]).collect::<String>().as_bytes());
+    }
+    let output = child.wait_with_output()?;
+    if !output.status.success() {
+        let cause = String::from_utf8_lossy(&output.stderr);
+        let (path, cause) = (folder.display(), cause.lines().next().unwrap_or_default());
+        refuse!(
+            "git_failed",
+            "Git failed in {path}: {cause}",
+            "Mend that, and try again.",
+            path = path,
+            cause = cause
+        );
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).split_terminator('\0').map(String::from).collect())
+}
+
+fn is_in_git(folder: &Path) -> bool {
+    folder.ancestors().any(|above| above.join(".git").exists())
+}
+
+/// The files at or under `path` that git tracks, relative to `top`. None if no git can say.
+pub fn tracked_files(config: &Config, top: &Path, path: &Path) -> Vec<String> {
+    let Some(inside) = path.strip_prefix(top).ok().filter(|_| is_in_git(top)) else { return Vec::new() };
+    let inside = format!("./{}", with_slashes(inside));
+    git(config, top, &["ls-files", "-z", "--", &inside], &[]).unwrap_or_default()
+}
+
+/// Answers for many folders with one look at each agent's folder.
+#[derive(Default)]
+pub struct Tracked(HashMap<PathBuf, Vec<String>>);
+
+impl Tracked {
+    /// Whether a project's git has this folder, or its lock says that it is to.
+    pub fn has(&mut self, yard: &Yard, scopes: &Scopes, place: &Place) -> bool {
+        let (Some(project), Some(parent)) = (&place.scope, place.path.parent()) else { return false };
+        let locked = lock::read(project).ok().and_then(|mut lock| lock.remove(&place.name));
+        if locked.is_some_and(|locked| locked.vendored_folders(scopes, project).contains(&place.path)) {
+            return true;
+        }
+        let list = || tracked_files(&yard.config, project, parent);
+        let files = self.0.entry(parent.to_owned()).or_insert_with(list);
+        files.iter().any(|file| project.join(file).starts_with(&place.path))
+    }
+}
+
+/// Whether git sees no change to the files that it tracks in a folder.
+pub fn is_as_committed(config: &Config, project: &Path, folder: &Path) -> bool {
+    let Ok(inside) = folder.strip_prefix(project).map(with_slashes) else { return false };
+    git(config, project, &["--no-optional-locks", "diff", "--quiet", "HEAD", "--", &inside], &[]).is_ok()
+}
+
+/// Has git go on as if a tracked folder were there, as it does in a sparse checkout.
+pub fn hide(config: &Config, place: &Place) -> Result<()> {
+    let Some(project) = &place.scope else { return Ok(()) };
+    update_index(config, project, "--skip-worktree", &tracked_files(config, project, &place.path))
+}
+
+/// Ends [`hide`] for the folders that are back.
+fn show_again(config: &Config, project: &Path, places: &BTreeSet<PathBuf>) -> Result<()> {
+    let parents = places.iter().filter_map(|path| path.parent()?.strip_prefix(project).ok());
+    let parents: BTreeSet<_> = parents.map(with_slashes).collect();
+    if parents.is_empty() {
+        return Ok(());
+    }
+    let arguments = ["ls-files", "-z", "-t", "--"].into_iter().chain(parents.iter().map(String::as_str));
+    // Without a git that works, nothing was hidden.
+    let tagged = git(config, project, &Vec::from_iter(arguments), &[]).unwrap_or_default();
+    let is_back = |file: &&str| {
+        project.join(file).ancestors().any(|it| places.contains(it) && it.is_dir() && !it.is_symlink())
+    };
+    let hidden = tagged.iter().filter_map(|line| line.strip_prefix("S ")).filter(is_back);
+    update_index(config, project, "--no-skip-worktree", &Vec::from_iter(hidden.map(String::from)))
+}
+
+fn update_index(config: &Config, project: &Path, option: &str, files: &[String]) -> Result<()> {
+    if !files.is_empty() {
+        git(config, project, &["update-index", option, "-z", "--stdin"], files)?;
+    }
+    Ok(())
+}
+
+/// The folder stays, and the next commit no longer has it.
+pub fn untrack(config: &Config, project: &Path, folder: &Path) -> Result<()> {
+    update_index(config, project, "--force-remove", &tracked_files(config, project, folder))
+}
+
+/// Takes back an [`untrack`] that is not committed yet.
+pub fn track_again(config: &Config, project: &Path, folder: &Path) {
+    if let Ok(inside) = folder.strip_prefix(project)
+        && is_in_git(project)
+        && tracked_files(config, project, folder).is_empty()
+    {
+        // There may be no commit yet.
+        let _ = git(config, project, &["reset", "--quiet", "HEAD", "--", &with_slashes(inside)], &[]);
+    }
+}
+
+/// The files of each vendored folder that is there, as the lock has them.
+fn vendored_files(yard: &Yard, project: &Path) -> Result<BTreeMap<PathBuf, BTreeSet<String>>> {
+    let mut vendored = BTreeMap::new();
+    // A lock that cannot be read is reported elsewhere.
+    for locked in lock::read(project).unwrap_or_default().into_values() {
+        let Ok(files) = yard.repo.listing(&locked.tree) else { continue };
+        for folder in locked.vendored.iter().flat_map(|vendored| &vendored.folders) {
+            let path = project.join(folder);
+            if path.is_dir() && !path.is_symlink() {
+                vendored.insert(resolve(&path), files.keys().cloned().collect());
+            }
+        }
+    }
+    Ok(vendored)
+}
+
+fn open(project: &Path) -> Result<Option<(Repository, PathBuf)>> {
+    match Repository::discover(project) {
+        Ok(repository) => Ok(repository.workdir().map(resolve).map(|top| (repository, top))),
+        // A read that failed may work next time, unlike a kind of repository that libgit2 does not open.
+        Err(error) if error.class() == ErrorClass::Os && error.code() != ErrorCode::NotFound => {
+            Err(std::io::Error::other(error.message()).into())
+        }
+        Err(_) => Ok(None),
+    }
+}
+
+/// Writes a block of our own in `.git/info/exclude`, and has git take the vendored files that other rules ignore.
+pub fn keep_in_step(yard: &Yard, project: &Path) -> Result<()> {
+    let Some((repository, top)) = open(project)? else { return Ok(()) };
+    let vendored = vendored_files(yard, project)?;
+    let mut paths: BTreeSet<_> = yard.state.places_in(project)?.into_iter().map(|place| place.path).collect();
+    // Their local files must not start going into commits because Skillyard has let go of them.
+    let left = yard.state.all::<LeftAlone>()?.into_iter().filter(|it| it.was_managed);
+    paths.extend(left.filter(|it| it.scope.as_deref() == Some(project)).map(|it| it.path));
+    let mut lines = Vec::new();
+    for path in &paths {
+        let Some(folder) = path.strip_prefix(&top).ok().and_then(pattern) else { continue };
+        let Some(files) = vendored.get(path) else {
+            lines.push(folder);
+            continue;
+        };
+        lines.extend([format!("{folder}/**"), format!("!{folder}/**/")]);
+        lines.extend(files.iter().filter_map(|file| Some(format!("!{folder}{}", pattern(Path::new(file))?))));
+    }
+    write_block(&repository, project, &lines)?;
+    show_again(&yard.config, project, &paths)?;
+
+    let vendored = vendored.into_iter().filter(|(path, _)| paths.contains(path));
+    vendored.into_iter().try_for_each(|(folder, files)| offer_to_git(&yard.config, project, &folder, &files))
+}
+
+/// A skill's own `.gitignore` outranks all other rules, so only the index can overrule it.
+fn offer_to_git(config: &Config, project: &Path, folder: &Path, files: &BTreeSet<String>) -> Result<()> {
+    let Ok(inside) = folder.strip_prefix(project).map(with_slashes) else { return Ok(()) };
+    let list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", &inside];
+    // Without a git that works there is nothing to commit with either.
+    let mut ignored = git(config, project, &list, &[]).unwrap_or_default();
+    ignored.retain(|path| path.get(inside.len() + 1..).is_some_and(|file| files.contains(file)));
+    if !ignored.is_empty() {
+        let add = ["add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"];
+        git(config, project, &add, &ignored)?;
+    }
+    Ok(())
+}
+
+pub fn forget_worktree(worktree: &Worktree) -> Result<()> {
+    open(&worktree.project)?.map_or(Ok(()), |(repository, _)| write_block(&repository, &worktree.path, &[]))
+}
+
+/// Worktrees and a monorepo's projects share the file, so each has a block.
+fn write_block(repository: &Repository, project: &Path, patterns: &[String]) -> Result<()> {
+    let (begin, end) = (format!("# Skillyard's links in {project:?}"), "# End of Skillyard's links");
+    let path = repository.commondir().join("info/exclude");
+    let old = if path.exists() { fs_err::read(&path)? } else { Vec::new() };
+    let mut lines: Vec<&[u8]> = old.split_inclusive(|&byte| byte == b'\n').collect();
+    let find =
+        |lines: &[&[u8]], text: &str| lines.iter().position(|line| line.trim_ascii_end() == text.as_bytes());
+    if let Some(first) = find(&lines, &begin) {
+        let last = first + find(&lines[first..], end).unwrap_or(0);
+        lines.drain(first..=last);
+    }
+    let mut new = lines.concat();
+    if !patterns.is_empty() {
+        let gap = if new.last().is_some_and(|&byte| byte != b'\n') { "\n" } else { "" };
+        new.extend(format!("{gap}{begin}\n{}\n{end}\n", patterns.join("\n")).bytes());
+    }
+    if new == old { Ok(()) } else { rewrite_file(&path, &new) }
+}
+
+/// Matches exactly this path. `None` if a pattern cannot say it.
+pub fn pattern(relative: &Path) -> Option<String> {
+    let mut pattern = String::new();
+    for part in relative {
+        pattern.push('/');
+        for c in part.to_str().filter(|part| !part.contains('\n'))?.chars() {
+            pattern.extend(matches!(c, '*' | '?' | '[' | '\\').then_some('\\').into_iter().chain([c]));
+        }
+    }
+    Some(pattern)
+}
+
+/// How git and a project's working folders disagree, as after a late `git init`.
+pub enum Mismatch {
+    /// Git would commit this folder or link, which is not vendored.
+    NotExcluded(PathBuf),
+    /// Git has this link, which leads nowhere in a clone.
+    LinkCommitted(PathBuf),
+    /// Git would leave out this file of a vendored skill.
+    Ignored(PathBuf),
+}
+
+pub fn mismatch(yard: &Yard, project: &Path) -> Result<Option<Mismatch>> {
+    let Ok(Some((repository, top))) = open(project) else { return Ok(None) };
+    let Ok(index) = repository.index() else { return Ok(None) };
+    let is_tracked = |path: &Path| path.strip_prefix(&top).is_ok_and(|it| index.get_path(it, 0).is_some());
+    let is_ignored =
+        |path: &Path| path.strip_prefix(&top).ok().and_then(|it| repository.is_path_ignored(it).ok());
+    let vendored = vendored_files(yard, project)?;
+    for Place { path, work, .. } in yard.state.places_in(project)? {
+        if let Some(files) = vendored.get(&path) {
+            let mut files = files.iter().map(|file| path.join(file));
+            if let Some(file) =
+                files.find(|it| !is_tracked(it) && it.exists() && is_ignored(it) == Some(true))
+            {
+                return Ok(Some(Mismatch::Ignored(file)));
+            }
+        } else if is_tracked(&path) {
+            let aim = files::aim_of(&path).filter(|_| work.is_none());
+            if aim.is_some_and(|aim| !is_tracked(&aim.join(skillyard_skill::SKILL_FILE))) {
+                return Ok(Some(Mismatch::LinkCommitted(path)));
+            }
+        } else if is_ignored(&path) == Some(false) {
+            return Ok(Some(Mismatch::NotExcluded(path)));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,86 @@
+//! Git's worktrees of known projects get those projects' skills, for as long as git has them.
+
+use super::project_git;
+use crate::files::{children, read_settings, resolve};
+use crate::follow::fingerprint;
+use crate::state::{Project, Record, Worktree};
+use crate::write::{Lock, Step};
+use crate::{Result, Yard};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// The path that one of git's small files holds, which may be relative to that file.
+fn path_in(file: &Path, prefix: &str) -> Option<PathBuf> {
+    let text = String::from_utf8(read_settings(file).ok()?).ok()?;
+    Some(resolve(&file.parent()?.join(text.strip_prefix(prefix)?.trim_end_matches(['\r', '\n']))))
+}
+
+/// The project's folder in each linked worktree. Every write asks, so this reads git's files and starts no git.
+fn of(project: &Path) -> Vec<PathBuf> {
+    let Some(top) = project.ancestors().find(|folder| folder.join(".git").exists()) else {
+        return Vec::new();
+    };
+    let own = path_in(&top.join(".git"), "gitdir: ").unwrap_or_else(|| top.join(".git"));
+    let common = path_in(&own.join("commondir"), "").unwrap_or(own);
+    let below = project.strip_prefix(top).unwrap_or(project);
+    let mut paths = Vec::new();
+    // Git writes the index last, so a worktree without one is still being checked out.
+    for entry in children(&common.join("worktrees")).iter().filter(|entry| entry.join("index").exists()) {
+        let dot_git = path_in(&entry.join("gitdir"), "");
+        paths.extend(dot_git.as_deref().and_then(Path::parent).map(|top| top.iter().chain(below).collect()));
+    }
+    paths.retain(|path: &PathBuf| path != project && path.to_str().is_some());
+    paths
+}
+
+/// The worktrees that are new or whose manifest or lock has changed, and those that are gone.
+fn differences(yard: &Yard) -> Result<(Vec<Worktree>, Vec<Worktree>)> {
+    let mut known: BTreeMap<_, _> =
+        yard.state.all::<Worktree>()?.into_iter().map(|it| (it.path.clone(), it)).collect();
+    let (mut changed, mut seen) = (Vec::new(), BTreeSet::new());
+    for Project { path: project, .. } in yard.state.all()? {
+        if !project.is_dir() && !known.contains_key(&project) {
+            // Its drive may be away, with git's list on it.
+            known.retain(|_, worktree| worktree.project != project);
+        }
+        for path in of(&project).into_iter().filter(|path| seen.insert(path.clone())) {
+            let before = known.remove(&path);
+            let now = Worktree { files: fingerprint(&path)?, project: project.clone(), path };
+            if now.path.is_dir() && before.as_ref() != Some(&now) {
+                changed.push(now);
+            }
+        }
+    }
+    Ok((changed, known.into_values().collect()))
+}
+
+pub fn have_changed(yard: &Yard) -> Result<bool> {
+    let (changed, gone) = differences(yard)?;
+    Ok(!changed.is_empty() || !gone.is_empty())
+}
+
+/// Records what git has now, and leaves the folders to the pending steps.
+pub fn notice(yard: &Yard, _: &Lock) -> Result<()> {
+    let (changed, gone) = differences(yard)?;
+    if changed.is_empty() && gone.is_empty() {
+        return Ok(());
+    }
+    let transaction = yard.state.begin()?;
+    let mut names = BTreeSet::new();
+    for worktree in changed.iter().chain(&gone) {
+        names.extend(yard.names_in(&worktree.path)?);
+        names.extend(yard.names_in(&worktree.project)?);
+    }
+    changed.iter().try_for_each(|worktree| yard.state.put_unlogged(worktree))?;
+    for worktree in gone {
+        yard.state.delete_unlogged(&worktree)?;
+        if !worktree.path.exists() {
+            // A command that was run there made it a project of its own.
+            yard.state.set_json(Project::KIND, &worktree.key(), "", None)?;
+            // The lines that are left exclude nothing that matters.
+            let _ = project_git::forget_worktree(&worktree);
+        }
+    }
+    yard.state.add_pending(&Step::Relink { names })?;
+    Ok(transaction.commit()?)
+}

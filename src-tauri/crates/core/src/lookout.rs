@@ -1,0 +1,49 @@
+//! While the app is open, it finds changes in working folders and new worktrees by itself.
+//!
+//! It looks instead of watching, since thousands of folders would use up the system's watches.
+
+use crate::api::{self, Actor};
+use crate::folders::worktrees;
+use crate::write::{Lock, finish_pending};
+use crate::{Config, Result, Yard};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_secs(2);
+
+/// It rests this many times as long as a look took, so a large Library is looked at less often.
+const REST: u32 = 500;
+const LONGEST_REST: Duration = Duration::from_secs(300);
+
+/// It ends when the sender is dropped.
+pub fn start(config: Config, on_change: impl Fn() + Send + 'static) -> Sender<()> {
+    let (sender, stop) = channel();
+    if config.actor != Actor::Window {
+        return sender;
+    }
+    std::thread::spawn(move || {
+        let yard = Yard::open(config).ok()?;
+        let (mut last, mut due) = (None, Instant::now());
+        while stop.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            // What fails is tried again.
+            let _ = yard.mending(|| serve_worktrees(&yard));
+            let started = Instant::now();
+            if started >= due {
+                let found = yard.run(api::GetChanges {}).ok();
+                due = Instant::now() + (started.elapsed() * REST).min(LONGEST_REST);
+                if std::mem::replace(&mut last, found) != last {
+                    on_change();
+                }
+            }
+        }
+        Some(())
+    });
+    sender
+}
+
+fn serve_worktrees(yard: &Yard) -> Result<()> {
+    if worktrees::have_changed(yard)? {
+        finish_pending(yard, &Lock::take(&yard.config)?, true)?;
+    }
+    Ok(())
+}

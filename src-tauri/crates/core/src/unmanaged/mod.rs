@@ -1,0 +1,180 @@
+//! Finds the skills in agents' and projects' folders that Skillyard does not manage.
+
+mod projects;
+mod reading;
+
+pub use projects::worked_in;
+pub use reading::read;
+
+use crate::api::Skipped;
+use crate::files::{children, is_left_out, resolve};
+use crate::folders::{Scopes, held_version};
+use crate::manifest::folder_name;
+use crate::provenance::{self, Locks, Meaning, Provenance};
+use crate::state::{Entry, Head, Place, Scope, path_key};
+use crate::{Call, Result, Yard};
+use skillyard_skill::SKILL_FILE;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// More private files than this are something that was installed or cached there.
+const FEW_FILES: usize = 100;
+
+/// One skill, with every place that has the same copy of it.
+pub struct Copies {
+    pub name: String,
+    pub description: String,
+    /// Its files, but for the private ones.
+    pub tree: String,
+    /// The skill and version in the Library whose files it has. Its other files are then local.
+    pub known: Option<(Entry, Head)>,
+    pub places: Vec<(Scope, PathBuf)>,
+    pub provenance: Option<Provenance>,
+    /// Nothing proves that it is as it was installed.
+    pub looks_edited: bool,
+    /// It has the header that `gh skill` writes.
+    is_rewritten: bool,
+    meaning: Meaning,
+    skill_file: String,
+}
+
+impl Copies {
+    pub fn scopes(&self) -> impl Iterator<Item = &Scope> {
+        self.places.iter().map(|(scope, _)| scope)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.places.iter().map(|(_, path)| path)
+    }
+
+    pub fn is_global(&self) -> bool {
+        self.scopes().any(Option::is_none)
+    }
+
+    /// What adopting it records as its base.
+    pub fn base_tree(&self) -> &str {
+        self.known.as_ref().map_or(&self.tree, |(_, version)| &version.tree)
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        self.base_tree() == other.base_tree()
+            || self.meaning == other.meaning && (other.is_rewritten || self.skill_file == other.skill_file)
+    }
+}
+
+pub fn managed_paths(yard: &Yard) -> Result<HashSet<PathBuf>> {
+    Ok(yard.state.all::<Place>()?.into_iter().map(|place| place.path).collect())
+}
+
+/// The unmanaged skill folders in `folder`, and in the plain folders that group them. Hidden ones are the
+/// agent's own, like Codex's `.system`.
+pub fn paths_in(yard: &Yard, managed: &HashSet<PathBuf>, folder: &Path) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for path in children(folder) {
+        if managed.contains(&path) || folder_name(&path).starts_with('.') {
+            continue;
+        }
+        let resolved = resolve(&path);
+        if managed.contains(&resolved) || resolved.starts_with(&yard.config.home) {
+            continue;
+        }
+        if children(&path).iter().any(|file| folder_name(file).eq_ignore_ascii_case(SKILL_FILE)) {
+            paths.push(path);
+        } else if !path.is_symlink() && !path.file_name().is_some_and(is_left_out) {
+            paths.extend(paths_in(yard, managed, &path));
+        }
+    }
+    paths
+}
+
+/// Global copies come before projects' copies.
+pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)> {
+    let (mut found, mut skipped) = (Vec::new(), Vec::new());
+    let (mut locks, managed) = (BTreeMap::new(), managed_paths(call)?);
+    for (folder, scope) in scopes.readable_folders() {
+        for path in paths_in(call, &managed, &folder) {
+            call.options.stop_if_cancelled()?;
+            let mut read = match read(call, &path) {
+                Ok(read) => read,
+                // The Library could not store it, as on a full disk. That is no fault of the skill's.
+                Err(error) if error.problem().code == "git" => return Err(error),
+                Err(error) => {
+                    skipped.push(Skipped {
+                        path: path_key(&path.join(SKILL_FILE)),
+                        reason: error.problem().reason(),
+                    });
+                    continue;
+                }
+            };
+            skipped.extend(
+                read.skipped.drain(..).map(|it| Skipped { path: path_key(&path.join(it.path)), ..it }),
+            );
+            let locks = locks.entry(scope.clone()).or_insert_with(|| Locks::of(&call.config, &scope));
+            found.push(describe(call, locks, read, scope.clone(), path)?);
+        }
+    }
+    skipped.extend(locks.into_values().flat_map(|locks| locks.unreadable));
+    found.sort_by_key(|copy| (copy.name.clone(), copy.is_rewritten));
+    let mut folded = Vec::<Copies>::new();
+    for copy in found {
+        let mut namesakes = folded.iter_mut().rev().take_while(|other| other.name == copy.name);
+        match namesakes.find(|other| other.is_same(&copy)) {
+            Some(first) => {
+                first.places.extend(copy.places);
+                if first.provenance.is_none() {
+                    (first.provenance, first.looks_edited) = (copy.provenance, copy.looks_edited);
+                }
+            }
+            None => folded.push(copy),
+        }
+    }
+    folded.sort_by_key(|copies| (copies.name.clone(), !copies.is_global()));
+    Ok((folded, skipped))
+}
+
+fn describe(yard: &Yard, locks: &Locks, read: reading::Read, scope: Scope, path: PathBuf) -> Result<Copies> {
+    let reading::Read { skill, mut files, doubtful, .. } = read;
+    let (name, mut tree) = (skill.name, yard.repo.write_tree(&files)?);
+    let text = String::from_utf8_lossy(&yard.repo.skill_file(&tree)?).into_owned();
+    let in_header = provenance::from_header(&yard.config, &text);
+    let is_rewritten = in_header.is_some();
+    let provenance = in_header.or_else(|| locks.provenance(&yard.config, &name));
+    // Times prove nothing: a copy to a new machine gives all files new ones.
+    let mut looks_edited = true;
+    if let Some(hash) = provenance.as_ref().and_then(|it| it.hash.as_ref()).filter(|_| !is_rewritten) {
+        looks_edited = !provenance::has_hash(&yard.repo, &tree, hash)?;
+        let doubtful = doubtful.into_iter().map(|file| (file.clone(), path.join(file))).collect::<Vec<_>>();
+        if looks_edited && (1..=FEW_FILES).contains(&doubtful.len()) {
+            let mut whole = files.clone();
+            whole.extend(yard.repo.write_files(doubtful).unwrap_or_default());
+            let whole = yard.repo.write_tree(&whole)?;
+            if provenance::has_hash(&yard.repo, &whole, hash)? {
+                (tree, looks_edited) = (whole, false);
+            }
+        }
+    }
+    let entries = yard.entries(&name)?;
+    let known = match held_version(yard, &name, &path)? {
+        Some(held) => yard.owner(&entries, &held.tree)?.cloned().zip(Some(held.tree)),
+        None => None,
+    };
+    let known = match known {
+        Some((entry, tree)) => {
+            let version = yard.versions(&entry)?.into_iter().find(|version| version.tree == tree);
+            version.map(|version| (entry, version.head()))
+        }
+        None => None,
+    };
+    Ok(Copies {
+        meaning: Meaning::of(&yard.repo, &tree, &name)?,
+        skill_file: files.remove(SKILL_FILE).map(|blob| blob.id).unwrap_or_default(),
+        description: skill.description,
+        places: vec![(scope, path)],
+        name,
+        tree,
+        known,
+        provenance,
+        looks_edited,
+        is_rewritten,
+    })
+}

@@ -1,0 +1,266 @@
+//! Turns the first release's links into working folders, and then deletes the store that they led to.
+//!
+//! Each scope's store folder becomes a set-aside folder, which the usual steps then bring into its place. A record
+//! stands for each scope that is still to do, so the next command goes on where one was cut short.
+
+mod store;
+
+pub use store::version_linked_at;
+
+use crate::api::Problem;
+use crate::files::{self, aim_of, children, is_occupied};
+use crate::folders::aside::{self, Aside};
+use crate::folders::look::is_as_base;
+use crate::folders::{Scopes, Staged, notices, work_at};
+use crate::manifest::folder_name;
+use crate::state::*;
+use crate::write::{Lock, Report, Step};
+use crate::{Result, Yard, health};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// Of the [`Mark`] that says that each scope has its record.
+const LISTED: &str = "upgrade_listed";
+
+/// A scope whose files are still in the store.
+#[derive(Serialize, Deserialize)]
+struct Unconverted {
+    name: String,
+    scope: Scope,
+    version: Head,
+}
+
+/// Edits made through a link, which waited for the user to settle them.
+#[derive(Serialize, Deserialize)]
+struct Rescue {
+    name: String,
+    version: Head,
+    edited: String,
+}
+
+records! {
+    Unconverted "unconverted" |it| Placement::key_of(&it.name, &it.scope), &it.name;
+    Rescue "rescue" |it| format!("{}@{}", it.name, it.edited), &it.name;
+}
+
+/// The scopes that plans must leave alone, since a new folder there would lack its local files.
+pub enum Waiting {
+    All,
+    These(BTreeSet<String>),
+}
+
+impl Waiting {
+    pub fn load(yard: &Yard) -> Result<Self> {
+        if !store::top(&yard.config).is_dir() {
+            return Ok(Self::These(BTreeSet::new()));
+        }
+        if yard.state.get::<Mark>(LISTED)?.is_none() {
+            return Ok(Self::All);
+        }
+        Ok(Self::These(yard.state.all::<Unconverted>()?.iter().map(Record::key).collect()))
+    }
+
+    pub fn has(&self, name: &str, scope: &Scope) -> bool {
+        match self {
+            Self::All => true,
+            Self::These(keys) => !keys.is_empty() && keys.contains(&Placement::key_of(name, scope)),
+        }
+    }
+}
+
+pub fn notice(yard: &Yard) -> Result<Option<Problem>> {
+    let message = "Your installed skills are still links into Skillyard's store.";
+    let hint = "The next change makes them ordinary folders, and so does mending the folders.";
+    let is_due = matches!(Waiting::load(yard)?, Waiting::All);
+    Ok(is_due.then(|| health::repairable(problem!("upgrade_due", message, hint).note())))
+}
+
+/// Call it before the pending steps. A scope that fails, or whose project is away, blocks no other.
+pub fn prepare(yard: &Yard, _: &Lock, report: &mut Report) -> Result<()> {
+    if !store::top(&yard.config).is_dir() {
+        return Ok(());
+    }
+    if yard.state.get::<Mark>(LISTED)?.is_none() {
+        list(yard)?;
+    }
+    let scopes = Scopes::load(yard)?;
+    let mut due = yard.state.all::<Unconverted>()?;
+    // The last scope of a store folder gets that very folder, with the files that programs have open.
+    due.sort_by_key(|it| it.scope.is_none());
+    for unconverted in due.iter().filter(|it| !scopes.is_unreadable(&it.scope)) {
+        if let Err(error) = convert(yard, &scopes, unconverted) {
+            let path = store::folder(&yard.config, &unconverted.name, &unconverted.version);
+            let (name, scope) = (unconverted.name.clone(), unconverted.scope.clone());
+            report
+                .failures
+                .push(notices::failed(&Place { name, scope, path, target: None, work: None }, &error));
+        }
+    }
+    for rescue in yard.state.all::<Rescue>()? {
+        let edited = Head { tree: rescue.edited.clone(), ..rescue.version.clone() };
+        let path = store::folder(&yard.config, &rescue.name, &rescue.version);
+        let aside = leftover(yard, &rescue.name, &rescue.version, &path)?;
+        aside.save()?;
+        Staged::default().put(yard, &edited, &aside.folder())?;
+        report.warnings.push(no_place(&rescue.name, &aside));
+        yard.state.delete_unlogged(&rescue)?;
+    }
+    let linked = yard.state.all::<Place>()?.into_iter().filter(|it| store::is_linked(&yard.config, it));
+    let names: BTreeSet<_> = linked.map(|place| place.name).chain(aside::names(&yard.config)).collect();
+    yard.state.add_pending(&Step::Relink { names })
+}
+
+/// Records what is to do, from the records and from links that have none.
+fn list(yard: &Yard) -> Result<()> {
+    let transaction = yard.state.begin()?;
+    let scopes = Scopes::load(yard)?;
+    for (folder, scope) in scopes.readable_folders() {
+        for path in children(&folder) {
+            let name = folder_name(&path);
+            if let Some(version) = version_linked_at(yard, &path)
+                && yard.state.get::<Place>(&path_key(&path))?.is_none()
+            {
+                yard.state.put_unlogged(&Placement { name: name.clone(), scope: scope.clone(), version })?;
+                yard.state.put_unlogged(&Place {
+                    name,
+                    scope: scope.clone(),
+                    target: aim_of(&path),
+                    path,
+                    work: None,
+                })?;
+            }
+        }
+    }
+    for Placement { name, scope, mut version } in yard.state.all()? {
+        // A link that could not be moved still has the version before.
+        let places = yard.state.placed::<Place>(&name, &scope)?;
+        version = places.iter().find_map(|place| version_linked_at(yard, &place.path)).unwrap_or(version);
+        yard.state.put_unlogged(&Unconverted { name, scope, version })?;
+    }
+    #[derive(Deserialize)]
+    struct OldInstall {
+        name: String,
+        #[serde(default)]
+        extra_folders: Vec<(Scope, PathBuf)>,
+    }
+    for OldInstall { name, extra_folders } in yard.state.all_json(Install::KIND)? {
+        for (scope, _) in &extra_folders {
+            let paths =
+                extra_folders.iter().filter(|(it, _)| it == scope).map(|(_, it)| it.join(&name)).collect();
+            yard.state.put_unlogged(&Adoption {
+                name: name.clone(),
+                scope: scope.clone(),
+                paths,
+                is_exclusive: false,
+            })?;
+        }
+    }
+    yard.state.put_unlogged(&Mark { key: LISTED.to_owned(), value: String::new() })?;
+    Ok(transaction.commit()?)
+}
+
+fn convert(yard: &Yard, scopes: &Scopes, unconverted: &Unconverted) -> Result<()> {
+    let Unconverted { name, scope, version } = unconverted;
+    let mut places = yard.state.placed::<Place>(name, scope)?;
+    places.retain(|place| store::is_linked(&yard.config, place));
+    places.sort_by_key(|place| (!place.path.is_symlink(), scopes.preference(scope, &place.path)));
+    for copy in places.iter().filter(|place| place.path.is_dir() && !place.path.is_symlink()) {
+        let base = copy.target.as_deref().and_then(|target| store::version_in(&yard.repo, target));
+        let work = work_at(yard, name, base.as_ref().unwrap_or(version))?;
+        // One that is read-only as a whole is reported when it is next written to.
+        let _ = store::make_writable(&yard.repo, &copy.path, &work.base);
+        yard.state.put_unlogged(&Place { target: None, work: Some(work), ..copy.clone() })?;
+    }
+
+    let (source, work) = (store::folder(&yard.config, name, version), work_at(yard, name, version)?);
+    let is_done =
+        aside::of(&yard.config, name).iter().any(|it| it.scope == *scope && it.is_there() && !it.is_leftover);
+    if !is_done && source.is_dir() && !source.is_symlink() && !is_as_base(&yard.repo, name, &source, &work) {
+        store::make_writable(&yard.repo, &source, version)?;
+        store::remove_files_of_namesakes(yard, name, &source, &work)?;
+        let original = places.first().filter(|it| it.path.is_symlink()).map_or(&source, |place| &place.path);
+        let mut aside = Aside::new(&yard.config, name, scope, original, &work);
+        let others = yard.state.named::<Unconverted>(name)?;
+        if others.iter().any(|other| other.version == *version && other.scope != *scope) {
+            aside.save()?;
+            let staging = tempfile::tempdir_in(yard.config.scratch())?;
+            files::copy_path(&source, &staging.path().join("copy"))?;
+            files::move_path(&staging.path().join("copy"), &aside.folder())?;
+        } else {
+            aside.take_in(&source)?;
+            // Agents go on reading it there, until its links are replaced.
+            files::link_relative(&aside.folder(), &source)?;
+        }
+    }
+    yard.state.delete_unlogged(unconverted)
+}
+
+/// Call it after the pending steps. Whatever a link still leads to stays.
+pub fn finish(yard: &Yard, _: &Lock, report: &mut Report) -> Result<()> {
+    let top = store::top(&yard.config);
+    if !top.is_dir() || yard.state.get::<Mark>(LISTED)?.is_none() {
+        return Ok(());
+    }
+    let waiting = yard.state.all::<Unconverted>()?;
+    let mut in_use: BTreeSet<_> =
+        waiting.iter().map(|it| store::folder(&yard.config, &it.name, &it.version)).collect();
+    in_use.extend(yard.state.all::<Place>()?.into_iter().filter_map(|place| place.target));
+    for skill in children(&top) {
+        let name = folder_name(&skill);
+        for path in children(&skill).into_iter().filter(|path| !in_use.contains(path)) {
+            if let Err(error) = clear(yard, &name, &path, report) {
+                report.warnings.push(error.into_problem().warning());
+            }
+        }
+        if skill.is_dir() { drop(std::fs::remove_dir(skill)) } else { keep_stray(yard, &skill)? }
+    }
+    if children(&top).is_empty() {
+        fs_err::remove_dir(top)?;
+    }
+    Ok(())
+}
+
+fn clear(yard: &Yard, name: &str, path: &Path, report: &mut Report) -> Result<()> {
+    if path.is_symlink() {
+        return Ok(files::remove_link(path)?);
+    }
+    if path.file_name().is_some_and(files::is_staging) {
+        return Ok(fs_err::remove_dir_all(path)?);
+    }
+    let Some(version) = store::version_in(&yard.repo, path).filter(|_| path.is_dir()) else {
+        return keep_stray(yard, path);
+    };
+    let mut aside = leftover(yard, name, &version, path)?;
+    if is_as_base(&yard.repo, name, path, &aside.work) {
+        return Ok(files::discard(path)?);
+    }
+    store::make_writable(&yard.repo, path, &version)?;
+    aside.take_in(path)?;
+    report.warnings.push(no_place(name, &aside));
+    Ok(())
+}
+
+/// Something in the store that is no version.
+fn keep_stray(yard: &Yard, path: &Path) -> Result<()> {
+    if path.file_name().is_some_and(files::is_litter) {
+        return Ok(files::discard(path)?);
+    }
+    if is_occupied(path) { files::move_path(path, &yard.config.backup_for(path)) } else { Ok(()) }
+}
+
+fn leftover(yard: &Yard, name: &str, version: &Head, path: &Path) -> Result<Aside> {
+    let mut aside = Aside::new(&yard.config, name, &None, path, &work_at(yard, name, version)?);
+    aside.is_leftover = true;
+    Ok(aside)
+}
+
+fn no_place(name: &str, aside: &Aside) -> Problem {
+    let message = "Files that were written into version {version} of {name} are now in {path}.";
+    let hint = "No agent has that version any more. Take what you need; cleaning up lists the folder.";
+    let (version, path) = (&aside.work.base.label, aside.folder());
+    problem!("set_aside", message, hint, name = name, version = version, path = path.display())
+        .warning()
+        .about(name)
+        .at(path)
+}

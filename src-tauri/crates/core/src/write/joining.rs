@@ -1,0 +1,104 @@
+//! An adopted skill that is the same as one from a source is that skill, whichever of the two came first.
+
+use super::Transaction;
+use crate::api::{self, FixKind, Origin, Problem};
+use crate::files::Listing;
+use crate::folders::ADOPTED;
+use crate::state::{Base, Draft, Entry, Filed, Install, Place, Placement, Version};
+use crate::{Result, Yard};
+
+fn is_adopted(entry: &Entry) -> bool {
+    entry.source.as_deref() == Some(ADOPTED)
+}
+
+/// What else an adopted folder had is local. Other tools drop execute bits.
+fn has_all_of(adopted: &Listing, version: &Listing) -> bool {
+    version.iter().all(|(path, blob)| adopted.get(path).is_some_and(|own| own.id == blob.id))
+}
+
+impl Yard {
+    /// For each adopted skill of this name, the version from a source that it is.
+    pub(crate) fn twins(&self, name: &str) -> Result<Vec<(Entry, Version)>> {
+        let (adopted, others): (Vec<_>, Vec<_>) = self.entries(name)?.into_iter().partition(is_adopted);
+        let mut twins = Vec::new();
+        for entry in adopted.into_iter().filter(|_| !others.is_empty()) {
+            let Some(files) = entry.tree().map(|tree| self.repo.listing(tree)).transpose()? else { continue };
+            let (mut same, may_have_more) = (Vec::new(), self.is_only_in_global_folders(&entry)?);
+            for other in others.iter().filter(|it| it.origin == Origin::Imported && !it.is_guest) {
+                for version in self.versions(other)? {
+                    let listing = self.repo.listing(&version.tree)?;
+                    let is_same = files == listing || may_have_more && has_all_of(&files, &listing);
+                    same.extend(is_same.then_some((listing.len(), version)));
+                }
+            }
+            let best = same.into_iter().rev().max_by_key(|(files, _)| *files);
+            twins.extend(best.map(|(_, version)| (entry, version)));
+        }
+        Ok(twins)
+    }
+
+    /// Then its other files lie in those folders, and go on as local files. Nothing else counts on them.
+    fn is_only_in_global_folders(&self, adopted: &Entry) -> Result<bool> {
+        let (name, places) = (&adopted.name, self.state.named::<Place>(&adopted.name)?);
+        let bases: Vec<_> =
+            places.iter().filter_map(|place| place.work.as_ref()).map(|work| &work.base).collect();
+        Ok(!bases.is_empty()
+            && bases.iter().all(|base| Some(*base) == adopted.head.as_ref())
+            && self.state.named::<Placement>(name)?.iter().all(|placement| placement.scope.is_none())
+            && self.state.get::<Install>(name)?.is_some_and(|install| install.pin.is_none())
+            && self.own_base(name)?.is_none())
+    }
+
+    /// Says so if agents get an adopted skill in place of this one, with the ways to compare and to switch.
+    pub(crate) fn kept_out_by_adopted(&self, entry: &Entry) -> Result<Option<Problem>> {
+        let name = &entry.name;
+        let holder = self.holder(name)?.filter(|holder| is_adopted(holder) && holder.id != entry.id);
+        let Some(holder) = holder.filter(|_| entry.origin == Origin::Imported) else { return Ok(None) };
+        if self.state.get::<Install>(name)?.is_none() {
+            return Ok(None);
+        }
+        let message = "This {name} is not in use. Your agents have another {name}, from your own folder.";
+        let (from, to) = (holder.tree().map(String::from), entry.tree().map(String::from));
+        let replace = api::Install { skills: vec![entry.id.clone()], replace: true, ..Default::default() };
+        let problem =
+            problem!("differs_from_adopted", message, "Compare the two, or use this one.", name = name)
+                .with_fix(FixKind::Compare, api::GetDiff { skill: name.clone(), from, to })
+                .with_fix(FixKind::Install, replace);
+        Ok(Some(problem.warning().about(name)))
+    }
+}
+
+impl Transaction<'_> {
+    /// No file of a working folder changes for this, unless the source has moved on.
+    pub fn join_twins(&mut self, name: &str) -> Result<()> {
+        for (adopted, version) in self.twins(name)? {
+            let Some(head) = adopted.head.clone() else { continue };
+            self.delete::<Entry>(&adopted.id)?;
+            if let Some(install) = self.state.get::<Install>(name)?.filter(|it| it.chosen == adopted.id) {
+                self.put(&Install { chosen: version.entry.clone(), ..install })?;
+            }
+            if self.own_base(name)?.is_some_and(|base| base.entry == adopted.id) {
+                let (entry, label, tree) =
+                    (version.entry.clone(), version.label.clone(), version.tree.clone());
+                let draft = self.open_draft(&adopted)?;
+                self.put(&Draft { base: Some(Base { entry, label, tree }), ..draft })?;
+            }
+            for place in self.state.named::<Place>(name)?.iter().filter(|place| place.work.is_some()) {
+                if head.tree != version.tree {
+                    let before = Filed { base: head.clone(), files: head.tree.clone() };
+                    self.refile(place, before, Filed { base: version.head(), files: head.tree.clone() });
+                }
+            }
+            // Teammates can now fetch what these have locked.
+            for (project, manifest) in self.scopes()?.manifests() {
+                if manifest.locked(name).is_some_and(|locked| locked.tree == version.tree) {
+                    self.lock_at(project, manifest, &version)?;
+                }
+            }
+            let message =
+                "The {name} that you adopted is the same as this source's, and now gets its updates.";
+            self.warn(problem!("joined", message, "", name = name).note().about(name));
+        }
+        Ok(())
+    }
+}
