@@ -41,7 +41,7 @@ pub struct Flags {
     /// Say what would change, and change nothing
     #[arg(long, global = true)]
     pub dry_run: bool,
-    /// Move what is in a link's way to a backup
+    /// Move what is in a skill's way to a backup
     #[arg(long, global = true)]
     pub move_aside: bool,
     /// Approve the versions that ask for more rights than you approved before
@@ -55,10 +55,11 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("See what agents see", &["prompt", "why", "match", "model"]),
     ("Get skills", &["add", "discover", "adopt", "update", "source", "server", "export", "site", "remove"]),
     ("Use them", &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
+    ("Working folders", &["changes", "open", "local", "revert", "edits", "forget"]),
     ("Projects", &["project", "stage", "approve"]),
     ("Connect accounts", &["connect", "connections"]),
     ("Run agents", &["run", "answer", "handoff"]),
-    ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve", "edits"]),
+    ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve"]),
     ("Sync and share", &["remote", "sync", "share", "team"]),
     ("Open to agents and scripts", &["mcp", "serve"]),
     ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor", "clean"]),
@@ -133,12 +134,12 @@ impl InProject {
     }
 }
 
-/// A project, or the global link.
+/// A project, or the global scope.
 #[derive(Args)]
 pub struct Scope {
     #[command(flatten)]
     in_project: InProject,
-    /// For the global link, instead of a project
+    /// For the agents' global folders, instead of a project
     #[arg(long, conflicts_with = "project")]
     global: bool,
 }

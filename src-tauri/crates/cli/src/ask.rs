@@ -31,6 +31,12 @@ pub fn one_of(question: &str, choices: &[&str]) -> Result<usize> {
 
 /// The positions of the chosen ones, of which there is at least one. Each choice starts ticked or not.
 pub fn some_of(question: &str, choices: impl Iterator<Item = (String, bool)>) -> Result<Vec<usize>> {
+    let chosen = any_of(question, choices)?;
+    answered(Ok(Some(chosen).filter(|chosen| !chosen.is_empty())))
+}
+
+/// As [`some_of`], but choosing none is an answer too.
+pub fn any_of(question: &str, choices: impl Iterator<Item = (String, bool)>) -> Result<Vec<usize>> {
     let theme = ColorfulTheme::default();
     // A choice that wraps would leave lines behind each time the list is drawn again.
     let room = usize::from(Term::stderr().size().1).saturating_sub(4);
@@ -40,7 +46,7 @@ pub fn some_of(question: &str, choices: impl Iterator<Item = (String, bool)>) ->
         .with_prompt(format!("{} (space: one, a: all or none, enter: go)", one_line(question)))
         .items_checked(choices)
         .report(false);
-    answered(prompt.interact_opt().map(|chosen| chosen.filter(|chosen| !chosen.is_empty())))
+    answered(prompt.interact_opt())
 }
 
 pub fn text(question: &str) -> Result<String> {

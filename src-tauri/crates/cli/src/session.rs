@@ -60,6 +60,13 @@ impl Session {
         self.run(request, options)
     }
 
+    /// What a write would do.
+    pub fn rehearse<O: Operation>(&self, request: O) -> Result<O::Output> {
+        let mut options = Options::default();
+        options.dry_run = true;
+        self.run(request, options)
+    }
+
     fn run<O: Operation>(&self, request: O, mut options: Options) -> Result<O::Output> {
         let meter = Arc::new(Meter::default());
         let reporter = meter.clone();
@@ -111,6 +118,14 @@ impl Session {
 
     /// Answers for a write: its outcome, then what `more` adds, then its warnings and failures.
     pub fn changed(&self, value: &impl Serialize, outcome: &Outcome, more: impl FnOnce(&mut Page)) -> Done {
+        self.report(value, outcome, |page| {
+            page.outcome(outcome);
+            more(page);
+        })
+    }
+
+    /// As `changed`, for a command that tells the outcome in its own words.
+    pub fn report(&self, value: &impl Serialize, outcome: &Outcome, text: impl FnOnce(&mut Page)) -> Done {
         if self.flags.json {
             let mut document = serde_json::to_value(value)?;
             if let Some(first) = outcome.failures.first() {
@@ -118,13 +133,13 @@ impl Session {
             }
             print::json(&document)?;
         } else {
-            Page::stdout().with(|page| page.outcome(outcome)).with(more).print()?;
+            Page::stdout().with(text).print()?;
             Page::stderr().with(|page| page.troubles(outcome)).print()?;
             crate::commands::offer_missing(self, &outcome.warnings);
         }
         if outcome.changed && !outcome.dry_run {
             // Nobody asked for this, so its troubles are left for `clean` and `doctor` to tell.
-            let _ = self.yard.run(skillyard_core::api::Collect { if_due: true });
+            let _ = self.yard.run(skillyard_core::api::Collect { if_due: true, delete: Vec::new() });
         }
         Ok(if outcome.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }

@@ -49,16 +49,16 @@ enum Action {
         #[arg(long, value_name = "DIR")]
         project_folder: Option<String>,
     },
-    /// Remove an agent that you added, and its links
+    /// Remove an agent that you added, and take its skills away
     Remove {
         /// The agent
         id: String,
     },
-    /// Give an agent copies instead of links
+    /// Give an agent real folders of its own, instead of links to another agent's
     Copies {
         /// The agent
         id: String,
-        /// Whether it gets copies
+        /// Whether it gets its own
         state: Switch,
     },
 }

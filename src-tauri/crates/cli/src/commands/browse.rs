@@ -7,46 +7,6 @@ use skillyard_core::api::{self, Origin, Skill};
 use std::collections::BTreeMap;
 
 #[derive(Args)]
-#[command(after_help = examples(&["status"]))]
-pub struct Status {}
-
-impl Status {
-    pub fn run(self, session: &Session) -> Done {
-        let overview = session.read(api::GetOverview {})?;
-        let skills = session.read(api::List::default())?.skills;
-        let updates = session.read(api::PendingUpdates {})?.updates;
-        let agents = session.read(api::ListAgents {})?.agents;
-        let updates: Vec<_> = updates.into_iter().map(|update| update.name).collect();
-        let drafts: Vec<_> =
-            skills.iter().filter(|skill| skill.draft_changed).map(|skill| &*skill.name).collect();
-        let agents: Vec<_> = agents.into_iter().filter(|agent| agent.chosen).map(|agent| agent.id).collect();
-        let problems = session.read(api::Doctor {})?.problems;
-        let remotes = session.read(api::ListRemotes {})?.remotes;
-        let status = json!({
-            "active": overview.active, "agents": agents, "drafts": drafts, "updates": updates, "home": overview.home,
-            "problems": problems, "remotes": remotes,
-        });
-        session.answer(&status, |page| {
-            let (active, all) = (overview.active.len(), skills.len());
-            page.line([strong(format!("Skills: {active} active")), dim(format!("of {all} in the Library"))]);
-            page.facts([
-                ("Agents", agents.join(", ")),
-                ("Unpublished", drafts.join(", ")),
-                ("Updates", updates.join(", ")),
-                ("Library", short(&overview.home)),
-            ]);
-            if !remotes.is_empty() {
-                page.gap();
-                page.remotes(&remotes);
-            }
-            if !problems.is_empty() {
-                page.next(&format!("{} to look at:", count(problems.len(), "problem")), &["doctor"]);
-            }
-        })
-    }
-}
-
-#[derive(Args)]
 #[command(after_help = examples(&["list --installed", "list --category research"]))]
 pub struct List {
     /// Only installed skills, enabled or not

@@ -75,7 +75,7 @@ fn hand_over(session: &Session, draft: &DraftStarted, only_path: bool, editor: O
 #[derive(Args)]
 #[command(after_help = examples(&["try release-notes", "try release-notes --global", "try release-notes --off"]))]
 pub struct Try {
-    /// The skill whose draft to link
+    /// The skill whose draft agents should get
     name: String,
     /// Go back to the published version
     #[arg(long)]

@@ -9,7 +9,7 @@ use skillyard_core::api::{self, Finding, Problem, Skill};
 /// How `install` and `add --install` put a skill to use.
 #[derive(Args, Clone)]
 pub struct Placement {
-    /// Link it only into the projects that declare it
+    /// Give it only to the projects that declare it
     #[arg(long)]
     pub no_global: bool,
     /// Give it to this agent instead of the default ones; can be repeated
@@ -149,7 +149,7 @@ impl Disable {
 pub struct Global {
     #[command(flatten)]
     names: Names,
-    /// Whether they are linked into the agents' user-level folders
+    /// Whether they are in the agents' user-level folders
     state: Switch,
 }
 

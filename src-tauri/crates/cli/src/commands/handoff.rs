@@ -20,7 +20,7 @@ pub struct Handoff {
 enum Action {
     /// Write the project's skills as a file of signed URLs, valid for an hour
     Create(Create),
-    /// Download what the Library lacks of such a file, verify it and link it. Needs no credentials
+    /// Download what the Library lacks of such a file, verify it and install it. Needs no credentials
     Apply(Apply),
 }
 

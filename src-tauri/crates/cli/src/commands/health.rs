@@ -8,7 +8,7 @@ use skillyard_core::api::{self, Actor, Problem};
 #[derive(Args)]
 #[command(after_help = examples(&["doctor", "doctor --fix"]))]
 pub struct Doctor {
-    /// Mend missing, dangling and outdated links, and restore missing drafts
+    /// Mend missing and outdated folders and links, and restore missing drafts
     #[arg(long)]
     fix: bool,
 }
@@ -30,7 +30,7 @@ impl Doctor {
                 page.outcome(outcome);
                 page.problems(&outcome.warnings);
             }
-            page.findings(&problems, "Every link is as it should be");
+            page.findings(&problems, "Every folder and link is as it should be");
         })
     }
 }

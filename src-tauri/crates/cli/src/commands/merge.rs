@@ -34,10 +34,13 @@ impl Merge {
 #[derive(Args)]
 #[command(after_help = examples(&["edits keep pdf-extract", "edits discard pdf-extract"]))]
 pub struct Edits {
-    /// Put them into the draft, or only into a snapshot
+    /// Merge them into the draft, or do as `revert` does
     choice: Choice,
-    /// The skill; `doctor` names those that have such edits
+    /// The skill
     name: String,
+    /// Only those of this working folder [default: of all]
+    #[arg(long, value_name = "DIR")]
+    folder: Option<PathBuf>,
 }
 
 #[derive(Clone, PartialEq, ValueEnum)]
@@ -48,10 +51,11 @@ enum Choice {
 
 impl Edits {
     pub fn run(self, session: &Session) -> Done {
-        if self.choice == Choice::Discard {
-            return session.change(api::SettleEdits { name: self.name, keep: false });
+        let Self { choice, name, folder } = self;
+        if choice == Choice::Discard {
+            return session.change(api::Revert { skill: name, folder, files: Vec::new() });
         }
-        report(session, &self.name, &session.write(api::SettleEdits { name: self.name.clone(), keep: true })?)
+        report(session, &name, &session.write(api::TakeChanges { skill: name.clone(), folder })?)
     }
 }
 

@@ -5,11 +5,14 @@ mod adopt;
 mod agents;
 mod approve;
 mod browse;
+mod changes;
 mod clean;
 mod connect;
 mod connections;
 mod draft;
 mod flags;
+mod folders;
+mod forget;
 mod handoff;
 mod health;
 mod lint;
@@ -30,6 +33,7 @@ mod show;
 mod site;
 mod source;
 mod stage;
+mod status;
 mod sync;
 mod team;
 mod update;
@@ -65,14 +69,14 @@ macro_rules! commands {
 }
 
 commands! {
-    /// Show what is active, and what waits for you
-    Status(browse::Status),
+    /// Show what is active, what was changed in place, and what waits for you
+    Status(status::Status),
     /// List the Library's skills, by source
     #[command(alias = "ls")]
     List(browse::List),
     /// Search names, descriptions and instructions
     Search(browse::Search),
-    /// Show a skill, or one of its files
+    /// Show a skill and its folders, or one of its files
     Show(show::Show),
     /// Show what a skill can run and reach, with hints of anything suspicious
     Review(show::Review),
@@ -91,7 +95,7 @@ commands! {
     Add(add::Add),
     /// List well-known repositories of skills, or search skills.sh
     Discover(source::Discover),
-    /// Manage the skills that are already in agents' and projects' folders
+    /// Manage the skills that are already in agents' and projects' folders, where they are
     Adopt(adopt::Adopt),
     /// Take new upstream versions, and merge them into your edits
     Update(update::Update),
@@ -107,13 +111,13 @@ commands! {
     #[command(alias = "rm")]
     Remove(flags::Remove),
 
-    /// Put skills from the Library to use: link them into agents' folders
+    /// Put skills from the Library to use, as ordinary folders in agents' folders
     Install(flags::Install),
-    /// Remove skills' links and forget their settings; they stay in the Library
+    /// Take skills from agents and forget their settings; they stay in the Library
     Uninstall(flags::Uninstall),
-    /// Link disabled skills again
+    /// Give disabled skills back to agents, with their changes and local files
     Enable(flags::Enable),
-    /// Remove skills' links and keep their settings
+    /// Take skills from agents and keep their settings
     Disable(flags::Disable),
     /// Give skills to every project, or only to those that declare them
     Global(flags::Global),
@@ -129,12 +133,25 @@ commands! {
     Answer(run::Answer),
     /// Give a project's skills to a sandbox or CI job that has no credentials
     Handoff(handoff::Handoff),
-    /// Hold a project, or the global link, at one version
+    /// Hold a project, or the global folders, at one version
     Pin(versions::Pin),
     /// Follow the latest version again
     Unpin(versions::Unpin),
     /// List the agents, and choose which of them get skills
     Agents(agents::Agents),
+
+    /// List what was changed in agents' folders and what is new there, or show the diffs
+    Changes(changes::Changes),
+    /// Open the folder that agents read a skill from
+    Open(folders::Open),
+    /// Mark files that a skill rewrites itself, so that they stay and no longer show as changes
+    Local(folders::Local),
+    /// Put the version's own files back in a skill's folders; local files stay
+    Revert(folders::Revert),
+    /// Take the changes made in place into the draft, or revert them
+    Edits(merge::Edits),
+    /// Stop managing skills, and leave their folders to the agents
+    Forget(forget::Forget),
 
     /// Connect an account that skills need, with a token or by signing in
     Connect(connect::Connect),
@@ -151,7 +168,7 @@ commands! {
     Requests(requests::Requests),
     /// Let agents see a draft before it is published
     Try(draft::Try),
-    /// Make the draft the next version, and move everyone who is not pinned
+    /// Make the draft and the changes made in place the next version, and move everyone who is not pinned
     Publish(publish::Publish),
     /// Throw a draft away; undo brings it back
     Discard(draft::Discard),
@@ -159,8 +176,6 @@ commands! {
     Merge(merge::Merge),
     /// Show or settle the conflicts that a merge left
     Resolve(merge::Resolve),
-    /// Keep or discard edits that were made through an agent's link
-    Edits(merge::Edits),
 
     /// List, add or remove the remotes of your machines and teams
     Remote(remote::Remote),
@@ -178,7 +193,7 @@ commands! {
 
     /// List a skill's versions, and who uses which
     History(versions::History),
-    /// Compare two versions, or the latest with the draft
+    /// Compare two versions, or show what is not published yet
     Diff(versions::Diff),
     /// Publish an old version's content under a new number
     Rollback(publish::Rollback),
@@ -186,9 +201,9 @@ commands! {
     Log(health::Log),
     /// Take back the latest operation, or an earlier one
     Undo(health::Undo),
-    /// Compare the Library's state with the disk, and mend links
+    /// Compare the Library's state with the disk, and mend folders and links
     Doctor(health::Doctor),
-    /// Free the room of unused folders, and pack the repository; every version stays
+    /// Pack the repository, and list or delete the folders that are set aside; every version stays
     Clean(clean::Clean),
     ;
     /// Print the script that completes commands and flags in your shell

@@ -25,7 +25,7 @@ pub struct Project {
 enum Action {
     /// Make this folder a project, writing skillyard.json if it has none
     Init,
-    /// Declare skills and link them; those not yet installed are installed for projects only
+    /// Declare skills and give them to agents; those not yet installed are installed for projects only
     Add {
         /// Skills; one with a version is pinned to it
         #[arg(required = true, value_name = "NAME[@VERSION]")]
@@ -53,7 +53,7 @@ enum Action {
     Check,
     /// List the known projects with their skills, or with --project only that one
     List,
-    /// Fetch what skillyard.lock has, lock what it lacks, and make the links match
+    /// Fetch what skillyard.lock has, lock what it lacks, and make the folders match
     Sync {
         /// Restore exactly the lock, or fail and change nothing
         #[arg(long)]
@@ -65,12 +65,12 @@ enum Action {
         #[arg(value_name = "NAME")]
         skills: Vec<String>,
     },
-    /// Keep a copy of skills in the project, for teammates who could not fetch them
+    /// Let git track skills' folders, so that a clone has them without Skillyard
     Vendor {
         /// Skills [default: all that teammates cannot fetch]
         #[arg(value_name = "NAME")]
         skills: Vec<String>,
-        /// Take the copies out again
+        /// Keep them out of git again
         #[arg(long)]
         off: bool,
     },
@@ -78,7 +78,7 @@ enum Action {
     Import,
     /// Print the JSON Schema of skillyard.json
     Schema,
-    /// Remove the project's links and forget it; skillyard.json stays
+    /// Take the project's skills away and forget it; skillyard.json and what git tracks stay
     Forget,
 }
 
@@ -114,7 +114,7 @@ impl Project {
                 session.verdict(&project, &project.problems, |page| {
                     describe(page, &project);
                     page.gap();
-                    page.findings(&project.problems, "The links match skillyard.json and its lock");
+                    page.findings(&project.problems, "The folders match skillyard.json and its lock");
                 })
             }
         }
@@ -158,7 +158,7 @@ fn describe(page: &mut Page, project: &api::Project) {
     page.line([strong(&project.id), dim(short(&project.path))]);
     page.indented(|page| {
         page.table(project.skills.iter().map(|skill| {
-            let version = skill.version.as_deref().map_or(warn("not linked"), accent);
+            let version = skill.version.as_deref().map_or(warn("not in use"), accent);
             let awaited =
                 skill.locked.as_ref().filter(|locked| skill.version.as_ref().is_some_and(|it| it != *locked));
             let how = match (&skill.pin, &skill.latest) {

@@ -2,8 +2,9 @@ use crate::arguments::{Versioned, examples};
 use crate::print::{self, Page, accent, count, dim, done, good, plain, short, strong};
 use crate::session::{Done, Session};
 use clap::Args;
+use serde::Serialize;
 use serde_json::json;
-use skillyard_core::api::{self, Origin, Problem, SkillDetail};
+use skillyard_core::api::{self, Folders, Origin, Problem, SkillDetail};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -18,13 +19,23 @@ pub struct Show {
     file: Option<String>,
 }
 
+#[derive(Serialize)]
+struct Shown {
+    #[serde(flatten)]
+    detail: SkillDetail,
+    #[serde(flatten)]
+    folders: Folders,
+}
+
 impl Show {
     pub fn run(self, session: &Session) -> Done {
         let Versioned { skill, version } = self.skill;
         let Some(path) = self.file else {
             let detail = session.read(api::Show { skill, version })?;
             let connects = super::connections::states(session, &detail.fields.connects)?;
-            return session.answer(&detail, |page| describe(page, &detail, connects));
+            let folders = session.read(api::GetFolders { skill: detail.skill.id.clone() })?;
+            let shown = Shown { detail, folders };
+            return session.answer(&shown, |page| describe(page, &shown, connects));
         };
         let file = session.read(api::ReadFile { skill, path: path.clone(), version })?;
         match &file.text {
@@ -41,7 +52,7 @@ impl Show {
     }
 }
 
-fn describe(page: &mut Page, detail: &SkillDetail, connects: String) {
+fn describe(page: &mut Page, Shown { detail, folders }: &Shown, connects: String) {
     let SkillDetail { skill, fields, .. } = detail;
     let state = match (skill.installed, skill.enabled, skill.global) {
         _ if skill.shadowed_by.is_some() => dim("shadowed"),
@@ -83,6 +94,11 @@ fn describe(page: &mut Page, detail: &SkillDetail, connects: String) {
     ]);
     page.gap();
     page.used_by(&detail.used_by);
+    page.folders(folders);
+    page.gap();
+    if folders.folders.iter().any(|folder| !folder.changed.is_empty()) {
+        page.next("Review its changes:", &["changes", &skill.name]);
+    }
     page.problems(&detail.problems);
     if skill.findings > 0 {
         page.next(&format!("Its review has {}:", count(skill.findings, "hint")), &["review", &skill.id]);

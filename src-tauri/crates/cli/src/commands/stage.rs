@@ -23,12 +23,12 @@ pub struct Stage {
 enum Action {
     /// List the stages with their skills, and mark the one in use
     List,
-    /// Link only this stage's skills in the project; global ones stay
+    /// Give agents only this stage's skills in the project; global ones stay
     Use {
         /// The stage
         id: String,
     },
-    /// Link all the project's skills again
+    /// Give agents all the project's skills again
     Clear,
     /// Add a stage to skillyard.json, or change what is given of one
     Set(Set),

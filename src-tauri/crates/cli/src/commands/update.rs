@@ -1,13 +1,14 @@
 use crate::arguments::examples;
 use crate::ask;
-use crate::print::{Page, accent, bad, count, dim, good, plain, strong, warn};
+use crate::print::{Page, accent, bad, count, dim, done, first_few, good, plain, strong, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
-use skillyard_core::api::{self, AvailableUpdate, Diff, Updates};
+use skillyard_core::api::{self, AvailableUpdate, Diff, Updated, Updates};
 
 /// Unless asked, more updates than this show only which files change.
 const DIFFS_SHOWN: usize = 3;
+const NAMES_SHOWN: usize = 3;
 
 #[derive(Args)]
 #[command(after_help = examples(&["update --check", "update pdf --check --diff", "update --source anthropics/skills"]))]
@@ -96,7 +97,8 @@ fn diff(session: &Session, update: &AvailableUpdate) -> Result<Option<Diff>> {
 fn apply(session: &Session, request: api::Update) -> Done {
     let seen = request.checked;
     let updated = session.write(request)?;
-    session.changed(&updated, &updated.outcome, |page| {
+    session.report(&updated, &updated.outcome, |page| {
+        headline(page, &updated);
         if !seen {
             page.indented(|page| {
                 updated.updated.iter().for_each(|update| describe(page, update, None, false))
@@ -114,7 +116,8 @@ fn apply(session: &Session, request: api::Update) -> Done {
                 };
                 page.line([plain(format!("It would merge into your draft of {name} {result}"))]);
             } else if files.is_empty() {
-                page.line([good("✓"), plain(format!("Merged into your draft of {name}"))]);
+                let mark = if updated.undelivered.contains(name) { warn("!") } else { good("✓") };
+                page.line([mark, plain(format!("Merged into your draft of {name}"))]);
                 page.indented(|page| page.next("Agents get it when you publish:", &["publish", name]));
             } else {
                 page.line([
@@ -125,6 +128,27 @@ fn apply(session: &Session, request: api::Update) -> Done {
             }
         }
     })
+}
+
+/// A version that reached only the Library is no success: the user updates for the agents' sake.
+fn headline(page: &mut Page, Updated { updated, undelivered, outcome, .. }: &Updated) {
+    if undelivered.is_empty() {
+        return page.outcome(outcome);
+    }
+    let names = updated.iter().map(|update| update.name.clone());
+    let delivered: Vec<String> = names.filter(|name| !undelivered.contains(name)).collect();
+    if !delivered.is_empty() {
+        let mark =
+            if outcome.failures.is_empty() || outcome.dry_run { done(outcome.dry_run) } else { warn("!") };
+        page.line([mark, plain(format!("Updated {}", first_few(&delivered, NAMES_SHOWN)))]);
+    }
+    let mark = if outcome.dry_run { done(true) } else { warn("!") };
+    let names = undelivered.join(", ");
+    page.line([
+        mark,
+        plain(format!("The Library has a new version of {names}, but not every agent gets it")),
+    ]);
+    page.effects(outcome);
 }
 
 fn describe(page: &mut Page, update: &AvailableUpdate, diff: Option<&Diff>, whole: bool) {

@@ -1,4 +1,6 @@
-use crate::arguments::{Scope, Versioned, examples};
+use super::changes::{self, FolderDiff};
+use super::folders::nearest;
+use crate::arguments::{InProject, Scope, Versioned, examples};
 use crate::print::{Page, accent, dim, local_time, plain, strong, warn};
 use crate::session::{Done, Session};
 use clap::Args;
@@ -57,7 +59,7 @@ fn timeline(page: &mut Page, versions: &[Version]) {
 #[derive(Args)]
 #[command(after_help = examples(&["diff pdf-extract", "diff pdf-extract 1 3", "diff pdf-extract 1 draft --stat"]))]
 pub struct Diff {
-    /// The skill. Alone: its latest version against the draft, or else against the one before
+    /// The skill. Alone: what its draft changes, or else its changes made in place, or else its latest version
     name: String,
     /// The earlier version
     from: Option<String>,
@@ -70,12 +72,38 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self, session: &Session) -> Done {
-        let diff = session.read(api::GetDiff { skill: self.name.clone(), from: self.from, to: self.to })?;
+        let request = api::GetDiff { skill: self.name.clone(), from: self.from.clone(), to: self.to.clone() };
+        let diff = session.read(request)?;
+        let changed = match self.from {
+            Some(_) => Vec::new(),
+            None => changes::of_skill(session, &self.name)?.changed,
+        };
+        let is_of_draft = diff.to == "draft" && !diff.files.is_empty();
+        let here = InProject { project: None }.find();
+        if !is_of_draft && let Some(folder) = nearest(&changed, here, |folder| folder.project.as_deref()) {
+            let in_place = FolderDiff::read(session, &folder.folder, None)?;
+            return session.answer(&in_place, |page| {
+                page.changed_heading(folder);
+                self.files(page, &in_place.diff);
+                changes::offer_for_changed(page, folder);
+                if changed.len() > 1 {
+                    page.next("Other folders of it have changes too:", &["changes", &self.name]);
+                }
+            });
+        }
         session.answer(&diff, |page| {
             let versions = accent(format!("{} → {}", diff.from.as_deref().unwrap_or("nothing"), diff.to));
             page.line([strong(&self.name), versions, dim("no difference").when(diff.files.is_empty())]);
-            if self.stat { page.diff_summary(&diff) } else { page.diff(&diff) }
+            self.files(page, &diff);
+            if changed.iter().any(|folder| !folder.in_draft) {
+                page.gap();
+                page.next("It also has changes in agents' folders:", &["changes", &self.name]);
+            }
         })
+    }
+
+    fn files(&self, page: &mut Page, diff: &api::Diff) {
+        if self.stat { page.diff_summary(diff) } else { page.diff(diff) }
     }
 }
 

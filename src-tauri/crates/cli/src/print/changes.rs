@@ -5,7 +5,7 @@ use super::text::*;
 use skillyard_core::api::{Diff, FileChange, FileDiff, Hunk, LinkAction, LinkChange, Outcome};
 use std::collections::BTreeMap;
 
-/// More links than this are counted by folder.
+/// More folders and links than this are counted by the folder that they are in.
 const LINKS_SHOWN: usize = 8;
 
 impl Page {
@@ -17,6 +17,11 @@ impl Page {
             _ => dim("·"),
         };
         self.line([mark, plain(&outcome.summary)]);
+        self.effects(outcome);
+    }
+
+    /// What an outcome changed for agents.
+    pub fn effects(&mut self, outcome: &Outcome) {
         self.indented(|page| page.links(&outcome.links));
         self.indented(|page| page.entries(&outcome.entries));
     }
@@ -40,7 +45,7 @@ impl Page {
                 .filter_map(|path| path.parent())
                 .for_each(|folder| *folders.entry(folder).or_insert(0) += 1);
             for (folder, total) in folders {
-                self.line([sign.clone(), dim(format!("{} in {}", count(total, "link"), short(folder)))]);
+                self.line([sign.clone(), dim(format!("{} in {}", count(total, "skill"), short(folder)))]);
             }
         }
     }

@@ -34,8 +34,8 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::SyncProject => "Sync the project:",
         FixKind::Undeclare => "Take it out:",
         FixKind::ForgetProject => "Forget the project:",
-        FixKind::KeepEdits => "Keep the edits:",
-        FixKind::DiscardEdits => "Discard them:",
+        FixKind::KeepEdits => "Take the changes into the draft:",
+        FixKind::DiscardEdits => "Revert them:",
         FixKind::MergeOriginal => "Merge the change:",
         FixKind::SkipMerge => "Keep the latest as it is:",
         FixKind::ApproveServer => "Look at it:",
@@ -48,6 +48,7 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::Declare => "Add it to the project:",
         FixKind::GiveToAgent => "Give it to the agent:",
         FixKind::Publish => "Publish it:",
+        FixKind::Compare => "Compare:",
     }
 }
 
@@ -72,12 +73,19 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
     let on = request["on"] == true;
     let scope = text("project").map_or(vec!["--global"], |project| vec!["--project", project]);
     let pinned = text("skill").zip(text("version")).map(|(skill, version)| format!("{skill}@{version}"));
+    // A flag for each value of a field, which may hold one, several or none.
+    let flag = |flag: &'static str, field: &str| -> Vec<&str> {
+        text(field).into_iter().chain(list(field)).flat_map(|value| [flag, value]).collect()
+    };
     let words = match operation.as_str() {
         "connect" => vec!["connect", text("name")?],
         "revoke_connection" => vec!["connections", "revoke", text("name")?, "--force", "--yes"],
         "repair" => vec!["doctor", "--fix"],
-        "adopt" if request["all"] == true => vec!["adopt", "--all"],
-        "adopt" => [vec!["adopt"], skills].concat(),
+        "adopt" => {
+            let which = if request["all"] == true { vec!["--all"] } else { skills };
+            let own = if request["own"] == true { vec!["--own"] } else { Vec::new() };
+            [vec!["adopt"], which, own, flag("--project", "projects")].concat()
+        }
         "set_global" => [vec!["global"], skills, vec![if on { "on" } else { "off" }]].concat(),
         "set_enabled" if on && request["install"] == true => [vec!["install"], skills].concat(),
         "set_enabled" => [vec![if on { "enable" } else { "disable" }], skills].concat(),
@@ -94,9 +102,12 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
         "project_sync" => [vec!["project", "sync"], scope].concat(),
         "project_remove" => [vec!["project", "remove"], skills, scope].concat(),
         "forget_project" => [vec!["project", "forget"], scope].concat(),
-        "settle_edits" => {
-            vec!["edits", if request["keep"] == true { "keep" } else { "discard" }, text("name")?]
+        "take_changes" => [vec!["edits", "keep", text("skill")?], flag("--folder", "folder")].concat(),
+        "revert" => {
+            [vec!["revert", text("skill")?], list("files").collect(), flag("--folder", "folder")].concat()
         }
+        "diff" => ["diff", text("skill")?].into_iter().chain(text("from")).chain(text("to")).collect(),
+        "folder_diff" => [vec!["changes", text("folder")?], flag("--against", "against")].concat(),
         "server" => {
             return Some(vec![
                 "server".into(),
@@ -121,7 +132,10 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
             FixKind::GiveToAgent => {
                 [vec!["agents", "assign", text("skill")?], list("agents").collect()].concat()
             }
-            FixKind::Publish => vec!["publish", text("name")?],
+            FixKind::Publish => {
+                [vec!["publish", text("name")?], flag("--from", "from"), flag("--include", "include")]
+                    .concat()
+            }
             _ => return None,
         },
     };

@@ -2,6 +2,7 @@
 
 mod changes;
 mod fix;
+mod folders;
 mod json;
 mod page;
 mod problem;
@@ -13,6 +14,7 @@ mod servers;
 mod sight;
 mod skills;
 mod text;
+mod unmanaged;
 
 pub use fix::command_line;
 pub use json::{json, json_aside};
@@ -20,6 +22,7 @@ pub use page::Page;
 pub use rights::access;
 pub use run::{duration, run_in_brief};
 pub use text::*;
+pub use unmanaged::parents;
 
 use skillyard_core::api::Problem;
 use std::io::{self, ErrorKind, IsTerminal, Write};

@@ -77,7 +77,7 @@ impl Page {
             };
             [
                 plain(scope(usage)),
-                strong(usage.version.as_deref().or(usage.pin.as_deref()).unwrap_or("not linked")),
+                strong(usage.version.as_deref().or(usage.pin.as_deref()).unwrap_or("not in use")),
                 dim(how),
                 warn("the global skill wins over it").when(usage.overridden),
             ]
@@ -120,6 +120,7 @@ fn remarks(skill: &Skill) -> String {
     let remarks = [
         (skill.has_errors, "error"),
         (skill.access != Access::Read, super::access(skill.access)),
+        (skill.changed, "changed"),
         (skill.update_available, "update"),
         (skill.draft_changed && skill.version != "draft", "draft"),
         (skill.enabled && !skill.global, "projects only"),

@@ -121,6 +121,14 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// At most `limit` of them, and how many more there are.
+pub fn first_few(names: &[String], limit: usize) -> String {
+    if names.len() <= limit {
+        return names.join(", ");
+    }
+    format!("{} and {} more", names[..limit].join(", "), names.len() - limit)
+}
+
 pub fn local_time(seconds: i64) -> String {
     let time = Timestamp::from_second(seconds).unwrap_or_default();
     time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()

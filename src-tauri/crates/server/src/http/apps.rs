@@ -23,7 +23,7 @@ pub fn routes() -> Vec<Route> {
         Route::new(
             (Method::DELETE, "/api/apps/{id}"),
             "forgetApp",
-            "Remove a project's links and forget it; its files stay",
+            "Take a project's skills away and forget it; its own files stay",
             |call, id, Nothing {}| async move {
                 let project = find(&call, &id).await?.path;
                 call.run(api::ForgetProject { project }).await

@@ -57,11 +57,11 @@ inputs! {
     struct Switch { on: bool }
     struct Pin {
         version: String,
-        /// A project's id. Without it, the global link.
+        /// A project's id. Without it, the global scope.
         app: Option<String>,
     }
     struct Unpin {
-        /// A project's id. Without it, the global link.
+        /// A project's id. Without it, the global scope.
         app: Option<String>,
     }
     struct Approving {
@@ -185,7 +185,7 @@ fn flags() -> Vec<Route> {
         Route::new(
             (Method::POST, "/api/skills/{name}/install"),
             "installSkill",
-            "Link a skill into agents' folders",
+            "Put a skill in agents' folders",
             |call, skill, Installing { no_global, agents, replace, alias }| {
                 call.run(api::Install { skills: vec![skill], no_global, agents, replace, alias })
             },
@@ -193,7 +193,7 @@ fn flags() -> Vec<Route> {
         Route::new(
             (Method::POST, "/api/skills/{name}/uninstall"),
             "uninstallSkill",
-            "Remove a skill's links and forget its settings",
+            "Take a skill from agents and forget its settings",
             |call, skill, Nothing {}| call.run(api::Uninstall { skills: vec![skill] }),
         ),
         Route::new(
@@ -213,7 +213,7 @@ fn flags() -> Vec<Route> {
         Route::new(
             (Method::POST, "/api/skills/{name}/pin"),
             "pinSkill",
-            "Hold a project, or the global link, at one version",
+            "Hold a project, or the global folders, at one version",
             |call, skill, Pin { version, app }| async move {
                 let project = folder_of(&call, app).await?;
                 call.run(api::Pin { skill, version: Some(version), project }).await
@@ -262,14 +262,14 @@ fn writing() -> Vec<Route> {
             (Method::GET, "/api/user-skills/{name}/publish"),
             "previewPublish",
             "Show the diff, the problems and the projects that would move",
-            |call, name, Nothing {}| call.run(api::PreviewPublish { name }),
+            |call, name, Nothing {}| call.run(api::PreviewPublish { name, ..Default::default() }),
         ),
         Route::new(
             (Method::POST, "/api/user-skills/{name}/publish"),
             "publishSkill",
-            "Make the draft the next version",
+            "Make the draft, with the changes in the skill's working folders, the next version",
             |call, name, Notes { notes, tree }| {
-                call.run(api::Publish { name, notes: notes.unwrap_or_default(), tree })
+                call.run(api::Publish { name, notes: notes.unwrap_or_default(), tree, ..Default::default() })
             },
         ),
         Route::new(

@@ -54,7 +54,7 @@ struct Manner {
     /// Answer as the request would, and change nothing.
     #[serde(default)]
     dry_run: bool,
-    /// Approve the rights of the versions that this would link, instead of holding them back.
+    /// Approve the rights of the versions that this would give to agents, instead of holding them back.
     #[serde(default)]
     approve: bool,
 }

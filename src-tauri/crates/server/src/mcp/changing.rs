@@ -45,7 +45,7 @@ pub fn tools() -> Vec<Tool> {
         Tool::new(
             "publish_skill",
             "Publish a skill",
-            "Make a skill's draft its next version. Every project that is not pinned moves to it.",
+            "Make a skill's draft, with any changes made in its installed folder, its next version. Every project that is not pinned moves to it.",
             Effect::Changes,
             publish,
         )
@@ -121,6 +121,8 @@ struct Publish {
 }
 
 async fn publish(call: ToolCall, Publish { name, notes }: Publish) -> Result<CallToolResponse> {
-    let published = call.run(api::Publish { name, notes: notes.unwrap_or_default(), tree: None }).await?;
-    Ok(done(&published.outcome, &[], json!({ "name": published.name, "version": published.version })))
+    let published =
+        call.run(api::Publish { name, notes: notes.unwrap_or_default(), ..Default::default() }).await?;
+    let api::Published { name, version, added, outcome, .. } = published;
+    Ok(done(&outcome, &[], json!({ "name": name, "version": version, "new_files": added })))
 }

@@ -1,0 +1,69 @@
+use crate::arguments::examples;
+use crate::print::{Page, count, dim, short, strong};
+use crate::session::{Done, Session};
+use clap::Args;
+use serde_json::json;
+use skillyard_core::api::{self, Changes};
+
+/// Of changed folders and of new ones. A first run can find hundreds.
+const FOLDERS_SHOWN: usize = 8;
+
+#[derive(Args)]
+#[command(after_help = examples(&["status"]))]
+pub struct Status {}
+
+impl Status {
+    pub fn run(self, session: &Session) -> Done {
+        let changes = session.read(api::GetChanges {})?;
+        let overview = session.read(api::GetOverview {})?;
+        let skills = session.read(api::List::default())?.skills;
+        let updates = session.read(api::PendingUpdates {})?.updates;
+        let agents = session.read(api::ListAgents {})?.agents;
+        let updates: Vec<_> = updates.into_iter().map(|update| update.name).collect();
+        let drafts: Vec<_> =
+            skills.iter().filter(|skill| skill.draft_changed).map(|skill| &*skill.name).collect();
+        let agents: Vec<_> = agents.into_iter().filter(|agent| agent.chosen).map(|agent| agent.id).collect();
+        let problems = session.read(api::Doctor {})?.problems;
+        let remotes = session.read(api::ListRemotes {})?.remotes;
+        let status = json!({
+            "active": overview.active, "agents": agents, "drafts": drafts, "updates": updates, "home": overview.home,
+            "problems": problems, "remotes": remotes, "changed": changes.changed, "new": changes.new,
+        });
+        session.answer(&status, |page| {
+            let (active, all) = (overview.active.len(), skills.len());
+            page.line([strong(format!("Skills: {active} active")), dim(format!("of {all} in the Library"))]);
+            page.facts([
+                ("Agents", agents.join(", ")),
+                ("Unpublished", drafts.join(", ")),
+                ("Updates", updates.join(", ")),
+                ("Library", short(&overview.home)),
+            ]);
+            in_agents_folders(page, &changes);
+            if !remotes.is_empty() {
+                page.gap();
+                page.remotes(&remotes);
+            }
+            if !problems.is_empty() {
+                page.next(&format!("{} to look at:", count(problems.len(), "problem")), &["doctor"]);
+            }
+        })
+    }
+}
+
+fn in_agents_folders(page: &mut Page, Changes { changed, new, problems }: &Changes) {
+    if changed.is_empty() && new.is_empty() && problems.is_empty() {
+        return;
+    }
+    page.gap();
+    page.changed_folders(&changed[..changed.len().min(FOLDERS_SHOWN)]);
+    if changed.len() > FOLDERS_SHOWN {
+        page.next(&format!("and {} more with changes:", changed.len() - FOLDERS_SHOWN), &["changes"]);
+    }
+    page.new_folders(&new[..new.len().min(FOLDERS_SHOWN)]);
+    if new.len() > FOLDERS_SHOWN {
+        page.next(&format!("and {} more that are new:", new.len() - FOLDERS_SHOWN), &["adopt"]);
+    }
+    if !problems.is_empty() {
+        page.next(&format!("{} could not be looked at:", count(problems.len(), "folder")), &["changes"]);
+    }
+}
