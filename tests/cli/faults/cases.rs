@@ -23,7 +23,8 @@ pub struct Case {
 const READS: &str = "overview search show read_file history diff review preview_found pending_updates featured \
     search_directory unmanaged servers server agents agent_access permissions served read_served connections draft \
     conflict check_text set_field fix_text lint preview_publish projects project manifest approvals get_run \
-    run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams";
+    run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams \
+    changes folder_diff folders";
 
 /// Each writes one row or one new file, and needs a provider, a server or an agent that is waiting.
 const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer handoff_create";
@@ -46,8 +47,9 @@ macro_rules! cases {
 pub const CASES: &[Case] = cases! {
     "publish": { "name": "notes" };
     "publish" "copies": { "name": "notes" } after copies;
-    "publish" "vendored" as Gap: { "name": "notes" } after vendored;
-    "publish" "written-through" as Gap: { "name": "notes" } after written_through_link;
+    "publish" "vendored": { "name": "notes" } after vendored;
+    "publish" "in-place": { "name": "rota", "include": ["output.txt"] } after changed_in_place;
+    "publish" "worktree": { "name": "notes" } after worktree, worktree_in_use;
     "rollback": { "skill": "notes", "version": "1" };
     "add": { "source": "./more", "install": true } after more_skills;
     "add" "packed": { "source": "./more" } after many_skills;
@@ -55,13 +57,39 @@ pub const CASES: &[Case] = cases! {
     "scan", quiet: { "source": "./more" } after more_skills;
     "check_updates", quiet: {} after changed_upstream;
     "update": {} after edited_rota, changed_upstream;
-    "adopt" as Gap: { "all": true } after unmanaged;
-    "adopt" "other-disk" as Gap: { "all": true } after unmanaged_on_another_disk;
-    "undo" "adopt" as Gap: {} after unmanaged, adopted;
-    "undo" "adopt-other-disk" as Gap: {} after unmanaged_on_another_disk, adopted;
+    "update" "files": {} after rearranged_upstream;
+    "update" "merge": {} after changed_in_place, changed_upstream;
+    "update" "conflict": {} after conflict_in_place, changed_upstream;
+    "update" "marked-local": {} after rewritten_by_itself, marked_local, changed_upstream;
+    "revert": { "skill": "rota" } after changed_in_place;
+    "revert" "conflict" as Detour: { "skill": "rota" } after exported, conflict_in_place, changed_upstream, updated;
+    "take_changes": { "skill": "rota" } after changed_in_place;
+    "mark_local": { "skill": "rota", "files": ["scripts/days.txt"], "on": true } after rewritten_by_itself;
+    "forget": { "skills": ["rota"] };
+    "forget" "trial" as GapAndParts: { "all": true } after tried;
+    "adopt": { "all": true } after unmanaged;
+    "adopt" "own": { "all": true, "own": true } after unmanaged;
+    "adopt" "other-disk": { "all": true } after unmanaged_on_another_disk;
+    "undo" "adopt": {} after unmanaged, adopted;
+    "undo" "adopt-own": {} after unmanaged, adopted_as_own;
+    "undo" "adopt-other-disk": {} after unmanaged_on_another_disk, adopted;
+    "undo" "publish-in-place": {} after changed_in_place, published_in_place;
+    "undo" "files": {} after rearranged_upstream, updated;
+    "undo" "merge": {} after changed_in_place, changed_upstream, updated;
+    "undo" "conflict": {} after conflict_in_place, changed_upstream, updated;
+    "undo" "revert": {} after changed_in_place, reverted;
+    "undo" "take_changes": {} after changed_in_place, taken;
+    "undo" "mark_local": {} after rewritten_by_itself, marked_local;
+    "undo" "forget": {} after forgotten;
+    "undo" "disable": {} after changed_in_place, disabled;
+    "undo" "enable": {} after disabled, enabled;
+    "undo" "agents" as Gap: {} after for_codex_alone;
+    "undo" "stage": {} after stage_without_rota, staged;
+    "undo" "trial" as Gap: {} after tried;
+    "undo" "vendor" as Gap: {} after vendored;
     "undo" "publish": {} after published;
     "undo" "remove": {} after removed;
-    "undo" "project": {};
+    "undo" "project": {} after spare_in_app;
     "remove": { "skills": ["notes"] };
     "remove_source": { "source": "source" };
     "export" as Parts: { "skill": "rota", "to": "out" };
@@ -73,15 +101,19 @@ pub const CASES: &[Case] = cases! {
     "install" "in-the-way": { "skills": ["spare"] } after in_the_way;
     "uninstall": { "skills": ["rota"] };
     "set_enabled": { "skills": ["rota"], "on": false };
+    "set_enabled" "on": { "skills": ["rota"], "on": true } after changed_in_place, disabled;
+    "set_enabled" "on-updated": { "skills": ["rota"], "on": true } after disabled, changed_upstream, updated;
+    "set_enabled" "other-disk": { "skills": ["spare"], "on": false } after spare_on_another_disk;
+    "set_enabled" "on-other-disk": { "skills": ["spare"], "on": true } after spare_on_another_disk, spare_disabled;
     "set_enabled" "copies": { "skills": ["rota"], "on": false } after copies;
     "set_global": { "skills": ["rota"], "on": false };
-    "set_skill_agents": { "skill": "rota", "agents": ["codex"] };
+    "set_skill_agents" as Gap: { "skill": "rota", "agents": ["codex"] };
     "pin": { "skill": "notes", "version": "1", "project": "app" };
-    "choose_agents": { "agents": ["codex"] };
+    "choose_agents" as Gap: { "agents": ["codex"] };
     "add_agent": { "name": "Bot", "folder": "bot/skills" };
     "remove_agent": { "agent": "bot" } after bot;
-    "set_agent_copies": { "agent": "bot", "on": true } after bot;
-    "set_agent_copies" "off": { "agent": "claude-code", "on": false } after copies;
+    "set_agent_copies" as Gap: { "agent": "bot", "on": true } after bot;
+    "set_agent_copies" "off" as Gap: { "agent": "codex", "on": false } after copies;
     "register": { "on": true };
     "register" "hard-link": { "on": true, "agents": ["codex"] } after hard_linked_config;
     "register" "off": { "on": false } after hard_linked_config, registered;
@@ -94,7 +126,8 @@ pub const CASES: &[Case] = cases! {
     "new": { "name": "fresh" };
     "edit": { "skill": "rota" };
     "discard_draft": { "name": "notes" };
-    "try_draft": { "name": "notes", "on": true };
+    "try_draft" as Gap: { "name": "notes", "on": true };
+    "try_draft" "off" as Gap: { "name": "notes", "on": false } after tried;
     "save_file" as Parts: { "name": "notes", "path": "references/more.md", "text": "Saved." };
     "write_file": { "name": "rota", "path": "new.md", "text": "Written." };
     "add_file": { "name": "notes", "path": "assets", "from": "source/rota" };
@@ -103,7 +136,6 @@ pub const CASES: &[Case] = cases! {
     "set_executable": { "name": "notes", "path": "references/more.md", "on": true };
     "resolve": { "name": "rota", "path": "SKILL.md", "with": "theirs" } after edited_rota, changed_upstream, updated;
     "merge_original": { "name": "rota" } after edited_rota, own_rota, changed_upstream, updated, merge_discarded;
-    "settle_edits": { "name": "notes", "keep": true } after written_through_link;
     "init_project": { "project": "site" } after site;
     "forget_project": { "project": "app" };
     "project_add": { "project": "app", "skills": ["spare"] };
@@ -112,8 +144,8 @@ pub const CASES: &[Case] = cases! {
     "save_project": { "project": "made", "manifest": r#"{"resources": {"skills": ["rota"]}}"#, "create": true };
     "project_sync": { "project": "site" } after site, cloned;
     "project_update": { "project": "site" } after site, cloned, published, synced;
-    "project_vendor": { "project": "app" };
-    "project_vendor" "off": { "project": "app", "off": true } after vendored;
+    "project_vendor" as Gap: { "project": "app" };
+    "project_vendor" "off" as Gap: { "project": "app", "off": true } after vendored;
     "project_import": { "project": "site" } after site, upstream, skills_lock;
     "remote_add": { "name": "mine", "url": "./mine.git" } after bare_remote;
     "remote_set": { "name": "mine", "background": false } after bare_remote, remote;
@@ -130,15 +162,20 @@ pub const CASES: &[Case] = cases! {
     "team_member": { "accept": true } after team, teammate, pushed;
     "remote_remove" "team": { "name": "crew" } after team, teammate, pushed;
     "collect" as Parts, quiet: {} after published;
+    "collect" "delete" as Parts: { "delete": ["spare"] } after spare_set_aside, disabled;
     "approve": { "skills": ["rota"] } after wants_to_write, updated;
     "stage_set": { "project": "app", "stage": "one", "skills": ["rota"] };
     "stage_use": { "project": "app", "stage": "one" } after stage;
+    "stage_use" "local-files": { "project": "app", "stage": "one" } after stage_without_rota;
+    "stage_use" "off": { "project": "app" } after stage_without_rota, staged;
+    "stage_use" "vendored": { "project": "app", "stage": "one" } after vendored, committed, stage_without_rota;
     "stage_remove": { "project": "app", "stage": "one" } after stage;
     "use_model": { "folder": MODEL } after model;
     "stop_model" as Parts: { "delete": true } after model, model_in_use;
     "save_request": { "skill": "rota", "text": "Who cooks?", "should_match": true };
     "forget_request": { "skill": "rota", "text": "Who cooks?" } after request;
     "repair" as Parts: {} after broken_links;
+    "set_category" "new-worktree": { "skills": ["rota"], "category": "core" } after worktree;
     "list" "first-start", quiet: {} after never_started;
     "list" "state-lost", quiet: {} after state_lost;
     "list" "state-damaged", quiet: {} after state_damaged;
@@ -177,9 +214,21 @@ macro_rules! calls {
 }
 
 calls! {
-    adopted: "adopt" { "all": true };
     connected: "connect" { "name": "wiki", "from_environment": true, "setup": { "variable": "WIKI_TOKEN" } };
-    copies: "set_agent_copies" { "agent": "claude-code", "on": true };
+    copies: "set_agent_copies" { "agent": "codex", "on": true };
+    disabled: "set_enabled" { "skills": ["rota"], "on": false };
+    enabled: "set_enabled" { "skills": ["rota"], "on": true };
+    exported: "export" { "skill": "rota", "to": "out" };
+    for_codex_alone: "set_skill_agents" { "skill": "rota", "agents": ["codex"] };
+    forgotten: "forget" { "skills": ["rota"] };
+    marked_local: "mark_local" { "skill": "rota", "files": ["scripts/days.txt"], "on": true };
+    published_in_place: "publish" { "name": "rota", "include": ["output.txt"] };
+    reverted: "revert" { "skill": "rota" };
+    spare_disabled: "set_enabled" { "skills": ["spare"], "on": false };
+    stage_without_rota: "stage_set" { "project": "app", "stage": "one", "skills": ["notes"] };
+    staged: "stage_use" { "project": "app", "stage": "one" };
+    taken: "take_changes" { "skill": "rota" };
+    tried: "try_draft" { "name": "notes", "on": true };
     merge_discarded: "discard_draft" { "name": "rota" };
     model_in_use: "use_model" { "folder": MODEL };
     own_rota: "publish" { "name": "rota" };
@@ -254,15 +303,75 @@ fn edited_rota(home: &Home) {
     home.replace("yard/drafts/rota/SKILL.md", "Weekly.", "Daily.");
 }
 
-fn written_through_link(home: &Home) {
-    home.write(".claude/skills/notes/output.txt", "Made by a script.");
-    home.chmod(".claude/skills/notes/references/more.md", 0o644);
-    home.write(".claude/skills/notes/references/more.md", "Edited.");
+/// A file takes the place of a folder, and a new folder comes.
+fn rearranged_upstream(home: &Home) {
+    home.replace("source/rota/SKILL.md", "Weekly.", "Monthly.");
+    home.delete("source/rota/scripts");
+    home.write("source/rota/scripts", "None any more.");
+    home.write("source/rota/references/days/first.txt", "Friday\n");
+}
+
+/// In a line that the next version leaves alone.
+fn changed_in_place(home: &Home) {
+    home.replace(".claude/skills/rota/SKILL.md", "for chores", "for shifts");
+    home.write(".claude/skills/rota/output.txt", "Made by a script.");
+}
+
+fn rewritten_by_itself(home: &Home) {
+    home.write(".claude/skills/rota/scripts/days.txt", "Sunday\n");
+}
+
+fn conflict_in_place(home: &Home) {
+    home.replace(".claude/skills/rota/SKILL.md", "Weekly.", "Daily.");
+}
+
+fn spare_in_app(home: &Home) {
+    home.call("project_add", json!({ "project": "app", "skills": ["spare"] }));
+    home.start_skill("app", "spare");
+}
+
+fn spare_set_aside(home: &Home) {
+    home.call("install", json!({ "skills": ["spare"] }));
+    home.write(".claude/skills/spare/cache/old.txt", "Not needed.");
+    spare_disabled(home);
+}
+
+pub fn spare_on_another_disk(home: &Home) {
+    let folder = home.far.path().join("drive/skills");
+    fs::create_dir_all(&folder).unwrap();
+    symlink(&folder, home.at(".codex/skills")).unwrap();
+    home.call("add_agent", json!({ "name": "Far", "folder": ".codex/skills" }));
+    home.call("install", json!({ "skills": ["spare"], "agents": ["far"] }));
+    home.start_skill("", "spare");
+}
+
+fn committed(home: &Home) {
+    home.commit("app");
+}
+
+fn worktree(home: &Home) {
+    committed(home);
+    home.git("app", "worktree add --quiet ../branch");
+}
+
+fn worktree_in_use(home: &Home) {
+    home.call("repair", json!({}));
+    home.start_skill("branch", "notes");
 }
 
 fn unmanaged(home: &Home) {
     home.skill(".claude/skills", "mine", "Was here first.", "Mine.");
     home.write(".claude/skills/mine/node_modules/left/pad.js", "Installed.");
+}
+
+fn adopted(home: &Home) {
+    home.call("adopt", json!({ "all": true }));
+    home.start_skill("", "mine");
+}
+
+fn adopted_as_own(home: &Home) {
+    home.call("adopt", json!({ "all": true, "own": true }));
+    home.start_skill("", "mine");
 }
 
 fn unmanaged_on_another_disk(home: &Home) {
@@ -340,12 +449,13 @@ fn model(home: &Home) {
 }
 
 fn broken_links(home: &Home) {
-    [".claude/skills/notes", "yard/store/rota", "yard/drafts/notes"]
+    [".agents/skills/notes", "app/.claude/skills/notes", "yard/drafts/notes"]
         .iter()
         .for_each(|path| home.delete(path));
 }
 
 fn never_started(home: &Home) {
+    home.pause_skills();
     ["yard", "app", ".claude/skills", ".agents"].iter().for_each(|path| home.delete(path));
 }
 

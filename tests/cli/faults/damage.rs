@@ -1,4 +1,4 @@
-//! Databases and a store that are deleted or corrupt, also while a process has them open.
+//! Databases and working folders that are deleted or corrupt, also while a process has them open.
 
 use super::home::Home;
 use super::soundness::*;
@@ -81,12 +81,12 @@ fn the_index_is_made_again() {
     }
 }
 
-/// With flags of every kind that links can prove.
+/// With flags of every kind that agents' folders can prove.
 fn with_flags() -> Home {
     let home = Home::furnished();
     home.call("pin", json!({ "skill": "notes", "version": "1" }));
     home.call("install", json!({ "skills": ["spare"], "agents": ["codex"] }));
-    home.call("set_agent_copies", json!({ "agent": "claude-code", "on": true }));
+    home.call("set_agent_copies", json!({ "agent": "codex", "on": true }));
     home.call("edit", json!({ "skill": "rota" }));
     home.call("try_draft", json!({ "name": "rota", "on": true }));
     home.skill("writing", "deploy", "Deploys.\naccess: write", "Go.");
@@ -175,49 +175,51 @@ fn damage_outside_the_records_costs_nothing() {
 }
 
 #[test]
-fn the_store_is_made_again() {
+fn changed_and_set_aside_folders_outlive_the_state() {
     let home = Home::furnished();
-    let (before, saved) = (home.assert_sound(), home.save());
-    let assert_whole = |what: &str| {
-        let mut after = home.assert_sound();
-        after.retain(|fact, text| !fact.contains("backups/") && !text.contains("settle_edits"));
-        assert_same(&after, &before, what);
-        home.restore(&saved);
-    };
-    let yard = home.open();
-    home.delete("yard/store");
-    ask(&yard, "list", json!({}));
-    drop(yard);
-    assert_whole("deleted while in use");
-    home.delete("yard/store");
-    home.write("yard/store", "A file.");
-    home.ok("list");
-    assert_whole("a file in its place");
-
-    let folder = fs::canonicalize(home.at(".claude/skills/rota")).unwrap();
-    for part in [folder.parent().unwrap(), &folder, &folder.join("scripts"), &folder.join("SKILL.md")] {
-        home.delete(part);
-        home.call("repair", json!({}));
-        assert_whole("a part deleted");
-    }
-    home.delete(&folder);
-    home.write(&folder, "A file.");
+    home.call("set_enabled", json!({ "skills": ["rota"], "on": false }));
+    home.replace(".claude/skills/notes/SKILL.md", "Two.", "Changed in place.");
+    home.delete("yard/state.db");
     home.call("repair", json!({}));
-    assert_whole("a file in a version's place");
+    home.call("install", json!({ "skills": ["rota"] }));
+    home.call("project_sync", json!({ "project": "app" }));
+    assert_has(home.read(".claude/skills/notes/SKILL.md"), &["Changed in place."]);
+    assert!(home.folders_out_of_place().is_empty());
+}
 
-    // Rot keeps a file's date. With a new date it cannot be told from an edit, so the user decides.
-    for is_rot in [true, false] {
-        let file = folder.join("SKILL.md");
-        let date = file.metadata().unwrap().modified().unwrap();
-        home.chmod(&file, 0o644);
-        home.write(&file, [0; 80]);
-        if is_rot {
-            fs::File::open(&file).unwrap().set_modified(date).unwrap();
-            assert_eq!(each(&home.call("repair", json!({}))["warnings"], "code"), ["store_damaged"]);
-        } else {
-            assert_eq!(each(&home.json("doctor")["problems"], "code"), ["edited_through_link"]);
-            home.ok("edits discard rota");
-        }
-        assert_whole("a file corrupt");
-    }
+#[test]
+fn a_deleted_working_folder_is_made_again_and_a_damaged_one_is_reverted() {
+    let home = Home::furnished();
+    let before = home.assert_sound();
+    let folder = home.at("app/.claude/skills/notes");
+    home.delete(&folder);
+    home.call("repair", json!({}));
+    assert_same(&home.assert_sound(), &before, "deleted");
+
+    // Rot keeps a file's size and date.
+    let file = home.at(".claude/skills/notes/references/more.md");
+    let date = file.metadata().unwrap().modified().unwrap();
+    home.write(&file, [0; 4]);
+    fs::File::open(&file).unwrap().set_modified(date).unwrap();
+    home.delete(folder.join("references"));
+    let changed = home.call("changes", json!({}))["changed"].take();
+    let files: Vec<_> = changed.as_array().unwrap().iter().map(|folder| &folder["files"]).collect();
+    assert_eq!(files, [&json!(["references/more.md"]); 2]);
+    home.call("revert", json!({ "skill": "notes" }));
+    let mut after = home.assert_sound();
+    after.retain(|_, text| !text.contains(r#""action":"revert""#));
+    assert_same(&after, &before, "reverted");
+}
+
+#[test]
+fn agents_keep_their_skills_when_the_whole_library_is_deleted() {
+    let home = Home::furnished();
+    let mut before = home.on_disk();
+    before.retain(|fact, _| !fact.contains(" yard/"));
+    home.delete("yard");
+    assert_same(&home.on_disk(), &before, "with no Library");
+    home.call("repair", json!({}));
+    let mut after = home.on_disk();
+    after.retain(|fact, _| before.contains_key(fact));
+    assert_same(&after, &before, "with a new Library");
 }

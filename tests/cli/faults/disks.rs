@@ -38,9 +38,14 @@ fn a_full_disk_leaves_the_old_state_or_the_new() {
     let home = Home::furnished();
     home.skill("more", "maps", "Draws maps.", &"North. ".repeat(3000));
     let (furnished, ballast) = (home.save(), home.home.with_file_name("ballast"));
-    let commands =
-        ["publish notes", "add more --install", "project add spare --project app", "edit rota --path"];
-    for command in &commands[..if is_soak() { 4 } else { 2 }] {
+    let commands = [
+        "publish notes",
+        "add more --install",
+        "project add spare --project app",
+        "edit rota --path",
+        "disable rota",
+    ];
+    for command in &commands[..if is_soak() { commands.len() } else { 2 }] {
         home.restore(&furnished);
         let again = || drop(home.ok(command));
         let expected = home.expect(Leeway::None, again);
@@ -74,13 +79,18 @@ fn is_root(home: &Home) -> bool {
     home.home.metadata().unwrap().uid() == 0
 }
 
-fn as_user(home: &Home, command: &str, code: i32) -> Value {
+/// `wrapper` is a program that starts it, or nothing.
+pub fn command_as_user(home: &Home, wrapper: &str, command: &str) -> Command {
     let prefix = if is_root(home) { AS_USER } else { "" };
-    let mut command = home.program("env", &format!("{prefix} '{SKILLYARD}' {command} --json"));
-    Ran::of(&mut command).exits(code).document()
+    home.program("env", &format!("{prefix} {wrapper} '{SKILLYARD}' {command} --json"))
 }
 
-fn furnished_for_user() -> Option<Home> {
+#[track_caller]
+pub fn as_user(home: &Home, command: &str, code: i32) -> Value {
+    Ran::of(&mut command_as_user(home, "", command)).exits(code).document()
+}
+
+pub fn furnished_for_user() -> Option<Home> {
     let home = Home::furnished();
     (!is_root(&home) || is_allowed("read-only folders", &format!("{AS_USER} true"))).then_some(home)
 }
@@ -90,7 +100,7 @@ fn a_read_only_agent_folder_blocks_no_other_and_catches_up() {
     let Some(home) = furnished_for_user() else { return };
     let saved = home.save();
     for (command, mode) in
-        [("publish notes", 0o555), ("install spare", 0o555), ("disable rota", 0o555), ("disable rota", 0)]
+        [("publish notes", 0), ("install spare", 0o555), ("disable rota", 0o555), ("disable rota", 0)]
     {
         home.restore(&saved);
         let expected = home.expect(Leeway::None, || drop(home.ok(command)));
@@ -102,9 +112,11 @@ fn a_read_only_agent_folder_blocks_no_other_and_catches_up() {
         assert_eq!(each(&failures, "code"), ["link_failed"], "{command}");
         assert_has(failures[0]["message"].to_string(), &[".claude/skills/", "denied"]);
         assert!(each(&problems, "code").iter().any(|code| code.starts_with("link_")), "{problems}");
-        let others =
-            |view: &View| view.clone().into_iter().filter(|(key, _)| key.contains(" .agents/")).collect();
-        assert_same(&others(&home.on_disk()), &others(&expected.new), "the other agent");
+        // The other agent reads what is installed already through that very folder.
+        let is_other =
+            |key: &str| key.starts_with("file app/") || key.starts_with("file .agents/skills/spare/");
+        let others = |view: &View| view.clone().into_iter().filter(|(key, _)| is_other(key)).collect();
+        assert_same(&others(&home.on_disk()), &others(&expected.new), "the other folders");
         home.judge(&expected, Ended::Partly, || unreachable!());
     }
 }
@@ -148,6 +160,7 @@ fn a_draft_that_is_edited_before_a_failed_change_is_finished_stays() {
 #[test]
 fn an_agent_folder_that_is_gone_or_is_no_folder() {
     let Some(home) = furnished_for_user() else { return };
+    home.pause_skills();
     home.delete(".claude");
     as_user(&home, "publish notes", 0);
     assert_has(home.linked("", "notes").unwrap(), &["Three."]);

@@ -1,5 +1,6 @@
 //! A home with some of everything, which can be put back as it was.
 
+use super::local::{Progress, Running};
 use super::*;
 use serde_json::{Value, json};
 use skillyard_core::api::{Actor, Consent};
@@ -9,6 +10,7 @@ use std::fs::{self, File, Permissions};
 use std::ops::Deref;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::SystemTime;
 use walkdir::WalkDir;
 
@@ -17,6 +19,8 @@ pub const FOREIGN: [&str; 3] = [".claude/skills/README.txt", ".agents/skills/.ke
 pub const FOREIGN_TEXT: &str = "Not Skillyard's.\n";
 
 pub struct Home {
+    /// First, so that their databases are closed before their folders go.
+    pub running: Mutex<Vec<Running>>,
     pub user: User,
     /// On another disk, where the system has one.
     pub far: tempfile::TempDir,
@@ -24,17 +28,22 @@ pub struct Home {
 
 #[derive(PartialEq)]
 enum Node {
-    Folder,
+    Folder {
+        mode: u32,
+    },
     Link(PathBuf),
-    /// Unpacked files all have one old date, so only their bytes tell them apart.
+    /// Files that are written together may have one date, so only their bytes tell them apart.
     File {
         mode: u32,
         modified: SystemTime,
-        unpacked: Option<Vec<u8>>,
+        bytes: Vec<u8>,
     },
 }
 
-pub struct Saved(BTreeMap<PathBuf, (Node, Vec<u8>)>);
+pub struct Saved {
+    nodes: BTreeMap<PathBuf, Node>,
+    skills: Vec<Progress>,
+}
 
 impl Deref for Home {
     type Target = User;
@@ -66,11 +75,11 @@ impl Home {
         let others = ["/dev/shm", "/tmp"].map(Path::new).into_iter();
         let other = others.filter(|path| path.is_dir()).find(|path| disk(path) != disk(&user.home));
         let far = tempfile::tempdir_in(other.unwrap_or(user.home.parent().unwrap())).unwrap();
-        Self { user, far }
+        Self { running: Mutex::default(), user, far }
     }
 
     /// `rota` is imported and `notes` is the user's, at version 2 with a changed draft. The project `app`, in git,
-    /// follows both. `spare` is not installed.
+    /// follows both. `spare` is not installed. Each working folder has local files, but that of `notes` in `app`.
     pub fn furnished() -> Self {
         let home = Self::empty();
         FOREIGN.iter().for_each(|path| home.write(path, FOREIGN_TEXT));
@@ -86,6 +95,9 @@ impl Home {
             home.call("publish", json!({ "name": "notes" }));
         }
         home.call("project_add", json!({ "project": "app", "skills": ["rota", "notes"] }));
+        for (project, name) in [("", "rota"), ("", "notes"), ("app", "rota")] {
+            home.start_skill(project, name);
+        }
         home.draft_notes("Three.");
         // Fewer files make each check quicker.
         home.git("yard/library.git", "repack -adq");
@@ -113,11 +125,13 @@ impl Home {
         Yard::open(self.config()).unwrap()
     }
 
-    /// Runs an operation in this process, which is much quicker than the command line.
+    /// Runs an operation in this process, which is much quicker than the command line. Then the skills write.
     #[track_caller]
     pub fn call(&self, operation: &str, request: Value) -> Value {
         let answer = self.open().call(operation, request, &Options::default());
-        answer.unwrap_or_else(|error| panic!("{operation}: {error}"))
+        let answer = answer.unwrap_or_else(|error| panic!("{operation}: {error}"));
+        self.let_skills_write();
+        answer
     }
 
     pub fn delete(&self, path: impl AsRef<Path>) {
@@ -137,14 +151,12 @@ impl Home {
         let entries =
             [&self.home, self.far.path()].into_iter().flat_map(|top| WalkDir::new(top).min_depth(1));
         let describe = |entry: walkdir::DirEntry| {
-            let node = if entry.file_type().is_dir() {
-                Node::Folder
-            } else if entry.file_type().is_symlink() {
-                Node::Link(entry.path().read_link().unwrap())
-            } else {
-                let metadata = entry.metadata().unwrap();
-                let unpacked = (metadata.mtime() < 1_000_000_000).then(|| fs::read(entry.path()).unwrap());
-                Node::File { mode: metadata.mode(), modified: metadata.modified().unwrap(), unpacked }
+            let metadata = entry.metadata().unwrap();
+            let (mode, modified) = (metadata.mode(), metadata.modified().unwrap());
+            let node = match entry.file_type() {
+                kind if kind.is_dir() => Node::Folder { mode },
+                kind if kind.is_symlink() => Node::Link(entry.path().read_link().unwrap()),
+                _ => Node::File { mode, modified, bytes: fs::read(entry.path()).unwrap() },
             };
             (entry.into_path(), node)
         };
@@ -152,31 +164,35 @@ impl Home {
     }
 
     pub fn save(&self) -> Saved {
-        let with_bytes = |(path, node)| {
-            let bytes = if matches!(node, Node::File { .. }) { fs::read(&path).unwrap() } else { Vec::new() };
-            (path, (node, bytes))
-        };
-        Saved(self.nodes().into_iter().map(with_bytes).collect())
+        let skills = self.pause_skills();
+        let nodes = self.nodes();
+        self.resume_skills(&skills);
+        Saved { nodes, skills }
     }
 
     /// Files are written in place, which keeps their hard links.
-    pub fn restore(&self, Saved(saved): &Saved) {
+    pub fn restore(&self, Saved { nodes: saved, skills }: &Saved) {
+        self.pause_skills();
         let mut found = self.nodes();
         found.retain(|path, node| {
             let stays = match (saved.get(path), &node) {
-                (Some((Node::File { .. }, _)), Node::File { .. }) => true,
-                (saved, node) => saved.is_some_and(|(saved, _)| saved == *node),
+                (Some(Node::File { .. }), Node::File { .. }) => true,
+                (Some(Node::Folder { .. }), Node::Folder { .. }) => true,
+                (saved, node) => saved == Some(node),
             };
             if !stays {
                 self.delete(path);
             }
             stays
         });
-        for (path, (node, bytes)) in saved.iter().filter(|(path, (node, _))| found.get(*path) != Some(node)) {
+        for (path, node) in saved.iter().filter(|(path, node)| found.get(*path) != Some(node)) {
             match node {
-                Node::Folder => fs::create_dir(path).unwrap(),
+                Node::Folder { mode } => {
+                    fs::create_dir_all(path).unwrap();
+                    self.chmod(path, *mode);
+                }
                 Node::Link(target) => symlink(target, path).unwrap(),
-                Node::File { mode, modified, .. } => {
+                Node::File { mode, modified, bytes } => {
                     if found.contains_key(path) {
                         self.chmod(path, 0o600);
                     }
@@ -186,5 +202,6 @@ impl Home {
                 }
             }
         }
+        self.resume_skills(skills);
     }
 }

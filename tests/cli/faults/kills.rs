@@ -4,21 +4,21 @@ use super::home::Home;
 use super::soundness::*;
 use super::*;
 use serde_json::json;
-use std::fs;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
 /// With each one's share of twenty kills.
-const COMMANDS: [(&str, usize); 7] = [
+const COMMANDS: [(&str, usize); 8] = [
     ("publish notes", 10),
     ("rollback notes 1", 2),
     ("add more --install", 2),
     ("pin notes@1 --project app", 2),
     ("discard notes", 1),
     ("remove rota", 1),
-    ("undo", 2),
+    ("disable rota", 1),
+    ("undo", 1),
 ];
 
 fn killed_after(home: &Home, command: &str, delay: Duration) -> Ended {
@@ -41,13 +41,12 @@ fn while_an_agent_reads<T>(home: &Home, work: impl FnOnce() -> T) -> (T, usize) 
             let mut reads = 0;
             while !is_over.load(Ordering::Relaxed) {
                 for link in [".claude/skills/notes", ".agents/skills/notes"] {
-                    let folder = fs::canonicalize(home.at(link)).expect("the skill is missing");
-                    let (skill, more) =
-                        (home.read(folder.join("SKILL.md")), home.read(folder.join("references/more.md")));
-                    assert!(
-                        more.ends_with('.') && skill.ends_with(&format!("---\n{more}\n")),
-                        "{skill:?}, {more:?}"
-                    );
+                    let skill = home.read(format!("{link}/SKILL.md"));
+                    let more = home.read(format!("{link}/references/more.md"));
+                    assert!(["One.", "Two.", "Three."].contains(&&*more), "{more:?}");
+                    // Each file is whole, and SKILL.md is the last to leave version 2.
+                    let has_body = |body: &str| skill.ends_with(&format!("---\n{body}\n"));
+                    assert!(has_body("Two.") || has_body(&more), "{skill:?}, {more:?}");
                     reads += 1;
                 }
                 thread::sleep(Duration::from_micros(500));

@@ -3,13 +3,16 @@
 mod cases;
 mod damage;
 mod disks;
+mod hindrances;
 mod home;
 mod kills;
 mod limits;
+mod local;
 mod soundness;
 mod steps;
 mod stored;
 mod together;
+mod upgrade;
 
 use crate::support::*;
 use std::io::Write;

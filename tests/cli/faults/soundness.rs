@@ -1,6 +1,7 @@
 //! What must hold after every fault.
 
 use super::home::*;
+use super::local::PROGRESS;
 use super::*;
 use rusqlite::Connection;
 use serde_json::{Value, json};
@@ -8,6 +9,7 @@ use skillyard_core::Options;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 /// Records of what was last seen or fetched, which are no part of any operation's result.
@@ -35,14 +37,21 @@ pub enum Leeway {
     Gap,
     /// It has parts that each stand alone, so it may stop between them. Doing it again finishes it.
     Parts,
+    GapAndParts,
+    /// A file passes through a third text: that of some other file, such as an export of its version.
+    Detour,
 }
 
 /// A home before an operation, and after it has run undisturbed.
 pub struct Expected {
     pub saved: Saved,
+    /// The files before anything was settled.
+    at_first: View,
     pub old: View,
     pub new: View,
     pub leeway: Leeway,
+    /// The skills with local files whose folders were set aside before it.
+    aside_before: Vec<String>,
 }
 
 /// Hides the clock's ten digits.
@@ -50,6 +59,15 @@ fn timeless(text: &str) -> String {
     let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
     let bytes = runs.flat_map(|run| if run.len() == 10 { b"TIME" } else { run });
     String::from_utf8(bytes.copied().collect()).unwrap()
+}
+
+/// A file's mode and text.
+fn describe(file: &Path) -> String {
+    let text = String::from_utf8_lossy(&fs::read(file).unwrap()).into_owned();
+    // A file with hard links is padded with line breaks while it is rewritten.
+    let metadata = file.metadata().unwrap();
+    let text = if metadata.nlink() > 1 { text.replace('\n', "") } else { text };
+    format!("{:o} {text}", metadata.mode() & 0o777)
 }
 
 #[track_caller]
@@ -61,8 +79,21 @@ pub fn assert_same(found: &View, wanted: &View, what: &str) {
     assert!(lines.is_empty(), "{what}:\n{}", lines[..lines.len().min(6)].join("\n"));
 }
 
+/// A folder that could not be made for Claude Code is made for the next agent, and keeps that path.
+fn accept_stand_ins(found: &mut View, wanted: &View) {
+    let is_link_to_stand_in = |(fact, target): &(&String, &String)| {
+        fact.starts_with("link ") && target.starts_with("../../.agents/") && !wanted.contains_key(*fact)
+    };
+    let links = found.iter().filter(is_link_to_stand_in).map(|(fact, _)| fact["link ".len()..].to_owned());
+    let paths: Vec<_> = links.flat_map(|link| [link.replace(".claude/", ".agents/"), link]).collect();
+    let is_of_them = |fact: &str| fact.starts_with("link ") && paths.iter().any(|path| fact.ends_with(path));
+    found.retain(|fact, _| !is_of_them(fact));
+    found.extend(wanted.clone().into_iter().filter(|(fact, _)| is_of_them(fact)));
+}
+
 impl Home {
     /// The user's files, drafts and backups, and all that is seen through links. It opens no library.
+    /// What running skills rewrite has a check of its own, and so has what is set aside.
     pub fn on_disk(&self) -> View {
         let is_shown = |entry: &walkdir::DirEntry| {
             let path = entry.path().strip_prefix(&self.home).unwrap_or(entry.path());
@@ -70,7 +101,9 @@ impl Home {
                 path.to_str().unwrap().contains(".git/") && !path.to_str().unwrap().contains(".git/info");
             let is_ours = path.parent() == Some("yard".as_ref());
             !is_of_git
-                && (!is_ours || ["drafts", "backups", "models"].iter().any(|kept| path.ends_with(kept)))
+                && ![PROGRESS, ".skillyard-aside"].iter().any(|name| path.ends_with(name))
+                && (!is_ours
+                    || ["drafts", "backups", "models", "store"].iter().any(|kept| path.ends_with(kept)))
         };
         let mut view = View::new();
         for entry in WalkDir::new(&self.home).follow_links(true).into_iter().filter_entry(is_shown) {
@@ -80,13 +113,39 @@ impl Home {
             if let Ok(target) = path.read_link() {
                 view.insert(format!("link {name}"), target.display().to_string());
             }
-            if path.is_file() {
-                let text = String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
-                // A file with hard links is padded with line breaks while it is rewritten.
-                let metadata = path.metadata().unwrap();
-                let text = if metadata.nlink() > 1 { text.replace('\n', "") } else { text };
-                view.insert(format!("file {name}"), format!("{:o} {text}", metadata.mode() & 0o777));
+            let is_in_skill = path.ancestors().skip(1).any(|folder| folder.ends_with("skills"));
+            if is_in_skill && path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+                view.insert(format!("empty {name}"), String::new());
             }
+            if path.is_file() {
+                view.insert(format!("file {name}"), describe(path));
+            }
+        }
+        view
+    }
+
+    /// What `clean` lists, by where it came from: its number depends on what failed before.
+    #[track_caller]
+    fn set_aside(&self, listed: &Value) -> View {
+        let (mut view, folders) = (View::new(), each(listed, "path"));
+        for aside in listed.as_array().unwrap() {
+            let folder = Path::new(aside["path"].as_str().unwrap());
+            let entries = WalkDir::new(folder).into_iter().filter_entry(|it| it.file_name() != PROGRESS);
+            for file in entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+                let inside = file.path().strip_prefix(folder).unwrap().display();
+                let mut fact = format!("aside {} {} {inside}", aside["original"], aside["version"]);
+                while view.contains_key(&fact) {
+                    fact.push_str(" again");
+                }
+                view.insert(fact, describe(file.path()));
+            }
+        }
+        for folder in self.folders_out_of_place().values() {
+            assert!(folders.contains(&folder.to_str().unwrap()), "{folder:?} is not listed as set aside");
+        }
+        let kept = WalkDir::new(self.at("yard/aside")).min_depth(2).max_depth(2).into_iter().flatten();
+        for folder in kept.map(walkdir::DirEntry::into_path).filter(|path| path.is_dir()) {
+            assert!(folders.contains(&folder.to_str().unwrap()), "{folder:?} is left over");
         }
         view
     }
@@ -95,6 +154,7 @@ impl Home {
     /// Returns the files, the records, the log, and the links that still differ from the state.
     #[track_caller]
     pub fn settled(&self) -> View {
+        self.let_skills_write();
         let yard = self.open();
         let nothing = json!({ "permissions": ["publish"], "on": false });
         let answer = yard.call("set_permissions", nothing, &Options::default()).unwrap();
@@ -102,8 +162,11 @@ impl Home {
         let mut dry_run = Options::default();
         dry_run.dry_run = true;
         let repair = yard.call("repair", json!({}), &dry_run).unwrap();
+        let collected = yard.call("collect", json!({}), &dry_run).unwrap();
+        self.let_skills_write();
 
         let mut view = self.on_disk();
+        view.append(&mut self.set_aside(&collected["set_aside"]));
         view.insert("links to mend".into(), json!([repair["links"], repair["entries"]]).to_string());
         let [state, index] =
             ["yard/state.db", "yard/index.db"].map(|path| Connection::open(self.at(path)).unwrap());
@@ -144,38 +207,58 @@ impl Home {
     /// Runs an operation undisturbed, to learn what it does.
     pub fn expect(&self, leeway: Leeway, operation: impl FnOnce()) -> Expected {
         let saved = self.save();
+        let at_first = self.on_disk();
         let old = self.settled();
+        let aside_before = self.folders_out_of_place().into_keys().collect();
         self.restore(&saved);
         operation();
-        Expected { saved, old, new: self.settled(), leeway }
+        let expected = Expected { saved, at_first, old, new: self.settled(), leeway, aside_before };
+        self.assert_undo_brings_folders_back(&expected);
+        expected
+    }
+
+    fn assert_undo_brings_folders_back(&self, expected: &Expected) {
+        let newly_aside = || -> Vec<PathBuf> {
+            let aside = self.folders_out_of_place().into_iter();
+            aside.filter(|(skill, _)| !expected.aside_before.contains(skill)).map(|(_, path)| path).collect()
+        };
+        if !newly_aside().is_empty() {
+            let last = self.call("log", json!({}))["operations"][0]["id"].take();
+            self.call("undo", json!({ "operation": last }));
+            assert_eq!(newly_aside(), [""; 0].map(PathBuf::from), "these do not come back");
+        }
     }
 
     /// The one check after a fault. `again` runs the operation. Returns whether the first try had taken effect.
-    pub fn judge(
-        &self,
-        Expected { old, new, leeway, .. }: &Expected,
-        ended: Ended,
-        again: impl FnOnce(),
-    ) -> bool {
+    pub fn judge(&self, expected: &Expected, ended: Ended, again: impl FnOnce()) -> bool {
+        let Expected { at_first, old, new, leeway, .. } = expected;
+        let may_leave_gap = matches!(leeway, Leeway::Gap | Leeway::GapAndParts);
+        let has_parts = matches!(leeway, Leeway::Parts | Leeway::GapAndParts);
         // Before any repair, no file that is to stay is missing or half written.
         let found = self.on_disk();
-        let staying = old.iter().filter(|(key, _)| key.starts_with("file ") && new.contains_key(*key));
+        let staying = at_first.iter().filter(|(key, _)| key.starts_with("file ") && new.contains_key(*key));
         // Git's exclude file follows the links that there are, one by one.
         for (key, before) in
             staying.filter(|(key, _)| !key.contains("backups/") && !key.ends_with("/exclude"))
         {
-            let is_in_gap = *leeway == Leeway::Gap && key.contains("skills/") && !found.contains_key(key);
+            let is_in_gap = may_leave_gap && key.contains("skills/") && !found.contains_key(key);
             let found = found.get(key);
+            let is_on_detour = *leeway == Leeway::Detour && old.values().any(|text| found == Some(text));
+            // An upgrade makes a file writable before it gives it a later version.
+            let is_unlocked = found == Some(&before.replacen("444", "644", 1)) && before.starts_with("444 ");
             assert!(
-                is_in_gap || found == Some(before) || found == new.get(key),
+                is_in_gap || is_on_detour || is_unlocked || found == Some(before) || found == new.get(key),
                 "{key} is {found:?} at once"
             );
         }
 
-        let found = self.settled();
+        let mut found = self.settled();
+        if ended == Ended::Partly {
+            accept_stand_ins(&mut found, new);
+        }
         let has_happened = found == *new;
         match ended {
-            _ if *leeway == Leeway::Parts && ended != Ended::Done => {}
+            _ if has_parts && ended != Ended::Done => {}
             Ended::Refused => assert_same(&found, old, "it was refused, but changed something"),
             Ended::Done | Ended::Partly => assert_same(&found, new, "it answered, but is not done"),
             Ended::Killed if found == *old => {}
@@ -185,11 +268,12 @@ impl Home {
             again();
             // What is done in two goes is logged so.
             let [found, new] = [self.settled(), new.clone()].map(|mut view| {
-                view.retain(|fact, _| *leeway != Leeway::Parts || !fact.starts_with("log "));
+                view.retain(|fact, _| !has_parts || !fact.starts_with("log "));
                 view
             });
             assert_same(&found, &new, "doing it again does not give the new state");
         }
+        self.assert_undo_brings_folders_back(expected);
         has_happened
     }
 }

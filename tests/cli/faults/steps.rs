@@ -99,13 +99,17 @@ fn steps(home: &Home, trace: &str, common: &mut HashSet<(String, &'static str)>)
     steps
 }
 
+/// Which of the possible faults are tried.
+pub struct Sample {
+    pub random: fastrand::Rng,
+    /// For each case, outside a soak.
+    pub faults: usize,
+    /// As for [`steps`].
+    pub common: HashSet<(String, &'static str)>,
+}
+
 /// Returns how many faults were injected, and what went wrong.
-fn sweep(
-    home: &Home,
-    case: &Case,
-    random: &mut fastrand::Rng,
-    common: &mut HashSet<(String, &'static str)>,
-) -> (usize, Vec<String>) {
+pub fn sweep(home: &Home, case: &Case, sample: &mut Sample) -> (usize, Vec<String>) {
     let request = (case.prepare)(home);
     let mut trace = String::new();
     let expected = home.expect(case.leeway, || {
@@ -119,10 +123,10 @@ fn sweep(
         "{} changes nothing, so it proves nothing",
         case.name
     );
-    let steps = steps(home, &trace, common);
+    let steps = steps(home, &trace, &mut sample.common);
     let mut faults: Vec<_> = steps.iter().flat_map(|step| [(step, ""), (step, ":signal=KILL")]).collect();
     if !is_soak() {
-        faults = random.choose_multiple(faults, 2);
+        faults = sample.random.choose_multiple(faults, sample.faults);
     }
     let (mut injected, mut failures) = (0, Vec::new());
     for (Step { call, nth, line }, signal) in faults {
@@ -157,15 +161,16 @@ fn every_operation_survives_a_fault_at_each_write() {
         return;
     }
     let home = Home::furnished();
-    let (furnished, mut random) = (home.save(), fastrand::Rng::with_seed(8));
+    let furnished = home.save();
+    let mut sample = Sample { random: fastrand::Rng::with_seed(8), faults: 2, common: HashSet::new() };
     let chosen = env::var("SKILLYARD_CASES").ok();
     let cases = CASES
         .iter()
         .filter(|case| chosen.as_ref().is_none_or(|it| it.split(',').any(|name| name == case.name)));
-    let (mut total, mut failures, mut common) = (0, Vec::new(), HashSet::new());
+    let (mut total, mut failures) = (0, Vec::new());
     for case in cases.step_by(if is_soak() || chosen.is_some() { 1 } else { 8 }) {
         home.restore(&furnished);
-        let swept = catch_unwind(AssertUnwindSafe(|| sweep(&home, case, &mut random, &mut common)));
+        let swept = catch_unwind(AssertUnwindSafe(|| sweep(&home, case, &mut sample)));
         let (injected, failed) = swept.unwrap_or_else(|_| (0, vec![format!("{}, undisturbed", case.name)]));
         if is_soak() {
             tell(format!("{}: {injected} faults, {} failed", case.name, failed.len()));
