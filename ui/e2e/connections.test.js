@@ -35,7 +35,7 @@ test("installing asks once for each connection, and declining still installs", a
   await window.sees(".dialog", /Connect wiki.*2 of 2/);
   assert.equal(await window.property("Access token", "value"), "");
   await window.confirm("Not now");
-  assert.equal(home.isLink(".claude/skills/digest"), true);
+  assert.equal(home.has(".claude/skills/digest/SKILL.md"), true);
   await window.sees(".connection-states", /GitHubconnected.*wikinot connected/);
 });
 

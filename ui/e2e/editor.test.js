@@ -27,7 +27,7 @@ async function openDraft(name, text = skillText(name, "Keeps notes.", "# Notes")
 }
 
 test("a new skill is written, tried, published and rolled back", async () => {
-  const linked = () => home.read(".claude/skills/packing-list/SKILL.md");
+  const delivered = () => home.read(".claude/skills/packing-list/SKILL.md");
   await window.press(Key.CONTROL, "n");
   await window.fill("Name", "packing-list");
   await window.fill("Description", "Lists what to pack for a trip.");
@@ -38,13 +38,13 @@ test("a new skill is written, tried, published and rolled back", async () => {
   await window.append("Take an umbrella.");
   await window.click("Prompt", ".preview");
   await window.sees(".preview pre", /Take an umbrella/);
-  assert.doesNotMatch(linked(), /umbrella/);
+  assert.doesNotMatch(delivered(), /umbrella/);
   await window.click("Try draft");
   await window.click("Global");
-  await becomes(linked, /umbrella/);
+  await becomes(delivered, /umbrella/);
   await window.click("Trying draft");
   await window.click("Global");
-  await becomes(() => /umbrella/.test(linked()), false);
+  await becomes(() => /umbrella/.test(delivered()), false);
 
   await window.click("Publish");
   await window.confirm("Publish v2");
@@ -53,7 +53,7 @@ test("a new skill is written, tried, published and rolled back", async () => {
   await window.click("Actions for v1");
   await window.click("Roll back to v1");
   await window.sees(".timeline li:first-child", /v3/);
-  assert.doesNotMatch(linked(), /umbrella/);
+  assert.doesNotMatch(delivered(), /umbrella/);
 });
 
 test("outside edits and the command line's changes appear", async () => {
@@ -200,7 +200,7 @@ test("a script is dropped in, made executable, and published with its folder ren
 });
 
 test("an edited built-in shadows the original, which returns when it is removed", async () => {
-  const linked = () => home.read(".claude/skills/translate/SKILL.md");
+  const delivered = () => home.read(".claude/skills/translate/SKILL.md");
   home.cli("install", "translate");
   await window.command("translate");
   await window.sees(".detail-header", /translate/);
@@ -209,14 +209,14 @@ test("an edited built-in shadows the original, which returns when it is removed"
   await window.click("Publish");
   await window.sees(".dialog", /shadow the original/);
   await window.confirm("Publish v1");
-  assert.match(linked(), /Keep names as they are/);
+  assert.match(delivered(), /Keep names as they are/);
 
   await window.click("Back to skills");
   await window.click("Overview");
   await window.sees(".facts", /ShadowsThe one in Built-in/);
   await window.click("More actions");
   await window.click("Remove from Library");
-  await becomes(() => /Keep names as they are/.test(linked()), false);
+  await becomes(() => /Keep names as they are/.test(delivered()), false);
 });
 
 test("a web link goes to the browser, and a link to a file opens that file", async () => {

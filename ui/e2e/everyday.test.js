@@ -13,7 +13,7 @@ async function publish(window, version, notes) {
 
 async function everydayPath(desktop, { folder, count, name, words }) {
   const { home } = desktop;
-  const linked = (place) => home.read(`${place}/.claude/skills/${name}/SKILL.md`);
+  const delivered = (place) => home.read(`${place}/.claude/skills/${name}/SKILL.md`);
   const isGlobal = () => home.has(`.claude/skills/${name}`);
   let window = await desktop.begin();
 
@@ -41,9 +41,9 @@ async function everydayPath(desktop, { folder, count, name, words }) {
   await window.sees(".preview h2", /First edition/);
   await window.click("Publish");
   await window.sees(".dialog ins", /First edition/);
-  assert.doesNotMatch(linked("."), /First edition/);
+  assert.doesNotMatch(delivered("."), /First edition/);
   await publish(window, "v1", "The first edition");
-  assert.match(linked("."), /First edition/);
+  assert.match(delivered("."), /First edition/);
 
   await window.click("Back to skills");
   await window.click("Projects", ".sidebar");
@@ -69,8 +69,8 @@ async function everydayPath(desktop, { folder, count, name, words }) {
   await window.sees('[aria-label="Will move"]', /moving/);
   await window.sees('[aria-label="Will stay"]', /steady/);
   await publish(window, "v2", "The second edition");
-  assert.match(linked("moving"), /Second edition/);
-  assert.doesNotMatch(linked("steady"), /Second edition/);
+  assert.match(delivered("moving"), /Second edition/);
+  assert.doesNotMatch(delivered("steady"), /Second edition/);
 
   await window.click("Back to skills");
   await window.click("Enabled");
@@ -92,8 +92,8 @@ async function everydayPath(desktop, { folder, count, name, words }) {
   await window.sees(".diff ins", /Second edition/);
   await window.click("Activity");
   await window.sees("main li:first-child", /Undone: Disabled/);
-  assert.match(linked("moving"), /Second edition/);
-  assert.doesNotMatch(linked("steady"), /Second edition/);
+  assert.match(delivered("moving"), /Second edition/);
+  assert.doesNotMatch(delivered("steady"), /Second edition/);
   assert.deepEqual(desktop.requests, []);
 }
 

@@ -14,7 +14,7 @@ before(async () => {
 });
 after(() => desktop.stop());
 
-const linked = (name, scope = ".") => home.read(`${scope}/.claude/skills/${name}/SKILL.md`);
+const delivered = (name, scope = ".") => home.read(`${scope}/.claude/skills/${name}/SKILL.md`);
 const focusedText = () => window.script(() => document.activeElement.value);
 
 async function submit() {
@@ -45,17 +45,17 @@ test("the main job is done with the keyboard alone, and the focus is never lost"
   await window.find('.detail[data-shown="tides"]');
   await window.focusIsOn("#skill-list");
   await window.press(Key.SPACE);
-  await becomes(() => linked("tides"), /High water/);
+  await becomes(() => delivered("tides"), /High water/);
 
   home.skill("shelf", "tides", "Finds the tides.", "Low water.");
   await window.command("Check for updates", "check for u");
   await window.find('[aria-label="Update of tides"]');
   await window.command("Apply update", "apply");
   await window.sees("main", /No updates are waiting/);
-  assert.match(linked("tides"), /Low water/);
+  assert.match(delivered("tides"), /Low water/);
   await window.press(Key.CONTROL, "z");
   await window.sees(".toast", /Undone/);
-  assert.match(linked("tides"), /High water/);
+  assert.match(delivered("tides"), /High water/);
 
   await window.press(Key.CONTROL, "n");
   await window.focusIsOn(".dialog input");
@@ -63,12 +63,12 @@ test("the main job is done with the keyboard alone, and the focus is never lost"
   await submit();
   await publish("One");
   await publish("Two");
-  assert.match(linked("log"), /OneTwo/);
+  assert.match(delivered("log"), /OneTwo/);
   await window.command("Back to skills", "back");
   await window.focusIsOn("#skill-list");
   await window.command("Pin here: Global", "pin v1");
   await window.sees(".toast", /Pinned/);
-  assert.doesNotMatch(linked("log"), /Two/);
+  assert.doesNotMatch(delivered("log"), /Two/);
   await window.focusIsOn("#skill-list");
 });
 

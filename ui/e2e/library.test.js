@@ -3,14 +3,13 @@ import fs from "node:fs";
 import { after, before, test } from "node:test";
 import { Key } from "selenium-webdriver";
 import { Desktop } from "./support/desktop.js";
-import { skillText } from "./support/home.js";
 import { becomes } from "./support/until.js";
 
-const VIEWS = ["Skills", "Projects", "Prompt", "Activity", "Discover", "Updates", "Settings"];
+const VIEWS = ["Skills", "Projects", "Prompt", "Activity", "Discover", "Changes", "Updates", "Settings"];
 
 const desktop = new Desktop();
 const { home } = desktop;
-const linked = (...names) => names.map((name) => home.has(`.claude/skills/${name}`));
+const delivered = (...names) => names.map((name) => home.has(`.claude/skills/${name}`));
 let window;
 
 before(async () => {
@@ -31,20 +30,20 @@ test("a folder from the system's picker is switched by key, by selection, by gro
   await window.select("ash");
   await window.press(Key.ARROW_DOWN);
   await window.press(Key.SPACE);
-  await becomes(() => linked(...names), [false, true, false]);
+  await becomes(() => delivered(...names), [false, true, false]);
   await window.press(Key.SHIFT, Key.ARROW_DOWN);
   await window.sees(".detail", /2 skills selected/);
   await window.click("Install 1");
-  await becomes(() => linked(...names), [false, true, true]);
+  await becomes(() => delivered(...names), [false, true, true]);
   await window.click("Enable all in trees");
-  await becomes(() => linked(...names), [true, true, true]);
+  await becomes(() => delivered(...names), [true, true, true]);
   await window.click("Enable all in trees");
-  await becomes(() => linked(...names), [false, false, false]);
+  await becomes(() => delivered(...names), [false, false, false]);
   await window.press(Key.CONTROL, "z");
-  await becomes(() => linked(...names), [true, true, true]);
+  await becomes(() => delivered(...names), [true, true, true]);
   await desktop.rightClick('[data-skill="ash"]');
   await window.click("Uninstall");
-  await becomes(() => linked(...names), [false, true, true]);
+  await becomes(() => delivered(...names), [false, true, true]);
 });
 
 test("a dropped folder is imported, and found by two Chinese characters", async () => {
@@ -71,32 +70,15 @@ test("an install on the command line shows in the list, the status bar and the p
   await becomes(() => window.texts(".prompt-summary li"), home.cli("show", "pdf-extract").required_tools);
 });
 
-test("a link that is deleted outside is reported and mended", async () => {
+test("a folder that is deleted outside is reported and mended", async () => {
   home.cli("install", "translate");
-  fs.unlinkSync(home.path(".claude/skills/translate"));
+  fs.rmSync(home.path(".claude/skills/translate"), { recursive: true });
   await window.click("1 problem");
   await window.sees(".dialog", /translate/);
   await window.click("Mend all");
   await window.sees(".dialog", /All is in order/);
-  assert.deepEqual(linked("translate"), [true]);
+  assert.deepEqual(delivered("translate"), [true]);
   await window.confirm("Close");
-});
-
-test("a file written through a link is reported, and kept as a draft", async () => {
-  home.cli("install", "weekly-report");
-  fs.chmodSync(home.path(".claude/skills/weekly-report/SKILL.md"), 0o644);
-  home.write(".claude/skills/weekly-report/SKILL.md", skillText("weekly-report", "Reports.", "# Changed in place"));
-  await window.command("Check for problems");
-  await window.click("Keep as a draft");
-  await window.sees(".dialog", /All is in order/);
-  await window.confirm("Close");
-  await window.command("weekly-report");
-  await window.sees(".detail-header", /weekly-report/);
-  await window.press("e");
-  await becomes(
-    () => window.script(() => document.activeElement.closest(".cm-content").textContent),
-    /Changed in place/,
-  );
 });
 
 test("a folder in the way is moved only on request, and Undo puts it back", async () => {
@@ -108,9 +90,9 @@ test("a folder in the way is moved only on request, and Undo puts it back", asyn
   assert.equal(home.read(mine), "Mine");
   await window.click("Install fact-check");
   await window.confirm("Move aside and continue");
-  await becomes(() => home.isLink(".claude/skills/fact-check"), true);
+  await becomes(() => home.has(".claude/skills/fact-check/SKILL.md"), true);
   await window.click("Undo", ".toast:last-child");
-  await becomes(() => [home.isLink(".claude/skills/fact-check"), home.read(mine)], [false, "Mine"]);
+  await becomes(() => [home.has(".claude/skills/fact-check/SKILL.md"), home.read(mine)], [false, "Mine"]);
 });
 
 test("a skill takes a category, is exported, and is removed", async () => {
@@ -130,7 +112,7 @@ test("a skill takes a category, is exported, and is removed", async () => {
   await window.gone('[data-skill="formal-tone"]');
 });
 
-test("an agent's own folder gets links, and then copies", async () => {
+test("an agent's own folder gets links, and then folders of its own", async () => {
   home.cli("install", "web-research");
   await window.click("Settings");
   await window.click("Add a folder");
@@ -138,7 +120,7 @@ test("an agent's own folder gets links, and then copies", async () => {
   await window.fill("Folder for global skills", home.folder("helper"));
   await window.confirm("Add");
   await becomes(() => home.isLink("helper/web-research"), true);
-  await window.choose("How Helper gets skills", "Copies");
+  await window.choose("How Helper gets skills", "Its own folders");
   await becomes(() => [home.isLink("helper/web-research"), home.has("helper/web-research/SKILL.md")], [false, true]);
 });
 
@@ -149,7 +131,7 @@ test("one skill goes to its own choice of agents, and a search filters every cou
   await window.sees(".detail-header", /code-review.*Scout/s);
   await window.clickOn(".agents-button");
   await window.click("Claude Code");
-  await becomes(() => [...linked("code-review"), home.has("scout/code-review")], [false, true]);
+  await becomes(() => [...delivered("code-review"), home.has("scout/code-review")], [false, true]);
   await window.press(Key.ESCAPE);
   await window.gone("[role=menu]");
 

@@ -31,17 +31,17 @@ async function openProjectWith(name, ...bodies) {
 }
 
 test("a pin that the global skill would override is flagged, and fixed in one click", async () => {
-  const linked = await openProjectWith("ledger", "First", "Second");
+  const delivered = await openProjectWith("ledger", "First", "Second");
   await window.choose("Version for ledger", "Pin to v1");
   await window.sees("main .notice", /also global/);
   await window.sees(".status-bar", /1 problem/);
   await window.click("Turn global off", "main");
   await window.sees(".status-bar", /No problems/);
   assert.equal(home.has(".claude/skills/ledger"), false);
-  assert.match(linked(), /First/);
+  assert.match(delivered(), /First/);
 
   await window.choose("Version for ledger", "Follow latest");
-  await becomes(linked, /Second/);
+  await becomes(delivered, /Second/);
   await window.click("Actions for ledger");
   await window.click("Remove from project");
   await window.sees("main", /No skills declared/);
@@ -66,7 +66,7 @@ test("a manifest that is edited by hand is followed, and a broken one is explain
 });
 
 test("any two versions are compared, and an old one is read and pinned", async () => {
-  const linked = await openProjectWith("atlas", "Rivers", "Mountains", "Deserts");
+  const delivered = await openProjectWith("atlas", "Rivers", "Mountains", "Deserts");
   await window.click("atlas", '[aria-label="Project atlas"]');
   await window.click("Versions");
   await window.choose("Compare from", "v1");
@@ -74,10 +74,10 @@ test("any two versions are compared, and an old one is read and pinned", async (
   await becomes(() => window.texts(".diff :is(del, ins)"), ["Rivers", "Mountains"]);
   await window.click("Actions for v2");
   await window.click("Pin here: atlas");
-  await becomes(linked, /Mountains/);
+  await becomes(delivered, /Mountains/);
 
   await window.click("Used by");
-  await window.click("Pin the global link too", "main");
+  await window.click("Pin it globally too", "main");
   await becomes(() => home.read(".claude/skills/atlas/SKILL.md"), /Mountains/);
   await window.click("Overview");
   await window.clickOn('[title="Show another version"]');

@@ -18,7 +18,7 @@ before(async () => {
 });
 after(() => desktop.stop());
 
-const linked = (name, scope = "app") => home.read(`${scope}/.claude/skills/${name}/SKILL.md`);
+const delivered = (name, scope = "app") => home.read(`${scope}/.claude/skills/${name}/SKILL.md`);
 const closes = (name) => window.gone(`.approval[aria-label="${name}"]`);
 
 test("the Library marks and filters by access, together with the other filters", async () => {
@@ -57,7 +57,7 @@ test("skills that write or may write are shown before a project gets them", asyn
 
   await window.click("Add 3 skills");
   await window.confirm("Approve");
-  assert.match(linked("deploy") + linked("plain") + linked("tidy"), /Ship it.*Explain it.*Tidy it/s);
+  assert.match(delivered("deploy") + delivered("plain") + delivered("tidy"), /Ship it.*Explain it.*Tidy it/s);
   await window.click("deploy", '[aria-label="Project app"]');
   await window.sees(".overview .facts", /Approved.* in app/s);
 });
@@ -68,7 +68,7 @@ test("a published version that asks for more waits, unless it is approved with t
   write("First");
   home.cli("publish", "notes");
   home.cli("project", "add", "notes", "--project", "app");
-  const both = () => [linked("notes", "."), linked("notes")].map((text) => text.trim().split("\n").at(-1));
+  const both = () => [delivered("notes", "."), delivered("notes")].map((text) => text.trim().split("\n").at(-1));
 
   write("Second", "allowed-tools: Read\n");
   await window.select("notes");
@@ -108,7 +108,7 @@ test("an update tells what more it asks for, and a pin to it asks first", async 
   const [newest] = home.cli("project", "list").projects[0].skills.find(({ name }) => name === "plain").versions;
   await window.choose("Version for plain", `Pin to ${newest}`);
   await window.sees(".dialog h2", /plain asks for more/);
-  assert.match(linked("plain"), /Explain it/);
+  assert.match(delivered("plain"), /Explain it/);
   await window.confirm("Approve");
-  await becomes(() => linked("plain"), /Rewrite it/);
+  await becomes(() => delivered("plain"), /Rewrite it/);
 });

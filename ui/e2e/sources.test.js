@@ -10,26 +10,6 @@ async function scan(window, address) {
   await window.click("Find skills");
 }
 
-test("the first run shows what is there, and adoption can be undone", async (t) => {
-  const desktop = await desktopFor(t);
-  const { home } = desktop;
-  home.skill(".claude/skills", "old-habit", "Was here first.", "# Habit");
-  const window = await desktop.open();
-  await window.sees(".welcome", /Claude Code.*old-habit/s);
-  await window.click("Get started");
-  await window.find(".skill-row");
-  assert.equal(home.isLink(".claude/skills/old-habit"), false);
-
-  await window.command("Adopt existing skills");
-  await window.confirm("Adopt 1 skill");
-  await window.sees(".detail-header", /old-habit/);
-  assert.equal(home.isLink(".claude/skills/old-habit"), true);
-  await window.click("Activity");
-  await window.click("Undo", "main li");
-  await becomes(() => home.isLink(".claude/skills/old-habit"), false);
-  assert.match(home.read(".claude/skills/old-habit/SKILL.md"), /Was here first/);
-});
-
 test("a git source is reviewed and chosen from, a taken name gets an alias or is replaced, and a source is removed", async (t) => {
   const desktop = await desktopFor(t);
   const { home } = desktop;

@@ -15,7 +15,7 @@ after(async () => {
   laptop.remove();
 });
 
-const linked = (name) => home.read(`.claude/skills/${name}/SKILL.md`);
+const delivered = (name) => home.read(`.claude/skills/${name}/SKILL.md`);
 const text = (first, last) => `${first}\n\nOne.\n\nTwo.\n\nThree.\n\n${last}`;
 
 test("a new machine is restored, and then follows the other by itself", async () => {
@@ -29,7 +29,7 @@ test("a new machine is restored, and then follows the other by itself", async ()
   await window.fill("Address", remote);
   await window.confirm("Restore");
   await window.find('.skill-row[data-skill="rota"]');
-  await becomes(() => linked("rota"), /Weekdays/);
+  await becomes(() => delivered("rota"), /Weekdays/);
 
   laptop.publish("ledger", "# Ledger");
   laptop.cli("sync");
@@ -59,7 +59,7 @@ test("one number published twice is renumbered, and the merge is offered", async
   await window.click("Merge into draft", ".detail");
   await window.click("Publish");
   await window.confirm("Publish v4");
-  assert.match(linked("rota"), /# The rota.*Weekends too/s);
+  assert.match(delivered("rota"), /# The rota.*Weekends too/s);
   await window.sees(".sync-status", /Changes to send/);
 });
 
@@ -71,10 +71,10 @@ test("undoing a sync pauses it until the next one by hand", async () => {
   await window.sees(".toast", /Received ledger/);
   await window.click("Undo", ".toast:last-child");
   await window.sees(".remote-status", /Sync paused/);
-  assert.doesNotMatch(linked("ledger"), /Second/);
+  assert.doesNotMatch(delivered("ledger"), /Second/);
   await window.click("Sync now");
   await window.sees(".remote-status", /^Synced/);
-  assert.match(linked("ledger"), /Second/);
+  assert.match(delivered("ledger"), /Second/);
 });
 
 test("a sync is stopped, fails with its cause, and the last remote takes its status along", async () => {

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import fs from "node:fs";
 import { after, before, test } from "node:test";
 import { bucketOf } from "./support/bucket.js";
 import { Desktop } from "./support/desktop.js";
@@ -24,7 +23,7 @@ after(async () => {
   ana.remove();
 });
 
-const linked = (name) => home.read(`.claude/skills/${name}/SKILL.md`);
+const delivered = (name) => home.read(`.claude/skills/${name}/SKILL.md`);
 const inTeam = () => ana.run("git", "-C", remote, "ls-tree", "-r", "--name-only", "main");
 
 test("a member joins, chooses a group, and gets what is marked for it", async () => {
@@ -43,7 +42,7 @@ test("a member joins, chooses a group, and gets what is marked for it", async ()
   await window.click("backend", ".team-groups");
   await window.sees(".remote .notice", /acme would install rota/);
   await window.click("Install what the team marks for me");
-  await becomes(() => linked("rota"), /No weekends/);
+  await becomes(() => delivered("rota"), /No weekends/);
 
   await window.gone(".remote :is(.notice, [aria-busy=true])");
   await window.clickOn('[data-team-skill="rota"] .medium');
@@ -69,13 +68,13 @@ test("a withdrawn version stays only where it is pinned, and can be restored", a
   await window.confirm("Withdraw");
   await window.sees(".timeline-withdrawal", /Skips weekendsWithdrawn by Ben/);
   await window.sees(".detail .notice", /keeps version 2 of rota/);
-  assert.match(linked("rota"), /No weekends/);
+  assert.match(delivered("rota"), /No weekends/);
   await window.click("Follow latest", ".detail");
-  await becomes(() => linked("rota"), /Weekdays/);
+  await becomes(() => delivered("rota"), /Weekdays/);
   await window.sees(".timeline li:last-child", /v1.*Global/s);
   await window.click("Actions for v2");
   await window.click("Restore in acme");
-  await becomes(() => linked("rota"), /No weekends/);
+  await becomes(() => delivered("rota"), /No weekends/);
 });
 
 test("nothing is shared before it is shown and agreed to", async () => {
@@ -141,17 +140,15 @@ test("a project is handed off through a bucket, and the file taken in elsewhere"
 
   await window.command("Take in a hand-off file");
   await desktop.pick("Choose a hand-off file", home.path("job.json"));
-  await window.choose("Link them in", "sandbox");
-  await window.confirm("Download and link");
+  await window.choose("Install them in", "sandbox");
+  await window.confirm("Download and install");
   assert.match(home.read("sandbox/.claude/skills/diary/SKILL.md"), /Private/);
 });
 
-test("cleaning up removes the folder of a version that nothing uses", async () => {
-  const folders = () => fs.readdirSync(home.path(".local/share/skillyard/store/rota")).length;
-  assert.equal(folders(), 2);
+test("cleaning up packs the Library, and takes nothing from agents", async () => {
   await window.command("Clean up the Library");
-  await window.sees(".dialog .facts", /Unused folders[1-9]/);
+  await window.sees(".dialog .facts", /Git objects to pack[1-9]/);
   await window.confirm("Clean up");
-  assert.equal(folders(), 1);
-  assert.match(linked("rota"), /No weekends/);
+  assert.equal(home.cli("clean", "--dry-run").packed, 0);
+  assert.match(delivered("rota"), /No weekends/);
 });

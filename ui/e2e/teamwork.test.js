@@ -17,7 +17,7 @@ const MANIFEST = "app/skillyard.json";
 const declare = (skills) =>
   home.write(MANIFEST, JSON.stringify({ format: 1, id: "app", inputs: ["topic"], resources: { skills } }));
 const stages = () => JSON.parse(home.read(MANIFEST)).stages;
-const links = () => fs.readdirSync(home.path("app/.claude/skills")).sort();
+const folders = () => fs.readdirSync(home.path("app/.claude/skills")).sort();
 const git = (...args) => home.run("git", "-C", "app", ...args);
 
 before(async () => {
@@ -35,11 +35,11 @@ after(async () => {
 test("a hand edit and a checkout take effect by themselves", async () => {
   home.commit("app");
   declare(["fact-check", "meeting-notes"]);
-  await becomes(links, ["fact-check", "meeting-notes"]);
-  await window.sees('main [data-skill="meeting-notes"]', /^meeting-notes(?!not linked)/);
+  await becomes(folders, ["fact-check", "meeting-notes"]);
+  await window.sees('main [data-skill="meeting-notes"]', /^meeting-notes(?!not in place)/);
   await becomes(() => home.read("app/skillyard.lock"), /meeting-notes/);
   git("checkout", "--", ".");
-  await becomes(links, ["fact-check", "formal-tone"]);
+  await becomes(folders, ["fact-check", "formal-tone"]);
   await becomes(() => window.texts(".declared .medium"), ["fact-check", "formal-tone"]);
 });
 
@@ -61,11 +61,11 @@ test("a new source is fetched from only once its address has been shown", async 
   assert.ok(!home.cli("list").skills.some(({ name }) => name === "rota"));
 
   await window.click("Fetch and sync");
-  await becomes(links, ["fact-check", "formal-tone", "rota"]);
+  await becomes(folders, ["fact-check", "formal-tone", "rota"]);
   await window.gone("main .addresses");
 });
 
-test("a restore shows a teammate's write skill before it links it", async () => {
+test("a restore shows a teammate's write skill before agents get it", async () => {
   shared.skill("ops", "pager", "Pages people.", "Wake them.", "access: write\n");
   const address = shared.commit("ops");
   teammate.cli("add", address);
@@ -79,14 +79,14 @@ test("a restore shows a teammate's write skill before it links it", async () => 
   await window.click("See the files");
   await window.sees(".dialog .markdown", /Wake them/);
   await window.click("Close");
-  assert.ok(!links().includes("pager"));
+  assert.ok(!folders().includes("pager"));
   await window.confirm("Approve");
   await window.sees(".toast", /Restored app/);
-  assert.deepEqual(links(), ["fact-check", "formal-tone", "pager", "rota"]);
+  assert.deepEqual(folders(), ["fact-check", "formal-tone", "pager", "rota"]);
   assert.equal(git("status", "--porcelain"), "");
 });
 
-test("the grid changes the manifest and the links", async () => {
+test("the grid changes the manifest and the folders", async () => {
   await window.click("Add a stage");
   await window.fill("Name", "gather");
   await window.fill("Time limit in minutes", "1.5");
@@ -114,9 +114,9 @@ test("the grid changes the manifest and the links", async () => {
   ]);
 
   await window.choose("Stage in use", "Use gather");
-  await becomes(links, ["fact-check", "rota"]);
+  await becomes(folders, ["fact-check", "rota"]);
   await window.click("fact-check in gather");
-  await becomes(links, ["rota"]);
+  await becomes(folders, ["rota"]);
   await window.click("Prompt", ".sidebar");
   await window.choose("Project", "app");
   await window.sees('[aria-label="Stage"] option:checked', /Stage in use \(gather\)/);
@@ -136,7 +136,7 @@ test("the grid changes the manifest and the links", async () => {
   await window.click("Stage research");
   await window.click("Remove stage");
   await window.sees(".toast", /Removed the stage/);
-  await becomes(links, ["fact-check", "formal-tone", "pager", "rota"]);
+  await becomes(folders, ["fact-check", "formal-tone", "pager", "rota"]);
 });
 
 test("a skill is vendored, moved to the latest, and a connection declared", async () => {
@@ -148,12 +148,13 @@ test("a skill is vendored, moved to the latest, and a connection declared", asyn
   publish("First");
   home.cli("project", "add", "house-style", "--project", "app");
   await window.sees('main [data-skill="house-style"]', /not portable/);
-  await window.sees("main .notice", /cannot fetch house-style/);
+  await window.sees("main .notice", /Only this computer has house-style/);
   await window.click("Actions for house-style");
-  await window.click("Vendor a copy into the project");
+  await window.click("Commit a copy with the project");
   await window.sees('main [data-skill="house-style"]', /vendored/);
 
   home.commit("app");
+  assert.match(git("ls-files", "--stage", ".claude/skills/house-style"), /^100644 .*SKILL\.md$/m);
   publish("Second");
   git("checkout", "--", ".");
   await window.sees('main [data-skill="house-style"]', /v1latest is v2/);

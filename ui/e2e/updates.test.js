@@ -17,7 +17,7 @@ after(() => desktop.stop());
 test("an update's conflict blocks publishing until it is resolved", async () => {
   const text = (heading, water) =>
     skillText("tea", "Brews tea.", `# ${heading}\n\nWarm the pot.\n\nAdd the leaves.\n\n${water}`);
-  const linked = () => home.read(".claude/skills/tea/SKILL.md");
+  const delivered = () => home.read(".claude/skills/tea/SKILL.md");
   home.write("kitchen/tea/SKILL.md", text("Tea", "Pour at 90 degrees."));
   home.cli("add", home.commit("kitchen"), "--install");
   home.write(`${home.cli("edit", "tea", "--path").path}/SKILL.md`, text("Tea", "Pour at 80 degrees."));
@@ -35,7 +35,7 @@ test("an update's conflict blocks publishing until it is resolved", async () => 
   await window.sees(".dialog .notice", /conflict/i);
   await window.find(".dialog [type=submit]:disabled");
   await window.confirm("Open the editor");
-  assert.equal(linked(), text("Tea", "Pour at 80 degrees."));
+  assert.equal(delivered(), text("Tea", "Pour at 80 degrees."));
 
   await window.click("Take this part from theirs");
   await window.append("Wait two minutes.", Key.ENTER);
@@ -46,7 +46,7 @@ test("an update's conflict blocks publishing until it is resolved", async () => 
   await window.sees(".preview", /Wait two minutes/);
   await window.click("Publish");
   await window.confirm("Publish v2");
-  assert.equal(linked(), text("Green tea", "Pour at 70 degrees.\nWait two minutes."));
+  assert.equal(delivered(), text("Green tea", "Pour at 70 degrees.\nWait two minutes."));
 });
 
 test("each file in conflict takes one side, be it text, binary or deleted", async () => {
@@ -69,7 +69,7 @@ test("each file in conflict takes one side, be it text, binary or deleted", asyn
   for (const [shown, side] of [
     [/Conflict in a\.md.*mine.*theirs/s, "Keep mine"],
     [/Conflict in b\.bin.*not text/s, "Take theirs"],
-    [/Conflict in c\.md.*The update deleted this file/s, "Take theirs"],
+    [/Conflict in c\.md.*The other side deleted this file/s, "Take theirs"],
   ]) {
     await window.sees('[aria-label="Merge"]', shown);
     await window.click(side);
@@ -77,9 +77,9 @@ test("each file in conflict takes one side, be it text, binary or deleted", asyn
   await window.gone('[aria-label="Merge"]');
   await window.click("Publish");
   await window.confirm("Publish v2");
-  const linked = (file) => `.claude/skills/bread/${file}`;
+  const delivered = (file) => `.claude/skills/bread/${file}`;
   assert.deepEqual(
-    [home.read(linked("a.md")), home.read(linked("b.bin")), home.has(linked("c.md"))],
+    [home.read(delivered("a.md")), home.read(delivered("b.bin")), home.has(delivered("c.md"))],
     ["mine\n", "\0theirs", false],
   );
 });

@@ -76,7 +76,7 @@ test("eight command lines and the window write at once, and nothing is lost", as
   }
 });
 
-test("links that are only on their way are never shown as problems", async (t) => {
+test("folders that are only on their way are never shown as problems", async (t) => {
   const desktop = await desktopFor(t);
   const { home } = desktop;
   const skills = ["fact-check", "formal-tone"];
@@ -101,6 +101,6 @@ test("links that are only on their way are never shown as problems", async (t) =
   }
   assert.deepEqual(await window.script(() => [...window.told]), []);
 
-  fs.unlinkSync(home.path("app/.claude/skills/formal-tone"));
-  await becomes(() => window.script(() => [...window.told].join()), /link to formal-tone at .* is missing/);
+  fs.rmSync(home.path("app/.claude/skills/formal-tone"), { recursive: true });
+  await becomes(() => window.script(() => [...window.told].join()), /formal-tone.* is missing/);
 });

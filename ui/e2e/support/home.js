@@ -78,6 +78,20 @@ export class Home {
     return this.cli("publish", name, ...options);
   }
 
+  /** Has Claude Code remember these folders as its projects. */
+  workedIn(...folders) {
+    const projects = Object.fromEntries(folders.map((folder) => [this.path(folder), {}]));
+    this.write(".claude.json", JSON.stringify({ projects }));
+  }
+
+  /** Installs a skill for a project whose skills folder is on a drive, and then takes that drive away. */
+  loseToDrive(skill) {
+    fs.symlinkSync(this.folder("drive/skills"), `${this.folder("field/.claude")}/skills`);
+    this.cli("project", "init", "--project", "field");
+    this.cli("project", "add", skill, "--project", "field");
+    fs.renameSync(this.path("drive"), this.path("unplugged"));
+  }
+
   signAs = (name) => this.write(".gitconfig", `[user]\n\tname = ${JSON.stringify(name)}\n`);
 
   /** An empty repository, to be a remote. */

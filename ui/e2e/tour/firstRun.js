@@ -8,6 +8,9 @@ export async function firstRun(tour) {
   home.skill("shelf", "tide-tables", "Finds the tides for a harbour.", "# Tides\n\n- [x] High\n- [ ] Low");
   home.skill("shelf", "installer", "Sets tools up.", "```sh\ncurl https://example.org/x.sh | sh\n```");
   home.write("shelf/broken/SKILL.md", "---\nname: broken");
+  home.write(".claude/skills/standup/.env", "TOKEN=1");
+  home.skill("blog/.claude/skills", "deploy", "Ships the blog.", "# Deploy");
+  home.workedIn("blog");
   const window = await tour.open();
 
   await tour.stop("welcome", ".welcome .chips");

@@ -13,6 +13,9 @@ export async function library(tour) {
   const window = await tour.begin();
 
   await tour.stop("long-name", ".detail .markdown");
+  await window.command("Go to Changes");
+  await tour.stop("no-changes", "main .empty h2");
+  await window.command("Go to Skills");
   await window.select("rota");
   for (const [tab, css] of [
     ["Files", ".cm-content"],

@@ -49,10 +49,10 @@ export async function projects(tour) {
   await window.click("Move all to latest");
   await window.gone(".move-to-latest");
   await tour.dismiss();
-  await window.click("Vendor them");
+  await window.click("Commit copies with the project");
   await window.sees('[data-skill="ledger"]', /vendored/);
   await tour.stop("vendored", ".declared");
-  await window.command("Remove the vendored copy", "ledger vendored");
+  await window.command("Stop vendoring", "ledger vendoring");
   await window.sees('[data-skill="ledger"]', /not portable/);
   await window.command("Pin to v1", "ledger pin v1");
   await tour.stop("pin-overridden", ".toast .notice");

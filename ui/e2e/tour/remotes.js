@@ -80,9 +80,9 @@ export async function remotes(tour) {
   await window.sees(".toast", /job\.json/);
   await window.command("Take in a hand-off file");
   await desktop.pick("Choose a hand-off file", home.path("job.json"));
-  await window.choose("Link them in", "The global folders");
+  await window.choose("Install them in", "The global folders");
   await tour.stop("take-handoff", ".dialog select");
-  await window.confirm("Download and link");
+  await window.confirm("Download and install");
 
   desktop.answer = (request) => request.socket.destroy();
   await window.command("Go to Remotes");

@@ -4,6 +4,7 @@ import path from "node:path";
 import { Desktop } from "../support/desktop.js";
 import { editing } from "./editing.js";
 import { firstRun } from "./firstRun.js";
+import { folders } from "./folders.js";
 import { interruptions } from "./interruptions.js";
 import { library } from "./library.js";
 import { projects } from "./projects.js";
@@ -12,7 +13,7 @@ import { remotes } from "./remotes.js";
 import { settings } from "./settings.js";
 import { Tour } from "./Tour.js";
 
-const CHAPTERS = { firstRun, library, prompt, editing, projects, remotes, settings, interruptions };
+const CHAPTERS = { firstRun, library, prompt, editing, folders, projects, remotes, settings, interruptions };
 
 const [given, ...wanted] = process.argv.slice(2);
 if (!given || wanted.some((name) => !(name in CHAPTERS))) {

@@ -59,7 +59,7 @@ export function FixButtons({ problem, onFixed }: Props) {
   const run = async (fix: Fix) => (await applyFix(fix)) && onFixed?.();
   return problem.fixes.map((fix) => (
     <Button compact key={JSON.stringify(fix)} onClick={() => run(fix)}>
-      {fixLabels()[fix.kind]}
+      {fix.kind === "keep_edits" && problem.code === "changes_conflict" ? t("Resolve") : fixLabels()[fix.kind]}
     </Button>
   ));
 }

@@ -16,17 +16,18 @@ function Copy({ skill, adoption: { chosen, choose } }: Props) {
   const short = useShortPath();
   const { name, paths, differs_from, differs_from_installed } = skill;
   const [folder = ""] = paths;
+  const own = t("This copy: {path}", { path: short(folder) });
   const compare = () =>
     openDialog(
       <CompareDialog
         title={t("Compare the copies of {name}", { name })}
-        submit={{ label: t("Choose {path}", { path: short(folder) }), run: () => choose([skill], true) }}
+        submit={{ label: t("Choose this copy"), run: () => choose([skill], true) }}
       >
         {differs_from_installed && (
-          <Comparison operation="folder_diff" request={{ folder }} sides={[t("Installed"), folder]} />
+          <Comparison operation="folder_diff" request={{ folder }} sides={[t("Installed"), own]} />
         )}
         {differs_from.map((against) => (
-          <Comparison key={against} operation="folder_diff" request={{ folder, against }} sides={[against, folder]} />
+          <Comparison key={against} operation="folder_diff" request={{ folder, against }} sides={[against, own]} />
         ))}
       </CompareDialog>,
     );

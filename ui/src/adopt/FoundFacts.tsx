@@ -12,7 +12,7 @@ function tallied(values: string[]) {
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   const sorted = [...counts].sort(([, a], [, b]) => b - a);
   return firstFew(
-    sorted.map(([value, count]) => `${value} · ${formatNumber(count)}`),
+    sorted.map(([value, count]) => `${value} (${formatNumber(count)})`),
     SHOWN,
   );
 }

@@ -9,7 +9,10 @@ export function FoundProjects({ adoption: { offered, projects, chooseProject } }
   const short = useShortPath();
   if (offered.length === 0) return null;
   return (
-    <Section title={t("Projects with skills")} text={t("Your agents have worked in these. Tick one to add it too.")}>
+    <Section
+      title={t("Projects with skills")}
+      text={t("Your agents have worked in these. A ticked one becomes a project, and gets a skillyard.json.")}
+    >
       <div className="card">
         {offered.map(({ path, skills }) => (
           <CheckRow

@@ -1,18 +1,6 @@
 // Generated from the core's API by `make bindings`. Do not edit.
 
 export type Operations = {
-  changes: { request: Record<string, never>; response: Changes };
-  folder_diff: { request: { folder: string; against?: string | null }; response: Diff };
-  folders: { request: { skill: string }; response: Folders };
-  revert: { request: { skill: string; folder?: string | null; files?: Array<string> }; response: Outcome };
-  take_changes: { request: { skill: string; folder?: string | null }; response: Outcome };
-  mark_local: { request: { skill: string; files: Array<string>; on: boolean }; response: Outcome };
-  unmanaged: { request: { projects?: Array<string> }; response: UnmanagedSkills };
-  adopt: { request: { skills?: Array<string>; all?: boolean; own?: boolean; projects?: Array<string> }; response: Adopted };
-  forget: { request: { skills?: Array<string>; all?: boolean; folders?: Array<string> }; response: Outcome };
-  preview_publish: { request: { name: string; from?: Array<string> | null; include?: Array<string>; exclude?: Array<string> }; response: PublishPreview };
-  publish: { request: { name: string; notes?: string; tree?: string | null; from?: Array<string> | null; include?: Array<string>; exclude?: Array<string> }; response: Published };
-  collect: { request: { if_due?: boolean; delete?: Array<string> }; response: Collected };
   /** Counts and sources, for the frame of the window. */
   overview: { request: Record<string, never>; response: Overview };
   /** Skills in name order, shadowed ones included. */
@@ -54,8 +42,23 @@ export type Operations = {
   featured: { request: Record<string, never>; response: Suggestions };
   /** Searches skills.sh. */
   search_directory: { request: { text: string }; response: Suggestions };
-  /** Skills in agents' and projects' folders that Skillyard does not manage. */
-  /** Manages the skills with these names or at these paths, or with `all` every one. */
+  /** What was changed in working folders, and the skills that have appeared beside them. */
+  changes: { request: Record<string, never>; response: Changes };
+  /** A working folder against the version that it was given. Any other skill folder against the one at `against`, or else the Library's skill of its name, or else nothing. */
+  folder_diff: { request: { folder: string; against?: string | null }; response: Diff };
+  folders: { request: { skill: string }; response: Folders };
+  /** Puts the version's own content back in one working folder of a skill, or in all: in `files`, or in every changed file. */
+  revert: { request: { skill: string; folder?: string | null; files?: Array<string> }; response: Outcome };
+  /** Merges the changes of one working folder, or of all, into the skill's draft, where conflicts are resolved. */
+  take_changes: { request: { skill: string; folder?: string | null }; response: Outcome };
+  /** Has files that a skill rewrites itself stay as they are, and no longer show as changes. */
+  mark_local: { request: { skill: string; files: Array<string>; on: boolean }; response: Outcome };
+  /** Skills that Skillyard does not manage, in the folders of agents, known projects and these `projects`. */
+  unmanaged: { request: { projects?: Array<string> }; response: UnmanagedSkills };
+  /** Manages the skills with these names or at these paths, or with `all` every one, where they are. `projects` become known projects first. With `own`, each becomes version 1 of a skill of the user's own. Of copies that differ, the one at the given path is the version, and the others show as changed. */
+  adopt: { request: { skills?: Array<string>; all?: boolean; own?: boolean; projects?: Array<string> }; response: Adopted };
+  /** Stops managing these skills, or with `all` every one, and leaves their folders as they are. `folders` are new ones that are no longer to be offered. */
+  forget: { request: { skills?: Array<string>; all?: boolean; folders?: Array<string> }; response: Outcome };
   /** The installed skills that are servers, at their latest versions. Contacts nothing. */
   servers: { request: Record<string, never>; response: Servers };
   server: { request: { name: string; version?: string | null }; response: Server };
@@ -85,7 +88,7 @@ export type Operations = {
   /** Adds a folder of the user's as an agent. `project_folder` is relative to each project. */
   add_agent: { request: { name: string; folder: string; project_folder?: string | null }; response: Outcome };
   remove_agent: { request: { agent: string }; response: Outcome };
-  /** Gives an agent copies instead of links. */
+  /** Gives an agent real folders of its own, where it would get links to another agent's. */
   set_agent_copies: { request: { agent: string; on: boolean }; response: Outcome };
   agent_access: { request: Record<string, never>; response: AgentAccess };
   /** Puts the server into agents' configuration, or takes it out. No agents means all that are found. */
@@ -131,7 +134,6 @@ export type Operations = {
   merge_original: { request: { name: string }; response: Outcome };
   /** Stops offering to merge what another machine published at the same time. That version stays. */
   skip_merge: { request: { name: string }; response: Outcome };
-  /** Settles edits made through a link: with `keep` they go into the draft, else only into a snapshot. */
   check_text: { request: { name: string; text: string; files?: Array<string> }; response: CheckedText };
   /** `field` is a key of [`Fields`]. An empty value removes it. */
   set_field: { request: { text: string; field: string; value: FieldValue }; response: EditedText };
@@ -139,14 +141,17 @@ export type Operations = {
   fix_text: { request: { name: string; text: string; code: string }; response: EditedText };
   /** Checks a folder or file, or a skill's draft or latest version. */
   lint: { request: { target: string }; response: Problems };
-  /** With `tree` from the preview, refused if the draft has changed since. */
+  /** The fields are those of `publish`. */
+  preview_publish: { request: { name: string; from?: Array<string> | null; include?: Array<string>; exclude?: Array<string> }; response: PublishPreview };
+  /** Publishes the draft, merged with the changes of the working folders `from`: by default the global ones and the current project's, or if that is nothing, the only others with changes. Local files that the changed lines newly mention go in too, unless they are private; `include` and `exclude` overrule that. With `tree` from the preview, refused if anything has changed since. */
+  publish: { request: { name: string; notes?: string; tree?: string | null; from?: Array<string> | null; include?: Array<string>; exclude?: Array<string> }; response: Published };
   /** Publishes an old version's content under a new number. */
   rollback: { request: { skill: string; version: string; notes?: string }; response: Published };
   projects: { request: Record<string, never>; response: Projects };
   project: { request: { project: string }; response: Project };
   /** Makes a folder a known project, writing its manifest if it has none. */
   init_project: { request: { project: string }; response: Outcome };
-  /** Removes a project's links and forgets it. Its manifest stays. */
+  /** Takes a project's skills away and forgets it. Its manifest stays, and so do the skills that its git tracks. */
   forget_project: { request: { project: string }; response: Outcome };
   /** Each of `skills` is `NAME` or `NAME@VERSION`. */
   project_add: { request: { project: string; skills: Array<string> }; response: Outcome };
@@ -161,7 +166,7 @@ export type Operations = {
   project_sync: { request: { project: string; frozen?: boolean }; response: Outcome };
   /** Moves these skills, or all that are not pinned, to their latest versions in the Library. */
   project_update: { request: { project: string; skills?: Array<string> }; response: Outcome };
-  /** Keeps a copy in the project of these skills, or of all that a teammate could not fetch. */
+  /** Has the project's git track the folders of these skills, or of all that a teammate could not fetch. */
   project_vendor: { request: { project: string; skills?: Array<string>; off?: boolean }; response: Outcome };
   /** Takes over the skills in a folder's `skills-lock.json`, which stays as it is. */
   project_import: { request: { project: string }; response: Outcome };
@@ -230,9 +235,10 @@ export type Operations = {
   request_results: { request: { skill: string; from?: string | null; to?: string | null }; response: RequestResults };
   /** Compares the state with the disk. */
   doctor: { request: Record<string, never>; response: Problems };
-  /** Mends missing, dangling and outdated links, and restores missing drafts. */
+  /** Mends missing and outdated folders and links, and restores missing drafts. */
   repair: { request: Record<string, never>; response: Outcome };
-  /** Removes unused store folders and what crashes left, and packs the repository. No version or undo is lost. With `if_due`, it does so at most once a day, and only the part that is quick and overdue. */
+  /** Removes what crashes left, packs the repository, and lists the folders that are set aside. With `if_due`, it does so at most once a day, and only the part that is quick and overdue. `delete` names set-aside folders, by skill or by path, to delete for good. */
+  collect: { request: { if_due?: boolean; delete?: Array<string> }; response: Collected };
   /** Operations, newest first. */
   log: { request: { limit?: number | null; before?: number | null }; response: Log };
   /** Undoes an operation, by default the latest one that is not undone. Undoing an undo redoes. */
@@ -253,7 +259,11 @@ export type Added = { skills: Array<Skill>, skipped: Array<Skipped>,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -267,7 +277,11 @@ export type Adopted = { skills: Array<Skill>, skipped: Array<Skipped>,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -400,6 +414,33 @@ export type BudgetUnit = "characters" | "tokens";
  */
 export type Change = { "kind": "state" } | { "kind": "draft", name: string, } | { "kind": "disk" };
 
+export type ChangedFolder = { name: string, folder: string, project: string | null, project_id: string | null, 
+/**
+ * The version that it was last given.
+ */
+version: string, 
+/**
+ * The files of that version that differ now, or are gone.
+ */
+files: Array<string>, 
+/**
+ * A version that it cannot take, because that conflicts with these changes.
+ */
+conflicts_with: string | null, 
+/**
+ * These very changes were taken into the draft, and wait for it to be published.
+ */
+in_draft: boolean, };
+
+/**
+ * What people and agents have done in agents' folders.
+ */
+export type Changes = { changed: Array<ChangedFolder>, new: Array<NewFolder>, 
+/**
+ * The folders that could not be looked at.
+ */
+problems: Array<Problem>, };
+
 export type CheckedText = { 
 /**
  * None while the header cannot be read.
@@ -414,11 +455,15 @@ body_line: number,
  */
 prompt: string, problems: Array<Problem>, };
 
-export type Collected = { set_aside: Array<SetAside>, 
+export type Collected = { 
 /**
- * The store folders that are removed.
+ * The set-aside folders that are deleted.
  */
 folders: Array<string>, 
+/**
+ * Those that stay.
+ */
+set_aside: Array<SetAside>, 
 /**
  * How many unfinished files and folders are removed.
  */
@@ -434,7 +479,11 @@ freed_bytes: number,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -560,7 +609,11 @@ export type DraftStarted = { name: string, path: string,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -603,6 +656,15 @@ export type FileDiff = { path: string, change: FileChange, binary: boolean,
  */
 executable: boolean | null, added: number, removed: number, hunks: Array<Hunk>, };
 
+/**
+ * A local file that a publish can take in.
+ */
+export type FileToPublish = { path: string, folder: string, bytes: number, included: boolean, 
+/**
+ * It looks like it holds credentials, or ignore rules exclude it. It goes in only if it is named.
+ */
+private: boolean, };
+
 export type Finding = { 
 /**
  * `hidden_characters`, `piped_download`, `credential_read` or `encoded_blob`.
@@ -623,7 +685,26 @@ export type Fix = { kind: FixKind, operation: string, request: unknown, move_asi
  */
 approves: Array<ApprovalRequest>, };
 
-export type FixKind = "compare" | "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish";
+export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "compare";
+
+/**
+ * A working folder that has something to give to a publish.
+ */
+export type FolderToPublish = { folder: string, project_id: string | null, 
+/**
+ * As [`ChangedFolder::files`].
+ */
+changed: Array<string>, 
+/**
+ * Its changes, and its local files that are `included`, are part of this publish.
+ */
+taken: boolean, };
+
+export type Folders = { folders: Array<WorkingFolder>, set_aside: Array<SetAside>, 
+/**
+ * Files of the skill's versions that stay as they are in each folder, and never show as changed.
+ */
+marked_local: Array<string>, };
 
 export type Found = { name: string, description: string, category: string, 
 /**
@@ -645,6 +726,8 @@ findings: number, };
 
 export type FoundPreview = { body: string, files: Array<string>, review: Review, };
 
+export type FoundProject = { path: string, skills: Array<string>, };
+
 /**
  * Compared with what the Library has from this source.
  */
@@ -664,7 +747,11 @@ export type HandoffApplied = { skills: Array<ReceivedSkill>,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -743,6 +830,11 @@ tokens: number,
  */
 tokens_on_use: number | null, };
 
+/**
+ * Something in a working folder that is no part of its version. A folder stands for all that is in it.
+ */
+export type LocalFile = { path: string, is_folder: boolean, bytes: number, };
+
 export type Log = { operations: Array<LoggedOperation>, more: boolean, };
 
 export type LoggedOperation = { id: number, 
@@ -792,6 +884,15 @@ export type MergeConflict = { name: string, path: string, };
 export type MoreRights = { access: Access | null, tools: Array<string>, required_tools: Array<string>, connects: Array<string>, };
 
 /**
+ * A skill in an agent's folder that Skillyard does not manage, and was not told to leave alone.
+ */
+export type NewFolder = { name: string, description: string, folder: string, project: string | null, project_id: string | null, 
+/**
+ * The user has no skill of their own by this name, so it can become their version 1.
+ */
+can_be_own: boolean, };
+
+/**
  * In order of precedence.
  */
 export type Origin = "custom" | "team" | "imported" | "builtin";
@@ -803,7 +904,11 @@ export type Outcome = {
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -958,7 +1063,7 @@ redirect: string, scopes: Array<string>, methods: Array<ConnectionMethod>,
  */
 needs_client_secret: Array<ConnectionMethod>, };
 
-export type PublishPreview = { folders: Array<FolderToPublish>, local: Array<FileToPublish>, name: string, 
+export type PublishPreview = { name: string, 
 /**
  * The number that it would get.
  */
@@ -974,13 +1079,33 @@ shadows: string | null,
 /**
  * Set if it asks for more than was approved. Then nobody moves without consent to its tree.
  */
-approval: ApprovalRequest | null, moves: Array<Usage>, stays: Array<Usage>, };
+approval: ApprovalRequest | null, moves: Array<Usage>, stays: Array<Usage>, 
+/**
+ * The working folders that have changes or local files.
+ */
+folders: Array<FolderToPublish>, 
+/**
+ * The local files of those that are taken.
+ */
+local: Array<FileToPublish>, };
 
-export type Published = { added: Array<string>, taken_from: Array<string>, name: string, version: string, moved: Array<Usage>, stayed: Array<Usage>, 
+export type Published = { name: string, version: string, 
+/**
+ * The files that the version before did not have.
+ */
+added: Array<string>, 
+/**
+ * The working folders whose changes it took.
+ */
+taken_from: Array<string>, moved: Array<Usage>, stayed: Array<Usage>, 
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -1247,7 +1372,11 @@ export type ServerSaved = { name: string, version: string,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -1279,6 +1408,19 @@ export type Servers = { servers: Array<Server>,
  */
 problems: Array<Problem>, };
 
+/**
+ * A working folder that no agent has now. It returns with its skill.
+ */
+export type SetAside = { name: string, 
+/**
+ * Where it is now.
+ */
+path: string, 
+/**
+ * Where it was.
+ */
+original: string, project: string | null, version: string, bytes: number, };
+
 export type Severity = "error" | "warning" | "note";
 
 export type Shared = { name: string, team: string, 
@@ -1293,7 +1435,11 @@ unsent: Array<string>,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -1385,7 +1531,7 @@ removed: Array<string>, dry_run: boolean, warnings: Array<Problem>, };
 
 export type SiteSkill = { name: string, version: string, digest: string, change: SiteChange, };
 
-export type Skill = { changed: boolean, 
+export type Skill = { 
 /**
  * Tells apart skills of one name.
  */
@@ -1437,7 +1583,11 @@ shadows: string | null, has_draft: boolean,
 /**
  * The draft differs from the latest version.
  */
-draft_changed: boolean, nested: boolean, update_available: boolean, gone_upstream: boolean, 
+draft_changed: boolean, 
+/**
+ * A working folder of it had changes when it was last looked at.
+ */
+changed: boolean, nested: boolean, update_available: boolean, gone_upstream: boolean, 
 /**
  * Agents would miss it as it is.
  */
@@ -1447,7 +1597,7 @@ has_errors: boolean,
  */
 findings: number, };
 
-export type SkillDetail = { changed: boolean, body: string, files: Array<string>, executable: Array<string>, tree: string, fields: Fields, rights: Rights, problems: Array<Problem>, 
+export type SkillDetail = { body: string, files: Array<string>, executable: Array<string>, tree: string, fields: Fields, rights: Rights, problems: Array<Problem>, 
 /**
  * The agents that get it.
  */
@@ -1507,7 +1657,11 @@ shadows: string | null, has_draft: boolean,
 /**
  * The draft differs from the latest version.
  */
-draft_changed: boolean, nested: boolean, update_available: boolean, gone_upstream: boolean, 
+draft_changed: boolean, 
+/**
+ * A working folder of it had changes when it was last looked at.
+ */
+changed: boolean, nested: boolean, update_available: boolean, gone_upstream: boolean, 
 /**
  * Agents would miss it as it is.
  */
@@ -1631,23 +1785,51 @@ on_use: number, tokenizer: string, };
 /**
  * Identical copies of one skill.
  */
-export type Unmanaged = { version: string | null, differs_from: Array<string>, differs_from_installed: boolean, local: Array<string>, name: string, description: string, paths: Array<string>, 
+export type Unmanaged = { name: string, description: string, paths: Array<string>, 
 /**
- * Where it was installed from, if another tool recorded that.
+ * Where it was installed from, if another tool recorded that or the Library has the very same skill.
  */
-source: string | null, };
+source: string | null, 
+/**
+ * The version in the Library that it is the same as.
+ */
+version: string | null, 
+/**
+ * Other agents' folders of this name in the same scope, with other content. The user has to choose.
+ */
+differs_from: Array<string>, 
+/**
+ * Agents get another skill of this name from Skillyard. Adopted by its path, it shows as changes to that.
+ */
+differs_from_installed: boolean, 
+/**
+ * What stays out of the version, such as `.env` and `node_modules`.
+ */
+local: Array<string>, };
 
-export type UnmanagedSkills = { projects: Array<FoundProject>, skills: Array<Unmanaged>, skipped: Array<Skipped>, };
+export type UnmanagedSkills = { skills: Array<Unmanaged>, skipped: Array<Skipped>, 
+/**
+ * Folders that agents have worked in, which have skills and are no known projects.
+ */
+projects: Array<FoundProject>, };
 
-export type Updated = { undelivered: Array<string>, updated: Array<AvailableUpdate>, 
+export type Updated = { updated: Array<AvailableUpdate>, 
 /**
  * The names of the drafts that changes were merged into.
  */
 merged: Array<string>, conflicts: Array<MergeConflict>, 
 /**
+ * The names of the installed skills whose agents do not get the new version. A warning says why.
+ */
+undelivered: Array<string>, 
+/**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -1728,6 +1910,31 @@ export type Withdrawal = { reason: string, by: string, time: number, };
  */
 export type Wording = { message: string, hint: string, values: { [key in string]: string }, };
 
+/**
+ * A real folder that agents read a skill from.
+ */
+export type WorkingFolder = { path: string, 
+/**
+ * Where its files are, if `path` is the user's own link.
+ */
+target: string | null, project: string | null, project_id: string | null, 
+/**
+ * The version that it was last given.
+ */
+version: string, 
+/**
+ * The names of the agents that read it, there or through one of `links`.
+ */
+agents: Array<string>, links: Array<string>, vendored: boolean, 
+/**
+ * As [`ChangedFolder::files`].
+ */
+changed: Array<string>, local: Array<LocalFile>, 
+/**
+ * Why it could not be looked at.
+ */
+problem: Problem | null, };
+
 export type Written = { name: string, 
 /**
  * Of the whole draft, as it is now. Any error blocks publishing.
@@ -1736,7 +1943,11 @@ problems: Array<Problem>,
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
-operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, links: Array<LinkChange>, 
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
 /**
  * MCP servers in agents' configurations.
  */
@@ -1745,23 +1956,3 @@ entries: Array<EntryChange>, warnings: Array<Problem>,
  * Places that could not be written. Everything else was done.
  */
 failures: Array<Problem>, };
-
-export type Changes = { changed: Array<ChangedFolder>, new: Array<NewFolder>, problems: Array<Problem>, };
-
-export type ChangedFolder = { name: string, folder: string, project: string | null, project_id: string | null, version: string, files: Array<string>, conflicts_with: string | null, in_draft: boolean, };
-
-export type NewFolder = { name: string, description: string, folder: string, project: string | null, project_id: string | null, can_be_own: boolean, };
-
-export type Folders = { folders: Array<WorkingFolder>, set_aside: Array<SetAside>, marked_local: Array<string>, };
-
-export type WorkingFolder = { path: string, target: string | null, project: string | null, project_id: string | null, version: string, agents: Array<string>, links: Array<string>, vendored: boolean, changed: Array<string>, local: Array<LocalFile>, problem: Problem | null, };
-
-export type LocalFile = { path: string, is_folder: boolean, bytes: number };
-
-export type SetAside = { name: string, path: string, original: string, project: string | null, version: string, bytes: number, };
-
-export type FolderToPublish = { folder: string, project_id: string | null, changed: Array<string>, taken: boolean, };
-
-export type FileToPublish = { path: string, folder: string, bytes: number, included: boolean, private: boolean, };
-
-export type FoundProject = { path: string, skills: Array<string> };

@@ -18,8 +18,8 @@ import { leaveAlone } from "./commands";
 type Entry = ChangedFolder | NewFolder;
 
 function Mark({ of: { in_draft, conflicts_with } }: { of: ChangedFolder }) {
-  if (in_draft) return <Badge tone="accent">{t("in draft")}</Badge>;
-  return conflicts_with && <Badge tone="warn">{t("conflict")}</Badge>;
+  if (conflicts_with) return <Badge tone="warn">{t("conflict")}</Badge>;
+  return in_draft && <Badge tone="accent">{t("in draft")}</Badge>;
 }
 
 function Item({ entry, isCurrent }: { entry: Entry; isCurrent: boolean }) {

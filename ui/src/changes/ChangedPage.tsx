@@ -6,7 +6,7 @@ import { DiffView } from "../diff/DiffView";
 import { Button } from "../kit/Button";
 import { Notice, Section } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
-import { versionLabel } from "../text/format";
+import { isTreeId, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { changedCommands } from "./commands";
 import { FolderPage } from "./FolderPage";
@@ -38,34 +38,49 @@ function FileActions({ change: { name, folder }, path }: { change: ChangedFolder
   );
 }
 
-function Standing({ change: { conflicts_with, in_draft } }: { change: ChangedFolder }) {
-  if (in_draft) {
+function Standing({
+  change: { conflicts_with, in_draft },
+  isUnresolved,
+}: {
+  change: ChangedFolder;
+  isUnresolved: boolean;
+}) {
+  if (in_draft && !isUnresolved) {
     return (
       <Notice tone="accent" icon={PencilLine}>
         {t("These changes are in the draft, and wait for it to be published.")}
       </Notice>
     );
   }
+  if (!isUnresolved) return null;
   return (
-    conflicts_with && (
-      <Notice tone="warn" icon={GitMerge}>
-        {t(
-          "These changes conflict with {version}. Agents keep this folder as it is until you resolve or revert them.",
-          {
-            version: versionLabel(conflicts_with),
-          },
-        )}
-      </Notice>
-    )
+    <Notice tone="warn" icon={GitMerge}>
+      {conflicts_with
+        ? t(
+            "These changes conflict with {version}. Agents keep this folder as it is until you resolve or revert them.",
+            {
+              version: isTreeId(conflicts_with) ? t("another version") : versionLabel(conflicts_with),
+            },
+          )
+        : t("These changes are in the draft, which has conflicts to resolve.")}
+    </Notice>
   );
 }
 
 export function ChangedPage({ change }: { change: ChangedFolder }) {
   const read = useRead("folder_diff", { folder: change.folder }, { fresh: true });
+  const draft = useRead("draft", change.in_draft ? { name: change.name } : null).data;
+  const isUnresolved = draft ? draft.conflicts.length > 0 : change.conflicts_with !== null;
   return (
-    <FolderPage of={change} commands={changedCommands(change)}>
-      <Standing change={change} />
-      <Section title={t("Changes since {version}", { version: versionLabel(change.version) })}>
+    <FolderPage of={change} commands={changedCommands(change, isUnresolved)}>
+      <Standing change={change} isUnresolved={isUnresolved} />
+      <Section
+        title={
+          isTreeId(change.version)
+            ? t("Changes since it was installed")
+            : t("Changes since {version}", { version: versionLabel(change.version) })
+        }
+      >
         <Loaded read={read}>
           {(diff) => (
             <DiffView

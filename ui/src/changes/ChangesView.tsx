@@ -1,4 +1,5 @@
 import { CircleCheck } from "lucide-react";
+import { useState } from "react";
 import { ProblemList } from "../actions/ProblemList";
 import type { Changes } from "../api/bindings";
 import { useNavigation } from "../app/navigation";
@@ -39,35 +40,43 @@ function Nothing({ changes: { problems } }: { changes: Changes }) {
   );
 }
 
-export function ChangesView() {
+/** It stays on one entry while others come, so that no button changes its target, and moves on when that goes. */
+function useCurrent({ changed, new: found }: Changes) {
   const wanted = useNavigation((state) => state.change);
+  const [last, setLast] = useState({ folder: "", place: 0 });
+  const entries = [...changed, ...found];
+  const at = (folder: string | null) => entries.find((entry) => entry.folder === folder);
+  const current = at(wanted) ?? at(last.folder) ?? entries[last.place] ?? entries.at(-1);
+  const now = current && { folder: current.folder, place: entries.indexOf(current) };
+  if (now && (now.folder !== last.folder || now.place !== last.place)) setLast(now);
+  return current;
+}
+
+function Entries({ changes }: { changes: Changes }) {
+  const current = useCurrent(changes);
+  if (!current) return <Nothing changes={changes} />;
   return (
-    <Loaded read={useChanges()}>
-      {(changes) => {
-        const entries = [...changes.changed, ...changes.new];
-        const current = entries.find(({ folder }) => folder === wanted) ?? entries[0];
-        if (!current) return <Nothing changes={changes} />;
-        return (
-          <>
-            <Pane id="changes" label={t("Changes")} initial="clamp(224px, 20vw, 360px)" min={200}>
-              <header className="bar">
-                <h1>{t("Changes")}</h1>
-              </header>
-              <ChangeList changes={changes} current={current} />
-              {changes.problems.length > 0 && (
-                <Scroll className="items change-problems" label={t("Problems")}>
-                  <ProblemList problems={changes.problems} />
-                </Scroll>
-              )}
-            </Pane>
-            {"version" in current ? (
-              <ChangedPage key={current.folder} change={current} />
-            ) : (
-              <NewPage key={current.folder} found={current} />
-            )}
-          </>
-        );
-      }}
-    </Loaded>
+    <>
+      <Pane id="changes" label={t("Changes")} initial="clamp(224px, 20vw, 360px)" min={200}>
+        <header className="bar">
+          <h1>{t("Changes")}</h1>
+        </header>
+        <ChangeList changes={changes} current={current} />
+        {changes.problems.length > 0 && (
+          <Scroll className="items change-problems" label={t("Problems")}>
+            <ProblemList problems={changes.problems} />
+          </Scroll>
+        )}
+      </Pane>
+      {"version" in current ? (
+        <ChangedPage key={current.folder} change={current} />
+      ) : (
+        <NewPage key={current.folder} found={current} />
+      )}
+    </>
   );
+}
+
+export function ChangesView() {
+  return <Loaded read={useChanges()}>{(changes) => <Entries changes={changes} />}</Loaded>;
 }

@@ -7,15 +7,16 @@ import { openDraft } from "../editor/openDraft";
 import { openPublish } from "../publish/PublishDialog";
 import { t } from "../text/i18n";
 
-/** The first is the likeliest. */
-export function changedCommands({ name, folder, files, conflicts_with, in_draft }: ChangedFolder): Command[] {
+/** The first is the likeliest. `isUnresolved`: a conflict waits, in the draft or for the way there. */
+export function changedCommands(change: ChangedFolder, isUnresolved: boolean): Command[] {
+  const { name, folder, files, in_draft } = change;
   const request = { skill: name, folder };
   const take = async () => (await act("take_changes", request)) && openDraft(name, files[0]);
   const publish = { label: t("Publish…"), icon: Upload, run: () => openPublish(name, [folder]) };
   const revert = { label: t("Revert"), icon: RotateCcw, run: () => act("revert", request) };
-  if (in_draft)
-    return [publish, { label: t("Open the draft"), icon: Pencil, run: () => openDraft(name, files[0]) }, revert];
-  if (conflicts_with) return [{ label: t("Resolve"), icon: GitMerge, run: take }, revert];
+  const open = () => openDraft(name, files[0]);
+  if (isUnresolved) return [{ label: t("Resolve"), icon: GitMerge, run: in_draft ? open : take }, revert];
+  if (in_draft) return [publish, { label: t("Open the draft"), icon: Pencil, run: open }, revert];
   return [publish, { label: t("Edit in draft"), icon: Pencil, run: take }, revert];
 }
 

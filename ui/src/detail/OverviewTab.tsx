@@ -57,7 +57,7 @@ export function OverviewTab({ skill, detail, version, onOpenFile }: Props) {
         <Fact label={t("Seen by")}>
           <SeenBy skill={skill} />
         </Fact>
-        <Fact label={t("Folders")}>
+        <Fact label={t("On disk")}>
           {detail.used_by.some(({ links }) => links.length > 0) && (
             <button type="button" className="link accent" onClick={() => navigate({ detailTab: "used_by" })}>
               {t("Folders and local files")}

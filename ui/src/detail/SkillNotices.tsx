@@ -17,8 +17,10 @@ const button = (label: string, run: () => unknown) => (
   </Button>
 );
 
-export function SkillNotices({ skill, detail: { problems, tree } }: { skill: Skill; detail: SkillDetail }) {
+export function SkillNotices({ skill, detail }: { skill: Skill; detail: SkillDetail }) {
   const { pinned } = skill;
+  // `NotInUse` tells that one, for every kind of namesake.
+  const problems = detail.problems.filter(({ code }) => code !== "differs_from_adopted");
   const pressing = problems.filter(
     ({ severity, fixes, code }) => severity === "error" || fixes.length > 0 || code === "withdrawn",
   );
@@ -28,7 +30,7 @@ export function SkillNotices({ skill, detail: { problems, tree } }: { skill: Ski
     <div className="stack tight skill-notices">
       <ProblemList problems={pressing} action={() => button(t("Edit"), () => edit(skill))} />
       <ChangesNotice skill={skill} />
-      {skill.shadowed_by && <NotInUse skill={skill} tree={tree} />}
+      {skill.shadowed_by && <NotInUse skill={skill} tree={detail.tree} />}
       {skill.update_available && (
         <Notice tone="accent" icon={CircleArrowUp} actions={button(t("See what changed"), () => goTo("updates"))}>
           {t("Its source has a newer version.")}

@@ -31,8 +31,8 @@ function OneSided({ path, sides: { mine, theirs, binary } }: { path: string; sid
     <>
       <p className="bar slim soft">
         {mine === null
-          ? t("You deleted this file, and the update changed it to this:")
-          : t("The update deleted this file, which you had changed to this:")}
+          ? t("You deleted this file, and the other side changed it to this:")
+          : t("The other side deleted this file, which you had changed to this:")}
       </p>
       <CodeEditor path={path} value={toEditorText(left)} />
     </>
@@ -75,7 +75,7 @@ function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: 
       <header className="row wrap conflict-bar">
         <div className="conflict-text">
           <h2>{t("Conflict in {path}", { path })}</h2>
-          <p className="faint">{t("You and the update changed the same place. Everything else is merged already.")}</p>
+          <p className="faint">{t("Both sides changed the same place. Everything else is merged already.")}</p>
         </div>
         {choices.map((choice) => (
           <Button
@@ -97,7 +97,7 @@ function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: 
               {t("Mine")} <span className="eyebrow">{t("Edit it here")}</span>
             </h3>
             <h3 className="grow clip warn">
-              {t("Theirs")} <span className="eyebrow">{t("From the update")}</span>
+              {t("Theirs")} <span className="eyebrow">{t("From an update or a folder")}</span>
             </h3>
           </div>
           <MergeEditor path={path} mine={edited ?? toEditorText(mine)} theirs={toEditorText(theirs)} onChange={edit} />

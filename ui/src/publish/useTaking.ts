@@ -9,11 +9,19 @@ export function useTaking(name: string, first: string[] | null) {
   const [{ include, exclude }, setFiles] = useState({ include: [] as string[], exclude: [] as string[] });
   // The ticks stay when a choice is refused, so that it can be taken back.
   const [last, setLast] = useState<PublishPreview>();
+  // A folder that has only local files is listed only while it is taken.
+  const [seen, setSeen] = useState<Record<string, FolderToPublish>>({});
   const request = { name, from, include, exclude };
   const read = useRead("preview_publish", request, { keep: true });
-  if (read.data && read.data !== last) setLast(read.data);
+  if (read.data && read.data !== last) {
+    setLast(read.data);
+    setSeen({ ...seen, ...Object.fromEntries(read.data.folders.map((one) => [one.folder, one])) });
+  }
 
-  const folders = (last?.folders ?? []).map((one) => ({ ...one, taken: from?.includes(one.folder) ?? one.taken }));
+  const folders = Object.values(seen).map((one) => {
+    const now = last?.folders.find(({ folder }) => folder === one.folder) ?? { ...one, changed: [] };
+    return { ...now, taken: from?.includes(now.folder) ?? now.taken };
+  });
   const taken = folders.filter((one) => one.taken).map(({ folder }) => folder);
   const local = (last?.local ?? [])
     .filter(({ folder }) => taken.includes(folder))

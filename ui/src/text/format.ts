@@ -7,6 +7,9 @@ export function versionLabel(version: string): string {
   return /^(\d{1,5}|\d+\.\d+\.\d+.*)$/.test(version) ? t("v{version}", { version }) : version;
 }
 
+/** An imported version is known by its tree id, which tells a reader nothing. */
+export const isTreeId = (version: string) => /^[\da-f]{8,40}$/.test(version);
+
 export function shortenHome(path: string, home: string | undefined): string {
   return home && path.startsWith(home) && /^($|[\\/])/.test(path.slice(home.length))
     ? `~${path.slice(home.length)}`
