@@ -150,7 +150,7 @@ fn adopt_lists_until_it_is_told_what_to_take() {
     let before = user.files(".claude/skills/rota");
     assert_has(user.ok("adopt"), &["rota", "notes", "~/.agents/skills", "skillyard adopt --all"]);
     assert_eq!(each(&user.json("adopt rota")["skills"], "name"), ["rota"]);
-    assert!(user.home.join(".agents/skills/rota").is_symlink());
+    assert_eq!(each(&user.json("show rota")["folders"], "path").len(), 2);
     assert_eq!(each(&user.json("adopt --list")["skills"], "name"), ["notes"]);
     user.ok("undo");
     assert!(!user.home.join(".claude/skills/rota").is_symlink());

@@ -85,7 +85,7 @@ fn checks_fail_on_errors_only() {
 
     assert_eq!(user.json("doctor"), json!({ "problems": [] }));
     user.ok("install translate");
-    std::fs::remove_file(user.home.join(".claude/skills/translate")).unwrap();
+    std::fs::remove_dir_all(user.home.join(".claude/skills/translate")).unwrap();
     assert_has(user.run("doctor").exits(1).stdout, &["translate", "skillyard doctor --fix"]);
     assert_eq!(user.json("doctor --fix")["problems"], json!([]));
     assert!(user.linked("", "translate").is_some());

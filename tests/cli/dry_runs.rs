@@ -76,6 +76,24 @@ fn of_everyday_writes() {
 }
 
 #[test]
+fn of_writes_to_working_folders() {
+    let user = User::new();
+    user.skill("mine", "rota", "Plans a rota.", "Weekly.");
+    user.write("mine/rota/memory.md", "");
+    user.ok("add mine --install");
+    for write in
+        ["revert rota", "edits discard rota", "publish rota", "local rota memory.md", "edits keep rota"]
+    {
+        user.write(".claude/skills/rota/SKILL.md", user.read(".claude/skills/rota/SKILL.md") + "More.\n");
+        // Records say that a folder is changed only once it has been looked at.
+        user.ok("status");
+        assert_only_the_real_run_changes(&user, write);
+    }
+    assert_only_the_real_run_changes(&user, "forget rota");
+    assert_only_the_real_run_changes(&user, "forget --all");
+}
+
+#[test]
 fn of_updates_and_repairs() {
     let user = User::new();
     user.skill("upstream", "rota", "Plans a rota.", "Weekly.");
@@ -89,7 +107,7 @@ fn of_updates_and_repairs() {
     assert_only_the_real_run_changes(&user, "update");
     assert_only_the_real_run_changes(&user, "resolve rota --theirs");
 
-    std::fs::remove_file(user.home.join(".claude/skills/rota")).unwrap();
+    std::fs::remove_dir_all(user.home.join(".claude/skills/rota")).unwrap();
     let before = user.files("");
     user.run("doctor --fix --dry-run").exits(1);
     assert_eq!(user.files(""), before);

@@ -3,7 +3,6 @@
 use crate::support::*;
 use serde_json::{Value, json};
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 fn commands(problems: &Value, kind: &str) -> Vec<String> {
     match problems {
@@ -40,7 +39,7 @@ fn for_a_folder_in_the_way() {
     assert_eq!(user.files(""), before);
 
     apply(&user, "install translate --agent claude-code", "move_aside");
-    assert!(user.home.join(".claude/skills/translate").is_symlink());
+    assert_eq!(user.read(".claude/skills/translate/SKILL.md"), user.ok("show translate --file SKILL.md"));
     assert!(user.files("yard/backups").values().any(|content| content.ends_with(b"Mine.\n")));
     assert!(!user.home.join(".agents/skills/translate").exists());
 
@@ -81,14 +80,15 @@ fn for_a_project_that_has_drifted() {
 }
 
 #[test]
-fn for_edits_made_through_a_link() {
+fn for_changes_that_conflict_with_a_new_version() {
     for (kind, kept) in [("keep_edits", true), ("discard_edits", false)] {
         let user = User::new();
         user.skill("mine", "rota", "Plans a rota.", "Weekly.");
         user.ok("add mine --install");
-        let file = user.home.join(".claude/skills/rota/SKILL.md");
-        fs::set_permissions(&file, fs::Permissions::from_mode(0o644)).unwrap();
-        user.replace(&file, "Weekly.", "Daily.");
+        user.replace(".claude/skills/rota/SKILL.md", "Weekly.", "Daily.");
+        user.replace("mine/rota/SKILL.md", "Weekly.", "Monthly.");
+        user.ok("update");
+        user.ok("discard rota");
         apply(&user, "doctor", kind);
         assert_eq!(user.read(user.draft("rota")).contains("Daily."), kept);
     }

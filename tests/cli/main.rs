@@ -13,6 +13,7 @@ mod everyday;
 #[cfg(target_os = "linux")]
 mod faults;
 mod fixes;
+mod folders;
 mod git_host;
 mod http;
 mod machines;

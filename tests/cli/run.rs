@@ -267,7 +267,7 @@ fn other_agents_get_the_relinked_folder_and_one_stage_at_a_time() {
     assert_eq!(links(&user), ["translate"]);
 
     let running = Running::start(&user, "--stage gather -- codex");
-    assert_has(user.run("stage clear --project app").exits(0).stderr, &["the links change when run"]);
+    assert_has(user.run("stage clear --project app").exits(0).stderr, &["the folders change when run"]);
     assert_eq!(links(&user), ["rota"]);
     running.finish("").exits(0);
     assert_eq!(links(&user), ["rota", "translate"]);

@@ -63,7 +63,7 @@ fn each_flag_that_keeps_a_skill_away_has_a_fix() {
     assert!(why(&user, "translate --agent claude").0);
     user.ok("new rota --description 'Plans a rota.'");
     assert_mended(&user, "rota", "unpublished");
-    std::fs::remove_file(user.home.join(".claude/skills/rota")).unwrap();
+    std::fs::remove_dir_all(user.home.join(".claude/skills/rota")).unwrap();
     assert_mended(&user, "rota", "link_missing");
     user.write("clone/skillyard.json", r#"{"resources": {"skills": ["fact-check"]}}"#);
     assert_mended(&user, "fact-check --project clone", "not_installed");
@@ -105,10 +105,11 @@ fn unmanaged_skills_get_answers_too() {
     let user = User::new();
     let skill = |folder: &str, header: &str| user.write(format!("{folder}/SKILL.md"), header);
     skill(".agents/skills/marked", "\u{feff}---\nname: marked\ndescription: Fine.\n---\n");
-    assert_mended(&user, "marked --agent codex", "agent_byte_order_mark");
+    assert_unseen(&user, "marked --agent codex", "agent_byte_order_mark");
+    assert!(!user.ok("why marked --agent codex").contains("adopt"), "adopting changes no file");
     user.write(".claude/skills/lower/skill.md", "---\nname: lower\ndescription: Fine.\n---\n");
     if !user.home.join(".claude/skills/lower/SKILL.md").exists() {
-        assert_mended(&user, "lower --agent claude", "wrong_file_name");
+        assert_unseen(&user, "lower --agent claude", "wrong_file_name");
     }
     user.skill(".agents/skills", "elsewhere", "Fine.", "");
     assert_unseen(&user, "elsewhere --agent claude", "wrong_folder");

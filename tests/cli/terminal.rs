@@ -5,8 +5,8 @@ use crate::updates::{user_with_a_conflict, user_with_an_edit};
 use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
 
-const DOWN: &str = "j";
-const ENTER: &str = "\r";
+pub const DOWN: &str = "j";
+pub const ENTER: &str = "\r";
 /// Only so that a missing question fails the test instead of hanging it.
 const PATIENCE_MS: u64 = 60_000;
 

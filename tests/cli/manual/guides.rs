@@ -30,6 +30,16 @@ pub fn everyday(reader: &mut Reader) {
     assert!(!reader.user.linked("", "pdf-extract").unwrap().contains("One more step."));
 }
 
+pub fn working_folders(reader: &mut Reader) {
+    assert_has(reader.through("skillyard status"), &["pdf-extract has changes in SKILL.md"]);
+    assert_has(reader.through("skillyard changes"), &["+Keep tables whole."]);
+    reader.until("skillyard disable");
+    assert_has(reader.user.ok("show pdf-extract@1"), &["Keep tables whole."]);
+    assert_has(reader.through("skillyard clean"), &["Set aside"]);
+    reader.finish();
+    assert_eq!(reader.user.read(".claude/skills/pdf-extract/.env"), "OCR_KEY=123\n");
+}
+
 pub fn writing_skills(reader: &mut Reader) {
     let skill = reader.page.example("markdown").to_owned();
     reader.through("skillyard new");
@@ -52,7 +62,7 @@ pub fn updates(reader: &mut Reader) {
     reader.web.release(ANTHROPIC, "pdf", "Read closely.");
     assert_has(reader.through("skillyard update --check"), &["+Read closely."]);
     reader.finish();
-    assert!(reader.user.home.join(".claude/skills/notes").is_symlink());
+    assert_eq!(reader.user.json("show notes")["installed"], true);
     assert_has(reader.user.linked("", "pdf").unwrap(), &["Read closely."]);
 }
 

@@ -27,6 +27,7 @@ macro_rules! parts {
 parts! {
     guides::readme: "README.md",
     guides::everyday: "docs/everyday.md",
+    guides::working_folders: "docs/working-folders.md",
     guides::writing_skills: "docs/writing-skills.md",
     guides::projects: "docs/projects.md",
     guides::updates: "docs/updates.md",
@@ -45,6 +46,7 @@ parts! {
     reference::see_what_agents_see: "docs/cli.md#see-what-agents-see",
     reference::get_skills: "docs/cli.md#get-skills",
     reference::use_them: "docs/cli.md#use-them",
+    reference::in_working_folders: "docs/cli.md#working-folders",
     reference::in_projects: "docs/cli.md#projects",
     reference::connect_accounts: "docs/cli.md#connect-accounts",
     reference::run_agents: "docs/cli.md#run-agents",

@@ -47,6 +47,7 @@ pub fn get_skills(reader: &mut Reader) {
     user.skill("my-skills", "old-skill", "Plans a rota. Use for chores.", "Weekly.");
     user.skill(".claude/skills", "release-notes", "Writes release notes. Use before a release.", "Group.");
     user.skill(".claude/skills", "notes", "Takes notes. Use in meetings.", "Briefly.");
+    user.skill("work/report/.claude/skills", "charts", "Draws charts. Use for figures.", "Plainly.");
     web.release("github.com/anthropics/skills.git", "pdf", "Read.");
     web.release("github.com/vercel-labs/agent-skills.git", "react", "Render.");
     web.release("example.com/team/skills.git", "deploy", "Build.");
@@ -65,6 +66,16 @@ pub fn use_them(reader: &mut Reader) {
     reader.revise("pdf-extract", 2);
     reader.user.project("work/report");
     reader.given("cd work/report");
+}
+
+pub fn in_working_folders(reader: &mut Reader) {
+    reader.user.ok("install pdf-extract");
+    reader.user.skill(".claude/skills", "notes", "Takes notes. Use in meetings.", "Briefly.");
+    reader.user.skill(".agents/skills", "notes", "Takes notes. Use in meetings.", "In full.");
+    for command in ["changes", "revert", "edits keep", "edits discard"] {
+        reader.until(&format!("skillyard {command}"));
+        reader.given(&format!("echo {command} >>~/.claude/skills/pdf-extract/SKILL.md"));
+    }
 }
 
 pub fn in_projects(reader: &mut Reader) {
@@ -118,13 +129,6 @@ pub fn write(reader: &mut Reader) {
     reader.user.replace(UPSTREAM, "Read.", "Read closely.");
     reader.user.ok("update");
     reader.user.write("app/merged.md", reader.user.read(UPSTREAM));
-
-    for choice in ["keep", "discard"] {
-        reader.until(&format!("skillyard edits {choice}"));
-        reader.given(&format!(
-            "file=~/.claude/skills/pdf-extract/SKILL.md; chmod u+w $file && echo {choice} >>$file"
-        ));
-    }
 }
 
 pub fn sync_and_share(reader: &mut Reader) {
@@ -150,6 +154,9 @@ pub fn open_to_agents(reader: &mut Reader) {
 
 pub fn look_back(reader: &mut Reader) {
     reader.revise("pdf-extract", 3);
+    reader.user.ok("install csv-analysis");
+    reader.user.write(".claude/skills/csv-analysis/cache.json", "{}");
+    reader.user.ok("disable csv-analysis");
     reader.user.project("app");
     reader.user.ok("run --project app -- true");
     reader.fill_in("--run 12", &format!("--run {}", latest_run(&reader.user)["id"]));

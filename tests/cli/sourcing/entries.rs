@@ -3,6 +3,7 @@
 use super::*;
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
 
 const ALL: &str = "agents use claude-code codex gemini-cli opencode cursor";
 const IN_PROJECT: [&str; 5] =
@@ -69,18 +70,22 @@ fn files_as_people_keep_them_come_back_byte_for_byte() {
 
     add(&user, "other", "").exits(0);
     let with_both = files();
-    for write in [
-        "disable notes",
-        "uninstall notes",
-        "remove notes other",
-        "global notes off",
-        "agents assign notes codex",
-    ] {
+    for write in ["disable notes", "uninstall notes", "remove notes other", "global notes off"] {
         assert!(each(&user.json(write)["entries"], "action").iter().all(|action| *action == "remove"));
         assert!(!user.read(".claude.json").contains("notes"), "{write}");
         user.ok("undo");
         assert!(files() == with_both, "{write}");
     }
+    // The skill's real folder moves to Codex and stays there, so only the rest comes back as it was.
+    let is_of_notes = |path: &Path| path.iter().any(|part| part == "notes");
+    let rest = |files: Vec<(PathBuf, _)>| {
+        files.into_iter().filter(|(path, _)| !is_of_notes(path)).collect::<Vec<_>>()
+    };
+    let text = user.linked("", "notes");
+    assert_eq!(each(&user.json("agents assign notes codex")["entries"], "action"), ["remove"; 4]);
+    user.ok("undo");
+    assert!(rest(files()) == rest(with_both));
+    assert_eq!(user.linked("", "notes"), text);
     user.ok("undo");
     user.ok("undo");
     assert_eq!(files(), before);

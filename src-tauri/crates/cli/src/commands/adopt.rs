@@ -62,7 +62,12 @@ impl Adopt {
 }
 
 fn conclude(page: &mut Page, adopted: &api::Adopted, found: &UnmanagedSkills, all: bool) {
-    page.imported(&adopted.skills, &adopted.skipped);
+    // Copies that differ get their commands below, which say more than why they were skipped.
+    let differing: Vec<_> =
+        found.skills.iter().filter(|skill| differs(skill)).flat_map(|skill| &skill.paths).collect();
+    let mut skipped = adopted.skipped.clone();
+    skipped.retain(|skipped| differing.iter().all(|path| **path != Path::new(&skipped.path)));
+    page.imported(&adopted.skills, &skipped);
     let is_adopted = |found: &&Unmanaged| adopted.skills.iter().any(|skill| skill.name == found.name);
     page.indented(|page| {
         page.staying_local(found.skills.iter().filter(is_adopted));
@@ -76,6 +81,10 @@ fn conclude(page: &mut Page, adopted: &api::Adopted, found: &UnmanagedSkills, al
     }
 }
 
+fn differs(skill: &Unmanaged) -> bool {
+    skill.differs_from_installed || !skill.differs_from.is_empty()
+}
+
 fn choose_projects(projects: &[FoundProject]) -> Result<Vec<PathBuf>> {
     let choices = projects.iter().map(|project| {
         (format!("{}  {}", short(&project.path), first_few(&project.skills, SKILLS_NAMED)), false)
@@ -86,7 +95,6 @@ fn choose_projects(projects: &[FoundProject]) -> Result<Vec<PathBuf>> {
 
 /// Turns the request into one for paths, wherever that takes a choice of the person's.
 fn choose_skills(session: &Session, found: &[Unmanaged], request: &mut api::Adopt) -> Result<()> {
-    let differs = |skill: &Unmanaged| skill.differs_from_installed || !skill.differs_from.is_empty();
     let wanted: Vec<&Unmanaged> = if request.all {
         if !found.iter().any(differs) {
             return Ok(());

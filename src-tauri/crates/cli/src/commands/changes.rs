@@ -98,8 +98,7 @@ impl Changes {
 
 /// A bare word is always a skill's name, so that a command means the same in every folder.
 pub fn names_a_folder(word: &str) -> bool {
-    let is_like_path = word.contains(std::path::is_separator) || word == "." || word == "..";
-    is_like_path && Path::new(word).exists()
+    word.contains(std::path::is_separator) || word == "." || word == ".."
 }
 
 fn list(session: &Session) -> Done {
@@ -141,7 +140,8 @@ fn at_path(session: &Session, path: &Path) -> Result<api::Changes> {
 pub fn offer_for_changed(page: &mut Page, changed: &ChangedFolder) {
     let (name, folder) = (&*changed.name, changed.folder.to_string_lossy());
     let keep = match changed.conflicts_with {
-        _ if changed.in_draft => ("Publish the draft that has them:", vec!["publish", name]),
+        Some(_) if changed.in_draft => ("Resolve that, then publish:", vec!["resolve", name]),
+        None if changed.in_draft => ("Publish the draft that has them:", vec!["publish", name]),
         Some(_) => ("Merge them in your draft:", vec!["edits", "keep", name, "--folder", &folder]),
         None => ("Publish them:", vec!["publish", name, "--from", &folder]),
     };

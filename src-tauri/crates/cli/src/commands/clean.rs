@@ -42,7 +42,7 @@ impl Clean {
             });
             page.set_aside(&collected.set_aside);
             if !collected.set_aside.is_empty() {
-                page.next("Delete a skill's for good:", &["clean", "--delete", "NAME"]);
+                page.next("Delete one for good:", &["clean", "--delete", "NAME"]);
             }
         })
     }

@@ -161,8 +161,8 @@ fn with_local_files(session: &Session, request: &api::Publish, error: Error) -> 
     let mut problem = error.into_problem();
     let local = preview(session, request).map(|preview| left_out(&preview)).unwrap_or_default();
     if !local.is_empty() {
-        problem.hint =
-            format!("Local files go in only with --include PATH: {}.", first_few(&local, LOCAL_NAMED));
+        let files = first_few(&local, LOCAL_NAMED);
+        problem.hint += &format!(" Local files go in only with --include PATH: {files}.");
     }
     problem.into()
 }

@@ -1,14 +1,14 @@
 use crate::arguments::examples;
 use crate::ask;
-use crate::print::{Page, accent, bad, count, dim, done, first_few, good, plain, strong, warn};
+use crate::print::{Page, accent, bad, count, dim, good, plain, strong, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
 use skillyard_core::api::{self, AvailableUpdate, Diff, Updated, Updates};
+use std::collections::BTreeSet;
 
 /// Unless asked, more updates than this show only which files change.
 const DIFFS_SHOWN: usize = 3;
-const NAMES_SHOWN: usize = 3;
 
 #[derive(Args)]
 #[command(after_help = examples(&["update --check", "update pdf --check --diff", "update --source anthropics/skills"]))]
@@ -104,7 +104,8 @@ fn apply(session: &Session, request: api::Update) -> Done {
                 updated.updated.iter().for_each(|update| describe(page, update, None, false))
             });
         }
-        for name in &updated.merged {
+        let conflicting = updated.conflicts.iter().map(|conflict| &conflict.name);
+        for name in updated.merged.iter().chain(conflicting).collect::<BTreeSet<_>>() {
             let files = updated.conflicts.iter().filter(|conflict| conflict.name == *name);
             let files: Vec<&str> = files.map(|conflict| &*conflict.path).collect();
             page.gap();
@@ -131,23 +132,11 @@ fn apply(session: &Session, request: api::Update) -> Done {
 }
 
 /// A version that reached only the Library is no success: the user updates for the agents' sake.
-fn headline(page: &mut Page, Updated { updated, undelivered, outcome, .. }: &Updated) {
-    if undelivered.is_empty() {
+fn headline(page: &mut Page, Updated { undelivered, outcome, .. }: &Updated) {
+    if undelivered.is_empty() || outcome.dry_run {
         return page.outcome(outcome);
     }
-    let names = updated.iter().map(|update| update.name.clone());
-    let delivered: Vec<String> = names.filter(|name| !undelivered.contains(name)).collect();
-    if !delivered.is_empty() {
-        let mark =
-            if outcome.failures.is_empty() || outcome.dry_run { done(outcome.dry_run) } else { warn("!") };
-        page.line([mark, plain(format!("Updated {}", first_few(&delivered, NAMES_SHOWN)))]);
-    }
-    let mark = if outcome.dry_run { done(true) } else { warn("!") };
-    let names = undelivered.join(", ");
-    page.line([
-        mark,
-        plain(format!("The Library has a new version of {names}, but not every agent gets it")),
-    ]);
+    page.line([warn("!"), plain(&outcome.summary)]);
     page.effects(outcome);
 }
 

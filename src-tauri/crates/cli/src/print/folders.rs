@@ -14,7 +14,10 @@ impl Page {
         for folder in changed {
             self.changed_heading(folder);
             self.indented(|page| match &folder.conflicts_with {
-                _ if folder.in_draft => page.next("They are in your draft:", &["publish", &folder.name]),
+                Some(_) if folder.in_draft => {
+                    page.next("Resolve that, then publish:", &["resolve", &folder.name])
+                }
+                None if folder.in_draft => page.next("They are in your draft:", &["publish", &folder.name]),
                 Some(_) => page.next("Merge them in your draft:", &["edits", "keep", &folder.name]),
                 None => page.next("Review, then publish or revert:", &["changes", &folder.name]),
             });
@@ -24,7 +27,7 @@ impl Page {
     pub fn changed_heading(&mut self, folder: &ChangedFolder) {
         let files = format!("has changes in {}", first_few(&folder.files, FILES_NAMED));
         let conflict =
-            folder.conflicts_with.as_ref().map(|version| format!("and they conflict with version {version}"));
+            folder.conflicts_with.as_ref().map(|version| format!("that conflict with version {version}"));
         let conflict = warn(conflict.unwrap_or_default());
         self.line([
             strong(&folder.name),

@@ -40,7 +40,7 @@ impl Page {
             let projects: Vec<_> = projects.iter().map(|project| project.to_string_lossy()).collect();
             let flags = projects.iter().flat_map(|project| ["--project", project]);
             self.gap();
-            self.line([dim("Adopting moves and changes no file of theirs.")]);
+            self.line([dim("Adopting leaves the folders where they are, and changes no file in them.")]);
             self.next("Manage them all:", &["adopt", "--all"].into_iter().chain(flags).collect::<Vec<_>>());
         }
     }
