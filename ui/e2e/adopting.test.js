@@ -62,6 +62,26 @@ test("copies that differ are compared and chosen from, and one that the Library 
   await becomes(() => window.texts(".diff ins"), ["In pencil"]);
 });
 
+test("a copy of a skill that is installed is compared with it, and adopted as changes to it", async (t) => {
+  const desktop = await desktopFor(t);
+  const { home } = desktop;
+  home.folder(".codex");
+  home.skill("shelf", "pdf", "Reads PDFs.", "Their way");
+  home.cli("add", "shelf");
+  home.cli("install", "pdf", "--agent", "claude-code");
+  home.skill(".agents/skills", "pdf", "Reads PDFs.", "My way");
+  const window = await desktop.begin();
+  await window.command("Adopt existing skills");
+  await window.sees(".dialog", /pdfanother is installed/);
+  await window.find(".dialog [type=submit]:disabled");
+  await window.click("Compare ~/.agents/skills/pdf");
+  await becomes(() => window.texts(".dialog .diff :is(del, ins)"), ["Their way", "My way"]);
+  await window.click("Choose this copy");
+  await window.confirm("Adopt 1 skill");
+  await window.sees(".detail .notice", /pdf has changes in 1 file\./);
+  assert.match(home.read(".agents/skills/pdf/SKILL.md"), /My way/);
+});
+
 test("a skill whose name is taken says so, is compared, and is used instead", async (t) => {
   const desktop = await desktopFor(t);
   const { home } = desktop;

@@ -167,6 +167,17 @@ test("changes that conflict with the draft are refused with a way on", async () 
   home.cli("revert", "menu");
 });
 
+test("a fault in a folder blocks its publish, and is taken to the editor", async () => {
+  install("broken", {});
+  home.write(at("broken"), "---\nname: broken\n---\n\nNo description\n");
+  await open("broken");
+  await window.click("Publish…");
+  await window.find(".dialog [type=submit]:disabled");
+  await window.confirm("Open the editor");
+  await window.sees(".cm-content", /No description/);
+  home.cli("revert", "broken");
+});
+
 test("an update that no agent gets is no success", async () => {
   install("tea", {});
   rewrite("tea", "Mine");

@@ -22,6 +22,8 @@ const git = (...args) => home.run("git", "-C", "app", ...args);
 
 before(async () => {
   declare(["fact-check", "formal-tone"]);
+  // Only a repository that is there already can be told to leave the skills' folders out.
+  git("init", "--initial-branch=main");
   home.cli("project", "sync", "--project", "app");
   window = await (await desktop.start()).begin();
   await window.click("Projects");

@@ -84,4 +84,7 @@ export async function folders(tour) {
   await window.command("Go to Changes");
   await window.clickOn(`[data-change="${LONG}"]`);
   await tour.stop("folder-away", ".change-problems");
+  await window.command("Language: 简体中文", "简体");
+  await window.clickOn('[data-change="sql-review"]');
+  await tour.stop("changes-chinese", '[data-shown="sql-review"] .diff');
 }
