@@ -1,7 +1,7 @@
 //! The homes in `tests/homes`, which earlier versions wrote with `scripts/store-home`.
 
 use super::home::Home;
-use super::local::count_rows;
+use super::local::{PROGRESS, count_rows};
 use super::*;
 use serde_json::json;
 use std::fs;
@@ -10,7 +10,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use walkdir::WalkDir;
 
-const TOP: &str = "/tmp/skillyard-stored-home";
+pub const TOP: &str = "/tmp/skillyard-stored-home";
 
 /// It is older than the part of the script in which skills write files.
 const WITHOUT_WRITTEN_FILES: &str = "state-2.tar.xz";
@@ -20,12 +20,14 @@ pub enum Place {
     /// Where it was made, as its links and records say.
     Own,
     Moved,
+    /// Elsewhere, while its links still lead to the original.
+    Copied,
 }
 
 pub struct Stored {
     home: Home,
     /// Other tests, and other runs of them, use the same place.
-    turn: Option<fs::File>,
+    _turn: fs::File,
 }
 
 impl Deref for Stored {
@@ -38,29 +40,30 @@ impl Deref for Stored {
 
 impl Drop for Stored {
     fn drop(&mut self) {
-        if self.turn.is_some() {
-            self.home.pause_skills();
-            self.home.delete(TOP);
-        }
+        self.home.pause_skills();
+        self.home.delete(TOP);
     }
 }
 
 pub fn unpacked(archive: &str, place: Place) -> Stored {
-    let (mut home, mut turn) = (Home::empty(), None);
-    let mut top = home.home.with_file_name("moved");
-    if place == Place::Own {
-        turn.insert(fs::File::create(format!("{TOP}.lock")).unwrap()).lock().unwrap();
-        home.delete(TOP);
-        top = TOP.into();
-    }
-    fs::create_dir(&top).unwrap();
+    let (mut home, turn) = (Home::empty(), fs::File::create(format!("{TOP}.lock")).unwrap());
+    turn.lock().unwrap();
+    home.delete(TOP);
     let archive = Path::new(REPOSITORY).join("tests/homes").join(archive);
-    Ran::of(home.program("tar", "--no-same-owner -xpf").arg(archive).current_dir(&top)).exits(0);
+    let unpack = |top: &Path| {
+        fs::create_dir(top).unwrap();
+        Ran::of(home.program("tar", "--no-same-owner -xpf").arg(&archive).current_dir(top)).exits(0);
+    };
+    let top = if place == Place::Own { TOP.into() } else { home.home.with_file_name("moved") };
+    unpack(&top);
+    if place == Place::Copied {
+        unpack(Path::new(TOP));
+    }
     let folder = top.join("ada");
     home.user.set("SKILLYARD_HOME", folder.join("yard"));
     home.user.set("HOME", &folder);
     home.user.home = folder;
-    Stored { home, turn }
+    Stored { home, _turn: turn }
 }
 
 fn archives() -> Vec<String> {
@@ -172,8 +175,8 @@ pub fn assert_written_files_are_in_place(home: &Home) {
         assert!(!home.at(folder).join("clock/zone.txt").exists(), "only the bot had it");
     }
     for folder in [".claude", ".agents", "bot", "app/.claude", "shop/.claude"] {
-        let entries = WalkDir::new(home.at(folder).join("skills")).follow_links(true);
-        for entry in entries.into_iter().map(Result::unwrap) {
+        let entries = WalkDir::new(home.at(folder).join("skills")).follow_links(true).into_iter();
+        for entry in entries.filter_entry(|entry| entry.file_name() != PROGRESS).map(Result::unwrap) {
             assert!(entry.metadata().unwrap().mode() & 0o200 != 0, "{entry:?} is read-only");
             assert!(
                 !["mailer/.env", "digest/seen.txt"].iter().any(|it| entry.path().ends_with(it)),

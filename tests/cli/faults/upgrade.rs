@@ -4,7 +4,7 @@ use super::cases::Case;
 use super::home::Home;
 use super::soundness::Leeway;
 use super::steps::{Sample, sweep};
-use super::stored::{Place, assert_written_files_are_in_place, unpacked};
+use super::stored::{Place, TOP, assert_written_files_are_in_place, unpacked};
 use super::*;
 use serde_json::json;
 use std::collections::HashSet;
@@ -44,6 +44,15 @@ fn the_first_write_upgrades_and_reports_the_files_that_have_no_place() {
         assert_eq!(skills, ["digest", "mailer", "recipes"]);
         assert_upgraded(&home);
     }
+}
+
+#[test]
+fn a_copy_of_a_home_upgrades_and_leaves_the_original_alone() {
+    let home = unpacked(ARCHIVE, Place::Copied);
+    let original = home.files(TOP);
+    home.settled();
+    assert_upgraded(&home);
+    assert!(home.files(TOP) == original, "the original was changed");
 }
 
 /// Outside a soak, each home gets six faults.
