@@ -2,6 +2,7 @@
 
 use crate::api::{Problem, Skipped};
 use crate::files::{self, Blob, Listing, is_left_out, resolve};
+use crate::folders::trial::is_lent;
 use crate::repo::{FOLDER, SNAPSHOTS};
 use crate::state::Draft;
 use crate::write::Lock;
@@ -65,7 +66,8 @@ impl Yard {
         if !folder.is_dir() {
             return Ok(Default::default());
         }
-        let walk = files::walk(&folder, "", &self.config.home);
+        let mut walk = files::walk(&folder, "", &self.config.home);
+        walk.skipped.retain(|skipped| !is_lent(&self.config, &folder.join(&skipped.path)));
         let paths = walk.files.into_iter().map(|path| (path.clone(), folder.join(path)));
         // An editor's temporary file may be gone by now.
         let mut listing = self.repo.write_files(paths.filter(|(_, path)| path.exists()).collect())?;
@@ -134,7 +136,10 @@ impl Yard {
         let mut spared = Vec::new();
         for (path, old) in before {
             let file = self.draft_path(name, path)?;
-            let Some(new) = files.get(path).filter(|_| file.is_file()) else { continue };
+            let Some(new) = files.get(path).filter(|_| file.is_file() && !is_lent(&self.config, &file))
+            else {
+                continue;
+            };
             let found = crate::repo::hash(&fs_err::read(file)?)?;
             // Where case is ignored, the file may be the one that is renamed to this name, or from it.
             let twins = before.iter().chain(&*files).filter(|(other, _)| files::are_twins(other, path));
@@ -165,7 +170,7 @@ impl Yard {
             if file.is_file() {
                 fs_err::remove_file(&file)?;
             }
-            files::remove_empty_parents(&file, &folder);
+            files::remove_empty_parents(&file, &folder)?;
         }
         for (path, blob) in files.iter().filter_map(|(path, blob)| Some((path, blob.as_ref()?))) {
             let set_mode = |file: &_| files::set_mode(file, blob.executable);

@@ -31,7 +31,10 @@ pub fn start(config: Config, on_change: impl Fn() + Send + 'static) -> Sender<()
             if started >= due {
                 let found = yard.run(api::GetChanges {}).ok();
                 due = Instant::now() + (started.elapsed() * REST).min(LONGEST_REST);
-                if std::mem::replace(&mut last, found) != last {
+                // After a write the window has looked for itself, and may have missed what is here again now.
+                let has_any = found.as_ref().is_some_and(|it| !it.changed.is_empty() || !it.new.is_empty());
+                let now = (found, yard.state.revision().ok().filter(|_| has_any));
+                if last.replace(now.clone()) != Some(now) {
                     on_change();
                 }
             }

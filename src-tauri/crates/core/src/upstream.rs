@@ -2,10 +2,12 @@
 
 use crate::api::Origin;
 use crate::files::is_within;
-use crate::scan::{Candidate, ROOT, Scanned};
-use crate::state::{Base, Draft, Entry, Head, Install, Offer, Record, Upstream, Version};
+use crate::scan::{Candidate, ROOT, Scanned, with_network};
+use crate::state::{Base, Draft, EditedCopy, Entry, Head, Install, Offer, Record, Upstream, Version};
+use crate::valid::is_id;
 use crate::write::{Transaction, renamed_tree};
-use crate::{Result, Yard, merge, provenance};
+use crate::{Call, Result, Yard, merge, provenance};
+use skillyard_fetch::{Context, Location};
 use std::collections::{HashMap, HashSet};
 
 /// Pairs each entry with what it is in the source now: the skill of its name at its place, else the one of
@@ -131,6 +133,41 @@ impl Yard {
             id = format!("{source}:{name}:{number}");
         }
         Ok(id)
+    }
+}
+
+impl Call<'_> {
+    /// Other tools record only the tree id of what they installed. With its files, an adopted copy's edits are
+    /// known, and an update merges with just those.
+    pub(crate) fn find_originals(&self, source: &str, location: &Location) -> Result<()> {
+        let Location::Git { url, .. } = location else { return Ok(()) };
+        let mut unknown = Vec::new();
+        for entry in self.entries_from(source)? {
+            let Some(version) = self.head_version(&entry)? else { continue };
+            let hash = version.edited.as_ref().and_then(|edited| edited.original_hash.clone());
+            unknown.extend(hash.filter(|hash| is_id(hash)).map(|hash| (version, hash)));
+        }
+        let missing = unknown.iter().map(|(_, hash)| hash.clone()).filter(|hash| !self.repo.has(hash));
+        let missing: Vec<_> = missing.collect();
+        // Without them, every difference is the user's to judge.
+        let fetch = |context: &Context| skillyard_fetch::fetch_trees(url, &missing, context);
+        let fetched =
+            (!missing.is_empty()).then(|| with_network(&self.config, self.options, fetch).ok()).flatten();
+        for (version, mut original) in unknown {
+            if let Some(folder) =
+                fetched.as_ref().map(|it| it.path().join(&original)).filter(|it| it.is_dir())
+            {
+                let found = self.scan_folder(&folder, &version.name, "")?.0;
+                original = found.into_iter().find(|it| it.path == ROOT).map_or(original, |it| it.tree);
+            }
+            if self.repo.has(&original) {
+                let is_untouched =
+                    provenance::is_rewritten_from(self, &version.tree, &original, &version.name)?;
+                let edited = (!is_untouched).then_some(EditedCopy { original_hash: Some(original) });
+                self.state.put_unlogged(&Version { edited, ..version })?;
+            }
+        }
+        Ok(())
     }
 }
 

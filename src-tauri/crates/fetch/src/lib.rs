@@ -136,6 +136,13 @@ pub fn fetch_location(location: &Location, context: &Context) -> Result<Fetched,
     Ok(fetched)
 }
 
+/// Fetches a repository's whole history, for folders of which only the tree ids are known. Each that it has is in
+/// the returned folder, under its id.
+pub fn fetch_trees(url: &str, trees: &[String], context: &Context) -> Result<TempDir, Error> {
+    let repository = source::repository(url, None, context.env).ok_or_else(|| source::not_understood(url))?;
+    git::fetch_trees(&repository, trees, &Job::start(context)?)
+}
+
 /// What [`fetch`] would record for `owner/repo` or a repository's URL. Contacts nothing.
 pub fn git_location(
     source: &str,

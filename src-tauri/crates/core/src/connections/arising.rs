@@ -32,13 +32,14 @@ impl Transaction<'_> {
             |it: &&Task| matches!(it.action, Action::Bring { .. } | Action::Checkout { .. } | Action::Link);
         let changed: BTreeSet<_> =
             plan.tasks.iter().filter(gives).map(|it| (&it.place.name, &it.place.scope)).collect();
+        let changed = &changed | &plan.recognised.iter().map(|it| (&it.name, &it.scope)).collect();
         let (mut new, mut old) = (Vec::new(), Vec::new());
         for Placement { name, scope, version } in &plan.placements {
             if !changed.contains(&(name, scope)) {
                 continue;
             }
             new.push(Use { name: name.clone(), tree: version.tree.clone(), project: None });
-            if !self.state.placed::<Place>(name, scope)?.is_empty()
+            if self.state.placed::<Place>(name, scope)?.iter().any(|place| !plan.recognised.contains(place))
                 && let Some(before) = self.state.get::<Placement>(&Placement::key_of(name, scope))?
             {
                 old.push(Use { name: name.clone(), tree: before.version.tree, project: None });

@@ -36,12 +36,15 @@ pub fn link_relative(target: &Path, link: &Path) -> io::Result<()> {
 }
 
 /// Up to `top`, which stays.
-pub fn remove_empty_parents(path: &Path, top: &Path) {
+pub fn remove_empty_parents(path: &Path, top: &Path) -> io::Result<()> {
     for parent in path.ancestors().skip(1).take_while(|it| *it != top && it.starts_with(top)) {
-        if std::fs::remove_dir(parent).is_err() {
-            break;
+        match fs_err::remove_dir(parent) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(_) if parent.is_symlink() || !parent.is_dir() || !children(parent).is_empty() => break,
+            removed => removed?,
         }
     }
+    Ok(())
 }
 
 /// Unlike `exists`, true for a dangling link too.

@@ -36,7 +36,7 @@ impl Staging {
     /// Dropping does the same, but cannot report a failure.
     pub fn clear(&self) -> io::Result<()> {
         match self.0.symlink_metadata() {
-            Ok(found) if found.is_dir() => fs_err::remove_dir_all(&self.0),
+            Ok(found) if found.is_dir() => remove_folder(&self.0),
             Ok(_) => fs_err::remove_file(&self.0),
             Err(_) => Ok(()),
         }
@@ -54,6 +54,22 @@ impl Deref for Staging {
 impl Drop for Staging {
     fn drop(&mut self) {
         let _ = self.clear();
+    }
+}
+
+/// With the read-only folders in it, such as Go's cache of modules has.
+fn remove_folder(path: &Path) -> io::Result<()> {
+    match fs_err::remove_dir_all(path) {
+        #[cfg(unix)]
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            for entry in
+                walkdir::WalkDir::new(path).into_iter().flatten().filter(|it| it.file_type().is_dir())
+            {
+                fs_err::set_permissions(entry.path(), std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+            }
+            fs_err::remove_dir_all(path)
+        }
+        removed => removed,
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::aside::{self, Aside};
 use super::plan::checkout_of;
-use super::{Action, Plan, Scopes, Stuck, Task, notices, project_git};
+use super::{Action, Plan, Scopes, Stuck, Task, notices, project_git, trial};
 use crate::api::Phase;
 use crate::files::{self, Staging, create_parent, is_occupied, link_relative, move_path, remove_link};
-use crate::state::{Head, Place, Placement, Record, Scope, Work};
+use crate::state::{Head, Place, Placement, Record, Scope, Work, path_key};
 use crate::write::{Lock, Report, Step};
 use crate::{Options, Result, Yard};
 use std::collections::{BTreeSet, HashMap};
@@ -99,6 +99,7 @@ pub fn reconcile(
 
     scopes.runs.follow_folders(yard, names)?;
     for name in names {
+        trial::lend_local_files(yard, name)?;
         aside::tidy(yard, name, |aside| scopes.runs.uses(name, &aside.scope))?;
     }
     Ok(())
@@ -120,7 +121,8 @@ fn remove_empty_agent_folders(scopes: &Scopes, plan: &Plan) {
         if let Some(project) = &place.scope
             && scopes.manifest(project).is_none_or(|manifest| manifest.skills.is_empty())
         {
-            files::remove_empty_parents(&place.path, project);
+            // One that stays does no harm.
+            let _ = files::remove_empty_parents(&place.path, project);
         }
     }
 }
@@ -212,7 +214,7 @@ impl Worker<'_> {
         let checkout = checkout_of(yard, place, work, &to.base)?;
         if !checkout.conflicts.is_empty() {
             let stuck = Stuck { place: place.clone(), version: to.base.clone(), files: checkout.conflicts };
-            self.report.warnings.push(notices::conflict(&stuck));
+            self.report.warnings.push(notices::conflict(yard, &stuck));
             return yard.state.put_unlogged(place);
         }
         let files = yard.repo.listing(&to.base.tree)?;
@@ -252,6 +254,27 @@ impl Worker<'_> {
         }
         self.yard.state.put_unlogged(&Place { target: Some(target), ..place.clone() })
     }
+}
+
+/// A folder whose changes conflict with that version stays as it is.
+pub fn put_back(yard: &Yard, lock: &Lock, place: &Place, version: &Head) -> Result<()> {
+    let Some(work) = place.work.as_ref().filter(|_| place.is_there()) else { return Ok(()) };
+    let checkout = checkout_of(yard, place, work, version)?;
+    if checkout.conflicts.is_empty() { checkout.carry_out(yard, lock, &place.name) } else { Ok(()) }
+}
+
+/// Takes away what is ours at a path, whether or not it is wanted there.
+pub fn vacate(yard: &Yard, path: &Path, report: &mut Report) -> Result<()> {
+    let Some(place) = yard.state.get::<Place>(&path_key(path))? else { return Ok(()) };
+    match place.work.as_ref().filter(|_| place.is_there()) {
+        Some(work) => {
+            let aside = aside::take_away(yard, &place, work)?;
+            report.warnings.extend(aside.map(|aside| notices::set_aside(&place, &aside.folder())));
+        }
+        None if place.work.is_none() => unlink(path)?,
+        None => {}
+    }
+    yard.state.delete_unlogged(&place)
 }
 
 /// Never anything but a link, whatever has come there since the plan.

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 const FORMAT: u32 = 1;
 
 /// Beside an agent's folder that is on another disk than the home.
-const NEARBY: &str = ".skillyard-aside";
+pub(super) const NEARBY: &str = ".skillyard-aside";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Aside {

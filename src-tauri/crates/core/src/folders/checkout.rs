@@ -81,7 +81,8 @@ impl Checkout {
                 }
                 (mine, merged)
             };
-            if old != new {
+            // A file that is gone already may have left its folder behind, if that was cut short.
+            if old != new || new.is_none() && theirs.is_none() {
                 checkout.writes.push(Write { path: path.clone(), old, new, stamp });
             }
         }
@@ -116,7 +117,10 @@ impl Checkout {
         for (number, (write, staged)) in self.writes.iter().zip(staged).enumerate() {
             let done = self.require_unwritten(write).and_then(|()| self.put(&write.path, staged));
             if let Err(error) = done {
-                for (number, write) in self.writes[..number].iter().enumerate().rev() {
+                let is_half_done = write.new.is_none() && !files::is_occupied(&self.folder.join(&write.path));
+                for (number, write) in
+                    self.writes[..number + usize::from(is_half_done)].iter().enumerate().rev()
+                {
                     let old = self.stage(&yard.repo, &staging, number, &write.path, write.old.as_ref());
                     // What cannot be put back shows as a change, and git has both sides of it.
                     let _ = old.and_then(|old| self.put(&write.path, old));
@@ -155,8 +159,10 @@ impl Checkout {
     fn put(&self, path: &str, staged: Option<PathBuf>) -> Result<()> {
         let file = self.folder.join(path);
         let Some(staged) = staged else {
-            fs_err::remove_file(&file)?;
-            files::remove_empty_parents(&file, &self.folder);
+            if files::is_occupied(&file) {
+                fs_err::remove_file(&file)?;
+            }
+            files::remove_empty_parents(&file, &self.folder)?;
             return Ok(());
         };
         files::create_parent(&file)?;

@@ -2,7 +2,7 @@
 
 use crate::api::Origin;
 use crate::catalog::origin_of;
-use crate::state::{Head, Version, Work};
+use crate::state::{Base, Entry, Head, Version, Work};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
 
@@ -14,14 +14,25 @@ fn kin_of(yard: &Yard, name: &str, tree: &str) -> Result<BTreeSet<String>> {
     let mut kin = BTreeSet::from([tree.to_owned()]);
     let versions = yard.state.mentioning::<Version>(Some(name), tree)?;
     for version in versions.into_iter().filter(|version| version.tree == tree) {
+        // Any skill that the user edits or writes under this name has the same id.
         let is_own = origin_of(&version.entry) == Origin::Custom;
-        let later_base = if is_own { yard.own_base(name)? } else { None };
-        kin.extend(version.base.into_iter().chain(later_base).flat_map(|base| [base.entry, base.tree]));
-        kin.insert(version.entry);
+        let base = if is_own && version.base.is_none() { base_since(yard, &version)? } else { None };
+        kin.extend((!is_own || version.base.is_none()).then(|| version.entry.clone()));
+        kin.extend(version.base.or(base).into_iter().flat_map(|base| [base.entry, base.tree]));
+        kin.extend(version.parent);
     }
     // Unrelated skills are adopted under one id, each after the other was removed.
     kin.retain(|it| !it.is_empty() && it.split(':').next() != Some(ADOPTED));
     Ok(kin)
+}
+
+/// A skill that the user wrote gets a base when it takes in a teammate's changes.
+fn base_since(yard: &Yard, version: &Version) -> Result<Option<Base>> {
+    let Some((base, own)) = yard.own_base(&version.name)?.zip(yard.state.get::<Entry>(&version.entry)?)
+    else {
+        return Ok(None);
+    };
+    Ok(yard.ancestry(&own)?.iter().any(|it| it.tree == version.tree).then_some(base))
 }
 
 /// What is recorded of a folder that is given this version.

@@ -13,13 +13,16 @@ pub struct Spot {
     pub path: PathBuf,
     /// A link to the skill's folder for another agent will not do.
     pub must_be_real: bool,
+    /// Its agent has it to itself, so no new link leads there.
+    pub is_own: bool,
     /// The user had the skill here, so a real folder stays one.
     pub is_adopted: bool,
+    pub is_vendored: bool,
 }
 
 impl Spot {
     pub fn at(path: PathBuf) -> Self {
-        Self { path, must_be_real: false, is_adopted: false }
+        Self { path, must_be_real: false, is_own: false, is_adopted: false, is_vendored: false }
     }
 }
 
@@ -112,8 +115,9 @@ pub(super) fn spots(
         let needs_real = |agent: &Agent| {
             (agent.ignores_links || copies.contains(&agent.id)) && scopes.reads(agent, scope, &path)
         };
-        let must_be_real = breaks_behind_link && !is_adopted || scopes.roster.chosen(agents).any(needs_real);
-        spots.push(Spot { path, must_be_real, is_adopted });
+        let is_own = scopes.roster.chosen(agents).any(needs_real);
+        let must_be_real = is_own || breaks_behind_link && !is_adopted;
+        spots.push(Spot { path, must_be_real, is_own, is_adopted, is_vendored: false });
     }
     Ok(spots)
 }

@@ -157,6 +157,13 @@ pub fn local_paths(yard: &Yard, name: &str, work: &Work) -> Result<BTreeSet<Stri
     Ok(&marked | &work.spared)
 }
 
+/// Whether the draft has taken in these very changes.
+pub fn is_in_draft(yard: &Yard, place: &Place, work: &Work, changed: &Changed) -> Result<bool> {
+    let taken = yard.state.get::<Taken>(&place.key())?.filter(|taken| taken.base == work.base.tree);
+    let files = taken.map(|taken| yard.repo.listing(&taken.files)).transpose()?;
+    Ok(files.is_some_and(|files| changed.iter().all(|(path, blob)| files.get(path) == blob.as_ref())))
+}
+
 /// One working folder, as it is now.
 pub struct Look {
     pub place: Place,

@@ -11,10 +11,11 @@ mod occupant;
 mod plan;
 pub mod project_git;
 mod scopes;
+pub mod trial;
 mod wanted;
 pub mod worktrees;
 
-pub use apply::{Staged, reconcile};
+pub use apply::{Staged, put_back, reconcile, vacate};
 pub use kin::{ADOPTED, is_kin, work_at};
 pub use layout::{Spot, readers};
 pub use notices::IN_THE_WAY;

@@ -1,9 +1,10 @@
 //! What the user is told of working folders.
 
 use super::Stuck;
+use super::look::{Look, is_in_draft};
 use crate::api::{self, FixKind, Problem};
 use crate::state::{Head, Place, path_key};
-use crate::{Error, health};
+use crate::{Error, Yard, health};
 use skillyard_skill::SKILL_FILE;
 use std::path::Path;
 
@@ -96,9 +97,15 @@ pub fn with_ways_out(problem: Problem, place: &Place) -> Problem {
         .with_fix(FixKind::DiscardEdits, api::Revert { skill, folder, files: Vec::new() })
 }
 
-pub fn conflict(Stuck { place, version, files }: &Stuck) -> Problem {
+pub fn conflict(yard: &Yard, Stuck { place, version, files }: &Stuck) -> Problem {
     let message = "{path} stays as it is: its changes to {files} conflict with version {version} of {name}.";
     let hint = "Resolve that in the draft and publish, or revert the changes.";
     let problem = about(place, CHANGES_CONFLICT, message, hint);
-    with_ways_out(problem.with("files", files.join(", ")).with("version", &version.label).warning(), place)
+    let problem = problem.with("files", files.join(", ")).with("version", &version.label);
+    let mut problem = with_ways_out(problem.warning(), place);
+    let look = Look::at(yard, place).ok().flatten();
+    if look.is_some_and(|look| is_in_draft(yard, place, &look.work, &look.changed).unwrap_or(false)) {
+        problem.fixes.retain(|fix| fix.kind != FixKind::KeepEdits);
+    }
+    problem
 }

@@ -2,7 +2,7 @@
 
 use super::aside::Aside;
 use super::look::{Found, Reader};
-use super::{Scopes, work_at};
+use super::{Scopes, is_kin, work_at};
 use crate::files::{Listing, aim_of, resolve};
 use crate::state::{Head, Place, Scope, Version, Work, path_key};
 use crate::{Result, Yard};
@@ -94,7 +94,9 @@ impl Subject<'_> {
             None if is_as_recorded => return Ok(Occupant::Link(aim)),
             _ => {}
         }
-        let leads_home = aim.starts_with(&self.yard.config.home);
+        let in_home = aim.strip_prefix(&self.yard.config.home).ok();
+        // On macOS, `straße` and `strasse` have one place. The skill that has it keeps it.
+        let leads_home = in_home.is_some_and(|inside| inside.iter().nth(1).is_some_and(|it| it == self.name));
         // As a moved project, or a moved agent's folder, leaves our relative links.
         let was_ours = recorded.is_some() || aim.ends_with(Path::new("drafts").join(self.name));
         if leads_home || family.contains(&&*aim) || was_ours && !path.exists() {
@@ -129,9 +131,10 @@ impl Subject<'_> {
             // The user's own repository gets another version only once they have adopted it.
             held => held.filter(|_| !is_link).map(|held| held.head()),
         };
-        match version {
-            Some(version) => Ok(Occupant::Folder(work_at(self.yard, self.name, &version)?)),
-            None => Ok(Occupant::Foreign),
-        }
+        let Some(version) = version else { return Ok(Occupant::Foreign) };
+        let work = work_at(self.yard, self.name, &version)?;
+        // A namesake that the Library happens to know is still the user's.
+        let is_same_skill = is_kin(self.yard, self.name, &work, &work_at(self.yard, self.name, wanted)?)?;
+        Ok(if is_same_skill { Occupant::Folder(work) } else { Occupant::Foreign })
     }
 }

@@ -4,12 +4,12 @@ use super::aside::{self, Aside};
 use super::checkout::Checkout;
 use super::look::{is_as_base, local_paths};
 use super::occupant::{Occupant, Subject};
-use super::project_git::Tracked;
+use super::project_git::{Tracked, tracked_files};
 use super::wanted::with_worktrees;
 use super::{Assignment, Scopes, Spot, Target, is_kin, work_at};
 use crate::api::{LinkAction, LinkChange, Problem};
 use crate::files::{is_occupied, resolve};
-use crate::state::{Head, Place, Placement, Scope, Work};
+use crate::state::{Head, LeftAlone, Place, Placement, Scope, Work};
 use crate::{Result, Yard, upgrade};
 use skillyard_skill::SKILL_FILE;
 use std::collections::{BTreeMap, BTreeSet};
@@ -101,13 +101,28 @@ impl Plan {
         Ok(planner.plan)
     }
 
+    /// Those that get something of ours in place of something else of ours.
+    pub fn refilled_paths(&self) -> BTreeSet<&Path> {
+        self.tasks.iter().filter(|task| task.replaces).map(|task| task.place.path.as_path()).collect()
+    }
+
+    /// The changes, and the folders that a clone has brought.
+    pub fn arrivals(&self) -> Vec<LinkChange> {
+        let found = |place: &Place| LinkChange {
+            action: LinkAction::Create,
+            skill: place.name.clone(),
+            path: place.path.clone(),
+        };
+        self.changes().into_iter().chain(self.recognised.iter().map(found)).collect()
+    }
+
     pub fn changes(&self) -> Vec<LinkChange> {
-        let is_refilled = |path: &Path| self.tasks.iter().any(|it| it.replaces && it.place.path == path);
+        let refilled = self.refilled_paths();
         let change = |Task { action, place, replaces }: &Task| {
             let action = match action {
                 Action::Bring { .. } | Action::Link if !replaces => LinkAction::Create,
                 Action::Bring { .. } | Action::Link | Action::Checkout { .. } => LinkAction::Move,
-                Action::TakeAway { .. } if is_refilled(&place.path) => return None,
+                Action::TakeAway { .. } if refilled.contains(&*place.path) => return None,
                 Action::TakeAway { .. } | Action::Unlink => LinkAction::Remove,
                 Action::Record | Action::Forget => return None,
             };
@@ -163,7 +178,9 @@ impl Planner<'_> {
             let held = scopes.runs.hold(name, &mut assignment);
             let is_held = held.is_some();
             self.plan.held.extend(held.filter(|note| !self.plan.held.contains(note)));
-            let is_managed = assignment.target.is_some() || recorded.contains_key(&assignment.scope);
+            let is_managed = assignment.target.is_some()
+                || recorded.contains_key(&assignment.scope)
+                || yard.state.placed::<LeftAlone>(name, &assignment.scope)?.is_empty();
             let scope = assignment.scope.clone();
             match self.wish(name, assignment, is_held)?.filter(|_| is_managed) {
                 Some(wish) => drop(wishes.insert(scope, wish)),
@@ -215,7 +232,8 @@ impl Planner<'_> {
             }
             wish.target = Some(Target::Version(version.head()));
         }
-        let real = folders.into_iter().map(|path| Spot { must_be_real: true, ..Spot::at(path) });
+        let real =
+            folders.into_iter().map(|path| Spot { must_be_real: true, is_vendored: true, ..Spot::at(path) });
         let mut spots: Vec<_> = real.collect();
         wish.spots.retain(|spot| spots.iter().all(|real| real.path != spot.path));
         spots.append(&mut wish.spots);
@@ -303,6 +321,14 @@ impl Planner<'_> {
             {
                 *work = work_at(self.yard, subject.name, base)?;
             }
+            // What the project's git has there is the vendored skill, whatever was done to it.
+            if let Some(version) =
+                subject.version.filter(|_| occupant == Occupant::Foreign && spot.is_vendored)
+                && !is_link[at]
+                && !tracked_files(&self.yard.config, &spot.path, &spot.path.join(SKILL_FILE)).is_empty()
+            {
+                occupant = Occupant::Folder(work_at(self.yard, subject.name, version)?);
+            }
             sites[at].occupant = occupant;
             if sites[at].recorded.is_none() && matches!(sites[at].occupant, Occupant::Folder(_)) {
                 self.plan.recognised.push(place_at(subject, &sites[at]));
@@ -367,13 +393,15 @@ impl Planner<'_> {
         }
         self.clear_spare_folders(subject, &mut sites);
 
-        let waiting = match subject.asides.is_empty() {
+        let mut waiting = match subject.asides.is_empty() {
             true => Vec::new(),
             false => aside::waiting_for(yard, name, subject.scope, &wanted)?,
         };
+        waiting.retain(|aside| {
+            aside.own_target().is_some() || !is_as_base(&yard.repo, name, &aside.folder(), &aside.work)
+        });
         let is_awaited = |site: &Site| waiting.iter().any(|aside| aside.original == site.spot.path);
-        let main = sites.iter().position(|site| matches!(site.occupant, Occupant::Folder(_)));
-        let main = main.or(sites.iter().position(is_awaited)).unwrap_or(0);
+        let main = main_site(&sites, is_awaited);
         if sites.is_empty() {
             return Ok(());
         }
@@ -399,7 +427,7 @@ impl Planner<'_> {
 
     /// Of several real folders, those give way to links that are neither needed nor hold anything.
     fn clear_spare_folders(&mut self, subject: &Subject, sites: &mut [Site]) {
-        let mut folders = sites.iter().filter(|site| site.is_folder()).count();
+        let mut folders = sites.iter().filter(|site| site.is_folder() && !site.spot.is_own).count();
         for site in sites.iter_mut().rev() {
             if let Occupant::Folder(work) = &site.occupant
                 && folders > 1
@@ -470,6 +498,17 @@ impl Site {
     fn replaces(&self) -> bool {
         self.is_cleared || self.occupant != Occupant::Nothing
     }
+}
+
+/// The one that links lead to: a real folder that is shared already, or the best place for one.
+fn main_site(sites: &[Site], is_awaited: impl Fn(&Site) -> bool) -> usize {
+    let is_linked_to =
+        |site: &Site| sites.iter().any(|it| it.occupant == Occupant::Link(site.spot.path.clone()));
+    let first = |test: &dyn Fn(&Site) -> bool| sites.iter().position(test);
+    first(&|site| site.is_folder() && (!site.spot.is_own || is_linked_to(site)))
+        .or_else(|| first(&|site| !site.spot.is_own && is_awaited(site)))
+        .or_else(|| first(&|site| !site.spot.is_own))
+        .unwrap_or(0)
 }
 
 /// A site as it would be recorded now.

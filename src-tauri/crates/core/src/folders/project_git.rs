@@ -82,16 +82,21 @@ pub fn hide(config: &Config, place: &Place) -> Result<()> {
     update_index(config, project, "--skip-worktree", &tracked_files(config, project, &place.path))
 }
 
-/// Ends [`hide`] for the folders that are back.
-fn show_again(config: &Config, project: &Path, places: &BTreeSet<PathBuf>) -> Result<()> {
+/// In the agents' folders that hold these places. Without a git that works there is nothing to hide or commit.
+fn list_files(config: &Config, project: &Path, options: &[&str], places: &BTreeSet<PathBuf>) -> Vec<String> {
     let parents = places.iter().filter_map(|path| path.parent()?.strip_prefix(project).ok());
     let parents: BTreeSet<_> = parents.map(with_slashes).collect();
     if parents.is_empty() {
-        return Ok(());
+        return Vec::new();
     }
-    let arguments = ["ls-files", "-z", "-t", "--"].into_iter().chain(parents.iter().map(String::as_str));
-    // Without a git that works, nothing was hidden.
-    let tagged = git(config, project, &Vec::from_iter(arguments), &[]).unwrap_or_default();
+    let mut arguments = [&["ls-files", "-z"], options, &["--"]].concat();
+    arguments.extend(parents.iter().map(String::as_str));
+    git(config, project, &arguments, &[]).unwrap_or_default()
+}
+
+/// Ends [`hide`] for the folders that are back.
+fn show_again(config: &Config, project: &Path, places: &BTreeSet<PathBuf>) -> Result<()> {
+    let tagged = list_files(config, project, &["-t"], places);
     let is_back = |file: &&str| {
         project.join(file).ancestors().any(|it| places.contains(it) && it.is_dir() && !it.is_symlink())
     };
@@ -170,17 +175,27 @@ pub fn keep_in_step(yard: &Yard, project: &Path) -> Result<()> {
     write_block(&repository, project, &lines)?;
     show_again(&yard.config, project, &paths)?;
 
-    let vendored = vendored.into_iter().filter(|(path, _)| paths.contains(path));
-    vendored.into_iter().try_for_each(|(folder, files)| offer_to_git(&yard.config, project, &folder, &files))
+    let mut own = BTreeSet::new();
+    for (folder, files) in vendored.iter().filter(|(path, _)| paths.contains(*path)) {
+        own.extend(
+            files.iter().map(|file| folder.join(file)).chain([folder.with_file_name(".gitattributes")]),
+        );
+    }
+    offer_to_git(&yard.config, project, &own, &paths)
 }
 
 /// A skill's own `.gitignore` outranks all other rules, so only the index can overrule it.
-fn offer_to_git(config: &Config, project: &Path, folder: &Path, files: &BTreeSet<String>) -> Result<()> {
-    let Ok(inside) = folder.strip_prefix(project).map(with_slashes) else { return Ok(()) };
-    let list = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", &inside];
-    // Without a git that works there is nothing to commit with either.
-    let mut ignored = git(config, project, &list, &[]).unwrap_or_default();
-    ignored.retain(|path| path.get(inside.len() + 1..).is_some_and(|file| files.contains(file)));
+fn offer_to_git(
+    config: &Config,
+    project: &Path,
+    files: &BTreeSet<PathBuf>,
+    places: &BTreeSet<PathBuf>,
+) -> Result<()> {
+    if files.is_empty() {
+        return Ok(());
+    }
+    let mut ignored = list_files(config, project, &["--others", "--ignored", "--exclude-standard"], places);
+    ignored.retain(|path| files.contains(&project.join(path)));
     if !ignored.is_empty() {
         let add = ["add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"];
         git(config, project, &add, &ignored)?;

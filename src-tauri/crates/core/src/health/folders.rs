@@ -9,8 +9,7 @@ use std::collections::BTreeSet;
 /// Each problem with the scope that it is in. Those without a fix need only the folders brought up to date.
 pub fn of_folders(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Result<Vec<(Scope, Problem)>> {
     let plan = Plan::new(yard, scopes, names)?;
-    let is_refilled =
-        |task: &Task| plan.tasks.iter().any(|it| it.replaces && it.place.path == task.place.path);
+    let refilled = plan.refilled_paths();
     let mut problems = Vec::new();
     for task in &plan.tasks {
         let Task { action, place, replaces } = task;
@@ -31,7 +30,7 @@ pub fn of_folders(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Res
             Action::Bring { .. } | Action::Link | Action::Checkout { .. } => {
                 ("link_outdated", "{path} has the wrong version of {name}.")
             }
-            Action::TakeAway { .. } if is_refilled(task) => continue,
+            Action::TakeAway { .. } if refilled.contains(&*place.path) => continue,
             Action::TakeAway { .. } | Action::Unlink => ("link_unwanted", "{name} is still at {path}."),
             Action::Record | Action::Forget => continue,
         };
@@ -41,6 +40,7 @@ pub fn of_folders(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Res
     }
     problems.extend(plan.blocked.iter().map(|place| (place.scope.clone(), notices::left_in_the_way(place))));
     problems.extend(plan.away.iter().map(|place| (place.scope.clone(), notices::away(place))));
-    problems.extend(plan.stuck.iter().map(|stuck| (stuck.place.scope.clone(), notices::conflict(stuck))));
+    problems
+        .extend(plan.stuck.iter().map(|stuck| (stuck.place.scope.clone(), notices::conflict(yard, stuck))));
     Ok(problems)
 }

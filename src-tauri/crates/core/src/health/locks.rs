@@ -3,7 +3,7 @@
 use super::projects::syncable;
 use crate::api::{self, FixKind, Problem};
 use crate::folders::look::Look;
-use crate::folders::{Scopes, Target, assignments, notices};
+use crate::folders::{Plan, Scopes, Target, assignments, notices};
 use crate::lock::{LOCK, Locked, Provider, vendor};
 use crate::manifest::Manifest;
 use crate::state::Place;
@@ -91,7 +91,12 @@ pub fn changed_files(
     let mut problems = Vec::new();
     for (name, locked) in manifest.skills.keys().filter_map(|name| Some((name, manifest.locked(name)?))) {
         let scope = Some(project.to_owned());
-        let places = yard.state.placed::<Place>(name, &scope)?;
+        let mut places = yard.state.placed::<Place>(name, &scope)?;
+        if places.is_empty() && locked.vendored.is_some() {
+            // A clone has brought them.
+            places = Plan::new(yard, scopes, &[name.clone()].into())?.recognised;
+            places.retain(|place| place.scope == scope);
+        }
         let assignment = assignments(yard, scopes, name)?.into_iter().find(|it| it.scope == scope);
         if assignment.as_ref().is_some_and(|it| it.target == Some(Target::Draft)) {
             let message = "The project is trying the draft of {name}, not the locked version.";

@@ -149,7 +149,13 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
             let choice =
                 problem!("copies_differ", message, hint, path = path, other = other.display(), name = name);
             if !request.all {
-                return Err(choice.about(name).with_fix(api::FixKind::Compare, compare).into());
+                let mut choice = choice.about(name).with_fix(api::FixKind::Compare, compare);
+                for copy in [copies].into_iter().chain(others.iter().copied()) {
+                    let skills = vec![path_key(&copy.places[0].1)];
+                    choice = choice
+                        .with_fix(api::FixKind::Adopt, api::Adopt { skills, all: false, ..request.clone() });
+                }
+                return Err(choice.into());
             }
             let reason = format!(
                 "It differs from {}. Adopt the one that is to be the version by its path.",

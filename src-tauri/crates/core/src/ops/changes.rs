@@ -3,7 +3,7 @@
 use crate::api::{self, ChangedFolder, Changes, Diff, NewFolder, Outcome, Wording};
 use crate::drafts::valid_path;
 use crate::files::{Listing, read_up_to, resolve};
-use crate::folders::look::{Changed, Look, Reader, local_paths};
+use crate::folders::look::{Changed, Look, Reader, is_in_draft, local_paths};
 use crate::folders::{Plan, Scopes, notices, project_git};
 use crate::index::Looked;
 use crate::manifest::folder_name;
@@ -78,16 +78,13 @@ fn describe(
     work: &Work,
     changed: Changed,
 ) -> Result<ChangedFolder> {
-    let taken = yard.state.get::<Taken>(&place.key())?.filter(|taken| taken.base == work.base.tree);
-    let taken = taken.map(|taken| yard.repo.listing(&taken.files)).transpose()?;
     Ok(ChangedFolder {
         name: place.name.clone(),
         folder: place.path.clone(),
         project: place.scope.clone(),
         project_id: place.scope.as_deref().map(|project| scopes.project_id(project)),
         version: work.base.label.clone(),
-        in_draft: taken
-            .is_some_and(|files| changed.iter().all(|(path, blob)| files.get(path) == blob.as_ref())),
+        in_draft: is_in_draft(yard, place, work, &changed)?,
         files: changed.into_keys().collect(),
         conflicts_with: None,
     })
@@ -213,7 +210,7 @@ pub fn revert(call: &Call, request: api::Revert) -> Result<Outcome> {
         let before = filed(&look)?;
         look.changed.clear();
         transaction.refile(&look.place, before, filed(&look)?);
-        transaction.delete::<Taken>(&look.place.key())?;
+        transaction.take_back_from_draft(&look.place)?;
     }
     let wording = match transaction.changes.folders.is_empty() {
         true => wording!("{name} has no changes to revert", name = name),
@@ -277,7 +274,11 @@ pub fn mark_local(call: &Call, request: api::MarkLocal) -> Result<Outcome> {
         true => transaction.delete::<MarkedLocal>(&name)?,
         false => transaction.put(&MarkedLocal { name: name.clone(), files })?,
     }
-    places.iter().try_for_each(|place| call.index.forget_look(&place.path))?;
+    if !transaction.is_dry_run() {
+        let looks = transaction.looks(&name, None)?;
+        let mut unchanged = looks.iter().filter(|look| look.changed.is_empty());
+        unchanged.try_for_each(|look| call.index.forget_look(&look.place.path))?;
+    }
     let wording = match request.on {
         true => Wording::counted(
             &named,

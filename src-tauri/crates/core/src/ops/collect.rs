@@ -103,6 +103,9 @@ fn set_aside_folders(
     };
     let mut all = Vec::new();
     for name in aside::names(&config) {
+        if !transaction.is_dry_run() {
+            aside::tidy(transaction, &name, |aside| runs.uses(&name, &aside.scope))?;
+        }
         all.extend(aside::of(&config, &name).into_iter().filter_map(|it| Some((it.shown(&name)?, it))));
     }
     if let Some(typed) = delete.iter().find(|typed| !all.iter().any(|(shown, _)| is_named(shown, typed))) {

@@ -49,6 +49,7 @@ fn fetch_all(call: &Call, sources: Vec<Source>) -> Result<Checked> {
 fn scan_again(call: &Call, source: &str, fetched: &Fetched) -> Result<Scanned> {
     let mut scanned = call.scan(fetched, "")?;
     scanned.source.id = source.to_owned();
+    call.find_originals(source, &fetched.location)?;
     // A scan of the whole source passes over single files, which were added by their own address.
     for path in call.entries_from(source)?.into_iter().filter_map(|entry| entry.path) {
         if is_markdown(&path)

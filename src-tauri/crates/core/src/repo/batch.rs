@@ -81,13 +81,10 @@ fn tree_bytes(entries: BTreeMap<Vec<u8>, (Oid, i32)>) -> Vec<u8> {
 pub fn hash_tree(files: &Listing) -> Result<String> {
     let (mut entries, mut folders) = (BTreeMap::new(), BTreeMap::<_, Listing>::new());
     for (path, blob) in files {
-        match path.split_once('/') {
-            Some((folder, rest)) => {
-                drop(folders.entry(folder).or_default().insert(rest.to_owned(), blob.clone()))
-            }
-            None => {
-                drop(entries.insert(path.clone().into_bytes(), (Oid::from_str(&blob.id)?, mode_of(blob))))
-            }
+        if let Some((folder, rest)) = path.split_once('/') {
+            folders.entry(folder).or_default().insert(rest.to_owned(), blob.clone());
+        } else {
+            entries.insert(path.clone().into_bytes(), (Oid::from_str(&blob.id)?, mode_of(blob)));
         }
     }
     for (folder, files) in folders {

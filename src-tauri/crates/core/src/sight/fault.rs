@@ -76,7 +76,7 @@ pub enum Fault {
     },
 }
 
-const RESAVE: &str = "Save it as UTF-8 without a byte order mark. Importing or adopting it does that.";
+const RESAVE: &str = "Save it as UTF-8 without a byte order mark.";
 const DESCRIBE: &str = "Add a description that says what the skill does and when to use it.";
 const QUOTE: &str = "Put the value in quotes, or mend the indentation.";
 const MAKE_ROOM: &str =
@@ -116,11 +116,9 @@ impl Fault {
                 "{agent} will not list {name}: its header has \"{detail}\" twice.",
                 "Keep one of them.",
             ),
-            Self::NoName => (
-                "agent_no_name",
-                "{agent} will not list {name}: its header has no name.",
-                "Add one. Importing or adopting it does that.",
-            ),
+            Self::NoName => {
+                ("agent_no_name", "{agent} will not list {name}: its header has no name.", "Add one.")
+            }
             Self::NoDescription => {
                 ("agent_no_description", "{agent} will not list {name}: it has no description.", DESCRIBE)
             }
@@ -185,7 +183,7 @@ impl Fault {
             Self::WrongFileName => (
                 "wrong_file_name",
                 "{agent} will not find {name}: its file must be called SKILL.md, in capitals.",
-                "Rename the file. Importing or adopting it does that.",
+                "Rename the file.",
             ),
             Self::FlatFile => (
                 "flat_file",
@@ -310,11 +308,6 @@ impl Fault {
 
     pub fn is_over_budget(&self) -> bool {
         matches!(self, Self::LeftOut | Self::DescriptionDropped | Self::DescriptionShortened)
-    }
-
-    /// An import repairs these, and links the whole folder.
-    pub fn is_mended_by_adopting(&self) -> bool {
-        matches!(self, Self::NotUtf8 | Self::ByteOrderMark | Self::NoName | Self::WrongFileName)
     }
 
     /// The line of `text`, a SKILL.md, that it is about.

@@ -62,15 +62,6 @@ impl Scene<'_> {
                 self.with_rivalry_settled(problem, [entry.folder(), rival])?
             }
             Fault::DanglingLink if is_ours => problem.with_fix(FixKind::Repair, api::Repair {}),
-            _ if !is_ours
-                && fault.is_mended_by_adopting()
-                && entry.folder().parent() == Some(&entry.root) =>
-            {
-                problem.with_fix(
-                    FixKind::Adopt,
-                    api::Adopt { skills: vec![path_key(&entry.link)], ..Default::default() },
-                )
-            }
             _ => problem,
         })
     }

@@ -275,7 +275,9 @@ stored! {
     pub struct MarkedLocal { pub name: String, pub files: BTreeSet<String> }
 
     /// The draft has a working folder's changes as they were in the tree `files`, made on the tree `base`.
-    pub struct Taken { pub name: String, pub path: PathBuf, pub base: String, pub files: String }
+    pub struct Taken { pub name: String, pub path: PathBuf, pub base: String, pub files: String,
+ /// The tree of a draft that was started for nothing but their conflict, unasked.
+ pub started: Option<String> }
 
     pub struct Worktree {
         /// The project's folder in it.

@@ -9,11 +9,15 @@ fn the_table_has_every_agent_once_and_each_gets_a_skill() {
     assert_eq!((agents.len(), ids.len()), (78, 78));
     world.declare("app", "rota");
     world.run(api::ChooseAgents { agents: ids.into_iter().collect() });
-    for agent in agents {
-        let in_project = world.at("app").join(agent.project_folder.unwrap());
-        for folder in agent.folder.into_iter().chain([in_project]) {
-            assert!(folder.starts_with(&world.home) && folder.join("rota/SKILL.md").is_file(), "{folder:?}");
-        }
+    let roster = crate::agents::Roster::load(&world.yard.config, &world.yard.state).unwrap();
+    for (agent, project) in roster.agents.iter().flat_map(|it| [(it, None), (it, Some(world.at("app")))]) {
+        let read: Vec<_> =
+            agent.own_folders(project.as_deref()).chain(agent.borrowed_folders(project.as_deref())).collect();
+        assert!(read.iter().all(|folder| folder.starts_with(&world.home)), "{read:?}");
+        assert!(
+            read.is_empty() || read.iter().any(|folder| folder.join("rota/SKILL.md").is_file()),
+            "{read:?}"
+        );
     }
 }
 

@@ -151,7 +151,8 @@ fn a_publish_can_approve_the_very_tree_that_was_shown() {
     let world = World::with_rota();
     world.declare("app", "rota");
     world.write(world.edit("rota"), text("access: write", "Writes."));
-    let request = world.run(api::PreviewPublish { name: "rota".into() }).approval.unwrap();
+    let request =
+        world.run(api::PreviewPublish { name: "rota".into(), ..Default::default() }).approval.unwrap();
     assert_eq!((request.more.unwrap().access, request.projects.len()), (Some(Access::Write), 1));
     let publish = api::Publish { name: "rota".into(), ..Default::default() };
     assert_eq!(world.consenting(Consent::Trees(vec![request.tree]), publish).unwrap().moved.len(), 2);

@@ -15,16 +15,6 @@ impl World {
         self.run(api::Collect::default())
     }
 
-    /// The labels of a skill's store folders.
-    fn unpacked(&self, name: &str) -> Vec<String> {
-        let label = |path: std::path::PathBuf| crate::manifest::folder_name(&path)[..1].to_owned();
-        children(&self.at("yard/store").join(name)).into_iter().map(label).collect()
-    }
-
-    fn store_folder(&self, name: &str, at: usize) -> std::path::PathBuf {
-        children(&self.at("yard/store").join(name)).remove(at)
-    }
-
     fn with_versions(count: usize) -> Self {
         let world = Self::new();
         world.run(api::NewSkill { name: "rota".into(), ..Default::default() });
@@ -39,62 +29,37 @@ impl World {
 }
 
 #[test]
-fn unused_folders_go_and_pins_stages_and_undo_keep_working() {
+fn packing_keeps_every_object_and_a_dry_run_foresees_it() {
     let world = World::with_versions(5);
-    world.declare("app", "rota@1");
-    world.declare("staged", "rota@2");
-    let (project, stage) = (world.at("staged"), String::from("bare"));
-    world.run(api::SetStage { project: project.clone(), stage: stage.clone(), ..Default::default() });
-    world.run(api::UseStage { project, stage: Some(stage) });
-    world.publish_body("rota", "Version 6.");
-    world.link(".claude/skills/by-hand", world.store_folder("rota", 2));
-    world.write("yard/store/rota/notes/mine.txt", "No version.");
-
-    let options = Options { dry_run: true, ..Options::default() };
-    let (files, objects) = (world.files("yard/store"), world.objects());
+    let (options, objects) = (Options { dry_run: true, ..Options::default() }, world.objects());
     let foreseen = world.yard.run_with(api::Collect::default(), &options).unwrap();
-    assert_eq!(world.files("yard/store"), files);
-    let collected = world.collect();
-    assert_eq!((&foreseen.folders, foreseen.packed), (&collected.folders, collected.packed));
-    assert_eq!(world.unpacked("rota"), ["1", "2", "3", "6", "n"]);
-    assert_eq!(world.objects(), objects);
-    assert_eq!(world.yard.repo.pieces().len(), 1);
+    assert_eq!(foreseen.packed, world.collect().packed);
+    assert_eq!((world.objects(), world.yard.repo.pieces().len()), (objects, 1));
     assert!(!world.collect().outcome.changed);
-
     world.undo();
-    assert_eq!(world.seen("", "rota").unwrap(), "Version 5.");
-    assert_eq!(world.seen("app", "rota").unwrap(), "Version 1.");
-    world.collect();
-    assert_eq!(world.unpacked("rota"), ["1", "2", "3", "5", "n"]);
+    assert_eq!(world.seen("", "rota").unwrap(), "Version 4.");
 }
 
 #[test]
-fn what_was_written_into_a_folder_is_never_lost() {
-    let world = World::with_versions(3);
-    world.write(".claude/skills/rota/state.txt", "Carried on.");
-    world.publish_body("rota", "Version 4.");
-    world.write(world.store_folder("rota", 0).join("late.txt"), "Only here.");
-    let edited = world.store_folder("rota", 1).join("SKILL.md");
-    world.write(&edited, skill_text("rota", "Edited, with its old time."));
-    File::open(&edited).unwrap().set_modified(crate::store::untouched_time()).unwrap();
-
-    assert_eq!(codes(&world.collect().outcome.warnings), ["folder_kept", "edited_through_link"]);
-    assert_eq!(world.unpacked("rota"), ["1", "2", "4"]);
-    assert_eq!(world.read(".claude/skills/rota/state.txt"), "Carried on.");
-    world.run(api::SettleEdits { name: "rota".into(), keep: true });
-    assert!(world.read("yard/drafts/rota/SKILL.md").contains("with its old time"));
-    assert_eq!(codes(&world.collect().outcome.warnings), ["folder_kept"]);
-    assert_eq!(world.unpacked("rota"), ["1", "4"]);
-
-    // With no folder in use, this is the only copy.
+fn what_is_set_aside_is_listed_and_deleted_only_by_name() {
+    let world = World::with_versions(1);
+    world.write(".claude/skills/rota/state.txt", "Only here.");
     world.enable("rota", false);
-    world.collect();
+    let listed = world.collect().set_aside;
+    assert_eq!((&*listed[0].name, listed.len()), ("rota", 1));
+    assert_eq!(world.read(listed[0].path.join("state.txt")), "Only here.");
+
+    let delete = |name| api::Collect { delete: names(&[name]), ..Default::default() };
+    assert_eq!(world.refused(delete("other")).code, "not_set_aside");
+    world.yard.run_with(delete("rota"), &Options { dry_run: true, ..Options::default() }).unwrap();
+    assert_eq!(world.set_aside(), listed);
+    assert_eq!(world.run(delete("rota")).folders, [listed[0].path.clone()]);
     world.enable("rota", true);
-    assert_eq!(world.read(".claude/skills/rota/state.txt"), "Carried on.");
+    assert_eq!((world.files(".claude/skills/rota").len(), world.set_aside()), (1, vec![]));
 }
 
 #[test]
-fn unasked_it_runs_daily_and_takes_only_what_was_unused_the_day_before() {
+fn unasked_it_runs_daily_and_takes_only_old_leftovers() {
     let mut world = World::with_versions(2);
     for (name, age) in [("old", 2 * DAY), ("busy", 0)] {
         world.write(format!("yard/tmp/{name}/file"), "");
@@ -104,18 +69,14 @@ fn unasked_it_runs_daily_and_takes_only_what_was_unused_the_day_before() {
         }
     }
     let logged = world.run(api::GetLog::default());
-    let clocks: [fn() -> i64; 3] = [|| NOW, || NOW + DAY, || NOW + 2 * DAY - 1];
-    for clock in clocks {
+    let clocks: [(fn() -> i64, usize); 3] = [(|| NOW, 2), (|| NOW + DAY - 1, 2), (|| NOW + DAY, 1)];
+    for (clock, left) in clocks {
         world.restart(|config| config.clock = clock);
-        world.run(api::Collect { if_due: true });
-        assert_eq!(world.unpacked("rota"), ["1", "2"]);
+        world.run(api::Collect { if_due: true, ..Default::default() });
+        assert_eq!(children(&world.at("yard/tmp")).len(), left);
     }
     assert_eq!(children(&world.at("yard/tmp")), [world.at("yard/tmp/busy")]);
     assert_eq!(world.run(api::GetLog::default()), logged);
-    world.publish_body("rota", "Version 3.");
-    world.restart(|config| config.clock = || NOW + 2 * DAY);
-    world.run(api::Collect { if_due: true });
-    assert_eq!(world.unpacked("rota"), ["2", "3"]);
 }
 
 #[test]
@@ -192,6 +153,8 @@ fn a_batch_stores_what_libgit2_would() {
     let trees = plain.yard.repo.in_parallel(&skills, write).unwrap();
     assert_eq!(batched.yard.repo.in_batch(&skills, write).unwrap(), trees);
     assert_eq!(batched.objects(), plain.objects());
+    let hashed = |tree: &String| crate::repo::hash_tree(&plain.yard.repo.listing(tree).unwrap()).unwrap();
+    assert_eq!(trees.iter().map(hashed).collect::<Vec<_>>(), trees);
     let pieces = batched.yard.repo.pieces();
     assert!(pieces.len() > 1 && pieces.iter().all(|piece| piece.is_pack()));
     commit(&plain, &trees[..20], 0);

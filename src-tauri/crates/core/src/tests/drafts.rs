@@ -85,7 +85,7 @@ fn a_draft_is_published_only_if_changed_sound_and_as_previewed() {
     assert_eq!(world.refused(publish_rota()).code, "name_mismatch");
 
     world.write(&file, skill_text("rota", "Daily."));
-    let preview = world.run(api::PreviewPublish { name: "rota".into() });
+    let preview = world.run(api::PreviewPublish { name: "rota".into(), ..Default::default() });
     assert_eq!((&*preview.version, preview.diff.files[0].added, preview.shadows.is_some()), ("1", 1, true));
     world.write(&file, skill_text("rota", "Hourly."));
     assert_eq!(

@@ -1,34 +1,29 @@
-//! Links and read-only files on Windows.
+//! Links on Windows.
 
 use super::*;
-use crate::files::{copy_path, link_folder, link_target, plain, remove_link};
-use crate::{api, store};
-use std::path::Path;
+use crate::api;
+use crate::files::{aim_of, copy_path, link_folder, plain, remove_link};
 
-const LINK: &str = ".claude/skills/rota";
+const LINK: &str = ".agents/skills/rota";
 
 #[test]
-fn a_junction_is_made_moved_and_removed_and_its_targets_stay() {
-    let world = World::with_rota();
+fn a_junction_leads_to_the_working_folder_and_goes_with_it() {
+    let world = World::with_rota_for_two();
     assert!(junction::exists(world.at(LINK)).unwrap());
-    let first = link_target(&world.at(LINK)).unwrap();
-    assert!(first.starts_with(world.at("yard/store/rota")));
     world.publish_body("rota", "Daily.");
-    let second = link_target(&world.at(LINK)).unwrap();
-    assert_eq!(world.seen("", "rota").unwrap(), "Daily.");
-    assert_eq!(world.doctor(), []);
+    assert_eq!(aim_of(&world.at(LINK)), Some(world.at(".claude/skills/rota")));
+    assert_eq!((world.seen("", "rota").unwrap(), world.doctor()), ("Daily.".into(), vec![]));
     world.enable("rota", false);
     assert!(world.at(LINK).symlink_metadata().is_err());
-    assert!(first != second && first.join("SKILL.md").is_file() && second.join("SKILL.md").is_file());
 }
 
 #[test]
-fn a_junction_and_a_read_only_copy_replace_each_other() {
-    let world = World::with_rota();
+fn a_junction_and_a_real_folder_replace_each_other() {
+    let world = World::with_rota_for_two();
     for on in [true, false] {
-        assert_eq!(world.run(api::SetAgentCopies { agent: "claude".into(), on }).failures, []);
+        assert_eq!(world.run(api::SetAgentCopies { agent: "codex".into(), on }).failures, []);
         assert_eq!(world.at(LINK).is_symlink(), !on);
-        assert_eq!(world.seen("", "rota").unwrap(), "Weekly.");
+        assert!(world.at(LINK).join("SKILL.md").is_file());
     }
 }
 
@@ -37,7 +32,7 @@ fn a_long_target_reads_back_as_it_was_given_even_when_it_is_gone() {
     let world = World::new();
     let (target, link) = (world.at("a".repeat(200)).join("b".repeat(200)), world.at("link"));
     link_folder(&target, &link).unwrap();
-    assert_eq!(link_target(&link), Some(target));
+    assert_eq!(aim_of(&link), Some(target));
     remove_link(&link).unwrap();
     assert!(link.symlink_metadata().is_err());
 }
@@ -54,22 +49,8 @@ fn the_verbatim_prefix_goes_unless_it_changes_the_meaning() {
 }
 
 #[test]
-fn a_copy_keeps_junctions_and_the_times_of_read_only_files() {
-    let world = World::with_rota();
-    copy_path(&world.at(".claude"), &world.at("links")).unwrap();
-    let folder = link_target(&world.at("links/skills/rota")).unwrap();
-    assert_eq!(Some(&folder), link_target(&world.at(LINK)).as_ref());
-    copy_path(&folder, &world.at("files")).unwrap();
-    assert_eq!(world.at("files/SKILL.md").metadata().unwrap().modified().unwrap(), store::untouched_time());
-}
-
-#[test]
-fn a_read_only_file_of_the_store_is_replaced() {
-    let world = World::with_rota();
-    let (yard, folder) = (&world.yard, link_target(&world.at(LINK)).unwrap());
-    let is_read_only = |folder: &Path| folder.join("SKILL.md").metadata().unwrap().permissions().readonly();
-    assert!(is_read_only(&folder));
-    let listing = yard.repo.listing(&world.show("rota").tree).unwrap();
-    store::restore(&yard.config, &yard.repo, &folder, &listing, listing.keys()).unwrap();
-    assert!(is_read_only(&folder));
+fn a_copy_keeps_junctions() {
+    let world = World::with_rota_for_two();
+    copy_path(&world.at(".agents"), &world.at("links")).unwrap();
+    assert_eq!(aim_of(&world.at("links/skills/rota")), aim_of(&world.at(LINK)));
 }

@@ -1,6 +1,7 @@
 use super::*;
 use crate::Yard;
 use crate::api;
+use std::collections::BTreeSet;
 
 fn install_rota() -> api::Install {
     api::Install { skills: names(&["rota"]), ..Default::default() }
@@ -14,7 +15,8 @@ fn nothing_of_the_users_is_replaced_and_all_clashes_are_told_at_once() {
     world.skill(".claude/skills/category", "inner", "Theirs.");
     world.link(".claude/skills/dangling", "/nowhere");
     world.write(".claude/skills/file", "Theirs.");
-    world.link(".claude/skills/link", world.at("source/link"));
+    world.skill("own", "link", "Theirs.");
+    world.link(".claude/skills/link", world.at("own/link"));
     let before = world.files("");
     let add = api::Add { source: "./source".into(), install: true, ..Default::default() };
     let refusal = world.refused(add.clone());
@@ -29,14 +31,17 @@ fn nothing_of_the_users_is_replaced_and_all_clashes_are_told_at_once() {
 
 #[test]
 fn a_folder_that_took_a_links_place_is_never_removed() {
-    let world = World::with_rota();
-    world.delete(".claude/skills/rota");
-    world.skill(".claude/skills", "rota", "Mine.");
+    let world = World::with_rota_for_two();
+    world.delete(".agents/skills/rota");
+    world.skill(".agents/skills", "rota", "Mine.");
     assert_eq!(codes(&world.doctor()), ["in_the_way"]);
     assert_eq!(codes(&world.publish_body("rota", "Daily.").outcome.warnings), ["in_the_way"]);
     world.run(api::Repair {});
+    world.moving_aside(api::Repair {});
+    assert_eq!(world.read(".agents/skills/rota/SKILL.md"), skill_text("rota", "Daily."));
+    world.undo();
     world.run(api::Uninstall { skills: names(&["rota"]) });
-    assert_eq!(world.seen("", "rota").unwrap(), "Mine.");
+    assert_eq!(world.read(".agents/skills/rota/SKILL.md"), skill_text("rota", "Mine."));
 }
 
 #[test]
@@ -70,7 +75,7 @@ fn a_projects_folder_that_is_linked_into_the_library_gets_nothing() {
 }
 
 #[test]
-fn folders_linked_to_each_other_or_into_dotfiles_get_one_link() {
+fn folders_linked_to_each_other_or_into_dotfiles_get_one_folder() {
     let world = World::new();
     world.skill("dotfiles/skills", "mine", "Mine.");
     world.link(".claude/skills", "../dotfiles/skills");
@@ -101,24 +106,26 @@ fn an_agents_folder_can_be_moved_into_dotfiles_later() {
 fn doctor_names_each_kind_of_damage_and_repair_mends_it() {
     type Damage = fn(&World);
     let cases: [(&str, Damage); 6] = [
-        ("link_missing", |world| world.delete(".claude")),
-        ("link_dangling", |world| world.delete("yard/store/rota")),
+        ("link_missing", |world| world.delete(".agents")),
+        ("link_missing", |world| [".claude/skills", ".agents"].iter().for_each(|it| world.delete(it))),
+        ("link_dangling", |world| {
+            world.delete(".agents/skills/rota");
+            world.link(".agents/skills/rota", "../../gone/rota");
+        }),
         ("file_missing", |world| world.delete(".claude/skills/rota/SKILL.md")),
         ("draft_missing", |world| world.delete("yard/drafts/rota")),
-        ("stray_link", |world| {
-            world.link(".cursor/skills/rota", world.at(".claude/skills/rota").read_link().unwrap())
-        }),
         ("link_outdated", |world| {
-            world.delete(".claude/skills/rota");
-            world.link(".claude/skills/rota", world.at("yard/drafts/rota"));
+            world.delete(".agents/skills/rota");
+            world.link(".agents/skills/rota", world.at("yard/drafts/rota"));
         }),
     ];
     for (code, damage) in cases {
-        let world = World::with_rota();
+        let world = World::with_rota_for_two();
         world.publish_body("rota", "Daily.");
         let before = (world.files(""), world.files("yard/drafts"));
         damage(&world);
-        assert_eq!(codes(&world.doctor()), [code]);
+        let doctor = world.doctor();
+        assert_eq!(BTreeSet::from_iter(codes(&doctor)), [code].into());
         world.run(api::Repair {});
         assert_eq!((world.doctor(), world.seen("", "rota").unwrap()), (vec![], "Daily.".into()), "{code}");
         assert_eq!((world.files(""), world.files("yard/drafts")), before, "{code}");
@@ -135,63 +142,6 @@ fn publishing_a_deleted_draft_says_how_to_get_it_back() {
 }
 
 #[test]
-fn files_written_through_a_link_follow_it_to_each_version() {
-    let world = World::with_rota();
-    world.write(".claude/skills/rota/templates/mine.md", "First.");
-    world.skill("source", "rota", "Updated.");
-    world.run(api::Update::default());
-    world.write(".claude/skills/rota/templates/mine.md", "Second.");
-    world.enable("rota", false);
-    world.publish_body("rota", "Daily.");
-    world.enable("rota", true);
-    assert_eq!(world.read(".claude/skills/rota/templates/mine.md"), "Second.");
-    assert_eq!((world.show("rota").files, world.doctor()), (names(&["SKILL.md"]), vec![]));
-}
-
-#[test]
-fn an_edit_through_a_link_outlives_the_next_publish() {
-    let world = World::with_rota();
-    world.publish_body("rota", "One.\n\nTwo.\n\nThree.");
-    world.replace(".claude/skills/rota/SKILL.md", "One.", "One, by hand.");
-    let published = world.publish_body("rota", "One.\n\nTwo.\n\nThree, in the draft.");
-    assert_eq!(codes(&published.outcome.warnings), ["edited_through_link"]);
-    world.run(api::SettleEdits { name: "rota".into(), keep: true });
-    world.publish("rota");
-    assert_eq!(world.seen("", "rota").unwrap(), "One, by hand.\n\nTwo.\n\nThree, in the draft.");
-    world.run(api::Pin { skill: "rota".into(), version: Some("1".into()), project: None });
-    assert_eq!((world.seen("", "rota").unwrap(), world.doctor()), ("One.\n\nTwo.\n\nThree.".into(), vec![]));
-}
-
-fn with_notes_written_here_and_upstream() -> World {
-    let world = World::with_rota();
-    world.write(".claude/skills/rota/notes.md", "Mine.\n");
-    world.write("source/rota/notes.md", "Theirs.\n");
-    world.run(api::Update::default());
-    world
-}
-
-#[test]
-fn a_written_file_that_the_next_version_also_has_is_offered_as_an_edit() {
-    let world = with_notes_written_here_and_upstream();
-    world.run(api::SettleEdits { name: "rota".into(), keep: true });
-    let sides = world.run(api::GetConflict { name: "rota".into(), path: "notes.md".into() });
-    assert_eq!([sides.mine.unwrap(), sides.theirs.unwrap()], ["Mine.\n", "Theirs.\n"]);
-}
-
-#[test]
-fn a_copy_is_replaced_only_while_it_is_as_we_left_it() {
-    let world = World::with_rota();
-    world.run(api::SetAgentCopies { agent: "claude-code".into(), on: true });
-    world.publish_body("rota", "Daily.");
-    assert!(!world.at(".claude/skills/rota").is_symlink());
-    assert_eq!(world.seen("", "rota").unwrap(), "Daily.");
-    world.write(".claude/skills/rota/mine.md", "Mine.");
-    assert_eq!(codes(&world.publish_body("rota", "Hourly.").outcome.warnings), ["in_the_way"]);
-    assert_eq!(codes(&world.enable("rota", false).warnings), ["copy_changed"]);
-    assert_eq!(world.read(".claude/skills/rota/mine.md"), "Mine.");
-}
-
-#[test]
 fn a_place_that_fails_blocks_no_other() {
     let world = World::new();
     world.write(".agents", "A file where a folder should be.");
@@ -205,6 +155,105 @@ fn a_place_that_fails_blocks_no_other() {
     world.delete(".agents");
     world.run(api::Repair {});
     assert!(world.at(".agents/skills/rota/SKILL.md").is_file());
+}
+
+#[test]
+fn another_agent_gets_the_real_folder_if_the_first_ones_place_fails() {
+    let world = World::new();
+    world.write(".claude/skills", "A file where a folder should be.");
+    world.skill("source", "rota", "Weekly.");
+    world.add("source");
+    let agents = names(&["codex", "claude-code", "windsurf"]);
+    assert_eq!(codes(&world.run(api::Install { agents, ..install_rota() }).failures), ["link_failed"]);
+    assert_eq!(world.layout("rota").iter().filter(|(_, is_link)| !is_link).count(), 1);
+    world.delete(".claude/skills");
+    world.run(api::Repair {});
+    assert_eq!((world.seen("", "rota").unwrap(), world.layout("rota").len()), ("Weekly.".into(), 3));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_on_a_drive_that_is_away_waits_and_blocks_no_other() {
+    let world = World::new();
+    world.write("drive/skills/.keep", "");
+    world.link(".claude/skills", world.at("drive/skills"));
+    world.run(api::ChooseAgents { agents: names(&["claude-code", "codex"]) });
+    world.skill("source", "rota", "Weekly.");
+    world.install("source");
+    world.declare("app", "rota");
+    world.write(".claude/skills/rota/state.txt", "Mine.");
+    std::fs::rename(world.at("drive"), world.at("unplugged")).unwrap();
+
+    assert_eq!(codes(&world.publish_body("rota", "Daily.").outcome.failures), ["folder_away"]);
+    assert_eq!((world.seen("app", "rota").unwrap(), world.at("drive").exists()), ("Daily.".into(), false));
+    assert_eq!(codes(&world.changes().problems), ["folder_away"]);
+    std::fs::rename(world.at("unplugged"), world.at("drive")).unwrap();
+    world.run(api::Repair {});
+    assert_eq!(world.seen("", "rota").unwrap(), "Daily.");
+    assert_eq!((world.read(".agents/skills/rota/state.txt"), world.doctor()), ("Mine.".into(), vec![]));
+}
+
+#[test]
+fn a_skill_goes_into_as_few_folders_as_let_each_agent_see_it_once() {
+    let cases: [(&[&str], &[(&str, bool)]); 6] = [
+        (&["claude-code", "codex", "gemini-cli", "opencode"], &[(".agents", true), (".claude", false)]),
+        (&["gemini-cli", "codex"], &[(".agents", false)]),
+        (&["gemini-cli"], &[(".gemini", false)]),
+        (&["opencode", "claude-code"], &[(".claude", false)]),
+        (&["gemini-cli", "claude-code"], &[(".claude", false), (".gemini", true)]),
+        (&["kiro-cli", "codex"], &[(".agents", false), (".kiro", false)]),
+    ];
+    let world = World::with_rota();
+    for (agents, expected) in cases {
+        world.enable("rota", false);
+        world.run(api::Install { agents: names(agents), ..install_rota() });
+        let expected = expected.iter().map(|(top, is_link)| (format!("{top}/skills/rota"), *is_link));
+        assert_eq!(world.layout("rota"), expected.collect::<Vec<_>>(), "{agents:?}");
+    }
+}
+
+#[test]
+fn an_agent_that_asks_for_its_own_folder_takes_none_from_the_others() {
+    let world = World::with_rota_for_two();
+    world.run(api::SetAgentCopies { agent: "codex".into(), on: true });
+    world.publish_body("rota", "Daily.");
+    assert!(world.layout("rota").iter().all(|(_, is_link)| !is_link) && world.doctor().is_empty());
+}
+
+#[test]
+fn opencode_gets_its_own_folder_if_it_is_told_to_pass_over_claude_codes() {
+    let world =
+        World::with(|it| drop(it.env.insert("OPENCODE_DISABLE_CLAUDE_CODE_SKILLS".into(), "1".into())));
+    world.run(api::ChooseAgents { agents: names(&["claude-code", "opencode"]) });
+    world.skill("source", "rota", "Weekly.");
+    world.install("source");
+    assert!(world.at(".config/opencode/skills/rota/SKILL.md").is_file());
+}
+
+#[test]
+fn a_script_that_asks_whether_it_is_the_main_module_is_never_behind_a_link() {
+    let world = World::with_rota_for_two();
+    let script = "if (import.meta.url === `file://${process.argv[1]}`) main();";
+    world.write("source/rota/scripts/run.mjs", script);
+    world.run(api::Update::default());
+    assert!(world.layout("rota").iter().all(|(_, is_link)| !is_link));
+    world.undo();
+    assert!(world.at(".agents/skills/rota").is_symlink());
+}
+
+#[cfg(unix)]
+#[test]
+fn siblings_are_reached_through_each_agents_path_and_no_link_names_this_machine() {
+    let world = World::with_rota_for_two();
+    world.skill("source", "rules", "Be brief.");
+    world.install("source");
+    for top in [".claude", ".agents"] {
+        assert!(world.read(format!("{top}/skills/rota/../rules/SKILL.md")).contains("Be brief."));
+    }
+    assert_eq!(
+        world.at(".agents/skills/rota").read_link().unwrap().to_str(),
+        Some("../../.claude/skills/rota")
+    );
 }
 
 #[test]
@@ -241,13 +290,4 @@ fn another_sources_namesake_does_not_inherit_an_install() {
     world.add("second");
     world.run(api::RemoveSource { source: "source".into() });
     assert_eq!((world.seen("", "rota"), world.show("rota").skill.installed), (None, false));
-}
-
-#[test]
-fn setting_an_edit_aside_says_nothing_of_a_conflict_that_was_there_before() {
-    let world = with_notes_written_here_and_upstream();
-    let settle = |keep| world.run(api::SettleEdits { name: "rota".into(), keep }).warnings;
-    assert_eq!(settle(true).len(), 1);
-    world.replace(".claude/skills/rota/notes.md", "Theirs.", "By hand.");
-    assert_eq!(settle(false), []);
 }

@@ -90,6 +90,7 @@ fn what_differs_on_this_machine_fails_a_frozen_sync_too() {
     author.write("app/.claude/skills/rota/SKILL.md", skill_text("rota", "Edited."));
     author.assert_check(&["files_changed"]);
     author.fix(&author.refused(frozen()));
+    author.run(api::Revert { skill: "rota".into(), ..Default::default() });
     author.run(frozen());
     assert_eq!(author.seen("app", "rota").unwrap(), "Weekly.");
     assert!(author.read("yard/drafts/rota/SKILL.md").contains("Edited."));

@@ -4,6 +4,8 @@ mod adopting;
 mod agents;
 mod approving;
 mod builtins;
+mod changing;
+mod checkouts;
 mod collecting;
 mod connections;
 mod converging;
@@ -13,7 +15,9 @@ mod following;
 mod importing;
 #[cfg(windows)]
 mod junctions;
+mod leaving;
 mod linking;
+mod local_files;
 mod locking;
 mod model;
 mod portability;
@@ -29,6 +33,7 @@ mod undoing;
 mod updating;
 mod vendoring;
 mod watching;
+mod worktrees;
 mod world;
 
 pub use team::*;

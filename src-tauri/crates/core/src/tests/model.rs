@@ -1,12 +1,14 @@
 //! Seeded runs of random operations, checked against what must hold after any of them.
 
+use super::local_files::{LocalFiles, is_local};
 use super::*;
 use crate::folders::{Plan, Scopes};
-use crate::state::{Entry, Link};
+use crate::state::{Entry, Place};
 use crate::{Options, api};
 use fastrand::Rng;
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 fn any_operation(random: &mut Rng, step: usize) -> (&'static str, Value) {
     let (name, on) = (random.choice(["rota", "notes", "mine"]).unwrap(), random.bool());
@@ -19,6 +21,7 @@ fn any_operation(random: &mut Rng, step: usize) -> (&'static str, Value) {
         ("add", json!({ "source": "./third", "install": true, "replace": true })),
         ("remove_source", json!({ "source": "second" })),
         ("adopt", json!({ "all": true })),
+        ("forget", json!({ "skills": [name] })),
         ("install", json!({ "skills": [name], "no_global": on })),
         ("uninstall", json!({ "skills": [name] })),
         ("remove", json!({ "skills": [name] })),
@@ -56,45 +59,94 @@ fn any_operation(random: &mut Rng, step: usize) -> (&'static str, Value) {
 }
 
 fn prepared() -> World {
-    let world = World::with_rota();
-    world.skill("source", "notes", "Briefly.");
-    world.skill("second", "rota", "Second.");
+    let world = World::new();
+    for (source, name) in [("source", "rota"), ("source", "notes"), ("second", "rota"), ("third", "notes")] {
+        world.skill(source, name, source);
+        world.write(format!("{source}/{name}/origin.txt"), source);
+    }
     world.write("third/notes/SKILL.md", "---\nname: notes\ndescription: Writes.\naccess: write\n---\n");
+    world.run(api::Add {
+        source: "./source".into(),
+        skills: names(&["rota"]),
+        install: true,
+        ..Default::default()
+    });
     world.skill(".claude/skills", "mine", "Mine.");
     world.write("app/README.md", "");
     world.write("site/README.md", "");
     world
 }
 
-/// An operation plans the links of the skills that it touches. A plan for every skill must find nothing more.
-fn left_to_link(world: &World) -> Vec<api::LinkChange> {
+/// An operation plans the folders of the skills that it touches. A plan for every skill must find nothing more.
+fn assert_nothing_is_left(world: &World, what: &str) {
     let mut names = world.yard.linkable_names().unwrap();
     names.extend(world.yard.state.all::<Entry>().unwrap().into_iter().map(|entry| entry.name));
-    let scopes = Scopes::load(&world.yard).unwrap();
-    let plan = Plan::new(&world.yard, &scopes, &names, &BTreeSet::new()).unwrap();
-    assert_eq!([plan.record.len(), plan.forget.len(), plan.unpacking(&world.yard).len()], [0; 3]);
-    plan.changes()
+    let plan = Plan::new(&world.yard, &Scopes::load(&world.yard).unwrap(), &names).unwrap();
+    assert_eq!(plan.tasks.iter().map(|it| (&it.action, &it.place)).collect::<Vec<_>>(), [], "{what}");
+}
+
+/// Where agents find a skill.
+fn skill_paths(world: &World) -> Vec<PathBuf> {
+    let folders = ["", "app", "site"]
+        .into_iter()
+        .flat_map(|it| [".claude", ".agents"].map(|top| world.at(it).join(top)));
+    folders.flat_map(|top| crate::files::children(&top.join("skills"))).filter(|path| path.is_dir()).collect()
+}
+
+/// The files outside the Library as agents read them, whichever of their folders is the real one.
+fn files(world: &World) -> BTreeMap<PathBuf, String> {
+    let mut files = world.files("");
+    files.retain(|_, content| !content.starts_with("link to "));
+    for path in skill_paths(world) {
+        let path = path.strip_prefix(&world.home).unwrap();
+        files.extend(world.files(path.to_str().unwrap()).into_iter().map(|(file, it)| (path.join(file), it)));
+    }
+    files.retain(|path, _| !is_local(path));
+    files
 }
 
 #[test]
 fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
     let seeds = if std::env::var_os("SKILLYARD_SOAK").is_some() { 40 } else { 5 };
     for seed in 0..seeds {
-        let (mut random, world) = (Rng::with_seed(seed), prepared());
-        let state =
-            || (world.list(), world.files(""), world.files("yard/drafts"), world.run(api::ListProjects {}));
+        let (mut random, world, mut local) = (Rng::with_seed(seed), prepared(), LocalFiles::default());
+        let state = || {
+            let mut drafts = world.files("yard/drafts");
+            drafts.retain(|path, _| !is_local(path));
+            (world.list(), files(&world), drafts, world.run(api::ListProjects {}))
+        };
+        let mut let_a_skill_write = |random: &mut Rng, what: &str| {
+            local.check(&world, what);
+            // What is written into a draft that is tried is part of that draft.
+            let is_folder = |path: &PathBuf| !crate::files::resolve(path).starts_with(world.at("yard"));
+            let folders: Vec<_> = skill_paths(&world).into_iter().filter(is_folder).collect();
+            // An unmanaged folder's files would be adopted with it.
+            let is_managed = |path: &&PathBuf| {
+                world.yard.working_folder_at(path).unwrap().is_some() && !path.ends_with("mine")
+            };
+            if let Some(path) = random.choice(folders.iter().filter(is_managed).collect::<Vec<_>>()) {
+                local.write(random, path);
+            }
+        };
         let (mut done, mut before) = (Vec::new(), state());
         while done.len() < 30 {
             let (operation, request) = any_operation(&mut random, done.len());
             let what = format!("seed {seed}, step {}: {operation} {request}", done.len());
             eprintln!("{what}");
+            let reached = LocalFiles::reached(skill_paths(&world));
+            let last = world.yard.state.latest_operation().unwrap();
             let logged = || {
                 let answer = world.yard.call(operation, request.clone(), &Options::default());
                 answer.ok().and_then(|answer| answer["operation"].as_i64())
             };
             let (id, after) = (logged(), state());
-            assert_eq!(left_to_link(&world), [], "{what}");
-            let Some(id) = id else {
+            assert_nothing_is_left(&world, &what);
+            let_a_skill_write(&mut random, &what);
+            // Forgetting ends a trial or a stage first, as an operation of its own.
+            let Some(id) = id.or((operation == "forget")
+                .then(|| world.yard.state.latest_operation().unwrap())
+                .filter(|id| *id > last))
+            else {
                 assert_eq!(after, before, "{what} changed something that it did not log");
                 continue;
             };
@@ -102,18 +154,28 @@ fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
             if operation != "remove" {
                 assert_eq!((logged(), &state()), (None, &after), "{what}, applied twice");
             }
-            done.push((id, what, std::mem::replace(&mut before, after)));
+            done.push((last + 1..=id, what, std::mem::replace(&mut before, after), reached));
         }
 
-        // What thirty small plans have built, one full plan builds from nothing.
-        world.yard.state.all::<Link>().unwrap().iter().for_each(|link| world.delete(&link.path));
+        // What thirty small plans have built, one full plan builds with no link left.
+        let links = world.yard.state.all::<Place>().unwrap().into_iter().filter(|it| it.work.is_none());
+        links.for_each(|link| world.delete(&link.path));
         world.run(api::Repair {});
         assert_eq!(state(), before, "seed {seed}: the full plan");
 
-        for (id, what, before) in done.into_iter().rev() {
-            world.run(api::Undo { operation: Some(id) });
-            assert_eq!(state(), before, "undoing {what}");
-            assert_eq!(left_to_link(&world), [], "undoing {what}");
+        for (ids, what, before, reached) in done.into_iter().rev() {
+            let what = format!("undoing {what}");
+            ids.rev().for_each(|id| drop(world.run(api::Undo { operation: Some(id) })));
+            assert_eq!(state(), before, "{what}");
+            assert_nothing_is_left(&world, &what);
+            let is_tried =
+                skill_paths(&world).iter().any(|it| crate::files::resolve(it).starts_with(world.at("yard")));
+            let now = LocalFiles::reached(skill_paths(&world));
+            assert!(
+                is_tried || now.is_superset(&reached),
+                "{what}: {reached:?} did not all come back: {now:?}"
+            );
+            let_a_skill_write(&mut random, &what);
         }
     }
 }

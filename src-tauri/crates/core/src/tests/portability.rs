@@ -41,7 +41,7 @@ fn linux_keeps_such_files_and_warns_at_import_and_before_publishing() {
     world.install("source");
     assert_eq!(world.files(".claude/skills/rota"), world.files("source/rota"));
     world.write(world.edit("rota"), skill_text("rota", "Daily."));
-    let problems = world.run(api::PreviewPublish { name: "rota".into() }).problems;
+    let problems = world.run(api::PreviewPublish { name: "rota".into(), ..Default::default() }).problems;
     assert_eq!(codes(&problems), ["twin_names", "reserved_name"]);
     world.publish("rota");
     assert_eq!(world.seen("", "rota").unwrap(), "Daily.");

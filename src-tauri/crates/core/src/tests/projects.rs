@@ -69,7 +69,7 @@ fn a_pin_that_a_global_skill_overrides_never_passes_in_silence() {
     let overridden = ["pin_overridden"];
     assert_eq!(codes(&world.declare("app", "rota@1").warnings), overridden);
     world.write(world.edit("rota"), skill_text("rota", "Two."));
-    let preview = world.run(api::PreviewPublish { name: "rota".into() });
+    let preview = world.run(api::PreviewPublish { name: "rota".into(), ..Default::default() });
     assert_eq!(
         (codes(&preview.problems), preview.moves.len(), preview.stays.len()),
         (overridden.into(), 1, 1)
@@ -94,7 +94,7 @@ fn a_project_that_is_gone_is_not_made_again() {
 }
 
 #[test]
-fn a_copied_project_takes_over_the_links_that_came_with_it() {
+fn a_copied_project_takes_over_the_folders_that_came_with_it() {
     let world = World::with_rota();
     world.declare("app", "rota");
     crate::files::copy_path(&world.at("app"), &world.at("copy")).unwrap();
@@ -103,23 +103,13 @@ fn a_copied_project_takes_over_the_links_that_came_with_it() {
 }
 
 #[test]
-fn written_files_follow_a_skill_from_global_into_a_project() {
-    let world = World::with_rota();
-    world.write(".claude/skills/rota/memory.md", "Kept.");
-    world.run(api::SetGlobal { skills: names(&["rota"]), on: false });
-    world.publish_body("rota", "Daily.");
-    world.declare("app", "rota");
-    assert_eq!(world.read("app/.claude/skills/rota/memory.md"), "Kept.");
-}
-
-#[test]
-fn links_from_before_git_init_are_reported_and_kept_out_by_a_sync() {
-    let world = World::with_rota();
+fn folders_from_before_git_init_are_reported_and_kept_out_by_a_sync() {
+    let world = World::with_rota_for_two();
     world.declare("app", "rota");
     world.git("app", &["init", "--quiet"]);
     world.assert_check(&["not_portable", "link_in_git"]);
     world.run(sync());
     world.assert_check(&["not_portable"]);
-    world.git("app", &["add", "--force", ".claude"]);
+    world.git("app", &["add", "--force", ".agents"]);
     world.assert_check(&["not_portable", "link_in_git"]);
 }

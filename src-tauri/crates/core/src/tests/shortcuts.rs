@@ -1,11 +1,12 @@
 //! Each cache and quick path, against the plain way, on seeded random input.
 
 use super::*;
-use crate::state::{Link, Version};
+use crate::state::{Place, Version};
 use crate::{Config, Yard, api};
 use serde_json::{Value, json};
 use skillyard_skill::{Profile, rank};
 use std::sync::Arc;
+use std::time::UNIX_EPOCH as LONG_AGO;
 
 const WORDS: [&str; 12] =
     ["table", "Tables", "tab", "chart", "char", "café", "cafeteria", "report", "rota", "周报", "报告", "v2"];
@@ -28,8 +29,8 @@ fn newcomer(world: &World) -> Yard {
 /// As if some time had passed, since drafts that were just written are never trusted.
 fn age_drafts(world: &World) {
     for entry in walkdir::WalkDir::new(world.at("yard/drafts")).into_iter().flatten() {
-        if entry.metadata().unwrap().modified().unwrap() != crate::store::untouched_time() {
-            std::fs::File::open(entry.path()).unwrap().set_modified(crate::store::untouched_time()).unwrap();
+        if entry.metadata().unwrap().modified().unwrap() != LONG_AGO {
+            std::fs::File::open(entry.path()).unwrap().set_modified(LONG_AGO).unwrap();
         }
     }
 }
@@ -79,9 +80,9 @@ fn a_running_process_answers_as_a_new_one_would() {
         assert_eq!(answers(&world.yard, &asked), answers(&other, &asked));
 
         let (state, app) = (&world.yard.state, world.at("app"));
-        let mut links = state.all::<Link>().unwrap();
+        let mut links = state.all::<Place>().unwrap();
         links.retain(|link| link.scope.as_ref() == Some(&app));
-        assert_eq!(state.links_in(&app).unwrap(), links);
+        assert_eq!(state.places_in(&app).unwrap(), links);
         let versions = state.named::<Version>(name).unwrap();
         for Version { tree, .. } in &versions {
             let first = versions.iter().find(|version| version.tree == *tree);

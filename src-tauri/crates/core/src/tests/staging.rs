@@ -36,14 +36,13 @@ fn set(stage: &str) -> api::SetStage {
 fn a_stage_narrows_the_links_and_changes_no_file() {
     let world = staged();
     world.commit("app");
-    let store = world.files("yard/store");
     for (stage, expected) in
         [(Some("gather"), [true, false]), (None, [true, true]), (Some("write"), [false, true])]
     {
         world.run(use_stage(stage));
         assert_eq!(linked(&world), expected);
         world.assert_check(&[]);
-        assert!(world.is_clean() && world.files("yard/store") == store);
+        assert!(world.is_clean() && world.set_aside().is_empty());
     }
     world.run(frozen());
     assert_eq!(linked(&world), [false, true]);

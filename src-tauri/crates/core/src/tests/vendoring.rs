@@ -1,7 +1,7 @@
 use super::*;
 use crate::api;
 
-const COPY: &str = "app/.skillyard/skills/rota/SKILL.md";
+const COPY: &str = "app/.agents/skills/rota/SKILL.md";
 
 fn vendor(off: bool) -> api::VendorSkills {
     api::VendorSkills { project: "app".into(), skills: vec![], off }
@@ -42,11 +42,11 @@ fn a_custom_skill_reaches_a_teammate_only_once_it_is_vendored() {
     teammate.run(api::NewSkill { name: "rota".into(), ..Default::default() });
     teammate.write("yard/drafts/rota/run.sh", "");
     teammate.publish_body("rota", "Another version 1.");
-    // As on Windows.
-    #[cfg(unix)]
-    teammate.chmod("app/.skillyard/skills/rota/run", 0o644);
+    for folder in ["app/.claude/skills/rota", "app/.agents/skills/rota"] {
+        assert_eq!(teammate.files(folder), author.files("app/.claude/skills/rota"), "with no Skillyard");
+    }
     teammate.run(frozen());
-    assert_eq!(teammate.files("app/.claude/skills/rota"), author.files("app/.claude/skills/rota"));
+    assert!(teammate.is_clean());
     #[cfg(unix)]
     assert!(teammate.is_executable("app/.claude/skills/rota/run"));
     assert_eq!(teammate.seen("", "rota").unwrap(), "Another version 1.");
@@ -63,7 +63,7 @@ fn the_copy_follows_a_publish_and_every_step_can_be_undone() {
     author.undo();
     assert_eq!(work_tree(&author), vendored);
     author.run(vendor(true));
-    assert_eq!((work_tree(&author), author.at("app/.skillyard").exists()), (plain, false));
+    assert_eq!((work_tree(&author), author.is_clean()), (plain, true));
 }
 
 #[test]
@@ -74,33 +74,77 @@ fn a_changed_copy_is_reported_and_never_lost() {
     author.commit("app");
     author.assert_check(&["files_changed"]);
     assert_eq!(author.teammate().refused(frozen()).code, "files_changed");
-    assert_eq!(codes(&author.publish_body("rota", "Two.").outcome.warnings), ["files_changed"]);
-    assert!(author.is_clean());
-
     author.fix(&author.project().problems[0]);
-    assert!(author.read(COPY).contains("One."));
-    assert!(author.files("yard/backups").values().any(|text| text.contains("By hand.")));
-    author.replace(COPY, "One.", "Again.");
+    author.publish("rota");
+    assert!(author.seen("app", "rota").unwrap() == "By hand." && author.read(COPY).contains("By hand."));
+    author.replace(COPY, "By hand.", "Again.");
     author.run(api::UndeclareSkills { project: "app".into(), skills: names(&["rota"]) });
-    assert!(author.read(COPY).contains("Again."));
+    assert!(author.read(author.set_aside()[0].path.join("SKILL.md")).contains("Again."));
+    assert!(!author.at("app/.agents").exists() && !author.at("app/.claude").exists());
 }
 
 #[test]
-fn a_file_that_the_skill_itself_hides_from_git_is_named() {
+fn git_takes_the_versions_own_files_whatever_ignores_them_and_no_local_file() {
     let author = author();
     author.write("yard/drafts/rota/.gitignore", "sample.log\n");
     author.publish("rota");
+    author.write("app/.gitignore", ".claude\n");
     author.run(vendor(false));
-    assert!(author.project().problems[0].message.contains("sample.log"));
-    author.git("app", &["add", "--force", ".skillyard"]);
+    for top in [".claude", ".agents"] {
+        author.write(format!("app/{top}/skills/rota/settings/.env"), "KEY=1");
+    }
     author.assert_check(&[]);
+    author.commit("app");
+    let teammate = author.teammate();
+    for top in [".claude", ".agents"] {
+        let files: Vec<_> = teammate.files(&format!("app/{top}/skills/rota")).into_keys().collect();
+        assert_eq!(files, [".gitignore", "SKILL.md", "run", "sample.log"].map(std::path::PathBuf::from));
+    }
+    teammate.write("app/.claude/skills/rota/notes.md", "Local.");
+    teammate.write("app/.agents/skills/rota/notes.md", "Local.");
+    assert_eq!(teammate.run(frozen()).failures, []);
 }
 
 #[test]
-fn a_link_in_the_project_leads_no_copy_outside_it() {
+fn a_stage_takes_a_vendored_skill_from_agents_but_not_from_git() {
+    let author = author();
+    author.run(vendor(false));
+    author.run(api::SetStage { project: "app".into(), stage: "bare".into(), ..Default::default() });
+    author.commit("app");
+    let stage = |stage: Option<&str>| {
+        author.run(api::UseStage { project: "app".into(), stage: stage.map(Into::into) })
+    };
+    stage(Some("bare"));
+    assert!(author.seen("app", "rota").is_none() && !author.at(COPY).exists() && author.is_clean());
+    author.assert_check(&[]);
+    stage(None);
+    author.replace(COPY, "One.", "By hand.");
+    assert!(!author.is_clean());
+    author.run(api::Revert { skill: "rota".into(), ..Default::default() });
+
+    stage(Some("bare"));
+    author.run(api::ForgetProject { project: "app".into() });
+    assert!(author.at(COPY).exists() && author.is_clean());
+    assert!(!author.git("app", &["ls-files", "-t"]).contains("S "));
+}
+
+#[test]
+fn a_vendored_skill_follows_the_lock_while_it_is_disabled() {
+    let author = author();
+    author.run(vendor(false));
+    author.commit("app");
+    assert_eq!(codes(&author.enable("rota", false).warnings), ["kept_in_git"; 2]);
+    assert!(author.is_clean());
+    author.publish_body("rota", "Two.");
+    author.commit("app");
+    assert_eq!(author.teammate().run(frozen()).failures, []);
+}
+
+#[test]
+fn a_link_in_the_project_leads_no_folder_outside_it() {
     let author = author();
     author.write("outside/keep.txt", "");
-    author.link("app/.skillyard", author.at("outside"));
+    author.link("app/.agents", author.at("outside"));
     assert_eq!(author.refused(vendor(false)).code, "invalid_project");
     assert!(author.files("outside").len() == 1 && !author.read("app/skillyard.lock").contains("vendored"));
 }
@@ -115,6 +159,7 @@ fn two_people_take_turns_at_a_vendored_skill_and_lose_no_change() {
     let pull = |to: &World, from: &World| {
         from.commit("app");
         to.git("app", &["pull", "--quiet", from.at("app").to_str().unwrap(), "HEAD"]);
+        assert_eq!(to.changed_files(), names(&[]), "git gave it another version");
         to.run(sync());
         to.undo();
         assert!(to.is_clean());

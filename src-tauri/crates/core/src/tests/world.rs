@@ -68,16 +68,9 @@ impl World {
         reqwest::Url::from_file_path(self.at(path)).unwrap().into()
     }
 
-    /// Also over a read-only file, as a determined person would.
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.at(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        #[cfg(windows)]
-        crate::files::allow_replacing(&path).unwrap();
-        #[cfg(unix)]
-        if let Ok(metadata) = path.metadata() {
-            self.chmod(&path, metadata.permissions().mode() | 0o200);
-        }
         fs::write(path, content).unwrap();
     }
 
@@ -150,6 +143,37 @@ impl World {
         world.skill("source", "rota", "Weekly.");
         world.install("source");
         world
+    }
+
+    /// Claude Code has the folder, and Codex a link to it.
+    pub fn with_rota_for_two() -> Self {
+        let world = Self::with_rota();
+        world.run(api::ChooseAgents { agents: names(&["claude-code", "codex"]) });
+        world
+    }
+
+    /// Where a skill is in the home folder, each with whether it is a link there.
+    pub fn layout(&self, name: &str) -> Vec<(String, bool)> {
+        let places = self.yard.state.named::<crate::state::Place>(name).unwrap().into_iter();
+        let shown = |path: &Path| {
+            (crate::files::with_slashes(path.strip_prefix(&self.home).unwrap()), path.is_symlink())
+        };
+        let mut layout: Vec<_> = places.filter(|it| it.path.is_dir()).map(|it| shown(&it.path)).collect();
+        layout.sort();
+        layout
+    }
+
+    pub fn changes(&self) -> api::Changes {
+        self.run(api::GetChanges {})
+    }
+
+    /// Those of all working folders.
+    pub fn changed_files(&self) -> Vec<String> {
+        self.changes().changed.into_iter().flat_map(|folder| folder.files).collect()
+    }
+
+    pub fn set_aside(&self) -> Vec<api::SetAside> {
+        self.run(api::Collect::default()).set_aside
     }
 
     /// The draft's SKILL.md.

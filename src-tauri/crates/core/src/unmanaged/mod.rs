@@ -153,18 +153,7 @@ fn describe(yard: &Yard, locks: &Locks, read: reading::Read, scope: Scope, path:
             }
         }
     }
-    let entries = yard.entries(&name)?;
-    let known = match held_version(yard, &name, &path)? {
-        Some(held) => yard.owner(&entries, &held.tree)?.cloned().zip(Some(held.tree)),
-        None => None,
-    };
-    let known = match known {
-        Some((entry, tree)) => {
-            let version = yard.versions(&entry)?.into_iter().find(|version| version.tree == tree);
-            version.map(|version| (entry, version.head()))
-        }
-        None => None,
-    };
+    let known = known_version(yard, &name, &path)?;
     Ok(Copies {
         meaning: Meaning::of(&yard.repo, &tree, &name)?,
         skill_file: files.remove(SKILL_FILE).map(|blob| blob.id).unwrap_or_default(),
@@ -177,4 +166,15 @@ fn describe(yard: &Yard, locks: &Locks, read: reading::Read, scope: Scope, path:
         looks_edited,
         is_rewritten,
     })
+}
+
+/// The versions of a skill that was removed stay recorded, and do not count.
+fn known_version(yard: &Yard, name: &str, path: &Path) -> Result<Option<(Entry, Head)>> {
+    let Some(held) = held_version(yard, name, path)? else { return Ok(None) };
+    for entry in yard.entries(name)?.into_iter().filter(|entry| entry.head.is_some()) {
+        if let Some(version) = yard.versions(&entry)?.into_iter().find(|version| version.tree == held.tree) {
+            return Ok(Some((entry, version.head())));
+        }
+    }
+    Ok(None)
 }

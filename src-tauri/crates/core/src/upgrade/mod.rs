@@ -168,17 +168,19 @@ fn convert(yard: &Yard, scopes: &Scopes, unconverted: &Unconverted) -> Result<()
     for copy in places.iter().filter(|place| place.path.is_dir() && !place.path.is_symlink()) {
         let base = copy.target.as_deref().and_then(|target| store::version_in(&yard.repo, target));
         let work = work_at(yard, name, base.as_ref().unwrap_or(version))?;
-        // One that is read-only as a whole is reported when it is next written to.
-        let _ = store::make_writable(&yard.repo, &copy.path, &work.base);
+        store::make_writable(&yard.repo, &copy.path, &work.base)?;
         yard.state.put_unlogged(&Place { target: None, work: Some(work), ..copy.clone() })?;
     }
 
     let (source, work) = (store::folder(&yard.config, name, version), work_at(yard, name, version)?);
     let is_done =
         aside::of(&yard.config, name).iter().any(|it| it.scope == *scope && it.is_there() && !it.is_leftover);
-    if !is_done && source.is_dir() && !source.is_symlink() && !is_as_base(&yard.repo, name, &source, &work) {
-        store::make_writable(&yard.repo, &source, version)?;
+    let is_due = !is_done && source.is_dir() && !source.is_symlink();
+    if is_due {
         store::remove_files_of_namesakes(yard, name, &source, &work)?;
+    }
+    if is_due && !is_as_base(&yard.repo, name, &source, &work) {
+        store::make_writable(&yard.repo, &source, version)?;
         let original = places.first().filter(|it| it.path.is_symlink()).map_or(&source, |place| &place.path);
         let mut aside = Aside::new(&yard.config, name, scope, original, &work);
         let others = yard.state.named::<Unconverted>(name)?;

@@ -80,7 +80,7 @@ pub fn remove_files_of_namesakes(yard: &Yard, name: &str, own: &Path, work: &Wor
                 && repo::hash_file(file)? == repo::hash_file(&theirs)?
             {
                 fs_err::remove_file(file)?;
-                remove_empty_parents(file, own);
+                remove_empty_parents(file, own)?;
             }
         }
     }

@@ -33,7 +33,7 @@ impl Transaction<'_> {
         }
         let links = plan.changes();
         let mut steps = self.work(&summary)?;
-        let entries = self.plan_entries(&links, &mut steps)?;
+        let entries = self.plan_entries(&plan.arrivals(), &mut steps)?;
         let changed = !self.changes.is_empty()
             || self.is_irreversible
             || !links.is_empty()
@@ -171,8 +171,10 @@ impl Transaction<'_> {
             plan.recognised.iter().try_for_each(|place| self.take_over(place))?;
         }
         self.send_conflicts_to_drafts(&plan)?;
-        let notes = plan.held.iter().cloned().chain(plan.stuck.iter().map(notices::conflict));
-        notes.for_each(|note| self.warn(note));
+        plan.held.iter().for_each(|note| self.warn(note.clone()));
+        for stuck in &plan.stuck {
+            self.warn(notices::conflict(self, stuck));
+        }
         let turned_off = self.edits::<Install>()?.into_iter().filter_map(|edit| edit.before);
         let turned_off: BTreeSet<_> = turned_off.filter(|it| it.enabled).map(|it| it.name).collect();
         for place in plan.committed.iter().filter(|place| turned_off.contains(&place.name)) {
@@ -208,12 +210,12 @@ impl Transaction<'_> {
         steps.extend(self.refiling_steps());
         let backups = self.edits::<Backup>()?;
         steps.extend(backups.iter().filter_map(|edit| edit.after.clone()).map(Step::MoveAside));
+        let moved_back = backups.into_iter().filter_map(|edit| edit.before);
+        steps.extend(moved_back.filter(Backup::is_worth_moving_back).map(Step::MoveBack));
         if !self.touched.is_empty() {
             steps.push(Step::Relink { names: self.touched.clone() });
         }
         steps.extend(self.excluding_steps());
-        let moved_back = backups.into_iter().filter_map(|edit| edit.before);
-        steps.extend(moved_back.filter(Backup::is_worth_moving_back).map(Step::MoveBack));
         let closed = self.edits::<Draft>()?.into_iter().filter(|edit| edit.after.is_none());
         steps.extend(closed.filter_map(|edit| Some(Step::CloseDraft { name: edit.before?.name })));
         Ok(steps)

@@ -73,9 +73,15 @@ impl Transaction<'_> {
             let is_new = latest_before.is_some_and(|before| before != stuck.version)
                 && self.latest(name)?.as_ref() == Some(&stuck.version);
             // A draft keeps one conflict for each file. The folder waits, with its changes.
-            let has_room = self.state.get::<Draft>(name)?.is_none_or(|draft| draft.conflicts.is_empty());
+            let draft = self.state.get::<Draft>(name)?;
+            let has_room = draft.as_ref().is_none_or(|draft| draft.conflicts.is_empty());
             if let Some(look) = Look::at(self, &stuck.place)?.filter(|_| is_new && has_room) {
                 self.take_into_draft(&look)?;
+                if let Some(taken) = self.state.get::<Taken>(&stuck.place.key())?.filter(|_| draft.is_none())
+                {
+                    let started = Some(self.repo.write_tree(&self.draft_files(name)?)?);
+                    self.put(&Taken { started, ..taken })?;
+                }
             }
         }
         Ok(())
@@ -87,7 +93,7 @@ impl Transaction<'_> {
         let mut draft = self.open_draft(&self.find(name)?)?;
         let (from, mut other) = (look.not_in_draft_since(self)?, look.stored(&self.repo)?);
         let (base, files) = (look.work.base.tree.clone(), self.repo.write_tree(&other)?);
-        self.put(&Taken { name: name.clone(), path: look.place.path.clone(), base, files })?;
+        self.put(&Taken { name: name.clone(), path: look.place.path.clone(), base, files, started: None })?;
         let in_draft = self.draft_files(name)?;
         let published = self.followed_by(&draft)?.map(|head| self.repo.listing(&head.tree)).transpose()?;
         // In a draft with no edits of its own, these are "mine", and what came since is "theirs".
@@ -97,6 +103,16 @@ impl Transaction<'_> {
         }
         into_draft(self, &mut draft, &from, &other)?;
         Ok(draft)
+    }
+
+    /// For changes that are reverted. A draft that was started for them, and not touched since, goes with them.
+    pub fn take_back_from_draft(&mut self, place: &Place) -> Result<()> {
+        let started = self.state.get::<Taken>(&place.key())?.and_then(|taken| taken.started);
+        let is_idle = self.state.get::<Draft>(&place.name)?.is_some_and(|draft| draft.trials.is_empty());
+        if is_idle && started == Some(self.repo.write_tree(&self.draft_files(&place.name)?)?) {
+            self.discard_draft(&place.name)?;
+        }
+        self.delete::<Taken>(&place.key())
     }
 
     /// A draft that was resolved to just what is published has nothing to publish, and its folders need not wait.

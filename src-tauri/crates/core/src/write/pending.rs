@@ -6,7 +6,7 @@ use crate::files::{Blob, is_occupied, move_path, resume_move};
 use crate::folders::{self, Staged, project_git, worktrees};
 use crate::lock::Locked;
 use crate::manifest::{self, Declared, MANIFEST};
-use crate::state::{Backup, Edit, Filed};
+use crate::state::{Backup, Edit, Filed, Head, Place};
 use crate::{Error, Result, Yard, follow, servers, upgrade};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -53,6 +53,11 @@ pub enum Step {
         path: PathBuf,
         before: Filed,
         after: Filed,
+    },
+    /// Gives a folder that is no longer managed the version that it had.
+    PutBack {
+        place: Place,
+        version: Head,
     },
     MoveAside(Backup),
     MoveBack(Backup),
@@ -156,16 +161,16 @@ impl Step {
             Self::Refile { path, before, after } => {
                 super::folders::refile(yard, lock, path, [before, after], report)
             }
+            Self::PutBack { place, version } => folders::put_back(yard, lock, place, version),
             Self::MoveAside(Backup { original, backup, .. }) => {
                 let is_due = !resume_move(original, backup)? && !is_occupied(backup);
                 if is_due { move_path(original, backup) } else { Ok(()) }
             }
             Self::MoveBack(Backup { original, backup, .. }) => {
-                if resume_move(backup, original)? {
-                    Ok(())
-                } else {
-                    move_path(backup, original)
+                if is_occupied(backup) {
+                    folders::vacate(yard, original, report)?;
                 }
+                if resume_move(backup, original)? { Ok(()) } else { move_path(backup, original) }
             }
             Self::Relink { names } => {
                 let unwritten: Vec<_> = failed.iter().filter_map(Self::project_written).collect();

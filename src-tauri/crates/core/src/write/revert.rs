@@ -117,31 +117,43 @@ impl Transaction<'_> {
         self.keep_versions_whole(summary)
     }
 
-    /// Nothing on disk changes: what was taken over is let go of, and the reverse.
+    /// What was taken over is let go of, at the version that it had, and the reverse.
     fn revert_places(&mut self, places: Edits<String, Place>) -> Result<()> {
         let mut taken_over = Vec::new();
         for edit in places.into_values().flat_map(|edits| edits.into_values()) {
             match edit.before {
                 Some(before) => self.take_over(&before)?,
-                None => taken_over.extend(edit.after.map(|place| (place.name, place.path, place.scope))),
+                None => taken_over.extend(edit.after),
             }
         }
-        for Backup { name, original, .. } in
-            self.removed()?.into_iter().filter(|it: &Backup| !it.is_worth_moving_back())
-        {
-            let scope = self.state.get::<Place>(&path_key(&original))?.and_then(|place| place.scope);
-            self.let_go_of_target(&original)?;
-            taken_over.push((name, original, scope));
+        for backup in self.removed::<Backup>()?.into_iter().filter(|it| !it.is_worth_moving_back()) {
+            let scope = self.state.get::<Place>(&path_key(&backup.original))?.and_then(|place| place.scope);
+            self.let_go_of_target(&backup.original)?;
+            taken_over.push(Place {
+                name: backup.name,
+                scope,
+                path: backup.original,
+                target: None,
+                work: None,
+            });
         }
         let mut places = Vec::new();
-        for (name, path, scope) in taken_over {
-            match self.state.get::<Place>(&path_key(&path))? {
-                Some(place) => places.push(place),
+        for then in taken_over {
+            match self.state.get::<Place>(&then.key())? {
+                Some(now) => places.push(self.put_back(now, then.work)),
                 // It has moved to another agent's folder since.
-                None => places.extend(self.state.placed(&name, &scope)?),
+                None => places.extend(self.state.placed(&then.name, &then.scope)?),
             }
         }
         places.iter().try_for_each(|place| self.let_go(place))
+    }
+
+    /// A folder that was recognised may have been given another version by the same operation.
+    fn put_back(&mut self, now: Place, then: Option<Work>) -> Place {
+        let differs = |then: &Work| now.work.as_ref().is_some_and(|work| work.base.tree != then.base.tree);
+        let Some(work) = then.filter(differs) else { return now };
+        self.steps.push(Step::PutBack { place: now.clone(), version: work.base.clone() });
+        Place { work: Some(work), ..now }
     }
 
     /// The upgrade may have made a link of a folder that the first release adopted. Its target must stay too.

@@ -24,6 +24,7 @@ use program::Git;
 use refs::{Refs, Wanted};
 
 const FETCHED: &str = "refs/skillyard/fetched";
+const ALL_REFS: [&str; 2] = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
 
 pub fn fetch(repository: &Repository, job: &Job) -> Result<Fetched> {
     let url = &repository.remote.url;
@@ -44,6 +45,19 @@ pub fn fetch(repository: &Repository, job: &Job) -> Result<Fetched> {
         notes,
         ..Fetched::new(location, temp.path().to_owned(), name, Some(temp))
     })
+}
+
+/// Writes each of these trees that the repository's history has into a folder named for it.
+pub fn fetch_trees(repository: &Repository, trees: &[String], job: &Job) -> Result<TempDir> {
+    let (history, source) = (job.temp_dir()?, &repository.remote.url);
+    let git = Git::init(history.path(), source, job)?;
+    let (url, _) = list_refs(&git, &repository.remote.spellings)?;
+    shallow_or_full(&git, url, None, &ALL_REFS)?;
+    let temp = job.temp_dir()?;
+    for tree in trees.iter().filter(|tree| git.run(&["cat-file", "-e", "--", tree]).is_ok()) {
+        tree::write(history.path(), tree, "", &temp.path().join(tree), source, job)?;
+    }
+    Ok(temp)
 }
 
 fn subpath(root: &Path, path: &str, url: &str) -> Result<String> {
@@ -78,8 +92,7 @@ impl Snapshot {
             Wanted::Commit(id) => {
                 // Only a whole id can be asked for, and not every server allows even that.
                 let refspec = (id.len() == 40).then(|| format!("{id}:{FETCHED}"));
-                let all = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"];
-                shallow_or_full(&git, url, refspec.as_deref(), &all)?;
+                shallow_or_full(&git, url, refspec.as_deref(), &ALL_REFS)?;
                 id
             }
         };
