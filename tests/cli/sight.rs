@@ -110,6 +110,9 @@ fn unmanaged_skills_get_answers_too() {
     user.write(".claude/skills/lower/skill.md", "---\nname: lower\ndescription: Fine.\n---\n");
     if !user.home.join(".claude/skills/lower/SKILL.md").exists() {
         assert_unseen(&user, "lower --agent claude", "wrong_file_name");
+        let lower = user.home.join(".claude/skills/lower");
+        std::fs::rename(lower.join("skill.md"), lower.join("SKILL.md")).unwrap();
+        assert!(why(&user, "lower --agent claude").0);
     }
     user.skill(".agents/skills", "elsewhere", "Fine.", "");
     assert_unseen(&user, "elsewhere --agent claude", "wrong_folder");
