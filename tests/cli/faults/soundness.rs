@@ -92,6 +92,14 @@ fn accept_stand_ins(found: &mut View, wanted: &View) {
 }
 
 impl Home {
+    /// A draft may be reached through another agent's link, and the number of a set-aside folder varies.
+    fn describe_link(&self, link: &Path, target: &Path) -> String {
+        match link.canonicalize().ok().filter(|end| end.starts_with(self.at("yard"))) {
+            Some(end) => end.to_str().unwrap().replace(|letter: char| letter.is_ascii_digit(), ""),
+            None => target.display().to_string(),
+        }
+    }
+
     /// The user's files, drafts and backups, and all that is seen through links. It opens no library.
     /// What running skills rewrite has a check of its own, and so has what is set aside.
     pub fn on_disk(&self) -> View {
@@ -111,7 +119,7 @@ impl Home {
             // A backup that is tried again within the second has a + after its folder's name.
             let name = timeless(path.strip_prefix(&self.home).unwrap().to_str().unwrap()).replace("+/", "/");
             if let Ok(target) = path.read_link() {
-                view.insert(format!("link {name}"), target.display().to_string());
+                view.insert(format!("link {name}"), self.describe_link(path, &target));
             }
             let is_in_skill = path.ancestors().skip(1).any(|folder| folder.ends_with("skills"));
             if is_in_skill && path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
@@ -143,9 +151,15 @@ impl Home {
         for folder in self.folders_out_of_place().values() {
             assert!(folders.contains(&folder.to_str().unwrap()), "{folder:?} is not listed as set aside");
         }
-        let kept = WalkDir::new(self.at("yard/aside")).min_depth(2).max_depth(2).into_iter().flatten();
-        for folder in kept.map(walkdir::DirEntry::into_path).filter(|path| path.is_dir()) {
-            assert!(folders.contains(&folder.to_str().unwrap()), "{folder:?} is left over");
+        let left_over = || {
+            let kept = WalkDir::new(self.at("yard/aside")).min_depth(2).max_depth(2).into_iter().flatten();
+            let mut kept = kept.map(walkdir::DirEntry::into_path).filter(|path| path.is_dir());
+            kept.find(|folder| !folders.contains(&folder.to_str().unwrap()))
+        };
+        // What was being deleted may wait for the next cleaning.
+        if left_over().is_some() {
+            self.call("collect", json!({}));
+            assert_eq!(left_over(), None);
         }
         view
     }
@@ -213,6 +227,7 @@ impl Home {
         self.restore(&saved);
         operation();
         let expected = Expected { saved, at_first, old, new: self.settled(), leeway, aside_before };
+        assert_eq!(expected.new["links to mend"], "[[],[]]", "it leaves work undone");
         self.assert_undo_brings_folders_back(&expected);
         expected
     }
@@ -253,7 +268,7 @@ impl Home {
         }
 
         let mut found = self.settled();
-        if ended == Ended::Partly {
+        if ended != Ended::Killed {
             accept_stand_ins(&mut found, new);
         }
         let has_happened = found == *new;

@@ -55,29 +55,30 @@ fn a_copy_of_a_home_upgrades_and_leaves_the_original_alone() {
     assert!(home.files(TOP) == original, "the original was changed");
 }
 
-/// Outside a soak, each home gets six faults.
-#[test]
-fn an_upgrade_survives_a_fault_at_each_write() {
+/// Outside a soak, at six of them.
+fn assert_survives_a_fault_at_each_write(home: &Home) {
     if !is_allowed("faults in an upgrade", "strace -o /dev/null true") {
         return;
     }
-    let mut failures = Vec::new();
     let mut sample = Sample { random: fastrand::Rng::with_seed(5), faults: 6, common: HashSet::new() };
-    for place in [Place::Own, Place::Moved] {
-        let home = unpacked(ARCHIVE, place);
-        // After a move its links lead nowhere, so no skill can be running.
-        if place == Place::Own {
-            home.start_skill("", "minutes");
-        }
-        let (injected, failed) = sweep(&home, &FIRST_WRITE, &mut sample);
-        assert!(injected > 0, "no fault was injected");
-        if is_soak() {
-            tell(format!("upgrade, {place:?}: {injected} faults, {} failed", failed.len()));
-        }
-        failures.extend(failed.into_iter().map(|failure| format!("{place:?}: {failure}")));
-        // Each fault has ended in the same state as this one.
-        home.settled();
-        assert_upgraded(&home);
+    let (injected, failures) = sweep(home, &FIRST_WRITE, &mut sample);
+    if is_soak() {
+        tell(format!("upgrade: {injected} faults, {} failed", failures.len()));
     }
     assert!(failures.is_empty(), "{failures:#?}");
+    assert!(injected > 0, "no fault was injected");
+    // Each fault has ended in the same state as the last one.
+    assert_upgraded(home);
+}
+
+#[test]
+fn an_upgrade_survives_faults_while_a_skill_runs() {
+    let home = unpacked(ARCHIVE, Place::Own);
+    home.start_skill("", "minutes");
+    assert_survives_a_fault_at_each_write(&home);
+}
+
+#[test]
+fn an_upgrade_survives_faults_after_the_home_was_moved() {
+    assert_survives_a_fault_at_each_write(&unpacked(ARCHIVE, Place::Moved));
 }
