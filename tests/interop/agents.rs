@@ -13,11 +13,20 @@ fn user() -> User {
     user
 }
 
+fn core_skills(user: &User) -> Vec<String> {
+    let core = user.json("list --installed --category core");
+    each(&core["skills"], "name").into_iter().map(String::from).collect()
+}
+
 /// Each agent must list exactly these and the core skills, once each.
 #[track_caller]
 fn assert_all_see(user: &User, project: Option<&str>, names: &[&str]) {
-    let core = user.json("list --installed --category core");
-    let mut expected = [each(&core["skills"], "name"), names.into()].concat();
+    let names = names.iter().map(|name| name.to_string());
+    assert_all_list(user, project, core_skills(user).into_iter().chain(names).collect());
+}
+
+#[track_caller]
+fn assert_all_list(user: &User, project: Option<&str>, mut expected: Vec<String>) {
     expected.sort();
     for agent in ["claude", "codex", "gemini", "opencode"] {
         let mut command = user.program(Path::new(REPOSITORY).join("scripts/agent-sees"), agent);
@@ -58,6 +67,23 @@ fn see_a_projects_skills_only_in_that_project() {
     user.ok("disable pdf-extract");
     assert_all_see(&user, Some("app"), &["csv-analysis", "translate"]);
     assert_all_see(&user, None, &["translate"]);
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
+fn see_a_vendored_skill_in_a_clone_and_every_skill_once_skillyard_is_gone() {
+    let user = user();
+    user.write("app/.gitignore", ".claude\n.agents\n");
+    user.commit("app");
+    user.project("app");
+    user.ok("install translate");
+    user.ok("project add csv-analysis pdf-extract --project app");
+    user.ok("project vendor csv-analysis --project app");
+    user.commit("app");
+    user.git("", "clone --quiet app clone");
+    let core = core_skills(&user);
+    std::fs::remove_dir_all(user.home.join("yard")).unwrap();
+    assert_all_list(&user, Some("clone"), [&core[..], &["csv-analysis".into(), "translate".into()]].concat());
 }
 
 #[test]

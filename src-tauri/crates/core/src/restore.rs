@@ -32,6 +32,13 @@ impl Yard {
         Ok(lacking)
     }
 
+    /// From the project itself, if it is vendored.
+    fn has_or_takes(&self, project: &Path, name: &str, locked: &Locked) -> Result<bool> {
+        Ok(vendor::is_intact(self, project, name, locked)?
+            || self.has_files_of(locked)
+            || vendor::take_from_git(self, project, name, locked)?)
+    }
+
     fn has_files_of(&self, locked: &Locked) -> bool {
         self.repo.listing(&locked.tree).is_ok_and(|files| {
             files.contains_key(skillyard_skill::SKILL_FILE)
@@ -73,7 +80,7 @@ pub fn obtain(
     let mut obtained = Obtained::default();
     let mut wanted = BTreeMap::<_, Vec<_>>::new();
     for (name, locked) in call.lacking(manifest)? {
-        if vendor::is_intact(call, project, name, locked)? || call.has_files_of(locked) {
+        if call.has_or_takes(project, name, locked)? {
             obtained.versions.push((name.clone(), locked.clone()));
         } else if locked.vendored.is_some() {
             obtained.failures.push(health::vendored_changed(project, name, locked));
@@ -185,6 +192,17 @@ impl Transaction<'_> {
         }
     }
 
+    /// The vendored versions that a pull has brought, which need no fetching.
+    pub fn admit_vendored(&mut self, project: &Path) -> Result<()> {
+        let manifest = self.manifest(project)?;
+        for (name, locked) in self.lacking(&manifest)?.into_iter().filter(|(_, it)| it.vendored.is_some()) {
+            if self.has_or_takes(project, name, locked)? {
+                self.admit(project, name, locked)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn admit_from(
         &mut self,
         project: &Path,
@@ -220,7 +238,14 @@ impl Transaction<'_> {
             }
             _ => true,
         };
-        self.add_version(&entry, &head, Version { commit: locked.commit.clone(), ..Version::default() })?;
+        // A teammate's version goes on from what the project had, so its folders keep their local files.
+        let last = self.state.get::<Placement>(&Placement::key_of(name, &Some(project.to_owned())))?;
+        let parent = last.filter(|_| locked.source == Provider::Custom).map(|last| last.version.tree);
+        self.add_version(
+            &entry,
+            &head,
+            Version { commit: locked.commit.clone(), parent, ..Version::default() },
+        )?;
         if is_new || is_latest && !(self.is_global_name(name)? && self.holds_its_name(&entry)?) {
             entry.head = Some(head.clone());
             self.put(&entry)?;

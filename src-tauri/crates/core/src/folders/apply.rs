@@ -1,13 +1,14 @@
 //! Makes the disk match a plan.
 
 use super::aside::{self, Aside};
-use super::plan::checkout_of;
+use super::checkout::checkout_of;
 use super::{Action, Plan, Scopes, Stuck, Task, notices, project_git, trial};
 use crate::api::Phase;
 use crate::files::{self, Staging, create_parent, is_occupied, link_relative, move_path, remove_link};
 use crate::state::{Head, Place, Placement, Record, Scope, Work, path_key};
 use crate::write::{Lock, Report, Step};
 use crate::{Options, Result, Yard};
+use skillyard_skill::SKILL_FILE;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -75,7 +76,7 @@ pub fn reconcile(
     let mut worker = Worker { yard, lock, staged, report, failed, set_aside };
     for task in &plan.tasks {
         if let Err(error) = worker.perform(task) {
-            worker.report.failures.push(notices::failed(&task.place, &error));
+            worker.report.failures.push(notices::failed(task, &error));
         }
     }
     for (place, aside) in worker.set_aside.iter().filter(|(_, aside)| aside.is_there()) {
@@ -152,6 +153,12 @@ impl Worker<'_> {
             // What is there still works, and its replacement would lack the local files.
             Action::Bring { .. } | Action::Link if is_hindered && place.path.exists() => return Ok(()),
             Action::TakeAway { hide } => self.take_away(place, *hide),
+            Action::Discard { hide } => {
+                if *hide {
+                    project_git::hide(&self.yard.config, place)?;
+                }
+                files::discard(&place.path).map_err(Into::into)
+            }
             Action::Bring { main } => self.bring(place, *main),
             Action::Checkout { to } => return self.checkout(place, to),
             Action::Link => return self.link(place),
@@ -162,6 +169,7 @@ impl Worker<'_> {
             Action::Record => {
                 // A run that was cut short got this far, and may have left something beside it.
                 Staging::beside(&place.path)?;
+                Staging::beside(&place.path.join(SKILL_FILE))?;
                 return state.put_unlogged(place);
             }
             Action::Forget => return state.delete_unlogged(place),
@@ -222,6 +230,9 @@ impl Worker<'_> {
             |path: &&String| files.contains_key(*path) && is_occupied(&place.path.join(path));
         let mut spared: BTreeSet<_> = work.spared.iter().filter(is_still_local).cloned().collect();
         checkout.carry_out(yard, self.lock, &place.name)?;
+        if !checkout.is_done() {
+            self.report.warnings.extend(notices::written_behind_link(place));
+        }
         for path in checkout.in_the_way {
             if spared.insert(path.clone()) {
                 self.report.warnings.push(notices::file_in_the_way(place, &path, &to.base));

@@ -28,6 +28,9 @@ pub struct Aside {
     /// It was kept only so that nothing is lost, and belongs to no scope.
     #[serde(default)]
     pub is_leftover: bool,
+    /// Other agents had links to it.
+    #[serde(default)]
+    pub is_shared: bool,
     /// Where it is, if that is not beside the note.
     #[serde(default)]
     elsewhere: Option<PathBuf>,
@@ -78,6 +81,8 @@ pub fn waiting_for(yard: &Yard, name: &str, scope: &Scope, work: &Work) -> Resul
 /// Takes a working folder out of its place, whole. It is deleted if git has all of it, and else returned.
 pub fn take_away(yard: &Yard, place: &Place, work: &Work) -> Result<Option<Aside>> {
     let mut aside = Aside::new(&yard.config, &place.name, &place.scope, &place.path, work);
+    let places = yard.state.placed::<Place>(&place.name, &place.scope)?;
+    aside.is_shared = places.iter().any(|link| link.target.as_ref() == Some(&place.path));
     if let Ok(text) = place.path.read_link() {
         (aside.own_link, aside.elsewhere) = (Some(text), Some(resolve(&place.path)));
         aside.save()?;
@@ -122,6 +127,7 @@ impl Aside {
             original: original.to_owned(),
             work: work.clone(),
             is_leftover: false,
+            is_shared: false,
             elsewhere: None,
             own_link: None,
             returning_to: None,
@@ -158,10 +164,15 @@ impl Aside {
             return Ok(());
         }
         if let Some(nearby) = from.ancestors().nth(2).map(|above| above.join(NEARBY))
-            && files::rewrite_file(&nearby.join(".gitignore"), b"*\n").is_ok()
+            && make_nearby(&nearby)?
         {
-            let free = (1..).map(|number| nearby.join(format!("{}-{number}", folder_name(from))));
-            self.elsewhere = free.into_iter().find(|path| !is_occupied(path));
+            // No other note can name this place, not even one that a crash has left.
+            let mark = &crate::repo::hash(self.note.as_os_str().as_encoded_bytes())?[..8];
+            let mut folder = nearby.join(format!("{}-{mark}", folder_name(from)));
+            while is_occupied(&folder) {
+                folder.as_mut_os_string().push("+");
+            }
+            self.elsewhere = Some(folder);
             if self.try_renaming(from)? {
                 return Ok(());
             }
@@ -228,6 +239,17 @@ impl Aside {
             *path = to(path);
         }
         self
+    }
+}
+
+/// False if nothing may be written there.
+fn make_nearby(nearby: &Path) -> Result<bool> {
+    let made = fs_err::create_dir_all(nearby).and_then(|()| fs_err::write(nearby.join(".gitignore"), "*\n"));
+    match made {
+        Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => {
+            Ok(false)
+        }
+        made => Ok(made.map(|()| true)?),
     }
 }
 

@@ -1,9 +1,10 @@
 //! Takes a working folder from one set of files to another. Only the files that differ between the two are touched.
 
-use super::look::{Found, Reader, metadata_of, stamp};
-use crate::files::{self, Blob, Listing, Staging, is_within, resolve, with_slashes};
+use super::look::{Found, Reader, local_paths, metadata_of, stamp};
+use crate::files::{self, Blob, Listing, Staging, is_occupied, is_within, resolve, with_slashes};
 use crate::merge::merge_file;
 use crate::repo::{FOLDER, Repo, SNAPSHOTS};
+use crate::state::{Head, Place, Work};
 use crate::write::Lock;
 use crate::{Result, Yard};
 use skillyard_skill::SKILL_FILE;
@@ -89,6 +90,13 @@ impl Checkout {
         Ok(checkout)
     }
 
+    /// Whether the folder has the new files already, as after git's own checkout.
+    pub fn is_done(&self) -> bool {
+        self.writes.iter().all(|write| write.old == write.new)
+            && self.conflicts.is_empty()
+            && self.in_the_way.is_empty()
+    }
+
     /// Whether the deletions so far leave nothing where a new file is to go.
     fn clears(&self, path: &str) -> bool {
         let deleted = || self.writes.iter().filter(|write| write.new.is_none()).map(|write| &write.path);
@@ -117,7 +125,7 @@ impl Checkout {
         for (number, (write, staged)) in self.writes.iter().zip(staged).enumerate() {
             let done = self.require_unwritten(write).and_then(|()| self.put(&write.path, staged));
             if let Err(error) = done {
-                let is_half_done = write.new.is_none() && !files::is_occupied(&self.folder.join(&write.path));
+                let is_half_done = write.new.is_none() && !is_occupied(&self.folder.join(&write.path));
                 for (number, write) in
                     self.writes[..number + usize::from(is_half_done)].iter().enumerate().rev()
                 {
@@ -159,7 +167,7 @@ impl Checkout {
     fn put(&self, path: &str, staged: Option<PathBuf>) -> Result<()> {
         let file = self.folder.join(path);
         let Some(staged) = staged else {
-            if files::is_occupied(&file) {
+            if is_occupied(&file) {
                 fs_err::remove_file(&file)?;
             }
             files::remove_empty_parents(&file, &self.folder)?;
@@ -176,4 +184,15 @@ impl Checkout {
 pub fn snapshot(yard: &Yard, lock: &Lock, name: &str, files: &Listing) -> Result<()> {
     let graft = (format!("changes/{name}"), yard.repo.write_tree(files)?, FOLDER);
     yard.repo.commit(lock, &yard.config, SNAPSHOTS, &format!("Changes to {name}"), &[graft])
+}
+
+/// From a folder's base to a version. Its files that were spared, or all gone, count as never written.
+pub(super) fn checkout_of(yard: &Yard, place: &Place, work: &Work, to: &Head) -> Result<Checkout> {
+    let mut from = yard.repo.listing(&work.base.tree)?;
+    if !from.keys().map(String::as_str).chain(["skill.md"]).any(|path| is_occupied(&place.path.join(path))) {
+        from.clear();
+    }
+    from.retain(|path, _| !work.spared.contains(path));
+    let local = local_paths(yard, &place.name, work)?;
+    Checkout::prepare(&yard.repo, &place.name, &place.path, [&from, &yard.repo.listing(&to.tree)?], &local)
 }

@@ -239,6 +239,17 @@ pub fn is_as_base(repo: &Repo, name: &str, folder: &Path, work: &Work) -> bool {
     compare().unwrap_or(false)
 }
 
+/// Whether a folder has nothing but files of this tree, though perhaps not all of them.
+pub fn is_part_of(repo: &Repo, name: &str, folder: &Path, tree: &str) -> bool {
+    let compare = || -> Result<bool> {
+        let files = repo.listing(tree)?;
+        Ok(!folder.is_symlink()
+            && local_entries(folder, &files).next().is_none()
+            && Reader::new(name, folder).changes(&files, &BTreeSet::new())?.values().all(Option::is_none))
+    };
+    compare().unwrap_or(false)
+}
+
 /// The bytes of the files at or under `path`.
 pub fn size_of(path: &Path) -> u64 {
     let entries = WalkDir::new(path).follow_root_links(false).into_iter().flatten();

@@ -8,6 +8,7 @@ mod layout;
 pub mod look;
 pub mod notices;
 mod occupant;
+mod placing;
 mod plan;
 pub mod project_git;
 mod scopes;

@@ -1,7 +1,7 @@
 //! What the user is told of working folders.
 
-use super::Stuck;
 use super::look::{Look, is_in_draft};
+use super::{Action, Stuck, Task};
 use crate::api::{self, FixKind, Problem};
 use crate::state::{Head, Place, path_key};
 use crate::{Error, Yard, health};
@@ -9,6 +9,7 @@ use skillyard_skill::SKILL_FILE;
 use std::path::Path;
 
 pub const IN_THE_WAY: &str = "in_the_way";
+pub const NOT_SET_UP: &str = "{name} could not be set up at {path}. {cause}";
 pub const CHANGES_CONFLICT: &str = "changes_conflict";
 
 fn about(place: &Place, code: &str, message: &str, hint: &str) -> Problem {
@@ -32,8 +33,15 @@ pub fn left_in_the_way(place: &Place) -> Problem {
     in_the_way(place).with_fix(FixKind::MoveAside, again)
 }
 
-pub fn failed(place: &Place, error: &Error) -> Problem {
-    let message = "{name} could not be set up at {path}. {cause}";
+pub fn failed(task: &Task, error: &Error) -> Problem {
+    let message = match task.action {
+        Action::TakeAway { .. } | Action::Unlink => "{name} could not be taken from {path}. {cause}",
+        _ => NOT_SET_UP,
+    };
+    failed_at(&task.place, message, error)
+}
+
+pub fn failed_at(place: &Place, message: &str, error: &Error) -> Problem {
     let hint = "Check that you may write there, then mend the folders.";
     health::repairable(about(place, "link_failed", message, hint).with("cause", &error.problem().message))
 }
@@ -56,6 +64,15 @@ pub fn set_aside(place: &Place, now_at: &Path) -> Problem {
     about(place, "set_aside", message, "It comes back with that skill.")
         .with("aside", now_at.display())
         .note()
+}
+
+pub fn written_behind_link(place: &Place) -> Option<Problem> {
+    let message = "{path} is your link, so the files of {name} in {target} were changed.";
+    Some(
+        about(place, "written_behind_link", message, "")
+            .with("target", place.target.as_ref()?.display())
+            .note(),
+    )
 }
 
 pub fn committed(place: &Place) -> Problem {
@@ -99,7 +116,7 @@ pub fn with_ways_out(problem: Problem, place: &Place) -> Problem {
 
 pub fn conflict(yard: &Yard, Stuck { place, version, files }: &Stuck) -> Problem {
     let message = "{path} stays as it is: its changes to {files} conflict with version {version} of {name}.";
-    let hint = "Resolve that in the draft and publish, or revert the changes.";
+    let hint = "Resolve that in the draft and publish, revert the changes, or mark a file that is yours alone as local.";
     let problem = about(place, CHANGES_CONFLICT, message, hint);
     let problem = problem.with("files", files.join(", ")).with("version", &version.label);
     let mut problem = with_ways_out(problem.warning(), place);

@@ -5,7 +5,7 @@ use super::look::{Found, Reader};
 use super::{Scopes, is_kin, work_at};
 use crate::files::{Listing, aim_of, resolve};
 use crate::state::{Head, Place, Scope, Version, Work, path_key};
-use crate::{Result, Yard};
+use crate::{Result, Yard, upgrade};
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
 use std::io::ErrorKind;
@@ -97,9 +97,15 @@ impl Subject<'_> {
         let in_home = aim.strip_prefix(&self.yard.config.home).ok();
         // On macOS, `straße` and `strasse` have one place. The skill that has it keeps it.
         let leads_home = in_home.is_some_and(|inside| inside.iter().nth(1).is_some_and(|it| it == self.name));
-        // As a moved project, or a moved agent's folder, leaves our relative links.
-        let was_ours = recorded.is_some() || aim.ends_with(Path::new("drafts").join(self.name));
-        if leads_home || family.contains(&&*aim) || was_ours && !path.exists() {
+        let is_like_ours = aim.ends_with(Path::new("drafts").join(self.name))
+            || upgrade::version_linked_at(self.yard, path).is_some();
+        // As a moved project, a moved agent's folder or a copied home leaves our links.
+        let was_ours = if path.exists() {
+            recorded.is_some() && is_like_ours
+        } else {
+            recorded.is_some() || is_like_ours
+        };
+        if leads_home || was_ours || family.contains(&&*aim) {
             return Ok(Occupant::Link(aim));
         }
         self.recognise(path, true)

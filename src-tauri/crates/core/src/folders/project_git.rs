@@ -1,14 +1,18 @@
 //! A project's git has the files of its vendored skills, and nothing else of its working folders.
 
 use super::Scopes;
-use crate::files::{self, resolve, rewrite_file, with_slashes};
-use crate::state::{LeftAlone, Place, Worktree};
+use super::look::local_entries;
+use crate::agents::Roster;
+use crate::files::{self, Listing, resolve, rewrite_file, with_slashes};
+use crate::state::{Adoption, LeftAlone, Place, Worktree, path_key};
 use crate::{Config, Result, Yard, lock};
 use git2::{ErrorClass, ErrorCode, Repository};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+const GUARD: &str = "# Skillyard keeps these out of git";
 
 /// The user's own git, since libgit2 drops the parts of an index that it does not know. `paths` go to its input.
 fn git(config: &Config, folder: &Path, arguments: &[&str], paths: &[String]) -> Result<Vec<String>> {
@@ -127,20 +131,28 @@ pub fn track_again(config: &Config, project: &Path, folder: &Path) {
     }
 }
 
-/// The files of each vendored folder that is there, as the lock has them.
-fn vendored_files(yard: &Yard, project: &Path) -> Result<BTreeMap<PathBuf, BTreeSet<String>>> {
-    let mut vendored = BTreeMap::new();
+struct Vendored {
+    /// As the lock has them.
+    files: Listing,
+    is_adopted: bool,
+}
+
+/// Those that are there.
+fn vendored_folders(yard: &Yard, project: &Path) -> Result<BTreeMap<PathBuf, Vendored>> {
+    let mut folders = BTreeMap::new();
     // A lock that cannot be read is reported elsewhere.
     for locked in lock::read(project).unwrap_or_default().into_values() {
-        let Ok(files) = yard.repo.listing(&locked.tree) else { continue };
-        for folder in locked.vendored.iter().flat_map(|vendored| &vendored.folders) {
-            let path = project.join(folder);
+        let Some(vendored) = locked.vendored else { continue };
+        // The Library may lack the version that a pull has just brought.
+        let files = yard.repo.listing(&locked.tree).unwrap_or_default();
+        for path in vendored.folders.iter().map(|folder| project.join(folder)) {
             if path.is_dir() && !path.is_symlink() {
-                vendored.insert(resolve(&path), files.keys().cloned().collect());
+                folders
+                    .insert(resolve(&path), Vendored { files: files.clone(), is_adopted: vendored.adopted });
             }
         }
     }
-    Ok(vendored)
+    Ok(folders)
 }
 
 fn open(project: &Path) -> Result<Option<(Repository, PathBuf)>> {
@@ -156,32 +168,69 @@ fn open(project: &Path) -> Result<Option<(Repository, PathBuf)>> {
 
 /// Writes a block of our own in `.git/info/exclude`, and has git take the vendored files that other rules ignore.
 pub fn keep_in_step(yard: &Yard, project: &Path) -> Result<()> {
-    let Some((repository, top)) = open(project)? else { return Ok(()) };
-    let vendored = vendored_files(yard, project)?;
-    let mut paths: BTreeSet<_> = yard.state.places_in(project)?.into_iter().map(|place| place.path).collect();
+    let vendored = vendored_folders(yard, project)?;
+    let managed: BTreeSet<_> = yard.state.places_in(project)?.into_iter().map(|place| place.path).collect();
     // Their local files must not start going into commits because Skillyard has let go of them.
     let left = yard.state.all::<LeftAlone>()?.into_iter().filter(|it| it.was_managed);
-    paths.extend(left.filter(|it| it.scope.as_deref() == Some(project)).map(|it| it.path));
+    let left = left.filter(|it| it.scope.as_deref() == Some(project)).map(|it| it.path);
+    let paths: BTreeSet<_> = managed.iter().cloned().chain(left).collect();
+    let repository = open(project)?;
+    let unguarded = paths.iter().filter(|path| !is_in_git(project) && !vendored.contains_key(*path));
+    guard_before_git(yard, project, &unguarded.cloned().collect())?;
+    let Some((repository, top)) = repository else { return Ok(()) };
+
     let mut lines = Vec::new();
     for path in &paths {
         let Some(folder) = path.strip_prefix(&top).ok().and_then(pattern) else { continue };
-        let Some(files) = vendored.get(path) else {
-            lines.push(folder);
-            continue;
-        };
-        lines.extend([format!("{folder}/**"), format!("!{folder}/**/")]);
-        lines.extend(files.iter().filter_map(|file| Some(format!("!{folder}{}", pattern(Path::new(file))?))));
+        let inside = |file: &String| Some(format!("{folder}{}", pattern(Path::new(file))?));
+        match vendored.get(path) {
+            None => lines.push(folder),
+            // The project's git had it first, and goes on seeing every file that is added.
+            Some(Vendored { is_adopted: true, .. }) => {}
+            Some(Vendored { files, .. }) if managed.contains(path) => {
+                lines.extend([format!("{folder}/**"), format!("!{folder}/**/")]);
+                lines.extend(files.keys().filter_map(inside).map(|file| format!("!{file}")));
+            }
+            Some(Vendored { files, .. }) => {
+                lines.extend(local_entries(path, files).filter_map(|it| inside(&it.ok()?)))
+            }
+        }
     }
-    write_block(&repository, project, &lines)?;
+    write_block(&repository.commondir().join("info/exclude"), &block_of(project), &lines)?;
     show_again(&yard.config, project, &paths)?;
 
     let mut own = BTreeSet::new();
-    for (folder, files) in vendored.iter().filter(|(path, _)| paths.contains(*path)) {
+    for (folder, Vendored { files, .. }) in
+        vendored.iter().filter(|(path, it)| managed.contains(*path) && !it.is_adopted)
+    {
         own.extend(
-            files.iter().map(|file| folder.join(file)).chain([folder.with_file_name(".gitattributes")]),
+            files.keys().map(|file| folder.join(file)).chain([folder.with_file_name(".gitattributes")]),
         );
     }
     offer_to_git(&yard.config, project, &own, &paths)
+}
+
+/// A project that is in no repository has no `info/exclude` yet, and its first commit must not take local files.
+/// So until it has one, a `.gitignore` beside these folders names them, and itself.
+fn guard_before_git(yard: &Yard, project: &Path, paths: &BTreeSet<PathBuf>) -> Result<()> {
+    let adopted = yard.state.mentioning::<Adoption>(None, &path_key(project))?;
+    let is_ours = |path: &&PathBuf| adopted.iter().all(|adoption| !adoption.paths.contains(path));
+    let roster = Roster::load(&yard.config, &yard.state)?;
+    let folders: BTreeSet<_> =
+        roster.agents.iter().filter_map(|agent| agent.folder_in(Some(project))).collect();
+    for folder in folders.iter().filter(|folder| folder.is_dir() && resolve(folder) == **folder) {
+        let inside = paths.iter().filter(is_ours).filter_map(|path| pattern(path.strip_prefix(folder).ok()?));
+        let (mut lines, file) = (Vec::from_iter(inside), folder.join(".gitignore"));
+        let is_users = std::fs::read(&file).is_ok_and(|text| !text.starts_with(GUARD.as_bytes()));
+        if !lines.is_empty() && !is_users {
+            lines.push("/.gitignore".to_owned());
+        }
+        write_block(&file, GUARD, &lines)?;
+        if !is_users && file.metadata().is_ok_and(|found| found.len() == 0) {
+            fs_err::remove_file(file)?;
+        }
+    }
+    Ok(())
 }
 
 /// A skill's own `.gitignore` outranks all other rules, so only the index can overrule it.
@@ -204,18 +253,22 @@ fn offer_to_git(
 }
 
 pub fn forget_worktree(worktree: &Worktree) -> Result<()> {
-    open(&worktree.project)?.map_or(Ok(()), |(repository, _)| write_block(&repository, &worktree.path, &[]))
+    let Some((repository, _)) = open(&worktree.project)? else { return Ok(()) };
+    write_block(&repository.commondir().join("info/exclude"), &block_of(&worktree.path), &[])
 }
 
-/// Worktrees and a monorepo's projects share the file, so each has a block.
-fn write_block(repository: &Repository, project: &Path, patterns: &[String]) -> Result<()> {
-    let (begin, end) = (format!("# Skillyard's links in {project:?}"), "# End of Skillyard's links");
-    let path = repository.commondir().join("info/exclude");
-    let old = if path.exists() { fs_err::read(&path)? } else { Vec::new() };
+/// Worktrees and a monorepo's projects share `info/exclude`, so each has a block.
+fn block_of(project: &Path) -> String {
+    format!("# Skillyard's links in {project:?}")
+}
+
+fn write_block(path: &Path, begin: &str, patterns: &[String]) -> Result<()> {
+    let end = "# End of Skillyard's links";
+    let old = if path.exists() { fs_err::read(path)? } else { Vec::new() };
     let mut lines: Vec<&[u8]> = old.split_inclusive(|&byte| byte == b'\n').collect();
     let find =
         |lines: &[&[u8]], text: &str| lines.iter().position(|line| line.trim_ascii_end() == text.as_bytes());
-    if let Some(first) = find(&lines, &begin) {
+    if let Some(first) = find(&lines, begin) {
         let last = first + find(&lines[first..], end).unwrap_or(0);
         lines.drain(first..=last);
     }
@@ -224,7 +277,7 @@ fn write_block(repository: &Repository, project: &Path, patterns: &[String]) -> 
         let gap = if new.last().is_some_and(|&byte| byte != b'\n') { "\n" } else { "" };
         new.extend(format!("{gap}{begin}\n{}\n{end}\n", patterns.join("\n")).bytes());
     }
-    if new == old { Ok(()) } else { rewrite_file(&path, &new) }
+    if new == old { Ok(()) } else { rewrite_file(path, &new) }
 }
 
 /// Matches exactly this path. `None` if a pattern cannot say it.
@@ -255,10 +308,10 @@ pub fn mismatch(yard: &Yard, project: &Path) -> Result<Option<Mismatch>> {
     let is_tracked = |path: &Path| path.strip_prefix(&top).is_ok_and(|it| index.get_path(it, 0).is_some());
     let is_ignored =
         |path: &Path| path.strip_prefix(&top).ok().and_then(|it| repository.is_path_ignored(it).ok());
-    let vendored = vendored_files(yard, project)?;
+    let vendored = vendored_folders(yard, project)?;
     for Place { path, work, .. } in yard.state.places_in(project)? {
-        if let Some(files) = vendored.get(&path) {
-            let mut files = files.iter().map(|file| path.join(file));
+        if let Some(Vendored { files, .. }) = vendored.get(&path) {
+            let mut files = files.keys().map(|file| path.join(file));
             if let Some(file) =
                 files.find(|it| !is_tracked(it) && it.exists() && is_ignored(it) == Some(true))
             {

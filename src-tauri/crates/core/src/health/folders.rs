@@ -30,8 +30,11 @@ pub fn of_folders(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Res
             Action::Bring { .. } | Action::Link | Action::Checkout { .. } => {
                 ("link_outdated", "{path} has the wrong version of {name}.")
             }
+            Action::Discard { hide: false } => continue,
             Action::TakeAway { .. } if refilled.contains(&*place.path) => continue,
-            Action::TakeAway { .. } | Action::Unlink => ("link_unwanted", "{name} is still at {path}."),
+            Action::Discard { .. } | Action::TakeAway { .. } | Action::Unlink => {
+                ("link_unwanted", "{name} is still at {path}.")
+            }
             Action::Record | Action::Forget => continue,
         };
         let hint = "Mending the folders sets this right.";

@@ -4,6 +4,7 @@ use super::Locked;
 use crate::files::{self, Listing, is_occupied, resolve, with_slashes};
 use crate::folders::look::{Found, Reader};
 use crate::folders::{Scopes, project_git};
+use crate::repo::Repo;
 use crate::state::{Adoption, Edit, Place, Placement, path_key};
 use crate::{Result, Yard};
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,9 @@ pub struct Vendored {
     /// Relative to the project. The first release has none here, and keeps its copy in `.skillyard/skills`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub folders: Vec<String>,
+    /// The project's git had them before Skillyard did, so no file in them is kept from it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adopted: bool,
 }
 
 impl Vendored {
@@ -34,7 +38,7 @@ impl Vendored {
         }
         let files = yard.repo.listing(tree)?.into_iter();
         let executable = files.filter(|(_, blob)| blob.executable).map(|(path, _)| path).collect();
-        Ok(Self { executable, folders })
+        Ok(Self { executable, folders, adopted: false })
     }
 }
 
@@ -118,6 +122,24 @@ fn is_intact_at(yard: &Yard, project: &Path, name: &str, locked: &Locked, folder
         }
     }
     Ok(false)
+}
+
+/// Whether the project's latest commit has the locked version, whatever its work tree has. If so, the repository
+/// has it now too.
+pub fn take_from_git(yard: &Yard, project: &Path, name: &str, locked: &Locked) -> Result<bool> {
+    let read = |folder: &PathBuf| {
+        let repository = git2::Repository::discover(project).ok()?;
+        let inside = folder.strip_prefix(resolve(repository.workdir()?)).ok()?;
+        let id = repository.head().ok()?.peel_to_tree().ok()?.get_path(inside).ok()?.id();
+        (id.to_string() == locked.tree).then_some(repository)
+    };
+    let Some(repository) = locked.copies(project, name).iter().find_map(read) else { return Ok(false) };
+    let theirs = Repo::around(repository);
+    let mut files = theirs.listing(&locked.tree)?;
+    for blob in files.values_mut() {
+        *blob = yard.repo.write(&theirs.read(&blob.id)?, blob.executable)?;
+    }
+    Ok(yard.repo.write_tree(&files)? == locked.tree)
 }
 
 /// The working folders that git is to stop tracking after this edit to a lock.

@@ -92,7 +92,10 @@ fn describe(
 
 /// Reads only each one's header, and stores nothing.
 fn new_folders(yard: &Yard, scopes: &Scopes, places: &[Place]) -> Result<Vec<NewFolder>> {
-    let managed = places.iter().map(|place| place.path.clone()).collect();
+    let mut managed: HashSet<_> = places.iter().map(|place| place.path.clone()).collect();
+    for (project, manifest) in scopes.manifests() {
+        managed.extend(manifest.lock.values().flat_map(|locked| locked.vendored_folders(scopes, project)));
+    }
     let left_alone = yard.state.all::<LeftAlone>()?;
     let mut seen: HashSet<_> = left_alone.iter().map(|it| resolve(&it.path)).collect();
     let mut found = Vec::new();
@@ -273,6 +276,13 @@ pub fn mark_local(call: &Call, request: api::MarkLocal) -> Result<Outcome> {
     match files.is_empty() {
         true => transaction.delete::<MarkedLocal>(&name)?,
         false => transaction.put(&MarkedLocal { name: name.clone(), files })?,
+    }
+    // A draft that was started for a conflict must not keep such a file.
+    for place in &places {
+        if transaction.state.get::<Taken>(&place.key())?.is_some_and(|it| it.started.is_some()) && request.on
+        {
+            transaction.take_back_from_draft(place)?;
+        }
     }
     if !transaction.is_dry_run() {
         let looks = transaction.looks(&name, None)?;

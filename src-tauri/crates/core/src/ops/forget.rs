@@ -2,7 +2,7 @@
 
 use crate::api::{self, Outcome, Wording};
 use crate::catalog::names_of;
-use crate::folders::Scopes;
+use crate::folders::{Scopes, aside};
 use crate::manifest::folder_name;
 use crate::state::{Draft, Install, LeftAlone, Place, Project, Record};
 use crate::{Call, Result};
@@ -36,6 +36,14 @@ pub fn forget(call: &Call, request: api::Forget) -> Result<Outcome> {
         }
         transaction.delete::<Install>(name)?;
         forgotten.push(name.clone());
+    }
+    for name in if request.all { aside::names(&call.config) } else { forgotten.clone() } {
+        for folder in aside::of(&call.config, &name).iter().filter_map(|aside| aside.shown(&name)) {
+            let message = "No agent has the folder of {name} that is set aside in {path}.";
+            let hint = "Copy what you need from it before you delete Skillyard's data.";
+            let problem = problem!("set_aside", message, hint, name = name, path = folder.path.display());
+            transaction.warn(problem.about(&name).at(folder.path));
+        }
     }
     let readable = scopes.readable_folders();
     for typed in &request.folders {
@@ -88,6 +96,7 @@ pub(super) fn bring_all_back(
         };
         let is_left_out = |name: &String| manifest.skills.contains_key(name) && !stage.skills.contains(name);
         if is_meant(Some(&path)) && names.iter().any(is_left_out) {
+            transaction.admit_vendored(&path)?;
             transaction.use_stage(&path, None)?;
         }
     }

@@ -53,6 +53,7 @@ impl Transaction<'_> {
 pub fn switch(call: &Call, request: api::UseStage) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let project = transaction.enlist_existing(&request.project)?;
+    transaction.admit_vendored(&project)?;
     let manifest = transaction.manifest(&project)?;
     let wording = match &request.stage {
         Some(id) => {

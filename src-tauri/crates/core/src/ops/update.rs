@@ -245,7 +245,7 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
         transaction.join_twins(&entry.name)?;
         taken.push(entry);
     }
-    let undelivered = undelivered(&mut transaction, &taken, &merged)?;
+    let mut undelivered = undelivered(&mut transaction, &taken, &merged)?;
     for name in &undelivered {
         let files =
             transaction.state.get::<Draft>(name)?.into_iter().flat_map(|draft| draft.conflicts.into_keys());
@@ -253,26 +253,17 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
         conflicts.retain(|conflict| conflict.name != *name);
         conflicts.extend(found);
     }
-    let wording = match &updated[..] {
-        [] if !checked.failures.is_empty() => wording!("The sources that could be fetched have no updates"),
-        [] => wording!("Everything is up to date"),
-        [gone] if gone.to.is_none() => {
-            wording!("Kept {name}, which was deleted from its source", name = gone.name)
-        }
-        _ if undelivered.is_empty() => {
-            let names: Vec<_> = updated.iter().map(|update| update.name.clone()).collect();
-            Wording::counted(&names, "Updated {name}", "Updated {count} skills")
-        }
-        [only] => {
-            wording!("Fetched a new version of {name}, which your agents do not have yet", name = only.name)
-        }
-        _ => wording!(
-            "Fetched new versions of {count} skills. Your agents do not have {waiting} of them yet",
-            count = updated.len(),
-            waiting = undelivered.len()
-        ),
-    };
+    let has_failures = !checked.failures.is_empty();
+    let wording = summary(&updated, &undelivered, has_failures);
     let mut outcome = transaction.commit(wording)?;
+    // That a folder cannot be written shows only now.
+    for name in outcome.failures.iter().filter_map(|failure| failure.skill.clone()) {
+        if updated.iter().any(|update| update.name == name) && !undelivered.contains(&name) {
+            undelivered.push(name);
+            outcome.wording = summary(&updated, &undelivered, has_failures);
+            outcome.summary = outcome.wording.summary(outcome.direction);
+        }
+    }
     outcome.failures.extend(checked.failures);
     Ok(Updated { updated, merged, conflicts, undelivered, outcome })
 }
@@ -313,4 +304,26 @@ fn undelivered(transaction: &mut Transaction, updated: &[Entry], merged: &[Strin
         transaction.warn(reason);
     }
     Ok(names)
+}
+
+fn summary(updated: &[AvailableUpdate], undelivered: &[String], has_failures: bool) -> Wording {
+    match updated {
+        [] if has_failures => wording!("The sources that could be fetched have no updates"),
+        [] => wording!("Everything is up to date"),
+        [gone] if gone.to.is_none() => {
+            wording!("Kept {name}, which was deleted from its source", name = gone.name)
+        }
+        _ if undelivered.is_empty() => {
+            let names: Vec<_> = updated.iter().map(|update| update.name.clone()).collect();
+            Wording::counted(&names, "Updated {name}", "Updated {count} skills")
+        }
+        [only] => {
+            wording!("Fetched a new version of {name}, which your agents do not have yet", name = only.name)
+        }
+        _ => wording!(
+            "Fetched new versions of {count} skills. Your agents do not have {waiting} of them yet",
+            count = updated.len(),
+            waiting = undelivered.len()
+        ),
+    }
 }

@@ -46,8 +46,8 @@ impl Recovery {
                 "Your skills and settings are all there, but earlier changes may be missing from the log."
             }
             false => {
-                "Every skill, version and draft is back, and the skills in agents' folders are installed as they were. \
-                 Add your projects, remotes and connections again, and look over your settings."
+                "Every skill, version and draft is back, and those that agents have unchanged are installed as they were. \
+                 Adopt the changed ones, add your projects, remotes and connections again, and look over your settings."
             }
         };
         let kept = self.kept.clone().unwrap_or_default();

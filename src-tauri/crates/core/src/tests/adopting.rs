@@ -159,6 +159,9 @@ fn what_a_projects_git_has_stays_tracked_and_in_its_work_tree() {
     world.commit("app");
     world.run(api::Adopt { all: true, projects: vec!["app".into()], ..Default::default() });
     assert_eq!(world.git("app", &["status", "--porcelain"]), "?? skillyard.json\n?? skillyard.lock\n");
+    world.write("app/.claude/skills/rota/new.md", "");
+    assert!(world.git("app", &["status", "--porcelain"]).contains("new.md"));
+    world.delete("app/.claude/skills/rota/new.md");
     assert_eq!(codes(&world.enable("rota", false).warnings), ["kept_in_git"]);
     world.run(api::Remove { skills: names(&["rota"]) });
     (0..2).for_each(|_| drop(world.undo()));
@@ -333,4 +336,17 @@ fn a_skill_in_a_group_folder_is_adopted_in_its_place() {
     assert_eq!(world.seen("", "rota"), None, "Claude Code did not have it");
     world.undo();
     assert_eq!(world.files(""), before);
+}
+
+#[test]
+fn an_edited_copy_of_a_skill_in_the_library_is_adopted_by_its_path_as_changes() {
+    let world = World::new();
+    let body = "One.\nTwo.\nThree.\nFour.\nFive.";
+    world.skill("source", "rota", body);
+    world.skill(".claude/skills", "rota", &format!("{body}\nMine."));
+    world.add("source");
+    assert_eq!(codes(&adopt_all(&world).outcome.warnings), ["differs_from_adopted"]);
+    world.undo();
+    world.run(adopt(".claude/skills/rota"));
+    assert_eq!((world.list().len(), world.changed_files()), (1, names(&["SKILL.md"])));
 }

@@ -116,6 +116,9 @@ fn reverting_lets_a_folder_with_a_conflict_move_on() {
     assert_eq!(world.run(revert()).warnings, []);
     assert_eq!(world.seen("", "rota").unwrap(), "Uno.\n\nTwo.\n\nThree.");
     assert_eq!((world.doctor(), world.show("rota").skill.has_draft), (vec![], false));
+    world.undo();
+    assert_eq!(world.seen("", "rota").unwrap(), "One, by hand.\n\nTwo.\n\nThree.");
+    assert!(world.changes().changed[0].in_draft);
 }
 
 #[test]
@@ -132,6 +135,16 @@ fn a_file_marked_local_stays_and_stops_showing() {
     world.run(revert());
     assert_eq!(world.read(".claude/skills/rota/memory.md"), "Learnt.\n");
     assert!(!world.yard.repo.has(&crate::repo::hash(b"Learnt.\n").unwrap()));
+}
+
+#[test]
+fn marking_a_file_local_ends_its_conflict() {
+    let world = with_rota_edited();
+    world.write(".claude/skills/rota/memory.md", "Learnt.\n");
+    world.write("source/rota/memory.md", "Still nothing.\n");
+    assert_eq!(world.run(api::Update::default()).conflicts.len(), 1);
+    world.run(api::MarkLocal { skill: "rota".into(), files: names(&["memory.md"]), on: true });
+    assert_eq!((world.doctor(), world.show("rota").skill.has_draft), (vec![], false));
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn files(world: &World) -> BTreeMap<PathBuf, String> {
         let path = path.strip_prefix(&world.home).unwrap();
         files.extend(world.files(path.to_str().unwrap()).into_iter().map(|(file, it)| (path.join(file), it)));
     }
-    files.retain(|path, _| !is_local(path));
+    files.retain(|path, _| !is_local(path) && !path.ends_with(".gitignore"));
     files
 }
 

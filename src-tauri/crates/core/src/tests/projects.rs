@@ -103,13 +103,18 @@ fn a_copied_project_takes_over_the_folders_that_came_with_it() {
 }
 
 #[test]
-fn folders_from_before_git_init_are_reported_and_kept_out_by_a_sync() {
+fn folders_from_before_git_init_stay_out_of_the_first_commit() {
     let world = World::with_rota_for_two();
     world.declare("app", "rota");
+    world.write("app/.claude/skills/rota/.env", "KEY=1");
     world.git("app", &["init", "--quiet"]);
+    world.commit("app");
+    assert_eq!(world.git("app", &["ls-files"]), "skillyard.json\nskillyard.lock\n");
+    world.delete("app/.claude/skills/.gitignore");
     world.assert_check(&["not_portable", "link_in_git"]);
     world.run(sync());
     world.assert_check(&["not_portable"]);
+    assert!(world.is_clean() && !world.at("app/.agents/skills/.gitignore").exists());
     world.git("app", &["add", "--force", ".agents"]);
     world.assert_check(&["not_portable", "link_in_git"]);
 }

@@ -178,3 +178,41 @@ fn two_people_take_turns_at_a_vendored_skill_and_lose_no_change() {
     }
     assert!(["2", "3", "4"].iter().all(|it| author.at(format!("app/.claude/skills/rota/{it}.md")).exists()));
 }
+
+#[test]
+fn a_pull_during_a_stage_leaves_no_half_of_a_skill_and_its_local_files_come_back() {
+    let author = author();
+    author.run(vendor(false));
+    author.run(api::SetStage { project: "app".into(), stage: "bare".into(), ..Default::default() });
+    author.commit("app");
+    let teammate = author.teammate();
+    teammate.run(frozen());
+    teammate.write("app/.claude/skills/rota/.env", "KEY=1");
+    for (body, is_synced) in [("Two.", true), ("Three.", false)] {
+        teammate.run(api::UseStage { project: "app".into(), stage: Some("bare".into()) });
+        author.publish_body("rota", body);
+        author.commit("app");
+        teammate.git("app", &["pull", "--quiet"]);
+        assert_eq!(teammate.changes().new, []);
+        if is_synced {
+            teammate.run(sync());
+            assert!(teammate.seen("app", "rota").is_none() && teammate.is_clean());
+        }
+        teammate.run(api::UseStage { project: "app".into(), stage: None });
+        assert_eq!((teammate.seen("app", "rota").unwrap(), teammate.is_clean()), (body.into(), true));
+        assert_eq!(teammate.read("app/.claude/skills/rota/.env"), "KEY=1");
+        assert!(teammate.at("app/.agents/skills/rota/run").exists());
+    }
+}
+
+#[test]
+fn a_checkout_of_another_branch_is_no_problem() {
+    let author = author();
+    author.run(vendor(false));
+    author.commit("app");
+    author.publish_body("rota", "Two.");
+    author.commit("app");
+    author.git("app", &["checkout", "--quiet", "HEAD~"]);
+    author.assert_check(&[]);
+    assert_eq!(author.changed_files(), names(&[]));
+}

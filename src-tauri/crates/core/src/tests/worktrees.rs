@@ -52,3 +52,15 @@ fn a_worktree_follows_a_checkout_and_is_forgotten_when_git_removes_it() {
     assert_eq!((world.layout("rota").len(), world.at("second").exists(), world.doctor()), (1, false, vec![]));
     assert!(!world.read("app/.git/info/exclude").contains("second"));
 }
+
+#[test]
+fn publishing_what_was_changed_in_a_worktree_moves_its_lock() {
+    let world = with_worktree(true);
+    world.run(api::Repair {});
+    world.replace("second/site/.claude/skills/rota/SKILL.md", "One.", "Two.");
+    world.publish("rota");
+    assert_eq!(
+        (world.changed_files(), world.git("second", &["diff", "--name-only"])),
+        (vec![], "site/skillyard.lock\n".into())
+    );
+}

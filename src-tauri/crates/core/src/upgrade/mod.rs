@@ -76,7 +76,7 @@ pub fn notice(yard: &Yard) -> Result<Option<Problem>> {
     Ok(is_due.then(|| health::repairable(problem!("upgrade_due", message, hint).note())))
 }
 
-/// Call it before the pending steps. A scope that fails, or whose project is away, blocks no other.
+/// Call it before the pending steps. A skill that fails, or a project that is away, blocks no other.
 pub fn prepare(yard: &Yard, _: &Lock, report: &mut Report) -> Result<()> {
     if !store::top(&yard.config).is_dir() {
         return Ok(());
@@ -88,13 +88,21 @@ pub fn prepare(yard: &Yard, _: &Lock, report: &mut Report) -> Result<()> {
     let mut due = yard.state.all::<Unconverted>()?;
     // The last scope of a store folder gets that very folder, with the files that programs have open.
     due.sort_by_key(|it| it.scope.is_none());
+    let mut failed = BTreeSet::new();
     for unconverted in due.iter().filter(|it| !scopes.is_unreadable(&it.scope)) {
+        // The others would get copies, where one of them is to have the folder itself.
+        if failed.contains(&unconverted.name) {
+            continue;
+        }
         if let Err(error) = convert(yard, &scopes, unconverted) {
+            failed.insert(unconverted.name.clone());
             let path = store::folder(&yard.config, &unconverted.name, &unconverted.version);
             let (name, scope) = (unconverted.name.clone(), unconverted.scope.clone());
-            report
-                .failures
-                .push(notices::failed(&Place { name, scope, path, target: None, work: None }, &error));
+            report.failures.push(notices::failed_at(
+                &Place { name, scope, path, target: None, work: None },
+                notices::NOT_SET_UP,
+                &error,
+            ));
         }
     }
     for rescue in yard.state.all::<Rescue>()? {
@@ -217,7 +225,7 @@ pub fn finish(yard: &Yard, _: &Lock, report: &mut Report) -> Result<()> {
         }
         if skill.is_dir() { drop(std::fs::remove_dir(skill)) } else { keep_stray(yard, &skill)? }
     }
-    if children(&top).is_empty() {
+    if waiting.is_empty() && children(&top).is_empty() {
         fs_err::remove_dir(top)?;
     }
     Ok(())

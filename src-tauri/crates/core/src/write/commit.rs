@@ -31,7 +31,7 @@ impl Transaction<'_> {
             let unmet = self.unmet_needs(&plan)?;
             self.report.warnings.extend(unmet);
         }
-        let links = plan.changes();
+        let mut links = plan.changes();
         let mut steps = self.work(&summary)?;
         let entries = self.plan_entries(&plan.arrivals(), &mut steps)?;
         let changed = !self.changes.is_empty()
@@ -63,6 +63,8 @@ impl Transaction<'_> {
             announce(yard);
             let is_news = |it: &Problem| !self.report.warnings.contains(it);
             self.report.warnings.extend(done.warnings.into_iter().filter(is_news).collect::<Vec<_>>());
+            links
+                .retain(|link| done.failures.iter().all(|failure| failure.path.as_ref() != Some(&link.path)));
             self.report.failures.extend(done.failures);
         }
         let (warnings, failures, direction) = (self.report.warnings, self.report.failures, self.direction);

@@ -58,7 +58,7 @@ impl Yard {
             return Ok(None);
         }
         let message = "This {name} is not in use. Your agents have another {name}, from your own folder.";
-        let (from, to) = (holder.tree().map(String::from), entry.tree().map(String::from));
+        let [from, to] = [&holder, entry].map(|it| it.head.as_ref().map(|head| head.label.clone()));
         let replace = api::Install { skills: vec![entry.id.clone()], replace: true, ..Default::default() };
         let problem =
             problem!("differs_from_adopted", message, "Compare the two, or use this one.", name = name)

@@ -29,7 +29,8 @@ impl Transaction<'_> {
                 new = Locked { version: new.version, pinned, ..old.clone() };
             }
             Some(Locked { vendored: Some(vendored), .. }) => {
-                new.vendored = Some(Vendored::of(self, name, &new.tree, vendored.folders.clone())?);
+                let next = Vendored::of(self, name, &new.tree, vendored.folders.clone())?;
+                new.vendored = Some(Vendored { adopted: vendored.adopted, ..next });
             }
             Some(_) => {}
             None => new.vendored = self.vendored_already(project, &new, name)?,

@@ -1,6 +1,7 @@
 //! The one way to undo: put back the values from before, wherever those from after still hold.
 
 use super::{Step, Transaction};
+use crate::folders::{is_kin, work_at};
 use crate::state::*;
 use crate::{Error, Result};
 use serde_json::Value;
@@ -94,13 +95,27 @@ impl Transaction<'_> {
         }
         for (name, edits) in changes.folders {
             for (path, edit) in edits {
-                let Some((after, before)) = edit.before.zip(edit.after) else { continue };
+                let Some((after, mut before)) = edit.before.zip(edit.after) else { continue };
+                let was_published = before.base != after.base;
+                // A revert may have let the folder move on to a version that it was waiting for.
+                if let Some(Work { base, .. }) = self.state.get::<Place>(&path)?.and_then(|place| place.work)
+                    && before.files == before.base.tree
+                    && !was_published
+                    && is_kin(
+                        self,
+                        &name,
+                        &work_at(self, &name, &base)?,
+                        &work_at(self, &name, &after.base)?,
+                    )?
+                {
+                    before = Filed { files: base.tree.clone(), base };
+                }
                 match super::folders::refiling(self, path.as_ref(), &before, &after)? {
                     Some((place, checkout)) if checkout.conflicts.is_empty() => {
                         self.refile(&place, before, after)
                     }
                     // The version keeps what was published, so the undo need not wait for that folder.
-                    _ if before.base != after.base => self.touch(&name),
+                    _ if was_published => self.touch(&name),
                     _ => return Err(changed_since(&path)),
                 }
             }

@@ -7,6 +7,7 @@ use crate::catalog::{DRAFT, origin_of};
 use crate::files::Listing;
 use crate::folders::look::Look;
 use crate::folders::{Scopes, Target, notices, with_worktrees};
+use crate::manifest::MANIFEST;
 use crate::state::{Base, Draft, Filed, Head, Install, Taken};
 use crate::write::Transaction;
 use crate::{Call, Result, Yard, health};
@@ -182,6 +183,14 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
         transaction.change_draft(name, &before, &gathered.files);
     }
     transaction.delete_named::<Taken>(name)?;
+    // Work that was done in a worktree is to be committed there, so its lock has to move.
+    let worktrees = transaction.scopes()?.worktrees;
+    for path in gathered.taken.iter().filter_map(|(look, _)| look.place.scope.as_ref()) {
+        if worktrees.contains_key(path) && path.join(MANIFEST).exists() {
+            transaction.enlist(path)?;
+            transaction.project = None;
+        }
+    }
     if has_draft && !transaction.is_dry_run() {
         // A draft that goes missing comes back from its last snapshot, which must not be older than this.
         transaction.snapshot(&transaction.lock, name)?;

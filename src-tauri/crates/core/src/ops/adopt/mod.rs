@@ -1,22 +1,25 @@
 //! Bringing the skills that are already in agents' folders under management, where they are and as they are.
 
+mod take;
+
 use crate::api::{self, Adopted, FoundProject, Origin, Skipped, UnmanagedSkills, Wording};
 use crate::catalog::names_of;
 use crate::files::resolve;
 use crate::folders::look::local_entries;
-use crate::folders::project_git::tracked_files;
-use crate::folders::{ADOPTED, Scopes, Target, assignments, readers, work_at};
-use crate::lock::Locked;
-use crate::lock::vendor::{self, Vendored};
-use crate::manifest::{Declared, folder_name};
-use crate::scan::source_at;
-use crate::state::*;
+use crate::folders::{Scopes, Target, assignments};
+use crate::manifest::folder_name;
+use crate::state::{Entry, Head, Install, Source, path_key};
 use crate::unmanaged::{self, Copies};
 use crate::write::Transaction;
 use crate::{Call, Result, Yard};
 use skillyard_skill::link_name;
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::Duration;
+use take::take;
+
+/// The share of lines that two texts have in common.
+const MOSTLY: f32 = 0.85;
 
 pub fn find(call: &Call, request: api::FindUnmanaged) -> Result<UnmanagedSkills> {
     let mut scopes = Scopes::load(call)?;
@@ -89,6 +92,19 @@ fn installed_rival(yard: &Yard, scopes: &Scopes, copies: &Copies) -> Result<Opti
     Ok(holder.head.filter(|head| is_in_use && copies.is_global() && copies.known.is_none() && differs(head)))
 }
 
+/// The Library's skill of this name, if the copies are mostly its text and nothing else says what they are.
+fn edited_from(yard: &Yard, copies: &Copies) -> Result<Option<Head>> {
+    let Some(latest) =
+        yard.latest(&copies.name)?.filter(|_| copies.known.is_none() && copies.provenance.is_none())
+    else {
+        return Ok(None);
+    };
+    let [old, new] = [&latest.tree, &copies.tree].map(|tree| yard.repo.skill_file(tree));
+    let [old, new] = [old?, new?].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let diff = similar::TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(&old, &new);
+    Ok((diff.ratio() >= MOSTLY).then_some(latest))
+}
+
 /// A skill of the user's own would take the name from the one that agents have.
 pub(super) fn can_be_own(yard: &Yard, name: &str) -> Result<bool> {
     Ok(yard.state.get::<Entry>(&Entry::custom_id(name))?.is_none()
@@ -137,7 +153,10 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
             continue;
         }
         let others: Vec<_> = rivals(&found, copies).collect();
-        let rival = installed_rival(&transaction, &scopes, copies)?;
+        let mut rival = installed_rival(&transaction, &scopes, copies)?;
+        if rival.is_none() && by_path(copies) {
+            rival = edited_from(&transaction, copies)?;
+        }
         let path = path_key(&copies.places[0].1);
         if let Some(other) = others.first().filter(|_| !by_path(copies)) {
             let (message, hint) = (
@@ -213,172 +232,4 @@ fn not_unmanaged(yard: &Yard, typed: &str, skipped: &[Skipped]) -> crate::Error 
 pub fn adopt_into_project(transaction: &mut Transaction, scopes: &Scopes, copies: &Copies) -> Result<()> {
     let rival = installed_rival(transaction, scopes, copies)?;
     take(transaction, scopes, copies, &copies.places, rival, false).map(drop)
-}
-
-/// `places` get the version that `copies` are, or else `rival`, as their base.
-fn take(
-    transaction: &mut Transaction,
-    scopes: &Scopes,
-    copies: &Copies,
-    places: &[(Scope, PathBuf)],
-    rival: Option<Head>,
-    is_own: bool,
-) -> Result<Entry> {
-    let name = &copies.name;
-    let existing = transaction.state.get::<Install>(name)?;
-    let (entry, version) = match rival {
-        _ if is_own => own_version(transaction, copies)?,
-        Some(version) => {
-            let entries = transaction.entries(name)?;
-            (transaction.owner(&entries, &version.tree)?.unwrap_or(&entries[0]).clone(), version)
-        }
-        None => library_version(transaction, copies)?,
-    };
-    let is_global = places.iter().any(|(scope, _)| scope.is_none());
-    let mut install = existing
-        .unwrap_or_else(|| Install { agents: readers(scopes, places), ..Install::new(&entry, false) });
-    (install.enabled, install.global) = (true, install.global || is_global);
-    if is_global {
-        install.chosen = entry.id.clone();
-    }
-    transaction.put(&install)?;
-    let adopted = transaction.require_version(&entry, &version.label)?;
-    if is_global {
-        let is_latest = transaction.latest(name)?.is_some_and(|latest| latest.tree == version.tree);
-        install.pin = if is_latest { None } else { Some(transaction.pin_for(adopted.clone(), None)?) };
-        transaction.put(&install)?;
-    }
-
-    let mut by_scope = BTreeMap::<_, Vec<_>>::new();
-    places.iter().for_each(|(scope, path)| by_scope.entry(scope).or_default().push(path.clone()));
-    for (scope, paths) in by_scope {
-        take_folders(transaction, scopes, &install, scope, &paths, &version)?;
-        // Agents have it already.
-        transaction.approve(name, &version, scope)?;
-        if let Some(project) = scope {
-            let is_pinned = !transaction.holds_its_name(&entry)?;
-            declare(transaction, project, &paths, &adopted, is_pinned)?;
-        }
-    }
-    transaction.warn_of_overridden_pins(std::slice::from_ref(name))?;
-    Ok(transaction.state.get(&entry.id)?.unwrap_or(entry))
-}
-
-fn own_version(transaction: &mut Transaction, copies: &Copies) -> Result<(Entry, Head)> {
-    let name = &copies.name;
-    if !can_be_own(transaction, name)? {
-        let hint = "Adopt the folder, and publish its changes.";
-        refuse!("name_in_use", "Your agents already get a skill called {name}.", hint, name = name);
-    }
-    let entry = transaction.add_own_version(name, &copies.tree, "", None)?;
-    let version = transaction.version_at(&entry, None)?;
-    Ok((entry, version))
-}
-
-/// The version in the Library that the copies are, made now unless it is there.
-fn library_version(transaction: &mut Transaction, copies: &Copies) -> Result<(Entry, Head)> {
-    let name = &copies.name;
-    let is_idle = transaction.state.get::<Install>(name)?.is_none();
-    let entries = transaction.entries(name)?;
-    let made_since = entries.iter().find(|entry| entry.tree() == Some(&copies.tree));
-    let made_since = made_since.and_then(|entry| Some((entry.clone(), entry.head.clone()?)));
-    if let Some((mut entry, version)) = copies.known.clone().or(made_since) {
-        // Its source's newer version is then an update, which the user takes when they choose.
-        if is_idle && entry.origin == Origin::Imported && entry.head.as_ref() != Some(&version) {
-            entry.head = Some(version.clone());
-            transaction.put(&entry)?;
-        }
-        return Ok((entry, version));
-    }
-    let provenance = copies.provenance.as_ref();
-    let unknown =
-        || Source { id: ADOPTED.to_owned(), location: None, commit: None, project: None, elsewhere: None };
-    let source = provenance.map_or_else(unknown, |it| source_at(it.location.clone(), None));
-    if transaction.state.get::<Source>(&source.id)?.is_none() {
-        transaction.state.put_unlogged(&source)?;
-    }
-    let is_same_skill =
-        |entry: &&Entry| is_idle && provenance.is_some() && entry.source.as_ref() == Some(&source.id);
-    let mut entry = match entries.iter().find(is_same_skill) {
-        Some(entry) => entry.clone(),
-        None => Entry {
-            path: provenance.and_then(|it| it.path.clone()),
-            ..transaction.new_entry(&source.id, name)?
-        },
-    };
-    // A project's own copy takes the name from no other skill.
-    entry.is_guest = !copies.is_global()
-        && entries.iter().any(|it| it.id != entry.id && (!is_idle || it.origin != Origin::Imported));
-    let head = Head::imported(&copies.tree);
-    entry.head = Some(head.clone());
-    let edited =
-        provenance.filter(|_| copies.looks_edited).map(|it| EditedCopy { original_hash: it.hash.clone() });
-    transaction.add_version(&entry, &head, Version { edited, ..Version::default() })?;
-    transaction.put(&entry)?;
-    Ok((entry, head))
-}
-
-/// Records them as they lie, and that the skill goes nowhere else for it.
-fn take_folders(
-    transaction: &mut Transaction,
-    scopes: &Scopes,
-    install: &Install,
-    scope: &Scope,
-    paths: &[PathBuf],
-    version: &Head,
-) -> Result<()> {
-    let name = &install.name;
-    let had = transaction.state.placed::<Place>(name, scope)?;
-    let mut paths = paths.to_vec();
-    paths.sort_by_key(|path| {
-        (path.is_symlink(), crate::files::aim_of(path).is_some_and(|aim| aim.is_symlink()))
-    });
-    let mut folders = Vec::<&PathBuf>::new();
-    for path in &paths {
-        let mut place =
-            Place { name: name.clone(), scope: scope.clone(), path: path.clone(), target: None, work: None };
-        if let Some(folder) = folders.iter().find(|folder| resolve(folder) == resolve(path)) {
-            place.target = Some((*folder).clone());
-        } else {
-            place.target = path.is_symlink().then(|| resolve(path));
-            place.work = Some(work_at(transaction, name, version)?);
-            folders.push(path);
-        }
-        transaction.take_over(&place)?;
-        transaction.delete::<LeftAlone>(&place.key())?;
-    }
-    let paths: BTreeSet<_> = had.into_iter().map(|place| place.path).chain(paths.iter().cloned()).collect();
-    let paths = Vec::from_iter(paths);
-    let is_exclusive = !scopes.is_usual(scope, &install.agents, &paths);
-    transaction.put(&Adoption { name: name.clone(), scope: scope.clone(), paths, is_exclusive })
-}
-
-/// What the project's git has is vendored already, so teammates need nothing else.
-fn declare(
-    transaction: &mut Transaction,
-    project: &Path,
-    paths: &[PathBuf],
-    version: &Version,
-    is_pinned: bool,
-) -> Result<()> {
-    let name = &version.name;
-    let manifest = transaction.manifest(project)?;
-    if manifest.locked(name).is_none_or(|locked| locked.tree != version.tree) {
-        let pin = is_pinned.then(|| transaction.pin_for(version.clone(), Some(&manifest))).transpose()?;
-        transaction.declare(project, name, Some(Declared { pin }))?;
-        transaction.lock_at(project, &transaction.manifest(project)?, version)?;
-    }
-    let mut folders = Vec::new();
-    for path in paths {
-        let is_folder = transaction.state.get::<Place>(&path_key(path))?.is_some_and(|it| it.work.is_some());
-        if is_folder && !tracked_files(&transaction.config, project, &resolve(path)).is_empty() {
-            folders.extend(vendor::relative(project, path));
-        }
-    }
-    let old = transaction.manifest(project)?.lock.remove(name);
-    if let Some(old) = old.filter(|old| old.vendored.is_none() && !folders.is_empty()) {
-        let vendored = Some(Vendored::of(transaction, name, &version.tree, folders)?);
-        transaction.set_locked(project, name, Some(old.clone()), Some(Locked { vendored, ..old }));
-    }
-    Ok(())
 }
