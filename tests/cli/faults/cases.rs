@@ -175,7 +175,7 @@ pub const CASES: &[Case] = cases! {
     "save_request": { "skill": "rota", "text": "Who cooks?", "should_match": true };
     "forget_request": { "skill": "rota", "text": "Who cooks?" } after request;
     "repair" as Parts: {} after broken_links;
-    "set_category" "new-worktree": { "skills": ["rota"], "category": "core" } after worktree;
+    "repair" "new-worktree", quiet: {} after worktree;
     "list" "first-start", quiet: {} after never_started;
     "list" "state-lost", quiet: {} after state_lost;
     "list" "state-damaged", quiet: {} after state_damaged;

@@ -86,7 +86,6 @@ fn with_flags() -> Home {
     let home = Home::furnished();
     home.call("pin", json!({ "skill": "notes", "version": "1" }));
     home.call("install", json!({ "skills": ["spare"], "agents": ["codex"] }));
-    home.call("set_agent_copies", json!({ "agent": "codex", "on": true }));
     home.call("edit", json!({ "skill": "rota" }));
     home.call("try_draft", json!({ "name": "rota", "on": true }));
     home.skill("writing", "deploy", "Deploys.\naccess: write", "Go.");
@@ -144,7 +143,7 @@ fn the_user_is_told_until_the_links_are_mended() {
     let other = home.open();
     home.call("set_category", json!({ "skills": ["rota"], "category": "home" }));
     home.delete("yard/state.db");
-    assert_has(home.run("list").exits(0).stderr, &["database was lost", "Add your projects"]);
+    assert_has(home.run("list").exits(0).stderr, &["database was lost", "add your projects"]);
     assert_eq!(home.run("list").exits(0).stderr, "");
     assert_eq!(each(&home.json("doctor")["problems"], "code"), ["state_recovered"]);
     assert_eq!(ask(&other, "log", json!({}))["operations"][0]["summary"], "Made the library's database anew");

@@ -120,8 +120,8 @@ fn a_folder_on_another_disk_is_set_aside_there() {
     let warnings = as_user(&home, "disable spare", 0)["warnings"].take();
     assert_reported(&warnings, "set_aside", &[nearby.to_str().unwrap()]);
     home.assert_sound();
-    let aside: Vec<_> = home.folders_out_of_place().into_values().collect();
-    assert_eq!(aside, [nearby.join("spare-1")]);
+    let aside = home.folders_out_of_place();
+    assert_eq!(Vec::from_iter(aside.values().map(|folder| folder.parent().unwrap())), [&nearby]);
 
     // Its drive being away is no reason to forget it, or to make a bare folder.
     let [drive, unplugged] = ["drive", "unplugged"].map(|name| home.far.path().join(name));

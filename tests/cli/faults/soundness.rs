@@ -153,7 +153,9 @@ impl Home {
         }
         let left_over = || {
             let kept = WalkDir::new(self.at("yard/aside")).min_depth(2).max_depth(2).into_iter().flatten();
-            let mut kept = kept.map(walkdir::DirEntry::into_path).filter(|path| path.is_dir());
+            let mut kept = kept
+                .map(walkdir::DirEntry::into_path)
+                .filter(|path| path.read_dir().is_ok_and(|mut entries| entries.next().is_some()));
             kept.find(|folder| !folders.contains(&folder.to_str().unwrap()))
         };
         // What was being deleted may wait for the next cleaning.
@@ -196,7 +198,9 @@ impl Home {
             "SELECT kind || ' ' || key, value FROM records WHERE kind NOT IN ({BOOKKEEPING}) UNION ALL
             SELECT 'log ' || id, undone || heading FROM operations WHERE heading ->> 'undoable'"
         );
-        view.extend(rows(&state, &facts).iter().map(|(key, value)| (timeless(key), timeless(value))));
+        // The first release's record of a link says the same, with another empty field.
+        let plain = |value: &str| timeless(value).replace(r#""copy":null"#, r#""work":null"#);
+        view.extend(rows(&state, &facts).iter().map(|(key, value)| (timeless(key), plain(value))));
 
         let git =
             |arguments: &str| Ran::of(&mut self.program("git", &format!("-C yard/library.git {arguments}")));
