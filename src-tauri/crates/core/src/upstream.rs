@@ -187,8 +187,8 @@ impl Transaction<'_> {
         merge::into_own(self, entry)
     }
 
-    /// Edits that came in with an adopted copy become the user's own version, so that the update merges
-    /// with them instead of replacing them.
+    /// Edits that came in with an adopted copy become changes of its folders, or else the user's own version, so
+    /// that the update merges with them instead of replacing them.
     fn keep_adopted_edits(&mut self, entry: &Entry) -> Result<()> {
         let Some(Version { edited: Some(edited), tree, name, .. }) = self.head_version(entry)? else {
             return Ok(());
@@ -198,6 +198,11 @@ impl Transaction<'_> {
             return Ok(());
         }
         let untouched = edited.original_hash.unwrap_or_default();
+        if self.repo.has(&untouched) && self.is_only_in_global_folders(entry)? {
+            let original = Head::imported(&untouched);
+            self.add_version(entry, &original, Version::default())?;
+            return self.rebase_folders(&name, &Head::imported(&tree), &original);
+        }
         let original = Base { entry: entry.id.clone(), label: "original".to_owned(), tree: untouched };
         if self.own_version(&name)?.is_none() {
             let install = self.state.get::<Install>(&name)?;

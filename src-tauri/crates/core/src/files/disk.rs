@@ -78,7 +78,8 @@ pub fn read_settings(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn create_parent(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs_err::create_dir_all)
+    // Looking is many times quicker than trying, which locks the folder above.
+    path.parent().filter(|parent| !parent.is_dir()).map_or(Ok(()), fs_err::create_dir_all)
 }
 
 /// Unless it exists. Skills can hold private files, and a version keeps no permission but the execute bit.

@@ -99,6 +99,9 @@ pub fn reconcile(
     transaction.commit()?;
 
     scopes.runs.follow_folders(yard, names)?;
+    if !yard.config.aside().exists() {
+        return Ok(());
+    }
     for name in names {
         trial::lend_local_files(yard, name)?;
         aside::tidy(yard, name, |aside| scopes.runs.uses(name, &aside.scope))?;
@@ -159,7 +162,7 @@ impl Worker<'_> {
                 }
                 files::discard(&place.path).map_err(Into::into)
             }
-            Action::Bring { main } => self.bring(place, *main),
+            Action::Bring { from_anywhere } => self.bring(place, *from_anywhere),
             Action::Checkout { to } => return self.checkout(place, to),
             Action::Link => return self.link(place),
             Action::Unlink => {
@@ -191,15 +194,16 @@ impl Worker<'_> {
         self.yard.state.delete_unlogged(place)
     }
 
-    fn bring(&mut self, place: &Place, is_main: bool) -> Result<()> {
+    fn bring(&mut self, place: &Place, from_anywhere: bool) -> Result<()> {
         let (yard, path) = (self.yard, &place.path);
         let Some(wanted) = &place.work else { return Ok(()) };
         let mut waiting = aside::waiting_for(yard, &place.name, &place.scope, wanted)?;
-        waiting.retain(|aside| is_main || aside.original == *path);
+        waiting.retain(|aside| from_anywhere || aside.original == *path);
         waiting.sort_by_key(|aside| aside.original != *path);
         let link = path.read_link().ok();
-        unlink(path)?;
-        create_parent(path)?;
+        if link.is_some() {
+            remove_link(path)?;
+        }
         let mut returning = waiting.into_iter().next();
         let placed = match &mut returning {
             Some(aside) => aside.bring_back(path),
@@ -254,13 +258,16 @@ impl Worker<'_> {
             target = stand_in;
         }
         create_parent(&place.path)?;
-        if cfg!(unix) && place.path.is_symlink() {
+        let is_there = place.path.is_symlink();
+        if cfg!(unix) && is_there {
             // One rename, so that an agent never finds the skill missing.
             let staged = Staging::beside(&place.path)?;
             link_relative(&target, &staged)?;
             fs_err::rename(&*staged, &place.path)?;
         } else {
-            unlink(&place.path)?;
+            if is_there {
+                remove_link(&place.path)?;
+            }
             link_relative(&target, &place.path)?;
         }
         self.yard.state.put_unlogged(&Place { target: Some(target), ..place.clone() })

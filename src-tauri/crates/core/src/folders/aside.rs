@@ -53,23 +53,38 @@ fn number_of(path: &Path) -> u64 {
     path.file_stem().and_then(|stem| stem.to_str()?.parse().ok()).unwrap_or_default()
 }
 
-/// Newest first, with those that are no longer [there](Aside::is_there).
+/// Newest first, with those that are no longer [there](Aside::is_there). For showing and planning.
 pub fn of(config: &Config, name: &str) -> Vec<Aside> {
-    let mut notes = children(&config.aside().join(name));
-    notes.retain(|path| path.extension().is_some_and(|it| it == "json"));
-    notes.sort_by_key(|note| std::cmp::Reverse(number_of(note)));
-    // The folder of a note that cannot be read is left alone.
-    let read = |note: PathBuf| {
-        let aside: Aside = serde_json::from_slice(&files::read_settings(&note).ok()?).ok()?;
-        (aside.format <= FORMAT).then_some(Aside { note, ..aside })
+    read_notes(config, name).unwrap_or_default()
+}
+
+fn read_notes(config: &Config, name: &str) -> Result<Vec<Aside>> {
+    let entries = match fs_err::read_dir(config.aside().join(name)) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(Vec::new());
+        }
+        entries => entries?,
     };
-    notes.into_iter().filter_map(read).collect()
+    let mut asides = Vec::new();
+    for entry in entries {
+        let note = entry?.path();
+        // The folder of a note that makes no sense is left alone.
+        if note.extension().is_some_and(|it| it == "json")
+            && let Ok(aside) = serde_json::from_slice::<Aside>(&files::read_settings(&note)?)
+            && aside.format <= FORMAT
+        {
+            asides.push(Aside { note, ..aside });
+        }
+    }
+    asides.sort_by_key(|aside| std::cmp::Reverse(number_of(&aside.note)));
+    Ok(asides)
 }
 
 /// Those that can return to a scope as this skill, newest first.
 pub fn waiting_for(yard: &Yard, name: &str, scope: &Scope, work: &Work) -> Result<Vec<Aside>> {
     let mut waiting = Vec::new();
-    for aside in of(&yard.config, name) {
+    // A read that fails must not pass for there being none, or agents would get a bare folder.
+    for aside in read_notes(&yard.config, name)? {
         let is_of_scope = aside.scope == *scope && !aside.is_leftover && aside.is_there();
         if is_of_scope && is_kin(yard, name, &aside.work, work)? {
             waiting.push(aside);
@@ -91,7 +106,7 @@ pub fn take_away(yard: &Yard, place: &Place, work: &Work) -> Result<Option<Aside
     }
     aside.take_in(&place.path)?;
     // Only now, when nobody can write to it by its path any more.
-    if is_as_base(&yard.repo, &place.name, &aside.folder(), work) {
+    if !aside.holds_anything(yard, &place.name) {
         aside.delete()?;
         return Ok(None);
     }
@@ -103,9 +118,7 @@ pub fn tidy(yard: &Yard, name: &str, is_in_use: impl Fn(&Aside) -> bool) -> Resu
     for aside in of(&yard.config, name) {
         let is_done = match &aside.own_link {
             Some(_) => yard.state.named::<Place>(name)?.iter().any(|it| it.target == aside.elsewhere),
-            None if aside.is_there() => {
-                !is_in_use(&aside) && is_as_base(&yard.repo, name, &aside.folder(), &aside.work)
-            }
+            None if aside.is_there() => !is_in_use(&aside) && !aside.holds_anything(yard, name),
             // Its disk may be away.
             None => aside.elsewhere.as_ref().is_none_or(|it| it.ancestors().nth(2).is_some_and(Path::exists)),
         };
@@ -120,7 +133,10 @@ impl Aside {
     /// Nothing is on disk until it is saved.
     pub fn new(config: &Config, name: &str, scope: &Scope, original: &Path, work: &Work) -> Self {
         let top = config.aside().join(name);
-        let number = children(&top).iter().map(|path| number_of(path)).max().unwrap_or(0) + 1;
+        let mut number = children(&top).iter().map(|path| number_of(path)).max().unwrap_or(0) + 1;
+        while is_occupied(&top.join(format!("{number}.json"))) {
+            number += 1;
+        }
         Self {
             format: FORMAT,
             scope: scope.clone(),
@@ -141,6 +157,12 @@ impl Aside {
 
     pub fn is_there(&self) -> bool {
         self.folder().is_dir()
+    }
+
+    /// Whether making it again from git would lose something.
+    pub fn holds_anything(&self, yard: &Yard, name: &str) -> bool {
+        !is_as_base(&yard.repo, name, &self.folder(), &self.work)
+            || is_kept_private(&self.folder(), &self.note)
     }
 
     /// The target of the user's own link, if that is what it is.
@@ -193,6 +215,7 @@ impl Aside {
 
     /// `to` must be free.
     pub fn bring_back(&mut self, to: &Path) -> Result<()> {
+        files::create_parent(to)?;
         self.returning_to = Some(to.to_owned());
         self.save()?;
         let returned = match &self.own_link {
@@ -257,4 +280,19 @@ fn remove_if_unused(nearby: &Path) {
     if children(nearby) == [nearby.join(".gitignore")] {
         let _ = std::fs::remove_file(nearby.join(".gitignore")).and_then(|()| std::fs::remove_dir(nearby));
     }
+}
+
+/// Whether the user has closed some of it to others, who may read a `new_file`. Git would not give that back.
+#[cfg_attr(not(unix), expect(unused_variables))]
+fn is_kept_private(folder: &Path, new_file: &Path) -> bool {
+    #[cfg(unix)]
+    {
+        let readers = |found: std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(&found) & 0o044;
+        let usual = new_file.metadata().map_or(0, readers);
+        let entries =
+            walkdir::WalkDir::new(folder).into_iter().filter_entry(|it| !files::is_litter(it.file_name()));
+        entries.flatten().any(|entry| entry.metadata().is_ok_and(|found| usual & !readers(found) != 0))
+    }
+    #[cfg(not(unix))]
+    false
 }

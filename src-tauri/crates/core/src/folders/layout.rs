@@ -6,6 +6,7 @@ use crate::state::{Adoption, Place, Placement, Scope};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// A path at which a skill is wanted.
 #[derive(Debug, Clone)]
@@ -87,13 +88,44 @@ pub(super) fn spots(
     target: &Target,
 ) -> Result<Vec<Spot>> {
     let adoption = yard.state.get::<Adoption>(&Placement::key_of(name, scope))?;
+    let places = yard.state.placed::<Place>(name, scope)?;
+    let had = places.iter().filter(|place| place.work.is_some()).map(|place| &place.path);
+    let usual = usual_spots(yard, scopes, scope, agents);
+    let mut spots: Vec<_> =
+        usual.iter().map(|spot| Spot { path: spot.path.with_file_name(name), ..*spot }).collect();
+    if adoption.is_some() || had.clone().any(|path| spots.iter().all(|spot| spot.path != *path)) {
+        spots = arrange(yard, scopes, name, scope, agents, adoption, had.collect());
+    }
+    if let Some(tree) = target.tree().filter(|_| spots.len() > 1)
+        && yard.index.card(&yard.repo, tree, name)?.breaks_behind_link
+    {
+        spots.iter_mut().for_each(|spot| spot.must_be_real |= !spot.is_adopted);
+    }
+    Ok(spots)
+}
+
+/// They are the same for most skills, and are worked out once.
+fn usual_spots(yard: &Yard, scopes: &Scopes, scope: &Scope, agents: &[String]) -> Rc<[Spot]> {
+    let mut known = scopes.usual_spots.borrow_mut();
+    let make = || arrange(yard, scopes, "skill", scope, agents, None, Vec::new()).into();
+    known.entry((scope.clone(), agents.to_vec())).or_insert_with(make).clone()
+}
+
+/// A folder that the skill `had` keeps its path for as long as its agent has the skill.
+fn arrange(
+    yard: &Yard,
+    scopes: &Scopes,
+    name: &str,
+    scope: &Scope,
+    agents: &[String],
+    adoption: Option<Adoption>,
+    had: Vec<&PathBuf>,
+) -> Vec<Spot> {
     let adopted = adoption.iter().flat_map(|adoption| &adoption.paths);
     let adopted: Vec<_> = adopted.map(|path| scopes.resolve_parent(path)).collect();
     let mut paths = adopted.clone();
     if !adoption.is_some_and(|adoption| adoption.is_exclusive) {
-        // A folder keeps its path for as long as its agent has the skill.
-        for place in yard.state.placed::<Place>(name, scope)?.iter().filter(|place| place.work.is_some()) {
-            let path = scopes.resolve_parent(&place.path);
+        for path in had.into_iter().map(|path| scopes.resolve_parent(path)) {
             if !paths.contains(&path) {
                 paths.push(path);
             }
@@ -104,22 +136,15 @@ pub(super) fn spots(
     paths.retain(|path| path.parent().is_some_and(|folder| refuse_overlap(&yard.config, folder).is_ok()));
     paths.sort_by_cached_key(|path| scopes.preference(scope, path));
 
-    let breaks_behind_link = match target.tree().filter(|_| paths.len() > 1) {
-        Some(tree) => yard.index.card(&yard.repo, tree, name)?.breaks_behind_link,
-        None => false,
-    };
     let copies = &scopes.roster.settings.copies;
-    let mut spots = Vec::new();
-    for path in paths {
-        let is_adopted = adopted.contains(&path);
+    let spot = |path: PathBuf| {
         let needs_real = |agent: &Agent| {
             (agent.ignores_links || copies.contains(&agent.id)) && scopes.reads(agent, scope, &path)
         };
         let is_own = scopes.roster.chosen(agents).any(needs_real);
-        let must_be_real = is_own || breaks_behind_link && !is_adopted;
-        spots.push(Spot { path, must_be_real, is_own, is_adopted, is_vendored: false });
-    }
-    Ok(spots)
+        Spot { must_be_real: is_own, is_own, is_adopted: adopted.contains(&path), ..Spot::at(path) }
+    };
+    paths.into_iter().map(spot).collect()
 }
 
 /// The agents that have a skill at these places: the default ones that read any, and one for each other folder.

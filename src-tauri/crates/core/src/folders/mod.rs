@@ -23,4 +23,4 @@ pub use notices::IN_THE_WAY;
 pub use occupant::held_version;
 pub use plan::{Action, Assumed, Plan, Stuck, Task};
 pub use scopes::Scopes;
-pub use wanted::{Assignment, Target, assignments, with_worktrees};
+pub use wanted::{Assignment, Target, assignments, versions, with_worktrees};

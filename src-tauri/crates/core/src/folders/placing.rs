@@ -183,9 +183,7 @@ impl Planner<'_> {
             true => Vec::new(),
             false => aside::waiting_for(yard, name, subject.scope, &wanted)?,
         };
-        waiting.retain(|aside| {
-            aside.own_target().is_some() || !is_as_base(&yard.repo, name, &aside.folder(), &aside.work)
-        });
+        waiting.retain(|aside| aside.own_target().is_some() || aside.holds_anything(yard, name));
         let is_awaited = |site: &Site| waiting.iter().any(|aside| aside.original == site.spot.path);
         for site in &mut sites {
             let is_awaited = is_awaited(site);
@@ -202,7 +200,11 @@ impl Planner<'_> {
                 self.keep(subject, site, work, &wanted)?;
             } else if at == 0 || site.spot.must_be_real || is_awaited(site) {
                 let place = Place { target: None, work: Some(wanted.clone()), ..place_at(subject, site) };
-                self.add(Action::Bring { main: at == 0 }, place, site.replaces());
+                self.add(
+                    Action::Bring { from_anywhere: at == 0 && !sites.iter().any(is_awaited) },
+                    place,
+                    site.replaces(),
+                );
             } else {
                 // A link to any of the real folders stays, so that its agent keeps its local files.
                 let aim = match &site.occupant {
@@ -262,7 +264,7 @@ impl Planner<'_> {
         if is_absent(SKILL_FILE) && is_absent("skill.md") {
             lacks_files |= yard.repo.listing(&work.base.tree)?.keys().all(|path| is_absent(path));
         }
-        let is_refiled = self.assumed.bases.contains_key(&place.path);
+        let is_refiled = self.assumed.refiled.contains(&place.path);
         if work.base.tree == wanted.base.tree && !lacks_files {
             let kin = if work.base == wanted.base { work.kin.clone() } else { &work.kin | &wanted.kin };
             let place =

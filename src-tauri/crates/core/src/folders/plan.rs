@@ -21,9 +21,9 @@ pub enum Action {
     Discard {
         hide: bool,
     },
-    /// Makes a working folder, or brings one back. The `main` one may come back from another path.
+    /// Makes a working folder, or brings one back. Only one may come back from another path.
     Bring {
-        main: bool,
+        from_anywhere: bool,
     },
     /// Gives a working folder another version, or the files that it lacks.
     Checkout {
@@ -60,6 +60,8 @@ pub struct Assumed {
     pub untracked: BTreeSet<PathBuf>,
     /// These get another base.
     pub bases: BTreeMap<PathBuf, Head>,
+    /// These get other files, so what they hold now says nothing.
+    pub refiled: BTreeSet<PathBuf>,
 }
 
 #[derive(Default)]
@@ -94,9 +96,9 @@ impl Plan {
     ) -> Result<Self> {
         let mut planner =
             Planner { plan: Self::default(), yard, scopes, assumed, tracked: Tracked::default() };
-        let waiting = upgrade::Waiting::load(yard)?;
+        let (waiting, has_asides) = (upgrade::Waiting::load(yard)?, yard.config.aside().exists());
         for name in names {
-            planner.add_skill(name, &waiting)?;
+            planner.add_skill(name, &waiting, has_asides)?;
         }
         Ok(planner.plan)
     }
@@ -154,7 +156,7 @@ impl Planner<'_> {
         self.plan.tasks.push(Task { action, place, replaces });
     }
 
-    fn add_skill(&mut self, name: &str, waiting: &upgrade::Waiting) -> Result<()> {
+    fn add_skill(&mut self, name: &str, waiting: &upgrade::Waiting, has_asides: bool) -> Result<()> {
         let (yard, scopes) = (self.yard, self.scopes);
         let mut recorded = BTreeMap::<Scope, Vec<Place>>::new();
         let assignments = with_worktrees(yard, scopes, name)?;
@@ -179,7 +181,7 @@ impl Planner<'_> {
                 None => drop(recorded.remove(&scope)),
             }
         }
-        let asides = aside::of(&yard.config, name);
+        let asides = if has_asides { aside::of(&yard.config, name) } else { Vec::new() };
         for scope in wishes.keys().chain(recorded.keys()).cloned().collect::<BTreeSet<_>>() {
             if !scopes.is_unreadable(&scope) && !waiting.has(name, &scope) {
                 let wish = wishes.remove(&scope).unwrap_or_default();

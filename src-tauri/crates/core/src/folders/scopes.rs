@@ -1,5 +1,6 @@
 //! The global scope, the projects and their worktrees, and where agents look in each.
 
+use super::Spot;
 use crate::agents::{Agent, Roster};
 use crate::api::Problem;
 use crate::files::{aim_of, is_occupied, resolve};
@@ -10,6 +11,7 @@ use crate::{Result, Yard};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// The agents and projects that skills can go to, read once per operation.
 pub struct Scopes {
@@ -23,7 +25,10 @@ pub struct Scopes {
     resolved: RefCell<HashMap<PathBuf, PathBuf>>,
     /// Where links among agents' folders lead that dangle, as they do while a drive is away.
     away: RefCell<BTreeSet<PathBuf>>,
+    pub(super) usual_spots: RefCell<HashMap<ScopeAndAgents, Rc<[Spot]>>>,
 }
+
+type ScopeAndAgents = (Scope, Vec<String>);
 
 pub enum WorktreeFiles {
     Own(Manifest),
@@ -35,9 +40,17 @@ pub enum WorktreeFiles {
 impl Scopes {
     pub fn load(yard: &Yard) -> Result<Self> {
         let roster = Roster::load(&yard.config, &yard.state)?;
-        let (projects, stages, worktrees, resolved, away) = Default::default();
-        let mut scopes =
-            Self { roster, projects, stages, worktrees, runs: Live::load(yard)?, resolved, away };
+        let (projects, stages, worktrees, resolved, away, usual_spots) = Default::default();
+        let mut scopes = Self {
+            roster,
+            projects,
+            stages,
+            worktrees,
+            runs: Live::load(yard)?,
+            resolved,
+            away,
+            usual_spots,
+        };
         for Project { path, stage, .. } in yard.state.all()? {
             scopes.include(&path);
             scopes.stages.extend(stage.map(|stage| (path, stage)));

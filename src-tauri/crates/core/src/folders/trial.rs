@@ -4,7 +4,7 @@
 
 use super::aside::{self, NEARBY};
 use super::look::local_entries;
-use crate::files::{aim_of, is_left_out, is_occupied, link_folder, remove_link};
+use crate::files::{aim_of, is_left_out, is_occupied, link_relative, remove_link};
 use crate::state::Draft;
 use crate::{Config, Result, Yard};
 use std::path::Path;
@@ -40,7 +40,7 @@ pub fn lend_local_files(yard: &Yard, name: &str) -> Result<()> {
             // Windows links a file only with a privilege.
             if !is_occupied(&link) && link.parent().is_some_and(Path::is_dir) && (cfg!(unix) || file.is_dir())
             {
-                link_folder(&file, &link)?;
+                link_relative(&file, &link)?;
             }
         }
         break;

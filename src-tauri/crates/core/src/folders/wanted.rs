@@ -68,12 +68,18 @@ fn wished_version(
 
 /// The global assignment first, if there is one.
 pub fn assignments(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assignment>> {
+    with_places(yard, scopes, name, versions(yard, scopes, name)?)
+}
+
+/// [`assignments`] without their places, which are most of the work.
+pub fn versions(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assignment>> {
     assign(yard, scopes, name, scopes.projects.keys())
 }
 
 /// Worktrees get folders, and have no say in locks, approvals or MCP entries.
 pub fn with_worktrees(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assignment>> {
-    assign(yard, scopes, name, scopes.projects.keys().chain(scopes.worktrees.keys()))
+    let all = assign(yard, scopes, name, scopes.projects.keys().chain(scopes.worktrees.keys()))?;
+    with_places(yard, scopes, name, all)
 }
 
 fn assign<'a>(
@@ -90,8 +96,6 @@ fn assign<'a>(
         let declared = scopes.manifest(path)?.skills.get(name);
         Some((Some(path.clone()), declared.map(|declared| declared.pin.clone())))
     });
-    let agents = install.as_ref().map_or(&[][..], |install| &install.agents);
-    let mut taken = HashSet::new();
 
     let mut assignments = Vec::<Assignment>::new();
     for (scope, wish) in [global].into_iter().chain(projects) {
@@ -113,20 +117,39 @@ fn assign<'a>(
                 version => (version.map(Target::Version), None),
             },
         };
-        let mut places = match &target {
-            Some(target) => layout::spots(yard, scopes, name, &scope, agents, target)?,
-            None => Vec::new(),
-        };
-        // A project may be the home folder itself, or link its folder to a global one.
-        places.retain(|spot| !taken.contains(&spot.path));
-        let is_placed_unstaged = !places.is_empty();
         let stage = scope.as_deref().and_then(|project| scopes.stage_in_use(project));
         let is_staged_out = stage.is_some_and(|stage| !stage.skills.contains(name));
-        if is_staged_out {
-            places.clear();
+        assignments.push(Assignment {
+            scope,
+            pin,
+            target,
+            held,
+            places: Vec::new(),
+            is_placed_unstaged: false,
+            is_staged_out,
+        });
+    }
+    Ok(assignments)
+}
+
+fn with_places(
+    yard: &Yard,
+    scopes: &Scopes,
+    name: &str,
+    mut assignments: Vec<Assignment>,
+) -> Result<Vec<Assignment>> {
+    let agents = yard.state.get::<Install>(name)?.map(|install| install.agents).unwrap_or_default();
+    let mut taken = HashSet::new();
+    for assignment in &mut assignments {
+        let Some(target) = &assignment.target else { continue };
+        let mut places = layout::spots(yard, scopes, name, &assignment.scope, &agents, target)?;
+        // A project may be the home folder itself, or link its folder to a global one.
+        places.retain(|spot| !taken.contains(&spot.path));
+        assignment.is_placed_unstaged = !places.is_empty();
+        if !assignment.is_staged_out {
+            taken.extend(places.iter().map(|spot| spot.path.clone()));
+            assignment.places = places;
         }
-        taken.extend(places.iter().map(|spot| spot.path.clone()));
-        assignments.push(Assignment { scope, pin, target, held, places, is_placed_unstaged, is_staged_out });
     }
     Ok(assignments)
 }

@@ -277,12 +277,8 @@ pub fn mark_local(call: &Call, request: api::MarkLocal) -> Result<Outcome> {
         true => transaction.delete::<MarkedLocal>(&name)?,
         false => transaction.put(&MarkedLocal { name: name.clone(), files })?,
     }
-    // A draft that was started for a conflict must not keep such a file.
-    for place in &places {
-        if transaction.state.get::<Taken>(&place.key())?.is_some_and(|it| it.started.is_some()) && request.on
-        {
-            transaction.take_back_from_draft(place)?;
-        }
+    if request.on {
+        places.iter().try_for_each(|place| transaction.take_files_back_from_draft(place, &named))?;
     }
     if !transaction.is_dry_run() {
         let looks = transaction.looks(&name, None)?;

@@ -77,7 +77,7 @@ impl Transaction<'_> {
 
     pub fn warn_of_declared(&mut self, project: &Path, names: &[String]) -> Result<()> {
         self.settle()?;
-        let problems = health::of_manifest(self, &self.scopes()?, project)?.into_iter();
+        let problems = health::of_manifest(self, &*self.scopes()?, project)?.into_iter();
         problems
             .filter(|it| it.skill.as_ref().is_some_and(|name| names.contains(name)))
             .for_each(|it| self.warn(it));

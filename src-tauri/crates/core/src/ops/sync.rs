@@ -118,7 +118,7 @@ fn restore(call: &Call, project: &Path, manifest: &Manifest) -> Result<Outcome> 
     agree(&manifest)?;
     let mut faults = transaction.take_in(project, obtained)?;
     faults.retain(|fault| fault.code != crate::rights::NEEDS_APPROVAL);
-    for changed in health::changed_files(&transaction, &transaction.scopes()?, project, &manifest)? {
+    for changed in health::changed_files(&transaction, &*transaction.scopes()?, project, &manifest)? {
         faults.extend((!faults.contains(&changed)).then_some(changed));
     }
     if !faults.is_empty() {

@@ -1,7 +1,7 @@
 //! The versions that wait for approval, and how they are told of.
 
 use crate::api::{self, Access, ApprovalRequest, FixKind, MoreRights, Problem, Rights};
-use crate::folders::{Scopes, assignments};
+use crate::folders::{Scopes, versions};
 use crate::state::{Deferred, Head, Scope};
 use crate::{Result, Yard};
 
@@ -11,7 +11,7 @@ impl Yard {
     /// Those that a scope is without, and with `moves` also those that a project would move to.
     pub(crate) fn waiting(&self, scopes: &Scopes, name: &str, moves: bool) -> Result<Vec<ApprovalRequest>> {
         let mut requests = Vec::<ApprovalRequest>::new();
-        for assignment in assignments(self, scopes, name)? {
+        for assignment in versions(self, scopes, name)? {
             let next = match (assignment.held, &assignment.scope) {
                 (None, Some(project)) if moves && assignment.target.is_some() => {
                     let locked = scopes.manifest(project).and_then(|manifest| manifest.locked(name));

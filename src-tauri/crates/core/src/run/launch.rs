@@ -82,7 +82,7 @@ impl Yard {
         command.envs(&plan.variables).envs(secrets.variables());
         let (unlinked, other): (Vec<_>, _) = linking.failures.into_iter().partition(|it| it.skill.is_some());
         let heard = [earlier.warnings, earlier.failures, linking.warnings, other].concat();
-        shown.warnings.extend(heard.into_iter().map(Problem::warning));
+        shown.warnings.extend(heard.into_iter().filter(is_news).map(Problem::warning));
         let launch = Launch { id, plan: shown, command, yard: self, began: Instant::now(), alive };
         match unlinked.into_iter().next() {
             Some(failure) => launch.finish(Ending::NotStarted).and(Err(failure.into())),
@@ -154,7 +154,12 @@ impl Launch<'_> {
         // With its lock gone, its folder is swept like that of any run that is over.
         drop(alive);
         let Report { warnings, failures } = finish_pending(yard, &lock, true)?;
-        let troubles = warnings.into_iter().chain(failures.into_iter().map(Problem::warning));
+        let troubles = warnings.into_iter().filter(is_news).chain(failures.into_iter().map(Problem::warning));
         Ok((yard.run_record(id)?.run, troubles.collect()))
     }
+}
+
+/// That a stage sets folders aside is none: they are back when the run ends.
+fn is_news(problem: &Problem) -> bool {
+    problem.code != "set_aside" || problem.severity != crate::api::Severity::Note
 }

@@ -31,7 +31,7 @@ impl Transaction<'_> {
             return self.delete::<OwnEntry>(agent);
         }
         self.put(&OwnEntry { agent: agent.to_owned() })?;
-        let plan = Plan::new(self, &self.scopes()?, &Selection::of([OWN]))?;
+        let plan = Plan::new(self, &*self.scopes()?, &Selection::of([OWN]))?;
         let path = plan.entries.into_iter().find(|entry| entry.agent == agent).map(|entry| entry.path);
         match plan.report.failures.into_iter().chain(plan.report.warnings).find(|it| it.path == path) {
             // Nothing is recorded, so mending the links would not catch up.

@@ -205,12 +205,7 @@ fn a_copy_of_gh_skill_is_compared_with_what_its_source_had_then() {
         world.replace("up/rota/SKILL.md", "Two.", "New.");
         world.commit("up");
         adopt_all(&world);
-        let updated = world.run(api::Update::default());
-        assert_eq!(
-            (updated.conflicts.len(), updated.undelivered.len()),
-            (0, usize::from(body.starts_with("Mine")))
-        );
-        updated.undelivered.iter().for_each(|name| drop(world.publish(name)));
+        assert_eq!(world.run(api::Update::default()).undelivered, names(&[]));
         assert_eq!(world.seen("", "rota").unwrap(), expected);
     }
 }
@@ -275,9 +270,13 @@ fn edits_from_before_the_adoption_are_merged_with_an_update() {
     assert_eq!(world.run(api::CheckUpdates::default()).updates, []);
     world.replace("source/rota/SKILL.md", "Three.", "New.");
     assert_eq!(world.run(api::Update::default()).conflicts, []);
-    assert_eq!(world.seen("", "rota").unwrap(), "Mine.\n\nTwo.\n\nThree.");
-    world.publish("rota");
     assert_eq!(world.seen("", "rota").unwrap(), "Mine.\n\nTwo.\n\nNew.");
+    assert_eq!((world.changed_files(), world.list().len()), (names(&["SKILL.md"]), 1));
+    world.undo();
+    assert_eq!(
+        (world.seen("", "rota").unwrap(), world.changed_files()),
+        ("Mine.\n\nTwo.\n\nThree.".into(), vec![])
+    );
 }
 
 #[test]

@@ -148,6 +148,19 @@ fn marking_a_file_local_ends_its_conflict() {
 }
 
 #[test]
+fn a_file_that_is_marked_local_leaves_the_draft_that_took_its_changes() {
+    let world = with_rota_edited();
+    world.write(".claude/skills/rota/memory.md", "Learnt.\n");
+    world.run(api::TakeChanges { skill: "rota".into(), folder: None });
+    world.run(api::MarkLocal { skill: "rota".into(), files: names(&["memory.md"]), on: true });
+    world.publish("rota");
+    let published =
+        world.run(api::ReadFile { skill: "rota".into(), path: "memory.md".into(), version: None });
+    assert_eq!((published.text.unwrap(), world.changed_files()), ("Nothing yet.\n".into(), vec![]));
+    assert_eq!(world.read(".claude/skills/rota/memory.md"), "Learnt.\n");
+}
+
+#[test]
 fn publishing_takes_the_folder_the_draft_or_both_and_an_undo_gives_the_changes_back() {
     let world = with_rota_edited();
     world.declare("app", "rota");

@@ -57,11 +57,13 @@ fn a_local_file_in_a_new_files_way_stays_and_is_never_taken_for_a_change() {
 
 #[cfg(unix)]
 #[test]
-fn a_replaced_file_is_no_more_open_than_it_was() {
+fn a_file_that_is_replaced_or_comes_back_is_no_more_open_than_it_was() {
     use std::os::unix::fs::PermissionsExt;
     let world = World::with_rota();
     world.chmod(mine("SKILL.md"), 0o600);
     world.publish_body("rota", "Daily.");
+    world.enable("rota", false);
+    world.enable("rota", true);
     assert_eq!(world.at(mine("SKILL.md")).metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 

@@ -133,7 +133,10 @@ fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
             let (operation, request) = any_operation(&mut random, done.len());
             let what = format!("seed {seed}, step {}: {operation} {request}", done.len());
             eprintln!("{what}");
-            let reached = LocalFiles::reached(skill_paths(&world));
+            let mut reached = LocalFiles::reached(skill_paths(&world));
+            // An agent that asked for its own folder shares it only until that is set aside.
+            let has_copies = world.run(api::ListAgents {}).agents.iter().any(|agent| agent.copies);
+            reached.retain(|path| !has_copies || !path.is_symlink());
             let last = world.yard.state.latest_operation().unwrap();
             let logged = || {
                 let answer = world.yard.call(operation, request.clone(), &Options::default());

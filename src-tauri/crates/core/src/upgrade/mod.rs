@@ -213,11 +213,14 @@ pub fn finish(yard: &Yard, _: &Lock, report: &mut Report) -> Result<()> {
         return Ok(());
     }
     let waiting = yard.state.all::<Unconverted>()?;
-    let mut in_use: BTreeSet<_> =
-        waiting.iter().map(|it| store::folder(&yard.config, &it.name, &it.version)).collect();
-    in_use.extend(yard.state.all::<Place>()?.into_iter().filter_map(|place| place.target));
+    let in_use: BTreeSet<_> =
+        yard.state.all::<Place>()?.into_iter().filter_map(|place| place.target).collect();
     for skill in children(&top) {
         let name = folder_name(&skill);
+        // Its other folders tell which files are a namesake's.
+        if waiting.iter().any(|it| it.name == name) {
+            continue;
+        }
         for path in children(&skill).into_iter().filter(|path| !in_use.contains(path)) {
             if let Err(error) = clear(yard, &name, &path, report) {
                 report.warnings.push(error.into_problem().warning());

@@ -212,7 +212,7 @@ impl Transaction<'_> {
             let is_here = |it: &ApprovalRequest| {
                 self.project.as_ref().map_or(it.global, |own| it.projects.contains(own))
             };
-            refused.extend(self.waiting(&self.scopes()?, name, false)?.into_iter().filter(is_here));
+            refused.extend(self.waiting(&*self.scopes()?, name, false)?.into_iter().filter(is_here));
         }
         if !refused.is_empty() {
             return Err(refusal(refused).into());

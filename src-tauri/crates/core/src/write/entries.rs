@@ -15,7 +15,7 @@ impl Transaction<'_> {
             let removed = edits.iter().filter(|(_, edit)| edit.after.is_none());
             let names: Vec<_> = removed.map(|(name, _)| name.as_str()).collect();
             if !names.is_empty() {
-                let left = servers::left_behind(self, &self.scopes()?, project, &names)?;
+                let left = servers::left_behind(self, &*self.scopes()?, project, &names)?;
                 self.report.warnings.extend(left);
             }
         }

@@ -35,7 +35,7 @@ impl Transaction<'_> {
 
     /// A copied project brings its folders along. Once recorded, they are kept or taken away like any other.
     pub fn claim_folders(&mut self, project: &Path) -> Result<()> {
-        let plan = Plan::new(self, &self.scopes()?, &self.names_in(project)?)?;
+        let plan = Plan::new(self, &*self.scopes()?, &self.names_in(project)?)?;
         let mut found = plan.recognised.iter().filter(|place| place.scope.as_deref() == Some(project));
         found.try_for_each(|place| self.take_over(place))
     }
@@ -58,8 +58,10 @@ impl Transaction<'_> {
         }
         for (path, edit) in self.changes.folders.values().flatten() {
             assumed.bases.extend(edit.after.clone().map(|after| (PathBuf::from(path), after.base)));
+            let [before, after] = [&edit.before, &edit.after].map(|it| it.as_ref().map(|filed| &filed.files));
+            assumed.refiled.extend((before != after).then(|| PathBuf::from(path)));
         }
-        Plan::assuming(self, &self.scopes()?, &self.touched, &assumed)
+        Plan::assuming(self, &*self.scopes()?, &self.touched, &assumed)
     }
 
     /// Hands the editor the conflicts that a skill's new latest version has with changes in its folders.
@@ -113,6 +115,32 @@ impl Transaction<'_> {
             self.discard_draft(&place.name)?;
         }
         self.delete::<Taken>(&place.key())
+    }
+
+    /// For files that are marked local after their changes went into the draft. A publish must not take them.
+    pub fn take_files_back_from_draft(&mut self, place: &Place, paths: &[String]) -> Result<()> {
+        let Some(taken) = self.state.get::<Taken>(&place.key())? else { return Ok(()) };
+        let [base, files] = [&taken.base, &taken.files].map(|tree| self.repo.listing(tree));
+        let (base, mut files) = (base?, files?);
+        let paths: Vec<_> = paths.iter().filter(|path| base.get(*path) != files.get(*path)).collect();
+        if paths.is_empty() {
+            return Ok(());
+        }
+        self.take_back_from_draft(place)?;
+        let Some(mut draft) = self.state.get::<Draft>(&place.name)? else { return Ok(()) };
+        let published = self.followed_by(&draft)?.map(|head| self.repo.listing(&head.tree)).transpose()?;
+        let before = self.draft_files(&draft.name)?;
+        let mut after = before.clone();
+        for path in paths {
+            for (files, original) in [(&mut after, published.as_ref()), (&mut files, Some(&base))] {
+                files.remove(path);
+                files.extend(original.and_then(|it| it.get(path)).map(|blob| (path.clone(), blob.clone())));
+            }
+            draft.conflicts.remove(path);
+        }
+        self.change_draft(&draft.name, &before, &after);
+        self.put(&Taken { files: self.repo.write_tree(&files)?, ..taken })?;
+        self.put(&draft)
     }
 
     /// A draft that was resolved to just what is published has nothing to publish, and its folders need not wait.

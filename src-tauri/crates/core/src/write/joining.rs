@@ -4,7 +4,7 @@ use super::Transaction;
 use crate::api::{self, FixKind, Origin, Problem};
 use crate::files::Listing;
 use crate::folders::ADOPTED;
-use crate::state::{Base, Draft, Entry, Filed, Install, Place, Placement, Version};
+use crate::state::{Base, Draft, Entry, Filed, Head, Install, Place, Placement, Version};
 use crate::{Result, Yard};
 
 fn is_adopted(entry: &Entry) -> bool {
@@ -37,8 +37,8 @@ impl Yard {
         Ok(twins)
     }
 
-    /// Then its other files lie in those folders, and go on as local files. Nothing else counts on them.
-    fn is_only_in_global_folders(&self, adopted: &Entry) -> Result<bool> {
+    /// Then what it has beyond its original lies in those folders, and nothing else counts on that.
+    pub(crate) fn is_only_in_global_folders(&self, adopted: &Entry) -> Result<bool> {
         let (name, places) = (&adopted.name, self.state.named::<Place>(&adopted.name)?);
         let bases: Vec<_> =
             places.iter().filter_map(|place| place.work.as_ref()).map(|work| &work.base).collect();
@@ -69,6 +69,16 @@ impl Yard {
 }
 
 impl Transaction<'_> {
+    /// What the folders have of `adopted` beyond `original` goes on as their changes and local files.
+    pub fn rebase_folders(&mut self, name: &str, adopted: &Head, original: &Head) -> Result<()> {
+        let [before, after] =
+            [adopted, original].map(|base| Filed { base: base.clone(), files: adopted.tree.clone() });
+        for place in self.state.named::<Place>(name)?.iter().filter(|place| place.work.is_some()) {
+            self.refile(place, before.clone(), after.clone());
+        }
+        Ok(())
+    }
+
     /// No file of a working folder changes for this, unless the source has moved on.
     pub fn join_twins(&mut self, name: &str) -> Result<()> {
         for (adopted, version) in self.twins(name)? {
@@ -83,11 +93,8 @@ impl Transaction<'_> {
                 let draft = self.open_draft(&adopted)?;
                 self.put(&Draft { base: Some(Base { entry, label, tree }), ..draft })?;
             }
-            for place in self.state.named::<Place>(name)?.iter().filter(|place| place.work.is_some()) {
-                if head.tree != version.tree {
-                    let before = Filed { base: head.clone(), files: head.tree.clone() };
-                    self.refile(place, before, Filed { base: version.head(), files: head.tree.clone() });
-                }
+            if head.tree != version.tree {
+                self.rebase_folders(name, &head, &version.head())?;
             }
             // Teammates can now fetch what these have locked.
             for (project, manifest) in self.scopes()?.manifests() {

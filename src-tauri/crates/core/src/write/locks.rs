@@ -14,6 +14,9 @@ use std::path::Path;
 impl Transaction<'_> {
     pub fn set_locked(&mut self, project: &Path, name: &str, before: Option<Locked>, after: Option<Locked>) {
         self.touch(name);
+        if before != after {
+            self.forget_scopes();
+        }
         note(&mut self.changes.locks, project.to_owned(), name, Edit { before, after });
     }
 

@@ -8,6 +8,7 @@ use crate::{Result, jsonc, lock};
 use jsonc_parser::cst::CstRootNode;
 use serde_json::Value;
 use std::path::Path;
+use std::rc::Rc;
 
 impl Transaction<'_> {
     /// With the edits to its parts, but not those to its skills.
@@ -45,6 +46,7 @@ impl Transaction<'_> {
     pub fn declare(&mut self, project: &Path, name: &str, after: Option<Declared>) -> Result<()> {
         let before = self.manifest(project)?.skills.remove(name);
         self.touch(name);
+        self.forget_scopes();
         note(&mut self.changes.manifests, project.to_owned(), name, Edit { before, after });
         Ok(())
     }
@@ -66,18 +68,26 @@ impl Transaction<'_> {
     pub(super) fn set_part_text(&mut self, project: &Path, part: &str, after: Option<String>) -> Result<()> {
         let before = self.part_text(project, part)?;
         self.touched.extend(self.names_in(project)?);
+        self.forget_scopes();
         note(&mut self.changes.manifest_parts, project.to_owned(), part, Edit { before, after });
         Ok(())
     }
 
-    /// Agents and projects as they will be.
-    pub fn scopes(&self) -> Result<Scopes> {
+    /// Agents and projects as they will be. They are read again only after [`Self::forget_scopes`].
+    pub fn scopes(&self) -> Result<Rc<Scopes>> {
+        if let Some(known) = self.scopes.borrow().as_ref() {
+            return Ok(known.clone());
+        }
         let mut scopes = Scopes::load(self)?;
         for (project, manifest) in &mut scopes.projects {
             if manifest.is_err() || self.changes.edits_files_of(project) {
                 *manifest = self.manifest(project).map_err(|error| error.into_problem());
             }
         }
-        Ok(scopes)
+        Ok(self.scopes.borrow_mut().insert(Rc::new(scopes)).clone())
+    }
+
+    pub(super) fn forget_scopes(&mut self) {
+        self.scopes.take();
     }
 }

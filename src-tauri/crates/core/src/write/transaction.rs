@@ -3,12 +3,15 @@
 use super::{Lock, Report, Step, finish_pending};
 use crate::api::{Actor, Consent, Direction, Problem};
 use crate::files::{Blob, Listing};
-use crate::state::{Backup, Changes, Edit, Entry, Install, Record, note};
+use crate::folders::Scopes;
+use crate::state::{Backup, Changes, Edit, Entry, Install, OwnAgent, Project, Record, Settings, note};
 use crate::{Call, Result, Yard};
 use serde_json::Value;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 pub struct Transaction<'a> {
     pub(super) call: &'a Call<'a>,
@@ -39,6 +42,7 @@ pub struct Transaction<'a> {
     pub direction: Direction,
     pub(super) actor: Actor,
     pub(super) is_irreversible: bool,
+    pub(super) scopes: RefCell<Option<Rc<Scopes>>>,
 }
 
 impl Call<'_> {
@@ -84,6 +88,7 @@ impl Call<'_> {
             direction: Direction::Did,
             actor,
             is_irreversible: false,
+            scopes: RefCell::default(),
         })
     }
 }
@@ -158,6 +163,9 @@ impl Transaction<'_> {
             if [Entry::KIND, Install::KIND].contains(&kind) && !self.earlier.contains_key(name) {
                 self.earlier.insert(name.to_owned(), self.entries(name)?);
             }
+        }
+        if [Project::KIND, Settings::KIND, OwnAgent::KIND].contains(&kind) {
+            self.forget_scopes();
         }
         self.state.set_json(kind, key, name.unwrap_or_default(), after.as_ref())?;
         note(&mut self.changes.records, kind.to_owned(), key, Edit { before, after });

@@ -108,11 +108,17 @@ impl Transaction<'_> {
 
     /// Like [`Self::welcome`], for a user who has chosen on another machine which core skills they want.
     pub fn welcome_back(&mut self) -> Result<()> {
+        self.fix_default_agents()?;
+        self.put(&Mark { key: CORE_LINKED.to_owned(), value: String::new() })
+    }
+
+    pub fn fix_default_agents(&mut self) -> Result<()> {
         if self.state.get::<Settings>("")?.is_none() {
             // Later installs rest on this, so undoing the first one leaves it.
             self.state.put_unlogged(&Roster::suggested(&self.config).settings)?;
+            self.forget_scopes();
         }
-        self.put(&Mark { key: CORE_LINKED.to_owned(), value: String::new() })
+        Ok(())
     }
 
     pub fn has_linked_core(&self) -> Result<bool> {

@@ -143,7 +143,7 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
         });
     }
     if !chosen.is_empty() {
-        transaction.welcome()?;
+        transaction.fix_default_agents()?;
     }
 
     let scopes = transaction.scopes()?;

@@ -74,6 +74,8 @@ fn own_version(transaction: &mut Transaction, copies: &Copies) -> Result<(Entry,
         let hint = "Adopt the folder, and publish its changes.";
         refuse!("name_in_use", "Your agents already get a skill called {name}.", hint, name = name);
     }
+    // Or a first version would be given to every agent.
+    transaction.put(&Install::new(&Entry::custom(name), false))?;
     let entry = transaction.add_own_version(name, &copies.tree, "", None)?;
     let version = transaction.version_at(&entry, None)?;
     Ok((entry, version))

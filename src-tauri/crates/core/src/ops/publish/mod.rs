@@ -184,9 +184,9 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
     }
     transaction.delete_named::<Taken>(name)?;
     // Work that was done in a worktree is to be committed there, so its lock has to move.
-    let worktrees = transaction.scopes()?.worktrees;
+    let scopes = transaction.scopes()?;
     for path in gathered.taken.iter().filter_map(|(look, _)| look.place.scope.as_ref()) {
-        if worktrees.contains_key(path) && path.join(MANIFEST).exists() {
+        if scopes.worktrees.contains_key(path) && path.join(MANIFEST).exists() {
             transaction.enlist(path)?;
             transaction.project = None;
         }
@@ -256,11 +256,11 @@ fn finish(
     transaction.add_own_version(name, tree, notes, base)?;
     transaction.settle()?;
     transaction.warn_of_overridden_pins(&[name.to_owned()])?;
-    let (mut moved, mut stayed) = moving_and_staying(&transaction, &transaction.scopes()?, name)?;
+    let (mut moved, mut stayed) = moving_and_staying(&transaction, &*transaction.scopes()?, name)?;
     moved.retain(|usage| usage.version.is_some());
     stayed.extend(moved.extract_if(.., |usage| usage.version.as_ref() != Some(&version)));
     let next = Head { label: version.clone(), tree: tree.to_owned() };
-    let assigned = with_worktrees(&transaction, &transaction.scopes()?, name)?;
+    let assigned = with_worktrees(&transaction, &*transaction.scopes()?, name)?;
     for (look, files) in &taken {
         // A folder that stays at its version keeps its changes, which are no less the user's for being published.
         let target =
