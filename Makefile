@@ -76,7 +76,7 @@ accuracy: ## Print how often matching finds the right skill (needs SKILLYARD_COR
 	@scripts/install-model .tools/model
 	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test matching on_the_corpus -- --include-ignored --nocapture --test-threads=1
 
-soak: ## Run the tests of faults at full length (Linux; under an hour)
+soak: ## Run the tests of faults at full length (Linux; over an hour)
 	@scripts/setup test
 	SKILLYARD_SOAK=1 cargo test --workspace --locked --test cli faults::
 	SKILLYARD_SOAK=1 cargo test --workspace --locked --lib tests::model
