@@ -25,7 +25,10 @@ pub fn write(
     objects.add_disk_alternate(&git_dir.join("objects").to_string_lossy()).map_err(unreadable)?;
     let repository = Repository::from_odb(objects).map_err(unreadable)?;
     let objects = repository.odb().map_err(unreadable)?;
-    let root = commit.parse::<Oid>().and_then(|id| repository.find_object(id, None)?.peel_to_tree()).map_err(unreadable)?;
+    let root = commit
+        .parse::<Oid>()
+        .and_then(|id| repository.find_object(id, None)?.peel_to_tree())
+        .map_err(unreadable)?;
     let start = match folder {
         "" => root.id(),
         _ => {
