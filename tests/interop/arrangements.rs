@@ -74,7 +74,7 @@ fn installed_disabled_and_project_skills() {
     repository(&user, "app");
     user.project("app");
     user.ok("install translate pdf-extract");
-    user.ok("project add csv-analysis translate --project app");
+    user.ok("project add csv-analysis --project app");
     user.ok("disable pdf-extract");
     user.write(".codex/config.toml", DESCRIBING);
     for agent in ALL {
@@ -86,6 +86,25 @@ fn installed_disabled_and_project_skills() {
                 && !names.contains(&"pdf-extract")
         );
     }
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
+fn a_skill_that_is_global_and_in_the_project_too() {
+    let user = User::new();
+    repository(&user, "app");
+    user.project("app");
+    user.ok("install translate");
+    user.ok("project add translate --project app");
+    user.write(".codex/config.toml", DESCRIBING);
+    // Each scope has a real folder, and Codex tells skills apart by their real paths.
+    for (agent, times) in [("claude", 1), ("codex", 2), ("gemini", 1)] {
+        let preview = within("app").compare(&user, agent);
+        let listed = users_skills(&preview).into_iter().filter(|name| *name == "translate");
+        assert_eq!(listed.count(), times, "{agent}");
+    }
+    // Which of the two OpenCode takes varies from run to run.
+    assert_eq!(within("app").real_listing(&user, "opencode").matches("<name>translate</name>").count(), 1);
 }
 
 #[test]

@@ -28,20 +28,21 @@ fn user_with_upstream() -> (User, String) {
 fn adopts_with_its_source(user: &User, place: &str, source: &str) {
     let file = format!("{place}/rota/SKILL.md");
     let (before, text) = (user.files(""), user.read(&file));
+    let real = user.home.join(&file).canonicalize().unwrap();
     let found = user.json("adopt --list");
     assert_eq!(each(&found["skills"], "name"), ["rota"], "copies and links fold into one skill");
 
     let adopted = user.json("adopt --all");
     assert_eq!(each(&adopted["skills"], "name"), ["rota"]);
     assert!(each(&adopted["skills"], "source")[0].starts_with(source), "{adopted:#}");
-    assert!(user.home.join(&file).canonicalize().unwrap().starts_with(user.home.join("yard")));
+    assert_eq!(user.home.join(&file).canonicalize().unwrap(), real, "adopting moves nothing");
     assert_eq!(user.read(&file), text);
     assert_eq!(user.json("doctor")["problems"], json!([]));
 
     user.ok("undo");
     let mut after = user.files("");
     after.retain(|path, content| before.contains_key(path) || content != b"folder");
-    assert!(after == before, "undo did not put the real folders back");
+    assert!(after == before, "undo did not leave the folders as they were");
 
     user.ok("adopt --all");
     assert_eq!(user.json("update --check")["updates"], json!([]));

@@ -81,9 +81,9 @@ impl Scopes {
 
     /// As if a folder were a project, with or without a manifest.
     pub fn assume_project(&mut self, project: &Path) {
-        self.projects
-            .entry(project.to_owned())
-            .or_insert_with(|| Ok(manifest::read(project).unwrap_or_default()));
+        if !self.projects.contains_key(project) {
+            self.projects.insert(project.to_owned(), Ok(manifest::read(project).unwrap_or_default()));
+        }
     }
 
     pub fn manifests(&self) -> impl Iterator<Item = (&PathBuf, &Manifest)> {
