@@ -97,7 +97,7 @@ test("folders that are only on their way are never shown as problems", async (t)
   for (let round = 0; round < 12; round++) {
     const stage = stages[round % 2];
     await window.choose("Stage in use", `Use ${stage.id}`);
-    await becomes(() => fs.readdirSync(home.path("app/.claude/skills")), stage.skills);
+    await becomes(() => fs.readdirSync(home.path("app/.claude/skills")), [".gitignore", ...stage.skills]);
   }
   assert.deepEqual(await window.script(() => [...window.told]), []);
 
