@@ -157,10 +157,15 @@ pub fn local_paths(yard: &Yard, name: &str, work: &Work) -> Result<BTreeSet<Stri
     Ok(&marked | &work.spared)
 }
 
+/// A folder's files as the draft last took them in, unless the folder has had another base since.
+fn taken_files(yard: &Yard, place: &Place, work: &Work) -> Result<Option<Listing>> {
+    let taken = yard.state.get::<Taken>(&place.key())?.filter(|taken| taken.base == work.base.tree);
+    taken.map(|taken| yard.repo.listing(&taken.files)).transpose()
+}
+
 /// Whether the draft has taken in these very changes.
 pub fn is_in_draft(yard: &Yard, place: &Place, work: &Work, changed: &Changed) -> Result<bool> {
-    let taken = yard.state.get::<Taken>(&place.key())?.filter(|taken| taken.base == work.base.tree);
-    let files = taken.map(|taken| yard.repo.listing(&taken.files)).transpose()?;
+    let files = taken_files(yard, place, work)?;
     Ok(files.is_some_and(|files| changed.iter().all(|(path, blob)| files.get(path) == blob.as_ref())))
 }
 
@@ -184,10 +189,7 @@ impl Look {
 
     /// The files as they were when its changes were last taken into the draft, or else its base.
     pub fn not_in_draft_since(&self, yard: &Yard) -> Result<Listing> {
-        match yard.state.get::<Taken>(&self.place.key())?.filter(|taken| taken.base == self.work.base.tree) {
-            Some(taken) => yard.repo.listing(&taken.files),
-            None => Ok(self.base.clone()),
-        }
+        Ok(taken_files(yard, &self.place, &self.work)?.unwrap_or_else(|| self.base.clone()))
     }
 
     /// Its base with its changes, which are now in the repository.
@@ -228,26 +230,24 @@ pub fn local_entries<'a>(folder: &'a Path, base: &'a Listing) -> impl Iterator<I
     })
 }
 
+/// How a real folder with nothing local in it differs from a tree. None for any other, or if it cannot be read.
+fn changes_without_local(repo: &Repo, name: &str, folder: &Path, tree: &str) -> Option<Changed> {
+    let files = repo.listing(tree).ok()?;
+    if folder.is_symlink() || local_entries(folder, &files).next().is_some() {
+        return None;
+    }
+    Reader::new(name, folder).changes(&files, &BTreeSet::new()).ok()
+}
+
 /// Whether git has all that is in a folder. One that cannot be read is not known to be so.
 pub fn is_as_base(repo: &Repo, name: &str, folder: &Path, work: &Work) -> bool {
-    let compare = || -> Result<bool> {
-        let base = repo.listing(&work.base.tree)?;
-        Ok(!folder.is_symlink()
-            && local_entries(folder, &base).next().is_none()
-            && Reader::new(name, folder).changes(&base, &BTreeSet::new())?.is_empty())
-    };
-    compare().unwrap_or(false)
+    changes_without_local(repo, name, folder, &work.base.tree).is_some_and(|changed| changed.is_empty())
 }
 
 /// Whether a folder has nothing but files of this tree, though perhaps not all of them.
 pub fn is_part_of(repo: &Repo, name: &str, folder: &Path, tree: &str) -> bool {
-    let compare = || -> Result<bool> {
-        let files = repo.listing(tree)?;
-        Ok(!folder.is_symlink()
-            && local_entries(folder, &files).next().is_none()
-            && Reader::new(name, folder).changes(&files, &BTreeSet::new())?.values().all(Option::is_none))
-    };
-    compare().unwrap_or(false)
+    changes_without_local(repo, name, folder, tree)
+        .is_some_and(|changed| changed.values().all(Option::is_none))
 }
 
 /// The bytes of the files at or under `path`.
