@@ -108,7 +108,7 @@ fn with_agent_on_another_disk() -> Option<Home> {
     let home = furnished_for_user()?;
     let [near, far] = [&home.home, home.far.path()].map(|path| path.metadata().unwrap().dev());
     is_allowed("an agent's folder on another disk", &format!("test {near} != {far}")).then(|| {
-        cases::spare_on_another_disk(&home);
+        starts::spare_on_another_disk(&home);
         home
     })
 }

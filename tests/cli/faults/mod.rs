@@ -9,6 +9,7 @@ mod kills;
 mod limits;
 mod local;
 mod soundness;
+mod starts;
 mod steps;
 mod stored;
 mod together;
