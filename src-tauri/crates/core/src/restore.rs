@@ -119,6 +119,10 @@ pub fn obtain(
             "no_such_ref" if at_commit != location => fetch(&location),
             _ => Err(error),
         });
+        if fetched.is_ok() {
+            // The versions can be used without it.
+            let _ = call.place_commits(&location, &commits_to_compare(call, &location, &skills)?);
+        }
         call.options.stop_if_cancelled()?;
         for (name, locked) in skills {
             match fetched.as_ref().map_err(Clone::clone).and_then(|it| trees_in(call, it, name, locked)) {
@@ -133,6 +137,24 @@ pub fn obtain(
         }
     }
     Ok(obtained)
+}
+
+/// The locked commits, and those of the Library's versions of the same skills.
+fn commits_to_compare(
+    yard: &Yard,
+    location: &Location,
+    skills: &[(&String, &Locked)],
+) -> Result<BTreeSet<String>> {
+    let mut commits = BTreeSet::new();
+    for (name, locked) in skills {
+        commits.extend(locked.commit.clone());
+        for entry in yard.entries(name)? {
+            if yard.location_of(&entry)?.is_some_and(|own| own.address() == location.address()) {
+                commits.extend(yard.versions(&entry)?.into_iter().filter_map(|version| version.commit));
+            }
+        }
+    }
+    Ok(commits)
 }
 
 /// What the source's skills of this name come to. The skill may have moved since the commit was first seen.

@@ -71,7 +71,7 @@ pub fn source_at(location: Location, commit: Option<String>) -> Source {
     Source { id, location: Some(location), commit, project: None, elsewhere: None }
 }
 
-/// Of the [`Mark`] that holds a commit's time. Fetches are shallow, so nothing else orders two commits.
+/// Of the [`Mark`] that holds a commit's date. It counts only where the source has not told the order.
 pub fn commit_key(commit: &str) -> String {
     format!("commit:{commit}")
 }
@@ -122,6 +122,7 @@ impl Call<'_> {
         if let Some((commit, time)) = fetched.commit.as_ref().zip(fetched.committed) {
             self.state.put_unlogged(&Mark { key: commit_key(commit), value: time.to_string() })?;
         }
+        self.note_tip(fetched)?;
         let source = source_at(fetched.location.clone(), fetched.commit.clone());
         Ok(Scanned {
             source,

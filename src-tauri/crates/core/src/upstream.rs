@@ -1,5 +1,7 @@
 //! How the skills in the Library continue in their source, and taking a new version from there.
 
+mod succession;
+
 use crate::api::Origin;
 use crate::files::is_within;
 use crate::scan::{Candidate, ROOT, Scanned, with_network};

@@ -5,6 +5,7 @@ use crate::api::{self, Fix, FixKind, Operation, Phase, Problem, Progress};
 use crate::files::create_private_folder;
 use crate::folders::IN_THE_WAY;
 use crate::index::Index;
+use crate::ops::collect::hold_scratch;
 use crate::recovery::{self, Reopenable};
 use crate::repo::Repo;
 use crate::rights::NEEDS_APPROVAL;
@@ -84,6 +85,7 @@ impl Yard {
 
     pub fn run_with<O: Operation>(&self, request: O, options: &Options) -> Result<O::Output> {
         let call = Call { yard: self, options, action: O::NAME };
+        let _scratch = (O::NAME != api::Collect::NAME).then(|| hold_scratch(&self.config));
         self.mending(|| request.clone().run(&call)).map_err(|error| {
             let again = serde_json::to_value(&request);
             let mut problem = error.into_problem();

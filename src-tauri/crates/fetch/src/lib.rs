@@ -143,6 +143,12 @@ pub fn fetch_trees(url: &str, trees: &[String], context: &Context) -> Result<Tem
     git::fetch_trees(&repository, trees, &Job::start(context)?)
 }
 
+/// The ids of all of a repository's commits, each after those that it builds on.
+pub fn fetch_history(url: &str, context: &Context) -> Result<Vec<String>, Error> {
+    let repository = source::repository(url, None, context.env).ok_or_else(|| source::not_understood(url))?;
+    git::fetch_history(&repository, &Job::start(context)?)
+}
+
 /// What [`fetch`] would record for `owner/repo` or a repository's URL. Contacts nothing.
 pub fn git_location(
     source: &str,

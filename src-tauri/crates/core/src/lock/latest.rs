@@ -28,6 +28,14 @@ impl Yard {
         if self.is_ahead_in_team(locked, version)? {
             return Ok(true);
         }
+        let entry = self.state.get::<Entry>(&version.entry)?;
+        if let Some((theirs, ours)) = locked.commit.as_ref().zip(version.commit.as_ref())
+            && theirs != ours
+            && let Some(location) = entry.as_ref().map_or(Ok(None), |entry| self.location_of(entry))?
+            && let Some(is_later) = self.is_later_commit(&location, theirs, ours)?
+        {
+            return Ok(is_later);
+        }
         let time = |commit: &Option<String>| -> Result<Option<i64>> {
             let mark =
                 commit.as_ref().map_or(Ok(None), |commit| self.state.get::<Mark>(&commit_key(commit)))?;
@@ -38,8 +46,7 @@ impl Yard {
                 return Ok(theirs > ours);
             }
             // Within one second: the one that came later, unless the other was seen at the source's tip.
-            let source =
-                self.state.get::<Entry>(&version.entry)?.and_then(|entry| entry.source).unwrap_or_default();
+            let source = entry.and_then(|entry| entry.source).unwrap_or_default();
             let is_tip =
                 self.state.get::<Source>(&source)?.is_some_and(|source| source.commit == version.commit);
             let known = self.version_with(&version.name, &locked.head())?;

@@ -7,10 +7,11 @@ use crate::repo::Piece;
 use crate::run::Live;
 use crate::state::Mark;
 use crate::write::Transaction;
-use crate::{Call, Result, Yard};
+use crate::{Call, Config, Result, Yard};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::fs::{File, TryLockError};
+use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 const DAY: i64 = 24 * 60 * 60;
@@ -71,7 +72,7 @@ fn collect_all(call: &Call, request: &api::Collect) -> Result<Collected> {
     collected.outcome = transaction.commit(wording)?;
 
     // The rest needs no lock, so nobody waits for it.
-    for path in children(&call.config.scratch()).into_iter().chain(call.repo.unfinished_files()) {
+    for path in leftovers(call) {
         let (bytes, age) = size_and_age(&path);
         let remove = if path.is_dir() { std::fs::remove_dir_all } else { std::fs::remove_file };
         if age > DAY as u64 && (dry_run || remove(&path).is_ok()) {
@@ -89,6 +90,20 @@ fn collect_all(call: &Call, request: &api::Collect) -> Result<Collected> {
     }
     collected.outcome.changed |= collected.folders.len() + collected.leftovers + collected.packed > 0;
     Ok(collected)
+}
+
+/// Held while a call may have temporary files. Their age proves nothing, since the clock may have jumped.
+pub fn hold_scratch(config: &Config) -> Option<File> {
+    File::open(config.scratch()).ok().filter(|folder| folder.lock_shared().is_ok())
+}
+
+/// Temporary files and folders, at a moment when no call is using any.
+fn leftovers(yard: &Yard) -> Vec<PathBuf> {
+    let folder = File::open(yard.config.scratch());
+    if folder.as_ref().is_ok_and(|folder| matches!(folder.try_lock(), Err(TryLockError::WouldBlock))) {
+        return Vec::new();
+    }
+    children(&yard.config.scratch()).into_iter().chain(yard.repo.unfinished_files()).collect()
 }
 
 /// Lists them, and deletes those that are named by skill or path. Says so if it does.

@@ -40,6 +40,7 @@ pub fn start(config: Config) -> Sender<()> {
 
 pub fn sync_all(yard: &Yard) -> Result<()> {
     yard.reconnect()?;
+    let _scratch = crate::ops::collect::hold_scratch(&yard.config);
     let options = Options { in_background: true, ..Options::default() };
     let call = Call { yard, options: &options, action: api::SyncRemotes::NAME };
     yard.for_each_remote(|remote| {

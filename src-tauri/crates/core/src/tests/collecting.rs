@@ -79,6 +79,25 @@ fn unasked_it_runs_daily_and_takes_only_old_leftovers() {
     assert_eq!(world.run(api::GetLog::default()), logged);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_clock_that_jumps_ahead_takes_no_files_from_a_call_that_is_under_way() {
+    let (world, upstream) = (World::new(), Upstream::new());
+    let config = world.yard.config.clone();
+    let jump_and_collect = move |progress: api::Progress| {
+        if progress.phase == api::Phase::Reading {
+            for entry in walkdir::WalkDir::new(config.scratch()).into_iter().flatten() {
+                File::open(entry.path()).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+            }
+            crate::Yard::open(config.clone()).unwrap().run(api::Collect::default()).unwrap();
+        }
+    };
+    let options =
+        crate::Options { progress: Some(std::sync::Arc::new(jump_and_collect)), ..Default::default() };
+    let added = world.yard.run_with(api::Add { source: upstream.url(), ..Default::default() }, &options);
+    assert_eq!(added.unwrap().skills.len(), 2);
+}
+
 #[test]
 fn packing_keeps_what_no_ref_reaches_and_leaves_a_damaged_object_alone() {
     let world = World::with_rota();

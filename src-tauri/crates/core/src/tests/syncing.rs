@@ -1,5 +1,7 @@
 //! The user's own machines, through a real git repository.
 
+mod clocks;
+
 use super::*;
 use crate::api::{self, RemoteSynced};
 use crate::remotes::background;

@@ -47,7 +47,8 @@ pub fn recover(config: &Config, repo: &Repo, state: &State) -> Result<()> {
     let records = files.iter().filter(|(path, _)| path.matches('/').count() == 2);
     let records = records.map(|(_, blob)| Ok(serde_json::from_slice(&repo.read(&blob.id)?)?));
     let mut records: Vec<Written> = records.collect::<Result<_>>()?;
-    records.sort_by_key(|written| (written.version.order, written.version.time));
+    // Of two machines' versions with one place, the one that was the latest here stays so.
+    records.sort_by_key(|it| (it.version.order, it.skill.tree() == Some(&it.version.tree)));
     for Written { version, skill, source } in records {
         if let (Origin::Custom, Ok(number)) = (skill.origin, version.label.parse()) {
             state.put_unlogged(&LastNumber { name: skill.name.clone(), number })?;

@@ -60,6 +60,21 @@ pub fn fetch_trees(repository: &Repository, trees: &[String], job: &Job) -> Resu
     Ok(temp)
 }
 
+pub fn fetch_history(repository: &Repository, job: &Job) -> Result<Vec<String>> {
+    let history = job.temp_dir()?;
+    let git = Git::init(history.path(), &repository.remote.url, job)?;
+    let (url, _) = list_refs(&git, &repository.remote.spellings)?;
+    // Commits alone are a small part of a repository, but not every server sends them so.
+    let commits_alone =
+        ["fetch", "--progress", "--no-tags", "--filter=tree:0", "--update-shallow", "--", url];
+    match git.run(&[&commits_alone[..], &ALL_REFS].concat()) {
+        Err(error) if error.code == "git_failed" => shallow_or_full(&git, url, None, &ALL_REFS)?,
+        other => other.map(drop)?,
+    }
+    let commits = git.run(&["rev-list", "--topo-order", "--reverse", "--all"])?;
+    Ok(commits.lines().map(String::from).collect())
+}
+
 fn subpath(root: &Path, path: &str, url: &str) -> Result<String> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let meant = if name.eq_ignore_ascii_case("SKILL.md") { folder } else { path };

@@ -1,5 +1,6 @@
 //! Merges two shelves key by key. Where both changed a key, whoever synced first keeps it.
 
+use super::rivals::Ruling;
 use super::shelf::{Choices, Flags, Shelf, identity, is_own, number};
 use crate::state::{Entry, Version};
 use std::collections::{BTreeMap, BTreeSet};
@@ -105,11 +106,24 @@ fn merge_versions(ours: &Shelf, theirs: &Shelf) -> (BTreeMap<String, Version>, u
     (versions, last)
 }
 
-pub fn merge(name: &str, base: &Choices, ours: &Shelf, theirs: &Shelf) -> (Shelf, Clashes) {
-    let (versions, last_number) = merge_versions(ours, theirs);
-    let age = |id: &str| versions.get(id).map(|it| if is_own(it) { number(it) as i64 } else { it.time });
-    let (mut choices, clashes) =
-        merge_choices([base, &ours.choices, &theirs.choices], |one, other| age(one) > age(other));
+/// Each machine counts a skill's versions by itself, so the newer of two may not have the higher place.
+fn put_last(versions: &mut BTreeMap<String, Version>, newer: &str) {
+    let entry = versions.get(newer).map(|version| &version.entry);
+    let others = versions.iter().filter(|(id, it)| Some(&it.entry) == entry && *id != newer);
+    let last = others.map(|(_, version)| version.order).max().unwrap_or(0);
+    if let Some(version) = versions.get_mut(newer) {
+        version.order = version.order.max(last.saturating_add(1));
+    }
+}
+
+pub fn merge(name: &str, base: &Choices, [ours, theirs]: [&Shelf; 2], ruling: &Ruling) -> (Shelf, Clashes) {
+    let (mut versions, last_number) = merge_versions(ours, theirs);
+    for newer in &ruling.newer {
+        put_last(&mut versions, newer);
+    }
+    let age = |id: &str| versions.get(id).filter(|it| is_own(it)).map(number);
+    let is_later = |one: &str, other: &str| ruling.stay.contains(one) || age(one) > age(other);
+    let (mut choices, clashes) = merge_choices([base, &ours.choices, &theirs.choices], is_later);
     // Neither side had seen the other's latest version, so neither has the other's changes.
     if let Some((mine, other)) = ours.own(name).zip(theirs.own(name))
         && !theirs.versions.contains_key(&identity(mine))

@@ -6,6 +6,7 @@ mod agreed;
 mod forks;
 mod layout;
 mod merge;
+mod rivals;
 mod round;
 mod shelf;
 mod take;
@@ -17,6 +18,7 @@ pub use forks::Fork;
 use super::{ATTEMPTS, Branch, Exchange, Pushed, Remote, always_behind};
 use crate::{Call, Result};
 use agreed::Agreed;
+use rivals::Answers;
 
 pub fn sync(call: &Call, remote: &Remote) -> Result<Exchange> {
     let mut exchange = Exchange::default();
@@ -30,8 +32,14 @@ pub fn sync(call: &Call, remote: &Remote) -> Result<Exchange> {
 
 fn merge_and_push(call: &Call, remote: &Remote, exchange: &mut Exchange) -> Result<()> {
     let branch = Branch::of(call, remote);
+    let mut answers = Answers::new();
     for _ in 0..ATTEMPTS {
-        let round = round::run(call, remote, branch.fetch()?)?;
+        let tip = branch.fetch()?;
+        let mut round = round::run(call, remote, tip.clone(), &answers)?;
+        while !round.open.is_empty() {
+            rivals::ask_sources(call, round.open, &mut answers)?;
+            round = round::run(call, remote, tip.clone(), &answers)?;
+        }
         exchange.received.extend(round.received);
         exchange.received.sort();
         exchange.received.dedup();

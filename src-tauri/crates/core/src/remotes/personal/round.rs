@@ -3,6 +3,7 @@
 use super::agreed::{Agreed, Rewind};
 use super::layout::Snapshot;
 use super::merge::{Clashes, merge, merge_map};
+use super::rivals::{Answers, Rivals};
 use super::shelf::Shelf;
 use super::teams;
 use crate::api::{Outcome, Problem, Wording};
@@ -19,9 +20,11 @@ pub struct Round {
     pub sent: Vec<String>,
     /// To be pushed.
     pub commit: Option<String>,
+    /// If there are any, nothing was done: their sources must be asked first, without the lock.
+    pub open: Vec<Rivals>,
 }
 
-pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
+pub fn run(call: &Call, remote: &Remote, tip: Option<String>, answers: &Answers) -> Result<Round> {
     let mut transaction = call.begin()?;
     transaction.restores = true;
     // It may have been removed during the fetch.
@@ -39,7 +42,8 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
         return Err(emptied(remote).into());
     }
     let (rewinds, operation) = (agreed.rewinds(call)?, call.state.latest_operation()?);
-    let names = names_to_compare(call, &agreed, &base, &theirs, &rewinds)?;
+    let mut names = names_to_compare(call, &agreed, &base, &theirs, &rewinds)?;
+    names.extend(transaction.names_in_standoff()?);
 
     let mut round = Round::default();
     let mut taken = Rewind { url: remote.url.clone(), after: operation, ..Rewind::default() };
@@ -49,8 +53,14 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
         let (then, there, ours) = (base.shelf(&name)?, theirs.shelf(&name)?, Shelf::of(call, &name)?);
         // Skillyard never deletes a shelf, so one that is gone was lost, and is sent again.
         let other = there.as_ref().or(then.as_ref()).cloned().unwrap_or_default();
-        let then = rewinds.iter().fold(then.unwrap_or_default().choices, |then, it| it.choices(&name, then));
-        let (merged, clashes) = merge(&name, &then, &ours, &other);
+        let mut then = then.unwrap_or_default();
+        then.choices = rewinds.iter().fold(then.choices, |then, it| it.choices(&name, then));
+        let mut ruling = transaction.judge_rivals(&name, &mut then, [&ours, &other], answers)?;
+        round.open.append(&mut ruling.open);
+        if !round.open.is_empty() {
+            continue;
+        }
+        let (merged, clashes) = merge(&name, &then.choices, [&ours, &other], &ruling);
         let arriving: Vec<_> = merged
             .needed()
             .filter(|(id, it)| ours.versions.get(*id).is_none_or(|old| old.label != it.label))
@@ -63,7 +73,12 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
         if merged.choices != ours.choices || !arriving.is_empty() {
             round.received.push(name.clone());
         }
-        compared.push((name, ours.choices, there, merged));
+        let mut left_there = other.choices.skills;
+        left_there.retain(|id, _| ruling.kept_apart.contains(id));
+        compared.push((name, ours.choices, there, merged, left_there));
+    }
+    if !round.open.is_empty() {
+        return Ok(round);
     }
     let their_teams = theirs.teams.clone().unwrap_or_default();
     let base_teams = rewinds.iter().fold(base.teams.clone().unwrap_or_default(), |teams, it| it.teams(teams));
@@ -75,11 +90,12 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>) -> Result<Round> {
 
     // What goes out is read back from the Library, so the remote never says what this machine does not.
     let mut outgoing = Vec::new();
-    for (name, before, there, merged) in compared {
-        let shelf = Shelf { choices: Shelf::of(call, &name)?.choices, ..merged };
+    for (name, before, there, merged, left_there) in compared {
+        let mut shelf = Shelf { choices: Shelf::of(call, &name)?.choices, ..merged };
         if shelf.choices != before {
             taken.names.insert(name.clone(), [before, shelf.choices.clone()]);
         }
+        shelf.choices.skills.extend(left_there);
         if shelf != there.unwrap_or_default() {
             round.sent.push(name.clone());
             outgoing.push((name, shelf));

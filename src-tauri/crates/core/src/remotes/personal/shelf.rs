@@ -156,7 +156,11 @@ impl Shelf {
 
     /// The latest version of the user's own skill.
     pub fn own(&self, name: &str) -> Option<&Version> {
-        self.versions.get(&self.choices.skills.get(&Entry::custom_id(name))?.latest)
+        self.latest(&Entry::custom_id(name))
+    }
+
+    pub fn latest(&self, id: &str) -> Option<&Version> {
+        self.versions.get(&self.choices.skills.get(id)?.latest)
     }
 
     /// What is wrong with a shelf from the remote. Its values go into paths and to git.

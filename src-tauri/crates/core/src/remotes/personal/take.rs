@@ -81,9 +81,14 @@ impl Transaction<'_> {
                     .about(name),
             );
         }
-        for (_, version) in merged.needed() {
-            if is_own(version) || self.state.get::<Version>(&version.key())?.is_none() {
-                self.put(version)?;
+        for (id, version) in merged.needed() {
+            let is_latest = merged.choices.skills.values().any(|skill| skill.latest == *id);
+            match self.state.get::<Version>(&version.key())?.filter(|_| !is_own(version)) {
+                None => self.put(version)?,
+                Some(known) if is_latest && known.order < version.order => {
+                    self.put(&Version { order: version.order, ..known })?;
+                }
+                Some(_) => {}
             }
         }
         if merged.last_number > ours.last_number {
