@@ -63,7 +63,7 @@ fn see_a_projects_skills_only_in_that_project() {
     user.commit("app");
     user.project("app");
     user.ok("install translate");
-    user.ok("project add csv-analysis pdf-extract --project app");
+    user.ok("project add csv-analysis pdf-extract translate --project app");
     user.ok("disable pdf-extract");
     assert_all_see(&user, Some("app"), &["csv-analysis", "translate"]);
     assert_all_see(&user, None, &["translate"]);

@@ -74,9 +74,9 @@ fn installed_disabled_and_project_skills() {
     repository(&user, "app");
     user.project("app");
     user.ok("install translate pdf-extract");
-    user.ok("project add csv-analysis --project app");
-    user.ok("disable pdf-extract");
     user.write(".codex/config.toml", DESCRIBING);
+    user.ok("project add csv-analysis translate --project app");
+    user.ok("disable pdf-extract");
     for agent in ALL {
         let preview = within("app").compare(&user, agent);
         let names = users_skills(&preview);
@@ -95,16 +95,21 @@ fn a_skill_that_is_global_and_in_the_project_too() {
     repository(&user, "app");
     user.project("app");
     user.ok("install translate");
-    user.ok("project add translate --project app");
     user.write(".codex/config.toml", DESCRIBING);
-    // Each scope has a real folder, and Codex tells skills apart by their real paths.
-    for (agent, times) in [("claude", 1), ("codex", 2), ("gemini", 1)] {
-        let preview = within("app").compare(&user, agent);
-        let listed = users_skills(&preview).into_iter().filter(|name| *name == "translate");
-        assert_eq!(listed.count(), times, "{agent}");
-    }
-    // Which of the two OpenCode takes varies from run to run.
-    assert_eq!(within("app").real_listing(&user, "opencode").matches("<name>translate</name>").count(), 1);
+    user.ok("project add translate --project app");
+    let times = |project, agent| {
+        let preview = within(project).compare(&user, agent);
+        users_skills(&preview).into_iter().filter(|name| *name == "translate").count()
+    };
+    assert_eq!(ALL.map(|agent| times("app", agent)), [1; 4]);
+
+    user.ok("project vendor --project app");
+    user.commit("app");
+    user.git("app", "worktree add --quiet ../branch");
+    user.ok("doctor --fix");
+    assert_eq!(["app", "branch"].map(|project| times(project, "codex")), [1; 2]);
+    user.ok("global translate off");
+    assert_eq!(times("app", "codex"), 1);
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn entries<'a>(agent: &str, text: &'a str) -> Vec<&'a str> {
     starts.zip(breaks.iter().chain([&text.len()])).map(|(start, end)| &text[start..*end]).collect()
 }
 
-/// The entries without what the preview says varies: Gemini's order, and which of its links OpenCode names.
+/// The entries without what the preview says varies: Gemini's order, and which of two same files OpenCode names.
 fn steady(agent: &str, text: &str) -> Vec<String> {
     let mut entries: Vec<_> = entries(agent, text).into_iter().map(String::from).collect();
     match agent {
@@ -95,9 +95,9 @@ fn steady(agent: &str, text: &str) -> Vec<String> {
         "opencode" => {
             for entry in &mut entries {
                 if let Some((before, path)) = entry.split_once("<location>")
-                    && let Some(Ok(file)) = path.split("</location>").next().map(std::fs::canonicalize)
+                    && let Some(Ok(file)) = path.split("</location>").next().map(std::fs::read_to_string)
                 {
-                    *entry = format!("{before}{}", file.display());
+                    *entry = format!("{before}{file}");
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 mod adopting;
 mod changes;
+mod codex;
 mod leaving;
 mod publishing;
 

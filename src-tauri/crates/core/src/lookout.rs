@@ -3,8 +3,8 @@
 //! It looks instead of watching, since thousands of folders would use up the system's watches.
 
 use crate::api::{self, Actor};
-use crate::folders::worktrees;
-use crate::write::{Lock, finish_pending};
+use crate::folders::{Scopes, codex, worktrees};
+use crate::write::{Lock, Report, finish_pending};
 use crate::{Config, Result, Yard};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
@@ -30,6 +30,7 @@ pub fn start(config: Config, on_change: impl Fn() + Send + 'static) -> Sender<()
             let started = Instant::now();
             if started >= due {
                 let found = yard.run(api::GetChanges {}).ok();
+                let _ = serve_codex(&yard);
                 due = Instant::now() + (started.elapsed() * REST).min(LONGEST_REST);
                 // After a write the window has looked for itself, and may have missed what is here again now.
                 let has_any = found.as_ref().is_some_and(|it| !it.changed.is_empty() || !it.new.is_empty());
@@ -47,6 +48,18 @@ pub fn start(config: Config, on_change: impl Fn() + Send + 'static) -> Sender<()
 fn serve_worktrees(yard: &Yard) -> Result<()> {
     if worktrees::have_changed(yard)? {
         finish_pending(yard, &Lock::take(&yard.config)?, true)?;
+    }
+    Ok(())
+}
+
+/// A project's folder that was written to is no longer the same as the global one, so Codex must see it.
+fn serve_codex(yard: &Yard) -> Result<()> {
+    let scopes = Scopes::load(yard)?;
+    let names = scopes.manifests().flat_map(|(_, manifest)| manifest.skills.keys().cloned()).collect();
+    // A file that may not be edited is a problem of no skill.
+    if codex::problems(yard, &scopes, &names)?.iter().any(|problem| problem.skill.is_some()) {
+        let lock = Lock::take(&yard.config)?;
+        codex::keep_in_step(yard, &lock, &Scopes::load(yard)?, &names, &mut Report::default())?;
     }
     Ok(())
 }

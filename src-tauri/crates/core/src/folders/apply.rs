@@ -2,7 +2,7 @@
 
 use super::aside::{self, Aside};
 use super::checkout::checkout_of;
-use super::{Action, Plan, Scopes, Stuck, Task, notices, project_git, trial};
+use super::{Action, Plan, Scopes, Stuck, Task, codex, notices, project_git, trial};
 use crate::api::Phase;
 use crate::files::{self, Staging, create_parent, is_occupied, link_relative, move_path, remove_link};
 use crate::state::{Head, Place, Placement, Record, Scope, Work, path_key};
@@ -98,6 +98,7 @@ pub fn reconcile(
     remove_empty_agent_folders(&scopes, &plan);
     transaction.commit()?;
 
+    codex::keep_in_step(yard, lock, &scopes, names, report)?;
     scopes.runs.follow_folders(yard, names)?;
     if !yard.config.aside().exists() {
         return Ok(());

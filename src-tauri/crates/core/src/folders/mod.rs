@@ -3,6 +3,7 @@
 mod apply;
 pub mod aside;
 pub mod checkout;
+pub mod codex;
 mod kin;
 mod layout;
 pub mod look;

@@ -1,12 +1,13 @@
 //! Comparing the state with the disk, and mending the disk.
 
 use crate::api::{self, Outcome, Problems};
-use crate::folders::Scopes;
+use crate::folders::{Scopes, codex};
 use crate::recovery::{self, Recovery};
 use crate::remotes::personal::Fork;
 use crate::state::Draft;
 use crate::write;
 use crate::{Call, Result, connections, health};
+use std::collections::BTreeSet;
 
 pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     // The window asks after every change, which is too often to read the whole file.
@@ -23,6 +24,7 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     problems.extend(health::of_enabled(call)?);
     problems.extend(connections::unmet(call, connections::needs(call, &scopes)?)?);
     problems.extend(crate::servers::of_servers(call, &scopes, &names, None)?);
+    problems.extend(codex::problems(call, &scopes, &names)?);
     problems.extend(health::of_agents(call, &scopes)?);
     problems.extend(write::unfinished(call)?);
     problems.extend(crate::upgrade::notice(call)?);
@@ -46,6 +48,10 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
         {
             transaction.open_draft(&holder)?;
         }
+    }
+    // These may be of skills that the Library no longer has.
+    for problem in codex::problems(call, &*transaction.scopes()?, &BTreeSet::new())? {
+        problem.skill.iter().for_each(|name| transaction.touch(name));
     }
     transaction.commit(wording!("Mended the folders"))
 }

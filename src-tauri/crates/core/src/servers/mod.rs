@@ -18,7 +18,7 @@ mod secrets;
 mod skill;
 mod wanted;
 
-pub use configs::AGENTS;
+pub use configs::{AGENTS, CODEX, ConfigFile, Found, Switches};
 pub use contact::{list_tools, record_check};
 pub use definition::{Definition, SERVER_FILE, Tool, approved, lint};
 pub use entries::{Plan, is_registered_tool, register};

@@ -7,7 +7,9 @@ use super::listing::{Entry, Listing, Place};
 use crate::agents::Agent;
 use crate::api::{self, FixKind, Problem};
 use crate::files::resolve;
+use crate::folders::codex;
 use crate::manifest::folder_name;
+use crate::servers::CODEX;
 use crate::state::path_key;
 use crate::{Result, health};
 use std::collections::HashSet;
@@ -47,6 +49,9 @@ impl Scene<'_> {
         let problem = fault.problem(&agent.title, &entry.name).at(path_key(&entry.file));
         let problem = Problem { line: fault.line(&entry.content), ..problem };
         let is_ours = self.link_at(&entry.link).is_some();
+        if let Some(outdated) = self.outdated_switch(agent, entry, fault)? {
+            return Ok(outdated);
+        }
         Ok(match fault {
             // The project gets the version that it asked for.
             Fault::Overridden { by } if is_ours && entry.place == Place::Global && self.is_in_project(by) => {
@@ -64,6 +69,20 @@ impl Scene<'_> {
             Fault::DanglingLink if is_ours => problem.with_fix(FixKind::Repair, api::Repair {}),
             _ => problem,
         })
+    }
+
+    /// If Codex lists a skill of ours twice, or not its project's folder, only because our entry is out of date.
+    fn outdated_switch(&self, agent: &Agent, entry: &Entry, fault: &Fault) -> Result<Option<Problem>> {
+        let Some(place) = self.link_at(&entry.link).filter(|_| agent.id == CODEX.agent) else {
+            return Ok(None);
+        };
+        let folder = match fault {
+            Fault::TurnedOff { .. } => resolve(entry.folder()),
+            Fault::ListedTwice { with } => resolve(with),
+            _ => return Ok(None),
+        };
+        let problems = codex::problems(self.yard, &self.scopes, &[place.name.clone()].into())?;
+        Ok(problems.into_iter().find(|problem| problem.path.as_ref() == Some(&folder)))
     }
 
     fn is_in_project(&self, folder: &Path) -> bool {

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 pub const AGENTS: [&str; 5] =
     [FORMATS[0].agent, FORMATS[1].agent, FORMATS[2].agent, FORMATS[3].agent, FORMATS[4].agent];
 
+pub const CODEX: &Format = &FORMATS[1];
+
 pub struct Format {
     pub agent: &'static str,
     pub section: &'static str,

@@ -5,11 +5,13 @@
 
 mod agents;
 mod json;
+mod switches;
 #[cfg(test)]
 mod tests;
 mod toml;
 
-pub use agents::{AGENTS, Command, Format, format_of};
+pub use agents::{AGENTS, CODEX, Command, Format, format_of};
+pub use switches::Switches;
 
 use crate::api::{self, FixKind};
 use crate::files::{exact_text, is_occupied, rewrite_file_as};
@@ -148,10 +150,7 @@ impl ConfigFile {
             None => expected.0.remove(name),
         };
         if self.parse(&text) != Ok(expected) {
-            return Err(unusable(
-                &self.path,
-                format!("the layout of {} leaves no safe place to edit", self.format.section),
-            ));
+            return Err(unusable(&self.path, no_safe_place(self.format.section)));
         }
         (self.text, self.is_to_go) = (text, None);
         Ok(inverse)
@@ -195,6 +194,10 @@ fn read(path: &Path) -> Result<Option<String>> {
         Err(_) if is_occupied(path) => Err(unusable(path, "it is a link that leads nowhere")),
         Err(_) => Ok(None),
     }
+}
+
+fn no_safe_place(section: &str) -> String {
+    format!("the layout of {section} leaves no safe place to edit")
 }
 
 fn unusable(path: &Path, cause: impl ToString) -> Error {

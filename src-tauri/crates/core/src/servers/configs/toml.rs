@@ -31,6 +31,13 @@ fn blocks_of(text: &str, section: &str, name: &str) -> Parsed<Vec<Range<usize>>>
     Ok(blocks)
 }
 
+/// Those of each `[[TABLE.KEY]]`, without the tables below it. None if the array is written in another way.
+pub fn array_blocks(text: &str, [table, key]: [&str; 2]) -> Vec<Range<usize>> {
+    let Ok(document) = Document::parse(text) else { return Vec::new() };
+    let array = document.get(table).and_then(|table| table.get(key)).and_then(Item::as_array_of_tables);
+    array.into_iter().flatten().filter_map(|entry| blocks(text, entry).into_iter().next()).collect()
+}
+
 pub fn written(text: &str, section: &str, name: &str) -> String {
     blocks_of(text, section, name).unwrap_or_default().into_iter().map(|block| &text[block]).collect()
 }

@@ -141,6 +141,7 @@ fn list(setting: &Setting) -> Listing {
             .or_else(|| switched_off(entry, &switches))
             .or_else(|| is_explicit(entry).then_some(Fault::HiddenByPolicy))
     });
+    mark_doubles(&mut listing);
     listing.entries.sort_by_cached_key(|entry| (entry.place, entry.name.clone(), resolve(entry.on_disk())));
     mark_twins(&mut listing.entries);
 
@@ -196,6 +197,21 @@ fn is_explicit(entry: &Entry) -> bool {
         policy.get("policy")?.get("allow_implicit_invocation").cloned()
     };
     matches!(allowed(), Some(Value::Literal(text)) if text.eq_ignore_ascii_case("false"))
+}
+
+/// Nothing is lost with a project's skill that is turned off while the same is listed globally. Skillyard does that
+/// also to one that only the stage in use keeps off the disk, as soon as it is back.
+fn mark_doubles(listing: &mut Listing) {
+    let global = listing.entries.iter().filter(|entry| entry.place == Place::Global);
+    let global: HashMap<_, _> = global.map(|entry| (entry.name.clone(), entry.content.clone())).collect();
+    let is_double =
+        |entry: &Entry| entry.place == Place::Project && global.get(&entry.name) == Some(&entry.content);
+    listing.hide(|entry| (entry.stored.is_some() && is_double(entry)).then_some(Fault::Repeat));
+    for entry in listing.unlisted.iter_mut().filter(|entry| is_double(entry)) {
+        if matches!(entry.faults[..], [Fault::TurnedOff { .. }]) {
+            entry.faults = vec![Fault::Repeat];
+        }
+    }
 }
 
 fn mark_twins(entries: &mut [Entry]) {
