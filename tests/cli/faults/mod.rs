@@ -8,6 +8,7 @@ mod home;
 mod kills;
 mod limits;
 mod local;
+mod reading;
 mod soundness;
 mod starts;
 mod steps;

@@ -105,6 +105,11 @@ impl Config {
         self.drafts().join(name)
     }
 
+    /// Has the latest copy of each file of a draft that its snapshots leave out.
+    pub(crate) fn spares(&self, name: &str) -> PathBuf {
+        self.home.join("spares").join(name)
+    }
+
     /// On the same file system as the drafts, so that a rename puts things in place.
     pub(crate) fn scratch(&self) -> PathBuf {
         self.home.join("tmp")

@@ -1,14 +1,20 @@
 //! Draft folders and their snapshots.
 
+mod snapshots;
+
+pub use snapshots::{Snapshots, not_kept};
+
 use crate::api::{Problem, Skipped};
 use crate::files::{self, Blob, Listing, is_left_out, resolve};
+use crate::folders::look;
 use crate::folders::trial::is_lent;
-use crate::repo::{FOLDER, SNAPSHOTS};
+use crate::repo;
 use crate::state::Draft;
 use crate::write::Lock;
 use crate::{Result, Yard};
 use skillyard_skill::link_name;
 use std::collections::BTreeMap;
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -60,17 +66,47 @@ impl Yard {
         Ok(())
     }
 
-    /// The draft's files as they are on disk now, and what had to be left out.
-    pub(crate) fn read_draft(&self, name: &str) -> Result<(Listing, Vec<Skipped>)> {
+    /// The paths that are part of a draft, and what had to be left out.
+    pub(crate) fn draft_paths(&self, name: &str) -> files::Walk {
         let folder = self.config.draft(name);
         if !folder.is_dir() {
-            return Ok(Default::default());
+            return files::Walk::default();
         }
         let mut walk = files::walk(&folder, "", &self.config.home);
         walk.skipped.retain(|skipped| !is_lent(&self.config, &folder.join(&skipped.path)));
-        let paths = walk.files.into_iter().map(|path| (path.clone(), folder.join(path)));
         // An editor's temporary file may be gone by now.
-        let mut listing = self.repo.write_files(paths.filter(|(_, path)| path.exists()).collect())?;
+        walk.files.retain(|path| folder.join(path).exists());
+        walk
+    }
+
+    /// Reads the file only if its size or times have changed.
+    fn id_of_file(&self, path: &Path, metadata: &Metadata) -> Result<String> {
+        let (stamp, is_settled) = (look::stamp(metadata), look::is_settled(metadata));
+        if let Some(id) = self.index.stamped(path, stamp)? {
+            return Ok(id);
+        }
+        let id = repo::hash_file(path)?;
+        if is_settled {
+            self.index.keep_stamps(&[(path.to_owned(), stamp, id.clone())])?;
+        }
+        Ok(id)
+    }
+
+    /// Like [`repo::Repo::write_files`], but only those that a record or a commit comes to name are stored.
+    fn lend_files(&self, files: Vec<(String, PathBuf)>) -> Result<Listing> {
+        let metadata = repo::within_limits(files.iter().map(|(_, path)| path))?;
+        let lend = |((name, path), metadata): ((String, PathBuf), Metadata)| {
+            let id = self.repo.lend_file(&path, metadata.len(), || self.id_of_file(&path, &metadata))?;
+            Ok((name, Blob { id, executable: repo::is_executable(&path, &metadata)? }))
+        };
+        files.into_iter().zip(metadata).map(lend).collect()
+    }
+
+    /// The draft's files as they are on disk now, and what had to be left out.
+    pub(crate) fn read_draft(&self, name: &str) -> Result<(Listing, Vec<Skipped>)> {
+        let (folder, walk) = (self.config.draft(name), self.draft_paths(name));
+        let paths = walk.files.into_iter().map(|path| (path.clone(), folder.join(path)));
+        let mut listing = self.lend_files(paths.collect())?;
         // The disk has no execute bits there, so snapshots keep them.
         if cfg!(windows)
             && let Some(snapshot) = self.last_snapshot(name)?
@@ -90,23 +126,6 @@ impl Yard {
 
     pub(crate) fn draft_tree(&self, name: &str) -> Result<String> {
         self.repo.write_tree(&self.mended_draft(name)?)
-    }
-
-    pub(crate) fn last_snapshot(&self, name: &str) -> Result<Option<String>> {
-        self.repo.find(SNAPSHOTS, &format!("drafts/{name}"))
-    }
-
-    /// Keeps the draft's files in the repository. An empty folder must not replace the last good snapshot.
-    pub(crate) fn snapshot(&self, lock: &Lock, name: &str) -> Result<()> {
-        self.snapshot_as(lock, name, &self.read_draft(name)?.0)
-    }
-
-    pub(crate) fn snapshot_as(&self, lock: &Lock, name: &str, listing: &Listing) -> Result<()> {
-        if listing.is_empty() {
-            return Ok(());
-        }
-        let graft = (format!("drafts/{name}"), self.repo.write_tree(listing)?, FOLDER);
-        self.repo.commit(lock, &self.config, SNAPSHOTS, &format!("Draft of {name}"), &[graft])
     }
 
     /// Where a file of a draft is on disk. Refused if a link would take it out of the draft.
@@ -140,7 +159,7 @@ impl Yard {
             else {
                 continue;
             };
-            let found = crate::repo::hash(&fs_err::read(file)?)?;
+            let found = repo::hash_file(&file)?;
             // Where case is ignored, the file may be the one that is renamed to this name, or from it.
             let twins = before.iter().chain(&*files).filter(|(other, _)| files::are_twins(other, path));
             if old.iter().chain(new).chain(twins.flat_map(|(_, blob)| blob)).all(|blob| blob.id != found) {
@@ -172,15 +191,9 @@ impl Yard {
             }
             files::remove_empty_parents(&file, &folder)?;
         }
-        for (path, blob) in files.iter().filter_map(|(path, blob)| Some((path, blob.as_ref()?))) {
-            let set_mode = |file: &_| files::set_mode(file, blob.executable);
-            files::replace_file(
-                &self.draft_path(name, path)?,
-                &self.config.scratch(),
-                &self.repo.read(&blob.id)?,
-                set_mode,
-            )?;
-        }
+        let written = files.iter().filter_map(|(path, blob)| Some((path, blob.as_ref()?)));
+        let written = written.map(|(path, blob)| Ok((self.draft_path(name, path)?, blob)));
+        self.repo.replace_files(&written.collect::<Result<Vec<_>>>()?)?;
         let mut listing = self.read_draft(name)?.0;
         if cfg!(windows) {
             take_execute_bits(&mut listing, files.iter().filter_map(|(path, it)| Some((path, it.as_ref()?))));
@@ -190,6 +203,7 @@ impl Yard {
 
     /// Removes the folder of a draft that is over. Whatever no snapshot holds goes to a backup.
     pub(crate) fn close_draft(&self, name: &str) -> Result<Option<Problem>> {
+        self.keep_spares(name, &Listing::new())?;
         let folder = self.config.draft(name);
         if !folder.exists() {
             return Ok(None);

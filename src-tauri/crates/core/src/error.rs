@@ -78,10 +78,18 @@ macro_rules! causes {
 }
 
 causes! {
-    std::io::Error => "io", "A file could not be used: {cause}.",
-        "Check that it exists, that you may use it, and that the disk has room.";
     walkdir::Error => "io", "A folder could not be read: {cause}.", "Check its permissions.";
     serde_json::Error => "invalid_data", "Some data was not understood: {cause}.", "";
+}
+
+impl From<std::io::Error> for Error {
+    fn from(cause: std::io::Error) -> Self {
+        // A reader can pass on one of ours in no other way.
+        cause.downcast().unwrap_or_else(|cause| {
+            let hint = "Check that it exists, that you may use it, and that the disk has room.";
+            problem!("io", "A file could not be used: {cause}.", hint, cause = cause).into()
+        })
+    }
 }
 
 impl From<git2::Error> for Error {

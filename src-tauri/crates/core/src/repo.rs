@@ -1,25 +1,33 @@
 //! `library.git`: the content of every version and snapshot.
 
-mod batch;
 mod commits;
 mod pack;
+mod pack_index;
 mod repack;
+mod save;
+mod stream;
+mod trees;
+mod unpack;
+mod unsaved;
+mod writing_out;
 
-pub use batch::hash_tree;
 pub use commits::Item;
 pub use repack::Piece;
+pub use save::NewTip;
+pub use trees::hash_tree;
 
 use crate::files::{Blob, Listing, execute_bit};
 use crate::{Config, Result, write::Lock};
-use git2::{ObjectType, Oid, Repository, RepositoryInitOptions, Tree};
+use git2::{ObjectType, Oid, Repository, RepositoryInitOptions};
 use rayon::prelude::*;
 use sha1::{Digest, Sha1};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, Reading, SKILL_FILE};
-use std::collections::BTreeMap;
-use std::io::Write;
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::SystemTime;
+use unsaved::Unsaved;
 
 const FORMAT: u32 = 1;
 pub const VERSIONS: &str = "refs/heads/main";
@@ -81,8 +89,17 @@ fn skill_file_in(files: &mut Listing) -> Result<&mut Blob> {
     files.get_mut(SKILL_FILE).ok_or_else(|| crate::health::no_skill_file().into())
 }
 
-/// In a batch, it has the pack that new objects go to.
-pub struct Repo(Repository, Option<Arc<pack::Pack>>);
+/// A file's execute bit. Where the system has none, a script has it.
+pub fn is_executable(path: &Path, metadata: &std::fs::Metadata) -> Result<bool> {
+    match execute_bit(metadata).or_else(|| skillyard_fetch::noted_execute_bit(path)) {
+        Some(known) => Ok(known),
+        None => Ok(crate::files::read_up_to(path, 1)? == b"#!"),
+    }
+}
+
+/// libgit2's handle, what is not saved yet, and when the packs last changed as far as the handle knows.
+/// Write through this type only: libgit2 would store at once, and flush nothing.
+pub struct Repo(Repository, Arc<Unsaved>, Cell<Option<SystemTime>>);
 
 impl Repo {
     pub fn open_or_create(path: &Path, scratch: &Path) -> Result<Self> {
@@ -96,7 +113,7 @@ impl Repo {
             drop(new);
             crate::files::rename(staging.path().join("git"), path)?;
         }
-        let repo = Self(Repository::open_bare(path)?, None);
+        let repo = Self(Repository::open_bare(path)?, Arc::new(Unsaved::new(scratch)), Cell::default());
         if let Some(id) = repo.find(VERSIONS, "format")?
             && !String::from_utf8_lossy(&repo.read(&id)?)
                 .trim()
@@ -110,7 +127,7 @@ impl Repo {
 
     /// Another repository, to read trees from.
     pub fn around(repository: Repository) -> Self {
-        Self(repository, None)
+        Self(repository, Arc::default(), Cell::default())
     }
 
     /// Maps `items` on all cores, each with a handle of its own.
@@ -122,10 +139,11 @@ impl Repo {
         if items.len() < 4 {
             return items.iter().map(|item| work(self, item)).collect();
         }
-        let (path, pack, next) = (self.0.path(), &self.1, AtomicUsize::new(0));
+        let (path, unsaved, next) = (self.0.path(), &self.1, AtomicUsize::new(0));
+        let attached = unsaved.held().attached.clone();
         // Opening a handle costs as much as an item does, so each thread opens one and takes items in turn.
         let share = |_| {
-            let repo = Self(Repository::open_bare(path)?, pack.clone());
+            let repo = Self(save::handle_on(path, &attached)?, unsaved.clone(), Cell::default());
             let places = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
             let done = places.map_while(|at| Some(work(&repo, items.get(at)?).map(|done| (at, done))));
             done.collect::<Result<Vec<_>>>().inspect_err(|_| next.store(items.len(), Ordering::Relaxed))
@@ -137,17 +155,9 @@ impl Repo {
         Ok(done.into_iter().map(|(_, done)| done).collect())
     }
 
-    pub fn has(&self, id: &str) -> bool {
-        Oid::from_str(id).is_ok_and(|id| self.0.find_object(id, None).is_ok())
-    }
-
     /// The one tree whose id starts so.
     pub fn tree_by_prefix(&self, prefix: &str) -> Option<String> {
         Some(self.0.find_object_by_prefix(prefix, Some(ObjectType::Tree)).ok()?.id().to_string())
-    }
-
-    pub fn read(&self, id: &str) -> Result<Vec<u8>> {
-        Ok(self.0.find_blob(Oid::from_str(id)?)?.content().to_vec())
     }
 
     pub fn write(&self, bytes: &[u8], executable: bool) -> Result<Blob> {
@@ -156,7 +166,11 @@ impl Repo {
 
     /// Stores files, given by their paths in the skill and on disk. Bytes go in as they are: no filter runs.
     pub fn write_files(&self, files: Vec<(String, PathBuf)>) -> Result<Listing> {
-        self.write_files_with(files, drop)
+        let metadata = within_limits(files.iter().map(|(_, path)| path))?;
+        let store = |((name, path), metadata): ((String, PathBuf), _)| {
+            Ok((name, Blob { id: self.write_file(&path)?, executable: is_executable(&path, &metadata)? }))
+        };
+        files.into_iter().zip(metadata).map(store).collect()
     }
 
     /// Hands on each file as [`Self::contents`] would give it.
@@ -168,29 +182,12 @@ impl Repo {
         let metadata = within_limits(files.iter().map(|(_, path)| path))?;
         let store = |((name, path), metadata): ((String, PathBuf), _)| {
             let bytes = fs_err::read(&path)?;
-            let known = execute_bit(&metadata).or_else(|| skillyard_fetch::noted_execute_bit(&path));
-            let executable = known.unwrap_or_else(|| bytes.starts_with(b"#!"));
+            let executable = is_executable(&path, &metadata)?;
             let blob = self.write(&bytes, executable)?;
             take((name.clone(), bytes, executable));
             Ok((name, blob))
         };
         files.into_iter().zip(metadata).map(store).collect()
-    }
-
-    /// Writes files into a new folder.
-    pub fn write_out(&self, files: &Listing, to: &Path) -> Result<()> {
-        crate::files::require_fit(files)?;
-        fs_err::create_dir(to)?;
-        let mut made = "";
-        for (path, blob) in files {
-            let target = to.join(path);
-            if let Some((folder, _)) = path.rsplit_once('/').filter(|(folder, _)| *folder != made) {
-                crate::files::create_parent(&target)?;
-                made = folder;
-            }
-            crate::files::create_file(&target, blob.executable, None)?.write_all(&self.read(&blob.id)?)?;
-        }
-        Ok(())
     }
 
     /// Reads a skill's `SKILL.md`, and repairs it in `files` if agents would miss it as it is.
@@ -214,15 +211,13 @@ impl Repo {
         let mut files = Listing::new();
         let mut folders = vec![(String::new(), Oid::from_str(tree)?)];
         while let Some((prefix, id)) = folders.pop() {
-            for entry in &self.0.find_tree(id)? {
-                let path = format!("{prefix}{}", entry.name()?);
-                if entry.kind() == Some(ObjectType::Tree) {
-                    folders.push((path + "/", entry.id()));
+            for (name, (id, mode)) in self.tree(id)? {
+                let name = str::from_utf8(&name).map_err(git2::Error::from)?;
+                if mode == FOLDER {
+                    folders.push((format!("{prefix}{name}/"), id));
                 } else {
-                    files.insert(
-                        path,
-                        Blob { id: entry.id().to_string(), executable: entry.filemode() == EXECUTABLE },
-                    );
+                    let blob = Blob { id: id.to_string(), executable: mode == EXECUTABLE };
+                    files.insert(format!("{prefix}{name}"), blob);
                 }
             }
         }
@@ -239,30 +234,15 @@ impl Repo {
     }
 
     pub fn root_file(&self, tree: &str, name: &str) -> Result<Vec<u8>> {
-        let tree = self.0.find_tree(Oid::from_str(tree)?)?;
-        let id = tree.get_name(name).filter(|entry| entry.filemode() != FOLDER).map(|entry| entry.id());
-        id.map_or(Ok(Vec::new()), |id| self.read(&id.to_string()))
+        match self.descend(Oid::from_str(tree)?, name)? {
+            Some((id, mode)) if mode != FOLDER => self.read(&id.to_string()),
+            _ => Ok(Vec::new()),
+        }
     }
 
     pub fn write_tree(&self, files: &Listing) -> Result<String> {
         let entries = files.iter().map(|(path, blob)| (path.as_str(), blob.id.as_str(), mode_of(blob)));
         Ok(self.graft(None, entries.collect())?.to_string())
-    }
-
-    fn graft(&self, onto: Option<&Tree>, entries: Vec<(&str, &str, i32)>) -> Result<Oid> {
-        let (mut own, mut folders) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        for (path, id, mode) in entries {
-            match path.split_once('/') {
-                Some((folder, rest)) => folders.entry(folder).or_default().push((rest, id, mode)),
-                None => own.push((path, Oid::from_str(id)?, mode)),
-            }
-        }
-        for (folder, entries) in folders {
-            let existing =
-                onto.and_then(|tree| tree.get_name(folder)).map(|entry| self.0.find_tree(entry.id()));
-            own.push((folder, self.graft(existing.transpose()?.as_ref(), entries)?, FOLDER));
-        }
-        self.write_folder(onto, own)
     }
 
     fn tip(&self, reference: &str) -> Result<Option<git2::Commit<'_>>> {
@@ -275,36 +255,40 @@ impl Repo {
     /// The id of what is at `path` in the latest commit of `reference`.
     pub fn find(&self, reference: &str, path: &str) -> Result<Option<String>> {
         let Some(tip) = self.tip(reference)? else { return Ok(None) };
-        Ok(tip.tree()?.get_path(Path::new(path)).ok().map(|entry| entry.id().to_string()))
+        Ok(self.descend(tip.tree_id(), path).ok().flatten().map(|(id, _)| id.to_string()))
     }
 
-    /// Adds a commit to `reference`, unless it would change nothing.
+    /// Adds a commit to `reference`, unless it would change nothing, and saves.
     pub fn commit(
+        &self,
+        lock: &Lock,
+        config: &Config,
+        reference: &str,
+        message: &str,
+        grafts: &[Graft],
+    ) -> Result<()> {
+        self.save_with(self.next_commit(lock, config, reference, message, grafts)?)
+    }
+
+    /// A commit on top of `reference`, to be saved while the lock is still held. None if it would change nothing.
+    pub fn next_commit(
         &self,
         _: &Lock,
         config: &Config,
         reference: &str,
         message: &str,
         grafts: &[Graft],
-    ) -> Result<()> {
+    ) -> Result<Option<NewTip>> {
         let parent = self.tip(reference)?;
-        let old_tree = parent.as_ref().map(git2::Commit::tree).transpose()?;
+        let old_tree = parent.as_ref().map(git2::Commit::tree_id);
         let format = self.write(format!("{FORMAT}\n").as_bytes(), false)?;
         let entries = grafts.iter().map(|(path, id, mode)| (path.as_str(), id.as_str(), *mode));
-        let entries = entries.chain([("format", format.id.as_str(), FILE)]).collect();
-        let tree = self.batch(grafts.len(), |repo| repo.graft(old_tree.as_ref(), entries))?;
-        if old_tree.is_some_and(|old| old.id() == tree) {
-            return Ok(());
+        let tree = self.graft(old_tree, entries.chain([("format", format.id.as_str(), FILE)]).collect())?;
+        if old_tree == Some(tree) {
+            return Ok(None);
         }
-        // We hold the lock that every writer takes, so git's own can only be left from a crash.
-        let stale_lock = self.0.path().join(format!("{reference}.lock"));
-        if stale_lock.exists() {
-            fs_err::remove_file(stale_lock)?;
-        }
-        let author = commits::signature(config)?;
-        let parents: Vec<_> = parent.iter().collect();
-        let message = message.replace('\0', "");
-        self.0.commit(Some(reference), &author, &author, &message, &self.0.find_tree(tree)?, &parents)?;
-        Ok(())
+        let parent = parent.map(|parent| parent.id().to_string());
+        let commit = self.commit_onto(config, parent.as_deref(), &tree.to_string(), message)?;
+        Ok(Some(NewTip { reference: reference.to_owned(), commit: Oid::from_str(&commit)? }))
     }
 }

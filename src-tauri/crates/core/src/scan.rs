@@ -210,7 +210,7 @@ impl Call<'_> {
         skipped: &mut Vec<Skipped>,
     ) -> Result<Vec<Candidate>> {
         let (options, done) = (self.options, AtomicU64::new(0));
-        let results = self.repo.in_batch(spots, |repo, &spot| {
+        let results = self.repo.in_parallel(spots, |repo, &spot| {
             options.stop_if_cancelled()?;
             options.report(
                 Phase::Reading,
@@ -297,8 +297,8 @@ fn read(
     let is_as_read = reading.repaired.is_none()
         && skill.name == fallback_name
         && contents.iter().any(|(path, stored, _)| path == SKILL_FILE && *stored == bytes);
-    // Only a large scan's new trees are missing here. The others have their cards, or are few.
-    let card = (is_as_read && !repo.has(&tree))
+    // A tree that is saved has its card.
+    let card = (is_as_read && !repo.is_saved(&tree))
         .then(|| Card::of(&skill.name, &contents, Some(reading.clone())).into());
     let repaired = |cause: &str| {
         problem!("repaired", "{cause} This was repaired in the Library's copy.", "", cause = cause)

@@ -121,7 +121,7 @@ fn run(
 
 fn keep(yard: &Yard, name: &str) -> Result<()> {
     let lock = Lock::take(&yard.config)?;
-    yard.state.get::<Draft>(name)?.map_or(Ok(()), |_| yard.snapshot(&lock, name))
+    yard.state.get::<Draft>(name)?.map_or(Ok(()), |_| yard.repo.for_one_call(|| yard.snapshot(&lock, name)))
 }
 
 /// One watch per folder of agents and projects, however many skills they hold.

@@ -36,7 +36,7 @@ macro_rules! operations {
                 fn run(self, call: &crate::Call) -> crate::Result<$output> {
                     let run = |request: Self| crate::ops::$module::$function(call, request);
                     $(let run = |request: Self| call.$guard(|| run(request.clone()));)?
-                    run(self)
+                    call.repo.for_one_call(|| run(self))
                 }
             }
         )*

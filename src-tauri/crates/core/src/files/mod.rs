@@ -1,6 +1,7 @@
 //! Files on disk: walking folders, and writing without ever leaving half a file.
 
 mod disk;
+mod flush;
 mod names;
 mod private;
 mod staging;
@@ -11,6 +12,7 @@ mod walk;
 mod windows;
 
 pub use disk::*;
+pub use flush::*;
 pub use names::*;
 pub use private::*;
 pub use staging::*;

@@ -42,7 +42,7 @@ pub fn stamp(metadata: &Metadata) -> u64 {
     hasher.finish()
 }
 
-fn is_settled(metadata: &Metadata) -> bool {
+pub fn is_settled(metadata: &Metadata) -> bool {
     #[cfg(unix)]
     let changed = {
         let seconds = std::os::unix::fs::MetadataExt::ctime(metadata);

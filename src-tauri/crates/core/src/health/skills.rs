@@ -130,6 +130,8 @@ fn of_own_work(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
     if let Some(draft) = yard.state.get::<Draft>(name)? {
         problems.extend(draft.conflicts.keys().map(|path| conflict(name, path).warning()));
         problems.extend(missing_draft(yard, name));
+        problems
+            .extend(yard.read_draft(name).err().map(|error| crate::drafts::not_kept(name, error.problem())));
     }
     if let Some(base) = yard.own_base(name)?
         && let Some(latest) = yard.state.get::<Entry>(&base.entry)?.and_then(|original| original.head)

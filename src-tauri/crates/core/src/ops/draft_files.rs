@@ -15,7 +15,7 @@ pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
     let path = valid_path(&request.path)?;
     let file = call.draft_path(&name, &path)?;
     let hash = repo::hash(request.text.as_bytes())?;
-    let found = if file.is_file() { Some(repo::hash(&fs_err::read(&file)?)?) } else { None };
+    let found = if file.is_file() { Some(repo::hash_file(&file)?) } else { None };
     if request.expected.is_some() && request.expected != found && found.as_ref() != Some(&hash) {
         let (message, hint) =
             ("{path} was changed outside the editor.", "Choose which of the two texts to keep.");
@@ -23,6 +23,7 @@ pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
     }
     if !call.options.dry_run {
         let mut listing = call.read_draft(&name)?.0;
+        listing.get(&path).map_or(Ok(()), |overwritten| call.repo.claim(&overwritten.id))?;
         call.snapshot_as(&lock, &name, &listing)?;
         let executable = file.metadata().ok().and_then(|metadata| execute_bit(&metadata)).unwrap_or_default();
         let set_mode = |file: &_| files::set_mode(file, executable);

@@ -138,26 +138,36 @@ pub fn scan(call: &Call, request: api::ScanSource) -> Result<Scan> {
         });
     }
     let id = repo::hash(&serde_json::to_vec(&scanned)?)?;
+    call.repo.shelve(&id)?;
     call.index.keep_scan(&id, &scanned)?;
     let warnings = scanned.candidates.into_iter().flat_map(|candidate| candidate.warnings).collect();
     Ok(Scan { id, source: present::source(&scanned.source), found, skipped: scanned.skipped, warnings })
 }
 
 pub fn preview(call: &Call, request: api::PreviewFound) -> Result<FoundPreview> {
+    call.repo.take_up(None)?;
     let files = call.repo.listing(&request.tree)?;
     let body = skillyard_skill::read(&call.repo.skill_file(&request.tree)?, &request.name)?.skill.body;
     Ok(FoundPreview { body, review: index::review(&call.repo, &files)?, files: files.into_keys().collect() })
 }
 
+/// What an earlier scan saw, if its files are still there.
+fn scanned_earlier(call: &Call, id: &str) -> Result<Scanned> {
+    call.repo.take_up(Some(id))?;
+    let is_at_hand = |scanned: &Scanned| scanned.candidates.iter().all(|it| call.repo.has(&it.tree));
+    let Some(scanned) = call.index.scan(id)?.filter(is_at_hand) else {
+        refuse!(
+            "scan_expired",
+            "What was found in that source is no longer at hand.",
+            "Add the source again."
+        );
+    };
+    Ok(scanned)
+}
+
 pub fn add(call: &Call, request: api::Add) -> Result<Added> {
     let scanned = match request.scanned {
-        true => call.index.scan(&request.source)?.ok_or_else(|| {
-            problem!(
-                "scan_expired",
-                "What was found in that source is no longer at hand.",
-                "Add the source again."
-            )
-        })?,
+        true => scanned_earlier(call, &request.source)?,
         false => fetch_and_scan(call, &request.source)?,
     };
     let chosen = choose(&scanned, &request.skills)?;

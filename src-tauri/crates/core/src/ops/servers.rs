@@ -87,16 +87,20 @@ pub fn review(call: &Call, request: api::ReviewServer) -> Result<ServerReview> {
     if let Some((entry, _, definition)) = earlier.as_ref().filter(|(.., it)| it.launch == launch) {
         servers::record_check(call, &entry.name, definition, Ok(&listed), call.options.dry_run)?;
     }
+    let tools = servers::review_tools(&listed, earlier.as_ref().map(|(.., definition)| definition));
+    let id = call.repo.write(Definition::new(launch.clone(), listed).text().as_bytes(), false)?.id;
+    call.repo.shelve(&id)?;
     Ok(ServerReview {
-        tools: servers::review_tools(&listed, earlier.as_ref().map(|(.., definition)| definition)),
+        tools,
         name: earlier.map_or_else(|| servers::suggested_name(&declared), |(entry, ..)| entry.name),
-        id: call.repo.write(Definition::new(launch.clone(), listed).text().as_bytes(), false)?.id,
+        id,
         launch,
     })
 }
 
 /// What a review saw, with only the chosen tools.
 fn chosen(yard: &Yard, name: &str, review: &str, tools: &[String]) -> Result<Definition> {
+    yard.repo.take_up(Some(review))?;
     let Some(mut definition) =
         yard.repo.read(review).ok().and_then(|it| Definition::parse(name, &it).ok()?)
     else {

@@ -189,8 +189,11 @@ pub fn check(call: &Call, request: api::CheckUpdates) -> Result<Updates> {
     let transaction = call.state.begin()?;
     problems.extend(record(call, &scans)?);
     let updates = describe_all(call, &selection.offers(call)?)?;
-    transaction.commit()?;
-    crate::write::announce(call);
+    if !call.options.dry_run {
+        call.repo.save()?;
+        transaction.commit()?;
+        crate::write::announce(call);
+    }
     Ok(Updates { updates, problems })
 }
 

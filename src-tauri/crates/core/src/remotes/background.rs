@@ -45,7 +45,7 @@ pub fn sync_all(yard: &Yard) -> Result<()> {
     let call = Call { yard, options: &options, action: api::SyncRemotes::NAME };
     yard.for_each_remote(|remote| {
         if remote.background && !personal::is_paused(yard, &remote)? {
-            let _ = sync_one(&call, &remote);
+            let _ = yard.repo.for_one_call(|| sync_one(&call, &remote));
         }
         Ok(())
     })

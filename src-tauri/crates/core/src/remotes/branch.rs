@@ -50,8 +50,14 @@ impl<'a> Branch<'a> {
         let kept = yard.repo.kept(&refs)?;
         if let Some(tip) = branch.tip.as_ref().filter(|tip| !kept.contains(tip)) {
             let known = (!kept.is_empty()).then(|| format!("{refs}/*"));
-            with_network(&yard.config, options, |it| branch.fetch(known.as_deref(), yard.repo.path(), it))?;
-            self.keep(tip);
+            let git_dir = yard.repo.path();
+            yard.repo.fetch_into(|objects| {
+                with_network(&yard.config, options, |it| branch.fetch(known.as_deref(), git_dir, objects, it))
+            })?;
+            if !options.dry_run {
+                yard.repo.save()?;
+                self.keep(tip);
+            }
         }
         let tip = branch.tip.clone();
         self.seen.replace(Some(branch));
@@ -62,6 +68,7 @@ impl<'a> Branch<'a> {
     pub fn push(&self, commit: &str) -> Result<Pushed> {
         let Call { yard, options, .. } = self.call;
         let branch = self.seen.take().map_or_else(|| self.look_up(), Ok)?;
+        yard.repo.save()?;
         if let Err(error) =
             with_network(&yard.config, options, |it| branch.push(commit, yard.repo.path(), it))
         {

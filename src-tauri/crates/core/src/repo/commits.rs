@@ -1,10 +1,10 @@
 //! Commits that are exchanged with remotes, and the trees in them.
 
-use super::{FOLDER, Graft, MAX_BYTES, MAX_FILES, Repo};
+use super::{FOLDER, Graft, MAX_BYTES, MAX_FILES, NewTip, Repo, trees};
 use crate::{Config, Result};
-use git2::{ObjectType, Oid, Signature, Time, Tree};
+use git2::{ObjectType, Oid, Signature, Time};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
 /// What a tree holds directly.
@@ -20,46 +20,33 @@ impl Repo {
     }
 
     pub fn tree_of(&self, commit: &str) -> Result<String> {
-        Ok(self.0.find_commit(Oid::from_str(commit)?)?.tree_id().to_string())
+        let bytes = self.object(Oid::from_str(commit)?, ObjectType::Commit)?;
+        let id = bytes.strip_prefix(b"tree ").and_then(|rest| rest.get(..40)).unwrap_or_default();
+        Ok(Oid::from_str(&String::from_utf8_lossy(id))?.to_string())
     }
 
     pub fn entries(&self, tree: &str) -> Result<BTreeMap<String, Item>> {
-        let tree = self.0.find_tree(Oid::from_str(tree)?)?;
-        let item = |entry: git2::TreeEntry| {
-            let name = String::from_utf8_lossy(entry.name_bytes()).into_owned();
-            (name, Item { id: entry.id().to_string(), is_folder: entry.filemode() == FOLDER })
+        let item = |(name, (id, mode)): (Vec<u8>, (Oid, i32))| {
+            (
+                String::from_utf8_lossy(&name).into_owned(),
+                Item { id: id.to_string(), is_folder: mode == FOLDER },
+            )
         };
-        Ok(tree.iter().map(item).collect())
+        Ok(self.tree(Oid::from_str(tree)?)?.into_iter().map(item).collect())
     }
 
     pub fn id_at(&self, tree: &str, path: &str) -> Result<Option<String>> {
-        let tree = self.0.find_tree(Oid::from_str(tree)?)?;
-        Ok(tree.get_path(Path::new(path)).ok().map(|entry| entry.id().to_string()))
+        Ok(self.descend(Oid::from_str(tree)?, path)?.map(|(id, _)| id.to_string()))
     }
 
     /// `tree` without the paths in `removals`, and then with `puts`.
     pub fn edited(&self, tree: Option<&str>, puts: &[Graft], removals: &[String]) -> Result<String> {
-        let mut tree = tree.map(|id| self.0.find_tree(Oid::from_str(id)?)).transpose()?;
+        let mut tree = tree.map(Oid::from_str).transpose()?;
         for path in removals {
-            tree = tree.map(|tree| self.without(&tree, path)).transpose()?;
+            tree = tree.map(|tree| self.write_entries(self.without(tree, path)?)).transpose()?;
         }
         let puts = puts.iter().map(|(path, id, mode)| (path.as_str(), id.as_str(), *mode));
-        Ok(self.graft(tree.as_ref(), puts.collect())?.to_string())
-    }
-
-    fn without(&self, tree: &Tree, path: &str) -> Result<Tree<'_>> {
-        let mut builder = self.0.treebuilder(Some(tree))?;
-        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
-        if let Some(entry) =
-            tree.get_name(first).filter(|entry| rest.is_empty() || entry.filemode() == FOLDER)
-        {
-            let inner = (!rest.is_empty()).then(|| self.without(&self.0.find_tree(entry.id())?, rest));
-            match inner.transpose()?.filter(|inner| !inner.is_empty()) {
-                Some(inner) => drop(builder.insert(first, inner.id(), FOLDER)?),
-                None => builder.remove(first)?,
-            }
-        }
-        Ok(self.0.find_tree(builder.write()?)?)
+        Ok(self.graft(tree, puts.collect())?.to_string())
     }
 
     /// A commit that no ref points to.
@@ -70,10 +57,13 @@ impl Repo {
         tree: &str,
         message: &str,
     ) -> Result<String> {
-        let parent = parent.map(|id| self.0.find_commit(Oid::from_str(id)?)).transpose()?;
-        let (author, tree) = (signature(config)?, self.0.find_tree(Oid::from_str(tree)?)?);
-        let parents: Vec<_> = parent.iter().collect();
-        Ok(self.0.commit(None, &author, &author, &message.replace('\0', ""), &tree, &parents)?.to_string())
+        self.claim(tree)?;
+        let parent = parent.map(|id| format!("parent {id}\n")).unwrap_or_default();
+        let author = signature(config)?;
+        let author = format!("{author} {} +0000", author.when().seconds().max(0));
+        let message = message.replace('\0', "");
+        let text = format!("tree {tree}\n{parent}author {author}\ncommitter {author}\n\n{message}");
+        Ok(self.write_object(ObjectType::Commit, text.as_bytes())?.to_string())
     }
 
     pub fn common_ancestor(&self, one: &str, other: &str) -> Result<Option<String>> {
@@ -97,7 +87,10 @@ impl Repo {
     /// Holds `commit` in place of those that it builds on. A ref is named for its commit, so a lock that a
     /// crash left is in the way of no later one.
     pub fn keep(&self, prefix: &str, commit: &str) -> Result<()> {
-        self.0.reference(&format!("{prefix}/{commit}"), Oid::from_str(commit)?, true, "")?;
+        self.save_with(Some(NewTip {
+            reference: format!("{prefix}/{commit}"),
+            commit: Oid::from_str(commit)?,
+        }))?;
         for older in self.kept(prefix)? {
             if older != commit && self.leads_to(&older, commit)? {
                 self.0.find_reference(&format!("{prefix}/{older}"))?.delete()?;
@@ -116,24 +109,25 @@ impl Repo {
                 cause = cause
             )
         };
-        let (odb, root) = (self.0.odb()?, Oid::from_str(tree)?);
+        let root = Oid::from_str(tree)?;
         let (mut files, mut folders, mut bytes, mut has_skill_file) = (0, 0, 0, false);
         let mut unread = vec![root];
-        while let Some(id) = unread.pop() {
-            let mut names = BTreeSet::new();
-            for entry in &self.0.find_tree(id)? {
-                let name = entry.name()?;
-                if !is_plain_name(name) || !names.insert(name.to_owned()) {
+        while let Some(folder) = unread.pop() {
+            let Some(entries) = trees::parsed(&self.object(folder, ObjectType::Tree)?) else {
+                return refuse("a folder is damaged, or has two files of one name");
+            };
+            for (name, (id, mode)) in entries {
+                let name = str::from_utf8(&name).map_err(git2::Error::from)?;
+                if !is_plain_name(name) {
                     return refuse(&format!("it has a file called {name:?}"));
                 }
-                if entry.filemode() == FOLDER {
+                if mode == FOLDER {
                     folders += 1;
-                    unread.push(entry.id());
-                } else if [super::FILE, super::EXECUTABLE].contains(&entry.filemode())
-                    && let (size, ObjectType::Blob) = odb.read_header(entry.id())?
-                {
-                    (files, bytes) = (files + 1, bytes + size as u64);
-                    has_skill_file |= id == root && name == SKILL_FILE && size as u64 <= MAX_SKILL_FILE_BYTES;
+                    unread.push(id);
+                } else if [super::FILE, super::EXECUTABLE].contains(&mode) {
+                    let size = self.size(&id.to_string())?;
+                    (files, bytes) = (files + 1, bytes + size);
+                    has_skill_file |= folder == root && name == SKILL_FILE && size <= MAX_SKILL_FILE_BYTES;
                 } else {
                     return refuse(&format!("{name:?} is a link or a submodule"));
                 }
@@ -151,6 +145,8 @@ fn is_plain_name(name: &str) -> bool {
 }
 
 pub(super) fn signature(config: &Config) -> Result<Signature<'static>> {
-    let sign = |name| Signature::new(name, "skillyard@localhost", &Time::new((config.clock)(), 0));
+    let sign = |name: &str| {
+        Signature::new(&name.replace('\n', " "), "skillyard@localhost", &Time::new((config.clock)(), 0))
+    };
     Ok(sign(&config.author).or_else(|_| sign("Skillyard"))?)
 }

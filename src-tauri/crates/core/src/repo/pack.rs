@@ -1,156 +1,177 @@
-//! Writes many new objects as one pack, in the format of gitformat-pack(5).
+//! Writes new objects as one pack, in the format of gitformat-pack(5).
 //!
-//! Loose objects cost a file each, and libgit2 can only pack objects that it has stored already.
+//! Each loose object would need a flush of its own, and libgit2 can only pack objects that it has stored already.
 
-use crate::Result;
+use super::pack_index::{self, Entry};
 use git2::{ObjectType, Oid};
 use sha1::{Digest, Sha1};
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashSet};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::collections::BTreeMap;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 use zlib_rs::{Deflate, DeflateFlush, Status};
 
-const PACK_SIGNATURE: &[u8] = b"PACK\0\0\0\x02";
-pub const INDEX_SIGNATURE: &[u8] = b"\xfftOc\0\0\0\x02";
-const HEADER_BYTES: u64 = 12;
-
-/// The next object starts another pack, so that offsets fit the index's 31 bits.
-const FULL: u64 = if cfg!(test) { 64 << 10 } else { 1 << 30 };
+const SIGNATURE: &[u8] = b"PACK\0\0\0\x02";
+const HEADER_BYTES: usize = 12;
+const PIECE_BYTES: usize = 1 << 17;
 
 thread_local! {
     /// Setting one up costs more than compressing a small file.
     static DEFLATE: RefCell<Deflate> = RefCell::new(Deflate::new(1, true, 15));
 }
 
-/// Any number of threads may add to it. Dropped unfinished, it leaves no half of a pack.
+/// After a failure it is as it was before. Dropped unfinished, it leaves nothing.
 pub struct Pack {
-    folder: PathBuf,
-    progress: Mutex<Progress>,
-}
-
-#[derive(Default)]
-struct Progress {
-    added: HashSet<Oid>,
-    open: Option<Open>,
-}
-
-struct Open {
     file: NamedTempFile,
     length: u64,
-    /// Each object's checksum and offset.
-    entries: BTreeMap<Oid, [u32; 2]>,
+    entries: BTreeMap<Oid, Entry>,
+}
+
+/// A pack and its index, under names that nobody reads.
+pub struct Finished {
+    pub pack: TempPath,
+    pub index: TempPath,
+    /// Without an extension.
+    pub name: PathBuf,
 }
 
 impl Pack {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder, progress: Mutex::default() }
+    pub fn new_in(folder: &Path) -> io::Result<Self> {
+        Ok(Self { file: staged_in(folder)?, length: HEADER_BYTES as u64, entries: BTreeMap::new() })
     }
 
-    fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The file and the offset at which an object can be read back.
+    pub fn find(&self, id: Oid) -> Option<(PathBuf, u64)> {
+        Some((self.file.path().to_owned(), self.entries.get(&id)?.offset))
     }
 
-    pub fn has(&self, id: Oid) -> bool {
-        self.progress().added.contains(&id)
-    }
-
-    /// After a failure the pack is as it was before.
-    pub fn add(&self, id: Oid, kind: ObjectType, bytes: &[u8]) -> Result<()> {
-        let entry = encoded(kind, bytes)?;
-        let checksum = zlib_rs::crc32::crc32(0, &entry);
-        let Progress { added, open } = &mut *self.progress();
-        if added.contains(&id) {
-            return Ok(());
+    /// `entry` is what [`encoded`] gave.
+    pub fn add(&mut self, id: Oid, entry: &[u8]) -> io::Result<()> {
+        if !self.entries.contains_key(&id) {
+            self.append(entry)?;
+            self.accept(id, zlib_rs::crc32::crc32(0, entry), entry.len() as u64);
         }
-        if let Some(full) = open.as_ref().filter(|open| open.length > FULL) {
-            full.publish(&self.folder)?;
-            *open = None;
-        }
-        let open = match open {
-            Some(open) => open,
-            None => {
-                let file = staged_in(&self.folder)?;
-                open.insert(Open { file, length: HEADER_BYTES, entries: BTreeMap::new() })
-            }
-        };
-        open.file.seek(SeekFrom::Start(open.length))?;
-        open.file.write_all(&entry)?;
-        open.entries.insert(id, [checksum, open.length as u32]);
-        open.length += entry.len() as u64;
-        added.insert(id);
         Ok(())
     }
 
-    /// Only now can the objects be read.
-    pub fn finish(&self) -> Result<()> {
-        let open = self.progress().open.take().filter(|open| !open.entries.is_empty());
-        open.map_or(Ok(()), |open| open.publish(&self.folder))
+    /// Adds a blob piece by piece. `content` must fail unless it is the `size` bytes that have this id.
+    pub fn add_streamed(&mut self, id: Oid, size: u64, mut content: impl Read) -> io::Result<()> {
+        if self.entries.contains_key(&id) {
+            return Ok(());
+        }
+        let head = head(ObjectType::Blob, size);
+        self.append(&head)?;
+        let mut checksum = zlib_rs::crc32::crc32(0, &head);
+        let mut deflate = Deflate::new(1, true, 15);
+        let mut piece = vec![0; PIECE_BYTES];
+        let mut compressed = vec![0; PIECE_BYTES];
+        let mut left = 0..0;
+        loop {
+            if left.is_empty() {
+                left = 0..content.read(&mut piece)?;
+            }
+            let flush = if left.is_empty() { DeflateFlush::Finish } else { DeflateFlush::NoFlush };
+            let (taken, given) = (deflate.total_in(), deflate.total_out());
+            let status = deflate.compress(&piece[left.clone()], &mut compressed, flush).map_err(failed)?;
+            left.start += (deflate.total_in() - taken) as usize;
+            let output = &compressed[..(deflate.total_out() - given) as usize];
+            self.file.write_all(output)?;
+            checksum = zlib_rs::crc32::crc32(checksum, output);
+            if status == Status::StreamEnd {
+                self.accept(id, checksum, head.len() as u64 + deflate.total_out());
+                return Ok(());
+            }
+        }
     }
-}
 
-impl Open {
-    fn publish(&self, folder: &Path) -> Result<()> {
+    /// Takes in all of a small pack, unless it is damaged or has an object that is here already.
+    /// Its entries are copied as they are, since a delta names its base by id or by distance.
+    pub fn absorb(&mut self, index: &Path) -> io::Result<bool> {
+        let Some(theirs) = pack_index::read(index) else { return Ok(false) };
+        let Ok(bytes) = std::fs::read(index.with_extension("pack")) else { return Ok(false) };
+        let Some((content, checksum)) = bytes.split_last_chunk::<20>() else { return Ok(false) };
+        let is_sound = content.starts_with(&header(theirs.len())) && Sha1::digest(content)[..] == *checksum;
+        if !is_sound || theirs.keys().any(|id| self.entries.contains_key(id)) {
+            return Ok(false);
+        }
+        self.append(&content[HEADER_BYTES..])?;
+        let shift = self.length - HEADER_BYTES as u64;
+        let shifted = |(id, entry): (Oid, Entry)| (id, Entry { offset: entry.offset + shift, ..entry });
+        self.entries.extend(theirs.into_iter().map(shifted));
+        self.length += (content.len() - HEADER_BYTES) as u64;
+        Ok(true)
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.file.seek(SeekFrom::Start(self.length))?;
+        self.file.write_all(bytes)
+    }
+
+    fn accept(&mut self, id: Oid, checksum: u32, length: u64) {
+        self.entries.insert(id, Entry { checksum, offset: self.length });
+        self.length += length;
+    }
+
+    /// None if it has no object.
+    pub fn finish(self) -> io::Result<Option<Finished>> {
+        let Some(folder) = self.file.path().parent().filter(|_| !self.entries.is_empty()) else {
+            return Ok(None);
+        };
         let mut file = self.file.as_file();
         file.set_len(self.length)?;
         file.rewind()?;
-        file.write_all(&[PACK_SIGNATURE, &(self.entries.len() as u32).to_be_bytes()].concat())?;
+        file.write_all(&header(self.entries.len()))?;
         file.rewind()?;
         let mut hasher = Sha1::new();
-        io::copy(&mut io::BufReader::with_capacity(1 << 17, file), &mut hasher)?;
+        io::copy(&mut BufReader::with_capacity(PIECE_BYTES, file), &mut hasher)?;
         let checksum = hasher.finalize();
         file.write_all(&checksum)?;
         let mut index = staged_in(folder)?;
-        index.write_all(&self.index(&checksum))?;
-        // After a power cut, an index that names objects must have them.
-        file.sync_data()?;
-        index.as_file().sync_data()?;
-        // Readers look for the index, so it comes last.
-        let path = folder.join(format!("pack-{checksum:x}.pack"));
-        crate::files::rename(self.file.path(), &path)?;
-        Ok(crate::files::rename(index.into_temp_path(), path.with_extension("idx"))?)
-    }
-
-    fn index(&self, pack_checksum: &[u8]) -> Vec<u8> {
-        let ids: Vec<_> = self.entries.keys().map(Oid::as_bytes).collect();
-        let up_to = |first: u8| ids.partition_point(|id| id[0] <= first) as u32;
-        let mut index = INDEX_SIGNATURE.to_vec();
-        index.extend((0..=u8::MAX).flat_map(|first| up_to(first).to_be_bytes()));
-        index.extend(ids.concat());
-        for column in 0..2 {
-            index.extend(self.entries.values().flat_map(|entry| entry[column].to_be_bytes()));
-        }
-        index.extend(pack_checksum);
-        index.extend(Sha1::digest(&index));
-        index
+        index.write_all(&pack_index::bytes(&self.entries, &checksum))?;
+        let name = format!("pack-{checksum:x}").into();
+        Ok(Some(Finished { pack: self.file.into_temp_path(), index: index.into_temp_path(), name }))
     }
 }
 
 /// Under a name that git knows for unfinished work.
-fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
-    fs_err::create_dir_all(folder)?;
+pub fn staged_in(folder: &Path) -> io::Result<NamedTempFile> {
     crate::files::lasting_file(tempfile::Builder::new().prefix("tmp_pack_"), folder)
 }
 
-/// Kind and size, seven bits to a byte, and then the compressed content.
-fn encoded(kind: ObjectType, bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let (mut entry, mut size) = (Vec::new(), bytes.len() >> 4);
-    let mut byte = ((kind.raw() as u8) << 4) | (bytes.len() & 0xf) as u8;
-    while size > 0 {
-        entry.push(byte | 0x80);
-        (byte, size) = ((size & 0x7f) as u8, size >> 7);
+fn header(objects: usize) -> Vec<u8> {
+    [SIGNATURE, &(objects as u32).to_be_bytes()].concat()
+}
+
+/// An entry's kind and size, seven bits to a byte.
+fn head(kind: ObjectType, size: u64) -> Vec<u8> {
+    let mut head = Vec::new();
+    let mut byte = ((kind.raw() as u8) << 4) | (size & 0xf) as u8;
+    let mut rest = size >> 4;
+    while rest > 0 {
+        head.push(byte | 0x80);
+        byte = (rest & 0x7f) as u8;
+        rest >>= 7;
     }
-    entry.push(byte);
+    head.push(byte);
+    head
+}
+
+/// An object as a pack holds it.
+pub fn encoded(kind: ObjectType, bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let mut entry = head(kind, bytes.len() as u64);
     let start = entry.len();
     entry.resize(start + zlib_rs::compress_bound(bytes.len()), 0);
     DEFLATE.with_borrow_mut(|deflate| {
         deflate.reset();
         match deflate.compress(bytes, &mut entry[start..], DeflateFlush::Finish) {
             Ok(Status::StreamEnd) => entry.truncate(start + deflate.total_out() as usize),
-            other => return Err(io::Error::other(format!("compressing failed: {other:?}"))),
+            other => return Err(failed(other)),
         }
         Ok(entry)
     })
+}
+
+fn failed(cause: impl std::fmt::Debug) -> io::Error {
+    io::Error::other(format!("compressing failed: {cause:?}"))
 }

@@ -3,8 +3,7 @@
 //! No object is ever dropped. The log, scans and other processes hold ids that no ref reaches, and this way
 //! none of them needs to be asked. A reader that misses an object looks for new packs, and finds it there.
 
-use super::Repo;
-use super::pack::INDEX_SIGNATURE;
+use super::{Repo, pack_index};
 use crate::api::Phase;
 use crate::files::children;
 use crate::manifest::folder_name;
@@ -13,12 +12,19 @@ use git2::Oid;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// The index has its ids after a table of 256 counts, of which the last is their number.
-const IDS_START: usize = INDEX_SIGNATURE.len() + 256 * 4;
+/// The index comes first, since that is what makes a pack visible.
+const PACK_FILES: [&str; 5] = ["idx", "pack", "rev", "bitmap", "mtimes"];
+
+/// Windows keeps a pack that is being read. A copy too many does no harm.
+pub fn remove_pack(index: &Path) {
+    // Made by git's own upkeep, it would name a pack that is gone.
+    let _ = std::fs::remove_file(index.with_file_name("multi-pack-index"));
+    let files = PACK_FILES.map(|kind| index.with_extension(kind));
+    let _ = files.iter().filter(|file| file.exists()).try_for_each(std::fs::remove_file);
+}
 
 /// A loose object or a pack.
 pub struct Piece {
-    /// A pack's index comes first, since that is what makes it visible.
     files: Vec<PathBuf>,
     pub ids: Vec<Oid>,
     pub bytes: u64,
@@ -41,12 +47,8 @@ impl Piece {
         if index.extension()? != "idx" || index.with_extension("keep").exists() {
             return None;
         }
-        let bytes = std::fs::read(index).ok().filter(|bytes| bytes.starts_with(INDEX_SIGNATURE))?;
-        let (table, rest) = bytes.split_at_checked(IDS_START)?;
-        let count = u32::from_be_bytes(*table.last_chunk()?) as usize;
-        let ids = rest.as_chunks::<20>().0.get(..count)?.iter().map(|id| Oid::from_bytes(id).ok());
-        let files = ["idx", "pack", "rev", "bitmap", "mtimes"].map(|kind| index.with_extension(kind));
-        Some(Self::new(files.into(), ids.collect::<Option<_>>()?))
+        let ids = pack_index::read(index)?.into_keys().collect();
+        Some(Self::new(PACK_FILES.map(|kind| index.with_extension(kind)).into(), ids))
     }
 
     pub fn is_pack(&self) -> bool {
@@ -113,15 +115,14 @@ impl Repo {
         }
         #[cfg(unix)]
         fs_err::File::open(&folder)?.sync_all()?;
-        // Made by git's own upkeep, it would name packs that are gone.
-        let _ = std::fs::remove_file(folder.join("multi-pack-index"));
         let packed: BTreeSet<_> = new.ids.iter().collect();
         let mut before = 0;
         for piece in sound.iter().filter(|piece| piece.ids.iter().all(|id| packed.contains(id))) {
             before += piece.bytes;
-            // Windows keeps a pack that is being read. A copy too many does no harm.
-            if piece.files != new.files {
-                let _ = piece.files.iter().filter(|file| file.exists()).try_for_each(std::fs::remove_file);
+            if !piece.is_pack() {
+                let _ = std::fs::remove_file(&piece.files[0]);
+            } else if piece.files != new.files {
+                remove_pack(&piece.files[0]);
             }
         }
         Ok((packed.len(), before.saturating_sub(new.bytes)))

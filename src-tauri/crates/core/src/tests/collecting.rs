@@ -99,11 +99,12 @@ fn a_clock_that_jumps_ahead_takes_no_files_from_a_call_that_is_under_way() {
 }
 
 #[test]
-fn packing_keeps_what_no_ref_reaches_and_leaves_a_damaged_object_alone() {
+fn packing_keeps_what_a_scan_saw_and_leaves_a_damaged_object_alone() {
     let world = World::with_rota();
     world.skill("other", "scanned", "Only looked at.");
     let scan = world.run(api::ScanSource { source: "./other".into() });
-    let damaged = world.yard.repo.write(b"damaged", false).unwrap().id;
+    world.publish_body("rota", "Daily.");
+    let damaged = crate::repo::hash(b"damaged").unwrap();
     let damaged = format!("yard/library.git/objects/{}/{}", &damaged[..2], &damaged[2..]);
     world.write(&damaged, "");
     assert!(world.collect().packed > 0);
@@ -142,7 +143,7 @@ fn others_read_and_import_while_it_packs() {
 }
 
 #[test]
-fn a_batch_stores_what_libgit2_would() {
+fn a_pack_stores_what_git_would() {
     let mut random = fastrand::Rng::with_seed(8);
     let mut skills = Vec::new();
     for _ in 0..40 {
@@ -161,29 +162,26 @@ fn a_batch_stores_what_libgit2_would() {
         let files = files.iter().map(|(path, bytes, mode)| Ok((path.clone(), repo.write(bytes, *mode)?)));
         repo.write_tree(&files.collect::<crate::Result<Listing>>()?)
     };
-    let commit = |world: &World, trees: &[String], from: usize| {
-        let Yard { repo, config, .. } = &world.yard;
-        let graft = |(at, tree): (usize, &String)| (format!("{}/{at}", at % 3), tree.clone(), FOLDER);
-        let grafts: Vec<_> = (from..).zip(trees).map(graft).collect();
-        repo.commit(&Lock::take(config).unwrap(), config, SNAPSHOTS, "Test", &grafts).unwrap();
-        world.git("yard/library.git", &["rev-parse", &format!("{SNAPSHOTS}^{{tree}}")])
-    };
-    let (plain, batched) = (World::new(), World::new());
-    let trees = plain.yard.repo.in_parallel(&skills, write).unwrap();
-    assert_eq!(batched.yard.repo.in_batch(&skills, write).unwrap(), trees);
-    assert_eq!(batched.objects(), plain.objects());
-    let hashed = |tree: &String| crate::repo::hash_tree(&plain.yard.repo.listing(tree).unwrap()).unwrap();
-    assert_eq!(trees.iter().map(hashed).collect::<Vec<_>>(), trees);
-    let pieces = batched.yard.repo.pieces();
-    assert!(pieces.len() > 1 && pieces.iter().all(|piece| piece.is_pack()));
-    commit(&plain, &trees[..20], 0);
-    commit(&batched, &trees[..5], 0);
-    assert_eq!(commit(&batched, &trees[5..], 5), commit(&plain, &trees[20..], 20));
-    batched.objects();
+    let world = World::new();
+    let Yard { repo, config, .. } = &world.yard;
+    let trees = repo.in_parallel(&skills, write).unwrap();
+    // Each commit is a pack, and small ones join the next.
+    for (at, (files, tree)) in skills.iter().zip(&trees).enumerate() {
+        let graft = (format!("{}/{at}", at % 3), tree.clone(), FOLDER);
+        repo.commit(&Lock::take(config).unwrap(), config, SNAPSHOTS, "Test", &[graft]).unwrap();
+        assert_eq!(crate::repo::hash_tree(&repo.listing(tree).unwrap()).unwrap(), *tree);
+        let (path, bytes, _) = files.last().unwrap();
+        world.write("file", bytes);
+        let stored =
+            world.git("yard/library.git", &["rev-parse", &format!("{SNAPSHOTS}:{}/{at}/{path}", at % 3)]);
+        assert_eq!(stored, world.git("", &["hash-object", "file"]));
+    }
+    let pieces = repo.pieces();
+    assert!((2..20).contains(&pieces.len()) && pieces.iter().all(|piece| piece.is_pack()));
+    world.objects();
 
     for name in [".git", "..", "a/.GIT/b"] {
-        let skills = vec![vec![(name.to_owned(), b"new".to_vec(), false)]; 40];
-        assert!(batched.yard.repo.in_batch(&skills, write).is_err(), "{name}");
+        assert!(write(repo, &vec![(name.to_owned(), b"new".to_vec(), false)]).is_err(), "{name}");
     }
-    assert!(batched.yard.repo.unfinished_files().is_empty());
+    assert!(children(&config.scratch()).is_empty());
 }

@@ -26,6 +26,7 @@ mod reading;
 mod searching;
 mod sharing;
 mod shortcuts;
+mod snapshots;
 mod staging;
 mod syncing;
 mod team;

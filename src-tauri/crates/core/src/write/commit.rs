@@ -3,6 +3,7 @@
 use super::{Report, Step, Transaction, announce, finish_staged, give_up_pending};
 use crate::Result;
 use crate::api::{Actor, ApprovalRequest, Direction, Outcome, Problem, Wording};
+use crate::drafts::Snapshots;
 use crate::folders::{IN_THE_WAY, Plan, Staged, notices};
 use crate::state::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -47,6 +48,7 @@ impl Transaction<'_> {
                 false => Staged::default(),
             };
             self.call.options.stop_if_cancelled()?;
+            self.save_objects(&steps)?;
             if changed {
                 let heading = self.heading(&wording);
                 operation = Some(self.state.log(&heading, &self.changes)?).filter(|_| heading.undoable);
@@ -80,6 +82,19 @@ impl Transaction<'_> {
             warnings,
             failures,
         })
+    }
+
+    /// Puts on the disk what the records are about to name, and a snapshot of each draft that has changed.
+    fn save_objects(&mut self, steps: &[Step]) -> Result<()> {
+        self.repo.claim_named_in(&(&self.changes, steps))?;
+        let mut snapshots = Snapshots::default();
+        if self.reaches_out {
+            snapshots = self.snapshots_due(&self.lock).unwrap_or_else(Snapshots::failed);
+        }
+        self.repo.save_with(snapshots.tip.take())?;
+        snapshots.remember(self);
+        self.report.warnings.extend(snapshots.warnings);
+        Ok(())
     }
 
     /// Draws what follows from the changes so far, and returns the versions that then wait for approval.

@@ -26,7 +26,7 @@ pub fn commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> R
         let source = skill.source.as_ref().map_or(Ok(None), |source| yard.state.get(source))?;
         records.push(Written { version, skill, source });
     }
-    let grafts = yard.repo.in_batch(&records, |repo, written| {
+    let grafts = yard.repo.in_parallel(&records, |repo, written| {
         let Version { entry, label, tree, .. } = &written.version;
         // Shards keep the trees that one publish rewrites small, however large the library.
         let path = format!("skills/{:02x}/{}/{label}", Sha256::digest(entry)[0], entry.replace(':', "+"));

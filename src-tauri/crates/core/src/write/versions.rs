@@ -77,9 +77,10 @@ impl Transaction<'_> {
         let own = self.own_version(name)?;
         // Files that are there are the user's, whatever the state says.
         if self.draft_files(name)?.is_empty() {
-            let snapshot = if existing.is_some() { self.last_snapshot(name)? } else { None };
-            let tree = snapshot.as_deref().or(own.as_ref().map(|own| own.tree.as_str())).or(entry.tree());
-            let files = tree.map(|tree| self.repo.listing(tree)).transpose()?.unwrap_or_default();
+            let kept = if existing.is_some() { self.last_kept(name)? } else { None };
+            let tree = own.as_ref().map(|own| own.tree.as_str()).or(entry.tree());
+            let files = kept.map(Ok).or_else(|| tree.map(|tree| self.repo.listing(tree)));
+            let files = files.transpose()?.unwrap_or_default();
             crate::files::require_fit(&files)?;
             self.change_draft(name, &Listing::new(), &files);
         }
@@ -90,8 +91,12 @@ impl Transaction<'_> {
     }
 
     pub fn discard_draft(&mut self, name: &str) -> Result<()> {
-        let files = self.draft_files(name)?;
-        self.change_draft(name, &files, &Listing::new());
+        match self.draft_files(name) {
+            Ok(files) => self.change_draft(name, &files, &Listing::new()),
+            // It is too large or cannot be read, so git cannot keep it for an undo.
+            Err(_) if self.config.draft(name).is_dir() => self.move_aside(name, &self.config.draft(name))?,
+            Err(error) => return Err(error),
+        }
         self.delete::<Draft>(name)
     }
 

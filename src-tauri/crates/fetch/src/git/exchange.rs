@@ -1,4 +1,4 @@
-//! One branch of a remote, fetched into and pushed from a repository of the caller's. No ref is written there.
+//! One branch of a remote, fetched for and pushed from a repository of the caller's. No ref is written there.
 
 use std::path::Path;
 
@@ -67,8 +67,15 @@ impl Branch {
         Ok(Self { url: url.to_owned(), spelling: spelling.to_owned(), name: name.map(String::from), tip })
     }
 
-    /// Brings in the branch's objects. Only commits of the refs that match `known` are named to the server.
-    pub fn fetch(&self, known: Option<&str>, git_dir: &Path, context: &Context) -> Result<()> {
+    /// Brings in the branch's objects that the repository lacks, as a pack in the folder `objects`. Only commits of
+    /// the refs that match `known` are named to the server.
+    pub fn fetch(
+        &self,
+        known: Option<&str>,
+        git_dir: &Path,
+        objects: &Path,
+        context: &Context,
+    ) -> Result<()> {
         let Some(name) = &self.name else { return Ok(()) };
         let tips = known.map(|pattern| format!("--negotiation-tip={pattern}"));
         let mut arguments = match &tips {
@@ -77,7 +84,7 @@ impl Branch {
         };
         arguments.extend(["--progress", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"]);
         arguments.extend(["--", &self.spelling, name]);
-        Git::open(git_dir, &self.url, &Job::start(context)?).run(&arguments).map(drop)
+        Git::open(git_dir, &self.url, &Job::start(context)?).storing_in(objects).run(&arguments).map(drop)
     }
 
     /// Never forces, so the server refuses unless `commit` builds on what the branch has.

@@ -52,6 +52,8 @@ pub struct Git<'a> {
     git_dir: &'a Path,
     /// The folder whose growth is the progress.
     growing: PathBuf,
+    /// Where new objects go, if not into the repository.
+    objects: Option<&'a Path>,
     source: &'a str,
     job: &'a Job<'a>,
 }
@@ -59,14 +61,18 @@ pub struct Git<'a> {
 impl<'a> Git<'a> {
     /// Makes a bare repository in the empty folder `git_dir`. `source` names the remote in messages.
     pub fn init(git_dir: &'a Path, source: &'a str, job: &'a Job<'a>) -> Result<Self> {
-        let git = Self { git_dir, growing: git_dir.join("objects"), source, job };
+        let git = Self { git_dir, growing: git_dir.join("objects"), objects: None, source, job };
         git.run(&["init", "--quiet", "--bare", "--template="])?;
         Ok(git)
     }
 
     /// For a repository that exists, whose loose objects may be too many to measure.
     pub fn open(git_dir: &'a Path, source: &'a str, job: &'a Job<'a>) -> Self {
-        Self { git_dir, growing: git_dir.join("objects/pack"), source, job }
+        Self { git_dir, growing: git_dir.join("objects/pack"), objects: None, source, job }
+    }
+
+    pub fn storing_in(self, objects: &'a Path) -> Self {
+        Self { growing: objects.to_owned(), objects: Some(objects), ..self }
     }
 
     /// Returns the standard output.
@@ -102,6 +108,10 @@ impl<'a> Git<'a> {
         command.env_clear().env("HOME", context.home);
         command.envs(context.env.iter().filter(|(name, _)| !REPOSITORY_VARIABLES.contains(&name.as_str())));
         command.envs(VARIABLES).env("GIT_DIR", self.git_dir).current_dir(self.git_dir);
+        if let Some(objects) = self.objects {
+            // Relative, since a list of paths cannot spell every one.
+            command.env("GIT_OBJECT_DIRECTORY", objects).env("GIT_ALTERNATE_OBJECT_DIRECTORIES", "objects");
+        }
         command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
         detach(&mut command);
         command

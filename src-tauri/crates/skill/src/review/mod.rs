@@ -85,7 +85,7 @@ pub fn review(files: &[(&str, &[u8], bool)]) -> Review {
     review
 }
 
-fn has_script_extension(path: &str) -> bool {
+pub fn has_script_extension(path: &str) -> bool {
     let Some((_, extension)) = path.rsplit_once('.') else { return false };
     SCRIPT_EXTENSIONS.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
 }

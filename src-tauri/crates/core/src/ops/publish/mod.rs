@@ -191,10 +191,6 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
             transaction.project = None;
         }
     }
-    if has_draft && !transaction.is_dry_run() {
-        // A draft that goes missing comes back from its last snapshot, which must not be older than this.
-        transaction.snapshot(&transaction.lock, name)?;
-    }
     let wording = wording!("Published {name} as version {version}");
     finish(transaction, name, &tree, &request.notes, draft.base.clone(), gathered.taken, wording)
 }

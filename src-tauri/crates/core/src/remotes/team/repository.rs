@@ -57,7 +57,7 @@ impl<'a> Repository<'a> {
         name: &str,
         look: impl Fn(&git2::Commit, &dyn Fn(&git2::Commit) -> Option<Oid>) -> Option<T>,
     ) -> Result<Option<T>> {
-        let (git, path) = (git2::Repository::open_bare(self.call.repo.path())?, folder(name));
+        let (git, path) = (self.call.repo.handle()?, folder(name));
         let folder_in =
             |commit: &git2::Commit| Some(commit.tree().ok()?.get_path(Path::new(&path)).ok()?.id());
         let mut walk = git.revwalk()?;

@@ -1,0 +1,208 @@
+//! Moving a call's objects into `library.git`: as one pack, which is on the disk before anything names it.
+
+use super::pack::{Finished, Pack};
+use super::unsaved::{Held, not_stored};
+use super::{Repo, pack_index};
+use crate::Result;
+use crate::files::{self, Flush, children};
+use crate::manifest::folder_name;
+use git2::{Oid, Repository};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+/// Each pack slows every lookup a little. So when this many are tiny, or this many small, they join the next one.
+const MANY_PACKS: usize = 12;
+const TINY_PACK_BYTES: u64 = 64 << 10;
+const SMALL_PACK_BYTES: u64 = 1 << 20;
+
+/// Of the folders in which objects wait for a later call, of which the latest few stay.
+const SHELF: &str = "shelf-";
+const SHELVES: usize = 8;
+
+/// Where a ref is to point.
+pub struct NewTip {
+    pub(super) reference: String,
+    pub(super) commit: Oid,
+}
+
+impl Repo {
+    /// Call it before any record names what was written.
+    pub fn save(&self) -> Result<()> {
+        self.save_with(None)
+    }
+
+    /// Then moves a ref. Git's lock on it is overwritten: the caller has ours, or is the only one with this ref.
+    pub fn save_with(&self, tip: Option<NewTip>) -> Result<()> {
+        self.save_in_order(tip).map_err(not_stored)?;
+        Ok(self.0.odb()?.refresh()?)
+    }
+
+    fn save_in_order(&self, tip: Option<NewTip>) -> io::Result<()> {
+        let folder = self.0.path().join("objects/pack");
+        let (written, attached) = {
+            let mut held = self.1.held();
+            (std::mem::take(&mut held.written), held.attached.clone())
+        };
+        let (mut own, mut absorbed) = (None, Vec::new());
+        if let Some(mut pack) = written.into_pack(&self.1.scratch)? {
+            absorbed = absorb_small(&mut pack, &folder)?;
+            own = pack.finish()?;
+        }
+        // Readers look for the index, so it comes last.
+        let mut moves = Vec::new();
+        if let Some(Finished { pack, index, name }) = &own {
+            moves.push((pack.to_path_buf(), folder.join(name).with_extension("pack")));
+            moves.push((index.to_path_buf(), folder.join(name).with_extension("idx")));
+        }
+        for index in attached.iter().flat_map(|objects| pack_index::all_in(&objects.join("pack"))) {
+            let both = [index.with_extension("pack"), index];
+            moves.extend(both.map(|file| (file.clone(), folder.join(folder_name(&file)))));
+        }
+        // A server that only serves files has git fetch loose objects.
+        for shard in attached.iter().flat_map(|it| children(it)).filter(|it| folder_name(it).len() == 2) {
+            let to = folder.with_file_name(folder_name(&shard));
+            moves
+                .extend(children(&shard).into_iter().map(|file| (file.clone(), to.join(folder_name(&file)))));
+        }
+
+        let (mut contents, mut names) = (Flush::default(), Flush::default());
+        moves.iter().for_each(|(from, _)| contents.content(from));
+        let mut locked_ref = None;
+        if let Some(NewTip { reference, commit }) = tip {
+            let path = self.0.path().join(&reference);
+            let lock = self.0.path().join(reference + ".lock");
+            contents.create_parent(&path)?;
+            fs_err::write(&lock, format!("{commit}\n"))?;
+            contents.content(&lock);
+            locked_ref = Some((lock, path));
+        }
+        contents.finish()?;
+        for (from, to) in &moves {
+            names.create_parent(to)?;
+            move_flushed(from, to)?;
+            names.name(to);
+        }
+        names.finish()?;
+        if let Some((lock, path)) = locked_ref {
+            files::rename(lock, &path)?;
+            let mut name = Flush::default();
+            name.name(&path);
+            name.finish()?;
+        }
+        absorbed.iter().for_each(|index| super::repack::remove_pack(index));
+        Ok(())
+    }
+
+    /// Keeps what was written outside the repository, for a later call that may want it.
+    pub fn shelve(&self, key: &str) -> Result<()> {
+        let written = std::mem::take(&mut self.1.held().written);
+        let pack = written.into_pack(&self.1.scratch).and_then(|pack| pack.map_or(Ok(None), Pack::finish));
+        let Some(Finished { pack, index, name }) = pack.map_err(not_stored)? else { return Ok(()) };
+        let mut shelves = self.shelves();
+        shelves.sort_by_cached_key(|shelf| shelf.metadata().and_then(|it| it.modified()).ok());
+        for old in shelves.iter().rev().skip(SHELVES - 1) {
+            let _ = std::fs::remove_dir_all(old);
+        }
+        let mut contents = Flush::default();
+        [&pack, &index].iter().for_each(|file| contents.content(file));
+        contents.finish()?;
+        let path = self.1.scratch.join(format!("{SHELF}{key}/pack")).join(name);
+        files::create_parent(&path)?;
+        files::rename(pack, path.with_extension("pack"))?;
+        Ok(files::rename(index, path.with_extension("idx"))?)
+    }
+
+    fn shelves(&self) -> Vec<PathBuf> {
+        children(&self.1.scratch).into_iter().filter(|it| folder_name(it).starts_with(SHELF)).collect()
+    }
+
+    /// Takes up what was shelved under `key`, or under any, as if this call had written it.
+    pub fn take_up(&self, key: Option<&str>) -> Result<()> {
+        let is_meant = |shelf: &PathBuf| key.is_none_or(|key| folder_name(shelf)[SHELF.len()..] == *key);
+        self.shelves().into_iter().filter(is_meant).try_for_each(|shelf| self.attach(shelf))
+    }
+
+    /// Has git fetch into a new folder of objects, whose packs then count as written by this call.
+    pub fn fetch_into(&self, fetch: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        let folder = tempfile::tempdir_in(&self.1.scratch)?;
+        fetch(folder.path())?;
+        self.attach(folder.path().to_owned())?;
+        self.1.held().fetched.push(folder);
+        Ok(())
+    }
+
+    fn attach(&self, objects: PathBuf) -> Result<()> {
+        self.0.odb()?.add_disk_alternate(&objects.to_string_lossy())?;
+        self.1.held().attached.push(objects);
+        Ok(())
+    }
+
+    /// A libgit2 handle that sees what is saved and what was fetched.
+    pub fn handle(&self) -> Result<Repository> {
+        handle_on(self.0.path(), &self.1.held().attached)
+    }
+
+    /// Does one call's work, and drops what it has not saved.
+    pub fn for_one_call<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let packs = || self.0.path().join("objects/pack").metadata().and_then(|it| it.modified()).ok();
+        if self.2.replace(packs()).is_some_and(|then| Some(then) != packs()) {
+            self.reopen()?;
+        }
+        let answer = work();
+        let Held { attached, .. } = std::mem::take(&mut *self.1.held());
+        if !attached.is_empty() {
+            self.reopen()?;
+        }
+        answer
+    }
+
+    /// libgit2 never lets go of a pack or a folder of objects, even one that is deleted.
+    fn reopen(&self) -> Result<()> {
+        Ok(self.0.set_odb(&self.handle()?.odb()?)?)
+    }
+}
+
+pub fn handle_on(path: &Path, attached: &[PathBuf]) -> Result<Repository> {
+    let repository = Repository::open_bare(path)?;
+    for objects in attached {
+        repository.odb()?.add_disk_alternate(&objects.to_string_lossy())?;
+    }
+    Ok(repository)
+}
+
+/// Returns the indexes of the packs that `pack` has taken in.
+fn absorb_small(pack: &mut Pack, folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut indexes = pack_index::all_in(folder);
+    let mut absorbed = Vec::new();
+    if indexes.len() < MANY_PACKS {
+        return Ok(absorbed);
+    }
+    indexes.retain(|index| !index.with_extension("keep").exists());
+    let size = |index: &Path| index.with_extension("pack").metadata().map_or(u64::MAX, |it| it.len());
+    let sizes: Vec<_> = indexes.iter().map(|index| size(index)).collect();
+    let count = |from: u64, to: u64| sizes.iter().filter(|size| (from..to).contains(size)).count();
+    let limit = match () {
+        () if count(TINY_PACK_BYTES, SMALL_PACK_BYTES) >= MANY_PACKS => SMALL_PACK_BYTES,
+        () if count(0, TINY_PACK_BYTES) >= MANY_PACKS => TINY_PACK_BYTES,
+        () => 0,
+    };
+    for (index, size) in indexes.into_iter().zip(&sizes) {
+        if *size < limit && pack.absorb(&index)? {
+            absorbed.push(index);
+        }
+    }
+    Ok(absorbed)
+}
+
+/// The repository may be a link to another disk.
+fn move_flushed(from: &Path, to: &Path) -> io::Result<()> {
+    match files::rename(from, to) {
+        Err(error) if error.kind() == ErrorKind::CrossesDevices => {
+            let mut copy = super::pack::staged_in(to.parent().unwrap_or(to))?;
+            io::copy(&mut fs_err::File::open(from)?, &mut copy)?;
+            copy.as_file().sync_data()?;
+            files::rename(copy.into_temp_path(), to)
+        }
+        moved => moved,
+    }
+}
