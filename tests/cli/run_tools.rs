@@ -20,6 +20,8 @@ impl Client {
     fn start(user: &User, revision: &str, capabilities: Value) -> Self {
         let mut command = user.program(SKILLYARD, "mcp");
         command.env("SKILLYARD_RUN", latest_run(user)["id"].to_string());
+        // As Gemini CLI does.
+        command.env_remove("GITHUB_TOKEN");
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut client = Self { output: BufReader::new(server.stdout.take().unwrap()), server, meta: None };
         let info = json!({ "name": "test", "version": "1" });

@@ -1,7 +1,7 @@
 //! A run as its agent sees it: the task, the assets, and a record of each use of the tools.
 
+use super::blanking::Blanking;
 use super::records::{CallRecord, RunRecord};
-use super::secrets::Secrets;
 use super::{AssetContent, assets};
 use crate::api::{Asset, Run, RunCall, RunState, Task, TaskStatus};
 use crate::manifest::is_valid_id;
@@ -17,16 +17,16 @@ const LONGEST_TEXT: usize = 8_000;
 pub struct Assignment {
     pub(super) yard: Yard,
     pub(super) id: i64,
-    pub(super) secrets: Secrets,
+    pub(super) secrets: Blanking,
 }
 
 impl Assignment {
     /// Refused unless the run is going on.
     pub fn open(config: Config, id: i64) -> Result<Self> {
-        let yard = Yard::open(config)?;
-        let secrets = Secrets::in_environment(&yard.config, &yard.run_record(id)?.secret_variables);
-        let assignment = Self { yard, id, secrets };
+        let mut assignment = Self { yard: Yard::open(config)?, id, secrets: Blanking::default() };
+        assignment.yard.run_record(id)?;
         assignment.running()?;
+        assignment.secrets = Blanking::load(&assignment.yard.config, id)?;
         Ok(assignment)
     }
 

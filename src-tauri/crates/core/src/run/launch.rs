@@ -1,5 +1,6 @@
 //! Starts and ends a run. The caller starts the process in between.
 
+use super::blanking::Blanking;
 use super::plan::Plan;
 use super::records::{RunRecord, TaskRecord};
 use super::{Request, assets, live, scope};
@@ -53,14 +54,15 @@ impl Yard {
         let mut shown = plan.shown()?;
         self.state.log(&self.heading(&shown), &Changes::default())?;
         let alive = live::claim(&self.config, id)?;
-        if let Err(error) = self.furnish(&plan, id) {
+        let blanking = Blanking::of(secrets.values());
+        if let Err(error) = self.furnish(&plan, id).and_then(|()| blanking.save(&self.config, id)) {
             drop(alive);
             live::clear(&self.config, id, &mut Report::default())?;
             return Err(error);
         }
-        let (relinks, secret_variables) = (plan.relinks(), secrets.names());
-        self.state.put_unlogged(&RunRecord { run: self.running(id, &shown), relinks, secret_variables })?;
-        let task = plan.connections.in_environment(&self.config).hide_in(&secrets.hide_in(&plan.task)?)?;
+        let relinks = plan.relinks();
+        self.state.put_unlogged(&RunRecord { run: self.running(id, &shown), relinks })?;
+        let task = plan.connections.in_environment(&self.config).hide_in(&blanking.hide_in(&plan.task)?)?;
         let global_skills = shown.global_skills.clone();
         self.state.put_unlogged(&TaskRecord { run: id, task, global_skills })?;
         if relinks {
@@ -79,7 +81,7 @@ impl Yard {
         for variable in &plan.connections.known {
             command.env_remove(variable);
         }
-        command.envs(&plan.variables).envs(secrets.variables());
+        command.envs(&plan.variables).envs(&secrets);
         let (unlinked, other): (Vec<_>, _) = linking.failures.into_iter().partition(|it| it.skill.is_some());
         let heard = [earlier.warnings, earlier.failures, linking.warnings, other].concat();
         shown.warnings.extend(heard.into_iter().filter(is_news).map(Problem::warning));

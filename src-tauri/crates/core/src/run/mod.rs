@@ -5,6 +5,7 @@
 
 mod assets;
 mod assignment;
+mod blanking;
 mod claude;
 mod claude_settings;
 mod command;

@@ -12,8 +12,6 @@ pub struct RunRecord {
     pub run: api::Run,
     /// Whether the project's links follow this run's stage. If not, it has a folder of its own.
     pub relinks: bool,
-    /// The variables that hold its connections' secrets.
-    pub secret_variables: Vec<String>,
 }
 
 /// The part of a run that is too large to read for each line of the log.

@@ -25,8 +25,6 @@ pub fn connect(plan: &mut Plan) -> Result<()> {
     let patience = LONGEST_WAIT.as_secs() + 60;
     match plan.agent.as_ref().map(|agent| agent.id.as_str()) {
         Some("codex") => {
-            // Codex passes on only the variables that are named, and the server must know a secret to hide it.
-            server["env_vars"] = json!(plan.connections.handed);
             server["tool_timeout_sec"] = json!(patience);
             server["enabled"] = json!(true);
             server["tools"] =
