@@ -173,8 +173,14 @@ fn trees_in(call: &Call, fetched: &Fetched, name: &str, locked: &Locked) -> Resu
             }
         }
         if trees.contains(&locked.tree) {
-            break;
+            return Ok(trees);
         }
+    }
+    // The first release gave the scripts in a zip file from Windows no execute bits, and its locks say so.
+    for tree in trees.clone().iter().filter(|_| locked.commit.is_none()) {
+        let mut files = call.repo.listing(tree)?;
+        files.values_mut().for_each(|blob| blob.executable = false);
+        trees.push(call.repo.write_tree(&files)?);
     }
     Ok(trees)
 }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use encoding_rs::GBK;
 use flate2::read::MultiGzDecoder;
 use tar::EntryType;
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::{System, ZipArchive};
 
 use crate::error::{Error, Result, cannot};
 use crate::job::Job;
@@ -129,8 +129,9 @@ fn unzip(file: BufReader<File>, output: &mut Output, source: &str, job: &Job) ->
                 .map_err(|cause| damaged(source, cause))?;
             output.link(&name, &decode_name(&target))?;
         } else {
-            let (size, mode) = (entry.size(), entry.unix_mode().unwrap_or(0));
-            write_file(output, &name, size, mode, entry, source)?;
+            let mode =
+                entry.unix_mode().filter(|mode| entry.system() == System::Unix || is_executable(*mode));
+            write_file(output, &name, entry.size(), mode, entry, source)?;
         }
     }
     Ok(())
@@ -156,7 +157,7 @@ fn untar(file: impl Read, output: &mut Output, source: &str) -> Result<()> {
             EntryType::XGlobalHeader => output.pass("", size),
             _ if kind.is_dir() || name.ends_with('/') => output.pass(&name, size),
             EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
-                write_file(output, &name, size, mode, entry, source)
+                write_file(output, &name, size, Some(mode), entry, source)
             }
             EntryType::Symlink => output.link(&name, &target),
             EntryType::Link => output.copy(&name, &target, is_executable(mode)),
@@ -208,7 +209,7 @@ fn write_file(
     output: &mut Output,
     name: &str,
     size: u64,
-    mode: u32,
+    mode: Option<u32>,
     content: impl Read,
     source: &str,
 ) -> Result<()> {
@@ -218,7 +219,12 @@ fn write_file(
     if is_resource_fork || name.split('/').any(|part| JUNK.contains(&part)) {
         return output.pass(name, size);
     }
-    output.file(name, size, is_executable(mode), content)
+    let executable = match mode {
+        Some(mode) => is_executable(mode),
+        // Windows has no such bit to put in an archive.
+        None => content.fill_buf().map_err(|cause| damaged(source, cause))?.starts_with(b"#!"),
+    };
+    output.file(name, size, executable, content)
 }
 
 fn is_executable(mode: u32) -> bool {

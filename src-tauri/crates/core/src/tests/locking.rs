@@ -246,6 +246,21 @@ fn a_pulled_version_is_never_traded_for_an_older_one() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_version_that_was_locked_without_execute_bits_is_restored_so() {
+    let author = World::new();
+    author.skill("app/tools", "near", "Close by.");
+    author.write("app/tools/near/run.sh", "#!/bin/sh\n");
+    author.add("app/tools");
+    author.declare("app", "near");
+    author.chmod("app/tools/near/run.sh", 0o755);
+    author.commit("app");
+    let teammate = author.teammate();
+    teammate.run(sync());
+    assert!(!teammate.is_executable("app/.claude/skills/near/run.sh"));
+}
+
 #[test]
 fn the_same_files_are_found_after_a_force_push() {
     let upstream = Upstream::new();

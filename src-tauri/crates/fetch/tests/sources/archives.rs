@@ -79,6 +79,15 @@ fn names_from_windows_are_readable() {
 }
 
 #[test]
+fn a_script_in_a_zip_from_windows_can_be_run() {
+    let machine = Machine::new();
+    let bytes = zip(&[("SKILL.md", SKILL), ("run.sh", "#!/bin/sh\n")]);
+    assert_eq!(files(&unpack(&machine, "windows.zip", bytes)), ["SKILL.md", "run.sh*"]);
+    write_zip(&machine.cwd.join("unix.zip"), "a", &[("run.sh", b"#!/bin/sh\n", false)]).unwrap();
+    assert_eq!(files(&machine.fetch("unix.zip")), ["run.sh"]);
+}
+
+#[test]
 fn a_tar_keeps_modes_and_links_and_notes_the_rest() {
     let machine = Machine::new();
     let bytes = tar_gz(&[
