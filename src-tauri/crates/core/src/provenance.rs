@@ -135,14 +135,14 @@ pub fn has_hash(repo: &Repo, tree: &str, hash: &str) -> Result<bool> {
 pub fn content_hash(repo: &Repo, files: &Listing) -> Result<String> {
     const PUNCTUATION: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
     let rank = |c: char| PUNCTUATION.find(c).unwrap_or(c.to_ascii_lowercase() as usize + PUNCTUATION.len());
-    let mut contents = repo.contents(files)?;
-    contents.sort_by_cached_key(|(path, ..)| -> (Vec<_>, Vec<_>) {
+    let mut contents = Vec::from_iter(files);
+    contents.sort_by_cached_key(|(path, _)| -> (Vec<_>, Vec<_>) {
         path.chars().map(|c| (rank(c), c.is_uppercase())).unzip()
     });
     let mut hasher = Sha256::new();
-    for (path, bytes, _) in contents {
+    for (path, blob) in contents {
         hasher.update(path);
-        hasher.update(bytes);
+        repo.copy_to(&blob.id, &mut hasher)?;
     }
     Ok(format!("{:x}", hasher.finalize()))
 }

@@ -1,11 +1,14 @@
 //! A version's files as one zip, with `SKILL.md` at its root. Unlike a source, it is taken exactly or not at all.
 
-use std::io::{Cursor, Read};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, Write};
 
 use sha2::{Digest, Sha256};
+use tempfile::{NamedTempFile, TempPath};
 use zip::ZipArchive;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
+use crate::export::Entry;
 use crate::job::Job;
 use crate::output::{damaged, inside};
 use crate::{Context, http, source};
@@ -16,27 +19,59 @@ const MAX_PATH_BYTES: usize = 4096;
 /// What the largest skill comes to if it does not compress.
 pub const MAX_BYTES: u64 = MAX_UNPACKED_BYTES + (20 << 20);
 
-/// `files` are (path, content, executable). The same files give the same bytes.
-pub fn pack(files: &[(&str, &[u8], bool)]) -> Result<Vec<u8>> {
-    Ok(crate::export::zip(Cursor::new(Vec::new()), "a bundle", "", files)?.into_inner())
+/// The same files give the same bytes.
+pub fn pack<W: Write + Seek>(to: W, files: impl IntoIterator<Item = Entry<impl Read>>) -> Result<W> {
+    crate::export::zip(to, "a bundle", "", files)
 }
 
-pub fn digest(bytes: &[u8]) -> String {
-    let hex: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+fn spelled(hasher: Sha256) -> String {
+    let hex: String = hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
     format!("sha256:{hex}")
 }
 
-/// Each file's path, content and execute bit. `source` is the bundle's name in errors.
-pub fn unpack(bytes: &[u8], source: &str) -> Result<Vec<(String, Vec<u8>, bool)>> {
-    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|cause| damaged(source, cause))?;
+pub fn digest(bytes: &[u8]) -> String {
+    spelled(Sha256::new_with_prefix(bytes))
+}
+
+/// Of all of it, wherever it was last read or written.
+pub fn digest_of(mut file: &File) -> io::Result<String> {
+    let (mut hasher, mut piece) = (Sha256::new(), vec![0; 1 << 16]);
+    file.rewind()?;
+    loop {
+        match file.read(&mut piece)? {
+            0 => return Ok(spelled(hasher)),
+            count => hasher.update(&piece[..count]),
+        }
+    }
+}
+
+/// An entry's content. What went wrong with it is the bundle's fault, and not that of whoever reads it.
+struct Content<R> {
+    entry: io::Take<R>,
+    fault: Option<String>,
+}
+
+impl<R: Read> Read for Content<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.entry.read(buffer).inspect_err(|cause| self.fault = Some(cause.to_string()))
+    }
+}
+
+/// Gives `take` each file, which it must read to the end. `source` is the bundle's name in errors.
+pub fn unpack<E: From<Error>>(
+    bundle: impl Read + Seek,
+    source: &str,
+    mut take: impl FnMut(Entry<&mut dyn Read>) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut zip = ZipArchive::new(BufReader::new(bundle)).map_err(|cause| damaged(source, cause))?;
     if zip.len() > MAX_FILES {
-        return Err(Error::too_large(source, "20,000 files"));
+        return Err(Error::too_large(source, "20,000 files").into());
     }
     let too_large = || Error::too_large(source, "500 MiB");
     if zip.decompressed_size().is_some_and(|size| size > MAX_UNPACKED_BYTES.into()) {
-        return Err(too_large());
+        return Err(too_large().into());
     }
-    let (mut files, mut room) = (Vec::new(), MAX_UNPACKED_BYTES);
+    let mut room = MAX_UNPACKED_BYTES;
     for position in 0..zip.len() {
         let entry = zip.by_index(position).map_err(|cause| damaged(source, cause))?;
         let is_plain = |path: &String| {
@@ -49,25 +84,35 @@ pub fn unpack(bytes: &[u8], source: &str) -> Result<Vec<(String, Vec<u8>, bool)>
         let path = path.ok_or_else(|| damaged(source, "it holds a link, or a path that leads outside it"))?;
         let (size, executable) = (entry.size(), entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0));
         room = room.checked_sub(size).ok_or_else(too_large)?;
-        let mut content = Vec::new();
-        entry.take(size + 1).read_to_end(&mut content).map_err(|cause| damaged(source, cause))?;
-        if content.len() as u64 != size {
-            return Err(damaged(source, format!("{path} is not the size it declares")));
+        // One byte more than declared is enough to catch a false size.
+        let mut content = Content { entry: entry.take(size + 1), fault: None };
+        let taken = take((path.clone(), &mut content, executable));
+        if let Some(cause) = content.fault {
+            return Err(damaged(source, cause).into());
         }
-        files.push((path, content, executable));
+        taken?;
+        if content.entry.limit() != 1 {
+            return Err(damaged(source, format!("{path} is not the size it declares")).into());
+        }
     }
-    Ok(files)
+    Ok(())
 }
 
-/// Downloads a few at a time. No error shows a URL's query.
-pub fn download(urls: &[&str], context: &Context) -> Result<Vec<Vec<u8>>> {
+/// Downloads a few at a time, into temporary files. No error shows a URL's query.
+pub fn download(urls: &[&str], context: &Context) -> Result<Vec<TempPath>> {
     let job = Job::start(context)?;
+    let failed = |cause| Error::io(cannot::WRITE, context.scratch.display(), cause);
     job.each(urls, |url| {
-        let (url, mut bytes) = (source::web_url(url)?, Vec::new());
+        let (url, mut size) = (source::web_url(url)?, 0);
+        let mut file = NamedTempFile::new_in(context.scratch).map_err(failed)?;
         http::get(&url, &job, false, |data| {
-            bytes.extend_from_slice(data);
-            if bytes.len() as u64 > MAX_BYTES { Err(Error::too_large(&url, "500 MiB")) } else { Ok(()) }
+            size += data.len() as u64;
+            if size > MAX_BYTES {
+                Err(Error::too_large(&url, "500 MiB"))
+            } else {
+                file.write_all(data).map_err(failed)
+            }
         })?;
-        Ok(bytes)
+        Ok(file.into_temp_path())
     })
 }

@@ -1,4 +1,4 @@
-use std::io::{ErrorKind, Seek, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 
 use zip::write::SimpleFileOptions;
@@ -7,10 +7,25 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 use crate::error::{Error, Result, cannot};
 use crate::output::inside;
 
-/// Writes `files` (path, content, executable) to a new zip file, inside one folder.
+/// A file to put in a zip: its path, its content and its execute bit.
+pub type Entry<R> = (String, R, bool);
+
+/// Writes `files` to a new zip file, inside one folder.
 ///
 /// The file appears whole or not at all, and never replaces another. The same files give the same bytes.
 pub fn write_zip(to: &Path, folder_name: &str, files: &[(&str, &[u8], bool)]) -> Result<(), Error> {
+    write_zip_from(
+        to,
+        folder_name,
+        files.iter().map(|(path, bytes, executable)| (path.to_string(), *bytes, *executable)),
+    )
+}
+
+fn write_zip_from(
+    to: &Path,
+    folder_name: &str,
+    files: impl IntoIterator<Item = Entry<impl Read>>,
+) -> Result<(), Error> {
     let failed = |cause: &dyn std::fmt::Display| Error::io(cannot::WRITE, to.display(), cause);
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
@@ -30,10 +45,15 @@ pub fn write_zip(to: &Path, folder_name: &str, files: &[(&str, &[u8], bool)]) ->
 }
 
 /// `prefix` goes before each path, and `shown` names the zip in errors.
-pub fn zip<W: Write + Seek>(to: W, shown: &str, prefix: &str, files: &[(&str, &[u8], bool)]) -> Result<W> {
+pub fn zip<W: Write + Seek>(
+    to: W,
+    shown: &str,
+    prefix: &str,
+    files: impl IntoIterator<Item = Entry<impl Read>>,
+) -> Result<W> {
     let failed = |cause: &dyn std::fmt::Display| Error::io(cannot::WRITE, shown, cause);
     let mut zip = ZipWriter::new(to);
-    for (path, content, executable) in files {
+    for (path, mut content, executable) in files {
         let name = format!("{prefix}{path}");
         let name = inside(&name).ok_or_else(|| {
             let message =
@@ -44,9 +64,9 @@ pub fn zip<W: Write + Seek>(to: W, shown: &str, prefix: &str, files: &[(&str, &[
             .compression_method(CompressionMethod::Deflated)
             .last_modified_time(DateTime::default())
             .system(System::Unix)
-            .unix_permissions(if *executable { 0o755 } else { 0o644 });
+            .unix_permissions(if executable { 0o755 } else { 0o644 });
         zip.start_file(name, options).map_err(|cause| failed(&cause))?;
-        zip.write_all(content).map_err(|cause| failed(&cause))?;
+        io::copy(&mut content, &mut zip).map_err(|cause| failed(&cause))?;
     }
     zip.finish().map_err(|cause| failed(&cause))
 }

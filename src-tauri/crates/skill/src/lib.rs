@@ -70,7 +70,7 @@ pub use name::link_name;
 pub use overlap::{Overlap, overlaps};
 pub use problem::{Problem, Severity};
 pub use read::{Reading, Skill, metadata, read};
-pub use review::{Finding, Review, has_script_extension, review};
+pub use review::{Finding, Review, Reviewer, has_script_extension, review};
 pub use template::template;
 pub use wording::Wording;
 

@@ -131,8 +131,10 @@ impl<'a> Reader<'a> {
         let file = self.file(path);
         let size = repo::within_limits([&file].into_iter())?[0].len();
         let is_skill_file = path == SKILL_FILE && size <= MAX_SKILL_FILE_BYTES;
-        let bytes = if is_skill_file { self.skill_file(&file)? } else { fs_err::read(&file)? };
-        repo.write(&bytes, found.executable)
+        if is_skill_file {
+            return repo.write(&self.skill_file(&file)?, found.executable);
+        }
+        Ok(Blob { id: repo.write_file(&file)?, executable: found.executable })
     }
 
     /// The files of `base` that differ, but for the `local` ones. None stands for one that is gone.

@@ -42,8 +42,12 @@ pub fn merged(draft: &Draft) -> Problem {
 pub fn of_files(repo: &Repo, name: &str, files: &Listing) -> Result<Vec<Problem>> {
     let Some(blob) = files.get(SKILL_FILE) else { return Ok(vec![no_skill_file().about(name)]) };
     let paths: Vec<_> = files.keys().map(String::as_str).collect();
-    let problems = of_text(&repo.read(&blob.id)?, name, &paths).into_iter();
-    let server = files.get(SERVER_FILE).map(|blob| repo.read(&blob.id)).transpose()?;
+    let problems =
+        of_text(&repo.read_up_to(&blob.id, skillyard_skill::MAX_SKILL_FILE_BYTES)?, name, &paths).into_iter();
+    let server = files
+        .get(SERVER_FILE)
+        .map(|blob| repo.read_up_to(&blob.id, skillyard_skill::MAX_SKILL_FILE_BYTES))
+        .transpose()?;
     let server = server.and_then(|bytes| servers::lint(name, &bytes)).map(|it| it.at(SERVER_FILE));
     let others = server.into_iter().chain(crate::files::unportable(files));
     Ok(problems.map(|problem| problem.at(SKILL_FILE)).chain(others).map(|it| it.about(name)).collect())

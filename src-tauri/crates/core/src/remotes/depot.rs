@@ -4,6 +4,7 @@ use crate::scan::with_network;
 use crate::{Call, Result};
 use skillyard_fetch::bucket::{Address, Bucket};
 use skillyard_fetch::{Context, Error, bundle};
+use tempfile::NamedTempFile;
 
 pub struct Depot<'a> {
     call: &'a Call<'a>,
@@ -42,23 +43,30 @@ impl<'a> Depot<'a> {
         self.bucket.place()
     }
 
+    /// A bundle and its tag, if the bucket has it.
+    pub fn download(&self, key: &str) -> Result<Option<(NamedTempFile, String)>> {
+        let mut file = self.call.repo.temporary_file()?;
+        let tag = self.ask(|bucket, it| bucket.get_into(key, bundle::MAX_BYTES, &mut file, it))?;
+        Ok(tag.map(|tag| (file, tag)))
+    }
+
     /// Makes sure that `key` holds `tree`. A dry run uploads nothing.
     pub fn provide(&self, key: String, tree: &str) -> Result<Stored> {
         let repo = &self.call.repo;
         for _ in 0..3 {
             // What is there may be compressed in another way, so it is judged by its files.
-            let found = self.ask(|bucket, it| bucket.get(&key, bundle::MAX_BYTES, it))?;
-            if let Some(found) =
-                found.as_ref().filter(|it| repo.unbundle(&it.bytes, None, tree, &key).is_ok())
+            let found = self.download(&key)?;
+            if let Some((file, _)) = &found
+                && repo.unbundle(file.as_file(), None, tree, &key).is_ok()
             {
-                return Ok(Stored { key, digest: bundle::digest(&found.bytes), is_new: false });
+                return Ok(Stored { key, digest: bundle::digest_of(file.as_file())?, is_new: false });
             }
-            let bytes = repo.bundle(tree)?;
-            let digest = bundle::digest(&bytes);
+            let file = repo.bundle_file(tree)?;
+            let digest = bundle::digest_of(file.as_file())?;
             // Anything else under this key is damage, such as a store may keep of a cut upload.
-            let over = found.as_ref().map(|it| it.tag.as_str());
+            let over = found.as_ref().map(|(_, tag)| tag.as_str());
             if self.call.options.dry_run
-                || self.ask(|bucket, it| bucket.put(&key, bytes, over, it))?.is_some()
+                || self.ask(|bucket, it| bucket.put_file(&key, file.as_file(), over, it))?.is_some()
             {
                 return Ok(Stored { key, digest, is_new: true });
             }

@@ -2,6 +2,7 @@
 
 use super::unsaved::{Source, not_stored};
 use super::{Repo, unpack};
+use crate::files::{Listing, exact_text};
 use crate::{Error, Result};
 use git2::{ObjectType, Oid};
 use sha1::{Digest, Sha1};
@@ -10,6 +11,10 @@ use std::path::Path;
 
 /// No larger file is held in memory. It is more than a `SKILL.md` may have.
 pub const LARGE: u64 = 4 << 20;
+
+const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
+pub const MAX_TEXT_BYTES: u64 = 8 << 20;
+pub const MAX_TEXT_LINES: usize = 200_000;
 
 pub fn being_written(path: &Path) -> Error {
     problem!("being_written", "{path} is being written to.", "Try again.", path = path.display()).into()
@@ -45,6 +50,15 @@ impl<R: Read> Read for Verified<R> {
     }
 }
 
+/// By itself libgit2 maps a gibibyte of a pack at a time, and keeps eight.
+pub fn limit_mapping() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    // SAFETY: each sets one number, and no thread has opened a repository through this type before.
+    ONCE.call_once(|| unsafe {
+        let _ = git2::opts::set_mwindow_size(8 << 20).and(git2::opts::set_mwindow_mapped_limit(48 << 20));
+    });
+}
+
 impl Repo {
     fn header(&self, id: Oid) -> Result<(u64, ObjectType)> {
         Ok(match self.1.source(id) {
@@ -67,6 +81,10 @@ impl Repo {
         let id = Oid::from_str(id)?;
         let (size, kind) = self.header(id)?;
         require_kind(id, kind, ObjectType::Blob).map(|()| size)
+    }
+
+    pub fn size_of_all(&self, files: &Listing) -> Result<u64> {
+        files.values().map(|blob| self.size(&blob.id)).sum()
     }
 
     /// All of an object that is known to be small.
@@ -96,9 +114,31 @@ impl Repo {
         require_kind(id, kind, wanted).map(|()| bytes)
     }
 
-    /// All of a blob that is known to be small. [`Self::reader`] takes any.
+    /// All of a record or a document. [`Self::reader`] takes a file of any size.
     pub fn read(&self, id: &str) -> Result<Vec<u8>> {
+        if self.size(id)? > MAX_DOCUMENT_BYTES {
+            refuse!(
+                "file_too_large",
+                "A file that has to be read whole is larger than 64 MiB.",
+                "Make it smaller."
+            );
+        }
         self.object(Oid::from_str(id)?, ObjectType::Blob)
+    }
+
+    /// No more than one byte past `limit`, so that a vast file costs nothing to refuse.
+    pub fn read_up_to(&self, id: &str, limit: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.reader(id)?.take(limit + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Text to compare or merge. None if it is no text, or too long for that to be done in little memory.
+    pub fn text(&self, id: &str) -> Result<Option<String>> {
+        if self.size(id)? > MAX_TEXT_BYTES {
+            return Ok(None);
+        }
+        Ok(exact_text(self.read(id)?).filter(|text| text.lines().count() <= MAX_TEXT_LINES))
     }
 
     /// A blob piece by piece, in little memory however large it is. A damaged one fails at its end.
@@ -109,14 +149,18 @@ impl Repo {
                 let file = fs_err::File::open(&path).map_err(|_| being_written(&path))?;
                 return Ok(Box::new(Verified::new(file, oid, size, being_written(&path))));
             }
-            _ if size <= LARGE => return Ok(Box::new(Cursor::new(self.read(id)?))),
+            _ if size <= LARGE => return Ok(Box::new(Cursor::new(self.object(oid, ObjectType::Blob)?))),
             Some(Source::Pack(pack, offset)) => unpack::packed(&pack, offset, &self.1.scratch),
             _ => {
                 let mut folders = self.1.held().attached.clone();
-                folders.push(self.0.path().join("objects"));
-                let find = || unpack::find(&folders, oid, &self.1.scratch);
-                // Another process may have put it in a new pack just now.
-                find().or_else(|error| if error.kind() == ErrorKind::NotFound { find() } else { Err(error) })
+                folders.push(self.0.commondir().join("objects"));
+                match unpack::find(&folders, oid, &self.1.scratch) {
+                    // It has just moved to a new pack, or is in a repository that this one borrows from.
+                    Err(error) if error.kind() == ErrorKind::NotFound => {
+                        return Ok(Box::new(Cursor::new(self.object(oid, ObjectType::Blob)?)));
+                    }
+                    found => found,
+                }
             }
         };
         let fault = git2::Error::from_str(&format!("the object {id} is damaged")).into();

@@ -9,9 +9,10 @@ use crate::Result;
 use crate::memory::locked;
 use git2::{ObjectType, OdbLookupFlags, Oid};
 use std::collections::{BTreeMap, HashMap};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
+use tempfile::NamedTempFile;
 
 /// Objects beyond this many bytes wait in a file.
 const WRITTEN_IN_MEMORY: usize = if cfg!(test) { 64 << 10 } else { 1 << 20 };
@@ -151,6 +152,21 @@ impl Repo {
         let id = hash_file(path)?;
         self.copy_in(Oid::from_str(&id)?, path, size)?;
         Ok(id)
+    }
+
+    pub fn temporary_file(&self) -> Result<NamedTempFile> {
+        NamedTempFile::new_in(&self.1.scratch).map_err(not_stored)
+    }
+
+    /// Content of any size.
+    pub fn write_from(&self, mut content: impl Read) -> Result<String> {
+        let mut start = Vec::new();
+        if content.by_ref().take(LARGE + 1).read_to_end(&mut start)? as u64 <= LARGE {
+            return Ok(self.write_object(ObjectType::Blob, &start)?.to_string());
+        }
+        let mut file = self.temporary_file()?;
+        io::copy(&mut start.chain(content), &mut file)?;
+        self.write_file(file.path())
     }
 
     fn copy_in(&self, id: Oid, path: &Path, size: u64) -> Result<()> {

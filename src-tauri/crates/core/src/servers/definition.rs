@@ -91,7 +91,11 @@ impl Definition {
     pub fn of(yard: &Yard, name: &str, target: &Target) -> Result<Option<Self>> {
         let bytes = match target {
             Target::Version(version) => yard.repo.root_file(&version.tree, SERVER_FILE)?,
-            Target::Draft => std::fs::read(yard.config.draft(name).join(SERVER_FILE)).unwrap_or_default(),
+            Target::Draft => crate::files::read_up_to(
+                &yard.config.draft(name).join(SERVER_FILE),
+                skillyard_skill::MAX_SKILL_FILE_BYTES,
+            )
+            .unwrap_or_default(),
         };
         if bytes.is_empty() { Ok(None) } else { Self::parse(name, &bytes) }
     }

@@ -1,4 +1,4 @@
-//! Objects in an S3-compatible store, for blocking code. Nothing here writes without a condition.
+//! Objects in an S3-compatible store, for blocking code. Only a large file is written without a condition.
 
 mod address;
 mod credentials;
@@ -6,6 +6,8 @@ mod failure;
 mod settings;
 mod transport;
 
+use std::fs::File;
+use std::io::{Read, Seek, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,13 +20,15 @@ use object_store::{GetOptions, ObjectStore, PutMode, RetryConfig, StaticCredenti
 pub use address::Address;
 
 use crate::Context;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, cannot};
 use credentials::Chain;
 use settings::Settings;
 use transport::{Connector, Waiter};
 
 const DEFAULT_REGION: &str = "us-east-1";
 const PROBE: &str = "skillyard-probe";
+/// A larger file is sent in parts of this size.
+const PART_BYTES: u64 = 16 << 20;
 
 pub struct Bucket {
     store: AmazonS3,
@@ -86,6 +90,18 @@ impl Bucket {
 
     /// None if the bucket has no such object. One of more than `limit` bytes is refused.
     pub fn get(&self, key: &str, limit: u64, context: &Context) -> Result<Option<Object>> {
+        let mut bytes = Vec::new();
+        Ok(self.get_into(key, limit, &mut bytes, context)?.map(|tag| Object { bytes, tag }))
+    }
+
+    /// Like [`Self::get`], piece by piece. Returns the object's tag.
+    pub fn get_into(
+        &self,
+        key: &str,
+        limit: u64,
+        mut to: impl Write,
+        context: &Context,
+    ) -> Result<Option<String>> {
         let path = self.path(key)?;
         let found = match self.waiter.wait(
             context,
@@ -97,13 +113,15 @@ impl Bucket {
             found => found.map_err(|error| self.explain(&error, "read"))?,
         };
         let (size, tag) = (found.meta.size, found.meta.e_tag.clone().unwrap_or_default());
-        let (mut stream, mut bytes) = (found.into_stream(), Vec::new());
-        while size.max(bytes.len() as u64) <= limit {
+        let (mut stream, mut received) = (found.into_stream(), 0);
+        while size.max(received) <= limit {
             let Some(piece) = self.waiter.wait(context, &self.place, 0, stream.next())? else {
-                return Ok(Some(Object { bytes, tag }));
+                return Ok(Some(tag));
             };
-            bytes.extend_from_slice(&piece.map_err(|error| self.explain(&error, "read"))?);
-            (context.progress)(bytes.len() as u64, Some(size));
+            let piece = piece.map_err(|error| self.explain(&error, "read"))?;
+            to.write_all(&piece).map_err(|cause| Error::io(cannot::WRITE, key, cause))?;
+            received += piece.len() as u64;
+            (context.progress)(received, Some(size));
         }
         let message = wording!(
             "{key} in {place} is larger than {limit} MiB.",
@@ -133,6 +151,39 @@ impl Bucket {
             Err(AlreadyExists { .. } | Precondition { .. }) => Ok(None),
             Err(error) => Err(self.explain(&error, "write")),
         }
+    }
+
+    /// Like [`Self::put`], but a large file goes in parts, for which the condition is not checked.
+    pub fn put_file(
+        &self,
+        key: &str,
+        mut file: &File,
+        over: Option<&str>,
+        context: &Context,
+    ) -> Result<Option<String>> {
+        let unreadable = |cause| Error::io(cannot::READ, key, cause);
+        let size = file.rewind().and_then(|()| file.metadata()).map_err(unreadable)?.len();
+        let next_part = || {
+            let mut part = Vec::with_capacity(size.min(PART_BYTES) as usize);
+            file.take(PART_BYTES).read_to_end(&mut part).map(|_| part).map_err(unreadable)
+        };
+        if size <= PART_BYTES {
+            return self.put(key, next_part()?, over, context);
+        }
+        let (path, refused) = (self.path(key)?, |error| self.explain(&error, "write"));
+        let starting = self.store.put_multipart_opts(&path, Default::default());
+        let mut upload = self.waiter.wait(context, &self.place, 0, starting)?.map_err(refused)?;
+        let mut send = || {
+            for number in 1..=size.div_ceil(PART_BYTES) {
+                let sending = upload.put_part(next_part()?.into());
+                self.waiter.wait(context, &self.place, PART_BYTES, sending)?.map_err(refused)?;
+                (context.progress)(size.min(number * PART_BYTES), Some(size));
+            }
+            self.waiter.wait(context, &self.place, PART_BYTES, upload.complete())?.map_err(refused)
+        };
+        // The store would keep the parts, and charge for them.
+        let done = send().inspect_err(|_| drop(self.waiter.wait(context, &self.place, 0, upload.abort())))?;
+        Ok(Some(done.e_tag.unwrap_or_default()))
     }
 
     /// Some stores accept a condition and ignore it. Only a write that must fail shows that.

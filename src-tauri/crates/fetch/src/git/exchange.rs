@@ -5,7 +5,7 @@ use std::path::Path;
 use url::Url;
 
 use super::list_refs;
-use super::program::Git;
+use super::program::{Git, local_end};
 use crate::Context;
 use crate::error::{Error, Result};
 use crate::job::Job;
@@ -83,6 +83,8 @@ impl Branch {
             None => vec!["-c", "fetch.negotiationAlgorithm=noop", "fetch"],
         };
         arguments.extend(["--progress", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"]);
+        let sender = local_end("upload-pack", &self.spelling);
+        arguments.extend(sender.as_deref());
         arguments.extend(["--", &self.spelling, name]);
         Git::open(git_dir, &self.url, &Job::start(context)?).storing_in(objects).run(&arguments).map(drop)
     }
@@ -94,7 +96,9 @@ impl Branch {
         let name = self.name.clone().map_or_else(|| self.unborn(&job), Ok)?;
         let options = ["push", "--progress", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
         let refspec = format!("{commit}:{name}");
-        git.run(&[&options[..], &["--", &self.spelling, &refspec]].concat()).map(drop)
+        let receiver = local_end("receive-pack", &self.spelling);
+        git.run(&[&options[..], receiver.as_deref().as_slice(), &["--", &self.spelling, &refspec]].concat())
+            .map(drop)
     }
 
     /// The branch that an empty remote will check out for those who clone it. Only a clone is told.

@@ -147,7 +147,9 @@ fn list_refs<'a>(git: &Git, spellings: &'a [String]) -> Result<(&'a str, String)
 }
 
 fn shallow_or_full(git: &Git, url: &str, shallow: Option<&str>, full: &[&str]) -> Result<()> {
-    let fetch = ["fetch", "--progress", "--no-tags", "--no-recurse-submodules"];
+    let sender = program::local_end("upload-pack", url);
+    let mut fetch = vec!["fetch", "--progress", "--no-tags", "--no-recurse-submodules"];
+    fetch.extend(sender.as_deref());
     if let Some(refspec) = shallow {
         match git.run(&[&fetch[..], &["--depth=1", "--", url, refspec]].concat()) {
             Err(error) if ["git_failed", "not_found"].contains(&error.code) => {}

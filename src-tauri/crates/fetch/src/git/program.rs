@@ -48,6 +48,25 @@ const SETTINGS: [&str; 7] = [
     "fetch.unpackLimit=1",
 ];
 
+/// With these, git streams a large file and maps little of a pack at a time.
+const MEMORY_SETTINGS: [&str; 8] = [
+    "core.bigFileThreshold=4m",
+    "core.packedGitWindowSize=8m",
+    "core.packedGitLimit=32m",
+    "core.deltaBaseCacheLimit=16m",
+    "pack.deltaCacheSize=16m",
+    "pack.windowMemory=16m",
+    "pack.threads=2",
+    // Git maps all of a loose object to read it.
+    "receive.unpackLimit=1",
+];
+
+/// The option that gives those settings to the other end too, if that runs on this machine.
+pub fn local_end(program: &str, url: &str) -> Option<String> {
+    url.starts_with("file://")
+        .then(|| format!("--{program}=git -c {} {program}", MEMORY_SETTINGS.join(" -c ")))
+}
+
 pub struct Git<'a> {
     git_dir: &'a Path,
     /// The folder whose growth is the progress.
@@ -77,11 +96,16 @@ impl<'a> Git<'a> {
 
     /// Returns the standard output.
     pub fn run(&self, arguments: &[&str]) -> Result<String> {
+        read_back(self.output(arguments)?).map_err(|cause| Error::io(cannot::RUN_GIT_FOR, self.source, cause))
+    }
+
+    /// Returns the standard output as a temporary file, to be read from its start.
+    pub fn output(&self, arguments: &[&str]) -> Result<File> {
         self.job.check_cancelled()?;
         let failed = |cause| Error::io(cannot::RUN_GIT_FOR, self.source, cause);
         // Files, not pipes: a shared ssh connection outlives git, and would hold a pipe open.
         let capture = || tempfile::tempfile_in(self.git_dir).map_err(failed);
-        let (stdout, stderr) = (capture()?, capture()?);
+        let (mut stdout, stderr) = (capture()?, capture()?);
         let mut command = self.command();
         command.args(arguments).stdin(Stdio::null());
         command.stdout(stdout.try_clone().map_err(failed)?).stderr(stderr.try_clone().map_err(failed)?);
@@ -96,7 +120,7 @@ impl<'a> Git<'a> {
         })?;
         let status = self.wait(&mut child, &stderr, already_there).inspect_err(|_| kill(&mut child))?;
         if status.success() {
-            read_back(stdout).map_err(failed)
+            stdout.rewind().map(|()| stdout).map_err(failed)
         } else {
             Err(failure::explain(self.source, arguments[0] == "push", &read_back(stderr).map_err(failed)?))
         }
@@ -112,7 +136,7 @@ impl<'a> Git<'a> {
             // Relative, since a list of paths cannot spell every one.
             command.env("GIT_OBJECT_DIRECTORY", objects).env("GIT_ALTERNATE_OBJECT_DIRECTORIES", "objects");
         }
-        command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting]));
+        command.args(SETTINGS.iter().chain(&MEMORY_SETTINGS).flat_map(|setting| ["-c", setting]));
         detach(&mut command);
         command
     }

@@ -4,9 +4,13 @@ use std::path::Path;
 
 use git2::{ObjectType, Odb, Oid, Repository};
 
+use super::program::Git;
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::output::{Notes, Output, damaged};
+
+/// libgit2 would hold a larger file in memory, where git streams it.
+const LARGE_BYTES: usize = 4 << 20;
 
 const LINK_MODE: i32 = 0o120000;
 const EXECUTABLE_MODE: i32 = 0o100755;
@@ -52,6 +56,12 @@ pub fn write(
                     // Checked before the blob is loaded into memory.
                     let (size, _) = objects.read_header(entry.id()).map_err(unreadable)?;
                     job.check_room(source, size as u64)?;
+                    if size > LARGE_BYTES {
+                        let git = Git::open(git_dir, source, job);
+                        let content = git.output(&["cat-file", "blob", &entry.id().to_string()])?;
+                        output.file(&path, size as u64, entry.filemode() == EXECUTABLE_MODE, content)?;
+                        continue;
+                    }
                     let blob = objects.read(entry.id()).map_err(unreadable)?;
                     match entry.filemode() {
                         LINK_MODE => output.link(&path, &String::from_utf8_lossy(blob.data()))?,

@@ -239,14 +239,30 @@ fn a_silent_store_is_given_up_on_or_cancelled() {
     assert_eq!(read(&machine, "s3://team", true).unwrap_err().code, "cancelled");
 }
 
+fn pack(files: &[(&str, &[u8], bool)]) -> Vec<u8> {
+    let files = files.iter().map(|(path, content, executable)| (path.to_string(), *content, *executable));
+    bundle::pack(Cursor::new(Vec::new()), files).unwrap().into_inner()
+}
+
+fn unpack(packed: &[u8]) -> Result<Vec<(String, Vec<u8>, bool)>, Error> {
+    let mut files = Vec::new();
+    bundle::unpack(Cursor::new(packed), "it", |(path, content, executable)| {
+        let mut bytes = Vec::new();
+        content.read_to_end(&mut bytes).unwrap();
+        files.push((path, bytes, executable));
+        Ok::<_, Error>(())
+    })?;
+    Ok(files)
+}
+
 #[test]
 fn a_bundle_is_taken_exactly_or_not_at_all() {
     let files: [(&str, &[u8], bool); 3] =
         [("SKILL.md", b"a", false), ("bin/\u{8dd1}", b"", true), ("Thumbs.db", b"c", false)];
-    let packed = bundle::pack(&files).unwrap();
+    let packed = pack(&files);
     let expected = files.map(|(path, content, executable)| (path.to_owned(), content.to_vec(), executable));
-    assert_eq!(bundle::unpack(&packed, "it").unwrap(), expected);
-    assert_eq!(bundle::unpack(&packed[..packed.len() - 9], "it").unwrap_err().code, "damaged");
+    assert_eq!(unpack(&packed).unwrap(), expected);
+    assert_eq!(unpack(&packed[..packed.len() - 9]).unwrap_err().code, "damaged");
 
     let options = zip::write::SimpleFileOptions::default();
     for path in ["../up", "/root", "a//b", "link", &"a/".repeat(200), &format!("{}z", "a/".repeat(200))] {
@@ -257,15 +273,11 @@ fn a_bundle_is_taken_exactly_or_not_at_all() {
             zip.start_file(path, options).unwrap();
             zip.write_all(b"x").unwrap();
         }
-        assert_eq!(
-            bundle::unpack(zip.finish().unwrap().get_ref(), "it").unwrap_err().code,
-            "damaged",
-            "{path}"
-        );
+        assert_eq!(unpack(zip.finish().unwrap().get_ref()).unwrap_err().code, "damaged", "{path}");
     }
     // The central directory declares 4 GiB.
-    let mut bomb = bundle::pack(&files[..1]).unwrap();
+    let mut bomb = pack(&files[..1]);
     let record = bomb.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
     bomb[record + 27] = 0xf0;
-    assert_eq!(bundle::unpack(&bomb, "it").unwrap_err().code, "too_large");
+    assert_eq!(unpack(&bomb).unwrap_err().code, "too_large");
 }

@@ -22,7 +22,8 @@ const NOT_CONTACTED: [&str; 8] = [
     "json-schema.org",
 ];
 
-pub(super) fn find(text: &str) -> impl Iterator<Item = String> {
+/// Each with its offset.
+pub(super) fn find(text: &str) -> impl Iterator<Item = (usize, String)> {
     text.match_indices("://").filter_map(|(at, mark)| {
         let scheme = text[..at].rsplit(|c: char| !c.is_ascii_alphabetic()).next()?.to_lowercase();
         if !["http", "https", "ws", "wss", "ftp", "sftp", "ssh", "git"].contains(&scheme.as_str()) {
@@ -35,6 +36,6 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = String> {
         let is_under =
             |domain| host.strip_suffix(domain).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'));
         let is_real = host.contains(['.', ':']) || host == "localhost";
-        (is_real && !NOT_CONTACTED.into_iter().any(is_under)).then_some(host)
+        (is_real && !NOT_CONTACTED.into_iter().any(is_under)).then_some((at, host))
     })
 }

@@ -6,6 +6,8 @@ mod hidden;
 mod hosts;
 
 use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::ops::Range;
 
 use encoding_rs::UTF_8;
 
@@ -47,42 +49,106 @@ const RULES: [(&str, Rule); 4] = [
 const SCRIPT_EXTENSIONS: &str =
     "applescript bash bat cjs cmd exe fish jar js lua mjs mts php pl ps1 psm1 py r rb sh ts vbs zsh";
 
+/// A larger file is read in pieces of this size.
+const PIECE_BYTES: usize = 2 << 20;
+/// How much of the text before and after a piece is read with it, for what lies across the seam.
+const OVERLAP_BYTES: usize = 16 << 10;
+/// Of hosts, and of each rule's findings. Nobody reads more, and they would fill the memory.
+const MOST: usize = 10_000;
+
 /// Reviews a skill's files, each given as its relative path, its bytes and whether it is executable.
 pub fn review(files: &[(&str, &[u8], bool)]) -> Review {
-    let mut review = Review::default();
-    let mut hosts = BTreeSet::new();
+    let mut reviewer = Reviewer::default();
     for &(path, bytes, executable) in files {
-        if executable || bytes.starts_with(b"#!") || has_script_extension(path) {
-            review.scripts.push(path.to_owned());
+        // Reading from memory cannot fail.
+        let _ = reviewer.add(path, bytes, executable);
+    }
+    reviewer.finish()
+}
+
+/// Reviews files one at a time, in little memory however large they are.
+#[derive(Default)]
+pub struct Reviewer {
+    review: Review,
+    hosts: BTreeSet<String>,
+    counts: [usize; RULES.len()],
+}
+
+impl Reviewer {
+    pub fn add(&mut self, path: &str, mut content: impl Read, executable: bool) -> io::Result<()> {
+        let mut next_piece = || {
+            let mut piece = Vec::new();
+            content.by_ref().take(PIECE_BYTES as u64 + 1).read_to_end(&mut piece).map(|_| piece)
+        };
+        let mut piece = next_piece()?;
+        let is_script = piece.starts_with(b"#!") || has_script_extension(path);
+        if executable || is_script {
+            self.review.scripts.push(path.to_owned());
         }
         if path.eq_ignore_ascii_case(SKILL_FILE)
-            && let Ok(reading) = read(bytes, path)
+            && let Ok(reading) = read(&piece, path)
         {
-            review.allowed_tools = reading.skill.allowed_tools;
+            self.review.allowed_tools = reading.skill.allowed_tools;
         }
-        // A stray byte must not hide a script or a page from review; only real binaries are passed over.
-        let (text, _, malformed) = UTF_8.decode(bytes);
-        let is_read_as_text = bytes.starts_with(b"#!") || has_script_extension(path) || path.ends_with(".md");
-        if malformed && text.contains('\0') && !is_read_as_text {
-            continue;
-        }
-        hosts.extend(hosts::find(&text));
-        for (rule, find) in RULES {
-            let mut counter = LineCounter::new(&text);
-            let mut places: Vec<_> = find(&text).into_iter().map(|at| (counter.line_at(at), at)).collect();
-            places.dedup_by_key(|(line, _)| *line);
-            review.findings.extend(places.into_iter().map(|(line, at)| Finding {
-                rule,
-                path: path.to_owned(),
-                line,
-                excerpt: excerpt(&text, at),
-            }));
+        let mut decoder = UTF_8.new_decoder();
+        // The line that `text` starts on, and where its part that is not reviewed yet does.
+        let (mut text, mut line, mut start) = (String::new(), 1, 0);
+        let mut last_lines = [0; RULES.len()];
+        loop {
+            let is_last = piece.len() <= PIECE_BYTES;
+            text.reserve(decoder.max_utf8_buffer_length(piece.len()).unwrap_or_default());
+            let (_, _, malformed) = decoder.decode_to_string(&piece, &mut text, is_last);
+            // A stray byte must not hide a script or a page from review; only real binaries are passed over.
+            if malformed && text.contains('\0') && !is_script && !path.ends_with(".md") {
+                return Ok(());
+            }
+            let end = if is_last { text.len() } else { text.floor_char_boundary(text.len() - OVERLAP_BYTES) };
+            self.look(path, &text, start..end, line, &mut last_lines);
+            if is_last {
+                return Ok(());
+            }
+            let kept = text.floor_char_boundary(end - OVERLAP_BYTES);
+            line += text[..kept].matches('\n').count();
+            text.drain(..kept);
+            start = end - kept;
+            piece = next_piece()?;
         }
     }
-    review.scripts.sort();
-    review.hosts = hosts.into_iter().collect();
-    review.findings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
-    review
+
+    /// At `part` of a text that starts on `first_line`. `last_lines` has where each rule last applied.
+    fn look(
+        &mut self,
+        path: &str,
+        text: &str,
+        part: Range<usize>,
+        first_line: usize,
+        last_lines: &mut [usize],
+    ) {
+        for (_, host) in hosts::find(text).filter(|(at, _)| part.contains(at)) {
+            if self.hosts.len() < MOST {
+                self.hosts.insert(host);
+            }
+        }
+        for (number, (rule, find)) in RULES.into_iter().enumerate() {
+            let mut counter = LineCounter::new(text);
+            for at in find(text).into_iter().filter(|at| part.contains(at)) {
+                let line = first_line + counter.line_at(at) - 1;
+                if last_lines[number] != line && self.counts[number] < MOST {
+                    last_lines[number] = line;
+                    self.counts[number] += 1;
+                    let finding = Finding { rule, path: path.to_owned(), line, excerpt: excerpt(text, at) };
+                    self.review.findings.push(finding);
+                }
+            }
+        }
+    }
+
+    pub fn finish(self) -> Review {
+        let mut review = Review { hosts: self.hosts.into_iter().collect(), ..self.review };
+        review.scripts.sort();
+        review.findings.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+        review
+    }
 }
 
 pub fn has_script_extension(path: &str) -> bool {

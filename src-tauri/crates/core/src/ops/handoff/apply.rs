@@ -18,9 +18,9 @@ fn download(call: &Call, lacking: &[&Handed]) -> Result<()> {
     let urls: Vec<_> = lacking.iter().map(|it| it.url.as_str()).collect();
     let bundles =
         with_network(&call.config, call.options, |it| bundle::download(&urls, it)).map_err(explain)?;
-    for (skill, bytes) in lacking.iter().zip(bundles) {
+    for (skill, path) in lacking.iter().zip(bundles) {
         let source = format!("{}@{}", skill.name, skill.version);
-        call.repo.unbundle(&bytes, Some(&skill.digest), &skill.tree, &source)?;
+        call.repo.unbundle(fs_err::File::open(&*path)?.file(), Some(&skill.digest), &skill.tree, &source)?;
     }
     Ok(())
 }

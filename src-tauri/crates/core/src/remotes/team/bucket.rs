@@ -7,7 +7,6 @@ use crate::remotes::depot::{self, Depot, Stored};
 use crate::{Call, Result, jsonc};
 use serde::Deserialize;
 use serde_json::Value;
-use skillyard_fetch::bundle;
 use std::collections::BTreeMap;
 
 /// The part of the catalogue that only a bucket has: each bundle's digest, by key.
@@ -64,12 +63,12 @@ impl Store for Bucket<'_> {
     fn fetch(&mut self, name: &str, release: &Release) -> Result<()> {
         let key = key_of(name, release);
         let shown = format!("{key} in {}", self.depot.place());
-        let Some(found) = self.depot.ask(|bucket, it| bucket.get(&key, bundle::MAX_BYTES, it))? else {
+        let Some((file, _)) = self.depot.download(&key)? else {
             let hint = "Ask the bucket's owner to put it back, or use another version.";
             refuse!("missing_bundle", "{bundle} is missing.", hint, bundle = shown);
         };
         self.call.repo.unbundle(
-            &found.bytes,
+            file.as_file(),
             self.digests.get(&key).map(String::as_str),
             &release.tree,
             &shown,
