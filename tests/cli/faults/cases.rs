@@ -178,6 +178,12 @@ pub const CASES: &[Case] = cases! {
     "list" "state-damaged", quiet: {} after state_damaged;
 };
 
+/// Those that SKILLYARD_CASES names, with commas.
+pub fn chosen_cases() -> Option<Vec<&'static Case>> {
+    let chosen = std::env::var("SKILLYARD_CASES").ok()?;
+    Some(CASES.iter().filter(|case| chosen.split(',').any(|name| name == case.name)).collect())
+}
+
 #[test]
 fn every_operation_has_a_case_or_a_reason_for_none() {
     let declared =

@@ -27,7 +27,7 @@ pub struct Home {
 }
 
 #[derive(PartialEq)]
-enum Node {
+pub enum Node {
     Folder {
         mode: u32,
     },
@@ -43,6 +43,12 @@ enum Node {
 pub struct Saved {
     nodes: BTreeMap<PathBuf, Node>,
     skills: Vec<Progress>,
+}
+
+impl Saved {
+    pub fn with_nodes(&self, nodes: BTreeMap<PathBuf, Node>) -> Self {
+        Self { nodes, skills: self.skills.clone() }
+    }
 }
 
 impl Deref for Home {

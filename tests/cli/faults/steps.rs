@@ -1,6 +1,6 @@
 //! An error, and a kill, at each of an operation's writes in turn. strace fails the system call itself.
 
-use super::cases::{CASES, Case};
+use super::cases::{CASES, Case, chosen_cases};
 use super::home::*;
 use super::soundness::*;
 use super::*;
@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{env, fs, process};
 
-const WRITES: &str = "openat write writev pwrite64 copy_file_range sendfile ftruncate fsync fdatasync mkdir mkdirat \
+const WRITES: &str = "openat write writev pwrite64 copy_file_range sendfile ftruncate fsync fdatasync syncfs mkdir mkdirat \
     rename renameat renameat2 link linkat symlink symlinkat unlink unlinkat rmdir chmod fchmod fchmodat utimensat";
 
 /// The test binary runs itself with this set, since not every operation is one command of the command line.
@@ -38,12 +38,19 @@ fn serve_call(call: &str) -> ! {
     })
 }
 
+/// Has `wrapper` start a process that does the case's operation.
+pub fn call_in(mut wrapper: Command, case: &Case, request: &Value) -> Command {
+    with_test(&mut wrapper, "steps::every_operation_survives_a_fault_at_each_write");
+    wrapper.env(CALL, format!("{} {request}", case.operation));
+    wrapper
+}
+
 /// Programs that the operation starts, such as git, are left alone.
 fn traced(home: &Home, case: &Case, request: &Value, expression: &str) -> (Ended, String) {
     let trace = home.home.with_file_name("trace");
     let mut strace = home.program("strace", &format!("-f -b execve -qq -y -s 0 {expression} -o"));
-    with_test(strace.arg(&trace), "steps::every_operation_survives_a_fault_at_each_write");
-    let ran = Ran::of(strace.env(CALL, format!("{} {request}", case.operation)));
+    strace.arg(&trace);
+    let ran = Ran::of(&mut call_in(strace, case, request));
     let ended = match ran.code {
         None | Some(137) => Ended::Killed,
         Some(0) => Ended::Done,
@@ -151,7 +158,7 @@ pub fn sweep(home: &Home, case: &Case, sample: &mut Sample) -> (usize, Vec<Strin
     (injected, failures)
 }
 
-/// Outside a soak, every eighth case gets two faults. SKILLYARD_CASES names the cases to run, with commas.
+/// Outside a soak, every eighth case gets two faults.
 #[test]
 fn every_operation_survives_a_fault_at_each_write() {
     if let Ok(call) = env::var(CALL) {
@@ -163,12 +170,9 @@ fn every_operation_survives_a_fault_at_each_write() {
     let home = Home::furnished();
     let furnished = home.save();
     let mut sample = Sample { random: fastrand::Rng::with_seed(8), faults: 2, common: HashSet::new() };
-    let chosen = env::var("SKILLYARD_CASES").ok();
-    let cases = CASES
-        .iter()
-        .filter(|case| chosen.as_ref().is_none_or(|it| it.split(',').any(|name| name == case.name)));
+    let usual = || CASES.iter().step_by(if is_soak() { 1 } else { 8 }).collect();
     let (mut total, mut failures) = (0, Vec::new());
-    for case in cases.step_by(if is_soak() || chosen.is_some() { 1 } else { 8 }) {
+    for case in chosen_cases().unwrap_or_else(usual) {
         home.restore(&furnished);
         let swept = catch_unwind(AssertUnwindSafe(|| sweep(&home, case, &mut sample)));
         let (injected, failed) = swept.unwrap_or_else(|_| (0, vec![format!("{}, undisturbed", case.name)]));

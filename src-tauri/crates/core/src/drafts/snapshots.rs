@@ -4,7 +4,7 @@
 //! kept, as a spare copy beside the repository.
 
 use crate::api::Problem;
-use crate::files::{self, Flush, Listing, children, is_left_out};
+use crate::files::{self, Listing, children, is_left_out};
 use crate::folders::look;
 use crate::manifest::folder_name;
 use crate::repo::{FOLDER, Graft, NewTip, SNAPSHOTS};
@@ -164,13 +164,11 @@ impl Yard {
     pub(super) fn keep_spares(&self, name: &str, wanted: &Listing) -> Result<()> {
         let folder = self.config.spares(name);
         let mut missing = wanted.clone();
-        let mut flush = Flush::default();
         for path in files::walk(&folder, "", &self.config.home).files {
             let file = folder.join(&path);
             let Some(blob) = wanted.get(&path) else {
-                fs_err::remove_file(&file)?;
+                files::remove_file(&file)?;
                 files::remove_empty_parents(&file, folder.parent().unwrap_or(&folder))?;
-                flush.name(&file);
                 continue;
             };
             let metadata = fs_err::metadata(&file)?;
@@ -179,7 +177,6 @@ impl Yard {
                 missing.remove(&path);
             }
         }
-        flush.finish()?;
         let copies = missing.iter().map(|(path, blob)| (folder.join(path), blob));
         self.repo.replace_files(&copies.collect::<Vec<_>>())
     }

@@ -1,4 +1,6 @@
-use super::{Staging, discard, link_folder, link_like, plain, rename};
+use super::{
+    Flush, Staging, before_changing, discard, flush_names, link_folder, link_like, plain, rename_at_once,
+};
 use crate::Result;
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
@@ -35,9 +37,26 @@ pub fn link_relative(target: &Path, link: &Path) -> io::Result<()> {
     link_folder(relative.as_deref().filter(|_| cfg!(unix)).unwrap_or(target), link)
 }
 
+pub fn rename(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+    before_changing(from.as_ref())?;
+    put_in_place(from, to)
+}
+
+/// A [`rename`] of something temporary, whose old name need not be flushed.
+pub fn put_in_place(staged: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+    before_changing(to.as_ref())?;
+    rename_at_once(staged, to)
+}
+
+pub fn remove_file(path: impl AsRef<Path>) -> io::Result<()> {
+    before_changing(path.as_ref())?;
+    fs_err::remove_file(path)
+}
+
 /// Up to `top`, which stays.
 pub fn remove_empty_parents(path: &Path, top: &Path) -> io::Result<()> {
     for parent in path.ancestors().skip(1).take_while(|it| *it != top && it.starts_with(top)) {
+        before_changing(parent)?;
         match fs_err::remove_dir(parent) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             Err(_) if parent.is_symlink() || !parent.is_dir() || !children(parent).is_empty() => break,
@@ -79,13 +98,15 @@ pub fn read_settings(path: &Path) -> io::Result<Vec<u8>> {
 
 pub fn create_parent(path: &Path) -> io::Result<()> {
     // Looking is many times quicker than trying, which locks the folder above.
-    path.parent().filter(|parent| !parent.is_dir()).map_or(Ok(()), fs_err::create_dir_all)
+    let Some(parent) = path.parent().filter(|parent| !parent.is_dir()) else { return Ok(()) };
+    parent.ancestors().take_while(|folder| !folder.exists()).try_for_each(before_changing)?;
+    fs_err::create_dir_all(parent)
 }
 
 /// Unless it exists. Skills can hold private files, and a version keeps no permission but the execute bit.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     if !path.exists() {
-        fs_err::create_dir_all(path)?;
+        create_parent(&path.join("any"))?;
         #[cfg(unix)]
         fs_err::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
     }
@@ -137,10 +158,10 @@ pub fn replace_file(
     let mut staged = lasting_file(&tempfile::Builder::new(), staging)?;
     staged.write_all(bytes)?;
     prepare(staged.as_file())?;
-    staged.as_file().sync_data()?;
+    staged.as_file().sync_all()?;
     #[cfg(windows)]
     super::allow_replacing(path)?;
-    Ok(rename(staged.into_temp_path(), path)?)
+    Ok(put_in_place(staged.into_temp_path(), path)?)
 }
 
 /// One to be renamed into place. Windows would go on marking an ordinary one as temporary, which backups skip.
@@ -171,7 +192,7 @@ pub fn rewrite_file_as(path: &Path, bytes: &[u8], is_private: bool) -> Result<()
         Err(_) if is_private => {}
         Err(_) => set_mode(file.file(), false)?,
     }
-    file.sync_data()?;
+    file.sync_all()?;
     drop(file);
     Ok(rename(&*staged, path)?)
 }
@@ -181,6 +202,7 @@ pub fn rewrite_file_as(path: &Path, bytes: &[u8], is_private: bool) -> Result<()
 #[cfg(unix)]
 pub fn overwrite_text(path: &Path, text: &str) -> io::Result<()> {
     use fs_err::os::unix::fs::FileExt;
+    super::flush_records()?;
     let file = fs_err::File::options().write(true).open(path)?;
     let length = file.metadata()?.len();
     file.write_all_at(&vec![b'\n'; text.len().saturating_sub(length as usize)], length)?;
@@ -239,8 +261,10 @@ pub fn move_path(from: &Path, to: &Path) -> Result<()> {
             if contents(from)? != contents(&copy)? {
                 refuse!("being_written", "{path} is being written to.", "Try again.", path = from.display());
             }
-            rename(copy, to)?;
+            Flush::all_of(&copy)?;
+            put_in_place(copy, to)?;
             staging.clear()?;
+            flush_names()?;
             Ok(discard(from)?)
         }
         moved => Ok(moved?),

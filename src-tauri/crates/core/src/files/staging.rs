@@ -1,6 +1,6 @@
 //! Putting things into the user's folders, and taking them out, so that nobody meets half of one.
 
-use super::rename;
+use super::{before_changing, put_in_place, remove_file};
 use sha2::{Digest, Sha256};
 use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
@@ -37,7 +37,7 @@ impl Staging {
     pub fn clear(&self) -> io::Result<()> {
         match self.0.symlink_metadata() {
             Ok(found) if found.is_dir() => remove_folder(&self.0),
-            Ok(_) => fs_err::remove_file(&self.0),
+            Ok(_) => remove_file(&self.0),
             Err(_) => Ok(()),
         }
     }
@@ -58,7 +58,8 @@ impl Drop for Staging {
 }
 
 /// With the read-only folders in it, such as Go's cache of modules has.
-fn remove_folder(path: &Path) -> io::Result<()> {
+pub fn remove_folder(path: &Path) -> io::Result<()> {
+    before_changing(path)?;
     match fs_err::remove_dir_all(path) {
         #[cfg(unix)]
         Err(error) if error.kind() == ErrorKind::PermissionDenied => {
@@ -77,7 +78,7 @@ fn remove_folder(path: &Path) -> io::Result<()> {
 pub fn discard(path: &Path) -> io::Result<()> {
     let staging = Staging::beside(path)?;
     if !path.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
-        rename(path, staging.inner("old")?)?;
+        put_in_place(path, staging.inner("old")?)?;
     }
     staging.clear()
 }

@@ -3,13 +3,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use fs_err::{remove_file as remove_link, rename};
+pub use super::remove_file as remove_link;
+pub(super) use fs_err::rename as rename_at_once;
 
 pub fn plain(path: PathBuf) -> PathBuf {
     path
 }
 
 pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+    super::before_changing(link)?;
     fs_err::os::unix::fs::symlink(target, link)
 }
 

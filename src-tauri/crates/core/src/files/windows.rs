@@ -26,6 +26,7 @@ pub fn plain(path: PathBuf) -> PathBuf {
 
 /// A junction, since a symbolic link needs a privilege.
 pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+    super::before_changing(link)?;
     junction::create(target, link).map_err(|cause| {
         // It starts as an empty folder, which would be in the way of the next try.
         if cause.kind() != ErrorKind::AlreadyExists {
@@ -49,6 +50,7 @@ pub fn link_like(original: &Path, target: &Path, link: &Path) -> io::Result<()> 
 
 /// A junction is removed as a folder, which leaves its target alone.
 pub fn remove_link(link: &Path) -> io::Result<()> {
+    super::before_changing(link)?;
     match fs_err::symlink_metadata(link)?.file_type().is_symlink_dir() {
         true => fs_err::remove_dir(link),
         false => fs_err::remove_file(link),
@@ -56,7 +58,7 @@ pub fn remove_link(link: &Path) -> io::Result<()> {
 }
 
 /// Waits up to a second for virus scanners and indexers, which hold new files open.
-pub fn rename(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+pub(super) fn rename_at_once(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
     for doublings in 0..10 {

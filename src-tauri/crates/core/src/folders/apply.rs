@@ -4,7 +4,7 @@ use super::aside::{self, Aside};
 use super::checkout::checkout_of;
 use super::{Action, Plan, Scopes, Stuck, Task, codex, notices, project_git, trial};
 use crate::api::Phase;
-use crate::files::{self, Staging, create_parent, is_occupied, link_relative, move_path, remove_link};
+use crate::files::{self, Flush, Staging, create_parent, is_occupied, link_relative, move_path, remove_link};
 use crate::state::{Head, Place, Placement, Record, Scope, Work, path_key};
 use crate::write::{Lock, Report, Step};
 use crate::{Options, Result, Yard};
@@ -40,6 +40,7 @@ impl Staged {
             options.report(Phase::Unpacking, done, Some(numbered.len() as u64));
             Ok(((*path).clone(), (version.tree.clone(), folder)))
         })?;
+        Flush::all_of(scratch.path())?;
         Ok(Self { folders: folders.into_iter().collect(), _scratch: Some(scratch) })
     }
 
@@ -51,6 +52,7 @@ impl Staged {
         let scratch = tempfile::tempdir_in(yard.config.scratch())?;
         let folder = scratch.path().join("new");
         yard.repo.write_out(&yard.repo.listing(&version.tree)?, &folder)?;
+        Flush::all_of(&folder)?;
         move_path(&folder, path)
     }
 }
@@ -73,7 +75,9 @@ pub fn reconcile(
     plan.placements.retain(|placement| is_written(&placement.scope));
 
     let (failed, set_aside) = Default::default();
-    let mut worker = Worker { yard, lock, staged, report, failed, set_aside };
+    let leaving = plan.tasks.iter().filter(|task| matches!(task.action, Action::TakeAway { .. }));
+    let noted = aside::note_ahead(yard, leaving.map(|task| &task.place));
+    let mut worker = Worker { yard, lock, staged, report, failed, set_aside, noted };
     for task in &plan.tasks {
         if let Err(error) = worker.perform(task) {
             worker.report.failures.push(notices::failed(task, &error));
@@ -139,6 +143,8 @@ struct Worker<'a> {
     report: &'a mut Report,
     failed: Vec<Failed>,
     set_aside: Vec<(Place, Aside)>,
+    /// By the path of each folder that is to be taken away.
+    noted: HashMap<PathBuf, Aside>,
 }
 
 /// A working folder that could not be made or taken away.
@@ -189,7 +195,7 @@ impl Worker<'_> {
         if hide {
             project_git::hide(&self.yard.config, place)?;
         }
-        let aside = aside::take_away(self.yard, place, work)?;
+        let aside = aside::take_away(self.yard, place, work, self.noted.remove(&place.path))?;
         self.set_aside.extend(aside.map(|aside| (place.clone(), aside)));
         self.yard.index.forget_look(&place.path)?;
         self.yard.state.delete_unlogged(place)
@@ -264,7 +270,7 @@ impl Worker<'_> {
             // One rename, so that an agent never finds the skill missing.
             let staged = Staging::beside(&place.path)?;
             link_relative(&target, &staged)?;
-            fs_err::rename(&*staged, &place.path)?;
+            files::rename(&*staged, &place.path)?;
         } else {
             if is_there {
                 remove_link(&place.path)?;
@@ -287,7 +293,7 @@ pub fn vacate(yard: &Yard, path: &Path, report: &mut Report) -> Result<()> {
     let Some(place) = yard.state.get::<Place>(&path_key(path))? else { return Ok(()) };
     match place.work.as_ref().filter(|_| place.is_there()) {
         Some(work) => {
-            let aside = aside::take_away(yard, &place, work)?;
+            let aside = aside::take_away(yard, &place, work, None)?;
             report.warnings.extend(aside.map(|aside| notices::set_aside(&place, &aside.folder())));
         }
         None if place.work.is_none() => unlink(path)?,

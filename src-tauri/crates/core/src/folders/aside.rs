@@ -5,11 +5,12 @@
 
 use super::kin::is_kin;
 use super::look::{is_as_base, size_of};
-use crate::files::{self, children, is_occupied, resolve};
+use crate::files::{self, Flush, children, is_occupied, resolve};
 use crate::manifest::folder_name;
 use crate::state::{Place, Scope, Work};
 use crate::{Config, Result, Yard, api};
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -93,11 +94,33 @@ pub fn waiting_for(yard: &Yard, name: &str, scope: &Scope, work: &Work) -> Resul
     Ok(waiting)
 }
 
-/// Takes a working folder out of its place, whole. It is deleted if git has all of it, and else returned.
-pub fn take_away(yard: &Yard, place: &Place, work: &Work) -> Result<Option<Aside>> {
+fn for_place(yard: &Yard, place: &Place, work: &Work) -> Result<Aside> {
     let mut aside = Aside::new(&yard.config, &place.name, &place.scope, &place.path, work);
     let places = yard.state.placed::<Place>(&place.name, &place.scope)?;
     aside.is_shared = places.iter().any(|link| link.target.as_ref() == Some(&place.path));
+    Ok(aside)
+}
+
+/// Saves the notes of folders that are to be taken away, with one flush for all. Any that fails is left to
+/// [`take_away`], which says why.
+pub fn note_ahead<'a>(yard: &Yard, places: impl Iterator<Item = &'a Place>) -> HashMap<PathBuf, Aside> {
+    let (mut noted, mut flush) = (HashMap::new(), Flush::default());
+    for place in places.filter(|place| !place.path.is_symlink()) {
+        if let Some(aside) = place.work.as_ref().and_then(|work| for_place(yard, place, work).ok())
+            && aside.write_new_note(&mut flush).is_ok()
+        {
+            noted.insert(place.path.clone(), aside);
+        }
+    }
+    if flush.finish().is_err() {
+        noted.clear();
+    }
+    noted
+}
+
+/// Takes a working folder out of its place, whole. It is deleted if git has all of it, and else returned.
+pub fn take_away(yard: &Yard, place: &Place, work: &Work, noted: Option<Aside>) -> Result<Option<Aside>> {
+    let mut aside = noted.map_or_else(|| for_place(yard, place, work), Ok)?;
     if let Ok(text) = place.path.read_link() {
         (aside.own_link, aside.elsewhere) = (Some(text), Some(resolve(&place.path)));
         aside.save()?;
@@ -170,14 +193,28 @@ impl Aside {
         self.own_link.as_ref().and(self.elsewhere.clone())
     }
 
+    /// The note is on the disk when this returns.
     pub fn save(&self) -> Result<()> {
-        let text = serde_json::to_vec_pretty(self)?;
-        if self.note.exists() {
-            return files::rewrite_file(&self.note, &text);
+        if !self.note.exists() {
+            let mut flush = Flush::default();
+            self.write_new_note(&mut flush)?;
+            return Ok(flush.finish()?);
         }
-        // Half of a new one says nothing, and nothing has moved yet.
+        let text = serde_json::to_vec_pretty(self)?;
+        if fs_err::read(&self.note)? != text {
+            files::rewrite_file(&self.note, &text)?;
+            files::flush_names()?;
+        }
+        Ok(())
+    }
+
+    /// Half of a new one says nothing, and nothing has moved yet.
+    fn write_new_note(&self, flush: &mut Flush) -> Result<()> {
         files::create_parent(&self.note)?;
-        Ok(fs_err::write(&self.note, text)?)
+        files::before_changing(&self.note)?;
+        fs_err::write(&self.note, serde_json::to_vec_pretty(self)?)?;
+        self.note.ancestors().take(3).for_each(|path| flush.file(path));
+        Ok(())
     }
 
     /// By a rename if any place allows one, since a program may have files in it open.
@@ -238,7 +275,7 @@ impl Aside {
             files::discard(&self.folder())?;
             self.elsewhere.iter().filter_map(|folder| folder.parent()).for_each(remove_if_unused);
         }
-        fs_err::remove_file(&self.note)?;
+        files::remove_file(&self.note)?;
         let _ = self.note.parent().map(std::fs::remove_dir);
         Ok(())
     }

@@ -227,7 +227,7 @@ fn guard_before_git(yard: &Yard, project: &Path, paths: &BTreeSet<PathBuf>) -> R
         }
         write_block(&file, GUARD, &lines)?;
         if !is_users && file.metadata().is_ok_and(|found| found.len() == 0) {
-            fs_err::remove_file(file)?;
+            files::remove_file(file)?;
         }
     }
     Ok(())

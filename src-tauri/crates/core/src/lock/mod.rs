@@ -138,7 +138,7 @@ pub fn write(yard: &Yard, project: &Path, edits: &BTreeMap<String, Edit<Locked>>
     if skills == old {
         Ok(())
     } else if skills.is_empty() {
-        Ok(fs_err::remove_file(project.join(LOCK))?)
+        Ok(crate::files::remove_file(project.join(LOCK))?)
     } else {
         let text = serde_json::to_string_pretty(&Written { format: FORMAT, skills })? + "\n";
         rewrite_file(&project.join(LOCK), text.as_bytes())

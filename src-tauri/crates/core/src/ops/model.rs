@@ -32,7 +32,8 @@ fn download(call: &Call, folder: &Path) -> Result<()> {
     })?;
     load_model(&call.config, staging.path())?;
     create_parent(folder)?;
-    Ok(crate::files::rename(staging.path(), folder)?)
+    crate::files::Flush::all_of(staging.path())?;
+    Ok(crate::files::put_in_place(staging.path(), folder)?)
 }
 
 pub fn start(call: &Call, request: api::UseModel) -> Result<Outcome> {

@@ -3,14 +3,19 @@
 //! No object is ever dropped. The log, scans and other processes hold ids that no ref reaches, and this way
 //! none of them needs to be asked. A reader that misses an object looks for new packs, and finds it there.
 
+use super::stream::LARGE;
 use super::{Repo, pack_index};
 use crate::api::Phase;
-use crate::files::children;
+use crate::files::{Flush, children};
 use crate::manifest::folder_name;
 use crate::{Options, Result};
 use git2::Oid;
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::path::{Path, PathBuf};
+
+/// The window is each thread's.
+const MEMORY_SETTINGS: &str = "[pack]\ndeltaCacheSize = 16m\nwindowMemory = 16m\n";
 
 /// The index comes first, since that is what makes a pack visible.
 const PACK_FILES: [&str; 5] = ["idx", "pack", "rev", "bitmap", "mtimes"];
@@ -76,20 +81,26 @@ impl Repo {
     }
 
     /// Makes one pack of `pieces`. Returns how many objects it has, and how many bytes that saves.
-    /// A piece with a damaged object stays as it is.
+    /// A piece with a damaged object stays as it is, and so does one with a large one, which libgit2 would read whole.
     pub fn repack(&self, pieces: Vec<Piece>, options: &Options) -> Result<(usize, u64)> {
         let lock = fs_err::File::create(self.0.path().join("packing"))?;
         if lock.file().try_lock().is_err() {
             return Ok((0, 0));
         }
-        let (odb, mut builder) = (self.0.odb()?, self.0.packbuilder()?);
+        let (handle, mut settings) = (self.handle()?, self.temporary_file()?);
+        settings.write_all(MEMORY_SETTINGS.as_bytes())?;
+        handle.config()?.add_file(settings.path(), git2::ConfigLevel::App, true)?;
+        let (odb, mut builder) = (handle.odb()?, handle.packbuilder()?);
+        let is_fit = |id: &Oid| {
+            odb.read_header(*id).is_ok_and(|(size, _)| size as u64 <= LARGE) && odb.read(*id).is_ok()
+        };
         let (total, mut done) = (pieces.iter().map(|piece| piece.ids.len() as u64).sum(), 0);
         let mut sound = Vec::new();
         for piece in pieces {
             options.stop_if_cancelled()?;
             options.report(Phase::Reading, done, Some(total));
             done += piece.ids.len() as u64;
-            if piece.ids.iter().all(|id| odb.read(*id).is_ok()) {
+            if piece.ids.iter().all(is_fit) {
                 piece.ids.iter().try_for_each(|id| builder.insert_object(*id, None))?;
                 sound.push(piece);
             }
@@ -99,7 +110,7 @@ impl Repo {
         }
         let (folder, cancelled) = (self.0.path().join("objects/pack"), options.cancelled.clone());
         fs_err::create_dir_all(&folder)?;
-        builder.set_threads(0);
+        builder.set_threads(rayon::current_num_threads().min(4) as u32);
         builder
             .set_progress_callback(move |_, _, _| !cancelled.load(std::sync::atomic::Ordering::Relaxed))?;
         // Not read-only, so that it can be flushed on every system.
@@ -110,11 +121,9 @@ impl Repo {
         // libgit2 made this index by reading the pack back, so it lists what is really there.
         let index = folder.join(format!("pack-{}.idx", builder.name()?.unwrap_or_default()));
         let Some(new) = Piece::pack(&index) else { return Ok((0, 0)) };
-        for file in &new.files[..2] {
-            fs_err::OpenOptions::new().append(true).open(file)?.sync_all()?;
-        }
-        #[cfg(unix)]
-        fs_err::File::open(&folder)?.sync_all()?;
+        let mut flush = Flush::default();
+        [&new.files[0], &new.files[1], &folder].into_iter().for_each(|path| flush.file(path));
+        flush.finish()?;
         let packed: BTreeSet<_> = new.ids.iter().collect();
         let mut before = 0;
         for piece in sound.iter().filter(|piece| piece.ids.iter().all(|id| packed.contains(id))) {

@@ -7,8 +7,9 @@ use crate::Result;
 use crate::files::{self, Flush, children};
 use crate::manifest::folder_name;
 use git2::{Oid, Repository};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use tempfile::TempPath;
 
 /// Each pack slows every lookup a little. So when this many are tiny, or this many small, they join the next one.
 const MANY_PACKS: usize = 12;
@@ -25,19 +26,45 @@ pub struct NewTip {
     pub(super) commit: Oid,
 }
 
+/// A ref's new file, which is on the disk with all that it names, and not yet in its place.
+#[must_use]
+pub struct ReadyRef {
+    staged: TempPath,
+    path: PathBuf,
+}
+
+impl ReadyRef {
+    /// Git's own lock is not asked for: the caller has ours, or is the only one with this ref.
+    pub fn put(self) -> Result<()> {
+        files::create_parent(&self.path)
+            .and_then(|()| move_flushed(&self.staged, &self.path))
+            .map_err(not_stored)
+    }
+}
+
 impl Repo {
     /// Call it before any record names what was written.
     pub fn save(&self) -> Result<()> {
         self.save_with(None)
     }
 
-    /// Then moves a ref. Git's lock on it is overwritten: the caller has ours, or is the only one with this ref.
+    /// Then moves a ref.
     pub fn save_with(&self, tip: Option<NewTip>) -> Result<()> {
-        self.save_in_order(tip).map_err(not_stored)?;
-        Ok(self.0.odb()?.refresh()?)
+        for ready in self.save_for(Vec::from_iter(tip))? {
+            ready.put()?;
+            files::flush_names().map_err(not_stored)?;
+        }
+        Ok(())
     }
 
-    fn save_in_order(&self, tip: Option<NewTip>) -> io::Result<()> {
+    /// Waits for the disk twice, however much there is: for the contents, and for their names.
+    pub fn save_for(&self, tips: Vec<NewTip>) -> Result<Vec<ReadyRef>> {
+        let ready = self.save_in_order(tips).map_err(not_stored)?;
+        self.0.odb()?.refresh()?;
+        Ok(ready)
+    }
+
+    fn save_in_order(&self, tips: Vec<NewTip>) -> io::Result<Vec<ReadyRef>> {
         let folder = self.0.path().join("objects/pack");
         let (written, attached) = {
             let mut held = self.1.held();
@@ -65,32 +92,22 @@ impl Repo {
                 .extend(children(&shard).into_iter().map(|file| (file.clone(), to.join(folder_name(&file)))));
         }
 
-        let (mut contents, mut names) = (Flush::default(), Flush::default());
-        moves.iter().for_each(|(from, _)| contents.content(from));
-        let mut locked_ref = None;
-        if let Some(NewTip { reference, commit }) = tip {
-            let path = self.0.path().join(&reference);
-            let lock = self.0.path().join(reference + ".lock");
-            contents.create_parent(&path)?;
-            fs_err::write(&lock, format!("{commit}\n"))?;
-            contents.content(&lock);
-            locked_ref = Some((lock, path));
+        let (mut contents, mut ready) = (Flush::default(), Vec::new());
+        moves.iter().for_each(|(from, _)| contents.file(from));
+        for NewTip { reference, commit } in tips {
+            let mut file = files::lasting_file(&tempfile::Builder::new(), &self.1.scratch)?;
+            file.write_all(format!("{commit}\n").as_bytes())?;
+            contents.file(file.path());
+            ready.push(ReadyRef { staged: file.into_temp_path(), path: self.0.path().join(reference) });
         }
         contents.finish()?;
         for (from, to) in &moves {
-            names.create_parent(to)?;
+            files::create_parent(to)?;
             move_flushed(from, to)?;
-            names.name(to);
         }
-        names.finish()?;
-        if let Some((lock, path)) = locked_ref {
-            files::rename(lock, &path)?;
-            let mut name = Flush::default();
-            name.name(&path);
-            name.finish()?;
-        }
+        files::flush_names()?;
         absorbed.iter().for_each(|index| super::repack::remove_pack(index));
-        Ok(())
+        Ok(ready)
     }
 
     /// Keeps what was written outside the repository, for a later call that may want it.
@@ -104,12 +121,12 @@ impl Repo {
             let _ = std::fs::remove_dir_all(old);
         }
         let mut contents = Flush::default();
-        [&pack, &index].iter().for_each(|file| contents.content(file));
+        [&pack, &index].iter().for_each(|file| contents.file(file));
         contents.finish()?;
         let path = self.1.scratch.join(format!("{SHELF}{key}/pack")).join(name);
         files::create_parent(&path)?;
-        files::rename(pack, path.with_extension("pack"))?;
-        Ok(files::rename(index, path.with_extension("idx"))?)
+        files::put_in_place(pack, path.with_extension("pack"))?;
+        Ok(files::put_in_place(index, path.with_extension("idx"))?)
     }
 
     fn shelves(&self) -> Vec<PathBuf> {
@@ -142,7 +159,7 @@ impl Repo {
         handle_on(self.0.path(), &self.1.held().attached)
     }
 
-    /// Does one call's work, and drops what it has not saved.
+    /// Does one call's work, drops what it has not saved, and flushes the names that it has changed.
     pub fn for_one_call<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let packs = || self.0.path().join("objects/pack").metadata().and_then(|it| it.modified()).ok();
         if self.2.replace(packs()).is_some_and(|then| Some(then) != packs()) {
@@ -153,7 +170,8 @@ impl Repo {
         if !attached.is_empty() {
             self.reopen()?;
         }
-        answer
+        let flushed = files::flush_names();
+        answer.and_then(|answer| Ok(flushed.map(|()| answer)?))
     }
 
     /// libgit2 never lets go of a pack or a folder of objects, even one that is deleted.
@@ -196,12 +214,12 @@ fn absorb_small(pack: &mut Pack, folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 /// The repository may be a link to another disk.
 fn move_flushed(from: &Path, to: &Path) -> io::Result<()> {
-    match files::rename(from, to) {
+    match files::put_in_place(from, to) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices => {
             let mut copy = super::pack::staged_in(to.parent().unwrap_or(to))?;
             io::copy(&mut fs_err::File::open(from)?, &mut copy)?;
             copy.as_file().sync_data()?;
-            files::rename(copy.into_temp_path(), to)
+            files::put_in_place(copy.into_temp_path(), to)
         }
         moved => moved,
     }

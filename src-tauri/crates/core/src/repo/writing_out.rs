@@ -12,7 +12,7 @@ impl Repo {
         Ok(())
     }
 
-    /// Writes files into a new folder.
+    /// Writes files into a new folder, and flushes nothing.
     pub fn write_out(&self, files: &Listing, to: &Path) -> Result<()> {
         files::require_fit(files)?;
         fs_err::create_dir(to)?;
@@ -20,7 +20,7 @@ impl Repo {
         for (path, blob) in files {
             let target = to.join(path);
             if let Some((folder, _)) = path.rsplit_once('/').filter(|(folder, _)| *folder != made) {
-                files::create_parent(&target)?;
+                fs_err::create_dir_all(to.join(folder))?;
                 made = folder;
             }
             self.copy_to(&blob.id, &mut files::create_file(&target, blob.executable, None)?)?;
@@ -30,23 +30,22 @@ impl Repo {
 
     /// Puts files at these places in the home. Each is whole on the disk before it takes its place.
     pub fn replace_files(&self, files: &[(PathBuf, &Blob)]) -> Result<()> {
-        let (mut contents, mut names) = (Flush::default(), Flush::default());
+        let mut contents = Flush::default();
         let mut staged = Vec::new();
         for (_, blob) in files {
             let mut file = files::lasting_file(&tempfile::Builder::new(), &self.1.scratch)?;
             self.copy_to(&blob.id, &mut file)?;
             files::set_mode(file.as_file(), blob.executable)?;
-            contents.content(file.path());
+            contents.file(file.path());
             staged.push(file.into_temp_path());
         }
         contents.finish()?;
         for (file, (path, _)) in staged.into_iter().zip(files) {
-            names.create_parent(path)?;
+            files::create_parent(path)?;
             #[cfg(windows)]
             files::allow_replacing(path)?;
-            files::rename(file, path)?;
-            names.name(path);
+            files::put_in_place(file, path)?;
         }
-        Ok(names.finish()?)
+        Ok(())
     }
 }

@@ -196,6 +196,7 @@ fn convert(yard: &Yard, scopes: &Scopes, unconverted: &Unconverted) -> Result<()
             aside.save()?;
             let staging = tempfile::tempdir_in(yard.config.scratch())?;
             files::copy_path(&source, &staging.path().join("copy"))?;
+            files::Flush::all_of(staging.path())?;
             files::move_path(&staging.path().join("copy"), &aside.folder())?;
         } else {
             aside.take_in(&source)?;

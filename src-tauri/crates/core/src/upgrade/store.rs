@@ -79,7 +79,7 @@ pub fn remove_files_of_namesakes(yard: &Yard, name: &str, own: &Path, work: &Wor
                 && (is_left || was_written_there(&theirs))
                 && repo::hash_file(file)? == repo::hash_file(&theirs)?
             {
-                fs_err::remove_file(file)?;
+                crate::files::remove_file(file)?;
                 remove_empty_parents(file, own)?;
             }
         }

@@ -1,9 +1,10 @@
 //! From a transaction's changes to a plan, a log entry and work on disk.
 
-use super::{Report, Step, Transaction, announce, finish_staged, give_up_pending};
+use super::{Report, Step, Transaction, announce, finish_staged, give_up_pending, history};
 use crate::Result;
 use crate::api::{Actor, ApprovalRequest, Direction, Outcome, Problem, Wording};
 use crate::drafts::Snapshots;
+use crate::files::flush_records;
 use crate::folders::{IN_THE_WAY, Plan, Staged, notices};
 use crate::state::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -33,7 +34,7 @@ impl Transaction<'_> {
             self.report.warnings.extend(unmet);
         }
         let mut links = plan.changes();
-        let mut steps = self.work(&summary)?;
+        let mut steps = self.work()?;
         let entries = self.plan_entries(&plan.arrivals(), &mut steps)?;
         let changed = !self.changes.is_empty()
             || self.is_irreversible
@@ -48,7 +49,7 @@ impl Transaction<'_> {
                 false => Staged::default(),
             };
             self.call.options.stop_if_cancelled()?;
-            self.save_objects(&steps)?;
+            let move_refs = self.save_objects(&summary, &mut steps)?;
             if changed {
                 let heading = self.heading(&wording);
                 operation = Some(self.state.log(&heading, &self.changes)?).filter(|_| heading.undoable);
@@ -60,8 +61,11 @@ impl Transaction<'_> {
             let yard = self.call.yard;
             self.sql.commit()?;
             yard.commits.update(|commits| commits + 1);
-            let done =
-                finish_staged(yard, &self.lock, self.reaches_out, &staged).unwrap_or_else(Report::cut_short);
+            let done = flush_records().map_err(Into::into).and_then(|()| {
+                move_refs();
+                finish_staged(yard, &self.lock, self.reaches_out, &staged)
+            });
+            let done = done.unwrap_or_else(Report::cut_short);
             announce(yard);
             let is_news = |it: &Problem| !self.report.warnings.contains(it);
             self.report.warnings.extend(done.warnings.into_iter().filter(is_news).collect::<Vec<_>>());
@@ -84,17 +88,29 @@ impl Transaction<'_> {
         })
     }
 
-    /// Puts on the disk what the records are about to name, and a snapshot of each draft that has changed.
-    fn save_objects(&mut self, steps: &[Step]) -> Result<()> {
-        self.repo.claim_named_in(&(&self.changes, steps))?;
+    /// Puts on the disk, as one pack, what the records are about to name, the commit of the new versions, and a
+    /// snapshot of each draft that has changed. Returns what moves the refs, once the records are committed.
+    fn save_objects(&mut self, summary: &str, steps: &mut Vec<Step>) -> Result<impl FnOnce() + use<>> {
+        self.repo.claim_named_in(&(&self.changes, &steps))?;
         let mut snapshots = Snapshots::default();
         if self.reaches_out {
             snapshots = self.snapshots_due(&self.lock).unwrap_or_else(Snapshots::failed);
         }
-        self.repo.save_with(snapshots.tip.take())?;
+        let mut tips = Vec::from_iter(snapshots.tip.take());
+        let versions = self.edits::<Version>()?.into_iter().filter_map(|edit| Some(edit.after?.key()));
+        let versions: Vec<_> = versions.collect();
+        if !versions.is_empty() {
+            // If this fails, the step tries again and says why.
+            let tip = history::next_commit(self, &self.lock, summary, &versions).ok().flatten();
+            // Last, so that the ref's name is flushed along with those of the folders.
+            steps.push(Step::Commit { summary: summary.to_owned(), versions });
+            tips.extend(tip);
+        }
+        let refs = self.repo.save_for(tips)?;
         snapshots.remember(self);
         self.report.warnings.extend(snapshots.warnings);
-        Ok(())
+        // If one fails, the step does it again for versions, and the next write for snapshots.
+        Ok(move || refs.into_iter().for_each(|ready| drop(ready.put())))
     }
 
     /// Draws what follows from the changes so far, and returns the versions that then wait for approval.
@@ -201,15 +217,8 @@ impl Transaction<'_> {
     }
 
     /// In this order, a folder is made only once its place is free.
-    fn work(&self, summary: &str) -> Result<Vec<Step>> {
+    fn work(&self) -> Result<Vec<Step>> {
         let mut steps = Vec::new();
-        let versions: Vec<_> = self.edits::<Version>()?.into_iter().filter_map(|edit| edit.after).collect();
-        if !versions.is_empty() {
-            steps.push(Step::Commit {
-                summary: summary.to_owned(),
-                versions: versions.iter().map(Record::key).collect(),
-            });
-        }
         let Changes { manifests, manifest_parts, .. } = &self.changes;
         let added = self.edits::<Project>()?.into_iter().filter(|edit| edit.before.is_none());
         let mut projects: BTreeSet<_> = added.filter_map(|edit| Some(edit.after?.path)).collect();

@@ -5,7 +5,7 @@
 use super::Lock;
 use crate::api::Origin;
 use crate::files::children;
-use crate::repo::{FILE, FOLDER, Repo, VERSIONS};
+use crate::repo::{FILE, FOLDER, NewTip, Repo, VERSIONS};
 use crate::state::{Draft, Entry, LastNumber, Source, State, Version};
 use crate::{Config, Result, Yard};
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,11 @@ struct Written {
 }
 
 pub fn commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> Result<()> {
+    yard.repo.save_with(next_commit(yard, lock, summary, versions)?)
+}
+
+/// The commit that adds these versions, unless the branch has them.
+pub fn next_commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> Result<Option<NewTip>> {
     let mut records = Vec::new();
     for key in versions {
         let Some(version) = yard.state.get::<Version>(key)? else { continue };
@@ -37,7 +42,7 @@ pub fn commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> R
         [only] if !only.version.notes.is_empty() => format!("{summary}\n\n{}\n", only.version.notes),
         _ => format!("{summary}\n"),
     };
-    yard.repo.commit(lock, &yard.config, VERSIONS, &message, &grafts.concat())
+    yard.repo.next_commit(lock, &yard.config, VERSIONS, &message, &grafts.concat())
 }
 
 /// Fills a new database with the skills, versions and drafts that the home already has.

@@ -170,7 +170,7 @@ impl ConfigFile {
             return Err(unusable(&self.path, "another program changed it just now"));
         }
         if let Some(found) = &self.is_to_go {
-            fs_err::remove_file(&self.path)?;
+            crate::files::remove_file(&self.path)?;
             if let Some(folder) = self.path.parent().filter(|_| !found.folder) {
                 // It stays if anything else is in it.
                 let _ = std::fs::remove_dir(folder);
