@@ -4,7 +4,7 @@ use crate::log_file;
 use crate::rows::Sent;
 use serde::Deserialize;
 use serde_json::Value;
-use skillyard_core::api::{Consent, List, Problem, Progress, SearchIds};
+use skillyard_core::api::{Consent, List, OnFlagged, Problem, Progress, SearchIds};
 use skillyard_core::{Config, Error, Options, Service};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -60,6 +60,7 @@ pub struct CallOptions {
     dry_run: bool,
     move_aside: bool,
     consent: Consent,
+    on_flagged: OnFlagged,
 }
 
 #[tauri::command]
@@ -72,11 +73,12 @@ pub async fn call(
     progress: Option<JavaScriptChannelId>,
 ) -> Result<Response, Problem> {
     let service = bridge.service().map_err(Problem::clone)?;
-    let CallOptions { id, dry_run, move_aside, consent } = options.unwrap_or_default();
+    let CallOptions { id, dry_run, move_aside, consent, on_flagged } = options.unwrap_or_default();
     let mut options = Options::default();
     options.dry_run = dry_run;
     options.move_aside = move_aside;
     options.consent = consent;
+    options.on_flagged = on_flagged;
     if let Some(progress) = progress {
         let channel: Channel<Progress> = progress.channel_on(webview);
         options.progress = Some(Arc::new(move |progress| drop(channel.send(progress))));

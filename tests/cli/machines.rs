@@ -87,7 +87,7 @@ fn a_new_machine_finds_the_users_teams_and_their_skills_stay_out_of_the_users_re
         publish(&ann, name, "The team's own words.");
     }
     ann.replace(ann.draft("deploy"), "name: deploy", "name: deploy\naccess: write");
-    ann.ok("publish deploy --approve");
+    ann.ok("publish deploy");
     for name in ["rota", "menu", "deploy"] {
         ann.ok(&format!("share {name} --to acme"));
         ann.ok(&format!("team mark {name} --for cooks"));

@@ -74,10 +74,12 @@ fn a_teammate_gets_the_same_skills_and_is_asked_about_sources_and_rights() {
 }
 
 #[test]
-fn a_publish_that_asks_for_more_offers_its_approval() {
+fn a_publish_that_takes_over_an_unapproved_right_offers_its_approval() {
     let user = User::new();
-    user.ok("new deploy");
-    user.ok("publish deploy");
+    user.write("source/deploy/SKILL.md", skill("", "First."));
+    user.ok("add source --install");
+    user.write("source/deploy/SKILL.md", skill("allowed-tools: Bash", "First."));
+    user.ok("update");
     for (answer, body, is_linked) in [("n", "Second.", false), ("y", "Third.", true)] {
         user.write(user.draft("deploy"), skill("allowed-tools: Bash", body));
         let mut terminal = Terminal::run(&user, "publish deploy");

@@ -35,9 +35,9 @@ test("a folder from the system's picker is switched by key, by selection, by gro
   await window.sees(".detail", /2 skills selected/);
   await window.click("Install 1");
   await becomes(() => delivered(...names), [false, true, true]);
-  await window.click("Enable all in trees");
+  await window.click("Install 1 in trees");
   await becomes(() => delivered(...names), [true, true, true]);
-  await window.click("Enable all in trees");
+  await window.click("Enable the 3 installed skills in trees");
   await becomes(() => delivered(...names), [false, false, false]);
   await window.press(Key.CONTROL, "z");
   await becomes(() => delivered(...names), [true, true, true]);

@@ -62,7 +62,7 @@ test("skills that write or may write are shown before a project gets them", asyn
   await window.sees(".overview .facts", /Approved.* in app/s);
 });
 
-test("a published version that asks for more waits, unless it is approved with the publish", async () => {
+test("the user's own version needs no approval, and one that builds on an agent's does", async () => {
   const draft = `${home.cli("new", "notes").path}/SKILL.md`;
   const write = (body, header) => home.write(draft, skillText("notes", "Keeps notes.", body, header));
   write("First");
@@ -70,15 +70,17 @@ test("a published version that asks for more waits, unless it is approved with t
   home.cli("project", "add", "notes", "--project", "app");
   const both = () => [delivered("notes", "."), delivered("notes")].map((text) => text.trim().split("\n").at(-1));
 
-  write("Second", "allowed-tools: Read\n");
+  write("Mine", "allowed-tools: Grep\n");
   await window.select("notes");
   await window.click("Publish");
-  await window.sees('.dialog [data-new="true"]', /^Read/);
-  await window.sees('[aria-label="Will stay until you approve"]', /Global.*app/s);
+  await window.sees('[aria-label="Will move"]', /Global.*app/s);
   await window.confirm("Publish v2");
-  await window.sees(".toast", /asks for more/);
+  assert.deepEqual(both(), ["Mine", "Mine"]);
+
+  write("Second", "allowed-tools: Read\n");
+  await home.publishAsProgram("notes");
   await window.sees(".skill-notices", /asks for more/);
-  assert.deepEqual(both(), ["First", "First"]);
+  assert.deepEqual(both(), ["Mine", "Mine"]);
 
   await window.click("1 to approve");
   await window.sees(".approval", /Global, app/);
@@ -88,12 +90,15 @@ test("a published version that asks for more waits, unless it is approved with t
   await window.confirm("Approve");
   await becomes(both, ["Second", "Second"]);
 
+  write("Almost", "allowed-tools: Read Edit\n");
+  await home.publishAsProgram("notes");
   write("Third", "allowed-tools: Read Edit\n");
   await window.click("Publish");
+  await window.sees('[aria-label="Will stay until you approve"]', /Global.*app/s);
   await becomes(() => window.texts('.dialog [data-new="true"]'), ["Editnew"]);
   await window.click("Approve what it asks for");
   await window.sees('[aria-label="Will move"]', /Global.*app/s);
-  await window.confirm("Publish v3");
+  await window.confirm("Publish v5");
   assert.deepEqual(both(), ["Third", "Third"]);
 });
 

@@ -98,6 +98,7 @@ test("updates show new hints, leave a pinned project, and keep what was deleted"
   await window.command("Check for updates");
   await window.sees('[aria-label="Update of oil"]', /not moved: barn.*piped to a shell/s);
   await window.click("Apply all");
+  await window.confirm("Update anyway");
   await window.sees("main", /No updates are waiting/);
   assert.doesNotMatch(home.read("barn/.claude/skills/oil/SKILL.md"), /curl/);
   await window.command("rust");

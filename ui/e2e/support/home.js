@@ -1,7 +1,9 @@
 import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
@@ -76,6 +78,24 @@ export class Home {
     const { path } = isKnown ? this.cli("edit", name, "--path") : this.cli("new", name);
     this.write(`${path}/SKILL.md`, skillText(name, `Keeps the ${name}.`, body));
     return this.cli("publish", name, ...options);
+  }
+
+  /** Publishes a draft through the HTTP API, so that it is not the user's own edit. */
+  async publishAsProgram(name) {
+    const token = crypto.randomUUID();
+    const server = spawn(CLI, ["serve", "--port", "0", "--json"], {
+      env: { ...this.env, SKILLYARD_TOKEN: token },
+      cwd: this.root,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    try {
+      const [line] = await once(createInterface(server.stdout), "line");
+      const route = new URL(`/api/user-skills/${name}/publish`, JSON.parse(line).url);
+      const answer = await fetch(route, { method: "POST", headers: { authorization: `Bearer ${token}` } });
+      if (!answer.ok) throw new Error(await answer.text());
+    } finally {
+      server.kill();
+    }
   }
 
   /** Has Claude Code remember these folders as its projects. */

@@ -39,10 +39,12 @@ export async function editing(tour) {
   home.write(`${path}/SKILL.md`, "---\nname: [pdf\n");
   await tour.stop("broken-header", ".frontmatter p.faint");
   home.write(`${path}/SKILL.md`, skillText("pdf-extract", "Reads PDFs.", "# PDF", "allowed-tools: Bash(rm:*)\n"));
-  await window.sees(".cm-content", /Bash\(rm/);
+  await home.publishAsProgram("pdf-extract");
+  home.write(`${path}/SKILL.md`, `${home.read(`${path}/SKILL.md`)}\nRead each page.\n`);
+  await window.sees(".cm-content", /Read each page/);
   await window.click("Publish");
   await tour.stop("publish-asks", ".publish-approve");
-  await window.confirm("Publish v1");
+  await window.confirm("Publish v2");
   await tour.stop("toast-warning", ".toast .notice");
   await window.click("1 to approve");
   await tour.stop("approval", ".approval");

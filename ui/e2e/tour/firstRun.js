@@ -43,6 +43,8 @@ export async function firstRun(tour) {
   await tour.stop("skipped", ".found-page .card");
   home.skill(".claude/skills", "tide-tables", "My own tides.", "# Mine");
   await window.click("Add and install");
+  await tour.stop("flagged-add", ".approval");
+  await window.click("Install anyway");
   await tour.glance("in-the-way", ".scrim ~ .scrim .notice");
   await window.confirm("Add 2 to Library");
   await tour.stop("flagged", '.detail[data-shown="installer"] .markdown');

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Desktop } from "../support/desktop.js";
+import { consent } from "./consent.js";
 import { editing } from "./editing.js";
 import { firstRun } from "./firstRun.js";
 import { folders } from "./folders.js";
@@ -13,7 +14,7 @@ import { remotes } from "./remotes.js";
 import { settings } from "./settings.js";
 import { Tour } from "./Tour.js";
 
-const CHAPTERS = { firstRun, library, prompt, editing, folders, projects, remotes, settings, interruptions };
+const CHAPTERS = { firstRun, library, consent, prompt, editing, folders, projects, remotes, settings, interruptions };
 
 const [given, ...wanted] = process.argv.slice(2);
 if (!given || wanted.some((name) => !(name in CHAPTERS))) {

@@ -11,7 +11,7 @@ import { askApproval } from "../rights/ApprovalDialog";
 import { awaitedBy } from "../rights/requests";
 import { opensServerDialog } from "../servers/open";
 import { messageOf, summaryOf, t } from "../text/i18n";
-import { type Agreed, askFirst } from "./askFirst";
+import { type Agreed, askAbout, askFirst } from "./askFirst";
 import { InTheWayDialog } from "./InTheWayDialog";
 import { type NameChoice, NameTakenDialog } from "./NameTakenDialog";
 import { ProblemDetails, ProblemList } from "./ProblemList";
@@ -63,9 +63,8 @@ export async function act<N extends Write>(
       return choice && act(name, request, { ...options, moveAside: choice === "move_aside" });
     }
     if (awaitedBy(problem).length > 0) {
-      const consent = await askApproval(awaitedBy(problem));
-      const trees = consent && [...(options.consent?.trees ?? []), ...consent.trees];
-      return trees && act(name, request, { ...options, consent: { trees } });
+      const answered = await askAbout(name, problem, options);
+      return answered && act(name, request, { ...options, ...answered });
     }
     if (problem.code === "name_taken" && (name === "install" || name === "add")) {
       const single = (request as Request<"add">).skills?.length === 1;

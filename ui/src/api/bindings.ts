@@ -75,8 +75,8 @@ export type Operations = {
   /** Refused with `name_taken` if another source's skill holds the name: pass `replace` or `alias`. */
   install: { request: { skills: Array<string>; no_global?: boolean; agents?: Array<string>; replace?: boolean; alias?: string | null }; response: Outcome };
   uninstall: { request: { skills: Array<string> }; response: Outcome };
-  /** With `install`, turning on also installs those that are not installed, as a group's switch does. */
-  set_enabled: { request: { skills: Array<string>; on: boolean; install?: boolean }; response: Outcome };
+  /** It installs nothing. */
+  set_enabled: { request: { skills: Array<string>; on: boolean }; response: Outcome };
   set_global: { request: { skills: Array<string>; on: boolean }; response: Outcome };
   /** No agents means the default ones. */
   set_skill_agents: { request: { skill: string; agents?: Array<string> }; response: Outcome };
@@ -360,9 +360,13 @@ time: number, };
  */
 export type ApprovalRequest = { name: string, version: string, tree: string, rights: Rights, scripts: Array<string>, 
 /**
- * None if it is only new to a project.
+ * With neither this nor findings, it is only new to a project.
  */
 more: MoreRights | null, 
+/**
+ * What its review flags, and the user has not accepted in any version.
+ */
+findings: Array<Finding>, 
 /**
  * Who waits for it.
  */
@@ -381,10 +385,13 @@ export type AvailableUpdate = { id: string, name: string, source_id: string, fro
  */
 to: string | null, moved_to: string | null, 
 /**
- * Hints that the current version does not have.
  * If so, it will wait for approval.
  */
-asks_for_more: MoreRights | null, new_findings: Array<Finding>, 
+asks_for_more: MoreRights | null, 
+/**
+ * Those that the user has not accepted, or if it is not installed, that the current version lacks.
+ */
+new_findings: Array<Finding>, 
 /**
  * The user's own version is based on it, so it will be merged into the draft.
  */
@@ -685,7 +692,7 @@ export type Fix = { kind: FixKind, operation: string, request: unknown, move_asi
  */
 approves: Array<ApprovalRequest>, };
 
-export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "compare";
+export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "leave_out" | "compare";
 
 /**
  * A working folder that has something to give to a publish.
@@ -881,7 +888,11 @@ export type MergeConflict = { name: string, path: string, };
 /**
  * What a version asks for beyond what was approved.
  */
-export type MoreRights = { access: Access | null, tools: Array<string>, required_tools: Array<string>, connects: Array<string>, };
+export type MoreRights = { access: Access | null, tools: Array<string>, required_tools: Array<string>, connects: Array<string>, 
+/**
+ * Its scripts, if no approved version had any.
+ */
+scripts: Array<string>, };
 
 /**
  * A skill in an agent's folder that Skillyard does not manage, and was not told to leave alone.
@@ -1077,7 +1088,8 @@ problems: Array<Problem>,
  */
 shadows: string | null, 
 /**
- * Set if it asks for more than was approved. Then nobody moves without consent to its tree.
+ * Set if it takes over from someone else's version what waits for approval there. Then nobody moves
+ * without consent to its tree.
  */
 approval: ApprovalRequest | null, moves: Array<Usage>, stays: Array<Usage>, 
 /**

@@ -10,13 +10,15 @@ export type CallOptions = {
   dryRun?: boolean;
   /** The versions that the user has seen and approves with this operation. */
   consent?: { trees: string[] };
+  /** The names of the flagged skills that the user goes on without. */
+  leaveOut?: string[];
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 };
 
 /** Runs one of the core's operations. It rejects with a `Problem`. */
 export async function call<N extends Name>(name: N, request: Request<N>, options: CallOptions = {}) {
-  const { moveAside = false, dryRun = false, consent, signal, onProgress } = options;
+  const { moveAside = false, dryRun = false, consent, leaveOut, signal, onProgress } = options;
   const id = signal ? crypto.randomUUID() : null;
   const cancel = () => void invoke("cancel", { id });
   signal?.addEventListener("abort", cancel);
@@ -24,7 +26,7 @@ export async function call<N extends Name>(name: N, request: Request<N>, options
     return await invoke<Response<N>>("call", {
       name,
       request,
-      options: { id, dry_run: dryRun, move_aside: moveAside, consent },
+      options: { id, dry_run: dryRun, move_aside: moveAside, consent, on_flagged: leaveOut && { leave_out: leaveOut } },
       progress: onProgress ? new Channel(onProgress) : null,
     });
   } catch (error) {

@@ -3,6 +3,7 @@ import { act } from "../actions/act";
 import type { ChangedFolder } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { DiffView } from "../diff/DiffView";
+import { LocalFileList } from "../folders/LocalFileList";
 import { Button } from "../kit/Button";
 import { Notice, Section } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
@@ -67,6 +68,20 @@ function Standing({
   );
 }
 
+/** A new file is no change, so without this a script that the changed lines mention would seem to be missing. */
+function LocalFiles({ change }: { change: ChangedFolder }) {
+  const folders = useRead("folders", { skill: change.name }, { fresh: true }).data?.folders;
+  const folder = folders?.find(({ path }) => path === change.folder);
+  if (!folder?.local.length) return null;
+  return (
+    <Section title={t("Local files")} text={t("They are no part of a version, unless you tick them when you publish.")}>
+      <div className="card folder-part">
+        <LocalFileList folder={folder} />
+      </div>
+    </Section>
+  );
+}
+
 export function ChangedPage({ change }: { change: ChangedFolder }) {
   const read = useRead("folder_diff", { folder: change.folder }, { fresh: true });
   const draft = useRead("draft", change.in_draft ? { name: change.name } : null).data;
@@ -90,6 +105,7 @@ export function ChangedPage({ change }: { change: ChangedFolder }) {
           )}
         </Loaded>
       </Section>
+      <LocalFiles change={change} />
     </FolderPage>
   );
 }

@@ -17,6 +17,7 @@ test("lines with little in common are left whole", () => {
 
 test("neighbouring words are marked as one", () => {
   expect(marked("Always cite two sources.", "Always name three sources.")[1]).toBe("Always [name three] sources.");
+  expect(marked("Check each join.", "Check each join with explain.py")[1]).toBe("Check each join[ with explain.py]");
 });
 
 test("a carriage return shows only where it makes the difference", () => {

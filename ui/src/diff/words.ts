@@ -8,8 +8,9 @@ function spansOf(parts: { value: string; added: boolean; removed: boolean }[]): 
   const differs = parts.map(({ added, removed }) => added || removed);
   const spans: Span[] = [];
   for (const [index, { value }] of parts.entries()) {
-    // The space between two changed words belongs to the change.
-    const changed = Boolean(differs[index] || (!value.trim() && differs[index - 1] && differs[index + 1]));
+    // The space or the dot between two changed words belongs to the change.
+    const isJoint = /^(\s*|\p{P})$/u.test(value);
+    const changed = Boolean(differs[index] || (isJoint && differs[index - 1] && differs[index + 1]));
     const last = spans.at(-1);
     if (last?.changed === changed) last.text += value;
     else spans.push({ start: last ? last.start + last.text.length : 0, text: value, changed });

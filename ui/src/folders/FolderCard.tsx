@@ -1,4 +1,4 @@
-import { File, FileDiff, Folder } from "lucide-react";
+import { FileDiff } from "lucide-react";
 import { ProblemNotice } from "../actions/ProblemList";
 import type { WorkingFolder } from "../api/bindings";
 import { openChanges } from "../app/navigation";
@@ -7,11 +7,12 @@ import { Badge, Fact } from "../kit/display";
 import { Paged } from "../kit/Paged";
 import { useShortPath } from "../kit/Path";
 import { scopeName } from "../projects/usage";
-import { formatList, formatSize, versionLabel } from "../text/format";
+import { formatList, isTreeId, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
+import { LocalFileList } from "./LocalFileList";
 import { ShowInFolder } from "./ShowInFolder";
 
-export function FolderCard({ folder }: { folder: WorkingFolder }) {
+export function FolderCard({ folder, latest }: { folder: WorkingFolder; latest: string }) {
   const { path, target, version, agents, links, vendored, changed, local, problem } = folder;
   const short = useShortPath();
   return (
@@ -19,7 +20,11 @@ export function FolderCard({ folder }: { folder: WorkingFolder }) {
       <header className="row">
         <h3 className="grow selectable medium">{short(path)}</h3>
         {vendored && <Badge>{t("vendored")}</Badge>}
-        <Badge>{versionLabel(version)}</Badge>
+        {isTreeId(version) ? (
+          version !== latest && <Badge title={version}>{t("not the latest")}</Badge>
+        ) : (
+          <Badge>{versionLabel(version)}</Badge>
+        )}
         <ShowInFolder path={path} name={short(path)} />
       </header>
       <div className="stack tight folder-part">
@@ -54,18 +59,7 @@ export function FolderCard({ folder }: { folder: WorkingFolder }) {
       {local.length > 0 && (
         <section className="folder-part" aria-label={t("Local files")}>
           <h4 className="eyebrow">{t("Local files")}</h4>
-          <Paged items={local}>
-            {(file) => (
-              <li key={file.path} className="row folder-file">
-                {file.is_folder ? <Folder className="faint" /> : <File className="faint" />}
-                <span className="clip grow selectable" title={file.path}>
-                  {file.path}
-                </span>
-                <span className="count">{formatSize(file.bytes)}</span>
-                <ShowInFolder path={`${path}/${file.path}`} name={file.path} />
-              </li>
-            )}
-          </Paged>
+          <LocalFileList folder={folder} />
         </section>
       )}
     </li>

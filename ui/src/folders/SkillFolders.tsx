@@ -44,7 +44,7 @@ export function SkillFolders({ skill }: { skill: Skill }) {
             >
               <ul className="stack tight">
                 {folders.map((folder) => (
-                  <FolderCard key={folder.path} folder={folder} />
+                  <FolderCard key={folder.path} folder={folder} latest={skill.version} />
                 ))}
               </ul>
             </Section>

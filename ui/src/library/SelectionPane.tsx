@@ -8,7 +8,7 @@ import { LabelledSwitch } from "../kit/Switch";
 import { exportSite } from "../site/SiteDialog";
 import { firstFew } from "../text/format";
 import { formatNumber, plural, t } from "../text/i18n";
-import { ids, removable, switchAll, switchable } from "./actions";
+import { ids, installable, installedOf, removable, switchAll } from "./actions";
 import { CategoryMenu } from "./CategoryMenu";
 
 const NAMES_SHOWN = 40;
@@ -23,8 +23,8 @@ function stateOf(skills: Skill[], flag: "enabled" | "global") {
 }
 
 export function SelectionPane({ skills }: { skills: Skill[] }) {
-  const installed = skills.filter((skill) => skill.installed);
-  const installable = switchable(skills).filter((skill) => !skill.installed);
+  const installed = installedOf(skills);
+  const idle = installable(skills);
   const forget = forgetCommand(installed);
   return (
     <section className="scroll detail" aria-label={t("Selection")}>
@@ -36,7 +36,7 @@ export function SelectionPane({ skills }: { skills: Skill[] }) {
         <div className="row wrap detail-switches">
           <LabelledSwitch
             label={t("Enabled")}
-            {...stateOf(switchable(skills), "enabled")}
+            {...stateOf(installed, "enabled")}
             onChange={(on) => switchAll(skills, on)}
           />
           <LabelledSwitch
@@ -44,11 +44,16 @@ export function SelectionPane({ skills }: { skills: Skill[] }) {
             {...stateOf(installed, "global")}
             onChange={(on) => act("set_global", { skills: ids(installed), on })}
           />
+          {installed.length > 0 && installed.length < skills.length && (
+            <span className="faint">
+              {plural(installed.length, "For the {count} that is installed", "For the {count} that are installed")}
+            </span>
+          )}
         </div>
         <div className="row wrap">
-          {installable.length > 0 && (
-            <Button look="primary" icon={Download} onClick={() => act("install", { skills: ids(installable) })}>
-              {t("Install {count}", { count: formatNumber(installable.length) })}
+          {idle.length > 0 && (
+            <Button look="primary" icon={Download} onClick={() => act("install", { skills: ids(idle) })}>
+              {t("Install {count}", { count: formatNumber(idle.length) })}
             </Button>
           )}
           {installed.length > 0 && (

@@ -8,8 +8,18 @@ import { publishCommand } from "../editor/commands";
 import { forgetCommand } from "../folders/forget";
 import { exportSite } from "../site/SiteDialog";
 import { shareCommands } from "../teams/shareCommands";
-import { t } from "../text/i18n";
-import { edit, exportSkill, flip, ids, isUnpublished, removable, switchable } from "./actions";
+import { formatNumber, t } from "../text/i18n";
+import {
+  askToInstall,
+  edit,
+  exportSkill,
+  flip,
+  ids,
+  installable,
+  installedOf,
+  isUnpublished,
+  removable,
+} from "./actions";
 import { categoryIcon, categoryLabel } from "./categories";
 
 const onlyOf = (skills: Skill[]) => (skills.length === 1 ? skills[0] : undefined);
@@ -17,17 +27,27 @@ const onlyOf = (skills: Skill[]) => (skills.length === 1 ? skills[0] : undefined
 /** What the detail pane has buttons and switches for. */
 function mainCommands(skills: Skill[]): Commands {
   const only = onlyOf(skills);
-  const members = only && !isUnpublished(only) ? [only] : switchable(skills);
-  const installed = members.filter((skill) => skill.installed);
+  const installed = installedOf(skills);
+  const idle = only ? skills.filter((skill) => !skill.installed && !isUnpublished(skill)) : installable(skills);
   const isGlobal = installed.every((skill) => skill.global);
-  const switching = members.every((skill) => skill.enabled) ? t("Disable") : t("Enable");
+  const isOn = installed.every((skill) => skill.enabled);
+  const count = formatNumber(installed.length);
+  const switchingOne = isOn ? t("Disable") : t("Enable");
+  const switchingMany = isOn ? t("Disable {count}", { count }) : t("Enable {count}", { count });
   return [
     only && { label: t("Edit"), icon: Pencil, note: "E", run: () => edit(only) },
     only && (only.draft_changed || isChanged(only)) && publishCommand(only.name),
-    members.length > 0 && {
-      ...(installed.length > 0 ? { label: switching, icon: Power } : { label: t("Install"), icon: Download }),
+    installed.length > 0 && {
+      label: only ? switchingOne : switchingMany,
+      icon: Power,
       note: t("Space"),
       run: () => flip(skills),
+    },
+    idle.length > 0 && {
+      label: only ? t("Install") : t("Install {count}", { count: formatNumber(idle.length) }),
+      icon: Download,
+      note: installed.length === 0 ? t("Space") : undefined,
+      run: () => (only ? flip(skills) : askToInstall(skills)),
     },
     installed.length > 0 && {
       ...(isGlobal ? { label: t("Turn global off"), icon: Folder } : { label: t("Turn global on"), icon: Globe }),

@@ -21,6 +21,7 @@ import { RequestTable } from "../matching/RequestTable";
 import { scopeName } from "../projects/usage";
 import { whoEnforces } from "../rights/access";
 import { RightsFacts } from "../rights/RightsFacts";
+import { Findings } from "../sources/ReviewReport";
 import { formatList, shortcut, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 import { LocalFiles, TakenFrom } from "./TakenFrom";
@@ -73,15 +74,22 @@ function SavedRequests({ name }: { name: string }) {
   );
 }
 
-function AsksForMore({ approval: { rights, more, scripts } }: { approval: ApprovalRequest }) {
+function AsksForMore({ approval: { rights, more, scripts, findings } }: { approval: ApprovalRequest }) {
   return (
-    <Notice tone="warn" icon={ShieldQuestionMark}>
-      <p className="medium">{t("This version asks for more than you approved.")}</p>
-      <dl className="facts">
-        <RightsFacts rights={rights} more={more} scripts={scripts} />
-      </dl>
-      <p className="soft">{whoEnforces()}</p>
-    </Notice>
+    <>
+      <Notice tone="warn" icon={ShieldQuestionMark}>
+        <p className="medium">{t("It builds on someone else's version, which you have not approved.")}</p>
+        {more && (
+          <>
+            <dl className="facts">
+              <RightsFacts rights={rights} more={more} scripts={scripts} />
+            </dl>
+            <p className="soft">{whoEnforces()}</p>
+          </>
+        )}
+      </Notice>
+      <Findings findings={findings} />
+    </>
   );
 }
 

@@ -48,7 +48,7 @@ export function RightsFacts({ rights, more, scripts = [] }: Props) {
       <ListFact label={t("Allowed tools")} items={rights.tools} added={more?.tools} />
       <ListFact label={t("Required tools")} items={rights.required_tools} added={more?.required_tools} />
       <ListFact label={t("Connections")} items={rights.connects} added={more?.connects} />
-      <ListFact label={t("Scripts")} items={scripts} />
+      <ListFact label={t("Scripts")} items={scripts} added={more?.scripts} />
     </>
   );
 }

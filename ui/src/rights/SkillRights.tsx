@@ -3,7 +3,7 @@ import { useRead } from "../api/queries";
 import { Fact } from "../kit/display";
 import { formatMoment, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
-import { useScopeName } from "./ApprovalDialog";
+import { useScopeName } from "./AskedCard";
 import { whoEnforces } from "./access";
 import { AccessFact } from "./RightsFacts";
 

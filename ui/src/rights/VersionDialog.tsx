@@ -21,10 +21,12 @@ function Changes({ skill, from, to }: { skill: string; from: string; to: string 
   );
 }
 
-function Contents({ request, detail }: { request: ApprovalRequest; detail: SkillDetail }) {
-  const { name, version, more, global, projects } = request;
-  const [tab, setTab] = useState<"changes" | "files">(more ? "changes" : "files");
-  const [file, setFile] = useState<FilePlace>({ path: "SKILL.md" });
+type Props = { request: ApprovalRequest; at?: FilePlace };
+
+function Contents({ request, at, detail }: Props & { detail: SkillDetail }) {
+  const { name, version, more, findings, global, projects } = request;
+  const [tab, setTab] = useState<"changes" | "files">(more && findings.length === 0 ? "changes" : "files");
+  const [file, setFile] = useState<FilePlace>(at ?? { path: "SKILL.md" });
   // Not the version before: several may have been published while it waited.
   const held = detail.used_by.find(({ project, version: has }) => {
     return (project ? projects.includes(project) : global) && has && has !== version && has !== "draft";
@@ -46,7 +48,7 @@ function Contents({ request, detail }: { request: ApprovalRequest; detail: Skill
   );
 }
 
-/** A refused restore has fetched the version, but not put it in the Library. */
+/** A refused write has fetched the version, but not put it in the Library. */
 function Fetched({ request: { name, tree } }: { request: ApprovalRequest }) {
   return (
     <Loaded read={useRead("preview_found", { name, tree })}>
@@ -62,7 +64,7 @@ function Fetched({ request: { name, tree } }: { request: ApprovalRequest }) {
 }
 
 /** A version that waits for approval, to read. */
-export function VersionDialog({ request }: { request: ApprovalRequest }) {
+export function VersionDialog({ request, at }: Props) {
   const { name, version } = request;
   const read = useRead("show", { skill: name, version });
   const isElsewhere = read.error !== null || (read.data && read.data.tree !== request.tree);
@@ -72,7 +74,7 @@ export function VersionDialog({ request }: { request: ApprovalRequest }) {
         {isElsewhere ? (
           <Fetched request={request} />
         ) : (
-          <Loaded read={read}>{(detail) => <Contents request={request} detail={detail} />}</Loaded>
+          <Loaded read={read}>{(detail) => <Contents request={request} at={at} detail={detail} />}</Loaded>
         )}
       </div>
     </Dialog>

@@ -55,7 +55,7 @@ export function UpdatePage({ update, all }: { update: AvailableUpdate; all: Avai
               <Notice tone="warn" icon={ShieldQuestionMark}>
                 <p className="medium">{t("It asks for more than you approved, so no agent gets it until you do.")}</p>
                 <dl className="facts">
-                  <RightsFacts rights={asks_for_more} more={asks_for_more} />
+                  <RightsFacts rights={asks_for_more} more={asks_for_more} scripts={asks_for_more.scripts} />
                 </dl>
                 <p className="soft">{whoEnforces()}</p>
               </Notice>

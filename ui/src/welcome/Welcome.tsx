@@ -12,6 +12,7 @@ import { toggled } from "../kit/toggled";
 import { RestoreDialog } from "../remotes/RestoreDialog";
 import { AgentRow } from "../settings/AgentRow";
 import { t } from "../text/i18n";
+import { CoreSkills } from "./CoreSkills";
 import { ExistingSkills } from "./ExistingSkills";
 import "./welcome.css";
 
@@ -47,6 +48,7 @@ function Choices({ agents }: { agents: Agent[] }) {
               ))}
           </ul>
         </Section>
+        <CoreSkills />
         <ExistingSkills adoption={adoption} adopts={adopts} onAdopts={setAdopts} />
       </div>
       <footer className="dialog-footer">

@@ -22,6 +22,26 @@ pub fn for_approval(requests: &[ApprovalRequest]) -> Result<Consent> {
     Ok(Consent::Trees(requests.iter().map(|request| request.tree.clone()).collect()))
 }
 
+/// Shows the findings. Gives whether to take the flagged versions too, and fails if the person cancels.
+pub fn about_flagged(requests: &[ApprovalRequest], can_leave_out: bool) -> Result<bool> {
+    Page::stderr().with(|page| page.flagged(requests)).print()?;
+    despite_findings("Install anyway?", can_leave_out)
+}
+
+/// The same, once the findings are on the screen. Enter alone never takes a flagged version.
+pub fn despite_findings(question: &str, can_leave_out: bool) -> Result<bool> {
+    if !can_leave_out {
+        return confirm(question, false).map(|()| true);
+    }
+    match one_of(
+        question,
+        &["No, change nothing", "Go on without the flagged ones", "Yes, the flagged ones too"],
+    )? {
+        0 => answered(Ok(None)),
+        choice => Ok(choice == 2),
+    }
+}
+
 pub fn one_of(question: &str, choices: &[&str]) -> Result<usize> {
     let theme = ColorfulTheme::default();
     answered(

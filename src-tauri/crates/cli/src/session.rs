@@ -5,7 +5,7 @@ use crate::print::{self, Page};
 use crate::progress::Meter;
 use crate::{ask, interrupt};
 use serde::Serialize;
-use skillyard_core::api::{Actor, Consent, Operation, Outcome, Problem, Severity};
+use skillyard_core::api::{Actor, Consent, FixKind, OnFlagged, Operation, Outcome, Problem, Severity};
 use skillyard_core::{Config, Options, Result, Yard};
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -37,27 +37,56 @@ impl Session {
         self.run(request, Options::default())
     }
 
-    /// If it is refused for want of approval, a person at the terminal is asked for that.
+    /// If it is refused for a flagged skill or for want of approval, a person at the terminal is asked.
     pub fn write<O: Operation>(&self, request: O) -> Result<O::Output> {
-        let consent = match self.flags {
+        self.write_answered(request, self.unasked_on_flagged())
+    }
+
+    /// As `write`, when the person has been asked about flagged skills already.
+    pub fn write_answered<O: Operation>(&self, request: O, mut on_flagged: OnFlagged) -> Result<O::Output> {
+        let mut consent = match self.flags {
             Flags { approve: true, .. } => Consent::All,
             Flags { yes: true, .. } => Consent::FirstUse,
             _ => Consent::None,
         };
-        self.write_with(request.clone(), consent).or_else(|error| match error.problem().fixes.first() {
-            Some(fix) if self.asks() && !fix.approves.is_empty() => {
-                self.write_with(request, ask::for_approval(&fix.approves)?)
+        let mut approved = Vec::new();
+        loop {
+            let error = match self.run(request.clone(), self.options(consent, on_flagged.clone())) {
+                Err(error) if self.asks() => error,
+                answer => return answer,
+            };
+            let Problem { code, fixes, .. } = error.problem();
+            let mut requests = fixes.first().map(|fix| fix.approves.clone()).unwrap_or_default();
+            requests.retain(|request| !approved.contains(&request.tree));
+            if requests.is_empty() {
+                return Err(error);
             }
-            _ => Err(error),
-        })
+            let can_leave_out = fixes.iter().any(|fix| fix.kind == FixKind::LeaveOut);
+            if code != "flagged" {
+                ask::for_approval(&requests)?;
+            } else if !ask::about_flagged(&requests, can_leave_out)? {
+                on_flagged = OnFlagged::LeaveOut(requests.drain(..).map(|request| request.name).collect());
+            }
+            approved.extend(requests.into_iter().map(|request| request.tree));
+            consent = Consent::Trees(approved.clone());
+        }
     }
 
     pub fn write_with<O: Operation>(&self, request: O, consent: Consent) -> Result<O::Output> {
+        self.run(request, self.options(consent, self.unasked_on_flagged()))
+    }
+
+    fn unasked_on_flagged(&self) -> OnFlagged {
+        if self.asks() { OnFlagged::Ask } else { OnFlagged::Accept }
+    }
+
+    fn options(&self, consent: Consent, on_flagged: OnFlagged) -> Options {
         let mut options = Options::default();
         options.dry_run = self.flags.dry_run;
         options.move_aside = self.flags.move_aside;
         options.consent = consent;
-        self.run(request, options)
+        options.on_flagged = on_flagged;
+        options
     }
 
     /// What a write would do.

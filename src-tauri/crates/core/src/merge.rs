@@ -138,6 +138,8 @@ pub fn into_own(transaction: &mut Transaction, original: &Entry) -> Result<Optio
         if transaction.repo.has(&base.tree) { transaction.repo.listing(&base.tree)? } else { Listing::new() };
     let theirs = transaction.repo.listing(&latest.tree)?;
     draft.base = Some(latest);
+    let before = transaction.draft_files(&draft.name)?;
     into_draft(transaction, &mut draft, &base, &theirs)?;
+    transaction.stop_trying_if_it_gained(&mut draft, &before)?;
     Ok(Some(draft))
 }

@@ -10,7 +10,7 @@ use crate::recovery::{self, Reopenable};
 use crate::repo::Repo;
 use crate::rights::NEEDS_APPROVAL;
 use crate::state::State;
-use crate::write::Lock;
+use crate::write::{FLAGGED, Lock};
 use crate::{Config, Result};
 use std::cell::Cell;
 use std::ops::Deref;
@@ -39,6 +39,7 @@ pub struct Options {
     pub move_aside: bool,
     /// Approve versions that would otherwise wait, as part of the operation.
     pub consent: api::Consent,
+    pub on_flagged: api::OnFlagged,
     /// Set it to stop the operation. Once it has begun to write, it finishes.
     pub cancelled: Arc<AtomicBool>,
     /// Nobody asked for it, so it approves nothing.
@@ -103,6 +104,9 @@ impl Yard {
                 // A refusal changed nothing, so there is nothing to approve but by trying it again.
                 (NEEDS_APPROVAL, Ok(request), Some(fix)) if !fix.approves.is_empty() => {
                     (fix.operation, fix.request) = (operation, request);
+                }
+                (FLAGGED, Ok(request), _) => {
+                    problem.fixes.iter_mut().for_each(|fix| fix.request = request.clone());
                 }
                 _ => {}
             }

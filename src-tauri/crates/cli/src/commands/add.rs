@@ -1,4 +1,4 @@
-use super::flags::{self, Placement};
+use super::flags::Placement;
 use crate::arguments::examples;
 use crate::ask;
 use crate::print::{Page, accent, count, dim, plain, strong, warn};
@@ -48,9 +48,14 @@ impl Add {
             self.placement.settle_name(session, |Placement { no_global, agents, replace, alias }| {
                 session.write(api::Add { no_global, agents, replace, alias, ..request.clone() })
             })?;
-        // After a dry run there is nothing in the Library to review.
-        let unseen = !(session.flags.dry_run || session.flags.json || install && session.asks());
-        let hints = if unseen { flags::hints(session, &added.skills)? } else { Vec::new() };
+        // After a dry run there is nothing in the Library to review. An install tells of findings itself.
+        let mut hints = Vec::new();
+        if !(session.flags.dry_run || session.flags.json) {
+            for skill in added.skills.iter().filter(|skill| skill.findings > 0 && !skill.installed) {
+                let review = session.read(api::GetReview { skill: skill.id.clone(), version: None })?;
+                hints.push((skill.name.as_str(), review.findings));
+            }
+        }
         session.changed(&added, &added.outcome, |page| {
             page.imported(&added.skills, &added.skipped);
             page.hints(&hints);
@@ -76,10 +81,6 @@ fn choose(session: &Session, mut request: api::Add) -> Result<api::Add> {
         });
         let chosen = ask::some_of("Add which skills?", choices)?;
         request.skills = chosen.into_iter().map(|position| scan.found[position].path.clone()).collect();
-    }
-    if request.install {
-        let taken = |found: &&Found| request.skills.is_empty() || is_named(found, &request.skills);
-        flags::confirm_despite(&hints(session, scan.found.iter().filter(taken))?)?;
     }
     Ok(api::Add { source: scan.id, scanned: true, ..request })
 }
@@ -142,11 +143,8 @@ fn preview(session: &Session, found: &Found) -> Result<FoundPreview> {
     session.read(api::PreviewFound { tree: found.tree.clone(), name: found.name.clone() })
 }
 
-fn hints<'a>(
-    session: &Session,
-    found: impl IntoIterator<Item = &'a Found>,
-) -> Result<Vec<(&'a str, Vec<Finding>)>> {
-    let flagged = found.into_iter().filter(|found| found.findings > 0);
+fn hints<'a>(session: &Session, found: &'a [Found]) -> Result<Vec<(&'a str, Vec<Finding>)>> {
+    let flagged = found.iter().filter(|found| found.findings > 0);
     flagged.map(|found| Ok((&*found.name, preview(session, found)?.review.findings))).collect()
 }
 

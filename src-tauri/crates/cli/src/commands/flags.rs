@@ -1,10 +1,9 @@
 use crate::arguments::{Switch, examples};
 use crate::ask;
-use crate::print::Page;
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
-use skillyard_core::api::{self, Finding, Problem, Skill};
+use skillyard_core::api::{self, Problem};
 
 /// How `install` and `add --install` put a skill to use.
 #[derive(Args, Clone)]
@@ -50,21 +49,6 @@ fn name_is_taken(problem: &Problem) -> bool {
     problem.code == "name_taken" || problem.details.iter().any(name_is_taken)
 }
 
-/// The findings of those of `skills` that have any.
-pub fn hints<'a>(session: &Session, skills: &'a [Skill]) -> Result<Vec<(&'a str, Vec<Finding>)>> {
-    let review = |skill: &Skill| session.read(api::GetReview { skill: skill.id.clone(), version: None });
-    let flagged = skills.iter().filter(|skill| skill.findings > 0);
-    flagged.map(|skill| Ok((&*skill.name, review(skill)?.findings))).collect()
-}
-
-pub fn confirm_despite(hints: &[(&str, Vec<Finding>)]) -> Result<()> {
-    if hints.is_empty() {
-        return Ok(());
-    }
-    Page::stdout().with(|page| page.hints(hints)).print()?;
-    ask::confirm("Install anyway?", false)
-}
-
 #[derive(Args)]
 #[command(after_help = examples(&[
     "install pdf-extract csv-analysis",
@@ -81,20 +65,11 @@ pub struct Install {
 impl Install {
     pub fn run(self, session: &Session) -> Done {
         let names = self.names.skills;
-        let mut skills = session.read(api::List::default())?.skills;
-        skills.retain(|skill| {
-            let by_name = skill.shadowed_by.is_none() && names.contains(&skill.name);
-            !skill.installed && (by_name || names.contains(&skill.id))
-        });
-        let mut hints = hints(session, &skills)?;
-        if session.asks() {
-            confirm_despite(&std::mem::take(&mut hints))?;
-        }
         let outcome =
             self.placement.settle_name(session, |Placement { no_global, agents, replace, alias }| {
                 session.write(api::Install { skills: names.clone(), no_global, agents, replace, alias })
             })?;
-        session.changed(&outcome, &outcome, |page| page.hints(&hints))
+        session.changed(&outcome, &outcome, |_| {})
     }
 }
 
@@ -127,7 +102,7 @@ pub struct Enable {
 
 impl Enable {
     pub fn run(self, session: &Session) -> Done {
-        session.change(api::SetEnabled { skills: self.names.skills, on: true, install: false })
+        session.change(api::SetEnabled { skills: self.names.skills, on: true })
     }
 }
 
@@ -140,7 +115,7 @@ pub struct Disable {
 
 impl Disable {
     pub fn run(self, session: &Session) -> Done {
-        session.change(api::SetEnabled { skills: self.names.skills, on: false, install: false })
+        session.change(api::SetEnabled { skills: self.names.skills, on: false })
     }
 }
 

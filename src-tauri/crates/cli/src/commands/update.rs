@@ -4,7 +4,7 @@ use crate::print::{Page, accent, bad, count, dim, good, plain, strong, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
-use skillyard_core::api::{self, AvailableUpdate, Diff, Updated, Updates};
+use skillyard_core::api::{self, AvailableUpdate, Diff, OnFlagged, Updated, Updates};
 use std::collections::BTreeSet;
 
 /// Unless asked, more updates than this show only which files change.
@@ -46,9 +46,7 @@ impl Update {
             if self.check || found.updates.is_empty() {
                 return status;
             }
-            let quiet = found.updates.iter().all(|update| update.new_findings.is_empty());
-            ask::confirm(&format!("Apply {}?", count(found.updates.len(), "update")), quiet)?;
-            let skills = found.updates.into_iter().map(|update| update.id).collect();
+            let skills = chosen(found.updates)?;
             request = api::Update { skills, sources: Vec::new(), checked: true };
         }
         let checked = status?;
@@ -85,6 +83,18 @@ impl Update {
     }
 }
 
+/// Asks which of the updates on the screen to apply.
+fn chosen(mut updates: Vec<AvailableUpdate>) -> Result<Vec<String>> {
+    let question = format!("Apply {}?", count(updates.len(), "update"));
+    let is_quiet = |update: &AvailableUpdate| update.new_findings.is_empty();
+    if updates.iter().all(is_quiet) {
+        ask::confirm(&question, true)?;
+    } else if !ask::despite_findings(&question, updates.iter().any(is_quiet))? {
+        updates.retain(is_quiet);
+    }
+    Ok(updates.into_iter().map(|update| update.id).collect())
+}
+
 fn diff(session: &Session, update: &AvailableUpdate) -> Result<Option<Diff>> {
     // A dry run's check is not remembered, so there is nothing to compare with.
     if update.to.is_none() || session.flags.dry_run || session.flags.json {
@@ -96,7 +106,11 @@ fn diff(session: &Session, update: &AvailableUpdate) -> Result<Option<Diff>> {
 
 fn apply(session: &Session, request: api::Update) -> Done {
     let seen = request.checked;
-    let updated = session.write(request)?;
+    let mut updated = session.write_answered(request, OnFlagged::Accept)?;
+    if !session.flags.json {
+        // Each update's findings are shown with it.
+        updated.outcome.warnings.retain(|warning| warning.code != "flagged");
+    }
     session.report(&updated, &updated.outcome, |page| {
         headline(page, &updated);
         if !seen {

@@ -48,6 +48,7 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::Declare => "Add it to the project:",
         FixKind::GiveToAgent => "Give it to the agent:",
         FixKind::Publish => "Publish it:",
+        FixKind::LeaveOut => "Go on without them:",
         FixKind::Compare => "Compare:",
     }
 }
@@ -87,7 +88,6 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
             [vec!["adopt"], which, own, flag("--project", "projects")].concat()
         }
         "set_global" => [vec!["global"], skills, vec![if on { "on" } else { "off" }]].concat(),
-        "set_enabled" if on && request["install"] == true => [vec!["install"], skills].concat(),
         "set_enabled" => [vec![if on { "enable" } else { "disable" }], skills].concat(),
         "pin" => match &pinned {
             Some(pinned) => [vec!["pin", pinned], scope].concat(),

@@ -15,16 +15,27 @@ pub fn access(access: Access) -> &'static str {
 impl Page {
     pub fn approval_requests(&mut self, requests: &[ApprovalRequest]) {
         for request in requests {
-            let why = if request.more.is_some() {
-                "asks for more than you approved"
-            } else {
-                "is new to the project"
+            let why = match request.more {
+                Some(_) => "asks for more than you approved",
+                None if request.findings.is_empty() => "is new to the project",
+                None => "is flagged",
             };
             self.line([strong(&request.name), accent(&request.version), warn(why)]);
-            self.indented(|page| page.facts(facts(request)));
+            self.indented(|page| {
+                page.facts(facts(request));
+                page.hints(&[("", request.findings.clone())]);
+            });
             self.gap();
         }
         self.line([dim("The agent, not Skillyard, enforces permissions as it runs.")]);
+    }
+
+    /// Going ahead approves these versions, so any rights that they wait for are shown too.
+    pub fn flagged(&mut self, requests: &[ApprovalRequest]) {
+        if requests.iter().any(|request| request.more.is_some() || !request.projects.is_empty()) {
+            return self.approval_requests(requests);
+        }
+        self.hints(&Vec::from_iter(requests.iter().map(|it| (it.name.as_str(), it.findings.clone()))));
     }
 }
 
@@ -45,7 +56,7 @@ fn facts(
         ("Allowed tools", list(&rights.tools, more.map(|more| &more.tools))),
         ("Required tools", list(&rights.required_tools, more.map(|more| &more.required_tools))),
         ("Connections", list(&rights.connects, more.map(|more| &more.connects))),
-        ("Scripts", scripts.join(", ")),
+        ("Scripts", list(scripts, more.map(|more| &more.scripts))),
         ("For", scopes.collect::<Vec<_>>().join(", ")),
     ]
 }

@@ -120,8 +120,8 @@ operations! {
         no_global: bool, agents: Vec<String>, replace: bool, alias: Option<String>
     } -> Outcome = flags::install;
     Uninstall "uninstall" { skills: Vec<String>; } -> Outcome = flags::uninstall;
-    /// With `install`, turning on also installs those that are not installed, as a group's switch does.
-    SetEnabled "set_enabled" { skills: Vec<String>, on: bool; install: bool } -> Outcome = flags::set_enabled;
+    /// It installs nothing.
+    SetEnabled "set_enabled" { skills: Vec<String>, on: bool; } -> Outcome = flags::set_enabled;
     SetGlobal "set_global" { skills: Vec<String>, on: bool; } -> Outcome = flags::set_global;
     /// No agents means the default ones.
     SetSkillAgents "set_skill_agents" { skill: String; agents: Vec<String> } -> Outcome = flags::set_agents;

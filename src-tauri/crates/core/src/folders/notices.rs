@@ -29,7 +29,7 @@ pub fn in_the_way(place: &Place) -> Problem {
 
 /// For a place that stays blocked after the operation.
 pub fn left_in_the_way(place: &Place) -> Problem {
-    let again = api::SetEnabled { skills: vec![place.name.clone()], on: true, install: false };
+    let again = api::SetEnabled { skills: vec![place.name.clone()], on: true };
     in_the_way(place).with_fix(FixKind::MoveAside, again)
 }
 

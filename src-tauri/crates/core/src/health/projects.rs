@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub fn disabled(name: &str) -> Problem {
-    let enable = api::SetEnabled { skills: vec![name.to_owned()], on: true, install: false };
+    let enable = api::SetEnabled { skills: vec![name.to_owned()], on: true };
     let problem = problem!("disabled", "{name} is disabled, so no agent gets it.", "", name = name);
     problem.warning().about(name).with_fix(FixKind::Enable, enable)
 }

@@ -60,13 +60,12 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
 
 /// Agents get a draft that is being tried at once, with no publishing and no approval on the way.
 fn require_fit_for_trial(call: &Call, name: &str, before: &Listing, after: &Listing) -> Result<()> {
-    let rights = |files| call.rights(name, &call.repo.write_tree(files)?);
     let (message, hint) = if !call.permits(Permission::Publish)? {
         (
             "The draft of {name} is being tried, so agents would get a change to it at once.",
             "The user can stop trying it, or allow agents to publish.",
         )
-    } else if rights(after)?.beyond(&call.approved_rights(name)?.joined(rights(before)?)).is_some() {
+    } else if call.gains_unapproved(name, &call.repo.write_tree(before)?, &call.repo.write_tree(after)?)? {
         (
             "The draft of {name} is being tried, and this change would give it rights that were not approved.",
             "The user can stop trying it, or make the change.",

@@ -68,33 +68,21 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
             .try_for_each(|install| transaction.put(&Install { enabled: false, ..install }))?;
         return transaction.commit(Wording::counted(&names, "Disabled {name}", "Disabled {count} skills"));
     }
-    let (mut idle, mut were_installed) = (Vec::new(), Vec::new());
-    for entry in entries {
-        let is_name_installed = transaction.state.get::<Install>(&entry.name)?.is_some();
-        were_installed.extend(is_name_installed.then(|| entry.name.clone()));
-        if is_name_installed && transaction.holds_its_name(&entry)? {
-            continue;
-        }
+    for entry in &entries {
         let name = &entry.name;
-        if is_name_installed && (names.len() > 1 || !request.install) {
+        transaction.require_install(name)?;
+        if !transaction.holds_its_name(entry)? {
             let hint = "Install it to replace that one, or to give it an alias.";
             transaction.warn(
                 problem!("shadowed", "Another skill is installed as {name}.", hint, name = name).about(name),
             );
-        } else if request.install {
-            idle.push(entry);
-        } else {
-            transaction.require_install(name)?;
         }
     }
     for install in installs {
         transaction.insist_on(&install.name);
         transaction.put(&Install { enabled: true, ..install })?;
     }
-    transaction.warn_of_overridden_pins(&were_installed)?;
-    if !idle.is_empty() {
-        transaction.install_all(idle, &InstallAs { in_passing: names.len() > 1, ..InstallAs::default() })?;
-    }
+    transaction.warn_of_overridden_pins(&names)?;
     transaction.commit(Wording::counted(&names, "Enabled {name}", "Enabled {count} skills"))
 }
 

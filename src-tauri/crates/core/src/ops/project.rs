@@ -139,6 +139,9 @@ pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
     let mut names = Vec::new();
     for (skill, label) in request.skills.iter().map(|typed| split_pin(typed)) {
         let entry = transaction.find(skill)?;
+        if transaction.leaves_out(&entry.name) {
+            continue;
+        }
         let pin = match label {
             Some(label) => {
                 let version = transaction.require_version(&entry, label)?;

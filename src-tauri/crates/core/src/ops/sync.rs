@@ -152,7 +152,7 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
         }
         let old = manifest.lock.get(name);
         let Some(latest) = transaction.resolve_anew(name, None, old)? else { continue };
-        if old.is_some_and(|old| old.tree == latest.tree) {
+        if old.is_some_and(|old| old.tree == latest.tree) || transaction.leaves_out(name) {
             continue;
         }
         // Unasked, a namesake of ours does not replace a version that only has to be fetched.

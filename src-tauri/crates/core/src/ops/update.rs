@@ -1,13 +1,13 @@
 //! Checking sources for new versions, and taking them.
 
-use crate::api::{self, AvailableUpdate, Finding, MergeConflict, Problem, Updated, Updates, Wording};
+use crate::api::{self, AvailableUpdate, MergeConflict, Problem, Updated, Updates, Wording};
 use crate::folders::{Scopes, assignments};
 use crate::remotes::team::warnings::hidden_update;
 use crate::scan::{Scanned, is_markdown, with_network};
 use crate::state::{Draft, Entry, Head, Install, Offer, Source};
 use crate::upstream::{skipped_reason, successors};
 use crate::write::Transaction;
-use crate::{Call, Result, Yard, health, index, present};
+use crate::{Call, Result, Yard, health, present};
 use skillyard_fetch::{Fetched, Location};
 
 /// Enough to hide each other's waiting, and few enough not to be throttled.
@@ -94,21 +94,15 @@ fn record(yard: &Yard, scans: &[Scanned]) -> Result<Vec<Problem>> {
 }
 
 fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Result<AvailableUpdate> {
-    let findings = |tree: &str| -> Result<Vec<Finding>> {
-        Ok(index::review(&yard.repo, &yard.repo.listing(tree)?)?.findings)
-    };
+    let is_installed = yard.state.get::<Install>(&entry.name)?.is_some();
     let new_tree = offer.to.as_ref().map(|to| to.tree.as_str()).filter(|tree| *tree != offer.from);
-    let mut new_findings = new_tree.map(findings).transpose()?.unwrap_or_default();
-    if !new_findings.is_empty() {
-        let old = findings(&offer.from)?;
-        new_findings.retain(|new| {
-            !old.iter()
-                .any(|old| (&old.rule, &old.path, &old.excerpt) == (&new.rule, &new.path, &new.excerpt))
-        });
-    }
+    let known = match is_installed {
+        true => yard.accepted(&entry.name)?.findings,
+        false => yard.asked(&entry.name, &offer.from)?.finding_keys,
+    };
+    let new_findings = new_tree.map_or(Ok(Vec::new()), |it| yard.findings_beyond(&entry.name, it, &known))?;
     let is_edited = yard.own_base(&entry.name)?.is_some_and(|base| base.entry == entry.id)
         || yard.head_version(entry)?.is_some_and(|version| version.edited.is_some());
-    let is_installed = yard.state.get::<Install>(&entry.name)?.is_some();
     let pinned =
         scopes.manifests().filter(|(_, it)| it.skills.get(&entry.name).is_some_and(|it| it.pin.is_some()));
     Ok(AvailableUpdate {
@@ -232,6 +226,7 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
             ));
         }
     }
+    offers.retain(|(entry, _)| !transaction.leaves_out(&entry.name));
     let updated = describe_all(&transaction, &offers)?;
     let (mut merged, mut conflicts, mut taken) = (Vec::new(), Vec::new(), Vec::new());
     for (mut entry, offer) in offers {

@@ -130,6 +130,7 @@ impl Yard {
 
     fn settle_in(&self) -> Result<()> {
         moved::follow(self)?;
+        self.accept_what_is_installed()?;
         flags::restore(self)?;
         builtin::bring_in(self)?;
         self.is_settled.set(true);

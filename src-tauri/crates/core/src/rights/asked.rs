@@ -63,7 +63,6 @@ impl Rights {
         rights
     }
 
-    /// A script asks for nothing: it runs only if the agent is allowed to run it.
     pub(crate) fn beyond(&self, approved: &Self) -> Option<MoreRights> {
         let is_allowed = |tool: &String| approved.tools.iter().any(|it| covers(it, tool));
         let is_known =
@@ -73,6 +72,7 @@ impl Rights {
             tools: self.tools.iter().filter(|tool| !is_allowed(tool)).cloned().collect(),
             required_tools: self.required_tools.iter().filter(|tool| !is_known(tool)).cloned().collect(),
             connects: self.connects.iter().filter(|it| !approved.connects.contains(it)).cloned().collect(),
+            scripts: Vec::new(),
         };
         let lists = [&more.tools, &more.required_tools, &more.connects];
         (more.access.is_some() || lists.iter().any(|list| !list.is_empty())).then_some(more)
@@ -84,6 +84,17 @@ impl Rights {
         add_new(&mut self.required_tools, other.required_tools);
         add_new(&mut self.connects, other.connects);
         self
+    }
+}
+
+impl MoreRights {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let share = |ours: &[String], theirs: &[String]| ours.iter().any(|item| theirs.contains(item));
+        self.access.is_some() && other.access.is_some()
+            || share(&self.tools, &other.tools)
+            || share(&self.required_tools, &other.required_tools)
+            || share(&self.connects, &other.connects)
+            || share(&self.scripts, &other.scripts)
     }
 }
 

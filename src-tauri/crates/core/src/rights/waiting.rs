@@ -1,6 +1,6 @@
 //! The versions that wait for approval, and how they are told of.
 
-use crate::api::{self, Access, ApprovalRequest, FixKind, MoreRights, Problem, Rights};
+use crate::api::{self, Access, ApprovalRequest, Finding, FixKind, MoreRights, Problem, Rights};
 use crate::folders::{Scopes, versions};
 use crate::state::{Deferred, Head, Scope};
 use crate::{Result, Yard};
@@ -37,8 +37,9 @@ impl Yard {
             version: version.label.clone(),
             tree: version.tree.clone(),
             rights: self.rights(name, &version.tree)?,
-            scripts: self.index.card(&self.repo, &version.tree, name)?.scripts,
+            scripts: self.asked(name, &version.tree)?.scripts,
             more: self.asks_for_more(name, &version.tree)?,
+            findings: self.findings_beyond(name, &version.tree, &self.accepted(name)?.findings)?,
             global: scope.is_none(),
             projects: Vec::from_iter(scope),
         })
@@ -46,7 +47,7 @@ impl Yard {
 }
 
 /// One line for each kind of right.
-fn listed(rights: &MoreRights, scripts: &[String]) -> Vec<Problem> {
+fn listed(rights: &MoreRights) -> Vec<Problem> {
     let access = rights.access.and_then(|access| match access {
         Access::Write => Some(problem!("access", "It says that it changes files or accounts.", "")),
         Access::MayWrite => {
@@ -58,11 +59,23 @@ fn listed(rights: &MoreRights, scripts: &[String]) -> Vec<Problem> {
         ("tools", "It may use, without the agent asking: {list}.", &rights.tools[..]),
         ("required_tools", "It needs the tools {list}.", &rights.required_tools),
         ("connects", "It uses the connections {list}.", &rights.connects),
-        ("scripts", "It has the scripts {list}.", scripts),
+        ("scripts", "It has the scripts {list}.", &rights.scripts),
     ];
     let lists = lists.into_iter().filter(|(.., list)| !list.is_empty());
     let lists = lists.map(|(code, message, list)| problem!(code, message, "", list = list.join(", ")));
     access.into_iter().chain(lists).map(Problem::note).collect()
+}
+
+/// A finding in words, with the flagged text as its hint.
+pub fn told(finding: &Finding) -> Problem {
+    let message = match finding.rule.as_str() {
+        "hidden_characters" => "Line {line} of {path} has invisible or direction-changing characters.",
+        "piped_download" => "Line {line} of {path} pipes a download to a shell.",
+        "credential_read" => "Line {line} of {path} reads a credential file.",
+        _ => "Line {line} of {path} has long encoded text.",
+    };
+    let Finding { rule, path, line, excerpt } = finding;
+    problem!(rule, message, "{hint}", line = line, path = path, hint = excerpt.trim()).note()
 }
 
 impl ApprovalRequest {
@@ -70,26 +83,38 @@ impl ApprovalRequest {
         Head { label: self.version.clone(), tree: self.tree.clone() }
     }
 
+    /// All that it asks for is approved, but not for this project.
+    pub(crate) fn is_first_use(&self) -> bool {
+        self.more.is_none() && self.findings.is_empty()
+    }
+
     /// What is new about it, in words.
     pub(crate) fn details(&self) -> Vec<Problem> {
-        match &self.more {
-            Some(more) => listed(more, if more.access.is_some() { &self.scripts } else { &[] }),
-            None => {
+        let scripts = self.scripts.clone();
+        let rights = match self.more.clone() {
+            Some(more) if more.access.is_some() => MoreRights { scripts, ..more },
+            Some(more) => more,
+            None if self.findings.is_empty() => {
                 let Rights { access, tools, required_tools, connects } = self.rights.clone();
-                listed(&MoreRights { access: Some(access), tools, required_tools, connects }, &self.scripts)
+                MoreRights { access: Some(access), tools, required_tools, connects, scripts }
             }
-        }
+            None => MoreRights::default(),
+        };
+        listed(&rights).into_iter().chain(self.findings.iter().map(told)).collect()
     }
 }
 
 pub fn needs_approval(request: ApprovalRequest) -> Problem {
     let message = match request.more {
         Some(_) => "Version {version} of {name} asks for more than you approved, so it waits.",
-        None => "{name} is a write skill, so a project gets it only with your approval.",
+        None if request.is_first_use() => {
+            "{name} is a write skill, so a project gets it only with your approval."
+        }
+        None => "Version {version} of {name} has flagged lines that you have not seen, so it waits.",
     };
     let hint = "The agent, not Skillyard, enforces permissions as it runs.";
     let name = request.name.clone();
-    let project = request.projects.first().filter(|_| request.more.is_none() && request.projects.len() == 1);
+    let project = request.projects.first().filter(|_| request.is_first_use() && request.projects.len() == 1);
     let approve = api::Approve { skills: vec![name.clone()], project: project.cloned() };
     let mut problem = problem!(NEEDS_APPROVAL, message, hint, name = name, version = request.version)
         .about(&name)

@@ -134,6 +134,9 @@ stored! {
         /// The number that it was published as, if another machine had taken that.
         #[serde(default)]
         pub renumbered_from: Option<String>,
+        /// It is among the user's own versions, but an agent published it, or it took over unapproved work.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub is_by_others: bool,
     }
 
     /// The built-in or imported version whose changes a custom skill has taken in.

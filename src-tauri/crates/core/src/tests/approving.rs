@@ -1,6 +1,10 @@
 use super::*;
 use crate::Options;
-use crate::api::{self, Access, Consent};
+use crate::api::{self, Access, Actor, Consent};
+
+mod flagged;
+mod own;
+mod scripts;
 
 fn text(header: &str, body: &str) -> String {
     format!("---\nname: rota\ndescription: Helps with rota. Use when asked.\n{header}\n---\n{body}\n")
@@ -12,11 +16,28 @@ impl World {
         self.publish("rota")
     }
 
+    /// Takes a new version of `rota` from its source.
+    fn update_asking(&self, header: &str, body: &str) -> api::Updated {
+        self.write("source/rota/SKILL.md", text(header, body));
+        self.run(api::Update::default())
+    }
+
+    /// The same library, as an agent or a program over HTTP has it.
+    fn acting_as(&self, actor: Actor) -> crate::Yard {
+        let permissions = vec![api::Permission::Install, api::Permission::Edit, api::Permission::Publish];
+        self.run(api::SetPermissions { permissions, on: true });
+        crate::Yard::open(crate::Config { actor, ..self.yard.config.clone() }).unwrap()
+    }
+
+    pub fn waiting(&self) -> Vec<String> {
+        self.run(api::ListApprovals::default()).waiting.into_iter().map(|request| request.name).collect()
+    }
+
     fn bodies(&self) -> [String; 2] {
         ["", "app"].map(|scope| self.seen(scope, "rota").unwrap_or_default())
     }
 
-    fn consenting<O: api::Operation>(&self, consent: Consent, request: O) -> crate::Result<O::Output> {
+    pub fn consenting<O: api::Operation>(&self, consent: Consent, request: O) -> crate::Result<O::Output> {
         self.yard.run_with(request, &Options { consent, ..Options::default() })
     }
 }
@@ -41,9 +62,9 @@ fn a_version_that_asks_for_more_reaches_nobody_until_it_is_approved() {
         let world = World::with_rota();
         world.declare("app", "rota");
         let lock = world.lock();
-        let published = world.publish_asking(header, "More.");
-        assert!(codes(&published.outcome.warnings).contains(&"needs_approval"), "{header}");
-        assert_eq!((published.moved.len(), published.stayed.len()), (0, 2));
+        let updated = world.update_asking(header, "More.");
+        assert!(codes(&updated.outcome.warnings).contains(&"needs_approval"), "{header}");
+        assert_eq!(updated.undelivered, ["rota"]);
         world.run(sync());
         world.run(api::Repair {});
         assert_eq!((world.bodies(), world.lock()), (["Weekly."; 2].map(String::from), lock.clone()));
@@ -52,12 +73,12 @@ fn a_version_that_asks_for_more_reaches_nobody_until_it_is_approved() {
         assert!(!codes(&world.run(approve()).warnings).contains(&"needs_approval"));
         assert_eq!(
             (world.bodies(), &world.lock()["rota"]["version"]),
-            (["More."; 2].map(String::from), &"1".into())
+            (["More."; 2].map(String::from), &world.show("rota").skill.version.into())
         );
         world.undo();
         assert_eq!((world.bodies(), world.lock()), (["Weekly."; 2].map(String::from), lock));
         world.run(approve());
-        world.publish_asking(header, "The same rights.");
+        world.update_asking(header, "The same rights.");
         assert_eq!(world.bodies(), ["The same rights."; 2]);
         assert_eq!(world.refused(approve()).code, "nothing_to_approve");
     }
@@ -119,9 +140,7 @@ fn a_write_skill_is_approved_for_each_project() {
     let sync_other = || api::SyncProject { project: "other".into(), frozen: false };
     assert_eq!(codes(&world.run(sync_other()).failures), ["needs_approval"]);
     world.consenting(Consent::All, sync()).unwrap();
-    world
-        .consenting(Consent::FirstUse, api::SetEnabled { skills: names(&["rota"]), on: true, install: false })
-        .unwrap();
+    world.consenting(Consent::FirstUse, api::SetEnabled { skills: names(&["rota"]), on: true }).unwrap();
     assert_eq!(world.seen("other", "rota"), None);
     world.consenting(Consent::FirstUse, sync_other()).unwrap();
     assert_eq!(world.seen("other", "rota").unwrap(), "Writes.");
@@ -147,34 +166,13 @@ fn a_skill_that_may_write_is_shown_and_recorded_but_not_held() {
 }
 
 #[test]
-fn a_publish_can_approve_the_very_tree_that_was_shown() {
-    let world = World::with_rota();
-    world.declare("app", "rota");
-    world.write(world.edit("rota"), text("access: write", "Writes."));
-    let request =
-        world.run(api::PreviewPublish { name: "rota".into(), ..Default::default() }).approval.unwrap();
-    assert_eq!((request.more.unwrap().access, request.projects.len()), (Some(Access::Write), 1));
-    let publish = api::Publish { name: "rota".into(), ..Default::default() };
-    assert_eq!(world.consenting(Consent::Trees(vec![request.tree]), publish).unwrap().moved.len(), 2);
-    assert_eq!(world.bodies(), ["Writes."; 2]);
-}
-
-#[test]
 fn a_later_version_that_asks_for_less_passes_the_one_that_waits() {
     let world = World::with_rota();
     world.declare("app", "rota");
-    world.publish_asking("access: write", "Writes.");
-    world.publish_asking("", "Reads.");
+    world.update_asking("access: write", "Writes.");
+    world.update_asking("", "Reads.");
     assert_eq!(world.bodies(), ["Reads."; 2]);
     assert_eq!(world.run(api::ListApprovals::default()).waiting, []);
-}
-
-#[test]
-fn a_first_script_is_told_of_but_not_held() {
-    let world = World::with_rota();
-    world.write("source/rota/print.sh", "");
-    assert_eq!(codes(&world.run(api::Update::default()).outcome.warnings), ["may_write"]);
-    assert!(world.at(".claude/skills/rota/print.sh").exists());
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn approving<O: api::Operation>(world: &World, request: O) -> O::Output {
 fn publish_needing(world: &World, connects: &str) -> api::Published {
     let text = skill_text("rota", "Weekly.").replace("\n---", &format!("\nconnects: {connects}\n---"));
     world.write(world.edit("rota"), text);
-    approving(world, api::Publish { name: "rota".into(), ..Default::default() })
+    world.publish("rota")
 }
 
 #[test]

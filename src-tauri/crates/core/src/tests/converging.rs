@@ -60,7 +60,7 @@ fn act(world: &World, random: &mut fastrand::Rng, mark: &str) {
             world.skill("source", name, mark);
             ("add", json!({ "source": "./source", "skills": skills, "install": on, "replace": on }))
         }
-        6 => ("set_enabled", json!({ "skills": skills, "on": on, "install": true })),
+        6 => ("set_enabled", json!({ "skills": skills, "on": on })),
         7 => ("set_global", json!({ "skills": skills, "on": on })),
         8 | 9 => ("pin", json!({ "skill": name, "version": on.then_some(version) })),
         10 => (

@@ -235,7 +235,7 @@ fn a_script_that_asks_whether_it_is_the_main_module_is_never_behind_a_link() {
     let world = World::with_rota_for_two();
     let script = "if (import.meta.url === `file://${process.argv[1]}`) main();";
     world.write("source/rota/scripts/run.mjs", script);
-    world.run(api::Update::default());
+    world.consenting(api::Consent::All, api::Update::default()).unwrap();
     assert!(world.layout("rota").iter().all(|(_, is_link)| !is_link));
     world.undo();
     assert!(world.at(".agents/skills/rota").is_symlink());
@@ -268,19 +268,21 @@ fn a_core_skill_is_always_global() {
 }
 
 #[test]
-fn a_groups_switch_installs_what_it_can_and_takes_no_name() {
+fn a_switch_for_many_installs_nothing_and_takes_no_name() {
     let world = World::with_rota();
     world.skill("second", "rota", "Second.");
     world.skill("second", "notes", "Briefly.");
     let skills: Vec<_> = world.add("second").skills.into_iter().map(|skill| skill.id).collect();
-    let switch = |on| world.run(api::SetEnabled { skills: skills.clone(), on, install: true });
-    assert_eq!(codes(&switch(true).warnings), ["shadowed"]);
+    let switch = |on| api::SetEnabled { skills: skills.clone(), on };
+    assert_eq!(world.refused(switch(true)).code, "not_installed");
+    world.run(api::Install { skills: names(&["notes"]), ..Default::default() });
+    world.run(switch(false));
+    assert_eq!([world.seen("", "rota"), world.seen("", "notes")], [Some("Weekly.".into()), None]);
+    assert_eq!(codes(&world.run(switch(true)).warnings), ["shadowed"]);
     assert_eq!(
         [world.seen("", "rota"), world.seen("", "notes")],
         [Some("Weekly.".into()), Some("Briefly.".into())]
     );
-    switch(false);
-    assert_eq!([world.seen("", "rota"), world.seen("", "notes")], [Some("Weekly.".into()), None]);
 }
 
 #[test]

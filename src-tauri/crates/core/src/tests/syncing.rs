@@ -266,9 +266,11 @@ fn an_undone_sync_is_not_sent_to_the_others_and_pauses_the_background() {
 fn a_sync_in_the_background_approves_nothing_and_is_undone_only_by_number() {
     let machines = Machines::new();
     let (desk, laptop) = machines.pair();
-    desk.run(api::NewSkill { name: "deploy".into(), ..Default::default() });
-    desk.write(desk.edit("deploy"), skill_text("deploy", "Ship.").replace("asked.", "asked.\naccess: write"));
-    desk.publish("deploy");
+    desk.write(
+        "source/deploy/SKILL.md",
+        skill_text("deploy", "Ship.").replace("asked.", "asked.\naccess: write"),
+    );
+    desk.install("source");
     desk.sync();
     laptop.enable("rota", false);
     background::sync_all(&laptop.yard).unwrap();
@@ -286,11 +288,10 @@ fn a_sync_in_the_background_approves_nothing_and_is_undone_only_by_number() {
 fn a_new_machine_approves_and_lists_only_what_the_user_approved_elsewhere() {
     let machines = Machines::new();
     let desk = machines.another();
-    desk.run(api::NewSkill { name: "deploy".into(), ..Default::default() });
     for tools in ["Bash", "Bash, WebFetch"] {
         let header = format!("asked.\nallowed-tools: {tools}");
-        desk.write(desk.edit("deploy"), skill_text("deploy", tools).replace("asked.", &header));
-        desk.publish("deploy");
+        desk.write("source/deploy/SKILL.md", skill_text("deploy", tools).replace("asked.", &header));
+        desk.install("source");
     }
     desk.sync();
     let laptop = machines.another();

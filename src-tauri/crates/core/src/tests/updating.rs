@@ -81,7 +81,7 @@ fn each_file_is_merged_on_its_own() {
     assert_eq!(world.refused(api::Publish { name: "rota".into(), ..Default::default() }).details.len(), 4);
 
     conflicts.iter().for_each(|path| resolve(&world, path, Resolution::Theirs));
-    world.publish("rota");
+    world.consenting(api::Consent::All, api::Publish { name: "rota".into(), ..Default::default() }).unwrap();
     assert_eq!(
         world.show("rota").files,
         ["SKILL.md", "added", "binary", "clash/inner", "dropped-edited", "mode", "new"]

@@ -199,7 +199,7 @@ impl World {
     }
 
     pub fn enable(&self, name: &str, on: bool) -> api::Outcome {
-        self.run(api::SetEnabled { skills: names(&[name]), on, install: false })
+        self.run(api::SetEnabled { skills: names(&[name]), on })
     }
 
     #[track_caller]

@@ -35,6 +35,7 @@ impl Transaction<'_> {
             };
             entries = vec![self.alias(original, alias)?];
         }
+        entries.retain(|entry| !self.leaves_out(&entry.name));
         let (mut names, mut taken) = (HashSet::new(), Vec::new());
         for entry in &entries {
             let name = &entry.name;
@@ -58,6 +59,10 @@ impl Transaction<'_> {
             (install.chosen, install.enabled, install.global) = (entry.id.clone(), true, !how.no_global);
             if holder.is_some() {
                 install.pin = None;
+                // The user chooses another skill, as with a first install. It gains nothing.
+                if let Some(tree) = entry.tree().filter(|_| self.is_users_choice()) {
+                    self.accept_scripts(name, tree)?;
+                }
             }
             if !agents.is_empty() {
                 install.agents = agents.clone();

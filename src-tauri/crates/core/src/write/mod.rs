@@ -5,6 +5,7 @@ mod approvals;
 mod between;
 mod commit;
 mod entries;
+mod flagged;
 mod folders;
 mod history;
 mod install;
@@ -16,6 +17,7 @@ mod revert;
 mod transaction;
 mod versions;
 
+pub use flagged::FLAGGED;
 pub use history::recover;
 pub use install::{InstallAs, core_is_global};
 pub use pending::{Report, Step, announce, finish_pending, finish_staged, give_up_pending, unfinished};

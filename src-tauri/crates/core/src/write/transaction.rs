@@ -1,7 +1,7 @@
 //! An operation in the making. Reads through it see its changes; dropping it changes nothing.
 
 use super::{Lock, Report, Step, finish_pending};
-use crate::api::{Actor, Consent, Direction, Problem};
+use crate::api::{Actor, ApprovalRequest, Consent, Direction, OnFlagged, Problem};
 use crate::files::{Blob, Listing};
 use crate::folders::Scopes;
 use crate::state::{Backup, Changes, Edit, Entry, Install, OwnAgent, Project, Record, Settings, note};
@@ -30,6 +30,9 @@ pub struct Transaction<'a> {
     /// The project that the operation is about.
     pub project: Option<PathBuf>,
     pub consent: Consent,
+    pub on_flagged: OnFlagged,
+    /// The flagged versions that the user must be asked about.
+    pub(super) flagged: Vec<ApprovalRequest>,
     /// Leave every lock as it is.
     pub keeps_locks: bool,
     /// Its installs were made on another of the user's machines.
@@ -80,6 +83,8 @@ impl Call<'_> {
             earlier: BTreeMap::new(),
             project: None,
             consent: self.options.consent.clone(),
+            on_flagged: self.options.on_flagged.clone(),
+            flagged: Vec::new(),
             keeps_locks: false,
             restores: false,
             reaches_out: actor != Actor::Skillyard,

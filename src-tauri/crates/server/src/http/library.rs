@@ -200,9 +200,7 @@ fn flags() -> Vec<Route> {
             (Method::PUT, "/api/skills/{name}/enabled"),
             "setEnabled",
             "Enable or disable an installed skill",
-            |call, skill, Switch { on }| {
-                call.run(api::SetEnabled { skills: vec![skill], on, install: false })
-            },
+            |call, skill, Switch { on }| call.run(api::SetEnabled { skills: vec![skill], on }),
         ),
         Route::new(
             (Method::PUT, "/api/skills/{name}/global"),

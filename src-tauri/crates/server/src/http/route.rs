@@ -12,7 +12,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use skillyard_core::api::{Consent, Operation};
+use skillyard_core::api::{Consent, OnFlagged, Operation};
 use skillyard_core::{Error, Options, Result, Service};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -33,6 +33,7 @@ impl Call {
         let mut options = Options::default();
         options.dry_run = self.manner.dry_run;
         options.consent = if self.manner.approve { Consent::All } else { Consent::None };
+        options.on_flagged = OnFlagged::Accept;
         options.cancelled = self.shared.stopping.clone();
         self.shared.service.run(request, options).await
     }

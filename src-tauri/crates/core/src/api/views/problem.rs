@@ -52,6 +52,8 @@ views! {
         SkipMerge, AcceptList, StopSharing, LeaveWithdrawn,
         ForgetProject, KeepEdits, DiscardEdits, MergeOriginal, Install, TurnGlobalOn, Declare, GiveToAgent,
         Publish,
+        /// Call the operation again with [`super::OnFlagged::LeaveOut`].
+        LeaveOut,
         /// Its operation only reads: show the diff.
         Compare,
     }

@@ -22,6 +22,8 @@ views! {
         pub tools: Vec<String>,
         pub required_tools: Vec<String>,
         pub connects: Vec<String>,
+        /// Its scripts, if no approved version had any.
+        pub scripts: Vec<String>,
     }
 
     /// A version that gets no link until it is approved.
@@ -31,8 +33,10 @@ views! {
         pub tree: String,
         pub rights: Rights,
         pub scripts: Vec<String>,
-        /// None if it is only new to a project.
+        /// With neither this nor findings, it is only new to a project.
         pub more: Option<MoreRights>,
+        /// What its review flags, and the user has not accepted in any version.
+        pub findings: Vec<super::Finding>,
         /// Who waits for it.
         pub global: bool,
         pub projects: Vec<PathBuf>,
@@ -60,5 +64,20 @@ views! {
         /// Those with these [`ApprovalRequest::tree`]s.
         Trees(Vec<String>),
         All,
+    }
+
+    /// What to do when the user's own operation brings a version with findings that no [`Consent`] covers.
+    /// What a sync, an agent or the background brings always waits for approval.
+    #[derive(Default)]
+    pub enum OnFlagged {
+        /// Refuse with the code `flagged`, so that the user can be asked.
+        #[default]
+        Ask,
+        /// Do the rest without the skills of these names, and ask about any other.
+        LeaveOut(Vec<String>),
+        /// Nobody is there to ask: go ahead, with a warning.
+        Accept,
+        /// Go ahead, and have the version wait for approval.
+        Hold,
     }
 }

@@ -86,9 +86,9 @@ views! {
         /// None if it was deleted upstream; applying that keeps the skill and marks it.
         pub to: Option<String>,
         pub moved_to: Option<String>,
-        /// Hints that the current version does not have.
         /// If so, it will wait for approval.
         pub asks_for_more: Option<super::MoreRights>,
+        /// Those that the user has not accepted, or if it is not installed, that the current version lacks.
         pub new_findings: Vec<Finding>,
         /// The user's own version is based on it, so it will be merged into the draft.
         pub merges: bool,

@@ -64,7 +64,8 @@ views! {
         pub problems: Vec<Problem>,
         /// The id of the skill that a first publish would shadow.
         pub shadows: Option<String>,
-        /// Set if it asks for more than was approved. Then nobody moves without consent to its tree.
+        /// Set if it takes over from someone else's version what waits for approval there. Then nobody moves
+        /// without consent to its tree.
         pub approval: Option<super::ApprovalRequest>,
         pub moves: Vec<Usage>,
         pub stays: Vec<Usage>,

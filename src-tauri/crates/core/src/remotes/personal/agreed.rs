@@ -6,13 +6,14 @@ use super::shelf::{Choices, may_travel};
 use super::teams::Teams;
 use crate::remotes::Remote;
 use crate::remotes::team::Provided;
+use crate::rights::Accepted;
 use crate::state::{Approval, Category, Entry, Install, Record, SavedRequests, Version, records};
 use crate::{Result, Yard};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The kinds of record that a shelf is made of.
-const TRAVELLING: [&str; 8] = [
+const TRAVELLING: [&str; 9] = [
     Entry::KIND,
     Version::KIND,
     Install::KIND,
@@ -21,6 +22,7 @@ const TRAVELLING: [&str; 8] = [
     Fork::KIND,
     Provided::KIND,
     Approval::KIND,
+    Accepted::KIND,
 ];
 
 /// It is not logged.

@@ -148,5 +148,7 @@ pub fn merge(name: &str, base: &Choices, [ours, theirs]: [&Shelf; 2], ruling: &R
             choices.forks.insert(earlier.tree.clone(), start.or(original).cloned());
         }
     }
-    (Shelf { choices, versions, last_number, approved: &ours.approved | &theirs.approved }, clashes)
+    let approved = &ours.approved | &theirs.approved;
+    let waiting = &(&ours.waiting | &theirs.waiting) - &approved;
+    (Shelf { choices, versions, last_number, approved, waiting }, clashes)
 }

@@ -1,10 +1,10 @@
 //! All that travels of one name, as the remote stores it. It holds no path and no link.
 
 use super::Fork;
-use crate::api::{Origin, Rights};
+use crate::api::Origin;
 use crate::catalog::origin_of;
 use crate::remotes::team::Provided;
-use crate::state::{Approval, Category, Entry, Head, Install, LastNumber, SavedRequests, Source, Version};
+use crate::state::{Category, Entry, Head, Install, LastNumber, SavedRequests, Source, Version};
 use crate::{Result, Yard, present};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -18,9 +18,13 @@ pub struct Shelf {
     /// By [`identity`]. None is ever taken away.
     pub versions: BTreeMap<String, Version>,
     pub last_number: u64,
-    /// The trees that ask for rights, and that the user approved on some machine.
+    /// The trees that need approval, and that the user approved on some machine.
     #[serde(default)]
     pub approved: BTreeSet<String>,
+    /// Those that wait for it wherever they are installed. The first release listed no tree in either set
+    /// for its scripts or findings alone.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub waiting: BTreeSet<String>,
 }
 
 /// What the user can change. It names versions by [`identity`], so renumbering changes none of it.
@@ -128,13 +132,16 @@ impl Shelf {
         let mut shelf = Self {
             choices,
             approved: BTreeSet::new(),
+            waiting: BTreeSet::new(),
             versions: versions.into_iter().map(|version| (identity(&version), version)).collect(),
             last_number: yard.state.get::<LastNumber>(name)?.map_or(0, |last| last.number),
         };
         shelf.versions = shelf.needed().map(|(id, version)| (id.clone(), version.clone())).collect();
-        if yard.state.get::<Approval>(&Approval::key_of(name, &None))?.is_some() {
+        if shelf.choices.flags.is_some() {
             for Version { tree, .. } in shelf.versions.values() {
-                if yard.rights(name, tree)? != Rights::default() && yard.is_approved(name, tree, &None)? {
+                if !yard.is_approved(name, tree, &None)? {
+                    shelf.waiting.insert(tree.clone());
+                } else if !yard.asked(name, tree)?.needs_no_approval() {
                     shelf.approved.insert(tree.clone());
                 }
             }

@@ -16,7 +16,7 @@ impl Transaction<'_> {
     pub(super) fn take_shelf(&mut self, name: &str, ours: &Shelf, merged: &Shelf) -> Result<()> {
         let own = merged.own(name).filter(|own| ours.own(name).is_none_or(|old| old.tree != own.tree));
         if let Some(own) = own {
-            self.bring_draft_along(own)?;
+            self.bring_draft_along(own, merged.waiting.contains(&own.tree))?;
         }
         let entry = self.state.get::<Entry>(&Entry::custom_id(name))?;
         let first_version =
@@ -48,7 +48,7 @@ impl Transaction<'_> {
     }
 
     /// Publishing a draft from before would take the other machine's changes back.
-    fn bring_draft_along(&mut self, latest: &Version) -> Result<()> {
+    fn bring_draft_along(&mut self, latest: &Version, waits: bool) -> Result<()> {
         let name = &latest.name;
         if self.state.get::<Draft>(name)?.is_none() {
             return Ok(());
@@ -61,7 +61,11 @@ impl Transaction<'_> {
         if self.own_version(name)?.is_none_or(|old| old.base == draft.base) {
             draft.base = latest.base.clone();
         }
+        let before = self.draft_files(name)?;
         into_draft(self, &mut draft, &base, &theirs)?;
+        if waits {
+            self.stop_trying_if_it_gained(&mut draft, &before)?;
+        }
         if self.draft_files(name)? != theirs || !draft.conflicts.is_empty() {
             self.warn(health::merged(&draft));
         }
@@ -125,15 +129,29 @@ impl Transaction<'_> {
             None => pin,
         };
         let existing = self.state.get::<Install>(name)?;
-        if existing.is_none() {
-            let mut approved: Vec<_> =
-                merged.needed().map(|(_, it)| it).filter(|it| merged.approved.contains(&it.tree)).collect();
-            approved.sort_by_key(|version| std::cmp::Reverse(version.order));
-            approved.iter().try_for_each(|version| self.approve_as_elsewhere(name, &version.head()))?;
-        }
+        self.take_approvals(name, merged, existing.is_none())?;
         let agents = existing.map(|install| install.agents).unwrap_or_default();
         self.welcome_back()?;
         self.put(&Install { name: name.to_owned(), chosen, enabled, global, agents, pin })
+    }
+
+    /// The user's own versions need no approval, unless they wait where they were published, as an agent's may.
+    /// Those of others bring theirs along only when the skill is new here.
+    fn take_approvals(&mut self, name: &str, merged: &Shelf, is_new: bool) -> Result<()> {
+        let mut versions: Vec<_> = merged.needed().map(|(_, version)| version).collect();
+        versions.retain(|version| (is_new || is_own(version)) && !merged.waiting.contains(&version.tree));
+        versions.sort_by_key(|version| std::cmp::Reverse(version.order));
+        for version in versions {
+            let is_approved = merged.approved.contains(&version.tree);
+            if is_approved && is_own(version) {
+                self.approve_as_own(name, &version.head())?;
+            } else if is_approved {
+                self.approve_as_elsewhere(name, &version.head())?;
+            }
+            self.accept_scripts(name, &version.tree)?;
+            self.accept_findings(name, &version.tree)?;
+        }
+        Ok(())
     }
 
     fn take_preferences(&mut self, name: &str, ours: &Choices, merged: &Choices) -> Result<()> {

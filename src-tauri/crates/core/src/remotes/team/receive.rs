@@ -4,7 +4,7 @@ use super::catalogue::Release;
 use super::records::TeamSkill;
 use super::visit::Visit;
 use super::{ends_the_sync, warnings};
-use crate::api::{Outcome, Problem, Wording};
+use crate::api::{OnFlagged, Outcome, Problem, Wording};
 use crate::catalog::origin_of;
 use crate::state::{Entry, Head, Install, Record, Version};
 use crate::write::Transaction;
@@ -63,6 +63,8 @@ pub fn receive(visit: &mut Visit, mut told: Vec<Problem>) -> Result<(Outcome, Ve
     let skills = visit.skills();
     let unusable = bring_all(visit, &skills, &mut told)?;
     let mut transaction = visit.call.begin()?;
+    // One flagged version must not stop a sync.
+    transaction.on_flagged = OnFlagged::Hold;
     // It may have been removed during the download.
     transaction.remote(&visit.remote.id)?;
     transaction.state.put_unlogged(&visit.team)?;
