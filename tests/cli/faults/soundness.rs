@@ -256,9 +256,12 @@ impl Home {
         // Before any repair, no file that is to stay is missing or half written.
         let found = self.on_disk();
         let staying = at_first.iter().filter(|(key, _)| key.starts_with("file ") && new.contains_key(*key));
-        // Git's exclude file follows the links that there are, one by one.
+        // These follow the folders that there are, one by one: git's exclude file, and a file that was made for Codex.
+        let follows_folders = |key: &str, text: &str| {
+            key.ends_with("/exclude") || text.starts_with("600 [[skills.config]] # Skillyard")
+        };
         for (key, before) in
-            staying.filter(|(key, _)| !key.contains("backups/") && !key.ends_with("/exclude"))
+            staying.filter(|(key, text)| !key.contains("backups/") && !follows_folders(key, text))
         {
             let is_in_gap = may_leave_gap && key.contains("skills/") && !found.contains_key(key);
             let found = found.get(key);
