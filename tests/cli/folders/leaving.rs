@@ -86,3 +86,14 @@ fn agents_keep_everything_when_all_is_forgotten_and_the_library_is_deleted() {
     fs::remove_dir_all(user.home.join("yard")).unwrap();
     assert_eq!(seen(), before);
 }
+
+#[test]
+fn a_lost_database_learns_from_the_folders_which_agents_get_copies() {
+    for gets_copies in [false, true] {
+        let user = user_with_rota();
+        user.ok(if gets_copies { "agents copies codex on" } else { "agents copies codex off" });
+        fs::remove_file(user.home.join("yard/state.db")).unwrap();
+        user.ok("install translate");
+        assert_eq!(user.home.join(".agents/skills/translate").is_symlink(), !gets_copies);
+    }
+}

@@ -1,6 +1,7 @@
 //! After the state is lost, agents' folders prove what was installed, for whom, and at which version.
 
 use super::Recovery;
+use crate::agents::Agent;
 use crate::api::Actor;
 use crate::files::{aim_of, children};
 use crate::folders::{Scopes, held_version, readers, work_at};
@@ -102,10 +103,27 @@ fn restore_settings(yard: &Yard, scopes: &Scopes, found: &BTreeMap<String, Vec<F
     if yard.state.get::<Settings>("")?.is_none()
         && let Some((agents, _)) = counts.into_iter().max_by_key(|(agents, count)| (*count, agents.len()))
     {
-        let agents = scopes.roster.chosen(&agents).map(|agent| agent.id.clone()).collect();
-        yard.state.put_unlogged(&Settings { agents, ..scopes.roster.settings.clone() })?;
+        let chosen = || scopes.roster.chosen(&agents);
+        let ids = chosen().map(|agent| agent.id.clone()).collect();
+        let copies = chosen().filter(|it| has_copies(scopes, it, found)).map(|it| it.id.clone()).collect();
+        yard.state.put_unlogged(&Settings { agents: ids, copies, ..scopes.roster.settings.clone() })?;
     }
     Ok(())
+}
+
+/// Whether an agent has a real folder wherever it would have got a link, which only `agents copies` explains.
+fn has_copies(scopes: &Scopes, agent: &Agent, found: &BTreeMap<String, Vec<Found>>) -> bool {
+    let Some(folder) = agent.folder_in(None).filter(|_| !agent.ignores_links) else { return false };
+    let folder = scopes.resolve(folder);
+    let mut second_places = Vec::new();
+    for places in found.values() {
+        let real = places.iter().filter(|(place, _)| place.scope.is_none() && place.work.is_some());
+        let best = real.map(|(place, _)| scopes.preference(&None, &place.path)).min();
+        let own = places.iter().map(|(place, _)| place).find(|place| place.path.parent() == Some(&folder));
+        second_places
+            .extend(own.filter(|own| best.is_some_and(|it| it < scopes.preference(&None, &own.path))));
+    }
+    !second_places.is_empty() && second_places.iter().all(|place| place.target.is_none())
 }
 
 fn restore_skill(transaction: &mut Transaction, scopes: &Scopes, name: &str, found: &[Found]) -> Result<()> {
