@@ -186,10 +186,15 @@ pub fn snapshot(yard: &Yard, lock: &Lock, name: &str, files: &Listing) -> Result
     yard.repo.commit(lock, &yard.config, SNAPSHOTS, &format!("Changes to {name}"), &[graft])
 }
 
+/// Whether none of these files is left in a folder.
+pub(super) fn is_emptied(folder: &Path, files: &Listing) -> bool {
+    !files.keys().map(String::as_str).chain(["skill.md"]).any(|path| is_occupied(&folder.join(path)))
+}
+
 /// From a folder's base to a version. Its files that were spared, or all gone, count as never written.
 pub(super) fn checkout_of(yard: &Yard, place: &Place, work: &Work, to: &Head) -> Result<Checkout> {
     let mut from = yard.repo.listing(&work.base.tree)?;
-    if !from.keys().map(String::as_str).chain(["skill.md"]).any(|path| is_occupied(&place.path.join(path))) {
+    if is_emptied(&place.path, &from) {
         from.clear();
     }
     from.retain(|path, _| !work.spared.contains(path));

@@ -1,7 +1,7 @@
 //! The plan for one skill in one scope: which of its paths gets the real folder, and what has to make way.
 
 use super::aside::{self, Aside};
-use super::checkout::{Checkout, checkout_of};
+use super::checkout::{Checkout, checkout_of, is_emptied};
 use super::look::{is_as_base, is_part_of};
 use super::occupant::{Occupant, Subject, holds};
 use super::plan::{Planner, Wish};
@@ -138,15 +138,15 @@ impl Planner<'_> {
         }
     }
 
-    fn clear(&mut self, subject: &Subject, site: &mut Site, hide: bool) {
-        self.add(Action::TakeAway { hide }, place_at(subject, site), false);
+    fn clear(&mut self, subject: &Subject, site: &mut Site, how: Action) {
+        self.add(how, place_at(subject, site), false);
         (site.occupant, site.is_cleared) = (Occupant::Nothing, true);
     }
 
     fn give_draft(&mut self, subject: &Subject, mut sites: Vec<Site>) {
         for site in sites.iter_mut().filter(|site| matches!(site.occupant, Occupant::Folder(_))) {
             let hide = self.is_committed(&place_at(subject, site));
-            self.clear(subject, site, hide);
+            self.clear(subject, site, Action::TakeAway { hide });
         }
         let draft = self.yard.config.draft(subject.name);
         sites.iter().for_each(|site| self.link(subject, site, &draft, true));
@@ -174,7 +174,7 @@ impl Planner<'_> {
                 // Git has given it the other skill already.
                 && !(site.spot.is_vendored && holds(name, &site.spot.path, &yard.repo.listing(&version.tree)?))
             {
-                self.clear(subject, site, false);
+                self.clear(subject, site, Action::TakeAway { hide: false });
             }
         }
         self.clear_spare_folders(subject, &mut sites);
@@ -234,8 +234,7 @@ impl Planner<'_> {
         let is_whole = holds(subject.name, path, &repo.listing(tree)?);
         if is_whole && is_awaited || is_new && !is_whole {
             self.plan.recognised.retain(|place| place.path != *path);
-            self.add(Action::Discard { hide: false }, place_at(subject, site), false);
-            (site.occupant, site.is_cleared) = (Occupant::Nothing, true);
+            self.clear(subject, site, Action::Discard { hide: false });
         }
         Ok(())
     }
@@ -251,7 +250,7 @@ impl Planner<'_> {
                 && is_as_base(&self.yard.repo, subject.name, &site.spot.path, work)
                 && !self.is_committed(&place_at(subject, site))
             {
-                self.clear(subject, site, false);
+                self.clear(subject, site, Action::TakeAway { hide: false });
                 folders -= 1;
             }
         }
@@ -260,10 +259,8 @@ impl Planner<'_> {
     fn keep(&mut self, subject: &Subject, site: &Site, work: &Work, wanted: &Work) -> Result<()> {
         let (yard, place) = (self.yard, place_at(subject, site));
         let is_absent = |path: &str| !is_occupied(&place.path.join(path));
-        let mut lacks_files = work.spared.iter().any(|path| is_absent(path));
-        if is_absent(SKILL_FILE) && is_absent("skill.md") {
-            lacks_files |= yard.repo.listing(&work.base.tree)?.keys().all(|path| is_absent(path));
-        }
+        let lacks_files = work.spared.iter().any(|path| is_absent(path))
+            || is_absent(SKILL_FILE) && is_emptied(&place.path, &yard.repo.listing(&work.base.tree)?);
         let is_refiled = self.assumed.refiled.contains(&place.path);
         if work.base.tree == wanted.base.tree && !lacks_files {
             let kin = if work.base == wanted.base { work.kin.clone() } else { &work.kin | &wanted.kin };

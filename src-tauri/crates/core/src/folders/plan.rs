@@ -214,15 +214,7 @@ impl Planner<'_> {
         if !is_passing && !is_held {
             let Some(version) = self.yard.version_with(name, &locked.head())? else { return Ok(None) };
             if wish.target.is_none() {
-                let (name, scope) = (name.to_owned(), scope.clone());
-                let kept = |path: &PathBuf| Place {
-                    name: name.clone(),
-                    scope: scope.clone(),
-                    path: path.clone(),
-                    target: None,
-                    work: None,
-                };
-                self.plan.committed.extend(folders.iter().map(kept));
+                self.plan.committed.extend(folders.iter().map(|path| bare_place(name, &scope, path)));
             }
             if wish.target.as_ref().and_then(Target::tree) != Some(&locked.tree) {
                 wish.spots.clear();
@@ -248,16 +240,13 @@ impl Planner<'_> {
         for path in folders.iter().filter(|path| path.is_dir()) {
             let is_recorded = self.yard.state.get::<Place>(&path_key(path))?.is_some();
             if !is_recorded && is_part_of(&self.yard.repo, name, path, tree) {
-                let place = Place {
-                    name: name.to_owned(),
-                    scope: scope.clone(),
-                    path: path.clone(),
-                    target: None,
-                    work: None,
-                };
-                self.add(Action::Discard { hide: true }, place, false);
+                self.add(Action::Discard { hide: true }, bare_place(name, scope, path), false);
             }
         }
         Ok(())
     }
+}
+
+fn bare_place(name: &str, scope: &Scope, path: &Path) -> Place {
+    Place { name: name.to_owned(), scope: scope.clone(), path: path.to_owned(), target: None, work: None }
 }
