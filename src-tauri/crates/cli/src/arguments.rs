@@ -67,7 +67,7 @@ pub const GROUPS: &[(&str, &[&str])] = &[
 ];
 
 pub fn command() -> clap::Command {
-    let command = Arguments::command();
+    let command = Command::built_in_full(Arguments::command());
     let styles = Styles::default();
     let (heading, literal) = (styles.get_header(), styles.get_literal());
     let columns = Term::stdout().size_checked().map_or(HELP_WIDTH, |(_, columns)| columns.into());

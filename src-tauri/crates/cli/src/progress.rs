@@ -9,13 +9,14 @@ use std::sync::{Once, OnceLock};
 use std::time::Duration;
 
 pub struct Meter {
+    is_terminal: bool,
     bar: OnceLock<ProgressBar>,
     logged: Once,
 }
 
 impl Default for Meter {
     fn default() -> Self {
-        Self { bar: OnceLock::new(), logged: Once::new() }
+        Self { is_terminal: io::stderr().is_terminal(), bar: OnceLock::new(), logged: Once::new() }
     }
 }
 
@@ -28,7 +29,7 @@ impl Meter {
             Phase::Reading => "Reading",
             Phase::Unpacking => "Unpacking",
         };
-        if io::stderr().is_terminal() {
+        if self.is_terminal {
             let share = progress.total.and_then(|total| (progress.done * 100).checked_div(total));
             self.bar
                 .get_or_init(spinner)

@@ -213,15 +213,15 @@ impl Roster {
     pub fn refuse_overlap(config: &Config) -> Result<()> {
         let agents = from_table(config, &overrides(config));
         let mut folders = agents.iter().flat_map(|agent| [&agent.folder, &agent.also_read.0]).flatten();
-        let is_absent = |folder: &&Path| !folder.exists() && folder.file_name().is_some();
-        // Every command starts here, and most of these folders are absent from the same few parents.
-        let mut parents = BTreeMap::new();
+        let user_home = resolve(&config.user_home);
         folders.try_for_each(|folder| {
-            let absent = folder.ancestors().take_while(is_absent).last();
-            let parent = absent.and_then(Path::parent).unwrap_or(folder);
-            let resolved = parents.entry(parent).or_insert_with(|| resolve(parent));
-            let below = folder.strip_prefix(parent).into_iter().flatten();
-            refuse_overlap(config, &resolved.iter().chain(below).collect::<PathBuf>())
+            // Every command starts here. Most agents are absent, and then there is no link to resolve.
+            let is_absent =
+                |below: &&Path| below.iter().next().is_some_and(|top| !user_home.join(top).exists());
+            match folder.strip_prefix(&config.user_home).ok().filter(is_absent) {
+                Some(below) => refuse_overlap(config, &user_home.join(below)),
+                None => refuse_overlap(config, &resolve(folder)),
+            }
         })
     }
 }

@@ -47,15 +47,9 @@ pub fn group(fetched: &mut Fetched, job: &Job) -> Result<()> {
 impl Manifests<'_> {
     /// Outer manifests are read first, and the first name given to a folder stays.
     fn search(&mut self, folder: &str, depth: usize) {
-        if let Some(marketplace) = self.read(folder, "marketplace.json") {
-            for plugin in marketplace["plugins"].as_array().into_iter().flatten() {
-                self.add_listed(folder, marketplace["metadata"]["pluginRoot"].as_str(), plugin);
-            }
-        }
-        if let Some(plugin) = self.read(folder, "plugin.json")
-            && let Some(name) = plugin["name"].as_str()
-        {
-            self.add(name, folder, &plugin["skills"], folder.is_empty());
+        // Few folders have one, and resolving a path costs a call for each of its parts.
+        if self.root.join(folder).join(".claude-plugin").symlink_metadata().is_ok() {
+            self.read_manifests(folder);
         }
         let Some(depth) = depth.checked_sub(1) else { return };
         let entries = fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten();
@@ -68,10 +62,21 @@ impl Manifests<'_> {
         names.iter().for_each(|name| self.search(&join(folder, name), depth));
     }
 
+    fn read_manifests(&mut self, folder: &str) {
+        if let Some(marketplace) = self.read(folder, "marketplace.json") {
+            for plugin in marketplace["plugins"].as_array().into_iter().flatten() {
+                self.add_listed(folder, marketplace["metadata"]["pluginRoot"].as_str(), plugin);
+            }
+        }
+        if let Some(plugin) = self.read(folder, "plugin.json")
+            && let Some(name) = plugin["name"].as_str()
+        {
+            self.add(name, folder, &plugin["skills"], folder.is_empty());
+        }
+    }
+
     fn read(&mut self, folder: &str, name: &str) -> Option<Value> {
         let path = join(folder, &format!(".claude-plugin/{name}"));
-        // Few folders have one, and resolving a path costs a call for each of its parts.
-        self.root.join(&path).symlink_metadata().ok()?;
         let file = self.root.join(resolve(self.root, &path)?);
         fs::metadata(&file).ok().filter(|found| found.is_file() && found.len() <= MAX_MANIFEST_BYTES)?;
         let parsed = fs::read(file).and_then(|bytes| Ok(http::json(&bytes)?));

@@ -51,13 +51,29 @@ macro_rules! commands {
         $($(#[$attribute:meta])* $name:ident($arguments:ty),)*;
         $($(#[$plain_attribute:meta])* $plain:ident($plain_arguments:ty),)*
     ) => {
+        // Only the command that is run has its arguments built.
         #[derive(clap::Subcommand)]
+        #[command(defer = true)]
         pub enum Command {
             $($(#[$attribute])* $name($arguments),)*
             $($(#[$plain_attribute])* $plain($plain_arguments),)*
         }
 
         impl Command {
+            /// Builds the arguments of all, for the help, the man page and completions.
+            pub fn built_in_full(root: clap::Command) -> clap::Command {
+                let mut builders = [
+                    $(<$arguments as clap::Args>::augment_args,)*
+                    $(<$plain_arguments as clap::Args>::augment_args,)*
+                ]
+                .into_iter();
+                root.mut_subcommands(|command| {
+                    let build = builders.next().expect("there is one for each variant");
+                    let about = command.get_about().cloned().unwrap_or_default();
+                    build(command.defer(|built| built)).about(about).long_about(None)
+                })
+            }
+
             pub fn run(self, flags: Flags) -> Done {
                 match self {
                     $(Self::$name(command) => command.run(&Session::open(flags)?),)*

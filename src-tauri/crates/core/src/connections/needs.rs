@@ -2,7 +2,7 @@
 
 use super::{Connected, PRESETS, Standing, normalised, valid_name};
 use crate::api::Problem;
-use crate::folders::{Scopes, Target, assignments};
+use crate::folders::{Scopes, Target, versions};
 use crate::state::{Install, Scope};
 use crate::{Result, Yard};
 use std::collections::{BTreeMap, BTreeSet};
@@ -45,7 +45,7 @@ pub(super) fn latest(yard: &Yard, name: &str) -> Result<Option<Use>> {
 
 fn uses(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Use>> {
     let mut uses = Vec::new();
-    for assignment in assignments(yard, scopes, name)? {
+    for assignment in versions(yard, scopes, name)? {
         let tree = match assignment.target {
             Some(Target::Version(version)) => Some(version.tree),
             Some(Target::Draft) => yard.draft_tree(name).ok(),

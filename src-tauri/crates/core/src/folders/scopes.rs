@@ -25,6 +25,8 @@ pub struct Scopes {
     resolved: RefCell<HashMap<PathBuf, PathBuf>>,
     /// Where links among agents' folders lead that dangle, as they do while a drive is away.
     away: RefCell<BTreeSet<PathBuf>>,
+    /// The scopes in which every agent's folder was resolved, so that `away` is complete for them.
+    searched: RefCell<BTreeSet<Scope>>,
     pub(super) usual_spots: RefCell<HashMap<ScopeAndAgents, Rc<[Spot]>>>,
 }
 
@@ -39,17 +41,16 @@ pub enum WorktreeFiles {
 
 impl Scopes {
     pub fn load(yard: &Yard) -> Result<Self> {
-        let roster = Roster::load(&yard.config, &yard.state)?;
-        let (projects, stages, worktrees, resolved, away, usual_spots) = Default::default();
         let mut scopes = Self {
-            roster,
-            projects,
-            stages,
-            worktrees,
+            roster: Roster::load(&yard.config, &yard.state)?,
+            projects: BTreeMap::new(),
+            stages: BTreeMap::new(),
+            worktrees: BTreeMap::new(),
             runs: Live::load(yard)?,
-            resolved,
-            away,
-            usual_spots,
+            resolved: RefCell::default(),
+            away: RefCell::default(),
+            searched: RefCell::default(),
+            usual_spots: RefCell::default(),
         };
         for Project { path, stage, .. } in yard.state.all()? {
             scopes.include(&path);
@@ -143,8 +144,10 @@ impl Scopes {
         if path.parent().is_some_and(Path::exists) {
             return false;
         }
-        for folder in self.roster.agents.iter().flat_map(|agent| agent.own_folders(scope.as_deref())) {
-            self.resolve(folder);
+        if self.searched.borrow_mut().insert(scope.clone()) {
+            for folder in self.roster.agents.iter().flat_map(|agent| agent.own_folders(scope.as_deref())) {
+                self.resolve(folder);
+            }
         }
         self.away.borrow().iter().any(|aim| path.starts_with(aim))
     }

@@ -14,6 +14,7 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     if call.config.actor != api::Actor::Window {
         recovery::check(&call.config, &[recovery::STATE])?;
     }
+    let _reading = call.state.reading()?;
     let scopes = Scopes::load(call)?;
     let mut names = call.linkable_names()?;
     names.extend(call.state.all::<Fork>()?.into_iter().map(|fork| fork.name));

@@ -1,7 +1,7 @@
 //! One system prompt from a base and the active skills.
 
 use crate::api::{self, Composed, PromptPart};
-use crate::folders::{Scopes, Target, assignments};
+use crate::folders::{Scopes, Target, versions};
 use crate::manifest::split_pin;
 use crate::sight::count_tokens;
 use crate::state::Install;
@@ -10,8 +10,7 @@ use skillyard_skill::{Manager, Skill};
 
 /// The tree that the global link has, if there is one.
 fn global_tree(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Option<String>> {
-    match assignments(yard, scopes, name)?.into_iter().find(|it| it.scope.is_none()).and_then(|it| it.target)
-    {
+    match versions(yard, scopes, name)?.into_iter().find(|it| it.scope.is_none()).and_then(|it| it.target) {
         Some(Target::Version(version)) => Ok(Some(version.tree)),
         Some(Target::Draft) => yard.draft_tree(name).map(Some),
         None => Ok(None),

@@ -2,7 +2,7 @@
 
 use crate::api::{self, ServedContent, ServedFile, ServedSkill, ServedSkills};
 use crate::files::{exact_text, resolve};
-use crate::folders::{Scopes, Target, assignments};
+use crate::folders::{Scopes, Target, versions};
 use crate::{Call, Result, Yard, nearest_project};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -17,7 +17,7 @@ const MAX_BYTES: u64 = 16 * 1024 * 1024;
 /// The version that the working folder's project gets, or else the global one.
 fn tree_of(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Option<String>> {
     let project = nearest_project(&resolve(&yard.config.cwd));
-    let mut near = assignments(yard, scopes, name)?;
+    let mut near = versions(yard, scopes, name)?;
     near.retain(|it| it.scope.is_none() || it.scope == project);
     Ok(match near.into_iter().rev().find_map(|it| it.target) {
         Some(Target::Version(version)) => Some(version.tree),

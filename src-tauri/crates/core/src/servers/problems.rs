@@ -5,7 +5,7 @@ use super::records::{Check, Registration, digest_key, entry_key};
 use super::{Definition, Plan, Selection, Tool, review_tools, server_name};
 use crate::api::{self, FixKind, LinkAction, LinkChange, Problem, ServerStatus};
 use crate::files::resolve;
-use crate::folders::{Scopes, assignments};
+use crate::folders::{Scopes, versions};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -39,7 +39,7 @@ pub fn tools_changed(name: &str, approved: &Definition, listed: &[Tool]) -> Opti
 /// Of the versions of a skill that are in use, in `project` or anywhere.
 fn of_versions(yard: &Yard, scopes: &Scopes, name: &str, project: Option<&Path>) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    let given = assignments(yard, scopes, name)?.into_iter();
+    let given = versions(yard, scopes, name)?.into_iter();
     for target in
         given.filter(|it| project.is_none() || it.scope.as_deref() == project).filter_map(|it| it.target)
     {

@@ -44,11 +44,31 @@ impl Value {
     }
 }
 
+fn is_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+/// The rest of a line that starts with a plain key and its colon.
+///
+/// Each publish runs this file, and compiling a pattern for any letter would take longer than all the rest of it.
+fn after_key(line: &str) -> Option<&str> {
+    let (key, rest) = line.split_once(':')?;
+    (!key.is_empty() && key.chars().all(|letter| is_word(letter) || letter == '-')).then_some(rest)
+}
+
+fn is_date(text: &str) -> bool {
+    text.split('-').map(str::len).eq([4, 2, 2]) && text.chars().all(|it| it == '-' || it.is_ascii_digit())
+}
+
 /// `header` starts on the second line of its file.
 pub fn parse(header: &str) -> Result<Value, Fault> {
     let broken = |at: &Marker| Fault::BrokenHeader { line: (at.line() + 1).min(header.lines().count() + 1) };
     // Every agent's parser takes a tab after a key, which ours does not.
-    let spaced = pattern!(r"(?m)^([\w-]+):\t").replace_all(header, "$1: ");
+    let space = |line: &str| match after_key(line) {
+        Some(rest) if rest.starts_with('\t') => line.replacen('\t', " ", 1),
+        _ => line.to_owned(),
+    };
+    let spaced: String = header.split_inclusive('\n').map(space).collect();
     let mut parser = Parser::new_from_str(&spaced);
     let (mut open, mut document) = (Vec::<Vec<Value>>::new(), None);
     // Only scalars are remembered, so that aliases cannot multiply a small file.
@@ -71,7 +91,7 @@ pub fn parse(header: &str) -> Result<Value, Fault> {
             Event::Alias(anchor) => anchors.get(&anchor).cloned().unwrap_or_default(),
             Event::Scalar(text, style, anchor, _) => {
                 let value = match (style == TScalarStyle::Plain).then(|| Yaml::from_str(&text)) {
-                    Some(_) if pattern!(r"\A\d{4}-\d\d-\d\d\z").is_match(&text) => Value::Literal(text),
+                    Some(_) if is_date(&text) => Value::Literal(text),
                     None | Some(Yaml::String(_)) => Value::Text(text),
                     Some(Yaml::Null) => Value::Null,
                     Some(_) => Value::Literal(text),
@@ -93,7 +113,7 @@ pub fn parse(header: &str) -> Result<Value, Fault> {
 
 /// As libyaml and its descendants: quotes and brackets may go on without indentation, and controls are refused.
 pub fn parse_as_libyaml(header: &str) -> Result<Value, Fault> {
-    refuse_match(header, pattern!(r"[\p{Cc}--\t\r\n\x85]"))?;
+    refuse_line(header, |line| line.contains(|it: char| it.is_control() && !"\t\r\u{85}".contains(it)))?;
     let mut is_open = false;
     let indent = |line: &str| match pattern!(r#"\A[\w-]+:(?:\s+(["'\[{])?|\z)"#).captures(line) {
         Some(key) => {
@@ -105,14 +125,16 @@ pub fn parse_as_libyaml(header: &str) -> Result<Value, Fault> {
     parse(header).or_else(|fault| parse(&rewritten(header, indent)).map_err(|_| fault))
 }
 
-fn refuse_match(header: &str, refused: &regex::Regex) -> Result<(), Fault> {
-    let line = refused.find(header).map(|found| header[..found.start()].matches('\n').count() + 2);
-    line.map_or(Ok(()), |line| Err(Fault::BrokenHeader { line }))
+fn refuse_line(header: &str, is_refused: impl Fn(&str) -> bool) -> Result<(), Fault> {
+    header.lines().position(is_refused).map_or(Ok(()), |at| Err(Fault::BrokenHeader { line: at + 2 }))
 }
 
 /// As JavaScript's js-yaml, which also refuses an unknown tag, and a key that is there twice.
 pub fn parse_as_js_yaml(header: &str) -> Result<Value, Fault> {
-    refuse_match(header, pattern!(r"(?m)^[\w-]+: +!\w"))?;
+    refuse_line(header, |line| {
+        let value = after_key(line).and_then(|rest| rest.strip_prefix(' ')).unwrap_or_default();
+        value.trim_start_matches(' ').strip_prefix('!').is_some_and(|tag| tag.starts_with(is_word))
+    })?;
     let value = parse_as_libyaml(header)?;
     let nested = value.pairs().iter().flat_map(|(_, inner)| inner.repeated_keys());
     let repeated = value.repeated_keys().chain(nested).next().map(String::from);

@@ -119,6 +119,11 @@ impl State {
         Ok(rusqlite::Transaction::new_unchecked(&self.0, rusqlite::TransactionBehavior::Immediate)?)
     }
 
+    /// Until it is dropped, all queries share one lock, instead of each taking its own. Nothing may write meanwhile.
+    pub fn reading(&self) -> Result<rusqlite::Transaction<'_>> {
+        Ok(self.0.unchecked_transaction()?)
+    }
+
     fn query<T: DeserializeOwned>(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<Vec<T>> {
         let mut statement = self.0.prepare_cached(sql)?;
         let rows = statement.query_map(parameters, |row| row.get::<_, String>(0))?;

@@ -16,8 +16,12 @@ fn pattern(source: &str) -> bytes::Regex {
     regex.expect("a fixed pattern is valid")
 }
 
+const DOWNLOADERS: [&str; 6] = ["curl", "wget", "iwr", "irm", "invoke-webrequest", "invoke-restmethod"];
+const DOWNLOAD_METHOD: &str = "downloadstring";
+
+/// Each of its cases names one of the [`DOWNLOADERS`] as a word, or the [`DOWNLOAD_METHOD`].
 static PIPED_DOWNLOAD: LazyLock<bytes::Regex> = LazyLock::new(|| {
-    let download = r"(?: curl | wget | iwr | irm | invoke-webrequest | invoke-restmethod )\b";
+    let download = format!(r"(?: {} )\b", DOWNLOADERS.join(" | "));
     let rest = r"(?: [^\n|`] | \\\r?\n )*";
     let gap = r"(?: [\ \t] | \\\r?\n )*";
     pattern(&format!(
@@ -27,11 +31,22 @@ static PIPED_DOWNLOAD: LazyLock<bytes::Regex> = LazyLock::new(|| {
               # An interpreter that is given a program of its own reads the download as data.
               | (?: python3? | node | perl | ruby | php ) (?: \ +-(?: \s | $ ) | \ * (?: [\r\n`"';&)] | $ ) ) )
         | \b(?: (?: ba | z )? sh | source | eval ) \ + (?: -\w+ \ + )* ["']? [<$]\( \ * {download}
-        | \b(?: iex | invoke-expression )\b [\ ("&{{$]+ (?: {download} | new-object [^\n]* downloadstring )"#
+        | \b(?: iex | invoke-expression )\b [\ ("&{{$]+ (?: {download} | new-object [^\n]* {DOWNLOAD_METHOD} )"#
     ))
 });
 
 pub(super) fn piped_downloads(text: &str) -> Vec<usize> {
+    // Few texts name a download, and compiling the pattern is a tenth of a publish.
+    let lower = text.to_ascii_lowercase();
+    let has_word = |word: &&str| {
+        lower.contains(word)
+            && lower
+                .match_indices(word)
+                .any(|(at, _)| !lower[..at].ends_with(|c: char| c.is_ascii_alphabetic()))
+    };
+    if !DOWNLOADERS.iter().any(has_word) && !lower.contains(DOWNLOAD_METHOD) {
+        return Vec::new();
+    }
     PIPED_DOWNLOAD.find_iter(text.as_bytes()).map(|found| found.start()).collect()
 }
 
