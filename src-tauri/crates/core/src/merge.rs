@@ -2,7 +2,7 @@
 //! and the other side stays in the state until they choose.
 
 use crate::Result;
-use crate::files::{Blob, Listing, clashes, exact_text};
+use crate::files::{Blob, Listing, clashes};
 use crate::repo::Repo;
 use crate::state::{Conflict, Draft, Entry};
 use crate::write::Transaction;
@@ -17,7 +17,7 @@ pub struct Sides {
 }
 
 pub fn text_of(repo: &Repo, blob: &Blob) -> Result<Option<String>> {
-    Ok(exact_text(repo.read(&blob.id)?))
+    repo.text(&blob.id)
 }
 
 /// `None` if a side is not text.

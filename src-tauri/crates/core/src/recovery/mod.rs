@@ -87,7 +87,7 @@ fn put_in_place(staged: &Path, database: &Path) -> Result<()> {
             _ => {}
         }
     }
-    Ok(fs_err::rename(staged, database)?)
+    Ok(crate::files::put_in_place(staged, database)?)
 }
 
 impl Yard {

@@ -26,7 +26,10 @@ impl Wording {
 impl Transaction<'_> {
     pub fn commit(mut self, wording: Wording) -> Result<Outcome> {
         let waiting = self.settle()?;
-        self.hold_back(waiting)?;
+        if let Err(refusal) = self.hold_back(waiting) {
+            // The user is about to be asked, and a yes is for what was fetched this time.
+            return if self.is_dry_run() { Err(refusal) } else { self.repo.save().and(Err(refusal)) };
+        }
         let plan = self.plan()?;
         let summary = wording.summary(self.direction);
         if self.actor != Actor::Skillyard {
