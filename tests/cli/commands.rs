@@ -19,7 +19,7 @@ fn add_shows_a_source_and_its_hints_before_taking_anything() {
     assert_has(user.ok("add mine --skill setup"), &hint);
     user.refused("show rota");
     assert_has(user.ok("review setup"), &hint);
-    assert_has(user.ok("install setup"), &hint);
+    assert_has(user.run("install setup").exits(0).stderr, &["Line 7 of SKILL.md", hint[1], hint[2]]);
 }
 
 #[test]

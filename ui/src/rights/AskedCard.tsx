@@ -7,7 +7,7 @@ import { openDialog } from "../kit/dialogs";
 import { Badge, Fact } from "../kit/display";
 import { useShortPath } from "../kit/Path";
 import { Findings } from "../sources/ReviewReport";
-import { formatList, versionLabel } from "../text/format";
+import { formatList, isTreeId, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { RightsFacts } from "./RightsFacts";
 import { VersionDialog } from "./VersionDialog";
@@ -34,14 +34,14 @@ export function AskedCard({ request }: { request: ApprovalRequest }) {
       <header className="card-row">
         <div className="row grow">
           <h3 className="clip">{name}</h3>
-          <Badge>{versionLabel(version)}</Badge>
+          {!isTreeId(version) && <Badge>{versionLabel(version)}</Badge>}
         </div>
         <Button compact icon={FileSearch} onClick={() => open()}>
           {more && findings.length === 0 ? t("See the changes") : t("See the files")}
         </Button>
       </header>
       {findings.length > 0 && (
-        <div className="stack tight approval-findings">
+        <div className="approval-findings">
           <Findings findings={findings} onOpen={open} />
         </div>
       )}

@@ -3,9 +3,13 @@ import type { Name } from "../api/call";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { ask } from "../kit/dialogs";
+import { Chips } from "../kit/display";
+import { firstFew } from "../text/format";
 import { plural, t } from "../text/i18n";
 import { AskedCard } from "./AskedCard";
 import { awaitedBy } from "./requests";
+
+const NAMES_SHOWN = 12;
 
 type Choice = "with" | "without";
 type Props = { operation: Name; refusal: Problem; answer: (choice: Choice) => void };
@@ -35,6 +39,14 @@ function FlaggedDialog({ operation, refusal, answer }: Props) {
       actions={without && <Button onClick={anyway.run}>{anyway.label}</Button>}
       submit={without || anyway}
     >
+      {requests.length > 1 && (
+        <Chips
+          items={firstFew(
+            requests.map(({ name }) => name),
+            NAMES_SHOWN,
+          )}
+        />
+      )}
       {requests.map((request) => (
         <AskedCard key={`${request.name} ${request.tree}`} request={request} />
       ))}

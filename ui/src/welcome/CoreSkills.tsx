@@ -17,7 +17,11 @@ export function CoreSkills() {
   if (skills.length === 0) return null;
   return (
     <Section
-      title={plural(skills.length, "They get {count} built-in skill", "They get {count} built-in skills")}
+      title={plural(
+        skills.length,
+        "{count} built-in skill will be installed",
+        "{count} built-in skills will be installed",
+      )}
       text={t("Nothing else is installed, and you can disable these.")}
     >
       <ul className="card welcome-core">

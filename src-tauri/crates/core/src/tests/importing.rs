@@ -84,7 +84,7 @@ fn bytes_and_execute_bits_survive_update_draft_copy_and_export() {
     world.write("source/rota/logo.png", image);
     world.write("source/rota/run", "exit\n");
     world.chmod("source/rota/run", 0o755);
-    world.run(api::Update::default());
+    world.consenting(api::Consent::All, api::Update::default()).unwrap();
     world.publish_body("rota", "Daily.");
     world.run(api::SetAgentCopies { agent: "claude".into(), on: true });
     world.run(api::Export { skill: "rota".into(), to: "out".into(), version: None });
