@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 const ROTA: &str = "---\nname: rota\ndescription: Plans a rota. Use for chores.\n---\nWeekly.\n";
 const PUBLISH: &str = "POST /api/user-skills/rota/publish";
 
-struct Server {
+pub struct Server {
     child: Child,
     /// Its first line.
     announced: Value,
@@ -18,7 +18,7 @@ struct Server {
 }
 
 impl Server {
-    fn of(user: &User) -> Self {
+    pub fn of(user: &User) -> Self {
         Self::start(&mut user.program(SKILLYARD, "serve --port 0 --json"))
     }
 
@@ -30,7 +30,7 @@ impl Server {
         Self { token: announced["token"].as_str().unwrap_or_default().to_owned(), child, announced, host }
     }
 
-    fn send(&self, target: &str, headers: &[String], body: &str) -> (u16, Value) {
+    pub fn send(&self, target: &str, headers: &[String], body: &str) -> (u16, Value) {
         let mut stream = TcpStream::connect(&self.host).unwrap();
         let (headers, length) = (headers.join("\r\n"), body.len());
         let request = format!(
@@ -47,7 +47,7 @@ impl Server {
         )
     }
 
-    fn headers(&self) -> Vec<String> {
+    pub fn headers(&self) -> Vec<String> {
         vec![format!("Host: {}", self.host), format!("Authorization: Bearer {}", self.token)]
     }
 
@@ -64,7 +64,7 @@ impl Server {
     }
 
     #[track_caller]
-    fn refuses(&self, status: u16, code: &str, target: &str, body: impl ToString) -> String {
+    pub fn refuses(&self, status: u16, code: &str, target: &str, body: impl ToString) -> String {
         let error = self.answers(status, target, body)["error"].take();
         assert!(error["code"] == code && error["hint"].is_string(), "{target}: {error}");
         error["message"].as_str().unwrap().to_owned()

@@ -28,6 +28,7 @@ mod remote;
 mod run;
 mod run_process;
 mod run_tools;
+mod secrets;
 #[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]
 mod servers;
 mod shell;

@@ -17,12 +17,20 @@ fn token_rules() -> Result<Value, Box<dyn Error>> {
     let mut all: Value = toml::from_str(BUNDLED_RULES)?;
     let mut rules = all["rules"].as_array().cloned().ok_or("the rule set has no rules")?;
     rules.retain(|rule| rule.get("path").is_none() && rule.get("regex").is_some());
+    // These take any long word near a service's name, and count on asking the service whether it is a token.
+    rules.retain(|rule| !rule["regex"].as_str().unwrap_or_default().contains(r"(?:.|[\n\r]){"));
     for rule in &mut rules {
         rule["description"].take();
+        let allowlists = rule.get_mut("allowlists").and_then(Value::as_array_mut);
+        allowlists.into_iter().flatten().for_each(escape_braces);
     }
-    // They are written for Go, which takes a lone brace for itself.
-    for pattern in all["allowlist"]["regexes"].as_array_mut().into_iter().flatten() {
+    escape_braces(&mut all["allowlist"]);
+    Ok(json!({ "rules": rules, "allowlist": all["allowlist"] }))
+}
+
+/// The patterns are written for Go, which takes a lone brace for itself.
+fn escape_braces(allowlist: &mut Value) {
+    for pattern in allowlist.get_mut("regexes").and_then(Value::as_array_mut).into_iter().flatten() {
         *pattern = escape_literal_braces(pattern.as_str().unwrap_or_default()).into();
     }
-    Ok(json!({ "rules": rules, "allowlist": all["allowlist"] }))
 }

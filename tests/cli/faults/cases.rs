@@ -133,6 +133,9 @@ pub const CASES: &[Case] = cases! {
     "set_executable": { "name": "notes", "path": "references/more.md", "on": true };
     "resolve": { "name": "rota", "path": "SKILL.md", "with": "theirs" } after edited_rota, changed_upstream, updated;
     "merge_original": { "name": "rota" } after edited_rota, own_rota, changed_upstream, updated, merge_discarded;
+    "allow_file", quiet: { "skill": "notes", "path": ".env" } after secret_published;
+    "purge": { "skill": "notes", "path": ".env" } after secret_published;
+    "purge" "shared": { "skill": "notes", "path": ".env" } after secret_published, secret_allowed, team, shared;
     "init_project": { "project": "site" } after site;
     "forget_project": { "project": "app" };
     "project_add": { "project": "app", "skills": ["spare"] };

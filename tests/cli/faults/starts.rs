@@ -53,6 +53,7 @@ calls! {
     withdrawn: "withdraw" { "skill": "notes", "version": "2", "reason": "Wrong." };
     removed: "remove" { "skills": ["notes"] };
     request: "save_request" { "skill": "rota", "text": "Who cooks?", "should_match": true };
+    secret_allowed: "allow_file" { "skill": "notes", "path": ".env" };
     server: "add_server" { "review": "REVIEW", "name": "finder", "tools": ["find"] };
     stage: "stage_set" { "project": "app", "stage": "one", "skills": ["rota"] };
     synced: "project_sync" { "project": "site" };
@@ -278,4 +279,9 @@ pub fn state_lost(home: &Home) {
 
 pub fn state_damaged(home: &Home) {
     home.write("yard/state.db", "This is no database.");
+}
+
+pub fn secret_published(home: &Home) {
+    home.write("yard/drafts/notes/.env", "PASSWORD=made-up\n");
+    home.call("publish", json!({ "name": "notes", "include": [".env"] }));
 }

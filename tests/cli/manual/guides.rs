@@ -40,6 +40,13 @@ pub fn working_folders(reader: &mut Reader) {
     assert_eq!(reader.user.read(".claude/skills/pdf-extract/.env"), "OCR_KEY=123\n");
 }
 
+pub fn secrets(reader: &mut Reader) {
+    assert_has(reader.through("skillyard doctor"), &["skillyard purge pdf-extract .env"]);
+    reader.finish();
+    assert_eq!(reader.user.read(".claude/skills/pdf-extract/.env"), "OCR_KEY=123\n");
+    assert!(!reader.user.json("show pdf-extract")["files"].to_string().contains(".env"));
+}
+
 pub fn writing_skills(reader: &mut Reader) {
     let skill = reader.page.example("markdown").to_owned();
     reader.through("skillyard new");

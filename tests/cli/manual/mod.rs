@@ -28,6 +28,7 @@ parts! {
     guides::readme: "README.md",
     guides::everyday: "docs/everyday.md",
     guides::working_folders: "docs/working-folders.md",
+    guides::secrets: "docs/secrets.md",
     guides::writing_skills: "docs/writing-skills.md",
     guides::projects: "docs/projects.md",
     guides::updates: "docs/updates.md",
@@ -53,6 +54,7 @@ parts! {
     reference::write: "docs/cli.md#write",
     reference::sync_and_share: "docs/cli.md#sync-and-share",
     reference::open_to_agents: "docs/cli.md#open-to-agents-and-scripts",
+    reference::secrets_of_mail: "docs/cli.md#secrets",
     reference::look_back: "docs/cli.md#look-back",
 }
 

@@ -163,3 +163,10 @@ pub fn look_back(reader: &mut Reader) {
     let operation = reader.user.json("install translate")["operation"].take();
     reader.fill_in("undo 12", &format!("undo {operation}"));
 }
+
+pub fn secrets_of_mail(reader: &mut Reader) {
+    reader.author("mail", 1);
+    reader.user.write("yard/drafts/mail/.env", "PASSWORD=made-up\n");
+    reader.user.write("yard/drafts/mail/tests/server.pem", "A sample.");
+    reader.user.ok("publish mail --include .env --include tests/server.pem");
+}

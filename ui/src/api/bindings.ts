@@ -147,6 +147,10 @@ export type Operations = {
   publish: { request: { name: string; notes?: string; tree?: string | null; from?: Array<string> | null; include?: Array<string>; exclude?: Array<string> }; response: Published };
   /** Publishes an old version's content under a new number. */
   rollback: { request: { skill: string; version: string; notes?: string }; response: Published };
+  /** Lets a file that is held back leave this machine, with the secrets that it has now. */
+  allow_file: { request: { skill: string; path: string; off?: boolean }; response: Outcome };
+  /** Takes a file or a folder out of every version and snapshot, or the tokens out of `SKILL.md`. It cannot be undone. The warnings say where it has already gone. */
+  purge: { request: { skill: string; path: string }; response: FilePurged };
   projects: { request: Record<string, never>; response: Projects };
   project: { request: { project: string }; response: Project };
   /** Makes a folder a known project, writing its manifest if it has none. */
@@ -610,7 +614,11 @@ follows: string | null, next_version: string,
  */
 conflicts: Array<string>, used_by: Array<Usage>, };
 
-export type DraftFile = { path: string, executable: boolean, hash: string, change: FileChange | null, };
+export type DraftFile = { path: string, executable: boolean, hash: string, change: FileChange | null, 
+/**
+ * Why it stays out of versions and snapshots, if it does.
+ */
+private: Problem | null, };
 
 export type DraftStarted = { name: string, path: string, 
 /**
@@ -636,7 +644,11 @@ export type EntryChange = { action: LinkAction, server: string, path: string, };
 
 export type EntryState = "registered" | "missing" | "theirs" | "unreadable";
 
-export type Exported = { path: string, };
+export type Exported = { path: string, files: Array<string>, 
+/**
+ * Of the private files that a draft's export leaves out.
+ */
+warnings: Array<Problem>, };
 
 export type FieldValue = string | Array<string>;
 
@@ -659,9 +671,43 @@ image: string | null, size: number, executable: boolean, hash: string, };
 
 export type FileDiff = { path: string, change: FileChange, binary: boolean, 
 /**
+ * It may hold a secret, so an agent or a script gets none of its lines.
+ */
+held_back: boolean, 
+/**
  * The new state of the execute bit, if that changed.
  */
 executable: boolean | null, added: number, removed: number, hunks: Array<Hunk>, };
+
+export type FilePurged = { name: string, path: string, 
+/**
+ * The labels of those that had it.
+ */
+versions: Array<string>, snapshots: number, 
+/**
+ * The addresses and paths that it is known to have reached.
+ */
+gone_to: Array<string>, 
+/**
+ * Where it stays, as a local file.
+ */
+stays: Array<string>, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
 
 /**
  * A local file that a publish can take in.
@@ -692,7 +738,7 @@ export type Fix = { kind: FixKind, operation: string, request: unknown, move_asi
  */
 approves: Array<ApprovalRequest>, };
 
-export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "leave_out" | "compare";
+export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "allow_file" | "purge" | "leave_out" | "compare";
 
 /**
  * A working folder that has something to give to a publish.
@@ -1440,6 +1486,10 @@ export type Shared = { name: string, team: string,
  * The team's numbers of the versions that went, or in a dry run would go.
  */
 sent: Array<string>, 
+/**
+ * The files that any of those has.
+ */
+files: Array<string>, 
 /**
  * The user's versions that wait, for the network or for a merge.
  */

@@ -62,6 +62,7 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("Write", &["new", "edit", "lint", "requests", "try", "publish", "discard", "merge", "resolve"]),
     ("Sync and share", &["remote", "sync", "share", "team"]),
     ("Open to agents and scripts", &["mcp", "serve"]),
+    ("Secrets", &["allow", "purge"]),
     ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor", "clean"]),
     ("Set up your shell", &["completions", "man"]),
 ];

@@ -3,6 +3,7 @@
 use crate::api::Origin;
 use crate::lock::Provider;
 use crate::manifest::Manifest;
+use crate::privacy::purge::current_tree;
 use crate::remotes::team;
 use crate::state::{Base, Category, Draft, Entry, Head, Install, Version};
 use crate::{Error, Result, Yard};
@@ -105,13 +106,19 @@ impl Yard {
             return Ok(Some(version));
         }
         let versions = self.state.mentioning::<Version>(Some(name), label)?;
-        Ok(versions.into_iter().find(|version| version.label == label || version.tree == label))
+        let found = versions.into_iter().find(|version| version.label == label || version.tree == label);
+        if found.is_some() {
+            return Ok(found);
+        }
+        let twin = current_tree(self, name, label)?;
+        if twin == label { Ok(None) } else { self.labelled(name, &twin) }
     }
 
     /// A version with these very files, under this label if there is one.
     pub(crate) fn version_with(&self, name: &str, head: &Head) -> Result<Option<Version>> {
         match self.labelled(name, &head.label)? {
             Some(version) if version.tree == head.tree => Ok(Some(version)),
+            Some(version) if version.tree == current_tree(self, name, &head.tree)? => Ok(Some(version)),
             _ => self.labelled(name, &head.tree),
         }
     }
@@ -119,6 +126,8 @@ impl Yard {
     /// The first of `entries`, which share a name, that has a version with this tree.
     pub(crate) fn owner<'a>(&self, entries: &'a [Entry], tree: &str) -> Result<Option<&'a Entry>> {
         for entry in entries {
+            let tree = current_tree(self, &entry.name, tree)?;
+            let tree = tree.as_str();
             let is_own = |version: &Version| version.entry == entry.id && version.tree == tree;
             if entry.tree() == Some(tree)
                 || self.state.mentioning(Some(&entry.name), tree)?.iter().any(is_own)

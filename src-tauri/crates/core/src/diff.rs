@@ -31,6 +31,7 @@ pub fn between(repo: &Repo, old: &Listing, new: &Listing) -> Result<Vec<FileDiff
             path: path.clone(),
             change,
             binary: texts.is_none(),
+            held_back: false,
             executable: new
                 .map(|new| new.executable)
                 .filter(|&now| now != old.is_some_and(|old| old.executable)),

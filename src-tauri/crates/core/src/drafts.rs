@@ -8,12 +8,13 @@ use crate::api::{Problem, Skipped};
 use crate::files::{self, Blob, Listing, is_left_out, resolve};
 use crate::folders::look;
 use crate::folders::trial::is_lent;
+use crate::privacy::{Folder, Private, Screen};
 use crate::repo;
-use crate::state::Draft;
+use crate::state::{Draft, Entry};
 use crate::write::Lock;
 use crate::{Result, Yard};
 use skillyard_skill::link_name;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -37,6 +38,14 @@ pub fn valid_path(typed: &str) -> Result<String> {
     let path = parts.join("/");
     files::require_fit_name(&path)?;
     Ok(path)
+}
+
+#[derive(Default)]
+pub struct DraftPaths {
+    /// Those that are part of it.
+    pub files: Vec<String>,
+    pub private: BTreeMap<String, Private>,
+    pub skipped: Vec<Skipped>,
 }
 
 impl Yard {
@@ -66,17 +75,36 @@ impl Yard {
         Ok(())
     }
 
-    /// The paths that are part of a draft, and what had to be left out.
-    pub(crate) fn draft_paths(&self, name: &str) -> files::Walk {
+    pub(crate) fn draft_paths(&self, name: &str) -> Result<DraftPaths> {
         let folder = self.config.draft(name);
         if !folder.is_dir() {
-            return files::Walk::default();
+            return Ok(DraftPaths::default());
         }
-        let mut walk = files::walk(&folder, "", &self.config.home);
-        walk.skipped.retain(|skipped| !is_lent(&self.config, &folder.join(&skipped.path)));
+        let files::Walk { mut files, mut skipped } = files::walk(&folder, "", &self.config.home);
+        skipped.retain(|skipped| !is_lent(&self.config, &folder.join(&skipped.path)));
         // An editor's temporary file may be gone by now.
-        walk.files.retain(|path| folder.join(path).exists());
-        walk
+        files.retain(|path| folder.join(path).exists());
+        let published = self.published_paths(name)?;
+        let screen = Screen::new(self, Folder::Draft, &folder, &files)?;
+        let private = screen.private_files(name, |path| !published.contains(path));
+        files.retain(|path| !private.contains_key(path));
+        Ok(DraftPaths { files, private, skipped })
+    }
+
+    /// Those of the user's latest version and of the one that the draft is based on.
+    fn published_paths(&self, name: &str) -> Result<BTreeSet<String>> {
+        let own = self.state.get::<Entry>(&Entry::custom_id(name))?.and_then(|entry| entry.head);
+        let base = self.state.get::<Draft>(name)?.and_then(|draft| draft.base);
+        let trees = own.map(|head| head.tree).into_iter().chain(base.map(|base| base.tree));
+        // A version that is damaged must not keep the draft from being read.
+        Ok(trees.flat_map(|tree| self.repo.listing(&tree).unwrap_or_default().into_keys()).collect())
+    }
+
+    /// The draft's private files at or under `path`, for an edit that names them.
+    pub(crate) fn private_draft_files(&self, name: &str, path: &str) -> Result<Listing> {
+        let folder = self.config.draft(name);
+        let named = self.draft_paths(name)?.private.into_keys().filter(|file| files::is_within(file, path));
+        self.lend_files(named.map(|file| (file.clone(), folder.join(file))).collect())
     }
 
     /// Reads the file only if its size or times have changed.
@@ -104,7 +132,7 @@ impl Yard {
 
     /// The draft's files as they are on disk now, and what had to be left out.
     pub(crate) fn read_draft(&self, name: &str) -> Result<(Listing, Vec<Skipped>)> {
-        let (folder, walk) = (self.config.draft(name), self.draft_paths(name));
+        let (folder, walk) = (self.config.draft(name), self.draft_paths(name)?);
         let paths = walk.files.into_iter().map(|path| (path.clone(), folder.join(path)));
         let mut listing = self.lend_files(paths.collect())?;
         // The disk has no execute bits there, so snapshots keep them.
@@ -215,7 +243,7 @@ impl Yard {
         let backup = self.config.backup_for(&folder);
         files::move_path(&folder, &backup)?;
         let message =
-            "The draft of {name} held things that are never part of a skill, such as .git or links.";
+            "The draft of {name} held things that no snapshot has, such as private files, .git or links.";
         let hint = "They are now in {backup}, and an undo leaves them there.";
         Ok(Some(
             problem!("kept_in_backup", message, hint, name = name, backup = backup.display())

@@ -1,6 +1,7 @@
 //! `index.db`: what lists show of each version, and full-text search. All of it can be made again.
 
 mod looks;
+mod secrets;
 mod stamps;
 mod words;
 
@@ -18,12 +19,12 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 9;
+const FORMAT: u32 = 10;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
     DROP TABLE IF EXISTS vectors; DROP TABLE IF EXISTS edition; DROP TABLE IF EXISTS looks;
-    DROP TABLE IF EXISTS stamps;
+    DROP TABLE IF EXISTS stamps; DROP TABLE IF EXISTS secrets;
     CREATE TABLE edition AS SELECT random();
     CREATE TABLE cards (id INTEGER PRIMARY KEY, tree TEXT, name TEXT, card TEXT,
         searchable INTEGER DEFAULT 0, UNIQUE (tree, name));
@@ -33,6 +34,7 @@ const SCHEMA: &str = "
     CREATE TABLE vectors (key TEXT PRIMARY KEY, count INTEGER, numbers BLOB);
     CREATE TABLE looks (folder TEXT PRIMARY KEY, name TEXT, changed INTEGER, stamps TEXT);
     CREATE INDEX changed ON looks (name) WHERE changed;
+    CREATE TABLE secrets (tree TEXT PRIMARY KEY, found TEXT);
     CREATE TABLE stamps (path TEXT PRIMARY KEY, stamp INTEGER, id TEXT);
 ";
 

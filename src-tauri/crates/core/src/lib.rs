@@ -49,6 +49,7 @@ mod merge;
 mod ops;
 mod permissions;
 mod present;
+mod privacy;
 mod provenance;
 mod recovery;
 mod remotes;

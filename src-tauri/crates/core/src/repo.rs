@@ -1,9 +1,11 @@
 //! `library.git`: the content of every version and snapshot.
 
 mod commits;
+mod erasing;
 mod pack;
 mod pack_index;
 mod repack;
+mod rewriting;
 mod save;
 mod stream;
 mod trees;

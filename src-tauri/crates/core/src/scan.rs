@@ -3,14 +3,15 @@
 use crate::api::{Phase, Problem, Skipped};
 use crate::files::{self, is_within, resolve};
 use crate::index::{Card, Key};
+use crate::privacy::{Folder, Private, Screen, notices};
 use crate::repo::Repo;
-use crate::state::{Mark, Source};
+use crate::state::{Entry, Mark, Source};
 use crate::{Call, Config, Options, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use skillyard_fetch::{Context, Fetched, Location};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE, link_name};
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -48,6 +49,9 @@ pub struct Scanned {
     /// The skills that the source string itself asked for.
     pub asked_for: Vec<String>,
 }
+
+/// Why a file stays out of a skill, by the skill's name, its folder in the source, and the file's path in that.
+type KeepsOut<'a> = &'a (dyn Fn(&Repo, &str, [&str; 2]) -> Option<Private> + Sync);
 
 /// Where a skill may be.
 #[derive(Clone, Copy)]
@@ -105,10 +109,13 @@ pub fn with_network<T>(
 impl Call<'_> {
     /// Reads the skills at or under `start`, a path in what was fetched.
     pub(crate) fn scan(&self, fetched: &Fetched, start: &str) -> Result<Scanned> {
+        let source = source_at(fetched.location.clone(), fetched.commit.clone());
+        let is_in_place = fetched.location == Location::Local { path: fetched.root.clone() };
+        let local = is_in_place.then_some(source.id.as_str());
         let (mut candidates, mut skipped) = if fetched.root.is_file() {
-            self.scan_single_file(&fetched.root, &fetched.root_name)?
+            self.scan_single_file(&fetched.root, &fetched.root_name, local)?
         } else {
-            self.scan_folder(&fetched.root, &fetched.root_name, start)?
+            self.scan_folder(&fetched.root, &fetched.root_name, start, local)?
         };
         for candidate in &mut candidates {
             let groups = fetched
@@ -123,7 +130,6 @@ impl Call<'_> {
             self.state.put_unlogged(&Mark { key: commit_key(commit), value: time.to_string() })?;
         }
         self.note_tip(fetched)?;
-        let source = source_at(fetched.location.clone(), fetched.commit.clone());
         Ok(Scanned {
             source,
             start: start.to_owned(),
@@ -134,17 +140,26 @@ impl Call<'_> {
     }
 
     /// A `SKILL.md` brings its folder along if that is plainly the skill's, and not, say, Downloads.
-    fn scan_single_file(&self, file: &Path, name: &str) -> Result<(Vec<Candidate>, Vec<Skipped>)> {
+    fn scan_single_file(
+        &self,
+        file: &Path,
+        name: &str,
+        local: Option<&str>,
+    ) -> Result<(Vec<Candidate>, Vec<Skipped>)> {
         let (folder, file_name) = (file.parent().unwrap_or(file), crate::manifest::folder_name(file));
         if !is_markdown(&file_name) {
             return Ok(Default::default());
         }
-        let mut found = match read(&self.repo, folder, name, &[], Spot::Flat(&file_name, false)) {
-            Ok(found) => Vec::from_iter(found),
-            Err(error) => {
-                return Ok((Vec::new(), vec![Skipped { path: file_name, reason: error.problem().reason() }]));
-            }
-        };
+        let mut found =
+            match read(&self.repo, folder, name, &[], &|_, _, _| None, Spot::Flat(&file_name, false)) {
+                Ok(found) => Vec::from_iter(found),
+                Err(error) => {
+                    return Ok((
+                        Vec::new(),
+                        vec![Skipped { path: file_name, reason: error.problem().reason() }],
+                    ));
+                }
+            };
         let folder_name = crate::manifest::folder_name(folder);
         let is_skill_folder = found.iter().any(|skill| link_name(&folder_name).as_ref() == Some(&skill.name))
             || ["scripts", "references", "assets"].iter().any(|usual| folder.join(usual).is_dir());
@@ -152,20 +167,33 @@ impl Call<'_> {
             && is_skill_folder
             && !folder.starts_with(self.config.scratch())
         {
-            return self.scan_folder(folder, &folder_name, "");
+            return self.scan_folder(folder, &folder_name, "", local);
         }
         found.iter_mut().for_each(|skill| skill.path = ROOT.to_owned());
         Ok((found, Vec::new()))
     }
 
+    /// `local` is the id of the source, if this is a folder of the user's and no copy of what was fetched.
     pub(crate) fn scan_folder(
         &self,
         root: &Path,
         root_name: &str,
         start: &str,
+        local: Option<&str>,
     ) -> Result<(Vec<Candidate>, Vec<Skipped>)> {
         let root = resolve(root);
         let files::Walk { files, mut skipped } = files::walk(&root, start, &self.config.home);
+        let screen =
+            Screen::new(self, if local.is_some() { Folder::Local } else { Folder::Fetched }, &root, &files)?;
+        let mut had = self.state.mentioning::<Entry>(None, local.unwrap_or_default())?;
+        had.retain(|entry| local.is_some() && entry.source.as_deref() == local);
+        let keeps_out = |repo: &Repo, name: &str, [prefix, path]: [&str; 2]| {
+            let private = screen.judge(name, prefix, path)?;
+            // An update would else take the file from agents.
+            let has_it = |tree| repo.id_at(tree, path).is_ok_and(|id| id.is_some());
+            let mut trees = had.iter().filter(|entry| entry.name_upstream() == name).filter_map(Entry::tree);
+            (private == Private::Purged || !trees.any(has_it)).then_some(private)
+        };
         let folders =
             files.iter().map(|path| split(path)).filter(|(_, file)| file.eq_ignore_ascii_case(SKILL_FILE));
         let mut spots: Vec<_> = folders.collect();
@@ -173,14 +201,14 @@ impl Call<'_> {
         spots.sort();
         spots.dedup_by_key(|(folder, _)| *folder);
         let spots: Vec<_> = spots.into_iter().map(|(folder, file)| Spot::Folder(folder, file)).collect();
-        let mut found = self.read_all(&root, root_name, &files, &spots, &mut skipped)?;
+        let mut found = self.read_all(&root, root_name, &files, &keeps_out, &spots, &mut skipped)?;
         if found.is_empty() && !files.iter().any(|path| split(path).1 == SKILL_FILE) {
             let flat: Vec<_> = files
                 .iter()
                 .filter(|path| is_markdown(path))
                 .map(|path| Spot::Flat(path, path != start))
                 .collect();
-            found = self.read_all(&root, root_name, &files, &flat, &mut skipped)?;
+            found = self.read_all(&root, root_name, &files, &keeps_out, &flat, &mut skipped)?;
         }
 
         let folders: HashSet<_> = found.iter().map(|skill| skill.path.clone()).collect();
@@ -206,6 +234,7 @@ impl Call<'_> {
         root: &Path,
         root_name: &str,
         files: &[String],
+        keeps_out: KeepsOut,
         spots: &[Spot],
         skipped: &mut Vec<Skipped>,
     ) -> Result<Vec<Candidate>> {
@@ -217,7 +246,7 @@ impl Call<'_> {
                 done.fetch_add(1, Ordering::Relaxed) + 1,
                 Some(spots.len() as u64),
             );
-            Ok(read(repo, root, root_name, files, spot))
+            Ok(read(repo, root, root_name, files, keeps_out, spot))
         })?;
         let mut found = Vec::new();
         for (spot, result) in spots.iter().zip(results) {
@@ -249,10 +278,11 @@ fn read(
     root: &Path,
     root_name: &str,
     all_files: &[String],
+    keeps_out: KeepsOut,
     spot: Spot,
 ) -> Result<Option<Candidate>> {
     let skill_file = spot.skill_file();
-    let (path, fallback_name, files) = match spot {
+    let (path, fallback_name, mut files) = match spot {
         Spot::Folder(folder, _) => {
             let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
             let inside = all_files[all_files.partition_point(|path| *path < prefix)..].iter();
@@ -290,6 +320,11 @@ fn read(
     if is_document {
         return Ok(None);
     }
+    let prefix = if path == ROOT { String::new() } else { format!("{path}/") };
+    let judged =
+        files.iter().map(|(file, _)| Some((file.clone(), keeps_out(repo, &skill.name, [&prefix, file])?)));
+    let private: BTreeMap<_, _> = judged.flatten().collect();
+    files.retain(|(file, _)| !private.contains_key(file));
     let mut contents = Vec::new();
     let mut listing = repo.write_files_with(files, |content| contents.push(content))?;
     repo.mend_as_read(&mut listing, &reading)?;
@@ -314,9 +349,11 @@ fn read(
     warnings.extend(reading.problems.into_iter().map(Problem::from));
     warnings.extend(files::unportable(&listing));
     let name = reading.skill.name;
-    let warnings = warnings
+    let mut warnings: Vec<_> = warnings
         .into_iter()
         .map(|it| Problem { fixable: false, ..it }.warning().about(&name).at(&skill_file))
         .collect();
+    let hint = "It stays in the source. If the skill needs it, copy it into the skill's working folder.";
+    warnings.extend(notices::left_out(&name, private.iter().filter(|(_, it)| **it != Private::Purged), hint));
     Ok(Some(Candidate { path: path.to_owned(), tree, card, plugin: None, nested: false, warnings, name }))
 }

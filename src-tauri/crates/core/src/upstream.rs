@@ -159,7 +159,7 @@ impl Call<'_> {
             if let Some(folder) =
                 fetched.as_ref().map(|it| it.path().join(&original)).filter(|it| it.is_dir())
             {
-                let found = self.scan_folder(&folder, &version.name, "")?.0;
+                let found = self.scan_folder(&folder, &version.name, "", None)?.0;
                 original = found.into_iter().find(|it| it.path == ROOT).map_or(original, |it| it.tree);
             }
             if self.repo.has(&original) {

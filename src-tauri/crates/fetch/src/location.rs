@@ -22,6 +22,10 @@ pub enum Location {
 const ESCAPED_IN_REFERENCE: &AsciiSet = &CONTROLS.add(b'%').add(b'@').add(b'#');
 
 impl Location {
+    pub fn is_on_disk(&self) -> bool {
+        matches!(self, Self::Local { .. }) || self.address().starts_with("file:")
+    }
+
     /// A short name for lists, such as `acme/skills`.
     pub fn label(&self) -> String {
         match self {

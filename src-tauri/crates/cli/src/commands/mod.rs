@@ -19,6 +19,7 @@ mod lint;
 mod matching;
 mod mcp;
 mod merge;
+mod privacy;
 mod project;
 mod prompt;
 mod publish;
@@ -201,6 +202,11 @@ commands! {
     Share(share::Share),
     /// See your teams, choose what they install, and withdraw versions
     Team(team::Team),
+
+    /// Let a file that is held back as a secret leave this computer
+    Allow(privacy::Allow),
+    /// Take a file out of every version and snapshot of a skill, for good
+    Purge(privacy::Purge),
 
     /// Serve your Library to an agent over MCP, on standard input and output
     Mcp(mcp::Mcp),

@@ -1,6 +1,6 @@
 use crate::arguments::examples;
 use crate::ask;
-use crate::print::{dim, plain};
+use crate::print::{Page, dim, plain};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::api;
@@ -26,19 +26,22 @@ impl Share {
         }
         // A share with no team, or no such skill, goes straight to its refusal.
         if session.asks() && session.read(api::ListRemotes {})?.remotes.iter().any(|remote| remote.team) {
-            session.read(api::GetHistory { skill: skill.clone() })?;
+            let planned = session.rehearse(api::Share { skill: skill.clone(), team: team.clone() })?;
+            Page::stdout().with(|page| describe(page, &planned)).print()?;
             let question = format!("Send every published version of {skill}? They cannot be called back.");
             ask::confirm(&question, true)?;
         }
         let shared = session.write(api::Share { skill, team })?;
-        session.changed(&shared, &shared.outcome, |page| {
-            page.indented(|page| {
-                for (label, versions) in [("Versions:", &shared.sent), ("Waiting:", &shared.unsent)] {
-                    if !versions.is_empty() {
-                        page.line([dim(label), plain(versions.join(", "))]);
-                    }
-                }
-            })
-        })
+        session.changed(&shared, &shared.outcome, |page| page.indented(|page| describe(page, &shared)))
+    }
+}
+
+fn describe(page: &mut Page, shared: &api::Shared) {
+    for (label, items) in
+        [("Versions:", &shared.sent), ("Files:", &shared.files), ("Waiting:", &shared.unsent)]
+    {
+        if !items.is_empty() {
+            page.line([dim(label), plain(items.join(", "))]);
+        }
     }
 }

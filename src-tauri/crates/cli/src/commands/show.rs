@@ -143,10 +143,14 @@ pub struct Export {
 impl Export {
     pub fn run(self, session: &Session) -> Done {
         let Versioned { skill, version } = self.skill;
-        let path = session.write(api::Export { skill, version, to: self.to })?.path;
+        let api::Exported { path, files, warnings } =
+            session.write(api::Export { skill, version, to: self.to })?;
         let dry_run = session.flags.dry_run;
-        session.answer(&json!({ "path": path, "dry_run": dry_run }), |page| {
+        let document = json!({ "path": path, "files": files, "warnings": warnings, "dry_run": dry_run });
+        session.answer(&document, |page| {
             page.line([done(dry_run), plain(format!("Exported to {}", short(&path)))]);
+            page.indented(|page| page.facts([("Files", files.join(", "))]));
+            page.problems(&warnings);
         })
     }
 }

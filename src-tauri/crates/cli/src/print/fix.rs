@@ -49,6 +49,8 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::GiveToAgent => "Give it to the agent:",
         FixKind::Publish => "Publish it:",
         FixKind::LeaveOut => "Go on without them:",
+        FixKind::AllowFile => "Let it leave:",
+        FixKind::Purge => "Purge it:",
         FixKind::Compare => "Compare:",
     }
 }
@@ -81,6 +83,8 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
     let words = match operation.as_str() {
         "connect" => vec!["connect", text("name")?],
         "revoke_connection" => vec!["connections", "revoke", text("name")?, "--force", "--yes"],
+        "allow_file" => vec!["allow", text("skill")?, text("path")?],
+        "purge" => vec!["purge", text("skill")?, text("path")?],
         "repair" => vec!["doctor", "--fix"],
         "adopt" => {
             let which = if request["all"] == true { vec!["--all"] } else { skills };

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 /// A request. Build one with `..Default::default()` where it has optional fields, as more may be added.
 pub trait Operation: Clone + Serialize + DeserializeOwned + Send + 'static {
     const NAME: &'static str;
-    type Output: Serialize + Send + 'static;
+    type Output: Serialize + DeserializeOwned + Send + 'static;
 
     #[doc(hidden)]
     fn run(self, call: &Call) -> Result<Self::Output>;
@@ -36,7 +36,7 @@ macro_rules! operations {
                 fn run(self, call: &crate::Call) -> crate::Result<$output> {
                     let run = |request: Self| crate::ops::$module::$function(call, request);
                     $(let run = |request: Self| call.$guard(|| run(request.clone()));)?
-                    call.repo.for_one_call(|| run(self))
+                    call.fit_for_caller(call.repo.for_one_call(|| run(self))?)
                 }
             }
         )*

@@ -228,6 +228,13 @@ operations! {
     /// Publishes an old version's content under a new number.
     Rollback "rollback" { skill: String, version: String; notes: String } -> Published = publish::rollback;
 
+    // Secrets
+    /// Lets a file that is held back leave this machine, with the secrets that it has now.
+    AllowFile "allow_file" { skill: String, path: String; off: bool } -> Outcome = privacy::allow;
+    /// Takes a file or a folder out of every version and snapshot, or the tokens out of `SKILL.md`. It cannot be
+    /// undone. The warnings say where it has already gone.
+    Purge "purge" { skill: String, path: String; } -> FilePurged = privacy::purge;
+
     // Projects
     ListProjects "projects" {;} -> Projects = project_view::list in between_writes;
     GetProject "project" { project: PathBuf; } -> Project = project_view::get in between_writes;

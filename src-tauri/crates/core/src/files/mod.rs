@@ -3,7 +3,6 @@
 mod disk;
 mod flush;
 mod names;
-mod private;
 mod staging;
 #[cfg(unix)]
 mod unix;
@@ -14,7 +13,6 @@ mod windows;
 pub use disk::*;
 pub use flush::*;
 pub use names::*;
-pub use private::*;
 pub use staging::*;
 #[cfg(unix)]
 pub use unix::*;

@@ -4,6 +4,7 @@ mod agents;
 mod folders;
 mod locks;
 mod projects;
+pub mod secrets;
 mod skills;
 
 pub use agents::of_agents;

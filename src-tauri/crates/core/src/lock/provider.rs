@@ -4,6 +4,7 @@ use super::Locked;
 use crate::api::Origin;
 use crate::catalog::origin_of;
 use crate::files::{resolve, with_slashes};
+use crate::privacy::purge;
 use crate::state::{Entry, Source, Version};
 use crate::{Config, Result, Yard};
 use serde::{Deserialize, Serialize};
@@ -110,10 +111,14 @@ impl Yard {
             _ => source,
         };
         let entry = entry.filter(|_| source.location(project).is_some());
+        let tree = match source {
+            Provider::Custom | Provider::Local | Provider::Builtin => version.tree.clone(),
+            _ => purge::tree_at_source(self, version)?,
+        };
         Ok(Locked {
             version: version.label.clone(),
             pinned,
-            tree: version.tree.clone(),
+            tree,
             commit: version.commit.clone().filter(|_| matches!(source, Provider::Git { .. })),
             path: entry.as_ref().and_then(|entry| entry.path.clone()),
             upstream_name: entry.and_then(|entry| entry.upstream_name),

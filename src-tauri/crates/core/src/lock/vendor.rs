@@ -4,6 +4,7 @@ use super::Locked;
 use crate::files::{self, Listing, is_occupied, resolve, with_slashes};
 use crate::folders::look::{Found, Reader};
 use crate::folders::{Scopes, project_git};
+use crate::privacy::{Folder, Screen};
 use crate::repo::Repo;
 use crate::state::{Adoption, Edit, Place, Placement, path_key};
 use crate::{Result, Yard};
@@ -103,7 +104,7 @@ fn is_intact_at(yard: &Yard, project: &Path, name: &str, locked: &Locked, folder
         return Ok(false);
     };
     let all = files::walk(&folder, "", &yard.config.home).files;
-    let private = files::private_files(&folder, &all);
+    let private = Screen::new(yard, Folder::Working, &folder, &all)?.private_files(name, |_| true);
     let public = all.iter().filter(|path| !private.contains_key(*path)).cloned().collect();
     let mut reader = Reader::new(name, &folder);
     for paths in [project_git::tracked_files(&yard.config, &folder, &folder), public, all] {

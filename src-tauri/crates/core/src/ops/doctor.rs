@@ -23,6 +23,7 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
         problems.extend(health::of_manifest(call, &scopes, project)?);
     }
     problems.extend(health::of_enabled(call)?);
+    problems.extend(health::secrets::of_library(call, call.config.actor != api::Actor::Window)?);
     problems.extend(connections::unmet(call, connections::needs(call, &scopes)?)?);
     problems.extend(crate::servers::of_servers(call, &scopes, &names, None)?);
     problems.extend(codex::problems(call, &scopes, &names)?);

@@ -3,8 +3,9 @@
 use crate::api::{self, DraftFile, DraftStarted, Outcome};
 use crate::catalog::valid_name;
 use crate::folders::Scopes;
+use crate::privacy::{Private, notices};
 use crate::state::{Draft, Entry, Install};
-use crate::{Call, Result, Yard, diff};
+use crate::{Call, Result, Yard, diff, repo};
 use skillyard_skill::{Field, FieldValue, SKILL_FILE, set_field, template};
 
 pub(super) fn require_free(yard: &Yard, name: &str) -> Result<()> {
@@ -60,15 +61,24 @@ pub fn get(call: &Call, request: api::GetDraft) -> Result<api::Draft> {
     let followed = call.followed_by(&draft)?;
     let published =
         followed.as_ref().map(|head| call.repo.listing(&head.tree)).transpose()?.unwrap_or_default();
-    let files = call.read_draft(name)?.0.into_iter().map(|(path, blob)| DraftFile {
-        change: diff::change(published.get(&path), Some(&blob)),
-        executable: blob.executable,
-        hash: blob.id,
-        path,
-    });
+    let mut files = Vec::new();
+    for (path, blob) in call.read_draft(name)?.0 {
+        let change = diff::change(published.get(&path), Some(&blob));
+        files.push(DraftFile { change, executable: blob.executable, hash: blob.id, path, private: None });
+    }
+    // A virtual environment would bury the rest.
+    for (path, private) in call.draft_paths(name)?.private.into_iter().filter(|(_, it)| *it != Private::State)
+    {
+        let file = call.config.draft(name).join(&path);
+        let Ok(hash) = repo::hash_file(&file) else { continue };
+        let executable = repo::is_executable(&file, &fs_err::metadata(&file)?)?;
+        let private = Some(notices::reason(&path, &private).note());
+        files.push(DraftFile { change: None, executable, hash, path, private });
+    }
+    files.sort_by(|one, other| one.path.cmp(&other.path));
     Ok(api::Draft {
         path: call.config.draft(name),
-        files: files.collect(),
+        files,
         changed: call.mended_draft(name)? != published,
         follows: followed.map(|head| head.label),
         next_version: call.next_number(name)?.to_string(),

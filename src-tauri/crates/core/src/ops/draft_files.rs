@@ -22,32 +22,31 @@ pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
         return Err(problem!("changed_outside", message, hint, path = path).about(&name).at(&path).into());
     }
     if !call.options.dry_run {
-        let mut listing = call.read_draft(&name)?.0;
+        let listing = call.read_draft(&name)?.0;
         listing.get(&path).map_or(Ok(()), |overwritten| call.repo.claim(&overwritten.id))?;
         call.snapshot_as(&lock, &name, &listing)?;
         let executable = file.metadata().ok().and_then(|metadata| execute_bit(&metadata)).unwrap_or_default();
         let set_mode = |file: &_| files::set_mode(file, executable);
         files::replace_file(&file, &call.config.scratch(), request.text.as_bytes(), set_mode)?;
-        match listing.get_mut(&path) {
-            Some(blob) => *blob = call.repo.write(request.text.as_bytes(), blob.executable)?,
-            // A new file may take the draft over a limit.
-            None => listing = call.read_draft(&name)?.0,
-        }
-        call.snapshot_as(&lock, &name, &listing)?;
+        call.snapshot(&lock, &name)?;
     }
     Ok(Saved { hash })
 }
 
-/// One logged change to a draft's files. `wording` may use `{name}`.
+/// One logged change to a draft's files at these `paths`. `wording` may use `{name}`.
 fn change(
     call: &Call,
     name: &str,
+    paths: &[&str],
     wording: Wording,
     edit: impl FnOnce(&mut Listing) -> Result<()>,
 ) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let name = transaction.require_draft(name)?.name;
-    let before = transaction.draft_files(&name)?;
+    let mut before = transaction.draft_files(&name)?;
+    for path in paths {
+        before.extend(transaction.private_draft_files(&name, path)?);
+    }
     let mut files = before.clone();
     edit(&mut files)?;
     if before.contains_key(SKILL_FILE) && !files.contains_key(SKILL_FILE) {
@@ -89,22 +88,28 @@ pub fn add(call: &Call, request: api::AddFile) -> Result<Outcome> {
         Some(from) => call.repo.write_files(vec![(path.clone(), from)])?,
         None => [(path.clone(), call.repo.write(b"", false)?)].into(),
     };
-    change(call, &request.name, wording!("Added {path} to {name}", path = path), |files| {
+    change(call, &request.name, &[&path], wording!("Added {path} to {name}", path = path), |files| {
         added.into_iter().try_for_each(|(path, blob)| insert(files, path, blob))
     })
 }
 
 pub fn rename(call: &Call, request: api::RenameFile) -> Result<Outcome> {
     let (path, to) = (valid_path(&request.path)?, valid_path(&request.to)?);
-    change(call, &request.name, wording!("Renamed {path} to {to} in {name}", path = path, to = to), |files| {
-        let mut moved = take(files, &path)?.into_iter();
-        moved.try_for_each(|(old, blob)| insert(files, format!("{to}{}", &old[path.len()..]), blob))
-    })
+    change(
+        call,
+        &request.name,
+        &[&path, &to],
+        wording!("Renamed {path} to {to} in {name}", path = path, to = to),
+        |files| {
+            let mut moved = take(files, &path)?.into_iter();
+            moved.try_for_each(|(old, blob)| insert(files, format!("{to}{}", &old[path.len()..]), blob))
+        },
+    )
 }
 
 pub fn delete(call: &Call, request: api::DeleteFile) -> Result<Outcome> {
     let path = valid_path(&request.path)?;
-    change(call, &request.name, wording!("Deleted {path} from {name}", path = path), |files| {
+    change(call, &request.name, &[&path], wording!("Deleted {path} from {name}", path = path), |files| {
         take(files, &path).map(drop)
     })
 }
@@ -115,7 +120,7 @@ pub fn set_executable(call: &Call, request: api::SetExecutable) -> Result<Outcom
         true => wording!("Made {path} of {name} executable", path = path),
         false => wording!("Made {path} of {name} not executable", path = path),
     };
-    change(call, &request.name, wording, |files| {
+    change(call, &request.name, &[&path], wording, |files| {
         let taken = take(files, &path)?;
         files.extend(taken.into_iter().map(|(path, blob)| (path, Blob { executable, ..blob })));
         Ok(())

@@ -28,7 +28,10 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
         refuse!("invalid_path", "{path} is a link.", "Write the file that it leads to.", path = path);
     }
 
-    let before = transaction.draft_files(&name)?;
+    // An agent could learn what such a file holds from which of its replacements succeed.
+    call.require_public_draft_file(&name, &path)?;
+    let mut before = transaction.draft_files(&name)?;
+    before.extend(transaction.private_draft_files(&name, &path)?);
     let mut files = before.clone();
     let old = files.remove(&path);
     let text = match &request.replace {

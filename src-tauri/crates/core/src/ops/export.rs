@@ -1,12 +1,16 @@
 //! Writing a skill out, as a folder or a zip.
 
 use crate::api::{self, Exported};
+use crate::catalog::DRAFT;
 use crate::files::{is_occupied, move_path};
+use crate::privacy::{leaving, notices};
 use crate::{Call, Result};
 
 pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
     let entry = call.find(&request.skill)?;
-    let files = call.files_at(&entry, request.version.as_deref())?;
+    let version = call.version_at(&entry, request.version.as_deref())?;
+    leaving::require_clear(call, &entry.name, &version)?;
+    let files = call.repo.listing(&version.tree)?;
     let to = call.config.absolute(&request.to);
     let is_zip =
         to.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip") || it.eq_ignore_ascii_case("skill"));
@@ -17,9 +21,15 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
             .at(path)
             .into());
     }
-    if call.options.dry_run {
-        return Ok(Exported { path });
+    let mut exported =
+        Exported { path: path.clone(), files: files.keys().cloned().collect(), warnings: Vec::new() };
+    if version.label == DRAFT {
+        exported.warnings.extend(notices::left_out(&entry.name, &call.draft_paths(&entry.name)?.private, ""));
     }
+    if call.options.dry_run {
+        return Ok(exported);
+    }
+    leaving::note_departure(call, &entry.name, &version.tree, path.display())?;
     let staging = tempfile::tempdir_in(call.config.scratch())?;
     let staged = staging.path().join(&entry.name);
     if is_zip {
@@ -31,5 +41,5 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
         call.repo.write_out(&files, &staged)?;
     }
     move_path(&staged, &path)?;
-    Ok(Exported { path })
+    Ok(exported)
 }

@@ -59,6 +59,7 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
         entry = owner;
     }
     let Head { label, tree } = call.version_at(&entry, request.version.as_deref())?;
+    call.require_readable(&entry.name, &Head { label: label.clone(), tree: tree.clone() }, SKILL_FILE)?;
     let mut skill = call.skills_of(std::slice::from_ref(&entry))?.remove(0);
     present::describe(&mut skill, call.index.card(&call.repo, &tree, &entry.name)?);
     skill.version = label;
@@ -74,6 +75,7 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
         used_by = call.usages(&scopes, &entry.name)?;
         skill.changed = call.looks(&entry.name, None)?.iter().any(|look| !look.changed.is_empty());
     }
+    problems.extend(health::secrets::of_skill(call, &entry.name)?);
     problems.extend(call.kept_out_by_adopted(&entry)?);
     let own_agents =
         call.state.get::<Install>(&entry.name)?.map(|install| install.agents).unwrap_or_default();
@@ -95,6 +97,10 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
 pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
     let entry = call.find(&request.skill)?;
     let path = valid_path(&request.path)?;
+    if call.is_served() {
+        let version = call.version_at(&entry, request.version.as_deref())?;
+        call.require_readable(&entry.name, &version, &path)?;
+    }
     let missing =
         || problem!("unknown_file", "{name} has no file {path}.", "", name = entry.name, path = path);
     let (bytes, executable) =
@@ -162,7 +168,7 @@ pub fn history(call: &Call, request: api::GetHistory) -> Result<History> {
 pub fn diff(call: &Call, request: api::GetDiff) -> Result<Diff> {
     let entry = call.find(&request.skill)?;
     let (from, to) = call.versions_to_compare(&entry, request.from.as_deref(), request.to.as_deref())?;
-    call.diff(from, to)
+    call.diff_for_caller(&entry.name, from, to)
 }
 
 /// The version before `head`, or for a first one what it is based on.

@@ -27,6 +27,7 @@ pub mod matching;
 pub mod merge;
 pub mod model;
 pub mod pin;
+pub mod privacy;
 pub mod project;
 pub mod project_view;
 pub mod prompt;

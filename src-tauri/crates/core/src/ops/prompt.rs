@@ -1,10 +1,11 @@
 //! One system prompt from a base and the active skills.
 
 use crate::api::{self, Composed, PromptPart};
+use crate::catalog::DRAFT;
 use crate::folders::{Scopes, Target, versions};
 use crate::manifest::split_pin;
 use crate::sight::count_tokens;
-use crate::state::Install;
+use crate::state::{Head, Install};
 use crate::{Call, Result, Yard, tools};
 use skillyard_skill::{Manager, Skill};
 
@@ -17,7 +18,8 @@ fn global_tree(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Option<String
     }
 }
 
-fn active_skills(yard: &Yard, activate: Option<Vec<String>>) -> Result<Vec<Skill>> {
+fn active_skills(call: &Call, activate: Option<Vec<String>>) -> Result<Vec<Skill>> {
+    let yard = call.yard;
     let scopes = Scopes::load(yard)?;
     let mut trees = Vec::<(String, String)>::new();
     if let Some(activate) = activate {
@@ -37,6 +39,10 @@ fn active_skills(yard: &Yard, activate: Option<Vec<String>>) -> Result<Vec<Skill
         for Install { name, .. } in yard.state.all()? {
             trees.extend(global_tree(yard, &scopes, &name)?.map(|tree| (name, tree)));
         }
+    }
+    for (name, tree) in trees.iter().filter(|_| call.is_served()) {
+        let label = call.labelled(name, tree)?.map_or_else(|| DRAFT.to_owned(), |version| version.label);
+        call.require_readable(name, &Head { label, tree: tree.clone() }, skillyard_skill::SKILL_FILE)?;
     }
     yard.repo.in_parallel(&trees, |repo, (name, tree)| {
         let unreadable = |problem| api::Problem::from(problem).about(name).at(skillyard_skill::SKILL_FILE);

@@ -70,15 +70,15 @@ fn meets_specification(header: &Value) -> bool {
         && header.get("__proto__").is_none()
 }
 
-fn describe(yard: &Yard, name: &str, tree: &str) -> Result<Option<ServedSkill>> {
-    let listing = yard.repo.listing(tree)?;
-    let Some(header) = header(&yard.repo.skill_file(tree)?, name).filter(|_| listing.len() <= MAX_FILES)
-    else {
+fn describe(call: &Call, name: &str, tree: &str) -> Result<Option<ServedSkill>> {
+    let listing = call.files_for_caller(name, tree)?;
+    let is_servable = listing.len() <= MAX_FILES && listing.contains_key(skillyard_skill::SKILL_FILE);
+    let Some(header) = header(&call.repo.skill_file(tree)?, name).filter(|_| is_servable) else {
         return Ok(None);
     };
     let (mut files, mut total) = (Vec::new(), 0);
     for (path, blob) in listing {
-        let bytes = yard.repo.read(&blob.id)?;
+        let bytes = call.repo.read(&blob.id)?;
         total += bytes.len() as u64;
         if total > MAX_BYTES {
             return Ok(None);
@@ -109,8 +109,10 @@ pub fn list(call: &Call, request: api::ListServed) -> Result<ServedSkills> {
 
 pub fn read(call: &Call, api::ReadServed { name, path }: api::ReadServed) -> Result<ServedContent> {
     let tree = tree_of(call, &Scopes::load(call)?, &name)?;
-    let blob =
-        tree.map(|tree| call.repo.listing(&tree)).transpose()?.and_then(|mut files| files.remove(&path));
+    let blob = tree
+        .map(|tree| call.files_for_caller(&name, &tree))
+        .transpose()?
+        .and_then(|mut files| files.remove(&path));
     let bytes = blob.map(|blob| call.repo.read(&blob.id)).transpose()?;
     let Some(bytes) = bytes.filter(|bytes| bytes.len() as u64 <= MAX_BYTES) else {
         refuse!("unknown_file", "No file {path} of {name} is served.", "", name = name, path = path);

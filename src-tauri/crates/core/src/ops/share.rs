@@ -2,6 +2,7 @@
 
 use super::team::valid_groups;
 use crate::api::{self, Origin, Outcome, Problem, Shared, Wording};
+use crate::privacy::leaving;
 use crate::remotes::team::{
     self, BEHIND, EVERYONE, Listed, Request, Sharing, TeamSkill, Visit, Wish, Withdrawn, entry_id, team_of,
 };
@@ -10,6 +11,7 @@ use crate::state::{Entry, Record};
 use crate::write::Transaction;
 use crate::{Call, Error, Result, Yard};
 use skillyard_skill::link_name;
+use std::collections::BTreeSet;
 
 /// Does `work` at the team's store, and then receives. Without a network, answers with a warning.
 fn try_now(
@@ -78,12 +80,28 @@ pub fn share(call: &Call, request: api::Share) -> Result<Shared> {
     let remote = call.chosen_team(request.team.as_deref(), |_| true)?;
     let entry = to_share(call, &request.skill, &remote)?;
     let (name, mut sent, mut held) = (entry.name.clone(), Vec::new(), None);
+    // At once, also without a network.
+    entry.head.iter().try_for_each(|latest| leaving::require_clear(call, &name, latest))?;
+    let mut files = BTreeSet::new();
     let contact = try_now(call, &remote, |visit| {
         match visit.share(&entry) {
             Err(error) if error.problem().code == BEHIND && entry.origin == Origin::Custom => {
                 held = Some(error)
             }
-            numbers => sent = numbers?.iter().map(u64::to_string).collect(),
+            numbers => {
+                for number in numbers? {
+                    let release =
+                        visit.catalogue.skills.get(&name).and_then(|listed| listed.numbered(number));
+                    files.extend(
+                        release
+                            .map(|it| call.repo.listing(&it.tree))
+                            .transpose()?
+                            .unwrap_or_default()
+                            .into_keys(),
+                    );
+                    sent.push(number.to_string());
+                }
+            }
         }
         Ok(())
     })?;
@@ -106,7 +124,7 @@ pub fn share(call: &Call, request: api::Share) -> Result<Shared> {
     let mut outcome = finish(transaction, wording.with("name", &name).with("team", &remote.id), contact)?;
     outcome.changed |= !sent.is_empty();
     outcome.failures.extend(held);
-    Ok(Shared { name, team: remote.id, sent, unsent, outcome })
+    Ok(Shared { name, team: remote.id, sent, files: files.into_iter().collect(), unsent, outcome })
 }
 
 pub fn stop(call: &Call, request: api::StopSharing) -> Result<Outcome> {

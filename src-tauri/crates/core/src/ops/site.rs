@@ -3,6 +3,8 @@
 use crate::api::{self, Problem, SiteChange, SiteExported, SiteSkill};
 use crate::files::{is_occupied, rewrite_file};
 use crate::manifest::split_pin;
+use crate::privacy::leaving;
+use crate::state::Head;
 use crate::{Call, Result, jsonc};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -30,7 +32,7 @@ struct Listed {
 
 struct Packed {
     listed: Listed,
-    version: String,
+    version: Head,
     archive: Vec<u8>,
 }
 
@@ -83,6 +85,7 @@ fn pack(call: &Call, typed: &str, warnings: &mut Vec<Problem>) -> Result<Packed>
         (None, Some(head)) => head.clone(),
         (None, None) => refuse!("not_published", "{name} is only a draft.", "Publish it first.", name = name),
     };
+    leaving::require_clear(call, name, &version)?;
     let files = call.repo.contents(&call.repo.listing(&version.tree)?)?;
     let description = call.index.card(&call.repo, &version.tree, name)?.description;
     let (rename, edit) =
@@ -124,11 +127,7 @@ fn pack(call: &Call, typed: &str, warnings: &mut Vec<Problem>) -> Result<Packed>
     let archive = call.repo.bundle(&version.tree)?;
     let digest = digest(&archive);
     let (url, kind) = (archive_name(name, &digest), "archive".to_owned());
-    Ok(Packed {
-        listed: Listed { name: name.clone(), kind, description, url, digest },
-        version: version.label,
-        archive,
-    })
+    Ok(Packed { listed: Listed { name: name.clone(), kind, description, url, digest }, version, archive })
 }
 
 fn pack_all(call: &Call, skills: &[String], warnings: &mut Vec<Problem>) -> Result<Vec<Packed>> {
@@ -175,6 +174,9 @@ pub fn export(call: &Call, request: api::ExportSite) -> Result<SiteExported> {
     if !call.options.dry_run {
         // In this order, the index never names an archive that is not there.
         let _lock = crate::write::Lock::take(&call.config)?;
+        for Packed { listed, version, .. } in &packed {
+            leaving::note_departure(call, &listed.name, &version.tree, folder.display())?;
+        }
         for Packed { listed, archive, .. } in lacking {
             rewrite_file(&folder.join(&listed.url), archive)?;
         }
@@ -193,7 +195,7 @@ pub fn export(call: &Call, request: api::ExportSite) -> Result<SiteExported> {
         };
         SiteSkill {
             name: listed.name.clone(),
-            version: version.clone(),
+            version: version.label.clone(),
             digest: listed.digest.clone(),
             change,
         }

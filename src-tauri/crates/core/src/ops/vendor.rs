@@ -5,6 +5,7 @@ use crate::folders::project_git;
 use crate::lock::Locked;
 use crate::lock::vendor::{self, Vendored};
 use crate::manifest::parse_entry;
+use crate::privacy::leaving;
 use crate::state::{Adoption, Placement};
 use crate::write::Step;
 use crate::{Call, Result, health};
@@ -39,9 +40,9 @@ pub fn vendor(call: &Call, request: api::VendorSkills) -> Result<Outcome> {
                 name = name
             );
         };
-        if transaction.version_with(name, &old.head())?.is_none() {
+        let Some(version) = transaction.version_with(name, &old.head())? else {
             return Err(health::lacking(call, &project, name, old)?.into());
-        }
+        };
         if old.is_vendored_out_of_sight()
             && !request.off
             && old.copies(&project, name).iter().any(|it| it.exists())
@@ -49,18 +50,19 @@ pub fn vendor(call: &Call, request: api::VendorSkills) -> Result<Outcome> {
         {
             return Err(health::vendored_changed(&project, name, old).into());
         }
-        let mut vendored = None;
+        let mut new = Locked { vendored: None, ..old.clone() };
         if request.off {
             transaction.delete::<Adoption>(&Placement::key_of(name, &Some(project.clone())))?;
         } else {
-            let mut all = Vendored::of(call, name, &old.tree, Vec::new())?;
+            leaving::require_clear(call, name, &version.head())?;
+            let mut all = Vendored::of(call, name, &version.tree, Vec::new())?;
             let had = old.vendored.iter().flat_map(|vendored| vendored.folders.clone());
             all.folders =
                 had.chain(all.folders).collect::<std::collections::BTreeSet<_>>().into_iter().rev().collect();
-            vendored = Some(all);
+            (new.tree, new.vendored) = (version.tree, Some(all));
             transaction.insist_on(name);
         }
-        transaction.set_locked(&project, name, Some(old.clone()), Some(Locked { vendored, ..old.clone() }));
+        transaction.set_locked(&project, name, Some(old.clone()), Some(new));
     }
     if project_git::mismatch(&transaction, &project)?.is_some() {
         transaction.steps.push(Step::Exclude { project: project.clone() });

@@ -1,8 +1,8 @@
 //! A git remote's default branch. Its objects are kept in `library.git`.
 
-use super::Remote;
+use super::{Remote, histories};
 use crate::scan::with_network;
-use crate::{Call, Result, repo};
+use crate::{Call, Result};
 use std::cell::RefCell;
 
 pub struct Branch<'a> {
@@ -34,21 +34,21 @@ impl<'a> Branch<'a> {
         })
     }
 
-    fn refs(&self) -> Result<String> {
-        Ok(format!("refs/skillyard/remotes/{}", &repo::hash(self.url.as_bytes())?[..12]))
-    }
-
-    /// The refs only spare a download, so failing to write one is no failure.
-    fn keep(&self, commit: &str) {
-        let _ = self.refs().and_then(|refs| self.call.repo.keep(&refs, commit));
+    /// It only spares a download, so failing to note it is no failure.
+    fn keep(&self, commit: &str, is_whole: bool) {
+        let _ = histories::keep(self.call, &self.url, commit, is_whole);
     }
 
     /// The latest commit, now whole in the repository. None for an empty remote.
     pub fn fetch(&self) -> Result<Option<String>> {
         let Call { yard, options, .. } = self.call;
-        let (branch, refs) = (self.look_up()?, self.refs()?);
+        let (branch, refs) = (self.look_up()?, histories::refs_of(&self.url)?);
         let kept = yard.repo.kept(&refs)?;
-        if let Some(tip) = branch.tip.as_ref().filter(|tip| !kept.contains(tip)) {
+        // A sync that the user asks for may have to send an old version again, with what was purged from it here.
+        let is_known = |tip: &String| {
+            kept.contains(tip) || options.in_background && histories::is_last(yard, &refs, tip)
+        };
+        if let Some(tip) = branch.tip.as_ref().filter(|tip| !is_known(tip)) {
             let known = (!kept.is_empty()).then(|| format!("{refs}/*"));
             let git_dir = yard.repo.path();
             yard.repo.fetch_into(|objects| {
@@ -56,7 +56,7 @@ impl<'a> Branch<'a> {
             })?;
             if !options.dry_run {
                 yard.repo.save()?;
-                self.keep(tip);
+                self.keep(tip, true);
             }
         }
         let tip = branch.tip.clone();
@@ -80,7 +80,7 @@ impl<'a> Branch<'a> {
                 _ => return Err(error),
             }
         }
-        self.keep(commit);
+        self.keep(commit, false);
         Ok(Pushed::Done)
     }
 }

@@ -6,9 +6,11 @@ pub mod personal;
 pub mod team;
 
 mod branch;
+mod histories;
 mod records;
 
 pub use branch::{Branch, Pushed};
+pub use histories::{histories_with, let_go_of_histories_with};
 pub use records::{Contact, Remote};
 
 use crate::api::Outcome;
@@ -98,6 +100,13 @@ fn sync_lock(config: &Config) -> Result<fs_err::File> {
     Ok(fs_err::OpenOptions::new().create(true).append(true).read(true).open(config.home.join("sync.lock"))?)
 }
 
+/// Waits for the sync that is under way, and keeps others waiting until it is dropped.
+pub fn hold_syncs(config: &Config) -> Result<fs_err::File> {
+    let lock = sync_lock(config)?;
+    lock.file().lock()?;
+    Ok(lock)
+}
+
 pub fn is_syncing(config: &Config) -> Result<bool> {
     Ok(matches!(sync_lock(config)?.file().try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
@@ -116,13 +125,15 @@ pub fn exchange_with(
     work: impl FnOnce() -> Result<Exchange>,
 ) -> Result<Exchange> {
     call.require_permission_early()?;
-    let lock = sync_lock(&call.config)?;
-    lock.file().lock()?;
+    let lock = hold_syncs(&call.config)?;
     if call.options.in_background {
         // So that the window shows the sync while it lasts.
         crate::write::announce(call);
     }
     let exchange = work();
+    if !call.options.dry_run {
+        crate::privacy::purge::erase_what_came_back(call)?;
+    }
     if call.options.dry_run || exchange.as_ref().is_err_and(|error| error.problem().code == "cancelled") {
         return exchange;
     }

@@ -99,6 +99,20 @@ impl Repo {
         Ok(())
     }
 
+    /// Each with the commit that it holds.
+    pub fn references_under(&self, prefix: &str) -> Result<Vec<(String, String)>> {
+        let references = self.0.references_glob(&format!("{prefix}/*"))?.flatten();
+        Ok(references.filter_map(|it| Some((it.name().ok()?.to_owned(), it.target()?.to_string()))).collect())
+    }
+
+    /// The reverse of [`Self::keep`].
+    pub fn let_go(&self, prefix: &str, commit: &str) -> Result<()> {
+        let reference = format!("{prefix}/{commit}");
+        crate::files::before_changing(&self.0.path().join(&reference))?;
+        self.0.find_reference(&reference)?.delete()?;
+        Ok(crate::files::flush_names()?)
+    }
+
     /// Refuses a tree from elsewhere unless it is a skill within the limits, and safe to unpack.
     pub fn checked_skill_tree(&self, tree: &str) -> Result<()> {
         let refuse = |cause: &str| -> Result<()> {

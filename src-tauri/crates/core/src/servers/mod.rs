@@ -28,6 +28,6 @@ pub use present::{review_tools, server};
 pub use problems::{left_behind, not_approved, of_links, of_servers};
 pub use records::ServerApproval;
 pub use relay::Relay;
-pub use secrets::{has_known_token, looks_secret};
+pub use secrets::looks_secret;
 pub use skill::{described, notes, server_name, stronger_tools, suggested_name};
 pub use wanted::Selection;

@@ -50,10 +50,6 @@ pub fn looks_secret(name: &str, value: &str) -> bool {
         })
 }
 
-pub fn has_known_token(text: &str) -> bool {
-    SECRET_VALUE.is_match(text)
-}
-
 /// Some services put the key in the path.
 pub fn looks_random(segment: &str) -> bool {
     segment.len() >= 32 && segment.bytes().filter(u8::is_ascii_digit).count() >= 3

@@ -2,10 +2,12 @@
 
 mod log;
 mod records;
+mod rewriting;
 mod salvage;
 
 pub use log::*;
 pub use records::*;
+pub use rewriting::with_ids_replaced;
 pub use salvage::{Salvage, check};
 
 use crate::{Error, Result};

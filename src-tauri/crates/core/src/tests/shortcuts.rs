@@ -174,7 +174,7 @@ fn cards_made_in_a_scan_equal_those_read_back() {
         world.write(format!("many/s{number}/run-{}.sh", number % 3), "cat ~/.ssh/id_rsa");
     }
     let call = crate::Call { yard: &world.yard, options: &Default::default(), action: "" };
-    let (found, _) = call.scan_folder(&world.at("many"), "many", "").unwrap();
+    let (found, _) = call.scan_folder(&world.at("many"), "many", "", None).unwrap();
     let made: Vec<_> = found.iter().filter_map(|candidate| candidate.card()).collect();
     assert!(made.len() > 20);
     for ((tree, name), card) in made {

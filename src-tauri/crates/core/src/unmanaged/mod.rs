@@ -10,6 +10,7 @@ use crate::api::Skipped;
 use crate::files::{children, is_left_out, resolve};
 use crate::folders::{Scopes, held_version};
 use crate::manifest::folder_name;
+use crate::privacy::Private;
 use crate::provenance::{self, Locks, Meaning, Provenance};
 use crate::state::{Entry, Head, Place, Scope, path_key};
 use crate::{Call, Result, Yard};
@@ -29,6 +30,7 @@ pub struct Copies {
     /// The skill and version in the Library whose files it has. Its other files are then local.
     pub known: Option<(Entry, Head)>,
     pub places: Vec<(Scope, PathBuf)>,
+    pub private: BTreeMap<String, Private>,
     pub provenance: Option<Provenance>,
     /// Nothing proves that it is as it was installed.
     pub looks_edited: bool,
@@ -133,7 +135,7 @@ pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)>
 }
 
 fn describe(yard: &Yard, locks: &Locks, read: reading::Read, scope: Scope, path: PathBuf) -> Result<Copies> {
-    let reading::Read { skill, mut files, doubtful, .. } = read;
+    let reading::Read { skill, mut files, private, .. } = read;
     let (name, mut tree) = (skill.name, yard.repo.write_tree(&files)?);
     let text = String::from_utf8_lossy(&yard.repo.skill_file(&tree)?).into_owned();
     let in_header = provenance::from_header(&yard.config, &text);
@@ -143,7 +145,9 @@ fn describe(yard: &Yard, locks: &Locks, read: reading::Read, scope: Scope, path:
     let mut looks_edited = true;
     if let Some(hash) = provenance.as_ref().and_then(|it| it.hash.as_ref()).filter(|_| !is_rewritten) {
         looks_edited = !provenance::has_hash(&yard.repo, &tree, hash)?;
-        let doubtful = doubtful.into_iter().map(|file| (file.clone(), path.join(file))).collect::<Vec<_>>();
+        // Another tool's hash may show that these are the author's.
+        let doubtful = private.iter().filter(|(_, kind)| !kind.is_secret());
+        let doubtful: Vec<_> = doubtful.map(|(file, _)| (file.clone(), path.join(file))).collect();
         if looks_edited && (1..=FEW_FILES).contains(&doubtful.len()) {
             let mut whole = files.clone();
             whole.extend(yard.repo.write_files(doubtful).unwrap_or_default());
@@ -162,6 +166,7 @@ fn describe(yard: &Yard, locks: &Locks, read: reading::Read, scope: Scope, path:
         name,
         tree,
         known,
+        private,
         provenance,
         looks_edited,
         is_rewritten,

@@ -1,19 +1,19 @@
 //! What of a folder that is not managed would be its version.
 
 use crate::api::Skipped;
-use crate::files::{self, Listing, Private, private_files, resolve};
-use crate::folders::project_git::tracked_files;
+use crate::files::{self, Listing, resolve};
 use crate::manifest::folder_name;
+use crate::privacy::{Folder, Private, Screen};
 use crate::{Result, Yard, health};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE, Skill};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// Its files are in the repository, where nothing refers to them yet. The private ones are not.
 pub struct Read {
     pub skill: Skill,
     pub files: Listing,
-    /// The private files that are no credentials. Another tool's hash may show them to be the author's.
-    pub doubtful: Vec<String>,
+    pub private: BTreeMap<String, Private>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -27,17 +27,12 @@ pub fn read(yard: &Yard, path: &Path) -> Result<Read> {
     if all.iter().any(is_too_large) {
         return Err(health::too_large().into());
     }
-    let mut private = private_files(&folder, &all);
-    if !private.is_empty() {
-        // What git has is the author's content. Credentials in a repository of dotfiles are still the user's own.
-        let tracked = tracked_files(&yard.config, &folder, &folder);
-        private.retain(|file, kind| *kind == Private::Credentials || !tracked.contains(file));
-    }
+    let screen = Screen::new(yard, Folder::Working, &folder, &all)?;
+    let private = screen.private_files(&folder_name(path), |_| true);
     let public = all.into_iter().filter(|file| !private.contains_key(file));
     let mut files = yard.repo.write_files(public.map(|file| (file.clone(), folder.join(file))).collect())?;
     let skill = yard.repo.mend(&mut files, &folder_name(path))?.skill;
     // A link stays where it is, as a local file.
     skipped.retain(|it| !folder.join(&it.path).is_symlink());
-    private.retain(|_, kind| *kind != Private::Credentials);
-    Ok(Read { skill, files, doubtful: private.into_keys().collect(), skipped })
+    Ok(Read { skill, files, private, skipped })
 }

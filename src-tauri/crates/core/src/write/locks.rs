@@ -8,6 +8,7 @@ use crate::health;
 use crate::lock::Locked;
 use crate::lock::vendor::{self, Vendored};
 use crate::manifest::Manifest;
+use crate::privacy::{leaving, notices};
 use crate::state::{Deferred, Edit, Head, Version, note};
 use std::path::Path;
 
@@ -32,6 +33,8 @@ impl Transaction<'_> {
                 new = Locked { version: new.version, pinned, ..old.clone() };
             }
             Some(Locked { vendored: Some(vendored), .. }) => {
+                leaving::require_clear(self, name, &version.head())?;
+                new.tree = version.tree.clone();
                 let next = Vendored::of(self, name, &new.tree, vendored.folders.clone())?;
                 new.vendored = Some(Vendored { adopted: vendored.adopted, ..next });
             }
@@ -120,7 +123,11 @@ impl Transaction<'_> {
             let (name, project, from) = (name.to_owned(), project.to_owned(), locked.tree.clone());
             return Ok(Some(Deferred { name, project, from, to: version.head() }));
         }
-        if locked.is_vendored_out_of_sight() && !vendor::is_intact(self, project, name, locked)? {
+        if locked.vendored.is_some()
+            && let Some(objection) = leaving::objection(self, name, &version.head())?
+        {
+            self.warn_once(notices::vendored_stays(project, locked, objection));
+        } else if locked.is_vendored_out_of_sight() && !vendor::is_intact(self, project, name, locked)? {
             self.warn_once(health::vendored_changed(project, name, locked));
         } else {
             self.lock_at(project, manifest, &version)?;

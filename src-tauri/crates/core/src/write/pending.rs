@@ -66,6 +66,10 @@ pub enum Step {
         names: BTreeSet<String>,
     },
     Register(servers::Selection),
+    /// Erases what the records no longer name.
+    Purge {
+        name: String,
+    },
 }
 
 #[derive(Default)]
@@ -176,6 +180,7 @@ impl Step {
                 let unwritten: Vec<_> = failed.iter().filter_map(Self::project_written).collect();
                 folders::reconcile(yard, lock, names, &unwritten, staged, report)
             }
+            Self::Purge { name } => crate::privacy::purge::finish(yard, lock, name),
             Self::Register(selection) => servers::register(yard, lock, selection, report),
         }
     }
@@ -232,10 +237,10 @@ fn all_pending(yard: &Yard) -> Result<Vec<(i64, Step)>> {
 }
 
 /// Forgets the steps that have failed again, as a new change is committed: done later, they could overwrite it.
-/// Versions only add to the repository, so their commit is never given up.
+/// Versions only add to the repository, so their commit is never given up. Nor is a purge.
 pub fn give_up_pending(yard: &Yard, report: &mut Report) -> Result<()> {
     let mut steps = all_pending(yard)?;
-    steps.retain(|(_, step)| !matches!(step, Step::Commit { .. }));
+    steps.retain(|(_, step)| !matches!(step, Step::Commit { .. } | Step::Purge { .. }));
     if steps.iter().any(|(_, step)| !step.follows_the_state()) {
         let message = "What was left of an earlier change still cannot be done, and was given up.";
         report.warnings.push(problem!("given_up", message, "Undo that change, or make it again.").warning());

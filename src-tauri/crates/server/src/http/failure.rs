@@ -61,6 +61,7 @@ fn status_of(code: &str) -> StatusCode {
         "no_draft" | "no_project" | "not_a_server" => StatusCode::NOT_FOUND,
         _ if code.starts_with("unknown_") => StatusCode::NOT_FOUND,
         _ if CONFLICTS.contains(&code) => StatusCode::CONFLICT,
+        "secret_held_back" => StatusCode::FORBIDDEN,
         "offline" => StatusCode::FAILED_DEPENDENCY,
         "cancelled" => StatusCode::SERVICE_UNAVAILABLE,
         "database" | "git" | "internal" | "library_missing" | "database_damaged" => {

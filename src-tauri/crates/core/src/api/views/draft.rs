@@ -28,6 +28,8 @@ views! {
         pub executable: bool,
         pub hash: String,
         pub change: Option<FileChange>,
+        /// Why it stays out of versions and snapshots, if it does.
+        pub private: Option<Problem>,
     }
 
     pub struct Saved { pub hash: String }

@@ -123,7 +123,12 @@ views! {
         pub hash: String,
     }
 
-    pub struct Exported { pub path: PathBuf }
+    pub struct Exported {
+        pub path: PathBuf,
+        pub files: Vec<String>,
+        /// Of the private files that a draft's export leaves out.
+        pub warnings: Vec<super::Problem>,
+    }
 
     pub struct Composed {
         pub text: String,

@@ -52,6 +52,8 @@ views! {
         pub team: String,
         /// The team's numbers of the versions that went, or in a dry run would go.
         pub sent: Vec<String>,
+        /// The files that any of those has.
+        pub files: Vec<String>,
         /// The user's versions that wait, for the network or for a merge.
         pub unsent: Vec<String>,
         #[serde(flatten)]

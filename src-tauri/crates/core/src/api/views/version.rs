@@ -39,6 +39,8 @@ views! {
         pub path: String,
         pub change: FileChange,
         pub binary: bool,
+        /// It may hold a secret, so an agent or a script gets none of its lines.
+        pub held_back: bool,
         /// The new state of the execute bit, if that changed.
         pub executable: Option<bool>,
         pub added: usize,
@@ -73,6 +75,20 @@ views! {
         pub folders: Vec<super::FolderToPublish>,
         /// The local files of those that are taken.
         pub local: Vec<super::FileToPublish>,
+    }
+
+    pub struct FilePurged {
+        pub name: String,
+        pub path: String,
+        /// The labels of those that had it.
+        pub versions: Vec<String>,
+        pub snapshots: usize,
+        /// The addresses and paths that it is known to have reached.
+        pub gone_to: Vec<String>,
+        /// Where it stays, as a local file.
+        pub stays: Vec<std::path::PathBuf>,
+        #[serde(flatten)]
+        pub outcome: Outcome,
     }
 
     pub struct Published {

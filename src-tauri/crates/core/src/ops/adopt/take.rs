@@ -9,6 +9,7 @@ use crate::folders::{ADOPTED, Scopes, readers, work_at};
 use crate::lock::Locked;
 use crate::lock::vendor::{self, Vendored};
 use crate::manifest::Declared;
+use crate::privacy::{Private, notices};
 use crate::scan::source_at;
 use crate::state::*;
 use crate::unmanaged::Copies;
@@ -63,6 +64,15 @@ pub fn take(
     }
     for other in transaction.entries(name)?.iter().filter(|other| other.id != entry.id) {
         transaction.kept_out_by_adopted(other)?.into_iter().for_each(|problem| transaction.warn(problem));
+    }
+    let in_version = transaction.repo.listing(&version.tree)?;
+    // It may be a script that the skill needs, where the others are plainly local.
+    let left_out = copies
+        .private
+        .iter()
+        .filter(|(path, kind)| matches!(kind, Private::Token(_)) && !in_version.contains_key(*path));
+    if let Some(notice) = notices::left_out(name, left_out, "It stays in its folder, where agents use it.") {
+        transaction.warn(notice.note());
     }
     transaction.warn_of_overridden_pins(std::slice::from_ref(name))?;
     Ok(transaction.state.get(&entry.id)?.unwrap_or(entry))

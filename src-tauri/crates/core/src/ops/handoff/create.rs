@@ -7,6 +7,7 @@ use crate::files::resolve;
 use crate::folders::{Scopes, Target, assignments};
 use crate::manifest::{self, MANIFEST};
 use crate::ops::project::not_a_project;
+use crate::privacy::leaving;
 use crate::remotes::depot::{self, Stored};
 use crate::remotes::team::Bucket;
 use crate::state::{Head, Version};
@@ -84,6 +85,8 @@ pub fn create(call: &Call, request: api::CreateHandoff) -> Result<HandoffCreated
     let mut warnings = Vec::new();
     let versions = resolved(call, &project, &request, &mut warnings)?;
 
+    versions.iter().try_for_each(|(name, version)| leaving::require_clear(call, name, version))?;
+
     let mut bucket = Bucket::at(call, &remote.url)?;
     let (shared, depot) = (bucket.shared()?, &bucket.depot);
     let in_bucket = |name: &String, version: &Head| shared.get(&(name.clone(), version.tree.clone()));
@@ -107,6 +110,9 @@ pub fn create(call: &Call, request: api::CreateHandoff) -> Result<HandoffCreated
     let user = crate::remotes::user_name(&call.config.author);
     let (mut skills, mut bundles) = (Vec::new(), Vec::new());
     for (name, version) in &versions {
+        if !call.options.dry_run {
+            leaving::note_departure(call, name, &version.tree, &remote.url)?;
+        }
         let private = private.contains(&name.as_str());
         let key = depot::key(private.then_some(user.as_str()), name, &version.label, &version.tree);
         let stored =

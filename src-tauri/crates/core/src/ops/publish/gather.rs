@@ -3,14 +3,15 @@
 use crate::api::{FileToPublish, FolderToPublish, Problem};
 use crate::diff::hunks;
 use crate::drafts::valid_path;
-use crate::files::{self, Listing, Private, is_within, private_files};
+use crate::files::{self, Listing, is_within};
 use crate::folders::look::{Look, local_paths};
 use crate::folders::{Scopes, is_kin, notices, work_at};
 use crate::merge::{into_files, text_of};
-use crate::state::{Draft, Place};
+use crate::privacy::{Folder, Private, Screen};
+use crate::state::Draft;
 use crate::{Result, Yard, manifest, servers};
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A cache can hold many thousands. Those that are included are always listed.
 const LOCAL_FILES_LISTED: usize = 300;
@@ -29,6 +30,8 @@ pub struct Gathered {
     pub folders: Vec<FolderToPublish>,
     pub local: Vec<FileToPublish>,
     pub conflicts: Vec<Problem>,
+    /// The draft's private files that stay out.
+    pub private: BTreeMap<String, Private>,
 }
 
 /// `files` are the draft's, or without one those of the latest version.
@@ -38,6 +41,13 @@ pub fn gather(yard: &Yard, draft: &Draft, mut files: Listing, choice: &Choice) -
         typed.iter().map(|path| valid_path(path.trim_end_matches('/'))).collect::<Result<BTreeSet<_>>>()
     });
     let (include, exclude) = (include?, exclude?);
+    let mut private = yard.draft_paths(name)?.private;
+    let in_draft = private.iter().map(|(path, kind)| (path.clone(), Some(kind.clone()))).collect();
+    let named: BTreeSet<_> = include.iter().filter(|path| private.contains_key(*path)).cloned().collect();
+    for path in &named {
+        refuse_purged(name, path, private.remove(path).as_ref())?;
+        files.extend(yard.private_draft_files(name, path)?);
+    }
     let looks = folders_of_same_skill(yard, name)?;
     let followed = yard.followed_by(draft)?.map(|head| yard.repo.listing(&head.tree)).transpose()?;
     let chosen = match &choice.from {
@@ -48,10 +58,13 @@ pub fn gather(yard: &Yard, draft: &Draft, mut files: Listing, choice: &Choice) -
         None => usual_folders(yard, &looks, &include, followed.as_ref() != Some(&files)),
     };
 
-    let (mut taken, mut folders, mut local, mut conflicts) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let (mut taken, mut folders, mut conflicts) = (Vec::new(), Vec::new(), Vec::new());
+    let mut local = listed(&yard.config.draft(name), &in_draft, &named);
     for look in looks {
         let is_chosen = chosen.contains(&look.place.path);
-        let offered = if is_chosen { local_files(yard, &look)? } else { BTreeMap::new() };
+        let mut offered = if is_chosen { local_files(yard, &look)? } else { BTreeMap::new() };
+        // The draft's file is the one that was meant.
+        offered.retain(|path, _| !named.contains(path));
         if !look.changed.is_empty() || !offered.is_empty() {
             folders.push(FolderToPublish {
                 folder: look.place.path.clone(),
@@ -65,7 +78,7 @@ pub fn gather(yard: &Yard, draft: &Draft, mut files: Listing, choice: &Choice) -
         }
         let mut own = look.stored(&yard.repo)?;
         let included = add_local_files(yard, &look, &mut own, &offered, [&include, &exclude])?;
-        local.extend(listed(&look.place, &offered, &included));
+        local.extend(listed(&look.place.path, &offered, &included));
         let (since, mut clashes) = (look.not_in_draft_since(yard)?, BTreeMap::new());
         into_files(&yard.repo, &mut files, &mut clashes, [&since, &own])?;
         conflicts.extend(clashes.keys().map(|file| notices::cannot_merge(&look.place, file)));
@@ -85,7 +98,15 @@ pub fn gather(yard: &Yard, draft: &Draft, mut files: Listing, choice: &Choice) -
             path = path
         );
     }
-    Ok(Gathered { files, taken, folders, local, conflicts })
+    Ok(Gathered { files, taken, folders, local, conflicts, private })
+}
+
+fn refuse_purged(name: &str, path: &str, private: Option<&Private>) -> Result<()> {
+    if private == Some(&Private::Purged) {
+        let message = "{path} was purged from {name}, and still holds the same.";
+        refuse!("purged_file", message, "Change what is in it first.", name = name, path = path);
+    }
+    Ok(())
 }
 
 /// A project may have a namesake.
@@ -123,10 +144,11 @@ fn usual_folders(
 fn local_files(yard: &Yard, look: &Look) -> Result<BTreeMap<String, Option<Private>>> {
     let folder = files::resolve(&look.place.path);
     let all = files::walk(&folder, "", &yard.config.home).files;
-    let (private, own) = (private_files(&folder, &all), local_paths(yard, &look.place.name, &look.work)?);
-    let local = all.into_iter().filter(|path| !look.base.contains_key(path) || own.contains(path));
-    let kind = |path: &String| private.get(path).copied().or(own.contains(path).then_some(Private::State));
-    Ok(local.filter(|path| path != "skill.md").map(|path| (path.clone(), kind(&path))).collect())
+    let (name, own) = (&look.place.name, local_paths(yard, &look.place.name, &look.work)?);
+    let screen = Screen::new(yard, Folder::Working, &folder, &all)?;
+    let local = all.iter().filter(|path| !look.base.contains_key(*path) || own.contains(*path));
+    let kind = |path: &String| screen.judge(name, "", path).or(own.contains(path).then_some(Private::State));
+    Ok(local.filter(|path| *path != "skill.md").map(|path| (path.clone(), kind(path))).collect())
 }
 
 /// Adds to `own` those that are named, and those that its new lines mention, and returns them.
@@ -145,6 +167,7 @@ fn add_local_files(
     let (mut included, mut unread) = (BTreeSet::new(), Vec::from_iter(look.changed.keys().cloned()));
     while !due.is_empty() || !unread.is_empty() {
         for path in due.drain(..).filter(|path| included.insert(path.clone())) {
+            refuse_purged(&look.place.name, &path, offered[&path].as_ref())?;
             own.extend(yard.repo.write_files(vec![(path.clone(), look.place.path.join(&path))])?);
             unread.push(path);
         }
@@ -156,7 +179,7 @@ fn add_local_files(
             let (added, before) = (paths_in(&file, lines.map(|line| line.text)), paths_in(&file, [old]));
             let is_open = |path: &&String| offered.get(*path) == Some(&None) && !is_under(exclude, path);
             let mentioned = added.difference(&before).filter(is_open);
-            due.extend(mentioned.filter(|path| !holds_a_secret(&look.place, path)).cloned());
+            due.extend(mentioned.filter(|path| !may_hold_a_password(&look.place.path, path)).cloned());
         }
     }
     Ok(included)
@@ -178,16 +201,16 @@ fn paths_in(file: &str, texts: impl IntoIterator<Item = String>) -> BTreeSet<Str
     paths
 }
 
-/// Settings that a skill has saved may hold a key under any name.
-fn holds_a_secret(place: &Place, path: &str) -> bool {
-    let is_settings = pattern!(r"(?i)\.(json|ya?ml|toml|ini|cfg|conf|txt)$").is_match(path);
-    let bytes = files::read_up_to(&place.path.join(path), 1 << 20).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
-    if is_settings { servers::looks_secret("", &text) } else { servers::has_known_token(&text) }
+/// No pattern knows a short password, so settings that seem to have one are not taken for a mere mention.
+fn may_hold_a_password(folder: &Path, path: &str) -> bool {
+    pattern!(r"(?i)\.(json|ya?ml|toml|ini|cfg|conf|txt)$").is_match(path) && {
+        let bytes = files::read_up_to(&folder.join(path), 1 << 20).unwrap_or_default();
+        servers::looks_secret("", &String::from_utf8_lossy(&bytes))
+    }
 }
 
 fn listed(
-    place: &Place,
+    folder: &Path,
     offered: &BTreeMap<String, Option<Private>>,
     included: &BTreeSet<String>,
 ) -> Vec<FileToPublish> {
@@ -197,10 +220,10 @@ fn listed(
     paths.sort();
     let show = |path: &String| FileToPublish {
         path: path.clone(),
-        folder: place.path.clone(),
-        bytes: place.path.join(path).metadata().map_or(0, |found| found.len()),
+        folder: folder.to_owned(),
+        bytes: folder.join(path).metadata().map_or(0, |found| found.len()),
         included: included.contains(path),
-        private: offered[path].is_some() || holds_a_secret(place, path),
+        private: offered[path].is_some() || may_hold_a_password(folder, path),
     };
     paths.into_iter().map(show).collect()
 }

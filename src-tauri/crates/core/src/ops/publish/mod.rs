@@ -8,6 +8,7 @@ use crate::files::Listing;
 use crate::folders::look::Look;
 use crate::folders::{Scopes, Target, notices, with_worktrees};
 use crate::manifest::MANIFEST;
+use crate::privacy::{self, leaving};
 use crate::state::{Base, Draft, Filed, Head, Install, Taken};
 use crate::write::Transaction;
 use crate::{Call, Result, Yard, health};
@@ -73,7 +74,24 @@ fn examine(yard: &Yard, skill: &str, choice: &Choice) -> Result<Examined> {
     problems.extend(crate::remotes::team::warnings::built_on_withdrawn(yard, name)?);
     problems.extend(health::of_files(&yard.repo, name, &gathered.files)?);
     problems.extend(left_out);
+    problems.extend(privacy::notices::left_out(
+        name,
+        &gathered.private,
+        "To publish it, include it by name.",
+    ));
+    problems.extend(new_secrets(yard, &draft, &gathered)?);
     Ok(Examined { draft, has_draft, tree, gathered, problems })
+}
+
+/// Only the files that differ are read, so a large skill is no slower to publish.
+fn new_secrets(yard: &Yard, draft: &Draft, gathered: &Gathered) -> Result<Option<Problem>> {
+    let before =
+        yard.followed_by(draft)?.and_then(|head| yard.repo.listing(&head.tree).ok()).unwrap_or_default();
+    let differs = |path: &str| before.get(path) != gathered.files.get(path);
+    let mut secrets = leaving::secrets_among(&yard.repo, &gathered.files, differs)?;
+    // Naming such a file allows it.
+    secrets.retain(|secret| secret.sign != leaving::Sign::Ignored);
+    Ok(privacy::notices::will_be_held(&draft.name, &leaving::still_held(yard, &draft.name, secrets)?))
 }
 
 fn unchanged(name: &str, has_draft: bool, same: &Head, gathered: &Gathered) -> Problem {
@@ -140,7 +158,11 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
     Ok(PublishPreview {
         version: next.label,
         approval: approval.filter(|_| !moves.is_empty()).map(|it| ApprovalRequest { global, projects, ..it }),
-        diff: call.diff(call.followed_by(&draft)?, Head { label: DRAFT.to_owned(), tree: tree.clone() })?,
+        diff: call.diff_for_caller(
+            &name,
+            call.followed_by(&draft)?,
+            Head { label: DRAFT.to_owned(), tree: tree.clone() },
+        )?,
         shadows: shadowed.map(|holder| holder.id),
         name,
         tree,
@@ -181,6 +203,9 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
     if has_draft && !gathered.taken.is_empty() {
         let before = transaction.draft_files(name)?;
         transaction.change_draft(name, &before, &gathered.files);
+    }
+    for file in gathered.local.iter().filter(|file| file.included && file.private) {
+        leaving::allow_though_ignored(&mut transaction, name, &file.path)?;
     }
     transaction.delete_named::<Taken>(name)?;
     // Work that was done in a worktree is to be committed there, so its lock has to move.
@@ -245,6 +270,10 @@ fn finish(
     taken: Vec<(Look, Listing)>,
     wording: Wording,
 ) -> Result<Published> {
+    if !privacy::tokens_in("", notes.as_bytes())?.is_empty() {
+        let hint = "Take it out: notes go wherever the version goes.";
+        refuse!("secret_in_notes", "The notes have what looks like a token.", hint);
+    }
     let version = transaction.number_for(name, tree)?.to_string();
     let before = transaction.latest(name)?.map(|head| transaction.repo.listing(&head.tree)).transpose()?;
     let mut added: Vec<_> = transaction.repo.listing(tree)?.into_keys().collect();

@@ -4,6 +4,7 @@ use super::Fork;
 use super::merge::{merge_choices, merge_map};
 use super::shelf::{Choices, may_travel};
 use super::teams::Teams;
+use crate::privacy::Allowed;
 use crate::remotes::Remote;
 use crate::remotes::team::Provided;
 use crate::rights::Accepted;
@@ -12,8 +13,8 @@ use crate::{Result, Yard};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The kinds of record that a shelf is made of.
-const TRAVELLING: [&str; 9] = [
+/// The kinds of record that decide what a shelf has.
+const TRAVELLING: [&str; 10] = [
     Entry::KIND,
     Version::KIND,
     Install::KIND,
@@ -22,6 +23,7 @@ const TRAVELLING: [&str; 9] = [
     Fork::KIND,
     Provided::KIND,
     Approval::KIND,
+    Allowed::KIND,
     Accepted::KIND,
 ];
 
@@ -35,6 +37,9 @@ pub struct Agreed {
     pub operation: Option<i64>,
     /// A commit that was pushed with no answer yet, and the operation that it goes up to.
     pub sent: Option<(String, i64)>,
+    /// The skills of which something was held back. Each sync looks at them again.
+    #[serde(default)]
+    pub held: BTreeSet<String>,
 }
 
 /// What one sync changed here. The sync deletes it, so it exists only once that sync is undone. The next one
@@ -100,7 +105,7 @@ impl Agreed {
     pub fn names_to_send(&self, yard: &Yard) -> Result<BTreeSet<String>> {
         let Some(operation) = self.operation else { return yard.state.names(&TRAVELLING) };
         let each = (operation + 1..=yard.state.latest_operation()?).map(|id| touched_by(yard, id));
-        Ok(each.collect::<Result<Vec<_>>>()?.concat().into_iter().collect())
+        Ok(each.collect::<Result<Vec<_>>>()?.concat().into_iter().chain(self.held.clone()).collect())
     }
 }
 
@@ -130,6 +135,16 @@ pub fn has_unsent(yard: &Yard, remote: &Remote) -> Result<bool> {
 /// A sync in the background would bring back at once what the user has just undone.
 pub fn is_paused(yard: &Yard, remote: &Remote) -> Result<bool> {
     Ok(!Agreed::of(yard, remote)?.rewinds(yard)?.is_empty())
+}
+
+/// For a change that the log does not have.
+pub fn compare_all_again(yard: &Yard) -> Result<()> {
+    for mut agreed in yard.state.all::<Agreed>()? {
+        agreed.operation = None;
+        agreed.sent = agreed.sent.map(|(commit, _)| (commit, 0));
+        yard.state.put_unlogged(&agreed)?;
+    }
+    Ok(())
 }
 
 /// The next sync adds what each side has to the other, and takes nothing away.

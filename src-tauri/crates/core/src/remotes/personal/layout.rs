@@ -2,6 +2,7 @@
 //!
 //! `library/SHARD/NAME/record.json` is a [`Shelf`], and the folders beside it are its versions, by tree id.
 
+use super::privacy::Purges;
 use super::shelf::Shelf;
 use super::teams::Teams;
 use crate::remotes::Remote;
@@ -21,6 +22,8 @@ const SHELVES: &str = "library";
 struct Marker {
     format: u64,
     teams: Teams,
+    #[serde(default, skip_serializing_if = "Purges::is_empty")]
+    purged: Purges,
 }
 
 /// The remote at one commit.
@@ -30,6 +33,7 @@ pub struct Snapshot<'a> {
     tree: Option<String>,
     /// None if no library was ever written there.
     pub teams: Option<Teams>,
+    pub purges: Purges,
 }
 
 fn folder(name: &str) -> String {
@@ -39,12 +43,14 @@ fn folder(name: &str) -> String {
 impl<'a> Snapshot<'a> {
     pub fn open(repo: &'a Repo, remote: &'a Remote, commit: Option<&str>) -> Result<Self> {
         let tree = commit.map(|commit| repo.tree_of(commit)).transpose()?;
-        let mut snapshot = Self { repo, remote, tree, teams: None };
+        let mut snapshot = Self { repo, remote, tree, teams: None, purges: Purges::new() };
         if snapshot.json::<serde_json::Value>(MARKER)?.and_then(|it| it["format"].as_u64()) > Some(FORMAT) {
             let hint = "Update Skillyard on this machine. Nothing was changed, here or there.";
             refuse!("newer_format", "{url} was written by a newer Skillyard.", hint, url = remote.url);
         }
-        snapshot.teams = snapshot.json::<Marker>(MARKER)?.map(|marker| marker.teams);
+        if let Some(marker) = snapshot.json::<Marker>(MARKER)? {
+            (snapshot.teams, snapshot.purges) = (Some(marker.teams), marker.purged);
+        }
         Ok(snapshot)
     }
 
@@ -127,12 +133,20 @@ impl<'a> Snapshot<'a> {
     }
 
     /// This snapshot's tree with these shelves and teams. Whatever else it has stays.
-    pub fn with(&self, shelves: &[(String, Shelf)], teams: Teams) -> Result<String> {
+    pub fn with(&self, shelves: &[(String, Shelf)], teams: Teams, purged: Purges) -> Result<String> {
         let file = |path: String, text: String| -> Result<Graft> {
             Ok((path, self.repo.write((text + "\n").as_bytes(), false)?.id, FILE))
         };
-        let mut grafts =
-            vec![file(MARKER.to_owned(), serde_json::to_string_pretty(&Marker { format: FORMAT, teams })?)?];
+        // Their folders have the trees as they were before.
+        let removals: Vec<_> = shelves
+            .iter()
+            .filter(|(name, _)| purged.contains_key(name))
+            .map(|(name, _)| folder(name))
+            .collect();
+        let mut grafts = vec![file(
+            MARKER.to_owned(),
+            serde_json::to_string_pretty(&Marker { format: FORMAT, teams, purged })?,
+        )?];
         for (name, shelf) in shelves {
             let folder = folder(name);
             grafts.push(file(format!("{folder}/record.json"), serde_json::to_string_pretty(shelf)?)?);
@@ -140,6 +154,6 @@ impl<'a> Snapshot<'a> {
                 shelf.versions.values().map(|it| (format!("{folder}/{}", it.tree), it.tree.clone(), FOLDER)),
             );
         }
-        self.repo.edited(self.tree.as_deref(), &grafts, &[])
+        self.repo.edited(self.tree.as_deref(), &grafts, &removals)
     }
 }

@@ -6,13 +6,14 @@ mod agreed;
 mod forks;
 mod layout;
 mod merge;
+mod privacy;
 mod rivals;
 mod round;
 mod shelf;
 mod take;
 mod teams;
 
-pub use agreed::{has_unsent, is_paused, start_afresh};
+pub use agreed::{compare_all_again, has_unsent, is_paused, start_afresh};
 pub use forks::Fork;
 
 use super::{ATTEMPTS, Branch, Exchange, Pushed, Remote, always_behind};
@@ -35,6 +36,7 @@ fn merge_and_push(call: &Call, remote: &Remote, exchange: &mut Exchange) -> Resu
     let mut answers = Answers::new();
     for _ in 0..ATTEMPTS {
         let tip = branch.fetch()?;
+        privacy::follow_purges(call, remote, tip.as_deref())?;
         let mut round = round::run(call, remote, tip.clone(), &answers)?;
         while !round.open.is_empty() {
             rivals::ask_sources(call, round.open, &mut answers)?;

@@ -1,7 +1,7 @@
 //! Two machines took different versions of one imported skill. Their clocks cannot say which is newer, so what
 //! each has seen decides, or else the source. If neither does, each machine keeps its own.
 
-use super::shelf::{Choices, Shelf, identity, is_on_disk, is_own};
+use super::shelf::{Choices, Shelf, identity, is_own};
 use crate::api::{self, Problem};
 use crate::state::{Entry, Head, Offer, Record, Version, records};
 use crate::write::Transaction;
@@ -93,7 +93,7 @@ impl Rivals {
             return Ok(Newer::Theirs);
         }
         // This machine's copy of a folder may lag behind the other's.
-        if current == Some(&self.ours.tree) && !is_on_disk(location) {
+        if current == Some(&self.ours.tree) && !location.is_on_disk() {
             return Ok(Newer::Ours);
         }
         let (Some(ours), Some(theirs)) = (&self.ours.commit, &self.theirs.commit) else {

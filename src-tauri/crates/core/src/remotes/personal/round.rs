@@ -7,6 +7,7 @@ use super::rivals::{Answers, Rivals};
 use super::shelf::Shelf;
 use super::teams;
 use crate::api::{Outcome, Problem, Wording};
+use crate::privacy::Purged;
 use crate::remotes::Remote;
 use crate::state::Record;
 use crate::write::Transaction;
@@ -47,12 +48,15 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>, answers: &Answers)
 
     let mut round = Round::default();
     let mut taken = Rewind { url: remote.url.clone(), after: operation, ..Rewind::default() };
-    let mut compared = Vec::new();
+    let (mut compared, mut purges) = (Vec::new(), theirs.purges.clone());
     for name in names {
         call.options.stop_if_cancelled()?;
-        let (then, there, ours) = (base.shelf(&name)?, theirs.shelf(&name)?, Shelf::of(call, &name)?);
+        let (purged, there) = (call.state.named::<Purged>(&name)?, theirs.shelf(&name)?);
+        there.iter().try_for_each(|there| there.note_purges(call, &purged, &mut purges))?;
+        let as_here = |shelf: Option<Shelf>| shelf.map(|it| it.without_purged(call, &purged)).transpose();
+        let (then, ours) = (as_here(base.shelf(&name)?)?, Shelf::of(call, &name)?);
         // Skillyard never deletes a shelf, so one that is gone was lost, and is sent again.
-        let other = there.as_ref().or(then.as_ref()).cloned().unwrap_or_default();
+        let other = as_here(there.clone())?.or_else(|| then.clone()).unwrap_or_default();
         let mut then = then.unwrap_or_default();
         then.choices = rewinds.iter().fold(then.choices, |then, it| it.choices(&name, then));
         let mut ruling = transaction.judge_rivals(&name, &mut then, [&ours, &other], answers)?;
@@ -89,28 +93,37 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>, answers: &Answers)
     transaction.settle()?;
 
     // What goes out is read back from the Library, so the remote never says what this machine does not.
-    let mut outgoing = Vec::new();
+    let (mut outgoing, mut waiting) = (Vec::new(), Vec::new());
+    agreed.held.clear();
     for (name, before, there, merged, left_there) in compared {
         let mut shelf = Shelf { choices: Shelf::of(call, &name)?.choices, ..merged };
         if shelf.choices != before {
             taken.names.insert(name.clone(), [before, shelf.choices.clone()]);
         }
         shelf.choices.skills.extend(left_there);
-        if shelf != there.unwrap_or_default() {
+        let there = there.unwrap_or_default();
+        let (fit, objections) = shelf.fit_to_leave(call, &name, &there)?;
+        agreed.held.extend((!objections.is_empty()).then(|| name.clone()));
+        let Some(shelf) = fit else {
+            waiting.extend(objections);
+            continue;
+        };
+        objections.into_iter().for_each(|objection| transaction.warn(objection));
+        if shelf != there {
             round.sent.push(name.clone());
             outgoing.push((name, shelf));
         }
     }
     if !outgoing.is_empty() || merged_teams != their_teams {
         let message = Wording::counted(&round.sent, "Sync {name}", "Sync {count} skills");
-        let tree = theirs.with(&outgoing, merged_teams.clone())?;
+        let tree = theirs.with(&outgoing, merged_teams.clone(), purges)?;
         round.commit = Some(call.repo.commit_onto(
             &call.config,
             tip.as_deref(),
             &tree,
             &message.fill(&message.message),
         )?);
-    } else if theirs.teams.is_none() {
+    } else if theirs.teams.is_none() && waiting.is_empty() {
         let hint = "Check the address, or sync on the machine that has your skills first.";
         refuse!("empty_remote", "{url} is empty, and so is this Library.", hint, url = remote.url);
     }
@@ -124,7 +137,8 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>, answers: &Answers)
         call.state.put_unlogged(&taken)?;
         transaction.delete::<Rewind>(&taken.key())?;
     }
-    let outcome = transaction.commit(summary(&round.received).with("remote", &remote.id))?;
+    let mut outcome = transaction.commit(summary(&round.received).with("remote", &remote.id))?;
+    outcome.failures.extend(waiting);
     round.outcome =
         Some(outcome).filter(|it| it.changed || !it.warnings.is_empty() || !it.failures.is_empty());
     Ok(round)

@@ -97,10 +97,6 @@ pub fn may_travel(entry: &str) -> bool {
     origin_of(entry) != Origin::Team
 }
 
-pub fn is_on_disk(location: &Location) -> bool {
-    matches!(location, Location::Local { .. }) || location.address().starts_with("file:")
-}
-
 impl Shelf {
     pub fn of(yard: &Yard, name: &str) -> Result<Self> {
         let mut versions = yard.state.named::<Version>(name)?;
@@ -199,7 +195,7 @@ impl Shelf {
             self.versions.get(&skill.latest).is_some_and(|it| it.entry == *id)
         };
         let points_at_disk = |skill: &Skill| {
-            skill.source.iter().flat_map(|source| &source.location).any(is_on_disk)
+            skill.source.iter().flat_map(|source| &source.location).any(Location::is_on_disk)
                 || skill.path.iter().any(|path| crate::files::leads_out(path))
         };
         let is_version = |tree: &String| self.versions.values().any(|version| version.tree == *tree);
@@ -233,7 +229,7 @@ impl Skill {
             ..
         } = entry;
         let source = source.map_or(Ok(None), |id| yard.state.get::<Source>(&id))?.map(|source| {
-            let is_here = source.location.as_ref().is_some_and(is_on_disk);
+            let is_here = source.location.as_ref().is_some_and(Location::is_on_disk);
             let folder = is_here.then(|| present::source(&source).label).or(source.elsewhere);
             let folder = folder.and_then(|label| label.rsplit('/').next().map(String::from));
             Origination {

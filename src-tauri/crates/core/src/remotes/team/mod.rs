@@ -5,6 +5,7 @@ mod catalogue;
 mod lineage;
 mod list;
 mod locks;
+mod purging;
 mod receive;
 mod records;
 mod repository;
@@ -25,6 +26,7 @@ pub use visit::Visit;
 
 use super::{Exchange, Remote};
 use crate::api::{self, FixKind, Problem};
+use crate::privacy::leaving;
 use crate::state::Entry;
 use crate::{Call, Error, Result, Yard};
 use std::collections::BTreeSet;
@@ -44,7 +46,13 @@ impl Visit<'_> {
     /// Sends the versions of `entry` that the team lacks, and returns their numbers there.
     pub fn share(&mut self, entry: &Entry) -> Result<Vec<u64>> {
         let call = self.call;
-        self.change(&entry.name, |outbox| outbox.share(call, entry))
+        let listed = self.catalogue.skills.get(&entry.name).cloned().unwrap_or_default();
+        let sent = self.change(&entry.name, |outbox| outbox.share(call, entry))?;
+        for (version, _) in call.lineage(entry, &listed)?.unsent.iter().filter(|_| !sent.is_empty()) {
+            let objection = leaving::objection(call, &entry.name, &version.head())?;
+            self.left_behind.extend(objection.map(Problem::warning));
+        }
+        Ok(sent)
     }
 
     /// Sends the requests about one skill that wait, and then those in `new`.

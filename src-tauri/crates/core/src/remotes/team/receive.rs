@@ -61,6 +61,7 @@ fn bring_all(
 /// Returns the outcome, and the names of the skills that others changed.
 pub fn receive(visit: &mut Visit, mut told: Vec<Problem>) -> Result<(Outcome, Vec<String>)> {
     let skills = visit.skills();
+    told.append(&mut visit.left_behind);
     let unusable = bring_all(visit, &skills, &mut told)?;
     let mut transaction = visit.call.begin()?;
     // One flagged version must not stop a sync.

@@ -155,6 +155,10 @@ impl Yard {
         Ok(self.state.get(key)?.map_or_else(|| key.to_owned(), label))
     }
 
+    pub(crate) fn team_address(&self, key: &str) -> Result<Option<String>> {
+        Ok(self.state.get::<Team>(key)?.map(|team| team.url))
+    }
+
     pub(crate) fn team_skills(&self, key: &str) -> Result<Vec<TeamSkill>> {
         Ok(self.state.all::<TeamSkill>()?.into_iter().filter(|skill| skill.team == key).collect())
     }

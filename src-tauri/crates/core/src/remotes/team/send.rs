@@ -4,6 +4,7 @@ use super::catalogue::{Catalogue, Listed, MAX_NUMBER, Release};
 use super::records::{Request, Wish};
 use super::store::Change;
 use crate::api::{self, FixKind, Origin, Problem, Wording};
+use crate::privacy::leaving;
 use crate::state::{Entry, Version};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
@@ -95,14 +96,23 @@ fn release_of(yard: &Yard, entry: &Entry, version: Version) -> Release {
 }
 
 impl Yard {
-    /// The versions of `entry` that `team` lacks. Refused if the latest would bury one that it does not build on;
-    /// earlier ones that would are left out.
+    /// The versions of `entry` that `team` lacks. Refused if the latest is held back, or would bury one that it does
+    /// not build on. Earlier ones of either kind are left out.
     pub(crate) fn sendable(&self, entry: &Entry, listed: &Listed, team: &str) -> Result<Vec<Version>> {
         let (name, lineage) = (&entry.name, self.lineage(entry, listed)?);
         let Some(theirs) = listed.standing_after(lineage.builds_on).filter(|_| !lineage.unsent.is_empty())
         else {
-            let unsent = lineage.unsent.into_iter().filter(|(_, on)| listed.standing_after(*on).is_none());
-            return Ok(unsent.map(|(version, _)| version).collect());
+            let mut sendable = Vec::new();
+            for (version, _) in
+                lineage.unsent.into_iter().filter(|(_, on)| listed.standing_after(*on).is_none())
+            {
+                match leaving::objection(self, name, &version.head())? {
+                    Some(objection) if entry.head == Some(version.head()) => return Err(objection.into()),
+                    Some(_) => {}
+                    None => sendable.push(version),
+                }
+            }
+            return Ok(sendable);
         };
         let fault = |code, message, hint| {
             problem!(

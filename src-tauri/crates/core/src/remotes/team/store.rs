@@ -2,6 +2,7 @@
 
 use super::bucket::Bucket;
 use super::catalogue::{Catalogue, Release};
+use super::purging::Purging;
 use super::repository::Repository;
 use crate::remotes::Pushed;
 use crate::{Call, Result};
@@ -41,9 +42,9 @@ pub struct ByHand {
 }
 
 pub fn open<'a>(call: &'a Call<'a>, url: &str) -> Result<Box<dyn Store + 'a>> {
-    Ok(if Address::is_meant(url) {
-        Box::new(Bucket::at(call, url)?)
-    } else {
-        Box::new(Repository::at(call, url))
-    })
+    let store: Box<dyn Store> = match Address::is_meant(url) {
+        true => Box::new(Bucket::at(call, url)?),
+        false => Box::new(Repository::at(call, url)),
+    };
+    Purging::around(call, store)
 }

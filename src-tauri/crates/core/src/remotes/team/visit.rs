@@ -17,6 +17,8 @@ pub struct Visit<'a> {
     pub team: Team,
     pub catalogue: Catalogue,
     by_hand: Vec<ByHand>,
+    /// Of the earlier versions that did not go with a later one.
+    pub left_behind: Vec<Problem>,
 }
 
 impl Listed {
@@ -52,8 +54,15 @@ pub fn bring(yard: &Yard, store: &mut dyn Store, name: &str, release: &Release) 
 impl<'a> Visit<'a> {
     pub fn begin(call: &'a Call<'a>, remote: &'a Remote) -> Result<Self> {
         let (store, team) = (store::open(call, &remote.url)?, call.team(&remote.url)?);
-        let mut visit =
-            Self { call, remote, store, team, catalogue: Catalogue::default(), by_hand: Vec::new() };
+        let mut visit = Self {
+            call,
+            remote,
+            store,
+            team,
+            catalogue: Catalogue::default(),
+            by_hand: Vec::new(),
+            left_behind: Vec::new(),
+        };
         visit.read()?;
         Ok(visit)
     }

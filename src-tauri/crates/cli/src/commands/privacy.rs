@@ -1,0 +1,62 @@
+use crate::arguments::examples;
+use crate::ask;
+use crate::print::{Page, count, short};
+use crate::session::{Done, Session};
+use clap::Args;
+use skillyard_core::api::{self, FilePurged, Problem};
+
+#[derive(Args)]
+#[command(after_help = examples(&["allow mail tests/server.pem", "allow mail tests/server.pem --off"]))]
+pub struct Allow {
+    /// The skill
+    name: String,
+    /// The file that is held back, by its path inside the skill. A secret that it gains later is held back again
+    path: String,
+    /// Hold it back again. What has left stays where it went
+    #[arg(long)]
+    off: bool,
+}
+
+impl Allow {
+    pub fn run(self, session: &Session) -> Done {
+        session.change(api::AllowFile { skill: self.name, path: self.path, off: self.off })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["purge mail .env --dry-run", "purge mail .env --yes"]))]
+pub struct Purge {
+    /// The skill
+    name: String,
+    /// A file or a folder, by its path inside the skill. SKILL.md stays, and loses its tokens
+    path: String,
+}
+
+impl Purge {
+    pub fn run(self, session: &Session) -> Done {
+        let request = api::Purge { skill: self.name, path: self.path };
+        if !session.flags.yes && !session.flags.dry_run {
+            let planned = session.rehearse(request.clone())?;
+            if !session.asks() {
+                let message = format!("Purging {} from {} cannot be undone.", planned.path, planned.name);
+                return Err(Problem::error("confirmation_needed", message, "Add --yes to go ahead.").into());
+            }
+            Page::stdout().with(|page| describe(page, &planned)).print()?;
+            ask::confirm(
+                &format!("Purge {} from {}? It cannot be undone.", planned.path, planned.name),
+                false,
+            )?;
+        }
+        let purged = session.write(request)?;
+        session.changed(&purged, &purged.outcome, |page| page.indented(|page| describe(page, &purged)))
+    }
+}
+
+fn describe(page: &mut Page, purged: &FilePurged) {
+    let snapshots = if purged.snapshots > 0 { count(purged.snapshots, "snapshot") } else { String::new() };
+    page.facts([
+        ("Versions", purged.versions.join(", ")),
+        ("Also from", snapshots),
+        ("Stays local", purged.stays.iter().map(|file| short(file)).collect::<Vec<_>>().join(", ")),
+    ]);
+}

@@ -1,0 +1,164 @@
+//! What in a version may not leave this machine until the user allows it. Every way out asks here.
+
+use super::ignoring::Ignoring;
+use super::records::Departure;
+use super::tokens::tokens_in;
+use super::{Allowed, names, notices};
+use crate::api::{Origin, Problem};
+use crate::catalog::origin_of;
+use crate::files::Listing;
+use crate::folders::ADOPTED;
+use crate::repo::Repo;
+use crate::state::{Entry, Head, Source, Version};
+use crate::write::Transaction;
+use crate::{Result, Yard};
+use serde::{Deserialize, Serialize};
+use skillyard_skill::SKILL_FILE;
+use std::collections::BTreeSet;
+
+/// An ignored file is allowed whatever it comes to hold, but for tokens.
+const IGNORED: &str = "ignored";
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Secret {
+    pub path: String,
+    pub blob: String,
+    pub sign: Sign,
+    /// What an allowance is for, so that it covers no later secret in the same file.
+    pub fingerprint: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Sign {
+    Token {
+        line: usize,
+        rule: String,
+    },
+    Name,
+    /// The version's own rules exclude it.
+    Ignored,
+}
+
+/// In the order of their paths, and a file's tokens first.
+pub fn secrets_among(repo: &Repo, files: &Listing, is_asked: impl Fn(&str) -> bool) -> Result<Vec<Secret>> {
+    let (ignoring, mut secrets) = (Ignoring::in_version(repo, files)?, Vec::new());
+    for (path, blob) in files.iter().filter(|(path, _)| is_asked(path)) {
+        let mut add = |sign, fingerprint| {
+            secrets.push(Secret { path: path.clone(), blob: blob.id.clone(), sign, fingerprint });
+        };
+        for token in tokens_in(path, repo.reader(&blob.id)?)? {
+            add(Sign::Token { line: token.line, rule: token.rule }, token.fingerprint);
+        }
+        if names::is_for_credentials(path) {
+            add(Sign::Name, blob.id.clone());
+        } else if path != SKILL_FILE && !path.ends_with(".gitignore") && ignoring.excludes("".as_ref(), path)
+        {
+            add(Sign::Ignored, IGNORED.to_owned());
+        }
+    }
+    Ok(secrets)
+}
+
+/// Reads on all cores those of these trees that were never read. One that is damaged is passed over.
+pub fn read_ahead(yard: &Yard, trees: &BTreeSet<&str>) -> Result<()> {
+    let known = yard.index.screened_trees()?;
+    let new: Vec<_> = trees.iter().copied().filter(|tree| !known.contains(*tree)).collect();
+    let read = |repo: &Repo, tree: &str| secrets_among(repo, &repo.listing(tree)?, |_| true);
+    let found = yard.repo.in_parallel(&new, |repo, tree| Ok(read(repo, tree).ok()))?;
+    let found: Vec<_> = new.into_iter().zip(found).filter_map(|(tree, found)| Some((tree, found?))).collect();
+    yard.index.keep_secrets(&found)
+}
+
+/// All that a tree has, allowed or not.
+pub fn secrets_in(yard: &Yard, tree: &str) -> Result<Vec<Secret>> {
+    if let Some(known) = yard.index.secrets(tree)? {
+        return Ok(known);
+    }
+    let found = secrets_among(&yard.repo, &yard.repo.listing(tree)?, |_| true)?;
+    yard.index.keep_secrets(&[(tree, found.clone())])?;
+    Ok(found)
+}
+
+/// Where a version is from, as far as its files can be the user's own.
+#[derive(PartialEq)]
+enum Maker {
+    /// It ships with Skillyard, or is a commit on a server. No file of this machine got into it.
+    Author,
+    /// Its ignore rules may well exclude files that belong to it.
+    Source,
+    User,
+}
+
+fn maker_of(yard: &Yard, version: &Version) -> Result<Maker> {
+    match origin_of(&version.entry) {
+        Origin::Builtin => return Ok(Maker::Author),
+        Origin::Team => return Ok(Maker::Source),
+        Origin::Custom => return Ok(Maker::User),
+        Origin::Imported => {}
+    }
+    let source = yard.state.get::<Entry>(&version.entry)?.and_then(|entry| entry.source);
+    if source.as_deref() == Some(ADOPTED) || version.edited.is_some() {
+        return Ok(Maker::User);
+    }
+    let location = source.map_or(Ok(None), |id| yard.state.get::<Source>(&id))?.and_then(|it| it.location);
+    let is_on_server = location.is_some_and(|location| !location.is_on_disk());
+    Ok(if is_on_server && version.commit.is_some() { Maker::Author } else { Maker::Source })
+}
+
+pub fn is_authors(yard: &Yard, version: &Version) -> Result<bool> {
+    Ok(maker_of(yard, version)? == Maker::Author)
+}
+
+/// Those of `secrets`, found in the skill `name`, that are neither allowed nor its author's.
+pub fn still_held(yard: &Yard, name: &str, mut secrets: Vec<Secret>) -> Result<Vec<Secret>> {
+    if secrets.is_empty() {
+        return Ok(secrets);
+    }
+    for allowed in yard.state.named::<Allowed>(name)? {
+        secrets.retain(|it| it.path != allowed.path || !allowed.fingerprints.contains(&it.fingerprint));
+    }
+    for version in yard.state.named::<Version>(name)? {
+        // One that is damaged clears nothing.
+        let Ok(theirs) = secrets_in(yard, &version.tree) else { continue };
+        let maker = maker_of(yard, &version)?;
+        let is_cleared = |secret: &Secret| {
+            let is_there =
+                theirs.iter().any(|it| it.path == secret.path && it.fingerprint == secret.fingerprint);
+            match secret.sign {
+                Sign::Ignored if is_there => maker != Maker::User,
+                // As in git, a rule that comes later says nothing of a file that is there already.
+                Sign::Ignored => yard.repo.id_at(&version.tree, &secret.path).is_ok_and(|id| id.is_some()),
+                _ => is_there && maker == Maker::Author,
+            }
+        };
+        secrets.retain(|secret| !is_cleared(secret));
+    }
+    Ok(secrets)
+}
+
+pub fn held_in(yard: &Yard, name: &str, tree: &str) -> Result<Vec<Secret>> {
+    still_held(yard, name, secrets_in(yard, tree)?)
+}
+
+/// Why a version cannot leave, with a detail for each file.
+pub fn objection(yard: &Yard, name: &str, version: &Head) -> Result<Option<Problem>> {
+    let secrets = held_in(yard, name, &version.tree)?;
+    Ok((!secrets.is_empty()).then(|| notices::held_back(name, &version.label, &secrets)))
+}
+
+pub fn require_clear(yard: &Yard, name: &str, version: &Head) -> Result<()> {
+    objection(yard, name, version)?.map_or(Ok(()), |problem| Err(problem.into()))
+}
+
+/// For a purge to tell of. Remotes and projects keep their own record.
+pub fn note_departure(yard: &Yard, name: &str, tree: &str, to: impl ToString) -> Result<()> {
+    yard.state.put_unlogged(&Departure { name: name.to_owned(), tree: tree.to_owned(), to: to.to_string() })
+}
+
+/// For a file that the user has named in a publish. That it is ignored is then no reason to hold it back.
+pub fn allow_though_ignored(transaction: &mut Transaction, name: &str, path: &str) -> Result<()> {
+    let known = transaction.state.get::<Allowed>(&Allowed::key_of(name, path))?;
+    let mut fingerprints = known.map(|allowed| allowed.fingerprints).unwrap_or_default();
+    fingerprints.insert(IGNORED.to_owned());
+    transaction.put(&Allowed { name: name.to_owned(), path: path.to_owned(), fingerprints })
+}

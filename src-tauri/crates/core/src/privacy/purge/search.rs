@@ -1,0 +1,56 @@
+//! Finds all that the repository has of one file of a skill, whether or not anything still refers to it.
+
+use crate::files::{self, Listing, is_within};
+use crate::repo::hash_file;
+use crate::state::{Place, Version};
+use crate::{Result, Yard};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+/// The trees of the skill that have something at `path`.
+pub fn trees_of(yard: &Yard, name: &str, path: &str) -> Result<BTreeMap<String, Listing>> {
+    let repo = &yard.repo;
+    let versions = yard.state.named::<Version>(name)?.into_iter().map(|version| version.tree);
+    let mut known: BTreeSet<_> = versions.collect();
+    known.extend(repo.snapshot_trees()?.into_iter().filter(|(of, _)| of == name).map(|(_, tree)| tree));
+    // A source that was only looked at and a publish that was refused leave trees too. Their header tells whose.
+    let is_called_so = |tree: &str| {
+        let reading =
+            repo.skill_file(tree).ok().and_then(|bytes| skillyard_skill::read(&bytes, "other").ok());
+        reading.is_some_and(|reading| reading.skill.name == name)
+    };
+    let mut trees = BTreeMap::new();
+    for tree in repo.all_trees()? {
+        if repo.id_at(&tree, path)?.is_some() && (known.contains(&tree) || is_called_so(&tree)) {
+            trees.insert(tree.clone(), repo.listing(&tree)?);
+        }
+    }
+    Ok(trees)
+}
+
+/// Each file at or under `path` with each content that the repository has of it.
+pub fn contents_at<'a>(
+    yard: &Yard,
+    name: &str,
+    path: &str,
+    trees: impl Iterator<Item = &'a Listing>,
+) -> Result<BTreeSet<(String, String)>> {
+    let mut found: BTreeSet<_> =
+        trees.flatten().map(|(file, blob)| (file.clone(), blob.id.clone())).collect();
+    found.extend(yard.state.draft_files_in_log(name)?);
+    for folder in folders_of(yard, name)? {
+        for file in files::walk(&folder, path, &yard.config.home).files {
+            found.extend(hash_file(&folder.join(&file)).ok().map(|blob| (file, blob)));
+        }
+    }
+    found.retain(|(file, blob)| is_within(file, path) && yard.repo.has(blob));
+    Ok(found)
+}
+
+/// The draft, and the working folders wherever they are.
+pub fn folders_of(yard: &Yard, name: &str) -> Result<Vec<PathBuf>> {
+    let places = yard.state.named::<Place>(name)?.into_iter().filter(|place| place.work.is_some());
+    let asides = crate::folders::aside::of(&yard.config, name).into_iter().map(|aside| aside.folder());
+    let all = [yard.config.draft(name)].into_iter().chain(places.map(|place| place.path)).chain(asides);
+    Ok(all.filter(|folder| folder.is_dir()).collect())
+}

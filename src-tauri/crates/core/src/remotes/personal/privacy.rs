@@ -1,0 +1,103 @@
+//! Keeps secrets off the user's own remote, and takes a purge to their other machines.
+
+use super::layout::Snapshot;
+use super::shelf::{Shelf, identity};
+use crate::api::Problem;
+use crate::drafts::valid_path;
+use crate::privacy::purge::{Purge, without_purged};
+use crate::privacy::{Purged, leaving};
+use crate::remotes::Remote;
+use crate::state::with_ids_replaced;
+use crate::{Call, Result, Yard};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// By skill and path, the contents that the remote once had and no machine is to keep.
+pub type Purges = BTreeMap<String, BTreeMap<String, BTreeSet<String>>>;
+
+/// Before the merge, which would otherwise take the rewritten versions for new ones, and send the old ones back.
+pub fn follow_purges(call: &Call, remote: &Remote, tip: Option<&str>) -> Result<()> {
+    for (name, files) in Snapshot::open(&call.repo, remote, tip)?.purges {
+        let done = call.state.named::<Purged>(&name)?;
+        for (path, mut blobs) in files {
+            blobs.retain(|blob| {
+                call.repo.has(blob) && !done.iter().any(|it| it.path == path && it.blob == *blob)
+            });
+            if blobs.is_empty() || valid_path(&path).is_err() || call.options.dry_run {
+                continue;
+            }
+            let mut transaction = call.begin()?;
+            let purge = Purge::find(&transaction, &name, &path, Some(&blobs))?;
+            if !purge.contents.is_empty() {
+                purge.record(&mut transaction)?;
+                transaction.commit(wording!("Purged {path} from {name}", name = name, path = path))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Shelf {
+    /// As it reads once the purges of this machine are done to it.
+    pub fn without_purged(self, call: &Call, purged: &[Purged]) -> Result<Self> {
+        let mut twins = BTreeMap::new();
+        for version in self.versions.values().filter(|_| !purged.is_empty()) {
+            twins.insert(version.tree.clone(), without_purged(call, &version.name, &version.head(), purged)?);
+        }
+        twins.retain(|tree, twin| tree != twin);
+        if twins.is_empty() {
+            return Ok(self);
+        }
+        let mut shelf: Self =
+            serde_json::from_str(&with_ids_replaced(&serde_json::to_string(&self)?, &twins))?;
+        let renamed: BTreeMap<_, _> =
+            shelf.versions.iter().map(|(id, it)| (id.clone(), identity(it))).collect();
+        let latest = shelf.choices.skills.values_mut().map(|skill| &mut skill.latest);
+        for id in latest.chain(shelf.choices.flags.iter_mut().flat_map(|flags| &mut flags.pin)) {
+            *id = renamed.get(id).unwrap_or(id).clone();
+        }
+        shelf.versions = shelf.versions.into_values().map(|version| (identity(&version), version)).collect();
+        Ok(shelf)
+    }
+
+    /// Adds those of `purged` that its versions have. Of anything else the remote must not learn even the id.
+    pub fn note_purges(&self, yard: &Yard, purged: &[Purged], purges: &mut Purges) -> Result<()> {
+        for Purged { name, path, blob, .. } in purged {
+            for version in self.versions.values().filter(|version| yard.repo.has(&version.tree)) {
+                if yard.repo.id_at(&version.tree, path)?.as_ref() == Some(blob) {
+                    purges
+                        .entry(name.clone())
+                        .or_default()
+                        .entry(path.clone())
+                        .or_default()
+                        .insert(blob.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Without the versions that are held back, and why they are. None if the skill cannot go without them.
+    pub fn fit_to_leave(
+        mut self,
+        yard: &Yard,
+        name: &str,
+        there: &Self,
+    ) -> Result<(Option<Self>, Vec<Problem>)> {
+        let (mut held, mut objections) = (Vec::new(), Vec::new());
+        for (id, version) in self.versions.iter().filter(|(id, _)| !there.versions.contains_key(*id)) {
+            if !leaving::is_authors(yard, version)?
+                && let Some(objection) = leaving::objection(yard, name, &version.head())?
+            {
+                held.push(id.clone());
+                objections.push(objection);
+            }
+        }
+        if held.is_empty() {
+            return Ok((Some(self), objections));
+        }
+        self.versions.retain(|id, _| !held.contains(id));
+        let pin = self.choices.flags.as_ref().and_then(|flags| flags.pin.as_ref());
+        let is_whole = self.fault(name).is_none() && pin.is_none_or(|pin| !held.contains(pin));
+        Ok((is_whole.then_some(self), objections))
+    }
+}
