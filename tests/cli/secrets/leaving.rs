@@ -44,6 +44,17 @@ fn a_pasted_token_is_named_by_line_and_leaves_only_once_it_is_allowed() {
 }
 
 #[test]
+fn a_token_that_was_pasted_in_place_is_not_vendored() {
+    let user = with_mail();
+    user.project("app");
+    user.ok("project add mail --project app");
+    append(&user, &format!("app/{MAIL}/SKILL.md"), &format!("Use {}", token(1)));
+    assert_eq!(user.refused("project vendor mail --project app")["code"], HELD);
+    user.ok("revert mail");
+    user.ok("project vendor mail --project app");
+}
+
+#[test]
 fn an_old_version_stays_behind_and_the_rest_goes() {
     let (desk, laptop) = (with_mail(), User::new());
     publish_env(&desk, "hunter-two");

@@ -185,8 +185,7 @@ impl Call<'_> {
         let files::Walk { files, mut skipped } = files::walk(&root, start, &self.config.home);
         let screen =
             Screen::new(self, if local.is_some() { Folder::Local } else { Folder::Fetched }, &root, &files)?;
-        let mut had = self.state.mentioning::<Entry>(None, local.unwrap_or_default())?;
-        had.retain(|entry| local.is_some() && entry.source.as_deref() == local);
+        let had = local.map_or(Ok(Vec::new()), |source| self.state.mentioning::<Entry>(None, source))?;
         let keeps_out = |repo: &Repo, name: &str, [prefix, path]: [&str; 2]| {
             let private = screen.judge(name, prefix, path)?;
             // An update would else take the file from agents.
@@ -354,6 +353,6 @@ fn read(
         .map(|it| Problem { fixable: false, ..it }.warning().about(&name).at(&skill_file))
         .collect();
     let hint = "It stays in the source. If the skill needs it, copy it into the skill's working folder.";
-    warnings.extend(notices::left_out(&name, private.iter().filter(|(_, it)| **it != Private::Purged), hint));
+    warnings.extend(notices::left_out(&name, &private, hint).map(Problem::warning));
     Ok(Some(Candidate { path: path.to_owned(), tree, card, plugin: None, nested: false, warnings, name }))
 }

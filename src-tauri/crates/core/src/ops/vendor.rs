@@ -55,6 +55,7 @@ pub fn vendor(call: &Call, request: api::VendorSkills) -> Result<Outcome> {
             transaction.delete::<Adoption>(&Placement::key_of(name, &Some(project.clone())))?;
         } else {
             leaving::require_clear(call, name, &version.head())?;
+            leaving::require_clear_changes(call, name, &project)?;
             let mut all = Vendored::of(call, name, &version.tree, Vec::new())?;
             let had = old.vendored.iter().flat_map(|vendored| vendored.folders.clone());
             all.folders =

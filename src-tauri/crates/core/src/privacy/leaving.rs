@@ -15,6 +15,8 @@ use crate::{Result, Yard};
 use serde::{Deserialize, Serialize};
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
 
 /// An ignored file is allowed whatever it comes to hold, but for tokens.
 const IGNORED: &str = "ignored";
@@ -22,7 +24,6 @@ const IGNORED: &str = "ignored";
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Secret {
     pub path: String,
-    pub blob: String,
     pub sign: Sign,
     /// What an allowance is for, so that it covers no later secret in the same file.
     pub fingerprint: String,
@@ -39,21 +40,25 @@ pub enum Sign {
     Ignored,
 }
 
-/// In the order of their paths, and a file's tokens first.
+/// Its tokens first.
+fn secrets_of(path: &str, blob: &str, content: impl Read) -> Result<Vec<Secret>> {
+    let secret = |sign, fingerprint| Secret { path: path.to_owned(), sign, fingerprint };
+    let tokens = tokens_in(path, content)?.into_iter();
+    let mut secrets: Vec<_> =
+        tokens.map(|it| secret(Sign::Token { line: it.line, rule: it.rule }, it.fingerprint)).collect();
+    if names::is_for_credentials(path) {
+        secrets.push(secret(Sign::Name, blob.to_owned()));
+    }
+    Ok(secrets)
+}
+
+/// In the order of their paths.
 pub fn secrets_among(repo: &Repo, files: &Listing, is_asked: impl Fn(&str) -> bool) -> Result<Vec<Secret>> {
     let (ignoring, mut secrets) = (Ignoring::in_version(repo, files)?, Vec::new());
     for (path, blob) in files.iter().filter(|(path, _)| is_asked(path)) {
-        let mut add = |sign, fingerprint| {
-            secrets.push(Secret { path: path.clone(), blob: blob.id.clone(), sign, fingerprint });
-        };
-        for token in tokens_in(path, repo.reader(&blob.id)?)? {
-            add(Sign::Token { line: token.line, rule: token.rule }, token.fingerprint);
-        }
-        if names::is_for_credentials(path) {
-            add(Sign::Name, blob.id.clone());
-        } else if path != SKILL_FILE && !path.ends_with(".gitignore") && ignoring.excludes("".as_ref(), path)
-        {
-            add(Sign::Ignored, IGNORED.to_owned());
+        secrets.extend(secrets_of(path, &blob.id, repo.reader(&blob.id)?)?);
+        if path != SKILL_FILE && !path.ends_with(".gitignore") && ignoring.excludes("".as_ref(), path) {
+            secrets.push(Secret { path: path.clone(), sign: Sign::Ignored, fingerprint: IGNORED.to_owned() });
         }
     }
     Ok(secrets)
@@ -148,6 +153,21 @@ pub fn objection(yard: &Yard, name: &str, version: &Head) -> Result<Option<Probl
 
 pub fn require_clear(yard: &Yard, name: &str, version: &Head) -> Result<()> {
     objection(yard, name, version)?.map_or(Ok(()), |problem| Err(problem.into()))
+}
+
+/// Of the changes that were made in place in a project's folders.
+pub fn require_clear_changes(yard: &Yard, name: &str, project: &Path) -> Result<()> {
+    for look in yard.looks(name, None)?.iter().filter(|it| it.place.scope.as_deref() == Some(project)) {
+        let mut secrets = Vec::new();
+        for (path, blob) in look.changed.iter().filter_map(|(path, blob)| Some((path, blob.as_ref()?))) {
+            secrets.extend(secrets_of(path, &blob.id, fs_err::File::open(look.place.path.join(path))?)?);
+        }
+        let secrets = still_held(yard, name, secrets)?;
+        if !secrets.is_empty() {
+            return Err(notices::in_changes(&look.place, &secrets).into());
+        }
+    }
+    Ok(())
 }
 
 /// For a purge to tell of. Remotes and projects keep their own record.

@@ -14,4 +14,4 @@ mod tokens;
 
 pub use entering::{Folder, Private, Screen};
 pub use records::{Allowed, Purged, Rewritten};
-pub use tokens::{tokens_in, without_tokens};
+pub use tokens::{blanked, tokens_in, without_tokens};

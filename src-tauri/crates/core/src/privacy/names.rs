@@ -2,6 +2,10 @@
 
 pub fn is_for_credentials(path: &str) -> bool {
     let name = file_name(path);
+    // Most skills have no other files, and are spared compiling the pattern.
+    if name.ends_with(".md") {
+        return false;
+    }
     let by_name = pattern!(
         r"(?ix) ^(
             \.env(\..*|rc)? | .+\.env | \.(netrc|npmrc|pypirc|pgpass|git-credentials)

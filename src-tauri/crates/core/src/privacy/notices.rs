@@ -5,6 +5,7 @@ use super::leaving::{Secret, Sign};
 use super::rules::GENERIC;
 use crate::api::{self, FixKind, Problem};
 use crate::lock::Locked;
+use crate::state::Place;
 use skillyard_skill::SKILL_FILE;
 use std::path::Path;
 
@@ -55,7 +56,8 @@ pub fn left_out<'a>(
     hint: &str,
 ) -> Option<Problem> {
     let mut files: Vec<_> = files.into_iter().collect();
-    files.sort_by_key(|(_, private)| !private.is_secret());
+    files.retain(|(_, private)| **private != Private::Purged);
+    files.sort_by_key(|(_, private)| (!matches!(private, Private::Token(_)), !private.is_secret()));
     let message = match files.len() {
         0 => return None,
         1 => "{path} of {name} is private, and stays out of the version.",
@@ -64,7 +66,9 @@ pub fn left_out<'a>(
     let details = files.iter().take(20).map(|(path, private)| reason(path, private).note()).collect();
     let problem =
         problem!("private_file", message, hint, name = name, path = files[0].0, count = files.len() - 1);
-    Some(problem.warning().about(name).with_details(details))
+    // One with a token may be a script that the skill needs. The others are plainly local.
+    let problem = if matches!(files[0].1, Private::Token(_)) { problem.warning() } else { problem.note() };
+    Some(problem.about(name).with_details(details))
 }
 
 /// One problem for each file.
@@ -164,6 +168,14 @@ pub fn vendored_stays(project: &Path, locked: &Locked, objection: Problem) -> Pr
     let problem =
         problem!(HELD_BACK, message, hint, project = project, version = version, cause = objection.message);
     Problem { skill: objection.skill, ..problem }.with_details(objection.details)
+}
+
+/// Git would take a folder's files as they are, changes included.
+pub fn in_changes(place: &Place, secrets: &[Secret]) -> Problem {
+    let message = "The changes in {folder} may hold a secret, so {name} is not vendored.";
+    let hint = "Take it out, or revert the changes. If it is none, publish them and allow the file.";
+    let problem = problem!(HELD_BACK, message, hint, folder = place.path.display(), name = place.name);
+    problem.about(&place.name).with_details(by_file(secrets))
 }
 
 /// For an agent or a script that asks for one of a draft's private files.

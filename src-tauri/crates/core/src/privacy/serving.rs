@@ -1,7 +1,7 @@
 //! What agents and scripts are told. Whatever they read may go anywhere.
 
 use super::leaving::{Secret, held_in};
-use super::{notices, without_tokens};
+use super::{blanked, notices};
 use crate::api::{self, Actor, Diff, Operation};
 use crate::catalog::DRAFT;
 use crate::files::{Listing, resolve};
@@ -24,7 +24,7 @@ const CHECK_FILES: [&str; 7] = [
 
 fn blank_tokens(value: &mut Value) {
     match value {
-        Value::String(text) => *text = String::from_utf8_lossy(&without_tokens(text.as_bytes())).into_owned(),
+        Value::String(text) => *text = blanked(text),
         Value::Array(items) => items.iter_mut().for_each(blank_tokens),
         Value::Object(fields) => fields.values_mut().for_each(blank_tokens),
         _ => {}

@@ -17,7 +17,7 @@ const SHORTEST_RUN: usize = 12;
 /// A file with more is a list of them, and naming the rest tells nobody anything.
 const MOST_FOUND: usize = 100;
 
-pub const BLANK: &str = "[removed]";
+const BLANK: &str = "[removed]";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Token {
@@ -65,6 +65,10 @@ pub fn without_tokens(text: &[u8]) -> Vec<u8> {
         text = token.replace_all_bytes(&text, &[BLANK]);
     }
     text
+}
+
+pub fn blanked(text: &str) -> String {
+    String::from_utf8_lossy(&without_tokens(text.as_bytes())).into_owned()
 }
 
 fn lines_in(text: &[u8]) -> usize {

@@ -42,6 +42,8 @@ impl Repo {
             files::rename(&index, index.with_extension(DOOMED))?;
         }
         files::flush_names()?;
+        // libgit2 would go on reading what it has open, and Windows would keep it.
+        self.0.set_odb(&self.handle()?.odb()?)?;
         let loose = blobs.iter().map(|id| self.0.path().join("objects").join(&id[..2]).join(&id[2..]));
         let mut doomed: Vec<PathBuf> = loose.collect();
         for mark in children(&folder).iter().filter(|file| file.extension().is_some_and(|it| it == DOOMED)) {
@@ -53,8 +55,7 @@ impl Repo {
             fs_err::remove_file(file)?;
             files::flush_names()?;
         }
-        // libgit2 would go on reading what it has open.
-        Ok(self.0.set_odb(&self.handle()?.odb()?)?)
+        Ok(())
     }
 
     fn repack_one(&self, pack: &mut Pack, id: Oid) -> Result<()> {

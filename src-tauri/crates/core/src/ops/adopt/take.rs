@@ -66,13 +66,13 @@ pub fn take(
         transaction.kept_out_by_adopted(other)?.into_iter().for_each(|problem| transaction.warn(problem));
     }
     let in_version = transaction.repo.listing(&version.tree)?;
-    // It may be a script that the skill needs, where the others are plainly local.
+    // The others are listed among its local files.
     let left_out = copies
         .private
         .iter()
         .filter(|(path, kind)| matches!(kind, Private::Token(_)) && !in_version.contains_key(*path));
     if let Some(notice) = notices::left_out(name, left_out, "It stays in its folder, where agents use it.") {
-        transaction.warn(notice.note());
+        transaction.warn(notice);
     }
     transaction.warn_of_overridden_pins(std::slice::from_ref(name))?;
     Ok(transaction.state.get(&entry.id)?.unwrap_or(entry))

@@ -21,16 +21,13 @@ fn number_of(listed: &Listed, base: Option<&Base>) -> u64 {
 }
 
 impl Lineage {
-    /// `own` is oldest first. Versions are paired in order, since a rollback repeats a tree.
+    /// `own` is oldest first. Versions are paired in order, since a rollback or a purge repeats a tree.
     pub fn of(own: Vec<Version>, listed: &Listed) -> Self {
         let mut lineage = Self { builds_on: 0, unsent: Vec::new() };
         for version in own {
             let from = lineage.builds_on.max(number_of(listed, version.base.as_ref()));
-            match listed
-                .versions
-                .iter()
-                .find(|release| release.number >= from && release.tree == version.tree)
-            {
+            let same = || listed.versions.iter().filter(|it| it.number >= from && it.tree == version.tree);
+            match same().find(|release| release.number > lineage.builds_on).or(same().next()) {
                 Some(release) => lineage = Self { builds_on: release.number, unsent: Vec::new() },
                 None => {
                     lineage.builds_on = from;

@@ -4,7 +4,7 @@ use super::catalogue::{Catalogue, Listed, MAX_NUMBER, Release};
 use super::records::{Request, Wish};
 use super::store::Change;
 use crate::api::{self, FixKind, Origin, Problem, Wording};
-use crate::privacy::leaving;
+use crate::privacy::{self, leaving};
 use crate::state::{Entry, Version};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
@@ -87,7 +87,7 @@ fn release_of(yard: &Yard, entry: &Entry, version: Version) -> Release {
         number: version.label.parse().ok().filter(|_| entry.origin == Origin::Custom).unwrap_or_default(),
         tree: version.tree,
         author: if version.author.is_empty() { me.clone() } else { version.author },
-        notes: if is_copy_note { String::new() } else { version.notes },
+        notes: if is_copy_note { String::new() } else { privacy::blanked(&version.notes) },
         time: version.time,
         user: crate::remotes::user_name(me),
         builtin: entry.origin == Origin::Builtin,
