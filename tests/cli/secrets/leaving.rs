@@ -55,6 +55,20 @@ fn a_token_that_was_pasted_in_place_is_not_vendored() {
 }
 
 #[test]
+fn an_ignored_file_that_came_from_a_checkout_is_held_unless_git_tracks_it() {
+    let user = User::new();
+    user.skill("source", "mail", "Sends mail. Use for letters.", "Write.");
+    user.write("source/mail/.gitignore", "contacts.txt\n");
+    user.write("source/mail/contacts.txt", "Mine.");
+    // Not yet a checkout, so the file is taken, as the first release took it from any folder.
+    user.ok("add ./source");
+    user.commit("source");
+    assert_eq!(user.refused("export mail mail.zip")["code"], HELD);
+    user.git("source", "add --force mail/contacts.txt");
+    user.ok("export mail mail.zip");
+}
+
+#[test]
 fn an_old_version_stays_behind_and_the_rest_goes() {
     let (desk, laptop) = (with_mail(), User::new());
     publish_env(&desk, "hunter-two");

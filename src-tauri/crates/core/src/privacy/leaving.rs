@@ -8,15 +8,17 @@ use crate::api::{Origin, Problem};
 use crate::catalog::origin_of;
 use crate::files::Listing;
 use crate::folders::ADOPTED;
+use crate::folders::project_git::tracked_files;
 use crate::repo::Repo;
 use crate::state::{Entry, Head, Source, Version};
 use crate::write::Transaction;
 use crate::{Result, Yard};
 use serde::{Deserialize, Serialize};
+use skillyard_fetch::Location;
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// An ignored file is allowed whatever it comes to hold, but for tokens.
 const IGNORED: &str = "ignored";
@@ -91,6 +93,8 @@ enum Maker {
     Author,
     /// Its ignore rules may well exclude files that belong to it.
     Source,
+    /// The skill's folder in a git checkout on this machine, of which the first release took every file.
+    Checkout(PathBuf),
     User,
 }
 
@@ -101,13 +105,26 @@ fn maker_of(yard: &Yard, version: &Version) -> Result<Maker> {
         Origin::Custom => return Ok(Maker::User),
         Origin::Imported => {}
     }
-    let source = yard.state.get::<Entry>(&version.entry)?.and_then(|entry| entry.source);
+    let entry = yard.state.get::<Entry>(&version.entry)?;
+    let source = entry.as_ref().and_then(|entry| entry.source.clone());
     if source.as_deref() == Some(ADOPTED) || version.edited.is_some() {
         return Ok(Maker::User);
     }
     let location = source.map_or(Ok(None), |id| yard.state.get::<Source>(&id))?.and_then(|it| it.location);
+    if let Some(Location::Local { path }) = &location
+        && path.is_dir()
+        && path.ancestors().any(|above| above.join(".git").exists())
+    {
+        return Ok(Maker::Checkout(path.join(entry.and_then(|entry| entry.path).unwrap_or_default())));
+    }
     let is_on_server = location.is_some_and(|location| !location.is_on_disk());
     Ok(if is_on_server && version.commit.is_some() { Maker::Author } else { Maker::Source })
+}
+
+/// A checkout that is ignored as a whole tracks no file, and so says nothing of one.
+fn is_untracked(yard: &Yard, folder: &Path, path: &str) -> bool {
+    let tracked = tracked_files(&yard.config, folder, folder);
+    !tracked.is_empty() && !tracked.iter().any(|file| file == path)
 }
 
 pub fn is_authors(yard: &Yard, version: &Version) -> Result<bool> {
@@ -130,7 +147,10 @@ pub fn still_held(yard: &Yard, name: &str, mut secrets: Vec<Secret>) -> Result<V
             let is_there =
                 theirs.iter().any(|it| it.path == secret.path && it.fingerprint == secret.fingerprint);
             match secret.sign {
-                Sign::Ignored if is_there => maker != Maker::User,
+                Sign::Ignored if is_there => match &maker {
+                    Maker::Checkout(folder) => !is_untracked(yard, folder, &secret.path),
+                    other => *other != Maker::User,
+                },
                 // As in git, a rule that comes later says nothing of a file that is there already.
                 Sign::Ignored => yard.repo.id_at(&version.tree, &secret.path).is_ok_and(|id| id.is_some()),
                 _ => is_there && maker == Maker::Author,
