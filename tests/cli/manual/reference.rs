@@ -80,9 +80,12 @@ pub fn in_working_folders(reader: &mut Reader) {
 
 pub fn in_projects(reader: &mut Reader) {
     reader.revise("pdf-extract", 2);
-    reader.author("deploy", 1);
-    reader.user.replace("yard/drafts/deploy/SKILL.md", "name: deploy", "name: deploy\nallowed-tools: Bash");
-    reader.user.ok("publish deploy");
+    for (description, command) in
+        [("Deploys.", "add theirs --install"), ("Deploys.\nallowed-tools: Bash", "update")]
+    {
+        reader.user.skill("theirs", "deploy", description, "Carefully.");
+        reader.user.ok(command);
+    }
     reader.given("mkdir -p work/report && cd work/report");
 }
 

@@ -15,11 +15,12 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use skillyard_skill::{Reading, SKILL_FILE, Severity, infer_category};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 10;
+const FORMAT: u32 = 11;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
@@ -55,6 +56,7 @@ pub struct Card {
     pub scripts: Vec<String>,
     pub has_errors: bool,
     pub findings: usize,
+    pub finding_keys: BTreeSet<String>,
     /// A script of it would silently do nothing if it were started through a link.
     pub breaks_behind_link: bool,
 }
@@ -112,6 +114,7 @@ impl Card {
             required_tools: skill.required_tools,
             has_errors,
             findings: review.findings.len(),
+            finding_keys: review.findings.iter().map(Finding::key).collect(),
             breaks_behind_link: contents.iter().any(tests_for_main_module),
             scripts: review.scripts,
         }

@@ -7,8 +7,8 @@ mod waiting;
 pub use accepted::Accepted;
 pub use waiting::{NEEDS_APPROVAL, needs_approval, told};
 
-use crate::api::{Access, Finding, MoreRights, Rights};
-use crate::index::{self, Card};
+use crate::api::{Access, MoreRights, Rights};
+use crate::index::Card;
 use crate::state::{Approval, Head, Placement, Scope, Version, Worktree, path_key};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
@@ -28,12 +28,7 @@ impl Asked {
 
 impl Yard {
     pub(crate) fn asked(&self, name: &str, tree: &str) -> Result<Asked> {
-        let Card { rights, scripts, findings, .. } = self.index.card(&self.repo, tree, name)?;
-        let mut finding_keys = BTreeSet::new();
-        if findings > 0 {
-            let review = index::review(&self.repo, &self.repo.listing(tree)?)?;
-            finding_keys.extend(review.findings.iter().map(Finding::key));
-        }
+        let Card { rights, scripts, finding_keys, .. } = self.index.card(&self.repo, tree, name)?;
         Ok(Asked { rights, scripts, finding_keys })
     }
 

@@ -9,7 +9,7 @@ use crate::folders::look::Look;
 use crate::folders::{Scopes, Target, notices, with_worktrees};
 use crate::manifest::MANIFEST;
 use crate::privacy::{self, leaving};
-use crate::state::{Base, Draft, Filed, Head, Install, Taken};
+use crate::state::{Base, Draft, Filed, Head, Install, Taken, Version};
 use crate::write::Transaction;
 use crate::{Call, Result, Yard, health};
 use gather::{Choice, Gathered, gather};
@@ -152,7 +152,20 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
     let shadowed = call.holder(&name)?.filter(|holder| is_first && holder.origin != Origin::Custom);
     let next = Head { label: call.number_for(&name, &tree)?.to_string(), tree: tree.clone() };
     let is_installed = call.state.get::<Install>(&name)?.is_some();
-    let approval = Some(call.request(&name, &next, None)?).filter(|it| is_installed && it.more.is_some());
+    let parent = call.own_version(&name)?.map(|version| version.tree);
+    let planned = Version {
+        name: name.clone(),
+        tree: tree.clone(),
+        parent,
+        base: draft.base.clone(),
+        ..Version::default()
+    };
+    let mut approval = None;
+    if call.inherits_unapproved(&planned)? {
+        // Installing it approves all but its findings.
+        approval =
+            Some(call.request(&name, &next, None)?).filter(|it| is_installed || !it.findings.is_empty());
+    }
     let projects = moves.iter().filter_map(|usage| usage.project.clone()).collect();
     let global = moves.iter().any(|usage| usage.project.is_none());
     Ok(PublishPreview {

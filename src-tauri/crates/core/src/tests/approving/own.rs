@@ -19,6 +19,7 @@ fn a_publish_and_a_rollback_reach_everyone_whatever_they_add() {
     world.declare("app", "rota");
     world.write(world.edit("rota"), text(POWERFUL, flagged::PIPED));
     world.write("yard/drafts/rota/go.sh", "");
+    assert_eq!(world.run(api::PreviewPublish { name: "rota".into(), ..Default::default() }).approval, None);
     assert!(!codes(&world.publish("rota").outcome.warnings).contains(&"needs_approval"));
     assert_eq!(world.bodies(), [flagged::PIPED; 2]);
 
