@@ -48,6 +48,7 @@ const fixLabels = (): Record<FixKind, string> => ({
   declare: t("Add to the project"),
   give_to_agent: t("Give it to this agent"),
   publish: t("Publish"),
+  roll_back: t("Roll back"),
   leave_out: t("Go on without them"),
 });
 

@@ -239,7 +239,9 @@ export type Operations = {
   request_results: { request: { skill: string; from?: string | null; to?: string | null }; response: RequestResults };
   /** Compares the state with the disk. */
   doctor: { request: Record<string, never>; response: Problems };
-  /** Mends missing and outdated folders and links, and restores missing drafts. */
+  /** Reads every file of the repository, where `doctor` reads only those that were written since it last looked. */
+  check_repository: { request: Record<string, never>; response: Problems };
+  /** Mends a damaged repository, and missing and outdated folders and links, and restores missing drafts. */
   repair: { request: Record<string, never>; response: Outcome };
   /** Removes what crashes left, packs the repository, and lists the folders that are set aside. With `if_due`, it does so at most once a day, and only the part that is quick and overdue. `delete` names set-aside folders, by skill or by path, to delete for good. */
   collect: { request: { if_due?: boolean; delete?: Array<string> }; response: Collected };
@@ -738,7 +740,7 @@ export type Fix = { kind: FixKind, operation: string, request: unknown, move_asi
  */
 approves: Array<ApprovalRequest>, };
 
-export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "allow_file" | "purge" | "leave_out" | "compare";
+export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "roll_back" | "allow_file" | "purge" | "leave_out" | "compare";
 
 /**
  * A working folder that has something to give to a publish.
@@ -1955,6 +1957,10 @@ team: string | null,
  * Also for a version of the user's own that a team has withdrawn.
  */
 withdrawn: Withdrawal | null, 
+/**
+ * Some of its files were damaged, and no copy of them was found.
+ */
+lost: boolean, 
 /**
  * The number that it was published as, if another machine had taken that.
  */

@@ -22,7 +22,8 @@ export function SkillNotices({ skill, detail }: { skill: Skill; detail: SkillDet
   // `NotInUse` tells that one, for every kind of namesake.
   const problems = detail.problems.filter(({ code }) => code !== "differs_from_adopted");
   const pressing = problems.filter(
-    ({ severity, fixes, code }) => severity === "error" || fixes.length > 0 || code === "withdrawn",
+    ({ severity, fixes, code }) =>
+      severity === "error" || fixes.length > 0 || ["withdrawn", "lost_version"].includes(code),
   );
   const minor = problems.filter((problem) => !pressing.includes(problem));
 

@@ -5,6 +5,7 @@ import { useRead } from "../api/queries";
 import { CommandItems } from "../commands/CommandItems";
 import { isCommand } from "../commands/command";
 import { DiffView } from "../diff/DiffView";
+import { isDamage } from "../doctor/useDamaged";
 import { IconButton } from "../kit/Button";
 import { Badge, Section } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
@@ -14,7 +15,7 @@ import { useTeamRemotes } from "../remotes/useRemotes";
 import { formatMoment, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { type Use, usesOf, versionCommands } from "./commands";
-import { type Choice, type TimelineEntry, timelineOf } from "./timeline";
+import { type Choice, entryNamed, type TimelineEntry, timelineOf } from "./timeline";
 import { comparable, keyOfChoices, useVersionPair } from "./VersionPair";
 
 type EntryProps = { skill: Skill; entry: TimelineEntry; uses: Use[] };
@@ -42,6 +43,11 @@ function Badges({ skill, entry }: Omit<EntryProps, "uses">) {
             {copy.version === version ? copy.team : `${copy.team} ${versionLabel(copy.version)}`}
           </Badge>
         ))}
+      {entry.lost && (
+        <Badge tone="warn" title={t("Its files were damaged, and no copy was found.")}>
+          {t("files lost")}
+        </Badge>
+      )}
       {withdrawn && <Badge tone="warn">{t("withdrawn")}</Badge>}
     </>
   );
@@ -103,7 +109,7 @@ function Comparison({ skill, versions }: { skill: Skill; versions: Choice[] }) {
 
 function Timeline({ skill, history }: { skill: Skill; history: History }) {
   const entries = timelineOf(history);
-  const versions = comparable(skill, history);
+  const versions = comparable(skill, history).filter(({ value }) => !entryNamed(entries, value)?.lost);
   const uses = usesOf(entries, history.used_by);
   return (
     <>
@@ -133,7 +139,7 @@ function Timeline({ skill, history }: { skill: Skill; history: History }) {
 export function VersionsTab({ skill, problems }: { skill: Skill; problems: Problem[] }) {
   return (
     <>
-      <ProblemList problems={problems.filter(({ code }) => ["forked", "withdrawn"].includes(code))} />
+      <ProblemList problems={problems.filter((it) => isDamage(it) || ["forked", "withdrawn"].includes(it.code))} />
       <Loaded read={useRead("history", { skill: skill.id })}>
         {(history) => <Timeline skill={skill} history={history} />}
       </Loaded>

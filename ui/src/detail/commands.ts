@@ -20,7 +20,7 @@ export const usesOf = (entries: TimelineEntry[], usages: Usage[]): Use[] =>
 export function versionCommands(skill: Skill, entry: TimelineEntry, uses: Use[], teams: Remote[]): Commands {
   const { label, value: version, shadowed } = entry;
   const copies = entry.copies.filter(({ team }) => teams.some(({ name }) => name === team));
-  const canRollBack = skill.origin === "custom" && (shadowed || entry.version !== skill.version);
+  const canRollBack = skill.origin === "custom" && !entry.lost && (shadowed || entry.version !== skill.version);
   return [
     canRollBack && {
       label: t("Roll back to {version}", { version: label }),
@@ -32,7 +32,7 @@ export function versionCommands(skill: Skill, entry: TimelineEntry, uses: Use[],
       const scope = scopeName(usage);
       return pinned === entry
         ? { label: t("Unpin: {scope}", { scope }), icon: PinOff, run: () => pin(null) }
-        : { label: t("Pin here: {scope}", { scope }), icon: Pin, run: () => pin(version) };
+        : !entry.lost && { label: t("Pin here: {scope}", { scope }), icon: Pin, run: () => pin(version) };
     }),
     ...withdrawCommands(skill.name, copies),
   ];

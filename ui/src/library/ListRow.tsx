@@ -12,6 +12,7 @@ type Props = {
   isCursor: boolean;
   isSelected: boolean;
   isChanged: boolean;
+  isDamaged: boolean;
   /** It and the next row are both selected. */
   joinsNext: boolean;
   /** It is a heading, and its rows have begun to pass under it. */
@@ -20,7 +21,7 @@ type Props = {
 
 /** It takes no handlers, so that scrolling renders only the rows that come in. */
 export const ListRow = memo((props: Props) => {
-  const { row, index, top, height, isCursor, isSelected, isChanged, joinsNext, hasPassed } = props;
+  const { row, index, top, height, isCursor, isSelected, isChanged, isDamaged, joinsNext, hasPassed } = props;
   const isSkill = "skill" in row;
   return (
     // biome-ignore lint/a11y/useFocusableInteractive: the grid keeps the focus, and names the active row.
@@ -38,7 +39,11 @@ export const ListRow = memo((props: Props) => {
     >
       {/* biome-ignore lint/a11y/useFocusableInteractive: as for the row. */}
       <div role="gridcell" className="row">
-        {isSkill ? <SkillRow skill={row.skill} isChanged={isChanged} /> : <GroupHeader {...row} />}
+        {isSkill ? (
+          <SkillRow skill={row.skill} isChanged={isChanged} isDamaged={isDamaged} />
+        ) : (
+          <GroupHeader {...row} />
+        )}
       </div>
     </div>
   );

@@ -2,6 +2,7 @@ import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type MouseEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import type { Skill } from "../api/bindings";
 import { isChanged, useChanges } from "../changes/useChanges";
+import { useDamaged } from "../doctor/useDamaged";
 import type { Point } from "../kit/Menu";
 import { t } from "../text/i18n";
 import { ids } from "./actions";
@@ -66,6 +67,7 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMen
   }
 
   const changes = useChanges().data;
+  const isDamaged = useDamaged();
   const picked = useMemo(() => new Set(ids(selected)), [selected]);
 
   function skillAt({ target }: MouseEvent) {
@@ -117,6 +119,7 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMen
               isCursor={index === cursorIndex}
               isSelected={isPicked(index)}
               isChanged={"skill" in row && isChanged(row.skill, changes)}
+              isDamaged={"skill" in row && isDamaged(row.skill)}
               joinsNext={isPicked(index) && isPicked(index + 1)}
               hasPassed={isStuck && (list.scrollOffset ?? 0) > start}
             />

@@ -3,6 +3,7 @@ import {
   CircleAlert,
   CircleArrowUp,
   FileDiff,
+  FileX,
   Folder,
   Globe,
   type LucideIcon,
@@ -34,9 +35,9 @@ function Mark({ icon: Icon, tone, label }: { icon: LucideIcon; tone: string; lab
   );
 }
 
-type Props = { skill: Skill; isChanged: boolean };
+type Props = { skill: Skill; isChanged: boolean; isDamaged: boolean };
 
-function Marks({ skill, isChanged }: Props) {
+function Marks({ skill, isChanged, isDamaged }: Props) {
   // A tree id tells a browsing reader nothing, so it waits until the skill is in use.
   const version = skill.origin === "imported" && !skill.installed ? skill.declared_version : skill.version;
   return (
@@ -48,6 +49,7 @@ function Marks({ skill, isChanged }: Props) {
         <Mark icon={ACCESS_ICONS[skill.access]} tone="faint" label={accessLabel(skill.access)} />
       )}
       {skill.pinned && <Mark icon={Pin} tone="faint" label={t("Pinned")} />}
+      {isDamaged && <Mark icon={FileX} tone="bad" label={t("Damaged in the Library")} />}
       {skill.has_errors && <Mark icon={CircleAlert} tone="bad" label={t("Agents would miss it as it is")} />}
       {skill.findings > 0 && <Mark icon={ShieldAlert} tone="warn" label={t("Its review has hints")} />}
       {skill.update_available && <Mark icon={CircleArrowUp} tone="accent" label={t("Update available")} />}
@@ -107,15 +109,15 @@ function Controls({ skill }: { skill: Skill }) {
   );
 }
 
-export const SkillRow = memoWithText(({ skill, isChanged }: Props) => (
+export const SkillRow = memoWithText(({ skill, isChanged, isDamaged }: Props) => (
   <>
     <span className="row-icon" data-on={skill.enabled}>
       <SkillIcon skill={skill} />
     </span>
     <TwoLines
       title={skill.name}
-      marks={<Marks skill={skill} isChanged={isChanged} />}
-      text={skill.description || t("No description")}
+      marks={<Marks skill={skill} isChanged={isChanged} isDamaged={isDamaged} />}
+      text={skill.description || (isDamaged ? t("Damaged in the Library") : t("No description"))}
     />
     <Controls skill={skill} />
   </>

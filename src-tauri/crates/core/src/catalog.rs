@@ -208,7 +208,9 @@ impl Yard {
     /// The version that a draft is compared with.
     pub(crate) fn followed_by(&self, draft: &Draft) -> Result<Option<Head>> {
         let own = self.state.get::<Entry>(&Entry::custom_id(&draft.name))?.and_then(|entry| entry.head);
-        Ok(own.or_else(|| draft.base.clone().map(|Base { label, tree, .. }| Head { label, tree })))
+        let followed =
+            own.or_else(|| draft.base.clone().map(|Base { label, tree, .. }| Head { label, tree }));
+        followed.map(|head| Ok(Head { tree: self.surviving(&draft.name, &head.tree)?, ..head })).transpose()
     }
 
     pub(crate) fn is_global(&self, install: &Install) -> Result<bool> {

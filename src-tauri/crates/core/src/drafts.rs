@@ -210,6 +210,10 @@ impl Yard {
         files: &BTreeMap<String, Option<Blob>>,
     ) -> Result<()> {
         self.snapshot(lock, name)?;
+        let replaced = self.read_draft(name)?.0.into_iter().filter(|(path, _)| files.contains_key(path));
+        for (_, blob) in replaced {
+            self.repo.require_intact(&blob)?;
+        }
         let folder = resolve(&self.config.draft(name));
         // Deleting comes first, since a file may take the place of a folder.
         for (path, _) in files.iter().filter(|(_, blob)| blob.is_none()) {

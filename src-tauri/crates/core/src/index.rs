@@ -3,13 +3,16 @@
 mod looks;
 mod secrets;
 mod stamps;
+mod survey;
 mod words;
 
 pub use looks::Looked;
+pub use survey::Surveyed;
 
 use crate::Result;
 use crate::api::{Finding, Review, Rights};
 use crate::files::Listing;
+use crate::recovery::unless_damaged;
 use crate::repo::{Content, Repo};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
@@ -20,12 +23,14 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 11;
+const FORMAT: u32 = 12;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
     DROP TABLE IF EXISTS vectors; DROP TABLE IF EXISTS edition; DROP TABLE IF EXISTS looks;
     DROP TABLE IF EXISTS stamps; DROP TABLE IF EXISTS secrets;
+    DROP TABLE IF EXISTS survey;
+    CREATE TABLE survey (files TEXT, tip TEXT, whole BLOB);
     CREATE TABLE edition AS SELECT random();
     CREATE TABLE cards (id INTEGER PRIMARY KEY, tree TEXT, name TEXT, card TEXT,
         searchable INTEGER DEFAULT 0, UNIQUE (tree, name));
@@ -59,6 +64,9 @@ pub struct Card {
     pub finding_keys: BTreeSet<String>,
     /// A script of it would silently do nothing if it were started through a link.
     pub breaks_behind_link: bool,
+    /// The version is damaged, and this says nothing of it. Such a card is not kept.
+    #[serde(skip)]
+    pub is_unread: bool,
 }
 
 pub fn review(repo: &Repo, files: &Listing) -> Result<Review> {
@@ -90,6 +98,11 @@ fn tests_for_main_module((path, bytes, _): &Content) -> bool {
 }
 
 impl Card {
+    fn unread(name: &str) -> Self {
+        let category = infer_category(name, "").to_owned();
+        Self { title: name.to_owned(), category, category_inferred: true, is_unread: true, ..Self::default() }
+    }
+
     fn read(repo: &Repo, (tree, name): Key) -> Result<Self> {
         let contents = repo.contents(&repo.listing(tree)?)?;
         Ok(Self::of(name, &contents, skillyard_skill::read(skill_file(&contents), name).ok()))
@@ -113,6 +126,7 @@ impl Card {
             triggers: skill.triggers,
             required_tools: skill.required_tools,
             has_errors,
+            is_unread: false,
             findings: review.findings.len(),
             finding_keys: review.findings.iter().map(Finding::key).collect(),
             breaks_behind_link: contents.iter().any(tests_for_main_module),
@@ -162,14 +176,16 @@ impl Index {
         let mut cards = keys.iter().map(known).collect::<Result<Vec<Option<Card>>>>()?;
         drop(reading);
         let missing: Vec<_> = (0..keys.len()).filter(|&at| cards[at].is_none()).collect();
-        let read = repo.in_parallel(&missing, |repo, &at| Card::read(repo, keys[at]))?;
+        let read = repo.in_parallel(&missing, |repo, &at| {
+            Ok(unless_damaged(Card::read(repo, keys[at]))?.unwrap_or_else(|| Card::unread(keys[at].1)))
+        })?;
         self.keep_cards(missing.iter().map(|&at| keys[at]).zip(&read))?;
         missing.into_iter().zip(read).for_each(|(at, card)| cards[at] = Some(card));
         Ok(cards.into_iter().flatten().collect())
     }
 
     pub fn keep_cards<'a>(&self, cards: impl Iterator<Item = (Key<'a>, &'a Card)>) -> Result<()> {
-        let mut cards = cards.peekable();
+        let mut cards = cards.filter(|(_, card)| !card.is_unread).peekable();
         if cards.peek().is_none() {
             return Ok(());
         }

@@ -134,8 +134,9 @@ pub fn into_own(transaction: &mut Transaction, original: &Entry) -> Result<Optio
     }
     let mut draft = transaction.open_draft(original)?;
     // The base of an adopted copy may never have been seen. Then every difference is the user's to judge.
+    let base = transaction.surviving(&original.name, &base.tree)?;
     let base =
-        if transaction.repo.has(&base.tree) { transaction.repo.listing(&base.tree)? } else { Listing::new() };
+        if transaction.repo.seems_intact(&base) { transaction.repo.listing(&base)? } else { Listing::new() };
     let theirs = transaction.repo.listing(&latest.tree)?;
     draft.base = Some(latest);
     let before = transaction.draft_files(&draft.name)?;

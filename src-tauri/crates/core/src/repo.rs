@@ -1,5 +1,7 @@
 //! `library.git`: the content of every version and snapshot.
 
+pub mod damage;
+
 mod commits;
 mod erasing;
 mod pack;
@@ -116,11 +118,10 @@ impl Repo {
             crate::files::rename(staging.path().join("git"), path)?;
         }
         let repo = Self(Repository::open_bare(path)?, Arc::new(Unsaved::new(scratch)), Cell::default());
-        if let Some(id) = repo.find(VERSIONS, "format")?
-            && !String::from_utf8_lossy(&repo.read(&id)?)
-                .trim()
-                .parse()
-                .is_ok_and(|format: u32| format <= FORMAT)
+        // What cannot be read is damage, which must not keep the Library shut.
+        if let Ok(Some(id)) = repo.find(VERSIONS, "format")
+            && let Ok(text) = repo.read(&id)
+            && !String::from_utf8_lossy(&text).trim().parse().is_ok_and(|format: u32| format <= FORMAT)
         {
             return Err(crate::state::too_new(path));
         }

@@ -25,6 +25,8 @@ pub struct Yard {
     pub(crate) index: Reopenable<Index>,
     /// How many operations it has committed. One that has must not be tried again.
     pub(crate) commits: Cell<u64>,
+    /// How many writes it has begun. Only a write may mend the repository.
+    pub(crate) writes: Cell<u64>,
     /// What follows the opening of the state is done.
     pub(crate) is_settled: Cell<bool>,
     pub(crate) notice: Cell<Option<Problem>>,
@@ -51,26 +53,29 @@ impl Yard {
     /// Opens the library, creating it if need be. Writes nothing outside Skillyard's home.
     pub fn open(config: Config) -> Result<Self> {
         Roster::refuse_overlap(&config)?;
-        let [repo_path, state_path] = ["library.git", recovery::STATE].map(|name| config.home.join(name));
+        let repo_path = config.home.join("library.git");
         create_private_folder(&config.home)?;
         for folder in [config.scratch(), config.drafts()] {
             fs_err::create_dir_all(folder)?;
         }
         let lock = if repo_path.exists() { None } else { Some(Lock::take(&config)?) };
-        if state_path.exists() && !repo_path.exists() {
+        // It may be on a drive that is away.
+        if repo_path.is_symlink() && !repo_path.exists() {
             refuse!(
                 "library_missing",
                 "The library's repository {path} is missing.",
-                "Put it back from a backup, or move {state} away to start an empty library.",
+                "Connect its drive, or remove the link that leads there.",
                 path = repo_path.display(),
-                state = state_path.display(),
             );
+        }
+        if repo_path.exists() {
+            crate::repo::damage::mend_frame(&config, &repo_path)?;
         }
         let repo = Repo::open_or_create(&repo_path, &config.scratch())?;
         drop(lock);
         let (state, index) = (recovery::open_state(&config, &repo)?, recovery::open_index(&config)?);
-        let (commits, is_settled, notice) = Default::default();
-        let yard = Self { config, repo, state, index, commits, is_settled, notice };
+        let (commits, writes, is_settled, notice) = Default::default();
+        let yard = Self { config, repo, state, index, commits, writes, is_settled, notice };
         yard.reconnect()?;
         Ok(yard)
     }
@@ -87,7 +92,8 @@ impl Yard {
     pub fn run_with<O: Operation>(&self, request: O, options: &Options) -> Result<O::Output> {
         let call = Call { yard: self, options, action: O::NAME };
         let _scratch = (O::NAME != api::Collect::NAME).then(|| hold_scratch(&self.config));
-        self.mending(|| request.clone().run(&call)).map_err(|error| {
+        let as_text = || serde_json::to_string(&request).unwrap_or_default();
+        self.mending(|| self.past_damage(as_text, || request.clone().run(&call))).map_err(|error| {
             let again = serde_json::to_value(&request);
             let mut problem = error.into_problem();
             let (operation, approves) = (O::NAME.to_owned(), Vec::new());

@@ -8,7 +8,7 @@ use skillyard_core::api::{self, Actor, Problem};
 #[derive(Args)]
 #[command(after_help = examples(&["doctor", "doctor --fix"]))]
 pub struct Doctor {
-    /// Mend missing and outdated folders and links, and restore missing drafts
+    /// Mend a damaged Library and missing or outdated folders and links, and restore missing drafts
     #[arg(long)]
     fix: bool,
 }
@@ -16,6 +16,10 @@ pub struct Doctor {
 impl Doctor {
     pub fn run(self, session: &Session) -> Done {
         let repaired = self.fix.then(|| session.write(api::Repair {})).transpose()?;
+        if !self.fix {
+            // What it finds, `Doctor` then tells of. Mending reads every file anyway.
+            session.read(api::CheckRepository {})?;
+        }
         let mut problems = session.read(api::Doctor {})?.problems;
         let mut document = json!({});
         if let Some(outcome) = &repaired {

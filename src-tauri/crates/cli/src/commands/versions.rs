@@ -42,6 +42,7 @@ fn timeline(page: &mut Page, versions: &[Version]) {
         let base = first.into_iter().chain(base).collect::<Vec<_>>().join(", ");
         let time = dim(local_time(version.time));
         let withdrawn = version.withdrawn.as_ref().map(|it| format!("withdrawn by {}: {}", it.by, it.reason));
+        let fate = version.lost.then(|| "lost".to_owned()).or(withdrawn);
         let team = accent(version.team.as_deref().unwrap_or_default());
         let notes = plain(&version.notes);
         [
@@ -51,7 +52,7 @@ fn timeline(page: &mut Page, versions: &[Version]) {
             dim(&version.author),
             dim(base),
             notes,
-            warn(withdrawn.unwrap_or_default()),
+            warn(fate.unwrap_or_default()),
         ]
     }));
 }

@@ -51,6 +51,7 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::LeaveOut => "Go on without them:",
         FixKind::AllowFile => "Let it leave:",
         FixKind::Purge => "Purge it:",
+        FixKind::RollBack => "Roll back:",
         FixKind::Compare => "Compare:",
     }
 }
@@ -129,6 +130,7 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
             FixKind::Install if request["replace"] == true => {
                 [vec!["install"], skills, vec!["--replace"]].concat()
             }
+            FixKind::RollBack => vec!["rollback", text("skill")?, text("version")?],
             FixKind::Install => [vec!["install"], skills].concat(),
             FixKind::ClearStage => [vec!["stage", "clear"], scope].concat(),
             FixKind::StopTrying => [vec!["try", text("name")?, "--off"], scope].concat(),

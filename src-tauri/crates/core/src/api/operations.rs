@@ -373,7 +373,9 @@ operations! {
     // Health and history
     /// Compares the state with the disk.
     Doctor "doctor" {;} -> Problems = doctor::examine in between_writes;
-    /// Mends missing and outdated folders and links, and restores missing drafts.
+    /// Reads every file of the repository, where `doctor` reads only those that were written since it last looked.
+    CheckRepository "check_repository" {;} -> Problems = doctor::check_repository in between_writes;
+    /// Mends a damaged repository, and missing and outdated folders and links, and restores missing drafts.
     Repair "repair" {;} -> Outcome = doctor::repair;
     /// Removes what crashes left, packs the repository, and lists the folders that are set aside. With `if_due`,
     /// it does so at most once a day, and only the part that is quick and overdue. `delete` names set-aside

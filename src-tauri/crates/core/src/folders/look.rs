@@ -1,6 +1,7 @@
 //! How a working folder differs from its base. Looking stores nothing in the repository.
 
 use crate::files::{Blob, Listing, execute_bit, is_litter, is_staging, steps, with_slashes};
+use crate::recovery::unless_damaged;
 use crate::repo::{self, Repo};
 use crate::state::{MarkedLocal, Place, Record, Taken, Work};
 use crate::{Result, Yard};
@@ -162,7 +163,7 @@ pub fn local_paths(yard: &Yard, name: &str, work: &Work) -> Result<BTreeSet<Stri
 /// A folder's files as the draft last took them in, unless the folder has had another base since.
 fn taken_files(yard: &Yard, place: &Place, work: &Work) -> Result<Option<Listing>> {
     let taken = yard.state.get::<Taken>(&place.key())?.filter(|taken| taken.base == work.base.tree);
-    taken.map(|taken| yard.repo.listing(&taken.files)).transpose()
+    taken.map_or(Ok(None), |taken| unless_damaged(yard.repo.listing(&taken.files)))
 }
 
 /// Whether the draft has taken in these very changes.
@@ -244,12 +245,14 @@ fn changes_without_local(repo: &Repo, name: &str, folder: &Path, tree: &str) -> 
 /// Whether git has all that is in a folder. One that cannot be read is not known to be so.
 pub fn is_as_base(repo: &Repo, name: &str, folder: &Path, work: &Work) -> bool {
     changes_without_local(repo, name, folder, &work.base.tree).is_some_and(|changed| changed.is_empty())
+        && repo.is_intact(&work.base.tree)
 }
 
 /// Whether a folder has nothing but files of this tree, though perhaps not all of them.
 pub fn is_part_of(repo: &Repo, name: &str, folder: &Path, tree: &str) -> bool {
     changes_without_local(repo, name, folder, tree)
         .is_some_and(|changed| changed.values().all(Option::is_none))
+        && repo.is_intact(tree)
 }
 
 /// The bytes of the files at or under `path`.

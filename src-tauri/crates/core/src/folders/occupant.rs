@@ -4,6 +4,7 @@ use super::aside::Aside;
 use super::look::{Found, Reader};
 use super::{Scopes, is_kin, work_at};
 use crate::files::{Listing, aim_of, resolve};
+use crate::recovery::unless_damaged;
 use crate::state::{Head, Place, Scope, Version, Work, path_key};
 use crate::{Result, Yard, upgrade};
 use skillyard_skill::SKILL_FILE;
@@ -41,7 +42,7 @@ pub fn held_version(yard: &Yard, name: &str, folder: &Path) -> Result<Option<Ver
         if !seen.insert((version.entry.clone(), version.tree.clone())) {
             continue;
         }
-        let files = yard.repo.listing(&version.tree)?;
+        let Some(files) = unless_damaged(yard.repo.listing(&version.tree))? else { continue };
         if files.get(SKILL_FILE).is_some_and(|it| it.id == skill_file.id) && holds(name, folder, &files) {
             held.push((files.len(), version));
         }

@@ -1,6 +1,6 @@
 //! From state and manifests to who gets which version of a skill, and where.
 
-use super::{Scopes, Spot, layout};
+use super::{Scopes, Spot, aside, layout};
 use crate::catalog::DRAFT;
 use crate::manifest::{self, Manifest};
 use crate::state::{Draft, Head, Install, Place, Record, Scope};
@@ -76,10 +76,27 @@ pub fn versions(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assignme
     assign(yard, scopes, name, scopes.projects.keys())
 }
 
-/// Worktrees get folders, and have no say in locks, approvals or MCP entries.
+/// Worktrees get folders, and have no say in locks, approvals or MCP entries. Where a version is damaged or lost,
+/// a scope keeps what it has.
 pub fn with_worktrees(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Assignment>> {
-    let all = assign(yard, scopes, name, scopes.projects.keys().chain(scopes.worktrees.keys()))?;
+    let mut all = assign(yard, scopes, name, scopes.projects.keys().chain(scopes.worktrees.keys()))?;
+    for assignment in &mut all {
+        if let Some(Target::Version(version)) = &assignment.target
+            && !yard.can_be_given(name, &version.tree)?
+        {
+            assignment.target = version_there(yard, name, &assignment.scope)?.map(Target::Version);
+        }
+    }
     with_places(yard, scopes, name, all)
+}
+
+/// That of the folder which a scope has, in its place or set aside.
+fn version_there(yard: &Yard, name: &str, scope: &Scope) -> Result<Option<Head>> {
+    let places = yard.state.placed::<Place>(name, scope)?.into_iter().filter(Place::is_there);
+    let mut asides = aside::of(&yard.config, name);
+    asides.retain(|aside| aside.scope == *scope && aside.is_there() && !aside.is_leftover);
+    let mut folders = places.filter_map(|place| place.work).chain(asides.into_iter().map(|aside| aside.work));
+    Ok(folders.next().map(|work| work.base))
 }
 
 fn assign<'a>(

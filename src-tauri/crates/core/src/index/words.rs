@@ -5,6 +5,7 @@
 
 use super::Index;
 use crate::Result;
+use crate::recovery::unless_damaged;
 use crate::repo::Repo;
 use rusqlite::params;
 use skillyard_skill::is_unspaced;
@@ -73,8 +74,8 @@ fn postings(repo: &Repo, cards: &[(u32, String, String)]) -> Result<HashMap<Stri
     let mut weights = HashMap::<String, Vec<(usize, f32)>>::new();
     let mut lengths = vec![0.0; cards.len()];
     for (at, (_, tree, name)) in cards.iter().enumerate().filter(|(_, (_, tree, _))| repo.has(tree)) {
-        let skill =
-            skillyard_skill::read(&repo.skill_file(tree)?, name).map(|it| it.skill).unwrap_or_default();
+        let text = unless_damaged(repo.skill_file(tree))?.unwrap_or_default();
+        let skill = skillyard_skill::read(&text, name).map(|it| it.skill).unwrap_or_default();
         let description = format!("{} {}", skill.description, skill.triggers.join(" "));
         for (text, weight) in [format!("{name} {}", skill.title), description, skill.body].iter().zip(WEIGHTS)
         {

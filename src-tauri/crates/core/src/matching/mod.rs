@@ -5,6 +5,7 @@ mod meaning;
 pub use meaning::{Meaning, load_model};
 
 use crate::memory::{Kept, Revision, locked};
+use crate::recovery::unless_damaged;
 use crate::state::Install;
 use crate::{Call, Result, Yard};
 use skillyard_sentence::Model;
@@ -22,7 +23,8 @@ pub struct Contender {
 impl Contender {
     /// A file that cannot be read has only its name to go by.
     pub fn read(&self, repo: &crate::repo::Repo) -> Result<Skill> {
-        let read = skillyard_skill::read(&repo.skill_file(&self.tree)?, &self.name);
+        let text = unless_damaged(repo.skill_file(&self.tree))?.unwrap_or_default();
+        let read = skillyard_skill::read(&text, &self.name);
         let mut skill = read.map(|reading| reading.skill).unwrap_or_default();
         skill.name = self.name.clone();
         Ok(skill)

@@ -7,6 +7,7 @@ use crate::folders::look::{Changed, Look, Reader, is_in_draft, local_paths};
 use crate::folders::{Plan, Scopes, notices, project_git};
 use crate::index::Looked;
 use crate::manifest::folder_name;
+use crate::recovery::unless_damaged;
 use crate::state::*;
 use crate::{Call, Result, Yard, diff, health, unmanaged};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE, link_name};
@@ -36,8 +37,10 @@ pub fn list(call: &Call, _: api::GetChanges) -> Result<Changes> {
 
     let (mut changed, mut problems, mut to_keep) = (Vec::new(), Vec::new(), Vec::new());
     for ((place, work, _), (found, stamps)) in folders.into_iter().zip(looks) {
+        // `doctor` tells of a damaged version, and the folder is not at fault.
         let found =
-            found.inspect_err(|error| problems.push(notices::unreadable(place, error))).unwrap_or_default();
+            unless_damaged(found).inspect_err(|error| problems.push(notices::unreadable(place, error)));
+        let found = found.ok().flatten().unwrap_or_default();
         let looked = Looked { name: place.name.clone(), is_changed: !found.is_empty(), stamps };
         if earlier.remove(&place.key()).as_ref() != Some(&looked) {
             to_keep.push((place.key(), Some(looked)));
@@ -52,7 +55,7 @@ pub fn list(call: &Call, _: api::GetChanges) -> Result<Changes> {
     call.index.keep_looks(&to_keep)?;
 
     let names = changed.iter().map(|it| it.name.clone()).collect();
-    for stuck in Plan::new(call, &scopes, &names)?.stuck {
+    for stuck in unless_damaged(Plan::new(call, &scopes, &names))?.unwrap_or_default().stuck {
         let folder = changed.iter_mut().find(|it| it.folder == stuck.place.path);
         folder.into_iter().for_each(|it| it.conflicts_with = Some(stuck.version.label.clone()));
     }

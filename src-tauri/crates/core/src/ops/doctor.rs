@@ -2,6 +2,7 @@
 
 use crate::api::{self, Outcome, Problems};
 use crate::folders::{Scopes, codex};
+use crate::recovery::repository::{self, Damage};
 use crate::recovery::{self, Recovery};
 use crate::remotes::personal::Fork;
 use crate::state::Draft;
@@ -15,6 +16,23 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
         recovery::check(&call.config, &[recovery::STATE])?;
     }
     let _reading = call.state.reading()?;
+    let damage = Damage::of(call)?;
+    let mut problems = repository::of_repository(call, &damage)?;
+    match beyond_the_repository(call) {
+        // The rest shows once that is mended.
+        Err(error) if error.is_of_repository() && damage.is_any() => {}
+        others => problems.extend(others?),
+    }
+    problems.sort_by_key(|problem| problem.severity);
+    Ok(Problems { problems })
+}
+
+pub fn check_repository(call: &Call, _: api::CheckRepository) -> Result<Problems> {
+    call.index.forget_survey()?;
+    Ok(Problems { problems: repository::of_repository(call, &Damage::of(call)?)? })
+}
+
+fn beyond_the_repository(call: &Call) -> Result<Vec<api::Problem>> {
     let scopes = Scopes::load(call)?;
     let mut names = call.linkable_names()?;
     names.extend(call.state.all::<Fork>()?.into_iter().map(|fork| fork.name));
@@ -31,13 +49,19 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     problems.extend(write::unfinished(call)?);
     problems.extend(crate::upgrade::notice(call)?);
     problems.extend(call.state.get::<Recovery>("")?.as_ref().map(Recovery::notice));
-    problems.sort_by_key(|problem| problem.severity);
-    Ok(Problems { problems })
+    Ok(problems)
 }
 
 pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
     recovery::check(&call.config, &[recovery::STATE, recovery::INDEX])?;
+    let told = repository::mend_fully(call)?;
     let mut transaction = call.begin()?;
+    let mut wording = wording!("Mended the folders");
+    if !told.is_empty() {
+        wording = wording!("Mended the Library");
+        transaction.irreversible();
+        told.into_iter().for_each(|problem| transaction.warn(problem));
+    }
     if let Some(recovery) = transaction.state.get::<Recovery>("")? {
         transaction.state.delete_unlogged(&recovery)?;
     }
@@ -55,5 +79,5 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
     for problem in codex::problems(call, &*transaction.scopes()?, &BTreeSet::new())? {
         problem.skill.iter().for_each(|name| transaction.touch(name));
     }
-    transaction.commit(wording!("Mended the folders"))
+    transaction.commit(wording)
 }

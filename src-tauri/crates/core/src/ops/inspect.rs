@@ -5,6 +5,7 @@ use crate::catalog::{DRAFT, origin_of};
 use crate::drafts::valid_path;
 use crate::files::{Listing, decode, exact_text, execute_bit, resolve};
 use crate::folders::Scopes;
+use crate::recovery::{repository, unless_damaged};
 use crate::remotes::team::team_of;
 use crate::state::{Draft, Entry, Head, Install, Version};
 use crate::{Call, Result, Yard, diff, health, index, present};
@@ -62,16 +63,22 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
     call.require_readable(&entry.name, &Head { label: label.clone(), tree: tree.clone() }, SKILL_FILE)?;
     let mut skill = call.skills_of(std::slice::from_ref(&entry))?.remove(0);
     present::describe(&mut skill, call.index.card(&call.repo, &tree, &entry.name)?);
-    skill.version = label;
 
-    let files = call.repo.listing(&tree)?;
-    let bytes = call.repo.skill_file(&tree)?;
+    let files = unless_damaged(call.repo.listing(&tree))?.unwrap_or_default();
+    let bytes = unless_damaged(call.repo.skill_file(&tree))?.unwrap_or_default();
     let read = skillyard_skill::read(&bytes, &entry.name).map(|reading| reading.skill);
     let scopes = Scopes::load(call)?;
-    let mut problems = health::of_files(&call.repo, &entry.name, &files)?;
+    let mut problems = repository::of_version(call, &scopes, &entry.name, &label, &tree)?;
+    if problems.is_empty() || call.repo.seems_intact(&tree) {
+        problems.extend(health::of_files(&call.repo, &entry.name, &files)?);
+    }
+    skill.version = label;
     let mut used_by = Vec::new();
     if skill.shadowed_by.is_none() {
-        problems.extend(health::of_skills(call, &scopes, &[entry.name.clone()].into())?);
+        problems.extend(
+            unless_damaged(health::of_skills(call, &scopes, &[entry.name.clone()].into()))?
+                .unwrap_or_default(),
+        );
         used_by = call.usages(&scopes, &entry.name)?;
         skill.changed = call.looks(&entry.name, None)?.iter().any(|look| !look.changed.is_empty());
     }
@@ -146,6 +153,7 @@ pub fn history(call: &Call, request: api::GetHistory) -> Result<History> {
                 origin: origin_of(&version.entry),
                 team: team.clone(),
                 withdrawn: call.withdrawal_of(&version)?,
+                lost: call.lost(&version.name, &version.tree)?.is_some(),
                 version: version.label,
                 tree: version.tree,
                 notes: version.notes,

@@ -1,4 +1,6 @@
-//! Making the databases again when they are lost or damaged, also while they are open.
+//! Making the databases again when they are lost or damaged, also while they are open, and mending the repository.
+
+pub mod repository;
 
 mod flags;
 mod moved;
@@ -6,6 +8,7 @@ mod reopenable;
 mod state;
 
 pub use reopenable::Reopenable;
+pub use repository::unless_damaged;
 pub use state::Recovery;
 
 use crate::index::Index;

@@ -58,7 +58,8 @@ impl Recovery {
 }
 
 /// The old file stays in its place until the new one is whole, so a failure loses nothing.
-pub fn make(config: &Config, repo: &Repo, _: &Lock) -> Result<()> {
+pub fn make(config: &Config, repo: &Repo, lock: &Lock) -> Result<()> {
+    super::repository::mend_without_records(config, repo, lock)?;
     let path = config.home.join(STATE);
     let kept = is_occupied(&path).then(|| config.backup_for(&path));
     let salvage = if kept.is_some() { Salvage::read(&path)? } else { Salvage::default() };

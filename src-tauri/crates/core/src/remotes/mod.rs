@@ -114,7 +114,11 @@ pub fn is_syncing(config: &Config) -> Result<bool> {
 /// Syncs with one remote, and keeps how that went.
 pub fn sync_one(call: &Call, remote: &Remote) -> Result<Exchange> {
     exchange_with(call, remote, || {
-        if remote.team { team::sync(call, remote) } else { personal::sync(call, remote) }
+        call.past_damage(String::new, || {
+            // Git may meet the damage before anything is written.
+            call.note_write();
+            if remote.team { team::sync(call, remote) } else { personal::sync(call, remote) }
+        })
     })
 }
 

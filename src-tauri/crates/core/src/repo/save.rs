@@ -175,7 +175,7 @@ impl Repo {
     }
 
     /// libgit2 never lets go of a pack or a folder of objects, even one that is deleted.
-    fn reopen(&self) -> Result<()> {
+    pub fn reopen(&self) -> Result<()> {
         Ok(self.0.set_odb(&self.handle()?.odb()?)?)
     }
 }

@@ -41,7 +41,10 @@ impl<R: Read> Verified<R> {
 
 impl<R: Read> Read for Verified<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.content.read(buffer)?;
+        let count = self.content.read(buffer).map_err(|error| match error.kind() {
+            ErrorKind::InvalidData => io::Error::other(self.fault.clone()),
+            _ => error,
+        })?;
         self.hasher.update(&buffer[..count]);
         if count == 0 && !buffer.is_empty() && self.hasher.clone().finalize()[..] != *self.id.as_bytes() {
             return Err(io::Error::other(self.fault.clone()));

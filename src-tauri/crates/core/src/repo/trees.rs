@@ -99,7 +99,7 @@ pub fn parsed(mut bytes: &[u8]) -> Option<Entries> {
 }
 
 /// A tree as git stores it.
-fn tree_bytes(entries: Entries) -> Vec<u8> {
+pub fn tree_bytes(entries: Entries) -> Vec<u8> {
     let mut sorted: Vec<_> = entries.into_iter().collect();
     sorted.sort_by_cached_key(|(name, (_, mode))| match *mode {
         FOLDER => [name, &b"/"[..]].concat(),

@@ -7,8 +7,8 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use zlib_rs::{Inflate, InflateFlush, Status};
 
-const DELTA_BY_DISTANCE: u8 = 6;
-const DELTA_BY_ID: u8 = 7;
+pub const DELTA_BY_DISTANCE: u8 = 6;
+pub const DELTA_BY_ID: u8 = 7;
 
 /// The longest chain that git makes.
 const MAX_DELTAS: usize = 4095;
@@ -88,7 +88,7 @@ pub fn packed(pack: &Path, mut offset: u64, scratch: &Path) -> io::Result<Unpack
 }
 
 /// Returns the size of the result.
-fn apply(mut delta: impl BufRead, base: &mut File, result: &mut File) -> io::Result<u64> {
+pub fn apply(mut delta: impl BufRead, base: &mut File, result: &mut File) -> io::Result<u64> {
     let _size_of_base = number(&mut delta)?;
     let size = number(&mut delta)?;
     let mut written = 0;
@@ -115,13 +115,13 @@ fn apply(mut delta: impl BufRead, base: &mut File, result: &mut File) -> io::Res
     Ok(size)
 }
 
-fn byte(from: &mut impl Read) -> io::Result<u8> {
+pub fn byte(from: &mut impl Read) -> io::Result<u8> {
     let mut byte = [0];
     from.read_exact(&mut byte).map(|()| byte[0])
 }
 
 /// Seven bits to a byte, lowest first.
-fn number(from: &mut impl Read) -> io::Result<u64> {
+pub fn number(from: &mut impl Read) -> io::Result<u64> {
     let mut number = 0;
     for shift in (0..56).step_by(7) {
         let byte = byte(from)?;
@@ -134,7 +134,7 @@ fn number(from: &mut impl Read) -> io::Result<u64> {
 }
 
 /// Seven bits to a byte, highest first, and counted so that no two spellings are one number.
-fn distance(from: &mut impl Read) -> io::Result<u64> {
+pub fn distance(from: &mut impl Read) -> io::Result<u64> {
     let mut distance = 0;
     for _ in 0..8 {
         let byte = byte(from)?;
@@ -147,21 +147,31 @@ fn distance(from: &mut impl Read) -> io::Result<u64> {
     Err(damaged())
 }
 
-struct Inflating<R>(R, Inflate);
+/// With whether its stream has ended as it should.
+pub struct Inflating<R>(R, Inflate, bool);
 
 impl<R> Inflating<R> {
-    fn new(compressed: R) -> Self {
-        Self(compressed, Inflate::new(true, 15))
+    pub fn new(compressed: R) -> Self {
+        Self(compressed, Inflate::new(true, 15), false)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.2
+    }
+
+    pub fn into_inner(self) -> R {
+        self.0
     }
 }
 
 impl<R: BufRead> Read for Inflating<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Self(compressed, inflate) = self;
+        let Self(compressed, inflate, has_ended) = self;
         loop {
             let (taken, given) = (inflate.total_in(), inflate.total_out());
             let status = inflate.decompress(compressed.fill_buf()?, buffer, InflateFlush::NoFlush);
             let status = status.map_err(|_| damaged())?;
+            *has_ended |= status == Status::StreamEnd;
             compressed.consume((inflate.total_in() - taken) as usize);
             if inflate.total_out() > given || status == Status::StreamEnd || inflate.total_in() == taken {
                 return Ok((inflate.total_out() - given) as usize);

@@ -68,6 +68,10 @@ impl Written {
         Ok(self.pack)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.in_memory.is_empty() && self.pack.is_none()
+    }
+
     fn has(&self, id: Oid) -> bool {
         self.in_memory.contains_key(&id) || self.pack.as_ref().is_some_and(|pack| pack.find(id).is_some())
     }

@@ -3,6 +3,7 @@
 use super::Asked;
 use crate::api::Finding;
 use crate::index;
+use crate::recovery::unless_damaged;
 use crate::state::{Install, Mark, Placement, Record, records};
 use crate::write::Lock;
 use crate::{Result, Yard};
@@ -56,7 +57,10 @@ impl Yard {
         if self.asked(name, tree)?.finding_keys.is_subset(known) {
             return Ok(Vec::new());
         }
-        let mut findings = index::review(&self.repo, &self.repo.listing(tree)?)?.findings;
+        // A damaged version is given to no agent.
+        let review =
+            unless_damaged(self.repo.listing(tree).and_then(|files| index::review(&self.repo, &files)))?;
+        let mut findings = review.map(|review| review.findings).unwrap_or_default();
         findings.retain(|finding| !known.contains(&finding.key()));
         Ok(findings)
     }

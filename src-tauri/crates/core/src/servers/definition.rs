@@ -3,6 +3,7 @@
 use super::records::{ServerApproval, digest_key};
 use crate::api::{Problem, ServerLaunch};
 use crate::folders::Target;
+use crate::recovery::unless_damaged;
 use crate::{Result, Yard, files, jsonc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -90,7 +91,9 @@ impl Definition {
 
     pub fn of(yard: &Yard, name: &str, target: &Target) -> Result<Option<Self>> {
         let bytes = match target {
-            Target::Version(version) => yard.repo.root_file(&version.tree, SERVER_FILE)?,
+            Target::Version(version) => {
+                unless_damaged(yard.repo.root_file(&version.tree, SERVER_FILE))?.unwrap_or_default()
+            }
             Target::Draft => crate::files::read_up_to(
                 &yard.config.draft(name).join(SERVER_FILE),
                 skillyard_skill::MAX_SKILL_FILE_BYTES,

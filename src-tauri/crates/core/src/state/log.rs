@@ -9,7 +9,7 @@ use crate::manifest::Declared;
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// `None` is absence.
@@ -122,6 +122,16 @@ impl State {
 
     pub fn changes_of(&self, id: i64) -> Result<Changes> {
         Ok(self.query("SELECT changes FROM operations WHERE id = ?", [id])?.pop().unwrap_or_default())
+    }
+
+    /// All that looks like a git id in the log, and in the records of versions and drafts.
+    pub fn ids_for_undo(&self) -> Result<BTreeSet<String>> {
+        let sql = "SELECT changes FROM operations UNION ALL SELECT value FROM records WHERE kind IN ('version', 'draft')";
+        let (mut statement, mut ids) = (self.0.prepare(sql)?, BTreeSet::new());
+        for text in statement.query_map([], |row| row.get::<_, String>(0))? {
+            ids.extend(pattern!("[0-9a-f]{40}").find_iter(&text?).map(|id| id.as_str().to_owned()));
+        }
+        Ok(ids)
     }
 
     pub fn mark_undone(&self, id: i64) -> Result<()> {

@@ -1,3 +1,5 @@
+mod repairing;
+
 use super::*;
 use crate::{Yard, api};
 

@@ -5,7 +5,8 @@ use crate::Result;
 use crate::api::{Actor, ApprovalRequest, Direction, Outcome, Problem, Wording};
 use crate::drafts::Snapshots;
 use crate::files::flush_records;
-use crate::folders::{IN_THE_WAY, Plan, Staged, notices};
+use crate::folders::{Assignment, IN_THE_WAY, Plan, Staged, Target, notices, versions};
+use crate::recovery::repository::damaged_version;
 use crate::state::*;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -184,6 +185,7 @@ impl Transaction<'_> {
     /// Plans the folders, and settles what is in their way: refuse, move aside, or warn.
     fn plan(&mut self) -> Result<Plan> {
         let mut plan = self.plan_folders()?;
+        self.mind_damaged_versions()?;
         let (mut refused, mut has_moved) = (Vec::new(), false);
         for place in &plan.blocked {
             let is_insisted = self.insisted.contains(&place.name);
@@ -217,6 +219,27 @@ impl Transaction<'_> {
             self.warn(notices::committed(place));
         }
         Ok(plan)
+    }
+
+    /// What the user asks for cannot be had at a version that cannot be read. A lost one's folder stays as it is.
+    fn mind_damaged_versions(&mut self) -> Result<()> {
+        let added = self.edits::<Version>()?.into_iter().filter_map(|edit| Some(edit.after?.name));
+        let scopes = self.scopes()?;
+        for name in added.chain(self.insisted.clone()).collect::<BTreeSet<_>>() {
+            for Assignment { scope, target, .. } in versions(self, &scopes, &name)? {
+                let Some(Target::Version(Head { label, tree })) = target else { continue };
+                if scope != self.project || self.can_be_given(&name, &tree)? {
+                    continue;
+                }
+                let problem = damaged_version(self, &name, &label, &tree)?;
+                let has_no_folder = self.state.placed::<Place>(&name, &scope)?.is_empty();
+                if problem.is_error() || has_no_folder && self.insisted.contains(&name) {
+                    return Err(problem.into_failure().into());
+                }
+                self.warn(problem);
+            }
+        }
+        Ok(())
     }
 
     /// In this order, a folder is made only once its place is free.

@@ -5,6 +5,7 @@
 use super::Lock;
 use crate::api::Origin;
 use crate::files::children;
+use crate::recovery::repository::Lost;
 use crate::repo::{FILE, FOLDER, NewTip, Repo, VERSIONS};
 use crate::state::{Draft, Entry, LastNumber, Source, State, Version};
 use crate::{Config, Result, Yard};
@@ -22,6 +23,27 @@ pub fn commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> R
     yard.repo.save_with(next_commit(yard, lock, summary, versions)?)
 }
 
+/// Shards keep the trees that one publish rewrites small, however large the library.
+fn path_of(Version { entry, label, .. }: &Version) -> String {
+    format!("skills/{:02x}/{}/{label}", Sha256::digest(entry)[0], entry.replace(':', "+"))
+}
+
+/// Commits those of these versions that the branch lacks.
+pub fn put_back(yard: &Yard, lock: &Lock, versions: &[Version]) -> Result<()> {
+    let mut missing = Vec::new();
+    for version in versions {
+        let path = path_of(version);
+        let has_record = yard.repo.find(VERSIONS, &format!("{path}.json"))?.is_some();
+        if !has_record || yard.repo.find(VERSIONS, &path)?.as_ref() != Some(&version.tree) {
+            missing.push(Version::key_of(&version.entry, &version.label));
+        }
+    }
+    if missing.is_empty() {
+        return Ok(());
+    }
+    commit(yard, lock, "Put back the versions that were missing", &missing)
+}
+
 /// The commit that adds these versions, unless the branch has them.
 pub fn next_commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> Result<Option<NewTip>> {
     let mut records = Vec::new();
@@ -31,12 +53,17 @@ pub fn next_commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String])
         let source = skill.source.as_ref().map_or(Ok(None), |source| yard.state.get(source))?;
         records.push(Written { version, skill, source });
     }
+    let mut lost = yard.state.all::<Lost>()?;
+    lost.retain(|lost| !yard.repo.seems_intact(&lost.tree));
     let grafts = yard.repo.in_parallel(&records, |repo, written| {
-        let Version { entry, label, tree, .. } = &written.version;
-        // Shards keep the trees that one publish rewrites small, however large the library.
-        let path = format!("skills/{:02x}/{}/{label}", Sha256::digest(entry)[0], entry.replace(':', "+"));
+        let (path, tree) = (path_of(&written.version), &written.version.tree);
         let record = repo.write(&serde_json::to_vec_pretty(written)?, false)?;
-        Ok([(format!("{path}.json"), record.id, FILE), (path, tree.clone(), FOLDER)])
+        let mut grafts = vec![(format!("{path}.json"), record.id, FILE)];
+        // A lost version's record still keeps its number from being given out again.
+        if lost.iter().all(|lost| lost.tree != *tree) {
+            grafts.push((path, tree.clone(), FOLDER));
+        }
+        Ok(grafts)
     })?;
     let message = match &records[..] {
         [only] if !only.version.notes.is_empty() => format!("{summary}\n\n{}\n", only.version.notes),

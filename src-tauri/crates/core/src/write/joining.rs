@@ -4,6 +4,7 @@ use super::Transaction;
 use crate::api::{self, FixKind, Origin, Problem};
 use crate::files::Listing;
 use crate::folders::ADOPTED;
+use crate::recovery::unless_damaged;
 use crate::state::{Base, Draft, Entry, Filed, Head, Install, Place, Placement, Version};
 use crate::{Result, Yard};
 
@@ -22,11 +23,15 @@ impl Yard {
         let (adopted, others): (Vec<_>, Vec<_>) = self.entries(name)?.into_iter().partition(is_adopted);
         let mut twins = Vec::new();
         for entry in adopted.into_iter().filter(|_| !others.is_empty()) {
-            let Some(files) = entry.tree().map(|tree| self.repo.listing(tree)).transpose()? else { continue };
+            let Some(files) =
+                entry.tree().map_or(Ok(None), |tree| unless_damaged(self.repo.listing(tree)))?
+            else {
+                continue;
+            };
             let (mut same, may_have_more) = (Vec::new(), self.is_only_in_global_folders(&entry)?);
             for other in others.iter().filter(|it| it.origin == Origin::Imported && !it.is_guest) {
                 for version in self.versions(other)? {
-                    let listing = self.repo.listing(&version.tree)?;
+                    let Some(listing) = unless_damaged(self.repo.listing(&version.tree))? else { continue };
                     let is_same = files == listing || may_have_more && has_all_of(&files, &listing);
                     same.extend(is_same.then_some((listing.len(), version)));
                 }

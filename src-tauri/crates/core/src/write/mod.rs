@@ -18,7 +18,7 @@ mod transaction;
 mod versions;
 
 pub use flagged::FLAGGED;
-pub use history::recover;
+pub use history::{put_back, recover};
 pub use install::{InstallAs, core_is_global};
 pub use pending::{Report, Step, announce, finish_pending, finish_staged, give_up_pending, unfinished};
 pub use transaction::Transaction;

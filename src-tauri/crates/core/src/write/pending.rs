@@ -108,6 +108,26 @@ impl Step {
         matches!(self, Self::Relink { .. } | Self::Register(_) | Self::Exclude { .. })
     }
 
+    /// A working folder may hold the last copy of what git has lost. That must be stored before it is overwritten.
+    fn can_read_what_it_replaces(&self, yard: &Yard) -> Result<bool> {
+        let mut trees = BTreeSet::new();
+        match self {
+            Self::Relink { names } => {
+                for name in names {
+                    let places = yard.state.named::<Place>(name)?.into_iter().filter_map(|place| place.work);
+                    let asides = folders::aside::of(&yard.config, name).into_iter().map(|aside| aside.work);
+                    trees.extend(places.chain(asides).map(|work| work.base.tree));
+                }
+            }
+            Self::Refile { before, .. } => trees.extend([before.files.clone()]),
+            Self::PutBack { place, .. } => trees.extend(place.work.clone().map(|work| work.base.tree)),
+            _ => {}
+        }
+        let are_intact =
+            yard.repo.in_parallel(&Vec::from_iter(trees), |repo, tree| Ok(repo.seems_intact(tree)))?;
+        Ok(!are_intact.contains(&false))
+    }
+
     fn project_written(&self) -> Option<&Path> {
         match self {
             Self::Manifest { project, .. } | Self::Lock { project, .. } => Some(project),
@@ -208,8 +228,21 @@ pub fn finish_staged(yard: &Yard, lock: &Lock, everywhere: bool, staged: &Staged
             continue;
         }
         let known = report.failures.len();
-        let failure = step.run(yard, lock, &failed, staged, &mut report).err();
-        report.failures.extend(failure.map(Error::into_problem));
+        let run = |report: &mut Report| {
+            let failure = step.run(yard, lock, &failed, staged, report).err();
+            report.failures.extend(failure.map(Error::into_problem));
+        };
+        if !step.can_read_what_it_replaces(yard).unwrap_or(false) {
+            report.warnings.extend(yard.mend_in_passing(lock));
+        }
+        run(&mut report);
+        if report.failures.len() > known
+            && let Some(mended) = yard.mend_in_passing(lock)
+        {
+            report.failures.truncate(known);
+            report.warnings.push(mended);
+            run(&mut report);
+        }
         // Folders must follow once more when the manifest or the move that they rest on is done.
         let rests_on = |failed: &Step| !failed.follows_the_state() && !matches!(failed, Step::Commit { .. });
         if report.failures.len() > known {

@@ -61,6 +61,7 @@ impl Call<'_> {
     pub(crate) fn begin_as(&self, actor: Actor) -> Result<Transaction<'_>> {
         let lock = Lock::take(&self.config)?;
         self.refuse_stale_state()?;
+        self.note_write();
         if actor == Actor::Agent {
             // Under the lock, so that nothing gets through once a permission is taken back.
             self.require_permission()?;

@@ -79,7 +79,8 @@ impl Transaction<'_> {
         if self.draft_files(name)?.is_empty() {
             let kept = if existing.is_some() { self.last_kept(name)? } else { None };
             let tree = own.as_ref().map(|own| own.tree.as_str()).or(entry.tree());
-            let files = kept.map(Ok).or_else(|| tree.map(|tree| self.repo.listing(tree)));
+            let files =
+                kept.map(Ok).or_else(|| tree.map(|tree| self.repo.listing(&self.surviving(name, tree)?)));
             let files = files.transpose()?.unwrap_or_default();
             crate::files::require_fit(&files)?;
             self.change_draft(name, &Listing::new(), &files);

@@ -51,7 +51,7 @@ views! {
         ApproveServer, ReviewTools,
         SkipMerge, AcceptList, StopSharing, LeaveWithdrawn,
         ForgetProject, KeepEdits, DiscardEdits, MergeOriginal, Install, TurnGlobalOn, Declare, GiveToAgent,
-        Publish, AllowFile,
+        Publish, RollBack, AllowFile,
         /// It cannot be undone: show its dry run, and ask.
         Purge,
         /// Call the operation again with [`super::OnFlagged::LeaveOut`].

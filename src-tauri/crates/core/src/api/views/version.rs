@@ -24,6 +24,8 @@ views! {
         pub team: Option<String>,
         /// Also for a version of the user's own that a team has withdrawn.
         pub withdrawn: Option<Withdrawal>,
+        /// Some of its files were damaged, and no copy of them was found.
+        pub lost: bool,
         /// The number that it was published as, if another machine had taken that.
         pub renumbered_from: Option<String>,
     }

@@ -9,6 +9,7 @@ use crate::folders::look::Look;
 use crate::folders::{Scopes, Target, notices, with_worktrees};
 use crate::manifest::MANIFEST;
 use crate::privacy::{self, leaving};
+use crate::recovery::unless_damaged;
 use crate::state::{Base, Draft, Filed, Head, Install, Taken, Version};
 use crate::write::Transaction;
 use crate::{Call, Result, Yard, health};
@@ -68,6 +69,7 @@ fn examine(yard: &Yard, skill: &str, choice: &Choice) -> Result<Examined> {
     if let Some(same) =
         yard.followed_by(&draft)?.filter(|followed| followed.tree == tree && problems.is_empty())
         && !yard.has_merged_team(&draft)?
+        && !yard.is_remnant(name, &same)?
     {
         problems.push(unchanged(name, has_draft, &same, &gathered));
     }
@@ -288,7 +290,9 @@ fn finish(
         refuse!("secret_in_notes", "The notes have what looks like a token.", hint);
     }
     let version = transaction.number_for(name, tree)?.to_string();
-    let before = transaction.latest(name)?.map(|head| transaction.repo.listing(&head.tree)).transpose()?;
+    let before = transaction
+        .latest(name)?
+        .map_or(Ok(None), |head| unless_damaged(transaction.repo.listing(&head.tree)))?;
     let mut added: Vec<_> = transaction.repo.listing(tree)?.into_keys().collect();
     added.retain(|path| before.as_ref().is_none_or(|before| !before.contains_key(path)));
     transaction.add_own_version(name, tree, notes, base)?;

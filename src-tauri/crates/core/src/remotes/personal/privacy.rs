@@ -6,6 +6,7 @@ use crate::api::Problem;
 use crate::drafts::valid_path;
 use crate::privacy::purge::{Purge, without_purged};
 use crate::privacy::{Purged, leaving};
+use crate::recovery::repository::damaged_version;
 use crate::remotes::Remote;
 use crate::state::with_ids_replaced;
 use crate::{Call, Result, Yard};
@@ -76,6 +77,11 @@ impl Shelf {
         Ok(())
     }
 
+    fn is_in_use(&self, id: &String) -> bool {
+        let mut pins = self.choices.flags.iter().flat_map(|flags| &flags.pin);
+        self.choices.skills.values().any(|skill| skill.latest == *id) || pins.any(|pin| pin == id)
+    }
+
     /// Without the versions that are held back, and why they are. None if the skill cannot go without them.
     pub fn fit_to_leave(
         mut self,
@@ -85,7 +91,12 @@ impl Shelf {
     ) -> Result<(Option<Self>, Vec<Problem>)> {
         let (mut held, mut objections) = (Vec::new(), Vec::new());
         for (id, version) in self.versions.iter().filter(|(id, _)| !there.versions.contains_key(*id)) {
-            if !leaving::is_authors(yard, version)?
+            if !yard.repo.seems_intact(&version.tree) {
+                held.push(id.clone());
+                if yard.lost(name, &version.tree)?.is_none() || self.is_in_use(id) {
+                    objections.push(damaged_version(yard, name, &version.label, &version.tree)?);
+                }
+            } else if !leaving::is_authors(yard, version)?
                 && let Some(objection) = leaving::objection(yard, name, &version.head())?
             {
                 held.push(id.clone());

@@ -50,6 +50,19 @@ pub fn obtain(call: &Call, url: &str, wanted: &[(&String, &Locked)]) -> Result<V
     Ok(wanted.iter().map(obtain).collect())
 }
 
+/// Stores anew those of these versions that the team has.
+pub fn fetch_again(call: &Call, url: &str, versions: &[Version]) -> Result<()> {
+    let mut store = store::open(call, url)?;
+    let catalogue = store.read()?.unwrap_or_default();
+    for Version { name, tree, .. } in versions {
+        if let Some(release) = catalogue.skills.get(name).and_then(|listed| listed.with_tree(tree)) {
+            // One that the team has lost too is named among the losses.
+            let _ = call.repo.for_one_call(|| store.fetch(name, release).and_then(|()| call.repo.save()));
+        }
+    }
+    Ok(())
+}
+
 fn lacks(url: &str) -> Problem {
     let hint = "Ask a teammate who has it to share it again, or to vendor it.";
     problem!("version_unavailable", "{url} does not have it.", hint, url = url)

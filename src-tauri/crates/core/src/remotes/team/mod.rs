@@ -17,7 +17,7 @@ pub mod warnings;
 
 pub use bucket::Bucket;
 pub use catalogue::{EVERYONE, Listed, Withdrawn};
-pub use locks::obtain;
+pub use locks::{fetch_again, obtain};
 pub use receive::receive;
 pub use records::{Membership, Provided, Request, Sharing, Team, TeamSkill, Wish, entry_id, team_of};
 pub use send::{BEHIND, not_in_team};
@@ -27,6 +27,7 @@ pub use visit::Visit;
 use super::{Exchange, Remote};
 use crate::api::{self, FixKind, Problem};
 use crate::privacy::leaving;
+use crate::recovery::unless_damaged;
 use crate::state::Entry;
 use crate::{Call, Error, Result, Yard};
 use std::collections::BTreeSet;
@@ -49,7 +50,7 @@ impl Visit<'_> {
         let listed = self.catalogue.skills.get(&entry.name).cloned().unwrap_or_default();
         let sent = self.change(&entry.name, |outbox| outbox.share(call, entry))?;
         for (version, _) in call.lineage(entry, &listed)?.unsent.iter().filter(|_| !sent.is_empty()) {
-            let objection = leaving::objection(call, &entry.name, &version.head())?;
+            let objection = unless_damaged(leaving::objection(call, &entry.name, &version.head()))?.flatten();
             self.left_behind.extend(objection.map(Problem::warning));
         }
         Ok(sent)

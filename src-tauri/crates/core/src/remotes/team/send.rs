@@ -5,6 +5,7 @@ use super::records::{Request, Wish};
 use super::store::Change;
 use crate::api::{self, FixKind, Origin, Problem, Wording};
 use crate::privacy::{self, leaving};
+use crate::recovery::repository::damaged_version;
 use crate::state::{Entry, Version};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
@@ -106,7 +107,11 @@ impl Yard {
             for (version, _) in
                 lineage.unsent.into_iter().filter(|(_, on)| listed.standing_after(*on).is_none())
             {
-                match leaving::objection(self, name, &version.head())? {
+                let objection = match self.repo.seems_intact(&version.tree) {
+                    true => leaving::objection(self, name, &version.head())?,
+                    false => Some(damaged_version(self, name, &version.label, &version.tree)?.into_failure()),
+                };
+                match objection {
                     Some(objection) if entry.head == Some(version.head()) => return Err(objection.into()),
                     Some(_) => {}
                     None => sendable.push(version),

@@ -1,0 +1,267 @@
+//! The order of a repair: move damaged files aside, put back what there is a copy of, and make the histories whole.
+//! Each part is safe to repeat, since packs that were moved aside are searched again.
+
+use super::nearby::{Offering, known_listings};
+use super::{Damage, Lost, notices};
+use crate::api::Problem;
+use crate::files::children;
+use crate::privacy::Purged;
+use crate::repo::damage::{Checked, Remains, Stamps, Supplies, Walk};
+use crate::repo::{Repo, SNAPSHOTS, VERSIONS};
+use crate::state::{Place, Record, Version};
+use crate::write::{self, Lock};
+use crate::{Call, Config, Result, Yard};
+use git2::Oid;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+/// A tree that is back may show that others are missing.
+const ROUNDS: usize = 3;
+
+pub(super) struct Mending<'a> {
+    pub yard: &'a Yard,
+    pub repo: Repo,
+    pub supplies: Supplies,
+    /// These three are as of the last [`Self::restore`].
+    pub damage: Damage,
+    pub missing: HashSet<Oid>,
+    /// The path and tree of each version or snapshot in the histories that lacks something.
+    broken: BTreeSet<(String, String)>,
+    backup: PathBuf,
+    has_changed: bool,
+}
+
+fn add_damaged_packs(config: &Config, repo: &Repo, supplies: &mut Supplies) {
+    let name = repo.path().file_name().unwrap_or_default();
+    for backup in children(&config.home.join("backups")) {
+        let files = children(&backup.join(name).join("objects/pack"));
+        for pack in files.iter().filter(|file| file.extension().is_some_and(|it| it == "pack")) {
+            supplies.add_damaged_pack(pack);
+        }
+    }
+}
+
+fn remains_of(walk: &mut Walk, repo: &Repo, reference: &'static str, is_cut: bool) -> Result<Remains> {
+    walk.remains(reference, repo.references().remove(reference).flatten().as_deref(), is_cut)
+}
+
+fn rejoin(walk: &mut Walk, repo: &Repo, remains: &Remains, backup: &Path) -> Result<()> {
+    repo.back_up_ref(remains.reference, backup)?;
+    match walk.rejoin(remains)? {
+        Some(tip) => repo.save_with(Some(tip)),
+        None => repo.remove_ref(remains.reference),
+    }
+}
+
+impl<'a> Mending<'a> {
+    /// Does all that needs no network and gives nothing up.
+    fn begin(yard: &'a Yard, _: &Lock, damage: Damage) -> Result<Self> {
+        let (repo, backup) =
+            (yard.repo.apart()?, yard.config.backup_for(yard.repo.path().components().as_path()));
+        let mut damaged = damage.files.clone();
+        if damage.lacks_something() || damage.has_stray_versions {
+            damaged.extend(repo.check_files(&yard.index.surveyed()?.files)?.packs_without_index);
+        }
+        repo.move_aside(&damaged, &backup)?;
+        let (supplies, missing, broken) = Default::default();
+        let (repo, has_changed) = (repo.apart()?, !damaged.is_empty());
+        let mut mending = Self { yard, repo, supplies, damage, missing, broken, backup, has_changed };
+        for purged in yard.state.all::<Purged>()? {
+            mending.supplies.forbid(&purged.blob);
+        }
+        add_damaged_packs(&yard.config, &mending.repo, &mut mending.supplies);
+        mending.restore()?;
+        mending.search_folders()?;
+        Ok(mending)
+    }
+
+    fn search_folders(&mut self) -> Result<()> {
+        let (yard, mut projects) = (self.yard, BTreeSet::new());
+        for _ in 0..ROUNDS {
+            let mut names = self.damage.names.clone();
+            names.extend(self.wanted()?.into_iter().map(|version| version.name));
+            names.extend(self.broken.iter().map(|(path, _)| notices::skill_at(path)));
+            for name in &names {
+                let known = known_listings(yard, &self.repo, name)?;
+                Offering { supplies: &mut self.supplies, missing: &self.missing, name, known }
+                    .all_on_this_machine(yard)?;
+                // A project's own git has each version that was ever vendored there.
+                for project in yard.state.named::<Place>(name)?.into_iter().filter_map(|place| place.scope) {
+                    if projects.insert(project.clone()) {
+                        self.supplies.add_repository_around(&yard.config, &project);
+                    }
+                }
+            }
+            let before = self.missing.clone();
+            self.restore()?;
+            if self.missing.is_empty() || self.missing == before {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The versions that lack something, given up or not.
+    pub fn wanted(&self) -> Result<Vec<Version>> {
+        let mut wanted: Vec<_> = self.damage.versions.iter().map(|(version, _)| version.clone()).collect();
+        for lost in self.yard.state.all::<Lost>()?.iter().filter(|lost| !self.repo.seems_intact(&lost.tree)) {
+            wanted.extend(
+                self.yard.state.named::<Version>(&lost.name)?.into_iter().filter(|it| it.tree == lost.tree),
+            );
+        }
+        Ok(wanted)
+    }
+
+    fn histories_to_rejoin(&self, walk: &mut Walk) -> Result<Vec<Remains>> {
+        let (references, mut all) = (self.repo.references(), Vec::new());
+        for reference in [VERSIONS, SNAPSHOTS] {
+            let is_cut = reference == VERSIONS && self.damage.has_stray_versions;
+            if is_cut || self.damage.refs.contains(reference) || !references.contains_key(reference) {
+                all.push(remains_of(walk, &self.repo, reference, is_cut)?);
+            }
+        }
+        Ok(all)
+    }
+
+    /// Stores all that is named, missing and in the supplies.
+    pub fn restore(&mut self) -> Result<()> {
+        let (yard, checked) = (self.yard, Checked::default());
+        loop {
+            self.repo.reopen()?;
+            self.supplies.salvage(&self.repo)?;
+            self.repo.save_mended(&yard.config)?;
+            let mut walk = Walk::new(&self.repo, &checked, Some(&self.supplies));
+            self.damage = Damage::found_by(yard, &mut walk, yard.state.all()?, self.repo.references())?;
+            let mut broken = BTreeSet::new();
+            for remains in self.histories_to_rejoin(&mut walk)? {
+                broken.extend(walk.broken_in(&remains)?);
+            }
+            for id in yard.state.ids_for_undo()? {
+                walk.restore_if_known(&id)?;
+            }
+            let Walk { missing, restored, .. } = walk;
+            (self.missing, self.broken) = (missing, broken);
+            self.repo.save_mended(&yard.config)?;
+            self.has_changed |= restored > 0;
+            // What is back may be the base of a delta in a damaged pack.
+            if restored == 0 || self.missing.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Returns what the user is to hear of the versions and snapshots that had to go from the histories.
+    fn finish(&mut self, lock: &Lock, gives_up: bool) -> Result<Vec<Problem>> {
+        let (yard, checked) = (self.yard, Checked::default());
+        let mut walk = Walk::new(&self.repo, &checked, None);
+        let mut told = Vec::new();
+        if gives_up {
+            self.give_up(&mut walk)?;
+        }
+        for (path, tree) in &self.broken {
+            let name = notices::skill_at(path);
+            if yard.labelled(&name, tree)?.is_none() {
+                told.push(notices::dropped(path, &walk.gaps(tree)?));
+            }
+        }
+        told.dedup();
+        let references = self.repo.references();
+        for remains in self.histories_to_rejoin(&mut walk)? {
+            rejoin(&mut walk, &self.repo, &remains, &self.backup)?;
+        }
+        // They only spare a download.
+        for name in self.damage.refs.iter().filter(|name| ![VERSIONS, SNAPSHOTS].contains(&name.as_str())) {
+            self.repo.back_up_ref(name, &self.backup)?;
+            self.repo.remove_ref(name)?;
+        }
+        yard.repo.reopen()?;
+        let mut versions = yard.state.all::<Version>()?;
+        if !gives_up {
+            let damaged: HashSet<_> = self.damage.versions.iter().map(|(version, _)| version.key()).collect();
+            versions.retain(|version| !damaged.contains(&version.key()));
+        }
+        write::put_back(yard, lock, &versions)?;
+        self.has_changed |= references != self.repo.references();
+        if self.has_changed {
+            yard.index.forget_survey()?;
+            yard.index.read_again()?;
+            write::announce(yard);
+        }
+        Ok(told)
+    }
+
+    fn notice(&self) -> Problem {
+        notices::mended(Some(self.backup.as_path()).filter(|backup| backup.exists()))
+    }
+}
+
+/// None if nothing was damaged, or nothing could be done.
+pub(super) fn mend_from_this_machine(yard: &Yard, lock: &Lock) -> Result<Option<Problem>> {
+    let damage = Damage::of(yard)?;
+    if !damage.is_any() {
+        return Ok(None);
+    }
+    let mut mending = Mending::begin(yard, lock, damage)?;
+    let mut details = mending.finish(lock, false)?;
+    details.extend(notices::of_versions(&mending.damage));
+    Ok(mending.has_changed.then(|| mending.notice().with_details(details)))
+}
+
+/// Returns what the user is to hear. Nothing if there was nothing to do.
+pub fn mend_fully(call: &Call) -> Result<Vec<Problem>> {
+    call.require_permission_early()?;
+    let lock = Lock::take(&call.config)?;
+    call.index.forget_survey()?;
+    let (damage, earlier) = (Damage::of(call)?, call.state.all::<Lost>()?);
+    if call.options.dry_run {
+        return Ok(notices::of_repository(call, &damage)?.into_iter().filter(Problem::is_error).collect());
+    }
+    // Nothing tells a ref that was deleted from one that never was, but its commits may be there.
+    let lacks_snapshots =
+        !call.repo.references().contains_key(SNAPSHOTS) && !children(&call.config.drafts()).is_empty();
+    if !damage.is_any() && !damage.has_stray_versions && !lacks_snapshots && earlier.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut mending = Mending::begin(call, &lock, damage)?;
+    drop(lock);
+    let unasked = mending.ask_elsewhere(call)?;
+    let lock = Lock::take(&call.config)?;
+    // Others may have written meanwhile.
+    mending.restore()?;
+    mending.search_folders()?;
+    let dropped = mending.finish(&lock, true)?;
+    let mut told = Vec::from_iter(mending.has_changed.then(|| mending.notice()));
+    for (version, gaps) in &mending.damage.versions {
+        told.push(notices::lost(&version.name, &version.label, gaps));
+    }
+    told.extend(dropped);
+    if !told.is_empty() && !mending.wanted()?.is_empty() {
+        told.extend(unasked);
+    }
+    Ok(told)
+}
+
+/// With the database lost too, the versions are to be read from the branch. Folders are searched later.
+pub fn mend_without_records(config: &Config, library: &Repo, _: &Lock) -> Result<()> {
+    let (repo, backup) = (library.apart()?, config.backup_for(library.path().components().as_path()));
+    let Checked { mut damaged, packs_without_index, .. } = repo.check_files(&Stamps::new())?;
+    let checked = Checked::default();
+    let tip = repo.references().remove(VERSIONS).flatten();
+    if damaged.is_empty()
+        && tip.map_or(Ok(false), |tip| Walk::new(&repo, &checked, None).has_history(&tip))?
+    {
+        return Ok(());
+    }
+    damaged.extend(packs_without_index);
+    repo.move_aside(&damaged, &backup)?;
+    let (repo, mut supplies) = (repo.apart()?, Supplies::default());
+    add_damaged_packs(config, &repo, &mut supplies);
+    supplies.salvage(&repo)?;
+    repo.save_mended(config)?;
+    let mut walk = Walk::new(&repo, &checked, Some(&supplies));
+    let remains = remains_of(&mut walk, &repo, VERSIONS, false)?;
+    walk.broken_in(&remains)?;
+    repo.save_mended(config)?;
+    rejoin(&mut walk, &repo, &remains, &backup)?;
+    library.reopen()
+}
