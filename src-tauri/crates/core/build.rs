@@ -25,6 +25,9 @@ fn token_rules() -> Result<Value, Box<dyn Error>> {
         allowlists.into_iter().flatten().for_each(escape_braces);
     }
     escape_braces(&mut all["allowlist"]);
+    // The rule sets know only those of a few databases.
+    let address = r#"://[^\s/:@"'`]*:([^\s/@"'`$<>{}]+)@"#;
+    rules.push(json!({ "id": "password-in-address", "keywords": ["://"], "regex": address, "entropy": 3 }));
     Ok(json!({ "rules": rules, "allowlist": all["allowlist"] }))
 }
 

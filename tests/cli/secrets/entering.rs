@@ -115,8 +115,36 @@ fn rules_that_exclude_the_whole_skill_exclude_none_of_its_files() {
 }
 
 #[test]
-fn notes_with_a_token_are_refused() {
+fn a_link_is_as_private_as_what_it_leads_to() {
+    let user = User::new();
+    user.skill("source", "mail", "Sends mail. Use for letters.", "Write.");
+    user.write("source/.gitignore", "private/\n");
+    for (link, target) in [("config", "../.env"), ("data", "private"), ("guide.md", "SKILL.md")] {
+        std::os::unix::fs::symlink(target, user.home.join("source/mail").join(link)).unwrap();
+    }
+    user.commit("source");
+    user.write("source/.env", "PASSWORD=hunter-two");
+    user.write("source/mail/private/people.csv", "hunter-three");
+    user.ok("add ./source");
+    assert_eq!(files_of(&user, "mail"), ["SKILL.md", "guide.md"]);
+}
+
+#[test]
+fn a_false_alarm_in_a_source_comes_in_once_it_is_allowed() {
+    let user = User::new();
+    user.skill("source", "mail", "Sends mail. Use for letters.", "Write.");
+    user.write("source/mail/certificates/one.pem", "Public.");
+    user.write("source/mail/certificates/two.pem", "Public too.");
+    user.ok("add ./source");
+    user.ok("allow mail certificates/");
+    user.ok("update");
+    assert_eq!(user.json("export mail mail.zip")["files"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn notes_and_requests_with_a_token_are_refused() {
     let user = with_mail();
+    assert_eq!(user.refused(&format!("requests mail --should 'Use {}'", token(1)))["code"], "secret_in_text");
     append(&user, &format!("{DRAFT}/SKILL.md"), "More.");
-    assert_eq!(user.refused(&format!("publish mail --notes 'Use {}'", token(1)))["code"], "secret_in_notes");
+    assert_eq!(user.refused(&format!("publish mail --notes 'Use {}'", token(1)))["code"], "secret_in_text");
 }

@@ -185,3 +185,41 @@ fn an_update_does_not_bring_it_back_and_another_skills_copy_is_named() {
     assert_has(user.linked("", "mail").unwrap(), &["More."]);
     assert_gone(&user, "hunter-two");
 }
+
+#[test]
+fn a_mended_script_stays_whether_it_is_mended_before_or_after() {
+    for is_mended_first in [true, false] {
+        let user = with_mail();
+        user.write(format!("{DRAFT}/send.py"), format!("key = '{}'", token(1)));
+        user.ok("publish mail --include send.py");
+        let mend = || {
+            user.write(format!("{DRAFT}/send.py"), "key = read()");
+            user.ok("publish mail");
+        };
+        is_mended_first.then(mend);
+        user.ok("purge mail send.py --yes");
+        (!is_mended_first).then(mend);
+        assert_eq!((files_of(&user, "mail@2").len(), files_of(&user, "mail@3").len()), (1, 2));
+        assert_eq!(user.read(format!("{MAIL}/send.py")), "key = read()");
+        assert_gone(&user, &token(1));
+    }
+}
+
+#[test]
+fn a_token_in_notes_of_the_first_release_reaches_no_remote() {
+    let (desk, laptop) = (with_mail(), User::new());
+    let state = rusqlite::Connection::open(desk.home.join("yard/state.db")).unwrap();
+    let sql =
+        "UPDATE records SET value = json_set(value, '$.notes', ?) WHERE kind = 'version' AND name = 'mail'";
+    state.execute(sql, [format!("Now {}", token(1))]).unwrap();
+    let home = remote(&desk, "home");
+    desk.ok(&format!("remote add acme {} --team", remote(&desk, "team")));
+    desk.ok("share mail");
+    for user in [&desk, &laptop] {
+        user.ok(&format!("remote add home {home}"));
+        user.ok("sync");
+    }
+    assert!(!(objects(&desk, "home.git") + &objects(&desk, "team.git")).contains(&token(1)));
+    assert_eq!(each(&laptop.json("history mail")["versions"], "notes"), ["Now [removed]"]);
+    assert_eq!(desk.json("sync home")["remotes"][0]["sent"], json!([]));
+}

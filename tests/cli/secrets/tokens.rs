@@ -37,6 +37,9 @@ fn the_tokens_of_many_services_are_found_by_line() {
         format!("{{\"apiKey\": \"{hex}\"}}"),
         format!("postgres://reports:{}@db.acme.dev:5432/sales", random(10, 20)),
         format!("DB_PASSWORD={}", random(11, 20)),
+        format!("git clone https://me:{}@git.acme.dev/skills.git", random(13, 20)),
+        format!(r#"{{"log": "Got:\n{}\n"}}"#, token(14)),
+        format!("https://acme.dev/?next=a%3D{}", token(15)),
         format!("glpat-{}", random(12, 20)),
     ];
     let body: Vec<_> = (20..45).map(|seed| random(seed, 64)).collect();

@@ -97,6 +97,10 @@ impl Config {
         self.home.join("aside")
     }
 
+    pub(crate) fn backups(&self) -> PathBuf {
+        self.home.join("backups")
+    }
+
     pub(crate) fn drafts(&self) -> PathBuf {
         self.home.join("drafts")
     }
@@ -125,7 +129,7 @@ impl Config {
         let name = original.file_name().unwrap_or_default();
         let mark = crate::repo::hash(original.as_os_str().as_encoded_bytes());
         let mark = mark.map(|id| id[..8].to_owned()).unwrap_or_default();
-        let mut folder = self.home.join("backups").join(format!("{}-{mark}", (self.clock)()));
+        let mut folder = self.backups().join(format!("{}-{mark}", (self.clock)()));
         while folder.exists() {
             folder.as_mut_os_string().push("+");
         }

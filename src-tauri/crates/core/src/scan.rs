@@ -352,7 +352,7 @@ fn read(
         .into_iter()
         .map(|it| Problem { fixable: false, ..it }.warning().about(&name).at(&skill_file))
         .collect();
-    let hint = "It stays in the source. If the skill needs it, copy it into the skill's working folder.";
+    let hint = "If the skill needs it, copy it into its working folder. If it is no secret, allow it and update the skill.";
     warnings.extend(notices::left_out(&name, &private, hint).map(Problem::warning));
     Ok(Some(Candidate { path: path.to_owned(), tree, card, plugin: None, nested: false, warnings, name }))
 }

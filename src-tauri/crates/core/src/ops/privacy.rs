@@ -2,12 +2,14 @@
 
 use crate::api::{self, FilePurged, Outcome};
 use crate::drafts::valid_path;
+use crate::files::{self, is_within};
 use crate::privacy::purge::{Purge, Whereabouts};
-use crate::privacy::{Allowed, leaving, notices};
-use crate::state::{Draft, Version};
+use crate::privacy::{Allowed, Folder, Screen, leaving, notices};
+use crate::state::{Draft, Source, Version};
 use crate::{Call, Result, Yard};
+use skillyard_fetch::Location;
 use skillyard_skill::{SKILL_FILE, link_name};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The versions and snapshots of a skill that was removed are still in the repository.
 fn name_of(yard: &Yard, typed: &str) -> Result<String> {
@@ -21,11 +23,38 @@ fn name_of(yard: &Yard, typed: &str) -> Result<String> {
     if is_kept { Ok(name) } else { Err(unknown) }
 }
 
+/// The fingerprints of the private files at or under `path` in the folders that the skill is imported from.
+fn in_local_sources(yard: &Yard, name: &str, path: &str) -> Result<BTreeMap<String, BTreeSet<String>>> {
+    let mut found = BTreeMap::new();
+    for entry in yard.entries(name)? {
+        let source = yard.state.get::<Source>(entry.source.as_deref().unwrap_or_default())?;
+        let Some(Location::Local { path: root }) = source.and_then(|source| source.location) else {
+            continue;
+        };
+        let folder = root.join(entry.path.unwrap_or_default());
+        let all = files::walk(&folder, "", &yard.config.home).files;
+        let screen = Screen::new(yard, Folder::Local, &folder, &all)?;
+        for file in screen.private_files(name, |file| is_within(file, path)).into_keys() {
+            let secrets = leaving::secrets_on_disk(&file, &folder.join(&file))?.into_iter();
+            found.insert(
+                file,
+                secrets.map(|it| it.fingerprint).chain([leaving::IGNORED.to_owned()]).collect(),
+            );
+        }
+    }
+    Ok(found)
+}
+
 pub fn allow(call: &Call, request: api::AllowFile) -> Result<Outcome> {
     let mut transaction = call.begin()?;
-    let (name, path) = (name_of(&transaction, &request.skill)?, valid_path(&request.path)?);
+    let (name, path) =
+        (name_of(&transaction, &request.skill)?, valid_path(request.path.trim_end_matches('/'))?);
     if request.off {
-        transaction.delete::<Allowed>(&Allowed::key_of(&name, &path))?;
+        for allowed in
+            transaction.state.named::<Allowed>(&name)?.iter().filter(|it| is_within(&it.path, &path))
+        {
+            transaction.delete::<Allowed>(&Allowed::key_of(&name, &allowed.path))?;
+        }
         return transaction.commit(wording!("{path} of {name} is held back again", name = name, path = path));
     }
     let mut trees: Vec<_> =
@@ -35,12 +64,15 @@ pub fn allow(call: &Call, request: api::AllowFile) -> Result<Outcome> {
     if transaction.state.get::<Draft>(&name)?.is_some() {
         trees.push(transaction.draft_tree(&name)?);
     }
-    let mut fingerprints = BTreeSet::new();
+    let mut files = in_local_sources(&transaction, &name, &path)?;
     for tree in trees {
-        let secrets = leaving::secrets_in(&transaction, &tree)?.into_iter().filter(|it| it.path == path);
-        fingerprints.extend(secrets.map(|secret| secret.fingerprint));
+        for secret in
+            leaving::secrets_in(&transaction, &tree)?.into_iter().filter(|it| is_within(&it.path, &path))
+        {
+            files.entry(secret.path).or_default().insert(secret.fingerprint);
+        }
     }
-    if fingerprints.is_empty() {
+    if files.is_empty() {
         let hint = "A private file of a folder gets into a version only by being named in a publish.";
         refuse!(
             "not_held_back",
@@ -50,7 +82,9 @@ pub fn allow(call: &Call, request: api::AllowFile) -> Result<Outcome> {
             path = path
         );
     }
-    transaction.put(&Allowed { name: name.clone(), path: path.clone(), fingerprints })?;
+    for (path, fingerprints) in files {
+        transaction.put(&Allowed { name: name.clone(), path, fingerprints })?;
+    }
     transaction.commit(wording!("Allowed {path} of {name} to leave this computer", name = name, path = path))
 }
 
@@ -66,6 +100,11 @@ pub fn purge(call: &Call, request: api::Purge) -> Result<FilePurged> {
     }
     let whereabouts = Whereabouts::of(&transaction, &purge, &path)?;
     whereabouts.notices(&name, &path).into_iter().for_each(|notice| transaction.warn(notice));
+    if purge.spares_clean_contents {
+        let message = "The latest {path} has no token, so {name} keeps the file wherever it has none.";
+        let hint = "To take that out as well, purge it again.";
+        transaction.warn(problem!("clean_file_kept", message, hint, name = name, path = path).note());
+    }
     let mut versions: Vec<_> = purge.versions(&transaction)?.into_iter().map(|it| it.label).collect();
     let mut seen = BTreeSet::new();
     versions.retain(|label| seen.insert(label.clone()));

@@ -30,6 +30,7 @@ pub fn save(call: &Call, request: api::SaveRequest) -> Result<Outcome> {
     if text.is_empty() {
         refuse!("empty_request", "The request is empty.", "Write what a user would ask their agent.");
     }
+    crate::privacy::refuse_tokens_in(&text)?;
     let wording = match should_match {
         true => wording!("Saved a request that {name} should match"),
         false => wording!("Saved a request that {name} should not match"),

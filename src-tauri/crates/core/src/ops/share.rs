@@ -244,6 +244,7 @@ pub fn withdraw(call: &Call, asked: api::Withdraw) -> Result<Outcome> {
             "Say what is wrong: those who keep the version see it."
         );
     }
+    crate::privacy::refuse_tokens_in(&reason)?;
     let withdrawn = Withdrawn { reason, by: call.config.author.clone(), time: (call.config.clock)() };
     let wish = |name: &str, listed: &Listed| {
         Ok(Wish::Withdraw { number: number(name, listed, &asked.version)?, withdrawn: withdrawn.clone() })

@@ -109,7 +109,7 @@ fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Resul
         id: entry.id.clone(),
         name: entry.name.clone(),
         source_id: entry.source.clone().unwrap_or_default(),
-        from: Head::imported(&offer.from).label,
+        from: entry.head.clone().unwrap_or_else(|| Head::imported(&offer.from)).label,
         to: offer.to.as_ref().map(|to| Head::imported(&to.tree).label),
         moved_to: offer.to.as_ref().filter(|to| to.moved_from(entry)).map(|to| to.path.clone()),
         asks_for_more: new_tree

@@ -2,7 +2,8 @@
 
 use super::ignoring::Ignoring;
 use super::tokens::{Token, tokens_in};
-use super::{Purged, names};
+use super::{Allowed, Purged, leaving, names};
+use crate::files::{resolve, steps, with_slashes};
 use crate::folders::project_git::tracked_files;
 use crate::repo::hash_file;
 use crate::{Config, Result, Yard};
@@ -49,6 +50,7 @@ pub struct Screen<'a> {
     files: &'a [String],
     checkout: Option<&'a Path>,
     purged: Vec<Purged>,
+    allowed: Vec<Allowed>,
     environments: Vec<&'a str>,
     ignoring: OnceLock<Ignoring>,
     tracked: OnceLock<HashSet<String>>,
@@ -67,6 +69,7 @@ impl<'a> Screen<'a> {
             files,
             checkout: above.find(|above| above.join(".git").exists()),
             purged: yard.state.all()?,
+            allowed: if kind == Folder::Local { yard.state.all()? } else { Vec::new() },
             environments: environments.filter(|folder| folder.ends_with('/')).collect(),
             ignoring: OnceLock::new(),
             tracked: OnceLock::new(),
@@ -84,8 +87,7 @@ impl<'a> Screen<'a> {
         if path.eq_ignore_ascii_case(SKILL_FILE) {
             return None;
         }
-        let from_root = format!("{prefix}{path}");
-        let file = self.root.join(&from_root);
+        let file = self.root.join(prefix).join(path);
         let mut purged = self.purged.iter().filter(|it| it.name == name && it.path == path);
         if purged.any(|it| hash_file(&file).is_ok_and(|id| id == it.blob)) {
             return Some(Private::Purged);
@@ -93,6 +95,35 @@ impl<'a> Screen<'a> {
         if self.kind == Folder::Fetched {
             return None;
         }
+        let private = self.judge_place(prefix, path).or_else(|| self.judge_target(prefix, path))?;
+        Some(private).filter(|_| !self.is_allowed(name, path, &file))
+    }
+
+    /// A link is as private as what it leads to.
+    fn judge_target(&self, prefix: &str, path: &str) -> Option<Private> {
+        steps(&format!("{prefix}{path}")).find(|step| self.root.join(step).is_symlink())?;
+        let target = resolve(&self.root.join(prefix).join(path));
+        let target = with_slashes(target.strip_prefix(resolve(self.root)).ok()?);
+        match target.strip_prefix(prefix) {
+            Some(SKILL_FILE) => None,
+            Some(inside) => self.judge_place(prefix, inside),
+            None => self.judge_place("", &target),
+        }
+    }
+
+    /// A source has no publish in which to name a file, so there the user allows it.
+    fn is_allowed(&self, name: &str, path: &str, file: &Path) -> bool {
+        let allowed = self.allowed.iter().find(|it| it.name == name && it.path == path);
+        allowed.is_some_and(|allowed| {
+            let secrets = leaving::secrets_on_disk(path, file);
+            secrets
+                .is_ok_and(|secrets| secrets.iter().all(|it| allowed.fingerprints.contains(&it.fingerprint)))
+        })
+    }
+
+    fn judge_place(&self, prefix: &str, path: &str) -> Option<Private> {
+        let from_root = format!("{prefix}{path}");
+        let file = self.root.join(&from_root);
         let is_tracked = || self.tracked().contains(&from_root);
         // Credentials in the user's own repository of dotfiles are still theirs alone.
         let is_authors = || self.kind == Folder::Local && is_tracked();

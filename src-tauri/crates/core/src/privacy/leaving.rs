@@ -21,7 +21,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// An ignored file is allowed whatever it comes to hold, but for tokens.
-const IGNORED: &str = "ignored";
+pub const IGNORED: &str = "ignored";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Secret {
@@ -52,6 +52,10 @@ fn secrets_of(path: &str, blob: &str, content: impl Read) -> Result<Vec<Secret>>
         secrets.push(secret(Sign::Name, blob.to_owned()));
     }
     Ok(secrets)
+}
+
+pub fn secrets_on_disk(path: &str, file: &Path) -> Result<Vec<Secret>> {
+    secrets_of(path, &crate::repo::hash_file(file)?, fs_err::File::open(file)?)
 }
 
 /// In the order of their paths.
@@ -179,8 +183,8 @@ pub fn require_clear(yard: &Yard, name: &str, version: &Head) -> Result<()> {
 pub fn require_clear_changes(yard: &Yard, name: &str, project: &Path) -> Result<()> {
     for look in yard.looks(name, None)?.iter().filter(|it| it.place.scope.as_deref() == Some(project)) {
         let mut secrets = Vec::new();
-        for (path, blob) in look.changed.iter().filter_map(|(path, blob)| Some((path, blob.as_ref()?))) {
-            secrets.extend(secrets_of(path, &blob.id, fs_err::File::open(look.place.path.join(path))?)?);
+        for (path, _) in look.changed.iter().filter(|(_, blob)| blob.is_some()) {
+            secrets.extend(secrets_on_disk(path, &look.place.path.join(path))?);
         }
         let secrets = still_held(yard, name, secrets)?;
         if !secrets.is_empty() {

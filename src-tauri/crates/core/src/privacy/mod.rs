@@ -14,4 +14,13 @@ mod tokens;
 
 pub use entering::{Folder, Private, Screen};
 pub use records::{Allowed, Purged, Rewritten};
-pub use tokens::{blanked, tokens_in, without_tokens};
+pub use tokens::{blanked, without_tokens};
+
+/// For notes, reasons and requests, which go to remotes and cannot be purged.
+pub fn refuse_tokens_in(typed: &str) -> crate::Result<()> {
+    if blanked(typed) != typed {
+        let hint = "Take it out: this text goes wherever the skill goes.";
+        refuse!("secret_in_text", "The text has what looks like a token.", hint);
+    }
+    Ok(())
+}

@@ -118,8 +118,8 @@ pub fn in_library(name: &str, same_file: &[Secret], versions: &[String]) -> Prob
     let path = &same_file[0].path;
     let message = match versions.len() {
         0 => "An earlier state of the draft of {name} may hold a secret, in {path}.",
-        1 => "Version {versions} of {name} may hold a secret, in {path}, and stays on this computer.",
-        _ => "Versions {versions} of {name} may hold a secret, in {path}, and stay on this computer.",
+        1 => "Version {versions} of {name} may hold a secret, in {path}, and is held back from now on.",
+        _ => "Versions {versions} of {name} may hold a secret, in {path}, and are held back from now on.",
     };
     let hint = match path == SKILL_FILE {
         true => {

@@ -130,7 +130,7 @@ impl RuleSet {
         numbers.into_iter().map(|number| &self.rules[number])
     }
 
-    /// Images, fonts, lock files and the like, which are full of random text.
+    /// Images, fonts, lock files and the like, which are full of random text under all sorts of names.
     pub fn passes_over(&self, path: &str) -> bool {
         self.allowlist.paths.iter().any(|pattern| pattern.regex().is_match(path.as_bytes()))
     }

@@ -51,7 +51,7 @@ pub fn tokens_in(path: &str, content: impl Read) -> io::Result<Vec<Token>> {
         text.drain(..own);
     }
     if !tokens.is_empty() && RULES.passes_over(path) {
-        tokens.clear();
+        tokens.retain(|token| token.rule != GENERIC && !text.contains(&0));
     }
     Ok(tokens)
 }
@@ -79,14 +79,14 @@ fn lines_in(text: &[u8]) -> usize {
 fn find(text: &[u8]) -> Vec<(Range<usize>, &'static str)> {
     let (runs, mut found) = (random_runs(text), Vec::new());
     for passage in passages(text, &runs) {
-        let part = &text[passage.clone()];
+        let part = &unescaped(&text[passage.clone()]);
         for rule in RULES.called_for(part) {
             for [whole, token] in rule.matches(part) {
                 let range = passage.start + token.start..passage.start + token.end;
                 let next_run = runs.get(runs.partition_point(|run| run.end <= range.start));
                 let is_random = next_run.is_some_and(|run| run.start < range.end);
                 let is_made_up = is_example(&part[token.clone()], &part[token.end..]);
-                if is_random && !is_made_up && !(rule.id == GENERIC && is_row_key(&part[whole])) {
+                if is_random && !is_made_up && !(rule.id == GENERIC && is_identifier(&part[whole])) {
                     found.push((range, rule.id.as_str()));
                 }
             }
@@ -96,6 +96,22 @@ fn find(text: &[u8]) -> Vec<(Range<usize>, &'static str)> {
     found.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end);
     found.truncate(MOST_FOUND);
     found
+}
+
+/// With as many spaces in place of JSON's and addresses' escapes for separators, which would join two words.
+fn unescaped(text: &[u8]) -> Vec<u8> {
+    let mut text = text.to_vec();
+    for at in 0..text.len() {
+        let length = match text[at..] {
+            [b'\\', b'n' | b'r' | b't', ..] => 2,
+            [b'%', b'0', b'A', ..] | [b'%', b'2', b'0' | b'2' | b'6', ..] | [b'%', b'3', b'A' | b'D', ..] => {
+                3
+            }
+            _ => 0,
+        };
+        text[at..at + length].fill(b' ');
+    }
+    text
 }
 
 /// Long runs that are no word: they mix letters with digits, or have many capitals.
@@ -153,9 +169,12 @@ fn is_example(token: &[u8], following: &[u8]) -> bool {
     following.starts_with(b"...") || following.starts_with("…".as_bytes()) || is_spelled_out.is_match(&token)
 }
 
-/// A UUID under a name such as `rowKey` identifies something, and unlocks nothing.
-fn is_row_key(assignment: &[u8]) -> bool {
+/// A value under a name such as `cache_key`, or a UUID under a plain `key`, names something and unlocks nothing.
+fn is_identifier(assignment: &[u8]) -> bool {
     let assignment = String::from_utf8_lossy(assignment);
-    pattern!(r"(?i-u)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}").is_match(&assignment)
-        && !pattern!(r"(?i-u)api|access|auth|cred|passw|secret|token|licen").is_match(&assignment)
+    let by_name =
+        pattern!(r"(?i-u)(page|continuation|cache|file|idempotency|partition)[_-]?(token|key)|address");
+    let is_uuid = pattern!(r"(?i-u)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}").is_match(&assignment);
+    by_name.is_match(&assignment)
+        || is_uuid && !pattern!(r"(?i-u)api|access|auth|cred|passw|secret|token|licen").is_match(&assignment)
 }

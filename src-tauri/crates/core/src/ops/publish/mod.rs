@@ -285,10 +285,7 @@ fn finish(
     taken: Vec<(Look, Listing)>,
     wording: Wording,
 ) -> Result<Published> {
-    if !privacy::tokens_in("", notes.as_bytes())?.is_empty() {
-        let hint = "Take it out: notes go wherever the version goes.";
-        refuse!("secret_in_notes", "The notes have what looks like a token.", hint);
-    }
+    privacy::refuse_tokens_in(notes)?;
     let version = transaction.number_for(name, tree)?.to_string();
     let before = transaction
         .latest(name)?

@@ -27,7 +27,9 @@ pub fn finish(yard: &Yard, lock: &Lock, name: &str) -> Result<()> {
     }
     for place in yard.state.named::<Place>(name)?.iter().filter(|place| place.work.is_some()) {
         let Some(project) = &place.scope else { continue };
-        for gone in purged.iter().filter(|it| it.instead.is_none()) {
+        let base = place.work.as_ref().map(|work| yard.repo.listing(&work.base.tree)).transpose()?;
+        for gone in purged.iter().filter(|it| base.as_ref().is_some_and(|base| !base.contains_key(&it.path)))
+        {
             project_git::untrack(&yard.config, project, &place.path.join(&gone.path))?;
         }
         project_git::keep_in_step(yard, project)?;

@@ -30,6 +30,7 @@ pub struct Purge {
     pub contents: Vec<Purged>,
     /// The trees that have any of it, and their twins.
     pub twins: BTreeMap<String, String>,
+    pub spares_clean_contents: bool,
 }
 
 impl Purge {
@@ -48,6 +49,8 @@ impl Purge {
         let trees = search::trees_of(transaction, name, path)?;
         let mut found = search::contents_at(transaction, name, path, trees.values())?;
         found.retain(|(_, blob)| only.is_none_or(|only| only.contains(blob)));
+        let spares_clean_contents =
+            only.is_none() && search::spare_mended_file(transaction, name, path, &mut found)?;
         let earlier = transaction.state.named::<Purged>(name)?;
         let mut contents = Vec::new();
         for (path, blob) in found {
@@ -72,7 +75,7 @@ impl Purge {
                 twins.insert(tree, repo.write_tree(&files)?);
             }
         }
-        Ok(Self { name: name.to_owned(), contents, twins })
+        Ok(Self { name: name.to_owned(), contents, twins, spares_clean_contents })
     }
 
     pub fn versions(&self, transaction: &Transaction) -> Result<Vec<Version>> {

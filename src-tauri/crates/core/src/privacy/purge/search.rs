@@ -1,9 +1,12 @@
 //! Finds all that the repository has of one file of a skill, whether or not anything still refers to it.
 
 use crate::files::{self, Listing, is_within};
+use crate::privacy::names;
+use crate::privacy::tokens::tokens_in;
 use crate::repo::hash_file;
 use crate::state::{Place, Version};
 use crate::{Result, Yard};
+use skillyard_skill::SKILL_FILE;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -45,6 +48,30 @@ pub fn contents_at<'a>(
     }
     found.retain(|(file, blob)| is_within(file, path) && yard.repo.has(blob));
     Ok(found)
+}
+
+/// A script that had a token and was mended is part of the skill. Then only its contents with tokens stay in `found`.
+pub fn spare_mended_file(
+    yard: &Yard,
+    name: &str,
+    path: &str,
+    found: &mut BTreeSet<(String, String)>,
+) -> Result<bool> {
+    let latest = yard.latest(name)?.map_or(Ok(None), |latest| yard.repo.id_at(&latest.tree, path))?;
+    let Some(latest) = latest.filter(|_| path != SKILL_FILE && !names::is_for_credentials(path)) else {
+        return Ok(false);
+    };
+    let mut with_tokens = BTreeSet::new();
+    for (file, blob) in found.iter().filter(|(file, _)| file == path) {
+        if !tokens_in(file, yard.repo.reader(blob)?)?.is_empty() {
+            with_tokens.insert((file.clone(), blob.clone()));
+        }
+    }
+    let is_mended = !with_tokens.is_empty() && with_tokens.iter().all(|(_, blob)| *blob != latest);
+    if is_mended {
+        *found = with_tokens;
+    }
+    Ok(is_mended)
 }
 
 /// The draft, and the working folders wherever they are.

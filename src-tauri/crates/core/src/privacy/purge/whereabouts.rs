@@ -3,14 +3,14 @@
 use super::Purge;
 use super::search::folders_of;
 use crate::api::Problem;
-use crate::folders::project_git::tracked_files;
+use crate::files::children;
 use crate::privacy::records::Departure;
 use crate::remotes::team::TeamSkill;
-use crate::state::Place;
+use crate::state::Project;
 use crate::{Result, Yard, remotes};
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Whereabouts {
     /// Addresses and paths.
@@ -19,6 +19,14 @@ pub struct Whereabouts {
     pub stays: Vec<PathBuf>,
     /// `NAME/PATH` of what else has the very same content.
     pub also_in: BTreeSet<String>,
+}
+
+/// The project's git, if any of `blobs` was ever added to that.
+fn repository_with(project: &Path, blobs: &BTreeSet<String>) -> Option<String> {
+    let repository = git2::Repository::discover(project).ok()?;
+    let objects = repository.odb().ok()?;
+    let has_any = blobs.iter().any(|id| git2::Oid::from_str(id).is_ok_and(|id| objects.exists(id)));
+    has_any.then(|| repository.commondir().components().as_path().display().to_string())
 }
 
 impl Whereabouts {
@@ -34,15 +42,13 @@ impl Whereabouts {
         }
         let departures = yard.state.named::<Departure>(name)?.into_iter();
         gone_to.extend(departures.filter(|it| purge.twins.contains_key(&it.tree)).map(|it| it.to));
-        for place in yard.state.named::<Place>(name)? {
-            let Some((project, work)) = place.scope.zip(place.work) else { continue };
-            let has_it = path != SKILL_FILE || purge.twins.contains_key(&work.base.tree);
-            if has_it && !tracked_files(&yard.config, &project, &place.path.join(path)).is_empty() {
-                gone_to.insert(project.join(".git").display().to_string());
-            }
+        for project in yard.state.all::<Project>()? {
+            gone_to.extend(repository_with(&project.path, &blobs));
         }
         let mut stays: Vec<_> = folders_of(yard, name)?.iter().map(|folder| folder.join(path)).collect();
-        stays.retain(|file| path != SKILL_FILE && file.exists());
+        stays.retain(|_| path != SKILL_FILE);
+        stays.extend(children(&yard.config.backups()).iter().map(|backup| backup.join(name).join(path)));
+        stays.retain(|file| file.exists());
         let mut also_in: BTreeSet<_> = yard.repo.found_in_library(&blobs)?.into_values().flatten().collect();
         also_in.retain(|(skill, file)| skill != name || purge.contents.iter().all(|it| it.path != *file));
         let also_in = also_in.into_iter().map(|(skill, file)| format!("{skill}/{file}")).collect();
@@ -70,8 +76,8 @@ impl Whereabouts {
                 files = list(&self.also_in)
             ));
         }
-        if self.stays.is_empty() && path != SKILL_FILE {
-            let message = "No folder of {name} has {path}, so this is its last copy here.";
+        if self.stays.is_empty() && self.also_in.is_empty() && path != SKILL_FILE {
+            let message = "No folder of {name} has {path}, so the purge leaves no copy of it here.";
             notices.push(problem!("last_copy", message, "", name = name, path = path).note());
         }
         notices.into_iter().map(|notice| notice.about(name)).collect()

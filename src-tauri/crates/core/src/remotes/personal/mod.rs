@@ -36,7 +36,7 @@ fn merge_and_push(call: &Call, remote: &Remote, exchange: &mut Exchange) -> Resu
     let mut answers = Answers::new();
     for _ in 0..ATTEMPTS {
         let tip = branch.fetch()?;
-        privacy::follow_purges(call, remote, tip.as_deref())?;
+        let purges = privacy::follow_purges(call, remote, tip.as_deref())?;
         let mut round = round::run(call, remote, tip.clone(), &answers)?;
         while !round.open.is_empty() {
             rivals::ask_sources(call, round.open, &mut answers)?;
@@ -45,7 +45,7 @@ fn merge_and_push(call: &Call, remote: &Remote, exchange: &mut Exchange) -> Resu
         exchange.received.extend(round.received);
         exchange.received.sort();
         exchange.received.dedup();
-        if let Some(mut outcome) = round.outcome {
+        for mut outcome in purges.into_iter().chain(round.outcome) {
             if let Some(earlier) = exchange.outcome.take() {
                 outcome.warnings.splice(..0, earlier.warnings);
                 outcome.links.splice(..0, earlier.links);

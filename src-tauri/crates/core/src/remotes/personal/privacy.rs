@@ -1,8 +1,8 @@
 //! Keeps secrets off the user's own remote, and takes a purge to their other machines.
 
 use super::layout::Snapshot;
-use super::shelf::{Shelf, identity};
-use crate::api::Problem;
+use super::shelf::{Shelf, blank_notes, identity};
+use crate::api::{Outcome, Problem};
 use crate::drafts::valid_path;
 use crate::privacy::purge::{Purge, without_purged};
 use crate::privacy::{Purged, leaving};
@@ -16,7 +16,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub type Purges = BTreeMap<String, BTreeMap<String, BTreeSet<String>>>;
 
 /// Before the merge, which would otherwise take the rewritten versions for new ones, and send the old ones back.
-pub fn follow_purges(call: &Call, remote: &Remote, tip: Option<&str>) -> Result<()> {
+pub fn follow_purges(call: &Call, remote: &Remote, tip: Option<&str>) -> Result<Vec<Outcome>> {
+    let mut outcomes = Vec::new();
     for (name, files) in Snapshot::open(&call.repo, remote, tip)?.purges {
         let done = call.state.named::<Purged>(&name)?;
         for (path, mut blobs) in files {
@@ -30,26 +31,32 @@ pub fn follow_purges(call: &Call, remote: &Remote, tip: Option<&str>) -> Result<
             let purge = Purge::find(&transaction, &name, &path, Some(&blobs))?;
             if !purge.contents.is_empty() {
                 purge.record(&mut transaction)?;
-                transaction.commit(wording!("Purged {path} from {name}", name = name, path = path))?;
+                let message = "Another of your machines purged {path} from {name}, so this one did too.";
+                transaction.warn(problem!("purged_elsewhere", message, "", name = name, path = path).note());
+                outcomes.push(transaction.commit(wording!(
+                    "Purged {path} from {name}",
+                    name = name,
+                    path = path
+                ))?);
             }
         }
     }
-    Ok(())
+    Ok(outcomes)
 }
 
 impl Shelf {
-    /// As it reads once the purges of this machine are done to it.
+    /// As it reads once the purges of this machine are done to it, and with no token in its notes.
     pub fn without_purged(self, call: &Call, purged: &[Purged]) -> Result<Self> {
         let mut twins = BTreeMap::new();
         for version in self.versions.values().filter(|_| !purged.is_empty()) {
             twins.insert(version.tree.clone(), without_purged(call, &version.name, &version.head(), purged)?);
         }
         twins.retain(|tree, twin| tree != twin);
-        if twins.is_empty() {
-            return Ok(self);
-        }
-        let mut shelf: Self =
-            serde_json::from_str(&with_ids_replaced(&serde_json::to_string(&self)?, &twins))?;
+        let mut shelf = match twins.is_empty() {
+            true => self,
+            false => serde_json::from_str(&with_ids_replaced(&serde_json::to_string(&self)?, &twins))?,
+        };
+        shelf.versions.values_mut().for_each(blank_notes);
         let renamed: BTreeMap<_, _> =
             shelf.versions.iter().map(|(id, it)| (id.clone(), identity(it))).collect();
         let latest = shelf.choices.skills.values_mut().map(|skill| &mut skill.latest);

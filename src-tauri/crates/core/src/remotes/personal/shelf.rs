@@ -3,6 +3,7 @@
 use super::Fork;
 use crate::api::Origin;
 use crate::catalog::origin_of;
+use crate::privacy::blanked;
 use crate::remotes::team::Provided;
 use crate::state::{Category, Entry, Head, Install, LastNumber, SavedRequests, Source, Version};
 use crate::{Result, Yard, present};
@@ -97,10 +98,16 @@ pub fn may_travel(entry: &str) -> bool {
     origin_of(entry) != Origin::Team
 }
 
+/// The first release took notes with tokens in them.
+pub fn blank_notes(version: &mut Version) {
+    version.notes = blanked(&version.notes);
+}
+
 impl Shelf {
     pub fn of(yard: &Yard, name: &str) -> Result<Self> {
         let mut versions = yard.state.named::<Version>(name)?;
         versions.retain(|version| may_travel(&version.entry));
+        versions.iter_mut().for_each(blank_notes);
         let mut choices = Choices::default();
         for entry in yard.state.named::<Entry>(name)? {
             let is_latest = |it: &&Version| it.entry == entry.id && Some(it.head()) == entry.head;
@@ -112,13 +119,14 @@ impl Shelf {
             }
         }
         if let Some(Install { chosen, enabled, global, pin, .. }) = yard.state.get(name)? {
-            let pinned = pin.as_ref().map_or(Ok(None), |pin| yard.labelled(name, pin))?;
+            let mut pinned = pin.as_ref().map_or(Ok(None), |pin| yard.labelled(name, pin))?;
+            pinned.iter_mut().for_each(blank_notes);
             let pin = pinned.as_ref().filter(|it| may_travel(&it.entry)).map(identity).or(pin);
             choices.flags = Some(Flags { chosen, enabled, global, pin });
         }
         choices.category = yard.state.get::<Category>(name)?.map(|chosen| chosen.category);
         let requests = yard.state.get::<SavedRequests>(name)?.into_iter().flat_map(|saved| saved.requests);
-        choices.requests = requests.map(|request| (request.text, request.should_match)).collect();
+        choices.requests = requests.map(|request| (blanked(&request.text), request.should_match)).collect();
         choices.forks = yard.state.named::<Fork>(name)?.into_iter().map(|it| (it.other, it.base)).collect();
         for Provided { team, by_list, .. } in yard.state.named(name)? {
             if yard.team_remote(&team)?.is_none_or(|remote| super::teams::travels(&remote)) {
