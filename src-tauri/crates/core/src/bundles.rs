@@ -23,11 +23,7 @@ impl Repo {
         files.iter().map(|(path, blob)| (path.clone(), Opened(self.reader(&blob.id)), blob.executable))
     }
 
-    pub fn bundle(&self, tree: &str) -> Result<Vec<u8>> {
-        Ok(fs_err::read(self.bundle_file(tree)?.path())?)
-    }
-
-    pub fn bundle_file(&self, tree: &str) -> Result<NamedTempFile> {
+    pub fn bundle(&self, tree: &str) -> Result<NamedTempFile> {
         Ok(bundle::pack(self.temporary_file()?, self.zip_entries(&self.listing(tree)?))?)
     }
 

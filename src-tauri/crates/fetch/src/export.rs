@@ -13,15 +13,7 @@ pub type Entry<R> = (String, R, bool);
 /// Writes `files` to a new zip file, inside one folder.
 ///
 /// The file appears whole or not at all, and never replaces another. The same files give the same bytes.
-pub fn write_zip(to: &Path, folder_name: &str, files: &[(&str, &[u8], bool)]) -> Result<(), Error> {
-    write_zip_from(
-        to,
-        folder_name,
-        files.iter().map(|(path, bytes, executable)| (path.to_string(), *bytes, *executable)),
-    )
-}
-
-fn write_zip_from(
+pub fn write_zip(
     to: &Path,
     folder_name: &str,
     files: impl IntoIterator<Item = Entry<impl Read>>,

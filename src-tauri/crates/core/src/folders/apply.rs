@@ -1,7 +1,7 @@
 //! Makes the disk match a plan.
 
 use super::aside::{self, Aside};
-use super::checkout::checkout_of;
+use super::checkout::{Checkout, NewFiles, checkout_of, prepare_all};
 use super::{Action, Plan, Scopes, Stuck, Task, codex, notices, project_git, trial};
 use crate::api::Phase;
 use crate::files::{self, Flush, Staging, create_parent, is_occupied, link_relative, move_path, remove_link};
@@ -77,7 +77,12 @@ pub fn reconcile(
     let (failed, set_aside) = Default::default();
     let leaving = plan.tasks.iter().filter(|task| matches!(task.action, Action::TakeAway { .. }));
     let noted = aside::note_ahead(yard, leaving.map(|task| &task.place));
-    let mut worker = Worker { yard, lock, staged, report, failed, set_aside, noted };
+    let due = plan.tasks.iter().filter_map(|Task { action, place, .. }| match action {
+        Action::Checkout { to } => Some((place, &to.base)),
+        _ => None,
+    });
+    let prepared = prepare_all(yard, due);
+    let mut worker = Worker { yard, lock, staged, report, failed, set_aside, noted, prepared };
     for task in &plan.tasks {
         if let Err(error) = worker.perform(task) {
             worker.report.failures.push(notices::failed(task, &error));
@@ -145,6 +150,8 @@ struct Worker<'a> {
     set_aside: Vec<(Place, Aside)>,
     /// By the path of each folder that is to be taken away.
     noted: HashMap<PathBuf, Aside>,
+    /// By the path of each folder that is to get another version.
+    prepared: HashMap<PathBuf, (Checkout, NewFiles)>,
 }
 
 /// A working folder that could not be made or taken away.
@@ -230,7 +237,8 @@ impl Worker<'_> {
     fn checkout(&mut self, place: &Place, to: &Work) -> Result<()> {
         let yard = self.yard;
         let Some(work) = &place.work else { return Ok(()) };
-        let checkout = checkout_of(yard, place, work, &to.base)?;
+        let (checkout, new_files) = self.prepared.remove(&place.path).unzip();
+        let checkout = checkout.map_or_else(|| checkout_of(yard, place, work, &to.base), Ok)?;
         if !checkout.conflicts.is_empty() {
             let stuck = Stuck { place: place.clone(), version: to.base.clone(), files: checkout.conflicts };
             self.report.warnings.push(notices::conflict(yard, &stuck));
@@ -240,7 +248,10 @@ impl Worker<'_> {
         let is_still_local =
             |path: &&String| files.contains_key(*path) && is_occupied(&place.path.join(path));
         let mut spared: BTreeSet<_> = work.spared.iter().filter(is_still_local).cloned().collect();
-        checkout.carry_out(yard, self.lock, &place.name)?;
+        match new_files {
+            Some(new_files) => checkout.carry_out_with(yard, self.lock, &place.name, new_files)?,
+            None => checkout.carry_out(yard, self.lock, &place.name)?,
+        }
         if !checkout.is_done() {
             self.report.warnings.extend(notices::written_behind_link(place));
         }

@@ -1,15 +1,14 @@
 //! Takes a working folder from one set of files to another. Only the files that differ between the two are touched.
 
 use super::look::{Found, Reader, local_paths, metadata_of, stamp};
-use crate::files::{self, Blob, Listing, Staging, is_occupied, is_within, resolve, with_slashes};
+use crate::files::{self, Blob, Flush, Listing, Staging, is_occupied, is_within, resolve, with_slashes};
 use crate::merge::merge_file;
 use crate::repo::{FOLDER, Repo, SNAPSHOTS};
 use crate::state::{Head, Place, Work};
 use crate::write::Lock;
 use crate::{Result, Yard};
 use skillyard_skill::SKILL_FILE;
-use std::collections::BTreeSet;
-use std::io::Write as _;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -33,6 +32,37 @@ pub struct Checkout {
     pub conflicts: Vec<String>,
     /// The new files that are not written, since something local is there.
     pub in_the_way: Vec<String>,
+}
+
+/// One for each write of a checkout, not yet in their places.
+pub struct NewFiles {
+    staging: Staging,
+    staged: Vec<Option<PathBuf>>,
+}
+
+/// Prepares these checkouts, by path, with one flush for all. Any that fails is left out, to be tried by itself.
+pub(super) fn prepare_all<'a>(
+    yard: &Yard,
+    due: impl Iterator<Item = (&'a Place, &'a Head)>,
+) -> HashMap<PathBuf, (Checkout, NewFiles)> {
+    let (mut prepared, mut folders, mut flush) = (HashMap::new(), BTreeSet::new(), Flush::default());
+    let due: Vec<_> = due.map(|(place, to)| (place, to, resolve(&place.path))).collect();
+    // Two of the user's own links may lead to one folder.
+    if !due.iter().all(|(.., folder)| folders.insert(folder)) {
+        return prepared;
+    }
+    for (place, to, _) in &due {
+        if let Some(checkout) = place.work.as_ref().and_then(|work| checkout_of(yard, place, work, to).ok())
+            && checkout.conflicts.is_empty()
+            && let Ok(new_files) = checkout.write_ahead(&yard.repo, &mut flush)
+        {
+            prepared.insert(place.path.clone(), (checkout, new_files));
+        }
+    }
+    if flush.finish().is_err() {
+        prepared.clear();
+    }
+    prepared
 }
 
 fn stamp_at(file: &Path) -> Result<Option<u64>> {
@@ -113,14 +143,28 @@ impl Checkout {
 
     /// If it fails, the folder is put back as it was. If it is cut short, preparing it again finds what is left.
     pub fn carry_out(&self, yard: &Yard, lock: &Lock, name: &str) -> Result<()> {
+        let mut flush = Flush::default();
+        let new_files = self.write_ahead(&yard.repo, &mut flush)?;
+        flush.finish()?;
+        self.carry_out_with(yard, lock, name, new_files)
+    }
+
+    /// The first half of [`Self::carry_out`], so that many folders can share one flush.
+    pub fn write_ahead(&self, repo: &Repo, flush: &mut Flush) -> Result<NewFiles> {
         // Inside, since a rename cannot cross disks and the folder may be the user's own repository.
         let staging = Staging::beside(&self.folder.join(SKILL_FILE))?;
-        if let Some(files) = &self.to_snapshot {
-            snapshot(yard, lock, name, files)?;
-        }
         let mut staged = Vec::new();
         for (number, write) in self.writes.iter().enumerate() {
-            staged.push(self.stage(&yard.repo, &staging, number, &write.path, write.new.as_ref())?);
+            staged.push(self.stage(repo, &staging, number, &write.path, write.new.as_ref())?);
+        }
+        staged.iter().flatten().for_each(|file| flush.file(file));
+        Ok(NewFiles { staging, staged })
+    }
+
+    pub fn carry_out_with(&self, yard: &Yard, lock: &Lock, name: &str, new_files: NewFiles) -> Result<()> {
+        let NewFiles { staging, staged } = new_files;
+        if let Some(files) = &self.to_snapshot {
+            snapshot(yard, lock, name, files)?;
         }
         for (number, (write, staged)) in self.writes.iter().zip(staged).enumerate() {
             let done = self.require_unwritten(write).and_then(|()| self.put(&write.path, staged));
@@ -131,7 +175,10 @@ impl Checkout {
                 {
                     let old = self.stage(&yard.repo, &staging, number, &write.path, write.old.as_ref());
                     // What cannot be put back shows as a change, and git has both sides of it.
-                    let _ = old.and_then(|old| self.put(&write.path, old));
+                    let _ = old.and_then(|old| {
+                        old.as_deref().map_or(Ok(()), Flush::all_of)?;
+                        self.put(&write.path, old)
+                    });
                 }
                 return Err(error);
             }
@@ -151,8 +198,7 @@ impl Checkout {
         let staged = staging.inner(&number.to_string())?;
         let replaced = metadata_of(&self.folder.join(path))?.filter(|found| found.is_file());
         let mut file = files::create_file(&staged, blob.executable, replaced.as_ref())?;
-        file.write_all(&repo.read(&blob.id)?)?;
-        file.sync_data()?;
+        repo.copy_to(&blob.id, &mut file)?;
         Ok(Some(staged))
     }
 
@@ -168,7 +214,7 @@ impl Checkout {
         let file = self.folder.join(path);
         let Some(staged) = staged else {
             if is_occupied(&file) {
-                fs_err::remove_file(&file)?;
+                files::remove_file(&file)?;
             }
             files::remove_empty_parents(&file, &self.folder)?;
             return Ok(());
@@ -176,7 +222,7 @@ impl Checkout {
         files::create_parent(&file)?;
         #[cfg(windows)]
         files::allow_replacing(&file)?;
-        Ok(files::rename(staged, file)?)
+        Ok(files::put_in_place(staged, file)?)
     }
 }
 

@@ -138,7 +138,7 @@ pub fn take_from_git(yard: &Yard, project: &Path, name: &str, locked: &Locked) -
     let theirs = Repo::around(repository);
     let mut files = theirs.listing(&locked.tree)?;
     for blob in files.values_mut() {
-        *blob = yard.repo.write(&theirs.read(&blob.id)?, blob.executable)?;
+        blob.id = yard.repo.write_from(theirs.reader(&blob.id)?)?;
     }
     Ok(yard.repo.write_tree(&files)? == locked.tree)
 }
@@ -211,7 +211,7 @@ fn keep_line_ends(project: &Path, folder: &str, on: bool) -> Result<()> {
         new.extend(new.last().is_some_and(|&byte| byte != b'\n').then_some(b'\n'));
         new.extend(rule.bytes());
     }
-    if new.is_empty() { Ok(fs_err::remove_file(file)?) } else { files::rewrite_file(&file, &new) }
+    if new.is_empty() { Ok(files::remove_file(file)?) } else { files::rewrite_file(&file, &new) }
 }
 
 /// What the first release wrote beside its copies.
@@ -233,7 +233,7 @@ fn remove_hidden_copy(yard: &Yard, project: &Path, name: &str, locked: &Locked) 
     if files::children(&top.join("skills")).is_empty() {
         for (file, text) in GIT_FILES {
             if std::fs::read_to_string(top.join(file)).is_ok_and(|found| found.trim() == text.trim()) {
-                fs_err::remove_file(top.join(file))?;
+                files::remove_file(top.join(file))?;
             }
         }
         let _ = std::fs::remove_dir(top.join("skills"));

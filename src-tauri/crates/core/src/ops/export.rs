@@ -33,13 +33,11 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
     let staging = tempfile::tempdir_in(call.config.scratch())?;
     let staged = staging.path().join(&entry.name);
     if is_zip {
-        let contents = call.repo.contents(&files)?;
-        let files: Vec<_> =
-            contents.iter().map(|(path, bytes, executable)| (&**path, &**bytes, *executable)).collect();
-        skillyard_fetch::write_zip(&staged, &entry.name, &files)?;
+        skillyard_fetch::write_zip(&staged, &entry.name, call.repo.zip_entries(&files))?;
     } else {
         call.repo.write_out(&files, &staged)?;
     }
+    crate::files::Flush::all_of(&staged)?;
     move_path(&staged, &path)?;
     Ok(exported)
 }

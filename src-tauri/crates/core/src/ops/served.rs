@@ -78,11 +78,11 @@ fn describe(call: &Call, name: &str, tree: &str) -> Result<Option<ServedSkill>> 
     };
     let (mut files, mut total) = (Vec::new(), 0);
     for (path, blob) in listing {
-        let bytes = call.repo.read(&blob.id)?;
-        total += bytes.len() as u64;
+        total += call.repo.size(&blob.id)?;
         if total > MAX_BYTES {
             return Ok(None);
         }
+        let bytes = call.repo.read(&blob.id)?;
         files.push(ServedFile {
             path,
             size: bytes.len() as u64,
@@ -113,7 +113,7 @@ pub fn read(call: &Call, api::ReadServed { name, path }: api::ReadServed) -> Res
         .map(|tree| call.files_for_caller(&name, &tree))
         .transpose()?
         .and_then(|mut files| files.remove(&path));
-    let bytes = blob.map(|blob| call.repo.read(&blob.id)).transpose()?;
+    let bytes = blob.map(|blob| call.repo.read_up_to(&blob.id, MAX_BYTES)).transpose()?;
     let Some(bytes) = bytes.filter(|bytes| bytes.len() as u64 <= MAX_BYTES) else {
         refuse!("unknown_file", "No file {path} of {name} is served.", "", name = name, path = path);
     };

@@ -8,7 +8,7 @@ use crate::state::Head;
 use crate::{Call, Result, jsonc};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use skillyard_fetch::bundle::digest;
+use skillyard_fetch::bundle::{digest, digest_of};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -17,7 +17,7 @@ const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json
 /// Holds a digest of the entries, which tells our index from another's, and from one that was edited.
 const SEAL: &str = "skillyard";
 const MAX_FILES: usize = 1000;
-const MAX_BYTES: usize = 50 << 20;
+const MAX_BYTES: u64 = 50 << 20;
 const MAX_DESCRIPTION: usize = 1024;
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ struct Listed {
 struct Packed {
     listed: Listed,
     version: Head,
-    archive: Vec<u8>,
+    archive: tempfile::TempPath,
 }
 
 fn index_of<'a>(entries: impl IntoIterator<Item = &'a Listed>) -> Result<Value> {
@@ -86,7 +86,7 @@ fn pack(call: &Call, typed: &str, warnings: &mut Vec<Problem>) -> Result<Packed>
         (None, None) => refuse!("not_published", "{name} is only a draft.", "Publish it first.", name = name),
     };
     leaving::require_clear(call, name, &version)?;
-    let files = call.repo.contents(&call.repo.listing(&version.tree)?)?;
+    let files = call.repo.listing(&version.tree)?;
     let description = call.index.card(&call.repo, &version.tree, name)?.description;
     let (rename, edit) =
         ("Install it under an alias, and export that.", "Edit it and publish, or leave it out.");
@@ -105,12 +105,12 @@ fn pack(call: &Call, typed: &str, warnings: &mut Vec<Problem>) -> Result<Packed>
         ),
         (files.len() > MAX_FILES, "{name} cannot be listed: it has more than 1,000 files.", edit),
         (
-            files.iter().map(|(_, bytes, _)| bytes.len()).sum::<usize>() > MAX_BYTES,
+            call.repo.size_of_all(&files)? > MAX_BYTES,
             "{name} cannot be listed: it is larger than 50 MiB.",
             edit,
         ),
         (
-            files.iter().any(|(path, ..)| pattern!(r"\\|\A[A-Za-z]:").is_match(path)),
+            files.keys().any(|path| pattern!(r"\\|\A[A-Za-z]:").is_match(path)),
             "{name} cannot be listed: a file's name has a backslash or starts like a drive's.",
             edit,
         ),
@@ -125,9 +125,13 @@ fn pack(call: &Call, typed: &str, warnings: &mut Vec<Problem>) -> Result<Packed>
         warnings.push(problem!("loose_header", message, hint, name = name).warning().about(name));
     }
     let archive = call.repo.bundle(&version.tree)?;
-    let digest = digest(&archive);
+    let digest = digest_of(archive.as_file())?;
     let (url, kind) = (archive_name(name, &digest), "archive".to_owned());
-    Ok(Packed { listed: Listed { name: name.clone(), kind, description, url, digest }, version, archive })
+    Ok(Packed {
+        listed: Listed { name: name.clone(), kind, description, url, digest },
+        version,
+        archive: archive.into_temp_path(),
+    })
 }
 
 fn pack_all(call: &Call, skills: &[String], warnings: &mut Vec<Problem>) -> Result<Vec<Packed>> {
@@ -164,8 +168,11 @@ pub fn export(call: &Call, request: api::ExportSite) -> Result<SiteExported> {
     let folder = call.config.absolute(&request.to).join(FOLDER);
     let index = folder.join("index.json");
     let old = read_index(&index)?;
-    let is_there =
-        |it: &Listed| fs_err::read(folder.join(&it.url)).is_ok_and(|bytes| digest(&bytes) == it.digest);
+    let is_there = |it: &Listed| {
+        std::fs::File::open(folder.join(&it.url))
+            .and_then(|file| digest_of(&file))
+            .is_ok_and(|found| found == it.digest)
+    };
     let lacking: Vec<_> = packed.iter().filter(|it| !is_there(&it.listed)).collect();
     if let Some(path) = lacking.iter().map(|it| folder.join(&it.listed.url)).find(|path| is_occupied(path)) {
         return Err(not_ours(&path));
@@ -178,13 +185,13 @@ pub fn export(call: &Call, request: api::ExportSite) -> Result<SiteExported> {
             leaving::note_departure(call, &listed.name, &version.tree, folder.display())?;
         }
         for Packed { listed, archive, .. } in lacking {
-            rewrite_file(&folder.join(&listed.url), archive)?;
+            rewrite_file(&folder.join(&listed.url), &fs_err::read(archive)?)?;
         }
         if !entries().eq(&old) {
             rewrite_file(&index, format!("{:#}\n", index_of(entries())?).as_bytes())?;
         }
         for stale in old.iter().filter(|old| entries().all(|it| it.url != old.url) && is_there(old)) {
-            fs_err::remove_file(folder.join(&stale.url))?;
+            crate::files::remove_file(folder.join(&stale.url))?;
         }
     }
     let show = |Packed { listed, version, .. }: &Packed| {

@@ -61,7 +61,7 @@ impl<'a> Depot<'a> {
             {
                 return Ok(Stored { key, digest: bundle::digest_of(file.as_file())?, is_new: false });
             }
-            let file = repo.bundle_file(tree)?;
+            let file = repo.bundle(tree)?;
             let digest = bundle::digest_of(file.as_file())?;
             // Anything else under this key is damage, such as a store may keep of a cut upload.
             let over = found.as_ref().map(|(_, tag)| tag.as_str());

@@ -1,5 +1,6 @@
 //! `state.db`: typed records, the operation log, and work that is still to do.
 
+mod flushing;
 mod log;
 mod records;
 mod rewriting;
@@ -93,6 +94,7 @@ impl State {
     ) -> Result<Self> {
         let state = Self(connection);
         state.0.busy_timeout(PATIENCE)?;
+        flushing::keep_in_order(&state.0);
         // Or each query by kind is compiled again every time, in case its value fits the index of links.
         state.0.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         let format = || state.0.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0));

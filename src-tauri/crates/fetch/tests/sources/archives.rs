@@ -22,10 +22,13 @@ fn an_export_reads_back_and_never_overwrites() {
     let machine = Machine::new();
     let to = machine.cwd.join("out.skill");
     let content = [("SKILL.md", SKILL.as_bytes(), false), ("脚本/run.sh", b"\0\xff\r\n", true)];
-    write_zip(&to, "周报", &content).unwrap();
-    assert_eq!(write_zip(&to, "other", &[]).unwrap_err().code, "exists");
+    let entries = || content.map(|(path, bytes, executable)| (path.to_owned(), bytes, executable));
+    write_zip(&to, "周报", entries()).unwrap();
+    assert_eq!(write_zip(&to, "other", entries()).unwrap_err().code, "exists");
     assert_eq!(
-        write_zip(&machine.cwd.join("b.zip"), "a", &[("../../x", b"", false)]).unwrap_err().code,
+        write_zip(&machine.cwd.join("b.zip"), "a", [("../../x".to_owned(), std::io::empty(), false)])
+            .unwrap_err()
+            .code,
         "unsafe_path"
     );
     assert_eq!(fs::read_dir(&machine.cwd).unwrap().count(), 1);
