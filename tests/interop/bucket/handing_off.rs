@@ -93,15 +93,17 @@ pub fn a_checkout_stays_as_it_is() {
 
 pub fn private_and_unapproved_versions_stay() {
     let ann = author(&address("private"));
-    publish(&ann, "diary", "Reads.");
+    ann.skill("mine", "diary", "Keeps a diary.", "Reads.");
+    ann.ok("add mine");
     publish(&ann, "global-only", "Everywhere.");
     ann.ok("project add diary --project app");
     let before = keys(&ann, "private");
     assert_has(ann.refused(CREATE).to_string(), &["private_skills", "diary"]);
     assert_eq!(keys(&ann, "private"), before);
 
-    ann.replace(ann.draft("diary"), "\n---\nReads.", "\nmetadata:\n  access: write\n---\nWrites.");
-    ann.ok("publish diary");
+    ann.skill("mine", "diary", "Keeps a diary.", "Writes.");
+    ann.write("mine/diary/write.sh", "");
+    ann.ok("update diary");
     let made = ann.json(&format!("{CREATE} --include-private"));
     assert_eq!(each(&made["skills"], "name"), ["diary", "formal-tone", "rota", "translate"]);
     let sandbox = sandbox(&ann, &[]);

@@ -1,4 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
@@ -13,6 +14,10 @@ export const CLI = path.resolve(process.env.SKILLYARD_CLI ?? path.join(path.dirn
 
 export const skillText = (name, description, body, header = "") =>
   `---\nname: ${name}\ndescription: ${description}\n${header}---\n\n${body}\n`;
+
+/** In the shape of one of GitHub's, and the same for each seed. */
+export const madeUpToken = (seed) =>
+  `ghp_${createHash("sha512").update(seed).digest("base64").replace(/\W/g, "").slice(0, 36)}`;
 
 /** A scratch home with Claude Code's folder in it, and an environment that knows of nothing else. */
 export class Home {

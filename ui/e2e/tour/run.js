@@ -11,10 +11,23 @@ import { library } from "./library.js";
 import { projects } from "./projects.js";
 import { prompt } from "./prompt.js";
 import { remotes } from "./remotes.js";
+import { secrets } from "./secrets.js";
 import { settings } from "./settings.js";
 import { Tour } from "./Tour.js";
 
-const CHAPTERS = { firstRun, library, consent, prompt, editing, folders, projects, remotes, settings, interruptions };
+const CHAPTERS = {
+  firstRun,
+  library,
+  consent,
+  prompt,
+  editing,
+  folders,
+  projects,
+  remotes,
+  secrets,
+  settings,
+  interruptions,
+};
 
 const [given, ...wanted] = process.argv.slice(2);
 if (!given || wanted.some((name) => !(name in CHAPTERS))) {

@@ -17,6 +17,8 @@ export const SEVERITIES = {
 const fixLabels = (): Record<FixKind, string> => ({
   connect: t("Connect…"),
   forget_connection: t("Forget it anyway"),
+  allow_file: t("Allow…"),
+  purge: t("Purge…"),
   approve: t("Review and approve…"),
   vendor: t("Commit a copy with the project"),
   update_project: t("Move to latest"),
@@ -104,7 +106,7 @@ export function ProblemNotice({ problem, onFixed, action }: Props & { action?: R
         </p>
       )}
       {path && !message.includes(path) && <Path path={line ? `${path}:${line}` : path} />}
-      {!isApproval && <ProblemList problems={details} />}
+      {!isApproval && <ProblemList problems={details} onFixed={onFixed} />}
     </Notice>
   );
 }

@@ -9,6 +9,9 @@ import { ask, openDialog } from "../kit/dialogs";
 import { toast } from "../kit/toasts";
 import { askApproval } from "../rights/ApprovalDialog";
 import { awaitedBy } from "../rights/requests";
+import { askToAllow } from "../secrets/AllowDialog";
+import { askAboutHeldBack, isHeldBack } from "../secrets/HeldBackDialog";
+import { askToPurge } from "../secrets/PurgeDialog";
 import { opensServerDialog } from "../servers/open";
 import { messageOf, summaryOf, t } from "../text/i18n";
 import { type Agreed, askAbout, askFirst } from "./askFirst";
@@ -66,6 +69,8 @@ export async function act<N extends Write>(
       const answered = await askAbout(name, problem, options);
       return answered && act(name, request, { ...options, ...answered });
     }
+    if (isHeldBack(problem) && !options.onRefusal)
+      return (await askAboutHeldBack(problem)) && act(name, request, options);
     if (problem.code === "name_taken" && (name === "install" || name === "add")) {
       const single = (request as Request<"add">).skills?.length === 1;
       const choice = await ask<NameChoice>((answer) => (
@@ -82,6 +87,8 @@ export async function applyFix(fix: Fix) {
   const connection = connectionToMend(fix);
   if (connection) return askToConnect([connection]);
   if (opensServerDialog(fix)) return null;
+  if (fix.kind === "allow_file") return askToAllow(fix.request as Request<"allow_file">);
+  if (fix.kind === "purge") return askToPurge(fix.request as Request<"purge">);
   if (fix.kind === "compare") {
     openDialog(
       <CompareDialog title={t("Differences")}>

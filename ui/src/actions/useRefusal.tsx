@@ -7,7 +7,7 @@ export function useRefusal() {
   const [problem, onRefusal] = useState<Problem>();
   const refusal = problem && (
     <div role="alert">
-      <ProblemNotice problem={problem} />
+      <ProblemNotice problem={problem} onFixed={() => onRefusal(undefined)} />
     </div>
   );
   return { refusal, onRefusal };

@@ -57,7 +57,7 @@ export const DetailPane = memoWithText(({ skill }: { skill: Skill }) => {
         <Loaded read={read}>
           {(detail) =>
             tab === "files" ? (
-              <FilesTab detail={detail} version={version} file={file} onOpen={setFile} />
+              <FilesTab detail={detail} version={version} file={file} onOpen={setFile} canPurge />
             ) : (
               <Scroll className="grow" label={skill.name} key={tab}>
                 <div className="stack detail-page">

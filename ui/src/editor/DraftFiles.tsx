@@ -1,4 +1,4 @@
-import { Ellipsis, File, FilePlus, GitMerge, Import } from "lucide-react";
+import { Ellipsis, File, FilePlus, GitMerge, Import, KeyRound } from "lucide-react";
 import { useMemo } from "react";
 import type { Draft } from "../api/bindings";
 import { openEditor } from "../app/navigation";
@@ -8,7 +8,7 @@ import { FileTree } from "../files/FileTree";
 import type { TreeEntry } from "../files/tree";
 import { IconButton } from "../kit/Button";
 import { Menu } from "../kit/Menu";
-import { t } from "../text/i18n";
+import { messageOf, t } from "../text/i18n";
 import { fileCommands } from "./commands";
 import { askForNewFile, pickIntoDraft } from "./fileActions";
 
@@ -28,6 +28,15 @@ export function DraftFiles({ draft, files, current }: { draft: Draft; files: str
 
   function mark({ path }: TreeEntry) {
     if (conflicts.includes(path)) return <GitMerge className="count conflict-mark" aria-label={t("In conflict")} />;
+    const reason = fileAt(path)?.private;
+    if (reason) {
+      const label = t("Private: {reason}", { reason: messageOf(reason) });
+      return (
+        <span className="count row" role="img" aria-label={label} title={label}>
+          <KeyRound />
+        </span>
+      );
+    }
     const change = fileAt(path)?.change;
     const label = change === "added" ? t("New") : t("Changed");
     return (

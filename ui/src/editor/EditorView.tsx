@@ -65,6 +65,7 @@ function Workspace({ draft, wanted }: { draft: Draft; wanted: string }) {
           name={name}
           path={path}
           files={files}
+          privacy={draft.files.find((file) => file.path === path)?.private}
           checked={path === "SKILL.md" ? checked : undefined}
         />
       )}

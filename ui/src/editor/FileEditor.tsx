@@ -1,4 +1,4 @@
-import { Check, FileDiff } from "lucide-react";
+import { Check, FileDiff, KeyRound } from "lucide-react";
 import { useCallback, useMemo, useRef } from "react";
 import { useStore } from "zustand";
 import { complain } from "../actions/act";
@@ -52,9 +52,16 @@ function SaveTrouble({ buffer }: { buffer: FileBuffer }) {
 }
 
 /** `checked` is given for `SKILL.md` only. */
-type Props = { name: string; path: string; files: string[]; checked: Checked | undefined };
+type Props = {
+  name: string;
+  path: string;
+  files: string[];
+  /** Why the file is private, if it is. */
+  privacy?: Problem | null;
+  checked: Checked | undefined;
+};
 
-export function FileEditor({ name, path, files, checked }: Props) {
+export function FileEditor({ name, path, files, privacy, checked }: Props) {
   const buffer = useBuffer(name, path);
   const { stored, text, unsaved, clash, problem } = useStore(buffer.store);
   const editor = useRef<CodeEditorHandle>(null);
@@ -99,6 +106,13 @@ export function FileEditor({ name, path, files, checked }: Props) {
             {clash || problem ? unsaved && t("Not saved") : unsaved ? t("Saving…") : t("Saved")}
           </span>
         </header>
+        {privacy && (
+          <div className="items private-file">
+            <Notice icon={KeyRound}>
+              {messageOf(privacy)} {t("It stays out of versions and snapshots, unless you tick it when you publish.")}
+            </Notice>
+          </div>
+        )}
         {unsaved && (clash || problem) && (
           <div className="items" role="alert">
             <SaveTrouble buffer={buffer} />

@@ -43,7 +43,7 @@ function Choices({ project, stage, buckets, first }: Props & { buckets: string[]
   const [allowed, setAllowed] = useState("");
   const request = { project: project.path, stage, remote, include_global: withGlobal };
   const trial = { ...request, to: `${project.path}/${FILE}`, include_private: true };
-  const { task: looking, plan } = useDryRun("handoff_create", trial);
+  const { task: looking, plan, again } = useDryRun("handoff_create", trial);
   const writing = useTask();
   const secret = labels(plan?.skills.filter((skill) => skill.private) ?? []);
   const question = JSON.stringify([remote, secret]);
@@ -74,7 +74,7 @@ function Choices({ project, stage, buckets, first }: Props & { buckets: string[]
       <CheckRow className="row" label={t("Add my global skills")} checked={withGlobal} onChange={setWithGlobal}>
         <span>{t("Add my global skills")}</span>
       </CheckRow>
-      <TaskState task={plan ? writing : looking} />
+      <TaskState task={plan ? writing : looking} onFixed={plan ? writing.cancel : again} />
       {plan && (
         <>
           <ProblemList problems={plan.warnings} />

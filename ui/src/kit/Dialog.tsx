@@ -47,6 +47,8 @@ type Props = {
   size?: "medium" | "large";
   /** The body lays itself out to the edges. */
   flush?: boolean;
+  /** A click beside it does not close it, though it has no main button. */
+  sticky?: boolean;
   /** The main button. The dialog closes when `run` gives anything but null or false. */
   submit?: { label: string; disabled?: boolean; run: () => unknown };
   /** What the button that closes it says, in place of "Cancel". */
@@ -58,7 +60,7 @@ type Props = {
   children?: ReactNode;
 };
 
-export function Dialog({ title, text, size, flush, submit, cancel, actions, aside, children }: Props) {
+export function Dialog({ title, text, size, flush, sticky, submit, cancel, actions, aside, children }: Props) {
   const close = useCloseDialog();
   const [busy, setBusy] = useState(false);
 
@@ -77,7 +79,7 @@ export function Dialog({ title, text, size, flush, submit, cancel, actions, asid
   }
 
   return (
-    <Modal className={size && `${size}-size`} closesOnOutsideClick={!submit} onKeyDown={sendOnShortcut}>
+    <Modal className={size && `${size}-size`} closesOnOutsideClick={!submit && !sticky} onKeyDown={sendOnShortcut}>
       <header>
         <div className="grow">
           <Radix.Title>{title}</Radix.Title>

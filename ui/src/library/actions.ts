@@ -1,10 +1,6 @@
-import { act, complain } from "../actions/act";
+import { act } from "../actions/act";
 import type { Skill } from "../api/bindings";
-import { call } from "../api/call";
-import { pick } from "../api/shell";
 import { openEditor } from "../app/navigation";
-import { toast } from "../kit/toasts";
-import { t } from "../text/i18n";
 import { confirmInstall } from "./InstallDialog";
 
 export const ids = (skills: Skill[]) => skills.map(({ id }) => id);
@@ -47,14 +43,4 @@ export async function edit(skill: Skill) {
   if (skill.has_draft) return openEditor(skill.name);
   const draft = await act("edit", { skill: skill.id });
   if (draft) openEditor(draft.name);
-}
-
-export async function exportSkill(skill: Skill, kind: "folder" | "zip", version: string | null) {
-  const to = await pick(kind, t("Export {name}", { name: skill.name }), kind === "zip" ? `${skill.name}.zip` : null);
-  if (!to) return;
-  const named = kind === "zip" && !/\.(zip|skill)$/i.test(to) ? `${to}.zip` : to;
-  await call("export", { skill: skill.id, to: named, version }).then(
-    ({ path }) => toast({ tone: "good", text: t("Exported to {path}", { path }) }),
-    complain,
-  );
 }

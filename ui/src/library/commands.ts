@@ -9,18 +9,9 @@ import { forgetCommand } from "../folders/forget";
 import { exportSite } from "../site/SiteDialog";
 import { shareCommands } from "../teams/shareCommands";
 import { formatNumber, t } from "../text/i18n";
-import {
-  askToInstall,
-  edit,
-  exportSkill,
-  flip,
-  ids,
-  installable,
-  installedOf,
-  isUnpublished,
-  removable,
-} from "./actions";
+import { askToInstall, edit, flip, ids, installable, installedOf, isUnpublished, removable } from "./actions";
 import { categoryIcon, categoryLabel } from "./categories";
+import { exportSkill } from "./exporting";
 
 const onlyOf = (skills: Skill[]) => (skills.length === 1 ? skills[0] : undefined);
 

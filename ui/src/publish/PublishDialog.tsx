@@ -124,11 +124,13 @@ function Changes({ preview, hasDraft }: { preview: PublishPreview; hasDraft: boo
     </Button>
   );
   const errors = problems.filter(({ severity }) => severity === "error");
-  const warnings = problems.filter(({ severity }) => severity !== "error");
+  const secrets = problems.filter(({ code }) => code === "secret_in_version" || code === "private_file");
+  const warnings = problems.filter((problem) => !errors.includes(problem) && !secrets.includes(problem));
   return (
     <Scroll className="grow" label={t("Changes")}>
       <div className="stack publish-changes">
         <ProblemList problems={errors} action={() => button(t("Open the editor"))} />
+        <ProblemList problems={secrets} />
         {approval && <AsksForMore approval={approval} />}
         {warnings.length > 0 && (
           <Disclosure

@@ -23,8 +23,10 @@ export function useTaking(name: string, first: string[] | null) {
     return { ...now, taken: from?.includes(now.folder) ?? now.taken };
   });
   const taken = folders.filter((one) => one.taken).map(({ folder }) => folder);
+  // The draft is no working folder, and is always taken.
+  const isFrom = (chosen: string[], { folder }: FileToPublish) => chosen.includes(folder) || !(folder in seen);
   const local = (last?.local ?? [])
-    .filter(({ folder }) => taken.includes(folder))
+    .filter((file) => isFrom(taken, file))
     .map((file) => ({
       ...file,
       included: include.includes(file.path) || (file.included && !exclude.includes(file.path)),
@@ -37,7 +39,7 @@ export function useTaking(name: string, first: string[] | null) {
     local,
     takeFolder({ folder }: FolderToPublish, on: boolean) {
       const next = toggled(taken, [folder], on);
-      const isLeft = (path: string) => local.some((file) => file.path === path && next.includes(file.folder));
+      const isLeft = (path: string) => local.some((file) => file.path === path && isFrom(next, file));
       setFrom(next);
       setFiles({ include: include.filter(isLeft), exclude: exclude.filter(isLeft) });
     },

@@ -13,6 +13,7 @@ import { Menu } from "../kit/Menu";
 import { Path } from "../kit/Path";
 import { SwitchRow } from "../kit/Switch";
 import { TaskProgress } from "../kit/TaskProgress";
+import { isHeldBack } from "../secrets/HeldBackDialog";
 import { TeamSections } from "../teams/TeamSections";
 import { formatMoment } from "../text/format";
 import { t } from "../text/i18n";
@@ -68,11 +69,16 @@ function Problems({ remote }: { remote: Remote }) {
   // Being offline is no fault once the address is known to work.
   const isRoutine = problem?.code === "offline" && synced_at !== null;
   const failure = problem ? [isRoutine ? { ...problem, severity: "note" as const } : problem] : [];
+  const all = [...failure, ...warnings, ...standing];
   return (
-    <ProblemList
-      problems={[...failure, ...warnings, ...standing]}
-      action={(shown) => shown === problem && synced_at === null && change}
-    />
+    <>
+      {/* These are as of the last sync, so only another takes them away. */}
+      <ProblemList problems={all.filter(isHeldBack)} onFixed={() => syncNow(name)} />
+      <ProblemList
+        problems={all.filter((one) => !isHeldBack(one))}
+        action={(shown) => shown === problem && synced_at === null && change}
+      />
+    </>
   );
 }
 

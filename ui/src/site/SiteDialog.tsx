@@ -47,7 +47,7 @@ function Changes({ plan: { skills, removed, warnings } }: { plan: SiteExported }
 }
 
 function PlanDialog({ request, done }: { request: Request<"export_site">; done: (site: SiteExported) => void }) {
-  const { task: looking, plan } = useDryRun("export_site", request);
+  const { task: looking, plan, again } = useDryRun("export_site", request);
   const writing = useTask();
   async function write() {
     const site = await writing.run((options) => call("export_site", request, options));
@@ -60,7 +60,7 @@ function PlanDialog({ request, done }: { request: Request<"export_site">; done: 
       cancel={t("Back")}
       submit={{ label: t("Export"), disabled: !plan, run: write }}
     >
-      <TaskState task={plan ? writing : looking} />
+      <TaskState task={plan ? writing : looking} onFixed={plan ? writing.cancel : again} />
       {plan && <Changes plan={plan} />}
     </Dialog>
   );

@@ -8,14 +8,15 @@ import type { Shared, Skill, Version } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { useDryRun } from "../api/useDryRun";
 import { useTask } from "../api/useTask";
-import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { ask, openDialog } from "../kit/dialogs";
-import { Chips, Notice, Section } from "../kit/display";
+import { Notice, Section } from "../kit/display";
 import { Field, Select } from "../kit/inputs";
+import { Paged } from "../kit/Paged";
 import { isUnpublished } from "../library/actions";
 import { SkillChooser } from "../library/SkillChooser";
 import { useTeamRemotes } from "../remotes/useRemotes";
+import { isHeldBack } from "../secrets/HeldBackDialog";
 import { formatMoment, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 
@@ -48,46 +49,57 @@ export async function chooseToShare(team: string) {
   if (skill) openShare(skill, team);
 }
 
-function SentVersion({ skill, entry, isNewest }: { skill: string; entry: Version; isNewest: boolean }) {
-  const [open, setOpen] = useState(isNewest);
-  const files = useRead("show", open ? { skill, version: entry.tree } : null).data?.files;
-  const label = versionLabel(entry.version);
+function SentVersion({ entry }: { entry: Version }) {
   return (
     <li className="sent-version">
       <div className="row">
-        <strong>{label}</strong>
+        <strong>{versionLabel(entry.version)}</strong>
         <span className="clip grow small faint">
           {[formatMoment(entry.time), entry.author].filter(Boolean).join(" · ")}
         </span>
-        {!open && (
-          <Button compact look="ghost" aria-label={t("Files of {label}", { label })} onClick={() => setOpen(true)}>
-            {t("Files")}
-          </Button>
-        )}
       </div>
       {entry.notes && <p className="selectable timeline-notes">{entry.notes}</p>}
-      {files && <Chips mono items={files} />}
     </li>
   );
 }
 
 function Leaving({ skill, plan }: { skill: Skill; plan: Shared }) {
   const count = plan.sent.length || plan.unsent.length;
+  const held = obstacles(plan)
+    .filter(isHeldBack)
+    .map(({ wording }) => wording.values.version);
+  const history = useRead("history", { skill: skill.id }).data?.versions ?? [];
   // Whatever the team has already is older than what it lacks.
-  const versions = useRead("history", { skill: skill.id }).data?.versions.slice(0, count) ?? [];
+  const versions = history.filter(({ version }) => !held.includes(version)).slice(0, count);
+  if (plan.sent.length === 0 && held.length > 0) return null;
   if (count === 0)
     return <p>{t("{team} has the latest version already. It will get the later ones.", { team: plan.team })}</p>;
   return (
-    <Section
-      title={plural(count, "{count} version leaves this machine", "{count} versions leave this machine")}
-      text={t("With files, notes, author and time. Later versions follow; drafts and other skills stay.")}
-    >
-      <ul className="card">
-        {versions.map((entry, index) => (
-          <SentVersion key={entry.version} skill={skill.id} entry={entry} isNewest={index === 0} />
-        ))}
-      </ul>
-    </Section>
+    <>
+      <Section
+        title={plural(count, "{count} version leaves this machine", "{count} versions leave this machine")}
+        text={t("With files, notes, author and time. Later versions follow; drafts and other skills stay.")}
+      >
+        <ul className="card">
+          {versions.map((entry) => (
+            <SentVersion key={entry.version} entry={entry} />
+          ))}
+        </ul>
+      </Section>
+      {plan.files.length > 0 && (
+        <Section title={plural(plan.files.length, "{count} file in all", "{count} files in all")}>
+          <div className="sent-files">
+            <Paged items={plan.files}>
+              {(path) => (
+                <li key={path} className="selectable">
+                  <code>{path}</code>
+                </li>
+              )}
+            </Paged>
+          </div>
+        </Section>
+      )}
+    </>
   );
 }
 
@@ -101,7 +113,7 @@ function ShareDialog({ skill, first }: { skill: Skill; first: string }) {
   const teams = useTeamRemotes();
   const [team, setTeam] = useState(first);
   const request = { skill: skill.id, team };
-  const { task: looking, plan } = useDryRun("share", request);
+  const { task: looking, plan, again } = useDryRun("share", request);
   const sending = useTask();
   const { refusal, onRefusal } = useRefusal();
   return (
@@ -127,9 +139,9 @@ function ShareDialog({ skill, first }: { skill: Skill; first: string }) {
       <Notice tone="warn" icon={TriangleAlert}>
         {t("What has left cannot be called back. Everyone who can read this remote can read it.")}
       </Notice>
-      <TaskState task={sending.running ? sending : looking} />
+      <TaskState task={sending.running ? sending : looking} onFixed={again} />
       {refusal}
-      {plan && <ProblemList problems={obstacles(plan)} />}
+      {plan && <ProblemList problems={obstacles(plan)} onFixed={again} />}
       {plan && <Leaving skill={skill} plan={plan} />}
     </Dialog>
   );
