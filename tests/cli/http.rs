@@ -18,6 +18,10 @@ pub struct Server {
 }
 
 impl Server {
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn of(user: &User) -> Self {
         Self::start(&mut user.program(SKILLYARD, "serve --port 0 --json"))
     }
@@ -59,7 +63,7 @@ impl Server {
     }
 
     #[track_caller]
-    fn ok(&self, target: &str, body: impl ToString) -> Value {
+    pub fn ok(&self, target: &str, body: impl ToString) -> Value {
         self.answers(200, target, body)
     }
 

@@ -30,6 +30,10 @@ impl Client {
         client
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn send(&mut self, line: impl std::fmt::Display) {
         writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }

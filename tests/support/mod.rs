@@ -81,6 +81,18 @@ impl User {
         Ran::of(&mut self.program(SKILLYARD, arguments))
     }
 
+    /// With the most memory that it or any one of its children had, in MB.
+    pub fn measured(&self, arguments: &str) -> (Ran, usize) {
+        let script = "import resource, subprocess, sys
+code = subprocess.call(sys.argv[1:])
+open('../peak', 'w').write(str(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss))
+sys.exit(code)";
+        eprintln!("$ skillyard {arguments}");
+        let mut python = self.program("python3", "-c");
+        let ran = Ran::of(python.args([script, SKILLYARD]).args(shell_words::split(arguments).unwrap()));
+        (ran, megabytes(&self.read("../peak")))
+    }
+
     #[track_caller]
     pub fn ok(&self, arguments: &str) -> String {
         self.run(arguments).exits(0).stdout
@@ -181,6 +193,11 @@ impl User {
         Ran::of(self.program("tar", "-xf").arg(Path::new(REPOSITORY).join(archive))).exits(0);
         true
     }
+}
+
+/// From Linux's figure in KiB.
+pub fn megabytes(figure: &str) -> usize {
+    figure.trim().parse::<usize>().unwrap() * 1024 / 1_000_000
 }
 
 /// One text field of each object in a list.

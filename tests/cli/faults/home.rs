@@ -46,8 +46,8 @@ pub struct Saved {
 }
 
 impl Saved {
-    pub fn with_nodes(&self, nodes: BTreeMap<PathBuf, Node>) -> Self {
-        Self { nodes, skills: self.skills.clone() }
+    pub fn of(nodes: BTreeMap<PathBuf, Node>, skills: &[Progress]) -> Self {
+        Self { nodes, skills: skills.to_vec() }
     }
 }
 

@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 /// Records of what was last seen or fetched, which are no part of any operation's result.
 const BOOKKEEPING: &str =
-    "'mark', 'offer', 'server_check', 'removal', 'recovery', 'contact', 'agreed', 'team'";
+    "'mark', 'offer', 'server_check', 'removal', 'recovery', 'contact', 'agreed', 'team', 'succession'";
 
 /// The facts about a home, by name.
 pub type View = BTreeMap<String, String>;

@@ -82,3 +82,10 @@ fn an_upgrade_survives_faults_while_a_skill_runs() {
 fn an_upgrade_survives_faults_after_the_home_was_moved() {
     assert_survives_a_fault_at_each_write(&unpacked(ARCHIVE, Place::Moved));
 }
+
+#[test]
+fn an_upgrade_survives_a_power_cut_at_each_step() {
+    if power::may_trace() {
+        assert_eq!(power::sweep(&unpacked(ARCHIVE, Place::Own), &FIRST_WRITE), [""; 0]);
+    }
+}

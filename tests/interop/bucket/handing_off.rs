@@ -158,3 +158,28 @@ pub fn a_bad_hand_off_changes_nothing() {
     assert_refused(&file, "damaged_bundle");
     assert!(state() == before);
 }
+
+pub fn a_large_skill_travels_in_little_memory() {
+    let (mebibytes, cap) = if env::var_os("SKILLYARD_SOAK").is_some() { (499, 300) } else { (20, 150) };
+    let [ann, bob] = ["ann", "bob"].map(|name| member(name, &address("large")));
+    let mut data = vec![0; mebibytes << 20];
+    fastrand::Rng::with_seed(15).fill(&mut data);
+    publish(&ann, "rota", "Weekly.");
+    ann.write("yard/drafts/rota/data.bin", &data);
+    ann.ok("publish rota");
+    ann.project("app");
+    ann.ok("project add rota --project app");
+    let run = |user: &User, command: &str| {
+        let (ran, peak) = user.measured(command);
+        ran.exits(0);
+        assert!(peak <= cap, "`{command}` took {peak} MB");
+    };
+    [(&ann, "share rota"), (&ann, CREATE), (&bob, "sync"), (&bob, "install rota")]
+        .into_iter()
+        .for_each(|(user, command)| run(user, command));
+    let sandbox = sandbox(&ann, &[]);
+    run(&sandbox, &format!("{APPLY} --yes"));
+    for folder in [bob.home.clone(), sandbox.home.join("app")] {
+        assert!(std::fs::read(folder.join(".claude/skills/rota/data.bin")).unwrap() == data);
+    }
+}

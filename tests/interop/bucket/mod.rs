@@ -25,6 +25,7 @@ fn on_seaweedfs() {
         let user = User::new();
         let mut inside = user.program("unshare", "--map-root-user --net --pid --mount-proc --kill-child");
         inside.arg(env::current_exe().unwrap()).args(["--ignored", "--exact", "bucket::on_seaweedfs"]);
+        inside.envs(env::vars_os().filter(|(name, _)| name == "SKILLYARD_SOAK"));
         let ran = Ran::of(inside.env(INSIDE, "1").env("SKILLYARD_TOOLS", tool(""))).exits(0);
         return assert_has(ran.stdout, &["1 passed"]);
     }
@@ -39,6 +40,7 @@ fn on_seaweedfs() {
         sharing::a_cut_connection_leaves_both_sides_sound,
         sharing::a_lock_is_enough,
         handing_off::a_sandbox_gets_a_stage_with_no_credentials,
+        handing_off::a_large_skill_travels_in_little_memory,
         handing_off::a_checkout_stays_as_it_is,
         handing_off::private_and_unapproved_versions_stay,
         handing_off::a_bad_hand_off_changes_nothing,

@@ -28,6 +28,7 @@ mod sharing;
 mod shortcuts;
 mod snapshots;
 mod staging;
+mod streaming;
 mod syncing;
 mod team;
 mod undoing;
