@@ -13,7 +13,7 @@ use crate::repo;
 use crate::state::{Draft, Entry};
 use crate::write::Lock;
 use crate::{Result, Yard};
-use skillyard_skill::link_name;
+use skillyard_skill::{SKILL_FILE, link_name};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
@@ -108,7 +108,7 @@ impl Yard {
     }
 
     /// Reads the file only if its size or times have changed.
-    fn id_of_file(&self, path: &Path, metadata: &Metadata) -> Result<String> {
+    pub(crate) fn id_of_file(&self, path: &Path, metadata: &Metadata) -> Result<String> {
         let (stamp, is_settled) = (look::stamp(metadata), look::is_settled(metadata));
         if let Some(id) = self.index.stamped(path, stamp)? {
             return Ok(id);
@@ -154,6 +154,14 @@ impl Yard {
 
     pub(crate) fn draft_tree(&self, name: &str) -> Result<String> {
         self.repo.write_tree(&self.mended_draft(name)?)
+    }
+
+    /// For what only describes it. Of a draft that is too large or cannot be read, at most its `SKILL.md`.
+    pub(crate) fn shown_draft_tree(&self, name: &str) -> Result<String> {
+        self.draft_tree(name).or_else(|_| {
+            let skill_file = (SKILL_FILE.to_owned(), self.config.draft(name).join(SKILL_FILE));
+            self.repo.write_tree(&self.lend_files(vec![skill_file]).unwrap_or_default())
+        })
     }
 
     /// Where a file of a draft is on disk. Refused if a link would take it out of the draft.
@@ -219,7 +227,7 @@ impl Yard {
         for (path, _) in files.iter().filter(|(_, blob)| blob.is_none()) {
             let file = self.draft_path(name, path)?;
             if file.is_file() {
-                fs_err::remove_file(&file)?;
+                files::remove_file(&file)?;
             }
             files::remove_empty_parents(&file, &folder)?;
         }
@@ -241,7 +249,7 @@ impl Yard {
             return Ok(None);
         }
         if !has_files(&folder) {
-            fs_err::remove_dir_all(folder)?;
+            files::remove_folder(&folder)?;
             return Ok(None);
         }
         let backup = self.config.backup_for(&folder);

@@ -17,8 +17,9 @@ use crate::repo::{Content, Repo};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use skillyard_skill::{Reading, SKILL_FILE, Severity, infer_category};
+use skillyard_skill::{Reading, Reviewer, SKILL_FILE, Severity, infer_category};
 use std::collections::BTreeSet;
+use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
@@ -70,25 +71,54 @@ pub struct Card {
 }
 
 pub fn review(repo: &Repo, files: &Listing) -> Result<Review> {
-    Ok(review_of(&repo.contents(files)?))
+    Ok(shown(Survey::of(repo, files)?.reviewer))
 }
 
-fn review_of(contents: &[Content]) -> Review {
-    let files: Vec<_> =
-        contents.iter().map(|(path, bytes, executable)| (&**path, &**bytes, *executable)).collect();
-    let review = skillyard_skill::review(&files);
+/// What a card needs of a skill's files, which are taken one at a time.
+#[derive(Default)]
+struct Survey {
+    reviewer: Reviewer,
+    skill_file: Vec<u8>,
+    breaks_behind_link: bool,
+}
+
+impl Survey {
+    fn of(repo: &Repo, files: &Listing) -> Result<Self> {
+        let mut survey = Self::default();
+        for (path, blob) in files {
+            let mut add = || -> Result<()> {
+                let (mut start, mut content) = (Vec::new(), repo.reader(&blob.id)?);
+                content.by_ref().take(skillyard_skill::MAX_SKILL_FILE_BYTES + 1).read_to_end(&mut start)?;
+                Ok(survey.add(path, &start, content, blob.executable)?)
+            };
+            match add() {
+                // A draft's cache that is being rewritten must not take the whole list with it.
+                Err(error) if error.problem().code == "being_written" => {}
+                added => added?,
+            }
+        }
+        Ok(survey)
+    }
+
+    fn add(&mut self, path: &str, start: &[u8], rest: impl Read, executable: bool) -> std::io::Result<()> {
+        if path == SKILL_FILE {
+            self.skill_file = start.to_vec();
+        }
+        self.breaks_behind_link |= tests_for_main_module(path, start);
+        self.reviewer.add(path, start.chain(rest), executable)
+    }
+}
+
+fn shown(reviewer: Reviewer) -> Review {
+    let review = reviewer.finish();
     let findings = (review.findings.into_iter())
         .map(|it| Finding { rule: it.rule.to_owned(), path: it.path, line: it.line, excerpt: it.excerpt })
         .collect();
     Review { scripts: review.scripts, allowed_tools: review.allowed_tools, hosts: review.hosts, findings }
 }
 
-fn skill_file(contents: &[Content]) -> &[u8] {
-    contents.iter().find(|(path, ..)| path == SKILL_FILE).map_or(&[], |(_, bytes, _)| bytes)
-}
-
 /// Node resolves links in a module's own address, but not in the path that it was started with.
-fn tests_for_main_module((path, bytes, _): &Content) -> bool {
+fn tests_for_main_module(path: &str, bytes: &[u8]) -> bool {
     let is_script = pattern!(r"\.[cm]?[jt]sx?$").is_match(path) || bytes.starts_with(b"#!");
     is_script && {
         let text = String::from_utf8_lossy(bytes);
@@ -104,17 +134,27 @@ impl Card {
     }
 
     fn read(repo: &Repo, (tree, name): Key) -> Result<Self> {
-        let contents = repo.contents(&repo.listing(tree)?)?;
-        Ok(Self::of(name, &contents, skillyard_skill::read(skill_file(&contents), name).ok()))
+        let survey = Survey::of(repo, &repo.listing(tree)?)?;
+        let reading = skillyard_skill::read(&survey.skill_file, name).ok();
+        Ok(Self::from_survey(name, survey, reading))
     }
 
     /// `reading` is that of the `SKILL.md` in `contents`, under this name.
     pub fn of(name: &str, contents: &[Content], reading: Option<Reading>) -> Self {
+        let mut survey = Survey::default();
+        for (path, bytes, executable) in contents {
+            // Reading from memory cannot fail.
+            let _ = survey.add(path, bytes, std::io::empty(), *executable);
+        }
+        Self::from_survey(name, survey, reading)
+    }
+
+    fn from_survey(name: &str, survey: Survey, reading: Option<Reading>) -> Self {
         let has_errors = reading
             .as_ref()
             .is_none_or(|it| it.problems.iter().any(|problem| problem.severity == Severity::Error));
         let skill = reading.map(|reading| reading.skill).unwrap_or_default();
-        let (review, bytes) = (review_of(contents), skill_file(contents));
+        let (review, bytes) = (shown(survey.reviewer), &survey.skill_file);
         Self {
             rights: Rights::of(&skill, &String::from_utf8_lossy(bytes), !review.scripts.is_empty()),
             title: if skill.title.is_empty() { name.to_owned() } else { skill.title },
@@ -129,7 +169,7 @@ impl Card {
             is_unread: false,
             findings: review.findings.len(),
             finding_keys: review.findings.iter().map(Finding::key).collect(),
-            breaks_behind_link: contents.iter().any(tests_for_main_module),
+            breaks_behind_link: survey.breaks_behind_link,
             scripts: review.scripts,
         }
     }

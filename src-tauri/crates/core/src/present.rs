@@ -88,9 +88,7 @@ impl Yard {
         groups.iter_mut().for_each(|(name, group)| sort_by_precedence(group, installs.get(name)));
         let mut draft_trees = HashMap::new();
         for name in drafts.keys() {
-            // One draft that cannot be read must not take the whole list with it.
-            let tree = self.draft_tree(name).or_else(|_| self.repo.write_tree(&Default::default()))?;
-            draft_trees.insert(name.as_str(), tree);
+            draft_trees.insert(name.as_str(), self.shown_draft_tree(name)?);
         }
         let tree_of =
             |entry: &Entry| entry.tree().or(draft_trees.get(&*entry.name).map(|it| &**it)).map(String::from);

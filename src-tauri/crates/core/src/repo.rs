@@ -18,6 +18,7 @@ mod writing_out;
 pub use commits::Item;
 pub use repack::Piece;
 pub use save::NewTip;
+pub use stream::{MAX_TEXT_BYTES, MAX_TEXT_LINES};
 pub use trees::hash_tree;
 
 use crate::files::{Blob, Listing, execute_bit};
@@ -115,7 +116,9 @@ impl Repo {
             // The log needs objects that no ref reaches, and a `git gc` would delete them.
             new.config()?.set_str("gc.pruneExpire", "never")?;
             drop(new);
-            crate::files::rename(staging.path().join("git"), path)?;
+            crate::files::Flush::all_of(&staging.path().join("git"))?;
+            crate::files::put_in_place(staging.path().join("git"), path)?;
+            crate::files::flush_names()?;
         }
         let repo = Self(Repository::open_bare(path)?, Arc::new(Unsaved::new(scratch)), Cell::default());
         // What cannot be read is damage, which must not keep the Library shut.
@@ -176,13 +179,16 @@ impl Repo {
         files.into_iter().zip(metadata).map(store).collect()
     }
 
-    /// Hands on each file as [`Self::contents`] would give it.
+    /// Hands on each file's content too, unless they are large together.
     pub fn write_files_with(
         &self,
         files: Vec<(String, PathBuf)>,
         mut take: impl FnMut(Content),
     ) -> Result<Listing> {
         let metadata = within_limits(files.iter().map(|(_, path)| path))?;
+        if metadata.iter().map(|it| it.len()).sum::<u64>() > LARGE {
+            return self.write_files(files);
+        }
         let store = |((name, path), metadata): ((String, PathBuf), _)| {
             let bytes = fs_err::read(&path)?;
             let executable = is_executable(&path, &metadata)?;
@@ -196,7 +202,8 @@ impl Repo {
     /// Reads a skill's `SKILL.md`, and repairs it in `files` if agents would miss it as it is.
     pub fn mend(&self, files: &mut Listing, fallback_name: &str) -> Result<Reading> {
         let blob = skill_file_in(files)?;
-        let reading = skillyard_skill::read(&self.read(&blob.id)?, fallback_name)?;
+        let reading =
+            skillyard_skill::read(&self.read_up_to(&blob.id, MAX_SKILL_FILE_BYTES)?, fallback_name)?;
         self.mend_as_read(files, &reading)?;
         Ok(reading)
     }
@@ -227,10 +234,6 @@ impl Repo {
         Ok(files)
     }
 
-    pub fn contents(&self, files: &Listing) -> Result<Vec<Content>> {
-        files.iter().map(|(path, blob)| Ok((path.clone(), self.read(&blob.id)?, blob.executable))).collect()
-    }
-
     /// The bytes of a tree's `SKILL.md`; none if it has no such file.
     pub fn skill_file(&self, tree: &str) -> Result<Vec<u8>> {
         self.root_file(tree, SKILL_FILE)
@@ -238,7 +241,7 @@ impl Repo {
 
     pub fn root_file(&self, tree: &str, name: &str) -> Result<Vec<u8>> {
         match self.descend(Oid::from_str(tree)?, name)? {
-            Some((id, mode)) if mode != FOLDER => self.read(&id.to_string()),
+            Some((id, mode)) if mode != FOLDER => self.read_up_to(&id.to_string(), LARGE),
             _ => Ok(Vec::new()),
         }
     }

@@ -85,6 +85,7 @@ fn heading(file: &FileDiff) -> [Span; 4] {
         (file.change == FileChange::Added, "new"),
         (file.change == FileChange::Removed, "deleted"),
         (file.binary, "binary"),
+        (file.too_large, "too large to show"),
         (file.executable == Some(true), "executable"),
         (file.executable == Some(false), "no longer executable"),
     ];

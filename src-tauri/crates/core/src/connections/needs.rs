@@ -48,7 +48,7 @@ fn uses(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Use>> {
     for assignment in versions(yard, scopes, name)? {
         let tree = match assignment.target {
             Some(Target::Version(version)) => Some(version.tree),
-            Some(Target::Draft) => yard.draft_tree(name).ok(),
+            Some(Target::Draft) => yard.shown_draft_tree(name).ok(),
             None => None,
         };
         uses.extend(tree.map(|tree| Use { name: name.to_owned(), tree, project: assignment.scope }));

@@ -17,7 +17,7 @@ use skillyard_skill::SKILL_FILE;
 const UPDATE: &str = "update";
 
 /// A larger file would freeze the window, and nobody reads it there.
-const MAX_SHOWN_BYTES: usize = 8 * 1024 * 1024;
+const MAX_SHOWN_BYTES: u64 = 8 * 1024 * 1024;
 
 impl Yard {
     /// The skill's latest version, or the one that `label` names.
@@ -59,7 +59,10 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
     {
         entry = owner;
     }
-    let Head { label, tree } = call.version_at(&entry, request.version.as_deref())?;
+    let Head { label, tree } = match (&request.version, &entry.head) {
+        (None, None) => Head { label: DRAFT.to_owned(), tree: call.shown_draft_tree(&entry.name)? },
+        (label, _) => call.version_at(&entry, label.as_deref())?,
+    };
     call.require_readable(&entry.name, &Head { label: label.clone(), tree: tree.clone() }, SKILL_FILE)?;
     let mut skill = call.skills_of(std::slice::from_ref(&entry))?.remove(0);
     present::describe(&mut skill, call.index.card(&call.repo, &tree, &entry.name)?);
@@ -110,7 +113,7 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
     }
     let missing =
         || problem!("unknown_file", "{name} has no file {path}.", "", name = entry.name, path = path);
-    let (bytes, executable) =
+    let (bytes, size, hash, executable) =
         if request.version.as_deref().map_or(entry.head.is_none(), |label| label == DRAFT) {
             // From the disk and unrepaired, since an editor saves against this hash.
             let file = call.draft_path(&call.require_draft(&entry.name)?.name, &path)?;
@@ -118,13 +121,21 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
             let is_inside = resolve(&file).starts_with(resolve(&call.config.draft(&entry.name)));
             let metadata = file.metadata().ok().filter(|it| it.is_file() && is_inside).ok_or_else(missing)?;
             let remembered = || Some(call.read_draft(&entry.name).ok()?.0.get(&path)?.executable);
-            (fs_err::read(&file)?, execute_bit(&metadata).or_else(remembered).unwrap_or_default())
+            let executable = execute_bit(&metadata).or_else(remembered).unwrap_or_default();
+            let bytes = crate::files::read_up_to(&file, MAX_SHOWN_BYTES)?;
+            if bytes.len() as u64 > MAX_SHOWN_BYTES {
+                (bytes, metadata.len(), call.id_of_file(&file, &metadata)?, executable)
+            } else {
+                let (size, hash) = (bytes.len() as u64, crate::repo::hash(&bytes)?);
+                (bytes, size, hash, executable)
+            }
         } else {
             let blob =
                 call.files_at(&entry, request.version.as_deref())?.remove(&path).ok_or_else(missing)?;
-            (call.repo.read(&blob.id)?, blob.executable)
+            let bytes = call.repo.read_up_to(&blob.id, MAX_SHOWN_BYTES)?;
+            (bytes, call.repo.size(&blob.id)?, blob.id, blob.executable)
         };
-    let shown = Some(&bytes).filter(|bytes| bytes.len() <= MAX_SHOWN_BYTES);
+    let shown = Some(&bytes).filter(|_| size <= MAX_SHOWN_BYTES);
     // Publishing makes SKILL.md plain UTF-8 anyway. Any other file must save back as it was.
     let as_text = |bytes: &Vec<u8>| match path.as_str() {
         SKILL_FILE => decode(bytes),
@@ -136,9 +147,9 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
         image: shown
             .zip(image_type)
             .map(|(bytes, it)| format!("data:{it};base64,{}", BASE64_STANDARD.encode(bytes))),
-        size: bytes.len(),
+        size: size as usize,
         executable,
-        hash: crate::repo::hash(&bytes)?,
+        hash,
     })
 }
 

@@ -13,7 +13,7 @@ use skillyard_skill::{Manager, Skill};
 fn global_tree(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Option<String>> {
     match versions(yard, scopes, name)?.into_iter().find(|it| it.scope.is_none()).and_then(|it| it.target) {
         Some(Target::Version(version)) => Ok(Some(version.tree)),
-        Some(Target::Draft) => yard.draft_tree(name).map(Some),
+        Some(Target::Draft) => yard.shown_draft_tree(name).map(Some),
         None => Ok(None),
     }
 }

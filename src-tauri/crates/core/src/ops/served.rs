@@ -21,7 +21,7 @@ fn tree_of(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Option<String>> {
     near.retain(|it| it.scope.is_none() || it.scope == project);
     Ok(match near.into_iter().rev().find_map(|it| it.target) {
         Some(Target::Version(version)) => Some(version.tree),
-        Some(Target::Draft) => Some(yard.draft_tree(name)?),
+        Some(Target::Draft) => yard.draft_tree(name).ok(),
         None => None,
     })
 }

@@ -23,7 +23,7 @@ const SHELVES: usize = 8;
 /// Where a ref is to point.
 pub struct NewTip {
     pub(super) reference: String,
-    pub(super) commit: Oid,
+    pub commit: Oid,
 }
 
 /// A ref's new file, which is on the disk with all that it names, and not yet in its place.
@@ -152,6 +152,10 @@ impl Repo {
         self.0.odb()?.add_disk_alternate(&objects.to_string_lossy())?;
         self.1.held().attached.push(objects);
         Ok(())
+    }
+
+    pub fn points_to(&self, reference: &str, commit: &str) -> bool {
+        self.0.refname_to_id(reference).is_ok_and(|id| id.to_string() == commit)
     }
 
     /// A libgit2 handle that sees what is saved and what was fetched.

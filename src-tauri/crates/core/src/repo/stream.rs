@@ -56,7 +56,7 @@ impl<R: Read> Read for Verified<R> {
 /// By itself libgit2 maps a gibibyte of a pack at a time, and keeps eight.
 pub fn limit_mapping() {
     static ONCE: std::sync::Once = std::sync::Once::new();
-    // SAFETY: each sets one number, and no thread has opened a repository through this type before.
+    // SAFETY: each sets one number, before any `Repo` exists that could read it.
     ONCE.call_once(|| unsafe {
         let _ = git2::opts::set_mwindow_size(8 << 20).and(git2::opts::set_mwindow_mapped_limit(48 << 20));
     });

@@ -19,7 +19,6 @@ const WRITTEN_IN_MEMORY: usize = if cfg!(test) { 64 << 10 } else { 1 << 20 };
 const LENT_IN_MEMORY: usize = 32 << 20;
 
 /// Shared by a handle and those that work in parallel for it.
-#[derive(Default)]
 pub struct Unsaved {
     pub scratch: PathBuf,
     held: Mutex<Held>,
@@ -77,8 +76,16 @@ impl Written {
     }
 }
 
+/// For a repository that is only read.
+impl Default for Unsaved {
+    fn default() -> Self {
+        Self::new(&std::env::temp_dir())
+    }
+}
+
 impl Unsaved {
     pub fn new(scratch: &Path) -> Self {
+        super::stream::limit_mapping();
         Self { scratch: scratch.to_owned(), held: Mutex::default() }
     }
 

@@ -35,7 +35,7 @@ impl Connections {
         for Needed { name, target, .. } in skills {
             let tree = match target {
                 Target::Version(version) => version.tree.clone(),
-                Target::Draft => yard.draft_tree(name)?,
+                Target::Draft => yard.shown_draft_tree(name)?,
             };
             let named = normalised(yard.index.card(&yard.repo, &tree, name)?.rights.connects);
             for connection in named.into_iter().filter(|it| !self.names.contains(it)) {

@@ -92,5 +92,5 @@ fn an_oversized_draft_is_reported_blocks_nothing_and_can_be_discarded() {
     assert!(!model.exists() && world.list().iter().all(|skill| skill.name != "huge"));
     world.undo();
     assert_eq!(model.metadata().unwrap().len(), 501 << 20);
-    assert!(world.list().iter().any(|skill| skill.name == "huge" && skill.has_draft));
+    assert!(codes(&world.show("huge").problems).contains(&"draft_not_kept"));
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::api;
 use crate::repo::Repo;
 use std::io::Read;
 
@@ -58,4 +59,25 @@ fn a_large_blob_that_has_rotted_is_not_passed_on() {
     stored[1 << 20] ^= 1;
     world.write(pack, stored);
     assert!(streamed(repo, &id).is_err());
+}
+
+#[test]
+fn a_diff_leaves_out_what_is_too_long_and_says_so() {
+    let world = World::with_rota();
+    world.replace(&world.edit("rota"), "Weekly.", "Daily.");
+    for (name, lines) in [("A.txt", 200_001), ("B.txt", 150_000), ("C.txt", 150_000), ("z.txt", 1)] {
+        world.write(format!("yard/drafts/rota/{name}"), "a\n".repeat(lines));
+    }
+    world.write("yard/drafts/rota/data.bin", vec![0; 9 << 20]);
+    let files = world.run(api::GetDiff { skill: "rota".into(), ..Default::default() }).files;
+    let shown: Vec<_> = files.iter().map(|it| (&*it.path, it.binary, it.too_large, it.added)).collect();
+    let expected = [
+        ("A.txt", false, true, 0),
+        ("B.txt", false, false, 150_000),
+        ("C.txt", false, true, 0),
+        ("SKILL.md", false, false, 1),
+        ("data.bin", true, false, 0),
+        ("z.txt", false, false, 1),
+    ];
+    assert_eq!(shown, expected);
 }

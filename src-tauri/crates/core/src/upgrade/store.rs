@@ -35,6 +35,7 @@ pub fn is_linked(config: &Config, place: &Place) -> bool {
 }
 
 pub fn make_writable(repo: &Repo, folder: &Path, version: &Head) -> Result<()> {
+    let mut flush = crate::files::Flush::default();
     for path in repo.listing(&version.tree)?.keys().map(|file| folder.join(file)) {
         let Some(found) = path.symlink_metadata().ok().filter(|found| found.is_file()) else { continue };
         let mut permissions = found.permissions();
@@ -46,9 +47,10 @@ pub fn make_writable(repo: &Repo, folder: &Path, version: &Head) -> Result<()> {
         #[cfg(not(unix))]
         #[expect(clippy::permissions_set_readonly_false, reason = "its danger is on Unix")]
         permissions.set_readonly(false);
-        fs_err::set_permissions(path, permissions)?;
+        fs_err::set_permissions(&path, permissions)?;
+        flush.file(&path);
     }
-    Ok(())
+    Ok(flush.finish()?)
 }
 
 /// Copying kept a file's time of writing, so a copy was made after that.

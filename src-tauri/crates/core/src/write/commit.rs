@@ -106,8 +106,9 @@ impl Transaction<'_> {
         if !versions.is_empty() {
             // If this fails, the step tries again and says why.
             let tip = history::next_commit(self, &self.lock, summary, &versions).ok().flatten();
+            let saved = tip.as_ref().map(|tip| tip.commit.to_string());
             // Last, so that the ref's name is flushed along with those of the folders.
-            steps.push(Step::Commit { summary: summary.to_owned(), versions });
+            steps.push(Step::Commit { summary: summary.to_owned(), versions, saved });
             tips.extend(tip);
         }
         let refs = self.repo.save_for(tips)?;

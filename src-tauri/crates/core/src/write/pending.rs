@@ -6,6 +6,7 @@ use crate::files::{Blob, is_occupied, move_path, resume_move};
 use crate::folders::{self, Staged, project_git, worktrees};
 use crate::lock::Locked;
 use crate::manifest::{self, Declared, MANIFEST};
+use crate::repo::VERSIONS;
 use crate::state::{Backup, Edit, Filed, Head, Place};
 use crate::{Error, Result, Yard, follow, servers, upgrade};
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,9 @@ pub enum Step {
     Commit {
         summary: String,
         versions: Vec<String>,
+        /// The commit that was saved with them. The step is done if the branch has moved there.
+        #[serde(default)]
+        saved: Option<String>,
     },
     Manifest {
         project: PathBuf,
@@ -159,7 +163,10 @@ impl Step {
         report: &mut Report,
     ) -> Result<()> {
         match self {
-            Self::Commit { summary, versions } => history::commit(yard, lock, summary, versions),
+            Self::Commit { saved: Some(commit), .. } if yard.repo.points_to(VERSIONS, commit) => Ok(()),
+            Self::Commit { summary, versions, .. } => {
+                yard.repo.save_with(history::next_commit(yard, lock, summary, versions)?)
+            }
             Self::Manifest { project, skills, parts } => {
                 follow::unnoticed(yard, project, || manifest::write(project, skills, parts))
             }
@@ -172,7 +179,7 @@ impl Step {
                 let blank = serde_json::from_str::<serde_json::Value>(&manifest::blank(project))?;
                 let found = fs_err::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
                 if found == Some(blank) {
-                    fs_err::remove_file(path)?;
+                    crate::files::remove_file(path)?;
                 }
                 Ok(())
             }

@@ -41,6 +41,8 @@ views! {
         pub path: String,
         pub change: FileChange,
         pub binary: bool,
+        /// It is text, but too long to compare, alone or with the files before it. It has no hunks.
+        pub too_large: bool,
         /// It may hold a secret, so an agent or a script gets none of its lines.
         pub held_back: bool,
         /// The new state of the execute bit, if that changed.
