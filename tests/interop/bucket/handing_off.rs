@@ -183,3 +183,27 @@ pub fn a_large_skill_travels_in_little_memory() {
         assert!(std::fs::read(folder.join(".claude/skills/rota/data.bin")).unwrap() == data);
     }
 }
+
+pub fn a_secret_reaches_no_bucket_unasked_and_stays_purged() {
+    let wire = Wire::start();
+    let ann = author(&wire.address("secret"));
+    ann.write("yard/drafts/rota/.env", "PASSWORD=made-up\n");
+    ann.ok("publish rota --include .env");
+    ann.ok("pin rota@3 --project app");
+    let before = keys(&ann, "secret");
+    for way in [&format!("{CREATE} --include-private --yes"), "sync --yes"] {
+        assert_eq!(ann.refused(way)["code"], "secret_held_back");
+    }
+    assert_eq!(keys(&ann, "secret"), before);
+
+    ann.ok("allow rota .env");
+    ann.ok("sync");
+    assert_has(ann.json("purge rota .env --yes")["gone_to"].to_string(), &["s3://"]);
+    publish(&ann, "rota", "Hourly.");
+    assert_eq!(ann.json("share rota")["sent"], json!(["4"]));
+    let mut git = ann.program("git", "-C yard/library.git cat-file --batch-all-objects --batch");
+    assert!(!String::from_utf8_lossy(&git.output().unwrap().stdout).contains("made-up"));
+    let ben = member("ben", &wire.address("secret"));
+    assert_eq!(ben.json("sync")["remotes"][0]["received"], json!(["rota"]));
+    assert_has(ben.ok("show rota"), &["Hourly."]);
+}

@@ -30,7 +30,7 @@ pub fn between(repo: &Repo, old: &Listing, new: &Listing) -> Result<Vec<FileDiff
         let binary = texts.is_none() && (is_binary(repo, old)? || is_binary(repo, new)?);
         let hunks = texts.map(|(old, new)| hunks(&old, &new)).filter(|hunks| {
             let lines = || hunks.iter().flat_map(|hunk| &hunk.lines);
-            let (bytes, count) = (lines().map(|line| line.text.len()).sum(), lines().count());
+            let (bytes, count) = (lines().map(|line| line.text.len()).sum::<usize>(), lines().count());
             let fits = bytes <= bytes_left && count <= lines_left;
             if fits {
                 bytes_left -= bytes;

@@ -32,6 +32,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
+use stream::LARGE;
 use unsaved::Unsaved;
 
 const FORMAT: u32 = 1;

@@ -3,6 +3,7 @@
 use super::look::{Found, Reader, local_paths, metadata_of, stamp};
 use crate::files::{self, Blob, Flush, Listing, Staging, is_occupied, is_within, resolve, with_slashes};
 use crate::merge::merge_file;
+use crate::privacy::Purged;
 use crate::repo::{FOLDER, Repo, SNAPSHOTS};
 use crate::state::{Head, Place, Work};
 use crate::write::Lock;
@@ -245,5 +246,14 @@ pub(super) fn checkout_of(yard: &Yard, place: &Place, work: &Work, to: &Head) ->
     }
     from.retain(|path, _| !work.spared.contains(path));
     let local = local_paths(yard, &place.name, work)?;
+    // What was purged makes way for a new file of its name, which mends it.
+    for Purged { path, blob, .. } in yard.state.named::<Purged>(&place.name)? {
+        if let Found::File(found) = Reader::new(&place.name, &place.path).find(&path, None)?
+            && found.id == blob
+            && yard.repo.id_at(&to.tree, &path)?.is_some()
+        {
+            from.entry(path).or_insert(found);
+        }
+    }
     Checkout::prepare(&yard.repo, &place.name, &place.path, [&from, &yard.repo.listing(&to.tree)?], &local)
 }

@@ -184,7 +184,12 @@ pub fn keep_in_step(
             Err(error) => report.warnings.push(unusable(&path, &error)),
         }
     }
-    Ok(())
+    // A crash may have come between a file's last entry and its record.
+    let recorded = yard.state.all::<SwitchFile>()?;
+    recorded
+        .iter()
+        .filter(|it| !Switches::may_be_in(&it.path))
+        .try_for_each(|it| yard.state.delete_unlogged(it))
 }
 
 /// Where the entries for these skills, or any that are there, are not as they should be.

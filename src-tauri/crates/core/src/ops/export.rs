@@ -33,7 +33,11 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
     let staging = tempfile::tempdir_in(call.config.scratch())?;
     let staged = staging.path().join(&entry.name);
     if is_zip {
-        skillyard_fetch::write_zip(&staged, &entry.name, call.repo.zip_entries(&files))?;
+        if let Err(error) = skillyard_fetch::write_zip(&staged, &entry.name, call.repo.zip_entries(&files)) {
+            // Damage is told as that, and not as a zip that could not be written.
+            files.values().try_for_each(|blob| call.repo.require_intact(blob))?;
+            return Err(error.into());
+        }
     } else {
         call.repo.write_out(&files, &staged)?;
     }

@@ -129,6 +129,11 @@ impl Repo {
         Ok(files::put_in_place(index, path.with_extension("idx"))?)
     }
 
+    /// A source that was looked at may have what a purge erases.
+    pub fn drop_shelves(&self) -> Result<()> {
+        Ok(self.shelves().iter().try_for_each(fs_err::remove_dir_all)?)
+    }
+
     fn shelves(&self) -> Vec<PathBuf> {
         children(&self.1.scratch).into_iter().filter(|it| folder_name(it).starts_with(SHELF)).collect()
     }

@@ -240,7 +240,8 @@ impl World {
             };
             (entry.path().strip_prefix(&root).unwrap().to_owned(), content)
         };
-        files.map(describe).collect()
+        // These entries follow the local files that skills write, as of the last operation.
+        files.map(describe).filter(|(_, text)| !text.starts_with("[[skills.config]] # Skillyard")).collect()
     }
 
     #[track_caller]

@@ -4,7 +4,7 @@ use super::{Report, Step, Transaction, announce, finish_staged, give_up_pending,
 use crate::Result;
 use crate::api::{Actor, ApprovalRequest, Direction, Outcome, Problem, Wording};
 use crate::drafts::Snapshots;
-use crate::files::flush_records;
+use crate::files::{flush_names, flush_records};
 use crate::folders::{Assignment, IN_THE_WAY, Plan, Staged, Target, notices, versions};
 use crate::recovery::repository::damaged_version;
 use crate::state::*;
@@ -67,7 +67,9 @@ impl Transaction<'_> {
             yard.commits.update(|commits| commits + 1);
             let done = flush_records().map_err(Into::into).and_then(|()| {
                 move_refs();
-                finish_staged(yard, &self.lock, self.reaches_out, &staged)
+                let done = finish_staged(yard, &self.lock, self.reaches_out, &staged)?;
+                flush_names()?;
+                Ok(done)
             });
             let done = done.unwrap_or_else(Report::cut_short);
             announce(yard);

@@ -19,6 +19,31 @@ struct Written {
     source: Option<Source>,
 }
 
+pub fn commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> Result<()> {
+    yard.repo.save_with(next_commit(yard, lock, summary, versions)?)
+}
+
+/// Shards keep the trees that one publish rewrites small, however large the library.
+fn path_of(Version { entry, label, .. }: &Version) -> String {
+    format!("skills/{:02x}/{}/{label}", Sha256::digest(entry)[0], entry.replace(':', "+"))
+}
+
+/// Commits those of these versions that the branch lacks.
+pub fn put_back(yard: &Yard, lock: &Lock, versions: &[Version]) -> Result<()> {
+    let mut missing = Vec::new();
+    for version in versions {
+        let path = path_of(version);
+        let has_record = yard.repo.find(VERSIONS, &format!("{path}.json"))?.is_some();
+        if !has_record || yard.repo.find(VERSIONS, &path)?.as_ref() != Some(&version.tree) {
+            missing.push(Version::key_of(&version.entry, &version.label));
+        }
+    }
+    if missing.is_empty() {
+        return Ok(());
+    }
+    commit(yard, lock, "Put back the versions that were missing", &missing)
+}
+
 /// The commit that adds these versions, unless the branch has them.
 pub fn next_commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> Result<Option<NewTip>> {
     let mut records = Vec::new();

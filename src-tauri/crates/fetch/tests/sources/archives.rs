@@ -86,7 +86,8 @@ fn a_script_in_a_zip_from_windows_can_be_run() {
     let machine = Machine::new();
     let bytes = zip(&[("SKILL.md", SKILL), ("run.sh", "#!/bin/sh\n")]);
     assert_eq!(files(&unpack(&machine, "windows.zip", bytes)), ["SKILL.md", "run.sh*"]);
-    write_zip(&machine.cwd.join("unix.zip"), "a", &[("run.sh", b"#!/bin/sh\n", false)]).unwrap();
+    write_zip(&machine.cwd.join("unix.zip"), "a", [("run.sh".to_owned(), &b"#!/bin/sh\n"[..], false)])
+        .unwrap();
     assert_eq!(files(&machine.fetch("unix.zip")), ["run.sh"]);
 }
 

@@ -40,6 +40,7 @@ pub fn finish(yard: &Yard, lock: &Lock, name: &str) -> Result<()> {
         yard.snapshot(lock, name)?;
     }
     erase(yard, purged)?;
+    yard.repo.drop_shelves()?;
     // Its search index has every word of a version.
     yard.index.wipe()
 }
