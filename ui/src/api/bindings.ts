@@ -673,6 +673,10 @@ image: string | null, size: number, executable: boolean, hash: string, };
 
 export type FileDiff = { path: string, change: FileChange, binary: boolean, 
 /**
+ * It is text, but too long to compare, alone or with the files before it. It has no hunks.
+ */
+too_large: boolean, 
+/**
  * It may hold a secret, so an agent or a script gets none of its lines.
  */
 held_back: boolean, 

@@ -53,9 +53,7 @@ function FileSection({ file, startsOpen, actions }: { file: FileDiff; startsOpen
       {open && file.binary && (
         <p className="card-row faint">{t("This file is not text, so its changes cannot be shown.")}</p>
       )}
-      {open && file.too_large && (
-        <p className="card-row faint">{t("These changes are too large to be shown.")}</p>
-      )}
+      {open && file.too_large && <p className="card-row faint">{t("These changes are too large to be shown.")}</p>}
       {open && file.hunks.map((hunk) => <HunkLines key={hunk.header} hunk={hunk} />)}
     </div>
   );
