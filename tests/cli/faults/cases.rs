@@ -21,7 +21,7 @@ pub const READS: &str = "overview search show read_file history diff review prev
     search_directory unmanaged servers server agents agent_access permissions served read_served connections draft \
     conflict check_text set_field fix_text lint preview_publish projects project manifest approvals get_run \
     run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams \
-    changes folder_diff folders";
+    changes folder_diff folders check_repository";
 
 /// Each writes one row or one new file, and needs a provider, a server or an agent that is waiting.
 const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer handoff_create";

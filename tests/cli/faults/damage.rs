@@ -145,7 +145,7 @@ fn the_user_is_told_until_the_links_are_mended() {
     home.delete("yard/state.db");
     assert_has(home.run("list").exits(0).stderr, &["database was lost", "add your projects"]);
     assert_eq!(home.run("list").exits(0).stderr, "");
-    assert_eq!(each(&home.json("doctor")["problems"], "code"), ["state_recovered"]);
+    assert_eq!(each(&home.json("doctor")["problems"], "code"), ["codex_switch_stale", "state_recovered"]);
     assert_eq!(ask(&other, "log", json!({}))["operations"][0]["summary"], "Made the library's database anew");
     assert_eq!(home.json("doctor --fix")["problems"], json!([]));
 
@@ -218,6 +218,9 @@ fn agents_keep_their_skills_when_the_whole_library_is_deleted() {
     home.delete("yard");
     assert_same(&home.on_disk(), &before, "with no Library");
     home.call("repair", json!({}));
+    // It cannot tell that the project's folder is still a double, so Codex gets that back.
+    assert_eq!(home.read(".codex/config.toml"), "");
+    before.remove("file .codex/config.toml");
     let mut after = home.on_disk();
     after.retain(|fact, _| before.contains_key(fact));
     assert_same(&after, &before, "with a new Library");

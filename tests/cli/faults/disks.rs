@@ -117,6 +117,10 @@ fn a_read_only_agent_folder_blocks_no_other_and_catches_up() {
             |key: &str| key.starts_with("file app/") || key.starts_with("file .agents/skills/spare/");
         let others = |view: &View| view.clone().into_iter().filter(|(key, _)| is_other(key)).collect();
         assert_same(&others(&home.on_disk()), &others(&expected.new), "the other folders");
+        if (command, mode) == ("disable rota", 0) {
+            // While Codex could not read the global folder of notes, it got the project's back.
+            home.call("set_enabled", json!({ "skills": ["notes"], "on": true }));
+        }
         home.judge(&expected, Ended::Partly, || unreachable!());
     }
 }

@@ -154,7 +154,7 @@ fn a_folder_on_another_disk_with_no_room_beside_it_is_copied_whole() {
 
 /// Runs a command, which stands still while `meanwhile` runs, just as it has written `file`.
 fn interrupted(home: &Home, command: &str, file: &str, meanwhile: impl FnOnce()) -> Value {
-    let stopping = "strace -f -o /dev/stderr -e trace=fdatasync -e inject=fdatasync:signal=STOP:when=1";
+    let stopping = "strace -f -o /dev/stderr -e trace=fsync -e inject=fsync:signal=STOP:when=1";
     let mut strace = command_as_user(home, &format!("{stopping} -P '{file}'"), command);
     let mut child =
         strace.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -174,8 +174,7 @@ fn a_file_that_is_written_during_a_checkout_keeps_what_was_written() {
         return;
     }
     let saved = home.save();
-    let mut strace =
-        command_as_user(&home, "strace -f -y -o /dev/stderr -e trace=fdatasync", "publish notes");
+    let mut strace = command_as_user(&home, "strace -f -y -o /dev/stderr -e trace=fsync", "publish notes");
     let (trace, folder) = (Ran::of(&mut strace).exits(0).stderr, home.at(".claude/skills/notes"));
     let staged = trace.split(['<', '>']).find(|part| part.starts_with(folder.to_str().unwrap())).unwrap();
     home.restore(&saved);
