@@ -5,6 +5,7 @@ use crate::lock::LOCK;
 use crate::manifest::{self, MANIFEST};
 use crate::restore::obtain;
 use crate::state::{Mark, Project, path_key};
+use crate::user_git::WorkTree;
 use crate::{Call, Config, Options, Result, Yard};
 use std::path::Path;
 use std::sync::mpsc::{Sender, channel};
@@ -65,11 +66,9 @@ pub fn follow(yard: &Yard, project: &Path) -> Result<()> {
     if is_seen(yard, project)? {
         return Ok(());
     }
-    let repository = git2::Repository::discover(project).ok();
+    let repository = WorkTree::around(project)?;
     let started = std::time::Instant::now();
-    while repository.as_ref().is_some_and(|it| it.path().join("index.lock").exists())
-        && started.elapsed() < GIT_PATIENCE
-    {
+    while repository.as_ref().is_some_and(WorkTree::is_locked) && started.elapsed() < GIT_PATIENCE {
         std::thread::sleep(GIT_POLL);
     }
     let (files, manifest) = (as_it_is(project)?, manifest::read(project)?);
@@ -84,20 +83,11 @@ pub fn follow(yard: &Yard, project: &Path) -> Result<()> {
         return Ok(());
     }
     transaction.by_itself();
-    transaction.keeps_locks = repository.is_some_and(|it| is_gits_doing(&it, project));
+    // Writing a lock after a checkout, or in the middle of a rebase, would get in git's way.
+    transaction.keeps_locks = repository.is_some_and(|it| {
+        it.is_as_staged(&yard.config, &project.join(MANIFEST)) || it.is_midway(&yard.config)
+    });
     transaction.enlist(project)?;
     transaction.take_in(project, obtained)?;
     transaction.commit_in(project, wording!("Followed the changes to {project}")).map(drop)
-}
-
-/// Writing a lock after a checkout, or in the middle of a rebase, would get in git's way.
-fn is_gits_doing(repository: &git2::Repository, project: &Path) -> bool {
-    let top = repository.workdir().map(crate::files::resolve).unwrap_or_default();
-    let is_as_committed = |path: &Path| {
-        repository
-            .status_file(path)
-            .is_ok_and(|status| !status.is_wt_modified() && !status.is_wt_new() && !status.is_ignored())
-    };
-    repository.state() != git2::RepositoryState::Clean
-        || project.join(MANIFEST).strip_prefix(top).is_ok_and(is_as_committed)
 }

@@ -67,6 +67,7 @@ mod unmanaged;
 mod upgrade;
 mod upkeep;
 mod upstream;
+mod user_git;
 mod valid;
 mod watch;
 mod write;

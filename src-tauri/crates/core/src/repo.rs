@@ -132,11 +132,6 @@ impl Repo {
         Ok(repo)
     }
 
-    /// Another repository, to read trees from.
-    pub fn around(repository: Repository) -> Self {
-        Self(repository, Arc::default(), Cell::default())
-    }
-
     /// Maps `items` on all cores, each with a handle of its own.
     pub fn in_parallel<I: Sync, T: Send>(
         &self,

@@ -5,45 +5,12 @@ use super::look::local_entries;
 use crate::agents::Roster;
 use crate::files::{self, Listing, resolve, rewrite_file, with_slashes};
 use crate::state::{Adoption, LeftAlone, Place, Worktree, path_key};
+use crate::user_git::{WorkTree, git};
 use crate::{Config, Result, Yard, lock};
-use git2::{ErrorClass, ErrorCode, Repository};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 const GUARD: &str = "# Skillyard keeps these out of git";
-
-/// The user's own git, since libgit2 drops the parts of an index that it does not know. `paths` go to its input.
-fn git(config: &Config, folder: &Path, arguments: &[&str], paths: &[String]) -> Result<Vec<String>> {
-    let mut command = Command::new("git");
-    command.env_clear().envs(&config.env).current_dir(folder);
-    // A hook that calls Skillyard has these set for its own repository.
-    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
-        command.env_remove(variable);
-    }
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut command, skillyard_fetch::CREATE_NO_WINDOW);
-    command.arg("--literal-pathspecs").args(arguments);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    if let Some(mut input) = child.stdin.take() {
-        // If it has ended already, its status says why.
-        let _ = input.write_all(paths.iter().flat_map(|path| [path, "\0"]).collect::<String>().as_bytes());
-    }
-    let output = child.wait_with_output()?;
-    if !output.status.success() {
-        let cause = String::from_utf8_lossy(&output.stderr);
-        let (path, cause) = (folder.display(), cause.lines().next().unwrap_or_default());
-        refuse!(
-            "git_failed",
-            "Git failed in {path}: {cause}",
-            "Mend that, and try again.",
-            path = path,
-            cause = cause
-        );
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).split_terminator('\0').map(String::from).collect())
-}
 
 fn is_in_git(folder: &Path) -> bool {
     folder.ancestors().any(|above| above.join(".git").exists())
@@ -155,17 +122,6 @@ fn vendored_folders(yard: &Yard, project: &Path) -> Result<BTreeMap<PathBuf, Ven
     Ok(folders)
 }
 
-fn open(project: &Path) -> Result<Option<(Repository, PathBuf)>> {
-    match Repository::discover(project) {
-        Ok(repository) => Ok(repository.workdir().map(resolve).map(|top| (repository, top))),
-        // A read that failed may work next time, unlike a kind of repository that libgit2 does not open.
-        Err(error) if error.class() == ErrorClass::Os && error.code() != ErrorCode::NotFound => {
-            Err(std::io::Error::other(error.message()).into())
-        }
-        Err(_) => Ok(None),
-    }
-}
-
 /// Writes a block of our own in `.git/info/exclude`, and has git take the vendored files that other rules ignore.
 pub fn keep_in_step(yard: &Yard, project: &Path) -> Result<()> {
     let vendored = vendored_folders(yard, project)?;
@@ -174,10 +130,10 @@ pub fn keep_in_step(yard: &Yard, project: &Path) -> Result<()> {
     let left = yard.state.all::<LeftAlone>()?.into_iter().filter(|it| it.was_managed);
     let left = left.filter(|it| it.scope.as_deref() == Some(project)).map(|it| it.path);
     let paths: BTreeSet<_> = managed.iter().cloned().chain(left).collect();
-    let repository = open(project)?;
+    let repository = WorkTree::around(project)?;
     let unguarded = paths.iter().filter(|path| !is_in_git(project) && !vendored.contains_key(*path));
     guard_before_git(yard, project, &unguarded.cloned().collect())?;
-    let Some((repository, top)) = repository else { return Ok(()) };
+    let Some(WorkTree { top, common, .. }) = repository else { return Ok(()) };
 
     let mut lines = Vec::new();
     for path in &paths {
@@ -196,7 +152,7 @@ pub fn keep_in_step(yard: &Yard, project: &Path) -> Result<()> {
             }
         }
     }
-    write_block(&repository.commondir().join("info/exclude"), &block_of(project), &lines)?;
+    write_block(&common.join("info/exclude"), &block_of(project), &lines)?;
     show_again(&yard.config, project, &paths)?;
 
     let mut own = BTreeSet::new();
@@ -253,8 +209,8 @@ fn offer_to_git(
 }
 
 pub fn forget_worktree(worktree: &Worktree) -> Result<()> {
-    let Some((repository, _)) = open(&worktree.project)? else { return Ok(()) };
-    write_block(&repository.commondir().join("info/exclude"), &block_of(&worktree.path), &[])
+    let Some(WorkTree { common, .. }) = WorkTree::around(&worktree.project)? else { return Ok(()) };
+    write_block(&common.join("info/exclude"), &block_of(&worktree.path), &[])
 }
 
 /// Worktrees and a monorepo's projects share `info/exclude`, so each has a block.
@@ -303,26 +259,38 @@ pub enum Mismatch {
 }
 
 pub fn mismatch(yard: &Yard, project: &Path) -> Result<Option<Mismatch>> {
-    let Ok(Some((repository, top))) = open(project) else { return Ok(None) };
-    let Ok(index) = repository.index() else { return Ok(None) };
-    let is_tracked = |path: &Path| path.strip_prefix(&top).is_ok_and(|it| index.get_path(it, 0).is_some());
-    let is_ignored =
-        |path: &Path| path.strip_prefix(&top).ok().and_then(|it| repository.is_path_ignored(it).ok());
+    let Ok(Some(repository)) = WorkTree::around(project) else { return Ok(None) };
+    let places = yard.state.places_in(project)?;
+    let paths: BTreeSet<_> = places.iter().map(|place| place.path.clone()).collect();
+    let tracked = list_files(&yard.config, project, &[], &paths);
+    let tracked: BTreeSet<_> = tracked.iter().map(|file| project.join(file)).collect();
     let vendored = vendored_folders(yard, project)?;
-    for Place { path, work, .. } in yard.state.places_in(project)? {
-        if let Some(Vendored { files, .. }) = vendored.get(&path) {
-            let mut files = files.keys().map(|file| path.join(file));
-            if let Some(file) =
-                files.find(|it| !is_tracked(it) && it.exists() && is_ignored(it) == Some(true))
-            {
+    // What git would take or leave by its rules alone: each folder, or a vendored one's files.
+    let untracked = |path: &PathBuf| -> Vec<_> {
+        let entries = match vendored.get(path) {
+            Some(it) => it.files.keys().map(|file| path.join(file)).filter(|file| file.exists()).collect(),
+            None => vec![path.clone()],
+        };
+        entries.into_iter().filter(|it| it.starts_with(&repository.top) && !tracked.contains(it)).collect()
+    };
+    let untracked: Vec<_> = places.iter().map(|place| untracked(&place.path)).collect();
+    let Some(ignored) = repository.ignored(&yard.config, &Vec::from_iter(untracked.iter().flatten())) else {
+        return Ok(None);
+    };
+    for (Place { path, work, .. }, untracked) in places.into_iter().zip(untracked) {
+        if vendored.contains_key(&path) {
+            if let Some(file) = untracked.into_iter().find(|file| ignored.contains(file)) {
                 return Ok(Some(Mismatch::Ignored(file)));
             }
-        } else if is_tracked(&path) {
+        } else if tracked.contains(&path) {
+            let is_tracked = |file: &PathBuf| {
+                tracked.contains(file) || !tracked_files(&yard.config, &repository.top, file).is_empty()
+            };
             let aim = files::aim_of(&path).filter(|_| work.is_none());
             if aim.is_some_and(|aim| !is_tracked(&aim.join(skillyard_skill::SKILL_FILE))) {
                 return Ok(Some(Mismatch::LinkCommitted(path)));
             }
-        } else if is_ignored(&path) == Some(false) {
+        } else if untracked.iter().any(|path| !ignored.contains(path)) {
             return Ok(Some(Mismatch::NotExcluded(path)));
         }
     }

@@ -1,32 +1,23 @@
 //! Git's worktrees of known projects get those projects' skills, for as long as git has them.
 
 use super::project_git;
-use crate::files::{children, read_settings, resolve};
+use crate::files::children;
 use crate::follow::fingerprint;
 use crate::state::{Project, Record, Worktree};
+use crate::user_git::{WorkTree, path_in};
 use crate::write::{Lock, Step};
 use crate::{Result, Yard};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-/// The path that one of git's small files holds, which may be relative to that file.
-fn path_in(file: &Path, prefix: &str) -> Option<PathBuf> {
-    let text = String::from_utf8(read_settings(file).ok()?).ok()?;
-    Some(resolve(&file.parent()?.join(text.strip_prefix(prefix)?.trim_end_matches(['\r', '\n']))))
-}
-
 /// The project's folder in each linked worktree. Every write asks, so this reads git's files and starts no git.
 fn of(project: &Path) -> Vec<PathBuf> {
-    let Some(top) = project.ancestors().find(|folder| folder.join(".git").exists()) else {
-        return Vec::new();
-    };
-    let own = path_in(&top.join(".git"), "gitdir: ").unwrap_or_else(|| top.join(".git"));
-    let common = path_in(&own.join("commondir"), "").unwrap_or(own);
+    let Ok(Some(WorkTree { top, common, .. })) = WorkTree::around(project) else { return Vec::new() };
     let below = project.strip_prefix(top).unwrap_or(project);
     let mut paths = Vec::new();
     // Git writes the index last, so a worktree without one is still being checked out.
     for entry in children(&common.join("worktrees")).iter().filter(|entry| entry.join("index").exists()) {
-        let dot_git = path_in(&entry.join("gitdir"), "");
+        let dot_git = path_in(&entry.join("gitdir"), "").ok().flatten();
         paths.extend(dot_git.as_deref().and_then(Path::parent).map(|top| top.iter().chain(below).collect()));
     }
     paths.retain(|path: &PathBuf| path != project && path.to_str().is_some());

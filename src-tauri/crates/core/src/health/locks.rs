@@ -7,6 +7,7 @@ use crate::folders::{Plan, Scopes, Target, assignments, notices};
 use crate::lock::{LOCK, Locked, Provider, vendor};
 use crate::manifest::Manifest;
 use crate::state::Place;
+use crate::user_git::WorkTree;
 use crate::{Result, Yard};
 use std::path::Path;
 
@@ -155,7 +156,7 @@ pub fn diverged(yard: &Yard, manifest: &Manifest) -> Result<Vec<Problem>> {
 
 /// The skills that a teammate who clones the project would not get.
 pub fn unportable(project: &Path, manifest: &Manifest) -> Vec<Problem> {
-    let repository = git2::Repository::discover(project).ok();
+    let repository = WorkTree::around(project).ok().flatten();
     let problem = |(name, locked): (&String, &Locked)| {
         if !locked.is_portable() {
             let message = "Teammates cannot fetch this version of {name}.";

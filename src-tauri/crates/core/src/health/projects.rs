@@ -134,7 +134,7 @@ fn of_stages(scopes: &Scopes, path: &Path, manifest: &Manifest) -> Vec<Problem> 
     problems
 }
 
-fn of_git(yard: &Yard, project: &Path) -> Result<Option<Problem>> {
+pub fn of_git(yard: &Yard, project: &Path) -> Result<Option<Problem>> {
     let fault = |code, message, hint, path: &Path| {
         problem!(code, message, hint, path = path.display()).warning().at(path)
     };

@@ -5,8 +5,8 @@ use crate::files::{self, Listing, is_occupied, resolve, with_slashes};
 use crate::folders::look::{Found, Reader};
 use crate::folders::{Scopes, project_git};
 use crate::privacy::{Folder, Screen};
-use crate::repo::Repo;
 use crate::state::{Adoption, Edit, Place, Placement, path_key};
+use crate::user_git::WorkTree;
 use crate::{Result, Yard};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -128,19 +128,13 @@ fn is_intact_at(yard: &Yard, project: &Path, name: &str, locked: &Locked, folder
 /// Whether the project's latest commit has the locked version, whatever its work tree has. If so, the repository
 /// has it now too.
 pub fn take_from_git(yard: &Yard, project: &Path, name: &str, locked: &Locked) -> Result<bool> {
-    let read = |folder: &PathBuf| {
-        let repository = git2::Repository::discover(project).ok()?;
-        let inside = folder.strip_prefix(resolve(repository.workdir()?)).ok()?;
-        let id = repository.head().ok()?.peel_to_tree().ok()?.get_path(inside).ok()?.id();
-        (id.to_string() == locked.tree).then_some(repository)
-    };
-    let Some(repository) = locked.copies(project, name).iter().find_map(read) else { return Ok(false) };
-    let theirs = Repo::around(repository);
-    let mut files = theirs.listing(&locked.tree)?;
-    for blob in files.values_mut() {
-        blob.id = yard.repo.write_from(theirs.reader(&blob.id)?)?;
+    let Some(repository) = WorkTree::around(project)? else { return Ok(false) };
+    for folder in locked.copies(project, name) {
+        if repository.copy_committed(&yard.config, &folder, &locked.tree, &yard.repo)? {
+            return Ok(true);
+        }
     }
-    Ok(yard.repo.write_tree(&files)? == locked.tree)
+    Ok(false)
 }
 
 /// The working folders that git is to stop tracking after this edit to a lock.

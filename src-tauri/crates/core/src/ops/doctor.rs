@@ -1,7 +1,7 @@
 //! Comparing the state with the disk, and mending the disk.
 
 use crate::api::{self, Outcome, Problems};
-use crate::folders::{Scopes, codex};
+use crate::folders::{Scopes, codex, project_git};
 use crate::recovery::repository::{self, Damage};
 use crate::recovery::{self, Recovery};
 use crate::remotes::personal::Fork;
@@ -39,6 +39,10 @@ fn beyond_the_repository(call: &Call) -> Result<Vec<api::Problem>> {
     let mut problems = health::of_skills(call, &scopes, &names)?;
     for project in scopes.projects.keys() {
         problems.extend(health::of_manifest(call, &scopes, project)?);
+        // It starts git, which is too slow for after every change. The window shows it on the project's page.
+        if call.config.actor != api::Actor::Window {
+            problems.extend(health::of_git(call, project)?);
+        }
     }
     problems.extend(health::of_enabled(call)?);
     problems.extend(health::secrets::of_library(call, call.config.actor != api::Actor::Window)?);
@@ -73,6 +77,11 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
             && let Some(holder) = transaction.holder(&name)?
         {
             transaction.open_draft(&holder)?;
+        }
+    }
+    for project in transaction.scopes()?.projects.keys() {
+        if project_git::mismatch(&transaction, project)?.is_some() {
+            transaction.steps.push(write::Step::Exclude { project: project.clone() });
         }
     }
     // These may be of skills that the Library no longer has.

@@ -12,6 +12,7 @@ mod converging;
 mod crashes;
 mod drafts;
 mod following;
+mod git_formats;
 mod importing;
 #[cfg(windows)]
 mod junctions;

@@ -25,13 +25,15 @@ const REPOSITORY_VARIABLES: [&str; 10] = [
     "GIT_WORK_TREE",
 ];
 
-const VARIABLES: [(&str, &str); 6] = [
+const VARIABLES: [(&str, &str); 7] = [
     ("GIT_TERMINAL_PROMPT", "0"),
     // Empty, it also overrides core.askPass and SSH_ASKPASS.
     ("GIT_ASKPASS", ""),
     ("SSH_ASKPASS_REQUIRE", "never"),
     ("GCM_INTERACTIVE", "never"),
     ("GIT_DEFAULT_HASH", "sha1"),
+    // libgit2 opens no other.
+    ("GIT_DEFAULT_REF_FORMAT", "files"),
     // Failures are told apart by their English text.
     ("LC_ALL", "C"),
 ];

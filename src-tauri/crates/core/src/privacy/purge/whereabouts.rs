@@ -7,6 +7,7 @@ use crate::files::children;
 use crate::privacy::records::Departure;
 use crate::remotes::team::TeamSkill;
 use crate::state::Project;
+use crate::user_git::WorkTree;
 use crate::{Result, Yard, remotes};
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
@@ -22,11 +23,10 @@ pub struct Whereabouts {
 }
 
 /// The project's git, if any of `blobs` was ever added to that.
-fn repository_with(project: &Path, blobs: &BTreeSet<String>) -> Option<String> {
-    let repository = git2::Repository::discover(project).ok()?;
-    let objects = repository.odb().ok()?;
-    let has_any = blobs.iter().any(|id| git2::Oid::from_str(id).is_ok_and(|id| objects.exists(id)));
-    has_any.then(|| repository.commondir().components().as_path().display().to_string())
+fn repository_with(yard: &Yard, project: &Path, blobs: &BTreeSet<String>) -> Option<String> {
+    let repository = WorkTree::around(project).ok()??;
+    let has_any = blobs.iter().any(|id| repository.has_blob(&yard.config, &yard.repo, id));
+    has_any.then(|| repository.common.display().to_string())
 }
 
 impl Whereabouts {
@@ -43,7 +43,7 @@ impl Whereabouts {
         let departures = yard.state.named::<Departure>(name)?.into_iter();
         gone_to.extend(departures.filter(|it| purge.twins.contains_key(&it.tree)).map(|it| it.to));
         for project in yard.state.all::<Project>()? {
-            gone_to.extend(repository_with(&project.path, &blobs));
+            gone_to.extend(repository_with(yard, &project.path, &blobs));
         }
         let mut stays: Vec<_> = folders_of(yard, name)?.iter().map(|folder| folder.join(path)).collect();
         stays.retain(|_| path != SKILL_FILE);

@@ -5,6 +5,7 @@ use crate::files::Listing;
 use crate::repo::stream::LARGE;
 use crate::repo::trees::{Entries, tree_bytes};
 use crate::repo::{FOLDER, Repo, hash_file, mode_of};
+use crate::user_git::WorkTree;
 use crate::{Config, Result};
 use git2::{ObjectType, Oid, Repository};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -75,8 +76,14 @@ impl Supplies {
 
     /// The repository that `folder` is in, if any.
     pub fn add_repository_around(&mut self, config: &Config, folder: &Path) {
-        let found = Repository::discover(folder).ok();
-        self.repositories.extend(found.and_then(|it| Repo::open_at(it.commondir(), &config.scratch()).ok()));
+        let Ok(Some(WorkTree { common, .. })) = WorkTree::around(folder) else { return };
+        // libgit2 does not open a reftable repository, but it can borrow the objects.
+        let found = Repo::open_at(&common, &config.scratch()).or_else(|_| -> Result<_> {
+            let spare = self.spare(&config.scratch())?;
+            spare.0.odb()?.add_disk_alternate(&common.join("objects").to_string_lossy())?;
+            Ok(spare)
+        });
+        self.repositories.extend(found);
     }
 
     fn spare(&mut self, scratch: &Path) -> Result<Repo> {
