@@ -158,12 +158,15 @@ fn interrupted(home: &Home, command: &str, file: &str, meanwhile: impl FnOnce())
     let mut strace = command_as_user(home, &format!("{stopping} -P '{file}'"), command);
     let mut child =
         strace.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let stopped = lines.find(|line| line.contains("stopped by SIGSTOP")).expect("it never wrote that file");
+    let lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let mut stops = lines.filter(|line| line.contains("stopped by SIGSTOP")).peekable();
+    stops.peek().expect("it never wrote that file");
     meanwhile();
-    let process = stopped.split(' ').next().unwrap();
-    Ran::of(&mut home.program("sh", &format!("-c 'kill -CONT {process}'"))).exits(0);
-    lines.for_each(drop);
+    // Each thread stops by itself, and may be gone by the time that its line is read.
+    for stopped in stops {
+        let thread = stopped.split(' ').next().unwrap();
+        Ran::of(&mut home.program("sh", &format!("-c 'kill -CONT {thread}'")));
+    }
     serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap()
 }
 

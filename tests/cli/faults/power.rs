@@ -170,13 +170,16 @@ fn a_publish_needs_each_kind_of_flush_and_has_few() {
     assert_eq!(of_git.count(), 7, "a pack, its index and two refs, and their three folders");
 
     assert!(trial.survives(events.len(), trial.recording.cut(events.len(), Luck::Nothing, |_| false)));
-    // Without the pack's name, the next write repairs the repository from the folders, which hides the loss here.
-    let mut kinds = vec!["/pack-", "refs/heads/main", "state.db", "notes/SKILL.md", "notes/references"];
+    let mut kinds =
+        vec!["/pack-", "objects/pack", "refs/heads/main", "state.db", "notes/SKILL.md", "notes/references"];
     kinds.retain(|kind| {
-        let image = trial.recording.cut(events.len(), Luck::Nothing, |path| {
+        let is_left_out = |path: &Path| {
             path.to_str().unwrap().contains(kind) && (kind.starts_with(['/', 's']) || path.ends_with(kind))
-        });
-        trial.survives(events.len(), image)
+        };
+        // While the last record is lost too, the next write does the step again.
+        [Luck::Nothing, Luck::Records]
+            .into_iter()
+            .all(|luck| trial.survives(events.len(), trial.recording.cut(events.len(), luck, is_left_out)))
     });
     assert_eq!(kinds, [""; 0], "nothing is lost without these flushes");
 }

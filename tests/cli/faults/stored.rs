@@ -132,6 +132,12 @@ fn a_stored_home_opens_whole_and_can_be_undone_and_synced() {
 
         assert_eq!(home.json("publish notes")["version"], "3");
         home.ok("share notes --yes");
+        if archive != WITHOUT_WRITTEN_FILES {
+            // The first release took this file into a version when it adopted the skill.
+            assert_has(home.run("sync").exits(1).stderr, &["diary is held back", "purge diary .env"]);
+            home.ok("purge diary .env --yes");
+            assert_has(home.read(".claude/skills/diary/.env"), &["for the diary"]);
+        }
         home.ok("sync");
         assert_eq!(home.settled()["links to mend"], "[[],[]]");
         for (remote, team) in [("mine.git", false), ("crew.git", true)] {
