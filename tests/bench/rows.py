@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Optional
 from urllib.parse import urlencode
 
+import paths
 from corpus import SIZE, Corpus
 from timing import RELEASE, ROOT, Home, Took, middle, percentile
 
@@ -146,13 +148,27 @@ class Bench:
             home.skillyard("project", "add", OWN, "--project", project)
         os.sync()
         moving = middle(publish(home) for _ in range(self.runs))
-        if len({it.resolve() for it in home.path.glob(f"**/.claude/skills/{OWN}")}) != 1:
+        if len({it.read_text() for it in home.path.glob(f"**/.claude/skills/{OWN}/SKILL.md")}) != 1:
             raise SystemExit("bench: not every project moved to the latest version")
         doctor = self._repeat(home, "skillyard", "doctor")
         yield "100 projects that follow it", f"`publish` {moving}; `doctor` {doctor}", "", None
 
         before, took = megabytes(home.library), home.skillyard("clean")
         yield "`clean` after that", f"{took}, from {before} to {megabytes(home.library)}", "", None
+
+    def whole(self) -> Rows:
+        if not (folder := os.environ.get("SKILLYARD_REPOSITORIES")):
+            yield "Dead paths", "not measured: set SKILLYARD_REPOSITORIES", "", None
+            return
+        sources = sorted(it.resolve() for it in Path(folder).iterdir() if it.is_dir())
+        skills, together, alone = paths.measure(self.corpus.work, sources)
+        for line in together.dead + alone.dead:
+            print(f"bench: dead: {line}", file=sys.stderr)
+        dead = len(together.dead) + together.declined
+        figure = f"{dead} of {together.alive:,}, of which {together.outward} count on more than their skill's folder"
+        yield f"Dead paths in {len(sources)} repositories of {skills} skills", figure, "none", dead == 0
+        figure = f"{len(alone.dead)} of {alone.alive:,}; {alone.declined} links to skills that were offered and not ticked"
+        yield "The same, each skill installed by itself", figure, "none", not alone.dead
 
     def window(self) -> Rows:
         env = {"SKILLYARD_APP": str(RELEASE / "skillyard-app"), "SKILLYARD_BENCH_HOME": str(self._library(LARGE).path)}

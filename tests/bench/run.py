@@ -10,7 +10,7 @@ from pathlib import Path
 from corpus import Corpus
 from rows import Bench
 
-ROWS = ["add", "listing", "one", "large", "find", "start", "versions", "window"]
+ROWS = ["add", "listing", "one", "large", "find", "start", "versions", "whole", "window"]
 
 
 def main() -> None:

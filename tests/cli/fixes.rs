@@ -48,20 +48,13 @@ fn for_a_folder_in_the_way() {
 }
 
 #[test]
-fn for_a_pin_that_the_global_skill_overrides() {
-    for kind in ["turn_global_off", "pin_global"] {
-        let user = User::new();
-        let project = "it's my app";
-        user.write(format!("{project}/skillyard.json"), r#"{"resources": {"skills": ["rota@1"]}}"#);
-        user.ok("new rota --description 'Plans a rota.'");
-        user.ok("publish rota");
-        user.ok(&format!("project sync --project \"{project}\""));
-        user.replace(user.draft("rota"), "Plans a rota.", "Plans two rotas.");
-        user.ok("publish rota");
-        apply(&user, "doctor", kind);
-        assert_has(user.linked(project, "rota").unwrap(), &["Plans a rota."]);
-        assert!(user.linked("", "rota").is_none_or(|text| text.contains("Plans a rota.")));
-    }
+fn for_nested_skills() {
+    let user = User::new();
+    user.skill("it's mine", "suite", "Holds others.", "");
+    user.skill("it's mine/suite", "audit", "Audits.", "");
+    let added = user.json("add \"it's mine\" --install");
+    user.ok(commands(&added, "add")[0].strip_prefix("skillyard ").unwrap());
+    assert!(user.linked("", "audit").is_some());
 }
 
 #[test]

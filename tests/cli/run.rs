@@ -165,7 +165,7 @@ fn claude_code_runs_two_stages_at_once_and_the_links_stay() {
 }
 
 #[test]
-fn a_pin_holds_against_a_global_skill_or_the_run_is_refused() {
+fn a_pin_holds_against_a_global_skill() {
     let user = user();
     user.ok("pin rota@1 --project app");
     publish(&user, "Second.");
@@ -180,21 +180,18 @@ fn a_pin_holds_against_a_global_skill_or_the_run_is_refused() {
     );
     assert_eq!(latest_run(&user)["skills"][0]["version"], "1");
 
-    for agent in ["codex", "opencode"] {
-        let error = refusal(&user, &format!("--stage gather -- {agent}"));
-        assert_eq!(error["code"], "pin_overridden");
-        assert_eq!(each(&error["fixes"], "kind"), ["turn_global_off", "pin_global"]);
-        run(&user, &format!("--stage write -- {agent}")).exits(0);
+    user.write(".config/opencode/opencode.json", "{}");
+    for agent in ["codex", "opencode", "gemini"] {
+        run(&user, &format!("--stage gather -- {agent}")).exits(0);
     }
-    run(&user, "--stage gather -- gemini").exits(0);
-    assert_has(run(&user, "--stage gather -- true").exits(0).stderr, &["Another version of rota is global"]);
 
     user.ok("global rota off");
     for folder in [".claude/skills", ".agents/skills"] {
         user.skill(folder, "rota", "Is not managed.", "Theirs.");
     }
     assert_eq!(scope(&run(&user, "--stage gather -- claude").exits(0).stdout), ["rota@1: First."]);
-    assert_eq!(each(&refusal(&user, "--stage gather -- codex")["fixes"], "kind"), ["adopt"]);
+    run(&user, "--stage gather -- codex").exits(0);
+    assert_has(user.read(".codex/config.toml"), &[".agents/skills/rota/SKILL.md"]);
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn each_flag_that_keeps_a_skill_away_has_a_fix() {
 }
 
 #[test]
-fn a_shadowed_skill_and_an_overridden_pin() {
+fn a_shadowed_skill_and_a_pin_against_the_global_version() {
     let user = User::new();
     user.project("app");
     user.ok("new rota --description 'Plans a rota.'");
@@ -78,14 +78,17 @@ fn a_shadowed_skill_and_an_overridden_pin() {
     user.ok("project add rota@1 --project app");
     user.replace(user.draft("rota"), "Plans a rota.", "Plans two rotas.");
     user.ok("publish rota");
-    let sight = user.json("prompt --agent claude --project app");
-    assert_eq!(
-        (&sight["problems"][0]["code"], &sight["problems"][0]["skill"]),
-        (&"overridden".into(), &"rota".into())
+    user.write(".config/opencode/opencode.json", "{}");
+    user.write(
+        ".codex/config.toml",
+        user.read(".codex/config.toml") + "[features]\nomit_skill_descriptions = false\n",
     );
-    assert_eq!(why(&user, "rota --agent codex --project app"), (true, "listed_twice".into()));
-    assert_eq!(why(&user, "rota --agent opencode --project app"), (true, "varies".into()));
-    assert_mended(&user, "rota --agent claude --project app", "overridden");
+    user.ok("doctor --fix");
+    for agent in ["claude", "codex", "opencode"] {
+        let listing = user.json(&format!("prompt --agent {agent} --project app"))["text"].to_string();
+        assert!(listing.contains("Plans a rota.") && !listing.contains("two rotas"), "{listing}");
+        assert_eq!(user.json(&format!("why rota --agent {agent} --project app"))["agents"][0]["seen"], true);
+    }
 
     user.skill("app/.claude/skills", "translate", "The project's own.", "");
     user.ok("install translate");

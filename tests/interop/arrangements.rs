@@ -217,25 +217,25 @@ fn a_projects_pin_against_the_global_version() {
     repository(&user, "app");
     user.project("app");
     user.write(".codex/config.toml", DESCRIBING);
+    user.write(".config/opencode/opencode.json", "{}");
+    repository(&user, "other");
+    user.project("other");
     user.ok("new notes --description 'Takes the old notes.'");
     user.ok("publish notes");
     user.ok("project add notes@1 --project app");
     user.replace(user.draft("notes"), "the old notes", "the new notes");
     user.ok("publish notes");
-    for (agent, old, new) in [("claude", false, true), ("codex", true, true), ("gemini", true, false)] {
-        let preview = within("app").compare(&user, agent);
-        let has = |words| preview["text"].as_str().unwrap().contains(words);
-        assert_eq!((has("the old notes"), has("the new notes")), (old, new), "{agent}");
+    for (place, is_pinned) in [("app", true), ("other", false)] {
+        for agent in ALL {
+            let preview = within(place).compare(&user, agent);
+            let has = |words| preview["text"].as_str().unwrap().contains(words);
+            assert_eq!(
+                (has("the old notes"), has("the new notes")),
+                (is_pinned, !is_pinned),
+                "{agent} in {place}"
+            );
+        }
     }
-    let preview = within("app").preview(&user, "opencode", "");
-    assert!(
-        preview["problems"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .any(|it| it["code"] == "varies" && it["skill"] == "notes")
-    );
-    assert_eq!(within("app").real_listing(&user, "opencode").matches("<name>notes</name>").count(), 1);
 }
 
 #[test]

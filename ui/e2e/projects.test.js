@@ -30,14 +30,13 @@ async function openProjectWith(name, ...bodies) {
   return () => home.read(`${name}/.claude/skills/${name}/SKILL.md`);
 }
 
-test("a pin that the global skill would override is flagged, and fixed in one click", async () => {
+test("a pin holds against the global skill, and the toast says under which name", async () => {
   const delivered = await openProjectWith("ledger", "First", "Second");
   await window.choose("Version for ledger", "Pin to v1");
-  await window.sees("main .notice", /also global/);
-  await window.sees(".status-bar", /1 problem/);
-  await window.click("Turn global off", "main");
+  await window.sees(".toast", /keeps its own version of ledger.*ledger@1/s);
   await window.sees(".status-bar", /No problems/);
-  assert.equal(home.has(".claude/skills/ledger"), false);
+  assert.match(home.read(".claude/skills/ledger/SKILL.md"), /Second/);
+  assert.match(home.read("ledger/.claude/skills/ledger@1/SKILL.md"), /First/);
   assert.match(delivered(), /First/);
 
   await window.choose("Version for ledger", "Follow latest");
@@ -77,7 +76,7 @@ test("any two versions are compared, and an old one is read and pinned", async (
   await becomes(delivered, /Mountains/);
 
   await window.click("Used by");
-  await window.click("Pin it globally too", "main");
+  await window.choose("Version for Global", "Pin to v2");
   await becomes(() => home.read(".claude/skills/atlas/SKILL.md"), /Mountains/);
   await window.click("Overview");
   await window.clickOn('[title="Show another version"]');

@@ -88,3 +88,21 @@ test("skills.sh is contacted only on request, its failure is told, and a slow so
   await window.gone("[role=progressbar]");
   await window.find(".dialog [type=submit]:enabled");
 });
+
+test("the skills that a chosen one refers to are listed, and can be unticked", async (t) => {
+  const desktop = await desktopFor(t);
+  const { home } = desktop;
+  home.skill("office", "mail", "Sends mail.", "First read ../rules/SKILL.md.\n\nSee also ../calendar/SKILL.md.");
+  for (const name of ["rules", "calendar"]) home.skill("office", name, "Helps in the office.", "Help.");
+  const window = await desktop.begin();
+
+  await scan(window, home.path("office"));
+  await window.click("All", ".found-list");
+  await window.click("mail", ".found-list");
+  await window.sees(".found-companions", /calendarmentioned in mail.*rulesneeded by mail/s);
+  await window.click("calendar", ".found-companions");
+  await window.sees(".dialog-footer", /Add 2 to Library/);
+  await window.confirm("Add and install");
+  assert.deepEqual([home.has(".claude/skills/rules"), home.has(".claude/skills/calendar")], [true, false]);
+  await window.sees("main dl", /Needsrules/);
+});

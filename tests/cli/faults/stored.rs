@@ -132,7 +132,7 @@ fn a_stored_home_opens_whole_and_can_be_undone_and_synced() {
 
         assert_eq!(home.json("publish notes")["version"], "3");
         home.ok("share notes --yes");
-        if archive != WITHOUT_WRITTEN_FILES {
+        if archive == "state-2-written.tar.xz" {
             // The first release took this file into a version when it adopted the skill.
             assert_has(home.run("sync").exits(1).stderr, &["diary is held back", "purge diary .env"]);
             home.ok("purge diary .env --yes");

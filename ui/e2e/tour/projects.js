@@ -55,9 +55,7 @@ export async function projects(tour) {
   await window.command("Stop vendoring", "ledger vendoring");
   await window.sees('[data-skill="ledger"]', /not portable/);
   await window.command("Pin to v1", "ledger pin v1");
-  await tour.stop("pin-overridden", ".toast .notice");
-  await window.click("Turn global off", ".toast");
-  await window.sees(".toast", /global/i);
+  await tour.stop("pinned", ".toast .notice");
 
   await tour.dismiss();
   await window.choose("Stage in use", "Use gather");

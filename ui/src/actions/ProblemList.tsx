@@ -2,7 +2,7 @@ import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Fix, FixKind, Problem } from "../api/bindings";
 import { Button } from "../kit/Button";
-import { Notice } from "../kit/display";
+import { Disclosure, Notice } from "../kit/display";
 import { Path, useShortPath } from "../kit/Path";
 import { Prose } from "../kit/Prose";
 import { hintOf, messageOf, plural, t } from "../text/i18n";
@@ -29,7 +29,6 @@ const fixLabels = (): Record<FixKind, string> => ({
   move_aside: t("Move it aside"),
   adopt: t("Adopt it"),
   turn_global_off: t("Turn global off"),
-  pin_global: t("Pin it globally too"),
   unpin: t("Follow latest"),
   enable: t("Enable"),
   sync_project: t("Sync project"),
@@ -51,6 +50,7 @@ const fixLabels = (): Record<FixKind, string> => ({
   give_to_agent: t("Give it to this agent"),
   publish: t("Publish"),
   roll_back: t("Roll back"),
+  add: t("Add them"),
   leave_out: t("Go on without them"),
 });
 
@@ -106,7 +106,13 @@ export function ProblemNotice({ problem, onFixed, action }: Props & { action?: R
         </p>
       )}
       {path && !message.includes(path) && <Path path={line ? `${path}:${line}` : path} />}
-      {!isApproval && <ProblemList problems={details} onFixed={onFixed} />}
+      {problem.code === "paths_rewritten" ? (
+        <Disclosure lazy summary={t("Show the paths")}>
+          <ProblemList problems={details} />
+        </Disclosure>
+      ) : (
+        !isApproval && <ProblemList problems={details} onFixed={onFixed} />
+      )}
     </Notice>
   );
 }

@@ -29,7 +29,9 @@ export type Operations = {
   /** One skill of a scan, to read before adding it. */
   preview_found: { request: { tree: string; name: string }; response: FoundPreview };
   /** Imports from `source`, or with `scanned` from exactly what the last scan of that [`Scan::id`] saw. `skills` are names or [`Found::path`]s; none means all but the nested ones. */
-  add: { request: { source: string; scanned?: boolean; skills?: Array<string>; install?: boolean; no_global?: boolean; agents?: Array<string>; replace?: boolean; alias?: string | null }; response: Added };
+  add: { request: { source: string; scanned?: boolean; skills?: Array<string>; install?: boolean; no_global?: boolean; agents?: Array<string>; replace?: boolean; alias?: string | null; without?: Array<string> }; response: Added };
+  /** The other skills that `add` would offer with these, from what a scan found. */
+  companions: { request: { scan: string; skills?: Array<string>; without?: Array<string> }; response: Companions };
   /** Removes a source and all its skills from the Library. */
   remove_source: { request: { source: string }; response: Outcome };
   /** Fetches the given sources, or all, and reports what changed upstream. */
@@ -506,6 +508,25 @@ entries: Array<EntryChange>, warnings: Array<Problem>,
  */
 failures: Array<Problem>, };
 
+/**
+ * A skill of the same source that a chosen one refers to.
+ */
+export type Companion = { name: string, path: string, 
+/**
+ * The name of the skill that refers to it.
+ */
+of: string, 
+/**
+ * More than a "see also".
+ */
+needed: boolean, 
+/**
+ * Whether `add` takes it.
+ */
+taken: boolean, };
+
+export type Companions = { companions: Array<Companion>, };
+
 export type Composed = { text: string, parts: Array<PromptPart>, required_tools: Array<string>, 
 /**
  * Those of them that are not at hand.
@@ -744,7 +765,7 @@ export type Fix = { kind: FixKind, operation: string, request: unknown, move_asi
  */
 approves: Array<ApprovalRequest>, };
 
-export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "pin_global" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "roll_back" | "allow_file" | "purge" | "leave_out" | "compare";
+export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "roll_back" | "allow_file" | "add" | "purge" | "leave_out" | "compare";
 
 /**
  * A working folder that has something to give to a publish.
@@ -1675,6 +1696,14 @@ agents: Array<string>,
  */
 own_agents: boolean, used_by: Array<Usage>, 
 /**
+ * The skills in the Library that it cannot do without.
+ */
+needs: Array<string>, 
+/**
+ * The enabled skills that cannot do without it.
+ */
+needed_by: Array<string>, 
+/**
  * Tells apart skills of one name.
  */
 id: string, name: string, title: string, description: string, icon: string | null, category: string, category_inferred: boolean, category_chosen: boolean, origin: Origin, 
@@ -1924,11 +1953,7 @@ version: string | null,
 /**
  * That version's tree, which tells it from a namesake's of the same number.
  */
-tree: string | null, 
-/**
- * A global skill of this name would be used instead of this project's version.
- */
-overridden: boolean, links: Array<string>, };
+tree: string | null, links: Array<string>, };
 
 export type Verdict = { 
 /**

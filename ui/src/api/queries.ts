@@ -46,7 +46,7 @@ export function useIsListed() {
 export const readAhead = () => void queryClient.prefetchQuery(LIST);
 
 /** These depend on their request alone, or contact a server, which only the user may cause. */
-const NEVER_STALE: Name[] = ["preview_found", "featured", "search_directory"];
+const NEVER_STALE: Name[] = ["preview_found", "companions", "featured", "search_directory"];
 const OF_DRAFTS: Name[] = [
   "draft",
   "read_file",

@@ -72,6 +72,8 @@ export function OverviewTab({ skill, detail, version, onOpenFile }: Props) {
         <Fact label={t("Connects to")}>
           {fields.connects.length > 0 && <ConnectionStates names={fields.connects} />}
         </Fact>
+        <Fact label={t("Needs")} list={detail.needs} />
+        <Fact label={t("Needed by")} list={detail.needed_by} />
         <SkillRights detail={detail} />
         <Fact label={t("Shadows")}>
           {shadows && (

@@ -57,7 +57,6 @@ export function UsedByTab({ skill, detail: { used_by: usages, problems } }: { sk
                     <span className="medium">{scopeName(usage)}</span>
                   )}
                   {usage.trying_draft && <Badge tone="accent">{t("trying the draft")}</Badge>}
-                  {usage.overridden && <Badge tone="warn">{t("overridden")}</Badge>}
                   {usage.version === null && <Badge>{t("not in place")}</Badge>}
                 </div>
                 <PinSelect

@@ -2,7 +2,8 @@ import { ArrowLeft, SearchX } from "lucide-react";
 import { useState } from "react";
 import { act } from "../actions/act";
 import { ProblemList } from "../actions/ProblemList";
-import type { Scan } from "../api/bindings";
+import type { Companion, Scan } from "../api/bindings";
+import { useRead } from "../api/queries";
 import { useTask } from "../api/useTask";
 import { revealSkill } from "../app/navigation";
 import { Button } from "../kit/Button";
@@ -11,7 +12,9 @@ import { useCloseDialog } from "../kit/dialogs";
 import { Empty } from "../kit/display";
 import { useShortPath } from "../kit/Path";
 import { TaskProgress } from "../kit/TaskProgress";
+import { toggled } from "../kit/toggled";
 import { formatNumber, plural, t } from "../text/i18n";
+import { CompanionList } from "./CompanionList";
 import { FoundList } from "./FoundList";
 import { FoundPreview } from "./FoundPreview";
 import { SkippedList } from "./SkippedList";
@@ -21,23 +24,33 @@ export function FoundDialog({ scan, onBack }: { scan: Scan; onBack: () => void }
   const [chosen, setChosen] = useState(() => found.filter(({ selected }) => selected).map(({ path }) => path));
   /** Undefined shows what was skipped or repaired. */
   const [shown, setShown] = useState(found.find(({ selected }) => selected) ?? found[0]);
+  const [without, setWithout] = useState<string[]>([]);
+  const referred = useRead("companions", { scan: scan.id, skills: chosen, without }, { keep: true });
+  const companions = chosen.length > 0 ? (referred.data?.companions ?? []) : [];
   const task = useTask();
   const close = useCloseDialog();
   const short = useShortPath();
   const idle = chosen.length > 0 && !task.running;
 
+  function tick({ path }: Companion, on: boolean) {
+    if (on && !without.includes(path)) setChosen(toggled(chosen, [path], true));
+    else setWithout(toggled(without, [path], !on));
+  }
+
   async function add(install: boolean) {
     const added = await task.run((options) =>
-      act("add", { source: scan.id, scanned: true, skills: chosen, install }, { ...options, seen: warnings }),
+      act("add", { source: scan.id, scanned: true, skills: chosen, without, install }, { ...options, seen: warnings }),
     );
     if (!added) return null;
     if (added.skills[0]) revealSkill(added.skills[0].id);
     close();
   }
 
+  const faults = warnings.filter(({ severity }) => severity !== "note").length;
   const notes = [
     skipped.length > 0 && t("{count} skipped", { count: formatNumber(skipped.length) }),
-    warnings.length > 0 && plural(warnings.length, "{count} warning", "{count} warnings"),
+    faults > 0 && plural(faults, "{count} warning", "{count} warnings"),
+    warnings.length > faults && plural(warnings.length - faults, "{count} note", "{count} notes"),
   ].filter(Boolean);
 
   return (
@@ -57,7 +70,7 @@ export function FoundDialog({ scan, onBack }: { scan: Scan; onBack: () => void }
               {t("Back")}
             </Button>
             {notes.length > 0 && (
-              <Button className="warn" onClick={() => setShown(undefined)}>
+              <Button className={faults + skipped.length > 0 ? "warn" : undefined} onClick={() => setShown(undefined)}>
                 {notes.join(t(", "))}
               </Button>
             )}
@@ -70,13 +83,17 @@ export function FoundDialog({ scan, onBack }: { scan: Scan; onBack: () => void }
         </Button>
       }
       submit={{
-        label: t("Add {count} to Library", { count: formatNumber(chosen.length) }),
+        label: t("Add {count} to Library", {
+          count: formatNumber(chosen.length + companions.filter(({ taken }) => taken).length),
+        }),
         disabled: !idle,
         run: () => add(false),
       }}
     >
       {found.length > 0 && (
-        <FoundList found={found} chosen={chosen} onChosen={setChosen} shown={shown} onShow={setShown} />
+        <FoundList found={found} chosen={chosen} onChosen={setChosen} shown={shown} onShow={setShown}>
+          <CompanionList companions={companions} onChange={tick} />
+        </FoundList>
       )}
       {shown ? (
         <FoundPreview key={shown.path} found={shown} />

@@ -1,5 +1,5 @@
 import { ShieldAlert } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { Found } from "../api/bindings";
 import { Badge, TwoLines } from "../kit/display";
 import { Checkbox, CheckRow, SearchInput } from "../kit/inputs";
@@ -42,9 +42,10 @@ type Props = {
   onChosen: (paths: string[]) => void;
   shown: Found | undefined;
   onShow: (found: Found) => void;
+  children: ReactNode;
 };
 
-export function FoundList({ found, chosen, onChosen, shown, onShow }: Props) {
+export function FoundList({ found, chosen, onChosen, shown, onShow, children }: Props) {
   const [filter, setFilter] = useState("");
   const visible = found.filter(({ name, description, plugin }) => matches(filter, name, description, plugin ?? ""));
   const isChosen = new Set(chosen);
@@ -100,6 +101,7 @@ export function FoundList({ found, chosen, onChosen, shown, onShow }: Props) {
           )
         }
       </VirtualList>
+      {children}
     </div>
   );
 }

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 const TABLE: &str = include_str!("agents.tsv");
 
 pub const CLAUDE_CODE: &str = "claude-code";
+pub const CODEX: &str = "codex";
+pub const OPENCODE: &str = "opencode";
 
 /// With no agent detected: Claude Code, and `~/.agents/skills`, which most others read.
 const FALLBACK: [&str; 2] = [CLAUDE_CODE, "codex"];
@@ -91,6 +93,12 @@ fn rows() -> impl Iterator<Item = [&'static str; 6]> {
         let mut cells = line.split('\t');
         std::array::from_fn(|_| cells.next().unwrap_or_default())
     })
+}
+
+/// Whether any agent keeps a project's skills in a folder of this name, such as `.claude`.
+pub fn has_project_folder(name: &str) -> bool {
+    let mut folders = rows().map(|row| row[3]).chain(ALSO_READ.map(|(.., project)| project));
+    folders.any(|folder| folder.strip_suffix("/skills") == Some(name))
 }
 
 /// The variables of this process that move agents' folders.

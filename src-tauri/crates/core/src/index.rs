@@ -14,23 +14,24 @@ use crate::api::{Finding, Review, Rights};
 use crate::files::Listing;
 use crate::recovery::unless_damaged;
 use crate::repo::{Content, Repo};
+use crate::whole::{Sibling, Siblings, builds};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use skillyard_skill::{Reading, Reviewer, SKILL_FILE, Severity, infer_category};
+use skillyard_skill::{Reading, Reviewer, SKILL_FILE, Severity, Skill, infer_category};
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
 /// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 12;
+const FORMAT: u32 = 13;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
     DROP TABLE IF EXISTS vectors; DROP TABLE IF EXISTS edition; DROP TABLE IF EXISTS looks;
     DROP TABLE IF EXISTS stamps; DROP TABLE IF EXISTS secrets;
-    DROP TABLE IF EXISTS survey;
+    DROP TABLE IF EXISTS survey; DROP TABLE IF EXISTS needs;
     CREATE TABLE survey (files TEXT, tip TEXT, whole BLOB);
     CREATE TABLE edition AS SELECT random();
     CREATE TABLE cards (id INTEGER PRIMARY KEY, tree TEXT, name TEXT, card TEXT,
@@ -42,6 +43,7 @@ const SCHEMA: &str = "
     CREATE TABLE looks (folder TEXT PRIMARY KEY, name TEXT, changed INTEGER, stamps TEXT);
     CREATE INDEX changed ON looks (name) WHERE changed;
     CREATE TABLE secrets (tree TEXT PRIMARY KEY, found TEXT);
+    CREATE TABLE needs (sibling TEXT, name TEXT, PRIMARY KEY (sibling, name)) WITHOUT ROWID;
     CREATE TABLE stamps (path TEXT PRIMARY KEY, stamp INTEGER, id TEXT);
 ";
 
@@ -63,8 +65,11 @@ pub struct Card {
     pub has_errors: bool,
     pub findings: usize,
     pub finding_keys: BTreeSet<String>,
-    /// A script of it would silently do nothing if it were started through a link.
-    pub breaks_behind_link: bool,
+    /// The scripts that would silently do nothing if they were started through a link.
+    pub main_modules: Vec<String>,
+    pub siblings: Vec<Sibling>,
+    /// The agents' folders, such as `.claude`, that it has a build for.
+    pub builds: BTreeSet<String>,
     /// The version is damaged, and this says nothing of it. Such a card is not kept.
     #[serde(skip)]
     pub is_unread: bool,
@@ -79,7 +84,11 @@ pub fn review(repo: &Repo, files: &Listing) -> Result<Review> {
 struct Survey {
     reviewer: Reviewer,
     skill_file: Vec<u8>,
-    breaks_behind_link: bool,
+    /// Those of its other builds.
+    spare_skill_files: Vec<Vec<u8>>,
+    main_modules: Vec<String>,
+    siblings: Siblings,
+    builds: BTreeSet<String>,
 }
 
 impl Survey {
@@ -104,7 +113,12 @@ impl Survey {
         if path == SKILL_FILE {
             self.skill_file = start.to_vec();
         }
-        self.breaks_behind_link |= tests_for_main_module(path, start);
+        self.spare_skill_files.extend(builds::is_skill_file(path).then(|| start.to_vec()));
+        match builds::key_of(path) {
+            Some(key) => drop(self.builds.insert(key.to_owned())),
+            None => self.siblings.add(path, start, executable),
+        }
+        self.main_modules.extend(tests_for_main_module(path, start).then(|| path.to_owned()));
         self.reviewer.add(path, start.chain(rest), executable)
     }
 }
@@ -155,8 +169,15 @@ impl Card {
             .is_none_or(|it| it.problems.iter().any(|problem| problem.severity == Severity::Error));
         let skill = reading.map(|reading| reading.skill).unwrap_or_default();
         let (review, bytes) = (shown(survey.reviewer), &survey.skill_file);
+        let rights_of = |skill: &Skill, bytes: &[u8]| {
+            Rights::of(skill, &String::from_utf8_lossy(bytes), !review.scripts.is_empty())
+        };
+        let of_builds = survey
+            .spare_skill_files
+            .iter()
+            .filter_map(|bytes| Some(rights_of(&skillyard_skill::read(bytes, name).ok()?.skill, bytes)));
         Self {
-            rights: Rights::of(&skill, &String::from_utf8_lossy(bytes), !review.scripts.is_empty()),
+            rights: of_builds.fold(rights_of(&skill, bytes), Rights::joined),
             title: if skill.title.is_empty() { name.to_owned() } else { skill.title },
             category_inferred: skill.category.is_none(),
             category: skill.category.unwrap_or_else(|| infer_category(name, &skill.description).to_owned()),
@@ -169,7 +190,9 @@ impl Card {
             is_unread: false,
             findings: review.findings.len(),
             finding_keys: review.findings.iter().map(Finding::key).collect(),
-            breaks_behind_link: survey.breaks_behind_link,
+            main_modules: survey.main_modules,
+            siblings: survey.siblings.finish(name),
+            builds: survey.builds,
             scripts: review.scripts,
         }
     }
@@ -234,8 +257,19 @@ impl Index {
             self.0.prepare_cached("INSERT OR IGNORE INTO cards (tree, name, card) VALUES (?, ?, ?)")?;
         for ((tree, name), card) in cards {
             insert.execute([tree, name, &serde_json::to_string(card)?])?;
+            for sibling in card.siblings.iter().filter(|sibling| sibling.is_needed) {
+                self.0
+                    .prepare_cached("INSERT OR IGNORE INTO needs VALUES (?, ?)")?
+                    .execute([&sibling.name, name])?;
+            }
         }
         Ok(transaction.commit()?)
+    }
+
+    /// The skills of which any version needs this one.
+    pub fn ever_needing(&self, sibling: &str) -> Result<Vec<String>> {
+        let mut statement = self.0.prepare_cached("SELECT name FROM needs WHERE sibling = ?")?;
+        Ok(statement.query_map([sibling], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
     /// The numbers of cards that were made already, which hold as long as the [`Self::edition`] does.

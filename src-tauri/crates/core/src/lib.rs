@@ -48,6 +48,7 @@ mod memory;
 mod merge;
 mod ops;
 mod permissions;
+mod pins;
 mod present;
 mod privacy;
 mod provenance;
@@ -70,6 +71,7 @@ mod upstream;
 mod user_git;
 mod valid;
 mod watch;
+mod whole;
 mod write;
 mod yard;
 

@@ -5,7 +5,7 @@
 use crate::api::{self, Actor};
 use crate::folders::{Scopes, codex, worktrees};
 use crate::write::{Lock, Report, finish_pending};
-use crate::{Config, Result, Yard};
+use crate::{Config, Result, Yard, pins};
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -29,8 +29,8 @@ pub fn start(config: Config, on_change: impl Fn() + Send + 'static) -> Sender<()
             let _ = yard.mending(|| serve_worktrees(&yard));
             let started = Instant::now();
             if started >= due {
+                let _ = serve_agents(&yard);
                 let found = yard.run(api::GetChanges {}).ok();
-                let _ = serve_codex(&yard);
                 due = Instant::now() + (started.elapsed() * REST).min(LONGEST_REST);
                 // After a write the window has looked for itself, and may have missed what is here again now.
                 let has_any = found.as_ref().is_some_and(|it| !it.changed.is_empty() || !it.new.is_empty());
@@ -52,14 +52,18 @@ fn serve_worktrees(yard: &Yard) -> Result<()> {
     Ok(())
 }
 
-/// A project's folder that was written to is no longer the same as the global one, so Codex must see it.
-fn serve_codex(yard: &Yard) -> Result<()> {
+/// What was written to a folder must reach its stand-ins, and makes it no longer the same as another for Codex.
+fn serve_agents(yard: &Yard) -> Result<()> {
     let scopes = Scopes::load(yard)?;
     let names = scopes.manifests().flat_map(|(_, manifest)| manifest.skills.keys().cloned()).collect();
     // A file that may not be edited is a problem of no skill.
-    if codex::problems(yard, &scopes, &names)?.iter().any(|problem| problem.skill.is_some()) {
+    if codex::problems(yard, &scopes, &names)?.iter().any(|problem| problem.skill.is_some())
+        || !pins::problems(yard, &scopes, &names)?.is_empty()
+    {
         let lock = Lock::take(&yard.config)?;
-        codex::keep_in_step(yard, &lock, &Scopes::load(yard)?, &names, &mut Report::default())?;
+        let (scopes, mut report) = (Scopes::load(yard)?, Report::default());
+        pins::keep_in_step(yard, &lock, &scopes, &names, &mut report)?;
+        codex::keep_in_step(yard, &lock, &scopes, &names, &mut report)?;
     }
     Ok(())
 }

@@ -1,13 +1,12 @@
 //! From records to what front ends are shown.
 
-use crate::api::{self, Fields, FixKind, Origin, Problem, Skill, SourceKind, Usage};
+use crate::api::{self, Fields, Origin, Skill, SourceKind, Usage};
 use crate::catalog::{CORE, DRAFT, sort_by_precedence};
-use crate::files::is_occupied;
 use crate::folders::{Assignment, Scopes, Target, assignments};
 use crate::index::Card;
 use crate::remotes::team::{Sharing, Team, team_of};
 use crate::rows::FEW_NAMES;
-use crate::state::{Category, Draft, Entry, Install, Offer, Place, Record, Source, path_key};
+use crate::state::{Category, Draft, Entry, Install, Offer, Record, Source};
 use crate::{Result, Yard};
 use skillyard_fetch::Location;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -160,92 +159,17 @@ impl Yard {
 
     pub(crate) fn usages(&self, scopes: &Scopes, name: &str) -> Result<Vec<Usage>> {
         let assignments = assignments(self, scopes, name)?;
-        let global = assignments.iter().find(|it| it.scope.is_none() && !it.places.is_empty());
-        let latest = self.holder(name)?.and_then(|holder| holder.head).map(|head| head.tree);
         let usage = |assignment: &Assignment| {
-            // A global that follows the latest version overrides a pin with its next publish, if not today.
-            let tree = assignment.target.as_ref().map(Target::tree);
-            let is_held = assignment.pin.is_some() || tree != Some(latest.as_deref());
-            let differs = |global: &Assignment| {
-                global.target.as_ref().map(Target::tree) != tree
-                    || global.pin.is_none() && assignment.pin.is_some()
-            };
             Ok(Usage {
                 project_id: assignment.scope.as_deref().map(|project| scopes.project_id(project)),
                 project: assignment.scope.clone(),
                 pin: self.pin_label(name, assignment.pin.as_ref())?,
                 trying_draft: assignment.target == Some(Target::Draft),
                 version: assignment.target.as_ref().map(|target| target.label().to_owned()),
-                tree: tree.flatten().map(String::from),
-                overridden: assignment.scope.is_some()
-                    && assignment.target.is_some()
-                    && is_held
-                    && global.is_some_and(differs),
+                tree: assignment.target.as_ref().and_then(Target::tree).map(String::from),
                 links: assignment.paths().cloned().collect(),
             })
         };
         assignments.iter().map(usage).collect()
-    }
-
-    /// A warning for each project whose chosen version loses to a global skill of the same name.
-    pub(crate) fn overridden_pins(&self, scopes: &Scopes, name: &str) -> Result<Vec<Problem>> {
-        let mut problems = Vec::new();
-        for usage in self.usages(scopes, name)? {
-            let (Some(project), Some(id), Some(version)) = (usage.project, usage.project_id, usage.version)
-            else {
-                continue;
-            };
-            let overridden = |message, hint| {
-                problem!("pin_overridden", message, hint, project = id, name = name, version = version)
-                    .warning()
-                    .about(name)
-            };
-            if usage.overridden {
-                let message = "{project} wants version {version} of {name}, but {name} is also global, and agents such as Claude Code prefer the global one.";
-                let problem = if self.holder(name)?.map_or(Ok(false), |holder| self.is_core(&holder))? {
-                    overridden(
-                        message,
-                        "A core skill is always global. Pin the global one at the same version.",
-                    )
-                } else {
-                    let global_off = api::SetGlobal { skills: vec![name.to_owned()], on: false };
-                    overridden(message, "Turn global off, and add the skill to the projects that want it.")
-                        .with_fix(FixKind::TurnGlobalOff, global_off)
-                };
-                let pin = api::Pin { skill: name.to_owned(), version: Some(version.clone()), project: None };
-                // A teammate's version 1 is not the user's own version 1.
-                let labelled = self.labelled(name, &version)?.map(|it| it.tree);
-                let locked = scopes.manifest(&project).and_then(|manifest| manifest.locked(name));
-                let is_ambiguous =
-                    locked.is_some_and(|it| it.version == version && Some(&it.tree) != labelled.as_ref());
-                problems.push(
-                    if usage.trying_draft || is_ambiguous {
-                        problem
-                    } else {
-                        problem.with_fix(FixKind::PinGlobal, pin)
-                    }
-                    .at(project),
-                );
-            } else if usage.pin.is_some() {
-                for path in scopes
-                    .folders(&None, &[])
-                    .iter()
-                    .map(|folder| folder.join(name))
-                    .filter(|it| is_occupied(it))
-                {
-                    if self.state.get::<Place>(&path_key(&path))?.is_none() {
-                        let message = "{project} wants version {version} of {name}, but agents such as Claude Code prefer an unmanaged global skill of that name.";
-                        problems.push(
-                            overridden(
-                                message,
-                                "Move that skill out of the agent's folder, or adopt it and turn global off.",
-                            )
-                            .at(path),
-                        );
-                    }
-                }
-            }
-        }
-        Ok(problems)
     }
 }

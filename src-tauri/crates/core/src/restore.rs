@@ -165,11 +165,14 @@ fn trees_in(call: &Call, fetched: &Fetched, name: &str, locked: &Locked) -> Resu
     for start in path.into_iter().chain([""]) {
         for found in call.scan(fetched, start)?.candidates {
             if found.name == upstream_name || locked.path.as_ref() == Some(&found.path) {
-                trees.push(if found.name == name {
-                    found.tree
-                } else {
-                    renamed_tree(&call.repo, &found.tree, name)?
-                });
+                // A lock may name the folder as its author wrote it, as those of the first release all do.
+                for tree in [found.tree, found.as_written] {
+                    trees.push(if found.name == name {
+                        tree
+                    } else {
+                        renamed_tree(&call.repo, &tree, name)?
+                    });
+                }
             }
         }
         if trees.contains(&locked.tree) {

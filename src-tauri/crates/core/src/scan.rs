@@ -1,17 +1,20 @@
 //! Finds the skills in a source. Folders, archives and repositories all come through here, as a folder.
 
+mod relatives;
+
 use crate::api::{Phase, Problem, Skipped};
 use crate::files::{self, is_within, resolve};
 use crate::index::{Card, Key};
 use crate::privacy::{Folder, Private, Screen, notices};
 use crate::repo::Repo;
 use crate::state::{Entry, Mark, Source};
+use crate::whole::{self, SourceFolder};
 use crate::{Call, Config, Options, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use skillyard_fetch::{Context, Fetched, Location};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE, link_name};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -25,12 +28,27 @@ pub struct Candidate {
     /// Its folder or file in the source.
     pub path: String,
     pub tree: String,
+    /// The tree of its folder as it is in the source, before it was made whole.
+    pub as_written: String,
+    /// The paths of the skills that it refers to.
+    pub siblings: BTreeSet<String>,
+    pub role: Role,
+    pub has_builds: bool,
     pub plugin: Option<String>,
     pub nested: bool,
     pub warnings: Vec<Problem>,
     /// Made while its files were at hand, which saves reading them back.
     #[serde(skip)]
     card: Option<Arc<Card>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Own,
+    /// It lies outside the part of the source that was asked for, and a skill in that part refers to it.
+    Sibling,
+    /// One agent's build, which another candidate holds too.
+    Build,
 }
 
 impl Candidate {
@@ -117,6 +135,9 @@ impl Call<'_> {
         } else {
             self.scan_folder(&fetched.root, &fetched.root_name, start, local)?
         };
+        if !start.is_empty() && fetched.root.is_dir() {
+            self.add_siblings(fetched, local, &mut candidates)?;
+        }
         for candidate in &mut candidates {
             let groups = fetched
                 .groups
@@ -150,16 +171,14 @@ impl Call<'_> {
         if !is_markdown(&file_name) {
             return Ok(Default::default());
         }
-        let mut found =
-            match read(&self.repo, folder, name, &[], &|_, _, _| None, Spot::Flat(&file_name, false)) {
-                Ok(found) => Vec::from_iter(found),
-                Err(error) => {
-                    return Ok((
-                        Vec::new(),
-                        vec![Skipped { path: file_name, reason: error.problem().reason() }],
-                    ));
-                }
-            };
+        let source =
+            SourceFolder { root: folder, root_name: name, avoid: &self.config.home, is_local: false };
+        let mut found = match read(&self.repo, &source, &[], &|_, _, _| None, Spot::Flat(&file_name, false)) {
+            Ok(found) => Vec::from_iter(found),
+            Err(error) => {
+                return Ok((Vec::new(), vec![Skipped { path: file_name, reason: error.problem().reason() }]));
+            }
+        };
         let folder_name = crate::manifest::folder_name(folder);
         let is_skill_folder = found.iter().any(|skill| link_name(&folder_name).as_ref() == Some(&skill.name))
             || ["scripts", "references", "assets"].iter().any(|usual| folder.join(usual).is_dir());
@@ -200,14 +219,16 @@ impl Call<'_> {
         spots.sort();
         spots.dedup_by_key(|(folder, _)| *folder);
         let spots: Vec<_> = spots.into_iter().map(|(folder, file)| Spot::Folder(folder, file)).collect();
-        let mut found = self.read_all(&root, root_name, &files, &keeps_out, &spots, &mut skipped)?;
+        let source =
+            SourceFolder { root: &root, root_name, avoid: &self.config.home, is_local: local.is_some() };
+        let mut found = self.read_all(&source, &files, &keeps_out, &spots, &mut skipped)?;
         if found.is_empty() && !files.iter().any(|path| split(path).1 == SKILL_FILE) {
             let flat: Vec<_> = files
                 .iter()
                 .filter(|path| is_markdown(path))
                 .map(|path| Spot::Flat(path, path != start))
                 .collect();
-            found = self.read_all(&root, root_name, &files, &keeps_out, &flat, &mut skipped)?;
+            found = self.read_all(&source, &files, &keeps_out, &flat, &mut skipped)?;
         }
 
         let folders: HashSet<_> = found.iter().map(|skill| skill.path.clone()).collect();
@@ -215,11 +236,16 @@ impl Call<'_> {
             let mut parents = skill.path.match_indices('/').map(|(end, _)| &skill.path[..end]).chain([ROOT]);
             skill.nested = parents.any(|parent| folders.contains(parent));
         }
+        found.sort_by(|a, b| a.name.cmp(&b.name));
+        for namesakes in found.chunk_by_mut(|a, b| a.name == b.name) {
+            relatives::join_builds(&self.repo, namesakes)?;
+        }
         // Of identical skills one stays: the plainest copy.
         let is_linked = |skill: &Candidate| resolve(&root.join(&skill.path)) != root.join(&skill.path);
-        let plainness =
-            |it: &Candidate| (it.nested, is_linked(it), it.path.starts_with('.'), it.path.clone());
-        found.sort_by(|a, b| a.name.cmp(&b.name));
+        let plainness = |it: &Candidate| {
+            let is_lesser = (it.role == Role::Build, it.nested, !it.has_builds);
+            (is_lesser, is_linked(it), it.path.starts_with('.'), it.path.clone())
+        };
         found
             .chunk_by_mut(|a, b| a.name == b.name)
             .for_each(|namesakes| namesakes.sort_by_cached_key(plainness));
@@ -230,8 +256,7 @@ impl Call<'_> {
 
     fn read_all(
         &self,
-        root: &Path,
-        root_name: &str,
+        source: &SourceFolder,
         files: &[String],
         keeps_out: KeepsOut,
         spots: &[Spot],
@@ -245,7 +270,7 @@ impl Call<'_> {
                 done.fetch_add(1, Ordering::Relaxed) + 1,
                 Some(spots.len() as u64),
             );
-            Ok(read(repo, root, root_name, files, keeps_out, spot))
+            Ok(read(repo, source, files, keeps_out, spot))
         })?;
         let mut found = Vec::new();
         for (spot, result) in spots.iter().zip(results) {
@@ -274,13 +299,12 @@ impl Spot<'_> {
 /// `None` if the file turns out to be an ordinary document.
 fn read(
     repo: &Repo,
-    root: &Path,
-    root_name: &str,
+    source: &SourceFolder,
     all_files: &[String],
     keeps_out: KeepsOut,
     spot: Spot,
 ) -> Result<Option<Candidate>> {
-    let skill_file = spot.skill_file();
+    let (SourceFolder { root, root_name, .. }, skill_file) = (*source, spot.skill_file());
     let (path, fallback_name, mut files) = match spot {
         Spot::Folder(folder, _) => {
             let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
@@ -327,8 +351,19 @@ fn read(
     let mut contents = Vec::new();
     let mut listing = repo.write_files_with(files, |content| contents.push(content))?;
     repo.mend_as_read(&mut listing, &reading)?;
-    let tree = repo.write_tree(&listing)?;
-    let is_as_read = reading.repaired.is_none()
+    let as_written = repo.write_tree(&listing)?;
+    contents.retain(|(path, ..)| {
+        listing.contains_key(path) && (path != SKILL_FILE || reading.repaired.is_none())
+    });
+    let is_private = |file: &str| keeps_out(repo, &skill.name, ["", file]).is_some();
+    let completed = match spot {
+        Spot::Folder(folder, _) => {
+            whole::complete(repo, source, [folder, &skill.name], &is_private, &mut listing, &contents)?
+        }
+        Spot::Flat(..) => Default::default(),
+    };
+    let tree = if completed.has_changed { repo.write_tree(&listing)? } else { as_written.clone() };
+    let is_as_read = !completed.has_changed
         && skill.name == fallback_name
         && contents.iter().any(|(path, stored, _)| path == SKILL_FILE && *stored == bytes);
     // A tree that is saved has its card.
@@ -354,5 +389,19 @@ fn read(
         .collect();
     let hint = "If the skill needs it, copy it into its working folder. If it is no secret, allow it and update the skill.";
     warnings.extend(notices::left_out(&name, &private, hint).map(Problem::warning));
-    Ok(Some(Candidate { path: path.to_owned(), tree, card, plugin: None, nested: false, warnings, name }))
+    warnings.extend(completed.problems.into_iter().map(|problem| problem.about(&name)));
+    let (path, siblings, role) = (path.to_owned(), completed.siblings, Role::Own);
+    Ok(Some(Candidate {
+        path,
+        tree,
+        as_written,
+        siblings,
+        role,
+        has_builds: false,
+        card,
+        plugin: None,
+        nested: false,
+        warnings,
+        name,
+    }))
 }

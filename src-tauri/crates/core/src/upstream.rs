@@ -5,7 +5,9 @@ mod succession;
 use crate::api::Origin;
 use crate::files::is_within;
 use crate::scan::{Candidate, ROOT, Scanned, with_network};
-use crate::state::{Base, Draft, EditedCopy, Entry, Head, Install, Offer, Record, Upstream, Version};
+use crate::state::{
+    Adoption, Base, Draft, EditedCopy, Entry, Head, Install, Offer, Record, Upstream, Version,
+};
 use crate::valid::is_id;
 use crate::write::{Transaction, renamed_tree};
 use crate::{Call, Result, Yard, merge, provenance};
@@ -85,15 +87,18 @@ impl Yard {
         candidate: &Candidate,
         scanned: &Scanned,
     ) -> Result<Upstream> {
-        let mut tree = match candidate.name == entry.name {
-            true => candidate.tree.clone(),
-            false => renamed_tree(&self.repo, &candidate.tree, &entry.name)?,
+        let named = |tree: &String| match candidate.name == entry.name {
+            true => Ok(tree.clone()),
+            false => renamed_tree(&self.repo, tree, &entry.name),
         };
+        // An adopted copy is compared with what its author wrote.
+        let (whole, as_written) = (named(&candidate.tree)?, named(&candidate.as_written)?);
+        let mut tree = as_written.clone();
         // A copy that was adopted with edits differs from a source that has not changed.
         if let Some(mut version) = self.head_version(entry)?
             && let Some(edited) = &mut version.edited
             && let Some(hash) = &edited.original_hash
-            && (*hash == tree || provenance::has_hash(&self.repo, &candidate.tree, hash)?)
+            && (*hash == tree || provenance::has_hash(&self.repo, &candidate.as_written, hash)?)
         {
             // Now the untouched files are known, and a later update can merge against them.
             edited.original_hash = Some(std::mem::replace(&mut tree, version.tree.clone()));
@@ -107,6 +112,10 @@ impl Yard {
             if let Some(version) = self.head_version(entry)? {
                 self.state.put_unlogged(&Version { edited: None, ..version })?;
             }
+        }
+        let is_adopted = || self.state.named::<Adoption>(&entry.name).map(|places| !places.is_empty());
+        if tree == as_written && tree != whole && !(entry.tree() == Some(&tree) && is_adopted()?) {
+            tree = whole;
         }
         let Candidate { name, path, plugin, nested, .. } = candidate.clone();
         // Candidates are sorted by name.
@@ -160,7 +169,7 @@ impl Call<'_> {
                 fetched.as_ref().map(|it| it.path().join(&original)).filter(|it| it.is_dir())
             {
                 let found = self.scan_folder(&folder, &version.name, "", None)?.0;
-                original = found.into_iter().find(|it| it.path == ROOT).map_or(original, |it| it.tree);
+                original = found.into_iter().find(|it| it.path == ROOT).map_or(original, |it| it.as_written);
             }
             if self.repo.has(&original) {
                 let is_untouched =

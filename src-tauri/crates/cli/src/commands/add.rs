@@ -23,6 +23,9 @@ pub struct Add {
     /// Only this skill, by name or by its path in the source; can be repeated
     #[arg(long = "skill", short, value_name = "NAME")]
     skills: Vec<String>,
+    /// Leave out this skill, though a chosen one refers to it; can be repeated
+    #[arg(long, value_name = "NAME")]
+    without: Vec<String>,
     /// Only show what the source holds; with --skill, show those skills in full
     #[arg(long, short, conflicts_with_all = ["install", "no_global", "agents", "replace", "alias"])]
     list: bool,
@@ -39,8 +42,8 @@ impl Add {
             return list(session, self.source, &self.skills);
         }
         let install = self.install || self.placement.is_given();
-        let mut request =
-            api::Add { source: self.source, skills: self.skills, install, ..Default::default() };
+        let Self { source, skills, without, .. } = self;
+        let mut request = api::Add { source, skills, without, install, ..Default::default() };
         if session.asks() {
             request = choose(session, request)?;
         }
@@ -82,7 +85,31 @@ fn choose(session: &Session, mut request: api::Add) -> Result<api::Add> {
         let chosen = ask::some_of("Add which skills?", choices)?;
         request.skills = chosen.into_iter().map(|position| scan.found[position].path.clone()).collect();
     }
-    Ok(api::Add { source: scan.id, scanned: true, ..request })
+    choose_companions(session, api::Add { source: scan.id, scanned: true, ..request }, &scan.found)
+}
+
+fn choose_companions(session: &Session, mut request: api::Add, found: &[Found]) -> Result<api::Add> {
+    let api::Add { source: scan, skills, without, .. } = request.clone();
+    let companions = session.read(api::GetCompanions { scan, skills, without })?.companions;
+    if companions.is_empty() {
+        return Ok(request);
+    }
+    let choices = companions.iter().map(|it| {
+        let why = if it.needed { "needed by" } else { "mentioned in" };
+        (format!("{}  [{why} {}]", it.name, it.of), it.taken)
+    });
+    let ticked = ask::any_of("Add these with it?", choices)?;
+    if request.skills.is_empty() {
+        request.skills = found.iter().filter(|it| it.selected).map(|it| it.path.clone()).collect();
+    }
+    for (position, companion) in companions.into_iter().enumerate() {
+        match (ticked.contains(&position), companion.taken) {
+            (true, true) => {}
+            (true, false) => request.skills.push(companion.path),
+            (false, _) => request.without.push(companion.path),
+        }
+    }
+    Ok(request)
 }
 
 fn list(session: &Session, source: String, names: &[String]) -> Done {

@@ -87,6 +87,8 @@ fn describe(page: &mut Page, Shown { detail, folders }: &Shown, connects: String
         ("Needs tools", skill.required_tools.join(", ")),
         ("Connects to", connects),
         ("Access", crate::print::access(skill.access).into()),
+        ("Needs", detail.needs.join(", ")),
+        ("Needed by", detail.needed_by.join(", ")),
         ("Shadows", skill.shadows.clone().unwrap_or_default()),
         ("Shadowed by", skill.shadowed_by.clone().unwrap_or_default()),
         ("Agents", if skill.installed { detail.agents.join(", ") } else { String::new() }),

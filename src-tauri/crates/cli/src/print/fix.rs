@@ -28,7 +28,6 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::MoveAside => "Move it to a backup:",
         FixKind::Adopt => "Adopt it:",
         FixKind::TurnGlobalOff => "Turn global off:",
-        FixKind::PinGlobal => "Pin it globally too:",
         FixKind::Unpin => "Follow the latest:",
         FixKind::Enable => "Enable it:",
         FixKind::SyncProject => "Sync the project:",
@@ -52,6 +51,7 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::AllowFile => "Let it leave:",
         FixKind::Purge => "Purge it:",
         FixKind::RollBack => "Roll back:",
+        FixKind::Add => "Add them:",
         FixKind::Compare => "Compare:",
     }
 }
@@ -129,6 +129,11 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
         _ => match kind {
             FixKind::Install if request["replace"] == true => {
                 [vec!["install"], skills, vec!["--replace"]].concat()
+            }
+            FixKind::Add => {
+                let install = if request["install"] == true { vec!["--install"] } else { Vec::new() };
+                [vec!["add", text("source")?], flag("--skill", "skills"), install, flag("--agent", "agents")]
+                    .concat()
             }
             FixKind::RollBack => vec!["rollback", text("skill")?, text("version")?],
             FixKind::Install => [vec!["install"], skills].concat(),

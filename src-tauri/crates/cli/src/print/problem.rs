@@ -42,6 +42,10 @@ impl Page {
             Severity::Note => accent("note:"),
         };
         self.line([label, strong(place(problem)), plain(&problem.message)]);
+        // The lines of one skill are worth reading. Those of dozens are in the JSON.
+        if whole.is_some_and(|whole| whole.code == "paths_rewritten") {
+            return;
+        }
         self.indented(|page| {
             for detail in problem.details.iter().take(DETAILS_SHOWN) {
                 page.problem_after(detail, Some(problem));

@@ -79,7 +79,6 @@ impl Page {
                 plain(scope(usage)),
                 strong(usage.version.as_deref().or(usage.pin.as_deref()).unwrap_or("not in use")),
                 dim(how),
-                warn("the global skill wins over it").when(usage.overridden),
             ]
         }));
     }

@@ -46,8 +46,10 @@ operations! {
     Add "add" {
         source: String;
         scanned: bool, skills: Vec<String>, install: bool, no_global: bool, agents: Vec<String>,
-        replace: bool, alias: Option<String>
+        replace: bool, alias: Option<String>, without: Vec<String>
     } -> Added = import::add;
+    /// The other skills that `add` would offer with these, from what a scan found.
+    GetCompanions "companions" { scan: String; skills: Vec<String>, without: Vec<String> } -> Companions = import::companions;
     /// Removes a source and all its skills from the Library.
     RemoveSource "remove_source" { source: String; } -> Outcome = library::remove_source;
     /// Fetches the given sources, or all, and reports what changed upstream.

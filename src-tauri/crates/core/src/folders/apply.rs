@@ -1,13 +1,13 @@
 //! Makes the disk match a plan.
 
 use super::aside::{self, Aside};
-use super::checkout::{Checkout, NewFiles, checkout_of, prepare_all};
+use super::checkout::{Checkout, NewFiles, checkout_of, files_of, prepare_all};
 use super::{Action, Plan, Scopes, Stuck, Task, codex, notices, project_git, trial};
 use crate::api::Phase;
 use crate::files::{self, Flush, Staging, create_parent, is_occupied, link_relative, move_path, remove_link};
 use crate::state::{Head, Place, Placement, Record, Scope, Work, path_key};
 use crate::write::{Lock, Report, Step};
-use crate::{Options, Result, Yard};
+use crate::{Options, Result, Yard, pins};
 use skillyard_skill::SKILL_FILE;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -17,41 +17,41 @@ use tempfile::TempDir;
 /// New working folders, written on all cores before the commit. A full disk then refuses the whole operation.
 #[derive(Default)]
 pub struct Staged {
-    /// By the path that each is for, with its tree.
-    folders: HashMap<PathBuf, (String, PathBuf)>,
+    /// By the path that each is for.
+    folders: HashMap<PathBuf, (Work, PathBuf)>,
     _scratch: Option<TempDir>,
 }
 
 impl Staged {
     pub fn for_plan(yard: &Yard, plan: &Plan, options: &Options) -> Result<Self> {
         let brought = plan.tasks.iter().filter(|task| matches!(task.action, Action::Bring { .. }));
-        let new: Vec<_> =
-            brought.filter_map(|it| Some((&it.place.path, &it.place.work.as_ref()?.base))).collect();
+        let new: Vec<_> = brought.filter_map(|it| Some((&it.place.path, it.place.work.as_ref()?))).collect();
         if new.is_empty() {
             return Ok(Self::default());
         }
         let (scratch, done) = (tempfile::tempdir_in(yard.config.scratch())?, AtomicU64::new(0));
         let numbered: Vec<_> = new.into_iter().enumerate().collect();
-        let folders = yard.repo.in_parallel(&numbered, |repo, (number, (path, version))| {
+        let folders = yard.repo.in_parallel(&numbered, |repo, (number, (path, work))| {
             options.stop_if_cancelled()?;
             let folder = scratch.path().join(number.to_string());
-            repo.write_out(&repo.listing(&version.tree)?, &folder)?;
+            repo.write_out(&files_of(repo, work)?, &folder)?;
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
             options.report(Phase::Unpacking, done, Some(numbered.len() as u64));
-            Ok(((*path).clone(), (version.tree.clone(), folder)))
+            Ok(((*path).clone(), ((*work).clone(), folder)))
         })?;
         Flush::all_of(scratch.path())?;
         Ok(Self { folders: folders.into_iter().collect(), _scratch: Some(scratch) })
     }
 
     /// The folder appears whole or not at all.
-    pub fn put(&self, yard: &Yard, version: &Head, path: &Path) -> Result<()> {
-        if let Some((_, folder)) = self.folders.get(path).filter(|(tree, _)| *tree == version.tree) {
+    pub fn put(&self, yard: &Yard, work: &Work, path: &Path) -> Result<()> {
+        let is_same = |staged: &Work| staged.base.tree == work.base.tree && staged.build == work.build;
+        if let Some((_, folder)) = self.folders.get(path).filter(|(staged, _)| is_same(staged)) {
             return move_path(folder, path);
         }
         let scratch = tempfile::tempdir_in(yard.config.scratch())?;
         let folder = scratch.path().join("new");
-        yard.repo.write_out(&yard.repo.listing(&version.tree)?, &folder)?;
+        yard.repo.write_out(&files_of(&yard.repo, work)?, &folder)?;
         Flush::all_of(&folder)?;
         move_path(&folder, path)
     }
@@ -78,7 +78,7 @@ pub fn reconcile(
     let leaving = plan.tasks.iter().filter(|task| matches!(task.action, Action::TakeAway { .. }));
     let noted = aside::note_ahead(yard, leaving.map(|task| &task.place));
     let due = plan.tasks.iter().filter_map(|Task { action, place, .. }| match action {
-        Action::Checkout { to } => Some((place, &to.base)),
+        Action::Checkout { to } => Some((place, to)),
         _ => None,
     });
     let prepared = prepare_all(yard, due);
@@ -107,6 +107,7 @@ pub fn reconcile(
     remove_empty_agent_folders(&scopes, &plan);
     transaction.commit()?;
 
+    pins::keep_in_step(yard, lock, &scopes, names, report)?;
     codex::keep_in_step(yard, lock, &scopes, names, report)?;
     scopes.runs.follow_folders(yard, names)?;
     if !yard.config.aside().exists() {
@@ -221,7 +222,7 @@ impl Worker<'_> {
         let mut returning = waiting.into_iter().next();
         let placed = match &mut returning {
             Some(aside) => aside.bring_back(path),
-            None => self.staged.put(yard, &wanted.base, path),
+            None => self.staged.put(yard, wanted, path),
         };
         if let Some(text) = link.filter(|_| placed.is_err() && !is_occupied(path)) {
             // The agent then goes on with what it had.
@@ -238,7 +239,7 @@ impl Worker<'_> {
         let yard = self.yard;
         let Some(work) = &place.work else { return Ok(()) };
         let (checkout, new_files) = self.prepared.remove(&place.path).unzip();
-        let checkout = checkout.map_or_else(|| checkout_of(yard, place, work, &to.base), Ok)?;
+        let checkout = checkout.map_or_else(|| checkout_of(yard, place, work, to), Ok)?;
         if !checkout.conflicts.is_empty() {
             let stuck = Stuck { place: place.clone(), version: to.base.clone(), files: checkout.conflicts };
             self.report.warnings.push(notices::conflict(yard, &stuck));
@@ -295,7 +296,7 @@ impl Worker<'_> {
 /// A folder whose changes conflict with that version stays as it is.
 pub fn put_back(yard: &Yard, lock: &Lock, place: &Place, version: &Head) -> Result<()> {
     let Some(work) = place.work.as_ref().filter(|_| place.is_there()) else { return Ok(()) };
-    let checkout = checkout_of(yard, place, work, version)?;
+    let checkout = checkout_of(yard, place, work, &Work { base: version.clone(), ..work.clone() })?;
     if checkout.conflicts.is_empty() { checkout.carry_out(yard, lock, &place.name) } else { Ok(()) }
 }
 

@@ -5,7 +5,8 @@ use crate::files::{self, Blob, Flush, Listing, Staging, is_occupied, is_within, 
 use crate::merge::merge_file;
 use crate::privacy::Purged;
 use crate::repo::{FOLDER, Repo, SNAPSHOTS};
-use crate::state::{Head, Place, Work};
+use crate::state::{Place, Work};
+use crate::whole::builds::as_built;
 use crate::write::Lock;
 use crate::{Result, Yard};
 use skillyard_skill::SKILL_FILE;
@@ -44,7 +45,7 @@ pub struct NewFiles {
 /// Prepares these checkouts, by path, with one flush for all. Any that fails is left out, to be tried by itself.
 pub(super) fn prepare_all<'a>(
     yard: &Yard,
-    due: impl Iterator<Item = (&'a Place, &'a Head)>,
+    due: impl Iterator<Item = (&'a Place, &'a Work)>,
 ) -> HashMap<PathBuf, (Checkout, NewFiles)> {
     let (mut prepared, mut folders, mut flush) = (HashMap::new(), BTreeSet::new(), Flush::default());
     let due: Vec<_> = due.map(|(place, to)| (place, to, resolve(&place.path))).collect();
@@ -238,9 +239,14 @@ pub(super) fn is_emptied(folder: &Path, files: &Listing) -> bool {
     !files.keys().map(String::as_str).chain(["skill.md"]).any(|path| is_occupied(&folder.join(path)))
 }
 
+/// What a folder was given, by the paths that it has there.
+pub fn files_of(repo: &Repo, work: &Work) -> Result<Listing> {
+    Ok(as_built(repo.listing(&work.base.tree)?, work.build.as_deref()))
+}
+
 /// From a folder's base to a version. Its files that were spared, or all gone, count as never written.
-pub(super) fn checkout_of(yard: &Yard, place: &Place, work: &Work, to: &Head) -> Result<Checkout> {
-    let mut from = yard.repo.listing(&work.base.tree)?;
+pub(super) fn checkout_of(yard: &Yard, place: &Place, work: &Work, to: &Work) -> Result<Checkout> {
+    let mut from = files_of(&yard.repo, work)?;
     if is_emptied(&place.path, &from) {
         from.clear();
     }
@@ -250,10 +256,10 @@ pub(super) fn checkout_of(yard: &Yard, place: &Place, work: &Work, to: &Head) ->
     for Purged { path, blob, .. } in yard.state.named::<Purged>(&place.name)? {
         if let Found::File(found) = Reader::new(&place.name, &place.path).find(&path, None)?
             && found.id == blob
-            && yard.repo.id_at(&to.tree, &path)?.is_some()
+            && yard.repo.id_at(&to.base.tree, &path)?.is_some()
         {
             from.entry(path).or_insert(found);
         }
     }
-    Checkout::prepare(&yard.repo, &place.name, &place.path, [&from, &yard.repo.listing(&to.tree)?], &local)
+    Checkout::prepare(&yard.repo, &place.name, &place.path, [&from, &files_of(&yard.repo, to)?], &local)
 }

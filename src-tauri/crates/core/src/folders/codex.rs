@@ -1,7 +1,7 @@
 //! Codex lists each real folder, so it would list a skill twice in a project that has it beside the global one.
 //!
-//! While the two folders hold the same, an entry in the user's `config.toml` turns the project's off. Codex heeds no
-//! such entry in a project's own file.
+//! While the two folders hold the same, an entry in the user's `config.toml` turns the project's off. While they hold
+//! different versions, one turns the global one off. Codex heeds no such entry in a project's own file.
 
 use super::Scopes;
 use super::look::{Look, is_as_base};
@@ -12,7 +12,7 @@ use crate::manifest::folder_name;
 use crate::servers::{CODEX, ConfigFile, Found, Switches};
 use crate::state::{Install, Place, Record, path_key};
 use crate::write::{Lock, Report};
-use crate::{Error, Result, Yard};
+use crate::{Error, Result, Yard, pins};
 use serde::{Deserialize, Serialize};
 use skillyard_skill::SKILL_FILE;
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,7 +29,7 @@ crate::state::records! {
     SwitchFile "switch_file" |it| path_key(&it.path), "";
 }
 
-/// A project's folder that holds just what a global one does. Each is given by its resolved `SKILL.md`.
+/// A folder that Codex is to pass over, and the global one of its skill. Each is given by its resolved `SKILL.md`.
 struct Double {
     name: String,
     file: PathBuf,
@@ -44,11 +44,6 @@ struct Edit {
     /// The file as it is to be.
     edited: Result<ConfigFile>,
     keeps_any: bool,
-}
-
-fn is_declared(scopes: &Scopes, name: &str) -> bool {
-    let projects = scopes.projects.keys().chain(scopes.worktrees.keys());
-    projects.filter_map(|it| scopes.manifest(it)).any(|manifest| manifest.skills.contains_key(name))
 }
 
 fn doubles_of(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Double>> {
@@ -91,10 +86,24 @@ fn doubles_of(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Vec<Double>> {
 
 fn doubles<'a>(yard: &Yard, scopes: &Scopes, names: impl Iterator<Item = &'a String>) -> Result<Vec<Double>> {
     let mut doubles = Vec::new();
-    for name in names.filter(|name| is_declared(scopes, name)) {
-        doubles.append(&mut doubles_of(yard, scopes, name)?);
+    for name in names.filter(|name| scopes.is_in_a_project(yard, name)) {
+        let contested = pins::turned_off_for_codex(yard, scopes, name)?;
+        if contested.is_empty() {
+            doubles.append(&mut doubles_of(yard, scopes, name)?);
+        }
+        doubles.extend(contested.into_iter().map(|file| Double {
+            name: name.clone(),
+            global: file.clone(),
+            file,
+        }));
     }
     Ok(doubles)
+}
+
+/// Whether an entry of the user's own is about this skill.
+pub fn user_has_set(yard: &Yard, scopes: &Scopes, name: &str, file: &Path) -> bool {
+    let config = CODEX.path(&yard.config, &scopes.roster.settings.env, None);
+    Switches::read(&config).is_ok_and(|switches| switches.user_has_set(name, &[file]))
 }
 
 fn name_at(yard: &Yard, file: &Path) -> Result<String> {
@@ -203,8 +212,8 @@ pub fn problems(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Resul
                 continue;
             }
         };
-        let twice = "Codex lists {name} twice: the global one, and the same at {path}.";
-        let off = "{config} still keeps Codex from the {name} at {path}, which is no longer the same as a global one.";
+        let twice = "Codex lists {name} twice in a project, and should pass over {path}.";
+        let off = "{config} still keeps Codex from the {name} at {path}, though nothing takes its place.";
         for (files, code, message) in [(missing, "listed_twice", twice), (stale, "codex_switch_stale", off)] {
             for (file, name) in files {
                 let folder = file.parent().unwrap_or(&file);

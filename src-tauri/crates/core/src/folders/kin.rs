@@ -37,7 +37,12 @@ fn base_since(yard: &Yard, version: &Version) -> Result<Option<Base>> {
 
 /// What is recorded of a folder that is given this version.
 pub fn work_at(yard: &Yard, name: &str, version: &Head) -> Result<Work> {
-    Ok(Work { base: version.clone(), kin: kin_of(yard, name, &version.tree)?, spared: BTreeSet::new() })
+    Ok(Work {
+        base: version.clone(),
+        kin: kin_of(yard, name, &version.tree)?,
+        spared: BTreeSet::new(),
+        build: None,
+    })
 }
 
 pub fn is_kin(yard: &Yard, name: &str, old: &Work, new: &Work) -> Result<bool> {

@@ -1,7 +1,7 @@
 //! Which of the agents' folders a skill goes into: as few as let each agent see it once.
 
 use super::{Scopes, Target};
-use crate::agents::{Agent, CLAUDE_CODE, refuse_overlap};
+use crate::agents::{Agent, CLAUDE_CODE, CODEX, refuse_overlap};
 use crate::state::{Adoption, Place, Placement, Scope};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
@@ -19,11 +19,22 @@ pub struct Spot {
     /// The user had the skill here, so a real folder stays one.
     pub is_adopted: bool,
     pub is_vendored: bool,
+    /// The build that its agent gets, where a version has several.
+    pub build: Option<String>,
+}
+
+const SHARED_FOLDER: &str = ".agents/skills";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sharing {
+    Together,
+    /// Each agent has a folder to itself if it can, since they get different builds.
+    Apart,
 }
 
 impl Spot {
     pub fn at(path: PathBuf) -> Self {
-        Self { path, must_be_real: false, is_own: false, is_adopted: false, is_vendored: false }
+        Self { path, must_be_real: false, is_own: false, is_adopted: false, is_vendored: false, build: None }
     }
 }
 
@@ -40,27 +51,53 @@ impl Scopes {
     }
 
     /// Adds a path for each agent that reads none of `paths` yet. Those that read only their own come first.
-    fn cover(&self, scope: &Scope, agents: &[String], name: &str, paths: &mut Vec<PathBuf>) {
+    fn cover(
+        &self,
+        scope: &Scope,
+        agents: &[String],
+        name: &str,
+        paths: &mut Vec<PathBuf>,
+        sharing: Sharing,
+    ) {
+        let project = scope.as_deref();
+        let apart = |agent: &Agent| {
+            let shares = agent.folder_in(project).is_some_and(|folder| folder.ends_with(SHARED_FOLDER));
+            agent.other_folder_in(project).filter(|_| shares && sharing == Sharing::Apart)
+        };
         let mut agents: Vec<_> = self.roster.chosen(agents).collect();
-        agents.sort_by_key(|agent| agent.borrowed_folders(scope.as_deref()).count());
+        agents.sort_by_key(|agent| (agent.borrowed_folders(project).count(), apart(agent).is_some()));
         for agent in agents {
             if !paths.iter().any(|path| self.reads(agent, scope, path)) {
-                paths.extend(agent.folder_in(scope.as_deref()).map(|folder| self.resolve(folder).join(name)));
+                let folder = apart(agent).or_else(|| agent.folder_in(project));
+                paths.extend(folder.map(|folder| self.resolve(folder).join(name)));
             }
         }
+    }
+
+    /// Of these builds, the one for the agent whose folder `path` is in.
+    fn build_at(&self, scope: &Scope, path: &Path, builds: &BTreeSet<String>) -> Option<String> {
+        let is_shared = |agent: &Agent| agent.id == CODEX && self.is_in_usual_folder(agent, scope, path);
+        let owners = || self.roster.agents.iter().filter(|agent| self.owns(agent, scope, path));
+        let folders = owners().flat_map(|agent| agent.project_folder.iter().chain(&agent.also_read.1));
+        let key = folders.filter_map(|folder| builds.get(folder.split('/').next()?)).next();
+        key.filter(|_| !owners().any(is_shared)).cloned()
+    }
+
+    fn is_in_usual_folder(&self, agent: &Agent, scope: &Scope, path: &Path) -> bool {
+        agent.folder_in(scope.as_deref()).is_some_and(|folder| path.starts_with(self.resolve(folder)))
     }
 
     /// The resolved folders that a new skill of these agents goes into.
     pub fn folders(&self, scope: &Scope, agents: &[String]) -> Vec<PathBuf> {
         let mut paths = Vec::new();
-        self.cover(scope, agents, "skill", &mut paths);
+        self.cover(scope, agents, "skill", &mut paths, Sharing::Together);
         paths.iter().filter_map(|path| path.parent()).map(Path::to_owned).collect()
     }
 
     /// Whether a skill at just these paths is where these agents would have it anyway.
     pub fn is_usual(&self, scope: &Scope, agents: &[String], paths: &[PathBuf]) -> bool {
         let mut covered = paths.to_vec();
-        self.cover(scope, agents, "skill", &mut covered);
+        self.cover(scope, agents, "skill", &mut covered, Sharing::Together);
         covered == paths && paths.iter().all(|path| self.is_owned(scope, agents, path))
     }
 
@@ -72,8 +109,7 @@ impl Scopes {
     pub fn preference(&self, scope: &Scope, path: &Path) -> usize {
         let is_of = |id: &str| {
             let agent = self.roster.agents.iter().find(|agent| agent.id == id);
-            let folder = agent.and_then(|agent| agent.folder_in(scope.as_deref()));
-            folder.is_some_and(|folder| path.starts_with(self.resolve(folder)))
+            agent.is_some_and(|agent| self.is_in_usual_folder(agent, scope, path))
         };
         [CLAUDE_CODE, "codex"].into_iter().position(is_of).unwrap_or(usize::MAX)
     }
@@ -90,16 +126,22 @@ pub(super) fn spots(
     let adoption = yard.state.get::<Adoption>(&Placement::key_of(name, scope))?;
     let places = yard.state.placed::<Place>(name, scope)?;
     let had = places.iter().filter(|place| place.work.is_some()).map(|place| &place.path);
+    let card =
+        target.tree().map(|tree| yard.index.card(&yard.repo, tree, name)).transpose()?.unwrap_or_default();
+    let sharing = if card.builds.is_empty() { Sharing::Together } else { Sharing::Apart };
     let usual = usual_spots(yard, scopes, scope, agents);
     let mut spots: Vec<_> =
-        usual.iter().map(|spot| Spot { path: spot.path.with_file_name(name), ..*spot }).collect();
-    if adoption.is_some() || had.clone().any(|path| spots.iter().all(|spot| spot.path != *path)) {
-        spots = arrange(yard, scopes, name, scope, agents, adoption, had.collect());
+        usual.iter().map(|spot| Spot { path: spot.path.with_file_name(name), ..spot.clone() }).collect();
+    let is_unusual = had.clone().any(|path| spots.iter().all(|spot| spot.path != *path));
+    if adoption.is_some() || is_unusual || sharing == Sharing::Apart {
+        let paths = paths_for(scopes, name, scope, agents, adoption.as_ref(), had.collect(), sharing);
+        spots = arrange(yard, scopes, scope, agents, adoption.as_ref(), paths);
     }
-    if let Some(tree) = target.tree().filter(|_| spots.len() > 1)
-        && yard.index.card(&yard.repo, tree, name)?.breaks_behind_link
-    {
+    if spots.len() > 1 && (!card.main_modules.is_empty() || sharing == Sharing::Apart) {
         spots.iter_mut().for_each(|spot| spot.must_be_real |= !spot.is_adopted);
+    }
+    for spot in spots.iter_mut().filter(|_| sharing == Sharing::Apart) {
+        spot.build = scopes.build_at(scope, &spot.path, &card.builds);
     }
     Ok(spots)
 }
@@ -107,23 +149,24 @@ pub(super) fn spots(
 /// They are the same for most skills, and are worked out once.
 fn usual_spots(yard: &Yard, scopes: &Scopes, scope: &Scope, agents: &[String]) -> Rc<[Spot]> {
     let mut known = scopes.usual_spots.borrow_mut();
-    let make = || arrange(yard, scopes, "skill", scope, agents, None, Vec::new()).into();
+    let make = || {
+        let paths = paths_for(scopes, "skill", scope, agents, None, Vec::new(), Sharing::Together);
+        arrange(yard, scopes, scope, agents, None, paths).into()
+    };
     known.entry((scope.clone(), agents.to_vec())).or_insert_with(make).clone()
 }
 
 /// A folder that the skill `had` keeps its path for as long as its agent has the skill.
-fn arrange(
-    yard: &Yard,
+fn paths_for(
     scopes: &Scopes,
     name: &str,
     scope: &Scope,
     agents: &[String],
-    adoption: Option<Adoption>,
+    adoption: Option<&Adoption>,
     had: Vec<&PathBuf>,
-) -> Vec<Spot> {
-    let adopted = adoption.iter().flat_map(|adoption| &adoption.paths);
-    let adopted: Vec<_> = adopted.map(|path| scopes.resolve_parent(path)).collect();
-    let mut paths = adopted.clone();
+    sharing: Sharing,
+) -> Vec<PathBuf> {
+    let mut paths = adopted_paths(scopes, adoption);
     if !adoption.is_some_and(|adoption| adoption.is_exclusive) {
         for path in had.into_iter().map(|path| scopes.resolve_parent(path)) {
             if !paths.contains(&path) {
@@ -131,8 +174,24 @@ fn arrange(
             }
         }
         paths.retain(|path| scopes.is_owned(scope, agents, path));
-        scopes.cover(scope, agents, name, &mut paths);
+        scopes.cover(scope, agents, name, &mut paths, sharing);
     }
+    paths
+}
+
+fn adopted_paths(scopes: &Scopes, adoption: Option<&Adoption>) -> Vec<PathBuf> {
+    adoption.iter().flat_map(|adoption| &adoption.paths).map(|path| scopes.resolve_parent(path)).collect()
+}
+
+fn arrange(
+    yard: &Yard,
+    scopes: &Scopes,
+    scope: &Scope,
+    agents: &[String],
+    adoption: Option<&Adoption>,
+    mut paths: Vec<PathBuf>,
+) -> Vec<Spot> {
+    let adopted = adopted_paths(scopes, adoption);
     paths.retain(|path| path.parent().is_some_and(|folder| refuse_overlap(&yard.config, folder).is_ok()));
     paths.sort_by_cached_key(|path| scopes.preference(scope, path));
 

@@ -4,6 +4,7 @@ use crate::files::{Blob, Listing, execute_bit, is_litter, is_staging, steps, wit
 use crate::recovery::unless_damaged;
 use crate::repo::{self, Repo};
 use crate::state::{MarkedLocal, Place, Record, Taken, Work};
+use crate::whole::builds::{Swaps, as_built};
 use crate::{Result, Yard};
 use serde::{Deserialize, Serialize};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE};
@@ -150,6 +151,15 @@ impl<'a> Reader<'a> {
         }
         Ok(changed)
     }
+
+    /// The same for a folder that has one of the builds in `base`. The paths are those in `base`.
+    pub fn changes_to(&mut self, work: &Work, base: &Listing, local: &BTreeSet<String>) -> Result<Changed> {
+        if work.build.is_none() {
+            return self.changes(base, local);
+        }
+        let swaps = Swaps::of(base, work.build.as_deref());
+        Ok(swaps.all(self.changes(&swaps.all(base.clone()), local)?))
+    }
 }
 
 pub type Changed = BTreeMap<String, Option<Blob>>;
@@ -186,7 +196,7 @@ impl Look {
         let Some(work) = place.work.clone().filter(|_| place.is_there()) else { return Ok(None) };
         let base = yard.repo.listing(&work.base.tree)?;
         let local = local_paths(yard, &place.name, &work)?;
-        let changed = Reader::new(&place.name, &place.path).changes(&base, &local)?;
+        let changed = Reader::new(&place.name, &place.path).changes_to(&work, &base, &local)?;
         Ok(Some(Self { place: place.clone(), work, base, changed }))
     }
 
@@ -198,10 +208,10 @@ impl Look {
     /// Its base with its changes, which are now in the repository.
     pub fn stored(&self, repo: &Repo) -> Result<Listing> {
         let reader = Reader::new(&self.place.name, &self.place.path);
-        let mut files = self.base.clone();
+        let (mut files, swaps) = (self.base.clone(), Swaps::of(&self.base, self.work.build.as_deref()));
         for (path, found) in &self.changed {
             match found {
-                Some(found) => files.insert(path.clone(), reader.store(repo, path, found)?),
+                Some(found) => files.insert(path.clone(), reader.store(repo, swaps.path(path), found)?),
                 None => files.remove(path),
             };
         }
@@ -234,8 +244,14 @@ pub fn local_entries<'a>(folder: &'a Path, base: &'a Listing) -> impl Iterator<I
 }
 
 /// How a real folder with nothing local in it differs from a tree. None for any other, or if it cannot be read.
-fn changes_without_local(repo: &Repo, name: &str, folder: &Path, tree: &str) -> Option<Changed> {
-    let files = repo.listing(tree).ok()?;
+fn changes_without_local(
+    repo: &Repo,
+    name: &str,
+    folder: &Path,
+    tree: &str,
+    build: Option<&str>,
+) -> Option<Changed> {
+    let files = as_built(repo.listing(tree).ok()?, build);
     if folder.is_symlink() || local_entries(folder, &files).next().is_some() {
         return None;
     }
@@ -244,13 +260,14 @@ fn changes_without_local(repo: &Repo, name: &str, folder: &Path, tree: &str) -> 
 
 /// Whether git has all that is in a folder. One that cannot be read is not known to be so.
 pub fn is_as_base(repo: &Repo, name: &str, folder: &Path, work: &Work) -> bool {
-    changes_without_local(repo, name, folder, &work.base.tree).is_some_and(|changed| changed.is_empty())
+    changes_without_local(repo, name, folder, &work.base.tree, work.build.as_deref())
+        .is_some_and(|changed| changed.is_empty())
         && repo.is_intact(&work.base.tree)
 }
 
 /// Whether a folder has nothing but files of this tree, though perhaps not all of them.
 pub fn is_part_of(repo: &Repo, name: &str, folder: &Path, tree: &str) -> bool {
-    changes_without_local(repo, name, folder, tree)
+    changes_without_local(repo, name, folder, tree, None)
         .is_some_and(|changed| changed.values().all(Option::is_none))
         && repo.is_intact(tree)
 }

@@ -21,7 +21,7 @@ pub use apply::{Staged, put_back, reconcile, vacate};
 pub use kin::{ADOPTED, is_kin, work_at};
 pub use layout::{Spot, readers};
 pub use notices::IN_THE_WAY;
-pub use occupant::held_version;
+pub use occupant::{held_version, holds};
 pub use plan::{Action, Assumed, Plan, Stuck, Task};
 pub use scopes::Scopes;
 pub use wanted::{Assignment, Target, assignments, versions, with_worktrees};

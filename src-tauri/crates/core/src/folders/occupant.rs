@@ -6,6 +6,7 @@ use super::{Scopes, is_kin, work_at};
 use crate::files::{Listing, aim_of, resolve};
 use crate::recovery::unless_damaged;
 use crate::state::{Head, Place, Scope, Version, Work, path_key};
+use crate::whole::builds::as_built;
 use crate::{Result, Yard, upgrade};
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
@@ -128,6 +129,14 @@ impl Subject<'_> {
             .get::<Place>(&path_key(&resolve(path)))?
             .is_some_and(|place| place.name != self.name || is_link);
         let files = self.yard.repo.listing(&wanted.tree)?;
+        for build in self.yard.index.card(&self.yard.repo, &wanted.tree, self.name)?.builds {
+            if !is_anothers && holds(self.name, path, &as_built(files.clone(), Some(&build))) {
+                return Ok(Occupant::Folder(Work {
+                    build: Some(build),
+                    ..work_at(self.yard, self.name, wanted)?
+                }));
+            }
+        }
         let version = match held_version(self.yard, self.name, path)? {
             _ if is_anothers => None,
             Some(held) if held.tree == wanted.tree => Some(wanted.clone()),

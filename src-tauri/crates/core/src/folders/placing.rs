@@ -103,7 +103,7 @@ impl Planner<'_> {
             };
             if let (Occupant::Folder(work), Some(base)) = (&mut occupant, self.assumed.bases.get(&spot.path))
             {
-                *work = work_at(self.yard, subject.name, base)?;
+                *work = Work { build: work.build.take(), ..work_at(self.yard, subject.name, base)? };
             }
             // What the project's git has there is the vendored skill, whatever was done to it.
             if let Some(version) =
@@ -164,7 +164,9 @@ impl Planner<'_> {
             && sites.iter().all(|it| is_right(it) && !it.spot.must_be_real);
         // Working out its kin would be most of the cost of a plan with nothing to do.
         let wanted = match is_settled {
-            true => Work { base: version.clone(), kin: BTreeSet::new(), spared: BTreeSet::new() },
+            true => {
+                Work { base: version.clone(), kin: BTreeSet::new(), spared: BTreeSet::new(), build: None }
+            }
             false => work_at(yard, name, version)?,
         };
         for site in &mut sites {
@@ -196,10 +198,11 @@ impl Planner<'_> {
         }
         sites[..=main].rotate_right(1);
         for (at, site) in sites.iter().enumerate() {
+            let wanted = Work { build: site.spot.build.clone(), ..wanted.clone() };
             if let Occupant::Folder(work) = &site.occupant {
                 self.keep(subject, site, work, &wanted)?;
             } else if at == 0 || site.spot.must_be_real || is_awaited(site) {
-                let place = Place { target: None, work: Some(wanted.clone()), ..place_at(subject, site) };
+                let place = Place { target: None, work: Some(wanted), ..place_at(subject, site) };
                 self.add(
                     Action::Bring { from_anywhere: at == 0 && !sites.iter().any(is_awaited) },
                     place,
@@ -262,7 +265,7 @@ impl Planner<'_> {
         let lacks_files = work.spared.iter().any(|path| is_absent(path))
             || is_absent(SKILL_FILE) && is_emptied(&place.path, &yard.repo.listing(&work.base.tree)?);
         let is_refiled = self.assumed.refiled.contains(&place.path);
-        if work.base.tree == wanted.base.tree && !lacks_files {
+        if work.base.tree == wanted.base.tree && work.build == wanted.build && !lacks_files {
             let kin = if work.base == wanted.base { work.kin.clone() } else { &work.kin | &wanted.kin };
             let place =
                 Place { work: Some(Work { base: wanted.base.clone(), kin, ..work.clone() }), ..place };
@@ -274,7 +277,7 @@ impl Planner<'_> {
             return Ok(());
         }
         // One that cannot be read fails when it is carried out, and is reported then.
-        let checkout = checkout_of(yard, &place, work, &wanted.base).ok();
+        let checkout = checkout_of(yard, &place, work, wanted).ok();
         if site.spot.is_vendored && !is_refiled && checkout.as_ref().is_some_and(Checkout::is_done) {
             let work = Work { spared: work.spared.clone(), ..work_at(yard, subject.name, &wanted.base)? };
             self.add(Action::Record, Place { work: Some(work), ..place }, false);
@@ -282,7 +285,8 @@ impl Planner<'_> {
         }
         let conflicts = checkout.map(|checkout| checkout.conflicts).unwrap_or_default();
         if conflicts.is_empty() || is_refiled {
-            self.add(Action::Checkout { to: work_at(yard, subject.name, &wanted.base)? }, place, true);
+            let to = Work { build: wanted.build.clone(), ..work_at(yard, subject.name, &wanted.base)? };
+            self.add(Action::Checkout { to }, place, true);
             return Ok(());
         }
         if site.recorded.as_ref() != Some(&place) {

@@ -6,7 +6,7 @@ use crate::agents::Roster;
 use crate::files::{self, Listing, resolve, rewrite_file, with_slashes};
 use crate::state::{Adoption, LeftAlone, Place, Worktree, path_key};
 use crate::user_git::{WorkTree, git};
-use crate::{Config, Result, Yard, lock};
+use crate::{Config, Result, Yard, lock, pins};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
@@ -51,6 +51,12 @@ pub fn is_as_committed(config: &Config, project: &Path, folder: &Path) -> bool {
 pub fn hide(config: &Config, place: &Place) -> Result<()> {
     let Some(project) = &place.scope else { return Ok(()) };
     update_index(config, project, "--skip-worktree", &tracked_files(config, project, &place.path))
+}
+
+/// Has git pass over the changes to a tracked file, or see them again.
+pub fn overlook(config: &Config, project: &Path, file: &Path, is_on: bool) -> Result<()> {
+    let option = if is_on { "--skip-worktree" } else { "--no-skip-worktree" };
+    update_index(config, project, option, &tracked_files(config, project, file))
 }
 
 /// In the agents' folders that hold these places. Without a git that works there is nothing to hide or commit.
@@ -152,6 +158,8 @@ pub fn keep_in_step(yard: &Yard, project: &Path) -> Result<()> {
             }
         }
     }
+    let for_pins = pins::kept_out_of_git(yard, project)?;
+    lines.extend(for_pins.iter().filter_map(|path| pattern(path.strip_prefix(&top).ok()?)));
     write_block(&common.join("info/exclude"), &block_of(project), &lines)?;
     show_again(&yard.config, project, &paths)?;
 

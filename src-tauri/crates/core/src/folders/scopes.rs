@@ -67,6 +67,9 @@ impl Scopes {
             };
             scopes.worktrees.insert(path, files);
         }
+        for manifest in scopes.projects.values_mut().flatten() {
+            yard.complete_stages(manifest)?;
+        }
         scopes.runs.narrow(&mut scopes.stages);
         Ok(scopes)
     }
@@ -104,6 +107,13 @@ impl Scopes {
     pub fn stage_in_use(&self, project: &Path) -> Option<&Stage> {
         let id = self.stages.get(project)?;
         self.manifest(project)?.stages.iter().find(|stage| stage.id == *id)
+    }
+
+    /// Whether any project declares this skill, or may be trying its draft.
+    pub fn is_in_a_project(&self, yard: &Yard, name: &str) -> bool {
+        let projects = self.projects.keys().chain(self.worktrees.keys());
+        projects.filter_map(|it| self.manifest(it)).any(|manifest| manifest.skills.contains_key(name))
+            || !self.projects.is_empty() && yard.config.draft(name).is_dir()
     }
 
     pub fn project_id(&self, project: &Path) -> String {

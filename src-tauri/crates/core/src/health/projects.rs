@@ -180,13 +180,12 @@ pub fn of_project(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Probl
         of_folders(yard, scopes, &names)?.into_iter().filter(|(scope, _)| scope.as_deref() == Some(path));
     problems.extend(links.map(|(_, it)| if it.fixes.is_empty() { syncable(it, path) } else { it }));
     problems.extend(crate::servers::of_servers(yard, scopes, &names, Some(path))?);
-    let id = scopes.project_id(path);
     for name in &names {
         let withdrawn = crate::remotes::team::warnings::withdrawn_in_use(yard, scopes, name)?.into_iter();
         problems.extend(withdrawn.filter(|problem| problem.path.as_deref() == Some(path)));
-        let overridden = yard.overridden_pins(scopes, name)?.into_iter();
-        problems.extend(overridden.filter(|problem| problem.wording.values.get("project") == Some(&id)));
     }
+    let not_held = crate::pins::problems(yard, scopes, &names)?.into_iter();
+    problems.extend(not_held.filter(|(project, _)| project == path).map(|(_, problem)| problem));
     if !names.is_empty()
         && !problems.iter().any(Problem::is_error)
         && yard.state.get::<Project>(&path_key(path))?.is_none()

@@ -87,10 +87,9 @@ pub fn of_skills(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Resu
     let links = of_folders(yard, scopes, names)?.into_iter();
     let mut problems: Vec<_> =
         links.map(|(_, it)| if it.fixes.is_empty() { repairable(it) } else { it }).collect();
+    let not_held = crate::pins::problems(yard, scopes, names)?.into_iter().map(|(_, problem)| problem);
+    problems.extend(not_held.filter(|it| it.skill.as_ref().is_some_and(|name| names.contains(name))));
     for name in names {
-        if !scopes.projects.is_empty() {
-            problems.extend(yard.overridden_pins(scopes, name)?);
-        }
         problems.extend(yard.waiting(scopes, name, true)?.into_iter().map(|it| needs_approval(it).warning()));
         problems.extend(twins_to_join(yard, name)?);
         problems.extend(of_own_work(yard, name)?);

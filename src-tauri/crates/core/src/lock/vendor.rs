@@ -249,7 +249,11 @@ fn restore_hidden_copy(
     }
     let folder = hidden_copy(project, name);
     if !is_occupied(&folder) && resolve(&folder) == folder {
-        crate::folders::Staged::default().put(yard, &after.head(), &folder)?;
+        crate::folders::Staged::default().put(
+            yard,
+            &crate::folders::work_at(yard, name, &after.head())?,
+            &folder,
+        )?;
     }
     for (file, text) in GIT_FILES {
         let path = project.join(FOLDER).join(file);

@@ -29,7 +29,7 @@ pub fn list(call: &Call, _: api::GetChanges) -> Result<Changes> {
         let mut reader = Reader::new(&place.name, &place.path);
         reader.stamps = earlier.get(&place.key()).map(|it| it.stamps.clone()).unwrap_or_default();
         let changed = match place.is_there() {
-            true => repo.listing(&work.base.tree).and_then(|base| reader.changes(&base, local)),
+            true => repo.listing(&work.base.tree).and_then(|base| reader.changes_to(work, &base, local)),
             false => Ok(Changed::new()),
         };
         Ok((changed, reader.stamps))

@@ -115,7 +115,6 @@ pub fn try_draft(call: &Call, request: api::TryDraft) -> Result<Outcome> {
         draft.trials.remove(&scope);
     }
     transaction.put(&draft)?;
-    transaction.warn_of_overridden_pins(std::slice::from_ref(&name))?;
     transaction.commit(match (request.on, project) {
         (true, Some(project)) => {
             wording!("Trying the draft of {name} in {project}", name = name, project = project)

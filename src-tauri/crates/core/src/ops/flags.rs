@@ -35,6 +35,7 @@ pub fn install(call: &Call, request: api::Install) -> Result<Outcome> {
     let entries = transaction.find_all(&skills)?;
     let how = InstallAs { no_global, agents, replace, alias, in_passing: false };
     let names = names_of(&transaction.install_all(entries, &how)?);
+    transaction.supply_siblings(&names, &[])?;
     transaction.commit(match no_global {
         true => {
             Wording::counted(&names, "Installed {name} for projects", "Installed {count} skills for projects")
@@ -54,6 +55,7 @@ pub fn uninstall(call: &Call, request: api::Uninstall) -> Result<Outcome> {
     }
     let names = names_of(&entries);
     transaction.warn_of_projects_without(&names)?;
+    transaction.warn_of_needers(&names, None)?;
     transaction.commit(Wording::counted(&names, "Uninstalled {name}", "Uninstalled {count} skills"))
 }
 
@@ -66,6 +68,7 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
         installs
             .into_iter()
             .try_for_each(|install| transaction.put(&Install { enabled: false, ..install }))?;
+        transaction.warn_of_needers(&names, None)?;
         return transaction.commit(Wording::counted(&names, "Disabled {name}", "Disabled {count} skills"));
     }
     for entry in &entries {
@@ -82,7 +85,7 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
         transaction.insist_on(&install.name);
         transaction.put(&Install { enabled: true, ..install })?;
     }
-    transaction.warn_of_overridden_pins(&names)?;
+    transaction.supply_siblings(&names, &[])?;
     transaction.commit(Wording::counted(&names, "Enabled {name}", "Enabled {count} skills"))
 }
 
@@ -103,7 +106,10 @@ pub fn set_global(call: &Call, request: api::SetGlobal) -> Result<Outcome> {
         transaction.put(&Install { global: request.on, ..install })?;
     }
     let names = names_of(&entries);
-    transaction.warn_of_overridden_pins(&names)?;
+    match request.on {
+        true => transaction.supply_siblings(&names, &[])?,
+        false => transaction.warn_of_needers(&names, None)?,
+    }
     transaction.commit(match request.on {
         true => Wording::counted(&names, "Made {name} global", "Made {count} skills global"),
         false => {
@@ -125,5 +131,6 @@ pub fn set_agents(call: &Call, request: api::SetSkillAgents) -> Result<Outcome> 
     transaction.put(&Install { agents, ..install })?;
     transaction.delete_named::<Adoption>(&name)?;
     transaction.insist_on(&name);
+    transaction.supply_siblings(&[name], &[])?;
     transaction.commit(wording)
 }

@@ -89,7 +89,10 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
     problems.extend(call.kept_out_by_adopted(&entry)?);
     let own_agents =
         call.state.get::<Install>(&entry.name)?.map(|install| install.agents).unwrap_or_default();
+    let siblings = call.siblings_of(&entry, &tree)?.into_iter();
     Ok(SkillDetail {
+        needs: siblings.filter(|(_, is_needed)| *is_needed).map(|(sibling, _)| sibling.name).collect(),
+        needed_by: call.needed_by(&entry.name)?,
         skill,
         fields: read.as_ref().map(present::fields).unwrap_or_default(),
         body: read.map_or_else(|_| String::from_utf8_lossy(&bytes).into_owned(), |skill| skill.body),

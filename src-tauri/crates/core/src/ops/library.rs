@@ -93,6 +93,7 @@ pub fn remove(call: &Call, request: api::Remove) -> Result<Outcome> {
     }
     let names = names_of(&entries);
     transaction.warn_of_projects_without(&names)?;
+    transaction.warn_of_needers(&names, None)?;
     transaction.warn_of_what_has_left()?;
     transaction.commit(Wording::counted(&names, "Removed {name}", "Removed {count} skills"))
 }

@@ -44,7 +44,6 @@ pub fn pin(call: &Call, request: api::Pin) -> Result<Outcome> {
     };
     transaction.demand(name);
     transaction.settle()?;
-    transaction.warn_of_overridden_pins(std::slice::from_ref(name))?;
     let withdrawn = team::warnings::withdrawn_in_use(&transaction, &*transaction.scopes()?, name)?;
     withdrawn.into_iter().for_each(|problem| transaction.warn(problem));
     transaction.commit(wording)

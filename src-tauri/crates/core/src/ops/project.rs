@@ -81,7 +81,7 @@ impl Transaction<'_> {
         problems
             .filter(|it| it.skill.as_ref().is_some_and(|name| names.contains(name)))
             .for_each(|it| self.warn(it));
-        self.warn_of_overridden_pins(names)
+        Ok(())
     }
 
     /// `wording` may use `{project}`.
@@ -155,6 +155,7 @@ pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
         transaction.add_to_project(&project, &entry, pin)?;
         names.push(entry.name);
     }
+    transaction.supply_siblings(&names, &[])?;
     transaction.warn_of_declared(&project, &names)?;
     transaction.commit_in(
         &project,
@@ -182,6 +183,7 @@ pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> 
         transaction.note_if_global(&name)?;
         names.push(name);
     }
+    transaction.warn_of_needers(&names, Some(&project))?;
     transaction.commit_in(
         &project,
         Wording::counted(&names, "Took {name} out of {project}", "Took {count} skills out of {project}"),

@@ -35,8 +35,10 @@ fn find(call: &Call, project: &Path, fetched: &Fetched, name: &str, from: &Prove
             name = name
         );
     };
-    let is_as_recorded =
-        from.hash.as_ref().map_or(Ok(true), |hash| provenance::has_hash(&call.repo, &found.tree, hash))?;
+    let is_as_recorded = from
+        .hash
+        .as_ref()
+        .map_or(Ok(true), |hash| provenance::has_hash(&call.repo, &found.as_written, hash))?;
     let Head { label, tree } = Head::imported(&found.tree);
     let source = Provider::of(&call.config, project, from.location.clone());
     let (commit, path) = (fetched.commit.clone(), Some(found.path));

@@ -42,7 +42,6 @@ impl Transaction<'_> {
         }
         let names = self.provide(project)?;
         self.settle()?;
-        self.warn_of_overridden_pins(&names)?;
         health::diverged(self, &self.manifest(project)?)?.into_iter().for_each(|problem| self.warn(problem));
         follow::mark_seen(self, project)?;
         let scopes = self.scopes()?;

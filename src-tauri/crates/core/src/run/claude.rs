@@ -7,6 +7,7 @@ use super::plan::Plan;
 use super::{claude_settings, scope, tools};
 use crate::Result;
 use crate::folders::Target;
+use crate::pins::StandIn;
 use crate::servers::ServerApproval;
 use serde_json::json;
 use std::ffi::OsString;
@@ -56,8 +57,13 @@ pub fn arrange(plan: &mut Plan) -> Result<()> {
     let mut ours = vec![format!("--add-dir={}", scope::folder(plan)?.display())];
     ours.extend(server_options(plan, &left_out)?);
     plan.hidden.extend(left_out);
+    // The stage goes without the project's version of these, so the global one is no longer to be hidden.
+    let mut stand_ins = StandIn::all_in(&plan.project);
+    stand_ins.retain(|it| !plan.is_in_stage(&it.name) && it.hides_from.iter().any(|agent| agent == ID));
+    plan.hidden.extend(stand_ins.iter().map(|stand_in| stand_in.listed_as.clone()));
+    let shown: Vec<_> = stand_ins.into_iter().map(|stand_in| stand_in.name).collect();
     if !plan.hidden.is_empty() {
-        ours.push(format!("--settings={}", claude_settings::hiding(plan)?));
+        ours.push(format!("--settings={}", claude_settings::hiding(plan, &shown)?));
     }
     plan.arguments.splice(0..0, ours.into_iter().map(OsString::from));
     Ok(())
@@ -122,21 +128,9 @@ fn step_around_rivals(plan: &mut Plan) {
             continue;
         }
         let (name, listed_as) = (skill.name.clone(), format!("{}@{}", skill.name, skill.target.label()));
-        let message = match rival {
-            Some(_) => {
-                "Claude Code would prefer {path}, so this run hides that and lists {listed_as} instead."
-            }
-            None => "Another version of {name} is in use, so this run lists its own as {listed_as}.",
-        };
-        let path = rival.map(|rival| rival.link.display().to_string()).unwrap_or_default();
-        let problem = problem!(
-            "listed_as",
-            message,
-            "Call it as /{listed_as}.",
-            name = name,
-            path = path,
-            listed_as = listed_as
-        );
+        let message = "Another version of {name} is in use, so this run lists its own as {listed_as}.";
+        let problem =
+            problem!("listed_as", message, "Call it as /{listed_as}.", name = name, listed_as = listed_as);
         plan.problems.push(problem.note().about(&name));
         plan.hidden.push(name);
         plan.skills[at].listed_as = Some(listed_as);

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 /// Takes the user's `--settings` out of the arguments, and gives the value to pass in their place.
-pub fn hiding(plan: &mut Plan) -> Result<String> {
+pub fn hiding(plan: &mut Plan, shown: &[String]) -> Result<String> {
     let uses = uses_of(&plan.arguments, "--settings");
     let given = uses.last().map_or("{}", |(_, value)| value.trim());
     let file = (!given.starts_with('{')).then(|| resolve(&plan.folder.join(given)));
@@ -28,6 +28,9 @@ pub fn hiding(plan: &mut Plan) -> Result<String> {
     let mut settings = root.to_serde_value().unwrap_or_else(|| json!({}));
     if !settings.is_object() || !matches!(settings["skillOverrides"], Value::Null | Value::Object(_)) {
         return Err(unreadable(&"they, and \"skillOverrides\" in them, must be objects").into());
+    }
+    for name in shown {
+        settings["skillOverrides"][name] = json!("on");
     }
     for name in &plan.hidden {
         settings["skillOverrides"][name] = json!("off");

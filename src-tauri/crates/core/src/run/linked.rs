@@ -38,18 +38,11 @@ pub fn check(plan: &mut Plan) -> Result<()> {
         blocked.filter(|link| is_read(plan, &link.path)).map(left_in_the_way).collect();
     for skill in &plan.skills {
         problems.extend(held_otherwise(plan, skill));
-        match &plan.agent {
-            Some(agent) => {
-                problems.extend(not_given(plan, agent, skill)?);
-                let rival = plan.rivals(skill).find(|rival| !is_projects_link(plan, rival));
-                problems.extend(rival.map(|rival| lost_to(plan, agent, skill, rival)).transpose()?.flatten());
-            }
-            None if skill.differs_globally => {
-                let message = "Another version of {name} is global, and some agents prefer that one.";
-                let problem = problem!("pin_overridden", message, "", name = skill.name).warning();
-                problems.push(with_global_fixes(plan, problem.about(&skill.name), skill)?);
-            }
-            None => {}
+        if let Some(agent) = &plan.agent {
+            problems.extend(not_given(plan, agent, skill)?);
+            // The folders that the run starts with are made to win over a global skill.
+            let rival = plan.rivals(skill).find(|rival| !rival.is_global && !is_projects_link(plan, rival));
+            problems.extend(rival.map(|rival| in_doubt(agent, skill, rival)));
         }
     }
     plan.problems.extend(problems);
@@ -64,8 +57,7 @@ fn is_read(plan: &Plan, link: &std::path::Path) -> bool {
 /// It is about to be made anew, or is reported as being in the way.
 fn is_projects_link(plan: &Plan, found: &Found) -> bool {
     let folders = plan.scopes.folders(&Some(plan.project.clone()), &[]);
-    !found.is_global
-        && (found.is_ours() || folders.iter().any(|folder| folder.join(&found.name) == found.link))
+    found.is_ours() || folders.iter().any(|folder| folder.join(&found.name) == found.link)
 }
 
 fn held_otherwise(plan: &Plan, skill: &Needed) -> Option<Problem> {
@@ -90,52 +82,12 @@ fn not_given(plan: &Plan, agent: &Agent, skill: &Needed) -> Result<Option<Proble
     Ok(Some(problem.with_fix(FixKind::GiveToAgent, api::SetSkillAgents { skill: name.clone(), agents })))
 }
 
-fn lost_to(plan: &Plan, agent: &Agent, skill: &Needed, rival: &Found) -> Result<Option<Problem>> {
-    let is_read = !plan.found.iter().any(|found| found.name == skill.name && found.obstacle.is_some());
-    let (message, is_certain) = match agent.id.as_str() {
-        "gemini-cli" if is_read => return Ok(None),
-        "gemini-cli" => ("{agent} would use {path} in place of version {version} of {name}.", true),
-        "codex" => ("{agent} would list {path} beside version {version} of {name}, and use either.", true),
-        "opencode" => ("{agent} would pick by chance between {path} and version {version} of {name}.", true),
-        _ => ("{agent} may prefer {path} to version {version} of {name}.", false),
-    };
-    let hint = match rival.is_ours() {
-        true => "Turn global off, or pin the global one at the same version.",
-        false => "Adopt that skill, or move it away.",
-    };
-    let (name, version, path) = (&skill.name, skill.target.label(), rival.link.display());
-    let problem = problem!(
-        "pin_overridden",
-        message,
-        hint,
-        agent = agent.title,
-        path = path,
-        version = version,
-        name = name
-    );
-    let problem = if skill.is_fixed && is_certain { problem } else { problem.warning() }.about(name);
-    Ok(Some(match rival.is_ours() {
-        true => with_global_fixes(plan, problem, skill)?,
-        false => problem.with_fix(
-            FixKind::Adopt,
-            api::Adopt { skills: vec![path_key(&rival.link)], ..Default::default() },
-        ),
-    }))
-}
-
-fn with_global_fixes(plan: &Plan, mut problem: Problem, skill: &Needed) -> Result<Problem> {
-    let name = skill.name.clone();
-    if !plan.yard.is_core(&plan.yard.find(&name)?)? {
-        problem = problem
-            .with_fix(FixKind::TurnGlobalOff, api::SetGlobal { skills: vec![name.clone()], on: false });
-    }
-    Ok(match &skill.target {
-        Target::Version(version)
-            if plan.yard.labelled(&name, &version.label)?.is_some_and(|it| it.tree == version.tree) =>
-        {
-            let pin = api::Pin { skill: name, version: Some(version.label.clone()), project: None };
-            problem.with_fix(FixKind::PinGlobal, pin)
-        }
-        _ => problem,
-    })
+/// For a skill of the same name that the user keeps in another of the project's folders.
+fn in_doubt(agent: &Agent, skill: &Needed, rival: &Found) -> Problem {
+    let (message, hint) =
+        ("{agent} may prefer {path} to version {version} of {name}.", "Adopt that skill, or move it away.");
+    let problem = problem!("pin_overridden", message, hint, agent = agent.title, path = rival.link.display());
+    let adopt = api::Adopt { skills: vec![path_key(&rival.link)], ..Default::default() };
+    let problem = problem.with("version", skill.target.label()).with("name", &skill.name);
+    problem.warning().about(&skill.name).with_fix(FixKind::Adopt, adopt)
 }

@@ -47,7 +47,8 @@ impl<'a> Plan<'a> {
     pub fn new(yard: &'a Yard, request: &'a Request, id: impl ToString) -> Result<Self> {
         let config = &yard.config;
         let project = resolve(&config.absolute(&request.project));
-        let manifest = manifest::read(&project)?;
+        let mut manifest = manifest::read(&project)?;
+        yard.complete_stages(&mut manifest)?;
         let mut scopes = Scopes::load(yard)?;
         scopes.include(&project);
         let in_use = yard.state.get::<Project>(&path_key(&project))?.and_then(|known| known.stage);

@@ -10,7 +10,7 @@ use crate::files::{self, children, is_litter, link_folder, move_path};
 use crate::folders::aside::{self, Aside};
 use crate::folders::{Staged, Target, work_at};
 use crate::lock::vendor;
-use crate::state::{Head, Place, path_key};
+use crate::state::{Head, Place, Work, path_key};
 use crate::write::Report;
 use crate::{Config, Result, Yard, repo};
 use skillyard_skill::SKILL_FILE;
@@ -49,20 +49,22 @@ pub fn write(plan: &Plan) -> Result<()> {
 /// now, so that what the agent writes there stays with the skill.
 fn files_of(yard: &Yard, project: &Path, name: &str, target: &Target) -> Result<PathBuf> {
     let Target::Version(version) = target else { return Ok(yard.config.draft(name)) };
-    let (scope, work) = (Some(project.to_owned()), work_at(yard, name, version)?);
-    let is_right = |place: &Place| place.work.as_ref().is_some_and(|it| it.base.tree == version.tree);
+    let build = yard.index.card(&yard.repo, &version.tree, name)?.builds.take(".claude");
+    let (scope, work) = (Some(project.to_owned()), Work { build, ..work_at(yard, name, version)? });
+    let is_same = |other: &Work| other.base.tree == version.tree && other.build == work.build;
+    let is_right = |place: &Place| place.work.as_ref().is_some_and(is_same);
     if let Some(place) =
         yard.state.placed::<Place>(name, &scope)?.into_iter().find(|it| is_right(it) && it.is_there())
     {
         return Ok(place.path);
     }
     let waiting = aside::waiting_for(yard, name, &scope, &work)?;
-    if let Some(aside) = waiting.iter().find(|aside| aside.work.base.tree == version.tree) {
+    if let Some(aside) = waiting.iter().find(|aside| is_same(&aside.work)) {
         return Ok(aside.folder());
     }
     let aside = Aside::new(&yard.config, name, &scope, project, &work);
     aside.save()?;
-    Staged::default().put(yard, version, &aside.folder())?;
+    Staged::default().put(yard, &work, &aside.folder())?;
     Ok(aside.folder())
 }
 

@@ -11,8 +11,6 @@ use crate::{Result, health};
 pub struct Needed {
     pub name: String,
     pub target: Target,
-    /// Pinned, or locked at another version than the latest.
-    pub is_fixed: bool,
     /// Another version of it is global.
     pub differs_globally: bool,
     pub is_server: bool,
@@ -38,10 +36,8 @@ pub fn choose(plan: &mut Plan, manifest: &Manifest) -> Result<()> {
             problems
                 .push(Problem { severity: Severity::Error, ..servers::not_approved(&name, target.label()) });
         }
-        let latest = yard.holder(&name)?.and_then(|holder| holder.head).map(Target::Version);
         let global = all.iter().find(|it| it.scope.is_none()).and_then(|it| it.target.as_ref());
         plan.skills.push(Needed {
-            is_fixed: own.pin.is_some() || latest.as_ref() != Some(&target),
             differs_globally: global.is_some_and(|global| *global != target),
             is_server,
             listed_as: None,

@@ -20,4 +20,5 @@ mod tests;
 pub use found::Found;
 pub use lint::lint;
 pub use scene::Scene;
+pub use setting::Layers;
 pub use tokens::{TOKENIZER, count_tokens};

@@ -11,7 +11,7 @@ use crate::folders::codex;
 use crate::manifest::folder_name;
 use crate::servers::CODEX;
 use crate::state::path_key;
-use crate::{Result, health};
+use crate::{Result, health, pins};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -98,9 +98,11 @@ impl Scene<'_> {
         let global =
             rivals.iter().find_map(|folder| self.link_in(folder).filter(|link| link.scope.is_none()));
         let (Some(global), Some(project)) = (global, &self.setting.project) else { return Ok(problem) };
-        let id = self.project.as_ref().map(|project| self.scopes.project_id(project));
-        let mut pins = self.yard.overridden_pins(&self.scopes, &global.name)?.into_iter();
-        if let Some(pin) = pins.find(|it| it.wording.values.get("project") == id.as_ref()) {
+        let is_mended = |(at, _): &(_, Problem)| self.project.as_ref() == Some(at);
+        let outdated = pins::problems(self.yard, &self.scopes, &[global.name.clone()].into())?.into_iter();
+        if let Some((_, pin)) =
+            outdated.filter(is_mended).find(|(_, it)| it.skill.as_ref() == Some(&global.name))
+        {
             (problem.hint, problem.wording.hint, problem.fixes) = (pin.hint, pin.wording.hint, pin.fixes);
         } else if rivals.iter().any(|folder| folder.starts_with(project) && self.link_in(folder).is_none())
             && !self.yard.is_core(&self.yard.find(&global.name)?)?

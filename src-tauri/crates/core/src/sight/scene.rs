@@ -5,11 +5,12 @@ use super::fault::Fault;
 use super::listing::{Entry, Listing, Place};
 use super::setting::Setting;
 use super::tokens::{TOKENIZER, count_tokens};
-use crate::agents::Agent;
+use crate::agents::{Agent, CODEX};
 use crate::api::{self, Actor, Fit, ListedSkill, Problem, Sight};
 use crate::files::resolve;
 use crate::folders::{Action, Plan, Scopes, Target, aside};
 use crate::manifest::{self, MANIFEST, Manifest};
+use crate::pins::StandIn;
 use crate::state;
 use crate::{Result, Yard};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -23,6 +24,8 @@ pub struct Scene<'a> {
     /// The project that the folder is in, if it is in one.
     pub(super) project: Option<PathBuf>,
     links: HashMap<PathBuf, state::Place>,
+    /// Those in the folder and above it.
+    stand_ins: Vec<StandIn>,
     /// Holds the skills that only the stage in use keeps off the disk.
     _unplaced: Option<tempfile::TempDir>,
 }
@@ -44,6 +47,17 @@ impl<'a> Scene<'a> {
         project.iter().for_each(|project| scopes.include(project));
         let mut links: HashMap<_, _> =
             yard.state.all::<state::Place>()?.into_iter().map(|it| (it.path.clone(), it)).collect();
+        let above = folder.iter().flat_map(|folder| folder.ancestors());
+        let stand_ins: Vec<_> = above.flat_map(StandIn::all_in).collect();
+        for stand_in in &stand_ins {
+            let original =
+                links.values().find(|it| it.name == stand_in.name && resolve(&it.path) == stand_in.folder);
+            let work = links.get(&stand_in.folder).and_then(|folder| folder.work.clone());
+            if let Some(original) = original.cloned() {
+                let path = stand_in.path.clone();
+                links.insert(path.clone(), state::Place { path, target: None, work, ..original });
+            }
+        }
         let (mut stage, mut unlinked, mut unplaced) = (None, BTreeMap::new(), None);
         if let Some(project) = &project {
             let in_use = scopes.stage_in_use(project).map(|stage| stage.id.clone());
@@ -77,7 +91,12 @@ impl<'a> Scene<'a> {
             }
         }
         env.extend(crate::agents::overrides(config));
+        let is_left_out =
+            |path| stage.as_ref().is_some_and(|(_, left_out): &(_, BTreeSet<_>)| left_out.contains(path));
+        let unhidden =
+            stand_ins.iter().filter(|it| is_left_out(&it.path)).map(|it| it.name.clone()).collect();
         let setting = Setting {
+            unhidden,
             home: config.user_home.clone(),
             env,
             project: folder,
@@ -87,7 +106,7 @@ impl<'a> Scene<'a> {
             budget: request.budget,
             now: (config.clock)(),
         };
-        Ok(Self { yard, scopes, setting, project, links, _unplaced: unplaced })
+        Ok(Self { yard, scopes, setting, project, links, stand_ins, _unplaced: unplaced })
     }
 
     /// The agent with this id, or without one the default ones.
@@ -103,8 +122,26 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn listing(&self, agent: &Agent) -> Listing {
-        rules_of(&agent.id)
-            .map_or_else(|| generic::list(&self.setting, agent), |rules| (rules.list)(&self.setting))
+        let mut listing = rules_of(&agent.id)
+            .map_or_else(|| generic::list(&self.setting, agent), |rules| (rules.list)(&self.setting));
+        // A copy that is passed over so that the project's version holds is no loss.
+        let listed: Vec<_> = listing.entries.iter().filter_map(|entry| self.link_at(&entry.link)).collect();
+        let is_stood_in_for = |name: &String| {
+            self.stand_ins.iter().any(|it| it.name == *name && listed.iter().any(|link| link.path == it.path))
+        };
+        let is_held = |name: &String| {
+            agent.id == CODEX && listed.iter().any(|link| link.name == *name && link.scope.is_some())
+        };
+        for entry in &mut listing.unlisted {
+            let is_passed_over = matches!(
+                entry.faults[..],
+                [Fault::TurnedOff { .. } | Fault::Overridden { .. } | Fault::Races { .. }]
+            );
+            if is_passed_over && (is_stood_in_for(&entry.name) || is_held(&entry.name)) {
+                entry.faults = vec![Fault::Repeat];
+            }
+        }
+        listing
     }
 
     pub(super) fn manifest(&self) -> Option<&Manifest> {
@@ -202,9 +239,10 @@ fn left_out_by_stage(
                 let copy = scratch.join(left_out.len().to_string());
                 match waiting.iter().find(|aside| aside.work.base == work.base) {
                     Some(aside) => aside.folder(),
-                    None => {
-                        yard.repo.write_out(&yard.repo.listing(&work.base.tree)?, &copy).map(|()| copy)?
-                    }
+                    None => yard
+                        .repo
+                        .write_out(&crate::folders::checkout::files_of(&yard.repo, work)?, &copy)
+                        .map(|()| copy)?,
                 }
             }
             (Action::Link, _, Some(target)) => {

@@ -18,6 +18,8 @@ pub struct Setting {
     pub stage: Option<(String, BTreeSet<PathBuf>)>,
     /// The links that only the stage in use keeps off the disk, each with its target.
     pub unlinked: BTreeMap<PathBuf, PathBuf>,
+    /// The names that Skillyard's own settings hide for a stand-in which the stage leaves out.
+    pub unhidden: BTreeSet<String>,
     pub model: Option<String>,
     pub budget: Option<usize>,
     /// Seconds since 1970.

@@ -9,6 +9,7 @@ use crate::agents::Agent;
 use crate::api::{self, AgentVisibility, FixKind, Problem, Visibility};
 use crate::folders::assignments;
 use crate::manifest::folder_name;
+use crate::pins::is_stand_in;
 use crate::state::{self, Install, path_key};
 use crate::{Result, health};
 use skillyard_skill::link_name;
@@ -53,6 +54,7 @@ impl Scene<'_> {
             let names = [Some(&entry.name), entry.alias.as_ref(), Some(&folder_name(&entry.link))]
                 .map(|it| it.cloned());
             names.iter().flatten().any(|other| is_same_name(other, name))
+                || self.link_at(&entry.link).is_some_and(|link| link.name == name)
         };
         let listed: Vec<_> = listing.entries.iter().filter(is_called).collect();
         let unlisted: Vec<_> = listing.unlisted.iter().filter(is_called).collect();
@@ -62,7 +64,14 @@ impl Scene<'_> {
         let is_ours = |entry: &Entry| self.link_at(&entry.link).is_some_and(|link| link.name == name);
         let rank = |entry: &&Entry| {
             let is_staged_out = matches!(entry.faults.first(), Some(Fault::NotInStage(_)));
-            (!is_ours(entry), entry.place == Place::Builtin, is_staged_out, entry.place != Place::Project)
+            let is_elsewhere = entry.place != Place::Project;
+            (
+                !is_ours(entry),
+                entry.place == Place::Builtin,
+                is_staged_out,
+                is_elsewhere,
+                !is_stand_in(&entry.link),
+            )
         };
         let mut subject = all().min_by_key(rank);
         let mut problems = Vec::new();

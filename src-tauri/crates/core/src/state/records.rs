@@ -257,6 +257,9 @@ stored! {
         pub kin: BTreeSet<String>,
         /// Files of the base that were never written, since a local file was there.
         pub spared: BTreeSet<String>,
+        /// Which agent's build of the base it has, such as `.claude`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub build: Option<String>,
     }
 
     /// The version that a scope was last to have.

@@ -143,7 +143,7 @@ fn a_draft_is_tried_in_one_scope_only() {
     world.declare("app", "rota");
     let file = world.edit("rota");
     let trying = world.run(api::TryDraft { name: "rota".into(), on: true, project: Some("app".into()) });
-    assert_eq!(codes(&trying.warnings), ["pin_overridden"]);
+    assert_eq!(codes(&trying.warnings), ["listed_as"]);
     world.replace(&file, "Weekly.", "Daily.");
     assert_eq!(["", "app"].map(|scope| world.seen(scope, "rota").unwrap()), ["Weekly.", "Daily."]);
     world.run(api::DiscardDraft { name: "rota".into() });

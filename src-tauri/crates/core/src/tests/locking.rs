@@ -114,7 +114,7 @@ fn a_lock_holds_against_a_newer_version_in_the_library_until_the_project_is_upda
     let teammate = upstream.author().teammate();
     upstream.release("Daily.");
     teammate.run(api::Add { source: upstream.url(), install: true, ..Default::default() });
-    assert_eq!(codes(&teammate.run(sync()).warnings), ["pin_overridden"]);
+    assert_eq!(codes(&teammate.run(sync()).warnings), ["listed_as"]);
     assert_eq!(["app", ""].map(|scope| teammate.seen(scope, "rota").unwrap()), ["Weekly.", "Daily."]);
     assert!(teammate.is_clean());
     teammate.run(update());

@@ -63,27 +63,6 @@ fn links_stay_out_of_the_projects_git() {
 }
 
 #[test]
-fn a_pin_that_a_global_skill_overrides_never_passes_in_silence() {
-    let world = World::with_rota();
-    world.publish_body("rota", "One.");
-    let overridden = ["pin_overridden"];
-    assert_eq!(codes(&world.declare("app", "rota@1").warnings), overridden);
-    world.write(world.edit("rota"), skill_text("rota", "Two."));
-    let preview = world.run(api::PreviewPublish { name: "rota".into(), ..Default::default() });
-    assert_eq!(
-        (codes(&preview.problems), preview.moves.len(), preview.stays.len()),
-        (overridden.into(), 1, 1)
-    );
-    assert_eq!(codes(&world.publish("rota").outcome.warnings), overridden);
-    let fix = world.doctor().remove(0).fixes.remove(0);
-    world.yard.call(&fix.operation, fix.request, &Default::default()).unwrap();
-    assert_eq!((world.doctor(), world.seen("", "rota")), (vec![], None));
-
-    world.skill(".claude/skills", "rota", "Unmanaged.");
-    assert_eq!(codes(&world.doctor()), overridden);
-}
-
-#[test]
 fn a_project_that_is_gone_is_not_made_again() {
     let world = World::with_rota();
     world.declare("app", "rota");

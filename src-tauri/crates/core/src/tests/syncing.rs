@@ -183,7 +183,7 @@ fn one_number_published_twice_keeps_both_versions_and_every_pin() {
     std::fs::rename(laptop.at("away"), laptop.at("unplugged")).unwrap();
     desk.sync();
     assert_eq!(warnings(&laptop.sync()), ["renumbered", "forked"]);
-    assert_eq!(warnings(&desk.sync()), ["forked"]);
+    assert_eq!(warnings(&desk.sync()), ["forked", "listed_as"]);
 
     assert_eq!(laptop.numbered("rota"), desk.numbered("rota"));
     assert!(

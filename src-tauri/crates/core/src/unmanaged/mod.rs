@@ -10,6 +10,7 @@ use crate::api::Skipped;
 use crate::files::{children, is_left_out, resolve};
 use crate::folders::{Scopes, held_version};
 use crate::manifest::folder_name;
+use crate::pins::is_stand_in;
 use crate::privacy::Private;
 use crate::provenance::{self, Locks, Meaning, Provenance};
 use crate::state::{Entry, Head, Place, Scope, path_key};
@@ -73,7 +74,7 @@ pub fn managed_paths(yard: &Yard) -> Result<HashSet<PathBuf>> {
 pub fn paths_in(yard: &Yard, managed: &HashSet<PathBuf>, folder: &Path) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for path in children(folder) {
-        if managed.contains(&path) || folder_name(&path).starts_with('.') {
+        if managed.contains(&path) || folder_name(&path).starts_with('.') || is_stand_in(&path) {
             continue;
         }
         let resolved = resolve(&path);

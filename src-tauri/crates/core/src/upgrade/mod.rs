@@ -110,7 +110,7 @@ pub fn prepare(yard: &Yard, _: &Lock, report: &mut Report) -> Result<()> {
         let path = store::folder(&yard.config, &rescue.name, &rescue.version);
         let aside = leftover(yard, &rescue.name, &rescue.version, &path)?;
         aside.save()?;
-        Staged::default().put(yard, &edited, &aside.folder())?;
+        Staged::default().put(yard, &Work { base: edited, ..aside.work.clone() }, &aside.folder())?;
         report.warnings.push(no_place(&rescue.name, &aside));
         yard.state.delete_unlogged(&rescue)?;
     }

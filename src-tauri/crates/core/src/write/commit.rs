@@ -1,13 +1,13 @@
 //! From a transaction's changes to a plan, a log entry and work on disk.
 
 use super::{Report, Step, Transaction, announce, finish_staged, give_up_pending, history};
-use crate::Result;
 use crate::api::{Actor, ApprovalRequest, Direction, Outcome, Problem, Wording};
 use crate::drafts::Snapshots;
 use crate::files::{flush_names, flush_records};
 use crate::folders::{Assignment, IN_THE_WAY, Plan, Staged, Target, notices, versions};
 use crate::recovery::repository::damaged_version;
 use crate::state::*;
+use crate::{Result, pins};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How many skills a log entry names.
@@ -37,6 +37,7 @@ impl Transaction<'_> {
             let unmet = self.unmet_needs(&plan)?;
             self.report.warnings.extend(unmet);
         }
+        self.tell_of_contests(&plan)?;
         let mut links = plan.changes();
         let mut steps = self.work()?;
         let entries = self.plan_entries(&plan.arrivals(), &mut steps)?;
@@ -140,6 +141,17 @@ impl Transaction<'_> {
         }
         for project in self.edits::<Project>()?.into_iter().filter_map(|edit| edit.after.or(edit.before)) {
             self.touched.extend(self.names_in(&project.path)?);
+            self.touched.extend(pins::names_held(self)?);
+        }
+        Ok(())
+    }
+
+    fn tell_of_contests(&mut self, plan: &Plan) -> Result<()> {
+        let scopes = self.scopes()?;
+        let moving: BTreeSet<_> = plan.tasks.iter().map(|task| &task.place.name).collect();
+        for name in moving {
+            let news = pins::news(self, &scopes, name)?;
+            self.report.warnings.extend(news);
         }
         Ok(())
     }

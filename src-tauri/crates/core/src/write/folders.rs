@@ -8,6 +8,7 @@ use crate::folders::{Assumed, Plan, notices, work_at};
 use crate::lock::vendor;
 use crate::merge::into_draft;
 use crate::state::*;
+use crate::whole::builds::as_built;
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -195,7 +196,9 @@ pub(super) fn refiling(
     let Some(work) = place.work.as_ref().filter(|work| work.base.tree == before.base.tree) else {
         return Ok(None);
     };
-    let (from, to) = (yard.repo.listing(&before.files)?, yard.repo.listing(&after.files)?);
+    let built =
+        |filed: &Filed| yard.repo.listing(&filed.files).map(|files| as_built(files, work.build.as_deref()));
+    let (from, to) = (built(before)?, built(after)?);
     let local = local_paths(yard, &place.name, work)?;
     let checkout = Checkout::prepare(&yard.repo, &place.name, path, [&from, &to], &local)?;
     Ok(Some((place, checkout)))
@@ -223,6 +226,7 @@ pub(super) fn refile(
     for file in checkout.in_the_way.iter().filter(|file| !old.spared.contains(*file)) {
         report.warnings.push(notices::file_in_the_way(&place, file, &after.base));
     }
+    work.build = old.build.clone();
     work.kin.extend(old.kin.iter().cloned());
     work.spared = old.spared.iter().cloned().chain(checkout.in_the_way).collect();
     work.spared.retain(|file| files.contains_key(file));

@@ -3,7 +3,7 @@
 use super::{Transaction, renamed_tree};
 use crate::agents::Roster;
 use crate::api::{Origin, Problem};
-use crate::catalog::{names_of, valid_name};
+use crate::catalog::valid_name;
 use crate::remotes::team::{team_of, warnings::all_withdrawn};
 use crate::state::{Adoption, Entry, Head, Install, Source, Version};
 use crate::{Result, present};
@@ -79,7 +79,6 @@ impl Transaction<'_> {
             let first = taken.remove(0);
             return Err(first.with_details(taken).into());
         }
-        self.warn_of_overridden_pins(&names_of(&entries))?;
         Ok(entries)
     }
 
@@ -191,14 +190,6 @@ impl Transaction<'_> {
             self.delete::<Entry>(&original.id)?;
         }
         Ok(entry)
-    }
-
-    pub fn warn_of_overridden_pins(&mut self, names: &[String]) -> Result<()> {
-        let scopes = self.scopes()?;
-        for name in names.iter().filter(|_| !scopes.projects.is_empty()) {
-            self.overridden_pins(&scopes, name)?.into_iter().for_each(|problem| self.warn(problem));
-        }
-        Ok(())
     }
 
     /// Names the projects that declare one of these skills and will not get it any more.

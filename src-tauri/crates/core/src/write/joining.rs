@@ -6,6 +6,7 @@ use crate::files::Listing;
 use crate::folders::ADOPTED;
 use crate::recovery::unless_damaged;
 use crate::state::{Base, Draft, Entry, Filed, Head, Install, Place, Placement, Version};
+use crate::whole::as_written;
 use crate::{Result, Yard};
 
 fn is_adopted(entry: &Entry) -> bool {
@@ -32,8 +33,14 @@ impl Yard {
             for other in others.iter().filter(|it| it.origin == Origin::Imported && !it.is_guest) {
                 for version in self.versions(other)? {
                     let Some(listing) = unless_damaged(self.repo.listing(&version.tree))? else { continue };
-                    let is_same = files == listing || may_have_more && has_all_of(&files, &listing);
-                    same.extend(is_same.then_some((listing.len(), version)));
+                    let is_same =
+                        |listing: &Listing| files == *listing || may_have_more && has_all_of(&files, listing);
+                    if is_same(&listing) {
+                        same.push((listing.len(), version));
+                    } else if let Some(written) = as_written(&self.repo, &listing).filter(is_same) {
+                        let Head { label, tree } = Head::imported(&self.repo.write_tree(&written)?);
+                        same.push((written.len(), Version { label, tree, ..version }));
+                    }
                 }
             }
             let best = same.into_iter().rev().max_by_key(|(files, _)| *files);
@@ -89,6 +96,10 @@ impl Transaction<'_> {
         for (adopted, version) in self.twins(name)? {
             let Some(head) = adopted.head.clone() else { continue };
             self.delete::<Entry>(&adopted.id)?;
+            // The Library has not had the skill as its author wrote it.
+            if let Some(entry) = self.state.get::<Entry>(&version.entry)? {
+                self.add_version(&entry, &version.head(), version.clone())?;
+            }
             if let Some(install) = self.state.get::<Install>(name)?.filter(|it| it.chosen == adopted.id) {
                 self.put(&Install { chosen: version.entry.clone(), ..install })?;
             }

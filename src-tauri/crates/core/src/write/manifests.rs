@@ -82,6 +82,7 @@ impl Transaction<'_> {
         for (project, manifest) in &mut scopes.projects {
             if manifest.is_err() || self.changes.edits_files_of(project) {
                 *manifest = self.manifest(project).map_err(|error| error.into_problem());
+                manifest.iter_mut().try_for_each(|manifest| self.complete_stages(manifest))?;
             }
         }
         Ok(self.scopes.borrow_mut().insert(Rc::new(scopes)).clone())

@@ -14,6 +14,7 @@ mod locks;
 mod manifests;
 mod pending;
 mod revert;
+mod siblings;
 mod transaction;
 mod versions;
 
@@ -21,6 +22,7 @@ pub use flagged::FLAGGED;
 pub use history::{put_back, recover};
 pub use install::{InstallAs, core_is_global};
 pub use pending::{Report, Step, announce, finish_pending, finish_staged, give_up_pending, unfinished};
+pub use siblings::comes_along;
 pub use transaction::Transaction;
 pub use versions::renamed_tree;
 

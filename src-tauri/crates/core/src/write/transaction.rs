@@ -5,7 +5,7 @@ use crate::api::{Actor, ApprovalRequest, Consent, Direction, OnFlagged, Problem}
 use crate::files::{Blob, Listing};
 use crate::folders::Scopes;
 use crate::state::{Backup, Changes, Edit, Entry, Install, OwnAgent, Project, Record, Settings, note};
-use crate::{Call, Result, Yard};
+use crate::{Call, Result, Yard, pins};
 use serde_json::Value;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -69,7 +69,11 @@ impl Call<'_> {
         let mut report = Report::default();
         if !self.options.dry_run && actor != Actor::Skillyard {
             // An earlier operation's troubles are worth hearing of, but are not this one's failure.
-            let earlier = finish_pending(self, &lock, true)?;
+            let mut earlier = finish_pending(self, &lock, true)?;
+            // So that this operation finds in a working folder what was written into its stand-in.
+            if !pins::names_held(self)?.is_empty() {
+                pins::keep_in_step(self, &lock, &Scopes::load(self)?, &BTreeSet::new(), &mut earlier)?;
+            }
             report.warnings =
                 earlier.warnings.into_iter().chain(earlier.failures).map(Problem::warning).collect();
         }

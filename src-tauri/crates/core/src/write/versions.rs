@@ -6,6 +6,7 @@ use crate::api::Origin;
 use crate::files::Listing;
 use crate::repo::Repo;
 use crate::state::*;
+use crate::whole::builds;
 use crate::{Result, Yard};
 use skillyard_skill::{Field, FieldValue, SKILL_FILE, set_field};
 
@@ -14,7 +15,7 @@ const CORE_LINKED: &str = "core_linked";
 /// The same skill under another name. Most agents go by the name in the header.
 pub fn renamed_tree(repo: &Repo, tree: &str, name: &str) -> Result<String> {
     let mut files = repo.listing(tree)?;
-    if let Some(blob) = files.get_mut(SKILL_FILE) {
+    for (_, blob) in files.iter_mut().filter(|(path, _)| *path == SKILL_FILE || builds::is_skill_file(path)) {
         let text = String::from_utf8_lossy(&repo.read(&blob.id)?).into_owned();
         *blob = repo.write(
             set_field(&text, Field::Name, &FieldValue::Text(name.to_owned()))?.as_bytes(),

@@ -47,11 +47,11 @@ views! {
     pub enum FixKind {
         Connect, ForgetConnection,
         Approve, Vendor, UpdateProject, StopTrying, ClearStage, DeclareConnection,
-        Repair, MoveAside, Adopt, TurnGlobalOff, PinGlobal, Unpin, Enable, SyncProject, Undeclare,
+        Repair, MoveAside, Adopt, TurnGlobalOff, Unpin, Enable, SyncProject, Undeclare,
         ApproveServer, ReviewTools,
         SkipMerge, AcceptList, StopSharing, LeaveWithdrawn,
         ForgetProject, KeepEdits, DiscardEdits, MergeOriginal, Install, TurnGlobalOn, Declare, GiveToAgent,
-        Publish, RollBack, AllowFile,
+        Publish, RollBack, AllowFile, Add,
         /// It cannot be undone: show its dry run, and ask.
         Purge,
         /// Call the operation again with [`super::OnFlagged::LeaveOut`].

@@ -71,8 +71,6 @@ views! {
         pub version: Option<String>,
         /// That version's tree, which tells it from a namesake's of the same number.
         pub tree: Option<String>,
-        /// A global skill of this name would be used instead of this project's version.
-        pub overridden: bool,
         pub links: Vec<PathBuf>,
     }
 }

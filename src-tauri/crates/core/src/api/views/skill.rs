@@ -92,6 +92,10 @@ views! {
         /// They were chosen for this skill, and are not just the default ones.
         pub own_agents: bool,
         pub used_by: Vec<Usage>,
+        /// The skills in the Library that it cannot do without.
+        pub needs: Vec<String>,
+        /// The enabled skills that cannot do without it.
+        pub needed_by: Vec<String>,
     }
 
     /// A header's values as written: empty where the key is absent.

@@ -40,6 +40,20 @@ views! {
         pub findings: usize,
     }
 
+    pub struct Companions { pub companions: Vec<Companion> }
+
+    /// A skill of the same source that a chosen one refers to.
+    pub struct Companion {
+        pub name: String,
+        pub path: String,
+        /// The name of the skill that refers to it.
+        pub of: String,
+        /// More than a "see also".
+        pub needed: bool,
+        /// Whether `add` takes it.
+        pub taken: bool,
+    }
+
     /// Compared with what the Library has from this source.
     #[derive(Copy, Eq)]
     pub enum FoundStatus { New, Changed, Same }

@@ -74,7 +74,6 @@ pub fn take(
     if let Some(notice) = notices::left_out(name, left_out, "It stays in its folder, where agents use it.") {
         transaction.warn(notice);
     }
-    transaction.warn_of_overridden_pins(std::slice::from_ref(name))?;
     Ok(transaction.state.get(&entry.id)?.unwrap_or(entry))
 }
 

@@ -145,7 +145,6 @@ pub fn apply(call: &Call, request: api::ApplyHandoff) -> Result<HandoffApplied> 
         transaction.narrow_to(project, handoff.stage.clone(), &names)?;
     }
     transaction.settle()?;
-    transaction.warn_of_overridden_pins(&names)?;
     let outcome = transaction.commit(Wording::counted(
         &names,
         "Took {name} from a hand-off",

@@ -63,6 +63,9 @@ fn examine(yard: &Yard, skill: &str, choice: &Choice) -> Result<Examined> {
     if let Some(error) = no_draft.filter(|_| gathered.folders.is_empty()) {
         return Err(error);
     }
+    if let Some(before) = yard.followed_by(&draft)?.and_then(|head| yard.repo.listing(&head.tree).ok()) {
+        crate::whole::builds::carry_edits(&yard.repo, &before, &mut gathered.files)?;
+    }
     let tree = yard.repo.write_tree(&gathered.files)?;
     let mut problems: Vec<_> = draft.conflicts.keys().map(|path| health::conflict(name, path)).collect();
     problems.append(&mut gathered.conflicts);
@@ -141,7 +144,6 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
         examine(call, &name, &Choice { from, include, exclude })?;
     let name = draft.name.clone();
     let scopes = Scopes::load(call)?;
-    problems.extend(call.overridden_pins(&scopes, &name)?);
     let (mut moves, stays) = moving_and_staying(call, &scopes, &name)?;
     let is_first = call.own_version(&name)?.is_none();
     if call.state.get::<Install>(&name)?.is_none() {
@@ -153,6 +155,7 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
     }
     let shadowed = call.holder(&name)?.filter(|holder| is_first && holder.origin != Origin::Custom);
     let next = Head { label: call.number_for(&name, &tree)?.to_string(), tree: tree.clone() };
+    problems.extend(crate::pins::after_publish(call, &scopes, &name, &next)?);
     let is_installed = call.state.get::<Install>(&name)?.is_some();
     let parent = call.own_version(&name)?.map(|version| version.tree);
     let planned = Version {
@@ -294,7 +297,6 @@ fn finish(
     added.retain(|path| before.as_ref().is_none_or(|before| !before.contains_key(path)));
     transaction.add_own_version(name, tree, notes, base)?;
     transaction.settle()?;
-    transaction.warn_of_overridden_pins(&[name.to_owned()])?;
     let (mut moved, mut stayed) = moving_and_staying(&transaction, &*transaction.scopes()?, name)?;
     moved.retain(|usage| usage.version.is_some());
     stayed.extend(moved.extract_if(.., |usage| usage.version.as_ref() != Some(&version)));

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-const HEADER: &str = "[[skills.config]] # Skillyard: Codex has the same skill globally";
+const HEADER: &str = "[[skills.config]] # Skillyard: Codex gets this skill from another folder";
 
 pub struct Switches {
     file: ConfigFile,

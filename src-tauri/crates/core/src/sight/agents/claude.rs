@@ -135,8 +135,13 @@ fn shortened(text: &str, limit: usize, mark: &str) -> String {
 fn list(setting: &Setting) -> Listing {
     let own = setting.path("CLAUDE_CONFIG_DIR", ".claude");
     let in_project = |name| setting.project.as_ref().map(|project| project.join(".claude").join(name));
-    let files =
-        [Some(own.join("settings.json")), in_project("settings.json"), in_project("settings.local.json")];
+    let at_top = setting.project.as_deref().and_then(crate::pins::main_checkout);
+    let files = [
+        Some(own.join("settings.json")),
+        in_project("settings.json"),
+        in_project("settings.local.json"),
+        at_top.map(|top| top.join(".claude/settings.local.json")),
+    ];
     let settings = Layers::read(files.into_iter().flatten());
     let upward = setting.up_to_repository().unwrap_or_else(|| setting.up_to_top()).into_iter();
     let upward = upward.take_while(|folder| *folder != resolve(&setting.home));
@@ -182,6 +187,7 @@ fn list(setting: &Setting) -> Listing {
     };
     listing.hide(|entry| {
         overridden(entry, &["off", "user-invocable-only"])
+            .filter(|_| !setting.unhidden.contains(&entry.name))
             .map(|place| Fault::TurnedOff { setting: "skillOverrides", place })
     });
     let names: HashSet<_> = listing.entries.iter().map(|entry| entry.name.clone()).collect();

@@ -112,7 +112,7 @@ fn list(setting: &Setting) -> Listing {
         listing.entries.extend(found);
     }
     listing.keep_each_name_once(Winner::Any);
-    listing.hide(|entry| denied(&settings, &entry.name));
+    listing.hide(|entry| denied(&settings, &entry.name).filter(|_| !setting.unhidden.contains(&entry.name)));
     sort_as_javascript(&mut listing.entries);
     listing.write_as_xml(|entry| {
         escaped(&entry.measured.map_or(entry.file.to_string_lossy(), |_| "<built-in>".into()))

@@ -8,7 +8,7 @@ fn followers_leave_a_withdrawn_version_and_pins_keep_it() {
     bob.declare("follows", "rota");
     bob.declare("pinned", "rota@2");
     assert!(has(&ann.withdraw("2").warnings, "withdrawn"), "her own link still has those files");
-    assert_eq!(codes(&bob.pull().warnings), ["moved_off", "withdrawn"]);
+    assert_eq!(codes(&bob.pull().warnings), ["moved_off", "withdrawn", "listed_as"]);
     assert_eq!([bob.rota(""), bob.rota("follows"), bob.rota("pinned")], ["One.", "One.", "Two."]);
     assert!(acme.git(&["show", "main:skills/rota/SKILL.md"]).ends_with("One."));
     let check = |project: &str| bob.run(api::GetProject { project: project.into() }).problems;

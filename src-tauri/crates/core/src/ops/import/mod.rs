@@ -1,13 +1,15 @@
 //! Looking into a source, and taking skills from it.
 
-use crate::api::{self, Added, Found, FoundPreview, FoundStatus, Origin, Problem, Scan, Wording};
+mod choice;
+
+use crate::api::{self, Added, Companions, Found, FoundPreview, FoundStatus, Origin, Problem, Scan, Wording};
 use crate::catalog::names_of;
 use crate::scan::{Candidate, Scanned, with_network};
 use crate::state::{Entry, Install};
 use crate::upstream::successors;
 use crate::write::{InstallAs, Transaction};
-use crate::{Call, Result, Yard, index, present, repo};
-use skillyard_skill::link_name;
+use crate::{Call, Result, Yard, index, present, repo, whole};
+use choice::{choose, nested_left_out, without_builds};
 use std::collections::{HashMap, HashSet};
 
 fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
@@ -35,64 +37,6 @@ fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
     Err(problem.with_details(unusable.collect()).into())
 }
 
-/// The candidates that `wanted` names, by name or path; without any, all but the nested ones.
-fn choose<'a>(scanned: &'a Scanned, wanted: &[String]) -> Result<Vec<&'a Candidate>> {
-    let wanted = if wanted.is_empty() { &scanned.asked_for } else { wanted };
-    if wanted.is_empty() || wanted.iter().any(|name| name == "*") {
-        return Ok(scanned.candidates.iter().filter(|candidate| !candidate.nested).collect());
-    }
-    let by_path: HashMap<_, _> = scanned.candidates.iter().map(|it| (it.path.as_str(), it)).collect();
-    let mut paths = HashSet::new();
-    for typed in wanted {
-        if let Some(candidate) = by_path.get(typed.as_str()) {
-            paths.insert(&candidate.path);
-            continue;
-        }
-        let name = link_name(typed);
-        let called = |name_of: fn(&Candidate) -> Option<String>| -> Vec<_> {
-            scanned.candidates.iter().filter(|it| name.is_some() && name_of(it) == name).collect()
-        };
-        let mut found = called(|it| Some(it.name.clone()));
-        if found.is_empty() {
-            found = called(|it| link_name(it.path.rsplit('/').next()?));
-        }
-        if found.is_empty() {
-            return Err(not_in_source(scanned, typed).into());
-        }
-        let only_nested = found.iter().all(|candidate| candidate.nested);
-        paths.extend(found.into_iter().filter(|it| only_nested || !it.nested).map(|it| &it.path));
-    }
-    Ok(scanned.candidates.iter().filter(|candidate| paths.contains(&candidate.path)).collect())
-}
-
-fn not_in_source(scanned: &Scanned, name: &str) -> Problem {
-    let source = present::source(&scanned.source).label;
-    if let Some(skipped) =
-        scanned.skipped.iter().find(|skipped| skipped.path.split('/').any(|part| part == name))
-    {
-        return problem!(
-            "not_in_source",
-            "{path} cannot be used. {reason}",
-            "",
-            path = skipped.path,
-            reason = skipped.reason
-        );
-    }
-    let mut names: Vec<_> =
-        scanned.candidates.iter().take(13).map(|candidate| candidate.name.as_str()).collect();
-    names.iter_mut().skip(12).for_each(|name| *name = "and more");
-    let message = "{source} has no skill called \"{name}\".";
-    problem!(
-        "not_in_source",
-        message,
-        "It has {names}.",
-        source = source,
-        name = name,
-        names = names.join(", ")
-    )
-    .or_suggest(name, scanned.candidates.iter().map(|candidate| candidate.name.as_str()))
-}
-
 /// The Library's entries from this source, by the path of the candidate that continues them.
 fn known<'a>(yard: &Yard, scanned: &'a Scanned) -> Result<HashMap<&'a str, Vec<Entry>>> {
     let entries = yard.entries_from(&scanned.source.id)?;
@@ -110,9 +54,9 @@ pub fn scan(call: &Call, request: api::ScanSource) -> Result<Scan> {
     let selected: HashSet<_> = choose(&scanned, &[])?.into_iter().map(|candidate| &candidate.path).collect();
     let known = known(call, &scanned)?;
     call.index.keep_cards(scanned.candidates.iter().filter_map(Candidate::card))?;
-    let keys: Vec<_> = scanned.candidates.iter().map(|it| (it.tree.as_str(), it.name.as_str())).collect();
+    let keys: Vec<_> = without_builds(&scanned).map(|it| (it.tree.as_str(), it.name.as_str())).collect();
     let mut found = Vec::new();
-    for (candidate, card) in scanned.candidates.iter().zip(call.index.cards(&call.repo, &keys)?) {
+    for (candidate, card) in without_builds(&scanned).zip(call.index.cards(&call.repo, &keys)?) {
         let own = known.get(candidate.path.as_str()).map(Vec::as_slice).unwrap_or_default();
         let status = match own.first() {
             None => FoundStatus::New,
@@ -140,7 +84,7 @@ pub fn scan(call: &Call, request: api::ScanSource) -> Result<Scan> {
     let id = repo::hash(&serde_json::to_vec(&scanned)?)?;
     call.repo.shelve(&id)?;
     call.index.keep_scan(&id, &scanned)?;
-    let warnings = scanned.candidates.into_iter().flat_map(|candidate| candidate.warnings).collect();
+    let warnings = without_builds(&scanned).flat_map(|candidate| candidate.warnings.clone()).collect();
     Ok(Scan { id, source: present::source(&scanned.source), found, skipped: scanned.skipped, warnings })
 }
 
@@ -165,26 +109,52 @@ fn scanned_earlier(call: &Call, id: &str) -> Result<Scanned> {
     Ok(scanned)
 }
 
+pub fn companions(call: &Call, request: api::GetCompanions) -> Result<Companions> {
+    let scanned = scanned_earlier(call, &request.scan)?;
+    let chosen = choose(&scanned, &request.skills)?;
+    Ok(Companions { companions: choice::companions(call, &scanned, &chosen, &request.without)? })
+}
+
 pub fn add(call: &Call, request: api::Add) -> Result<Added> {
     let scanned = match request.scanned {
         true => scanned_earlier(call, &request.source)?,
         false => fetch_and_scan(call, &request.source)?,
     };
-    let chosen = choose(&scanned, &request.skills)?;
+    let mut chosen = choose(&scanned, &request.skills)?;
     call.index.keep_cards(chosen.iter().filter_map(|candidate| candidate.card()))?;
+    let asked_for = chosen.len();
+    let companions = choice::companions(call, &scanned, &chosen, &request.without)?;
+    let taken: HashSet<_> = companions.iter().filter(|it| it.taken).map(|it| &it.path).collect();
+    chosen.extend(scanned.candidates.iter().filter(|candidate| taken.contains(&candidate.path)));
+    let mut notes = choice::notes_on(&companions);
+    notes.extend(nested_left_out(&scanned, &chosen, &request));
 
     let mut transaction = call.begin()?;
     transaction.state.put_unlogged(&scanned.source)?;
     let mut known = known(&transaction, &scanned)?;
-    let mut entries = Vec::new();
+    let (mut entries, mut warnings) = (Vec::new(), Vec::new());
     for candidate in chosen {
         let own = known.remove(candidate.path.as_str()).unwrap_or_default();
-        entries.push(import(&mut transaction, &scanned, candidate, own)?);
+        // The user asked for no update of a companion that they have.
+        match own.first().filter(|_| entries.len() >= asked_for) {
+            Some(had) => entries.push(had.clone()),
+            None => {
+                entries.push(import(&mut transaction, &scanned, candidate, own)?);
+                warnings.extend(candidate.warnings.iter().cloned());
+            }
+        }
     }
+    whole::condensed(warnings).into_iter().chain(notes).for_each(|note| transaction.warn(note));
     if request.install {
         let api::Add { no_global, agents, replace, alias, .. } = request;
-        entries = transaction
-            .install_all(entries, &InstallAs { no_global, agents, replace, alias, in_passing: true })?;
+        let mut referred = entries.split_off(asked_for);
+        let how = InstallAs { no_global, agents, replace, alias, in_passing: true };
+        entries = transaction.install_all(entries, &how)?;
+        // One that the user has already stays as they have it, unless it is needed.
+        referred.retain(|entry| transaction.state.get::<Install>(&entry.name).is_ok_and(|it| it.is_none()));
+        entries.extend(transaction.install_all(referred, &InstallAs { alias: None, replace: false, ..how })?);
+        let declined: Vec<_> = companions.into_iter().filter(|it| !it.taken).map(|it| it.name).collect();
+        transaction.supply_siblings(&names_of(&entries), &declined)?;
     }
     let (one, many) = match request.install {
         true => {
@@ -221,13 +191,16 @@ fn import(
     }
     for entry in &mut own {
         entry.is_guest = false;
-        let upstream = transaction.upstream(entry, candidate, scanned)?;
+        let mut upstream = transaction.upstream(entry, candidate, scanned)?;
+        // An adopted copy is made whole when the user adds its source.
+        if upstream.tree == candidate.as_written {
+            upstream.tree = candidate.tree.clone();
+        }
         if let Some(draft) = transaction.take_upstream(entry, &upstream)? {
             transaction.warn(crate::health::merged(&draft));
         }
     }
     transaction.join_twins(name)?;
     transaction.kept_out_by_adopted(&own[0])?.into_iter().for_each(|problem| transaction.warn(problem));
-    candidate.warnings.iter().for_each(|warning| transaction.warn(warning.clone()));
     Ok(own.remove(0))
 }

@@ -1,0 +1,243 @@
+//! Brings each project's stand-ins and settings in line with what is wanted, or says how they differ.
+
+use super::hiding::{Edit, Hiding};
+use super::notices;
+use super::stand_in::StandIn;
+use super::wanted::{Wanted, wanted};
+use crate::agents::{CLAUDE_CODE, OPENCODE};
+use crate::api::Problem;
+use crate::files::{self, aim_of, is_occupied};
+use crate::folders::{Scopes, project_git};
+use crate::state::{Record, path_key};
+use crate::write::{Lock, Report};
+use crate::{Result, Yard};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+/// What a project has been given so that versions hold. It is recorded first and forgotten last.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Held {
+    project: PathBuf,
+    skills: BTreeSet<String>,
+    hidings: Vec<Hiding>,
+    links: BTreeSet<PathBuf>,
+}
+
+impl Held {
+    fn with(&self, hiding: Hiding) -> Self {
+        let mut held = self.clone();
+        held.hidings.retain(|other| other.agent != hiding.agent);
+        held.hidings.push(hiding);
+        held.hidings.sort_by(|a, b| a.agent.cmp(&b.agent));
+        held
+    }
+}
+
+crate::state::records! {
+    Held "held" |it| path_key(&it.project), "";
+}
+
+/// The skills that have a stand-in anywhere.
+pub fn names_held(yard: &Yard) -> Result<BTreeSet<String>> {
+    Ok(yard.state.all::<Held>()?.into_iter().flat_map(|held| held.skills).collect())
+}
+
+/// A stand-in itself needs no rule: it has a `.gitignore` of its own.
+pub fn kept_out_of_git(yard: &Yard, project: &Path) -> Result<Vec<PathBuf>> {
+    let Held { hidings, links, .. } = yard.state.get(&path_key(project))?.unwrap_or_default();
+    Ok(hidings.into_iter().filter(|it| !it.is_tracked).map(|it| it.file).chain(links).collect())
+}
+
+struct Project {
+    held: Held,
+    present: Vec<StandIn>,
+    wanted: Wanted,
+}
+
+/// Those that have or need anything. Every skill that has a stand-in is looked at, whatever the `names`.
+fn survey(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Result<Vec<Project>> {
+    let mut held: BTreeMap<_, _> =
+        yard.state.all::<Held>()?.into_iter().map(|it| (it.project.clone(), it)).collect();
+    let known = scopes.projects.keys().chain(scopes.worktrees.keys());
+    let paths: BTreeSet<_> = known.chain(held.keys()).cloned().collect();
+    let present: Vec<_> = paths.iter().map(|project| StandIn::all_in(project)).collect();
+    let mut names = names.clone();
+    names.extend(present.iter().flatten().map(|stand_in| stand_in.name.clone()));
+    names.extend(held.values().flat_map(|held| held.skills.iter().cloned()));
+    let mut wanted = wanted(yard, scopes, &names)?;
+    let mut projects = Vec::new();
+    for (project, present) in paths.into_iter().zip(present) {
+        let (held, wanted) = (held.remove(&project), wanted.remove(&project));
+        let has_any = held.is_some() || wanted.is_some() || !present.is_empty();
+        if has_any && !scopes.is_unreadable(&Some(project.clone())) {
+            let held = held.unwrap_or(Held { project, ..Held::default() });
+            projects.push(Project { held, present, wanted: wanted.unwrap_or_default() });
+        }
+    }
+    Ok(projects)
+}
+
+impl Project {
+    /// How each agent's settings are now, and how they are to be.
+    fn edits(&self, yard: &Yard, scopes: &Scopes) -> Vec<(Hiding, Result<Edit>)> {
+        let mut edits = Vec::new();
+        for agent in scopes.roster.agents.iter().filter(|agent| [CLAUDE_CODE, OPENCODE].contains(&&*agent.id))
+        {
+            let is_for_agent = |stand_in: &&StandIn| stand_in.hides_from.contains(&agent.id);
+            let present: Vec<_> = self.present.iter().filter(is_for_agent).collect();
+            // Without its stand-in, a hidden skill would be gone.
+            let wanted = self.wanted.stand_ins.iter().filter(is_for_agent);
+            let wanted: Vec<_> =
+                wanted.filter(|it| present.iter().any(|there| there.path == it.path)).collect();
+            let recorded = self.held.hidings.iter().find(|hiding| hiding.agent == agent.id).cloned();
+            if recorded.is_none() && present.is_empty() {
+                continue;
+            }
+            let mut hiding =
+                recorded.unwrap_or_else(|| Hiding::begin(&yard.config, &agent.id, &self.held.project));
+            for stand_in in present.iter().filter(|it| !self.held.skills.contains(&it.name)) {
+                hiding.assume(&stand_in.name);
+            }
+            let edit = hiding.edit(agent, &self.held.project, &wanted);
+            edits.push((hiding, edit));
+        }
+        edits
+    }
+
+    fn unwanted(&self) -> impl Iterator<Item = &StandIn> {
+        self.present.iter().filter(|it| self.wanted.stand_ins.iter().all(|wanted| wanted.path != it.path))
+    }
+
+    fn record(&mut self, yard: &Yard, held: Held) -> Result<()> {
+        if held == self.held {
+            return Ok(());
+        }
+        let before = kept_out_of_git(yard, &held.project)?;
+        match held.skills.is_empty() && held.hidings.is_empty() && held.links.is_empty() {
+            true => yard.state.delete_unlogged(&held)?,
+            false => yard.state.put_unlogged(&held)?,
+        }
+        self.held = held;
+        if kept_out_of_git(yard, &self.held.project)? != before && self.held.project.is_dir() {
+            project_git::keep_in_step(yard, &self.held.project)?;
+        }
+        Ok(())
+    }
+
+    fn bring_in_line(&mut self, yard: &Yard, scopes: &Scopes, report: &mut Report) -> Result<()> {
+        let path = self.held.project.clone();
+        for stand_in in &self.present {
+            report.warnings.extend(stand_in.hand_on(&yard.config)?);
+        }
+        // Settings that a lost record told of must be known before their skills are recorded again.
+        let mut held = self.held.clone();
+        held.hidings = self.edits(yard, scopes).into_iter().map(|(hiding, _)| hiding).collect();
+        held.skills.extend(self.wanted.stand_ins.iter().chain(&self.present).map(|it| it.name.clone()));
+        held.links.extend(self.wanted.links.keys().filter(|link| !is_occupied(link)).cloned());
+        self.record(yard, held)?;
+
+        for stand_in in &self.wanted.stand_ins {
+            if let Err(error) = stand_in.write() {
+                report.failures.push(notices::not_held(&stand_in.name, &path, &error));
+            }
+        }
+        self.keep_links()?;
+        self.present = StandIn::all_in(&path);
+        self.edit_settings(yard, scopes)?;
+        for stand_in in self.unwanted() {
+            files::discard(&stand_in.path)?;
+            files::remove_empty_parents(&stand_in.path, &path)?;
+        }
+        let mut held = self.held.clone();
+        held.skills = self.wanted.stand_ins.iter().map(|stand_in| stand_in.name.clone()).collect();
+        held.links.retain(|link| self.wanted.links.contains_key(link));
+        held.hidings.retain(|hiding| !hiding.is_empty());
+        self.record(yard, held)
+    }
+
+    fn keep_links(&self) -> Result<()> {
+        for link in &self.held.links {
+            let target = self.wanted.links.get(link);
+            if link.is_symlink() && aim_of(link).as_ref() != target {
+                files::remove_link(link)?;
+                files::remove_empty_parents(link, &self.held.project)?;
+            }
+            if let Some(target) = target.filter(|_| !is_occupied(link)) {
+                files::create_parent(link)?;
+                files::link_relative(target, link)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One agent's settings being unusable holds up no other's.
+    fn edit_settings(&mut self, yard: &Yard, scopes: &Scopes) -> Result<()> {
+        let edits = self.edits(yard, scopes).into_iter();
+        let results: Vec<_> = edits.map(|(hiding, edit)| self.edit_file(yard, &hiding, edit?)).collect();
+        results.into_iter().collect()
+    }
+
+    fn edit_file(&mut self, yard: &Yard, hiding: &Hiding, edit: Edit) -> Result<()> {
+        let path = self.held.project.clone();
+        if edit.is_due() {
+            self.record(yard, self.held.with(hiding.on_the_way_to(&edit.hiding)))?;
+            if hiding.is_tracked {
+                project_git::overlook(&yard.config, &path, &hiding.file, true)?;
+            }
+            edit.save(&path)?;
+        }
+        if hiding.is_tracked && edit.hiding.is_empty() {
+            project_git::overlook(&yard.config, &path, &hiding.file, false)?;
+        }
+        self.record(yard, self.held.with(edit.hiding))
+    }
+}
+
+/// Safe to repeat. A project that fails holds up no other.
+pub fn keep_in_step(
+    yard: &Yard,
+    _: &Lock,
+    scopes: &Scopes,
+    names: &BTreeSet<String>,
+    report: &mut Report,
+) -> Result<()> {
+    for mut project in survey(yard, scopes, names)? {
+        if let Err(error) = project.bring_in_line(yard, scopes, report) {
+            let stand_in = project.wanted.stand_ins.first().or(project.present.first());
+            let name =
+                stand_in.map(|it| &it.name).or(project.held.skills.first()).cloned().unwrap_or_default();
+            report.failures.push(notices::not_held(&name, &project.held.project, &error));
+        }
+    }
+    Ok(())
+}
+
+/// Each with its project.
+pub fn problems(yard: &Yard, scopes: &Scopes, names: &BTreeSet<String>) -> Result<Vec<(PathBuf, Problem)>> {
+    let mut problems = BTreeMap::new();
+    for project in survey(yard, scopes, names)? {
+        let path = &project.held.project;
+        let mut outdated: Vec<_> = project.unwanted().map(|stand_in| &stand_in.name).collect();
+        let stand_ins = project.wanted.stand_ins.iter();
+        outdated.extend(stand_ins.filter(|it| !it.is_in_step().unwrap_or(false)).map(|it| &it.name));
+        for (_, edit) in project.edits(yard, scopes) {
+            match edit {
+                Ok(edit) if edit.is_due() => outdated.extend(&project.held.skills),
+                Ok(_) => {}
+                Err(error) => {
+                    for name in &project.held.skills {
+                        problems.insert(
+                            (path.clone(), name.clone()),
+                            notices::not_held(name, path, &error).warning(),
+                        );
+                    }
+                }
+            }
+        }
+        for name in outdated {
+            problems.entry((path.clone(), name.clone())).or_insert_with(|| notices::outdated(name, path));
+        }
+    }
+    Ok(problems.into_iter().map(|((project, _), problem)| (project, problem)).collect())
+}

@@ -1,0 +1,135 @@
+//! A project's version of a skill against the global one.
+
+use super::*;
+use crate::api;
+use serde_json::{Value, json};
+
+const SETTINGS: &str = "app/.claude/settings.local.json";
+
+/// `app` is a repository, pinned to version 1, and `other` a project without the skill.
+fn pinned() -> World {
+    let world = World::with_rota();
+    world.run(api::ChooseAgents { agents: names(&["claude-code", "codex", "gemini-cli", "opencode"]) });
+    world.edit("rota");
+    world.write("yard/drafts/rota/scripts/plan.sh", "echo one\n");
+    world.publish_body("rota", "One.");
+    world.write("app/README.md", "");
+    world.git("app", &["init", "--quiet"]);
+    world.declare("app", "rota@1");
+    world.write("other/README.md", "");
+    world.run(api::InitProject { project: "other".into() });
+    world.commit("app");
+    world
+}
+
+fn json_in(world: &World, path: &str) -> Value {
+    serde_json::from_str(&world.read(path)).unwrap()
+}
+
+fn follow_latest(world: &World) {
+    world.run(api::Pin { skill: "rota".into(), version: None, project: Some("app".into()) });
+}
+
+#[test]
+fn a_pin_is_held_only_while_the_versions_differ() {
+    let world = pinned();
+    let before = world.files("app/.claude");
+    world.write(world.edit("rota"), skill_text("rota", "Two."));
+    let preview = world.run(api::PreviewPublish { name: "rota".into(), ..Default::default() });
+    assert_eq!(codes(&preview.problems), ["codex_per_project", "listed_as"]);
+    assert_eq!(codes(&world.publish("rota").outcome.warnings), ["codex_per_project", "listed_as"]);
+
+    assert_eq!(json_in(&world, SETTINGS), json!({ "skillOverrides": { "rota": "off" } }));
+    assert_eq!(
+        json_in(&world, "app/.opencode/opencode.json"),
+        json!({ "permission": { "skill": { "rota": "deny" } } })
+    );
+    assert_eq!(["rota", "rota@1"].map(|name| world.seen("app", name).unwrap()), ["One.", "One."]);
+    assert_eq!(world.read("app/.claude/skills/rota@1/scripts/plan.sh"), "echo one\n");
+    assert!(world.read("other/.codex/skills/rota/SKILL.md").contains("Two."));
+    assert_eq!((world.git("app", &["status", "--porcelain"]), world.doctor()), (String::new(), vec![]));
+
+    world.undo();
+    assert_eq!(world.files("app/.claude"), before);
+    assert!(["app/.opencode", "other/.codex"].iter().all(|folder| !world.at(folder).exists()));
+}
+
+#[test]
+fn the_users_settings_come_back_as_they_were_also_when_git_has_them() {
+    let own = "{\r\n  // Mine\r\n  \"skillOverrides\": {\r\n    \"rota\": \"name-only\"\r\n  },\r\n  \"model\": \"opus\"\r\n}\r\n";
+    for is_committed in [false, true] {
+        let world = pinned();
+        world.write(SETTINGS, own);
+        if is_committed {
+            world.git("app", &["add", "--force", ".claude/settings.local.json"]);
+            world.git("app", &["commit", "--quiet", "--message", "Settings"]);
+        }
+        world.publish_body("rota", "Two.");
+        let text = world.read(SETTINGS);
+        assert!(
+            ["// Mine", r#""rota": "off""#, r#""rota@1": "name-only""#].iter().all(|it| text.contains(it)),
+            "{text}"
+        );
+        assert_eq!(world.git("app", &["status", "--porcelain"]), "");
+        follow_latest(&world);
+        assert_eq!(world.read(SETTINGS), own);
+        assert!(!world.git("app", &["ls-files", "-t"]).contains("S "));
+    }
+}
+
+#[test]
+fn what_is_written_into_a_stand_in_reaches_the_working_folder() {
+    let world = pinned();
+    world.write("app/.claude/skills/rota/notes.db", "Before.");
+    world.publish_body("rota", "Two.");
+    assert_eq!(world.read("app/.claude/skills/rota@1/notes.db"), "Before.");
+    world.write("app/.claude/skills/rota@1/cache/new.txt", "New.");
+    world.replace("app/.claude/skills/rota@1/SKILL.md", "One.", "One, improved.");
+    world.run(api::SetGlobal { skills: names(&["rota"]), on: false });
+    assert!(!world.at("app/.claude/skills/rota@1").exists());
+    assert_eq!(world.read("app/.claude/skills/rota/SKILL.md"), skill_text("rota", "One, improved."));
+    assert_eq!(
+        ["notes.db", "cache/new.txt"].map(|it| world.read(format!("app/.claude/skills/rota/{it}"))),
+        ["Before.", "New."]
+    );
+}
+
+#[test]
+fn settings_that_cannot_be_read_are_left_alone_and_reported() {
+    let world = pinned();
+    world.write(SETTINGS, "{\"model\": ");
+    assert_eq!(codes(&world.publish_body("rota", "Two.").outcome.failures), ["pin_overridden"]);
+    assert_eq!(
+        (world.read(SETTINGS), codes(&world.doctor())),
+        ("{\"model\": ".into(), vec!["pin_overridden"])
+    );
+    assert_eq!(json_in(&world, "app/.opencode/opencode.json")["permission"]["skill"]["rota"], "deny");
+    world.write(SETTINGS, "{}");
+    world.run(api::Repair {});
+    assert_eq!(
+        (json_in(&world, SETTINGS)["skillOverrides"]["rota"].as_str(), world.doctor()),
+        (Some("off"), vec![])
+    );
+}
+
+#[test]
+fn a_pin_holds_against_a_skill_that_is_not_managed() {
+    let world = pinned();
+    world.run(api::SetGlobal { skills: names(&["rota"]), on: false });
+    world.skill(".claude/skills", "rota", "Not managed.");
+    assert!(codes(&world.doctor()).contains(&"pin_overridden"));
+    world.run(api::Repair {});
+    assert_eq!(world.seen("app", "rota@1").unwrap(), "One.");
+    assert_eq!(world.seen("", "rota").unwrap(), "Not managed.");
+}
+
+#[test]
+fn forgetting_the_project_takes_it_all_back() {
+    let world = pinned();
+    world.publish_body("rota", "Two.");
+    world.run(api::ForgetProject { project: "app".into() });
+    assert!(
+        ["app/.claude", "app/.opencode", "other/.codex"].iter().all(|folder| world.files(folder).is_empty())
+    );
+    assert!(!world.read("app/.git/info/exclude").contains("settings"));
+}
