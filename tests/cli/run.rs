@@ -174,7 +174,7 @@ fn a_pin_holds_against_a_global_skill() {
     assert_eq!(scope(&ran.stdout), ["rota@1: First."]);
     assert_has(&ran.stdout, &[r#""rota":"off""#]);
     assert!(
-        ran.stderr.contains("lists rota@1 instead") && !ran.stderr.contains("left files"),
+        ran.stderr.contains("lists its own as rota@1") && !ran.stderr.contains("left files"),
         "{}",
         ran.stderr
     );

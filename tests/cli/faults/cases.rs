@@ -17,7 +17,7 @@ pub struct Case {
 }
 
 /// They write nothing but caches.
-pub const READS: &str = "overview search show read_file history diff review preview_found pending_updates featured \
+pub const READS: &str = "overview search show read_file history diff review preview_found companions pending_updates featured \
     search_directory unmanaged servers server agents agent_access permissions served read_served connections draft \
     conflict check_text set_field fix_text lint preview_publish projects project manifest approvals get_run \
     run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams \

@@ -99,7 +99,10 @@ fn skills_versions_and_flags_come_back_without_the_state() {
     let is_proven = |fact: &String| {
         let kinds =
             ["entry ", "version ", "source ", "install ", "draft ", "settings", "file ", "link .", "in git"];
-        kinds.iter().any(|kind| fact.starts_with(kind)) && !fact.contains("backups/")
+        // Codex's entries are for projects, which nothing on disk names.
+        kinds.iter().any(|kind| fact.starts_with(kind))
+            && !fact.contains("backups/")
+            && !fact.contains("config.toml")
     };
     let proven = |view: View| -> View { view.into_iter().filter(|(fact, _)| is_proven(fact)).collect() };
     let before = proven(home.assert_sound());

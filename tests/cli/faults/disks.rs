@@ -192,10 +192,10 @@ fn a_repository_that_fails_to_open_is_not_taken_for_none() {
         return;
     }
     let home = Home::furnished();
-    let mut strace = home.program("strace", "-f -o trace -e trace=openat -e inject=openat:error=EIO -P");
-    strace.arg(home.at("app/.git/config")).arg(env!("CARGO_BIN_EXE_skillyard"));
+    let mut strace = home.program("strace", "-f -o trace -e trace=statx -e inject=statx:error=EIO -P");
+    strace.arg(home.at("app/.git")).arg(env!("CARGO_BIN_EXE_skillyard"));
     let ran = Ran::of(strace.args(["project", "add", "spare", "--project", "app", "--yes"])).exits(1);
-    assert_has(&ran.stderr, &["app/.git/config"]);
+    assert_has(&ran.stderr, &["app/.git"]);
     home.call("repair", json!({}));
     assert_has(home.read("app/.git/info/exclude"), &["/.claude/skills/spare"]);
 }

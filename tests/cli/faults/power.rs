@@ -170,8 +170,8 @@ fn a_publish_needs_each_kind_of_flush_and_has_few() {
     assert_eq!(of_git.count(), 7, "a pack, its index and two refs, and their three folders");
 
     assert!(trial.survives(events.len(), trial.recording.cut(events.len(), Luck::Nothing, |_| false)));
-    let mut kinds =
-        vec!["/pack-", "objects/pack", "refs/heads/main", "state.db", "notes/SKILL.md", "notes/references"];
+    // Names that change in one folder keep their order in this model, so the last such flush covers the earlier ones.
+    let mut kinds = vec!["/pack-", "refs/heads/main", "state.db", "notes/SKILL.md"];
     kinds.retain(|kind| {
         let is_left_out = |path: &Path| {
             path.to_str().unwrap().contains(kind) && (kind.starts_with(['/', 's']) || path.ends_with(kind))

@@ -6,6 +6,7 @@ use std::fs;
 
 const CONFIG: &str = ".codex/config.toml";
 const OWN: &str = "# Mine.\r\nmodel = 'o3'  # the best\r\n\r\n[[skills.config]] # also mine\r\nname = 'other'\r\nenabled = false";
+const GLOBAL: &str = ".claude/skills/rota";
 const IN_APP: &str = "app/.claude/skills/rota";
 
 fn user_with_both(config: Option<&str>) -> User {
@@ -71,7 +72,7 @@ fn the_projects_folder_is_turned_off_while_it_is_the_same_as_the_global_one() {
 }
 
 #[test]
-fn it_is_on_while_the_versions_differ_and_a_file_that_we_made_goes_again() {
+fn the_global_one_is_off_while_the_versions_differ_and_a_file_that_we_made_goes_again() {
     let user = user_with_both(None);
     user.replace(user.draft("rota"), "Share them.", "Split them.");
     user.ok("publish rota");
@@ -79,12 +80,14 @@ fn it_is_on_while_the_versions_differ_and_a_file_that_we_made_goes_again() {
     user.ok("publish rota");
     assert_eq!(turned_off(&user, CONFIG), [IN_APP]);
     user.ok("pin rota@1 --project app");
-    assert!(!user.home.join(CONFIG).exists());
+    assert_eq!(turned_off(&user, CONFIG), [GLOBAL]);
     user.ok("pin rota@1 --global");
     assert_eq!(turned_off(&user, CONFIG), [IN_APP]);
     user.replace(user.draft("rota"), "Draw lots.", "Take turns.");
     user.ok("try rota --project app");
-    assert_eq!(turned_off(&user, CONFIG), [""; 0]);
+    assert_eq!(turned_off(&user, CONFIG), [GLOBAL]);
+    user.ok("global rota off");
+    assert!(!user.home.join(CONFIG).exists());
 }
 
 #[test]

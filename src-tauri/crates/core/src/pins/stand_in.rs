@@ -11,6 +11,7 @@ use crate::{Config, Result};
 use serde::{Deserialize, Serialize};
 use skillyard_skill::{Field, FieldValue, SKILL_FILE, set_field};
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 const NOTE: &str = ".skillyard-stand-in.json";
@@ -250,9 +251,11 @@ impl StandIn {
             match entry {
                 Entry::Link => files::link_relative(&original, &file)?,
                 Entry::Copy { bytes, .. } => {
-                    let permissions = fs_err::metadata(&original)?.permissions();
-                    files::rewrite_file_as(&file, bytes, true)?;
-                    fs_err::set_permissions(&file, permissions)?;
+                    let (staged, like) = (Staging::beside(&file)?, fs_err::metadata(&original)?);
+                    let is_executable = files::execute_bit(&like).unwrap_or(false);
+                    files::create_file(&staged, is_executable, Some(&like))?.write_all(bytes)?;
+                    Flush::all_of(&staged)?;
+                    files::put_in_place(&*staged, &file)?;
                 }
             }
         }
