@@ -245,7 +245,7 @@ pub fn files_of(repo: &Repo, work: &Work) -> Result<Listing> {
 }
 
 /// From a folder's base to a version. Its files that were spared, or all gone, count as never written.
-pub(super) fn checkout_of(yard: &Yard, place: &Place, work: &Work, to: &Work) -> Result<Checkout> {
+pub fn checkout_of(yard: &Yard, place: &Place, work: &Work, to: &Work) -> Result<Checkout> {
     let mut from = files_of(&yard.repo, work)?;
     if is_emptied(&place.path, &from) {
         from.clear();
