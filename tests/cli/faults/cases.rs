@@ -23,8 +23,8 @@ pub const READS: &str = "overview search show read_file history diff review prev
     run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams \
     changes folder_diff folders check_repository";
 
-/// Each writes one row or one new file, and needs a provider, a server or an agent that is waiting.
-const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer handoff_create";
+/// Each writes one row or one new file, and needs a provider, a server, an agent that is waiting or news in a source.
+const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer handoff_create dismiss_new";
 
 macro_rules! cases {
     ($($operation:literal $($variant:literal)? $(as $leeway:ident)? $(,$quiet:ident)?: $request:tt $(after $($step:expr),+)?;)*) => {

@@ -70,6 +70,7 @@ const OF_DISK: Name[] = [
   "project",
   "agents",
   "approvals",
+  "pending_updates",
   "overview",
   "show",
   "history",

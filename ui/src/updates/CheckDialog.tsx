@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
 import { ProblemList, ProblemNotice } from "../actions/ProblemList";
-import type { Source } from "../api/bindings";
+import type { Source, Updates } from "../api/bindings";
 import { call } from "../api/call";
 import { refresh } from "../api/queries";
 import { useTask } from "../api/useTask";
@@ -14,6 +14,14 @@ import { plural, t } from "../text/i18n";
 /** Checks one source, or without one all. */
 export const checkUpdates = (source?: Source) => openDialog(<CheckDialog source={source} />);
 
+function found({ updates, new: arrivals, behind }: Updates) {
+  const arrived = arrivals.flatMap(({ skills }) => skills).length;
+  if (updates.length > 0) return plural(updates.length, "Found {count} update", "Found {count} updates");
+  if (behind.length > 0)
+    return plural(behind.length, "{count} update has not reached your agents", "{count} updates have not reached your agents");
+  return arrived > 0 ? plural(arrived, "Found {count} new skill", "Found {count} new skills") : t("No updates were found");
+}
+
 function CheckDialog({ source }: { source?: Source }) {
   const task = useTask();
   const close = useCloseDialog();
@@ -21,20 +29,13 @@ function CheckDialog({ source }: { source?: Source }) {
   const check = useEffectEvent(async () => {
     const answer = await task.run((options) => call("check_updates", { sources: source ? [source.id] : [] }, options));
     if (!answer) return;
-    const { updates, problems } = answer;
+    const { updates, problems, behind } = answer;
     await refresh();
     close();
-    if (updates.length > 0) goTo("updates");
+    if (updates.length + answer.new.length + behind.length > 0) goTo("updates");
     if (problems.length > 0)
       toast({ tone: "warn", text: t("Not everything could be checked"), body: <ProblemList problems={problems} /> });
-    else
-      toast({
-        tone: "good",
-        text:
-          updates.length > 0
-            ? plural(updates.length, "Found {count} update", "Found {count} updates")
-            : t("No updates were found"),
-      });
+    else toast({ tone: updates.length === 0 && behind.length > 0 ? "warn" : "good", text: found(answer) });
   });
   useEffect(() => void check(), []);
 

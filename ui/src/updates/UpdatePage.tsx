@@ -1,4 +1,4 @@
-import { CircleArrowUp, FolderInput, GitMerge, Pin, ShieldQuestionMark, Unlink } from "lucide-react";
+import { CircleArrowUp, GitMerge, ShieldQuestionMark, TriangleAlert } from "lucide-react";
 import type { AvailableUpdate } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { useOffer } from "../commands/offers";
@@ -10,9 +10,12 @@ import { Scroll } from "../kit/Scroll";
 import { whoEnforces } from "../rights/access";
 import { RightsFacts } from "../rights/RightsFacts";
 import { Findings } from "../sources/ReviewReport";
-import { formatList } from "../text/format";
+import { firstFew, formatList } from "../text/format";
 import { t } from "../text/i18n";
-import { applyUpdates } from "./apply";
+import { applyAll, applyUpdate } from "./apply";
+import { Commits } from "./Commits";
+import { UpdateFacts } from "./UpdateFacts";
+import { extentOf } from "./words";
 
 function Changes({ skill }: { skill: string }) {
   const read = useRead("diff", { skill, to: "update" });
@@ -24,21 +27,21 @@ function Changes({ skill }: { skill: string }) {
 }
 
 export function UpdatePage({ update, all }: { update: AvailableUpdate; all: AvailableUpdate[] }) {
-  const { id, name, from, to, moved_to, merges, pinned, new_findings, asks_for_more } = update;
+  const { id, name, to, merges, conflicts, commits, new_findings, asks_for_more } = update;
   const apply = {
     label: to ? t("Apply update") : t("Keep and mark it"),
     icon: CircleArrowUp,
-    run: () => applyUpdates([update]),
+    run: () => applyUpdate(update),
   };
   useOffer(
     { heading: t("Update of {name}", { name }), commands: [apply] },
-    { heading: t("Updates"), commands: [{ label: t("Apply all"), icon: CircleArrowUp, run: () => applyUpdates(all) }] },
+    { heading: t("Updates"), commands: [{ label: t("Apply all"), icon: CircleArrowUp, run: () => applyAll(all) }] },
   );
   return (
     <section className="column grow" aria-label={t("Update of {name}", { name })}>
       <header className="bar">
         <h1 className="clip">{name}</h1>
-        <span className="clip grow faint small">{to && `${from} → ${to}`}</span>
+        <span className="clip grow faint small">{extentOf(update)}</span>
         <Button look="primary" onClick={apply.run}>
           {apply.label}
         </Button>
@@ -46,9 +49,12 @@ export function UpdatePage({ update, all }: { update: AvailableUpdate; all: Avai
       <Scroll className="grow" label={name}>
         <div className="page stack">
           <div className="stack tight skill-notices">
-            {to === null && (
-              <Notice tone="warn" icon={Unlink}>
-                {t("It was deleted from its source. Your copy is kept.")}
+            {conflicts.length > 0 && (
+              <Notice tone="warn" icon={TriangleAlert}>
+                <p className="medium">
+                  {t("It will conflict with your changes to {files}.", { files: formatList(firstFew(conflicts, 8)) })}
+                </p>
+                <p className="soft">{t("Your agents keep your text until you resolve that.")}</p>
               </Notice>
             )}
             {asks_for_more && (
@@ -60,17 +66,12 @@ export function UpdatePage({ update, all }: { update: AvailableUpdate; all: Avai
                 <p className="soft">{whoEnforces()}</p>
               </Notice>
             )}
-            {merges && (
+            {merges && conflicts.length === 0 && (
               <Notice tone="accent" icon={GitMerge}>
                 {t("Your own version is based on it. The changes are merged into your draft, for you to publish.")}
               </Notice>
             )}
-            {moved_to && (
-              <Notice icon={FolderInput}>{t("It moved to {path} in its source.", { path: moved_to })}</Notice>
-            )}
-            {pinned.length > 0 && (
-              <Notice icon={Pin}>{t("Pinned, so not moved: {projects}", { projects: formatList(pinned) })}</Notice>
-            )}
+            <UpdateFacts update={update} />
           </div>
           {new_findings.length > 0 && (
             <Section
@@ -78,6 +79,11 @@ export function UpdatePage({ update, all }: { update: AvailableUpdate; all: Avai
               text={t("These are hints, not a verdict: read the lines and judge for yourself.")}
             >
               <Findings findings={new_findings} />
+            </Section>
+          )}
+          {commits.length > 0 && (
+            <Section title={t("Commits")}>
+              <Commits update={update} />
             </Section>
           )}
           {to && <Changes skill={id} />}

@@ -1,24 +1,34 @@
 import { CircleCheck, RefreshCw, ShieldAlert } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { ProblemList } from "../actions/ProblemList";
-import type { AvailableUpdate } from "../api/bindings";
+import type { AvailableUpdate, Problem, Source, Updates } from "../api/bindings";
 import { useRead } from "../api/queries";
+import { openEditor, revealSkill } from "../app/navigation";
 import { Button, IconButton } from "../kit/Button";
 import { Badge, Empty, TwoLines } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
 import { Pane } from "../kit/Pane";
+import { Scroll } from "../kit/Scroll";
 import { VirtualList } from "../kit/VirtualList";
-import { t } from "../text/i18n";
-import { applyUpdates } from "./apply";
+import { messageOf, plural, t } from "../text/i18n";
+import { applyAll } from "./apply";
 import { checkUpdates } from "./CheckDialog";
+import { NewSkillsPage } from "./NewSkillsPage";
 import { UpdatePage } from "./UpdatePage";
+import { newName } from "./words";
+import "./updates.css";
+
+type Item = { key: string; title: string; marks: ReactNode; text: string; page: () => ReactNode };
 
 function Marks({ update }: { update: AvailableUpdate }) {
+  const conflicts = update.conflicts.length > 0;
   return (
     <>
       {update.to === null && <Badge tone="warn">{t("deleted")}</Badge>}
+      {newName(update) && <Badge>{t("renamed")}</Badge>}
       {update.asks_for_more && <Badge tone="warn">{t("asks for more")}</Badge>}
-      {update.merges && <Badge tone="accent">{t("merges")}</Badge>}
+      {conflicts && <Badge tone="warn">{t("will conflict")}</Badge>}
+      {update.merges && !conflicts && <Badge tone="accent">{t("merges")}</Badge>}
       {update.new_findings.length > 0 && (
         <Badge tone="warn" icon={ShieldAlert} title={t("New review hints")}>
           {update.new_findings.length}
@@ -28,14 +38,73 @@ function Marks({ update }: { update: AvailableUpdate }) {
   );
 }
 
+/** An update that was applied, and that agents still lack. */
+function BehindPage({ name, problem }: { name: string; problem: Problem }) {
+  const edit = () => {
+    revealSkill(name);
+    openEditor(name);
+  };
+  return (
+    <section className="column grow" aria-label={t("Update of {name}", { name })}>
+      <header className="bar">
+        <h1 className="clip grow">{name}</h1>
+      </header>
+      <Scroll className="grow" label={name}>
+        <div className="page stack">
+          <p className="soft">{messageOf(problem)}</p>
+          <ProblemList
+            problems={problem.details}
+            action={({ code }) =>
+              ["merged", "unresolved_conflict"].includes(code) && (
+                <Button compact onClick={edit}>
+                  {t("Open the editor")}
+                </Button>
+              )
+            }
+          />
+        </div>
+      </Scroll>
+    </section>
+  );
+}
+
+function itemsOf({ updates, new: arrivals, behind }: Updates, sources: Source[]): Item[] {
+  const labels = new Map(sources.map(({ id, label }) => [id, label]));
+  return [
+    ...updates.map((update) => ({
+      key: update.id,
+      title: update.name,
+      marks: <Marks update={update} />,
+      text: [labels.get(update.source_id), update.commits[0]?.subject].filter(Boolean).join(" · "),
+      page: () => <UpdatePage key={update.id} update={update} all={updates} />,
+    })),
+    ...behind.map((problem) => ({
+      key: `behind ${problem.skill}`,
+      title: problem.skill ?? "",
+      marks: <Badge tone="warn">{t("waiting")}</Badge>,
+      text: t("Your agents have the earlier text"),
+      page: () => <BehindPage name={problem.skill ?? ""} problem={problem} />,
+    })),
+    ...arrivals.map((arrived) => ({
+      key: `new ${arrived.source.id}`,
+      title: plural(arrived.skills.length, "{count} new skill", "{count} new skills"),
+      marks: null,
+      text: arrived.source.label,
+      page: () => <NewSkillsPage key={arrived.source.id} arrived={arrived} />,
+    })),
+  ];
+}
+
 export function UpdatesView() {
-  const read = useRead("pending_updates", {});
+  const read = useRead("pending_updates", {}, { fresh: true });
   const sources = useRead("overview", {}).data?.sources ?? [];
   const [wanted, setWanted] = useState<string>();
   return (
     <Loaded read={read}>
-      {({ updates, problems }) => {
-        const current = updates.find(({ id }) => id === wanted) ?? updates[0];
+      {(pending) => {
+        const { updates, problems } = pending;
+        const items = itemsOf(pending, sources);
+        const current = items.find(({ key }) => key === wanted) ?? items[0];
         if (!current) {
           return (
             <Empty
@@ -55,21 +124,17 @@ export function UpdatesView() {
               <header className="bar">
                 <h1 className="grow">{t("Updates")}</h1>
                 <IconButton icon={RefreshCw} label={t("Check for updates")} onClick={() => checkUpdates()} />
-                <Button onClick={() => applyUpdates(updates)}>{t("Apply all")}</Button>
+                {updates.length > 0 && <Button onClick={() => applyAll(updates)}>{t("Apply all")}</Button>}
               </header>
-              <VirtualList items={updates} estimate={48} className="items">
-                {(update) => (
+              <VirtualList items={items} estimate={48} className="items">
+                {({ key, title, marks, text }) => (
                   <button
                     type="button"
                     className="item tall"
-                    aria-current={update === current}
-                    onClick={() => setWanted(update.id)}
+                    aria-current={key === current.key}
+                    onClick={() => setWanted(key)}
                   >
-                    <TwoLines
-                      title={update.name}
-                      marks={<Marks update={update} />}
-                      text={sources.find(({ id }) => id === update.source_id)?.label ?? ""}
-                    />
+                    <TwoLines title={title} marks={marks} text={text} />
                   </button>
                 )}
               </VirtualList>
@@ -79,7 +144,7 @@ export function UpdatesView() {
                 </div>
               )}
             </Pane>
-            <UpdatePage key={current.id} update={current} all={updates} />
+            {current.page()}
           </>
         );
       }}

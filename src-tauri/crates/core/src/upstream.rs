@@ -1,6 +1,13 @@
 //! How the skills in the Library continue in their source, and taking a new version from there.
 
+mod behind;
+mod commits;
+mod contents;
+mod forecast;
+mod renames;
 mod succession;
+
+pub use commits::Commits;
 
 use crate::api::Origin;
 use crate::files::is_within;
@@ -62,6 +69,12 @@ impl Upstream {
 }
 
 impl Offer {
+    /// Whether both tell of the same change, though perhaps from different commits.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let [one, another] = [self, other].map(|it| (&it.from, it.to.as_ref().map(|to| (&to.tree, &to.path))));
+        one == another
+    }
+
     /// An update or an undo since the check makes it stale.
     pub fn is_current(&self, entry: &Entry) -> bool {
         entry.tree() == Some(&self.from)
@@ -70,6 +83,28 @@ impl Offer {
 }
 
 impl Yard {
+    /// What each entry is in the source now. One that has neither its name nor its place is known by its text.
+    pub(crate) fn successors<'a>(
+        &self,
+        entries: &[Entry],
+        scanned: &'a Scanned,
+    ) -> Result<Vec<Option<&'a Candidate>>> {
+        let mut found = successors(entries, scanned);
+        renames::follow(self, entries, scanned, &mut found)?;
+        Ok(found)
+    }
+
+    /// What the source has for `entry`, be that news or not.
+    pub(crate) fn offer(&self, entry: &Entry, successor: Option<&Candidate>, scanned: &Scanned) -> Result<Offer> {
+        Ok(Offer {
+            entry: entry.id.clone(),
+            name: entry.name.clone(),
+            from: entry.tree().unwrap_or_default().to_owned(),
+            to: successor.map(|candidate| self.upstream(entry, candidate, scanned)).transpose()?,
+            commits: Commits::default(),
+        })
+    }
+
     pub(crate) fn current_offers(&self) -> Result<Vec<(Entry, Offer)>> {
         let mut current = Vec::new();
         for offer in self.state.all::<Offer>()? {
@@ -189,7 +224,10 @@ impl Transaction<'_> {
             self.keep_adopted_edits(entry)?;
         }
         let head = Head::imported(&upstream.tree);
-        self.add_version(entry, &head, Version { commit: upstream.commit.clone(), ..Version::default() })?;
+        let leads_here = |offer: &Offer| offer.to.as_ref().is_some_and(|to| to.tree == upstream.tree);
+        let offer = self.state.get::<Offer>(&entry.id)?.filter(leads_here);
+        let notes = offer.map(|offer| offer.commits.notes()).unwrap_or_default();
+        self.add_version(entry, &head, Version { commit: upstream.commit.clone(), notes, ..Version::default() })?;
         entry.head = Some(head);
         (entry.path, entry.namesakes) = (Some(upstream.path.clone()), upstream.namesakes.clone());
         entry.upstream_name = Some(upstream.name.clone()).filter(|name| *name != entry.name);

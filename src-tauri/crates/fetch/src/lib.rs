@@ -43,6 +43,7 @@ pub use directory::{Listing, search_directory};
 pub use error::Error;
 pub use execute_note::noted_execute_bit;
 pub use export::write_zip;
+pub use git::log::{Commit, Trail};
 pub use git::{Branch, remote_url};
 pub use location::Location;
 pub use model::download_model;
@@ -147,6 +148,18 @@ pub fn fetch_trees(url: &str, trees: &[String], context: &Context) -> Result<Tem
 pub fn fetch_history(url: &str, context: &Context) -> Result<Vec<String>, Error> {
     let repository = source::repository(url, None, context.env).ok_or_else(|| source::not_understood(url))?;
     git::fetch_history(&repository, &Job::start(context)?)
+}
+
+/// For each trail, the commits of a repository that changed it, up to the commit `tip` and newest first.
+pub fn fetch_commits(
+    location: &Location,
+    tip: &str,
+    trails: &[Trail],
+    context: &Context,
+) -> Result<Vec<Vec<Commit>>, Error> {
+    let Location::Git { url, reference } = location else { return Ok(Vec::new()) };
+    let repository = source::repository(url, reference.as_deref(), context.env);
+    git::log::fetch(&repository.ok_or_else(|| source::not_understood(url))?, tip, trails, &Job::start(context)?)
 }
 
 /// What [`fetch`] would record for `owner/repo` or a repository's URL. Contacts nothing.

@@ -1,6 +1,6 @@
 use crate::arguments::examples;
 use crate::ask;
-use crate::print::{Page, accent, bad, count, dim, good, plain, strong, warn};
+use crate::print::{Page, count, dim, done, first_few, good, plain, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
@@ -22,24 +22,30 @@ pub struct Update {
     /// Only report what changed upstream
     #[arg(long)]
     check: bool,
-    /// With --check or at a terminal, show every update's whole diff
+    /// Show every update's commits and whole diff
     #[arg(long)]
     diff: bool,
+    /// Only stop listing the skills that are new in the sources
+    #[arg(long, conflicts_with_all = ["skills", "check", "diff"])]
+    dismiss_new: bool,
 }
 
 impl Update {
     pub fn run(self, session: &Session) -> Done {
+        if self.dismiss_new {
+            return dismiss_new(session, self.sources);
+        }
         let mut request =
             api::Update { skills: self.skills.clone(), sources: self.sources.clone(), checked: false };
         let mut status = Ok(std::process::ExitCode::SUCCESS);
         if self.check || session.asks() {
             let found = self.check(session)?;
             let whole = self.diff || (!self.check && found.updates.len() <= DIFFS_SHOWN);
-            let diffs =
-                found.updates.iter().map(|update| diff(session, update)).collect::<Result<Vec<_>>>()?;
+            let diffs = diffs(session, &found.updates, |_| Some("update".into()))?;
             status = session.verdict(&found, &found.problems, |page| {
                 for (update, diff) in found.updates.iter().zip(&diffs) {
-                    describe(page, update, diff.as_ref(), whole);
+                    page.update(update, diff.as_ref(), whole);
+                    page.indented(|page| page.conflicts_ahead(update));
                 }
                 conclude(page, &found, self.check);
             });
@@ -50,7 +56,7 @@ impl Update {
             request = api::Update { skills, sources: Vec::new(), checked: true };
         }
         let checked = status?;
-        let applied = apply(session, request)?;
+        let applied = apply(session, request, self.diff)?;
         Ok(if applied == std::process::ExitCode::SUCCESS { checked } else { applied })
     }
 
@@ -79,6 +85,11 @@ impl Update {
         sources.dedup();
         let mut found = session.write(api::CheckUpdates { sources })?;
         found.updates.retain(|update| wanted.is_empty() || wanted.contains(&&update.id));
+        if !wanted.is_empty() {
+            let names: Vec<_> = library.iter().filter(|it| wanted.contains(&&it.id)).map(|it| &it.name).collect();
+            found.behind.retain(|problem| problem.skill.as_ref().is_some_and(|name| names.contains(&name)));
+            found.new.clear();
+        }
         Ok(found)
     }
 }
@@ -95,18 +106,37 @@ fn chosen(mut updates: Vec<AvailableUpdate>) -> Result<Vec<String>> {
     Ok(updates.into_iter().map(|update| update.id).collect())
 }
 
-fn diff(session: &Session, update: &AvailableUpdate) -> Result<Option<Diff>> {
-    // A dry run's check is not remembered, so there is nothing to compare with.
-    if update.to.is_none() || session.flags.dry_run || session.flags.json {
-        return Ok(None);
-    }
-    let (from, to) = (Some(update.from.clone()), Some("update".into()));
-    session.read(api::GetDiff { skill: update.id.clone(), from, to }).map(Some)
+/// `to` names the version that an update leads to.
+fn diffs(
+    session: &Session,
+    updates: &[AvailableUpdate],
+    to: impl Fn(&AvailableUpdate) -> Option<String>,
+) -> Result<Vec<Option<Diff>>> {
+    let diff = |update: &AvailableUpdate| {
+        // A dry run's check is not remembered, so there is nothing to compare with.
+        if update.to.is_none() || session.flags.dry_run || session.flags.json {
+            return Ok(None);
+        }
+        let (from, to) = (Some(update.from.clone()), to(update));
+        session.read(api::GetDiff { skill: update.id.clone(), from, to }).map(Some)
+    };
+    updates.iter().map(diff).collect()
 }
 
-fn apply(session: &Session, request: api::Update) -> Done {
+fn dismiss_new(session: &Session, sources: Vec<String>) -> Done {
+    let dismissed = session.write(api::DismissNew { sources })?;
+    let total = dismissed.iter().map(|new| new.skills.len()).sum();
+    session.answer(&serde_json::json!({ "dismissed": dismissed }), |page| match total {
+        0 => page.line([dim("· No skill is listed as new")]),
+        _ => page.line([done(session.flags.dry_run), plain(format!("Dismissed {}", count(total, "new skill")))]),
+    })
+}
+
+fn apply(session: &Session, request: api::Update, whole: bool) -> Done {
     let seen = request.checked;
     let mut updated = session.write_answered(request, OnFlagged::Accept)?;
+    let shown = if whole && !seen { &updated.updated[..] } else { &[] };
+    let diffs = diffs(session, shown, |update| update.to.clone())?;
     if !session.flags.json {
         // Each update's findings are shown with it.
         updated.outcome.warnings.retain(|warning| warning.code != "flagged");
@@ -115,7 +145,9 @@ fn apply(session: &Session, request: api::Update) -> Done {
         headline(page, &updated);
         if !seen {
             page.indented(|page| {
-                updated.updated.iter().for_each(|update| describe(page, update, None, false))
+                for (at, update) in updated.updated.iter().enumerate() {
+                    page.update(update, diffs.get(at).and_then(Option::as_ref), whole);
+                }
             });
         }
         let conflicting = updated.conflicts.iter().map(|conflict| &conflict.name);
@@ -142,6 +174,7 @@ fn apply(session: &Session, request: api::Update) -> Done {
                 page.indented(|page| page.next("Your side is kept until you choose:", &["resolve", name]));
             }
         }
+        page.new_in_sources(&updated.new);
     })
 }
 
@@ -154,42 +187,17 @@ fn headline(page: &mut Page, Updated { undelivered, outcome, .. }: &Updated) {
     page.effects(outcome);
 }
 
-fn describe(page: &mut Page, update: &AvailableUpdate, diff: Option<&Diff>, whole: bool) {
-    if whole {
-        page.gap();
-    }
-    let change = match &update.to {
-        Some(to) => accent(format!("{} → {to}", update.from)),
-        None => bad("deleted upstream; your copy stays"),
-    };
-    page.line([strong(&update.name), change]);
-    page.indented(|page| {
-        page.facts([
-            ("Moved to", update.moved_to.clone().unwrap_or_default()),
-            ("Stay pinned", update.pinned.join(", ")),
-            (
-                "Rights",
-                if update.asks_for_more.is_some() {
-                    "more than you approved, so it will wait".into()
-                } else {
-                    String::new()
-                },
-            ),
-            ("Merges into", if update.merges { "your draft".into() } else { String::new() }),
-        ]);
-        match diff {
-            Some(diff) if whole => page.diff(diff),
-            Some(diff) => page.diff_summary(diff),
-            None => {}
-        }
-        page.hints(&[("", update.new_findings.clone())]);
-    });
-}
-
 fn conclude(page: &mut Page, found: &Updates, only_checked: bool) {
+    page.new_in_sources(&found.new);
     page.gap();
     page.problems(&found.problems);
-    if found.updates.is_empty() && found.problems.is_empty() {
+    page.problems(&found.behind);
+    let conflicting = found.updates.iter().filter(|update| !update.conflicts.is_empty());
+    let conflicting: Vec<_> = conflicting.map(|update| update.name.clone()).collect();
+    if !conflicting.is_empty() && found.updates.len() > 1 {
+        page.line([warn("!"), plain(format!("Will conflict with your changes: {}", first_few(&conflicting, 8)))]);
+    }
+    if found.updates.is_empty() && found.problems.is_empty() && found.behind.is_empty() {
         page.line([good("✓"), plain("Everything is up to date")]);
     } else if found.updates.is_empty() {
         page.line([dim("No update was found.")]);

@@ -15,6 +15,7 @@ mod sight;
 mod skills;
 mod text;
 mod unmanaged;
+mod updates;
 
 pub use fix::command_line;
 pub use json::{json, json_aside};

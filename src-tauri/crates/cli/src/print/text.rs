@@ -129,6 +129,11 @@ pub fn first_few(names: &[String], limit: usize) -> String {
     format!("{} and {} more", names[..limit].join(", "), names.len() - limit)
 }
 
+pub fn local_date(seconds: i64) -> String {
+    let time = Timestamp::from_second(seconds).unwrap_or_default();
+    time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d").to_string()
+}
+
 pub fn local_time(seconds: i64) -> String {
     let time = Timestamp::from_second(seconds).unwrap_or_default();
     time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()

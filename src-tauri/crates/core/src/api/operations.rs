@@ -55,7 +55,9 @@ operations! {
     /// Fetches the given sources, or all, and reports what changed upstream.
     CheckUpdates "check_updates" {; sources: Vec<String> } -> Updates = update::check;
     /// What the last checks found and is not applied yet. Contacts nothing.
-    PendingUpdates "pending_updates" {;} -> Updates = update::pending;
+    PendingUpdates "pending_updates" {;} -> Updates = update::pending in between_writes;
+    /// Stops announcing the skills that are new in the given sources, or in all. Answers with those.
+    DismissNew "dismiss_new" {; sources: Vec<String> } -> Vec<NewInSource> = update::dismiss_new;
     /// Takes new upstream versions, and merges them into the drafts based on them. With `checked`, takes
     /// what the last check found and contacts nothing.
     Update "update" {; skills: Vec<String>, sources: Vec<String>, checked: bool } -> Updated = update::apply;

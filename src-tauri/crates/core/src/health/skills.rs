@@ -7,7 +7,7 @@ use crate::folders::Scopes;
 use crate::repo::Repo;
 use crate::rights::needs_approval;
 use crate::servers::{self, SERVER_FILE};
-use crate::state::{Draft, Entry, Install};
+use crate::state::{Draft, Entry, Head, Install};
 use crate::{Result, Yard};
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
@@ -140,14 +140,21 @@ fn of_own_work(yard: &Yard, name: &str) -> Result<Vec<Problem>> {
         && let Some(latest) = yard.state.get::<Entry>(&base.entry)?.and_then(|original| original.head)
         && latest.tree != base.tree
     {
-        let message = "Your {name} is based on {base}, and the original is now at {latest}.";
+        // An imported version's label is a tree id, which tells a reader nothing.
+        let notes = yard.version_with(name, &latest)?.map(|version| version.notes).unwrap_or_default();
+        let message = match (latest == Head::imported(&latest.tree), notes.is_empty()) {
+            (false, _) => "Your {name} is based on {base}, and the original is now at {latest}.",
+            (true, true) => "The original of {name} has changed since you edited it.",
+            (true, false) => "The original of {name} has changed since you edited it: {notes}",
+        };
         let problem = problem!(
             "original_updated",
             message,
             "Merge the change into your draft.",
             name = name,
             base = base.label,
-            latest = latest.label
+            latest = latest.label,
+            notes = notes
         );
         problems.push(
             problem

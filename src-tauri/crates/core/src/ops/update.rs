@@ -1,14 +1,15 @@
 //! Checking sources for new versions, and taking them.
 
-use crate::api::{self, AvailableUpdate, MergeConflict, Problem, Updated, Updates, Wording};
+use crate::api::{self, AvailableUpdate, MergeConflict, NewInSource, Problem, Updated, Updates, Wording};
 use crate::folders::{Scopes, assignments};
 use crate::remotes::team::warnings::hidden_update;
 use crate::scan::{Scanned, is_markdown, with_network};
 use crate::state::{Draft, Entry, Head, Install, Offer, Source};
-use crate::upstream::{skipped_reason, successors};
+use crate::upstream::{Commits, skipped_reason};
 use crate::write::Transaction;
 use crate::{Call, Result, Yard, health, present};
 use skillyard_fetch::{Fetched, Location};
+use std::collections::{BTreeSet, HashMap};
 
 /// Enough to hide each other's waiting, and few enough not to be throttled.
 const FETCHES_AT_ONCE: usize = 4;
@@ -16,6 +17,8 @@ const FETCHES_AT_ONCE: usize = 4;
 #[derive(Default)]
 struct Checked {
     scans: Vec<Scanned>,
+    /// By entry.
+    commits: HashMap<String, Commits>,
     failures: Vec<Problem>,
 }
 
@@ -37,7 +40,10 @@ fn fetch_all(call: &Call, sources: Vec<Source>) -> Result<Checked> {
         });
         for ((id, _), fetched) in batch.iter().zip(fetched) {
             match fetched.and_then(|fetched| scan_again(call, id, &fetched)) {
-                Ok(scanned) => checked.scans.push(scanned),
+                Ok(scanned) => {
+                    checked.commits.extend(call.commits_in(&scanned)?);
+                    checked.scans.push(scanned);
+                }
                 Err(error) => checked.failures.push(error.into_problem()),
             }
             options.stop_if_cancelled()?;
@@ -66,16 +72,16 @@ fn scan_again(call: &Call, source: &str, fetched: &Fetched) -> Result<Scanned> {
 }
 
 /// Records what each scan offers. Returns the skills that could not be read upstream.
-fn record(yard: &Yard, scans: &[Scanned]) -> Result<Vec<Problem>> {
+fn record(yard: &Yard, checked: &Checked) -> Result<Vec<Problem>> {
     let mut unreadable = Vec::new();
-    for scanned in scans {
+    for scanned in &checked.scans {
         yard.state.put_unlogged(&scanned.source)?;
+        yard.note_contents(scanned)?;
         let entries = yard.entries_from(&scanned.source.id)?;
-        for (entry, successor) in entries.iter().zip(successors(&entries, scanned)) {
-            let to = successor.map(|candidate| yard.upstream(entry, candidate, scanned)).transpose()?;
-            let reason = skipped_reason(entry, scanned).filter(|_| to.is_none());
-            let from = entry.tree().unwrap_or_default().to_owned();
-            let offer = Offer { entry: entry.id.clone(), name: entry.name.clone(), from, to };
+        for (entry, successor) in entries.iter().zip(yard.successors(&entries, scanned)?) {
+            let commits = checked.commits.get(&entry.id).cloned().unwrap_or_default();
+            let offer = Offer { commits, ..yard.offer(entry, successor, scanned)? };
+            let reason = skipped_reason(entry, scanned).filter(|_| offer.to.is_none());
             if reason.is_none() && offer.is_current(entry) {
                 yard.state.put_unlogged(&offer)?;
             } else {
@@ -94,7 +100,8 @@ fn record(yard: &Yard, scans: &[Scanned]) -> Result<Vec<Problem>> {
 }
 
 fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Result<AvailableUpdate> {
-    let is_installed = yard.state.get::<Install>(&entry.name)?.is_some();
+    let install = yard.state.get::<Install>(&entry.name)?;
+    let is_installed = install.is_some();
     let new_tree = offer.to.as_ref().map(|to| to.tree.as_str()).filter(|tree| *tree != offer.from);
     let known = match is_installed {
         true => yard.accepted(&entry.name)?.findings,
@@ -105,6 +112,11 @@ fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Resul
         || yard.head_version(entry)?.is_some_and(|version| version.edited.is_some());
     let pinned =
         scopes.manifests().filter(|(_, it)| it.skills.get(&entry.name).is_some_and(|it| it.pin.is_some()));
+    let declared = |tree| yard.index.card(&yard.repo, tree, &entry.name).map(|card| card.declared_version);
+    let (declared_from, declared_to) = match (declared(&offer.from)?, new_tree.map(declared).transpose()?) {
+        (from, Some(Some(to))) if from.as_ref() != Some(&to) => (from, Some(to)),
+        _ => (None, None),
+    };
     Ok(AvailableUpdate {
         id: entry.id.clone(),
         name: entry.name.clone(),
@@ -112,6 +124,14 @@ fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Resul
         from: entry.head.clone().unwrap_or_else(|| Head::imported(&offer.from)).label,
         to: offer.to.as_ref().map(|to| Head::imported(&to.tree).label),
         moved_to: offer.to.as_ref().filter(|to| to.moved_from(entry)).map(|to| to.path.clone()),
+        renamed_to: offer.to.as_ref().map(|to| to.name.clone()).filter(|name| name != entry.name_upstream()),
+        commits: offer.commits.latest.clone(),
+        commit_count: offer.commits.count,
+        declared_from,
+        declared_to,
+        changed_files: new_tree.map_or(0, |tree| changed_files(yard, &offer.from, tree)),
+        conflicts: new_tree.map_or(Ok(Vec::new()), |tree| yard.conflicts_with(scopes, entry, tree))?,
+        pinned_globally: install.is_some_and(|it| it.pin.is_some()) && yard.is_global_name(&entry.name)?,
         asks_for_more: new_tree
             .filter(|_| is_installed)
             .map_or(Ok(None), |it| yard.asks_for_more(&entry.name, it))?,
@@ -119,6 +139,12 @@ fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Resul
         merges: is_edited && new_tree.is_some(),
         pinned: pinned.map(|(project, _)| scopes.project_id(project)).collect(),
     })
+}
+
+/// A damaged version counts as empty, since an update is one way to mend it.
+fn changed_files(yard: &Yard, from: &str, to: &str) -> usize {
+    let [old, new] = [from, to].map(|tree| yard.repo.listing(tree).unwrap_or_default());
+    old.keys().chain(new.keys()).filter(|path| old.get(*path) != new.get(*path)).collect::<BTreeSet<_>>().len()
 }
 
 fn describe_all(yard: &Yard, offers: &[(Entry, Offer)]) -> Result<Vec<AvailableUpdate>> {
@@ -169,30 +195,62 @@ impl Selection {
 
     fn offers(&self, yard: &Yard) -> Result<Vec<(Entry, Offer)>> {
         let mut offers = yard.current_offers()?;
-        offers.retain(|(entry, _)| {
-            self.entries.iter().any(|chosen| chosen.id == entry.id)
-                || self.sources.iter().any(|source| entry.source.as_ref() == Some(&source.id))
-        });
+        offers.retain(|(entry, _)| self.has(entry));
         Ok(offers)
+    }
+
+    fn has(&self, entry: &Entry) -> bool {
+        self.entries.iter().any(|chosen| chosen.id == entry.id)
+            || self.sources.iter().any(|source| entry.source.as_ref() == Some(&source.id))
+    }
+
+    /// Of the skills that have no new update.
+    fn behind(&self, yard: &Yard, offers: &[(Entry, Offer)]) -> Result<Vec<Problem>> {
+        let offered: BTreeSet<_> = offers.iter().map(|(entry, _)| &entry.id).collect();
+        let mut entries = yard.state.all::<Entry>()?;
+        entries.retain(|entry| self.has(entry) && !offered.contains(&entry.id));
+        yard.behind(&entries)
+    }
+
+    fn updates(&self, yard: &Yard) -> Result<Updates> {
+        let offers = self.offers(yard)?;
+        Ok(Updates {
+            updates: describe_all(yard, &offers)?,
+            problems: Vec::new(),
+            new: yard.new_in(&self.sources)?,
+            behind: self.behind(yard, &offers)?,
+        })
     }
 }
 
 pub fn check(call: &Call, request: api::CheckUpdates) -> Result<Updates> {
     let selection = Selection::new(call, &[], &request.sources)?;
-    let Checked { scans, failures: mut problems } = fetch_all(call, selection.to_fetch(call)?)?;
+    let checked = fetch_all(call, selection.to_fetch(call)?)?;
+    let mut problems = checked.failures.clone();
     let transaction = call.state.begin()?;
-    problems.extend(record(call, &scans)?);
-    let updates = describe_all(call, &selection.offers(call)?)?;
+    problems.extend(record(call, &checked)?);
+    let updates = Updates { problems, ..selection.updates(call)? };
     if !call.options.dry_run {
         call.repo.save()?;
         transaction.commit()?;
         crate::write::announce(call);
     }
-    Ok(Updates { updates, problems })
+    Ok(updates)
 }
 
 pub fn pending(call: &Call, _: api::PendingUpdates) -> Result<Updates> {
-    Ok(Updates { updates: describe_all(call, &call.current_offers()?)?, problems: Vec::new() })
+    Selection::new(call, &[], &[])?.updates(call)
+}
+
+pub fn dismiss_new(call: &Call, request: api::DismissNew) -> Result<Vec<NewInSource>> {
+    let transaction = call.state.begin()?;
+    let new = call.new_in(&Selection::new(call, &[], &request.sources)?.sources)?;
+    if !call.options.dry_run {
+        new.iter().try_for_each(|it| call.dismiss_new_in(&it.source.id))?;
+        transaction.commit()?;
+        crate::write::announce(call);
+    }
+    Ok(new)
 }
 
 pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
@@ -205,7 +263,7 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
     }
 
     let mut transaction = call.begin()?;
-    record(&transaction, &checked.scans)?.into_iter().for_each(|problem| transaction.warn(problem));
+    record(&transaction, &checked)?.into_iter().for_each(|problem| transaction.warn(problem));
     let mut offers = selection.offers(&transaction)?;
     if !request.checked {
         // What an earlier check found in a source that has just failed may be out of date.
@@ -226,6 +284,7 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
             ));
         }
     }
+    let behind = selection.behind(&transaction, &offers)?;
     offers.retain(|(entry, _)| !transaction.leaves_out(&entry.name));
     let updated = describe_all(&transaction, &offers)?;
     let (mut merged, mut conflicts, mut taken) = (Vec::new(), Vec::new(), Vec::new());
@@ -251,6 +310,11 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
         conflicts.retain(|conflict| conflict.name != *name);
         conflicts.extend(found);
     }
+    for problem in behind {
+        undelivered.extend(problem.skill.clone());
+        transaction.warn(problem);
+    }
+    let new = transaction.new_in(&selection.sources)?;
     let has_failures = !checked.failures.is_empty();
     let wording = summary(&updated, &undelivered, has_failures);
     let mut outcome = transaction.commit(wording)?;
@@ -263,7 +327,7 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
         }
     }
     outcome.failures.extend(checked.failures);
-    Ok(Updated { updated, merged, conflicts, undelivered, outcome })
+    Ok(Updated { updated, merged, conflicts, undelivered, new, outcome })
 }
 
 /// The installed names whose agents stay with the text that they had, each with a warning that says why.
@@ -274,10 +338,14 @@ fn undelivered(transaction: &mut Transaction, updated: &[Entry], merged: &[Strin
     let (scopes, mut names) = (transaction.scopes()?, Vec::new());
     for entry in updated {
         let name = &entry.name;
-        let given: Vec<_> =
-            assignments(transaction, &scopes, name)?.into_iter().filter_map(|it| it.target).collect();
-        let is_given = given.iter().any(|target| target.tree() == entry.tree());
-        let is_held_up = plan.stuck.iter().any(|stuck| stuck.place.name == *name)
+        let mut given = assignments(transaction, &scopes, name)?;
+        given.retain(|it| it.target.is_some());
+        // The global folders are what agents have nearly everywhere, so no project makes up for them.
+        given.truncate(if given.first().is_some_and(|it| it.scope.is_none()) { 1 } else { given.len() });
+        let is_given = given.iter().flat_map(|it| &it.target).any(|target| target.tree() == entry.tree());
+        let mut kept_out = plan.stuck.iter().map(|stuck| &stuck.place).chain(&plan.blocked);
+        let is_held_up = kept_out.any(|place| place.name == *name)
+            || plan.held.iter().any(|note| note.skill.as_ref() == Some(name))
             || waiting.iter().any(|request| request.name == *name);
         if !is_held_up && (is_given || given.is_empty()) {
             continue;
@@ -304,24 +372,32 @@ fn undelivered(transaction: &mut Transaction, updated: &[Entry], merged: &[Strin
     Ok(names)
 }
 
+/// `undelivered` may also name skills whose update was taken earlier.
 fn summary(updated: &[AvailableUpdate], undelivered: &[String], has_failures: bool) -> Wording {
-    match updated {
+    let names = |is_gone: bool| -> Vec<_> {
+        updated.iter().filter(|it| it.to.is_none() == is_gone).map(|it| it.name.clone()).collect()
+    };
+    let (taken, gone) = (names(false), names(true));
+    let waiting = taken.iter().filter(|name| undelivered.contains(name)).count();
+    match &taken[..] {
+        [] if !gone.is_empty() => Wording::counted(
+            &gone,
+            "Kept {name}, which was deleted from its source",
+            "Kept {count} skills that were deleted from their sources",
+        ),
         [] if has_failures => wording!("The sources that could be fetched have no updates"),
+        [] if !undelivered.is_empty() => Wording::counted(
+            undelivered,
+            "Nothing new, but your agents still lack the last update of {name}",
+            "Nothing new, but your agents still lack the last updates of {count} skills",
+        ),
         [] => wording!("Everything is up to date"),
-        [gone] if gone.to.is_none() => {
-            wording!("Kept {name}, which was deleted from its source", name = gone.name)
-        }
-        _ if undelivered.is_empty() => {
-            let names: Vec<_> = updated.iter().map(|update| update.name.clone()).collect();
-            Wording::counted(&names, "Updated {name}", "Updated {count} skills")
-        }
-        [only] => {
-            wording!("Fetched a new version of {name}, which your agents do not have yet", name = only.name)
-        }
+        _ if waiting == 0 => Wording::counted(&taken, "Updated {name}", "Updated {count} skills"),
+        [only] => wording!("Fetched a new version of {name}, which your agents do not have yet", name = only),
         _ => wording!(
             "Fetched new versions of {count} skills. Your agents do not have {waiting} of them yet",
-            count = updated.len(),
-            waiting = undelivered.len()
+            count = taken.len(),
+            waiting = waiting
         ),
     }
 }

@@ -158,6 +158,8 @@ stored! {
         pub from: String,
         /// None if the skill was deleted upstream.
         pub to: Option<Upstream>,
+        #[serde(default)]
+        pub commits: crate::upstream::Commits,
     }
 
     pub struct Upstream {

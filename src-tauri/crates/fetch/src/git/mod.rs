@@ -3,6 +3,7 @@
 
 mod exchange;
 mod failure;
+pub mod log;
 mod program;
 mod refs;
 mod tree;
@@ -73,6 +74,19 @@ pub fn fetch_history(repository: &Repository, job: &Job) -> Result<Vec<String>> 
     }
     let commits = git.run(&["rev-list", "--topo-order", "--reverse", "--all"])?;
     Ok(commits.lines().map(String::from).collect())
+}
+
+/// The refspec of the branch or tag that a source follows, or of the commit that it stays at.
+fn tracked_revision(listing: &str, repository: &Repository) -> Result<String> {
+    let (Wanted::Ref(name) | Wanted::Commit(name)) = Refs::parse(listing).choose(repository)?.wanted;
+    Ok(format!("+{name}:{FETCHED}"))
+}
+
+/// Opening only the objects reads no configuration, and works whichever way git keeps its refs.
+fn objects_in(git_dir: &Path) -> Result<git2::Repository, git2::Error> {
+    let objects = git2::Odb::new()?;
+    objects.add_disk_alternate(&git_dir.join("objects").to_string_lossy())?;
+    git2::Repository::from_odb(objects)
 }
 
 fn subpath(root: &Path, path: &str, url: &str) -> Result<String> {

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use git2::{ObjectType, Odb, Oid, Repository};
+use git2::{ObjectType, Oid};
 
+use super::objects_in;
 use super::program::Git;
 use crate::error::{Error, Result};
 use crate::job::Job;
@@ -24,10 +25,7 @@ pub fn write(
     job: &Job,
 ) -> Result<Notes> {
     let unreadable = |cause: git2::Error| damaged(source, cause.message());
-    // Opening only the objects reads no configuration, and works whichever way git keeps its refs.
-    let objects = Odb::new().map_err(unreadable)?;
-    objects.add_disk_alternate(&git_dir.join("objects").to_string_lossy()).map_err(unreadable)?;
-    let repository = Repository::from_odb(objects).map_err(unreadable)?;
+    let repository = objects_in(git_dir).map_err(unreadable)?;
     let objects = repository.odb().map_err(unreadable)?;
     let root = commit
         .parse::<Oid>()

@@ -89,6 +89,22 @@ views! {
         pub updates: Vec<AvailableUpdate>,
         /// Sources that could not be checked, and skills that can no longer be read upstream.
         pub problems: Vec<Problem>,
+        pub new: Vec<NewInSource>,
+        /// The skills whose last update was applied and has not reached agents, each with the reasons.
+        pub behind: Vec<Problem>,
+    }
+
+    /// Skills that have arrived in a source since it was added, and were neither added nor dismissed.
+    pub struct NewInSource { pub source: Source, pub skills: Vec<NewInSourceSkill> }
+
+    pub struct NewInSourceSkill { pub name: String, pub description: String }
+
+    pub struct Commit {
+        pub id: String,
+        pub subject: String,
+        pub author: String,
+        /// Seconds since 1970.
+        pub time: i64,
     }
 
     /// Its diff is `diff` with `to: "update"`.
@@ -100,6 +116,17 @@ views! {
         /// None if it was deleted upstream; applying that keeps the skill and marks it.
         pub to: Option<String>,
         pub moved_to: Option<String>,
+        /// What its source calls it now. It keeps its name here.
+        pub renamed_to: Option<String>,
+        /// The latest of the commits that changed it, newest first. Only a repository has any.
+        pub commits: Vec<Commit>,
+        pub commit_count: usize,
+        /// The author's `version` before and after, if the update has another.
+        pub declared_from: Option<String>,
+        pub declared_to: Option<String>,
+        pub changed_files: usize,
+        /// The files in which it conflicts with the user's draft, own version or changes in place.
+        pub conflicts: Vec<String>,
         /// If so, it will wait for approval.
         pub asks_for_more: Option<super::MoreRights>,
         /// Those that the user has not accepted, or if it is not installed, that the current version lacks.
@@ -108,6 +135,7 @@ views! {
         pub merges: bool,
         /// The projects, by id, whose pins keep them where they are.
         pub pinned: Vec<String>,
+        pub pinned_globally: bool,
     }
 
     pub struct Updated {
@@ -117,6 +145,7 @@ views! {
         pub conflicts: Vec<MergeConflict>,
         /// The names of the installed skills whose agents do not get the new version. A warning says why.
         pub undelivered: Vec<String>,
+        pub new: Vec<NewInSource>,
         #[serde(flatten)]
         pub outcome: Outcome,
     }

@@ -1,0 +1,86 @@
+//! The commits that an update is made of, which say more to a person than the ids of its trees.
+
+use crate::api::Commit;
+use crate::privacy::blanked;
+use crate::scan::{ROOT, Scanned, commit_key, with_network};
+use crate::state::{Entry, Mark, Offer};
+use crate::{Call, Result};
+use serde::{Deserialize, Serialize};
+use skillyard_fetch::{Location, Trail};
+use std::collections::HashMap;
+
+const COMMITS_KEPT: usize = 20;
+const SUBJECT_CHARS: usize = 200;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Commits {
+    /// Newest first.
+    pub latest: Vec<Commit>,
+    pub count: usize,
+}
+
+impl Commits {
+    fn of(all: Vec<skillyard_fetch::Commit>) -> Self {
+        let shown = |text: &str| blanked(text).chars().take(SUBJECT_CHARS).collect();
+        let count = all.len();
+        let latest = all.into_iter().take(COMMITS_KEPT).map(|it| Commit {
+            subject: shown(&it.subject),
+            author: shown(&it.author),
+            id: it.id,
+            time: it.time,
+        });
+        Self { latest: latest.collect(), count }
+    }
+
+    /// For the version that they lead to.
+    pub fn notes(&self) -> String {
+        self.latest.first().map(|commit| commit.subject.clone()).unwrap_or_default()
+    }
+}
+
+impl Call<'_> {
+    /// By entry, for those that differ from their source. Its history is fetched only if no earlier check has told
+    /// of the same change.
+    pub(crate) fn commits_in(&self, scanned: &Scanned) -> Result<HashMap<String, Commits>> {
+        let mut found = HashMap::new();
+        let (Some(location @ Location::Git { .. }), Some(tip)) = (&scanned.source.location, &scanned.source.commit)
+        else {
+            return Ok(found);
+        };
+        let entries = self.entries_from(&scanned.source.id)?;
+        let (mut ids, mut trails) = (Vec::new(), Vec::new());
+        for (entry, successor) in entries.iter().zip(self.successors(&entries, scanned)?) {
+            let offer = self.offer(entry, successor, scanned)?;
+            if !offer.is_current(entry) {
+                continue;
+            }
+            let is_told = |known: &Offer| known.commits.count > 0 && known.is_like(&offer);
+            if let Some(known) = self.state.get::<Offer>(&entry.id)?.filter(is_told) {
+                found.insert(entry.id.clone(), known.commits);
+            } else if let Some(trail) = self.trail(entry, &offer, tip)? {
+                ids.push(entry.id.clone());
+                trails.push(trail);
+            }
+        }
+        if !trails.is_empty() {
+            let logs = with_network(&self.config, self.options, |it| {
+                skillyard_fetch::fetch_commits(location, tip, &trails, it)
+            });
+            // The updates are as good without them.
+            found.extend(ids.into_iter().zip(logs.unwrap_or_default().into_iter().map(Commits::of)));
+        }
+        Ok(found)
+    }
+
+    /// None if the source is still at the commit that the entry has.
+    fn trail(&self, entry: &Entry, offer: &Offer, tip: &str) -> Result<Option<Trail>> {
+        let since = self.head_version(entry)?.and_then(|version| version.commit);
+        if since.as_deref() == Some(tip) {
+            return Ok(None);
+        }
+        let mark = since.as_ref().map_or(Ok(None), |commit| self.state.get::<Mark>(&commit_key(commit)))?;
+        let paths = entry.path.iter().chain(offer.to.as_ref().map(|to| &to.path));
+        let paths = paths.map(|path| if path == ROOT { String::new() } else { path.clone() }).collect();
+        Ok(Some(Trail { paths, since, since_time: mark.and_then(|mark| mark.value.parse().ok()) }))
+    }
+}
