@@ -23,7 +23,7 @@ use std::collections::{HashMap, HashSet};
 
 /// Pairs each entry with what it is in the source now: the skill of its name at its place, else the one of
 /// its name that moved, else the one that was renamed at its place.
-pub fn successors<'a>(entries: &[Entry], scanned: &'a Scanned) -> Vec<Option<&'a Candidate>> {
+fn by_name_or_place<'a>(entries: &[Entry], scanned: &'a Scanned) -> Vec<Option<&'a Candidate>> {
     let mut by_name = HashMap::<_, Vec<_>>::new();
     scanned.candidates.iter().for_each(|it| by_name.entry(it.name.as_str()).or_default().push(it));
     let by_path: HashMap<_, _> = scanned.candidates.iter().map(|it| (it.path.as_str(), it)).collect();
@@ -89,7 +89,7 @@ impl Yard {
         entries: &[Entry],
         scanned: &'a Scanned,
     ) -> Result<Vec<Option<&'a Candidate>>> {
-        let mut found = successors(entries, scanned);
+        let mut found = by_name_or_place(entries, scanned);
         renames::follow(self, entries, scanned, &mut found)?;
         Ok(found)
     }

@@ -6,7 +6,6 @@ use crate::api::{self, Added, Companions, Found, FoundPreview, FoundStatus, Orig
 use crate::catalog::names_of;
 use crate::scan::{Candidate, Scanned, with_network};
 use crate::state::{Entry, Install};
-use crate::upstream::successors;
 use crate::write::{InstallAs, Transaction};
 use crate::{Call, Result, Yard, index, present, repo, whole};
 use choice::{choose, nested_left_out, without_builds};
@@ -41,7 +40,7 @@ fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
 fn known<'a>(yard: &Yard, scanned: &'a Scanned) -> Result<HashMap<&'a str, Vec<Entry>>> {
     let entries = yard.entries_from(&scanned.source.id)?;
     let mut known = HashMap::<_, Vec<_>>::new();
-    for (successor, entry) in successors(&entries, scanned).into_iter().zip(entries) {
+    for (successor, entry) in yard.successors(&entries, scanned)?.into_iter().zip(entries) {
         if let Some(candidate) = successor {
             known.entry(candidate.path.as_str()).or_default().push(entry);
         }
@@ -145,6 +144,7 @@ pub fn add(call: &Call, request: api::Add) -> Result<Added> {
         }
     }
     whole::condensed(warnings).into_iter().chain(notes).for_each(|note| transaction.warn(note));
+    transaction.note_contents(&scanned)?;
     if request.install {
         let api::Add { no_global, agents, replace, alias, .. } = request;
         let mut referred = entries.split_off(asked_for);
