@@ -1,4 +1,5 @@
 import { CircleArrowUp, GitMerge, ShieldQuestionMark, TriangleAlert } from "lucide-react";
+import { ProblemList } from "../actions/ProblemList";
 import type { AvailableUpdate } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { useOffer } from "../commands/offers";
@@ -71,6 +72,7 @@ export function UpdatePage({ update, all }: { update: AvailableUpdate; all: Avai
                 {t("Your own version is based on it. The changes are merged into your draft, for you to publish.")}
               </Notice>
             )}
+            <ProblemList problems={update.warnings} />
             <UpdateFacts update={update} />
           </div>
           {new_findings.length > 0 && (

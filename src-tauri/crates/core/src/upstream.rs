@@ -4,6 +4,7 @@ mod behind;
 mod commits;
 mod contents;
 mod forecast;
+pub mod lfs;
 mod renames;
 mod succession;
 
@@ -96,11 +97,14 @@ impl Yard {
 
     /// What the source has for `entry`, be that news or not.
     pub(crate) fn offer(&self, entry: &Entry, successor: Option<&Candidate>, scanned: &Scanned) -> Result<Offer> {
+        let to = successor.map(|candidate| self.upstream(entry, candidate, scanned)).transpose()?;
+        let warnings = successor.zip(to.as_ref()).map(|(candidate, to)| self.pointer_notices(candidate, &to.tree));
         Ok(Offer {
             entry: entry.id.clone(),
             name: entry.name.clone(),
             from: entry.tree().unwrap_or_default().to_owned(),
-            to: successor.map(|candidate| self.upstream(entry, candidate, scanned)).transpose()?,
+            warnings: warnings.transpose()?.unwrap_or_default(),
+            to,
             commits: Commits::default(),
         })
     }
@@ -122,9 +126,11 @@ impl Yard {
         candidate: &Candidate,
         scanned: &Scanned,
     ) -> Result<Upstream> {
-        let named = |tree: &String| match candidate.name == entry.name {
-            true => Ok(tree.clone()),
-            false => renamed_tree(&self.repo, tree, &entry.name),
+        let has_pointers = candidate.warnings.iter().any(|warning| warning.code == lfs::POINTER);
+        let named = |tree: &String| {
+            let current = entry.tree().filter(|_| has_pointers);
+            let tree = current.map_or_else(|| Ok(tree.clone()), |it| self.with_known_contents(tree, it))?;
+            if candidate.name == entry.name { Ok(tree) } else { renamed_tree(&self.repo, &tree, &entry.name) }
         };
         // An adopted copy is compared with what its author wrote.
         let (whole, as_written) = (named(&candidate.tree)?, named(&candidate.as_written)?);

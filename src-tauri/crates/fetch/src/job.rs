@@ -30,6 +30,8 @@ pub fn timeout(env: &BTreeMap<String, String>) -> Duration {
 
 pub struct Job<'a> {
     pub context: &'a Context<'a>,
+    /// Whether Git LFS pointers are replaced by their files.
+    pub fetches_large_files: bool,
     received: Mutex<u64>,
     unpacked: AtomicU64,
     entries: AtomicU64,
@@ -39,7 +41,7 @@ pub struct Job<'a> {
 impl<'a> Job<'a> {
     pub fn start(context: &'a Context<'a>) -> Result<Self> {
         let (received, unpacked, entries, client) = Default::default();
-        let job = Self { context, received, unpacked, entries, client };
+        let job = Self { context, fetches_large_files: true, received, unpacked, entries, client };
         job.check_cancelled()?;
         Ok(job)
     }

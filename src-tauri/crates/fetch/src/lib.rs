@@ -10,6 +10,11 @@ pub mod bucket;
 pub mod bundle;
 pub mod mcp;
 
+/// Files that are kept in Git LFS.
+pub mod lfs {
+    pub use crate::git::lfs::{Fate, LargeFile, MAX_POINTER_BYTES, Pointer};
+}
+
 mod archive;
 mod directory;
 mod execute_note;
@@ -91,13 +96,15 @@ pub struct Fetched {
     pub groups: Vec<(String, String)>,
     /// Paths under `root` that were left out, and why.
     pub notes: Vec<(String, String)>,
+    /// The files under `root` that a repository keeps in Git LFS.
+    pub large_files: Vec<lfs::LargeFile>,
     temp: Option<TempDir>,
 }
 
 impl Fetched {
     fn new(location: Location, root: PathBuf, root_name: String, temp: Option<TempDir>) -> Self {
-        let (subpath, skills, commit, committed, groups, notes) = Default::default();
-        Self { location, root, root_name, subpath, skills, commit, committed, groups, notes, temp }
+        let (subpath, skills, commit, committed, groups, notes, large_files) = Default::default();
+        Self { location, root, root_name, subpath, skills, commit, committed, groups, notes, large_files, temp }
     }
 }
 
@@ -122,7 +129,18 @@ pub fn client_builder(context: &Context) -> Result<reqwest::blocking::ClientBuil
 
 /// Fetches a recorded source again, with the same paths under `root` as the first time.
 pub fn fetch_location(location: &Location, context: &Context) -> Result<Fetched, Error> {
-    let job = Job::start(context)?;
+    fetch_again(location, Job::start(context)?)
+}
+
+/// As [`fetch_location`], but Git LFS files stay pointers. Those are enough to tell whether a file has changed.
+pub fn fetch_with_pointers(location: &Location, context: &Context) -> Result<Fetched, Error> {
+    let mut job = Job::start(context)?;
+    job.fetches_large_files = false;
+    fetch_again(location, job)
+}
+
+fn fetch_again(location: &Location, job: Job) -> Result<Fetched, Error> {
+    let context = job.context;
     let mut fetched = match location {
         Location::Local { path } => local::fetch(path, &job)?,
         Location::Git { url, reference } => {

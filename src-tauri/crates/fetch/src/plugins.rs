@@ -7,7 +7,9 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::error::Result;
+use crate::git::Written;
 use crate::job::Job;
+use crate::lfs::LargeFile;
 use crate::output::{Notes, inside, is_plain_name, join, resolve};
 use crate::source::{self, Repository};
 use crate::{Fetched, Location, git, http};
@@ -28,12 +30,13 @@ struct Manifests<'a> {
     groups: BTreeMap<String, String>,
     remote: Vec<RemotePlugin>,
     notes: Notes,
+    large_files: Vec<LargeFile>,
 }
 
 pub fn group(fetched: &mut Fetched, job: &Job) -> Result<()> {
     let root = fetched.root.clone();
-    let mut manifests =
-        Manifests { root: &root, groups: BTreeMap::new(), remote: Vec::new(), notes: Vec::new() };
+    let (groups, remote, notes, large_files) = Default::default();
+    let mut manifests = Manifests { root: &root, groups, remote, notes, large_files };
     manifests.search("", SEARCH_DEPTH);
     // A path inside the source asks for nothing that lies outside it.
     if fetched.subpath.is_none() {
@@ -41,6 +44,7 @@ pub fn group(fetched: &mut Fetched, job: &Job) -> Result<()> {
     }
     fetched.groups = manifests.groups.into_iter().collect();
     fetched.notes.extend(manifests.notes);
+    fetched.large_files.extend(manifests.large_files);
     job.check_cancelled()
 }
 
@@ -153,9 +157,12 @@ impl Manifests<'_> {
             }
         }
         let root = self.root;
-        let notes =
+        let written =
             job.each(&wanted, |(repository, plugins)| Ok(write_plugins(repository, plugins, root, job)))?;
-        self.notes.extend(notes.into_iter().flatten());
+        for Written { notes, large_files } in written {
+            self.notes.extend(notes);
+            self.large_files.extend(large_files);
+        }
         self.groups.retain(|folder, _| root.join(folder).exists());
         Ok(())
     }
@@ -200,9 +207,9 @@ impl RemotePlugin {
 }
 
 /// One plugin that is gone or private must not hide the rest, so failures become notes.
-fn write_plugins(repository: &Repository, plugins: &[(String, String)], root: &Path, job: &Job) -> Notes {
+fn write_plugins(repository: &Repository, plugins: &[(String, String)], root: &Path, job: &Job) -> Written {
     let snapshot = git::Snapshot::download(repository, job);
-    let mut notes = Notes::new();
+    let Written { mut notes, mut large_files } = Written::default();
     for (path, folder) in plugins {
         let written = snapshot.as_ref().map_err(ToString::to_string).and_then(|snapshot| {
             // Written aside and then moved, so that a failure leaves no half of a plugin.
@@ -215,9 +222,13 @@ fn write_plugins(repository: &Repository, plugins: &[(String, String)], root: &P
             Ok(inner)
         });
         match written {
-            Ok(inner) => notes.extend(inner.into_iter().map(|(path, why)| (join(folder, &path), why))),
+            Ok(inner) => {
+                notes.extend(inner.notes.into_iter().map(|(path, why)| (join(folder, &path), why)));
+                let placed = |file: LargeFile| LargeFile { path: join(folder, &file.path), ..file };
+                large_files.extend(inner.large_files.into_iter().map(placed));
+            }
             Err(why) => notes.push((folder.clone(), why)),
         }
     }
-    notes
+    Written { notes, large_files }
 }

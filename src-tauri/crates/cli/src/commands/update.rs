@@ -45,7 +45,10 @@ impl Update {
             status = session.verdict(&found, &found.problems, |page| {
                 for (update, diff) in found.updates.iter().zip(&diffs) {
                     page.update(update, diff.as_ref(), whole);
-                    page.indented(|page| page.conflicts_ahead(update));
+                    page.indented(|page| {
+ page.conflicts_ahead(update);
+ page.problems(&update.warnings);
+ });
                 }
                 conclude(page, &found, self.check);
             });

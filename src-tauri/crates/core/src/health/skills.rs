@@ -50,6 +50,7 @@ pub fn of_files(repo: &Repo, name: &str, files: &Listing) -> Result<Vec<Problem>
         .transpose()?;
     let server = server.and_then(|bytes| servers::lint(name, &bytes)).map(|it| it.at(SERVER_FILE));
     let others = server.into_iter().chain(crate::files::unportable(files));
+    let others = others.chain(crate::upstream::lfs::lint(repo, name, files));
     Ok(problems.map(|problem| problem.at(SKILL_FILE)).chain(others).map(|it| it.about(name)).collect())
 }
 

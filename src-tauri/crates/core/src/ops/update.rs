@@ -8,7 +8,7 @@ use crate::state::{Draft, Entry, Head, Install, Offer, Source};
 use crate::upstream::{Commits, skipped_reason};
 use crate::write::Transaction;
 use crate::{Call, Result, Yard, health, present};
-use skillyard_fetch::{Fetched, Location};
+use skillyard_fetch::{Context, Fetched, Location};
 use std::collections::{BTreeSet, HashMap};
 
 /// Enough to hide each other's waiting, and few enough not to be throttled.
@@ -25,7 +25,7 @@ struct Checked {
 fn fetch_all(call: &Call, sources: Vec<Source>) -> Result<Checked> {
     let (config, options) = (&call.config, call.options);
     let fetch = |location: &Location| {
-        with_network(config, options, |it| skillyard_fetch::fetch_location(location, it))
+        with_network(config, options, |it| skillyard_fetch::fetch_with_pointers(location, it))
     };
     let sources: Vec<_> =
         sources.into_iter().filter_map(|source| Some((source.id, source.location?))).collect();
@@ -39,7 +39,7 @@ fn fetch_all(call: &Call, sources: Vec<Source>) -> Result<Checked> {
                 .collect()
         });
         for ((id, _), fetched) in batch.iter().zip(fetched) {
-            match fetched.and_then(|fetched| scan_again(call, id, &fetched)) {
+            match fetched.and_then(|fetched| scan_with_large_files(call, id, &fetched)) {
                 Ok(scanned) => {
                     checked.commits.extend(call.commits_in(&scanned)?);
                     checked.scans.push(scanned);
@@ -50,6 +50,22 @@ fn fetch_all(call: &Call, sources: Vec<Source>) -> Result<Checked> {
         }
     }
     Ok(checked)
+}
+
+/// Git LFS files are downloaded only once a skill in the Library turns out to lack one.
+fn scan_with_large_files(call: &Call, source: &str, with_pointers: &Fetched) -> Result<Scanned> {
+    let scanned = scan_again(call, source, with_pointers)?;
+    if with_pointers.large_files.is_empty() {
+        return Ok(scanned);
+    }
+    let entries = call.entries_from(source)?;
+    for (entry, successor) in entries.iter().zip(call.successors(&entries, &scanned)?) {
+        if !call.offer(entry, successor, &scanned)?.warnings.is_empty() {
+            let fetch = |it: &Context| skillyard_fetch::fetch_location(&with_pointers.location, it);
+            return scan_again(call, source, &with_network(&call.config, call.options, fetch)?);
+        }
+    }
+    Ok(scanned)
 }
 
 fn scan_again(call: &Call, source: &str, fetched: &Fetched) -> Result<Scanned> {
@@ -82,10 +98,16 @@ fn record(yard: &Yard, checked: &Checked) -> Result<Vec<Problem>> {
             let commits = checked.commits.get(&entry.id).cloned().unwrap_or_default();
             let offer = Offer { commits, ..yard.offer(entry, successor, scanned)? };
             let reason = skipped_reason(entry, scanned).filter(|_| offer.to.is_none());
-            if reason.is_none() && offer.is_current(entry) {
+            let lost = yard.would_lose(&offer.from, &offer.warnings);
+            if reason.is_none() && lost.is_empty() && offer.is_current(entry) {
                 yard.state.put_unlogged(&offer)?;
             } else {
                 yard.state.delete_unlogged(&offer)?;
+            }
+            if !lost.is_empty() {
+                let message = "The update of {name} is held back, since it would replace a file with its Git LFS pointer.";
+                let held = problem!("lfs_unavailable", message, "Your version stays as it is.", name = entry.name);
+                unreadable.push(held.warning().about(&entry.name).with_details(lost));
             }
             unreadable.extend(reason.map(|reason| {
                 let (message, hint) =
@@ -127,6 +149,7 @@ fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Resul
         renamed_to: offer.to.as_ref().map(|to| to.name.clone()).filter(|name| name != entry.name_upstream()),
         commits: offer.commits.latest.clone(),
         commit_count: offer.commits.count,
+        warnings: offer.warnings.clone(),
         declared_from,
         declared_to,
         changed_files: new_tree.map_or(0, |tree| changed_files(yard, &offer.from, tree)),
@@ -263,7 +286,10 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
     }
 
     let mut transaction = call.begin()?;
-    record(&transaction, &checked)?.into_iter().for_each(|problem| transaction.warn(problem));
+    let unreadable = record(&transaction, &checked)?;
+    let has_failures = !checked.failures.is_empty();
+    let has_doubts = !unreadable.is_empty();
+    unreadable.into_iter().for_each(|problem| transaction.warn(problem));
     let mut offers = selection.offers(&transaction)?;
     if !request.checked {
         // What an earlier check found in a source that has just failed may be out of date.
@@ -289,6 +315,7 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
     let updated = describe_all(&transaction, &offers)?;
     let (mut merged, mut conflicts, mut taken) = (Vec::new(), Vec::new(), Vec::new());
     for (mut entry, offer) in offers {
+        offer.warnings.into_iter().for_each(|warning| transaction.warn(warning));
         let Some(upstream) = offer.to else {
             transaction.put(&Entry { gone_upstream: true, ..entry })?;
             continue;
@@ -315,8 +342,10 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
         transaction.warn(problem);
     }
     let new = transaction.new_in(&selection.sources)?;
-    let has_failures = !checked.failures.is_empty();
-    let wording = summary(&updated, &undelivered, has_failures);
+    let wording = match summary(&updated, &undelivered, has_failures) {
+        _ if has_doubts && !has_failures && updated.is_empty() => wording!("Nothing was updated"),
+        wording => wording,
+    };
     let mut outcome = transaction.commit(wording)?;
     // That a folder cannot be written shows only now.
     for name in outcome.failures.iter().filter_map(|failure| failure.skill.clone()) {

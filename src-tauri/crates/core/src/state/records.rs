@@ -160,6 +160,8 @@ stored! {
         pub to: Option<Upstream>,
         #[serde(default)]
         pub commits: crate::upstream::Commits,
+        #[serde(default)]
+        pub warnings: Vec<crate::api::Problem>,
     }
 
     pub struct Upstream {

@@ -3,6 +3,7 @@
 
 mod exchange;
 mod failure;
+pub mod lfs;
 pub mod log;
 mod program;
 mod refs;
@@ -14,11 +15,12 @@ use tempfile::TempDir;
 
 pub use exchange::{Branch, remote_url};
 pub use refs::short_name;
+pub use tree::Written;
 
 use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::location::repository_path;
-use crate::output::{Notes, inside, resolve};
+use crate::output::{inside, resolve};
 use crate::source::{Reading, Repository};
 use crate::{Fetched, Location};
 use program::Git;
@@ -31,7 +33,7 @@ pub fn fetch(repository: &Repository, job: &Job) -> Result<Fetched> {
     let url = &repository.remote.url;
     let snapshot = Snapshot::download(repository, job)?;
     let temp = job.temp_dir()?;
-    let notes = snapshot.write("", temp.path(), job)?;
+    let Written { notes, large_files } = snapshot.write("", temp.path(), job)?;
     let path = snapshot.reading.path.as_ref().or(repository.path.as_ref());
     let subpath =
         path.map(|path| subpath(temp.path(), path, url)).transpose()?.filter(|path| !path.is_empty());
@@ -44,6 +46,7 @@ pub fn fetch(repository: &Repository, job: &Job) -> Result<Fetched> {
         commit: Some(snapshot.commit),
         committed,
         notes,
+        large_files,
         ..Fetched::new(location, temp.path().to_owned(), name, Some(temp))
     })
 }
@@ -56,7 +59,8 @@ pub fn fetch_trees(repository: &Repository, trees: &[String], job: &Job) -> Resu
     shallow_or_full(&git, url, None, &ALL_REFS)?;
     let temp = job.temp_dir()?;
     for tree in trees.iter().filter(|tree| git.run(&["cat-file", "-e", "--", tree]).is_ok()) {
-        tree::write(history.path(), tree, "", &temp.path().join(tree), source, job)?;
+        let origin = lfs::Origin { git_dir: history.path(), url: None, source };
+        tree::write(&origin, tree, "", &temp.path().join(tree), job)?;
     }
     Ok(temp)
 }
@@ -100,6 +104,8 @@ fn subpath(root: &Path, path: &str, url: &str) -> Result<String> {
 pub struct Snapshot {
     repository: TempDir,
     source: String,
+    /// The spelling that the server knows, with any login.
+    url: String,
     commit: String,
     /// What to record, so that an update follows the same branch or tag.
     reference: Option<String>,
@@ -131,7 +137,8 @@ impl Snapshot {
             _ => error,
         })?;
         let (source, commit) = (source.clone(), commit.trim().to_owned());
-        Ok(Self { repository: temp, source, commit, reference: choice.reference, reading: choice.reading })
+        let (url, reference, reading) = (url.to_owned(), choice.reference, choice.reading);
+        Ok(Self { repository: temp, source, url, commit, reference, reading })
     }
 
     fn time(&self) -> Option<i64> {
@@ -140,8 +147,10 @@ impl Snapshot {
     }
 
     /// Writes one folder of the commit, or all of it if `folder` is empty.
-    pub fn write(&self, folder: &str, to: &Path, job: &Job) -> Result<Notes> {
-        tree::write(self.repository.path(), &self.commit, folder, to, &self.source, job)
+    pub fn write(&self, folder: &str, to: &Path, job: &Job) -> Result<Written> {
+        let url = job.fetches_large_files.then_some(self.url.as_str());
+        let origin = lfs::Origin { git_dir: self.repository.path(), url, source: &self.source };
+        tree::write(&origin, &self.commit, folder, to, job)
     }
 }
 

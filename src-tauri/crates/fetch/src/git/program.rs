@@ -92,6 +92,11 @@ impl<'a> Git<'a> {
         Self { git_dir, growing: git_dir.join("objects/pack"), objects: None, source, job }
     }
 
+    /// Takes the growth of this folder of the repository for the progress.
+    pub fn measuring(self, folder: &str) -> Self {
+        Self { growing: self.git_dir.join(folder), ..self }
+    }
+
     pub fn storing_in(self, objects: &'a Path) -> Self {
         Self { growing: objects.to_owned(), objects: Some(objects), ..self }
     }

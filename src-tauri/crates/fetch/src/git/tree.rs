@@ -1,9 +1,10 @@
-//! Writes the files of a commit or a tree exactly as they are stored.
+//! Writes the files of a commit or a tree exactly as they are stored, and those in Git LFS as they are there.
 
 use std::path::Path;
 
 use git2::{ObjectType, Oid};
 
+use super::lfs::{self, LargeFile, Origin, Pointers};
 use super::objects_in;
 use super::program::Git;
 use crate::error::{Error, Result};
@@ -16,14 +17,15 @@ const LARGE_BYTES: usize = 4 << 20;
 const LINK_MODE: i32 = 0o120000;
 const EXECUTABLE_MODE: i32 = 0o100755;
 
-pub fn write(
-    git_dir: &Path,
-    commit: &str,
-    folder: &str,
-    to: &Path,
-    source: &str,
-    job: &Job,
-) -> Result<Notes> {
+/// What there is to tell of the files.
+#[derive(Default)]
+pub struct Written {
+    pub notes: Notes,
+    pub large_files: Vec<LargeFile>,
+}
+
+pub fn write(origin: &Origin, commit: &str, folder: &str, to: &Path, job: &Job) -> Result<Written> {
+    let Origin { git_dir, source, .. } = *origin;
     let unreadable = |cause: git2::Error| damaged(source, cause.message());
     let repository = objects_in(git_dir).map_err(unreadable)?;
     let objects = repository.odb().map_err(unreadable)?;
@@ -41,6 +43,7 @@ pub fn write(
     };
 
     let mut output = Output::create(to, source, job)?;
+    let mut pointers = Pointers::default();
     let mut folders = vec![(String::new(), start)];
     while let Some((prefix, id)) = folders.pop() {
         for entry in &repository.find_tree(id).map_err(unreadable)? {
@@ -61,16 +64,22 @@ pub fn write(
                         continue;
                     }
                     let blob = objects.read(entry.id()).map_err(unreadable)?;
-                    match entry.filemode() {
-                        LINK_MODE => output.link(&path, &String::from_utf8_lossy(blob.data()))?,
-                        mode => output.file(&path, size as u64, mode == EXECUTABLE_MODE, blob.data())?,
+                    let executable = entry.filemode() == EXECUTABLE_MODE;
+                    if entry.filemode() == LINK_MODE {
+                        let target = String::from_utf8_lossy(blob.data());
+                        pointers.note_link(&path, &target);
+                        output.link(&path, &target)?;
+                    } else if !pointers.hold(&path, entry.id(), blob.data(), executable) {
+                        output.file(&path, size as u64, executable, blob.data())?;
                     }
                 }
                 _ => output.leave_out(&path, 0, "it is a submodule; add its repository as a source")?,
             }
         }
     }
-    output.finish()
+    let settings = root.get_name(lfs::SETTINGS_FILE).map(|entry| entry.id());
+    let large_files = pointers.write(&mut output, to, origin, settings, job)?;
+    Ok(Written { notes: output.finish()?, large_files })
 }
 
 pub fn no_such_path(source: &str, path: &str) -> Error {

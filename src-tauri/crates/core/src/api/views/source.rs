@@ -136,6 +136,8 @@ views! {
         /// The projects, by id, whose pins keep them where they are.
         pub pinned: Vec<String>,
         pub pinned_globally: bool,
+        /// Its files that are only Git LFS pointers.
+        pub warnings: Vec<Problem>,
     }
 
     pub struct Updated {

@@ -1,0 +1,148 @@
+//! Files that a source keeps in Git LFS, and of which a skill has only the pointer.
+
+use crate::api::Problem;
+use crate::files::{Blob, Listing, is_within};
+use crate::repo::{self, Repo};
+use crate::scan::{Candidate, ROOT};
+use crate::{Result, Yard};
+use sha2::{Digest, Sha256};
+use skillyard_fetch::lfs::{Fate, MAX_POINTER_BYTES, Pointer};
+use skillyard_fetch::Fetched;
+use std::collections::HashMap;
+
+pub const POINTER: &str = "lfs_pointer";
+
+/// Its three lines are no shorter.
+const MIN_POINTER_BYTES: u64 = 120;
+/// Up to this many files, every mix of pointers and contents is tried against a lock.
+const MIXED_AT_MOST: usize = 6;
+
+fn pointer_in(repo: &Repo, blob: &Blob) -> Option<Pointer> {
+    repo.size(&blob.id).ok().filter(|size| (MIN_POINTER_BYTES..=MAX_POINTER_BYTES).contains(size))?;
+    Pointer::parse(&repo.read(&blob.id).ok()?)
+}
+
+fn pointers<'a>(repo: &'a Repo, files: &'a Listing) -> impl Iterator<Item = (&'a String, Pointer)> {
+    files.iter().filter_map(|(path, blob)| Some((path, pointer_in(repo, blob)?)))
+}
+
+/// `fate` is None where no repository was fetched.
+fn notice(name: &str, file: &str, fate: Option<&Fate>) -> Problem {
+    let (hint, cause) = match fate {
+        Some(Fate::NoGitLfs) => ("Install git-lfs, then update the skill.", ""),
+        Some(Fate::Failed(cause)) => ("{cause} Update the skill once `git lfs pull` works in a clone.", &**cause),
+        _ => ("Add the skill from its repository, or from a clone after `git lfs pull`.", ""),
+    };
+    let message = "{file} of {name} is kept in Git LFS, and only its pointer is here.";
+    problem!(POINTER, message, hint, name = name, file = file, cause = cause).warning().about(name).at(file)
+}
+
+pub fn lint(repo: &Repo, name: &str, files: &Listing) -> Vec<Problem> {
+    let hint = "Update the skill with git-lfs installed, or put the file itself there.";
+    let message = "{file} of {name} is kept in Git LFS, and only its pointer is here.";
+    let notice = |file: &String| problem!(POINTER, message, hint, name = name, file = file).warning().at(file);
+    pointers(repo, files).map(|(file, _)| notice(file)).collect()
+}
+
+impl Yard {
+    /// Gives each candidate a warning for each of its pointers. Archives and clones have them too.
+    pub(crate) fn name_pointers(&self, fetched: &Fetched, candidates: &mut [Candidate]) -> Result<()> {
+        if fetched.commit.is_some() && fetched.large_files.iter().all(|it| it.fate == Fate::Fetched) {
+            return Ok(());
+        }
+        for candidate in candidates {
+            let (files, folder) = (self.repo.listing(&candidate.tree)?, candidate.path.as_str());
+            for (file, pointer) in pointers(&self.repo, &files) {
+                // By content, since a link may have led to it.
+                let same = fetched.large_files.iter().filter(|it| Pointer::parse(&it.committed).as_ref() == Some(&pointer));
+                let same = same.max_by_key(|it| folder == ROOT || is_within(&it.path, folder));
+                candidate.warnings.push(notice(&candidate.name, file, same.map(|it| &it.fate)));
+            }
+        }
+        Ok(())
+    }
+
+    /// `tree` with each pointer replaced by its file, where `known` has that.
+    pub(super) fn with_known_contents(&self, tree: &str, known: &str) -> Result<String> {
+        let (mut files, Ok(known)) = (self.repo.listing(tree)?, self.repo.listing(known)) else {
+            return Ok(tree.to_owned());
+        };
+        let is_meant = |blob: &&Blob, pointer: &Pointer| {
+            let mut hasher = Sha256::new();
+            self.repo.size(&blob.id).is_ok_and(|size| size == pointer.size)
+                && self.repo.copy_to(&blob.id, &mut hasher).is_ok()
+                && format!("{:x}", hasher.finalize()) == pointer.sha256
+        };
+        for blob in files.values_mut() {
+            let pointer = pointer_in(&self.repo, blob);
+            if let Some(content) = pointer.and_then(|it| known.values().find(|blob| is_meant(blob, &it))) {
+                blob.id = content.id.clone();
+            }
+        }
+        self.repo.write_tree(&files)
+    }
+
+    pub(crate) fn pointer_paths(&self, tree: &str) -> Result<Vec<String>> {
+        Ok(pointers(&self.repo, &self.repo.listing(tree)?).map(|(path, _)| path.clone()).collect())
+    }
+
+    /// The candidate's warnings about the pointers that `tree`, which was made of it, still has.
+    pub(super) fn pointer_notices(&self, candidate: &Candidate, tree: &str) -> Result<Vec<Problem>> {
+        let mut notices: Vec<_> = candidate.warnings.iter().filter(|it| it.code == POINTER).cloned().collect();
+        if !notices.is_empty() {
+            let left = self.pointer_paths(tree)?;
+            notices.retain(|notice| left.iter().any(|path| notice.path.as_deref() == Some(path.as_ref())));
+        }
+        Ok(notices)
+    }
+
+    /// Those of `notices` that are about a file which `tree` has in full, and an update would take from agents.
+    pub(crate) fn would_lose(&self, tree: &str, notices: &[Problem]) -> Vec<Problem> {
+        if notices.is_empty() {
+            return Vec::new();
+        }
+        let files = self.repo.listing(tree).unwrap_or_default();
+        let is_lost = |notice: &&Problem| {
+            let blob = notice.path.as_deref().and_then(|path| files.get(path.to_str()?));
+            blob.is_some_and(|blob| pointer_in(&self.repo, blob).is_none())
+        };
+        notices.iter().filter(is_lost).cloned().collect()
+    }
+
+    /// Adds to `trees` what they come to with pointers: earlier releases fetched no contents, nor does a machine
+    /// without git-lfs, and their locks say so. Fails if `locked` is none of them, and a pointer may be why.
+    pub(crate) fn add_trees_with_pointers(
+        &self,
+        fetched: &Fetched,
+        name: &str,
+        locked: &str,
+        trees: &mut Vec<String>,
+    ) -> Result<()> {
+        let mut committed = HashMap::new();
+        for file in fetched.large_files.iter().filter(|file| file.fate == Fate::Fetched) {
+            let pointer = self.repo.write(&file.committed, false)?.id;
+            committed.insert(repo::hash_file(&fetched.root.join(&file.path))?, pointer);
+        }
+        let found = trees.clone();
+        for tree in found.iter().filter(|_| !committed.is_empty()) {
+            let files = self.repo.listing(tree)?;
+            let large = files.values().filter(|blob| committed.contains_key(&blob.id)).count();
+            let mixes = if large <= MIXED_AT_MOST { 1_usize << large } else { 2 };
+            // Each bit of a mix says that one file is a pointer.
+            for mix in 1..mixes {
+                let mut files = files.clone();
+                let blobs = files.values_mut().filter_map(|blob| Some((committed.get(&blob.id)?, blob)));
+                for (at, (pointer, blob)) in blobs.enumerate() {
+                    if large > MIXED_AT_MOST || mix >> at & 1 == 1 {
+                        blob.id = pointer.clone();
+                    }
+                }
+                trees.push(self.repo.write_tree(&files)?);
+            }
+        }
+        let Some(tree) = found.first().filter(|_| trees.iter().all(|tree| tree != locked)) else { return Ok(()) };
+        let Some(file) = self.pointer_paths(tree)?.into_iter().next() else { return Ok(()) };
+        let message = "{file} of {name} is kept in Git LFS, and only its pointer is here.";
+        refuse!(POINTER, message, "Check that git-lfs is installed and can reach the source.", name = name, file = file)
+    }
+}
