@@ -185,6 +185,7 @@ fn trees_in(call: &Call, fetched: &Fetched, name: &str, locked: &Locked) -> Resu
         files.values_mut().for_each(|blob| blob.executable = false);
         trees.push(call.repo.write_tree(&files)?);
     }
+    call.add_trees_with_pointers(fetched, name, &locked.tree, &mut trees)?;
     Ok(trees)
 }
 

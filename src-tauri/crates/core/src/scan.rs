@@ -146,6 +146,7 @@ impl Call<'_> {
             candidate.plugin =
                 groups.max_by_key(|(folder, _)| folder.len()).map(|(_, plugin)| plugin.clone());
         }
+        self.name_pointers(fetched, &mut candidates)?;
         skipped.extend(fetched.notes.iter().cloned().map(|(path, reason)| Skipped { path, reason }));
         if let Some((commit, time)) = fetched.commit.as_ref().zip(fetched.committed) {
             self.state.put_unlogged(&Mark { key: commit_key(commit), value: time.to_string() })?;
