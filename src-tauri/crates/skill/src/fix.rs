@@ -4,7 +4,7 @@ use crate::{
     Field, FieldValue,
     document::{BOM, fences, line_ending, lines, splice, whole_lines},
     header::{
-        Header,
+        Header, METADATA,
         outline::Outline,
         value::Quality,
         write::{Level, rewrite},
@@ -52,7 +52,9 @@ fn make_strict(text: &str, header: &Header) -> String {
     let mut entries: Vec<_> = header.entries.iter().filter(|e| e.quality == Quality::Recovered).collect();
     entries.sort_by_key(|entry| entry.slot.start);
     entries.iter().rev().fold(text.to_owned(), |text, entry| {
-        let text = rewrite(&text, &entry.slot, &format!(" {}", entry.node.inline()));
+        // The keys under `metadata` are entries of their own.
+        let is_parent = entry.level == Level::Top && entry.slot.key == METADATA && header.metadata.is_some();
+        let text = if is_parent { text } else { rewrite(&text, &entry.slot, &format!(" {}", entry.node.inline())) };
         let Outline { flow: false, indent, .. } = header.map(entry.level) else { return text };
         let indent =
             if entry.level == Level::Top { indent.replace('\t', "") } else { indent.replace('\t', "  ") };

@@ -1,7 +1,7 @@
 use std::{fs, path::Path};
 
 use serde_json::{Value, json};
-use skillyard_skill::{MAX_SKILL_FILE_BYTES, Problem, Reading, Severity, link_name, read};
+use skillyard_skill::{MAX_SKILL_FILE_BYTES, Problem, Reading, Severity, apply_fix, link_name, read};
 use walkdir::WalkDir;
 
 fn with_header(yaml: &str) -> Result<Reading, Problem> {
@@ -129,6 +129,59 @@ fn an_odd_optional_key_only_warns() {
         assert_eq!((&*skill.name, &*skill.description), ("n", "d"));
         assert_eq!(skill.triggers, triggers, "{yaml}");
         assert_eq!(problems.iter().map(|p| p.severity).collect::<Vec<_>>(), [Severity::Warning], "{yaml}");
+    }
+}
+
+#[test]
+fn a_key_is_read_however_unevenly_it_is_indented() {
+    let mut headers: Vec<String> = [
+        "author: Team\n\ttriggers: a, b\nlicense: MIT",
+        "author: 'Team'\n  triggers: [a, b]\n  license: MIT",
+        "  author: Team\n  triggers: a, b\nlicense: MIT",
+        "author: Team\ntriggers:\n  - a\n  - b\n  license: MIT",
+        "author: Team\ntriggers:\n\t- a\n    - b\nlicense: MIT",
+        "author: Team\ntriggers:\n  - a\n\t\t- b\nlicense: MIT",
+        "author: >\n    Team\n  triggers: a, b\nlicense: MIT",
+        "author:\n\tname: Team\n    email: t@example.com\ntriggers: a, b\nlicense: MIT",
+        "license: MIT\n metadata:\n   author: Team\n   triggers: a, b",
+        "metadata:\n  author:\n\tname: Team\n  triggers: a, b\n\tlicense: MIT",
+        "metadata:\n\tnote:\n  author: Team\n\ttriggers:\n    - a\n    - b\n  license: MIT",
+        "metadata:\n\tauthor: Team\n  Reviewed: yes\n\ttriggers: a, b\n\tlicense: MIT",
+    ]
+    .map(String::from)
+    .into();
+    let indents = ["\t", " ", "  ", "    ", "\t\t", " \t", "\t "];
+    for first in indents {
+        for second in indents.iter().filter(|second| **second != first) {
+            let lines = |third| format!("metadata:\n{first}author: Team\n{second}triggers: a, b\n{third}license: MIT");
+            headers.extend(indents.map(lines));
+        }
+    }
+    for yaml in headers {
+        let text = format!("---\nname: n\ndescription: d\n{yaml}\n---\nBody\n");
+        let mended = apply_fix(&text, "n", "yaml_recovered").unwrap_or_else(|| panic!("{yaml:?}"));
+        for (text, is_mended) in [(text, false), (mended, true)] {
+            let Reading { skill, problems, .. } = read(text.as_bytes(), "n").unwrap();
+            let texts = (&*skill.description, skill.author.as_deref(), skill.license.as_deref());
+            assert_eq!((texts, skill.triggers.join("+")), (("d", Some("Team"), Some("MIT")), "a+b".into()), "{text:?}");
+            assert!(codes(&problems).iter().all(|code| *code == "yaml_recovered"), "{text:?}");
+            assert_eq!(problems.is_empty(), is_mended, "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn text_that_only_looks_like_a_key_stays_text() {
+    for (yaml, description) in [
+        ("description: |\n  license: any\n  triggers: none", "license: any\ntriggers: none"),
+        ("description: See\n  version:2", "See version:2"),
+        ("description: Answers.\n  user: Hello\n  Triggers: hi", "Answers. user: Hello Triggers: hi"),
+        ("description: \"One\n  license: two\"", "One license: two"),
+        ("description: d\ninputs:\n  - name: a\n\tdescription: b", "d"),
+        ("description: d\nmore: &anchor\n  license: b", "d"),
+    ] {
+        let skill = with_header(&format!("name: n\n{yaml}")).unwrap().skill;
+        assert_eq!((&*skill.description, skill.license, skill.triggers), (description, None, vec![]), "{yaml}");
     }
 }
 

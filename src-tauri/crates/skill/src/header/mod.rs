@@ -1,5 +1,6 @@
 //! The YAML header, read key by key so that one bad value spoils no other.
 
+mod indent;
 pub(crate) mod outline;
 pub(crate) mod value;
 pub(crate) mod write;
@@ -60,7 +61,7 @@ impl Header {
         if let Some(inner) = &metadata {
             // Its keys answer for themselves.
             for entry in entries.iter_mut().filter(|entry| entry.slot.key == METADATA) {
-                entry.quality = Quality::Strict;
+                entry.quality = if top.is_aligned(text, &entry.slot) { Quality::Strict } else { Quality::Recovered };
             }
             entries.extend(read_entries(&mut loader, text, inner, Level::Metadata)?);
         }

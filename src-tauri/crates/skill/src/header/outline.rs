@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::indent::{Above, is_nested};
 use super::yaml::MAX_DEPTH;
 use crate::{Field, document::lines};
 
@@ -37,7 +38,7 @@ impl Outline {
         if first[indent.len()..].starts_with('{') {
             return flow_map(&text[..range.end], offset + indent.len()).ok_or(offset);
         }
-        let slots = block_slots(text, range.clone(), indent.len())?;
+        let slots = block_slots(text, range.clone(), indent)?;
         Ok(Outline { slots, flow: false, indent: indent.to_owned(), vacancy: range.end })
     }
 
@@ -58,6 +59,12 @@ impl Outline {
             inner.indent = format!("{}  ", self.indent);
         }
         Some(inner)
+    }
+
+    /// Whether `slot`, which is one of this map's, is indented as its first key is, and with spaces.
+    pub fn is_aligned(&self, text: &str, slot: &Slot) -> bool {
+        let is_so = text[..slot.start].strip_suffix(&self.indent).is_some_and(|before| before.ends_with('\n'));
+        self.flow || is_so && !self.indent.contains('\t')
     }
 
     /// As in lenient parsers, the last of a repeated key counts.
@@ -81,15 +88,20 @@ pub(crate) fn list_item(line: &str) -> Option<&str> {
     (rest.is_empty() || rest.starts_with(BLANKS)).then(|| rest.trim_start())
 }
 
-fn block_slots(text: &str, range: Range<usize>, indent: usize) -> Result<Vec<Slot>, usize> {
+fn block_slots(text: &str, range: Range<usize>, indent: &str) -> Result<Vec<Slot>, usize> {
     let mut slots: Vec<Slot> = Vec::new();
+    // Those of all keys so far, and of the last.
+    let (mut indents, mut indent) = (vec![indent], indent);
     let mut enclosed_until = 0;
     let mut follows_value = false;
     for (offset, line) in lines(text, range.clone()) {
         let line = line.trim_end_matches(['\r', '\n']);
         let depth = indent_of(line).len();
         let end = offset + line.len();
-        let nested = depth > indent || offset < enclosed_until;
+        let nested = offset < enclosed_until
+            || slots.last().map_or(depth > indent.len(), |slot| {
+                is_nested(line, &Above { key: &slot.key, indent, value: &text[slot.value.clone()] }, &indents)
+            });
         if line.trim().is_empty() || (!has_content(line) && (!nested || slots.is_empty())) {
             follows_value = false;
             continue;
@@ -101,6 +113,10 @@ fn block_slots(text: &str, range: Range<usize>, indent: usize) -> Result<Vec<Slo
                 .filter(|&close| !has_content(text[close..].lines().next().unwrap_or_default()))
                 .unwrap_or(0);
             slots.push(Slot { key, start, value: start + length..end });
+            indent = indent_of(line);
+            if !indents.contains(&indent) {
+                indents.push(indent);
+            }
         } else {
             // Prose that stands apart is more likely the body of a header that was never closed.
             let continues = nested || follows_value || list_item(line).is_some();
@@ -112,7 +128,7 @@ fn block_slots(text: &str, range: Range<usize>, indent: usize) -> Result<Vec<Slo
 }
 
 /// The key that `line` starts with, and the length up to and including its colon.
-fn split_key(line: &str) -> Option<(String, usize)> {
+pub(super) fn split_key(line: &str) -> Option<(String, usize)> {
     if line.starts_with(['"', '\'']) {
         let close = quoted_end(line, 0)?;
         let colon = close + indent_of(&line[close..]).len();

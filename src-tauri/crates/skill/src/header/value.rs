@@ -28,6 +28,18 @@ pub(super) fn read(
     let fits =
         |node: &Node| field != Some(Field::Description) || !matches!(node, Node::List(_) | Node::Map(_));
 
+    let content = || source.lines().filter(|line| has_content(line));
+    // A parser would take an item that seems deeper for more text of the one above.
+    let is_tabbed_list = content().all(|line| list_item(line).is_some())
+        && content().any(|line| indent_of(line).contains('\t'))
+        && field.is_some_and(Field::is_list);
+    if is_tabbed_list {
+        let items: String = content().map(|line| format!("\n {}", line.trim())).collect();
+        let as_texts = || content().filter_map(list_item).map(|item| Node::Text(as_text(item))).collect();
+        let node = load(loader, &format!("key:{items}\n"))?.unwrap_or_else(|| Node::List(as_texts()));
+        return Ok((node, Quality::Recovered));
+    }
+
     let wrapped = if outline.flow {
         format!("{{key: {source}\n}}")
     } else {
@@ -37,10 +49,13 @@ pub(super) fn read(
         let strict = outline.flow || has_strict_layout(text, outline, slot);
         return Ok((node, if strict { Quality::Strict } else { Quality::Recovered }));
     }
-    if let Some(node) = load(loader, &reindent(source))?.filter(fits) {
-        return Ok((node, Quality::Recovered));
+    // Beside spaces, the width at which the lines fit together is the one that the author saw.
+    let tabs: &[usize] = if source.contains('\t') { &[2, 4, 8] } else { &[2] };
+    for &tab in tabs {
+        if let Some(node) = load(loader, &reindent(source, tab))?.filter(fits) {
+            return Ok((node, Quality::Recovered));
+        }
     }
-    let content = || source.lines().filter(|line| has_content(line));
     if field.is_some_and(Field::is_list) && content().all(|line| list_item(line).is_some()) {
         let items = content().filter_map(list_item).map(|item| Node::Text(as_text(item)));
         return Ok((Node::List(items.collect()), Quality::Recovered));
@@ -66,17 +81,16 @@ fn load(loader: &mut Loader, wrapped: &str) -> Result<Option<Node>, Fault> {
 
 /// What parsing the value alone cannot see: the key's indentation, and its colon.
 fn has_strict_layout(text: &str, outline: &Outline, slot: &Slot) -> bool {
-    text[..slot.start].strip_suffix(&outline.indent).is_some_and(|before| before.ends_with('\n'))
-        && !outline.indent.contains('\t')
+    outline.is_aligned(text, slot)
         && text[..slot.value.start].ends_with(':')
         && text[slot.value.start..].starts_with([' ', '\t', '\r', '\n'])
 }
 
 /// Mends tabs, and continuation lines that were not indented.
-fn reindent(source: &str) -> String {
+fn reindent(source: &str, tab: usize) -> String {
     let lines = source.lines().map(|line| {
         let indent = indent_of(line);
-        format!(" {}{}\n", indent.replace('\t', "  "), &line[indent.len()..])
+        format!(" {}{}\n", indent.replace('\t', &" ".repeat(tab)), &line[indent.len()..])
     });
     format!("key:{}", lines.collect::<String>())
 }
