@@ -26,7 +26,8 @@ const ALSO_READ: [(&str, &str, &str); 5] = [
 ];
 
 /// Other agents' folders that an agent reads too: those in the home folder, and those in a project.
-const BORROWED: [(&str, &[&str], &[&str]); 4] = [
+const BORROWED: [(&str, &[&str], &[&str]); 5] = [
+    ("antigravity-cli", &[".gemini/config"], &[]),
     ("gemini-cli", &[".agents"], &[]),
     ("opencode", &[".claude", ".agents"], &[".claude"]),
     ("cursor", &[".claude", ".codex", ".agents"], &[".claude", ".codex"]),

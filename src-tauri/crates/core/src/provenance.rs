@@ -8,7 +8,7 @@ use crate::{Config, Result, Yard};
 use jsonc_parser::cst::CstRootNode;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use skillyard_fetch::{Location, git_location};
+use skillyard_fetch::{Location, git_location, index_location};
 use skillyard_skill::{SKILL_FILE, Skill, link_name, metadata};
 use std::path::{Path, PathBuf};
 
@@ -91,7 +91,7 @@ fn from_entry(config: &Config, lock_folder: &Path, entry: &Value) -> Option<Prov
         |keys: &[&str]| keys.iter().find_map(|key| entry[*key].as_str().filter(|text| !text.is_empty()));
     let location = match text(&["sourceType"])? {
         "local" => Location::Local { path: crate::files::resolve(&lock_folder.join(text(&["source"])?)) },
-        "well-known" => Location::Index { url: text(&["sourceBaseUrl", "sourceUrl"])?.to_owned() },
+        "well-known" => index_location(text(&["sourceBaseUrl"]), text(&["sourceUrl"]))?,
         "github" => git_location(text(&["source", "sourceUrl"])?, text(&["ref", "pinnedRef"]), &config.env)?,
         "gitlab" | "git" => git_location(text(&["sourceUrl", "source"])?, text(&["ref"]), &config.env)?,
         _ => return None,

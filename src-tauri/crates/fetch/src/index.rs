@@ -12,7 +12,7 @@ use url::Url;
 use crate::error::{Error, Result, cannot};
 use crate::job::Job;
 use crate::output::{Notes, Output, inside, is_plain_name, join};
-use crate::{Fetched, Location, archive, http, secrets};
+use crate::{Fetched, Location, archive, http, local, secrets};
 
 const SCHEMA: &str = "https://schemas.agentskills.io/discovery/0.2.0/schema.json";
 const PLACES: [&str; 2] = [".well-known/agent-skills/index.json", ".well-known/skills/index.json"];
@@ -41,6 +41,36 @@ pub fn discover(site: &Url, job: &Job) -> Result<Option<Fetched>> {
         }
     }
     Ok(None)
+}
+
+/// The index that a file under `.well-known` belongs to.
+pub fn beside(file: &Url) -> Option<Url> {
+    let path = PLACES.iter().find_map(|place| {
+        let folder = format!("/{}", place.strip_suffix("index.json")?);
+        Some(format!("{}/{place}", file.path().split_once(&folder)?.0))
+    })?;
+    let mut index = file.clone();
+    index.set_path(&path);
+    Some(index)
+}
+
+/// Fetches a recorded index. `npx skills` records the site that was given to it, or a skill's own file.
+pub fn fetch_recorded(url: &Url, job: &Job) -> Result<Fetched> {
+    let name = url.path().rsplit('/').next().unwrap_or_default();
+    if name.ends_with(".json") {
+        return fetch(url, job);
+    }
+    if let Some(index) = beside(url) {
+        return fetch(&index, job);
+    }
+    let mut site = url.clone();
+    if archive::stem(name).or(local::markdown_stem(name)).is_some() {
+        site.set_path("");
+    }
+    discover(&site, job)?.ok_or_else(|| {
+        let message = wording!("No index of skills was found at {source}.", source = secrets::public(&site));
+        Error::new("not_found", message, "Try again later. If the skills have moved, add their new address.")
+    })
 }
 
 fn is_meant_as_index(body: &[u8]) -> bool {

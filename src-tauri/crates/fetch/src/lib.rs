@@ -148,7 +148,7 @@ fn fetch_again(location: &Location, job: Job) -> Result<Fetched, Error> {
             git::fetch(&repository.ok_or_else(|| source::not_understood(url))?, &job)?
         }
         Location::Download { url } => web::download(&source::web_url(url)?, &job)?,
-        Location::Index { url } => index::fetch(&source::web_url(url)?, &job)?,
+        Location::Index { url } => index::fetch_recorded(&source::web_url(url)?, &job)?,
     };
     fetched.location = location.clone();
     plugins::group(&mut fetched, &job)?;
@@ -178,6 +178,16 @@ pub fn fetch_commits(
     let Location::Git { url, reference } = location else { return Ok(Vec::new()) };
     let repository = source::repository(url, reference.as_deref(), context.env);
     git::log::fetch(&repository.ok_or_else(|| source::not_understood(url))?, tip, trails, &Job::start(context)?)
+}
+
+/// For a skill that another tool took from an index, of which it knows the `site` or the skill's own `file`.
+/// Contacts nothing.
+pub fn index_location(site: Option<&str>, file: Option<&str>) -> Option<Location> {
+    let [site, file] = [site, file].map(|url| source::web_url(url?).ok());
+    // Where it can be told, this is what adding the site records, so the two are one source.
+    let is_the_sites = |index: &url::Url| site.as_ref().is_none_or(|it| index.as_str().starts_with(it.as_str()));
+    let url = file.as_ref().and_then(index::beside).filter(is_the_sites).or(site).or(file)?;
+    Some(Location::Index { url: secrets::public(&url).to_string() })
 }
 
 /// What [`fetch`] would record for `owner/repo` or a repository's URL. Contacts nothing.

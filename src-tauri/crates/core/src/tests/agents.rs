@@ -6,7 +6,7 @@ fn the_table_has_every_agent_once_and_each_gets_a_skill() {
     let world = World::with_rota();
     let agents = world.run(api::ListAgents {}).agents;
     let ids: std::collections::BTreeSet<_> = agents.iter().map(|agent| agent.id.clone()).collect();
-    assert_eq!((agents.len(), ids.len()), (78, 78));
+    assert_eq!((agents.len(), ids.len()), (79, 79));
     world.declare("app", "rota");
     world.run(api::ChooseAgents { agents: ids.into_iter().collect() });
     let roster = crate::agents::Roster::load(&world.yard.config, &world.yard.state).unwrap();

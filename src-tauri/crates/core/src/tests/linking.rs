@@ -195,7 +195,8 @@ fn a_folder_on_a_drive_that_is_away_waits_and_blocks_no_other() {
 
 #[test]
 fn a_skill_goes_into_as_few_folders_as_let_each_agent_see_it_once() {
-    let cases: [(&[&str], &[_]); 6] = [
+    let cases: [(&[&str], &[_]); 7] = [
+        (&["antigravity-cli", "antigravity-2"], &[(".gemini/config", false)]),
         (&["claude-code", "codex", "gemini-cli", "opencode"], &[(".agents", true), (".claude", false)]),
         (&["gemini-cli", "codex"], &[(".agents", false)]),
         (&["gemini-cli"], &[(".gemini", false)]),

@@ -1,5 +1,6 @@
 //! Takes the source out of an install command pasted from a README. The command is never run.
 
+use super::is_github_name;
 use crate::error::{Error, Result};
 
 const RUNNERS: [&str; 11] = ["$", "npx", "pnpx", "bunx", "npm", "pnpm", "yarn", "bun", "dlx", "exec", "x"];
@@ -17,8 +18,10 @@ pub fn parse(text: &str) -> Result<Option<(String, Vec<String>)>> {
     let is = |word: &str, package: &str| word.split('@').next() == Some(package);
     let arguments = match words.as_slice() {
         [program, verb, rest @ ..] if is(program, "skills") && VERBS.contains(verb) => rest,
-        ["/plugin", "marketplace", "add", rest @ ..]
-        | ["claude", "plugin", "marketplace", "add", rest @ ..] => rest,
+        ["/plugin", "marketplace" | "market", "add", rest @ ..]
+        | ["claude", "plugin" | "plugins", "marketplace", "add", rest @ ..] => {
+            return Ok(Some((marketplace(rest).ok_or_else(no_source)?, Vec::new())));
+        }
         _ => return Ok(None),
     };
 
@@ -48,12 +51,28 @@ pub fn parse(text: &str) -> Result<Option<(String, Vec<String>)>> {
     if skills.iter().any(|name| name == "*") {
         skills.clear();
     }
-    let source = source.ok_or_else(|| {
-        Error::new(
-            "invalid_source",
-            "The pasted command names no source.",
-            "Paste the whole line, or owner/repo.",
-        )
+    Ok(Some((source.ok_or_else(no_source)?.to_owned(), skills)))
+}
+
+/// The source among the arguments of Claude Code's `plugin marketplace add`.
+fn marketplace(arguments: &[&str]) -> Option<String> {
+    let mut flag = "";
+    let source = arguments.iter().find(|word| {
+        let is_value = word.starts_with('-') || ["--scope", "-s", "--sparse"].contains(&flag);
+        // `--sparse` takes every word up to the next flag.
+        if word.starts_with('-') || flag != "--sparse" {
+            flag = word;
+        }
+        !is_value
     })?;
-    Ok(Some((source.to_owned(), skills)))
+    // There, what follows the @ of `owner/repo` is a branch or tag, not a skill.
+    let is_shorthand = |text: &str| text.split_once('/').is_some_and(|(owner, name)| is_github_name(owner, name));
+    Some(match source.split_once('@') {
+        Some((repository, reference)) if is_shorthand(repository) => format!("{repository}#{reference}"),
+        _ => source.to_string(),
+    })
+}
+
+fn no_source() -> Error {
+    Error::new("invalid_source", "The pasted command names no source.", "Paste the whole line, or owner/repo.")
 }

@@ -101,6 +101,9 @@ fn web(url: &Url, fragment: &str, env: &Env) -> Option<Target> {
     let parts: Vec<&str> = url.path().split('/').filter(|part| !part.is_empty()).collect();
     if host == "skills.sh" {
         let [owner, name, skill @ ..] = parts.as_slice() else { return None };
+        if ["site", "p"].contains(owner) {
+            return None;
+        }
         return shorthand(&format!("{owner}/{name}@{}", skill.first().unwrap_or(&"")), "", env);
     }
     let is_public_host = PUBLIC_HOSTS.contains(&host) && url.port().is_none();

@@ -1,6 +1,7 @@
 //! Reads what the user typed or pasted. Nothing here uses the network.
 
 mod command;
+mod directory;
 mod hosts;
 mod remote;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use url::Url;
 
+pub use directory::is_site_name;
 pub use hosts::is_github_name;
 pub use remote::Remote;
 
@@ -91,6 +93,12 @@ pub fn parse(text: &str, context: &Context) -> Result<Request> {
     let (mut text, mut skills) = pasted.unwrap_or_else(|| (text.to_owned(), Vec::new()));
     if text.is_empty() {
         return Err(Error::new("invalid_source", "No source was given.", HINT));
+    }
+    if let Some((url, skill)) = directory::site_of(&text, context.env)
+        && !local_path(&text, context).exists()
+    {
+        skills.extend(skill);
+        return Ok(Request { target: Target::Web { url, or_repository: None }, skills });
     }
     if let Some((path, skill)) = text.rsplit_once('@')
         && path.contains(std::path::is_separator)

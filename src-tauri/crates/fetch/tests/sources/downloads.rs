@@ -109,10 +109,19 @@ fn a_search_copes_with_odd_answers() {
     let mut machine = Machine::new();
     let server = Http::start(|request| match request.parameter("q").unwrap().as_str() {
         "sparse" => Response::ok(r#"{"skills":[{"id":"acme/skills/pdf-tools","name":"PDF Tools"},7]}"#),
+        "sites" => Response::ok(
+            r#"{"skills":[{"id":"docs.example.com/pdf"},{"source":"127.0.0.1","skillId":"a"},
+                {"source":"localhost","skillId":"a"},{"source":"example.com:81","skillId":"a"}]}"#,
+        ),
+        "closed" => Response::status(401),
         _ => Response::ok("<html>Accept the terms of this network</html>"),
     });
     machine.set("SKILLYARD_DIRECTORY_URL", &server.url);
     let search = |query| machine.with_context(|context| search_directory(query, context));
     assert_eq!(search("sparse").unwrap()[0].source, "acme/skills@pdf-tools");
+    let [site] = &search("sites").unwrap()[..] else { panic!("expected one result") };
+    assert_eq!([&site.source, &site.repository], ["https://skills.sh/site/docs.example.com/pdf", "docs.example.com"]);
+    let closed = search("closed").unwrap_err();
+    assert!(closed.message.contains("cannot be searched") && closed.hint.contains("page"), "{closed:?}");
     assert_eq!(search("portal").unwrap_err().code, "server");
 }

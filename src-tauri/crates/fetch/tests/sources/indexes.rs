@@ -151,3 +151,43 @@ fn skills_are_downloaded_four_at_a_time() {
     assert_eq!(files(&machine.fetch(&Http::files(&machine.served).url)).len(), 12);
     assert_eq!(counts.0.lock().unwrap().1, 4);
 }
+
+fn publish_index(machine: &Machine, site: &str) {
+    let folder = machine.served.join(site).join(".well-known/skills");
+    write(folder.join("index.json"), r#"{"skills":[{"name":"demo","files":["SKILL.md"]}]}"#);
+    write(folder.join("demo/SKILL.md"), SKILL);
+}
+
+#[test]
+fn an_index_is_found_from_whatever_another_tool_recorded() {
+    let machine = Machine::new();
+    let server = Http::files(&machine.served);
+    let at = |path: &str| Location::Index { url: format!("{}{path}", server.url) };
+    publish_index(&machine, "docs");
+    for path in ["/docs", "/docs/", "/docs/.well-known/skills/demo/SKILL.md"] {
+        assert_eq!(files(&machine.update(&at(path))), ["demo/SKILL.md"], "{path}");
+    }
+    publish_index(&machine, "");
+    for path in ["", "/downloads/demo.tar.gz"] {
+        assert_eq!(files(&machine.update(&at(path))), ["demo/SKILL.md"], "{path}");
+    }
+    // The host's own index may be someone else's.
+    let gone = machine.with_context(|context| skillyard_fetch::fetch_location(&at("/gone"), context));
+    assert_eq!(gone.unwrap_err().code, "not_found");
+
+    let (site, file) = (server.url_with("me:secret"), format!("{}/.well-known/skills/demo/SKILL.md", server.url));
+    assert_eq!(skillyard_fetch::index_location(Some(&site), None), Some(at("/")));
+    let recorded = skillyard_fetch::index_location(Some(&server.url), Some(&file));
+    assert_eq!(recorded, Some(machine.fetch(&server.url).location));
+}
+
+#[test]
+fn a_pack_in_the_directory_is_an_index() {
+    let mut machine = Machine::new();
+    let server = Http::files(&machine.served);
+    machine.set("SKILLYARD_DIRECTORY_URL", &server.url);
+    publish_index(&machine, "p/Ab1");
+    let fetched = machine.fetch("npx skills add https://skills.sh/p/Ab1 --skill demo");
+    assert_eq!((files(&fetched), &fetched.skills[..]), (vec!["demo/SKILL.md".into()], &["demo".into()][..]));
+    assert_eq!(files(&machine.update(&fetched.location)), ["demo/SKILL.md"]);
+}
