@@ -16,6 +16,7 @@ mod fixes;
 mod folders;
 mod git_host;
 mod http;
+mod large_files;
 mod machines;
 mod manual;
 mod matching;

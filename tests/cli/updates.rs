@@ -90,3 +90,31 @@ fn merge_brings_in_a_version_that_add_imported() {
     user.ok("merge rota");
     assert_has(user.read(user.draft("rota")), &["List my chores.", "Mail the plan."]);
 }
+
+#[test]
+fn a_check_tells_of_commits_a_rename_a_conflict_and_new_skills() {
+    let user = User::new();
+    let text = "List the chores.\n\nShare them out fairly among all who live here.\n\nPrint the plan.";
+    user.skill("upstream", "rota", "Plans a rota.", text);
+    user.commit("upstream");
+    let added = user.json("add upstream#main --install");
+    user.replace(".claude/skills/rota/SKILL.md", "Print", "Pin up");
+    user.git("upstream", "rm -rq rota");
+    user.skill("upstream", "chores", "Plans a rota.", &text.replace("Print", "Mail"));
+    user.skill("upstream", "maps", "Draws maps.", "Draw.");
+    user.git("upstream", "add --all");
+    user.git("upstream", "commit --quiet --message 'Call the rota chores'");
+
+    let checked = user.ok("update --check");
+    let told = ["1 commit", "Call the rota chores", "chores, in its source", "will conflict", "--skill maps"];
+    assert_has(&checked, &told);
+    assert!(!checked.contains(added["skills"][0]["version"].as_str().unwrap()), "{checked}");
+    let applied = user.ok("update --diff");
+    assert_has(&applied, &["do not have yet", "+Mail the plan.", "1 new skill"]);
+    assert_has(user.ok("update --dismiss-new"), &["Dismissed 1 new skill"]);
+    for again in [user.ok("update --check"), user.ok("update")] {
+        assert!(!again.contains("up to date") && !again.contains("maps"), "{again}");
+    }
+    user.ok("revert rota");
+    assert_has(user.ok("update --check"), &["up to date"]);
+}

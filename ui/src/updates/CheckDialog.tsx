@@ -18,8 +18,14 @@ function found({ updates, new: arrivals, behind }: Updates) {
   const arrived = arrivals.flatMap(({ skills }) => skills).length;
   if (updates.length > 0) return plural(updates.length, "Found {count} update", "Found {count} updates");
   if (behind.length > 0)
-    return plural(behind.length, "{count} update has not reached your agents", "{count} updates have not reached your agents");
-  return arrived > 0 ? plural(arrived, "Found {count} new skill", "Found {count} new skills") : t("No updates were found");
+    return plural(
+      behind.length,
+      "{count} update has not reached your agents",
+      "{count} updates have not reached your agents",
+    );
+  return arrived > 0
+    ? plural(arrived, "Found {count} new skill", "Found {count} new skills")
+    : t("No updates were found");
 }
 
 function CheckDialog({ source }: { source?: Source }) {

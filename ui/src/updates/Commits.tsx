@@ -17,7 +17,9 @@ export function Commits({ update: { commits, commit_count } }: { update: Availab
         </li>
       ))}
       {earlier > 0 && (
-        <li className="card-row faint">{plural(earlier, "and {count} earlier commit", "and {count} earlier commits")}</li>
+        <li className="card-row faint">
+          {plural(earlier, "and {count} earlier commit", "and {count} earlier commits")}
+        </li>
       )}
     </ol>
   );

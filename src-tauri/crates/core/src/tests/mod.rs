@@ -37,6 +37,7 @@ mod syncing;
 mod team;
 mod undoing;
 mod updating;
+mod upstream;
 mod vendoring;
 mod watching;
 mod whole;
