@@ -115,7 +115,11 @@ pub fn with_ways_out(problem: Problem, place: &Place) -> Problem {
 }
 
 pub fn conflict(yard: &Yard, Stuck { place, version, files }: &Stuck) -> Problem {
-    let message = "{path} stays as it is: its changes to {files} conflict with version {version} of {name}.";
+    // An imported version's label is a tree id, which tells a reader nothing.
+    let message = match *version == Head::imported(&version.tree) {
+        true => "{path} stays as it is: its changes to {files} conflict with the {name} from its source.",
+        false => "{path} stays as it is: its changes to {files} conflict with version {version} of {name}.",
+    };
     let hint = "Resolve that in the draft and publish, revert the changes, or mark a file that is yours alone as local.";
     let problem = about(place, CHANGES_CONFLICT, message, hint);
     let problem = problem.with("files", files.join(", ")).with("version", &version.label);

@@ -17,4 +17,4 @@ pub use siblings::{Sibling, Siblings};
 pub use source::SourceFolder;
 
 /// The folder in a skill that has its files from elsewhere in the source, laid out as they are there.
-const BROUGHT: &str = "_source";
+pub const BROUGHT: &str = "_source";
