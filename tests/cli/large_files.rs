@@ -102,6 +102,18 @@ fn a_file_behind_a_link_is_fetched_from_a_repository_on_disk() {
 }
 
 #[test]
+fn files_that_a_skill_names_elsewhere_are_fetched() {
+    let (author, user) = (Author::new(), User::new());
+    let usage = "See [one](../brand/logo.pptx), and all in [these](../themes/).";
+    let files = [("brand/logo.pptx", "logo"), ("brand/other.pptx", "other"), ("themes/dark.pptx", "dark")];
+    author.push(&[&files[..], &[("deck/usage.md", usage)]].concat());
+    assert!(!warnings(&user.json(&format!("add {} --install", author.url))).contains("lfs_pointer"));
+    let brought =
+        ["brand/logo", "themes/dark"].map(|it| user.read(format!(".claude/skills/deck/_source/{it}.pptx")));
+    assert_eq!((brought, author.downloads()), (["logo", "dark"].map(String::from), 3));
+}
+
+#[test]
 fn without_git_lfs_the_file_is_named_and_a_later_update_brings_it() {
     let (author, mut user) = (Author::new(), User::new());
     uninstall_lfs(&mut user);
@@ -127,7 +139,7 @@ fn an_update_never_trades_a_file_for_its_pointer() {
     author.push(&[(TEMPLATE, "second slides")]);
     author.lose_objects();
     let held = user.json("update");
-    assert_has(warnings(&held), &["lfs_unavailable", "blank, wide.pptx", "does not exist"]);
+    assert_has(warnings(&held), &["lfs_unavailable", "blank, wide.pptx", "could not fetch"]);
     assert_eq!((&held["summary"], &*user.read(INSTALLED)), (&json!("Nothing was updated"), "first slides"));
 }
 
@@ -157,7 +169,9 @@ fn a_lock_restores_with_pointers_or_files_as_it_was_made() {
         }
         (mate.run("project sync --project app --yes"), mate)
     };
-    for (has_lfs, start) in [([false, true], POINTER), ([false, false], POINTER), ([true, true], "first slides")] {
+    for (has_lfs, start) in
+        [([false, true], POINTER), ([false, false], POINTER), ([true, true], "first slides")]
+    {
         let (ran, mate) = restore(has_lfs);
         ran.exits(0);
         assert!(mate.read(format!("app/{INSTALLED}")).starts_with(start), "{has_lfs:?}");

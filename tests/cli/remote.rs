@@ -224,7 +224,10 @@ fn a_skill_that_npx_skills_took_from_a_site_is_imported_and_updated() {
     let user = User::new();
     let publish = |body| user.skill("site/docs/.well-known/skills", "rota", "Plans a rota.", body);
     publish("Weekly.");
-    user.write("site/docs/.well-known/skills/index.json", r#"{"skills":[{"name":"rota","files":["SKILL.md"]}]}"#);
+    user.write(
+        "site/docs/.well-known/skills/index.json",
+        r#"{"skills":[{"name":"rota","files":["SKILL.md"]}]}"#,
+    );
     let server = Http::files(user.home.join("site"));
     let entry = format!(r#"{{"sourceType":"well-known","source":"site","sourceUrl":"{}/docs"}}"#, server.url);
     user.write("app/skills-lock.json", format!(r#"{{"version":1,"skills":{{"rota":{entry}}}}}"#));

@@ -119,7 +119,8 @@ test("updates ask only about new findings, and those that are left out stay on o
   await window.command("Check for updates");
   await window.click("Apply all");
   await becomes(() => window.texts(".approval h3"), ["axe"]);
-  await window.confirm("Go on without it");
+  await window.click("Go on without it");
+  await window.confirm("Done");
   await becomes(() => home.read(".claude/skills/saw/SKILL.md"), /Sharper/);
   await window.click("Apply update");
   await window.sees(".dialog .approval", /axe\.sh/);

@@ -28,6 +28,8 @@ test("an update's conflict blocks publishing until it is resolved", async () => 
   await window.command("Check for updates");
   await window.sees(".status-bar", /1 update/);
   await window.sees(".diff ins", /70 degrees/);
+  await window.sees("main .notice", /will conflict with your changes to SKILL\.md/);
+  await window.sees(".commits", /Change skills/);
   await window.click("Apply update");
   await window.sees(".cm-merge-a", /Green tea.*80 degrees/s);
   await window.sees(".cm-merge-b", /Green tea.*70 degrees/s);
@@ -98,9 +100,50 @@ test("updates show new hints, leave a pinned project, and keep what was deleted"
   await window.command("Check for updates");
   await window.sees('[aria-label="Update of oil"]', /not moved: barn.*piped to a shell/s);
   await window.click("Apply all");
-  await window.confirm("Update anyway");
+  await window.click("Update anyway");
+  await window.sees(".dialog", /Waiting.*oil.*Deleted from their source.*rust/s);
+  await window.confirm("Done");
   await window.sees("main", /No updates are waiting/);
   assert.doesNotMatch(home.read("barn/.claude/skills/oil/SKILL.md"), /curl/);
   await window.command("rust");
   await window.sees(".detail", /deleted from its source/);
+});
+
+test("a rename is followed, and applying all ends on a summary that opens on each diff", async () => {
+  const steps = (topic, last) => `${[1, 2, 3, 4, 5, 6].map((step) => `Do ${topic}-${step}.`).join("\n\n")}\n\n${last}`;
+  for (const name of ["gate", "hedge"]) home.skill("yard", name, "Keeps the yard.", steps(name, "Old."));
+  home.cli("add", home.commit("yard"), "--install");
+  const hedge = ".claude/skills/hedge/SKILL.md";
+  home.write(hedge, home.read(hedge).replace("Old.", "Mine."));
+  fs.rmSync(home.path("yard/gate"), { recursive: true });
+  home.skill("yard", "door", "Keeps the yard.", steps("gate", "Newer."));
+  home.skill("yard", "hedge", "Keeps the yard.", steps("hedge", "Theirs."));
+  for (const name of ["pond", "well"]) home.skill("yard", name, `Cleans the ${name}.`, steps(name, ""));
+  home.commit("yard");
+
+  await window.command("Check for updates");
+  await window.sees('[aria-label="Update of gate"]', /now calls it door/);
+  await window.sees("main .items", /gaterenamed.*hedgewill conflict.*2 new skills/s);
+  await window.click("Apply all");
+  await window.sees(".dialog", /1 update has not reached your agents.*Waiting.*hedge.*conflict.*Updated.*gate/s);
+  await window.click("gate");
+  await window.sees(".dialog .diff ins", /Newer/);
+  await window.confirm("Done");
+  await window.sees('[aria-label="Update of hedge"]', /do not have the latest hedge/);
+  await window.click("Revert");
+  await window.sees('[aria-label^="New in"]', /Cleans the pond.*Cleans the well/s);
+  assert.match(home.read(hedge), /Theirs/);
+});
+
+test("new skills are added from the list, or dismissed", async () => {
+  await window.click("Review and add…");
+  await window.find(".found-list");
+  await window.confirm("Add 2 to Library");
+  assert.equal(home.cli("show", "pond").skill.installed, false);
+  home.skill("yard", "shed", "Tidies the shed.", "# Shed");
+  home.commit("yard");
+  await window.command("Check for updates");
+  await window.sees(".toast:last-child", /Found 1 new skill/);
+  await window.click("Not interested");
+  await window.sees("main", /No updates are waiting/);
 });

@@ -43,8 +43,9 @@ export async function consent(tour) {
   await tour.stop("first-script", "main .notice .chips");
   await window.click("Apply all");
   await tour.stop("flagged-update", ".approval");
-  await window.confirm("Go on without it");
-  await tour.stop("left-out", ".toast .notice");
+  await window.click("Go on without it");
+  await tour.stop("applied-all", ".dialog .applied");
+  await window.confirm("Done");
   await window.click("1 to approve");
   await tour.glance("approve-script", ".approval");
 

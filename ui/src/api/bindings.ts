@@ -38,6 +38,8 @@ export type Operations = {
   check_updates: { request: { sources?: Array<string> }; response: Updates };
   /** What the last checks found and is not applied yet. Contacts nothing. */
   pending_updates: { request: Record<string, never>; response: Updates };
+  /** Stops announcing the skills that are new in the given sources, or in all. Answers with those. */
+  dismiss_new: { request: { sources?: Array<string> }; response: Array<NewInSource> };
   /** Takes new upstream versions, and merges them into the drafts based on them. With `checked`, takes what the last check found and contacts nothing. */
   update: { request: { skills?: Array<string>; sources?: Array<string>; checked?: boolean }; response: Updated };
   /** Well-known public repositories. Contacts nothing. */
@@ -393,6 +395,22 @@ export type AvailableUpdate = { id: string, name: string, source_id: string, fro
  */
 to: string | null, moved_to: string | null, 
 /**
+ * What its source calls it now. It keeps its name here.
+ */
+renamed_to: string | null, 
+/**
+ * The latest of the commits that changed it, newest first. Only a repository has any.
+ */
+commits: Array<Commit>, commit_count: number, 
+/**
+ * The author's `version` before and after, if the update has another.
+ */
+declared_from: string | null, declared_to: string | null, changed_files: number, 
+/**
+ * The files in which it conflicts with the user's draft, own version or changes in place.
+ */
+conflicts: Array<string>, 
+/**
  * If so, it will wait for approval.
  */
 asks_for_more: MoreRights | null, 
@@ -407,7 +425,11 @@ merges: boolean,
 /**
  * The projects, by id, whose pins keep them where they are.
  */
-pinned: Array<string>, };
+pinned: Array<string>, pinned_globally: boolean, 
+/**
+ * Its files that are only Git LFS pointers.
+ */
+warnings: Array<Problem>, };
 
 export type Budget = { limit: number, 
 /**
@@ -507,6 +529,12 @@ entries: Array<EntryChange>, warnings: Array<Problem>,
  * Places that could not be written. Everything else was done.
  */
 failures: Array<Problem>, };
+
+export type Commit = { id: string, subject: string, author: string, 
+/**
+ * Seconds since 1970.
+ */
+time: number, };
 
 /**
  * A skill of the same source that a chosen one refers to.
@@ -975,6 +1003,13 @@ export type NewFolder = { name: string, description: string, folder: string, pro
  * The user has no skill of their own by this name, so it can become their version 1.
  */
 can_be_own: boolean, };
+
+/**
+ * Skills that have arrived in a source since it was added, and were neither added nor dismissed.
+ */
+export type NewInSource = { source: Source, skills: Array<NewInSourceSkill>, };
+
+export type NewInSourceSkill = { name: string, description: string, };
 
 /**
  * In order of precedence.
@@ -1918,7 +1953,7 @@ merged: Array<string>, conflicts: Array<MergeConflict>,
 /**
  * The names of the installed skills whose agents do not get the new version. A warning says why.
  */
-undelivered: Array<string>, 
+undelivered: Array<string>, new: Array<NewInSource>, 
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
@@ -1940,7 +1975,11 @@ export type Updates = { updates: Array<AvailableUpdate>,
 /**
  * Sources that could not be checked, and skills that can no longer be read upstream.
  */
-problems: Array<Problem>, };
+problems: Array<Problem>, new: Array<NewInSource>, 
+/**
+ * The skills whose last update was applied and has not reached agents, each with the reasons.
+ */
+behind: Array<Problem>, };
 
 /**
  * One scope that gets a skill: a project, or without one the global folders.

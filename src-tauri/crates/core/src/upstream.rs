@@ -5,6 +5,7 @@ mod commits;
 mod contents;
 mod forecast;
 pub mod lfs;
+mod needs;
 mod renames;
 mod succession;
 
@@ -72,7 +73,8 @@ impl Upstream {
 impl Offer {
     /// Whether both tell of the same change, though perhaps from different commits.
     pub fn is_like(&self, other: &Self) -> bool {
-        let [one, another] = [self, other].map(|it| (&it.from, it.to.as_ref().map(|to| (&to.tree, &to.path))));
+        let [one, another] =
+            [self, other].map(|it| (&it.from, it.to.as_ref().map(|to| (&to.tree, &to.path))));
         one == another
     }
 
@@ -96,14 +98,20 @@ impl Yard {
     }
 
     /// What the source has for `entry`, be that news or not.
-    pub(crate) fn offer(&self, entry: &Entry, successor: Option<&Candidate>, scanned: &Scanned) -> Result<Offer> {
+    pub(crate) fn offer(
+        &self,
+        entry: &Entry,
+        successor: Option<&Candidate>,
+        scanned: &Scanned,
+    ) -> Result<Offer> {
         let to = successor.map(|candidate| self.upstream(entry, candidate, scanned)).transpose()?;
-        let warnings = successor.zip(to.as_ref()).map(|(candidate, to)| self.pointer_notices(candidate, &to.tree));
+        let pointers =
+            successor.zip(to.as_ref()).map(|(candidate, to)| self.pointer_notices(candidate, &to.tree));
         Ok(Offer {
             entry: entry.id.clone(),
             name: entry.name.clone(),
             from: entry.tree().unwrap_or_default().to_owned(),
-            warnings: warnings.transpose()?.unwrap_or_default(),
+            pointers: pointers.transpose()?.unwrap_or_default(),
             to,
             commits: Commits::default(),
         })
@@ -233,7 +241,11 @@ impl Transaction<'_> {
         let leads_here = |offer: &Offer| offer.to.as_ref().is_some_and(|to| to.tree == upstream.tree);
         let offer = self.state.get::<Offer>(&entry.id)?.filter(leads_here);
         let notes = offer.map(|offer| offer.commits.notes()).unwrap_or_default();
-        self.add_version(entry, &head, Version { commit: upstream.commit.clone(), notes, ..Version::default() })?;
+        self.add_version(
+            entry,
+            &head,
+            Version { commit: upstream.commit.clone(), notes, ..Version::default() },
+        )?;
         entry.head = Some(head);
         (entry.path, entry.namesakes) = (Some(upstream.path.clone()), upstream.namesakes.clone());
         entry.upstream_name = Some(upstream.name.clone()).filter(|name| *name != entry.name);

@@ -40,13 +40,16 @@ pub fn search_directory(query: &str, context: &Context) -> Result<Vec<Listing>, 
     let hint = "Its search is no published interface, and may have changed. Look in a browser, and add the address \
                 of the skill's page.";
     let (body, _) = http::read(&url, &job).map_err(|error| match error.code {
-        "not_found" | "denied" | "server" => {
-            Error::new("server", wording!("{base} cannot be searched. {cause}", base = base, cause = error.message), hint)
-        }
+        "not_found" | "denied" | "server" => Error::new(
+            "server",
+            wording!("{base} cannot be searched. {cause}", base = base, cause = error.message),
+            hint,
+        ),
         _ => error,
     })?;
     let answer = http::json(&body).unwrap_or_default();
     let skills = answer["skills"].as_array().ok_or_else(|| {
+        let hint = "Try again later, or add the skill's repository as owner/repo.";
         Error::new("server", wording!("{base} did not answer with a list of skills.", base = base), hint)
     })?;
     Ok(skills.iter().filter_map(listing).collect())

@@ -104,7 +104,19 @@ pub struct Fetched {
 impl Fetched {
     fn new(location: Location, root: PathBuf, root_name: String, temp: Option<TempDir>) -> Self {
         let (subpath, skills, commit, committed, groups, notes, large_files) = Default::default();
-        Self { location, root, root_name, subpath, skills, commit, committed, groups, notes, large_files, temp }
+        Self {
+            location,
+            root,
+            root_name,
+            subpath,
+            skills,
+            commit,
+            committed,
+            groups,
+            notes,
+            large_files,
+            temp,
+        }
     }
 }
 
@@ -177,7 +189,12 @@ pub fn fetch_commits(
 ) -> Result<Vec<Vec<Commit>>, Error> {
     let Location::Git { url, reference } = location else { return Ok(Vec::new()) };
     let repository = source::repository(url, reference.as_deref(), context.env);
-    git::log::fetch(&repository.ok_or_else(|| source::not_understood(url))?, tip, trails, &Job::start(context)?)
+    git::log::fetch(
+        &repository.ok_or_else(|| source::not_understood(url))?,
+        tip,
+        trails,
+        &Job::start(context)?,
+    )
 }
 
 /// For a skill that another tool took from an index, of which it knows the `site` or the skill's own `file`.
@@ -185,7 +202,8 @@ pub fn fetch_commits(
 pub fn index_location(site: Option<&str>, file: Option<&str>) -> Option<Location> {
     let [site, file] = [site, file].map(|url| source::web_url(url?).ok());
     // Where it can be told, this is what adding the site records, so the two are one source.
-    let is_the_sites = |index: &url::Url| site.as_ref().is_none_or(|it| index.as_str().starts_with(it.as_str()));
+    let is_the_sites =
+        |index: &url::Url| site.as_ref().is_none_or(|it| index.as_str().starts_with(it.as_str()));
     let url = file.as_ref().and_then(index::beside).filter(is_the_sites).or(site).or(file)?;
     Some(Location::Index { url: secrets::public(&url).to_string() })
 }

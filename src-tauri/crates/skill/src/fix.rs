@@ -54,7 +54,8 @@ fn make_strict(text: &str, header: &Header) -> String {
     entries.iter().rev().fold(text.to_owned(), |text, entry| {
         // The keys under `metadata` are entries of their own.
         let is_parent = entry.level == Level::Top && entry.slot.key == METADATA && header.metadata.is_some();
-        let text = if is_parent { text } else { rewrite(&text, &entry.slot, &format!(" {}", entry.node.inline())) };
+        let text =
+            if is_parent { text } else { rewrite(&text, &entry.slot, &format!(" {}", entry.node.inline())) };
         let Outline { flow: false, indent, .. } = header.map(entry.level) else { return text };
         let indent =
             if entry.level == Level::Top { indent.replace('\t', "") } else { indent.replace('\t', "  ") };

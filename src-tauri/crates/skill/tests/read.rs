@@ -153,7 +153,9 @@ fn a_key_is_read_however_unevenly_it_is_indented() {
     let indents = ["\t", " ", "  ", "    ", "\t\t", " \t", "\t "];
     for first in indents {
         for second in indents.iter().filter(|second| **second != first) {
-            let lines = |third| format!("metadata:\n{first}author: Team\n{second}triggers: a, b\n{third}license: MIT");
+            let lines = |third| {
+                format!("metadata:\n{first}author: Team\n{second}triggers: a, b\n{third}license: MIT")
+            };
             headers.extend(indents.map(lines));
         }
     }
@@ -163,7 +165,11 @@ fn a_key_is_read_however_unevenly_it_is_indented() {
         for (text, is_mended) in [(text, false), (mended, true)] {
             let Reading { skill, problems, .. } = read(text.as_bytes(), "n").unwrap();
             let texts = (&*skill.description, skill.author.as_deref(), skill.license.as_deref());
-            assert_eq!((texts, skill.triggers.join("+")), (("d", Some("Team"), Some("MIT")), "a+b".into()), "{text:?}");
+            assert_eq!(
+                (texts, skill.triggers.join("+")),
+                (("d", Some("Team"), Some("MIT")), "a+b".into()),
+                "{text:?}"
+            );
             assert!(codes(&problems).iter().all(|code| *code == "yaml_recovered"), "{text:?}");
             assert_eq!(problems.is_empty(), is_mended, "{text:?}");
         }
@@ -181,7 +187,11 @@ fn text_that_only_looks_like_a_key_stays_text() {
         ("description: d\nmore: &anchor\n  license: b", "d"),
     ] {
         let skill = with_header(&format!("name: n\n{yaml}")).unwrap().skill;
-        assert_eq!((&*skill.description, skill.license, skill.triggers), (description, None, vec![]), "{yaml}");
+        assert_eq!(
+            (&*skill.description, skill.license, skill.triggers),
+            (description, None, vec![]),
+            "{yaml}"
+        );
     }
 }
 

@@ -46,9 +46,9 @@ impl Update {
                 for (update, diff) in found.updates.iter().zip(&diffs) {
                     page.update(update, diff.as_ref(), whole);
                     page.indented(|page| {
- page.conflicts_ahead(update);
- page.problems(&update.warnings);
- });
+                        page.conflicts_ahead(update);
+                        page.problems(&update.warnings);
+                    });
                 }
                 conclude(page, &found, self.check);
             });
@@ -89,7 +89,8 @@ impl Update {
         let mut found = session.write(api::CheckUpdates { sources })?;
         found.updates.retain(|update| wanted.is_empty() || wanted.contains(&&update.id));
         if !wanted.is_empty() {
-            let names: Vec<_> = library.iter().filter(|it| wanted.contains(&&it.id)).map(|it| &it.name).collect();
+            let names: Vec<_> =
+                library.iter().filter(|it| wanted.contains(&&it.id)).map(|it| &it.name).collect();
             found.behind.retain(|problem| problem.skill.as_ref().is_some_and(|name| names.contains(&name)));
             found.new.clear();
         }
@@ -131,7 +132,8 @@ fn dismiss_new(session: &Session, sources: Vec<String>) -> Done {
     let total = dismissed.iter().map(|new| new.skills.len()).sum();
     session.answer(&serde_json::json!({ "dismissed": dismissed }), |page| match total {
         0 => page.line([dim("· No skill is listed as new")]),
-        _ => page.line([done(session.flags.dry_run), plain(format!("Dismissed {}", count(total, "new skill")))]),
+        _ => page
+            .line([done(session.flags.dry_run), plain(format!("Dismissed {}", count(total, "new skill")))]),
     })
 }
 
@@ -198,7 +200,10 @@ fn conclude(page: &mut Page, found: &Updates, only_checked: bool) {
     let conflicting = found.updates.iter().filter(|update| !update.conflicts.is_empty());
     let conflicting: Vec<_> = conflicting.map(|update| update.name.clone()).collect();
     if !conflicting.is_empty() && found.updates.len() > 1 {
-        page.line([warn("!"), plain(format!("Will conflict with your changes: {}", first_few(&conflicting, 8)))]);
+        page.line([
+            warn("!"),
+            plain(format!("Will conflict with your changes: {}", first_few(&conflicting, 8))),
+        ]);
     }
     if found.updates.is_empty() && found.problems.is_empty() && found.behind.is_empty() {
         page.line([good("✓"), plain("Everything is up to date")]);

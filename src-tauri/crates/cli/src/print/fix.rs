@@ -136,7 +136,7 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
                     .concat()
             }
             FixKind::RollBack => vec!["rollback", text("skill")?, text("version")?],
-            FixKind::Install => [vec!["install"], skills].concat(),
+            FixKind::Install => [vec!["install"], skills, flag("--as", "alias")].concat(),
             FixKind::ClearStage => [vec!["stage", "clear"], scope].concat(),
             FixKind::StopTrying => [vec!["try", text("name")?, "--off"], scope].concat(),
             FixKind::Declare => [vec!["project", "add"], skills, scope].concat(),

@@ -13,7 +13,11 @@ impl Page {
         if whole {
             self.gap();
         }
-        let change = if update.to.is_some() { accent(extent(update)) } else { bad("deleted upstream; your copy stays") };
+        let change = if update.to.is_some() {
+            accent(extent(update))
+        } else {
+            bad("deleted upstream; your copy stays")
+        };
         self.line([strong(&update.name), change]);
         self.indented(|page| {
             let commits = update.commits.iter().take(if whole { usize::MAX } else { COMMITS_SHOWN });
@@ -30,7 +34,10 @@ impl Page {
                 ("Renamed to", renamed.unwrap_or_default()),
                 ("Moved to", update.moved_to.clone().unwrap_or_default()),
                 ("Stay pinned", Vec::from_iter(global.into_iter().chain(update.pinned.clone())).join(", ")),
-                ("Rights", said_if(update.asks_for_more.is_some(), "more than you approved, so it will wait")),
+                (
+                    "Rights",
+                    said_if(update.asks_for_more.is_some(), "more than you approved, so it will wait"),
+                ),
                 ("Merges into", said_if(update.merges, "your draft")),
             ]);
             match diff {
@@ -58,7 +65,10 @@ impl Page {
                 let shown = skills.iter().take(NEW_SKILLS_SHOWN);
                 page.table(shown.map(|skill| [plain(&skill.name), dim(&skill.description)]));
                 if skills.len() > NEW_SKILLS_SHOWN {
-                    page.line([dim(format!("and {} more; --json lists all", skills.len() - NEW_SKILLS_SHOWN))]);
+                    page.line([dim(format!(
+                        "and {} more; --json lists all",
+                        skills.len() - NEW_SKILLS_SHOWN
+                    ))]);
                 }
                 if let Some(first) = skills.first() {
                     page.next("Add one:", &["add", &source.address, "--skill", &first.name]);

@@ -60,7 +60,7 @@ fn scan_with_large_files(call: &Call, source: &str, with_pointers: &Fetched) -> 
     }
     let entries = call.entries_from(source)?;
     for (entry, successor) in entries.iter().zip(call.successors(&entries, &scanned)?) {
-        if !call.offer(entry, successor, &scanned)?.warnings.is_empty() {
+        if !call.offer(entry, successor, &scanned)?.pointers.is_empty() {
             let fetch = |it: &Context| skillyard_fetch::fetch_location(&with_pointers.location, it);
             return scan_again(call, source, &with_network(&call.config, call.options, fetch)?);
         }
@@ -98,7 +98,7 @@ fn record(yard: &Yard, checked: &Checked) -> Result<Vec<Problem>> {
             let commits = checked.commits.get(&entry.id).cloned().unwrap_or_default();
             let offer = Offer { commits, ..yard.offer(entry, successor, scanned)? };
             let reason = skipped_reason(entry, scanned).filter(|_| offer.to.is_none());
-            let lost = yard.would_lose(&offer.from, &offer.warnings);
+            let lost = yard.would_lose(&offer);
             if reason.is_none() && lost.is_empty() && offer.is_current(entry) {
                 yard.state.put_unlogged(&offer)?;
             } else {
@@ -106,7 +106,8 @@ fn record(yard: &Yard, checked: &Checked) -> Result<Vec<Problem>> {
             }
             if !lost.is_empty() {
                 let message = "The update of {name} is held back, since it would replace a file with its Git LFS pointer.";
-                let held = problem!("lfs_unavailable", message, "Your version stays as it is.", name = entry.name);
+                let held =
+                    problem!("lfs_unavailable", message, "Your version stays as it is.", name = entry.name);
                 unreadable.push(held.warning().about(&entry.name).with_details(lost));
             }
             unreadable.extend(reason.map(|reason| {
@@ -149,7 +150,7 @@ fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Resul
         renamed_to: offer.to.as_ref().map(|to| to.name.clone()).filter(|name| name != entry.name_upstream()),
         commits: offer.commits.latest.clone(),
         commit_count: offer.commits.count,
-        warnings: offer.warnings.clone(),
+        warnings: offer.warnings(),
         declared_from,
         declared_to,
         changed_files: new_tree.map_or(0, |tree| changed_files(yard, &offer.from, tree)),
@@ -167,7 +168,11 @@ fn describe(yard: &Yard, scopes: &Scopes, entry: &Entry, offer: &Offer) -> Resul
 /// A damaged version counts as empty, since an update is one way to mend it.
 fn changed_files(yard: &Yard, from: &str, to: &str) -> usize {
     let [old, new] = [from, to].map(|tree| yard.repo.listing(tree).unwrap_or_default());
-    old.keys().chain(new.keys()).filter(|path| old.get(*path) != new.get(*path)).collect::<BTreeSet<_>>().len()
+    old.keys()
+        .chain(new.keys())
+        .filter(|path| old.get(*path) != new.get(*path))
+        .collect::<BTreeSet<_>>()
+        .len()
 }
 
 fn describe_all(yard: &Yard, offers: &[(Entry, Offer)]) -> Result<Vec<AvailableUpdate>> {
@@ -313,9 +318,9 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
     let behind = selection.behind(&transaction, &offers)?;
     offers.retain(|(entry, _)| !transaction.leaves_out(&entry.name));
     let updated = describe_all(&transaction, &offers)?;
-    let (mut merged, mut conflicts, mut taken) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut merged, mut conflicts, mut taken, mut before) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (mut entry, offer) in offers {
-        offer.warnings.into_iter().for_each(|warning| transaction.warn(warning));
+        offer.warnings().into_iter().for_each(|warning| transaction.warn(warning));
         let Some(upstream) = offer.to else {
             transaction.put(&Entry { gone_upstream: true, ..entry })?;
             continue;
@@ -328,7 +333,10 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
         }
         transaction.join_twins(&entry.name)?;
         taken.push(entry);
+        before.push(offer.from);
     }
+    // Only now, since a sibling may have been renamed by the same update.
+    taken.iter().zip(before).try_for_each(|(entry, before)| transaction.meet_new_needs(entry, &before))?;
     let mut undelivered = undelivered(&mut transaction, &taken, &merged)?;
     for name in &undelivered {
         let files =

@@ -160,8 +160,9 @@ stored! {
         pub to: Option<Upstream>,
         #[serde(default)]
         pub commits: crate::upstream::Commits,
+        /// What to say of each file that is only a Git LFS pointer, by its path.
         #[serde(default)]
-        pub warnings: Vec<crate::api::Problem>,
+        pub pointers: BTreeMap<String, crate::api::Wording>,
     }
 
     pub struct Upstream {

@@ -268,7 +268,12 @@ fn with_an_edited_copy() -> World {
 fn edits_from_before_the_adoption_are_merged_with_an_update() {
     let world = with_an_edited_copy();
     assert_eq!(world.run(api::CheckUpdates::default()).updates, []);
+    let foretold = || world.run(api::CheckUpdates::default()).updates.remove(0).conflicts;
+    world.replace("source/rota/SKILL.md", "One.", "Theirs.");
+    assert_eq!(foretold(), ["SKILL.md"]);
+    world.replace("source/rota/SKILL.md", "Theirs.", "One.");
     world.replace("source/rota/SKILL.md", "Three.", "New.");
+    assert!(foretold().is_empty());
     assert_eq!(world.run(api::Update::default()).conflicts, []);
     assert_eq!(world.seen("", "rota").unwrap(), "Mine.\n\nTwo.\n\nNew.");
     assert_eq!((world.changed_files(), world.list().len()), (names(&["SKILL.md"]), 1));

@@ -20,7 +20,12 @@ fn new_names(updates: &api::Updates) -> Vec<&str> {
 }
 
 fn add_only(world: &World, source: &str, skill: &str) {
-    world.run(api::Add { source: source.into(), skills: names(&[skill]), install: true, ..Default::default() });
+    world.run(api::Add {
+        source: source.into(),
+        skills: names(&[skill]),
+        install: true,
+        ..Default::default()
+    });
 }
 
 /// With `gate` installed, which the source has then deleted.
@@ -56,7 +61,13 @@ fn a_rename_of_folder_and_name_is_followed_through_checks_and_an_undo() {
 fn many_skills_are_renamed_at_once_and_aliases_follow() {
     let world = World::new();
     let all = ["gate", "rota", "门禁"];
-    let text = |name: &str| if name == "门禁" { "先检查每一道门，再记录是谁在什么时候进来的。".into() } else { steps(name) };
+    let text = |name: &str| {
+        if name == "门禁" {
+            "先检查每一道门，再记录是谁在什么时候进来的。".into()
+        } else {
+            steps(name)
+        }
+    };
     all.iter().for_each(|name| world.skill("source", name, &text(name)));
     world.install("source");
     world.run(api::Install { skills: names(&["gate"]), alias: Some("door".into()), ..Default::default() });
@@ -192,7 +203,11 @@ fn a_conflict_is_foretold_and_nothing_is_up_to_date_until_agents_have_the_text()
             assert_eq!(updated.outcome.summary == "Updated rota", has_it, "{way}");
             assert_eq!(update(&world).outcome.summary == "Everything is up to date", has_it, "{way}");
             let behind = check(&world).behind;
-            assert_eq!(behind.iter().filter(|it| !it.details.is_empty()).count(), usize::from(!has_it), "{way}");
+            assert_eq!(
+                behind.iter().filter(|it| !it.details.is_empty()).count(),
+                usize::from(!has_it),
+                "{way}"
+            );
         }
     }
 }
@@ -219,4 +234,38 @@ fn a_deleted_skill_does_not_count_as_updated() {
     world.delete("source/notes");
     world.skill("source", "rota", "New.");
     assert_eq!(update(&world).outcome.summary, "Updated rota");
+}
+
+#[test]
+fn a_commit_to_a_file_that_came_along_is_told() {
+    let world = from_repository();
+    world.write("source/guides/style.md", "Short.");
+    world.skill("source", "rota", "Follow [the guide](../guides/style.md).");
+    commit(&world, "Add a guide");
+    update(&world);
+    world.write("source/guides/style.md", "Shorter.");
+    commit(&world, "Tighten the guide");
+    assert_eq!(subjects(&check(&world).updates[0]), ["Tighten the guide"]);
+}
+
+#[test]
+fn what_a_new_version_needs_is_installed_or_named() {
+    let world = World::new();
+    ["rota", "rules", "gate"].iter().for_each(|name| world.skill("source", name, &steps(name)));
+    world.add("source");
+    world.run(api::Install { skills: names(&["rota", "gate"]), ..Default::default() });
+    world.delete("source/gate");
+    world.skill("source", "door", &steps("gate"));
+    world.skill("source", "terms", &steps("terms"));
+    let reads = ["rules", "door", "terms"].map(|name| format!("First read ../{name}/SKILL.md now.\n"));
+    world.skill("source", "rota", &reads.concat());
+
+    let mut missing = update(&world).outcome.warnings;
+    missing.retain(|warning| warning.code == "sibling_missing");
+    let present = || ["rules", "door", "terms"].map(|name| world.seen("", name).is_some());
+    assert_eq!((present(), missing.len()), ([true, false, false], 2));
+    for fix in missing.iter().flat_map(|warning| &warning.fixes) {
+        api::dispatch(&world.yard, &fix.operation, fix.request.clone(), &Default::default()).unwrap();
+    }
+    assert_eq!(present(), [true; 3]);
 }

@@ -4,12 +4,15 @@ use crate::api::Commit;
 use crate::privacy::blanked;
 use crate::scan::{ROOT, Scanned, commit_key, with_network};
 use crate::state::{Entry, Mark, Offer};
+use crate::whole::BROUGHT;
 use crate::{Call, Result};
 use serde::{Deserialize, Serialize};
 use skillyard_fetch::{Location, Trail};
 use std::collections::HashMap;
 
 const COMMITS_KEPT: usize = 20;
+/// Of the files that a skill takes from elsewhere in its source. Each is looked up in every commit.
+const BROUGHT_FOLLOWED: usize = 100;
 const SUBJECT_CHARS: usize = 200;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -43,7 +46,8 @@ impl Call<'_> {
     /// of the same change.
     pub(crate) fn commits_in(&self, scanned: &Scanned) -> Result<HashMap<String, Commits>> {
         let mut found = HashMap::new();
-        let (Some(location @ Location::Git { .. }), Some(tip)) = (&scanned.source.location, &scanned.source.commit)
+        let (Some(location @ Location::Git { .. }), Some(tip)) =
+            (&scanned.source.location, &scanned.source.commit)
         else {
             return Ok(found);
         };
@@ -57,7 +61,9 @@ impl Call<'_> {
             let is_told = |known: &Offer| known.commits.count > 0 && known.is_like(&offer);
             if let Some(known) = self.state.get::<Offer>(&entry.id)?.filter(is_told) {
                 found.insert(entry.id.clone(), known.commits);
-            } else if let Some(trail) = self.trail(entry, &offer, tip)? {
+            } else if let Some(trail) =
+                self.trail(entry, &offer, successor.is_some_and(|it| it.has_builds), tip)?
+            {
                 ids.push(entry.id.clone());
                 trails.push(trail);
             }
@@ -73,14 +79,21 @@ impl Call<'_> {
     }
 
     /// None if the source is still at the commit that the entry has.
-    fn trail(&self, entry: &Entry, offer: &Offer, tip: &str) -> Result<Option<Trail>> {
+    fn trail(&self, entry: &Entry, offer: &Offer, has_builds: bool, tip: &str) -> Result<Option<Trail>> {
         let since = self.head_version(entry)?.and_then(|version| version.commit);
         if since.as_deref() == Some(tip) {
             return Ok(None);
         }
         let mark = since.as_ref().map_or(Ok(None), |commit| self.state.get::<Mark>(&commit_key(commit)))?;
         let paths = entry.path.iter().chain(offer.to.as_ref().map(|to| &to.path));
-        let paths = paths.map(|path| if path == ROOT { String::new() } else { path.clone() }).collect();
+        let mut paths: Vec<_> =
+            paths.map(|path| if path == ROOT { String::new() } else { path.clone() }).collect();
+        if let Some(to) = &offer.to {
+            let files = self.repo.listing(&to.tree)?;
+            let brought = files.keys().filter_map(|path| path.strip_prefix(BROUGHT)?.strip_prefix('/'));
+            paths.extend(brought.take(BROUGHT_FOLLOWED).map(String::from));
+            paths.extend(to.namesakes.iter().filter(|_| has_builds).cloned());
+        }
         Ok(Some(Trail { paths, since, since_time: mark.and_then(|mark| mark.value.parse().ok()) }))
     }
 }

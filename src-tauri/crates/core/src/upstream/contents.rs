@@ -35,6 +35,10 @@ records! {
 }
 
 impl Contents {
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.skills.contains_key(name)
+    }
+
     fn has_read(&self, path: &str) -> bool {
         self.parts.iter().any(|part| is_within(path, part))
     }
@@ -52,20 +56,25 @@ impl Contents {
 
 impl Yard {
     pub(super) fn contents(&self, source: &str) -> Result<Contents> {
-        Ok(self.state.get(source)?.unwrap_or_else(|| Contents { source: source.into(), ..Default::default() }))
+        Ok(self
+            .state
+            .get(source)?
+            .unwrap_or_else(|| Contents { source: source.into(), ..Default::default() }))
     }
 
     /// The first reading of a place announces nothing, since nobody knows what is new in it.
     pub(crate) fn note_contents(&self, scanned: &Scanned) -> Result<()> {
         let before = self.contents(&scanned.source.id)?;
         let mut contents = before.clone();
-        contents.round += u32::from(scanned.candidates.iter().any(|it| !before.skills.contains_key(&it.name)));
+        contents.round +=
+            u32::from(scanned.candidates.iter().any(|it| !before.skills.contains_key(&it.name)));
         for Candidate { name, path, tree, nested, .. } in &scanned.candidates {
             let (round, has_arrived) = (contents.round, before.has_read(path));
             let first = Sighting { first: round, last: round, has_arrived };
             contents.skills.entry(name.clone()).or_insert(first).last = round;
             if has_arrived && !nested && !before.skills.contains_key(name) {
-                let description = skillyard_skill::read(&self.repo.skill_file(tree)?, name)?.skill.description;
+                let description =
+                    skillyard_skill::read(&self.repo.skill_file(tree)?, name)?.skill.description;
                 contents.new.insert(name.clone(), blanked(&description));
             }
         }
@@ -92,8 +101,10 @@ impl Yard {
                 let entries = self.entries_from(&source.id)?;
                 entries.iter().map(Entry::name_upstream).for_each(|name| drop(new.remove(name)));
             }
-            let skills: Vec<_> =
-                new.into_iter().map(|(name, description)| api::NewInSourceSkill { name, description }).collect();
+            let skills: Vec<_> = new
+                .into_iter()
+                .map(|(name, description)| api::NewInSourceSkill { name, description })
+                .collect();
             all.extend((!skills.is_empty()).then(|| NewInSource { source: present::source(source), skills }));
         }
         Ok(all)

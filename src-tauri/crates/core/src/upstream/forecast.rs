@@ -3,7 +3,7 @@
 use crate::files::Listing;
 use crate::folders::checkout::checkout_of;
 use crate::folders::{Scopes, Target, versions};
-use crate::state::{Draft, Entry, Head, Place};
+use crate::state::{Draft, Entry, Head, Place, Work};
 use crate::{Result, Yard, merge};
 use std::collections::BTreeSet;
 
@@ -19,8 +19,10 @@ impl Yard {
                 }
                 let places = self.state.placed::<Place>(&entry.name, &assignment.scope)?;
                 for place in places.iter().filter(|place| place.is_there()) {
-                    let checkout = place.work.as_ref().map(|it| checkout_of(self, place, it, &Head::imported(tree)));
-                    files.extend(checkout.into_iter().flatten().flat_map(|checkout| checkout.conflicts));
+                    let Some(work) = &place.work else { continue };
+                    let checkout =
+                        checkout_of(self, place, work, &Work { base: Head::imported(tree), ..work.clone() });
+                    files.extend(checkout.map(|checkout| checkout.conflicts).unwrap_or_default());
                 }
             }
         }

@@ -1,14 +1,15 @@
 //! Files that a source keeps in Git LFS, and of which a skill has only the pointer.
 
-use crate::api::Problem;
+use crate::api::{Problem, Wording};
 use crate::files::{Blob, Listing, is_within};
 use crate::repo::{self, Repo};
 use crate::scan::{Candidate, ROOT};
+use crate::state::Offer;
 use crate::{Result, Yard};
 use sha2::{Digest, Sha256};
-use skillyard_fetch::lfs::{Fate, MAX_POINTER_BYTES, Pointer};
 use skillyard_fetch::Fetched;
-use std::collections::HashMap;
+use skillyard_fetch::lfs::{Fate, MAX_POINTER_BYTES, Pointer};
+use std::collections::{BTreeMap, HashMap};
 
 pub const POINTER: &str = "lfs_pointer";
 
@@ -30,7 +31,9 @@ fn pointers<'a>(repo: &'a Repo, files: &'a Listing) -> impl Iterator<Item = (&'a
 fn notice(name: &str, file: &str, fate: Option<&Fate>) -> Problem {
     let (hint, cause) = match fate {
         Some(Fate::NoGitLfs) => ("Install git-lfs, then update the skill.", ""),
-        Some(Fate::Failed(cause)) => ("{cause} Update the skill once `git lfs pull` works in a clone.", &**cause),
+        Some(Fate::Failed(cause)) if !cause.is_empty() => {
+            ("{cause} Update the skill once `git lfs pull` works in a clone.", &**cause)
+        }
         _ => ("Add the skill from its repository, or from a clone after `git lfs pull`.", ""),
     };
     let message = "{file} of {name} is kept in Git LFS, and only its pointer is here.";
@@ -40,8 +43,18 @@ fn notice(name: &str, file: &str, fate: Option<&Fate>) -> Problem {
 pub fn lint(repo: &Repo, name: &str, files: &Listing) -> Vec<Problem> {
     let hint = "Update the skill with git-lfs installed, or put the file itself there.";
     let message = "{file} of {name} is kept in Git LFS, and only its pointer is here.";
-    let notice = |file: &String| problem!(POINTER, message, hint, name = name, file = file).warning().at(file);
+    let notice =
+        |file: &String| problem!(POINTER, message, hint, name = name, file = file).warning().at(file);
     pointers(repo, files).map(|(file, _)| notice(file)).collect()
+}
+
+impl Offer {
+    pub fn warnings(&self) -> Vec<Problem> {
+        let warning = |(file, wording): (&String, &Wording)| {
+            Problem::new(POINTER, wording.clone()).warning().about(&self.name).at(file)
+        };
+        self.pointers.iter().map(warning).collect()
+    }
 }
 
 impl Yard {
@@ -50,13 +63,20 @@ impl Yard {
         if fetched.commit.is_some() && fetched.large_files.iter().all(|it| it.fate == Fate::Fetched) {
             return Ok(());
         }
-        for candidate in candidates {
-            let (files, folder) = (self.repo.listing(&candidate.tree)?, candidate.path.as_str());
-            for (file, pointer) in pointers(&self.repo, &files) {
+        let found = self.repo.in_parallel(candidates, |repo, candidate| {
+            let files = repo.listing(&candidate.tree)?;
+            Ok(Vec::from_iter(pointers(repo, &files).map(|(file, pointer)| (file.clone(), pointer))))
+        })?;
+        for (candidate, pointers) in candidates.iter_mut().zip(found) {
+            let folder = candidate.path.as_str();
+            for (file, pointer) in pointers {
                 // By content, since a link may have led to it.
-                let same = fetched.large_files.iter().filter(|it| Pointer::parse(&it.committed).as_ref() == Some(&pointer));
+                let same = fetched
+                    .large_files
+                    .iter()
+                    .filter(|it| Pointer::parse(&it.committed).as_ref() == Some(&pointer));
                 let same = same.max_by_key(|it| folder == ROOT || is_within(&it.path, folder));
-                candidate.warnings.push(notice(&candidate.name, file, same.map(|it| &it.fate)));
+                candidate.warnings.push(notice(&candidate.name, &file, same.map(|it| &it.fate)));
             }
         }
         Ok(())
@@ -82,31 +102,41 @@ impl Yard {
         self.repo.write_tree(&files)
     }
 
-    pub(crate) fn pointer_paths(&self, tree: &str) -> Result<Vec<String>> {
+    fn pointer_paths(&self, tree: &str) -> Result<Vec<String>> {
         Ok(pointers(&self.repo, &self.repo.listing(tree)?).map(|(path, _)| path.clone()).collect())
     }
 
     /// The candidate's warnings about the pointers that `tree`, which was made of it, still has.
-    pub(super) fn pointer_notices(&self, candidate: &Candidate, tree: &str) -> Result<Vec<Problem>> {
-        let mut notices: Vec<_> = candidate.warnings.iter().filter(|it| it.code == POINTER).cloned().collect();
+    pub(super) fn pointer_notices(
+        &self,
+        candidate: &Candidate,
+        tree: &str,
+    ) -> Result<BTreeMap<String, Wording>> {
+        let notices = candidate.warnings.iter().filter(|warning| warning.code == POINTER);
+        let by_file = |it: &Problem| Some((it.wording.values.get("file")?.clone(), it.wording.clone()));
+        let mut notices: BTreeMap<_, _> = notices.filter_map(by_file).collect();
         if !notices.is_empty() {
             let left = self.pointer_paths(tree)?;
-            notices.retain(|notice| left.iter().any(|path| notice.path.as_deref() == Some(path.as_ref())));
+            notices.retain(|file, _| left.contains(file));
         }
         Ok(notices)
     }
 
-    /// Those of `notices` that are about a file which `tree` has in full, and an update would take from agents.
-    pub(crate) fn would_lose(&self, tree: &str, notices: &[Problem]) -> Vec<Problem> {
-        if notices.is_empty() {
+    /// The offer's warnings about files that the skill has in full now, and would lose.
+    pub(crate) fn would_lose(&self, offer: &Offer) -> Vec<Problem> {
+        if offer.pointers.is_empty() {
             return Vec::new();
         }
-        let files = self.repo.listing(tree).unwrap_or_default();
-        let is_lost = |notice: &&Problem| {
-            let blob = notice.path.as_deref().and_then(|path| files.get(path.to_str()?));
-            blob.is_some_and(|blob| pointer_in(&self.repo, blob).is_none())
-        };
-        notices.iter().filter(is_lost).cloned().collect()
+        let files = self.repo.listing(&offer.from).unwrap_or_default();
+        let is_whole =
+            |file: &String| files.get(file).is_some_and(|blob| pointer_in(&self.repo, blob).is_none());
+        offer
+            .pointers
+            .keys()
+            .zip(offer.warnings())
+            .filter(|(file, _)| is_whole(file))
+            .map(|(_, it)| it)
+            .collect()
     }
 
     /// Adds to `trees` what they come to with pointers: earlier releases fetched no contents, nor does a machine
@@ -140,9 +170,17 @@ impl Yard {
                 trees.push(self.repo.write_tree(&files)?);
             }
         }
-        let Some(tree) = found.first().filter(|_| trees.iter().all(|tree| tree != locked)) else { return Ok(()) };
+        let Some(tree) = found.first().filter(|_| trees.iter().all(|tree| tree != locked)) else {
+            return Ok(());
+        };
         let Some(file) = self.pointer_paths(tree)?.into_iter().next() else { return Ok(()) };
         let message = "{file} of {name} is kept in Git LFS, and only its pointer is here.";
-        refuse!(POINTER, message, "Check that git-lfs is installed and can reach the source.", name = name, file = file)
+        refuse!(
+            POINTER,
+            message,
+            "Check that git-lfs is installed and can reach the source.",
+            name = name,
+            file = file
+        )
     }
 }

@@ -2,7 +2,7 @@
 
 use super::skipped_reason;
 use crate::files::is_within;
-use crate::scan::{Candidate, Scanned};
+use crate::scan::{Candidate, Role, Scanned};
 use crate::state::Entry;
 use crate::{Result, Yard};
 use std::collections::{HashMap, HashSet};
@@ -47,8 +47,13 @@ impl Texts {
     /// For each of them, from 0 to 1.
     fn likeness(&self, phrases: &HashSet<u64>) -> Vec<f64> {
         let mut shared = vec![0_usize; self.sizes.len()];
-        phrases.iter().filter_map(|phrase| self.holders.get(phrase)).flatten().for_each(|&at| shared[at] += 1);
-        let share = |(shared, size): (usize, &usize)| 2.0 * shared as f64 / (size + phrases.len()).max(1) as f64;
+        phrases
+            .iter()
+            .filter_map(|phrase| self.holders.get(phrase))
+            .flatten()
+            .for_each(|&at| shared[at] += 1);
+        let share =
+            |(shared, size): (usize, &usize)| 2.0 * shared as f64 / (size + phrases.len()).max(1) as f64;
         shared.into_iter().zip(&self.sizes).map(share).collect()
     }
 }
@@ -87,10 +92,12 @@ pub(super) fn follow<'a>(
         if candidates.iter().all(|candidate| needed(candidate).is_none()) {
             continue;
         }
-        let likeness = texts.get_or_insert_with(|| Texts::of(yard, candidates)).likeness(&phrases(yard, tree));
-        let mut ranked: Vec<_> = candidates.iter().zip(likeness).collect();
+        let likeness =
+            texts.get_or_insert_with(|| Texts::of(yard, candidates)).likeness(&phrases(yard, tree));
+        let mut ranked: Vec<_> =
+            candidates.iter().zip(likeness).filter(|(it, _)| it.role != Role::Build).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let (best, score) = ranked[0];
+        let Some(&(best, score)) = ranked.first() else { continue };
         let next = ranked.iter().find(|(other, _)| other.name != best.name).map_or(0.0, |(_, score)| *score);
         if needed(best).is_some_and(|needed| score >= needed) && stands_out(score, next) {
             claims.push((at, name, best, score));
@@ -98,7 +105,8 @@ pub(super) fn follow<'a>(
     }
     // Where several skills were folded into one, at most one of them goes on as that.
     for &(at, name, candidate, score) in &claims {
-        let mut rivals = claims.iter().filter(|(_, other, wanted, _)| *other != name && wanted.name == candidate.name);
+        let mut rivals =
+            claims.iter().filter(|(_, other, wanted, _)| *other != name && wanted.name == candidate.name);
         if rivals.all(|rival| stands_out(score, rival.3)) {
             successors[at] = Some(candidate);
         }

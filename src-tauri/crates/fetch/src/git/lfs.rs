@@ -33,7 +33,8 @@ impl Pointer {
         }
         let text = str::from_utf8(bytes).ok()?;
         let value = |key: &str| text.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(' '));
-        let is_hash = |hash: &&str| hash.len() == 64 && hash.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'));
+        let is_hash =
+            |hash: &&str| hash.len() == 64 && hash.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'));
         value("version").filter(|version| VERSIONS.contains(version))?;
         let sha256 = value("oid")?.strip_prefix("sha256:").filter(is_hash)?.to_owned();
         Some(Self { sha256, size: value("size")?.parse().ok()? })
@@ -93,6 +94,16 @@ fn is_within(path: &str, folder: &str) -> bool {
     Path::new(path).starts_with(folder)
 }
 
+/// Whether a text has the file's name, or a path that ends at one of its folders.
+fn names(text: &str, path: &str) -> bool {
+    let (folders, name) = split(path);
+    let ends_here = |rest: &str| {
+        !rest.trim_start_matches(['/', '.']).starts_with(|c: char| c.is_alphanumeric() || "-_".contains(c))
+    };
+    let has_folder = |folder: &str| text.split(&format!("/{folder}")).skip(1).any(ends_here);
+    text.contains(name) || folders.split('/').any(|folder| !folder.is_empty() && has_folder(folder))
+}
+
 impl Pointers {
     /// Notes a file of the tree. True if it is a pointer, which [`Self::write`] then writes.
     pub fn hold(&mut self, path: &str, blob: Oid, bytes: &[u8], executable: bool) -> bool {
@@ -112,9 +123,9 @@ impl Pointers {
         let mut parts: Vec<_> = split(path).0.split('/').filter(|part| !part.is_empty()).collect();
         for part in target.split('/').filter(|part| !["", "."].contains(part)) {
             match part {
- ".." => parts.truncate(parts.len().saturating_sub(1)),
- _ => parts.push(part),
- }
+                ".." => parts.truncate(parts.len().saturating_sub(1)),
+                _ => parts.push(part),
+            }
         }
         self.links.push((path.to_owned(), parts.join("/")));
     }
@@ -123,17 +134,18 @@ impl Pointers {
     fn needed(&self, root: &Path) -> Vec<&Held> {
         let is_in_skill = |path: &str| self.skill_folders.iter().any(|folder| is_within(path, folder));
         let linked: Vec<_> = self.links.iter().filter(|(link, _)| is_in_skill(link)).collect();
-        let (mut needed, mut others): (Vec<_>, Vec<_>) = self.held.iter().partition(|Held { path, .. }| {
-            is_in_skill(path)
-                || linked.iter().any(|(_, target)| is_within(path, target))
-                || self.skill_folders.is_empty() && self.documents.contains(path)
-        });
+        let (mut needed, mut others): (Vec<_>, Vec<_>) =
+            self.held.iter().partition(|Held { path, .. }| {
+                is_in_skill(path)
+                    || linked.iter().any(|(_, target)| is_within(path, target))
+                    || self.skill_folders.is_empty() && self.documents.contains(path)
+            });
         for document in self.documents.iter().filter(|path| is_in_skill(path)) {
             if others.is_empty() {
                 break;
             }
             let text = fs::read_to_string(root.join(document)).unwrap_or_default();
-            needed.extend(others.extract_if(.., |held| text.contains(split(&held.path).1)));
+            needed.extend(others.extract_if(.., |held| names(&text, &held.path)));
         }
         needed
     }
@@ -147,7 +159,8 @@ impl Pointers {
         settings: Option<Oid>,
         job: &Job,
     ) -> Result<Vec<LargeFile>> {
-        let needed = if origin.url.is_some() && !self.held.is_empty() { self.needed(root) } else { Vec::new() };
+        let needed =
+            if origin.url.is_some() && !self.held.is_empty() { self.needed(root) } else { Vec::new() };
         let (mut fitting, mut bytes) = (Vec::new(), 0_u64);
         for held in &needed {
             let with_it = bytes.saturating_add(held.pointer.size);
@@ -160,7 +173,8 @@ impl Pointers {
             Some(url) => download(origin, url, &fitting, settings, job)?,
             None => Fate::NotAsked,
         };
-        let [needed, fitting] = [needed, fitting].map(|all| BTreeSet::from_iter(all.into_iter().map(|it| &it.path)));
+        let [needed, fitting] =
+            [needed, fitting].map(|all| BTreeSet::from_iter(all.into_iter().map(|it| &it.path)));
         let mut written = Vec::new();
         for Held { path, committed, pointer, executable, .. } in &self.held {
             let stored = stored_at(origin.git_dir, pointer);
@@ -193,11 +207,13 @@ fn download(origin: &Origin, url: &str, files: &[&Held], settings: Option<Oid>, 
     if git.run(&["lfs", "version"]).is_err() {
         return job.check_cancelled().map(|()| Fate::NoGitLfs);
     }
-    let fetched = commit_of(origin.git_dir, files, settings).map_err(|it| damaged(origin.source, it.message()));
+    let fetched =
+        commit_of(origin.git_dir, files, settings).map_err(|it| damaged(origin.source, it.message()));
     let fetched = fetched.and_then(|commit| {
         let remote = format!("remote.origin.url={url}");
         // The user's own store and filters are for their clones. Eight retries would take a minute.
-        let settings = [&remote, "lfs.storage=lfs", "lfs.fetchrecentalways=false", "lfs.transfer.maxretries=2"];
+        let settings =
+            [&remote, "lfs.storage=lfs", "lfs.fetchrecentalways=false", "lfs.transfer.maxretries=2"];
         let mut arguments: Vec<_> = settings.into_iter().flat_map(|setting| ["-c", setting]).collect();
         arguments.extend(["lfs", "fetch", "--include=", "--exclude=", "origin", &commit]);
         git.run(&arguments)

@@ -66,7 +66,8 @@ const MEMORY_SETTINGS: [&str; 8] = [
 /// The option that gives those settings to the other end too, if that runs on this machine.
 pub fn local_end(program: &str, url: &str) -> Option<String> {
     let settings = MEMORY_SETTINGS.join(" -c ");
-    url.starts_with("file://").then(|| format!("--{program}=git -c {settings} -c uploadpack.allowFilter {program}"))
+    url.starts_with("file://")
+        .then(|| format!("--{program}=git -c {settings} -c uploadpack.allowFilter {program}"))
 }
 
 pub struct Git<'a> {

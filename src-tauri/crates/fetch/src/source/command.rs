@@ -66,7 +66,8 @@ fn marketplace(arguments: &[&str]) -> Option<String> {
         !is_value
     })?;
     // There, what follows the @ of `owner/repo` is a branch or tag, not a skill.
-    let is_shorthand = |text: &str| text.split_once('/').is_some_and(|(owner, name)| is_github_name(owner, name));
+    let is_shorthand =
+        |text: &str| text.split_once('/').is_some_and(|(owner, name)| is_github_name(owner, name));
     Some(match source.split_once('@') {
         Some((repository, reference)) if is_shorthand(repository) => format!("{repository}#{reference}"),
         _ => source.to_string(),
@@ -74,5 +75,9 @@ fn marketplace(arguments: &[&str]) -> Option<String> {
 }
 
 fn no_source() -> Error {
-    Error::new("invalid_source", "The pasted command names no source.", "Paste the whole line, or owner/repo.")
+    Error::new(
+        "invalid_source",
+        "The pasted command names no source.",
+        "Paste the whole line, or owner/repo.",
+    )
 }

@@ -10,7 +10,9 @@ use crate::location::decode;
 pub fn is_site_name(name: &str) -> bool {
     matches!(Host::parse(name), Ok(Host::Domain(domain)) if domain.eq_ignore_ascii_case(name))
         && name.trim_matches('.').contains('.')
-        && ![".local", ".localhost", ".internal"].iter().any(|end| name.to_lowercase().trim_end_matches('.').ends_with(end))
+        && ![".local", ".localhost", ".internal"]
+            .iter()
+            .any(|end| name.to_lowercase().trim_end_matches('.').ends_with(end))
 }
 
 /// The site that has the index, and the skill that the page shows. A pack's index is under the pack's own page.

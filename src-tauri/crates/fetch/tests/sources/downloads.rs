@@ -120,7 +120,10 @@ fn a_search_copes_with_odd_answers() {
     let search = |query| machine.with_context(|context| search_directory(query, context));
     assert_eq!(search("sparse").unwrap()[0].source, "acme/skills@pdf-tools");
     let [site] = &search("sites").unwrap()[..] else { panic!("expected one result") };
-    assert_eq!([&site.source, &site.repository], ["https://skills.sh/site/docs.example.com/pdf", "docs.example.com"]);
+    assert_eq!(
+        [&site.source, &site.repository],
+        ["https://skills.sh/site/docs.example.com/pdf", "docs.example.com"]
+    );
     let closed = search("closed").unwrap_err();
     assert!(closed.message.contains("cannot be searched") && closed.hint.contains("page"), "{closed:?}");
     assert_eq!(search("portal").unwrap_err().code, "server");

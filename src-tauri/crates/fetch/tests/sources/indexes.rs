@@ -175,7 +175,8 @@ fn an_index_is_found_from_whatever_another_tool_recorded() {
     let gone = machine.with_context(|context| skillyard_fetch::fetch_location(&at("/gone"), context));
     assert_eq!(gone.unwrap_err().code, "not_found");
 
-    let (site, file) = (server.url_with("me:secret"), format!("{}/.well-known/skills/demo/SKILL.md", server.url));
+    let (site, file) =
+        (server.url_with("me:secret"), format!("{}/.well-known/skills/demo/SKILL.md", server.url));
     assert_eq!(skillyard_fetch::index_location(Some(&site), None), Some(at("/")));
     let recorded = skillyard_fetch::index_location(Some(&server.url), Some(&file));
     assert_eq!(recorded, Some(machine.fetch(&server.url).location));

@@ -64,7 +64,10 @@ fn every_form_finds_its_commit_path_and_skills() {
             ["tagged", "v1", "", "a+b"],
         ),
         ("/plugin marketplace add acme/skills@v1", ["tagged", "v1", "", ""]),
-        ("claude plugin marketplace add --scope project acme/skills@feature/x", ["branch", "feature/x", "", ""]),
+        (
+            "claude plugin marketplace add --scope project acme/skills@feature/x",
+            ["branch", "feature/x", "", ""],
+        ),
         ("claude plugin marketplace add --sparse a/b c --scope=user URL.git#v1", ["tagged", "v1", "", ""]),
         ("claude plugin marketplace add acme/skills --sparse plugins/a", ["latest", "", "", ""]),
         ("bunx skills add https://github.com/acme/skills --skill '*'", ["latest", "", "", ""]),

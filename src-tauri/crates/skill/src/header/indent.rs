@@ -36,11 +36,17 @@ impl<'a> Above<'a> {
         let mut below = rest.lines().filter(|line| has_content(line));
         let is_pair = |text: &str| split_key(text.trim()).is_some();
         let Some(child) = below.clone().next() else {
-            return if start.is_none_or(|word| word.starts_with(['|', '>'])) { Shape::Open } else { Shape::Complete };
+            return if start.is_none_or(|word| word.starts_with(['|', '>'])) {
+                Shape::Open
+            } else {
+                Shape::Complete
+            };
         };
         match (start, list_item(child)) {
             _ if enclosed_end(self.value, indent_of(first).len()).is_some() => Shape::Complete,
-            (None, Some(_)) if !below.any(|line| list_item(line).is_none_or(is_pair)) => Shape::List(indent_of(child)),
+            (None, Some(_)) if !below.any(|line| list_item(line).is_none_or(is_pair)) => {
+                Shape::List(indent_of(child))
+            }
             (None, Some(_)) => Shape::Map(indent_of(child)),
             (None, None) if is_pair(child) => Shape::Map(indent_of(child)),
             _ => Shape::Text(indent_of(child)),
@@ -66,7 +72,8 @@ pub(super) fn is_nested(line: &str, above: &Above, used: &[&str]) -> bool {
     // One has a tab where the other has spaces, so neither is deeper.
     let is_mixed = !indent.starts_with(above.indent);
     let field = Field::from_key(&key);
-    let is_word = |allowed: fn(char) -> bool| key.chars().all(|c| allowed(c) || c.is_ascii_digit() || "-_".contains(c));
+    let is_word =
+        |allowed: fn(char) -> bool| key.chars().all(|c| allowed(c) || c.is_ascii_digit() || "-_".contains(c));
     // A description often goes on with "Example: ..." or "user: ...", and a name that spills is refused.
     let is_meant_as_key = match Field::from_key(above.key) {
         _ if used.contains(&indent) => true,

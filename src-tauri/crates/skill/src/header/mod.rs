@@ -61,7 +61,8 @@ impl Header {
         if let Some(inner) = &metadata {
             // Its keys answer for themselves.
             for entry in entries.iter_mut().filter(|entry| entry.slot.key == METADATA) {
-                entry.quality = if top.is_aligned(text, &entry.slot) { Quality::Strict } else { Quality::Recovered };
+                entry.quality =
+                    if top.is_aligned(text, &entry.slot) { Quality::Strict } else { Quality::Recovered };
             }
             entries.extend(read_entries(&mut loader, text, inner, Level::Metadata)?);
         }

@@ -63,7 +63,8 @@ impl Outline {
 
     /// Whether `slot`, which is one of this map's, is indented as its first key is, and with spaces.
     pub fn is_aligned(&self, text: &str, slot: &Slot) -> bool {
-        let is_so = text[..slot.start].strip_suffix(&self.indent).is_some_and(|before| before.ends_with('\n'));
+        let is_so =
+            text[..slot.start].strip_suffix(&self.indent).is_some_and(|before| before.ends_with('\n'));
         self.flow || is_so && !self.indent.contains('\t')
     }
 
