@@ -128,7 +128,9 @@ test("a rename is followed, and applying all ends on a summary that opens on eac
   await window.sees(".dialog", /1 update has not reached your agents.*Waiting.*hedge.*conflict.*Updated.*gate/s);
   await window.click("gate");
   await window.sees(".dialog .diff ins", /Newer/);
-  await window.confirm("Done");
+  await window.confirm("Resolve");
+  await window.sees(".cm-merge-b", /Theirs/);
+  await window.command("Go to Updates");
   await window.sees('[aria-label="Update of hedge"]', /do not have the latest hedge/);
   await window.click("Revert");
   await window.sees('[aria-label^="New in"]', /Cleans the pond.*Cleans the well/s);
@@ -139,7 +141,7 @@ test("new skills are added from the list, or dismissed", async () => {
   await window.click("Review and add…");
   await window.find(".found-list");
   await window.confirm("Add 2 to Library");
-  assert.equal(home.cli("show", "pond").skill.installed, false);
+  assert.equal(home.cli("show", "pond").installed, false);
   home.skill("yard", "shed", "Tidies the shed.", "# Shed");
   home.commit("yard");
   await window.command("Check for updates");

@@ -1,4 +1,4 @@
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, GitMerge } from "lucide-react";
 import { useState } from "react";
 import { undo } from "../actions/act";
 import { ProblemList } from "../actions/ProblemList";
@@ -54,18 +54,15 @@ function Waiting({ name, done, problems }: WaitingProps) {
     openMerged(done, name);
   };
   return (
-    <div className="applied-details">
-      <ProblemList
-        problems={problems}
-        onFixed={close}
-        action={({ code }) =>
-          ["merged", "unresolved_conflict"].includes(code) && (
-            <Button compact onClick={open}>
-              {hasConflict ? t("Resolve") : t("Open the editor")}
-            </Button>
-          )
-        }
-      />
+    <div className="stack tight applied-details">
+      <ProblemList problems={problems} onFixed={close} />
+      {(hasConflict || done.merged.includes(name)) && (
+        <div className="row">
+          <Button compact icon={GitMerge} onClick={open}>
+            {hasConflict ? t("Resolve") : t("Open the editor")}
+          </Button>
+        </div>
+      )}
     </div>
   );
 }
