@@ -209,7 +209,7 @@ fn follow(command: &mut Command, mut after: impl FnMut(i32, i64, [u64; 6])) -> i
             0 => Ok(()),
             _ => Err(std::io::Error::last_os_error()),
         });
-        #[expect(clippy::zombie_processes, reason = "the loop waits for it")]
+        #[allow(clippy::zombie_processes, reason = "the loop waits for it")]
         let first = command.spawn().unwrap().id() as i32;
         let (mut status, mut code, mut calls) = (0, -1, HashMap::new());
         waitpid(first, &mut status, 0);

@@ -148,3 +148,12 @@ fn notes_and_requests_with_a_token_are_refused() {
     append(&user, &format!("{DRAFT}/SKILL.md"), "More.");
     assert_eq!(user.refused(&format!("publish mail --notes 'Use {}'", token(1)))["code"], "secret_in_text");
 }
+
+#[test]
+fn a_source_with_a_token_in_its_path_is_refused() {
+    let (user, folder) = (User::new(), format!("dl/{}/skills", token(7)));
+    user.skill(&folder, "rota", "Plans a rota.", "");
+    let error = user.refused(&format!("add ./{folder}"));
+    assert_eq!(error["code"], "secret_in_address");
+    assert!(!error.to_string().contains(&token(7)));
+}

@@ -92,6 +92,13 @@ impl Yard {
     pub fn run_with<O: Operation>(&self, request: O, options: &Options) -> Result<O::Output> {
         let call = Call { yard: self, options, action: O::NAME };
         let _scratch = (O::NAME != api::Collect::NAME).then(|| hold_scratch(&self.config));
+        if [api::GetChanges::NAME, api::PreviewPublish::NAME, api::Publish::NAME].contains(&O::NAME) {
+            // What fails here fails in the next write too, and is reported then.
+            crate::pins::catch_up(self)
+                .into_iter()
+                .flatten()
+                .for_each(|warning| self.notice.set(Some(warning)));
+        }
         let as_text = || serde_json::to_string(&request).unwrap_or_default();
         self.mending(|| self.past_damage(as_text, || request.clone().run(&call))).map_err(|error| {
             let again = serde_json::to_value(&request);

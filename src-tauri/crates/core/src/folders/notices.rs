@@ -59,6 +59,11 @@ pub fn unreadable(place: &Place, error: &Error) -> Problem {
         .warning()
 }
 
+pub fn not_compared(place: &Place) -> Problem {
+    let message = "Whether {path} has changes cannot be told, since its version of {name} is damaged.";
+    crate::health::repairable(about(place, "not_compared", message, "Mend the Library.")).warning()
+}
+
 pub fn set_aside(place: &Place, now_at: &Path) -> Problem {
     let message = "{path} has local files or changes, so it was set aside in {aside}.";
     about(place, "set_aside", message, "It comes back with that skill.")

@@ -76,6 +76,25 @@ pub fn of_manifest(yard: &Yard, scopes: &Scopes, path: &Path) -> Result<Vec<Prob
         };
         problems.push(problem.at(path));
     }
+    problems.extend(undeclared_siblings(yard, manifest, path, &id)?);
+    Ok(problems)
+}
+
+fn undeclared_siblings(yard: &Yard, manifest: &Manifest, path: &Path, id: &str) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for (name, locked) in manifest.lock.iter().filter(|(_, locked)| yard.repo.has(&locked.tree)) {
+        let mut siblings = yard.needed_siblings(name, &locked.tree)?;
+        siblings
+            .retain(|sibling| manifest.skills.contains_key(name) && !manifest.skills.contains_key(sibling));
+        for sibling in siblings {
+            let (message, hint) =
+                ("{name} needs {other}, which {project} does not declare.", "Add it to the project.");
+            let problem =
+                problem!("sibling_undeclared", message, hint, name = name, other = sibling, project = id);
+            let declare = api::DeclareSkills { project: path.to_owned(), skills: vec![sibling] };
+            problems.push(problem.with_fix(FixKind::Declare, declare).warning().about(name).at(path));
+        }
+    }
     Ok(problems)
 }
 

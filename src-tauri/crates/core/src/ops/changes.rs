@@ -37,9 +37,11 @@ pub fn list(call: &Call, _: api::GetChanges) -> Result<Changes> {
 
     let (mut changed, mut problems, mut to_keep) = (Vec::new(), Vec::new(), Vec::new());
     for ((place, work, _), (found, stamps)) in folders.into_iter().zip(looks) {
-        // `doctor` tells of a damaged version, and the folder is not at fault.
         let found =
             unless_damaged(found).inspect_err(|error| problems.push(notices::unreadable(place, error)));
+        if matches!(found, Ok(None)) {
+            problems.push(notices::not_compared(place));
+        }
         let found = found.ok().flatten().unwrap_or_default();
         let looked = Looked { name: place.name.clone(), is_changed: !found.is_empty(), stamps };
         if earlier.remove(&place.key()).as_ref() != Some(&looked) {
@@ -191,6 +193,12 @@ pub fn diff(call: &Call, request: api::GetFolderDiff) -> Result<Diff> {
 }
 
 fn changed_folders(yard: &Yard, name: &str, folder: &Option<PathBuf>) -> Result<Vec<Look>> {
+    // A folder whose version is damaged must not pass for one without changes.
+    for place in yard.state.named::<Place>(name)?.iter().filter(|_| folder.is_none()) {
+        if let Some(error) = Look::at(yard, place).err().filter(|error| error.is_of_repository()) {
+            return Err(error);
+        }
+    }
     let mut looks = yard.looks(name, folder.as_deref())?;
     looks.retain(|look| !look.changed.is_empty());
     Ok(looks)

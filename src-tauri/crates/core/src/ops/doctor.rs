@@ -62,7 +62,10 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let mut wording = wording!("Mended the folders");
     if !told.is_empty() {
-        wording = wording!("Mended the Library");
+        wording = match told.iter().any(|problem| problem.code == "lost_version") {
+            true => wording!("Mended the Library, but for the versions that are lost"),
+            false => wording!("Mended the Library"),
+        };
         transaction.irreversible();
         told.into_iter().for_each(|problem| transaction.warn(problem));
     }

@@ -26,6 +26,12 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
     if version.label == DRAFT {
         exported.warnings.extend(notices::left_out(&entry.name, &call.draft_paths(&entry.name)?.private, ""));
     }
+    let needed = call.needed_siblings(&entry.name, &version.tree)?;
+    if !needed.is_empty() {
+        let (message, hint) = ("{name} needs {names} beside it.", "Export those to the same place.");
+        let problem = problem!("sibling_needed", message, hint, name = entry.name, names = needed.join(", "));
+        exported.warnings.push(problem.warning().about(&entry.name));
+    }
     if call.options.dry_run {
         return Ok(exported);
     }

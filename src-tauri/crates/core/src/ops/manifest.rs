@@ -85,6 +85,7 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
         transaction.add_to_project(&project, &entry, pin)?;
         added.push(entry.name);
     }
+    transaction.supply_siblings(&added, &[])?;
     transaction.warn_of_declared(&project, &added)?;
     let message = if request.create { "Made the project {project}" } else { "Changed the project {project}" };
     let outcome = transaction.commit_in(&project, wording!(message))?;

@@ -19,6 +19,9 @@ pub fn pin(call: &Call, request: api::Pin) -> Result<Outcome> {
             transaction.require_declared(&project, name)?;
         }
         transaction.add_to_project(&project, &entry, pin)?;
+        if !manifest.skills.contains_key(name) {
+            transaction.supply_siblings(std::slice::from_ref(name), &[])?;
+        }
         let project = transaction.scopes()?.project_id(&project);
         match label {
             Some(pin) => wording!(

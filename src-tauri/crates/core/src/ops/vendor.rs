@@ -31,6 +31,10 @@ pub fn vendor(call: &Call, request: api::VendorSkills) -> Result<Outcome> {
             manifest.lock.iter().filter(|(_, locked)| is_meant(locked)).map(|(name, _)| name.clone()),
         );
     }
+    if !request.off {
+        // A clone without Skillyard has only what is committed.
+        names = Vec::from_iter(transaction.with_needed(&manifest, names.into_iter().collect())?);
+    }
     for name in &names {
         let Some(old) = manifest.locked(name) else {
             refuse!(

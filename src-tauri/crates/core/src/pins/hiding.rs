@@ -1,5 +1,6 @@
 //! The keys in a project's own settings that hide a skill's name from Claude Code and OpenCode.
 
+use super::permissions::{Permission, carried_over};
 use super::stand_in::StandIn;
 use crate::agents::{Agent, CLAUDE_CODE};
 use crate::files::{self, decode};
@@ -21,6 +22,7 @@ pub struct Hiding {
     /// The project's git has the file, and is told to pass over these changes.
     pub is_tracked: bool,
     keys: Vec<Key>,
+    permissions: Vec<Permission>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -62,6 +64,19 @@ fn other_files(agent: &Agent, project: &Path) -> Vec<PathBuf> {
     }
 }
 
+fn values_of(files: Vec<PathBuf>) -> Vec<Value> {
+    Layers::read(files).all(&[]).map(|(value, _)| value.clone()).collect()
+}
+
+fn settings_beside(agent: &Agent, project: &Path) -> Vec<Value> {
+    values_of(other_files(agent, project))
+}
+
+/// All of an agent's settings that hold in a project.
+pub fn settings_in(agent: &Agent, project: &Path) -> Vec<Value> {
+    values_of([other_files(agent, project), own_files(&agent.id, project)].concat())
+}
+
 impl Hiding {
     /// Before any edit. It takes a file that the project's git does not have, if there is one.
     pub fn begin(config: &Config, agent: &str, project: &Path) -> Self {
@@ -69,7 +84,14 @@ impl Hiding {
         let untracked = files.iter().find(|file| tracked_files(config, project, file).is_empty());
         let file = untracked.unwrap_or(&files[0]).clone();
         let (made_file, is_tracked) = (!file.exists(), untracked.is_none());
-        Self { agent: agent.to_owned(), file, made_file, is_tracked, keys: Vec::new() }
+        Self {
+            agent: agent.to_owned(),
+            file,
+            made_file,
+            is_tracked,
+            keys: Vec::new(),
+            permissions: Vec::new(),
+        }
     }
 
     /// For a stand-in whose record was lost.
@@ -77,6 +99,8 @@ impl Hiding {
         if self.keys.iter().all(|key| key.name != name) {
             let value = section(&self.agent).1.to_owned();
             self.keys.push(Key { name: name.to_owned(), value, before: None });
+            // With nothing else in it, the file is of no use to anyone.
+            self.made_file |= !self.is_tracked;
         }
     }
 
@@ -87,7 +111,8 @@ impl Hiding {
     /// What may be in the file while it is being changed to `next`.
     pub fn on_the_way_to(&self, next: &Self) -> Self {
         let going = self.keys.iter().filter(|key| !next.keys.contains(key));
-        Self { keys: going.chain(&next.keys).cloned().collect(), ..next.clone() }
+        let permissions = [&self.permissions[..], &next.permissions].concat();
+        Self { keys: going.chain(&next.keys).cloned().collect(), permissions, ..next.clone() }
     }
 
     /// Takes back all earlier keys, and sets those that these stand-ins need.
@@ -105,6 +130,9 @@ impl Hiding {
         let top = root.object_value_or_create().ok_or_else(|| unusable(&"it is not an object"))?;
         let (keys, hidden) = section(&self.agent);
         take_back(&top, keys, &self.keys);
+        for permission in &self.permissions {
+            permission.take_from(&top);
+        }
 
         let others = Layers::read(other_files(agent, project).into_iter().filter(|file| *file != self.file));
         let mut set = Vec::new();
@@ -123,6 +151,15 @@ impl Hiding {
                 set.push(key);
             }
         }
+        let mut permissions = Vec::new();
+        let settings = [settings_beside(agent, project), Vec::from_iter(root.to_serde_value())].concat();
+        for StandIn { name, listed_as, .. } in stand_ins.iter().filter(|_| self.agent == CLAUDE_CODE) {
+            for permission in carried_over(&settings, name, listed_as) {
+                let was_missing =
+                    permission.add_to(&top).ok_or_else(|| unusable(&"its permissions are not lists"))?;
+                permissions.extend(was_missing.then_some(permission));
+            }
+        }
         // OpenCode adds its schema to each file that it reads.
         let is_bare = top
             .properties()
@@ -133,7 +170,7 @@ impl Hiding {
             after if after == before => None,
             _ => Some(root.to_string()),
         };
-        Ok(Edit { hiding: Self { keys: set, ..self.clone() }, text })
+        Ok(Edit { hiding: Self { keys: set, permissions, ..self.clone() }, text })
     }
 }
 

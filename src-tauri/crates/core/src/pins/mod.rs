@@ -7,12 +7,15 @@
 mod contests;
 mod hiding;
 mod notices;
+mod permissions;
 mod stand_in;
 mod upkeep;
 mod wanted;
 
 pub use contests::turned_off_for_codex;
-pub use notices::{after_publish, news};
+pub use hiding::settings_in;
+pub use notices::{after_publish, codex_goes_without, news};
+pub use permissions::{Permission, carried_over};
 pub use stand_in::{StandIn, is_stand_in};
-pub use upkeep::{keep_in_step, kept_out_of_git, names_held, problems};
+pub use upkeep::{catch_up, keep_in_step, kept_out_of_git, names_held, problems};
 pub use wanted::main_checkout;

@@ -86,3 +86,24 @@ pub fn backed_up(stand_in: &StandIn, file: &Path, backup: &Path) -> Problem {
     let problem = problem.with("folder", stand_in.folder.display()).with("backup", backup.display());
     problem.warning().about(&stand_in.name).at(backup)
 }
+
+pub fn overlooked(file: &Path) -> Problem {
+    let message =
+        "The project's git has {path}. It passes over changes to that file while a version is held there.";
+    let hint = "Git refuses a checkout that changes the file meanwhile. To end that, take it out of git: it is meant for one machine.";
+    problem!("settings_tracked", message, hint, path = file.display()).warning().at(file)
+}
+
+/// Says why, if Codex has lost a global skill to a project's version.
+pub fn codex_goes_without(yard: &Yard, scopes: &Scopes, name: &str) -> Result<Option<Problem>> {
+    let copies = Copies::on_disk(yard, scopes, name)?;
+    let Some(codex) = copies.agents()?.into_iter().find(|agent| agent.id == CODEX) else { return Ok(None) };
+    let contested = copies.contested(codex)?;
+    let Some(project) = contested.iter().find_map(|copy| copy.scope.as_deref()) else { return Ok(None) };
+    let message = "{project} has another version of {name}, so Codex gets the skill only in known projects.";
+    let hint = "Make this folder a project, or have {project} follow the latest version.";
+    let problem =
+        problem!("codex_per_project", message, hint, name = name, project = scopes.project_id(project));
+    Ok(Some(problem.warning().about(name))
+        .filter(|_| copies.lost_to_codex(codex).is_ok_and(|it| !it.is_empty())))
+}

@@ -144,7 +144,7 @@ impl Project {
         }
         self.keep_links()?;
         self.present = StandIn::all_in(&path);
-        self.edit_settings(yard, scopes)?;
+        self.edit_settings(yard, scopes, report)?;
         for stand_in in self.unwanted() {
             files::discard(&stand_in.path)?;
             files::remove_empty_parents(&stand_in.path, &path)?;
@@ -172,8 +172,14 @@ impl Project {
     }
 
     /// One agent's settings being unusable holds up no other's.
-    fn edit_settings(&mut self, yard: &Yard, scopes: &Scopes) -> Result<()> {
-        let edits = self.edits(yard, scopes).into_iter();
+    fn edit_settings(&mut self, yard: &Yard, scopes: &Scopes, report: &mut Report) -> Result<()> {
+        let edits = self.edits(yard, scopes);
+        let starting =
+            edits.iter().filter(|(it, edit)| it.is_empty() && edit.as_ref().is_ok_and(Edit::is_due));
+        report
+            .warnings
+            .extend(starting.filter(|(it, _)| it.is_tracked).map(|(it, _)| notices::overlooked(&it.file)));
+        let edits = edits.into_iter();
         let results: Vec<_> = edits.map(|(hiding, edit)| self.edit_file(yard, &hiding, edit?)).collect();
         results.into_iter().collect()
     }
@@ -211,6 +217,24 @@ pub fn keep_in_step(
         }
     }
     Ok(())
+}
+
+/// Before a look at working folders, which must show what an agent has written into their stand-ins.
+pub fn catch_up(yard: &Yard) -> Result<Vec<Problem>> {
+    let projects: Vec<_> = yard.state.all::<Held>()?.into_iter().map(|held| held.project).collect();
+    let behind = || {
+        let all = projects.iter().flat_map(|project| StandIn::all_in(project));
+        all.filter(|it| it.folder.is_dir() && !it.is_in_step().unwrap_or(true))
+    };
+    let mut warnings = Vec::new();
+    if behind().next().is_some() {
+        let _lock = Lock::take(&yard.config)?;
+        for stand_in in behind() {
+            warnings.extend(stand_in.hand_on(&yard.config)?);
+            stand_in.write()?;
+        }
+    }
+    Ok(warnings)
 }
 
 /// Each with its project.

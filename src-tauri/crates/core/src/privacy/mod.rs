@@ -14,7 +14,7 @@ mod tokens;
 
 pub use entering::{Folder, Private, Screen};
 pub use records::{Allowed, Purged, Rewritten};
-pub use tokens::{blanked, without_tokens};
+pub use tokens::{blanked, has_known_token, without_tokens};
 
 /// For notes, reasons and requests, which go to remotes and cannot be purged.
 pub fn refuse_tokens_in(typed: &str) -> crate::Result<()> {

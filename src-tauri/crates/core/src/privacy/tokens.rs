@@ -67,6 +67,11 @@ pub fn without_tokens(text: &[u8]) -> Vec<u8> {
     text
 }
 
+/// One that its form gives away, whatever stands around it.
+pub fn has_known_token(address: &str) -> bool {
+    find(address.replace('/', " ").as_bytes()).iter().any(|(_, rule)| *rule != GENERIC)
+}
+
 pub fn blanked(text: &str) -> String {
     String::from_utf8_lossy(&without_tokens(text.as_bytes())).into_owned()
 }

@@ -4,6 +4,7 @@ use super::claude::uses_of;
 use super::plan::Plan;
 use crate::Result;
 use crate::files::{decode, resolve};
+use crate::pins::{self, Permission};
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -34,6 +35,19 @@ pub fn hiding(plan: &mut Plan, shown: &[String]) -> Result<String> {
     }
     for name in &plan.hidden {
         settings["skillOverrides"][name] = json!("off");
+    }
+    let mut all =
+        plan.agent.as_ref().map(|agent| pins::settings_in(agent, &plan.project)).unwrap_or_default();
+    all.push(settings.clone());
+    for (name, listed_as) in plan.skills.iter().filter_map(|it| Some((&it.name, it.listed_as.as_ref()?))) {
+        for Permission { list, rule } in pins::carried_over(&all, name, listed_as) {
+            if !matches!(settings["permissions"], Value::Null | Value::Object(_)) {
+                return Err(unreadable(&"its permissions are not lists").into());
+            }
+            let mut rules = settings["permissions"][&list].as_array().cloned().unwrap_or_default();
+            rules.push(json!(rule));
+            settings["permissions"][&list] = json!(rules);
+        }
     }
     let mut end = plan.arguments.len();
     for (words, _) in uses.iter().rev() {

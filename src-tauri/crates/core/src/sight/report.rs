@@ -71,7 +71,7 @@ impl Scene<'_> {
         })
     }
 
-    /// If Codex lists a skill of ours twice, or not its project's folder, only because our entry is out of date.
+    /// If Codex lists a skill of ours twice, or not at all, because of our own entry in its settings.
     fn outdated_switch(&self, agent: &Agent, entry: &Entry, fault: &Fault) -> Result<Option<Problem>> {
         let Some(place) = self.link_at(&entry.link).filter(|_| agent.id == CODEX.agent) else {
             return Ok(None);
@@ -82,7 +82,12 @@ impl Scene<'_> {
             _ => return Ok(None),
         };
         let problems = codex::problems(self.yard, &self.scopes, &[place.name.clone()].into())?;
-        Ok(problems.into_iter().find(|problem| problem.path.as_ref() == Some(&folder)))
+        match problems.into_iter().find(|problem| problem.path.as_ref() == Some(&folder)) {
+            None if place.scope.is_none() && matches!(fault, Fault::TurnedOff { .. }) => {
+                pins::codex_goes_without(self.yard, &self.scopes, &place.name)
+            }
+            outdated => Ok(outdated),
+        }
     }
 
     fn is_in_project(&self, folder: &Path) -> bool {

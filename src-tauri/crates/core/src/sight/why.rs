@@ -9,7 +9,7 @@ use crate::agents::Agent;
 use crate::api::{self, AgentVisibility, FixKind, Problem, Visibility};
 use crate::folders::assignments;
 use crate::manifest::folder_name;
-use crate::pins::is_stand_in;
+use crate::pins::{self, is_stand_in};
 use crate::state::{self, Install, path_key};
 use crate::{Result, health};
 use skillyard_skill::link_name;
@@ -102,6 +102,13 @@ impl Scene<'_> {
         if let Some(subject) = subject {
             let copies = [subject].into_iter().chain(all().filter(|it| it.place != Place::Builtin));
             problems = self.problems_of(agent, &listing, copies, seen)?;
+        }
+        // The stand-in may be listed, and the global skill beside it.
+        if listed.len() > 1 && listed.iter().any(|entry| is_stand_in(&entry.link)) {
+            let outdated = pins::problems(self.yard, &self.scopes, &[name.to_owned()].into())?.into_iter();
+            let here = outdated
+                .filter(|(at, it)| self.project.as_ref() == Some(at) && it.skill.as_deref() == Some(name));
+            problems.extend(here.map(|(_, problem)| problem));
         }
         Ok(AgentVisibility {
             agent: agent.id.clone(),

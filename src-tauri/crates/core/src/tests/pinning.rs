@@ -133,3 +133,28 @@ fn forgetting_the_project_takes_it_all_back() {
     );
     assert!(!world.read("app/.git/info/exclude").contains("settings"));
 }
+
+#[test]
+fn a_rule_against_the_skill_holds_under_its_other_name() {
+    let world = pinned();
+    world.write(
+        ".claude/settings.json",
+        r#"{"permissions": {"deny": ["Skill(rota)"], "allow": ["Skill(rota)"]}}"#,
+    );
+    world.publish_body("rota", "Two.");
+    assert_eq!(json_in(&world, SETTINGS)["permissions"], json!({ "deny": ["Skill(rota@1)"] }));
+    assert_eq!(world.doctor(), []);
+    follow_latest(&world);
+    assert!(!world.at(SETTINGS).exists());
+}
+
+#[test]
+fn an_edit_in_a_stand_in_shows_as_a_change_at_once() {
+    let world = pinned();
+    world.publish_body("rota", "Two.");
+    world.replace("app/.claude/skills/rota@1/SKILL.md", "One.", "Better.");
+    assert_eq!(world.changed_files(), ["SKILL.md"]);
+    world.replace("app/.claude/skills/rota/SKILL.md", "Better.", "Best.");
+    world.changes();
+    assert_eq!(world.seen("app", "rota@1").unwrap(), "Best.");
+}

@@ -89,6 +89,9 @@ fn needed_skills_follow_into_an_install_a_project_and_a_stage() {
         (present(&world, "app"), present(&world, "")),
         (vec!["mail", "rooms", "rules", "terms"], vec![])
     );
+    world.run(api::VendorSkills { project: "app".into(), skills: names(&["mail"]), off: false });
+    let is_vendored = |name| world.lock()[name].get("vendored").is_some();
+    assert_eq!(["mail", "rooms", "rules", "terms"].map(is_vendored), [true, false, true, true]);
     let (project, stage) = (world.at("app"), "write".to_owned());
     let skills = Some(names(&["mail"]));
     world.run(api::SetStage { project: project.clone(), stage: stage.clone(), skills, ..Default::default() });
@@ -125,4 +128,35 @@ fn a_strangers_skill_of_that_name_is_not_replaced_in_silence() {
     world.install("other");
     assert!(codes(&world.run(only("mail")).outcome.warnings).contains(&"sibling_replaced"));
     assert_eq!(world.seen("", "rules").unwrap(), "Others.");
+}
+
+#[test]
+fn a_pin_brings_them_and_a_manifest_written_by_hand_is_told_what_it_lacks() {
+    let world = source();
+    let version =
+        world.run(only("mail")).skills.into_iter().find(|it| it.name == "mail").map(|it| it.version);
+    world.write("other/README.md", "");
+    world.run(api::Pin { skill: "mail".into(), version, project: Some("other".into()) });
+    assert_eq!(present(&world, "other"), ["mail", "rules", "terms"]);
+
+    world.write("app/skillyard.json", r#"{"resources": {"skills": ["mail"]}}"#);
+    let warnings = world.run(sync()).warnings;
+    world.fix(warnings.iter().find(|it| it.code == "sibling_undeclared").unwrap());
+    assert_eq!(present(&world, "app"), ["mail", "rules", "terms"]);
+}
+
+#[test]
+fn a_sibling_that_is_renamed_upstream_is_still_found_everywhere() {
+    let world = World::new();
+    let rules = "Be kind, be brief, and answer every letter within two working days.";
+    world.skill("source", "mail", "First read ../rules/SKILL.md.");
+    world.skill("source", "rules", rules);
+    world.install("source");
+    world.declare("app", "mail");
+    world.delete("source/rules");
+    world.skill("source", "house-rules", rules);
+    world.skill("source", "mail", "First read ../house-rules/SKILL.md.");
+    assert!(codes(&world.run(api::Update::default()).outcome.warnings).contains(&"sibling_renamed"));
+    assert_eq!(["", "app"].map(|project| world.seen(project, "house-rules").unwrap()), [rules; 2]);
+    assert_eq!(world.run(api::Update::default()).updated, []);
 }

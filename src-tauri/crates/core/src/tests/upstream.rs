@@ -263,7 +263,7 @@ fn what_a_new_version_needs_is_installed_or_named() {
     let mut missing = update(&world).outcome.warnings;
     missing.retain(|warning| warning.code == "sibling_missing");
     let present = || ["rules", "door", "terms"].map(|name| world.seen("", name).is_some());
-    assert_eq!((present(), missing.len()), ([true, false, false], 2));
+    assert_eq!((present(), missing.len()), ([true, true, false], 1));
     for fix in missing.iter().flat_map(|warning| &warning.fixes) {
         api::dispatch(&world.yard, &fix.operation, fix.request.clone(), &Default::default()).unwrap();
     }

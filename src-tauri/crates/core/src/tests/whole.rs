@@ -174,3 +174,21 @@ fn nested_skills_are_counted_and_offered() {
     world.yard.call(&note.fixes[0].operation, note.fixes[0].request.clone(), &Default::default()).unwrap();
     assert_eq!(["audit", "release"].map(|name| world.seen("", name).unwrap()), ["Audit.", "Release."]);
 }
+
+#[test]
+fn a_skill_that_hands_on_its_plugins_folder_gets_all_of_it() {
+    let world =
+        source("Run ${CLAUDE_PLUGIN_ROOT}/scripts/tidy.py --root ${CLAUDE_PLUGIN_ROOT}\nStart tools:worker.");
+    world.write("source/agents/worker.md", "");
+    world.skill("source/skills", "other", "");
+    let warnings = world.install("source").outcome.warnings;
+    assert_eq!(
+        world.seen("", "plan").unwrap(),
+        "Run _source/scripts/tidy.py --root _source\nStart tools:worker."
+    );
+    assert!(
+        world.at(PLAN).join("_source/guides/unused.md").exists()
+            && !world.at(PLAN).join("_source/skills").exists()
+    );
+    assert!(warnings[1].message.starts_with("SKILL.md, line 6: worker is a subagent"));
+}

@@ -19,6 +19,26 @@ impl Transaction<'_> {
         if new.is_empty() || self.state.get::<Install>(&entry.name)?.is_none() {
             return Ok(());
         }
+        // A renamed skill keeps its name here, for whatever counts on that, and gets the new one too.
+        for renamed in self.entries_from(entry.source.as_deref().unwrap_or_default())? {
+            let name = renamed.name_upstream();
+            if new.iter().any(|it| it == name) && self.holder(name)?.is_none() {
+                self.alias(&renamed, name)?;
+                let message = "{here} is called {other} in its source now, and {name} needs it by that name. So you have both.";
+                let hint = "Remove {here} if nothing else needs it.";
+                self.warn(
+                    problem!(
+                        "sibling_renamed",
+                        message,
+                        hint,
+                        name = entry.name,
+                        other = name,
+                        here = renamed.name
+                    )
+                    .note(),
+                );
+            }
+        }
         self.supply_siblings(std::slice::from_ref(&entry.name), &old)?;
         for name in new {
             self.lacking_sibling(entry, &name)?.into_iter().for_each(|problem| self.warn(problem));
@@ -34,27 +54,11 @@ impl Transaction<'_> {
         if others.iter().any(|other| other.name == name) || !self.contents(&source.id)?.has(name) {
             return Ok(None);
         }
-        let lacks =
-            |message, hint| problem!("sibling_missing", message, hint, name = entry.name, other = name);
-        let problem = match others.iter().find(|other| other.name_upstream() == name) {
-            Some(renamed) => {
-                let (skills, alias) = (vec![renamed.id.clone()], Some(name.to_owned()));
-                lacks(
-                    "{name} now needs {other}, which is called {here} here.",
-                    "Install it under that name too.",
-                )
-                .with("here", &renamed.name)
-                .with_fix(FixKind::Install, api::Install { skills, alias, ..Default::default() })
-            }
-            None => {
-                let (source, skills) = (present::source(&source).address, vec![name.to_owned()]);
-                lacks(
-                    "{name} now needs {other}, which is not in your Library.",
-                    "Add it from the same source.",
-                )
-                .with_fix(FixKind::Add, api::Add { source, skills, install: true, ..Default::default() })
-            }
-        };
-        Ok(Some(problem.about(&entry.name)))
+        let (message, hint) =
+            ("{name} now needs {other}, which is not in your Library.", "Add it from the same source.");
+        let (source, skills) = (present::source(&source).address, vec![name.to_owned()]);
+        let add = api::Add { source, skills, install: true, ..Default::default() };
+        let problem = problem!("sibling_missing", message, hint, name = entry.name, other = name);
+        Ok(Some(problem.with_fix(FixKind::Add, add).about(&entry.name)))
     }
 }

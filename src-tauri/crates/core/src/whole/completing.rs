@@ -1,13 +1,14 @@
 //! Brings into a skill what it names elsewhere in its source, and rewrites the paths that would no longer lead there.
 
-use super::mentions::{self, Anchor, MAX_TEXT_BYTES, Mention, folder_of, is_searched, joined, line_of};
+use super::mentions::{
+    self, Anchor, MAX_TEXT_BYTES, Mention, folder_of, is_prose, is_searched, joined, line_of,
+};
 use super::notices::{self, Dead, Written};
 use super::{BROUGHT, SourceFolder, as_written};
 use crate::Result;
 use crate::api::Problem;
 use crate::files::{Listing, is_within, with_slashes};
 use crate::repo::{Content, Repo, within_limits};
-use crate::scan::is_markdown;
 use skillyard_skill::SKILL_FILE;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -94,6 +95,7 @@ pub fn complete(
         }
     }
     work.done.has_changed = !originals.is_empty() || work.brought > 0;
+    work.done.problems.extend(subagents_named(source, folder, name));
     as_written::note(repo, work.files, &originals)?;
     if !work.rewrites.is_empty() {
         work.done.problems.insert(0, notices::made_whole(name, work.brought, work.rewrites));
@@ -132,6 +134,11 @@ impl Completion<'_> {
             true => mentions::all(file.text).collect(),
             false => mentions::outward(file.text).collect(),
         };
+        if self.counts_on_whole_plugin(file, &found) {
+            let plugin = self.source.plugin_around(self.folder);
+            let result = self.bring(plugin, self.source.beside_skills(plugin))?;
+            self.tried.insert(plugin.to_owned(), result);
+        }
         let (mut text, mut copied, mut told) = (String::new(), 0, BTreeSet::new());
         for mention in found {
             let path = &file.text[mention.range.clone()];
@@ -143,10 +150,23 @@ impl Completion<'_> {
                     copied = mention.range.end;
                 }
                 Ok(_) => {}
+                // One line shows what the script assumes.
+                Err(Dead::FixedFolder) if !told.insert("") => {}
                 Err(why) => self.done.problems.extend(told.insert(path).then(|| written().dead(why))),
             }
         }
         Ok((copied > 0).then(|| text + &file.text[copied..]))
+    }
+
+    /// A skill that hands its plugin's folder to a script needs all that is in there. One that only speaks of
+    /// plugins names no file that exists.
+    fn counts_on_whole_plugin(&self, file: &Text, found: &[Mention]) -> bool {
+        let plugin = self.source.plugin_around(self.folder);
+        let paths =
+            || found.iter().filter(|it| it.anchor == Anchor::PluginRoot).map(|it| joined(plugin, it.path));
+        let is_shared =
+            |path: &String| self.source.has(path) && *path != plugin && !is_within(path, self.folder);
+        file.path == SKILL_FILE && paths().any(|path| path == plugin) && paths().any(|path| is_shared(&path))
     }
 
     /// How the path is to read. None for one that is no concern of the source's.
@@ -162,7 +182,7 @@ impl Completion<'_> {
             }
             // Only a script's own way up is sure to be used. Text names such a folder for many reasons.
             Err(Dead::HoldsSkill)
-                if file.is_brought() || is_markdown(file.path) || mention.anchor != Anchor::Above =>
+                if file.is_brought() || is_prose(file.path) || mention.anchor != Anchor::Above =>
             {
                 return Ok(Ok(None));
             }
@@ -175,19 +195,19 @@ impl Completion<'_> {
         let path = percent_encoding::percent_decode_str(mention.path).decode_utf8_lossy();
         let beside = Aim { target: joined(folder_of(&file.origin), &path), from: folder_of(file.path) };
         let from_top = |folder: &str| Aim { target: joined(folder, &path), from: "" };
-        let is_prose = is_markdown(file.path) && !mention.is_link;
+        let is_loose = is_prose(file.path) && !mention.is_link;
         let mut aims = match mention.anchor {
-            Anchor::Above if is_prose && !file.is_brought() => vec![beside, from_top(self.folder)],
+            Anchor::Above if is_loose && !file.is_brought() => vec![beside, from_top(self.folder)],
             Anchor::Above => vec![beside],
             Anchor::PluginRoot => vec![from_top(self.source.plugin_around(self.folder))],
-            Anchor::Installed { name, .. } if self.is_called(name) && is_markdown(file.path) => {
+            Anchor::Installed { name } if self.is_called(name) && is_prose(file.path) => {
                 // A path that is not there yet is where the skill writes.
                 return Ok(Some(from_top(self.folder)).filter(|aim| is_within(&aim.target, self.folder)));
             }
-            Anchor::Installed { name, .. } if self.is_called(name) => vec![from_top(self.folder)],
-            Anchor::Installed { name, .. } => vec![from_top(&joined(folder_of(self.folder), name))],
+            Anchor::Installed { name } if self.is_called(name) => vec![from_top(self.folder)],
+            Anchor::Installed { name } => vec![from_top(&joined(folder_of(self.folder), name))],
             Anchor::Plain if file.is_brought() => vec![beside],
-            Anchor::Plain if !is_prose || self.has_own(file, &path) => Vec::new(),
+            Anchor::Plain if !is_loose || self.has_own(file, &path) => Vec::new(),
             Anchor::Plain => {
                 let mut aims = vec![from_top(self.source.plugin_around(self.folder)), from_top("")];
                 aims.retain(|aim| self.is_meant_from_top(&path, &aim.target));
@@ -233,7 +253,8 @@ impl Completion<'_> {
             return Ok(Ok(inside(self.folder)));
         }
         if is_within(self.folder, target) {
-            return Ok(Err(Dead::HoldsSkill));
+            let brought = self.tried.get(target).copied().unwrap_or(Err(Dead::HoldsSkill));
+            return Ok(brought.map(|()| joined(BROUGHT, target)));
         }
         // A nested skill takes what it needs of the one around it, and not all of that.
         let is_other = |skill: &&str| !is_within(self.folder, skill) || inside(skill) == SKILL_FILE;
@@ -244,14 +265,13 @@ impl Completion<'_> {
             return Ok(Ok(joined(&format!("../{name}"), &inside(skill))));
         }
         if !self.tried.contains_key(target) {
-            let result = self.bring(target)?;
+            let result = self.bring(target, self.source.files_for(target, self.folder))?;
             self.tried.insert(target.to_owned(), result);
         }
         Ok(self.tried[target].map(|()| joined(BROUGHT, target)))
     }
 
-    fn bring(&mut self, target: &str) -> Result<Result<(), Dead>> {
-        let mut wanted = self.source.files_for(target, self.folder);
+    fn bring(&mut self, target: &str, mut wanted: Vec<String>) -> Result<Result<(), Dead>> {
         if wanted.is_empty() {
             return Ok(Err(if self.source.has_file(target) { Dead::Private } else { Dead::HoldsSkill }));
         }
@@ -296,10 +316,10 @@ impl Completion<'_> {
         }
         let is_for_claude = file.is_for_claude_itself(mention);
         // A script or a hook runs in the project's folder, where no relative path leads to the skill.
-        if !is_for_claude && (file.is_in_header(mention) || !is_relative && !is_markdown(file.path)) {
+        if !is_for_claude && (file.is_in_header(mention) || !is_relative && !is_prose(file.path)) {
             return match mention.anchor {
                 Anchor::PluginRoot => Err(Dead::NeedsPlugin),
-                Anchor::Installed { is_in_home: true, .. } if !is_markdown(file.path) => {
+                Anchor::Installed { .. } if !is_prose(file.path) && self.source.has_file(&aim.target) => {
                     Err(Dead::FixedFolder)
                 }
                 _ => Ok(None),
@@ -321,11 +341,22 @@ impl Completion<'_> {
             path.push('/');
         }
         // JavaScript takes any other import for a package.
-        if !is_markdown(file.path) && !path.starts_with('.') {
+        if !is_prose(file.path) && !path.starts_with('.') {
             path.insert_str(0, "./");
         }
         Ok(Some(if mention.is_link { path.replace(' ', "%20") } else { path }))
     }
+}
+
+/// Claude Code loads a plugin's subagents only with the plugin.
+fn subagents_named(source: &SourceFolder, folder: &str, name: &str) -> Option<Problem> {
+    let subagents = source.subagents_of(source.plugin_around(folder));
+    let file = source.root.join(folder).join(SKILL_FILE);
+    let text = (!subagents.is_empty()).then(|| fs_err::read_to_string(file).ok())??;
+    let mut called =
+        subagents.iter().filter(|it| *it != name).filter_map(|it| Some((text.find(&format!(":{it}"))?, it)));
+    let (offset, path) = called.next()?;
+    Some(Written { file: SKILL_FILE, line: line_of(&text, offset), path }.dead(Dead::Subagent))
 }
 
 /// Whether a folder is entered or kept in a variable, and not just spoken of.

@@ -14,7 +14,7 @@ pub enum Anchor<'a> {
     /// `${CLAUDE_PLUGIN_ROOT}/…`
     PluginRoot,
     /// `~/.claude/skills/NAME/…`, or the same for a project or another agent.
-    Installed { name: &'a str, is_in_home: bool },
+    Installed { name: &'a str },
     /// Such as `scripts/run.py`.
     Plain,
 }
@@ -38,7 +38,12 @@ pub fn is_script(path: &str) -> bool {
 
 /// Whether the paths in such a file are followed.
 pub fn is_searched(path: &str, is_executable: bool) -> bool {
-    is_markdown(path) || is_executable || is_script(path)
+    is_prose(path) || is_executable || is_script(path)
+}
+
+/// Whether a model reads it, and so knows where the skill is.
+pub fn is_prose(path: &str) -> bool {
+    is_markdown(path) || pattern!(r"\.(mdx|txt|toml)$").is_match(path)
 }
 
 pub fn folder_of(path: &str) -> &str {
@@ -103,23 +108,22 @@ fn read(text: &str, word: Range<usize>) -> Option<Mention<'_>> {
     let start = word.start + usize::from(text[word.clone()].starts_with('@'));
     let (before, whole) = (text[..start].rsplit('\n').next()?, &text[start..word.end]);
     let installed = pattern!(
-        r"^(?:(~|\$HOME|\$\{HOME\})/|\$\{?CLAUDE_PROJECT_DIR\}?/|\./)?\.[a-z-]+(?:/[a-z-]+)?/skills/([A-Za-z0-9_-]+)"
+        r"^(?:(?:~|\$HOME|\$\{HOME\})/|\$\{?CLAUDE_PROJECT_DIR\}?/|\./)?\.[a-z-]+(?:/[a-z-]+)?/skills/([A-Za-z0-9_-]+)"
     );
-    let (anchor, kept, skipped) = if let Some(root) =
-        pattern!(r"^\$(\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT\b)").find(whole)
-    {
-        (Anchor::PluginRoot, 0, root.end())
-    } else if let Some(found) = installed.captures(whole) {
-        let anchor = Anchor::Installed { name: found.get(2)?.as_str(), is_in_home: found.get(1).is_some() };
-        (anchor, 0, found[0].len())
-    } else if let Some(found) = pattern!(r"^((?:[^/]*[${][^/]*)?/|\./)?\.\./").captures(whole) {
-        let variable = found.get(1).map_or(0, |variable| variable.len());
-        (Anchor::Above, variable, variable)
-    } else if whole.starts_with(['/', '~', '$', '{']) || text[word.end..].starts_with(':') {
-        return None;
-    } else {
-        (Anchor::Plain, 0, 0)
-    };
+    let (anchor, kept, skipped) =
+        if let Some(root) = pattern!(r"^\$(\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT\b)").find(whole) {
+            (Anchor::PluginRoot, 0, root.end())
+        } else if let Some(found) = installed.captures(whole) {
+            let anchor = Anchor::Installed { name: found.get(1)?.as_str() };
+            (anchor, 0, found[0].len())
+        } else if let Some(found) = pattern!(r"^((?:[^/]*[${][^/]*)?/|\./)?\.\./").captures(whole) {
+            let variable = found.get(1).map_or(0, |variable| variable.len());
+            (Anchor::Above, variable, variable)
+        } else if whole.starts_with(['/', '~', '$', '{']) || text[word.end..].starts_with(':') {
+            return None;
+        } else {
+            (Anchor::Plain, 0, 0)
+        };
     let path = without_ending(&whole[skipped..], &text[word.end..]);
     let range = start + kept..start + skipped + path.len();
     let is_link = before.trim_end_matches('<').ends_with("](") || before.ends_with("]: ");

@@ -13,6 +13,7 @@ pub enum Dead {
     Private,
     NeedsPlugin,
     FixedFolder,
+    Subagent,
 }
 
 /// A path as it stands in a file.
@@ -51,6 +52,10 @@ impl Written<'_> {
             ),
             Dead::NeedsPlugin => (
                 "{file}, line {line}: {path} has a value only in a Claude Code plugin.",
+                "Edit that line, or install the plugin in Claude Code.",
+            ),
+            Dead::Subagent => (
+                "{file}, line {line}: {path} is a subagent of the skill's plugin, and does not come with a skill.",
                 "Edit that line, or install the plugin in Claude Code.",
             ),
             Dead::FixedFolder => (

@@ -72,6 +72,23 @@ impl SourceFolder<'_> {
         found
     }
 
+    /// All that a plugin has but its skills. Its manifest would have Claude Code take the skill for a plugin.
+    pub(super) fn beside_skills(&self, plugin: &str) -> Vec<String> {
+        let mut found = self.files_in(plugin);
+        let is_in_skill = |file: &str| self.skill_around(file).is_some_and(|skill| is_within(skill, plugin));
+        found.retain(|file| !is_in_skill(file) && !file.contains(".claude-plugin/"));
+        found
+    }
+
+    pub(super) fn subagents_of(&self, plugin: &str) -> Vec<String> {
+        let folder = joined(plugin, "agents");
+        let files = if self.has(&folder) { self.files_in(&folder) } else { Vec::new() };
+        files
+            .iter()
+            .filter_map(|file| file.rsplit('/').next()?.strip_suffix(".md").map(String::from))
+            .collect()
+    }
+
     fn files_in(&self, path: &str) -> Vec<String> {
         if self.root.join(path).starts_with(self.avoid) && !self.root.starts_with(self.avoid) {
             return Vec::new();

@@ -27,6 +27,13 @@ impl Yard {
         Ok(found)
     }
 
+    /// The Library's skills that this version of a name needs.
+    pub(crate) fn needed_siblings(&self, name: &str, tree: &str) -> Result<Vec<String>> {
+        let Some(entry) = self.holder(name)? else { return Ok(Vec::new()) };
+        let needed = self.siblings_of(&entry, tree)?.into_iter().filter(|(_, is_needed)| *is_needed);
+        Ok(needed.map(|(sibling, _)| sibling.name).collect())
+    }
+
     fn needs(&self, name: &str, tree: &str) -> Result<Vec<String>> {
         let siblings = self.index.card(&self.repo, tree, name)?.siblings.into_iter();
         Ok(siblings.filter(|sibling| sibling.is_needed).map(|sibling| sibling.name).collect())
@@ -46,23 +53,30 @@ impl Yard {
         Ok(found)
     }
 
-    /// Gives each stage those of the project's skills that its own need. The manifest's file does not say so.
-    pub(crate) fn complete_stages(&self, manifest: &mut Manifest) -> Result<()> {
-        for at in 0..manifest.stages.len() {
-            let mut waiting = Vec::from_iter(manifest.stages[at].skills.clone());
-            while let Some(name) = waiting.pop() {
-                let locked = manifest.locked(&name).map(|locked| locked.head());
-                let version = locked
-                    .filter(|it| self.repo.has(&it.tree))
-                    .map_or_else(|| self.latest(&name), |it| Ok(Some(it)))?;
-                for sibling in version.map_or(Ok(Vec::new()), |version| self.needs(&name, &version.tree))? {
-                    if manifest.skills.contains_key(&sibling)
-                        && manifest.stages[at].skills.insert(sibling.clone())
-                    {
-                        waiting.push(sibling);
-                    }
+    /// These of a project's skills, and those of its others that they need.
+    pub(crate) fn with_needed(
+        &self,
+        manifest: &Manifest,
+        mut names: BTreeSet<String>,
+    ) -> Result<BTreeSet<String>> {
+        let mut waiting = Vec::from_iter(names.clone());
+        while let Some(name) = waiting.pop() {
+            let locked =
+                manifest.locked(&name).map(|locked| locked.head()).filter(|it| self.repo.has(&it.tree));
+            let Some(version) = locked.or(self.latest(&name)?) else { continue };
+            for sibling in self.needs(&name, &version.tree)? {
+                if manifest.skills.contains_key(&sibling) && names.insert(sibling.clone()) {
+                    waiting.push(sibling);
                 }
             }
+        }
+        Ok(names)
+    }
+
+    /// The manifest's file names only the skills that the user chose for each stage.
+    pub(crate) fn complete_stages(&self, manifest: &mut Manifest) -> Result<()> {
+        for at in 0..manifest.stages.len() {
+            manifest.stages[at].skills = self.with_needed(manifest, manifest.stages[at].skills.clone())?;
         }
         Ok(())
     }

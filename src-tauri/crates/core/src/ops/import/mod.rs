@@ -7,13 +7,18 @@ use crate::catalog::names_of;
 use crate::scan::{Candidate, Scanned, with_network};
 use crate::state::{Entry, Install};
 use crate::write::{InstallAs, Transaction};
-use crate::{Call, Result, Yard, index, present, repo, whole};
+use crate::{Call, Result, Yard, index, present, privacy, repo, whole};
 use choice::{choose, nested_left_out, without_builds};
 use std::collections::{HashMap, HashSet};
 
 fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
     let fetched =
         with_network(&call.config, call.options, |context| skillyard_fetch::fetch(source, context))?;
+    // Locks and remotes get the address.
+    if privacy::has_known_token(&fetched.location.address()) {
+        let hint = "Download it yourself and add the file, or use an address without the token.";
+        refuse!("secret_in_address", "That address has a token in its path, so it is not recorded.", hint);
+    }
     let scanned = call.scan(&fetched, fetched.subpath.as_deref().unwrap_or_default())?;
     if !scanned.candidates.is_empty() {
         return Ok(scanned);

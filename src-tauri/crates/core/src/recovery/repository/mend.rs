@@ -191,7 +191,8 @@ impl<'a> Mending<'a> {
     }
 
     fn notice(&self) -> Problem {
-        notices::mended(Some(self.backup.as_path()).filter(|backup| backup.exists()))
+        let is_whole = self.wanted().is_ok_and(|lacking| lacking.is_empty());
+        notices::mended(Some(self.backup.as_path()).filter(|backup| backup.exists()), is_whole)
     }
 }
 

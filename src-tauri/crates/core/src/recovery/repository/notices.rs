@@ -65,7 +65,8 @@ pub(super) fn lost(name: &str, label: &str, gaps: &[String]) -> Problem {
         "Version {version} of {name} is lost: no copy of {files} was found.",
         "Version {version} of {name} is lost: no copy of its files was found.",
     ];
-    let hint = "If you have one, put it in the skill's draft and mend again.";
+    let hint =
+        "Mend again once a remote that has it can be reached, or after you put a copy in the skill's draft.";
     about_version("lost_version", messages, hint, [name, label], gaps).warning()
 }
 
@@ -81,16 +82,14 @@ pub(super) fn dropped(path: &str, gaps: &[String]) -> Problem {
     about_version("lost_snapshot", messages, "", [&name, ""], gaps).note()
 }
 
-pub(super) fn mended(backup: Option<&Path>) -> Problem {
+pub(super) fn mended(backup: Option<&Path>, is_whole: bool) -> Problem {
     let hint = if backup.is_some() { "The damaged files are kept in {backup}." } else { "" };
     let backup = backup.unwrap_or(Path::new("")).display();
-    problem!(
-        "library_mended",
-        "The Library's repository was damaged, and has been mended.",
-        hint,
-        backup = backup
-    )
-    .note()
+    let message = match is_whole {
+        true => "The Library's repository was damaged, and has been mended.",
+        false => "The Library's repository was damaged, and could be mended only in part.",
+    };
+    problem!("library_mended", message, hint, backup = backup).note()
 }
 
 pub(super) fn of_versions(damage: &Damage) -> Vec<Problem> {
