@@ -19,7 +19,8 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use skillyard_skill::{Reading, Reviewer, SKILL_FILE, Severity, Skill, infer_category};
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
@@ -155,7 +156,7 @@ impl Card {
 
     /// `reading` is that of the `SKILL.md` in `contents`, under this name.
     pub fn of(name: &str, contents: &[Content], reading: Option<Reading>) -> Self {
-        let mut survey = Survey::default();
+        let mut survey = Survey { reviewer: Reviewer::brief(), ..Survey::default() };
         for (path, bytes, executable) in contents {
             // Reading from memory cannot fail.
             let _ = survey.add(path, bytes, std::io::empty(), *executable);
@@ -198,11 +199,14 @@ impl Card {
     }
 }
 
-pub struct Index(Connection);
+/// With the cards that were last asked for one by one. An install needs each of its own about ten times.
+pub struct Index(Connection, RefCell<HashMap<(String, String), Card>>);
+
+const CARDS_AT_HAND: usize = 1_024;
 
 impl Index {
     pub fn open(path: &Path) -> Result<Self> {
-        let index = Self(Connection::open(path)?);
+        let index = Self(Connection::open(path)?, RefCell::default());
         index.0.busy_timeout(Duration::from_secs(60))?;
         index.0.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF")?;
         let is_current =
@@ -229,7 +233,17 @@ impl Index {
     }
 
     pub fn card(&self, repo: &Repo, tree: &str, name: &str) -> Result<Card> {
-        Ok(self.cards(repo, &[(tree, name)])?.pop().unwrap_or_default())
+        let key = (tree.to_owned(), name.to_owned());
+        if let Some(card) = self.1.borrow().get(&key) {
+            return Ok(card.clone());
+        }
+        let card = self.cards(repo, &[(tree, name)])?.pop().unwrap_or_default();
+        let mut at_hand = self.1.borrow_mut();
+        if at_hand.len() >= CARDS_AT_HAND {
+            at_hand.clear();
+        }
+        at_hand.extend((!card.is_unread).then(|| (key, card.clone())));
+        Ok(card)
     }
 
     /// One card per key, in order. Those not seen before are read now.

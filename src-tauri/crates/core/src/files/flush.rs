@@ -54,6 +54,10 @@ impl Flush {
         let mut flush = Self::default();
         for entry in WalkDir::new(path).follow_root_links(false) {
             let entry = entry?;
+            // The whole file system is flushed for so many.
+            if cfg!(target_os = "linux") && flush.0.len() > AT_ONCE {
+                break;
+            }
             if !entry.path_is_symlink() {
                 flush.0.insert(entry.into_path());
             }
@@ -67,6 +71,11 @@ impl Flush {
         #[cfg(target_os = "linux")]
         if paths.len() > AT_ONCE {
             return flush_file_systems(&paths);
+        }
+        let paths = Vec::from_iter(paths.iter().map(|path| nearest(path)).collect::<BTreeSet<_>>());
+        // One commit of a journal has all the names, so folders do not wait for the disk one after another.
+        if cfg!(target_os = "linux") && paths.iter().filter(|path| !path.is_dir()).count() <= 1 {
+            return paths.iter().rev().try_for_each(|path| flush(path, fs_err::File::sync_all));
         }
         let Some((last, others)) = paths.split_last() else { return Ok(()) };
         std::thread::scope(|scope| {
@@ -103,7 +112,6 @@ fn nearest(path: &Path) -> &Path {
 }
 
 fn flush(path: &Path, how: fn(&fs_err::File) -> io::Result<()>) -> io::Result<()> {
-    let path = nearest(path);
     // Windows flushes only what is open for writing, and keeps names in order by itself.
     if cfg!(windows) && path.is_dir() {
         return Ok(());

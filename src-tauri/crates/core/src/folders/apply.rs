@@ -1,61 +1,15 @@
 //! Makes the disk match a plan.
 
 use super::aside::{self, Aside};
-use super::checkout::{Checkout, NewFiles, checkout_of, files_of, prepare_all};
-use super::{Action, Plan, Scopes, Stuck, Task, codex, notices, project_git, trial};
-use crate::api::Phase;
-use crate::files::{self, Flush, Staging, create_parent, is_occupied, link_relative, move_path, remove_link};
+use super::checkout::{Checkout, NewFiles, checkout_of, prepare_all};
+use super::{Action, Plan, Scopes, Staged, Stuck, Task, codex, notices, project_git, trial};
+use crate::files::{self, Staging, create_parent, is_occupied, link_relative, remove_link};
 use crate::state::{Head, Place, Placement, Record, Scope, Work, path_key};
 use crate::write::{Lock, Report, Step};
-use crate::{Options, Result, Yard, pins};
+use crate::{Result, Yard, pins};
 use skillyard_skill::SKILL_FILE;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use tempfile::TempDir;
-
-/// New working folders, written on all cores before the commit. A full disk then refuses the whole operation.
-#[derive(Default)]
-pub struct Staged {
-    /// By the path that each is for.
-    folders: HashMap<PathBuf, (Work, PathBuf)>,
-    _scratch: Option<TempDir>,
-}
-
-impl Staged {
-    pub fn for_plan(yard: &Yard, plan: &Plan, options: &Options) -> Result<Self> {
-        let brought = plan.tasks.iter().filter(|task| matches!(task.action, Action::Bring { .. }));
-        let new: Vec<_> = brought.filter_map(|it| Some((&it.place.path, it.place.work.as_ref()?))).collect();
-        if new.is_empty() {
-            return Ok(Self::default());
-        }
-        let (scratch, done) = (tempfile::tempdir_in(yard.config.scratch())?, AtomicU64::new(0));
-        let numbered: Vec<_> = new.into_iter().enumerate().collect();
-        let folders = yard.repo.in_parallel(&numbered, |repo, (number, (path, work))| {
-            options.stop_if_cancelled()?;
-            let folder = scratch.path().join(number.to_string());
-            repo.write_out(&files_of(repo, work)?, &folder)?;
-            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-            options.report(Phase::Unpacking, done, Some(numbered.len() as u64));
-            Ok(((*path).clone(), ((*work).clone(), folder)))
-        })?;
-        Flush::all_of(scratch.path())?;
-        Ok(Self { folders: folders.into_iter().collect(), _scratch: Some(scratch) })
-    }
-
-    /// The folder appears whole or not at all.
-    pub fn put(&self, yard: &Yard, work: &Work, path: &Path) -> Result<()> {
-        let is_same = |staged: &Work| staged.base.tree == work.base.tree && staged.build == work.build;
-        if let Some((_, folder)) = self.folders.get(path).filter(|(staged, _)| is_same(staged)) {
-            return move_path(folder, path);
-        }
-        let scratch = tempfile::tempdir_in(yard.config.scratch())?;
-        let folder = scratch.path().join("new");
-        yard.repo.write_out(&files_of(&yard.repo, work)?, &folder)?;
-        Flush::all_of(&folder)?;
-        move_path(&folder, path)
-    }
-}
 
 /// Brings the folders of these skills up to date. Safe to repeat; a place that fails blocks no other.
 /// The `unwritten` projects keep theirs: their files still name what the Library may no longer have.

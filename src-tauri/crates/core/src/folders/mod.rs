@@ -13,15 +13,17 @@ mod placing;
 mod plan;
 pub mod project_git;
 mod scopes;
+mod staged;
 pub mod trial;
 mod wanted;
 pub mod worktrees;
 
-pub use apply::{Staged, put_back, reconcile, vacate};
+pub use apply::{put_back, reconcile, vacate};
 pub use kin::{ADOPTED, is_kin, work_at};
 pub use layout::{Spot, readers};
 pub use notices::IN_THE_WAY;
 pub use occupant::{held_version, holds};
 pub use plan::{Action, Assumed, Plan, Stuck, Task};
 pub use scopes::Scopes;
+pub use staged::Staged;
 pub use wanted::{Assignment, Target, assignments, versions, with_worktrees};

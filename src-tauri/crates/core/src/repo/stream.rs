@@ -95,7 +95,7 @@ impl Repo {
         let mut bytes = Vec::new();
         let kind = match self.1.source(id) {
             Some(Source::Memory(kind, held)) => {
-                bytes = held;
+                bytes = held.to_vec();
                 kind
             }
             Some(Source::File(..)) => {

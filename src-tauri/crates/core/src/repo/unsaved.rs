@@ -11,11 +11,13 @@ use git2::{ObjectType, OdbLookupFlags, Oid};
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use tempfile::NamedTempFile;
 
 /// Objects beyond this many bytes wait in a file.
 const WRITTEN_IN_MEMORY: usize = if cfg!(test) { 64 << 10 } else { 1 << 20 };
+/// An install writes out next what it has just stored, and need not unpack that again.
+const PACKED_AND_IN_MEMORY: usize = if cfg!(test) { 64 << 10 } else { 28 << 20 };
 const LENT_IN_MEMORY: usize = 32 << 20;
 
 /// Shared by a handle and those that work in parallel for it.
@@ -38,15 +40,18 @@ pub struct Held {
 
 #[derive(Default)]
 pub struct Written {
-    in_memory: BTreeMap<Oid, (ObjectType, Vec<u8>)>,
+    in_memory: BTreeMap<Oid, (ObjectType, Arc<[u8]>)>,
     bytes: usize,
     pack: Option<Pack>,
+    /// The first objects in the pack.
+    at_hand: HashMap<Oid, (ObjectType, Arc<[u8]>)>,
+    bytes_at_hand: usize,
 }
 
 /// Where an object that is not saved can be read.
 #[derive(Clone)]
 pub enum Source {
-    Memory(ObjectType, Vec<u8>),
+    Memory(ObjectType, Arc<[u8]>),
     /// With its offset.
     Pack(PathBuf, u64),
     /// With its size.
@@ -105,7 +110,8 @@ impl Unsaved {
 
     pub fn source(&self, id: Oid) -> Option<Source> {
         let held = self.held();
-        if let Some((kind, bytes)) = held.written.in_memory.get(&id) {
+        if let Some((kind, bytes)) = held.written.in_memory.get(&id).or_else(|| held.written.at_hand.get(&id))
+        {
             return Some(Source::Memory(*kind, bytes.clone()));
         }
         let packed = held.written.pack.as_ref().and_then(|pack| pack.find(id));
@@ -142,13 +148,17 @@ impl Repo {
         let mut held = self.1.held();
         if held.written.bytes + bytes.len() <= WRITTEN_IN_MEMORY {
             held.written.bytes += bytes.len();
-            held.written.in_memory.insert(id, (kind, bytes.to_vec()));
+            held.written.in_memory.insert(id, (kind, bytes.into()));
         } else {
             // Other threads go on while this one compresses.
             drop(held);
             let entry = encoded(kind, bytes)?;
             held = self.1.held();
             held.written.pack(&self.1.scratch).and_then(|pack| pack.add(id, &entry)).map_err(not_stored)?;
+            if held.written.bytes_at_hand + bytes.len() <= PACKED_AND_IN_MEMORY {
+                held.written.bytes_at_hand += bytes.len();
+                held.written.at_hand.insert(id, (kind, bytes.into()));
+            }
         }
         held.lent.remove(&id);
         Ok(id)
@@ -194,7 +204,7 @@ impl Repo {
     pub(super) fn lend_object(&self, kind: ObjectType, bytes: Vec<u8>) -> Result<Oid> {
         let id = Oid::hash_object(kind, &bytes)?;
         if !self.keeps(id) {
-            self.1.held().lent.insert(id, Source::Memory(kind, bytes));
+            self.1.held().lent.insert(id, Source::Memory(kind, bytes.into()));
         }
         Ok(id)
     }

@@ -1,13 +1,18 @@
 //! From blobs to files on disk.
 
 use super::Repo;
+use super::unsaved::Source;
 use crate::Result;
 use crate::files::{self, Blob, Flush, Listing};
+use git2::{ObjectType, Oid};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 impl Repo {
     pub fn copy_to(&self, id: &str, to: &mut impl Write) -> Result<()> {
+        if let Some(Source::Memory(ObjectType::Blob, bytes)) = self.1.source(Oid::from_str(id)?) {
+            return Ok(to.write_all(&bytes)?);
+        }
         io::copy(&mut io::BufReader::with_capacity(1 << 16, self.reader(id)?), to)?;
         Ok(())
     }

@@ -32,6 +32,7 @@ struct Completion<'a> {
     /// The skill's folder in the source, and its name.
     folder: &'a str,
     name: &'a str,
+    plugin: &'a str,
     is_private: &'a dyn Fn(&str) -> bool,
     files: &'a mut Listing,
     unread: VecDeque<String>,
@@ -65,10 +66,23 @@ pub fn complete(
     files: &mut Listing,
     at_hand: &[Content],
 ) -> Result<Completed> {
+    let plugin = source.plugin_around(folder);
     let unread = files.keys().cloned().collect();
     let (tried, brought, rewrites, done) = Default::default();
-    let mut work =
-        Completion { repo, source, folder, name, is_private, files, unread, tried, brought, rewrites, done };
+    let mut work = Completion {
+        repo,
+        source,
+        folder,
+        name,
+        plugin,
+        is_private,
+        files,
+        unread,
+        tried,
+        brought,
+        rewrites,
+        done,
+    };
     let at_hand: BTreeMap<_, _> = at_hand.iter().map(|(path, bytes, _)| (path, bytes)).collect();
     let mut originals = BTreeMap::new();
     while let Some(path) = work.unread.pop_front() {
@@ -95,7 +109,7 @@ pub fn complete(
         }
     }
     work.done.has_changed = !originals.is_empty() || work.brought > 0;
-    work.done.problems.extend(subagents_named(source, folder, name));
+    work.done.problems.extend(subagents_named(source, [plugin, folder], name));
     as_written::note(repo, work.files, &originals)?;
     if !work.rewrites.is_empty() {
         work.done.problems.insert(0, notices::made_whole(name, work.brought, work.rewrites));
@@ -135,7 +149,7 @@ impl Completion<'_> {
             false => mentions::outward(file.text).collect(),
         };
         if self.counts_on_whole_plugin(file, &found) {
-            let plugin = self.source.plugin_around(self.folder);
+            let plugin = self.plugin;
             let result = self.bring(plugin, self.source.beside_skills(plugin))?;
             self.tried.insert(plugin.to_owned(), result);
         }
@@ -161,7 +175,7 @@ impl Completion<'_> {
     /// A skill that hands its plugin's folder to a script needs all that is in there. One that only speaks of
     /// plugins names no file that exists.
     fn counts_on_whole_plugin(&self, file: &Text, found: &[Mention]) -> bool {
-        let plugin = self.source.plugin_around(self.folder);
+        let plugin = self.plugin;
         let paths =
             || found.iter().filter(|it| it.anchor == Anchor::PluginRoot).map(|it| joined(plugin, it.path));
         let is_shared =
@@ -199,7 +213,7 @@ impl Completion<'_> {
         let mut aims = match mention.anchor {
             Anchor::Above if is_loose && !file.is_brought() => vec![beside, from_top(self.folder)],
             Anchor::Above => vec![beside],
-            Anchor::PluginRoot => vec![from_top(self.source.plugin_around(self.folder))],
+            Anchor::PluginRoot => vec![from_top(self.plugin)],
             Anchor::Installed { name } if self.is_called(name) && is_prose(file.path) => {
                 // A path that is not there yet is where the skill writes.
                 return Ok(Some(from_top(self.folder)).filter(|aim| is_within(&aim.target, self.folder)));
@@ -209,7 +223,7 @@ impl Completion<'_> {
             Anchor::Plain if file.is_brought() => vec![beside],
             Anchor::Plain if !is_loose || self.has_own(file, &path) => Vec::new(),
             Anchor::Plain => {
-                let mut aims = vec![from_top(self.source.plugin_around(self.folder)), from_top("")];
+                let mut aims = vec![from_top(self.plugin), from_top("")];
                 aims.retain(|aim| self.is_meant_from_top(&path, &aim.target));
                 aims
             }
@@ -349,8 +363,8 @@ impl Completion<'_> {
 }
 
 /// Claude Code loads a plugin's subagents only with the plugin.
-fn subagents_named(source: &SourceFolder, folder: &str, name: &str) -> Option<Problem> {
-    let subagents = source.subagents_of(source.plugin_around(folder));
+fn subagents_named(source: &SourceFolder, [plugin, folder]: [&str; 2], name: &str) -> Option<Problem> {
+    let subagents = source.subagents_of(plugin);
     let file = source.root.join(folder).join(SKILL_FILE);
     let text = (!subagents.is_empty()).then(|| fs_err::read_to_string(file).ok())??;
     let mut called =

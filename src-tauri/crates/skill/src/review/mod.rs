@@ -72,9 +72,15 @@ pub struct Reviewer {
     review: Review,
     hosts: BTreeSet<String>,
     counts: [usize; RULES.len()],
+    is_brief: bool,
 }
 
 impl Reviewer {
+    /// Finds only scripts and findings, which is quicker.
+    pub fn brief() -> Self {
+        Self { is_brief: true, ..Self::default() }
+    }
+
     pub fn add(&mut self, path: &str, mut content: impl Read, executable: bool) -> io::Result<()> {
         let mut next_piece = || {
             let mut piece = Vec::new();
@@ -85,7 +91,8 @@ impl Reviewer {
         if executable || is_script {
             self.review.scripts.push(path.to_owned());
         }
-        if path.eq_ignore_ascii_case(SKILL_FILE)
+        if !self.is_brief
+            && path.eq_ignore_ascii_case(SKILL_FILE)
             && let Ok(reading) = read(&piece, path)
         {
             self.review.allowed_tools = reading.skill.allowed_tools;
@@ -124,7 +131,9 @@ impl Reviewer {
         first_line: usize,
         last_lines: &mut [usize],
     ) {
-        for (_, host) in hosts::find(text).filter(|(at, _)| part.contains(at)) {
+        for (_, host) in
+            hosts::find(if self.is_brief { "" } else { text }).filter(|(at, _)| part.contains(at))
+        {
             if self.hosts.len() < MOST {
                 self.hosts.insert(host);
             }

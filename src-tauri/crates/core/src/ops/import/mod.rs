@@ -126,6 +126,10 @@ pub fn add(call: &Call, request: api::Add) -> Result<Added> {
     };
     let mut chosen = choose(&scanned, &request.skills)?;
     call.index.keep_cards(chosen.iter().filter_map(|candidate| candidate.card()))?;
+    // Those that were made whole have no card yet, and are best read on all cores.
+    let unread =
+        chosen.iter().filter(|it| it.card().is_none()).map(|it| (it.tree.as_str(), it.name.as_str()));
+    call.index.cards(&call.repo, &Vec::from_iter(unread))?;
     let asked_for = chosen.len();
     let companions = choice::companions(call, &scanned, &chosen, &request.without)?;
     let taken: HashSet<_> = companions.iter().filter(|it| it.taken).map(|it| &it.path).collect();
