@@ -7,6 +7,7 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from timing import Home
@@ -62,12 +63,17 @@ def compare(source: Path, original: Path, installed: Path, count: Count) -> None
                 count.dead += [f"{file}: {old.strip()}"] * lost
 
 
+def answer(home: Home) -> Any:
+    """What is said of progress comes before the document."""
+    return json.loads(home.output[home.output.index("{") :])
+
+
 def install(work: Path, source: Path, chosen: list[str], count: Count) -> None:
-    """For Codex, which gets a source's general build."""
+    """For Cline, which gets a source's general build."""
     home = Home(work)
     options = [word for path in chosen for word in ["--skill", path]]
-    home.skillyard("add", source, *options, "--agent", "codex", "--yes", "--json")
-    for skill in json.loads(home.output)["skills"]:
+    home.skillyard("add", source, *options, "--agent", "cline", "--yes", "--json")
+    for skill in answer(home)["skills"]:
         if skill["installed"] and (not chosen or skill["source_path"] in chosen):
             folder = next(home.path.glob(f".*/skills/{skill['name']}"))
             compare(source, source / skill["source_path"], folder, count)
@@ -80,7 +86,7 @@ def measure(work: Path, sources: list[Path]) -> tuple[int, Count, Count]:
         install(work, source, [], together)
         home = Home(work)
         home.skillyard("add", source, "--list", "--json")
-        for found in json.loads(home.output)["found"]:
+        for found in answer(home)["found"]:
             skills += 1
             install(work, source, [found["path"]], alone)
     return skills, together, alone

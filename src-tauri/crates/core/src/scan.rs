@@ -244,7 +244,9 @@ impl Call<'_> {
         // Of identical skills one stays: the plainest copy.
         let is_linked = |skill: &Candidate| resolve(&root.join(&skill.path)) != root.join(&skill.path);
         let plainness = |it: &Candidate| {
-            let is_lesser = (it.role == Role::Build, it.nested, !it.has_builds);
+            // A source may keep a second set of builds further down, for its own installer.
+            let depth_of_builds = if it.has_builds { it.path.matches('/').count() } else { usize::MAX };
+            let is_lesser = (it.role == Role::Build, it.nested, depth_of_builds);
             (is_lesser, is_linked(it), it.path.starts_with('.'), it.path.clone())
         };
         found
