@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 const REFUSED_HERE: &str = "search_directory get_run conflict server";
 
 /// A request with each field that the operation's declaration requires.
-fn request_for(operation: &str, tree: &Value) -> Value {
+fn request_for(operation: &str, scan: &Value) -> Value {
     let declared = include_str!("../../../src-tauri/crates/core/src/api/operations.rs");
     let (_, fields) = declared.split_once(&format!(" \"{operation}\" {{")).unwrap();
     let required = fields.split_once(';').unwrap().0.split(',').filter_map(|field| field.split_once(':'));
@@ -23,7 +23,8 @@ fn request_for(operation: &str, tree: &Value) -> Value {
             "field" | "value" => json!("license"),
             "code" => json!("name_style"),
             "limit" | "run" => json!(10),
-            "tree" => tree.clone(),
+            "tree" => scan["found"][0]["tree"].clone(),
+            "scan" => scan["id"].clone(),
             other => panic!("give {other} a value"),
         };
         (field.trim().to_owned(), value)
@@ -45,7 +46,7 @@ fn no_read_stores_anything() {
     let scan = yard.call("scan", json!({ "source": "./more" }), &approving()).unwrap();
     let mut refused = Vec::new();
     for operation in READS.split_whitespace().chain(["list"]) {
-        let answer = yard.call(operation, request_for(operation, &scan["found"][0]["tree"]), &approving());
+        let answer = yard.call(operation, request_for(operation, &scan), &approving());
         if let Err(error) = answer {
             eprintln!("{operation}: {error}");
             refused.push(operation);

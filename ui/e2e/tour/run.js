@@ -14,11 +14,13 @@ import { remotes } from "./remotes.js";
 import { secrets } from "./secrets.js";
 import { settings } from "./settings.js";
 import { Tour } from "./Tour.js";
+import { whole } from "./whole.js";
 
 const CHAPTERS = {
   firstRun,
   library,
   consent,
+  whole,
   prompt,
   editing,
   folders,

@@ -98,6 +98,7 @@ export function ProblemNotice({ problem, onFixed, action }: Props & { action?: R
   const actions = fixes.length > 0 ? <FixButtons problem={problem} onFixed={onFixed} /> : action;
   return (
     <Notice {...SEVERITIES[problem.severity]} actions={actions}>
+      {problem.code === "dead_path" && <p className="medium">{problem.skill}</p>}
       <p>{messageOf(shown)}</p>
       {isApproval && <p className="soft">{details.map(messageOf).join(" ")}</p>}
       {hint && !isApproval && (

@@ -42,7 +42,8 @@ export function FoundDialog({ scan, onBack }: { scan: Scan; onBack: () => void }
       act("add", { source: scan.id, scanned: true, skills: chosen, without, install }, { ...options, seen: warnings }),
     );
     if (!added) return null;
-    if (added.skills[0]) revealSkill(added.skills[0].id);
+    const first = added.skills.find(({ source_path }) => chosen.includes(source_path ?? "")) ?? added.skills[0];
+    if (first) revealSkill(first.id);
     close();
   }
 

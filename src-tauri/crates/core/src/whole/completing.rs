@@ -125,7 +125,7 @@ impl Text<'_> {
     fn is_in_header(&self, mention: &Mention) -> bool {
         self.path == SKILL_FILE
             && self.text.starts_with("---")
-            && !self.text[..mention.range.start].contains("\n---")
+            && !pattern!(r"[\r\n]---").is_match(&self.text[..mention.range.start])
     }
 
     /// Claude Code takes these as they stand, with no model to tell where the skill is.
