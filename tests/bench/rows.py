@@ -167,7 +167,9 @@ class Bench:
         dead = len(together.dead) + together.declined
         figure = f"{dead} of {together.alive:,}, of which {together.outward} count on more than their skill's folder"
         yield f"Dead paths in {len(sources)} repositories of {skills} skills", figure, "none", dead == 0
-        figure = f"{len(alone.dead)} of {alone.alive:,}; {alone.declined} links to skills that were offered and not ticked"
+        figure = (
+            f"{len(alone.dead)} of {alone.alive:,}; {alone.declined} links to skills that were offered and not ticked"
+        )
         yield "The same, each skill installed by itself", figure, "none", not alone.dead
 
     def window(self) -> Rows:
