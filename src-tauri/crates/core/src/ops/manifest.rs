@@ -62,6 +62,7 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
     }
     let mut made = None;
     if request.create && !folder.exists() && folder.parent().is_some_and(|parent| parent.is_dir()) {
+        crate::files::before_changing(&folder)?;
         fs_err::create_dir(&folder)?;
         made = Some(EmptyFolder(&folder));
     }

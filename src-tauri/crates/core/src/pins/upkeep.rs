@@ -22,6 +22,7 @@ struct Held {
     skills: BTreeSet<String>,
     hidings: Vec<Hiding>,
     links: BTreeSet<PathBuf>,
+    stand_ins: BTreeSet<PathBuf>,
 }
 
 impl Held {
@@ -114,14 +115,17 @@ impl Project {
             return Ok(());
         }
         let before = kept_out_of_git(yard, &held.project)?;
+        // Committed last, since a repeat would no longer know that the exclusions have to change.
+        let transaction = yard.state.begin()?;
         match held.skills.is_empty() && held.hidings.is_empty() && held.links.is_empty() {
             true => yard.state.delete_unlogged(&held)?,
             false => yard.state.put_unlogged(&held)?,
         }
-        self.held = held;
-        if kept_out_of_git(yard, &self.held.project)? != before && self.held.project.is_dir() {
-            project_git::keep_in_step(yard, &self.held.project)?;
+        if kept_out_of_git(yard, &held.project)? != before && held.project.is_dir() {
+            project_git::keep_in_step(yard, &held.project)?;
         }
+        transaction.commit()?;
+        self.held = held;
         Ok(())
     }
 
@@ -134,6 +138,7 @@ impl Project {
         let mut held = self.held.clone();
         held.hidings = self.edits(yard, scopes).into_iter().map(|(hiding, _)| hiding).collect();
         held.skills.extend(self.wanted.stand_ins.iter().chain(&self.present).map(|it| it.name.clone()));
+        held.stand_ins.extend(self.wanted.stand_ins.iter().chain(&self.present).map(|it| it.path.clone()));
         held.links.extend(self.wanted.links.keys().filter(|link| !is_occupied(link)).cloned());
         self.record(yard, held)?;
 
@@ -145,11 +150,14 @@ impl Project {
         self.keep_links()?;
         self.present = StandIn::all_in(&path);
         self.edit_settings(yard, scopes, report)?;
-        for stand_in in self.unwanted() {
-            files::discard(&stand_in.path)?;
-            files::remove_empty_parents(&stand_in.path, &path)?;
-        }
+        self.unwanted().try_for_each(|stand_in| files::discard(&stand_in.path))?;
         let mut held = self.held.clone();
+        held.stand_ins = self.wanted.stand_ins.iter().map(|stand_in| stand_in.path.clone()).collect();
+        for gone in self.held.stand_ins.difference(&held.stand_ins) {
+            // A removal that was cut short has left something beside it.
+            files::Staging::beside(gone)?;
+            files::remove_empty_parents(gone, &path)?;
+        }
         held.skills = self.wanted.stand_ins.iter().map(|stand_in| stand_in.name.clone()).collect();
         held.links.retain(|link| self.wanted.links.contains_key(link));
         held.hidings.retain(|hiding| !hiding.is_empty());

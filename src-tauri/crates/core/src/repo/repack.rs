@@ -114,16 +114,23 @@ impl Repo {
         builder
             .set_progress_callback(move |_, _, _| !cancelled.load(std::sync::atomic::Ordering::Relaxed))?;
         // Not read-only, so that it can be flushed on every system.
-        let written = builder.write(&folder, 0o644);
+        let staging = tempfile::tempdir_in(&self.1.scratch)?;
+        let written = builder.write(staging.path(), 0o644);
         options.stop_if_cancelled()?;
         written?;
 
         // libgit2 made this index by reading the pack back, so it lists what is really there.
-        let index = folder.join(format!("pack-{}.idx", builder.name()?.unwrap_or_default()));
-        let Some(new) = Piece::pack(&index) else { return Ok((0, 0)) };
+        let name = format!("pack-{}", builder.name()?.unwrap_or_default());
+        // Readers look for the index, so it comes last.
+        let names = ["pack", "idx"].map(|kind| format!("{name}.{kind}"));
         let mut flush = Flush::default();
-        [&new.files[0], &new.files[1], &folder].into_iter().for_each(|path| flush.file(path));
+        names.iter().for_each(|name| flush.file(&staging.path().join(name)));
         flush.finish()?;
+        for name in &names {
+            super::save::move_flushed(&staging.path().join(name), &folder.join(name))?;
+        }
+        crate::files::flush_names()?;
+        let Some(new) = Piece::pack(&folder.join(&names[1])) else { return Ok((0, 0)) };
         let packed: BTreeSet<_> = new.ids.iter().collect();
         let mut before = 0;
         for piece in sound.iter().filter(|piece| piece.ids.iter().all(|id| packed.contains(id))) {

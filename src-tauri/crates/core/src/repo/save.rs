@@ -222,7 +222,7 @@ fn absorb_small(pack: &mut Pack, folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 /// The repository may be a link to another disk.
-fn move_flushed(from: &Path, to: &Path) -> io::Result<()> {
+pub(super) fn move_flushed(from: &Path, to: &Path) -> io::Result<()> {
     match files::put_in_place(from, to) {
         Err(error) if error.kind() == ErrorKind::CrossesDevices => {
             let mut copy = super::pack::staged_in(to.parent().unwrap_or(to))?;
