@@ -43,6 +43,17 @@ fn a_read_only_folder_stays_whole_at_its_version_and_catches_up() {
 }
 
 #[test]
+fn an_update_that_a_folder_cannot_take_is_not_logged_as_done() {
+    let Some(home) = furnished_for_user() else { return };
+    home.replace("source/rota/SKILL.md", "Weekly.", "Daily.");
+    home.chmod(".claude/skills/rota", 0o555);
+    let summary = as_user(&home, "update", 1)["summary"].take();
+    assert_eq!(summary, "Fetched a new version of rota, which your agents do not have yet");
+    assert_eq!(home.call("log", json!({}))["operations"][0]["summary"], summary);
+    home.chmod(".claude/skills/rota", 0o755);
+}
+
+#[test]
 fn a_read_only_folder_that_cannot_be_set_aside_stays() {
     let Some(home) = furnished_for_user() else { return };
     let expected = home.expect(Leeway::None, || drop(home.ok("disable rota")));

@@ -73,7 +73,11 @@ impl Recording {
         }
         let mut disk = self.start.clone();
         staying.into_iter().rev().for_each(|event| disk.apply(event));
-        self.image(&disk)
+        let mut image = self.image(&disk);
+        // A remote keeps its power, and so lets go of its locks.
+        let is_remote = |path: &Path| path.iter().any(|part| part == "mine.git" || part == "crew.git");
+        image.retain(|path, _| !(is_remote(path) && path.extension().is_some_and(|it| it == "lock")));
+        image
     }
 
     fn image(&self, disk: &Disk) -> Image {

@@ -3,7 +3,7 @@
 use crate::files::resolve;
 use crate::state::{OwnAgent, Settings, State};
 use crate::{Config, Result};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// Id, name, global folder, project folder, `VARIABLE=the folder it replaces`, and paths that show it is there.
@@ -221,17 +221,20 @@ impl Roster {
 
     pub fn refuse_overlap(config: &Config) -> Result<()> {
         let agents = from_table(config, &overrides(config));
-        let mut folders = agents.iter().flat_map(|agent| [&agent.folder, &agent.also_read.0]).flatten();
+        let folders = agents.iter().flat_map(|agent| [&agent.folder, &agent.also_read.0]).flatten();
+        // Many agents share one.
+        let folders: HashSet<_> = folders.collect();
         let user_home = resolve(&config.user_home);
-        folders.try_for_each(|folder| {
+        for folder in folders {
             // Every command starts here. Most agents are absent, and then there is no link to resolve.
             let is_absent =
                 |below: &&Path| below.iter().next().is_some_and(|top| !user_home.join(top).exists());
             match folder.strip_prefix(&config.user_home).ok().filter(is_absent) {
-                Some(below) => refuse_overlap(config, &user_home.join(below)),
-                None => refuse_overlap(config, &resolve(folder)),
+                Some(below) => refuse_overlap(config, &user_home.join(below))?,
+                None => refuse_overlap(config, &resolve(folder))?,
             }
-        })
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,10 @@
 //! The user's own repositories. Their `git` is asked, since libgit2 opens neither reftable nor SHA-256 repositories,
 //! and drops the parts of an index that it does not know.
 
+mod index;
+
+pub use index::{change_index, release_own_lock};
+
 use crate::files::{Blob, Listing, read_settings, resolve, with_slashes};
 use crate::repo::{Repo, hash_file, hash_tree};
 use crate::{Config, Result};
@@ -44,7 +48,11 @@ fn entries(output: &Output) -> Vec<String> {
 /// `paths` go to its input, and its output is split, both as `-z` has it.
 pub fn git(config: &Config, folder: &Path, arguments: &[&str], paths: &[String]) -> Result<Vec<String>> {
     let arguments = [&["--literal-pathspecs"], arguments].concat();
-    let output = finish(&mut command(config, folder, &arguments), with_nuls(paths))?;
+    checked(&mut command(config, folder, &arguments), folder, paths)
+}
+
+fn checked(command: &mut Command, folder: &Path, paths: &[String]) -> Result<Vec<String>> {
+    let output = finish(command, with_nuls(paths))?;
     if !output.status.success() {
         let cause = String::from_utf8_lossy(&output.stderr);
         let (path, cause) = (folder.display(), cause.lines().next().unwrap_or_default());

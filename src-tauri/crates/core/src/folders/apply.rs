@@ -38,8 +38,10 @@ pub fn reconcile(
     let prepared = prepare_all(yard, due);
     let mut worker = Worker { yard, lock, staged, report, failed, set_aside, noted, prepared };
     for task in &plan.tasks {
-        if let Err(error) = worker.perform(task) {
-            worker.report.failures.push(notices::failed(task, &error));
+        match worker.perform(task) {
+            Ok(()) => {}
+            Err(error) if error.is_damage() => return Err(error),
+            Err(error) => worker.report.failures.push(notices::failed(task, &error)),
         }
     }
     for (place, aside) in worker.set_aside.iter().filter(|(_, aside)| aside.is_there()) {

@@ -2,6 +2,7 @@
 
 use super::{Scopes, Target};
 use crate::agents::{Agent, CLAUDE_CODE, CODEX, refuse_overlap};
+use crate::lock::Locked;
 use crate::state::{Adoption, Place, Placement, Scope};
 use crate::{Result, Yard};
 use std::collections::BTreeSet;
@@ -142,6 +143,31 @@ pub(super) fn spots(
     }
     for spot in spots.iter_mut().filter(|_| sharing == Sharing::Apart) {
         spot.build = scopes.build_at(scope, &spot.path, &card.builds);
+    }
+    Ok(spots)
+}
+
+/// Each has its agent's build, so long as one has the general build, from which a clone gets the locked tree.
+pub(super) fn vendored_spots(
+    yard: &Yard,
+    scopes: &Scopes,
+    name: &str,
+    scope: &Scope,
+    locked: &Locked,
+    folders: Vec<PathBuf>,
+) -> Result<Vec<Spot>> {
+    let is_adopted = locked.vendored.as_ref().is_some_and(|vendored| vendored.adopted);
+    let mut builds = BTreeSet::new();
+    if !is_adopted && yard.repo.has(&locked.tree) {
+        builds = yard.index.card(&yard.repo, &locked.tree, name)?.builds;
+    }
+    let mut spots = Vec::new();
+    for path in folders {
+        let build = scopes.build_at(scope, &path, &builds);
+        spots.push(Spot { must_be_real: true, is_vendored: true, build, ..Spot::at(path) });
+    }
+    if spots.iter().all(|spot| spot.build.is_some()) {
+        spots.iter_mut().for_each(|spot| spot.build = None);
     }
     Ok(spots)
 }

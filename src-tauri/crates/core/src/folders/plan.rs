@@ -1,6 +1,7 @@
 //! Compares what is wanted with the disk. A plan only looks: dry runs, `doctor` and writes all read one.
 
 use super::aside;
+use super::layout::vendored_spots;
 use super::look::is_part_of;
 use super::project_git::Tracked;
 use super::wanted::with_worktrees;
@@ -221,9 +222,7 @@ impl Planner<'_> {
             }
             wish.target = Some(Target::Version(version.head()));
         }
-        let real =
-            folders.into_iter().map(|path| Spot { must_be_real: true, is_vendored: true, ..Spot::at(path) });
-        let mut spots: Vec<_> = real.collect();
+        let mut spots = vendored_spots(self.yard, self.scopes, name, &scope, locked, folders)?;
         wish.spots.retain(|spot| spots.iter().all(|real| real.path != spot.path));
         spots.append(&mut wish.spots);
         Ok(Some(Wish { spots, ..wish }))

@@ -5,7 +5,7 @@ use super::look::local_entries;
 use crate::agents::Roster;
 use crate::files::{self, Listing, resolve, rewrite_file, with_slashes};
 use crate::state::{Adoption, LeftAlone, Place, Worktree, path_key};
-use crate::user_git::{WorkTree, git};
+use crate::user_git::{WorkTree, change_index, git, release_own_lock};
 use crate::{Config, Result, Yard, lock, pins};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -83,7 +83,7 @@ fn show_again(config: &Config, project: &Path, places: &BTreeSet<PathBuf>) -> Re
 
 fn update_index(config: &Config, project: &Path, option: &str, files: &[String]) -> Result<()> {
     if !files.is_empty() {
-        git(config, project, &["update-index", option, "-z", "--stdin"], files)?;
+        change_index(config, project, &["update-index", option, "-z", "--stdin"], files)?;
     }
     Ok(())
 }
@@ -100,7 +100,8 @@ pub fn track_again(config: &Config, project: &Path, folder: &Path) {
         && tracked_files(config, project, folder).is_empty()
     {
         // There may be no commit yet.
-        let _ = git(config, project, &["reset", "--quiet", "HEAD", "--", &with_slashes(inside)], &[]);
+        let _ =
+            change_index(config, project, &["reset", "--quiet", "HEAD", "--", &with_slashes(inside)], &[]);
     }
 }
 
@@ -139,7 +140,9 @@ pub fn keep_in_step(yard: &Yard, project: &Path) -> Result<()> {
     let repository = WorkTree::around(project)?;
     let unguarded = paths.iter().filter(|path| !is_in_git(project) && !vendored.contains_key(*path));
     guard_before_git(yard, project, &unguarded.cloned().collect())?;
-    let Some(WorkTree { top, common, .. }) = repository else { return Ok(()) };
+    let Some(repository) = repository else { return Ok(()) };
+    release_own_lock(&yard.config, &repository)?;
+    let WorkTree { top, common, .. } = repository;
 
     let mut lines = Vec::new();
     for path in &paths {
@@ -211,7 +214,7 @@ fn offer_to_git(
     ignored.retain(|path| files.contains(&project.join(path)));
     if !ignored.is_empty() {
         let add = ["add", "--force", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"];
-        git(config, project, &add, &ignored)?;
+        change_index(config, project, &add, &ignored)?;
     }
     Ok(())
 }

@@ -114,6 +114,7 @@ pub fn share(call: &Call, request: api::Share) -> Result<Shared> {
         known => known.or(held.map(Error::into_problem)),
     };
     transaction.put(&sharing)?;
+    warn_of_unshared_siblings(&mut transaction, &entry, &remote)?;
     let is_done = contact.is_ok() && held.is_none();
     let unsent = if is_done { Vec::new() } else { transaction.unsent(&sharing)? };
     let wording = match is_done {
@@ -125,6 +126,19 @@ pub fn share(call: &Call, request: api::Share) -> Result<Shared> {
     outcome.changed |= !sent.is_empty();
     outcome.failures.extend(held);
     Ok(Shared { name, team: remote.id, sent, files: files.into_iter().collect(), unsent, outcome })
+}
+
+fn warn_of_unshared_siblings(transaction: &mut Transaction, entry: &Entry, team: &Remote) -> Result<()> {
+    let Some(tree) = entry.tree() else { return Ok(()) };
+    for sibling in transaction.needed_siblings(&entry.name, tree)? {
+        if transaction.state.get::<Entry>(&entry_id(&team.team_key(), &sibling))?.is_none() {
+            let (message, hint) = ("{name} needs {other}, which {team} does not have.", "Share that too.");
+            let problem =
+                problem!("sibling_needed", message, hint, name = entry.name, other = sibling, team = team.id);
+            transaction.warn(problem.about(&entry.name));
+        }
+    }
+    Ok(())
 }
 
 pub fn stop(call: &Call, request: api::StopSharing) -> Result<Outcome> {

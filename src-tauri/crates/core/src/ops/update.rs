@@ -361,6 +361,9 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
             undelivered.push(name);
             outcome.wording = summary(&updated, &undelivered, has_failures);
             outcome.summary = outcome.wording.summary(outcome.direction);
+            if let Some(id) = outcome.operation {
+                call.state.reword(id, &outcome.wording)?;
+            }
         }
     }
     outcome.failures.extend(checked.failures);

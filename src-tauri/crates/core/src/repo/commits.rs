@@ -84,8 +84,7 @@ impl Repo {
         Ok(references.filter_map(|reference| Some(reference.target()?.to_string())).collect())
     }
 
-    /// Holds `commit` in place of those that it builds on. A ref is named for its commit, so a lock that a
-    /// crash left is in the way of no later one.
+    /// Holds `commit` in place of those that it builds on.
     pub fn keep(&self, prefix: &str, commit: &str) -> Result<()> {
         self.save_with(Some(NewTip {
             reference: format!("{prefix}/{commit}"),
@@ -93,7 +92,7 @@ impl Repo {
         }))?;
         for older in self.kept(prefix)? {
             if older != commit && self.leads_to(&older, commit)? {
-                self.0.find_reference(&format!("{prefix}/{older}"))?.delete()?;
+                self.remove_ref(&format!("{prefix}/{older}"))?;
             }
         }
         Ok(())
@@ -107,10 +106,17 @@ impl Repo {
 
     /// The reverse of [`Self::keep`].
     pub fn let_go(&self, prefix: &str, commit: &str) -> Result<()> {
-        let reference = format!("{prefix}/{commit}");
-        crate::files::before_changing(&self.0.path().join(&reference))?;
-        self.0.find_reference(&reference)?.delete()?;
+        self.remove_ref(&format!("{prefix}/{commit}"))?;
         Ok(crate::files::flush_names()?)
+    }
+
+    /// libgit2 would take a lock for it, which a crash leaves behind. So it is asked only for a packed ref.
+    pub fn remove_ref(&self, name: &str) -> Result<()> {
+        let file = self.0.path().join(name);
+        if file.exists() {
+            crate::files::remove_file(file)?;
+        }
+        self.0.find_reference(name).map_or(Ok(()), |mut packed| Ok(packed.delete()?))
     }
 
     /// Refuses a tree from elsewhere unless it is a skill within the limits, and safe to unpack.

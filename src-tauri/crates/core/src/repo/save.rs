@@ -81,9 +81,15 @@ impl Repo {
             moves.push((pack.to_path_buf(), folder.join(name).with_extension("pack")));
             moves.push((index.to_path_buf(), folder.join(name).with_extension("idx")));
         }
+        let mut originals = Vec::new();
         for index in attached.iter().flat_map(|objects| pack_index::all_in(&objects.join("pack"))) {
-            let both = [index.with_extension("pack"), index];
-            moves.extend(both.map(|file| (file.clone(), folder.join(folder_name(&file)))));
+            let pack = index.with_extension("pack");
+            // A shelf must stay whole until its index has moved too, for the call that is repeated after a crash.
+            let twin = index.with_extension("twin");
+            let moving = if std::fs::hard_link(&pack, &twin).is_ok() { twin } else { pack.clone() };
+            moves.push((moving, folder.join(folder_name(&pack))));
+            moves.push((index.clone(), folder.join(folder_name(&index))));
+            originals.push(pack);
         }
         // A server that only serves files has git fetch loose objects.
         for shard in attached.iter().flat_map(|it| children(it)).filter(|it| folder_name(it).len() == 2) {
@@ -106,6 +112,7 @@ impl Repo {
             move_flushed(from, to)?;
         }
         files::flush_names()?;
+        originals.iter().for_each(|pack| drop(std::fs::remove_file(pack)));
         absorbed.iter().for_each(|index| super::repack::remove_pack(index));
         Ok(ready)
     }

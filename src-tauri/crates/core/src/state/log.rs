@@ -134,6 +134,13 @@ impl State {
         Ok(ids)
     }
 
+    /// For an operation that turned out to have done less than it set out to.
+    pub fn reword(&self, id: i64, wording: &Wording) -> Result<()> {
+        let sql = "UPDATE operations SET heading = json_set(heading, '$.wording', json(?)) WHERE id = ?";
+        self.0.execute(sql, params![serde_json::to_string(wording)?, id])?;
+        Ok(())
+    }
+
     pub fn mark_undone(&self, id: i64) -> Result<()> {
         self.0.execute("UPDATE operations SET undone = 1 WHERE id = ?", [id])?;
         Ok(())

@@ -82,3 +82,25 @@ fn a_build_that_asks_for_more_waits_for_approval() {
     assert_eq!(world.run(api::Update::default()).undelivered, ["polish"]);
     assert!(!world.read(".claude/skills/polish/SKILL.md").contains("Bash"));
 }
+
+#[test]
+fn a_vendored_skill_has_each_agents_build_and_restores_from_a_clone() {
+    let author = installed();
+    author.git("", &["init", "--quiet", "app"]);
+    author.declare("app", "polish");
+    author.run(api::VendorSkills { project: "app".into(), ..Default::default() });
+    author.commit("app");
+    let teammate = author.teammate();
+    let assert_builds = |world: &World| {
+        for agent in [".claude", ".agents"] {
+            assert!(world.read(format!("app/{agent}/skills/polish/SKILL.md")).contains(&text(agent)));
+        }
+    };
+    assert_builds(&teammate);
+    teammate.run(frozen());
+    for world in [author, teammate] {
+        assert_builds(&world);
+        assert_eq!(world.changed_files(), [""; 0]);
+        assert_eq!(world.git("app", &["status", "--porcelain"]), "");
+    }
+}

@@ -10,11 +10,8 @@ impl Transaction<'_> {
     /// Installs those that the Library has, and names the others. `before` is the tree that the entry had. What that
     /// needed already, the user may have declined.
     pub fn meet_new_needs(&mut self, entry: &Entry, before: &str) -> Result<()> {
-        let needs = |tree| -> Result<Vec<_>> {
-            let siblings = self.index.card(&self.repo, tree, &entry.name)?.siblings.into_iter();
-            Ok(siblings.filter(|it| it.is_needed).map(|it| it.name).collect())
-        };
-        let (old, mut new) = (needs(before)?, needs(entry.tree().unwrap_or(before))?);
+        let old = self.needs(&entry.name, before)?;
+        let mut new = self.needs(&entry.name, entry.tree().unwrap_or(before))?;
         new.retain(|name| !old.contains(name));
         if new.is_empty() || self.state.get::<Install>(&entry.name)?.is_none() {
             return Ok(());

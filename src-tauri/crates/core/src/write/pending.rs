@@ -11,6 +11,7 @@ use crate::state::{Backup, Edit, Filed, Head, Place};
 use crate::{Error, Result, Yard, follow, servers, upgrade};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 const UNFINISHED: &str = "unfinished";
@@ -298,5 +299,7 @@ pub fn unfinished(yard: &Yard) -> Result<Option<Problem>> {
 
 /// Tells the watchers in every process that the state has changed. It is only a hint, so it may fail.
 pub fn announce(yard: &Yard) {
-    let _ = std::fs::write(yard.config.stamp(), (yard.config.clock)().to_string());
+    // Emptying it first would have ext4 write it out at once.
+    let stamp = std::fs::File::options().write(true).create(true).truncate(false).open(yard.config.stamp());
+    let _ = stamp.and_then(|mut stamp| stamp.write_all((yard.config.clock)().to_string().as_bytes()));
 }

@@ -34,7 +34,7 @@ impl Yard {
         Ok(needed.map(|(sibling, _)| sibling.name).collect())
     }
 
-    fn needs(&self, name: &str, tree: &str) -> Result<Vec<String>> {
+    pub(crate) fn needs(&self, name: &str, tree: &str) -> Result<Vec<String>> {
         let siblings = self.index.card(&self.repo, tree, name)?.siblings.into_iter();
         Ok(siblings.filter(|sibling| sibling.is_needed).map(|sibling| sibling.name).collect())
     }

@@ -4,6 +4,7 @@ use super::{Lock, Report, Step, finish_pending};
 use crate::api::{Actor, ApprovalRequest, Consent, Direction, OnFlagged, Problem};
 use crate::files::{Blob, Listing};
 use crate::folders::Scopes;
+use crate::recovery::DAMAGED;
 use crate::state::{Backup, Changes, Edit, Entry, Install, OwnAgent, Project, Record, Settings, note};
 use crate::{Call, Result, Yard, pins};
 use serde_json::Value;
@@ -70,6 +71,10 @@ impl Call<'_> {
         if !self.options.dry_run && actor != Actor::Skillyard {
             // An earlier operation's troubles are worth hearing of, but are not this one's failure.
             let mut earlier = finish_pending(self, &lock, true)?;
+            // Only a call that fails with it has a damaged database made anew.
+            if let Some(damage) = earlier.failures.iter().find(|failure| failure.code == DAMAGED) {
+                return Err(damage.clone().into());
+            }
             // So that this operation finds in a working folder what was written into its stand-in.
             if !pins::names_held(self)?.is_empty() {
                 pins::keep_in_step(self, &lock, &Scopes::load(self)?, &BTreeSet::new(), &mut earlier)?;

@@ -185,12 +185,4 @@ impl Repo {
         files::create_parent(&backup.join(name))?;
         Ok(fs_err::write(backup.join(name), held)?)
     }
-
-    pub fn remove_ref(&self, name: &str) -> Result<()> {
-        let file = self.0.path().join(name);
-        if file.exists() {
-            fs_err::remove_file(file)?;
-        }
-        self.0.find_reference(name).map_or(Ok(()), |mut packed| Ok(packed.delete()?))
-    }
 }

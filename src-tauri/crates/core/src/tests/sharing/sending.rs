@@ -137,3 +137,14 @@ fn a_pin_to_a_teams_version_outlasts_an_own_one_of_that_number() {
     transaction.commit(wording!("Published")).unwrap();
     assert_eq!([bob.rota(""), bob.rota("app")], ["One.", "One."]);
 }
+
+#[test]
+fn a_share_names_the_needed_siblings_that_the_team_lacks() {
+    let (_acme, ann, _) = Acme::with_rota(&["One."]);
+    ann.create("rules", &["Be fair."]);
+    ann.create("plan", &["First read ../rota/SKILL.md now.\n\nFirst read ../rules/SKILL.md now."]);
+    let mut warnings = ann.share("plan").outcome.warnings;
+    warnings.retain(|warning| warning.code == "sibling_needed");
+    let messages: Vec<_> = warnings.iter().map(|warning| &warning.message).collect();
+    assert_eq!(messages, ["plan needs rules, which acme does not have."]);
+}
