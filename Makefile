@@ -23,6 +23,9 @@ dev: ## Start the app, reloading it when the source changes
 test: ## Run the Rust, UI and real-window tests
 	@scripts/setup test
 	cargo test --workspace --locked
+ifdef SKILLYARD_CORPUS
+	cargo test --workspace --locked --test cli --test matching -- --ignored the_corpus --skip by_meaning
+endif
 	npm --prefix ui test
 	npm --prefix ui run test:window
 
@@ -69,7 +72,8 @@ interop-tools:
 
 interop: interop-tools ## Test against real agents, other skill managers and the sentence model (Linux x64; needs micromamba)
 	.tools/actionlint/bin/actionlint -shellcheck $(LINTERS)/shellcheck
-	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test interop --test matching -- --ignored --test-threads=2 --skip by_meaning
+	SKILLYARD_TOOLS="$(CURDIR)/.tools" cargo test --workspace --locked --test interop --test matching -- --ignored --test-threads=2 \
+		--skip $(if $(SKILLYARD_CORPUS),on_the_corpus,the_corpus)
 
 accuracy: ## Print how often matching finds the right skill (needs SKILLYARD_CORPUS)
 	@scripts/setup run

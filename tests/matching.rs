@@ -19,19 +19,13 @@ fn hub() -> PathBuf {
 }
 
 /// A library with the corpus, in this process, since hundreds of starts would take minutes.
-fn corpus(user: &User) -> Option<Yard> {
-    if !user.unpack_corpus() {
-        return None;
-    }
+fn corpus(user: &User) -> Yard {
+    user.unpack_corpus();
     user.ok("add corpus");
     let variables = [("HOME", user.home.clone()), ("SKILLYARD_HOME", user.home.join("yard"))];
     let variables = variables.map(|(name, path)| (name.to_owned(), path.display().to_string()));
-    Some(
-        Yard::open(
-            Config::from_environment(variables.into(), user.home.clone(), api::Actor::CommandLine).unwrap(),
-        )
-        .unwrap(),
-    )
+    let config = Config::from_environment(variables.into(), user.home.clone(), api::Actor::CommandLine);
+    Yard::open(config.unwrap()).unwrap()
 }
 
 /// The percentages of requests with the right skill first and in the first three, and how many unrelated ones matched.
@@ -61,7 +55,7 @@ fn measure(yard: &Yard, requests: &Path) -> (f64, f64, usize) {
 }
 
 fn assert_accuracy(yard: &Yard, least_first: f64) {
-    let archive = Path::new(REPOSITORY).join(env::var_os("SKILLYARD_CORPUS").unwrap());
+    let archive = corpus_archive().unwrap();
     let (first, three, _) = measure(yard, &archive.with_file_name("requests.jsonl"));
     let (other_first, other_three, false_matches) =
         measure(yard, &Path::new(REPOSITORY).join("tests/requests/other-fields.jsonl"));
@@ -70,21 +64,19 @@ fn assert_accuracy(yard: &Yard, least_first: f64) {
 }
 
 #[test]
+#[ignore = "needs SKILLYARD_CORPUS"]
 fn by_words_on_the_corpus() {
     let user = User::new();
-    if let Some(yard) = corpus(&user) {
-        assert_accuracy(&yard, 68.0);
-    }
+    assert_accuracy(&corpus(&user), 68.0);
 }
 
 #[test]
 #[ignore = "takes minutes: run `make accuracy`"]
 fn by_meaning_on_the_corpus() {
     let user = User::new();
-    if let Some(yard) = corpus(&user) {
-        yard.run(api::UseModel { folder: Some(hub().join(MODEL)) }).unwrap();
-        assert_accuracy(&yard, 72.0);
-    }
+    let yard = corpus(&user);
+    yard.run(api::UseModel { folder: Some(hub().join(MODEL)) }).unwrap();
+    assert_accuracy(&yard, 72.0);
 }
 
 #[test]

@@ -60,11 +60,10 @@ fn with_a_small_folder() {
 }
 
 #[test]
+#[ignore = "needs SKILLYARD_CORPUS"]
 fn with_the_corpus() {
     let user = User::new();
-    if !user.unpack_corpus() {
-        return;
-    }
+    user.unpack_corpus();
     import_publish_pin_and_undo(&user, "corpus", 748, ["cold-email", "marketing", "cold email"]);
     let other = each(&user.json("list --category other")["skills"], "name").len();
     assert!(other < 150, "{other} skills have no category");

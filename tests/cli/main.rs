@@ -35,6 +35,7 @@ mod servers;
 mod shell;
 mod sight;
 mod site;
+mod snapshots;
 mod sourcing;
 #[path = "../support/mod.rs"]
 mod support;

@@ -87,12 +87,10 @@ fn see_a_vendored_skill_in_a_clone_and_every_skill_once_skillyard_is_gone() {
 }
 
 #[test]
-#[ignore = "needs the tools of `make interop`"]
+#[ignore = "needs the tools of `make interop`, and SKILLYARD_CORPUS"]
 fn see_only_the_enabled_skills_of_the_corpus() {
     let user = user();
-    if !user.unpack_corpus() {
-        return;
-    }
+    user.unpack_corpus();
     user.ok("add corpus");
     user.ok("install cold-email brainstorming systematic-debugging");
     user.ok("disable brainstorming");

@@ -30,7 +30,8 @@ fn fits<'a>(preview: &'a Value, fit: &str) -> Vec<&'a Value> {
 /// Installs 200 published skills, or without the corpus 200 made-up ones of many lengths.
 fn crowded() -> User {
     let user = User::new();
-    if user.unpack_corpus() {
+    if corpus_archive().is_some() {
+        user.unpack_corpus();
         let library = user.json("add corpus");
         let mut names = each(&library["skills"], "name");
         names.sort();

@@ -21,7 +21,8 @@ fn the_official_sdk_drives_every_tool_and_verifies_every_skill() {
         user.write("mine/report/dot.png", [137, 0, 255]);
         user.skill("mine", "周报", "Has a name for which this SDK would refuse the listing.", "Write.");
         user.ok("add mine --install");
-        if revision == "2026-07-28" && user.unpack_corpus() {
+        if revision == "2026-07-28" && corpus_archive().is_some() {
+            user.unpack_corpus();
             user.ok("add corpus/obra+superpowers --install");
         }
         // Node finds packages beside the script.

@@ -184,15 +184,15 @@ sys.exit(code)";
         described.collect()
     }
 
-    /// Unpacks the published skills that SKILLYARD_CORPUS names into `corpus`. False if it names none.
-    pub fn unpack_corpus(&self) -> bool {
-        let Some(archive) = env::var_os("SKILLYARD_CORPUS") else {
-            eprintln!("SKILLYARD_CORPUS is not set, so the corpus is not tested");
-            return false;
-        };
-        Ran::of(self.program("tar", "-xf").arg(Path::new(REPOSITORY).join(archive))).exits(0);
-        true
+    /// Unpacks the published skills that SKILLYARD_CORPUS names into `corpus`.
+    pub fn unpack_corpus(&self) {
+        Ran::of(self.program("tar", "-xf").arg(corpus_archive().expect("SKILLYARD_CORPUS is not set")))
+            .exits(0);
     }
+}
+
+pub fn corpus_archive() -> Option<PathBuf> {
+    env::var_os("SKILLYARD_CORPUS").map(|archive| Path::new(REPOSITORY).join(archive))
 }
 
 /// From Linux's figure in KiB.

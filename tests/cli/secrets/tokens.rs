@@ -73,12 +73,12 @@ fn placeholders_and_identifiers_are_no_tokens() {
 }
 
 #[test]
+#[ignore = "needs SKILLYARD_CORPUS"]
 fn no_example_key_in_the_corpus_is_taken_for_a_secret() {
     let user = User::new();
-    if user.unpack_corpus() {
-        let added = user.json("add ./corpus");
-        assert!(added["skills"].as_array().unwrap().len() > 700);
-        assert!(!each(&added["warnings"], "code").contains(&"private_file"));
-        assert!(!each(&user.json("doctor")["problems"], "code").contains(&"secret_in_library"));
-    }
+    user.unpack_corpus();
+    let added = user.json("add ./corpus");
+    assert!(added["skills"].as_array().unwrap().len() > 700);
+    assert!(!each(&added["warnings"], "code").contains(&"private_file"));
+    assert!(!each(&user.json("doctor")["problems"], "code").contains(&"secret_in_library"));
 }
