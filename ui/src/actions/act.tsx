@@ -1,6 +1,6 @@
 import type { Fix, Outcome, Problem } from "../api/bindings";
 import { asProblem, type CallOptions, call, type Name, type Request, type Response } from "../api/call";
-import { refresh } from "../api/queries";
+import { refreshAfter } from "../api/queries";
 import { askToConnect, connectionToMend, offerMissing } from "../connections/open";
 import { CompareDialog, type Comparing, Comparison } from "../diff/CompareDialog";
 import { saveAll } from "../editor/buffers";
@@ -51,7 +51,7 @@ export async function act<N extends Write>(
     // Writes such as publish, rename and undo read the draft, so it must hold all that was typed.
     await saveAll();
     const response = await call(name, request, options);
-    await refresh();
+    await refreshAfter(name);
     const offered = await offerMissing((response as Outcome).warnings);
     const outcome = options.final ? { ...(response as Outcome), operation: null } : (response as Outcome);
     if (!options.quiet || outcome.warnings.some(({ severity }) => severity !== "note"))

@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 import { complain } from "../actions/act";
 import type { Question } from "../api/bindings";
 import { call } from "../api/call";
-import { refresh, useRead } from "../api/queries";
+import { refreshAfter, useRead } from "../api/queries";
 import { isTyping } from "../app/keys";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
@@ -35,7 +35,7 @@ function QuestionDialog({
     try {
       await call("answer", { question: id, answer: reply });
       close();
-      await refresh();
+      await refreshAfter("answer");
     } catch (error) {
       complain(error);
     }

@@ -1,6 +1,6 @@
 import { QueryObserver } from "@tanstack/react-query";
 import { expect, test, vi } from "vitest";
-import { followChange, queryClient, refresh } from "./queries";
+import { followChange, queryClient, refreshAfter } from "./queries";
 
 vi.useFakeTimers();
 
@@ -8,7 +8,7 @@ test("changes during a read lead to one more read, and wait for its answer", asy
   const reads: ((answer: string) => void)[] = [];
   const queryFn = () => new Promise<string>((answer) => reads.push(answer));
   const stop = new QueryObserver(queryClient, { queryKey: ["list", {}], queryFn }).subscribe(() => {});
-  const shown = Promise.all([1, 2, 3].map(() => refresh().then(() => queryClient.getQueryData(["list", {}]))));
+  const shown = Promise.all([1, 2, 3].map(() => refreshAfter("install").then(() => queryClient.getQueryData(["list", {}]))));
 
   reads[0]?.("before");
   await vi.waitFor(() => expect(reads).toHaveLength(2));
@@ -33,7 +33,7 @@ test("a slow read waits for the others, and one serves a burst of changes", asyn
         }),
     ),
   ];
-  void refresh();
+  void refreshAfter("install");
   followChange({ kind: "disk" });
   await vi.advanceTimersByTimeAsync(1000);
   expect(slowReads).toBe(0);

@@ -1,5 +1,5 @@
 import { keepPreviousData, type Query, QueryClient, skipToken, useQuery } from "@tanstack/react-query";
-import type { Change, Problem } from "./bindings";
+import { type Change, EFFECTS, type Problem, type Topic } from "./bindings";
 import { call, type Name, type Request, type Response } from "./call";
 import { type Listing, readRows } from "./rows";
 
@@ -45,55 +45,6 @@ export function useIsListed() {
 /** Asks for the first screen before anything is drawn. */
 export const readAhead = () => void queryClient.prefetchQuery(LIST);
 
-/** These depend on their request alone, or contact a server, which only the user may cause. */
-const NEVER_STALE: Name[] = ["preview_found", "companions", "featured", "search_directory"];
-const OF_DRAFTS: Name[] = [
-  "draft",
-  "read_file",
-  "show",
-  "diff",
-  "review",
-  "preview_publish",
-  "compose",
-  "cost",
-  "server",
-  "request_results",
-];
-const OF_FOLDERS: Name[] = ["changes", "folder_diff", "folders", "preview_publish"];
-const OF_DISK: Name[] = [
-  ...OF_FOLDERS,
-  "connections",
-  "doctor",
-  "unmanaged",
-  "server",
-  "projects",
-  "project",
-  "agents",
-  "approvals",
-  "pending_updates",
-  "overview",
-  "show",
-  "history",
-  "sight",
-  "why",
-];
-/** These walk agents' folders, count tokens or rank skills, so no action waits for them. */
-const SLOW: Name[] = [
-  "changes",
-  "folder_diff",
-  "folders",
-  "doctor",
-  "unmanaged",
-  "compose",
-  "sight",
-  "why",
-  "cost",
-  "approvals",
-  "overlaps",
-  "request_results",
-  "connections",
-];
-
 /** A burst of changes costs each query one more read, not one for each change. */
 async function readAgain({ state, promise, queryKey }: Query) {
   // A read that is under way may have been answered before the change.
@@ -102,9 +53,10 @@ async function readAgain({ state, promise, queryKey }: Query) {
 }
 
 const PAUSE = 100;
-const nameOf = ({ queryKey }: Query) => queryKey[0] as Name;
-const isSlow = (query: Query) => SLOW.includes(nameOf(query));
-const isBrief = (query: Query) => !isSlow(query) && !NEVER_STALE.includes(nameOf(query));
+const effectsOf = ({ queryKey }: Query) => EFFECTS[queryKey[0] as Name];
+const isSlow = (query: Query) => effectsOf(query).slow;
+/** One that reads nothing of ours may be waiting for a server. */
+const isBrief = (query: Query) => !isSlow(query) && effectsOf(query).reads.length > 0;
 const postponed = new Set<Query>();
 
 /** Slow reads would take the processor from the others, so they wait for a pause in those. */
@@ -114,29 +66,27 @@ function readPostponed() {
   postponed.clear();
 }
 
-async function refetch(wanted: (name: Name) => boolean) {
-  const queries = queryClient.getQueryCache().findAll({ predicate: (query) => wanted(nameOf(query)) });
+async function refetch(...changed: Topic[]) {
+  const isStale = (query: Query) => effectsOf(query).reads.some((topic) => changed.includes(topic));
+  const queries = queryClient.getQueryCache().findAll({ predicate: isStale });
   if (postponed.size === 0) setTimeout(readPostponed, PAUSE);
   for (const query of queries.filter(isSlow)) postponed.add(query);
   await Promise.all(queries.filter((query) => !isSlow(query)).map(readAgain));
 }
 
-/** Resolves when what is on screen shows the present state. */
-export const refresh = () => refetch((name) => !NEVER_STALE.includes(name));
+/** Resolves when what is on screen shows what this operation has changed. */
+export const refreshAfter = (name: Name) => refetch(...EFFECTS[name].changes);
 
 /** The user may be back from editing a skill, sooner than the core's next look. */
-export const lookAtFolders = () => void refetch((name) => OF_FOLDERS.includes(name));
+export const lookAtFolders = () => void refetch("folders");
 
 let afterTyping: ReturnType<typeof setTimeout> | undefined;
 
 export function followChange(change: Change) {
-  if (change.kind === "state") return void refresh();
-  if (change.kind === "disk") return void refetch((name) => OF_DISK.includes(name));
-  void refetch((name) => OF_DRAFTS.includes(name));
+  if (change.kind === "state") return void refetch("records");
+  if (change.kind === "disk") return void refetch("disk");
+  void refetch("drafts");
   // The list can hold 10,000 skills: too many to read again at each autosave.
   clearTimeout(afterTyping);
-  afterTyping = setTimeout(
-    () => refetch((name) => ["list", "search_ids", "doctor", "sight", "why"].includes(name)),
-    700,
-  );
+  afterTyping = setTimeout(() => refetch("draft_summaries"), 700);
 }

@@ -3,7 +3,7 @@ import { complain, undo } from "../actions/act";
 import { ProblemList } from "../actions/ProblemList";
 import type { Progress, RemoteSynced } from "../api/bindings";
 import { asProblem, call } from "../api/call";
-import { refresh } from "../api/queries";
+import { refreshAfter } from "../api/queries";
 import { useNavigation } from "../app/navigation";
 import { saveAll } from "../editor/buffers";
 import { toast } from "../kit/toasts";
@@ -63,7 +63,7 @@ async function sync(remotes: string[], { signal }: AbortController) {
     // A sync merges into drafts, so they must hold all that was typed.
     await saveAll();
     signal.throwIfAborted();
-    const synced = await call("sync", { remotes }, { signal, onProgress }).finally(refresh);
+    const synced = await call("sync", { remotes }, { signal, onProgress }).finally(() => refreshAfter("sync"));
     if (!signal.aborted) announce(synced.remotes);
     return synced.remotes.every(({ problem }) => !problem);
   } catch (error) {

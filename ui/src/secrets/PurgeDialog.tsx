@@ -2,7 +2,7 @@ import { ProblemList } from "../actions/ProblemList";
 import { TaskState } from "../actions/TaskState";
 import type { FilePurged } from "../api/bindings";
 import { call, type Request } from "../api/call";
-import { refresh } from "../api/queries";
+import { refreshAfter } from "../api/queries";
 import { useDryRun } from "../api/useDryRun";
 import { useTask } from "../api/useTask";
 import { saveAll } from "../editor/buffers";
@@ -40,7 +40,7 @@ function PurgeDialog({ request, done }: { request: Request<"purge">; done: (purg
   async function purge() {
     const purged = await purging.run(async (options) => {
       await saveAll();
-      return call("purge", request, options).finally(refresh);
+      return call("purge", request, options).finally(() => refreshAfter("purge"));
     });
     return purged && done(purged);
   }

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { ProblemNotice } from "../actions/ProblemList";
 import type { Server, ServerStatus } from "../api/bindings";
 import { call } from "../api/call";
-import { refresh } from "../api/queries";
+import { refreshAfter } from "../api/queries";
 import { useTask } from "../api/useTask";
 import { useOffer } from "../commands/offers";
 import { Button } from "../kit/Button";
@@ -41,7 +41,7 @@ export function ServerStatusRows({ server, title, actions }: { server: Server; t
 
   async function ping() {
     setPinged(await task.run((options) => call("ping_server", { name, version }, options)));
-    await refresh();
+    await refreshAfter("ping_server");
   }
 
   const isApproved = status !== "not_approved";

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent } from "react";
 import { ProblemList, ProblemNotice } from "../actions/ProblemList";
 import type { Source, Updates } from "../api/bindings";
 import { call } from "../api/call";
-import { refresh } from "../api/queries";
+import { refreshAfter } from "../api/queries";
 import { useTask } from "../api/useTask";
 import { goTo } from "../app/navigation";
 import { Dialog } from "../kit/Dialog";
@@ -36,7 +36,7 @@ function CheckDialog({ source }: { source?: Source }) {
     const answer = await task.run((options) => call("check_updates", { sources: source ? [source.id] : [] }, options));
     if (!answer) return;
     const { updates, problems, behind } = answer;
-    await refresh();
+    await refreshAfter("check_updates");
     close();
     if (updates.length + answer.new.length + behind.length > 0) goTo("updates");
     if (problems.length > 0)

@@ -4,7 +4,7 @@ import { complain } from "../actions/act";
 import { ProblemNotice } from "../actions/ProblemList";
 import type { NewInSource, Scan } from "../api/bindings";
 import { call } from "../api/call";
-import { refresh } from "../api/queries";
+import { refreshAfter } from "../api/queries";
 import { useTask } from "../api/useTask";
 import { useOffer } from "../commands/offers";
 import { Button } from "../kit/Button";
@@ -49,7 +49,7 @@ export function NewSkillsPage({ arrived }: { arrived: NewInSource }) {
   const dismiss = {
     label: t("Not interested"),
     icon: BellOff,
-    run: () => call("dismiss_new", { sources: [source.id] }).then(refresh, complain),
+    run: () => call("dismiss_new", { sources: [source.id] }).then(() => refreshAfter("dismiss_new"), complain),
   };
   useOffer({ heading, commands: [add, dismiss] });
   return (

@@ -1,33 +1,11 @@
-//! The flags that every command takes, the help, and argument types that several commands share.
+//! The flags that every command takes, and argument types that several commands share.
 
-use crate::commands::Command;
 use clap::builder::{StyledStr, Styles};
-use clap::{Args, CommandFactory, Parser, ValueEnum};
-use console::Term;
+use clap::{Args, ValueEnum};
 use skillyard_core::api::Problem;
 use skillyard_core::{Result, nearest_project};
-use std::fmt::Write;
 use std::path::PathBuf;
 use std::str::FromStr;
-
-const HELP_WIDTH: usize = 110;
-
-/// Install, edit, version and pin the skills of your coding agents
-#[derive(Parser)]
-#[command(name = "skillyard", bin_name = "skillyard", version, max_term_width = HELP_WIDTH)]
-#[command(after_help = examples(&[
-    "install pdf-extract",
-    "add anthropics/skills --list",
-    "edit pdf-extract",
-    "publish pdf-extract --notes 'Keep tables whole'",
-    "undo",
-]))]
-pub struct Arguments {
-    #[command(subcommand)]
-    pub command: Command,
-    #[command(flatten)]
-    pub flags: Flags,
-}
 
 #[derive(Args, Clone, Copy)]
 #[command(next_help_heading = "Options of every command")]
@@ -66,26 +44,6 @@ pub const GROUPS: &[(&str, &[&str])] = &[
     ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor", "clean"]),
     ("Set up your shell", &["completions", "man"]),
 ];
-
-pub fn command() -> clap::Command {
-    let command = Command::built_in_full(Arguments::command());
-    let styles = Styles::default();
-    let (heading, literal) = (styles.get_header(), styles.get_literal());
-    let columns = Term::stdout().size_checked().map_or(HELP_WIDTH, |(_, columns)| columns.into());
-    let (room, new_line) = (columns.min(HELP_WIDTH).saturating_sub(15).max(20), format!("\n{:15}", ""));
-    let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
-    for (title, names) in GROUPS {
-        let _ = writeln!(template, "\n{heading}{title}:{heading:#}");
-        for name in *names {
-            let about = command.find_subcommand(name).and_then(clap::Command::get_about);
-            let about = about.map(ToString::to_string).unwrap_or_default();
-            let about = textwrap::wrap(&about, room).join(&new_line);
-            let _ = writeln!(template, "  {literal}{name:11}{literal:#}  {about}");
-        }
-    }
-    let _ = write!(template, "\n{heading}Options:{heading:#}\n{{options}}{{after-help}}");
-    command.help_template(template)
-}
 
 pub fn examples(commands: &[&str]) -> StyledStr {
     let heading = *Styles::default().get_header();

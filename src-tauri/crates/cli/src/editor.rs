@@ -1,7 +1,7 @@
 //! The user's text editor.
 
 use crate::interrupt;
-use crate::session::at_terminal;
+use crate::terminal::at_terminal;
 use skillyard_core::Result;
 use skillyard_core::api::Problem;
 use std::env;

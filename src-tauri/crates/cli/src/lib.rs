@@ -5,19 +5,23 @@ mod ask;
 mod child;
 mod commands;
 mod editor;
+mod help;
 mod interrupt;
 mod print;
 mod progress;
 #[cfg(test)]
 mod reference;
 mod session;
+mod terminal;
+#[cfg(test)]
+mod tests;
 
 #[doc(hidden)]
-pub use arguments::command;
+pub use help::command;
 
-use arguments::Arguments;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches};
+use help::Arguments;
 use skillyard_core::api::Problem;
 use std::env;
 use std::process::ExitCode;
@@ -27,13 +31,13 @@ const WRONG_USAGE: u8 = 2;
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     // The grouped help is laid out only for a run that may print it.
-    let found = Arguments::command().try_get_matches().or_else(|_| arguments::command().try_get_matches());
+    let found = Arguments::command().try_get_matches().or_else(|_| help::command().try_get_matches());
     let parsed = found.and_then(|found| Arguments::from_arg_matches(&found));
     let Arguments { flags, command } = match parsed {
         Ok(arguments) => arguments,
         Err(error) => return not_a_command(&with_one_suggestion(error)),
     };
-    command.run(flags).unwrap_or_else(|error| {
+    command.run(flags, help::command).unwrap_or_else(|error| {
         print::failure(error.problem(), flags.json);
         ExitCode::FAILURE
     })

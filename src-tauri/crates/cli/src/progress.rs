@@ -1,7 +1,7 @@
 //! Progress, on standard error.
 
 use crate::print::{Page, accent, dim, plain, strong};
-use crate::session::at_terminal;
+use crate::terminal::at_terminal;
 use indicatif::{ProgressBar, ProgressStyle};
 use skillyard_core::api::{Phase, Progress, SignInStep};
 use std::io::{self, IsTerminal};

@@ -1,6 +1,7 @@
 //! Generates docs/cli.md from the commands' own help, and checks that help.
 
-use crate::arguments::{GROUPS, command};
+use crate::arguments::GROUPS;
+use crate::help::command;
 use clap::{Arg, Command};
 use std::{env, fs, path::Path};
 

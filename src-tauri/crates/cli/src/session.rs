@@ -3,11 +3,13 @@
 use crate::arguments::Flags;
 use crate::print::{self, Page};
 use crate::progress::Meter;
+use crate::terminal::at_terminal;
 use crate::{ask, interrupt};
 use serde::Serialize;
-use skillyard_core::api::{Actor, Consent, FixKind, OnFlagged, Operation, Outcome, Problem, Severity};
+use skillyard_core::Runnable;
+use skillyard_core::api::{Actor, Consent, FixKind, OnFlagged, Outcome, Problem, Severity};
 use skillyard_core::{Config, Options, Result, Yard};
-use std::io::{self, IsTerminal};
+use std::cell::RefCell;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -17,11 +19,14 @@ pub type Done = Result<ExitCode>;
 pub struct Session {
     pub yard: Yard,
     pub flags: Flags,
+    /// Those that were printed, for the questions that may follow the command.
+    pub warnings: RefCell<Vec<Problem>>,
 }
 
 impl Session {
     pub fn open(flags: Flags) -> Result<Self> {
-        Ok(Self { yard: Yard::open(Config::of_this_process(Actor::CommandLine)?)?, flags })
+        let yard = Yard::open(Config::of_this_process(Actor::CommandLine)?)?;
+        Ok(Self { yard, flags, warnings: RefCell::default() })
     }
 
     /// For a server, which opens the library itself and acts for its callers.
@@ -33,17 +38,17 @@ impl Session {
         Config::of_this_process(actor)
     }
 
-    pub fn read<O: Operation>(&self, request: O) -> Result<O::Output> {
+    pub fn read<O: Runnable>(&self, request: O) -> Result<O::Output> {
         self.run(request, Options::default())
     }
 
     /// If it is refused for a flagged skill or for want of approval, a person at the terminal is asked.
-    pub fn write<O: Operation>(&self, request: O) -> Result<O::Output> {
+    pub fn write<O: Runnable>(&self, request: O) -> Result<O::Output> {
         self.write_answered(request, self.unasked_on_flagged())
     }
 
     /// As `write`, when the person has been asked about flagged skills already.
-    pub fn write_answered<O: Operation>(&self, request: O, mut on_flagged: OnFlagged) -> Result<O::Output> {
+    pub fn write_answered<O: Runnable>(&self, request: O, mut on_flagged: OnFlagged) -> Result<O::Output> {
         let mut consent = match self.flags {
             Flags { approve: true, .. } => Consent::All,
             Flags { yes: true, .. } => Consent::FirstUse,
@@ -72,7 +77,7 @@ impl Session {
         }
     }
 
-    pub fn write_with<O: Operation>(&self, request: O, consent: Consent) -> Result<O::Output> {
+    pub fn write_with<O: Runnable>(&self, request: O, consent: Consent) -> Result<O::Output> {
         self.run(request, self.options(consent, self.unasked_on_flagged()))
     }
 
@@ -90,13 +95,13 @@ impl Session {
     }
 
     /// What a write would do.
-    pub fn rehearse<O: Operation>(&self, request: O) -> Result<O::Output> {
+    pub fn rehearse<O: Runnable>(&self, request: O) -> Result<O::Output> {
         let mut options = Options::default();
         options.dry_run = true;
         self.run(request, options)
     }
 
-    fn run<O: Operation>(&self, request: O, mut options: Options) -> Result<O::Output> {
+    fn run<O: Runnable>(&self, request: O, mut options: Options) -> Result<O::Output> {
         let meter = Arc::new(Meter::default());
         let reporter = meter.clone();
         options.progress = Some(Arc::new(move |progress| reporter.show(&progress)));
@@ -140,7 +145,7 @@ impl Session {
     }
 
     /// Runs a write whose outcome says it all.
-    pub fn change(&self, request: impl Operation<Output = Outcome>) -> Done {
+    pub fn change(&self, request: impl Runnable<Output = Outcome>) -> Done {
         let outcome = self.write(request)?;
         self.changed(&outcome, &outcome, |_| {})
     }
@@ -164,7 +169,7 @@ impl Session {
         } else {
             Page::stdout().with(text).print()?;
             Page::stderr().with(|page| page.troubles(outcome)).print()?;
-            crate::commands::offer_missing(self, &outcome.warnings);
+            self.warnings.borrow_mut().extend(outcome.warnings.iter().cloned());
         }
         if outcome.changed && !outcome.dry_run {
             // Nobody asked for this, so its troubles are left for `clean` and `doctor` to tell.
@@ -172,8 +177,4 @@ impl Session {
         }
         Ok(if outcome.failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
-}
-
-pub fn at_terminal() -> bool {
-    io::stdin().is_terminal() && io::stdout().is_terminal() && io::stderr().is_terminal()
 }

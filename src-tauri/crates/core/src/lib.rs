@@ -10,9 +10,6 @@
 //! # Ok::<(), skillyard_core::Error>(())
 //! ```
 
-#[macro_use]
-mod error;
-
 /// A regular expression that is compiled once.
 macro_rules! pattern {
     ($pattern:expr) => {{
@@ -22,73 +19,50 @@ macro_rules! pattern {
     }};
 }
 
+// The layers. Each uses only those before it.
+#[macro_use]
 pub mod api;
-pub mod run;
+mod config;
+
+mod storage;
 
 mod agents;
-mod builtin;
-mod bundles;
-mod catalog;
-mod config;
-mod connections;
-mod diff;
-mod drafts;
-mod files;
-mod folders;
-mod follow;
-mod health;
-mod index;
-mod jsonc;
-mod lock;
-mod login_path;
-mod lookout;
-mod manifest;
-mod matching;
-mod memory;
-mod merge;
-mod ops;
-mod permissions;
-mod pins;
-mod present;
-mod privacy;
-mod provenance;
-mod recovery;
-mod remotes;
-mod repo;
-mod restore;
-mod rights;
-mod rows;
-mod scan;
-mod servers;
-mod service;
-mod sight;
-mod state;
-mod tools;
-mod unmanaged;
-mod upgrade;
-mod upkeep;
-mod upstream;
-mod user_git;
-mod valid;
-mod watch;
-mod whole;
-mod write;
-mod yard;
 
-#[cfg(fuzzing)]
-pub mod fuzzing {
-    pub use crate::lock::{LOCK, read as read_lock};
-    pub use crate::manifest::{Declared, MANIFEST, read, read_json, write};
-}
+mod library;
+
+mod deploy;
+
+mod write;
+
+mod features;
+
+mod app;
 
 #[cfg(test)]
 mod tests;
 
+pub use crate::app::Service;
+pub use crate::app::Yard;
+pub use crate::features::mcp::Relay;
+pub use crate::library::Library;
+pub use crate::storage::manifest::{MANIFEST_SCHEMA, nearest_project};
+pub use api::{Error, Options, Result};
+pub use app::Runnable;
 pub use config::Config;
-pub use error::{Error, Result};
-pub use manifest::{MANIFEST_SCHEMA, nearest_project};
-pub use servers::Relay;
-pub use service::Service;
-#[doc(hidden)]
-pub use yard::Call;
-pub use yard::{Options, Yard};
+
+/// Starting an agent. None of this is an operation, since the servers offer those to others: a
+/// [`Launch`](run::Launch) holds secrets, and an [`Assignment`](run::Assignment) reads the user's files.
+pub mod run {
+    pub use crate::deploy::runs::records::Reply;
+    pub use crate::features::runs::{
+        AssetContent, Assignment, Ending, LONGEST_WAIT, Launch, RUN_VARIABLE, Request,
+    };
+    pub use crate::features::runs::{plan_run, start_run};
+}
+
+#[cfg(fuzzing)]
+pub mod fuzzing {
+    pub use crate::storage::lockfile::LOCK;
+    pub use crate::storage::lockfile::read as read_lock;
+    pub use crate::storage::manifest::{Declared, MANIFEST, read, read_json, write};
+}

@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::GBK;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 use tar::EntryType;
 use zip::result::ZipError;
@@ -108,14 +109,12 @@ fn unzip(file: BufReader<File>, output: &mut Output, source: &str, job: &Job) ->
     let mut zip = ZipArchive::new(file).map_err(unreadable)?;
     job.check_room(source, zip.decompressed_size().unwrap_or(0).try_into().unwrap_or(u64::MAX))?;
     // Decided for the whole archive, because a short GBK name can be valid UTF-8 by chance.
-    let is_legacy = zip.file_names_raw().any(|name| str::from_utf8(name).is_err());
+    let encoding = encoding_of(&zip.file_names_raw().collect::<Vec<_>>().join(&b'\n'));
     for position in 0..zip.len() {
         let mut entry = zip.by_index(position).map_err(unreadable)?;
-        let raw = entry.name_raw();
-        let gbk = (is_legacy && entry.flags().as_u16() & UTF8_FLAG == 0).then(|| decode_gbk(raw)).flatten();
-        let name = match gbk.or_else(|| String::from_utf8(raw.to_vec()).ok()) {
-            Some(name) => name,
-            None => entry.name().map_err(unreadable)?.into_owned(),
+        let name = match encoding.filter(|_| entry.flags().as_u16() & UTF8_FLAG == 0) {
+            Some(encoding) => encoding.decode_without_bom_handling(entry.name_raw()).0,
+            None => entry.name().map_err(unreadable)?,
         };
         // Windows PowerShell writes backslashes.
         let name = name.replace('\\', "/");
@@ -231,10 +230,16 @@ fn is_executable(mode: u32) -> bool {
     mode & 0o100 != 0
 }
 
-fn decode_gbk(raw: &[u8]) -> Option<String> {
-    GBK.decode_without_bom_handling_and_without_replacement(raw).map(Into::into)
+/// Archives do not say how their names are encoded. None for a Western code page, which zip has a standard for.
+fn encoding_of(names: &[u8]) -> Option<&'static Encoding> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(names, true);
+    // Of the names that are not UTF-8, most come from Chinese Windows.
+    let encoding = detector.guess(Some(b"cn"), Utf8Detection::Allow);
+    let (_, is_malformed) = encoding.decode_without_bom_handling(names);
+    (!is_malformed && !encoding.is_single_byte()).then_some(encoding)
 }
 
 fn decode_name(raw: &[u8]) -> String {
-    String::from_utf8(raw.to_vec()).unwrap_or_else(|_| GBK.decode_without_bom_handling(raw).0.into_owned())
+    encoding_of(raw).unwrap_or(UTF_8).decode_without_bom_handling(raw).0.into_owned()
 }

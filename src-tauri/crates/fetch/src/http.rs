@@ -199,7 +199,7 @@ pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
 }
 
-/// Parses a JSON document, with or without the byte order mark that Windows editors add.
+/// Parses a JSON document as people save it.
 pub fn json(bytes: &[u8]) -> serde_json::Result<serde_json::Value> {
-    serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes))
+    serde_json::from_str(&skillyard_skill::decode(bytes).text)
 }

@@ -74,8 +74,8 @@ pub fn fetch_recorded(url: &Url, job: &Job) -> Result<Fetched> {
 }
 
 fn is_meant_as_index(body: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(body);
-    text.trim_start_matches('\u{feff}').trim_start().starts_with('{') && text.contains("\"skills\"")
+    let text = skillyard_skill::decode(body).text;
+    text.trim_start().starts_with('{') && text.contains("\"skills\"")
 }
 
 pub fn fetch(url: &Url, job: &Job) -> Result<Fetched> {

@@ -54,7 +54,7 @@ pub fn download(url: &Url, job: &Job) -> Result<Fetched> {
             ..Fetched::new(location, unpacked.root, name, Some(temp))
         });
     }
-    let text = String::from_utf8_lossy(&head).trim_start_matches('\u{feff}').trim_start().to_lowercase();
+    let text = skillyard_skill::decode(&head).text.trim_start().to_lowercase();
     let is_page = text.starts_with("<!doctype html") || text.starts_with("<html");
     let (kept_as, root) = if name == "marketplace.json" && text.starts_with('{') {
         (folder.join(".claude-plugin/marketplace.json"), folder)

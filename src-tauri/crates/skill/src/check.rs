@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::Path};
 
 use crate::{
     Field, Problem, SKILL_FILE, Skill,
-    document::{BOM, LineCounter, decode, lines},
+    document::{BOM, LineCounter, lines, skill_text},
     header::{Header, conflict_markers, opens_conflict, write::Level},
     link_name,
     markdown::Markdown,
@@ -27,7 +27,7 @@ pub fn check(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
     };
     let mut problems = reading.repairs;
     problems.extend(reading.problems);
-    if let Ok((text, _)) = decode(bytes)
+    if let Ok((text, _)) = skill_text(bytes)
         && let Ok(Some(header)) = Header::parse(text.trim_start_matches(BOM))
     {
         problems.extend(name_problem(&header, name));

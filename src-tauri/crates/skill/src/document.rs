@@ -2,14 +2,14 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::Encoding;
 
 use crate::{MAX_SKILL_FILE_BYTES, Problem};
 
 pub(crate) const BOM: char = '\u{feff}';
 const MAX_HEADER_BYTES: usize = 64 * 1024;
 
-pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding), Problem> {
+pub(crate) fn skill_text(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding), Problem> {
     if bytes.len() as u64 > MAX_SKILL_FILE_BYTES {
         return Err(Problem::error(
             "file_too_large",
@@ -17,8 +17,9 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding), 
             "Move long material into files beside it, and link to them.",
         ));
     }
-    let (text, encoding, malformed) = UTF_8.decode(bytes);
-    let fault = if malformed { text.find(char::REPLACEMENT_CHARACTER) } else { text.find('\0') };
+    let decoded = crate::decode(bytes);
+    let fault = decoded.first_fault();
+    let crate::Decoded { text, encoding, .. } = decoded;
     match fault {
         None => Ok((text, encoding)),
         Some(offset) => Err(Problem::error(

@@ -30,6 +30,7 @@
 
 #[macro_use]
 mod wording;
+mod text;
 
 mod category;
 mod check;
@@ -72,6 +73,7 @@ pub use problem::{Problem, Severity};
 pub use read::{Reading, Skill, metadata, read};
 pub use review::{Finding, Review, Reviewer, has_script_extension, review};
 pub use template::template;
+pub use text::{Decoded, decode};
 pub use wording::Wording;
 
 /// The file that makes a folder a skill.

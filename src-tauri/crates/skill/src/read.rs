@@ -4,7 +4,7 @@ use encoding_rs::UTF_8;
 
 use crate::{
     Field, FieldValue, Problem,
-    document::{BOM, decode, line_at},
+    document::{BOM, line_at, skill_text},
     fix,
     header::{
         Header,
@@ -76,7 +76,7 @@ pub fn metadata(text: &str, key: &str) -> Option<String> {
 /// # Errors
 /// If the file is empty, not text or past a limit, or its header is unclosed or its meaning in doubt.
 pub fn read(bytes: &[u8], fallback_name: &str) -> Result<Reading, Problem> {
-    let (decoded, encoding) = decode(bytes)?;
+    let (decoded, encoding) = skill_text(bytes)?;
     let text = decoded.trim_start_matches(BOM);
     if text.trim().is_empty() {
         let hint = "Give it a header with a name and a description, then the instructions.";

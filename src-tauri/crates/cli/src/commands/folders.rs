@@ -1,6 +1,7 @@
 use crate::arguments::{InProject, examples};
 use crate::print;
-use crate::session::{Done, Session, at_terminal};
+use crate::session::{Done, Session};
+use crate::terminal::at_terminal;
 use clap::Args;
 use serde_json::json;
 use skillyard_core::api::{self, Problem};

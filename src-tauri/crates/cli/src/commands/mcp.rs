@@ -1,6 +1,7 @@
 use crate::arguments::examples;
 use crate::print::{self, Page, accent, dim, good, plain, short, strong, warn};
-use crate::session::{Done, Session, at_terminal};
+use crate::session::{Done, Session};
+use crate::terminal::at_terminal;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use skillyard_core::api::{self, Actor, EntryState, Permission};

@@ -41,8 +41,6 @@ mod update;
 mod versions;
 mod why;
 
-pub use connect::offer_missing;
-
 use crate::arguments::Flags;
 use crate::session::{Done, Session};
 
@@ -75,14 +73,22 @@ macro_rules! commands {
                 })
             }
 
-            pub fn run(self, flags: Flags) -> Done {
+            /// `whole` builds the whole command line, for the commands that describe it.
+            pub fn run(self, flags: Flags, whole: fn() -> clap::Command) -> Done {
                 match self {
-                    $(Self::$name(command) => command.run(&Session::open(flags)?),)*
-                    $(Self::$plain(command) => command.run(flags),)*
+                    $(Self::$name(command) => in_session(flags, |session| command.run(session)),)*
+                    $(Self::$plain(command) => command.run(flags, whole()),)*
                 }
             }
         }
     };
+}
+
+fn in_session(flags: Flags, run: impl FnOnce(&Session) -> Done) -> Done {
+    let session = Session::open(flags)?;
+    let done = run(&session);
+    connect::offer_missing(&session, &session.warnings.take());
+    done
 }
 
 commands! {

@@ -4,7 +4,9 @@ use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
 use skillyard_core::api::{self, Problem};
+use std::fs::File;
 use std::io;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -103,10 +105,16 @@ impl Prompt {
 }
 
 fn read(file: &Path) -> Result<String> {
-    let text = if file == "-" { io::read_to_string(io::stdin()) } else { std::fs::read_to_string(file) };
-    let text = text.map_err(|cause| {
+    let unreadable = |cause: &dyn std::fmt::Display| {
         let message = format!("The base prompt {} cannot be read: {cause}", file.display());
         Problem::error("unreadable", message, "Give --base a text file that is saved as UTF-8.")
-    })?;
-    Ok(text.trim_start_matches('\u{feff}').into())
+    };
+    let mut bytes = Vec::new();
+    let read = if file == "-" {
+        io::stdin().read_to_end(&mut bytes)
+    } else {
+        File::open(file).and_then(|mut file| file.read_to_end(&mut bytes))
+    };
+    read.map_err(|cause| unreadable(&cause))?;
+    Ok(skillyard_skill::decode(&bytes).valid().ok_or_else(|| unreadable(&"it is not text"))?)
 }

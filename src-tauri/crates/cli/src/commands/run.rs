@@ -54,10 +54,10 @@ impl Run {
             arguments: self.command,
         };
         if session.flags.dry_run {
-            let plan = session.yard.plan_run(&request)?;
+            let plan = skillyard_core::run::plan_run(session.yard.as_ref(), &request)?;
             return session.answer(&plan, |page| page.run_plan(&plan));
         }
-        let mut launch = session.yard.start_run(&request)?;
+        let mut launch = skillyard_core::run::start_run(session.yard.as_ref(), &request)?;
         let (id, plan, is_plain) = (launch.id, launch.plan.clone(), !session.flags.json);
         // Standard output is the agent's. And once the terminal is gone, the run must still be put away.
         let say = |words: &dyn Fn(&mut Page)| _ = is_plain && Page::stderr().with(words).print().is_ok();

@@ -305,8 +305,12 @@ impl Server {
             Action::Approve { server } => approve(session, server),
             Action::Ping { server } => ping(session, server),
             Action::Relay { server, project } => {
-                let relay =
-                    Relay::new(session.serving(Actor::CommandLine)?, server.skill, server.version, project);
+                let relay = Relay::new(
+                    skillyard_core::Yard::open(session.serving(Actor::CommandLine)?)?,
+                    server.skill,
+                    server.version,
+                    project,
+                );
                 let Err(error) = relay.and_then(skillyard_server::serve_relay) else {
                     return Ok(ExitCode::SUCCESS);
                 };

@@ -16,9 +16,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, flags: Flags) -> Done {
+    pub fn run(self, flags: Flags, mut root: Command) -> Done {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut arguments::command(), "skillyard", &mut script);
+        clap_complete::generate(self.shell, &mut root, "skillyard", &mut script);
         answer(&script, flags)
     }
 }
@@ -28,8 +28,8 @@ impl Completions {
 pub struct Man {}
 
 impl Man {
-    pub fn run(self, flags: Flags) -> Done {
-        let (root, mut page) = (arguments::command(), Vec::new());
+    pub fn run(self, flags: Flags, root: Command) -> Done {
+        let mut page = Vec::new();
         let man = clap_mangen::Man::new(root.clone());
         man.render_title(&mut page)?;
         man.render_name_section(&mut page)?;

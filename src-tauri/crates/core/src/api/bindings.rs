@@ -1,5 +1,7 @@
 //! Writes the API as TypeScript, so that the window cannot drift from it.
 
+use super::Operation;
+use serde_json::json;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use ts_rs::{Config, TS, TypeVisitor};
@@ -8,12 +10,13 @@ pub(crate) struct Bindings {
     config: Config,
     declarations: BTreeMap<String, String>,
     operations: String,
+    effects: String,
 }
 
 impl Bindings {
     pub fn new() -> Self {
         let config = Config::new().with_large_int("number");
-        Self { config, declarations: BTreeMap::new(), operations: String::new() }
+        Self { config, declarations: BTreeMap::new(), operations: String::new(), effects: String::new() }
     }
 
     /// The TypeScript name of `T`, which is declared along with all that it uses.
@@ -33,10 +36,18 @@ impl Bindings {
         let _ = writeln!(self.operations, "  {name}: {{ request: {request}; response: {response} }};");
     }
 
+    pub fn effects<O: Operation>(&mut self) {
+        let effects = json!({ "reads": O::READS, "changes": O::CHANGES, "slow": O::IS_SLOW });
+        let _ = writeln!(self.effects, "  {}: {effects},", O::NAME);
+    }
+
     pub fn finish(self) -> String {
         let types: String = self.declarations.into_values().collect();
         let header = "// Generated from the core's API by `make bindings`. Do not edit.";
-        format!("{header}\n\nexport type Operations = {{\n{}}};\n{types}", self.operations)
+        let operations = format!("export type Operations = {{\n{}}};", self.operations);
+        let effects_type = "Record<keyof Operations, { reads: Topic[]; changes: Topic[]; slow: boolean }>";
+        let effects = format!("export const EFFECTS: {effects_type} = {{\n{}}};", self.effects);
+        format!("{header}\n\n{operations}\n\n{effects}\n{types}")
     }
 }
 

@@ -1,24 +1,23 @@
 //! The one typed API that the window, the command line and the servers share.
 
-use crate::{Call, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// A request. Build one with `..Default::default()` where it has optional fields, as more may be added.
 pub trait Operation: Clone + Serialize + DeserializeOwned + Send + 'static {
     const NAME: &'static str;
+    const READS: &'static [Topic];
+    const CHANGES: &'static [Topic];
+    const IS_SLOW: bool;
     type Output: Serialize + DeserializeOwned + Send + 'static;
-
-    #[doc(hidden)]
-    fn run(self, call: &Call) -> Result<Self::Output>;
 }
 
-/// From one list of operations, makes their request types, a dispatcher by name, and TypeScript bindings.
+/// From one list of operations, makes their request types and TypeScript bindings.
 macro_rules! operations {
     ($(
         $(#[doc = $doc:literal])*
         $request:ident $name:literal { $($field:ident: $type:ty),*; $($option:ident: $option_type:ty),* }
-            -> $output:ty = $module:ident::$function:ident $(in $guard:ident)?;
+            -> $output:ty $(, reads($($read:ident),*) $($slowly:ident)?)? $(, changes($($changed:ident),*))?;
     )*) => {
         $(
             $(#[doc = $doc])*
@@ -31,30 +30,12 @@ macro_rules! operations {
 
             impl super::Operation for $request {
                 const NAME: &'static str = $name;
+                const READS: &'static [Topic] = &[$($(Topic::$read),*)?];
+                const CHANGES: &'static [Topic] = &[$($(Topic::$changed),*)?];
+                const IS_SLOW: bool = !stringify!($($($slowly)?)?).is_empty();
                 type Output = $output;
-
-                fn run(self, call: &crate::Call) -> crate::Result<$output> {
-                    let run = |request: Self| crate::ops::$module::$function(call, request);
-                    $(let run = |request: Self| call.$guard(|| run(request.clone()));)?
-                    call.fit_for_caller(call.repo.for_one_call(|| run(self))?)
-                }
             }
         )*
-
-        pub(crate) fn dispatch(
-            yard: &crate::Yard,
-            name: &str,
-            request: serde_json::Value,
-            options: &crate::Options,
-        ) -> crate::Result<String> {
-            match name {
-                $($name => {
-                    let request: $request = serde_json::from_value(request)?;
-                    Ok(serde_json::to_string(&yard.run_with(request, options)?)?)
-                })*
-                _ => Err(problem!("unknown_operation", "There is no operation {name}.", "", name = name).into()),
-            }
-        }
 
         /// The API as a TypeScript module.
         pub fn typescript() -> String {
@@ -66,7 +47,9 @@ macro_rules! operations {
                 ];
                 let response = bindings.name::<$output>();
                 bindings.operation($name, &[$($doc),*], &fields, &response);
+                bindings.effects::<$request>();
             )*
+            bindings.name::<Topic>();
             bindings.name::<Change>();
             bindings.name::<Progress>();
             bindings.finish()
@@ -74,9 +57,19 @@ macro_rules! operations {
     };
 }
 
+#[macro_use]
+mod error;
+
 mod bindings;
 mod operations;
+mod options;
+mod secret;
 mod views;
 
+pub(crate) use error::{DAMAGED, repairable, unless_damaged};
+pub use error::{Error, Result};
 pub use operations::*;
+pub use options::Options;
+pub use secret::Secret;
+pub(crate) use secret::scrubbed;
 pub use views::*;

@@ -1,5 +1,6 @@
 use super::*;
-use crate::{api, provenance};
+use crate::api;
+use crate::features::sources::provenance;
 use serde_json::json;
 
 fn adopt_all(world: &World) -> api::Adopted {
@@ -128,7 +129,7 @@ fn credentials_state_and_ignored_files_stay_out_of_the_version_and_of_git() {
         (shown.files, &*shown.skill.version),
         (names(&[".env.example", ".gitignore", "SKILL.md"]), "1")
     );
-    assert!(!world.yard.repo.has(&crate::repo::hash(b"Private.").unwrap()));
+    assert!(!world.yard.library.repo.has(&crate::storage::repo::hash(b"Private.").unwrap()));
     world.undo();
     assert_eq!(world.files(".claude/skills/rota").len(), 9);
 }
@@ -221,9 +222,10 @@ fn the_hash_is_that_of_the_skills_cli() {
         ("scripts/run.sh", "b\n"),
         ("SKILL.md", text),
     ];
-    let files =
-        files.map(|(path, text)| (path.to_owned(), world.yard.repo.write(text.as_bytes(), false).unwrap()));
-    let hash = provenance::content_hash(&world.yard.repo, &files.into()).unwrap();
+    let files = files.map(|(path, text)| {
+        (path.to_owned(), world.yard.library.repo.write(text.as_bytes(), false).unwrap())
+    });
+    let hash = provenance::content_hash(&world.yard.library.repo, &files.into()).unwrap();
     assert_eq!(hash, "2ced72543d5a5395c51b5a06b499e506c74efe6d8b905a0a1cdf3fb878ca9817");
 }
 
@@ -256,8 +258,9 @@ fn with_an_edited_copy() -> World {
     let body = "One.\n\nTwo.\n\nThree.";
     world.skill("source", "rota", body);
     world.skill(".claude/skills", "rota", &body.replace("One.", "Mine."));
-    let blob = world.yard.repo.write(skill_text("rota", body).as_bytes(), false).unwrap();
-    let hash = provenance::content_hash(&world.yard.repo, &[("SKILL.md".into(), blob)].into()).unwrap();
+    let blob = world.yard.library.repo.write(skill_text("rota", body).as_bytes(), false).unwrap();
+    let hash =
+        provenance::content_hash(&world.yard.library.repo, &[("SKILL.md".into(), blob)].into()).unwrap();
     let entry = json!({ "source": world.at("source"), "sourceType": "local", "skillFolderHash": hash });
     world.write(".agents/.skill-lock.json", json!({ "skills": { "rota": entry } }).to_string());
     adopt_all(&world);

@@ -9,7 +9,7 @@ fn the_table_has_every_agent_once_and_each_gets_a_skill() {
     assert_eq!((agents.len(), ids.len()), (79, 79));
     world.declare("app", "rota");
     world.run(api::ChooseAgents { agents: ids.into_iter().collect() });
-    let roster = crate::agents::Roster::load(&world.yard.config, &world.yard.state).unwrap();
+    let roster = crate::agents::Roster::load(&world.yard.library.config, &world.yard.library.state).unwrap();
     for (agent, project) in roster.agents.iter().flat_map(|it| [(it, None), (it, Some(world.at("app")))]) {
         let read: Vec<_> =
             agent.own_folders(project.as_deref()).chain(agent.borrowed_folders(project.as_deref())).collect();

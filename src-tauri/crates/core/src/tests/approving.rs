@@ -26,7 +26,7 @@ impl World {
     fn acting_as(&self, actor: Actor) -> crate::Yard {
         let permissions = vec![api::Permission::Install, api::Permission::Edit, api::Permission::Publish];
         self.run(api::SetPermissions { permissions, on: true });
-        crate::Yard::open(crate::Config { actor, ..self.yard.config.clone() }).unwrap()
+        crate::Yard::open(crate::Config { actor, ..self.yard.library.config.clone() }).unwrap()
     }
 
     pub fn waiting(&self) -> Vec<String> {
@@ -37,7 +37,7 @@ impl World {
         ["", "app"].map(|scope| self.seen(scope, "rota").unwrap_or_default())
     }
 
-    pub fn consenting<O: api::Operation>(&self, consent: Consent, request: O) -> crate::Result<O::Output> {
+    pub fn consenting<O: crate::Runnable>(&self, consent: Consent, request: O) -> crate::Result<O::Output> {
         self.yard.run_with(request, &Options { consent, ..Options::default() })
     }
 }

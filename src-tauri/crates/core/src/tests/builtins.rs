@@ -1,6 +1,6 @@
 use super::*;
 use crate::api;
-use crate::builtin::{self, Builtin};
+use crate::config::builtins::Builtin;
 
 fn guide(version: &str, body: &str) -> Vec<Builtin> {
     let text =
@@ -54,7 +54,7 @@ fn a_removed_one_stays_removed() {
 
 #[test]
 fn the_real_ones_are_sound_and_only_core_ones_are_linked_unasked() {
-    let world = World::with(|config| config.builtins = builtin::embedded());
+    let world = World::with(|config| config.builtins = crate::config::builtins::embedded());
     assert_eq!(world.files(""), Default::default());
     world.run(api::ChooseAgents::default());
     let skills = world.list();

@@ -47,7 +47,9 @@ fn a_change_that_keeps_size_and_time_is_found_and_a_byte_order_mark_is_none() {
     let world = World::with_rota();
     world.write(TEXT, format!("\u{feff}{}", world.read(TEXT)));
     // Files count as settled only after this long, and only then is their state kept.
-    std::thread::sleep(crate::folders::look::COARSEST_FILE_TIME + std::time::Duration::from_millis(100));
+    std::thread::sleep(
+        crate::storage::files::times::COARSEST_FILE_TIME + std::time::Duration::from_millis(100),
+    );
     assert_eq!(world.changed_files(), names(&[]));
     let time = world.at(TEXT).metadata().unwrap().modified().unwrap();
     world.replace(TEXT, "Weekly.", "Yearly.");
@@ -65,7 +67,9 @@ fn reverting_keeps_a_snapshot_and_can_be_undone() {
     assert_eq!(world.changed_files(), ["SKILL.md"]);
     world.run(revert());
     assert_eq!((world.seen("", "rota").unwrap(), world.list()[0].changed), (BODY.into(), false));
-    assert!(world.git("yard/library.git", &["log", "-p", crate::repo::SNAPSHOTS]).contains("+Learnt."));
+    assert!(
+        world.git("yard/library.git", &["log", "-p", crate::storage::repo::SNAPSHOTS]).contains("+Learnt.")
+    );
     world.undo();
     world.write(".claude/skills/rota/memory.md", "Learnt since.\n");
     assert_eq!(world.refused(api::Undo::default()).code, "changed_since");
@@ -134,7 +138,7 @@ fn a_file_marked_local_stays_and_stops_showing() {
     world.publish("rota");
     world.run(revert());
     assert_eq!(world.read(".claude/skills/rota/memory.md"), "Learnt.\n");
-    assert!(!world.yard.repo.has(&crate::repo::hash(b"Learnt.\n").unwrap()));
+    assert!(!world.yard.library.repo.has(&crate::storage::repo::hash(b"Learnt.\n").unwrap()));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use super::*;
-use crate::files::{Listing, children};
-use crate::repo::{FOLDER, Repo, SNAPSHOTS};
-use crate::write::Lock;
+use crate::storage::files::{Listing, children};
+use crate::storage::repo::{FOLDER, Repo, SNAPSHOTS};
+use crate::storage::write_lock::WriteLock;
 use crate::{Options, Yard, api};
 use std::fs::File;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -34,7 +34,7 @@ fn packing_keeps_every_object_and_a_dry_run_foresees_it() {
     let (options, objects) = (Options { dry_run: true, ..Options::default() }, world.objects());
     let foreseen = world.yard.run_with(api::Collect::default(), &options).unwrap();
     assert_eq!(foreseen.packed, world.collect().packed);
-    assert_eq!((world.objects(), world.yard.repo.pieces().len()), (objects, 1));
+    assert_eq!((world.objects(), world.yard.library.repo.pieces().len()), (objects, 1));
     assert!(!world.collect().outcome.changed);
     world.undo();
     assert_eq!(world.seen("", "rota").unwrap(), "Version 4.");
@@ -83,7 +83,7 @@ fn unasked_it_runs_daily_and_takes_only_old_leftovers() {
 #[test]
 fn a_clock_that_jumps_ahead_takes_no_files_from_a_call_that_is_under_way() {
     let (world, upstream) = (World::new(), Upstream::new());
-    let config = world.yard.config.clone();
+    let config = world.yard.library.config.clone();
     let jump_and_collect = move |progress: api::Progress| {
         if progress.phase == api::Phase::Reading {
             for entry in walkdir::WalkDir::new(config.scratch()).into_iter().flatten() {
@@ -104,11 +104,11 @@ fn packing_keeps_what_a_scan_saw_and_leaves_a_damaged_object_alone() {
     world.skill("other", "scanned", "Only looked at.");
     let scan = world.run(api::ScanSource { source: "./other".into() });
     world.publish_body("rota", "Daily.");
-    let damaged = crate::repo::hash(b"damaged").unwrap();
+    let damaged = crate::storage::repo::hash(b"damaged").unwrap();
     let damaged = format!("yard/library.git/objects/{}/{}", &damaged[..2], &damaged[2..]);
     world.write(&damaged, "");
     assert!(world.collect().packed > 0);
-    assert_eq!(world.yard.repo.pieces().len(), 2);
+    assert_eq!(world.yard.library.repo.pieces().len(), 2);
     world.delete(damaged);
     world.run(api::Add { source: scan.id, scanned: true, install: true, ..Default::default() });
     assert_eq!(world.seen("", "scanned").unwrap(), "Only looked at.");
@@ -118,7 +118,7 @@ fn packing_keeps_what_a_scan_saw_and_leaves_a_damaged_object_alone() {
 #[test]
 fn others_read_and_import_while_it_packs() {
     let world = World::with_rota();
-    let (config, is_done) = (world.yard.config.clone(), AtomicBool::new(false));
+    let (config, is_done) = (world.yard.library.config.clone(), AtomicBool::new(false));
     std::thread::scope(|threads| {
         threads.spawn(|| {
             let yard = Yard::open(config).unwrap();
@@ -163,13 +163,13 @@ fn a_pack_stores_what_git_would() {
         repo.write_tree(&files.collect::<crate::Result<Listing>>()?)
     };
     let world = World::new();
-    let Yard { repo, config, .. } = &world.yard;
+    let crate::Library { repo, config, .. } = &world.yard.library;
     let trees = repo.in_parallel(&skills, write).unwrap();
     // Each commit is a pack, and small ones join the next.
     for (at, (files, tree)) in skills.iter().zip(&trees).enumerate() {
         let graft = (format!("{}/{at}", at % 3), tree.clone(), FOLDER);
-        repo.commit(&Lock::take(config).unwrap(), config, SNAPSHOTS, "Test", &[graft]).unwrap();
-        assert_eq!(crate::repo::hash_tree(&repo.listing(tree).unwrap()).unwrap(), *tree);
+        repo.commit(&WriteLock::take(config).unwrap(), config, SNAPSHOTS, "Test", &[graft]).unwrap();
+        assert_eq!(crate::storage::repo::hash_tree(&repo.listing(tree).unwrap()).unwrap(), *tree);
         let (path, bytes, _) = files.last().unwrap();
         world.write("file", bytes);
         let stored =

@@ -2,8 +2,9 @@
 
 use super::*;
 use crate::api::{self, Actor, Secret};
-use crate::connections::{self, Vault};
-use crate::folders::Scopes;
+use crate::deploy::connections::Vault;
+use crate::deploy::folders::Scopes;
+use crate::features::connections;
 use crate::{Config, Options};
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -16,7 +17,7 @@ fn world_with(variables: &[(&str, &str)]) -> World {
     })
 }
 
-fn approving<O: api::Operation>(world: &World, request: O) -> O::Output {
+fn approving<O: crate::Runnable>(world: &World, request: O) -> O::Output {
     world.yard.run_with(request, &Options { consent: api::Consent::All, ..Options::default() }).unwrap()
 }
 
@@ -30,13 +31,16 @@ fn publish_needing(world: &World, connects: &str) -> api::Published {
 fn a_child_gets_every_variable_of_the_connections_asked_for_and_no_other() {
     let world =
         world_with(&[("GH_TOKEN", &format!("{SECRET}\n")), ("WIKI_TOKEN", "other"), ("SLACK_TOKEN", " ")]);
-    let handover = connections::handover(&world.yard, ["GitHub", "github", "slack"]).unwrap();
+    let handover = connections::handover(&world.yard.library, ["GitHub", "github", "slack"]).unwrap();
     let variables: Vec<_> = handover.variables.iter().map(|(name, it)| (&**name, it.expose())).collect();
     assert_eq!(variables, [("GH_TOKEN", SECRET), ("GITHUB_TOKEN", SECRET)]);
     assert_eq!(codes(&handover.problems), ["connection_missing"]);
-    assert_eq!(handover.problems, connections::missing(&world.yard, ["github", "Slack"]).unwrap());
+    assert_eq!(
+        handover.problems,
+        crate::deploy::connections::missing(&world.yard.library, ["github", "Slack"]).unwrap()
+    );
     assert!(!format!("{handover:?}").contains(SECRET));
-    assert_eq!(connections::token(&world.yard, "Wiki").unwrap().expose(), "other");
+    assert_eq!(connections::token(&world.yard.library, "Wiki").unwrap().expose(), "other");
 }
 
 #[test]
@@ -48,7 +52,7 @@ fn every_name_has_a_variable_that_a_shell_can_set() {
         ("飞书", "U98DEU4E66_TOKEN"),
         ("skillyard", "_SKILLYARD_TOKEN"),
     ] {
-        assert_eq!(connections::variable(&world.yard, name).unwrap(), variable);
+        assert_eq!(crate::deploy::connections::variable(&world.yard.library, name).unwrap(), variable);
     }
 }
 
@@ -60,13 +64,17 @@ fn a_project_needs_what_its_own_version_names() {
     approving(&world, api::DeclareSkills { project: "app".into(), skills: names(&["rota@1"]) });
     publish_needing(&world, "mail");
     world.run(api::DeclareConnections { project: "app".into(), connections: names(&["GitHub"]), on: true });
-    let needed = connections::of_project(&world.yard, &Scopes::load(&world.yard).unwrap(), &world.at("app"));
+    let needed = crate::deploy::connections::of_project(
+        &world.yard.library,
+        &Scopes::load(&world.yard.library).unwrap(),
+        &world.at("app"),
+    );
     assert_eq!(Vec::from_iter(needed.unwrap()), ["github", "wiki"]);
 
     let setup = api::ConnectionSetup { variable: Some("SHOP_KEY".into()), ..Default::default() };
     world.run(api::Connect { name: "shop".into(), from_environment: true, setup, token: None });
     assert_eq!(
-        Vec::from_iter(connections::variables(&world.yard).unwrap()),
+        Vec::from_iter(crate::deploy::connections::variables(&world.yard.library).unwrap()),
         ["GH_TOKEN", "GITHUB_TOKEN", "GOOGLE_TOKEN", "MAIL_TOKEN", "SHOP_KEY", "SLACK_TOKEN", "WIKI_TOKEN"]
     );
 }
@@ -98,12 +106,12 @@ fn a_request_never_gives_its_secret_back() {
 fn an_environment_other_than_the_process_s_has_no_keyring() {
     let own: BTreeMap<_, _> = std::env::vars().collect();
     let with_bus = world_with(&[("DBUS_SESSION_BUS_ADDRESS", "unix:path=/no/such/bus")]);
-    assert!(!Vault::is_named(&with_bus.yard.config));
-    assert!(!Vault::is_named(&World::new().yard.config));
+    assert!(!Vault::is_named(&with_bus.yard.library.config));
+    assert!(!Vault::is_named(&World::new().yard.library.config));
     if cfg!(target_os = "linux") {
         let mut env = own;
         env.retain(|name, _| name == "HOME");
-        assert!(!Vault::is_named(&Config { env, ..with_bus.yard.config.clone() }));
+        assert!(!Vault::is_named(&Config { env, ..with_bus.yard.library.config.clone() }));
     }
 }
 

@@ -3,15 +3,15 @@
 use super::syncing::Machines;
 use super::*;
 use crate::api;
-use crate::remotes::background;
-use crate::state::Version;
+use crate::app::sync_all;
+use crate::storage::state::Version;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
 const SKILLS: [&str; 3] = ["rota", "notes", "menu"];
 
 fn versions(world: &World) -> Vec<Version> {
-    let mut versions = world.yard.state.all::<Version>().unwrap();
+    let mut versions = world.yard.library.state.all::<Version>().unwrap();
     versions.retain(|version| version.entry.starts_with("custom:"));
     versions.sort_by_key(|version| (version.name.clone(), version.order));
     versions
@@ -34,7 +34,11 @@ fn travelled(world: &World) -> Value {
         ])
     };
     let forks = SKILLS.map(|name| {
-        world.yard.fork_offers(name).unwrap().into_iter().map(|it| it.message).collect::<BTreeSet<_>>()
+        crate::write::forks::fork_offers(&world.yard.library, name)
+            .unwrap()
+            .into_iter()
+            .map(|it| it.message)
+            .collect::<BTreeSet<_>>()
     });
     json!([skills.map(describe).collect::<Vec<_>>(), versions(world), forks])
 }
@@ -46,7 +50,7 @@ fn act(world: &World, random: &mut fastrand::Rng, mark: &str) {
         0..5 => {
             let _ = world.yard.run(api::DiscardDraft { name: name.into() });
             let text = skill_text(name, mark);
-            let create = world.yard.holder(name).unwrap().is_none();
+            let create = world.yard.library.active_skill(name).unwrap().is_none();
             world.run(api::WriteFile {
                 name: name.into(),
                 path: "SKILL.md".into(),
@@ -99,7 +103,7 @@ fn play(seed: u64) -> usize {
         published.extend(versions(world).into_iter().map(content));
         let pinned = world.seen("app", "rota").filter(|_| world.read("app/skillyard.json").contains("rota@"));
         if in_background {
-            background::sync_all(&world.yard).unwrap()
+            sync_all(&world.yard).unwrap()
         } else {
             drop(world.sync())
         }

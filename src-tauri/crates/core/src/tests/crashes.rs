@@ -4,10 +4,10 @@ use super::*;
 use crate::{Yard, api};
 
 fn without(world: &mut World, file: &str) {
-    let config = world.yard.config.clone();
+    let config = world.yard.library.config.clone();
     let elsewhere = World::new();
     // SQLite must let go of the files first.
-    world.yard = Yard::open(elsewhere.yard.config.clone()).unwrap();
+    world.yard = Yard::open(elsewhere.yard.library.config.clone()).unwrap();
     world.delete(format!("yard/{file}"));
     world.yard = Yard::open(config).unwrap();
 }
@@ -34,6 +34,6 @@ fn a_newer_format_is_refused_untouched() {
     let world = World::with_rota();
     let database = rusqlite::Connection::open(world.at("yard/state.db")).unwrap();
     database.pragma_update(None, "user_version", 99).unwrap();
-    assert_eq!(Yard::open(world.yard.config.clone()).err().unwrap().problem().code, "newer_format");
+    assert_eq!(Yard::open(world.yard.library.config.clone()).err().unwrap().problem().code, "newer_format");
     assert_eq!(database.pragma_query_value(None, "user_version", |row| row.get(0)), Ok(99));
 }

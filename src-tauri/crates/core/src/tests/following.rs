@@ -1,13 +1,13 @@
 use super::*;
+use crate::Config;
 use crate::api::{self, Actor};
-use crate::follow::follow;
-use crate::{Config, Service};
+use crate::app::{Service, follow};
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
 impl World {
     fn follow(&self) {
-        follow(&self.yard, &self.at("app")).unwrap();
+        follow(&self.yard.library, &self.at("app")).unwrap();
     }
 }
 
@@ -16,7 +16,7 @@ fn an_open_app_follows_a_hand_edit_and_a_checkout() {
     let upstream = Upstream::new();
     let world = upstream.author();
     let (sender, changes) = channel();
-    let config = Config { actor: Actor::Window, ..world.yard.config.clone() };
+    let config = Config { actor: Actor::Window, ..world.yard.library.config.clone() };
     let _service = Service::start(config, move |change| drop(sender.send(change)));
     let until_notes = |are_there: bool| {
         while world.seen("app", "notes").is_some() != are_there {
@@ -50,7 +50,7 @@ fn a_checkout_fetches_from_a_known_source_and_asks_before_a_new_one() {
     teammate.follow();
     assert_eq!(["rota", "extra"].map(|name| teammate.seen("app", name)), [Some("Daily.".into()), None]);
     assert_eq!(teammate.project().new_sources, [second.url()]);
-    assert!(!teammate.yard.repo.has(author.lock()["extra"]["tree"].as_str().unwrap()));
+    assert!(!teammate.yard.library.repo.has(author.lock()["extra"]["tree"].as_str().unwrap()));
     teammate.fix(&teammate.doctor()[0]);
     assert!(teammate.seen("app", "extra").is_some() && teammate.is_clean());
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::api;
-use crate::follow::follow;
+use crate::app::follow;
 use std::io::Write;
 
 /// Calls `test` for each format, with a user whose project `app` is such a repository and has their own `rota`.
@@ -11,7 +11,14 @@ fn in_each_format(test: impl Fn(World)) {
         // The system's git may be too old for reftable.
         let path = std::env::var("PATH").unwrap();
         let world = World::with(|config| drop(config.env.insert("PATH".into(), path)));
-        if crate::user_git::git(&world.yard.config, &world.home, &["init", format, "app"], &[]).is_err() {
+        if crate::storage::user_git::git(
+            &world.yard.library.config,
+            &world.home,
+            &["init", format, "app"],
+            &[],
+        )
+        .is_err()
+        {
             // Past the test runner, which shows nothing of a test that passes.
             let _ = std::io::stderr().write_all(format!("NOT TESTED: this git has no {format}\n").as_bytes());
             continue;
@@ -55,10 +62,10 @@ fn a_checkout_gets_no_lock_in_gits_way_and_a_hand_edit_gets_one() {
     in_each_format(|world| {
         world.delete("app/skillyard.lock");
         world.commit("app");
-        follow(&world.yard, &world.at("app")).unwrap();
+        follow(&world.yard.library, &world.at("app")).unwrap();
         assert!(world.is_clean());
         world.write("app/skillyard.json", world.read("app/skillyard.json") + "\n");
-        follow(&world.yard, &world.at("app")).unwrap();
+        follow(&world.yard.library, &world.at("app")).unwrap();
         assert!(world.lock()["rota"].is_object());
     });
 }

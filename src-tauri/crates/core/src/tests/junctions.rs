@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::api;
-use crate::files::{aim_of, copy_path, link_folder, plain, remove_link};
+use crate::config::paths::plain;
+use crate::storage::files::{aim_of, copy_path, link_folder, remove_link};
 
 const LINK: &str = ".agents/skills/rota";
 

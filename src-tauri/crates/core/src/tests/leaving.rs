@@ -71,8 +71,8 @@ fn without_the_state_folders_are_recognised_and_what_is_set_aside_comes_back() {
     world.write(".claude/skills/notes/state.txt", "Mine.");
     world.replace(".claude/skills/edited/SKILL.md", "As shipped.", "By hand.");
     world.enable("notes", false);
-    let (config, before, elsewhere) = (world.yard.config.clone(), world.files(""), World::new());
-    world.yard = Yard::open(elsewhere.yard.config.clone()).unwrap();
+    let (config, before, elsewhere) = (world.yard.library.config.clone(), world.files(""), World::new());
+    world.yard = Yard::open(elsewhere.yard.library.config.clone()).unwrap();
     world.delete("yard/state.db");
     world.yard = Yard::open(config).unwrap();
 
@@ -90,7 +90,7 @@ fn a_copied_home_goes_on_with_its_own_folders_and_leaves_the_originals() {
     world.replace(".claude/skills/rota/SKILL.md", "Weekly.", "Weekly.\n\nBy hand.");
     world.run(api::UndeclareSkills { project: "app".into(), skills: names(&["rota"]) });
     let (before, mut copy) = (world.files(""), World::new());
-    crate::files::copy_path(&world.home, &copy.at("moved")).unwrap();
+    crate::storage::files::copy_path(&world.home, &copy.at("moved")).unwrap();
     copy.home = copy.at("moved");
     copy.yard = Yard::open(config(&copy.home, &[])).unwrap();
 

@@ -1,6 +1,5 @@
 use super::*;
-use crate::Yard;
-use crate::api;
+use crate::{Yard, api};
 use std::collections::BTreeSet;
 
 fn install_rota() -> api::Install {

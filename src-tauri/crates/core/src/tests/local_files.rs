@@ -46,7 +46,7 @@ fn entries_of(folder: &Path) -> BTreeMap<PathBuf, String> {
 impl LocalFiles {
     /// `path` is where an agent finds the skill.
     pub fn write(&mut self, random: &mut Rng, path: &Path) {
-        let folder = crate::files::resolve(path);
+        let folder = crate::config::paths::resolve(path);
         let number = number_in(&folder).unwrap_or_else(|| {
             fs::write(folder.join("local-number"), self.0.len().to_string()).unwrap();
             let database = Connection::open(folder.join("local.db")).unwrap();

@@ -131,7 +131,7 @@ fn a_clone_takes_no_name_from_the_teammates_own_skills() {
             "SKILL.md".into(),
             &b"---\nname: rota\ndescription: Ours.\nversion: 1.0.0\n---\nBuilt in.\n"[..],
         )];
-        config.builtins = vec![crate::builtin::Builtin { name: "rota".into(), files }];
+        config.builtins = vec![crate::config::builtins::Builtin { name: "rota".into(), files }];
     });
     teammate.run(api::Install { skills: names(&["rota"]), ..Default::default() });
     teammate.clone_app(&author);

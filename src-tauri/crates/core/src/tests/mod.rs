@@ -17,6 +17,7 @@ mod git_formats;
 mod importing;
 #[cfg(windows)]
 mod junctions;
+mod layers;
 mod leaving;
 mod linking;
 mod local_files;

@@ -2,8 +2,8 @@
 
 use super::local_files::{LocalFiles, is_local};
 use super::*;
-use crate::folders::{Plan, Scopes};
-use crate::state::{Entry, Place};
+use crate::deploy::folders::{Plan, Scopes};
+use crate::storage::state::{Place, SkillRecord};
 use crate::{Options, api};
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -79,9 +79,9 @@ fn prepared() -> World {
 
 /// An operation plans the folders of the skills that it touches. A plan for every skill must find nothing more.
 fn assert_nothing_is_left(world: &World, what: &str) {
-    let mut names = world.yard.linkable_names().unwrap();
-    names.extend(world.yard.state.all::<Entry>().unwrap().into_iter().map(|entry| entry.name));
-    let plan = Plan::new(&world.yard, &Scopes::load(&world.yard).unwrap(), &names).unwrap();
+    let mut names = crate::deploy::folders::wanted::linkable_names(&world.yard.library).unwrap();
+    names.extend(world.yard.library.state.all::<SkillRecord>().unwrap().into_iter().map(|entry| entry.name));
+    let plan = Plan::new(&world.yard.library, &Scopes::load(&world.yard.library).unwrap(), &names).unwrap();
     assert_eq!(plan.tasks.iter().map(|it| (&it.action, &it.place)).collect::<Vec<_>>(), [], "{what}");
 }
 
@@ -90,7 +90,10 @@ fn skill_paths(world: &World) -> Vec<PathBuf> {
     let folders = ["", "app", "site"]
         .into_iter()
         .flat_map(|it| [".claude", ".agents"].map(|top| world.at(it).join(top)));
-    folders.flat_map(|top| crate::files::children(&top.join("skills"))).filter(|path| path.is_dir()).collect()
+    folders
+        .flat_map(|top| crate::storage::files::children(&top.join("skills")))
+        .filter(|path| path.is_dir())
+        .collect()
 }
 
 /// The files outside the Library as agents read them, whichever of their folders is the real one.
@@ -118,11 +121,13 @@ fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
         let mut let_a_skill_write = |random: &mut Rng, what: &str| {
             local.check(&world, what);
             // What is written into a draft that is tried is part of that draft.
-            let is_folder = |path: &PathBuf| !crate::files::resolve(path).starts_with(world.at("yard"));
+            let is_folder =
+                |path: &PathBuf| !crate::config::paths::resolve(path).starts_with(world.at("yard"));
             let folders: Vec<_> = skill_paths(&world).into_iter().filter(is_folder).collect();
             // An unmanaged folder's files would be adopted with it.
             let is_managed = |path: &&PathBuf| {
-                world.yard.working_folder_at(path).unwrap().is_some() && !path.ends_with("mine")
+                crate::deploy::folders::look::working_folder_at(&world.yard.library, path).unwrap().is_some()
+                    && !path.ends_with("mine")
             };
             if let Some(path) = random.choice(folders.iter().filter(is_managed).collect::<Vec<_>>()) {
                 local.write(random, path);
@@ -137,7 +142,7 @@ fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
             // An agent that asked for its own folder shares it only until that is set aside.
             let has_copies = world.run(api::ListAgents {}).agents.iter().any(|agent| agent.copies);
             reached.retain(|path| !has_copies || !path.is_symlink());
-            let last = world.yard.state.latest_operation().unwrap();
+            let last = world.yard.library.state.latest_operation().unwrap();
             let logged = || {
                 let answer = world.yard.call(operation, request.clone(), &Options::default());
                 answer.ok().and_then(|answer| answer["operation"].as_i64())
@@ -147,7 +152,7 @@ fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
             let_a_skill_write(&mut random, &what);
             // Forgetting ends a trial or a stage first, as an operation of its own.
             let Some(id) = id.or((operation == "forget")
-                .then(|| world.yard.state.latest_operation().unwrap())
+                .then(|| world.yard.library.state.latest_operation().unwrap())
                 .filter(|id| *id > last))
             else {
                 assert_eq!(after, before, "{what} changed something that it did not log");
@@ -161,7 +166,8 @@ fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
         }
 
         // What thirty small plans have built, one full plan builds with no link left.
-        let links = world.yard.state.all::<Place>().unwrap().into_iter().filter(|it| it.work.is_none());
+        let links =
+            world.yard.library.state.all::<Place>().unwrap().into_iter().filter(|it| it.work.is_none());
         links.for_each(|link| world.delete(&link.path));
         world.run(api::Repair {});
         assert_eq!(state(), before, "seed {seed}: the full plan");
@@ -171,8 +177,9 @@ fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
             ids.rev().for_each(|id| drop(world.run(api::Undo { operation: Some(id) })));
             assert_eq!(state(), before, "{what}");
             assert_nothing_is_left(&world, &what);
-            let is_tried =
-                skill_paths(&world).iter().any(|it| crate::files::resolve(it).starts_with(world.at("yard")));
+            let is_tried = skill_paths(&world)
+                .iter()
+                .any(|it| crate::config::paths::resolve(it).starts_with(world.at("yard")));
             let now = LocalFiles::reached(skill_paths(&world));
             assert!(
                 is_tried || now.is_superset(&reached),

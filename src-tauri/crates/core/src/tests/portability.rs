@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::api;
-use crate::files::{Listing, leads_out, require_fit, unportable};
+use crate::storage::files::{Listing, leads_out, require_fit, unportable};
 
 fn add_file(path: &str) -> api::AddFile {
     api::AddFile { name: "rota".into(), path: path.into(), from: None }
@@ -10,7 +10,7 @@ fn add_file(path: &str) -> api::AddFile {
 
 #[test]
 fn names_that_a_system_cannot_hold_are_warned_of_everywhere_and_refused_there() {
-    let blob = World::new().yard.repo.write(b"", false).unwrap();
+    let blob = World::new().yard.library.repo.write(b"", false).unwrap();
     for (paths, code) in [
         (["README.md", "readme.md"], Some("twin_names")),
         (["Docs/a", "docs/b"], Some("twin_names")),
@@ -57,7 +57,8 @@ fn a_draft_gets_no_twin_of_a_file_or_folder_but_a_name_may_change_case() {
     }
     let before = world.files("yard/drafts/rota");
     world.run(api::RenameFile { name: "rota".into(), path: "docs".into(), to: "Docs".into() });
-    let paths: Vec<_> = world.yard.read_draft("rota").unwrap().0.into_keys().collect();
+    let paths: Vec<_> =
+        crate::library::drafts::read_draft(&world.yard.library, "rota").unwrap().0.into_keys().collect();
     assert_eq!(paths, ["Docs/caf\u{e9}.md", "SKILL.md"]);
     world.undo();
     assert_eq!(world.files("yard/drafts/rota"), before);
@@ -71,9 +72,12 @@ fn two_skills_never_share_a_draft_s_folder_or_a_link() {
     assert_eq!(world.refused(new("strasse")).code, "twin_names");
 
     // What macOS would show under the second name.
-    crate::files::create_parent(&world.at(".claude/skills/strasse")).unwrap();
-    crate::files::link_folder(&world.yard.config.draft("straße"), &world.at(".claude/skills/strasse"))
-        .unwrap();
+    crate::storage::files::create_parent(&world.at(".claude/skills/strasse")).unwrap();
+    crate::storage::files::link_folder(
+        &world.yard.library.config.draft("straße"),
+        &world.at(".claude/skills/strasse"),
+    )
+    .unwrap();
     world.skill("source", "strasse", "Another.");
     let add = api::Add { source: "./source".into(), install: true, ..Default::default() };
     assert_eq!(world.refused(add).code, "in_the_way");

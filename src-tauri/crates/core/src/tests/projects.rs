@@ -76,7 +76,7 @@ fn a_project_that_is_gone_is_not_made_again() {
 fn a_copied_project_takes_over_the_folders_that_came_with_it() {
     let world = World::with_rota();
     world.declare("app", "rota");
-    crate::files::copy_path(&world.at("app"), &world.at("copy")).unwrap();
+    crate::storage::files::copy_path(&world.at("app"), &world.at("copy")).unwrap();
     world.run(api::UndeclareSkills { project: "copy".into(), skills: names(&["rota"]) });
     assert_eq!(["app", "copy"].map(|project| world.seen(project, "rota").is_some()), [true, false]);
 }

@@ -1,8 +1,10 @@
 //! Reads while another process writes.
 
 use super::*;
-use crate::state::Install;
-use crate::write::{Lock, Step, finish_pending};
+use crate::storage::state::Install;
+use crate::storage::steps::Step;
+use crate::storage::write_lock::WriteLock;
+use crate::write::pending::finish_pending;
 use crate::{Options, Yard, api};
 use serde_json::{Value, json};
 use std::cell::Cell;
@@ -42,7 +44,7 @@ type Answer = (&'static str, Result<Value, api::Problem>);
 fn read_all_at_once(world: &World) -> Receiver<Answer> {
     let (sender, answers) = channel();
     for (name, request) in reads_of_the_disk() {
-        let (yard, sender) = (Yard::open(world.yard.config.clone()).unwrap(), sender.clone());
+        let (yard, sender) = (Yard::open(world.yard.library.config.clone()).unwrap(), sender.clone());
         std::thread::spawn(move || {
             let answer = yard.call(name, request, &Options::default());
             drop(yard);
@@ -63,12 +65,12 @@ fn no_read_sees_a_write_between_its_commit_and_its_links() {
     let world = with_project();
     let at_rest = gather(read_all_at_once(&world));
 
-    let lock = Lock::take(&world.yard.config).unwrap();
-    world.yard.state.add_pending(&Step::Relink { names: ["rota".to_owned()].into() }).unwrap();
+    let lock = WriteLock::take(&world.yard.library.config).unwrap();
+    world.yard.library.state.add_pending(&Step::Relink { names: ["rota".to_owned()].into() }).unwrap();
     world.delete("app/.claude/skills/rota");
     let answers = read_all_at_once(&world);
     assert_eq!(answers.recv_timeout(Duration::from_millis(500)).ok(), None);
-    finish_pending(&world.yard, &lock, true).unwrap();
+    finish_pending(&world.yard.library, &lock, true).unwrap();
     drop(lock);
     assert_eq!(gather(answers), at_rest);
 }
@@ -78,16 +80,16 @@ fn no_read_sees_a_write_between_its_commit_and_its_links() {
 fn no_read_waits_for_a_writer_that_has_not_committed() {
     let world = with_project();
     let at_rest = gather(read_all_at_once(&world));
-    let _lock = Lock::take(&world.yard.config).unwrap();
+    let _lock = WriteLock::take(&world.yard.library.config).unwrap();
     assert_eq!(gather(read_all_at_once(&world)), at_rest);
 }
 
 #[test]
 fn a_read_that_a_write_overtakes_is_done_again() {
     let world = World::with_rota();
-    let (reader, tries) = (Yard::open(world.yard.config.clone()).unwrap(), Cell::new(0));
-    let seen = reader.between_writes(|| {
-        let is_enabled = reader.state.get::<Install>("rota")?.unwrap().enabled;
+    let (reader, tries) = (Yard::open(world.yard.library.config.clone()).unwrap(), Cell::new(0));
+    let seen = crate::write::consistent_read(&reader.library, || {
+        let is_enabled = reader.library.state.get::<Install>("rota")?.unwrap().enabled;
         if tries.replace(tries.get() + 1) == 0 {
             world.enable("rota", false);
         }
@@ -99,9 +101,9 @@ fn a_read_that_a_write_overtakes_is_done_again() {
 #[test]
 fn endless_writes_do_not_keep_a_read_from_its_answer() {
     let world = World::with_rota();
-    let (reader, writes) = (Yard::open(world.yard.config.clone()).unwrap(), Cell::new(0));
+    let (reader, writes) = (Yard::open(world.yard.library.config.clone()).unwrap(), Cell::new(0));
     let is_locked = || std::fs::File::open(world.at("yard/lock")).unwrap().try_lock().is_err();
-    let shut_writers_out = reader.between_writes(|| {
+    let shut_writers_out = crate::write::consistent_read(&reader.library, || {
         if is_locked() {
             return Ok(true);
         }

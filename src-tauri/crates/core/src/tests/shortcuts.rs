@@ -1,7 +1,7 @@
 //! Each cache and quick path, against the plain way, on seeded random input.
 
 use super::*;
-use crate::state::{Place, Version};
+use crate::storage::state::{Place, Version};
 use crate::{Config, Yard, api};
 use serde_json::{Value, json};
 use skillyard_skill::{Profile, rank};
@@ -23,7 +23,7 @@ fn random_text(random: &mut fastrand::Rng, name: &str) -> String {
 
 /// Another process, which remembers nothing.
 fn newcomer(world: &World) -> Yard {
-    Yard::open(Config { memory: Default::default(), ..world.yard.config.clone() }).unwrap()
+    Yard::open(Config { memory: Default::default(), ..world.yard.library.config.clone() }).unwrap()
 }
 
 /// As if some time had passed, since drafts that were just written are never trusted.
@@ -79,18 +79,21 @@ fn a_running_process_answers_as_a_new_one_would() {
         let asked = phrase(&mut random, 2);
         assert_eq!(answers(&world.yard, &asked), answers(&other, &asked));
 
-        let (state, app) = (&world.yard.state, world.at("app"));
+        let (state, app) = (&world.yard.library.state, world.at("app"));
         let mut links = state.all::<Place>().unwrap();
         links.retain(|link| link.scope.as_ref() == Some(&app));
         assert_eq!(state.places_in(&app).unwrap(), links);
         let versions = state.named::<Version>(name).unwrap();
         for Version { tree, .. } in &versions {
             let first = versions.iter().find(|version| version.tree == *tree);
-            assert_eq!(world.yard.labelled(name, tree).unwrap().as_ref(), first);
+            assert_eq!(world.yard.library.labelled(name, tree).unwrap().as_ref(), first);
         }
     }
     age_drafts(&world);
-    assert!(Arc::ptr_eq(&world.yard.rows().unwrap(), &world.yard.rows().unwrap()));
+    assert!(Arc::ptr_eq(
+        &crate::features::skills::rows(&world.yard.library).unwrap(),
+        &crate::features::skills::rows(&world.yard.library).unwrap()
+    ));
 }
 
 #[test]
@@ -101,9 +104,9 @@ fn a_change_to_one_skill_leaves_the_rows_of_the_others() {
     }
     world.list();
     world.add("source");
-    let before = world.yard.rows().unwrap();
+    let before = crate::features::skills::rows(&world.yard.library).unwrap();
     world.yard.call("install", json!({ "skills": ["two"] }), &Default::default()).unwrap();
-    let after = world.yard.rows().unwrap();
+    let after = crate::features::skills::rows(&world.yard.library).unwrap();
     for (old, new) in before.skills().zip(after.skills()) {
         assert_eq!(std::ptr::eq(old, new), old.name != "two", "{}", old.name);
     }
@@ -173,14 +176,16 @@ fn cards_made_in_a_scan_equal_those_read_back() {
         world.write(format!("many/s{number}/SKILL.md"), text);
         world.write(format!("many/s{number}/run-{}.sh", number % 3), "cat ~/.ssh/id_rsa");
     }
-    let call = crate::Call { yard: &world.yard, options: &Default::default(), action: "" };
-    let (found, _) = call.scan_folder(&world.at("many"), "many", "", None).unwrap();
-    let made: Vec<_> = found.iter().filter_map(|candidate| candidate.card()).collect();
+    let options = crate::Options::default();
+    let call = crate::write::Call::new(&world.yard.library, &options, "");
+    let (found, _) =
+        crate::features::sources::scan_folder(&call, &world.at("many"), "many", "", None).unwrap();
+    let made: Vec<_> = found.iter().filter_map(|candidate| candidate.summary()).collect();
     assert!(made.len() > 20);
     for ((tree, name), card) in made {
         assert_eq!(
             format!("{card:?}"),
-            format!("{:?}", world.yard.index.card(&world.yard.repo, tree, name).unwrap())
+            format!("{:?}", world.yard.library.index.summary(&world.yard.library.repo, tree, name).unwrap())
         );
     }
 }

@@ -69,13 +69,13 @@ fn an_index_of_its_source_pulls_in_nothing() {
 fn an_address_of_one_folder_brings_siblings_too() {
     let world = source();
     world.commit("source");
-    let fetched = crate::scan::with_network(&world.yard.config, &Default::default(), |context| {
-        skillyard_fetch::fetch(&world.url("source"), context)
-    });
+    let fetched =
+        crate::config::network::with_network(&world.yard.library.config, &Default::default(), |context| {
+            skillyard_fetch::fetch(&world.url("source"), context)
+        });
     let options = Default::default();
-    let scanned = crate::Call { yard: &world.yard, options: &options, action: "add" }
-        .scan(&fetched.unwrap(), "skills/house")
-        .unwrap();
+    let call = crate::write::Call::new(&world.yard.library, &options, "add");
+    let scanned = crate::features::sources::scan(&call, &fetched.unwrap(), "skills/house").unwrap();
     assert_eq!(Vec::from_iter(scanned.candidates.iter().map(|it| &*it.name)), ["rules", "terms"]);
 }
 

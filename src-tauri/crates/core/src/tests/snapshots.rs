@@ -1,6 +1,6 @@
 use super::*;
 use crate::api;
-use crate::folders::look::COARSEST_FILE_TIME;
+use crate::storage::files::times::COARSEST_FILE_TIME;
 
 impl World {
     fn with_drafts(names: &[&str]) -> Self {
@@ -22,7 +22,7 @@ impl World {
     }
 
     fn stored_bytes(&self) -> u64 {
-        crate::folders::look::size_of(&self.at("yard/library.git"))
+        crate::deploy::folders::look::size_of(&self.at("yard/library.git"))
     }
 }
 
@@ -39,7 +39,7 @@ fn any_write_keeps_each_draft_that_changed_even_if_its_size_and_time_did_not() {
     files.iter().for_each(|file| world.write(file, "Before."));
     std::thread::sleep(COARSEST_FILE_TIME * 3 / 2);
     world.some_write();
-    assert_eq!(world.yard.index.stamps().unwrap().len(), 2, "each write would read them again");
+    assert_eq!(world.yard.library.index.stamps().unwrap().len(), 2, "each write would read them again");
     for file in &files {
         let time = world.at(file).metadata().unwrap().modified().unwrap();
         world.write(file, "Behind.");

@@ -1,6 +1,6 @@
 use super::*;
 use crate::api;
-use crate::repo::Repo;
+use crate::storage::repo::Repo;
 use std::io::Read;
 
 /// Up to here a blob is read whole.
@@ -47,13 +47,13 @@ fn a_large_blob_reads_back_however_git_stores_it() {
 #[test]
 fn a_large_blob_that_has_rotted_is_not_passed_on() {
     let world = World::new();
-    let (repo, mut bytes) = (&world.yard.repo, vec![0; LARGE + 1]);
+    let (repo, mut bytes) = (&world.yard.library.repo, vec![0; LARGE + 1]);
     fastrand::Rng::with_seed(15).fill(&mut bytes);
     let id = repo.write_from(&bytes[..]).unwrap();
     assert!(streamed(repo, &id).unwrap() == bytes);
     repo.save().unwrap();
     assert!(streamed(repo, &id).unwrap() == bytes);
-    let packs = crate::files::children(&world.at("yard/library.git/objects/pack"));
+    let packs = crate::storage::files::children(&world.at("yard/library.git/objects/pack"));
     let pack = packs.iter().max_by_key(|file| file.metadata().unwrap().len()).unwrap();
     let mut stored = std::fs::read(pack).unwrap();
     stored[1 << 20] ^= 1;

@@ -4,7 +4,7 @@ mod clocks;
 
 use super::*;
 use crate::api::{self, RemoteSynced};
-use crate::remotes::background;
+use crate::app::sync_all;
 use std::collections::BTreeMap;
 
 /// A bare repository, and machines that have it as their remote.
@@ -70,7 +70,7 @@ impl World {
     }
 
     pub fn write_own(&self, name: &str, body: &str) -> api::Published {
-        if self.yard.holder(name).unwrap().is_none() {
+        if self.yard.library.active_skill(name).unwrap().is_none() {
             self.run(api::NewSkill { name: name.into(), ..Default::default() });
         }
         self.publish_body(name, body)
@@ -79,7 +79,7 @@ impl World {
     /// Each version's number and body.
     pub fn numbered(&self, name: &str) -> BTreeMap<String, String> {
         let body = |version: api::Version| {
-            let text = String::from_utf8(self.yard.repo.skill_file(&version.tree).unwrap()).unwrap();
+            let text = String::from_utf8(self.yard.library.repo.skill_file(&version.tree).unwrap()).unwrap();
             (version.version, text.split_once("\n---\n").unwrap().1.trim_end().to_owned())
         };
         self.run(api::GetHistory { skill: name.into() }).versions.into_iter().map(body).collect()
@@ -244,7 +244,7 @@ fn an_undone_sync_is_not_sent_to_the_others_and_pauses_the_background() {
     let (desk, laptop) = machines.pair();
     laptop.undo();
     assert_eq!((laptop.list().len(), laptop.seen("", "rota"), laptop.status().paused), (0, None, true));
-    background::sync_all(&laptop.yard).unwrap();
+    sync_all(&laptop.yard).unwrap();
     assert_eq!(laptop.list().len(), 0);
     assert_eq!(laptop.sync().sent, [""; 0]);
     assert!(laptop.seen("", "rota").is_some() && !laptop.status().paused);
@@ -273,7 +273,7 @@ fn a_sync_in_the_background_approves_nothing_and_is_undone_only_by_number() {
     desk.install("source");
     desk.sync();
     laptop.enable("rota", false);
-    background::sync_all(&laptop.yard).unwrap();
+    sync_all(&laptop.yard).unwrap();
     assert_eq!((laptop.seen("", "deploy"), codes(&laptop.status().warnings)), (None, vec!["needs_approval"]));
     let logged = laptop.run(api::GetLog::default()).operations.remove(0);
     assert_eq!((logged.actor, logged.undoable), (api::Actor::Skillyard, true));
@@ -367,7 +367,7 @@ fn a_readme_stays_and_any_other_repository_gets_nothing() {
 #[test]
 fn a_tree_from_elsewhere_must_be_a_skill_that_stays_in_its_folder() {
     let world = World::new();
-    let repo = &world.yard.repo;
+    let repo = &world.yard.library.repo;
     let file = repo.write(b"text", false).unwrap().id;
     let odb = git2::Repository::open_bare(repo.path()).unwrap();
     let tree = |entries: &[(&str, &str, &str)]| {

@@ -97,7 +97,7 @@ fn a_library_that_never_noted_its_source_follows_only_a_near_copy() {
     for (body, is_followed) in [(steps("gate"), true), (half_new, false)] {
         let world = without_gate(&[]);
         let source = world.list()[0].source_id.clone().unwrap();
-        world.yard.state.set_json("contents", &source, "", None).unwrap();
+        world.yard.library.state.set_json("contents", &source, "", None).unwrap();
         world.skill("source", "checkpoint", &body);
         for found in [check(&world), check(&world)] {
             assert_eq!((found.updates[0].to.is_some(), new_names(&found)), (is_followed, vec![]));
@@ -265,7 +265,7 @@ fn what_a_new_version_needs_is_installed_or_named() {
     let present = || ["rules", "door", "terms"].map(|name| world.seen("", name).is_some());
     assert_eq!((present(), missing.len()), ([true, true, false], 1));
     for fix in missing.iter().flat_map(|warning| &warning.fixes) {
-        api::dispatch(&world.yard, &fix.operation, fix.request.clone(), &Default::default()).unwrap();
+        crate::app::dispatch(&world.yard, &fix.operation, fix.request.clone(), &Default::default()).unwrap();
     }
     assert_eq!(present(), [true; 3]);
 }

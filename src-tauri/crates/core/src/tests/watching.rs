@@ -1,6 +1,6 @@
 use super::*;
-use crate::Service;
 use crate::api::Change;
+use crate::app::Service;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ fn a_service_hears_of_other_writers_editors_and_the_disk() {
     let world = World::with_rota();
     let draft = world.edit("rota");
     let (sender, changes) = channel();
-    let service = Service::start(world.yard.config.clone(), move |change| drop(sender.send(change)));
+    let service = Service::start(world.yard.library.config.clone(), move |change| drop(sender.send(change)));
     // The limit only ends a test that would hang.
     let hears =
         |expected: Change| while changes.recv_timeout(Duration::from_secs(60)).unwrap() != expected {};

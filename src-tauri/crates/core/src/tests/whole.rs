@@ -61,7 +61,7 @@ fn each_kind_of_path_is_rewritten_or_left() {
     );
     let brought = world.files(&format!("{PLAN}/_source")).into_keys();
     assert_eq!(
-        Vec::from_iter(brought.map(|path| crate::files::with_slashes(&path))),
+        Vec::from_iter(brought.map(|path| crate::config::paths::with_slashes(&path))),
         [
             ".as-written.json",
             "guides/checklist.md",
@@ -132,8 +132,8 @@ fn an_update_follows_a_file_elsewhere_and_merges_with_a_change() {
 fn an_adopted_copy_joins_its_source_whichever_comes_first() {
     for is_source_first in [false, true] {
         let world = source(LINK);
-        crate::files::copy_path(&world.at("source/skills/plan"), &world.at("copy")).unwrap();
-        crate::files::move_path(&world.at("copy"), &world.at(PLAN)).unwrap();
+        crate::storage::files::copy_path(&world.at("source/skills/plan"), &world.at("copy")).unwrap();
+        crate::storage::files::move_path(&world.at("copy"), &world.at(PLAN)).unwrap();
         if is_source_first {
             world.add("source");
         }

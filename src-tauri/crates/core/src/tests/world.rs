@@ -1,4 +1,4 @@
-use crate::api::{self, Actor, Operation, Problem};
+use crate::api::{self, Actor, Problem};
 use crate::{Config, Options, Yard};
 use std::collections::BTreeMap;
 use std::fs;
@@ -32,7 +32,7 @@ impl World {
 
     pub fn with(adjust: impl FnOnce(&mut Config)) -> Self {
         let scratch = tempfile::tempdir().unwrap();
-        let home = crate::files::resolve(scratch.path());
+        let home = crate::config::paths::resolve(scratch.path());
         fs::create_dir(home.join(".claude")).unwrap();
         let mut config = config(&home, &[]);
         adjust(&mut config);
@@ -40,23 +40,23 @@ impl World {
     }
 
     pub fn restart(&mut self, adjust: impl FnOnce(&mut Config)) {
-        let mut config = self.yard.config.clone();
+        let mut config = self.yard.library.config.clone();
         adjust(&mut config);
         self.yard = Yard::open(config).unwrap();
     }
 
     #[track_caller]
-    pub fn run<O: Operation>(&self, request: O) -> O::Output {
+    pub fn run<O: crate::Runnable>(&self, request: O) -> O::Output {
         self.yard.run(request).unwrap()
     }
 
     #[track_caller]
-    pub fn moving_aside<O: Operation>(&self, request: O) -> O::Output {
+    pub fn moving_aside<O: crate::Runnable>(&self, request: O) -> O::Output {
         self.yard.run_with(request, &Options { move_aside: true, ..Options::default() }).unwrap()
     }
 
     #[track_caller]
-    pub fn refused<O: Operation>(&self, request: O) -> Problem {
+    pub fn refused<O: crate::Runnable>(&self, request: O) -> Problem {
         self.yard.run(request).err().expect("it was not refused").into_problem()
     }
 
@@ -101,7 +101,7 @@ impl World {
     pub fn delete(&self, path: impl AsRef<Path>) {
         let path = self.at(path);
         if path.is_symlink() {
-            crate::files::remove_link(&path)
+            crate::storage::files::remove_file(&path)
         } else if path.is_dir() {
             fs::remove_dir_all(path)
         } else {
@@ -154,9 +154,9 @@ impl World {
 
     /// Where a skill is in the home folder, each with whether it is a link there.
     pub fn layout(&self, name: &str) -> Vec<(String, bool)> {
-        let places = self.yard.state.named::<crate::state::Place>(name).unwrap().into_iter();
+        let places = self.yard.library.state.named::<crate::storage::state::Place>(name).unwrap().into_iter();
         let shown = |path: &Path| {
-            (crate::files::with_slashes(path.strip_prefix(&self.home).unwrap()), path.is_symlink())
+            (crate::config::paths::with_slashes(path.strip_prefix(&self.home).unwrap()), path.is_symlink())
         };
         let mut layout: Vec<_> = places.filter(|it| it.path.is_dir()).map(|it| shown(&it.path)).collect();
         layout.sort();
@@ -247,7 +247,7 @@ impl World {
     #[track_caller]
     pub fn git(&self, folder: &str, arguments: &[&str]) -> String {
         let mut git = std::process::Command::new("git");
-        git.env_clear().envs(&self.yard.config.env).current_dir(self.at(folder));
+        git.env_clear().envs(&self.yard.library.config.env).current_dir(self.at(folder));
         let output = git
             .args(["-c", "user.name=Test", "-c", "user.email=test@example.com"])
             .args(arguments)

@@ -1,110 +1,120 @@
 //! The one place that decides whether the user is asked about the flagged versions that an operation brings.
 
-use super::Transaction;
+use super::transaction::Transaction;
+use super::{Need, approvals};
 use crate::Result;
 use crate::api::{self, ApprovalRequest, Direction, Fix, FixKind, OnFlagged, Operation, Problem};
-use crate::folders::Scopes;
-use crate::rights::told;
-use crate::state::Install;
+use crate::deploy::folders::Scopes;
+use crate::deploy::waiting::{self, told};
+use crate::storage::state::Install;
 
 pub const FLAGGED: &str = "flagged";
 
-impl Transaction<'_> {
-    /// Whether the user chose to go on without this skill. If so, the outcome says that.
-    pub fn leaves_out(&mut self, name: &str) -> bool {
-        let is_left_out = self.is_declined(name);
-        if is_left_out {
-            let note = problem!("flagged_left_out", "{name} is flagged, and was left out.", "", name = name);
-            self.warn(note.note().about(name));
-        }
-        is_left_out
+/// Whether the user chose to go on without this skill. If so, the outcome says that.
+pub fn leaves_out(transaction: &mut Transaction, name: &str) -> bool {
+    let is_left_out = is_declined(transaction, name);
+    if is_left_out {
+        let note = problem!("flagged_left_out", "{name} is flagged, and was left out.", "", name = name);
+        transaction.warn(note.note().about(name));
     }
+    is_left_out
+}
 
-    fn is_declined(&self, name: &str) -> bool {
-        matches!(&self.on_flagged, OnFlagged::LeaveOut(names) if names.iter().any(|it| it == name))
+fn is_declined(transaction: &Transaction, name: &str) -> bool {
+    matches!(&transaction.on_flagged, OnFlagged::LeaveOut(names) if names.iter().any(|it| it == name))
+}
+
+/// Accepts the findings that this operation brings to a name, or keeps them for the question. Those of
+/// any other version that waits go on waiting.
+pub fn settle_findings(
+    transaction: &mut Transaction,
+    scopes: &Scopes,
+    name: &str,
+    is_new: bool,
+) -> Result<()> {
+    let is_users_wish = approvals::is_users_choice(transaction) && transaction.direction == Direction::Did;
+    if !is_users_wish || transaction.on_flagged == OnFlagged::Hold || is_declined(transaction, name) {
+        return Ok(());
     }
-
-    /// Accepts the findings that this operation brings to a name, or keeps them for the question. Those of
-    /// any other version that waits go on waiting.
-    pub(super) fn settle_findings(&mut self, scopes: &Scopes, name: &str, is_new: bool) -> Result<()> {
-        let is_users_wish = self.is_users_choice() && self.direction == Direction::Did;
-        if !is_users_wish || self.on_flagged == OnFlagged::Hold || self.is_declined(name) {
-            return Ok(());
+    for request in brought(transaction, scopes, name, is_new)? {
+        if request.findings.is_empty() {
+            continue;
         }
-        for request in self.brought(scopes, name, is_new)? {
-            if request.findings.is_empty() {
-                continue;
-            }
-            if self.has_consent_to(&request) {
-                self.accept_findings(name, &request.tree)?;
-            } else if self.on_flagged == OnFlagged::Accept {
-                self.accept_findings(name, &request.tree)?;
-                self.warn(flagged(&request));
-            } else {
-                self.flagged.push(request);
-            }
+        if approvals::has_consent_to(transaction, &request) {
+            approvals::accept_findings(transaction, name, &request.tree)?;
+        } else if transaction.on_flagged == OnFlagged::Accept {
+            approvals::accept_findings(transaction, name, &request.tree)?;
+            transaction.warn(flagged(&request));
+        } else {
+            transaction.flagged.push(request);
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// The versions of a name that wait because of this operation, or that the user asks for with it.
-    fn brought(&self, scopes: &Scopes, name: &str, is_new: bool) -> Result<Vec<ApprovalRequest>> {
-        let latest = self.latest(name)?;
-        let before = self.earlier.get(name).map(|entries| entries.first().and_then(|it| it.head.clone()));
-        let has_moved = before.is_some_and(|before| before != latest);
-        let is_asked_for = self.demanded.contains(name)
-            || self.insisted.contains(name) && self.on_flagged != OnFlagged::Accept;
-        let mut requests = self.waiting(scopes, name, has_moved && !self.keeps_locks)?;
-        if let Some(project) = &self.project {
-            requests.retain(|request| request.projects.contains(project));
-        } else if !is_new && !has_moved {
-            requests.retain(|request| request.global && is_asked_for);
-        } else if let Some(latest) = latest
-            && self.state.get::<Install>(name)?.is_some()
-            && requests.iter().all(|request| request.tree != latest.tree)
-        {
-            // Nobody gets it for now, but a switch or an unpin would hand it out.
-            requests.push(ApprovalRequest {
-                more: None,
-                global: false,
-                ..self.request(name, &latest, None)?
-            });
-        }
-        Ok(requests)
+/// The versions of a name that wait because of this operation, or that the user asks for with it.
+fn brought(
+    transaction: &Transaction,
+    scopes: &Scopes,
+    name: &str,
+    is_new: bool,
+) -> Result<Vec<ApprovalRequest>> {
+    let library = transaction.library();
+    let latest = library.latest(name)?;
+    let before = transaction.earlier.get(name).map(|entries| entries.first().and_then(|it| it.head.clone()));
+    let has_moved = before.is_some_and(|before| before != latest);
+    let is_asked_for = transaction.affected.has(name, Need::Approved)
+        || transaction.affected.has(name, Need::Link) && transaction.on_flagged != OnFlagged::Accept;
+    let mut requests = waiting::waiting(library, scopes, name, has_moved && !transaction.keeps_locks)?;
+    if let Some(project) = &transaction.project {
+        requests.retain(|request| request.projects.contains(project));
+    } else if !is_new && !has_moved {
+        requests.retain(|request| request.global && is_asked_for);
+    } else if let Some(latest) = latest
+        && library.state.get::<Install>(name)?.is_some()
+        && requests.iter().all(|request| request.tree != latest.tree)
+    {
+        // Nobody gets it for now, but a switch or an unpin would hand it out.
+        requests.push(ApprovalRequest {
+            more: None,
+            global: false,
+            ..waiting::request(library, name, &latest, None)?
+        });
     }
+    Ok(requests)
+}
 
-    /// [`crate::Yard::run_with`] makes the fixes the refused operation, tried again.
-    pub(super) fn question_about_flagged(&self) -> Option<Problem> {
-        let mut question = match &self.flagged[..] {
-            [] => return None,
-            [only] => flagged(only),
-            all => problem!(FLAGGED, "{count} of these skills are flagged.", "", count = all.len())
-                .with_details(all.iter().map(flagged).collect()),
-        };
-        let again = |kind, approves| Fix {
-            kind,
-            operation: self.call.action.to_owned(),
-            request: serde_json::Value::Null,
-            move_aside: false,
-            approves,
-        };
-        question.fixes.push(again(FixKind::Approve, self.flagged.clone()));
-        if self.can_go_on_without_flagged() {
-            question.fixes.push(again(FixKind::LeaveOut, Vec::new()));
-        }
-        Some(question)
+/// [`crate::Yard::run_with`] makes the fixes the refused operation, tried again.
+pub fn question_about_flagged(transaction: &Transaction) -> Option<Problem> {
+    let mut question = match &transaction.flagged[..] {
+        [] => return None,
+        [only] => flagged(only),
+        all => problem!(FLAGGED, "{count} of these skills are flagged.", "", count = all.len())
+            .with_details(all.iter().map(flagged).collect()),
+    };
+    let again = |kind, approves| Fix {
+        kind,
+        operation: transaction.call.action.to_owned(),
+        request: serde_json::Value::Null,
+        move_aside: false,
+        approves,
+    };
+    question.fixes.push(again(FixKind::Approve, transaction.flagged.clone()));
+    if can_go_on_without_flagged(transaction) {
+        question.fixes.push(again(FixKind::LeaveOut, Vec::new()));
     }
+    Some(question)
+}
 
-    fn can_go_on_without_flagged(&self) -> bool {
-        let is_flagged = |name: &String| self.flagged.iter().any(|request| request.name == *name);
-        let about = if self.insisted.is_empty() { &self.touched } else { &self.insisted };
-        match self.call.action {
-            // These promise all or nothing.
-            api::ApplyHandoff::NAME | api::SaveProject::NAME => false,
-            api::SyncProject::NAME if self.keeps_locks => false,
-            api::SetMembership::NAME => true,
-            _ => !about.iter().all(is_flagged),
-        }
+fn can_go_on_without_flagged(transaction: &Transaction) -> bool {
+    let is_flagged = |name: &String| transaction.flagged.iter().any(|request| request.name == *name);
+    let about = transaction.affected.subjects();
+    match transaction.call.action {
+        // These promise all or nothing.
+        api::ApplyHandoff::NAME | api::SaveProject::NAME => false,
+        api::SyncProject::NAME if transaction.keeps_locks => false,
+        api::SetMembership::NAME => true,
+        _ => !about.iter().all(is_flagged),
     }
 }
 

@@ -2,25 +2,27 @@
 //!
 //! A version is `skills/SHARD/ID/LABEL/` with its files, and `LABEL.json` beside it with its record.
 
-use super::Lock;
 use crate::api::Origin;
-use crate::files::children;
-use crate::recovery::repository::Lost;
-use crate::repo::{FILE, FOLDER, NewTip, Repo, VERSIONS};
-use crate::state::{Draft, Entry, LastNumber, Source, State, Version};
-use crate::{Config, Result, Yard};
+use crate::library::Library;
+use crate::library::lost::Lost;
+use crate::storage::files::children;
+use crate::storage::manifest;
+use crate::storage::repo::{FILE, FOLDER, NewTip, Repo, VERSIONS};
+use crate::storage::state::{Draft, LastNumber, SkillRecord, Source, State, Version};
+use crate::storage::write_lock::WriteLock;
+use crate::{Config, Result};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 #[derive(Serialize, Deserialize)]
 struct Written {
     version: Version,
-    skill: Entry,
+    skill: SkillRecord,
     source: Option<Source>,
 }
 
-pub fn commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> Result<()> {
-    yard.repo.save_with(next_commit(yard, lock, summary, versions)?)
+pub fn commit(library: &Library, lock: &WriteLock, summary: &str, versions: &[String]) -> Result<()> {
+    library.repo.save_with(next_commit(library, lock, summary, versions)?)
 }
 
 /// Shards keep the trees that one publish rewrites small, however large the library.
@@ -29,33 +31,38 @@ fn path_of(Version { entry, label, .. }: &Version) -> String {
 }
 
 /// Commits those of these versions that the branch lacks.
-pub fn put_back(yard: &Yard, lock: &Lock, versions: &[Version]) -> Result<()> {
+pub fn put_back(library: &Library, lock: &WriteLock, versions: &[Version]) -> Result<()> {
     let mut missing = Vec::new();
     for version in versions {
         let path = path_of(version);
-        let has_record = yard.repo.find(VERSIONS, &format!("{path}.json"))?.is_some();
-        if !has_record || yard.repo.find(VERSIONS, &path)?.as_ref() != Some(&version.tree) {
+        let has_record = library.repo.find(VERSIONS, &format!("{path}.json"))?.is_some();
+        if !has_record || library.repo.find(VERSIONS, &path)?.as_ref() != Some(&version.tree) {
             missing.push(Version::key_of(&version.entry, &version.label));
         }
     }
     if missing.is_empty() {
         return Ok(());
     }
-    commit(yard, lock, "Put back the versions that were missing", &missing)
+    commit(library, lock, "Put back the versions that were missing", &missing)
 }
 
 /// The commit that adds these versions, unless the branch has them.
-pub fn next_commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String]) -> Result<Option<NewTip>> {
+pub fn next_commit(
+    library: &Library,
+    lock: &WriteLock,
+    summary: &str,
+    versions: &[String],
+) -> Result<Option<NewTip>> {
     let mut records = Vec::new();
     for key in versions {
-        let Some(version) = yard.state.get::<Version>(key)? else { continue };
-        let Some(skill) = yard.state.get::<Entry>(&version.entry)? else { continue };
-        let source = skill.source.as_ref().map_or(Ok(None), |source| yard.state.get(source))?;
+        let Some(version) = library.state.get::<Version>(key)? else { continue };
+        let Some(skill) = library.state.get::<SkillRecord>(&version.entry)? else { continue };
+        let source = skill.source.as_ref().map_or(Ok(None), |source| library.state.get(source))?;
         records.push(Written { version, skill, source });
     }
-    let mut lost = yard.state.all::<Lost>()?;
-    lost.retain(|lost| !yard.repo.seems_intact(&lost.tree));
-    let grafts = yard.repo.in_parallel(&records, |repo, written| {
+    let mut lost = library.state.all::<Lost>()?;
+    lost.retain(|lost| !library.repo.seems_intact(&lost.tree));
+    let grafts = library.repo.in_parallel(&records, |repo, written| {
         let (path, tree) = (path_of(&written.version), &written.version.tree);
         let record = repo.write(&serde_json::to_vec_pretty(written)?, false)?;
         let mut grafts = vec![(format!("{path}.json"), record.id, FILE)];
@@ -69,7 +76,7 @@ pub fn next_commit(yard: &Yard, lock: &Lock, summary: &str, versions: &[String])
         [only] if !only.version.notes.is_empty() => format!("{summary}\n\n{}\n", only.version.notes),
         _ => format!("{summary}\n"),
     };
-    yard.repo.next_commit(lock, &yard.config, VERSIONS, &message, &grafts.concat())
+    library.repo.next_commit(lock, &library.config, VERSIONS, &message, &grafts.concat())
 }
 
 /// Fills a new database with the skills, versions and drafts that the home already has.
@@ -86,20 +93,20 @@ pub fn recover(config: &Config, repo: &Repo, state: &State) -> Result<()> {
             state.put_unlogged(&LastNumber { name: skill.name.clone(), number })?;
         }
         source.map_or(Ok(()), |source| state.put_unlogged(&source))?;
-        state.put_unlogged(&Entry { head: Some(version.head()), ..skill })?;
+        state.put_unlogged(&SkillRecord { head: Some(version.head()), ..skill })?;
         state.put_unlogged(&version)?;
     }
     for folder in children(&config.drafts()).iter().filter(|folder| folder.is_dir()) {
-        let name = crate::manifest::folder_name(folder);
+        let name = manifest::folder_name(folder);
         if skillyard_skill::link_name(&name).as_ref() == Some(&name) {
-            let entries = state.named::<Entry>(&name)?;
+            let entries = state.named::<SkillRecord>(&name)?;
             let base = match entries.iter().any(|entry| entry.origin == Origin::Custom) {
                 true => state.named::<Version>(&name)?.into_iter().rev().find_map(|version| version.base),
-                false => entries.iter().min_by_key(|entry| entry.origin).and_then(Entry::as_base),
+                false => entries.iter().min_by_key(|entry| entry.origin).and_then(SkillRecord::as_base),
             };
             state.put_unlogged(&Draft::new(&name, base))?;
             if entries.is_empty() {
-                state.put_unlogged(&Entry::custom(&name))?;
+                state.put_unlogged(&SkillRecord::custom(&name))?;
             }
         }
     }

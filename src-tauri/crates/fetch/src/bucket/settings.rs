@@ -128,7 +128,7 @@ fn sections(context: &Context, variable: &str, usual: &str) -> Result<BTreeMap<S
     parser.set_multiline(true);
     // A secret may hold either mark, so only one that follows a space starts a comment.
     parser.set_inline_comment_symbols(Some(&[]));
-    let parsed = parser.read(encoding_rs::UTF_8.decode(&bytes).0.into_owned()).map_err(|cause| {
+    let parsed = parser.read(skillyard_skill::decode(&bytes).text.into_owned()).map_err(|cause| {
         Error::new(
             "invalid_setting",
             wording!("{path} cannot be read: {cause}.", path = path.display(), cause = cause),

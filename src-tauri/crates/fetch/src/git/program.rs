@@ -3,9 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use process_wrap::std::{self as wrap, ChildWrapper, CommandWrap};
 
 use super::failure;
 use crate::error::{Error, Result, cannot};
@@ -118,7 +120,7 @@ impl<'a> Git<'a> {
         command.args(arguments).stdin(Stdio::null());
         command.stdout(stdout.try_clone().map_err(failed)?).stderr(stderr.try_clone().map_err(failed)?);
         let already_there = size_of(&self.growing);
-        let mut child = command.spawn().map_err(|cause| match cause.kind() {
+        let mut child = detached(command).spawn().map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => Error::new(
                 "git_missing",
                 wording!("Reaching {source} needs git, which is not on the PATH.", source = self.source),
@@ -126,7 +128,12 @@ impl<'a> Git<'a> {
             ),
             _ => failed(cause),
         })?;
-        let status = self.wait(&mut child, &stderr, already_there).inspect_err(|_| kill(&mut child))?;
+        let status = self.wait(&mut *child, &stderr, already_there);
+        // Once git has been reaped, its id may belong to someone else.
+        if status.is_err() && matches!(child.try_wait(), Ok(None)) {
+            let _ = child.kill();
+        }
+        let status = status?;
         if status.success() {
             stdout.rewind().map(|()| stdout).map_err(failed)
         } else {
@@ -145,11 +152,10 @@ impl<'a> Git<'a> {
             command.env("GIT_OBJECT_DIRECTORY", objects).env("GIT_ALTERNATE_OBJECT_DIRECTORIES", "objects");
         }
         command.args(SETTINGS.iter().chain(&MEMORY_SETTINGS).flat_map(|setting| ["-c", setting]));
-        detach(&mut command);
         command
     }
 
-    fn wait(&self, child: &mut Child, stderr: &File, mut received: u64) -> Result<ExitStatus> {
+    fn wait(&self, child: &mut dyn ChildWrapper, stderr: &File, mut received: u64) -> Result<ExitStatus> {
         let (mut said, mut last_activity) = (0, Instant::now());
         let mut pause = Duration::from_millis(1);
         loop {
@@ -193,37 +199,11 @@ fn size_of(folder: &Path) -> u64 {
 }
 
 /// In a session of its own, ssh has no terminal to prompt on, and git's children can be killed together.
-#[cfg(unix)]
-fn detach(command: &mut Command) {
-    use std::os::unix::process::CommandExt;
-    // SAFETY: setsid is async-signal-safe, and the closure allocates nothing.
-    unsafe {
-        command.pre_exec(|| if libc::setsid() < 0 { Err(io::Error::last_os_error()) } else { Ok(()) });
-    }
-}
-
-#[cfg(windows)]
-fn detach(command: &mut Command) {
-    std::os::windows::process::CommandExt::creation_flags(command, crate::CREATE_NO_WINDOW);
-}
-
-fn kill(child: &mut Child) {
-    // Once git has been reaped, its id may belong to someone else.
-    if !matches!(child.try_wait(), Ok(None)) {
-        return;
-    }
-    // SAFETY: killpg takes no pointers, and the group is the one that `detach` made for this child.
+fn detached(command: Command) -> CommandWrap {
+    let mut command = CommandWrap::from(command);
     #[cfg(unix)]
-    unsafe {
-        libc::killpg(child.id() as libc::pid_t, libc::SIGKILL);
-    }
+    command.wrap(wrap::ProcessSession);
     #[cfg(windows)]
-    {
-        let mut taskkill = Command::new("taskkill");
-        detach(taskkill.args(["/F", "/T", "/PID", &child.id().to_string()]));
-        let _ = taskkill.output();
-    }
-    // Failure means that it has gone already.
-    let _ = child.kill();
-    let _ = child.wait();
+    command.wrap(wrap::CreationFlags(crate::CREATE_NO_WINDOW)).wrap(wrap::JobObject);
+    command
 }

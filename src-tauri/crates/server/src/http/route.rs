@@ -12,7 +12,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use skillyard_core::api::{Consent, OnFlagged, Operation};
+use skillyard_core::Runnable;
+use skillyard_core::api::{Consent, OnFlagged};
 use skillyard_core::{Error, Options, Result, Service};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -29,7 +30,7 @@ pub struct Call {
 }
 
 impl Call {
-    pub async fn run<O: Operation>(self, request: O) -> Result<O::Output> {
+    pub async fn run<O: Runnable>(self, request: O) -> Result<O::Output> {
         let mut options = Options::default();
         options.dry_run = self.manner.dry_run;
         options.consent = if self.manner.approve { Consent::All } else { Consent::None };
@@ -39,7 +40,7 @@ impl Call {
     }
 
     /// A look-up on the way to the operation.
-    pub async fn read<O: Operation>(&self, request: O) -> Result<O::Output> {
+    pub async fn read<O: Runnable>(&self, request: O) -> Result<O::Output> {
         self.shared.service.run(request, Options::default()).await
     }
 }
@@ -130,9 +131,11 @@ async fn body<T: DeserializeOwned>(request: Request) -> Result<T, Failure> {
         }
         _ => invalid(rejection).into(),
     })?;
-    let fields: Map<_, _> = match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii() {
-        [] => Map::new(),
-        json => serde_json::from_slice(json)
+    let text =
+        skillyard_skill::decode(&bytes).valid().ok_or_else(|| invalid("the body is not UTF-8 text"))?;
+    let fields: Map<_, _> = match text.trim_ascii() {
+        "" => Map::new(),
+        json => serde_json::from_str(json)
             .map_err(|cause| invalid(format!("the body is no JSON object: {cause}")))?,
     };
     Ok(input::parse(Value::Object(fields))?)

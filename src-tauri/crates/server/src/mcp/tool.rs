@@ -8,7 +8,8 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use skillyard_core::api::{Operation, Permission, Problem};
+use skillyard_core::Runnable;
+use skillyard_core::api::{Permission, Problem};
 use skillyard_core::{Options, Result, Service};
 use std::pin::{Pin, pin};
 use std::sync::Arc;
@@ -41,7 +42,7 @@ pub struct ToolCall {
 
 impl ToolCall {
     /// Stops the operation if the client cancels the call.
-    pub async fn run<O: Operation>(&self, request: O) -> Result<O::Output> {
+    pub async fn run<O: Runnable>(&self, request: O) -> Result<O::Output> {
         let options = Options::default();
         let cancelled = options.cancelled.clone();
         let mut running = pin!(self.service.run(request, options));

@@ -5,7 +5,7 @@ pub(crate) mod specification;
 
 use crate::{
     Problem, check,
-    document::{BOM, decode},
+    document::{BOM, skill_text},
     header::Header,
     read,
 };
@@ -13,7 +13,7 @@ use crate::{
 /// The problems that [`check`] finds, and warnings for an author.
 pub fn lint(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
     let mut problems = check(bytes, name, files);
-    if let (Ok(reading), Ok((text, _))) = (read(bytes, name), decode(bytes))
+    if let (Ok(reading), Ok((text, _))) = (read(bytes, name), skill_text(bytes))
         && let text = text.trim_start_matches(BOM)
         && let Ok(Some(header)) = Header::parse(text)
     {

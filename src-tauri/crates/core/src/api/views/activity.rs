@@ -2,6 +2,21 @@ use super::{Problem, Run, SignInStep, Wording};
 use std::path::PathBuf;
 
 views! {
+    /// What an answer can go stale with.
+    #[derive(Copy, Eq)]
+    pub enum Topic {
+        /// The Library's records, and whatever a write changes along with them.
+        Records,
+        /// The files of drafts.
+        Drafts,
+        /// What lists and checks make of drafts, which can wait for a pause in the typing.
+        DraftSummaries,
+        /// The files in working folders.
+        Folders,
+        /// Agents' folders and projects' files.
+        Disk,
+    }
+
     /// What a write did, or in a dry run would do.
     #[derive(Default)]
     pub struct Outcome {

@@ -1,7 +1,5 @@
 use std::path::PathBuf;
 
-pub use crate::connections::Secret;
-
 views! {
     pub struct Connections {
         pub connections: Vec<Connection>,

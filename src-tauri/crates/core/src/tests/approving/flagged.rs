@@ -143,7 +143,7 @@ fn what_an_agent_or_a_checkout_installs_waits() {
 
     world.declare("app", "notes");
     world.replace("app/skillyard.json", "\"notes\"", "\"notes\", \"rota\"");
-    crate::follow::follow(&world.yard, &world.at("app")).unwrap();
+    crate::app::follow(&world.yard.library, &world.at("app")).unwrap();
     assert_eq!((world.seen("app", "rota"), world.waiting()), (None, names(&["rota"])));
     world.run(approve());
     assert_eq!(world.seen("app", "rota").unwrap(), PIPED);

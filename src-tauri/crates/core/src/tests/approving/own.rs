@@ -1,7 +1,7 @@
 //! The user's own edits need no approval. An agent's are not the user's own.
 
 use super::*;
-use crate::remotes::background;
+use crate::app::sync_all;
 
 const POWERFUL: &str = "access: write\nallowed-tools: Bash";
 
@@ -43,7 +43,7 @@ fn own_versions_reach_the_users_other_machine_in_the_background() {
     desk.write("yard/drafts/rota/go.sh", "");
     desk.publish_asking(POWERFUL, flagged::PIPED);
     desk.sync();
-    background::sync_all(&laptop.yard).unwrap();
+    sync_all(&laptop.yard).unwrap();
     assert_eq!(laptop.bodies(), [flagged::PIPED; 2]);
 }
 

@@ -1,7 +1,7 @@
 //! Someone else's version that gains its first script waits, however it arrives.
 
 use super::*;
-use crate::remotes::background;
+use crate::app::sync_all;
 
 const SCRIPT: &str = ".claude/skills/rota/go.sh";
 
@@ -48,7 +48,7 @@ fn a_lock_or_a_vendored_folder_approves_no_first_script() {
         author.commit("app");
 
         teammate.git("app", &["pull", "--quiet"]);
-        crate::follow::follow(&teammate.yard, &teammate.at("app")).unwrap();
+        crate::app::follow(&teammate.yard.library, &teammate.at("app")).unwrap();
         assert_eq!(
             codes(&teammate.consenting(Consent::FirstUse, sync()).unwrap().failures),
             ["needs_approval"]
@@ -69,7 +69,7 @@ fn a_checkout_that_nobody_looks_at_installs_no_script() {
     upstream.release("Weekly.");
     let world = upstream.author();
     world.replace("app/skillyard.json", "\"rota\"", "\"rota\", \"notes\"");
-    crate::follow::follow(&world.yard, &world.at("app")).unwrap();
+    crate::app::follow(&world.yard.library, &world.at("app")).unwrap();
     assert_eq!((world.seen("app", "notes"), world.waiting()), (None, names(&["notes"])));
 }
 
@@ -142,7 +142,7 @@ fn another_machine_lets_no_script_through_that_waits() {
     desk.update_asking("", "Run it.");
     desk.sync();
     let laptop = machines.another();
-    background::sync_all(&laptop.yard).unwrap();
+    sync_all(&laptop.yard).unwrap();
     assert!(laptop.at(".claude/skills/notes/go.sh").exists());
     assert_eq!((laptop.seen("", "rota").unwrap(), laptop.waiting()), ("Weekly.".into(), names(&["rota"])));
 }

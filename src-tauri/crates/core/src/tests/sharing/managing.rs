@@ -63,7 +63,7 @@ fn the_list_installs_once_accepted_and_leaves_the_members_choices() {
     assert_eq!((linked(), bob.seen("app", "declared").is_some()), (vec!["mine"], true));
     assert!(all.iter().all(|name| ann.seen("", name).is_some()));
     ann.mark(&all, true, &[]);
-    crate::remotes::background::sync_all(&bob.yard).unwrap();
+    crate::app::sync_all(&bob.yard).unwrap();
     assert_eq!(linked(), ["plain", "declared", "mine", "grouped"]);
 }
 
@@ -83,7 +83,7 @@ fn neither_the_list_nor_a_sync_approves_rights() {
     ann.create("later", &[]);
     writing("later");
     writing("rota");
-    crate::remotes::background::sync_all(&bob.yard).unwrap();
+    crate::app::sync_all(&bob.yard).unwrap();
     let seen = || ["first", "later", "rota"].map(|name| bob.seen("", name).unwrap_or_default());
     assert_eq!(seen(), ["", "", "One."]);
     let options = Options { consent: api::Consent::All, ..Options::default() };
@@ -115,7 +115,7 @@ fn a_sync_brings_no_first_script_and_no_new_finding_and_accepting_the_list_asks(
     ann.write("yard/drafts/rota/go.sh", "");
     ann.publish_body("rota", "Run it.");
     ann.pull();
-    crate::remotes::background::sync_all(&bob.yard).unwrap();
+    crate::app::sync_all(&bob.yard).unwrap();
     ann.publish_body("tidy", PIPED);
     ann.pull();
     assert!(has(&bob.pull().warnings, "needs_approval"));

@@ -129,11 +129,19 @@ fn a_pin_to_a_teams_version_outlasts_an_own_one_of_that_number() {
     bob.pin_at(None, "1");
     bob.declare("app", "rota@1");
     // As when another machine of his brings a skill that owes nothing to the team's.
-    let call = crate::Call { yard: &bob.yard, options: &Options::default(), action: "" };
+    let options = crate::Options::default();
+    let call = crate::write::Call::new(&bob.yard.library, &options, "");
     let mut transaction = call.begin().unwrap();
-    let file = bob.yard.repo.write(skill_text("rota", "Own.").as_bytes(), false).unwrap();
-    let tree = bob.yard.repo.write_tree(&[("SKILL.md".to_owned(), file)].into()).unwrap();
-    assert_eq!(transaction.add_own_version("rota", &tree, "", None).unwrap().head.unwrap().label, "1");
+    let file = bob.yard.library.repo.write(skill_text("rota", "Own.").as_bytes(), false).unwrap();
+    let tree = bob.yard.library.repo.write_tree(&[("SKILL.md".to_owned(), file)].into()).unwrap();
+    assert_eq!(
+        crate::write::versions::add_own_version(&mut transaction, "rota", &tree, "", None)
+            .unwrap()
+            .head
+            .unwrap()
+            .label,
+        "1"
+    );
     transaction.commit(wording!("Published")).unwrap();
     assert_eq!([bob.rota(""), bob.rota("app")], ["One.", "One."]);
 }

@@ -25,7 +25,9 @@ impl Run {
         work: impl FnOnce(&Assignment) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let Self { config, id } = self.clone();
-        let working = tokio::task::spawn_blocking(move || work(&Assignment::open(config, id)?));
+        let working = tokio::task::spawn_blocking(move || {
+            work(&Assignment::open(skillyard_core::Yard::open(config)?, id)?)
+        });
         working.await.map_err(|cause| Problem::error("internal", cause.to_string(), "Please report it."))?
     }
 }

@@ -1,7 +1,7 @@
 //! Random damage to a home that has been lived in.
 
 use super::*;
-use crate::state::Version;
+use crate::storage::state::Version;
 use fastrand::Rng;
 use std::collections::BTreeMap;
 
@@ -89,7 +89,7 @@ fn any_damage_is_found_and_mended_and_stops_no_other_skill() {
         eprintln!("seed {seed}");
         let (mut rng, upstream, machines) = (Rng::with_seed(seed), Upstream::new(), Machines::new());
         let mut world = lived_in(&upstream, &machines);
-        let versions = world.yard.state.all::<Version>().unwrap();
+        let versions = world.yard.library.state.all::<Version>().unwrap();
         let kept =
             ["app/.claude/skills/diary", ".claude/skills/menu", "yard/drafts/diary", "yard/drafts/menu"];
         let folders: BTreeMap<_, _> = kept.map(|folder| (folder, world.files(folder))).into();
@@ -105,7 +105,7 @@ fn any_damage_is_found_and_mended_and_stops_no_other_skill() {
         world.start_again();
 
         read_everything(&world);
-        if versions.iter().any(|version| !world.yard.repo.is_intact(&version.tree)) {
+        if versions.iter().any(|version| !world.yard.library.repo.is_intact(&version.tree)) {
             assert_ne!(world.errors(), []);
         }
         if rng.bool() {
@@ -115,12 +115,12 @@ fn any_damage_is_found_and_mended_and_stops_no_other_skill() {
         for Version { name, label, tree, .. } in &versions {
             let is_told =
                 losses.iter().any(|loss| loss.starts_with(&format!("Version {label} of {name} is lost")));
-            assert_ne!(world.yard.repo.is_intact(tree), is_told, "{name}@{label}: {losses:?}");
+            assert_ne!(world.yard.library.repo.is_intact(tree), is_told, "{name}@{label}: {losses:?}");
             // The source and the remote have these.
             assert!(!is_told || ["diary", "menu"].contains(&&**name) && label != "1", "{losses:?}");
         }
         assert!(folders.iter().all(|(folder, files)| world.files(folder) == *files));
-        assert!(!world.yard.repo.has(&crate::repo::hash(b"KEY=local").unwrap()));
+        assert!(!world.yard.library.repo.has(&crate::storage::repo::hash(b"KEY=local").unwrap()));
 
         read_everything(&world);
         write_to_others(&world, &upstream, "after");

@@ -33,7 +33,7 @@ fn a_working_folder_gives_its_version_and_none_of_its_local_files() {
         world.write(".claude/skills/rota/notes/cache/seen.json", "{}");
         world.enable("rota", !is_set_aside);
         world.lose_all_and_mend("rota");
-        assert!(!world.yard.repo.has(&crate::repo::hash(b"KEY=local").unwrap()));
+        assert!(!world.yard.library.repo.has(&crate::storage::repo::hash(b"KEY=local").unwrap()));
     }
 }
 
@@ -61,7 +61,7 @@ fn a_large_file_comes_back_from_a_damaged_pack_or_a_folder() {
 
 #[test]
 fn the_program_gives_its_built_in_skills() {
-    let mut world = World::with(|config| config.builtins = crate::builtin::embedded()[..2].to_vec());
+    let mut world = World::with(|config| config.builtins = crate::config::builtins::embedded()[..2].to_vec());
     let name = world.list().remove(0).name;
     world.lose_all_and_mend(&name);
 }
@@ -84,7 +84,13 @@ fn a_source_gives_each_commit_also_of_an_alias_and_a_repaired_file() {
     world.run(api::Update::default());
     upstream.release("Not taken.");
     world.lose_all_and_mend("shifts");
-    assert!(!world.yard.repo.has(&crate::repo::hash(skill_text("rota", "Not taken.").as_bytes()).unwrap()));
+    assert!(
+        !world
+            .yard
+            .library
+            .repo
+            .has(&crate::storage::repo::hash(skill_text("rota", "Not taken.").as_bytes()).unwrap())
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod finding_copies;
 mod losing;
 
 use crate::api::{self, Problem};
-use crate::files::children;
+use crate::storage::files::children;
 use crate::tests::syncing::Machines;
 use crate::tests::*;
 use std::path::PathBuf;
@@ -29,7 +29,7 @@ impl World {
         std::fs::create_dir(self.at(REPOSITORY).join("objects/pack")).unwrap();
         for pack in children(&self.at("packs")).iter().filter(|it| it.extension().unwrap() == "pack") {
             let mut git = std::process::Command::new("git");
-            git.env_clear().envs(&self.yard.config.env).current_dir(self.at(REPOSITORY));
+            git.env_clear().envs(&self.yard.library.config.env).current_dir(self.at(REPOSITORY));
             let pack = std::fs::File::open(pack).unwrap();
             assert!(git.args(["unpack-objects", "-q"]).stdin(pack).status().unwrap().success());
         }
@@ -38,7 +38,7 @@ impl World {
 
     /// Of a file or folder of a version, or with "" of the version itself.
     fn id_in(&self, name: &str, label: &str, path: &str) -> String {
-        let tree = self.yard.labelled(name, label).unwrap().unwrap().tree;
+        let tree = self.yard.library.labelled(name, label).unwrap().unwrap().tree;
         self.in_library(&["rev-parse", &format!("{tree}:{path}")])
     }
 
@@ -222,6 +222,6 @@ fn the_last_copy_of_a_file_is_never_deleted_or_overwritten_unkept() {
         world.start_again();
         write(&world);
         assert_eq!(world.mend(), [""; 0]);
-        assert_eq!(world.yard.repo.read(&id).unwrap(), b"Days of Two.");
+        assert_eq!(world.yard.library.repo.read(&id).unwrap(), b"Days of Two.");
     }
 }

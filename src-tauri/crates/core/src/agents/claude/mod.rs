@@ -1,0 +1,42 @@
+//! Claude Code. It prefers global skills to a project's, and those to an added folder's, and can only hide a name in
+//! all three.
+
+pub mod launch;
+pub mod launch_settings;
+
+mod listing;
+mod permissions;
+
+pub use permissions::Permission;
+
+use super::mcp_files::Format;
+use super::profile::{NameHiding, Pinning, Profile};
+use super::settings::{home_of, keys_in};
+
+pub const ID: &str = "claude-code";
+
+/// Its folder in a project, which also names its build of a skill.
+pub const FOLDER: &str = ".claude";
+const HOME: &str = "CLAUDE_CONFIG_DIR";
+
+pub const PROFILE: Profile = Profile {
+    id: ID,
+    program: Some("claude"),
+    listing: Some(&listing::RULES),
+    mcp: Some(&MCP),
+    pinning: Pinning::HideName(&HIDING),
+    stand_ins: Some(".claude/skills"),
+    worked_in: |config| keys_in(&home_of(config, HOME, "").join(MCP.global), "/projects"),
+    ..Profile::PLAIN
+};
+
+const MCP: Format =
+    Format { agent: ID, home_variable: HOME, global: ".claude.json", project: ".mcp.json", ..Format::USUAL };
+
+const HIDING: NameHiding = NameHiding {
+    section: &["skillOverrides"],
+    rule: "off",
+    own_files: &[".claude/settings.local.json"],
+    other_files: |global, project| vec![global.join("settings.json"), project.join(".claude/settings.json")],
+    carried_over: permissions::carried_over,
+};

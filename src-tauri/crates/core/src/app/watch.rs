@@ -1,0 +1,174 @@
+//! Notices what other processes and editors do. Events are only hints to look again.
+
+use super::yard::Yard;
+use super::{follow, lookout, recovery, syncing, upkeep};
+use crate::api::Change;
+use crate::deploy::folders::Scopes;
+use crate::library::drafts::snapshots;
+use crate::storage::lockfile::LOCK;
+use crate::storage::manifest::MANIFEST;
+use crate::storage::state::Draft;
+use crate::storage::write_lock::WriteLock;
+use crate::write::pending::finish_pending;
+use crate::{Config, Result};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+/// An editor's save is several events; they are reported as one.
+const SETTLE: Duration = Duration::from_millis(80);
+
+enum Message {
+    Paths(Vec<PathBuf>),
+    /// The changes in working folders are not as they were.
+    Found,
+    Stop,
+}
+
+/// Watching ends when this is dropped.
+pub struct Watch {
+    sender: Sender<Message>,
+    _lookout: Sender<()>,
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        let _ = self.sender.send(Message::Stop);
+    }
+}
+
+pub fn start(config: Config, on_change: impl Fn(Change) + Send + 'static) -> Watch {
+    let (sender, receiver) = channel();
+    let (events, found) = (sender.clone(), sender.clone());
+    let lookout = lookout::start(config.clone(), move || drop(found.send(Message::Found)));
+    // Without a watcher all else still works, and calls report a library that cannot be opened.
+    std::thread::spawn(move || run(config, events, &receiver, &on_change));
+    Watch { sender, _lookout: lookout }
+}
+
+/// Only tells of finished operations. Unlike [`start`], it does no upkeep, so it never writes.
+pub fn operations(config: &Config, on_change: impl Fn() + Send + 'static) -> Option<RecommendedWatcher> {
+    let stamp = config.stamp();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        if event.is_ok_and(|it| it.need_rescan() || !it.kind.is_access() && it.paths.contains(&stamp)) {
+            on_change();
+        }
+    })
+    .ok()?;
+    watcher.watch(&config.home, RecursiveMode::NonRecursive).ok()?;
+    Some(watcher)
+}
+
+fn run(
+    config: Config,
+    events: Sender<Message>,
+    receiver: &Receiver<Message>,
+    on_change: &dyn Fn(Change),
+) -> Option<()> {
+    let yard = Yard::open(config).ok()?;
+    let (stamp, upkeep) = (yard.library.config.stamp(), upkeep::start(yard.library.config.clone()));
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
+            let paths = if event.need_rescan() { vec![stamp.clone()] } else { event.paths };
+            let _ = events.send(Message::Paths(paths));
+        }
+    })
+    .ok()?;
+    watcher.watch(&yard.library.config.home, RecursiveMode::NonRecursive).ok()?;
+    watcher.watch(&yard.library.config.drafts(), RecursiveMode::Recursive).ok()?;
+    let mut outside = Outside::default();
+    let _ = outside.follow(&yard, &mut watcher);
+    // A crash, newer built-ins or an upgrade, may have left folders to be made.
+    let _ = WriteLock::take(&yard.library.config).and_then(|lock| finish_pending(&yard.library, &lock, true));
+    on_change(Change::State);
+    let follower = follow::start(yard.library.config.clone());
+    let _ = follower.send(());
+    let syncer = syncing::start(yard.library.config.clone());
+    loop {
+        let mut next = Some(receiver.recv().ok()?);
+        let (mut paths, deadline) = (Vec::new(), Instant::now() + SETTLE);
+        while let Some(message) = next {
+            match message {
+                Message::Paths(more) => paths.extend(more),
+                Message::Found => on_change(Change::Disk),
+                Message::Stop => return None,
+            }
+            next = deadline
+                .checked_duration_since(Instant::now())
+                .and_then(|left| receiver.recv_timeout(left).ok());
+        }
+        let _ = recovery::reconnect(&yard);
+        let changes: BTreeSet<_> =
+            paths.iter().filter_map(|path| outside.meaning(&yard.library.config, path)).collect();
+        if changes.contains(&Change::State) || changes.contains(&Change::Disk) {
+            let _ = outside.follow(&yard, &mut watcher);
+        }
+        changes.iter().cloned().for_each(on_change);
+        for change in changes {
+            // The next change tries again.
+            let _ = match change {
+                Change::Draft { name } => keep(&yard, &name),
+                Change::State => {
+                    let _ = (syncer.send(()), upkeep.send(()));
+                    Ok(())
+                }
+                Change::Disk => {
+                    let _ = follower.send(());
+                    Ok(())
+                }
+            };
+        }
+    }
+}
+
+fn keep(yard: &Yard, name: &str) -> Result<()> {
+    let lock = WriteLock::take(&yard.library.config)?;
+    yard.library.state.get::<Draft>(name)?.map_or(Ok(()), |_| {
+        yard.library.repo.for_one_call(|| snapshots::snapshot(&yard.library, &lock, name))
+    })
+}
+
+/// One watch per folder of agents and projects, however many skills they hold.
+#[derive(Default)]
+struct Outside {
+    skill_folders: BTreeSet<PathBuf>,
+    projects: BTreeSet<PathBuf>,
+}
+
+impl Outside {
+    fn follow(&mut self, yard: &Yard, watcher: &mut RecommendedWatcher) -> Result<()> {
+        let scopes = Scopes::load(&yard.library)?;
+        let next = Self {
+            skill_folders: scopes.readable_folders().into_keys().collect(),
+            projects: scopes.projects.into_keys().collect(),
+        };
+        for folder in
+            self.skill_folders.difference(&next.skill_folders).chain(self.projects.difference(&next.projects))
+        {
+            let _ = watcher.unwatch(folder);
+        }
+        // Again each time, since a folder may have been deleted and made anew.
+        for folder in next.skill_folders.iter().chain(&next.projects) {
+            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+        }
+        *self = next;
+        Ok(())
+    }
+
+    fn meaning(&self, config: &Config, path: &Path) -> Option<Change> {
+        if path == config.stamp() {
+            return Some(Change::State);
+        }
+        if let Ok(inside) = path.strip_prefix(config.drafts()) {
+            return Some(Change::Draft { name: inside.iter().next()?.to_str()?.to_owned() });
+        }
+        let is_watched = self.skill_folders.contains(path) || self.projects.contains(path);
+        (is_watched
+            || path.ends_with(MANIFEST)
+            || path.ends_with(LOCK)
+            || self.skill_folders.contains(path.parent()?))
+        .then_some(Change::Disk)
+    }
+}

@@ -1,0 +1,128 @@
+//! An open library, which front ends run operations on.
+
+use super::{Runnable, dispatch, recovery};
+use crate::agents::Roster;
+use crate::api::{self, Fix, FixKind, Operation, Problem, Topic};
+use crate::deploy::folders::notices::IN_THE_WAY;
+use crate::deploy::pins;
+use crate::deploy::waiting::NEEDS_APPROVAL;
+use crate::features::maintenance::hold_scratch;
+use crate::library::{Attempts, Library};
+use crate::storage::files::create_private_folder;
+use crate::storage::repo::{self, Repo};
+use crate::storage::write_lock::WriteLock;
+use crate::write::flagged::FLAGGED;
+use crate::write::{Call, repair};
+use crate::{Config, Options, Result};
+use std::cell::Cell;
+
+/// An open library. Any number may be open at once, in one process or in many.
+pub struct Yard {
+    pub(crate) library: Library,
+    /// What follows the opening of the state is done.
+    pub(crate) is_initialized: Cell<bool>,
+}
+
+impl AsRef<Library> for Yard {
+    fn as_ref(&self) -> &Library {
+        &self.library
+    }
+}
+
+impl From<Yard> for Library {
+    fn from(yard: Yard) -> Self {
+        yard.library
+    }
+}
+
+impl Yard {
+    /// Opens the library, creating it if need be. Writes nothing outside Skillyard's home.
+    pub fn open(config: Config) -> Result<Self> {
+        Roster::refuse_overlap(&config)?;
+        let repo_path = config.home.join("library.git");
+        create_private_folder(&config.home)?;
+        for folder in [config.scratch(), config.drafts()] {
+            fs_err::create_dir_all(folder)?;
+        }
+        let lock = if repo_path.exists() { None } else { Some(WriteLock::take(&config)?) };
+        // It may be on a drive that is away.
+        if repo_path.is_symlink() && !repo_path.exists() {
+            refuse!(
+                "library_missing",
+                "The library's repository {path} is missing.",
+                "Connect its drive, or remove the link that leads there.",
+                path = repo_path.display(),
+            );
+        }
+        if repo_path.exists() {
+            repo::mend_frame(&config, &repo_path)?;
+        }
+        let repo = Repo::open_or_create(&repo_path, &config.scratch())?;
+        drop(lock);
+        let (state, index) = (recovery::open_state(&config, &repo)?, recovery::open_index(&config)?);
+        let library = Library { config, repo, state, index, attempts: Attempts::default() };
+        let yard = Self { library, is_initialized: Cell::new(false) };
+        recovery::reconnect(&yard)?;
+        Ok(yard)
+    }
+
+    /// What this handle had to recover by itself, once. `doctor` goes on telling of it.
+    pub fn take_notice(&self) -> Option<Problem> {
+        self.library.attempts.notice.take()
+    }
+
+    pub fn run<O: Runnable>(&self, request: O) -> Result<O::Output> {
+        self.run_with(request, &Options::default())
+    }
+
+    pub fn run_with<O: Runnable>(&self, request: O, options: &Options) -> Result<O::Output> {
+        let call = Call::new(&self.library, options, O::NAME);
+        let _scratch = (O::NAME != api::Collect::NAME).then(|| hold_scratch(&self.library.config));
+        if O::READS.contains(&Topic::Folders) {
+            // What fails here fails in the next write too, and is reported then.
+            pins::catch_up(&self.library)
+                .into_iter()
+                .flatten()
+                .for_each(|warning| self.library.attempts.notice.set(Some(warning)));
+        }
+        let as_text = || serde_json::to_string(&request).unwrap_or_default();
+        recovery::with_recovery(self, || {
+            repair::past_damage(&self.library, as_text, || request.clone().run(&call))
+        })
+        .map_err(|error| {
+            let again = serde_json::to_value(&request);
+            let mut problem = error.into_problem();
+            let (operation, approves) = (O::NAME.to_owned(), Vec::new());
+            match (problem.code.as_str(), again, problem.fixes.first_mut()) {
+                (IN_THE_WAY, Ok(request), _) => {
+                    problem.fixes.push(Fix {
+                        kind: FixKind::MoveAside,
+                        operation,
+                        request,
+                        move_aside: true,
+                        approves,
+                    });
+                }
+                // A refusal changed nothing, so there is nothing to approve but by trying it again.
+                (NEEDS_APPROVAL, Ok(request), Some(fix)) if !fix.approves.is_empty() => {
+                    (fix.operation, fix.request) = (operation, request);
+                }
+                (FLAGGED, Ok(request), _) => {
+                    problem.fixes.iter_mut().for_each(|fix| fix.request = request.clone());
+                }
+                _ => {}
+            }
+            problem.into()
+        })
+    }
+
+    /// Runs the operation with this [`Operation::NAME`], from JSON to JSON.
+    pub fn call(
+        &self,
+        name: &str,
+        request: serde_json::Value,
+        options: &Options,
+    ) -> Result<serde_json::Value> {
+        Ok(serde_json::from_str(&dispatch(self, name, request, options)?)?)
+    }
+}

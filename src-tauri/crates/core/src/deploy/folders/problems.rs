@@ -1,0 +1,57 @@
+//! Where the working folders and their links differ from the state. Changes to their files are no problem.
+
+use super::notices;
+use super::plan::{Action, Plan, Task};
+use super::scopes::Scopes;
+use crate::Result;
+use crate::api::Problem;
+use crate::library::Library;
+use crate::storage::state::Scope;
+use std::collections::BTreeSet;
+
+/// Each problem with the scope that it is in. Those without a fix need only the folders brought up to date.
+pub fn of_folders(
+    library: &Library,
+    scopes: &Scopes,
+    names: &BTreeSet<String>,
+) -> Result<Vec<(Scope, Problem)>> {
+    let plan = Plan::new(library, scopes, names)?;
+    let refilled = plan.refilled_paths();
+    let mut problems = Vec::new();
+    for task in &plan.tasks {
+        let Task { action, place, replaces } = task;
+        let is_dangling = place.path.is_symlink() && !place.path.exists();
+        let (code, message) = match action {
+            Action::Bring { .. } | Action::Link if is_dangling => {
+                ("link_dangling", "The link to {name} at {path} leads nowhere.")
+            }
+            Action::Bring { .. } if !replaces => {
+                ("link_missing", "The folder of {name} at {path} is missing.")
+            }
+            Action::Link if !replaces => ("link_missing", "The link to {name} at {path} is missing."),
+            Action::Checkout { to }
+                if place.work.as_ref().is_some_and(|work| work.base.tree == to.base.tree) =>
+            {
+                ("file_missing", "{path} lacks files of {name}.")
+            }
+            Action::Bring { .. } | Action::Link | Action::Checkout { .. } => {
+                ("link_outdated", "{path} has the wrong version of {name}.")
+            }
+            Action::Discard { hide: false } => continue,
+            Action::TakeAway { .. } if refilled.contains(&*place.path) => continue,
+            Action::Discard { .. } | Action::TakeAway { .. } | Action::Unlink => {
+                ("link_unwanted", "{name} is still at {path}.")
+            }
+            Action::Record | Action::Forget => continue,
+        };
+        let hint = "Mending the folders sets this right.";
+        let problem = problem!(code, message, hint, name = place.name, path = place.path.display());
+        problems.push((place.scope.clone(), problem.about(&place.name).at(&place.path)));
+    }
+    problems.extend(plan.blocked.iter().map(|place| (place.scope.clone(), notices::left_in_the_way(place))));
+    problems.extend(plan.away.iter().map(|place| (place.scope.clone(), notices::away(place))));
+    problems.extend(
+        plan.stuck.iter().map(|stuck| (stuck.place.scope.clone(), notices::conflict(library, stuck))),
+    );
+    Ok(problems)
+}

@@ -1,0 +1,153 @@
+//! What `state.db` keeps of runs. An undo leaves all of it alone, and the agent's arguments are no part of it.
+
+use super::live;
+use crate::Result;
+use crate::api::{self, Question, RunCall, RunDetail, RunSkill, RunState, Task};
+use crate::library::Library;
+use crate::library::noticing::announce;
+use crate::storage::state::Record;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RunRecord {
+    pub run: api::Run,
+    /// Whether the project's links follow this run's stage. If not, it has a folder of its own.
+    pub relinks: bool,
+}
+
+/// The part of a run that is too large to read for each line of the log.
+#[derive(Serialize, Deserialize)]
+pub struct TaskRecord {
+    pub run: i64,
+    pub task: Task,
+    pub global_skills: Vec<RunSkill>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct CallRecord {
+    pub run: String,
+    pub number: usize,
+    pub call: RunCall,
+}
+
+impl Record for RunRecord {
+    const KIND: &'static str = "run";
+
+    fn key(&self) -> String {
+        self.run.id.to_string()
+    }
+
+    fn name(&self) -> &str {
+        self.run.project.to_str().unwrap_or_default()
+    }
+}
+
+impl Record for TaskRecord {
+    const KIND: &'static str = "run_task";
+
+    fn key(&self) -> String {
+        self.run.to_string()
+    }
+
+    fn name(&self) -> &str {
+        ""
+    }
+}
+
+impl CallRecord {
+    pub fn key_of(run: &str, number: usize) -> String {
+        format!("{run}/{number}")
+    }
+}
+
+impl Record for CallRecord {
+    const KIND: &'static str = "run_call";
+
+    fn key(&self) -> String {
+        Self::key_of(&self.run, self.number)
+    }
+
+    fn name(&self) -> &str {
+        &self.run
+    }
+}
+
+fn of_run<R: Record>(library: &Library, id: i64) -> Result<R> {
+    let hint = "`skillyard log` shows the numbers.";
+    let unknown = || problem!("unknown_run", "There is no run {id}.", hint, id = id).into();
+    library.state.get(&id.to_string())?.ok_or_else(unknown)
+}
+
+pub fn run_record(library: &Library, id: i64) -> Result<RunRecord> {
+    of_run(library, id)
+}
+
+pub fn task_record(library: &Library, id: i64) -> Result<TaskRecord> {
+    of_run(library, id)
+}
+
+/// The run that this line of the log started, if it started one.
+pub fn logged_run(library: &Library, id: i64) -> Result<Option<api::Run>> {
+    // Asked first, so that a run that ends in between is not taken for lost.
+    let is_alive = live::is_alive(&library.config, id);
+    Ok(library.state.get::<RunRecord>(&id.to_string())?.map(|RunRecord { run, .. }| match run.state {
+        RunState::Running if !is_alive => api::Run { state: RunState::Lost, ..run },
+        _ => run,
+    }))
+}
+
+pub fn run_detail(library: &Library, id: i64) -> Result<RunDetail> {
+    let TaskRecord { task, global_skills, .. } = task_record(library, id)?;
+    let run = logged_run(library, id)?.map_or_else(|| run_record(library, id).map(|it| it.run), Ok)?;
+    let calls = library.state.named::<CallRecord>(&id.to_string())?.into_iter().map(|it| it.call).collect();
+    Ok(RunDetail { run, task, global_skills, calls })
+}
+
+/// Changes records as one, without the write lock: an agent's tool must not wait for an import.
+pub fn keep_books<T>(library: &Library, change: impl FnOnce() -> Result<T>) -> Result<T> {
+    let transaction = library.state.begin()?;
+    let result = change()?;
+    transaction.commit()?;
+    announce(library);
+    Ok(result)
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    Answered(String),
+    Declined,
+    /// Nobody answered in time.
+    Unanswered,
+    /// The agent stopped waiting, or its run ended.
+    Cancelled,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Asked {
+    pub run: String,
+    pub question: Question,
+    /// Seconds since 1970. Whoever asked may be killed before it can take the question back.
+    pub lapses: i64,
+    pub reply: Option<Reply>,
+}
+
+impl Record for Asked {
+    const KIND: &'static str = "question";
+
+    fn key(&self) -> String {
+        self.question.id.to_string()
+    }
+
+    fn name(&self) -> &str {
+        &self.run
+    }
+}
+
+pub fn drop_questions(library: &Library, run: i64) -> Result<()> {
+    library
+        .state
+        .named::<Asked>(&run.to_string())?
+        .iter()
+        .try_for_each(|it| library.state.delete_unlogged(it))
+}

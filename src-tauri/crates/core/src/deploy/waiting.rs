@@ -1,0 +1,130 @@
+//! The versions that wait for approval, and how they are told of.
+
+use crate::Result;
+use crate::api::{self, Access, ApprovalRequest, Finding, FixKind, MoreRights, Problem, Rights};
+use crate::deploy::folders::Scopes;
+use crate::deploy::folders::wanted::versions;
+use crate::library::Library;
+use crate::library::locks::latest;
+use crate::library::rights::{self, accepted};
+use crate::storage::state::{Deferred, Scope, VersionRef};
+
+pub const NEEDS_APPROVAL: &str = "needs_approval";
+
+/// Those that a scope is without, and with `moves` also those that a project would move to.
+pub fn waiting(library: &Library, scopes: &Scopes, name: &str, moves: bool) -> Result<Vec<ApprovalRequest>> {
+    let mut requests = Vec::<ApprovalRequest>::new();
+    for assignment in versions(library, scopes, name)? {
+        let next = match (assignment.held, &assignment.scope) {
+            (None, Some(project)) if moves && assignment.target.is_some() => {
+                let locked = scopes.manifest(project).and_then(|manifest| manifest.locked(name));
+                latest::deferred(library, project, name, locked)?.map(|Deferred { to, .. }| to)
+            }
+            (held, _) => held,
+        };
+        let Some(version) = next else { continue };
+        if rights::is_approved(library, name, &version.tree, &assignment.scope)? {
+            continue;
+        }
+        match requests.iter_mut().find(|request| request.tree == version.tree) {
+            Some(request) => request.projects.extend(assignment.scope),
+            None => requests.push(request(library, name, &version, assignment.scope)?),
+        }
+    }
+    Ok(requests)
+}
+
+pub fn request(library: &Library, name: &str, version: &VersionRef, scope: Scope) -> Result<ApprovalRequest> {
+    Ok(ApprovalRequest {
+        name: name.to_owned(),
+        version: version.label.clone(),
+        tree: version.tree.clone(),
+        rights: rights::rights(library, name, &version.tree)?,
+        scripts: rights::asked(library, name, &version.tree)?.scripts,
+        more: rights::asks_for_more(library, name, &version.tree)?,
+        findings: accepted::findings_beyond(
+            library,
+            name,
+            &version.tree,
+            &accepted::accepted(library, name)?.findings,
+        )?,
+        global: scope.is_none(),
+        projects: Vec::from_iter(scope),
+    })
+}
+
+/// One line for each kind of right.
+fn listed(rights: &MoreRights) -> Vec<Problem> {
+    let access = rights.access.and_then(|access| match access {
+        Access::Write => Some(problem!("access", "It says that it changes files or accounts.", "")),
+        Access::MayWrite => {
+            Some(problem!("access", "Its scripts or tools may change files or accounts.", ""))
+        }
+        Access::Read => None,
+    });
+    let lists = [
+        ("tools", "It may use, without the agent asking: {list}.", &rights.tools[..]),
+        ("required_tools", "It needs the tools {list}.", &rights.required_tools),
+        ("connects", "It uses the connections {list}.", &rights.connects),
+        ("scripts", "It has the scripts {list}.", &rights.scripts),
+    ];
+    let lists = lists.into_iter().filter(|(.., list)| !list.is_empty());
+    let lists = lists.map(|(code, message, list)| problem!(code, message, "", list = list.join(", ")));
+    access.into_iter().chain(lists).map(Problem::note).collect()
+}
+
+/// A finding in words, with the flagged text as its hint.
+pub fn told(finding: &Finding) -> Problem {
+    let message = match finding.rule.as_str() {
+        "hidden_characters" => "Line {line} of {path} has invisible or direction-changing characters.",
+        "piped_download" => "Line {line} of {path} pipes a download to a shell.",
+        "credential_read" => "Line {line} of {path} reads a credential file.",
+        _ => "Line {line} of {path} has long encoded text.",
+    };
+    let Finding { rule, path, line, excerpt } = finding;
+    problem!(rule, message, "{hint}", line = line, path = path, hint = excerpt.trim()).note()
+}
+
+pub fn version_in(request: &ApprovalRequest) -> VersionRef {
+    VersionRef { label: request.version.clone(), tree: request.tree.clone() }
+}
+
+/// All that it asks for is approved, but not for this project.
+pub fn is_first_use(request: &ApprovalRequest) -> bool {
+    request.more.is_none() && request.findings.is_empty()
+}
+
+/// What is new about it, in words.
+pub fn details_of(request: &ApprovalRequest) -> Vec<Problem> {
+    let scripts = request.scripts.clone();
+    let rights = match request.more.clone() {
+        Some(more) if more.access.is_some() => MoreRights { scripts, ..more },
+        Some(more) => more,
+        None if request.findings.is_empty() => {
+            let Rights { access, tools, required_tools, connects } = request.rights.clone();
+            MoreRights { access: Some(access), tools, required_tools, connects, scripts }
+        }
+        None => MoreRights::default(),
+    };
+    listed(&rights).into_iter().chain(request.findings.iter().map(told)).collect()
+}
+
+pub fn needs_approval(request: ApprovalRequest) -> Problem {
+    let message = match request.more {
+        Some(_) => "Version {version} of {name} asks for more than you approved, so it waits.",
+        None if is_first_use(&request) => {
+            "{name} is a write skill, so a project gets it only with your approval."
+        }
+        None => "Version {version} of {name} has flagged lines that you have not seen, so it waits.",
+    };
+    let hint = "The agent, not Skillyard, enforces permissions as it runs.";
+    let name = request.name.clone();
+    let project = request.projects.first().filter(|_| is_first_use(&request) && request.projects.len() == 1);
+    let approve = api::Approve { skills: vec![name.clone()], project: project.cloned() };
+    let mut problem = problem!(NEEDS_APPROVAL, message, hint, name = name, version = request.version)
+        .about(&name)
+        .with_details(details_of(&request))
+        .with_fix(FixKind::Approve, approve);
+    problem.fixes.iter_mut().for_each(|fix| fix.approves = vec![request.clone()]);
+    problem
+}

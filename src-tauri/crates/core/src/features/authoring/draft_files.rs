@@ -1,0 +1,135 @@
+//! The files of a draft.
+
+use crate::Result;
+use crate::api::{self, Outcome, Saved, Wording};
+use crate::library::drafts::{self, snapshots, valid_path};
+use crate::storage::files::{self, Blob, Listing, clashes, execute_bit, is_within};
+use crate::storage::repo;
+use crate::storage::write_lock::WriteLock;
+use crate::write::Call;
+use skillyard_skill::SKILL_FILE;
+use std::collections::HashMap;
+
+/// Not logged, since an editor saves every few seconds. Snapshots keep each state instead.
+pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
+    let library = call.library();
+    let lock = WriteLock::take(&library.config)?;
+    let name = drafts::require_draft(library, &request.name)?.name;
+    let path = valid_path(&request.path)?;
+    let file = drafts::draft_path(library, &name, &path)?;
+    let hash = repo::hash(request.text.as_bytes())?;
+    let found = if file.is_file() { Some(repo::hash_file(&file)?) } else { None };
+    if request.expected.is_some() && request.expected != found && found.as_ref() != Some(&hash) {
+        let (message, hint) =
+            ("{path} was changed outside the editor.", "Choose which of the two texts to keep.");
+        return Err(problem!("changed_outside", message, hint, path = path).about(&name).at(&path).into());
+    }
+    if !call.options.dry_run {
+        let listing = drafts::read_draft(library, &name)?.0;
+        listing.get(&path).map_or(Ok(()), |overwritten| library.repo.claim(&overwritten.id))?;
+        snapshots::snapshot_as(library, &lock, &name, &listing)?;
+        let executable = file.metadata().ok().and_then(|metadata| execute_bit(&metadata)).unwrap_or_default();
+        let set_mode = |file: &_| files::set_mode(file, executable);
+        files::replace_file(&file, &library.config.scratch(), request.text.as_bytes(), set_mode)?;
+        snapshots::snapshot(library, &lock, &name)?;
+    }
+    Ok(Saved { hash })
+}
+
+/// One logged change to a draft's files at these `paths`. `wording` may use `{name}`.
+fn change(
+    call: &Call,
+    name: &str,
+    paths: &[&str],
+    wording: Wording,
+    edit: impl FnOnce(&mut Listing) -> Result<()>,
+) -> Result<Outcome> {
+    let library = call.library();
+    let mut transaction = call.begin()?;
+    let name = drafts::require_draft(library, name)?.name;
+    let mut before = transaction.draft_files(&name)?;
+    for path in paths {
+        before.extend(drafts::private_draft_files(library, &name, path)?);
+    }
+    let mut files = before.clone();
+    edit(&mut files)?;
+    if before.contains_key(SKILL_FILE) && !files.contains_key(SKILL_FILE) {
+        refuse!("no_skill_file", "A skill needs its SKILL.md.", "To be rid of the whole draft, discard it.");
+    }
+    transaction.change_draft(&name, &before, &files);
+    transaction.commit(wording.with("name", name))
+}
+
+pub fn insert(files: &mut Listing, path: String, blob: Blob) -> Result<()> {
+    // Two names that differ only in case or in how accents are encoded are one on Windows and macOS.
+    let own: HashMap<_, _> = files::steps(&path).map(|step| (files::folded(step), step)).collect();
+    let is_twin = |other: &&str| own.get(&files::folded(other)).is_some_and(|step| step != other);
+    let twin = files.keys().flat_map(|other| files::steps(other)).find(is_twin).map(str::to_owned);
+    let namesake = twin.or_else(|| files.contains_key(&path).then(|| path.clone()));
+    if let Some(other) = namesake.or_else(|| clashes(files, &path).pop()) {
+        refuse!("exists", "The draft already has {path}.", "Choose another name.", path = other);
+    }
+    files.insert(path, blob);
+    Ok(())
+}
+
+/// Takes out the file at `path`, or all in the folder there.
+fn take(files: &mut Listing, path: &str) -> Result<Listing> {
+    let taken: Listing = files.extract_if(.., |other, _| is_within(other, path)).collect();
+    if taken.is_empty() {
+        refuse!("unknown_file", "The draft has no file {path}.", "", path = path);
+    }
+    Ok(taken)
+}
+
+pub fn add(call: &Call, request: api::AddFile) -> Result<Outcome> {
+    let library = call.library();
+    let path = valid_path(&request.path)?;
+    let added = match request.from.map(|from| library.config.absolute(&from)) {
+        Some(from) if from.is_dir() => {
+            let inside = files::walk(&from, "", &library.config.home).files.into_iter();
+            library
+                .repo
+                .write_files(inside.map(|file| (format!("{path}/{file}"), from.join(file))).collect())?
+        }
+        Some(from) => library.repo.write_files(vec![(path.clone(), from)])?,
+        None => [(path.clone(), library.repo.write(b"", false)?)].into(),
+    };
+    change(call, &request.name, &[&path], wording!("Added {path} to {name}", path = path), |files| {
+        added.into_iter().try_for_each(|(path, blob)| insert(files, path, blob))
+    })
+}
+
+pub fn rename(call: &Call, request: api::RenameFile) -> Result<Outcome> {
+    let (path, to) = (valid_path(&request.path)?, valid_path(&request.to)?);
+    change(
+        call,
+        &request.name,
+        &[&path, &to],
+        wording!("Renamed {path} to {to} in {name}", path = path, to = to),
+        |files| {
+            let mut moved = take(files, &path)?.into_iter();
+            moved.try_for_each(|(old, blob)| insert(files, format!("{to}{}", &old[path.len()..]), blob))
+        },
+    )
+}
+
+pub fn delete(call: &Call, request: api::DeleteFile) -> Result<Outcome> {
+    let path = valid_path(&request.path)?;
+    change(call, &request.name, &[&path], wording!("Deleted {path} from {name}", path = path), |files| {
+        take(files, &path).map(drop)
+    })
+}
+
+pub fn set_executable(call: &Call, request: api::SetExecutable) -> Result<Outcome> {
+    let (path, executable) = (valid_path(&request.path)?, request.on);
+    let wording = match executable {
+        true => wording!("Made {path} of {name} executable", path = path),
+        false => wording!("Made {path} of {name} not executable", path = path),
+    };
+    change(call, &request.name, &[&path], wording, |files| {
+        let taken = take(files, &path)?;
+        files.extend(taken.into_iter().map(|(path, blob)| (path, Blob { executable, ..blob })));
+        Ok(())
+    })
+}

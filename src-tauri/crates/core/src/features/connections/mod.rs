@@ -1,0 +1,13 @@
+//! Making, using and ending connections to the accounts that skills need.
+
+pub mod connect;
+pub mod manage;
+
+mod current;
+mod discovery;
+mod loopback;
+mod oauth;
+mod provider;
+mod web;
+
+pub use current::{handover, token};

@@ -1,0 +1,28 @@
+//! Problems of agents' folders.
+
+use crate::Result;
+use crate::agents::{overrides, refuse_overlap};
+use crate::api::Problem;
+use crate::deploy::folders::Scopes;
+use crate::library::Library;
+
+pub fn of_agents(library: &Library, scopes: &Scopes) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for scope in scopes.all() {
+        let overlaps = scopes
+            .folders(&scope, &[])
+            .into_iter()
+            .filter_map(|folder| refuse_overlap(&library.config, &folder).err());
+        problems.extend(overlaps.map(|error| error.into_problem()));
+    }
+    for (variable, value) in overrides(&library.config) {
+        if scopes.roster.settings.env.get(&variable) != Some(&value) {
+            let message = "{variable} is now {value}, and skills still go to where it pointed when the agents were chosen.";
+            let hint = "Choose the agents again to move them.";
+            problems.push(
+                problem!("agent_folder_moved", message, hint, variable = variable, value = value).warning(),
+            );
+        }
+    }
+    Ok(problems)
+}

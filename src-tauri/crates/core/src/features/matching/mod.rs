@@ -1,0 +1,72 @@
+//! Ranks versions of skills for a request, by the embeddable crate and, if it is on, a sentence model.
+
+pub mod model;
+pub mod rank;
+pub mod requests;
+
+mod meaning;
+
+use crate::Result;
+use crate::config::memory::{Kept, locked};
+use crate::library::Library;
+use crate::library::enabled::Contender;
+use crate::library::revision::Revision;
+use crate::write::Call;
+use meaning::{Meaning, Vectors};
+use skillyard_sentence::Model;
+use skillyard_skill::{Match, Profile};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+/// How many skills are made ready at a time, and then share one table of words.
+const SHARE: usize = 128;
+
+#[derive(Default)]
+pub struct MatchingMemory {
+    profiles: Mutex<HashMap<Contender, Arc<Profile>>>,
+    /// The enabled skills, and the whole Library.
+    pub fields: [Kept<Revision, Field>; 2],
+    /// With the id of its files.
+    model: Mutex<Option<(String, Arc<Model>)>>,
+}
+
+/// Versions that are ranked against each other.
+pub struct Field {
+    pub contenders: Vec<Contender>,
+    /// How many of them, from the start, are enabled.
+    pub enabled: usize,
+    profiles: Vec<Arc<Profile>>,
+    /// By the model's id.
+    vectors: Kept<String, Vec<Vectors>>,
+}
+
+impl Field {
+    pub fn new(library: &Library, contenders: Vec<Contender>, enabled: usize) -> Result<Self> {
+        let memory = library.config.memory.of::<MatchingMemory>();
+        let mut known = locked(&memory.profiles);
+        let missing: Vec<_> = contenders.iter().filter(|it| !known.contains_key(it)).collect();
+        let made = library.repo.in_parallel(&missing.chunks(SHARE).collect::<Vec<_>>(), |repo, share| {
+            Ok(Profile::of_all(&share.iter().map(|it| it.read(repo)).collect::<Result<Vec<_>>>()?))
+        })?;
+        known.extend(missing.into_iter().cloned().zip(made.into_iter().flatten().map(Arc::new)));
+        let profiles = contenders.iter().map(|contender| Arc::clone(&known[contender])).collect();
+        Ok(Self { contenders, enabled, profiles, vectors: Kept::default() })
+    }
+}
+
+pub struct Ranking {
+    field: Arc<Field>,
+    pub meaning: Option<Meaning>,
+}
+
+impl Ranking {
+    pub fn new(call: &Call, field: Arc<Field>, words_only: bool) -> Result<Self> {
+        Ok(Self { meaning: if words_only { None } else { Meaning::of(call, &field)? }, field })
+    }
+
+    pub fn rank(&self, request: &str) -> Result<Vec<Match>> {
+        let likeness = self.meaning.as_ref().map(|meaning| meaning.likeness(request)).transpose()?;
+        let profiles: Vec<_> = self.field.profiles.iter().map(Arc::as_ref).collect();
+        Ok(skillyard_skill::rank(request, &profiles, &likeness.unwrap_or_default()))
+    }
+}

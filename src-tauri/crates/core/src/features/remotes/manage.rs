@@ -1,0 +1,115 @@
+//! Adding and removing remotes, and syncing with them.
+
+use super::{Exchange, checked_url, is_syncing, personal, sync_one, team};
+use crate::api::{self, Outcome, RemoteSynced, Remotes, Synced};
+use crate::library::remotes::{self, Contact, Remote};
+use crate::library::valid_name;
+use crate::write::{Call, team_undo};
+use crate::{Result, features};
+
+pub fn list(call: &Call, _: api::ListRemotes) -> Result<Remotes> {
+    let library = call.library();
+    let show = |remote: Remote| {
+        let Contact { synced_at, problem, warnings, .. } = remotes::contact(library, &remote)?;
+        let unsent = if remote.team {
+            team::has_unsent(library, &remote)?
+        } else {
+            personal::has_unsent(library, &remote)?
+        };
+        let paused = personal::is_paused(library, &remote)?;
+        let Remote { id: name, url, team, background } = remote;
+        Ok(api::Remote { name, url, team, background, paused, unsent, synced_at, problem, warnings })
+    };
+    let remotes = remotes::remotes(library)?.into_iter().map(show).collect::<Result<_>>()?;
+    Ok(Remotes { remotes, syncing: is_syncing(&library.config)? })
+}
+
+pub fn add(call: &Call, request: api::AddRemote) -> Result<Outcome> {
+    let library = call.library();
+    let (id, url) =
+        (valid_name(&request.name)?, checked_url(&library.config, request.url.trim(), request.team)?);
+    let remote = Remote { id, url, team: request.team, background: !request.manual };
+    let mut transaction = call.begin()?;
+    let wording = wording!("Added the remote {name}", name = remote.id);
+    for other in remotes::remotes(library)? {
+        let (message, hint) = match &other {
+            _ if other == remote => return transaction.commit(wording),
+            _ if other.id == remote.id => {
+                ("There is a remote called {name}, at {url}.", "Choose another name, or remove it.")
+            }
+            _ if other.url == remote.url => ("{url} is the remote {name} already.", "Remove that one first."),
+            Remote { team: false, .. } if !remote.team => (
+                "Your machines sync through {name}, and one remote is the most for that.",
+                "Remove it first, or add this one as a team's.",
+            ),
+            _ => continue,
+        };
+        refuse!("remote_exists", message, hint, name = other.id, url = other.url);
+    }
+    if pattern!("(?i)^(git\\+)?https?://[^/]*@").is_match(request.url.trim()) {
+        let hint = "Store the login with a git credential helper, or use an ssh address.";
+        transaction.warn(problem!("login_dropped", "The login in the address is not kept.", hint));
+    }
+    if !remote.team {
+        let message = "A sync sends your whole Library to {url}, private skills too.";
+        let hint = "If others can read it, remove it and add it as a team's.";
+        transaction.warn(problem!("personal_remote", message, hint, url = remote.url).note());
+        personal::start_afresh(library, &remote)?;
+    }
+    library.state.delete_unlogged(&remotes::contact(library, &remote)?)?;
+    transaction.put(&remote)?;
+    transaction.commit(wording)
+}
+
+pub fn set(call: &Call, request: api::SetRemote) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let remote =
+        Remote { background: request.background, ..remotes::remote(transaction.library(), &request.name)? };
+    transaction.put(&remote)?;
+    transaction.commit(match remote.background {
+        true => wording!("{name} is synced in the background", name = remote.id),
+        false => wording!("{name} is synced by hand only", name = remote.id),
+    })
+}
+
+pub fn remove(call: &Call, request: api::RemoveRemote) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let remote = remotes::remote(transaction.library(), &request.name)?;
+    if remote.team {
+        team_undo::leave(&mut transaction, &remote)?;
+    }
+    transaction.delete::<Remote>(&remote.id)?;
+    transaction.commit(wording!("Removed the remote {name}", name = remote.id))
+}
+
+pub fn sync(call: &Call, request: api::SyncRemotes) -> Result<Synced> {
+    let library = call.library();
+    let chosen = request
+        .remotes
+        .iter()
+        .map(|name| Ok(remotes::remote(library, name)?.id))
+        .collect::<Result<Vec<_>>>()?;
+    if remotes::remotes(library)?.is_empty() {
+        refuse!(
+            "no_remote",
+            "There is no remote to sync with.",
+            "Add one with `skillyard remote add NAME URL`. For a project's skills, run `skillyard project sync`."
+        );
+    }
+    let mut synced = Vec::<RemoteSynced>::new();
+    features::remotes::for_each_remote(library, |remote| {
+        if !chosen.is_empty() && !chosen.contains(&remote.id) {
+            return Ok(());
+        }
+        let (Exchange { outcome, received, sent }, problem) = match sync_one(call, &remote) {
+            Ok(exchange) => (exchange, None),
+            Err(error) => (Exchange::default(), Some(error.into_problem())),
+        };
+        synced.push(RemoteSynced { name: remote.id, received, sent, outcome, problem });
+        Ok(())
+    })?;
+    match &synced[..] {
+        [RemoteSynced { problem: Some(problem), .. }] => Err(problem.clone().into()),
+        _ => Ok(Synced { remotes: synced }),
+    }
+}

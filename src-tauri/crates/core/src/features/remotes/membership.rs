@@ -1,0 +1,135 @@
+//! Seeing one's teams, and choosing what their lists may install.
+
+use super::team::send;
+use crate::Result;
+use crate::api::{self, Outcome, SharedSkill, TeamRequest, Teams};
+use crate::features::skills;
+use crate::library::remotes::{self, Remote};
+use crate::library::teams::{self, EVERYONE, Membership, Request, Sharing, TeamSkill, lineage};
+use crate::library::{Library, valid_name};
+use crate::storage::state::Record;
+use crate::write::{Call, team_list};
+use std::collections::BTreeSet;
+
+/// The team of this name, or without one the only team that `fits`, or else the only team.
+pub fn chosen_team(library: &Library, name: Option<&str>, fits: impl Fn(&Remote) -> bool) -> Result<Remote> {
+    if let Some(remote) = name.map(|name| remotes::remote(library, name)).transpose()? {
+        if !remote.team {
+            let message = "{name} keeps your own machines alike, and is no team's.";
+            let hint = "Add a team's remote with `skillyard remote add NAME URL --team`.";
+            refuse!("not_a_team", message, hint, name = remote.id);
+        }
+        return Ok(remote);
+    }
+    let mut teams = teams::team_remotes(library)?;
+    if teams.iter().any(&fits) {
+        teams.retain(fits);
+    }
+    let names: Vec<_> = teams.iter().map(|remote| remote.id.clone()).collect();
+    match teams.pop() {
+        Some(only) if teams.is_empty() => Ok(only),
+        Some(_) => refuse!(
+            "ambiguous_team",
+            "You are in several teams.",
+            "Name one of {names}.",
+            names = names.join(", ")
+        ),
+        None => {
+            refuse!("no_team", "You are in no team.", "Join one with `skillyard remote add NAME URL --team`.")
+        }
+    }
+}
+
+fn show(library: &Library, remote: Remote) -> Result<api::Team> {
+    let team = teams::team(library, &remote.url)?;
+    let (membership, mut skills) =
+        (teams::membership(library, &team.key)?, teams::team_skills(library, &team.key)?);
+    skills.sort_by(|a, b| a.name.cmp(&b.name));
+    let marked =
+        skills.iter().flat_map(|skill| &skill.listed.installed_for).filter(|group| *group != EVERYONE);
+    let groups: BTreeSet<_> = marked.chain(&membership.groups).cloned().collect();
+    let show_skill = |skill: &TeamSkill| {
+        let (listed, standing) = (&skill.listed, skill.listed.standing());
+        api::TeamSkill {
+            id: skill.key(),
+            name: skill.name.clone(),
+            version: standing.map(|release| release.number.to_string()),
+            author: standing
+                .or(listed.versions.last())
+                .map(|release| release.author.clone())
+                .unwrap_or_default(),
+            installed_for: listed.installed_for.iter().cloned().collect(),
+            for_me: membership.is_meant_by(listed),
+        }
+    };
+    let show_sharing = |sharing: Sharing| {
+        Ok(SharedSkill {
+            unsent: lineage::unsent(library, &sharing)?,
+            held: skills::held_back(library, &sharing)?,
+            name: sharing.name,
+        })
+    };
+    let show_request = |Request { name, wish, .. }| {
+        let wording = send::wording_of(&wish, &name);
+        TeamRequest { name, summary: wording.fill(&wording.message), wording }
+    };
+    let passed_over = team.passed_over.into_values().map(api::Problem::warning);
+    Ok(api::Team {
+        accepted: membership.accepted,
+        my_groups: membership.groups.iter().cloned().collect(),
+        groups: groups.into_iter().collect(),
+        skills: skills.iter().map(show_skill).collect(),
+        sharing: teams::sharings(library, &team.key)?.into_iter().map(show_sharing).collect::<Result<_>>()?,
+        waiting: teams::requests(library, &team.key)?.into_iter().map(show_request).collect(),
+        problems: passed_over.chain(skills::unaccepted(library, &remote)?).collect(),
+        name: remote.id,
+        url: remote.url,
+    })
+}
+
+pub fn list(call: &Call, request: api::ListTeams) -> Result<Teams> {
+    let library = call.library();
+    let remotes = match request.team {
+        Some(name) => vec![chosen_team(library, Some(&name), |_| true)?],
+        None => teams::team_remotes(library)?,
+    };
+    Ok(Teams { teams: remotes.into_iter().map(|remote| show(library, remote)).collect::<Result<_>>()? })
+}
+
+pub fn valid_groups(typed: &[String]) -> Result<BTreeSet<String>> {
+    typed.iter().map(|group| valid_name(group)).collect()
+}
+
+pub fn set_membership(call: &Call, request: api::SetMembership) -> Result<Outcome> {
+    let library = call.library();
+    let mut transaction = call.begin()?;
+    let remote = chosen_team(library, request.team.as_deref(), |_| true)?;
+    let old = teams::membership(library, &remote.team_key())?;
+    let mut groups = request.groups.as_deref().map_or(Ok(old.groups.clone()), valid_groups)?;
+    groups.remove(EVERYONE);
+    let skills = teams::team_skills(library, &old.team)?;
+    for group in groups.difference(&old.groups) {
+        if skills.iter().all(|skill| !skill.listed.installed_for.contains(group)) {
+            let message = "So far, {team} installs nothing for the group {group}.";
+            transaction.warn(problem!("unknown_group", message, "", team = remote.id, group = group).note());
+        }
+    }
+    let wording = match request.accept {
+        Some(true) => wording!("Accepted the list of {team}"),
+        Some(false) => wording!("Stopped following the list of {team}"),
+        None if groups.is_empty() => wording!("You are in no group of {team}"),
+        None => {
+            wording!("Your groups in {team} are {groups}", groups = Vec::from_iter(groups.clone()).join(", "))
+        }
+    };
+    transaction.put(&Membership {
+        accepted: request.accept.unwrap_or(old.accepted),
+        groups,
+        team: old.team,
+    })?;
+    team_list::follow_list(&mut transaction, &remote)?;
+    if request.accept.is_none() {
+        skills::unaccepted(library, &remote)?.into_iter().for_each(|note| transaction.warn(note));
+    }
+    transaction.commit(wording.with("team", remote.id))
+}

@@ -1,0 +1,94 @@
+//! Projects' locks that point at a team, for its members and for those who only have its address.
+
+use super::session::bring;
+use super::{receive, store};
+use crate::Result;
+use crate::api::Problem;
+use crate::library::teams::{self, Team, TeamSkill, entry_id, locks, team_key};
+use crate::storage::lockfile::{Locked, Provider};
+use crate::storage::state::{Record, SkillRecord, Version};
+use crate::write::{self, Call, Transaction};
+
+/// Brings locked versions into the repository from one team, and answers for each whether that worked.
+pub fn obtain(call: &Call, url: &str, wanted: &[(&String, &Locked)]) -> Result<Vec<Result<()>>> {
+    let library = call.library();
+    let mut store = store::open(call, url)?;
+    let (catalogue, team) = (store.read()?.unwrap_or_default(), teams::team(library, url)?);
+    let obtain = |(name, locked): &(&String, &Locked)| {
+        let listed = catalogue.skills.get(*name).cloned().unwrap_or_default();
+        let release = listed.with_tree(&locked.tree).ok_or_else(|| lacks(url))?;
+        bring(library, &mut *store, name, release)?;
+        let skill = TeamSkill { team: team.key.clone(), name: (*name).clone(), listed };
+        let known = library.state.get::<TeamSkill>(&skill.key())?;
+        let is_current = Some(catalogue.revision) >= team.revision;
+        if is_current && known.is_none_or(|known| skill.listed.continues(&known.listed)) {
+            if library.state.get::<Team>(&team.key)?.is_none() {
+                library.state.put_unlogged(&team)?;
+            }
+            library.state.put_unlogged(&skill)?;
+        }
+        Ok(())
+    };
+    Ok(wanted.iter().map(obtain).collect())
+}
+
+/// Stores anew those of these versions that the team has.
+pub fn fetch_again(call: &Call, url: &str, versions: &[Version]) -> Result<()> {
+    let library = call.library();
+    let mut store = store::open(call, url)?;
+    let catalogue = store.read()?.unwrap_or_default();
+    for Version { name, tree, .. } in versions {
+        if let Some(release) = catalogue.skills.get(name).and_then(|listed| listed.with_tree(tree)) {
+            // One that the team has lost too is named among the losses.
+            let _ =
+                library.repo.for_one_call(|| store.fetch(name, release).and_then(|()| library.repo.save()));
+        }
+    }
+    Ok(())
+}
+
+fn lacks(url: &str) -> Problem {
+    let hint = "Ask a teammate who has it to share it again, or to vendor it.";
+    problem!("version_unavailable", "{url} does not have it.", hint, url = url)
+}
+
+/// Records a version that a lock brought from a team, and moves nobody else. None if the team is not known
+/// to have it: a lock's word alone makes nothing a team's.
+pub fn admit_from_team(
+    transaction: &mut Transaction,
+    name: &str,
+    locked: &Locked,
+) -> Result<Option<Version>> {
+    let library = transaction.library();
+    let Provider::Team { url } = &locked.source else { return Ok(None) };
+    let key = team_key(url);
+    let Some(skill) = library.state.get::<TeamSkill>(&entry_id(&key, name))? else { return Ok(None) };
+    let Some(release) = skill.listed.with_tree(&locked.tree) else { return Ok(None) };
+    receive::add_release(transaction, &skill, release)?;
+    let old = library.state.get::<SkillRecord>(&skill.key())?;
+    let latest = old.as_ref().map_or(Ok(None), |entry| library.head_version(entry))?;
+    let is_followed = teams::team_remote(library, &key)?.is_some() || library.is_global_name(name)?;
+    if latest.is_none_or(|latest| !is_followed && latest.order < release.number) {
+        let entry = old.unwrap_or_else(|| SkillRecord { is_guest: true, ..skill.new_entry() });
+        transaction.put(&SkillRecord { head: Some(release.head()), ..entry })?;
+        transaction.earlier.remove(name);
+    }
+    library.state.get(&Version::key_of(&skill.key(), &release.number.to_string()))
+}
+
+/// A locked version that nobody else could get can be got from the team, once it is shared.
+pub fn point_locks_at(transaction: &mut Transaction, skills: &[TeamSkill]) -> Result<()> {
+    let library = transaction.library();
+    for (project, manifest) in transaction.scopes()?.manifests() {
+        for skill in skills {
+            if let Some(old) = manifest.locked(&skill.name).filter(|locked| !locked.is_portable())
+                && let Some(version) = library.version_with(&skill.name, &old.head())?
+                && let Some(source @ Provider::Team { .. }) = locks::team_provider(library, &version)?
+            {
+                let new = Locked { source, commit: None, path: None, upstream_name: None, ..old.clone() };
+                write::locks::set_locked(transaction, project, &skill.name, Some(old.clone()), Some(new));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! Making the Library agree with a team's catalogue. It goes by what the Library has, so it is safe to repeat.
+
+use super::session::TeamSession;
+use super::{ends_the_sync, locks};
+use crate::Result;
+use crate::api::{OnFlagged, Outcome, Problem, Wording};
+use crate::features::skills;
+use crate::library::teams::{self, Release, TeamSkill};
+use crate::library::{Library, drafts, origin_of, remotes};
+use crate::storage::state::{Install, Record, SkillRecord, Version, VersionRef};
+use crate::write::{self, Need, Transaction, merging, team_list};
+use std::collections::BTreeSet;
+
+const MAX_NOTES_CHARS: usize = 10_000;
+
+const MAX_AUTHOR_CHARS: usize = 100;
+
+fn has_release(library: &Library, skill: &TeamSkill, release: &Release) -> Result<bool> {
+    let version =
+        library.state.get::<Version>(&Version::key_of(&skill.key(), &release.number.to_string()))?;
+    Ok(version.is_some_and(|version| version.tree == release.tree))
+}
+
+/// Downloads outside the lock. Returns the versions that cannot be used, by name and number.
+fn bring_all(
+    session: &mut TeamSession,
+    skills: &[TeamSkill],
+    told: &mut Vec<Problem>,
+) -> Result<BTreeSet<(String, u64)>> {
+    let mut unusable = BTreeSet::new();
+    for skill in skills {
+        for release in &skill.listed.versions {
+            session.call.options.stop_if_cancelled()?;
+            if has_release(session.call.library(), skill, release)? {
+                continue;
+            }
+            let Err(error) = session.bring(&skill.name, release) else { continue };
+            if ends_the_sync(&error) {
+                return Err(error);
+            }
+            unusable.insert((skill.name.clone(), release.number));
+            let message = "Version {version} of {name} in {team} is passed over. {cause}";
+            let (name, team, cause) = (&skill.name, &session.remote.id, &error.problem().message);
+            let hint = "The team can withdraw it.";
+            let problem = problem!(
+                "invalid_team_skill",
+                message,
+                hint,
+                version = release.number,
+                name = name,
+                team = team,
+                cause = cause
+            );
+            told.extend(release.withdrawn.is_none().then(|| problem.about(name)));
+        }
+    }
+    Ok(unusable)
+}
+
+/// Returns the outcome, and the names of the skills that others changed.
+pub fn receive(session: &mut TeamSession, mut told: Vec<Problem>) -> Result<(Outcome, Vec<String>)> {
+    let skills = session.skills();
+    told.append(&mut session.left_behind);
+    let unusable = bring_all(session, &skills, &mut told)?;
+    let mut transaction = session.call.begin()?;
+    // One flagged version must not stop a sync.
+    transaction.on_flagged = OnFlagged::Hold;
+    // It may have been removed during the download.
+    remotes::remote(transaction.library(), &session.remote.id)?;
+    transaction.library().state.put_unlogged(&session.team)?;
+    let mut received = Vec::new();
+    for skill in &skills {
+        let usable =
+            skill.listed.versions.iter().filter(|it| !unusable.contains(&(skill.name.clone(), it.number)));
+        if mirror(&mut transaction, skill, &usable.collect::<Vec<_>>())? {
+            received.push(skill.name.clone());
+        }
+    }
+    let installs_changed = team_list::follow_list(&mut transaction, session.remote)?;
+    if received.is_empty() && !installs_changed {
+        // The echo of what the user sent is nothing that they would want to undo.
+        transaction.by_itself();
+    }
+    write::reconcile(&mut transaction)?;
+    locks::point_locks_at(&mut transaction, &skills)?;
+    let scopes = transaction.scopes()?;
+    told.extend(session.team.passed_over.values().cloned());
+    told.extend(skills::unaccepted(transaction.library(), session.remote)?);
+    for skill in skills.iter().filter(|it| it.listed.versions.iter().any(|it| it.withdrawn.is_some())) {
+        told.extend(skills::withdrawn_in_use(transaction.library(), &scopes, &skill.name)?);
+    }
+    told.into_iter().for_each(|problem| transaction.warn(problem));
+    let wording = match received.is_empty() {
+        true => wording!("Synced with {team}"),
+        false => {
+            Wording::counted(&received, "Received {name} from {team}", "Received {count} skills from {team}")
+        }
+    };
+    Ok((transaction.commit(wording.with("team", &session.remote.id))?, received))
+}
+
+pub fn add_release(transaction: &mut Transaction, skill: &TeamSkill, release: &Release) -> Result<()> {
+    if has_release(transaction.library(), skill, release)? {
+        return Ok(());
+    }
+    let VersionRef { label, tree } = release.head();
+    transaction.put(&Version {
+        entry: skill.key(),
+        name: skill.name.clone(),
+        label,
+        tree,
+        order: release.number,
+        notes: release.notes.chars().take(MAX_NOTES_CHARS).collect(),
+        author: release.author.chars().take(MAX_AUTHOR_CHARS).collect(),
+        time: release.time,
+        ..Version::default()
+    })
+}
+
+/// After a team started over, what the Library still has of its old numbers goes by its files.
+fn relabel_lost_versions(
+    transaction: &mut Transaction,
+    skill: &TeamSkill,
+    entry: &SkillRecord,
+) -> Result<()> {
+    for version in transaction.library().versions(entry)?.into_iter().filter(|version| version.order > 0) {
+        if skill.listed.numbered(version.order).is_none_or(|release| release.tree != version.tree) {
+            transaction.delete::<Version>(&version.key())?;
+            transaction.put(&Version {
+                label: VersionRef::imported(&version.tree).label,
+                order: 0,
+                ..version
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether the skill's latest version is now one that is news to the user.
+fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Release]) -> Result<bool> {
+    let library = transaction.library();
+    let name = &skill.name;
+    let old = library.state.get::<SkillRecord>(&skill.key())?;
+    let mut entry = old.clone().unwrap_or_else(|| skill.new_entry());
+    if library.state.get::<TeamSkill>(&entry.id)?.as_ref() != Some(skill) {
+        library.state.put_unlogged(skill)?;
+        relabel_lost_versions(transaction, skill, &entry)?;
+        // A withdrawal may bear on what stands in for a version that waits.
+        transaction.affect(name, Need::Replan);
+    }
+    usable.iter().try_for_each(|release| add_release(transaction, skill, release))?;
+    let standing = usable.iter().rfind(|release| release.withdrawn.is_none());
+    let Some(latest) = standing.or(usable.last()) else { return Ok(false) };
+    // With nothing standing it stays where its followers are, so that a restored version moves them.
+    let has_head = library.head_version(&entry)?.is_some_and(|it| Some(it.head()) == entry.head);
+    if standing.is_some() || !has_head {
+        entry.head = Some(latest.head());
+    }
+    (entry.gone_upstream, entry.is_guest) = (standing.is_none(), false);
+    if old.as_ref() == Some(&entry) {
+        return Ok(false);
+    }
+    let (entries, is_installed) = (library.entries(name)?, library.state.get::<Install>(name)?.is_some());
+    let is_own = entries.iter().any(|it| origin_of(&it.id) != entry.origin && it.tree() == entry.tree());
+    if old.is_none() {
+        entry.arrival = entries.iter().map(|it| it.arrival + 1).max().unwrap_or(0);
+    }
+    transaction.put(&entry)?;
+    if let Some(before) =
+        entries.first().filter(|it| it.id == entry.id && is_installed && !teams::is_withdrawn(it))
+        && let Some(release) = before.tree().and_then(|tree| skill.listed.with_tree(tree))
+    {
+        skills::moved_off(name, release).into_iter().for_each(|note| transaction.warn(note));
+    }
+    if let Some(before) = entries.first().filter(|it| it.id != entry.id && is_installed && !is_own)
+        && library.holds_its_name(&entry)?
+    {
+        let message = "Agents now get the team's {name} in place of {other}.";
+        let hint = "To keep that one, pin its version, or install it under an alias.";
+        transaction.warn(problem!("shadowed", message, hint, name = name, other = before.id).about(name));
+    }
+    // Going back to an earlier version is offered among the skill's problems, not done unasked.
+    let base = library.own_base(name)?.and_then(|base| base.label.parse::<u64>().ok());
+    if standing.is_some()
+        && base.is_some_and(|base| base < latest.number)
+        && let Some(draft) = merging::into_own(transaction, &entry)?
+    {
+        transaction.warn(drafts::merged(&draft));
+    }
+    Ok(!is_own || entry.gone_upstream)
+}

@@ -1,0 +1,139 @@
+//! Installed, enabled and global.
+
+use crate::Result;
+use crate::agents::Roster;
+use crate::api::{self, Outcome, Wording};
+use crate::library::{Library, names_of};
+use crate::storage::state::{Adoption, Draft, Install, SkillRecord};
+use crate::write::install::{self, InstallAs, core_is_global};
+use crate::write::{Call, Need, siblings};
+
+pub fn require_install(library: &Library, name: &str) -> Result<Install> {
+    let not_installed =
+        || problem!("not_installed", "{name} is not installed.", "Install it first.", name = name);
+    Ok(library.state.get(name)?.ok_or_else(|| not_installed().about(name))?)
+}
+
+/// The flags of these skills. One that is shadowed or not installed has none.
+fn installs_of(library: &Library, entries: &[SkillRecord], is_turning_on: bool) -> Result<Vec<Install>> {
+    let mut installs = Vec::new();
+    for entry in entries {
+        if library.holds_its_name(entry)? {
+            installs.extend(library.state.get(&entry.name)?);
+        } else if entries.len() == 1 && !is_turning_on {
+            let hint = "To change the skill that agents get, give its name.";
+            refuse!("shadowed", "{id} is shadowed, so no agent gets it anyway.", hint, id = entry.id);
+        }
+    }
+    Ok(installs)
+}
+
+pub fn install(call: &Call, request: api::Install) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let api::Install { skills, no_global, agents, replace, alias } = request;
+    let entries = transaction.library().find_all(&skills)?;
+    let how = InstallAs { no_global, agents, replace, alias, in_passing: false };
+    let names = names_of(&install::install_all(&mut transaction, entries, &how)?);
+    siblings::supply_siblings(&mut transaction, &names, &[])?;
+    transaction.commit(match no_global {
+        true => {
+            Wording::counted(&names, "Installed {name} for projects", "Installed {count} skills for projects")
+        }
+        false => Wording::counted(&names, "Installed {name}", "Installed {count} skills"),
+    })
+}
+
+pub fn uninstall(call: &Call, request: api::Uninstall) -> Result<Outcome> {
+    let library = call.library();
+    let mut transaction = call.begin()?;
+    let entries = library.find_all(&request.skills)?;
+    for Install { name, .. } in installs_of(library, &entries, false)? {
+        transaction.delete::<Install>(&name)?;
+        if let Some(draft) = library.state.get::<Draft>(&name)? {
+            transaction.put(&Draft { trials: Default::default(), ..draft })?;
+        }
+    }
+    let names = names_of(&entries);
+    install::warn_of_projects_without(&mut transaction, &names)?;
+    siblings::warn_of_needers(&mut transaction, &names, None)?;
+    transaction.commit(Wording::counted(&names, "Uninstalled {name}", "Uninstalled {count} skills"))
+}
+
+pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
+    let library = call.library();
+    let mut transaction = call.begin()?;
+    let entries = library.find_all(&request.skills)?;
+    let names = names_of(&entries);
+    let installs = installs_of(library, &entries, request.on)?;
+    if !request.on {
+        installs
+            .into_iter()
+            .try_for_each(|install| transaction.put(&Install { enabled: false, ..install }))?;
+        siblings::warn_of_needers(&mut transaction, &names, None)?;
+        return transaction.commit(Wording::counted(&names, "Disabled {name}", "Disabled {count} skills"));
+    }
+    for entry in &entries {
+        let name = &entry.name;
+        require_install(library, name)?;
+        if !library.holds_its_name(entry)? {
+            let hint = "Install it to replace that one, or to give it an alias.";
+            transaction.warn(
+                problem!("shadowed", "Another skill is installed as {name}.", hint, name = name).about(name),
+            );
+        }
+    }
+    for install in installs {
+        transaction.affect(&install.name, Need::Link);
+        transaction.put(&Install { enabled: true, ..install })?;
+    }
+    siblings::supply_siblings(&mut transaction, &names, &[])?;
+    transaction.commit(Wording::counted(&names, "Enabled {name}", "Enabled {count} skills"))
+}
+
+pub fn set_global(call: &Call, request: api::SetGlobal) -> Result<Outcome> {
+    let library = call.library();
+    let mut transaction = call.begin()?;
+    let entries = library.find_all(&request.skills)?;
+    for entry in &entries {
+        let install = require_install(library, &entry.name)?;
+        if request.on {
+            transaction.affect(&entry.name, Need::Link);
+        } else if library.is_core(entry)? {
+            if entries.len() == 1 {
+                return Err(core_is_global(&entry.name).into());
+            }
+            transaction.warn(core_is_global(&entry.name));
+            continue;
+        }
+        transaction.put(&Install { global: request.on, ..install })?;
+    }
+    let names = names_of(&entries);
+    match request.on {
+        true => siblings::supply_siblings(&mut transaction, &names, &[])?,
+        false => siblings::warn_of_needers(&mut transaction, &names, None)?,
+    }
+    transaction.commit(match request.on {
+        true => Wording::counted(&names, "Made {name} global", "Made {count} skills global"),
+        false => {
+            Wording::counted(&names, "Turned global off for {name}", "Turned global off for {count} skills")
+        }
+    })
+}
+
+pub fn set_agents(call: &Call, request: api::SetSkillAgents) -> Result<Outcome> {
+    let library = call.library();
+    let mut transaction = call.begin()?;
+    let name = library.find(&request.skill)?.name;
+    let install = require_install(library, &name)?;
+    let roster = Roster::load(&library.config, &library.state)?;
+    let agents = roster.checked(&request.agents)?;
+    let wording = match agents.is_empty() {
+        true => wording!("Gave {name} to the default agents", name = name),
+        false => wording!("Gave {name} to {agents}", name = name, agents = roster.titles(&agents)),
+    };
+    transaction.put(&Install { agents, ..install })?;
+    transaction.delete_named::<Adoption>(&name)?;
+    transaction.affect(&name, Need::Link);
+    siblings::supply_siblings(&mut transaction, &[name], &[])?;
+    transaction.commit(wording)
+}

@@ -1,0 +1,30 @@
+//! The skills in the Library: browsing and reading them, and their flags.
+
+pub mod agents;
+pub mod approve;
+pub mod browse;
+pub mod builtin;
+pub mod export;
+pub mod flags;
+pub mod folders;
+pub mod inspect;
+pub mod pin;
+pub mod prompt;
+
+mod checks;
+mod lfs_pointers;
+mod rows;
+mod secret_checks;
+mod team_checks;
+mod tools;
+mod views;
+
+pub use builtin::bring_in;
+pub use checks::{of_enabled, of_files, of_skills, of_text};
+pub use lfs_pointers::{POINTER, pointer_in, pointers};
+#[cfg(test)]
+pub use rows::rows;
+pub use secret_checks::of_library;
+pub use team_checks::{held_back, hidden_update, moved_off, unaccepted, withdrawn_in_use};
+pub use tools::is_at_hand;
+pub use views::{fields, skills_of, usages};

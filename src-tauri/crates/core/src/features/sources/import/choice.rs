@@ -1,0 +1,178 @@
+//! Which of a source's skills are taken: those that were asked for, and those that they refer to.
+
+use crate::Result;
+use crate::api::{self, Companion, FixKind, Problem};
+use crate::features::sources::scan::{Candidate, ROOT, Role, Scanned};
+use crate::library::{Library, sources};
+use crate::storage::files;
+use crate::write::siblings::comes_along;
+use skillyard_skill::link_name;
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+
+/// A skill that points to more is an index of its source.
+const MAX_SEE_ALSO: usize = 5;
+
+/// A skill with builds stands for all its namesakes.
+pub fn without_builds(scanned: &Scanned) -> impl Iterator<Item = &Candidate> {
+    let namesakes = scanned.candidates.chunk_by(|a, b| a.name == b.name);
+    namesakes.flat_map(|all| if all[0].has_builds { &all[..1] } else { all })
+}
+
+fn usual(scanned: &Scanned) -> impl Iterator<Item = &Candidate> {
+    without_builds(scanned).filter(|candidate| candidate.role == Role::Own)
+}
+
+/// The candidates that `wanted` names, by name or path; without any, all but the nested ones.
+pub fn choose<'a>(scanned: &'a Scanned, wanted: &[String]) -> Result<Vec<&'a Candidate>> {
+    let wanted = if wanted.is_empty() { &scanned.asked_for } else { wanted };
+    if wanted.is_empty() || wanted.iter().any(|name| name == "*") {
+        return Ok(usual(scanned).filter(|candidate| !candidate.nested).collect());
+    }
+    let by_path: HashMap<_, _> = scanned.candidates.iter().map(|it| (it.path.as_str(), it)).collect();
+    let mut paths = HashSet::new();
+    for typed in wanted {
+        if let Some(candidate) = by_path.get(typed.as_str()) {
+            paths.insert(&candidate.path);
+            continue;
+        }
+        let name = link_name(typed);
+        let called = |name_of: fn(&Candidate) -> Option<String>| -> Vec<_> {
+            without_builds(scanned).filter(|it| name.is_some() && name_of(it) == name).collect()
+        };
+        let mut found = called(|it| Some(it.name.clone()));
+        if found.is_empty() {
+            found = called(|it| link_name(it.path.rsplit('/').next()?));
+        }
+        if found.is_empty() {
+            return Err(not_in_source(scanned, typed).into());
+        }
+        let only_nested = found.iter().all(|candidate| candidate.nested);
+        paths.extend(found.into_iter().filter(|it| only_nested || !it.nested).map(|it| &it.path));
+    }
+    Ok(scanned.candidates.iter().filter(|candidate| paths.contains(&candidate.path)).collect())
+}
+
+fn not_in_source(scanned: &Scanned, name: &str) -> Problem {
+    let source = sources::describe(&scanned.source).label;
+    if let Some(skipped) =
+        scanned.skipped.iter().find(|skipped| skipped.path.split('/').any(|part| part == name))
+    {
+        return problem!(
+            "not_in_source",
+            "{path} cannot be used. {reason}",
+            "",
+            path = skipped.path,
+            reason = skipped.reason
+        );
+    }
+    let mut names: Vec<_> =
+        scanned.candidates.iter().take(13).map(|candidate| candidate.name.as_str()).collect();
+    names.iter_mut().skip(12).for_each(|name| *name = "and more");
+    let message = "{source} has no skill called \"{name}\".";
+    problem!(
+        "not_in_source",
+        message,
+        "It has {names}.",
+        source = source,
+        name = name,
+        names = names.join(", ")
+    )
+    .or_suggest(name, scanned.candidates.iter().map(|candidate| candidate.name.as_str()))
+}
+
+/// The skills that one refers to, each with whether it is needed.
+fn referred_by<'a>(
+    library: &Library,
+    scanned: &'a Scanned,
+    candidate: &Candidate,
+) -> Result<Vec<(&'a Candidate, bool)>> {
+    let mut referred = Vec::new();
+    if candidate.siblings.is_empty() {
+        return Ok(referred);
+    }
+    for sibling in library.index.summary(&library.repo, &candidate.tree, &candidate.name)?.siblings {
+        let namesakes = || without_builds(scanned).filter(|it| it.name == sibling.name);
+        let found =
+            namesakes().find(|it| candidate.siblings.contains(&it.path)).or_else(|| namesakes().next());
+        referred.extend(found.map(|found| (found, sibling.is_needed)));
+    }
+    Ok(referred)
+}
+
+/// What the chosen skills point to, and all that any skill which is taken needs.
+pub fn companions(
+    library: &Library,
+    scanned: &Scanned,
+    chosen: &[&Candidate],
+    without: &[String],
+) -> Result<Vec<Companion>> {
+    let names: HashSet<_> = chosen.iter().map(|candidate| &candidate.name).collect();
+    let mut waiting: VecDeque<_> = chosen.iter().copied().collect();
+    let mut found = BTreeMap::<&str, Companion>::new();
+    while let Some(candidate) = waiting.pop_front() {
+        let referred = referred_by(library, scanned, candidate)?;
+        let is_index = referred.iter().filter(|(_, needed)| !needed).count() > MAX_SEE_ALSO;
+        for (sibling, needed) in referred {
+            if names.contains(&sibling.name) || !needed && !names.contains(&candidate.name) {
+                continue;
+            }
+            let is_declined = without.contains(&sibling.path) || without.contains(&sibling.name);
+            let taken = (needed || !is_index) && !is_declined;
+            let before = found.get(&*sibling.name).map(|it| (it.taken, it.needed));
+            if taken && before.is_none_or(|(was_taken, _)| !was_taken) {
+                waiting.push_back(sibling);
+            }
+            if before < Some((taken, needed)) {
+                let (name, path, of) = (sibling.name.clone(), sibling.path.clone(), candidate.name.clone());
+                found.insert(&sibling.name, Companion { name, path, of, needed, taken });
+            }
+        }
+    }
+    Ok(found.into_values().collect())
+}
+
+pub fn notes_on(companions: &[Companion]) -> Vec<Problem> {
+    let needed = companions.iter().filter(|it| it.needed && it.taken);
+    let mut notes: Vec<_> = needed.map(|it| comes_along(&it.name, &it.of)).collect();
+    for (taken, message) in [
+        (true, "These come along, since the text points to them: {names}."),
+        (false, "The text also points to these, which were not added: {names}."),
+    ] {
+        let others = companions.iter().filter(|it| it.taken == taken && !(it.needed && taken));
+        let names: Vec<_> = others.map(|it| it.name.as_str()).collect();
+        if !names.is_empty() {
+            notes.push(problem!("see_also", message, "", names = listed(&names)).note());
+        }
+    }
+    notes
+}
+
+fn listed(names: &[&str]) -> String {
+    const SHOWN: usize = 12;
+    names[..names.len().min(SHOWN)].join(", ") + if names.len() > SHOWN { ", …" } else { "" }
+}
+
+/// Offers the skills that lie inside the chosen ones.
+pub fn nested_left_out(scanned: &Scanned, chosen: &[&Candidate], request: &api::Add) -> Option<Problem> {
+    let is_inside = |inner: &Candidate, outer: &Candidate| {
+        outer.path == ROOT || files::is_within(&inner.path, &outer.path)
+    };
+    let is_left = |it: &&Candidate| {
+        it.nested
+            && chosen.iter().all(|taken| taken.name != it.name)
+            && chosen.iter().any(|outer| is_inside(it, outer))
+    };
+    let left: Vec<_> = usual(scanned).filter(is_left).collect();
+    let message = match left.len() {
+        0 => return None,
+        1 => "A nested skill was not added by itself: {names}.",
+        _ => "{count} nested skills were not added by themselves: {names}.",
+    };
+    let names: Vec<_> = left.iter().map(|candidate| candidate.name.as_str()).collect();
+    let skills = left.iter().map(|candidate| candidate.path.clone()).collect();
+    let source =
+        if request.scanned { sources::describe(&scanned.source).address } else { request.source.clone() };
+    let add = api::Add { source, scanned: false, skills, alias: None, ..request.clone() };
+    let problem = problem!("nested_left_out", message, "", count = left.len(), names = listed(&names));
+    Some(problem.with_fix(FixKind::Add, add).note())
+}

@@ -1,0 +1,59 @@
+//! The skills in a source that belong with those that were found: siblings, and builds for other agents.
+
+use super::{Candidate, ROOT, Role};
+use crate::Result;
+use crate::agents::{claude, has_project_folder};
+use crate::features::sources::scan;
+use crate::storage::contents::builds::{self, GENERAL};
+use crate::storage::repo::Repo;
+use crate::write::Call;
+use skillyard_fetch::Fetched;
+use std::collections::BTreeSet;
+
+/// For a scan of one folder. Candidates stay sorted by name.
+pub fn add_siblings(
+    call: &Call,
+    fetched: &Fetched,
+    local: Option<&str>,
+    found: &mut Vec<Candidate>,
+) -> Result<()> {
+    let mut seen: BTreeSet<_> = found.iter().map(|skill| skill.path.clone()).collect();
+    let mut waiting: Vec<_> = found.iter().flat_map(|skill| skill.siblings.clone()).collect();
+    while let Some(folder) = waiting.pop() {
+        let path = if folder.is_empty() { ROOT } else { &folder };
+        if !seen.insert(path.to_owned()) {
+            continue;
+        }
+        let (inside, _) = scan::scan_folder(call, &fetched.root, &fetched.root_name, &folder, local)?;
+        for sibling in inside.into_iter().filter(|skill| skill.path == path) {
+            waiting.extend(sibling.siblings.iter().cloned());
+            found.push(Candidate { role: Role::Sibling, ..sibling });
+        }
+    }
+    found.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(())
+}
+
+/// Where namesakes lie in several agents' folders side by side, the general one takes in the others.
+pub fn join_builds(repo: &Repo, namesakes: &mut [Candidate]) -> Result<()> {
+    let mut found = Vec::new();
+    for (at, candidate) in namesakes.iter().enumerate() {
+        let build = builds::of_folder(&candidate.path).filter(|(_, key)| has_project_folder(key));
+        found.extend(build.map(|(above, key)| (above.to_owned(), key.to_owned(), at)));
+    }
+    found.sort_by_key(|(above, key, _)| (above.clone(), key != GENERAL, key != claude::FOLDER, key.clone()));
+    for side_by_side in found.chunk_by(|a, b| a.0 == b.0) {
+        let [(.., main), others @ ..] = side_by_side else { continue };
+        if others.iter().all(|(.., at)| namesakes[*at].tree == namesakes[*main].tree) {
+            continue;
+        }
+        let mut files = repo.listing(&namesakes[*main].tree)?;
+        for (_, key, at) in others {
+            builds::add(&mut files, key, repo.listing(&namesakes[*at].tree)?);
+            namesakes[*at].role = Role::Build;
+        }
+        let main = &mut namesakes[*main];
+        (main.tree, main.summary, main.has_builds) = (repo.write_tree(&files)?, None, true);
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! What Windows does differently with links, paths and renames.
+
+use std::io::{self, ErrorKind};
+use std::os::windows::fs::FileTypeExt;
+use std::path::Path;
+use std::time::Duration;
+
+/// A junction, since a symbolic link needs a privilege.
+pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
+    super::before_changing(link)?;
+    junction::create(target, link).map_err(|cause| {
+        // It starts as an empty folder, which would be in the way of the next try.
+        if cause.kind() != ErrorKind::AlreadyExists {
+            let _ = std::fs::remove_dir(link);
+        }
+        let need = "A junction needs a local NTFS disk; elsewhere, give the agent copies";
+        io::Error::new(cause.kind(), format!("failed to link `{}`: {cause}. {need}", link.display()))
+    })
+}
+
+/// A link of the same kind as `original`.
+pub fn link_like(original: &Path, target: &Path, link: &Path) -> io::Result<()> {
+    if fs_err::symlink_metadata(original)?.file_type().is_symlink_file() {
+        fs_err::os::windows::fs::symlink_file(target, link)
+    } else if junction::get_target(original).is_ok() {
+        link_folder(target, link)
+    } else {
+        fs_err::os::windows::fs::symlink_dir(target, link)
+    }
+}
+
+/// A junction is removed as a folder, which leaves its target alone.
+pub fn remove_link(link: &Path) -> io::Result<()> {
+    super::before_changing(link)?;
+    match fs_err::symlink_metadata(link)?.file_type().is_symlink_dir() {
+        true => fs_err::remove_dir(link),
+        false => fs_err::remove_file(link),
+    }
+}
+
+/// Waits up to a second for virus scanners and indexers, which hold new files open.
+pub fn rename_at_once(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    for doublings in 0..10 {
+        match std::fs::rename(&from, &to).map_err(|error| error.raw_os_error()) {
+            Ok(()) => return Ok(()),
+            Err(Some(ACCESS_DENIED | SHARING_VIOLATION)) => {
+                std::thread::sleep(Duration::from_millis(1 << doublings));
+            }
+            Err(_) => break,
+        }
+    }
+    fs_err::rename(from, to)
+}
+
+/// A read-only file can be deleted, but not replaced.
+pub fn allow_replacing(path: &Path) -> io::Result<()> {
+    match path.symlink_metadata().ok().filter(|it| it.is_file()).map(|it| it.permissions()) {
+        Some(mut permissions) if permissions.readonly() => {
+            #[expect(clippy::permissions_set_readonly_false, reason = "its danger is on Unix")]
+            permissions.set_readonly(false);
+            fs_err::set_permissions(path, permissions)
+        }
+        _ => Ok(()),
+    }
+}

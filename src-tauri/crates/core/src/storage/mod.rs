@@ -1,0 +1,17 @@
+//! The stored formats. The rules are in the layers above.
+
+pub mod backups;
+pub mod contents;
+pub mod databases;
+pub mod files;
+pub mod index;
+pub mod jsonc;
+pub mod lockfile;
+pub mod manifest;
+pub mod reopenable;
+pub mod repo;
+pub mod state;
+pub mod steps;
+pub mod user_git;
+pub mod valid;
+pub mod write_lock;

@@ -1,0 +1,90 @@
+//! Making a folder a known project, and declaring skills in it.
+
+use super::transaction::Transaction;
+use super::{Need, folders, install};
+use crate::config::paths::resolve;
+use crate::library::teams::{self, withdrawals};
+use crate::storage::manifest::{Declared, MANIFEST};
+use crate::storage::state::{Project, SkillRecord, path_key};
+use crate::{Error, Result};
+use std::path::{Path, PathBuf};
+
+/// Makes a folder a known project unless it is one, and returns the path that it is known by.
+pub fn enlist(transaction: &mut Transaction, typed: &Path) -> Result<PathBuf> {
+    let library = transaction.library();
+    let path = resolve(&library.config.absolute(typed));
+    transaction.project = Some(path.clone());
+    if library.state.get::<Project>(&path_key(&path))?.is_some() {
+        return Ok(path);
+    }
+    if !path.is_dir() {
+        refuse!(
+            "not_a_folder",
+            "{path} is not a folder.",
+            "Give the project's folder.",
+            path = path.display()
+        );
+    }
+    if path.starts_with(&library.config.home) || path.to_str().is_none() {
+        let hint = "Choose a folder outside Skillyard's home, with a name in Unicode.";
+        refuse!("invalid_project", "{path} cannot be a project.", hint, path = path.display());
+    }
+    transaction.put(&Project {
+        made_manifest: !path.join(MANIFEST).exists(),
+        path: path.clone(),
+        stage: None,
+    })?;
+    transaction.manifest(&path)?;
+    folders::claim_folders(transaction, &path)?;
+    Ok(path)
+}
+
+/// Like [`Transaction::enlist`], for a folder that must have a manifest.
+pub fn enlist_existing(transaction: &mut Transaction, typed: &Path) -> Result<PathBuf> {
+    let folder = transaction.library().config.absolute(typed);
+    if !folder.join(MANIFEST).exists() {
+        return Err(not_a_project(&folder));
+    }
+    enlist(transaction, &folder)
+}
+
+pub fn add_to_project(
+    transaction: &mut Transaction,
+    project: &Path,
+    entry: &SkillRecord,
+    pin: Option<String>,
+) -> Result<()> {
+    if teams::is_withdrawn(entry) && pin.is_none() {
+        return Err(withdrawals::all_withdrawn(&entry.name).into());
+    }
+    install::install_for_projects(transaction, entry)?;
+    transaction.affect(&entry.name, Need::Approved);
+    transaction.declare(project, &entry.name, Some(Declared { pin }))
+}
+
+pub fn note_if_global(transaction: &mut Transaction, name: &str) -> Result<()> {
+    if transaction.library().is_global_name(name)? {
+        let message = "{name} is global, so agents still see it in this project.";
+        transaction.warn(problem!("still_global", message, "", name = name).note().about(name));
+    }
+    Ok(())
+}
+
+pub fn require_declared(transaction: &Transaction, project: &Path, name: &str) -> Result<()> {
+    if !transaction.manifest(project)?.skills.contains_key(name) {
+        let path = project.join(MANIFEST);
+        refuse!(
+            "not_declared",
+            "{path} does not declare {name}.",
+            "Nothing was changed.",
+            path = path.display(),
+            name = name
+        );
+    }
+    Ok(())
+}
+
+pub fn not_a_project(path: &Path) -> Error {
+    let hint = "Add it as a project, or run `skillyard project init` there.";
+    problem!("no_project", "{path} is not a project.", hint, path = path.display()).at(path).into()
+}

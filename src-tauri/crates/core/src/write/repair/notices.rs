@@ -1,0 +1,234 @@
+//! What the user is told of damage and of losses.
+
+use super::survey::Damage;
+use crate::Result;
+use crate::api::{self, FixKind, Problem, repairable};
+use crate::deploy::folders::Scopes;
+use crate::deploy::folders::wanted::versions;
+use crate::library::Library;
+use crate::library::lost::{self, Lost};
+use crate::storage::repo::{Checked, Walk};
+use crate::storage::state::{SkillRecord, Version};
+use std::path::Path;
+
+/// More damaged versions than this are told of as one problem.
+const LISTED: usize = 8;
+
+const FILES_NAMED: usize = 6;
+
+const MENDING: &str =
+    "Mending looks for a copy in your folders, drafts, sources and remotes. Nothing is deleted.";
+
+/// Of the skill whose version or snapshot is at this path in a history.
+pub fn skill_at(path: &str) -> String {
+    let name = match path.split('/').collect::<Vec<_>>()[..] {
+        ["", "skills", _, id, _] => id.split('+').nth(1),
+        ["", _, name] => Some(name),
+        _ => None,
+    };
+    name.unwrap_or_default().to_owned()
+}
+
+/// None if not even their names are known.
+fn named(gaps: &[String]) -> Option<String> {
+    let more = gaps.get(FILES_NAMED).map(|_| "…".to_owned());
+    let names: Vec<_> = gaps.iter().take(FILES_NAMED).cloned().chain(more).collect();
+    Some(names.join(", ")).filter(|names| !names.is_empty())
+}
+
+fn about_version(
+    code: &str,
+    [some, all]: [&str; 2],
+    hint: &str,
+    [name, label]: [&str; 2],
+    gaps: &[String],
+) -> Problem {
+    let files = named(gaps);
+    let message = if files.is_some() { some } else { all };
+    problem!(code, message, hint, name = name, version = label, files = files.unwrap_or_default()).about(name)
+}
+
+fn damaged(name: &str, label: &str, gaps: &[String]) -> Problem {
+    let messages = [
+        "Version {version} of {name} is damaged in the Library: {files} cannot be read.",
+        "Version {version} of {name} is damaged in the Library: none of its files can be read.",
+    ];
+    repairable(about_version("damaged_version", messages, MENDING, [name, label], gaps))
+}
+
+pub fn lost(name: &str, label: &str, gaps: &[String]) -> Problem {
+    let messages = [
+        "Version {version} of {name} is lost: no copy of {files} was found.",
+        "Version {version} of {name} is lost: no copy of its files was found.",
+    ];
+    let hint =
+        "Mend again once a remote that has it can be reached, or after you put a copy in the skill's draft.";
+    about_version("lost_version", messages, hint, [name, label], gaps).warning()
+}
+
+pub fn dropped(path: &str, gaps: &[String]) -> Problem {
+    let name = skill_at(path);
+    if path.starts_with("/skills/") {
+        return lost(&name, path.rsplit('/').next().unwrap_or_default(), gaps).note();
+    }
+    let messages = [
+        "An earlier state of your edits to {name} is lost: no copy of {files} was found.",
+        "An earlier state of your edits to {name} is lost: no copy of its files was found.",
+    ];
+    about_version("lost_snapshot", messages, "", [&name, ""], gaps).note()
+}
+
+pub fn mended(backup: Option<&Path>, is_whole: bool) -> Problem {
+    let hint = if backup.is_some() { "The damaged files are kept in {backup}." } else { "" };
+    let backup = backup.unwrap_or(Path::new("")).display();
+    let message = match is_whole {
+        true => "The Library's repository was damaged, and has been mended.",
+        false => "The Library's repository was damaged, and could be mended only in part.",
+    };
+    problem!("library_mended", message, hint, backup = backup).note()
+}
+
+pub fn of_versions(damage: &Damage) -> Vec<Problem> {
+    damage.versions.iter().map(|(version, gaps)| damaged(&version.name, &version.label, gaps)).collect()
+}
+
+/// What is wrong with a version that cannot be read.
+pub fn damaged_version(library: &Library, name: &str, label: &str, tree: &str) -> Result<Problem> {
+    if let Some(given_up) = lost::lost(library, name, tree)? {
+        return Ok(lost(name, label, &given_up.gaps));
+    }
+    let (repo, checked) = (library.repo.apart()?, Checked::trusting_nothing());
+    Ok(damaged(name, label, &Walk::new(&repo, &checked, None).gaps(tree)?))
+}
+
+/// What a skill's page says of damage to the version that it shows, and of its losses.
+pub fn of_version(
+    library: &Library,
+    scopes: &Scopes,
+    name: &str,
+    label: &str,
+    tree: &str,
+) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for given_up in library.state.named::<Lost>(name)? {
+        problems.extend(in_use(library, scopes, &given_up)?);
+    }
+    let is_told =
+        problems.iter().any(|it| it.wording.values.get("version").is_some_and(|told| told == label));
+    if !is_told && !library.repo.seems_intact(tree) {
+        problems.insert(0, damaged_version(library, name, label, tree)?);
+    }
+    Ok(problems)
+}
+
+/// A lost version matters for as long as it is a skill's latest, or something is held at it.
+fn in_use(library: &Library, scopes: &Scopes, Lost { name, tree, gaps, .. }: &Lost) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    let latest = library.entries(name)?.into_iter().find(|entry| entry.tree() == Some(tree));
+    if lost::lost(library, name, tree)?.is_none() {
+        return Ok(problems);
+    }
+    if let Some(entry) = &latest {
+        problems.push(lost_latest(library, entry, gaps)?);
+    }
+    for assignment in versions(library, scopes, name)? {
+        let Some(target) = assignment.target.filter(|target| target.tree() == Some(tree)) else { continue };
+        let message = match (&assignment.scope, &assignment.pin) {
+            (_, None) if latest.is_some() => continue,
+            (None, _) => "{name} is pinned at version {version}, which is lost.",
+            (Some(_), Some(_)) => "{project} has {name} pinned at version {version}, which is lost.",
+            (Some(_), None) => "{project} has {name} locked at version {version}, which is lost.",
+        };
+        let project =
+            assignment.scope.as_deref().map(|project| scopes.project_id(project)).unwrap_or_default();
+        let hint = "Its folder stays as it is until you choose another version.";
+        let held =
+            problem!("lost_version", message, hint, name = name, version = target.label(), project = project);
+        let held = held.warning().about(name);
+        problems.push(match assignment.scope {
+            Some(project) if assignment.pin.is_none() => held
+                .with_fix(FixKind::UpdateProject, api::UpdateProject { project, skills: vec![name.clone()] }),
+            project => {
+                held.with_fix(FixKind::Unpin, api::Pin { skill: name.clone(), version: None, project })
+            }
+        });
+    }
+    Ok(problems)
+}
+
+fn lost_latest(library: &Library, entry: &SkillRecord, gaps: &[String]) -> Result<Problem> {
+    let (name, label) = (&entry.name, entry.head.as_ref().map_or("", |head| &head.label));
+    let mut problem = lost(name, label, gaps);
+    let is_whole = |version: &Version| library.repo.seems_intact(&version.tree);
+    let earlier = library.versions(entry)?.into_iter().find(is_whole);
+    let hint = match (&earlier, entry.source.is_some()) {
+        (_, true) => {
+            "Agents keep the folders that they have. Update it, or edit what is left and publish that."
+        }
+        (Some(_), _) => {
+            "Agents keep the folders that they have. Roll back to {earlier}, or edit what is left and publish that."
+        }
+        (None, _) => "Agents keep the folders that they have. Edit what is left, and publish that.",
+    };
+    hint.clone_into(&mut problem.wording.hint);
+    problem = problem.with("earlier", earlier.as_ref().map_or("", |version| &version.label));
+    Ok(match earlier.filter(|_| entry.source.is_none()) {
+        Some(Version { label, .. }) => problem.with_fix(
+            FixKind::RollBack,
+            api::Rollback { skill: entry.id.clone(), version: label, ..Default::default() },
+        ),
+        None => problem,
+    })
+}
+
+fn of_damage(damage: &Damage) -> Vec<Problem> {
+    let versions = of_versions(damage);
+    if versions.len() > LISTED {
+        let message = "{count} versions are damaged in the Library.";
+        return vec![
+            repairable(problem!("library_damaged", message, MENDING, count = versions.len()))
+                .with_details(versions),
+        ];
+    }
+    if !versions.is_empty() {
+        return versions;
+    }
+    if damage.is_any() {
+        let message = "The Library's repository is damaged, though every version can still be read.";
+        let problem = repairable(problem!("library_damaged", message, MENDING));
+        return vec![Problem { path: damage.files.first().cloned(), ..problem }];
+    }
+    let message = "The Library's history lacks some versions, so they would be lost with its database.";
+    let stray = problem!("history_incomplete", message, "Mending puts them back.").warning();
+    Vec::from_iter(damage.has_stray_versions.then(|| repairable(stray)))
+}
+
+pub fn of_repository(library: &Library, damage: &Damage) -> Result<Vec<Problem>> {
+    let (mut problems, lost) = (of_damage(damage), library.state.all::<Lost>()?);
+    if !lost.is_empty() {
+        let scopes = Scopes::load(library)?;
+        for lost in &lost {
+            problems.extend(in_use(library, &scopes, lost)?);
+        }
+    }
+    Ok(problems)
+}
+
+/// The damage or the loss that a request has likely failed on.
+pub fn behind(library: &Library, request: &str) -> Result<Option<Problem>> {
+    let words: Vec<_> = request.split(['"', ':', '@']).collect();
+    let is_meant =
+        |problem: &Problem| problem.skill.as_ref().is_some_and(|name| words.contains(&name.as_str()));
+    let damage = Damage::of(library)?;
+    let mut meant = of_versions(&damage);
+    for Lost { name, tree, gaps, .. } in library.state.all()? {
+        meant.extend(library.labelled(&name, &tree)?.map(|version| lost(&name, &version.label, &gaps)));
+    }
+    meant.retain(is_meant);
+    let is_named = |problem: &Problem| {
+        problem.wording.values.get("version").is_some_and(|it| words.contains(&it.as_str()))
+    };
+    let best = meant.iter().find(|problem| is_named(problem)).or(meant.last()).cloned();
+    let found = best.or_else(|| of_damage(&damage).into_iter().find(Problem::is_error));
+    Ok(found.map(Problem::into_failure))
+}
