@@ -10,7 +10,8 @@ fn main() {
 
 #[cfg(feature = "gui")]
 mod gui {
-    use std::{fs, io, process::Command};
+    use std::process::Command;
+    use std::{fs, io};
 
     pub fn build() {
         // Without the custom-protocol feature the window loads from Vite's server, and nothing is embedded.

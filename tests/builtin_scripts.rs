@@ -2,12 +2,10 @@
 #![cfg(unix)]
 
 use serde_json::{Value, json};
-use std::{
-    env, fs,
-    os::unix::fs::PermissionsExt,
-    path::{Path, PathBuf},
-    process::{Command, Output},
-};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::{env, fs};
 
 const CSV: &str = "csv-analysis/scripts/profile_csv.py";
 const PDF: &str = "pdf-extract/scripts/extract_pdf.py";

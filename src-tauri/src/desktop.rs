@@ -1,10 +1,11 @@
 //! What the page may ask of the desktop: a file dialog, the browser, the file manager and the editor.
 
 use crate::bridge::Bridge;
+use crate::notices;
 use serde::Deserialize;
 use skillyard_core::api::{GetDraft, Problem};
 use skillyard_core::{Error, Options};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use tauri::{State, Url, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
 
@@ -36,19 +37,8 @@ pub async fn pick(window: WebviewWindow, kind: Pick, title: String, name: Option
 #[tauri::command]
 pub async fn open_link(url: String) -> Result<(), Problem> {
     let link = Url::parse(&url).ok().filter(|link| matches!(link.scheme(), "http" | "https" | "mailto"));
-    let link = link.ok_or_else(|| {
-        Problem::error("link_refused", "{url} was not opened.", "Only web and mail links open.")
-            .with("url", &url)
-    })?;
-    tauri_plugin_opener::open_url(link, None::<&str>).map_err(|cause| {
-        Problem::error(
-            "link_failed",
-            "{url} could not be opened: {cause}",
-            "Copy the address into your browser.",
-        )
-        .with("url", &url)
-        .with("cause", cause)
-    })
+    let link = link.ok_or_else(|| notices::link_refused(&url))?;
+    tauri_plugin_opener::open_url(link, None::<&str>).map_err(|cause| notices::link_failed(&url, cause))
 }
 
 /// Selects it in the file manager, which runs nothing.
@@ -61,9 +51,7 @@ pub async fn show_in_folder(path: PathBuf) -> Result<(), Problem> {
         }
         (shown, _) => shown,
     };
-    shown.map_err(|cause| {
-        not_opened(&path, &cause, "Check that it is there, and that you have a file manager.")
-    })
+    shown.map_err(|cause| notices::not_shown(&path, cause))
 }
 
 /// Only a draft's `SKILL.md`: the system would run some of a skill's other files rather than show them.
@@ -72,13 +60,5 @@ pub async fn open_in_editor(bridge: State<'_, Bridge>, name: String) -> Result<(
     let service = bridge.service().map_err(Problem::clone)?;
     let draft = service.run(GetDraft { name }, Options::default()).await;
     let file = draft.map_err(Error::into_problem)?.path.join("SKILL.md");
-    tauri_plugin_opener::open_path(&file, None::<&str>).map_err(|cause| {
-        not_opened(&file, &cause, "Choose a program for Markdown files in your system's settings.")
-    })
-}
-
-fn not_opened(path: &Path, cause: &tauri_plugin_opener::Error, hint: &str) -> Problem {
-    Problem::error("not_opened", "{path} could not be opened: {cause}", hint)
-        .with("path", path.display())
-        .with("cause", cause)
+    tauri_plugin_opener::open_path(&file, None::<&str>).map_err(|cause| notices::not_edited(&file, cause))
 }

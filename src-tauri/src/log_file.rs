@@ -25,7 +25,8 @@ pub fn start(app: &AppHandle) {
         log::error!("{panic}");
         usual(panic);
     }));
-    let (system, processor) = (std::env::consts::OS, std::env::consts::ARCH);
+    let system = std::env::consts::OS;
+    let processor = std::env::consts::ARCH;
     log::info!("Skillyard {} started on {system} {processor}", env!("CARGO_PKG_VERSION"));
 }
 

@@ -6,10 +6,12 @@ mod desktop;
 mod launches;
 mod log_file;
 mod menu;
+mod notices;
 mod rows;
 mod window;
 
-use skillyard_core::{Config, api::Actor};
+use skillyard_core::Config;
+use skillyard_core::api::Actor;
 use tauri::Manager;
 
 fn main() -> tauri::Result<()> {

@@ -164,7 +164,7 @@ fn no_name_or_path_leads_out_of_its_folder() {
         for skills in hostile {
             home.write("clone/skillyard.lock", json!({ "format": 1, "skills": skills }).to_string());
             let refusal = call("project_sync", json!({ "project": "clone" })).unwrap_err();
-            assert_eq!(refusal.problem().code, "invalid_lock", "{skills}");
+            assert_eq!(refusal.problem().code.to_string(), "invalid_lock", "{skills}");
         }
     }
 
@@ -187,7 +187,7 @@ zipfile.ZipFile('4.zip', 'w').writestr('..\\\\..\\\\..\\\\..\\\\outside\\\\escap
     );
     for archive in ["0.tar", "1.tar", "2.tar", "3.tar", "4.zip"] {
         assert_eq!(
-            call("add", json!({ "source": archive })).unwrap_err().problem().code,
+            call("add", json!({ "source": archive })).unwrap_err().problem().code.to_string(),
             "unsafe_path",
             "{archive}"
         );

@@ -5,7 +5,7 @@ import { Button } from "../kit/Button";
 import { Disclosure, Notice } from "../kit/display";
 import { Path, useShortPath } from "../kit/Path";
 import { Prose } from "../kit/Prose";
-import { hintOf, messageOf, plural, t } from "../text/i18n";
+import { hintOf, messageOf, nextStepOf, plural, t, textOf } from "../text/i18n";
 import { applyFix } from "./act";
 
 export const SEVERITIES = {
@@ -91,19 +91,17 @@ export function ProblemNotice({ problem, onFixed, action }: Props & { action?: R
   const { path, line, message, hint, fixes, details, wording } = problem;
   const short = useShortPath();
   if (problem.code === "error_output") return <pre className="plain-text error-output">{message}</pre>;
-  const values = Object.fromEntries(Object.entries(wording.values).map(([slot, value]) => [slot, short(value)]));
-  const shown = { ...problem, wording: { ...wording, values } };
   // The dialog that its fix opens tells the rest.
   const isApproval = fixes.some(({ approves }) => approves.length > 0);
   const actions = fixes.length > 0 ? <FixButtons problem={problem} onFixed={onFixed} /> : action;
   return (
     <Notice {...SEVERITIES[problem.severity]} actions={actions}>
       {problem.code === "dead_path" && <p className="medium">{problem.skill}</p>}
-      <p>{messageOf(shown)}</p>
+      <p>{textOf(wording, short)}</p>
       {isApproval && <p className="soft">{details.map(messageOf).join(" ")}</p>}
       {hint && !isApproval && (
         <p className="soft">
-          <Prose text={hintOf(shown)} />
+          <Prose text={nextStepOf(wording, short)} />
         </p>
       )}
       {path && !message.includes(path) && <Path path={line ? `${path}:${line}` : path} />}

@@ -8,7 +8,9 @@ test("changes during a read lead to one more read, and wait for its answer", asy
   const reads: ((answer: string) => void)[] = [];
   const queryFn = () => new Promise<string>((answer) => reads.push(answer));
   const stop = new QueryObserver(queryClient, { queryKey: ["list", {}], queryFn }).subscribe(() => {});
-  const shown = Promise.all([1, 2, 3].map(() => refreshAfter("install").then(() => queryClient.getQueryData(["list", {}]))));
+  const shown = Promise.all(
+    [1, 2, 3].map(() => refreshAfter("install").then(() => queryClient.getQueryData(["list", {}]))),
+  );
 
   reads[0]?.("before");
   await vi.waitFor(() => expect(reads).toHaveLength(2));

@@ -1,7 +1,6 @@
 import i18next from "i18next";
 import type { Direction, Problem, Wording } from "../api/bindings";
-import { CATEGORIES, capitalised } from "./names";
-import { retell } from "./retell";
+import { CATEGORIES, capitalised, PERMISSIONS } from "./names";
 
 // The English text is the key, for the window's own words and the core's alike.
 void i18next.init({
@@ -28,30 +27,32 @@ export function plural(count: number, one: string, other: string, values: Values
 export const language = () => i18next.language;
 export const formatNumber = (value: number) => value.toLocaleString(language());
 
-/** English that the core sent ready-made, such as the cause that one problem quotes from another. */
-export const retold = (text: string) => retell(text, language(), fill);
+/** How to show a value that is not our own words, such as a path. */
+type Show = (value: string) => string;
 
-function fill(template: string, values: Wording["values"]): string {
-  if (language() === "en") return t(template, values);
-  return t(template, Object.fromEntries(Object.entries(values).map(([slot, value]) => [slot, inWords(slot, value)])));
+function fill(template: string, { values, quoted }: Wording, show: Show): string {
+  const filled = Object.entries(values).map(([slot, value]) => {
+    const inner = quoted?.[slot];
+    return [slot, inner ? textOf(inner, show) : inWords(slot, show(value))];
+  });
+  return t(template, Object.fromEntries(filled));
 }
 
-/** Slots that can hold the core's own words. The others hold names, paths and what people wrote. */
-const QUOTING = /^(cause|reason|hint|summary|rule|expected|limit|place|source|other|message|\d)$/;
-
+/** Two slots hold ids. */
 function inWords(slot: string, value: string): string {
-  if (slot === "category") return CATEGORIES.includes(value) ? t(capitalised(value)) : value;
-  if (slot === "verbs") return new Intl.ListFormat(language()).format(value.split(/, | and /).map((verb) => t(verb)));
-  if (slot === "what") return retell(value, language(), fill, true);
-  return QUOTING.test(slot) ? retold(value) : value;
+  if (language() === "en") return value;
+  if (slot === "category" && CATEGORIES.includes(value)) return t(capitalised(value));
+  if (slot !== "verbs") return value;
+  const verbs = PERMISSIONS.filter((verb) => value.includes(verb));
+  return new Intl.ListFormat(language()).format(verbs.map((verb) => t(verb)));
 }
 
-const worded = (template: string, values: Wording["values"]) =>
-  Object.keys(values).length > 0 ? fill(template, values) : retold(template);
+const asItIs: Show = (value) => value;
 
-export const textOf = ({ message, values }: Wording) => worded(message, values);
+export const textOf = (wording: Wording, show = asItIs): string => fill(wording.message, wording, show);
+export const nextStepOf = (wording: Wording, show = asItIs) => fill(wording.hint, wording, show);
 export const messageOf = ({ wording }: Problem) => textOf(wording);
-export const hintOf = ({ wording }: Problem) => worded(wording.hint, wording.values);
+export const hintOf = ({ wording }: Problem) => nextStepOf(wording);
 
 export function summaryOf({ wording, direction }: { wording: Wording; direction: Direction }): string {
   const summary = textOf(wording);

@@ -1,7 +1,7 @@
 import i18next from "i18next";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { formatDay, formatList } from "./format";
-import { plural, retold, textOf } from "./i18n";
+import { plural, textOf } from "./i18n";
 import { loadLanguage, systemLanguage } from "./languages";
 
 beforeAll(async () => {
@@ -31,13 +31,11 @@ test("counts, lists and dates follow", () => {
 });
 
 test("a sentence that another quotes is translated too, at any depth", () => {
-  const cause = "Could not reach skills.sh (no answer for 30 s).";
-  expect(said("skills.sh cannot be searched now. {cause}", { cause })).toBe(
-    "暂时无法搜索 skills.sh。无法访问 skills.sh（30 秒内无响应）。",
-  );
-  expect(retold('Line 3: "name" is given twice, here and on line 2. Keep one of the two.')).toBe(
-    "第 3 行：“name”出现了两次：此处和第 2 行。请只保留一个。",
-  );
+  const wait = { message: "no answer for {seconds} s", hint: "", values: { seconds: "30" } };
+  const values = { source: "skills.sh", cause: "no answer for 30 s" };
+  const cause = { message: "Could not reach {source} ({cause}).", hint: "", values, quoted: { cause: wait } };
+  const outer = { message: "skills.sh cannot be searched now. {cause}", hint: "", values: { cause: "English" } };
+  expect(textOf({ ...outer, quoted: { cause } })).toBe("暂时无法搜索 skills.sh。无法访问 skills.sh（30 秒内无响应）。");
 });
 
 test("names, and what other programs said, stay as they came", () => {
@@ -45,7 +43,6 @@ test("names, and what other programs said, stay as they came", () => {
   expect(said("{path} cannot be read: {cause}.", { path: "Try again.", cause })).toBe(
     `无法读取 Try again.：${cause}。`,
   );
-  expect(retold("invalid type in line 3 of x")).toBe("invalid type in line 3 of x");
 });
 
 test("ids are put into words", () => {

@@ -1,6 +1,5 @@
 import i18next from "i18next";
 import { type LanguageChoice, usePreferences } from "../kit/preferences";
-import { learnTemplates } from "./retell";
 
 export type Language = Exclude<LanguageChoice, "system">;
 type Catalog = Record<string, string>;
@@ -23,13 +22,8 @@ export async function loadLanguage(language: Language) {
   if (i18next.hasResourceBundle(language, "translation")) return;
   const files = Object.entries(FILES).filter(([path]) => path.startsWith(`./${language}/`));
   if (files.length === 0) return;
-  const catalogs = await Promise.all(files.map(async ([path, load]) => ({ path, texts: await load() })));
-  for (const { texts } of catalogs) i18next.addResourceBundle(language, "translation", texts);
-  const ofCore = catalogs.filter(({ path }) => path.includes("/core-"));
-  learnTemplates(
-    language,
-    ofCore.flatMap(({ texts }) => Object.keys(texts)),
-  );
+  const catalogs = await Promise.all(files.map(([, load]) => load()));
+  for (const texts of catalogs) i18next.addResourceBundle(language, "translation", texts);
 }
 
 function wanted(): Language {

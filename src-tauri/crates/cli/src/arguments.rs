@@ -2,7 +2,7 @@
 
 use clap::builder::{StyledStr, Styles};
 use clap::{Args, ValueEnum};
-use skillyard_core::api::Problem;
+use skillyard_core::api::{Code, Problem};
 use skillyard_core::{Result, nearest_project};
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -114,5 +114,5 @@ impl Scope {
 }
 
 fn no_project(hint: &str) -> skillyard_core::Error {
-    Problem::error("no_project", "There is no skillyard.json in this folder or any above it.", hint).into()
+    Problem::error(Code::NoProject, "There is no skillyard.json in this folder or any above it.", hint).into()
 }

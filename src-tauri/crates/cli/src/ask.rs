@@ -4,7 +4,7 @@ use crate::print::{Page, one_line};
 use console::{Term, truncate_str};
 use dialoguer::theme::ColorfulTheme;
 use dialoguer::{Confirm, Input, MultiSelect, Password, Select};
-use skillyard_core::api::{ApprovalRequest, Consent, Problem, Secret};
+use skillyard_core::api::{ApprovalRequest, Code, Consent, Problem, Secret};
 use skillyard_core::{Error, Result};
 use std::io;
 
@@ -85,6 +85,6 @@ fn answered<T>(answer: dialoguer::Result<Option<T>>) -> Result<T> {
     match answer.map_err(io::Error::from) {
         Ok(Some(answer)) => Ok(answer),
         Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(error.into()),
-        _ => Err(Error::from(Problem::error("cancelled", "Cancelled.", ""))),
+        _ => Err(Error::from(Problem::error(Code::Cancelled, "Cancelled.", ""))),
     }
 }

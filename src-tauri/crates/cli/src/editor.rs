@@ -3,7 +3,7 @@
 use crate::interrupt;
 use crate::terminal::at_terminal;
 use skillyard_core::Result;
-use skillyard_core::api::Problem;
+use skillyard_core::api::{Code, Problem};
 use std::env;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -20,7 +20,7 @@ impl Editor {
     pub fn open(&self, file: &Path) -> Result<()> {
         let failed = |cause: String| {
             let hint = format!("Check $VISUAL and $EDITOR, or open {} yourself.", file.display());
-            Problem::error("editor_failed", format!("The editor `{}` failed: {cause}", self.0), hint)
+            Problem::error(Code::EditorFailed, format!("The editor `{}` failed: {cause}", self.0), hint)
         };
         // On Windows a backslash is part of a path.
         let line = if cfg!(windows) { self.0.replace('\\', "/") } else { self.0.clone() };

@@ -29,9 +29,11 @@ pub struct Arguments {
 pub fn command() -> clap::Command {
     let command = Command::built_in_full(Arguments::command());
     let styles = Styles::default();
-    let (heading, literal) = (styles.get_header(), styles.get_literal());
+    let heading = styles.get_header();
+    let literal = styles.get_literal();
     let columns = Term::stdout().size_checked().map_or(HELP_WIDTH, |(_, columns)| columns.into());
-    let (room, new_line) = (columns.min(HELP_WIDTH).saturating_sub(15).max(20), format!("\n{:15}", ""));
+    let room = columns.min(HELP_WIDTH).saturating_sub(15).max(20);
+    let new_line = format!("\n{:15}", "");
     let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
     for (title, names) in GROUPS {
         let _ = writeln!(template, "\n{heading}{title}:{heading:#}");

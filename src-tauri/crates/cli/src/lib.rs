@@ -22,7 +22,7 @@ pub use help::command;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches};
 use help::Arguments;
-use skillyard_core::api::Problem;
+use skillyard_core::api::{Code, Problem};
 use std::env;
 use std::process::ExitCode;
 
@@ -61,7 +61,7 @@ fn not_a_command(error: &clap::Error) -> ExitCode {
         let message = cause.unwrap_or("a command is needed").split_whitespace().collect::<Vec<_>>().join(" ");
         let tip = text.lines().find_map(|line| line.trim().strip_prefix("tip: "));
         print::failure(
-            &Problem::error("usage", message, tip.unwrap_or("Add --help to see the usage.")),
+            &Problem::error(Code::Usage, message, tip.unwrap_or("Add --help to see the usage.")),
             true,
         );
     } else {

@@ -3,7 +3,8 @@
 use crate::arguments::GROUPS;
 use crate::help::command;
 use clap::{Arg, Command};
-use std::{env, fs, path::Path};
+use std::path::Path;
+use std::{env, fs};
 
 const INTRODUCTION: &str = include_str!("reference.md");
 

@@ -6,9 +6,8 @@ use crate::progress::Meter;
 use crate::terminal::at_terminal;
 use crate::{ask, interrupt};
 use serde::Serialize;
-use skillyard_core::Runnable;
-use skillyard_core::api::{Actor, Consent, FixKind, OnFlagged, Outcome, Problem, Severity};
-use skillyard_core::{Config, Options, Result, Yard};
+use skillyard_core::api::{Actor, Code, Consent, FixKind, OnFlagged, Outcome, Problem, Severity};
+use skillyard_core::{Config, Options, Result, Runnable, Yard};
 use std::cell::RefCell;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -33,7 +32,7 @@ impl Session {
     pub fn serving(&self, actor: Actor) -> Result<Config> {
         if self.flags.dry_run || self.flags.move_aside || self.flags.approve {
             let message = "A server takes none of --dry-run, --move-aside and --approve.";
-            return Err(Problem::error("not_for_servers", message, "Leave the flag out.").into());
+            return Err(Problem::error(Code::NotForServers, message, "Leave the flag out.").into());
         }
         Config::of_this_process(actor)
     }
@@ -67,7 +66,7 @@ impl Session {
                 return Err(error);
             }
             let can_leave_out = fixes.iter().any(|fix| fix.kind == FixKind::LeaveOut);
-            if code != "flagged" {
+            if *code != Code::Flagged {
                 ask::for_approval(&requests)?;
             } else if !ask::about_flagged(&requests, can_leave_out)? {
                 on_flagged = OnFlagged::LeaveOut(requests.drain(..).map(|request| request.name).collect());

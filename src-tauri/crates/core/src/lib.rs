@@ -10,6 +10,9 @@
 //! # Ok::<(), skillyard_core::Error>(())
 //! ```
 
+#[macro_use(as_phrase, phrase)]
+extern crate skillyard_skill;
+
 /// A regular expression that is compiled once.
 macro_rules! pattern {
     ($pattern:expr) => {{
@@ -41,13 +44,11 @@ mod app;
 #[cfg(test)]
 mod tests;
 
-pub use crate::app::Service;
-pub use crate::app::Yard;
+pub use crate::app::{Runnable, Service, Yard};
 pub use crate::features::mcp::Relay;
 pub use crate::library::Library;
 pub use crate::storage::manifest::{MANIFEST_SCHEMA, nearest_project};
 pub use api::{Error, Options, Result};
-pub use app::Runnable;
 pub use config::Config;
 
 /// Starting an agent. None of this is an operation, since the servers offer those to others: a
@@ -55,14 +56,12 @@ pub use config::Config;
 pub mod run {
     pub use crate::deploy::runs::records::Reply;
     pub use crate::features::runs::{
-        AssetContent, Assignment, Ending, LONGEST_WAIT, Launch, RUN_VARIABLE, Request,
+        AssetContent, Assignment, Ending, LONGEST_WAIT, Launch, RUN_VARIABLE, Request, plan_run, start_run,
     };
-    pub use crate::features::runs::{plan_run, start_run};
 }
 
 #[cfg(fuzzing)]
 pub mod fuzzing {
-    pub use crate::storage::lockfile::LOCK;
-    pub use crate::storage::lockfile::read as read_lock;
+    pub use crate::storage::lockfile::{LOCK, read as read_lock};
     pub use crate::storage::manifest::{Declared, MANIFEST, read, read_json, write};
 }

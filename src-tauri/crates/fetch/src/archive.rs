@@ -1,5 +1,6 @@
 //! Unpacks zip and tar files. The format is told by content, whatever the file is called.
 
+use crate::Code;
 use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
@@ -96,13 +97,13 @@ fn wrapper(folder: &Path) -> Option<String> {
 fn unzip(file: BufReader<File>, output: &mut Output, source: &str, job: &Job) -> Result<()> {
     let unreadable = |cause| match cause {
         ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => Error::new(
-            "unsupported",
+            Code::Unsupported,
             wording!(
                 "{source} is encrypted, or compressed by an unusual method ({cause}).",
                 source = source,
                 cause = cause
             ),
-            "Unpack it yourself and add the folder.",
+            phrase!("Unpack it yourself and add the folder."),
         ),
         cause => damaged(source, cause),
     };
@@ -150,7 +151,8 @@ fn untar(file: impl Read, output: &mut Output, source: &str) -> Result<()> {
     each_entry(file, source, |entry| {
         let name = decode_name(&entry.path_bytes());
         let target = decode_name(&entry.link_name_bytes().unwrap_or_default());
-        let (size, mode) = (entry.size(), entry.header().mode().unwrap_or(0));
+        let size = entry.size();
+        let mode = entry.header().mode().unwrap_or(0);
         let kind = entry.header().entry_type();
         match kind {
             EntryType::XGlobalHeader => output.pass("", size),
@@ -160,7 +162,7 @@ fn untar(file: impl Read, output: &mut Output, source: &str) -> Result<()> {
             }
             EntryType::Symlink => output.link(&name, &target),
             EntryType::Link => output.copy(&name, &target, is_executable(mode)),
-            _ => output.leave_out(&name, size, "it is a device or a pipe, not a file"),
+            _ => output.leave_out(&name, size, phrase!("it is a device or a pipe, not a file")),
         }
     })
 }

@@ -1,5 +1,6 @@
 //! A version's files as one zip, with `SKILL.md` at its root. Unlike a source, it is taken exactly or not at all.
 
+use skillyard_skill::Quotable;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 
@@ -35,7 +36,8 @@ pub fn digest(bytes: &[u8]) -> String {
 
 /// Of all of it, wherever it was last read or written.
 pub fn digest_of(mut file: &File) -> io::Result<String> {
-    let (mut hasher, mut piece) = (Sha256::new(), vec![0; 1 << 16]);
+    let mut hasher = Sha256::new();
+    let mut piece = vec![0; 1 << 16];
     file.rewind()?;
     loop {
         match file.read(&mut piece)? {
@@ -65,7 +67,7 @@ pub fn unpack<E: From<Error>>(
 ) -> Result<(), E> {
     let mut zip = ZipArchive::new(BufReader::new(bundle)).map_err(|cause| damaged(source, cause))?;
     if zip.len() > MAX_FILES {
-        return Err(Error::too_large(source, "20,000 files").into());
+        return Err(Error::too_large(source, phrase!("20,000 files")).into());
     }
     let too_large = || Error::too_large(source, "500 MiB");
     if zip.decompressed_size().is_some_and(|size| size > MAX_UNPACKED_BYTES.into()) {
@@ -81,8 +83,10 @@ pub fn unpack<E: From<Error>>(
         };
         let path =
             String::from_utf8(entry.name_raw().to_vec()).ok().filter(is_plain).filter(|_| entry.is_file());
-        let path = path.ok_or_else(|| damaged(source, "it holds a link, or a path that leads outside it"))?;
-        let (size, executable) = (entry.size(), entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0));
+        let path =
+            path.ok_or_else(|| damaged(source, phrase!("it holds a link, or a path that leads outside it")))?;
+        let size = entry.size();
+        let executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
         room = room.checked_sub(size).ok_or_else(too_large)?;
         // One byte more than declared is enough to catch a false size.
         let mut content = Content { entry: entry.take(size + 1), fault: None };
@@ -92,7 +96,9 @@ pub fn unpack<E: From<Error>>(
         }
         taken?;
         if content.entry.limit() != 1 {
-            return Err(damaged(source, format!("{path} is not the size it declares")).into());
+            return Err(
+                damaged(source, wording!("{path} is not the size it declares", path = path).quote()).into()
+            );
         }
     }
     Ok(())
@@ -103,7 +109,8 @@ pub fn download(urls: &[&str], context: &Context) -> Result<Vec<TempPath>> {
     let job = Job::start(context)?;
     let failed = |cause| Error::io(cannot::WRITE, context.scratch.display(), cause);
     job.each(urls, |url| {
-        let (url, mut size) = (source::web_url(url)?, 0);
+        let url = source::web_url(url)?;
+        let mut size = 0;
         let mut file = NamedTempFile::new_in(context.scratch).map_err(failed)?;
         http::get(&url, &job, false, |data| {
             size += data.len() as u64;

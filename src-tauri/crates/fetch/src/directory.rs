@@ -1,5 +1,6 @@
 //! Search on skills.sh.
 
+use crate::Code;
 use std::collections::BTreeMap;
 
 use serde_json::Value;
@@ -34,14 +35,16 @@ pub fn search_directory(query: &str, context: &Context) -> Result<Vec<Listing>, 
     }
     let base = base_url(context.env);
     let mut url = source::web_url(&format!("{base}/api/search"))
-        .map_err(|_| http::bad_setting("SKILLYARD_DIRECTORY_URL", "an http(s) URL"))?;
+        .map_err(|_| http::bad_setting("SKILLYARD_DIRECTORY_URL", phrase!("an http(s) URL")))?;
     url.query_pairs_mut().append_pair("q", query.trim()).append_pair("limit", MAX_RESULTS);
     // The site does not document this address, so it may change or close at any time.
-    let hint = "Its search is no published interface, and may have changed. Look in a browser, and add the address \
-                of the skill's page.";
+    let hint = phrase!(
+        "Its search is no published interface, and may have changed. Look in a browser, and add the address \
+                of the skill's page."
+    );
     let (body, _) = http::read(&url, &job).map_err(|error| match error.code {
-        "not_found" | "denied" | "server" => Error::new(
-            "server",
+        Code::NotFound | Code::Denied | Code::Server => Error::new(
+            Code::Server,
             wording!("{base} cannot be searched. {cause}", base = base, cause = error.message),
             hint,
         ),
@@ -49,8 +52,8 @@ pub fn search_directory(query: &str, context: &Context) -> Result<Vec<Listing>, 
     })?;
     let answer = http::json(&body).unwrap_or_default();
     let skills = answer["skills"].as_array().ok_or_else(|| {
-        let hint = "Try again later, or add the skill's repository as owner/repo.";
-        Error::new("server", wording!("{base} did not answer with a list of skills.", base = base), hint)
+        let hint = phrase!("Try again later, or add the skill's repository as owner/repo.");
+        Error::new(Code::Server, wording!("{base} did not answer with a list of skills.", base = base), hint)
     })?;
     Ok(skills.iter().filter_map(listing).collect())
 }

@@ -1,3 +1,5 @@
+use crate::Code;
+use skillyard_skill::Quotable;
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 
@@ -18,7 +20,7 @@ pub fn write_zip(
     folder_name: &str,
     files: impl IntoIterator<Item = Entry<impl Read>>,
 ) -> Result<(), Error> {
-    let failed = |cause: &dyn std::fmt::Display| Error::io(cannot::WRITE, to.display(), cause);
+    let failed = |cause: &dyn Quotable| Error::io(cannot::WRITE, to.display(), cause);
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
     // The default for temporary files would let only the owner read the export.
@@ -28,9 +30,9 @@ pub fn write_zip(
     let temp = zip(temp, &to.display().to_string(), &format!("{folder_name}/"), files)?;
     temp.persist_noclobber(to).map(drop).map_err(|cause| match cause.error.kind() {
         ErrorKind::AlreadyExists => Error::new(
-            "exists",
+            Code::Exists,
             wording!("{path} already exists.", path = to.display()),
-            "Choose another name, or move that file away.",
+            phrase!("Choose another name, or move that file away."),
         ),
         _ => failed(&cause.error),
     })
@@ -43,14 +45,14 @@ pub fn zip<W: Write + Seek>(
     prefix: &str,
     files: impl IntoIterator<Item = Entry<impl Read>>,
 ) -> Result<W> {
-    let failed = |cause: &dyn std::fmt::Display| Error::io(cannot::WRITE, shown, cause);
+    let failed = |cause: &dyn Quotable| Error::io(cannot::WRITE, shown, cause);
     let mut zip = ZipWriter::new(to);
     for (path, mut content, executable) in files {
         let name = format!("{prefix}{path}");
         let name = inside(&name).ok_or_else(|| {
             let message =
                 wording!("{name} would lead outside {shown}.", name = format!("{name:?}"), shown = shown);
-            Error::new("unsafe_path", message, "Rename the file and export again.")
+            Error::new(Code::UnsafePath, message, phrase!("Rename the file and export again."))
         })?;
         let options = SimpleFileOptions::default()
             .compression_method(CompressionMethod::Deflated)

@@ -1,5 +1,7 @@
 //! HTTP downloads that report progress and stop at once when cancelled.
 
+use crate::Code;
+use skillyard_skill::{Phrase, Quotable, Quote};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -34,7 +36,7 @@ pub fn builder(job: &Job) -> Result<ClientBuilder> {
     let redirects = redirect::Policy::custom(|attempt| {
         let was_secure = attempt.previous().iter().any(|url| url.scheme() == "https");
         if was_secure && attempt.url().scheme() != "https" {
-            attempt.error("it redirects from https to plain http")
+            attempt.error(BadRedirect(phrase!("it redirects from https to plain http")))
         } else {
             redirect::Policy::default().redirect(attempt)
         }
@@ -61,7 +63,8 @@ pub fn proxies(env: &BTreeMap<String, String>) -> Result<Vec<Proxy>> {
             "https_proxy" => Proxy::https(address),
             _ => Proxy::all(address),
         };
-        let proxy = proxy.map_err(|_| bad_setting(name, "a proxy's URL, such as http://host:3128"))?;
+        let proxy =
+            proxy.map_err(|_| bad_setting(name, phrase!("a proxy's URL, such as http://host:3128")))?;
         proxies.push(proxy.no_proxy(either_case("no_proxy").and_then(NoProxy::from_string)));
     }
     Ok(proxies)
@@ -74,14 +77,14 @@ pub fn certificates(env: &BTreeMap<String, String>) -> Result<Vec<Certificate>> 
 pub fn certificates_in(env: &BTreeMap<String, String>, variable: &str) -> Result<Vec<Certificate>> {
     let Some(path) = setting(env, variable) else { return Ok(Vec::new()) };
     let certificates = fs::read(path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
-    certificates.ok_or_else(|| bad_setting(variable, "a readable PEM file"))
+    certificates.ok_or_else(|| bad_setting(variable, phrase!("a readable PEM file")))
 }
 
-pub fn bad_setting(name: &str, expected: &str) -> Error {
+pub fn bad_setting(name: &str, expected: Phrase) -> Error {
     Error::new(
-        "invalid_setting",
+        Code::InvalidSetting,
         wording!("{name} is not {expected}.", name = name, expected = expected),
-        "Correct or unset that variable.",
+        phrase!("Correct or unset that variable."),
     )
 }
 
@@ -91,7 +94,7 @@ pub fn read(url: &Url, job: &Job) -> Result<(Vec<u8>, Url)> {
     let url = get(url, job, false, |data| {
         body.extend_from_slice(data);
         if body.len() > MAX_DOCUMENT_BYTES {
-            Err(Error::too_large(url, "16 MiB for a listing"))
+            Err(Error::too_large(url, phrase!("16 MiB for a listing")))
         } else {
             Ok(())
         }
@@ -115,7 +118,8 @@ pub fn get(url: &Url, job: &Job, is_all: bool, mut write: impl FnMut(&[u8]) -> R
     // That thread ends at its next send, or when the read times out.
     let shown = source.clone();
     thread::spawn(move || sender.send(Event::Ended(transfer(request, &shown, &sender))).is_ok());
-    let (mut last_url, mut to_come) = (url.clone(), None);
+    let mut last_url = url.clone();
+    let mut to_come = None;
     loop {
         job.check_cancelled()?;
         match events.recv_timeout(Duration::from_millis(50)) {
@@ -131,7 +135,7 @@ pub fn get(url: &Url, job: &Job, is_all: bool, mut write: impl FnMut(&[u8]) -> R
             Ok(Event::Ended(result)) => return result.map(|()| last_url),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
-                return Err(Error::offline(source, "the download stopped"));
+                return Err(Error::offline(source, phrase!("the download stopped")));
             }
         }
     }
@@ -153,7 +157,7 @@ fn transfer(request: RequestBuilder, source: &str, events: &SyncSender<Event>) -
             Err(cause) => {
                 return Err(Error::offline(
                     source,
-                    format!("the download broke off: {}", root_cause(&cause)),
+                    wording!("the download broke off: {cause}", cause = root_cause(&cause)).quote(),
                 ));
             }
         }
@@ -162,17 +166,18 @@ fn transfer(request: RequestBuilder, source: &str, events: &SyncSender<Event>) -
 
 fn not_sent(source: &str, error: &reqwest::Error) -> Error {
     let cause = root_cause(error);
-    if cause.contains("certificate") {
-        let hint = "If your organisation signs its own certificates, point SSL_CERT_FILE at its authority.";
+    if cause.text.contains("certificate") {
+        let hint =
+            phrase!("If your organisation signs its own certificates, point SSL_CERT_FILE at its authority.");
         Error::new(
-            "certificate",
+            Code::Certificate,
             wording!("The certificate of {source} is not trusted ({cause}).", source = source, cause = cause),
             hint,
         )
     } else if error.is_redirect() || error.is_builder() {
-        let hint = "Open the address in a browser, and give the one that it ends at.";
+        let hint = phrase!("Open the address in a browser, and give the one that it ends at.");
         Error::new(
-            "server",
+            Code::Server,
             wording!("Could not download {source} ({cause}).", source = source, cause = cause),
             hint,
         )
@@ -183,21 +188,39 @@ fn not_sent(source: &str, error: &reqwest::Error) -> Error {
 
 fn refused(source: &str, status: StatusCode) -> Error {
     let (code, hint) = match status.as_u16() {
-        401 | 403 => {
-            ("denied", "Put your login in the URL (https://user:token@host/...), or download it yourself.")
-        }
-        407 => {
-            ("denied", "Put the proxy's login in https_proxy or http_proxy (http://user:password@host:port).")
-        }
-        404 | 410 => ("not_found", "Check the address."),
-        _ => ("server", "Try again later."),
+        401 | 403 => (
+            Code::Denied,
+            phrase!("Put your login in the URL (https://user:token@host/...), or download it yourself."),
+        ),
+        407 => (
+            Code::Denied,
+            phrase!("Put the proxy's login in https_proxy or http_proxy (http://user:password@host:port)."),
+        ),
+        404 | 410 => (Code::NotFound, phrase!("Check the address.")),
+        _ => (Code::Server, phrase!("Try again later.")),
     };
     Error::new(code, wording!("{source} answered {status}.", source = source, status = status), hint)
 }
 
-pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
+pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> Quote {
+    let root = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+    match root.downcast_ref() {
+        Some(BadRedirect(cause)) => cause.quote(),
+        None => root.quote(),
+    }
 }
+
+/// Carries our own words through the client's error.
+#[derive(Debug)]
+pub struct BadRedirect(pub Phrase);
+
+impl std::fmt::Display for BadRedirect {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.0.english())
+    }
+}
+
+impl std::error::Error for BadRedirect {}
 
 /// Parses a JSON document as people save it.
 pub fn json(bytes: &[u8]) -> serde_json::Result<serde_json::Value> {

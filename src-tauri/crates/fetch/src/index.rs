@@ -1,5 +1,7 @@
 //! Well-known indexes: version 0.2.0, with digests, and the older form that lists files.
 
+use crate::Code;
+use skillyard_skill::Phrase;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
@@ -19,8 +21,8 @@ const PLACES: [&str; 2] = [".well-known/agent-skills/index.json", ".well-known/s
 
 /// Faults of one entry, which leave the others usable. After any other, such as a server that is
 /// down, a partial result would look as if skills had been deleted.
-const ENTRY_FAULTS: [&str; 6] =
-    ["invalid_index", "digest", "not_found", "damaged", "unsafe_path", "unsupported"];
+const ENTRY_FAULTS: [Code; 6] =
+    [Code::InvalidIndex, Code::Digest, Code::NotFound, Code::Damaged, Code::UnsafePath, Code::Unsupported];
 
 /// Looks for an index under the URL's own path. The index of the whole host is not what a path asks for.
 pub fn discover(site: &Url, job: &Job) -> Result<Option<Fetched>> {
@@ -36,7 +38,9 @@ pub fn discover(site: &Url, job: &Job) -> Result<Option<Fetched>> {
         match http::read(&url, job) {
             // Many sites answer every path with their home page.
             Ok((body, base)) if is_meant_as_index(&body) => return build(&url, &base, &body, job).map(Some),
-            Err(error) if ["cancelled", "offline", "certificate"].contains(&error.code) => return Err(error),
+            Err(error) if [Code::Cancelled, Code::Offline, Code::Certificate].contains(&error.code) => {
+                return Err(error);
+            }
             _ => {}
         }
     }
@@ -69,7 +73,11 @@ pub fn fetch_recorded(url: &Url, job: &Job) -> Result<Fetched> {
     }
     discover(&site, job)?.ok_or_else(|| {
         let message = wording!("No index of skills was found at {source}.", source = secrets::public(&site));
-        Error::new("not_found", message, "Try again later. If the skills have moved, add their new address.")
+        Error::new(
+            Code::NotFound,
+            message,
+            phrase!("Try again later. If the skills have moved, add their new address."),
+        )
     })
 }
 
@@ -84,7 +92,11 @@ pub fn fetch(url: &Url, job: &Job) -> Result<Fetched> {
 }
 
 fn invalid(message: skillyard_skill::Wording) -> Error {
-    Error::new("invalid_index", message, "Tell the site's owner, or add the skills from their repository.")
+    Error::new(
+        Code::InvalidIndex,
+        message,
+        phrase!("Tell the site's owner, or add the skills from their repository."),
+    )
 }
 
 struct Index<'a> {
@@ -111,7 +123,7 @@ fn build(url: &Url, base: &Url, body: &[u8], job: &Job) -> Result<Fetched> {
                 source = source,
                 schema = schema
             );
-            return Err(Error::new("unsupported", message, "Update Skillyard."));
+            return Err(Error::new(Code::Unsupported, message, phrase!("Update Skillyard.")));
         }
     };
     let entries = document["skills"]
@@ -149,12 +161,13 @@ fn build(url: &Url, base: &Url, body: &[u8], job: &Job) -> Result<Fetched> {
     for (name, outcome) in outcomes {
         match outcome {
             Ok(inner) => notes.extend(inner.into_iter().map(|(path, why)| (join(name, &path), why))),
-            Err(error) if is_any_usable => notes.push((name.to_owned(), error.message)),
+            Err(error) if is_any_usable => notes.push((name.to_owned(), error.cause())),
             Err(error) => return Err(error),
         }
     }
     let location = Location::Index { url: source };
-    let (root, name) = (temp.path().to_owned(), location.label());
+    let root = temp.path().to_owned();
+    let name = location.label();
     Ok(Fetched { notes, ..Fetched::new(location, root, name, Some(temp)) })
 }
 
@@ -162,8 +175,9 @@ impl Index<'_> {
     /// The folder `to` appears only once all of the skill has arrived and been checked.
     fn download(&self, name: &str, entry: &Value, to: &Path) -> Result<Notes> {
         let work = self.job.temp_dir()?;
-        let (file, mut folder) = (work.path().join("download"), work.path().join("files"));
-        let lacks = |what: &str| {
+        let file = work.path().join("download");
+        let mut folder = work.path().join("files");
+        let lacks = |what: Phrase| {
             invalid(wording!(
                 "The entry for {name} in {source} lacks {what}.",
                 name = name,
@@ -176,17 +190,17 @@ impl Index<'_> {
             let url = entry["url"]
                 .as_str()
                 .and_then(|url| self.resolve(url))
-                .ok_or_else(|| lacks("an http(s) URL"))?;
+                .ok_or_else(|| lacks(phrase!("an http(s) URL")))?;
             let digest = entry["digest"].as_str().and_then(|digest| digest.strip_prefix("sha256:"));
-            let digest = digest.ok_or_else(|| lacks("a sha256 digest"))?;
+            let digest = digest.ok_or_else(|| lacks(phrase!("a sha256 digest")))?;
             let kind = entry["type"].as_str().filter(|kind| ["archive", "skill-md"].contains(kind));
-            let kind = kind.ok_or_else(|| lacks("a known type"))?;
+            let kind = kind.ok_or_else(|| lacks(phrase!("a known type")))?;
             http::save(&url, &file, false, self.job)?;
             check_digest(&file, digest, &url)?;
             if kind == "archive" {
                 let source = secrets::public(&url).to_string();
-                let format =
-                    archive::format(&archive::head(&file)?).ok_or_else(|| lacks("a zip or tar.gz file"))?;
+                let format = archive::format(&archive::head(&file)?)
+                    .ok_or_else(|| lacks(phrase!("a zip or tar.gz file")))?;
                 let unpacked = archive::unpack(&file, format, &folder, &source, self.job)?;
                 folder = unpacked.root;
                 unpacked.notes
@@ -199,8 +213,10 @@ impl Index<'_> {
                 files.iter().map(|path| path.as_str().and_then(inside)).collect::<Option<Vec<_>>>()
             });
             let files = files.filter(|files| files.iter().any(|path| path.eq_ignore_ascii_case("SKILL.md")));
-            for path in files.ok_or_else(|| lacks("a list of files inside its folder, with a SKILL.md"))? {
-                let mut url = self.resolve(".").ok_or_else(|| lacks("an http(s) URL"))?;
+            for path in
+                files.ok_or_else(|| lacks(phrase!("a list of files inside its folder, with a SKILL.md")))?
+            {
+                let mut url = self.resolve(".").ok_or_else(|| lacks(phrase!("an http(s) URL")))?;
                 if let Ok(mut segments) = url.path_segments_mut() {
                     segments.pop_if_empty().push(name).extend(path.split('/'));
                 }
@@ -239,14 +255,17 @@ fn check_digest(file: &Path, expected: &str, url: &Url) -> Result<()> {
         return Ok(());
     }
     Err(Error::new(
-        "digest",
+        Code::Digest,
         wording!("{url} does not match the digest in its index.", url = url),
-        "The site may be in the middle of an update: try again later. If it lasts, tell the site's owner.",
+        phrase!(
+            "The site may be in the middle of an update: try again later. If it lasts, tell the site's owner."
+        ),
     ))
 }
 
 fn sha256(file: &Path) -> io::Result<String> {
-    let (mut reader, mut hash) = (BufReader::new(File::open(file)?), Sha256::new());
+    let mut reader = BufReader::new(File::open(file)?);
+    let mut hash = Sha256::new();
     while let data @ [_, ..] = reader.fill_buf()? {
         hash.update(data);
         let count = data.len();

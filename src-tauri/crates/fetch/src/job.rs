@@ -1,7 +1,8 @@
 //! What the parts of one fetch share: limits, progress and cancelling.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{panic, thread};
@@ -80,7 +81,7 @@ impl<'a> Job<'a> {
         *received += bytes;
         let total = to_come.map(|rest| received.saturating_add(rest));
         if total.unwrap_or(*received) > MAX_BYTES {
-            return Err(Error::too_large(source, "2 GiB downloaded"));
+            return Err(Error::too_large(source, phrase!("2 GiB downloaded")));
         }
         (self.context.progress)(*received, total);
         Ok(())
@@ -89,7 +90,7 @@ impl<'a> Job<'a> {
     /// Fails if this many more bytes would not fit.
     pub fn check_room(&self, source: &str, bytes: u64) -> Result<()> {
         if self.unpacked.load(Relaxed).saturating_add(bytes) > MAX_BYTES {
-            return Err(Error::too_large(source, "2 GiB unpacked"));
+            return Err(Error::too_large(source, phrase!("2 GiB unpacked")));
         }
         Ok(())
     }
@@ -100,7 +101,7 @@ impl<'a> Job<'a> {
         self.check_room(source, bytes)?;
         self.unpacked.fetch_add(bytes, Relaxed);
         if self.entries.fetch_add(1, Relaxed) >= MAX_ENTRIES {
-            return Err(Error::too_large(source, "500,000 files and folders"));
+            return Err(Error::too_large(source, phrase!("500,000 files and folders")));
         }
         Ok(())
     }
@@ -111,7 +112,8 @@ impl<'a> Job<'a> {
         items: &[T],
         work: impl Fn(&T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let next = AtomicUsize::new(0);
+        let failed = AtomicBool::new(false);
         let worker = || {
             let mut done = Vec::new();
             while !failed.load(Relaxed) {

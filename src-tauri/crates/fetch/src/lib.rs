@@ -4,6 +4,9 @@
 //! from a source is ever run. Only [`mcp`] starts a program of the caller's choice.
 
 #[macro_use]
+extern crate skillyard_skill;
+
+mod code;
 mod error;
 
 pub mod bucket;
@@ -44,6 +47,7 @@ use std::sync::atomic::AtomicBool;
 
 use tempfile::TempDir;
 
+pub use code::Code;
 pub use directory::{Listing, search_directory};
 pub use error::Error;
 pub use execute_note::noted_execute_bit;
@@ -95,7 +99,7 @@ pub struct Fetched {
     /// Folders under `root` and their plugins. A skill belongs to the longest that contains or equals it.
     pub groups: Vec<(String, String)>,
     /// Paths under `root` that were left out, and why.
-    pub notes: Vec<(String, String)>,
+    pub notes: Vec<(String, skillyard_skill::Quote)>,
     /// The files under `root` that a repository keeps in Git LFS.
     pub large_files: Vec<lfs::LargeFile>,
     temp: Option<TempDir>,

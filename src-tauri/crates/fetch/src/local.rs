@@ -1,5 +1,6 @@
 //! Folders, Markdown files and archives on this machine.
 
+use crate::Code;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -10,9 +11,9 @@ use crate::{Fetched, Location, archive, output};
 pub fn fetch(path: &Path, job: &Job) -> Result<Fetched> {
     let mut path = dunce::canonicalize(path).map_err(|cause| match cause.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => Error::new(
-            "not_found",
+            Code::NotFound,
             wording!("{path} does not exist.", path = path.display()),
-            "Check the path. For a repository, give owner/repo or its URL.",
+            phrase!("Check the path. For a repository, give owner/repo or its URL."),
         ),
         _ => Error::io(cannot::READ, path.display(), cause),
     })?;
@@ -22,7 +23,8 @@ pub fn fetch(path: &Path, job: &Job) -> Result<Fetched> {
         path.pop();
     }
     let location = Location::Local { path: path.clone() };
-    let (name, source) = (location.label(), location.address());
+    let name = location.label();
+    let source = location.address();
     if path.is_dir() {
         return Ok(Fetched::new(location, path, name, None));
     }
@@ -43,12 +45,12 @@ pub fn fetch(path: &Path, job: &Job) -> Result<Fetched> {
         return Ok(Fetched::new(location, path, name, None));
     }
     if archive::stem(&name).is_some() {
-        return Err(output::damaged(&source, "it is not a zip or tar file"));
+        return Err(output::damaged(&source, phrase!("it is not a zip or tar file")));
     }
     Err(Error::new(
-        "unsupported",
+        Code::Unsupported,
         wording!("{source} is not a folder, a Markdown file, or a zip or tar.gz archive.", source = source),
-        "If it is an archive of another kind, unpack it and add the folder.",
+        phrase!("If it is an archive of another kind, unpack it and add the folder."),
     ))
 }
 

@@ -1,5 +1,6 @@
 //! A model's files, from Hugging Face or a mirror of it.
 
+use crate::Code;
 use std::path::Path;
 
 use crate::error::Result;
@@ -14,10 +15,12 @@ pub fn download_model(model: &str, files: &[&str], to: &Path, context: &Context)
     let hub = job.setting("HF_ENDPOINT").unwrap_or(HUB_URL).trim_end_matches('/');
     for file in files {
         let url = source::web_url(&format!("{hub}/{model}/resolve/main/{file}"))
-            .map_err(|_| http::bad_setting("HF_ENDPOINT", "an http(s) URL"))?;
+            .map_err(|_| http::bad_setting("HF_ENDPOINT", phrase!("an http(s) URL")))?;
         http::save(&url, &to.join(file), Some(file) == files.last(), &job).map_err(|error| {
-            let hint = "Check your connection and HF_ENDPOINT, or give the folder of a model that you have.";
-            if ["offline", "not_found", "denied"].contains(&error.code) {
+            let hint = phrase!(
+                "Check your connection and HF_ENDPOINT, or give the folder of a model that you have."
+            );
+            if [Code::Offline, Code::NotFound, Code::Denied].contains(&error.code) {
                 error.with_hint(hint)
             } else {
                 error

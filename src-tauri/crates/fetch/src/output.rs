@@ -1,7 +1,8 @@
 //! Writes the entries of an untrusted source into a folder, and never outside it.
 
+use crate::Code;
+use skillyard_skill::{Phrase, Quotable, Quote};
 use std::collections::{BTreeMap, HashSet};
-use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Component, Path, PathBuf};
@@ -11,10 +12,10 @@ use crate::job::Job;
 use crate::{execute_note, suits_windows};
 
 /// Paths that were left out, and why.
-pub type Notes = Vec<(String, String)>;
+pub type Notes = Vec<(String, Quote)>;
 
-const CLASH: &str = "its name clashes with another entry's on this disk";
-const UNFIT: &str = "Windows cannot have a file of that name";
+const CLASH: Phrase = phrase!("its name clashes with another entry's on this disk");
+const UNFIT: Phrase = phrase!("Windows cannot have a file of that name");
 
 pub struct Output<'a> {
     root: &'a Path,
@@ -38,9 +39,9 @@ impl<'a> Output<'a> {
         if is_unfit(name) { self.job.reserve(self.source, size) } else { self.admit(name, size).map(drop) }
     }
 
-    pub fn leave_out(&mut self, name: &str, size: u64, why: &str) -> Result<()> {
+    pub fn leave_out(&mut self, name: &str, size: u64, why: Phrase) -> Result<()> {
         self.pass(name, size)?;
-        self.notes.push((inside(name).unwrap_or_else(|| name.to_owned()), why.to_owned()));
+        self.notes.push((inside(name).unwrap_or_else(|| name.to_owned()), why.quote()));
         Ok(())
     }
 
@@ -57,7 +58,7 @@ impl<'a> Output<'a> {
         }
         let mut file = match create_file(&to, executable) {
             Err(cause) if matches!(cause.kind(), ErrorKind::AlreadyExists | ErrorKind::NotADirectory) => {
-                self.notes.push((path, CLASH.to_owned()));
+                self.notes.push((path, CLASH.quote()));
                 return Ok(());
             }
             other => other.map_err(failed)?,
@@ -76,7 +77,10 @@ impl<'a> Output<'a> {
             }
         }
         if content.limit() != 1 {
-            return Err(damaged(self.source, format!("{path} is not the size it declares")));
+            return Err(damaged(
+                self.source,
+                wording!("{path} is not the size it declares", path = path).quote(),
+            ));
         }
         if cfg!(windows) {
             // A disk without streams loses only the bit.
@@ -90,7 +94,11 @@ impl<'a> Output<'a> {
     pub fn copy(&mut self, name: &str, original: &str, executable: bool) -> Result<()> {
         let original = inside(original).ok_or_else(|| self.leads_outside(name))?;
         if !self.files.contains(&original) {
-            return self.leave_out(name, 0, "it is a hard link to a file that the archive does not hold");
+            return self.leave_out(
+                name,
+                0,
+                phrase!("it is a hard link to a file that the archive does not hold"),
+            );
         }
         let failed = |cause| Error::io(cannot::READ, &original, cause);
         let file = File::open(self.root.join(&original)).map_err(failed)?;
@@ -113,10 +121,13 @@ impl<'a> Output<'a> {
             // Asking the disk, not comparing names, also covers disks that ignore case.
             let mut parents = at.ancestors().skip(1).take_while(|folder| *folder != self.root);
             if parents.any(Path::is_symlink) || (at.is_dir() && !at.is_symlink()) {
-                return Err(self.refuse(format_args!("it writes through a link at {path}")));
+                return Err(self.refuse(wording!("it writes through a link at {path}", path = path)));
             }
             if let Err(cause) = create_parent(&at).and_then(|()| create_link(self.root, target, &at)) {
-                self.notes.push((path.clone(), format!("the link could not be made: {cause}")));
+                self.notes.push((
+                    path.clone(),
+                    wording!("the link could not be made: {cause}", cause = cause).quote(),
+                ));
             }
         }
         Ok(self.notes)
@@ -128,14 +139,14 @@ impl<'a> Output<'a> {
     }
 
     fn leads_outside(&self, name: &str) -> Error {
-        self.refuse(format_args!("its entry {name:?} leads outside its folder"))
+        self.refuse(wording!("its entry {name} leads outside its folder", name = format!("{name:?}")))
     }
 
-    fn refuse(&self, why: impl Display) -> Error {
+    fn refuse(&self, why: impl Quotable) -> Error {
         Error::new(
-            "unsafe_path",
+            Code::UnsafePath,
             wording!("{source} was refused: {cause}.", source = self.source, cause = why),
-            "Ask its author for a copy whose paths all stay inside it.",
+            phrase!("Ask its author for a copy whose paths all stay inside it."),
         )
     }
 }
@@ -144,11 +155,11 @@ fn is_unfit(name: &str) -> bool {
     cfg!(windows) && !suits_windows(name)
 }
 
-pub fn damaged(source: &str, cause: impl Display) -> Error {
+pub fn damaged(source: &str, cause: impl Quotable) -> Error {
     Error::new(
-        "damaged",
+        Code::Damaged,
         wording!("{source} is damaged ({cause}).", source = source, cause = cause),
-        "Get a fresh copy and try again.",
+        phrase!("Get a fresh copy and try again."),
     )
 }
 
@@ -205,7 +216,7 @@ fn create_link(root: &Path, target: &str, at: &Path) -> io::Result<()> {
     let target = target.replace('/', "\\");
     // Even looking at a network path would send the user's login to that host.
     if target.starts_with('\\') || target.contains(':') {
-        return Err(io::Error::other("it points outside the source"));
+        return Err(io::Error::other(phrase!("it points outside the source")));
     }
     let aim = at.with_file_name(&target);
     let made = if aim.is_dir() { symlink_dir(target, at) } else { symlink_file(target, at) };

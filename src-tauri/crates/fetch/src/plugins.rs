@@ -1,5 +1,6 @@
 //! Claude plugin manifests: which folders belong to which plugin, and plugins kept in other repositories.
 
+use skillyard_skill::{Quotable, Quote};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -85,7 +86,10 @@ impl Manifests<'_> {
         fs::metadata(&file).ok().filter(|found| found.is_file() && found.len() <= MAX_MANIFEST_BYTES)?;
         let parsed = fs::read(file).and_then(|bytes| Ok(http::json(&bytes)?));
         parsed
-            .map_err(|cause| self.notes.push((path, format!("the manifest could not be read: {cause}"))))
+            .map_err(|cause| {
+                self.notes
+                    .push((path, wording!("the manifest could not be read: {cause}", cause = cause).quote()))
+            })
             .ok()
     }
 
@@ -103,9 +107,10 @@ impl Manifests<'_> {
         let mut starts = plugin_root.into_iter().chain([""]);
         match starts.find_map(|start| self.find(&join(marketplace, start), source)) {
             Some(folder) => self.add(name, &folder, &plugin["skills"], folder == marketplace),
-            None => self
-                .notes
-                .push((source.to_owned(), format!("the folder of plugin {name} is not in the source"))),
+            None => self.notes.push((
+                source.to_owned(),
+                wording!("the folder of plugin {name} is not in the source", name = name).quote(),
+            )),
         }
     }
 
@@ -146,7 +151,11 @@ impl Manifests<'_> {
             if is_this_source && let Some(folder) = self.find("", &path) {
                 self.add(&plugin.name, &folder, &Value::Null, folder.is_empty());
             } else if !self.has_room(fetched) || self.groups.contains_key(&folder) {
-                let why = format!("this plugin is kept in {}; add that as a source", repository.remote.url);
+                let why = wording!(
+                    "this plugin is kept in {address}; add that as a source",
+                    address = repository.remote.url
+                )
+                .quote();
                 self.notes.push((folder, why));
             } else {
                 self.groups.insert(folder.clone(), plugin.name);
@@ -179,14 +188,18 @@ impl Manifests<'_> {
 
 impl RemotePlugin {
     /// Its repository and its folder there, or why it cannot be fetched.
-    fn repository(&self, marketplace: &Location, job: &Job) -> Result<(Repository, String), String> {
+    fn repository(&self, marketplace: &Location, job: &Job) -> Result<(Repository, String), Quote> {
         let field = |name: &str| self.source[name].as_str();
         if !is_plain_name(&self.name) {
-            return Err("the plugin's name cannot be a folder's".to_owned());
+            return Err(phrase!("the plugin's name cannot be a folder's").quote());
         }
         let kind = field("source").or(field("type")).unwrap_or("url");
         if !["github", "gitlab", "url", "git", "git-subdir"].contains(&kind) {
-            return Err(format!("plugins from {kind} are not fetched; only those in git repositories are"));
+            return Err(wording!(
+                "plugins from {kind} are not fetched; only those in git repositories are",
+                kind = kind
+            )
+            .quote());
         }
         let address = field("repo").or(field("url")).or(self.source.as_str()).unwrap_or_default();
         let prefix = if kind == "gitlab" && !address.contains(':') { "gitlab:" } else { "" };
@@ -194,13 +207,15 @@ impl RemotePlugin {
         let (repository, path) =
             source::repository(&format!("{prefix}{address}"), reference, job.context.env)
                 .zip(inside(field("path").unwrap_or_default()))
-                .ok_or("the plugin's source is not a repository and a folder inside it")?;
+                .ok_or(phrase!("the plugin's source is not a repository and a folder inside it"))?;
         let is_marketplace_local = match marketplace {
             Location::Git { url, .. } => url.starts_with("file:"),
             other => matches!(other, Location::Local { .. }),
         };
         if repository.remote.url.starts_with("file:") && !is_marketplace_local {
-            return Err("a marketplace from the network may not name a repository on this machine".to_owned());
+            return Err(
+                phrase!("a marketplace from the network may not name a repository on this machine").quote()
+            );
         }
         Ok((repository, path))
     }
@@ -211,14 +226,16 @@ fn write_plugins(repository: &Repository, plugins: &[(String, String)], root: &P
     let snapshot = git::Snapshot::download(repository, job);
     let Written { mut notes, mut large_files } = Written::default();
     for (path, folder) in plugins {
-        let written = snapshot.as_ref().map_err(ToString::to_string).and_then(|snapshot| {
+        let written = snapshot.as_ref().map_err(crate::Error::cause).and_then(|snapshot| {
             // Written aside and then moved, so that a failure leaves no half of a plugin.
-            let work = job.temp_dir().map_err(|error| error.message)?;
+            let work = job.temp_dir().map_err(|error| error.cause())?;
             let files = work.path().join("files");
-            let inner = snapshot.write(path, &files, job).map_err(|error| error.message)?;
+            let inner = snapshot.write(path, &files, job).map_err(|error| error.cause())?;
             fs::create_dir_all(root.join(REMOTE_FOLDER))
                 .and_then(|()| fs::rename(files, root.join(folder)))
-                .map_err(|cause| format!("the plugin could not be written: {cause}"))?;
+                .map_err(|cause| {
+                    wording!("the plugin could not be written: {cause}", cause = cause).quote()
+                })?;
             Ok(inner)
         });
         match written {

@@ -1,5 +1,6 @@
 //! An http(s) URL that is not plainly a repository: a download, an index, or a repository after all.
 
+use crate::Code;
 use std::fs;
 
 use url::Url;
@@ -23,13 +24,13 @@ pub fn fetch(url: &Url, or_repository: Option<&Repository>, job: &Job) -> Result
     };
     // Git may get through where plain HTTP did not: it has its own logins, proxy and certificates.
     let may_be_repository = match error.code {
-        "unsupported" => true,
-        "not_found" | "denied" | "server" | "offline" | "certificate" => !is_file,
+        Code::Unsupported => true,
+        Code::NotFound | Code::Denied | Code::Server | Code::Offline | Code::Certificate => !is_file,
         _ => false,
     };
     let Some(repository) = or_repository.filter(|_| may_be_repository) else { return Err(error) };
     git::fetch(repository, job).map_err(|from_git| match from_git.code {
-        "not_found" | "offline" | "git_failed" | "git_missing" => error,
+        Code::NotFound | Code::Offline | Code::GitFailed | Code::GitMissing => error,
         _ => from_git,
     })
 }
@@ -42,7 +43,8 @@ pub fn download(url: &Url, job: &Job) -> Result<Fetched> {
     let mut path: Vec<String> = path.iter().map(|part| part.replace(['/', '\\'], "-")).collect();
     let name = path.pop().unwrap_or_else(|| host.clone());
     let temp = job.temp_dir()?;
-    let (file, folder) = (temp.path().join("download"), temp.path().join("files"));
+    let file = temp.path().join("download");
+    let folder = temp.path().join("files");
     http::save(url, &file, true, job)?;
 
     let head = archive::head(&file)?;
@@ -63,18 +65,21 @@ pub fn download(url: &Url, job: &Job) -> Result<Fetched> {
     } else if text.starts_with("---") {
         (folder.join("SKILL.md"), folder.join("SKILL.md"))
     } else {
-        let message = match is_page {
-            true => {
+        let message = if is_page {
+            phrase!(
                 "{source} is a web page, not a repository, an archive, a Markdown file or a site with a skills index."
-            }
-            false => {
+            )
+        } else {
+            phrase!(
                 "{source} is not a repository, an archive, a Markdown file or a site with a skills index."
-            }
+            )
         };
         return Err(Error::new(
-            "unsupported",
+            Code::Unsupported,
             wording!(message, source = source),
-            "Give the address of the file itself. If it needs a login, download it and add the file.",
+            phrase!(
+                "Give the address of the file itself. If it needs a login, download it and add the file."
+            ),
         ));
     };
     fs::create_dir_all(kept_as.parent().unwrap_or(temp.path()))

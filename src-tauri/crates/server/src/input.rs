@@ -2,15 +2,13 @@
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use skillyard_core::api::Problem;
+use skillyard_core::api::{Code, Problem};
 use skillyard_core::{Error, Result};
 use std::fmt::Display;
 
-pub const INVALID: &str = "invalid_request";
-
 pub fn invalid(cause: impl Display) -> Error {
     let message = format!("The request was not understood: {cause}.");
-    Problem::error(INVALID, message, "Mend it, and send it again. Nothing was changed.").into()
+    Problem::error(Code::InvalidRequest, message, "Mend it, and send it again. Nothing was changed.").into()
 }
 
 /// An error names the field.

@@ -9,7 +9,7 @@ use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError, 
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use skillyard_core::api::Problem;
+use skillyard_core::api::{Code, Problem};
 use skillyard_core::{Error, Relay, Result};
 use std::sync::Arc;
 use tokio::sync::mpsc;
@@ -49,8 +49,9 @@ async fn signalled() -> Result<()> {
         use tokio::signal::unix::{SignalKind, signal};
         let [terminate, hang_up, interrupt] =
             [SignalKind::terminate(), SignalKind::hangup(), SignalKind::interrupt()];
-        let (mut terminate, mut hang_up, mut interrupt) =
-            (signal(terminate)?, signal(hang_up)?, signal(interrupt)?);
+        let mut terminate = signal(terminate)?;
+        let mut hang_up = signal(hang_up)?;
+        let mut interrupt = signal(interrupt)?;
         tokio::select! { _ = terminate.recv() => {}, _ = hang_up.recv() => {}, _ = interrupt.recv() => {} }
     }
     #[cfg(not(unix))]
@@ -60,7 +61,7 @@ async fn signalled() -> Result<()> {
 
 fn failed(cause: impl std::fmt::Display) -> Error {
     Problem::error(
-        "mcp_failed",
+        Code::McpFailed,
         format!("The MCP session failed: {cause}."),
         "This command is for an agent to start.",
     )
@@ -103,7 +104,7 @@ impl ServerHandler for Front {
             Ok(Ok(result)) => Ok(typed::<CallToolResult>(result)?.into()),
             Ok(Err(error)) => Err(typed(error)?),
             // The specification has a protocol error for an unknown tool, and a result for a failed one.
-            Err(error) if error.problem().code == "tool_not_approved" => {
+            Err(error) if error.problem().code == Code::ToolNotApproved => {
                 Err(ErrorData::invalid_params(error.to_string(), None))
             }
             Err(error) => Ok(CallToolResult::error(vec![ContentBlock::text(error.to_string())]).into()),

@@ -6,7 +6,8 @@
 //!
 //! Edit a skill while it runs, and the next request gets the new text.
 
-use std::{env, error::Error, io};
+use std::error::Error;
+use std::{env, io};
 
 use skillyard_skill::Manager;
 

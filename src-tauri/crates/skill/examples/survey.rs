@@ -4,14 +4,11 @@
 //!
 //! `--list` also prints each skill and finding as a line of JSON.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    env,
-    error::Error,
-    fs,
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::collections::{BTreeMap, BTreeSet};
+use std::error::Error;
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use serde_json::json;
 use skillyard_skill::{SKILL_FILE, check, infer_category, read, review};
@@ -70,7 +67,8 @@ impl Survey {
         self.count("Skills with a problem", problems.iter().map(|problem| problem.code));
         self.count("Skills flagged by review", findings.iter().map(|finding| finding.rule));
         if self.list {
-            let (name, description) = (skill.declared_name, skill.description);
+            let name = skill.declared_name;
+            let description = skill.description;
             println!(
                 "{}",
                 json!({"folder": folder, "name": name, "description": description, "category": category})

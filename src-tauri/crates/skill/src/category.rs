@@ -1,6 +1,7 @@
 //! A category for the many skills that declare none.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 /// The categories that can be inferred. `core` is never one of them.
 pub const CATEGORIES: &[&str] = &[

@@ -1,17 +1,16 @@
 //! Everything the editor and publishing should say about a `SKILL.md`.
 
-use std::{collections::HashSet, path::Path};
+use crate::Code;
+use std::collections::HashSet;
+use std::path::Path;
 
-use crate::{
-    Field, Problem, SKILL_FILE, Skill,
-    document::{BOM, LineCounter, lines, skill_text},
-    header::{Header, conflict_markers, opens_conflict, write::Level},
-    link_name,
-    markdown::Markdown,
-    name::MAX_NAME_CHARS,
-    read,
-    template::PLACEHOLDER,
-};
+use crate::document::{BOM, LineCounter, lines, skill_text};
+use crate::header::write::Level;
+use crate::header::{Header, conflict_markers, opens_conflict};
+use crate::markdown::Markdown;
+use crate::name::MAX_NAME_CHARS;
+use crate::template::PLACEHOLDER;
+use crate::{Field, Problem, SKILL_FILE, Skill, link_name, read};
 
 pub(crate) const MAX_DESCRIPTION_CHARS: usize = 1024;
 const MAX_COMPATIBILITY_CHARS: usize = 500;
@@ -38,9 +37,9 @@ pub fn check(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
     problems.extend(broken_links(&reading.skill, &markdown, files));
     problems.extend(files.iter().filter(|path| path.ends_with(&format!("/{SKILL_FILE}"))).map(|path| {
         Problem::warning(
-            "nested_skill",
+            Code::NestedSkill,
             wording!("Some agents list {path} as a skill of its own.", path = path),
-            "Rename that file, or move it out into its own skill.",
+            phrase!("Rename that file, or move it out into its own skill."),
         )
     }));
     problems.sort_by_key(|problem| problem.line.unwrap_or(usize::MAX));
@@ -56,14 +55,14 @@ fn name_problem(header: &Header, name: &str) -> Option<Problem> {
             "The specification wants a name of up to {limit} lower-case letters, digits and single hyphens.",
             limit = MAX_NAME_CHARS
         );
-        Problem::warning("name_style", message, hint)
+        Problem::warning(Code::NameStyle, message, hint)
     } else {
         let message = wording!(
             "The header says \"{declared}\", but this skill is called \"{name}\".",
             declared = declared,
             name = name
         );
-        Problem::error("name_mismatch", message, hint)
+        Problem::error(Code::NameMismatch, message, hint)
     };
     Some(problem.at(entry.line).with_fix())
 }
@@ -73,11 +72,12 @@ fn text_problems(header: &Header) -> Vec<Problem> {
     let compatibility = header.entries.iter().find(|entry| entry.slot.key == "compatibility");
     let mut problems = Vec::new();
     for (entry, code, limit) in [
-        (description, "description_too_long", MAX_DESCRIPTION_CHARS),
-        (compatibility, "compatibility_too_long", MAX_COMPATIBILITY_CHARS),
+        (description, Code::DescriptionTooLong, MAX_DESCRIPTION_CHARS),
+        (compatibility, Code::CompatibilityTooLong, MAX_COMPATIBILITY_CHARS),
     ] {
         let Some(entry) = entry else { continue };
-        let (key, length) = (&entry.slot.key, entry.node.text().chars().count());
+        let key = &entry.slot.key;
+        let length = entry.node.text().chars().count();
         if length > limit {
             let message = wording!(
                 "\"{key}\" has {length} characters; the specification allows {limit}.",
@@ -85,14 +85,14 @@ fn text_problems(header: &Header) -> Vec<Problem> {
                 length = length,
                 limit = limit
             );
-            let hint = "Shorten it, and move the detail into the instructions.";
+            let hint = phrase!("Shorten it, and move the detail into the instructions.");
             problems.push(Problem::warning(code, message, hint).at(entry.line));
         }
     }
     if let Some(entry) = description.filter(|entry| entry.node.text().contains(PLACEHOLDER)) {
-        let message = "The description is still the placeholder, and agents choose skills by it.";
-        let hint = "Say what the skill does and when to use it.";
-        problems.push(Problem::warning("placeholder_description", message, hint).at(entry.line));
+        let message = phrase!("The description is still the placeholder, and agents choose skills by it.");
+        let hint = phrase!("Say what the skill does and when to use it.");
+        problems.push(Problem::warning(Code::PlaceholderDescription, message, hint).at(entry.line));
     }
     problems
 }
@@ -121,8 +121,12 @@ fn broken_links(skill: &Skill, markdown: &Markdown, files: &[&str]) -> Vec<Probl
     let broken = markdown.file_links.iter().filter(|(_, path)| !present.contains(Path::new(path)));
     let problem = |(offset, path): &(usize, String)| {
         let message = wording!("This links to {path}, which is not among the skill's files.", path = path);
-        Problem::warning("broken_link", message, "Add the file to the skill, or correct the link.")
-            .at(skill.body_line + counter.line_at(*offset) - 1)
+        Problem::warning(
+            Code::BrokenLink,
+            message,
+            phrase!("Add the file to the skill, or correct the link."),
+        )
+        .at(skill.body_line + counter.line_at(*offset) - 1)
     };
     broken.map(problem).collect()
 }

@@ -1,6 +1,7 @@
 //! One system prompt, for agents that load no skills themselves.
 
-use std::{cmp::Reverse, collections::HashSet};
+use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use crate::Skill;
 

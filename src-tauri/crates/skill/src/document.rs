@@ -1,6 +1,8 @@
 //! From bytes to text, and from text to the places of header and body.
 
-use std::{borrow::Cow, ops::Range};
+use crate::Code;
+use std::borrow::Cow;
+use std::ops::Range;
 
 use encoding_rs::Encoding;
 
@@ -12,9 +14,9 @@ const MAX_HEADER_BYTES: usize = 64 * 1024;
 pub(crate) fn skill_text(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encoding), Problem> {
     if bytes.len() as u64 > MAX_SKILL_FILE_BYTES {
         return Err(Problem::error(
-            "file_too_large",
-            "The file is larger than the limit of 2 MiB.",
-            "Move long material into files beside it, and link to them.",
+            Code::FileTooLarge,
+            phrase!("The file is larger than the limit of 2 MiB."),
+            phrase!("Move long material into files beside it, and link to them."),
         ));
     }
     let decoded = crate::decode(bytes);
@@ -23,9 +25,9 @@ pub(crate) fn skill_text(bytes: &[u8]) -> Result<(Cow<'_, str>, &'static Encodin
     match fault {
         None => Ok((text, encoding)),
         Some(offset) => Err(Problem::error(
-            "not_text",
+            Code::NotText,
             wording!("The file is not valid {encoding} text.", encoding = encoding.name()),
-            "Open it in an editor and save as UTF-8.",
+            phrase!("Open it in an editor and save as UTF-8."),
         )
         .at(line_at(&text, offset))),
     }
@@ -51,18 +53,18 @@ pub(crate) fn fences(text: &str) -> Result<Option<Fences>, Problem> {
     };
     let Some((close, closing)) = rest.find(|(_, line)| is_fence(line)) else {
         return Err(Problem::error(
-            "unclosed_header",
-            "The header is never closed, so it cannot be told from the instructions.",
-            "Add a line with only --- after the header's last key.",
+            Code::UnclosedHeader,
+            phrase!("The header is never closed, so it cannot be told from the instructions."),
+            phrase!("Add a line with only --- after the header's last key."),
         )
         .at(line_at(text, open)));
     };
     let yaml = open + opening.len()..close;
     if yaml.len() > MAX_HEADER_BYTES {
         return Err(Problem::error(
-            "header_too_large",
-            "The header is larger than the limit of 64 KiB.",
-            "Move long text below the header's closing ---.",
+            Code::HeaderTooLarge,
+            phrase!("The header is larger than the limit of 64 KiB."),
+            phrase!("Move long text below the header's closing ---."),
         )
         .at(line_at(text, open)));
     }

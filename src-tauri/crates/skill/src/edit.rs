@@ -1,17 +1,12 @@
 //! Setting one field of a header.
 
-use crate::{
-    Field, FieldValue, Problem,
-    document::{BOM, line_ending, splice},
-    header::{
-        Entry, Header, METADATA,
-        outline::{has_content, indent_of, list_item},
-        value::{Quality, inner_comments, trailing_comment},
-        write::{self, Level},
-        yaml::{Node, quoted, scalar},
-    },
-    list,
-};
+use crate::document::{BOM, line_ending, splice};
+use crate::header::outline::{has_content, indent_of, list_item};
+use crate::header::value::{Quality, inner_comments, trailing_comment};
+use crate::header::write::{self, Level};
+use crate::header::yaml::{Node, quoted, scalar};
+use crate::header::{Entry, Header, METADATA};
+use crate::{Code, Field, FieldValue, Problem, list};
 
 /// Changes one field where it already is, and nothing else. An empty value removes the key.
 ///
@@ -30,7 +25,7 @@ pub fn set_field(text: &str, field: Field, value: &FieldValue) -> Result<String,
     };
     if let Some(rule) = items.first().and_then(|item| field.unmet_rule(item)) {
         let message = wording!("\"{value}\" is not a valid {key}.", value = items[0], key = field.key());
-        return Err(Problem::error("invalid_value", message, wording!("Make it {rule}.", rule = rule)));
+        return Err(Problem::error(Code::InvalidValue, message, wording!("Make it {rule}.", rule = rule)));
     }
     let Some(header) = Header::parse(text)? else {
         if items.is_empty() {
@@ -60,9 +55,9 @@ pub fn set_field(text: &str, field: Field, value: &FieldValue) -> Result<String,
     match Header::parse(&edited)? {
         Some(header) if items.is_empty() || current(&header, field) == items => Ok(edited),
         _ => Err(Problem::error(
-            "cannot_edit",
+            Code::CannotEdit,
             wording!("The header's layout does not allow \"{key}\" to be changed safely.", key = field.key()),
-            "Change it in the file's text instead.",
+            phrase!("Change it in the file's text instead."),
         )),
     }
 }

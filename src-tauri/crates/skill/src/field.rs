@@ -1,5 +1,6 @@
 //! The header keys that Skillyard understands.
 
+use crate::Phrase;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Field {
     Name,
@@ -72,11 +73,11 @@ impl Field {
     }
 
     /// What the field must hold, if `value` is not that.
-    pub(crate) fn unmet_rule(self, value: &str) -> Option<&'static str> {
+    pub(crate) fn unmet_rule(self, value: &str) -> Option<Phrase> {
         match self {
-            Self::Priority if value.parse::<i32>().is_err() => Some("a whole number, such as 10"),
+            Self::Priority if value.parse::<i32>().is_err() => Some(phrase!("a whole number, such as 10")),
             Self::Access if !["read", "write"].contains(&value.to_lowercase().as_str()) => {
-                Some("either read or write")
+                Some(phrase!("either read or write"))
             }
             _ => None,
         }

@@ -1,17 +1,12 @@
 //! The safe fixes for problems marked `fixable`.
 
-use crate::{
-    Field, FieldValue,
-    document::{BOM, fences, line_ending, lines, splice, whole_lines},
-    header::{
-        Header, METADATA,
-        outline::Outline,
-        value::Quality,
-        write::{Level, rewrite},
-    },
-    read::uncut_description,
-    set_field,
-};
+use crate::document::{BOM, fences, line_ending, lines, splice, whole_lines};
+use crate::header::outline::Outline;
+use crate::header::value::Quality;
+use crate::header::write::{Level, rewrite};
+use crate::header::{Header, METADATA};
+use crate::read::uncut_description;
+use crate::{Field, FieldValue, set_field};
 
 /// Mends every problem with `code` in `text`, the `SKILL.md` of the skill called `name`.
 ///

@@ -34,6 +34,7 @@ mod text;
 
 mod category;
 mod check;
+mod code;
 mod compose;
 mod document;
 mod edit;
@@ -56,6 +57,7 @@ mod template;
 
 pub use category::{CATEGORIES, infer_category};
 pub use check::check;
+pub use code::Code;
 pub use compose::{Composed, Part, compose};
 pub use edit::set_field;
 pub use field::{Field, FieldValue};
@@ -74,7 +76,11 @@ pub use read::{Reading, Skill, metadata, read};
 pub use review::{Finding, Review, Reviewer, has_script_extension, review};
 pub use template::template;
 pub use text::{Decoded, decode};
-pub use wording::Wording;
+pub use wording::{Phrase, Quotable, Quote, Wording, fill};
+
+#[cfg(feature = "in-step")]
+#[doc(hidden)]
+pub use inventory;
 
 /// The file that makes a folder a skill.
 pub const SKILL_FILE: &str = "SKILL.md";

@@ -1,9 +1,7 @@
 //! Lists that are written as one piece of text.
 
-use crate::{
-    Field,
-    header::yaml::{Loader, Node, quoted},
-};
+use crate::Field;
+use crate::header::yaml::{Loader, Node, quoted};
 
 /// The clean items of a list, however it was spelled.
 pub(crate) fn items(node: &Node, field: Field) -> Vec<String> {
@@ -50,7 +48,8 @@ pub(crate) fn unquote(text: &str) -> &str {
 
 /// Keeps `Bash(git add, git log)` and `"yes, please"` whole.
 fn split_outside_brackets(text: &str, is_separator: impl Fn(char) -> bool) -> Vec<&str> {
-    let (mut depth, mut in_quotes) = (0_usize, false);
+    let mut depth = 0_usize;
+    let mut in_quotes = false;
     text.split(|c| {
         match c {
             '(' => depth += 1,

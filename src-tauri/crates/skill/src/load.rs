@@ -1,12 +1,11 @@
 //! Skills from the disk.
 
-use std::{
-    ffi::OsStr,
-    fmt,
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
-};
+use crate::{Code, Quotable};
+use std::ffi::OsStr;
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -37,11 +36,11 @@ pub struct Loaded {
     pub errors: Vec<LoadError>,
 }
 
-fn unreadable(path: &Path, cause: impl fmt::Display) -> LoadError {
-    let hint = "Check that it exists and that you may read it.";
+fn unreadable(path: &Path, cause: impl Quotable) -> LoadError {
+    let hint = phrase!("Check that it exists and that you may read it.");
     LoadError {
         path: path.to_owned(),
-        problem: Problem::error("io", wording!("It cannot be read: {cause}.", cause = cause), hint),
+        problem: Problem::error(Code::Io, wording!("It cannot be read: {cause}.", cause = cause), hint),
     }
 }
 
@@ -68,7 +67,8 @@ pub fn load_file(path: impl AsRef<Path>) -> Result<Skill, LoadError> {
 /// none, it loads the Markdown files that have a name and a description.
 pub fn load_directory(path: impl AsRef<Path>) -> Loaded {
     let mut loaded = Loaded::default();
-    let (mut skill_files, mut documents) = (Vec::new(), Vec::new());
+    let mut skill_files = Vec::new();
+    let mut documents = Vec::new();
     // A skill's own file comes first, so that the rest of its folder can be passed over.
     let walk = WalkDir::new(&path)
         .follow_links(true)

@@ -1,11 +1,10 @@
 //! The skills that an agent has, and those that are active.
 
-use std::{
-    cmp::Reverse,
-    collections::HashMap,
-    path::{Path, PathBuf},
-    sync::OnceLock,
-};
+use crate::Code;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::{Composed, LoadError, Match, Problem, Profile, Skill, compose, load_directory, rank};
 
@@ -66,7 +65,8 @@ impl Manager {
     ///
     /// Of two skills with one name, that of the later folder counts, and one registered by hand wins over both.
     pub fn reload(&mut self) -> Reloaded {
-        let (mut reloaded, mut found) = (Reloaded::default(), Vec::new());
+        let mut reloaded = Reloaded::default();
+        let mut found = Vec::new();
         for loaded in self.folders.iter().map(load_directory) {
             found.extend(loaded.skills);
             reloaded.errors.extend(loaded.errors);
@@ -110,9 +110,9 @@ impl Manager {
     pub fn activate(&mut self, name: &str) -> Result<(), Problem> {
         let unknown = || {
             Problem::error(
-                "unknown_skill",
+                Code::UnknownSkill,
                 wording!("No skill is called \"{name}\".", name = name),
-                "Register it first.",
+                phrase!("Register it first."),
             )
         };
         self.skills[*self.places.get(name).ok_or_else(unknown)?].is_active = true;

@@ -2,16 +2,12 @@
 
 use std::collections::HashSet;
 
-use crate::{
-    document::{line_ending, splice, whole_lines},
-    header::{
-        Entry, Header, METADATA,
-        outline::{Outline, Slot, indent_of},
-        value::{inner_comments, trailing_comment},
-        write::{self, Level},
-        yaml::{quoted, scalar},
-    },
-};
+use crate::document::{line_ending, splice, whole_lines};
+use crate::header::outline::{Outline, Slot, indent_of};
+use crate::header::value::{inner_comments, trailing_comment};
+use crate::header::write::{self, Level};
+use crate::header::yaml::{quoted, scalar};
+use crate::header::{Entry, Header, METADATA};
 
 /// Rewrites the three headers so that a line merge of the results conflicts only on keys that both
 /// sides changed differently. Git alone would also conflict on edits to neighbouring keys.

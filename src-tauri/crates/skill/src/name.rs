@@ -1,6 +1,7 @@
 //! The name under which a skill is linked into an agent's folder.
 
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// The specification's limit. Codex does not list a skill with a longer name.
 pub(crate) const MAX_NAME_CHARS: usize = 64;

@@ -1,11 +1,10 @@
 //! Skills that compete for the same requests.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet, HashMap},
-};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::{Skill, matching::terms::term_set};
+use crate::Skill;
+use crate::matching::terms::term_set;
 
 /// Two descriptions are near-identical if they share this much of their words.
 const NEARLY_ALL: f32 = 0.8;

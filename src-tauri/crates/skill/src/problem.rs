@@ -1,5 +1,6 @@
 //! What is wrong with a skill, and what to do about it.
 
+use crate::Code;
 use std::fmt;
 
 use crate::Wording;
@@ -17,6 +18,8 @@ pub enum Severity {
 pub struct Problem {
     /// A stable name for programs.
     pub code: &'static str,
+    /// The same, for a `match`.
+    pub kind: Code,
     pub severity: Severity,
     /// The cause.
     pub message: String,
@@ -31,14 +34,23 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub(crate) fn error(code: &'static str, message: impl Into<Wording>, hint: impl Into<Wording>) -> Self {
+    pub(crate) fn error(kind: Code, message: impl Into<Wording>, hint: impl Into<Wording>) -> Self {
         let wording = Box::new([message.into(), hint.into()]);
-        let [message, hint] = wording.each_ref().map(Wording::to_string);
-        Self { code, severity: Severity::Error, message, hint, wording, line: None, fixable: false }
+        let [message, hint] = wording.each_ref().map(Wording::english);
+        Self {
+            code: kind.name(),
+            kind,
+            severity: Severity::Error,
+            message,
+            hint,
+            wording,
+            line: None,
+            fixable: false,
+        }
     }
 
-    pub(crate) fn warning(code: &'static str, message: impl Into<Wording>, hint: impl Into<Wording>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(code, message, hint) }
+    pub(crate) fn warning(kind: Code, message: impl Into<Wording>, hint: impl Into<Wording>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(kind, message, hint) }
     }
 
     pub(crate) fn at(self, line: usize) -> Self {

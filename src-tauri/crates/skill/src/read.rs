@@ -1,18 +1,13 @@
 //! From the bytes of a `SKILL.md` to a [`Skill`].
 
+use crate::Code;
 use encoding_rs::UTF_8;
 
-use crate::{
-    Field, FieldValue, Problem,
-    document::{BOM, line_at, skill_text},
-    fix,
-    header::{
-        Header,
-        value::{Quality, is_plain},
-        write::Level,
-    },
-    link_name, set_field,
-};
+use crate::document::{BOM, line_at, skill_text};
+use crate::header::Header;
+use crate::header::value::{Quality, is_plain};
+use crate::header::write::Level;
+use crate::{Field, FieldValue, Problem, fix, link_name, set_field};
 
 /// For a skill with no letter or digit in either its name or its folder's.
 const UNNAMED: &str = "unnamed-skill";
@@ -79,8 +74,8 @@ pub fn read(bytes: &[u8], fallback_name: &str) -> Result<Reading, Problem> {
     let (decoded, encoding) = skill_text(bytes)?;
     let text = decoded.trim_start_matches(BOM);
     if text.trim().is_empty() {
-        let hint = "Give it a header with a name and a description, then the instructions.";
-        return Err(Problem::error("empty_file", "The file is empty.", hint).at(1));
+        let hint = phrase!("Give it a header with a name and a description, then the instructions.");
+        return Err(Problem::error(Code::EmptyFile, phrase!("The file is empty."), hint).at(1));
     }
     let header = Header::parse(text)?;
     let skill = describe(text, header.as_ref(), fallback_name);
@@ -91,10 +86,15 @@ pub fn read(bytes: &[u8], fallback_name: &str) -> Result<Reading, Problem> {
             "The file is saved as {encoding}, which agents cannot read.",
             encoding = encoding.name()
         );
-        repairs.push(Problem::error("utf16", message, "Save it as UTF-8.").at(1).with_fix());
+        repairs.push(Problem::error(Code::Utf16, message, phrase!("Save it as UTF-8.")).at(1).with_fix());
     } else if text.len() != bytes.len() {
-        let message = "The file starts with a byte order mark, which hides the skill from some agents.";
-        repairs.push(Problem::error("bom", message, "Save it as UTF-8 without the mark.").at(1).with_fix());
+        let message =
+            phrase!("The file starts with a byte order mark, which hides the skill from some agents.");
+        repairs.push(
+            Problem::error(Code::Bom, message, phrase!("Save it as UTF-8 without the mark."))
+                .at(1)
+                .with_fix(),
+        );
     }
     let Some(header) = header else {
         let repaired = (!repairs.is_empty()).then(|| text.to_owned());
@@ -104,16 +104,16 @@ pub fn read(bytes: &[u8], fallback_name: &str) -> Result<Reading, Problem> {
     let kept = &text[header.fences.open..];
     let first_line = line_at(text, header.fences.open);
     if header.fences.open > 0 {
-        let message = "Blank lines come before the header, so agents miss the skill.";
-        let hint = "Make --- the first line of the file.";
-        repairs.push(Problem::error("blank_before_header", message, hint).at(1).with_fix());
+        let message = phrase!("Blank lines come before the header, so agents miss the skill.");
+        let hint = phrase!("Make --- the first line of the file.");
+        repairs.push(Problem::error(Code::BlankBeforeHeader, message, hint).at(1).with_fix());
     }
     let repaired = if header.find(Field::Name).is_some_and(|entry| entry.level == Level::Top) {
         (!repairs.is_empty()).then(|| kept.to_owned())
     } else {
-        let message = "The header has no name, so some agents miss the skill.";
+        let message = phrase!("The header has no name, so some agents miss the skill.");
         let hint = wording!("Add \"name: {name}\" to the header.", name = skill.name);
-        repairs.push(Problem::error("no_name", message, hint).at(first_line).with_fix());
+        repairs.push(Problem::error(Code::NoName, message, hint).at(first_line).with_fix());
         let name = skill.declared_name.as_ref().unwrap_or(&skill.name);
         Some(set_field(kept, Field::Name, &FieldValue::Text(name.clone()))?)
     };
@@ -158,16 +158,16 @@ fn describe(text: &str, header: Option<&Header>, fallback_name: &str) -> Skill {
 fn no_header(text: &str) -> Problem {
     let (message, hint) = if fix::unwrap_header(text).is_some() {
         (
-            "The header is wrapped in a code block, so agents miss the skill.",
-            "Remove the ``` lines around it.",
+            phrase!("The header is wrapped in a code block, so agents miss the skill."),
+            phrase!("Remove the ``` lines around it."),
         )
     } else {
         (
-            "The file has no header, so agents miss the skill.",
-            "Start it with a name and a description between two --- lines.",
+            phrase!("The file has no header, so agents miss the skill."),
+            phrase!("Start it with a name and a description between two --- lines."),
         )
     };
-    Problem::error("no_header", message, hint).at(1).with_fix()
+    Problem::error(Code::NoHeader, message, hint).at(1).with_fix()
 }
 
 fn field_problems(text: &str, header: &Header, first_line: usize) -> Vec<Problem> {
@@ -175,21 +175,21 @@ fn field_problems(text: &str, header: &Header, first_line: usize) -> Vec<Problem
     match header.find(Field::Description) {
         None => {
             let line = header.places(Field::Description).next().map_or(first_line, |entry| entry.line);
-            let message = "The header has no description, so agents miss the skill.";
-            let hint = "Add a description that says what the skill does and when to use it.";
-            problems.push(Problem::error("no_description", message, hint).at(line));
+            let message = phrase!("The header has no description, so agents miss the skill.");
+            let hint = phrase!("Add a description that says what the skill does and when to use it.");
+            problems.push(Problem::error(Code::NoDescription, message, hint).at(line));
         }
         Some(entry) if entry.level == Level::Metadata => {
-            let message = "The description is under metadata, where agents do not look.";
-            let hint = "Put it beside the name.";
-            problems.push(Problem::error("nested_description", message, hint).at(entry.line).with_fix());
+            let message = phrase!("The description is under metadata, where agents do not look.");
+            let hint = phrase!("Put it beside the name.");
+            problems.push(Problem::error(Code::NestedDescription, message, hint).at(entry.line).with_fix());
         }
         Some(_) => {}
     }
     if let Some((line, _)) = uncut_description(text, header) {
-        let message = "The description is cut short at \" #\", which starts a comment in YAML.";
-        let hint = "Put the whole description in double quotes.";
-        problems.push(Problem::warning("description_cut", message, hint).at(line).with_fix());
+        let message = phrase!("The description is cut short at \" #\", which starts a comment in YAML.");
+        let hint = phrase!("Put the whole description in double quotes.");
+        problems.push(Problem::warning(Code::DescriptionCut, message, hint).at(line).with_fix());
     }
     for field in [Field::Priority, Field::Access] {
         if let Some(entry) = header.find(field)
@@ -198,7 +198,7 @@ fn field_problems(text: &str, header: &Header, first_line: usize) -> Vec<Problem
             let message =
                 wording!("The value of \"{key}\" was not understood, and is ignored.", key = field.key());
             problems.push(
-                Problem::warning("invalid_value", message, wording!("Make it {rule}.", rule = rule))
+                Problem::warning(Code::InvalidValue, message, wording!("Make it {rule}.", rule = rule))
                     .at(entry.line),
             );
         }

@@ -1,4 +1,5 @@
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 use skillyard_skill::{Manager, load_directory, load_file};
 

@@ -1,4 +1,5 @@
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 use serde_json::{Value, json};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, Problem, Reading, Severity, apply_fix, link_name, read};

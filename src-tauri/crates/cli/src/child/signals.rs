@@ -64,8 +64,8 @@ pub fn catch() {
     for signal in PASSED {
         let before = swap(signal, None);
         if before.sa_sigaction != libc::SIG_IGN {
-            let (sa_sigaction, sa_flags) =
-                (pass_on as *const () as usize, libc::SA_SIGINFO | libc::SA_RESTART);
+            let sa_sigaction = pass_on as *const () as usize;
+            let sa_flags = libc::SA_SIGINFO | libc::SA_RESTART;
             swap(signal, Some(&libc::sigaction { sa_sigaction, sa_flags, ..before }));
         }
     }

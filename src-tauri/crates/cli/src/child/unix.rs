@@ -4,11 +4,10 @@ use super::terminal::Terminal;
 use super::{TICK, family, signals};
 use libc::pid_t;
 use skillyard_core::run::Ending;
-use std::io;
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 /// Between TERM and KILL.
 const GRACE: Duration = Duration::from_secs(5);
@@ -70,9 +69,10 @@ fn reap(child: pid_t) -> Receiver<Ending> {
                 continue;
             }
             signals::child_is_gone();
-            let _ = sender.send(match libc::WIFSIGNALED(status) {
-                true => Ending::Signalled(libc::WTERMSIG(status)),
-                false => Ending::Exited(libc::WEXITSTATUS(status)),
+            let _ = sender.send(if libc::WIFSIGNALED(status) {
+                Ending::Signalled(libc::WTERMSIG(status))
+            } else {
+                Ending::Exited(libc::WEXITSTATUS(status))
             });
         }
     });

@@ -14,7 +14,8 @@ pub fn supervise(
     mut tick: impl FnMut(),
 ) -> io::Result<Ending> {
     interrupt::ignored(|| {
-        let (mut child, began) = (command.spawn()?, Instant::now());
+        let mut child = command.spawn()?;
+        let began = Instant::now();
         loop {
             if let Some(status) = child.try_wait()? {
                 return Ok(Ending::Exited(status.code().unwrap_or(1)));

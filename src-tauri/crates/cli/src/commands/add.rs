@@ -6,7 +6,7 @@ use crate::session::{Done, Session};
 use clap::Args;
 use serde_json::json;
 use skillyard_core::Result;
-use skillyard_core::api::{self, Finding, Found, FoundPreview, FoundStatus, Scan};
+use skillyard_core::api::{self, Code, Finding, Found, FoundPreview, FoundStatus, Scan};
 
 #[derive(Args)]
 #[command(after_help = examples(&[
@@ -136,7 +136,9 @@ fn list(session: &Session, source: String, names: &[String]) -> Done {
 fn read_in_full(session: &Session, scan: &Scan, names: &[String]) -> Done {
     if let Some(name) = names.iter().find(|name| !scan.found.iter().any(|found| is_named(found, &[name]))) {
         let message = format!("{} has no skill {name}.", scan.source.label);
-        return Err(api::Problem::error("not_found", message, "Leave out --skill to see what it has.").into());
+        return Err(
+            api::Problem::error(Code::NotFound, message, "Leave out --skill to see what it has.").into()
+        );
     }
     let named = scan.found.iter().filter(|found| is_named(found, names));
     let skills = named.map(|found| Ok((found, preview(session, found)?))).collect::<Result<Vec<_>>>()?;

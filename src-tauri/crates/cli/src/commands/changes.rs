@@ -138,7 +138,8 @@ fn at_path(session: &Session, path: &Path) -> Result<api::Changes> {
 }
 
 pub fn offer_for_changed(page: &mut Page, changed: &ChangedFolder) {
-    let (name, folder) = (&*changed.name, changed.folder.to_string_lossy());
+    let name = &*changed.name;
+    let folder = changed.folder.to_string_lossy();
     let keep = match changed.conflicts_with {
         Some(_) if changed.in_draft => ("Resolve that, then publish:", vec!["resolve", name]),
         None if changed.in_draft => ("Publish the draft that has them:", vec!["publish", name]),

@@ -5,7 +5,7 @@ use crate::session::{Done, Session};
 use clap::Args;
 use indicatif::HumanBytes;
 use skillyard_core::Result;
-use skillyard_core::api::{self, Problem};
+use skillyard_core::api::{self, Code, Problem};
 
 #[derive(Args)]
 #[command(after_help = examples(&["clean --dry-run", "clean", "clean --delete csv-analysis --yes"]))]
@@ -54,7 +54,7 @@ fn confirmed(session: &Session, delete: Vec<String>) -> Result<Vec<String>> {
     let what = count(folders.len(), "set-aside folder");
     if !session.asks() {
         let message = format!("Deleting {what} cannot be undone.");
-        return Err(Problem::error("confirmation_needed", message, "Add --yes to go ahead.").into());
+        return Err(Problem::error(Code::ConfirmationNeeded, message, "Add --yes to go ahead.").into());
     }
     Page::stdout()
         .with(|page| folders.iter().for_each(|folder| page.line([plain(short(folder))])))

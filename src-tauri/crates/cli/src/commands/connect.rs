@@ -5,7 +5,9 @@ use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
 use skillyard_core::api::ConnectionMethod::{self, Browser, Device, Environment, Token};
-use skillyard_core::api::{self, Connection, ConnectionSetup, FixKind, Outcome, Problem, Provider, Secret};
+use skillyard_core::api::{
+    self, Code, Connection, ConnectionSetup, FixKind, Outcome, Problem, Provider, Secret,
+};
 use std::io::{self, IsTerminal, Read};
 
 /// Far more than any token, so that the core can say that it is too long.
@@ -128,7 +130,7 @@ impl Connect {
             timeout_seconds: self.timeout,
         };
         match session.write(request.clone()).map_err(|error| error.into_problem()) {
-            Err(problem) if problem.code != "client_secret_needed" => Err(problem.into()),
+            Err(problem) if problem.code != Code::ClientSecretNeeded => Err(problem.into()),
             Err(_) if session.asks() => session.write(api::SignIn { client_secret: secret()?, ..request }),
             Err(problem) => {
                 Err(Problem { hint: "Add --with-secret, and pass it on standard input.".into(), ..problem }
@@ -199,7 +201,7 @@ fn read_secret(session: &Session, question: &str) -> Result<Secret> {
         return Ok(Secret::from_bytes(&bytes));
     }
     if session.flags.json || !io::stderr().is_terminal() {
-        let problem = Problem::error("token_needed", "No secret was given.", "Pass it on standard input.");
+        let problem = Problem::error(Code::TokenNeeded, "No secret was given.", "Pass it on standard input.");
         return Err(problem.into());
     }
     ask::secret(question)
@@ -219,7 +221,7 @@ pub fn offer_missing(session: &Session, warnings: &[Problem]) {
     for Connection { name, title, .. } in known.into_iter().flat_map(|known| known.connections) {
         let asked = ask::confirm(&format!("Connect {title} now?"), true);
         match asked.and_then(|()| Connect { name, ..Connect::default() }.run(session)) {
-            Err(error) if error.problem().code != "cancelled" => print::failure(error.problem(), false),
+            Err(error) if error.problem().code != Code::Cancelled => print::failure(error.problem(), false),
             _ => {}
         }
     }

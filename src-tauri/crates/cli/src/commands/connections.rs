@@ -4,7 +4,7 @@ use crate::print::{Page, dim, good, plain, short, strong, warn};
 use crate::session::{Done, Session};
 use clap::{Args, Subcommand};
 use skillyard_core::Result;
-use skillyard_core::api::{self, Connection, ConnectionMethod, ConnectionState, Problem, SecretPlace};
+use skillyard_core::api::{self, Code, Connection, ConnectionMethod, ConnectionState, Problem, SecretPlace};
 
 #[derive(Args)]
 #[command(after_help = examples(&["connections", "connections test github", "connections revoke github --yes"]))]
@@ -129,7 +129,7 @@ fn revoke(session: &Session, name: String, force: bool) -> Done {
         let title = &connection.title;
         if !session.asks() {
             let message = format!("Revoking {title} cannot be undone.");
-            return Err(Problem::error("confirmation_needed", message, "Add --yes to go ahead.").into());
+            return Err(Problem::error(Code::ConfirmationNeeded, message, "Add --yes to go ahead.").into());
         }
         Page::stdout().with(|page| describe(page, &connection)).print()?;
         let there = if connection.revokes_at_provider { ", here and at the provider" } else { "" };

@@ -3,7 +3,7 @@ use crate::ask;
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
-use skillyard_core::api::{self, Problem};
+use skillyard_core::api::{self, Code, Problem};
 
 /// How `install` and `add --install` put a skill to use.
 #[derive(Args, Clone)]
@@ -46,7 +46,7 @@ impl Placement {
 }
 
 fn name_is_taken(problem: &Problem) -> bool {
-    problem.code == "name_taken" || problem.details.iter().any(name_is_taken)
+    problem.code == Code::NameTaken || problem.details.iter().any(name_is_taken)
 }
 
 #[derive(Args)]

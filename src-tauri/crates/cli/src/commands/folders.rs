@@ -4,7 +4,7 @@ use crate::session::{Done, Session};
 use crate::terminal::at_terminal;
 use clap::Args;
 use serde_json::json;
-use skillyard_core::api::{self, Problem};
+use skillyard_core::api::{self, Code, Problem};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -65,7 +65,7 @@ impl Open {
         else {
             let message = format!("No agent has a folder of {}.", self.name);
             let hint = format!("`skillyard why {}` says why.", self.name);
-            return Err(Problem::error("no_folder", message, hint).into());
+            return Err(Problem::error(Code::NoFolder, message, hint).into());
         };
         if session.flags.json {
             print::json(&json!({ "path": folder.path }))?;
@@ -75,7 +75,7 @@ impl Open {
         if at_terminal() && !self.path && !session.flags.dry_run {
             open::that_detached(&folder.path).map_err(|cause| {
                 let message = format!("No file manager could be started: {cause}");
-                Problem::error("no_file_manager", message, "Add --path to only print the folder.")
+                Problem::error(Code::NoFileManager, message, "Add --path to only print the folder.")
             })?;
         }
         Ok(ExitCode::SUCCESS)

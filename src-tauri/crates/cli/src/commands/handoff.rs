@@ -83,7 +83,8 @@ impl Create {
         })?;
         session.answer(&made, |page| {
             let mark = done(made.dry_run);
-            let (skills, until) = (count(made.skills.len(), "skill"), local_time(made.expires));
+            let skills = count(made.skills.len(), "skill");
+            let until = local_time(made.expires);
             page.line([
                 mark,
                 plain(format!("Handed off {skills} in {}, valid until {until}", short(&made.path))),

@@ -69,7 +69,8 @@ impl Log {
                     Actor::Agent => "agent",
                     Actor::Http => "HTTP",
                 };
-                let (time, undone) = (dim(local_time(operation.time)), warn("undone").when(operation.undone));
+                let time = dim(local_time(operation.time));
+                let undone = warn("undone").when(operation.undone);
                 let summary = match &operation.run {
                     Some(run) => format!("{}: {}", operation.summary, run_in_brief(run)),
                     None => operation.summary.clone(),

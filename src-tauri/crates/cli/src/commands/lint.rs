@@ -4,7 +4,7 @@ use crate::session::{Done, Session};
 use clap::Args;
 use serde_json::json;
 use skillyard_core::Result;
-use skillyard_core::api::{self, Problem, Severity};
+use skillyard_core::api::{self, Code, Problem, Severity};
 use std::path::Path;
 
 #[derive(Args)]
@@ -64,14 +64,16 @@ fn mend(session: &Session, target: &str) -> Result<Vec<Problem>> {
     let skill = match session.read(api::Show { skill: target.into(), version: None }) {
         Err(_) if Path::new(target).exists() => {
             let hint = "Import it with `skillyard add`, then give its name.";
-            return Err(Problem::error("not_in_library", "--fix writes only to drafts.", hint).into());
+            return Err(Problem::error(Code::NotInLibrary, "--fix writes only to drafts.", hint).into());
         }
         found => found?.skill,
     };
-    let (name, path) = (skill.name, String::from("SKILL.md"));
+    let name = skill.name;
+    let path = String::from("SKILL.md");
     let version = skill.has_draft.then(|| "draft".into());
     let file = session.read(api::ReadFile { skill: skill.id.clone(), path: path.clone(), version })?;
-    let (mut text, mut fixed) = (file.text.unwrap_or_default(), Vec::<Problem>::new());
+    let mut text = file.text.unwrap_or_default();
+    let mut fixed = Vec::<Problem>::new();
     // One fix can uncover the next problem, so the text is checked again after each.
     loop {
         let checked =
@@ -79,7 +81,7 @@ fn mend(session: &Session, target: &str) -> Result<Vec<Problem>> {
         let untried =
             |problem: &Problem| problem.fixable && fixed.iter().all(|fixed| fixed.code != problem.code);
         let Some(problem) = checked.problems.into_iter().find(untried) else { break };
-        text = session.read(api::FixText { name: name.clone(), text, code: problem.code.clone() })?.text;
+        text = session.read(api::FixText { name: name.clone(), text, code: problem.code.to_string() })?.text;
         fixed.push(problem);
     }
     if !fixed.is_empty() && !session.flags.dry_run {

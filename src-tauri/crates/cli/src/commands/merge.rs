@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args, ValueEnum};
 use serde_json::json;
 use similar::{DiffTag, TextDiff};
 use skillyard_core::Result;
-use skillyard_core::api::{self, ConflictSides, DiffLine, Hunk, Outcome, Problem, Resolution};
+use skillyard_core::api::{self, Code, ConflictSides, DiffLine, Hunk, Outcome, Problem, Resolution};
 use std::path::{Path, PathBuf};
 
 const MARKERS: [&str; 3] = ["<<<<<<< mine", "=======", ">>>>>>> theirs"];
@@ -193,8 +193,8 @@ fn with_markers(mine: &str, theirs: &str) -> String {
     let [mine, theirs] = [mine, theirs].map(|side| side.split_inclusive('\n').collect::<Vec<_>>());
     let mut text = String::new();
     for change in TextDiff::from_slices(&mine, &theirs).ops() {
-        let (my_lines, their_lines) =
-            (mine[change.old_range()].concat(), theirs[change.new_range()].concat());
+        let my_lines = mine[change.old_range()].concat();
+        let their_lines = theirs[change.new_range()].concat();
         if change.tag() == DiffTag::Equal {
             text += &my_lines;
             continue;
@@ -214,7 +214,7 @@ fn merged_text(file: &Path) -> Result<Resolution> {
     if let Some(index) = text.lines().position(|line| line == MARKERS[0] || line == MARKERS[2]) {
         let message = format!("{} still has a conflict marker at line {}.", file.display(), index + 1);
         return Err(
-            Problem::error("conflict_markers", message, "Finish it, then pass it with --from.").into()
+            Problem::error(Code::ConflictMarkers, message, "Finish it, then pass it with --from.").into()
         );
     }
     Ok(Resolution::Text(text))

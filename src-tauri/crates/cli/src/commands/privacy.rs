@@ -3,7 +3,7 @@ use crate::ask;
 use crate::print::{Page, count, short};
 use crate::session::{Done, Session};
 use clap::Args;
-use skillyard_core::api::{self, FilePurged, Problem};
+use skillyard_core::api::{self, Code, FilePurged, Problem};
 
 #[derive(Args)]
 #[command(after_help = examples(&["allow mail tests/server.pem", "allow mail tests/server.pem --off"]))]
@@ -39,7 +39,9 @@ impl Purge {
             let planned = session.rehearse(request.clone())?;
             if !session.asks() {
                 let message = format!("Purging {} from {} cannot be undone.", planned.path, planned.name);
-                return Err(Problem::error("confirmation_needed", message, "Add --yes to go ahead.").into());
+                return Err(
+                    Problem::error(Code::ConfirmationNeeded, message, "Add --yes to go ahead.").into()
+                );
             }
             Page::stdout().with(|page| describe(page, &planned)).print()?;
             ask::confirm(

@@ -3,7 +3,7 @@ use crate::print::{self, Page};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
-use skillyard_core::api::{self, Problem};
+use skillyard_core::api::{self, Code, Problem};
 use std::fs::File;
 use std::io;
 use std::io::Read;
@@ -107,7 +107,7 @@ impl Prompt {
 fn read(file: &Path) -> Result<String> {
     let unreadable = |cause: &dyn std::fmt::Display| {
         let message = format!("The base prompt {} cannot be read: {cause}", file.display());
-        Problem::error("unreadable", message, "Give --base a text file that is saved as UTF-8.")
+        Problem::error(Code::Unreadable, message, "Give --base a text file that is saved as UTF-8.")
     };
     let mut bytes = Vec::new();
     let read = if file == "-" {

@@ -4,7 +4,7 @@ use crate::print::{Page, accent, dim, first_few, plain, short, strong, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use serde_json::json;
-use skillyard_core::api::{self, PublishPreview, Published, Severity};
+use skillyard_core::api::{self, Code, PublishPreview, Published, Severity};
 use skillyard_core::{Error, Result};
 use std::path::PathBuf;
 
@@ -72,7 +72,8 @@ fn preview(session: &Session, request: &api::Publish) -> Result<PublishPreview> 
 }
 
 fn show_and_ask(session: &Session, preview: &PublishPreview) -> Result<Option<api::Consent>> {
-    let (skill, to) = (preview.name.clone(), Some("draft".into()));
+    let skill = preview.name.clone();
+    let to = Some("draft".into());
     // Saved requests are tried on the draft, which is not what goes out if a folder adds to it.
     let is_only_draft = preview.folders.iter().all(|folder| !folder.taken || folder.changed.is_empty());
     let has_draft = session.read(api::Show { skill: skill.clone(), version: None })?.skill.has_draft;
@@ -155,7 +156,7 @@ fn still_local(session: &Session, published: &Published) -> Vec<String> {
 
 /// A user who has only added files is told that nothing changed, and needs to hear why.
 fn with_local_files(session: &Session, request: &api::Publish, error: Error) -> Error {
-    if error.problem().code != "unchanged" {
+    if error.problem().code != Code::Unchanged {
         return error;
     }
     let mut problem = error.into_problem();

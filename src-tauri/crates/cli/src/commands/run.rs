@@ -4,7 +4,7 @@ use crate::print::{self, Page, dim, plain, strong};
 use crate::session::{Done, Session};
 use clap::Args;
 use serde_json::json;
-use skillyard_core::api::{self, Problem};
+use skillyard_core::api::{self, Code, Problem};
 use skillyard_core::run::{Ending, Request};
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -58,7 +58,9 @@ impl Run {
             return session.answer(&plan, |page| page.run_plan(&plan));
         }
         let mut launch = skillyard_core::run::start_run(session.yard.as_ref(), &request)?;
-        let (id, plan, is_plain) = (launch.id, launch.plan.clone(), !session.flags.json);
+        let id = launch.id;
+        let plan = launch.plan.clone();
+        let is_plain = !session.flags.json;
         // Standard output is the agent's. And once the terminal is gone, the run must still be put away.
         let say = |words: &dyn Fn(&mut Page)| _ = is_plain && Page::stderr().with(words).print().is_ok();
         say(&|page| page.run_begins(id, &plan));
@@ -77,7 +79,7 @@ impl Run {
         let finished = launch.finish(*ended.as_ref().unwrap_or(&Ending::NotStarted));
         let ending = ended.map_err(|cause| {
             let message = format!("{} could not be started: {cause}.", plan.program.display());
-            Problem::error("program_failed", message, "Check that it starts by itself.")
+            Problem::error(Code::ProgramFailed, message, "Check that it starts by itself.")
         })?;
         let (run, troubles) =
             finished.map_or_else(|it| (None, vec![it.into_problem()]), |it| (Some(it.0), it.1));
@@ -92,7 +94,7 @@ impl Run {
                 let limit = print::duration(plan.timeout_ms.unwrap_or_default());
                 let message = format!("{} was ended, since the stage's {limit} were up.", plan.agent);
                 page.problem(&Problem::error(
-                    "timed_out",
+                    Code::TimedOut,
                     message,
                     "Raise its timeout_ms in skillyard.json.",
                 ));

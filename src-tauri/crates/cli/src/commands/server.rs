@@ -3,7 +3,7 @@ use crate::ask;
 use crate::print::{self, Page, dim};
 use crate::session::{Done, Session};
 use clap::{Args, Subcommand};
-use skillyard_core::api::{self, Actor, FileChange, Problem, ServerLaunch, ServerReview, ServerTool};
+use skillyard_core::api::{self, Actor, Code, FileChange, Problem, ServerLaunch, ServerReview, ServerTool};
 use skillyard_core::{Error, Relay, Result};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -135,7 +135,7 @@ impl Launch {
                 .iter()
                 .map(pair)
                 .collect::<Option<_>>()
-                .ok_or_else(|| Error::from(Problem::error("invalid_launch", message, "")))
+                .ok_or_else(|| Error::from(Problem::error(Code::InvalidLaunch, message, "")))
         };
         let launch = ServerLaunch {
             headers: pairs(self.headers, ':', "Write each header as 'NAME: VALUE'.")?,
@@ -150,7 +150,7 @@ impl Launch {
             .write(api::ReviewServer { launch, command_line: None, name, not_secret: self.not_secret })
             .map_err(|error| {
                 let mut problem = error.into_problem();
-                if problem.code == "secret_in_server" {
+                if problem.code == Code::SecretInServer {
                     problem.hint += " If it is no secret, add --not-secret.";
                 }
                 problem.into()
@@ -202,7 +202,7 @@ impl Add {
                 show_first(session, &review)?;
                 if !session.asks() {
                     let hint = "Pass --tool NAME, --read-only or --all-tools. --list shows the tools.";
-                    return Err(Problem::error("nothing_chosen", "No tool was chosen.", hint).into());
+                    return Err(Problem::error(Code::NothingChosen, "No tool was chosen.", hint).into());
                 }
                 ask_for_tools(&review, |tool| !tool.writes)?
             }
@@ -245,7 +245,7 @@ impl Update {
             let message = format!("The tools of {} have changed, and need a new approval.", review.name);
             let hint = "--list shows the difference. --yes accepts it, and --approve more rights too. \
                 New tools stay out unless you choose them.";
-            return Err(Problem::error("tools_changed", message, hint).into());
+            return Err(Problem::error(Code::ToolsChanged, message, hint).into());
         }
         let saved = session.write(api::UpdateServer { review: review.id, name: self.name, tools })?;
         session.changed(&saved, &saved.outcome, |_| {})
@@ -262,7 +262,7 @@ fn approve(session: &Session, Versioned { skill, version }: Versioned) -> Done {
     } else if !(session.flags.yes || session.flags.dry_run) {
         let hint = "Read what it runs, then approve with --yes.";
         return Err(Problem::error(
-            "server_not_approved",
+            Code::ServerNotApproved,
             format!("{} was not approved.", server.name),
             hint,
         )

@@ -20,7 +20,8 @@ pub struct Share {
 
 impl Share {
     pub fn run(self, session: &Session) -> Done {
-        let (skill, team) = (self.name, self.to);
+        let skill = self.name;
+        let team = self.to;
         if self.stop {
             return session.change(api::StopSharing { skill, team });
         }

@@ -4,7 +4,7 @@ use crate::session::{Done, Session};
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
-use skillyard_core::api::{self, Folders, Origin, Problem, SkillDetail};
+use skillyard_core::api::{self, Code, Folders, Origin, Problem, SkillDetail};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -43,9 +43,12 @@ impl Show {
             Some(text) => print::exact(text)?,
             None => {
                 let message = format!("{path} is not text, or is too large to show.");
-                return Err(
-                    Problem::error("not_text", message, "`skillyard export` writes it to a folder.").into()
-                );
+                return Err(Problem::error(
+                    Code::NotText,
+                    message,
+                    "`skillyard export` writes it to a folder.",
+                )
+                .into());
             }
         }
         Ok(ExitCode::SUCCESS)

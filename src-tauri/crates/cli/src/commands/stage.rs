@@ -82,7 +82,8 @@ impl Stage {
             }
             Action::List => {
                 let project = session.read(api::GetProject { project })?;
-                let is_of_stages = |it: &&api::Problem| it.code.contains("stage") || !project.available;
+                let is_of_stages =
+                    |it: &&api::Problem| it.code.to_string().contains("stage") || !project.available;
                 let problems: Vec<_> = project.problems.iter().filter(is_of_stages).cloned().collect();
                 let listed =
                     json!({ "stages": project.stages, "stage": project.stage, "problems": problems });

@@ -30,7 +30,8 @@ impl Status {
             "problems": problems, "remotes": remotes, "changed": changes.changed, "new": changes.new,
         });
         session.answer(&status, |page| {
-            let (active, all) = (overview.active.len(), skills.len());
+            let active = overview.active.len();
+            let all = skills.len();
             page.line([strong(format!("Skills: {active} active")), dim(format!("of {all} in the Library"))]);
             page.facts([
                 ("Agents", agents.join(", ")),

@@ -127,9 +127,12 @@ fn show(page: &mut Page, team: &api::Team) {
             page.next("No skill is known yet. Look for some:", &["sync", &team.name]);
         }
         page.gap();
-        let sharing = team.sharing.iter().map(|shared| match shared.unsent.is_empty() {
-            true => shared.name.clone(),
-            false => format!("{} (not sent: {})", shared.name, shared.unsent.join(", ")),
+        let sharing = team.sharing.iter().map(|shared| {
+            if shared.unsent.is_empty() {
+                shared.name.clone()
+            } else {
+                format!("{} (not sent: {})", shared.name, shared.unsent.join(", "))
+            }
         });
         let waiting = team.waiting.iter().map(|request| request.summary.as_str());
         page.facts([

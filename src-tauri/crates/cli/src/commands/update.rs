@@ -4,7 +4,7 @@ use crate::print::{Page, count, dim, done, first_few, good, plain, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
-use skillyard_core::api::{self, AvailableUpdate, Diff, OnFlagged, Updated, Updates};
+use skillyard_core::api::{self, AvailableUpdate, Code, Diff, OnFlagged, Updated, Updates};
 use std::collections::BTreeSet;
 
 /// Unless asked, more updates than this show only which files change.
@@ -66,7 +66,8 @@ impl Update {
     /// Fetches only the sources that the named skills come from.
     fn check(&self, session: &Session) -> Result<Updates> {
         let library = session.read(api::List::default())?.skills;
-        let (mut sources, mut wanted) = (self.sources.clone(), Vec::new());
+        let mut sources = self.sources.clone();
+        let mut wanted = Vec::new();
         for name in &self.skills {
             let skill = session.read(api::Show { skill: name.clone(), version: None })?.skill;
             // A name also stands for the imported skills that the user's own version shadows.
@@ -78,7 +79,7 @@ impl Update {
             if imported.is_empty() {
                 let message = format!("{name} has no source to update from.");
                 return Err(
-                    api::Problem::error("no_source", message, "Only imported skills have one.").into()
+                    api::Problem::error(Code::NoSource, message, "Only imported skills have one.").into()
                 );
             }
             sources.extend(imported.iter().filter_map(|skill| skill.source_id.clone()));
@@ -121,7 +122,8 @@ fn diffs(
         if update.to.is_none() || session.flags.dry_run || session.flags.json {
             return Ok(None);
         }
-        let (from, to) = (Some(update.from.clone()), to(update));
+        let from = Some(update.from.clone());
+        let to = to(update);
         session.read(api::GetDiff { skill: update.id.clone(), from, to }).map(Some)
     };
     updates.iter().map(diff).collect()
@@ -144,7 +146,7 @@ fn apply(session: &Session, request: api::Update, whole: bool) -> Done {
     let diffs = diffs(session, shown, |update| update.to.clone())?;
     if !session.flags.json {
         // Each update's findings are shown with it.
-        updated.outcome.warnings.retain(|warning| warning.code != "flagged");
+        updated.outcome.warnings.retain(|warning| warning.code != Code::Flagged);
     }
     session.report(&updated, &updated.outcome, |page| {
         headline(page, &updated);

@@ -25,7 +25,8 @@ fn text_of(value: &impl Serialize) -> io::Result<String> {
         json = serde_json::to_string_pretty(&document)?;
     }
     // JSON itself escapes only the first 32 controls. The others can occur only inside its strings.
-    let (mut text, mut done) = (String::with_capacity(json.len() + 1), 0);
+    let mut text = String::with_capacity(json.len() + 1);
+    let mut done = 0;
     for at in (0..json.len()).filter(|&at| json.as_bytes()[at] >= 0x7f && json.is_char_boundary(at)) {
         if let Some(character) = json[at..].chars().next().filter(|character| steers(*character)) {
             text = text + &json[done..at] + &format!("\\u{:04x}", u32::from(character));

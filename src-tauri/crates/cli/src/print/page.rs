@@ -95,7 +95,9 @@ impl Page {
         let limit = limit.map(|limit| limit.saturating_sub(self.indent));
         let widths = column_widths(&rows, limit);
         for row in rows {
-            let (mut line, mut used, mut start) = (String::new(), 0, 0_usize);
+            let mut line = String::new();
+            let mut used = 0;
+            let mut start = 0_usize;
             for (column, mut cell) in row.into_iter().enumerate().filter(|(column, _)| widths[*column] > 0) {
                 if !cell.is_empty() {
                     let mut padding = start.saturating_sub(used).max(usize::from(used > 0));

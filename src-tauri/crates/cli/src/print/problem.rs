@@ -2,7 +2,7 @@
 
 use super::text::*;
 use super::{Page, fix};
-use skillyard_core::api::{Problem, Severity};
+use skillyard_core::api::{Code, Problem, Severity};
 
 /// One refusal can have a fault for each of hundreds of skills.
 const DETAILS_SHOWN: usize = 10;
@@ -33,7 +33,7 @@ impl Page {
 
     /// Leaves out the advice that `whole`, which this is a detail of, gives as well.
     fn problem_after(&mut self, problem: &Problem, whole: Option<&Problem>) {
-        if problem.code == "error_output" {
+        if problem.code == Code::ErrorOutput {
             return self.indented(|page| page.block(&problem.message));
         }
         let label = match problem.severity {
@@ -43,7 +43,7 @@ impl Page {
         };
         self.line([label, strong(place(problem)), plain(&problem.message)]);
         // The lines of one skill are worth reading. Those of dozens are in the JSON.
-        if whole.is_some_and(|whole| whole.code == "paths_rewritten") {
+        if whole.is_some_and(|whole| whole.code == Code::PathsRewritten) {
             return;
         }
         self.indented(|page| {

@@ -34,7 +34,8 @@ fn checked(server: &Server) -> Span {
 impl Page {
     pub fn servers(&mut self, Servers { servers, problems }: &Servers) {
         self.table(servers.iter().map(|server| {
-            let (tools, off) = (plain(count(server.tools.len(), "tool")), dim("off").when(!server.enabled));
+            let tools = plain(count(server.tools.len(), "tool"));
+            let off = dim("off").when(!server.enabled);
             [strong(&server.name), status(server), tools, off, checked(server), dim(address(server))]
         }));
         for problem in servers.iter().filter_map(|server| server.problem.as_ref()).chain(problems) {

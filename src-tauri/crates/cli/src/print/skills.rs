@@ -31,7 +31,7 @@ impl Page {
     }
 
     pub fn skipped(&mut self, skipped: &[Skipped]) {
-        for Skipped { path, reason } in skipped {
+        for Skipped { path, reason, .. } in skipped {
             self.line([
                 warn("skipped:"),
                 strong(format!("{path}:")).when(!reason.contains(path)),

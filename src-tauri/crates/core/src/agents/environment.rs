@@ -1,11 +1,11 @@
 //! Where an agent is started, and the settings that it finds there.
 
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::storage::files;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 use serde_json::Value;
-use skillyard_skill::decode;
+use skillyard_skill::{Quotable, Quote, decode};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -71,26 +71,29 @@ impl Layers {
 
     pub fn add_file(&mut self, file: &Path) {
         if file.is_file() {
-            let bytes = files::read_settings(file).map_err(|cause| cause.to_string());
-            let text =
-                bytes.and_then(|bytes| decode(&bytes).valid().ok_or("it is not saved as UTF-8".into()));
+            let bytes = files::read_settings(file).map_err(|cause| cause.quote());
+            let text = bytes
+                .and_then(|bytes| decode(&bytes).valid().ok_or(phrase!("it is not saved as UTF-8").into()));
             self.add(file.display().to_string(), text);
         }
     }
 
-    pub fn add(&mut self, place: String, text: Result<String, String>) {
-        let value = text.and_then(|text| match place.ends_with(".toml") {
-            true => toml::from_str(&text).map_err(|cause| cause.message().to_owned()),
-            false => CstRootNode::parse(&text, &ParseOptions::default())
-                .map(|root| root.to_serde_value().unwrap_or_default())
-                .map_err(|cause| cause.to_string()),
+    pub fn add(&mut self, place: String, text: Result<String, Quote>) {
+        let value = text.and_then(|text| {
+            if place.ends_with(".toml") {
+                toml::from_str(&text).map_err(|cause| cause.message().quote())
+            } else {
+                CstRootNode::parse(&text, &ParseOptions::default())
+                    .map(|root| root.to_serde_value().unwrap_or_default())
+                    .map_err(|cause| cause.quote())
+            }
         });
         match value {
             Ok(value) => self.layers.push((place, value)),
             Err(cause) => {
-                let message = "{path} cannot be read, so the preview goes without it: {cause}.";
-                let hint = "Mend it: the agent may ignore it, or refuse to start.";
-                let problem = problem!("unreadable_settings", message, hint, path = place, cause = cause);
+                let message = phrase!("{path} cannot be read, so the preview goes without it: {cause}.");
+                let hint = phrase!("Mend it: the agent may ignore it, or refuse to start.");
+                let problem = problem!(Code::UnreadableSettings, message, hint, path = place, cause = cause);
                 self.problems.push(problem.warning().at(place));
             }
         }

@@ -1,6 +1,7 @@
 //! The agents, and the folders that they read.
 
 use super::{PROFILES, Profile, claude, codex};
+use crate::api::Code;
 use crate::config::paths::resolve;
 use crate::storage::state::{OwnAgent, Settings, State};
 use crate::{Config, Result};
@@ -181,9 +182,9 @@ impl Roster {
                 self.agents.iter().filter(|it| it.id.starts_with(&format!("{typed}-"))).collect();
             let sole_start = (starts.len() == 1).then(|| starts[0]);
             let Some(agent) = self.agents.iter().find(|agent| agent.id == *typed).or(sole_start) else {
-                let hint = "`skillyard agents` lists the ids.";
+                let hint = phrase!("`skillyard agents` lists the ids.");
                 let unknown =
-                    problem!("unknown_agent", "There is no agent with the id \"{id}\".", hint, id = typed);
+                    problem!(Code::UnknownAgent, "There is no agent with the id \"{id}\".", hint, id = typed);
                 return Err(unknown
                     .or_suggest(typed, self.agents.iter().map(|agent| agent.id.as_str()))
                     .into());
@@ -218,7 +219,7 @@ impl Roster {
 pub fn refuse_overlap(config: &Config, resolved_folder: &Path) -> Result<()> {
     if resolved_folder.starts_with(&config.home) || config.home.starts_with(resolved_folder) {
         refuse!(
-            "overlapping_home",
+            Code::OverlappingHome,
             "Skillyard's home {home} overlaps the agent folder {folder}.",
             "Keep them apart: set SKILLYARD_HOME to another folder, or remove the link between them.",
             home = config.home.display(),

@@ -66,8 +66,8 @@ mod options;
 mod secret;
 mod views;
 
-pub(crate) use error::{DAMAGED, repairable, unless_damaged};
 pub use error::{Error, Result};
+pub(crate) use error::{repairable, unless_damaged};
 pub use operations::*;
 pub use options::Options;
 pub use secret::Secret;

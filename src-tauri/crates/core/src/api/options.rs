@@ -1,6 +1,7 @@
 //! How a front end wants one call carried out.
 
 use super::{Phase, Progress};
+use crate::api::Code;
 use crate::{Result, api};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -37,7 +38,7 @@ impl Options {
 
     pub(crate) fn stop_if_cancelled(&self) -> Result<()> {
         if self.cancelled.load(Ordering::Relaxed) {
-            refuse!("cancelled", "Cancelled. Nothing was changed.", "");
+            refuse!(Code::Cancelled, "Cancelled. Nothing was changed.", "");
         }
         Ok(())
     }

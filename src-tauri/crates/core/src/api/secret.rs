@@ -1,6 +1,7 @@
 //! Text that must not be shown or stored, and the means to keep it out of other text.
 
 use crate::Result;
+use crate::api::Code;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 
@@ -32,11 +33,11 @@ impl Secret {
     pub(crate) fn cleaned(&self) -> Result<Self> {
         let text = self.0.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         if text.is_empty() {
-            refuse!("invalid_secret", "The secret is empty.", "Paste it, or pass it on standard input.");
+            refuse!(Code::InvalidSecret, "The secret is empty.", "Paste it, or pass it on standard input.");
         }
         if text.len() > MAX_BYTES || !text.bytes().all(|byte| byte.is_ascii_graphic() || byte == b' ') {
             refuse!(
-                "invalid_secret",
+                Code::InvalidSecret,
                 "That is not a token: it must be one line of plain ASCII, of at most 16 KiB.",
                 "Copy it again, with nothing around it."
             );

@@ -49,7 +49,8 @@ pub fn follow(library: &Library, project: &Path) -> Result<()> {
     while repository.as_ref().is_some_and(WorkTree::is_locked) && started.elapsed() < GIT_PATIENCE {
         std::thread::sleep(GIT_POLL);
     }
-    let (files, manifest) = (as_it_is(project)?, manifest::read(project)?);
+    let files = as_it_is(project)?;
+    let manifest = manifest::read(project)?;
     let options = Options::default();
     let call = Call::new(library, &options, "follow_project");
     let obtained = obtain(&call, project, &manifest, &projects::new_sources(library, project, &manifest)?)?;

@@ -29,7 +29,8 @@ pub fn start(config: Config, on_change: impl Fn() + Send + 'static) -> Sender<()
     }
     std::thread::spawn(move || {
         let yard = Yard::open(config).ok()?;
-        let (mut last, mut due) = (None, Instant::now());
+        let mut last = None;
+        let mut due = Instant::now();
         while stop.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
             // What fails is tried again.
             let _ = recovery::with_recovery(&yard, || serve_worktrees(&yard));
@@ -67,7 +68,8 @@ fn serve_agents(yard: &Yard) -> Result<()> {
         || !pins::problems(&yard.library, &scopes, &names)?.is_empty()
     {
         let lock = WriteLock::take(&yard.library.config)?;
-        let (scopes, mut report) = (Scopes::load(&yard.library)?, Report::default());
+        let scopes = Scopes::load(&yard.library)?;
+        let mut report = Report::default();
         pins::keep_in_step(&yard.library, &lock, &scopes, &names, &mut report)?;
         codex::keep_in_step(&yard.library, &lock, &scopes, &names, &mut report)?;
     }

@@ -1,6 +1,6 @@
 //! Binds each request to its function. A read that looks at both the records and the disk runs `in consistent_read`.
 
-use crate::api::Topic;
+use crate::api::{Code, Topic};
 use crate::features::{
     authoring, connections, handoff, maintenance, matching, mcp, preview, projects, remotes, runs, skills,
     sources,
@@ -40,7 +40,7 @@ macro_rules! handlers {
                     let request: api::$request = serde_json::from_value(request)?;
                     Ok(serde_json::to_string(&yard.run_with(request, options)?)?)
                 })*
-                _ => refuse!("unknown_operation", "There is no operation {name}.", "", name = name),
+                _ => refuse!(Code::UnknownOperation, "There is no operation {name}.", "", name = name),
             }
         }
     };

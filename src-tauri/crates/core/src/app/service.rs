@@ -2,7 +2,7 @@
 
 use super::yard::Yard;
 use super::{Runnable, dispatch, watch};
-use crate::api::Change;
+use crate::api::{Change, Code};
 use crate::{Config, Options, Result};
 use serde_json::Value;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -64,7 +64,7 @@ impl Service {
         match tokio::task::spawn_blocking(move || pool.lend(work)).await {
             Ok(answer) => answer,
             Err(cause) => refuse!(
-                "internal",
+                Code::Internal,
                 "Skillyard met a fault of its own: {cause}.",
                 "Please report it.",
                 cause = cause

@@ -23,7 +23,8 @@ pub fn start(config: Config) -> Sender<()> {
         let interval = Duration::from_secs(seconds.filter(|it| *it > 0).map_or(INTERVAL_SECONDS, u64::from));
         std::thread::spawn(move || {
             let yard = Yard::open(config).ok()?;
-            let (mut due, mut seen) = (Instant::now(), None);
+            let mut due = Instant::now();
+            let mut seen = None;
             loop {
                 match hints.recv_timeout(due.saturating_duration_since(Instant::now())) {
                     // A sync announces its own status, which is no operation and no reason for another.

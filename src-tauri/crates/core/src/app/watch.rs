@@ -41,7 +41,8 @@ impl Drop for Watch {
 
 pub fn start(config: Config, on_change: impl Fn(Change) + Send + 'static) -> Watch {
     let (sender, receiver) = channel();
-    let (events, found) = (sender.clone(), sender.clone());
+    let events = sender.clone();
+    let found = sender.clone();
     let lookout = lookout::start(config.clone(), move || drop(found.send(Message::Found)));
     // Without a watcher all else still works, and calls report a library that cannot be opened.
     std::thread::spawn(move || run(config, events, &receiver, &on_change));
@@ -68,7 +69,8 @@ fn run(
     on_change: &dyn Fn(Change),
 ) -> Option<()> {
     let yard = Yard::open(config).ok()?;
-    let (stamp, upkeep) = (yard.library.config.stamp(), upkeep::start(yard.library.config.clone()));
+    let stamp = yard.library.config.stamp();
+    let upkeep = upkeep::start(yard.library.config.clone());
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
             let paths = if event.need_rescan() { vec![stamp.clone()] } else { event.paths };
@@ -88,7 +90,8 @@ fn run(
     let syncer = syncing::start(yard.library.config.clone());
     loop {
         let mut next = Some(receiver.recv().ok()?);
-        let (mut paths, deadline) = (Vec::new(), Instant::now() + SETTLE);
+        let mut paths = Vec::new();
+        let deadline = Instant::now() + SETTLE;
         while let Some(message) = next {
             match message {
                 Message::Paths(more) => paths.extend(more),

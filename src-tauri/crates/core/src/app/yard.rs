@@ -2,16 +2,13 @@
 
 use super::{Runnable, dispatch, recovery};
 use crate::agents::Roster;
-use crate::api::{self, Fix, FixKind, Operation, Problem, Topic};
-use crate::deploy::folders::notices::IN_THE_WAY;
+use crate::api::{self, Code, FixKind, Operation, Problem, Topic};
 use crate::deploy::pins;
-use crate::deploy::waiting::NEEDS_APPROVAL;
 use crate::features::maintenance::hold_scratch;
 use crate::library::{Attempts, Library};
 use crate::storage::files::create_private_folder;
 use crate::storage::repo::{self, Repo};
 use crate::storage::write_lock::WriteLock;
-use crate::write::flagged::FLAGGED;
 use crate::write::{Call, repair};
 use crate::{Config, Options, Result};
 use std::cell::Cell;
@@ -48,7 +45,7 @@ impl Yard {
         // It may be on a drive that is away.
         if repo_path.is_symlink() && !repo_path.exists() {
             refuse!(
-                "library_missing",
+                Code::LibraryMissing,
                 "The library's repository {path} is missing.",
                 "Connect its drive, or remove the link that leads there.",
                 path = repo_path.display(),
@@ -59,7 +56,8 @@ impl Yard {
         }
         let repo = Repo::open_or_create(&repo_path, &config.scratch())?;
         drop(lock);
-        let (state, index) = (recovery::open_state(&config, &repo)?, recovery::open_index(&config)?);
+        let state = recovery::open_state(&config, &repo)?;
+        let index = recovery::open_index(&config)?;
         let library = Library { config, repo, state, index, attempts: Attempts::default() };
         let yard = Self { library, is_initialized: Cell::new(false) };
         recovery::reconnect(&yard)?;
@@ -80,40 +78,15 @@ impl Yard {
         let _scratch = (O::NAME != api::Collect::NAME).then(|| hold_scratch(&self.library.config));
         if O::READS.contains(&Topic::Folders) {
             // What fails here fails in the next write too, and is reported then.
-            pins::catch_up(&self.library)
-                .into_iter()
-                .flatten()
-                .for_each(|warning| self.library.attempts.notice.set(Some(warning)));
+            for warning in pins::catch_up(&self.library).into_iter().flatten() {
+                self.library.attempts.notice.set(Some(warning));
+            }
         }
         let as_text = || serde_json::to_string(&request).unwrap_or_default();
         recovery::with_recovery(self, || {
             repair::past_damage(&self.library, as_text, || request.clone().run(&call))
         })
-        .map_err(|error| {
-            let again = serde_json::to_value(&request);
-            let mut problem = error.into_problem();
-            let (operation, approves) = (O::NAME.to_owned(), Vec::new());
-            match (problem.code.as_str(), again, problem.fixes.first_mut()) {
-                (IN_THE_WAY, Ok(request), _) => {
-                    problem.fixes.push(Fix {
-                        kind: FixKind::MoveAside,
-                        operation,
-                        request,
-                        move_aside: true,
-                        approves,
-                    });
-                }
-                // A refusal changed nothing, so there is nothing to approve but by trying it again.
-                (NEEDS_APPROVAL, Ok(request), Some(fix)) if !fix.approves.is_empty() => {
-                    (fix.operation, fix.request) = (operation, request);
-                }
-                (FLAGGED, Ok(request), _) => {
-                    problem.fixes.iter_mut().for_each(|fix| fix.request = request.clone());
-                }
-                _ => {}
-            }
-            problem.into()
-        })
+        .map_err(|error| with_second_try(error.into_problem(), &request).into())
     }
 
     /// Runs the operation with this [`Operation::NAME`], from JSON to JSON.
@@ -125,4 +98,24 @@ impl Yard {
     ) -> Result<serde_json::Value> {
         Ok(serde_json::from_str(&dispatch(self, name, request, options)?)?)
     }
+}
+
+/// Some refusals are mended by the same request with an answer, which the rule that refused does not know.
+fn with_second_try<O: Operation>(mut problem: Problem, request: &O) -> Problem {
+    let Ok(again) = serde_json::to_value(request) else {
+        return problem;
+    };
+    match problem.code {
+        Code::InTheWay => return problem.with_fix(FixKind::MoveAside, request.clone()),
+        // A refusal changed nothing, so there is nothing to approve but by trying it again.
+        Code::NeedsApproval => {
+            if let Some(fix) = problem.fixes.first_mut().filter(|fix| !fix.approves.is_empty()) {
+                fix.operation = O::NAME.to_owned();
+                fix.request = again;
+            }
+        }
+        Code::Flagged => problem.fixes.iter_mut().for_each(|fix| fix.request = again.clone()),
+        _ => {}
+    }
+    problem
 }

@@ -13,7 +13,8 @@ static SKILLS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../../skills");
 
 pub fn embedded() -> Vec<Builtin> {
     let builtin = |top: &'static Dir| {
-        let (mut files, mut folders) = (Vec::new(), vec![top]);
+        let mut files = Vec::new();
+        let mut folders = vec![top];
         while let Some(folder) = folders.pop() {
             folders.extend(folder.dirs());
             for file in folder.files() {

@@ -7,7 +7,7 @@ pub mod network;
 pub mod paths;
 
 use crate::Result;
-use crate::api::Actor;
+use crate::api::{Actor, Code};
 use builtins::Builtin;
 use memory::Memory;
 use paths::resolve;
@@ -54,7 +54,7 @@ impl Config {
         let variable = |name: &str| env.get(name).filter(|value| !value.is_empty());
         let folder = |name: &str| variable(name).map(|value| cwd.join(value));
         let Some(user_home) = folder(if cfg!(windows) { "USERPROFILE" } else { "HOME" }) else {
-            refuse!("no_home", "Your home folder is not known.", "Set the HOME environment variable.");
+            refuse!(Code::NoHome, "Your home folder is not known.", "Set the HOME environment variable.");
         };
         let (moved, usual) = if cfg!(windows) {
             (folder("LOCALAPPDATA"), "AppData/Local")

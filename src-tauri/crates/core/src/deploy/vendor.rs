@@ -1,7 +1,7 @@
 //! Skills whose working folders are committed with a project, so that a clone has them with no Skillyard.
 
 use crate::Result;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::config::paths::{resolve, with_slashes};
 use crate::deploy::folders::look::{self, Found, Reader};
 use crate::deploy::folders::{self, Scopes, Staged, project_git};
@@ -61,8 +61,8 @@ fn hidden_copy(project: &Path, name: &str) -> PathBuf {
 pub fn refuse_link_out(project: &Path) -> Result<()> {
     let folders = AGENT_FOLDERS.map(|folder| project.join(folder));
     if let Some(path) = folders.iter().find(|folder| !resolve(folder).starts_with(project)) {
-        let message = "{path} leads out of the project through a link.";
-        refuse!("invalid_project", message, "Make it a plain folder.", path = path.display());
+        let message = phrase!("{path} leads out of the project through a link.");
+        refuse!(Code::InvalidProject, message, "Make it a plain folder.", path = path.display());
     }
     Ok(())
 }
@@ -206,7 +206,8 @@ const GIT_FILES: [(&str, &str); 2] =
 
 /// One that was changed, or holds anything more, stays.
 fn remove_hidden_copy(library: &Library, project: &Path, name: &str, locked: &Locked) -> Result<()> {
-    let (top, folder) = (project.join(FOLDER), hidden_copy(project, name));
+    let top = project.join(FOLDER);
+    let folder = hidden_copy(project, name);
     if resolve(&folder) != folder {
         return Ok(());
     }
@@ -263,9 +264,10 @@ pub fn vendoring(project: &Path, name: &str) -> api::VendorSkills {
 
 pub fn vendored_changed(project: &Path, name: &str, locked: &Locked) -> Problem {
     let path = copies(locked, project, name).into_iter().next().unwrap_or_default();
-    let message = "The vendored copy of {name} at {path} is not the locked version.";
-    let hint = "Take it back from git. To keep the changes, make them in the skill's draft and publish.";
-    problem!("files_changed", message, hint, name = name, path = path.display()).about(name).at(path)
+    let message = phrase!("The vendored copy of {name} at {path} is not the locked version.");
+    let hint =
+        phrase!("Take it back from git. To keep the changes, make them in the skill's draft and publish.");
+    problem!(Code::FilesChanged, message, hint, name = name, path = path.display()).about(name).at(path)
 }
 
 /// For a locked version that the Library lacks.
@@ -274,14 +276,14 @@ pub fn lacking(library: &Library, project: &Path, name: &str, locked: &Locked) -
         problem!(code, message, hint, name = name, version = locked.version).about(name)
     };
     if locked.vendored.is_some() {
-        let message = "Version {version} of {name} is vendored in the project, but not installed.";
-        return Ok(syncable(fault("not_installed", message, "Sync the project."), project));
+        let message = phrase!("Version {version} of {name} is vendored in the project, but not installed.");
+        return Ok(syncable(fault(Code::NotInstalled, message, phrase!("Sync the project.")), project));
     }
     if let Some(source) = locked.source.address(project) {
-        let message = "Version {version} of {name} is not installed. It comes from {source}.";
+        let message = phrase!("Version {version} of {name} is not installed. It comes from {source}.");
         let version = &locked.version;
         let problem = problem!(
-            "not_installed",
+            Code::NotInstalled,
             message,
             "Sync the project.",
             name = name,
@@ -292,14 +294,14 @@ pub fn lacking(library: &Library, project: &Path, name: &str, locked: &Locked) -
     }
     let problem = match locked.source {
         Provider::Builtin => fault(
-            "version_unavailable",
-            "Version {version} of {name} is built into another release of Skillyard.",
-            "Use that release, or ask whoever has it to vendor the skill.",
+            Code::VersionUnavailable,
+            phrase!("Version {version} of {name} is built into another release of Skillyard."),
+            phrase!("Use that release, or ask whoever has it to vendor the skill."),
         ),
         _ => fault(
-            "version_unavailable",
-            "Version {version} of {name} exists only on the machine where it was locked.",
-            "Ask whoever added it to run `skillyard project vendor {name}`, and to commit that.",
+            Code::VersionUnavailable,
+            phrase!("Version {version} of {name} exists only on the machine where it was locked."),
+            phrase!("Ask whoever added it to run `skillyard project vendor {name}`, and to commit that."),
         ),
     };
     let update = api::UpdateProject { project: project.to_owned(), skills: vec![name.to_owned()] };

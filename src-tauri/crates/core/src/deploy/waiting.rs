@@ -1,15 +1,13 @@
 //! The versions that wait for approval, and how they are told of.
 
 use crate::Result;
-use crate::api::{self, Access, ApprovalRequest, Finding, FixKind, MoreRights, Problem, Rights};
+use crate::api::{self, Access, ApprovalRequest, Code, Finding, FixKind, MoreRights, Problem, Rights};
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::versions;
 use crate::library::Library;
 use crate::library::locks::latest;
 use crate::library::rights::{self, accepted};
 use crate::storage::state::{Deferred, Scope, VersionRef};
-
-pub const NEEDS_APPROVAL: &str = "needs_approval";
 
 /// Those that a scope is without, and with `moves` also those that a project would move to.
 pub fn waiting(library: &Library, scopes: &Scopes, name: &str, moves: bool) -> Result<Vec<ApprovalRequest>> {
@@ -56,17 +54,17 @@ pub fn request(library: &Library, name: &str, version: &VersionRef, scope: Scope
 /// One line for each kind of right.
 fn listed(rights: &MoreRights) -> Vec<Problem> {
     let access = rights.access.and_then(|access| match access {
-        Access::Write => Some(problem!("access", "It says that it changes files or accounts.", "")),
+        Access::Write => Some(problem!(Code::Access, "It says that it changes files or accounts.", "")),
         Access::MayWrite => {
-            Some(problem!("access", "Its scripts or tools may change files or accounts.", ""))
+            Some(problem!(Code::Access, "Its scripts or tools may change files or accounts.", ""))
         }
         Access::Read => None,
     });
     let lists = [
-        ("tools", "It may use, without the agent asking: {list}.", &rights.tools[..]),
-        ("required_tools", "It needs the tools {list}.", &rights.required_tools),
-        ("connects", "It uses the connections {list}.", &rights.connects),
-        ("scripts", "It has the scripts {list}.", &rights.scripts),
+        (Code::Tools, phrase!("It may use, without the agent asking: {list}."), &rights.tools[..]),
+        (Code::RequiredTools, phrase!("It needs the tools {list}."), &rights.required_tools),
+        (Code::Connects, phrase!("It uses the connections {list}."), &rights.connects),
+        (Code::Scripts, phrase!("It has the scripts {list}."), &rights.scripts),
     ];
     let lists = lists.into_iter().filter(|(.., list)| !list.is_empty());
     let lists = lists.map(|(code, message, list)| problem!(code, message, "", list = list.join(", ")));
@@ -75,14 +73,21 @@ fn listed(rights: &MoreRights) -> Vec<Problem> {
 
 /// A finding in words, with the flagged text as its hint.
 pub fn told(finding: &Finding) -> Problem {
-    let message = match finding.rule.as_str() {
-        "hidden_characters" => "Line {line} of {path} has invisible or direction-changing characters.",
-        "piped_download" => "Line {line} of {path} pipes a download to a shell.",
-        "credential_read" => "Line {line} of {path} reads a credential file.",
-        _ => "Line {line} of {path} has long encoded text.",
+    let (code, message) = match finding.rule.as_str() {
+        "hidden_characters" => (
+            Code::HiddenCharacters,
+            phrase!("Line {line} of {path} has invisible or direction-changing characters."),
+        ),
+        "piped_download" => {
+            (Code::PipedDownload, phrase!("Line {line} of {path} pipes a download to a shell."))
+        }
+        "credential_read" => {
+            (Code::CredentialRead, phrase!("Line {line} of {path} reads a credential file."))
+        }
+        _ => (Code::EncodedBlob, phrase!("Line {line} of {path} has long encoded text.")),
     };
-    let Finding { rule, path, line, excerpt } = finding;
-    problem!(rule, message, "{hint}", line = line, path = path, hint = excerpt.trim()).note()
+    let Finding { path, line, excerpt, .. } = finding;
+    problem!(code, message, "{hint}", line = line, path = path, hint = excerpt.trim()).note()
 }
 
 pub fn version_in(request: &ApprovalRequest) -> VersionRef {
@@ -111,17 +116,17 @@ pub fn details_of(request: &ApprovalRequest) -> Vec<Problem> {
 
 pub fn needs_approval(request: ApprovalRequest) -> Problem {
     let message = match request.more {
-        Some(_) => "Version {version} of {name} asks for more than you approved, so it waits.",
+        Some(_) => phrase!("Version {version} of {name} asks for more than you approved, so it waits."),
         None if is_first_use(&request) => {
-            "{name} is a write skill, so a project gets it only with your approval."
+            phrase!("{name} is a write skill, so a project gets it only with your approval.")
         }
-        None => "Version {version} of {name} has flagged lines that you have not seen, so it waits.",
+        None => phrase!("Version {version} of {name} has flagged lines that you have not seen, so it waits."),
     };
-    let hint = "The agent, not Skillyard, enforces permissions as it runs.";
+    let hint = phrase!("The agent, not Skillyard, enforces permissions as it runs.");
     let name = request.name.clone();
     let project = request.projects.first().filter(|_| is_first_use(&request) && request.projects.len() == 1);
     let approve = api::Approve { skills: vec![name.clone()], project: project.cloned() };
-    let mut problem = problem!(NEEDS_APPROVAL, message, hint, name = name, version = request.version)
+    let mut problem = problem!(Code::NeedsApproval, message, hint, name = name, version = request.version)
         .about(&name)
         .with_details(details_of(&request))
         .with_fix(FixKind::Approve, approve);

@@ -1,6 +1,6 @@
 //! From names, ids and labels to skills and versions.
 
-use crate::api::Origin;
+use crate::api::{Code, Origin};
 use crate::library::privacy::purged_trees::current_tree;
 use crate::library::teams::{self, lineage};
 use crate::library::{Library, lost, remotes};
@@ -63,7 +63,7 @@ impl Library {
     /// Each skill once, in the order given.
     pub(crate) fn find_all(&self, skills: &[String]) -> Result<Vec<SkillRecord>> {
         if skills.is_empty() {
-            refuse!("nothing_chosen", "No skill was named.", "Name at least one.");
+            refuse!(Code::NothingChosen, "No skill was named.", "Name at least one.");
         }
         let mut seen = std::collections::HashSet::new();
         let mut entries = skills.iter().map(|skill| self.find(skill)).collect::<Result<Vec<_>>>()?;
@@ -73,8 +73,8 @@ impl Library {
 
     fn unknown_skill(&self, skill: &str, name: &str) -> Error {
         let entries = self.state.all::<SkillRecord>().unwrap_or_default();
-        let message = "The Library has no skill called \"{name}\".";
-        problem!("unknown_skill", message, "Search for it, or add its source.", name = skill)
+        let message = phrase!("The Library has no skill called \"{name}\".");
+        problem!(Code::UnknownSkill, message, "Search for it, or add its source.", name = skill)
             .or_suggest(name, entries.iter().map(|entry| entry.name.as_str()))
             .into()
     }
@@ -184,10 +184,14 @@ impl Library {
         }
         let labels: Vec<_> =
             self.versions(entry)?.into_iter().take(10).map(|version| version.label).collect();
-        let hint = if labels.is_empty() { "Publish it first." } else { "Its versions are {labels}." };
-        let message = "{name} has no version \"{label}\".";
+        let hint = if labels.is_empty() {
+            phrase!("Publish it first.")
+        } else {
+            phrase!("Its versions are {labels}.")
+        };
+        let message = phrase!("{name} has no version \"{label}\".");
         refuse!(
-            "unknown_version",
+            Code::UnknownVersion,
             message,
             hint,
             name = entry.name,
@@ -259,7 +263,7 @@ pub fn valid_name(typed: &str) -> Result<String> {
     match link_name(typed) {
         Some(name) => Ok(name),
         None => refuse!(
-            "invalid_name",
+            Code::InvalidName,
             "\"{name}\" cannot be used as a name.",
             "Use letters or digits.",
             name = typed

@@ -1,7 +1,7 @@
 //! The versions and files that a request names, and what differs between two.
 
 use crate::Result;
-use crate::api::Diff;
+use crate::api::{Code, Diff};
 use crate::library::catalog::DRAFT;
 use crate::library::{Library, diff, drafts, sources};
 use crate::storage::files::Listing;
@@ -22,7 +22,7 @@ pub fn version_at(library: &Library, entry: &SkillRecord, label: Option<&str>) -
             match offers.into_iter().find_map(|(_, offer)| offer.to) {
                 Some(upstream) => Ok(VersionRef::imported(&upstream.tree)),
                 None => refuse!(
-                    "no_update",
+                    Code::NoUpdate,
                     "No update of {name} is known.",
                     "Check for updates.",
                     name = entry.name

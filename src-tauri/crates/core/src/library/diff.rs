@@ -21,16 +21,19 @@ pub fn change(old: Option<&Blob>, new: Option<&Blob>) -> Option<FileChange> {
 pub fn between(repo: &Repo, old: &Listing, new: &Listing) -> Result<Vec<FileDiff>> {
     let mut files = Vec::new();
     // Of all files together, since the whole answer is in memory.
-    let (mut bytes_left, mut lines_left) = (2 * MAX_TEXT_BYTES as usize, MAX_TEXT_LINES);
+    let mut bytes_left = 2 * MAX_TEXT_BYTES as usize;
+    let mut lines_left = MAX_TEXT_LINES;
     for path in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
-        let (old, new) = (old.get(path), new.get(path));
+        let old = old.get(path);
+        let new = new.get(path);
         let Some(change) = change(old, new) else { continue };
         let text = |blob: Option<&Blob>| blob.map_or(Ok(Some(String::new())), |blob| text_of(repo, blob));
         let texts = text(old)?.zip(text(new)?);
         let binary = texts.is_none() && (is_binary(repo, old)? || is_binary(repo, new)?);
         let hunks = texts.map(|(old, new)| hunks(&old, &new)).filter(|hunks| {
             let lines = || hunks.iter().flat_map(|hunk| &hunk.lines);
-            let (bytes, count) = (lines().map(|line| line.text.len()).sum::<usize>(), lines().count());
+            let bytes = lines().map(|line| line.text.len()).sum::<usize>();
+            let count = lines().count();
             let fits = bytes <= bytes_left && count <= lines_left;
             if fits {
                 bytes_left -= bytes;

@@ -43,7 +43,7 @@ pub fn surviving(library: &Library, name: &str, tree: &str) -> Result<String> {
     Ok(lost(library, name, tree)?.map_or_else(|| tree.to_owned(), |lost| lost.remnant))
 }
 
-/// Whether this stands for a lost version, which [`Yard::surviving`] gave it for.
+/// Whether this stands for a lost version, which [`surviving`] gave it for.
 pub fn is_remnant(library: &Library, name: &str, version: &VersionRef) -> Result<bool> {
     for lost in library.state.named::<Lost>(name)?.iter().filter(|lost| lost.remnant == version.tree) {
         if library.labelled(name, &lost.tree)?.is_some_and(|it| it.label == version.label) {

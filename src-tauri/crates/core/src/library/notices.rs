@@ -1,11 +1,11 @@
 //! What the user is told of skills' flags.
 
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use std::path::Path;
 
 pub fn disabled(name: &str) -> Problem {
     let enable = api::SetEnabled { skills: vec![name.to_owned()], on: true };
-    let problem = problem!("disabled", "{name} is disabled, so no agent gets it.", "", name = name);
+    let problem = problem!(Code::Disabled, "{name} is disabled, so no agent gets it.", "", name = name);
     problem.warning().about(name).with_fix(FixKind::Enable, enable)
 }
 

@@ -1,6 +1,6 @@
 //! What is noted when `state.db` had to be made anew.
 
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::storage::state::Record;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -32,21 +32,24 @@ impl Recovery {
     pub fn notice(&self) -> Problem {
         let message = match self.kept {
             Some(_) => {
-                "The library's database was damaged, and was made anew. The old one is kept at {kept}."
+                phrase!(
+                    "The library's database was damaged, and was made anew. The old one is kept at {kept}."
+                )
             }
-            None => "The library's database was lost, and was made anew.",
+            None => phrase!("The library's database was lost, and was made anew."),
         };
-        let hint = match self.is_whole {
-            true => {
+        let hint = if self.is_whole {
+            phrase!(
                 "Your skills and settings are all there, but earlier changes may be missing from the log."
-            }
-            false => {
+            )
+        } else {
+            phrase!(
                 "Every skill, version and draft is back, and those that agents have unchanged are installed as they were. \
                  Adopt the changed ones, add your projects, remotes and connections again, and look over your settings."
-            }
+            )
         };
         let kept = self.kept.clone().unwrap_or_default();
-        problem!("state_recovered", message, hint, kept = kept.display())
+        problem!(Code::StateRecovered, message, hint, kept = kept.display())
             .warning()
             .with_fix(FixKind::Repair, api::Repair {})
     }

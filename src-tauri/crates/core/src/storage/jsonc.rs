@@ -3,19 +3,19 @@
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::Value;
-use skillyard_skill::decode;
+use skillyard_skill::{Quotable, Quote, decode};
 use std::collections::HashSet;
 
 /// The error is a cause, in words that follow "cannot be read:".
-pub fn parse(bytes: &[u8]) -> Result<CstRootNode, String> {
-    let text = decode(bytes).valid().ok_or("it is not saved as UTF-8")?;
+pub fn parse(bytes: &[u8]) -> Result<CstRootNode, Quote> {
+    let text = decode(bytes).valid().ok_or(phrase!("it is not saved as UTF-8"))?;
     if text.lines().any(|line| line.starts_with("<<<<<<<")) {
-        return Err("it has a merge conflict".to_owned());
+        return Err(phrase!("it has a merge conflict").quote());
     }
-    let root = CstRootNode::parse(&text, &ParseOptions::default()).map_err(|error| error.to_string())?;
-    root.object_value().ok_or("it does not hold a JSON object")?;
+    let root = CstRootNode::parse(&text, &ParseOptions::default()).map_err(|error| error.quote())?;
+    root.object_value().ok_or(phrase!("it does not hold a JSON object"))?;
     match root.value().and_then(|top| repeated_key(&top)) {
-        Some(name) => Err(format!("it has the key \"{name}\" twice in one object")),
+        Some(name) => Err(wording!("it has the key \"{name}\" twice in one object", name = name).quote()),
         None => Ok(root),
     }
 }
@@ -30,7 +30,7 @@ fn repeated_key(node: &CstNode) -> Option<String> {
 }
 
 /// For a file that is only read.
-pub fn read(bytes: &[u8]) -> Result<Value, String> {
+pub fn read(bytes: &[u8]) -> Result<Value, Quote> {
     Ok(parse(bytes)?.to_serde_value().unwrap_or_default())
 }
 
@@ -159,7 +159,7 @@ mod tests {
     #[test]
     fn a_repeated_key_is_refused_at_any_depth() {
         for text in [r#"{"a": 1, "a": 1}"#, r#"{"b": [{"c": {a: 1, "\u0061": 2}}]}"#] {
-            assert_eq!(read(text.as_bytes()).unwrap_err(), "it has the key \"a\" twice in one object");
+            assert_eq!(read(text.as_bytes()).unwrap_err().text, "it has the key \"a\" twice in one object");
         }
         assert!(read(br#"{"//": "One.", "a": {"a": 1}, "//": "Two.", "b": {"a": 1}}"#).is_ok());
     }
@@ -178,7 +178,8 @@ mod tests {
         }
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..500 {
-            let (from, to) = (json!({ "list": any(&mut random, 2) }), any(&mut random, 2));
+            let from = json!({ "list": any(&mut random, 2) });
+            let to = any(&mut random, 2);
             let text = patched(&if random.bool() { format!("{from:#}") } else { from.to_string() }, &to);
             assert_eq!(serde_json::from_str::<Value>(&text).unwrap()["list"], to, "from {from}");
         }

@@ -1,18 +1,17 @@
 //! The work on disk that a write has left to do, as `state.db` keeps it.
 
 use crate::Error;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::storage::files::Blob;
 use crate::storage::lockfile::Locked;
 use crate::storage::manifest::Declared;
 use crate::storage::state::{Backup, Edit, Filed, Place, VersionRef};
 use serde::{Deserialize, Serialize};
+use skillyard_skill::Phrase;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-pub const UNFINISHED: &str = "unfinished";
-
-pub const FINISHING: &str = "The next change finishes it, and so does mending the folders.";
+pub const FINISHING: Phrase = phrase!("The next change finishes it, and so does mending the folders.");
 
 /// The entries to look at, by name.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -104,8 +103,8 @@ impl Report {
 
     /// The operation is committed, so it must not be reported as refused.
     pub fn cut_short(error: Error) -> Self {
-        let message = "The change is saved, but not all of it is on disk. {cause}";
-        let problem = problem!(UNFINISHED, message, FINISHING, cause = error.problem().message);
+        let message = phrase!("The change is saved, but not all of it is on disk. {cause}");
+        let problem = problem!(Code::Unfinished, message, FINISHING, cause = error.problem().cause());
         Self { warnings: Vec::new(), failures: vec![problem.with_fix(FixKind::Repair, api::Repair {})] }
     }
 }

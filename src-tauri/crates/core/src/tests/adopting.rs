@@ -102,7 +102,10 @@ fn a_source_whose_skill_differs_offers_a_comparison_and_its_update_claims_no_suc
     world.skill("source", "rota", "Weekly.");
     adopt_all(&world);
     let warning = world.add("source").outcome.warnings.remove(0);
-    assert_eq!((&*warning.code, warning.fixes[0].kind), ("differs_from_adopted", api::FixKind::Compare));
+    assert_eq!(
+        (&*warning.code.to_string(), warning.fixes[0].kind),
+        ("differs_from_adopted", api::FixKind::Compare)
+    );
     let fix = &warning.fixes[0];
     let diff = world.yard.call(&fix.operation, fix.request.clone(), &Default::default()).unwrap();
     assert_eq!(diff["files"][0]["path"], "SKILL.md");

@@ -79,7 +79,7 @@ fn act(world: &World, random: &mut fastrand::Rng, mark: &str) {
     // A random request may well be refused, but never for a fault of ours.
     if let Err(error) = world.yard.call(operation, request, &Default::default()) {
         assert!(
-            !["io", "git", "database", "invalid_data"].contains(&error.problem().code.as_str()),
+            !["io", "git", "database", "invalid_data"].contains(&error.problem().code.to_string().as_str()),
             "{operation}: {error}"
         );
     }

@@ -80,7 +80,7 @@ fn a_draft_is_published_only_if_changed_sound_and_as_previewed() {
     assert_eq!(world.refused(publish_rota()).code, "unchanged", "a byte order mark is no edit");
     world.write(&file, "---\nname: rota\n");
     let refusal = world.refused(publish_rota());
-    assert_eq!((&*refusal.code, refusal.line), ("unclosed_header", Some(1)));
+    assert_eq!((&*refusal.code.to_string(), refusal.line), ("unclosed_header", Some(1)));
     world.write(&file, skill_text("other", "Weekly."));
     assert_eq!(world.refused(publish_rota()).code, "name_mismatch");
 

@@ -270,6 +270,6 @@ fn the_same_files_are_found_after_a_force_push() {
         upstream.0.write("acme/README.md", body);
         upstream.release(body);
         let refusal = author.teammate().yard.run(frozen()).err();
-        assert_eq!(refusal.as_ref().map(|error| &*error.problem().code), code);
+        assert_eq!(refusal.as_ref().map(|error| error.problem().code.to_string()).as_deref(), code);
     }
 }

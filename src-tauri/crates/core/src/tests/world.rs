@@ -14,8 +14,8 @@ pub fn skill_text(name: &str, body: &str) -> String {
     format!("---\nname: {name}\ndescription: Helps with {name}. Use when asked.\n---\n{body}\n")
 }
 
-pub fn codes(problems: &[Problem]) -> Vec<&str> {
-    problems.iter().map(|problem| problem.code.as_str()).collect()
+pub fn codes(problems: &[Problem]) -> Vec<&'static str> {
+    problems.iter().map(|problem| &*problem.code.to_string().leak()).collect()
 }
 
 /// A user who has Claude Code, and a library with no built-in skills.

@@ -4,11 +4,12 @@ use super::transaction::Transaction;
 use super::{Need, flagged, locks, team_list};
 use crate::Result;
 use crate::api::{
-    self, Access, Actor, ApprovalRequest, Consent, Direction, OnFlagged, Operation, Origin, Problem, Rights,
+    self, Access, Actor, ApprovalRequest, Code, Consent, Direction, OnFlagged, Operation, Origin, Problem,
+    Rights,
 };
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::{Target, assignments};
-use crate::deploy::waiting::{self, NEEDS_APPROVAL, needs_approval};
+use crate::deploy::waiting::{self, needs_approval};
 use crate::library::rights::accepted::{self, Accepted};
 use crate::library::{Library, origin_of, rights};
 use crate::storage::contents;
@@ -110,7 +111,8 @@ pub fn approve_what_is_covered(transaction: &mut Transaction) -> Result<Vec<Appr
     if transaction.affected.is_empty() {
         return Ok(Vec::new());
     }
-    let (scopes, moves) = (transaction.scopes()?, !transaction.keeps_locks);
+    let scopes = transaction.scopes()?;
+    let moves = !transaction.keeps_locks;
     let mut waiting = Vec::new();
     approve_what_the_user_publishes(transaction)?;
     let installed = follow_installs(transaction, &scopes)?;
@@ -307,10 +309,11 @@ fn is_about(transaction: &Transaction, project: &Path, request: &ApprovalRequest
 }
 
 fn tell_of_approval(transaction: &mut Transaction, request: &ApprovalRequest) {
-    let hint = "The agent, not Skillyard, enforces permissions as it runs.";
-    let (name, version) = (&request.name, &request.version);
+    let hint = phrase!("The agent, not Skillyard, enforces permissions as it runs.");
+    let name = &request.name;
+    let version = &request.version;
     let approved = problem!(
-        "approved",
+        Code::Approved,
         "Version {version} of {name} is approved.",
         hint,
         name = name,
@@ -352,9 +355,10 @@ pub fn stop_trying_if_it_gained(
     if !rights::gains_unapproved(library, &name, &library.repo.write_tree(before)?, &after)? {
         return Ok(());
     }
-    let message = "The draft of {name} is no longer tried: what was merged into it needs your approval.";
-    let hint = "Look at the draft, and then try it again or publish it.";
-    transaction.warn(problem!("trial_stopped", message, hint, name = name).about(&name));
+    let message =
+        phrase!("The draft of {name} is no longer tried: what was merged into it needs your approval.");
+    let hint = phrase!("Look at the draft, and then try it again or publish it.");
+    transaction.warn(problem!(Code::TrialStopped, message, hint, name = name).about(&name));
     draft.trials.clear();
     transaction.put(draft)
 }
@@ -402,7 +406,7 @@ fn refusal(requests: Vec<ApprovalRequest>) -> Problem {
     let whole = match each.len() {
         1 => each.remove(0),
         count => problem!(
-            NEEDS_APPROVAL,
+            Code::NeedsApproval,
             "{count} of these skills need your approval.",
             "Nothing was changed.",
             count = count

@@ -3,7 +3,7 @@
 use super::pending::finish_pending;
 use super::permissions;
 use super::transaction::{Affected, Transaction};
-use crate::api::{Actor, DAMAGED, Direction, Outcome, Problem, Wording};
+use crate::api::{Actor, Code, Direction, Outcome, Problem, Wording};
 use crate::deploy::folders::Scopes;
 use crate::deploy::pins;
 use crate::library::Library;
@@ -65,7 +65,9 @@ impl<'a> Call<'a> {
             // An earlier operation's troubles are worth hearing of, but are not this one's failure.
             let mut earlier = finish_pending(library, &lock, true)?;
             // Only a call that fails with it has a damaged database made anew.
-            if let Some(damage) = earlier.failures.iter().find(|failure| failure.code == DAMAGED) {
+            if let Some(damage) =
+                earlier.failures.iter().find(|failure| failure.code == Code::DatabaseDamaged)
+            {
                 return Err(damage.clone().into());
             }
             // So that this operation finds in a working folder what was written into its stand-in.
@@ -111,7 +113,7 @@ impl<'a> Call<'a> {
 /// Call it with the lock held: nobody replaces the state without that.
 fn refuse_stale_state(library: &Library) -> Result<()> {
     if library.state.is_stale() {
-        refuse!(DAMAGED, "The library's database was replaced just now.", "Try again.");
+        refuse!(Code::DatabaseDamaged, "The library's database was replaced just now.", "Try again.");
     }
     Ok(())
 }

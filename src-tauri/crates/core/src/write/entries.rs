@@ -29,7 +29,8 @@ pub fn plan_entries(
     }
     let scopes = transaction.scopes()?;
     let plan = Plan::new(library, &scopes, &selection)?;
-    let (changes, unapproved) = (plan.changes(), notices::of_links(library, &scopes, links)?);
+    let changes = plan.changes();
+    let unapproved = notices::of_links(library, &scopes, links)?;
     transaction.report.warnings.extend(plan.report.warnings.into_iter().chain(unapproved));
     transaction.report.failures.extend(plan.report.failures);
     steps.extend((!selection.is_empty()).then_some(Step::Register(selection)));

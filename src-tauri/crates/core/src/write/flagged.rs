@@ -3,18 +3,16 @@
 use super::transaction::Transaction;
 use super::{Need, approvals};
 use crate::Result;
-use crate::api::{self, ApprovalRequest, Direction, Fix, FixKind, OnFlagged, Operation, Problem};
+use crate::api::{self, ApprovalRequest, Code, Direction, Fix, FixKind, OnFlagged, Operation, Problem};
 use crate::deploy::folders::Scopes;
 use crate::deploy::waiting::{self, told};
 use crate::storage::state::Install;
-
-pub const FLAGGED: &str = "flagged";
 
 /// Whether the user chose to go on without this skill. If so, the outcome says that.
 pub fn leaves_out(transaction: &mut Transaction, name: &str) -> bool {
     let is_left_out = is_declined(transaction, name);
     if is_left_out {
-        let note = problem!("flagged_left_out", "{name} is flagged, and was left out.", "", name = name);
+        let note = problem!(Code::FlaggedLeftOut, "{name} is flagged, and was left out.", "", name = name);
         transaction.warn(note.note().about(name));
     }
     is_left_out
@@ -89,7 +87,7 @@ pub fn question_about_flagged(transaction: &Transaction) -> Option<Problem> {
     let mut question = match &transaction.flagged[..] {
         [] => return None,
         [only] => flagged(only),
-        all => problem!(FLAGGED, "{count} of these skills are flagged.", "", count = all.len())
+        all => problem!(Code::Flagged, "{count} of these skills are flagged.", "", count = all.len())
             .with_details(all.iter().map(flagged).collect()),
     };
     let again = |kind, approves| Fix {
@@ -119,9 +117,9 @@ fn can_go_on_without_flagged(transaction: &Transaction) -> bool {
 }
 
 fn flagged(request: &ApprovalRequest) -> Problem {
-    let message = "Version {version} of {name} has flagged lines.";
-    let hint = "These are hints, not a verdict: read the lines and judge for yourself.";
-    problem!(FLAGGED, message, hint, name = request.name, version = request.version)
+    let message = phrase!("Version {version} of {name} has flagged lines.");
+    let hint = phrase!("These are hints, not a verdict: read the lines and judge for yourself.");
+    problem!(Code::Flagged, message, hint, name = request.name, version = request.version)
         .about(&request.name)
         .with_details(request.findings.iter().map(told).collect())
 }

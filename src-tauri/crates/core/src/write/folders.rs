@@ -102,8 +102,10 @@ pub fn take_into_draft(transaction: &mut Transaction, look: &Look) -> Result<Dra
     let library = transaction.library();
     let name = &look.place.name;
     let mut draft = versions::open_draft(transaction, &library.find(name)?)?;
-    let (from, mut other) = (look.not_in_draft_since(library)?, look.stored(&library.repo)?);
-    let (base, files) = (look.work.base.tree.clone(), library.repo.write_tree(&other)?);
+    let from = look.not_in_draft_since(library)?;
+    let mut other = look.stored(&library.repo)?;
+    let base = look.work.base.tree.clone();
+    let files = library.repo.write_tree(&other)?;
     transaction.put(&Taken {
         name: name.clone(),
         path: look.place.path.clone(),
@@ -142,7 +144,8 @@ pub fn take_files_back_from_draft(
     let library = transaction.library();
     let Some(taken) = library.state.get::<Taken>(&place.key())? else { return Ok(()) };
     let [base, files] = [&taken.base, &taken.files].map(|tree| library.repo.listing(tree));
-    let (base, mut files) = (base?, files?);
+    let base = base?;
+    let mut files = files?;
     let paths: Vec<_> = paths.iter().filter(|path| base.get(*path) != files.get(*path)).collect();
     if paths.is_empty() {
         return Ok(());
@@ -218,7 +221,8 @@ pub fn refiling(
     let built = |filed: &Filed| {
         library.repo.listing(&filed.files).map(|files| as_built(files, work.build.as_deref()))
     };
-    let (from, to) = (built(before)?, built(after)?);
+    let from = built(before)?;
+    let to = built(after)?;
     let local = local_paths(library, &place.name, work)?;
     let checkout = Checkout::prepare(&library.repo, &place.name, path, [&from, &to], &local)?;
     Ok(Some((place, checkout)))
@@ -242,8 +246,8 @@ pub fn carry_out_refiling(
         snapshot(library, lock, &place.name, &library.repo.listing(&before.files)?)?;
     }
     checkout.carry_out(library, lock, &place.name)?;
-    let (mut work, files) =
-        (work_at(library, &place.name, &after.base)?, library.repo.listing(&after.base.tree)?);
+    let mut work = work_at(library, &place.name, &after.base)?;
+    let files = library.repo.listing(&after.base.tree)?;
     for file in checkout.in_the_way.iter().filter(|file| !old.spared.contains(*file)) {
         report.warnings.push(notices::file_in_the_way(&place, file, &after.base));
     }

@@ -4,7 +4,7 @@ use super::merging::into_draft;
 use super::transaction::Transaction;
 use super::versions;
 use crate::Result;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::library::Library;
 use crate::storage::files::Listing;
 use crate::storage::state::{Draft, Record};
@@ -28,10 +28,18 @@ pub fn fork_offers(library: &Library, name: &str) -> Result<Vec<Problem>> {
     let mut offers = Vec::new();
     for fork in library.state.named::<Fork>(name)? {
         if let Some((other, latest)) = library.labelled(name, &fork.other)?.zip(library.own_version(name)?) {
-            let message = "Two of your machines published {name} at the same time. Version {latest} lacks the changes of version {other}.";
-            let hint = "Merge them into a draft, and publish that.";
-            let offer =
-                problem!("forked", message, hint, name = name, latest = latest.label, other = other.label);
+            let message = phrase!(
+                "Two of your machines published {name} at the same time. Version {latest} lacks the changes of version {other}."
+            );
+            let hint = phrase!("Merge them into a draft, and publish that.");
+            let offer = problem!(
+                Code::Forked,
+                message,
+                hint,
+                name = name,
+                latest = latest.label,
+                other = other.label
+            );
             offers.push(
                 (offer.warning().about(name))
                     .with_fix(FixKind::MergeOriginal, api::MergeOriginal { name: name.to_owned() })

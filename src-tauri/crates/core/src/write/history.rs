@@ -63,7 +63,8 @@ pub fn next_commit(
     let mut lost = library.state.all::<Lost>()?;
     lost.retain(|lost| !library.repo.seems_intact(&lost.tree));
     let grafts = library.repo.in_parallel(&records, |repo, written| {
-        let (path, tree) = (path_of(&written.version), &written.version.tree);
+        let path = path_of(&written.version);
+        let tree = &written.version.tree;
         let record = repo.write(&serde_json::to_vec_pretty(written)?, false)?;
         let mut grafts = vec![(format!("{path}.json"), record.id, FILE)];
         // A lost version's record still keeps its number from being given out again.
@@ -100,9 +101,10 @@ pub fn recover(config: &Config, repo: &Repo, state: &State) -> Result<()> {
         let name = manifest::folder_name(folder);
         if skillyard_skill::link_name(&name).as_ref() == Some(&name) {
             let entries = state.named::<SkillRecord>(&name)?;
-            let base = match entries.iter().any(|entry| entry.origin == Origin::Custom) {
-                true => state.named::<Version>(&name)?.into_iter().rev().find_map(|version| version.base),
-                false => entries.iter().min_by_key(|entry| entry.origin).and_then(SkillRecord::as_base),
+            let base = if entries.iter().any(|entry| entry.origin == Origin::Custom) {
+                state.named::<Version>(&name)?.into_iter().rev().find_map(|version| version.base)
+            } else {
+                entries.iter().min_by_key(|entry| entry.origin).and_then(SkillRecord::as_base)
             };
             state.put_unlogged(&Draft::new(&name, base))?;
             if entries.is_empty() {

@@ -5,7 +5,7 @@ use super::versions::{self, renamed_tree};
 use super::{Need, approvals, flagged, team_list, team_undo};
 use crate::Result;
 use crate::agents::Roster;
-use crate::api::{Origin, Problem};
+use crate::api::{Code, Origin, Problem};
 use crate::library::teams::withdrawals::all_withdrawn;
 use crate::library::teams::{self, team_of};
 use crate::library::{Library, sources, valid_name};
@@ -34,7 +34,7 @@ pub fn install_all(
     if let Some(alias) = &how.alias {
         let [original] = &entries[..] else {
             refuse!(
-                "one_alias",
+                Code::OneAlias,
                 "An alias names one skill, and {count} were chosen.",
                 "Choose one.",
                 count = entries.len()
@@ -43,7 +43,8 @@ pub fn install_all(
         entries = vec![add_alias(transaction, original, alias)?];
     }
     entries.retain(|entry| !flagged::leaves_out(transaction, &entry.name));
-    let (mut names, mut taken) = (HashSet::new(), Vec::new());
+    let mut names = HashSet::new();
+    let mut taken = Vec::new();
     for entry in &entries {
         let name = &entry.name;
         let existing = library.state.get::<Install>(name)?;
@@ -121,17 +122,17 @@ fn cannot_hold(entry: &SkillRecord, holder: Option<&SkillRecord>, is_repeated: b
     let name = &entry.name;
     let problem = match holder {
         _ if entry.head.is_none() => {
-            problem!("not_published", "{name} is only a draft.", "Publish it first.", name = name)
+            problem!(Code::NotPublished, "{name} is only a draft.", "Publish it first.", name = name)
         }
         _ if is_repeated => problem!(
-            "name_repeated",
+            Code::NameRepeated,
             "Several of these skills are called {name}, and only one can be installed under that name.",
             "Install {id} under an alias.",
             name = name,
             id = entry.id,
         ),
         Some(holder) if holder.origin < entry.origin && !holder.is_guest => problem!(
-            "shadowed",
+            Code::Shadowed,
             "{name} is shadowed by {holder}, which agents get instead.",
             "Remove that one, or install this one under an alias.",
             name = name,
@@ -146,9 +147,9 @@ fn name_taken(library: &Library, holder: &SkillRecord) -> Result<Problem> {
     let source = library.state.get::<Source>(holder.source.as_deref().unwrap_or_default())?;
     let team = team_of(&holder.id).map(|key| teams::team_name(library, key)).transpose()?;
     let source = team.or(source.map(|source| sources::describe(&source).label)).unwrap_or_default();
-    let (message, hint) =
-        ("{name} is already installed, from {source}.", "Replace it, or give this one an alias.");
-    Ok(problem!("name_taken", message, hint, name = holder.name, source = source).about(&holder.name))
+    let message = phrase!("{name} is already installed, from {source}.");
+    let hint = phrase!("Replace it, or give this one an alias.");
+    Ok(problem!(Code::NameTaken, message, hint, name = holder.name, source = source).about(&holder.name))
 }
 
 /// A second entry for a skill, under another name. It follows the same source.
@@ -163,7 +164,7 @@ pub fn add_alias(transaction: &mut Transaction, original: &SkillRecord, typed: &
     match library.active_skill(&name)? {
         Some(holder) if is_same_skill(&holder) => return Ok(holder),
         Some(_) => refuse!(
-            "name_in_use",
+            Code::NameInUse,
             "The Library has a skill called {name}.",
             "Choose another alias.",
             name = name
@@ -171,7 +172,7 @@ pub fn add_alias(transaction: &mut Transaction, original: &SkillRecord, typed: &
         None => {}
     }
     let Some(head) = &original.head else {
-        refuse!("not_published", "{name} is only a draft.", "Publish it first.", name = original.name);
+        refuse!(Code::NotPublished, "{name} is only a draft.", "Publish it first.", name = original.name);
     };
     let tree = renamed_tree(&library.repo, &head.tree, &name)?;
     let (id, head) = match &original.source {
@@ -215,12 +216,10 @@ pub fn warn_of_projects_without(transaction: &mut Transaction, names: &[String])
     for (project, manifest) in scopes.manifests() {
         for name in names.iter().filter(|name| manifest.skills.contains_key(*name)) {
             if library.state.get::<Install>(name)?.is_none() || library.active_skill(name)?.is_none() {
-                let (message, hint) = (
-                    "{project} declares {name}, and no longer gets it.",
-                    "Undo, or take it out of the project.",
-                );
+                let message = phrase!("{project} declares {name}, and no longer gets it.");
+                let hint = phrase!("Undo, or take it out of the project.");
                 let problem = problem!(
-                    "still_declared",
+                    Code::StillDeclared,
                     message,
                     hint,
                     project = scopes.project_id(project),
@@ -234,7 +233,7 @@ pub fn warn_of_projects_without(transaction: &mut Transaction, names: &[String])
 }
 
 pub fn core_is_global(name: &str) -> Problem {
-    let hint = "Disable it, or give it another category.";
-    problem!("core_is_global", "{name} is a core skill, and those are always global.", hint, name = name)
+    let hint = phrase!("Disable it, or give it another category.");
+    problem!(Code::CoreIsGlobal, "{name} is a core skill, and those are always global.", hint, name = name)
         .about(name)
 }

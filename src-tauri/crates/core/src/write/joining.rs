@@ -3,7 +3,7 @@
 use super::transaction::Transaction;
 use super::{folders, locks, versions};
 use crate::Result;
-use crate::api::{self, FixKind, Origin, Problem, unless_damaged};
+use crate::api::{self, Code, FixKind, Origin, Problem, unless_damaged};
 use crate::library::Library;
 use crate::library::sources::ADOPTED;
 use crate::storage::contents::as_written::as_written;
@@ -30,7 +30,8 @@ pub fn twins(library: &Library, name: &str) -> Result<Vec<(SkillRecord, Version)
         else {
             continue;
         };
-        let (mut same, may_have_more) = (Vec::new(), is_only_in_global_folders(library, &entry)?);
+        let mut same = Vec::new();
+        let may_have_more = is_only_in_global_folders(library, &entry)?;
         for other in others.iter().filter(|it| it.origin == Origin::Imported && !it.is_guest) {
             for version in library.versions(other)? {
                 let Some(listing) = unless_damaged(library.repo.listing(&version.tree))? else { continue };
@@ -53,7 +54,8 @@ pub fn twins(library: &Library, name: &str) -> Result<Vec<(SkillRecord, Version)
 
 /// Then what it has beyond its original lies in those folders, and nothing else counts on that.
 pub fn is_only_in_global_folders(library: &Library, adopted: &SkillRecord) -> Result<bool> {
-    let (name, places) = (&adopted.name, library.state.named::<Place>(&adopted.name)?);
+    let name = &adopted.name;
+    let places = library.state.named::<Place>(&adopted.name)?;
     let bases: Vec<_> =
         places.iter().filter_map(|place| place.work.as_ref()).map(|work| &work.base).collect();
     Ok(!bases.is_empty()
@@ -71,12 +73,14 @@ pub fn kept_out_by_adopted(library: &Library, entry: &SkillRecord) -> Result<Opt
     if library.state.get::<Install>(name)?.is_none() {
         return Ok(None);
     }
-    let message = "This {name} is not in use. Your agents have another {name}, from your own folder.";
+    let message =
+        phrase!("This {name} is not in use. Your agents have another {name}, from your own folder.");
     let [from, to] = [&holder, entry].map(|it| it.head.as_ref().map(|head| head.label.clone()));
     let replace = api::Install { skills: vec![entry.id.clone()], replace: true, ..Default::default() };
-    let problem = problem!("differs_from_adopted", message, "Compare the two, or use this one.", name = name)
-        .with_fix(FixKind::Compare, api::GetDiff { skill: name.clone(), from, to })
-        .with_fix(FixKind::Install, replace);
+    let problem =
+        problem!(Code::DiffersFromAdopted, message, "Compare the two, or use this one.", name = name)
+            .with_fix(FixKind::Compare, api::GetDiff { skill: name.clone(), from, to })
+            .with_fix(FixKind::Install, replace);
     Ok(Some(problem.warning().about(name)))
 }
 
@@ -110,7 +114,9 @@ pub fn join_twins(transaction: &mut Transaction, name: &str) -> Result<()> {
             transaction.put(&Install { chosen: version.entry.clone(), ..install })?;
         }
         if library.own_base(name)?.is_some_and(|base| base.entry == adopted.id) {
-            let (entry, label, tree) = (version.entry.clone(), version.label.clone(), version.tree.clone());
+            let entry = version.entry.clone();
+            let label = version.label.clone();
+            let tree = version.tree.clone();
             let draft = versions::open_draft(transaction, &adopted)?;
             transaction.put(&Draft { base: Some(Base { entry, label, tree }), ..draft })?;
         }
@@ -123,8 +129,9 @@ pub fn join_twins(transaction: &mut Transaction, name: &str) -> Result<()> {
                 locks::lock_at(transaction, project, manifest, &version)?;
             }
         }
-        let message = "The {name} that you adopted is the same as this source's, and now gets its updates.";
-        transaction.warn(problem!("joined", message, "", name = name).note().about(name));
+        let message =
+            phrase!("The {name} that you adopted is the same as this source's, and now gets its updates.");
+        transaction.warn(problem!(Code::Joined, message, "", name = name).note().about(name));
     }
     Ok(())
 }

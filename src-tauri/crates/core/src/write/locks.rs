@@ -141,7 +141,9 @@ fn follow(
         return Ok(None);
     };
     if !rights::is_approved(library, name, &version.tree, &Some(project.to_owned()))? {
-        let (name, project, from) = (name.to_owned(), project.to_owned(), locked.tree.clone());
+        let name = name.to_owned();
+        let project = project.to_owned();
+        let from = locked.tree.clone();
         return Ok(Some(Deferred { name, project, from, to: version.head() }));
     }
     if locked.vendored.is_some()

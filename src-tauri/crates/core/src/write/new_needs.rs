@@ -33,7 +33,8 @@ fn new_needs_of_skills(transaction: &Transaction, plan: &Plan) -> Result<BTreeMa
     let changed: BTreeSet<_> =
         plan.tasks.iter().filter(gives).map(|it| (&it.place.name, &it.place.scope)).collect();
     let changed = &changed | &plan.recognised.iter().map(|it| (&it.name, &it.scope)).collect();
-    let (mut new, mut old) = (Vec::new(), Vec::new());
+    let mut new = Vec::new();
+    let mut old = Vec::new();
     for Placement { name, scope, version } in &plan.placements {
         if !changed.contains(&(name, scope)) {
             continue;
@@ -52,7 +53,8 @@ fn new_needs_of_skills(transaction: &Transaction, plan: &Plan) -> Result<BTreeMa
             new.extend(latest(library, &install.name)?);
         }
     }
-    let (mut needs, known) = (needs_of(library, &new)?, needs_of(library, &old)?);
+    let mut needs = needs_of(library, &new)?;
+    let known = needs_of(library, &old)?;
     needs.retain(|name, it| known.get(name).is_none_or(|known| !it.skills.is_subset(&known.skills)));
     Ok(needs)
 }

@@ -1,7 +1,7 @@
 //! Work on disk. It is saved with the state that calls for it, so after a crash the next writer finishes it.
 
 use super::{folders, history, purge, repair};
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::deploy::folders::{Staged, aside, project_git, worktrees};
 use crate::deploy::runs::live;
 use crate::deploy::{self, servers, upgrade, vendor};
@@ -12,7 +12,7 @@ use crate::storage::lockfile::{self, Locked};
 use crate::storage::manifest::{self, MANIFEST};
 use crate::storage::repo::VERSIONS;
 use crate::storage::state::{Backup, Edit, Place};
-use crate::storage::steps::{FINISHING, Report, Step, UNFINISHED};
+use crate::storage::steps::{FINISHING, Report, Step};
 use crate::storage::write_lock::WriteLock;
 use crate::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
@@ -117,7 +117,8 @@ pub fn finish_staged(
         live::sweep(library, lock, &mut report)?;
         worktrees::notice(library, lock)?;
     }
-    let (mut last, mut has_worked) = (0, false);
+    let mut last = 0;
+    let mut has_worked = false;
     let mut failed = Vec::new();
     while let Some((id, step)) = library.state.next_pending::<Step>(last)? {
         last = id;
@@ -172,17 +173,19 @@ pub fn give_up_pending(library: &Library, report: &mut Report) -> Result<()> {
     let mut steps = all_pending(library)?;
     steps.retain(|(_, step)| !matches!(step, Step::Commit { .. } | Step::Purge { .. }));
     if steps.iter().any(|(_, step)| !step.follows_the_state()) {
-        let message = "What was left of an earlier change still cannot be done, and was given up.";
-        report.warnings.push(problem!("given_up", message, "Undo that change, or make it again.").warning());
+        let message = phrase!("What was left of an earlier change still cannot be done, and was given up.");
+        report
+            .warnings
+            .push(problem!(Code::GivenUp, message, "Undo that change, or make it again.").warning());
     }
     steps.iter().try_for_each(|(id, _)| library.state.finish_pending(*id))
 }
 
-/// Tells of work that a crash or a failure left. Ask [`Yard::between_writes`], when nobody is doing it.
+/// Tells of work that a crash or a failure left. Ask within `consistent_read`, when nobody is doing it.
 pub fn unfinished(library: &Library) -> Result<Option<Problem>> {
     let is_left = all_pending(library)?.iter().any(|(_, step)| !step.follows_the_state());
     let problem =
-        problem!(UNFINISHED, "An earlier change is saved, but not all of it is on disk.", FINISHING);
+        problem!(Code::Unfinished, "An earlier change is saved, but not all of it is on disk.", FINISHING);
     Ok(is_left.then(|| problem.warning().with_fix(FixKind::Repair, api::Repair {})))
 }
 

@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use crate::Result;
-use crate::api::{self, Operation, Permission};
+use crate::api::{self, Code, Operation, Permission};
 use crate::library::Library;
 use crate::storage::state::Permitted;
 
@@ -35,11 +35,11 @@ pub fn require_permission(call: &Call) -> Result<()> {
     match need {
         Need::Permission(permission) if permits(call.library(), permission)? => Ok(()),
         Need::Permission(permission) => refuse!(
-            "not_allowed",
+            Code::NotAllowed,
             "The user has not allowed agents to {permission} skills.",
             "Only the user can change that, in Skillyard's Settings.",
             permission = permission.name(),
         ),
-        Need::User => refuse!("not_allowed", "An agent cannot do this.", "Ask the user to do it."),
+        Need::User => refuse!(Code::NotAllowed, "An agent cannot do this.", "Ask the user to do it."),
     }
 }

@@ -4,9 +4,9 @@ use super::repair::notices::damaged_version;
 use super::transaction::Transaction;
 use super::{Need, folders};
 use crate::Result;
-use crate::api::{Direction, Problem};
+use crate::api::{Code, Direction, Problem};
 use crate::deploy::folders::Plan;
-use crate::deploy::folders::notices::{self, IN_THE_WAY};
+use crate::deploy::folders::notices::{self};
 use crate::deploy::folders::wanted::{Assignment, Target, versions};
 use crate::deploy::pins;
 use crate::library::lost;
@@ -28,7 +28,8 @@ pub fn plan(transaction: &mut Transaction) -> Result<Plan> {
     let library = transaction.library();
     let mut plan = folders::plan_folders(transaction)?;
     mind_damaged_versions(transaction)?;
-    let (mut refused, mut has_moved) = (Vec::new(), false);
+    let mut refused = Vec::new();
+    let mut has_moved = false;
     let is_about_all = transaction.affected.with(Need::Link).is_empty();
     for place in &plan.blocked {
         let is_asked_for = transaction.affected.has(&place.name, Need::Link);
@@ -90,15 +91,15 @@ fn refusal(blocked: Vec<Problem>) -> Problem {
     let path = blocked[0].path.clone().unwrap_or_default();
     let (message, hint) = match blocked.len() {
         1 => (
-            "{path} is in the way, and is not Skillyard's.",
-            "Nothing was changed. It can be moved aside to a backup.",
+            phrase!("{path} is in the way, and is not Skillyard's."),
+            phrase!("Nothing was changed. It can be moved aside to a backup."),
         ),
         _ => (
-            "{path} and {count} more are in the way, and are not Skillyard's.",
-            "Nothing was changed. They can be moved aside to a backup.",
+            phrase!("{path} and {count} more are in the way, and are not Skillyard's."),
+            phrase!("Nothing was changed. They can be moved aside to a backup."),
         ),
     };
-    problem!(IN_THE_WAY, message, hint, path = path.display(), count = blocked.len() - 1)
+    problem!(Code::InTheWay, message, hint, path = path.display(), count = blocked.len() - 1)
         .at(path)
         .with_details(blocked)
 }

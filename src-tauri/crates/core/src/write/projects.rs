@@ -2,6 +2,7 @@
 
 use super::transaction::Transaction;
 use super::{Need, folders, install};
+use crate::api::Code;
 use crate::config::paths::resolve;
 use crate::library::teams::{self, withdrawals};
 use crate::storage::manifest::{Declared, MANIFEST};
@@ -19,15 +20,15 @@ pub fn enlist(transaction: &mut Transaction, typed: &Path) -> Result<PathBuf> {
     }
     if !path.is_dir() {
         refuse!(
-            "not_a_folder",
+            Code::NotAFolder,
             "{path} is not a folder.",
             "Give the project's folder.",
             path = path.display()
         );
     }
     if path.starts_with(&library.config.home) || path.to_str().is_none() {
-        let hint = "Choose a folder outside Skillyard's home, with a name in Unicode.";
-        refuse!("invalid_project", "{path} cannot be a project.", hint, path = path.display());
+        let hint = phrase!("Choose a folder outside Skillyard's home, with a name in Unicode.");
+        refuse!(Code::InvalidProject, "{path} cannot be a project.", hint, path = path.display());
     }
     transaction.put(&Project {
         made_manifest: !path.join(MANIFEST).exists(),
@@ -39,7 +40,7 @@ pub fn enlist(transaction: &mut Transaction, typed: &Path) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// Like [`Transaction::enlist`], for a folder that must have a manifest.
+/// Like [`enlist`], for a folder that must have a manifest.
 pub fn enlist_existing(transaction: &mut Transaction, typed: &Path) -> Result<PathBuf> {
     let folder = transaction.library().config.absolute(typed);
     if !folder.join(MANIFEST).exists() {
@@ -64,8 +65,8 @@ pub fn add_to_project(
 
 pub fn note_if_global(transaction: &mut Transaction, name: &str) -> Result<()> {
     if transaction.library().is_global_name(name)? {
-        let message = "{name} is global, so agents still see it in this project.";
-        transaction.warn(problem!("still_global", message, "", name = name).note().about(name));
+        let message = phrase!("{name} is global, so agents still see it in this project.");
+        transaction.warn(problem!(Code::StillGlobal, message, "", name = name).note().about(name));
     }
     Ok(())
 }
@@ -74,7 +75,7 @@ pub fn require_declared(transaction: &Transaction, project: &Path, name: &str) -
     if !transaction.manifest(project)?.skills.contains_key(name) {
         let path = project.join(MANIFEST);
         refuse!(
-            "not_declared",
+            Code::NotDeclared,
             "{path} does not declare {name}.",
             "Nothing was changed.",
             path = path.display(),
@@ -85,6 +86,6 @@ pub fn require_declared(transaction: &Transaction, project: &Path, name: &str) -
 }
 
 pub fn not_a_project(path: &Path) -> Error {
-    let hint = "Add it as a project, or run `skillyard project init` there.";
-    problem!("no_project", "{path} is not a project.", hint, path = path.display()).at(path).into()
+    let hint = phrase!("Add it as a project, or run `skillyard project init` there.");
+    problem!(Code::NoProject, "{path} is not a project.", hint, path = path.display()).at(path).into()
 }

@@ -2,6 +2,7 @@
 
 use super::transaction::Transaction;
 use super::{Need, folders, locks, team_undo, versions};
+use crate::api::Code;
 use crate::deploy::folders::{is_kin, work_at};
 use crate::storage::state::{
     Backup, Base, Changes, Draft, Edit, Edits, Filed, Install, Place, Project, Record, SkillRecord, Version,
@@ -11,6 +12,7 @@ use crate::storage::steps::Step;
 use crate::storage::{files, lockfile};
 use crate::{Error, Result};
 use serde_json::Value;
+use skillyard_skill::{Quotable, Quote};
 use std::collections::BTreeSet;
 
 /// Something else was done to the same thing since.
@@ -37,21 +39,19 @@ fn reverted_record(edit: Edit<Value>, current: Option<Value>) -> Result<Option<V
     Ok(Some(Value::Object(record)))
 }
 
-pub fn revert(transaction: &mut Transaction, changes: Changes, summary: &str) -> Result<()> {
+pub fn revert(transaction: &mut Transaction, changes: Changes, summary: Quote) -> Result<()> {
     let library = transaction.library();
-    let changed_since = |what: &str| -> Error {
-        let (message, hint) = (
-            "\"{summary}\" cannot be undone, because {what} has changed since.",
-            "Undo the later change first, or choose another operation in the log.",
-        );
-        problem!("changed_since", message, hint, summary = summary, what = what).into()
+    let changed_since = |what: &dyn Quotable| -> Error {
+        let message = phrase!("\"{summary}\" cannot be undone, because {what} has changed since.");
+        let hint = phrase!("Undo the later change first, or choose another operation in the log.");
+        problem!(Code::ChangedSince, message, hint, summary = summary, what = what).into()
     };
     team_undo::recall_requests(transaction, &changes)?;
     for (kind, edits) in changes.records {
         for (key, edit) in edits {
             let name =
                 edit.after.as_ref().or(edit.before.as_ref()).and_then(|record| record["name"].as_str());
-            let what = name.map_or_else(|| format!("the {kind}"), String::from);
+            let what = name.map_or_else(|| wording!("the {kind}", kind = kind).quote(), |name| name.quote());
             let value = reverted_record(edit, library.state.get_json(&kind, &key)?)
                 .map_err(|_| changed_since(&what))?;
             transaction.set_json(&kind, &key, value)?;
@@ -60,8 +60,9 @@ pub fn revert(transaction: &mut Transaction, changes: Changes, summary: &str) ->
     for (project, edits) in changes.manifests {
         for (name, edit) in edits {
             let current = transaction.manifest(&project)?.skills.remove(&name);
-            let declared = reverted(edit, current)
-                .map_err(|_| changed_since(&format!("{name} in {}", project.display())))?;
+            let declared = reverted(edit, current).map_err(|_| {
+                changed_since(&wording!("{name} in {project}", name = name, project = project.display()))
+            })?;
             transaction.declare(&project, &name, declared)?;
         }
     }
@@ -78,8 +79,9 @@ pub fn revert(transaction: &mut Transaction, changes: Changes, summary: &str) ->
     for (project, edits) in changes.manifest_parts {
         for (part, edit) in edits {
             let key = part.rsplit('/').next().unwrap_or_default();
-            let text = reverted(edit, transaction.part_text(&project, &part)?)
-                .map_err(|_| changed_since(&format!("\"{key}\" in {}", project.display())))?;
+            let text = reverted(edit, transaction.part_text(&project, &part)?).map_err(|_| {
+                changed_since(&wording!("\"{key}\" in {project}", key = key, project = project.display()))
+            })?;
             transaction.set_part_text(&project, &part, text)?;
         }
     }
@@ -88,13 +90,13 @@ pub fn revert(transaction: &mut Transaction, changes: Changes, summary: &str) ->
         let mut files = before.clone();
         for (path, edit) in edits {
             let blob = reverted(edit, files.remove(&path))
-                .map_err(|_| changed_since(&format!("{path} of {name}")))?;
+                .map_err(|_| changed_since(&wording!("{path} of {name}", path = path, name = name)))?;
             files.extend(blob.map(|blob| (path, blob)));
         }
         if let Some(path) =
             files.keys().find(|path| !before.contains_key(*path) && !files::clashes(&files, path).is_empty())
         {
-            return Err(changed_since(&format!("{path} of {name}")));
+            return Err(changed_since(&wording!("{path} of {name}", path = path, name = name)));
         }
         transaction.change_draft(&name, &before, &files);
     }
@@ -128,7 +130,7 @@ pub fn revert(transaction: &mut Transaction, changes: Changes, summary: &str) ->
     revert_places(transaction, changes.places)?;
     for Draft { name, .. } in removed(transaction)? {
         if let Some(path) = transaction.draft_files(&name)?.keys().next() {
-            return Err(changed_since(&format!("{path} of {name}")));
+            return Err(changed_since(&wording!("{path} of {name}", path = path, name = name)));
         }
     }
     let blank = removed::<Project>(transaction)?.into_iter().filter(|project| project.made_manifest);
@@ -191,7 +193,7 @@ fn removed<R: Record>(transaction: &Transaction) -> Result<Vec<R>> {
 }
 
 /// Undoing out of order must leave no skill without its latest version, and no pin without its own.
-fn keep_versions_whole(transaction: &mut Transaction, summary: &str) -> Result<()> {
+fn keep_versions_whole(transaction: &mut Transaction, summary: Quote) -> Result<()> {
     let library = transaction.library();
     let mut names: BTreeSet<_> =
         removed::<Version>(transaction)?.into_iter().map(|version| version.name).collect();
@@ -207,9 +209,10 @@ fn keep_versions_whole(transaction: &mut Transaction, summary: &str) -> Result<(
     for name in lost_versions {
         let is_lost = |base: &Base| removed.iter().any(|it| it.entry == base.entry && it.label == base.label);
         if let Some(own) = library.own_version(&name)?.filter(|own| own.base.as_ref().is_some_and(is_lost)) {
-            let message = "\"{summary}\" cannot be undone, because version {version} of {name} builds on it.";
+            let message =
+                phrase!("\"{summary}\" cannot be undone, because version {version} of {name} builds on it.");
             refuse!(
-                "changed_since",
+                Code::ChangedSince,
                 message,
                 "Undo that publish first.",
                 summary = summary,
@@ -225,9 +228,10 @@ fn keep_versions_whole(transaction: &mut Transaction, summary: &str) -> Result<(
                 removed.iter().find(|it| it.name == name && [&it.label, &it.tree].contains(&&pin))
                 && library.labelled(&name, &pin)?.is_none_or(|other| other.tree != lost.tree)
             {
-                let message = "\"{summary}\" cannot be undone, because {name} is pinned at {version}.";
+                let message =
+                    phrase!("\"{summary}\" cannot be undone, because {name} is pinned at {version}.");
                 refuse!(
-                    "pinned",
+                    Code::Pinned,
                     message,
                     "Unpin it first.",
                     summary = summary,

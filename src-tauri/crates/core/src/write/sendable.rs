@@ -2,7 +2,7 @@
 
 use super::repair::notices::damaged_version;
 use crate::Result;
-use crate::api::{self, FixKind, Origin};
+use crate::api::{self, Code, FixKind, Origin};
 use crate::library::Library;
 use crate::library::privacy::leaving;
 use crate::library::teams::{Listed, lineage};
@@ -11,14 +11,16 @@ use crate::storage::state::{SkillRecord, Version};
 /// The versions of `entry` that `team` lacks. Refused if the latest is held back, or would bury one that it does
 /// not build on. Earlier ones of either kind are left out.
 pub fn sendable(library: &Library, entry: &SkillRecord, listed: &Listed, team: &str) -> Result<Vec<Version>> {
-    let (name, lineage) = (&entry.name, lineage::lineage(library, entry, listed)?);
+    let name = &entry.name;
+    let lineage = lineage::lineage(library, entry, listed)?;
     let Some(theirs) = listed.standing_after(lineage.builds_on).filter(|_| !lineage.unsent.is_empty()) else {
         let mut sendable = Vec::new();
         for (version, _) in lineage.unsent.into_iter().filter(|(_, on)| listed.standing_after(*on).is_none())
         {
-            let objection = match library.repo.seems_intact(&version.tree) {
-                true => leaving::objection(library, name, &version.head())?,
-                false => Some(damaged_version(library, name, &version.label, &version.tree)?.into_failure()),
+            let objection = if library.repo.seems_intact(&version.tree) {
+                leaving::objection(library, name, &version.head())?
+            } else {
+                Some(damaged_version(library, name, &version.label, &version.tree)?.into_failure())
             };
             match objection {
                 Some(objection) if entry.head == Some(version.head()) => return Err(objection.into()),
@@ -41,24 +43,22 @@ pub fn sendable(library: &Library, entry: &SkillRecord, listed: &Listed, team: &
         .about(name)
     };
     let stop = api::StopSharing { skill: name.clone(), team: Some(team.to_owned()) };
-    let message = "{team} has version {version} of {name}, by {author}, and yours does not build on it.";
+    let message =
+        phrase!("{team} has version {version} of {name}, by {author}, and yours does not build on it.");
     Err(match entry.origin {
         _ if lineage.builds_on == 0 => fault(
-            "name_taken_in_team",
-            "{team} has another skill called {name}, by {author}.",
-            "Yours was not sent. Give a copy another name with `skillyard install {name} --as NAME`, and share that.",
+            Code::NameTakenInTeam,
+            phrase!("{team} has another skill called {name}, by {author}."),
+            phrase!("Yours was not sent. Give a copy another name with `skillyard install {name} --as NAME`, and share that."),
         ),
         Origin::Custom if library.own_base(name)?.is_some_and(|base| base.tree == theirs.tree) => {
-            fault(BEHIND, message, "Your draft has both. It goes once you publish that.")
+            fault(Code::BehindTeam, message, phrase!("Your draft has both. It goes once you publish that."))
                 .with_fix(FixKind::Publish, api::Publish { name: name.clone(), ..Default::default() })
         }
-        Origin::Custom => fault(BEHIND, message, "Yours waits until you have merged theirs and published that.")
+        Origin::Custom => fault(Code::BehindTeam, message, phrase!("Yours waits until you have merged theirs and published that."))
             .with_fix(FixKind::MergeOriginal, api::MergeOriginal { name: name.clone() }),
-        _ => fault(BEHIND, message, "Yours was not sent. Make the change in the team's skill instead.")
+        _ => fault(Code::BehindTeam, message, phrase!("Yours was not sent. Make the change in the team's skill instead."))
             .with_fix(FixKind::StopSharing, stop),
     }
     .into())
 }
-
-/// A teammate's version stands that the user's does not build on.
-pub const BEHIND: &str = "behind_team";

@@ -3,7 +3,7 @@
 use super::transaction::Transaction;
 use super::{flagged, projects};
 use crate::Result;
-use crate::api::{self, FixKind, Origin, Problem};
+use crate::api::{self, Code, FixKind, Origin, Problem};
 use crate::library::siblings;
 use crate::storage::state::{Install, Record, SkillRecord, Version};
 use std::collections::BTreeSet;
@@ -12,7 +12,8 @@ use std::path::Path;
 /// Puts what these skills need into each place that they are in, but for the skills in `without`.
 pub fn supply_siblings(transaction: &mut Transaction, names: &[String], without: &[String]) -> Result<()> {
     let library = transaction.library();
-    let (mut waiting, mut seen) = (names.to_vec(), BTreeSet::from_iter(names.iter().cloned()));
+    let mut waiting = names.to_vec();
+    let mut seen = BTreeSet::from_iter(names.iter().cloned());
     while let Some(name) = waiting.pop() {
         let Some(install) = library.state.get::<Install>(&name)?.filter(|it| it.enabled) else { continue };
         let Some(entry) = library.active_skill(&name)? else { continue };
@@ -106,15 +107,15 @@ pub fn warn_of_needers(
 }
 
 pub fn comes_along(name: &str, needer: &str) -> Problem {
-    let message = "{name} comes along, since {other} needs it.";
-    problem!("sibling_needed", message, "", name = name, other = needer).note().about(name)
+    let message = phrase!("{name} comes along, since {other} needs it.");
+    problem!(Code::SiblingNeeded, message, "", name = name, other = needer).note().about(name)
 }
 
 fn has_stranger(name: &str, needer: &str, sibling: &SkillRecord) -> Problem {
-    let message = "{other} needs the {name} from its own source, and agents have another {name}.";
+    let message = phrase!("{other} needs the {name} from its own source, and agents have another {name}.");
     let replace = api::Install { skills: vec![sibling.id.clone()], replace: true, ..Default::default() };
     let problem = problem!(
-        "sibling_replaced",
+        Code::SiblingReplaced,
         message,
         "Replace that one if you can do without it.",
         name = name,
@@ -125,14 +126,14 @@ fn has_stranger(name: &str, needer: &str, sibling: &SkillRecord) -> Problem {
 
 fn still_needed(name: &str, needers: &[String]) -> Problem {
     let (message, names) = match needers {
-        [only] => ("{names} needs {name}, and will not find it.", only.clone()),
+        [only] => (phrase!("{names} needs {name}, and will not find it."), only.clone()),
         [first, ..] if needers.len() > 5 => {
-            ("{names} and {count} more need {name}, and will not find it.", first.clone())
+            (phrase!("{names} and {count} more need {name}, and will not find it."), first.clone())
         }
-        _ => ("{names} need {name}, and will not find it.", needers.join(", ")),
+        _ => (phrase!("{names} need {name}, and will not find it."), needers.join(", ")),
     };
     problem!(
-        "still_needed",
+        Code::StillNeeded,
         message,
         "Undo brings it back.",
         name = name,

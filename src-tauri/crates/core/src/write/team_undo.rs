@@ -3,7 +3,7 @@
 use super::transaction::Transaction;
 use super::{install, team_list};
 use crate::Result;
-use crate::api::Origin;
+use crate::api::{Code, Origin};
 use crate::library::remotes::Remote;
 use crate::library::teams::{
     self, Membership, Provided, Request, Sharing, Team, TeamSkill, entry_id, team_of,
@@ -20,9 +20,9 @@ pub fn recall_requests(transaction: &mut Transaction, changes: &Changes) -> Resu
         let Request { id, team, name, wish, opposite } = Request::deserialize(made)?;
         if library.state.get::<Request>(&id)?.is_none() {
             transaction.put(&Request::new(&team, &name, opposite, wish))?;
-            let message = "That has reached {team} already, so the next sync takes it back there.";
+            let message = phrase!("That has reached {team} already, so the next sync takes it back there.");
             transaction.warn_once(
-                problem!("already_sent", message, "", team = teams::team_name(library, &team)?).note(),
+                problem!(Code::AlreadySent, message, "", team = teams::team_name(library, &team)?).note(),
             );
         }
     }
@@ -44,10 +44,10 @@ pub fn warn_of_what_has_left(transaction: &mut Transaction) -> Result<()> {
         kept.extend(skills.filter(|skill| is_own && skill.listed.with_tree(&version.tree).is_some()));
     }
     for TeamSkill { team, name, .. } in kept {
-        let message = "{team} keeps the versions of {name} that were sent.";
-        let hint = "They cannot be called back. Withdraw one to move members off it.";
+        let message = phrase!("{team} keeps the versions of {name} that were sent.");
+        let hint = phrase!("They cannot be called back. Withdraw one to move members off it.");
         transaction.warn_once(
-            problem!("already_sent", message, hint, team = teams::team_name(library, &team)?, name = name)
+            problem!(Code::AlreadySent, message, hint, team = teams::team_name(library, &team)?, name = name)
                 .about(&name),
         );
     }
@@ -68,9 +68,9 @@ pub fn refuse_removal_from_team(library: &Library, entry: &SkillRecord) -> Resul
     if let Some(remote) = team_of(&entry.id).map_or(Ok(None), |key| teams::team_remote(library, key))?
         && !teams::team(library, &remote.url)?.passed_over.contains_key(&entry.name)
     {
-        let message = "{name} is in the Library for as long as {team} has it.";
-        let hint = "Uninstall it, or withdraw its versions for the whole team.";
-        refuse!("team_skill", message, hint, name = entry.name, team = remote.id);
+        let message = phrase!("{name} is in the Library for as long as {team} has it.");
+        let hint = phrase!("Uninstall it, or withdraw its versions for the whole team.");
+        refuse!(Code::TeamSkill, message, hint, name = entry.name, team = remote.id);
     }
     Ok(())
 }
@@ -78,7 +78,8 @@ pub fn refuse_removal_from_team(library: &Library, entry: &SkillRecord) -> Resul
 /// The team's skills leave the Library, but for those that a lock or a pin holds.
 pub fn leave(transaction: &mut Transaction, remote: &Remote) -> Result<()> {
     let library = transaction.library();
-    let (key, scopes) = (remote.team_key(), transaction.scopes()?);
+    let key = remote.team_key();
+    let scopes = transaction.scopes()?;
     for name in teams::team_skills(library, &key)?.into_iter().map(|skill| skill.name) {
         let id = entry_id(&key, &name);
         if let Some(provided) = library.state.get::<Provided>(&id)? {
@@ -95,8 +96,8 @@ pub fn leave(transaction: &mut Transaction, remote: &Remote) -> Result<()> {
         let held: Vec<_> = locked.chain(pin).collect();
         let versions = library.versions(&entry)?;
         if versions.iter().any(|version| held.contains(&version.tree)) {
-            let message = "{name} stays in the Library, because a project or a pin holds it.";
-            transaction.warn(problem!("still_held", message, "", name = name).note().about(&name));
+            let message = phrase!("{name} stays in the Library, because a project or a pin holds it.");
+            transaction.warn(problem!(Code::StillHeld, message, "", name = name).note().about(&name));
             continue;
         }
         install::remove_entry(transaction, &entry)?;

@@ -48,7 +48,8 @@ pub fn add_version(
         _ => library.versions(entry)?.iter().map(|version| version.order).max().unwrap_or(0) + 1,
     };
     let VersionRef { label, tree } = head.clone();
-    let (time, name) = ((library.config.clock)(), entry.name.clone());
+    let time = (library.config.clock)();
+    let name = entry.name.clone();
     transaction.put(&Version { entry: entry.id.clone(), name, label, tree, order, time, ..version })
 }
 
@@ -67,7 +68,8 @@ pub fn add_own_version(
     library.state.put_unlogged(&LastNumber { name: name.to_owned(), number })?;
     let head = VersionRef { label: number.to_string(), tree: tree.to_owned() };
     let entry = SkillRecord { head: Some(head.clone()), ..SkillRecord::custom(name) };
-    let (notes, author) = (notes.trim().to_owned(), library.config.author.clone());
+    let notes = notes.trim().to_owned();
+    let author = library.config.author.clone();
     add_version(transaction, &entry, &head, Version { notes, author, base, parent, ..Version::default() })?;
     transaction.put(&entry)?;
     if is_first && library.state.get::<Install>(name)?.is_none() {
@@ -125,7 +127,7 @@ pub fn first_install(transaction: &mut Transaction) -> Result<()> {
     Ok(())
 }
 
-/// Like [`Transaction::welcome`], for a user who has chosen on another machine which core skills they want.
+/// Like [`first_install`], for a user who has chosen on another machine which core skills they want.
 pub fn welcome_back(transaction: &mut Transaction) -> Result<()> {
     fix_default_agents(transaction)?;
     transaction.put(&Mark { key: CORE_LINKED.to_owned(), value: String::new() })

@@ -1,5 +1,7 @@
 //! `s3://BUCKET/PREFIX?endpoint=URL&region=NAME`
 
+use crate::Code;
+use skillyard_skill::Phrase;
 use std::fmt;
 
 use object_store::path::Path;
@@ -25,36 +27,45 @@ impl Address {
 
     pub fn parse(text: &str) -> Result<Self> {
         // The text is not repeated: a mistyped one may hold a key.
-        let invalid = |cause: &str| {
-            let hint = "Write it as s3://BUCKET/PREFIX, with ?endpoint=https://HOST&region=NAME if need be. \
-                Keys go in AWS's variables or files.";
+        let invalid = |cause: Phrase| {
+            let hint = phrase!(
+                "Write it as s3://BUCKET/PREFIX, with ?endpoint=https://HOST&region=NAME if need be. \
+                Keys go in AWS's variables or files."
+            );
             Error::new(
-                "invalid_address",
+                Code::InvalidAddress,
                 wording!("The bucket's address is not valid: {cause}.", cause = cause),
                 hint,
             )
         };
         let url = Url::parse(text.trim()).ok().filter(|url| url.scheme() == "s3");
-        let url = url.ok_or_else(|| invalid("it is not a URL"))?;
+        let url = url.ok_or_else(|| invalid(phrase!("it is not a URL")))?;
         if !url.username().is_empty() || url.password().is_some() || url.fragment().is_some() {
-            return Err(invalid("it has a login or a # part"));
+            return Err(invalid(phrase!("it has a login or a # part")));
         }
         let is_plain = |it: char| it.is_ascii_alphanumeric() || "._-".contains(it);
         let is_bucket = |name: &&str| name.starts_with(char::is_alphanumeric) && name.chars().all(is_plain);
         let bucket = url.host_str().filter(is_bucket).filter(|_| url.port().is_none());
         let mut address = Self {
-            bucket: bucket.ok_or_else(|| invalid("it does not start with a bucket's name"))?.to_owned(),
-            prefix: Path::parse(decode(url.path())).map_err(|_| invalid("its prefix is not a plain path"))?,
+            bucket: bucket
+                .ok_or_else(|| invalid(phrase!("it does not start with a bucket's name")))?
+                .to_owned(),
+            prefix: Path::parse(decode(url.path()))
+                .map_err(|_| invalid(phrase!("its prefix is not a plain path")))?,
             endpoint: None,
             region: None,
         };
         for (key, value) in url.query_pairs() {
             let (slot, value, fault) = match &*key {
-                "endpoint" => {
-                    (&mut address.endpoint, endpoint(&value), "its endpoint is not a plain http(s) URL")
+                "endpoint" => (
+                    &mut address.endpoint,
+                    endpoint(&value),
+                    phrase!("its endpoint is not a plain http(s) URL"),
+                ),
+                "region" => {
+                    (&mut address.region, region(&value), phrase!("its region is not a region's name"))
                 }
-                "region" => (&mut address.region, region(&value), "its region is not a region's name"),
-                _ => return Err(invalid("it has a setting other than endpoint and region")),
+                _ => return Err(invalid(phrase!("it has a setting other than endpoint and region"))),
             };
             *slot = Some(value.ok_or_else(|| invalid(fault))?);
         }

@@ -1,5 +1,6 @@
 //! From object_store's errors to a cause and a next step.
 
+use crate::Code;
 use std::error::Error as Cause;
 
 use object_store::client::HttpError;
@@ -22,7 +23,7 @@ fn element<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 }
 
 pub fn cause(error: &object_store::Error) -> String {
-    let text = root_cause(error);
+    let text = root_cause(error).text;
     match (element(&text, "Code"), status(&text)) {
         (Some(code), _) => code.to_owned(),
         (None, Some(status)) => format!("status {status}"),
@@ -36,53 +37,58 @@ pub fn is_missing_object(error: &object_store::Error) -> bool {
 
 pub fn no_conditional_writes(place: &str) -> Error {
     Error::new(
-        "no_conditional_writes",
+        Code::NoConditionalWrites,
         wording!(
             "{place} does not honour conditional writes, so publishers could overwrite each other.",
             place = place
         ),
-        "Nothing was shared. Update the store, or use one that honours If-Match and If-None-Match.",
+        phrase!("Nothing was shared. Update the store, or use one that honours If-Match and If-None-Match."),
     )
 }
 
 /// `verb` is "read" or "write".
 pub fn explain(error: &object_store::Error, place: &str, verb: &str) -> Error {
-    let (text, cause) = (root_cause(error), cause(error));
+    let text = root_cause(error).text;
+    let cause = cause(error);
     let mut chain = std::iter::successors(Some(error as &dyn Cause), |it| (*it).source());
     let is_transport = chain.any(|it| it.is::<HttpError>());
     let (code, what, hint) = match (cause.as_str(), status(&text).unwrap_or_default()) {
         _ if is_transport && text.contains("certificate") => (
-            "certificate",
-            "Its certificate is not trusted",
-            "If your organisation signs its own certificates, point AWS_CA_BUNDLE at its authority.",
+            Code::Certificate,
+            phrase!("Its certificate is not trusted"),
+            phrase!("If your organisation signs its own certificates, point AWS_CA_BUNDLE at its authority."),
         ),
         _ if is_transport => return Error::offline(place, cause),
         (_, 501) if verb == "write" => return no_conditional_writes(place),
         ("NoSuchBucket", _) | (_, 404) => (
-            "no_such_bucket",
-            "There is no such bucket",
-            "Check its name and the endpoint. Skillyard does not create buckets.",
+            Code::NoSuchBucket,
+            phrase!("There is no such bucket"),
+            phrase!("Check its name and the endpoint. Skillyard does not create buckets."),
         ),
         ("AuthorizationHeaderMalformed" | "IllegalLocationConstraintException", _) | (_, 300..=399) => {
             return wrong_region(place, element(&text, "Region"));
         }
         _ if text.contains("redirect without LOCATION") => return wrong_region(place, None),
-        ("RequestTimeTooSkewed", _) => ("denied", "This machine's clock is wrong", "Set the clock."),
+        ("RequestTimeTooSkewed", _) => {
+            (Code::Denied, phrase!("This machine's clock is wrong"), phrase!("Set the clock."))
+        }
         ("ExpiredToken" | "InvalidToken" | "InvalidAccessKeyId" | "SignatureDoesNotMatch", _) => (
-            "denied",
-            "It does not accept your AWS credentials",
-            "Sign in again, or choose others with AWS_PROFILE.",
+            Code::Denied,
+            phrase!("It does not accept your AWS credentials"),
+            phrase!("Sign in again, or choose others with AWS_PROFILE."),
         ),
         (_, 401 | 403) => (
-            "denied",
-            "Access is denied",
-            "Reading needs s3:GetObject and s3:ListBucket, and sharing s3:PutObject too. Ask the bucket's owner.",
+            Code::Denied,
+            phrase!("Access is denied"),
+            phrase!(
+                "Reading needs s3:GetObject and s3:ListBucket, and sharing s3:PutObject too. Ask the bucket's owner."
+            ),
         ),
-        _ => ("server", "The store failed", "Try again later."),
+        _ => (Code::Server, phrase!("The store failed"), phrase!("Try again later.")),
     };
     let message = match verb {
-        "write" => "Could not write {place}. {reason} ({cause}).",
-        _ => "Could not read {place}. {reason} ({cause}).",
+        "write" => phrase!("Could not write {place}. {reason} ({cause})."),
+        _ => phrase!("Could not read {place}. {reason} ({cause})."),
     };
     Error::new(code, wording!(message, place = place, reason = what, cause = cause), hint)
 }
@@ -93,7 +99,7 @@ fn wrong_region(place: &str, region: Option<&str>) -> Error {
         region = region.unwrap_or("NAME")
     );
     Error::new(
-        "wrong_region",
+        Code::WrongRegion,
         wording!("{place} is in another region, or at another endpoint.", place = place),
         hint,
     )

@@ -6,6 +6,7 @@ mod failure;
 mod settings;
 mod transport;
 
+use crate::Code;
 use std::fs::File;
 use std::io::{Read, Seek, Write};
 use std::sync::Arc;
@@ -58,7 +59,8 @@ pub struct Object {
 impl Bucket {
     /// `is_chosen` says that the user gave this address's endpoint, rather than someone else's file.
     pub fn open(address: &Address, is_chosen: bool, context: &Context) -> Result<Self> {
-        let (settings, waiter) = (Settings::read(address, context)?, Waiter::new()?);
+        let settings = Settings::read(address, context)?;
+        let waiter = Waiter::new()?;
         let usual = settings.endpoint()?;
         let endpoint = address.endpoint.clone().or(usual.clone());
         let (signing, credential) = if is_chosen || endpoint == usual {
@@ -112,8 +114,10 @@ impl Bucket {
             Err(error) if failure::is_missing_object(&error) => return Ok(None),
             found => found.map_err(|error| self.explain(&error, "read"))?,
         };
-        let (size, tag) = (found.meta.size, found.meta.e_tag.clone().unwrap_or_default());
-        let (mut stream, mut received) = (found.into_stream(), 0);
+        let size = found.meta.size;
+        let tag = found.meta.e_tag.clone().unwrap_or_default();
+        let mut stream = found.into_stream();
+        let mut received = 0;
         while size.max(received) <= limit {
             let Some(piece) = self.waiter.wait(context, &self.place, 0, stream.next())? else {
                 return Ok(Some(tag));
@@ -129,7 +133,11 @@ impl Bucket {
             place = self.place,
             limit = limit >> 20
         );
-        Err(Error::new("too_large", message, "Skillyard did not write it. Tell the bucket's owner."))
+        Err(Error::new(
+            Code::TooLarge,
+            message,
+            phrase!("Skillyard did not write it. Tell the bucket's owner."),
+        ))
     }
 
     /// Writes an object that has the tag `over`, or without one does not exist, and returns its new tag.
@@ -144,7 +152,8 @@ impl Bucket {
         use object_store::Error::{AlreadyExists, Precondition};
         let update =
             |tag: &str| PutMode::Update(UpdateVersion { e_tag: Some(tag.to_owned()), version: None });
-        let (path, size) = (self.path(key)?, bytes.len() as u64);
+        let path = self.path(key)?;
+        let size = bytes.len() as u64;
         let sending = self.store.put_opts(&path, bytes.into(), over.map_or(PutMode::Create, update).into());
         match self.waiter.wait(context, &self.place, size, sending)? {
             Ok(done) => Ok(Some(done.e_tag.unwrap_or_default())),
@@ -170,7 +179,8 @@ impl Bucket {
         if size <= PART_BYTES {
             return self.put(key, next_part()?, over, context);
         }
-        let (path, refused) = (self.path(key)?, |error| self.explain(&error, "write"));
+        let path = self.path(key)?;
+        let refused = |error| self.explain(&error, "write");
         let starting = self.store.put_multipart_opts(&path, Default::default());
         let mut upload = self.waiter.wait(context, &self.place, 0, starting)?.map_err(refused)?;
         let mut send = || {
@@ -214,12 +224,12 @@ impl Bucket {
         let invalid = || {
             wording!("{key} cannot name an object in {place}.", key = format!("{key:?}"), place = self.place)
         };
-        path.ok_or_else(|| Error::new("unsafe_path", invalid(), "Use a shorter prefix."))
+        path.ok_or_else(|| Error::new(Code::UnsafePath, invalid(), phrase!("Use a shorter prefix.")))
     }
 
     fn explain(&self, error: &object_store::Error, verb: &str) -> Error {
         let error = failure::explain(error, &self.place, verb);
-        self.unsigned().filter(|_| error.code == "denied").unwrap_or(error)
+        self.unsigned().filter(|_| error.code == Code::Denied).unwrap_or(error)
     }
 
     fn unsigned(&self) -> Option<Error> {
@@ -227,12 +237,14 @@ impl Bucket {
         match &self.signing {
             Signing::Signed => None,
             Signing::NoCredentials => Some(Error::new(
-                "no_credentials",
+                Code::NoCredentials,
                 wording!("{place} needs AWS credentials, and none were found.", place = place),
-                "Run `aws configure`, or set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.",
+                phrase!(
+                    "Run `aws configure`, or set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+                ),
             )),
             Signing::Withheld { address } => Some(Error::new(
-                "unknown_endpoint",
+                Code::UnknownEndpoint,
                 wording!(
                     "{place} needs AWS credentials. Yours were not sent, since you never chose that host.",
                     place = place

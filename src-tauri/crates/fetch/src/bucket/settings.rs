@@ -1,5 +1,7 @@
 //! The settings that AWS's tools share: variables first, then a profile in the config and credentials files.
 
+use crate::Code;
+use skillyard_skill::Phrase;
 use std::collections::{BTreeMap, HashMap};
 use std::io::ErrorKind;
 
@@ -36,12 +38,12 @@ impl<'a> Settings<'a> {
         let profile = named.or(fitting).unwrap_or(DEFAULT).to_owned();
         match profiles.get(&profile).cloned() {
             None if profile != DEFAULT => Err(Error::new(
-                "no_credentials",
+                Code::NoCredentials,
                 wording!(
                     "AWS's config and credentials files have no profile called {profile}.",
                     profile = profile
                 ),
-                "Correct or unset AWS_PROFILE.",
+                phrase!("Correct or unset AWS_PROFILE."),
             )),
             values => Ok(Self { context, profile, values: values.unwrap_or_default() }),
         }
@@ -64,11 +66,16 @@ impl<'a> Settings<'a> {
             return Ok(None);
         }
         let variables = ["AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"];
-        self.checked(&variables, "endpoint_url", address::endpoint, "a plain http(s) URL")
+        self.checked(&variables, "endpoint_url", address::endpoint, phrase!("a plain http(s) URL"))
     }
 
     pub fn region(&self) -> Result<Option<String>> {
-        self.checked(&["AWS_REGION", "AWS_DEFAULT_REGION"], "region", address::region, "a region's name")
+        self.checked(
+            &["AWS_REGION", "AWS_DEFAULT_REGION"],
+            "region",
+            address::region,
+            phrase!("a region's name"),
+        )
     }
 
     pub fn checked(
@@ -76,7 +83,7 @@ impl<'a> Settings<'a> {
         variables: &[&str],
         key: &str,
         check: fn(&str) -> Option<String>,
-        expected: &str,
+        expected: Phrase,
     ) -> Result<Option<String>> {
         if let Some((name, value)) = variables.iter().find_map(|name| Some((name, self.variable(name)?))) {
             return check(value).map(Some).ok_or_else(|| bad_setting(name, expected));
@@ -88,7 +95,7 @@ impl<'a> Settings<'a> {
                 profile = self.profile,
                 expected = expected
             );
-            Error::new("invalid_setting", message, "Correct it in AWS's config file.")
+            Error::new(Code::InvalidSetting, message, phrase!("Correct it in AWS's config file."))
         };
         self.in_profile(key).map(|value| check(value).ok_or_else(invalid)).transpose()
     }
@@ -130,9 +137,9 @@ fn sections(context: &Context, variable: &str, usual: &str) -> Result<BTreeMap<S
     parser.set_inline_comment_symbols(Some(&[]));
     let parsed = parser.read(skillyard_skill::decode(&bytes).text.into_owned()).map_err(|cause| {
         Error::new(
-            "invalid_setting",
+            Code::InvalidSetting,
             wording!("{path} cannot be read: {cause}.", path = path.display(), cause = cause),
-            "Mend that line.",
+            phrase!("Mend that line."),
         )
     })?;
     let entry = |(key, value): (String, Option<String>)| {

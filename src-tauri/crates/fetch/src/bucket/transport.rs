@@ -1,5 +1,6 @@
 //! HTTP for object_store with the user's settings, and waiting for it from blocking code.
 
+use skillyard_skill::Quotable;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -60,7 +61,7 @@ impl Waiter {
     pub fn wait<T>(
         &self,
         context: &Context,
-        source: &str,
+        source: &dyn Quotable,
         sent: u64,
         work: impl Future<Output = T>,
     ) -> Result<T> {
@@ -72,7 +73,10 @@ impl Waiter {
                 match tokio::time::timeout(Duration::from_millis(50), &mut work).await {
                     Ok(done) => return Ok(done),
                     Err(_) if started.elapsed() > limit => {
-                        return Err(Error::offline(source, format!("no answer for {} s", limit.as_secs())));
+                        return Err(Error::offline(
+                            source,
+                            wording!("no answer for {seconds} s", seconds = limit.as_secs()).quote(),
+                        ));
                     }
                     Err(_) => {}
                 }

@@ -1,5 +1,6 @@
 //! One branch of a remote, fetched for and pushed from a repository of the caller's. No ref is written there.
 
+use crate::Code;
 use std::path::Path;
 
 use url::Url;
@@ -31,8 +32,9 @@ pub fn remote_url(typed: &str, context: &Context) -> Result<String> {
 }
 
 fn not_a_remote() -> Error {
-    let hint = "Give the address that you would give to git clone, with no branch or folder after it.";
-    Error::new("invalid_remote", "That is not the address of a git repository.", hint)
+    let hint =
+        phrase!("Give the address that you would give to git clone, with no branch or folder after it.");
+    Error::new(Code::InvalidRemote, phrase!("That is not the address of a git repository."), hint)
 }
 
 /// A remote's default branch, as it was just seen.
@@ -46,7 +48,8 @@ pub struct Branch {
 
 impl Branch {
     pub fn look_up(url: &str, git_dir: &Path, context: &Context) -> Result<Self> {
-        let (job, remote) = (Job::start(context)?, Remote::parse(url).ok_or_else(not_a_remote)?);
+        let job = Job::start(context)?;
+        let remote = Remote::parse(url).ok_or_else(not_a_remote)?;
         let (spelling, listing) = list_refs(&Git::open(git_dir, url, &job), &remote.spellings)?;
         let rows: Vec<_> = listing.lines().filter_map(|line| line.split_once('\t')).collect();
         let id_of = |name: &str| rows.iter().find(|row| row.1 == name).map(|row| row.0.to_owned());
@@ -57,9 +60,9 @@ impl Branch {
             default.into_iter().chain([USUAL_BRANCH, "refs/heads/master"]).find(|name| id_of(name).is_some());
         let tip = name.and_then(id_of);
         if tip.as_ref().is_some_and(|id| id.len() != 40 || git2::Oid::from_str(id).is_err()) {
-            let hint = "Make the repository anew with `git init --bare --object-format=sha1`.";
+            let hint = phrase!("Make the repository anew with `git init --bare --object-format=sha1`.");
             return Err(Error::new(
-                "remote_unreadable",
+                Code::RemoteUnreadable,
                 wording!("{url} does not use SHA-1 ids.", url = url),
                 hint,
             ));

@@ -1,62 +1,72 @@
 //! Turns what git printed into a cause and a next step.
 
+use crate::Code;
 use crate::error::Error;
+use skillyard_skill::{Phrase, Quotable};
 
 struct Kind {
-    code: &'static str,
+    code: Code,
     /// Lower-case fragments of the messages of git, curl, ssh and the large hosts.
     signs: &'static [&'static str],
-    message: &'static str,
-    hint: &'static str,
+    message: Phrase,
+    hint: Phrase,
 }
 
 /// The first match wins, so the more specific kinds come first.
 const KINDS: [Kind; 8] = [
     Kind {
-        code: "host_key",
+        code: Code::HostKey,
         signs: &["host key verification failed"],
-        message: "ssh does not trust the host of {source} ({cause}).",
-        hint: "Connect to it once with ssh in a terminal, check its key and accept it, then try again.",
+        message: phrase!("ssh does not trust the host of {source} ({cause})."),
+        hint: phrase!(
+            "Connect to it once with ssh in a terminal, check its key and accept it, then try again."
+        ),
     },
     Kind {
-        code: "denied",
+        code: Code::Denied,
         signs: &["permission denied (", "too many authentication failures"],
-        message: "No ssh key was accepted for {source} ({cause}).",
-        hint: "Load a key that may read it with ssh-add, or use its https address.",
+        message: phrase!("No ssh key was accepted for {source} ({cause})."),
+        hint: phrase!("Load a key that may read it with ssh-add, or use its https address."),
     },
     Kind {
-        code: "denied",
+        code: Code::Denied,
         signs: &["error: 407", "response 407", "code 407"],
-        message: "The proxy wants a login before it will reach {source} ({cause}).",
-        hint: "Put the login in https_proxy or git's http.proxy (http://user:password@host:port).",
+        message: phrase!("The proxy wants a login before it will reach {source} ({cause})."),
+        hint: phrase!("Put the login in https_proxy or git's http.proxy (http://user:password@host:port)."),
     },
     // Hosts ask for a login rather than reveal that a repository does not exist.
     Kind {
-        code: "denied",
+        code: Code::Denied,
         signs: &["could not read username", "could not read password", "unable to get password"],
-        message: "Either it is private or there is no repository at {source} ({cause}).",
-        hint: "Check the spelling. If it is private, store a login with a git credential helper \
-               (on GitHub: gh auth setup-git), or use its ssh address.",
+        message: phrase!("Either it is private or there is no repository at {source} ({cause})."),
+        hint: phrase!(
+            "Check the spelling. If it is private, store a login with a git credential helper \
+               (on GitHub: gh auth setup-git), or use its ssh address."
+        ),
     },
     Kind {
-        code: "denied",
+        code: Code::Denied,
         signs: &["authentication failed", "error: 401", "error: 403", "access denied"],
-        message: "Your login was refused for {source} ({cause}).",
-        hint: "Renew the password or token in your git credential helper, and check that it may read this.",
+        message: phrase!("Your login was refused for {source} ({cause})."),
+        hint: phrase!(
+            "Renew the password or token in your git credential helper, and check that it may read this."
+        ),
     },
     Kind {
-        code: "certificate",
+        code: Code::Certificate,
         signs: &[
             "ssl certificate",
             "certificate verif",
             "certificate subject name",
             "server verification failed",
         ],
-        message: "git does not trust the certificate of {source} ({cause}).",
-        hint: "If your organisation signs its own certificates, point git's http.sslCAInfo at its authority.",
+        message: phrase!("git does not trust the certificate of {source} ({cause})."),
+        hint: phrase!(
+            "If your organisation signs its own certificates, point git's http.sslCAInfo at its authority."
+        ),
     },
     Kind {
-        code: "offline",
+        code: Code::Offline,
         signs: &[
             "could not resolve",
             "unable to look up",
@@ -70,11 +80,11 @@ const KINDS: [Kind; 8] = [
             "network is unreachable",
             "no route to host",
         ],
-        message: "Could not reach {source} ({cause}).",
-        hint: "Check the address, your connection and your proxy settings, then try again.",
+        message: phrase!("Could not reach {source} ({cause})."),
+        hint: phrase!("Check the address, your connection and your proxy settings, then try again."),
     },
     Kind {
-        code: "not_found",
+        code: Code::NotFound,
         signs: &[
             "' not found",
             "repository not found",
@@ -83,30 +93,32 @@ const KINDS: [Kind; 8] = [
             "is this a git repository",
             "not exported",
         ],
-        message: "There is no repository that you may read at {source} ({cause}).",
-        hint: "Check the spelling and your access. For a folder on this machine, start the path with ./",
+        message: phrase!("There is no repository that you may read at {source} ({cause})."),
+        hint: phrase!(
+            "Check the spelling and your access. For a folder on this machine, start the path with ./"
+        ),
     },
 ];
 
 /// These come before the others for a push.
 const PUSH_KINDS: [Kind; 3] = [
     Kind {
-        code: "remote_busy",
+        code: Code::RemoteBusy,
         signs: &["cannot lock ref", "failed to update ref", "(fetch first)", "(non-fast-forward)"],
-        message: "Someone else is pushing to {source} ({cause}).",
-        hint: "Try again.",
+        message: phrase!("Someone else is pushing to {source} ({cause})."),
+        hint: phrase!("Try again."),
     },
     Kind {
-        code: "denied",
+        code: Code::Denied,
         signs: &["error: 403", "remote: permission to", "read-only", "read only", "not allowed to push"],
-        message: "You may not push to {source} ({cause}).",
-        hint: "Ask for write access, or use a login or key that has it.",
+        message: phrase!("You may not push to {source} ({cause})."),
+        hint: phrase!("Ask for write access, or use a login or key that has it."),
     },
     Kind {
-        code: "push_refused",
+        code: Code::PushRefused,
         signs: &["[remote rejected]"],
-        message: "The push was refused by {source} ({cause}).",
-        hint: "Use a bare or hosted repository whose default branch you may push to.",
+        message: phrase!("The push was refused by {source} ({cause})."),
+        hint: phrase!("Use a bare or hosted repository whose default branch you may push to."),
     },
 ];
 
@@ -129,17 +141,22 @@ pub fn explain(source: &str, is_push: bool, stderr: &str) -> Error {
     if let Some(line) = lines.iter().find(|line| CUT.iter().any(|sign| line.to_lowercase().contains(sign))) {
         return Error::offline(source, tidy(line));
     }
-    let message = match is_push {
-        true => "git could not push to {source} ({cause}).",
-        false => "git could not fetch {source} ({cause}).",
+    let message = if is_push {
+        phrase!("git could not push to {source} ({cause}).")
+    } else {
+        phrase!("git could not fetch {source} ({cause}).")
     };
     let complaint = lines.iter().find(|line| line.starts_with("fatal:") || line.starts_with("error:"));
     // "Could not read from remote repository" only follows the line that gives the reason.
     let complaint = complaint.filter(|line| !line.contains("Could not read from remote")).or(lines.first());
     Error::new(
-        "git_failed",
-        wording!(message, source = source, cause = tidy(complaint.unwrap_or(&"it gave no reason"))),
-        "Run git clone on it in a terminal to see more.",
+        Code::GitFailed,
+        wording!(
+            message,
+            source = source,
+            cause = complaint.map_or(phrase!("it gave no reason").quote(), |it| tidy(it).quote())
+        ),
+        phrase!("Run git clone on it in a terminal to see more."),
     )
 }
 

@@ -161,7 +161,8 @@ impl Pointers {
     ) -> Result<Vec<LargeFile>> {
         let needed =
             if origin.url.is_some() && !self.held.is_empty() { self.needed(root) } else { Vec::new() };
-        let (mut fitting, mut bytes) = (Vec::new(), 0_u64);
+        let mut fitting = Vec::new();
+        let mut bytes = 0_u64;
         for held in &needed {
             let with_it = bytes.saturating_add(held.pointer.size);
             if job.check_room(origin.source, with_it).is_ok() {
@@ -181,7 +182,9 @@ impl Pointers {
             let is_whole = fs::metadata(&stored).is_ok_and(|found| found.len() == pointer.size);
             let fate = match (needed.contains(path), fitting.contains(path)) {
                 (false, _) => Fate::NotAsked,
-                (true, false) => Fate::Failed(Error::too_large(origin.source, "2 GiB unpacked").message),
+                (true, false) => {
+                    Fate::Failed(Error::too_large(origin.source, phrase!("2 GiB unpacked")).message)
+                }
                 (true, true) if is_whole => Fate::Fetched,
                 (true, true) => fate_of_missing.clone(),
             };

@@ -38,7 +38,8 @@ pub struct Trail {
 
 /// For each trail its commits up to `tip`, newest first.
 pub fn fetch(repository: &Repository, tip: &str, trails: &[Trail], job: &Job) -> Result<Vec<Vec<Commit>>> {
-    let (temp, source) = (job.temp_dir()?, &repository.remote.url);
+    let temp = job.temp_dir()?;
+    let source = &repository.remote.url;
     let git = Git::init(temp.path(), source, job)?;
     let (url, listing) = list_refs(&git, &repository.remote.spellings)?;
     let refspec = tracked_revision(&listing, repository)?;
@@ -70,7 +71,8 @@ fn parents<'a>(objects: &'a git2::Repository, commit: &git2::Commit) -> Vec<git2
 }
 
 fn with_ancestors(objects: &git2::Repository, start: Option<git2::Commit>) -> HashSet<Oid> {
-    let (mut seen, mut next) = (HashSet::new(), Vec::from_iter(start));
+    let mut seen = HashSet::new();
+    let mut next = Vec::from_iter(start);
     while let Some(commit) = next.pop() {
         if seen.insert(commit.id()) {
             next.extend(parents(objects, &commit));
@@ -92,12 +94,14 @@ fn changes(objects: &git2::Repository, tip: &str, trail: &Trail) -> Vec<Commit> 
     let since = trail.since.as_deref().and_then(|id| find(objects, id));
     let has_since = since.is_some();
     let mut seen = with_ancestors(objects, since);
-    let (mut found, mut next) = (Vec::new(), Vec::from_iter(find(objects, tip)));
+    let mut found = Vec::new();
+    let mut next = Vec::from_iter(find(objects, tip));
     while let Some(commit) = next.pop() {
         if !seen.insert(commit.id()) {
             continue;
         }
-        let (own, parents) = (content(&commit), parents(objects, &commit));
+        let own = content(&commit);
+        let parents = parents(objects, &commit);
         if let Some(same) = parents.iter().find(|parent| content(parent) == own) {
             next.push(same.clone());
             continue;

@@ -9,6 +9,7 @@ mod program;
 mod refs;
 mod tree;
 
+use crate::Code;
 use std::path::Path;
 
 use tempfile::TempDir;
@@ -53,7 +54,8 @@ pub fn fetch(repository: &Repository, job: &Job) -> Result<Fetched> {
 
 /// Writes each of these trees that the repository's history has into a folder named for it.
 pub fn fetch_trees(repository: &Repository, trees: &[String], job: &Job) -> Result<TempDir> {
-    let (history, source) = (job.temp_dir()?, &repository.remote.url);
+    let history = job.temp_dir()?;
+    let source = &repository.remote.url;
     let git = Git::init(history.path(), source, job)?;
     let (url, _) = list_refs(&git, &repository.remote.spellings)?;
     shallow_or_full(&git, url, None, &ALL_REFS)?;
@@ -73,7 +75,7 @@ pub fn fetch_history(repository: &Repository, job: &Job) -> Result<Vec<String>> 
     let commits_alone =
         ["fetch", "--progress", "--no-tags", "--filter=tree:0", "--update-shallow", "--", url];
     match git.run(&[&commits_alone[..], &ALL_REFS].concat()) {
-        Err(error) if error.code == "git_failed" => shallow_or_full(&git, url, None, &ALL_REFS)?,
+        Err(error) if error.code == Code::GitFailed => shallow_or_full(&git, url, None, &ALL_REFS)?,
         other => other.map(drop)?,
     }
     let commits = git.run(&["rev-list", "--topo-order", "--reverse", "--all"])?;
@@ -114,7 +116,8 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn download(repository: &Repository, job: &Job) -> Result<Self> {
-        let (temp, source) = (job.temp_dir()?, &repository.remote.url);
+        let temp = job.temp_dir()?;
+        let source = &repository.remote.url;
         let git = Git::init(temp.path(), source, job)?;
         let (url, listing) = list_refs(&git, &repository.remote.spellings)?;
         let choice = Refs::parse(&listing).choose(repository)?;
@@ -133,11 +136,14 @@ impl Snapshot {
         };
         let commit = git.run(&["rev-parse", "--verify", "--quiet", &format!("{revision}^{{commit}}")]);
         let commit = commit.map_err(|error| match error.code {
-            "git_failed" => refs::no_such_reference(source, &choice.reading.reference, &[]),
+            Code::GitFailed => refs::no_such_reference(source, &choice.reading.reference, &[]),
             _ => error,
         })?;
-        let (source, commit) = (source.clone(), commit.trim().to_owned());
-        let (url, reference, reading) = (url.to_owned(), choice.reference, choice.reading);
+        let source = source.clone();
+        let commit = commit.trim().to_owned();
+        let url = url.to_owned();
+        let reference = choice.reference;
+        let reading = choice.reading;
         Ok(Self { repository: temp, source, url, commit, reference, reading })
     }
 
@@ -160,7 +166,7 @@ fn list_refs<'a>(git: &Git, spellings: &'a [String]) -> Result<(&'a str, String)
     for url in spellings {
         match git.run(&["ls-remote", "--symref", "--", url]) {
             Ok(listing) => return Ok((url, listing)),
-            Err(error) if ["not_found", "git_failed"].contains(&error.code) => {
+            Err(error) if [Code::NotFound, Code::GitFailed].contains(&error.code) => {
                 first_error.get_or_insert(error)
             }
             Err(error) => return Err(error),
@@ -175,7 +181,7 @@ fn shallow_or_full(git: &Git, url: &str, shallow: Option<&str>, full: &[&str]) -
     fetch.extend(sender.as_deref());
     if let Some(refspec) = shallow {
         match git.run(&[&fetch[..], &["--depth=1", "--", url, refspec]].concat()) {
-            Err(error) if ["git_failed", "not_found"].contains(&error.code) => {}
+            Err(error) if [Code::GitFailed, Code::NotFound].contains(&error.code) => {}
             other => return other.map(drop),
         }
     }

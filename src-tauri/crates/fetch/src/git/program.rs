@@ -1,5 +1,7 @@
 //! Runs the user's `git`: with no prompts and no hooks, and stopped on a cancel or a long silence.
 
+use crate::Code;
+use skillyard_skill::Quotable;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -115,16 +117,17 @@ impl<'a> Git<'a> {
         let failed = |cause| Error::io(cannot::RUN_GIT_FOR, self.source, cause);
         // Files, not pipes: a shared ssh connection outlives git, and would hold a pipe open.
         let capture = || tempfile::tempfile_in(self.git_dir).map_err(failed);
-        let (mut stdout, stderr) = (capture()?, capture()?);
+        let mut stdout = capture()?;
+        let stderr = capture()?;
         let mut command = self.command();
         command.args(arguments).stdin(Stdio::null());
         command.stdout(stdout.try_clone().map_err(failed)?).stderr(stderr.try_clone().map_err(failed)?);
         let already_there = size_of(&self.growing);
         let mut child = detached(command).spawn().map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => Error::new(
-                "git_missing",
+                Code::GitMissing,
                 wording!("Reaching {source} needs git, which is not on the PATH.", source = self.source),
-                "Install git, or download the repository as a zip file and add that.",
+                phrase!("Install git, or download the repository as a zip file and add that."),
             ),
             _ => failed(cause),
         })?;
@@ -156,7 +159,8 @@ impl<'a> Git<'a> {
     }
 
     fn wait(&self, child: &mut dyn ChildWrapper, stderr: &File, mut received: u64) -> Result<ExitStatus> {
-        let (mut said, mut last_activity) = (0, Instant::now());
+        let mut said = 0;
+        let mut last_activity = Instant::now();
         let mut pause = Duration::from_millis(1);
         loop {
             let status = child.try_wait().map_err(|cause| Error::io(cannot::WAIT_FOR, "git", cause))?;
@@ -174,7 +178,8 @@ impl<'a> Git<'a> {
                 (said, last_activity) = (length, Instant::now());
             }
             if last_activity.elapsed() > self.job.timeout() {
-                let cause = format!("no answer for {} s", self.job.timeout().as_secs());
+                let cause =
+                    wording!("no answer for {seconds} s", seconds = self.job.timeout().as_secs()).quote();
                 return Err(Error::offline(self.source, cause));
             }
             thread::sleep(pause);

@@ -1,5 +1,6 @@
 //! Matches what the user wrote against the remote's real branches and tags.
 
+use crate::Code;
 use std::collections::BTreeSet;
 
 use crate::error::{Error, Result};
@@ -66,9 +67,9 @@ impl<'a> Refs<'a> {
         let url = &repository.remote.url;
         if self.names.is_empty() {
             return Err(Error::new(
-                "empty",
+                Code::Empty,
                 wording!("{url} has no commits.", url = url),
-                "Push the skills to it first.",
+                phrase!("Push the skills to it first."),
             ));
         }
         let shortest = readings.iter().min_by_key(|reading| reading.reference.len()).unwrap_or(&default[0]);
@@ -93,14 +94,14 @@ impl<'a> Refs<'a> {
 
 pub fn no_such_reference(url: &str, name: &str, branches: &[&str]) -> Error {
     let hint = match branches {
-        [] => "Check the name, or leave it out for the default branch.".into(),
+        [] => phrase!("Check the name, or leave it out for the default branch.").into(),
         _ => wording!(
             "Name another after a #. Its branches include {branches}.",
             branches = branches.join(", ")
         ),
     };
     Error::new(
-        "no_such_ref",
+        Code::NoSuchRef,
         wording!("{url} has no branch, tag or commit called {name}.", url = url, name = format!("{name:?}")),
         hint,
     )

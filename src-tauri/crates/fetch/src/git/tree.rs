@@ -1,5 +1,6 @@
 //! Writes the files of a commit or a tree exactly as they are stored, and those in Git LFS as they are there.
 
+use crate::Code;
 use std::path::Path;
 
 use git2::{ObjectType, Oid};
@@ -73,7 +74,11 @@ pub fn write(origin: &Origin, commit: &str, folder: &str, to: &Path, job: &Job) 
                         output.file(&path, size as u64, executable, blob.data())?;
                     }
                 }
-                _ => output.leave_out(&path, 0, "it is a submodule; add its repository as a source")?,
+                _ => output.leave_out(
+                    &path,
+                    0,
+                    phrase!("it is a submodule; add its repository as a source"),
+                )?,
             }
         }
     }
@@ -84,8 +89,8 @@ pub fn write(origin: &Origin, commit: &str, folder: &str, to: &Path, job: &Job) 
 
 pub fn no_such_path(source: &str, path: &str) -> Error {
     Error::new(
-        "no_such_path",
+        Code::NoSuchPath,
         wording!("{source} holds nothing at {path}.", source = source, path = format!("{path:?}")),
-        "Check the path and the branch, or leave the path out to search the whole repository.",
+        phrase!("Check the path and the branch, or leave the path out to search the whole repository."),
     )
 }

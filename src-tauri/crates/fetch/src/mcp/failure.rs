@@ -1,5 +1,6 @@
 //! Why a server did not answer.
 
+use skillyard_skill::{Quotable, Quote};
 use std::error::Error;
 use std::time::Duration;
 
@@ -14,11 +15,11 @@ use crate::secrets::redact;
 #[derive(Debug)]
 pub enum Failure {
     NotStarted(String),
-    Unreachable(String),
+    Unreachable(Quote),
     /// HTTP 401 or 403.
     Refused,
     Crashed {
-        status: String,
+        status: Quote,
         output: String,
     },
     TimedOut {
@@ -26,7 +27,7 @@ pub enum Failure {
         output: String,
     },
     /// It answered, but not as the protocol says.
-    Invalid(String),
+    Invalid(Quote),
 }
 
 impl Failure {
@@ -39,7 +40,7 @@ impl Failure {
             ClientInitializeError::TransportError { error, .. } => Self::of_transport(&*error.error),
             ClientInitializeError::ConnectionClosed(_) => Self::closed(),
             ClientInitializeError::JsonRpcError(error) => Self::invalid(&error.message),
-            other => Self::invalid(&other.to_string()),
+            other => Self::invalid(other),
         }
     }
 
@@ -48,7 +49,7 @@ impl Failure {
             ServiceError::TransportSend(error) => Self::of_transport(&*error.error),
             ServiceError::TransportClosed => Self::closed(),
             ServiceError::McpError(error) => Self::invalid(&error.message),
-            other => Self::invalid(&other.to_string()),
+            other => Self::invalid(other),
         }
     }
 
@@ -63,20 +64,27 @@ impl Failure {
                 Self::Refused
             }
             Some(UnexpectedServerResponse(text)) => Self::invalid(text),
-            Some(UnexpectedContentType(Some(kind))) => Self::invalid(&format!("it sent {kind}")),
-            Some(UnexpectedContentType(None)) => Self::invalid("its answer has no content type"),
-            Some(Client(cause)) => Self::Unreachable(redact(&root_cause(cause))),
-            Some(HttpStatus(status)) => Self::Unreachable(status.to_string()),
+            Some(UnexpectedContentType(Some(kind))) => {
+                Self::invalid(wording!("it sent {kind}", kind = kind).quote())
+            }
+            Some(UnexpectedContentType(None)) => Self::invalid(phrase!("its answer has no content type")),
+            Some(Client(cause)) => Self::Unreachable(redacted(root_cause(cause))),
+            Some(HttpStatus(status)) => Self::Unreachable(status.quote()),
             Some(TransportChannelClosed) | None => Self::closed(),
-            Some(other) => Self::invalid(&other.to_string()),
+            Some(other) => Self::invalid(other),
         }
     }
 
     fn closed() -> Self {
-        Self::Unreachable("the connection closed".to_owned())
+        Self::Unreachable(phrase!("the connection closed").quote())
     }
 
-    fn invalid(cause: &str) -> Self {
-        Self::Invalid(redact(cause))
+    fn invalid(cause: impl Quotable) -> Self {
+        Self::Invalid(redacted(cause.quote()))
     }
+}
+
+fn redacted(mut cause: Quote) -> Quote {
+    cause.rewrite(&redact);
+    cause
 }

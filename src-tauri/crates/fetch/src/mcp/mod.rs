@@ -159,7 +159,8 @@ impl Client {
         let answer = async {
             let sent =
                 self.service.send_cancellable_request(request, PeerRequestOptions::no_options()).await?;
-            let (id, token) = (sent.id.clone(), sent.progress_token.clone());
+            let id = sent.id.clone();
+            let token = sent.progress_token.clone();
             let response = sent.await_response();
             tokio::pin!(response, cancelled);
             loop {

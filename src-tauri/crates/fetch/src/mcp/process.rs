@@ -1,5 +1,6 @@
 //! A server's command, and all that it starts: launchers such as `npx` keep the real server as their child.
 
+use skillyard_skill::Quotable;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Stdio;
@@ -63,7 +64,9 @@ impl Process {
         let output = self.output.lock().unwrap_or_else(PoisonError::into_inner);
         let output = redact(&String::from_utf8_lossy(&output));
         match failure {
-            Failure::Unreachable(cause) => Failure::Crashed { status: status.unwrap_or(cause), output },
+            Failure::Unreachable(cause) => {
+                Failure::Crashed { status: status.map_or(cause, |status| status.quote()), output }
+            }
             Failure::TimedOut { seconds, .. } => Failure::TimedOut { seconds, output },
             other => other,
         }

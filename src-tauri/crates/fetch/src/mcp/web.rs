@@ -1,5 +1,6 @@
 //! The streamable HTTP transport.
 
+use skillyard_skill::Quotable;
 use std::collections::BTreeMap;
 
 use reqwest::header::{HeaderName, HeaderValue};
@@ -24,13 +25,16 @@ pub fn transport(
     headers: &BTreeMap<String, String>,
     env: &BTreeMap<String, String>,
 ) -> Result<StreamableHttpClientTransport<Client>, Failure> {
-    let failed = |cause: &dyn std::error::Error| Failure::Unreachable(cause.to_string());
+    let failed = |cause: &dyn std::error::Error| Failure::Unreachable(cause.quote());
     let parsed = Url::parse(url).map_err(|cause| failed(&cause))?;
     let origin = parsed.origin();
     // Any header may hold a secret, and it is for this server alone.
-    let redirects = redirect::Policy::custom(move |attempt| match attempt.url().origin() == origin {
-        true => redirect::Policy::default().redirect(attempt),
-        false => attempt.error("it redirects to another server"),
+    let redirects = redirect::Policy::custom(move |attempt| {
+        if attempt.url().origin() == origin {
+            redirect::Policy::default().redirect(attempt)
+        } else {
+            attempt.error(crate::http::BadRedirect(phrase!("it redirects to another server")))
+        }
     });
     let mut builder = Client::builder()
         .user_agent(USER_AGENT)

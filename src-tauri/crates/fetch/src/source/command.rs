@@ -1,6 +1,7 @@
 //! Takes the source out of an install command pasted from a README. The command is never run.
 
 use super::is_github_name;
+use crate::Code;
 use crate::error::{Error, Result};
 
 const RUNNERS: [&str; 11] = ["$", "npx", "pnpx", "bunx", "npm", "pnpm", "yarn", "bun", "dlx", "exec", "x"];
@@ -25,7 +26,8 @@ pub fn parse(text: &str) -> Result<Option<(String, Vec<String>)>> {
         _ => return Ok(None),
     };
 
-    let (mut source, mut skills) = (None, Vec::new());
+    let mut source = None;
+    let mut skills = Vec::new();
     // `--skill` and `--agent` take every word up to the next flag.
     let mut flag = "";
     for &word in arguments {
@@ -76,8 +78,8 @@ fn marketplace(arguments: &[&str]) -> Option<String> {
 
 fn no_source() -> Error {
     Error::new(
-        "invalid_source",
-        "The pasted command names no source.",
-        "Paste the whole line, or owner/repo.",
+        Code::InvalidSource,
+        phrase!("The pasted command names no source."),
+        phrase!("Paste the whole line, or owner/repo."),
     )
 }

@@ -70,7 +70,9 @@ fn stand_in<'a>(host: &str, env: &'a Env) -> Option<&'a str> {
 fn shorthand(text: &str, fragment: &str, env: &Env) -> Option<Target> {
     let (text, skill) = split_skill(text);
     let mut parts = text.splitn(3, '/');
-    let (owner, name, path) = (parts.next()?, parts.next()?, inside(parts.next().unwrap_or_default())?);
+    let owner = parts.next()?;
+    let name = parts.next()?;
+    let path = inside(parts.next().unwrap_or_default())?;
     // Many repositories are called something.skill, but `downloads/tools.zip` is a mistyped path.
     let is_archive = archive::stem(name).is_some() && !name.ends_with(".skill");
     if !is_github_name(owner, name) || is_archive {

@@ -5,6 +5,8 @@ mod directory;
 mod hosts;
 mod remote;
 
+use crate::Code;
+use skillyard_skill::Phrase;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -92,7 +94,7 @@ pub fn parse(text: &str, context: &Context) -> Result<Request> {
     let pasted = if local_path(text, context).exists() { None } else { command::parse(text)? };
     let (mut text, mut skills) = pasted.unwrap_or_else(|| (text.to_owned(), Vec::new()));
     if text.is_empty() {
-        return Err(Error::new("invalid_source", "No source was given.", HINT));
+        return Err(Error::new(Code::InvalidSource, phrase!("No source was given."), HINT));
     }
     if let Some((url, skill)) = directory::site_of(&text, context.env)
         && !local_path(&text, context).exists()
@@ -142,7 +144,8 @@ pub fn web_url(text: &str) -> Result<Url> {
         .ok_or_else(|| not_understood(text))
 }
 
-const HINT: &str = "Give a folder, a file, owner/repo, or the URL of a repository, an archive or a site.";
+const HINT: Phrase =
+    phrase!("Give a folder, a file, owner/repo, or the URL of a repository, an archive or a site.");
 
 pub fn not_understood(text: &str) -> Error {
     // In text that did not parse, anything between a colon and an @ may be a password.
@@ -150,7 +153,7 @@ pub fn not_understood(text: &str) -> Error {
         text.rsplit_once('@').filter(|(login, _)| login.contains(':')).map(|(_, rest)| format!("...@{rest}"));
     let shown = shown.as_deref().unwrap_or(text).split('?').next().unwrap_or_default();
     Error::new(
-        "invalid_source",
+        Code::InvalidSource,
         wording!("{text} is not a source of skills.", text = format!("{shown:?}")),
         HINT,
     )

@@ -76,7 +76,8 @@ impl Remote {
 
     /// Some servers know a repository only with `.git` and some only without, so both are tried.
     fn with_suffix(public: &str, typed: &str, host: &str) -> Self {
-        let (public, typed) = (public.trim_end_matches('/'), typed.trim_end_matches('/'));
+        let public = public.trim_end_matches('/');
+        let typed = typed.trim_end_matches('/');
         // Without the suffix, what follows an @ would be read back as a skill.
         let is_azure = public.rsplit_once("/_git/").is_some_and(|(_, name)| !name.contains('@'));
         if is_azure || public.ends_with("/.git") {

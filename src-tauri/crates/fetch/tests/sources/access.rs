@@ -1,5 +1,6 @@
 //! Logins, proxies, certificates, silence and cancelling.
 
+use skillyard_fetch::Code;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::Stdio;
 use std::sync::atomic::Ordering::SeqCst;
@@ -24,7 +25,7 @@ fn a_password_comes_from_the_credential_helper_and_is_never_asked_for() {
     for name in ["GIT_ASKPASS", "SSH_ASKPASS"] {
         machine.set(name, machine.home.join("ask").display().to_string());
     }
-    assert!(machine.refuses(&source, "denied").hint.contains("credential helper"));
+    assert!(machine.refuses(&source, Code::Denied).hint.contains("credential helper"));
     assert!(!machine.home.join("asked").exists());
 
     write(machine.home.join(".gitconfig"), "[credential]\nhelper=store\n");
@@ -47,11 +48,11 @@ fn a_login_in_the_url_is_used_but_never_recorded_or_shown() {
     assert_eq!(web.requests()[0].query, "v=2&access_token=hush");
 
     for (source, code) in [
-        (format!("{}/acme/skills.git", git.url_with("me:hush")), "denied"),
-        (format!("{}/acme/skills.git", git.url_with("hush")), "denied"),
-        (format!("{}/demo.zip?token=hush", web.url_with("me:hush")), "denied"),
-        (format!("{}/acme/skills.git", git.url_with("me:hush/hush")), "invalid_source"),
-        (format!("{}/acme/skills.git", git.url_with("me:hush#hush")), "invalid_source"),
+        (format!("{}/acme/skills.git", git.url_with("me:hush")), Code::Denied),
+        (format!("{}/acme/skills.git", git.url_with("hush")), Code::Denied),
+        (format!("{}/demo.zip?token=hush", web.url_with("me:hush")), Code::Denied),
+        (format!("{}/acme/skills.git", git.url_with("me:hush/hush")), Code::InvalidSource),
+        (format!("{}/acme/skills.git", git.url_with("me:hush#hush")), Code::InvalidSource),
     ] {
         let error = machine.refuses(&source, code);
         assert!(error.message.contains("127.0.0.1") && !format!("{error:?}").contains("hush"), "{error:?}");
@@ -74,7 +75,7 @@ fn proxies_come_from_the_environment_and_from_git() {
     assert_eq!(web.requests()[0].origin.as_ref(), Some(&wall.url));
     assert_eq!(web.requests()[0].header("proxy-authorization"), LOGIN_HEADER);
     machine.set("NO_PROXY", "127.0.0.1");
-    machine.refuses(&download, "server");
+    machine.refuses(&download, Code::Server);
 
     machine.env.retain(|name, _| !name.to_lowercase().ends_with("_proxy"));
     write(machine.home.join(".gitconfig"), format!("[http]\nproxy=127.0.0.1:{}\n", git_proxy.port));
@@ -88,7 +89,7 @@ fn ssh_uses_the_agent_and_the_configuration() {
     let path = machine.served.join("acme/skills").display().to_string();
     let scp_style = format!("{}:{path}", ssh.alias);
     write(machine.home.join(".gitconfig"), format!("[core]\nsshCommand={}\n", ssh.command));
-    assert!(machine.refuses(&scp_style, "denied").hint.contains("ssh-add"));
+    assert!(machine.refuses(&scp_style, Code::Denied).hint.contains("ssh-add"));
 
     machine.set("SSH_AUTH_SOCK", &ssh.agent_socket);
     let fetched = machine.fetch(&format!("{scp_style}@demo"));
@@ -97,7 +98,7 @@ fn ssh_uses_the_agent_and_the_configuration() {
     assert_eq!(files(&machine.fetch(&format!("ssh://127.0.0.1:{}{path}#main", ssh.port))), ["SKILL.md"]);
 
     machine.set("GIT_SSH_COMMAND", format!("{} -o UserKnownHostsFile=/dev/null", ssh.command));
-    machine.refuses(&scp_style, "host_key");
+    machine.refuses(&scp_style, Code::HostKey);
 }
 
 #[test]
@@ -113,8 +114,8 @@ fn https_needs_a_trusted_certificate() {
     let address = lines.find_map(|line| line.strip_prefix("ACCEPT ").map(str::to_owned)).unwrap();
 
     let source = format!("https://{address}/demo.zip");
-    machine.refuses(&source, "certificate");
-    machine.refuses(&format!("https://{address}/acme/skills.git"), "certificate");
+    machine.refuses(&source, Code::Certificate);
+    machine.refuses(&format!("https://{address}/acme/skills.git"), Code::Certificate);
     machine.set("SSL_CERT_FILE", machine.served.join("cert.pem").display().to_string());
     assert_eq!(files(&machine.fetch(&source)), ["SKILL.md"]);
 }
@@ -136,12 +137,12 @@ fn a_host_that_is_down_or_silent_is_offline() {
     let held = std::net::TcpStream::connect(("127.0.0.1", silent.port)).unwrap();
     let closed = held.local_addr().unwrap();
     for path in ["a/b.git", "demo.zip", "docs"] {
-        let error = machine.refuses(&format!("http://me:hush@{closed}/{path}"), "offline");
+        let error = machine.refuses(&format!("http://me:hush@{closed}/{path}"), Code::Offline);
         assert!(error.message.contains(&closed.to_string()) && !error.message.contains("hush"), "{error}");
     }
     machine.set("SKILLYARD_FETCH_TIMEOUT", "1");
     for path in ["a/b.git", "demo.zip"] {
-        machine.refuses(&format!("http://127.0.0.1:{}/{path}", silent.port), "offline");
+        machine.refuses(&format!("http://127.0.0.1:{}/{path}", silent.port), Code::Offline);
     }
 }
 
@@ -151,7 +152,7 @@ fn a_download_that_breaks_off_is_not_used() {
         BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
         stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 999\r\n\r\n---\nname: half").unwrap();
     });
-    Machine::new().refuses(&format!("http://127.0.0.1:{}/SKILL.md", server.port), "offline");
+    Machine::new().refuses(&format!("http://127.0.0.1:{}/SKILL.md", server.port), Code::Offline);
 }
 
 #[test]
@@ -166,7 +167,7 @@ fn cancelling_stops_a_fetch_that_waits_for_the_server() {
                 let _ = hung_up.send(());
             }
         });
-        machine.refuses(&format!("http://127.0.0.1:{}/{path}", server.port), "cancelled");
+        machine.refuses(&format!("http://127.0.0.1:{}/{path}", server.port), Code::Cancelled);
         // The connection belongs to a child of git, so it closes only if that was killed too.
         if path.ends_with(".git") {
             hang_ups.recv_timeout(std::time::Duration::from_secs(30)).unwrap();

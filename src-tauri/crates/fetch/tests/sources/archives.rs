@@ -1,3 +1,4 @@
+use skillyard_fetch::Code;
 use std::fs;
 use std::io::Write;
 
@@ -11,7 +12,7 @@ fn unpack(machine: &Machine, name: &str, bytes: Vec<u8>) -> Fetched {
     machine.fetch(name)
 }
 
-fn refuses(bytes: Vec<u8>, code: &str) {
+fn refuses(bytes: Vec<u8>, code: Code) {
     let machine = Machine::new();
     write(machine.cwd.join("bad.zip"), bytes);
     assert!(machine.refuses("bad.zip", code).message.contains("bad.zip"));
@@ -24,12 +25,12 @@ fn an_export_reads_back_and_never_overwrites() {
     let content = [("SKILL.md", SKILL.as_bytes(), false), ("脚本/run.sh", b"\0\xff\r\n", true)];
     let entries = || content.map(|(path, bytes, executable)| (path.to_owned(), bytes, executable));
     write_zip(&to, "周报", entries()).unwrap();
-    assert_eq!(write_zip(&to, "other", entries()).unwrap_err().code, "exists");
+    assert_eq!(write_zip(&to, "other", entries()).unwrap_err().code, Code::Exists);
     assert_eq!(
         write_zip(&machine.cwd.join("b.zip"), "a", [("../../x".to_owned(), std::io::empty(), false)])
             .unwrap_err()
             .code,
-        "unsafe_path"
+        Code::UnsafePath
     );
     assert_eq!(fs::read_dir(&machine.cwd).unwrap().count(), 1);
 
@@ -121,17 +122,17 @@ fn entries_that_lead_outside_are_refused() {
     let away = outside.path().to_str().unwrap();
     write(outside.path().join("private"), "");
     for name in ["../x", "a/../../x", "..\\x", "C:\\x", &format!("{away}/x")] {
-        refuses(zip(&[("SKILL.md", SKILL), (name, "")]), "unsafe_path");
+        refuses(zip(&[("SKILL.md", SKILL), (name, "")]), Code::UnsafePath);
     }
-    refuses(tar_gz(&[(Regular, "../x", "")]), "unsafe_path");
-    refuses(tar_gz(&[(Symlink, "door", away), (Regular, "door/x", "")]), "unsafe_path");
-    refuses(tar_gz(&[(Symlink, "door", away), (Symlink, "door/in/x", "y")]), "unsafe_path");
-    refuses(tar_gz(&[(Link, "copy", &format!("{away}/private"))]), "unsafe_path");
+    refuses(tar_gz(&[(Regular, "../x", "")]), Code::UnsafePath);
+    refuses(tar_gz(&[(Symlink, "door", away), (Regular, "door/x", "")]), Code::UnsafePath);
+    refuses(tar_gz(&[(Symlink, "door", away), (Symlink, "door/in/x", "y")]), Code::UnsafePath);
+    refuses(tar_gz(&[(Link, "copy", &format!("{away}/private"))]), Code::UnsafePath);
     let mut linked = ::zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let options = ::zip::write::SimpleFileOptions::default();
     linked.add_symlink("door", away, options).unwrap();
     linked.start_file("door/x", options).unwrap();
-    refuses(linked.finish().unwrap().into_inner(), "unsafe_path");
+    refuses(linked.finish().unwrap().into_inner(), Code::UnsafePath);
     assert_eq!(fs::read_dir(&outside).unwrap().count(), 1);
 
     let bytes = tar_gz(&[(Symlink, "door", away), (Link, "copy", "door/private")]);
@@ -153,17 +154,17 @@ fn archives_past_the_limit_are_refused_before_they_are_unpacked() {
     deflated.start_file("large", ::zip::write::SimpleFileOptions::default()).unwrap();
     deflated.write_all(&[0; 9999]).unwrap();
     let deflated = deflated.finish().unwrap().into_inner();
-    refuses(patched(deflated.clone(), 22, (2 << 30) + 1), "too_large");
-    refuses(patched(deflated, 22, 10), "damaged");
+    refuses(patched(deflated.clone(), 22, (2 << 30) + 1), Code::TooLarge);
+    refuses(patched(deflated, 22, 10), Code::Damaged);
 
     let mut header = tar::Header::new_gnu();
     header.set_path("large").unwrap();
     header.set_size((2 << 30) + 1);
     header.set_cksum();
-    refuses(header.as_bytes().to_vec(), "too_large");
+    refuses(header.as_bytes().to_vec(), Code::TooLarge);
 
     let large = "a".repeat(5 << 20);
-    refuses(tar_gz(&[(tar::EntryType::GNULongName, "name", &large), (Regular, "a", "")]), "damaged");
+    refuses(tar_gz(&[(tar::EntryType::GNULongName, "name", &large), (Regular, "a", "")]), Code::Damaged);
     let machine = Machine::new();
     let fetched = unpack(&machine, "a.tgz", tar_gz(&[(Regular, "a", &large), (Regular, "b", &large)]));
     assert_eq!(files(&fetched), ["a", "b"]);
@@ -172,12 +173,12 @@ fn archives_past_the_limit_are_refused_before_they_are_unpacked() {
 #[test]
 fn damaged_and_encrypted_archives_are_refused() {
     let (good_zip, good_tar) = (zip(&[("SKILL.md", SKILL)]), tar_gz(&[(Regular, "SKILL.md", SKILL)]));
-    refuses(Vec::new(), "damaged");
-    refuses(good_zip[..60].to_vec(), "damaged");
-    refuses(patched(good_zip.clone(), 14, 1), "damaged");
-    refuses(patched(good_zip, 6, 1), "unsupported");
-    refuses(good_tar[..good_tar.len() / 2].to_vec(), "damaged");
+    refuses(Vec::new(), Code::Damaged);
+    refuses(good_zip[..60].to_vec(), Code::Damaged);
+    refuses(patched(good_zip.clone(), 14, 1), Code::Damaged);
+    refuses(patched(good_zip, 6, 1), Code::Unsupported);
+    refuses(good_tar[..good_tar.len() / 2].to_vec(), Code::Damaged);
     let mut wrong_checksum = good_tar.clone();
     wrong_checksum[good_tar.len() - 8] ^= 1;
-    refuses(wrong_checksum, "damaged");
+    refuses(wrong_checksum, Code::Damaged);
 }

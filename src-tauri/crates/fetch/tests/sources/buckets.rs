@@ -1,5 +1,6 @@
 //! Whose credentials a bucket gets, and what its refusals mean. `make interop` has the real store.
 
+use skillyard_fetch::Code;
 use std::fs;
 use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -78,7 +79,7 @@ fn an_address_has_one_spelling_and_no_secret() {
         "s3://team?endpoint=https://a{b}.example",
     ] {
         let error = spelled(text).unwrap_err();
-        assert!(error.code == "invalid_address" && !error.message.contains("hunter2"), "{text}: {error}");
+        assert!(error.code == Code::InvalidAddress && !error.message.contains("hunter2"), "{text}: {error}");
     }
 }
 
@@ -106,7 +107,7 @@ fn each_link_of_the_chain_comes_before_the_next() {
     is(&machine, "instance in us-east-1");
     machine.set("AWS_EC2_METADATA_DISABLED", "true");
     machine.set("AWS_CONTAINER_CREDENTIALS_FULL_URI", format!("{}/container", services.url));
-    assert_eq!(read(&machine, "s3://team", true).unwrap_err().code, "no_credentials");
+    assert_eq!(read(&machine, "s3://team", true).unwrap_err().code, Code::NoCredentials);
     machine.set("AWS_CONTAINER_AUTHORIZATION_TOKEN", "pass");
     is(&machine, "container in us-east-1");
 
@@ -166,13 +167,13 @@ fn credentials_go_to_no_host_that_the_user_did_not_choose() {
     let elsewhere = format!("Location: {}/team/key", stranger.url);
     let store = Http::start(move |_| Response::status(307).header(&elsewhere));
     let machine = machine_with(&store, &KEYS);
-    assert_eq!(read(&machine, "s3://team", false).unwrap_err().code, "wrong_region");
+    assert_eq!(read(&machine, "s3://team", false).unwrap_err().code, Code::WrongRegion);
     assert_eq!(store.requests()[0].header("x-amz-security-token"), "session");
     assert!(stranger.requests().is_empty(), "a redirect was followed");
 
     let address = format!("s3://team?endpoint={}", stranger.url);
     let error = read(&machine, &address, false).unwrap_err();
-    assert!(error.code == "unknown_endpoint" && error.hint.contains(&address), "{error:?}");
+    assert!(error.code == Code::UnknownEndpoint && error.hint.contains(&address), "{error:?}");
     let request = &stranger.requests()[0];
     assert_eq!([request.header("authorization"), request.header("x-amz-security-token")], ["", ""]);
 }
@@ -180,12 +181,12 @@ fn credentials_go_to_no_host_that_the_user_did_not_choose() {
 #[test]
 fn refusals_name_their_cause_and_no_secret() {
     for (status, answer, code) in [
-        (403, "AccessDenied", "denied"),
-        (400, "ExpiredToken", "denied"),
-        (404, "NoSuchBucket", "no_such_bucket"),
-        (301, "PermanentRedirect", "wrong_region"),
-        (400, "AuthorizationHeaderMalformed", "wrong_region"),
-        (400, "Odd", "server"),
+        (403, "AccessDenied", Code::Denied),
+        (400, "ExpiredToken", Code::Denied),
+        (404, "NoSuchBucket", Code::NoSuchBucket),
+        (301, "PermanentRedirect", Code::WrongRegion),
+        (400, "AuthorizationHeaderMalformed", Code::WrongRegion),
+        (400, "Odd", Code::Server),
     ] {
         let store = Http::start(move |_| refusal(status, answer));
         let error = read(&machine_with(&store, &KEYS), "s3://team/skills", true).unwrap_err();
@@ -195,14 +196,14 @@ fn refusals_name_their_cause_and_no_secret() {
     let store = Http::start(|_| refusal(404, "NoSuchKey"));
     assert_eq!(read(&machine_with(&store, &KEYS), "s3://team", true).unwrap(), None);
     let store = Http::start(|_| refusal(403, "AccessDenied"));
-    assert_eq!(read(&machine_with(&store, &[]), "s3://team", true).unwrap_err().code, "no_credentials");
+    assert_eq!(read(&machine_with(&store, &[]), "s3://team", true).unwrap_err().code, Code::NoCredentials);
     let odd_token = [KEYS[0], KEYS[1], ("AWS_SESSION_TOKEN", "two\nlines")];
     assert_eq!(
         read(&machine_with(&store, &odd_token), "s3://team", true).unwrap_err().code,
-        "no_credentials"
+        Code::NoCredentials
     );
     let store = Http::start(|request| Response { body: vec![0; 101], ..object(request) });
-    assert_eq!(read(&machine_with(&store, &KEYS), "s3://team", true).unwrap_err().code, "too_large");
+    assert_eq!(read(&machine_with(&store, &KEYS), "s3://team", true).unwrap_err().code, Code::TooLarge);
 }
 
 #[test]
@@ -217,7 +218,7 @@ fn a_store_that_ignores_or_lacks_conditions_is_found_out() {
         let checked = machine_with(&store, &KEYS).with_context(|context| {
             Bucket::open(&Address::parse("s3://team")?, true, context)?.require_conditional_writes(context)
         });
-        assert_eq!(checked.unwrap_err().code, "no_conditional_writes");
+        assert_eq!(checked.unwrap_err().code, Code::NoConditionalWrites);
     }
 }
 
@@ -227,7 +228,7 @@ fn a_silent_store_is_given_up_on_or_cancelled() {
     let silent = Listener::start(|stream| drop(std::io::copy(&mut &stream, &mut std::io::sink())));
     machine.set("AWS_ENDPOINT_URL_S3", format!("http://127.0.0.1:{}", silent.port));
     machine.set("SKILLYARD_FETCH_TIMEOUT", "1");
-    assert_eq!(read(&machine, "s3://team", true).unwrap_err().code, "offline");
+    assert_eq!(read(&machine, "s3://team", true).unwrap_err().code, Code::Offline);
 
     let cancelled = machine.cancelled.clone();
     let cancelling = Listener::start(move |stream| {
@@ -236,7 +237,7 @@ fn a_silent_store_is_given_up_on_or_cancelled() {
     });
     machine.set("AWS_ENDPOINT_URL_S3", format!("http://127.0.0.1:{}", cancelling.port));
     machine.set("SKILLYARD_FETCH_TIMEOUT", "600");
-    assert_eq!(read(&machine, "s3://team", true).unwrap_err().code, "cancelled");
+    assert_eq!(read(&machine, "s3://team", true).unwrap_err().code, Code::Cancelled);
 }
 
 fn pack(files: &[(&str, &[u8], bool)]) -> Vec<u8> {
@@ -262,7 +263,7 @@ fn a_bundle_is_taken_exactly_or_not_at_all() {
     let packed = pack(&files);
     let expected = files.map(|(path, content, executable)| (path.to_owned(), content.to_vec(), executable));
     assert_eq!(unpack(&packed).unwrap(), expected);
-    assert_eq!(unpack(&packed[..packed.len() - 9]).unwrap_err().code, "damaged");
+    assert_eq!(unpack(&packed[..packed.len() - 9]).unwrap_err().code, Code::Damaged);
 
     let options = zip::write::SimpleFileOptions::default();
     for path in ["../up", "/root", "a//b", "link", &"a/".repeat(200), &format!("{}z", "a/".repeat(200))] {
@@ -273,11 +274,11 @@ fn a_bundle_is_taken_exactly_or_not_at_all() {
             zip.start_file(path, options).unwrap();
             zip.write_all(b"x").unwrap();
         }
-        assert_eq!(unpack(zip.finish().unwrap().get_ref()).unwrap_err().code, "damaged", "{path}");
+        assert_eq!(unpack(zip.finish().unwrap().get_ref()).unwrap_err().code, Code::Damaged, "{path}");
     }
     // The central directory declares 4 GiB.
     let mut bomb = pack(&files[..1]);
     let record = bomb.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
     bomb[record + 27] = 0xf0;
-    assert_eq!(unpack(&bomb).unwrap_err().code, "too_large");
+    assert_eq!(unpack(&bomb).unwrap_err().code, Code::TooLarge);
 }

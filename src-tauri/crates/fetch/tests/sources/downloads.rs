@@ -1,3 +1,4 @@
+use skillyard_fetch::Code;
 use std::io::{BufRead, BufReader, Write};
 
 use skillyard_fetch::{Location, search_directory};
@@ -65,11 +66,16 @@ fn pages_missing_files_and_loops_are_explained() {
     });
     for path in ["", "docs", "a.zip", "SKILL.md"] {
         assert!(
-            machine.refuses(&format!("{}/{path}", server.url), "unsupported").message.contains("web page")
+            machine
+                .refuses(&format!("{}/{path}", server.url), Code::Unsupported)
+                .message
+                .contains("web page")
         );
     }
-    assert!(machine.refuses(&format!("{}/gone.zip", server.url), "not_found").message.contains("gone.zip"));
-    machine.refuses(&format!("{}/loop.zip", server.url), "server");
+    assert!(
+        machine.refuses(&format!("{}/gone.zip", server.url), Code::NotFound).message.contains("gone.zip")
+    );
+    machine.refuses(&format!("{}/loop.zip", server.url), Code::Server);
 }
 
 #[test]
@@ -78,7 +84,7 @@ fn a_download_past_the_limit_is_refused_by_its_length() {
         BufReader::new(&stream).lines().map_while(Result::ok).find(String::is_empty);
         stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 3000000000\r\n\r\n").unwrap();
     });
-    Machine::new().refuses(&format!("http://127.0.0.1:{}/a.zip", server.port), "too_large");
+    Machine::new().refuses(&format!("http://127.0.0.1:{}/a.zip", server.port), Code::TooLarge);
 }
 
 #[test]
@@ -126,5 +132,5 @@ fn a_search_copes_with_odd_answers() {
     );
     let closed = search("closed").unwrap_err();
     assert!(closed.message.contains("cannot be searched") && closed.hint.contains("page"), "{closed:?}");
-    assert_eq!(search("portal").unwrap_err().code, "server");
+    assert_eq!(search("portal").unwrap_err().code, Code::Server);
 }

@@ -1,3 +1,4 @@
+use skillyard_fetch::Code;
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
@@ -47,7 +48,7 @@ fn every_address_of_an_index_gives_its_skills() {
         assert_eq!(machine.fetch(&source).location, location);
     }
     assert_eq!(files(&machine.update(&location)), ["plain/SKILL.md", "tarred/run.sh*", "zipped/SKILL.md"]);
-    machine.refuses(&format!("{}/other/path", server.url), "not_found");
+    machine.refuses(&format!("{}/other/path", server.url), Code::NotFound);
 }
 
 #[test]
@@ -78,7 +79,7 @@ fn a_bad_entry_is_left_out_and_noted() {
     );
 
     publish(&machine, &[tampered]);
-    assert!(machine.refuses(&server.url, "digest").message.contains("tampered"));
+    assert!(machine.refuses(&server.url, Code::Digest).message.contains("tampered"));
 }
 
 #[test]
@@ -108,9 +109,9 @@ fn an_unreadable_index_or_a_failing_server_fails_the_whole_fetch() {
     let (server, failing) = (Http::files(&machine.served), Http::start(|_| Response::status(503)));
     let good = entry(&machine, "good", "skill-md", SKILL);
     publish(&machine, &[good.clone(), with(with(good, "name", "down"), "url", failing.url.clone())]);
-    machine.refuses(&server.url, "server");
+    machine.refuses(&server.url, Code::Server);
     for (text, code) in
-        [(r#"{"skills": ["#, "invalid_index"), (r#"{"$schema": "9", "skills": []}"#, "unsupported")]
+        [(r#"{"skills": ["#, Code::InvalidIndex), (r#"{"$schema": "9", "skills": []}"#, Code::Unsupported)]
     {
         write(machine.served.join(FOLDER).join("index.json"), text);
         assert!(machine.refuses(&server.url, code).message.contains("index.json"));
@@ -173,7 +174,7 @@ fn an_index_is_found_from_whatever_another_tool_recorded() {
     }
     // The host's own index may be someone else's.
     let gone = machine.with_context(|context| skillyard_fetch::fetch_location(&at("/gone"), context));
-    assert_eq!(gone.unwrap_err().code, "not_found");
+    assert_eq!(gone.unwrap_err().code, Code::NotFound);
 
     let (site, file) =
         (server.url_with("me:secret"), format!("{}/.well-known/skills/demo/SKILL.md", server.url));

@@ -1,3 +1,4 @@
+use skillyard_fetch::Code;
 use std::fs;
 
 use skillyard_fetch::Location;
@@ -66,12 +67,12 @@ fn a_working_folder_is_read_as_it_is_unless_a_ref_is_named() {
 fn what_is_not_a_source_is_named_in_the_error() {
     let machine = Machine::new();
     write(machine.cwd.join("skills.rar"), "Rar!");
-    assert!(machine.refuses("skills.rar", "unsupported").message.contains("skills.rar"));
+    assert!(machine.refuses("skills.rar", Code::Unsupported).message.contains("skills.rar"));
     for missing in ["./gone", "~/gone", "gone.zip", "downloads/gone.zip", "gone"] {
-        let error = machine.refuses(missing, "not_found");
+        let error = machine.refuses(missing, Code::NotFound);
         assert!(error.message.contains("gone") && error.message.contains("does not exist"), "{error}");
     }
     for source in ["", "  ", "npx skills add --global", "ftp://127.0.0.1/skills"] {
-        machine.refuses(source, "invalid_source");
+        machine.refuses(source, Code::InvalidSource);
     }
 }

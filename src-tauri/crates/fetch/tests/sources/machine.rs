@@ -1,5 +1,6 @@
 //! A user's machine in a temporary folder, and small builders.
 
+use skillyard_fetch::Code;
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -81,7 +82,7 @@ impl Machine {
 
     /// Expects a failure with this code that gives a next step and leaves nothing behind.
     #[track_caller]
-    pub fn refuses(&self, source: &str, code: &str) -> Error {
+    pub fn refuses(&self, source: &str, code: Code) -> Error {
         let before = fs::read_dir(&self.scratch).unwrap().count();
         let error = self.with_context(|context| fetch(source, context)).expect_err(source);
         assert_eq!(error.code, code, "{source}: {error:?}");

@@ -102,6 +102,6 @@ fn plugins_in_other_repositories_are_fetched_or_noted() {
     market.commit(&[("SKILL.md", SKILL)]);
     for fetched in [in_place, machine.fetch("acme/market")] {
         assert!(!fetched.root.join("remote-plugins").exists());
-        assert!(fetched.notes.iter().any(|(path, why)| path.ends_with("whole") && why.contains(&url)));
+        assert!(fetched.notes.iter().any(|(path, why)| path.ends_with("whole") && why.text.contains(&url)));
     }
 }

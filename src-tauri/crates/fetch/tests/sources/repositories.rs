@@ -1,3 +1,4 @@
+use skillyard_fetch::Code;
 use std::fs;
 
 use skillyard_fetch::{Location, git_location};
@@ -111,7 +112,7 @@ fn a_repository_whose_record_would_lead_to_another_is_refused() {
     let server = machine.github();
     history(&machine.repo("acme/skills/commit/tools"));
     // Its own address is that of a commit's page in acme/skills.
-    machine.refuses(&format!("{}/acme/skills/commit/tools/-/tree/main", server.url), "invalid_source");
+    machine.refuses(&format!("{}/acme/skills/commit/tools/-/tree/main", server.url), Code::InvalidSource);
 }
 
 #[test]
@@ -212,15 +213,15 @@ fn failures_say_which_part_is_wrong() {
     std::os::unix::fs::symlink(&machine.home, repo.path.join("away")).unwrap();
     history(&repo);
     machine.repo("acme/empty");
-    assert!(machine.refuses("acme/typo", "not_found").message.contains("acme/typo"));
-    assert!(machine.refuses("acme/skills#v9", "no_such_ref").hint.contains("feature/x, main"));
-    machine.refuses("acme/skills#--upload-pack=false", "no_such_ref");
-    machine.refuses(&format!("acme/skills#{}", "a".repeat(40)), "no_such_ref");
-    assert!(machine.refuses("acme/skills/skills/gone", "no_such_path").message.contains("skills/gone"));
-    machine.refuses("acme/skills/away", "no_such_path");
-    machine.refuses("acme/empty", "empty");
+    assert!(machine.refuses("acme/typo", Code::NotFound).message.contains("acme/typo"));
+    assert!(machine.refuses("acme/skills#v9", Code::NoSuchRef).hint.contains("feature/x, main"));
+    machine.refuses("acme/skills#--upload-pack=false", Code::NoSuchRef);
+    machine.refuses(&format!("acme/skills#{}", "a".repeat(40)), Code::NoSuchRef);
+    assert!(machine.refuses("acme/skills/skills/gone", Code::NoSuchPath).message.contains("skills/gone"));
+    machine.refuses("acme/skills/away", Code::NoSuchPath);
+    machine.refuses("acme/empty", Code::Empty);
     machine.set("PATH", machine.home.display().to_string());
-    machine.refuses("acme/skills", "git_missing");
+    machine.refuses("acme/skills", Code::GitMissing);
 }
 
 #[test]
@@ -232,5 +233,5 @@ fn a_tree_that_climbs_out_is_refused() {
     write(repo.path.join("tree"), [b"40000 ..\0", inner.as_bytes()].concat());
     let tree = repo.git(&["hash-object", "-w", "--literally", "-t", "tree", "tree"]);
     repo.git(&["update-ref", "HEAD", &repo.git(&["commit-tree", "-m", "Climb", &tree])]);
-    machine.refuses("acme/skills", "unsafe_path");
+    machine.refuses("acme/skills", Code::UnsafePath);
 }

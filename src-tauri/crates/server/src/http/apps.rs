@@ -1,6 +1,6 @@
 //! The routes about projects, which the API calls apps and knows by their ids.
 
-use super::manifest_keys::{INVALID_MANIFEST, SCHEMA, refuse_unknown};
+use super::manifest_keys::{SCHEMA, refuse_unknown};
 use super::route::{Call, Nothing, Route};
 use crate::input::invalid;
 use axum::http::Method;
@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use skillyard_core::Result;
-use skillyard_core::api::{self, Outcome, Problem, Project};
+use skillyard_core::api::{self, Code, Outcome, Problem, Project};
 use std::borrow::Cow;
 use std::path::PathBuf;
 
@@ -109,7 +109,9 @@ async fn replace(call: Call, id: String, Body { path, manifest }: Body<false>) -
     refuse_unknown(&manifest, &present.map(|it| it.manifest).unwrap_or_default())?;
     if !manifest.get("resources").is_some_and(|it| it["skills"].is_array()) {
         let hint = "Send the whole manifest. For a project without skills, send an empty list.";
-        return Err(Problem::error(INVALID_MANIFEST, "The body has no list `resources.skills`.", hint).into());
+        return Err(
+            Problem::error(Code::InvalidManifest, "The body has no list `resources.skills`.", hint).into()
+        );
     }
     require_free(&call, manifest.get("id").and_then(Value::as_str).filter(|new| *new != id)).await?;
     save(call, project, manifest, false).await
@@ -136,7 +138,7 @@ async fn require_free(call: &Call, id: Option<&str>) -> Result<()> {
     let Some(id) = id else { return Ok(()) };
     with_id(call, id).await?.first().map_or(Ok(()), |other| {
         let message = format!("The project in {} has the id \"{id}\".", other.path.display());
-        Err(Problem::error("project_exists", message, "Change that project, or choose another id.").into())
+        Err(Problem::error(Code::ProjectExists, message, "Change that project, or choose another id.").into())
     })
 }
 
@@ -145,12 +147,12 @@ async fn find(call: &Call, id: &str) -> Result<Project> {
     let problem = match found.len() {
         1 => return Ok(found.remove(0)),
         0 => Problem::error(
-            "unknown_project",
+            Code::UnknownProject,
             format!("No project has the id \"{id}\"."),
             "GET /api/apps lists them.",
         ),
         count => Problem::error(
-            "ambiguous_project",
+            Code::AmbiguousProject,
             format!("{count} projects have the id \"{id}\"."),
             "Give each its own id in its skillyard.json.",
         ),

@@ -39,7 +39,8 @@ pub fn of(url: &str, routes: &[Route]) -> Value {
 
 /// Fields that answers leave out leave definitions behind, and those leave others.
 fn drop_unused(schemas: &mut Map<String, Value>, users: &str) {
-    let (text, count) = (format!("{users}{}", json!(schemas)), schemas.len());
+    let text = format!("{users}{}", json!(schemas));
+    let count = schemas.len();
     schemas.retain(|name, _| text.contains(&format!("/schemas/{name}\"")));
     if schemas.len() < count {
         drop_unused(schemas, users);

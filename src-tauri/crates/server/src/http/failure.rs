@@ -1,22 +1,35 @@
 //! From the core's refusals to statuses.
 
 use super::shown;
-use crate::input::INVALID;
 use axum::http::StatusCode;
 use axum::http::header::WWW_AUTHENTICATE;
 use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
 use serde::Serialize;
 use skillyard_core::Error;
-use skillyard_core::api::Problem;
+use skillyard_core::api::{Code, Problem};
 
 /// The request is sound, but the Library's state stands against it.
-#[rustfmt::skip]
-const CONFLICTS: &[&str] = &[
-    "already_undone", "ambiguous_project", "changed_since", "core_is_global", "draft_changed", "exists",
-    "in_the_way", "name_in_use", "name_taken", "needs_approval", "not_declared", "not_installed",
-    "not_published", "not_undoable", "nothing_to_undo", "project_exists", "shadowed", "unchanged",
-    "unresolved_conflict",
+const CONFLICTS: &[Code] = &[
+    Code::AlreadyUndone,
+    Code::AmbiguousProject,
+    Code::ChangedSince,
+    Code::CoreIsGlobal,
+    Code::DraftChanged,
+    Code::Exists,
+    Code::InTheWay,
+    Code::NameInUse,
+    Code::NameTaken,
+    Code::NeedsApproval,
+    Code::NotDeclared,
+    Code::NotInstalled,
+    Code::NotPublished,
+    Code::NotUndoable,
+    Code::NothingToUndo,
+    Code::ProjectExists,
+    Code::Shadowed,
+    Code::Unchanged,
+    Code::UnresolvedConflict,
 ];
 
 #[derive(Serialize, JsonSchema)]
@@ -27,22 +40,22 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub fn new(status: StatusCode, code: &str, message: impl Into<String>, hint: impl Into<String>) -> Self {
+    pub fn new(status: StatusCode, code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self { status, error: Box::new(Problem::error(code, message, hint)) }
     }
 
     /// For a request with a body. A name in the body that is not known is a fault of the body, and no 404.
     pub fn of_write(error: Error, path: &str) -> Self {
         let addressed: &[_] = match path {
-            _ if path.contains("{id}") => &["unknown_project", "no_project"],
-            _ if path.contains('{') => &["unknown_skill", "no_draft", "not_a_server"],
+            _ if path.contains("{id}") => &[Code::UnknownProject, Code::NoProject],
+            _ if path.contains('{') => &[Code::UnknownSkill, Code::NoDraft, Code::NotAServer],
             _ => &[],
         };
         let mut failure = Self::from(error);
-        if failure.status == StatusCode::NOT_FOUND && !addressed.contains(&failure.error.code.as_str()) {
+        if failure.status == StatusCode::NOT_FOUND && !addressed.contains(&failure.error.code) {
             failure.status = StatusCode::UNPROCESSABLE_ENTITY;
         }
-        if failure.error.code == "needs_approval" {
+        if failure.error.code == Code::NeedsApproval {
             failure.error.hint += " To approve it, send the request again with ?approve=true.";
         }
         failure
@@ -51,20 +64,20 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { status: status_of(&error.problem().code), error: Box::new(error.into_problem()) }
+        Self { status: status_of(error.problem().code), error: Box::new(error.into_problem()) }
     }
 }
 
-fn status_of(code: &str) -> StatusCode {
+fn status_of(code: Code) -> StatusCode {
     match code {
-        INVALID => StatusCode::BAD_REQUEST,
-        "no_draft" | "no_project" | "not_a_server" => StatusCode::NOT_FOUND,
-        _ if code.starts_with("unknown_") => StatusCode::NOT_FOUND,
+        Code::InvalidRequest => StatusCode::BAD_REQUEST,
+        Code::NoDraft | Code::NoProject | Code::NotAServer => StatusCode::NOT_FOUND,
+        _ if code.to_string().starts_with("unknown_") => StatusCode::NOT_FOUND,
         _ if CONFLICTS.contains(&code) => StatusCode::CONFLICT,
-        "secret_held_back" => StatusCode::FORBIDDEN,
-        "offline" => StatusCode::FAILED_DEPENDENCY,
-        "cancelled" => StatusCode::SERVICE_UNAVAILABLE,
-        "database" | "git" | "internal" | "library_missing" | "database_damaged" => {
+        Code::SecretHeldBack => StatusCode::FORBIDDEN,
+        Code::Offline => StatusCode::FAILED_DEPENDENCY,
+        Code::Cancelled => StatusCode::SERVICE_UNAVAILABLE,
+        Code::Database | Code::Git | Code::Internal | Code::LibraryMissing | Code::DatabaseDamaged => {
             StatusCode::INTERNAL_SERVER_ERROR
         }
         _ => StatusCode::UNPROCESSABLE_ENTITY,

@@ -8,7 +8,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use skillyard_core::Result;
-use skillyard_core::api::Problem;
+use skillyard_core::api::{Code, Problem};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -27,7 +27,7 @@ impl Token {
         if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_graphic()) {
             let message = "SKILLYARD_TOKEN cannot be sent in a header.";
             let hint = "Use only ASCII letters, digits and punctuation, or unset it to get a random token.";
-            return Err(Problem::error("invalid_token", message, hint).into());
+            return Err(Problem::error(Code::InvalidToken, message, hint).into());
         }
         Ok(Self(text.into()))
     }
@@ -55,21 +55,21 @@ fn admit(token: &Token, request: &Request) -> Result<(), Failure> {
     let headers = request.headers();
     let Some(host) = headers.get(HOST).and_then(|host| host.to_str().ok()).filter(|host| is_loopback(host))
     else {
-        let (message, hint) =
-            ("The Host header does not name this computer.", "Call 127.0.0.1 or localhost.");
-        return Err(Failure::new(StatusCode::FORBIDDEN, "wrong_host", message, hint));
+        let message = "The Host header does not name this computer.";
+        let hint = "Call 127.0.0.1 or localhost.";
+        return Err(Failure::new(StatusCode::FORBIDDEN, Code::WrongHost, message, hint));
     };
     if headers.get_all(ORIGIN).iter().any(|origin| *origin != format!("http://{host}")) {
-        let (message, hint) =
-            ("Web pages may not call this API.", "Call it from a program, with no Origin header.");
-        return Err(Failure::new(StatusCode::FORBIDDEN, "wrong_origin", message, hint));
+        let message = "Web pages may not call this API.";
+        let hint = "Call it from a program, with no Origin header.";
+        return Err(Failure::new(StatusCode::FORBIDDEN, Code::WrongOrigin, message, hint));
     }
     // The document says nothing of the user's, and tools that read one rarely take a token.
     if request.uri().path() != DOCUMENT && !token.is_in(headers) {
         let hint = "Send \"Authorization: Bearer TOKEN\", with SKILLYARD_TOKEN or the token that the server printed.";
         return Err(Failure::new(
             StatusCode::UNAUTHORIZED,
-            "unauthorized",
+            Code::Unauthorized,
             "The token is missing or wrong.",
             hint,
         ));

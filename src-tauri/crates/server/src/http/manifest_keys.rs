@@ -2,12 +2,10 @@
 //! a new one is most likely misspelt, and would silently drop what the right one held.
 
 use serde_json::{Map, Value};
-use skillyard_core::api::Problem;
+use skillyard_core::api::{Code, Problem};
 use skillyard_core::{MANIFEST_SCHEMA, Result};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
-
-pub const INVALID_MANIFEST: &str = "invalid_manifest";
 
 /// The published schema, without references.
 pub static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
@@ -58,6 +56,6 @@ pub fn refuse_unknown(sent: &Map<String, Value>, present: &Value) -> Result<()> 
     let sent = unknown(&Value::Object(sent.clone()), &SCHEMA, "");
     sent.into_iter().find(|(key, _)| !own.contains_key(key)).map_or(Ok(()), |(key, known)| {
         let hint = format!("The keys in that place are {known}. Nothing was changed.");
-        Err(Problem::error(INVALID_MANIFEST, format!("A manifest has no key `{key}`."), hint).into())
+        Err(Problem::error(Code::InvalidManifest, format!("A manifest has no key `{key}`."), hint).into())
     })
 }

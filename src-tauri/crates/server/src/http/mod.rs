@@ -16,7 +16,7 @@ use axum::http::{Method, StatusCode, Uri};
 use failure::Failure;
 use guard::Token;
 use route::Shared;
-use skillyard_core::api::Problem;
+use skillyard_core::api::{Code, Problem};
 use skillyard_core::{Config, Result, Service};
 use std::net::Ipv4Addr;
 use std::sync::Arc;
@@ -52,7 +52,11 @@ pub fn serve_http(
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|cause| {
             let message = format!("Port {port} cannot be used: {cause}.");
-            Problem::error("port_unavailable", message, "Choose another with --port, or 0 for any free one.")
+            Problem::error(
+                Code::PortUnavailable,
+                message,
+                "Choose another with --port, or 0 for any free one.",
+            )
         })?;
         let signal = signal()?;
         let url = format!("http://{}", listener.local_addr()?);
@@ -76,12 +80,14 @@ fn router(url: &str, token: Token) -> Router<Arc<Shared>> {
         [library::routes(), apps::routes(), servers::routes()].into_iter().flatten().collect();
     let document = axum::Json(document::of(url, &routes));
     let unknown = |uri: Uri| async move {
-        let (message, hint) = (format!("There is nothing at {}.", uri.path()), format!("See {DOCUMENT}."));
-        Failure::new(StatusCode::NOT_FOUND, "unknown_route", message, hint)
+        let message = format!("There is nothing at {}.", uri.path());
+        let hint = format!("See {DOCUMENT}.");
+        Failure::new(StatusCode::NOT_FOUND, Code::UnknownRoute, message, hint)
     };
     let wrong_method = |method: Method, uri: Uri| async move {
-        let (message, hint) = (format!("{} does not take {method}.", uri.path()), format!("See {DOCUMENT}."));
-        Failure::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", message, hint)
+        let message = format!("{} does not take {method}.", uri.path());
+        let hint = format!("See {DOCUMENT}.");
+        Failure::new(StatusCode::METHOD_NOT_ALLOWED, Code::WrongMethod, message, hint)
     };
     routes
         .into_iter()
@@ -97,7 +103,8 @@ fn router(url: &str, token: Token) -> Router<Arc<Shared>> {
 #[cfg(unix)]
 fn signal() -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

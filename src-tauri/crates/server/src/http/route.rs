@@ -12,9 +12,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use skillyard_core::Runnable;
-use skillyard_core::api::{Consent, OnFlagged};
-use skillyard_core::{Error, Options, Result, Service};
+use skillyard_core::api::{Code, Consent, OnFlagged};
+use skillyard_core::{Error, Options, Result, Runnable, Service};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -95,9 +94,10 @@ impl Route {
         let handle = move |State(shared), mut request: Request| async move {
             let found = request.extract_parts::<RawPathParams>().await.map_err(invalid)?;
             let parameter = found.iter().map(|(_, value)| value.to_owned()).next().unwrap_or_default();
-            let (manner, input) = match is_get {
-                true => (Manner::default(), query(&request)?),
-                false => (query(&request)?, body(request).await?),
+            let (manner, input) = if is_get {
+                (Manner::default(), query(&request)?)
+            } else {
+                (query(&request)?, body(request).await?)
             };
             let refused = |error: Error| if is_get { error.into() } else { Failure::of_write(error, path) };
             let answer = run(Call { shared, manner }, parameter, input).await.map_err(refused)?;
@@ -127,7 +127,7 @@ async fn body<T: DeserializeOwned>(request: Request) -> Result<T, Failure> {
     let bytes = Bytes::from_request(request, &()).await.map_err(|rejection| match rejection.status() {
         status @ StatusCode::PAYLOAD_TOO_LARGE => {
             let message = format!("The body is larger than {} MiB.", MAX_BODY_BYTES >> 20);
-            Failure::new(status, "body_too_large", message, "Put large files into the draft's folder.")
+            Failure::new(status, Code::BodyTooLarge, message, "Put large files into the draft's folder.")
         }
         _ => invalid(rejection).into(),
     })?;

@@ -6,6 +6,7 @@ use axum::response::{IntoResponse, Response};
 use schemars::Schema;
 use serde::Serialize;
 use serde_json::Value;
+use skillyard_core::api::Code;
 
 /// Templates for translation, and calls of operations that have no route.
 const LEFT_OUT: [&str; 3] = ["wording", "fixes", "fixable"];
@@ -19,7 +20,8 @@ pub fn response(status: StatusCode, answer: &impl Serialize) -> Response {
         // A path that is not Unicode.
         Err(cause) => {
             let message = format!("The answer cannot be written as JSON: {cause}.");
-            super::Failure::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", message, "").into_response()
+            super::Failure::new(StatusCode::INTERNAL_SERVER_ERROR, Code::Internal, message, "")
+                .into_response()
         }
     }
 }

@@ -8,7 +8,7 @@ use rmcp::model::{
     PaginatedRequestParams, ReadResourceResult, Resource, ResourceContents, ResourceTemplate, SKILL_MD,
     Skill, SkillResource, SkillResources,
 };
-use skillyard_core::api::{self, ServedFile, ServedSkill};
+use skillyard_core::api::{self, Code, ServedFile, ServedSkill};
 use skillyard_core::{Options, Service};
 
 const SCHEME: &str = "skill://";
@@ -82,12 +82,13 @@ pub fn templates() -> ListResourceTemplatesResult {
 pub async fn read(service: &Service, uri: &str) -> Reply<ReadResourceResult> {
     let (name, path) = parts(uri)?;
     let file = match service.run(api::ReadServed { name, path }, Options::default()).await {
-        Err(error) if error.problem().code == "unknown_file" => return Err(unknown(uri)),
+        Err(error) if error.problem().code == Code::UnknownFile => return Err(unknown(uri)),
         other => other.map_err(internal)?,
     };
-    let contents = match file.binary {
-        true => ResourceContents::blob(file.content, uri),
-        false => ResourceContents::text(file.content, uri),
+    let contents = if file.binary {
+        ResourceContents::blob(file.content, uri)
+    } else {
+        ResourceContents::text(file.content, uri)
     };
     Ok(ReadResourceResult::new(vec![contents.with_mime_type(file.media_type)]))
 }

@@ -18,7 +18,7 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext, ServerInitializeError, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use skillyard_core::api::{self, Permission, Problem};
+use skillyard_core::api::{self, Code, Permission, Problem};
 use skillyard_core::{Config, Error, Options, Result, Service};
 use std::sync::Arc;
 use tokio::sync::watch;
@@ -61,7 +61,7 @@ pub fn serve_mcp(config: Config, more: Vec<Tool>) -> Result<()> {
 
 fn failed(cause: impl std::fmt::Display) -> Error {
     let hint = "This command is for an agent to start. `skillyard mcp register` tells your agents of it.";
-    Problem::error("mcp_failed", format!("The MCP session failed: {cause}."), hint).into()
+    Problem::error(Code::McpFailed, format!("The MCP session failed: {cause}."), hint).into()
 }
 
 fn internal(error: Error) -> ErrorData {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use skillyard_core::Result;
-use skillyard_core::api::{self, Problem, Skill};
+use skillyard_core::api::{self, Code, Problem, Skill};
 use std::fmt::Write;
 
 const PAGE: usize = 25;
@@ -132,7 +132,8 @@ struct Match {
 }
 
 async fn rank(call: ToolCall, Match { request, enabled_only, limit }: Match) -> Result<CallToolResponse> {
-    let (library, limit) = (enabled_only != Some(true), limit.unwrap_or(MATCHES).clamp(1, LARGEST_PAGE));
+    let library = enabled_only != Some(true);
+    let limit = limit.unwrap_or(MATCHES).clamp(1, LARGEST_PAGE);
     let found =
         call.run(api::MatchText { text: request, library, limit: Some(limit), words_only: false }).await?;
     let row = |api::Match { name, description, enabled, score, reason, .. }| json!({ "name": name, "description": clipped(&description), "enabled": enabled, "score": score, "reason": reason });
@@ -154,12 +155,13 @@ struct Read {
 /// Plain text, since a model reads and quotes that better than an escaped JSON string.
 async fn read(call: ToolCall, Read { name, path, version, offset }: Read) -> Result<CallToolResponse> {
     let [path, version] = [path, version].map(|given| given.filter(|text| !text.is_empty()));
-    let (path, offset) = (path.unwrap_or_else(|| SKILL_MD.to_owned()), offset.unwrap_or_default());
+    let path = path.unwrap_or_else(|| SKILL_MD.to_owned());
+    let offset = offset.unwrap_or_default();
     let shown = call.run(api::Show { skill: name.clone(), version: version.clone() }).await?;
     let file = call.run(api::ReadFile { skill: name, path: path.clone(), version: version.clone() }).await?;
     let Some(content) = file.text else {
         let message = format!("{path} has {} bytes, and is not text or is too large to show.", file.size);
-        return Err(Problem::error("not_text", message, "").into());
+        return Err(Problem::error(Code::NotText, message, "").into());
     };
 
     let skill = &shown.skill;
@@ -173,7 +175,8 @@ async fn read(call: ToolCall, Read { name, path, version, offset }: Read) -> Res
         let more = if rest.is_empty() { String::new() } else { format!(", and {} more", rest.len()) };
         let _ = writeln!(heading, "Other files: {}{more}", named.join(", "));
     }
-    let (length, end) = (content.chars().count(), offset.saturating_add(FILE_CHARACTERS));
+    let length = content.chars().count();
+    let end = offset.saturating_add(FILE_CHARACTERS);
     if end < length {
         let _ = writeln!(heading, "Characters {offset} to {end} of {length}: pass offset {end} for more.");
     }

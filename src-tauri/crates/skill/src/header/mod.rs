@@ -6,19 +6,15 @@ pub(crate) mod value;
 pub(crate) mod write;
 pub(crate) mod yaml;
 
+use crate::Code;
 use std::collections::HashMap;
 
-use self::{
-    outline::{Outline, Slot},
-    value::Quality,
-    write::Level,
-    yaml::{Fault, Loader, Node},
-};
-use crate::{
-    Field, Problem,
-    document::{Fences, LineCounter, fences, line_at, lines},
-    list,
-};
+use self::outline::{Outline, Slot};
+use self::value::Quality;
+use self::write::Level;
+use self::yaml::{Fault, Loader, Node};
+use crate::document::{Fences, LineCounter, fences, line_at, lines};
+use crate::{Field, Problem, list};
 
 pub(crate) const METADATA: &str = "metadata";
 
@@ -49,9 +45,9 @@ impl Header {
         }
         let top = Outline::of(text, fences.yaml.clone()).map_err(|offset| {
             Problem::error(
-                "invalid_header",
-                "This line of the header is not a key with a value.",
-                "Write it as \"key: value\", or close the header with --- above it.",
+                Code::InvalidHeader,
+                phrase!("This line of the header is not a key with a value."),
+                phrase!("Write it as \"key: value\", or close the header with --- above it."),
             )
             .at(line_at(text, offset))
         })?;
@@ -112,11 +108,15 @@ fn read_entries(loader: &mut Loader, text: &str, map: &Outline, level: Level) ->
 
 fn limit(fault: &Fault) -> Problem {
     if *fault == Fault::Alias {
-        let hint = "Write the value out in full where it is used.";
-        Problem::error("yaml_alias", "The header uses a YAML alias, which is not allowed.", hint)
+        let hint = phrase!("Write the value out in full where it is used.");
+        Problem::error(Code::YamlAlias, phrase!("The header uses a YAML alias, which is not allowed."), hint)
     } else {
-        let hint = "Flatten it, or move the data into a file of its own.";
-        Problem::error("header_too_deep", "The header is nested deeper than the limit of 32 levels.", hint)
+        let hint = phrase!("Flatten it, or move the data into a file of its own.");
+        Problem::error(
+            Code::HeaderTooDeep,
+            phrase!("The header is nested deeper than the limit of 32 levels."),
+            hint,
+        )
     }
 }
 
@@ -125,13 +125,17 @@ fn judge(text: &str, entries: &[Entry]) -> Result<Vec<Problem>, Problem> {
     let mut warnings = Vec::new();
     let mut seen = HashMap::new();
     for entry in entries {
-        let (key, at_top) = (entry.slot.key.as_str(), entry.level == Level::Top);
+        let key = entry.slot.key.as_str();
+        let at_top = entry.level == Level::Top;
         let field = Field::from_key(key).filter(|_| at_top);
         if field == Some(Field::Name) && !is_one_name(text, entry) {
-            let hint = "Write one name on one line, and start the next key at the left margin.";
-            return Err(
-                Problem::error("ambiguous_header", "The name is not a single value.", hint).at(entry.line)
-            );
+            let hint = phrase!("Write one name on one line, and start the next key at the left margin.");
+            return Err(Problem::error(
+                Code::AmbiguousHeader,
+                phrase!("The name is not a single value."),
+                hint,
+            )
+            .at(entry.line));
         }
         if let Some(earlier) = seen.insert((at_top, key), entry) {
             let message = wording!(
@@ -139,30 +143,30 @@ fn judge(text: &str, entries: &[Entry]) -> Result<Vec<Problem>, Problem> {
                 key = key,
                 line = earlier.line
             );
-            let hint = "Keep one of the two.";
+            let hint = phrase!("Keep one of the two.");
             if earlier.node != entry.node && field.is_some_and(Field::is_required) {
-                return Err(Problem::error("ambiguous_header", message, hint).at(entry.line));
+                return Err(Problem::error(Code::AmbiguousHeader, message, hint).at(entry.line));
             }
-            warnings.push(Problem::warning("duplicate_key", message, hint).at(entry.line));
+            warnings.push(Problem::warning(Code::DuplicateKey, message, hint).at(entry.line));
         }
         let warning = match entry.quality {
             Quality::Strict => continue,
             Quality::Recovered => Problem::warning(
-                "yaml_recovered",
+                Code::YamlRecovered,
                 wording!(
                     "\"{key}\" is not written as valid YAML. It was understood, but some agents refuse it.",
                     key = key
                 ),
-                "Put text in double quotes, leave a space after the colon, and indent with spaces.",
+                phrase!("Put text in double quotes, leave a space after the colon, and indent with spaces."),
             )
             .with_fix(),
             Quality::Unreadable => Problem::warning(
-                "yaml_invalid",
+                Code::YamlInvalid,
                 wording!(
                     "\"{key}\" is not valid YAML. It was ignored, but some agents refuse the skill for it.",
                     key = key
                 ),
-                "Mend its quotes, brackets and indentation, or remove it.",
+                phrase!("Mend its quotes, brackets and indentation, or remove it."),
             ),
         };
         warnings.push(warning.at(entry.line));
@@ -180,6 +184,7 @@ pub(crate) fn opens_conflict(line: &str) -> bool {
 }
 
 pub(crate) fn conflict_markers(line: usize) -> Problem {
-    let hint = "Keep the text you want, and delete the <<<<<<<, ======= and >>>>>>> lines.";
-    Problem::error("conflict_markers", "A merge conflict is still unresolved here.", hint).at(line)
+    let hint = phrase!("Keep the text you want, and delete the <<<<<<<, ======= and >>>>>>> lines.");
+    Problem::error(Code::ConflictMarkers, phrase!("A merge conflict is still unresolved here."), hint)
+        .at(line)
 }

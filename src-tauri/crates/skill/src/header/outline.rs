@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::indent::{Above, is_nested};
 use super::yaml::MAX_DEPTH;
-use crate::{Field, document::lines};
+use crate::Field;
+use crate::document::lines;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -92,7 +93,8 @@ pub(crate) fn list_item(line: &str) -> Option<&str> {
 fn block_slots(text: &str, range: Range<usize>, indent: &str) -> Result<Vec<Slot>, usize> {
     let mut slots: Vec<Slot> = Vec::new();
     // Those of all keys so far, and of the last.
-    let (mut indents, mut indent) = (vec![indent], indent);
+    let mut indents = vec![indent];
+    let mut indent = indent;
     let mut enclosed_until = 0;
     let mut follows_value = false;
     for (offset, line) in lines(text, range.clone()) {
@@ -139,7 +141,8 @@ pub(super) fn split_key(line: &str) -> Option<(String, usize)> {
         return None;
     }
     line.match_indices([':', '：']).find_map(|(at, colon)| {
-        let (key, length) = (line[..at].trim_end(), at + colon.len());
+        let key = line[..at].trim_end();
+        let length = at + colon.len();
         let proper = colon == ":" && line[length..].chars().next().is_none_or(char::is_whitespace);
         // `name:x` and `name：x` are not YAML, but their meaning is plain.
         (proper || Field::from_key(key).is_some()).then(|| (key.to_owned(), length))
@@ -172,10 +175,14 @@ fn quoted_end(text: &str, open: usize) -> Option<usize> {
 /// The comma-separated items in the brackets at `open`, and the offset past the closing bracket.
 fn flow_items(text: &str, open: usize) -> Option<(Vec<Range<usize>>, usize)> {
     let bytes = text.as_bytes();
-    let (mut items, mut item) = (Vec::new(), None::<Range<usize>>);
-    let (mut at, mut depth, mut previous) = (open + 1, 1, b',');
+    let mut items = Vec::new();
+    let mut item = None::<Range<usize>>;
+    let mut at = open + 1;
+    let mut depth = 1;
+    let mut previous = b',';
     while depth <= MAX_DEPTH {
-        let (start, byte) = (at, *bytes.get(at)?);
+        let start = at;
+        let byte = *bytes.get(at)?;
         at += 1;
         match byte {
             _ if byte.is_ascii_whitespace() => continue,

@@ -1,9 +1,7 @@
 //! The value of one key: strict YAML if it can be, else what its author plainly meant.
 
-use super::{
-    outline::{Outline, Slot, enclosed_end, has_content, indent_of, list_item},
-    yaml::{Fault, Loader, Node},
-};
+use super::outline::{Outline, Slot, enclosed_end, has_content, indent_of, list_item};
+use super::yaml::{Fault, Loader, Node};
 use crate::{Field, list};
 
 #[derive(Debug, Clone, Copy, PartialEq)]

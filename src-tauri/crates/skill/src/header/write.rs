@@ -1,10 +1,8 @@
 //! Changes to one key's text, leaving every other byte alone.
 
-use super::{
-    METADATA,
-    outline::{Outline, Slot},
-    yaml::quoted,
-};
+use super::METADATA;
+use super::outline::{Outline, Slot};
+use super::yaml::quoted;
 use crate::document::{fences, line_ending, splice, whole_lines};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -2,15 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use gray_matter::{
-    Pod,
-    engine::{Engine, YAML},
-};
-use yaml_rust2::{
-    Event, Yaml,
-    parser::Parser,
-    scanner::{Scanner, TScalarStyle, TokenType},
-};
+use gray_matter::Pod;
+use gray_matter::engine::{Engine, YAML};
+use yaml_rust2::parser::Parser;
+use yaml_rust2::scanner::{Scanner, TScalarStyle, TokenType};
+use yaml_rust2::{Event, Yaml};
 
 pub(super) const MAX_DEPTH: usize = 32;
 
@@ -99,7 +95,8 @@ type Spellings = HashMap<String, String>;
 fn measure(source: &str) -> Result<Spellings, Fault> {
     let mut parser = Parser::new_from_str(source);
     let mut spellings = Spellings::new();
-    let (mut depth, mut documents) = (0, 0);
+    let mut depth = 0;
+    let mut documents = 0;
     loop {
         let (event, _) = parser.next_token().map_err(|error| {
             if error.info().contains("recursion limit") { Fault::TooDeep } else { Fault::Syntax }

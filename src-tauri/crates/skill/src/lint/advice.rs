@@ -1,18 +1,18 @@
 //! What keeps an agent from choosing a sound skill, or from following it.
 
-use std::{collections::HashSet, sync::LazyLock};
+use crate::Code;
+use std::collections::HashSet;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::{
-    Field, Problem, Skill,
-    check::MAX_DESCRIPTION_CHARS,
-    document::LineCounter,
-    header::Header,
-    markdown::Markdown,
-    matching::terms::{is_unspaced, term_set},
-    template::PLACEHOLDER,
-};
+use crate::check::MAX_DESCRIPTION_CHARS;
+use crate::document::LineCounter;
+use crate::header::Header;
+use crate::markdown::Markdown;
+use crate::matching::terms::{is_unspaced, term_set};
+use crate::template::PLACEHOLDER;
+use crate::{Field, Problem, Skill};
 
 /// The specification's advice.
 const MAX_BODY_LINES: usize = 500;
@@ -36,10 +36,15 @@ pub(super) fn problems(skill: &Skill, header: &Header, files: &[&str]) -> Vec<Pr
     if let Some(entry) = header.find(Field::Description)
         && !SAYS_WHEN.is_match(&skill.description)
     {
-        let message = "The description never says when to use the skill, and agents choose by it alone.";
+        let message =
+            phrase!("The description never says when to use the skill, and agents choose by it alone.");
         problems.push(
-            Problem::warning("no_occasion", message, "Add a sentence that starts with \"Use when\".")
-                .at(entry.line),
+            Problem::warning(
+                Code::NoOccasion,
+                message,
+                phrase!("Add a sentence that starts with \"Use when\"."),
+            )
+            .at(entry.line),
         );
     }
     let unseen = unseen_triggers(skill);
@@ -48,8 +53,9 @@ pub(super) fn problems(skill: &Skill, header: &Header, files: &[&str]) -> Vec<Pr
             "Agents are never shown triggers, and the description lacks {triggers}.",
             triggers = quoted(&unseen)
         );
-        let problem = Problem::warning("unseen_triggers", message, "Put those words in the description.")
-            .at(entry.line);
+        let problem =
+            Problem::warning(Code::UnseenTriggers, message, phrase!("Put those words in the description."))
+                .at(entry.line);
         problems.push(if description_with_triggers(skill).is_some() { problem.with_fix() } else { problem });
     }
     if skill.body.lines().count() > MAX_BODY_LINES {
@@ -57,8 +63,8 @@ pub(super) fn problems(skill: &Skill, header: &Header, files: &[&str]) -> Vec<Pr
             "The instructions are longer than {limit} lines, and agents load them whole.",
             limit = MAX_BODY_LINES
         );
-        let hint = "Move the detail into files under references/, and link to them.";
-        problems.push(Problem::warning("long_body", message, hint).at(skill.body_line + MAX_BODY_LINES));
+        let hint = phrase!("Move the detail into files under references/, and link to them.");
+        problems.push(Problem::warning(Code::LongBody, message, hint).at(skill.body_line + MAX_BODY_LINES));
     }
     problems
 }
@@ -82,9 +88,10 @@ pub(crate) fn description_with_triggers(skill: &Skill) -> Option<String> {
     let unseen = unseen_triggers(skill);
     let description = skill.description.trim_end_matches(['.', '。']);
     let is_chinese = description.chars().next_back().map(is_unspaced)?;
-    let longer = match is_chinese {
-        true => format!("{description}。当用户提到“{}”时使用。", unseen.join("”、“")),
-        false => format!("{description}. Use when the user says {}.", quoted(&unseen)),
+    let longer = if is_chinese {
+        format!("{description}。当用户提到“{}”时使用。", unseen.join("”、“"))
+    } else {
+        format!("{description}. Use when the user says {}.", quoted(&unseen))
     };
     let fits = longer.chars().count() <= MAX_DESCRIPTION_CHARS;
     (fits && !unseen.is_empty() && skill.description != PLACEHOLDER).then_some(longer)
@@ -100,8 +107,12 @@ fn unknown_files(skill: &Skill, files: &[&str]) -> Vec<Problem> {
     let problem = |path: regex::Match| {
         let message =
             wording!("This names {path}, which is not among the skill's files.", path = path.as_str());
-        Problem::warning("broken_reference", message, "Add the file to the skill, or correct the path.")
-            .at(skill.body_line + counter.line_at(path.start()) - 1)
+        Problem::warning(
+            Code::BrokenReference,
+            message,
+            phrase!("Add the file to the skill, or correct the path."),
+        )
+        .at(skill.body_line + counter.line_at(path.start()) - 1)
     };
     mentions.filter(|path| known.insert(path.as_str())).map(problem).collect()
 }

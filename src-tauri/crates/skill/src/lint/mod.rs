@@ -3,12 +3,9 @@
 pub(crate) mod advice;
 pub(crate) mod specification;
 
-use crate::{
-    Problem, check,
-    document::{BOM, skill_text},
-    header::Header,
-    read,
-};
+use crate::document::{BOM, skill_text};
+use crate::header::Header;
+use crate::{Problem, check, read};
 
 /// The problems that [`check`] finds, and warnings for an author.
 pub fn lint(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {

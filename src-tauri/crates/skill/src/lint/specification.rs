@@ -1,10 +1,9 @@
 //! The header rules of the Agent Skills specification that agents forgive and its validator does not.
 
-use crate::{
-    Field, FieldValue, Problem,
-    header::{Entry, Header, METADATA, write::Level, yaml::Node},
-    set_field,
-};
+use crate::header::write::Level;
+use crate::header::yaml::Node;
+use crate::header::{Entry, Header, METADATA};
+use crate::{Code, Field, FieldValue, Problem, set_field};
 
 const KEYS: [&str; 6] = ["name", "description", "license", "compatibility", "allowed-tools", METADATA];
 
@@ -18,37 +17,37 @@ fn problem(text: &str, header: &Header, entry: &Entry) -> Option<Problem> {
             key = key
         );
         let hint = if key == "allowed_tools" {
-            "Spell it allowed-tools."
+            phrase!("Spell it allowed-tools.")
         } else {
-            "Move it under metadata, where Skillyard reads it too."
+            phrase!("Move it under metadata, where Skillyard reads it too.")
         };
-        Problem::warning("misplaced_key", message, hint)
+        Problem::warning(Code::MisplacedKey, message, hint)
     } else if !is_known {
         let message = wording!(
             "The specification has no key \"{key}\", so its validator refuses the skill.",
             key = key
         );
         Problem::warning(
-            "unknown_key",
+            Code::UnknownKey,
             message,
-            "Move it under metadata, unless an agent that you use reads it here.",
+            phrase!("Move it under metadata, unless an agent that you use reads it here."),
         )
     } else if key == METADATA && entry.level == Level::Top {
         if header.metadata.as_ref().is_some_and(|map| !map.flow) {
             return None;
         }
         Problem::warning(
-            "not_a_map",
-            "The specification's validator wants indented keys under metadata.",
-            "Write one key on each line.",
+            Code::NotAMap,
+            phrase!("The specification's validator wants indented keys under metadata."),
+            phrase!("Write one key on each line."),
         )
     } else if is_text {
         return None;
     } else {
         Problem::warning(
-            "not_a_string",
+            Code::NotAString,
             wording!("The specification wants \"{key}\" to be one string.", key = key),
-            "Write it as text.",
+            phrase!("Write it as text."),
         )
     };
     let problem = problem.at(entry.line);

@@ -137,7 +137,8 @@ impl<'a> Runs<'a> {
 
     /// The places of the profiles that have this term, in order.
     pub fn having(&self, term: Term) -> Vec<(u32, Counts)> {
-        let (mut having, mut place) = (Vec::new(), 0);
+        let mut having = Vec::new();
+        let mut place = 0;
         for (table, slots) in &self.0 {
             let start = table.start_of(term);
             let length = table.terms[start..].iter().take_while(|it| **it == term).count();

@@ -1,11 +1,9 @@
 //! From text to the terms that requests and skills are compared by.
 
-use std::{
-    cell::RefCell,
-    collections::{HashMap, HashSet},
-    hash::{DefaultHasher, Hasher},
-    sync::LazyLock,
-};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
 

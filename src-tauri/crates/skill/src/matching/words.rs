@@ -2,11 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{
-    Profile,
-    profile::{Counts, Runs},
-    terms::{is_unspaced, pair, terms},
-};
+use super::Profile;
+use super::profile::{Counts, Runs};
+use super::terms::{is_unspaced, pair, terms};
 
 /// BM25's k1 and b.
 const HEAD: (f32, f32) = (3.0, 0.75);
@@ -100,7 +98,8 @@ fn damping(profiles: &[&Profile]) -> Vec<(f32, f32)> {
     let mean = |side: fn(&(f32, f32)) -> f32| {
         (lengths.iter().map(side).sum::<f32>() / lengths.len() as f32).max(1.0)
     };
-    let (mean_head, mean_whole) = (mean(|it| it.0), mean(|it| it.1));
+    let mean_head = mean(|it| it.0);
+    let mean_whole = mean(|it| it.1);
     let damped = |(k1, b): (f32, f32), relative_length: f32| k1 * (1.0 - b + b * relative_length);
     let both = |(head, whole)| (damped(HEAD, head / mean_head), damped(WHOLE, whole / mean_whole));
     lengths.into_iter().map(both).collect()
@@ -121,7 +120,9 @@ pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> Weighing<'a>
         |having: usize| (1.0 + (size - having.max(1) as f32 + 0.5) / (having.max(1) as f32 + 0.5)).ln();
 
     let mut evidence = vec![Evidence::default(); profiles.len()];
-    let (runs, damping, mut all_asked) = (Runs::of(profiles), damping(profiles), Vec::new());
+    let runs = Runs::of(profiles);
+    let damping = damping(profiles);
+    let mut all_asked = Vec::new();
     let mut whole_request = f32::MIN_POSITIVE;
     for (term, word) in terms {
         let having = runs.having(term);
@@ -133,8 +134,10 @@ pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> Weighing<'a>
         whole_request += share;
         let asked = Asked { word, having, head_rarity, whole_rarity };
         for &(at, counts) in &asked.having {
-            let (at, is_in_head) = (at as usize, counts.head > 0);
-            let (score, evidence) = (asked.score(counts, damping[at]), &mut evidence[at]);
+            let at = at as usize;
+            let is_in_head = counts.head > 0;
+            let score = asked.score(counts, damping[at]);
+            let evidence = &mut evidence[at];
             evidence.score += if word.is_some() { score } else { score * PAIR_WEIGHT };
             evidence.coverage += share;
             if word.is_some() {

@@ -11,7 +11,8 @@ use std::ops::Range;
 
 use encoding_rs::UTF_8;
 
-use crate::{SKILL_FILE, document::LineCounter, read};
+use crate::document::LineCounter;
+use crate::{SKILL_FILE, read};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -99,7 +100,9 @@ impl Reviewer {
         }
         let mut decoder = UTF_8.new_decoder();
         // The line that `text` starts on, and where its part that is not reviewed yet does.
-        let (mut text, mut line, mut start) = (String::new(), 1, 0);
+        let mut text = String::new();
+        let mut line = 1;
+        let mut start = 0;
         let mut last_lines = [0; RULES.len()];
         loop {
             let is_last = piece.len() <= PIECE_BYTES;

@@ -1,7 +1,7 @@
 //! The options that Claude Code is started with.
 
 use crate::agents::ToolServer;
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use serde_json::{Value, json};
 use std::ffi::OsString;
 use std::ops::Range;
@@ -34,8 +34,9 @@ pub fn uses_of(arguments: &[OsString], option: &str) -> Vec<(Range<usize>, Strin
 pub fn without_session(arguments: &[OsString]) -> Option<Problem> {
     let first = arguments.first()?.to_str()?;
     let command = COMMANDS.split(' ').find(|command| *command == first)?;
-    let message = "`claude {command}` starts no session here, so it gets none of the run's skills or tools.";
-    Some(problem!("no_session", message, "", command = command).note())
+    let message =
+        phrase!("`claude {command}` starts no session here, so it gets none of the run's skills or tools.");
+    Some(problem!(Code::NoSession, message, "", command = command).note())
 }
 
 /// With `=`, an option that takes a list leaves the user's words alone, and adds to a list of theirs.
@@ -60,25 +61,27 @@ pub fn problems_of(arguments: &[OsString], has_skills: bool) -> Vec<Problem> {
     let mut problems = Vec::new();
     let is_used = |option: &&str| !uses_of(arguments, option).is_empty();
     for option in ELSEWHERE.into_iter().filter(is_used) {
-        let message = "With {option}, the session goes on outside the run, without its skills and tools.";
-        problems.push(problem!("agent_option", message, "Leave {option} out.", option = option));
+        let message =
+            phrase!("With {option}, the session goes on outside the run, without its skills and tools.");
+        problems.push(problem!(Code::AgentOption, message, "Leave {option} out.", option = option));
     }
     if !has_skills {
         return problems;
     }
     let sources = uses_of(arguments, "--setting-sources").pop();
     if sources.is_some_and(|(_, sources)| !sources.split(',').any(|source| source.trim() == "project")) {
-        let message =
-            "Without `project` in --setting-sources, Claude Code reads none of the project's skills.";
-        problems.push(problem!("agent_option", message, "Add it, or leave the option out."));
+        let message = phrase!(
+            "Without `project` in --setting-sources, Claude Code reads none of the project's skills."
+        );
+        problems.push(problem!(Code::AgentOption, message, "Add it, or leave the option out."));
     }
     for option in WITHOUT_SKILLS.into_iter().filter(is_used) {
-        let message = "With {option}, Claude Code reads none of the project's skills.";
-        problems.push(problem!("agent_option", message, "Leave {option} out.", option = option));
+        let message = phrase!("With {option}, Claude Code reads none of the project's skills.");
+        problems.push(problem!(Code::AgentOption, message, "Leave {option} out.", option = option));
     }
     if is_used(&"--bare") {
-        let message = "With --bare, Claude Code lists no skills to its model.";
-        problems.push(problem!("agent_option", message, "Call the run's skills as /NAME.").note());
+        let message = phrase!("With --bare, Claude Code lists no skills to its model.");
+        problems.push(problem!(Code::AgentOption, message, "Call the run's skills as /NAME.").note());
     }
     problems
 }

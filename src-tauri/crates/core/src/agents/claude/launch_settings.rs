@@ -2,12 +2,13 @@
 
 use super::launch::uses_of;
 use super::permissions::{Permission, carried_over};
+use crate::api::Code;
 use crate::config::paths::resolve;
 use crate::{Error, Result};
 use jsonc_parser::cst::CstRootNode;
 use serde_json::{Value, json};
+use skillyard_skill::Quotable;
 use std::ffi::OsString;
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 pub struct Names {
@@ -34,14 +35,14 @@ impl GivenSettings {
         if let Some(file) = &given.file {
             let bytes = std::fs::read(file).map_err(|cause| given.unreadable(cause))?;
             let decoded = skillyard_skill::decode(&bytes).valid();
-            text = decoded.ok_or_else(|| given.unreadable("they are not saved as UTF-8"))?;
+            text = decoded.ok_or_else(|| given.unreadable(phrase!("they are not saved as UTF-8")))?;
         }
         let root = CstRootNode::parse(&text, &Default::default()).map_err(|cause| given.unreadable(cause))?;
         given.settings = root.to_serde_value().unwrap_or_else(|| json!({}));
         if !given.settings.is_object()
             || !matches!(given.settings["skillOverrides"], Value::Null | Value::Object(_))
         {
-            return Err(given.unreadable("they, and \"skillOverrides\" in them, must be objects"));
+            return Err(given.unreadable(phrase!("they, and \"skillOverrides\" in them, must be objects")));
         }
         let mut end = arguments.len();
         for (words, _) in uses.iter().rev() {
@@ -63,7 +64,7 @@ impl GivenSettings {
         for (name, listed_as) in &names.renamed {
             for Permission { list, rule } in carried_over(&in_force, name, listed_as) {
                 if !matches!(self.settings["permissions"], Value::Null | Value::Object(_)) {
-                    return Err(self.unreadable("its permissions are not lists"));
+                    return Err(self.unreadable(phrase!("its permissions are not lists")));
                 }
                 let mut rules = self.settings["permissions"][&list].as_array().cloned().unwrap_or_default();
                 rules.push(json!(rule));
@@ -80,11 +81,11 @@ impl GivenSettings {
         (format!("--settings={}", copy.display()), Some(self.settings.to_string()))
     }
 
-    fn unreadable(&self, cause: impl Display) -> Error {
-        let message = "The settings in {place} cannot be read: {cause}.";
-        let hint = "Mend them. This run adds the skills to hide to them.";
+    fn unreadable(&self, cause: impl Quotable) -> Error {
+        let message = phrase!("The settings in {place} cannot be read: {cause}.");
+        let hint = phrase!("Mend them. This run adds the skills to hide to them.");
         let place = self.file.as_ref().map_or("--settings".into(), |file| file.display().to_string());
-        problem!("invalid_settings", message, hint, place = place, cause = cause).into()
+        problem!(Code::InvalidSettings, message, hint, place = place, cause = cause).into()
     }
 }
 

@@ -5,10 +5,11 @@ use crate::agents::listing::yaml::{self, Value};
 use crate::agents::listing::{
     Entry, Fault, Listing, Measured, Place, Reading, Rules, Search, Winner, sort_as_javascript,
 };
-use crate::api::{Budget, BudgetUnit, Fit};
+use crate::api::{Budget, BudgetUnit, Code, Fit};
 use crate::config::paths::resolve;
 use crate::storage::files::children;
 use crate::storage::user_git;
+use skillyard_skill::Quotable;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use unicode_width::UnicodeWidthStr;
@@ -190,7 +191,7 @@ fn list(environment: &AgentEnvironment) -> Listing {
     listing.hide(|entry| {
         overridden(entry, &["off", "user-invocable-only"])
             .filter(|_| !environment.unhidden.contains(&entry.name))
-            .map(|place| Fault::TurnedOff { setting: "skillOverrides", place })
+            .map(|place| Fault::TurnedOff { setting: "skillOverrides", place: place.quote() })
     });
     let names: HashSet<_> = listing.entries.iter().map(|entry| entry.name.clone()).collect();
     let longest =
@@ -199,7 +200,7 @@ fn list(environment: &AgentEnvironment) -> Listing {
         entry.alias.take_if(|alias| names.contains(alias));
         entry.faults.retain(|fault| !matches!(fault, Fault::LongDescription { .. }));
         if let Some(place) = overridden(entry, &["name-only"]) {
-            entry.lose(Fit::Omitted, Fault::NameOnly { setting: "skillOverrides", place });
+            entry.lose(Fit::Omitted, Fault::NameOnly { setting: "skillOverrides", place: place.quote() });
             write_bare(entry);
         } else {
             write_whole(entry, longest);
@@ -286,8 +287,8 @@ fn limit(environment: &AgentEnvironment, settings: &Layers, listing: &mut Listin
         return limit;
     }
     if !RULES.models.contains(&model) && !["default", "opus", "sonnet", "haiku"].contains(&model) {
-        let message = "The budget for {model} was not measured, so it is that of a similar model.";
-        listing.problems.push(problem!("unknown_model", message, "", model = model).note());
+        let message = phrase!("The budget for {model} was not measured, so it is that of a similar model.");
+        listing.problems.push(problem!(Code::UnknownModel, message, "", model = model).note());
     }
     let window = match (pattern!(r"-[34]\b").is_match(model), model.ends_with("[1m]")) {
         (true, false) => 200_000.0 * 4.0,
@@ -324,8 +325,10 @@ fn fit(listing: &mut Listing, limit: usize, environment: &AgentEnvironment) {
                 write_bare(entry);
             }
         }
-        let message = "Claude Code favours the skills that were used lately, so which descriptions it keeps changes with use.";
-        listing.problems.push(problem!("varies", message, "").note());
+        let message = phrase!(
+            "Claude Code favours the skills that were used lately, so which descriptions it keeps changes with use."
+        );
+        listing.problems.push(problem!(Code::Varies, message, "").note());
     }
     listing.budget =
         Some(Budget { limit, used: total(&listing.entries), wanted, unit: BudgetUnit::Characters });

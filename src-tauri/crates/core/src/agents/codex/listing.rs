@@ -3,10 +3,10 @@
 use crate::agents::environment::{AgentEnvironment, Layers};
 use crate::agents::listing::yaml::{self, Value};
 use crate::agents::listing::{Entry, Fault, Listing, Measured, Place, Reading, Rules, Search, is_dotted};
-use crate::api::{Budget, BudgetUnit, Fit};
+use crate::api::{Budget, BudgetUnit, Code, Fit};
 use crate::config::paths::resolve;
 use crate::storage::manifest::folder_name;
-use skillyard_skill::SKILL_FILE;
+use skillyard_skill::{Quotable, SKILL_FILE};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -61,7 +61,8 @@ fn read(bytes: &[u8], _: &str) -> Result<Reading, Fault> {
             Ok(value.scalar().ok_or(Fault::NotText(key))?.split_whitespace().collect::<Vec<_>>().join(" "))
         }
     };
-    let (name, description) = (field("name")?, field("description")?);
+    let name = field("name")?;
+    let description = field("description")?;
     if name.chars().count() > LONGEST_NAME {
         return Err(Fault::LongName { limit: LONGEST_NAME });
     }
@@ -137,8 +138,9 @@ fn list(environment: &AgentEnvironment) -> Listing {
     }
     let silenced = settings.turned_off(&["skills", "include_instructions"]);
     listing.hide(|entry| {
-        let silenced =
-            silenced.clone().map(|place| Fault::TurnedOff { setting: "skills.include_instructions", place });
+        let silenced = silenced
+            .clone()
+            .map(|place| Fault::TurnedOff { setting: "skills.include_instructions", place: place.quote() });
         silenced
             .or_else(|| switched_off(entry, &switches))
             .or_else(|| is_explicit(entry).then_some(Fault::HiddenByPolicy))
@@ -153,11 +155,12 @@ fn list(environment: &AgentEnvironment) -> Listing {
     let limit = environment.budget.unwrap_or(configured.unwrap_or(window / 50) as usize);
     let describes = settings.turned_off(&["features", "omit_skill_descriptions"]).is_some();
     if !describes {
-        let message = "Codex lists only names and paths, so its model chooses a skill by the name.";
-        let hint = "For descriptions, set omit_skill_descriptions = false under [features] in {path}.";
+        let message = phrase!("Codex lists only names and paths, so its model chooses a skill by the name.");
+        let hint =
+            phrase!("For descriptions, set omit_skill_descriptions = false under [features] in {path}.");
         listing
             .caveats
-            .push(problem!("names_only", message, hint, path = own.join("config.toml").display()).note());
+            .push(problem!(Code::NamesOnly, message, hint, path = own.join("config.toml").display()).note());
     }
     roots.retain(|(root, _)| listing.entries.iter().any(|entry| entry.root == *root));
     let mut roots: Vec<_> = roots.into_iter().map(|(root, _)| root).collect();
@@ -189,7 +192,7 @@ fn switched_off(entry: &Entry, switches: &[(serde_json::Value, String)]) -> Opti
         switch["name"] == entry.name
             || switch["path"].as_str().is_some_and(|it| resolve(Path::new(it)) == resolve(&entry.file))
     })?;
-    (switch["enabled"] == false).then(|| Fault::TurnedOff { setting: "skills.config", place: place.clone() })
+    (switch["enabled"] == false).then(|| Fault::TurnedOff { setting: "skills.config", place: place.quote() })
 }
 
 fn is_explicit(entry: &Entry) -> bool {
@@ -278,8 +281,10 @@ fn write(listing: &mut Listing, roots: &[PathBuf], limit: usize, describes: bool
     let rows =
         roots.iter().enumerate().map(|(index, root)| format!("- `r{index}` = `{}`\n", with_slashes(root)));
     let table: String = rows.collect();
-    let (mut room, mut wanted) = (limit, 0);
-    let (mut lines, mut all_fit) = (Vec::new(), true);
+    let mut room = limit;
+    let mut wanted = 0;
+    let mut lines = Vec::new();
+    let mut all_fit = true;
     listing.hide(|entry| {
         let line = Line::new(entry, roots, describes);
         wanted += line.cost(line.description.len());

@@ -5,8 +5,10 @@ use crate::agents::listing::{
     Entry, Fault, Listing, Measured, Place, Reading, Rules, Search, UNKNOWN, Winner, is_dotted, verbatim,
     yaml,
 };
+use crate::api::Code;
 use crate::config::paths::resolve;
 use crate::storage::files::children;
+use skillyard_skill::Quotable;
 use std::path::{Path, PathBuf};
 
 pub const RULES: Rules = Rules {
@@ -42,7 +44,8 @@ fn read(bytes: &[u8], _: &str) -> Result<Reading, Fault> {
 
 /// Where YAML fails, it takes the last lines that start with the two keys, at any depth.
 fn by_lines(header: &str) -> Result<(String, String), Fault> {
-    let (mut name, mut description) = (None, None);
+    let mut name = None;
+    let mut description = None;
     let mut lines = header.lines().peekable();
     let keyed = pattern!(r"(?i)\A([ \t]*)(name|description)[ \t]*:(.*)");
     while let Some(line) = lines.next() {
@@ -70,32 +73,32 @@ fn unquoted(text: &str) -> String {
     inside.unwrap_or(text).to_owned()
 }
 
-fn list(setting: &AgentEnvironment) -> Listing {
-    let home = setting.variable("GEMINI_CLI_HOME").map_or(setting.home.clone(), PathBuf::from);
+fn list(environment: &AgentEnvironment) -> Listing {
+    let home = environment.variable("GEMINI_CLI_HOME").map_or(environment.home.clone(), PathBuf::from);
     let own = home.join(".gemini");
     let mut settings = Layers::read([own.join("settings.json")]);
-    let trust = setting.project.as_ref().and_then(|project| trust(setting, &settings, &own, project));
+    let trust = environment.project.as_ref().and_then(|project| trust(environment, &settings, &own, project));
     if let Some(project) =
-        setting.project.as_ref().filter(|it| trust != Some(false) && **it != resolve(&home))
+        environment.project.as_ref().filter(|it| trust != Some(false) && **it != resolve(&home))
     {
         settings.add_file(&project.join(".gemini/settings.json"));
     }
 
     let mut listing = Listing::default();
-    let bundled = bundled(setting);
+    let bundled = bundled(environment);
     if bundled.is_none() {
         listing.entries.extend(BUILTIN.map(Entry::builtin));
     }
     let mut roots = Vec::from_iter(bundled.map(|root| (root, Place::Builtin)));
-    roots.extend(extensions(setting, &own).map(|folder| (folder.join("skills"), Place::Global)));
-    for (base, place) in [(Some(&home), Place::Global), (setting.project.as_ref(), Place::Project)] {
+    roots.extend(extensions(environment, &own).map(|folder| (folder.join("skills"), Place::Global)));
+    for (base, place) in [(Some(&home), Place::Global), (environment.project.as_ref(), Place::Project)] {
         roots.extend(
             base.iter()
                 .flat_map(|base| [".gemini/skills", ".agents/skills"].map(|it| (base.join(it), place))),
         );
     }
     for (root, place) in roots {
-        let mut found = listing.search(setting, root, place, RULES.search);
+        let mut found = listing.search(environment, root, place, RULES.search);
         found.sort_by(|a, b| (b.folder() == b.root, b.folder()).cmp(&(a.folder() == a.root, a.folder())));
         listing.entries.extend(found);
     }
@@ -113,13 +116,14 @@ fn list(setting: &AgentEnvironment) -> Listing {
             settings.items(&["skills", "disabled"]).find(|(name, _)| name.as_str().is_some_and(names_it));
         let off = all_off.clone().map(|place| ("skills.enabled", place));
         let (setting, place) = off.or(disabled.map(|(_, place)| ("skills.disabled", place.clone())))?;
-        Some(Fault::TurnedOff { setting, place })
+        Some(Fault::TurnedOff { setting, place: place.quote() })
     });
     listing.write_as_xml(|entry| entry.measured.map_or(entry.file.display().to_string(), |_| UNKNOWN.into()));
     if listing.entries.iter().filter(|entry| entry.place != Place::Builtin).count() > 1 {
-        let message =
-            "Gemini CLI does not sort the skills of a folder, so their order can vary from run to run.";
-        listing.problems.push(problem!("varies", message, "").note());
+        let message = phrase!(
+            "Gemini CLI does not sort the skills of a folder, so their order can vary from run to run."
+        );
+        listing.problems.push(problem!(Code::Varies, message, "").note());
     }
     listing.problems.extend(settings.problems);
     listing

@@ -1,6 +1,7 @@
 //! What can keep a skill, or part of its description, from a model, and how to say so.
 
-use crate::api::{Problem, Severity};
+use crate::api::{Code, Problem, Severity};
+use skillyard_skill::{Phrase, Quotable, Quote};
 use std::path::PathBuf;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -52,7 +53,7 @@ pub enum Fault {
     AwaitsTrust,
     TurnedOff {
         setting: &'static str,
-        place: String,
+        place: Quote,
     },
 
     // Beside other skills
@@ -72,203 +73,224 @@ pub enum Fault {
     DescriptionShortened,
     NameOnly {
         setting: &'static str,
-        place: String,
+        place: Quote,
     },
 }
 
-const RESAVE: &str = "Save it as UTF-8 without a byte order mark.";
+const RESAVE: Phrase = phrase!("Save it as UTF-8 without a byte order mark.");
 
-const DESCRIBE: &str = "Add a description that says what the skill does and when to use it.";
+const DESCRIBE: Phrase = phrase!("Add a description that says what the skill does and when to use it.");
 
-const QUOTE: &str = "Put the value in quotes, or mend the indentation.";
+const QUOTE: Phrase = phrase!("Put the value in quotes, or mend the indentation.");
 
-const MAKE_ROOM: &str =
-    "Disable skills that you do not use, or turn global off and add them to the projects that need them.";
+const MAKE_ROOM: Phrase = phrase!(
+    "Disable skills that you do not use, or turn global off and add them to the projects that need them."
+);
 
-const KEEP_ONE: &str = "Keep one of them, or rename one.";
+const KEEP_ONE: Phrase = phrase!("Keep one of them, or rename one.");
 
 impl Fault {
     /// Its code, what is wrong, and the next step. `{agent}` may name several.
-    fn words(&self) -> (&'static str, &'static str, &'static str) {
+    fn words(&self) -> (Code, Phrase, Phrase) {
         match self {
-            Self::Unreadable(_) => {
-                ("agent_unreadable", "{agent} cannot read {name}: {detail}.", "Check the file's permissions.")
-            }
+            Self::Unreadable(_) => (
+                Code::AgentUnreadable,
+                phrase!("{agent} cannot read {name}: {detail}."),
+                phrase!("Check the file's permissions."),
+            ),
             Self::NotUtf8 => {
-                ("agent_not_utf8", "{agent} cannot read {name}: it is not saved as UTF-8.", RESAVE)
+                (Code::AgentNotUtf8, phrase!("{agent} cannot read {name}: it is not saved as UTF-8."), RESAVE)
             }
             Self::ByteOrderMark => (
-                "agent_byte_order_mark",
-                "{agent} will not list {name}: its file starts with a byte order mark.",
+                Code::AgentByteOrderMark,
+                phrase!("{agent} will not list {name}: its file starts with a byte order mark."),
                 RESAVE,
             ),
             Self::NoHeader => (
-                "agent_no_header",
-                "{agent} will not list {name}: its first line does not open a header.",
-                "Start the file with a line of ---, then name and description, then --- again.",
+                Code::AgentNoHeader,
+                phrase!("{agent} will not list {name}: its first line does not open a header."),
+                phrase!("Start the file with a line of ---, then name and description, then --- again."),
             ),
             Self::UnclosedHeader => (
-                "agent_unclosed_header",
-                "{agent} will not list {name}: its header is not closed.",
-                "End the header with a line of just ---.",
+                Code::AgentUnclosedHeader,
+                phrase!("{agent} will not list {name}: its header is not closed."),
+                phrase!("End the header with a line of just ---."),
             ),
-            Self::BrokenHeader { .. } => {
-                ("agent_broken_header", "{agent} will not list {name}: its header is not valid YAML.", QUOTE)
-            }
+            Self::BrokenHeader { .. } => (
+                Code::AgentBrokenHeader,
+                phrase!("{agent} will not list {name}: its header is not valid YAML."),
+                QUOTE,
+            ),
             Self::RepeatedKey(_) => (
-                "agent_repeated_key",
-                "{agent} will not list {name}: its header has \"{detail}\" twice.",
-                "Keep one of them.",
+                Code::AgentRepeatedKey,
+                phrase!("{agent} will not list {name}: its header has \"{detail}\" twice."),
+                phrase!("Keep one of them."),
             ),
-            Self::NoName => {
-                ("agent_no_name", "{agent} will not list {name}: its header has no name.", "Add one.")
-            }
-            Self::NoDescription => {
-                ("agent_no_description", "{agent} will not list {name}: it has no description.", DESCRIBE)
-            }
+            Self::NoName => (
+                Code::AgentNoName,
+                phrase!("{agent} will not list {name}: its header has no name."),
+                phrase!("Add one."),
+            ),
+            Self::NoDescription => (
+                Code::AgentNoDescription,
+                phrase!("{agent} will not list {name}: it has no description."),
+                DESCRIBE,
+            ),
             Self::NotText(_) => (
-                "agent_not_text",
-                "{agent} will not list {name}: its {detail} is not text.",
-                "Put the value in quotes.",
+                Code::AgentNotText,
+                phrase!("{agent} will not list {name}: its {detail} is not text."),
+                phrase!("Put the value in quotes."),
             ),
             Self::NotMap(_) => (
-                "agent_not_map",
-                "{agent} will not list {name}: its {detail} does not hold keys and values.",
-                "Indent keys and values below it, or take it out.",
+                Code::AgentNotMap,
+                phrase!("{agent} will not list {name}: its {detail} does not hold keys and values."),
+                phrase!("Indent keys and values below it, or take it out."),
             ),
             Self::LongName { .. } => (
-                "agent_long_name",
-                "{agent} will not list {name}: its name is longer than {detail} characters.",
-                "Shorten the name.",
+                Code::AgentLongName,
+                phrase!("{agent} will not list {name}: its name is longer than {detail} characters."),
+                phrase!("Shorten the name."),
             ),
             Self::HiddenByHeader => (
-                "hidden_by_header",
-                "{agent} will not list {name}: its header sets disable-model-invocation.",
-                "You can still call it by name. Take the key out to let the model choose it.",
+                Code::HiddenByHeader,
+                phrase!("{agent} will not list {name}: its header sets disable-model-invocation."),
+                phrase!("You can still call it by name. Take the key out to let the model choose it."),
             ),
             Self::WaitsForPaths => (
-                "hidden_until_paths",
-                "{agent} will list {name} only after touching a file that its paths match.",
-                "Take paths out of the header to have it listed from the start.",
+                Code::HiddenUntilPaths,
+                phrase!("{agent} will list {name} only after touching a file that its paths match."),
+                phrase!("Take paths out of the header to have it listed from the start."),
             ),
             Self::HiddenByPolicy => (
-                "hidden_by_policy",
-                "{agent} will not list {name}: its agents/openai.yaml turns allow_implicit_invocation off.",
-                "You can still call it by name. Turn that on to let the model choose it.",
+                Code::HiddenByPolicy,
+                phrase!(
+                    "{agent} will not list {name}: its agents/openai.yaml turns allow_implicit_invocation off."
+                ),
+                phrase!("You can still call it by name. Turn that on to let the model choose it."),
             ),
             Self::DescribedByBody => (
-                "described_by_body",
-                "{agent} will find no description in {name}, and show its first line instead.",
+                Code::DescribedByBody,
+                phrase!("{agent} will find no description in {name}, and show its first line instead."),
                 DESCRIBE,
             ),
             Self::HeaderIgnored { .. } => (
-                "header_ignored",
-                "{agent} will ignore the header of {name}, which is not valid YAML, and show its first line instead.",
+                Code::HeaderIgnored,
+                phrase!(
+                    "{agent} will ignore the header of {name}, which is not valid YAML, and show its first line instead."
+                ),
                 QUOTE,
             ),
             Self::EndsAtDashes { .. } => (
-                "header_ends_early",
-                "{agent} will end the header of {name} at the --- inside a value.",
-                "Write that value without three dashes in a row.",
+                Code::HeaderEndsEarly,
+                phrase!("{agent} will end the header of {name} at the --- inside a value."),
+                phrase!("Write that value without three dashes in a row."),
             ),
-            Self::EmptyDescription => {
-                ("empty_description", "{agent} will list {name} with an empty description.", DESCRIBE)
-            }
+            Self::EmptyDescription => (
+                Code::EmptyDescription,
+                phrase!("{agent} will list {name} with an empty description."),
+                DESCRIBE,
+            ),
             Self::LongDescription { .. } => (
-                "description_cut",
-                "{agent} will cut the description of {name} at {detail} characters.",
-                "Shorten it, and say first when to use the skill.",
+                Code::DescriptionCut,
+                phrase!("{agent} will cut the description of {name} at {detail} characters."),
+                phrase!("Shorten it, and say first when to use the skill."),
             ),
             Self::ExtraSkill(_) => (
-                "extra_skill",
-                "{agent} will take {detail} inside {name} for a skill of its own.",
-                "Rename that file if it is only an example.",
+                Code::ExtraSkill,
+                phrase!("{agent} will take {detail} inside {name} for a skill of its own."),
+                phrase!("Rename that file if it is only an example."),
             ),
             Self::WrongFileName => (
-                "wrong_file_name",
-                "{agent} will not find {name}: its file must be called SKILL.md, in capitals.",
-                "Rename the file.",
+                Code::WrongFileName,
+                phrase!("{agent} will not find {name}: its file must be called SKILL.md, in capitals."),
+                phrase!("Rename the file."),
             ),
             Self::FlatFile => (
-                "flat_file",
-                "{agent} will not find {name}: it is a single file, not a folder with a SKILL.md.",
-                "Move it to {name}/SKILL.md, or import it.",
+                Code::FlatFile,
+                phrase!("{agent} will not find {name}: it is a single file, not a folder with a SKILL.md."),
+                phrase!("Move it to {name}/SKILL.md, or import it."),
             ),
             Self::LinkedFile => (
-                "linked_file",
-                "{agent} will not list {name}: its SKILL.md is a link.",
-                "Link the whole folder instead.",
+                Code::LinkedFile,
+                phrase!("{agent} will not list {name}: its SKILL.md is a link."),
+                phrase!("Link the whole folder instead."),
             ),
             Self::DanglingLink => (
-                "link_dangling",
-                "{agent} will not find {name}: its link leads nowhere.",
-                "Mend the link, or remove it.",
+                Code::LinkDangling,
+                phrase!("{agent} will not find {name}: its link leads nowhere."),
+                phrase!("Mend the link, or remove it."),
             ),
             Self::TooDeep => (
-                "too_deep",
-                "{agent} will not find {name}: it lies too deep in the skills folder.",
-                "Move its folder directly into the skills folder.",
+                Code::TooDeep,
+                phrase!("{agent} will not find {name}: it lies too deep in the skills folder."),
+                phrase!("Move its folder directly into the skills folder."),
             ),
             Self::SkippedFolder => (
-                "skipped_folder",
-                "{agent} will not look into the folder of {name}, because of that folder's name.",
-                "Rename it: no dot at the start, and not node_modules.",
+                Code::SkippedFolder,
+                phrase!("{agent} will not look into the folder of {name}, because of that folder's name."),
+                phrase!("Rename it: no dot at the start, and not node_modules."),
             ),
             Self::NotInStage(_) => (
-                "not_in_stage",
-                "{name} is not among the skills of the stage {detail}.",
-                "Add it to that stage in skillyard.json.",
+                Code::NotInStage,
+                phrase!("{name} is not among the skills of the stage {detail}."),
+                phrase!("Add it to that stage in skillyard.json."),
             ),
             Self::Untrusted => (
-                "untrusted_project",
-                "{agent} will not list {name}: the project is not trusted.",
-                "Trust the project's folder in {agent}.",
+                Code::UntrustedProject,
+                phrase!("{agent} will not list {name}: the project is not trusted."),
+                phrase!("Trust the project's folder in {agent}."),
             ),
             Self::AwaitsTrust => (
-                "untrusted_project",
-                "{agent} will list {name} only once you trust the project.",
-                "It asks when you first start it there.",
+                Code::UntrustedProject,
+                phrase!("{agent} will list {name} only once you trust the project."),
+                phrase!("It asks when you first start it there."),
             ),
             Self::TurnedOff { .. } => (
-                "hidden_by_setting",
-                "{agent} will not list {name}, because of {detail} in {other}.",
-                "Change that setting.",
+                Code::HiddenBySetting,
+                phrase!("{agent} will not list {name}, because of {detail} in {other}."),
+                phrase!("Change that setting."),
             ),
-            Self::Repeat => {
-                ("repeat", "{agent} will not list {name}: it lists the same file under another name.", "")
-            }
+            Self::Repeat => (
+                Code::Repeat,
+                phrase!("{agent} will not list {name}: it lists the same file under another name."),
+                Phrase::NONE,
+            ),
             Self::Overridden { .. } => (
-                "overridden",
-                "{agent} will not list this {name}: the one at {other} takes its place.",
+                Code::Overridden,
+                phrase!("{agent} will not list this {name}: the one at {other} takes its place."),
                 KEEP_ONE,
             ),
             Self::Races { .. } => (
-                "varies",
-                "{agent} will list either this {name} or the one at {other}; which one varies from run to run.",
+                Code::Varies,
+                phrase!(
+                    "{agent} will list either this {name} or the one at {other}; which one varies from run to run."
+                ),
                 KEEP_ONE,
             ),
             Self::ListedTwice { .. } => (
-                "listed_twice",
-                "{agent} will list {name} twice: this one, and the one at {other}.",
+                Code::ListedTwice,
+                phrase!("{agent} will list {name} twice: this one, and the one at {other}."),
                 KEEP_ONE,
             ),
-            Self::LeftOut => {
-                ("over_budget", "{agent} will not list {name}: the listing is over its budget.", MAKE_ROOM)
-            }
+            Self::LeftOut => (
+                Code::OverBudget,
+                phrase!("{agent} will not list {name}: the listing is over its budget."),
+                MAKE_ROOM,
+            ),
             Self::DescriptionDropped => (
-                "over_budget",
-                "{agent} will list {name} without its description: the listing is over its budget.",
+                Code::OverBudget,
+                phrase!("{agent} will list {name} without its description: the listing is over its budget."),
                 MAKE_ROOM,
             ),
             Self::DescriptionShortened => (
-                "over_budget",
-                "{agent} will cut the description of {name} short: the listing is over its budget.",
+                Code::OverBudget,
+                phrase!("{agent} will cut the description of {name} short: the listing is over its budget."),
                 MAKE_ROOM,
             ),
             Self::NameOnly { .. } => (
-                "name_only",
-                "{agent} will list {name} without its description, because of {detail} in {other}.",
-                "Change that setting.",
+                Code::NameOnly,
+                phrase!("{agent} will list {name} without its description, because of {detail} in {other}."),
+                phrase!("Change that setting."),
             ),
         }
     }
@@ -278,14 +300,16 @@ impl Fault {
             Self::Unreadable(text)
             | Self::RepeatedKey(text)
             | Self::ExtraSkill(text)
-            | Self::NotInStage(text) => (text.clone(), String::new()),
-            Self::NotText(key) | Self::NotMap(key) => (key.to_string(), String::new()),
-            Self::LongName { limit } | Self::LongDescription { limit } => (limit.to_string(), String::new()),
+            | Self::NotInStage(text) => (text.clone(), Quote::default()),
+            Self::NotText(key) | Self::NotMap(key) => (key.to_string(), Quote::default()),
+            Self::LongName { limit } | Self::LongDescription { limit } => {
+                (limit.to_string(), Quote::default())
+            }
             Self::TurnedOff { setting, place } | Self::NameOnly { setting, place } => {
                 (setting.to_string(), place.clone())
             }
             Self::Overridden { by: path } | Self::Races { with: path } | Self::ListedTwice { with: path } => {
-                (String::new(), path.display().to_string())
+                (String::new(), path.display().quote())
             }
             _ => Default::default(),
         };

@@ -6,6 +6,7 @@ use super::{Listing, Place, Reading, Winner};
 use crate::agents::environment::AgentEnvironment;
 use crate::agents::listing::is_dotted;
 use crate::agents::roster::Agent;
+use crate::api::Code;
 
 const SEARCH: Search = Search { depth: 1, takes_root: false, skips: is_dotted, read };
 
@@ -31,7 +32,7 @@ pub fn list(environment: &AgentEnvironment, agent: &Agent) -> Listing {
     listing.keep_each_name_once(Winner::Last);
     listing.entries.sort_by(|a, b| a.name.cmp(&b.name));
     listing.write_as_xml(|entry| entry.file.display().to_string());
-    let message = "This is an estimate: how {agent} reads and lists skills was not checked.";
-    listing.problems.push(problem!("estimate", message, "", agent = agent.title).note());
+    let message = phrase!("This is an estimate: how {agent} reads and lists skills was not checked.");
+    listing.problems.push(problem!(Code::Estimate, message, "", agent = agent.title).note());
     listing
 }

@@ -72,7 +72,8 @@ pub struct Entry {
 
 impl Entry {
     pub fn builtin(measured: Measured) -> Self {
-        let (name, description) = (measured.name.to_owned(), UNKNOWN.to_owned());
+        let name = measured.name.to_owned();
+        let description = UNKNOWN.to_owned();
         Self { name, description, place: Place::Builtin, measured: Some(measured), ..Self::default() }
     }
 
@@ -156,7 +157,9 @@ impl Listing {
     /// The form that the Agent Skills specification suggests, with nothing escaped.
     pub fn write_as_xml(&mut self, location: impl Fn(&Entry) -> String) {
         for entry in &mut self.entries {
-            let (name, description, location) = (&entry.name, &entry.description, location(entry));
+            let name = &entry.name;
+            let description = &entry.description;
+            let location = location(entry);
             entry.text = format!(
                 "  <skill>\n    <name>{name}</name>\n    <description>{description}</description>\n    \
                  <location>{location}</location>\n  </skill>"

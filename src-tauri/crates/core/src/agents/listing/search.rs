@@ -53,7 +53,9 @@ impl Search {
                     continue;
                 }
             };
-            let (path, depth, name) = (found.path(), found.depth(), found.file_name().to_string_lossy());
+            let path = found.path();
+            let depth = found.depth();
+            let name = found.file_name().to_string_lossy();
             if !found.file_type().is_dir() {
                 let is_flat = depth == 1 && name.ends_with(".md") && name != SKILL_FILE;
                 if is_flat && read_file(path).is_ok_and(|bytes| bytes.starts_with(b"---")) {

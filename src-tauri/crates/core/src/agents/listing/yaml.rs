@@ -70,7 +70,8 @@ pub fn parse(header: &str) -> Result<Value, Fault> {
     };
     let spaced: String = header.split_inclusive('\n').map(space).collect();
     let mut parser = Parser::new_from_str(&spaced);
-    let (mut open, mut document) = (Vec::<Vec<Value>>::new(), None);
+    let mut open = Vec::<Vec<Value>>::new();
+    let mut document = None;
     // Only scalars are remembered, so that aliases cannot multiply a small file.
     let mut anchors = HashMap::new();
     loop {

@@ -8,6 +8,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, ParseResult, parse_to_ast};
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Value, json};
+use skillyard_skill::Quotable;
 
 struct Document<'a> {
     text: &'a str,
@@ -29,7 +30,7 @@ impl<'a> Document<'a> {
             allow_extended_string_escapes: false,
         };
         let parsed = parse_to_ast(text, &CollectOptions { tokens: true, ..Default::default() }, &options);
-        Ok(Self { text, parsed: parsed.map_err(|error| error.to_string())? })
+        Ok(Self { text, parsed: parsed.map_err(|error| error.quote())? })
     }
 
     fn root(&self) -> Option<&Object<'a>> {
@@ -62,7 +63,8 @@ impl<'a> Document<'a> {
 
     /// After the last property and any comments, in the style of what is there.
     fn append(&self, object: &Object, name: &str, value: &Value) -> Vec<Splice> {
-        let (inside, outer) = (self.inside(object), self.indent_at(object.start()));
+        let inside = self.inside(object);
+        let outer = self.indent_at(object.start());
         let end = object.start() + 1 + inside.trim_end().len();
         let last = object.properties.last();
         let indent = match last.map(|last| self.indent_at(last.start())) {
@@ -138,7 +140,8 @@ pub fn written(text: &str, section: &str, name: &str) -> String {
 pub fn found(text: &str, section: &str) -> Found {
     let text = &without_surrogates(text);
     let Ok(document) = Document::parse(text) else { return Found::default() };
-    let (root, section) = (document.root(), document.section(section));
+    let root = document.root();
+    let section = document.section(section);
     let gap =
         section.or(root).map(|object| document.inside(object)).filter(|inside| inside.trim().is_empty());
     Found {
@@ -164,7 +167,8 @@ pub fn remove(text: &str, section: &str, name: &str, found: &Found) -> Parsed<Ve
     let text = &without_surrogates(text);
     let document = Document::parse(text)?;
     let places = || {
-        let (root, entries) = (document.root()?, document.section(section)?);
+        let root = document.root()?;
+        let entries = document.section(section)?;
         Some((root, property(root, section)?, entries, property(entries, name)?))
     };
     let Some((root, section, entries, entry)) = places() else { return Ok(Vec::new()) };

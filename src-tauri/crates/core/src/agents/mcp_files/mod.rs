@@ -12,12 +12,13 @@ mod tests;
 
 pub use format::{Command, Format};
 
-use crate::api::{self, FixKind};
+use crate::api::{self, Code, FixKind};
 use crate::storage::files::{self, exact_text, is_occupied, rewrite_file_as};
 use crate::storage::repo;
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use skillyard_skill::{Quotable, Quote};
 use std::io::ErrorKind;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -53,7 +54,7 @@ pub struct Entry {
     pub is_annotated: bool,
 }
 
-pub type Parsed<T> = std::result::Result<T, String>;
+pub type Parsed<T> = std::result::Result<T, Quote>;
 
 pub struct ConfigFile {
     pub path: PathBuf,
@@ -84,19 +85,21 @@ impl ConfigFile {
     /// The entries, and everything else.
     fn parse(&self, text: &str) -> Parsed<(serde_json::Map<String, Value>, Value)> {
         let mut rest = if self.is_toml() { toml::value(text)? } else { json::value(text)? };
-        match rest.as_object_mut().ok_or("it is not an object")?.remove(self.format.section) {
+        match rest.as_object_mut().ok_or(phrase!("it is not an object"))?.remove(self.format.section) {
             Some(Value::Object(entries)) => Ok((entries, rest)),
             None => Ok((Default::default(), rest)),
-            Some(_) => Err(format!("{} is not an object", self.format.section)),
+            Some(_) => Err(wording!("{key} is not an object", key = self.format.section).quote()),
         }
     }
 
     pub fn entry(&self, name: &str) -> Option<Entry> {
         let value = self.parse(&self.text).ok()?.0.remove(name)?;
-        let (section, plain) = (self.format.section, value.to_string());
-        let (written, marks) = match self.is_toml() {
-            true => (toml::written(&self.text, section, name), &["#"][..]),
-            false => (json::written(&self.text, section, name), &["//", "/*"][..]),
+        let section = self.format.section;
+        let plain = value.to_string();
+        let (written, marks) = if self.is_toml() {
+            (toml::written(&self.text, section, name), &["#"][..])
+        } else {
+            (json::written(&self.text, section, name), &["//", "/*"][..])
         };
         let is_annotated =
             marks.iter().any(|mark| written.matches(mark).count() > plain.matches(mark).count());
@@ -119,18 +122,20 @@ impl ConfigFile {
     }
 
     pub fn add(&mut self, name: &str, value: &Value) -> Result<()> {
-        let splices = match self.is_toml() {
-            true => toml::add(&self.text, self.format.section, name, value),
-            false => json::add(&self.text, self.format.section, name, value),
+        let splices = if self.is_toml() {
+            toml::add(&self.text, self.format.section, name, value)
+        } else {
+            json::add(&self.text, self.format.section, name, value)
         };
         self.apply(splices.map_err(|cause| unusable(&self.path, cause))?, name, Some(value)).map(drop)
     }
 
     /// Returns the splices that put it back.
     pub fn remove(&mut self, name: &str, found: &Found) -> Result<Vec<Splice>> {
-        let splices = match self.is_toml() {
-            true => toml::remove(&self.text, self.format.section, name),
-            false => json::remove(&self.text, self.format.section, name, found),
+        let splices = if self.is_toml() {
+            toml::remove(&self.text, self.format.section, name)
+        } else {
+            json::remove(&self.text, self.format.section, name, found)
         };
         let inverse = self.apply(splices.map_err(|cause| unusable(&self.path, cause))?, name, None)?;
         self.is_to_go = (self.text.is_empty() && !found.file).then(|| found.clone());
@@ -139,7 +144,8 @@ impl ConfigFile {
 
     /// Applies splices in turn, if the file then says what it did but for this one entry. Returns their inverse.
     pub fn apply(&mut self, splices: Vec<Splice>, name: &str, value: Option<&Value>) -> Result<Vec<Splice>> {
-        let (mut text, mut inverse) = (self.text.clone(), Vec::new());
+        let mut text = self.text.clone();
+        let mut inverse = Vec::new();
         for Splice { range, text: new } in splices {
             inverse.insert(0, Splice::new(range.start..range.start + new.len(), &text[range.clone()]));
             text.replace_range(range, &new);
@@ -158,7 +164,9 @@ impl ConfigFile {
 
     pub fn refuse_read_only(&self) -> Result<()> {
         match self.path.metadata() {
-            Ok(metadata) if metadata.permissions().readonly() => Err(unusable(&self.path, "it is read-only")),
+            Ok(metadata) if metadata.permissions().readonly() => {
+                Err(unusable(&self.path, phrase!("it is read-only")))
+            }
             _ => Ok(()),
         }
     }
@@ -167,7 +175,7 @@ impl ConfigFile {
     pub fn save(&self, is_private: bool) -> Result<()> {
         // Agents rewrite these files as they run.
         if read(&self.path)? != self.on_disk {
-            return Err(unusable(&self.path, "another program changed it just now"));
+            return Err(unusable(&self.path, phrase!("another program changed it just now")));
         }
         if let Some(found) = &self.is_to_go {
             files::remove_file(&self.path)?;
@@ -189,21 +197,23 @@ impl ConfigFile {
 
 fn read(path: &Path) -> Result<Option<String>> {
     match std::fs::read(path) {
-        Ok(bytes) => exact_text(bytes).map(Some).ok_or_else(|| unusable(path, "it is not UTF-8 text")),
+        Ok(bytes) => {
+            exact_text(bytes).map(Some).ok_or_else(|| unusable(path, phrase!("it is not UTF-8 text")))
+        }
         Err(error) if error.kind() != ErrorKind::NotFound => Err(unusable(path, error)),
-        Err(_) if is_occupied(path) => Err(unusable(path, "it is a link that leads nowhere")),
+        Err(_) if is_occupied(path) => Err(unusable(path, phrase!("it is a link that leads nowhere"))),
         Err(_) => Ok(None),
     }
 }
 
-pub fn no_safe_place(section: &str) -> String {
-    format!("the layout of {section} leaves no safe place to edit")
+pub fn no_safe_place(section: &str) -> Quote {
+    wording!("the layout of {section} leaves no safe place to edit", section = section).quote()
 }
 
-pub fn unusable(path: &Path, cause: impl ToString) -> Error {
-    let message = "The MCP servers in {path} were left as they are: {cause}.";
+pub fn unusable(path: &Path, cause: impl Quotable) -> Error {
+    let message = phrase!("The MCP servers in {path} were left as they are: {cause}.");
     problem!(
-        "config_unusable",
+        Code::ConfigUnusable,
         message,
         "Set that right, then mend the links.",
         path = path.display(),

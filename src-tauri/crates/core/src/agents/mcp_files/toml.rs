@@ -2,6 +2,7 @@
 
 use super::{Parsed, Splice, append_block, remove_block};
 use serde_json::Value;
+use skillyard_skill::Quotable;
 use std::ops::Range;
 use toml_edit::{Document, Item, Table};
 
@@ -9,7 +10,7 @@ use toml_edit::{Document, Item, Table};
 pub fn value(text: &str) -> Parsed<Value> {
     toml::from_str(text).map_err(|error| {
         let line = text[..error.span().map_or(0, |span| span.start)].matches('\n').count() + 1;
-        format!("{} on line {line}", error.message())
+        wording!("{cause} on line {line}", cause = error.message(), line = line).quote()
     })
 }
 
@@ -24,7 +25,7 @@ fn blocks(text: &str, table: &Table) -> Vec<Range<usize>> {
 }
 
 fn blocks_of(text: &str, section: &str, name: &str) -> Parsed<Vec<Range<usize>>> {
-    let document = Document::parse(text).map_err(|error| error.message().to_owned())?;
+    let document = Document::parse(text).map_err(|error| error.message().quote())?;
     let entry = document.get(section).and_then(|entries| entries.get(name)).and_then(Item::as_table);
     let mut blocks = entry.map(|entry| blocks(text, entry)).unwrap_or_default();
     blocks.sort_by_key(|block| std::cmp::Reverse(block.start));
@@ -44,13 +45,15 @@ pub fn written(text: &str, section: &str, name: &str) -> String {
 
 pub fn add(text: &str, section: &str, name: &str, value: &Value) -> Parsed<Vec<Splice>> {
     if Document::parse(text).is_ok_and(|it| it.get(section).is_some_and(Item::is_inline_table)) {
-        return Err(format!(
-            "{section} is an inline table, and each server must be a [{section}.NAME] table"
-        ));
+        return Err(wording!(
+            "{section} is an inline table, and each server must be a [{section}.NAME] table",
+            section = section
+        )
+        .quote());
     }
     let mut block = format!("[{section}.{}]", toml_edit::Key::new(name));
     for (key, value) in value.as_object().into_iter().flatten() {
-        block += &format!("\n{key} = {}", toml::Value::try_from(value).map_err(|error| error.to_string())?);
+        block += &format!("\n{key} = {}", toml::Value::try_from(value).map_err(|error| error.quote())?);
     }
     Ok(vec![append_block(text, &block)])
 }

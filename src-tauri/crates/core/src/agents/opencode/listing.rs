@@ -5,7 +5,9 @@ use crate::agents::listing::{
     Entry, Fault, Listing, Measured, Place, Reading, Rules, Search, Winner, is_dotted, sort_as_javascript,
     verbatim, yaml,
 };
+use crate::api::Code;
 use serde_json::Value;
+use skillyard_skill::Quotable;
 use std::path::{Path, PathBuf};
 
 pub const RULES: Rules = Rules {
@@ -50,28 +52,30 @@ fn as_block(line: &str) -> Option<String> {
     value.contains(':').then(|| format!("{key}: |-\n  {}", value.trim()))
 }
 
-fn list(setting: &AgentEnvironment) -> Listing {
-    let upward = setting.up_to_repository().unwrap_or_else(|| setting.up_to_top());
-    let own = setting.path("XDG_CONFIG_HOME", ".config").join("opencode");
-    let configured = if setting.is_on("OPENCODE_DISABLE_PROJECT_CONFIG") { &[][..] } else { &upward };
+fn list(environment: &AgentEnvironment) -> Listing {
+    let upward = environment.up_to_repository().unwrap_or_else(|| environment.up_to_top());
+    let own = environment.path("XDG_CONFIG_HOME", ".config").join("opencode");
+    let configured = if environment.is_on("OPENCODE_DISABLE_PROJECT_CONFIG") { &[][..] } else { &upward };
     let mut homes = vec![(own.clone(), Place::Global)];
     homes.extend(configured.iter().map(|folder| (folder.join(".opencode"), Place::Project)));
-    homes.push((setting.home.join(".opencode"), Place::Global));
-    homes.extend(setting.variable("OPENCODE_CONFIG_DIR").map(|folder| (folder.into(), Place::Global)));
+    homes.push((environment.home.join(".opencode"), Place::Global));
+    homes.extend(environment.variable("OPENCODE_CONFIG_DIR").map(|folder| (folder.into(), Place::Global)));
 
     let files_in = |folder: &Path| ["opencode.json", "opencode.jsonc"].map(|name| folder.join(name));
     let mut files = vec![own.join("config.json")];
-    files.extend(files_in(&own).into_iter().chain(setting.variable("OPENCODE_CONFIG").map(PathBuf::from)));
+    files
+        .extend(files_in(&own).into_iter().chain(environment.variable("OPENCODE_CONFIG").map(PathBuf::from)));
     files.extend(configured.iter().rev().flat_map(|folder| files_in(folder)));
     files.extend(homes.iter().skip(1).flat_map(|(folder, _)| files_in(folder)));
     let mut settings = Layers::read(files);
-    if let Some(text) = setting.variable("OPENCODE_CONFIG_CONTENT") {
+    if let Some(text) = environment.variable("OPENCODE_CONFIG_CONTENT") {
         settings.add("OPENCODE_CONFIG_CONTENT".into(), Ok(text.into()));
     }
 
     let mut listing = Listing { entries: vec![Entry::builtin(BUILTIN)], ..Listing::default() };
-    let bases =
-        [(&*setting.home, Place::Global)].into_iter().chain(upward.iter().map(|it| (*it, Place::Project)));
+    let bases = [(&*environment.home, Place::Global)]
+        .into_iter()
+        .chain(upward.iter().map(|it| (*it, Place::Project)));
     let shared: [(_, &[_]); 2] = [
         (
             ".claude",
@@ -84,9 +88,9 @@ fn list(setting: &AgentEnvironment) -> Listing {
         (".agents", &["OPENCODE_DISABLE_EXTERNAL_SKILLS"]),
     ];
     for ((base, place), (folder, switches)) in bases.flat_map(|base| shared.map(|it| (base, it))) {
-        let off = switches.iter().find(|variable| setting.is_on(variable));
-        let fault = off.map(|setting| Fault::TurnedOff { setting, place: "the environment".into() });
-        let found = listing.search(setting, base.join(folder).join("skills"), place, RULES.search);
+        let off = switches.iter().find(|variable| environment.is_on(variable));
+        let fault = off.map(|setting| Fault::TurnedOff { setting, place: phrase!("the environment").into() });
+        let found = listing.search(environment, base.join(folder).join("skills"), place, RULES.search);
         let found = listing.accept(found.into_iter().map(|entry| (entry, fault.clone())));
         listing.entries.extend(found);
     }
@@ -97,33 +101,37 @@ fn list(setting: &AgentEnvironment) -> Listing {
     for path in settings.get(&["skills", "paths"]).as_array().into_iter().flatten().filter_map(Value::as_str)
     {
         roots.extend(match path.strip_prefix("~/") {
-            Some(in_home) => Some((setting.home.join(in_home), Place::Global)),
+            Some(in_home) => Some((environment.home.join(in_home), Place::Global)),
             None if Path::new(path).is_absolute() => Some((path.into(), Place::Global)),
-            None => setting
+            None => environment
                 .project
                 .as_ref()
                 .map(|project| (project.join(path).components().collect(), Place::Project)),
         });
     }
     for (root, place) in roots {
-        let found = listing.search(setting, root, place, OWN_SEARCH);
+        let found = listing.search(environment, root, place, OWN_SEARCH);
         listing.entries.extend(found);
     }
     listing.keep_each_name_once(Winner::Any);
-    listing.hide(|entry| denied(&settings, &entry.name).filter(|_| !setting.unhidden.contains(&entry.name)));
+    listing
+        .hide(|entry| denied(&settings, &entry.name).filter(|_| !environment.unhidden.contains(&entry.name)));
     sort_as_javascript(&mut listing.entries);
     listing.write_as_xml(|entry| {
         escaped(&entry.measured.map_or(entry.file.to_string_lossy(), |_| "<built-in>".into()))
     });
 
     if listing.unlisted.iter().any(|entry| entry.faults == [Fault::Repeat]) {
-        let message = "OpenCode finds some skills in more than one folder. It lists each once, and which path it shows varies from run to run.";
-        listing.problems.push(problem!("varies", message, "").note());
+        let message = phrase!(
+            "OpenCode finds some skills in more than one folder. It lists each once, and which path it shows varies from run to run."
+        );
+        listing.problems.push(problem!(Code::Varies, message, "").note());
     }
     if let Some((_, place)) = settings.items(&["skills", "urls"]).next() {
-        let message =
-            "OpenCode also downloads the skills of skills.urls in {path}. They are not in this preview.";
-        listing.problems.push(problem!("not_previewed", message, "", path = place).note());
+        let message = phrase!(
+            "OpenCode also downloads the skills of skills.urls in {path}. They are not in this preview."
+        );
+        listing.problems.push(problem!(Code::NotPreviewed, message, "", path = place).note());
     }
     listing.problems.extend(settings.problems);
     listing
@@ -139,7 +147,8 @@ fn denied(settings: &Layers, name: &str) -> Option<Fault> {
             }
         }
     }
-    last.filter(|(is_denied, ..)| *is_denied).map(|(_, setting, place)| Fault::TurnedOff { setting, place })
+    last.filter(|(is_denied, ..)| *is_denied)
+        .map(|(_, setting, place)| Fault::TurnedOff { setting, place: place.quote() })
 }
 
 /// Rules are values by wildcard pattern, or one value for all.

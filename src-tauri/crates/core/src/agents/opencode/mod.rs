@@ -5,6 +5,7 @@ mod listing;
 use super::launch::{Addition, ToolServer};
 use super::mcp_files::{Command, Format};
 use super::profile::{NameHiding, Pinning, Profile};
+use crate::api::Code;
 use crate::{Config, Result};
 use jsonc_parser::cst::CstRootNode;
 use serde_json::{Value, json};
@@ -69,8 +70,8 @@ fn connect_tools(config: &Config, server: ToolServer) -> Result<Addition> {
     let settings = root.map(|root| root.to_serde_value().unwrap_or_else(|| json!({})));
     let is_sound = |it: &Value| it.is_object() && (it["mcp"].is_null() || it["mcp"].is_object());
     let Some(mut settings) = settings.filter(is_sound) else {
-        let hint = "Mend or unset it. This run adds its tools to it.";
-        refuse!("invalid_settings", "{name} does not hold a JSON object.", hint, name = SETTINGS_VARIABLE);
+        let hint = phrase!("Mend or unset it. This run adds its tools to it.");
+        refuse!(Code::InvalidSettings, "{name} does not hold a JSON object.", hint, name = SETTINGS_VARIABLE);
     };
     settings["mcp"][server.name] = json!({
         "type": "local",

@@ -16,6 +16,7 @@ macro_rules! views {
 mod access;
 mod activity;
 mod agent;
+mod code;
 mod connection;
 mod draft;
 mod folder;
@@ -33,10 +34,12 @@ mod skill;
 mod source;
 mod team;
 mod version;
+mod wording;
 
 pub use access::*;
 pub use activity::*;
 pub use agent::*;
+pub use code::*;
 pub use connection::*;
 pub use draft::*;
 pub use folder::*;
@@ -54,3 +57,4 @@ pub use skill::*;
 pub use source::*;
 pub use team::*;
 pub use version::*;
+pub use wording::*;

@@ -1,4 +1,5 @@
 use super::{Outcome, Problem, Skill};
+use skillyard_skill::Quotable;
 use std::path::PathBuf;
 
 views! {
@@ -60,7 +61,7 @@ views! {
 
     pub struct FoundPreview { pub body: String, pub files: Vec<String>, pub review: Review }
 
-    pub struct Skipped { pub path: String, pub reason: String }
+    pub struct Skipped { pub path: String, pub reason: String, pub wording: super::Wording }
 
     pub struct Added {
         pub skills: Vec<Skill>,
@@ -195,5 +196,12 @@ views! {
         pub skipped: Vec<Skipped>,
         #[serde(flatten)]
         pub outcome: Outcome,
+    }
+}
+
+impl Skipped {
+    pub(crate) fn new(path: String, reason: impl Quotable) -> Self {
+        let wording = wording!("{reason}", reason = reason);
+        Self { path, reason: wording.english(), wording }
     }
 }

@@ -66,7 +66,8 @@ fn on_disk(library: &Library, scopes: &Scopes) -> Result<BTreeMap<String, Vec<Fo
     let folders = scopes.readable_folders();
     for (folder, scope) in &folders {
         for path in children(folder) {
-            let (name, target) = (folder_name(&path), aim_of(&path));
+            let name = folder_name(&path);
+            let target = aim_of(&path);
             let is_draft = target.as_ref() == Some(&library.config.draft(&name));
             let in_store = upgrade::version_linked_at(library, &path);
             let version = match &in_store {

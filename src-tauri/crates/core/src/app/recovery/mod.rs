@@ -5,6 +5,7 @@ mod moved;
 mod state;
 
 use super::yard::Yard;
+use crate::api::Code;
 use crate::features::skills;
 use crate::library::rights::accepted;
 use crate::storage::databases::{INDEX, STATE};
@@ -43,8 +44,8 @@ fn open_or_make<T>(
     }
     make(&lock)?;
     Reopenable::open(&path, open)?.ok_or_else(|| {
-        let message = "{path} was made anew, and is damaged again.";
-        problem!("disk_faulty", message, "Check the disk.", path = path.display()).into()
+        let message = phrase!("{path} was made anew, and is damaged again.");
+        problem!(Code::DiskFaulty, message, "Check the disk.", path = path.display()).into()
     })
 }
 
@@ -68,7 +69,7 @@ fn put_in_place(staged: &Path, database: &Path) -> Result<()> {
     // Closing a database folds its log in, and keeps quiet if it cannot.
     if companion(staged, "-wal").metadata().is_ok_and(|log| log.len() > 0) {
         refuse!(
-            "io",
+            Code::Io,
             "{path} could not be written.",
             "Check that the disk has room.",
             path = database.display()
@@ -95,8 +96,9 @@ pub fn with_recovery<T>(yard: &Yard, work: impl Fn() -> Result<T>) -> Result<T> 
         let has_committed = yard.library.attempts.commits.get() != commits;
         mend(yard)?;
         if has_committed {
-            let message = "The change was saved, but a damaged database kept Skillyard from answering.";
-            refuse!("answer_lost", message, "That is mended now. The log shows the change.");
+            let message =
+                phrase!("The change was saved, but a damaged database kept Skillyard from answering.");
+            refuse!(Code::AnswerLost, message, "That is mended now. The log shows the change.");
         }
     }
     work()
@@ -133,9 +135,10 @@ fn initialize(yard: &Yard) -> Result<()> {
 fn mend(yard: &Yard) -> Result<()> {
     let lock = WriteLock::take(&yard.library.config)?;
     if !yard.library.state.is_stale() && !yard.library.index.is_stale() {
-        match State::is_sound(&yard.library.config.home.join(STATE))? {
-            true => make_index(&yard.library.config)?,
-            false => state::make(&yard.library.config, &yard.library.repo, &lock)?,
+        if State::is_sound(&yard.library.config.home.join(STATE))? {
+            make_index(&yard.library.config)?
+        } else {
+            state::make(&yard.library.config, &yard.library.repo, &lock)?
         }
     }
     drop(lock);

@@ -21,7 +21,8 @@ fn earlier_home(library: &Library) -> Result<Option<PathBuf>> {
 }
 
 pub fn follow(library: &Library) -> Result<()> {
-    let (home, user_home) = (&library.config.home, resolve(&library.config.user_home));
+    let home = &library.config.home;
+    let user_home = resolve(&library.config.user_home);
     let now = Mark { key: HOME.to_owned(), value: path_key(home) };
     if library.state.get(HOME)?.as_ref() == Some(&now) {
         return Ok(());

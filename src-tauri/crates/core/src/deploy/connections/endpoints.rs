@@ -3,7 +3,7 @@
 use super::names::check_variable;
 use super::presets::Preset;
 use crate::Result;
-use crate::api::ConnectionSetup;
+use crate::api::{Code, ConnectionSetup};
 use oauth2::url::{Host, Url};
 use serde::{Deserialize, Serialize};
 
@@ -82,12 +82,12 @@ pub fn safe_url(address: &str) -> Result<Url> {
     // An address that is refused is not quoted, since it may hold a password.
     let Some(url) = Url::parse(address).ok().filter(|it| it.username().is_empty() && it.password().is_none())
     else {
-        let hint = "Give it in full, such as https://example.com/token, with no login in it.";
-        refuse!("invalid_url", "One of the connection's addresses cannot be used.", hint);
+        let hint = phrase!("Give it in full, such as https://example.com/token, with no login in it.");
+        refuse!(Code::InvalidUrl, "One of the connection's addresses cannot be used.", hint);
     };
     if url.scheme() != "https" && !(url.scheme() == "http" && is_loopback(&url)) {
         refuse!(
-            "insecure_url",
+            Code::InsecureUrl,
             "Secrets would go to {host} unencrypted.",
             "Use an https address. Plain http is only for this computer.",
             host = url.host_str().unwrap_or("that address")

@@ -1,6 +1,7 @@
 //! What a connection is called, and the environment variable that carries it.
 
 use crate::Result;
+use crate::api::Code;
 use skillyard_skill::link_name;
 use std::collections::BTreeSet;
 
@@ -38,7 +39,7 @@ pub fn check_variable(variable: &str) -> Result<()> {
     if !is_usable(variable) {
         // It is not quoted, since `NAME=token` is an easy slip.
         refuse!(
-            "invalid_variable",
+            Code::InvalidVariable,
             "That cannot be the name of a connection's variable.",
             "Use letters, digits and _, such as MY_SERVICE_TOKEN, and no name that the system uses."
         );

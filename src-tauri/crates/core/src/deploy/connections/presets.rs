@@ -3,7 +3,7 @@
 use super::endpoints::Endpoints;
 use crate::Result;
 use crate::api::ConnectionMethod::{Browser, Device, Token};
-use crate::api::{ConnectionMethod, ConnectionSetup, Provider};
+use crate::api::{Code, ConnectionMethod, ConnectionSetup, Provider};
 
 pub const GITHUB: &str = "github";
 
@@ -80,9 +80,9 @@ impl Preset {
 
     pub fn require(id: &str) -> Result<&'static Self> {
         let unknown = || {
-            let hint = "The presets are {known}. For any other, give its server or its endpoints.";
+            let hint = phrase!("The presets are {known}. For any other, give its server or its endpoints.");
             let known = PRESETS.map(|preset| preset.id).join(", ");
-            problem!("unknown_provider", "There is no preset for \"{id}\".", hint, id = id, known = known)
+            problem!(Code::UnknownProvider, "There is no preset for \"{id}\".", hint, id = id, known = known)
         };
         Ok(Self::named(&id.to_lowercase()).ok_or_else(unknown)?)
     }

@@ -3,9 +3,10 @@
 use super::names::normalised;
 use super::record::Connected;
 use super::vault::Vault;
-use crate::api::{self, ConnectionState, FixKind, Problem, Secret, SecretPlace};
+use crate::api::{self, Code, ConnectionState, FixKind, Problem, Secret, SecretPlace};
 use crate::library::Library;
 use crate::{Config, Result};
+use skillyard_skill::{Phrase, Quotable};
 
 pub struct ConnectionStatus<'a> {
     config: &'a Config,
@@ -52,29 +53,27 @@ impl<'a> ConnectionStatus<'a> {
 
     pub fn absent(&self, users: &str) -> Problem {
         let message = match (self.state().0 == ConnectionState::Expired, users.is_empty()) {
-            (false, true) => "{name} is not connected.",
-            (false, false) => "{name} is not connected, and is needed by {users}.",
-            (true, true) => "The connection to {name} no longer works.",
-            (true, false) => "The connection to {name} no longer works, and is needed by {users}.",
+            (false, true) => phrase!("{name} is not connected."),
+            (false, false) => phrase!("{name} is not connected, and is needed by {users}."),
+            (true, true) => phrase!("The connection to {name} no longer works."),
+            (true, false) => phrase!("The connection to {name} no longer works, and is needed by {users}."),
         };
-        self.mendable("connection_missing", message, ("users", users))
+        self.mendable(Code::ConnectionMissing, message, "users", users)
     }
 
     /// A problem that connecting mends. `message` may use `{name}` and the given slot.
-    pub fn mendable(&self, code: &str, message: &str, (slot, value): (&str, &str)) -> Problem {
-        let hint = match Vault::is_named(self.config) {
-            true => "Connect it, or set the environment variable {variable}.",
-            false => "There is no system keyring here, so set the environment variable {variable}.",
+    pub fn mendable(&self, code: Code, message: Phrase, slot: &str, value: impl Quotable) -> Problem {
+        let hint = if Vault::is_named(self.config) {
+            phrase!("Connect it, or set the environment variable {variable}.")
+        } else {
+            phrase!("There is no system keyring here, so set the environment variable {variable}.")
         };
-        let values = vec![
-            ("name", self.connected.title().to_owned()),
-            ("variable", self.connected.variable()),
-            (slot, value.to_owned()),
-        ];
         let from_environment = !Vault::is_named(self.config);
         let connect =
             api::Connect { name: self.connected.id.clone(), from_environment, ..Default::default() };
-        Problem::new(code, api::Wording::new(message, hint, values)).with_fix(FixKind::Connect, connect)
+        problem!(code, message, hint, name = self.connected.title(), variable = self.connected.variable())
+            .with(slot, value)
+            .with_fix(FixKind::Connect, connect)
     }
 }
 

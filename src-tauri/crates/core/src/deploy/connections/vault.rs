@@ -1,7 +1,7 @@
 //! The system's keyring: one entry for each connection of each Skillyard home.
 
 use super::record::Connected;
-use crate::api::{Problem, Secret};
+use crate::api::{Code, Problem, Secret};
 use crate::storage::repo;
 use crate::{Config, Result};
 use keyring::Entry;
@@ -83,7 +83,7 @@ impl Vault {
     fn entry(config: &Config, name: &str, variable: String) -> Result<Self> {
         if !Self::exists(config) {
             refuse!(
-                "no_keyring",
+                Code::NoKeyring,
                 "No system keyring can be reached, and Skillyard keeps secrets nowhere else.",
                 "Put the token in the environment variable {variable}.",
                 variable = variable
@@ -132,13 +132,13 @@ impl Vault {
 fn failure(cause: keyring::Error, variable: &str) -> Problem {
     match cause {
         keyring::Error::NoStorageAccess(_) => problem!(
-            "keyring_locked",
+            Code::KeyringLocked,
             "The system keyring is locked, or has not been set up.",
             "Unlock it and try again, or put the token in the environment variable {variable}.",
             variable = variable
         ),
         _ => problem!(
-            "keyring_failed",
+            Code::KeyringFailed,
             "The system keyring could not be used: {cause}.",
             "Start Skillyard again, or put the token in the environment variable {variable}.",
             cause = cause,

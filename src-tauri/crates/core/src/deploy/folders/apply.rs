@@ -172,7 +172,8 @@ impl Worker<'_> {
     }
 
     fn bring(&mut self, place: &Place, from_anywhere: bool) -> Result<()> {
-        let (library, path) = (self.library, &place.path);
+        let library = self.library;
+        let path = &place.path;
         let Some(wanted) = &place.work else { return Ok(()) };
         let mut waiting = aside::waiting_for(library, &place.name, &place.scope, wanted)?;
         waiting.retain(|aside| from_anywhere || aside.original == *path);

@@ -105,7 +105,8 @@ fn for_place(library: &Library, place: &Place, work: &Work) -> Result<Aside> {
 /// Saves the notes of folders that are to be taken away, with one flush for all. Any that fails is left to
 /// [`take_away`], which says why.
 pub fn note_ahead<'a>(library: &Library, places: impl Iterator<Item = &'a Place>) -> HashMap<PathBuf, Aside> {
-    let (mut noted, mut flush) = (HashMap::new(), Flush::default());
+    let mut noted = HashMap::new();
+    let mut flush = Flush::default();
     for place in places.filter(|place| !place.path.is_symlink()) {
         if let Some(aside) = place.work.as_ref().and_then(|work| for_place(library, place, work).ok())
             && aside.write_new_note(&mut flush).is_ok()

@@ -2,6 +2,7 @@
 
 use super::look::{Found, Reader, local_paths};
 use crate::Result;
+use crate::api::Code;
 use crate::config::paths::{resolve, with_slashes};
 use crate::library::Library;
 use crate::library::merge::merge_file;
@@ -50,7 +51,9 @@ pub fn prepare_all<'a>(
     library: &Library,
     due: impl Iterator<Item = (&'a Place, &'a Work)>,
 ) -> HashMap<PathBuf, (Checkout, NewFiles)> {
-    let (mut prepared, mut folders, mut flush) = (HashMap::new(), BTreeSet::new(), Flush::default());
+    let mut prepared = HashMap::new();
+    let mut folders = BTreeSet::new();
+    let mut flush = Flush::default();
     let due: Vec<_> = due.map(|(place, to)| (place, to, resolve(&place.path))).collect();
     // Two of the user's own links may lead to one folder.
     if !due.iter().all(|(.., folder)| folders.insert(folder)) {
@@ -91,7 +94,8 @@ impl Checkout {
         let mut paths = Vec::from_iter(differing.collect::<BTreeSet<_>>());
         paths.sort_by_key(|path| (to.contains_key(*path), *path == SKILL_FILE));
         for path in paths {
-            let (base, theirs) = (from.get(path), to.get(path));
+            let base = from.get(path);
+            let theirs = to.get(path);
             let mut stamp = stamp_at(&folder.join(path))?;
             let mut found = reader.find(path, base.or(theirs))?;
             if base.is_none() && found != Found::Absent && checkout.clears(path) {
@@ -217,7 +221,7 @@ impl Checkout {
     fn require_unwritten(&self, write: &Write) -> Result<()> {
         let file = self.folder.join(&write.path);
         if stamp_at(&file)? != write.stamp {
-            refuse!("being_written", "{path} is being written to.", "Try again.", path = file.display());
+            refuse!(Code::BeingWritten, "{path} is being written to.", "Try again.", path = file.display());
         }
         Ok(())
     }

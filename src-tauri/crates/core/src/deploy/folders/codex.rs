@@ -7,7 +7,7 @@ use super::look::{Look, is_as_base};
 use super::scopes::Scopes;
 use crate::agents::codex::Switches;
 use crate::agents::{self, ConfigFile, Found};
-use crate::api::{Problem, repairable};
+use crate::api::{Code, Problem, repairable};
 use crate::config::paths::resolve;
 use crate::deploy::pins;
 use crate::library::Library;
@@ -173,12 +173,13 @@ fn plan(
 }
 
 fn unusable(path: &Path, error: &Error) -> Problem {
-    let message =
-        "{path} was left as it is, so Codex may list a project's skill twice, or not at all: {cause}.";
+    let message = phrase!(
+        "{path} was left as it is, so Codex may list a project's skill twice, or not at all: {cause}."
+    );
     let problem = error.problem();
-    let cause = problem.wording.values.get("cause").unwrap_or(&problem.message);
-    let hint = "Set that right, then mend the folders.";
-    repairable(problem!("codex_config_unusable", message, hint, path = path.display(), cause = cause))
+    let cause = problem.wording.value("cause").unwrap_or_else(|| problem.cause());
+    let hint = phrase!("Set that right, then mend the folders.");
+    repairable(problem!(Code::CodexConfigUnusable, message, hint, path = path.display(), cause = cause))
         .warning()
         .at(path)
 }
@@ -224,13 +225,16 @@ pub fn problems(library: &Library, scopes: &Scopes, names: &BTreeSet<String>) ->
                 continue;
             }
         };
-        let twice = "Codex lists {name} twice in a project, and should pass over {path}.";
-        let off = "{config} still keeps Codex from the {name} at {path}, though nothing takes its place.";
-        for (files, code, message) in [(missing, "listed_twice", twice), (stale, "codex_switch_stale", off)] {
+        let twice = phrase!("Codex lists {name} twice in a project, and should pass over {path}.");
+        let off =
+            phrase!("{config} still keeps Codex from the {name} at {path}, though nothing takes its place.");
+        for (files, code, message) in
+            [(missing, Code::ListedTwice, twice), (stale, Code::CodexSwitchStale, off)]
+        {
             for (file, name) in files {
                 let folder = file.parent().unwrap_or(&file);
                 let problem = problem!(code, message, "Mending the folders sets this right.", name = name);
-                let problem = problem.with("path", folder.display()).with("config", config.display());
+                let problem = problem.with("path", &folder.display()).with("config", &config.display());
                 problems.push(repairable(problem.warning().about(&name).at(folder)));
             }
         }

@@ -1,7 +1,7 @@
 //! How a working folder differs from its base. Looking stores nothing in the repository.
 
 use crate::Result;
-use crate::api::unless_damaged;
+use crate::api::{Code, unless_damaged};
 use crate::config::paths::{resolve, with_slashes};
 use crate::library::Library;
 use crate::storage::contents::builds::{Swaps, as_built};
@@ -53,7 +53,8 @@ impl<'a> Reader<'a> {
 
     /// An adopted folder may have its `SKILL.md` in lower case.
     fn file(&self, path: &str) -> PathBuf {
-        let (file, lower) = (self.folder.join(path), self.folder.join("skill.md"));
+        let file = self.folder.join(path);
+        let lower = self.folder.join("skill.md");
         if path == SKILL_FILE && !file.exists() && lower.is_file() { lower } else { file }
     }
 
@@ -169,7 +170,8 @@ impl Look {
     /// Its base with its changes, which are now in the repository.
     pub fn stored(&self, repo: &Repo) -> Result<Listing> {
         let reader = Reader::new(&self.place.name, &self.place.path);
-        let (mut files, swaps) = (self.base.clone(), Swaps::of(&self.base, self.work.build.as_deref()));
+        let mut files = self.base.clone();
+        let swaps = Swaps::of(&self.base, self.work.build.as_deref());
         for (path, found) in &self.changed {
             match found {
                 Some(found) => files.insert(path.clone(), reader.store(repo, swaps.path(path), found)?),
@@ -264,7 +266,7 @@ pub fn looks(library: &Library, name: &str, folder: Option<&Path>) -> Result<Vec
     match place.map_or(Ok(None), |place| Look::at(library, &place))? {
         Some(look) => Ok(vec![look]),
         None => refuse!(
-            "not_a_working_folder",
+            Code::NotAWorkingFolder,
             "{path} is no working folder of {name}.",
             "`skillyard show {name}` lists its folders.",
             path = typed.display(),

@@ -3,30 +3,26 @@
 use super::look::{Look, is_in_draft};
 use super::plan::{Action, Stuck, Task};
 use crate::Error;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::library::Library;
 use crate::storage::state::{Place, VersionRef, path_key};
-use skillyard_skill::SKILL_FILE;
+use skillyard_skill::{Phrase, SKILL_FILE};
 use std::path::Path;
 
-pub const IN_THE_WAY: &str = "in_the_way";
+pub const NOT_SET_UP: Phrase = phrase!("{name} could not be set up at {path}. {cause}");
 
-pub const NOT_SET_UP: &str = "{name} could not be set up at {path}. {cause}";
-
-pub const CHANGES_CONFLICT: &str = "changes_conflict";
-
-fn about(place: &Place, code: &str, message: &str, hint: &str) -> Problem {
+fn about(place: &Place, code: Code, message: Phrase, hint: Phrase) -> Problem {
     let problem = problem!(code, message, hint, name = place.name, path = place.path.display());
     problem.about(&place.name).at(&place.path)
 }
 
 pub fn in_the_way(place: &Place) -> Problem {
-    let message = "{path} is not Skillyard's, so {name} is not installed there.";
+    let message = phrase!("{path} is not Skillyard's, so {name} is not installed there.");
     if !place.path.join(SKILL_FILE).is_file() {
-        return about(place, IN_THE_WAY, message, "Move it aside to a backup.");
+        return about(place, Code::InTheWay, message, phrase!("Move it aside to a backup."));
     }
     let adopt = api::Adopt { skills: vec![path_key(&place.path)], ..Default::default() };
-    about(place, IN_THE_WAY, message, "Adopt it, or move it aside to a backup.")
+    about(place, Code::InTheWay, message, phrase!("Adopt it, or move it aside to a backup."))
         .with_fix(FixKind::Adopt, adopt)
 }
 
@@ -38,85 +34,91 @@ pub fn left_in_the_way(place: &Place) -> Problem {
 
 pub fn failed(task: &Task, error: &Error) -> Problem {
     let message = match task.action {
-        Action::TakeAway { .. } | Action::Unlink => "{name} could not be taken from {path}. {cause}",
+        Action::TakeAway { .. } | Action::Unlink => phrase!("{name} could not be taken from {path}. {cause}"),
         _ => NOT_SET_UP,
     };
     failed_at(&task.place, message, error)
 }
 
-pub fn failed_at(place: &Place, message: &str, error: &Error) -> Problem {
-    let hint = "Check that you may write there, then mend the folders.";
-    api::repairable(about(place, "link_failed", message, hint).with("cause", &error.problem().message))
+pub fn failed_at(place: &Place, message: Phrase, error: &Error) -> Problem {
+    let hint = phrase!("Check that you may write there, then mend the folders.");
+    api::repairable(about(place, Code::LinkFailed, message, hint).with("cause", error.problem().cause()))
 }
 
 pub fn away(place: &Place) -> Problem {
-    let message = "{path} cannot be reached, so {name} stays as it is there.";
-    let hint = "Connect its drive, or remove the link that leads there, then mend the folders.";
-    api::repairable(about(place, "folder_away", message, hint))
+    let message = phrase!("{path} cannot be reached, so {name} stays as it is there.");
+    let hint = phrase!("Connect its drive, or remove the link that leads there, then mend the folders.");
+    api::repairable(about(place, Code::FolderAway, message, hint))
 }
 
 pub fn unreadable(place: &Place, error: &Error) -> Problem {
-    let message = "The folder of {name} at {path} cannot be read. {cause}";
-    about(place, "folder_unreadable", message, "Check its permissions.")
-        .with("cause", &error.problem().message)
+    let message = phrase!("The folder of {name} at {path} cannot be read. {cause}");
+    about(place, Code::FolderUnreadable, message, phrase!("Check its permissions."))
+        .with("cause", error.problem().cause())
         .warning()
 }
 
 pub fn not_compared(place: &Place) -> Problem {
-    let message = "Whether {path} has changes cannot be told, since its version of {name} is damaged.";
-    api::repairable(about(place, "not_compared", message, "Mend the Library.")).warning()
+    let message =
+        phrase!("Whether {path} has changes cannot be told, since its version of {name} is damaged.");
+    api::repairable(about(place, Code::NotCompared, message, phrase!("Mend the Library."))).warning()
 }
 
 pub fn set_aside(place: &Place, now_at: &Path) -> Problem {
-    let message = "{path} has local files or changes, so it was set aside in {aside}.";
-    about(place, "set_aside", message, "It comes back with that skill.")
-        .with("aside", now_at.display())
+    let message = phrase!("{path} has local files or changes, so it was set aside in {aside}.");
+    about(place, Code::SetAside, message, phrase!("It comes back with that skill."))
+        .with("aside", &now_at.display())
         .note()
 }
 
 pub fn written_behind_link(place: &Place) -> Option<Problem> {
-    let message = "{path} is your link, so the files of {name} in {target} were changed.";
+    let message = phrase!("{path} is your link, so the files of {name} in {target} were changed.");
     Some(
-        about(place, "written_behind_link", message, "")
-            .with("target", place.target.as_ref()?.display())
+        about(place, Code::WrittenBehindLink, message, Phrase::NONE)
+            .with("target", &place.target.as_ref()?.display())
             .note(),
     )
 }
 
 pub fn committed(place: &Place) -> Problem {
-    let message = "The project's git has {path}, so it stays, and agents still see {name} there.";
-    about(place, "kept_in_git", message, "To delete it, take the skill out of the project.").warning()
+    let message = phrase!("The project's git has {path}, so it stays, and agents still see {name} there.");
+    about(place, Code::KeptInGit, message, phrase!("To delete it, take the skill out of the project."))
+        .warning()
 }
 
 pub fn file_in_the_way(place: &Place, file: &str, version: &VersionRef) -> Problem {
-    let message = "Version {version} of {name} has a file {file}, but yours in {path} stays.";
-    let hint = "To get the version's, delete yours and mend the folders.";
-    about(place, "local_file_kept", message, hint)
-        .with("file", file)
+    let message = phrase!("Version {version} of {name} has a file {file}, but yours in {path} stays.");
+    let hint = phrase!("To get the version's, delete yours and mend the folders.");
+    about(place, Code::LocalFileKept, message, hint)
+        .with("file", &file)
         .with("version", &version.label)
         .warning()
 }
 
 pub fn cannot_merge(place: &Place, file: &str) -> Problem {
-    let message = "The changes to {file} in {path} conflict with the other changes to {name}.";
-    let hint = "Resolve that in the draft, revert them, or publish without that folder.";
-    with_ways_out(about(place, CHANGES_CONFLICT, message, hint).with("file", file), place)
+    let message = phrase!("The changes to {file} in {path} conflict with the other changes to {name}.");
+    let hint = phrase!("Resolve that in the draft, revert them, or publish without that folder.");
+    with_ways_out(about(place, Code::ChangesConflict, message, hint).with("file", &file), place)
 }
 
 pub fn waits_for_draft(place: &Place, file: &str) -> Problem {
-    let message =
-        "The changes in {path} were not taken: the draft of {name} has a conflict in {file} already.";
-    about(place, "unresolved_conflict", message, "Resolve that first.").with("file", file).warning()
+    let message = phrase!(
+        "The changes in {path} were not taken: the draft of {name} has a conflict in {file} already."
+    );
+    about(place, Code::UnresolvedConflict, message, phrase!("Resolve that first."))
+        .with("file", &file)
+        .warning()
 }
 
 pub fn changed_meanwhile(place: &Place) -> Problem {
-    let message = "{path} was edited before a change to it was finished, so it stays as it is.";
-    about(place, "edited_meanwhile", message, "").warning()
+    let message = phrase!("{path} was edited before a change to it was finished, so it stays as it is.");
+    about(place, Code::EditedMeanwhile, message, Phrase::NONE).warning()
 }
 
 /// Resolving it in the draft, and reverting.
 pub fn with_ways_out(problem: Problem, place: &Place) -> Problem {
-    let (skill, folder) = (place.name.clone(), Some(place.path.clone()));
+    let skill = place.name.clone();
+    let folder = Some(place.path.clone());
     problem
         .with_fix(FixKind::KeepEdits, api::TakeChanges { skill: skill.clone(), folder: folder.clone() })
         .with_fix(FixKind::DiscardEdits, api::Revert { skill, folder, files: Vec::new() })
@@ -124,13 +126,16 @@ pub fn with_ways_out(problem: Problem, place: &Place) -> Problem {
 
 pub fn conflict(library: &Library, Stuck { place, version, files }: &Stuck) -> Problem {
     // An imported version's label is a tree id, which tells a reader nothing.
-    let message = match *version == VersionRef::imported(&version.tree) {
-        true => "{path} stays as it is: its changes to {files} conflict with the {name} from its source.",
-        false => "{path} stays as it is: its changes to {files} conflict with version {version} of {name}.",
+    let message = if *version == VersionRef::imported(&version.tree) {
+        phrase!("{path} stays as it is: its changes to {files} conflict with the {name} from its source.")
+    } else {
+        phrase!("{path} stays as it is: its changes to {files} conflict with version {version} of {name}.")
     };
-    let hint = "Resolve that in the draft and publish, revert the changes, or mark a file that is yours alone as local.";
-    let problem = about(place, CHANGES_CONFLICT, message, hint);
-    let problem = problem.with("files", files.join(", ")).with("version", &version.label);
+    let hint = phrase!(
+        "Resolve that in the draft and publish, revert the changes, or mark a file that is yours alone as local."
+    );
+    let problem = about(place, Code::ChangesConflict, message, hint);
+    let problem = problem.with("files", &files.join(", ")).with("version", &version.label);
     let mut problem = with_ways_out(problem.warning(), place);
     let look = Look::at(library, place).ok().flatten();
     if look.is_some_and(|look| is_in_draft(library, place, &look.work, &look.changed).unwrap_or(false)) {

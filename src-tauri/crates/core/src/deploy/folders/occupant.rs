@@ -42,7 +42,8 @@ pub fn held_version(library: &Library, name: &str, folder: &Path) -> Result<Opti
     let Ok(Found::File(skill_file)) = Reader::new(name, folder).find(SKILL_FILE, None) else {
         return Ok(None);
     };
-    let (mut held, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut held = Vec::new();
+    let mut seen = BTreeSet::new();
     for version in library.state.named::<Version>(name)?.into_iter().rev() {
         if !seen.insert((version.entry.clone(), version.tree.clone())) {
             continue;

@@ -4,7 +4,7 @@ use super::notices;
 use super::plan::{Action, Plan, Task};
 use super::scopes::Scopes;
 use crate::Result;
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::library::Library;
 use crate::storage::state::Scope;
 use std::collections::BTreeSet;
@@ -23,28 +23,30 @@ pub fn of_folders(
         let is_dangling = place.path.is_symlink() && !place.path.exists();
         let (code, message) = match action {
             Action::Bring { .. } | Action::Link if is_dangling => {
-                ("link_dangling", "The link to {name} at {path} leads nowhere.")
+                (Code::LinkDangling, phrase!("The link to {name} at {path} leads nowhere."))
             }
             Action::Bring { .. } if !replaces => {
-                ("link_missing", "The folder of {name} at {path} is missing.")
+                (Code::LinkMissing, phrase!("The folder of {name} at {path} is missing."))
             }
-            Action::Link if !replaces => ("link_missing", "The link to {name} at {path} is missing."),
+            Action::Link if !replaces => {
+                (Code::LinkMissing, phrase!("The link to {name} at {path} is missing."))
+            }
             Action::Checkout { to }
                 if place.work.as_ref().is_some_and(|work| work.base.tree == to.base.tree) =>
             {
-                ("file_missing", "{path} lacks files of {name}.")
+                (Code::FileMissing, phrase!("{path} lacks files of {name}."))
             }
             Action::Bring { .. } | Action::Link | Action::Checkout { .. } => {
-                ("link_outdated", "{path} has the wrong version of {name}.")
+                (Code::LinkOutdated, phrase!("{path} has the wrong version of {name}."))
             }
             Action::Discard { hide: false } => continue,
             Action::TakeAway { .. } if refilled.contains(&*place.path) => continue,
             Action::Discard { .. } | Action::TakeAway { .. } | Action::Unlink => {
-                ("link_unwanted", "{name} is still at {path}.")
+                (Code::LinkUnwanted, phrase!("{name} is still at {path}."))
             }
             Action::Record | Action::Forget => continue,
         };
-        let hint = "Mending the folders sets this right.";
+        let hint = phrase!("Mending the folders sets this right.");
         let problem = problem!(code, message, hint, name = place.name, path = place.path.display());
         problems.push((place.scope.clone(), problem.about(&place.name).at(&place.path)));
     }

@@ -183,7 +183,8 @@ fn guard_before_git(library: &Library, project: &Path, paths: &BTreeSet<PathBuf>
         roster.agents.iter().filter_map(|agent| agent.folder_in(Some(project))).collect();
     for folder in folders.iter().filter(|folder| folder.is_dir() && resolve(folder) == **folder) {
         let inside = paths.iter().filter(is_ours).filter_map(|path| pattern(path.strip_prefix(folder).ok()?));
-        let (mut lines, file) = (Vec::from_iter(inside), folder.join(".gitignore"));
+        let mut lines = Vec::from_iter(inside);
+        let file = folder.join(".gitignore");
         let is_users = std::fs::read(&file).is_ok_and(|text| !text.starts_with(GUARD.as_bytes()));
         if !lines.is_empty() && !is_users {
             lines.push("/.gitignore".to_owned());

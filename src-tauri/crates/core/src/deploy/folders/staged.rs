@@ -35,7 +35,8 @@ impl Staged {
         if new.is_empty() {
             return Ok(Self::default());
         }
-        let (scratch, done) = (tempfile::tempdir_in(library.config.scratch())?, AtomicU64::new(0));
+        let scratch = tempfile::tempdir_in(library.config.scratch())?;
+        let done = AtomicU64::new(0);
         let numbered: Vec<_> = new.into_iter().enumerate().collect();
         let folders = library.repo.in_parallel(&numbered, |repo, (number, (path, work))| {
             options.stop_if_cancelled()?;
@@ -52,7 +53,8 @@ impl Staged {
         } else {
             Flush::all_of(scratch.path())?;
         }
-        let (folders, flushing) = (folders.into_iter().collect(), flushing.into());
+        let folders = folders.into_iter().collect();
+        let flushing = flushing.into();
         Ok(Self { folders, flushing, has_failed: Cell::default(), _scratch: Some(scratch) })
     }
 

@@ -34,9 +34,11 @@ pub fn lend_local_files(library: &Library, name: &str) -> Result<()> {
     for scope in &draft.trials {
         let waiting = aside::waiting_for(library, name, scope, &work)?;
         let Some(lender) = waiting.iter().find(|aside| aside.own_target().is_none()) else { continue };
-        let (folder, base) = (lender.folder(), library.repo.listing(&lender.work.base.tree)?);
+        let folder = lender.folder();
+        let base = library.repo.listing(&lender.work.base.tree)?;
         for path in local_entries(&folder, &base).flatten().filter(|path| path != ".git") {
-            let (file, link) = (folder.join(&path), top.join(&path));
+            let file = folder.join(&path);
+            let link = top.join(&path);
             // Windows links a file only with a privilege.
             if !is_occupied(&link) && link.parent().is_some_and(Path::is_dir) && (cfg!(unix) || file.is_dir())
             {

@@ -30,7 +30,8 @@ fn of(project: &Path) -> Vec<PathBuf> {
 fn differences(library: &Library) -> Result<(Vec<Worktree>, Vec<Worktree>)> {
     let mut known: BTreeMap<_, _> =
         library.state.all::<Worktree>()?.into_iter().map(|it| (it.path.clone(), it)).collect();
-    let (mut changed, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut changed = Vec::new();
+    let mut seen = BTreeSet::new();
     for Project { path: project, .. } in library.state.all()? {
         if !project.is_dir() && !known.contains_key(&project) {
             // Its drive may be away, with git's list on it.

@@ -3,6 +3,7 @@
 use super::stand_in::StandIn;
 use crate::agents::claude::Permission;
 use crate::agents::{Agent, Layers, NameHiding};
+use crate::api::Code;
 use crate::storage::files;
 use crate::storage::user_git::tracked_files;
 use crate::{Config, Result};
@@ -10,7 +11,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use skillyard_skill::decode;
+use skillyard_skill::{Quotable, decode};
 use std::path::{Path, PathBuf};
 
 /// What Skillyard has done to one file.
@@ -63,7 +64,8 @@ impl Hiding {
         let files = own_files(way, project);
         let untracked = files.iter().find(|file| tracked_files(config, project, file).is_empty());
         let file = untracked.unwrap_or(&files[0]).clone();
-        let (made_file, is_tracked) = (!file.exists(), untracked.is_none());
+        let made_file = !file.exists();
+        let is_tracked = untracked.is_none();
         Self {
             agent: agent.to_owned(),
             file,
@@ -103,19 +105,19 @@ impl Hiding {
         project: &Path,
         stand_ins: &[&StandIn],
     ) -> Result<Edit> {
-        let unusable = |cause: &dyn std::fmt::Display| {
-            let message = "{path} cannot be read: {cause}.";
-            problem!("invalid_settings", message, "Mend it.", path = self.file.display(), cause = cause)
+        let unusable = |cause: &dyn Quotable| {
+            let message = phrase!("{path} cannot be read: {cause}.");
+            problem!(Code::InvalidSettings, message, "Mend it.", path = self.file.display(), cause = cause)
         };
         let mut old = String::new();
         if self.file.exists() {
             old = decode(&files::read_settings(&self.file)?)
                 .valid()
-                .ok_or_else(|| unusable(&"it is not text"))?;
+                .ok_or_else(|| unusable(&phrase!("it is not text")))?;
         }
         let root = CstRootNode::parse(&old, &ParseOptions::default()).map_err(|cause| unusable(&cause))?;
         let before = root.to_serde_value();
-        let top = root.object_value_or_create().ok_or_else(|| unusable(&"it is not an object"))?;
+        let top = root.object_value_or_create().ok_or_else(|| unusable(&phrase!("it is not an object")))?;
         let keys = way.section;
         take_back(&top, keys, &self.keys);
         for permission in &self.permissions {
@@ -126,8 +128,8 @@ impl Hiding {
             Layers::read(other_files(way, agent, project).into_iter().filter(|file| *file != self.file));
         let mut set = Vec::new();
         if !stand_ins.is_empty() {
-            let rules =
-                rules_in(&top, keys).ok_or_else(|| unusable(&format!("{} is not an object", keys[0])))?;
+            let rules = rules_in(&top, keys)
+                .ok_or_else(|| unusable(&wording!("{key} is not an object", key = keys[0]).quote()))?;
             // An object here would replace another file's one rule for all skills.
             if let Some(for_all) = others.get(keys).as_str().filter(|_| rules.properties().is_empty()) {
                 set.push(set_rule(&rules, "*", for_all));
@@ -145,8 +147,9 @@ impl Hiding {
             [values_of(other_files(way, agent, project)), Vec::from_iter(root.to_serde_value())].concat();
         for StandIn { name, listed_as, .. } in stand_ins {
             for permission in (way.carried_over)(&settings, name, listed_as) {
-                let was_missing =
-                    permission.add_to(&top).ok_or_else(|| unusable(&"its permissions are not lists"))?;
+                let was_missing = permission
+                    .add_to(&top)
+                    .ok_or_else(|| unusable(&phrase!("its permissions are not lists")))?;
                 permissions.extend(was_missing.then_some(permission));
             }
         }

@@ -3,15 +3,13 @@
 use super::contests::Copies;
 use super::stand_in::StandIn;
 use super::wanted::alias;
-use crate::api::{Problem, repairable};
+use crate::api::{Code, Problem, repairable};
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::{Assignment, Target, with_worktrees};
 use crate::library::Library;
 use crate::storage::state::VersionRef;
 use crate::{Error, Result};
 use std::path::Path;
-
-const NOT_HELD: &str = "pin_overridden";
 
 /// What changes for agents when the folders of this skill come to be as the records say.
 pub fn news(library: &Library, scopes: &Scopes, name: &str) -> Result<Vec<Problem>> {
@@ -48,8 +46,10 @@ fn told_of(
     for agent in next.agents()? {
         if agent.profile.turns_off_global() {
             if !next.lost_to_codex(agent)?.is_empty() && now.lost_to_codex(agent)?.is_empty() {
-                let message = "While a project has another version of {name}, Codex gets the skill in each known project instead of globally.";
-                notes.push(problem!("codex_per_project", message, "", name = name));
+                let message = phrase!(
+                    "While a project has another version of {name}, Codex gets the skill in each known project instead of globally."
+                );
+                notes.push(problem!(Code::CodexPerProject, message, "", name = name));
             }
             continue;
         }
@@ -69,39 +69,45 @@ fn told_of(
     }
     for (project, listed_as, agents) in renamed {
         let message =
-            "{project} keeps its own version of {name}. In {agents} it is called {listed_as} there.";
-        let (project, agents) = (scopes.project_id(project), agents.join(", "));
-        let note = problem!("listed_as", message, "", project = project, name = name, agents = agents);
-        notes.push(note.with("listed_as", listed_as));
+            phrase!("{project} keeps its own version of {name}. In {agents} it is called {listed_as} there.");
+        let project = scopes.project_id(project);
+        let agents = agents.join(", ");
+        let note = problem!(Code::ListedAs, message, "", project = project, name = name, agents = agents);
+        notes.push(note.with("listed_as", &listed_as));
     }
     Ok(notes.into_iter().map(|note| note.note().about(name)).collect())
 }
 
 pub fn not_held(name: &str, project: &Path, error: &Error) -> Problem {
-    let message = "Agents may get the wrong version of {name} in {path}. {cause}";
-    let (hint, cause) = ("Set that right, then mend the folders.", &error.problem().message);
-    let problem = problem!(NOT_HELD, message, hint, name = name, path = project.display(), cause = cause);
+    let message = phrase!("Agents may get the wrong version of {name} in {path}. {cause}");
+    let hint = phrase!("Set that right, then mend the folders.");
+    let cause = error.problem().cause();
+    let problem =
+        problem!(Code::PinOverridden, message, hint, name = name, path = project.display(), cause = cause);
     repairable(problem.about(name).at(project))
 }
 
 pub fn outdated(name: &str, project: &Path) -> Problem {
-    let message = "What agents get of {name} in {path} is out of date.";
-    let problem = problem!(NOT_HELD, message, "Mending the folders sets this right.", name = name);
-    repairable(problem.with("path", project.display()).warning().about(name).at(project))
+    let message = phrase!("What agents get of {name} in {path} is out of date.");
+    let problem = problem!(Code::PinOverridden, message, "Mending the folders sets this right.", name = name);
+    repairable(problem.with("path", &project.display()).warning().about(name).at(project))
 }
 
 pub fn backed_up(stand_in: &StandIn, file: &Path, backup: &Path) -> Problem {
-    let message = "{path} was written, but so was the same file in {folder}. It is now at {backup}.";
-    let problem = problem!("moved_aside", message, "Copy what you need from it.", path = file.display());
-    let problem = problem.with("folder", stand_in.folder.display()).with("backup", backup.display());
+    let message = phrase!("{path} was written, but so was the same file in {folder}. It is now at {backup}.");
+    let problem = problem!(Code::MovedAside, message, "Copy what you need from it.", path = file.display());
+    let problem = problem.with("folder", &stand_in.folder.display()).with("backup", &backup.display());
     problem.warning().about(&stand_in.name).at(backup)
 }
 
 pub fn overlooked(file: &Path) -> Problem {
-    let message =
-        "The project's git has {path}. It passes over changes to that file while a version is held there.";
-    let hint = "Git refuses a checkout that changes the file meanwhile. To end that, take it out of git: it is meant for one machine.";
-    problem!("settings_tracked", message, hint, path = file.display()).warning().at(file)
+    let message = phrase!(
+        "The project's git has {path}. It passes over changes to that file while a version is held there."
+    );
+    let hint = phrase!(
+        "Git refuses a checkout that changes the file meanwhile. To end that, take it out of git: it is meant for one machine."
+    );
+    problem!(Code::SettingsTracked, message, hint, path = file.display()).warning().at(file)
 }
 
 /// Says why, if Codex has lost a global skill to a project's version.
@@ -112,10 +118,11 @@ pub fn codex_goes_without(library: &Library, scopes: &Scopes, name: &str) -> Res
     };
     let contested = copies.contested(codex)?;
     let Some(project) = contested.iter().find_map(|copy| copy.scope.as_deref()) else { return Ok(None) };
-    let message = "{project} has another version of {name}, so Codex gets the skill only in known projects.";
-    let hint = "Make this folder a project, or have {project} follow the latest version.";
+    let message =
+        phrase!("{project} has another version of {name}, so Codex gets the skill only in known projects.");
+    let hint = phrase!("Make this folder a project, or have {project} follow the latest version.");
     let problem =
-        problem!("codex_per_project", message, hint, name = name, project = scopes.project_id(project));
+        problem!(Code::CodexPerProject, message, hint, name = name, project = scopes.project_id(project));
     Ok(Some(problem.warning().about(name))
         .filter(|_| copies.lost_to_codex(codex).is_ok_and(|it| !it.is_empty())))
 }

@@ -5,7 +5,7 @@
 
 use super::notices;
 use crate::agents::PROFILES;
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::config::paths;
 use crate::storage::backups;
 use crate::storage::files::{
@@ -164,7 +164,8 @@ impl StandIn {
         let Some(note) = read_note(&self.path) else { return Ok(Vec::new()) };
         let mut warnings = Vec::new();
         for path in self.written(&note) {
-            let (file, original) = (self.path.join(&path), self.folder.join(&path));
+            let file = self.path.join(&path);
+            let original = self.folder.join(&path);
             let modified = |file: &Path| file.metadata().and_then(|found| found.modified()).ok();
             if let Some(copied) = note.copies.get(&path).filter(|_| file.is_file()) {
                 let mut bytes = fs_err::read(&file)?;
@@ -239,8 +240,9 @@ impl StandIn {
             files::put_in_place(&*staged, &self.path)?;
         }
         let Some(old) = Self::at(&self.path) else {
-            let (message, hint) = ("{path} is not Skillyard's.", "Move it away.");
-            refuse!("in_the_way", message, hint, path = self.path.display());
+            let message = phrase!("{path} is not Skillyard's.");
+            let hint = phrase!("Move it away.");
+            refuse!(Code::InTheWay, message, hint, path = self.path.display());
         };
         for path in old.contents("").into_iter().filter(|path| !entries.contains_key(path)) {
             let file = self.path.join(path);
@@ -250,7 +252,8 @@ impl StandIn {
         let mut missing: Vec<_> = entries.iter().filter(|(path, entry)| !self.has(path, entry)).collect();
         missing.sort_by_key(|(path, _)| *path == SKILL_FILE);
         for (path, entry) in missing {
-            let (file, original) = (self.path.join(path), self.folder.join(path));
+            let file = self.path.join(path);
+            let original = self.folder.join(path);
             if file.is_symlink() || matches!(entry, Entry::Link) && is_occupied(&file) {
                 files::discard(&file)?;
             }
@@ -258,7 +261,8 @@ impl StandIn {
             match entry {
                 Entry::Link => files::link_relative(&original, &file)?,
                 Entry::Copy { bytes, .. } => {
-                    let (staged, like) = (Staging::beside(&file)?, fs_err::metadata(&original)?);
+                    let staged = Staging::beside(&file)?;
+                    let like = fs_err::metadata(&original)?;
                     let is_executable = files::execute_bit(&like).unwrap_or(false);
                     files::create_file(&staged, is_executable, Some(&like))?.write_all(bytes)?;
                     Flush::all_of(&staged)?;

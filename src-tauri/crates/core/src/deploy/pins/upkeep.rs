@@ -70,7 +70,8 @@ fn survey(library: &Library, scopes: &Scopes, names: &BTreeSet<String>) -> Resul
     let mut wanted = wanted(library, scopes, &names)?;
     let mut projects = Vec::new();
     for (project, present) in paths.into_iter().zip(present) {
-        let (held, wanted) = (held.remove(&project), wanted.remove(&project));
+        let held = held.remove(&project);
+        let wanted = wanted.remove(&project);
         let has_any = held.is_some() || wanted.is_some() || !present.is_empty();
         if has_any && !scopes.is_unreadable(&Some(project.clone())) {
             let held = held.unwrap_or(Held { project, ..Held::default() });
@@ -118,9 +119,10 @@ impl Project {
         let before = kept_out_of_git(library, &held.project)?;
         // Committed last, since a repeat would no longer know that the exclusions have to change.
         let transaction = library.state.begin()?;
-        match held.skills.is_empty() && held.hidings.is_empty() && held.links.is_empty() {
-            true => library.state.delete_unlogged(&held)?,
-            false => library.state.put_unlogged(&held)?,
+        if held.skills.is_empty() && held.hidings.is_empty() && held.links.is_empty() {
+            library.state.delete_unlogged(&held)?
+        } else {
+            library.state.put_unlogged(&held)?
         }
         if kept_out_of_git(library, &held.project)? != before && held.project.is_dir() {
             project_git::keep_in_step(library, &held.project)?;

@@ -2,7 +2,7 @@
 
 use super::live;
 use crate::agents::claude;
-use crate::api::{Run, RunSkill};
+use crate::api::{Code, Run, RunSkill};
 use crate::deploy::folders::aside::{self, Aside};
 use crate::deploy::folders::wanted::Target;
 use crate::deploy::folders::{Staged, work_at};
@@ -22,7 +22,8 @@ use walkdir::WalkDir;
 pub fn files_of(library: &Library, project: &Path, name: &str, target: &Target) -> Result<PathBuf> {
     let Target::Version(version) = target else { return Ok(library.config.draft(name)) };
     let build = library.index.summary(&library.repo, &version.tree, name)?.builds.take(claude::FOLDER);
-    let (scope, work) = (Some(project.to_owned()), Work { build, ..work_at(library, name, version)? });
+    let scope = Some(project.to_owned());
+    let work = Work { build, ..work_at(library, name, version)? };
     let is_same = |other: &Work| other.base.tree == version.tree && other.build == work.build;
     let is_right = |place: &Place| place.work.as_ref().is_some_and(is_same);
     if let Some(place) =
@@ -51,12 +52,13 @@ pub fn follow(library: &Library, run: &Run, skill: &RunSkill) -> Result<()> {
     let version = Target::Version(VersionRef { label: skill.version.clone(), tree });
     let folder = files_of(library, &run.project, &skill.name, &version)?;
     let own = scope.join(claude::FOLDER).join("skills").join(skill.listed_as.as_ref().unwrap_or(&skill.name));
-    let links = match own.is_symlink() {
-        true => vec![(own, folder)],
-        false => children(&own)
+    let links = if own.is_symlink() {
+        vec![(own, folder)]
+    } else {
+        children(&own)
             .into_iter()
             .map(|it| (it.clone(), folder.join(it.file_name().unwrap_or_default())))
-            .collect(),
+            .collect()
     };
     for (link, target) in links
         .into_iter()
@@ -86,10 +88,10 @@ pub fn remove(config: &Config, id: i64, report: &mut Report) -> Result<()> {
     if entries.flatten().any(|entry| entry.metadata().is_ok_and(is_agents)) {
         let backup = backups::backup_for(config, &scope);
         move_path(&scope, &backup)?;
-        let message = "The agent left files in the folder of run {id}. They are now in {path}.";
+        let message = phrase!("The agent left files in the folder of run {id}. They are now in {path}.");
         report
             .warnings
-            .push(problem!("run_left_files", message, "", id = id, path = backup.display()).warning());
+            .push(problem!(Code::RunLeftFiles, message, "", id = id, path = backup.display()).warning());
     } else {
         fs_err::remove_dir_all(&scope)?;
     }

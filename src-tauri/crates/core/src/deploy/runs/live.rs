@@ -3,7 +3,7 @@
 
 use super::added_folder;
 use super::records::{self, RunRecord};
-use crate::api::{Problem, Run, RunState};
+use crate::api::{Code, Problem, Run, RunState};
 use crate::deploy::folders::wanted::{self, Assignment, Target};
 use crate::library::Library;
 use crate::library::noticing::announce;
@@ -13,6 +13,7 @@ use crate::storage::state::{Scope, VersionRef};
 use crate::storage::steps::{Report, Selection, Step};
 use crate::storage::write_lock::WriteLock;
 use crate::{Config, Result};
+use skillyard_skill::Phrase;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -89,8 +90,8 @@ impl Live {
     /// For a change of stage that has to wait.
     pub fn stage_waits(&self, project: &Path) -> Option<Problem> {
         let run = self.relinking(project)?;
-        let message = "{agent} is running in {project}, so the folders change when run {id} ends.";
-        Some(about_run("stage_waits", message, "", run).note())
+        let message = phrase!("{agent} is running in {project}, so the folders change when run {id} ends.");
+        Some(about_run(Code::StageWaits, message, Phrase::NONE, run).note())
     }
 
     /// The version that Claude Code is using under this name, in a project or with None in any.
@@ -110,9 +111,10 @@ impl Live {
         if *wanted == held || assignment.places.is_empty() {
             return None;
         }
-        let message = "{agent} is using {name} in {project}, so its folders change when run {id} ends.";
+        let message =
+            phrase!("{agent} is using {name} in {project}, so its folders change when run {id} ends.");
         let problem = problem!(
-            "held_by_run",
+            Code::HeldByRun,
             message,
             "",
             agent = run.agent,
@@ -125,7 +127,7 @@ impl Live {
     }
 }
 
-pub fn about_run(code: &str, message: &str, hint: &str, run: &Run) -> Problem {
+pub fn about_run(code: Code, message: Phrase, hint: Phrase, run: &Run) -> Problem {
     let stage = run.stage.clone().unwrap_or_default();
     problem!(code, message, hint, agent = run.agent, project = run.project_id, id = run.id, stage = stage)
 }
@@ -138,9 +140,10 @@ pub fn close(library: &Library, _: &WriteLock, id: i64, end: impl FnOnce(&mut Ru
         end(&mut record.run);
         library.state.put_unlogged(&record)?;
         records::drop_questions(library, id)?;
-        let names = match record.relinks {
-            true => wanted::names_in(library, &record.run.project)?,
-            false => record.run.skills.into_iter().map(|skill| skill.name).collect(),
+        let names = if record.relinks {
+            wanted::names_in(library, &record.run.project)?
+        } else {
+            record.run.skills.into_iter().map(|skill| skill.name).collect()
         };
         relink_soon(library, names)
     })

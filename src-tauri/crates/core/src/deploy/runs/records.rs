@@ -2,7 +2,7 @@
 
 use super::live;
 use crate::Result;
-use crate::api::{self, Question, RunCall, RunDetail, RunSkill, RunState, Task};
+use crate::api::{self, Code, Question, RunCall, RunDetail, RunSkill, RunState, Task};
 use crate::library::Library;
 use crate::library::noticing::announce;
 use crate::storage::state::Record;
@@ -73,8 +73,8 @@ impl Record for CallRecord {
 }
 
 fn of_run<R: Record>(library: &Library, id: i64) -> Result<R> {
-    let hint = "`skillyard log` shows the numbers.";
-    let unknown = || problem!("unknown_run", "There is no run {id}.", hint, id = id).into();
+    let hint = phrase!("`skillyard log` shows the numbers.");
+    let unknown = || problem!(Code::UnknownRun, "There is no run {id}.", hint, id = id).into();
     library.state.get(&id.to_string())?.ok_or_else(unknown)
 }
 

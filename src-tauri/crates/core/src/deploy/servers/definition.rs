@@ -4,14 +4,14 @@ use super::launches;
 use super::records::{ServerApproval, digest_key};
 use super::wanted::OWN;
 use crate::Result;
-use crate::api::{Problem, ServerLaunch, unless_damaged};
+use crate::api::{Code, Problem, ServerLaunch, unless_damaged};
 use crate::deploy::folders::wanted::Target;
 use crate::library::Library;
 use crate::storage::{files, jsonc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use skillyard_skill::{decode, link_name};
+use skillyard_skill::{Quotable, decode, link_name};
 
 pub const SERVER_FILE: &str = "mcp-server.json";
 
@@ -61,16 +61,15 @@ impl Definition {
         if is_foreign(&text) {
             return Ok(None);
         }
-        let (message, hint) = (
-            "{file} of {name} cannot be read: {cause}.",
-            "Mend it, or go back to an earlier version. Agents do not get the server from this one.",
-        );
+        let message = phrase!("{file} of {name} cannot be read: {cause}.");
+        let hint =
+            phrase!("Mend it, or go back to an earlier version. Agents do not get the server from this one.");
         let cause = match serde_json::from_str::<Self>(&text) {
             Ok(definition) if definition.skillyard_server <= FORMAT => return Ok(Some(definition)),
-            Ok(_) => "it was written by a newer Skillyard".to_owned(),
-            Err(cause) => cause.to_string(),
+            Ok(_) => phrase!("it was written by a newer Skillyard").quote(),
+            Err(cause) => cause.quote(),
         };
-        Err(problem!("invalid_server", message, hint, file = SERVER_FILE, name = name, cause = cause)
+        Err(problem!(Code::InvalidServer, message, hint, file = SERVER_FILE, name = name, cause = cause)
             .about(name)
             .into())
     }
@@ -137,7 +136,7 @@ pub fn server_name(typed: &str) -> Result<String> {
     match link_name(typed) {
         Some(name) if name.is_ascii() && name != OWN => Ok(name),
         _ => refuse!(
-            "invalid_name",
+            Code::InvalidName,
             "\"{name}\" cannot be the name of a server.",
             "Use the letters a to z, digits and hyphens, and not \"skillyard\".",
             name = typed,

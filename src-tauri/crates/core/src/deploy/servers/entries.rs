@@ -4,7 +4,7 @@ use super::records::{Registration, Removal, entry_key};
 use super::wanted::{ByFile, OWN, Wanted, wanted};
 use crate::Result;
 use crate::agents::{ConfigFile, format_of};
-use crate::api::{self, EntryChange, EntryState, FixKind, LinkAction, ServerEntry};
+use crate::api::{self, Code, EntryChange, EntryState, FixKind, LinkAction, ServerEntry};
 use crate::config::paths::resolve;
 use crate::deploy::folders::Scopes;
 use crate::library::Library;
@@ -45,7 +45,8 @@ impl Plan {
             due.entry(ours.path.clone()).or_default().insert(ours.name.clone(), ours.clone());
         }
         for (path, wanted) in wanted {
-            let (due, known) = (due.remove(&path).unwrap_or_default(), plan.entries.len());
+            let due = due.remove(&path).unwrap_or_default();
+            let known = plan.entries.len();
             let neighbour = registered.iter().find(|it| it.path == path);
             if let Err(error) = plan.edit(library, &path, &wanted, due, neighbour) {
                 plan.entries.truncate(known);
@@ -56,10 +57,11 @@ impl Plan {
         let is_on_path =
             || which::which_in(OWN, library.config.env.get("PATH"), &library.config.user_home).is_ok();
         if plan.entries.iter().any(|entry| entry.project.is_some()) && !is_on_path() {
-            let message = "A project's entries start `skillyard`, which is not on the PATH.";
-            let hint = "Link {program} into a folder that is on your agents' PATH.";
+            let message = phrase!("A project's entries start `skillyard`, which is not on the PATH.");
+            let hint = phrase!("Link {program} into a folder that is on your agents' PATH.");
             plan.report.warnings.push(
-                problem!("not_on_path", message, hint, program = library.config.program.display()).warning(),
+                problem!(Code::NotOnPath, message, hint, program = library.config.program.display())
+                    .warning(),
             );
         }
         Ok(plan)
@@ -79,7 +81,8 @@ impl Plan {
         let found = neighbour
             .filter(|it| file.entry(&it.name).is_some())
             .map_or_else(|| file.found(), |it| it.found.clone());
-        let (mut added, mut removed) = (Vec::new(), Vec::new());
+        let mut added = Vec::new();
+        let mut removed = Vec::new();
         for (name, ours) in due {
             let wish = wanted.get(&name);
             match file.entry(&name) {
@@ -95,12 +98,10 @@ impl Plan {
                 _ if wish.is_some() => {}
                 entry => {
                     if entry.is_some() {
-                        let (message, hint) = (
-                            "The entry for {name} in {path} was changed, so it stays.",
-                            "Delete it yourself.",
-                        );
+                        let message = phrase!("The entry for {name} in {path} was changed, so it stays.");
+                        let hint = phrase!("Delete it yourself.");
                         let problem =
-                            problem!("entry_changed", message, hint, name = name, path = path.display());
+                            problem!(Code::EntryChanged, message, hint, name = name, path = path.display());
                         self.report.warnings.push(problem.warning().at(path));
                     }
                     self.forgotten.push(ours);
@@ -113,9 +114,12 @@ impl Plan {
                 // A teammate's, or ours with the user's additions.
                 Some(entry) if wish.runs_as(&entry.value) => EntryState::Registered,
                 Some(_) => {
-                    let message = "{path} has a server called {name} that is not Skillyard's, so that agent gets that one.";
-                    let hint = "Delete or rename the entry, then mend the links.";
-                    let problem = problem!("entry_taken", message, hint, name = name, path = path.display());
+                    let message = phrase!(
+                        "{path} has a server called {name} that is not Skillyard's, so that agent gets that one."
+                    );
+                    let hint = phrase!("Delete or rename the entry, then mend the links.");
+                    let problem =
+                        problem!(Code::EntryTaken, message, hint, name = name, path = path.display());
                     let problem = problem.with_fix(FixKind::Repair, api::Repair {});
                     self.report.warnings.push(problem.warning().at(path));
                     EntryState::Theirs

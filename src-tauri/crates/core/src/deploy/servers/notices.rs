@@ -6,7 +6,7 @@ use super::records::{Check, Registration, digest_key, entry_key};
 use super::wanted;
 use crate::Result;
 use crate::agents::{self, ConfigFile, format_of};
-use crate::api::{self, FixKind, LinkAction, LinkChange, Problem, ServerStatus};
+use crate::api::{self, Code, FixKind, LinkAction, LinkChange, Problem, ServerStatus};
 use crate::config::paths::resolve;
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::versions;
@@ -15,10 +15,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 pub fn not_approved(name: &str, version: &str) -> Problem {
-    let message = "The MCP server in version {version} of {name} is not approved on this machine, so agents do not get it.";
+    let message = phrase!(
+        "The MCP server in version {version} of {name} is not approved on this machine, so agents do not get it."
+    );
     let request = api::GetServer { name: name.to_owned(), version: Some(version.to_owned()) };
     problem!(
-        "server_not_approved",
+        Code::ServerNotApproved,
         message,
         "Look at what it runs, and approve it.",
         name = name,
@@ -81,11 +83,13 @@ pub fn of_servers(
     let mut problems = Vec::new();
     for change in plan.changes() {
         let (code, message) = match change.action {
-            LinkAction::Create => ("entry_missing", "The entry for {name} in {path} is missing."),
-            LinkAction::Move => ("entry_outdated", "The entry for {name} in {path} is out of date."),
-            LinkAction::Remove => ("entry_unwanted", "{name} is still registered in {path}."),
+            LinkAction::Create => (Code::EntryMissing, phrase!("The entry for {name} in {path} is missing.")),
+            LinkAction::Move => {
+                (Code::EntryOutdated, phrase!("The entry for {name} in {path} is out of date."))
+            }
+            LinkAction::Remove => (Code::EntryUnwanted, phrase!("{name} is still registered in {path}.")),
         };
-        let hint = "Mending the links sets this right.";
+        let hint = phrase!("Mending the links sets this right.");
         let problem = problem!(code, message, hint, name = change.server, path = change.path.display());
         problems.push(problem.at(change.path).with_fix(FixKind::Repair, api::Repair {}));
     }
@@ -117,9 +121,11 @@ pub fn left_behind(
                 format.words(&entry.value).get(1..4).is_some_and(|words| words == ["server", "relay", name])
             });
             if is_relay && library.state.get::<Registration>(&entry_key(name, &path))?.is_none() {
-                let message = "The entry for {name} in {path} was not written on this machine, so it stays.";
-                let hint = "Delete it yourself. It offers no tools while the server is not enabled there.";
-                let problem = problem!("entry_stays", message, hint, name = name, path = path.display());
+                let message =
+                    phrase!("The entry for {name} in {path} was not written on this machine, so it stays.");
+                let hint =
+                    phrase!("Delete it yourself. It offers no tools while the server is not enabled there.");
+                let problem = problem!(Code::EntryStays, message, hint, name = name, path = path.display());
                 problems.push(problem.warning().at(&path));
             }
         }

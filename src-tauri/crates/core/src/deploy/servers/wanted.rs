@@ -37,7 +37,8 @@ pub struct Wanted {
 impl Wanted {
     /// Whether an entry starts some copy of Skillyard with the same arguments.
     pub fn runs_as(&self, entry: &Value) -> bool {
-        let (theirs, ours) = (self.format.words(entry), self.format.words(&self.value));
+        let theirs = self.format.words(entry);
+        let ours = self.format.words(&self.value);
         let program = |words: &[&str]| Some(Path::new(words.first()?).file_stem()?.to_owned());
         theirs.get(1..) == ours.get(1..) && program(&theirs) == program(&ours)
     }
@@ -65,7 +66,8 @@ fn program(library: &Library) -> Result<String> {
 }
 
 pub fn wanted(library: &Library, scopes: &Scopes, selection: &Selection) -> Result<ByFile<Wanted>> {
-    let (config, program) = (&library.config, program(library)?);
+    let config = &library.config;
+    let program = program(library)?;
     let mut wanted = ByFile::new();
     let mut want = |name: &str, agent: &str, scope: &Scope, words: &[&str], forwarded: &[String]| {
         let Some(format) = format_of(agent) else { return };

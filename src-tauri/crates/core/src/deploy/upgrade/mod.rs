@@ -8,7 +8,7 @@ mod store;
 pub use store::version_linked_at;
 
 use crate::Result;
-use crate::api::{self, Problem};
+use crate::api::{self, Code, Problem};
 use crate::deploy::folders::aside::{self, Aside};
 use crate::deploy::folders::look::is_as_base;
 use crate::deploy::folders::notices::{self, NOT_SET_UP};
@@ -79,10 +79,10 @@ impl Waiting {
 }
 
 pub fn notice(library: &Library) -> Result<Option<Problem>> {
-    let message = "Your installed skills are still links into Skillyard's store.";
-    let hint = "The next change makes them ordinary folders, and so does mending the folders.";
+    let message = phrase!("Your installed skills are still links into Skillyard's store.");
+    let hint = phrase!("The next change makes them ordinary folders, and so does mending the folders.");
     let is_due = matches!(Waiting::load(library)?, Waiting::All);
-    Ok(is_due.then(|| api::repairable(problem!("upgrade_due", message, hint).note())))
+    Ok(is_due.then(|| api::repairable(problem!(Code::UpgradeDue, message, hint).note())))
 }
 
 /// Call it before the pending steps. A skill that fails, or a project that is away, blocks no other.
@@ -106,7 +106,8 @@ pub fn prepare(library: &Library, _: &WriteLock, report: &mut Report) -> Result<
         if let Err(error) = convert(library, &scopes, unconverted) {
             failed.insert(unconverted.name.clone());
             let path = store::folder(&library.config, &unconverted.name, &unconverted.version);
-            let (name, scope) = (unconverted.name.clone(), unconverted.scope.clone());
+            let name = unconverted.name.clone();
+            let scope = unconverted.scope.clone();
             report.failures.push(notices::failed_at(
                 &Place { name, scope, path, target: None, work: None },
                 NOT_SET_UP,
@@ -193,7 +194,8 @@ fn convert(library: &Library, scopes: &Scopes, unconverted: &Unconverted) -> Res
         library.state.put_unlogged(&Place { target: None, work: Some(work), ..copy.clone() })?;
     }
 
-    let (source, work) = (store::folder(&library.config, name, version), work_at(library, name, version)?);
+    let source = store::folder(&library.config, name, version);
+    let work = work_at(library, name, version)?;
     let is_done = aside::of(&library.config, name)
         .iter()
         .any(|it| it.scope == *scope && it.is_there() && !it.is_leftover);
@@ -288,10 +290,12 @@ fn leftover(library: &Library, name: &str, version: &VersionRef, path: &Path) ->
 }
 
 fn no_place(name: &str, aside: &Aside) -> Problem {
-    let message = "Files that were written into version {version} of {name} are now in {path}.";
-    let hint = "No agent has that version any more. Take what you need; cleaning up lists the folder.";
-    let (version, path) = (&aside.work.base.label, aside.folder());
-    problem!("set_aside", message, hint, name = name, version = version, path = path.display())
+    let message = phrase!("Files that were written into version {version} of {name} are now in {path}.");
+    let hint =
+        phrase!("No agent has that version any more. Take what you need; cleaning up lists the folder.");
+    let version = &aside.work.base.label;
+    let path = aside.folder();
+    problem!(Code::SetAside, message, hint, name = name, version = version, path = path.display())
         .warning()
         .about(name)
         .at(path)

@@ -1,7 +1,7 @@
 //! What people and agents have changed in working folders, and what can be done with that.
 
 use crate::Result;
-use crate::api::{self, ChangedFolder, Changes, Diff, NewFolder, Outcome, Wording, unless_damaged};
+use crate::api::{self, ChangedFolder, Changes, Code, Diff, NewFolder, Outcome, Wording, unless_damaged};
 use crate::config::paths::resolve;
 use crate::deploy::folders::look::{self, Changed, Look, Reader, is_in_draft, local_paths};
 use crate::deploy::folders::{Plan, Scopes, notices, project_git};
@@ -33,14 +33,17 @@ pub fn list(call: &Call, _: api::GetChanges) -> Result<Changes> {
     let looks = library.repo.in_parallel(&folders, |repo, (place, work, local)| {
         let mut reader = Reader::new(&place.name, &place.path);
         reader.stamps = earlier.get(&place.key()).map(|it| it.stamps.clone()).unwrap_or_default();
-        let changed = match place.is_there() {
-            true => repo.listing(&work.base.tree).and_then(|base| reader.changes_to(work, &base, local)),
-            false => Ok(Changed::new()),
+        let changed = if place.is_there() {
+            repo.listing(&work.base.tree).and_then(|base| reader.changes_to(work, &base, local))
+        } else {
+            Ok(Changed::new())
         };
         Ok((changed, reader.stamps))
     })?;
 
-    let (mut changed, mut problems, mut to_keep) = (Vec::new(), Vec::new(), Vec::new());
+    let mut changed = Vec::new();
+    let mut problems = Vec::new();
+    let mut to_keep = Vec::new();
     for ((place, work, _), (found, stamps)) in folders.into_iter().zip(looks) {
         let found =
             unless_damaged(found).inspect_err(|error| problems.push(notices::unreadable(place, error)));
@@ -184,8 +187,8 @@ pub fn revert(call: &Call, request: api::Revert) -> Result<Outcome> {
     let looks = changed_folders(library, &name, &request.folder)?;
     let files = request.files.iter().map(|file| valid_path(file)).collect::<Result<BTreeSet<_>>>()?;
     if let Some(file) = files.iter().find(|file| looks.iter().all(|look| !look.changed.contains_key(*file))) {
-        let hint = "`skillyard changes {name}` shows what has. Local files are never reverted.";
-        refuse!("unchanged", "{file} of {name} has no changes.", hint, file = file, name = name);
+        let hint = phrase!("`skillyard changes {name}` shows what has. Local files are never reverted.");
+        refuse!(Code::Unchanged, "{file} of {name} has no changes.", hint, file = file, name = name);
     }
     for mut look in looks {
         let filed = |look: &Look| -> Result<Filed> {
@@ -200,9 +203,10 @@ pub fn revert(call: &Call, request: api::Revert) -> Result<Outcome> {
         folders::refile(&mut transaction, &look.place, before, filed(&look)?);
         folders::take_back_from_draft(&mut transaction, &look.place)?;
     }
-    let wording = match transaction.changes.folders.is_empty() {
-        true => wording!("{name} has no changes to revert", name = name),
-        false => wording!("Reverted the changes to {name}", name = name),
+    let wording = if transaction.changes.folders.is_empty() {
+        wording!("{name} has no changes to revert", name = name)
+    } else {
+        wording!("Reverted the changes to {name}", name = name)
     };
     transaction.commit(wording)
 }
@@ -215,7 +219,8 @@ pub fn take(call: &Call, request: api::TakeChanges) -> Result<Outcome> {
     for look in &looks {
         // A draft keeps one conflict for each file, and a second would replace the first.
         let conflicts = library.state.get::<Draft>(&name)?.map(|it| it.conflicts).unwrap_or_default();
-        let (since, now) = (look.not_in_draft_since(library)?, look.stored(&library.repo)?);
+        let since = look.not_in_draft_since(library)?;
+        let now = look.stored(&library.repo)?;
         if let Some(path) = conflicts.keys().find(|path| since.get(*path) != now.get(*path)) {
             transaction.warn(notices::waits_for_draft(&look.place, path));
         } else {
@@ -225,9 +230,10 @@ pub fn take(call: &Call, request: api::TakeChanges) -> Result<Outcome> {
     if let Some(draft) = library.state.get::<Draft>(&name)?.filter(|_| !looks.is_empty()) {
         transaction.warn(drafts::merged(&draft));
     }
-    transaction.commit(match looks.is_empty() {
-        true => wording!("{name} has no changes to take", name = name),
-        false => wording!("Took the changes to {name} into its draft", name = name),
+    transaction.commit(if looks.is_empty() {
+        wording!("{name} has no changes to take", name = name)
+    } else {
+        wording!("Took the changes to {name} into its draft", name = name)
     })
 }
 
@@ -242,27 +248,28 @@ pub fn mark_local(call: &Call, request: api::MarkLocal) -> Result<Outcome> {
     let versions = trees.map(|tree| library.repo.listing(tree)).collect::<Result<Vec<_>>>()?;
     let named = request.files.iter().map(|file| valid_path(file)).collect::<Result<Vec<_>>>()?;
     if named.is_empty() {
-        refuse!("nothing_chosen", "No file was named.", "Name at least one.");
+        refuse!(Code::NothingChosen, "No file was named.", "Name at least one.");
     }
     for file in &named {
         if !request.on {
             files.remove(file);
         } else if file == SKILL_FILE {
             refuse!(
-                "invalid_path",
+                Code::InvalidPath,
                 "SKILL.md cannot be a local file.",
                 "Publish its changes, or revert them."
             );
         } else if versions.iter().all(|version| !version.contains_key(file)) {
-            let hint = "Whatever is not part of its version is local already.";
-            refuse!("unknown_file", "{name} has no file {path}.", hint, name = name, path = file);
+            let hint = phrase!("Whatever is not part of its version is local already.");
+            refuse!(Code::UnknownFile, "{name} has no file {path}.", hint, name = name, path = file);
         } else {
             files.insert(file.clone());
         }
     }
-    match files.is_empty() {
-        true => transaction.delete::<MarkedLocal>(&name)?,
-        false => transaction.put(&MarkedLocal { name: name.clone(), files })?,
+    if files.is_empty() {
+        transaction.delete::<MarkedLocal>(&name)?
+    } else {
+        transaction.put(&MarkedLocal { name: name.clone(), files })?
     }
     if request.on {
         places
@@ -274,17 +281,18 @@ pub fn mark_local(call: &Call, request: api::MarkLocal) -> Result<Outcome> {
         let mut unchanged = looks.iter().filter(|look| look.changed.is_empty());
         unchanged.try_for_each(|look| library.index.forget_look(&look.place.path))?;
     }
-    let wording = match request.on {
-        true => Wording::counted(
+    let wording = if request.on {
+        Wording::counted(
             &named,
-            "Marked {name} of {skill} as local",
-            "Marked {count} files of {skill} as local",
-        ),
-        false => Wording::counted(
+            phrase!("Marked {name} of {skill} as local"),
+            phrase!("Marked {count} files of {skill} as local"),
+        )
+    } else {
+        Wording::counted(
             &named,
-            "{name} of {skill} is no longer local",
-            "{count} files of {skill} are no longer local",
-        ),
+            phrase!("{name} of {skill} is no longer local"),
+            phrase!("{count} files of {skill} are no longer local"),
+        )
     };
-    transaction.commit(wording.with("skill", name))
+    transaction.commit(wording.with("skill", &name))
 }

@@ -1,7 +1,7 @@
 //! Bringing other changes into a draft, and settling the conflicts.
 
 use crate::Result;
-use crate::api::{self, ConflictSides, Outcome, Resolution};
+use crate::api::{self, Code, ConflictSides, Outcome, Resolution};
 use crate::library::drafts;
 use crate::library::merge::{merge_text, text_of};
 use crate::storage::files::{Blob, clashes};
@@ -15,7 +15,7 @@ fn require_conflict(draft: &Draft, path: &str) -> Result<Conflict> {
     match draft.conflicts.get(path) {
         Some(conflict) => Ok(conflict.clone()),
         None => {
-            refuse!("no_conflict", "{path} of {name} has no conflict.", "", path = path, name = draft.name)
+            refuse!(Code::NoConflict, "{path} of {name} has no conflict.", "", path = path, name = draft.name)
         }
     }
 }
@@ -28,7 +28,8 @@ fn sides(repo: &Repo, path: &str, conflict: &Conflict, mine: Option<&Blob>) -> R
         return Ok(ConflictSides { binary: mine.is_none(), mine, theirs });
     }
     let [mine, theirs] = [mine, theirs].map(|side| side.map(|blob| text_of(repo, blob)).transpose());
-    let (mine, theirs) = (mine?, theirs?);
+    let mine = mine?;
+    let theirs = theirs?;
     Ok(ConflictSides {
         binary: mine == Some(None) || theirs == Some(None),
         mine: mine.flatten(),
@@ -61,7 +62,8 @@ pub fn resolve(call: &Call, request: api::Resolve) -> Result<Outcome> {
     let library = call.library();
     let mut transaction = call.begin()?;
     let mut draft = drafts::require_draft(library, &request.name)?;
-    let (name, path) = (draft.name.clone(), request.path);
+    let name = draft.name.clone();
+    let path = request.path;
     let conflict = require_conflict(&draft, &path)?;
     let mine = drafts::mended_draft(library, &name)?.remove(&path);
     let sides = sides(&library.repo, &path, &conflict, mine.as_ref())?;
@@ -72,9 +74,9 @@ pub fn resolve(call: &Call, request: api::Resolve) -> Result<Outcome> {
         Resolution::Theirs => sides.theirs.as_deref().map(write).transpose()?.or(conflict.theirs),
         Resolution::Text(text) => {
             if let Some(line) = new_marker(&text, &sides) {
-                let hint = "Keep the text that you want, and delete the marker lines.";
+                let hint = phrase!("Keep the text that you want, and delete the marker lines.");
                 refuse!(
-                    "conflict_markers",
+                    Code::ConflictMarkers,
                     "{path} has a conflict marker on line {line}.",
                     hint,
                     path = path,
@@ -109,7 +111,7 @@ pub fn original(call: &Call, request: api::MergeOriginal) -> Result<Outcome> {
         (_, Some(_)) => wording!("Merged another machine's version into the draft of {name}", name = name),
         (Some(_), None) => wording!("Merged the latest original into the draft of {name}", name = name),
         (None, None) => refuse!(
-            "no_original",
+            Code::NoOriginal,
             "{name} is not based on another skill in the Library.",
             "There is nothing to merge.",
             name = name
@@ -130,7 +132,7 @@ pub fn skip(call: &Call, request: api::SkipMerge) -> Result<Outcome> {
     let forks = library.state.named::<Fork>(&name)?;
     if forks.is_empty() {
         refuse!(
-            "nothing_to_merge",
+            Code::NothingToMerge,
             "No version of {name} from another machine waits to be merged.",
             "",
             name = name

@@ -1,6 +1,6 @@
 //! Starting, trying and discarding drafts.
 
-use crate::api::{self, DraftFile, DraftStarted, Outcome};
+use crate::api::{self, Code, DraftFile, DraftStarted, Outcome};
 use crate::deploy::folders::Scopes;
 use crate::features::skills;
 use crate::library::privacy::{Private, notices};
@@ -13,8 +13,8 @@ use skillyard_skill::{Field, FieldValue, SKILL_FILE, set_field, template};
 
 pub fn require_free(library: &Library, name: &str) -> Result<()> {
     if library.active_skill(name)?.is_some() {
-        let hint = "Edit that one, or choose another name.";
-        refuse!("name_in_use", "The Library has a skill called {name}.", hint, name = name);
+        let hint = phrase!("Edit that one, or choose another name.");
+        refuse!(Code::NameInUse, "The Library has a skill called {name}.", hint, name = name);
     }
     Ok(())
 }
@@ -46,9 +46,9 @@ pub fn edit(call: &Call, request: api::Edit) -> Result<DraftStarted> {
         && request.skill == entry.id
         && library.active_skill(&entry.name)?.is_some_and(|holder| holder.id != entry.id)
     {
-        let message = "Your own {name} is based on {base}, not on this skill.";
+        let message = phrase!("Your own {name} is based on {base}, not on this skill.");
         refuse!(
-            "other_base",
+            Code::OtherBase,
             message,
             "Install this one under an alias, and edit that.",
             name = entry.name,

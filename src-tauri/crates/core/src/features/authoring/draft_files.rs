@@ -1,7 +1,7 @@
 //! The files of a draft.
 
 use crate::Result;
-use crate::api::{self, Outcome, Saved, Wording};
+use crate::api::{self, Code, Outcome, Saved, Wording};
 use crate::library::drafts::{self, snapshots, valid_path};
 use crate::storage::files::{self, Blob, Listing, clashes, execute_bit, is_within};
 use crate::storage::repo;
@@ -20,9 +20,9 @@ pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
     let hash = repo::hash(request.text.as_bytes())?;
     let found = if file.is_file() { Some(repo::hash_file(&file)?) } else { None };
     if request.expected.is_some() && request.expected != found && found.as_ref() != Some(&hash) {
-        let (message, hint) =
-            ("{path} was changed outside the editor.", "Choose which of the two texts to keep.");
-        return Err(problem!("changed_outside", message, hint, path = path).about(&name).at(&path).into());
+        let message = phrase!("{path} was changed outside the editor.");
+        let hint = phrase!("Choose which of the two texts to keep.");
+        return Err(problem!(Code::ChangedOutside, message, hint, path = path).about(&name).at(&path).into());
     }
     if !call.options.dry_run {
         let listing = drafts::read_draft(library, &name)?.0;
@@ -54,10 +54,14 @@ fn change(
     let mut files = before.clone();
     edit(&mut files)?;
     if before.contains_key(SKILL_FILE) && !files.contains_key(SKILL_FILE) {
-        refuse!("no_skill_file", "A skill needs its SKILL.md.", "To be rid of the whole draft, discard it.");
+        refuse!(
+            Code::NoSkillFile,
+            "A skill needs its SKILL.md.",
+            "To be rid of the whole draft, discard it."
+        );
     }
     transaction.change_draft(&name, &before, &files);
-    transaction.commit(wording.with("name", name))
+    transaction.commit(wording.with("name", &name))
 }
 
 pub fn insert(files: &mut Listing, path: String, blob: Blob) -> Result<()> {
@@ -67,7 +71,7 @@ pub fn insert(files: &mut Listing, path: String, blob: Blob) -> Result<()> {
     let twin = files.keys().flat_map(|other| files::steps(other)).find(is_twin).map(str::to_owned);
     let namesake = twin.or_else(|| files.contains_key(&path).then(|| path.clone()));
     if let Some(other) = namesake.or_else(|| clashes(files, &path).pop()) {
-        refuse!("exists", "The draft already has {path}.", "Choose another name.", path = other);
+        refuse!(Code::Exists, "The draft already has {path}.", "Choose another name.", path = other);
     }
     files.insert(path, blob);
     Ok(())
@@ -77,7 +81,7 @@ pub fn insert(files: &mut Listing, path: String, blob: Blob) -> Result<()> {
 fn take(files: &mut Listing, path: &str) -> Result<Listing> {
     let taken: Listing = files.extract_if(.., |other, _| is_within(other, path)).collect();
     if taken.is_empty() {
-        refuse!("unknown_file", "The draft has no file {path}.", "", path = path);
+        refuse!(Code::UnknownFile, "The draft has no file {path}.", "", path = path);
     }
     Ok(taken)
 }
@@ -101,7 +105,8 @@ pub fn add(call: &Call, request: api::AddFile) -> Result<Outcome> {
 }
 
 pub fn rename(call: &Call, request: api::RenameFile) -> Result<Outcome> {
-    let (path, to) = (valid_path(&request.path)?, valid_path(&request.to)?);
+    let path = valid_path(&request.path)?;
+    let to = valid_path(&request.to)?;
     change(
         call,
         &request.name,
@@ -122,10 +127,12 @@ pub fn delete(call: &Call, request: api::DeleteFile) -> Result<Outcome> {
 }
 
 pub fn set_executable(call: &Call, request: api::SetExecutable) -> Result<Outcome> {
-    let (path, executable) = (valid_path(&request.path)?, request.on);
-    let wording = match executable {
-        true => wording!("Made {path} of {name} executable", path = path),
-        false => wording!("Made {path} of {name} not executable", path = path),
+    let path = valid_path(&request.path)?;
+    let executable = request.on;
+    let wording = if executable {
+        wording!("Made {path} of {name} executable", path = path)
+    } else {
+        wording!("Made {path} of {name} not executable", path = path)
     };
     change(call, &request.name, &[&path], wording, |files| {
         let taken = take(files, &path)?;

@@ -3,7 +3,7 @@
 use super::draft::require_free;
 use super::draft_files::insert;
 use crate::Result;
-use crate::api::{self, Actor, Permission, Written};
+use crate::api::{self, Actor, Code, Permission, Written};
 use crate::features::skills;
 use crate::library::drafts::{self, valid_path};
 use crate::library::{Library, rights, valid_name};
@@ -29,7 +29,7 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
     };
     let name = draft.name;
     if drafts::draft_path(library, &name, &path)?.is_symlink() {
-        refuse!("invalid_path", "{path} is a link.", "Write the file that it leads to.", path = path);
+        refuse!(Code::InvalidPath, "{path} is a link.", "Write the file that it leads to.", path = path);
     }
 
     // An agent could learn what such a file holds from which of its replacements succeed.
@@ -43,7 +43,7 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
         Some(part) => {
             let bytes = old.as_ref().map(|blob| library.repo.read(&blob.id)).transpose()?;
             let Some(text) = bytes.and_then(exact_text) else {
-                refuse!("unknown_file", "{name} has no text file {path}.", "", name = name, path = path);
+                refuse!(Code::UnknownFile, "{name} has no text file {path}.", "", name = name, path = path);
             };
             replaced(&text, part, &request.text, &path)?
         }
@@ -58,9 +58,10 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
     }
     transaction.change_draft(&name, &before, &files);
     let problems = skills::of_files(&library.repo, &name, &files)?;
-    let outcome = transaction.commit(match request.create {
-        true => wording!("Started the skill {name}", name = name),
-        false => wording!("Wrote {path} in the draft of {name}", name = name, path = path),
+    let outcome = transaction.commit(if request.create {
+        wording!("Started the skill {name}", name = name)
+    } else {
+        wording!("Wrote {path} in the draft of {name}", name = name, path = path)
     })?;
     Ok(Written { name, problems, outcome })
 }
@@ -69,8 +70,8 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
 fn require_fit_for_trial(library: &Library, name: &str, before: &Listing, after: &Listing) -> Result<()> {
     let (message, hint) = if !permissions::permits(library, Permission::Publish)? {
         (
-            "The draft of {name} is being tried, so agents would get a change to it at once.",
-            "The user can stop trying it, or allow agents to publish.",
+            phrase!("The draft of {name} is being tried, so agents would get a change to it at once."),
+            phrase!("The user can stop trying it, or allow agents to publish."),
         )
     } else if rights::gains_unapproved(
         library,
@@ -79,13 +80,15 @@ fn require_fit_for_trial(library: &Library, name: &str, before: &Listing, after:
         &library.repo.write_tree(after)?,
     )? {
         (
-            "The draft of {name} is being tried, and this change would give it rights that were not approved.",
-            "The user can stop trying it, or make the change.",
+            phrase!(
+                "The draft of {name} is being tried, and this change would give it rights that were not approved."
+            ),
+            phrase!("The user can stop trying it, or make the change."),
         )
     } else {
         return Ok(());
     };
-    refuse!("not_allowed", message, hint, name = name)
+    refuse!(Code::NotAllowed, message, hint, name = name)
 }
 
 /// A caller's lines end in `\n` whatever the file's do, and the file keeps its own.
@@ -96,13 +99,13 @@ fn replaced(text: &str, old: &str, new: &str, path: &str) -> Result<String> {
     match text.matches(&old).count() {
         1 => Ok(text.replacen(&old, &new, 1)),
         0 => refuse!(
-            "text_not_found",
+            Code::TextNotFound,
             "The text to replace is not in {path}.",
             "Read the draft again, and copy the text exactly.",
             path = path
         ),
         count => refuse!(
-            "text_repeated",
+            Code::TextRepeated,
             "The text to replace is in {path} {count} times.",
             "Give more of the text around it.",
             path = path,

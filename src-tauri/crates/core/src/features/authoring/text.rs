@@ -1,6 +1,6 @@
 //! Checking and changing the text of a `SKILL.md`, without writing it anywhere.
 
-use crate::api::{self, CheckedText, EditedText, FieldValue, Problem, Problems};
+use crate::api::{self, CheckedText, Code, EditedText, FieldValue, Problem, Problems};
 use crate::config::paths::resolve;
 use crate::deploy::servers::{self, SERVER_FILE};
 use crate::features::skills;
@@ -15,7 +15,8 @@ use skillyard_skill::{Field, SKILL_FILE, link_name};
 use std::path::Path;
 
 pub fn check(_: &Call, request: api::CheckText) -> Result<CheckedText> {
-    let (bytes, name) = (request.text.as_bytes(), &request.name);
+    let bytes = request.text.as_bytes();
+    let name = &request.name;
     let files: Vec<_> = request.files.iter().map(String::as_str).collect();
     let problems = skills::of_text(bytes, name, &files);
     let Ok(skill) = skillyard_skill::read(bytes, name).map(|reading| reading.skill) else {
@@ -39,7 +40,7 @@ pub fn check(_: &Call, request: api::CheckText) -> Result<CheckedText> {
 
 pub fn set_field(_: &Call, request: api::SetField) -> Result<EditedText> {
     let Some(field) = Field::from_key(&request.field) else {
-        refuse!("unknown_field", "A skill's header has no field {field}.", "", field = request.field);
+        refuse!(Code::UnknownField, "A skill's header has no field {field}.", "", field = request.field);
     };
     let value = match request.value {
         FieldValue::Text(text) => skillyard_skill::FieldValue::Text(text),
@@ -52,7 +53,7 @@ pub fn fix(_: &Call, request: api::FixText) -> Result<EditedText> {
     match skillyard_skill::apply_fix(&request.text, &request.name, &request.code) {
         Some(text) => Ok(EditedText { text }),
         None => refuse!(
-            "no_fix",
+            Code::NoFix,
             "That problem is gone, or cannot be mended automatically.",
             "Look at the text again."
         ),
@@ -67,7 +68,7 @@ pub fn lint(call: &Call, request: api::Lint) -> Result<Problems> {
     }
     if request.target.contains(std::path::is_separator) {
         refuse!(
-            "not_found",
+            Code::NotFound,
             "{path} does not exist.",
             "Give a skill's folder, its file, or its name.",
             path = path.display()
@@ -101,7 +102,8 @@ fn lint_path(library: &Library, path: &Path) -> Result<Vec<Problem>> {
     }
     let mut problems = Vec::new();
     for file in skill_files {
-        let (folder, on_disk) = (file.rsplit_once('/').map_or("", |(folder, _)| folder), root.join(file));
+        let folder = file.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let on_disk = root.join(file);
         let inside = all.iter().filter(|other| is_within(other, folder));
         let inside: Vec<_> = inside.map(|other| other[folder.len()..].trim_start_matches('/')).collect();
         let called = if is_skill_file(file) {
@@ -120,7 +122,7 @@ fn lint_path(library: &Library, path: &Path) -> Result<Vec<Problem>> {
         found.extend(repo::within_limits(paths.iter()).err().map(Error::into_problem));
         if is_skill_file(file) && !on_disk.ends_with(SKILL_FILE) {
             found.push(problem!(
-                "file_name_case",
+                Code::FileNameCase,
                 "Agents look for SKILL.md in capitals, and miss this file.",
                 "Rename it."
             ));

@@ -5,7 +5,7 @@ use super::oauth::Flow;
 use super::provider::{self, Verdict};
 use super::web::Web;
 use crate::Result;
-use crate::api::{self, ConnectionMethod, ConnectionSetup, Outcome, Secret};
+use crate::api::{self, Code, ConnectionMethod, ConnectionSetup, Outcome, Secret};
 use crate::deploy::connections::{Connected, ConnectionStatus, Credentials, PRESETS, Turn, Vault, endpoints};
 use crate::library::valid_name;
 use crate::write::{Call, permissions};
@@ -19,12 +19,14 @@ pub fn connect(call: &Call, request: api::Connect) -> Result<Outcome> {
         if request.from_environment { ConnectionMethod::Environment } else { ConnectionMethod::Token };
     let mut connected = prepare(call, &request.name, method, request.setup)?;
     let token = match (&request.token, request.from_environment) {
-        (Some(_), true) => refuse!("usage", "A token and a variable cannot both supply it.", "Choose one."),
+        (Some(_), true) => {
+            refuse!(Code::Usage, "A token and a variable cannot both supply it.", "Choose one.")
+        }
         (None, true) => None,
         (token, false) => {
             Vault::open(&library.config, &connected)?;
             if token.is_none() && !call.options.dry_run {
-                refuse!("token_needed", "No token was given.", "Paste one, or sign in.");
+                refuse!(Code::TokenNeeded, "No token was given.", "Paste one, or sign in.");
             }
             token.as_ref().map(Secret::cleaned).transpose()?
         }
@@ -42,9 +44,9 @@ pub fn sign_in(call: &Call, request: api::SignIn) -> Result<Outcome> {
     let vault = Vault::open(&library.config, &connected)?;
     let name = connected.title().to_owned();
     if connected.setup.client_id.is_none() {
-        let hint = "Register a client with the provider, and give its id.";
+        let hint = phrase!("Register a client with the provider, and give its id.");
         refuse!(
-            "client_id_needed",
+            Code::ClientIdNeeded,
             "Signing in to {name} takes an OAuth client of your own.",
             hint,
             name = name
@@ -67,8 +69,8 @@ pub fn sign_in(call: &Call, request: api::SignIn) -> Result<Outcome> {
     if client_secret.is_none()
         && connected.preset().is_some_and(|it| it.needs_client_secret.contains(&method))
     {
-        let hint = "It is on the page where you registered the client.";
-        refuse!("client_secret_needed", "{name} demands the client's secret too.", hint, name = name);
+        let hint = phrase!("It is on the page where you registered the client.");
+        refuse!(Code::ClientSecretNeeded, "{name} demands the client's secret too.", hint, name = name);
     }
     Vault::try_writing(&library.config, &connected)?;
 
@@ -94,8 +96,9 @@ fn prepare(call: &Call, name: &str, method: ConnectionMethod, setup: ConnectionS
     let variables = connected.variables();
     for other in others.iter().filter(|other| other.id != name) {
         if let Some(variable) = other.variables().into_iter().find(|variable| variables.contains(variable)) {
-            let (message, hint) = ("The variable {variable} belongs to {name}.", "Choose another variable.");
-            refuse!("variable_taken", message, hint, variable = variable, name = other.title());
+            let message = phrase!("The variable {variable} belongs to {name}.");
+            let hint = phrase!("Choose another variable.");
+            refuse!(Code::VariableTaken, message, hint, variable = variable, name = other.title());
         }
     }
     Ok(connected)
@@ -110,21 +113,23 @@ fn keep(call: &Call, mut connected: Connected, credentials: Option<Credentials>)
     if connected.method == ConnectionMethod::Environment
         && earlier.is_some_and(|it| it.is_in_keyring(&library.config))
     {
-        let (message, hint) = ("{name} has a secret in the keyring.", "Revoke that first.");
-        refuse!("already_connected", message, hint, name = connected.title());
+        let message = phrase!("{name} has a secret in the keyring.");
+        let hint = phrase!("Revoke that first.");
+        refuse!(Code::AlreadyConnected, message, hint, name = connected.title());
     }
     if let Some(credentials) = credentials.filter(|_| !call.options.dry_run) {
         Vault::open(&library.config, &connected)?.write(&credentials)?;
         connected.has_client_secret = credentials.client_secret.is_some();
         connected.lapses = credentials.lapses();
     }
-    let (name, variable) = (connected.title(), connected.variable());
+    let name = connected.title();
+    let variable = connected.variable();
     let mut warnings = Vec::new();
     let wording = if connected.method == ConnectionMethod::Environment {
         if ConnectionStatus::new(&library.config, connected.clone()).in_environment().is_none() {
-            let hint = "Set it where you start Skillyard.";
+            let hint = phrase!("Set it where you start Skillyard.");
             warnings.push(problem!(
-                "variable_unset",
+                Code::VariableUnset,
                 "{variable} is not set here.",
                 hint,
                 variable = variable

@@ -1,11 +1,12 @@
 //! A connection's secret for use now, refreshed if need be. Never ask for one under the write lock.
 
-use super::oauth::{Flow, REFUSED};
+use super::oauth::Flow;
 use super::web::Web;
-use crate::api::{Problem, Secret, SecretPlace};
+use crate::api::{Code, Problem, Secret, SecretPlace};
 use crate::deploy::connections::{Connected, ConnectionStatus, Credentials, Turn, Vault, normalised};
 use crate::library::{Library, valid_name};
 use crate::{Error, Options, Result};
+use skillyard_skill::Phrase;
 use std::collections::BTreeMap;
 
 /// What a child process gets of some connections.
@@ -46,9 +47,10 @@ impl Current {
         let turn = Turn::take(&library.config)?;
         let mut status = ConnectionStatus::of(library, name)?;
         let is_superseded = status.state().1 == Some(SecretPlace::Environment);
-        let stored = match status.is_in_reach_in_keyring() && !is_superseded {
-            true => from_keyring(library, &turn, &mut status, refused),
-            false => Err(status.absent("").into()),
+        let stored = if status.is_in_reach_in_keyring() && !is_superseded {
+            from_keyring(library, &turn, &mut status, refused)
+        } else {
+            Err(status.absent("").into())
         };
         let (credentials, place) = match (stored, status.in_environment()) {
             (Ok(credentials), _) => (credentials, SecretPlace::Keyring),
@@ -66,22 +68,22 @@ fn from_keyring(
     refused: Option<&Secret>,
 ) -> Result<Credentials> {
     let now = (library.config.clock)();
-    let lapsed = |status: &mut ConnectionStatus, message: &str, cause: &str| -> Result<Error> {
+    let lapsed = |status: &mut ConnectionStatus, message: Phrase, cause: &str| -> Result<Error> {
         status
             .connected
             .note(library, turn, |it| it.lapses = it.lapses.filter(|at| *at < now).or(Some(now)))?;
-        Ok(status.mendable("connection_expired", message, ("cause", cause)).into())
+        Ok(status.mendable(Code::ConnectionExpired, message, "cause", cause).into())
     };
     let vault = Vault::open(&library.config, &status.connected)?;
     let Some(stored) = vault.read()? else {
-        return Err(lapsed(status, "The secret of {name} is no longer in the keyring.", "")?);
+        return Err(lapsed(status, phrase!("The secret of {name} is no longer in the keyring."), "")?);
     };
     let is_refused = refused == Some(&stored.token);
     let has_expired = stored.expires.is_some_and(|time| time <= now);
     let is_due = is_refused || stored.stale.is_some_and(|time| time <= now);
     let Some(refresh_token) = stored.refresh_token.as_ref().filter(|_| is_due) else {
         return if has_expired {
-            Err(lapsed(status, "The token of {name} has expired.", "")?)
+            Err(lapsed(status, phrase!("The token of {name} has expired."), "")?)
         } else {
             Ok(stored)
         };
@@ -97,9 +99,9 @@ fn from_keyring(
             status.connected.note(library, turn, |it| it.lapses = None)?;
             Ok(renewed)
         }
-        Err(problem) if problem.code == REFUSED || problem.code == "sign_in_denied" => {
+        Err(problem) if problem.code == Code::SignInRefused || problem.code == Code::SignInDenied => {
             let cause = problem.wording.values.get("cause").map_or("access_denied", String::as_str);
-            Err(lapsed(status, "The sign-in to {name} has ended: {cause}.", cause)?)
+            Err(lapsed(status, phrase!("The sign-in to {name} has ended: {cause}."), cause)?)
         }
         Err(problem) if has_expired || is_refused => Err(problem.into()),
         // The provider is out of reach, and the old token has some time left.

@@ -2,7 +2,7 @@
 
 use super::web::Web;
 use crate::Result;
-use crate::api::ConnectionSetup;
+use crate::api::{Code, ConnectionSetup};
 use crate::deploy::connections::endpoints::{Endpoints, safe_url};
 use oauth2::http::Request;
 use serde_json::Value;
@@ -18,7 +18,8 @@ pub fn find(web: &Web, setup: &ConnectionSetup) -> Result<Endpoints> {
 /// OpenID Connect puts the document after the issuer's path, and RFC 8414 before it.
 fn published(web: &Web, issuer: &str) -> Result<Endpoints> {
     let url = safe_url(issuer)?;
-    let (origin, path) = (url.origin().ascii_serialization(), url.path().trim_end_matches('/'));
+    let origin = url.origin().ascii_serialization();
+    let path = url.path().trim_end_matches('/');
     for address in [
         format!("{origin}{path}/.well-known/openid-configuration"),
         format!("{origin}/.well-known/oauth-authorization-server{path}"),
@@ -29,7 +30,7 @@ fn published(web: &Web, issuer: &str) -> Result<Endpoints> {
         }
     }
     refuse!(
-        "no_endpoints",
+        Code::NoEndpoints,
         "{server} publishes no OAuth endpoints.",
         "Check the issuer's address, or give the endpoints one by one.",
         server = issuer

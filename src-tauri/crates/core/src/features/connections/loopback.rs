@@ -1,6 +1,7 @@
 //! The address on this computer that the browser returns to after a sign-in (RFC 8252).
 
 use super::web::GLANCE;
+use crate::api::Code;
 use crate::deploy::connections::CALLBACK_PATH;
 use crate::{Options, Result};
 use axum::extract::Query;
@@ -29,9 +30,9 @@ impl Loopback {
     pub fn open(host: &str, port: Option<u16>) -> Result<Self> {
         let wanted = port.unwrap_or(0);
         let first = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted)).map_err(|cause| {
-            let message = "The sign-in cannot listen on port {port}: {cause}.";
-            let hint = "End the program or the other sign-in that uses it, or choose another port.";
-            problem!("port_taken", message, hint, port = wanted, cause = cause)
+            let message = phrase!("The sign-in cannot listen on port {port}: {cause}.");
+            let hint = phrase!("End the program or the other sign-in that uses it, or choose another port.");
+            problem!(Code::PortTaken, message, hint, port = wanted, cause = cause)
         })?;
         let port = first.local_addr()?.port();
         // A browser may take `localhost` for either address.

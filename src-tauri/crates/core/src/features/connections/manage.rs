@@ -5,7 +5,8 @@ use super::provider::{self, Verdict};
 use super::web::Web;
 use crate::Result;
 use crate::api::{
-    self, Connection, ConnectionMethod, Connections, FixKind, Outcome, Problem, SecretPlace, TestedConnection,
+    self, Code, Connection, ConnectionMethod, Connections, FixKind, Outcome, Problem, SecretPlace,
+    TestedConnection,
 };
 use crate::deploy::connections::{
     Connected, ConnectionStatus, Needs, PRESETS, Preset, Turn, Vault, needs, normalised,
@@ -70,9 +71,9 @@ pub fn test(call: &Call, request: api::TestConnection) -> Result<TestedConnectio
         Verdict::Unknown => Ok(TestedConnection { name, verified: false, account: None }),
         Verdict::Accepted { account } => Ok(TestedConnection { name, verified: true, account }),
         Verdict::Refused { cause } => {
-            let message = "{name} does not accept the token: {cause}.";
+            let message = phrase!("{name} does not accept the token: {cause}.");
             Err(ConnectionStatus::of(library, &name)?
-                .mendable("token_refused", message, ("cause", &cause))
+                .mendable(Code::TokenRefused, message, "cause", cause)
                 .into())
         }
     }
@@ -84,14 +85,15 @@ pub fn revoke(call: &Call, request: api::RevokeConnection) -> Result<Outcome> {
     let name = valid_name(&request.name)?;
     let turn = Turn::take(&library.config)?;
     let status = ConnectionStatus::of(library, &name)?;
-    let (title, variable) = (status.connected.title().to_owned(), status.connected.variable());
+    let title = status.connected.title().to_owned();
+    let variable = status.connected.variable();
     let still_set = status.in_environment().map(|_| {
-        let message = "The environment variable {variable} supplies {name}.";
-        let hint = "Skillyard cannot take that away. Unset it where you set it.";
-        problem!("set_in_environment", message, hint, variable = variable, name = title)
+        let message = phrase!("The environment variable {variable} supplies {name}.");
+        let hint = phrase!("Skillyard cannot take that away. Unset it where you set it.");
+        problem!(Code::SetInEnvironment, message, hint, variable = variable, name = title)
     });
     if !status.is_stored {
-        let unknown = || problem!("unknown_connection", "{name} is not connected.", "", name = title);
+        let unknown = || problem!(Code::UnknownConnection, "{name} is not connected.", "", name = title);
         return Err(still_set.unwrap_or_else(unknown).into());
     }
     let mut connected = status.connected;
@@ -99,18 +101,20 @@ pub fn revoke(call: &Call, request: api::RevokeConnection) -> Result<Outcome> {
     if connected.is_in_keyring(&library.config) {
         match end(call, &turn, &mut connected) {
             Ok(warning) => warnings.extend(warning),
-            Err(error) if error.problem().code == "cancelled" => return Err(error),
+            Err(error) if error.problem().code == Code::Cancelled => return Err(error),
             Err(error) => {
-                let cause = error.problem().message.clone();
+                let cause = error.problem().cause();
                 if !request.force {
-                    let hint = "Try again where the keyring is unlocked, or forget the connection and leave its secret.";
+                    let hint = phrase!(
+                        "Try again where the keyring is unlocked, or forget the connection and leave its secret."
+                    );
                     let force = api::RevokeConnection { name, force: true };
-                    let problem = problem!(&error.problem().code, "{cause}", hint, cause = cause);
+                    let problem = problem!(error.problem().code, "{cause}", hint, cause = cause);
                     return Err(problem.with_fix(FixKind::ForgetConnection, force).into());
                 }
-                let message = "The secret of {name} is still in the keyring. {cause}";
-                let hint = "Delete its skillyard entry there, and end the token with the provider.";
-                warnings.push(problem!("secret_left", message, hint, name = title, cause = cause));
+                let message = phrase!("The secret of {name} is still in the keyring. {cause}");
+                let hint = phrase!("Delete its skillyard entry there, and end the token with the provider.");
+                warnings.push(problem!(Code::SecretLeft, message, hint, name = title, cause = cause));
             }
         }
     }
@@ -136,10 +140,11 @@ fn end(call: &Call, turn: &Turn, connected: &mut Connected) -> Result<Option<Pro
     let is_pasted = connected.method == ConnectionMethod::Token;
     let preset = connected.preset().filter(|_| connected.setup.server.is_none());
     let page = preset.map(|preset| if is_pasted { preset.token_page() } else { preset.revoke_page });
-    let hint = if page.is_some() { "End it at {page}." } else { "End it in your account there." };
-    let message = "The token is deleted here, but {name} may still accept it.";
+    let hint =
+        if page.is_some() { phrase!("End it at {page}.") } else { phrase!("End it in your account there.") };
+    let message = phrase!("The token is deleted here, but {name} may still accept it.");
     let alive =
-        problem!("token_alive", message, hint, name = connected.title(), page = page.unwrap_or_default());
+        problem!(Code::TokenAlive, message, hint, name = connected.title(), page = page.unwrap_or_default());
     Ok(match ended {
         Some(Ok(())) => None,
         Some(Err(error)) => {

@@ -2,7 +2,7 @@
 
 use super::loopback::Loopback;
 use super::web::{Answer, GLANCE, Web};
-use crate::api::{Problem, Secret, SignInStep};
+use crate::api::{Code, Problem, Secret, SignInStep};
 use crate::deploy::connections::endpoints::safe_url;
 use crate::deploy::connections::{Connected, Credentials, GOOGLE, Preset, SLACK};
 use crate::{Error, Result};
@@ -19,9 +19,6 @@ use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-/// The provider turned the request down, so repeating it is of no use.
-pub const REFUSED: &str = "sign_in_refused";
-
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 type Client = BasicClient<EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointSet>;
@@ -37,7 +34,7 @@ pub struct Flow<'a> {
 fn endpoint(connected: &Connected, address: &Option<String>, kind: &str) -> Result<Url> {
     let Some(address) = address else {
         refuse!(
-            "no_endpoints",
+            Code::NoEndpoints,
             "{name} has no {kind} endpoint that Skillyard knows.",
             "Give its provider, its server or that endpoint, or connect in another way.",
             name = connected.title(),
@@ -89,8 +86,8 @@ impl<'a> Flow<'a> {
         let client = self.client.clone().set_auth_uri(authorize).set_redirect_uri(redirect);
 
         let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
-        let (mut request, scopes) =
-            (client.authorize_url(CsrfToken::new_random).set_pkce_challenge(challenge), self.scopes());
+        let mut request = client.authorize_url(CsrfToken::new_random).set_pkce_challenge(challenge);
+        let scopes = self.scopes();
         // Without these, no refresh token comes, or only at the first sign-in.
         if self.is(GOOGLE) {
             request = request.add_extra_param("access_type", "offline");
@@ -99,11 +96,10 @@ impl<'a> Flow<'a> {
             request = request.add_extra_param("prompt", "consent");
         }
         // At Slack `scope` is for bots, which a desktop may not ask for.
-        let (url, state) = match self.is(SLACK) {
-            true => {
-                request.add_extra_param("scope", "").add_extra_param("user_scope", scopes.join(",")).url()
-            }
-            false => request.add_scopes(scopes.into_iter().map(Scope::new)).url(),
+        let (url, state) = if self.is(SLACK) {
+            request.add_extra_param("scope", "").add_extra_param("user_scope", scopes.join(",")).url()
+        } else {
+            request.add_scopes(scopes.into_iter().map(Scope::new)).url()
         };
         self.web.options.report_sign_in(SignInStep { url: url.into(), user_code: None });
 
@@ -132,7 +128,8 @@ impl<'a> Flow<'a> {
             user_code: Some(started.user_code().secret().clone()),
         });
 
-        let (start, timeout) = (Instant::now(), timeout.min(started.expires_in()));
+        let start = Instant::now();
+        let timeout = timeout.min(started.expires_in());
         let cancelled = &self.web.options.cancelled;
         let is_over = || cancelled.load(Ordering::Relaxed) || start.elapsed() > timeout;
         let sleep = |interval: Duration| {
@@ -212,15 +209,15 @@ impl<'a> Flow<'a> {
         let name = self.connected.title();
         let problem = match said["error"].as_str() {
             Some("access_denied") => {
-                let hint = "Nothing was changed. Sign in again, and allow access.";
-                problem!("sign_in_denied", "Access to {name} was denied.", hint, name = name)
+                let hint = phrase!("Nothing was changed. Sign in again, and allow access.");
+                problem!(Code::SignInDenied, "Access to {name} was denied.", hint, name = name)
             }
             Some("expired_token" | "token_expired") => self.timed_out(),
             Some("temporarily_unavailable" | "server_error" | "internal_error" | "ratelimited") => {
                 return self.web.refusal(name, &Answer { status: StatusCode::BAD_REQUEST, json: said });
             }
             _ => problem!(
-                REFUSED,
+                Code::SignInRefused,
                 "{name} refused the sign-in: {cause}.",
                 "Check the client's id, secret, scopes and redirect address with the provider.",
                 name = name,
@@ -231,12 +228,12 @@ impl<'a> Flow<'a> {
     }
 
     fn timed_out(&self) -> Problem {
-        let message = "The sign-in to {name} was not finished in time.";
-        problem!("sign_in_timed_out", message, "Start it again.", name = self.connected.title())
+        let message = phrase!("The sign-in to {name} was not finished in time.");
+        problem!(Code::SignInTimedOut, message, "Start it again.", name = self.connected.title())
     }
 
     fn garbled(&self) -> Problem {
-        let message = "{name} did not answer as OAuth prescribes.";
-        problem!("provider_failed", message, "Check the endpoints.", name = self.connected.title())
+        let message = phrase!("{name} did not answer as OAuth prescribes.");
+        problem!(Code::ProviderFailed, message, "Check the endpoints.", name = self.connected.title())
     }
 }

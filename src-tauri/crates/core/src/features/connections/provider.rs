@@ -70,9 +70,8 @@ pub fn revoke(web: &Web, connected: &Connected, credentials: &Credentials) -> Re
     let basic = client_secret.map(|secret| {
         format!("Basic {}", BASE64_STANDARD.encode(format!("{}:{}", encoded(client_id), encoded(secret))))
     });
-    let settle = |answer: Answer, is_gone: bool| match answer.is_good() || is_gone {
-        true => Ok(()),
-        false => Err(web.refusal(connected.title(), &answer)),
+    let settle = |answer: Answer, is_gone: bool| {
+        if answer.is_good() || is_gone { Ok(()) } else { Err(web.refusal(connected.title(), &answer)) }
     };
     if dialect(connected) == GITHUB {
         let request = Request::delete(format!("{url}/{}/token", encoded(client_id)))

@@ -1,6 +1,6 @@
 //! Requests that carry secrets: only to safe addresses, never redirected, and never quoted back.
 
-use crate::api::{Problem, Secret, scrubbed};
+use crate::api::{Code, Problem, Secret, scrubbed};
 use crate::config::network::with_network;
 use crate::deploy::connections::endpoints::{is_loopback, safe_url};
 use crate::{Config, Error, Options, Result};
@@ -69,7 +69,7 @@ impl<'a> Web<'a> {
 
     pub fn ask(&self, request: request::Builder, body: Vec<u8>) -> Result<Answer> {
         let Ok(request) = request.header(ACCEPT, "application/json").body(body) else {
-            refuse!("invalid_secret", "The token cannot be sent in a header.", "Connect again.");
+            refuse!(Code::InvalidSecret, "The token cannot be sent in a header.", "Connect again.");
         };
         let response = self.send(request)?;
         Ok(Answer {
@@ -102,7 +102,7 @@ impl<'a> Web<'a> {
 
     fn unreachable(&self, url: &Url, cause: &str) -> Problem {
         problem!(
-            "offline",
+            Code::Offline,
             "{host} could not be reached: {cause}.",
             "Check the address and your network, and try again.",
             host = url.authority(),
@@ -111,8 +111,9 @@ impl<'a> Web<'a> {
     }
 
     pub fn refusal(&self, title: &str, answer: &Answer) -> Error {
-        let (message, cause) = ("{name} answered: {cause}.", self.reason(answer));
-        problem!("provider_failed", message, "Try again later.", name = title, cause = cause).into()
+        let message = phrase!("{name} answered: {cause}.");
+        let cause = self.reason(answer);
+        problem!(Code::ProviderFailed, message, "Try again later.", name = title, cause = cause).into()
     }
 }
 

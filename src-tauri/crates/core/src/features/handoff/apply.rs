@@ -1,7 +1,7 @@
 //! Downloading what the Library lacks of a hand-off, and linking all of it or nothing.
 
 use super::file::{Handed, Handoff};
-use crate::api::{self, HandoffApplied, ReceivedSkill, Wording};
+use crate::api::{self, Code, HandoffApplied, ReceivedSkill, Wording};
 use crate::config::network::with_network;
 use crate::features::projects;
 use crate::storage::lockfile::{Locked, Provider};
@@ -35,11 +35,14 @@ fn download(call: &Call, lacking: &[&Handed]) -> Result<()> {
 fn explain(error: Error) -> Error {
     let cause = error.problem();
     // Amazon answers 400 once the session that signed a URL has ended.
-    if !["denied", "not_found"].contains(&cause.code.as_str()) && !cause.message.contains("answered 400") {
+    if ![Code::Denied, Code::NotFound].contains(&cause.code) && !cause.message.contains("answered 400") {
         return error;
     }
-    let hint = "Nothing was changed. The hand-off or the credentials that signed it may have expired: make a new one.";
-    problem!("handoff_refused", "The store refused the hand-off. {cause}", hint, cause = cause.message).into()
+    let hint = phrase!(
+        "Nothing was changed. The hand-off or the credentials that signed it may have expired: make a new one."
+    );
+    problem!(Code::HandoffRefused, "The store refused the hand-off. {cause}", hint, cause = cause.cause())
+        .into()
 }
 
 fn receive(transaction: &mut Transaction, skill: &Handed) -> Result<Version> {
@@ -159,8 +162,8 @@ pub fn apply(call: &Call, request: api::ApplyHandoff) -> Result<HandoffApplied> 
     write::reconcile(&mut transaction)?;
     let outcome = transaction.commit(Wording::counted(
         &names,
-        "Took {name} from a hand-off",
-        "Took {count} skills from a hand-off",
+        phrase!("Took {name} from a hand-off"),
+        phrase!("Took {count} skills from a hand-off"),
     ))?;
     let show = |it: &Handed| ReceivedSkill {
         name: it.name.clone(),

@@ -1,7 +1,7 @@
 //! Choosing a project's versions, getting them into a bucket, and signing their URLs.
 
 use super::file::{Handed, Handoff, require_free};
-use crate::api::{self, HandedSkill, HandoffCreated, Problem};
+use crate::api::{self, Code, HandedSkill, HandoffCreated, Problem};
 use crate::config::paths::resolve;
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::{self, Target, assignments};
@@ -43,30 +43,42 @@ fn resolved(
         let (code, message, hint) = match (target, held) {
             (Some(Target::Version(version)), held) => {
                 if let Some(held) = held {
-                    let message = "Version {held} of {name} waits for approval, so {version} is handed off.";
-                    let (held, version) = (held.label, &version.label);
+                    let message =
+                        phrase!("Version {held} of {name} waits for approval, so {version} is handed off.");
+                    let held = held.label;
+                    let version = &version.label;
                     let waits =
-                        problem!("held_back", message, "", name = name, held = held, version = version);
+                        problem!(Code::HeldBack, message, "", name = name, held = held, version = version);
                     warnings.push(waits.warning().about(name));
                 }
                 versions.insert(name.clone(), version);
                 continue;
             }
             (None, _) if scope.is_none() => continue,
-            (Some(Target::Draft), _) => {
-                ("not_published", "The draft of {name} is being tried.", "Publish it, or stop trying it.")
-            }
-            (None, Some(_)) => {
-                ("not_approved", "{name} has no approved version.", "Look at it with `skillyard approve`.")
-            }
-            (None, None) => {
-                ("version_unavailable", "{name} is not available.", "`skillyard project check` says why.")
-            }
+            (Some(Target::Draft), _) => (
+                Code::NotPublished,
+                phrase!("The draft of {name} is being tried."),
+                phrase!("Publish it, or stop trying it."),
+            ),
+            (None, Some(_)) => (
+                Code::NotApproved,
+                phrase!("{name} has no approved version."),
+                phrase!("Look at it with `skillyard approve`."),
+            ),
+            (None, None) => (
+                Code::VersionUnavailable,
+                phrase!("{name} is not available."),
+                phrase!("`skillyard project check` says why."),
+            ),
         };
         return Err(problem!(code, message, hint, name = name).about(name).into());
     }
     if versions.is_empty() {
-        refuse!("nothing_chosen", "There is no skill to hand off.", "Add one to the project or the stage.");
+        refuse!(
+            Code::NothingChosen,
+            "There is no skill to hand off.",
+            "Add one to the project or the stage."
+        );
     }
     Ok(versions)
 }
@@ -79,8 +91,13 @@ pub fn create(call: &Call, request: api::CreateHandoff) -> Result<HandoffCreated
     }
     let remote = remotes::remote(library, &request.remote)?;
     if !Address::is_meant(&remote.url) {
-        let hint = "Add one with `skillyard remote add NAME s3://BUCKET/PREFIX --team`.";
-        refuse!("not_a_bucket", "A hand-off needs a bucket, and {name} is not one.", hint, name = remote.id);
+        let hint = phrase!("Add one with `skillyard remote add NAME s3://BUCKET/PREFIX --team`.");
+        refuse!(
+            Code::NotABucket,
+            "A hand-off needs a bucket, and {name} is not one.",
+            hint,
+            name = remote.id
+        );
     }
     let path = resolve(&library.config.absolute(&request.to));
     require_free(&path)?;
@@ -90,7 +107,8 @@ pub fn create(call: &Call, request: api::CreateHandoff) -> Result<HandoffCreated
     versions.iter().try_for_each(|(name, version)| leaving::require_clear(library, name, version))?;
 
     let mut bucket = Bucket::at(call, &remote.url)?;
-    let (shared, bucket) = (bucket.shared()?, &bucket.bucket);
+    let shared = bucket.shared()?;
+    let bucket = &bucket.bucket;
     let in_bucket = |name: &String, version: &VersionRef| shared.get(&(name.clone(), version.tree.clone()));
     let mut private = Vec::new();
     for (name, version) in &versions {
@@ -100,7 +118,7 @@ pub fn create(call: &Call, request: api::CreateHandoff) -> Result<HandoffCreated
     }
     if !private.is_empty() && !request.include_private {
         refuse!(
-            "private_skills",
+            Code::PrivateSkills,
             "These are not shared to {remote} at the project's versions: {names}.",
             "Nothing was sent. Share them, or include private skills (--include-private), which uploads them \
                 where all who can read the bucket can read them.",
@@ -110,7 +128,8 @@ pub fn create(call: &Call, request: api::CreateHandoff) -> Result<HandoffCreated
     }
 
     let user = features::remotes::user_name(&library.config.author);
-    let (mut skills, mut bundles) = (Vec::new(), Vec::new());
+    let mut skills = Vec::new();
+    let mut bundles = Vec::new();
     for (name, version) in &versions {
         if !call.options.dry_run {
             leaving::note_departure(library, name, &version.tree, &remote.url)?;

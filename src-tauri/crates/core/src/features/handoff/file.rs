@@ -1,5 +1,6 @@
 //! The hand-off file. Its URLs are secrets, so no error repeats anything of it but names.
 
+use crate::api::Code;
 use crate::storage::files::{is_occupied, replace_file};
 use crate::storage::state::{self, VersionRef};
 use crate::storage::{jsonc, valid};
@@ -7,7 +8,7 @@ use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use skillyard_fetch::bundle::digest;
-use skillyard_skill::link_name;
+use skillyard_skill::{Phrase, link_name};
 use std::io::Read;
 use std::path::Path;
 
@@ -60,8 +61,9 @@ fn document(path: &Path) -> Result<Value> {
 /// Only an earlier hand-off may be replaced.
 pub fn require_free(path: &Path) -> Result<()> {
     if is_occupied(path) && !(path.is_file() && document(path)?[MARKER] == FORMAT) {
-        let (message, hint) = ("{path} already exists.", "Choose another name, or move that away.");
-        return Err(problem!("exists", message, hint, path = path.display()).at(path).into());
+        let message = phrase!("{path} already exists.");
+        let hint = phrase!("Choose another name, or move that away.");
+        return Err(problem!(Code::Exists, message, hint, path = path.display()).at(path).into());
     }
     Ok(())
 }
@@ -81,8 +83,8 @@ impl Handoff {
     }
 
     pub fn read(path: &Path, now: i64) -> Result<Self> {
-        let refusal = |code, message: &str| -> Error {
-            let hint = "Nothing was changed. Make a new one with `skillyard handoff create`.";
+        let refusal = |code, message: Phrase| -> Error {
+            let hint = phrase!("Nothing was changed. Make a new one with `skillyard handoff create`.");
             problem!(code, message, hint, path = path.display()).at(path).into()
         };
         let document = document(path)?;
@@ -91,8 +93,8 @@ impl Handoff {
             Some(format) if format > FORMAT => return Err(state::too_new(path)),
             _ => {
                 return Err(refusal(
-                    "invalid_handoff",
-                    "{path} is not a hand-off file, or only part of one.",
+                    Code::InvalidHandoff,
+                    phrase!("{path} is not a hand-off file, or only part of one."),
                 ));
             }
         }
@@ -102,10 +104,11 @@ impl Handoff {
                 && it.skills.is_sorted_by(|a, b| a.name < b.name)
         };
         match Self::deserialize(&document).ok().filter(is_intact) {
-            None => Err(refusal("invalid_handoff", "{path} was changed after it was written.")),
-            Some(it) if it.expires <= now => {
-                Err(refusal("handoff_expired", "{path} has expired: a hand-off is valid for an hour."))
-            }
+            None => Err(refusal(Code::InvalidHandoff, phrase!("{path} was changed after it was written."))),
+            Some(it) if it.expires <= now => Err(refusal(
+                Code::HandoffExpired,
+                phrase!("{path} has expired: a hand-off is valid for an hour."),
+            )),
             Some(it) => Ok(it),
         }
     }

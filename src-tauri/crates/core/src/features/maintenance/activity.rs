@@ -1,7 +1,7 @@
 //! The operation log, and undoing what is in it.
 
 use crate::Result;
-use crate::api::{self, Direction, Log, LoggedOperation, Operation, Outcome};
+use crate::api::{self, Code, Direction, Log, LoggedOperation, Operation, Outcome};
 use crate::deploy::runs::records;
 use crate::library::Library;
 use crate::storage::state::{Heading, Logged};
@@ -17,7 +17,8 @@ pub fn log(call: &Call, request: api::GetLog) -> Result<Log> {
     logged.truncate(limit as usize);
     let show = |Logged { id, undone, heading }| {
         let Heading { time, action, actor, wording, direction, skills, undoable } = heading;
-        let (summary, undoable) = (wording.summary(direction), undoable && !undone);
+        let summary = wording.summary(direction).text;
+        let undoable = undoable && !undone;
         let run = if undoable || undone { None } else { records::logged_run(library, id)? };
         Ok(LoggedOperation {
             id,
@@ -50,7 +51,7 @@ fn latest(library: &Library) -> Result<Logged> {
         }
         before = logged.id;
     }
-    refuse!("nothing_to_undo", "There is nothing to undo.", "");
+    refuse!(Code::NothingToUndo, "There is nothing to undo.", "");
 }
 
 fn numbered(library: &Library, id: i64) -> Result<Logged> {
@@ -58,7 +59,7 @@ fn numbered(library: &Library, id: i64) -> Result<Logged> {
         library.state.operations(id.saturating_add(1), 1)?.pop().filter(|logged| logged.id == id)
     else {
         refuse!(
-            "unknown_operation",
+            Code::UnknownOperation,
             "The log has no operation {id}.",
             "`skillyard log` shows the numbers.",
             id = id
@@ -67,7 +68,7 @@ fn numbered(library: &Library, id: i64) -> Result<Logged> {
     let summary = logged.heading.wording.summary(logged.heading.direction);
     if logged.undone {
         refuse!(
-            "already_undone",
+            Code::AlreadyUndone,
             "\"{summary}\" is undone already.",
             "Undo the undo to do it again.",
             summary = summary
@@ -75,7 +76,7 @@ fn numbered(library: &Library, id: i64) -> Result<Logged> {
     }
     if !logged.heading.undoable {
         refuse!(
-            "not_undoable",
+            Code::NotUndoable,
             "\"{summary}\" changed nothing that an undo could put back.",
             "",
             summary = summary
@@ -94,7 +95,7 @@ pub fn undo(call: &Call, request: api::Undo) -> Result<Outcome> {
     revert::revert(
         &mut transaction,
         library.state.changes_of(id)?,
-        &heading.wording.summary(heading.direction),
+        heading.wording.summary(heading.direction),
     )?;
     library.state.mark_undone(id)?;
     transaction.direction =

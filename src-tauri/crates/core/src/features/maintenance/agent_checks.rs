@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::agents::{overrides, refuse_overlap};
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::deploy::folders::Scopes;
 use crate::library::Library;
 
@@ -17,10 +17,12 @@ pub fn of_agents(library: &Library, scopes: &Scopes) -> Result<Vec<Problem>> {
     }
     for (variable, value) in overrides(&library.config) {
         if scopes.roster.settings.env.get(&variable) != Some(&value) {
-            let message = "{variable} is now {value}, and skills still go to where it pointed when the agents were chosen.";
-            let hint = "Choose the agents again to move them.";
+            let message = phrase!(
+                "{variable} is now {value}, and skills still go to where it pointed when the agents were chosen."
+            );
+            let hint = phrase!("Choose the agents again to move them.");
             problems.push(
-                problem!("agent_folder_moved", message, hint, variable = variable, value = value).warning(),
+                problem!(Code::AgentFolderMoved, message, hint, variable = variable, value = value).warning(),
             );
         }
     }

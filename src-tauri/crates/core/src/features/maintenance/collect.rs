@@ -1,6 +1,6 @@
 //! Giving back the room that the Library no longer needs.
 
-use crate::api::{self, Collected, Outcome, Wording};
+use crate::api::{self, Code, Collected, Outcome, Wording};
 use crate::config::paths::resolve;
 use crate::deploy::folders::aside;
 use crate::deploy::runs::live::Live;
@@ -59,7 +59,7 @@ pub fn collect(call: &Call, request: api::Collect) -> Result<Collected> {
     }
     if !collected.outcome.changed {
         let wording = wording!("There is nothing to clean up");
-        let summary = wording.fill(&wording.message);
+        let summary = wording.english();
         collected.outcome = Outcome { dry_run, summary, wording, ..collected.outcome };
     }
     Ok(collected)
@@ -67,7 +67,8 @@ pub fn collect(call: &Call, request: api::Collect) -> Result<Collected> {
 
 fn collect_all(call: &Call, request: &api::Collect) -> Result<Collected> {
     let library = call.library();
-    let (mut collected, dry_run) = (Collected::default(), call.options.dry_run);
+    let mut collected = Collected::default();
+    let dry_run = call.options.dry_run;
     let mut transaction = if request.if_due { call.begin_as(api::Actor::Skillyard)? } else { call.begin()? };
     let mut wording = wording!("Cleaned up the Library");
     if request.if_due {
@@ -119,7 +120,8 @@ fn set_aside_folders(
     collected: &mut Collected,
 ) -> Result<Option<Wording>> {
     let library = transaction.library();
-    let (config, runs) = (library.config.clone(), Live::load(library)?);
+    let config = library.config.clone();
+    let runs = Live::load(library)?;
     let is_named = |shown: &api::SetAside, typed: &String| {
         shown.name == *typed || shown.path == resolve(&config.absolute(Path::new(typed)))
     };
@@ -131,15 +133,15 @@ fn set_aside_folders(
         all.extend(aside::of(&config, &name).into_iter().filter_map(|it| Some((it.shown(&name)?, it))));
     }
     if let Some(typed) = delete.iter().find(|typed| !all.iter().any(|(shown, _)| is_named(shown, typed))) {
-        let hint = "`skillyard clean` lists the folders that are.";
-        refuse!("not_set_aside", "No folder of \"{name}\" is set aside.", hint, name = typed);
+        let hint = phrase!("`skillyard clean` lists the folders that are.");
+        refuse!(Code::NotSetAside, "No folder of \"{name}\" is set aside.", hint, name = typed);
     }
     let (doomed, kept): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|(shown, _)| delete.iter().any(|typed| is_named(shown, typed)));
     if let Some((shown, _)) = doomed.iter().find(|(shown, aside)| runs.uses(&shown.name, &aside.scope)) {
-        let message = "An agent is running with the folder of {name} at {path}.";
+        let message = phrase!("An agent is running with the folder of {name} at {path}.");
         refuse!(
-            "held_by_run",
+            Code::HeldByRun,
             message,
             "Wait until it ends.",
             name = shown.name,
@@ -159,8 +161,8 @@ fn set_aside_folders(
     }
     let wording = Wording::counted(
         &names,
-        "Deleted the set-aside folder of {name}",
-        "Deleted {count} set-aside folders",
+        phrase!("Deleted the set-aside folder of {name}"),
+        phrase!("Deleted {count} set-aside folders"),
     );
     Ok((!names.is_empty()).then_some(wording))
 }
@@ -177,7 +179,8 @@ fn worth_packing(mut pieces: Vec<Piece>, is_unasked: bool) -> Vec<Piece> {
 fn size_and_age(path: &Path) -> (u64, u64) {
     let found =
         WalkDir::new(path).follow_root_links(false).into_iter().filter_map(|it| it.ok()?.metadata().ok());
-    let (mut bytes, mut ages) = (0, Vec::new());
+    let mut bytes = 0;
+    let mut ages = Vec::new();
     for metadata in found {
         bytes += if metadata.is_file() { metadata.len() } else { 0 };
         ages.push(

@@ -2,7 +2,7 @@
 
 use super::{agent_checks, elsewhere};
 use crate::Result;
-use crate::api::{self, Outcome, Problems};
+use crate::api::{self, Code, Outcome, Problems};
 use crate::deploy::folders::{Scopes, codex, project_git, wanted};
 use crate::deploy::{connections, servers, upgrade};
 use crate::features::{projects, skills};
@@ -71,9 +71,10 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let mut wording = wording!("Mended the folders");
     if !told.is_empty() {
-        wording = match told.iter().any(|problem| problem.code == "lost_version") {
-            true => wording!("Mended the Library, but for the versions that are lost"),
-            false => wording!("Mended the Library"),
+        wording = if told.iter().any(|problem| problem.code == Code::LostVersion) {
+            wording!("Mended the Library, but for the versions that are lost")
+        } else {
+            wording!("Mended the Library")
         };
         transaction.irreversible();
         told.into_iter().for_each(|problem| transaction.warn(problem));

@@ -1,6 +1,6 @@
 //! Copies that have to be fetched: on remotes, and in the sources of imported skills.
 
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::config::network::with_network;
 use crate::features::sources::ROOT;
 use crate::library::lost::Lost;
@@ -111,10 +111,10 @@ fn files_at(root: &Path, all: &[String], path: &str) -> Vec<(String, std::path::
 
 fn unasked(call: &Call, address: &str, asked: Result<(), Error>) -> Result<Option<Problem>> {
     call.options.stop_if_cancelled()?;
-    let message = "{address} may have what is missing, and could not be asked. {cause}";
-    let hint = "Mend again once it can be reached.";
+    let message = phrase!("{address} may have what is missing, and could not be asked. {cause}");
+    let hint = phrase!("Mend again once it can be reached.");
     Ok(asked.err().map(|error| {
-        problem!("not_asked", message, hint, address = address, cause = error.problem().message)
+        problem!(Code::NotAsked, message, hint, address = address, cause = error.problem().cause())
     }))
 }
 
@@ -124,7 +124,8 @@ pub fn mend_fully(call: &Call) -> Result<Vec<Problem>> {
     permissions::require_permission_early(call)?;
     let lock = WriteLock::take(&library.config)?;
     library.index.forget_survey()?;
-    let (damage, earlier) = (Damage::of(library)?, library.state.all::<Lost>()?);
+    let damage = Damage::of(library)?;
+    let earlier = library.state.all::<Lost>()?;
     if call.options.dry_run {
         return Ok(notices::of_repository(library, &damage)?.into_iter().filter(Problem::is_error).collect());
     }

@@ -1,7 +1,7 @@
 //! Letting a file leave, and taking one out for good.
 
 use crate::Result;
-use crate::api::{self, FilePurged, Outcome};
+use crate::api::{self, Code, FilePurged, Outcome};
 use crate::features::remotes;
 use crate::library::Library;
 use crate::library::drafts::{self, valid_path};
@@ -49,7 +49,8 @@ fn in_local_sources(library: &Library, name: &str, path: &str) -> Result<BTreeMa
 pub fn allow(call: &Call, request: api::AllowFile) -> Result<Outcome> {
     let library = call.library();
     let mut transaction = call.begin()?;
-    let (name, path) = (name_of(library, &request.skill)?, valid_path(request.path.trim_end_matches('/'))?);
+    let name = name_of(library, &request.skill)?;
+    let path = valid_path(request.path.trim_end_matches('/'))?;
     if request.off {
         for allowed in library.state.named::<Allowed>(&name)?.iter().filter(|it| is_within(&it.path, &path)) {
             transaction.delete::<Allowed>(&Allowed::key_of(&name, &allowed.path))?;
@@ -70,9 +71,10 @@ pub fn allow(call: &Call, request: api::AllowFile) -> Result<Outcome> {
         }
     }
     if files.is_empty() {
-        let hint = "A private file of a folder gets into a version only by being named in a publish.";
+        let hint =
+            phrase!("A private file of a folder gets into a version only by being named in a publish.");
         refuse!(
-            "not_held_back",
+            Code::NotHeldBack,
             "No version of {name} is held back for {path}.",
             hint,
             name = name,
@@ -99,9 +101,10 @@ pub fn purge(call: &Call, request: api::Purge) -> Result<FilePurged> {
     let whereabouts = Whereabouts::of(library, &purge, &path)?;
     whereabouts.notices(&name, &path).into_iter().for_each(|notice| transaction.warn(notice));
     if purge.spares_clean_contents {
-        let message = "The latest {path} has no token, so {name} keeps the file wherever it has none.";
-        let hint = "To take that out as well, purge it again.";
-        transaction.warn(problem!("clean_file_kept", message, hint, name = name, path = path).note());
+        let message =
+            phrase!("The latest {path} has no token, so {name} keeps the file wherever it has none.");
+        let hint = phrase!("To take that out as well, purge it again.");
+        transaction.warn(problem!(Code::CleanFileKept, message, hint, name = name, path = path).note());
     }
     let mut versions: Vec<_> =
         purge.versions(transaction.library())?.into_iter().map(|it| it.label).collect();
@@ -111,9 +114,10 @@ pub fn purge(call: &Call, request: api::Purge) -> Result<FilePurged> {
     let snapshots = snapshots.iter().filter(|(_, tree)| purge.twins.contains_key(tree)).count();
     purge.record(&mut transaction)?;
     crate::features::remotes::compare_all_again(library)?;
-    let wording = match path == SKILL_FILE {
-        true => wording!("Purged the tokens in {path} from {name}"),
-        false => wording!("Purged {path} from {name}"),
+    let wording = if path == SKILL_FILE {
+        wording!("Purged the tokens in {path} from {name}")
+    } else {
+        wording!("Purged {path} from {name}")
     };
     let outcome = transaction.commit(wording.with("name", &name).with("path", &path))?;
     let Whereabouts { gone_to, stays, .. } = whereabouts;

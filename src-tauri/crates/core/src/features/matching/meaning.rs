@@ -1,7 +1,7 @@
 //! How close a request is to each skill in meaning. Each version's vectors are made once, and kept in the index.
 
 use super::{Field, MatchingMemory};
-use crate::api::Phase;
+use crate::api::{Code, Phase};
 use crate::config::memory::locked;
 use crate::library::enabled::Contender;
 use crate::storage::repo;
@@ -9,6 +9,7 @@ use crate::storage::state::ModelInUse;
 use crate::write::Call;
 use crate::{Config, Error, Result};
 use skillyard_sentence::{FILES, Model, likeness};
+use skillyard_skill::Quotable;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -30,18 +31,19 @@ pub struct Meaning {
 }
 
 fn failed(cause: skillyard_sentence::Error) -> Error {
-    let hint = "Choose the model again, or turn it off.";
-    problem!("model_failed", "The sentence model could not be run: {cause}.", hint, cause = cause).into()
+    let hint = phrase!("Choose the model again, or turn it off.");
+    problem!(Code::ModelFailed, "The sentence model could not be run: {cause}.", hint, cause = cause).into()
 }
 
 /// The model in `folder`, with an id that changes when its files do.
 pub fn load_model(config: &Config, folder: &Path) -> Result<(String, Arc<Model>)> {
-    let unusable = |cause: &dyn std::fmt::Display| -> Error {
-        let message = "{path} does not hold a usable sentence model: {cause}.";
-        let hint =
-            "It needs {files} of a BERT model. Choose another folder, download the model, or turn it off.";
+    let unusable = |cause: &dyn Quotable| -> Error {
+        let message = phrase!("{path} does not hold a usable sentence model: {cause}.");
+        let hint = phrase!(
+            "It needs {files} of a BERT model. Choose another folder, download the model, or turn it off."
+        );
         problem!(
-            "invalid_model",
+            Code::InvalidModel,
             message,
             hint,
             path = folder.display(),
@@ -86,7 +88,8 @@ impl Meaning {
         let mut skills =
             contenders.iter().map(|it| library.index.vectors(&key(it))).collect::<Result<Vec<_>>>()?;
         let missing: Vec<_> = (0..skills.len()).filter(|&at| skills[at].is_empty()).collect();
-        let (options, done) = (call.options, AtomicU64::new(0));
+        let options = call.options;
+        let done = AtomicU64::new(0);
         for batch in missing.chunks(BATCH) {
             let made = library.repo.in_parallel(batch, |repo, &at| {
                 options.stop_if_cancelled()?;

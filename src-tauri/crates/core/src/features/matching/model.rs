@@ -60,7 +60,8 @@ pub fn start(call: &Call, request: api::UseModel) -> Result<Outcome> {
 pub fn stop(call: &Call, request: api::StopModel) -> Result<Outcome> {
     let library = call.library();
     let mut transaction = call.begin()?;
-    let (in_use, folder) = (library.state.get::<ModelInUse>("")?, download_folder(&library.config));
+    let in_use = library.state.get::<ModelInUse>("")?;
+    let folder = download_folder(&library.config);
     let is_deleting = request.delete && folder.is_dir();
     match in_use.filter(|model| is_deleting && model.folder == folder) {
         // An undo could not bring the files back, so none is offered.

@@ -2,7 +2,7 @@
 
 use super::{Field, MatchingMemory, Ranking};
 use crate::Result;
-use crate::api::{self, Matches, Problem, Problems, Wording};
+use crate::api::{self, Code, Matches, Problem, Problems, Wording};
 use crate::features::skills;
 use crate::library::enabled::{self, Contender};
 use crate::library::{Library, comparing, revision};
@@ -14,7 +14,8 @@ use std::collections::BTreeMap;
 const DEFAULT_LIMIT: usize = 10;
 
 fn reason(found: &Match) -> Wording {
-    let (head, body) = (found.in_description.join(", "), found.in_body.join(", "));
+    let head = found.in_description.join(", ");
+    let body = found.in_body.join(", ");
     match (&found.trigger, head.is_empty(), body.is_empty(), found.by_meaning) {
         (Some(trigger), ..) => wording!("Trigger: {trigger}", trigger = trigger),
         (_, false, _, true) => {
@@ -67,7 +68,7 @@ pub fn rank(call: &Call, request: api::MatchText) -> Result<Matches> {
             description: library.index.summary(&library.repo, tree, name)?.description,
             enabled: found.index < field.enabled,
             score: (f64::from(found.score) * 1000.0).round() / 1000.0,
-            reason: wording.fill(&wording.message),
+            reason: wording.english(),
             name: found.name,
             wording,
         })
@@ -77,23 +78,25 @@ pub fn rank(call: &Call, request: api::MatchText) -> Result<Matches> {
 }
 
 fn competing(overlap: Overlap) -> Problem {
-    let (names, first) = (overlap.skills.join(", "), &overlap.skills[0]);
+    let names = overlap.skills.join(", ");
+    let first = &overlap.skills[0];
     let problem = match (overlap.trigger, overlap.is_settled) {
         (Some(trigger), is_settled) => {
-            let message = "The trigger \"{trigger}\" is shared by {names}.";
-            let hint = match is_settled {
-                true => "{first} comes first, by its priority.",
-                false => "Give one a higher priority, or take the trigger out of the others.",
+            let message = phrase!("The trigger \"{trigger}\" is shared by {names}.");
+            let hint = if is_settled {
+                phrase!("{first} comes first, by its priority.")
+            } else {
+                phrase!("Give one a higher priority, or take the trigger out of the others.")
             };
             let problem =
-                problem!("shared_trigger", message, hint, names = names, trigger = trigger, first = first);
+                problem!(Code::SharedTrigger, message, hint, names = names, trigger = trigger, first = first);
             if is_settled { problem.note() } else { problem.warning() }
         }
         // A model never sees priorities, so they settle nothing here.
         (None, _) => {
-            let message = "An agent may mix up skills with nearly the same description: {names}.";
+            let message = phrase!("An agent may mix up skills with nearly the same description: {names}.");
             problem!(
-                "similar_description",
+                Code::SimilarDescription,
                 message,
                 "Say in each what sets it apart, or disable all but one.",
                 names = names
@@ -122,12 +125,16 @@ pub fn overlaps(call: &Call, request: api::FindOverlaps) -> Result<Problems> {
     {
         let hint = match request.tools {
             Some(_) => {
-                "It is not among the tools that you named. Give the agent that tool, or disable the skill."
+                phrase!(
+                    "It is not among the tools that you named. Give the agent that tool, or disable the skill."
+                )
             }
-            None => "It is neither a usual tool of agents nor a program on PATH. See that your agent has it.",
+            None => phrase!(
+                "It is neither a usual tool of agents nor a program on PATH. See that your agent has it."
+            ),
         };
         let problem = problem!(
-            "missing_tool",
+            Code::MissingTool,
             "The tool {tool} is required by {names}.",
             hint,
             tool = tool,

@@ -2,7 +2,7 @@
 
 use super::{Field, Ranking};
 use crate::Result;
-use crate::api::{self, Outcome, RequestResult, RequestResults, Verdict, Wording};
+use crate::api::{self, Code, Outcome, RequestResult, RequestResults, Verdict, Wording};
 use crate::library::enabled::{self, Contender};
 use crate::library::{comparing, privacy};
 use crate::storage::state::{SavedRequest, SavedRequests, VersionRef};
@@ -26,18 +26,20 @@ fn change(
         library.state.get::<SavedRequests>(&name)?.map(|saved| saved.requests).unwrap_or_default();
     edit(&mut requests)?;
     transaction.put(&SavedRequests { name: name.clone(), requests })?;
-    transaction.commit(wording.with("name", name))
+    transaction.commit(wording.with("name", &name))
 }
 
 pub fn save(call: &Call, request: api::SaveRequest) -> Result<Outcome> {
-    let (text, should_match) = (tidy(&request.text), request.should_match);
+    let text = tidy(&request.text);
+    let should_match = request.should_match;
     if text.is_empty() {
-        refuse!("empty_request", "The request is empty.", "Write what a user would ask their agent.");
+        refuse!(Code::EmptyRequest, "The request is empty.", "Write what a user would ask their agent.");
     }
     privacy::refuse_tokens_in(&text)?;
-    let wording = match should_match {
-        true => wording!("Saved a request that {name} should match"),
-        false => wording!("Saved a request that {name} should not match"),
+    let wording = if should_match {
+        wording!("Saved a request that {name} should match")
+    } else {
+        wording!("Saved a request that {name} should not match")
     };
     change(call, &request.skill, wording, |requests| {
         match requests.iter_mut().find(|saved| saved.text == text) {
@@ -53,7 +55,7 @@ pub fn forget(call: &Call, request: api::ForgetRequest) -> Result<Outcome> {
     change(call, &request.skill, wording!("Forgot a request of {name}"), |requests| {
         let Some(at) = requests.iter().position(|saved| saved.text == text) else {
             refuse!(
-                "unknown_request",
+                Code::UnknownRequest,
                 "\"{text}\" is not among the saved requests.",
                 "Give its whole text.",
                 text = text
@@ -87,7 +89,8 @@ pub fn compare(call: &Call, name: &str, from: Option<VersionRef>, to: VersionRef
                 false,
             )
         };
-        let (old, new) = (from.as_ref().map(with).transpose()?, with(&to)?);
+        let old = from.as_ref().map(with).transpose()?;
+        let new = with(&to)?;
         for SavedRequest { text, should_match } in saved {
             let verdict = |ranking: &Ranking| -> Result<Verdict> {
                 let found = ranking.rank(&text)?;
@@ -95,7 +98,8 @@ pub fn compare(call: &Call, name: &str, from: Option<VersionRef>, to: VersionRef
                 let beaten_by = found.into_iter().next().map(|best| best.name).filter(|best| best != name);
                 Ok(Verdict { passed: rank.is_some() == should_match, rank, beaten_by })
             };
-            let (from, to) = (old.as_ref().map(verdict).transpose()?, verdict(&new)?);
+            let from = old.as_ref().map(verdict).transpose()?;
+            let to = verdict(&new)?;
             requests.push(RequestResult { text, should_match, from, to });
         }
     }

@@ -3,7 +3,7 @@
 use super::own;
 use crate::Result;
 use crate::agents::{self, Roster};
-use crate::api::{self, AgentAccess, AgentRegistration, Outcome, Permission, Permissions};
+use crate::api::{self, AgentAccess, AgentRegistration, Code, Outcome, Permission, Permissions};
 use crate::library::Library;
 use crate::storage::state::{Permitted, path_key};
 use crate::write::Call;
@@ -45,14 +45,16 @@ pub fn register(call: &Call, api::Register { on, agents }: api::Register) -> Res
         agents.extend(registrations(library, &roster)?.into_iter().filter(meant).map(|it| it.agent));
     }
     if agents.is_empty() && on {
-        let (message, hint) = ("No agent was found to register with.", "Name one of {agents}.");
-        refuse!("no_agent", message, hint, agents = agents::with_mcp().join(", "));
+        let message = phrase!("No agent was found to register with.");
+        let hint = phrase!("Name one of {agents}.");
+        refuse!(Code::NoAgent, message, hint, agents = agents::with_mcp().join(", "));
     }
     agents.iter().try_for_each(|agent| own::set_own_entry(&mut transaction, agent, on))?;
     let agents = roster.titles(&agents);
-    transaction.commit(match on {
-        true => wording!("Registered Skillyard with {agents}", agents = agents),
-        false => wording!("Unregistered Skillyard from {agents}", agents = agents),
+    transaction.commit(if on {
+        wording!("Registered Skillyard with {agents}", agents = agents)
+    } else {
+        wording!("Unregistered Skillyard from {agents}", agents = agents)
     })
 }
 
@@ -67,19 +69,21 @@ pub fn permit(call: &Call, request: api::SetPermissions) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let chosen: Vec<_> = Permission::ALL.into_iter().filter(|it| request.permissions.contains(it)).collect();
     for &permission in &chosen {
-        match request.on {
-            true => transaction.put(&Permitted { permission })?,
-            false => transaction.delete::<Permitted>(permission.name())?,
+        if request.on {
+            transaction.put(&Permitted { permission })?
+        } else {
+            transaction.delete::<Permitted>(permission.name())?
         }
     }
     let names: Vec<_> = chosen.iter().map(|permission| permission.name()).collect();
     let what = match names.split_last() {
-        None => refuse!("nothing_chosen", "No permission was named.", "Name install, edit or publish."),
+        None => refuse!(Code::NothingChosen, "No permission was named.", "Name install, edit or publish."),
         Some((only, [])) => only.to_string(),
         Some((last, others)) => format!("{} and {last}", others.join(", ")),
     };
-    transaction.commit(match request.on {
-        true => wording!("Agents may now {verbs} skills", verbs = what),
-        false => wording!("Agents may no longer {verbs} skills", verbs = what),
+    transaction.commit(if request.on {
+        wording!("Agents may now {verbs} skills", verbs = what)
+    } else {
+        wording!("Agents may no longer {verbs} skills", verbs = what)
     })
 }

@@ -2,13 +2,14 @@
 
 use super::launch::{Resolved, resolve};
 use super::views::review_tools;
-use crate::api::{self, FixKind, Phase, Problem, ServerLaunch, ServerStatus};
+use crate::api::{self, Code, FixKind, Phase, Problem, ServerLaunch, ServerStatus};
 use crate::deploy::servers::{Check, Definition, Tool, launches};
 use crate::library::privacy::{hidden, hidden_in};
 use crate::library::{Library, noticing};
 use crate::write::Call;
 use crate::{Error, Result};
 use skillyard_fetch::mcp::{Client, Failure};
+use skillyard_skill::{Quotable, Quote};
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -16,21 +17,23 @@ const OUTPUT_LINES: usize = 20;
 
 const LINE_CHARS: usize = 300;
 
-const STATUSES: [(&str, ServerStatus); 13] = [
-    ("tools_changed", ServerStatus::ToolsChanged),
-    ("command_not_found", ServerStatus::CommandNotFound),
-    ("server_folder_missing", ServerStatus::FolderMissing),
-    ("server_unreachable", ServerStatus::Unreachable),
-    ("server_unauthorized", ServerStatus::Unauthorized),
-    ("server_crashed", ServerStatus::Crashed),
-    ("server_timed_out", ServerStatus::TimedOut),
-    ("server_invalid_answer", ServerStatus::InvalidAnswer),
-    ("connection_", ServerStatus::ConnectionMissing),
-    ("keyring_", ServerStatus::ConnectionMissing),
-    ("no_keyring", ServerStatus::ConnectionMissing),
+const STATUSES: [(Code, ServerStatus); 15] = [
+    (Code::ToolsChanged, ServerStatus::ToolsChanged),
+    (Code::CommandNotFound, ServerStatus::CommandNotFound),
+    (Code::ServerFolderMissing, ServerStatus::FolderMissing),
+    (Code::ServerUnreachable, ServerStatus::Unreachable),
+    (Code::ServerUnauthorized, ServerStatus::Unauthorized),
+    (Code::ServerCrashed, ServerStatus::Crashed),
+    (Code::ServerTimedOut, ServerStatus::TimedOut),
+    (Code::ServerInvalidAnswer, ServerStatus::InvalidAnswer),
+    (Code::ConnectionMissing, ServerStatus::ConnectionMissing),
+    (Code::ConnectionExpired, ServerStatus::ConnectionMissing),
+    (Code::KeyringFailed, ServerStatus::ConnectionMissing),
+    (Code::KeyringLocked, ServerStatus::ConnectionMissing),
+    (Code::NoKeyring, ServerStatus::ConnectionMissing),
     // While refreshing a token.
-    ("offline", ServerStatus::Unreachable),
-    ("provider_failed", ServerStatus::Unreachable),
+    (Code::Offline, ServerStatus::Unreachable),
+    (Code::ProviderFailed, ServerStatus::Unreachable),
 ];
 
 /// What the server calls itself, and its tools. Nothing that it started runs on afterwards.
@@ -41,8 +44,8 @@ pub fn list_tools(call: &Call, launch: &ServerLaunch) -> Result<(String, Vec<Too
     let listing = async {
         let connecting = Client::connect(&resolved.endpoint, &library.config.env, Default::default());
         let client = connecting.await.map_err(|failure| explain(failure, launch, &resolved))?;
-        let (name, tools) =
-            (hidden(&client.name(), &resolved.secrets), tools_of(&client, launch, &resolved).await);
+        let name = hidden(&client.name(), &resolved.secrets);
+        let tools = tools_of(&client, launch, &resolved).await;
         client.close().await;
         Ok((name, tools?))
     };
@@ -67,7 +70,11 @@ pub async fn tools_of(client: &Client, launch: &ServerLaunch, resolved: &Resolve
     // A call goes by name, so it could reach the one that was not approved.
     let mut names = HashSet::new();
     if let Some(twice) = tools.iter().find(|tool| !names.insert(tool.name())) {
-        return Err(explain(Failure::Invalid(format!("it lists {} twice", twice.name())), launch, resolved));
+        return Err(explain(
+            Failure::Invalid(wording!("it lists {tool} twice", tool = twice.name()).quote()),
+            launch,
+            resolved,
+        ));
     }
     Ok(tools)
 }
@@ -76,56 +83,64 @@ pub fn explain(failure: Failure, launch: &ServerLaunch, resolved: &Resolved) -> 
     let server = launches::label_of(launch);
     let clean = |text: &str| hidden(text, &resolved.secrets);
     let cut = |line: &str| line.chars().take(LINE_CHARS).collect::<String>();
-    let brief = |cause: &str| cut(&clean(cause).split_whitespace().collect::<Vec<_>>().join(" "));
+    let brief = |mut cause: Quote| {
+        cause.rewrite(&|text| cut(&clean(text).split_whitespace().collect::<Vec<_>>().join(" ")));
+        cause
+    };
     let with_output = |problem: Problem, output: &str| {
         let output = clean(output);
         let lines: Vec<_> = output.trim_end().lines().map(cut).collect();
         let output = lines[lines.len().saturating_sub(OUTPUT_LINES)..].join("\n");
         let detail =
-            (!output.is_empty()).then(|| problem!("error_output", "{output}", "", output = output).note());
+            (!output.is_empty()).then(|| problem!(Code::ErrorOutput, "{output}", "", output = output).note());
         problem.with_details(detail.into_iter().collect())
     };
     match failure {
         Failure::NotStarted(cause) => problem!(
-            "command_not_found",
+            Code::CommandNotFound,
             "{server} could not be started: {cause}.",
             "Check that its interpreter exists.",
             server = server,
-            cause = brief(&cause),
+            cause = brief(cause.quote()),
         ),
         Failure::Unreachable(cause) => problem!(
-            "server_unreachable",
+            Code::ServerUnreachable,
             "{server} could not be reached: {cause}.",
             "Check the address, that the server runs, and your proxy settings.",
             server = server,
-            cause = brief(&cause),
+            cause = brief(cause),
         ),
         Failure::Refused => {
-            let hint = match launches::connections_of(launch).is_empty() {
-                true => "Give it a connection.",
-                false => "The token may have expired, or lack a permission. Connect again.",
+            let hint = if launches::connections_of(launch).is_empty() {
+                phrase!("Give it a connection.")
+            } else {
+                phrase!("The token may have expired, or lack a permission. Connect again.")
             };
-            problem!("server_unauthorized", "{server} refused the authorisation.", hint, server = server)
+            problem!(Code::ServerUnauthorized, "{server} refused the authorisation.", hint, server = server)
         }
         Failure::Crashed { status, output } => {
-            let (message, hint) =
-                ("{server} stopped before it answered ({status}).", "Check its arguments and variables.");
-            with_output(problem!("server_crashed", message, hint, server = server, status = status), &output)
+            let message = phrase!("{server} stopped before it answered ({status}).");
+            let hint = phrase!("Check its arguments and variables.");
+            with_output(
+                problem!(Code::ServerCrashed, message, hint, server = server, status = status),
+                &output,
+            )
         }
         Failure::TimedOut { seconds, output } => {
-            let message = "{server} did not answer within {seconds} s.";
-            let hint = "Check that it is an MCP server. SKILLYARD_FETCH_TIMEOUT sets the seconds to wait.";
+            let message = phrase!("{server} did not answer within {seconds} s.");
+            let hint =
+                phrase!("Check that it is an MCP server. SKILLYARD_FETCH_TIMEOUT sets the seconds to wait.");
             with_output(
-                problem!("server_timed_out", message, hint, server = server, seconds = seconds),
+                problem!(Code::ServerTimedOut, message, hint, server = server, seconds = seconds),
                 &output,
             )
         }
         Failure::Invalid(cause) => problem!(
-            "server_invalid_answer",
+            Code::ServerInvalidAnswer,
             "{server} did not answer as an MCP server does: {cause}.",
             "Check the command or address. A URL must be for streamable HTTP, which often ends in /mcp.",
             server = server,
-            cause = brief(&cause),
+            cause = brief(cause),
         ),
     }
     .into()
@@ -145,7 +160,7 @@ pub fn record_check(
     };
     let status = match &problem {
         None => ServerStatus::Ready,
-        Some(problem) => match STATUSES.iter().find(|(code, _)| problem.code.starts_with(code)) {
+        Some(problem) => match STATUSES.iter().find(|(code, _)| problem.code == *code) {
             Some((_, status)) => *status,
             None => return Err(problem.clone().into()),
         },
@@ -168,11 +183,11 @@ pub fn record_check(
 
 pub fn tools_changed(name: &str, approved: &Definition, listed: &[Tool]) -> Option<Problem> {
     let count = review_tools(listed, Some(approved)).iter().filter(|tool| tool.change.is_some()).count();
-    let message = "The tools of {name} have changed since they were approved.";
-    let hint = "Until you approve again, agents get only those that are as they were.";
+    let message = phrase!("The tools of {name} have changed since they were approved.");
+    let hint = phrase!("Until you approve again, agents get only those that are as they were.");
     let request = api::ReviewServer { name: Some(name.to_owned()), ..Default::default() };
     (count > 0).then(|| {
-        problem!("tools_changed", message, hint, name = name)
+        problem!(Code::ToolsChanged, message, hint, name = name)
             .about(name)
             .with_fix(FixKind::ReviewTools, request)
     })

@@ -1,6 +1,6 @@
 //! From a launch as the user gave it to one that can be stored, and from that to a real endpoint.
 
-use crate::api::ServerLaunch;
+use crate::api::{Code, ServerLaunch};
 use crate::config::paths;
 use crate::deploy::servers::launches;
 use crate::features::connections;
@@ -24,7 +24,7 @@ const INHERITED: &str = "HOME LANG LC_ALL LOGNAME PATH SHELL TERM TMPDIR TZ USER
 fn refuse_secret(launch: &ServerLaunch, not_secret: bool) -> Result<()> {
     if let Some(place) = launches::secret_place(launch).filter(|_| !not_secret) {
         refuse!(
-            "secret_in_server",
+            Code::SecretInServer,
             "{place} seems to hold a secret, and would be saved in the skill.",
             "Keep the secret in a connection, and write {connection:NAME} in a variable, a header or the URL.",
             place = place,
@@ -58,7 +58,7 @@ pub fn checked_launch(
         // On Windows a backslash is part of a path.
         let Ok(words) = shell_words::split(&line.replace('\\', if cfg!(windows) { r"\\" } else { r"\" }))
         else {
-            refuse!("invalid_launch", "The command has a quote that is never closed.", "Close it.");
+            refuse!(Code::InvalidLaunch, "The command has a quote that is never closed.", "Close it.");
         };
         launch.command = words;
     }
@@ -109,9 +109,12 @@ pub fn resolve(library: &Library, launch: &ServerLaunch, project: &Path) -> Resu
         Endpoint::Url { url, headers: bearer.chain(headers).collect() }
     } else {
         // No shell is there to do this.
-        let placed = |word: &str| match word.starts_with("~/") {
-            true => config.absolute(Path::new(word)).to_string_lossy().into_owned(),
-            false => word.replace(PROJECT, &project.to_string_lossy()),
+        let placed = |word: &str| {
+            if word.starts_with("~/") {
+                config.absolute(Path::new(word)).to_string_lossy().into_owned()
+            } else {
+                word.replace(PROJECT, &project.to_string_lossy())
+            }
         };
         let mut variables = config.env.clone();
         variables.retain(|name, _| INHERITED.split(' ').any(|it| it.eq_ignore_ascii_case(name)));
@@ -123,7 +126,7 @@ pub fn resolve(library: &Library, launch: &ServerLaunch, project: &Path) -> Resu
             launch.folder.as_ref().map_or(config.user_home.clone(), |folder| config.absolute(folder));
         if !folder.is_dir() {
             refuse!(
-                "server_folder_missing",
+                Code::ServerFolderMissing,
                 "{command} runs in the folder {folder}, which is gone.",
                 "Put it back, or go to where it is now and give the command again: `skillyard server update NAME -- COMMAND`.",
                 command = launch.command[0],
@@ -133,7 +136,7 @@ pub fn resolve(library: &Library, launch: &ServerLaunch, project: &Path) -> Resu
         let path = variables.iter().find(|(name, _)| name.eq_ignore_ascii_case("PATH")).map(|(_, path)| path);
         let Ok(program) = which::which_in(placed(&launch.command[0]), path, &folder) else {
             refuse!(
-                "command_not_found",
+                Code::CommandNotFound,
                 "The command {command} is not on the PATH, or is not executable.",
                 "Install it, or give its full path.",
                 command = launch.command[0],

@@ -3,13 +3,13 @@
 use super::{contact, launch, skill, views};
 use crate::Result;
 use crate::api::{
-    self, Access, Actor, ApprovalRequest, Consent, Outcome, Problem, Server, ServerReview, ServerSaved,
+    self, Access, Actor, ApprovalRequest, Code, Consent, Outcome, Problem, Server, ServerReview, ServerSaved,
     Servers, Wording,
 };
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::Target;
 use crate::deploy::servers::{Definition, SERVER_FILE, ServerApproval, launches, notices, server_name};
-use crate::deploy::waiting::{self, NEEDS_APPROVAL, needs_approval};
+use crate::deploy::waiting::{self, needs_approval};
 use crate::library::{DRAFT, Library, numbering, rights};
 use crate::storage::files::Listing;
 use crate::storage::state::{Category, Draft, Install, SkillRecord, VersionRef};
@@ -28,8 +28,8 @@ fn find(library: &Library, skill: &str, version: Option<&str>) -> Result<(SkillR
         None => entry.head.clone().map_or(Target::Draft, Target::Version),
     };
     let Some(definition) = Definition::of(library, &entry.name, &target)? else {
-        let hint = "`skillyard server list` shows those that are.";
-        refuse!("not_a_server", "{name} is not an MCP server.", hint, name = entry.name);
+        let hint = phrase!("`skillyard server list` shows those that are.");
+        refuse!(Code::NotAServer, "{name} is not an MCP server.", hint, name = entry.name);
     };
     Ok((entry, target, definition))
 }
@@ -39,13 +39,14 @@ pub fn list(call: &Call, _: api::ListServers) -> Result<Servers> {
     let scopes = Scopes::load(library)?;
     let mut names: BTreeSet<_> = library.state.all::<Install>()?.into_iter().map(|it| it.name).collect();
     names.extend(library.state.all::<ServerApproval>()?.into_iter().map(|it| it.name));
-    let (mut servers, mut problems) = (Vec::new(), Vec::new());
+    let mut servers = Vec::new();
+    let mut problems = Vec::new();
     for name in &names {
         match find(library, name, None) {
             Ok((entry, target, it)) => {
                 servers.push(views::server(library, &scopes, &entry.name, target.label(), it, None)?);
             }
-            Err(error) if error.problem().code == "invalid_server" => {
+            Err(error) if error.problem().code == Code::InvalidServer => {
                 let is_enabled = library.state.get::<Install>(name)?.is_some_and(|install| install.enabled);
                 problems.extend(is_enabled.then(|| error.into_problem()));
             }
@@ -77,7 +78,8 @@ pub fn ping(call: &Call, request: api::PingServer) -> Result<Server> {
 pub fn review(call: &Call, request: api::ReviewServer) -> Result<ServerReview> {
     let library = call.library();
     let earlier = request.name.map(|name| find(library, &name, None)).transpose()?;
-    let (given, line) = (request.launch.unwrap_or_default(), request.command_line.as_deref());
+    let given = request.launch.unwrap_or_default();
+    let line = request.command_line.as_deref();
     let is_whole = line.is_some() || given.url.is_some() || !given.command.is_empty();
     let launch = match earlier.as_ref().filter(|_| !is_whole) {
         Some((entry, _, it)) if it.is_approved(library, &entry.name)? => {
@@ -88,8 +90,8 @@ pub fn review(call: &Call, request: api::ReviewServer) -> Result<ServerReview> {
     };
     let (declared, listed) = contact::list_tools(call, &launch)?;
     if listed.is_empty() {
-        let hint = "Skillyard passes on tools only, and no prompts or resources.";
-        refuse!("no_tools", "{server} has no tools.", hint, server = launches::label_of(&launch));
+        let hint = phrase!("Skillyard passes on tools only, and no prompts or resources.");
+        refuse!(Code::NoTools, "{server} has no tools.", hint, server = launches::label_of(&launch));
     }
     if let Some((entry, _, definition)) = earlier.as_ref().filter(|(.., it)| it.launch == launch) {
         contact::record_check(library, &entry.name, definition, Ok(&listed), call.options.dry_run)?;
@@ -111,15 +113,15 @@ fn chosen(library: &Library, name: &str, review: &str, tools: &[String]) -> Resu
     let Some(mut definition) =
         library.repo.read(review).ok().and_then(|it| Definition::parse(name, &it).ok()?)
     else {
-        refuse!("unknown_review", "That list of tools is no longer at hand.", "List the tools again.");
+        refuse!(Code::UnknownReview, "That list of tools is no longer at hand.", "List the tools again.");
     };
     let all: Vec<_> = definition.tools.iter().map(|tool| tool.name().to_owned()).collect();
     if let Some(tool) = tools.iter().find(|tool| !all.contains(tool)) {
-        let message = "The server has no tool called \"{tool}\".";
-        refuse!("unknown_tool", message, "It has {tools}.", tool = tool, tools = all.join(", "));
+        let message = phrase!("The server has no tool called \"{tool}\".");
+        refuse!(Code::UnknownTool, message, "It has {tools}.", tool = tool, tools = all.join(", "));
     }
     if tools.is_empty() {
-        refuse!("nothing_chosen", "No tool was chosen.", "Choose from {tools}.", tools = all.join(", "));
+        refuse!(Code::NothingChosen, "No tool was chosen.", "Choose from {tools}.", tools = all.join(", "));
     }
     definition.tools.retain(|tool| tools.iter().any(|it| it == tool.name()));
     definition.declined = all.into_iter().filter(|it| !tools.contains(it)).collect();
@@ -147,9 +149,10 @@ fn require_consent(transaction: &Transaction, asked: ApprovalRequest) -> Result<
     if is_given || transaction.library().config.actor == Actor::Window {
         return Ok(());
     }
-    let (name, message) = (asked.name.clone(), "These tools give {name} more rights than you approved.");
+    let (name, message) =
+        (asked.name.clone(), phrase!("These tools give {name} more rights than you approved."));
     let Problem { fixes, details, .. } = needs_approval(asked);
-    let refusal = problem!(NEEDS_APPROVAL, message, "Nothing was changed.", name = name).about(&name);
+    let refusal = problem!(Code::NeedsApproval, message, "Nothing was changed.", name = name).about(&name);
     Err(Problem { fixes, details, ..refusal }.into())
 }
 
@@ -160,7 +163,8 @@ fn commit_server(
     definition: &Definition,
     wording: Wording,
 ) -> Result<ServerSaved> {
-    let (name, target) = (entry.name, entry.head.map_or(Target::Draft, Target::Version));
+    let name = entry.name;
+    let target = entry.head.map_or(Target::Draft, Target::Version);
     approve_server(&mut transaction, &name, definition)?;
     contact::record_check(
         transaction.library(),
@@ -190,7 +194,12 @@ pub fn add(call: &Call, request: api::AddServer) -> Result<ServerSaved> {
 
     let mut transaction = call.begin()?;
     if library.active_skill(&name)?.is_some() {
-        refuse!("name_in_use", "The Library has a skill called {name}.", "Choose another name.", name = name);
+        refuse!(
+            Code::NameInUse,
+            "The Library has a skill called {name}.",
+            "Choose another name.",
+            name = name
+        );
     }
     transaction.delete::<Category>(&name)?;
     let entry =
@@ -205,7 +214,7 @@ pub fn update(call: &Call, request: api::UpdateServer) -> Result<ServerSaved> {
     let (entry, _, earlier) = find(library, &request.name, None)?;
     let name = &entry.name;
     let Some(latest) = entry.tree() else {
-        refuse!("not_published", "{name} is only a draft.", "Publish it first.", name = name);
+        refuse!(Code::NotPublished, "{name} is only a draft.", "Publish it first.", name = name);
     };
     let definition = chosen(library, name, &request.review, &request.tools)?;
     let declined = |it: &Definition| it.declined.iter().cloned().collect::<BTreeSet<_>>();
@@ -263,7 +272,12 @@ pub fn approve(call: &Call, request: api::ApproveServer) -> Result<Outcome> {
     let (SkillRecord { name, .. }, target, definition) =
         find(transaction.library(), &request.name, request.version.as_deref())?;
     if request.digest.is_some_and(|seen| seen != definition.digest()) {
-        refuse!("server_changed", "{name} changed after you looked at it.", "Look at it again.", name = name);
+        refuse!(
+            Code::ServerChanged,
+            "{name} changed after you looked at it.",
+            "Look at it again.",
+            name = name
+        );
     }
     approve_server(&mut transaction, &name, &definition)?;
     transaction.commit(wording!(

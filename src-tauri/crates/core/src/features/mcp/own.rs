@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::agents::{self, format_of};
-use crate::api::{Problem, ServerEntry};
+use crate::api::{Code, Problem, ServerEntry};
 use crate::deploy::folders::Scopes;
 use crate::deploy::servers::wanted::OWN;
 use crate::deploy::servers::{OwnEntry, Plan};
@@ -18,9 +18,9 @@ pub fn own_entries(library: &Library) -> Result<Vec<ServerEntry>> {
 /// Gives an agent Skillyard's own server, or takes it away.
 pub fn set_own_entry(transaction: &mut Transaction, agent: &str, on: bool) -> Result<()> {
     if format_of(agent).is_none() {
-        let message = "Skillyard does not know where {agent} keeps its MCP servers.";
+        let message = phrase!("Skillyard does not know where {agent} keeps its MCP servers.");
         refuse!(
-            "no_mcp_config",
+            Code::NoMcpConfig,
             message,
             "It knows {agents}.",
             agent = agent,
@@ -35,9 +35,14 @@ pub fn set_own_entry(transaction: &mut Transaction, agent: &str, on: bool) -> Re
     let path = plan.entries.into_iter().find(|entry| entry.agent == agent).map(|entry| entry.path);
     match plan.report.failures.into_iter().chain(plan.report.warnings).find(|it| it.path == path) {
         // Nothing is recorded, so mending the links would not catch up.
-        Some(Problem { code, mut wording, .. }) => {
-            wording.hint = wording.hint.replace("mend the links", "try again");
-            Err(Problem { path, ..Problem::new(&code, wording) }.into())
+        Some(problem) => {
+            let refusal = Problem { path, ..Problem::new(problem.code, problem.wording) };
+            Err(match refusal.code {
+                Code::ConfigUnusable => refusal.with_hint(phrase!("Set that right, then try again.")),
+                Code::EntryTaken => refusal.with_hint(phrase!("Delete or rename the entry, then try again.")),
+                _ => refusal,
+            }
+            .into())
         }
         None => Ok(()),
     }

@@ -3,6 +3,7 @@
 use super::contact::{explain, record_check, tools_of};
 use super::launch::{Resolved, resolve};
 use crate::Result;
+use crate::api::Code;
 use crate::config::paths;
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::{Target, assignments};
@@ -16,8 +17,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tokio::sync::{Mutex, watch};
-
-const OFF: &str = "server_off";
 
 /// Reads the library for each request, so a disable, a pin or an approval holds at once.
 pub struct Relay {
@@ -54,7 +53,7 @@ fn in_use(library: &Library, name: &str, version: Option<&str>, folder: &Path) -
     };
     let Some(target) = target else {
         refuse!(
-            OFF,
+            Code::ServerOff,
             "Skillyard has no server {name} that is enabled in {folder}, at the stage in use.",
             "`skillyard server list` shows the servers. In a clone, run `skillyard project sync`.",
             name = name,
@@ -64,7 +63,7 @@ fn in_use(library: &Library, name: &str, version: Option<&str>, folder: &Path) -
     match Definition::of(library, name, &target)? {
         Some(definition) if definition.is_approved(library, name)? => Ok(definition),
         Some(_) => Err(notices::not_approved(name, target.label()).into()),
-        None => refuse!("not_a_server", "{name} is not an MCP server.", "", name = name),
+        None => refuse!(Code::NotAServer, "{name} is not an MCP server.", "", name = name),
     }
 }
 
@@ -100,14 +99,16 @@ impl Relay {
         &self,
         work: impl FnOnce(&Library, &str) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (library, name) = (self.library.clone().lock_owned().await, self.name.clone());
+        let library = self.library.clone().lock_owned().await;
+        let name = self.name.clone();
         let done = tokio::task::spawn_blocking(move || work(&library, &name)).await;
         done.map_err(std::io::Error::from)?
     }
 
     /// Connects again after a crash, and when the launch or a token has changed.
     async fn connected(&self, definition: &Definition) -> Result<(Arc<Session>, Vec<Tool>)> {
-        let (launch, folder) = (definition.launch.clone(), self.folder.clone());
+        let launch = definition.launch.clone();
+        let folder = self.folder.clone();
         let mut current = self.session.lock().await;
         let resolved = self.in_library(move |library, _| resolve(library, &launch, &folder)).await?;
         let session = match current.take().filter(|it| it.resolved == resolved && !it.client.is_closed()) {
@@ -126,7 +127,8 @@ impl Relay {
 
     /// Lists the tools each time, since a server need not say when it changes one.
     async fn offered(&self) -> Result<(Definition, Arc<Session>, Vec<Tool>)> {
-        let (version, folder) = (self.version.clone(), self.folder.clone());
+        let version = self.version.clone();
+        let folder = self.folder.clone();
         let definition =
             self.in_library(move |library, name| in_use(library, name, version.as_deref(), &folder)).await?;
         let connected = self.connected(&definition).await;
@@ -153,7 +155,7 @@ impl Relay {
     pub async fn tools(&self) -> Result<Vec<Value>> {
         match self.offered().await {
             Ok((.., tools)) => Ok(tools.into_iter().map(|tool| tool.0).collect()),
-            Err(error) if error.problem().code == OFF => Ok(Vec::new()),
+            Err(error) if error.problem().code == Code::ServerOff => Ok(Vec::new()),
             Err(error) => Err(error),
         }
     }
@@ -169,7 +171,7 @@ impl Relay {
         let (definition, session, offered) = self.offered().await?;
         if offered.iter().all(|it| it.name() != tool) {
             refuse!(
-                "tool_not_approved",
+                Code::ToolNotApproved,
                 "{tool} is not an approved tool of {name}, or has changed since.",
                 "The user can review it with `skillyard server update {name}`.",
                 tool = tool,

@@ -1,7 +1,7 @@
 //! Skills for an agent that takes them over MCP instead of from a folder. It gets what the folders would hold.
 
 use crate::Result;
-use crate::api::{self, ServedContent, ServedFile, ServedSkill, ServedSkills};
+use crate::api::{self, Code, ServedContent, ServedFile, ServedSkill, ServedSkills};
 use crate::config::paths::resolve;
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::{self, Target, versions};
@@ -83,7 +83,8 @@ fn describe(call: &Call, name: &str, tree: &str) -> Result<Option<ServedSkill>> 
     let Some(header) = header(&library.repo.skill_file(tree)?, name).filter(|_| is_servable) else {
         return Ok(None);
     };
-    let (mut files, mut total) = (Vec::new(), 0);
+    let mut files = Vec::new();
+    let mut total = 0;
     for (path, blob) in listing {
         total += library.repo.size(&blob.id)?;
         if total > MAX_BYTES {
@@ -124,7 +125,7 @@ pub fn read(call: &Call, api::ReadServed { name, path }: api::ReadServed) -> Res
         .and_then(|mut files| files.remove(&path));
     let bytes = blob.map(|blob| library.repo.read_up_to(&blob.id, MAX_BYTES)).transpose()?;
     let Some(bytes) = bytes.filter(|bytes| bytes.len() as u64 <= MAX_BYTES) else {
-        refuse!("unknown_file", "No file {path} of {name} is served.", "", name = name, path = path);
+        refuse!(Code::UnknownFile, "No file {path} of {name} is served.", "", name = name, path = path);
     };
     let text = exact_text(bytes.clone());
     let fallback = if text.is_some() { "text/plain" } else { "application/octet-stream" };

@@ -92,13 +92,12 @@ pub fn described(
     if earlier.is_none_or(|(_, old)| skill.description == usual_description(name, old)) {
         text = set_field(&text, Field::Description, &FieldValue::Text(usual_description(name, definition)))?;
     }
-    let (mut tools, mut connects) = (skill.required_tools, skill.connects);
+    let mut tools = skill.required_tools;
+    let mut connects = skill.connects;
     tools.retain(|tool| !tool.starts_with(&format!("mcp__{name}__")));
     tools.extend(header_tools(name, definition));
-    let (old, new) = (
-        earlier.map(|(_, old)| launches::connections_of(&old.launch)).unwrap_or_default(),
-        launches::connections_of(&definition.launch),
-    );
+    let old = earlier.map(|(_, old)| launches::connections_of(&old.launch)).unwrap_or_default();
+    let new = launches::connections_of(&definition.launch);
     connects.retain(|it| !old.contains(it) && !new.contains(it));
     connects.extend(new);
     let access = if definition.tools.iter().any(Tool::writes) { "write" } else { "read" };

@@ -13,7 +13,7 @@ pub use found::Found;
 use crate::Result;
 use crate::agents::listing::{self, Entry, Fault, Listing, generic};
 use crate::agents::{self, Agent, AgentEnvironment, TOKENIZER, count_tokens};
-use crate::api::{self, Actor, Fit, ListedSkill, Problem, Sight};
+use crate::api::{self, Actor, Code, Fit, ListedSkill, Problem, Sight};
 use crate::config::paths::resolve;
 use crate::deploy::folders::wanted::{self, Target};
 use crate::deploy::folders::{Action, Plan, Scopes, aside, checkout};
@@ -44,7 +44,7 @@ impl<'a> Preview<'a> {
         let folder = request.project.as_ref().map(|typed| resolve(&config.absolute(typed)));
         if let Some(path) = folder.as_ref().filter(|path| !path.is_dir()) {
             refuse!(
-                "not_a_folder",
+                Code::NotAFolder,
                 "{path} is not a folder.",
                 "Give the project's folder.",
                 path = path.display()
@@ -66,7 +66,9 @@ impl<'a> Preview<'a> {
                 links.insert(path.clone(), state::Place { path, target: None, work, ..original });
             }
         }
-        let (mut stage, mut unlinked, mut unplaced) = (None, BTreeMap::new(), None);
+        let mut stage = None;
+        let mut unlinked = BTreeMap::new();
+        let mut unplaced = None;
         if let Some(project) = &project {
             let in_use = scopes.stage_in_use(project).map(|stage| stage.id.clone());
             if in_use.is_some() {
@@ -85,7 +87,7 @@ impl<'a> Preview<'a> {
             }
         } else if request.stage.is_some() {
             refuse!(
-                "no_project",
+                Code::NoProject,
                 "Only a project has stages.",
                 "Give a folder with a {file}.",
                 file = MANIFEST
@@ -124,7 +126,7 @@ impl<'a> Preview<'a> {
         let mut agents: Vec<_> = roster.chosen(&ids).collect();
         agents.sort_by_key(|agent| agent.profile.listing.is_none());
         if agents.is_empty() {
-            refuse!("no_agent", "No agent is chosen.", "Name one; `skillyard agents` lists the ids.");
+            refuse!(Code::NoAgent, "No agent is chosen.", "Name one; `skillyard agents` lists the ids.");
         }
         Ok(agents)
     }

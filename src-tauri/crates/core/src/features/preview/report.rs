@@ -4,7 +4,7 @@ use super::Preview;
 use crate::Result;
 use crate::agents::listing::{Entry, Fault, Listing, Place};
 use crate::agents::{self, Agent};
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::config::paths::resolve;
 use crate::deploy::folders::codex;
 use crate::deploy::pins;
@@ -26,10 +26,11 @@ impl Preview<'_> {
                     | Fault::DescriptionShortened
                     | Fault::LeftOut => continue,
                     Fault::AwaitsTrust => {
-                        let message =
-                            "{agent} will list this project's skills only once you trust the project.";
-                        let hint = "It asks when you first start it there.";
-                        problem!("untrusted_project", message, hint, agent = agent.title).warning()
+                        let message = phrase!(
+                            "{agent} will list this project's skills only once you trust the project."
+                        );
+                        let hint = phrase!("It asks when you first start it there.");
+                        problem!(Code::UntrustedProject, message, hint, agent = agent.title).warning()
                     }
                     _ => self.problem(agent, entry, fault)?,
                 });
@@ -131,16 +132,21 @@ pub fn over_budget(agent: &Agent, listing: &Listing) -> Option<Problem> {
         .map(|fault| all().filter(|entry| entry.faults.contains(&fault)).count());
     let message = match (left_out, dropped, cut) {
         (0, 0, 0) => return None,
-        (0, _, 0) => "The listing is over budget, so {agent} drops descriptions: {count} of {total}.",
-        (0, ..) => "The listing is over budget, so {agent} cuts descriptions short: {count} of {total}.",
-        _ => "The listing is over budget, so {agent} leaves skills out: {count} of {total}.",
+        (0, _, 0) => {
+            phrase!("The listing is over budget, so {agent} drops descriptions: {count} of {total}.")
+        }
+        (0, ..) => {
+            phrase!("The listing is over budget, so {agent} cuts descriptions short: {count} of {total}.")
+        }
+        _ => phrase!("The listing is over budget, so {agent} leaves skills out: {count} of {total}."),
     };
-    let hint = "Keep fewer skills global, or raise {setting} in its settings.";
+    let hint = phrase!("Keep fewer skills global, or raise {setting} in its settings.");
     let count = if left_out > 0 { left_out } else { dropped + cut };
-    let (total, environment) = (listing.entries.len() + left_out, agent.profile.listing?.budget_setting?);
+    let total = listing.entries.len() + left_out;
+    let environment = agent.profile.listing?.budget_setting?;
     Some(
         problem!(
-            "over_budget",
+            Code::OverBudget,
             message,
             hint,
             agent = agent.title,

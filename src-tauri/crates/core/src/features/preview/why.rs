@@ -5,7 +5,7 @@ use super::report::{each_once, over_budget};
 use crate::Result;
 use crate::agents::Agent;
 use crate::agents::listing::{Entry, Fault, Listing, Place};
-use crate::api::{self, AgentVisibility, FixKind, Problem, Visibility};
+use crate::api::{self, AgentVisibility, Code, FixKind, Problem, Visibility};
 use crate::deploy::folders::wanted::assignments;
 use crate::deploy::pins::{self, is_stand_in};
 use crate::features::{projects, skills};
@@ -32,8 +32,8 @@ impl Preview<'_> {
             return Err(unknown.clone());
         }
         for answer in answers.iter_mut().filter(|answer| !answer.seen && answer.problems.is_empty()) {
-            let message = "{name} is in none of the folders that {agent} reads.";
-            let problem = problem!("wrong_folder", message, "", name = name, agent = answer.agent_name);
+            let message = phrase!("{name} is in none of the folders that {agent} reads.");
+            let problem = problem!(Code::WrongFolder, message, "", name = name, agent = answer.agent_name);
             answer.problems.push(problem.warning().about(name));
         }
         Ok(Visibility {
@@ -89,7 +89,7 @@ impl Preview<'_> {
         }
         if subject.is_none()
             && listed.is_empty()
-            && (known.is_none() || problems.iter().all(|it| it.code == "not_installed"))
+            && (known.is_none() || problems.iter().all(|it| it.code == Code::NotInstalled))
         {
             problems.splice(..0, elsewhere.iter().map(|path| self.wrong_folder(agent, name, path)));
         }
@@ -152,24 +152,25 @@ impl Preview<'_> {
         else {
             return Ok(None);
         };
-        let message = "This {name} is shadowed: the name belongs to {other}.";
+        let message = phrase!("This {name} is shadowed: the name belongs to {other}.");
         let shadowed = |hint| {
-            problem!("shadowed", message, hint, name = skill.name, other = holder.id)
+            problem!(Code::Shadowed, message, hint, name = skill.name, other = holder.id)
                 .warning()
                 .about(&skill.name)
         };
         Ok(Some(if holder.origin == skill.origin {
             let install =
                 api::Install { skills: vec![skill.id.clone()], replace: true, ..Default::default() };
-            shadowed("Install this one in its place.").with_fix(FixKind::Install, install)
+            shadowed(phrase!("Install this one in its place.")).with_fix(FixKind::Install, install)
         } else {
-            shadowed("Remove that one, or install this one under an alias.")
+            shadowed(phrase!("Remove that one, or install this one under an alias."))
         }))
     }
 
     /// Why none of the agent's folders has a link to a skill of the Library.
     fn unlinked(&self, agent: &Agent, skill: &state::SkillRecord) -> Result<Vec<Problem>> {
-        let (library, name) = (self.library, &skill.name);
+        let library = self.library;
+        let name = &skill.name;
         let project = self.project.as_ref().map(|path| self.scopes.project_id(path)).unwrap_or_default();
         let reason = |code, message, hint| {
             problem!(code, message, hint, name = name, agent = agent.title, project = project)
@@ -187,27 +188,30 @@ impl Preview<'_> {
 
         let problem = match &install {
             None if assigned.is_empty() && skill.head.is_none() => reason(
-                "unpublished",
-                "{name} is only a draft, and agents get published versions.",
-                "Publish it, or try the draft.",
+                Code::Unpublished,
+                phrase!("{name} is only a draft, and agents get published versions."),
+                phrase!("Publish it, or try the draft."),
             )
             .with_fix(FixKind::Publish, api::Publish { name: name.clone(), ..Default::default() }),
-            None if assigned.is_empty() => {
-                reason("not_installed", "{name} is in the Library, but not installed.", "Install it.")
-                    .with_fix(FixKind::Install, api::Install { skills, ..Default::default() })
-            }
+            None if assigned.is_empty() => reason(
+                Code::NotInstalled,
+                phrase!("{name} is in the Library, but not installed."),
+                phrase!("Install it."),
+            )
+            .with_fix(FixKind::Install, api::Install { skills, ..Default::default() }),
             Some(install) if !install.enabled => notices::disabled(name),
             _ if teams::is_withdrawn(skill) => withdrawals::all_withdrawn(name).warning(),
             _ if assigned.is_empty() && !in_project.is_empty() => return Ok(in_project),
             _ if assigned.is_empty() => match self.project.clone() {
                 Some(project) => {
-                    let message = "{name} is not global, and {project} does not declare it.";
-                    reason("not_declared", message, "Add it to the project, or make it global.")
+                    let message = phrase!("{name} is not global, and {project} does not declare it.");
+                    reason(Code::NotDeclared, message, phrase!("Add it to the project, or make it global."))
                         .with_fix(FixKind::Declare, api::DeclareSkills { project, skills: skills.clone() })
                 }
                 None => {
-                    let message = "{name} is not global, so only the projects that declare it get it.";
-                    reason("not_global", message, "Make it global, or add it to a project.")
+                    let message =
+                        phrase!("{name} is not global, so only the projects that declare it get it.");
+                    reason(Code::NotGlobal, message, phrase!("Make it global, or add it to a project."))
                 }
             }
             .with_fix(FixKind::TurnGlobalOn, api::SetGlobal { skills, on: true }),
@@ -222,15 +226,20 @@ impl Preview<'_> {
                     }
                     if problems.is_empty() {
                         let message =
-                            "{name} is installed, but not in a folder that {agent} reads from here.";
-                        let hint = "If a variable has moved the agent's folder, choose the agents again.";
-                        problems.push(reason("wrong_folder", message, hint));
+                            phrase!("{name} is installed, but not in a folder that {agent} reads from here.");
+                        let hint =
+                            phrase!("If a variable has moved the agent's folder, choose the agents again.");
+                        problems.push(reason(Code::WrongFolder, message, hint));
                     }
                     return Ok(problems);
                 }
                 agents.push(agent.id.clone());
-                reason("wrong_folder", "{name} is not given to {agent}.", "Give it to that agent too.")
-                    .with_fix(FixKind::GiveToAgent, api::SetSkillAgents { skill: name.clone(), agents })
+                reason(
+                    Code::WrongFolder,
+                    phrase!("{name} is not given to {agent}."),
+                    phrase!("Give it to that agent too."),
+                )
+                .with_fix(FixKind::GiveToAgent, api::SetSkillAgents { skill: name.clone(), agents })
             }
         };
         Ok(vec![problem])
@@ -249,10 +258,10 @@ impl Preview<'_> {
     }
 
     fn wrong_folder(&self, agent: &Agent, name: &str, path: &Path) -> Problem {
-        let message = "{name} is in {folder}, which {agent} does not read from here.";
+        let message = phrase!("{name} is in {folder}, which {agent} does not read from here.");
         let folder = path.parent().unwrap_or(path).display();
         problem!(
-            "wrong_folder",
+            Code::WrongFolder,
             message,
             "Adopt it, and then give it to that agent.",
             name = name,

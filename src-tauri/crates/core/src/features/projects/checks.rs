@@ -2,7 +2,7 @@
 
 use super::{lock_checks, restore};
 use crate::Result;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::deploy::folders::project_git::{self, Mismatch};
 use crate::deploy::folders::{Scopes, of_folders, wanted};
 use crate::deploy::servers::notices;
@@ -21,7 +21,7 @@ pub fn of_manifest(library: &Library, scopes: &Scopes, path: &Path) -> Result<Ve
     let project = || path.to_owned();
     let manifest = match scopes.projects.get(path) {
         Some(Ok(manifest)) => manifest,
-        Some(Err(problem)) if problem.code == "project_missing" => {
+        Some(Err(problem)) if problem.code == Code::ProjectMissing => {
             return Ok(vec![
                 problem.clone().with_fix(FixKind::ForgetProject, api::ForgetProject { project: project() }),
             ]);
@@ -39,28 +39,30 @@ pub fn of_manifest(library: &Library, scopes: &Scopes, path: &Path) -> Result<Ve
         let problem = if let Some(locked) = lacking.get(name) {
             vendor::lacking(library, path, name, locked)?
         } else if library.active_skill(name)?.is_none_or(|holder| holder.head.is_none()) {
-            let message = "{project} declares {name}, which is not in the Library.";
-            fault("unknown_skill", message, "Add its source, or take it out of the project.").with_fix(
-                FixKind::Undeclare,
-                api::UndeclareSkills { project: project(), skills: vec![name.clone()] },
-            )
+            let message = phrase!("{project} declares {name}, which is not in the Library.");
+            fault(Code::UnknownSkill, message, phrase!("Add its source, or take it out of the project."))
+                .with_fix(
+                    FixKind::Undeclare,
+                    api::UndeclareSkills { project: project(), skills: vec![name.clone()] },
+                )
         } else if declared.pin.is_some()
             && manifest.locked(name).is_none()
             && library.labelled(name, &version)?.is_none()
         {
-            let message = "{project} pins {name} at {version}, which the Library does not have.";
-            fault("unknown_version", message, "Pin another version, or follow the latest.").with_fix(
-                FixKind::Unpin,
-                api::Pin { skill: name.clone(), version: None, project: Some(project()) },
-            )
+            let message = phrase!("{project} pins {name} at {version}, which the Library does not have.");
+            fault(Code::UnknownVersion, message, phrase!("Pin another version, or follow the latest."))
+                .with_fix(
+                    FixKind::Unpin,
+                    api::Pin { skill: name.clone(), version: None, project: Some(project()) },
+                )
         } else {
             match library.state.get::<Install>(name)? {
                 None if !library.state.placed::<LeftAlone>(name, &Some(project()))?.is_empty() => continue,
                 None => syncable(
                     fault(
-                        "not_installed",
-                        "{project} declares {name}, which is not installed.",
-                        "Sync the project.",
+                        Code::NotInstalled,
+                        phrase!("{project} declares {name}, which is not installed."),
+                        phrase!("Sync the project."),
                     ),
                     path,
                 ),
@@ -86,10 +88,10 @@ fn undeclared_siblings(
         siblings
             .retain(|sibling| manifest.skills.contains_key(name) && !manifest.skills.contains_key(sibling));
         for sibling in siblings {
-            let (message, hint) =
-                ("{name} needs {other}, which {project} does not declare.", "Add it to the project.");
+            let message = phrase!("{name} needs {other}, which {project} does not declare.");
+            let hint = phrase!("Add it to the project.");
             let problem =
-                problem!("sibling_undeclared", message, hint, name = name, other = sibling, project = id);
+                problem!(Code::SiblingUndeclared, message, hint, name = name, other = sibling, project = id);
             let declare = api::DeclareSkills { project: path.to_owned(), skills: vec![sibling] };
             problems.push(problem.with_fix(FixKind::Declare, declare).warning().about(name).at(path));
         }
@@ -128,9 +130,10 @@ fn of_connections(
     let mut problems = connections::missing(library, &named)?;
     let declared: Vec<_> = manifest.connects.iter().filter_map(|name| link_name(name)).collect();
     for name in named.into_iter().filter(|name| !declared.contains(name)) {
-        let message = "A skill of the project uses {connection}, which the project does not declare.";
+        let message =
+            phrase!("A skill of the project uses {connection}, which the project does not declare.");
         let problem =
-            problem!("connection_undeclared", message, "A run is not handed it.", connection = name);
+            problem!(Code::ConnectionUndeclared, message, "A run is not handed it.", connection = name);
         let declare = api::DeclareConnections { project: path.to_owned(), connections: vec![name], on: true };
         problems.push(problem.warning().with_fix(FixKind::DeclareConnection, declare));
     }
@@ -140,15 +143,16 @@ fn of_connections(
 fn of_stages(scopes: &Scopes, path: &Path, manifest: &Manifest) -> Vec<Problem> {
     let project = || path.to_owned();
     let mut problems = manifest.faults();
-    for problem in problems.iter_mut().filter(|problem| problem.code == "undeclared_in_stage") {
+    for problem in problems.iter_mut().filter(|problem| problem.code == Code::UndeclaredInStage) {
         let declare =
             api::DeclareSkills { project: project(), skills: Vec::from_iter(problem.skill.clone()) };
         *problem = problem.clone().with_fix(FixKind::Declare, declare);
     }
     if let Some(id) = scopes.stages.get(path).filter(|_| scopes.stage_in_use(path).is_none()) {
-        let message =
-            "The stage in use, {stage}, is no longer in the manifest, so the project has all its skills.";
-        let problem = problem!("unknown_stage", message, "Use another stage, or none.", stage = id);
+        let message = phrase!(
+            "The stage in use, {stage}, is no longer in the manifest, so the project has all its skills."
+        );
+        let problem = problem!(Code::UnknownStage, message, "Use another stage, or none.", stage = id);
         problems.push(
             problem.at(path).with_fix(FixKind::ClearStage, api::UseStage { project: project(), stage: None }),
         );
@@ -162,18 +166,18 @@ pub fn of_git(library: &Library, project: &Path) -> Result<Option<Problem>> {
     };
     Ok(project_git::mismatch(library, project)?.map(|mismatch| match mismatch {
         Mismatch::LinkCommitted(path) => fault(
-            "link_in_git",
-            "The link {path} is in git, and leads nowhere on another machine.",
-            "Take the project's links out with `git rm --cached`, and sync.",
+            Code::LinkInGit,
+            phrase!("The link {path} is in git, and leads nowhere on another machine."),
+            phrase!("Take the project's links out with `git rm --cached`, and sync."),
             &path,
         ),
         Mismatch::NotExcluded(path) => {
-            let message = "Git would commit {path}, which is not vendored.";
-            syncable(fault("link_in_git", message, "A sync keeps it out.", &path), project)
+            let message = phrase!("Git would commit {path}, which is not vendored.");
+            syncable(fault(Code::LinkInGit, message, phrase!("A sync keeps it out."), &path), project)
         }
         Mismatch::Ignored(path) => {
-            let message = "Git ignores {path}, so teammates would not get it.";
-            syncable(fault("not_portable", message, "A sync has git take it.", &path), project)
+            let message = phrase!("Git ignores {path}, so teammates would not get it.");
+            syncable(fault(Code::NotPortable, message, phrase!("A sync has git take it."), &path), project)
         }
     }))
 }
@@ -213,8 +217,8 @@ pub fn of_project(library: &Library, scopes: &Scopes, path: &Path) -> Result<Vec
         && library.state.get::<Project>(&path_key(path))?.is_none()
         && library.state.get::<Worktree>(&path_key(path))?.is_none()
     {
-        let message = "This folder was moved or copied, so its skills are not kept up to date.";
-        problems.push(syncable(problem!("not_synced", message, "").warning().at(path), path));
+        let message = phrase!("This folder was moved or copied, so its skills are not kept up to date.");
+        problems.push(syncable(problem!(Code::NotSynced, message, "").warning().at(path), path));
     }
     problems.sort_by_key(|problem| problem.severity);
     Ok(problems)

@@ -25,7 +25,7 @@ pub fn warn_of_declared(transaction: &mut Transaction, project: &Path, names: &[
 /// `wording` may use `{project}`.
 pub fn commit_in(transaction: Transaction, project: &Path, wording: Wording) -> Result<Outcome> {
     let id = transaction.scopes()?.project_id(project);
-    transaction.commit(wording.with("project", id))
+    transaction.commit(wording.with("project", &id))
 }
 
 pub fn init(call: &Call, request: api::InitProject) -> Result<Outcome> {
@@ -54,7 +54,8 @@ pub fn forget(call: &Call, request: api::ForgetProject) -> Result<Outcome> {
     let Some(Project { path, .. }) = known.or(library.state.get(&path_key(&resolve(&typed)))?) else {
         return Err(not_a_project(&typed));
     };
-    let (id, scope) = (transaction.scopes()?.project_id(&path), Some(path.clone()));
+    let id = transaction.scopes()?.project_id(&path);
+    let scope = Some(path.clone());
     for mut draft in library.state.all::<Draft>()?.into_iter().filter(|draft| draft.trials.contains(&scope)) {
         draft.trials.remove(&scope);
         transaction.put(&draft)?;
@@ -92,7 +93,11 @@ pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
     commit_in(
         transaction,
         &project,
-        Wording::counted(&names, "Added {name} to {project}", "Added {count} skills to {project}"),
+        Wording::counted(
+            &names,
+            phrase!("Added {name} to {project}"),
+            phrase!("Added {count} skills to {project}"),
+        ),
     )
 }
 
@@ -121,6 +126,10 @@ pub fn undeclare(call: &Call, request: api::UndeclareSkills) -> Result<Outcome> 
     commit_in(
         transaction,
         &project,
-        Wording::counted(&names, "Took {name} out of {project}", "Took {count} skills out of {project}"),
+        Wording::counted(
+            &names,
+            phrase!("Took {name} out of {project}"),
+            phrase!("Took {count} skills out of {project}"),
+        ),
     )
 }

@@ -2,7 +2,7 @@
 
 use super::declare;
 use crate::Result;
-use crate::api::{self, Outcome};
+use crate::api::{self, Code, Outcome};
 use crate::storage::manifest::{self, CONNECTS, MANIFEST, Manifest};
 use crate::storage::{files, jsonc};
 use crate::write::{Call, approvals, projects, siblings};
@@ -28,8 +28,11 @@ pub fn set_connects(call: &Call, request: api::DeclareConnections) -> Result<Out
         }
     }
     transaction.set_part(&project, CONNECTS, (!connects.is_empty()).then_some(&json!(connects)))?;
-    let message =
-        if request.on { "Let {project} use {connections}" } else { "Took {connections} out of {project}" };
+    let message = if request.on {
+        phrase!("Let {project} use {connections}")
+    } else {
+        phrase!("Took {connections} out of {project}")
+    };
     declare::commit_in(transaction, &project, wording!(message, connections = request.connections.join(", ")))
 }
 
@@ -49,7 +52,7 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
     let folder = library.config.absolute(&request.project);
     let written = jsonc::read(request.manifest.as_bytes()).map_err(|cause| {
         problem!(
-            "invalid_manifest",
+            Code::InvalidManifest,
             "The manifest cannot be read: {cause}.",
             "Nothing was changed.",
             cause = cause
@@ -63,8 +66,8 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
 
     let mut transaction = call.begin()?;
     if request.create && folder.join(MANIFEST).exists() {
-        let hint = "Change that project, or choose another folder.";
-        refuse!("project_exists", "{path} is a project already.", hint, path = folder.display());
+        let hint = phrase!("Change that project, or choose another folder.");
+        refuse!(Code::ProjectExists, "{path} is a project already.", hint, path = folder.display());
     }
     let mut made = None;
     if request.create && !folder.exists() && folder.parent().is_some_and(|parent| parent.is_dir()) {
@@ -77,8 +80,10 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
     } else {
         projects::enlist_existing(&mut transaction, &folder)?
     };
-    let (old, declared) = (transaction.manifest_value(&project)?, transaction.manifest(&project)?.skills);
-    let (old, new) = (parts(&old), parts(&written));
+    let old = transaction.manifest_value(&project)?;
+    let declared = transaction.manifest(&project)?.skills;
+    let old = parts(&old);
+    let new = parts(&written);
     for part in old.keys().filter(|part| *part != "/id").chain(new.keys()) {
         transaction.set_part(&project, part, new.get(part).copied())?;
     }
@@ -97,7 +102,11 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
     }
     siblings::supply_siblings(&mut transaction, &added, &[])?;
     declare::warn_of_declared(&mut transaction, &project, &added)?;
-    let message = if request.create { "Made the project {project}" } else { "Changed the project {project}" };
+    let message = if request.create {
+        phrase!("Made the project {project}")
+    } else {
+        phrase!("Changed the project {project}")
+    };
     let outcome = declare::commit_in(transaction, &project, wording!(message))?;
     if !outcome.dry_run {
         // If the manifest could not be written, the next try needs its folder.

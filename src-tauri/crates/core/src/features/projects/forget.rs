@@ -2,7 +2,7 @@
 
 use super::{restore, stage};
 use crate::Result;
-use crate::api::{self, Outcome, Wording};
+use crate::api::{self, Code, Outcome, Wording};
 use crate::deploy::folders::{Scopes, aside, look};
 use crate::library::{Library, names_of};
 use crate::storage::manifest::folder_name;
@@ -21,7 +21,8 @@ pub fn forget(call: &Call, request: api::Forget) -> Result<Outcome> {
     let restored = bring_all_back(call, &names, None)?;
 
     let mut transaction = call.begin()?;
-    let (scopes, mut forgotten) = (transaction.scopes()?, Vec::new());
+    let scopes = transaction.scopes()?;
+    let mut forgotten = Vec::new();
     for name in &names {
         let places = library.state.named::<Place>(name)?;
         if places.is_empty() && library.state.get::<Install>(name)?.is_none() {
@@ -29,9 +30,10 @@ pub fn forget(call: &Call, request: api::Forget) -> Result<Outcome> {
         }
         for place in &places {
             if place.work.is_none() && !call.options.dry_run && leads_home(call.library(), place) {
-                let message = "{path} is still a link into Skillyard's home, so {name} stays managed.";
-                let hint = "`skillyard doctor` says why.";
-                refuse!("link_failed", message, hint, path = place.path.display(), name = name);
+                let message =
+                    phrase!("{path} is still a link into Skillyard's home, so {name} stays managed.");
+                let hint = phrase!("`skillyard doctor` says why.");
+                refuse!(Code::LinkFailed, message, hint, path = place.path.display(), name = name);
             }
             folders::let_go(&mut transaction, place)?;
             let Place { name, scope, path, .. } = place.clone();
@@ -42,9 +44,9 @@ pub fn forget(call: &Call, request: api::Forget) -> Result<Outcome> {
     }
     for name in if request.all { aside::names(&library.config) } else { forgotten.clone() } {
         for folder in aside::of(&library.config, &name).iter().filter_map(|aside| aside.shown(&name)) {
-            let message = "No agent has the folder of {name} that is set aside in {path}.";
-            let hint = "Copy what you need from it before you delete Skillyard's data.";
-            let problem = problem!("set_aside", message, hint, name = name, path = folder.path.display());
+            let message = phrase!("No agent has the folder of {name} that is set aside in {path}.");
+            let hint = phrase!("Copy what you need from it before you delete Skillyard's data.");
+            let problem = problem!(Code::SetAside, message, hint, name = name, path = folder.path.display());
             transaction.warn(problem.about(&name).at(folder.path));
         }
     }
@@ -54,9 +56,9 @@ pub fn forget(call: &Call, request: api::Forget) -> Result<Outcome> {
         let scope = readable.iter().find(|(folder, _)| path.starts_with(folder) && path != **folder);
         let is_new = path.is_dir() && look::working_folder_at(library, &path)?.is_none();
         let Some((_, scope)) = scope.filter(|_| is_new) else {
-            let message = "{path} is no unmanaged skill in an agent's folder.";
-            let hint = "To stop managing a skill, give its name.";
-            refuse!("not_unmanaged", message, hint, path = path.display());
+            let message = phrase!("{path} is no unmanaged skill in an agent's folder.");
+            let hint = phrase!("To stop managing a skill, give its name.");
+            refuse!(Code::NotUnmanaged, message, hint, path = path.display());
         };
         let name = folder_name(&path);
         transaction.put(&LeftAlone { name: name.clone(), scope: scope.clone(), path, was_managed: false })?;
@@ -64,10 +66,14 @@ pub fn forget(call: &Call, request: api::Forget) -> Result<Outcome> {
     }
     let wording = match (forgotten.is_empty(), names.is_empty()) {
         (true, _) => wording!("There was nothing to stop managing"),
-        (false, true) => Wording::counted(&forgotten, "Left {name} alone", "Left {count} skills alone"),
-        (false, false) => {
-            Wording::counted(&forgotten, "Stopped managing {name}", "Stopped managing {count} skills")
+        (false, true) => {
+            Wording::counted(&forgotten, phrase!("Left {name} alone"), phrase!("Left {count} skills alone"))
         }
+        (false, false) => Wording::counted(
+            &forgotten,
+            phrase!("Stopped managing {name}"),
+            phrase!("Stopped managing {count} skills"),
+        ),
     };
     let mut outcome = transaction.commit(wording)?;
     outcome.links.splice(..0, restored.links);

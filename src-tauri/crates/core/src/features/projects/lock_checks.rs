@@ -1,7 +1,7 @@
 //! Where a project's lock, its manifest and its files disagree.
 
 use crate::Result;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::deploy::folders::look::Look;
 use crate::deploy::folders::wanted::{Target, assignments};
 use crate::deploy::folders::{Plan, Scopes, notices};
@@ -13,20 +13,22 @@ use crate::storage::lockfile::{LOCK, Locked, Provider};
 use crate::storage::manifest::Manifest;
 use crate::storage::state::Place;
 use crate::storage::user_git::WorkTree;
+use skillyard_skill::Phrase;
 use std::path::Path;
 
 /// One problem for each skill on which the manifest and the lock disagree.
 pub fn disagreements(project: &Path, manifest: &Manifest) -> Vec<Problem> {
     let declared = manifest.skills.iter().filter_map(|(name, declared)| match manifest.lock.get(name) {
-        None => Some((name, "{name} is declared, but not in the lock.")),
+        None => Some((name, phrase!("{name} is declared, but not in the lock."))),
         Some(locked) if locked.serves(declared) && locked.pinned == declared.pin.is_some() => None,
-        Some(_) => Some((name, "The manifest asks for {name} in another way than the lock has it.")),
+        Some(_) => Some((name, phrase!("The manifest asks for {name} in another way than the lock has it."))),
     });
     let undeclared = manifest.lock.keys().filter(|name| !manifest.skills.contains_key(*name));
-    let faults = declared.chain(undeclared.map(|name| (name, "{name} is in the lock, but not declared.")));
-    let problem = |(name, message): (&String, &str)| {
+    let faults =
+        declared.chain(undeclared.map(|name| (name, phrase!("{name} is in the lock, but not declared."))));
+    let problem = |(name, message): (&String, Phrase)| {
         let problem =
-            problem!("lock_outdated", message, "Sync the project, and commit the lock.", name = name);
+            problem!(Code::LockOutdated, message, "Sync the project, and commit the lock.", name = name);
         syncable(problem.about(name).at(project.join(LOCK)), project)
     };
     faults.map(problem).collect()
@@ -50,9 +52,9 @@ pub fn changed_files(
         }
         let assignment = assignments(library, scopes, name)?.into_iter().find(|it| it.scope == scope);
         if assignment.as_ref().is_some_and(|it| it.target == Some(Target::Draft)) {
-            let message = "The project is trying the draft of {name}, not the locked version.";
+            let message = phrase!("The project is trying the draft of {name}, not the locked version.");
             let stop = api::TryDraft { name: name.clone(), on: false, project: scope };
-            let problem = problem!("trying_draft", message, "", name = name).warning().about(name);
+            let problem = problem!(Code::TryingDraft, message, "", name = name).warning().about(name);
             problems.push(problem.with_fix(FixKind::StopTrying, stop));
             continue;
         }
@@ -67,11 +69,11 @@ pub fn changed_files(
             // One that cannot be read is told of with the changes.
             let Ok(Some(look)) = Look::at(library, place) else { continue };
             let Some(file) = look.changed.keys().next() else { continue };
-            let message = "{file} of {name} was changed in {path}, and is not as locked.";
+            let message = phrase!("{file} of {name} was changed in {path}, and is not as locked.");
             let problem =
-                problem!("files_changed", message, "Publish the changes, or revert them.", name = name)
-                    .with("file", file)
-                    .with("path", place.path.display());
+                problem!(Code::FilesChanged, message, "Publish the changes, or revert them.", name = name)
+                    .with("file", &file)
+                    .with("path", &place.path.display());
             let problem = notices::with_ways_out(problem.about(name).at(&place.path), place);
             let is_vendored = vendor::vendored_folders(locked, scopes, project).contains(&place.path);
             problems.push(if is_vendored { problem } else { problem.note() });
@@ -89,11 +91,12 @@ pub fn diverged(library: &Library, manifest: &Manifest) -> Result<Vec<Problem>> 
         if let Some((theirs, base)) = followed.zip(library.own_base(name)?)
             && base.entry == theirs.id
         {
-            let message =
-                "Version {version} of {name} is a teammate's, and your own {name} lacks its changes.";
-            let hint = "Until you merge them, a publish does not move this project.";
+            let message = phrase!(
+                "Version {version} of {name} is a teammate's, and your own {name} lacks its changes."
+            );
+            let hint = phrase!("Until you merge them, a publish does not move this project.");
             let problem =
-                problem!("diverged", message, hint, name = name, version = locked.version).warning();
+                problem!(Code::Diverged, message, hint, name = name, version = locked.version).warning();
             problems.push(
                 problem
                     .about(name)
@@ -109,16 +112,21 @@ pub fn unportable(project: &Path, manifest: &Manifest) -> Vec<Problem> {
     let repository = WorkTree::around(project).ok().flatten();
     let problem = |(name, locked): (&String, &Locked)| {
         if !locked.is_portable() {
-            let message = "Teammates cannot fetch this version of {name}.";
-            let problem =
-                problem!("not_portable", message, "Vendor it, to keep a copy in the project.", name = name);
+            let message = phrase!("Teammates cannot fetch this version of {name}.");
+            let problem = problem!(
+                Code::NotPortable,
+                message,
+                "Vendor it, to keep a copy in the project.",
+                name = name
+            );
             // Outside git there may be no teammates.
             let problem = if repository.is_some() { problem.warning() } else { problem.note() };
             return Some(problem.about(name).with_fix(FixKind::Vendor, vendoring(project, name)));
         }
-        let message = "Agents in a clone with no Skillyard do not see {name}: its copy is in {folder}.";
-        let hint = "Vendor it again, to move it to the folders that they read.";
-        let problem = problem!("vendored_out_of_sight", message, hint, name = name, folder = FOLDER);
+        let message =
+            phrase!("Agents in a clone with no Skillyard do not see {name}: its copy is in {folder}.");
+        let hint = phrase!("Vendor it again, to move it to the folders that they read.");
+        let problem = problem!(Code::VendoredOutOfSight, message, hint, name = name, folder = FOLDER);
         let problem = problem.note().about(name).with_fix(FixKind::Vendor, vendoring(project, name));
         locked.is_vendored_out_of_sight().then_some(problem)
     };

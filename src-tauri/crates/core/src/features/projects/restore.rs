@@ -1,7 +1,7 @@
 //! Getting the versions that a project's lock names into the Library, and proving that they are those.
 
 use crate::Result;
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::config::network::with_network;
 use crate::deploy::vendor;
 use crate::features::sources::{ROOT, source_at};
@@ -121,8 +121,8 @@ pub fn obtain(
             _ => location.clone(),
         };
         // After a force-push the commit is gone, but the same files may still be there.
-        let fetched = fetch(&at_commit).or_else(|error| match error.problem().code.as_str() {
-            "no_such_ref" if at_commit != location => fetch(&location),
+        let fetched = fetch(&at_commit).or_else(|error| match error.problem().code {
+            Code::NoSuchRef if at_commit != location => fetch(&location),
             _ => Err(error),
         });
         if fetched.is_ok() {
@@ -204,20 +204,27 @@ fn trees_in(call: &Call, fetched: &Fetched, name: &str, locked: &Locked) -> Resu
 
 fn mismatch(name: &str, locked: &Locked, source: &str, found: Option<&String>) -> Problem {
     let (code, message) = match found {
-        Some(_) => ("tree_mismatch", "{name} from {source} has the tree {found}, and the lock says {tree}."),
-        None => ("version_unavailable", "{source} no longer has {name}."),
+        Some(_) => (
+            Code::TreeMismatch,
+            phrase!("{name} from {source} has the tree {found}, and the lock says {tree}."),
+        ),
+        None => (Code::VersionUnavailable, phrase!("{source} no longer has {name}.")),
     };
-    let hint = "It was not used. Ask a teammate who has the locked version to vendor it, or add the source \
-        and run `skillyard project update {name}`.";
+    let hint = phrase!(
+        "It was not used. Ask a teammate who has the locked version to vendor it, or add the source \
+        and run `skillyard project update {name}`."
+    );
     let found = found.cloned().unwrap_or_default();
     problem!(code, message, hint, name = name, source = source, found = found, tree = locked.tree).about(name)
 }
 
 fn unreachable(name: &str, locked: &Locked, cause: &Problem) -> Problem {
-    let message = "Version {version} of {name} could not be fetched. {cause}";
-    let (version, hint, cause) = (&locked.version, &cause.hint, &cause.message);
+    let message = phrase!("Version {version} of {name} could not be fetched. {cause}");
+    let version = &locked.version;
+    let hint = cause.next_step();
+    let cause = cause.cause();
     problem!(
-        "version_unavailable",
+        Code::VersionUnavailable,
         message,
         "{hint}",
         name = name,

@@ -1,7 +1,7 @@
 //! Taking over a project that `npx skills` set up, from its `skills-lock.json`.
 
 use super::{declare, restore};
-use crate::api::{self, Outcome, Problem, Wording};
+use crate::api::{self, Code, Outcome, Wording};
 use crate::config::network::with_network;
 use crate::config::paths::resolve;
 use crate::features::sources::{self, Locks, Provenance, ROOT};
@@ -32,7 +32,7 @@ fn find(call: &Call, project: &Path, fetched: &Fetched, name: &str, from: &Prove
         .find(|it| it.name == name);
     let Some(found) = found else {
         refuse!(
-            "not_in_source",
+            Code::NotInSource,
             "{source} has no skill called \"{name}\".",
             "",
             source = from.location.label(),
@@ -45,7 +45,8 @@ fn find(call: &Call, project: &Path, fetched: &Fetched, name: &str, from: &Prove
         .map_or(Ok(true), |hash| sources::has_hash(&library.repo, &found.as_written, hash))?;
     let VersionRef { label, tree } = VersionRef::imported(&found.tree);
     let source = Provider::of(&library.config, project, from.location.clone());
-    let (commit, path) = (fetched.commit.clone(), Some(found.path));
+    let commit = fetched.commit.clone();
+    let path = Some(found.path);
     let locked = Locked {
         version: label,
         pinned: false,
@@ -61,11 +62,12 @@ fn find(call: &Call, project: &Path, fetched: &Fetched, name: &str, from: &Prove
 
 fn fetch_all(call: &Call, project: &Path, locks: &Locks) -> Result<BTreeMap<String, Result<Upstream>>> {
     let library = call.library();
-    let (mut sources, mut found) = (BTreeMap::new(), BTreeMap::new());
+    let mut sources = BTreeMap::new();
+    let mut found = BTreeMap::new();
     for name in locks.names() {
         let Some(from) = locks.provenance(&library.config, &name) else {
             let unknown =
-                problem!("unknown_source", "Its kind of source is not one that Skillyard fetches.", "");
+                problem!(Code::UnknownSource, "Its kind of source is not one that Skillyard fetches.", "");
             found.insert(name, Err(unknown.into()));
             continue;
         };
@@ -85,15 +87,22 @@ fn fetch_all(call: &Call, project: &Path, locks: &Locks) -> Result<BTreeMap<Stri
 pub fn import(call: &Call, request: api::ImportLock) -> Result<Outcome> {
     let library = call.library();
     let project = resolve(&library.config.absolute(&request.project));
-    let (scope, path) = (Some(project.clone()), project.join("skills-lock.json"));
+    let scope = Some(project.clone());
+    let path = project.join("skills-lock.json");
     let locks = Locks::of(&library.config, &scope);
     if locks.names().is_empty() {
         let (message, hint) = match (path.exists(), locks.unreadable.is_empty()) {
-            (false, _) => ("{path} is missing.", "Give the folder that `npx skills` was run in."),
-            (true, false) => ("{path} cannot be read as JSON.", "Mend it, or take it back from git."),
-            (true, true) => ("{path} lists no skill.", "Add skills with `skillyard project add`."),
+            (false, _) => {
+                (phrase!("{path} is missing."), phrase!("Give the folder that `npx skills` was run in."))
+            }
+            (true, false) => {
+                (phrase!("{path} cannot be read as JSON."), phrase!("Mend it, or take it back from git."))
+            }
+            (true, true) => {
+                (phrase!("{path} lists no skill."), phrase!("Add skills with `skillyard project add`."))
+            }
         };
-        return Err(problem!("no_skills", message, hint, path = path.display()).at(&path).into());
+        return Err(problem!(Code::NoSkills, message, hint, path = path.display()).at(&path).into());
     }
     let upstreams = fetch_all(call, &project, &locks)?;
 
@@ -103,7 +112,8 @@ pub fn import(call: &Call, request: api::ImportLock) -> Result<Outcome> {
     let scopes = transaction.scopes()?;
     let mut installed = sources::find(call, &scopes)?.0;
     installed.iter_mut().for_each(|copies| copies.places.retain(|(place, _)| *place == scope));
-    let (mut names, mut failures) = (Vec::new(), Vec::new());
+    let mut names = Vec::new();
+    let mut failures = Vec::new();
     for (name, upstream) in upstreams {
         let copies = installed.iter().find(|copies| copies.name == name && !copies.places.is_empty());
         if copies.is_none() && transaction.manifest(&project)?.skills.contains_key(&name) {
@@ -116,9 +126,9 @@ pub fn import(call: &Call, request: api::ImportLock) -> Result<Outcome> {
                 match upstream.ok().filter(|upstream| upstream.locked.tree == copies.tree) {
                     Some(it) => drop(restore::admit_from(&mut transaction, &project, &name, &it.locked, Some(it.location))?),
                     None => transaction.warn(about(
-                        "not_portable",
-                        "The project's copy of {name} was kept, but its source could not give the same files.",
-                        "Vendor it, so that teammates get it too.",
+                        Code::NotPortable,
+                        phrase!("The project's copy of {name} was kept, but its source could not give the same files."),
+                        phrase!("Vendor it, so that teammates get it too."),
                     )),
                 }
                 sources::adopt_into_project(&mut transaction, &scopes, copies)?;
@@ -136,23 +146,25 @@ pub fn import(call: &Call, request: api::ImportLock) -> Result<Outcome> {
                 let manifest = transaction.manifest(&project)?;
                 locks::lock_at(&mut transaction, &project, &manifest, &version)?;
                 if !upstream.is_as_recorded {
-                    let message = "{name} has changed in its source since it was recorded, so the project gets today's.";
+                    let message = phrase!(
+                        "{name} has changed in its source since it was recorded, so the project gets today's."
+                    );
                     transaction.warn(about(
-                        "changed_upstream",
+                        Code::ChangedUpstream,
                         message,
-                        "The file names no commit to go back to.",
+                        phrase!("The file names no commit to go back to."),
                     ));
                 }
             }
             (Err(error), None) => {
-                let Problem { code, message, hint, .. } = error.into_problem();
+                let problem = error.problem();
                 let failure = problem!(
-                    &code,
+                    problem.code,
                     "{name} was not imported. {cause}",
                     "{hint}",
                     name = name,
-                    cause = message,
-                    hint = hint
+                    cause = problem.cause(),
+                    hint = problem.next_step()
                 );
                 failures.push(failure.about(&name));
                 continue;
@@ -163,8 +175,11 @@ pub fn import(call: &Call, request: api::ImportLock) -> Result<Outcome> {
     if names.is_empty() && !failures.is_empty() {
         return Err(failures.remove(0).with_details(failures).into());
     }
-    let wording =
-        Wording::counted(&names, "Imported {name} into {project}", "Imported {count} skills into {project}");
+    let wording = Wording::counted(
+        &names,
+        phrase!("Imported {name} into {project}"),
+        phrase!("Imported {count} skills into {project}"),
+    );
     let mut outcome = declare::commit_in(transaction, &project, wording)?;
     outcome.failures.extend(failures);
     Ok(outcome)

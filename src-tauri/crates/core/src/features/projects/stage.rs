@@ -2,7 +2,7 @@
 
 use super::{declare, restore};
 use crate::Result;
-use crate::api::{self, Outcome};
+use crate::api::{self, Code, Outcome};
 use crate::library::Library;
 use crate::storage::manifest::{STAGES, is_valid_id, parse_entry};
 use crate::storage::state::{Project, path_key};
@@ -79,25 +79,28 @@ pub fn set(call: &Call, request: api::SetStage) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let project = projects::enlist_existing(&mut transaction, &request.project)?;
     let manifest = transaction.manifest(&project)?;
-    let (old_id, id) = (&request.stage, request.rename.as_ref().unwrap_or(&request.stage));
+    let old_id = &request.stage;
+    let id = request.rename.as_ref().unwrap_or(&request.stage);
     if !is_valid_id(id) {
-        let (message, hint) = ("\"{stage}\" cannot be a stage's id.", "Use letters, digits, - and _.");
-        refuse!("invalid_stage", message, hint, stage = id);
+        let message = phrase!("\"{stage}\" cannot be a stage's id.");
+        let hint = phrase!("Use letters, digits, - and _.");
+        refuse!(Code::InvalidStage, message, hint, stage = id);
     }
     if id != old_id {
         manifest.stage(old_id)?;
     }
     if id != old_id && manifest.stage(id).is_ok() || manifest.inputs.iter().any(|input| input.id == *id) {
-        let message = "The project has a stage or an input called {stage}.";
-        refuse!("repeated_stage", message, "Choose another id.", stage = id);
+        let message = phrase!("The project has a stage or an input called {stage}.");
+        refuse!(Code::RepeatedStage, message, "Choose another id.", stage = id);
     }
     let skills: Option<Vec<_>> =
         request.skills.map(|typed| typed.iter().map(|it| parse_entry(it).0).collect());
     let had = |name: &&String| manifest.stage(old_id).is_ok_and(|stage| stage.skills.contains(*name));
     for name in skills.iter().flatten().filter(|name| !had(name)) {
         if !manifest.skills.contains_key(name) {
-            let (message, hint) = ("The project does not declare {name}.", "Add it to the project first.");
-            refuse!("undeclared_in_stage", message, hint, name = name);
+            let message = phrase!("The project does not declare {name}.");
+            let hint = phrase!("Add it to the project first.");
+            refuse!(Code::UndeclaredInStage, message, hint, name = name);
         }
     }
     let mut is_new = false;
@@ -128,18 +131,17 @@ pub fn set(call: &Call, request: api::SetStage) -> Result<Outcome> {
     }
     warn_of_stages(&mut transaction, &project)?;
     let message = if is_new {
-        "Added the stage {stage} to {project}"
+        phrase!("Added the stage {stage} to {project}")
     } else {
-        "Changed the stage {stage} of {project}"
+        phrase!("Changed the stage {stage} of {project}")
     };
     declare::commit_in(transaction, &project, wording!(message, stage = id))
 }
 
 fn rename_references(stage: &mut Value, old: &str, new: &str) {
     if let Some(Value::String(goal)) = stage.get_mut("goal") {
-        let rename = |found: &regex::Captures| match &found[2] == old {
-            true => format!("{}{new}{}", &found[1], &found[3]),
-            false => found[0].to_owned(),
+        let rename = |found: &regex::Captures| {
+            if &found[2] == old { format!("{}{new}{}", &found[1], &found[3]) } else { found[0].to_owned() }
         };
         *goal = pattern!(r"(\{\{\s*)([^{}.\s]+)(\.|\s*\}\})").replace_all(goal, rename).into_owned();
     }

@@ -2,11 +2,10 @@
 
 use super::restore::{self, Obtained, obtain};
 use super::{checks, declare, lock_checks};
-use crate::api::{self, Outcome, Problem, Wording};
+use crate::api::{self, Code, Outcome, Problem, Wording};
 use crate::config::paths::resolve;
 use crate::deploy::folders::{project_git, wanted};
 use crate::deploy::vendor;
-use crate::deploy::waiting::NEEDS_APPROVAL;
 use crate::features::skills;
 use crate::library::locks::latest;
 use crate::library::{Library, noticing};
@@ -69,9 +68,9 @@ fn refusal(project: &Path, mut faults: Vec<Problem>) -> Error {
     if faults.len() == 1 {
         return faults.remove(0).into();
     }
-    let message = "{path} cannot be restored exactly: there are {count} differences.";
+    let message = phrase!("{path} cannot be restored exactly: there are {count} differences.");
     problem!(
-        &faults[0].code,
+        faults[0].code,
         message,
         "Nothing was changed.",
         path = project.join(LOCK).display(),
@@ -124,7 +123,7 @@ fn restore(call: &Call, project: &Path, manifest: &Manifest) -> Result<Outcome> 
     let manifest = transaction.manifest(project)?;
     agree(&manifest)?;
     let mut faults = take_in(&mut transaction, project, obtained)?;
-    faults.retain(|fault| fault.code != NEEDS_APPROVAL);
+    faults.retain(|fault| fault.code != Code::NeedsApproval);
     for changed in
         lock_checks::changed_files(transaction.library(), &*transaction.scopes()?, project, &manifest)?
     {
@@ -152,7 +151,7 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
         if declared.pin.is_some() {
             if !named.is_empty() {
                 refuse!(
-                    "pinned",
+                    Code::Pinned,
                     "{name} is pinned in this project.",
                     "Unpin it, or pin another version.",
                     name = name
@@ -169,9 +168,10 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
         if named.is_empty()
             && old.map_or(Ok(false), |old| library.version_with(name, &old.head()).map(|it| it.is_none()))?
         {
-            let message = "{name} stays at its locked version, which the Library does not have.";
+            let message = phrase!("{name} stays at its locked version, which the Library does not have.");
             let update = api::UpdateProject { project: project.clone(), skills: vec![name.clone()] };
-            let problem = problem!("not_installed", message, "A sync fetches it.", name = name).about(name);
+            let problem =
+                problem!(Code::NotInstalled, message, "A sync fetches it.", name = name).about(name);
             transaction.warn(problem.with_fix(api::FixKind::UpdateProject, update));
             continue;
         }
@@ -186,7 +186,7 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
         transaction.affect(name, Need::Approved);
         if let Some(old) = old {
             let moves = problem!(
-                "moved",
+                Code::Moved,
                 "{name} goes from {old} to {new}.",
                 "",
                 name = name,
@@ -197,13 +197,14 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
         }
         moved.push(name.clone());
     }
-    let wording = match moved.is_empty() {
-        true => wording!("{project} has the latest versions in the Library"),
-        false => Wording::counted(
+    let wording = if moved.is_empty() {
+        wording!("{project} has the latest versions in the Library")
+    } else {
+        Wording::counted(
             &moved,
-            "Moved {project} to the latest {name}",
-            "Moved {count} skills of {project} to the latest",
-        ),
+            phrase!("Moved {project} to the latest {name}"),
+            phrase!("Moved {count} skills of {project} to the latest"),
+        )
     };
     declare::commit_in(transaction, &project, wording)
 }

@@ -2,7 +2,7 @@
 
 use super::{declare, sync};
 use crate::Result;
-use crate::api::{self, Outcome, Wording};
+use crate::api::{self, Code, Outcome, Wording};
 use crate::deploy::folders::project_git;
 use crate::deploy::vendor;
 use crate::library::privacy::leaving;
@@ -42,7 +42,7 @@ pub fn vendor(call: &Call, request: api::VendorSkills) -> Result<Outcome> {
     for name in &names {
         let Some(old) = manifest.locked(name) else {
             refuse!(
-                "unknown_skill",
+                Code::UnknownSkill,
                 "The Library has no version of {name} to copy.",
                 "Add its source first.",
                 name = name
@@ -81,13 +81,13 @@ pub fn vendor(call: &Call, request: api::VendorSkills) -> Result<Outcome> {
         (true, true) => wording!("{project} has no vendored skill"),
         (false, false) => Wording::counted(
             &names,
-            "Vendored {name} into {project}",
-            "Vendored {count} skills into {project}",
+            phrase!("Vendored {name} into {project}"),
+            phrase!("Vendored {count} skills into {project}"),
         ),
         (false, true) => Wording::counted(
             &names,
-            "Took {name} out of the git of {project}",
-            "Took {count} skills out of the git of {project}",
+            phrase!("Took {name} out of the git of {project}"),
+            phrase!("Took {count} skills out of the git of {project}"),
         ),
     };
     declare::commit_in(transaction, &project, wording)

@@ -56,9 +56,10 @@ fn show_skill(
 }
 
 fn describe(library: &Library, scopes: &Scopes, path: &Path) -> Result<api::Project> {
-    let (scope, manifest) = (Some(path.to_owned()), scopes.manifest(path));
-    let (mut skills, mut folders) =
-        (Vec::new(), scopes.folders(&scope, &[]).into_iter().collect::<BTreeSet<_>>());
+    let scope = Some(path.to_owned());
+    let manifest = scopes.manifest(path);
+    let mut skills = Vec::new();
+    let mut folders = scopes.folders(&scope, &[]).into_iter().collect::<BTreeSet<_>>();
     for (manifest, name) in manifest.into_iter().flat_map(|it| it.skills.keys().map(move |name| (it, name))) {
         let assignment =
             assignments(library, scopes, name)?.into_iter().find(|assignment| assignment.scope == scope);

@@ -1,6 +1,7 @@
 //! A git remote's default branch. Its objects are kept in `library.git`.
 
 use crate::Result;
+use crate::api::Code;
 use crate::config::network::with_network;
 use crate::library::remotes::{Remote, histories};
 use crate::write::Call;
@@ -45,7 +46,8 @@ impl<'a> Branch<'a> {
     pub fn fetch(&self) -> Result<Option<String>> {
         let library = self.call.library();
         let options = self.call.options;
-        let (branch, refs) = (self.look_up()?, histories::refs_of(&self.url)?);
+        let branch = self.look_up()?;
+        let refs = histories::refs_of(&self.url)?;
         let kept = library.repo.kept(&refs)?;
         // A sync that the user asks for may have to send an old version again, with what was purged from it here.
         let is_known = |tip: &String| {
@@ -82,7 +84,7 @@ impl<'a> Branch<'a> {
             match self.look_up().map(|now| now.tip) {
                 Ok(now) if now.as_deref() == Some(commit) => {}
                 Ok(now) if now != branch.tip => return Ok(Pushed::Behind),
-                _ if error.problem().code == "remote_busy" => return Ok(Pushed::Behind),
+                _ if error.problem().code == Code::RemoteBusy => return Ok(Pushed::Behind),
                 _ => return Err(error),
             }
         }

@@ -1,6 +1,7 @@
 //! The bundles in a bucket. An object's key names its files, so what is there is never replaced by others.
 
 use crate::Result;
+use crate::api::Code;
 use crate::config::network::with_network;
 use crate::library::remotes;
 use crate::write::Call;
@@ -75,7 +76,7 @@ impl<'a> BundleBucket<'a> {
                 return Ok(Stored { key, digest, is_new: true });
             }
         }
-        let message = "{key} in {place} changed each time before the upload arrived.";
-        refuse!("remote_busy", message, "Nothing is lost. Try again.", key = key, place = self.place());
+        let message = phrase!("{key} in {place} changed each time before the upload arrived.");
+        refuse!(Code::RemoteBusy, message, "Nothing is lost. Try again.", key = key, place = self.place());
     }
 }

@@ -1,7 +1,7 @@
 //! Adding and removing remotes, and syncing with them.
 
 use super::{Exchange, checked_url, is_syncing, personal, sync_one, team};
-use crate::api::{self, Outcome, RemoteSynced, Remotes, Synced};
+use crate::api::{self, Code, Outcome, RemoteSynced, Remotes, Synced};
 use crate::library::remotes::{self, Contact, Remote};
 use crate::library::valid_name;
 use crate::write::{Call, team_undo};
@@ -26,34 +26,37 @@ pub fn list(call: &Call, _: api::ListRemotes) -> Result<Remotes> {
 
 pub fn add(call: &Call, request: api::AddRemote) -> Result<Outcome> {
     let library = call.library();
-    let (id, url) =
-        (valid_name(&request.name)?, checked_url(&library.config, request.url.trim(), request.team)?);
+    let id = valid_name(&request.name)?;
+    let url = checked_url(&library.config, request.url.trim(), request.team)?;
     let remote = Remote { id, url, team: request.team, background: !request.manual };
     let mut transaction = call.begin()?;
     let wording = wording!("Added the remote {name}", name = remote.id);
     for other in remotes::remotes(library)? {
         let (message, hint) = match &other {
             _ if other == remote => return transaction.commit(wording),
-            _ if other.id == remote.id => {
-                ("There is a remote called {name}, at {url}.", "Choose another name, or remove it.")
+            _ if other.id == remote.id => (
+                phrase!("There is a remote called {name}, at {url}."),
+                phrase!("Choose another name, or remove it."),
+            ),
+            _ if other.url == remote.url => {
+                (phrase!("{url} is the remote {name} already."), phrase!("Remove that one first."))
             }
-            _ if other.url == remote.url => ("{url} is the remote {name} already.", "Remove that one first."),
             Remote { team: false, .. } if !remote.team => (
-                "Your machines sync through {name}, and one remote is the most for that.",
-                "Remove it first, or add this one as a team's.",
+                phrase!("Your machines sync through {name}, and one remote is the most for that."),
+                phrase!("Remove it first, or add this one as a team's."),
             ),
             _ => continue,
         };
-        refuse!("remote_exists", message, hint, name = other.id, url = other.url);
+        refuse!(Code::RemoteExists, message, hint, name = other.id, url = other.url);
     }
     if pattern!("(?i)^(git\\+)?https?://[^/]*@").is_match(request.url.trim()) {
-        let hint = "Store the login with a git credential helper, or use an ssh address.";
-        transaction.warn(problem!("login_dropped", "The login in the address is not kept.", hint));
+        let hint = phrase!("Store the login with a git credential helper, or use an ssh address.");
+        transaction.warn(problem!(Code::LoginDropped, "The login in the address is not kept.", hint));
     }
     if !remote.team {
-        let message = "A sync sends your whole Library to {url}, private skills too.";
-        let hint = "If others can read it, remove it and add it as a team's.";
-        transaction.warn(problem!("personal_remote", message, hint, url = remote.url).note());
+        let message = phrase!("A sync sends your whole Library to {url}, private skills too.");
+        let hint = phrase!("If others can read it, remove it and add it as a team's.");
+        transaction.warn(problem!(Code::PersonalRemote, message, hint, url = remote.url).note());
         personal::start_afresh(library, &remote)?;
     }
     library.state.delete_unlogged(&remotes::contact(library, &remote)?)?;
@@ -66,9 +69,10 @@ pub fn set(call: &Call, request: api::SetRemote) -> Result<Outcome> {
     let remote =
         Remote { background: request.background, ..remotes::remote(transaction.library(), &request.name)? };
     transaction.put(&remote)?;
-    transaction.commit(match remote.background {
-        true => wording!("{name} is synced in the background", name = remote.id),
-        false => wording!("{name} is synced by hand only", name = remote.id),
+    transaction.commit(if remote.background {
+        wording!("{name} is synced in the background", name = remote.id)
+    } else {
+        wording!("{name} is synced by hand only", name = remote.id)
     })
 }
 
@@ -91,7 +95,7 @@ pub fn sync(call: &Call, request: api::SyncRemotes) -> Result<Synced> {
         .collect::<Result<Vec<_>>>()?;
     if remotes::remotes(library)?.is_empty() {
         refuse!(
-            "no_remote",
+            Code::NoRemote,
             "There is no remote to sync with.",
             "Add one with `skillyard remote add NAME URL`. For a project's skills, run `skillyard project sync`."
         );

@@ -2,7 +2,7 @@
 
 use super::team::send;
 use crate::Result;
-use crate::api::{self, Outcome, SharedSkill, TeamRequest, Teams};
+use crate::api::{self, Code, Outcome, SharedSkill, TeamRequest, Teams};
 use crate::features::skills;
 use crate::library::remotes::{self, Remote};
 use crate::library::teams::{self, EVERYONE, Membership, Request, Sharing, TeamSkill, lineage};
@@ -15,9 +15,9 @@ use std::collections::BTreeSet;
 pub fn chosen_team(library: &Library, name: Option<&str>, fits: impl Fn(&Remote) -> bool) -> Result<Remote> {
     if let Some(remote) = name.map(|name| remotes::remote(library, name)).transpose()? {
         if !remote.team {
-            let message = "{name} keeps your own machines alike, and is no team's.";
-            let hint = "Add a team's remote with `skillyard remote add NAME URL --team`.";
-            refuse!("not_a_team", message, hint, name = remote.id);
+            let message = phrase!("{name} keeps your own machines alike, and is no team's.");
+            let hint = phrase!("Add a team's remote with `skillyard remote add NAME URL --team`.");
+            refuse!(Code::NotATeam, message, hint, name = remote.id);
         }
         return Ok(remote);
     }
@@ -29,27 +29,32 @@ pub fn chosen_team(library: &Library, name: Option<&str>, fits: impl Fn(&Remote)
     match teams.pop() {
         Some(only) if teams.is_empty() => Ok(only),
         Some(_) => refuse!(
-            "ambiguous_team",
+            Code::AmbiguousTeam,
             "You are in several teams.",
             "Name one of {names}.",
             names = names.join(", ")
         ),
         None => {
-            refuse!("no_team", "You are in no team.", "Join one with `skillyard remote add NAME URL --team`.")
+            refuse!(
+                Code::NoTeam,
+                "You are in no team.",
+                "Join one with `skillyard remote add NAME URL --team`."
+            )
         }
     }
 }
 
 fn show(library: &Library, remote: Remote) -> Result<api::Team> {
     let team = teams::team(library, &remote.url)?;
-    let (membership, mut skills) =
-        (teams::membership(library, &team.key)?, teams::team_skills(library, &team.key)?);
+    let membership = teams::membership(library, &team.key)?;
+    let mut skills = teams::team_skills(library, &team.key)?;
     skills.sort_by(|a, b| a.name.cmp(&b.name));
     let marked =
         skills.iter().flat_map(|skill| &skill.listed.installed_for).filter(|group| *group != EVERYONE);
     let groups: BTreeSet<_> = marked.chain(&membership.groups).cloned().collect();
     let show_skill = |skill: &TeamSkill| {
-        let (listed, standing) = (&skill.listed, skill.listed.standing());
+        let listed = &skill.listed;
+        let standing = skill.listed.standing();
         api::TeamSkill {
             id: skill.key(),
             name: skill.name.clone(),
@@ -71,7 +76,7 @@ fn show(library: &Library, remote: Remote) -> Result<api::Team> {
     };
     let show_request = |Request { name, wish, .. }| {
         let wording = send::wording_of(&wish, &name);
-        TeamRequest { name, summary: wording.fill(&wording.message), wording }
+        TeamRequest { name, summary: wording.english(), wording }
     };
     let passed_over = team.passed_over.into_values().map(api::Problem::warning);
     Ok(api::Team {
@@ -110,8 +115,9 @@ pub fn set_membership(call: &Call, request: api::SetMembership) -> Result<Outcom
     let skills = teams::team_skills(library, &old.team)?;
     for group in groups.difference(&old.groups) {
         if skills.iter().all(|skill| !skill.listed.installed_for.contains(group)) {
-            let message = "So far, {team} installs nothing for the group {group}.";
-            transaction.warn(problem!("unknown_group", message, "", team = remote.id, group = group).note());
+            let message = phrase!("So far, {team} installs nothing for the group {group}.");
+            transaction
+                .warn(problem!(Code::UnknownGroup, message, "", team = remote.id, group = group).note());
         }
     }
     let wording = match request.accept {
@@ -131,5 +137,5 @@ pub fn set_membership(call: &Call, request: api::SetMembership) -> Result<Outcom
     if request.accept.is_none() {
         skills::unaccepted(library, &remote)?.into_iter().for_each(|note| transaction.warn(note));
     }
-    transaction.commit(wording.with("team", remote.id))
+    transaction.commit(wording.with("team", &remote.id))
 }

@@ -14,7 +14,7 @@ pub use bundle_bucket::{Stored, key};
 pub use personal::{compare_all_again, is_paused};
 pub use team::{Bucket, admit_from_team, fetch_again, obtain};
 
-use crate::api::Outcome;
+use crate::api::{Code, Outcome};
 use crate::config::network::with_network;
 use crate::library::remotes::{self, Remote};
 use crate::library::{Library, noticing};
@@ -54,8 +54,8 @@ pub fn checked_url(config: &Config, typed: &str, is_team: bool) -> Result<String
         return with_network(config, &Options::default(), |it| skillyard_fetch::remote_url(typed, it));
     }
     if !is_team {
-        let hint = "Add it as a team's remote, or use a git repository.";
-        refuse!("invalid_remote", "S3 holds shared skills, and cannot keep your machines alike.", hint);
+        let hint = phrase!("Add it as a team's remote, or use a git repository.");
+        refuse!(Code::InvalidRemote, "S3 holds shared skills, and cannot keep your machines alike.", hint);
     }
     Ok(Address::parse(typed)?.to_string())
 }
@@ -66,8 +66,8 @@ pub fn user_name(author: &str) -> String {
 }
 
 pub fn always_behind(remote: &Remote) -> Error {
-    let message = "{remote} changed again each time before the push arrived.";
-    problem!("remote_busy", message, "Nothing is lost. Sync again.", remote = remote.id).into()
+    let message = phrase!("{remote} changed again each time before the push arrived.");
+    problem!(Code::RemoteBusy, message, "Nothing is lost. Sync again.", remote = remote.id).into()
 }
 
 /// One sync at a time among all processes. It is not the writers' lock, so nobody waits on the network.
@@ -114,7 +114,7 @@ pub fn exchange_with(
     if !call.options.dry_run {
         purge::erase_what_came_back(library)?;
     }
-    if call.options.dry_run || exchange.as_ref().is_err_and(|error| error.problem().code == "cancelled") {
+    if call.options.dry_run || exchange.as_ref().is_err_and(|error| error.problem().code == Code::Cancelled) {
         return exchange;
     }
     let mut contact = remotes::contact(library, remote)?;

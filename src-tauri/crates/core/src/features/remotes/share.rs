@@ -3,7 +3,7 @@
 use super::membership::{self, valid_groups};
 use super::team::{self, TeamSession, send};
 use super::{Exchange, exchange_with};
-use crate::api::{self, Origin, Outcome, Problem, Shared, Wording};
+use crate::api::{self, Code, Origin, Outcome, Problem, Shared, Wording};
 use crate::features::skills;
 use crate::library::privacy::{self, leaving};
 use crate::library::remotes::Remote;
@@ -12,7 +12,6 @@ use crate::library::teams::{
 };
 use crate::library::{Library, siblings};
 use crate::storage::state::{Record, SkillRecord};
-use crate::write::sendable::BEHIND;
 use crate::write::{Call, Transaction, team_undo};
 use crate::{Error, Result};
 use skillyard_skill::link_name;
@@ -38,8 +37,8 @@ fn try_now(
     match (refusal, exchange) {
         (Some(error), _) => Err(error),
         (None, Err(error)) if team::is_offline(&error) => {
-            let cause = &error.problem().message;
-            Ok(Err(problem!("unsent", "{cause}", "It goes with the next sync.", cause = cause).warning()))
+            let cause = error.problem().cause();
+            Ok(Err(problem!(Code::Unsent, "{cause}", "It goes with the next sync.", cause = cause).warning()))
         }
         (None, exchange) => Ok(Ok(exchange?.outcome.unwrap_or_default())),
     }
@@ -66,18 +65,20 @@ fn finish(transaction: Transaction, wording: Wording, contact: Result<Outcome, P
 /// The user's skill that `typed` stands for. After it was shared, the team's copy may hold its name.
 fn to_share(library: &Library, typed: &str, remote: &Remote) -> Result<SkillRecord> {
     let found = library.find(typed)?;
-    let (name, key) = (&found.name, remote.team_key());
+    let name = &found.name;
+    let key = remote.team_key();
     if found.head.is_none() {
-        refuse!("not_published", "{name} is only a draft.", "Publish it first.", name = name);
+        refuse!(Code::NotPublished, "{name} is only a draft.", "Publish it first.", name = name);
     }
     let Some(team) = team_of(&found.id) else { return Ok(found) };
     let entries = library.entries(name)?;
     let shared = library.state.get::<Sharing>(&entry_id(&key, name))?.map(|sharing| sharing.entry);
     let own: Vec<_> = entries.into_iter().filter(|entry| entry.origin != Origin::Team).collect();
     let original = found.tree().map_or(Ok(None), |tree| library.owner(&own, tree))?;
-    let message = "{name} is a skill of {team}, and you have no version of your own.";
-    let hint = "To share a change, edit it and publish first.";
-    let refusal = problem!("team_skill", message, hint, name = name, team = teams::team_name(library, team)?);
+    let message = phrase!("{name} is a skill of {team}, and you have no version of your own.");
+    let hint = phrase!("To share a change, edit it and publish first.");
+    let refusal =
+        problem!(Code::TeamSkill, message, hint, name = name, team = teams::team_name(library, team)?);
     Ok(own.iter().find(|entry| shared.as_ref() == Some(&entry.id)).or(original).cloned().ok_or(refusal)?)
 }
 
@@ -85,13 +86,15 @@ pub fn share(call: &Call, request: api::Share) -> Result<Shared> {
     let library = call.library();
     let remote = membership::chosen_team(library, request.team.as_deref(), |_| true)?;
     let entry = to_share(library, &request.skill, &remote)?;
-    let (name, mut sent, mut held) = (entry.name.clone(), Vec::new(), None);
+    let name = entry.name.clone();
+    let mut sent = Vec::new();
+    let mut held = None;
     // At once, also without a network.
     entry.head.iter().try_for_each(|latest| leaving::require_clear(library, &name, latest))?;
     let mut files = BTreeSet::new();
     let contact = try_now(call, &remote, |session| {
         match session.share(&entry) {
-            Err(error) if error.problem().code == BEHIND && entry.origin == Origin::Custom => {
+            Err(error) if error.problem().code == Code::BehindTeam && entry.origin == Origin::Custom => {
                 held = Some(error)
             }
             numbers => {
@@ -115,7 +118,7 @@ pub fn share(call: &Call, request: api::Share) -> Result<Shared> {
     let sharing = Sharing { team: remote.team_key(), name: name.clone(), entry: entry.id.clone() };
     let known = skills::held_back(library, &sharing)?.filter(|_| sent.is_empty());
     let held = match known.map(|problem| Problem { severity: api::Severity::Error, ..problem }) {
-        Some(refusal) if refusal.code != BEHIND => return Err(refusal.into()),
+        Some(refusal) if refusal.code != Code::BehindTeam => return Err(refusal.into()),
         // A dry run has not kept what it received.
         known => known.or(held.map(Error::into_problem)),
     };
@@ -143,9 +146,16 @@ fn warn_of_unshared_siblings(
     let Some(tree) = entry.tree() else { return Ok(()) };
     for sibling in siblings::needed_siblings(library, &entry.name, tree)? {
         if library.state.get::<SkillRecord>(&entry_id(&team.team_key(), &sibling))?.is_none() {
-            let (message, hint) = ("{name} needs {other}, which {team} does not have.", "Share that too.");
-            let problem =
-                problem!("sibling_needed", message, hint, name = entry.name, other = sibling, team = team.id);
+            let message = phrase!("{name} needs {other}, which {team} does not have.");
+            let hint = phrase!("Share that too.");
+            let problem = problem!(
+                Code::SiblingNeeded,
+                message,
+                hint,
+                name = entry.name,
+                other = sibling,
+                team = team.id
+            );
             transaction.warn(problem.about(&entry.name));
         }
     }
@@ -163,7 +173,7 @@ pub fn stop(call: &Call, request: api::StopSharing) -> Result<Outcome> {
     }
     if sharings.is_empty() {
         refuse!(
-            "not_shared",
+            Code::NotShared,
             "You are not sharing {name}.",
             "`skillyard team` shows what you share.",
             name = name
@@ -173,7 +183,9 @@ pub fn stop(call: &Call, request: api::StopSharing) -> Result<Outcome> {
         transaction.delete::<Sharing>(&sharing.key())?;
         // Marks that waited for a skill that never arrived have nothing to fall on.
         let known = library.state.get::<TeamSkill>(&sharing.key())?;
-        if known.is_none() || skills::held_back(library, &sharing)?.is_some_and(|it| it.code != BEHIND) {
+        if known.is_none()
+            || skills::held_back(library, &sharing)?.is_some_and(|it| it.code != Code::BehindTeam)
+        {
             for request in
                 teams::requests(library, &sharing.team)?.iter().filter(|request| request.name == name)
             {
@@ -203,7 +215,7 @@ fn request(
     let mut names: Vec<_> = skills.iter().zip(&found).map(name_of).collect();
     names.dedup();
     let Some(first) = names.first() else {
-        refuse!("nothing_chosen", "No skill was named.", "Name at least one.");
+        refuse!(Code::NothingChosen, "No skill was named.", "Name at least one.");
     };
     let remote = membership::chosen_team(library, team, |remote| match team_of(&skills[0]) {
         Some(key) => key == remote.team_key(),
@@ -216,11 +228,13 @@ fn request(
             .filter(|it| it.name == *name)
             .for_each(|it| send::apply_wish(&it.wish, &mut listed));
         let wish = wish(name, &listed)?;
-        let (opposite, before) = (send::opposite_of(&wish, &listed), listed.clone());
+        let opposite = send::opposite_of(&wish, &listed);
+        let before = listed.clone();
         send::apply_wish(&wish, &mut listed);
         Ok((listed != before).then(|| Request::new(&key, name, wish, opposite)))
     };
-    let (mut made, mut sent) = (Vec::new(), Vec::new());
+    let mut made = Vec::new();
+    let mut sent = Vec::new();
     let contact = try_now(call, &remote, |session| {
         for name in &names {
             let listed =
@@ -257,10 +271,17 @@ fn number(name: &str, listed: &Listed, version: &str) -> Result<u64> {
     let numbered =
         version.strip_prefix('v').unwrap_or(version).parse().ok().and_then(|it| listed.numbered(it));
     let numbers: Vec<_> = listed.versions.iter().rev().take(10).map(|it| it.number.to_string()).collect();
-    let hint = if numbers.is_empty() { "Sync first." } else { "Its versions there are {labels}." };
-    let message = "The team has no version \"{label}\" of {name}.";
-    let unknown =
-        problem!("unknown_version", message, hint, label = version, name = name, labels = numbers.join(", "));
+    let hint =
+        if numbers.is_empty() { phrase!("Sync first.") } else { phrase!("Its versions there are {labels}.") };
+    let message = phrase!("The team has no version \"{label}\" of {name}.");
+    let unknown = problem!(
+        Code::UnknownVersion,
+        message,
+        hint,
+        label = version,
+        name = name,
+        labels = numbers.join(", ")
+    );
     Ok(numbered.or(listed.with_tree(version)).ok_or(unknown)?.number)
 }
 
@@ -269,7 +290,7 @@ pub fn withdraw(call: &Call, asked: api::Withdraw) -> Result<Outcome> {
     let reason = asked.reason.trim().to_owned();
     if reason.is_empty() {
         refuse!(
-            "no_reason",
+            Code::NoReason,
             "A withdrawal needs a reason.",
             "Say what is wrong: those who keep the version see it."
         );
@@ -304,15 +325,19 @@ pub fn mark(call: &Call, asked: api::MarkSkills) -> Result<Outcome> {
     };
     request(call, asked.team.as_deref(), &asked.skills, wish, |names| {
         let (one, many) = match (asked.on, groups.is_empty()) {
-            (true, _) => {
-                ("{team} installs {name} for {groups}", "{team} installs {count} skills for {groups}")
-            }
-            (false, true) => ("{team} no longer installs {name}", "{team} no longer installs {count} skills"),
+            (true, _) => (
+                phrase!("{team} installs {name} for {groups}"),
+                phrase!("{team} installs {count} skills for {groups}"),
+            ),
+            (false, true) => (
+                phrase!("{team} no longer installs {name}"),
+                phrase!("{team} no longer installs {count} skills"),
+            ),
             (false, false) => (
-                "{team} no longer installs {name} for {groups}",
-                "{team} no longer installs {count} skills for {groups}",
+                phrase!("{team} no longer installs {name} for {groups}"),
+                phrase!("{team} no longer installs {count} skills for {groups}"),
             ),
         };
-        Wording::counted(names, one, many).with("groups", Vec::from_iter(groups.clone()).join(", "))
+        Wording::counted(names, one, many).with("groups", &Vec::from_iter(groups.clone()).join(", "))
     })
 }

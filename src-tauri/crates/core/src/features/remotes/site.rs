@@ -1,6 +1,6 @@
 //! Writing skills out as a well-known index, version 0.2.0, for any static web server.
 
-use crate::api::{self, Problem, SiteChange, SiteExported, SiteSkill};
+use crate::api::{self, Code, Problem, SiteChange, SiteExported, SiteSkill};
 use crate::library::Library;
 use crate::library::privacy::leaving;
 use crate::storage::files::{self, is_occupied, rewrite_file};
@@ -60,9 +60,9 @@ fn is_valid_name(name: &str) -> bool {
 }
 
 fn not_ours(path: &Path) -> Error {
-    let message = "{path} was not written by Skillyard, or was changed since.";
-    let hint = "Nothing was changed. Choose another folder, or move that file away.";
-    problem!("exists", message, hint, path = path.display()).at(path).into()
+    let message = phrase!("{path} was not written by Skillyard, or was changed since.");
+    let hint = phrase!("Nothing was changed. Choose another folder, or move that file away.");
+    problem!(Code::Exists, message, hint, path = path.display()).at(path).into()
 }
 
 /// The entries of an index that we wrote.
@@ -92,50 +92,54 @@ fn pack(library: &Library, typed: &str, warnings: &mut Vec<Problem>) -> Result<P
     let version = match (label, &entry.head) {
         (Some(label), _) => library.require_version(&entry, label)?.head(),
         (None, Some(head)) => head.clone(),
-        (None, None) => refuse!("not_published", "{name} is only a draft.", "Publish it first.", name = name),
+        (None, None) => {
+            refuse!(Code::NotPublished, "{name} is only a draft.", "Publish it first.", name = name)
+        }
     };
     leaving::require_clear(library, name, &version)?;
     let files = library.repo.listing(&version.tree)?;
     let description = library.index.summary(&library.repo, &version.tree, name)?.description;
-    let (rename, edit) =
-        ("Install it under an alias, and export that.", "Edit it and publish, or leave it out.");
+    let rename = phrase!("Install it under an alias, and export that.");
+    let edit = phrase!("Edit it and publish, or leave it out.");
     let faults = [
         (
             !is_valid_name(name),
-            "{name} cannot be listed: a name may have only a-z, 0-9 and -, and 64 of those.",
+            phrase!("{name} cannot be listed: a name may have only a-z, 0-9 and -, and 64 of those."),
             rename,
         ),
-        (description.trim().is_empty(), "{name} cannot be listed: it has no description.", edit),
+        (description.trim().is_empty(), phrase!("{name} cannot be listed: it has no description."), edit),
         (
             // Clients in JavaScript count this way.
             description.encode_utf16().count() > MAX_DESCRIPTION,
-            "{name} cannot be listed: its description is longer than 1,024 characters.",
+            phrase!("{name} cannot be listed: its description is longer than 1,024 characters."),
             edit,
         ),
-        (files.len() > MAX_FILES, "{name} cannot be listed: it has more than 1,000 files.", edit),
+        (files.len() > MAX_FILES, phrase!("{name} cannot be listed: it has more than 1,000 files."), edit),
         (
             library.repo.size_of_all(&files)? > MAX_BYTES,
-            "{name} cannot be listed: it is larger than 50 MiB.",
+            phrase!("{name} cannot be listed: it is larger than 50 MiB."),
             edit,
         ),
         (
             files.keys().any(|path| pattern!(r"\\|\A[A-Za-z]:").is_match(path)),
-            "{name} cannot be listed: a file's name has a backslash or starts like a drive's.",
+            phrase!("{name} cannot be listed: a file's name has a backslash or starts like a drive's."),
             edit,
         ),
     ];
     if let Some((_, message, hint)) = faults.into_iter().find(|(is_faulty, ..)| *is_faulty) {
-        return Err(problem!("not_listable", message, hint, name = name).about(name).into());
+        return Err(problem!(Code::NotListable, message, hint, name = name).about(name).into());
     }
     let reading = skillyard_skill::read(&library.repo.skill_file(&version.tree)?, name)?;
     if reading.problems.iter().any(|problem| problem.code.starts_with("yaml_")) {
-        let message = "The header of {name} is not valid YAML, so other installers may pass over it.";
-        let hint = "Run `skillyard lint {name} --fix`, publish, and export again.";
-        warnings.push(problem!("loose_header", message, hint, name = name).warning().about(name));
+        let message =
+            phrase!("The header of {name} is not valid YAML, so other installers may pass over it.");
+        let hint = phrase!("Run `skillyard lint {name} --fix`, publish, and export again.");
+        warnings.push(problem!(Code::LooseHeader, message, hint, name = name).warning().about(name));
     }
     let archive = library.repo.bundle(&version.tree)?;
     let digest = digest_of(archive.as_file())?;
-    let (url, kind) = (archive_name(name, &digest), "archive".to_owned());
+    let url = archive_name(name, &digest);
+    let kind = "archive".to_owned();
     Ok(Packed {
         listed: Listed { name: name.clone(), kind, description, url, digest },
         version,
@@ -144,27 +148,30 @@ fn pack(library: &Library, typed: &str, warnings: &mut Vec<Problem>) -> Result<P
 }
 
 fn pack_all(call: &Call, skills: &[String], warnings: &mut Vec<Problem>) -> Result<Vec<Packed>> {
-    let (mut packed, mut faults) = (BTreeMap::new(), Vec::new());
+    let mut packed = BTreeMap::new();
+    let mut faults = Vec::new();
     for typed in skills {
         call.options.stop_if_cancelled()?;
         match pack(call.library(), typed, warnings) {
             Ok(it) => {
-                let (name, digest) = (it.listed.name.clone(), it.listed.digest.clone());
+                let name = it.listed.name.clone();
+                let digest = it.listed.digest.clone();
                 if packed.insert(name.clone(), it).is_some_and(|other| other.listed.digest != digest) {
-                    let message = "{name} is named twice, and an index has one version of a skill.";
-                    faults.push(problem!("name_repeated", message, "Choose one.", name = name).about(&name));
+                    let message = phrase!("{name} is named twice, and an index has one version of a skill.");
+                    faults
+                        .push(problem!(Code::NameRepeated, message, "Choose one.", name = name).about(&name));
                 }
             }
             Err(error) => faults.push(error.into_problem()),
         }
     }
     match faults.len() {
-        0 if packed.is_empty() => refuse!("nothing_chosen", "No skill was named.", "Name at least one."),
+        0 if packed.is_empty() => refuse!(Code::NothingChosen, "No skill was named.", "Name at least one."),
         0 => Ok(packed.into_values().collect()),
         1 => Err(faults.remove(0).into()),
         count => {
-            let message = "{count} of these skills cannot be listed.";
-            Err(problem!("not_listable", message, "Nothing was changed.", count = count)
+            let message = phrase!("{count} of these skills cannot be listed.");
+            Err(problem!(Code::NotListable, message, "Nothing was changed.", count = count)
                 .with_details(faults)
                 .into())
         }

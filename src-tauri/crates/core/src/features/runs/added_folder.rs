@@ -9,6 +9,7 @@ use super::tools;
 use crate::Result;
 use crate::agents::claude::launch_settings::{GivenSettings, Names};
 use crate::agents::claude::{self, launch};
+use crate::api::Code;
 use crate::deploy::folders::wanted::{self, Target};
 use crate::deploy::pins::{self, StandIn};
 use crate::deploy::runs::{POINTER, files_of, untouched_time};
@@ -92,10 +93,12 @@ fn step_around_rivals(plan: &mut Plan) {
         if is_turned_off || rival.is_none() && !skill.differs_globally && !is_held_otherwise {
             continue;
         }
-        let (name, listed_as) = (skill.name.clone(), format!("{}@{}", skill.name, skill.target.label()));
-        let message = "Another version of {name} is in use, so this run lists its own as {listed_as}.";
+        let name = skill.name.clone();
+        let listed_as = format!("{}@{}", skill.name, skill.target.label());
+        let message =
+            phrase!("Another version of {name} is in use, so this run lists its own as {listed_as}.");
         let problem =
-            problem!("listed_as", message, "Call it as /{listed_as}.", name = name, listed_as = listed_as);
+            problem!(Code::ListedAs, message, "Call it as /{listed_as}.", name = name, listed_as = listed_as);
         plan.problems.push(problem.note().about(&name));
         plan.hidden.push(name);
         plan.skills[at].listed_as = Some(listed_as);

@@ -1,6 +1,6 @@
 //! The files that a run is given. They are copied as it starts, so no later link or edit leads anywhere else.
 
-use crate::api::Asset;
+use crate::api::{Asset, Code};
 use crate::deploy::runs::live;
 use crate::storage::manifest::folder_name;
 use crate::{Config, Result};
@@ -35,14 +35,19 @@ pub fn given(config: &Config, paths: &[PathBuf]) -> Result<Vec<Given>> {
         let refusal =
             |code, message, hint| problem!(code, message, hint, path = path.display(), limit = LARGEST >> 20);
         if !path.is_file() {
-            return Err(
-                refusal("invalid_asset", "{path} is not a file.", "Give each file with --asset.").into()
-            );
+            return Err(refusal(
+                Code::InvalidAsset,
+                phrase!("{path} is not a file."),
+                phrase!("Give each file with --asset."),
+            )
+            .into());
         }
         let metadata = fs_err::metadata(&path)?;
         if metadata.len() > LARGEST {
-            let hint = "Put it in the project, where the agent can read it in parts.";
-            return Err(refusal("asset_too_large", "{path} is larger than {limit} MiB.", hint).into());
+            let hint = phrase!("Put it in the project, where the agent can read it in parts.");
+            return Err(
+                refusal(Code::AssetTooLarge, phrase!("{path} is larger than {limit} MiB."), hint).into()
+            );
         }
         let mut name = folder_name(&path);
         while all.iter().any(|other| other.asset.name == name) {
@@ -79,16 +84,18 @@ pub fn read(
         |number: &usize| copy_of(config, run, *number).symlink_metadata().is_ok_and(|it| it.is_file());
     let Some(number) = number.filter(is_intact) else {
         let names: Vec<_> = all.iter().map(|asset| asset.name.as_str()).collect();
-        let hint = if names.is_empty() { "It was given none." } else { "Its assets are {names}." };
+        let hint =
+            if names.is_empty() { phrase!("It was given none.") } else { phrase!("Its assets are {names}.") };
         refuse!(
-            "unknown_asset",
+            Code::UnknownAsset,
             "This run has no asset \"{name}\".",
             hint,
             name = name,
             names = names.join(", ")
         );
     };
-    let (asset, bytes) = (all[number].clone(), fs_err::read(copy_of(config, run, number))?);
+    let asset = all[number].clone();
+    let bytes = fs_err::read(copy_of(config, run, number))?;
     let Some(whole) = decode(&bytes).valid() else {
         let base64 = base64::Engine::encode(&base64::engine::general_purpose::STANDARD, bytes);
         return Ok((asset, AssetContent::Binary { base64 }));

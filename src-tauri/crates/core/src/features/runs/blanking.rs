@@ -35,7 +35,8 @@ impl Fingerprint {
     fn hide(&self, text: String) -> String {
         let bytes = text.as_bytes();
         let mut sum = sum_of(bytes.get(..self.length - 1).unwrap_or_default());
-        let (mut shown, mut taken) = (String::new(), 0);
+        let mut shown = String::new();
+        let mut taken = 0;
         for (at, window) in bytes.windows(self.length).enumerate() {
             sum = sum.wrapping_add(window[self.length - 1]);
             if at >= taken && sum == self.sum && Sha256::digest(window)[..] == self.digest {

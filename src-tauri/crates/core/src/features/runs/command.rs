@@ -17,7 +17,8 @@ pub fn agent_started_by(program: &str) -> Option<&'static str> {
 /// For Claude Code, which needs no links, and each default agent. Inputs that need a value are left to fill in.
 pub fn commands(library: &Library, project: &Path, stage: Option<&str>) -> Result<RunCommands> {
     let project = resolve(&library.config.absolute(project));
-    let (manifest, roster) = (manifest::read(&project)?, Scopes::load(library)?.roster);
+    let manifest = manifest::read(&project)?;
+    let roster = Scopes::load(library)?.roster;
     let mut words: Vec<_> =
         ["skillyard", "run", "--project", &project.to_string_lossy()].map(String::from).into();
     if let Some(stage) = stage.map(|id| manifest.stage(id)).transpose()? {

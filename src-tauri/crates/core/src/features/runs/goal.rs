@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use crate::Result;
-use crate::api::{RunState, StageOutputs, Task, TaskStatus};
+use crate::api::{Code, RunState, StageOutputs, Task, TaskStatus};
 use crate::deploy::runs::records::{self, RunRecord};
 use crate::storage::manifest::{Manifest, Reference};
 use crate::storage::state::path_key;
@@ -24,14 +24,16 @@ pub fn set_task(plan: &mut Plan, manifest: &Manifest) -> Result<()> {
             if value.is_none() && !task.unresolved.iter().any(|other| other == written) {
                 let (hint, name) = match meaning {
                     Some(Reference::Input(input)) => {
-                        ("Give it with --input {name}=VALUE.", input.id.as_str())
+                        (phrase!("Give it with --input {name}=VALUE."), input.id.as_str())
                     }
-                    Some(Reference::Outputs(stage, _)) => ("Run the stage {name} first.", stage.id.as_str()),
-                    None => ("It is neither an input nor an earlier stage.", ""),
+                    Some(Reference::Outputs(stage, _)) => {
+                        (phrase!("Run the stage {name} first."), stage.id.as_str())
+                    }
+                    None => (phrase!("It is neither an input nor an earlier stage."), ""),
                 };
-                let message = "{text} in the goal has no value, so it stays as written.";
+                let message = phrase!("{text} in the goal has no value, so it stays as written.");
                 plan.problems
-                    .push(problem!("unresolved", message, hint, text = written, name = name).warning());
+                    .push(problem!(Code::Unresolved, message, hint, text = written, name = name).warning());
                 task.unresolved.push(written.to_owned());
             }
             task.goal.extend([&stage.goal[done..place.start], value.as_deref().unwrap_or(written)]);
@@ -50,12 +52,13 @@ fn inputs(plan: &Plan, manifest: &Manifest) -> Result<BTreeMap<String, String>> 
     for (name, value) in &plan.request.inputs {
         if manifest.inputs.iter().all(|input| input.id != *name) {
             let known: Vec<_> = manifest.inputs.iter().map(|input| input.id.as_str()).collect();
-            let hint = match known.is_empty() {
-                true => "Add it to \"inputs\" in skillyard.json.",
-                false => "Its inputs are {inputs}.",
+            let hint = if known.is_empty() {
+                phrase!("Add it to \"inputs\" in skillyard.json.")
+            } else {
+                phrase!("Its inputs are {inputs}.")
             };
-            let message = "The project has no input \"{name}\".";
-            refuse!("unknown_input", message, hint, name = name, inputs = known.join(", "));
+            let message = phrase!("The project has no input \"{name}\".");
+            refuse!(Code::UnknownInput, message, hint, name = name, inputs = known.join(", "));
         }
         // As in a copied command that was not filled in.
         if !value.is_empty() {

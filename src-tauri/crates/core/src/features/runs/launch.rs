@@ -4,7 +4,7 @@ use super::blanking::Blanking;
 use super::plan::Plan;
 use super::{Request, added_folder, assets};
 use crate::Result;
-use crate::api::{self, Direction, Problem, Run, RunPlan, RunState};
+use crate::api::{self, Code, Direction, Problem, Run, RunPlan, RunState};
 use crate::config::paths;
 use crate::deploy::folders::wanted;
 use crate::deploy::runs::live;
@@ -41,7 +41,7 @@ pub enum Ending {
     NotStarted,
 }
 
-/// What [`Yard::start_run`] would start. Changes nothing, and reads no secret.
+/// What [`start_run`] would start. Changes nothing, and reads no secret.
 pub fn plan_run(library: &Library, request: &Request) -> Result<RunPlan> {
     Plan::new(library, request, UNNUMBERED)?.shown()
 }
@@ -168,5 +168,5 @@ impl Launch<'_> {
 
 /// That a stage sets folders aside is none: they are back when the run ends.
 fn is_news(problem: &Problem) -> bool {
-    problem.code != "set_aside" || problem.severity != api::Severity::Note
+    problem.code != Code::SetAside || problem.severity != api::Severity::Note
 }

@@ -4,7 +4,7 @@ use super::plan::Plan;
 use super::skills::Needed;
 use crate::Result;
 use crate::agents::Agent;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::deploy::folders;
 use crate::deploy::folders::notices::left_in_the_way;
 use crate::deploy::folders::wanted::{Target, assignments};
@@ -13,19 +13,22 @@ use crate::features::preview::Found;
 use crate::storage::state::{Install, Project, path_key};
 
 pub fn check(plan: &mut Plan) -> Result<()> {
-    let (library, project) = (plan.library, plan.project.clone());
+    let library = plan.library;
+    let project = plan.project.clone();
     let stage = plan.stage.as_ref().map(|stage| stage.id.clone());
     if let Some(other) = plan.scopes.runs.relinking(&project).filter(|other| other.stage != stage) {
         let message = match other.stage {
-            Some(_) => "{agent} is using the folders of {project} for the stage {stage}, in run {id}.",
-            None => "{agent} is using the folders of {project} for all its skills, in run {id}.",
+            Some(_) => {
+                phrase!("{agent} is using the folders of {project} for the stage {stage}, in run {id}.")
+            }
+            None => phrase!("{agent} is using the folders of {project} for all its skills, in run {id}."),
         };
-        let hint = "Wait until it ends. Only Claude Code can run beside it at another stage.";
-        return Err(about_run("stage_busy", message, hint, other).into());
+        let hint = phrase!("Wait until it ends. Only Claude Code can run beside it at another stage.");
+        return Err(about_run(Code::StageBusy, message, hint, other).into());
     }
     if !plan.skills.is_empty() && library.state.get::<Project>(&path_key(&project))?.is_none() {
-        let message = "The skills of {path} are not installed on this machine yet.";
-        let problem = problem!("not_synced", message, "Sync the project.", path = project.display());
+        let message = phrase!("The skills of {path} are not installed on this machine yet.");
+        let problem = problem!(Code::NotSynced, message, "Sync the project.", path = project.display());
         plan.problems
             .push(problem.with_fix(FixKind::SyncProject, api::SyncProject { project, frozen: false }));
         return Ok(());
@@ -63,13 +66,14 @@ fn is_projects_link(plan: &Plan, found: &Found) -> bool {
 
 fn held_otherwise(plan: &Plan, skill: &Needed) -> Option<Problem> {
     let (run, held) = plan.scopes.runs.held(&skill.name, Some(&plan.project))?;
-    let message = "The folders of {project} stay at an earlier version until {agent} ends run {id}.";
+    let message = phrase!("The folders of {project} stay at an earlier version until {agent} ends run {id}.");
     (matches!(&skill.target, Target::Version(wanted) if *wanted != held))
-        .then(|| about_run("held_by_run", message, "Wait until it ends.", run).about(&skill.name))
+        .then(|| about_run(Code::HeldByRun, message, phrase!("Wait until it ends."), run).about(&skill.name))
 }
 
 fn not_given(plan: &Plan, agent: &Agent, skill: &Needed) -> Result<Option<Problem>> {
-    let (name, scope) = (&skill.name, Some(plan.project.clone()));
+    let name = &skill.name;
+    let scope = Some(plan.project.clone());
     let all = assignments(plan.library, &plan.scopes, name)?;
     let is_linked =
         all.iter().filter(|it| it.scope == scope).flat_map(|it| it.paths()).any(|it| is_read(plan, it));
@@ -78,17 +82,18 @@ fn not_given(plan: &Plan, agent: &Agent, skill: &Needed) -> Result<Option<Proble
     }
     let own = plan.library.state.get::<Install>(name)?.map(|install| install.agents).unwrap_or_default();
     let agents = plan.scopes.roster.chosen(&own).chain([agent]).map(|it| it.id.clone()).collect();
-    let message = "{name} is not in a folder that {agent} reads.";
-    let problem = problem!("not_for_agent", message, "", name = name, agent = agent.title).about(name);
+    let message = phrase!("{name} is not in a folder that {agent} reads.");
+    let problem = problem!(Code::NotForAgent, message, "", name = name, agent = agent.title).about(name);
     Ok(Some(problem.with_fix(FixKind::GiveToAgent, api::SetSkillAgents { skill: name.clone(), agents })))
 }
 
 /// For a skill of the same name that the user keeps in another of the project's folders.
 fn in_doubt(agent: &Agent, skill: &Needed, rival: &Found) -> Problem {
-    let (message, hint) =
-        ("{agent} may prefer {path} to version {version} of {name}.", "Adopt that skill, or move it away.");
-    let problem = problem!("pin_overridden", message, hint, agent = agent.title, path = rival.link.display());
+    let message = phrase!("{agent} may prefer {path} to version {version} of {name}.");
+    let hint = phrase!("Adopt that skill, or move it away.");
+    let problem =
+        problem!(Code::PinOverridden, message, hint, agent = agent.title, path = rival.link.display());
     let adopt = api::Adopt { skills: vec![path_key(&rival.link)], ..Default::default() };
-    let problem = problem.with("version", skill.target.label()).with("name", &skill.name);
+    let problem = problem.with("version", &skill.target.label()).with("name", &skill.name);
     problem.warning().about(&skill.name).with_fix(FixKind::Adopt, adopt)
 }

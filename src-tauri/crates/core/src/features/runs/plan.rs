@@ -6,7 +6,7 @@ use super::skills::{self, Needed};
 use super::{HOME_VARIABLE, RUN_VARIABLE, Request, added_folder, command, goal, linked, tools};
 use crate::Result;
 use crate::agents::{Agent, claude};
-use crate::api::{self, Problem, RunPlan, RunSkill, Task};
+use crate::api::{self, Code, Problem, RunPlan, RunSkill, Task};
 use crate::config::paths::resolve;
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::Target;
@@ -144,9 +144,9 @@ impl<'a> Plan<'a> {
     fn refuse_on_errors(&self) -> Result<()> {
         let mut errors: Vec<_> = self.problems.iter().filter(|it| it.is_error()).cloned().collect();
         if errors.len() > 1 {
-            let message = "{agent} was not started, for {count} reasons.";
+            let message = phrase!("{agent} was not started, for {count} reasons.");
             let problem =
-                problem!("run_refused", message, "", agent = self.agent_name(), count = errors.len());
+                problem!(Code::RunRefused, message, "", agent = self.agent_name(), count = errors.len());
             return Err(problem.with_details(errors).into());
         }
         errors.pop().map_or(Ok(()), |error| Err(error.into()))
@@ -203,9 +203,9 @@ fn shown(name: &str, target: &Target, listed_as: Option<String>) -> RunSkill {
 fn find_program(library: &Library, request: &Request) -> Result<PathBuf> {
     let config = &library.config;
     which::which_in(&request.program, config.env.get("PATH"), &config.cwd).map_err(|_| {
-        let (message, hint) =
-            ("{program} is not a program that can be started.", "Install it, or give its whole path.");
-        problem!("program_not_found", message, hint, program = request.program.display()).into()
+        let message = phrase!("{program} is not a program that can be started.");
+        let hint = phrase!("Install it, or give its whole path.");
+        problem!(Code::ProgramNotFound, message, hint, program = request.program.display()).into()
     })
 }
 

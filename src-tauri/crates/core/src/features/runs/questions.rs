@@ -1,7 +1,7 @@
 //! What a running agent asks the user. The question waits in the state, where any front end can answer it.
 
 use crate::Result;
-use crate::api::Question;
+use crate::api::{Code, Question};
 use crate::deploy::runs::live::is_alive;
 use crate::deploy::runs::records::{self, Asked, Reply};
 use crate::library::Library;
@@ -15,7 +15,8 @@ pub fn open_questions(library: &Library) -> Result<Vec<Question>> {
 }
 
 fn unanswered(library: &Library) -> Result<Vec<Asked>> {
-    let (mut all, now) = (library.state.all::<Asked>()?, (library.config.clock)());
+    let mut all = library.state.all::<Asked>()?;
+    let now = (library.config.clock)();
     all.retain(|it| it.reply.is_none() && it.lapses >= now && is_alive(&library.config, it.question.run));
     Ok(all)
 }
@@ -24,8 +25,8 @@ fn unanswered(library: &Library) -> Result<Vec<Asked>> {
 pub fn answer(library: &Library, id: i64, answer: Option<String>, dry_run: bool) -> Result<Question> {
     records::keep_books(library, || {
         let Some(mut asked) = unanswered(library)?.into_iter().find(|it| it.question.id == id) else {
-            let hint = "It was answered, the agent stopped waiting, or its run ended.";
-            refuse!("unknown_question", "Question {id} is not waiting for an answer.", hint, id = id);
+            let hint = phrase!("It was answered, the agent stopped waiting, or its run ended.");
+            refuse!(Code::UnknownQuestion, "Question {id} is not waiting for an answer.", hint, id = id);
         };
         let reply = answer.map(|answer| among(&asked.question.options, answer)).transpose()?;
         if !dry_run {
@@ -42,7 +43,8 @@ fn among(options: &[String], answer: String) -> Result<String> {
     }
     let numbered = answer.parse::<usize>().ok().and_then(|number| options.get(number.checked_sub(1)?));
     numbered.cloned().ok_or_else(|| {
-        let (message, hint) = ("\"{answer}\" is not one of the choices.", "They are {options}.");
-        problem!("invalid_answer", message, hint, answer = answer, options = options.join(", ")).into()
+        let message = phrase!("\"{answer}\" is not one of the choices.");
+        let hint = phrase!("They are {options}.");
+        problem!(Code::InvalidAnswer, message, hint, answer = answer, options = options.join(", ")).into()
     })
 }

@@ -2,7 +2,7 @@
 
 use super::blanking::Blanking;
 use super::skills::Needed;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::deploy::connections::{self, ConnectionStatus, normalised};
 use crate::deploy::folders::wanted::Target;
 use crate::library::{Library, drafts};
@@ -40,10 +40,11 @@ impl Connections {
             };
             let named = normalised(library.index.summary(&library.repo, &tree, name)?.rights.connects);
             for connection in named.into_iter().filter(|it| !self.names.contains(it)) {
-                let message =
-                    "{name} uses {connection}, which the project does not declare, so the run goes without.";
+                let message = phrase!(
+                    "{name} uses {connection}, which the project does not declare, so the run goes without."
+                );
                 let problem =
-                    problem!("connection_withheld", message, "", name = name, connection = connection);
+                    problem!(Code::ConnectionWithheld, message, "", name = name, connection = connection);
                 let declare = api::DeclareConnections {
                     project: project.to_owned(),
                     connections: vec![connection],

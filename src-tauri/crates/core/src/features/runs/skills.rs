@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use crate::Result;
-use crate::api::{Problem, Severity};
+use crate::api::{Code, Problem, Severity};
 use crate::deploy::folders::wanted::{self, Target, assignments};
 use crate::deploy::servers::{self, Definition, notices};
 use crate::features::projects;
@@ -19,7 +19,8 @@ pub struct Needed {
 }
 
 pub fn choose(plan: &mut Plan, manifest: &Manifest) -> Result<()> {
-    let (library, scope) = (plan.library, Some(plan.project.clone()));
+    let library = plan.library;
+    let scope = Some(plan.project.clone());
     let mut problems = troubles(plan, manifest)?;
     for name in wanted::names_in(library, &plan.project)? {
         let all = assignments(library, &plan.scopes, &name)?;
@@ -27,8 +28,9 @@ pub fn choose(plan: &mut Plan, manifest: &Manifest) -> Result<()> {
         // Links make do with an older version while one waits for approval. A run does not.
         let Some(target) = own.target.clone().filter(|_| own.held.is_none()) else {
             if !problems.iter().any(|it| it.is_error() && it.skill.as_ref() == Some(&name)) {
-                let (message, hint) = ("{name} is not available.", "`skillyard project check` says why.");
-                problems.push(problem!("version_unavailable", message, hint, name = name).about(&name));
+                let message = phrase!("{name} is not available.");
+                let hint = phrase!("`skillyard project check` says why.");
+                problems.push(problem!(Code::VersionUnavailable, message, hint, name = name).about(&name));
             }
             continue;
         };
@@ -52,7 +54,9 @@ pub fn choose(plan: &mut Plan, manifest: &Manifest) -> Result<()> {
 
 /// What `project check` says of the stage's skills. Only a skill that cannot be had is an error here.
 fn troubles(plan: &Plan, manifest: &Manifest) -> Result<Vec<Problem>> {
-    let (library, scopes, project) = (plan.library, &plan.scopes, &plan.project);
+    let library = plan.library;
+    let scopes = &plan.scopes;
+    let project = &plan.project;
     let stage = plan.stage.as_ref().map(|stage| &stage.id);
     let undeclared = manifest.faults().into_iter().filter(|it| it.wording.values.get("stage") == stage);
     let unmet = projects::of_manifest(library, scopes, project)?.into_iter();

@@ -1,7 +1,7 @@
 //! Which agents get skills.
 
 use crate::agents::{Agent, Roster, overrides, refuse_overlap};
-use crate::api::{self, Actor, Agents, Outcome};
+use crate::api::{self, Actor, Agents, Code, Outcome};
 use crate::config::paths::resolve;
 use crate::library::drafts::valid_path;
 use crate::library::valid_name;
@@ -41,9 +41,10 @@ pub fn choose(call: &Call, request: api::ChooseAgents) -> Result<Outcome> {
     let library = call.library();
     let mut transaction = call.begin()?;
     let mut roster = Roster::load(&library.config, &library.state)?;
-    roster.settings.agents = match request.agents.is_empty() {
-        true => Roster::suggested(&library.config).settings.agents,
-        false => roster.checked(&request.agents)?,
+    roster.settings.agents = if request.agents.is_empty() {
+        Roster::suggested(&library.config).settings.agents
+    } else {
+        roster.checked(&request.agents)?
     };
     // A window started from the desktop lacks the shell's variables, so there a missing one says nothing.
     if library.config.actor != Actor::Window {
@@ -59,10 +60,11 @@ pub fn add(call: &Call, request: api::AddAgent) -> Result<Outcome> {
     let library = call.library();
     let mut transaction = call.begin()?;
     let Roster { agents, mut settings } = Roster::load(&library.config, &library.state)?;
-    let (id, title) = (valid_name(&request.name)?, request.name.trim().to_owned());
+    let id = valid_name(&request.name)?;
+    let title = request.name.trim().to_owned();
     if agents.iter().any(|agent| agent.id == id) {
         refuse!(
-            "name_in_use",
+            Code::NameInUse,
             "There is already an agent called {name}.",
             "Choose another name.",
             name = title
@@ -72,7 +74,7 @@ pub fn add(call: &Call, request: api::AddAgent) -> Result<Outcome> {
     refuse_overlap(&library.config, &resolve(&folder))?;
     if folder.is_file() {
         refuse!(
-            "not_a_folder",
+            Code::NotAFolder,
             "{path} is not a folder.",
             "Give the folder that the agent reads skills from.",
             path = folder.display()
@@ -80,9 +82,9 @@ pub fn add(call: &Call, request: api::AddAgent) -> Result<Outcome> {
     }
     let typed = request.project_folder.filter(|typed| !typed.trim().is_empty());
     let project_folder = typed.map(|typed| {
-        let hint = "Give a path inside a project, such as .bot/skills.";
+        let hint = phrase!("Give a path inside a project, such as .bot/skills.");
         let invalid =
-            problem!("invalid_path", "\"{path}\" cannot be a folder of each project.", hint, path = typed);
+            problem!(Code::InvalidPath, "\"{path}\" cannot be a folder of each project.", hint, path = typed);
         valid_path(typed.trim().trim_end_matches('/')).map_err(|_| Error::from(invalid))
     });
     settings.agents.push(id.clone());
@@ -102,8 +104,8 @@ pub fn remove(call: &Call, request: api::RemoveAgent) -> Result<Outcome> {
     let mut roster = Roster::load(&library.config, &library.state)?;
     let id = roster.checked(&[request.agent])?.remove(0);
     let Some(own) = library.state.get::<OwnAgent>(&id)? else {
-        let hint = "Leave it out of the default agents instead.";
-        refuse!("not_own_agent", "{agent} is not an agent that you added.", hint, agent = id);
+        let hint = phrase!("Leave it out of the default agents instead.");
+        refuse!(Code::NotOwnAgent, "{agent} is not an agent that you added.", hint, agent = id);
     };
     roster.settings.agents.retain(|other| *other != id);
     roster.settings.copies.remove(&id);
@@ -121,8 +123,9 @@ pub fn set_copies(call: &Call, request: api::SetAgentCopies) -> Result<Outcome> 
     roster.settings.copies.retain(|id| !ids.contains(id));
     roster.settings.copies.extend(ids.into_iter().filter(|_| request.on));
     transaction.put(&roster.settings)?;
-    transaction.commit(match request.on {
-        true => wording!("{agent} now gets folders of its own", agent = agent),
-        false => wording!("{agent} now shares folders with other agents", agent = agent),
+    transaction.commit(if request.on {
+        wording!("{agent} now gets folders of its own", agent = agent)
+    } else {
+        wording!("{agent} now shares folders with other agents", agent = agent)
     })
 }

@@ -1,7 +1,7 @@
 //! Looking at what waits for approval, and approving it.
 
 use crate::Result;
-use crate::api::{self, Approvals, Consent, Outcome, Wording};
+use crate::api::{self, Approvals, Code, Consent, Outcome, Wording};
 use crate::deploy::folders::{Scopes, wanted};
 use crate::deploy::waiting;
 use crate::library::names_of;
@@ -49,15 +49,19 @@ pub fn approve(call: &Call, request: api::Approve) -> Result<Outcome> {
         let mut waiting = waiting::waiting(library, &scopes, name, true)?;
         waiting.retain(|it| transaction.project.as_ref().is_none_or(|project| it.projects.contains(project)));
         if waiting.is_empty() {
-            let hint = "`skillyard approve` lists what does.";
-            refuse!("nothing_to_approve", "No version of {name} waits for approval.", hint, name = name);
+            let hint = phrase!("`skillyard approve` lists what does.");
+            refuse!(Code::NothingToApprove, "No version of {name} waits for approval.", hint, name = name);
         }
         if matches!(&transaction.consent, Consent::Trees(seen) if waiting.iter().all(|it| !seen.contains(&it.tree)))
         {
-            let message = "Another version of {name} waits now than the one you looked at.";
-            refuse!("changed_since", message, "Look at it again.", name = name);
+            let message = phrase!("Another version of {name} waits now than the one you looked at.");
+            refuse!(Code::ChangedSince, message, "Look at it again.", name = name);
         }
         transaction.affect(name, Need::Replan);
     }
-    transaction.commit(Wording::counted(&names, "Approved {name}", "Approved {count} skills"))
+    transaction.commit(Wording::counted(
+        &names,
+        phrase!("Approved {name}"),
+        phrase!("Approved {count} skills"),
+    ))
 }

@@ -75,13 +75,17 @@ pub fn set_category(call: &Call, request: api::SetCategory) -> Result<Outcome> {
         }
     }
     transaction.commit(match category {
-        Some(category) => {
-            Wording::counted(&names, "Put {name} in {category}", "Put {count} skills in {category}")
-                .with("category", category)
-        }
-        None => {
-            Wording::counted(&names, "Reset the category of {name}", "Reset the category of {count} skills")
-        }
+        Some(category) => Wording::counted(
+            &names,
+            phrase!("Put {name} in {category}"),
+            phrase!("Put {count} skills in {category}"),
+        )
+        .with("category", &category),
+        None => Wording::counted(
+            &names,
+            phrase!("Reset the category of {name}"),
+            phrase!("Reset the category of {count} skills"),
+        ),
     })
 }
 
@@ -100,7 +104,7 @@ pub fn remove(call: &Call, request: api::Remove) -> Result<Outcome> {
     install::warn_of_projects_without(&mut transaction, &names)?;
     siblings::warn_of_needers(&mut transaction, &names, None)?;
     team_undo::warn_of_what_has_left(&mut transaction)?;
-    transaction.commit(Wording::counted(&names, "Removed {name}", "Removed {count} skills"))
+    transaction.commit(Wording::counted(&names, phrase!("Removed {name}"), phrase!("Removed {count} skills")))
 }
 
 pub fn remove_source(call: &Call, request: api::RemoveSource) -> Result<Outcome> {

@@ -58,8 +58,8 @@ pub fn bring_in(library: &Library) -> Result<()> {
     library.state.put_unlogged(&seen)?;
     transaction.commit(Wording::counted(
         &names,
-        "Brought in the built-in {name}",
-        "Brought in {count} built-in skills",
+        phrase!("Brought in the built-in {name}"),
+        phrase!("Brought in {count} built-in skills"),
     ))?;
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Problems of skills: in their files, their folders and their drafts.
 
 use super::{lfs_pointers, team_checks};
-use crate::api::{self, FixKind, Problem, repairable};
+use crate::api::{self, Code, FixKind, Problem, repairable};
 use crate::deploy::folders::{Scopes, of_folders};
 use crate::deploy::pins;
 use crate::deploy::servers::{self, SERVER_FILE};
@@ -37,7 +37,7 @@ pub fn of_text(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
         skillyard_skill::lint(bytes, name, files).into_iter().map(Problem::from).collect();
     // While there is an error, that agents refuse the skill goes without saying.
     if !problems.iter().any(Problem::is_error) {
-        problems.retain(|problem| problem.code != "nested_skill");
+        problems.retain(|problem| problem.code != Code::NestedSkill);
         problems.extend(agents::lint(bytes, name, files));
     }
     problems.sort_by_key(|problem| problem.line.unwrap_or(usize::MAX));
@@ -52,10 +52,10 @@ pub fn of_enabled(library: &Library) -> Result<Vec<Problem>> {
         .iter()
         .zip(library.index.summaries(&library.repo, &keys)?)
         .filter(|(_, summary)| summary.has_errors);
-    let (message, hint) =
-        ("The header of {name} has an error, so agents miss the skill.", "Edit it, mend that, and publish.");
+    let message = phrase!("The header of {name} has an error, so agents miss the skill.");
+    let hint = phrase!("Edit it, mend that, and publish.");
     Ok(faulty
-        .map(|(it, _)| problem!("faulty_header", message, hint, name = it.name).warning().about(&it.name))
+        .map(|(it, _)| problem!(Code::FaultyHeader, message, hint, name = it.name).warning().about(&it.name))
         .collect())
 }
 
@@ -76,9 +76,9 @@ pub fn of_skills(library: &Library, scopes: &Scopes, names: &BTreeSet<String>) -
         if let Some(pin) = library.state.get::<Install>(name)?.and_then(|install| install.pin)
             && library.labelled(name, &pin)?.is_none()
         {
-            let message = "{name} is pinned at {version}, which the Library does not have.";
+            let message = phrase!("{name} is pinned at {version}, which the Library does not have.");
             let problem = problem!(
-                "unknown_version",
+                Code::UnknownVersion,
                 message,
                 "Pin another version, or follow the latest.",
                 name = name,
@@ -95,8 +95,9 @@ pub fn of_skills(library: &Library, scopes: &Scopes, names: &BTreeSet<String>) -
 }
 
 fn twins_to_join(library: &Library, name: &str) -> Result<Option<Problem>> {
-    let message = "The {name} that you adopted is the same as one from a source, and gets no updates.";
-    let problem = problem!("adopted_twin", message, "Mending makes them one skill.", name = name);
+    let message =
+        phrase!("The {name} that you adopted is the same as one from a source, and gets no updates.");
+    let problem = problem!(Code::AdoptedTwin, message, "Mending makes them one skill.", name = name);
     Ok((!joining::twins(library, name)?.is_empty()).then(|| repairable(problem.note().about(name))))
 }
 
@@ -117,12 +118,12 @@ fn of_own_work(library: &Library, name: &str) -> Result<Vec<Problem>> {
         // An imported version's label is a tree id, which tells a reader nothing.
         let notes = library.version_with(name, &latest)?.map(|version| version.notes).unwrap_or_default();
         let message = match (latest == VersionRef::imported(&latest.tree), notes.is_empty()) {
-            (false, _) => "Your {name} is based on {base}, and the original is now at {latest}.",
-            (true, true) => "The original of {name} has changed since you edited it.",
-            (true, false) => "The original of {name} has changed since you edited it: {notes}",
+            (false, _) => phrase!("Your {name} is based on {base}, and the original is now at {latest}."),
+            (true, true) => phrase!("The original of {name} has changed since you edited it."),
+            (true, false) => phrase!("The original of {name} has changed since you edited it: {notes}"),
         };
         let problem = problem!(
-            "original_updated",
+            Code::OriginalUpdated,
             message,
             "Merge the change into your draft.",
             name = name,

@@ -1,11 +1,12 @@
 //! Writing a skill out, as a folder or a zip.
 
 use crate::Result;
-use crate::api::{self, Exported};
+use crate::api::{self, Code, Exported};
 use crate::library::privacy::{leaving, notices};
 use crate::library::{DRAFT, comparing, drafts, siblings};
 use crate::storage::files::{Flush, is_occupied, move_path};
 use crate::write::Call;
+use skillyard_skill::Phrase;
 
 pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
     let library = call.library();
@@ -18,8 +19,8 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
         to.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip") || it.eq_ignore_ascii_case("skill"));
     let path = if is_zip { to.clone() } else { to.join(&entry.name) };
     if is_occupied(&path) {
-        let hint = "Choose another place, or move that away.";
-        return Err(problem!("exists", "{path} already exists.", hint, path = path.display())
+        let hint = phrase!("Choose another place, or move that away.");
+        return Err(problem!(Code::Exists, "{path} already exists.", hint, path = path.display())
             .at(path)
             .into());
     }
@@ -29,13 +30,15 @@ pub fn export(call: &Call, request: api::Export) -> Result<Exported> {
         exported.warnings.extend(notices::left_out(
             &entry.name,
             &drafts::draft_paths(library, &entry.name)?.private,
-            "",
+            Phrase::NONE,
         ));
     }
     let needed = siblings::needed_siblings(library, &entry.name, &version.tree)?;
     if !needed.is_empty() {
-        let (message, hint) = ("{name} needs {names} beside it.", "Export those to the same place.");
-        let problem = problem!("sibling_needed", message, hint, name = entry.name, names = needed.join(", "));
+        let message = phrase!("{name} needs {names} beside it.");
+        let hint = phrase!("Export those to the same place.");
+        let problem =
+            problem!(Code::SiblingNeeded, message, hint, name = entry.name, names = needed.join(", "));
         exported.warnings.push(problem.warning().about(&entry.name));
     }
     if call.options.dry_run {

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::agents::Roster;
-use crate::api::{self, Outcome, Wording};
+use crate::api::{self, Code, Outcome, Wording};
 use crate::library::{Library, names_of};
 use crate::storage::state::{Adoption, Draft, Install, SkillRecord};
 use crate::write::install::{self, InstallAs, core_is_global};
@@ -10,7 +10,7 @@ use crate::write::{Call, Need, siblings};
 
 pub fn require_install(library: &Library, name: &str) -> Result<Install> {
     let not_installed =
-        || problem!("not_installed", "{name} is not installed.", "Install it first.", name = name);
+        || problem!(Code::NotInstalled, "{name} is not installed.", "Install it first.", name = name);
     Ok(library.state.get(name)?.ok_or_else(|| not_installed().about(name))?)
 }
 
@@ -21,8 +21,8 @@ fn installs_of(library: &Library, entries: &[SkillRecord], is_turning_on: bool) 
         if library.holds_its_name(entry)? {
             installs.extend(library.state.get(&entry.name)?);
         } else if entries.len() == 1 && !is_turning_on {
-            let hint = "To change the skill that agents get, give its name.";
-            refuse!("shadowed", "{id} is shadowed, so no agent gets it anyway.", hint, id = entry.id);
+            let hint = phrase!("To change the skill that agents get, give its name.");
+            refuse!(Code::Shadowed, "{id} is shadowed, so no agent gets it anyway.", hint, id = entry.id);
         }
     }
     Ok(installs)
@@ -35,11 +35,14 @@ pub fn install(call: &Call, request: api::Install) -> Result<Outcome> {
     let how = InstallAs { no_global, agents, replace, alias, in_passing: false };
     let names = names_of(&install::install_all(&mut transaction, entries, &how)?);
     siblings::supply_siblings(&mut transaction, &names, &[])?;
-    transaction.commit(match no_global {
-        true => {
-            Wording::counted(&names, "Installed {name} for projects", "Installed {count} skills for projects")
-        }
-        false => Wording::counted(&names, "Installed {name}", "Installed {count} skills"),
+    transaction.commit(if no_global {
+        Wording::counted(
+            &names,
+            phrase!("Installed {name} for projects"),
+            phrase!("Installed {count} skills for projects"),
+        )
+    } else {
+        Wording::counted(&names, phrase!("Installed {name}"), phrase!("Installed {count} skills"))
     })
 }
 
@@ -56,7 +59,11 @@ pub fn uninstall(call: &Call, request: api::Uninstall) -> Result<Outcome> {
     let names = names_of(&entries);
     install::warn_of_projects_without(&mut transaction, &names)?;
     siblings::warn_of_needers(&mut transaction, &names, None)?;
-    transaction.commit(Wording::counted(&names, "Uninstalled {name}", "Uninstalled {count} skills"))
+    transaction.commit(Wording::counted(
+        &names,
+        phrase!("Uninstalled {name}"),
+        phrase!("Uninstalled {count} skills"),
+    ))
 }
 
 pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
@@ -70,15 +77,20 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
             .into_iter()
             .try_for_each(|install| transaction.put(&Install { enabled: false, ..install }))?;
         siblings::warn_of_needers(&mut transaction, &names, None)?;
-        return transaction.commit(Wording::counted(&names, "Disabled {name}", "Disabled {count} skills"));
+        return transaction.commit(Wording::counted(
+            &names,
+            phrase!("Disabled {name}"),
+            phrase!("Disabled {count} skills"),
+        ));
     }
     for entry in &entries {
         let name = &entry.name;
         require_install(library, name)?;
         if !library.holds_its_name(entry)? {
-            let hint = "Install it to replace that one, or to give it an alias.";
+            let hint = phrase!("Install it to replace that one, or to give it an alias.");
             transaction.warn(
-                problem!("shadowed", "Another skill is installed as {name}.", hint, name = name).about(name),
+                problem!(Code::Shadowed, "Another skill is installed as {name}.", hint, name = name)
+                    .about(name),
             );
         }
     }
@@ -87,7 +99,7 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
         transaction.put(&Install { enabled: true, ..install })?;
     }
     siblings::supply_siblings(&mut transaction, &names, &[])?;
-    transaction.commit(Wording::counted(&names, "Enabled {name}", "Enabled {count} skills"))
+    transaction.commit(Wording::counted(&names, phrase!("Enabled {name}"), phrase!("Enabled {count} skills")))
 }
 
 pub fn set_global(call: &Call, request: api::SetGlobal) -> Result<Outcome> {
@@ -108,15 +120,19 @@ pub fn set_global(call: &Call, request: api::SetGlobal) -> Result<Outcome> {
         transaction.put(&Install { global: request.on, ..install })?;
     }
     let names = names_of(&entries);
-    match request.on {
-        true => siblings::supply_siblings(&mut transaction, &names, &[])?,
-        false => siblings::warn_of_needers(&mut transaction, &names, None)?,
+    if request.on {
+        siblings::supply_siblings(&mut transaction, &names, &[])?
+    } else {
+        siblings::warn_of_needers(&mut transaction, &names, None)?
     }
-    transaction.commit(match request.on {
-        true => Wording::counted(&names, "Made {name} global", "Made {count} skills global"),
-        false => {
-            Wording::counted(&names, "Turned global off for {name}", "Turned global off for {count} skills")
-        }
+    transaction.commit(if request.on {
+        Wording::counted(&names, phrase!("Made {name} global"), phrase!("Made {count} skills global"))
+    } else {
+        Wording::counted(
+            &names,
+            phrase!("Turned global off for {name}"),
+            phrase!("Turned global off for {count} skills"),
+        )
     })
 }
 
@@ -127,9 +143,10 @@ pub fn set_agents(call: &Call, request: api::SetSkillAgents) -> Result<Outcome> 
     let install = require_install(library, &name)?;
     let roster = Roster::load(&library.config, &library.state)?;
     let agents = roster.checked(&request.agents)?;
-    let wording = match agents.is_empty() {
-        true => wording!("Gave {name} to the default agents", name = name),
-        false => wording!("Gave {name} to {agents}", name = name, agents = roster.titles(&agents)),
+    let wording = if agents.is_empty() {
+        wording!("Gave {name} to the default agents", name = name)
+    } else {
+        wording!("Gave {name} to {agents}", name = name, agents = roster.titles(&agents))
     };
     transaction.put(&Install { agents, ..install })?;
     transaction.delete_named::<Adoption>(&name)?;

@@ -12,7 +12,8 @@ use crate::write::Call;
 pub fn of_skill(call: &Call, request: api::GetFolders) -> Result<Folders> {
     let library = call.library();
     let entry = library.find(&request.skill)?;
-    let (name, scopes) = (&entry.name, Scopes::load(library)?);
+    let name = &entry.name;
+    let scopes = Scopes::load(library)?;
     if !library.holds_its_name(&entry)? {
         return Ok(Folders { folders: Vec::new(), set_aside: Vec::new(), marked_local: Vec::new() });
     }

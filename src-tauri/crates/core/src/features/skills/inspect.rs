@@ -2,7 +2,7 @@
 
 use super::{checks, secret_checks, views};
 use crate::Result;
-use crate::api::{self, Diff, FileContent, History, Review, SkillDetail, unless_damaged};
+use crate::api::{self, Code, Diff, FileContent, History, Review, SkillDetail, unless_damaged};
 use crate::config::paths::resolve;
 use crate::deploy::folders::{Scopes, look};
 use crate::library::drafts::{self, valid_path};
@@ -93,7 +93,7 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
         serving::require_readable(call, &entry.name, &version, &path)?;
     }
     let missing =
-        || problem!("unknown_file", "{name} has no file {path}.", "", name = entry.name, path = path);
+        || problem!(Code::UnknownFile, "{name} has no file {path}.", "", name = entry.name, path = path);
     let (bytes, size, hash, executable) =
         if request.version.as_deref().map_or(entry.head.is_none(), |label| label == DRAFT) {
             // From the disk and unrepaired, since an editor saves against this hash.
@@ -108,7 +108,8 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
             if bytes.len() as u64 > MAX_SHOWN_BYTES {
                 (bytes, metadata.len(), drafts::id_of_file(library, &file, &metadata)?, executable)
             } else {
-                let (size, hash) = (bytes.len() as u64, repo::hash(&bytes)?);
+                let size = bytes.len() as u64;
+                let hash = repo::hash(&bytes)?;
                 (bytes, size, hash, executable)
             }
         } else {

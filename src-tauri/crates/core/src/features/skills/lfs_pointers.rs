@@ -1,6 +1,6 @@
 //! Files of which a skill has only the Git LFS pointer.
 
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::storage::files::{Blob, Listing};
 use crate::storage::repo::Repo;
 use skillyard_fetch::lfs::{MAX_POINTER_BYTES, Pointer};
@@ -14,15 +14,14 @@ pub fn pointers<'a>(repo: &'a Repo, files: &'a Listing) -> impl Iterator<Item = 
     files.iter().filter_map(|(path, blob)| Some((path, pointer_in(repo, blob)?)))
 }
 
-pub const POINTER: &str = "lfs_pointer";
-
 /// Its three lines are no shorter.
 const MIN_POINTER_BYTES: u64 = 120;
 
 pub fn lint(repo: &Repo, name: &str, files: &Listing) -> Vec<Problem> {
-    let hint = "Update the skill with git-lfs installed, or put the file itself there.";
-    let message = "{file} of {name} is kept in Git LFS, and only its pointer is here.";
-    let notice =
-        |file: &String| problem!(POINTER, message, hint, name = name, file = file).warning().at(file);
+    let hint = phrase!("Update the skill with git-lfs installed, or put the file itself there.");
+    let message = phrase!("{file} of {name} is kept in Git LFS, and only its pointer is here.");
+    let notice = |file: &String| {
+        problem!(Code::LfsPointer, message, hint, name = name, file = file).warning().at(file)
+    };
     pointers(repo, files).map(|(file, _)| notice(file)).collect()
 }

@@ -21,7 +21,7 @@ mod views;
 
 pub use builtin::bring_in;
 pub use checks::{of_enabled, of_files, of_skills, of_text};
-pub use lfs_pointers::{POINTER, pointer_in, pointers};
+pub use lfs_pointers::{pointer_in, pointers};
 #[cfg(test)]
 pub use rows::rows;
 pub use secret_checks::of_library;

@@ -2,7 +2,7 @@
 
 use super::{flags, team_checks};
 use crate::Result;
-use crate::api::{self, Outcome};
+use crate::api::{self, Code, Outcome};
 use crate::storage::state::Install;
 use crate::write::{self, Call, Need, projects, siblings};
 
@@ -38,8 +38,8 @@ pub fn pin(call: &Call, request: api::Pin) -> Result<Outcome> {
         let pin = version.map(|version| library.pin_for(version, None)).transpose()?;
         let install = Install { pin: pin.clone(), ..flags::require_install(library, name)? };
         if pin.is_some() && !library.is_global(&install)? {
-            let message = "{name} is not global, so the pin has no effect yet.";
-            transaction.warn(problem!("not_global", message, "Turn global on.", name = name).about(name));
+            let message = phrase!("{name} is not global, so the pin has no effect yet.");
+            transaction.warn(problem!(Code::NotGlobal, message, "Turn global on.", name = name).about(name));
         }
         transaction.put(&install)?;
         match label {

@@ -1,7 +1,7 @@
 //! What a member should know of their teams. Nothing here writes.
 
 use crate::Result;
-use crate::api::{self, FixKind, Origin, Problem};
+use crate::api::{self, Code, FixKind, Origin, Problem};
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::assignments;
 use crate::library::Library;
@@ -14,9 +14,16 @@ use crate::write::sendable;
 /// Tells a member why they no longer get a version.
 pub fn moved_off(name: &str, release: &Release) -> Option<Problem> {
     let Withdrawn { by, reason, .. } = release.withdrawn.as_ref()?;
-    let message = "{by} withdrew version {version} of {name}: {reason}";
-    let told =
-        problem!("moved_off", message, "", by = by, version = release.number, name = name, reason = reason);
+    let message = phrase!("{by} withdrew version {version} of {name}: {reason}");
+    let told = problem!(
+        Code::MovedOff,
+        message,
+        "",
+        by = by,
+        version = release.number,
+        name = name,
+        reason = reason
+    );
     Some(told.note().about(name))
 }
 
@@ -35,16 +42,22 @@ pub fn withdrawn_in_use(library: &Library, scopes: &Scopes, name: &str) -> Resul
         };
         let message = match assignment.scope {
             Some(_) => {
-                "{project} keeps version {version} of {name}, which {by} withdrew from {team}: {reason}"
+                phrase!(
+                    "{project} keeps version {version} of {name}, which {by} withdrew from {team}: {reason}"
+                )
             }
             None => {
-                "The global link keeps version {version} of {name}, which {by} withdrew from {team}: {reason}"
+                phrase!(
+                    "The global link keeps version {version} of {name}, which {by} withdrew from {team}: {reason}"
+                )
             }
         };
         let project = assignment.scope.as_deref().map(|it| scopes.project_id(it)).unwrap_or_default();
-        let (team, by, reason) = (teams::team_name(library, &team)?, withdrawn.by, withdrawn.reason);
+        let team = teams::team_name(library, &team)?;
+        let by = withdrawn.by;
+        let reason = withdrawn.reason;
         let mut problem = problem!(
-            "withdrawn",
+            Code::Withdrawn,
             message,
             "",
             project = project,
@@ -96,8 +109,8 @@ pub fn hidden_update(library: &Library, name: &str) -> Result<Option<Problem>> {
     let original = holder.tree().map_or(Ok(None), |tree| library.owner(others, tree))?;
     let is_hidden = original.is_some_and(|it| it.origin == Origin::Imported && it.tree() != holder.tree())
         && library.state.named::<Sharing>(name)?.is_empty();
-    let message = "The source of {name} has a newer version, but agents get the team's copy.";
-    let problem = problem!("shadowed", message, "Share it again, or pin that version.", name = name);
+    let message = phrase!("The source of {name} has a newer version, but agents get the team's copy.");
+    let problem = problem!(Code::Shadowed, message, "Share it again, or pin that version.", name = name);
     Ok(is_hidden.then(|| problem.warning().about(name)))
 }
 
@@ -111,7 +124,7 @@ pub fn of_skill(library: &Library, scopes: &Scopes, name: &str) -> Result<Vec<Pr
     {
         problems.push(all_withdrawn(name).note());
     }
-    if problems.iter().all(|problem| problem.code != "withdrawn") {
+    if problems.iter().all(|problem| problem.code != Code::Withdrawn) {
         problems.extend(built_on_withdrawn(library, name)?);
     }
     problems.extend(hidden_update(library, name)?);
@@ -123,7 +136,8 @@ pub fn of_skill(library: &Library, scopes: &Scopes, name: &str) -> Result<Vec<Pr
 
 /// A note if the team's list would install something, were it accepted.
 pub fn unaccepted(library: &Library, remote: &Remote) -> Result<Option<Problem>> {
-    let (membership, mut names) = (teams::membership(library, &remote.team_key())?, Vec::new());
+    let membership = teams::membership(library, &remote.team_key())?;
+    let mut names = Vec::new();
     for skill in teams::team_skills(library, &membership.team)?.into_iter().filter(|_| !membership.accepted) {
         if membership.is_meant_by(&skill.listed)
             && skill.listed.standing().is_some()
@@ -134,10 +148,8 @@ pub fn unaccepted(library: &Library, remote: &Remote) -> Result<Option<Problem>>
         }
     }
     let accept = api::SetMembership { team: Some(remote.id.clone()), accept: Some(true), groups: None };
-    let (message, hint) = (
-        "{team} would install {names} for you.",
-        "Once you accept its list, later additions install by themselves.",
-    );
-    let problem = problem!("team_list", message, hint, team = remote.id, names = names.join(", "));
+    let message = phrase!("{team} would install {names} for you.");
+    let hint = phrase!("Once you accept its list, later additions install by themselves.");
+    let problem = problem!(Code::TeamList, message, hint, team = remote.id, names = names.join(", "));
     Ok((!names.is_empty()).then(|| problem.note().with_fix(FixKind::AcceptList, accept)))
 }

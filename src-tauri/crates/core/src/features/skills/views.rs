@@ -32,7 +32,7 @@ pub fn fields(skill: &skillyard_skill::Skill) -> Fields {
     }
 }
 
-/// Shows `skill` as a card describes it. A category that the user chose stays.
+/// Shows `skill` as a summary describes it. A category that the user chose stays.
 pub fn describe(skill: &mut Skill, summary: Summary) {
     if !skill.category_chosen {
         (skill.category, skill.category_inferred) = (summary.category, summary.category_inferred);
@@ -53,8 +53,10 @@ fn by_key<R: Record>(library: &Library, name: Option<&str>) -> Result<HashMap<St
 /// The skills of one name, or all, in name order. Each comes with the tree that it is shown from.
 pub fn describe_all(library: &Library, name: Option<&str>) -> Result<Vec<(Skill, String)>> {
     let installs = by_key::<Install>(library, name)?;
-    let (categories, drafts) = (by_key::<Category>(library, name)?, by_key::<Draft>(library, name)?);
-    let (offers, sources) = (by_key::<Offer>(library, name)?, by_key::<Source>(library, None)?);
+    let categories = by_key::<Category>(library, name)?;
+    let drafts = by_key::<Draft>(library, name)?;
+    let offers = by_key::<Offer>(library, name)?;
+    let sources = by_key::<Source>(library, None)?;
     let (teams, mut shared_with) = (by_key::<Team>(library, None)?, HashMap::<_, Vec<_>>::new());
     let team_names = teams.keys().map(|key| Ok((key.as_str(), teams::team_name(library, key)?)));
     let team_names = team_names.collect::<Result<HashMap<_, _>>>()?;

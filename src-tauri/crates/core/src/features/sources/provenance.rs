@@ -65,8 +65,10 @@ impl Locks {
             match files::read_settings(&path).ok().and_then(|bytes| decode(&bytes).valid()).and_then(parse) {
                 Some(lock) => locks.read.push((path, lock)),
                 None => {
-                    let reason = "It cannot be read as JSON, so the sources that it records are not recovered. Mend it before you adopt.";
-                    locks.unreadable.push(Skipped { path: path_key(&path), reason: reason.to_owned() });
+                    let reason = phrase!(
+                        "It cannot be read as JSON, so the sources that it records are not recovered. Mend it before you adopt."
+                    );
+                    locks.unreadable.push(Skipped::new(path_key(&path), reason.to_owned()));
                 }
             }
         }

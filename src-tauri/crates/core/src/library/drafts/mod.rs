@@ -6,7 +6,7 @@ mod notices;
 
 pub use notices::{conflict, merged, missing_draft, too_large};
 
-use crate::api::{Problem, Skipped};
+use crate::api::{Code, Problem, Skipped};
 use crate::config::paths::resolve;
 use crate::library::Library;
 use crate::library::privacy::{Folder, Private, Screen};
@@ -37,8 +37,8 @@ pub fn valid_path(typed: &str) -> Result<String> {
             || is_left_out(part.as_ref())
     };
     if parts.is_empty() || typed.len() > MAX_PATH_BYTES || parts.iter().any(is_bad) {
-        let hint = "Give a path inside the skill, such as scripts/run.py.";
-        refuse!("invalid_path", "\"{path}\" cannot be a file of a skill.", hint, path = typed);
+        let hint = phrase!("Give a path inside the skill, such as scripts/run.py.");
+        refuse!(Code::InvalidPath, "\"{path}\" cannot be a file of a skill.", hint, path = typed);
     }
     let path = parts.join("/");
     files::require_fit_name(&path)?;
@@ -62,8 +62,8 @@ pub fn require_draft(library: &Library, skill: &str) -> Result<Draft> {
     match library.state.get(&name)? {
         Some(draft) => Ok(draft),
         None => {
-            let hint = "Start one with Edit, or with `skillyard edit {name}`.";
-            refuse!("no_draft", "{name} has no draft.", hint, name = name)
+            let hint = phrase!("Start one with Edit, or with `skillyard edit {name}`.");
+            refuse!(Code::NoDraft, "{name} has no draft.", hint, name = name)
         }
     }
 }
@@ -73,8 +73,8 @@ pub fn refuse_twin_draft(library: &Library, name: &str) -> Result<()> {
     if library.state.get::<Draft>(name)?.is_none()
         && let Some(twin) = library.state.all::<Draft>()?.iter().find(|it| files::are_twins(&it.name, name))
     {
-        let message = "{name} and the draft {twin} would be one folder on Windows or macOS.";
-        refuse!("twin_names", message, "Choose another name.", name = name, twin = twin.name);
+        let message = phrase!("{name} and the draft {twin} would be one folder on Windows or macOS.");
+        refuse!(Code::TwinNames, message, "Choose another name.", name = name, twin = twin.name);
     }
     Ok(())
 }
@@ -113,7 +113,8 @@ pub fn private_draft_files(library: &Library, name: &str, path: &str) -> Result<
 
 /// Reads the file only if its size or times have changed.
 pub fn id_of_file(library: &Library, path: &Path, metadata: &Metadata) -> Result<String> {
-    let (stamp, is_settled) = (times::stamp(metadata), times::is_settled(metadata));
+    let stamp = times::stamp(metadata);
+    let is_settled = times::is_settled(metadata);
     if let Some(id) = library.index.stamped(path, stamp)? {
         return Ok(id);
     }
@@ -136,7 +137,8 @@ fn lend_files(library: &Library, files: Vec<(String, PathBuf)>) -> Result<Listin
 
 /// The draft's files as they are on disk now, and what had to be left out.
 pub fn read_draft(library: &Library, name: &str) -> Result<(Listing, Vec<Skipped>)> {
-    let (folder, walk) = (library.config.draft(name), draft_paths(library, name)?);
+    let folder = library.config.draft(name);
+    let walk = draft_paths(library, name)?;
     let paths = walk.files.into_iter().map(|path| (path.clone(), folder.join(path)));
     let mut listing = lend_files(library, paths.collect())?;
     // The disk has no execute bits there, so snapshots keep them.
@@ -174,8 +176,13 @@ pub fn draft_path(library: &Library, name: &str, path: &str) -> Result<PathBuf> 
     let folder = resolve(&library.config.draft(name));
     let file = folder.join(path);
     if !resolve(file.parent().unwrap_or(&folder)).starts_with(&folder) {
-        let hint = "Remove the link from the draft's folder.";
-        refuse!("invalid_path", "{path} lies behind a link that leads out of the draft.", hint, path = path);
+        let hint = phrase!("Remove the link from the draft's folder.");
+        refuse!(
+            Code::InvalidPath,
+            "{path} lies behind a link that leads out of the draft.",
+            hint,
+            path = path
+        );
     }
     Ok(file)
 }
@@ -198,10 +205,11 @@ pub fn spare_later_work(
         let twins = before.iter().chain(&*files).filter(|(other, _)| files::are_twins(other, path));
         if old.iter().chain(new).chain(twins.flat_map(|(_, blob)| blob)).all(|blob| blob.id != found) {
             files.remove(path);
-            let message =
-                "{path} of {name} was edited before a change to it was finished, so it stays as it is.";
+            let message = phrase!(
+                "{path} of {name} was edited before a change to it was finished, so it stays as it is."
+            );
             spared.push(
-                problem!("edited_meanwhile", message, "", path = path, name = name).warning().about(name),
+                problem!(Code::EditedMeanwhile, message, "", path = path, name = name).warning().about(name),
             );
         }
     }
@@ -252,11 +260,12 @@ pub fn close_draft(library: &Library, name: &str) -> Result<Option<Problem>> {
     }
     let backup = backups::backup_for(&library.config, &folder);
     files::move_path(&folder, &backup)?;
-    let message =
-        "The draft of {name} held things that no snapshot has, such as private files, .git or links.";
-    let hint = "They are now in {backup}, and an undo leaves them there.";
+    let message = phrase!(
+        "The draft of {name} held things that no snapshot has, such as private files, .git or links."
+    );
+    let hint = phrase!("They are now in {backup}, and an undo leaves them there.");
     Ok(Some(
-        problem!("kept_in_backup", message, hint, name = name, backup = backup.display())
+        problem!(Code::KeptInBackup, message, hint, name = name, backup = backup.display())
             .warning()
             .about(name),
     ))

@@ -1,16 +1,16 @@
 //! What the user is told of drafts.
 
-use crate::api::{Problem, repairable};
+use crate::api::{Code, Problem, repairable};
 use crate::library::Library;
 use crate::storage::state::Draft;
 
 pub fn too_large() -> Problem {
-    problem!("file_too_large", "SKILL.md is larger than 2 MiB.", "Move most of it into reference files.")
+    problem!(Code::FileTooLarge, "SKILL.md is larger than 2 MiB.", "Move most of it into reference files.")
 }
 
 pub fn conflict(name: &str, path: &str) -> Problem {
-    let message = "{path} of {name} has a conflict.";
-    problem!("unresolved_conflict", message, "Resolve it before you publish.", path = path, name = name)
+    let message = phrase!("{path} of {name} has a conflict.");
+    problem!(Code::UnresolvedConflict, message, "Resolve it before you publish.", path = path, name = name)
         .about(name)
         .at(path)
 }
@@ -20,16 +20,16 @@ pub fn merged(draft: &Draft) -> Problem {
     match draft.conflicts.keys().next() {
         Some(path) => conflict(&draft.name, path).warning(),
         None => {
-            let (message, hint) =
-                ("The changes were merged into your draft of {name}.", "Publish it to give them to agents.");
-            problem!("merged", message, hint, name = draft.name).note().about(&draft.name)
+            let message = phrase!("The changes were merged into your draft of {name}.");
+            let hint = phrase!("Publish it to give them to agents.");
+            problem!(Code::Merged, message, hint, name = draft.name).note().about(&draft.name)
         }
     }
 }
 
 pub fn missing_draft(library: &Library, name: &str) -> Option<Problem> {
     let folder = Some(library.config.draft(name)).filter(|folder| !folder.is_dir())?;
-    let hint = "Mending brings it back from its last snapshot.";
-    let problem = problem!("draft_missing", "The draft of {name} is missing.", hint, name = name);
+    let hint = phrase!("Mending brings it back from its last snapshot.");
+    let problem = problem!(Code::DraftMissing, "The draft of {name} is missing.", hint, name = name);
     Some(repairable(problem.about(name).at(folder)))
 }

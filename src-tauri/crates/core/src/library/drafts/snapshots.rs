@@ -3,7 +3,7 @@
 //! That history only grows. So a file that may be a script's cache stays out of it: its latest state alone is
 //! kept, as a spare copy beside the repository.
 
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::library::{Library, drafts};
 use crate::storage::contents;
 use crate::storage::files::{self, Listing, children, is_left_out, times};
@@ -40,14 +40,15 @@ impl Snapshots {
 }
 
 pub fn not_kept(name: &str, cause: &Problem) -> Problem {
-    let message = "No snapshot can be kept of the draft of {name}. {cause}";
-    let hint = "Mend that in its folder, or discard the draft.";
-    problem!("draft_not_kept", message, hint, name = name, cause = cause.message).warning().about(name)
+    let message = phrase!("No snapshot can be kept of the draft of {name}. {cause}");
+    let hint = phrase!("Mend that in its folder, or discard the draft.");
+    problem!(Code::DraftNotKept, message, hint, name = name, cause = cause.cause()).warning().about(name)
 }
 
 /// Differs after any write in the folder. None while the times prove nothing.
 fn stamp_of(folder: &Path) -> Result<Option<u64>> {
-    let (mut sum, mut is_settled) = (0, true);
+    let mut sum = 0;
+    let mut is_settled = true;
     for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|it| !is_left_out(it.file_name()))
     {
         let entry = entry?;
@@ -92,7 +93,8 @@ pub fn snapshots_due(library: &Library, lock: &WriteLock) -> Result<Snapshots> {
         _ => folders.par_iter().map(|folder| stamp_of(folder)).collect(),
     };
     let last = library.repo.find(SNAPSHOTS, "drafts")?.map(|tree| library.repo.entries(&tree));
-    let (last, known) = (last.transpose()?.unwrap_or_default(), library.index.stamps()?);
+    let last = last.transpose()?.unwrap_or_default();
+    let known = library.index.stamps()?;
     let mut grafts = Vec::new();
     for (folder, stamp) in folders.into_iter().zip(stamps) {
         let name = folder_name(&folder);
@@ -148,7 +150,8 @@ fn kept_tree(library: &Library, name: &str, listing: &Listing) -> Result<Option<
         return Ok(None);
     }
     let is_tried = library.state.get::<Draft>(name)?.is_some_and(|draft| !draft.trials.is_empty());
-    let (mut lasting, mut passing) = (Listing::new(), Listing::new());
+    let mut lasting = Listing::new();
+    let mut passing = Listing::new();
     for (path, blob) in listing {
         let is_new = library.repo.is_lent(&blob.id);
         let may_be_cache = is_new
@@ -158,7 +161,7 @@ fn kept_tree(library: &Library, name: &str, listing: &Listing) -> Result<Option<
     }
     match keep_spares(library, name, &passing) {
         // Such a file is often being written to, and the rest must not wait for it.
-        Err(error) if error.problem().code == "being_written" => {}
+        Err(error) if error.problem().code == Code::BeingWritten => {}
         kept => kept?,
     }
     let tree = library.repo.write_tree(&lasting)?;

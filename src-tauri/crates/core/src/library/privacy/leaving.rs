@@ -41,7 +41,8 @@ pub fn secrets_on_disk(path: &str, file: &Path) -> Result<Vec<Secret>> {
 
 /// In the order of their paths.
 pub fn secrets_among(repo: &Repo, files: &Listing, is_asked: impl Fn(&str) -> bool) -> Result<Vec<Secret>> {
-    let (ignoring, mut secrets) = (Ignoring::in_version(repo, files)?, Vec::new());
+    let ignoring = Ignoring::in_version(repo, files)?;
+    let mut secrets = Vec::new();
     for (path, blob) in files.iter().filter(|(path, _)| is_asked(path)) {
         secrets.extend(secrets_of(path, &blob.id, repo.reader(&blob.id)?)?);
         if path != SKILL_FILE && !path.ends_with(".gitignore") && ignoring.excludes("".as_ref(), path) {

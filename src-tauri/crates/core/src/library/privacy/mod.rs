@@ -19,12 +19,13 @@ pub use records::{Allowed, Departure, Purged, Rewritten};
 pub use tokens::{blanked, has_known_token, tokens_in, without_tokens};
 
 use crate::Result;
+use crate::api::Code;
 
 /// For notes, reasons and requests, which go to remotes and cannot be purged.
 pub fn refuse_tokens_in(typed: &str) -> Result<()> {
     if blanked(typed) != typed {
-        let hint = "Take it out: this text goes wherever the skill goes.";
-        refuse!("secret_in_text", "The text has what looks like a token.", hint);
+        let hint = phrase!("Take it out: this text goes wherever the skill goes.");
+        refuse!(Code::SecretInText, "The text has what looks like a token.", hint);
     }
     Ok(())
 }

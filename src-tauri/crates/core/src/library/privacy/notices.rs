@@ -2,17 +2,13 @@
 
 use super::entering::Private;
 use super::rules::GENERIC;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::library::catalog::DRAFT;
 use crate::storage::index::{Secret, Sign};
 use crate::storage::lockfile::Locked;
 use crate::storage::state::Place;
-use skillyard_skill::SKILL_FILE;
+use skillyard_skill::{Phrase, SKILL_FILE};
 use std::path::Path;
-
-pub const HELD_BACK: &str = "secret_held_back";
-
-const SECRET: &str = "secret";
 
 /// The service that a rule's id names: `github-pat` and `kingfisher.github.2` are both GitHub's.
 fn service(rule: &str) -> &str {
@@ -22,21 +18,21 @@ fn service(rule: &str) -> &str {
 
 fn token(path: &str, rule: &str, lines: &[usize]) -> Problem {
     let message = match (rule == GENERIC, lines.len()) {
-        (true, 1) => "{path} has what looks like a key or a password on line {lines}.",
-        (false, 1) => "{path} has what looks like a token ({kind}) on line {lines}.",
-        _ => "{path} has what look like tokens on lines {lines}.",
+        (true, 1) => phrase!("{path} has what looks like a key or a password on line {lines}."),
+        (false, 1) => phrase!("{path} has what looks like a token ({kind}) on line {lines}."),
+        _ => phrase!("{path} has what look like tokens on lines {lines}."),
     };
     let listed = lines.iter().map(usize::to_string).collect::<Vec<_>>().join(", ");
-    let problem = problem!(SECRET, message, "", path = path, kind = service(rule), lines = listed);
+    let problem = problem!(Code::Secret, message, "", path = path, kind = service(rule), lines = listed);
     Problem { line: lines.first().copied(), ..problem }.at(path)
 }
 
 fn named(path: &str) -> Problem {
-    problem!(SECRET, "{path} is a file for credentials.", "", path = path).at(path)
+    problem!(Code::Secret, "{path} is a file for credentials.", "", path = path).at(path)
 }
 
 fn ignored(path: &str) -> Problem {
-    problem!(SECRET, "{path} is excluded by a .gitignore.", "", path = path).at(path)
+    problem!(Code::Secret, "{path} is excluded by a .gitignore.", "", path = path).at(path)
 }
 
 /// Why a file on disk is private.
@@ -45,29 +41,29 @@ pub fn reason(path: &str, private: &Private) -> Problem {
         Private::Credentials => return named(path),
         Private::Token(found) => return token(path, &found.rule, &[found.line]),
         Private::Ignored => return ignored(path),
-        Private::State => "{path} is what running the skill leaves behind.",
-        Private::Purged => "{path} was purged from the Library.",
+        Private::State => phrase!("{path} is what running the skill leaves behind."),
+        Private::Purged => phrase!("{path} was purged from the Library."),
     };
-    problem!(SECRET, message, "", path = path).at(path)
+    problem!(Code::Secret, message, "", path = path).at(path)
 }
 
 /// One problem that names the first private file, with a detail for each. A virtual environment has thousands.
 pub fn left_out<'a>(
     name: &str,
     files: impl IntoIterator<Item = (&'a String, &'a Private)>,
-    hint: &str,
+    hint: Phrase,
 ) -> Option<Problem> {
     let mut files: Vec<_> = files.into_iter().collect();
     files.retain(|(_, private)| **private != Private::Purged);
     files.sort_by_key(|(_, private)| (!matches!(private, Private::Token(_)), !private.is_secret()));
     let message = match files.len() {
         0 => return None,
-        1 => "{path} of {name} is private, and stays out of the version.",
-        _ => "{path} and {count} more of {name} are private, and stay out of the version.",
+        1 => phrase!("{path} of {name} is private, and stays out of the version."),
+        _ => phrase!("{path} and {count} more of {name} are private, and stay out of the version."),
     };
     let details = files.iter().take(20).map(|(path, private)| reason(path, private).note()).collect();
     let problem =
-        problem!("private_file", message, hint, name = name, path = files[0].0, count = files.len() - 1);
+        problem!(Code::PrivateFile, message, hint, name = name, path = files[0].0, count = files.len() - 1);
     // One with a token may be a script that the skill needs. The others are plainly local.
     let problem = if matches!(files[0].1, Private::Token(_)) { problem.warning() } else { problem.note() };
     Some(problem.about(name).with_details(details))
@@ -94,7 +90,8 @@ pub fn by_file(secrets: &[Secret]) -> Vec<Problem> {
 
 /// Offers the two ways out for the file that a problem is about.
 pub fn with_ways_out(problem: Problem, name: &str, path: &str) -> Problem {
-    let (skill, path) = (name.to_owned(), path.to_owned());
+    let skill = name.to_owned();
+    let path = path.to_owned();
     problem
         .with_fix(FixKind::Purge, api::Purge { skill: skill.clone(), path: path.clone() })
         .with_fix(FixKind::AllowFile, api::AllowFile { skill, path, off: false })
@@ -103,15 +100,23 @@ pub fn with_ways_out(problem: Problem, name: &str, path: &str) -> Problem {
 pub fn held_back(name: &str, version: &str, secrets: &[Secret]) -> Problem {
     let paths: Vec<_> =
         secrets.chunk_by(|one, other| one.path == other.path).map(|it| &*it[0].path).collect();
-    let message = match version == DRAFT {
-        true => "The draft of {name} is held back, because {paths} may hold a secret.",
-        false => "Version {version} of {name} is held back, because {paths} may hold a secret.",
+    let message = if version == DRAFT {
+        phrase!("The draft of {name} is held back, because {paths} may hold a secret.")
+    } else {
+        phrase!("Version {version} of {name} is held back, because {paths} may hold a secret.")
     };
-    let hint = "Purge what is a secret. Allow a file that is none, or that others are meant to have.";
+    let hint =
+        phrase!("Purge what is a secret. Allow a file that is none, or that others are meant to have.");
     let details = by_file(secrets).into_iter().zip(&paths);
     let details = details.map(|(problem, path)| with_ways_out(problem, name, path)).collect();
-    let problem =
-        problem!(HELD_BACK, message, hint, name = name, version = version, paths = paths.join(", "));
+    let problem = problem!(
+        Code::SecretHeldBack,
+        message,
+        hint,
+        name = name,
+        version = version,
+        paths = paths.join(", ")
+    );
     problem.about(name).with_details(details)
 }
 
@@ -119,18 +124,23 @@ pub fn held_back(name: &str, version: &str, secrets: &[Secret]) -> Problem {
 pub fn in_library(name: &str, same_file: &[Secret], versions: &[String]) -> Problem {
     let path = &same_file[0].path;
     let message = match versions.len() {
-        0 => "An earlier state of the draft of {name} may hold a secret, in {path}.",
-        1 => "Version {versions} of {name} may hold a secret, in {path}, and is held back from now on.",
-        _ => "Versions {versions} of {name} may hold a secret, in {path}, and are held back from now on.",
+        0 => phrase!("An earlier state of the draft of {name} may hold a secret, in {path}."),
+        1 => phrase!(
+            "Version {versions} of {name} may hold a secret, in {path}, and is held back from now on."
+        ),
+        _ => phrase!(
+            "Versions {versions} of {name} may hold a secret, in {path}, and are held back from now on."
+        ),
     };
-    let hint = match path == SKILL_FILE {
-        true => {
+    let hint = if path == SKILL_FILE {
+        phrase!(
             "Purging takes the token out of every version and snapshot. If it is no secret, allow the file."
-        }
-        false => "Purging takes the file out of every version and snapshot. If it is no secret, allow it.",
+        )
+    } else {
+        phrase!("Purging takes the file out of every version and snapshot. If it is no secret, allow it.")
     };
     let problem = problem!(
-        "secret_in_library",
+        Code::SecretInLibrary,
         message,
         hint,
         name = name,
@@ -143,45 +153,57 @@ pub fn in_library(name: &str, same_file: &[Secret], versions: &[String]) -> Prob
 
 /// For a publish, which keeps what the skill's own files hold.
 pub fn will_be_held(name: &str, secrets: &[Secret]) -> Option<Problem> {
-    let message = "This version of {name} may hold a secret, so it will stay on this computer.";
-    let hint = "Keep tokens in a connection or a local file. If it is no secret, allow the file once it is published.";
+    let message = phrase!("This version of {name} may hold a secret, so it will stay on this computer.");
+    let hint = phrase!(
+        "Keep tokens in a connection or a local file. If it is no secret, allow the file once it is published."
+    );
     let details: Vec<_> = by_file(secrets).into_iter().map(Problem::note).collect();
     let first = details.first()?.clone();
-    let problem = problem!("secret_in_version", message, hint, name = name).warning().about(name);
+    let problem = problem!(Code::SecretInVersion, message, hint, name = name).warning().about(name);
     Some(Problem { path: first.path, line: first.line, ..problem }.with_details(details))
 }
 
 pub fn nothing_to_purge(name: &str, path: &str) -> Problem {
-    let (message, hint) = match path == SKILL_FILE {
-        true => (
-            "No version or snapshot of {name} has a token that Skillyard knows in {path}.",
-            "No version can do without that file, so only tokens are taken out of it.",
-        ),
-        false => ("No version or snapshot of {name} has {path}.", "Give its path inside the skill."),
+    let (message, hint) = if path == SKILL_FILE {
+        (
+            phrase!("No version or snapshot of {name} has a token that Skillyard knows in {path}."),
+            phrase!("No version can do without that file, so only tokens are taken out of it."),
+        )
+    } else {
+        (phrase!("No version or snapshot of {name} has {path}."), phrase!("Give its path inside the skill."))
     };
-    problem!("nothing_to_purge", message, hint, name = name, path = path).about(name)
+    problem!(Code::NothingToPurge, message, hint, name = name, path = path).about(name)
 }
 
 /// What is in a vendored folder is one commit from everyone who can read the project.
 pub fn vendored_stays(project: &Path, locked: &Locked, objection: Problem) -> Problem {
-    let message = "{project} has the skill vendored, and stays at version {version}. {cause}";
-    let hint = "Purge or allow the file, and then update the project.";
-    let (project, version) = (project.display(), &locked.version);
-    let problem =
-        problem!(HELD_BACK, message, hint, project = project, version = version, cause = objection.message);
+    let message = phrase!("{project} has the skill vendored, and stays at version {version}. {cause}");
+    let hint = phrase!("Purge or allow the file, and then update the project.");
+    let project = project.display();
+    let version = &locked.version;
+    let problem = problem!(
+        Code::SecretHeldBack,
+        message,
+        hint,
+        project = project,
+        version = version,
+        cause = objection.cause()
+    );
     Problem { skill: objection.skill, ..problem }.with_details(objection.details)
 }
 
 /// Git would take a folder's files as they are, changes included.
 pub fn in_changes(place: &Place, secrets: &[Secret]) -> Problem {
-    let message = "The changes in {folder} may hold a secret, so {name} is not vendored.";
-    let hint = "Take it out, or revert the changes. If it is none, publish them and allow the file.";
-    let problem = problem!(HELD_BACK, message, hint, folder = place.path.display(), name = place.name);
+    let message = phrase!("The changes in {folder} may hold a secret, so {name} is not vendored.");
+    let hint = phrase!("Take it out, or revert the changes. If it is none, publish them and allow the file.");
+    let problem =
+        problem!(Code::SecretHeldBack, message, hint, folder = place.path.display(), name = place.name);
     problem.about(&place.name).with_details(by_file(secrets))
 }
 
 /// For an agent or a script that asks for one of a draft's private files.
 pub fn not_served(name: &str, path: &str) -> Problem {
-    let message = "{path} of {name} is a private file.";
-    problem!(HELD_BACK, message, "Only the user can read or change it.", name = name, path = path).about(name)
+    let message = phrase!("{path} of {name} is a private file.");
+    problem!(Code::SecretHeldBack, message, "Only the user can read or change it.", name = name, path = path)
+        .about(name)
 }

@@ -75,7 +75,8 @@ impl Rule {
     /// Each match that is random enough and on no list of exceptions: where it is, and where its token is.
     pub fn matches<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = [Range<usize>; 2]> + 'a {
         self.regex.regex().captures_iter(text).filter_map(|found| {
-            let (whole, token) = (found.get_match(), self.token(&found));
+            let whole = found.get_match();
+            let token = self.token(&found);
             let own = self.allowlists.iter().filter(|list| list.paths.is_empty());
             let mut lists = own.chain([&RULES.allowlist]);
             let is_token = entropy(token.as_bytes()) > self.entropy

@@ -35,7 +35,9 @@ pub struct Token {
 /// Of a file that is not text, only the first piece is read.
 pub fn tokens_in(path: &str, content: impl Read) -> io::Result<Vec<Token>> {
     let mut content = DecodeReaderBytes::new(content);
-    let (mut text, mut line, mut tokens) = (Vec::new(), 1, Vec::<Token>::new());
+    let mut text = Vec::new();
+    let mut line = 1;
+    let mut tokens = Vec::<Token>::new();
     loop {
         let is_last = (content.by_ref().take(PIECE).read_to_end(&mut text)? as u64) < PIECE;
         let own = if is_last { text.len() } else { text.len() - LONGEST };
@@ -86,7 +88,8 @@ fn lines_in(text: &[u8]) -> usize {
 
 /// Each token with its rule, in order. The rules are tried only around what looks random, which prose has little of.
 fn find(text: &[u8]) -> Vec<(Range<usize>, &'static str)> {
-    let (runs, mut found) = (random_runs(text), Vec::new());
+    let runs = random_runs(text);
+    let mut found = Vec::new();
     for passage in passages(text, &runs) {
         let part = &unescaped(&text[passage.clone()]);
         for rule in RULES.called_for(part) {
@@ -125,7 +128,8 @@ fn unescaped(text: &[u8]) -> Vec<u8> {
 
 /// Long runs that are no word: they mix letters with digits, or have many capitals.
 fn random_runs(text: &[u8]) -> Vec<Range<usize>> {
-    let (mut runs, mut start) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut start = 0;
     // No long run can hide between two of the bytes that are looked at.
     while let Some(byte) = text.get(start + SHORTEST_RUN - 1) {
         let probe = start + SHORTEST_RUN - 1;

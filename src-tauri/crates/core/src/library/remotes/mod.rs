@@ -3,7 +3,7 @@
 pub mod histories;
 
 use crate::Result;
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::library::Library;
 use crate::library::teams::team_key;
 use crate::storage::state::Record;
@@ -48,9 +48,9 @@ pub fn remotes(library: &Library) -> Result<Vec<Remote>> {
 pub fn remote(library: &Library, name: &str) -> Result<Remote> {
     let remotes = remotes(library)?;
     let names: Vec<_> = remotes.iter().map(|remote| remote.id.as_str()).collect();
-    let hint = if names.is_empty() { "Add it first." } else { "The remotes are {names}." };
+    let hint = if names.is_empty() { phrase!("Add it first.") } else { phrase!("The remotes are {names}.") };
     let unknown = problem!(
-        "unknown_remote",
+        Code::UnknownRemote,
         "There is no remote called {name}.",
         hint,
         name = name,

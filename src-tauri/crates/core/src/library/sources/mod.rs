@@ -3,7 +3,7 @@
 pub mod succession;
 
 use crate::Result;
-use crate::api::{self, Origin, SourceKind};
+use crate::api::{self, Code, Origin, SourceKind};
 use crate::config::paths::resolve;
 use crate::library::Library;
 use crate::storage::state::{Offer, SkillRecord, Source, path_key};
@@ -29,7 +29,9 @@ pub fn skills_from(library: &Library, source: &str) -> Result<Vec<SkillRecord>> 
 /// By id, address, folder or label.
 pub fn find(library: &Library, typed: &str) -> Result<Source> {
     let folder = path_key(&resolve(&library.config.absolute(Path::new(typed))));
-    let (mut exact, mut labelled, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    let mut exact = Vec::new();
+    let mut labelled = Vec::new();
+    let mut others = Vec::new();
     for source in all(library)? {
         let shown = describe(&source);
         if shown.id == typed || shown.address == typed || shown.address == folder {
@@ -41,14 +43,14 @@ pub fn find(library: &Library, typed: &str) -> Result<Source> {
         }
     }
     let mut found = if exact.is_empty() { labelled } else { exact };
-    let hint = "`skillyard source list` shows the sources and their ids.";
+    let hint = phrase!("`skillyard source list` shows the sources and their ids.");
     match found.len() {
-        0 => Err(problem!("unknown_source", "There is no source \"{source}\".", hint, source = typed)
+        0 => Err(problem!(Code::UnknownSource, "There is no source \"{source}\".", hint, source = typed)
             .or_suggest(typed, others.iter().map(String::as_str))
             .into()),
         1 => Ok(found.remove(0)),
         _ => {
-            refuse!("ambiguous_source", "Several sources are called \"{source}\".", hint, source = typed)
+            refuse!(Code::AmbiguousSource, "Several sources are called \"{source}\".", hint, source = typed)
         }
     }
 }

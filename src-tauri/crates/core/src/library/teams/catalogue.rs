@@ -1,11 +1,12 @@
 //! A team's catalogue: its skills, their versions, and whom they are installed for.
 
 use crate::Result;
+use crate::api::Code;
 use crate::storage::state::VersionRef;
 use crate::storage::{jsonc, valid};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use skillyard_skill::link_name;
+use skillyard_skill::{Quotable, Quote, link_name};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const CATALOGUE: &str = "skillyard-team.json";
@@ -25,7 +26,7 @@ pub struct Catalogue {
     pub revision: u64,
     pub skills: BTreeMap<String, Listed>,
     /// The entries that make no sense, each with the cause. They are written back as they are.
-    pub faulty: BTreeMap<String, (Value, String)>,
+    pub faulty: BTreeMap<String, (Value, Quote)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -74,26 +75,23 @@ fn is_name(text: &str) -> bool {
 impl Catalogue {
     /// `place` names the store in errors.
     pub fn from_json(bytes: &[u8], place: &str) -> Result<Self> {
-        let unreadable = |cause: String| {
-            let message = "{file} in {place} cannot be read: {cause}.";
-            let hint = "Nothing was changed. Put back its last good state there.";
-            problem!("invalid_remote", message, hint, file = CATALOGUE, place = place, cause = cause)
+        let unreadable = |cause: Quote| {
+            let message = phrase!("{file} in {place} cannot be read: {cause}.");
+            let hint = phrase!("Nothing was changed. Put back its last good state there.");
+            problem!(Code::InvalidRemote, message, hint, file = CATALOGUE, place = place, cause = cause)
         };
         if bytes.len() > MAX_BYTES {
-            return Err(unreadable("it is larger than 64 MiB".to_owned()).into());
+            return Err(unreadable(phrase!("it is larger than 64 MiB").quote()).into());
         }
         let value = jsonc::read(bytes).map_err(unreadable)?;
         if value["format"].as_u64().is_some_and(|format| format > FORMAT) {
-            let message = "{place} was written by a newer Skillyard.";
-            refuse!("newer_format", message, "Update Skillyard. Nothing was changed.", place = place);
+            let message = phrase!("{place} was written by a newer Skillyard.");
+            refuse!(Code::NewerFormat, message, "Update Skillyard. Nothing was changed.", place = place);
         }
-        let written: Written =
-            serde_json::from_value(value).map_err(|error| unreadable(error.to_string()))?;
+        let written: Written = serde_json::from_value(value).map_err(|error| unreadable(error.quote()))?;
         let mut catalogue = Self { revision: written.revision, ..Self::default() };
         for (name, value) in written.skills {
-            match Listed::deserialize(&value)
-                .map_err(|error| error.to_string())
-                .and_then(|it| it.checked(&name))
+            match Listed::deserialize(&value).map_err(|error| error.quote()).and_then(|it| it.checked(&name))
             {
                 Ok(listed) => drop(catalogue.skills.insert(name, listed)),
                 Err(cause) => drop(catalogue.faulty.insert(name, (value, cause))),
@@ -116,24 +114,21 @@ impl Catalogue {
 
 impl Listed {
     /// It comes from other people, and its values go into paths and to git.
-    fn checked(self, name: &str) -> Result<Self, String> {
+    fn checked(self, name: &str) -> Result<Self, Quote> {
         let versions = &self.versions;
         let is_in_order = versions.windows(2).all(|pair| pair[0].number < pair[1].number);
         let faults = [
-            (!is_name(name), "its name is not valid"),
-            (versions.is_empty(), "it has no version"),
+            (!is_name(name), phrase!("its name is not valid")),
+            (versions.is_empty(), phrase!("it has no version")),
             (
                 !is_in_order || versions.iter().any(|it| !(1..=MAX_NUMBER).contains(&it.number)),
-                "its numbers do not rise from 1",
+                phrase!("its numbers do not rise from 1"),
             ),
-            (versions.iter().any(|it| !valid::is_id(&it.tree)), "a tree id is not valid"),
-            (versions.iter().any(|it| !is_name(&it.user)), "a user's name is not valid"),
-            (self.installed_for.iter().any(|group| !is_name(group)), "a group's name is not valid"),
+            (versions.iter().any(|it| !valid::is_id(&it.tree)), phrase!("a tree id is not valid")),
+            (versions.iter().any(|it| !is_name(&it.user)), phrase!("a user's name is not valid")),
+            (self.installed_for.iter().any(|group| !is_name(group)), phrase!("a group's name is not valid")),
         ];
-        faults
-            .into_iter()
-            .find(|(is_faulty, _)| *is_faulty)
-            .map_or(Ok(self), |(_, cause)| Err(cause.to_owned()))
+        faults.into_iter().find(|(is_faulty, _)| *is_faulty).map_or(Ok(self), |(_, cause)| Err(cause.quote()))
     }
 
     /// The latest version that is not withdrawn.

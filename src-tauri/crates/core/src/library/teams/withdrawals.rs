@@ -3,7 +3,7 @@
 use super::TeamSkill;
 use super::catalogue::{Release, Withdrawn};
 use crate::Result;
-use crate::api::{self, Problem};
+use crate::api::{self, Code, Problem};
 use crate::library::Library;
 use crate::storage::state::Version;
 
@@ -31,8 +31,9 @@ pub fn withdrawal_of(library: &Library, version: &Version) -> Result<Option<api:
 }
 
 pub fn all_withdrawn(name: &str) -> Problem {
-    let hint = "Its history says why. Only a pin still gets one.";
-    problem!("withdrawn", "Its team has withdrawn every version of {name}.", hint, name = name).about(name)
+    let hint = phrase!("Its history says why. Only a pin still gets one.");
+    problem!(Code::Withdrawn, "Its team has withdrawn every version of {name}.", hint, name = name)
+        .about(name)
 }
 
 /// Publishing and sharing work that is based on a withdrawn version would bring its content back.
@@ -42,9 +43,10 @@ pub fn built_on_withdrawn(library: &Library, name: &str) -> Result<Option<Proble
     let Some((_, Release { number, withdrawn: Some(Withdrawn { by, reason, .. }), .. })) = withdrawal else {
         return Ok(None);
     };
-    let message = "Your {name} builds on version {version}, which {by} withdrew: {reason}";
-    let hint = "Mend that before you share it, or merge the team's latest to take those changes out.";
+    let message = phrase!("Your {name} builds on version {version}, which {by} withdrew: {reason}");
+    let hint =
+        phrase!("Mend that before you share it, or merge the team's latest to take those changes out.");
     let problem =
-        problem!("base_withdrawn", message, hint, name = name, version = number, by = by, reason = reason);
+        problem!(Code::BaseWithdrawn, message, hint, name = name, version = number, by = by, reason = reason);
     Ok(Some(problem.warning().about(name)))
 }

@@ -106,7 +106,8 @@ fn around<'a>(text: &'a str, sign: &'a Regex) -> impl Iterator<Item = Mention<'a
 
 fn read(text: &str, word: Range<usize>) -> Option<Mention<'_>> {
     let start = word.start + usize::from(text[word.clone()].starts_with('@'));
-    let (before, whole) = (text[..start].rsplit(['\r', '\n']).next()?, &text[start..word.end]);
+    let before = text[..start].rsplit(['\r', '\n']).next()?;
+    let whole = &text[start..word.end];
     let installed = pattern!(
         r"^(?:(?:~|\$HOME|\$\{HOME\})/|\$\{?CLAUDE_PROJECT_DIR\}?/|\./)?\.[a-z-]+(?:/[a-z-]+)?/skills/([A-Za-z0-9_-]+)"
     );

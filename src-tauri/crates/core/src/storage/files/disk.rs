@@ -2,6 +2,7 @@
 
 use super::{Flush, Staging, before_changing, discard, flush_names, link_folder, link_like, rename_at_once};
 use crate::Result;
+use crate::api::Code;
 use crate::config::paths::{plain, resolve};
 use crate::storage::repo;
 use std::fs::{File, Metadata};
@@ -153,9 +154,10 @@ pub fn replace_file(
 
 /// One to be renamed into place. Windows would go on marking an ordinary one as temporary, which backups skip.
 pub fn lasting_file(builder: &tempfile::Builder, folder: &Path) -> io::Result<tempfile::NamedTempFile> {
-    match cfg!(windows) {
-        true => builder.make_in(folder, |path| File::create_new(path)),
-        false => builder.tempfile_in(folder),
+    if cfg!(windows) {
+        builder.make_in(folder, |path| File::create_new(path))
+    } else {
+        builder.tempfile_in(folder)
     }
 }
 
@@ -231,7 +233,7 @@ pub fn copy_path(from: &Path, to: &Path) -> Result<()> {
 pub fn move_path(from: &Path, to: &Path) -> Result<()> {
     if is_occupied(to) {
         refuse!(
-            "exists",
+            Code::Exists,
             "{from} cannot be moved to {to}, because something is there.",
             "Both are untouched. Move one of them by hand.",
             from = from.display(),
@@ -246,7 +248,12 @@ pub fn move_path(from: &Path, to: &Path) -> Result<()> {
             let copy = staging.inner("new")?;
             copy_path(from, &copy)?;
             if contents(from)? != contents(&copy)? {
-                refuse!("being_written", "{path} is being written to.", "Try again.", path = from.display());
+                refuse!(
+                    Code::BeingWritten,
+                    "{path} is being written to.",
+                    "Try again.",
+                    path = from.display()
+                );
             }
             Flush::all_of(&copy)?;
             put_in_place(copy, to)?;

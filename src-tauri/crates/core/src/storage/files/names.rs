@@ -2,7 +2,7 @@
 
 use super::Listing;
 use crate::Result;
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use skillyard_fetch::suits_windows;
 use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -34,16 +34,18 @@ fn twins(files: &Listing) -> Option<Problem> {
         let first = *seen.entry(folded(path)).or_insert(path);
         (first != path).then_some((first, path))
     })?;
-    let message =
-        "{one} and {other} are the same name on Windows and macOS, so the skill cannot be used there.";
-    Some(problem!("twin_names", message, "Rename one of them.", one = one, other = other).at(other))
+    let message = phrase!(
+        "{one} and {other} are the same name on Windows and macOS, so the skill cannot be used there."
+    );
+    Some(problem!(Code::TwinNames, message, "Rename one of them.", one = one, other = other).at(other))
 }
 
 fn reserved(path: &str) -> Option<Problem> {
-    let message = "Windows cannot have a file called {path}, so the skill cannot be used there.";
-    let hint =
-        r#"Rename it. Avoid < > : " \ | ? *, a dot or space at the end, and devices such as CON and NUL."#;
-    (!suits_windows(path)).then(|| problem!("reserved_name", message, hint, path = path).at(path))
+    let message = phrase!("Windows cannot have a file called {path}, so the skill cannot be used there.");
+    let hint = phrase!(
+        r#"Rename it. Avoid < > : " \ | ? *, a dot or space at the end, and devices such as CON and NUL."#
+    );
+    (!suits_windows(path)).then(|| problem!(Code::ReservedName, message, hint, path = path).at(path))
 }
 
 /// Warnings, the same on every system, of the first name of each kind that another system could not hold.

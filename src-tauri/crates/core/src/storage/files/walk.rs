@@ -3,6 +3,7 @@
 use super::is_staging;
 use crate::api::Skipped;
 use crate::config::paths::{resolve, with_slashes};
+use skillyard_skill::Quotable;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
@@ -55,22 +56,29 @@ pub fn walk(root: &Path, start: &str, avoid: &Path) -> Walk {
             || !resolve(path).strip_prefix(&boundary).is_ok_and(|inside| !inside.iter().any(is_left_out));
         let reason = match &entry {
             _ if relative.file_name().is_some_and(is_left_out) || path == avoid => None,
-            Err(error) if error.loop_ancestor().is_some() => Some("This link loops.".to_owned()),
-            Err(_) if path.is_symlink() && !path.exists() => Some("This link leads nowhere.".to_owned()),
-            Err(error) => Some(format!("It cannot be read: {error}.")),
-            Ok(_) if is_link && leads_outside() => Some("This link leads outside the source.".to_owned()),
-            Ok(_) if is_link && is_folder && folder_links > MAX_FOLDER_LINKS => {
-                Some(format!("The source has more than {MAX_FOLDER_LINKS} links to folders."))
+            Err(error) if error.loop_ancestor().is_some() => Some(phrase!("This link loops.").quote()),
+            Err(_) if path.is_symlink() && !path.exists() => {
+                Some(phrase!("This link leads nowhere.").quote())
             }
-            Ok(_) if relative.to_str().is_none() => Some("Its name is not Unicode. Rename it.".to_owned()),
+            Err(error) => Some(wording!("It cannot be read: {error}.", error = error).quote()),
+            Ok(_) if is_link && leads_outside() => {
+                Some(phrase!("This link leads outside the source.").quote())
+            }
+            Ok(_) if is_link && is_folder && folder_links > MAX_FOLDER_LINKS => Some(
+                wording!("The source has more than {limit} links to folders.", limit = MAX_FOLDER_LINKS)
+                    .quote(),
+            ),
+            Ok(_) if relative.to_str().is_none() => {
+                Some(phrase!("Its name is not Unicode. Rename it.").quote())
+            }
             Ok(_) if is_folder => continue,
-            Ok(entry) if !entry.file_type().is_file() => Some("It is not a plain file.".to_owned()),
+            Ok(entry) if !entry.file_type().is_file() => Some(phrase!("It is not a plain file.").quote()),
             Ok(_) => {
                 walk.files.push(name);
                 continue;
             }
         };
-        walk.skipped.extend(reason.map(|reason| Skipped { path: name, reason }));
+        walk.skipped.extend(reason.map(|reason| Skipped::new(name, reason)));
         if is_folder {
             entries.skip_current_dir();
         }

@@ -13,7 +13,7 @@ pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
         if cause.kind() != ErrorKind::AlreadyExists {
             let _ = std::fs::remove_dir(link);
         }
-        let need = "A junction needs a local NTFS disk; elsewhere, give the agent copies";
+        let need = phrase!("A junction needs a local NTFS disk; elsewhere, give the agent copies");
         io::Error::new(cause.kind(), format!("failed to link `{}`: {cause}. {need}", link.display()))
     })
 }
@@ -32,9 +32,10 @@ pub fn link_like(original: &Path, target: &Path, link: &Path) -> io::Result<()> 
 /// A junction is removed as a folder, which leaves its target alone.
 pub fn remove_link(link: &Path) -> io::Result<()> {
     super::before_changing(link)?;
-    match fs_err::symlink_metadata(link)?.file_type().is_symlink_dir() {
-        true => fs_err::remove_dir(link),
-        false => fs_err::remove_file(link),
+    if fs_err::symlink_metadata(link)?.file_type().is_symlink_dir() {
+        fs_err::remove_dir(link)
+    } else {
+        fs_err::remove_file(link)
     }
 }
 

@@ -11,7 +11,7 @@ pub use secrets::{Secret, Sign};
 pub use survey::Surveyed;
 
 use crate::Result;
-use crate::api::{Finding, Review, Rights, unless_damaged};
+use crate::api::{Code, Finding, Review, Rights, unless_damaged};
 use crate::storage::contents::{Sibling, Siblings, builds, rights};
 use crate::storage::files::Listing;
 use crate::storage::repo::{Content, Repo};
@@ -26,19 +26,19 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
-/// Raise it when cards would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 13;
+/// Raise it when summaries would come out differently. An index of any other format is emptied.
+const FORMAT: u32 = 14;
 
 const SCHEMA: &str = "
-    DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
+    DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS summaries; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
     DROP TABLE IF EXISTS vectors; DROP TABLE IF EXISTS edition; DROP TABLE IF EXISTS looks;
     DROP TABLE IF EXISTS stamps; DROP TABLE IF EXISTS secrets;
     DROP TABLE IF EXISTS survey; DROP TABLE IF EXISTS needs;
     CREATE TABLE survey (files TEXT, tip TEXT, whole BLOB);
     CREATE TABLE edition AS SELECT random();
-    CREATE TABLE cards (id INTEGER PRIMARY KEY, tree TEXT, name TEXT, card TEXT,
+    CREATE TABLE summaries (id INTEGER PRIMARY KEY, tree TEXT, name TEXT, summary TEXT,
         searchable INTEGER DEFAULT 0, UNIQUE (tree, name));
-    CREATE INDEX unsearchable ON cards (id) WHERE NOT searchable;
+    CREATE INDEX unsearchable ON summaries (id) WHERE NOT searchable;
     CREATE TABLE words (word TEXT PRIMARY KEY, postings BLOB) WITHOUT ROWID;
     CREATE TABLE scans (id TEXT PRIMARY KEY, scan TEXT);
     CREATE TABLE vectors (key TEXT PRIMARY KEY, count INTEGER, numbers BLOB);
@@ -72,7 +72,7 @@ pub struct Summary {
     pub siblings: Vec<Sibling>,
     /// The agents' folders, such as `.claude`, that it has a build for.
     pub builds: BTreeSet<String>,
-    /// The version is damaged, and this says nothing of it. Such a card is not kept.
+    /// The version is damaged, and this says nothing of it. Such a summary is not kept.
     #[serde(skip)]
     pub is_unread: bool,
 }
@@ -81,7 +81,7 @@ pub fn review(repo: &Repo, files: &Listing) -> Result<Review> {
     Ok(shown(Survey::of(repo, files)?.reviewer))
 }
 
-/// What a card needs of a skill's files, which are taken one at a time.
+/// What a summary needs of a skill's files, which are taken one at a time.
 #[derive(Default)]
 struct Survey {
     reviewer: Reviewer,
@@ -98,13 +98,14 @@ impl Survey {
         let mut survey = Self::default();
         for (path, blob) in files {
             let mut add = || -> Result<()> {
-                let (mut start, mut content) = (Vec::new(), repo.reader(&blob.id)?);
+                let mut start = Vec::new();
+                let mut content = repo.reader(&blob.id)?;
                 content.by_ref().take(skillyard_skill::MAX_SKILL_FILE_BYTES + 1).read_to_end(&mut start)?;
                 Ok(survey.add(path, &start, content, blob.executable)?)
             };
             match add() {
                 // A draft's cache that is being rewritten must not take the whole list with it.
-                Err(error) if error.problem().code == "being_written" => {}
+                Err(error) if error.problem().code == Code::BeingWritten => {}
                 added => added?,
             }
         }
@@ -170,7 +171,8 @@ impl Summary {
             .as_ref()
             .is_none_or(|it| it.problems.iter().any(|problem| problem.severity == Severity::Error));
         let skill = reading.map(|reading| reading.skill).unwrap_or_default();
-        let (review, bytes) = (shown(survey.reviewer), &survey.skill_file);
+        let review = shown(survey.reviewer);
+        let bytes = &survey.skill_file;
         let rights_of = |skill: &Skill, bytes: &[u8]| {
             rights::asked_by(skill, &String::from_utf8_lossy(bytes), !review.scripts.is_empty())
         };
@@ -200,7 +202,7 @@ impl Summary {
     }
 }
 
-/// With the cards that were last asked for one by one. An install needs each of its own about ten times.
+/// With the summaries that were last asked for one by one. An install needs each of its own about ten times.
 pub struct Index(Connection, RefCell<HashMap<(String, String), Summary>>);
 
 const CARDS_AT_HAND: usize = 1_024;
@@ -247,9 +249,9 @@ impl Index {
         Ok(summary)
     }
 
-    /// One card per key, in order. Those not seen before are read now.
+    /// One summary per key, in order. Those not seen before are read now.
     pub fn summaries(&self, repo: &Repo, keys: &[Key]) -> Result<Vec<Summary>> {
-        let known = |key: &Key| self.json("SELECT card FROM cards WHERE tree = ? AND name = ?", *key);
+        let known = |key: &Key| self.json("SELECT summary FROM summaries WHERE tree = ? AND name = ?", *key);
         let reading = (keys.len() > 1).then(|| self.0.unchecked_transaction()).transpose()?;
         let mut summaries = keys.iter().map(known).collect::<Result<Vec<Option<Summary>>>>()?;
         drop(reading);
@@ -268,8 +270,9 @@ impl Index {
             return Ok(());
         }
         let transaction = self.begin()?;
-        let mut insert =
-            self.0.prepare_cached("INSERT OR IGNORE INTO cards (tree, name, card) VALUES (?, ?, ?)")?;
+        let mut insert = self
+            .0
+            .prepare_cached("INSERT OR IGNORE INTO summaries (tree, name, summary) VALUES (?, ?, ?)")?;
         for ((tree, name), summary) in summaries {
             insert.execute([tree, name, &serde_json::to_string(summary)?])?;
             for sibling in summary.siblings.iter().filter(|sibling| sibling.is_needed) {
@@ -287,11 +290,11 @@ impl Index {
         Ok(statement.query_map([sibling], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
-    /// The numbers of cards that were made already, which hold as long as the [`Self::edition`] does.
+    /// The numbers of summaries that were made already, which hold as long as the [`Self::edition`] does.
     pub fn numbers(&self, keys: &[Key]) -> Result<Vec<usize>> {
         let _reading = self.0.unchecked_transaction()?;
-        let mut statement = self.0.prepare_cached("SELECT id FROM cards WHERE tree = ? AND name = ?")?;
-        // No card has the number 0.
+        let mut statement = self.0.prepare_cached("SELECT id FROM summaries WHERE tree = ? AND name = ?")?;
+        // No summary has the number 0.
         let number = |key: &Key| statement.query_row(*key, |row| row.get::<_, u32>(0)).optional();
         keys.iter().map(number).map(|number| Ok(number?.unwrap_or_default() as usize)).collect()
     }

@@ -34,17 +34,19 @@ impl Index {
         Ok(())
     }
 
-    /// Whether a version is too damaged to have a card. Most have theirs, which need not be parsed for this.
+    /// Whether a version is too damaged to have a summary. Most have theirs, which need not be parsed for this.
     pub fn is_unread(&self, repo: &Repo, tree: &str, name: &str) -> Result<bool> {
-        let is_known =
-            self.0.prepare_cached("SELECT 1 FROM cards WHERE tree = ? AND name = ?")?.exists([tree, name])?;
+        let is_known = self
+            .0
+            .prepare_cached("SELECT 1 FROM summaries WHERE tree = ? AND name = ?")?
+            .exists([tree, name])?;
         Ok(!is_known && self.summary(repo, tree, name)?.is_unread)
     }
 
-    /// Who has a card with findings goes on to read the version's files. A damaged one must count as unread.
+    /// Who has a summary with findings goes on to read the version's files. A damaged one must count as unread.
     pub fn forget_summary_with_findings(&self, tree: &str) -> Result<()> {
         self.0
-            .prepare_cached("DELETE FROM cards WHERE tree = ? AND card ->> 'findings' > 0")?
+            .prepare_cached("DELETE FROM summaries WHERE tree = ? AND summary ->> 'findings' > 0")?
             .execute([tree])?;
         Ok(())
     }
@@ -53,7 +55,7 @@ impl Index {
     pub fn read_again(&self) -> Result<()> {
         let transaction = self.begin()?;
         self.0.execute_batch(
-            "DELETE FROM words; UPDATE cards SET searchable = 0;
+            "DELETE FROM words; UPDATE summaries SET searchable = 0;
             DELETE FROM edition; INSERT INTO edition VALUES (random());",
         )?;
         Ok(transaction.commit()?)

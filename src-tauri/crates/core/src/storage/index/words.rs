@@ -1,4 +1,4 @@
-//! Full-text search: for each word, one row that lists the cards which have it.
+//! Full-text search: for each word, one row that lists the summaries which have it.
 //!
 //! SQLite's own, FTS5, reads every position of every word that it ranks. For the first letters that someone
 //! types, that takes it 300 ms at 10,000 skills.
@@ -22,7 +22,7 @@ const LENGTH_SHARE: f32 = 0.75;
 
 const USUAL_LENGTH: f32 = 1500.0;
 
-/// A card's number and a word's weight there, in 64ths.
+/// A summary's number and a word's weight there, in 64ths.
 type Posting = [u8; 6];
 
 const WEIGHT_UNIT: f32 = 64.0;
@@ -30,7 +30,7 @@ const WEIGHT_UNIT: f32 = 64.0;
 /// The rest of a longer word is passed over: it is likely a hash.
 const LONGEST_WORD_BYTES: usize = 48;
 
-/// How many cards go into one transaction, and into one thread's share of it.
+/// How many summaries go into one transaction, and into one thread's share of it.
 const ROUND: i64 = 2560;
 
 const SHARE: usize = 128;
@@ -38,9 +38,11 @@ const SHARE: usize = 128;
 /// Calls `each` with the words of `text`, in lower case and without accents. Chinese, Japanese and Korean have
 /// no spaces to split at, so there each character is a word, and so is each pair.
 pub fn split(text: &str, mut each: impl FnMut(&str)) {
-    let (mut word, mut previous) = (String::new(), None);
+    let mut word = String::new();
+    let mut previous = None;
     for c in text.chars().chain([' ']).filter(|c| !is_accent(*c)) {
-        let (is_letter, is_unspaced) = (c.is_alphanumeric(), is_unspaced(c));
+        let is_letter = c.is_alphanumeric();
+        let is_unspaced = is_unspaced(c);
         if is_letter && !is_unspaced {
             match c {
                 _ if word.len() >= LONGEST_WORD_BYTES => {}
@@ -73,7 +75,7 @@ fn longer_words(initial: &str) -> String {
     format!("{initial}*")
 }
 
-/// Each card is its number, tree and name.
+/// Each summary is its number, tree and name.
 fn postings(repo: &Repo, summaries: &[(u32, String, String)]) -> Result<HashMap<String, Vec<Posting>>> {
     let mut weights = HashMap::<String, Vec<(usize, f32)>>::new();
     let mut lengths = vec![0.0; summaries.len()];
@@ -117,7 +119,7 @@ impl Index {
     /// Words are indexed in the background or at the first search, so that an import does not wait for them.
     pub fn make_searchable(&self, repo: &Repo) -> Result<()> {
         loop {
-            let sql = "SELECT id, tree, name FROM cards WHERE NOT searchable ORDER BY id LIMIT ?";
+            let sql = "SELECT id, tree, name FROM summaries WHERE NOT searchable ORDER BY id LIMIT ?";
             let mut waiting = self.0.prepare_cached(sql)?;
             let summaries = waiting.query_map([ROUND], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
             let summaries: Vec<(u32, String, String)> = summaries.collect::<Result<_, _>>()?;
@@ -131,7 +133,9 @@ impl Index {
             }
             let transaction = self.begin()?;
             // Otherwise someone else was faster with some of them.
-            if self.0.execute("UPDATE cards SET searchable = 1 WHERE NOT searchable AND id <= ?", [last])?
+            if self
+                .0
+                .execute("UPDATE summaries SET searchable = 1 WHERE NOT searchable AND id <= ?", [last])?
                 == summaries.len()
             {
                 let mut append = self.0.prepare_cached(
@@ -146,21 +150,23 @@ impl Index {
         }
     }
 
-    /// Each card's score, by its number: 0 unless it has every word of `text`, or a word that starts so.
+    /// Each summary's score, by its number: 0 unless it has every word of `text`, or a word that starts so.
     pub fn search(&self, text: &str) -> Result<Vec<f32>> {
         let mut asked = BTreeSet::new();
         split(text, |word| _ = asked.insert(word.to_owned()));
         if asked.is_empty() {
             return Ok(Vec::new());
         }
-        let size =
-            self.0.query_row("SELECT coalesce(max(id), 0) + 1 FROM cards", [], |row| row.get::<_, u32>(0))?;
+        let size = self
+            .0
+            .query_row("SELECT coalesce(max(id), 0) + 1 FROM summaries", [], |row| row.get::<_, u32>(0))?;
         let mut scores = vec![f32::MIN_POSITIVE; size as usize];
         let mut starting =
             self.0.prepare_cached("SELECT word = ?1, postings FROM words WHERE word BETWEEN ?1 AND ?2")?;
         for word in asked {
             // A whole word counts in both, and so ranks first.
-            let (mut whole, mut begun) = (vec![0.0; scores.len()], vec![0.0; scores.len()]);
+            let mut whole = vec![0.0; scores.len()];
+            let mut begun = vec![0.0; scores.len()];
             let last = if word.len() == 1 { longer_words(&word) } else { format!("{word}{}", char::MAX) };
             let mut rows = starting.query([&word, &last])?;
             while let Some(row) = rows.next()? {

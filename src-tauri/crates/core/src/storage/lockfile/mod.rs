@@ -4,13 +4,14 @@ mod provider;
 
 pub use provider::Provider;
 
+use crate::api::Code;
 use crate::storage::files::{self, leads_out};
 use crate::storage::manifest::Declared;
 use crate::storage::state::{self, Edit, VersionRef};
 use crate::storage::{jsonc, valid};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
-use skillyard_skill::link_name;
+use skillyard_skill::{Quotable, Quote, link_name};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -97,10 +98,12 @@ pub fn read(project: &Path) -> Result<Entries> {
     if !path.exists() {
         return Ok(Entries::new());
     }
-    let invalid = |cause: String| -> Error {
-        let hint = "Take it back from git, or delete it, and sync. Until then, the folders stay as they are.";
+    let invalid = |cause: Quote| -> Error {
+        let hint = phrase!(
+            "Take it back from git, or delete it, and sync. Until then, the folders stay as they are."
+        );
         problem!(
-            "invalid_lock",
+            Code::InvalidLock,
             "{path} cannot be read: {cause}.",
             hint,
             path = path.display(),
@@ -113,9 +116,11 @@ pub fn read(project: &Path) -> Result<Entries> {
     if value["format"].as_u64().is_some_and(|format| format > FORMAT) {
         return Err(state::too_new(&path));
     }
-    let Written { skills, .. } = serde_json::from_value(value).map_err(|error| invalid(error.to_string()))?;
+    let Written { skills, .. } = serde_json::from_value(value).map_err(|error| invalid(error.quote()))?;
     match skills.iter().find_map(|(name, locked)| Some((name, locked.fault(name)?))) {
-        Some((name, key)) => Err(invalid(format!("the {key} of {name:?} is not valid"))),
+        Some((name, key)) => Err(invalid(
+            wording!("the {key} of {name} is not valid", key = key, name = format!("{name:?}")).quote(),
+        )),
         None => Ok(skills),
     }
 }

@@ -24,9 +24,10 @@ pub fn place_of<'a>(root: &CstRootNode, part: &'a str) -> (CstObject, &'a str) {
 
 /// Without a file, what a new project would get.
 pub fn open_or_blank(project: &Path) -> Result<CstRootNode> {
-    match project.is_dir() && !project.join(MANIFEST).exists() {
-        true => jsonc::parse(blank(project).as_bytes()).map_err(|cause| invalid(project, cause)),
-        false => open(project),
+    if project.is_dir() && !project.join(MANIFEST).exists() {
+        jsonc::parse(blank(project).as_bytes()).map_err(|cause| invalid(project, cause))
+    } else {
+        open(project)
     }
 }
 

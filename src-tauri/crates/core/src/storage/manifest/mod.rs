@@ -6,7 +6,7 @@ mod stages;
 pub use edit::{CONNECTS, STAGES, open_or_blank, place_of, with_parts, write};
 pub use stages::{Input, Reference, Stage, is_valid_id};
 
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::storage::lockfile::{self, Entries, Locked};
 use crate::storage::{files, jsonc, state};
 use crate::{Error, Result};
@@ -14,7 +14,7 @@ use jsonc_parser::cst::CstRootNode;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use skillyard_skill::link_name;
+use skillyard_skill::{Quotable, link_name};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -73,12 +73,10 @@ pub fn blank(project: &Path) -> String {
     format!("{:#}\n", serde_json::json!({ "format": FORMAT, "id": id, "resources": { "skills": [] } }))
 }
 
-fn invalid(path: &Path, cause: impl std::fmt::Display) -> Error {
-    let (message, hint) = (
-        "{path} cannot be read: {cause}.",
-        "Mend the file. Until then, the project's links stay as they are.",
-    );
-    problem!("invalid_manifest", message, hint, path = path.display(), cause = cause).at(path).into()
+fn invalid(path: &Path, cause: impl Quotable) -> Error {
+    let message = phrase!("{path} cannot be read: {cause}.");
+    let hint = phrase!("Mend the file. Until then, the project's links stay as they are.");
+    problem!(Code::InvalidManifest, message, hint, path = path.display(), cause = cause).at(path).into()
 }
 
 /// An absent key gives the default.
@@ -89,23 +87,26 @@ fn field<T: DeserializeOwned + Default>(value: &Value) -> Option<T> {
 impl Manifest {
     pub fn from_value(project: &Path, value: &Value) -> Result<Self> {
         let path = project.join(MANIFEST);
-        let must = |rule: &str| invalid(&path, rule);
         if value["format"].as_f64().is_some_and(|format| format > FORMAT as f64) {
             return Err(state::too_new(&path));
         }
         let resources = &value["resources"];
         if !value.is_object() || !resources.is_object() && !resources.is_null() {
-            return Err(must("it must be an object, with an object as its \"resources\""));
+            return Err(invalid(&path, phrase!("it must be an object, with an object as its \"resources\"")));
         }
-        let id = field(&value["id"]).ok_or_else(|| must("\"id\" must be text"))?;
+        let id = field(&value["id"]).ok_or_else(|| invalid(&path, phrase!("\"id\" must be text")))?;
         let names = |key: &str| {
-            field::<Vec<String>>(&resources[key])
-                .ok_or_else(|| must(&format!("\"resources.{key}\" must be a list of names")))
+            field::<Vec<String>>(&resources[key]).ok_or_else(|| {
+                invalid(&path, wording!("\"resources.{key}\" must be a list of names", key = key).quote())
+            })
         };
         let mut skills = BTreeMap::new();
         for (name, declared) in names("skills")?.iter().map(|text| parse_entry(text)) {
             if skills.insert(name.clone(), declared.clone()).is_some_and(|other| other != declared) {
-                return Err(must(&format!("it lists {name} twice, at different versions")));
+                return Err(invalid(
+                    &path,
+                    wording!("it lists {name} twice, at different versions", name = name).quote(),
+                ));
             }
         }
         let connects = names("connects")?;
@@ -125,8 +126,8 @@ impl Manifest {
 pub fn open(project: &Path) -> Result<CstRootNode> {
     let path = project.join(MANIFEST);
     if !path.exists() {
-        let hint = "If the project has moved, add its new folder and forget this one.";
-        return Err(problem!("project_missing", "{path} is missing.", hint, path = path.display())
+        let hint = phrase!("If the project has moved, add its new folder and forget this one.");
+        return Err(problem!(Code::ProjectMissing, "{path} is missing.", hint, path = path.display())
             .at(path)
             .into());
     }

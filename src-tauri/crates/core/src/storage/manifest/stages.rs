@@ -2,8 +2,9 @@
 
 use super::{Manifest, field, parse_entry};
 use crate::Result;
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use serde_json::Value;
+use skillyard_skill::Phrase;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -38,34 +39,35 @@ pub fn is_valid_id(id: &str) -> bool {
     id.starts_with(char::is_alphanumeric) && id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
 }
 
-const ID_RULE: &str = "its \"id\" must be letters, digits, - and _";
+const ID_RULE: Phrase = phrase!("its \"id\" must be letters, digits, - and _");
 
-fn id_of(written: &Value) -> Result<String, &'static str> {
+fn id_of(written: &Value) -> Result<String, Phrase> {
     written["id"].as_str().filter(|id| is_valid_id(id)).map(String::from).ok_or(ID_RULE)
 }
 
-fn read_stage(written: &Value) -> Result<Stage, &'static str> {
-    let skills: Vec<String> = field(&written["skills"]).ok_or("its \"skills\" must be a list of names")?;
+fn read_stage(written: &Value) -> Result<Stage, Phrase> {
+    let skills: Vec<String> =
+        field(&written["skills"]).ok_or(phrase!("its \"skills\" must be a list of names"))?;
     let timeout_ms = field::<Option<f64>>(&written["timeout_ms"])
         .filter(|it| it.is_none_or(|it| it >= 1.0 && it.fract() == 0.0));
     Ok(Stage {
         id: id_of(written)?,
-        goal: field(&written["goal"]).ok_or("its \"goal\" must be text")?,
+        goal: field(&written["goal"]).ok_or(phrase!("its \"goal\" must be text"))?,
         skills: skills.iter().map(|text| parse_entry(text).0).collect(),
         timeout_ms: timeout_ms
-            .ok_or("its \"timeout_ms\" must be a whole number above 0")?
+            .ok_or(phrase!("its \"timeout_ms\" must be a whole number above 0"))?
             .map(|it| it as u64),
     })
 }
 
-fn read_input(written: &Value) -> Result<Input, &'static str> {
+fn read_input(written: &Value) -> Result<Input, Phrase> {
     if let Some(id) = written.as_str() {
         return is_valid_id(id).then(|| Input { id: id.to_owned(), ..Input::default() }).ok_or(ID_RULE);
     }
     Ok(Input {
         id: id_of(written)?,
-        description: field(&written["description"]).ok_or("its \"description\" must be text")?,
-        default: field(&written["default"]).ok_or("its \"default\" must be text")?,
+        description: field(&written["description"]).ok_or(phrase!("its \"description\" must be text"))?,
+        default: field(&written["default"]).ok_or(phrase!("its \"default\" must be text"))?,
     })
 }
 
@@ -76,26 +78,31 @@ fn label(written: &Value, index: usize) -> String {
 }
 
 impl Manifest {
-    fn items<'a>(&mut self, written: &'a Value, code: &str, key: &str) -> &'a [Value] {
+    fn items<'a>(&mut self, written: &'a Value, code: Code, key: &str) -> &'a [Value] {
         if !written.is_array() && !written.is_null() {
-            let hint = "Make it a list of objects, each with its own \"id\".";
+            let hint = phrase!("Make it a list of objects, each with its own \"id\".");
             self.ignored.push(problem!(code, "\"{key}\" is not a list, so it is ignored.", hint, key = key));
         }
         written.as_array().map(Vec::as_slice).unwrap_or_default()
     }
 
     pub(super) fn take_inputs(&mut self, written: &Value) {
-        for (index, written) in self.items(written, "invalid_input", "inputs").iter().enumerate() {
+        for (index, written) in self.items(written, Code::InvalidInput, "inputs").iter().enumerate() {
             let id = label(written, index);
             match read_input(written) {
                 Err(cause) => {
-                    let message = "Input {id} is ignored: {cause}.";
-                    let hint = "Mend it in skillyard.json.";
-                    self.ignored.push(problem!("invalid_input", message, hint, id = id, cause = cause));
+                    let message = phrase!("Input {id} is ignored: {cause}.");
+                    let hint = phrase!("Mend it in skillyard.json.");
+                    self.ignored.push(problem!(Code::InvalidInput, message, hint, id = id, cause = cause));
                 }
                 Ok(_) if self.inputs.iter().any(|other| other.id == id) => {
-                    let message = "Two inputs are called {id}; the second is ignored.";
-                    self.ignored.push(problem!("repeated_input", message, "Give each its own id.", id = id));
+                    let message = phrase!("Two inputs are called {id}; the second is ignored.");
+                    self.ignored.push(problem!(
+                        Code::RepeatedInput,
+                        message,
+                        "Give each its own id.",
+                        id = id
+                    ));
                 }
                 Ok(input) => self.inputs.push(input),
             }
@@ -103,18 +110,18 @@ impl Manifest {
     }
 
     pub(super) fn take_stages(&mut self, written: &Value) {
-        for (index, written) in self.items(written, "invalid_stage", "stages").iter().enumerate() {
+        for (index, written) in self.items(written, Code::InvalidStage, "stages").iter().enumerate() {
             let id = label(written, index);
             match read_stage(written) {
                 Err(cause) => {
-                    let message = "Stage {stage} is ignored: {cause}.";
-                    let hint = "Mend it in skillyard.json.";
-                    self.ignored.push(problem!("invalid_stage", message, hint, stage = id, cause = cause));
+                    let message = phrase!("Stage {stage} is ignored: {cause}.");
+                    let hint = phrase!("Mend it in skillyard.json.");
+                    self.ignored.push(problem!(Code::InvalidStage, message, hint, stage = id, cause = cause));
                 }
                 Ok(_) if self.stages.iter().any(|other| other.id == id) => {
-                    let message = "Two stages are called {stage}; the second is ignored.";
+                    let message = phrase!("Two stages are called {stage}; the second is ignored.");
                     self.ignored.push(problem!(
-                        "repeated_stage",
+                        Code::RepeatedStage,
                         message,
                         "Give each its own id.",
                         stage = id
@@ -128,12 +135,13 @@ impl Manifest {
     pub fn stage(&self, id: &str) -> Result<&Stage> {
         let unknown = || {
             let ids: Vec<_> = self.stages.iter().map(|stage| stage.id.as_str()).collect();
-            let hint = match ids.is_empty() {
-                true => "Add it to \"stages\" in skillyard.json.",
-                false => "Its stages are {stages}.",
+            let hint = if ids.is_empty() {
+                phrase!("Add it to \"stages\" in skillyard.json.")
+            } else {
+                phrase!("Its stages are {stages}.")
             };
-            let message = "The project has no stage \"{stage}\".";
-            problem!("unknown_stage", message, hint, stage = id, stages = ids.join(", "))
+            let message = phrase!("The project has no stage \"{stage}\".");
+            problem!(Code::UnknownStage, message, hint, stage = id, stages = ids.join(", "))
                 .with_details(self.ignored.clone())
         };
         Ok(self.stages.iter().find(|stage| stage.id == id).ok_or_else(unknown)?)
@@ -161,26 +169,27 @@ impl Manifest {
         for stage in &self.stages {
             let id = &stage.id;
             if self.inputs.iter().any(|input| input.id == *id) {
-                let message = "An input and a stage are both called {stage}.";
-                faults.push(problem!("repeated_stage", message, "Give each its own id.", stage = id));
+                let message = phrase!("An input and a stage are both called {stage}.");
+                faults.push(problem!(Code::RepeatedStage, message, "Give each its own id.", stage = id));
             }
             for name in stage.skills.iter().filter(|name| !self.skills.contains_key(*name)) {
-                let message = "Stage {stage} names {name}, which the project does not declare.";
-                let hint = "Add it to the project, or take it out of the stage.";
+                let message = phrase!("Stage {stage} names {name}, which the project does not declare.");
+                let hint = phrase!("Add it to the project, or take it out of the stage.");
                 faults.push(
-                    problem!("undeclared_in_stage", message, hint, stage = id, name = name).about(name),
+                    problem!(Code::UndeclaredInStage, message, hint, stage = id, name = name).about(name),
                 );
             }
             for (place, _) in self.references(stage).into_iter().filter(|(_, meaning)| meaning.is_none()) {
-                let message =
-                    "The goal of {stage} has {text}, which is neither an input nor an earlier stage.";
-                let hint = "Add it to \"inputs\", or name a stage that comes before this one.";
+                let message = phrase!(
+                    "The goal of {stage} has {text}, which is neither an input nor an earlier stage."
+                );
+                let hint = phrase!("Add it to \"inputs\", or name a stage that comes before this one.");
                 faults.push(problem!(
-                    "unknown_reference",
+                    Code::UnknownReference,
                     message,
                     hint,
                     stage = id,
-                    text = stage.goal[place]
+                    text = &stage.goal[place]
                 ));
             }
         }

@@ -2,8 +2,10 @@
 
 use super::Repo;
 use crate::Result;
+use crate::api::Code;
 use crate::storage::files::{Blob, Listing};
 use skillyard_fetch::bundle;
+use skillyard_skill::Phrase;
 use std::fs::File;
 use std::io::{self, Read};
 use tempfile::NamedTempFile;
@@ -29,16 +31,17 @@ impl Repo {
 
     /// Stores the files of a bundle from elsewhere, or fails unless they are `tree`. `source` names it in errors.
     pub fn unbundle(&self, file: &File, digest: Option<&str>, tree: &str, source: &str) -> Result<()> {
-        let damaged = |cause: &str| {
-            let message = "{source} is damaged or was changed: {cause}.";
-            let hint =
-                "It was not used. Ask the bucket's owner to put it back as it was, or use another version.";
-            problem!("damaged_bundle", message, hint, source = source, cause = cause)
+        let damaged = |cause: Phrase| {
+            let message = phrase!("{source} is damaged or was changed: {cause}.");
+            let hint = phrase!(
+                "It was not used. Ask the bucket's owner to put it back as it was, or use another version."
+            );
+            problem!(Code::DamagedBundle, message, hint, source = source, cause = cause)
         };
         if let Some(digest) = digest
             && digest != bundle::digest_of(file)?
         {
-            return Err(damaged("it does not match its SHA-256 digest").into());
+            return Err(damaged(phrase!("it does not match its SHA-256 digest")).into());
         }
         let mut files = Listing::new();
         bundle::unpack(file, source, |(path, content, executable)| -> Result<()> {
@@ -49,7 +52,7 @@ impl Repo {
         if files.keys().any(|path| path.split('/').any(|part| part.eq_ignore_ascii_case(".git")))
             || self.write_tree(&files)? != tree
         {
-            return Err(damaged("its files are not those of the version").into());
+            return Err(damaged(phrase!("its files are not those of the version")).into());
         }
         self.checked_skill_tree(tree)
     }

@@ -2,10 +2,11 @@
 
 use super::save::NewTip;
 use super::{EXECUTABLE, FILE, FOLDER, Graft, MAX_BYTES, MAX_FILES, Repo, trees};
+use crate::api::Code;
 use crate::storage::files;
 use crate::{Config, Result};
 use git2::{ObjectType, Oid, Signature, Time};
-use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE};
+use skillyard_skill::{MAX_SKILL_FILE_BYTES, Quotable, SKILL_FILE};
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
@@ -123,25 +124,30 @@ impl Repo {
 
     /// Refuses a tree from elsewhere unless it is a skill within the limits, and safe to unpack.
     pub fn checked_skill_tree(&self, tree: &str) -> Result<()> {
-        let refuse = |cause: &str| -> Result<()> {
+        let refuse = |cause: &dyn Quotable| -> Result<()> {
             refuse!(
-                "unsafe_skill",
+                Code::UnsafeSkill,
                 "The skill cannot be used: {cause}.",
                 "Mend it where it comes from.",
                 cause = cause
             )
         };
         let root = Oid::from_str(tree)?;
-        let (mut files, mut folders, mut bytes, mut has_skill_file) = (0, 0, 0, false);
+        let mut files = 0;
+        let mut folders = 0;
+        let mut bytes = 0;
+        let mut has_skill_file = false;
         let mut unread = vec![root];
         while let Some(folder) = unread.pop() {
             let Some(entries) = trees::parsed(&self.object(folder, ObjectType::Tree)?) else {
-                return refuse("a folder is damaged, or has two files of one name");
+                return refuse(&phrase!("a folder is damaged, or has two files of one name"));
             };
             for (name, (id, mode)) in entries {
                 let name = str::from_utf8(&name).map_err(git2::Error::from)?;
                 if !is_plain_name(name) {
-                    return refuse(&format!("it has a file called {name:?}"));
+                    return refuse(
+                        &wording!("it has a file called {name}", name = format!("{name:?}")).quote(),
+                    );
                 }
                 if mode == FOLDER {
                     folders += 1;
@@ -151,14 +157,16 @@ impl Repo {
                     (files, bytes) = (files + 1, bytes + size);
                     has_skill_file |= folder == root && name == SKILL_FILE && size <= MAX_SKILL_FILE_BYTES;
                 } else {
-                    return refuse(&format!("{name:?} is a link or a submodule"));
+                    return refuse(
+                        &wording!("{name} is a link or a submodule", name = format!("{name:?}")).quote(),
+                    );
                 }
                 if files.max(folders) > MAX_FILES || bytes > MAX_BYTES {
-                    return refuse("it has more than 20,000 files or 500 MiB");
+                    return refuse(&phrase!("it has more than 20,000 files or 500 MiB"));
                 }
             }
         }
-        if has_skill_file { Ok(()) } else { refuse("it has no SKILL.md of at most 2 MiB") }
+        if has_skill_file { Ok(()) } else { refuse(&phrase!("it has no SKILL.md of at most 2 MiB")) }
     }
 }
 

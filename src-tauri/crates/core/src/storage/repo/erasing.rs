@@ -20,7 +20,9 @@ impl Repo {
         packing.file().lock()?;
         let erased = blobs.iter().map(|id| Oid::from_str(id)).collect::<Result<BTreeSet<_>, _>>()?;
         let folder = self.0.path().join("objects/pack");
-        let (mut tainted, mut to_copy, mut elsewhere) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+        let mut tainted = Vec::new();
+        let mut to_copy = BTreeSet::new();
+        let mut elsewhere = BTreeSet::new();
         for index in pack_index::all_in(&folder) {
             let ids = pack_index::read(&index).unwrap_or_default().into_keys().collect::<BTreeSet<_>>();
             if ids.is_disjoint(&erased) {

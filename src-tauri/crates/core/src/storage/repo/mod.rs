@@ -24,7 +24,7 @@ pub use trees::hash_tree;
 
 pub use save::ReadyRef;
 
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::storage::files::{self, Blob, Flush, Listing, execute_bit};
 use crate::storage::state;
 use crate::storage::write_lock::WriteLock;
@@ -73,11 +73,15 @@ pub fn within_limits<'a>(
     paths: impl ExactSizeIterator<Item = &'a PathBuf>,
 ) -> Result<Vec<std::fs::Metadata>> {
     if paths.len() > MAX_FILES {
-        refuse!("too_many_files", "The skill has more than 20,000 files.", "Move what it does not need out.");
+        refuse!(
+            Code::TooManyFiles,
+            "The skill has more than 20,000 files.",
+            "Move what it does not need out."
+        );
     }
     let metadata = paths.map(fs_err::metadata).collect::<Result<Vec<_>, _>>()?;
     if metadata.iter().map(|metadata| metadata.len()).sum::<u64>() > MAX_BYTES {
-        refuse!("skill_too_large", "The skill is larger than 500 MiB.", "Move what it does not need out.");
+        refuse!(Code::SkillTooLarge, "The skill is larger than 500 MiB.", "Move what it does not need out.");
     }
     Ok(metadata)
 }
@@ -152,7 +156,9 @@ impl Repo {
         if items.len() < 4 {
             return items.iter().map(|item| work(self, item)).collect();
         }
-        let (path, unsaved, next) = (self.0.path(), &self.1, AtomicUsize::new(0));
+        let path = self.0.path();
+        let unsaved = &self.1;
+        let next = AtomicUsize::new(0);
         let attached = unsaved.held().attached.clone();
         // Opening a handle costs as much as an item does, so each thread opens one and takes items in turn.
         let share = |_| {
@@ -307,5 +313,5 @@ impl Repo {
 }
 
 pub fn no_skill_file() -> Problem {
-    problem!("no_skill_file", "There is no SKILL.md.", "Add one: it is what makes a folder a skill.")
+    problem!(Code::NoSkillFile, "There is no SKILL.md.", "Add one: it is what makes a folder a skill.")
 }

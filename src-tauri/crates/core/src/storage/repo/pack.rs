@@ -75,7 +75,8 @@ impl Pack {
                 left = 0..content.read(&mut piece)?;
             }
             let flush = if left.is_empty() { DeflateFlush::Finish } else { DeflateFlush::NoFlush };
-            let (taken, given) = (deflate.total_in(), deflate.total_out());
+            let taken = deflate.total_in();
+            let given = deflate.total_out();
             let status = deflate.compress(&piece[left.clone()], &mut compressed, flush).map_err(failed)?;
             left.start += (deflate.total_in() - taken) as usize;
             let output = &compressed[..(deflate.total_out() - given) as usize];

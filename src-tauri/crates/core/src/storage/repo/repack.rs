@@ -87,14 +87,17 @@ impl Repo {
         if lock.file().try_lock().is_err() {
             return Ok((0, 0));
         }
-        let (handle, mut settings) = (self.handle()?, self.temporary_file()?);
+        let handle = self.handle()?;
+        let mut settings = self.temporary_file()?;
         settings.write_all(MEMORY_SETTINGS.as_bytes())?;
         handle.config()?.add_file(settings.path(), git2::ConfigLevel::App, true)?;
-        let (odb, mut builder) = (handle.odb()?, handle.packbuilder()?);
+        let odb = handle.odb()?;
+        let mut builder = handle.packbuilder()?;
         let is_fit = |id: &Oid| {
             odb.read_header(*id).is_ok_and(|(size, _)| size as u64 <= LARGE) && odb.read(*id).is_ok()
         };
-        let (total, mut done) = (pieces.iter().map(|piece| piece.ids.len() as u64).sum(), 0);
+        let total = pieces.iter().map(|piece| piece.ids.len() as u64).sum();
+        let mut done = 0;
         let mut sound = Vec::new();
         for piece in pieces {
             options.stop_if_cancelled()?;
@@ -108,7 +111,8 @@ impl Repo {
         if sound.is_empty() {
             return Ok((0, 0));
         }
-        let (folder, cancelled) = (self.0.path().join("objects/pack"), options.cancelled.clone());
+        let folder = self.0.path().join("objects/pack");
+        let cancelled = options.cancelled.clone();
         fs_err::create_dir_all(&folder)?;
         builder.set_threads(rayon::current_num_threads().min(4) as u32);
         builder

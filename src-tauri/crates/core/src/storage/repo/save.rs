@@ -73,7 +73,8 @@ impl Repo {
             let mut held = self.1.held();
             (std::mem::take(&mut held.written), held.attached.clone())
         };
-        let (mut own, mut absorbed) = (None, Vec::new());
+        let mut own = None;
+        let mut absorbed = Vec::new();
         if let Some(mut pack) = written.into_pack(&self.1.scratch)? {
             absorbed = absorb_small(&mut pack, &folder)?;
             own = pack.finish()?;
@@ -101,7 +102,8 @@ impl Repo {
                 .extend(children(&shard).into_iter().map(|file| (file.clone(), to.join(folder_name(&file)))));
         }
 
-        let (mut contents, mut ready) = (Flush::default(), Vec::new());
+        let mut contents = Flush::default();
+        let mut ready = Vec::new();
         moves.iter().for_each(|(from, _)| contents.file(from));
         for NewTip { reference, commit } in tips {
             let mut file = files::lasting_file(&tempfile::Builder::new(), &self.1.scratch)?;

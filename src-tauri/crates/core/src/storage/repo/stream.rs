@@ -2,6 +2,7 @@
 
 use super::unsaved::{Source, not_stored};
 use super::{Repo, unpack};
+use crate::api::Code;
 use crate::storage::files::{Listing, exact_text};
 use crate::{Error, Result};
 use git2::{ObjectType, Oid};
@@ -19,7 +20,7 @@ pub const MAX_TEXT_BYTES: u64 = 8 << 20;
 pub const MAX_TEXT_LINES: usize = 200_000;
 
 pub fn being_written(path: &Path) -> Error {
-    problem!("being_written", "{path} is being written to.", "Try again.", path = path.display()).into()
+    problem!(Code::BeingWritten, "{path} is being written to.", "Try again.", path = path.display()).into()
 }
 
 /// Fails at its end unless the content was that of the blob `id`.
@@ -123,7 +124,7 @@ impl Repo {
     pub fn read(&self, id: &str) -> Result<Vec<u8>> {
         if self.size(id)? > MAX_DOCUMENT_BYTES {
             refuse!(
-                "file_too_large",
+                Code::FileTooLarge,
                 "A file that has to be read whole is larger than 64 MiB.",
                 "Make it smaller."
             );
@@ -148,7 +149,8 @@ impl Repo {
 
     /// A blob piece by piece, in little memory however large it is. A damaged one fails at its end.
     pub fn reader(&self, id: &str) -> Result<Box<dyn Read + Send>> {
-        let (size, oid) = (self.size(id)?, Oid::from_str(id)?);
+        let size = self.size(id)?;
+        let oid = Oid::from_str(id)?;
         let found = match self.1.source(oid) {
             Some(Source::File(path, _)) => {
                 let file = fs_err::File::open(&path).map_err(|_| being_written(&path))?;

@@ -169,7 +169,8 @@ impl<R: BufRead> Read for Inflating<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let Self(compressed, inflate, has_ended) = self;
         loop {
-            let (taken, given) = (inflate.total_in(), inflate.total_out());
+            let taken = inflate.total_in();
+            let given = inflate.total_out();
             let status = inflate.decompress(compressed.fill_buf()?, buffer, InflateFlush::NoFlush);
             let status = status.map_err(|_| damaged())?;
             *has_ended |= status == Status::StreamEnd;

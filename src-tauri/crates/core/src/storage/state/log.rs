@@ -128,7 +128,8 @@ impl State {
     /// All that looks like a git id in the log, and in the records of versions and drafts.
     pub fn ids_for_undo(&self) -> Result<BTreeSet<String>> {
         let sql = "SELECT changes FROM operations UNION ALL SELECT value FROM records WHERE kind IN ('version', 'draft')";
-        let (mut statement, mut ids) = (self.0.prepare(sql)?, BTreeSet::new());
+        let mut statement = self.0.prepare(sql)?;
+        let mut ids = BTreeSet::new();
         for text in statement.query_map([], |row| row.get::<_, String>(0))? {
             ids.extend(pattern!("[0-9a-f]{40}").find_iter(&text?).map(|id| id.as_str().to_owned()));
         }

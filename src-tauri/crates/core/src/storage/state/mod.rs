@@ -17,6 +17,7 @@ pub use records::{
 pub use rewriting::with_ids_replaced;
 pub use salvage::{Salvage, check};
 
+use crate::api::Code;
 use crate::{Error, Result};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
@@ -69,8 +70,8 @@ pub trait Record: Serialize + DeserializeOwned {
 pub struct State(Connection);
 
 pub fn too_new(path: &Path) -> Error {
-    let hint = "Update Skillyard. The file was not changed.";
-    problem!("newer_format", "{path} was written by a newer Skillyard.", hint, path = path.display())
+    let hint = phrase!("Update Skillyard. The file was not changed.");
+    problem!(Code::NewerFormat, "{path} was written by a newer Skillyard.", hint, path = path.display())
         .at(path)
         .into()
 }
@@ -85,7 +86,7 @@ impl State {
     pub fn open(path: &Path) -> Result<Self> {
         let existing =
             Connection::open_with_flags(path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)?;
-        Self::migrated(existing, path, |_| Err(Error::damage("it has no tables")))
+        Self::migrated(existing, path, |_| Err(Error::damage(phrase!("it has no tables"))))
     }
 
     /// `fill` runs in the transaction that creates it.

@@ -373,7 +373,8 @@ impl Version {
 
 impl Install {
     pub fn new(entry: &SkillRecord, global: bool) -> Self {
-        let (name, chosen) = (entry.name.clone(), entry.id.clone());
+        let name = entry.name.clone();
+        let chosen = entry.id.clone();
         Self { name, chosen, enabled: true, global, agents: Vec::new(), pin: None }
     }
 }

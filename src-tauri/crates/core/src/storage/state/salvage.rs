@@ -46,7 +46,8 @@ fn read<const COLUMNS: usize>(
     columns: &str,
     table: &str,
 ) -> Result<(Rows<COLUMNS>, bool)> {
-    let (mut rows, mut is_whole) = (Rows::new(), true);
+    let mut rows = Rows::new();
+    let mut is_whole = true;
     let cells = |row: &Row| -> Result<[String; COLUMNS]> {
         let mut cells = [const { String::new() }; COLUMNS];
         for (at, cell) in cells.iter_mut().enumerate() {

@@ -4,6 +4,7 @@
 //! Skillyard holds that lock with its name in it.
 
 use super::{WorkTree, checked, command};
+use crate::api::Code;
 use crate::storage::files::{self, Flush, Staging};
 use crate::{Config, Result};
 use std::io::{ErrorKind, Write};
@@ -48,7 +49,7 @@ impl IndexLock {
         match marked.persist_noclobber(&file) {
             Ok(_) => Ok(Self { file, workspace }),
             Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => refuse!(
-                "git_failed",
+                Code::GitFailed,
                 "Another git command holds {path}.",
                 "Try again when it has ended. If none is running, delete that file.",
                 path = file.display()

@@ -5,6 +5,7 @@ mod index;
 
 pub use index::{change_index, release_own_lock};
 
+use crate::api::Code;
 use crate::config::paths::{resolve, with_slashes};
 use crate::storage::files::{Blob, Listing, read_settings};
 use crate::storage::repo::{Repo, hash_file, hash_tree};
@@ -56,9 +57,10 @@ fn checked(command: &mut Command, folder: &Path, paths: &[String]) -> Result<Vec
     let output = finish(command, with_nuls(paths))?;
     if !output.status.success() {
         let cause = String::from_utf8_lossy(&output.stderr);
-        let (path, cause) = (folder.display(), cause.lines().next().unwrap_or_default());
+        let path = folder.display();
+        let cause = cause.lines().next().unwrap_or_default();
         refuse!(
-            "git_failed",
+            Code::GitFailed,
             "Git failed in {path}: {cause}",
             "Mend that, and try again.",
             path = path,
@@ -196,7 +198,9 @@ impl WorkTree {
             ids.as_bytes(),
         )?;
         batch.rewind()?;
-        let (mut batch, mut files, mut copies) = (BufReader::new(batch), Listing::new(), Vec::new());
+        let mut batch = BufReader::new(batch);
+        let mut files = Listing::new();
+        let mut copies = Vec::new();
         for (facts, path) in rows {
             let mut header = String::new();
             batch.read_line(&mut header)?;

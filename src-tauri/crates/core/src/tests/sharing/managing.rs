@@ -107,7 +107,7 @@ fn a_sync_brings_no_first_script_and_no_new_finding_and_accepting_the_list_asks(
     list("tidy", "Run it.", "go.sh");
     bob.pull();
     let question = bob.refused(api::SetMembership { accept: Some(true), ..Default::default() });
-    assert_eq!((question.code.as_str(), question.skill.as_deref()), ("flagged", Some("setup")));
+    assert_eq!((&*question.code.to_string(), question.skill.as_deref()), ("flagged", Some("setup")));
     bob.go_on_without(&question);
     assert_eq!(["setup", "tidy"].map(|name| bob.seen("", name).is_some()), [false, true]);
 
@@ -200,7 +200,10 @@ fn a_remote_that_is_not_what_it_was_deletes_nothing() {
     ann.pull();
     bob.pull();
     let refused = |code: &str| {
-        assert_eq!((&*bob.refused(api::SyncRemotes::default()).code, bob.rota("")), (code, "Two.".into()));
+        assert_eq!(
+            (&*bob.refused(api::SyncRemotes::default()).code.to_string(), bob.rota("")),
+            (code, "Two.".into())
+        );
         assert_eq!(ann.refused(sharing("rota")).code, code);
     };
     acme.edit_catalogue(|catalogue| catalogue["format"] = json!(2));

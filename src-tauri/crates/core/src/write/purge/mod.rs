@@ -89,7 +89,8 @@ impl Purge {
 
     /// Past the log: no undo may bring it back.
     pub fn record(&self, transaction: &mut Transaction) -> Result<()> {
-        let (name, state) = (&self.name, &transaction.library().state);
+        let name = &self.name;
+        let state = &transaction.library().state;
         let steps = self.relocking(transaction)?;
         let mut replacements = self.twins.clone();
         replacements
@@ -130,7 +131,8 @@ impl Purge {
         let at_sources: Vec<_> = others.map(|version| version.head()).collect();
         let record = |(from, to): (&String, &String)| {
             let labels = at_sources.iter().filter(|head| head.tree == *from).map(|head| head.label.clone());
-            let (name, labels_at_source) = (self.name.clone(), labels.collect());
+            let name = self.name.clone();
+            let labels_at_source = labels.collect();
             (from.clone(), Rewritten { name, from: from.clone(), to: to.clone(), labels_at_source })
         };
         Ok(self.twins.iter().map(record).collect())
@@ -138,7 +140,8 @@ impl Purge {
 
     /// A lock by which teammates fetch the version goes on naming the tree that its source has.
     fn relocking(&self, transaction: &Transaction) -> Result<Vec<Step>> {
-        let (name, mut steps) = (&self.name, Vec::new());
+        let name = &self.name;
+        let mut steps = Vec::new();
         for (project, manifest) in transaction.scopes()?.manifests() {
             let Some(old) = manifest.locked(name).filter(|it| it.vendored.is_some() || !it.is_portable())
             else {
@@ -176,7 +179,9 @@ pub fn without_purged(call: &Call, name: &str, version: &VersionRef, purged: &[P
     let to = library.repo.write_tree(&files)?;
     if !call.options.dry_run {
         library.repo.save()?;
-        let (name, from, labels_at_source) = (name.to_owned(), tree.clone(), [version.label.clone()].into());
+        let name = name.to_owned();
+        let from = tree.clone();
+        let labels_at_source = [version.label.clone()].into();
         library.state.put_unlogged(&Rewritten { name, from, to: to.clone(), labels_at_source })?;
     }
     Ok(to)

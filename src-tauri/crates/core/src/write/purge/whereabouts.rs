@@ -3,7 +3,7 @@
 use super::Purge;
 use super::search::folders_of;
 use crate::Result;
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::library::Library;
 use crate::library::privacy::Departure;
 use crate::library::remotes::histories;
@@ -61,27 +61,29 @@ impl Whereabouts {
     pub fn notices(&self, name: &str, path: &str) -> Vec<Problem> {
         let list = |items: &BTreeSet<String>| Vec::from_iter(items.iter().cloned()).join(", ");
         let mut notices = vec![if self.gone_to.is_empty() {
-            let message = "Skillyard has no record of {path} leaving this computer.";
-            let hint = "Agents could read it, and its first release kept no record of exports, sites and hand-offs. \
-                Change the secret unless you are sure.";
-            problem!("change_the_secret", message, hint, path = path)
+            let message = phrase!("Skillyard has no record of {path} leaving this computer.");
+            let hint = phrase!(
+                "Agents could read it, and its first release kept no record of exports, sites and hand-offs. \
+                Change the secret unless you are sure."
+            );
+            problem!(Code::ChangeTheSecret, message, hint, path = path)
         } else {
-            let message = "{path} has already gone to {places}, and a purge cannot call it back.";
-            let hint = "Change the secret now: whoever can read there may have it.";
-            problem!("change_the_secret", message, hint, path = path, places = list(&self.gone_to))
+            let message = phrase!("{path} has already gone to {places}, and a purge cannot call it back.");
+            let hint = phrase!("Change the secret now: whoever can read there may have it.");
+            problem!(Code::ChangeTheSecret, message, hint, path = path, places = list(&self.gone_to))
         }];
         if !self.also_in.is_empty() {
-            let message = "The same content is also in {files}, so the Library still has it.";
+            let message = phrase!("The same content is also in {files}, so the Library still has it.");
             notices.push(problem!(
-                "purge_incomplete",
+                Code::PurgeIncomplete,
                 message,
                 "Purge that too.",
                 files = list(&self.also_in)
             ));
         }
         if self.stays.is_empty() && self.also_in.is_empty() && path != SKILL_FILE {
-            let message = "No folder of {name} has {path}, so the purge leaves no copy of it here.";
-            notices.push(problem!("last_copy", message, "", name = name, path = path).note());
+            let message = phrase!("No folder of {name} has {path}, so the purge leaves no copy of it here.");
+            notices.push(problem!(Code::LastCopy, message, "", name = name, path = path).note());
         }
         notices.into_iter().map(|notice| notice.about(name)).collect()
     }

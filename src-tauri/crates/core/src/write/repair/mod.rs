@@ -25,7 +25,8 @@ pub fn past_damage<T>(
     request: impl Fn() -> String,
     work: impl Fn() -> Result<T>,
 ) -> Result<T> {
-    let (commits, writes) = (library.attempts.commits.get(), library.attempts.writes.get());
+    let commits = library.attempts.commits.get();
+    let writes = library.attempts.writes.get();
     let mut error = match work() {
         Err(error) if error.may_come_from_damage() && library.attempts.commits.get() == commits => error,
         done => return done,

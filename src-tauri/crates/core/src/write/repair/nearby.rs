@@ -39,7 +39,8 @@ pub fn known_listings(library: &Library, repo: &Repo, name: &str) -> Result<Vec<
 
 impl Offering<'_> {
     pub fn all_on_this_machine(&mut self, library: &Library) -> Result<()> {
-        let (config, name) = (&library.config, self.name);
+        let config = &library.config;
+        let name = self.name;
         let mut folders = vec![config.draft(name), config.spares(name)];
         for place in library.state.named::<Place>(name)?.into_iter().filter(|place| place.work.is_some()) {
             folders.push(paths::resolve(&place.path));
@@ -53,7 +54,8 @@ impl Offering<'_> {
             library.state.named::<SkillRecord>(name)?.into_iter().filter_map(|it| it.upstream_name).collect();
         names.push(name.to_owned());
         for builtin in config.builtins.iter().filter(|builtin| names.contains(&builtin.name)) {
-            let (mut listing, mut text) = (Listing::new(), Vec::new());
+            let mut listing = Listing::new();
+            let mut text = Vec::new();
             for (path, bytes) in &builtin.files {
                 let id = self.supplies.add_bytes(bytes.to_vec())?;
                 listing.insert(path.clone(), Blob { id, executable: bytes.starts_with(b"#!") });
@@ -69,7 +71,8 @@ impl Offering<'_> {
 
     /// Each file with its path in the skill. One that cannot be read is passed over.
     pub fn files(&mut self, files: Vec<(String, PathBuf)>, name_there: &str) -> Result<()> {
-        let (mut listing, mut text) = (Listing::new(), Vec::new());
+        let mut listing = Listing::new();
+        let mut text = Vec::new();
         for (mut path, file) in files {
             let Ok(blob) = blob_of(self.supplies, &file) else { continue };
             if path.eq_ignore_ascii_case(SKILL_FILE) && !listing.contains_key(SKILL_FILE) {

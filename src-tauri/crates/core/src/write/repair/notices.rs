@@ -2,13 +2,14 @@
 
 use super::survey::Damage;
 use crate::Result;
-use crate::api::{self, FixKind, Problem, repairable};
+use crate::api::{self, Code, FixKind, Problem, repairable};
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::versions;
 use crate::library::Library;
 use crate::library::lost::{self, Lost};
 use crate::storage::repo::{Checked, Walk};
 use crate::storage::state::{SkillRecord, Version};
+use skillyard_skill::Phrase;
 use std::path::Path;
 
 /// More damaged versions than this are told of as one problem.
@@ -16,8 +17,8 @@ const LISTED: usize = 8;
 
 const FILES_NAMED: usize = 6;
 
-const MENDING: &str =
-    "Mending looks for a copy in your folders, drafts, sources and remotes. Nothing is deleted.";
+const MENDING: Phrase =
+    phrase!("Mending looks for a copy in your folders, drafts, sources and remotes. Nothing is deleted.");
 
 /// Of the skill whose version or snapshot is at this path in a history.
 pub fn skill_at(path: &str) -> String {
@@ -37,9 +38,9 @@ fn named(gaps: &[String]) -> Option<String> {
 }
 
 fn about_version(
-    code: &str,
-    [some, all]: [&str; 2],
-    hint: &str,
+    code: Code,
+    [some, all]: [Phrase; 2],
+    hint: Phrase,
     [name, label]: [&str; 2],
     gaps: &[String],
 ) -> Problem {
@@ -50,20 +51,21 @@ fn about_version(
 
 fn damaged(name: &str, label: &str, gaps: &[String]) -> Problem {
     let messages = [
-        "Version {version} of {name} is damaged in the Library: {files} cannot be read.",
-        "Version {version} of {name} is damaged in the Library: none of its files can be read.",
+        phrase!("Version {version} of {name} is damaged in the Library: {files} cannot be read."),
+        phrase!("Version {version} of {name} is damaged in the Library: none of its files can be read."),
     ];
-    repairable(about_version("damaged_version", messages, MENDING, [name, label], gaps))
+    repairable(about_version(Code::DamagedVersion, messages, MENDING, [name, label], gaps))
 }
 
 pub fn lost(name: &str, label: &str, gaps: &[String]) -> Problem {
     let messages = [
-        "Version {version} of {name} is lost: no copy of {files} was found.",
-        "Version {version} of {name} is lost: no copy of its files was found.",
+        phrase!("Version {version} of {name} is lost: no copy of {files} was found."),
+        phrase!("Version {version} of {name} is lost: no copy of its files was found."),
     ];
-    let hint =
-        "Mend again once a remote that has it can be reached, or after you put a copy in the skill's draft.";
-    about_version("lost_version", messages, hint, [name, label], gaps).warning()
+    let hint = phrase!(
+        "Mend again once a remote that has it can be reached, or after you put a copy in the skill's draft."
+    );
+    about_version(Code::LostVersion, messages, hint, [name, label], gaps).warning()
 }
 
 pub fn dropped(path: &str, gaps: &[String]) -> Problem {
@@ -72,20 +74,22 @@ pub fn dropped(path: &str, gaps: &[String]) -> Problem {
         return lost(&name, path.rsplit('/').next().unwrap_or_default(), gaps).note();
     }
     let messages = [
-        "An earlier state of your edits to {name} is lost: no copy of {files} was found.",
-        "An earlier state of your edits to {name} is lost: no copy of its files was found.",
+        phrase!("An earlier state of your edits to {name} is lost: no copy of {files} was found."),
+        phrase!("An earlier state of your edits to {name} is lost: no copy of its files was found."),
     ];
-    about_version("lost_snapshot", messages, "", [&name, ""], gaps).note()
+    about_version(Code::LostSnapshot, messages, Phrase::NONE, [&name, ""], gaps).note()
 }
 
 pub fn mended(backup: Option<&Path>, is_whole: bool) -> Problem {
-    let hint = if backup.is_some() { "The damaged files are kept in {backup}." } else { "" };
+    let hint =
+        if backup.is_some() { phrase!("The damaged files are kept in {backup}.") } else { Phrase::NONE };
     let backup = backup.unwrap_or(Path::new("")).display();
-    let message = match is_whole {
-        true => "The Library's repository was damaged, and has been mended.",
-        false => "The Library's repository was damaged, and could be mended only in part.",
+    let message = if is_whole {
+        phrase!("The Library's repository was damaged, and has been mended.")
+    } else {
+        phrase!("The Library's repository was damaged, and could be mended only in part.")
     };
-    problem!("library_mended", message, hint, backup = backup).note()
+    problem!(Code::LibraryMended, message, hint, backup = backup).note()
 }
 
 pub fn of_versions(damage: &Damage) -> Vec<Problem> {
@@ -97,7 +101,8 @@ pub fn damaged_version(library: &Library, name: &str, label: &str, tree: &str) -
     if let Some(given_up) = lost::lost(library, name, tree)? {
         return Ok(lost(name, label, &given_up.gaps));
     }
-    let (repo, checked) = (library.repo.apart()?, Checked::trusting_nothing());
+    let repo = library.repo.apart()?;
+    let checked = Checked::trusting_nothing();
     Ok(damaged(name, label, &Walk::new(&repo, &checked, None).gaps(tree)?))
 }
 
@@ -135,15 +140,21 @@ fn in_use(library: &Library, scopes: &Scopes, Lost { name, tree, gaps, .. }: &Lo
         let Some(target) = assignment.target.filter(|target| target.tree() == Some(tree)) else { continue };
         let message = match (&assignment.scope, &assignment.pin) {
             (_, None) if latest.is_some() => continue,
-            (None, _) => "{name} is pinned at version {version}, which is lost.",
-            (Some(_), Some(_)) => "{project} has {name} pinned at version {version}, which is lost.",
-            (Some(_), None) => "{project} has {name} locked at version {version}, which is lost.",
+            (None, _) => phrase!("{name} is pinned at version {version}, which is lost."),
+            (Some(_), Some(_)) => phrase!("{project} has {name} pinned at version {version}, which is lost."),
+            (Some(_), None) => phrase!("{project} has {name} locked at version {version}, which is lost."),
         };
         let project =
             assignment.scope.as_deref().map(|project| scopes.project_id(project)).unwrap_or_default();
-        let hint = "Its folder stays as it is until you choose another version.";
-        let held =
-            problem!("lost_version", message, hint, name = name, version = target.label(), project = project);
+        let hint = phrase!("Its folder stays as it is until you choose another version.");
+        let held = problem!(
+            Code::LostVersion,
+            message,
+            hint,
+            name = name,
+            version = target.label(),
+            project = project
+        );
         let held = held.warning().about(name);
         problems.push(match assignment.scope {
             Some(project) if assignment.pin.is_none() => held
@@ -157,21 +168,26 @@ fn in_use(library: &Library, scopes: &Scopes, Lost { name, tree, gaps, .. }: &Lo
 }
 
 fn lost_latest(library: &Library, entry: &SkillRecord, gaps: &[String]) -> Result<Problem> {
-    let (name, label) = (&entry.name, entry.head.as_ref().map_or("", |head| &head.label));
+    let name = &entry.name;
+    let label = entry.head.as_ref().map_or("", |head| &head.label);
     let mut problem = lost(name, label, gaps);
     let is_whole = |version: &Version| library.repo.seems_intact(&version.tree);
     let earlier = library.versions(entry)?.into_iter().find(is_whole);
     let hint = match (&earlier, entry.source.is_some()) {
         (_, true) => {
-            "Agents keep the folders that they have. Update it, or edit what is left and publish that."
+            phrase!(
+                "Agents keep the folders that they have. Update it, or edit what is left and publish that."
+            )
         }
         (Some(_), _) => {
-            "Agents keep the folders that they have. Roll back to {earlier}, or edit what is left and publish that."
+            phrase!(
+                "Agents keep the folders that they have. Roll back to {earlier}, or edit what is left and publish that."
+            )
         }
-        (None, _) => "Agents keep the folders that they have. Edit what is left, and publish that.",
+        (None, _) => phrase!("Agents keep the folders that they have. Edit what is left, and publish that."),
     };
-    hint.clone_into(&mut problem.wording.hint);
-    problem = problem.with("earlier", earlier.as_ref().map_or("", |version| &version.label));
+    problem = problem.with_hint(hint);
+    problem = problem.with("earlier", &earlier.as_ref().map_or("", |version| &version.label));
     Ok(match earlier.filter(|_| entry.source.is_none()) {
         Some(Version { label, .. }) => problem.with_fix(
             FixKind::RollBack,
@@ -184,9 +200,9 @@ fn lost_latest(library: &Library, entry: &SkillRecord, gaps: &[String]) -> Resul
 fn of_damage(damage: &Damage) -> Vec<Problem> {
     let versions = of_versions(damage);
     if versions.len() > LISTED {
-        let message = "{count} versions are damaged in the Library.";
+        let message = phrase!("{count} versions are damaged in the Library.");
         return vec![
-            repairable(problem!("library_damaged", message, MENDING, count = versions.len()))
+            repairable(problem!(Code::LibraryDamaged, message, MENDING, count = versions.len()))
                 .with_details(versions),
         ];
     }
@@ -194,17 +210,19 @@ fn of_damage(damage: &Damage) -> Vec<Problem> {
         return versions;
     }
     if damage.is_any() {
-        let message = "The Library's repository is damaged, though every version can still be read.";
-        let problem = repairable(problem!("library_damaged", message, MENDING));
+        let message = phrase!("The Library's repository is damaged, though every version can still be read.");
+        let problem = repairable(problem!(Code::LibraryDamaged, message, MENDING));
         return vec![Problem { path: damage.files.first().cloned(), ..problem }];
     }
-    let message = "The Library's history lacks some versions, so they would be lost with its database.";
-    let stray = problem!("history_incomplete", message, "Mending puts them back.").warning();
+    let message =
+        phrase!("The Library's history lacks some versions, so they would be lost with its database.");
+    let stray = problem!(Code::HistoryIncomplete, message, "Mending puts them back.").warning();
     Vec::from_iter(damage.has_stray_versions.then(|| repairable(stray)))
 }
 
 pub fn of_repository(library: &Library, damage: &Damage) -> Result<Vec<Problem>> {
-    let (mut problems, lost) = (of_damage(damage), library.state.all::<Lost>()?);
+    let mut problems = of_damage(damage);
+    let lost = library.state.all::<Lost>()?;
     if !lost.is_empty() {
         let scopes = Scopes::load(library)?;
         for lost in &lost {

@@ -46,9 +46,11 @@ fn other_trees(library: &Library) -> Result<Vec<(String, String)>> {
 impl Damage {
     /// Quick, since it trusts the files that have not been written to since the last time.
     pub fn of(library: &Library) -> Result<Self> {
-        let (repo, earlier) = (library.repo.apart()?, library.index.surveyed()?);
+        let repo = library.repo.apart()?;
+        let earlier = library.index.surveyed()?;
         // Before the files, which must have all that these name.
-        let (versions, references) = (library.state.all::<Version>()?, repo.references());
+        let versions = library.state.all::<Version>()?;
+        let references = repo.references();
         let checked = repo.check_files(&earlier.files)?;
         let tip = references.get(VERSIONS).cloned().flatten();
         let has_only_grown = checked.damaged.is_empty()

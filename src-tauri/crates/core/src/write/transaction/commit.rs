@@ -70,7 +70,7 @@ fn foreseen(transaction: &Transaction, wording: Wording, plan: &Plan, entries: V
             || !entries.is_empty()
             || !transaction.steps.is_empty(),
         dry_run: transaction.is_dry_run(),
-        summary: wording.summary(transaction.direction),
+        summary: wording.summary(transaction.direction).text,
         wording,
         direction: transaction.direction,
         links,

@@ -8,7 +8,7 @@ pub use affected::{Affected, Need};
 
 use super::call::Call;
 use crate::Result;
-use crate::api::{Actor, ApprovalRequest, Consent, Direction, OnFlagged, Problem};
+use crate::api::{Actor, ApprovalRequest, Code, Consent, Direction, OnFlagged, Problem};
 use crate::deploy::folders::Scopes;
 use crate::library::{Library, drafts};
 use crate::storage::backups;
@@ -130,9 +130,10 @@ impl<'a> Transaction<'a> {
     /// Moves something of the user's to a backup. An undo brings it back.
     pub fn move_aside(&mut self, name: &str, original: &Path) -> Result<()> {
         let backup = backups::backup_for(&self.library().config, original);
-        let (message, hint) = ("{path} goes to {backup}.", "Undo brings it back.");
+        let message = phrase!("{path} goes to {backup}.");
+        let hint = phrase!("Undo brings it back.");
         let moved =
-            problem!("moved_aside", message, hint, path = original.display(), backup = backup.display());
+            problem!(Code::MovedAside, message, hint, path = original.display(), backup = backup.display());
         self.warn(moved.note().about(name).at(original));
         self.put(&Backup { name: name.to_owned(), original: original.to_owned(), backup, adopted_as: None })
     }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use skillyard_core::api::{Problem, TaskStatus};
+use skillyard_core::api::{Code, Problem, TaskStatus};
 use skillyard_core::run::{AssetContent, Assignment};
 use skillyard_core::{Config, Result};
 use std::collections::BTreeMap;
@@ -28,7 +28,9 @@ impl Run {
         let working = tokio::task::spawn_blocking(move || {
             work(&Assignment::open(skillyard_core::Yard::open(config)?, id)?)
         });
-        working.await.map_err(|cause| Problem::error("internal", cause.to_string(), "Please report it."))?
+        working
+            .await
+            .map_err(|cause| Problem::error(Code::Internal, cause.to_string(), "Please report it."))?
     }
 }
 

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use skillyard_core::Result;
-use skillyard_core::api::Problem;
+use skillyard_core::api::{Code, Problem};
 use skillyard_core::run::{LONGEST_WAIT, Reply};
 use std::time::Duration;
 
@@ -60,7 +60,8 @@ async fn respond(run: Run, call: ToolCall, arguments: Unchecked<Ask>) -> Result<
         let requests = [(NAME.to_owned(), InputRequest::Elicitation(ask.form()?))];
         return Ok(InputRequiredResult::new(Some(requests.into()), Some(number.to_string())).into());
     };
-    let (reply, cancellation) = (elicited.and_then(|result| ask.reply_in(result)), call.context.ct);
+    let reply = elicited.and_then(|result| ask.reply_in(result));
+    let cancellation = call.context.ct;
     let wait = ask.wait_seconds.map_or(USUAL_WAIT, Duration::from_secs);
     run.with(move |assignment| {
         let in_skillyard =
@@ -72,7 +73,8 @@ async fn respond(run: Run, call: ToolCall, arguments: Unchecked<Ask>) -> Result<
 
 /// None if the client fails to ask, or stops waiting for the tool.
 async fn elicit(call: &ToolCall, form: ElicitRequest) -> Option<ElicitResult> {
-    let (request, options) = (ServerRequest::ElicitRequest(form), PeerRequestOptions::no_options());
+    let request = ServerRequest::ElicitRequest(form);
+    let options = PeerRequestOptions::no_options();
     let mut asking = call.context.peer.send_cancellable_request(request, options).await.ok()?;
     tokio::select! {
         result = &mut asking.rx => {
@@ -89,7 +91,7 @@ impl Ask {
     fn sound(self) -> Result<Self> {
         if self.options.iter().chain([&self.question]).any(|text| text.trim().is_empty()) {
             let message = "The question, or one of its options, is empty.";
-            return Err(Problem::error("invalid_request", message, "Give each some text.").into());
+            return Err(Problem::error(Code::InvalidRequest, message, "Give each some text.").into());
         }
         Ok(self)
     }
@@ -100,7 +102,8 @@ impl Ask {
             field["enum"] = json!(self.options);
         }
         let schema = json!({ "type": "object", "properties": { "answer": field }, "required": ["answer"] });
-        let (message, requested_schema) = (self.question.clone(), serde_json::from_value(schema)?);
+        let message = self.question.clone();
+        let requested_schema = serde_json::from_value(schema)?;
         Ok(ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
             meta: None,
             message,

@@ -102,7 +102,8 @@ impl Plan {
     ) -> Result<Self> {
         let mut planner =
             Planner { plan: Self::default(), library, scopes, assumed, tracked: Tracked::default() };
-        let (waiting, has_asides) = (Waiting::load(library)?, library.config.aside().exists());
+        let waiting = Waiting::load(library)?;
+        let has_asides = library.config.aside().exists();
         for name in names {
             planner.add_skill(name, &waiting, has_asides)?;
         }
@@ -163,7 +164,8 @@ impl Planner<'_> {
     }
 
     fn add_skill(&mut self, name: &str, waiting: &upgrade::Waiting, has_asides: bool) -> Result<()> {
-        let (library, scopes) = (self.library, self.scopes);
+        let library = self.library;
+        let scopes = self.scopes;
         let mut recorded = BTreeMap::<Scope, Vec<Place>>::new();
         let assignments = with_worktrees(library, scopes, name)?;
         for place in library.state.named::<Place>(name)? {

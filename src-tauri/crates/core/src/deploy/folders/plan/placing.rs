@@ -49,7 +49,8 @@ impl Planner<'_> {
         self.find_occupants(&subject, &mut sites)?;
 
         let unwanted = Subject { version: None, ..subject };
-        let (mut last, mut is_away) = (Vec::new(), sites.iter().any(|site| site.occupant == Occupant::Away));
+        let mut last = Vec::new();
+        let mut is_away = sites.iter().any(|site| site.occupant == Occupant::Away);
         for place in recorded {
             match unwanted.occupant(&place.path, Some(&place), &[])? {
                 // Its record under the path that it has now is among the sites.
@@ -100,9 +101,10 @@ impl Planner<'_> {
             let is_ours = |site: &&Site| matches!(site.occupant, Occupant::Folder(_) | Occupant::Nothing);
             let family: Vec<_> = sites.iter().filter(is_ours).map(|site| site.spot.path.as_path()).collect();
             let Site { spot, recorded, .. } = &sites[at];
-            let mut occupant = match self.assumed.vacated.contains(&spot.path) {
-                true => Occupant::Nothing,
-                false => subject.occupant(&spot.path, recorded.as_ref(), &family)?,
+            let mut occupant = if self.assumed.vacated.contains(&spot.path) {
+                Occupant::Nothing
+            } else {
+                subject.occupant(&spot.path, recorded.as_ref(), &family)?
             };
             if let (Occupant::Folder(work), Some(base)) = (&mut occupant, self.assumed.bases.get(&spot.path))
             {
@@ -156,7 +158,8 @@ impl Planner<'_> {
     }
 
     fn give_version(&mut self, subject: &Subject, mut sites: Vec<Site>, version: &VersionRef) -> Result<()> {
-        let (library, name) = (self.library, subject.name);
+        let library = self.library;
+        let name = subject.name;
         let is_right = |site: &Site| match &site.occupant {
             Occupant::Folder(work) => work.base == *version,
             occupant => *occupant != Occupant::Nothing,
@@ -166,11 +169,10 @@ impl Planner<'_> {
             && subject.asides.is_empty()
             && sites.iter().all(|it| is_right(it) && !it.spot.must_be_real);
         // Working out its kin would be most of the cost of a plan with nothing to do.
-        let wanted = match is_settled {
-            true => {
-                Work { base: version.clone(), kin: BTreeSet::new(), spared: BTreeSet::new(), build: None }
-            }
-            false => work_at(library, name, version)?,
+        let wanted = if is_settled {
+            Work { base: version.clone(), kin: BTreeSet::new(), spared: BTreeSet::new(), build: None }
+        } else {
+            work_at(library, name, version)?
         };
         for site in &mut sites {
             if let Occupant::Folder(work) = &site.occupant
@@ -184,9 +186,10 @@ impl Planner<'_> {
         }
         self.clear_spare_folders(subject, &mut sites);
 
-        let mut waiting = match subject.asides.is_empty() {
-            true => Vec::new(),
-            false => aside::waiting_for(library, name, subject.scope, &wanted)?,
+        let mut waiting = if subject.asides.is_empty() {
+            Vec::new()
+        } else {
+            aside::waiting_for(library, name, subject.scope, &wanted)?
         };
         waiting.retain(|aside| aside.own_target().is_some() || aside.holds_anything(library, name));
         let is_awaited = |site: &Site| waiting.iter().any(|aside| aside.original == site.spot.path);
@@ -232,7 +235,9 @@ impl Planner<'_> {
         is_awaited: bool,
     ) -> Result<()> {
         let Occupant::Folder(work) = &site.occupant else { return Ok(()) };
-        let (repo, path, tree) = (&self.library.repo, &site.spot.path, &work.base.tree);
+        let repo = &self.library.repo;
+        let path = &site.spot.path;
+        let tree = &work.base.tree;
         let is_new = site.recorded.is_none() && site.spot.is_vendored;
         if !(is_new || is_awaited) || !is_part_of(repo, subject.name, path, tree) {
             return Ok(());
@@ -263,7 +268,8 @@ impl Planner<'_> {
     }
 
     fn keep(&mut self, subject: &Subject, site: &Site, work: &Work, wanted: &Work) -> Result<()> {
-        let (library, place) = (self.library, place_at(subject, site));
+        let library = self.library;
+        let place = place_at(subject, site);
         let is_absent = |path: &str| !is_occupied(&place.path.join(path));
         let lacks_files = work.spared.iter().any(|path| is_absent(path))
             || is_absent(SKILL_FILE) && is_emptied(&place.path, &library.repo.listing(&work.base.tree)?);

@@ -1,7 +1,7 @@
 //! What a publish takes: the draft, the changes in working folders, and the local files that go with those.
 
 use crate::Result;
-use crate::api::{FileToPublish, FolderToPublish, Problem};
+use crate::api::{Code, FileToPublish, FolderToPublish, Problem};
 use crate::config::paths;
 use crate::deploy::folders::look::{self, Look, local_paths};
 use crate::deploy::folders::{Scopes, is_kin, notices, work_at};
@@ -49,7 +49,8 @@ pub fn gather(
     let [include, exclude] = [&choice.include, &choice.exclude].map(|typed| {
         typed.iter().map(|path| valid_path(path.trim_end_matches('/'))).collect::<Result<BTreeSet<_>>>()
     });
-    let (include, exclude) = (include?, exclude?);
+    let include = include?;
+    let exclude = exclude?;
     let mut private = drafts::draft_paths(library, name)?.private;
     let in_draft = private.iter().map(|(path, kind)| (path.clone(), Some(kind.clone()))).collect();
     let named: BTreeSet<_> = include.iter().filter(|path| private.contains_key(*path)).cloned().collect();
@@ -70,7 +71,9 @@ pub fn gather(
         None => usual_folders(library, &looks, &include, followed.as_ref() != Some(&files)),
     };
 
-    let (mut taken, mut folders, mut conflicts) = (Vec::new(), Vec::new(), Vec::new());
+    let mut taken = Vec::new();
+    let mut folders = Vec::new();
+    let mut conflicts = Vec::new();
     let mut local = listed(&library.config.draft(name), &in_draft, &named);
     for look in looks {
         let is_chosen = chosen.contains(&look.place.path);
@@ -91,7 +94,8 @@ pub fn gather(
         let mut own = look.stored(&library.repo)?;
         let included = add_local_files(library, &look, &mut own, &offered, [&include, &exclude])?;
         local.extend(listed(&look.place.path, &offered, &included));
-        let (since, mut clashes) = (look.not_in_draft_since(library)?, BTreeMap::new());
+        let since = look.not_in_draft_since(library)?;
+        let mut clashes = BTreeMap::new();
         into_files(&library.repo, &mut files, &mut clashes, [&since, &own])?;
         conflicts.extend(clashes.keys().map(|file| notices::cannot_merge(&look.place, file)));
         if own != look.base {
@@ -101,9 +105,9 @@ pub fn gather(
     let is_known =
         |typed: &&String| files.keys().chain(local.iter().map(|it| &it.path)).any(|it| is_within(it, typed));
     if let Some(path) = include.iter().find(|typed| !is_known(typed)) {
-        let message = "No working folder of {name} that is published has a local file {path}.";
+        let message = phrase!("No working folder of {name} that is published has a local file {path}.");
         refuse!(
-            "unknown_file",
+            Code::UnknownFile,
             message,
             "Give its path inside the skill's folder.",
             name = name,
@@ -115,8 +119,8 @@ pub fn gather(
 
 fn refuse_purged(name: &str, path: &str, private: Option<&Private>) -> Result<()> {
     if private == Some(&Private::Purged) {
-        let message = "{path} was purged from {name}, and still holds the same.";
-        refuse!("purged_file", message, "Change what is in it first.", name = name, path = path);
+        let message = phrase!("{path} was purged from {name}, and still holds the same.");
+        refuse!(Code::PurgedFile, message, "Change what is in it first.", name = name, path = path);
     }
     Ok(())
 }
@@ -126,7 +130,8 @@ fn folders_of_same_skill(library: &Library, name: &str) -> Result<Vec<Look>> {
     let Some(latest) = library.active_skill(name)?.and_then(|holder| holder.head) else {
         return Ok(Vec::new());
     };
-    let (latest, mut same) = (work_at(library, name, &latest)?, Vec::new());
+    let latest = work_at(library, name, &latest)?;
+    let mut same = Vec::new();
     for look in look::looks(library, name, None)? {
         if is_kin(library, name, &look.work, &latest)? {
             same.push(look);
@@ -158,7 +163,8 @@ fn usual_folders(
 fn local_files(library: &Library, look: &Look) -> Result<BTreeMap<String, Option<Private>>> {
     let folder = paths::resolve(&look.place.path);
     let all = files::walk(&folder, "", &library.config.home).files;
-    let (name, own) = (&look.place.name, local_paths(library, &look.place.name, &look.work)?);
+    let name = &look.place.name;
+    let own = local_paths(library, &look.place.name, &look.work)?;
     let screen = Screen::new(library, Folder::Working, &folder, &all)?;
     let local = all.iter().filter(|path| !look.base.contains_key(*path) || own.contains(*path));
     let kind = |path: &String| screen.judge(name, "", path).or(own.contains(path).then_some(Private::State));
@@ -178,7 +184,8 @@ fn add_local_files(
         include.contains(*path) || private.is_none() && is_under(include, path) && !is_under(exclude, path)
     };
     let mut due: Vec<_> = offered.iter().filter(is_named).map(|(path, _)| path.clone()).collect();
-    let (mut included, mut unread) = (BTreeSet::new(), Vec::from_iter(look.changed.keys().cloned()));
+    let mut included = BTreeSet::new();
+    let mut unread = Vec::from_iter(look.changed.keys().cloned());
     while !due.is_empty() || !unread.is_empty() {
         for path in due.drain(..).filter(|path| included.insert(path.clone())) {
             refuse_purged(&look.place.name, &path, offered[&path].as_ref())?;
@@ -188,10 +195,12 @@ fn add_local_files(
         for file in unread.drain(..) {
             let text =
                 |files: &Listing| files.get(&file).map_or(Ok(None), |blob| text_of(&library.repo, blob));
-            let (old, new) = (text(&look.base)?.unwrap_or_default(), text(own)?.unwrap_or_default());
+            let old = text(&look.base)?.unwrap_or_default();
+            let new = text(own)?.unwrap_or_default();
             let lines =
                 hunks(&old, &new).into_iter().flat_map(|hunk| hunk.lines).filter(|it| it.old.is_none());
-            let (added, before) = (paths_in(&file, lines.map(|line| line.text)), paths_in(&file, [old]));
+            let added = paths_in(&file, lines.map(|line| line.text));
+            let before = paths_in(&file, [old]);
             let is_open = |path: &&String| offered.get(*path) == Some(&None) && !is_under(exclude, path);
             let mentioned = added.difference(&before).filter(is_open);
             due.extend(mentioned.filter(|path| !may_hold_a_password(&look.place.path, path)).cloned());

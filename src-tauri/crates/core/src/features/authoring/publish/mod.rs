@@ -4,7 +4,7 @@ mod gather;
 
 use crate::Result;
 use crate::api::{
-    self, ApprovalRequest, Origin, Problem, PublishPreview, Published, Usage, Wording, unless_damaged,
+    self, ApprovalRequest, Code, Origin, Problem, PublishPreview, Published, Usage, Wording, unless_damaged,
 };
 use crate::deploy::folders::look::Look;
 use crate::deploy::folders::wanted::{Target, with_worktrees};
@@ -48,24 +48,27 @@ fn starting_point(library: &Library, draft: &Draft, has_draft: bool) -> Result<(
     if skill_file.metadata().is_ok_and(|it| it.len() > skillyard_skill::MAX_SKILL_FILE_BYTES) {
         return Err(drafts::too_large().about(name).into());
     }
-    let left_out = drafts::read_draft(library, name)?.1.into_iter().map(|api::Skipped { path, reason }| {
-        let problem = problem!("left_out", "{path} is left out. {reason}", "", path = path, reason = reason);
-        problem.warning().about(name).at(path)
-    });
+    let left_out =
+        drafts::read_draft(library, name)?.1.into_iter().map(|api::Skipped { path, wording, .. }| {
+            let problem =
+                problem!(Code::LeftOut, "{path} is left out. {reason}", "", path = path, reason = wording);
+            problem.warning().about(name).at(path)
+        });
     Ok((drafts::mended_draft(library, name)?, left_out.collect()))
 }
 
 fn examine(library: &Library, scopes: &Scopes, skill: &str, choice: &Choice) -> Result<Examined> {
     let (draft, no_draft) = match drafts::require_draft(library, skill) {
         Ok(draft) => (draft, None),
-        Err(error) if error.problem().code == "no_draft" => {
+        Err(error) if error.problem().code == Code::NoDraft => {
             let entry = library.find(&library.find(skill)?.name)?;
             let base = library.own_version(&entry.name)?.map_or_else(|| entry.as_base(), |own| own.base);
             (Draft::new(&entry.name, base), Some(error))
         }
         Err(error) => return Err(error),
     };
-    let (name, has_draft) = (&draft.name, no_draft.is_none());
+    let name = &draft.name;
+    let has_draft = no_draft.is_none();
     let (files, left_out) = starting_point(library, &draft, has_draft)?;
     let mut gathered = gather(library, scopes, &draft, files, choice)?;
     if let Some(error) = no_draft.filter(|_| gathered.folders.is_empty()) {
@@ -88,7 +91,11 @@ fn examine(library: &Library, scopes: &Scopes, skill: &str, choice: &Choice) -> 
     problems.extend(withdrawals::built_on_withdrawn(library, name)?);
     problems.extend(skills::of_files(&library.repo, name, &gathered.files)?);
     problems.extend(left_out);
-    problems.extend(notices::left_out(name, &gathered.private, "To publish it, include it by name."));
+    problems.extend(notices::left_out(
+        name,
+        &gathered.private,
+        phrase!("To publish it, include it by name."),
+    ));
     problems.extend(new_secrets(library, &draft, &gathered)?);
     Ok(Examined { draft, has_draft, tree, gathered, problems })
 }
@@ -107,17 +114,18 @@ fn new_secrets(library: &Library, draft: &Draft, gathered: &Gathered) -> Result<
 }
 
 fn unchanged(name: &str, has_draft: bool, same: &VersionRef, gathered: &Gathered) -> Problem {
-    let message = match has_draft {
-        true => "The draft of {name} is the same as version {version}.",
-        false => "That would be the same as version {version} of {name}.",
+    let message = if has_draft {
+        phrase!("The draft of {name} is the same as version {version}.")
+    } else {
+        phrase!("That would be the same as version {version} of {name}.")
     };
     let is_left_out = gathered.folders.iter().any(|folder| !folder.taken && !folder.changed.is_empty());
     let hint = if is_left_out {
-        "Choose the folder whose changes are to be published."
+        phrase!("Choose the folder whose changes are to be published.")
     } else {
-        "Change something first."
+        phrase!("Change something first.")
     };
-    let problem = problem!("unchanged", message, hint, name = name, version = same.label).about(name);
+    let problem = problem!(Code::Unchanged, message, hint, name = name, version = same.label).about(name);
     match gathered.taken.first() {
         Some((look, _)) => folders::notices::with_ways_out(problem, &look.place),
         None => problem,
@@ -129,7 +137,8 @@ fn moving_and_staying(library: &Library, scopes: &Scopes, name: &str) -> Result<
     let is_disabled = library.state.get::<Install>(name)?.is_some_and(|install| !install.enabled);
     let usages = skills::usages(library, scopes, name)?.into_iter().filter(|_| !is_disabled);
     let entries = library.entries(name)?;
-    let (mut moving, mut staying) = (Vec::new(), Vec::new());
+    let mut moving = Vec::new();
+    let mut staying = Vec::new();
     for usage in usages {
         let locked = usage.project.as_deref().and_then(|project| scopes.manifest(project)?.locked(name));
         let has_another_skill = match locked {
@@ -209,16 +218,21 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
         examine(transaction.library(), &*transaction.scopes()?, &request.name, &choice)?;
     let name = &draft.name;
     if request.tree.is_some_and(|seen| seen != tree) {
-        refuse!("draft_changed", "{name} changed after you looked at it.", "Look at it again.", name = name);
+        refuse!(
+            Code::DraftChanged,
+            "{name} changed after you looked at it.",
+            "Look at it again.",
+            name = name
+        );
     }
     let (mut errors, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(Problem::is_error);
-    if errors.first().is_some_and(|first| errors.len() == 1 || first.code == "unchanged") {
+    if errors.first().is_some_and(|first| errors.len() == 1 || first.code == Code::Unchanged) {
         return Err(errors.remove(0).into());
     }
     if !errors.is_empty() {
-        let message = "{name} cannot be published: it has {count} errors.";
+        let message = phrase!("{name} cannot be published: it has {count} errors.");
         return Err(problem!(
-            "cannot_publish",
+            Code::CannotPublish,
             message,
             "Mend them first.",
             name = name,
@@ -251,10 +265,11 @@ pub fn rollback(call: &Call, request: api::Rollback) -> Result<Published> {
     let library = call.library();
     let mut transaction = call.begin()?;
     let entry = library.find(&request.skill)?;
-    let (name, old) = (&entry.name, library.require_version(&entry, &request.version)?);
+    let name = &entry.name;
+    let old = library.require_version(&entry, &request.version)?;
     if library.active_skill(name)?.is_some_and(|holder| holder.tree() == Some(&old.tree)) {
-        let message = "The latest version of {name} is the same as version {version}.";
-        refuse!("unchanged", message, "Choose another version.", name = name, version = old.label);
+        let message = phrase!("The latest version of {name} is the same as version {version}.");
+        refuse!(Code::Unchanged, message, "Choose another version.", name = name, version = old.label);
     }
     let base = match origin_of(&old.entry) {
         Origin::Custom => old.base,
@@ -267,10 +282,10 @@ pub fn rollback(call: &Call, request: api::Rollback) -> Result<Published> {
             transaction.change_draft(name, &before, &library.repo.listing(&old.tree)?);
             transaction.put(&Draft { base: base.clone(), ..draft })?;
         } else {
-            let message = "The draft of {name} has unpublished edits, so it was not rolled back.";
+            let message = phrase!("The draft of {name} has unpublished edits, so it was not rolled back.");
             transaction.warn(
                 problem!(
-                    "draft_kept",
+                    Code::DraftKept,
                     message,
                     "Discard it to go on from the restored version.",
                     name = name
@@ -327,6 +342,6 @@ fn finish(
         }
     }
     let taken_from = taken.into_iter().map(|(look, _)| look.place.path).collect();
-    let outcome = transaction.commit(wording.with("name", name).with("version", &version))?;
+    let outcome = transaction.commit(wording.with("name", &name).with("version", &version))?;
     Ok(Published { name: name.to_owned(), version, added, taken_from, moved, stayed, outcome })
 }

@@ -1,10 +1,11 @@
 //! The files of the user's own remote.
 //!
-//! `library/SHARD/NAME/record.json` is a [`Shelf`], and the folders beside it are its versions, by tree id.
+//! `library/SHARD/NAME/record.json` is a `SyncedSkill`, and the folders beside it are its versions, by tree id.
 
 use super::privacy::Purges;
 use super::synced_skill::SyncedSkill;
 use super::teams::Teams;
+use crate::api::Code;
 use crate::library::remotes::Remote;
 use crate::storage::jsonc;
 use crate::storage::repo::{FILE, FOLDER, Graft, Item, Repo};
@@ -12,7 +13,7 @@ use crate::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use skillyard_skill::link_name;
+use skillyard_skill::{Quotable, link_name};
 use std::collections::{BTreeMap, BTreeSet};
 
 const FORMAT: u64 = 1;
@@ -48,8 +49,8 @@ impl<'a> Snapshot<'a> {
         let tree = commit.map(|commit| repo.tree_of(commit)).transpose()?;
         let mut snapshot = Self { repo, remote, tree, teams: None, purges: Purges::new() };
         if snapshot.json::<serde_json::Value>(MARKER)?.and_then(|it| it["format"].as_u64()) > Some(FORMAT) {
-            let hint = "Update Skillyard on this machine. Nothing was changed, here or there.";
-            refuse!("newer_format", "{url} was written by a newer Skillyard.", hint, url = remote.url);
+            let hint = phrase!("Update Skillyard on this machine. Nothing was changed, here or there.");
+            refuse!(Code::NewerFormat, "{url} was written by a newer Skillyard.", hint, url = remote.url);
         }
         if let Some(marker) = snapshot.json::<Marker>(MARKER)? {
             (snapshot.teams, snapshot.purges) = (Some(marker.teams), marker.purged);
@@ -64,18 +65,15 @@ impl<'a> Snapshot<'a> {
         Ok(self.entries(self.tree.as_ref())?.into_keys().find(|name| !is_usual(name)))
     }
 
-    pub fn unreadable(&self, path: &str, cause: impl ToString) -> Error {
-        let hint = "Nothing was changed. Revert the commit that broke it in a clone, and push that.";
-        let (message, cause) = ("{path} in {url} cannot be read: {cause}.", cause.to_string());
-        problem!(
-            "remote_unreadable",
-            message,
-            hint,
-            path = path,
-            url = self.remote.url,
-            cause = cause.trim_end_matches('.')
-        )
-        .into()
+    pub fn unreadable(&self, path: &str, cause: impl Quotable) -> Error {
+        let hint = phrase!("Nothing was changed. Revert the commit that broke it in a clone, and push that.");
+        let message = if cause.quote().text.ends_with('.') {
+            phrase!("{path} in {url} cannot be read: {cause}")
+        } else {
+            phrase!("{path} in {url} cannot be read: {cause}.")
+        };
+        problem!(Code::RemoteUnreadable, message, hint, path = path, url = self.remote.url, cause = cause)
+            .into()
     }
 
     fn find(&self, path: &str) -> Result<Option<String>> {
@@ -96,23 +94,23 @@ impl<'a> Snapshot<'a> {
         Ok(self.find(SHELVES)?.is_some())
     }
 
-    pub fn shelf(&self, name: &str) -> Result<Option<SyncedSkill>> {
+    pub fn synced(&self, name: &str) -> Result<Option<SyncedSkill>> {
         let path = format!("{}/record.json", folder(name));
-        let shelf = self.json::<SyncedSkill>(&path)?;
-        shelf
+        let synced = self.json::<SyncedSkill>(&path)?;
+        synced
             .as_ref()
-            .and_then(|shelf| shelf.fault(name))
-            .map_or(Ok(shelf), |cause| Err(self.unreadable(&path, cause)))
+            .and_then(|synced| synced.fault(name))
+            .map_or(Ok(synced), |cause| Err(self.unreadable(&path, cause)))
     }
 
     /// Refuses a version whose files are missing, or are not safe to unpack.
     pub fn check_files(&self, name: &str, tree: &str) -> Result<()> {
         let unreadable =
-            |error: Error| self.unreadable(&format!("{}/{tree}", folder(name)), &error.problem().message);
+            |error: Error| self.unreadable(&format!("{}/{tree}", folder(name)), error.problem().cause());
         self.repo.checked_skill_tree(tree).map_err(unreadable)
     }
 
-    /// The names whose shelves are not the same in `other`; without it, all.
+    /// The names whose synced skills are not the same in `other`; without it, all.
     pub fn names_unlike(&self, other: Option<&Self>) -> Result<BTreeSet<String>> {
         let differing = |trees: [Option<String>; 2]| -> Result<Vec<(String, [Option<String>; 2])>> {
             let sides = [self.entries(trees[0].as_ref())?, self.entries(trees[1].as_ref())?];
@@ -134,13 +132,18 @@ impl<'a> Snapshot<'a> {
         Ok(names)
     }
 
-    /// This snapshot's tree with these shelves and teams. Whatever else it has stays.
-    pub fn with(&self, shelves: &[(String, SyncedSkill)], teams: Teams, purged: Purges) -> Result<String> {
+    /// This snapshot's tree with these synced skills and teams. Whatever else it has stays.
+    pub fn with(
+        &self,
+        synced_skills: &[(String, SyncedSkill)],
+        teams: Teams,
+        purged: Purges,
+    ) -> Result<String> {
         let file = |path: String, text: String| -> Result<Graft> {
             Ok((path, self.repo.write((text + "\n").as_bytes(), false)?.id, FILE))
         };
         // Their folders have the trees as they were before.
-        let removals: Vec<_> = shelves
+        let removals: Vec<_> = synced_skills
             .iter()
             .filter(|(name, _)| purged.contains_key(name))
             .map(|(name, _)| folder(name))
@@ -149,11 +152,11 @@ impl<'a> Snapshot<'a> {
             MARKER.to_owned(),
             serde_json::to_string_pretty(&Marker { format: FORMAT, teams, purged })?,
         )?];
-        for (name, shelf) in shelves {
+        for (name, synced) in synced_skills {
             let folder = folder(name);
-            grafts.push(file(format!("{folder}/record.json"), serde_json::to_string_pretty(shelf)?)?);
+            grafts.push(file(format!("{folder}/record.json"), serde_json::to_string_pretty(synced)?)?);
             grafts.extend(
-                shelf.versions.values().map(|it| (format!("{folder}/{}", it.tree), it.tree.clone(), FOLDER)),
+                synced.versions.values().map(|it| (format!("{folder}/{}", it.tree), it.tree.clone(), FOLDER)),
             );
         }
         self.repo.edited(self.tree.as_deref(), &grafts, &removals)

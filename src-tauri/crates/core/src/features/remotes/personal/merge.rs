@@ -1,4 +1,4 @@
-//! Merges two shelves key by key. Where both changed a key, whoever synced first keeps it.
+//! Merges two synced skills key by key. Where both changed a key, whoever synced first keeps it.
 
 use super::rivals::Ruling;
 use super::synced_skill::{Choices, Flags, SyncedSkill, identity, is_own, number};
@@ -17,7 +17,8 @@ pub fn merge_map<T: Clone + PartialEq>(
 ) -> BTreeMap<String, T> {
     let keys: BTreeSet<_> = ours.keys().chain(theirs.keys()).collect();
     let merged = |key: &String| {
-        let (ours, theirs) = (ours.get(key), theirs.get(key));
+        let ours = ours.get(key);
+        let theirs = theirs.get(key);
         let value =
             pick(base.get(key), ours, theirs).map_or_else(|| settle(ours, theirs), Option::<&T>::cloned);
         Some((key.clone(), value?))
@@ -83,8 +84,8 @@ pub fn merge_choices(
 /// The remote's numbers stand. From the first of ours that it has given to another version, ours get
 /// numbers that neither side has used, in the order that they had.
 fn merge_versions(ours: &SyncedSkill, theirs: &SyncedSkill) -> (BTreeMap<String, Version>, u64) {
-    let own = |shelf: &SyncedSkill| {
-        shelf.versions.values().filter(|it| is_own(it)).map(number).collect::<BTreeSet<_>>()
+    let own = |synced: &SyncedSkill| {
+        synced.versions.values().filter(|it| is_own(it)).map(number).collect::<BTreeSet<_>>()
     };
     let taken = own(theirs);
     let mut last =
@@ -92,7 +93,8 @@ fn merge_versions(ours: &SyncedSkill, theirs: &SyncedSkill) -> (BTreeMap<String,
     let mut unsent: Vec<_> =
         ours.versions.iter().filter(|(id, _)| !theirs.versions.contains_key(*id)).collect();
     unsent.sort_by_key(|(_, version)| number(version));
-    let (mut versions, mut has_collided) = (theirs.versions.clone(), false);
+    let mut versions = theirs.versions.clone();
+    let mut has_collided = false;
     for (id, version) in unsent {
         let mut version = version.clone();
         has_collided |= is_own(&version) && taken.contains(&number(&version));

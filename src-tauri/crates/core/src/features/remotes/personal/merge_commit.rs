@@ -7,7 +7,7 @@ use super::sync_base::{Rewind, SyncBase};
 use super::synced_skill::SyncedSkill;
 use super::{take, teams};
 use crate::Result;
-use crate::api::{Outcome, Problem, Wording};
+use crate::api::{Code, Outcome, Problem, Wording};
 use crate::library::Library;
 use crate::library::privacy::Purged;
 use crate::library::remotes::{self, Remote};
@@ -34,31 +34,35 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>, answers: &Answers)
     if remotes::remote(library, &remote.id)?.url != remote.url {
         return Ok(Round::default());
     }
-    let mut agreed = SyncBase::of(library, remote)?;
+    let mut sync_base = SyncBase::of(library, remote)?;
     let theirs = Snapshot::open(&library.repo, remote, tip.as_deref())?;
     let base = Snapshot::open(
         &library.repo,
         remote,
-        base_commit(&mut transaction, remote, &mut agreed, &theirs, tip.as_deref())?.as_deref(),
+        base_commit(&mut transaction, remote, &mut sync_base, &theirs, tip.as_deref())?.as_deref(),
     )?;
     if base.has_shelves()? && !theirs.has_shelves()? {
         return Err(emptied(remote).into());
     }
-    let (rewinds, operation) = (agreed.rewinds(library)?, library.state.latest_operation()?);
-    let mut names = names_to_compare(call.library(), &agreed, &base, &theirs, &rewinds)?;
+    let rewinds = sync_base.rewinds(library)?;
+    let operation = library.state.latest_operation()?;
+    let mut names = names_to_compare(call.library(), &sync_base, &base, &theirs, &rewinds)?;
     names.extend(rivals::names_in_standoff(transaction.library())?);
 
     let mut round = Round::default();
     let mut taken = Rewind { url: remote.url.clone(), after: operation, ..Rewind::default() };
-    let (mut compared, mut purges) = (Vec::new(), theirs.purges.clone());
+    let mut compared = Vec::new();
+    let mut purges = theirs.purges.clone();
     for name in names {
         call.options.stop_if_cancelled()?;
-        let (purged, there) = (library.state.named::<Purged>(&name)?, theirs.shelf(&name)?);
+        let purged = library.state.named::<Purged>(&name)?;
+        let there = theirs.synced(&name)?;
         there.iter().try_for_each(|there| there.note_purges(library, &purged, &mut purges))?;
         let as_here =
-            |shelf: Option<SyncedSkill>| shelf.map(|it| it.without_purged(call, &purged)).transpose();
-        let (then, ours) = (as_here(base.shelf(&name)?)?, SyncedSkill::of(library, &name)?);
-        // Skillyard never deletes a shelf, so one that is gone was lost, and is sent again.
+            |synced: Option<SyncedSkill>| synced.map(|it| it.without_purged(call, &purged)).transpose();
+        let then = as_here(base.synced(&name)?)?;
+        let ours = SyncedSkill::of(library, &name)?;
+        // Skillyard never deletes a synced skill, so one that is gone was lost, and is sent again.
         let other = as_here(there.clone())?.or_else(|| then.clone()).unwrap_or_default();
         let mut then = then.unwrap_or_default();
         then.choices = rewinds.iter().fold(then.choices, |then, it| it.choices(&name, then));
@@ -96,44 +100,43 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>, answers: &Answers)
     write::reconcile(&mut transaction)?;
 
     // What goes out is read back from the Library, so the remote never says what this machine does not.
-    let (mut outgoing, mut waiting) = (Vec::new(), Vec::new());
-    agreed.held.clear();
+    let mut outgoing = Vec::new();
+    let mut waiting = Vec::new();
+    sync_base.held.clear();
     for (name, before, there, merged, left_there) in compared {
-        let mut shelf = SyncedSkill { choices: SyncedSkill::of(library, &name)?.choices, ..merged };
-        if shelf.choices != before {
-            taken.names.insert(name.clone(), [before, shelf.choices.clone()]);
+        let mut synced = SyncedSkill { choices: SyncedSkill::of(library, &name)?.choices, ..merged };
+        if synced.choices != before {
+            taken.names.insert(name.clone(), [before, synced.choices.clone()]);
         }
-        shelf.choices.skills.extend(left_there);
+        synced.choices.skills.extend(left_there);
         let there = there.unwrap_or_default();
-        let (fit, objections) = shelf.fit_to_leave(library, &name, &there)?;
-        agreed.held.extend((!objections.is_empty()).then(|| name.clone()));
-        let Some(shelf) = fit else {
+        let (fit, objections) = synced.fit_to_leave(library, &name, &there)?;
+        sync_base.held.extend((!objections.is_empty()).then(|| name.clone()));
+        let Some(synced) = fit else {
             waiting.extend(objections);
             continue;
         };
         objections.into_iter().for_each(|objection| transaction.warn(objection));
-        if shelf != there {
+        if synced != there {
             round.sent.push(name.clone());
-            outgoing.push((name, shelf));
+            outgoing.push((name, synced));
         }
     }
     if !outgoing.is_empty() || merged_teams != their_teams {
-        let message = Wording::counted(&round.sent, "Sync {name}", "Sync {count} skills");
+        let message = match &round.sent[..] {
+            [name] => format!("Sync {name}"),
+            names => format!("Sync {} skills", names.len()),
+        };
         let tree = theirs.with(&outgoing, merged_teams.clone(), purges)?;
-        round.commit = Some(library.repo.commit_onto(
-            &library.config,
-            tip.as_deref(),
-            &tree,
-            &message.fill(&message.message),
-        )?);
+        round.commit = Some(library.repo.commit_onto(&library.config, tip.as_deref(), &tree, &message)?);
     } else if theirs.teams.is_none() && waiting.is_empty() {
-        let hint = "Check the address, or sync on the machine that has your skills first.";
-        refuse!("empty_remote", "{url} is empty, and so is this Library.", hint, url = remote.url);
+        let hint = phrase!("Check the address, or sync on the machine that has your skills first.");
+        refuse!(Code::EmptyRemote, "{url} is empty, and so is this Library.", hint, url = remote.url);
     }
 
-    agreed.operation = Some(operation).filter(|_| round.commit.is_none());
-    (agreed.commit, agreed.sent) = (tip, round.commit.clone().map(|commit| (commit, operation)));
-    library.state.put_unlogged(&agreed)?;
+    sync_base.operation = Some(operation).filter(|_| round.commit.is_none());
+    (sync_base.commit, sync_base.sent) = (tip, round.commit.clone().map(|commit| (commit, operation)));
+    library.state.put_unlogged(&sync_base)?;
     rewinds.iter().try_for_each(|rewind| library.state.delete_unlogged(rewind))?;
     if !transaction.changes.is_empty() {
         taken.teams = [our_teams, merged_teams];
@@ -150,13 +153,13 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>, answers: &Answers)
 /// The skills that either side has changed since `base`.
 fn names_to_compare(
     library: &Library,
-    agreed: &SyncBase,
+    sync_base: &SyncBase,
     base: &Snapshot,
     theirs: &Snapshot,
     rewinds: &[Rewind],
 ) -> Result<BTreeSet<String>> {
-    let mut names = agreed.names_to_send(library)?;
-    if agreed.operation.is_none() {
+    let mut names = sync_base.names_to_send(library)?;
+    if sync_base.operation.is_none() {
         names.extend(theirs.names_unlike(None)?);
     }
     names.extend(theirs.names_unlike(Some(base))?);
@@ -167,7 +170,11 @@ fn names_to_compare(
 fn summary(received: &[String]) -> Wording {
     match received {
         [] => wording!("Synced with {remote}"),
-        _ => Wording::counted(received, "Synced {name} with {remote}", "Synced {count} skills with {remote}"),
+        _ => Wording::counted(
+            received,
+            phrase!("Synced {name} with {remote}"),
+            phrase!("Synced {count} skills with {remote}"),
+        ),
     }
 }
 
@@ -175,37 +182,40 @@ fn summary(received: &[String]) -> Wording {
 fn base_commit(
     transaction: &mut Transaction,
     remote: &Remote,
-    agreed: &mut SyncBase,
+    sync_base: &mut SyncBase,
     theirs: &Snapshot,
     tip: Option<&str>,
 ) -> Result<Option<String>> {
     let library = transaction.library();
-    tip.map_or(Ok(()), |tip| agreed.confirm(library, tip))?;
+    tip.map_or(Ok(()), |tip| sync_base.confirm(library, tip))?;
     if theirs.teams.is_none() {
-        if Snapshot::open(&library.repo, remote, agreed.commit.as_deref())?.teams.is_some() {
+        if Snapshot::open(&library.repo, remote, sync_base.commit.as_deref())?.teams.is_some() {
             return Err(emptied(remote).into());
         }
         if let Some(file) = theirs.foreign_file()? {
-            let message = "{url} is not one of your libraries: it has {file}.";
-            let hint = "Nothing was sent. Use an empty repository, or if it is a team's, remove the remote and add it as that.";
-            refuse!("not_a_library", message, hint, url = remote.url, file = file);
+            let message = phrase!("{url} is not one of your libraries: it has {file}.");
+            let hint = phrase!(
+                "Nothing was sent. Use an empty repository, or if it is a team's, remove the remote and add it as that."
+            );
+            refuse!(Code::NotALibrary, message, hint, url = remote.url, file = file);
         }
     }
-    let Some((commit, tip)) = agreed.commit.as_deref().zip(tip) else { return Ok(None) };
+    let Some((commit, tip)) = sync_base.commit.as_deref().zip(tip) else { return Ok(None) };
     let base = library.repo.common_ancestor(commit, tip)?;
     if base.as_deref() != Some(commit) {
-        agreed.operation = None;
-        let message = "The history of {url} was rewritten, so what it has lost is sent again.";
-        transaction.warn(problem!("rewound_remote", message, "", url = remote.url));
+        sync_base.operation = None;
+        let message = phrase!("The history of {url} was rewritten, so what it has lost is sent again.");
+        transaction.warn(problem!(Code::RewoundRemote, message, "", url = remote.url));
     }
     Ok(base)
 }
 
 fn emptied(remote: &Remote) -> Problem {
-    let hint =
-        "Nothing was changed. To fill it again from this machine, remove the remote {name} and add it anew.";
+    let hint = phrase!(
+        "Nothing was changed. To fill it again from this machine, remove the remote {name} and add it anew."
+    );
     problem!(
-        "empty_remote",
+        Code::EmptyRemote,
         "{url} had your Library, and no longer does.",
         hint,
         url = remote.url,
@@ -215,14 +225,17 @@ fn emptied(remote: &Remote) -> Problem {
 
 fn tell_of(transaction: &mut Transaction, name: &str, clashes: &Clashes) {
     if clashes.gave_way {
-        let message = "A setting of {name} was changed on another machine too, and that one synced first.";
-        transaction
-            .warn(problem!("gave_way", message, "Set it again if you want yours.", name = name).about(name));
+        let message =
+            phrase!("A setting of {name} was changed on another machine too, and that one synced first.");
+        transaction.warn(
+            problem!(Code::GaveWay, message, "Set it again if you want yours.", name = name).about(name),
+        );
     }
     if clashes.rescued {
-        let message = "{name} was removed on one machine and changed on another, so it stays.";
+        let message = phrase!("{name} was removed on one machine and changed on another, so it stays.");
         transaction.warn(
-            problem!("removal_overruled", message, "Remove it again if you like.", name = name).about(name),
+            problem!(Code::RemovalOverruled, message, "Remove it again if you like.", name = name)
+                .about(name),
         );
     }
 }

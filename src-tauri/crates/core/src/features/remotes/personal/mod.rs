@@ -58,9 +58,9 @@ fn merge_and_push(call: &Call, remote: &Remote, exchange: &mut Exchange) -> Resu
             if branch.push(&commit)? == Pushed::Behind {
                 continue;
             }
-            let mut agreed = SyncBase::of(library, remote)?;
-            agreed.confirm(library, &commit)?;
-            library.state.put_unlogged(&agreed)?;
+            let mut sync_base = SyncBase::of(library, remote)?;
+            sync_base.confirm(library, &commit)?;
+            library.state.put_unlogged(&sync_base)?;
         }
         exchange.sent = round.sent;
         return Ok(());

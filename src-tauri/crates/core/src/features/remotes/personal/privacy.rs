@@ -2,7 +2,7 @@
 
 use super::layout::Snapshot;
 use crate::Result;
-use crate::api::Outcome;
+use crate::api::{Code, Outcome};
 use crate::library::drafts::valid_path;
 use crate::library::privacy::Purged;
 use crate::library::remotes::Remote;
@@ -31,8 +31,10 @@ pub fn follow_purges(call: &Call, remote: &Remote, tip: Option<&str>) -> Result<
             if !purge.contents.is_empty() {
                 purge.record(&mut transaction)?;
                 super::sync_base::compare_all_again(library)?;
-                let message = "Another of your machines purged {path} from {name}, so this one did too.";
-                transaction.warn(problem!("purged_elsewhere", message, "", name = name, path = path).note());
+                let message =
+                    phrase!("Another of your machines purged {path} from {name}, so this one did too.");
+                transaction
+                    .warn(problem!(Code::PurgedElsewhere, message, "", name = name, path = path).note());
                 outcomes.push(transaction.commit(wording!(
                     "Purged {path} from {name}",
                     name = name,

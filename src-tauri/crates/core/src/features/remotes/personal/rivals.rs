@@ -3,7 +3,7 @@
 
 use super::synced_skill::{Choices, SyncedSkill, identity, is_own};
 use crate::Result;
-use crate::api::{self, Problem};
+use crate::api::{self, Code, Problem};
 use crate::features::sources;
 use crate::library::Library;
 use crate::library::sources::succession;
@@ -111,9 +111,11 @@ impl Rivals {
     }
 
     fn notice(&self) -> Problem {
-        let message = "Another of your machines has a different version of {name}, and its source does not tell which is newer. Each keeps its own.";
-        let hint = "Update it, and sync again.";
-        problem!("versions_differ", message, hint, name = self.ours.name).about(&self.ours.name)
+        let message = phrase!(
+            "Another of your machines has a different version of {name}, and its source does not tell which is newer. Each keeps its own."
+        );
+        let hint = phrase!("Update it, and sync again.");
+        problem!(Code::VersionsDiffer, message, hint, name = self.ours.name).about(&self.ours.name)
     }
 }
 

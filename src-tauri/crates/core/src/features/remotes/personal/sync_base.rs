@@ -14,7 +14,7 @@ use crate::write::forks::Fork;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The kinds of record that decide what a shelf has.
+/// The kinds of record that decide what a synced skill has.
 const TRAVELLING: [&str; 10] = [
     SkillRecord::KIND,
     Version::KIND,

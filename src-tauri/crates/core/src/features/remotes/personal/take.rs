@@ -1,7 +1,8 @@
-//! Makes the Library match a merged shelf.
+//! Makes the Library match a merged synced skill.
 
 use super::synced_skill::{Choices, Flags, SyncedSkill, is_own};
 use crate::Result;
+use crate::api::Code;
 use crate::library::drafts;
 use crate::library::teams::{Provided, entry_id};
 use crate::storage::files::Listing;
@@ -14,7 +15,7 @@ use crate::write::forks::{self, Fork};
 use crate::write::merging::into_draft;
 use crate::write::{Transaction, approvals, locks, team_undo, versions};
 
-/// `ours` is the name's shelf as the Library has it now.
+/// `ours` is the name's synced skill as the Library has it now.
 pub fn take_shelf(
     transaction: &mut Transaction,
     name: &str,
@@ -92,10 +93,12 @@ fn take_versions(
     let renumbered: Vec<_> = pairs.filter(|(old, new)| old.label != new.label).collect();
     for (old, new) in &renumbered {
         transaction.delete::<Version>(&old.key())?;
-        let message = "Another machine had published version {old} of {name}, so the one from here is now version {new}.";
-        let hint = "Pins still hold the same content.";
+        let message = phrase!(
+            "Another machine had published version {old} of {name}, so the one from here is now version {new}."
+        );
+        let hint = phrase!("Pins still hold the same content.");
         transaction.warn(
-            problem!("renumbered", message, hint, name = name, old = old.label, new = new.label)
+            problem!(Code::Renumbered, message, hint, name = name, old = old.label, new = new.label)
                 .note()
                 .about(name),
         );
@@ -198,9 +201,10 @@ fn take_preferences(
         };
         let mut requests: Vec<_> = merged.requests.iter().map(saved).collect();
         requests.sort_by_key(|new| old.iter().position(|it| it.text == new.text).unwrap_or(usize::MAX));
-        match requests.is_empty() {
-            true => transaction.delete::<SavedRequests>(name)?,
-            false => transaction.put(&SavedRequests { name: name.to_owned(), requests })?,
+        if requests.is_empty() {
+            transaction.delete::<SavedRequests>(name)?
+        } else {
+            transaction.put(&SavedRequests { name: name.to_owned(), requests })?
         }
     }
     for fork in library.state.named::<Fork>(name)?.iter().filter(|it| !merged.forks.contains_key(&it.other)) {

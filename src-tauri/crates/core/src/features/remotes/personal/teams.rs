@@ -43,7 +43,8 @@ pub fn take(transaction: &mut Transaction, ours: &Teams, merged: &Teams) -> Resu
         }
     }
     for (url, joined) in merged.iter().filter(|(url, joined)| ours.get(*url) != Some(joined)) {
-        let (url, id) = (checked_url(&library.config, url, true)?, valid_name(&joined.name)?);
+        let url = checked_url(&library.config, url, true)?;
+        let id = valid_name(&joined.name)?;
         let mut remote = Remote { id, url, team: true, background: true };
         let remotes = remotes::remotes(library)?;
         while remotes.iter().any(|other| other.id == remote.id) {

@@ -2,6 +2,7 @@
 
 use super::store::{Change, Store};
 use crate::Result;
+use crate::api::Code;
 use crate::features::remotes::branch::Pushed;
 use crate::features::remotes::bundle_bucket::{self, BundleBucket, Stored};
 use crate::library::teams::{CATALOGUE, Catalogue, Release};
@@ -73,8 +74,8 @@ impl Store for Bucket<'_> {
         let key = key_of(name, release);
         let shown = format!("{key} in {}", self.bucket.place());
         let Some((file, _)) = self.bucket.download(&key)? else {
-            let hint = "Ask the bucket's owner to put it back, or use another version.";
-            refuse!("missing_bundle", "{bundle} is missing.", hint, bundle = shown);
+            let hint = phrase!("Ask the bucket's owner to put it back, or use another version.");
+            refuse!(Code::MissingBundle, "{bundle} is missing.", hint, bundle = shown);
         };
         self.call.library().repo.unbundle(
             file.as_file(),

@@ -3,7 +3,7 @@
 use super::session::bring;
 use super::{receive, store};
 use crate::Result;
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::library::teams::{self, Team, TeamSkill, entry_id, locks, team_key};
 use crate::storage::lockfile::{Locked, Provider};
 use crate::storage::state::{Record, SkillRecord, Version};
@@ -13,7 +13,8 @@ use crate::write::{self, Call, Transaction};
 pub fn obtain(call: &Call, url: &str, wanted: &[(&String, &Locked)]) -> Result<Vec<Result<()>>> {
     let library = call.library();
     let mut store = store::open(call, url)?;
-    let (catalogue, team) = (store.read()?.unwrap_or_default(), teams::team(library, url)?);
+    let catalogue = store.read()?.unwrap_or_default();
+    let team = teams::team(library, url)?;
     let obtain = |(name, locked): &(&String, &Locked)| {
         let listed = catalogue.skills.get(*name).cloned().unwrap_or_default();
         let release = listed.with_tree(&locked.tree).ok_or_else(|| lacks(url))?;
@@ -48,8 +49,8 @@ pub fn fetch_again(call: &Call, url: &str, versions: &[Version]) -> Result<()> {
 }
 
 fn lacks(url: &str) -> Problem {
-    let hint = "Ask a teammate who has it to share it again, or to vendor it.";
-    problem!("version_unavailable", "{url} does not have it.", hint, url = url)
+    let hint = phrase!("Ask a teammate who has it to share it again, or to vendor it.");
+    problem!(Code::VersionUnavailable, "{url} does not have it.", hint, url = url)
 }
 
 /// Records a version that a lock brought from a team, and moves nobody else. None if the team is not known

@@ -16,26 +16,32 @@ pub use receive::receive;
 pub use session::TeamSession;
 
 use super::Exchange;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::features::skills;
 use crate::library::Library;
 use crate::library::remotes::Remote;
 use crate::library::teams::{self, Sharing, lineage};
 use crate::storage::state::SkillRecord;
 use crate::write::Call;
-use crate::write::sendable::BEHIND;
 use crate::{Error, Result};
 use std::collections::BTreeSet;
 
 /// Then what the user asks for is recorded, and goes with the next sync.
 pub fn is_offline(error: &Error) -> bool {
-    ["offline", "remote_busy"].contains(&error.problem().code.as_str())
+    [Code::Offline, Code::RemoteBusy].contains(&error.problem().code)
 }
 
 /// Any other trouble is one skill's, and stops no other.
 fn ends_the_sync(error: &Error) -> bool {
-    ["offline", "cancelled", "empty_remote", "rewound_remote", "newer_format", "invalid_remote"]
-        .contains(&error.problem().code.as_str())
+    [
+        Code::Offline,
+        Code::Cancelled,
+        Code::EmptyRemote,
+        Code::RewoundRemote,
+        Code::NewerFormat,
+        Code::InvalidRemote,
+    ]
+    .contains(&error.problem().code)
 }
 
 pub fn has_unsent(library: &Library, remote: &Remote) -> Result<bool> {
@@ -51,14 +57,15 @@ pub fn sync(call: &Call, remote: &Remote) -> Result<Exchange> {
     let library = call.library();
     let mut session = TeamSession::begin(call, remote)?;
     let told = session.take_in_hand_made()?;
-    let (mut sent, mut failures) = (BTreeSet::new(), Vec::<Problem>::new());
+    let mut sent = BTreeSet::new();
+    let mut failures = Vec::<Problem>::new();
     for Sharing { name, entry, .. } in teams::sharings(library, &session.team.key)? {
         let Some(entry) = library.state.get::<SkillRecord>(&entry)? else { continue };
         match session.share(&entry) {
             Ok(numbers) => sent.extend((!numbers.is_empty()).then_some(name)),
             Err(error) if ends_the_sync(&error) => return Err(error),
             // What to do about it is known once their version has arrived.
-            Err(error) if error.problem().code == BEHIND => {}
+            Err(error) if error.problem().code == Code::BehindTeam => {}
             Err(error) => {
                 let stop = api::StopSharing { skill: name.clone(), team: Some(remote.id.clone()) };
                 failures.push(error.into_problem().about(&name).with_fix(FixKind::StopSharing, stop));

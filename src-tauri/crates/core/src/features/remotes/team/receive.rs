@@ -3,7 +3,7 @@
 use super::session::TeamSession;
 use super::{ends_the_sync, locks};
 use crate::Result;
-use crate::api::{OnFlagged, Outcome, Problem, Wording};
+use crate::api::{Code, OnFlagged, Outcome, Problem, Wording};
 use crate::features::skills;
 use crate::library::teams::{self, Release, TeamSkill};
 use crate::library::{Library, drafts, origin_of, remotes};
@@ -39,11 +39,13 @@ fn bring_all(
                 return Err(error);
             }
             unusable.insert((skill.name.clone(), release.number));
-            let message = "Version {version} of {name} in {team} is passed over. {cause}";
-            let (name, team, cause) = (&skill.name, &session.remote.id, &error.problem().message);
-            let hint = "The team can withdraw it.";
+            let message = phrase!("Version {version} of {name} in {team} is passed over. {cause}");
+            let name = &skill.name;
+            let team = &session.remote.id;
+            let cause = error.problem().cause();
+            let hint = phrase!("The team can withdraw it.");
             let problem = problem!(
-                "invalid_team_skill",
+                Code::InvalidTeamSkill,
                 message,
                 hint,
                 version = release.number,
@@ -90,11 +92,14 @@ pub fn receive(session: &mut TeamSession, mut told: Vec<Problem>) -> Result<(Out
         told.extend(skills::withdrawn_in_use(transaction.library(), &scopes, &skill.name)?);
     }
     told.into_iter().for_each(|problem| transaction.warn(problem));
-    let wording = match received.is_empty() {
-        true => wording!("Synced with {team}"),
-        false => {
-            Wording::counted(&received, "Received {name} from {team}", "Received {count} skills from {team}")
-        }
+    let wording = if received.is_empty() {
+        wording!("Synced with {team}")
+    } else {
+        Wording::counted(
+            &received,
+            phrase!("Received {name} from {team}"),
+            phrase!("Received {count} skills from {team}"),
+        )
     };
     Ok((transaction.commit(wording.with("team", &session.remote.id))?, received))
 }
@@ -160,7 +165,8 @@ fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Release])
     if old.as_ref() == Some(&entry) {
         return Ok(false);
     }
-    let (entries, is_installed) = (library.entries(name)?, library.state.get::<Install>(name)?.is_some());
+    let entries = library.entries(name)?;
+    let is_installed = library.state.get::<Install>(name)?.is_some();
     let is_own = entries.iter().any(|it| origin_of(&it.id) != entry.origin && it.tree() == entry.tree());
     if old.is_none() {
         entry.arrival = entries.iter().map(|it| it.arrival + 1).max().unwrap_or(0);
@@ -175,9 +181,9 @@ fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Release])
     if let Some(before) = entries.first().filter(|it| it.id != entry.id && is_installed && !is_own)
         && library.holds_its_name(&entry)?
     {
-        let message = "Agents now get the team's {name} in place of {other}.";
-        let hint = "To keep that one, pin its version, or install it under an alias.";
-        transaction.warn(problem!("shadowed", message, hint, name = name, other = before.id).about(name));
+        let message = phrase!("Agents now get the team's {name} in place of {other}.");
+        let hint = phrase!("To keep that one, pin its version, or install it under an alias.");
+        transaction.warn(problem!(Code::Shadowed, message, hint, name = name, other = before.id).about(name));
     }
     // Going back to an earlier version is offered among the skill's problems, not done unasked.
     let base = library.own_base(name)?.and_then(|base| base.label.parse::<u64>().ok());

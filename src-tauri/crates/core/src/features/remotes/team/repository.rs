@@ -3,6 +3,7 @@
 
 use super::store::{ByHand, Change, Store};
 use crate::Result;
+use crate::api::Code;
 use crate::features::remotes::branch::{Branch, Pushed};
 use crate::library::teams::{CATALOGUE, Catalogue, Release};
 use crate::storage::repo::{FILE, FOLDER, Graft, Item};
@@ -63,7 +64,8 @@ impl<'a> Repository<'a> {
         name: &str,
         look: impl Fn(&git2::Commit, &dyn Fn(&git2::Commit) -> Option<Oid>) -> Option<T>,
     ) -> Result<Option<T>> {
-        let (git, path) = (self.call.library().repo.handle()?, folder(name));
+        let git = self.call.library().repo.handle()?;
+        let path = folder(name);
         let folder_in =
             |commit: &git2::Commit| Some(commit.tree().ok()?.get_path(Path::new(&path)).ok()?.id());
         let mut walk = git.revwalk()?;
@@ -81,7 +83,7 @@ impl<'a> Repository<'a> {
         let tree = Oid::from_str(&release.tree)?;
         if self.search(name, |commit, folder_in| (folder_in(commit) == Some(tree)).then_some(()))?.is_none() {
             refuse!(
-                "version_unavailable",
+                Code::VersionUnavailable,
                 "The history of {url} does not have version {version} of {name}.",
                 "Withdraw that version, or put the history back.",
                 url = self.url,
@@ -111,7 +113,8 @@ impl<'a> Repository<'a> {
         let file = |name: &str, bytes: &[u8]| -> Result<Graft> {
             Ok((name.to_owned(), self.call.library().repo.write(bytes, false)?.id, FILE))
         };
-        let (mut puts, mut removals) = (vec![file(CATALOGUE, &after.to_json()?)?], Vec::new());
+        let mut puts = vec![file(CATALOGUE, &after.to_json()?)?];
+        let mut removals = Vec::new();
         if self.tip.is_none() {
             puts.push(file(README, INTRODUCTION.as_bytes())?);
         }
@@ -134,19 +137,21 @@ impl Store for Repository<'_> {
         self.tip = self.branch.fetch()?;
         let top = self.top()?;
         let cause = match top.get(CATALOGUE) {
-            _ if top.get(SKILLS).is_some_and(|skills| !skills.is_folder) => "its `skills` is not a folder",
+            _ if top.get(SKILLS).is_some_and(|skills| !skills.is_folder) => {
+                phrase!("its `skills` is not a folder")
+            }
             Some(file) if !file.is_folder => {
                 return Catalogue::from_json(&self.call.library().repo.read(&file.id)?, &self.url).map(Some);
             }
-            Some(_) => "its catalogue is a folder",
+            Some(_) => phrase!("its catalogue is a folder"),
             None if PERSONAL.iter().any(|marker| top.get(*marker).is_some_and(|it| !it.is_folder)) => {
-                "it keeps one person's machines alike"
+                phrase!("it keeps one person's machines alike")
             }
             None => return Ok(None),
         };
-        let hint = "Nothing was changed. Give the team a repository of its own.";
+        let hint = phrase!("Nothing was changed. Give the team a repository of its own.");
         refuse!(
-            "invalid_remote",
+            Code::InvalidRemote,
             "{url} cannot be a team's library: {cause}.",
             hint,
             url = self.url,
@@ -161,7 +166,8 @@ impl Store for Repository<'_> {
 
     fn write(&mut self, changes: &[Change], after: &Catalogue) -> Result<Pushed> {
         let library = self.call.library();
-        let (closing, mut tip) = (self.closing_edits(changes, after)?, self.tip.clone());
+        let closing = self.closing_edits(changes, after)?;
+        let mut tip = self.tip.clone();
         let mut commit = |puts: &[Graft], removals: &[String], message: &str| -> Result<String> {
             let old = tip.as_deref().map(|tip| library.repo.tree_of(tip)).transpose()?;
             let tree = library.repo.edited(old.as_deref(), puts, removals)?;
@@ -173,7 +179,8 @@ impl Store for Repository<'_> {
             let notes = added.as_ref().map_or("", |release| &release.notes);
             let message = format!("{summary}\n\n{notes}").trim_end().to_owned() + "\n";
             let version = added.iter().map(|release| (folder(name), release.tree.clone(), FOLDER));
-            let (mut puts, mut removals) = (version.collect::<Vec<_>>(), &[][..]);
+            let mut puts = version.collect::<Vec<_>>();
+            let mut removals = &[][..];
             if at + 1 == changes.len() {
                 puts.extend(closing.0.iter().cloned());
                 removals = &closing.1;
@@ -188,7 +195,8 @@ impl Store for Repository<'_> {
     }
 
     fn changed_by_hand(&self, catalogue: &Catalogue) -> Result<Vec<ByHand>> {
-        let (folders, mut changed) = (self.folders()?, Vec::new());
+        let folders = self.folders()?;
+        let mut changed = Vec::new();
         for (name, item) in &folders {
             let standing = catalogue.skills.get(name).and_then(|listed| listed.standing());
             if standing.is_some_and(|release| release.tree == item.id)
@@ -198,9 +206,10 @@ impl Store for Repository<'_> {
             }
             let is_skill = item.is_folder && self.call.library().repo.id_at(&item.id, SKILL_FILE)?.is_some();
             let is_news = is_skill || catalogue.skills.contains_key(name);
-            let found = match is_news {
-                true => self.as_committed(name, &item.id)?,
-                false => Release { tree: item.id.clone(), ..Release::default() },
+            let found = if is_news {
+                self.as_committed(name, &item.id)?
+            } else {
+                Release { tree: item.id.clone(), ..Release::default() }
             };
             changed.push(ByHand { name: name.clone(), found: Some(found), is_news });
         }

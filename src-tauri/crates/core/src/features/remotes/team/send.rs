@@ -2,7 +2,7 @@
 
 use super::store::Change;
 use crate::Result;
-use crate::api::{Origin, Problem, Wording};
+use crate::api::{Code, Origin, Problem, Wording};
 use crate::features::remotes::user_name;
 use crate::library::teams::{Catalogue, Listed, MAX_NUMBER, Release, Request, Wish};
 use crate::library::{Library, privacy};
@@ -27,9 +27,9 @@ impl Outbox {
     pub fn add(&mut self, name: &str, mut release: Release) -> Result<()> {
         let next = self.listed(name).last_number() + 1;
         if next > MAX_NUMBER {
-            let message = "{name} in {team} has no number left.";
+            let message = phrase!("{name} in {team} has no number left.");
             refuse!(
-                "invalid_team_skill",
+                Code::InvalidTeamSkill,
                 message,
                 "Share it under another name.",
                 name = name,
@@ -54,18 +54,15 @@ impl Outbox {
     }
 
     pub fn grant(&mut self, Request { name, wish, .. }: &Request) -> Result<()> {
-        let (before, mut listed) = (self.listed(name), self.listed(name));
+        let before = self.listed(name);
+        let mut listed = self.listed(name);
         if before.versions.is_empty() {
             return Err(not_in_team(name, &self.team).into());
         }
         apply_wish(wish, &mut listed);
         if listed != before {
             let wording = wording_of(wish, name);
-            self.changes.push(Change {
-                name: name.clone(),
-                summary: wording.fill(&wording.message),
-                added: None,
-            });
+            self.changes.push(Change { name: name.clone(), summary: wording.english(), added: None });
             self.after.skills.insert(name.clone(), listed);
         }
         Ok(())
@@ -73,8 +70,9 @@ impl Outbox {
 }
 
 pub fn not_in_team(name: &str, team: &str) -> Problem {
-    let hint = "Share it first, or sync to get the team's latest.";
-    problem!("not_shared", "{team} has no skill called {name}.", hint, name = name, team = team).about(name)
+    let hint = phrase!("Share it first, or sync to get the team's latest.");
+    problem!(Code::NotShared, "{team} has no skill called {name}.", hint, name = name, team = team)
+        .about(name)
 }
 
 fn release_of(library: &Library, entry: &SkillRecord, version: Version) -> Release {
@@ -133,5 +131,5 @@ pub fn wording_of(wish: &Wish, name: &str) -> Wording {
         }
         Wish::Mark { add, .. } => wording!("Install {name} for {groups}", groups = list(add)),
     }
-    .with("name", name)
+    .with("name", &name)
 }

@@ -3,7 +3,7 @@
 use super::ends_the_sync;
 use super::send::Outbox;
 use super::store::{self, ByHand, Change, Store};
-use crate::api::{Problem, unless_damaged};
+use crate::api::{Code, Problem, unless_damaged};
 use crate::features::remotes::branch::Pushed;
 use crate::features::remotes::{ATTEMPTS, always_behind, user_name};
 use crate::library::Library;
@@ -14,6 +14,7 @@ use crate::storage::files;
 use crate::storage::state::SkillRecord;
 use crate::write::Call;
 use crate::{Error, Result};
+use skillyard_skill::{Quotable, Quote};
 use std::time::Duration;
 
 pub struct TeamSession<'a> {
@@ -34,7 +35,7 @@ fn check(library: &Library, name: &str, tree: &str) -> Result<()> {
     let called = skillyard_skill::read(&library.repo.skill_file(tree)?, name)?.skill.name;
     if called != name {
         refuse!(
-            "unsafe_skill",
+            Code::UnsafeSkill,
             "Its header calls it {other}.",
             "Mend it where it comes from.",
             other = called
@@ -52,7 +53,8 @@ pub fn bring(library: &Library, store: &mut dyn Store, name: &str, release: &Rel
 
 impl<'a> TeamSession<'a> {
     pub fn begin(call: &'a Call<'a>, remote: &'a Remote) -> Result<Self> {
-        let (store, team) = (store::open(call, &remote.url)?, teams::team(call.library(), &remote.url)?);
+        let store = store::open(call, &remote.url)?;
+        let team = teams::team(call.library(), &remote.url)?;
         let mut session = Self {
             call,
             remote,
@@ -67,33 +69,37 @@ impl<'a> TeamSession<'a> {
     }
 
     fn read(&mut self) -> Result<()> {
-        let (found, remote) = (self.store.read()?, &self.remote.id);
+        let found = self.store.read()?;
+        let remote = &self.remote.id;
         let revision = found.as_ref().map(|catalogue| catalogue.revision);
         if revision < self.team.revision {
             let (code, message) = match revision {
-                None => ("empty_remote", "{remote} no longer holds the team's library."),
-                Some(_) => ("rewound_remote", "{remote} was set back to a state before your last sync."),
+                None => (Code::EmptyRemote, phrase!("{remote} no longer holds the team's library.")),
+                Some(_) => {
+                    (Code::RewoundRemote, phrase!("{remote} was set back to a state before your last sync."))
+                }
             };
-            let hint =
-                "Nothing was changed. Put its latest state back, or remove the remote and add it again.";
+            let hint = phrase!(
+                "Nothing was changed. Put its latest state back, or remove the remote and add it again."
+            );
             refuse!(code, message, hint, remote = remote);
         }
         self.catalogue = found.unwrap_or_default();
-        let unreadable =
-            self.catalogue.faulty.iter().map(|(name, (_, cause))| (name.clone(), cause.as_str()));
+        let unreadable = self.catalogue.faulty.iter().map(|(name, (_, cause))| (name.clone(), cause.clone()));
         let is_rewritten = |known: &TeamSkill| {
             self.catalogue.skills.get(&known.name).is_none_or(|listed| !listed.continues(&known.listed))
         };
         let known = teams::team_skills(self.call.library(), &self.team.key)?
             .into_iter()
             .filter(|_| self.team.revision.is_some());
-        let rewritten =
-            known.filter(is_rewritten).map(|it| (it.name, "versions that it had are gone or changed"));
-        let pass_over = |(name, cause): (String, &str)| {
-            let message = "{name} in {remote} is passed over: {cause}.";
-            let hint = "Your Library keeps what it has. Mend the team's catalogue.";
+        let rewritten = known
+            .filter(is_rewritten)
+            .map(|it| (it.name, phrase!("versions that it had are gone or changed").quote()));
+        let pass_over = |(name, cause): (String, Quote)| {
+            let message = phrase!("{name} in {remote} is passed over: {cause}.");
+            let hint = phrase!("Your Library keeps what it has. Mend the team's catalogue.");
             let problem =
-                problem!("invalid_team_skill", message, hint, name = name, remote = remote, cause = cause);
+                problem!(Code::InvalidTeamSkill, message, hint, name = name, remote = remote, cause = cause);
             (name.clone(), problem.about(&name))
         };
         self.team.passed_over = rewritten.chain(unreadable).map(pass_over).collect();
@@ -163,17 +169,20 @@ impl<'a> TeamSession<'a> {
         Outbox { team: self.remote.id.clone(), after: self.catalogue.clone(), changes: Vec::new() }
     }
 
-    fn changed_by_hand(&self, name: &str, cause: &str) -> Problem {
-        let message =
-            "The folder of {name} in {remote} was changed by hand, and that is no version yet. {cause}";
-        problem!("changed_by_hand", message, "", name = name, remote = self.remote.id, cause = cause)
+    fn changed_by_hand(&self, name: &str, cause: impl Quotable) -> Problem {
+        let message = phrase!(
+            "The folder of {name} in {remote} was changed by hand, and that is no version yet. {cause}"
+        );
+        problem!(Code::ChangedByHand, message, "", name = name, remote = self.remote.id, cause = cause)
             .about(name)
     }
 
     fn take_in(&self, ByHand { name, found, .. }: &ByHand, outbox: &mut Outbox) -> Result<()> {
         let library = self.call.library();
         let Some(found) = found else {
-            return Err(self.changed_by_hand(name, "It was deleted. Withdraw its versions instead.").into());
+            return Err(self
+                .changed_by_hand(name, phrase!("It was deleted. Withdraw its versions instead."))
+                .into());
         };
         let repo = &library.repo;
         let mended = check(library, name, &found.tree).and_then(|()| {
@@ -182,7 +191,7 @@ impl<'a> TeamSession<'a> {
             repo.mend(&mut files, name)?;
             repo.write_tree(&files)
         });
-        let tree = mended.map_err(|error| self.changed_by_hand(name, &error.problem().reason()))?;
+        let tree = mended.map_err(|error| self.changed_by_hand(name, error.problem().reason()))?;
         // A withdrawal that was written into the catalogue by hand leaves the folder behind.
         let listed = outbox.listed(name);
         if listed
@@ -213,7 +222,7 @@ impl<'a> TeamSession<'a> {
                 Ok(true) => {}
                 Err(error) if ends_the_sync(&error) => return Err(error),
                 Err(_) => {
-                    let cause = "The next sync of a member who may write makes it one.";
+                    let cause = phrase!("The next sync of a member who may write makes it one.");
                     problems.extend(names.iter().map(|name| self.changed_by_hand(name, cause)));
                 }
             }

@@ -43,9 +43,10 @@ pub struct ByHand {
 }
 
 pub fn open<'a>(call: &'a Call<'a>, url: &str) -> Result<Box<dyn Store + 'a>> {
-    let store: Box<dyn Store> = match Address::is_meant(url) {
-        true => Box::new(Bucket::at(call, url)?),
-        false => Box::new(Repository::at(call, url)),
+    let store: Box<dyn Store> = if Address::is_meant(url) {
+        Box::new(Bucket::at(call, url)?)
+    } else {
+        Box::new(Repository::at(call, url))
     };
     Purging::around(call, store)
 }

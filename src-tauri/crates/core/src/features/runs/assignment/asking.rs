@@ -17,16 +17,19 @@ impl Assignment {
         wait: Duration,
         is_cancelled: impl Fn() -> bool,
     ) -> Result<Reply> {
-        let (state, wait) = (&self.library.state, wait.min(LONGEST_WAIT));
-        let (deadline, lapses) =
-            (Instant::now() + wait, (self.library.config.clock)() + wait.as_secs() as i64);
+        let state = &self.library.state;
+        let wait = wait.min(LONGEST_WAIT);
+        let deadline = Instant::now() + wait;
+        let lapses = (self.library.config.clock)() + wait.as_secs() as i64;
         let asked = records::keep_books(&self.library, || {
             let run = self.running()?.run;
             let id = state.get::<Mark>(LAST_NUMBER)?.and_then(|it| it.value.parse().ok()).unwrap_or(0) + 1;
             state.put_unlogged(&Mark { key: LAST_NUMBER.to_owned(), value: format!("{id}") })?;
             let text = self.for_the_record(text);
             let options = options.iter().map(|option| self.for_the_record(option)).collect();
-            let (agent, project_id, stage) = (run.agent, run.project_id, run.stage);
+            let agent = run.agent;
+            let project_id = run.project_id;
+            let stage = run.stage;
             let question = Question { id, run: run.id, agent, project_id, stage, text, options };
             let asked = Asked { run: run.id.to_string(), question, lapses, reply: None };
             state.put_unlogged(&asked)?;

@@ -5,7 +5,7 @@ mod asking;
 use super::assets::{self, AssetContent};
 use super::blanking::Blanking;
 use crate::Result;
-use crate::api::{Asset, Run, RunCall, RunState, Task, TaskStatus};
+use crate::api::{Asset, Code, Run, RunCall, RunState, Task, TaskStatus};
 use crate::deploy::runs::records::{self, CallRecord, RunRecord};
 use crate::library::Library;
 use crate::storage::manifest::is_valid_id;
@@ -40,8 +40,8 @@ impl Assignment {
 
     pub(super) fn running(&self) -> Result<RunRecord> {
         if !self.is_running()? {
-            let hint = "These tools work only during `skillyard run`.";
-            refuse!("run_ended", "Run {id} has ended.", hint, id = self.id);
+            let hint = phrase!("These tools work only during `skillyard run`.");
+            refuse!(Code::RunEnded, "Run {id} has ended.", hint, id = self.id);
         }
         records::run_record(&self.library, self.id)
     }
@@ -58,19 +58,21 @@ impl Assignment {
         outputs: BTreeMap<String, Value>,
     ) -> Result<()> {
         if let Some(name) = outputs.keys().find(|name| !is_valid_id(name)) {
-            let hint = "Use letters, digits, - and _, so that a later stage's goal can name it.";
-            refuse!("invalid_output", "\"{name}\" cannot be an output's name.", hint, name = name);
+            let hint = phrase!("Use letters, digits, - and _, so that a later stage's goal can name it.");
+            refuse!(Code::InvalidOutput, "\"{name}\" cannot be an output's name.", hint, name = name);
         }
         records::keep_books(&self.library, || {
-            let (mut record, mut kept) = (self.running()?, records::task_record(&self.library, self.id)?);
+            let mut record = self.running()?;
+            let mut kept = records::task_record(&self.library, self.id)?;
             record.run.status = status.or(record.run.status);
             kept.task.note = note.map_or(kept.task.note, |note| self.for_the_record(note));
             kept.task.outputs.extend(self.secrets.hide_in(&outputs)?);
             kept.task.outputs.retain(|_, value| !value.is_null());
             if serde_json::to_string(&kept.task.outputs)?.len() > LARGEST_OUTPUTS {
-                let hint = "Write long results to a file in the project, and give its path.";
-                let message = "The outputs would be larger than {limit} KiB, so nothing was changed.";
-                refuse!("outputs_too_large", message, hint, limit = LARGEST_OUTPUTS >> 10);
+                let hint = phrase!("Write long results to a file in the project, and give its path.");
+                let message =
+                    phrase!("The outputs would be larger than {limit} KiB, so nothing was changed.");
+                refuse!(Code::OutputsTooLarge, message, hint, limit = LARGEST_OUTPUTS >> 10);
             }
             self.library.state.put_unlogged(&record)?;
             self.library.state.put_unlogged(&kept)
@@ -84,7 +86,8 @@ impl Assignment {
 
     /// Notes that a tool was called, and gives the call's number.
     pub fn called(&self, tool: &str, arguments: &Value) -> Result<usize> {
-        let (time, arguments) = ((self.library.config.clock)(), self.json_for_the_record(arguments)?);
+        let time = (self.library.config.clock)();
+        let arguments = self.json_for_the_record(arguments)?;
         let call = RunCall { time, tool: tool.to_owned(), arguments, result: None, failed: false };
         records::keep_books(&self.library, || {
             let mut record = self.running()?;

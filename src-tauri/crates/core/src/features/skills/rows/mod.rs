@@ -14,7 +14,7 @@ use crate::storage::state::{Category, Draft, Install, Offer, Record, SkillRecord
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
 
-/// What [`Yard::skills`] reads about the skill of a row, and what it reads for every row.
+/// What the list reads about the skill of a row, and what it reads for every row.
 const OWN_KINDS: [&str; 6] =
     [SkillRecord::KIND, Install::KIND, Category::KIND, Offer::KIND, Sharing::KIND, Draft::KIND];
 

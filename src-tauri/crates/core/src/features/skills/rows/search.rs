@@ -23,7 +23,8 @@ impl Rows {
         self.make_searchable(library)?;
         let text = text.to_lowercase();
         let terms: Vec<_> = text.split_whitespace().collect();
-        let (whole_name, scores) = (terms.join("-"), library.index.search(&text)?);
+        let whole_name = terms.join("-");
+        let scores = library.index.search(&text)?;
         let is_asked = |word: &str| word.len() > 2 && terms.contains(&word);
         let mut found = Vec::new();
         for row in &self.all {

@@ -3,7 +3,7 @@
 mod take;
 
 use super::unmanaged::{self, Copies};
-use crate::api::{self, Adopted, FoundProject, Origin, Skipped, UnmanagedSkills, Wording};
+use crate::api::{self, Adopted, Code, FoundProject, Origin, Skipped, UnmanagedSkills, Wording};
 use crate::config::paths::resolve;
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::look::local_entries;
@@ -14,7 +14,7 @@ use crate::storage::manifest::folder_name;
 use crate::storage::state::{Install, SkillRecord, Source, VersionRef, path_key};
 use crate::write::{Call, Transaction, projects, versions};
 use crate::{Error, Result};
-use skillyard_skill::link_name;
+use skillyard_skill::{Quotable, link_name};
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
@@ -123,7 +123,7 @@ fn is_at(scopes: &Scopes, library: &Library, copies: &Copies, typed: &str) -> bo
 pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
     let library = call.library();
     if request.skills.is_empty() && !request.all {
-        refuse!("nothing_chosen", "No skill was named.", "Name at least one.");
+        refuse!(Code::NothingChosen, "No skill was named.", "Name at least one.");
     }
     let mut transaction = call.begin()?;
     for project in &request.projects {
@@ -152,7 +152,8 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
     }
 
     let scopes = transaction.scopes()?;
-    let (mut entries, mut done) = (Vec::new(), BTreeSet::new());
+    let mut entries = Vec::new();
+    let mut done = BTreeSet::new();
     for copies in chosen {
         if copies.paths().any(|path| done.contains(path)) {
             continue;
@@ -164,14 +165,19 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
         }
         let path = path_key(&copies.places[0].1);
         if let Some(other) = others.first().filter(|_| !by_path(copies)) {
-            let (message, hint) = (
-                "{path} and {other} are different copies of {name}.",
-                "Compare them, and adopt the one that is to be the version by its path.",
-            );
-            let (name, other) = (&copies.name, &other.places[0].1);
+            let message = phrase!("{path} and {other} are different copies of {name}.");
+            let hint = phrase!("Compare them, and adopt the one that is to be the version by its path.");
+            let name = &copies.name;
+            let other = &other.places[0].1;
             let compare = api::GetFolderDiff { folder: path.clone().into(), against: Some(other.clone()) };
-            let choice =
-                problem!("copies_differ", message, hint, path = path, other = other.display(), name = name);
+            let choice = problem!(
+                Code::CopiesDiffer,
+                message,
+                hint,
+                path = path,
+                other = other.display(),
+                name = name
+            );
             if !request.all {
                 let mut choice = choice.about(name).with_fix(api::FixKind::Compare, compare);
                 for copy in [copies].into_iter().chain(others.iter().copied()) {
@@ -181,17 +187,20 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
                 }
                 return Err(choice.into());
             }
-            let reason = format!(
-                "It differs from {}. Adopt the one that is to be the version by its path.",
-                other.display()
-            );
-            skipped.push(Skipped { path, reason });
+            let reason = wording!(
+                "It differs from {path}. Adopt the one that is to be the version by its path.",
+                path = other.display()
+            )
+            .quote();
+            skipped.push(Skipped::new(path, reason));
         } else if rival.is_some() && !by_path(copies) && !by_name(copies) {
             let name = &copies.name;
-            let reason = format!(
-                "Your agents get another {name}. Adopted by its path, it shows as changes to that one."
-            );
-            skipped.push(Skipped { path, reason });
+            let reason = wording!(
+                "Your agents get another {name}. Adopted by its path, it shows as changes to that one.",
+                name = name
+            )
+            .quote();
+            skipped.push(Skipped::new(path, reason));
         } else {
             let places = others.iter().chain([&copies]).flat_map(|it| it.places.clone()).collect::<Vec<_>>();
             entries.push(take(&mut transaction, &scopes, copies, &places, rival, request.own)?);
@@ -202,10 +211,14 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
     let names: Vec<_> = names_of(&entries).into_iter().collect::<BTreeSet<_>>().into_iter().collect();
     let wording = match (names.is_empty(), request.own) {
         (true, _) => wording!("There was nothing to adopt"),
-        (false, true) => {
-            Wording::counted(&names, "Made {name} your own skill", "Made {count} skills your own")
+        (false, true) => Wording::counted(
+            &names,
+            phrase!("Made {name} your own skill"),
+            phrase!("Made {count} skills your own"),
+        ),
+        (false, false) => {
+            Wording::counted(&names, phrase!("Adopted {name}"), phrase!("Adopted {count} skills"))
         }
-        (false, false) => Wording::counted(&names, "Adopted {name}", "Adopted {count} skills"),
     };
     Ok(Adopted { skills, skipped, outcome: transaction.commit(wording)? })
 }
@@ -217,14 +230,14 @@ fn not_unmanaged(library: &Library, typed: &str, skipped: &[Skipped]) -> Error {
     };
     match skipped.iter().find(is_meant) {
         Some(it) => problem!(
-            "not_unmanaged",
+            Code::NotUnmanaged,
             "{path} cannot be used. {reason}",
             "",
             path = it.path,
-            reason = it.reason
+            reason = it.wording
         ),
         None => problem!(
-            "not_unmanaged",
+            Code::NotUnmanaged,
             "No agent's folder has an unmanaged skill \"{name}\".",
             "`skillyard adopt --list` shows what can be adopted.",
             name = typed

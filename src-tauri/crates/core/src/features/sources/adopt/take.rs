@@ -2,7 +2,7 @@
 
 use super::can_be_own;
 use crate::Result;
-use crate::api::Origin;
+use crate::api::{Code, Origin};
 use crate::config::paths::resolve;
 use crate::deploy::folders::{Scopes, readers, work_at};
 use crate::deploy::vendor;
@@ -80,7 +80,9 @@ pub fn take(
         .private
         .iter()
         .filter(|(path, kind)| matches!(kind, Private::Token(_)) && !in_version.contains_key(*path));
-    if let Some(notice) = notices::left_out(name, left_out, "It stays in its folder, where agents use it.") {
+    if let Some(notice) =
+        notices::left_out(name, left_out, phrase!("It stays in its folder, where agents use it."))
+    {
         transaction.warn(notice);
     }
     Ok(library.state.get(&entry.id)?.unwrap_or(entry))
@@ -90,8 +92,8 @@ fn own_version(transaction: &mut Transaction, copies: &Copies) -> Result<(SkillR
     let library = transaction.library();
     let name = &copies.name;
     if !can_be_own(library, name)? {
-        let hint = "Adopt the folder, and publish its changes.";
-        refuse!("name_in_use", "Your agents already get a skill called {name}.", hint, name = name);
+        let hint = phrase!("Adopt the folder, and publish its changes.");
+        refuse!(Code::NameInUse, "Your agents already get a skill called {name}.", hint, name = name);
     }
     // Or a first version would be given to every agent.
     transaction.put(&Install::new(&SkillRecord::custom(name), false))?;

@@ -1,7 +1,7 @@
 //! Which of a source's skills are taken: those that were asked for, and those that they refer to.
 
 use crate::Result;
-use crate::api::{self, Companion, FixKind, Problem};
+use crate::api::{self, Code, Companion, FixKind, Problem};
 use crate::features::sources::scan::{Candidate, ROOT, Role, Scanned};
 use crate::library::{Library, sources};
 use crate::storage::files;
@@ -58,19 +58,19 @@ fn not_in_source(scanned: &Scanned, name: &str) -> Problem {
         scanned.skipped.iter().find(|skipped| skipped.path.split('/').any(|part| part == name))
     {
         return problem!(
-            "not_in_source",
+            Code::NotInSource,
             "{path} cannot be used. {reason}",
             "",
             path = skipped.path,
-            reason = skipped.reason
+            reason = skipped.wording
         );
     }
     let mut names: Vec<_> =
         scanned.candidates.iter().take(13).map(|candidate| candidate.name.as_str()).collect();
     names.iter_mut().skip(12).for_each(|name| *name = "and more");
-    let message = "{source} has no skill called \"{name}\".";
+    let message = phrase!("{source} has no skill called \"{name}\".");
     problem!(
-        "not_in_source",
+        Code::NotInSource,
         message,
         "It has {names}.",
         source = source,
@@ -123,7 +123,9 @@ pub fn companions(
                 waiting.push_back(sibling);
             }
             if before < Some((taken, needed)) {
-                let (name, path, of) = (sibling.name.clone(), sibling.path.clone(), candidate.name.clone());
+                let name = sibling.name.clone();
+                let path = sibling.path.clone();
+                let of = candidate.name.clone();
                 found.insert(&sibling.name, Companion { name, path, of, needed, taken });
             }
         }
@@ -135,13 +137,13 @@ pub fn notes_on(companions: &[Companion]) -> Vec<Problem> {
     let needed = companions.iter().filter(|it| it.needed && it.taken);
     let mut notes: Vec<_> = needed.map(|it| comes_along(&it.name, &it.of)).collect();
     for (taken, message) in [
-        (true, "These come along, since the text points to them: {names}."),
-        (false, "The text also points to these, which were not added: {names}."),
+        (true, phrase!("These come along, since the text points to them: {names}.")),
+        (false, phrase!("The text also points to these, which were not added: {names}.")),
     ] {
         let others = companions.iter().filter(|it| it.taken == taken && !(it.needed && taken));
         let names: Vec<_> = others.map(|it| it.name.as_str()).collect();
         if !names.is_empty() {
-            notes.push(problem!("see_also", message, "", names = listed(&names)).note());
+            notes.push(problem!(Code::SeeAlso, message, "", names = listed(&names)).note());
         }
     }
     notes
@@ -165,14 +167,14 @@ pub fn nested_left_out(scanned: &Scanned, chosen: &[&Candidate], request: &api::
     let left: Vec<_> = usual(scanned).filter(is_left).collect();
     let message = match left.len() {
         0 => return None,
-        1 => "A nested skill was not added by itself: {names}.",
-        _ => "{count} nested skills were not added by themselves: {names}.",
+        1 => phrase!("A nested skill was not added by itself: {names}."),
+        _ => phrase!("{count} nested skills were not added by themselves: {names}."),
     };
     let names: Vec<_> = left.iter().map(|candidate| candidate.name.as_str()).collect();
     let skills = left.iter().map(|candidate| candidate.path.clone()).collect();
     let source =
         if request.scanned { sources::describe(&scanned.source).address } else { request.source.clone() };
     let add = api::Add { source, scanned: false, skills, alias: None, ..request.clone() };
-    let problem = problem!("nested_left_out", message, "", count = left.len(), names = listed(&names));
+    let problem = problem!(Code::NestedLeftOut, message, "", count = left.len(), names = listed(&names));
     Some(problem.with_fix(FixKind::Add, add).note())
 }

@@ -6,7 +6,9 @@ use super::scan::{self, Candidate, Scanned};
 use super::upstream::{self, contents};
 use super::whole;
 use crate::Result;
-use crate::api::{self, Added, Companions, Found, FoundPreview, FoundStatus, Origin, Problem, Scan, Wording};
+use crate::api::{
+    self, Added, Code, Companions, Found, FoundPreview, FoundStatus, Origin, Problem, Scan, Wording,
+};
 use crate::config::network::with_network;
 use crate::features::skills;
 use crate::library::{Library, drafts, names_of, privacy, sources};
@@ -23,8 +25,8 @@ fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
     })?;
     // Locks and remotes get the address.
     if privacy::has_known_token(&fetched.location.address()) {
-        let hint = "Download it yourself and add the file, or use an address without the token.";
-        refuse!("secret_in_address", "That address has a token in its path, so it is not recorded.", hint);
+        let hint = phrase!("Download it yourself and add the file, or use an address without the token.");
+        refuse!(Code::SecretInAddress, "That address has a token in its path, so it is not recorded.", hint);
     }
     let scanned = scan::scan(call, &fetched, fetched.subpath.as_deref().unwrap_or_default())?;
     if !scanned.candidates.is_empty() {
@@ -32,19 +34,19 @@ fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
     }
     let source = sources::describe(&scanned.source).address;
     let Some(first) = scanned.skipped.first() else {
-        let hint = "Choose the folder of a skill, or one that holds such folders.";
+        let hint = phrase!("Choose the folder of a skill, or one that holds such folders.");
         refuse!(
-            "no_skills",
+            Code::NoSkills,
             "{source} has no SKILL.md, and no Markdown file with a name and a description.",
             hint,
             source = source
         );
     };
     let unusable =
-        scanned.skipped.iter().skip(1).map(|it| Problem::error("skipped", &it.reason, "").at(&it.path));
-    let message = "{source} has no usable SKILL.md. {path}: {reason}";
+        scanned.skipped.iter().skip(1).map(|it| Problem::new(Code::Skipped, it.wording.clone()).at(&it.path));
+    let message = phrase!("{source} has no usable SKILL.md. {path}: {reason}");
     let problem =
-        problem!("no_skills", message, "", source = source, path = first.path, reason = first.reason);
+        problem!(Code::NoSkills, message, "", source = source, path = first.path, reason = first.wording);
     Err(problem.with_details(unusable.collect()).into())
 }
 
@@ -118,7 +120,7 @@ fn scanned_earlier(library: &Library, id: &str) -> Result<Scanned> {
     let is_at_hand = |scanned: &Scanned| scanned.candidates.iter().all(|it| library.repo.has(&it.tree));
     let Some(scanned) = library.index.scan(id)?.filter(is_at_hand) else {
         refuse!(
-            "scan_expired",
+            Code::ScanExpired,
             "What was found in that source is no longer at hand.",
             "Add the source again."
         );
@@ -134,13 +136,14 @@ pub fn companions(call: &Call, request: api::GetCompanions) -> Result<Companions
 
 pub fn add(call: &Call, request: api::Add) -> Result<Added> {
     let library = call.library();
-    let scanned = match request.scanned {
-        true => scanned_earlier(call.library(), &request.source)?,
-        false => fetch_and_scan(call, &request.source)?,
+    let scanned = if request.scanned {
+        scanned_earlier(call.library(), &request.source)?
+    } else {
+        fetch_and_scan(call, &request.source)?
     };
     let mut chosen = choose(&scanned, &request.skills)?;
     library.index.keep_summaries(chosen.iter().filter_map(|candidate| candidate.summary()))?;
-    // Those that were made whole have no card yet, and are best read on all cores.
+    // Those that were made whole have no summary yet, and are best read on all cores.
     let unread =
         chosen.iter().filter(|it| it.summary().is_none()).map(|it| (it.tree.as_str(), it.name.as_str()));
     library.index.summaries(&library.repo, &Vec::from_iter(unread))?;
@@ -154,7 +157,8 @@ pub fn add(call: &Call, request: api::Add) -> Result<Added> {
     let mut transaction = call.begin()?;
     library.state.put_unlogged(&scanned.source)?;
     let mut known = known(library, &scanned)?;
-    let (mut entries, mut warnings) = (Vec::new(), Vec::new());
+    let mut entries = Vec::new();
+    let mut warnings = Vec::new();
     for candidate in chosen {
         let own = known.remove(candidate.path.as_str()).unwrap_or_default();
         // The user asked for no update of a companion that they have.
@@ -183,14 +187,16 @@ pub fn add(call: &Call, request: api::Add) -> Result<Added> {
         let declined: Vec<_> = companions.into_iter().filter(|it| !it.taken).map(|it| it.name).collect();
         siblings::supply_siblings(&mut transaction, &names_of(&entries), &declined)?;
     }
-    let (one, many) = match request.install {
-        true => {
-            ("Added and installed {name} from {source}", "Added and installed {count} skills from {source}")
-        }
-        false => ("Added {name} from {source}", "Added {count} skills from {source}"),
+    let (one, many) = if request.install {
+        (
+            phrase!("Added and installed {name} from {source}"),
+            phrase!("Added and installed {count} skills from {source}"),
+        )
+    } else {
+        (phrase!("Added {name} from {source}"), phrase!("Added {count} skills from {source}"))
     };
     let wording = Wording::counted(&names_of(&entries), one, many)
-        .with("source", sources::describe(&scanned.source).label);
+        .with("source", &sources::describe(&scanned.source).label);
     let skills = skills::skills_of(library, &entries)?;
     Ok(Added { skills, skipped: scanned.skipped, outcome: transaction.commit(wording)? })
 }
@@ -209,9 +215,10 @@ fn import(
         if holder.is_some_and(|it| it.origin == Origin::Builtin)
             && library.state.get::<Install>(name)?.is_some()
         {
-            let message = "{name} takes the place of the built-in skill of that name, which is installed.";
+            let message =
+                phrase!("{name} takes the place of the built-in skill of that name, which is installed.");
             transaction.warn(
-                problem!("shadows_builtin", message, "Remove it to get the built-in back.", name = name)
+                problem!(Code::ShadowsBuiltin, message, "Remove it to get the built-in back.", name = name)
                     .about(name),
             );
         }

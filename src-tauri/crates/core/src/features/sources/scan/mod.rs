@@ -5,7 +5,7 @@ mod relatives;
 use super::upstream::lfs;
 use super::whole::{self, SourceFolder};
 use crate::Result;
-use crate::api::{Phase, Problem, Skipped};
+use crate::api::{Code, Phase, Problem, Skipped};
 use crate::config::paths::resolve;
 use crate::library::drafts;
 use crate::library::privacy::{Folder, Private, Screen, notices};
@@ -20,7 +20,7 @@ use crate::write::Call;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use skillyard_fetch::{Fetched, Location};
-use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE, link_name};
+use skillyard_skill::{MAX_SKILL_FILE_BYTES, Quotable, SKILL_FILE, link_name};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
@@ -124,7 +124,7 @@ pub fn scan(call: &Call, fetched: &Fetched, start: &str) -> Result<Scanned> {
         candidate.plugin = groups.max_by_key(|(folder, _)| folder.len()).map(|(_, plugin)| plugin.clone());
     }
     lfs::name_pointers(library, fetched, &mut candidates)?;
-    skipped.extend(fetched.notes.iter().cloned().map(|(path, reason)| Skipped { path, reason }));
+    skipped.extend(fetched.notes.iter().cloned().map(|(path, reason)| Skipped::new(path, reason)));
     if let Some((commit, time)) = fetched.commit.as_ref().zip(fetched.committed) {
         library.state.put_unlogged(&Mark { key: commit_key(commit), value: time.to_string() })?;
     }
@@ -140,7 +140,8 @@ fn scan_single_file(
     local: Option<&str>,
 ) -> Result<(Vec<Candidate>, Vec<Skipped>)> {
     let library = call.library();
-    let (folder, file_name) = (file.parent().unwrap_or(file), manifest::folder_name(file));
+    let folder = file.parent().unwrap_or(file);
+    let file_name = manifest::folder_name(file);
     if !is_markdown(&file_name) {
         return Ok(Default::default());
     }
@@ -148,7 +149,7 @@ fn scan_single_file(
     let mut found = match read(&library.repo, &source, &[], &|_, _, _| None, Spot::Flat(&file_name, false)) {
         Ok(found) => Vec::from_iter(found),
         Err(error) => {
-            return Ok((Vec::new(), vec![Skipped { path: file_name, reason: error.problem().reason() }]));
+            return Ok((Vec::new(), vec![Skipped::new(file_name, error.problem().reason())]));
         }
     };
     let folder_name = manifest::folder_name(folder);
@@ -236,7 +237,8 @@ fn read_all(
     spots: &[Spot],
     skipped: &mut Vec<Skipped>,
 ) -> Result<Vec<Candidate>> {
-    let (options, done) = (call.options, AtomicU64::new(0));
+    let options = call.options;
+    let done = AtomicU64::new(0);
     let results = call.library().repo.in_parallel(spots, |repo, &spot| {
         options.stop_if_cancelled()?;
         options.report(Phase::Reading, done.fetch_add(1, Ordering::Relaxed) + 1, Some(spots.len() as u64));
@@ -247,8 +249,8 @@ fn read_all(
         match result {
             Ok(candidate) => found.extend(candidate),
             // The Library could not store it, as on a full disk. That is no fault of the skill's.
-            Err(error) if error.problem().code == "git" => return Err(error),
-            Err(error) => skipped.push(Skipped { path: spot.skill_file(), reason: error.problem().reason() }),
+            Err(error) if error.problem().code == Code::Git => return Err(error),
+            Err(error) => skipped.push(Skipped::new(spot.skill_file(), error.problem().reason())),
         }
     }
     Ok(found)
@@ -333,19 +335,21 @@ fn read(
     let is_as_read = !completed.has_changed
         && skill.name == fallback_name
         && contents.iter().any(|(path, stored, _)| path == SKILL_FILE && *stored == bytes);
-    // A tree that is saved has its card.
+    // A tree that is saved has its summary.
     let summary = (is_as_read && !repo.is_saved(&tree))
         .then(|| Summary::of(&skill.name, &contents, Some(reading.clone())).into());
-    let repaired = |cause: &str| {
-        problem!("repaired", "{cause} This was repaired in the Library's copy.", "", cause = cause)
+    let repaired = |cause: &dyn Quotable| {
+        problem!(Code::Repaired, "{cause} This was repaired in the Library's copy.", "", cause = cause)
     };
     let mut warnings: Vec<_> = reading
         .repairs
         .iter()
-        .map(|it| Problem { code: it.code.to_owned(), ..repaired(&it.message) })
+        .map(|it| Problem { code: it.kind.into(), ..repaired(&it.wording[0]) })
         .collect();
     if matches!(spot, Spot::Folder(_, file) if file != SKILL_FILE) {
-        warnings.push(repaired("The file's name is not SKILL.md in capitals, so agents miss the skill."));
+        warnings.push(repaired(&phrase!(
+            "The file's name is not SKILL.md in capitals, so agents miss the skill."
+        )));
     }
     warnings.extend(reading.problems.into_iter().map(Problem::from));
     warnings.extend(files::unportable(&listing));
@@ -354,10 +358,14 @@ fn read(
         .into_iter()
         .map(|it| Problem { fixable: false, ..it }.warning().about(&name).at(&skill_file))
         .collect();
-    let hint = "If the skill needs it, copy it into its working folder. If it is no secret, allow it and update the skill.";
+    let hint = phrase!(
+        "If the skill needs it, copy it into its working folder. If it is no secret, allow it and update the skill."
+    );
     warnings.extend(notices::left_out(&name, &private, hint).map(Problem::warning));
     warnings.extend(completed.problems.into_iter().map(|problem| problem.about(&name)));
-    let (path, siblings, role) = (path.to_owned(), completed.siblings, Role::Own);
+    let path = path.to_owned();
+    let siblings = completed.siblings;
+    let role = Role::Own;
     Ok(Some(Candidate {
         path,
         tree,

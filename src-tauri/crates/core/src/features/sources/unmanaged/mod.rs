@@ -8,7 +8,7 @@ pub use reading::read;
 
 use super::provenance::{self, Locks, Meaning, Provenance};
 use crate::Result;
-use crate::api::Skipped;
+use crate::api::{Code, Skipped};
 use crate::config::paths::resolve;
 use crate::deploy::folders::{Scopes, held_version};
 use crate::deploy::pins::is_stand_in;
@@ -97,20 +97,19 @@ pub fn paths_in(library: &Library, managed: &HashSet<PathBuf>, folder: &Path) ->
 /// Global copies come before projects' copies.
 pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)> {
     let library = call.library();
-    let (mut found, mut skipped) = (Vec::new(), Vec::new());
-    let (mut locks, managed) = (BTreeMap::new(), managed_paths(library)?);
+    let mut found = Vec::new();
+    let mut skipped = Vec::new();
+    let mut locks = BTreeMap::new();
+    let managed = managed_paths(library)?;
     for (folder, scope) in scopes.readable_folders() {
         for path in paths_in(library, &managed, &folder) {
             call.options.stop_if_cancelled()?;
             let mut read = match read(library, &path) {
                 Ok(read) => read,
                 // The Library could not store it, as on a full disk. That is no fault of the skill's.
-                Err(error) if error.problem().code == "git" => return Err(error),
+                Err(error) if error.problem().code == Code::Git => return Err(error),
                 Err(error) => {
-                    skipped.push(Skipped {
-                        path: path_key(&path.join(SKILL_FILE)),
-                        reason: error.problem().reason(),
-                    });
+                    skipped.push(Skipped::new(path_key(&path.join(SKILL_FILE)), error.problem().reason()));
                     continue;
                 }
             };
@@ -142,7 +141,8 @@ pub fn find(call: &Call, scopes: &Scopes) -> Result<(Vec<Copies>, Vec<Skipped>)>
 
 fn describe(library: &Library, locks: &Locks, read: Read, scope: Scope, path: PathBuf) -> Result<Copies> {
     let reading::Read { skill, mut files, private, .. } = read;
-    let (name, mut tree) = (skill.name, library.repo.write_tree(&files)?);
+    let name = skill.name;
+    let mut tree = library.repo.write_tree(&files)?;
     let text = String::from_utf8_lossy(&library.repo.skill_file(&tree)?).into_owned();
     let in_header = provenance::from_header(&library.config, &text);
     let is_rewritten = in_header.is_some();

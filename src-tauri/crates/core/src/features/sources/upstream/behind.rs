@@ -1,7 +1,7 @@
 //! Updates that the Library has taken and agents still lack. While there is one, nothing is "up to date".
 
 use crate::Result;
-use crate::api::Problem;
+use crate::api::{Code, Problem};
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::versions;
 use crate::features::skills;
@@ -15,7 +15,8 @@ pub fn behind(library: &Library, entries: &[SkillRecord]) -> Result<Vec<Problem>
     for place in library.state.all::<Place>()? {
         folders.entry(place.name).or_default().extend(place.work.map(|work| (place.scope, work.base)));
     }
-    let (scopes, mut problems) = (Scopes::load(library)?, Vec::new());
+    let scopes = Scopes::load(library)?;
+    let mut problems = Vec::new();
     for entry in entries {
         let name = &entry.name;
         let mut other = folders.get(name).cloned().unwrap_or_default();
@@ -53,6 +54,6 @@ fn held_up(library: &Library, scopes: &Scopes, entry: &SkillRecord) -> Result<Pr
     if let Some(draft) = draft.filter(|it| it.conflicts.is_empty() && it.base == entry.as_base()) {
         reasons.push(drafts::merged(&draft));
     }
-    let problem = problem!("behind", "Your agents do not have the latest {name} yet.", "", name = name);
+    let problem = problem!(Code::Behind, "Your agents do not have the latest {name} yet.", "", name = name);
     Ok(problem.warning().about(name).with_details(reasons))
 }

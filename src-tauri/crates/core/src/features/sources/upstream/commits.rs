@@ -44,7 +44,8 @@ pub fn commits_in(call: &Call, scanned: &Scanned) -> Result<HashMap<String, Comm
         return Ok(found);
     };
     let entries = sources::skills_from(library, &scanned.source.id)?;
-    let (mut ids, mut trails) = (Vec::new(), Vec::new());
+    let mut ids = Vec::new();
+    let mut trails = Vec::new();
     for (entry, successor) in entries.iter().zip(upstream::successors(library, &entries, scanned)?) {
         let offer = upstream::offer(library, entry, successor, scanned)?;
         if !offer.is_current(entry) {

@@ -66,7 +66,8 @@ pub fn note_contents(library: &Library, scanned: &Scanned) -> Result<()> {
     let mut contents = before.clone();
     contents.round += u32::from(scanned.candidates.iter().any(|it| !before.skills.contains_key(&it.name)));
     for Candidate { name, path, tree, nested, .. } in &scanned.candidates {
-        let (round, has_arrived) = (contents.round, before.has_read(path));
+        let round = contents.round;
+        let has_arrived = before.has_read(path);
         let first = Sighting { first: round, last: round, has_arrived };
         contents.skills.entry(name.clone()).or_insert(first).last = round;
         if has_arrived && !nested && !before.skills.contains_key(name) {

@@ -1,8 +1,8 @@
 //! Files that a source keeps in Git LFS, and of which a skill has only the pointer.
 
 use crate::Result;
-use crate::api::{Problem, Wording};
-use crate::features::skills::{POINTER, pointer_in, pointers};
+use crate::api::{Code, Problem, Wording};
+use crate::features::skills::{pointer_in, pointers};
 use crate::features::sources::scan::{Candidate, ROOT};
 use crate::library::Library;
 use crate::storage::files::{Blob, is_within};
@@ -19,19 +19,22 @@ const MIXED_AT_MOST: usize = 6;
 /// `fate` is None where no repository was fetched.
 fn notice(name: &str, file: &str, fate: Option<&Fate>) -> Problem {
     let (hint, cause) = match fate {
-        Some(Fate::NoGitLfs) => ("Install git-lfs, then update the skill.", ""),
+        Some(Fate::NoGitLfs) => (phrase!("Install git-lfs, then update the skill."), ""),
         Some(Fate::Failed(cause)) if !cause.is_empty() => {
-            ("{cause} Update the skill once `git lfs pull` works in a clone.", &**cause)
+            (phrase!("{cause} Update the skill once `git lfs pull` works in a clone."), &**cause)
         }
-        _ => ("Add the skill from its repository, or from a clone after `git lfs pull`.", ""),
+        _ => (phrase!("Add the skill from its repository, or from a clone after `git lfs pull`."), ""),
     };
-    let message = "{file} of {name} is kept in Git LFS, and only its pointer is here.";
-    problem!(POINTER, message, hint, name = name, file = file, cause = cause).warning().about(name).at(file)
+    let message = phrase!("{file} of {name} is kept in Git LFS, and only its pointer is here.");
+    problem!(Code::LfsPointer, message, hint, name = name, file = file, cause = cause)
+        .warning()
+        .about(name)
+        .at(file)
 }
 
 pub fn warnings_of(offer: &Offer) -> Vec<Problem> {
     let warning = |(file, wording): (&String, &Wording)| {
-        Problem::new(POINTER, wording.clone()).warning().about(&offer.name).at(file)
+        Problem::new(Code::LfsPointer, wording.clone()).warning().about(&offer.name).at(file)
     };
     offer.pointers.iter().map(warning).collect()
 }
@@ -90,7 +93,7 @@ pub fn pointer_notices(
     candidate: &Candidate,
     tree: &str,
 ) -> Result<BTreeMap<String, Wording>> {
-    let notices = candidate.warnings.iter().filter(|warning| warning.code == POINTER);
+    let notices = candidate.warnings.iter().filter(|warning| warning.code == Code::LfsPointer);
     let by_file = |it: &Problem| Some((it.wording.values.get("file")?.clone(), it.wording.clone()));
     let mut notices: BTreeMap<_, _> = notices.filter_map(by_file).collect();
     if !notices.is_empty() {
@@ -152,9 +155,9 @@ pub fn add_trees_with_pointers(
         return Ok(());
     };
     let Some(file) = pointer_paths(library, tree)?.into_iter().next() else { return Ok(()) };
-    let message = "{file} of {name} is kept in Git LFS, and only its pointer is here.";
+    let message = phrase!("{file} of {name} is kept in Git LFS, and only its pointer is here.");
     refuse!(
-        POINTER,
+        Code::LfsPointer,
         message,
         "Check that git-lfs is installed and can reach the source.",
         name = name,

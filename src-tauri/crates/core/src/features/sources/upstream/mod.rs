@@ -15,9 +15,8 @@ pub use lfs::add_trees_with_pointers;
 use super::provenance;
 use super::scan::{self, Candidate, ROOT, Scanned};
 use crate::Result;
-use crate::api::Origin;
+use crate::api::{Code, Origin};
 use crate::config::network::with_network;
-use crate::features::skills::POINTER;
 use crate::library::{Library, sources};
 use crate::storage::files::is_within;
 use crate::storage::state::{
@@ -28,6 +27,7 @@ use crate::storage::valid::is_id;
 use crate::write::versions::{self, renamed_tree};
 use crate::write::{Call, Transaction, joining, merging};
 use skillyard_fetch::{Context, Location};
+use skillyard_skill::{Quotable, Quote};
 use std::collections::{HashMap, HashSet};
 
 /// Pairs each entry with what it is in the source now: the skill of its name at its place, else the one of
@@ -40,7 +40,8 @@ fn by_name_or_place<'a>(entries: &[SkillRecord], scanned: &'a Scanned) -> Vec<Op
         entries.iter().map(|entry| (entry.name_upstream(), entry.path.as_deref())).collect();
     let names: HashSet<_> = entries.iter().map(SkillRecord::name_upstream).collect();
     let successor = |entry: &SkillRecord| {
-        let (name, path) = (entry.name_upstream(), entry.path.as_deref());
+        let name = entry.name_upstream();
+        let path = entry.path.as_deref();
         let at_its_place = path.and_then(|path| by_path.get(path)).copied();
         if let Some(same) = at_its_place.filter(|candidate| candidate.name == name) {
             return Some(same);
@@ -58,13 +59,13 @@ fn by_name_or_place<'a>(entries: &[SkillRecord], scanned: &'a Scanned) -> Vec<Op
 }
 
 /// Whether the scan passed over the entry's place, so that its absence proves nothing.
-pub fn skipped_reason<'a>(entry: &SkillRecord, scanned: &'a Scanned) -> Option<&'a str> {
+pub fn skipped_reason(entry: &SkillRecord, scanned: &Scanned) -> Option<Quote> {
     let path = entry.path.as_deref()?;
     let concerns = |skipped: &str| {
         let (folder, file) = skipped.rsplit_once('/').unwrap_or((ROOT, skipped));
         is_within(path, skipped) || folder == path && file.eq_ignore_ascii_case(skillyard_skill::SKILL_FILE)
     };
-    scanned.skipped.iter().find(|skipped| concerns(&skipped.path)).map(|skipped| skipped.reason.as_str())
+    scanned.skipped.iter().find(|skipped| concerns(&skipped.path)).map(|skipped| skipped.wording.quote())
 }
 
 /// What each entry is in the source now. One that has neither its name nor its place is known by its text.
@@ -105,7 +106,7 @@ pub fn upstream(
     candidate: &Candidate,
     scanned: &Scanned,
 ) -> Result<Upstream> {
-    let has_pointers = candidate.warnings.iter().any(|warning| warning.code == POINTER);
+    let has_pointers = candidate.warnings.iter().any(|warning| warning.code == Code::LfsPointer);
     let named = |tree: &String| {
         let current = entry.tree().filter(|_| has_pointers);
         let tree =
@@ -113,7 +114,8 @@ pub fn upstream(
         if candidate.name == entry.name { Ok(tree) } else { renamed_tree(&library.repo, &tree, &entry.name) }
     };
     // An adopted copy is compared with what its author wrote.
-    let (whole, as_written) = (named(&candidate.tree)?, named(&candidate.as_written)?);
+    let whole = named(&candidate.tree)?;
+    let as_written = named(&candidate.as_written)?;
     let mut tree = as_written.clone();
     // A copy that was adopted with edits differs from a source that has not changed.
     if let Some(mut version) = library.head_version(entry)?

@@ -2,7 +2,7 @@
 
 use super::contents;
 use crate::Result;
-use crate::api::{self, FixKind, Problem};
+use crate::api::{self, Code, FixKind, Problem};
 use crate::library::{Library, siblings, sources};
 use crate::storage::state::{Install, SkillRecord, Source};
 use crate::write::{self, Transaction, install};
@@ -22,11 +22,13 @@ pub fn meet_new_needs(transaction: &mut Transaction, entry: &SkillRecord, before
         let name = renamed.name_upstream();
         if new.iter().any(|it| it == name) && library.active_skill(name)?.is_none() {
             install::add_alias(transaction, &renamed, name)?;
-            let message = "{here} is called {other} in its source now, and {name} needs it by that name. So you have both.";
-            let hint = "Remove {here} if nothing else needs it.";
+            let message = phrase!(
+                "{here} is called {other} in its source now, and {name} needs it by that name. So you have both."
+            );
+            let hint = phrase!("Remove {here} if nothing else needs it.");
             transaction.warn(
                 problem!(
-                    "sibling_renamed",
+                    Code::SiblingRenamed,
                     message,
                     hint,
                     name = entry.name,
@@ -54,10 +56,11 @@ fn lacking_sibling(library: &Library, entry: &SkillRecord, name: &str) -> Result
     if others.iter().any(|other| other.name == name) || !contents::contents(library, &source.id)?.has(name) {
         return Ok(None);
     }
-    let (message, hint) =
-        ("{name} now needs {other}, which is not in your Library.", "Add it from the same source.");
-    let (source, skills) = (sources::describe(&source).address, vec![name.to_owned()]);
+    let message = phrase!("{name} now needs {other}, which is not in your Library.");
+    let hint = phrase!("Add it from the same source.");
+    let source = sources::describe(&source).address;
+    let skills = vec![name.to_owned()];
     let add = api::Add { source, skills, install: true, ..Default::default() };
-    let problem = problem!("sibling_missing", message, hint, name = entry.name, other = name);
+    let problem = problem!(Code::SiblingMissing, message, hint, name = entry.name, other = name);
     Ok(Some(problem.with_fix(FixKind::Add, add).about(&entry.name)))
 }

@@ -81,12 +81,15 @@ pub fn follow<'a>(
     if missed.is_empty() {
         return Ok(());
     }
-    let (contents, candidates) = (contents::contents(library, &scanned.source.id)?, &scanned.candidates);
+    let contents = contents::contents(library, &scanned.source.id)?;
+    let candidates = &scanned.candidates;
     let mut taken: HashSet<_> = entries.iter().map(SkillRecord::name_upstream).collect();
     taken.extend(successors.iter().flatten().map(|it| it.name.as_str()));
-    let (mut texts, mut claims) = (None, Vec::new());
+    let mut texts = None;
+    let mut claims = Vec::new();
     for at in missed {
-        let (name, tree) = (entries[at].name_upstream(), entries[at].tree().unwrap_or_default());
+        let name = entries[at].name_upstream();
+        let tree = entries[at].tree().unwrap_or_default();
         let needed = |candidate: &Candidate| match contents.came_after(candidate, name) {
             _ if taken.contains(candidate.name.as_str()) => None,
             Some(came_after) => came_after.then_some(ALIKE),

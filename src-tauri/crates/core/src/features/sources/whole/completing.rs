@@ -146,16 +146,19 @@ impl Text<'_> {
 impl Completion<'_> {
     /// None if nothing in it changes.
     fn rewritten(&mut self, file: &Text) -> Result<Option<String>> {
-        let found: Vec<_> = match file.is_brought() {
-            true => mentions::all(file.text).collect(),
-            false => mentions::outward(file.text).collect(),
+        let found: Vec<_> = if file.is_brought() {
+            mentions::all(file.text).collect()
+        } else {
+            mentions::outward(file.text).collect()
         };
         if self.counts_on_whole_plugin(file, &found) {
             let plugin = self.plugin;
             let result = self.bring(plugin, self.source.beside_skills(plugin))?;
             self.tried.insert(plugin.to_owned(), result);
         }
-        let (mut text, mut copied, mut told) = (String::new(), 0, BTreeSet::new());
+        let mut text = String::new();
+        let mut copied = 0;
+        let mut told = BTreeSet::new();
         for mention in found {
             let path = &file.text[mention.range.clone()];
             let written = || Written { file: file.path, line: line_of(file.text, mention.range.start), path };
@@ -233,16 +236,20 @@ impl Completion<'_> {
         if let Some(at) = aims.iter().position(|aim| self.source.has(&aim.target)) {
             return Ok(Some(aims.swap_remove(at)));
         }
-        let is_there = |target: &str| match self.source.is_local {
-            true => self.source.root.join(target).is_file(),
-            false => mention.is_link && target.starts_with("../"),
+        let is_there = |target: &str| {
+            if self.source.is_local {
+                self.source.root.join(target).is_file()
+            } else {
+                mention.is_link && target.starts_with("../")
+            }
         };
-        match aims.iter().any(|aim| is_there(&aim.target))
+        if aims.iter().any(|aim| is_there(&aim.target))
             && mention.anchor == Anchor::Above
             && !file.is_brought()
         {
-            true => Err(Dead::OutsideSource),
-            false => Ok(None),
+            Err(Dead::OutsideSource)
+        } else {
+            Ok(None)
         }
     }
 

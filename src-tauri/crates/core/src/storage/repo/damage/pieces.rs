@@ -87,7 +87,8 @@ fn ids_in(file: &Path) -> Vec<Oid> {
 impl Repo {
     /// Reads only the files that are not as `earlier` has them.
     pub fn check_files(&self, earlier: &Stamps) -> Result<Checked> {
-        let (top, objects) = (self.0.path(), self.0.path().join("objects"));
+        let top = self.0.path();
+        let objects = self.0.path().join("objects");
         let mut all: Vec<_> = children(&objects).iter().flat_map(|folder| children(folder)).collect();
         all.retain(|file| {
             loose_id(file).is_some()

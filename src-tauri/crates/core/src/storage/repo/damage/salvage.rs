@@ -143,7 +143,8 @@ impl Wreck {
 
 /// No checksum covers an entry's kind, so one that is not what it says is left out.
 fn store(spare: &Repo, kind: ObjectType, size: u64, content: impl Read) -> Result<Option<(Oid, ObjectType)>> {
-    let (odb, mut content) = (spare.0.odb()?, content.take(size));
+    let odb = spare.0.odb()?;
+    let mut content = content.take(size);
     if kind == ObjectType::Blob && size > LARGE {
         let mut writer = odb.writer(size as usize, kind)?;
         io::copy(&mut content, &mut writer)?;

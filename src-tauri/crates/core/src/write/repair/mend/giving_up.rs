@@ -27,7 +27,8 @@ impl Mending<'_> {
             }
         }
         for (name, tree) in trees {
-            let (gaps, remnant) = (walk.gaps(&tree)?, self.remnant(walk, &name, &tree)?);
+            let gaps = walk.gaps(&tree)?;
+            let remnant = self.remnant(walk, &name, &tree)?;
             library.state.put_unlogged(&Lost { name, tree, gaps, remnant })?;
         }
         for name in &names {

@@ -62,17 +62,16 @@ fn rejoin(walk: &mut Walk, repo: &Repo, remains: &Remains, backup: &Path) -> Res
 impl<'a> Mending<'a> {
     /// Does all that needs no network and gives nothing up.
     pub fn begin(library: &'a Library, _: &WriteLock, damage: Damage) -> Result<Self> {
-        let (repo, backup) = (
-            library.repo.apart()?,
-            backups::backup_for(&library.config, library.repo.path().components().as_path()),
-        );
+        let repo = library.repo.apart()?;
+        let backup = backups::backup_for(&library.config, library.repo.path().components().as_path());
         let mut damaged = damage.files.clone();
         if damage.lacks_something() || damage.has_stray_versions {
             damaged.extend(repo.check_files(&library.index.surveyed()?.files)?.packs_without_index);
         }
         repo.move_aside(&damaged, &backup)?;
         let (supplies, missing, broken) = Default::default();
-        let (repo, has_changed) = (repo.apart()?, !damaged.is_empty());
+        let repo = repo.apart()?;
+        let has_changed = !damaged.is_empty();
         let mut mending = Self { library, repo, supplies, damage, missing, broken, backup, has_changed };
         for purged in library.state.all::<Purged>()? {
             mending.supplies.forbid(&purged.blob);
@@ -84,7 +83,8 @@ impl<'a> Mending<'a> {
     }
 
     pub fn search_folders(&mut self) -> Result<()> {
-        let (library, mut projects) = (self.library, BTreeSet::new());
+        let library = self.library;
+        let mut projects = BTreeSet::new();
         for _ in 0..ROUNDS {
             let mut names = self.damage.names.clone();
             names.extend(self.wanted()?.into_iter().map(|version| version.name));
@@ -128,7 +128,8 @@ impl<'a> Mending<'a> {
     }
 
     fn histories_to_rejoin(&self, walk: &mut Walk) -> Result<Vec<Remains>> {
-        let (references, mut all) = (self.repo.references(), Vec::new());
+        let references = self.repo.references();
+        let mut all = Vec::new();
         for reference in [VERSIONS, SNAPSHOTS] {
             let is_cut = reference == VERSIONS && self.damage.has_stray_versions;
             if is_cut || self.damage.refs.contains(reference) || !references.contains_key(reference) {
@@ -140,7 +141,8 @@ impl<'a> Mending<'a> {
 
     /// Stores all that is named, missing and in the supplies.
     pub fn restore(&mut self) -> Result<()> {
-        let (library, checked) = (self.library, Checked::default());
+        let library = self.library;
+        let checked = Checked::default();
         loop {
             self.repo.reopen()?;
             self.supplies.salvage(&self.repo)?;
@@ -167,7 +169,8 @@ impl<'a> Mending<'a> {
 
     /// Returns what the user is to hear of the versions and snapshots that had to go from the histories.
     pub fn finish(&mut self, lock: &WriteLock, gives_up: bool) -> Result<Vec<Problem>> {
-        let (library, checked) = (self.library, Checked::default());
+        let library = self.library;
+        let checked = Checked::default();
         let mut walk = Walk::new(&self.repo, &checked, None);
         let mut told = Vec::new();
         if gives_up {
@@ -225,8 +228,8 @@ pub fn mend_from_this_machine(library: &Library, lock: &WriteLock) -> Result<Opt
 
 /// With the database lost too, the versions are to be read from the branch. Folders are searched later.
 pub fn mend_without_records(config: &Config, library: &Repo, _: &WriteLock) -> Result<()> {
-    let (repo, backup) =
-        (library.apart()?, backups::backup_for(config, library.path().components().as_path()));
+    let repo = library.apart()?;
+    let backup = backups::backup_for(config, library.path().components().as_path());
     let Checked { mut damaged, packs_without_index, .. } = repo.check_files(&Stamps::new())?;
     let checked = Checked::default();
     let tip = repo.references().remove(VERSIONS).flatten();
@@ -237,7 +240,8 @@ pub fn mend_without_records(config: &Config, library: &Repo, _: &WriteLock) -> R
     }
     damaged.extend(packs_without_index);
     repo.move_aside(&damaged, &backup)?;
-    let (repo, mut supplies) = (repo.apart()?, Supplies::default());
+    let repo = repo.apart()?;
+    let mut supplies = Supplies::default();
     add_damaged_packs(config, &repo, &mut supplies);
     supplies.salvage(&repo)?;
     repo.save_mended(config)?;

@@ -16,6 +16,7 @@ use crate::write::forks::Fork;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use skillyard_fetch::Location;
+use skillyard_skill::Phrase;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -140,24 +141,24 @@ impl SyncedSkill {
                 choices.provided.insert(team, by_list);
             }
         }
-        let mut shelf = Self {
+        let mut synced = Self {
             choices,
             approved: BTreeSet::new(),
             waiting: BTreeSet::new(),
             versions: versions.into_iter().map(|version| (identity(&version), version)).collect(),
             last_number: library.state.get::<LastNumber>(name)?.map_or(0, |last| last.number),
         };
-        shelf.versions = shelf.needed().map(|(id, version)| (id.clone(), version.clone())).collect();
-        if shelf.choices.flags.is_some() {
-            for Version { tree, .. } in shelf.versions.values() {
+        synced.versions = synced.needed().map(|(id, version)| (id.clone(), version.clone())).collect();
+        if synced.choices.flags.is_some() {
+            for Version { tree, .. } in synced.versions.values() {
                 if !rights::is_approved(library, name, tree, &None)? {
-                    shelf.waiting.insert(tree.clone());
+                    synced.waiting.insert(tree.clone());
                 } else if !rights::asked(library, name, tree)?.needs_no_approval() {
-                    shelf.approved.insert(tree.clone());
+                    synced.approved.insert(tree.clone());
                 }
             }
         }
-        Ok(shelf)
+        Ok(synced)
     }
 
     /// The user's own versions, and those of others that are in the Library, pinned or built on.
@@ -181,13 +182,14 @@ impl SyncedSkill {
         self.versions.get(&self.choices.skills.get(id)?.latest)
     }
 
-    /// What is wrong with a shelf from the remote. Its values go into paths and to git.
-    pub fn fault(&self, name: &str) -> Option<&'static str> {
+    /// What is wrong with a synced skill from the remote. Its values go into paths and to git.
+    pub fn fault(&self, name: &str) -> Option<Phrase> {
         let is_id = |id: &String| valid::is_id(id);
         let is_sound = |(id, version): (&String, &Version)| {
-            let is_label = match is_own(version) {
-                true => pattern!(r"\A[1-9][0-9]{0,8}\z").is_match(&version.label),
-                false => valid::is_label(&version.label),
+            let is_label = if is_own(version) {
+                pattern!(r"\A[1-9][0-9]{0,8}\z").is_match(&version.label)
+            } else {
+                valid::is_label(&version.label)
             };
             *id == identity(version)
                 && version.name == name
@@ -217,12 +219,15 @@ impl SyncedSkill {
         [
             (
                 !self.versions.iter().all(is_sound) || labels.len() < self.versions.len(),
-                "a version is not valid",
+                phrase!("a version is not valid"),
             ),
-            (self.last_number > u64::from(u32::MAX), "the last number is not valid"),
-            (!skills.iter().all(has_latest), "the latest version is missing"),
-            (skills.values().any(points_at_disk), "a source is a path on some machine"),
-            (!forks.keys().chain(forks.values().flatten()).all(is_version), "a version to merge is missing"),
+            (self.last_number > u64::from(u32::MAX), phrase!("the last number is not valid")),
+            (!skills.iter().all(has_latest), phrase!("the latest version is missing")),
+            (skills.values().any(points_at_disk), phrase!("a source is a path on some machine")),
+            (
+                !forks.keys().chain(forks.values().flatten()).all(is_version),
+                phrase!("a version to merge is missing"),
+            ),
         ]
         .into_iter()
         .find_map(|(is_faulty, cause)| is_faulty.then_some(cause))

@@ -20,19 +20,21 @@ impl SyncedSkill {
             twins.insert(version.tree.clone(), without_purged(call, &version.name, &version.head(), purged)?);
         }
         twins.retain(|tree, twin| tree != twin);
-        let mut shelf = match twins.is_empty() {
-            true => self,
-            false => serde_json::from_str(&with_ids_replaced(&serde_json::to_string(&self)?, &twins))?,
+        let mut synced = if twins.is_empty() {
+            self
+        } else {
+            serde_json::from_str(&with_ids_replaced(&serde_json::to_string(&self)?, &twins))?
         };
-        shelf.versions.values_mut().for_each(blank_notes);
+        synced.versions.values_mut().for_each(blank_notes);
         let renamed: BTreeMap<_, _> =
-            shelf.versions.iter().map(|(id, it)| (id.clone(), identity(it))).collect();
-        let latest = shelf.choices.skills.values_mut().map(|skill| &mut skill.latest);
-        for id in latest.chain(shelf.choices.flags.iter_mut().flat_map(|flags| &mut flags.pin)) {
+            synced.versions.iter().map(|(id, it)| (id.clone(), identity(it))).collect();
+        let latest = synced.choices.skills.values_mut().map(|skill| &mut skill.latest);
+        for id in latest.chain(synced.choices.flags.iter_mut().flat_map(|flags| &mut flags.pin)) {
             *id = renamed.get(id).unwrap_or(id).clone();
         }
-        shelf.versions = shelf.versions.into_values().map(|version| (identity(&version), version)).collect();
-        Ok(shelf)
+        synced.versions =
+            synced.versions.into_values().map(|version| (identity(&version), version)).collect();
+        Ok(synced)
     }
 
     /// Adds those of `purged` that its versions have. Of anything else the remote must not learn even the id.
@@ -64,7 +66,8 @@ impl SyncedSkill {
         name: &str,
         there: &Self,
     ) -> Result<(Option<Self>, Vec<Problem>)> {
-        let (mut held, mut objections) = (Vec::new(), Vec::new());
+        let mut held = Vec::new();
+        let mut objections = Vec::new();
         for (id, version) in self.versions.iter().filter(|(id, _)| !there.versions.contains_key(*id)) {
             if !library.repo.seems_intact(&version.tree) {
                 held.push(id.clone());

@@ -165,7 +165,8 @@ impl<'a> Walk<'a> {
 
     /// Whether a commit and all before it lack nothing.
     pub fn has_history(&mut self, tip: &str) -> Result<bool> {
-        let (mut unread, mut seen) = (vec![Oid::from_str(tip)?], HashSet::new());
+        let mut unread = vec![Oid::from_str(tip)?];
+        let mut seen = HashSet::new();
         let mut is_whole = true;
         while let Some(id) = unread.pop() {
             if self.whole.0.contains(&id) || !seen.insert(id) {
@@ -187,7 +188,8 @@ impl<'a> Walk<'a> {
     /// The files of a tree that can be read, and the paths that cannot. A folder's ends with a slash, and that of
     /// the tree itself is empty.
     pub fn files_and_gaps(&mut self, tree: &str) -> Result<(Listing, Vec<String>)> {
-        let (mut files, mut gaps) = (Listing::new(), Vec::new());
+        let mut files = Listing::new();
+        let mut gaps = Vec::new();
         let mut unread = vec![(String::new(), Oid::from_str(tree)?)];
         while let Some((prefix, id)) = unread.pop() {
             let Some(entries) = self.entries(id)? else {

@@ -31,7 +31,8 @@ fn date_of(commit: &Commit) -> i64 {
 impl Walk<'_> {
     /// Newest first, for as long as they can be read.
     fn chain(&mut self, tip: Option<Oid>) -> Result<Vec<Commit>> {
-        let (mut chain, mut next) = (Vec::new(), tip);
+        let mut chain = Vec::new();
+        let mut next = tip;
         while let Some(commit) = next.map_or(Ok(None), |id| self.commit(id))? {
             next = commit.parents.first().copied();
             chain.push(commit);
@@ -100,7 +101,8 @@ impl Walk<'_> {
 
     /// The versions or snapshots that lack something, each with its path and its tree.
     pub fn broken_in(&mut self, remains: &Remains) -> Result<BTreeSet<(String, String)>> {
-        let (mut broken, mut seen) = (BTreeSet::new(), HashSet::new());
+        let mut broken = BTreeSet::new();
+        let mut seen = HashSet::new();
         let mut unread: Vec<_> =
             remains.commits.iter().map(|it| (String::new(), it.tree, remains.depth())).collect();
         while let Some((path, tree, depth)) = unread.pop() {
@@ -146,7 +148,9 @@ impl Walk<'_> {
 
     /// A history that lacks nothing keeps its ids. None if nothing is left.
     pub fn rejoin(&mut self, remains: &Remains) -> Result<Option<NewTip>> {
-        let (mut tree, mut tip, mut done) = (None, None, Overlays::new());
+        let mut tree = None;
+        let mut tip = None;
+        let mut done = Overlays::new();
         for commit in &remains.commits {
             tree = self.overlaid(tree, commit.tree, remains.depth(), &mut done)?;
             let Some(tree) = tree else { continue };
