@@ -18,6 +18,8 @@ pub enum Pick {
     Zip,
     /// Where to save a JSON file.
     Json,
+    /// Where to save a patch.
+    Patch,
 }
 
 #[tauri::command]
@@ -28,6 +30,7 @@ pub async fn pick(window: WebviewWindow, kind: Pick, title: String, name: Option
         Pick::Folder => dialog.blocking_pick_folder(),
         Pick::File => dialog.blocking_pick_file(),
         Pick::Zip => dialog.add_filter("Zip", &["zip", "skill"]).set_file_name(name).blocking_save_file(),
+        Pick::Patch => dialog.set_file_name(name).blocking_save_file(),
         Pick::Json => dialog.add_filter("JSON", &["json"]).set_file_name(name).blocking_save_file(),
     });
     picked.await.ok()??.into_path().ok()

@@ -53,6 +53,8 @@ pub use error::Error;
 pub use execute_note::noted_execute_bit;
 pub use export::write_zip;
 pub use git::log::{Commit, Trail};
+pub use git::patch::{FileEdit, patch};
+pub use git::proposal::{Proposal, Pushed, propose};
 pub use git::{Branch, remote_url};
 pub use location::Location;
 pub use model::download_model;

@@ -1,4 +1,5 @@
 use crate::arguments::examples;
+use crate::print;
 use crate::print::{Page, dim, good, plain, short, strong};
 use crate::session::{Done, Session};
 use clap::Args;
@@ -152,8 +153,8 @@ pub fn offer_for_changed(page: &mut Page, changed: &ChangedFolder) {
 
 fn offer_for_new(page: &mut Page, new: &NewFolder) {
     let folder = new.folder.to_string_lossy();
-    let mut choices = vec![("Manage it:", vec!["adopt", &folder])];
-    if new.can_be_own {
+    let mut choices = vec![print::way_to_manage(new, &folder)];
+    if new.can_be_own && !new.beside_drafts {
         choices.push(("As your own version 1:", vec!["adopt", &folder, "--own"]));
     }
     choices.push(("Leave it alone:", vec!["forget", &folder]));

@@ -130,8 +130,8 @@ fn report(session: &Session, name: &str, outcome: &Outcome) -> Done {
 fn list(session: &Session, name: &str, paths: &[String]) -> Done {
     let sides = |path: &String| session.read(api::GetConflict { name: name.into(), path: path.clone() });
     let conflicts = paths.iter().map(|path| Ok((path, sides(path)?))).collect::<Result<Vec<_>>>()?;
-    let documents = conflicts.iter().map(|(path, ConflictSides { mine, theirs, binary })| {
-        json!({ "path": path, "mine": mine, "theirs": theirs, "binary": binary })
+    let documents = conflicts.iter().map(|(path, ConflictSides { mine, theirs, binary, typing })| {
+        json!({ "path": path, "mine": mine, "theirs": theirs, "binary": binary, "typing": typing })
     });
     session.answer(&json!({ "conflicts": documents.collect::<Vec<_>>() }), |page| {
         conflicts.iter().for_each(|(path, sides)| describe(page, path, sides));
@@ -149,10 +149,15 @@ fn describe(page: &mut Page, path: &str, sides: &ConflictSides) {
     let (mine, theirs) = match (&sides.mine, &sides.theirs) {
         (Some(mine), Some(theirs)) => (mine, theirs),
         _ if sides.binary => return page.line([strong(path), warn("is binary, and both sides changed it")]),
+        (None, _) if sides.typing => {
+            return page.line([strong(path), warn("is gone; theirs is what you had typed")]);
+        }
         (None, _) => return page.line([strong(path), warn("was deleted by you, and changed upstream")]),
         (_, None) => return page.line([strong(path), warn("was changed by you, and deleted upstream")]),
     };
-    page.line([strong(path), bad("- mine"), good("+ theirs")]);
+    let note =
+        dim("mine is the file, and theirs what you were typing when the window closed").when(sides.typing);
+    page.line([strong(path), bad("- mine"), good("+ theirs"), note]);
     for hunk in TextDiff::from_lines(mine, theirs).unified_diff().iter_hunks() {
         let number = |index: Option<usize>| index.map(|index| index as u32 + 1);
         let lines = hunk.iter_changes().map(|change| DiffLine {

@@ -10,6 +10,7 @@ mod clean;
 mod connect;
 mod connections;
 mod draft;
+mod drafts;
 mod flags;
 mod folders;
 mod forget;
@@ -22,8 +23,10 @@ mod merge;
 mod privacy;
 mod project;
 mod prompt;
+mod propose;
 mod publish;
 mod remote;
+mod rename;
 mod requests;
 mod run;
 mod serve;
@@ -185,6 +188,12 @@ commands! {
     New(draft::New),
     /// Open a skill's draft, starting one if needed
     Edit(draft::Edit),
+    /// List a draft's earlier states, or go back to one
+    Drafts(drafts::Drafts),
+    /// Give a skill another name, keeping its versions, pins, projects and local files
+    Rename(rename::Rename),
+    /// Start a skill of your own as a copy of another
+    Duplicate(rename::Duplicate),
     /// Check a skill, folder or file for what agents would trip on
     Lint(lint::Lint),
     /// Save requests that a skill should or should not match; fails if it does otherwise
@@ -206,6 +215,8 @@ commands! {
     Sync(sync::Sync),
     /// Send a skill's versions to a team
     Share(share::Share),
+    /// Push your change to an imported skill as a branch, for a pull request to its source
+    Propose(propose::Propose),
     /// See your teams, choose what they install, and withdraw versions
     Team(team::Team),
 

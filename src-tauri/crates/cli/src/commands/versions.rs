@@ -1,10 +1,12 @@
 use super::changes::{self, FolderDiff};
 use super::folders::nearest;
 use crate::arguments::{InProject, Scope, Versioned, examples};
+use crate::print;
 use crate::print::{Page, accent, dim, local_time, plain, strong, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::api::{self, Version};
+use std::process::ExitCode;
 
 #[derive(Args)]
 #[command(after_help = examples(&["history pdf-extract"]))]
@@ -62,17 +64,29 @@ fn timeline(page: &mut Page, versions: &[Version]) {
 pub struct Diff {
     /// The skill. Alone: what its draft changes, or else its changes made in place, or else its latest version
     name: String,
-    /// The earlier version
+    /// The earlier version, or `draft:ID` for a state that `drafts` lists
     from: Option<String>,
     /// The later version, `draft`, or `update` for what the last check found
     to: Option<String>,
     /// Only list the files
     #[arg(long)]
     stat: bool,
+    /// Print your change to an imported skill as a patch, for `git apply` in its source's repository
+    #[arg(long, conflicts_with_all = ["from", "stat"])]
+    patch: bool,
 }
 
 impl Diff {
     pub fn run(self, session: &Session) -> Done {
+        if self.patch {
+            let patch = session.read(api::GetPatch { skill: self.name, to: None })?;
+            if session.flags.json {
+                print::json(&patch)?
+            } else {
+                print::exact(&patch.patch)?
+            }
+            return Ok(ExitCode::SUCCESS);
+        }
         let request = api::GetDiff { skill: self.name.clone(), from: self.from.clone(), to: self.to.clone() };
         let diff = session.read(request)?;
         let changed = match self.from {

@@ -41,7 +41,9 @@ impl Page {
     pub fn new_folders(&mut self, new: &[NewFolder]) {
         for folder in new {
             self.new_heading(folder);
-            self.indented(|page| page.next("Manage it:", &["adopt", &folder.folder.to_string_lossy()]));
+            let path = folder.folder.to_string_lossy();
+            let (purpose, words) = way_to_manage(folder, &path);
+            self.indented(|page| page.next(purpose, &words));
         }
     }
 
@@ -105,5 +107,13 @@ impl Page {
                 ]
             }));
         });
+    }
+}
+
+pub fn way_to_manage<'a>(new: &NewFolder, path: &'a str) -> (&'static str, Vec<&'a str>) {
+    if new.beside_drafts {
+        ("Make it a draft:", vec!["edit", "--folder", path])
+    } else {
+        ("Manage it:", vec!["adopt", path])
     }
 }

@@ -18,6 +18,7 @@ mod unmanaged;
 mod updates;
 
 pub use fix::command_line;
+pub use folders::way_to_manage;
 pub use json::{json, json_aside};
 pub use page::Page;
 pub use rights::access;

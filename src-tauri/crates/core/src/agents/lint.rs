@@ -1,7 +1,7 @@
 //! What each known agent would make of a skill's files, wherever they are put.
 
-use super::listing::Fault;
-use crate::api::Problem;
+use super::listing::{Fault, Rules};
+use crate::api::{DescriptionLength, Problem};
 use skillyard_skill::{SKILL_FILE, decode};
 
 /// What agents would refuse, hide or cut of the SKILL.md in the folder `name`, which holds `files`.
@@ -24,4 +24,14 @@ pub fn lint(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
         Problem { line: fault.line(&text), ..fault.problem(&agents.join(", "), name).at(file) }
     };
     shared.into_iter().map(problem).collect()
+}
+
+/// Of the description as each agent reads it, which may be more than the header's `description`.
+pub fn description_lengths(bytes: &[u8], name: &str) -> Vec<DescriptionLength> {
+    let length = |rules: &Rules| {
+        let longest = rules.longest_description.as_ref()?;
+        let length = (longest.length_of)(&(rules.search.read)(bytes, name).ok()?.description);
+        Some(DescriptionLength { agent: rules.title.to_owned(), length, limit: longest.limit })
+    };
+    super::PROFILES.iter().filter_map(|profile| length(profile.listing?)).collect()
 }

@@ -19,7 +19,7 @@ mod tokens;
 
 pub use environment::{AgentEnvironment, Layers};
 pub use launch::{Addition, ToolServer};
-pub use lint::lint;
+pub use lint::{description_lengths, lint};
 pub use mcp_files::{Command, ConfigFile, Format, Found, Splice};
 pub use profile::{NameHiding, PROFILES, Pinning, Profile};
 pub use roster::{Agent, Roster, has_project_folder, overrides, refuse_overlap};

@@ -176,7 +176,31 @@ operations! {
     RevokeConnection "revoke_connection" { name: String; force: bool } -> Outcome, changes(Records);
 
     // Drafts
-    NewSkill "new" { name: String; description: String } -> DraftStarted, changes(Records);
+    /// With `folder`, its files go into that folder of the user's own, as for `link_draft`.
+    NewSkill "new" { name: String; description: String, template: Template, folder: Option<PathBuf> }
+        -> DraftStarted, changes(Records);
+    /// Starts a skill called `to` with the files of the draft, or else of the latest version.
+    Duplicate "duplicate" { skill: String, to: String; } -> DraftStarted, changes(Records);
+    /// Keeps versions, pins, projects and local files. If the skill is shared, its teams are contacted and follow.
+    Rename "rename" { skill: String, to: String; } -> Renamed, changes(Records);
+    /// Makes a skill's folder, or each one in `folder`, the draft of that skill. With `skill`, that skill's files are
+    /// written there unless they are there already. Such a folder is never deleted, and nothing is committed in it.
+    LinkDraft "link_draft" { folder: PathBuf; skill: Option<String> } -> DraftsLinked, changes(Records);
+    /// Newest first. As a `version`, a state is `draft:ID`.
+    ListDraftStates "draft_states" { name: String; limit: Option<usize> } -> DraftStates, reads(Records, Drafts);
+    /// Starts the draft if need be.
+    RestoreDraft "restore_draft" { name: String, state: String; } -> Outcome, changes(Records);
+    /// The draft's text files, to be searched.
+    GetDraftTexts "draft_texts" { name: String; } -> Vec<DraftText>, reads(Records, Drafts);
+    /// Merges what was `typed` since `base` with what another program has written. Writes nothing.
+    MergeTyping "merge_typing" { path: String, base: String, typed: String, outside: String; } -> MergedTyping, reads();
+    /// Keeps typing that cannot be saved as a conflict of the draft.
+    KeepTyping "keep_typing" { name: String, path: String, base: String, typed: String; } -> Outcome, changes(Records);
+    /// The user's changes to an imported skill, as a patch for its source as that is now. `to` is a file to write it to.
+    GetPatch "patch" { skill: String; to: Option<PathBuf> } -> Patch, reads();
+    /// Pushes that patch as a new branch, with the user's git, to the source or to the fork `to`.
+    Propose "propose" { skill: String; to: Option<String>, branch: Option<String>, message: String }
+        -> Proposed, changes(Records);
     /// Starts a draft from the skill's latest version, unless there is one already.
     Edit "edit" { skill: String; } -> DraftStarted, changes(Records);
     GetDraft "draft" { name: String; } -> Draft, reads(Records, Drafts);
@@ -191,9 +215,10 @@ operations! {
     /// `replace`, which must occur once. With `create`, `name` must be free, and a new skill is started.
     WriteFile "write_file" { name: String, path: String, text: String; replace: Option<String>, create: bool }
         -> Written, changes(Records);
-    /// Adds an empty file, or a copy of `from`.
-    AddFile "add_file" { name: String, path: String; from: Option<PathBuf> } -> Outcome, changes(Records);
-    /// Renames a file or a folder.
+    /// Adds a copy of `from`, or a file with the bytes in `base64`, or an empty one.
+    AddFile "add_file" { name: String, path: String; from: Option<PathBuf>, base64: Option<String> }
+        -> Outcome, changes(Records);
+    /// Renames a file or a folder, and mends the paths to it in the draft's texts.
     RenameFile "rename_file" { name: String, path: String, to: String; } -> Outcome, changes(Records);
     /// Deletes a file or a folder.
     DeleteFile "delete_file" { name: String, path: String; } -> Outcome, changes(Records);
@@ -373,6 +398,8 @@ operations! {
     /// `from` and `to` are as for `diff`.
     GetRequestResults "request_results" { skill: String; from: Option<String>, to: Option<String> }
         -> RequestResults, reads(Records, Drafts) slowly;
+    /// How this text of a `SKILL.md` would do on the skill's saved requests.
+    RankText "rank_text" { name: String, text: String; } -> RequestResults, reads(Records) slowly;
 
     // Health and history
     /// Compares the state with the disk.

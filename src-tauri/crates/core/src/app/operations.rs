@@ -110,6 +110,16 @@ handlers! {
     TestConnection => connections::manage::test;
     RevokeConnection => connections::manage::revoke;
     NewSkill => authoring::draft::new;
+    Duplicate => authoring::draft::duplicate;
+    Rename => remotes::renaming::rename;
+    LinkDraft => authoring::own_folder::link;
+    ListDraftStates => authoring::states::list in consistent_read;
+    RestoreDraft => authoring::states::restore;
+    GetDraftTexts => authoring::typing::texts;
+    MergeTyping => authoring::typing::merge;
+    KeepTyping => authoring::typing::keep;
+    GetPatch => authoring::upstream::patch;
+    Propose => authoring::upstream::propose;
     Edit => authoring::draft::edit;
     GetDraft => authoring::draft::get in consistent_read;
     DiscardDraft => authoring::draft::discard;
@@ -181,6 +191,7 @@ handlers! {
     SaveRequest => matching::requests::save;
     ForgetRequest => matching::requests::forget;
     GetRequestResults => matching::requests::results;
+    RankText => matching::requests::of_text;
     Doctor => maintenance::doctor::examine in consistent_read;
     CheckRepository => maintenance::doctor::check_repository in consistent_read;
     Repair => maintenance::doctor::repair;

@@ -4,7 +4,9 @@ use super::yard::Yard;
 use super::{follow, lookout, recovery, syncing, upkeep};
 use crate::api::Change;
 use crate::deploy::folders::Scopes;
+use crate::library::drafts;
 use crate::library::drafts::snapshots;
+use crate::storage::files::is_left_out;
 use crate::storage::lockfile::LOCK;
 use crate::storage::manifest::MANIFEST;
 use crate::storage::state::Draft;
@@ -12,7 +14,7 @@ use crate::storage::write_lock::WriteLock;
 use crate::write::pending::finish_pending;
 use crate::{Config, Result};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
@@ -103,8 +105,10 @@ fn run(
                 .and_then(|left| receiver.recv_timeout(left).ok());
         }
         let _ = recovery::reconnect(&yard);
-        let changes: BTreeSet<_> =
-            paths.iter().filter_map(|path| outside.meaning(&yard.library.config, path)).collect();
+        let config = &yard.library.config;
+        let meanings =
+            paths.iter().flat_map(|path| [outside.draft_with(config, path), outside.meaning(config, path)]);
+        let changes: BTreeSet<_> = meanings.flatten().collect();
         if changes.contains(&Change::State) || changes.contains(&Change::Disk) {
             let _ = outside.follow(&yard, &mut watcher);
         }
@@ -138,13 +142,23 @@ fn keep(yard: &Yard, name: &str) -> Result<()> {
 struct Outside {
     skill_folders: BTreeSet<PathBuf>,
     projects: BTreeSet<PathBuf>,
+    /// The names of the drafts in the user's own folders, by folder.
+    drafts: BTreeMap<PathBuf, String>,
 }
 
 impl Outside {
     fn follow(&mut self, yard: &Yard, watcher: &mut RecommendedWatcher) -> Result<()> {
         let scopes = Scopes::load(&yard.library)?;
         let next = Self {
-            skill_folders: scopes.readable_folders().into_keys().collect(),
+            skill_folders: scopes
+                .readable_folders()
+                .into_keys()
+                .chain(drafts::collections(&yard.library)?)
+                .collect(),
+            drafts: drafts::own_folders(&yard.library)?
+                .into_iter()
+                .map(|(name, folder)| (folder, name))
+                .collect(),
             projects: scopes.projects.into_keys().collect(),
         };
         for folder in
@@ -156,16 +170,28 @@ impl Outside {
         for folder in next.skill_folders.iter().chain(&next.projects) {
             let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
         }
+        for folder in self.drafts.keys().filter(|folder| !next.drafts.contains_key(*folder)) {
+            let _ = watcher.unwatch(folder);
+        }
+        for folder in next.drafts.keys() {
+            let _ = watcher.watch(folder, RecursiveMode::Recursive);
+        }
         *self = next;
         Ok(())
+    }
+
+    fn draft_with(&self, config: &Config, path: &Path) -> Option<Change> {
+        if let Ok(inside) = path.strip_prefix(config.drafts()) {
+            return Some(Change::Draft { name: inside.iter().next()?.to_str()?.to_owned() });
+        }
+        let within = |(folder, name)| Some((path.strip_prefix(folder).ok()?, name));
+        let (inside, name) = self.drafts.iter().rev().find_map::<(_, &String), _>(within)?;
+        (!inside.iter().any(is_left_out)).then(|| Change::Draft { name: name.clone() })
     }
 
     fn meaning(&self, config: &Config, path: &Path) -> Option<Change> {
         if path == config.stamp() {
             return Some(Change::State);
-        }
-        if let Ok(inside) = path.strip_prefix(config.drafts()) {
-            return Some(Change::Draft { name: inside.iter().next()?.to_str()?.to_owned() });
         }
         let is_watched = self.skill_folders.contains(path) || self.projects.contains(path);
         (is_watched

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::api::{Code, Diff};
 use crate::library::catalog::DRAFT;
+use crate::library::drafts::states;
 use crate::library::{Library, diff, drafts, sources};
 use crate::storage::files::Listing;
 use crate::storage::state::{Draft, SkillRecord, Version, VersionRef};
@@ -28,6 +29,9 @@ pub fn version_at(library: &Library, entry: &SkillRecord, label: Option<&str>) -
                     name = entry.name
                 ),
             }
+        }
+        (Some(label), _) if label.starts_with(states::PREFIX) => {
+            Ok(VersionRef { label: label.to_owned(), tree: states::find(library, &entry.name, label)?.tree })
         }
         (Some(label), _) => Ok(library.require_version(entry, label)?.head()),
     }

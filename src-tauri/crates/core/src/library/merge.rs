@@ -32,6 +32,10 @@ pub fn merge_text(
     let (Some(base), Some(mine), Some(theirs)) = (base, text_of(repo, mine)?, text_of(repo, theirs)?) else {
         return Ok(None);
     };
+    merge_strings(path, base, mine, theirs).map(Some)
+}
+
+pub fn merge_strings(path: &str, base: String, mine: String, theirs: String) -> Result<Sides> {
     // An editor that changes line endings would make every line a conflict.
     let is_crlf = mine.contains("\r\n");
     let like_mine = |text: String| match (is_crlf, text.contains("\r\n")) {
@@ -52,7 +56,7 @@ pub fn merge_text(
         let merged = git2::merge_file(&base, &mine, &theirs, Some(MergeFileOptions::new().favor(side)))?;
         Ok(String::from_utf8_lossy(merged.content()).into_owned())
     };
-    Ok(Some(Sides { mine: favouring(FileFavor::Ours)?, theirs: favouring(FileFavor::Theirs)? }))
+    Ok(Sides { mine: favouring(FileFavor::Ours)?, theirs: favouring(FileFavor::Theirs)? })
 }
 
 /// The merged file, and whether it is free of conflicts.
@@ -102,7 +106,8 @@ pub fn into_files(
             _ => files.remove(path),
         };
         if !(is_clean && fits) {
-            conflicts.insert(path.clone(), Conflict { base, theirs: theirs.get(path).cloned() });
+            conflicts
+                .insert(path.clone(), Conflict { base, theirs: theirs.get(path).cloned(), is_typing: false });
         }
     }
     Ok(())

@@ -4,6 +4,7 @@ pub mod comparing;
 pub mod diff;
 pub mod drafts;
 pub mod enabled;
+pub mod former_names;
 pub mod locks;
 pub mod lost;
 pub mod merge;

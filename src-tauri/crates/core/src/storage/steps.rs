@@ -5,7 +5,7 @@ use crate::api::{self, Code, FixKind, Problem};
 use crate::storage::files::Blob;
 use crate::storage::lockfile::Locked;
 use crate::storage::manifest::Declared;
-use crate::storage::state::{Backup, Edit, Filed, Place, VersionRef};
+use crate::storage::state::{Backup, Edit, Filed, Place, Rename, VersionRef};
 use serde::{Deserialize, Serialize};
 use skillyard_skill::Phrase;
 use std::collections::{BTreeMap, BTreeSet};
@@ -61,6 +61,11 @@ pub enum Step {
         #[serde(default)]
         before: BTreeMap<String, Option<Blob>>,
     },
+    /// Makes the user's folder that is now a draft, and writes those of these files that it lacks.
+    FillDraft {
+        name: String,
+        files: BTreeMap<String, Blob>,
+    },
     CloseDraft {
         name: String,
     },
@@ -74,6 +79,8 @@ pub enum Step {
         place: Place,
         version: VersionRef,
     },
+    /// Moves the draft, and hands the working folders over to the new name.
+    Rename(Rename),
     MoveAside(Backup),
     MoveBack(Backup),
     /// Brings these skills' working folders and links up to date.
@@ -148,6 +155,7 @@ impl Step {
             (Self::Draft { name, .. }, Self::Draft { name: own, .. } | Self::CloseDraft { name: own }) => {
                 name == own
             }
+            (Self::Rename(rename), Self::CloseDraft { name }) => rename.from == *name,
             _ => false,
         }
     }

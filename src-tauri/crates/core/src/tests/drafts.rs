@@ -32,7 +32,12 @@ fn files_are_added_renamed_and_deleted_and_each_can_be_undone() {
     world.write("plan.sh", "exit\n");
     let (name, files) = (|| "rota".to_owned(), || world.files("yard/drafts/rota"));
     let mut states = vec![files()];
-    world.run(api::AddFile { name: name(), path: "bin/plan.sh".into(), from: Some("plan.sh".into()) });
+    world.run(api::AddFile {
+        name: name(),
+        path: "bin/plan.sh".into(),
+        from: Some("plan.sh".into()),
+        base64: None,
+    });
     world.run(api::SetExecutable { name: name(), path: "bin/plan.sh".into(), on: true });
     states.extend([files(), files()]);
     world.run(api::RenameFile { name: name(), path: "bin".into(), to: "scripts".into() });
@@ -60,7 +65,7 @@ fn no_path_leads_out_of_a_draft_or_onto_another_file() {
     }
     for path in ["SKILL.md", "skill.md", "SKILL.md/x"] {
         assert_eq!(
-            world.refused(api::AddFile { name: "rota".into(), path: path.into(), from: None }).code,
+            world.refused(api::AddFile { name: "rota".into(), path: path.into(), ..Default::default() }).code,
             "exists"
         );
     }

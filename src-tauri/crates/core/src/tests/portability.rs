@@ -5,7 +5,7 @@ use crate::api;
 use crate::storage::files::{Listing, leads_out, require_fit, unportable};
 
 fn add_file(path: &str) -> api::AddFile {
-    api::AddFile { name: "rota".into(), path: path.into(), from: None }
+    api::AddFile { name: "rota".into(), path: path.into(), ..Default::default() }
 }
 
 #[test]

@@ -206,6 +206,8 @@ fn follow_installs(transaction: &mut Transaction, scopes: &Scopes) -> Result<BTr
     let mut installed = BTreeSet::new();
     for edit in transaction.edits::<Install>()? {
         match (edit.before, edit.after) {
+            (None, Some(Install { name, .. }))
+                if transaction.changes.rename.as_ref().is_some_and(|it| it.to == name) => {}
             (None, Some(Install { name, global, .. })) if transaction.direction == Direction::Did => {
                 let is_idle = !global && assignments(library, scopes, &name)?.is_empty();
                 if is_idle && let Some(latest) = library.active_skill(&name)?.and_then(|holder| holder.head) {

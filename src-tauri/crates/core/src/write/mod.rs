@@ -17,6 +17,7 @@ pub mod permissions;
 pub mod planning;
 pub mod projects;
 pub mod purge;
+pub mod renaming;
 pub mod repair;
 pub mod revert;
 pub mod sendable;

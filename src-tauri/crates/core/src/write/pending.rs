@@ -1,6 +1,6 @@
 //! Work on disk. It is saved with the state that calls for it, so after a crash the next writer finishes it.
 
-use super::{folders, history, purge, repair};
+use super::{folders, history, purge, renaming, repair};
 use crate::api::{self, Code, FixKind, Problem};
 use crate::deploy::folders::{Staged, aside, project_git, worktrees};
 use crate::deploy::runs::live;
@@ -72,6 +72,7 @@ fn carry_out(
             report.warnings.extend(drafts::spare_later_work(library, name, before, &mut files)?);
             drafts::write_draft(library, lock, name, &files)
         }
+        Step::FillDraft { name, files } => drafts::fill(library, lock, name, files),
         Step::CloseDraft { name } => {
             drafts::close_draft(library, name).map(|kept| report.warnings.extend(kept))
         }
@@ -93,6 +94,7 @@ fn carry_out(
             let unwritten: Vec<_> = failed.iter().filter_map(Step::project_written).collect();
             deploy::folders::reconcile(library, lock, names, &unwritten, staged, report)
         }
+        Step::Rename(rename) => renaming::carry_out(library, lock, rename, report),
         Step::Purge { name } => purge::finish(library, lock, name),
         Step::Register(selection) => servers::register(library, lock, selection, report),
     }

@@ -29,6 +29,7 @@ pub fn pending_steps(transaction: &Transaction) -> Result<Vec<Step>> {
     steps.extend(backups.iter().filter_map(|edit| edit.after.clone()).map(Step::MoveAside));
     let moved_back = backups.into_iter().filter_map(|edit| edit.before);
     steps.extend(moved_back.filter(Backup::is_worth_moving_back).map(Step::MoveBack));
+    steps.extend(transaction.changes.rename.clone().map(Step::Rename));
     if !transaction.affected.is_empty() {
         steps.push(Step::Relink { names: transaction.affected.all() });
     }

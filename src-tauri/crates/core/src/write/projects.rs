@@ -5,9 +5,10 @@ use super::{Need, folders, install};
 use crate::api::Code;
 use crate::config::paths::resolve;
 use crate::library::teams::{self, withdrawals};
-use crate::storage::manifest::{Declared, MANIFEST};
+use crate::storage::manifest::{Declared, MANIFEST, STAGES};
 use crate::storage::state::{Project, SkillRecord, path_key};
 use crate::{Error, Result};
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 /// Makes a folder a known project unless it is one, and returns the path that it is known by.
@@ -23,6 +24,16 @@ pub fn enlist(transaction: &mut Transaction, typed: &Path) -> Result<PathBuf> {
             Code::NotAFolder,
             "{path} is not a folder.",
             "Give the project's folder.",
+            path = path.display()
+        );
+    }
+    let is_bare = path.join("HEAD").is_file() && path.join("objects").is_dir();
+    if is_bare || path.iter().any(|part| part.eq_ignore_ascii_case(".git")) {
+        let hint = phrase!("Choose the folder that your work is in.");
+        refuse!(
+            Code::InvalidProject,
+            "{path} is git's own, and cannot be a project.",
+            hint,
             path = path.display()
         );
     }
@@ -88,4 +99,23 @@ pub fn require_declared(transaction: &Transaction, project: &Path, name: &str) -
 pub fn not_a_project(path: &Path) -> Error {
     let hint = phrase!("Add it as a project, or run `skillyard project init` there.");
     problem!(Code::NoProject, "{path} is not a project.", hint, path = path.display()).at(path).into()
+}
+
+/// Edits the stages as they are written, so that keys unknown to us stay.
+pub fn edit_stages(
+    transaction: &mut Transaction,
+    project: &Path,
+    edit: impl FnOnce(&mut Vec<Value>),
+) -> Result<()> {
+    let written = match transaction.manifest_value(project)?["stages"].take() {
+        Value::Array(stages) => stages,
+        Value::Null => Vec::new(),
+        _ => return Err(transaction.manifest(project)?.faults().remove(0).into()),
+    };
+    let mut stages = written.clone();
+    edit(&mut stages);
+    if stages == written {
+        return Ok(());
+    }
+    transaction.set_part(project, STAGES, (!stages.is_empty()).then_some(&Value::Array(stages)))
 }

@@ -1,7 +1,7 @@
 //! The one way to undo: put back the values from before, wherever those from after still hold.
 
 use super::transaction::Transaction;
-use super::{Need, folders, locks, team_undo, versions};
+use super::{Need, folders, locks, renaming, team_undo, versions};
 use crate::api::Code;
 use crate::deploy::folders::{is_kin, work_at};
 use crate::storage::state::{
@@ -46,6 +46,7 @@ pub fn revert(transaction: &mut Transaction, changes: Changes, summary: Quote) -
         let hint = phrase!("Undo the later change first, or choose another operation in the log.");
         problem!(Code::ChangedSince, message, hint, summary = summary, what = what).into()
     };
+    changes.rename.iter().try_for_each(renaming::refuse_if_shared)?;
     team_undo::recall_requests(transaction, &changes)?;
     for (kind, edits) in changes.records {
         for (key, edit) in edits {
@@ -57,6 +58,7 @@ pub fn revert(transaction: &mut Transaction, changes: Changes, summary: Quote) -
             transaction.set_json(&kind, &key, value)?;
         }
     }
+    let moved_draft = changes.rename.as_ref().map(|rename| rename.to.clone());
     for (project, edits) in changes.manifests {
         for (name, edit) in edits {
             let current = transaction.manifest(&project)?.skills.remove(&name);
@@ -128,7 +130,10 @@ pub fn revert(transaction: &mut Transaction, changes: Changes, summary: Quote) -
         }
     }
     revert_places(transaction, changes.places)?;
-    for Draft { name, .. } in removed(transaction)? {
+    changes.rename.map_or(Ok(()), |rename| renaming::take_back(transaction, rename))?;
+    for Draft { name, .. } in
+        removed::<Draft>(transaction)?.into_iter().filter(|it| Some(&it.name) != moved_draft.as_ref())
+    {
         if let Some(path) = transaction.draft_files(&name)?.keys().next() {
             return Err(changed_since(&wording!("{path} of {name}", path = path, name = name)));
         }

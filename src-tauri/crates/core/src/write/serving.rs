@@ -81,7 +81,7 @@ pub fn require_public_draft_file(library: &Library, name: &str, path: &str) -> R
     if !is_served(library) {
         return Ok(());
     }
-    let folder = library.config.draft(name);
+    let folder = drafts::folder(library, name);
     let file = resolve(&folder.join(path));
     if drafts::draft_paths(library, name)?
         .private

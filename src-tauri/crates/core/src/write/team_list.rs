@@ -16,7 +16,9 @@ pub fn follow_list(transaction: &mut Transaction, remote: &Remote) -> Result<boo
         let is_wanted = membership.accepted && membership.is_meant_by(&skill.listed);
         match (library.state.get::<Provided>(&skill.key())?, library.state.get::<SkillRecord>(&skill.key())?)
         {
-            (None, Some(entry)) if is_wanted && !teams::is_withdrawn(&entry) => {
+            (None, Some(entry))
+                if is_wanted && skill.listed.renamed_to.is_none() && !teams::is_withdrawn(&entry) =>
+            {
                 let by_list = install_from_list(transaction, &entry)?;
                 transaction.put(&Provided { team: skill.team, name: skill.name, by_list })?;
             }

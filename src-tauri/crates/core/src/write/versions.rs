@@ -4,11 +4,11 @@ use super::Need;
 use super::transaction::Transaction;
 use crate::Result;
 use crate::agents::Roster;
-use crate::api::Origin;
+use crate::api::{Code, Origin};
 use crate::library::drafts::snapshots;
 use crate::library::privacy::Allowed;
 use crate::library::privacy::leaving::IGNORED;
-use crate::library::{Library, lost, numbering};
+use crate::library::{Library, drafts, lost, numbering};
 use crate::storage::contents::builds;
 use crate::storage::files::{self, Listing};
 use crate::storage::repo::Repo;
@@ -22,6 +22,11 @@ const CORE_LINKED: &str = "core_linked";
 /// The same skill under another name. Most agents go by the name in the header.
 pub fn renamed_tree(repo: &Repo, tree: &str, name: &str) -> Result<String> {
     let mut files = repo.listing(tree)?;
+    set_name(repo, &mut files, name)?;
+    repo.write_tree(&files)
+}
+
+pub fn set_name(repo: &Repo, files: &mut Listing, name: &str) -> Result<()> {
     for (_, blob) in files.iter_mut().filter(|(path, _)| *path == SKILL_FILE || builds::is_skill_file(path)) {
         let text = String::from_utf8_lossy(&repo.read(&blob.id)?).into_owned();
         *blob = repo.write(
@@ -29,7 +34,7 @@ pub fn renamed_tree(repo: &Repo, tree: &str, name: &str) -> Result<String> {
             blob.executable,
         )?;
     }
-    repo.write_tree(&files)
+    Ok(())
 }
 
 /// Records a version of `entry` unless it has that label already. `version` needs only what is particular to it.
@@ -84,10 +89,21 @@ pub fn add_own_version(
 pub fn open_draft(transaction: &mut Transaction, entry: &SkillRecord) -> Result<Draft> {
     let library = transaction.library();
     let name = &entry.name;
-    let existing = library.state.get::<Draft>(name)?;
+    let mut existing = library.state.get::<Draft>(name)?;
+    if let Some(draft) = &mut existing
+        && let Some(gone) = draft.folder.take_if(|folder| !folder.is_dir())
+    {
+        let message = phrase!("{path} is gone, so the draft of {name} goes on from its last snapshot.");
+        let hint = phrase!("Once the folder is back, choose it again.");
+        transaction.warn(
+            problem!(Code::DraftMissing, message, hint, path = gone.display(), name = name).about(name),
+        );
+        transaction.put(draft)?;
+    }
     let own = library.own_version(name)?;
+    let is_users = existing.as_ref().is_some_and(|draft| draft.folder.is_some());
     // Files that are there are the user's, whatever the state says.
-    if transaction.draft_files(name)?.is_empty() {
+    if !is_users && transaction.draft_files(name)?.is_empty() {
         let kept = if existing.is_some() { snapshots::last_kept(library, name)? } else { None };
         let tree = own.as_ref().map(|own| own.tree.as_str()).or(entry.tree());
         let files = kept
@@ -103,8 +119,12 @@ pub fn open_draft(transaction: &mut Transaction, entry: &SkillRecord) -> Result<
     Ok(draft)
 }
 
+/// A folder of the user's own stays as it is.
 pub fn discard_draft(transaction: &mut Transaction, name: &str) -> Result<()> {
     let library = transaction.library();
+    if drafts::own_folder(library, name).is_some() {
+        return transaction.delete::<Draft>(name);
+    }
     match transaction.draft_files(name) {
         Ok(files) => transaction.change_draft(name, &files, &Listing::new()),
         // It is too large or cannot be read, so git cannot keep it for an undo.

@@ -5,7 +5,9 @@ mod exchange;
 mod failure;
 pub mod lfs;
 pub mod log;
+pub mod patch;
 mod program;
+pub mod proposal;
 mod refs;
 mod tree;
 

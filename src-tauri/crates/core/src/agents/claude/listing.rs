@@ -3,7 +3,7 @@
 use crate::agents::environment::{AgentEnvironment, Layers};
 use crate::agents::listing::yaml::{self, Value};
 use crate::agents::listing::{
-    Entry, Fault, Listing, Measured, Place, Reading, Rules, Search, Winner, sort_as_javascript,
+    Entry, Fault, Listing, Longest, Measured, Place, Reading, Rules, Search, Winner, sort_as_javascript,
 };
 use crate::api::{Budget, BudgetUnit, Code, Fit};
 use crate::config::paths::resolve;
@@ -26,6 +26,10 @@ pub const RULES: Rules = Rules {
         "claude-sonnet-4-5[1m]",
     ],
     budget_setting: Some("skillListingBudgetFraction"),
+    longest_description: Some(Longest {
+        limit: LONGEST_DESCRIPTION,
+        length_of: |text| text.encode_utf16().count(),
+    }),
     search: Search { depth: 1, takes_root: false, skips: |_| false, read },
     list,
 };

@@ -2,7 +2,9 @@
 
 use crate::agents::environment::{AgentEnvironment, Layers};
 use crate::agents::listing::yaml::{self, Value};
-use crate::agents::listing::{Entry, Fault, Listing, Measured, Place, Reading, Rules, Search, is_dotted};
+use crate::agents::listing::{
+    Entry, Fault, Listing, Longest, Measured, Place, Reading, Rules, Search, is_dotted,
+};
 use crate::api::{Budget, BudgetUnit, Code, Fit};
 use crate::config::paths::resolve;
 use crate::storage::manifest::folder_name;
@@ -15,6 +17,7 @@ pub const RULES: Rules = Rules {
     version: "0.177.3",
     models: &[],
     budget_setting: Some("skills.max_context_tokens"),
+    longest_description: Some(Longest { limit: LONGEST_DESCRIPTION, length_of: |text| text.chars().count() }),
     search: Search { depth: 6, takes_root: true, skips: is_dotted, read },
     list,
 };

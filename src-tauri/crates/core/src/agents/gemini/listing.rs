@@ -16,6 +16,7 @@ pub const RULES: Rules = Rules {
     version: "0.72.0",
     models: &[],
     budget_setting: None,
+    longest_description: None,
     search: Search {
         depth: 1,
         takes_root: true,

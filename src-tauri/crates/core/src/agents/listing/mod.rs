@@ -8,7 +8,7 @@ mod rules;
 mod search;
 
 pub use fault::Fault;
-pub use rules::{Rules, verbatim};
+pub use rules::{Longest, Rules, verbatim};
 pub use search::{Search, is_dotted};
 
 use crate::api::{Budget, Fit, Problem};

@@ -14,8 +14,16 @@ pub struct Rules {
     pub models: &'static [&'static str],
     /// What raises its budget, if it has one.
     pub budget_setting: Option<&'static str>,
+    pub longest_description: Option<Longest>,
     pub search: Search,
     pub list: fn(&AgentEnvironment) -> Listing,
+}
+
+/// Where an agent cuts a text, and how it counts.
+#[derive(Debug)]
+pub struct Longest {
+    pub limit: usize,
+    pub length_of: fn(&str) -> usize,
 }
 
 /// For the agents that take a description as it is, even an empty one.

@@ -15,6 +15,7 @@ pub const RULES: Rules = Rules {
     version: "1.19.5",
     models: &[],
     budget_setting: None,
+    longest_description: None,
     search: Search { depth: usize::MAX, takes_root: true, skips: |_| false, read },
     list,
 };

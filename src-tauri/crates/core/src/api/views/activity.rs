@@ -107,3 +107,14 @@ views! {
         Disk,
     }
 }
+
+impl Outcome {
+    /// Tells also of another operation that the same call made.
+    pub(crate) fn add_earlier(&mut self, earlier: Self) {
+        self.changed |= earlier.changed;
+        self.links.splice(..0, earlier.links);
+        self.entries.splice(..0, earlier.entries);
+        self.warnings.splice(..0, earlier.warnings);
+        self.failures.splice(..0, earlier.failures);
+    }
+}

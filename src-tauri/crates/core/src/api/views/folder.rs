@@ -34,6 +34,8 @@ views! {
         pub project_id: Option<String>,
         /// The user has no skill of their own by this name, so it can become their version 1.
         pub can_be_own: bool,
+        /// It is in no agent's folder, but beside the user's own folders that are drafts, and can become one too.
+        pub beside_drafts: bool,
     }
 
     pub struct Folders {

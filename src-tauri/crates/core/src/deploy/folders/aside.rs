@@ -11,7 +11,7 @@ use crate::library::drafts::NEARBY;
 use crate::storage::files::{self, Flush, children, is_occupied};
 use crate::storage::manifest::folder_name;
 use crate::storage::repo;
-use crate::storage::state::{Place, Scope, Work};
+use crate::storage::state::{Place, Rename, Scope, Work};
 use crate::{Config, Result, api};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -155,6 +155,25 @@ pub fn tidy(library: &Library, name: &str, is_in_use: impl Fn(&Aside) -> bool) -
         if is_done {
             aside.delete()?;
         }
+    }
+    Ok(())
+}
+
+/// Has the folders of a renamed skill wait for its new name. Only their notes move.
+pub fn hand_over(config: &Config, rename: &Rename) -> Result<()> {
+    for old in read_notes(config, &rename.from)?.into_iter().rev() {
+        if !old.is_there() || old.work.kin.iter().all(|it| !rename.twins.contains_key(it)) {
+            continue;
+        }
+        if read_notes(config, &rename.to)?.iter().all(|new| new.folder() != old.folder()) {
+            let kin = old.work.kin.iter().flat_map(|it| [it.clone(), rename.twin_of(it)]).collect();
+            let work = Work { kin, ..old.work.clone() };
+            let Aside { note, original, .. } =
+                Aside::new(config, &rename.to, &old.scope, &old.original.with_file_name(&rename.to), &work);
+            Aside { note, original, work, elsewhere: Some(old.folder()), returning_to: None, ..old.clone() }
+                .save()?;
+        }
+        files::remove_file(&old.note)?;
     }
     Ok(())
 }
@@ -320,7 +339,9 @@ fn make_nearby(nearby: &Path) -> Result<bool> {
     }
 }
 
+/// Also what a rename has left of the old name's folder in the home.
 fn remove_if_unused(nearby: &Path) {
+    let _ = std::fs::remove_dir(nearby);
     if children(nearby) == [nearby.join(".gitignore")] {
         let _ = std::fs::remove_file(nearby.join(".gitignore")).and_then(|()| std::fs::remove_dir(nearby));
     }

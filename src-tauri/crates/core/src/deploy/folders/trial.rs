@@ -1,6 +1,7 @@
 //! A draft that is tried can count on the local files of the working folder whose place it takes.
 //!
 //! They stay in that folder, which is set aside. The draft gets links to them, which are never part of it.
+//! A draft in the user's own folder gets none, since their git would take them.
 
 use super::look::local_entries;
 use super::{aside, kin};

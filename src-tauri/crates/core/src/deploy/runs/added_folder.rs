@@ -6,7 +6,7 @@ use crate::api::{Code, Run, RunSkill};
 use crate::deploy::folders::aside::{self, Aside};
 use crate::deploy::folders::wanted::Target;
 use crate::deploy::folders::{Staged, work_at};
-use crate::library::Library;
+use crate::library::{Library, drafts};
 use crate::storage::backups;
 use crate::storage::files::{self, children, is_litter, link_folder, move_path};
 use crate::storage::state::{Place, VersionRef, Work};
@@ -20,7 +20,7 @@ use walkdir::WalkDir;
 /// The project's folder of a skill, in its place or set aside. If it has none at this version, one is set aside
 /// now, so that what the agent writes there stays with the skill.
 pub fn files_of(library: &Library, project: &Path, name: &str, target: &Target) -> Result<PathBuf> {
-    let Target::Version(version) = target else { return Ok(library.config.draft(name)) };
+    let Target::Version(version) = target else { return Ok(drafts::folder(library, name)) };
     let build = library.index.summary(&library.repo, &version.tree, name)?.builds.take(claude::FOLDER);
     let scope = Some(project.to_owned());
     let work = Work { build, ..work_at(library, name, version)? };

@@ -6,7 +6,7 @@ use super::wanted::OWN;
 use crate::Result;
 use crate::api::{Code, Problem, ServerLaunch, unless_damaged};
 use crate::deploy::folders::wanted::Target;
-use crate::library::Library;
+use crate::library::{Library, drafts};
 use crate::storage::{files, jsonc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -99,7 +99,7 @@ impl Definition {
                 unless_damaged(library.repo.root_file(&version.tree, SERVER_FILE))?.unwrap_or_default()
             }
             Target::Draft => files::read_up_to(
-                &library.config.draft(name).join(SERVER_FILE),
+                &drafts::folder(library, name).join(SERVER_FILE),
                 skillyard_skill::MAX_SKILL_FILE_BYTES,
             )
             .unwrap_or_default(),

@@ -1,5 +1,6 @@
 //! What people and agents have changed in working folders, and what can be done with that.
 
+use super::own_folder;
 use crate::Result;
 use crate::api::{self, ChangedFolder, Changes, Code, Diff, NewFolder, Outcome, Wording, unless_damaged};
 use crate::config::paths::resolve;
@@ -119,6 +120,12 @@ fn new_folders(library: &Library, scopes: &Scopes, places: &[Place]) -> Result<V
             sources::paths_in(library, &managed, &folder).into_iter().map(|path| (path, scope.clone())),
         );
     }
+    let in_agents_folders: HashSet<_> = found.iter().map(|(path, _)| path.clone()).collect();
+    seen.extend(drafts::own_folders(library)?.into_iter().map(|(_, folder)| folder));
+    seen.extend(places.iter().filter_map(|place| place.target.clone()));
+    for collection in drafts::collections(library)? {
+        found.extend(own_folder::skills_below(&collection).into_iter().map(|path| (path, None)));
+    }
     // Of a folder and the links to it, the folder is shown.
     found.sort_by_key(|(path, _)| path.is_symlink());
     let mut new = Vec::new();
@@ -131,6 +138,7 @@ fn new_folders(library: &Library, scopes: &Scopes, places: &[Place]) -> Result<V
             can_be_own: sources::can_be_own(library, &name)?,
             project_id: scope.as_deref().map(|project| scopes.project_id(project)),
             project: scope,
+            beside_drafts: !in_agents_folders.contains(&path),
             folder: path,
             name,
             description,

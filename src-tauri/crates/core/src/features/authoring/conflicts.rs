@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::api::{self, Code, ConflictSides, Outcome, Resolution};
-use crate::library::drafts;
 use crate::library::merge::{merge_text, text_of};
+use crate::library::{Library, drafts};
 use crate::storage::files::{Blob, clashes};
 use crate::storage::repo::Repo;
 use crate::storage::state::{Conflict, Draft, Record, SkillRecord};
@@ -25,7 +25,7 @@ fn sides(repo: &Repo, path: &str, conflict: &Conflict, mine: Option<&Blob>) -> R
     if let (Some(mine), Some(theirs)) = (mine, theirs) {
         let merged = merge_text(repo, path, conflict.base.as_ref(), mine, theirs)?;
         let (mine, theirs) = merged.map(|sides| (sides.mine, sides.theirs)).unzip();
-        return Ok(ConflictSides { binary: mine.is_none(), mine, theirs });
+        return Ok(ConflictSides { binary: mine.is_none(), mine, theirs, typing: conflict.is_typing });
     }
     let [mine, theirs] = [mine, theirs].map(|side| side.map(|blob| text_of(repo, blob)).transpose());
     let mine = mine?;
@@ -34,6 +34,7 @@ fn sides(repo: &Repo, path: &str, conflict: &Conflict, mine: Option<&Blob>) -> R
         binary: mine == Some(None) || theirs == Some(None),
         mine: mine.flatten(),
         theirs: theirs.flatten(),
+        typing: conflict.is_typing,
     })
 }
 
@@ -41,12 +42,13 @@ pub fn conflict(call: &Call, request: api::GetConflict) -> Result<ConflictSides>
     let library = call.library();
     let draft = drafts::require_draft(library, &request.name)?;
     let conflict = require_conflict(&draft, &request.path)?;
-    sides(
-        &library.repo,
-        &request.path,
-        &conflict,
-        drafts::mended_draft(library, &draft.name)?.get(&request.path),
-    )
+    sides(&library.repo, &request.path, &conflict, own_side(library, &draft.name, &request.path)?.as_ref())
+}
+
+/// A private file is in conflict only with what was typed into it.
+fn own_side(library: &Library, name: &str, path: &str) -> Result<Option<Blob>> {
+    let private = drafts::private_draft_files(library, name, path)?.remove(path);
+    Ok(private.or(drafts::mended_draft(library, name)?.remove(path)))
 }
 
 /// The line of the first conflict marker that neither side has. A skill about git may quote some.
@@ -65,7 +67,7 @@ pub fn resolve(call: &Call, request: api::Resolve) -> Result<Outcome> {
     let name = draft.name.clone();
     let path = request.path;
     let conflict = require_conflict(&draft, &path)?;
-    let mine = drafts::mended_draft(library, &name)?.remove(&path);
+    let mine = own_side(library, &name, &path)?;
     let sides = sides(&library.repo, &path, &conflict, mine.as_ref())?;
     let executable = mine.as_ref().or(conflict.theirs.as_ref()).is_some_and(|blob| blob.executable);
     let write = |text: &str| library.repo.write(text.as_bytes(), executable);
@@ -86,7 +88,8 @@ pub fn resolve(call: &Call, request: api::Resolve) -> Result<Outcome> {
             Some(write(&text)?)
         }
     };
-    let before = transaction.draft_files(&name)?;
+    let mut before = transaction.draft_files(&name)?;
+    before.extend(drafts::private_draft_files(library, &name, &path)?);
     let mut files = before.clone();
     files.remove(&path);
     if let Some(blob) = resolved {

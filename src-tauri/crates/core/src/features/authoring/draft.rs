@@ -1,15 +1,17 @@
 //! Starting, trying and discarding drafts.
 
+use super::{own_folder, templates, upstream};
 use crate::api::{self, Code, DraftFile, DraftStarted, Outcome};
 use crate::deploy::folders::Scopes;
 use crate::features::skills;
 use crate::library::privacy::{Private, notices};
-use crate::library::{self, Library, diff, drafts, numbering, valid_name};
+use crate::library::{self, DRAFT, Library, comparing, diff, drafts, numbering, valid_name};
+use crate::storage::files::{self, Listing};
 use crate::storage::repo;
-use crate::storage::state::{Draft, Install, SkillRecord};
-use crate::write::{Call, Need, projects, versions};
+use crate::storage::state::{Draft, Install, SavedRequests, SkillRecord};
+use crate::write::{Call, Need, Transaction, projects, versions};
 use crate::{Error, Result};
-use skillyard_skill::{Field, FieldValue, SKILL_FILE, set_field, template};
+use skillyard_skill::SKILL_FILE;
 
 pub fn require_free(library: &Library, name: &str) -> Result<()> {
     if library.active_skill(name)?.is_some() {
@@ -24,18 +26,47 @@ pub fn new(call: &Call, request: api::NewSkill) -> Result<DraftStarted> {
     let name = valid_name(&request.name)?;
     let mut transaction = call.begin()?;
     require_free(library, &name)?;
-    let mut text = template(&name, &request.description);
-    if request.name.trim() != name {
-        text = set_field(&text, Field::Title, &FieldValue::Text(request.name.trim().to_owned()))?;
+    let files =
+        templates::files(&library.repo, request.template, &name, request.name.trim(), &request.description)?;
+    match &request.folder {
+        Some(folder) => own_folder::start_in(&mut transaction, &name, folder, files)?,
+        None => start(&mut transaction, &name, files)?,
     }
-    let before = transaction.draft_files(&name)?;
-    let mut files = before.clone();
-    files.entry(SKILL_FILE.to_owned()).or_insert(library.repo.write(text.as_bytes(), false)?);
-    transaction.change_draft(&name, &before, &files);
-    transaction.put(&SkillRecord::custom(&name))?;
-    transaction.put(&Draft::new(&name, None))?;
+    let path = drafts::folder(library, &name);
     let outcome = transaction.commit(wording!("Started the skill {name}", name = name))?;
-    Ok(DraftStarted { path: library.config.draft(&name), name, outcome })
+    Ok(DraftStarted { path, name, outcome })
+}
+
+/// Files that are in the draft's folder already stay.
+fn start(transaction: &mut Transaction, name: &str, mut files: Listing) -> Result<()> {
+    let before = transaction.draft_files(name)?;
+    files.extend(before.clone());
+    transaction.change_draft(name, &before, &files);
+    transaction.put(&SkillRecord::custom(name))?;
+    transaction.put(&Draft::new(name, None))
+}
+
+/// The copy is a draft, so that agents never get two skills with one description unasked.
+pub fn duplicate(call: &Call, request: api::Duplicate) -> Result<DraftStarted> {
+    let library = call.library();
+    let name = valid_name(&request.to)?;
+    let mut transaction = call.begin()?;
+    let original = library.find(&request.skill)?;
+    require_free(library, &name)?;
+    let has_draft =
+        library.holds_its_name(&original)? && library.state.get::<Draft>(&original.name)?.is_some();
+    let mut files = comparing::files_at(library, &original, has_draft.then_some(DRAFT))?;
+    if !files.contains_key(SKILL_FILE) {
+        return Err(repo::no_skill_file().about(&original.name).into());
+    }
+    files::require_fit(&files)?;
+    versions::set_name(&library.repo, &mut files, &name)?;
+    start(&mut transaction, &name, files)?;
+    if let Some(saved) = library.state.get::<SavedRequests>(&original.name)? {
+        transaction.put(&SavedRequests { name: name.clone(), ..saved })?;
+    }
+    let wording = wording!("Started {name} as a copy of {original}", name = name, original = original.name);
+    Ok(DraftStarted { path: library.config.draft(&name), name, outcome: transaction.commit(wording)? })
 }
 
 pub fn edit(call: &Call, request: api::Edit) -> Result<DraftStarted> {
@@ -55,9 +86,14 @@ pub fn edit(call: &Call, request: api::Edit) -> Result<DraftStarted> {
             base = base.entry
         );
     }
+    if drafts::own_folder(library, &entry.name).is_some()
+        && let Some(missing) = drafts::missing_draft(library, &entry.name)
+    {
+        return Err(missing.into());
+    }
     let name = versions::open_draft(&mut transaction, &entry)?.name;
     let outcome = transaction.commit(wording!("Started a draft of {name}", name = name))?;
-    Ok(DraftStarted { path: library.config.draft(&name), name, outcome })
+    Ok(DraftStarted { path: drafts::folder(library, &name), name, outcome })
 }
 
 pub fn get(call: &Call, request: api::GetDraft) -> Result<api::Draft> {
@@ -76,7 +112,7 @@ pub fn get(call: &Call, request: api::GetDraft) -> Result<api::Draft> {
     for (path, private) in
         drafts::draft_paths(library, name)?.private.into_iter().filter(|(_, it)| *it != Private::State)
     {
-        let file = library.config.draft(name).join(&path);
+        let file = drafts::folder(library, name).join(&path);
         let Ok(hash) = repo::hash_file(&file) else { continue };
         let executable = repo::is_executable(&file, &fs_err::metadata(&file)?)?;
         let private = Some(notices::reason(&path, &private).note());
@@ -84,7 +120,9 @@ pub fn get(call: &Call, request: api::GetDraft) -> Result<api::Draft> {
     }
     files.sort_by(|one, other| one.path.cmp(&other.path));
     Ok(api::Draft {
-        path: library.config.draft(name),
+        path: drafts::folder(library, name),
+        own_folder: draft.folder.is_some(),
+        source: upstream::original_of(library, name)?.and_then(|(entry, _)| entry.source),
         files,
         changed: drafts::mended_draft(library, name)? != published,
         follows: followed.map(|head| head.label),
@@ -97,9 +135,16 @@ pub fn get(call: &Call, request: api::GetDraft) -> Result<api::Draft> {
 
 pub fn discard(call: &Call, request: api::DiscardDraft) -> Result<Outcome> {
     let mut transaction = call.begin()?;
-    let name = drafts::require_draft(transaction.library(), &request.name)?.name;
+    let Draft { name, folder, .. } = drafts::require_draft(transaction.library(), &request.name)?;
     versions::discard_draft(&mut transaction, &name)?;
-    transaction.commit(wording!("Discarded the draft of {name}", name = name))
+    transaction.commit(match folder {
+        Some(path) => wording!(
+            "{path} is no longer the draft of {name}, and stays as it is",
+            path = path.display(),
+            name = name
+        ),
+        None => wording!("Discarded the draft of {name}", name = name),
+    })
 }
 
 pub fn try_draft(call: &Call, request: api::TryDraft) -> Result<Outcome> {

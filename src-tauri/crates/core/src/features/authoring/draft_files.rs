@@ -1,14 +1,20 @@
 //! The files of a draft.
 
+use super::relinking::{self, Move};
 use crate::Result;
 use crate::api::{self, Code, Outcome, Saved, Wording};
 use crate::library::drafts::{self, snapshots, valid_path};
 use crate::storage::files::{self, Blob, Listing, clashes, execute_bit, is_within};
 use crate::storage::repo;
+use crate::storage::repo::Repo;
 use crate::storage::write_lock::WriteLock;
 use crate::write::Call;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use skillyard_skill::SKILL_FILE;
 use std::collections::HashMap;
+use std::io::Write;
+use std::path::Path;
 
 /// Not logged, since an editor saves every few seconds. Snapshots keep each state instead.
 pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
@@ -28,12 +34,35 @@ pub fn save(call: &Call, request: api::SaveFile) -> Result<Saved> {
         let listing = drafts::read_draft(library, &name)?.0;
         listing.get(&path).map_or(Ok(()), |overwritten| library.repo.claim(&overwritten.id))?;
         snapshots::snapshot_as(library, &lock, &name, &listing)?;
-        let executable = file.metadata().ok().and_then(|metadata| execute_bit(&metadata)).unwrap_or_default();
-        let set_mode = |file: &_| files::set_mode(file, executable);
-        files::replace_file(&file, &library.config.scratch(), request.text.as_bytes(), set_mode)?;
+        let was_executable = file.metadata().ok().and_then(|metadata| execute_bit(&metadata));
+        // Only when it becomes a script, so that the user can still take the bit away.
+        let is_new_script = request.text.starts_with("#!") && !starts_as_script(&file);
+        let executable = is_new_script || was_executable.unwrap_or_default();
+        let bytes = request.text.as_bytes();
+        if drafts::own_folder(library, &name).is_none() {
+            files::replace_file(&file, &library.config.scratch(), bytes, |new| {
+                files::set_mode(new, executable)
+            })?;
+        } else if let Some(missing) = drafts::missing_draft(library, &name) {
+            return Err(missing.into());
+        } else {
+            files::replace_in_place(&file, executable, |new| Ok(new.write_all(bytes)?))?;
+        }
         snapshots::snapshot(library, &lock, &name)?;
     }
     Ok(Saved { hash })
+}
+
+fn starts_as_script(file: &Path) -> bool {
+    files::read_up_to(file, 2).is_ok_and(|start| start.starts_with(b"#!"))
+}
+
+/// Makes executable those of `files` that start with `#!`, but for the ones that are `known` already.
+pub fn mark_scripts(repo: &Repo, files: &mut Listing, known: &Listing) -> Result<()> {
+    for (_, blob) in files.iter_mut().filter(|(path, blob)| !blob.executable && !known.contains_key(*path)) {
+        blob.executable = repo.read_up_to(&blob.id, 2)?.starts_with(b"#!");
+    }
+    Ok(())
 }
 
 /// One logged change to a draft's files at these `paths`. `wording` may use `{name}`.
@@ -89,7 +118,7 @@ fn take(files: &mut Listing, path: &str) -> Result<Listing> {
 pub fn add(call: &Call, request: api::AddFile) -> Result<Outcome> {
     let library = call.library();
     let path = valid_path(&request.path)?;
-    let added = match request.from.map(|from| library.config.absolute(&from)) {
+    let mut added = match request.from.map(|from| library.config.absolute(&from)) {
         Some(from) if from.is_dir() => {
             let inside = files::walk(&from, "", &library.config.home).files.into_iter();
             library
@@ -97,10 +126,17 @@ pub fn add(call: &Call, request: api::AddFile) -> Result<Outcome> {
                 .write_files(inside.map(|file| (format!("{path}/{file}"), from.join(file))).collect())?
         }
         Some(from) => library.repo.write_files(vec![(path.clone(), from)])?,
-        None => [(path.clone(), library.repo.write(b"", false)?)].into(),
+        None => [(path.clone(), library.repo.write(&decoded(request.base64.as_deref())?, false)?)].into(),
     };
+    mark_scripts(&library.repo, &mut added, &Listing::new())?;
     change(call, &request.name, &[&path], wording!("Added {path} to {name}", path = path), |files| {
         added.into_iter().try_for_each(|(path, blob)| insert(files, path, blob))
+    })
+}
+
+fn decoded(base64: Option<&str>) -> Result<Vec<u8>> {
+    BASE64_STANDARD.decode(base64.unwrap_or_default()).map_err(|cause| {
+        problem!(Code::InvalidData, "Some data was not understood: {cause}.", "", cause = cause).into()
     })
 }
 
@@ -113,6 +149,12 @@ pub fn rename(call: &Call, request: api::RenameFile) -> Result<Outcome> {
         &[&path, &to],
         wording!("Renamed {path} to {to} in {name}", path = path, to = to),
         |files| {
+            let paths: Vec<_> = files.keys().cloned().collect();
+            relinking::mend_links(
+                &call.library().repo,
+                files,
+                &Move { from: &path, to: &to, paths: &paths },
+            )?;
             let mut moved = take(files, &path)?.into_iter();
             moved.try_for_each(|(old, blob)| insert(files, format!("{to}{}", &old[path.len()..]), blob))
         },

@@ -10,7 +10,7 @@ use crate::storage::manifest::folder_name;
 use crate::storage::repo;
 use crate::storage::state::Draft;
 use crate::write::Call;
-use crate::{Error, Result};
+use crate::{Error, Result, agents};
 use skillyard_skill::{Field, SKILL_FILE, link_name};
 use std::path::Path;
 
@@ -25,6 +25,7 @@ pub fn check(_: &Call, request: api::CheckText) -> Result<CheckedText> {
             body: request.text,
             body_line: 1,
             prompt: String::new(),
+            lengths: Vec::new(),
             problems,
         });
     };
@@ -34,6 +35,7 @@ pub fn check(_: &Call, request: api::CheckText) -> Result<CheckedText> {
         body: skill.body,
         body_line: skill.body_line,
         prompt,
+        lengths: agents::description_lengths(bytes, name),
         problems,
     })
 }

@@ -6,8 +6,8 @@ use crate::api::{self, Code, Outcome, Problems};
 use crate::deploy::folders::{Scopes, codex, project_git, wanted};
 use crate::deploy::{connections, servers, upgrade};
 use crate::features::{projects, skills};
-use crate::library::Library;
 use crate::library::recovered::Recovery;
+use crate::library::{Library, drafts};
 use crate::storage::databases::{self, INDEX, STATE};
 use crate::storage::state::Draft;
 use crate::storage::steps::Step;
@@ -86,7 +86,7 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
         transaction.affect(&name, Need::Replan);
         joining::join_twins(&mut transaction, &name)?;
         if library.state.get::<Draft>(&name)?.is_some()
-            && !library.config.draft(&name).is_dir()
+            && !drafts::folder(library, &name).is_dir()
             && let Some(holder) = library.active_skill(&name)?
         {
             versions::open_draft(&mut transaction, &holder)?;

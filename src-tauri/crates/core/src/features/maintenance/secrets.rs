@@ -3,14 +3,14 @@
 use crate::Result;
 use crate::api::{self, Code, FilePurged, Outcome};
 use crate::features::remotes;
-use crate::library::Library;
 use crate::library::drafts::{self, valid_path};
 use crate::library::privacy::leaving::{self, IGNORED};
 use crate::library::privacy::{Allowed, Folder, Screen, notices};
+use crate::library::{Library, former_names};
 use crate::storage::files::{self, is_within};
 use crate::storage::state::{Draft, Source, Version};
-use crate::write::Call;
 use crate::write::purge::{Purge, Whereabouts};
+use crate::write::{Call, Transaction};
 use skillyard_fetch::Location;
 use skillyard_skill::{SKILL_FILE, link_name};
 use std::collections::{BTreeMap, BTreeSet};
@@ -95,10 +95,17 @@ pub fn purge(call: &Call, request: api::Purge) -> Result<FilePurged> {
     let name = name_of(library, &request.skill)?;
     let path = valid_path(request.path.trim_end_matches('/'))?;
     let purge = Purge::find(&transaction, &name, &path, None)?;
-    if purge.contents.is_empty() {
+    let earlier = under_former_names(&transaction, &purge, &path)?;
+    if purge.contents.is_empty() && earlier.is_empty() {
         return Err(notices::nothing_to_purge(&name, &path).into());
     }
-    let whereabouts = Whereabouts::of(library, &purge, &path)?;
+    let mut whereabouts = Whereabouts::of(library, &purge, &path)?;
+    for earlier in &earlier {
+        whereabouts.gone_to.extend(Whereabouts::of(library, earlier, &path)?.gone_to);
+        let is_purged =
+            |file: &String| earlier.contents.iter().any(|it| format!("{}/{}", it.name, it.path) == *file);
+        whereabouts.also_in.retain(|file| !is_purged(file));
+    }
     whereabouts.notices(&name, &path).into_iter().for_each(|notice| transaction.warn(notice));
     if purge.spares_clean_contents {
         let message =
@@ -112,7 +119,9 @@ pub fn purge(call: &Call, request: api::Purge) -> Result<FilePurged> {
     versions.retain(|label| seen.insert(label.clone()));
     let snapshots = library.repo.snapshot_trees()?;
     let snapshots = snapshots.iter().filter(|(_, tree)| purge.twins.contains_key(tree)).count();
-    purge.record(&mut transaction)?;
+    for purge in earlier.iter().chain([&purge]) {
+        purge.record(&mut transaction)?;
+    }
     crate::features::remotes::compare_all_again(library)?;
     let wording = if path == SKILL_FILE {
         wording!("Purged the tokens in {path} from {name}")
@@ -122,4 +131,17 @@ pub fn purge(call: &Call, request: api::Purge) -> Result<FilePurged> {
     let outcome = transaction.commit(wording.with("name", &name).with("path", &path))?;
     let Whereabouts { gone_to, stays, .. } = whereabouts;
     Ok(FilePurged { name, path, versions, snapshots, gone_to: gone_to.into_iter().collect(), stays, outcome })
+}
+
+/// Of a name that another skill has taken since, only the contents that are being purged anyway.
+fn under_former_names(transaction: &Transaction, purge: &Purge, path: &str) -> Result<Vec<Purge>> {
+    let library = transaction.library();
+    let blobs: BTreeSet<_> = purge.contents.iter().map(|it| it.blob.clone()).collect();
+    let mut purges = Vec::new();
+    for former in former_names::of(library, &purge.name)? {
+        let is_limited = !former_names::is_vacant(library, &former)? || purge.spares_clean_contents;
+        purges.push(Purge::find(transaction, &former, path, is_limited.then_some(&blobs))?);
+    }
+    purges.retain(|purge| !purge.contents.is_empty());
+    Ok(purges)
 }

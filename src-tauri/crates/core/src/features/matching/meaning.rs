@@ -9,7 +9,7 @@ use crate::storage::state::ModelInUse;
 use crate::write::Call;
 use crate::{Config, Error, Result};
 use skillyard_sentence::{FILES, Model, likeness};
-use skillyard_skill::Quotable;
+use skillyard_skill::{Quotable, Skill};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -33,6 +33,10 @@ pub struct Meaning {
 fn failed(cause: skillyard_sentence::Error) -> Error {
     let hint = phrase!("Choose the model again, or turn it off.");
     problem!(Code::ModelFailed, "The sentence model could not be run: {cause}.", hint, cause = cause).into()
+}
+
+fn summary_of(skill: &Skill) -> String {
+    format!("{}: {}", skill.name.replace('-', " "), skill.description)
 }
 
 /// The model in `folder`, with an id that changes when its files do.
@@ -99,7 +103,7 @@ impl Meaning {
                     Some(missing.len() as u64),
                 );
                 let skill = contenders[at].read(repo)?;
-                let summary = format!("{}: {}", skill.name.replace('-', " "), skill.description);
+                let summary = summary_of(&skill);
                 let texts = [&summary].into_iter().chain(skill.triggers.iter().take(MAX_TRIGGERS));
                 texts.map(|text| model.embed(text).map_err(failed)).collect::<Result<Vectors>>()
             })?;
@@ -109,6 +113,14 @@ impl Meaning {
             }
         }
         Ok(skills)
+    }
+
+    /// Without any triggers, and with one more skill at the end.
+    pub fn as_listed_with(&self, skill: &Skill) -> Result<Self> {
+        let mut skills: Vec<Vectors> =
+            self.skills.iter().map(|all| all.iter().take(1).cloned().collect()).collect();
+        skills.push(vec![self.model.embed(&summary_of(skill)).map_err(failed)?]);
+        Ok(Self { model: self.model.clone(), skills: Arc::new(skills) })
     }
 
     pub fn likeness(&self, request: &str) -> Result<Vec<f32>> {

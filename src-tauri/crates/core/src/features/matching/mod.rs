@@ -4,6 +4,7 @@ pub mod model;
 pub mod rank;
 pub mod requests;
 
+mod as_listed;
 mod meaning;
 
 use crate::Result;
@@ -23,11 +24,19 @@ const SHARE: usize = 128;
 
 #[derive(Default)]
 pub struct MatchingMemory {
-    profiles: Mutex<HashMap<Contender, Arc<Profile>>>,
+    /// For each of [`Shown`].
+    profiles: [Mutex<HashMap<Contender, Arc<Profile>>>; 2],
     /// The enabled skills, and the whole Library.
     pub fields: [Kept<Revision, Field>; 2],
     /// With the id of its files.
     model: Mutex<Option<(String, Arc<Model>)>>,
+}
+
+/// How much of a skill a ranking goes by.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shown {
+    Whole,
+    AsListed,
 }
 
 /// Versions that are ranked against each other.
@@ -41,12 +50,16 @@ pub struct Field {
 }
 
 impl Field {
-    pub fn new(library: &Library, contenders: Vec<Contender>, enabled: usize) -> Result<Self> {
+    pub fn new(library: &Library, contenders: Vec<Contender>, enabled: usize, shown: Shown) -> Result<Self> {
         let memory = library.config.memory.of::<MatchingMemory>();
-        let mut known = locked(&memory.profiles);
+        let mut known = locked(&memory.profiles[shown as usize]);
         let missing: Vec<_> = contenders.iter().filter(|it| !known.contains_key(it)).collect();
         let made = library.repo.in_parallel(&missing.chunks(SHARE).collect::<Vec<_>>(), |repo, share| {
-            Ok(Profile::of_all(&share.iter().map(|it| it.read(repo)).collect::<Result<Vec<_>>>()?))
+            let mut skills = share.iter().map(|it| it.read(repo)).collect::<Result<Vec<_>>>()?;
+            if shown == Shown::AsListed {
+                skills = skills.into_iter().map(as_listed::as_listed).collect();
+            }
+            Ok(Profile::of_all(&skills))
         })?;
         known.extend(missing.into_iter().cloned().zip(made.into_iter().flatten().map(Arc::new)));
         let profiles = contenders.iter().map(|contender| Arc::clone(&known[contender])).collect();

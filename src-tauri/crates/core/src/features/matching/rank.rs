@@ -1,6 +1,6 @@
 //! Which skills a request is for, and which compete for the same ones.
 
-use super::{Field, MatchingMemory, Ranking};
+use super::{Field, MatchingMemory, Ranking, Shown};
 use crate::Result;
 use crate::api::{self, Code, Matches, Problem, Problems, Wording};
 use crate::features::skills;
@@ -58,7 +58,7 @@ pub fn rank(call: &Call, request: api::MatchText) -> Result<Matches> {
             if request.library {
                 contenders.extend(others(library, &contenders)?);
             }
-            Field::new(library, contenders, enabled)
+            Field::new(library, contenders, enabled, Shown::Whole)
         },
     )?;
     let ranking = Ranking::new(call, field.clone(), request.words_only)?;

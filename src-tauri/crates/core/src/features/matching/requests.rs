@@ -1,12 +1,13 @@
 //! The requests that an author says a skill should and should not match, and how its versions do on them.
 
-use super::{Field, Ranking};
+use super::as_listed::Rivals;
 use crate::Result;
-use crate::api::{self, Code, Outcome, RequestResult, RequestResults, Verdict, Wording};
-use crate::library::enabled::{self, Contender};
-use crate::library::{comparing, privacy};
+use crate::api::{self, Code, Outcome, RequestResult, RequestResults, Wording};
+use crate::library::enabled::Contender;
+use crate::library::{DRAFT, comparing, privacy};
 use crate::storage::state::{SavedRequest, SavedRequests, VersionRef};
 use crate::write::Call;
+use skillyard_skill::Skill;
 
 /// Requests are told apart by their words, whatever the spaces between.
 fn tidy(text: &str) -> String {
@@ -75,33 +76,35 @@ pub fn results(call: &Call, request: api::GetRequestResults) -> Result<RequestRe
 }
 
 pub fn compare(call: &Call, name: &str, from: Option<VersionRef>, to: VersionRef) -> Result<RequestResults> {
-    let library = call.library();
-    let saved = library.state.get::<SavedRequests>(name)?.map(|saved| saved.requests).unwrap_or_default();
-    let mut requests = Vec::new();
-    if !saved.is_empty() {
-        let mut rivals = enabled::enabled_versions(library)?;
-        rivals.retain(|rival| rival.name != name);
-        let with = |version: &VersionRef| {
-            let own = Contender { name: name.to_owned(), tree: version.tree.clone() };
-            Ranking::new(
-                call,
-                Field::new(library, [&rivals[..], &[own]].concat(), rivals.len())?.into(),
-                false,
-            )
-        };
-        let old = from.as_ref().map(with).transpose()?;
-        let new = with(&to)?;
-        for SavedRequest { text, should_match } in saved {
-            let verdict = |ranking: &Ranking| -> Result<Verdict> {
-                let found = ranking.rank(&text)?;
-                let rank = found.iter().position(|it| it.name == name).map(|at| at + 1);
-                let beaten_by = found.into_iter().next().map(|best| best.name).filter(|best| best != name);
-                Ok(Verdict { passed: rank.is_some() == should_match, rank, beaten_by })
-            };
-            let from = old.as_ref().map(verdict).transpose()?;
-            let to = verdict(&new)?;
-            requests.push(RequestResult { text, should_match, from, to });
-        }
-    }
+    let read = |version: &VersionRef| {
+        Contender { name: name.to_owned(), tree: version.tree.clone() }.read(&call.library().repo)
+    };
+    let requests = judge(call, name, from.as_ref().map(read).transpose()?, read(&to)?)?;
     Ok(RequestResults { from: from.map(|from| from.label), to: to.label, requests })
+}
+
+pub fn of_text(call: &Call, request: api::RankText) -> Result<RequestResults> {
+    let name = call.library().find(&request.name)?.name;
+    let mut skill =
+        skillyard_skill::read(request.text.as_bytes(), &name).map(|it| it.skill).unwrap_or_default();
+    skill.name = name.clone();
+    Ok(RequestResults { from: None, to: DRAFT.to_owned(), requests: judge(call, &name, None, skill)? })
+}
+
+fn judge(call: &Call, name: &str, old: Option<Skill>, new: Skill) -> Result<Vec<RequestResult>> {
+    let saved =
+        call.library().state.get::<SavedRequests>(name)?.map(|saved| saved.requests).unwrap_or_default();
+    if saved.is_empty() {
+        return Ok(Vec::new());
+    }
+    let rivals = Rivals::of(call, name)?;
+    let mut before = old.map(|old| rivals.verdicts(old, &saved)).transpose()?.into_iter().flatten();
+    let after = rivals.verdicts(new, &saved)?;
+    let result = |(SavedRequest { text, should_match }, to)| RequestResult {
+        text,
+        should_match,
+        from: before.next(),
+        to,
+    };
+    Ok(saved.into_iter().zip(after).map(result).collect())
 }

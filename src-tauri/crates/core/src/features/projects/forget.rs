@@ -4,7 +4,7 @@ use super::{restore, stage};
 use crate::Result;
 use crate::api::{self, Code, Outcome, Wording};
 use crate::deploy::folders::{Scopes, aside, look};
-use crate::library::{Library, names_of};
+use crate::library::{Library, drafts, names_of};
 use crate::storage::manifest::folder_name;
 use crate::storage::state::{Draft, Install, LeftAlone, Place, Project, Record};
 use crate::write::{Call, folders};
@@ -50,7 +50,8 @@ pub fn forget(call: &Call, request: api::Forget) -> Result<Outcome> {
             transaction.warn(problem.about(&name).at(folder.path));
         }
     }
-    let readable = scopes.readable_folders();
+    let mut readable = scopes.readable_folders();
+    readable.extend(drafts::collections(library)?.into_iter().map(|folder| (folder, None)));
     for typed in &request.folders {
         let path = scopes.resolve_parent(&library.config.absolute(typed));
         let scope = readable.iter().find(|(folder, _)| path.starts_with(folder) && path != **folder);

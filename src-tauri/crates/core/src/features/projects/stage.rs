@@ -4,8 +4,9 @@ use super::{declare, restore};
 use crate::Result;
 use crate::api::{self, Code, Outcome};
 use crate::library::Library;
-use crate::storage::manifest::{STAGES, is_valid_id, parse_entry};
+use crate::storage::manifest::{is_valid_id, parse_entry};
 use crate::storage::state::{Project, path_key};
+use crate::write::projects::edit_stages;
 use crate::write::{Call, Need, Transaction, projects};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -17,25 +18,6 @@ fn stage_in_use(library: &Library, project: &Path) -> Result<Option<String>> {
 pub fn use_stage(transaction: &mut Transaction, project: &Path, stage: Option<String>) -> Result<()> {
     let known = transaction.library().state.get::<Project>(&path_key(project))?;
     known.map_or(Ok(()), |known| transaction.put(&Project { stage, ..known }))
-}
-
-/// Edits the stages as they are written, so that keys unknown to us stay.
-fn edit_stages(
-    transaction: &mut Transaction,
-    project: &Path,
-    edit: impl FnOnce(&mut Vec<Value>),
-) -> Result<()> {
-    let written = match transaction.manifest_value(project)?["stages"].take() {
-        Value::Array(stages) => stages,
-        Value::Null => Vec::new(),
-        _ => return Err(transaction.manifest(project)?.faults().remove(0).into()),
-    };
-    let mut stages = written.clone();
-    edit(&mut stages);
-    if stages == written {
-        return Ok(());
-    }
-    transaction.set_part(project, STAGES, (!stages.is_empty()).then_some(&Value::Array(stages)))
 }
 
 pub fn take_out_of_stages(transaction: &mut Transaction, project: &Path, name: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 pub mod manage;
 pub mod membership;
+pub mod renaming;
 pub mod share;
 pub mod site;
 

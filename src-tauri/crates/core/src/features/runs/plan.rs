@@ -12,7 +12,7 @@ use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::Target;
 use crate::deploy::runs::live;
 use crate::features::preview::{Found, Preview};
-use crate::library::{DRAFT, Library, siblings};
+use crate::library::{DRAFT, Library, drafts, siblings};
 use crate::storage::manifest::{self, Stage};
 use crate::storage::state::{Place, Placement, Project, path_key};
 use std::collections::BTreeMap;
@@ -162,7 +162,7 @@ impl<'a> Plan<'a> {
             if self.skills.iter().all(|own| own.name != link.name) {
                 let key = Placement::key_of(&link.name, &None);
                 let placed = self.library.state.get::<Placement>(&key)?;
-                let placed = placed.filter(|_| link.target != Some(self.library.config.draft(&link.name)));
+                let placed = placed.filter(|_| link.target != Some(drafts::folder(self.library, &link.name)));
                 let target = placed.map_or(Target::Draft, |placed| Target::Version(placed.version));
                 skills.insert(link.name.clone(), shown(&link.name, &target, None));
             }

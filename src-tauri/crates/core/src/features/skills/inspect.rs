@@ -100,7 +100,7 @@ pub fn read_file(call: &Call, request: api::ReadFile) -> Result<FileContent> {
             let file =
                 drafts::draft_path(library, &drafts::require_draft(library, &entry.name)?.name, &path)?;
             // A link that leads out of the draft is no part of the skill.
-            let is_inside = resolve(&file).starts_with(resolve(&library.config.draft(&entry.name)));
+            let is_inside = resolve(&file).starts_with(resolve(&drafts::folder(library, &entry.name)));
             let metadata = file.metadata().ok().filter(|it| it.is_file() && is_inside).ok_or_else(missing)?;
             let remembered = || Some(drafts::read_draft(library, &entry.name).ok()?.0.get(&path)?.executable);
             let executable = execute_bit(&metadata).or_else(remembered).unwrap_or_default();

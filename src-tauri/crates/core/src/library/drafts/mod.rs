@@ -1,9 +1,12 @@
 //! Draft folders and their snapshots.
 
 pub mod snapshots;
+pub mod states;
 
+mod linked;
 mod notices;
 
+pub use linked::{collections, folder, own_folder, own_folders};
 pub use notices::{conflict, merged, missing_draft, too_large};
 
 use crate::api::{Code, Problem, Skipped};
@@ -80,7 +83,7 @@ pub fn refuse_twin_draft(library: &Library, name: &str) -> Result<()> {
 }
 
 pub fn draft_paths(library: &Library, name: &str) -> Result<DraftPaths> {
-    let folder = library.config.draft(name);
+    let folder = linked::folder(library, name);
     if !folder.is_dir() {
         return Ok(DraftPaths::default());
     }
@@ -106,7 +109,7 @@ fn published_paths(library: &Library, name: &str) -> Result<BTreeSet<String>> {
 
 /// The draft's private files at or under `path`, for an edit that names them.
 pub fn private_draft_files(library: &Library, name: &str, path: &str) -> Result<Listing> {
-    let folder = library.config.draft(name);
+    let folder = linked::folder(library, name);
     let named = draft_paths(library, name)?.private.into_keys().filter(|file| files::is_within(file, path));
     lend_files(library, named.map(|file| (file.clone(), folder.join(file))).collect())
 }
@@ -137,7 +140,7 @@ fn lend_files(library: &Library, files: Vec<(String, PathBuf)>) -> Result<Listin
 
 /// The draft's files as they are on disk now, and what had to be left out.
 pub fn read_draft(library: &Library, name: &str) -> Result<(Listing, Vec<Skipped>)> {
-    let folder = library.config.draft(name);
+    let folder = linked::folder(library, name);
     let walk = draft_paths(library, name)?;
     let paths = walk.files.into_iter().map(|path| (path.clone(), folder.join(path)));
     let mut listing = lend_files(library, paths.collect())?;
@@ -165,7 +168,7 @@ pub fn draft_tree(library: &Library, name: &str) -> Result<String> {
 /// For what only describes it. Of a draft that is too large or cannot be read, at most its `SKILL.md`.
 pub fn shown_draft_tree(library: &Library, name: &str) -> Result<String> {
     draft_tree(library, name).or_else(|_| {
-        let skill_file = (SKILL_FILE.to_owned(), library.config.draft(name).join(SKILL_FILE));
+        let skill_file = (SKILL_FILE.to_owned(), folder(library, name).join(SKILL_FILE));
         library.repo.write_tree(&lend_files(library, vec![skill_file]).unwrap_or_default())
     })
 }
@@ -173,7 +176,7 @@ pub fn shown_draft_tree(library: &Library, name: &str) -> Result<String> {
 /// Where a file of a draft is on disk. Refused if a link would take it out of the draft.
 pub fn draft_path(library: &Library, name: &str, path: &str) -> Result<PathBuf> {
     files::require_fit_name(path)?;
-    let folder = resolve(&library.config.draft(name));
+    let folder = resolve(&linked::folder(library, name));
     let file = folder.join(path);
     if !resolve(file.parent().unwrap_or(&folder)).starts_with(&folder) {
         let hint = phrase!("Remove the link from the draft's folder.");
@@ -223,12 +226,16 @@ pub fn write_draft(
     name: &str,
     files: &BTreeMap<String, Option<Blob>>,
 ) -> Result<()> {
+    let is_users = own_folder(library, name).is_some();
+    if is_users && let Some(missing) = missing_draft(library, name) {
+        return Err(missing.into());
+    }
     snapshots::snapshot(library, lock, name)?;
     let replaced = read_draft(library, name)?.0.into_iter().filter(|(path, _)| files.contains_key(path));
     for (_, blob) in replaced {
         library.repo.require_intact(&blob)?;
     }
-    let folder = resolve(&library.config.draft(name));
+    let folder = resolve(&linked::folder(library, name));
     // Deleting comes first, since a file may take the place of a folder.
     for (path, _) in files.iter().filter(|(_, blob)| blob.is_none()) {
         let file = draft_path(library, name, path)?;
@@ -239,7 +246,14 @@ pub fn write_draft(
     }
     let written = files.iter().filter_map(|(path, blob)| Some((path, blob.as_ref()?)));
     let written = written.map(|(path, blob)| Ok((draft_path(library, name, path)?, blob)));
-    library.repo.replace_files(&written.collect::<Result<Vec<_>>>()?)?;
+    let written = written.collect::<Result<Vec<_>>>()?;
+    if is_users {
+        for (file, blob) in written {
+            files::replace_in_place(&file, blob.executable, |new| library.repo.copy_to(&blob.id, new))?;
+        }
+    } else {
+        library.repo.replace_files(&written)?;
+    }
     let mut listing = read_draft(library, name)?.0;
     if cfg!(windows) {
         take_execute_bits(&mut listing, files.iter().filter_map(|(path, it)| Some((path, it.as_ref()?))));
@@ -247,7 +261,19 @@ pub fn write_draft(
     snapshots::snapshot_as(library, lock, name, &listing)
 }
 
-/// Removes the folder of a draft that is over. Whatever no snapshot holds goes to a backup.
+pub fn fill(library: &Library, lock: &WriteLock, name: &str, files: &Listing) -> Result<()> {
+    let Some(folder) = own_folder(library, name) else { return Ok(()) };
+    files::create_parent(&folder.join(SKILL_FILE))?;
+    let lacking = files.iter().filter(|(path, _)| !files::is_occupied(&folder.join(path)));
+    write_draft(
+        library,
+        lock,
+        name,
+        &lacking.map(|(path, blob)| (path.clone(), Some(blob.clone()))).collect(),
+    )
+}
+
+/// Removes the home's folder of a draft that is over. Whatever no snapshot holds goes to a backup.
 pub fn close_draft(library: &Library, name: &str) -> Result<Option<Problem>> {
     snapshots::keep_spares(library, name, &Listing::new())?;
     let folder = library.config.draft(name);

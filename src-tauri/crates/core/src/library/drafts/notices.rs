@@ -28,8 +28,14 @@ pub fn merged(draft: &Draft) -> Problem {
 }
 
 pub fn missing_draft(library: &Library, name: &str) -> Option<Problem> {
-    let folder = Some(library.config.draft(name)).filter(|folder| !folder.is_dir())?;
-    let hint = phrase!("Mending brings it back from its last snapshot.");
+    let folder = Some(super::folder(library, name)).filter(|folder| !folder.is_dir())?;
+    let hint = if super::own_folder(library, name).is_some() {
+        phrase!(
+            "Bring your folder back. Or mend it, to go on from its last snapshot in a folder of Skillyard's."
+        )
+    } else {
+        phrase!("Mending brings it back from its last snapshot.")
+    };
     let problem = problem!(Code::DraftMissing, "The draft of {name} is missing.", hint, name = name);
     Some(repairable(problem.about(name).at(folder)))
 }

@@ -84,23 +84,27 @@ pub fn last_kept(library: &Library, name: &str) -> Result<Option<Listing>> {
 /// Looks at sizes and times, and reads only the drafts that were written to since their last snapshot.
 pub fn snapshots_due(library: &Library, lock: &WriteLock) -> Result<Snapshots> {
     let mut due = Snapshots::default();
-    let folders = children(&library.config.drafts());
+    let mut folders = drafts::own_folders(library)?;
+    folders.retain(|(_, folder)| folder.is_dir());
+    folders
+        .extend(children(&library.config.drafts()).into_iter().map(|folder| (folder_name(&folder), folder)));
     if folders.is_empty() {
         return Ok(due);
     }
     let stamps: Vec<_> = match folders.len() {
-        ..32 => folders.iter().map(|folder| stamp_of(folder)).collect(),
-        _ => folders.par_iter().map(|folder| stamp_of(folder)).collect(),
+        ..32 => folders.iter().map(|(_, folder)| stamp_of(folder)).collect(),
+        _ => folders.par_iter().map(|(_, folder)| stamp_of(folder)).collect(),
     };
     let last = library.repo.find(SNAPSHOTS, "drafts")?.map(|tree| library.repo.entries(&tree));
     let last = last.transpose()?.unwrap_or_default();
     let known = library.index.stamps()?;
     let mut grafts = Vec::new();
-    for (folder, stamp) in folders.into_iter().zip(stamps) {
-        let name = folder_name(&folder);
+    for ((name, folder), stamp) in folders.into_iter().zip(stamps) {
         let snapshot = last.get(&name).map(|item| item.id.clone());
         let now = stamp.as_ref().ok().copied().flatten().zip(snapshot.clone());
-        if now.is_some() && known.get(&folder) == now.as_ref() || library.state.get::<Draft>(&name)?.is_none()
+        if now.is_some() && known.get(&folder) == now.as_ref()
+            || library.state.get::<Draft>(&name)?.is_none()
+            || drafts::folder(library, &name) != folder
         {
             continue;
         }

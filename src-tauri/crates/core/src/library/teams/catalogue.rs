@@ -33,6 +33,9 @@ pub struct Catalogue {
 pub struct Listed {
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub installed_for: BTreeSet<String>,
+    /// The name under which the team has these versions, and all later ones. This one stays for locks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub renamed_to: Option<String>,
     /// Oldest first.
     pub versions: Vec<Release>,
 }
@@ -100,6 +103,13 @@ impl Catalogue {
         Ok(catalogue)
     }
 
+    /// What the team calls a skill after all its renames.
+    pub fn name_now<'a>(&'a self, name: &'a str) -> &'a str {
+        let next = |name: &&'a str| self.skills.get(*name)?.renamed_to.as_deref();
+        // A catalogue that was edited by hand may go round in a circle.
+        std::iter::successors(Some(name), next).take(self.skills.len() + 1).last().unwrap_or(name)
+    }
+
     pub fn to_json(&self) -> Result<Vec<u8>> {
         let mut skills: BTreeMap<_, _> =
             self.faulty.iter().map(|(name, (value, _))| (name.clone(), value.clone())).collect();
@@ -118,7 +128,10 @@ impl Listed {
         let versions = &self.versions;
         let is_in_order = versions.windows(2).all(|pair| pair[0].number < pair[1].number);
         let faults = [
-            (!is_name(name), phrase!("its name is not valid")),
+            (
+                !is_name(name) || self.renamed_to.iter().any(|new| !is_name(new)),
+                phrase!("its name is not valid"),
+            ),
             (versions.is_empty(), phrase!("it has no version")),
             (
                 !is_in_order || versions.iter().any(|it| !(1..=MAX_NUMBER).contains(&it.number)),

@@ -152,6 +152,23 @@ pub fn replace_file(
     Ok(put_in_place(staged.into_temp_path(), path)?)
 }
 
+/// Like [`replace_file`], for a file of the user's: it may be on another disk, and closed to others.
+pub fn replace_in_place(
+    path: &Path,
+    executable: bool,
+    write: impl FnOnce(&mut fs_err::File) -> Result<()>,
+) -> Result<()> {
+    create_parent(path)?;
+    let staged = Staging::beside(path)?;
+    let mut file = create_file(&staged, executable, path.metadata().ok().as_ref())?;
+    write(&mut file)?;
+    file.sync_all()?;
+    drop(file);
+    #[cfg(windows)]
+    super::allow_replacing(path)?;
+    Ok(put_in_place(&*staged, path)?)
+}
+
 /// One to be renamed into place. Windows would go on marking an ordinary one as temporary, which backups skip.
 pub fn lasting_file(builder: &tempfile::Builder, folder: &Path) -> io::Result<tempfile::NamedTempFile> {
     if cfg!(windows) {

@@ -9,6 +9,7 @@ mod pack_index;
 mod repack;
 mod rewriting;
 mod save;
+mod snapshots;
 mod stream;
 mod trees;
 mod unpack;
@@ -19,6 +20,7 @@ pub use commits::Item;
 pub use damage::{Checked, Remains, Stamps, Supplies, Walk, Whole, mend_frame, trees_in};
 pub use repack::Piece;
 pub use save::NewTip;
+pub use snapshots::Snapshot;
 pub use stream::{MAX_TEXT_BYTES, MAX_TEXT_LINES};
 pub use trees::hash_tree;
 

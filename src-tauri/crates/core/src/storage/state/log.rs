@@ -43,6 +43,31 @@ pub struct Changes {
     /// By skill and path: what was done to the changes in working folders.
     #[serde(default)]
     pub folders: Edits<String, Filed>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rename: Option<Rename>,
+}
+
+/// A skill gets another name, and its draft and working folders go along.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Rename {
+    pub from: String,
+    pub to: String,
+    /// What each of its ids and trees has become.
+    pub twins: BTreeMap<String, String>,
+    /// A team has the new name too.
+    pub is_shared: bool,
+}
+
+impl Rename {
+    pub fn reversed(self) -> Self {
+        let twins = self.twins.into_iter().map(|(old, new)| (new, old)).collect();
+        Self { from: self.to, to: self.from, twins, ..self }
+    }
+
+    /// The id or tree under the new name. Anything else stays as it is.
+    pub fn twin_of(&self, old: &str) -> String {
+        self.twins.get(old).map_or(old, String::as_str).to_owned()
+    }
 }
 
 /// A working folder's base, and the tree of that base with the folder's changes.

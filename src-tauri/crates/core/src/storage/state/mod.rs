@@ -6,7 +6,7 @@ mod records;
 mod rewriting;
 mod salvage;
 
-pub use log::{Changes, Edit, Edits, Filed, Heading, Logged, note};
+pub use log::{Changes, Edit, Edits, Filed, Heading, Logged, Rename, note};
 pub(crate) use records::records;
 pub use records::{
     Adoption, Approval, Backup, Base, Category, Commits, Conflict, Deferred, Draft, EditedCopy, Install,

@@ -196,9 +196,18 @@ stored! {
         pub conflicts: BTreeMap<String, Conflict>,
         /// The scopes that link the draft itself.
         pub trials: BTreeSet<Scope>,
+        /// A folder of the user's own that has its files, in place of one in the home.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub folder: Option<PathBuf>,
     }
 
-    pub struct Conflict { pub base: Option<Blob>, pub theirs: Option<Blob> }
+    pub struct Conflict {
+        pub base: Option<Blob>,
+        pub theirs: Option<Blob>,
+        /// `theirs` is what the user had typed when the window closed, and the file has another program's edit.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub is_typing: bool,
+    }
 
     pub struct Project {
         pub path: PathBuf,
@@ -381,7 +390,13 @@ impl Install {
 
 impl Draft {
     pub fn new(name: &str, base: Option<Base>) -> Self {
-        Self { name: name.to_owned(), base, conflicts: BTreeMap::new(), trials: BTreeSet::new() }
+        Self {
+            name: name.to_owned(),
+            base,
+            conflicts: BTreeMap::new(),
+            trials: BTreeSet::new(),
+            folder: None,
+        }
     }
 }
 

@@ -67,7 +67,7 @@ impl Acme {
 
 impl World {
     fn create(&self, name: &str, bodies: &[&str]) {
-        self.run(api::NewSkill { name: name.into(), description: "Helps.".into() });
+        self.run(api::NewSkill { name: name.into(), description: "Helps.".into(), ..Default::default() });
         bodies.iter().for_each(|body| drop(self.publish_body(name, body)));
     }
 

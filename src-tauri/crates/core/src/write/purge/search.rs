@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::deploy::folders::aside;
-use crate::library::Library;
 use crate::library::privacy::{names, tokens_in};
+use crate::library::{Library, drafts};
 use crate::storage::files::{self, Listing, is_within};
 use crate::storage::repo::hash_file;
 use crate::storage::state::{Place, Version};
@@ -79,6 +79,6 @@ pub fn spare_mended_file(
 pub fn folders_of(library: &Library, name: &str) -> Result<Vec<PathBuf>> {
     let places = library.state.named::<Place>(name)?.into_iter().filter(|place| place.work.is_some());
     let asides = aside::of(&library.config, name).into_iter().map(|aside| aside.folder());
-    let all = [library.config.draft(name)].into_iter().chain(places.map(|place| place.path)).chain(asides);
+    let all = [drafts::folder(library, name)].into_iter().chain(places.map(|place| place.path)).chain(asides);
     Ok(all.filter(|folder| folder.is_dir()).collect())
 }

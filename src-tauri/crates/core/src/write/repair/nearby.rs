@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::config::paths;
 use crate::deploy::folders::aside::{self, Aside};
-use crate::library::Library;
+use crate::library::{Library, drafts};
 use crate::storage::files::{self, Blob, Listing, is_within, read_up_to};
 use crate::storage::repo::{self, Repo, SNAPSHOTS, Supplies, trees_in};
 use crate::storage::state::{Place, SkillRecord, Version};
@@ -41,7 +41,7 @@ impl Offering<'_> {
     pub fn all_on_this_machine(&mut self, library: &Library) -> Result<()> {
         let config = &library.config;
         let name = self.name;
-        let mut folders = vec![config.draft(name), config.spares(name)];
+        let mut folders = vec![drafts::folder(library, name), config.spares(name)];
         for place in library.state.named::<Place>(name)?.into_iter().filter(|place| place.work.is_some()) {
             folders.push(paths::resolve(&place.path));
         }

@@ -21,6 +21,12 @@ use crate::write::{approvals, entries, history, new_needs, planning};
 const NAMED_IN_LOG: usize = 8;
 
 impl Transaction<'_> {
+    /// Refuses what a commit would refuse, and changes nothing.
+    pub fn rehearse(mut self) -> Result<()> {
+        reconcile(&mut self)?;
+        planning::plan(&mut self).map(drop)
+    }
+
     pub fn commit(mut self, wording: Wording) -> Result<Outcome> {
         let waiting = reconcile(&mut self)?;
         if let Err(refusal) = approvals::hold_back(&mut self, waiting) {

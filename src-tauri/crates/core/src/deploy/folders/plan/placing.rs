@@ -10,6 +10,7 @@ use crate::deploy::folders::layout::Spot;
 use crate::deploy::folders::look::{is_as_base, is_part_of};
 use crate::deploy::folders::occupant::{Occupant, Subject, holds};
 use crate::deploy::folders::wanted::Target;
+use crate::library::drafts;
 use crate::storage::files::is_occupied;
 use crate::storage::state::{Place, Scope, VersionRef, Work};
 use crate::storage::user_git::tracked_files;
@@ -153,7 +154,7 @@ impl Planner<'_> {
             let hide = self.is_committed(&place_at(subject, site));
             self.clear(subject, site, Action::TakeAway { hide });
         }
-        let draft = self.library.config.draft(subject.name);
+        let draft = drafts::folder(self.library, subject.name);
         sites.iter().for_each(|site| self.link(subject, site, &draft, true));
     }
 

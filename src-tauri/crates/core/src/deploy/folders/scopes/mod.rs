@@ -10,7 +10,7 @@ use crate::agents::{Agent, Roster};
 use crate::api::Problem;
 use crate::config::paths::resolve;
 use crate::deploy::runs::live::Live;
-use crate::library::{Library, siblings};
+use crate::library::{Library, drafts, siblings};
 use crate::storage::files::{aim_of, is_occupied};
 use crate::storage::manifest::{self, MANIFEST, Manifest, Stage};
 use crate::storage::state::{Project, Scope, Worktree};
@@ -121,7 +121,7 @@ impl Scopes {
     pub fn is_in_a_project(&self, library: &Library, name: &str) -> bool {
         let projects = self.projects.keys().chain(self.worktrees.keys());
         projects.filter_map(|it| self.manifest(it)).any(|manifest| manifest.skills.contains_key(name))
-            || !self.projects.is_empty() && library.config.draft(name).is_dir()
+            || !self.projects.is_empty() && drafts::folder(library, name).is_dir()
     }
 
     pub fn project_id(&self, project: &Path) -> String {

@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 const LOCAL_FILES_LISTED: usize = 300;
 
 /// The user's choices, as the request has them.
+#[derive(Default)]
 pub struct Choice {
     pub from: Option<Vec<PathBuf>>,
     pub include: Vec<String>,
@@ -74,7 +75,7 @@ pub fn gather(
     let mut taken = Vec::new();
     let mut folders = Vec::new();
     let mut conflicts = Vec::new();
-    let mut local = listed(&library.config.draft(name), &in_draft, &named);
+    let mut local = listed(&drafts::folder(library, name), &in_draft, &named);
     for look in looks {
         let is_chosen = chosen.contains(&look.place.path);
         let mut offered = if is_chosen { local_files(library, &look)? } else { BTreeMap::new() };

@@ -2,6 +2,7 @@
 
 mod gather;
 
+use super::draft_files;
 use crate::Result;
 use crate::api::{
     self, ApprovalRequest, Code, Origin, Problem, PublishPreview, Published, Usage, Wording, unless_damaged,
@@ -27,6 +28,8 @@ struct Examined {
     /// Without a draft, the one that editing the skill would start.
     draft: Draft,
     has_draft: bool,
+    /// A new script lacked its execute bit.
+    has_marked_scripts: bool,
     tree: String,
     gathered: Gathered,
     problems: Vec<Problem>,
@@ -44,7 +47,7 @@ fn starting_point(library: &Library, draft: &Draft, has_draft: bool) -> Result<(
         return Err(missing.into());
     }
     // Before it is stored, which would take long.
-    let skill_file = library.config.draft(name).join(skillyard_skill::SKILL_FILE);
+    let skill_file = drafts::folder(library, name).join(skillyard_skill::SKILL_FILE);
     if skill_file.metadata().is_ok_and(|it| it.len() > skillyard_skill::MAX_SKILL_FILE_BYTES) {
         return Err(drafts::too_large().about(name).into());
     }
@@ -74,10 +77,13 @@ fn examine(library: &Library, scopes: &Scopes, skill: &str, choice: &Choice) -> 
     if let Some(error) = no_draft.filter(|_| gathered.folders.is_empty()) {
         return Err(error);
     }
-    if let Some(before) = library.followed_by(&draft)?.and_then(|head| library.repo.listing(&head.tree).ok())
-    {
-        merge::carry_edits(&library.repo, &before, &mut gathered.files)?;
+    let before = library.followed_by(&draft)?.and_then(|head| library.repo.listing(&head.tree).ok());
+    if let Some(before) = &before {
+        merge::carry_edits(&library.repo, before, &mut gathered.files)?;
     }
+    let unmarked = gathered.files.clone();
+    draft_files::mark_scripts(&library.repo, &mut gathered.files, &before.unwrap_or_default())?;
+    let has_marked_scripts = gathered.files != unmarked;
     let tree = library.repo.write_tree(&gathered.files)?;
     let mut problems: Vec<_> = draft.conflicts.keys().map(|path| drafts::conflict(name, path)).collect();
     problems.append(&mut gathered.conflicts);
@@ -97,7 +103,21 @@ fn examine(library: &Library, scopes: &Scopes, skill: &str, choice: &Choice) -> 
         phrase!("To publish it, include it by name."),
     ));
     problems.extend(new_secrets(library, &draft, &gathered)?);
-    Ok(Examined { draft, has_draft, tree, gathered, problems })
+    Ok(Examined { draft, has_draft, has_marked_scripts, tree, gathered, problems })
+}
+
+/// The user's work on a skill as it is now, published or not.
+pub fn latest_work(library: &Library, name: &str) -> Result<Option<Listing>> {
+    match examine(library, &Scopes::load(library)?, name, &Choice::default()) {
+        Ok(examined) => match examined.problems.into_iter().find(|it| it.code == Code::UnresolvedConflict) {
+            Some(conflict) => Err(conflict.into()),
+            None => Ok(Some(examined.gathered.files)),
+        },
+        Err(error) if error.problem().code == Code::NoDraft => {
+            library.own_version(name)?.map(|own| library.repo.listing(&own.tree)).transpose()
+        }
+        Err(error) => Err(error),
+    }
 }
 
 /// Only the files that differ are read, so a large skill is no slower to publish.
@@ -214,7 +234,7 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
 pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
     let mut transaction = call.begin()?;
     let choice = Choice { from: request.from, include: request.include, exclude: request.exclude };
-    let Examined { draft, has_draft, tree, gathered, problems } =
+    let Examined { draft, has_draft, has_marked_scripts, tree, gathered, problems } =
         examine(transaction.library(), &*transaction.scopes()?, &request.name, &choice)?;
     let name = &draft.name;
     if request.tree.is_some_and(|seen| seen != tree) {
@@ -242,7 +262,7 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
         .into());
     }
     warnings.into_iter().for_each(|warning| transaction.warn(warning));
-    if has_draft && !gathered.taken.is_empty() {
+    if has_draft && (has_marked_scripts || !gathered.taken.is_empty()) {
         let before = transaction.draft_files(name)?;
         transaction.change_draft(name, &before, &gathered.files);
     }

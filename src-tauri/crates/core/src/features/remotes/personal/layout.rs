@@ -20,7 +20,7 @@ const FORMAT: u64 = 1;
 
 const MARKER: &str = "skillyard-library.json";
 
-const SHELVES: &str = "library";
+const SKILLS: &str = "library";
 
 #[derive(Serialize, Deserialize)]
 struct Marker {
@@ -41,7 +41,7 @@ pub struct Snapshot<'a> {
 }
 
 fn folder(name: &str) -> String {
-    format!("{SHELVES}/{:02x}/{name}", Sha256::digest(name)[0])
+    format!("{SKILLS}/{:02x}/{name}", Sha256::digest(name)[0])
 }
 
 impl<'a> Snapshot<'a> {
@@ -90,8 +90,8 @@ impl<'a> Snapshot<'a> {
         serde_json::from_value(value).map(Some).map_err(|cause| self.unreadable(path, cause))
     }
 
-    pub fn has_shelves(&self) -> Result<bool> {
-        Ok(self.find(SHELVES)?.is_some())
+    pub fn has_skills(&self) -> Result<bool> {
+        Ok(self.find(SKILLS)?.is_some())
     }
 
     pub fn synced(&self, name: &str) -> Result<Option<SyncedSkill>> {
@@ -125,7 +125,7 @@ impl<'a> Snapshot<'a> {
                 .collect())
         };
         let mut names = BTreeSet::new();
-        for (_, shards) in differing([self.find(SHELVES)?, other.map_or(Ok(None), |it| it.find(SHELVES))?])? {
+        for (_, shards) in differing([self.find(SKILLS)?, other.map_or(Ok(None), |it| it.find(SKILLS))?])? {
             names.extend(differing(shards)?.into_iter().map(|(name, _)| name));
         }
         names.retain(|name| link_name(name).as_ref() == Some(name));

@@ -158,5 +158,6 @@ pub fn merge(
     }
     let approved = &ours.approved | &theirs.approved;
     let waiting = &(&ours.waiting | &theirs.waiting) - &approved;
-    (SyncedSkill { choices, versions, last_number, approved, waiting }, clashes)
+    let former_names = &ours.former_names | &theirs.former_names;
+    (SyncedSkill { choices, versions, last_number, approved, waiting, former_names }, clashes)
 }

@@ -41,7 +41,7 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>, answers: &Answers)
         remote,
         base_commit(&mut transaction, remote, &mut sync_base, &theirs, tip.as_deref())?.as_deref(),
     )?;
-    if base.has_shelves()? && !theirs.has_shelves()? {
+    if base.has_skills()? && !theirs.has_skills()? {
         return Err(emptied(remote).into());
     }
     let rewinds = sync_base.rewinds(library)?;
@@ -78,7 +78,7 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>, answers: &Answers)
             .collect();
         arriving.iter().try_for_each(|(_, version)| theirs.check_files(&name, &version.tree))?;
         if merged != ours {
-            take::take_shelf(&mut transaction, &name, &ours, &merged)?;
+            take::take_skill(&mut transaction, &name, &ours, &merged)?;
         }
         tell_of(&mut transaction, &name, &clashes);
         if merged.choices != ours.choices || !arriving.is_empty() {

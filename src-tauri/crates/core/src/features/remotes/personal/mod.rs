@@ -6,6 +6,7 @@ mod layout;
 mod merge;
 mod merge_commit;
 mod privacy;
+mod renames;
 mod rivals;
 mod sync_base;
 mod synced_skill;
@@ -38,7 +39,11 @@ fn merge_and_push(call: &Call, remote: &Remote, exchange: &mut Exchange) -> Resu
     let mut answers = Answers::new();
     for _ in 0..ATTEMPTS {
         let tip = branch.fetch()?;
-        let purges = privacy::follow_purges(call, remote, tip.as_deref())?;
+        let mut followed = privacy::follow_purges(call, remote, tip.as_deref())?;
+        for (name, outcome) in renames::follow_renames(call, remote, tip.as_deref())? {
+            exchange.received.push(name);
+            followed.push(outcome);
+        }
         let mut round = merge_commit::run(call, remote, tip.clone(), &answers)?;
         while !round.open.is_empty() {
             rivals::ask_sources(call, round.open, &mut answers)?;
@@ -47,10 +52,9 @@ fn merge_and_push(call: &Call, remote: &Remote, exchange: &mut Exchange) -> Resu
         exchange.received.extend(round.received);
         exchange.received.sort();
         exchange.received.dedup();
-        for mut outcome in purges.into_iter().chain(round.outcome) {
+        for mut outcome in followed.into_iter().chain(round.outcome) {
             if let Some(earlier) = exchange.outcome.take() {
-                outcome.warnings.splice(..0, earlier.warnings);
-                outcome.links.splice(..0, earlier.links);
+                outcome.add_earlier(earlier);
             }
             exchange.outcome = Some(outcome);
         }

@@ -3,8 +3,8 @@
 use super::synced_skill::{Choices, Flags, SyncedSkill, is_own};
 use crate::Result;
 use crate::api::Code;
-use crate::library::drafts;
 use crate::library::teams::{Provided, entry_id};
+use crate::library::{drafts, former_names};
 use crate::storage::files::Listing;
 use crate::storage::lockfile::Locked;
 use crate::storage::manifest::Declared;
@@ -14,9 +14,10 @@ use crate::storage::state::{
 use crate::write::forks::{self, Fork};
 use crate::write::merging::into_draft;
 use crate::write::{Transaction, approvals, locks, team_undo, versions};
+use skillyard_skill::link_name;
 
 /// `ours` is the name's synced skill as the Library has it now.
-pub fn take_shelf(
+pub fn take_skill(
     transaction: &mut Transaction,
     name: &str,
     ours: &SyncedSkill,
@@ -51,6 +52,10 @@ pub fn take_shelf(
         {
             team_undo::stop_sharing(transaction, &entry)?;
         }
+    }
+    if merged.former_names != ours.former_names {
+        let is_name = |former: &&String| link_name(former).as_ref() == Some(former);
+        former_names::add(library, name, merged.former_names.iter().filter(is_name).cloned().collect())?;
     }
     take_flags(transaction, name, merged)?;
     take_preferences(transaction, name, &ours.choices, &merged.choices)

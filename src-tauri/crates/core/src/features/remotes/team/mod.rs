@@ -6,6 +6,7 @@ mod bucket;
 mod locks;
 mod purging;
 mod receive;
+mod renames;
 mod repository;
 mod session;
 mod store;
@@ -57,6 +58,8 @@ pub fn sync(call: &Call, remote: &Remote) -> Result<Exchange> {
     let library = call.library();
     let mut session = TeamSession::begin(call, remote)?;
     let told = session.take_in_hand_made()?;
+    // First, so that what the user has not sent yet goes under the new name.
+    renames::follow(&mut session)?;
     let mut sent = BTreeSet::new();
     let mut failures = Vec::<Problem>::new();
     for Sharing { name, entry, .. } in teams::sharings(library, &session.team.key)? {

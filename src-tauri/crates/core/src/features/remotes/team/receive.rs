@@ -1,7 +1,7 @@
 //! Making the Library agree with a team's catalogue. It goes by what the Library has, so it is safe to repeat.
 
 use super::session::TeamSession;
-use super::{ends_the_sync, locks};
+use super::{ends_the_sync, locks, renames};
 use crate::Result;
 use crate::api::{Code, OnFlagged, Outcome, Problem, Wording};
 use crate::features::skills;
@@ -22,13 +22,18 @@ fn has_release(library: &Library, skill: &TeamSkill, release: &Release) -> Resul
 }
 
 /// Downloads outside the lock. Returns the versions that cannot be used, by name and number.
-fn bring_all(
+pub fn bring_all(
     session: &mut TeamSession,
     skills: &[TeamSkill],
     told: &mut Vec<Problem>,
 ) -> Result<BTreeSet<(String, u64)>> {
     let mut unusable = BTreeSet::new();
     for skill in skills {
+        if skill.listed.renamed_to.is_some()
+            && session.call.library().state.get::<SkillRecord>(&skill.key())?.is_none()
+        {
+            continue;
+        }
         for release in &skill.listed.versions {
             session.call.options.stop_if_cancelled()?;
             if has_release(session.call.library(), skill, release)? {
@@ -61,7 +66,9 @@ fn bring_all(
 
 /// Returns the outcome, and the names of the skills that others changed.
 pub fn receive(session: &mut TeamSession, mut told: Vec<Problem>) -> Result<(Outcome, Vec<String>)> {
+    renames::follow(session)?;
     let skills = session.skills();
+    told.extend(renames::not_followed(session)?);
     told.append(&mut session.left_behind);
     let unusable = bring_all(session, &skills, &mut told)?;
     let mut transaction = session.call.begin()?;
@@ -78,8 +85,9 @@ pub fn receive(session: &mut TeamSession, mut told: Vec<Problem>) -> Result<(Out
             received.push(skill.name.clone());
         }
     }
+    renames::merge_into_followed(session, &mut transaction)?;
     let installs_changed = team_list::follow_list(&mut transaction, session.remote)?;
-    if received.is_empty() && !installs_changed {
+    if received.is_empty() && session.renamed.is_empty() && !installs_changed {
         // The echo of what the user sent is nothing that they would want to undo.
         transaction.by_itself();
     }
@@ -101,7 +109,12 @@ pub fn receive(session: &mut TeamSession, mut told: Vec<Problem>) -> Result<(Out
             phrase!("Received {count} skills from {team}"),
         )
     };
-    Ok((transaction.commit(wording.with("team", &session.remote.id))?, received))
+    let mut outcome = transaction.commit(wording.with("team", &session.remote.id))?;
+    for (name, renaming) in session.renamed.drain(..) {
+        outcome.add_earlier(renaming);
+        received.extend((!received.contains(&name)).then_some(name));
+    }
+    Ok((outcome, received))
 }
 
 pub fn add_release(transaction: &mut Transaction, skill: &TeamSkill, release: &Release) -> Result<()> {
@@ -142,7 +155,7 @@ fn relabel_lost_versions(
 }
 
 /// Whether the skill's latest version is now one that is news to the user.
-fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Release]) -> Result<bool> {
+pub fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Release]) -> Result<bool> {
     let library = transaction.library();
     let name = &skill.name;
     let old = library.state.get::<SkillRecord>(&skill.key())?;
@@ -152,6 +165,9 @@ fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Release])
         relabel_lost_versions(transaction, skill, &entry)?;
         // A withdrawal may bear on what stands in for a version that waits.
         transaction.affect(name, Need::Replan);
+    }
+    if old.is_none() && skill.listed.renamed_to.is_some() {
+        return Ok(false);
     }
     usable.iter().try_for_each(|release| add_release(transaction, skill, release))?;
     let standing = usable.iter().rfind(|release| release.withdrawn.is_none());
@@ -185,13 +201,20 @@ fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Release])
         let hint = phrase!("To keep that one, pin its version, or install it under an alias.");
         transaction.warn(problem!(Code::Shadowed, message, hint, name = name, other = before.id).about(name));
     }
-    // Going back to an earlier version is offered among the skill's problems, not done unasked.
-    let base = library.own_base(name)?.and_then(|base| base.label.parse::<u64>().ok());
-    if standing.is_some()
-        && base.is_some_and(|base| base < latest.number)
-        && let Some(draft) = merging::into_own(transaction, &entry)?
+    merge_if_newer(transaction, &entry)?;
+    Ok(!is_own || entry.gone_upstream)
+}
+
+/// Going back to an earlier version is offered among the skill's problems, not done unasked.
+pub fn merge_if_newer(transaction: &mut Transaction, entry: &SkillRecord) -> Result<()> {
+    let number = |label: &str| label.parse::<u64>().ok();
+    let base = transaction.library().own_base(&entry.name)?.and_then(|base| number(&base.label));
+    let latest = entry.head.as_ref().and_then(|head| number(&head.label));
+    if !entry.gone_upstream
+        && base.zip(latest).is_some_and(|(base, latest)| base < latest)
+        && let Some(draft) = merging::into_own(transaction, entry)?
     {
         transaction.warn(drafts::merged(&draft));
     }
-    Ok(!is_own || entry.gone_upstream)
+    Ok(())
 }

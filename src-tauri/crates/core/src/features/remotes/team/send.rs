@@ -8,6 +8,7 @@ use crate::library::teams::{Catalogue, Listed, MAX_NUMBER, Release, Request, Wis
 use crate::library::{Library, privacy};
 use crate::storage::state::{SkillRecord, Version};
 use crate::write::sendable;
+use crate::write::versions::renamed_tree;
 use std::collections::BTreeSet;
 
 /// A catalogue as it is to be, and the changes that make it so.
@@ -47,9 +48,58 @@ impl Outbox {
 
     /// Adds the versions of `entry` that the team lacks.
     pub fn share(&mut self, library: &Library, entry: &SkillRecord) -> Result<()> {
-        for version in sendable::sendable(library, entry, &self.listed(&entry.name), &self.team)? {
+        let listed = self.listed(&entry.name);
+        if let Some(new) = &listed.renamed_to {
+            let message = phrase!(
+                "{team} has renamed its {name} to {new}, and takes no more versions under the old name."
+            );
+            let hint = phrase!("Yours was not sent. Sync to follow, or give yours another name.");
+            refuse!(Code::NameTakenInTeam, message, hint, team = self.team, name = entry.name, new = new);
+        }
+        for version in sendable::sendable(library, entry, &listed, &self.team)? {
             self.add(&entry.name, release_of(library, entry, version))?;
         }
+        Ok(())
+    }
+
+    /// Refuses a name that the team has for another skill.
+    pub fn require_free(&self, from: &str, to: &str) -> Result<()> {
+        let is_done = self.listed(from).renamed_to.as_deref() == Some(to);
+        let is_free = !self.after.skills.contains_key(to) && !self.after.faulty.contains_key(to);
+        if !(is_done || is_free || self.after.name_now(to) == from) {
+            let message = phrase!("{team} has another skill called {name}.");
+            refuse!(Code::NameTakenInTeam, message, "Choose another name.", team = self.team, name = to);
+        }
+        Ok(())
+    }
+
+    /// Gives the team every version of `from` under the name `to`, with its number. The repository must have them.
+    pub fn rename(&mut self, library: &Library, from: &str, to: &str) -> Result<()> {
+        self.require_free(from, to)?;
+        let old = self.listed(from);
+        if old.renamed_to.as_deref() == Some(to) {
+            return Ok(());
+        }
+        let mut new =
+            Listed { renamed_to: None, installed_for: old.installed_for.clone(), ..self.listed(to) };
+        let summary = format!("Rename {from} to {to}");
+        for release in &old.versions {
+            if let Some(known) = new.versions.iter_mut().find(|known| known.number == release.number) {
+                known.withdrawn = release.withdrawn.clone();
+            } else if library.repo.seems_intact(&release.tree) {
+                let twin =
+                    Release { tree: renamed_tree(&library.repo, &release.tree, to)?, ..release.clone() };
+                new.versions.push(twin.clone());
+                self.changes.push(Change {
+                    name: to.to_owned(),
+                    summary: summary.clone(),
+                    added: Some(twin),
+                });
+            }
+        }
+        self.changes.push(Change { name: to.to_owned(), summary, added: None });
+        self.after.skills.insert(to.to_owned(), new);
+        self.after.skills.insert(from.to_owned(), Listed { renamed_to: Some(to.to_owned()), ..old });
         Ok(())
     }
 

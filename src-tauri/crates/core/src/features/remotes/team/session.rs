@@ -3,7 +3,7 @@
 use super::ends_the_sync;
 use super::send::Outbox;
 use super::store::{self, ByHand, Change, Store};
-use crate::api::{Code, Problem, unless_damaged};
+use crate::api::{Code, Outcome, Problem, unless_damaged};
 use crate::features::remotes::branch::Pushed;
 use crate::features::remotes::{ATTEMPTS, always_behind, user_name};
 use crate::library::Library;
@@ -27,6 +27,8 @@ pub struct TeamSession<'a> {
     by_hand: Vec<ByHand>,
     /// Of the earlier versions that did not go with a later one.
     pub left_behind: Vec<Problem>,
+    /// Of following the team's renames, each with the new name.
+    pub renamed: Vec<(String, Outcome)>,
 }
 
 /// Refuses files from a team unless they are safe to unpack, and the skill that they are said to be.
@@ -63,6 +65,7 @@ impl<'a> TeamSession<'a> {
             catalogue: Catalogue::default(),
             by_hand: Vec::new(),
             left_behind: Vec::new(),
+            renamed: Vec::new(),
         };
         session.read()?;
         Ok(session)
@@ -165,7 +168,7 @@ impl<'a> TeamSession<'a> {
         Err(always_behind(self.remote))
     }
 
-    fn outbox(&self) -> Outbox {
+    pub fn outbox(&self) -> Outbox {
         Outbox { team: self.remote.id.clone(), after: self.catalogue.clone(), changes: Vec::new() }
     }
 
@@ -246,6 +249,18 @@ impl TeamSession<'_> {
             self.left_behind.extend(objection.map(Problem::warning));
         }
         Ok(sent)
+    }
+
+    pub fn rename(&mut self, from: &str, to: &str) -> Result<()> {
+        let library = self.call.library();
+        for release in self.outbox().listed(from).versions {
+            // A version that the team withdrew for being unusable has no twin.
+            match self.bring(from, &release) {
+                Err(error) if release.withdrawn.is_none() || ends_the_sync(&error) => return Err(error),
+                _ => {}
+            }
+        }
+        self.change(from, |outbox| outbox.rename(library, from, to)).map(drop)
     }
 
     /// Sends the requests about one skill that wait, and then those in `new`.

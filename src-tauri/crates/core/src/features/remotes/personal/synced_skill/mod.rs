@@ -7,7 +7,7 @@ use crate::api::Origin;
 use crate::features::remotes::personal;
 use crate::library::privacy::blanked;
 use crate::library::teams::{self, Provided};
-use crate::library::{Library, origin_of, rights, sources};
+use crate::library::{Library, former_names, origin_of, rights, sources};
 use crate::storage::state::{
     Category, Install, LastNumber, SavedRequests, SkillRecord, Source, Version, VersionRef,
 };
@@ -33,6 +33,9 @@ pub struct SyncedSkill {
     /// for its scripts or findings alone.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub waiting: BTreeSet<String>,
+    /// A machine that has it by one of these names renames it, and so keeps its projects and local files.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub former_names: BTreeSet<String>,
 }
 
 /// What the user can change. It names versions by [`identity`], so renumbering changes none of it.
@@ -145,6 +148,7 @@ impl SyncedSkill {
             choices,
             approved: BTreeSet::new(),
             waiting: BTreeSet::new(),
+            former_names: former_names::of(library, name)?,
             versions: versions.into_iter().map(|version| (identity(&version), version)).collect(),
             last_number: library.state.get::<LastNumber>(name)?.map_or(0, |last| last.number),
         };
