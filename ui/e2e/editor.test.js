@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { after, before, test } from "node:test";
 import { Key } from "selenium-webdriver";
 import { Desktop } from "./support/desktop.js";
+import * as drafts from "./support/drafts.js";
 import { skillText } from "./support/home.js";
 import { becomes } from "./support/until.js";
 
@@ -15,16 +16,7 @@ before(async () => {
 });
 after(() => desktop.stop());
 
-/** Makes a draft on the command line, opens it in the window, and gives its folder. */
-async function openDraft(name, text = skillText(name, "Keeps notes.", "# Notes")) {
-  const { path } = home.cli("new", name);
-  home.write(`${path}/SKILL.md`, text);
-  await window.command(name);
-  await window.sees(".detail-header", new RegExp(name));
-  await window.click("Edit");
-  await window.sees(".cm-content", /Notes/);
-  return path;
-}
+const openDraft = (...draft) => drafts.openDraft(home, window, ...draft);
 
 test("a new skill is written, tried, published and rolled back", async () => {
   const delivered = () => home.read(".claude/skills/packing-list/SKILL.md");
@@ -66,17 +58,6 @@ test("outside edits and the command line's changes appear", async () => {
   await becomes(() => window.property("Description", "value"), "Changed elsewhere.");
   home.cli("publish", "outside");
   await window.sees(".editor-bar", /Same as v1/);
-});
-
-test("an outside edit overwrites no unsaved typing", async () => {
-  const path = await openDraft("clash");
-  await window.typeUnsaved("Mine!");
-  home.write(`${path}/SKILL.md`, skillText("clash", "Keeps notes.", "# Theirs"));
-  await window.sees(".editor-text [role=alert]", /changed outside/);
-  await window.sees(".cm-content", /Mine!/);
-  assert.match(home.read(`${path}/SKILL.md`), /Theirs/);
-  await window.click("Keep my text");
-  await becomes(() => home.read(`${path}/SKILL.md`), /Mine!/);
 });
 
 test("typing and the form keep CRLF, comments and unknown keys", async () => {

@@ -44,7 +44,7 @@ test("an update's conflict blocks publishing until it is resolved", async () => 
   await window.click("Back to skills");
   await window.click("Edit");
   await window.sees(".cm-merge-a", /70 degrees.*Wait two minutes/s);
-  await window.click("Use my edit");
+  await window.click("Keep mine");
   await window.sees(".preview", /Wait two minutes/);
   await window.click("Publish");
   await window.confirm("Publish v2");

@@ -8,10 +8,12 @@ import { queryClient, readAhead } from "./api/queries";
 import { App } from "./app/App";
 import { connectWindow } from "./app/connect";
 import { fillMenuBar } from "./desktop/menuBar";
+import { reopenEditor } from "./editor/openDraft";
 import { followLanguage } from "./text/languages";
 
 connectWindow();
 readAhead();
+void reopenEditor();
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
 

@@ -178,6 +178,11 @@ export class Desktop {
     await this.#window.gone(".drop-zone");
   }
 
+  async copyImage(path) {
+    await this.#spawn(this.#compile("copy_image", "gtk+-3.0"), [path]);
+    await until("the image in the clipboard", () => this.home.has("copied"));
+  }
+
   async stop() {
     await this.#window?.driver.quit().catch(() => {});
     await Promise.all(this.#children.map((child) => child.kill() && once(child, "close")));

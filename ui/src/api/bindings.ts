@@ -113,7 +113,28 @@ export type Operations = {
   test_connection: { request: { name: string }; response: TestedConnection };
   /** Deletes the secret, and ends a signed-in token at the provider. It cannot be undone. With `force`, the connection is forgotten even if the keyring cannot be reached. */
   revoke_connection: { request: { name: string; force?: boolean }; response: Outcome };
-  new: { request: { name: string; description?: string }; response: DraftStarted };
+  /** With `folder`, its files go into that folder of the user's own, as for `link_draft`. */
+  new: { request: { name: string; description?: string; template?: Template; folder?: string | null }; response: DraftStarted };
+  /** Starts a skill called `to` with the files of the draft, or else of the latest version. */
+  duplicate: { request: { skill: string; to: string }; response: DraftStarted };
+  /** Keeps versions, pins, projects and local files. If the skill is shared, its teams are contacted and follow. */
+  rename: { request: { skill: string; to: string }; response: Renamed };
+  /** Makes a skill's folder, or each one in `folder`, the draft of that skill. With `skill`, that skill's files are written there unless they are there already. Such a folder is never deleted, and nothing is committed in it. */
+  link_draft: { request: { folder: string; skill?: string | null }; response: DraftsLinked };
+  /** Newest first. As a `version`, a state is `draft:ID`. */
+  draft_states: { request: { name: string; limit?: number | null }; response: DraftStates };
+  /** Starts the draft if need be. */
+  restore_draft: { request: { name: string; state: string }; response: Outcome };
+  /** The draft's text files, to be searched. */
+  draft_texts: { request: { name: string }; response: Array<DraftText> };
+  /** Merges what was `typed` since `base` with what another program has written. Writes nothing. */
+  merge_typing: { request: { path: string; base: string; typed: string; outside: string }; response: MergedTyping };
+  /** Keeps typing that cannot be saved as a conflict of the draft. */
+  keep_typing: { request: { name: string; path: string; base: string; typed: string }; response: Outcome };
+  /** The user's changes to an imported skill, as a patch for its source as that is now. `to` is a file to write it to. */
+  patch: { request: { skill: string; to?: string | null }; response: Patch };
+  /** Pushes that patch as a new branch, with the user's git, to the source or to the fork `to`. */
+  propose: { request: { skill: string; to?: string | null; branch?: string | null; message?: string }; response: Proposed };
   /** Starts a draft from the skill's latest version, unless there is one already. */
   edit: { request: { skill: string }; response: DraftStarted };
   draft: { request: { name: string }; response: Draft };
@@ -124,9 +145,9 @@ export type Operations = {
   save_file: { request: { name: string; path: string; text: string; expected?: string | null }; response: Saved };
   /** One logged change, which starts the draft if need be. `text` is the whole file, or takes the place of `replace`, which must occur once. With `create`, `name` must be free, and a new skill is started. */
   write_file: { request: { name: string; path: string; text: string; replace?: string | null; create?: boolean }; response: Written };
-  /** Adds an empty file, or a copy of `from`. */
-  add_file: { request: { name: string; path: string; from?: string | null }; response: Outcome };
-  /** Renames a file or a folder. */
+  /** Adds a copy of `from`, or a file with the bytes in `base64`, or an empty one. */
+  add_file: { request: { name: string; path: string; from?: string | null; base64?: string | null }; response: Outcome };
+  /** Renames a file or a folder, and mends the paths to it in the draft's texts. */
   rename_file: { request: { name: string; path: string; to: string }; response: Outcome };
   /** Deletes a file or a folder. */
   delete_file: { request: { name: string; path: string }; response: Outcome };
@@ -241,6 +262,8 @@ export type Operations = {
   forget_request: { request: { skill: string; text: string }; response: Outcome };
   /** `from` and `to` are as for `diff`. */
   request_results: { request: { skill: string; from?: string | null; to?: string | null }; response: RequestResults };
+  /** How this text of a `SKILL.md` would do on the skill's saved requests. */
+  rank_text: { request: { name: string; text: string }; response: RequestResults };
   /** Compares the state with the disk. */
   doctor: { request: Record<string, never>; response: Problems };
   /** Reads every file of the repository, where `doctor` reads only those that were written since it last looked. */
@@ -319,6 +342,16 @@ export const EFFECTS: Record<keyof Operations, { reads: Topic[]; changes: Topic[
   test_connection: {"reads":[],"changes":["records"],"slow":false},
   revoke_connection: {"reads":[],"changes":["records"],"slow":false},
   new: {"reads":[],"changes":["records"],"slow":false},
+  duplicate: {"reads":[],"changes":["records"],"slow":false},
+  rename: {"reads":[],"changes":["records"],"slow":false},
+  link_draft: {"reads":[],"changes":["records"],"slow":false},
+  draft_states: {"reads":["records","drafts"],"changes":[],"slow":false},
+  restore_draft: {"reads":[],"changes":["records"],"slow":false},
+  draft_texts: {"reads":["records","drafts"],"changes":[],"slow":false},
+  merge_typing: {"reads":[],"changes":[],"slow":false},
+  keep_typing: {"reads":[],"changes":["records"],"slow":false},
+  patch: {"reads":[],"changes":[],"slow":false},
+  propose: {"reads":[],"changes":["records"],"slow":false},
   edit: {"reads":[],"changes":["records"],"slow":false},
   draft: {"reads":["records","drafts"],"changes":[],"slow":false},
   discard_draft: {"reads":[],"changes":["records"],"slow":false},
@@ -390,6 +423,7 @@ export const EFFECTS: Record<keyof Operations, { reads: Topic[]; changes: Topic[
   save_request: {"reads":[],"changes":["records"],"slow":false},
   forget_request: {"reads":[],"changes":["records"],"slow":false},
   request_results: {"reads":["records","drafts"],"changes":[],"slow":true},
+  rank_text: {"reads":["records"],"changes":[],"slow":true},
   doctor: {"reads":["records","draft_summaries","disk"],"changes":[],"slow":true},
   check_repository: {"reads":["records"],"changes":[],"slow":false},
   repair: {"reads":[],"changes":["records"],"slow":false},
@@ -633,12 +667,16 @@ body_line: number,
 /**
  * What an agent is given when the skill is active.
  */
-prompt: string, problems: Array<Problem>, };
+prompt: string, 
+/**
+ * For each agent that cuts long descriptions.
+ */
+lengths: Array<DescriptionLength>, problems: Array<Problem>, };
 
 /**
  * What kind of problem it is. Scripts rely on these names.
  */
-export type Code = "access" | "adopted_twin" | "agent_broken_header" | "agent_byte_order_mark" | "agent_folder_moved" | "agent_long_name" | "agent_no_description" | "agent_no_header" | "agent_no_name" | "agent_not_map" | "agent_not_text" | "agent_not_utf8" | "agent_option" | "agent_repeated_key" | "agent_unclosed_header" | "agent_unreadable" | "already_connected" | "already_sent" | "already_undone" | "ambiguous_header" | "ambiguous_project" | "ambiguous_source" | "ambiguous_team" | "answer_lost" | "approved" | "asset_too_large" | "base_withdrawn" | "behind" | "behind_team" | "being_written" | "blank_before_header" | "body_too_large" | "bom" | "broken_link" | "broken_reference" | "cancelled" | "cannot_edit" | "cannot_publish" | "certificate" | "change_the_secret" | "changed_by_hand" | "changed_outside" | "changed_since" | "changed_upstream" | "changes_conflict" | "clean_file_kept" | "client_id_needed" | "client_secret_needed" | "codex_config_unusable" | "codex_per_project" | "codex_switch_stale" | "command_not_found" | "compatibility_too_long" | "config_unusable" | "confirmation_needed" | "conflict_markers" | "connection_expired" | "connection_missing" | "connection_undeclared" | "connection_withheld" | "connects" | "copies_differ" | "core_is_global" | "credential_read" | "damaged" | "damaged_bundle" | "damaged_version" | "database" | "database_damaged" | "dead_path" | "denied" | "described_by_body" | "description_cut" | "description_too_long" | "differs_from_adopted" | "digest" | "disabled" | "disk_faulty" | "diverged" | "draft_changed" | "draft_kept" | "draft_missing" | "draft_not_kept" | "duplicate_key" | "edited_meanwhile" | "editor_failed" | "empty" | "empty_description" | "empty_file" | "empty_remote" | "empty_request" | "encoded_blob" | "entry_changed" | "entry_missing" | "entry_outdated" | "entry_stays" | "entry_taken" | "entry_unwanted" | "error_output" | "estimate" | "exists" | "extra_skill" | "faulty_header" | "file_missing" | "file_name_case" | "file_too_large" | "files_changed" | "flagged" | "flagged_left_out" | "flat_file" | "folder_away" | "folder_unreadable" | "forked" | "gave_way" | "git" | "git_failed" | "git_missing" | "given_up" | "handoff_expired" | "handoff_refused" | "header_ends_early" | "header_ignored" | "header_too_deep" | "header_too_large" | "held_back" | "held_by_run" | "hidden_by_header" | "hidden_by_policy" | "hidden_by_setting" | "hidden_characters" | "hidden_until_paths" | "history_incomplete" | "host_key" | "in_the_way" | "insecure_url" | "internal" | "invalid_address" | "invalid_answer" | "invalid_asset" | "invalid_data" | "invalid_handoff" | "invalid_header" | "invalid_index" | "invalid_input" | "invalid_launch" | "invalid_lock" | "invalid_manifest" | "invalid_model" | "invalid_name" | "invalid_output" | "invalid_path" | "invalid_project" | "invalid_remote" | "invalid_request" | "invalid_secret" | "invalid_server" | "invalid_setting" | "invalid_settings" | "invalid_source" | "invalid_stage" | "invalid_team_skill" | "invalid_token" | "invalid_url" | "invalid_value" | "invalid_variable" | "io" | "joined" | "kept_in_backup" | "kept_in_git" | "keyring_failed" | "keyring_locked" | "last_copy" | "left_out" | "lfs_pointer" | "lfs_unavailable" | "library_damaged" | "library_mended" | "library_missing" | "link_dangling" | "link_failed" | "link_in_git" | "link_missing" | "link_outdated" | "link_refused" | "link_unwanted" | "linked_file" | "listed_as" | "listed_twice" | "local_file_kept" | "lock_outdated" | "login_dropped" | "long_body" | "loose_header" | "lost_snapshot" | "lost_version" | "mcp_failed" | "merged" | "misplaced_key" | "missing_bundle" | "missing_tool" | "model_failed" | "moved" | "moved_aside" | "moved_off" | "name_in_use" | "name_mismatch" | "name_only" | "name_repeated" | "name_style" | "name_taken" | "name_taken_in_team" | "names_only" | "needs_approval" | "nested_description" | "nested_left_out" | "nested_skill" | "newer_format" | "no_agent" | "no_conditional_writes" | "no_conflict" | "no_credentials" | "no_description" | "no_draft" | "no_endpoints" | "no_file_manager" | "no_fix" | "no_folder" | "no_header" | "no_home" | "no_keyring" | "no_mcp_config" | "no_name" | "no_occasion" | "no_original" | "no_project" | "no_reason" | "no_remote" | "no_session" | "no_skill_file" | "no_skills" | "no_source" | "no_such_bucket" | "no_such_path" | "no_such_ref" | "no_team" | "no_tools" | "no_update" | "not_a_bucket" | "not_a_folder" | "not_a_library" | "not_a_map" | "not_a_server" | "not_a_string" | "not_a_team" | "not_a_working_folder" | "not_allowed" | "not_approved" | "not_asked" | "not_compared" | "not_declared" | "not_delivered" | "not_for_agent" | "not_for_servers" | "not_found" | "not_global" | "not_held_back" | "not_in_library" | "not_in_source" | "not_in_stage" | "not_installed" | "not_listable" | "not_on_path" | "not_opened" | "not_own_agent" | "not_portable" | "not_previewed" | "not_published" | "not_set_aside" | "not_shared" | "not_synced" | "not_text" | "not_undoable" | "not_unmanaged" | "nothing_chosen" | "nothing_to_approve" | "nothing_to_merge" | "nothing_to_purge" | "nothing_to_undo" | "offline" | "one_alias" | "original_updated" | "other_base" | "outputs_too_large" | "over_budget" | "overlapping_home" | "overridden" | "path_rewritten" | "paths_rewritten" | "personal_remote" | "pin_overridden" | "pinned" | "piped_download" | "placeholder_description" | "port_taken" | "port_unavailable" | "private_file" | "private_skills" | "program_failed" | "program_not_found" | "project_exists" | "project_missing" | "provider_failed" | "purge_incomplete" | "purged_elsewhere" | "purged_file" | "push_refused" | "remote_busy" | "remote_exists" | "remote_unreadable" | "removal_overruled" | "renumbered" | "repaired" | "repeat" | "repeated_input" | "repeated_stage" | "required_tools" | "reserved_name" | "rewound_remote" | "run_ended" | "run_left_files" | "run_refused" | "scan_expired" | "scripts" | "secret" | "secret_held_back" | "secret_in_address" | "secret_in_library" | "secret_in_server" | "secret_in_text" | "secret_in_version" | "secret_left" | "see_also" | "server" | "server_changed" | "server_crashed" | "server_folder_missing" | "server_invalid_answer" | "server_not_approved" | "server_off" | "server_timed_out" | "server_unauthorized" | "server_unreachable" | "set_aside" | "set_in_environment" | "settings_tracked" | "shadowed" | "shadows_builtin" | "shared_trigger" | "sibling_missing" | "sibling_needed" | "sibling_renamed" | "sibling_replaced" | "sibling_undeclared" | "sign_in_denied" | "sign_in_refused" | "sign_in_timed_out" | "similar_description" | "skill_too_large" | "skipped" | "skipped_folder" | "stage_busy" | "stage_waits" | "state_recovered" | "still_declared" | "still_global" | "still_held" | "still_needed" | "team_list" | "team_skill" | "text_not_found" | "text_repeated" | "timed_out" | "token_alive" | "token_needed" | "token_refused" | "too_deep" | "too_large" | "too_many_files" | "tool_not_approved" | "tools" | "tools_changed" | "tree_mismatch" | "trial_stopped" | "trying_draft" | "twin_names" | "unauthorized" | "unchanged" | "unclosed_header" | "undeclared_in_stage" | "unfinished" | "unknown_agent" | "unknown_asset" | "unknown_connection" | "unknown_endpoint" | "unknown_field" | "unknown_file" | "unknown_group" | "unknown_input" | "unknown_key" | "unknown_model" | "unknown_operation" | "unknown_project" | "unknown_provider" | "unknown_question" | "unknown_reference" | "unknown_remote" | "unknown_request" | "unknown_review" | "unknown_route" | "unknown_run" | "unknown_skill" | "unknown_source" | "unknown_stage" | "unknown_tool" | "unknown_version" | "unpublished" | "unreadable" | "unreadable_settings" | "unreadable_upstream" | "unresolved" | "unresolved_conflict" | "unsafe_path" | "unsafe_skill" | "unseen_triggers" | "unsent" | "unsupported" | "untrusted_project" | "upgrade_due" | "usage" | "utf16" | "variable_taken" | "variable_unset" | "varies" | "vendored_out_of_sight" | "version_unavailable" | "versions_differ" | "window" | "withdrawn" | "written_behind_link" | "wrong_file_name" | "wrong_folder" | "wrong_host" | "wrong_method" | "wrong_origin" | "wrong_region" | "yaml_alias" | "yaml_invalid" | "yaml_recovered" | "other";
+export type Code = "access" | "adopted_twin" | "agent_broken_header" | "agent_byte_order_mark" | "agent_folder_moved" | "agent_long_name" | "agent_no_description" | "agent_no_header" | "agent_no_name" | "agent_not_map" | "agent_not_text" | "agent_not_utf8" | "agent_option" | "agent_repeated_key" | "agent_unclosed_header" | "agent_unreadable" | "already_connected" | "already_sent" | "already_undone" | "ambiguous_header" | "ambiguous_project" | "ambiguous_source" | "ambiguous_team" | "answer_lost" | "approved" | "asset_too_large" | "base_withdrawn" | "behind" | "behind_team" | "being_written" | "blank_before_header" | "body_too_large" | "bom" | "broken_link" | "broken_reference" | "cancelled" | "cannot_edit" | "cannot_publish" | "certificate" | "change_the_secret" | "changed_by_hand" | "changed_outside" | "changed_since" | "changed_upstream" | "changes_conflict" | "clean_file_kept" | "client_id_needed" | "client_secret_needed" | "codex_config_unusable" | "codex_per_project" | "codex_switch_stale" | "command_not_found" | "compatibility_too_long" | "config_unusable" | "confirmation_needed" | "conflict_markers" | "connection_expired" | "connection_missing" | "connection_undeclared" | "connection_withheld" | "connects" | "copies_differ" | "core_is_global" | "credential_read" | "damaged" | "damaged_bundle" | "damaged_version" | "database" | "database_damaged" | "dead_path" | "denied" | "described_by_body" | "description_cut" | "description_too_long" | "differs_from_adopted" | "digest" | "disabled" | "disk_faulty" | "diverged" | "draft_changed" | "draft_kept" | "draft_missing" | "draft_not_kept" | "duplicate_key" | "edited_meanwhile" | "editor_failed" | "empty" | "empty_description" | "empty_file" | "empty_remote" | "empty_request" | "encoded_blob" | "entry_changed" | "entry_missing" | "entry_outdated" | "entry_stays" | "entry_taken" | "entry_unwanted" | "error_output" | "estimate" | "exists" | "extra_skill" | "faulty_header" | "file_missing" | "file_name_case" | "file_too_large" | "files_changed" | "flagged" | "flagged_left_out" | "flat_file" | "folder_away" | "folder_unreadable" | "forked" | "gave_way" | "git" | "git_failed" | "git_missing" | "given_up" | "handoff_expired" | "handoff_refused" | "header_ends_early" | "header_ignored" | "header_too_deep" | "header_too_large" | "held_back" | "held_by_run" | "hidden_by_header" | "hidden_by_policy" | "hidden_by_setting" | "hidden_characters" | "hidden_until_paths" | "history_incomplete" | "host_key" | "in_the_way" | "insecure_url" | "internal" | "invalid_address" | "invalid_answer" | "invalid_asset" | "invalid_data" | "invalid_handoff" | "invalid_header" | "invalid_index" | "invalid_input" | "invalid_launch" | "invalid_lock" | "invalid_manifest" | "invalid_model" | "invalid_name" | "invalid_output" | "invalid_path" | "invalid_project" | "invalid_remote" | "invalid_request" | "invalid_secret" | "invalid_server" | "invalid_setting" | "invalid_settings" | "invalid_source" | "invalid_stage" | "invalid_team_skill" | "invalid_token" | "invalid_url" | "invalid_value" | "invalid_variable" | "io" | "joined" | "kept_in_backup" | "kept_in_git" | "keyring_failed" | "keyring_locked" | "last_copy" | "left_out" | "lfs_pointer" | "lfs_unavailable" | "library_damaged" | "library_mended" | "library_missing" | "link_dangling" | "link_failed" | "link_in_git" | "link_missing" | "link_outdated" | "link_refused" | "link_unwanted" | "linked_file" | "listed_as" | "listed_twice" | "local_file_kept" | "lock_outdated" | "login_dropped" | "long_body" | "loose_header" | "lost_snapshot" | "lost_version" | "mcp_failed" | "merged" | "misplaced_key" | "missing_bundle" | "missing_tool" | "model_failed" | "moved" | "moved_aside" | "moved_off" | "name_in_use" | "name_mismatch" | "name_only" | "name_repeated" | "name_style" | "name_taken" | "name_taken_in_team" | "names_only" | "needs_approval" | "nested_description" | "nested_left_out" | "nested_skill" | "newer_format" | "no_agent" | "no_conditional_writes" | "no_conflict" | "no_credentials" | "no_description" | "no_draft" | "no_endpoints" | "no_file_manager" | "no_fix" | "no_folder" | "no_header" | "no_home" | "no_keyring" | "no_mcp_config" | "no_name" | "no_occasion" | "no_original" | "no_project" | "no_reason" | "no_remote" | "no_session" | "no_skill_file" | "no_skills" | "no_source" | "no_such_bucket" | "no_such_path" | "no_such_ref" | "no_team" | "no_tools" | "no_update" | "not_a_bucket" | "not_a_folder" | "not_a_library" | "not_a_map" | "not_a_server" | "not_a_string" | "not_a_team" | "not_a_working_folder" | "not_allowed" | "not_approved" | "not_asked" | "not_compared" | "not_declared" | "not_delivered" | "not_for_agent" | "not_for_servers" | "not_found" | "not_global" | "not_held_back" | "not_in_library" | "not_in_source" | "not_in_stage" | "not_installed" | "not_listable" | "not_on_path" | "not_opened" | "not_own_agent" | "not_portable" | "not_previewed" | "not_published" | "not_set_aside" | "not_shared" | "not_synced" | "not_text" | "not_undoable" | "not_unmanaged" | "nothing_chosen" | "nothing_to_approve" | "nothing_to_merge" | "nothing_to_purge" | "nothing_to_send" | "nothing_to_undo" | "offline" | "one_alias" | "original_updated" | "other_base" | "outputs_too_large" | "over_budget" | "overlapping_home" | "overridden" | "path_rewritten" | "paths_rewritten" | "personal_remote" | "pin_overridden" | "pinned" | "piped_download" | "placeholder_description" | "port_taken" | "port_unavailable" | "private_file" | "private_skills" | "program_failed" | "program_not_found" | "project_exists" | "project_missing" | "provider_failed" | "purge_incomplete" | "purged_elsewhere" | "purged_file" | "push_refused" | "remote_busy" | "remote_exists" | "remote_unreadable" | "removal_overruled" | "renamed" | "renumbered" | "repaired" | "repeat" | "repeated_input" | "repeated_stage" | "required_tools" | "reserved_name" | "rewound_remote" | "run_ended" | "run_left_files" | "run_refused" | "scan_expired" | "scripts" | "secret" | "secret_held_back" | "secret_in_address" | "secret_in_library" | "secret_in_server" | "secret_in_text" | "secret_in_version" | "secret_left" | "see_also" | "server" | "server_changed" | "server_crashed" | "server_folder_missing" | "server_invalid_answer" | "server_not_approved" | "server_off" | "server_timed_out" | "server_unauthorized" | "server_unreachable" | "set_aside" | "set_in_environment" | "settings_tracked" | "shadowed" | "shadows_builtin" | "shared_trigger" | "sibling_missing" | "sibling_needed" | "sibling_renamed" | "sibling_replaced" | "sibling_undeclared" | "sign_in_denied" | "sign_in_refused" | "sign_in_timed_out" | "similar_description" | "skill_too_large" | "skipped" | "skipped_folder" | "stage_busy" | "stage_waits" | "state_recovered" | "still_declared" | "still_global" | "still_held" | "still_needed" | "team_list" | "team_skill" | "text_not_found" | "text_repeated" | "timed_out" | "token_alive" | "token_needed" | "token_refused" | "too_deep" | "too_large" | "too_many_files" | "tool_not_approved" | "tools" | "tools_changed" | "tree_mismatch" | "trial_stopped" | "trying_draft" | "twin_names" | "unauthorized" | "unchanged" | "unclosed_header" | "undeclared_in_stage" | "unfinished" | "unknown_agent" | "unknown_asset" | "unknown_connection" | "unknown_endpoint" | "unknown_field" | "unknown_file" | "unknown_group" | "unknown_input" | "unknown_key" | "unknown_model" | "unknown_operation" | "unknown_project" | "unknown_provider" | "unknown_question" | "unknown_reference" | "unknown_remote" | "unknown_request" | "unknown_review" | "unknown_route" | "unknown_run" | "unknown_skill" | "unknown_source" | "unknown_stage" | "unknown_tool" | "unknown_version" | "unpublished" | "unreadable" | "unreadable_settings" | "unreadable_upstream" | "unresolved" | "unresolved_conflict" | "unsafe_path" | "unsafe_skill" | "unseen_triggers" | "unsent" | "unsupported" | "untrusted_project" | "upgrade_due" | "usage" | "utf16" | "variable_taken" | "variable_unset" | "varies" | "vendored_out_of_sight" | "version_unavailable" | "versions_differ" | "window" | "withdrawn" | "written_behind_link" | "wrong_file_name" | "wrong_folder" | "wrong_host" | "wrong_method" | "wrong_origin" | "wrong_region" | "yaml_alias" | "yaml_invalid" | "yaml_recovered" | "other";
 
 export type Collected = { 
 /**
@@ -716,7 +754,11 @@ tokens: number, };
 /**
  * A side is None if it deleted the file, or if the file is binary.
  */
-export type ConflictSides = { mine: string | null, theirs: string | null, binary: boolean, };
+export type ConflictSides = { mine: string | null, theirs: string | null, binary: boolean, 
+/**
+ * `theirs` has what the user was typing when the window closed, and `mine` another program's edit.
+ */
+typing: boolean, };
 
 /**
  * An account that is connected, or that something asks for.
@@ -783,6 +825,11 @@ export type Connections = { connections: Array<Connection>, providers: Array<Pro
  */
 keyring: boolean, };
 
+/**
+ * How much of one agent's room for a description is used.
+ */
+export type DescriptionLength = { agent: string, length: number, limit: number, };
+
 export type Diff = { 
 /**
  * None if there is nothing earlier.
@@ -799,7 +846,15 @@ export type DiffLine = { old: number | null, new: number | null, text: string, }
  */
 export type Direction = "did" | "undid" | "redid";
 
-export type Draft = { name: string, path: string, files: Array<DraftFile>, 
+export type Draft = { name: string, path: string, 
+/**
+ * That is a folder of the user's own.
+ */
+own_folder: boolean, 
+/**
+ * The source of the skill that it is based on.
+ */
+source: string | null, files: Array<DraftFile>, 
 /**
  * It differs from the version that it would follow.
  */
@@ -820,6 +875,50 @@ export type DraftFile = { path: string, executable: boolean, hash: string, chang
 private: Problem | null, };
 
 export type DraftStarted = { name: string, path: string, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+export type DraftState = { id: string, time: number, 
+/**
+ * Those that differ from the state before, and by how many lines.
+ */
+files: Array<string>, added: number, removed: number, 
+/**
+ * The version that has these very files.
+ */
+version: string | null, 
+/**
+ * The draft has these very files now.
+ */
+current: boolean, };
+
+export type DraftStates = { states: Array<DraftState>, 
+/**
+ * There are earlier ones.
+ */
+more: boolean, };
+
+export type DraftText = { path: string, text: string, };
+
+export type DraftsLinked = { names: Array<string>, 
+/**
+ * The folder of the first.
+ */
+path: string, 
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
@@ -1135,6 +1234,11 @@ semantic: boolean, };
 export type MergeConflict = { name: string, path: string, };
 
 /**
+ * The two differ only in `conflicts`, where each has its own side.
+ */
+export type MergedTyping = { typed: string, outside: string, conflicts: Array<Hunk>, };
+
+/**
  * What a version asks for beyond what was approved.
  */
 export type MoreRights = { access: Access | null, tools: Array<string>, required_tools: Array<string>, connects: Array<string>, 
@@ -1150,7 +1254,11 @@ export type NewFolder = { name: string, description: string, folder: string, pro
 /**
  * The user has no skill of their own by this name, so it can become their version 1.
  */
-can_be_own: boolean, };
+can_be_own: boolean, 
+/**
+ * It is in no agent's folder, but beside the user's own folders that are drafts, and can become one too.
+ */
+beside_drafts: boolean, };
 
 /**
  * Skills that have arrived in a source since it was added, and were neither added nor dismissed.
@@ -1198,6 +1306,20 @@ active: Array<string>, updates: number, sources: Array<Source>,
  * The categories that Skillyard knows. Skills may declare others.
  */
 categories: Array<string>, home: string, user_home: string, version: string, };
+
+export type Patch = { 
+/**
+ * For `git apply`, at the top of the source's repository.
+ */
+patch: string, 
+/**
+ * By their paths there.
+ */
+files: Array<FileDiff>, source: string, 
+/**
+ * The source is a repository, so a branch can be pushed.
+ */
+can_push: boolean, };
 
 /**
  * Something that agents may change through `skillyard mcp`, once the user allows it.
@@ -1308,6 +1430,28 @@ export type PromptPart = {
  * None for the base prompt.
  */
 skill: string | null, text: string, required_tools: Array<string>, };
+
+export type Proposed = { branch: string, repository: string, 
+/**
+ * Where to open a pull request, if the host is a known one.
+ */
+url: string | null, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
 
 /**
  * A service whose endpoints and habits Skillyard knows.
@@ -1445,6 +1589,24 @@ export type Remotes = { remotes: Array<Remote>,
  * Some process is syncing now.
  */
 syncing: boolean, };
+
+export type Renamed = { name: string, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
 
 export type RequestResult = { text: string, should_match: boolean, from: Verdict | null, to: Verdict, };
 
@@ -2045,6 +2207,11 @@ installed_for: Array<string>,
 for_me: boolean, };
 
 export type Teams = { teams: Array<Team>, };
+
+/**
+ * What a new skill starts with.
+ */
+export type Template = "steps" | "reference" | "script" | "review" | "blank";
 
 export type TestedConnection = { name: string, 
 /**

@@ -9,7 +9,7 @@ import { useNavigation } from "./navigation";
 
 async function take(paths: string[]) {
   const { editing } = useNavigation.getState();
-  for (const path of paths) await (editing ? copyIntoDraft(editing.name, path) : addSource(path));
+  for (const path of paths) await (editing ? copyIntoDraft(editing.name, path, editing.path) : addSource(path));
 }
 
 export function DropZone() {

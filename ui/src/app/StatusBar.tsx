@@ -4,6 +4,7 @@ import { WaitingQuestions } from "../activity/Questions";
 import { useIsListed, useRead } from "../api/queries";
 import { useChangeCount } from "../changes/useChanges";
 import { openDoctor } from "../doctor/DoctorDialog";
+import { DraftErrors, useDraftErrors } from "../editor/DraftErrors";
 import { VirtualList } from "../kit/VirtualList";
 import { SyncStatus } from "../remotes/SyncStatus";
 import { WaitingVersions } from "../rights/WaitingVersions";
@@ -67,10 +68,10 @@ function TokensListed() {
   );
 }
 
-function Health() {
+function Health({ isQuiet }: { isQuiet: boolean }) {
   const { data, error } = useRead("doctor", {});
   const count = error ? 1 : data?.problems.filter(({ severity }) => severity !== "note").length;
-  if (count === undefined) return null;
+  if (count === undefined || (count === 0 && isQuiet)) return null;
   return (
     <button type="button" className={count > 0 ? "warn" : undefined} onClick={openDoctor}>
       {count > 0 ? <TriangleAlert /> : <CircleCheck />}
@@ -84,6 +85,7 @@ export function StatusBar() {
   // These read every skill, and at launch would take the processor from the list.
   const isListed = useIsListed();
   const changes = useChangeCount();
+  const { errors } = useDraftErrors();
   return (
     <footer className="status-bar">
       <ActiveSkills names={active} />
@@ -101,7 +103,8 @@ export function StatusBar() {
         </button>
       )}
       {isListed && <WaitingVersions />}
-      {isListed && <Health />}
+      {errors && <DraftErrors {...errors} />}
+      {isListed && <Health isQuiet={errors !== null} />}
       <WaitingQuestions />
       <span className="grow" />
       <SyncStatus />

@@ -5,6 +5,7 @@ import {
   Eye,
   FileInput,
   FolderInput,
+  FolderPen,
   FolderPlus,
   Globe,
   Import,
@@ -27,6 +28,7 @@ import type { Remote } from "../api/bindings";
 import type { Command } from "../commands/command";
 import { libraryFolderCommand, logCommand } from "../desktop/commands";
 import { openDoctor } from "../doctor/DoctorDialog";
+import { pickOwnFolder } from "../editor/ownFolder";
 import { takeHandoff } from "../handoff/ApplyDialog";
 import { type Theme, usePreferences } from "../kit/preferences";
 import { startNewSkill } from "../library/NewSkillDialog";
@@ -42,12 +44,13 @@ import { shortcut } from "../text/format";
 import { t } from "../text/i18n";
 import { LANGUAGE_NAMES, type Language } from "../text/languages";
 import { checkUpdates } from "../updates/CheckDialog";
-import { goTo, openPrompt } from "./navigation";
+import { goTo, openPrompt, useNavigation } from "./navigation";
 import { views } from "./views";
 
 /** The ways to get a skill into the Library. */
 export const addCommands = (): Command[] => [
   { label: t("New skill…"), icon: Plus, note: shortcut("N"), run: startNewSkill },
+  { label: t("Write in a folder of mine…"), icon: FolderPen, run: () => pickOwnFolder() },
   { label: t("Add source…"), icon: PackagePlus, run: () => addSource() },
   { label: t("Import a folder…"), icon: FolderInput, run: () => importPicked("folder") },
   { label: t("Import a file or archive…"), icon: Import, run: () => importPicked("file") },
@@ -85,7 +88,12 @@ export const allCommands = (remotes: Remote[]): Command[] => [
   { label: t("Clean up the Library…"), icon: BrushCleaning, run: openCleanUp },
   libraryFolderCommand(),
   logCommand(),
-  { label: t("Undo the last operation"), icon: Undo2, note: shortcut("Z"), run: () => undo() },
+  {
+    label: t("Undo the last operation"),
+    icon: Undo2,
+    note: useNavigation.getState().editing ? undefined : shortcut("Z"),
+    run: () => undo(),
+  },
   ...views().map(({ id, label, icon }) => ({ label: t("Go to {view}", { view: label }), icon, run: () => goTo(id) })),
   { label: t("Appearance: light"), icon: SunMoon, run: setTheme("light") },
   { label: t("Appearance: dark"), icon: SunMoon, run: setTheme("dark") },

@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
 import { undo } from "../actions/act";
+import { undoTyping } from "../code/showText";
 import { isDialogOpen, openDialog } from "../kit/dialogs";
 import { startNewSkill } from "../library/NewSkillDialog";
 import { goTo, useNavigation } from "./navigation";
@@ -37,12 +38,15 @@ function focusSearch() {
   requestAnimationFrame(focus);
 }
 
+/** In the editor it is only ever typing that is meant, wherever the focus is. */
+function undoLast({ repeat }: KeyboardEvent) {
+  if (useNavigation.getState().editing) undoTyping();
+  else if (!repeat) void undo();
+}
+
 /** The keys that work in every view. */
 export const onKey = (event: KeyboardEvent) =>
-  run(
-    { "mod+k": openPalette, "mod+n": startNewSkill, "mod+z": ({ repeat }) => repeat || undo(), "/": focusSearch },
-    event,
-  );
+  run({ "mod+k": openPalette, "mod+n": startNewSkill, "mod+z": undoLast, "/": focusSearch }, event);
 
 /** Keys that work while a component is on screen. */
 export function useKeys(bindings: Bindings) {

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { forgetFocus } from "../kit/focus";
+import { usePreferences } from "../kit/preferences";
 import { type Filter, NO_FILTER } from "../library/filter";
 import { NOTHING_SELECTED, type Selection } from "../library/selection";
 
@@ -41,13 +42,27 @@ useNavigation.subscribe((now, before) => {
   if (now.view !== before.view || now.editing !== before.editing) forgetFocus();
 });
 
+useNavigation.subscribe(({ editing }, before) => {
+  if (editing === before.editing) return;
+  usePreferences.setState(({ lastFiles }) => ({
+    editing: editing?.name ?? null,
+    lastFiles: editing ? { ...lastFiles, [editing.name]: editing.path } : lastFiles,
+  }));
+});
+
 export const navigate = useNavigation.setState;
 export const goTo = (view: View) => navigate({ view, editing: null });
 export const openPrompt = (promptMode: PromptMode) => navigate({ view: "prompt", editing: null, promptMode });
 export const openProject = (project: string) => navigate({ view: "projects", editing: null, project });
 export const openRemote = (remote: string) => navigate({ view: "remotes", editing: null, remote });
 export const openChanges = (change: string) => navigate({ view: "changes", editing: null, change });
-export const openEditor = (name: string, path = "SKILL.md") => navigate({ view: "skills", editing: { name, path } });
+
+/** By default at the file that it last showed. */
+export function openEditor(name: string, path?: string) {
+  const { lastFiles } = usePreferences.getState();
+  const last = Object.hasOwn(lastFiles, name) ? lastFiles[name] : undefined;
+  navigate({ view: "skills", editing: { name, path: path ?? last ?? "SKILL.md" } });
+}
 
 export function narrow(change: Partial<Filter>) {
   navigate(({ filter, selection: { cursor } }) => ({

@@ -24,7 +24,7 @@ export function FolderPage({ of, commands, children }: Props) {
     <section className="column grow folder-page" aria-label={t("Changes in {name}", { name })} data-shown={name}>
       <header className="bar">
         <h1 className="clip">{name}</h1>
-        <Badge>{scopeName(of)}</Badge>
+        <Badge>{"beside_drafts" in of && of.beside_drafts ? t("beside your drafts") : scopeName(of)}</Badge>
         <div className="grow">
           <Path path={folder} />
         </div>

@@ -4,6 +4,7 @@ import { reportLeftAlone } from "../adopt/LeftAlone";
 import type { ChangedFolder, NewFolder } from "../api/bindings";
 import type { Command } from "../commands/command";
 import { openDraft } from "../editor/openDraft";
+import { linkFolder } from "../editor/ownFolder";
 import { openPublish } from "../publish/PublishDialog";
 import { t } from "../text/i18n";
 
@@ -27,9 +28,12 @@ export function newCommands(found: NewFolder): Command[] {
     const adopted = await act("adopt", { skills: [found.folder], own });
     if (adopted) reportLeftAlone(adopted);
   }
+  const alone = { label: t("Leave alone"), icon: EyeOff, run: () => leaveAlone([found]) };
+  if (found.beside_drafts)
+    return [{ label: t("Make it a draft"), icon: Pencil, run: () => linkFolder(found.folder) }, alone];
   return [
     { label: t("Adopt"), icon: FolderPlus, run: () => adopt(false) },
     ...(found.can_be_own ? [{ label: t("Make it my version 1"), icon: UserRoundPen, run: () => adopt(true) }] : []),
-    { label: t("Leave alone"), icon: EyeOff, run: () => leaveAlone([found]) },
+    alone,
   ];
 }

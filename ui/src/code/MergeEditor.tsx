@@ -1,8 +1,9 @@
 import { MergeView } from "@codemirror/merge";
-import { EditorView } from "@codemirror/view";
-import { useEffect, useEffectEvent, useRef } from "react";
+import type { EditorView } from "@codemirror/view";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { t } from "../text/i18n";
 import { setup } from "./setup";
+import { onTyping, showText } from "./showText";
 
 type Props = { path: string; mine: string; theirs: string; onChange: (result: string) => void };
 
@@ -20,11 +21,12 @@ function takeButton() {
 /** Mine beside theirs. Mine can be edited, and can take theirs part by part. */
 export function MergeEditor({ path, mine, theirs, onChange }: Props) {
   const host = useRef<HTMLDivElement>(null);
+  const left = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);
   const startingText = useEffectEvent(() => mine);
 
   useEffect(() => {
-    const report = EditorView.updateListener.of(({ docChanged, state }) => docChanged && changed(state.doc.toString()));
+    const report = onTyping((text) => changed(text));
     const view = new MergeView({
       parent: host.current ?? undefined,
       a: { doc: startingText(), extensions: [setup({ path, label: t("Mine"), readOnly: false }), report] },
@@ -33,8 +35,10 @@ export function MergeEditor({ path, mine, theirs, onChange }: Props) {
       renderRevertControl: takeButton,
       collapseUnchanged: { margin: 6, minSize: 12 },
     });
+    left.current = view.a;
     return () => view.destroy();
   }, [path, theirs]);
+  useLayoutEffect(() => showText(left.current, mine, false), [mine]);
 
   return <div ref={host} className="code merge" />;
 }

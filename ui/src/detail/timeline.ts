@@ -43,7 +43,19 @@ export function timelineOf({ versions, shadowed }: History): TimelineEntry[] {
     if (!isOther) byTree.set(tree, entry);
     if (!isOther) byNumber.set(`${version.version} ${tree}`, entry);
   }
-  return entries;
+  return byTime(entries);
+}
+
+/** Each skill's own order holds, whatever its clocks said. */
+function byTime(entries: TimelineEntry[]) {
+  const earliest = new Map<string, number>();
+  const timed = entries.map((entry) => {
+    const skill = `${entry.shadowed} ${entry.origin} ${entry.team}`;
+    const time = Math.min(entry.time, earliest.get(skill) ?? entry.time);
+    earliest.set(skill, time);
+    return { entry, time };
+  });
+  return timed.toSorted((one, other) => other.time - one.time).map(({ entry }) => entry);
 }
 
 /** The entry that a label or a tree id stands for. The user's own version has first claim to a number. */

@@ -1,5 +1,5 @@
 import { GitMerge } from "lucide-react";
-import { useState } from "react";
+import { useStore } from "zustand";
 import { act } from "../actions/act";
 import type { ConflictSides, Draft, Resolution } from "../api/bindings";
 import { useRead } from "../api/queries";
@@ -12,11 +12,13 @@ import { Button } from "../kit/Button";
 import { Empty } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
 import { t } from "../text/i18n";
-import { toEditorText, toStoredText } from "./lineEndings";
+import { useBuffer } from "./buffers";
+import { toEditorText } from "./lineEndings";
+import { SaveTrouble } from "./SaveTrouble";
 
 type Props = { draft: Draft; path: string };
 
-function OneSided({ path, sides: { mine, theirs, binary } }: { path: string; sides: ConflictSides }) {
+function OneSided({ path, sides: { mine, theirs, binary, typing } }: { path: string; sides: ConflictSides }) {
   const left = mine ?? theirs;
   if (binary || left === null) {
     return (
@@ -30,27 +32,44 @@ function OneSided({ path, sides: { mine, theirs, binary } }: { path: string; sid
   return (
     <>
       <p className="bar slim soft">
-        {mine === null
-          ? t("You deleted this file, and the other side changed it to this:")
-          : t("The other side deleted this file, which you had changed to this:")}
+        {typing
+          ? t("The file is gone. You had typed this:")
+          : mine === null
+            ? t("You deleted this file, and the other side changed it to this:")
+            : t("The other side deleted this file, which you had changed to this:")}
       </p>
       <CodeEditor path={path} value={toEditorText(left)} />
     </>
   );
 }
 
-/** Edits that are not used yet, by the conflict they answer, so that a look at another file loses none. */
-const unfinished = new Map<string, string>();
+/** Mine is the draft's file itself, so typing there is saved like any other. */
+function BothSides({ name, path, theirs, typing }: { name: string; path: string; theirs: string; typing: boolean }) {
+  const buffer = useBuffer(name, path);
+  const { stored, text, problem, unsaved } = useStore(buffer.store);
+  return (
+    <>
+      <SaveTrouble buffer={buffer} />
+      <div className="bar slim merge-heads">
+        <h3 className="grow clip accent">
+          {typing ? t("The file") : t("Mine")} <span className="eyebrow">{t("Edit it here")}</span>
+        </h3>
+        <h3 className="grow clip warn">
+          {typing ? t("My typing") : t("Theirs")}{" "}
+          <span className="eyebrow">
+            {typing ? t("From before the window closed") : t("From an update or a folder")}
+          </span>
+        </h3>
+      </div>
+      <Loaded read={{ data: stored, error: unsaved ? null : problem, refetch: buffer.reload }}>
+        {() => <MergeEditor path={path} mine={text} theirs={toEditorText(theirs)} onChange={buffer.edit} />}
+      </Loaded>
+    </>
+  );
+}
 
 function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: ConflictSides }) {
-  const { mine, theirs } = sides;
-  const conflict = JSON.stringify([name, path, mine, theirs]);
-  const [edited, setEdited] = useState(unfinished.get(conflict) ?? null);
-
-  function edit(text: string) {
-    unfinished.set(conflict, text);
-    setEdited(text);
-  }
+  const { mine, theirs, typing } = sides;
 
   async function resolve(choice: Resolution) {
     if (await act("resolve", { name, path, with: choice }))
@@ -58,16 +77,9 @@ function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: 
   }
 
   const choices: Command[] = [
-    { label: t("Keep mine"), run: () => resolve("mine") },
-    { label: t("Take theirs"), run: () => resolve("theirs") },
+    { label: typing ? t("Keep the file") : t("Keep mine"), run: () => resolve("mine") },
+    { label: typing ? t("Take my typing") : t("Take theirs"), run: () => resolve("theirs") },
   ];
-  const own = mine !== null &&
-    theirs !== null && {
-      label: t("Use my edit"),
-      disabled: edited === null,
-      run: () => resolve({ text: toStoredText(edited ?? "", mine) }),
-    };
-  if (own) choices.push(own);
   useOffer({ heading: t("Conflict in {path}", { path }), commands: choices });
 
   return (
@@ -75,15 +87,14 @@ function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: 
       <header className="row wrap conflict-bar">
         <div className="conflict-text">
           <h2>{t("Conflict in {path}", { path })}</h2>
-          <p className="faint">{t("Both sides changed the same place. Everything else is merged already.")}</p>
+          <p className="faint">
+            {typing
+              ? t("Another program changed this file while you were typing. Both texts are kept.")
+              : t("Both sides changed the same place. Everything else is merged already.")}
+          </p>
         </div>
         {choices.map((choice) => (
-          <Button
-            key={choice.label}
-            look={choice === own ? "primary" : "plain"}
-            disabled={choice.disabled}
-            onClick={choice.run}
-          >
+          <Button key={choice.label} onClick={choice.run}>
             {choice.label}
           </Button>
         ))}
@@ -91,17 +102,7 @@ function Resolver({ draft: { name, conflicts }, path, sides }: Props & { sides: 
       {mine === null || theirs === null ? (
         <OneSided path={path} sides={sides} />
       ) : (
-        <>
-          <div className="bar slim merge-heads">
-            <h3 className="grow clip accent">
-              {t("Mine")} <span className="eyebrow">{t("Edit it here")}</span>
-            </h3>
-            <h3 className="grow clip warn">
-              {t("Theirs")} <span className="eyebrow">{t("From an update or a folder")}</span>
-            </h3>
-          </div>
-          <MergeEditor path={path} mine={edited ?? toEditorText(mine)} theirs={toEditorText(theirs)} onChange={edit} />
-        </>
+        <BothSides name={name} path={path} theirs={theirs} typing={typing} />
       )}
     </>
   );
@@ -111,9 +112,7 @@ export function ConflictView({ draft, path }: Props) {
   const read = useRead("conflict", { name: draft.name, path });
   return (
     <section className="column grow" aria-label={t("Merge")}>
-      <Loaded read={read}>
-        {(sides) => <Resolver key={JSON.stringify(sides)} draft={draft} path={path} sides={sides} />}
-      </Loaded>
+      <Loaded read={read}>{(sides) => <Resolver draft={draft} path={path} sides={sides} />}</Loaded>
     </section>
   );
 }

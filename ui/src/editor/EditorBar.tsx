@@ -1,4 +1,4 @@
-import { ArrowLeft, ChevronDown, Ellipsis, FlaskConical, GitMerge, Upload } from "lucide-react";
+import { ArrowLeft, ChevronDown, Ellipsis, FlaskConical, GitMerge, History, Upload } from "lucide-react";
 import type { Draft } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { goTo, openEditor } from "../app/navigation";
@@ -7,10 +7,12 @@ import { useOffer } from "../commands/offers";
 import { Button, IconButton } from "../kit/Button";
 import { Badge } from "../kit/display";
 import { Menu, MenuLabel } from "../kit/Menu";
+import { Path } from "../kit/Path";
 import { openPublish } from "../publish/PublishDialog";
 import { shortcut, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 import { draftCommands, publishCommand, tryCommands } from "./commands";
+import { openStates } from "./StatesDialog";
 
 function TryMenu({ draft }: { draft: Draft }) {
   const commands = tryCommands(draft, useRead("projects", {}).data?.projects ?? []);
@@ -43,12 +45,16 @@ function DraftControls({ draft }: { draft: Draft }) {
   return (
     <>
       <Badge tone={draft.changed ? "accent" : undefined}>{t("draft")}</Badge>
-      <span className="clip grow faint">{standing(draft)}</span>
+      <span className="row grow faint">
+        <span className="clip">{standing(draft)}</span>
+        {draft.own_folder && <Path path={draft.path} />}
+      </span>
       {conflicts.length > 0 && (
         <Button icon={GitMerge} className="warn" onClick={() => openEditor(name, conflicts[0])}>
           {plural(conflicts.length, "{count} conflict", "{count} conflicts")}
         </Button>
       )}
+      <IconButton icon={History} label={t("Earlier states")} onClick={() => openStates(name)} />
       <TryMenu draft={draft} />
       <Button
         look={draft.changed && conflicts.length === 0 ? "primary" : "plain"}

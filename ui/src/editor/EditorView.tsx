@@ -12,6 +12,8 @@ import { openPublish } from "../publish/PublishDialog";
 import { hintOf, messageOf, t } from "../text/i18n";
 import { unsavedFiles, useBuffer } from "./buffers";
 import { ConflictView } from "./ConflictView";
+import { DescriptionPanel } from "./DescriptionPanel";
+import { useShownInStatusBar } from "./DraftErrors";
 import { DraftFiles } from "./DraftFiles";
 import { EditorBar } from "./EditorBar";
 import { FileEditor } from "./FileEditor";
@@ -38,6 +40,8 @@ function Workspace({ draft, wanted }: { draft: Draft; wanted: string }) {
   const problems = useRead("doctor", isUnreadable ? {} : null).data?.problems;
   const missing = problems?.find(({ code, skill }) => code === "draft_missing" && skill === name);
 
+  useShownInStatusBar(draft, checked);
+
   if (isUnreadable && missing && path === "SKILL.md") {
     return (
       <Empty icon={FolderX} title={messageOf(missing)} text={hintOf(missing)}>
@@ -60,14 +64,19 @@ function Workspace({ draft, wanted }: { draft: Draft; wanted: string }) {
       {conflicts.includes(path) ? (
         <ConflictView key={path} draft={draft} path={path} />
       ) : (
-        <FileEditor
-          key={path}
-          name={name}
-          path={path}
-          files={files}
-          privacy={draft.files.find((file) => file.path === path)?.private}
-          checked={path === "SKILL.md" ? checked : undefined}
-        />
+        <div className="column grow">
+          {path === "SKILL.md" && checked && <DescriptionPanel name={name} buffer={skillFile} checked={checked} />}
+          <div className="columns grow">
+            <FileEditor
+              key={path}
+              name={name}
+              path={path}
+              files={files}
+              privacy={draft.files.find((file) => file.path === path)?.private}
+              checked={path === "SKILL.md" ? checked : undefined}
+            />
+          </div>
+        </div>
       )}
     </div>
   );

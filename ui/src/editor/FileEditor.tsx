@@ -1,55 +1,27 @@
-import { Check, FileDiff, KeyRound } from "lucide-react";
-import { useCallback, useMemo, useRef } from "react";
+import { Check, KeyRound } from "lucide-react";
+import { useCallback, useMemo, useRef, useState } from "react";
 import { useStore } from "zustand";
-import { complain } from "../actions/act";
-import { ProblemNotice } from "../actions/ProblemList";
 import type { Problem } from "../api/bindings";
-import { call } from "../api/call";
 import { useKeys } from "../app/keys";
 import { openEditor } from "../app/navigation";
 import { CodeEditor, type CodeEditorHandle, type Mark } from "../code/CodeEditor";
 import { NotText } from "../files/NotText";
 import { isMarkdown } from "../files/tree";
-import { Button } from "../kit/Button";
 import { Notice } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
 import { hintOf, messageOf, t } from "../text/i18n";
-import { useBuffer } from "./buffers";
-import type { FileBuffer } from "./FileBuffer";
+import { keyOf, useBuffer } from "./buffers";
+import { FoundElsewhere } from "./FoundElsewhere";
+import { pastedImages } from "./images";
 import { Preview, type PreviewHandle } from "./Preview";
+import { pathCompletion } from "./pathCompletion";
+import { SaveTrouble } from "./SaveTrouble";
 import { TextProblems } from "./TextProblems";
+import { fixesFor } from "./textFixes";
 import type { Checked } from "./useChecked";
 
-function SaveTrouble({ buffer }: { buffer: FileBuffer }) {
-  const { clash, problem } = buffer.state;
-  if (problem) {
-    return (
-      <ProblemNotice
-        problem={problem}
-        action={
-          <Button compact onClick={clash ? buffer.keepMine : buffer.save}>
-            {t("Try again")}
-          </Button>
-        }
-      />
-    );
-  }
-  const choices = (
-    <>
-      <Button compact onClick={buffer.keepMine}>
-        {t("Keep my text")}
-      </Button>
-      <Button compact onClick={buffer.takeTheirs}>
-        {t("Load the outside change")}
-      </Button>
-    </>
-  );
-  return (
-    <Notice tone="warn" icon={FileDiff} actions={choices}>
-      {t("This file was changed outside while you were typing. Saving waits for your choice.")}
-    </Notice>
-  );
-}
+/** The first line of the instructions, after the header and any headings. */
+const bodyStart = (text: string) => /^(---\n[\s\S]*?\n---\n)?(\s*#.*\n)*\s*/.exec(text)?.[0].length ?? 0;
 
 /** `checked` is given for `SKILL.md` only. */
 type Props = {
@@ -63,16 +35,21 @@ type Props = {
 
 export function FileEditor({ name, path, files, privacy, checked }: Props) {
   const buffer = useBuffer(name, path);
-  const { stored, text, unsaved, clash, problem } = useStore(buffer.store);
+  const { stored, text, unsaved, isFromOutside, clash, problem } = useStore(buffer.store);
   const editor = useRef<CodeEditorHandle>(null);
   const preview = useRef<PreviewHandle>(null);
   const problems = checked?.problems;
   useKeys({ "mod+s": buffer.save });
 
-  const fix = useCallback(
-    ({ code }: Problem) =>
-      buffer.transform(async (text) => (await call("fix_text", { name, text, code })).text).catch(complain),
-    [buffer, name],
+  const latestFiles = useRef(files);
+  latestFiles.current = files;
+  const [extensions] = useState(() =>
+    isMarkdown(path) ? [pathCompletion(path, () => latestFiles.current), pastedImages(name, path)] : [],
+  );
+  const typedName = checked?.fields?.name;
+  const fixes = useCallback(
+    (found: Problem) => fixesFor(found, { name, typedName, buffer }),
+    [buffer, name, typedName],
   );
   const marks = useMemo(
     () =>
@@ -81,10 +58,10 @@ export function FileEditor({ name, path, files, privacy, checked }: Props) {
           line: found.line ?? 1,
           severity: found.severity === "error" ? "error" : "warning",
           message: `${messageOf(found)} ${hintOf(found)}`,
-          fix: found.fixable ? { label: t("Fix"), run: () => void fix(found) } : undefined,
+          fixes: fixes(found),
         }),
       ),
-    [problems, fix],
+    [problems, fixes],
   );
   const place = useMemo(
     () => ({ skill: name, version: "draft", path, files, openFile: (other: string) => openEditor(name, other) }),
@@ -113,11 +90,7 @@ export function FileEditor({ name, path, files, privacy, checked }: Props) {
             </Notice>
           </div>
         )}
-        {unsaved && (clash || problem) && (
-          <div className="items" role="alert">
-            <SaveTrouble buffer={buffer} />
-          </div>
-        )}
+        <SaveTrouble buffer={buffer} />
         <Loaded read={{ data: stored, error: unsaved ? null : problem, refetch: buffer.reload }}>
           {(content) =>
             content.text === null ? (
@@ -127,6 +100,11 @@ export function FileEditor({ name, path, files, privacy, checked }: Props) {
                 ref={editor}
                 path={path}
                 value={text}
+                isFromOutside={isFromOutside}
+                memoryKey={keyOf(name, path)}
+                firstCursor={path === "SKILL.md" ? bodyStart : undefined}
+                extensions={extensions}
+                alsoFound={({ query }) => <FoundElsewhere name={name} path={path} query={query} />}
                 marks={marks}
                 onChange={buffer.edit}
                 onScroll={(position) => preview.current?.follow(position)}
@@ -134,7 +112,9 @@ export function FileEditor({ name, path, files, privacy, checked }: Props) {
             )
           }
         </Loaded>
-        {problems && <TextProblems problems={problems} onShow={(line) => editor.current?.goToLine(line)} onFix={fix} />}
+        {problems && (
+          <TextProblems problems={problems} onShow={(line) => editor.current?.goToLine(line)} fixes={fixes} />
+        )}
       </div>
       {isMarkdown(path) && (
         <Preview ref={preview} place={place} checked={checked} text={path === "SKILL.md" && !checked ? "" : text} />

@@ -1,32 +1,19 @@
-import { useState } from "react";
-import { complain } from "../actions/act";
 import type { CheckedText, Fields } from "../api/bindings";
-import { call } from "../api/call";
 import { Disclosure } from "../kit/display";
-import { Field, Input, Select, TextArea } from "../kit/inputs";
+import { Field, Input, Select } from "../kit/inputs";
 import { categoryLabel, useKnownCategories } from "../library/categories";
 import { t } from "../text/i18n";
 import type { FileBuffer } from "./FileBuffer";
+import { setField, useField } from "./useField";
 
 type Bound = { label: string; value: string; commit: (value: string) => void };
 
-function TextField({ label, value, commit, rows, placeholder }: Bound & { rows?: number; placeholder?: string }) {
-  // The core tidies values, which must not happen under the caret.
-  const [typed, setTyped] = useState<string | null>(null);
-  const control = {
-    value: typed ?? value,
-    placeholder,
-    onChange(next: string) {
-      setTyped(next);
-      // An empty value removes the key; waiting keeps a key that is being retyped in its place.
-      if (next.trim()) commit(next);
-    },
-    onBlur() {
-      if (typed?.trim() === "") commit("");
-      setTyped(null);
-    },
-  };
-  return <Field label={label}>{rows ? <TextArea rows={rows} {...control} /> : <Input {...control} />}</Field>;
+function TextField({ label, value, commit, placeholder }: Bound & { placeholder?: string }) {
+  return (
+    <Field label={label}>
+      <Input placeholder={placeholder} {...useField(value, commit)} />
+    </Field>
+  );
 }
 
 function ChoiceField({ label, value, commit, choices }: Bound & { choices: [string, string][] }) {
@@ -50,14 +37,12 @@ function FieldSet({ buffer, fields }: { buffer: FileBuffer; fields: Fields }) {
   const bind = (field: keyof Fields, label: string): Bound => ({
     label,
     value: [fields[field]].flat().join(", "),
-    commit: (value) =>
-      void buffer.transform(async (text) => (await call("set_field", { text, field, value })).text).catch(complain),
+    commit: (value) => setField(buffer, field, value),
   });
   const list = t("Separated by commas");
   return (
     <div className="header-form scroll">
       <TextField {...bind("title", t("Title"))} />
-      <TextField {...bind("description", t("Description"))} rows={7} />
       <ChoiceField {...bind("category", t("Category"))} choices={categories.map((id) => [id, categoryLabel(id)])} />
       <TextField {...bind("triggers", t("Triggers"))} placeholder={list} />
       <TextField {...bind("required_tools", t("Required tools"))} placeholder={list} />

@@ -1,11 +1,12 @@
 import { problemKey, SEVERITIES } from "../actions/ProblemList";
 import type { Problem } from "../api/bindings";
+import type { Command } from "../commands/command";
 import { Button } from "../kit/Button";
 import { hintOf, messageOf, t } from "../text/i18n";
 
-type Props = { problems: Problem[]; onShow: (line: number) => void; onFix: (problem: Problem) => unknown };
+type Props = { problems: Problem[]; onShow: (line: number) => void; fixes: (problem: Problem) => Command[] };
 
-export function TextProblems({ problems, onShow, onFix }: Props) {
+export function TextProblems({ problems, onShow, fixes }: Props) {
   if (problems.length === 0) return null;
   return (
     <ul className="text-problems scroll" aria-label={t("Problems")}>
@@ -22,11 +23,11 @@ export function TextProblems({ problems, onShow, onFix }: Props) {
                 {messageOf(problem)} <span className="faint">{hintOf(problem)}</span>
               </span>
             </button>
-            {problem.fixable && (
-              <Button compact onClick={() => onFix(problem)}>
-                {t("Fix")}
+            {fixes(problem).map(({ label, run }) => (
+              <Button compact key={label} onClick={run}>
+                {label}
               </Button>
-            )}
+            ))}
           </li>
         );
       })}

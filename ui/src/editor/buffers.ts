@@ -10,7 +10,7 @@ type Open = { name: string; path: string; buffer: FileBuffer; users: number };
 
 /** A buffer outlives its editor for as long as it holds unsaved typing. */
 const open = new Map<string, Open>();
-const keyOf = (name: string, path: string) => `${name}/${path}`;
+export const keyOf = (name: string, path: string) => `${name}/${path}`;
 
 function openFile(name: string, path: string): Open {
   const file = open.get(keyOf(name, path)) ?? {
@@ -24,6 +24,8 @@ function openFile(name: string, path: string): Open {
         followChange({ kind: "draft", name });
         return hash;
       },
+      merge: (base, typed, outside) => call("merge_typing", { path, base, typed, outside }),
+      keepAside: (base, typed) => call("keep_typing", { name, path, base, typed }),
     }),
   };
   open.set(keyOf(name, path), file);
@@ -70,8 +72,7 @@ let warned = false;
 /** Says whether the window may close. If typing cannot be saved, it stays open once, to say so. */
 export async function saveBeforeClosing() {
   await saveAll();
-  // The core keeps what this overwrites in a snapshot, whereas the typing exists nowhere else.
-  await Promise.all(unsavedFiles().map(({ buffer }) => buffer.keepMine()));
+  await Promise.allSettled(unsavedFiles().map(({ buffer }) => buffer.keepBoth()));
   const [failed] = unsavedFiles();
   if (!failed || warned) return true;
   warnOfUnsaved(failed);

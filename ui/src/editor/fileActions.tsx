@@ -1,13 +1,15 @@
 import { useState } from "react";
-import { act } from "../actions/act";
+import { act, complain } from "../actions/act";
 import { useRefusal } from "../actions/useRefusal";
 import type { Problem } from "../api/bindings";
 import { pick } from "../api/shell";
 import { openEditor } from "../app/navigation";
+import { isMarkdown } from "../files/tree";
 import { Dialog } from "../kit/Dialog";
 import { openDialog } from "../kit/dialogs";
 import { Field, Input } from "../kit/inputs";
 import { t } from "../text/i18n";
+import { addImage, isImage } from "./images";
 
 type Props = {
   title: string;
@@ -48,8 +50,10 @@ export function askToRename(name: string, path: string, current: string) {
   openDialog(<PathDialog title={t("Rename {path}", { path })} verb={t("Rename")} initial={path} run={run} />);
 }
 
-export async function copyIntoDraft(name: string, from: string) {
+/** An image that is dropped on the Markdown file `open` is linked there. */
+export async function copyIntoDraft(name: string, from: string, open = "") {
   const path = from.split(/[\\/]/).at(-1) ?? from;
+  if (isImage(path) && isMarkdown(open)) return addImage(name, open, path, { from }).catch(complain);
   if (await act("add_file", { name, path, from })) openEditor(name, path);
 }
 

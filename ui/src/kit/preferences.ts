@@ -10,12 +10,26 @@ type Preferences = {
   paneWidths: Record<string, number | undefined>;
   collapsedGroups: string[];
   basePrompt: string;
+  isDescriptionFolded: boolean;
+  /** By skill, the file that its editor last showed. */
+  lastFiles: Record<string, string | undefined>;
+  /** The skill whose editor is open. */
+  editing: string | null;
 };
 
 /** What the window remembers for itself. Nothing here changes what an agent sees. */
 export const usePreferences = create<Preferences>()(
   persist(
-    (): Preferences => ({ theme: "system", language: "system", paneWidths: {}, collapsedGroups: [], basePrompt: "" }),
+    (): Preferences => ({
+      theme: "system",
+      language: "system",
+      paneWidths: {},
+      collapsedGroups: [],
+      basePrompt: "",
+      isDescriptionFolded: false,
+      lastFiles: {},
+      editing: null,
+    }),
     {
       name: "preferences",
     },

@@ -4,7 +4,7 @@ import type { Remote, Skill } from "../api/bindings";
 import { isChanged } from "../changes/useChanges";
 import type { Commands } from "../commands/command";
 import { outsideCommands } from "../desktop/commands";
-import { publishCommand } from "../editor/commands";
+import { duplicateCommand, proposeCommand, publishCommand, renameCommand, statesCommand } from "../editor/commands";
 import { forgetCommand } from "../folders/forget";
 import { exportSite } from "../site/SiteDialog";
 import { shareCommands } from "../teams/shareCommands";
@@ -47,6 +47,20 @@ function mainCommands(skills: Skill[]): Commands {
   ];
 }
 
+function authoringCommands(skill: Skill): Commands {
+  const { id, name, origin, shadowed_by, has_draft, shadows } = skill;
+  const isEdited =
+    origin === "imported"
+      ? has_draft || isChanged(skill)
+      : origin === "custom" && shadows !== null && !/^(builtin|team):/.test(shadows);
+  return [
+    !shadowed_by && origin !== "builtin" && renameCommand(name),
+    duplicateCommand(id, name),
+    (has_draft || origin === "custom") && statesCommand(name),
+    isEdited && proposeCommand(name),
+  ];
+}
+
 /** What has no button of its own. `version` is the one to export, or null for the latest. */
 export function moreCommands(skills: Skill[], teams: Remote[], version: string | null = null): Commands {
   const only = onlyOf(skills);
@@ -67,6 +81,8 @@ export function moreCommands(skills: Skill[], teams: Remote[], version: string |
       },
     "line",
     ...(only ? outsideCommands(only) : []),
+    "line",
+    ...(only ? authoringCommands(only) : []),
     "line",
     ...(only ? shareCommands(only, teams) : []),
     only && { label: t("Export as a folder…"), icon: FolderOutput, run: () => exportSkill(only, "folder", version) },

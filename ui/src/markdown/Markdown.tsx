@@ -16,7 +16,10 @@ import { useRead } from "../api/queries";
 import { openLink } from "../api/shell";
 import { t } from "../text/i18n";
 import { memoWithText } from "../text/memoWithText";
+import { Alert } from "./Alert";
+import { CodeBlock } from "./CodeBlock";
 import { resolveLink, slugOf } from "./links";
+import { alerts, keptLines } from "./plugins";
 import { countLines, sectionsOf } from "./sections";
 import "./markdown.css";
 
@@ -94,16 +97,13 @@ const Tick = ({ checked }: ComponentProps<"input">) => (
   <input type="checkbox" className="checkbox" disabled checked={checked} aria-label={t("Done")} />
 );
 
-const COMPONENTS = { a: Link, img: Picture, input: Tick };
+const COMPONENTS = { a: Link, blockquote: Alert, img: Picture, input: Tick, pre: CodeBlock };
+const PLUGINS = [remarkGfm, alerts, keptLines];
 type Part = { text: string; definitions: string };
 
 // With no plugin for raw HTML, react-markdown shows it as text, as an agent would read it.
 const Rendered = memoWithText(({ text, definitions }: Part) => (
-  <ReactMarkdown
-    remarkPlugins={[remarkGfm]}
-    rehypePlugins={[[markLines, countLines(definitions)]]}
-    components={COMPONENTS}
-  >
+  <ReactMarkdown remarkPlugins={PLUGINS} rehypePlugins={[[markLines, countLines(definitions)]]} components={COMPONENTS}>
     {definitions + text}
   </ReactMarkdown>
 ));

@@ -14,6 +14,18 @@ export function resolveLink(href: string, from: string): Target | null {
   return { kind: "file", path: parts.join("/") };
 }
 
+/** What a link in the file `from` must say to lead to `path`. */
+export function linkTo(path: string, from: string) {
+  const folders = from.split("/").slice(0, -1);
+  const parts = path.split("/");
+  while (folders.length > 0 && parts.length > 1 && folders[0] === parts[0]) {
+    folders.shift();
+    parts.shift();
+  }
+  const escaped = (sign: string) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`;
+  return [...folders.map(() => ".."), ...parts].join("/").replace(/[ ()#?%]/g, escaped);
+}
+
 function decoded(text: string) {
   try {
     return decodeURIComponent(text);

@@ -1,6 +1,7 @@
 import { commonmarkLanguage } from "@codemirror/lang-markdown";
 import { TreeFragment } from "@lezer/common";
 import { shared } from "../kit/shared";
+import { examplesIn } from "./examples";
 
 /** `line` is the one that it starts at. */
 export type Section = { text: string; line: number };
@@ -53,6 +54,7 @@ export const sectionsOf = shared((document: string): { sections: Section[]; defi
   // Footnotes are numbered and gathered across the whole document.
   if (text.length > LONGEST_CUT || FOOTNOTE.test(text)) return whole;
   const starts = [0];
+  const examples = examplesIn(text);
   let definitions = "";
   let isWhole = false;
   const cursor = blocksOf(text).cursor();
@@ -65,7 +67,8 @@ export const sectionsOf = shared((document: string): { sections: Section[]; defi
         if (inner.name === "LinkReference") isWhole = true;
       });
     const isDue = name.startsWith("ATXHeading") || from - (starts.at(-1) ?? 0) > SIZE;
-    if (isDue && from > 1 && text.startsWith("\n\n", from - 2)) starts.push(from);
+    const canCut = isDue && from > 1 && text.startsWith("\n\n", from - 2);
+    if (canCut && !examples.some((example) => example.from < from && from < example.to)) starts.push(from);
   }
   if (isWhole) return whole;
   let next = 1;

@@ -20,6 +20,8 @@ const date = (seconds: number) => new Date(seconds * 1000);
 
 export const formatTime = (seconds: number) => date(seconds).toLocaleTimeString(language(), { timeStyle: "short" });
 
+export const formatSecond = (seconds: number) => date(seconds).toLocaleTimeString(language(), { timeStyle: "medium" });
+
 export const formatMoment = (seconds: number) =>
   date(seconds).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
 

@@ -1,0 +1,41 @@
+import { Check, X } from "lucide-react";
+import { useState } from "react";
+import { act } from "../actions/act";
+import { Button, IconButton } from "../kit/Button";
+import { Input } from "../kit/inputs";
+import { t } from "../text/i18n";
+
+export function NewRequest({ skill, compact }: { skill: string; compact?: boolean }) {
+  const [text, setText] = useState("");
+  const isEmpty = !text.trim();
+
+  async function save(should_match: boolean) {
+    const saved = await act("save_request", { skill, text, should_match }, { quiet: compact });
+    if (saved) setText((now) => (now === text ? "" : now));
+  }
+
+  const yes = { type: "submit", icon: Check, disabled: isEmpty } as const;
+  const no = { icon: X, disabled: isEmpty, onClick: () => save(false) };
+  return (
+    <form
+      className={compact ? "row" : "row wrap new-request"}
+      onSubmit={(event) => {
+        event.preventDefault();
+        void save(true);
+      }}
+    >
+      <Input aria-label={t("New request")} placeholder={t("What a user would ask")} value={text} onChange={setText} />
+      {compact ? (
+        <>
+          <IconButton compact label={t("Should match")} {...yes} />
+          <IconButton compact label={t("Should not")} {...no} />
+        </>
+      ) : (
+        <div className="row">
+          <Button {...yes}>{t("Should match")}</Button>
+          <Button {...no}>{t("Should not")}</Button>
+        </div>
+      )}
+    </form>
+  );
+}
