@@ -1,6 +1,7 @@
 //! The real `skillyard` binary, in one test binary because linking is slow.
 #![cfg(unix)]
 
+mod authoring;
 mod cases;
 mod commands;
 // They need gnome-keyring, and must not meet the user's keychain.

@@ -21,10 +21,11 @@ pub const READS: &str = "overview search show read_file history diff review prev
     search_directory unmanaged servers server agents agent_access permissions served read_served connections draft \
     conflict check_text set_field fix_text lint preview_publish projects project manifest approvals get_run \
     run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams \
-    changes folder_diff folders check_repository";
+    changes folder_diff folders check_repository draft_states draft_texts merge_typing patch rank_text";
 
 /// Each writes one row or one new file, and needs a provider, a server, an agent that is waiting or news in a source.
-const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer handoff_create dismiss_new";
+const ONE_ROW: &str =
+    "sign_in test_connection ping_server review_server answer handoff_create dismiss_new propose";
 
 macro_rules! cases {
     ($($operation:literal $($variant:literal)? $(as $leeway:ident)? $(,$quiet:ident)?: $request:tt $(after $($step:expr),+)?;)*) => {
@@ -121,6 +122,13 @@ pub const CASES: &[Case] = cases! {
     "connect": { "name": "wiki", "from_environment": true, "setup": { "variable": "WIKI_TOKEN" } };
     "revoke_connection": { "name": "wiki" } after connected;
     "new": { "name": "fresh" };
+    "new" "own-folder": { "name": "fresh", "folder": "code" };
+    "duplicate": { "skill": "notes", "to": "minutes" };
+    "rename" as Gap: { "skill": "notes", "to": "minutes" };
+    "undo" "rename" as Gap: {} after renamed;
+    "link_draft": { "skill": "notes", "folder": "code" };
+    "restore_draft": { "name": "notes", "state": "STATE" } after published;
+    "keep_typing": { "name": "notes", "path": "references/more.md", "base": "Two.", "typed": "Typed." };
     "edit": { "skill": "rota" };
     "discard_draft": { "name": "notes" };
     "try_draft" as Gap: { "name": "notes", "on": true };

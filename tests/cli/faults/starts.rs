@@ -14,6 +14,9 @@ pub fn filled(home: &Home, mut request: Value) -> Value {
     if request["review"] == "REVIEW" {
         request["review"] = home.read("review").into();
     }
+    if request["state"] == "STATE" {
+        request["state"] = home.call("draft_states", json!({ "name": "notes" }))["states"][1]["id"].take();
+    }
     request
 }
 
@@ -36,6 +39,7 @@ calls! {
     forgotten: "forget" { "skills": ["rota"] };
     marked_local: "mark_local" { "skill": "rota", "files": ["scripts/days.txt"], "on": true };
     published_in_place: "publish" { "name": "rota", "include": ["output.txt"] };
+    renamed: "rename" { "skill": "notes", "to": "minutes" };
     reverted: "revert" { "skill": "rota" };
     spare_disabled: "set_enabled" { "skills": ["spare"], "on": false };
     stage_without_rota: "stage_set" { "project": "app", "stage": "one", "skills": ["notes"] };

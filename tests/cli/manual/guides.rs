@@ -51,8 +51,14 @@ pub fn writing_skills(reader: &mut Reader) {
     let skill = reader.page.example("markdown").to_owned();
     reader.through("skillyard new");
     reader.user.write(reader.user.draft("release-notes"), &skill);
-    reader.finish();
+    reader.until("skillyard rename");
     assert_eq!(reader.user.linked("", "release-notes"), Some(skill));
+}
+
+pub fn own_repository(reader: &mut Reader) {
+    reader.user.skill("code/skills", "rota", "Plans a rota. Use for chores.", "Weekly.");
+    reader.author("release-notes", 1);
+    super::reference::changed_import(reader);
 }
 
 pub fn projects(reader: &mut Reader) {

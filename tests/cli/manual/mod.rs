@@ -30,6 +30,7 @@ parts! {
     guides::working_folders: "docs/working-folders.md",
     guides::secrets: "docs/secrets.md",
     guides::writing_skills: "docs/writing-skills.md",
+    guides::own_repository: "docs/your-repository.md",
     guides::projects: "docs/projects.md",
     guides::updates: "docs/updates.md",
     guides::teams: "docs/teams.md",

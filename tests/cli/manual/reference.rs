@@ -141,6 +141,7 @@ pub fn sync_and_share(reader: &mut Reader) {
     reader.author("deploy", 1);
     reader.until("skillyard team");
     reader.user.ok("share deploy");
+    changed_import(reader);
 }
 
 pub fn open_to_agents(reader: &mut Reader) {
@@ -172,4 +173,12 @@ pub fn secrets_of_mail(reader: &mut Reader) {
     reader.user.write("yard/drafts/mail/.env", "PASSWORD=made-up\n");
     reader.user.write("yard/drafts/mail/tests/server.pem", "A sample.");
     reader.user.ok("publish mail --include .env --include tests/server.pem");
+}
+
+pub fn changed_import(reader: &mut Reader) {
+    reader.web.release("github.com/anthropics/skills.git", "pdf", "Read.");
+    reader.web.empty_repository("github.com/you/their-skills.git");
+    reader.user.ok("add anthropics/skills --install");
+    reader.user.replace(reader.user.draft("pdf"), "Read.", "Read closely.");
+    reader.given("git config --global user.name Reader && git config --global user.email reader@example.com");
 }
