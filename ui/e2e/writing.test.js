@@ -98,7 +98,7 @@ test("the preview draws diagrams, alerts, code and examples, and loads nothing",
   await window.sees(".preview .syntax-key", /fn/);
   await window.sees(".preview .keep-lines", /Agent: hello\nUser: bye/);
   await becomes(() => window.script(() => document.querySelector(".diagram img")?.naturalWidth > 100), true);
-  await becomes(() => window.count(".diagram > :is(img, figcaption)"), 2);
+  await becomes(() => window.count(".diagram :is(img, figcaption)"), 2);
   assert.equal(await window.script(() => window.ran), null);
   assert.deepEqual(desktop.requests, []);
 });

@@ -19,7 +19,7 @@ fn request_for(operation: &str, scan: &Value) -> Value {
             "path" => json!("SKILL.md"),
             "folder" => json!(".claude/skills/notes"),
             "project" => json!("app"),
-            "text" => json!("---\nname: Notes\ndescription: Takes notes.\n---\n"),
+            "text" | "base" | "typed" | "outside" => json!("---\nname: Notes\ndescription: Takes notes.\n---\n"),
             "field" | "value" => json!("license"),
             "code" => json!("name_style"),
             "limit" | "run" => json!(10),

@@ -15,6 +15,7 @@ import { secrets } from "./secrets.js";
 import { settings } from "./settings.js";
 import { Tour } from "./Tour.js";
 import { whole } from "./whole.js";
+import { writing } from "./writing.js";
 
 const CHAPTERS = {
   firstRun,
@@ -23,6 +24,7 @@ const CHAPTERS = {
   whole,
   prompt,
   editing,
+  writing,
   folders,
   projects,
   remotes,

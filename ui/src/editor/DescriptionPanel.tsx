@@ -67,7 +67,7 @@ export function DescriptionPanel({ name, buffer, checked }: Props) {
           onClick={() => usePreferences.setState({ isDescriptionFolded: !isFolded })}
         >
           {isFolded ? <ChevronRight /> : <ChevronDown />}
-          {t("What agents choose it by")}
+          <span className="clip">{t("What agents choose it by")}</span>
         </button>
         <span className="grow" />
         {checked.lengths.map((length) => (

@@ -1,11 +1,15 @@
 import { QueryClient, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useSyncExternalStore } from "react";
 import { usePreferences } from "../kit/preferences";
+import { Scroll } from "../kit/Scroll";
 import { useSettled } from "../kit/useSettled";
 import { t } from "../text/i18n";
 
 /** Drawing takes longer than a key may, so it waits for a pause in the typing. */
 const PAUSE = 300;
+
+/** Below it the labels cannot be read, so a wider diagram scrolls. */
+const SMALLEST_SCALE = 0.7;
 
 /** Apart from the core's answers, which go stale with the Library. */
 const pictures = new QueryClient({
@@ -22,7 +26,8 @@ async function draw(code: string, isDark: boolean) {
   const { width, height } = element.viewBox.baseVal;
   element.setAttribute("width", `${width}`);
   element.setAttribute("height", `${height}`);
-  return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(element))}`;
+  const src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(element))}`;
+  return { src, style: { minWidth: width * SMALLEST_SCALE } };
 }
 
 const systemIsDark = () => matchMedia("(prefers-color-scheme: dark)");
@@ -45,7 +50,13 @@ export function Diagram({ code, line, children }: { code: string; line: unknown;
   );
   return (
     <figure className="diagram" data-line={line}>
-      {data ? <img src={data} alt={t("Diagram")} /> : children}
+      {data ? (
+        <Scroll label={t("Diagram")}>
+          <img {...data} alt={t("Diagram")} />
+        </Scroll>
+      ) : (
+        children
+      )}
       {error && (
         <figcaption className="small warn keep-lines">
           {t("This diagram cannot be drawn: {cause}", { cause: error.message })}
