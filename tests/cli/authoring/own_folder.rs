@@ -92,3 +92,33 @@ fn a_rename_and_its_undo_change_only_its_header() {
     user.ok("undo");
     assert_eq!(user.files("code"), before);
 }
+
+#[test]
+fn an_ignored_file_stays_private_when_a_version_has_one_of_its_name() {
+    let user = author();
+    user.write("code/skills/rota/local.md", "For all.");
+    user.ok("publish rota");
+    fs::remove_file(user.home.join("code/skills/rota/local.md")).unwrap();
+    user.ok("publish rota");
+    user.write("code/.gitignore", "local.md\n");
+    user.write("code/skills/rota/local.md", "Mine.");
+    assert_has(user.ok("rollback rota 1"), &["local.md of rota is private here"]);
+    user.replace(ROTA, "Weekly.", "Daily.");
+    user.ok("publish rota");
+    assert_eq!(user.read(".claude/skills/rota/local.md"), "For all.");
+    assert_eq!(user.read("code/skills/rota/local.md"), "Mine.");
+    user.ok("publish rota --include local.md");
+    assert_eq!(user.read(".claude/skills/rota/local.md"), "Mine.");
+}
+
+#[test]
+fn a_folder_that_another_branch_has_emptied_is_missing() {
+    let user = author();
+    user.write("code/skills/rota/scratch.tmp", "Mine.");
+    user.ok("publish rota");
+    fs::remove_file(user.home.join(ROTA)).unwrap();
+    assert_eq!(user.refused("publish rota")["code"], "draft_missing");
+    user.ok("doctor --fix");
+    assert_has(user.read(user.draft("rota")), &["Weekly."]);
+    assert!(!user.home.join(ROTA).exists());
+}

@@ -91,7 +91,7 @@ pub fn open_draft(transaction: &mut Transaction, entry: &SkillRecord) -> Result<
     let name = &entry.name;
     let mut existing = library.state.get::<Draft>(name)?;
     if let Some(draft) = &mut existing
-        && let Some(gone) = draft.folder.take_if(|folder| !folder.is_dir())
+        && let Some(gone) = draft.folder.take_if(|_| !drafts::is_there(library, &draft.name))
     {
         let message = phrase!("{path} is gone, so the draft of {name} goes on from its last snapshot.");
         let hint = phrase!("Once the folder is back, choose it again.");

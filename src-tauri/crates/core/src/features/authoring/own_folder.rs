@@ -19,7 +19,9 @@ pub fn link(call: &Call, request: api::LinkDraft) -> Result<DraftsLinked> {
     let folder = resolve(&library.config.absolute(&request.folder));
     let mut folders = BTreeMap::new();
     if let Some(skill) = &request.skill {
-        let name = library.find(skill)?.name;
+        let is_only_there = |name: &String| is_skill(&folder) || is_skill(&folder.join(name));
+        let name = library.find(skill).map(|entry| entry.name);
+        let name = name.or_else(|unknown| link_name(skill).filter(is_only_there).ok_or(unknown))?;
         let folder = place_for(&name, folder)?;
         if !is_skill(&folder) {
             let files = current_files(&transaction, &name)?;
@@ -144,6 +146,13 @@ fn use_folder(transaction: &mut Transaction, name: &str, folder: &Path) -> Resul
     }
     let in_home = library.config.draft(name);
     if files::is_occupied(&in_home) {
+        let private = Vec::from_iter(drafts::draft_paths(library, name)?.private.into_keys());
+        if !private.is_empty() {
+            let message = phrase!("These private files of {name} do not go to your folder: {files}.");
+            let hint = phrase!("If you want them there, copy them from the backup.");
+            let files = private.join(", ");
+            transaction.warn(problem!(Code::PrivateFile, message, hint, name = name, files = files).about(name));
+        }
         transaction.move_aside(name, &in_home)?;
     }
     transaction.put(&Draft { folder: Some(folder.to_owned()), ..draft })

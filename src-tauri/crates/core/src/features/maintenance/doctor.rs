@@ -86,7 +86,7 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
         transaction.affect(&name, Need::Replan);
         joining::join_twins(&mut transaction, &name)?;
         if library.state.get::<Draft>(&name)?.is_some()
-            && !drafts::folder(library, &name).is_dir()
+            && !drafts::is_there(library, &name)
             && let Some(holder) = library.active_skill(&name)?
         {
             versions::open_draft(&mut transaction, &holder)?;

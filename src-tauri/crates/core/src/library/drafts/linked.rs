@@ -1,5 +1,6 @@
 //! Drafts whose files are in a folder of the user's own, such as one in their repository.
 
+use skillyard_skill::SKILL_FILE;
 use crate::Result;
 use crate::library::Library;
 use crate::storage::state::Draft;
@@ -14,6 +15,14 @@ pub fn own_folder(library: &Library, name: &str) -> Option<PathBuf> {
 /// Where the draft's files are, or would be.
 pub fn folder(library: &Library, name: &str) -> PathBuf {
     own_folder(library, name).unwrap_or_else(|| library.config.draft(name))
+}
+
+/// Another git branch may leave the user's folder behind, with nothing in it but ignored files.
+pub fn is_there(library: &Library, name: &str) -> bool {
+    match own_folder(library, name) {
+        Some(folder) => folder.join(SKILL_FILE).exists(),
+        None => library.config.draft(name).is_dir(),
+    }
 }
 
 /// Each with its skill's name.

@@ -6,7 +6,7 @@ pub mod states;
 mod linked;
 mod notices;
 
-pub use linked::{collections, folder, own_folder, own_folders};
+pub use linked::{collections, folder, is_there, own_folder, own_folders};
 pub use notices::{conflict, merged, missing_draft, too_large};
 
 use crate::api::{Code, Problem, Skipped};
@@ -19,7 +19,7 @@ use crate::storage::write_lock::WriteLock;
 use crate::storage::{backups, repo};
 use crate::{Config, Result};
 use skillyard_skill::{SKILL_FILE, link_name};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -54,6 +54,8 @@ pub struct DraftPaths {
     pub files: Vec<String>,
     pub private: BTreeMap<String, Private>,
     pub skipped: Vec<Skipped>,
+    /// The published files in whose places private ones lie. The draft goes on having them.
+    pub covered: Listing,
 }
 
 pub fn require_draft(library: &Library, skill: &str) -> Result<Draft> {
@@ -91,20 +93,27 @@ pub fn draft_paths(library: &Library, name: &str) -> Result<DraftPaths> {
     skipped.retain(|skipped| !is_lent(&library.config, &folder.join(&skipped.path)));
     // An editor's temporary file may be gone by now.
     files.retain(|path| folder.join(path).exists());
-    let published = published_paths(library, name)?;
+    let mut published = published_files(library, name)?;
     let screen = Screen::new(library, Folder::Draft, &folder, &files)?;
-    let private = screen.private_files(name, |path| !published.contains(path));
+    let mut private = screen.private_files(name, |path| !published.contains_key(path));
+    // A version may bring a file whose name the user's repository keeps for one of their own.
+    let is_users = own_folder(library, name).is_some();
+    published.retain(|path, blob| {
+        let differs = || repo::hash_file(&folder.join(path)).is_ok_and(|id| id != blob.id);
+        is_users && screen.is_kept_from_git(path) && differs()
+    });
+    private.extend(published.keys().map(|path| (path.clone(), Private::Ignored)));
     files.retain(|path| !private.contains_key(path));
-    Ok(DraftPaths { files, private, skipped })
+    Ok(DraftPaths { files, private, skipped, covered: published })
 }
 
 /// Those of the user's latest version and of the one that the draft is based on.
-fn published_paths(library: &Library, name: &str) -> Result<BTreeSet<String>> {
+fn published_files(library: &Library, name: &str) -> Result<Listing> {
     let own = library.state.get::<SkillRecord>(&SkillRecord::custom_id(name))?.and_then(|entry| entry.head);
     let base = library.state.get::<Draft>(name)?.and_then(|draft| draft.base);
-    let trees = own.map(|head| head.tree).into_iter().chain(base.map(|base| base.tree));
+    let trees = base.map(|base| base.tree).into_iter().chain(own.map(|head| head.tree));
     // A version that is damaged must not keep the draft from being read.
-    Ok(trees.flat_map(|tree| library.repo.listing(&tree).unwrap_or_default().into_keys()).collect())
+    Ok(trees.flat_map(|tree| library.repo.listing(&tree).unwrap_or_default()).collect())
 }
 
 /// The draft's private files at or under `path`, for an edit that names them.
@@ -144,6 +153,7 @@ pub fn read_draft(library: &Library, name: &str) -> Result<(Listing, Vec<Skipped
     let walk = draft_paths(library, name)?;
     let paths = walk.files.into_iter().map(|path| (path.clone(), folder.join(path)));
     let mut listing = lend_files(library, paths.collect())?;
+    listing.extend(walk.covered);
     // The disk has no execute bits there, so snapshots keep them.
     if cfg!(windows)
         && let Some(snapshot) = snapshots::last_snapshot(library, name)?
@@ -208,9 +218,11 @@ pub fn spare_later_work(
         let twins = before.iter().chain(&*files).filter(|(other, _)| files::are_twins(other, path));
         if old.iter().chain(new).chain(twins.flat_map(|(_, blob)| blob)).all(|blob| blob.id != found) {
             files.remove(path);
-            let message = phrase!(
-                "{path} of {name} was edited before a change to it was finished, so it stays as it is."
-            );
+            let message = if draft_paths(library, name)?.private.contains_key(path) {
+                phrase!("{path} of {name} is private here, so it stays as it is, and out of versions.")
+            } else {
+                phrase!("{path} of {name} was edited before a change to it was finished, so it stays as it is.")
+            };
             spared.push(
                 problem!(Code::EditedMeanwhile, message, "", path = path, name = name).warning().about(name),
             );
@@ -227,7 +239,7 @@ pub fn write_draft(
     files: &BTreeMap<String, Option<Blob>>,
 ) -> Result<()> {
     let is_users = own_folder(library, name).is_some();
-    if is_users && let Some(missing) = missing_draft(library, name) {
+    if let Some(missing) = missing_draft(library, name).filter(|_| is_users && !folder(library, name).is_dir()) {
         return Err(missing.into());
     }
     snapshots::snapshot(library, lock, name)?;

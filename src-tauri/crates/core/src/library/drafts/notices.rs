@@ -28,7 +28,7 @@ pub fn merged(draft: &Draft) -> Problem {
 }
 
 pub fn missing_draft(library: &Library, name: &str) -> Option<Problem> {
-    let folder = Some(super::folder(library, name)).filter(|folder| !folder.is_dir())?;
+    let folder = Some(super::folder(library, name)).filter(|_| !super::is_there(library, name))?;
     let hint = if super::own_folder(library, name).is_some() {
         phrase!(
             "Bring your folder back. Or mend it, to go on from its last snapshot in a folder of Skillyard's."

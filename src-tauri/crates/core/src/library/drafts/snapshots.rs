@@ -85,7 +85,7 @@ pub fn last_kept(library: &Library, name: &str) -> Result<Option<Listing>> {
 pub fn snapshots_due(library: &Library, lock: &WriteLock) -> Result<Snapshots> {
     let mut due = Snapshots::default();
     let mut folders = drafts::own_folders(library)?;
-    folders.retain(|(_, folder)| folder.is_dir());
+    folders.retain(|(name, _)| drafts::is_there(library, name));
     folders
         .extend(children(&library.config.drafts()).into_iter().map(|folder| (folder_name(&folder), folder)));
     if folders.is_empty() {

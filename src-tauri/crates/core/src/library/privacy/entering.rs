@@ -102,6 +102,10 @@ impl<'a> Screen<'a> {
         Some(private).filter(|_| !self.is_allowed(name, path, &file))
     }
 
+    pub fn is_kept_from_git(&self, path: &str) -> bool {
+        path != SKILL_FILE && self.is_ignored("", path) && !self.tracked().contains(path)
+    }
+
     /// A link is as private as what it leads to.
     fn judge_target(&self, prefix: &str, path: &str) -> Option<Private> {
         steps(&format!("{prefix}{path}")).find(|step| self.root.join(step).is_symlink())?;

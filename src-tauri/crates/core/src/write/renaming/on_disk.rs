@@ -1,5 +1,6 @@
 //! The step that takes a draft and the working folders to the new name. It is safe to repeat.
 
+use crate::api::Code;
 use crate::Result;
 use crate::deploy::folders::{self, Staged, aside};
 use crate::library::Library;
@@ -14,6 +15,12 @@ use skillyard_skill::SKILL_FILE;
 pub fn carry_out(library: &Library, lock: &WriteLock, rename: &Rename, report: &mut Report) -> Result<()> {
     if library.state.get::<Draft>(&rename.to)?.is_some() {
         move_draft(library, lock, rename)?;
+        if let Some(folder) = drafts::own_folder(library, &rename.to).filter(|it| !it.ends_with(&rename.to)) {
+            let message = phrase!("Your folder {path} keeps its name, and other tools expect it to be {name}.");
+            let hint = phrase!("Rename it, and choose it again with `skillyard edit --folder`.");
+            let note = problem!(Code::NameMismatch, message, hint, path = folder.display(), name = rename.to);
+            report.warnings.push(note.note().about(&rename.to));
+        }
     }
     // The folders are set aside only for a moment, which is not worth telling.
     let mut leaving = Report::default();

@@ -131,7 +131,8 @@ fn undelivered(
         let is_held_up = kept_out.any(|place| place.name == *name)
             || plan.held.iter().any(|note| note.skill.as_ref() == Some(name))
             || waiting.iter().any(|request| request.name == *name);
-        if !is_held_up && (is_given || given.is_empty()) {
+        let is_in_own = library.own_version(name)?.and_then(|own| own.base) == entry.as_base();
+        if !is_held_up && (is_given || is_in_own || given.is_empty()) {
             continue;
         }
         names.push(name.clone());
