@@ -52,6 +52,7 @@ bench: ## Measure a release build against its targets and peers; ROWS="add find"
 	@scripts/setup test
 	@scripts/setup interop
 	@scripts/install-rivals .tools/rivals
+	@scripts/install-agents .tools/agents
 	cargo build --locked --release --bins
 	@unshare --map-root-user --net sh -c 'ip link set lo up && exec python3 -B tests/bench/run.py $(ROWS)'
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from typing import Optional
 from urllib.parse import urlencode
 
 import paths
+import records
 from corpus import SIZE, Corpus
 from timing import RELEASE, ROOT, Home, Took, middle, percentile
 
@@ -171,6 +173,25 @@ class Bench:
             f"{len(alone.dead)} of {alone.alive:,}; {alone.declined} links to skills that were offered and not ticked"
         )
         yield "The same, each skill installed by itself", figure, "none", not alone.dead
+
+    def usage(self) -> Rows:
+        home = start_own_skill(Home(self.corpus.work))
+        count = records.write(home, OWN)
+
+        def first_look() -> Took:
+            (home.library / "usage.db").unlink(missing_ok=True)
+            took = home.skillyard("usage", "--json")
+            if json.loads(home.output)["skills"][0]["uses"] != count:
+                raise SystemExit(f"bench: {count} uses were not counted as such")
+            return took
+
+        os.sync()
+        grep = middle(home.run("grep", "-rc", '"Skill"', ".claude/projects") for _ in range(self.runs))
+        first = middle(first_look() for _ in range(self.runs))
+        later = middle(home.skillyard("usage", "--json") for _ in range(self.runs))
+        figure = f"{first}; `grep -c` {grep}: {times(first, grep):.1f} times; {first.megabytes:.0f} MB; later {later}"
+        is_met = times(first, grep) <= 3 and first.megabytes <= 100
+        yield f"{count:,} uses in 1 GB of records", figure, "3 times; 100 MB", is_met
 
     def window(self) -> Rows:
         env = {"SKILLYARD_APP": str(RELEASE / "skillyard-app"), "SKILLYARD_BENCH_HOME": str(self._library(LARGE).path)}

@@ -10,7 +10,7 @@ from pathlib import Path
 from corpus import Corpus
 from rows import Bench
 
-ROWS = ["add", "listing", "one", "large", "find", "start", "versions", "whole", "window"]
+ROWS = ["add", "listing", "one", "large", "find", "start", "versions", "whole", "usage", "window"]
 
 
 def main() -> None:

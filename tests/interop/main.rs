@@ -14,6 +14,7 @@ mod serving;
 mod sourcing;
 #[path = "../support/mod.rs"]
 mod support;
+mod usage;
 mod validator;
 
 use std::path::PathBuf;

@@ -26,7 +26,7 @@ test("the Library marks and filters by access, together with the other filters",
   await becomes(window.rows, ["deploy", "plain", "tidy"]);
   await window.find('[data-skill="deploy"] [aria-label="Writes"]');
   await window.find('[data-skill="tidy"] [aria-label="May write"]');
-  await window.click("Filter by access");
+  await window.click("Filter and sort");
   await becomes(() => window.texts("[role=menu] .count"), ["1", "1", "1"]);
   await window.click("May write");
   await becomes(window.rows, ["tidy"]);

@@ -102,7 +102,7 @@ fn an_ignored_file_stays_private_when_a_version_has_one_of_its_name() {
     user.ok("publish rota");
     user.write("code/.gitignore", "local.md\n");
     user.write("code/skills/rota/local.md", "Mine.");
-    assert_has(user.ok("rollback rota 1"), &["local.md of rota is private here"]);
+    assert_has(user.run("rollback rota 1").exits(0).stderr, &["local.md of rota is private here"]);
     user.replace(ROTA, "Weekly.", "Daily.");
     user.ok("publish rota");
     assert_eq!(user.read(".claude/skills/rota/local.md"), "For all.");

@@ -21,11 +21,11 @@ pub const READS: &str = "overview search show read_file history diff review prev
     search_directory unmanaged servers server agents agent_access permissions served read_served connections draft \
     conflict check_text set_field fix_text lint preview_publish projects project manifest approvals get_run \
     run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams \
-    changes folder_diff folders check_repository draft_states draft_texts merge_typing patch rank_text";
+    changes folder_diff folders check_repository draft_states draft_texts merge_typing patch rank_text \
+    sets conflicts tidy_plan usage use_history call_detail";
 
 /// Each writes one row or one new file, and needs a provider, a server, an agent that is waiting or news in a source.
-const ONE_ROW: &str =
-    "sign_in test_connection ping_server review_server answer handoff_create dismiss_new propose";
+const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer handoff_create dismiss_new propose set_counting";
 
 macro_rules! cases {
     ($($operation:literal $($variant:literal)? $(as $leeway:ident)? $(,$quiet:ident)?: $request:tt $(after $($step:expr),+)?;)*) => {
@@ -187,6 +187,15 @@ pub const CASES: &[Case] = cases! {
     "list" "first-start", quiet: {} after never_started;
     "list" "state-lost", quiet: {} after state_lost;
     "list" "state-damaged", quiet: {} after state_damaged;
+    "set_manual": { "skills": ["rota"], "on": true };
+    "set_manual" "off": { "skills": ["rota"], "on": false } after manual;
+    "tidy": { "agent": "claude-code", "budget": 7000 };
+    "give_to_agent": { "skills": ["rota"], "agent": "kiro-cli", "on": true };
+    "set_tags": { "skills": ["rota"], "tags": ["home"], "on": true };
+    "set_favourite": { "skills": ["rota"], "on": true };
+    "set_note": { "skill": "rota", "text": "Mine." };
+    "set_members": { "set": "home", "skills": ["rota"], "on": true };
+    "use_set": { "set": "home" } after set;
 };
 
 /// Those that SKILLYARD_CASES names, with commas.

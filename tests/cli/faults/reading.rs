@@ -15,11 +15,13 @@ fn request_for(operation: &str, scan: &Value) -> Value {
     let required = fields.split_once(';').unwrap().0.split(',').filter_map(|field| field.split_once(':'));
     let filled = required.map(|(field, _)| {
         let value = match field.trim() {
-            "skill" | "name" | "target" => json!("notes"),
+            "skill" | "name" | "target" | "agent" | "id" => json!("notes"),
             "path" => json!("SKILL.md"),
             "folder" => json!(".claude/skills/notes"),
             "project" => json!("app"),
-            "text" | "base" | "typed" | "outside" => json!("---\nname: Notes\ndescription: Takes notes.\n---\n"),
+            "text" | "base" | "typed" | "outside" => {
+                json!("---\nname: Notes\ndescription: Takes notes.\n---\n")
+            }
             "field" | "value" => json!("license"),
             "code" => json!("name_style"),
             "limit" | "run" => json!(10),

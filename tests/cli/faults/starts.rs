@@ -289,3 +289,11 @@ pub fn secret_published(home: &Home) {
     home.write("yard/drafts/notes/.env", "PASSWORD=made-up\n");
     home.call("publish", json!({ "name": "notes", "include": [".env"] }));
 }
+
+pub fn manual(home: &Home) {
+    home.call("set_manual", json!({ "skills": ["rota"], "on": true }));
+}
+
+pub fn set(home: &Home) {
+    home.call("set_members", json!({ "set": "home", "skills": ["translate"], "on": true }));
+}

@@ -46,6 +46,7 @@ parts! {
     reference::introduction: "docs/cli.md",
     reference::browse: "docs/cli.md#browse",
     reference::see_what_agents_see: "docs/cli.md#see-what-agents-see",
+    reference::keep_it_small: "docs/cli.md#keep-it-small",
     reference::get_skills: "docs/cli.md#get-skills",
     reference::use_them: "docs/cli.md#use-them",
     reference::in_working_folders: "docs/cli.md#working-folders",

@@ -42,6 +42,10 @@ pub fn see_what_agents_see(reader: &mut Reader) {
         .unwrap();
 }
 
+pub fn keep_it_small(reader: &mut Reader) {
+    reader.user.ok("install translate");
+}
+
 pub fn get_skills(reader: &mut Reader) {
     let Reader { user, web, .. } = reader;
     user.skill("my-skills", "old-skill", "Plans a rota. Use for chores.", "Weekly.");

@@ -8,6 +8,7 @@ import { firstRun } from "./firstRun.js";
 import { folders } from "./folders.js";
 import { interruptions } from "./interruptions.js";
 import { library } from "./library.js";
+import { organising } from "./organising.js";
 import { projects } from "./projects.js";
 import { prompt } from "./prompt.js";
 import { remotes } from "./remotes.js";
@@ -25,6 +26,7 @@ const CHAPTERS = {
   prompt,
   editing,
   writing,
+  organising,
   folders,
   projects,
   remotes,

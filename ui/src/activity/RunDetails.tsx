@@ -6,6 +6,7 @@ import { Badge, Chips, Disclosure, Fact, Notice, type Tone } from "../kit/displa
 import { Loaded } from "../kit/Loaded";
 import { formatTime, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
+import { CallList } from "../usage/CallList";
 import { openQuestion, useQuestions } from "./Questions";
 import { openRunCommand } from "./RunCommand";
 
@@ -88,7 +89,7 @@ export function RunDetails({ run }: { run: Run }) {
         </Notice>
       ))}
       <Loaded read={read}>
-        {({ task, global_skills, calls }) => (
+        {({ task, global_skills, calls, skill_calls }) => (
           <>
             <dl className="facts">
               <Fact label={t("Goal")}>{task.goal && <p className="run-value">{task.goal}</p>}</Fact>
@@ -110,6 +111,7 @@ export function RunDetails({ run }: { run: Run }) {
               </Fact>
               <Fact label={t("Outputs")}>{has(task.outputs) && <Values of={task.outputs} />}</Fact>
             </dl>
+            <CallList calls={skill_calls} namesSkill />
             {calls.length > 0 && (
               <ol className="card" aria-label={t("Tool calls")}>
                 {calls.map((call, number) => (

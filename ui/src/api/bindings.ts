@@ -4,7 +4,7 @@ export type Operations = {
   /** Counts and sources, for the frame of the window. */
   overview: { request: Record<string, never>; response: Overview };
   /** Skills in name order, shadowed ones included. */
-  list: { request: { installed?: boolean; category?: string | null; access?: Access | null }; response: Skills };
+  list: { request: { installed?: boolean; category?: string | null; access?: Access | null; tag?: string | null; favourite?: boolean; changed?: boolean; agent?: string | null; project?: string | null }; response: Skills };
   /** Full-text search, best first. */
   search: { request: { text: string; limit?: number | null }; response: Skills };
   /** The [`Skill::id`] of all that `search` finds, for a caller that has the list already. */
@@ -84,8 +84,34 @@ export type Operations = {
   set_global: { request: { skills: Array<string>; on: boolean }; response: Outcome };
   /** No agents means the default ones. */
   set_skill_agents: { request: { skill: string; agents?: Array<string> }; response: Outcome };
+  /** Adds one agent to those of each skill, or takes it out. A skill is installed and enabled for its first agent, and disabled without its last. */
+  give_to_agent: { request: { skills: Array<string>; agent: string; on: boolean }; response: Outcome };
+  /** Keeps skills from the model, by each agent's own means. The user can still call them. */
+  set_manual: { request: { skills: Array<string>; on: boolean }; response: Outcome };
   /** Holds a project, or without one the global link, at `version`. Without a version, follows again. */
   pin: { request: { skill: string; version?: string | null; project?: string | null }; response: Outcome };
+  set_tags: { request: { skills: Array<string>; tags: Array<string>; on: boolean }; response: Outcome };
+  set_favourite: { request: { skills: Array<string>; on: boolean }; response: Outcome };
+  /** An empty text removes it. */
+  set_note: { request: { skill: string; text: string }; response: Outcome };
+  sets: { request: Record<string, never>; response: SkillSets };
+  /** A set exists while it has skills. Without any named, all are taken out. */
+  set_members: { request: { set: string; on: boolean; skills?: Array<string> }; response: Outcome };
+  /** Turns a set's skills on globally, and the last set's off. With `project`, declares them there instead. Without `set`, only turns the last one off. */
+  use_set: { request: { set?: string | null; project?: string | null }; response: Outcome };
+  /** Among the enabled skills that are not manual-only. */
+  conflicts: { request: Record<string, never>; response: Clashes };
+  /** The first four fields are as for `sight`. The skills in `keep` stay as they are. */
+  tidy_plan: { request: { agent?: string | null; project?: string | null; model?: string | null; budget?: number | null; keep?: Array<string> }; response: TidyPlan };
+  /** Carries out what `tidy_plan` gives. */
+  tidy: { request: { agent?: string | null; project?: string | null; model?: string | null; budget?: number | null; keep?: Array<string> }; response: Tidied };
+  /** The skills that were used, and the installed ones unless `only_used`. With `unused`, the enabled ones without a use. */
+  usage: { request: { skill?: string | null; days?: number | null; unused?: boolean; only_used?: boolean }; response: Uses };
+  use_history: { request: { skill: string }; response: UseHistory };
+  /** From the agent's record, for a [`SkillCall`]. */
+  call_detail: { request: { agent: string; id: string }; response: CallDetail };
+  /** Turning it off erases the tally, which no undo brings back. */
+  set_counting: { request: { on: boolean }; response: Outcome };
   agents: { request: Record<string, never>; response: Agents };
   /** Chooses the default agents and links the core skills. With no `agents`, takes the suggested ones. */
   choose_agents: { request: { agents?: Array<string> }; response: Outcome };
@@ -324,7 +350,22 @@ export const EFFECTS: Record<keyof Operations, { reads: Topic[]; changes: Topic[
   set_enabled: {"reads":[],"changes":["records"],"slow":false},
   set_global: {"reads":[],"changes":["records"],"slow":false},
   set_skill_agents: {"reads":[],"changes":["records"],"slow":false},
+  give_to_agent: {"reads":[],"changes":["records"],"slow":false},
+  set_manual: {"reads":[],"changes":["records"],"slow":false},
   pin: {"reads":[],"changes":["records"],"slow":false},
+  set_tags: {"reads":[],"changes":["records"],"slow":false},
+  set_favourite: {"reads":[],"changes":["records"],"slow":false},
+  set_note: {"reads":[],"changes":["records"],"slow":false},
+  sets: {"reads":["records"],"changes":[],"slow":false},
+  set_members: {"reads":[],"changes":["records"],"slow":false},
+  use_set: {"reads":[],"changes":["records"],"slow":false},
+  conflicts: {"reads":["records"],"changes":[],"slow":true},
+  tidy_plan: {"reads":["records","disk"],"changes":[],"slow":true},
+  tidy: {"reads":[],"changes":["records"],"slow":false},
+  usage: {"reads":["records","folders"],"changes":[],"slow":true},
+  use_history: {"reads":["records","folders"],"changes":[],"slow":true},
+  call_detail: {"reads":[],"changes":[],"slow":false},
+  set_counting: {"reads":[],"changes":["records"],"slow":false},
   agents: {"reads":["records","disk"],"changes":[],"slow":false},
   choose_agents: {"reads":[],"changes":["records"],"slow":false},
   add_agent: {"reads":[],"changes":["records"],"slow":false},
@@ -506,6 +547,8 @@ registrations: Array<AgentRegistration>,
  */
 command: string, };
 
+export type AgentRecords = { agent: string, agent_name: string, folders: Array<string>, records: number, };
+
 export type AgentRegistration = { agent: string, name: string, 
 /**
  * It is on this machine, or one of the default agents.
@@ -624,6 +667,19 @@ wanted: number, unit: BudgetUnit, };
 export type BudgetUnit = "characters" | "tokens";
 
 /**
+ * What was said around a call. Long texts are cut.
+ */
+export type CallDetail = { 
+/**
+ * False once the agent has deleted the record.
+ */
+available: boolean, request: string | null, arguments: string | null, 
+/**
+ * Why it failed, or else the agent's last answer to the request.
+ */
+result: string | null, };
+
+/**
  * A hint to look again.
  */
 export type Change = { "kind": "state" } | { "kind": "draft", name: string, } | { "kind": "disk" };
@@ -674,9 +730,24 @@ prompt: string,
 lengths: Array<DescriptionLength>, problems: Array<Problem>, };
 
 /**
+ * Skills that a model may mix up.
+ */
+export type Clash = { kind: ClashKind, 
+/**
+ * The trigger, or the words that weigh most in both descriptions.
+ */
+shared: Array<string>, skills: Array<ClashingSkill>, };
+
+export type ClashKind = "near_identical" | "shared_trigger" | "competing";
+
+export type Clashes = { conflicts: Array<Clash>, };
+
+export type ClashingSkill = { name: string, description: string, };
+
+/**
  * What kind of problem it is. Scripts rely on these names.
  */
-export type Code = "access" | "adopted_twin" | "agent_broken_header" | "agent_byte_order_mark" | "agent_folder_moved" | "agent_long_name" | "agent_no_description" | "agent_no_header" | "agent_no_name" | "agent_not_map" | "agent_not_text" | "agent_not_utf8" | "agent_option" | "agent_repeated_key" | "agent_unclosed_header" | "agent_unreadable" | "already_connected" | "already_sent" | "already_undone" | "ambiguous_header" | "ambiguous_project" | "ambiguous_source" | "ambiguous_team" | "answer_lost" | "approved" | "asset_too_large" | "base_withdrawn" | "behind" | "behind_team" | "being_written" | "blank_before_header" | "body_too_large" | "bom" | "broken_link" | "broken_reference" | "cancelled" | "cannot_edit" | "cannot_publish" | "certificate" | "change_the_secret" | "changed_by_hand" | "changed_outside" | "changed_since" | "changed_upstream" | "changes_conflict" | "clean_file_kept" | "client_id_needed" | "client_secret_needed" | "codex_config_unusable" | "codex_per_project" | "codex_switch_stale" | "command_not_found" | "compatibility_too_long" | "config_unusable" | "confirmation_needed" | "conflict_markers" | "connection_expired" | "connection_missing" | "connection_undeclared" | "connection_withheld" | "connects" | "copies_differ" | "core_is_global" | "credential_read" | "damaged" | "damaged_bundle" | "damaged_version" | "database" | "database_damaged" | "dead_path" | "denied" | "described_by_body" | "description_cut" | "description_too_long" | "differs_from_adopted" | "digest" | "disabled" | "disk_faulty" | "diverged" | "draft_changed" | "draft_kept" | "draft_missing" | "draft_not_kept" | "duplicate_key" | "edited_meanwhile" | "editor_failed" | "empty" | "empty_description" | "empty_file" | "empty_remote" | "empty_request" | "encoded_blob" | "entry_changed" | "entry_missing" | "entry_outdated" | "entry_stays" | "entry_taken" | "entry_unwanted" | "error_output" | "estimate" | "exists" | "extra_skill" | "faulty_header" | "file_missing" | "file_name_case" | "file_too_large" | "files_changed" | "flagged" | "flagged_left_out" | "flat_file" | "folder_away" | "folder_unreadable" | "forked" | "gave_way" | "git" | "git_failed" | "git_missing" | "given_up" | "handoff_expired" | "handoff_refused" | "header_ends_early" | "header_ignored" | "header_too_deep" | "header_too_large" | "held_back" | "held_by_run" | "hidden_by_header" | "hidden_by_policy" | "hidden_by_setting" | "hidden_characters" | "hidden_until_paths" | "history_incomplete" | "host_key" | "in_the_way" | "insecure_url" | "internal" | "invalid_address" | "invalid_answer" | "invalid_asset" | "invalid_data" | "invalid_handoff" | "invalid_header" | "invalid_index" | "invalid_input" | "invalid_launch" | "invalid_lock" | "invalid_manifest" | "invalid_model" | "invalid_name" | "invalid_output" | "invalid_path" | "invalid_project" | "invalid_remote" | "invalid_request" | "invalid_secret" | "invalid_server" | "invalid_setting" | "invalid_settings" | "invalid_source" | "invalid_stage" | "invalid_team_skill" | "invalid_token" | "invalid_url" | "invalid_value" | "invalid_variable" | "io" | "joined" | "kept_in_backup" | "kept_in_git" | "keyring_failed" | "keyring_locked" | "last_copy" | "left_out" | "lfs_pointer" | "lfs_unavailable" | "library_damaged" | "library_mended" | "library_missing" | "link_dangling" | "link_failed" | "link_in_git" | "link_missing" | "link_outdated" | "link_refused" | "link_unwanted" | "linked_file" | "listed_as" | "listed_twice" | "local_file_kept" | "lock_outdated" | "login_dropped" | "long_body" | "loose_header" | "lost_snapshot" | "lost_version" | "mcp_failed" | "merged" | "misplaced_key" | "missing_bundle" | "missing_tool" | "model_failed" | "moved" | "moved_aside" | "moved_off" | "name_in_use" | "name_mismatch" | "name_only" | "name_repeated" | "name_style" | "name_taken" | "name_taken_in_team" | "names_only" | "needs_approval" | "nested_description" | "nested_left_out" | "nested_skill" | "newer_format" | "no_agent" | "no_conditional_writes" | "no_conflict" | "no_credentials" | "no_description" | "no_draft" | "no_endpoints" | "no_file_manager" | "no_fix" | "no_folder" | "no_header" | "no_home" | "no_keyring" | "no_mcp_config" | "no_name" | "no_occasion" | "no_original" | "no_project" | "no_reason" | "no_remote" | "no_session" | "no_skill_file" | "no_skills" | "no_source" | "no_such_bucket" | "no_such_path" | "no_such_ref" | "no_team" | "no_tools" | "no_update" | "not_a_bucket" | "not_a_folder" | "not_a_library" | "not_a_map" | "not_a_server" | "not_a_string" | "not_a_team" | "not_a_working_folder" | "not_allowed" | "not_approved" | "not_asked" | "not_compared" | "not_declared" | "not_delivered" | "not_for_agent" | "not_for_servers" | "not_found" | "not_global" | "not_held_back" | "not_in_library" | "not_in_source" | "not_in_stage" | "not_installed" | "not_listable" | "not_on_path" | "not_opened" | "not_own_agent" | "not_portable" | "not_previewed" | "not_published" | "not_set_aside" | "not_shared" | "not_synced" | "not_text" | "not_undoable" | "not_unmanaged" | "nothing_chosen" | "nothing_to_approve" | "nothing_to_merge" | "nothing_to_purge" | "nothing_to_send" | "nothing_to_undo" | "offline" | "one_alias" | "original_updated" | "other_base" | "outputs_too_large" | "over_budget" | "overlapping_home" | "overridden" | "path_rewritten" | "paths_rewritten" | "personal_remote" | "pin_overridden" | "pinned" | "piped_download" | "placeholder_description" | "port_taken" | "port_unavailable" | "private_file" | "private_skills" | "program_failed" | "program_not_found" | "project_exists" | "project_missing" | "provider_failed" | "purge_incomplete" | "purged_elsewhere" | "purged_file" | "push_refused" | "remote_busy" | "remote_exists" | "remote_unreadable" | "removal_overruled" | "renamed" | "renumbered" | "repaired" | "repeat" | "repeated_input" | "repeated_stage" | "required_tools" | "reserved_name" | "rewound_remote" | "run_ended" | "run_left_files" | "run_refused" | "scan_expired" | "scripts" | "secret" | "secret_held_back" | "secret_in_address" | "secret_in_library" | "secret_in_server" | "secret_in_text" | "secret_in_version" | "secret_left" | "see_also" | "server" | "server_changed" | "server_crashed" | "server_folder_missing" | "server_invalid_answer" | "server_not_approved" | "server_off" | "server_timed_out" | "server_unauthorized" | "server_unreachable" | "set_aside" | "set_in_environment" | "settings_tracked" | "shadowed" | "shadows_builtin" | "shared_trigger" | "sibling_missing" | "sibling_needed" | "sibling_renamed" | "sibling_replaced" | "sibling_undeclared" | "sign_in_denied" | "sign_in_refused" | "sign_in_timed_out" | "similar_description" | "skill_too_large" | "skipped" | "skipped_folder" | "stage_busy" | "stage_waits" | "state_recovered" | "still_declared" | "still_global" | "still_held" | "still_needed" | "team_list" | "team_skill" | "text_not_found" | "text_repeated" | "timed_out" | "token_alive" | "token_needed" | "token_refused" | "too_deep" | "too_large" | "too_many_files" | "tool_not_approved" | "tools" | "tools_changed" | "tree_mismatch" | "trial_stopped" | "trying_draft" | "twin_names" | "unauthorized" | "unchanged" | "unclosed_header" | "undeclared_in_stage" | "unfinished" | "unknown_agent" | "unknown_asset" | "unknown_connection" | "unknown_endpoint" | "unknown_field" | "unknown_file" | "unknown_group" | "unknown_input" | "unknown_key" | "unknown_model" | "unknown_operation" | "unknown_project" | "unknown_provider" | "unknown_question" | "unknown_reference" | "unknown_remote" | "unknown_request" | "unknown_review" | "unknown_route" | "unknown_run" | "unknown_skill" | "unknown_source" | "unknown_stage" | "unknown_tool" | "unknown_version" | "unpublished" | "unreadable" | "unreadable_settings" | "unreadable_upstream" | "unresolved" | "unresolved_conflict" | "unsafe_path" | "unsafe_skill" | "unseen_triggers" | "unsent" | "unsupported" | "untrusted_project" | "upgrade_due" | "usage" | "utf16" | "variable_taken" | "variable_unset" | "varies" | "vendored_out_of_sight" | "version_unavailable" | "versions_differ" | "window" | "withdrawn" | "written_behind_link" | "wrong_file_name" | "wrong_folder" | "wrong_host" | "wrong_method" | "wrong_origin" | "wrong_region" | "yaml_alias" | "yaml_invalid" | "yaml_recovered" | "other";
+export type Code = "access" | "adopted_twin" | "agent_broken_header" | "agent_byte_order_mark" | "agent_folder_moved" | "agent_long_name" | "agent_no_description" | "agent_no_header" | "agent_no_name" | "agent_not_map" | "agent_not_text" | "agent_not_utf8" | "agent_option" | "agent_repeated_key" | "agent_unclosed_header" | "agent_unreadable" | "already_connected" | "already_sent" | "already_undone" | "ambiguous_header" | "ambiguous_project" | "ambiguous_source" | "ambiguous_team" | "answer_lost" | "approved" | "asset_too_large" | "base_withdrawn" | "behind" | "behind_team" | "being_written" | "blank_before_header" | "body_too_large" | "bom" | "broken_link" | "broken_reference" | "cancelled" | "cannot_edit" | "cannot_publish" | "certificate" | "change_the_secret" | "changed_by_hand" | "changed_outside" | "changed_since" | "changed_upstream" | "changes_conflict" | "clean_file_kept" | "client_id_needed" | "client_secret_needed" | "codex_config_unusable" | "codex_per_project" | "codex_switch_stale" | "command_not_found" | "compatibility_too_long" | "config_unusable" | "confirmation_needed" | "conflict_markers" | "connection_expired" | "connection_missing" | "connection_undeclared" | "connection_withheld" | "connects" | "copies_differ" | "core_is_global" | "credential_read" | "damaged" | "damaged_bundle" | "damaged_version" | "database" | "database_damaged" | "dead_path" | "denied" | "described_by_body" | "description_cut" | "description_too_long" | "differs_from_adopted" | "digest" | "disabled" | "disk_faulty" | "diverged" | "draft_changed" | "draft_kept" | "draft_missing" | "draft_not_kept" | "duplicate_key" | "edited_meanwhile" | "editor_failed" | "empty" | "empty_description" | "empty_file" | "empty_remote" | "empty_request" | "encoded_blob" | "entry_changed" | "entry_missing" | "entry_outdated" | "entry_stays" | "entry_taken" | "entry_unwanted" | "error_output" | "estimate" | "exists" | "extra_skill" | "faulty_header" | "file_missing" | "file_name_case" | "file_too_large" | "files_changed" | "flagged" | "flagged_left_out" | "flat_file" | "folder_away" | "folder_unreadable" | "forked" | "gave_way" | "git" | "git_failed" | "git_missing" | "given_up" | "handoff_expired" | "handoff_refused" | "header_ends_early" | "header_ignored" | "header_too_deep" | "header_too_large" | "held_back" | "held_by_run" | "hidden_by_header" | "hidden_by_policy" | "hidden_by_setting" | "hidden_characters" | "hidden_until_paths" | "history_incomplete" | "host_key" | "in_the_way" | "insecure_url" | "internal" | "invalid_address" | "invalid_answer" | "invalid_asset" | "invalid_data" | "invalid_handoff" | "invalid_header" | "invalid_index" | "invalid_input" | "invalid_launch" | "invalid_lock" | "invalid_manifest" | "invalid_model" | "invalid_name" | "invalid_output" | "invalid_path" | "invalid_project" | "invalid_remote" | "invalid_request" | "invalid_secret" | "invalid_server" | "invalid_setting" | "invalid_settings" | "invalid_source" | "invalid_stage" | "invalid_team_skill" | "invalid_token" | "invalid_url" | "invalid_value" | "invalid_variable" | "io" | "joined" | "kept_in_backup" | "kept_in_git" | "keyring_failed" | "keyring_locked" | "last_copy" | "left_out" | "lfs_pointer" | "lfs_unavailable" | "library_damaged" | "library_mended" | "library_missing" | "link_dangling" | "link_failed" | "link_in_git" | "link_missing" | "link_outdated" | "link_refused" | "link_unwanted" | "linked_file" | "listed_as" | "listed_twice" | "local_file_kept" | "lock_outdated" | "login_dropped" | "long_body" | "loose_header" | "lost_snapshot" | "lost_version" | "little_history" | "manual_only" | "no_manual_only" | "mcp_failed" | "merged" | "misplaced_key" | "missing_bundle" | "missing_tool" | "model_failed" | "moved" | "moved_aside" | "moved_off" | "name_in_use" | "name_mismatch" | "name_only" | "name_repeated" | "name_style" | "name_taken" | "name_taken_in_team" | "names_only" | "needs_approval" | "nested_description" | "nested_left_out" | "nested_skill" | "newer_format" | "no_agent" | "no_conditional_writes" | "no_conflict" | "no_credentials" | "no_description" | "no_draft" | "no_endpoints" | "no_file_manager" | "no_fix" | "no_folder" | "no_header" | "no_home" | "no_keyring" | "no_mcp_config" | "no_name" | "no_occasion" | "no_original" | "no_project" | "no_reason" | "no_remote" | "no_session" | "no_skill_file" | "no_skills" | "no_source" | "no_such_bucket" | "no_such_path" | "no_such_ref" | "no_team" | "no_tools" | "no_update" | "not_a_bucket" | "not_a_folder" | "not_a_library" | "not_a_map" | "not_a_server" | "not_a_string" | "not_a_team" | "not_a_working_folder" | "not_allowed" | "not_approved" | "not_asked" | "not_compared" | "not_declared" | "not_delivered" | "not_for_agent" | "not_for_servers" | "not_found" | "not_global" | "not_held_back" | "not_in_library" | "not_in_source" | "not_in_stage" | "not_installed" | "not_listable" | "not_on_path" | "not_opened" | "not_own_agent" | "not_portable" | "not_previewed" | "not_published" | "not_set_aside" | "not_shared" | "not_synced" | "not_text" | "not_undoable" | "not_unmanaged" | "nothing_chosen" | "nothing_to_approve" | "nothing_to_merge" | "nothing_to_purge" | "nothing_to_send" | "nothing_to_undo" | "offline" | "one_alias" | "original_updated" | "other_base" | "outputs_too_large" | "over_budget" | "overlapping_home" | "overridden" | "path_rewritten" | "paths_rewritten" | "personal_remote" | "pin_overridden" | "pinned" | "piped_download" | "placeholder_description" | "port_taken" | "port_unavailable" | "private_file" | "private_skills" | "program_failed" | "program_not_found" | "project_exists" | "project_missing" | "provider_failed" | "purge_incomplete" | "purged_elsewhere" | "purged_file" | "push_refused" | "remote_busy" | "remote_exists" | "remote_unreadable" | "removal_overruled" | "renamed" | "renumbered" | "repaired" | "repeat" | "repeated_input" | "repeated_stage" | "required_tools" | "reserved_name" | "rewound_remote" | "run_ended" | "run_left_files" | "run_refused" | "scan_expired" | "scripts" | "secret" | "secret_held_back" | "secret_in_address" | "secret_in_library" | "secret_in_server" | "secret_in_text" | "secret_in_version" | "secret_left" | "see_also" | "server" | "server_changed" | "server_crashed" | "server_folder_missing" | "server_invalid_answer" | "server_not_approved" | "server_off" | "server_timed_out" | "server_unauthorized" | "server_unreachable" | "set_aside" | "set_in_environment" | "settings_tracked" | "shadowed" | "shadows_builtin" | "shared_trigger" | "sibling_missing" | "sibling_needed" | "sibling_renamed" | "sibling_replaced" | "sibling_undeclared" | "sign_in_denied" | "sign_in_refused" | "sign_in_timed_out" | "similar_description" | "skill_too_large" | "skipped" | "skipped_folder" | "stage_busy" | "stage_waits" | "state_recovered" | "still_declared" | "still_global" | "still_held" | "still_needed" | "team_list" | "team_skill" | "text_not_found" | "text_repeated" | "timed_out" | "token_alive" | "token_needed" | "token_refused" | "too_deep" | "too_large" | "too_many_files" | "tool_not_approved" | "tools" | "tools_changed" | "tree_mismatch" | "trial_stopped" | "trying_draft" | "twin_names" | "unauthorized" | "unchanged" | "unclosed_header" | "undeclared_in_stage" | "unfinished" | "unknown_agent" | "unknown_asset" | "unknown_connection" | "unknown_endpoint" | "unknown_field" | "unknown_file" | "unknown_group" | "unknown_input" | "unknown_key" | "unknown_model" | "unknown_operation" | "unknown_project" | "unknown_provider" | "unknown_question" | "unknown_reference" | "unknown_remote" | "unknown_request" | "unknown_review" | "unknown_route" | "unknown_run" | "unknown_skill" | "unknown_set" | "unknown_records" | "unknown_source" | "unknown_stage" | "unknown_tool" | "unknown_version" | "unpublished" | "unreadable" | "unreadable_settings" | "unreadable_upstream" | "unresolved" | "unresolved_conflict" | "unsafe_path" | "unsafe_skill" | "unseen_triggers" | "unsent" | "unsupported" | "untrusted_project" | "upgrade_due" | "usage" | "utf16" | "variable_taken" | "variable_unset" | "varies" | "vendored_out_of_sight" | "version_unavailable" | "versions_differ" | "window" | "withdrawn" | "written_behind_link" | "wrong_file_name" | "wrong_folder" | "wrong_host" | "wrong_method" | "wrong_origin" | "wrong_region" | "yaml_alias" | "yaml_invalid" | "yaml_recovered" | "other";
 
 export type Collected = { 
 /**
@@ -1676,6 +1747,10 @@ export type RunDetail = { task: Task, global_skills: Array<RunSkill>,
  */
 calls: Array<RunCall>, 
 /**
+ * By the agent's own records, oldest first.
+ */
+skill_calls: Array<SkillCall>, 
+/**
  * Its number in the log.
  */
 id: number, project: string, project_id: string, stage: string | null, agent: string, 
@@ -2003,6 +2078,18 @@ version: string, declared_version: string | null,
  */
 installed: boolean, enabled: boolean, global: boolean, 
 /**
+ * Only the user can call it, not the model.
+ */
+manual: boolean, 
+/**
+ * The agents that were chosen for it. Empty for the default ones.
+ */
+chosen_agents: Array<string>, favourite: boolean, tags: Array<string>, sets: Array<string>, 
+/**
+ * The user's own. Agents and scripts are not told it.
+ */
+note: string, 
+/**
  * The version that the global link is held at.
  */
 pinned: string | null, triggers: Array<string>, required_tools: Array<string>, access: Access, 
@@ -2030,6 +2117,12 @@ has_errors: boolean,
  * How many hints its review has.
  */
 findings: number, };
+
+export type SkillCall = { id: string, skill: string, agent: string, agent_name: string, time: number, 
+/**
+ * The folder that the agent worked in.
+ */
+project: string | null, version: string | null, failed: boolean, by_user: boolean, in_subagent: boolean, };
 
 export type SkillDetail = { body: string, files: Array<string>, executable: Array<string>, tree: string, fields: Fields, rights: Rights, problems: Array<Problem>, 
 /**
@@ -2085,6 +2178,18 @@ version: string, declared_version: string | null,
  */
 installed: boolean, enabled: boolean, global: boolean, 
 /**
+ * Only the user can call it, not the model.
+ */
+manual: boolean, 
+/**
+ * The agents that were chosen for it. Empty for the default ones.
+ */
+chosen_agents: Array<string>, favourite: boolean, tags: Array<string>, sets: Array<string>, 
+/**
+ * The user's own. Agents and scripts are not told it.
+ */
+note: string, 
+/**
  * The version that the global link is held at.
  */
 pinned: string | null, triggers: Array<string>, required_tools: Array<string>, access: Access, 
@@ -2112,6 +2217,40 @@ has_errors: boolean,
  * How many hints its review has.
  */
 findings: number, };
+
+export type SkillSet = { name: string, skills: Array<string>, in_use: boolean, };
+
+export type SkillSets = { sets: Array<SkillSet>, };
+
+export type SkillUses = { name: string, 
+/**
+ * The Library has a skill of this name.
+ */
+managed: boolean, 
+/**
+ * None if it has none, and no agent that gets it keeps records that Skillyard can read.
+ */
+uses: number | null, 
+/**
+ * How many of those the user asked for by name.
+ */
+by_user: number, 
+/**
+ * Calls that failed, which are no uses.
+ */
+failed: number, last_used: number | null, by_agent: { [key in string]: number }, 
+/**
+ * Without the uses whose text was that of no version.
+ */
+by_version: { [key in string]: number }, 
+/**
+ * By the known project that the agent worked in, or else by its folder.
+ */
+by_project: { [key in string]: number }, 
+/**
+ * The names of the agents that get it, and whose use is not known.
+ */
+unknown_for: Array<string>, };
 
 export type Skills = { skills: Array<Skill>, };
 
@@ -2219,9 +2358,49 @@ export type TestedConnection = { name: string,
  */
 verified: boolean, account: string | null, };
 
+export type Tidied = { plan: TidyPlan, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
+export type TidyKind = "look_alike" | "one_project" | "least_used";
+
+/**
+ * What would bring an agent's listing within its budget.
+ */
+export type TidyPlan = { agent: string, agent_name: string, 
+/**
+ * As it is now. None if the agent sets no limit.
+ */
+budget: Budget | null, 
+/**
+ * What the listing takes after all steps, in the budget's unit.
+ */
+after: number, steps: Array<TidyStep>, problems: Array<Problem>, };
+
+export type TidyStep = { skill: string, kind: TidyKind, 
+/**
+ * Where it moves to. Any other step makes it manual-only.
+ */
+project: string | null, reason: string, wording: Wording, saves: number, };
+
 export type TokenCost = { 
 /**
  * Of its name and description, which every request carries. Each agent adds a few of its own.
+ * It is 0 for a manual-only skill.
  */
 listed: number, 
 /**
@@ -2314,6 +2493,41 @@ version: string | null,
  */
 tree: string | null, links: Array<string>, };
 
+export type UseHistory = { 
+/**
+ * Oldest first, up to this one. A week starts on Monday, in UTC.
+ */
+weeks: Array<WeekOfUse>, 
+/**
+ * Newest first.
+ */
+calls: Array<SkillCall>, };
+
+/**
+ * How often skills were used, by the agents' own records.
+ */
+export type Uses = { 
+/**
+ * False once the user has switched it off. Nothing is then known.
+ */
+counting: boolean, 
+/**
+ * The time of the oldest record that was ever read.
+ */
+since: number | null, 
+/**
+ * The agents whose use can be known.
+ */
+read: Array<AgentRecords>, 
+/**
+ * The names of the default agents whose use cannot.
+ */
+unknown_for: Array<string>, 
+/**
+ * The most used first.
+ */
+skills: Array<SkillUses>, problems: Array<Problem>, };
+
 export type Verdict = { 
 /**
  * It matches if it should, and does not if it should not.
@@ -2358,6 +2572,8 @@ renumbered_from: string | null, };
  * Whether agents see a skill, and why not.
  */
 export type Visibility = { name: string, project: string | null, stage: string | null, agents: Array<AgentVisibility>, };
+
+export type WeekOfUse = { start: number, uses: number, };
 
 export type Withdrawal = { reason: string, by: string, time: number, };
 

@@ -29,22 +29,16 @@ export function Sidebar() {
         <strong className="grow">{t("Skillyard")}</strong>
         <IconButton icon={Search} label={t("Commands ({keys})", { keys: shortcut("K") })} onClick={openPalette} />
       </header>
+      <nav className="sidebar-views" aria-label={t("Views")}>
+        {listed.map(({ id, label, icon: Icon }) => (
+          <button type="button" key={id} className="item medium" aria-current={id === current} onClick={() => goTo(id)}>
+            <Icon />
+            <span className="clip grow">{label}</span>
+            {counts[id] ? <Badge tone="accent">{formatNumber(counts[id])}</Badge> : null}
+          </button>
+        ))}
+      </nav>
       <div className="scroll grow sidebar-body">
-        <nav aria-label={t("Views")}>
-          {listed.map(({ id, label, icon: Icon }) => (
-            <button
-              type="button"
-              key={id}
-              className="item medium"
-              aria-current={id === current}
-              onClick={() => goTo(id)}
-            >
-              <Icon />
-              <span className="clip grow">{label}</span>
-              {counts[id] ? <Badge tone="accent">{formatNumber(counts[id])}</Badge> : null}
-            </button>
-          ))}
-        </nav>
         <CategoryFilters library={library} />
         <SourceFilters library={library} />
       </div>

@@ -2,17 +2,21 @@ import { create } from "zustand";
 import { forgetFocus } from "../kit/focus";
 import { usePreferences } from "../kit/preferences";
 import { type Filter, NO_FILTER } from "../library/filter";
+import type { Order } from "../library/narrowing";
 import { NOTHING_SELECTED, type Selection } from "../library/selection";
 
 export type View =
   "skills" | "projects" | "prompt" | "activity" | "discover" | "changes" | "updates" | "remotes" | "settings";
 export type DetailTab = "overview" | "files" | "versions" | "used_by" | "review" | "prompt" | "requests";
-export type PromptMode = "listing" | "match" | "compose";
+export type PromptMode = "listing" | "match" | "conflicts" | "compose";
 export type FilePlace = { path: string; line?: number };
 
 type Navigation = {
   view: View;
   filter: Filter;
+  order: Order;
+  /** The table takes the place of the list and the detail pane. */
+  isTable: boolean;
   query: string;
   selection: Selection;
   detailTab: DetailTab;
@@ -28,6 +32,8 @@ type Navigation = {
 export const useNavigation = create<Navigation>(() => ({
   view: "skills",
   filter: NO_FILTER,
+  order: "source",
+  isTable: false,
   query: "",
   selection: NOTHING_SELECTED,
   detailTab: "overview",
@@ -78,7 +84,7 @@ export const pointAt = (skill: string) => navigate({ selection: { ...NOTHING_SEL
 
 /** Shows a skill wherever the user is, dropping the filters that might hide it. */
 export function revealSkill(skill: string) {
-  navigate({ view: "skills", editing: null, filter: NO_FILTER, query: "" });
+  navigate({ view: "skills", editing: null, isTable: false, filter: NO_FILTER, query: "" });
   pointAt(skill);
   forgetFocus();
 }

@@ -11,6 +11,7 @@ import { edit, isUnpublished } from "../library/actions";
 import { moreCommands } from "../library/commands";
 import { groupOf } from "../library/filter";
 import { useWholeLibrary } from "../library/useLibrary";
+import { ManualSwitch } from "../organising/ManualSwitch";
 import { openPublish } from "../publish/PublishDialog";
 import { useTeamRemotes } from "../remotes/useRemotes";
 import { versionLabel } from "../text/format";
@@ -54,6 +55,7 @@ function Flags({ skill, detail }: { skill: Skill; detail: SkillDetail | undefine
         on={skill.global}
         onChange={(on) => act("set_global", { skills, on })}
       />
+      <ManualSwitch skills={[skill]} />
       {detail && <AgentsMenu detail={detail} />}
     </>
   );
@@ -100,7 +102,7 @@ export function DetailHeader({ detail, ...choosing }: Choosing & { detail: Skill
       <p className="clip faint selectable">
         {[title !== skill.name && skill.name, group?.label, skill.plugin].filter(Boolean).join("  ·  ")}
       </p>
-      <div className="row detail-switches">
+      <div className="row wrap detail-switches">
         <Flags skill={skill} detail={detail} />
       </div>
     </header>

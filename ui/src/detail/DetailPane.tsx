@@ -11,6 +11,7 @@ import { Tabs } from "../kit/Tabs";
 import { WhoSees } from "../sight/Visibility";
 import { t } from "../text/i18n";
 import { memoWithText } from "../text/memoWithText";
+import { SkillUse } from "../usage/SkillUse";
 import { DetailHeader } from "./DetailHeader";
 import { FilesTab } from "./FilesTab";
 import { OverviewTab } from "./OverviewTab";
@@ -65,6 +66,7 @@ export const DetailPane = memoWithText(({ skill }: { skill: Skill }) => {
                     <OverviewTab skill={skill} detail={detail} version={version} onOpenFile={openFile} />
                   )}
                   {tab === "versions" && <VersionsTab skill={skill} problems={detail.problems} />}
+                  {tab === "used_by" && <SkillUse skill={skill} />}
                   {tab === "used_by" && <UsedByTab skill={skill} detail={detail} />}
                   {tab === "used_by" && <SkillFolders skill={skill} />}
                   {tab === "review" && <ReviewTab skill={skill.id} version={version} onOpenFile={openFile} />}

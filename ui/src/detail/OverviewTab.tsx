@@ -9,12 +9,14 @@ import { CategoryMenu } from "../library/CategoryMenu";
 import { categoryIcon, categoryLabel } from "../library/categories";
 import { groupLabelOf, useWholeLibrary } from "../library/useLibrary";
 import { Markdown } from "../markdown/Markdown";
+import { LabelFacts } from "../organising/LabelFacts";
 import { SkillRights } from "../rights/SkillRights";
 import { ServerCard } from "../servers/ServerCard";
 import { TokenCost } from "../sight/TokenCost";
 import { SeenBy } from "../sight/Visibility";
 import { TeamFacts } from "../teams/TeamFacts";
 import { t } from "../text/i18n";
+import { UseFact } from "../usage/SkillUse";
 import { SkillNotices } from "./SkillNotices";
 
 type Props = {
@@ -54,6 +56,8 @@ export function OverviewTab({ skill, detail, version, onOpenFile }: Props) {
         <Fact label={t("Category")}>
           <CategoryMenu skills={[skill]} trigger={category} />
         </Fact>
+        <LabelFacts skill={skill} />
+        <UseFact skill={skill} />
         <Fact label={t("Seen by")}>
           <SeenBy skill={skill} />
         </Fact>

@@ -11,6 +11,8 @@ type Preferences = {
   collapsedGroups: string[];
   basePrompt: string;
   isDescriptionFolded: boolean;
+  /** The user has read where the counts of uses come from. */
+  isUseExplained: boolean;
   /** By skill, the file that its editor last showed. */
   lastFiles: Record<string, string | undefined>;
   /** The skill whose editor is open. */
@@ -27,6 +29,7 @@ export const usePreferences = create<Preferences>()(
       collapsedGroups: [],
       basePrompt: "",
       isDescriptionFolded: false,
+      isUseExplained: false,
       lastFiles: {},
       editing: null,
     }),

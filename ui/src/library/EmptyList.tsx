@@ -4,11 +4,11 @@ import { Button } from "../kit/Button";
 import { Empty } from "../kit/display";
 import { addSource } from "../sources/open";
 import { t } from "../text/i18n";
-import { NO_FILTER } from "./filter";
+import { isNarrowed, NO_FILTER } from "./filter";
 import type { Library } from "./useLibrary";
 
 export function EmptyList({ library: { filter, searched } }: { library: Library }) {
-  if (searched || filter.category || filter.group || filter.access) {
+  if (searched || isNarrowed(filter)) {
     return (
       <Empty
         icon={SearchX}

@@ -1,5 +1,6 @@
 import { Layers } from "lucide-react";
 import { useDeferredValue, useEffect, useMemo, useState } from "react";
+import type { Skill } from "../api/bindings";
 import { CrashBoundary } from "../app/CrashBoundary";
 import { useKeys } from "../app/keys";
 import { navigate, useNavigation } from "../app/navigation";
@@ -13,13 +14,18 @@ import { type Point, PointMenu } from "../kit/Menu";
 import { Pane } from "../kit/Pane";
 import { usePreferences } from "../kit/preferences";
 import { useSettled } from "../kit/useSettled";
+import { SkillTable } from "../organising/SkillTable";
 import { openPublish } from "../publish/PublishDialog";
 import { useTeamRemotes } from "../remotes/useRemotes";
+import { formatRecent } from "../text/format";
 import { t } from "../text/i18n";
+import { summaryOfUse } from "../usage/SkillUse";
+import { FirstLook } from "../usage/UseSettings";
+import { useUses } from "../usage/useUses";
 import { edit, flip } from "./actions";
 import { skillCommands } from "./commands";
 import { EmptyList } from "./EmptyList";
-import { findSkill, type Row, toRows } from "./filter";
+import { findSkill, groupOf, type Row, toRows } from "./filter";
 import { ListHeader } from "./ListHeader";
 import { SelectionPane } from "./SelectionPane";
 import { focusList, SkillList } from "./SkillList";
@@ -30,18 +36,34 @@ import "./library.css";
 
 const TYPING_PAUSE = 150;
 
-export function LibraryView() {
+export const LibraryView = () => (useNavigation((state) => state.isTable) ? <TableView /> : <ListView />);
+
+function TableView() {
+  const library = useLibrary();
+  return (
+    <section className="column grow" aria-label={t("Skills")}>
+      <ListHeader library={library} />
+      <Loaded read={library.read}>
+        {() => (library.shown.length > 0 ? <SkillTable skills={library.shown} /> : <EmptyList library={library} />)}
+      </Loaded>
+    </section>
+  );
+}
+
+function ListView() {
   const library = useLibrary();
   const { shown, groups, searched } = library;
   const searching = searched !== undefined;
+  const isRanked = searching || library.order !== "source";
+  const uses = useUses();
   const selection = useNavigation((state) => state.selection);
   const collapsed = usePreferences((preferences) => preferences.collapsedGroups);
   const [menu, setMenu] = useState<Point | null>(null);
 
   // Results keep their rank, so they are not grouped.
   const rows = useMemo(
-    (): Row[] => (searching ? shown.map((skill) => ({ skill })) : toRows(shown, groups, collapsed)),
-    [shown, groups, collapsed, searching],
+    (): Row[] => (isRanked ? shown.map((skill) => ({ skill })) : toRows(shown, groups, collapsed)),
+    [shown, groups, collapsed, isRanked],
   );
   const order = useMemo(() => rows.filter((row) => "skill" in row).map(({ skill }) => skill.id), [rows]);
   const current = useMemo(
@@ -58,6 +80,12 @@ export function LibraryView() {
   const [held, setHeld] = useState(current);
   if (held !== current && !isTyping) setHeld(current);
   const detailed = useDeferredValue(held);
+
+  function asideOf(skill: Skill) {
+    const last = library.order === "last_use" && uses?.of(skill)?.last_used;
+    const source = searching && groups.find(({ id }) => id === groupOf(skill))?.label;
+    return [source, last ? formatRecent(last) : summaryOfUse(uses, skill)].filter(Boolean).join(" · ");
+  }
 
   const choose = (id: string, gesture: Gesture) =>
     navigate({ selection: select({ ...selection, cursor: current?.id ?? null }, id, gesture, order) });
@@ -97,6 +125,7 @@ export function LibraryView() {
     <>
       <Pane id="list" label={t("Skills")} initial="clamp(300px, 30vw, 480px)" min={272}>
         <ListHeader library={library} />
+        <FirstLook />
         <Loaded read={library.read}>
           {() =>
             rows.length === 0 ? (
@@ -105,9 +134,10 @@ export function LibraryView() {
               <SkillList
                 rows={rows}
                 cursor={current?.id}
-                scope={JSON.stringify([library.filter, searching])}
+                scope={JSON.stringify([library.filter, searching, library.order])}
                 selected={selected}
                 keys={listKeys}
+                asideOf={asideOf}
                 onChoose={choose}
                 onMenu={setMenu}
               />

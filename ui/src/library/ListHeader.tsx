@@ -1,15 +1,18 @@
-import { ChevronDown, Plus, X } from "lucide-react";
-import { useIsListed } from "../api/queries";
+import { Boxes, ChevronDown, List, Plus, Table2, X } from "lucide-react";
+import { useIsListed, useRead } from "../api/queries";
 import { addCommands } from "../app/commands";
-import { narrow } from "../app/navigation";
+import { narrow, navigate, useNavigation } from "../app/navigation";
 import { CommandItems } from "../commands/CommandItems";
-import { Button } from "../kit/Button";
+import { Button, IconButton } from "../kit/Button";
 import { Menu } from "../kit/Menu";
 import { Segmented } from "../kit/Tabs";
+import { openSets } from "../organising/SetsDialog";
 import { accessLabel } from "../rights/access";
 import { t } from "../text/i18n";
-import { AccessMenu } from "./AccessMenu";
 import { categoryLabel } from "./categories";
+import { FilterMenu } from "./FilterMenu";
+import type { Filter } from "./filter";
+import { orderLabel, stateLabel } from "./filterCommands";
 import { SearchField } from "./SearchField";
 import type { Library } from "./useLibrary";
 
@@ -27,10 +30,39 @@ function FilterChip({ label, onClear }: { label: string; onClear: () => void }) 
   );
 }
 
+function Chips({ library: { filter, groups, order } }: { library: Library }) {
+  const agents = useRead("agents", filter.agent ? {} : null).data?.agents;
+  const projects = useRead("projects", filter.project ? {} : null).data?.projects;
+  const labels: [keyof Filter, string | null | undefined][] = [
+    ["category", filter.category && categoryLabel(filter.category)],
+    ["group", groups.find(({ id }) => id === filter.group)?.label],
+    ["access", filter.access && accessLabel(filter.access)],
+    ["state", filter.state && stateLabel(filter.state)],
+    ["agent", agents?.find(({ id }) => id === filter.agent)?.name ?? filter.agent],
+    ["project", projects?.find(({ path }) => path === filter.project)?.id ?? filter.project],
+    ["tag", filter.tag],
+    ["set", filter.set],
+  ];
+  if (order === "source" && labels.every(([, label]) => !label)) return null;
+  return (
+    <div className="row wrap list-filters">
+      {labels.map(
+        ([key, label]) => label && <FilterChip key={key} label={label} onClear={() => narrow({ [key]: null })} />,
+      )}
+      {order !== "source" && (
+        <FilterChip
+          label={t("Sorted by: {order}", { order: orderLabel(order) })}
+          onClear={() => navigate({ order: "source" })}
+        />
+      )}
+    </div>
+  );
+}
+
 export function ListHeader({ library }: { library: Library }) {
-  const { counts, filter, groups } = library;
+  const { counts, filter } = library;
+  const isTable = useNavigation((state) => state.isTable);
   const isListed = useIsListed();
-  const group = groups.find(({ id }) => id === filter.group);
   return (
     <header className="list-header">
       <div className="row list-bar">
@@ -57,17 +89,15 @@ export function ListHeader({ library }: { library: Library }) {
       </div>
       <div className="row list-search">
         <SearchField />
-        <AccessMenu library={library} />
+        <FilterMenu library={library} />
+        <IconButton icon={Boxes} label={t("Sets…")} onClick={openSets} />
+        <IconButton
+          icon={isTable ? List : Table2}
+          label={isTable ? t("Show as a list") : t("Show as a table")}
+          onClick={() => navigate({ isTable: !isTable })}
+        />
       </div>
-      {(filter.category || group || filter.access) && (
-        <div className="row list-filters">
-          {filter.category && (
-            <FilterChip label={categoryLabel(filter.category)} onClear={() => narrow({ category: null })} />
-          )}
-          {group && <FilterChip label={group.label} onClear={() => narrow({ group: null })} />}
-          {filter.access && <FilterChip label={accessLabel(filter.access)} onClear={() => narrow({ access: null })} />}
-        </div>
-      )}
+      <Chips library={library} />
     </header>
   );
 }

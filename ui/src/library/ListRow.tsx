@@ -13,6 +13,7 @@ type Props = {
   isSelected: boolean;
   isChanged: boolean;
   isDamaged: boolean;
+  aside: string;
   /** It and the next row are both selected. */
   joinsNext: boolean;
   /** It is a heading, and its rows have begun to pass under it. */
@@ -21,7 +22,7 @@ type Props = {
 
 /** It takes no handlers, so that scrolling renders only the rows that come in. */
 export const ListRow = memo((props: Props) => {
-  const { row, index, top, height, isCursor, isSelected, isChanged, isDamaged, joinsNext, hasPassed } = props;
+  const { row, index, top, height, isCursor, isSelected, isChanged, isDamaged, aside, joinsNext, hasPassed } = props;
   const isSkill = "skill" in row;
   return (
     // biome-ignore lint/a11y/useFocusableInteractive: the grid keeps the focus, and names the active row.
@@ -40,7 +41,7 @@ export const ListRow = memo((props: Props) => {
       {/* biome-ignore lint/a11y/useFocusableInteractive: as for the row. */}
       <div role="gridcell" className="row">
         {isSkill ? (
-          <SkillRow skill={row.skill} isChanged={isChanged} isDamaged={isDamaged} />
+          <SkillRow skill={row.skill} isChanged={isChanged} isDamaged={isDamaged} aside={aside} />
         ) : (
           <GroupHeader {...row} />
         )}

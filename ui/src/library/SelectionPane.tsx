@@ -5,6 +5,8 @@ import { forgetCommand } from "../folders/forget";
 import { Button } from "../kit/Button";
 import { Chips } from "../kit/display";
 import { LabelledSwitch } from "../kit/Switch";
+import { ManualSwitch } from "../organising/ManualSwitch";
+import { SelectionMenus } from "../organising/SelectionMenus";
 import { exportSite } from "../site/SiteDialog";
 import { firstFew } from "../text/format";
 import { formatNumber, plural, t } from "../text/i18n";
@@ -44,12 +46,14 @@ export function SelectionPane({ skills }: { skills: Skill[] }) {
             {...stateOf(installed, "global")}
             onChange={(on) => act("set_global", { skills: ids(installed), on })}
           />
+          <ManualSwitch skills={installed} />
           {installed.length > 0 && installed.length < skills.length && (
             <span className="faint">
               {plural(installed.length, "For the {count} that is installed", "For the {count} that are installed")}
             </span>
           )}
         </div>
+        <SelectionMenus skills={skills} />
         <div className="row wrap">
           {idle.length > 0 && (
             <Button look="primary" icon={Download} onClick={() => act("install", { skills: ids(idle) })}>

@@ -20,6 +20,8 @@ type Props = {
   scope: string;
   selected: Skill[];
   keys: Record<string, (event: KeyboardEvent) => unknown>;
+  /** What a row says of its source and its uses. */
+  asideOf: (skill: Skill) => string;
   onChoose: (id: string, gesture: Gesture) => void;
   onMenu: (at: Point) => void;
 };
@@ -28,7 +30,7 @@ export const focusList = () => document.getElementById("skill-list")?.focus();
 
 const keyOf = (row: Row | undefined) => (!row ? "" : "skill" in row ? row.skill.id : `group:${row.group.id}`);
 
-export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMenu }: Props) {
+export function SkillList({ rows, cursor, scope, selected, keys, asideOf, onChoose, onMenu }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const headers = useMemo(() => rows.flatMap((row, index) => ("group" in row ? [index] : [])), [rows]);
   const headerAbove = (index: number) => headers.findLast((header) => header <= index);
@@ -120,6 +122,7 @@ export function SkillList({ rows, cursor, scope, selected, keys, onChoose, onMen
               isSelected={isPicked(index)}
               isChanged={"skill" in row && isChanged(row.skill, changes)}
               isDamaged={"skill" in row && isDamaged(row.skill)}
+              aside={"skill" in row ? asideOf(row.skill) : ""}
               joinsNext={isPicked(index) && isPicked(index + 1)}
               hasPassed={isStuck && (list.scrollOffset ?? 0) > start}
             />

@@ -6,10 +6,12 @@ import {
   FileX,
   Folder,
   Globe,
+  Hand,
   type LucideIcon,
   PencilLine,
   Pin,
   ShieldAlert,
+  Star,
   Unlink,
   Users,
 } from "lucide-react";
@@ -35,9 +37,9 @@ function Mark({ icon: Icon, tone, label }: { icon: LucideIcon; tone: string; lab
   );
 }
 
-type Props = { skill: Skill; isChanged: boolean; isDamaged: boolean };
+type Props = { skill: Skill; isChanged: boolean; isDamaged: boolean; aside: string };
 
-function Marks({ skill, isChanged, isDamaged }: Props) {
+function Marks({ skill, isChanged, isDamaged, aside }: Props) {
   // A tree id tells a browsing reader nothing, so it waits until the skill is in use.
   const version = skill.origin === "imported" && !skill.installed ? skill.declared_version : skill.version;
   return (
@@ -48,6 +50,8 @@ function Marks({ skill, isChanged, isDamaged }: Props) {
       {skill.access !== "read" && (
         <Mark icon={ACCESS_ICONS[skill.access]} tone="faint" label={accessLabel(skill.access)} />
       )}
+      {skill.favourite && <Mark icon={Star} tone="warn" label={t("Favourite")} />}
+      {skill.manual && <Mark icon={Hand} tone="faint" label={t("Manual-only")} />}
       {skill.pinned && <Mark icon={Pin} tone="faint" label={t("Pinned")} />}
       {isDamaged && <Mark icon={FileX} tone="bad" label={t("Damaged in the Library")} />}
       {skill.has_errors && <Mark icon={CircleAlert} tone="bad" label={t("Agents would miss it as it is")} />}
@@ -62,6 +66,7 @@ function Marks({ skill, isChanged, isDamaged }: Props) {
       )}
       {skill.team !== null && <TeamAuthor skill={skill} />}
       {skill.nested && <Badge>{t("nested")}</Badge>}
+      {aside && <span className="clip faint row-aside">{aside}</span>}
     </>
   );
 }
@@ -109,14 +114,14 @@ function Controls({ skill }: { skill: Skill }) {
   );
 }
 
-export const SkillRow = memoWithText(({ skill, isChanged, isDamaged }: Props) => (
+export const SkillRow = memoWithText(({ skill, isChanged, isDamaged, aside }: Props) => (
   <>
     <span className="row-icon" data-on={skill.enabled}>
       <SkillIcon skill={skill} />
     </span>
     <TwoLines
       title={skill.name}
-      marks={<Marks skill={skill} isChanged={isChanged} isDamaged={isDamaged} />}
+      marks={<Marks skill={skill} isChanged={isChanged} isDamaged={isDamaged} aside={aside} />}
       text={skill.description || (isDamaged ? t("Damaged in the Library") : t("No description"))}
     />
     <Controls skill={skill} />

@@ -6,6 +6,7 @@ import type { Commands } from "../commands/command";
 import { outsideCommands } from "../desktop/commands";
 import { duplicateCommand, proposeCommand, publishCommand, renameCommand, statesCommand } from "../editor/commands";
 import { forgetCommand } from "../folders/forget";
+import { manualCommand, noteCommand } from "../organising/commands";
 import { exportSite } from "../site/SiteDialog";
 import { shareCommands } from "../teams/shareCommands";
 import { formatNumber, t } from "../text/i18n";
@@ -44,6 +45,8 @@ function mainCommands(skills: Skill[]): Commands {
       ...(isGlobal ? { label: t("Turn global off"), icon: Folder } : { label: t("Turn global on"), icon: Globe }),
       run: () => act("set_global", { skills: ids(installed), on: !isGlobal }),
     },
+    installed.length > 0 && manualCommand(installed),
+    only && noteCommand(only),
   ];
 }
 

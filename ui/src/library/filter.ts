@@ -1,8 +1,34 @@
 import type { Access, Skill, Source } from "../api/bindings";
 import { t } from "../text/i18n";
 
-export type Filter = { installed: boolean; category: string | null; group: string | null; access: Access | null };
-export const NO_FILTER: Filter = { installed: false, category: null, group: null, access: null };
+export type State = "favourite" | "unused" | "changed";
+
+export type Filter = {
+  installed: boolean;
+  category: string | null;
+  group: string | null;
+  access: Access | null;
+  agent: string | null;
+  project: string | null;
+  tag: string | null;
+  set: string | null;
+  state: State | null;
+};
+
+export const NO_FILTER: Filter = {
+  installed: false,
+  category: null,
+  group: null,
+  access: null,
+  agent: null,
+  project: null,
+  tag: null,
+  set: null,
+  state: null,
+};
+
+export const isNarrowed = ({ installed: _, ...filter }: Filter) =>
+  Object.values(filter).some((value) => value !== null);
 
 export type Group = { id: string; label: string; source?: Source; team?: string };
 

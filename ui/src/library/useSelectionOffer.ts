@@ -3,6 +3,7 @@ import { useRead } from "../api/queries";
 import { useOffer, usePaletteOpen } from "../commands/offers";
 import { addToProjectCommands, agentCommands, usesOf, versionCommands } from "../detail/commands";
 import { timelineOf } from "../detail/timeline";
+import { useDestinations } from "../organising/SelectionMenus";
 import { useTeamRemotes } from "../remotes/useRemotes";
 import { plural, t } from "../text/i18n";
 import { useKnownCategories } from "./categories";
@@ -11,7 +12,9 @@ import { categoryCommands, skillCommands } from "./commands";
 /** Gives the palette all that the list's menu and the detail pane's menus can do with the selection. */
 export function useSelectionOffer(skills: Skill[]) {
   const only = skills.length === 1 ? skills[0] : undefined;
-  const asked = usePaletteOpen() && only ? { skill: only.id } : null;
+  const isOpen = usePaletteOpen();
+  const destinations = useDestinations(isOpen ? skills : [], isOpen);
+  const asked = isOpen && only ? { skill: only.id } : null;
   const history = useRead("history", asked).data;
   const detail = useRead("show", asked && { ...asked, version: null }).data;
   const projects = useRead("projects", asked && {}).data?.projects;
@@ -35,7 +38,11 @@ export function useSelectionOffer(skills: Skill[]) {
       commands: agents && detail?.installed ? agentCommands(detail, agents) : [],
     },
   ];
-  const minor = [...(ofOne ?? []), { heading: t("Choose a category"), commands: categoryCommands(skills, categories) }];
+  const minor = [
+    ...(ofOne ?? []),
+    ...destinations,
+    { heading: t("Choose a category"), commands: categoryCommands(skills, categories) },
+  ];
   const groups = [
     {
       heading: only?.name ?? plural(skills.length, "{count} skill selected", "{count} skills selected"),

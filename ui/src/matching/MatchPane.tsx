@@ -3,7 +3,7 @@ import { useState } from "react";
 import { ProblemList, ProblemNotice } from "../actions/ProblemList";
 import type { Match } from "../api/bindings";
 import { useRead } from "../api/queries";
-import { goTo, revealSkill } from "../app/navigation";
+import { goTo, openPrompt, revealSkill } from "../app/navigation";
 import { Button } from "../kit/Button";
 import { Badge, Empty, Section } from "../kit/display";
 import { CheckRow, SearchInput } from "../kit/inputs";
@@ -26,7 +26,14 @@ function Overlaps() {
   );
   return (
     <div className="scroll grow padded">
-      <Section title={t("Among the enabled skills")}>
+      <Section
+        title={t("Among the enabled skills")}
+        actions={
+          <Button compact onClick={() => openPrompt("conflicts")}>
+            {t("Compare")}
+          </Button>
+        }
+      >
         <Loaded read={useRead("overlaps", {})}>
           {({ problems }) =>
             problems.length > 0 ? (

@@ -7,6 +7,7 @@ import { usePreferences } from "../kit/preferences";
 import { Segmented } from "../kit/Tabs";
 import { useSettled } from "../kit/useSettled";
 import { MatchPane } from "../matching/MatchPane";
+import { ConflictsPage } from "../organising/ConflictsPage";
 import { SightPage } from "../sight/SightPage";
 import { t } from "../text/i18n";
 import { ComposedPrompt } from "./ComposedPrompt";
@@ -47,11 +48,14 @@ export function PromptView() {
           choices={[
             { id: "listing", label: t("What the agent sees") },
             { id: "match", label: t("Match a request") },
+            { id: "conflicts", label: t("Conflicts") },
             { id: "compose", label: t("Compose") },
           ]}
         />
       </header>
-      {mode === "listing" ? <SightPage /> : <Composer byRequest={mode === "match"} />}
+      {mode === "listing" && <SightPage />}
+      {mode === "conflicts" && <ConflictsPage />}
+      {(mode === "match" || mode === "compose") && <Composer byRequest={mode === "match"} />}
     </section>
   );
 }

@@ -7,6 +7,7 @@ import { Segmented } from "../kit/Tabs";
 import { RemoteSettings } from "../remotes/RemoteSettings";
 import { ServerSettings } from "../servers/ServerSettings";
 import { t } from "../text/i18n";
+import { UseSettings } from "../usage/UseSettings";
 import { AccessSettings } from "./AccessSettings";
 import { AgentSettings } from "./AgentSettings";
 import { CleanUpSettings } from "./CleanUp";
@@ -49,6 +50,7 @@ export function SettingsView() {
           {!read.isPending && <ServerSettings />}
           {!read.isPending && <RemoteSettings />}
           {!read.isPending && <CleanUpSettings />}
+          {!read.isPending && <UseSettings />}
           <Section title={t("Appearance")} text={t("Light or dark, or as your system is set.")} actions={themes} />
           <LanguageSettings />
           <LeavingSettings />

@@ -11,6 +11,7 @@ import { Pane } from "../kit/Pane";
 import { Path } from "../kit/Path";
 import { Tabs } from "../kit/Tabs";
 import { useSettled } from "../kit/useSettled";
+import { openTidy } from "../organising/TidyDialog";
 import { messageOf, plural, t } from "../text/i18n";
 import { BudgetBar } from "./BudgetBar";
 import { CostTable } from "./CostTable";
@@ -24,6 +25,8 @@ type SummaryProps = { sight: Sight; onShow: (position: number) => void; onNotes:
 
 function Summary({ sight, onShow, onNotes }: SummaryProps) {
   const { agent_name: agent, checked_version: version, budget, skills, tokens } = sight;
+  const tidy = () =>
+    openTidy({ agent: sight.agent, project: sight.project, model: sight.model, budget: useScene.getState().budget });
   const varies = sight.problems.find(({ code }) => code === "varies");
   return (
     <header className="stack tight sight-summary">
@@ -48,7 +51,7 @@ function Summary({ sight, onShow, onNotes }: SummaryProps) {
         <IconButton compact icon={Copy} label={t("Copy the listing")} onClick={() => copy(sight.text)} />
       </div>
       {budget ? (
-        <BudgetBar budget={budget} skills={skills} onShow={onShow} />
+        <BudgetBar budget={budget} skills={skills} onShow={onShow} onTidy={tidy} />
       ) : (
         <p className="faint">
           {sight.estimate

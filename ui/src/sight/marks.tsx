@@ -1,7 +1,7 @@
 import { Bot, FolderOpen } from "lucide-react";
-import type { Fit, ListedSkill } from "../api/bindings";
+import type { Budget, Fit, ListedSkill } from "../api/bindings";
 import { Badge } from "../kit/display";
-import { t } from "../text/i18n";
+import { formatNumber, t } from "../text/i18n";
 
 export const fitLabel = (fit: Fit) =>
   ({
@@ -34,3 +34,10 @@ export function OwnerMark({ skill }: { skill: ListedSkill }) {
 
 export const tokenizerNote = (tokenizer: string) =>
   t("Counted with {tokenizer}, so an estimate for models that are not OpenAI's.", { tokenizer });
+
+export function budgetLabel(total: number, { limit, unit }: Budget) {
+  const values = { used: formatNumber(total), limit: formatNumber(limit) };
+  return unit === "tokens"
+    ? t("{used} of {limit} tokens, by the agent's own count", values)
+    : t("{used} of {limit} characters", values);
+}

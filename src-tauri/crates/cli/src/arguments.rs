@@ -31,6 +31,7 @@ pub struct Flags {
 pub const GROUPS: &[(&str, &[&str])] = &[
     ("Browse", &["status", "list", "search", "show", "review", "category"]),
     ("See what agents see", &["prompt", "why", "match", "model"]),
+    ("Keep it small", &["usage", "tidy", "manual", "conflicts", "set", "tag", "note", "favourite"]),
     ("Get skills", &["add", "discover", "adopt", "update", "source", "server", "export", "site", "remove"]),
     ("Use them", &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
     ("Working folders", &["changes", "open", "local", "revert", "edits", "forget"]),

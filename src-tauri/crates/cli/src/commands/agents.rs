@@ -39,6 +39,17 @@ enum Action {
         #[arg(value_name = "ID", value_delimiter = ',')]
         agents: Vec<String>,
     },
+    /// Give skills to one more agent, or take them from it
+    Give {
+        /// The agent
+        id: String,
+        /// The skills
+        #[arg(required = true, value_name = "NAME")]
+        skills: Vec<String>,
+        /// Take them from it
+        #[arg(long)]
+        off: bool,
+    },
     /// Add a folder of your own as an agent
     Add {
         /// What to call it
@@ -71,6 +82,9 @@ impl Agents {
             Action::Assign { name, agents } => session.change(api::SetSkillAgents { skill: name, agents }),
             Action::Add { name, folder, project_folder } => {
                 session.change(api::AddAgent { name, folder, project_folder })
+            }
+            Action::Give { id, skills, off } => {
+                session.change(api::GiveToAgent { skills, agent: id, on: !off })
             }
             Action::Remove { id } => session.change(api::RemoveAgent { agent: id }),
             Action::Copies { id, state } => {

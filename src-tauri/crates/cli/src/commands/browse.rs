@@ -1,10 +1,12 @@
 use crate::arguments::examples;
-use crate::print::{Page, accent, count, dim, plain, short, strong};
+use crate::print::{Page, accent, count, dim, local_date, plain, short, strong};
 use crate::session::{Done, Session};
 use clap::Args;
 use serde_json::json;
-use skillyard_core::api::{self, Origin, Skill};
-use std::collections::BTreeMap;
+use skillyard_core::api::{self, Origin, Skill, SkillUses};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 
 #[derive(Args)]
 #[command(after_help = examples(&["list --installed", "list --category research"]))]
@@ -18,6 +20,33 @@ pub struct List {
     /// Only skills that read, that say they write, or whose scripts or tools suggest so
     #[arg(long)]
     access: Option<Access>,
+    /// Only skills with this tag
+    #[arg(long)]
+    tag: Option<String>,
+    /// Only favourites
+    #[arg(long)]
+    favourites: bool,
+    /// Only skills that this agent is given
+    #[arg(long, value_name = "ID")]
+    agent: Option<String>,
+    /// Only skills that this project declares
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Only skills that were changed in place
+    #[arg(long)]
+    changed: bool,
+    /// Only enabled skills that were never used
+    #[arg(long)]
+    unused: bool,
+    /// One list, with each skill's uses, in this order
+    #[arg(long, value_name = "BY")]
+    sort: Option<Order>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Order {
+    Uses,
+    LastUsed,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -34,10 +63,36 @@ impl List {
             Access::Write => api::Access::Write,
             Access::MayWrite => api::Access::MayWrite,
         });
-        let found =
-            session.read(api::List { installed: self.installed, category: self.category.clone(), access })?;
+        if self.changed {
+            // The list goes by the last look at the folders.
+            session.read(api::GetChanges {})?;
+        }
+        let Self { installed, tag, favourites: favourite, agent, project, changed, unused, .. } = self;
+        let is_narrowed =
+            tag.is_some() || favourite || agent.is_some() || project.is_some() || changed || unused;
+        let category = self.category.clone();
+        let mut found = session.read(api::List {
+            installed,
+            category,
+            access,
+            tag,
+            favourite,
+            changed,
+            agent,
+            project,
+        })?;
+        let mut uses = HashMap::new();
+        if unused || self.sort.is_some() {
+            let counted = session.read(api::GetUses { unused, ..Default::default() })?;
+            uses.extend(counted.skills.into_iter().map(|skill| (skill.name.clone(), skill)));
+            found.skills.retain(|skill| !unused || skill.enabled && uses.contains_key(&skill.name));
+        }
+        if let Some(order) = self.sort {
+            return by_use(session, found, &uses, order);
+        }
         session.answer(&found, |page| match (found.skills.is_empty(), &self.category) {
             (false, _) => by_source(page, &found.skills),
+            (true, _) if is_narrowed => page.next("No skill is like that. See them all:", &["list"]),
             (true, _) if access.is_some() => page.next("No skill has that access. See them all:", &["list"]),
             (true, Some(category)) => {
                 page.next(&format!("Nothing in {category}. See the others:"), &["category"])
@@ -47,21 +102,53 @@ impl List {
     }
 }
 
+fn by_use(
+    session: &Session,
+    mut found: api::Skills,
+    uses: &HashMap<String, SkillUses>,
+    order: Order,
+) -> Done {
+    let of = |skill: &Skill| uses.get(&skill.name).filter(|_| skill.shadowed_by.is_none());
+    found.skills.sort_by_key(|skill| {
+        Reverse(of(skill).and_then(|it| match order {
+            Order::Uses => it.uses.map(|uses| uses as i64),
+            Order::LastUsed => it.last_used,
+        }))
+    });
+    let mut document = json!(found);
+    for (at, skill) in found.skills.iter().enumerate() {
+        document["skills"][at]["uses"] = json!(of(skill).and_then(|it| it.uses));
+        document["skills"][at]["last_used"] = json!(of(skill).and_then(|it| it.last_used));
+    }
+    let fact = |skill: &Skill| match of(skill).map(|it| (it.uses, it.last_used)) {
+        Some((Some(uses), Some(last))) => {
+            format!("{}, last {}", count(uses as usize, "use"), local_date(last))
+        }
+        Some((Some(_), None)) => "unused".into(),
+        Some((None, _)) => "use unknown".into(),
+        None => String::new(),
+    };
+    session.answer(&document, |page| page.skills_with(&found.skills, fact))
+}
+
+fn source_of(skill: &Skill) -> String {
+    match skill.origin {
+        Origin::Custom => "Mine".into(),
+        Origin::Team => format!("Team {}", skill.team.as_deref().unwrap_or_default()),
+        Origin::Builtin => "Built in".into(),
+        Origin::Imported => short(skill.source.as_deref().unwrap_or("Imported").as_ref()),
+    }
+}
+
 fn by_source(page: &mut Page, skills: &[Skill]) {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for skill in skills {
         groups.entry((skill.origin, &skill.team, &skill.source, &skill.plugin)).or_default().push(skill);
     }
-    for ((origin, team, source, plugin), skills) in groups {
-        let title = match origin {
-            Origin::Custom => "Mine".into(),
-            Origin::Team => format!("Team {}", team.as_deref().unwrap_or_default()),
-            Origin::Builtin => "Built in".into(),
-            Origin::Imported => short(source.as_deref().unwrap_or("Imported").as_ref()),
-        };
+    for ((.., plugin), skills) in groups {
         page.gap();
         page.line([
-            strong(title),
+            strong(source_of(skills[0])),
             accent(plugin.as_deref().unwrap_or_default()),
             dim(skills.len().to_string()),
         ]);
@@ -91,7 +178,7 @@ impl Search {
         let text = self.text.join(" ");
         let found = session.read(api::Search { text: text.clone(), limit: self.limit })?;
         session.answer(&found, |page| {
-            page.skills(&found.skills);
+            page.skills_with(&found.skills, source_of);
             if found.skills.is_empty() {
                 page.next("Nothing in the Library matches. Search skills.sh:", &["discover", &text]);
             }

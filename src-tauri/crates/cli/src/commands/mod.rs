@@ -16,6 +16,7 @@ mod folders;
 mod forget;
 mod handoff;
 mod health;
+mod labels;
 mod lint;
 mod matching;
 mod mcp;
@@ -40,7 +41,9 @@ mod stage;
 mod status;
 mod sync;
 mod team;
+mod tidy;
 mod update;
+mod usage;
 mod versions;
 mod why;
 
@@ -116,6 +119,24 @@ commands! {
     Match(matching::Match),
     /// Turn matching by meaning on or off
     Model(matching::Model),
+
+    /// Show how often each skill was used, by the agents' own records
+    Usage(usage::Usage),
+    /// Bring an agent's listing within its budget, without removing anything
+    Tidy(tidy::Tidy),
+    /// Let only you call a skill, and not the model
+    Manual(tidy::Manual),
+    /// Show the enabled skills that a model may mix up
+    Conflicts(tidy::Conflicts),
+    /// Group skills, and switch a group on or add it to a project
+    Set(labels::Set),
+    /// Tag a skill
+    Tag(labels::Tag),
+    /// Show or write your note on a skill
+    Note(labels::Note),
+    /// Mark skills as favourites, which Tidy changes last
+    #[command(alias = "favorite")]
+    Favourite(labels::Favourite),
 
     /// Import skills from a folder, file, archive, git repository or index
     Add(add::Add),

@@ -80,6 +80,10 @@ fn describe(page: &mut Page, Shown { detail, folders }: &Shown, connects: String
     page.facts([
         ("Title", if skill.title == skill.name { String::new() } else { skill.title.clone() }),
         ("Category", skill.category.clone() + if skill.category_inferred { " (inferred)" } else { "" }),
+        ("Manual-only", if skill.manual { "yes".into() } else { String::new() }),
+        ("Tags", skill.tags.join(", ")),
+        ("Sets", skill.sets.join(", ")),
+        ("Your note", skill.note.clone()),
         ("From", origin),
         ("Shared with", skill.shared_with.join(", ")),
         ("Plugin", skill.plugin.clone().unwrap_or_default()),

@@ -16,6 +16,7 @@ mod skills;
 mod text;
 mod unmanaged;
 mod updates;
+mod usage;
 
 pub use fix::command_line;
 pub use folders::way_to_manage;

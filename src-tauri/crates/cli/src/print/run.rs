@@ -68,7 +68,7 @@ impl Page {
         self.problems(&plan.warnings);
     }
 
-    pub fn run_detail(&mut self, RunDetail { run, task, global_skills, calls }: &RunDetail) {
+    pub fn run_detail(&mut self, RunDetail { run, task, global_skills, calls, skill_calls }: &RunDetail) {
         self.line([strong(format!(
             "Run {}: {} in {}",
             run.id,
@@ -98,6 +98,10 @@ impl Page {
                 ("Note", task.note.clone()),
                 ("Outputs", outputs.join(", ")),
             ]);
+            if !skill_calls.is_empty() {
+                page.gap();
+                page.skill_calls(skill_calls);
+            }
             for call in calls {
                 page.gap();
                 page.line([accent(&call.tool), plain(&call.arguments)]);

@@ -33,22 +33,27 @@ impl Page {
             dim(format!("(by {}; an estimate for models not OpenAI's)", sight.tokenizer)),
         ]);
         if let Some(budget) = &sight.budget {
-            self.budget(budget, sight.model.as_deref());
+            self.budget(budget, sight.model.as_ref().map(|model| format!("for {model}")).as_deref());
+            if budget.wanted > budget.limit {
+                self.next("Bring it within the limit:", &["tidy", "--agent", &sight.agent]);
+            }
         }
         self.gap();
         self.problems(&sight.problems);
     }
 
-    fn budget(&mut self, budget: &Budget, model: Option<&str>) {
-        let Budget { limit, used, wanted, unit } = *budget;
-        let filled = (used * BAR_CELLS).div_ceil(limit.max(1)).min(BAR_CELLS);
-        let bar = "█".repeat(filled) + &"░".repeat(BAR_CELLS - filled);
+    /// Beyond the limit, the bar shows how much more is wanted.
+    pub fn budget(&mut self, budget: &Budget, remark: Option<&str>) {
+        let Budget { limit, wanted, unit, .. } = *budget;
+        let filled = (wanted.min(limit) * BAR_CELLS).div_ceil(wanted.max(limit).max(1));
+        let rest = if wanted > limit { "▒" } else { "░" };
+        let bar = "█".repeat(filled) + &rest.repeat(BAR_CELLS - filled);
         let unit = if unit == BudgetUnit::Tokens { "tokens by its own count" } else { "characters" };
         self.line([
             if wanted > limit { warn(bar) } else { good(bar) },
-            plain(format!("{used} of {limit} {unit}")),
-            dim(model.map(|model| format!("for {model}")).unwrap_or_default()),
-            warn(format!("({wanted} wanted)")).when(wanted > limit),
+            plain(format!("{wanted} of {limit} {unit}")),
+            warn(format!("({}% of the limit)", (wanted * 100).div_ceil(limit.max(1)))).when(wanted > limit),
+            dim(remark.unwrap_or_default()),
         ]);
     }
 

@@ -9,13 +9,30 @@ const SKILLS_SHOWN: usize = 20;
 
 impl Page {
     pub fn skills<'a>(&mut self, skills: impl IntoIterator<Item = &'a Skill>) {
+        self.skills_with(skills, |_| String::new());
+    }
+
+    /// `fact` gives one more column.
+    pub fn skills_with<'a>(
+        &mut self,
+        skills: impl IntoIterator<Item = &'a Skill>,
+        fact: impl Fn(&Skill) -> String,
+    ) {
         self.table(skills.into_iter().map(|skill| {
             let mark =
                 if skill.enabled { good("●") } else { dim(if skill.installed { "○" } else { "·" }) };
             // A shadowed skill answers only to its id.
             let name = if skill.shadowed_by.is_some() { dim(&skill.id) } else { strong(&skill.name) };
             let version = plain(&skill.version);
-            [mark, name, version, accent(&skill.category), warn(remarks(skill)), dim(&skill.description)]
+            [
+                mark,
+                name,
+                version,
+                plain(fact(skill)),
+                accent(&skill.category),
+                warn(remarks(skill)),
+                dim(&skill.description),
+            ]
         }));
     }
 
@@ -123,6 +140,8 @@ fn remarks(skill: &Skill) -> String {
         (skill.update_available, "update"),
         (skill.draft_changed && skill.version != "draft", "draft"),
         (skill.enabled && !skill.global, "projects only"),
+        (skill.manual, "manual-only"),
+        (skill.favourite, "favourite"),
         (skill.shadowed_by.is_some(), "shadowed"),
         (skill.gone_upstream, "gone upstream"),
         (skill.withdrawn, "withdrawn"),

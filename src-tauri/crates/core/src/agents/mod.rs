@@ -3,6 +3,7 @@
 pub mod claude;
 pub mod codex;
 pub mod listing;
+pub mod transcript;
 
 mod cursor;
 mod environment;
@@ -21,7 +22,7 @@ pub use environment::{AgentEnvironment, Layers};
 pub use launch::{Addition, ToolServer};
 pub use lint::{description_lengths, lint};
 pub use mcp_files::{Command, ConfigFile, Format, Found, Splice};
-pub use profile::{NameHiding, PROFILES, Pinning, Profile};
+pub use profile::{ManualOnly, NameHiding, PROFILES, Pinning, Profile};
 pub use roster::{Agent, Roster, has_project_folder, overrides, refuse_overlap};
 pub use tokens::{TOKENIZER, count_tokens};
 

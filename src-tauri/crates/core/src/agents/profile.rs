@@ -4,9 +4,11 @@ use super::claude::{self, Permission};
 use super::launch::{Addition, ToolServer};
 use super::listing::Rules;
 use super::mcp_files::Format;
+use super::transcript::Transcripts;
 use super::{codex, cursor, gemini, opencode, others};
 use crate::{Config, Result};
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub const PROFILES: [&Profile; 9] = [
@@ -37,6 +39,8 @@ pub struct Profile {
     pub stops_borrowing: &'static [(&'static str, &'static [&'static str])],
     pub ignores_links: bool,
     pub listing: Option<&'static Rules>,
+    pub manual_only: Option<ManualOnly>,
+    pub transcripts: Option<&'static Transcripts>,
     pub mcp: Option<&'static Format>,
     pub pinning: Pinning,
     /// The folder in a project for the stand-ins that `pinning` needs.
@@ -56,6 +60,19 @@ pub enum Pinning {
     HideName(&'static NameHiding),
     /// The global skill is turned off, and each other known project gets a stand-in for it.
     TurnOffGlobal,
+}
+
+/// How a skill is kept from the model, while the user can still call it.
+#[derive(Debug)]
+pub enum ManualOnly {
+    /// A rule for its name in the user's settings, which are found by the variables that move agents' folders.
+    Rule {
+        file: fn(&Config, &BTreeMap<String, String>) -> PathBuf,
+        hiding: &'static NameHiding,
+        rule: &'static str,
+    },
+    /// A [policy](codex::policy) in its folder.
+    Policy,
 }
 
 #[derive(Debug)]
@@ -83,6 +100,8 @@ impl Profile {
         stops_borrowing: &[],
         ignores_links: false,
         listing: None,
+        manual_only: None,
+        transcripts: None,
         mcp: None,
         pinning: Pinning::Nothing,
         stand_ins: None,

@@ -16,8 +16,10 @@ operations! {
     /// Counts and sources, for the frame of the window.
     GetOverview "overview" {;} -> Overview, reads(Records, Disk);
     /// Skills in name order, shadowed ones included.
-    List "list" {; installed: bool, category: Option<String>, access: Option<Access> }
-        -> Skills, reads(Records, DraftSummaries);
+    List "list" {;
+        installed: bool, category: Option<String>, access: Option<Access>, tag: Option<String>, favourite: bool,
+        changed: bool, agent: Option<String>, project: Option<PathBuf>
+    } -> Skills, reads(Records, DraftSummaries);
     /// Full-text search, best first.
     Search "search" { text: String; limit: Option<usize> } -> Skills, reads(Records);
     /// The [`Skill::id`] of all that `search` finds, for a caller that has the list already.
@@ -132,8 +134,45 @@ operations! {
     SetGlobal "set_global" { skills: Vec<String>, on: bool; } -> Outcome, changes(Records);
     /// No agents means the default ones.
     SetSkillAgents "set_skill_agents" { skill: String; agents: Vec<String> } -> Outcome, changes(Records);
+    /// Adds one agent to those of each skill, or takes it out. A skill is installed and enabled for its first agent,
+    /// and disabled without its last.
+    GiveToAgent "give_to_agent" { skills: Vec<String>, agent: String, on: bool; } -> Outcome, changes(Records);
+    /// Keeps skills from the model, by each agent's own means. The user can still call them.
+    SetManual "set_manual" { skills: Vec<String>, on: bool; } -> Outcome, changes(Records);
     /// Holds a project, or without one the global link, at `version`. Without a version, follows again.
     Pin "pin" { skill: String; version: Option<String>, project: Option<PathBuf> } -> Outcome, changes(Records);
+
+    // Organising
+    SetTags "set_tags" { skills: Vec<String>, tags: Vec<String>, on: bool; } -> Outcome, changes(Records);
+    SetFavourite "set_favourite" { skills: Vec<String>, on: bool; } -> Outcome, changes(Records);
+    /// An empty text removes it.
+    SetNote "set_note" { skill: String, text: String; } -> Outcome, changes(Records);
+    ListSets "sets" {;} -> SkillSets, reads(Records);
+    /// A set exists while it has skills. Without any named, all are taken out.
+    SetMembers "set_members" { set: String, on: bool; skills: Vec<String> } -> Outcome, changes(Records);
+    /// Turns a set's skills on globally, and the last set's off. With `project`, declares them there instead. Without
+    /// `set`, only turns the last one off.
+    UseSet "use_set" {; set: Option<String>, project: Option<PathBuf> } -> Outcome, changes(Records);
+    /// Among the enabled skills that are not manual-only.
+    FindClashes "conflicts" {;} -> Clashes, reads(Records) slowly;
+    /// The first four fields are as for `sight`. The skills in `keep` stay as they are.
+    PlanTidy "tidy_plan" {;
+        agent: Option<String>, project: Option<PathBuf>, model: Option<String>, budget: Option<usize>, keep: Vec<String>
+    } -> TidyPlan, reads(Records, Disk) slowly;
+    /// Carries out what `tidy_plan` gives.
+    Tidy "tidy" {;
+        agent: Option<String>, project: Option<PathBuf>, model: Option<String>, budget: Option<usize>, keep: Vec<String>
+    } -> Tidied, changes(Records);
+
+    // Use. The first two read what is new in agents' records first
+    /// The skills that were used, and the installed ones unless `only_used`. With `unused`, the enabled ones without a use.
+    GetUses "usage" {; skill: Option<String>, days: Option<u32>, unused: bool, only_used: bool }
+        -> Uses, reads(Records, Folders) slowly;
+    GetUseHistory "use_history" { skill: String; } -> UseHistory, reads(Records, Folders) slowly;
+    /// From the agent's record, for a [`SkillCall`].
+    GetCallDetail "call_detail" { agent: String, id: String; } -> CallDetail, reads();
+    /// Turning it off erases the tally, which no undo brings back.
+    SetCounting "set_counting" { on: bool; } -> Outcome, changes(Records);
 
     // Agents and settings
     ListAgents "agents" {;} -> Agents, reads(Records, Disk);

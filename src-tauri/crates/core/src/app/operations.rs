@@ -2,8 +2,8 @@
 
 use crate::api::{Code, Topic};
 use crate::features::{
-    authoring, connections, handoff, maintenance, matching, mcp, preview, projects, remotes, runs, skills,
-    sources,
+    authoring, connections, handoff, maintenance, matching, mcp, organising, preview, projects, remotes,
+    runs, skills, sources, usage,
 };
 
 use super::Yard;
@@ -56,6 +56,21 @@ handlers! {
     GetHistory => skills::inspect::history in consistent_read;
     GetDiff => skills::inspect::diff in consistent_read;
     GetReview => skills::inspect::review in consistent_read;
+    GiveToAgent => skills::flags::give_to_agent;
+    SetManual => organising::manual::set;
+    SetTags => organising::labels::set_tags;
+    SetFavourite => organising::labels::set_favourite;
+    SetNote => organising::labels::set_note;
+    ListSets => organising::sets::list;
+    SetMembers => organising::sets::set_members;
+    UseSet => organising::sets::switch;
+    FindClashes => organising::clashes::find;
+    PlanTidy => organising::tidy::plan;
+    Tidy => organising::tidy::carry_out;
+    GetUses => usage::counts::get;
+    GetUseHistory => usage::calls::history;
+    GetCallDetail => usage::calls::detail;
+    SetCounting => usage::switch::set;
     SetCategory => skills::browse::set_category;
     Remove => skills::browse::remove;
     Export => skills::export::export;

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::api::unless_damaged;
-use crate::library::Library;
+use crate::library::{Library, manual};
 use crate::storage::repo::Repo;
 use crate::storage::state::Install;
 use skillyard_skill::Skill;
@@ -38,4 +38,12 @@ pub fn enabled_versions(library: &Library) -> Result<Vec<Contender>> {
         enabled.extend(version.map(|version| Contender { name, tree: version.tree }));
     }
     Ok(enabled)
+}
+
+/// Those of them that a model can choose.
+pub fn offered_versions(library: &Library) -> Result<Vec<Contender>> {
+    let manual = manual::names(library)?;
+    let mut offered = enabled_versions(library)?;
+    offered.retain(|version| !manual.contains(&version.name));
+    Ok(offered)
 }

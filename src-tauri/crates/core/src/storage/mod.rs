@@ -12,6 +12,7 @@ pub mod reopenable;
 pub mod repo;
 pub mod state;
 pub mod steps;
+pub mod tally;
 pub mod user_git;
 pub mod valid;
 pub mod write_lock;

@@ -111,7 +111,12 @@ pub fn routes() -> Vec<Route> {
 fn browsing() -> Vec<Route> {
     vec![
         Route::new((Method::GET, "/api/skills"), "listSkills", "List the Library", |call, _, it: Filter| {
-            call.run(api::List { installed: it.installed, category: it.category, access: it.access })
+            call.run(api::List {
+                installed: it.installed,
+                category: it.category,
+                access: it.access,
+                ..Default::default()
+            })
         }),
         Route::new(
             (Method::GET, "/api/search"),

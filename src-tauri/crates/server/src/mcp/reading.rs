@@ -65,8 +65,9 @@ struct List {
 
 async fn list(call: ToolCall, List { installed, category, offset, limit }: List) -> Result<CallToolResponse> {
     let category = category.filter(|category| !category.is_empty());
-    let found =
-        call.run(api::List { installed: installed.unwrap_or_default(), category, access: None }).await?;
+    let found = call
+        .run(api::List { installed: installed.unwrap_or_default(), category, ..Default::default() })
+        .await?;
     Ok(page(found.skills, offset, limit))
 }
 

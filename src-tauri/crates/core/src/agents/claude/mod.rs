@@ -6,11 +6,12 @@ pub mod launch_settings;
 
 mod listing;
 mod permissions;
+mod transcript;
 
 pub use permissions::Permission;
 
 use super::mcp_files::Format;
-use super::profile::{NameHiding, Pinning, Profile};
+use super::profile::{ManualOnly, NameHiding, Pinning, Profile};
 use super::settings::{home_of, keys_in};
 
 pub const ID: &str = "claude-code";
@@ -23,6 +24,14 @@ pub const PROFILE: Profile = Profile {
     id: ID,
     program: Some("claude"),
     listing: Some(&listing::RULES),
+    manual_only: Some(ManualOnly::Rule {
+        file: |config, moved| {
+            moved.get(HOME).map_or(config.user_home.join(FOLDER), Into::into).join("settings.json")
+        },
+        hiding: &HIDING,
+        rule: "user-invocable-only",
+    }),
+    transcripts: Some(&transcript::TRANSCRIPTS),
     mcp: Some(&MCP),
     pinning: Pinning::HideName(&HIDING),
     stand_ins: Some(".claude/skills"),

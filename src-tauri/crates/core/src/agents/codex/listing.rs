@@ -1,5 +1,6 @@
 //! What Codex lists to its model.
 
+use super::policy;
 use crate::agents::environment::{AgentEnvironment, Layers};
 use crate::agents::listing::yaml::{self, Value};
 use crate::agents::listing::{
@@ -199,12 +200,8 @@ fn switched_off(entry: &Entry, switches: &[(serde_json::Value, String)]) -> Opti
 }
 
 fn is_explicit(entry: &Entry) -> bool {
-    let allowed = || {
-        let file = Some(entry.folder().join("agents/openai.yaml")).filter(|file| file.is_file())?;
-        let policy = yaml::parse(&std::fs::read_to_string(file).ok()?).ok()?;
-        policy.get("policy")?.get("allow_implicit_invocation").cloned()
-    };
-    matches!(allowed(), Some(Value::Literal(text)) if text.eq_ignore_ascii_case("false"))
+    let file = Some(entry.folder().join(policy::POLICY_FILE)).filter(|file| file.is_file());
+    file.and_then(|file| std::fs::read_to_string(file).ok()).is_some_and(|text| policy::is_explicit(&text))
 }
 
 /// Nothing is lost with a project's skill that is turned off while the same is listed globally. Skillyard does that

@@ -1,13 +1,16 @@
 //! Codex. It lists every skill that it finds, and a project's settings cannot turn one off.
 
+pub mod policy;
+
 mod listing;
 mod switches;
+mod transcript;
 
 pub use switches::Switches;
 
 use super::launch::{Addition, ToolServer};
 use super::mcp_files::{Command, Format};
-use super::profile::{Pinning, Profile};
+use super::profile::{ManualOnly, Pinning, Profile};
 use super::settings::home_of;
 use crate::storage::files::read_settings;
 use crate::{Config, Result};
@@ -35,6 +38,8 @@ pub const PROFILE: Profile = Profile {
     other_folder: Some("~/.codex/skills"),
     other_project_folder: Some(".codex/skills"),
     listing: Some(&listing::RULES),
+    manual_only: Some(ManualOnly::Policy),
+    transcripts: Some(&transcript::TRANSCRIPTS),
     mcp: Some(&CONFIG),
     pinning: Pinning::TurnOffGlobal,
     stand_ins: Some(".codex/skills"),

@@ -1,6 +1,7 @@
 //! Gemini CLI. It prefers a project's skill by itself, and takes no MCP server for one run.
 
 mod listing;
+mod transcript;
 
 use super::Profile;
 use super::mcp_files::{Command, Format};
@@ -17,6 +18,7 @@ pub const PROFILE: Profile = Profile {
     other_project_folder: Some(".gemini/skills"),
     borrows: &[".agents"],
     listing: Some(&listing::RULES),
+    transcripts: Some(&transcript::TRANSCRIPTS),
     mcp: Some(&MCP),
     worked_in,
     ..Profile::PLAIN

@@ -51,6 +51,7 @@ pub enum Fault {
     NotInStage(String),
     Untrusted,
     AwaitsTrust,
+    ManualOnly,
     TurnedOff {
         setting: &'static str,
         place: Quote,
@@ -250,6 +251,11 @@ impl Fault {
                 phrase!("{agent} will not list {name}, because of {detail} in {other}."),
                 phrase!("Change that setting."),
             ),
+            Self::ManualOnly => (
+                Code::ManualOnly,
+                phrase!("{name} is manual-only, so {agent} does not list it to its model."),
+                phrase!("You can still call it by name."),
+            ),
             Self::Repeat => (
                 Code::Repeat,
                 phrase!("{agent} will not list {name}: it lists the same file under another name."),
@@ -327,6 +333,7 @@ impl Fault {
             Self::HiddenByHeader
                 | Self::WaitsForPaths
                 | Self::HiddenByPolicy
+                | Self::ManualOnly
                 | Self::NotInStage(_)
                 | Self::TurnedOff { .. }
                 | Self::NameOnly { .. }

@@ -1,10 +1,11 @@
 //! OpenCode. Of two skills with one name it takes either, by chance.
 
 mod listing;
+mod transcript;
 
 use super::launch::{Addition, ToolServer};
 use super::mcp_files::{Command, Format};
-use super::profile::{NameHiding, Pinning, Profile};
+use super::profile::{ManualOnly, NameHiding, Pinning, Profile};
 use crate::api::Code;
 use crate::{Config, Result};
 use jsonc_parser::cst::CstRootNode;
@@ -26,6 +27,13 @@ pub const PROFILE: Profile = Profile {
         ("OPENCODE_DISABLE_EXTERNAL_SKILLS", &[".claude", ".agents"]),
     ],
     listing: Some(&listing::RULES),
+    // Its commands take no heed of this permission.
+    manual_only: Some(ManualOnly::Rule {
+        file: |config, moved| MCP.path(config, moved, None),
+        hiding: &HIDING,
+        rule: "deny",
+    }),
+    transcripts: Some(&transcript::TRANSCRIPTS),
     mcp: Some(&MCP),
     pinning: Pinning::HideName(&HIDING),
     stand_ins: Some(".opencode/skills"),

@@ -92,7 +92,7 @@ impl Problem {
         else {
             return self;
         };
-        self.with_hint(phrase!("Did you mean {other}?")).with("other", &other)
+        self.with_hint(phrase!("Did you mean {other}?")).with("other", other)
     }
 
     pub(crate) fn with_hint(mut self, hint: Phrase) -> Self {

@@ -71,6 +71,8 @@ views! {
         pub global_skills: Vec<RunSkill>,
         /// Oldest first.
         pub calls: Vec<RunCall>,
+        /// By the agent's own records, oldest first.
+        pub skill_calls: Vec<super::SkillCall>,
     }
 
     /// What the agent was given to do, and what it reported.

@@ -96,6 +96,7 @@ views! {
 
     pub struct TokenCost {
         /// Of its name and description, which every request carries. Each agent adds a few of its own.
+        /// It is 0 for a manual-only skill.
         pub listed: usize,
         /// Of its SKILL.md.
         pub on_use: usize,

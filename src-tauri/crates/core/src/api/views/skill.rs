@@ -54,6 +54,15 @@ views! {
         pub installed: bool,
         pub enabled: bool,
         pub global: bool,
+        /// Only the user can call it, not the model.
+        pub manual: bool,
+        /// The agents that were chosen for it. Empty for the default ones.
+        pub chosen_agents: Vec<String>,
+        pub favourite: bool,
+        pub tags: Vec<String>,
+        pub sets: Vec<String>,
+        /// The user's own. Agents and scripts are not told it.
+        pub note: String,
         /// The version that the global link is held at.
         pub pinned: Option<String>,
         pub triggers: Vec<String>,

@@ -7,7 +7,7 @@ use super::scopes::Scopes;
 use super::staged::Staged;
 use super::{codex, notices, project_git, trial};
 use crate::Result;
-use crate::deploy::pins;
+use crate::deploy::{manual, pins};
 use crate::library::Library;
 use crate::storage::files::{self, Staging, create_parent, is_occupied, link_relative, remove_link, times};
 use crate::storage::state::{Place, Placement, Record, Scope, VersionRef, Work, path_key};
@@ -69,6 +69,7 @@ pub fn reconcile(
     remove_empty_agent_folders(&scopes, &plan);
     transaction.commit()?;
 
+    manual::keep_in_step(library, lock, &scopes, names, report)?;
     pins::keep_in_step(library, lock, &scopes, names, report)?;
     codex::keep_in_step(library, lock, &scopes, names, report)?;
     scopes.runs.follow_folders(library, names)?;

@@ -234,7 +234,7 @@ pub fn problems(library: &Library, scopes: &Scopes, names: &BTreeSet<String>) ->
             for (file, name) in files {
                 let folder = file.parent().unwrap_or(&file);
                 let problem = problem!(code, message, "Mending the folders sets this right.", name = name);
-                let problem = problem.with("path", &folder.display()).with("config", &config.display());
+                let problem = problem.with("path", folder.display()).with("config", config.display());
                 problems.push(repairable(problem.warning().about(&name).at(folder)));
             }
         }

@@ -1,12 +1,13 @@
 //! How a working folder differs from its base. Looking stores nothing in the repository.
 
 use crate::Result;
+use crate::agents::codex::policy::{self, POLICY_FILE};
 use crate::api::{Code, unless_damaged};
 use crate::config::paths::{resolve, with_slashes};
 use crate::library::Library;
 use crate::storage::contents::builds::{Swaps, as_built};
 use crate::storage::files::times::{is_settled, metadata_of, stamp};
-use crate::storage::files::{Blob, Listing, execute_bit, is_litter, is_staging, steps};
+use crate::storage::files::{Blob, Listing, children, execute_bit, is_litter, is_staging, is_within, steps};
 use crate::storage::index::Stamps;
 use crate::storage::repo::{self, Repo};
 use crate::storage::state::{MarkedLocal, Place, Record, Taken, Work, path_key};
@@ -65,6 +66,11 @@ impl<'a> Reader<'a> {
         Ok(repaired.map_or(bytes, String::into_bytes))
     }
 
+    /// Being manual-only is no change.
+    fn without_policy(&self, path: &str) -> Option<String> {
+        (path == POLICY_FILE).then(|| policy::original(&self.folder.join(path)))?
+    }
+
     /// `expected` lends its execute bit where the system has none.
     pub fn find(&mut self, path: &str, expected: Option<&Blob>) -> Result<Found> {
         if !self.is_below_plain_folders(path)? {
@@ -76,6 +82,11 @@ impl<'a> Reader<'a> {
             return Ok(Found::Other);
         }
         let executable = execute_bit(&metadata).unwrap_or(expected.is_some_and(|blob| blob.executable));
+        if let Some(original) = self.without_policy(path) {
+            let found = Blob { id: repo::hash(original.as_bytes())?, executable };
+            let is_all_ours = original.is_empty() && expected != Some(&found);
+            return Ok(if is_all_ours { Found::Absent } else { Found::File(found) });
+        }
         if let Some((_, id)) = self.stamps.0.get(path).filter(|(known, _)| *known == stamp(&metadata)) {
             return Ok(Found::File(Blob { id: id.clone(), executable }));
         }
@@ -92,6 +103,9 @@ impl<'a> Reader<'a> {
 
     /// Puts a file into the repository as it is now, which may be newer than what was `found`.
     pub fn store(&self, repo: &Repo, path: &str, found: &Blob) -> Result<Blob> {
+        if let Some(original) = self.without_policy(path) {
+            return repo.write(original.as_bytes(), found.executable);
+        }
         let file = self.file(path);
         let size = repo::within_limits([&file].into_iter())?[0].len();
         let is_skill_file = path == SKILL_FILE && size <= MAX_SKILL_FILE_BYTES;
@@ -201,9 +215,21 @@ pub fn local_entries<'a>(folder: &'a Path, base: &'a Listing) -> impl Iterator<I
             if kind.is_dir() {
                 entries.skip_current_dir();
             }
+            if is_only_policy(folder, &path) {
+                continue;
+            }
             return Some(Ok(path));
         }
     })
+}
+
+/// Whether there is nothing at `path` but the policy that Skillyard made for a manual-only skill.
+pub fn is_only_policy(folder: &Path, path: &str) -> bool {
+    let file = || folder.join(POLICY_FILE);
+    let has_no_other = || path == POLICY_FILE || children(&folder.join(path)) == [file()];
+    is_within(POLICY_FILE, path)
+        && has_no_other()
+        && policy::original(&file()).is_some_and(|it| it.is_empty())
 }
 
 /// How a real folder with nothing local in it differs from a tree. None for any other, or if it cannot be read.

@@ -67,7 +67,7 @@ pub fn not_compared(place: &Place) -> Problem {
 pub fn set_aside(place: &Place, now_at: &Path) -> Problem {
     let message = phrase!("{path} has local files or changes, so it was set aside in {aside}.");
     about(place, Code::SetAside, message, phrase!("It comes back with that skill."))
-        .with("aside", &now_at.display())
+        .with("aside", now_at.display())
         .note()
 }
 
@@ -75,7 +75,7 @@ pub fn written_behind_link(place: &Place) -> Option<Problem> {
     let message = phrase!("{path} is your link, so the files of {name} in {target} were changed.");
     Some(
         about(place, Code::WrittenBehindLink, message, Phrase::NONE)
-            .with("target", &place.target.as_ref()?.display())
+            .with("target", place.target.as_ref()?.display())
             .note(),
     )
 }
@@ -90,7 +90,7 @@ pub fn file_in_the_way(place: &Place, file: &str, version: &VersionRef) -> Probl
     let message = phrase!("Version {version} of {name} has a file {file}, but yours in {path} stays.");
     let hint = phrase!("To get the version's, delete yours and mend the folders.");
     about(place, Code::LocalFileKept, message, hint)
-        .with("file", &file)
+        .with("file", file)
         .with("version", &version.label)
         .warning()
 }
@@ -98,7 +98,7 @@ pub fn file_in_the_way(place: &Place, file: &str, version: &VersionRef) -> Probl
 pub fn cannot_merge(place: &Place, file: &str) -> Problem {
     let message = phrase!("The changes to {file} in {path} conflict with the other changes to {name}.");
     let hint = phrase!("Resolve that in the draft, revert them, or publish without that folder.");
-    with_ways_out(about(place, Code::ChangesConflict, message, hint).with("file", &file), place)
+    with_ways_out(about(place, Code::ChangesConflict, message, hint).with("file", file), place)
 }
 
 pub fn waits_for_draft(place: &Place, file: &str) -> Problem {
@@ -106,7 +106,7 @@ pub fn waits_for_draft(place: &Place, file: &str) -> Problem {
         "The changes in {path} were not taken: the draft of {name} has a conflict in {file} already."
     );
     about(place, Code::UnresolvedConflict, message, phrase!("Resolve that first."))
-        .with("file", &file)
+        .with("file", file)
         .warning()
 }
 
@@ -135,7 +135,7 @@ pub fn conflict(library: &Library, Stuck { place, version, files }: &Stuck) -> P
         "Resolve that in the draft and publish, revert the changes, or mark a file that is yours alone as local."
     );
     let problem = about(place, Code::ChangesConflict, message, hint);
-    let problem = problem.with("files", &files.join(", ")).with("version", &version.label);
+    let problem = problem.with("files", files.join(", ")).with("version", &version.label);
     let mut problem = with_ways_out(problem.warning(), place);
     let look = Look::at(library, place).ok().flatten();
     if look.is_some_and(|look| is_in_draft(library, place, &look.work, &look.changed).unwrap_or(false)) {

@@ -3,15 +3,13 @@
 use super::stand_in::StandIn;
 use crate::agents::claude::Permission;
 use crate::agents::{Agent, Layers, NameHiding};
-use crate::api::Code;
+use crate::deploy::name_rules::{self, Key, rules_in, set_rule, take_back};
 use crate::storage::files;
 use crate::storage::user_git::tracked_files;
 use crate::{Config, Result};
-use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use skillyard_skill::{Quotable, decode};
+use skillyard_skill::Quotable;
 use std::path::{Path, PathBuf};
 
 /// What Skillyard has done to one file.
@@ -24,13 +22,6 @@ pub struct Hiding {
     pub is_tracked: bool,
     keys: Vec<Key>,
     permissions: Vec<Permission>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Key {
-    name: String,
-    value: String,
-    before: Option<String>,
 }
 
 /// A file as it is to be.
@@ -105,17 +96,8 @@ impl Hiding {
         project: &Path,
         stand_ins: &[&StandIn],
     ) -> Result<Edit> {
-        let unusable = |cause: &dyn Quotable| {
-            let message = phrase!("{path} cannot be read: {cause}.");
-            problem!(Code::InvalidSettings, message, "Mend it.", path = self.file.display(), cause = cause)
-        };
-        let mut old = String::new();
-        if self.file.exists() {
-            old = decode(&files::read_settings(&self.file)?)
-                .valid()
-                .ok_or_else(|| unusable(&phrase!("it is not text")))?;
-        }
-        let root = CstRootNode::parse(&old, &ParseOptions::default()).map_err(|cause| unusable(&cause))?;
+        let unusable = |cause: &dyn Quotable| name_rules::unusable(&self.file, cause);
+        let root = name_rules::open(&self.file)?;
         let before = root.to_serde_value();
         let top = root.object_value_or_create().ok_or_else(|| unusable(&phrase!("it is not an object")))?;
         let keys = way.section;
@@ -153,13 +135,10 @@ impl Hiding {
                 permissions.extend(was_missing.then_some(permission));
             }
         }
-        // OpenCode adds its schema to each file that it reads.
-        let is_bare = top
-            .properties()
-            .iter()
-            .all(|it| it.name().is_some_and(|it| it.decoded_value().is_ok_and(|it| it == "$schema")));
         let text = match root.to_serde_value() {
-            _ if is_bare && (self.made_file || !self.file.exists()) => self.file.exists().then(String::new),
+            _ if name_rules::is_bare(&top) && (self.made_file || !self.file.exists()) => {
+                self.file.exists().then(String::new)
+            }
             after if after == before => None,
             _ => Some(root.to_string()),
         };
@@ -182,52 +161,5 @@ impl Edit {
             }
             Some(text) => files::rewrite_file(file, text.as_bytes()),
         }
-    }
-}
-
-fn rule_of(rules: &CstObject, name: &str) -> Option<String> {
-    match rules.get(name)?.value()?.to_serde_value()? {
-        Value::String(rule) => Some(rule),
-        _ => None,
-    }
-}
-
-fn set_rule(rules: &CstObject, name: &str, value: &str) -> Key {
-    let before = rule_of(rules, name);
-    match rules.get(name) {
-        Some(rule) => rule.set_value(value.into()),
-        None => drop(rules.append(name, value.into())),
-    }
-    Key { name: name.to_owned(), value: value.to_owned(), before }
-}
-
-/// Makes the objects that are missing. One rule for all becomes an object that says the same.
-fn rules_in(top: &CstObject, keys: &[&str]) -> Option<CstObject> {
-    keys.iter().try_fold(top.clone(), |object, key| {
-        if let Some((property, for_all)) = object.get(key).zip(rule_of(&object, key)) {
-            property.set_value(CstInputValue::Object(vec![("*".to_owned(), for_all.into())]));
-        }
-        object.object_value_or_create(key)
-    })
-}
-
-/// A rule that the user has changed since is theirs.
-fn take_back(object: &CstObject, keys: &[&str], ours: &[Key]) {
-    let Some((first, rest)) = keys.split_first() else {
-        for key in ours.iter().rev().filter(|key| rule_of(object, &key.name).as_ref() == Some(&key.value)) {
-            match (&key.before, object.get(&key.name)) {
-                (Some(before), Some(rule)) => rule.set_value(before.as_str().into()),
-                (None, Some(rule)) => rule.remove(),
-                (_, None) => {}
-            }
-        }
-        return;
-    };
-    let Some(inner) = object.object_value(first).filter(|inner| !inner.properties().is_empty()) else {
-        return;
-    };
-    take_back(&inner, rest, ours);
-    if let Some(emptied) = object.get(first).filter(|_| inner.properties().is_empty()) {
-        emptied.remove();
     }
 }

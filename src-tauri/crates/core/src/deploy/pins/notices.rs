@@ -90,13 +90,13 @@ pub fn not_held(name: &str, project: &Path, error: &Error) -> Problem {
 pub fn outdated(name: &str, project: &Path) -> Problem {
     let message = phrase!("What agents get of {name} in {path} is out of date.");
     let problem = problem!(Code::PinOverridden, message, "Mending the folders sets this right.", name = name);
-    repairable(problem.with("path", &project.display()).warning().about(name).at(project))
+    repairable(problem.with("path", project.display()).warning().about(name).at(project))
 }
 
 pub fn backed_up(stand_in: &StandIn, file: &Path, backup: &Path) -> Problem {
     let message = phrase!("{path} was written, but so was the same file in {folder}. It is now at {backup}.");
     let problem = problem!(Code::MovedAside, message, "Copy what you need from it.", path = file.display());
-    let problem = problem.with("folder", &stand_in.folder.display()).with("backup", &backup.display());
+    let problem = problem.with("folder", stand_in.folder.display()).with("backup", backup.display());
     problem.warning().about(&stand_in.name).at(backup)
 }
 

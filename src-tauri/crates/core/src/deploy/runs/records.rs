@@ -100,7 +100,7 @@ pub fn run_detail(library: &Library, id: i64) -> Result<RunDetail> {
     let TaskRecord { task, global_skills, .. } = task_record(library, id)?;
     let run = logged_run(library, id)?.map_or_else(|| run_record(library, id).map(|it| it.run), Ok)?;
     let calls = library.state.named::<CallRecord>(&id.to_string())?.into_iter().map(|it| it.call).collect();
-    Ok(RunDetail { run, task, global_skills, calls })
+    Ok(RunDetail { run, task, global_skills, calls, skill_calls: Vec::new() })
 }
 
 /// Changes records as one, without the write lock: an agent's tool must not wait for an import.

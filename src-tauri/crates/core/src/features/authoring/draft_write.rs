@@ -57,7 +57,7 @@ pub fn write(call: &Call, request: api::WriteFile) -> Result<Written> {
         require_fit_for_trial(call.library(), &name, &before, &files)?;
     }
     transaction.change_draft(&name, &before, &files);
-    let problems = skills::of_files(&library.repo, &name, &files)?;
+    let problems = skills::of_files(library, &name, &files)?;
     let outcome = transaction.commit(if request.create {
         wording!("Started the skill {name}", name = name)
     } else {

@@ -151,7 +151,8 @@ fn use_folder(transaction: &mut Transaction, name: &str, folder: &Path) -> Resul
             let message = phrase!("These private files of {name} do not go to your folder: {files}.");
             let hint = phrase!("If you want them there, copy them from the backup.");
             let files = private.join(", ");
-            transaction.warn(problem!(Code::PrivateFile, message, hint, name = name, files = files).about(name));
+            transaction
+                .warn(problem!(Code::PrivateFile, message, hint, name = name, files = files).about(name));
         }
         transaction.move_aside(name, &in_home)?;
     }

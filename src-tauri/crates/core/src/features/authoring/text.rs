@@ -14,11 +14,11 @@ use crate::{Error, Result, agents};
 use skillyard_skill::{Field, SKILL_FILE, link_name};
 use std::path::Path;
 
-pub fn check(_: &Call, request: api::CheckText) -> Result<CheckedText> {
+pub fn check(call: &Call, request: api::CheckText) -> Result<CheckedText> {
     let bytes = request.text.as_bytes();
     let name = &request.name;
     let files: Vec<_> = request.files.iter().map(String::as_str).collect();
-    let problems = skills::of_text(bytes, name, &files);
+    let problems = skills::without_needless(call.library(), name, skills::of_text(bytes, name, &files))?;
     let Ok(skill) = skillyard_skill::read(bytes, name).map(|reading| reading.skill) else {
         return Ok(CheckedText {
             fields: None,
@@ -79,11 +79,7 @@ pub fn lint(call: &Call, request: api::Lint) -> Result<Problems> {
     let entry = library.find(&request.target)?;
     let version = library.state.get::<Draft>(&entry.name)?.map(|_| DRAFT);
     Ok(Problems {
-        problems: skills::of_files(
-            &library.repo,
-            &entry.name,
-            &comparing::files_at(library, &entry, version)?,
-        )?,
+        problems: skills::of_files(library, &entry.name, &comparing::files_at(library, &entry, version)?)?,
     })
 }
 

@@ -4,6 +4,7 @@ use crate::api::{self, Code, Collected, Outcome, Wording};
 use crate::config::paths::resolve;
 use crate::deploy::folders::aside;
 use crate::deploy::runs::live::Live;
+use crate::features::usage;
 use crate::library::Library;
 use crate::storage::files::children;
 use crate::storage::repo::Piece;
@@ -51,7 +52,8 @@ pub fn collect(call: &Call, request: api::Collect) -> Result<Collected> {
     match Last::read(library)? {
         _ if !request.if_due => collected = collect_all(call, &request)?,
         Some(last) if ((library.config.clock)() - last.time).abs() >= DAY => {
-            collected = collect_all(call, &request)?
+            collected = collect_all(call, &request)?;
+            usage::keep_up(library)?;
         }
         // A new library has nothing to collect.
         None if !dry_run => Last::note(library)?,

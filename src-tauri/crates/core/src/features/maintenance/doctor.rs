@@ -4,7 +4,7 @@ use super::{agent_checks, elsewhere};
 use crate::Result;
 use crate::api::{self, Code, Outcome, Problems};
 use crate::deploy::folders::{Scopes, codex, project_git, wanted};
-use crate::deploy::{connections, servers, upgrade};
+use crate::deploy::{connections, manual, servers, upgrade};
 use crate::features::{projects, skills};
 use crate::library::recovered::Recovery;
 use crate::library::{Library, drafts};
@@ -57,6 +57,7 @@ fn beyond_the_repository(library: &Library) -> Result<Vec<api::Problem>> {
     problems.extend(connections::unmet(library, connections::needs(library, &scopes)?)?);
     problems.extend(servers::notices::of_servers(library, &scopes, &names, None)?);
     problems.extend(codex::problems(library, &scopes, &names)?);
+    problems.extend(manual::problems(library, &scopes)?);
     problems.extend(agent_checks::of_agents(library, &scopes)?);
     problems.extend(pending::unfinished(library)?);
     problems.extend(upgrade::notice(library)?);
@@ -97,6 +98,7 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
             transaction.steps.push(Step::Exclude { project: project.clone() });
         }
     }
+    transaction.affected.add_all(crate::library::manual::names(library)?);
     // These may be of skills that the Library no longer has.
     for problem in codex::problems(library, &*transaction.scopes()?, &BTreeSet::new())? {
         problem.skill.iter().for_each(|name| transaction.affect(name, Need::Replan));

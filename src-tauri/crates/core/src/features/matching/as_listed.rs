@@ -25,7 +25,7 @@ pub struct Rivals {
 
 impl Rivals {
     pub fn of(call: &Call, name: &str) -> Result<Self> {
-        let mut rivals = enabled::enabled_versions(call.library())?;
+        let mut rivals = enabled::offered_versions(call.library())?;
         rivals.retain(|rival| rival.name != name);
         let count = rivals.len();
         let field = Field::new(call.library(), rivals, count, Shown::AsListed)?;

@@ -53,7 +53,7 @@ pub fn rank(call: &Call, request: api::MatchText) -> Result<Matches> {
     let field = library.config.memory.of::<MatchingMemory>().fields[usize::from(request.library)].get(
         revision::revision(library)?,
         || {
-            let mut contenders = enabled::enabled_versions(library)?;
+            let mut contenders = enabled::offered_versions(library)?;
             let enabled = contenders.len();
             if request.library {
                 contenders.extend(others(library, &contenders)?);
@@ -110,7 +110,7 @@ fn competing(overlap: Overlap) -> Problem {
 pub fn overlaps(call: &Call, request: api::FindOverlaps) -> Result<Problems> {
     let library = call.library();
     let skills =
-        library.repo.in_parallel(&enabled::enabled_versions(library)?, |repo, version| version.read(repo))?;
+        library.repo.in_parallel(&enabled::offered_versions(library)?, |repo, version| version.read(repo))?;
     let overlaps = skillyard_skill::overlaps(&skills.iter().collect::<Vec<_>>());
     let mut problems: Vec<_> = overlaps.into_iter().map(competing).collect();
     let mut needed_by = BTreeMap::<_, Vec<_>>::new();

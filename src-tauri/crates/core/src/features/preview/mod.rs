@@ -2,12 +2,14 @@
 
 pub mod show;
 
+mod demand;
 mod found;
 mod report;
 #[cfg(test)]
 mod tests;
 mod why;
 
+pub use demand::Demand;
 pub use found::Found;
 
 use crate::Result;
@@ -18,7 +20,7 @@ use crate::config::paths::resolve;
 use crate::deploy::folders::wanted::{self, Target};
 use crate::deploy::folders::{Action, Plan, Scopes, aside, checkout};
 use crate::deploy::pins::StandIn;
-use crate::library::Library;
+use crate::library::{Library, manual};
 use crate::storage::manifest::{self, MANIFEST, Manifest};
 use crate::storage::state::{self, Place};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -34,6 +36,7 @@ pub struct Preview<'a> {
     links: HashMap<PathBuf, Place>,
     /// Those in the folder and above it.
     stand_ins: Vec<StandIn>,
+    manual: BTreeSet<String>,
     /// Holds the skills that only the stage in use keeps off the disk.
     _unplaced: Option<tempfile::TempDir>,
 }
@@ -116,7 +119,8 @@ impl<'a> Preview<'a> {
             budget: request.budget,
             now: (config.clock)(),
         };
-        Ok(Self { library, scopes, environment, project, links, stand_ins, _unplaced: unplaced })
+        let manual = manual::names(library)?;
+        Ok(Self { library, scopes, environment, project, links, stand_ins, manual, _unplaced: unplaced })
     }
 
     /// The agent with this id, or without one the default ones.
@@ -152,6 +156,12 @@ impl<'a> Preview<'a> {
             );
             if is_passed_over && (is_stood_in_for(&entry.name) || is_held(&entry.name)) {
                 entry.faults = vec![Fault::Repeat];
+            }
+            let name = self.link_at(&entry.link).map_or(&entry.name, |link| &link.name);
+            if self.manual.contains(name)
+                && matches!(entry.faults[..], [Fault::TurnedOff { .. } | Fault::HiddenByPolicy])
+            {
+                entry.faults = vec![Fault::ManualOnly];
             }
         }
         listing

@@ -22,6 +22,7 @@ impl Preview<'_> {
             for fault in &entry.faults {
                 problems.push(match fault {
                     Fault::Repeat
+                    | Fault::ManualOnly
                     | Fault::DescriptionDropped
                     | Fault::DescriptionShortened
                     | Fault::LeftOut => continue,
@@ -140,7 +141,7 @@ pub fn over_budget(agent: &Agent, listing: &Listing) -> Option<Problem> {
         }
         _ => phrase!("The listing is over budget, so {agent} leaves skills out: {count} of {total}."),
     };
-    let hint = phrase!("Keep fewer skills global, or raise {setting} in its settings.");
+    let hint = phrase!("Tidy brings it within the budget. Or raise {setting} in its settings.");
     let count = if left_out > 0 { left_out } else { dropped + cut };
     let total = listing.entries.len() + left_out;
     let environment = agent.profile.listing?.budget_setting?;

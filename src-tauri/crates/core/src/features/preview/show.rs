@@ -4,7 +4,7 @@ use super::Preview;
 use crate::Result;
 use crate::agents::{TOKENIZER, count_tokens};
 use crate::api::{self, Sight, TokenCost, Visibility};
-use crate::library::comparing;
+use crate::library::{comparing, manual};
 use crate::write::Call;
 
 pub fn get(call: &Call, request: api::GetSight) -> Result<Sight> {
@@ -30,5 +30,6 @@ pub fn cost(call: &Call, request: api::GetCost) -> Result<TokenCost> {
     );
     let tokens =
         count_tokens(&library.config, &[&listed, &String::from_utf8_lossy(&library.repo.skill_file(&tree)?)]);
-    Ok(TokenCost { listed: tokens[0], on_use: tokens[1], tokenizer: TOKENIZER.to_owned() })
+    let listed = if manual::is_manual(library, &entry.name)? { 0 } else { tokens[0] };
+    Ok(TokenCost { listed, on_use: tokens[1], tokenizer: TOKENIZER.to_owned() })
 }

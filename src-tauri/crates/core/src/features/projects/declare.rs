@@ -11,7 +11,7 @@ use crate::storage::steps::Step;
 use crate::write::projects::{self, not_a_project};
 use crate::write::{self, Call, Transaction, approvals, flagged, siblings};
 use skillyard_skill::link_name;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub fn warn_of_declared(transaction: &mut Transaction, project: &Path, names: &[String]) -> Result<()> {
     write::reconcile(transaction)?;
@@ -65,14 +65,18 @@ pub fn forget(call: &Call, request: api::ForgetProject) -> Result<Outcome> {
     transaction.commit(wording!("Forgot the project {project}", project = id))
 }
 
-pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
-    let library = call.library();
-    let mut transaction = call.begin()?;
-    let project = projects::enlist(&mut transaction, &request.project)?;
+/// Each of `skills` is `NAME` or `NAME@VERSION`. Returns the project's path, and the names that were declared.
+pub fn declare_in(
+    transaction: &mut Transaction,
+    typed: &Path,
+    skills: &[String],
+) -> Result<(PathBuf, Vec<String>)> {
+    let library = transaction.library();
+    let project = projects::enlist(transaction, typed)?;
     let mut names = Vec::new();
-    for (skill, label) in request.skills.iter().map(|typed| split_pin(typed)) {
+    for (skill, label) in skills.iter().map(|typed| split_pin(typed)) {
         let entry = library.find(skill)?;
-        if flagged::leaves_out(&mut transaction, &entry.name) {
+        if flagged::leaves_out(transaction, &entry.name) {
             continue;
         }
         let pin = match label {
@@ -85,11 +89,17 @@ pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
                 transaction.manifest(&project)?.skills.remove(&entry.name).and_then(|declared| declared.pin)
             }
         };
-        projects::add_to_project(&mut transaction, &project, &entry, pin)?;
+        projects::add_to_project(transaction, &project, &entry, pin)?;
         names.push(entry.name);
     }
-    siblings::supply_siblings(&mut transaction, &names, &[])?;
-    warn_of_declared(&mut transaction, &project, &names)?;
+    siblings::supply_siblings(transaction, &names, &[])?;
+    warn_of_declared(transaction, &project, &names)?;
+    Ok((project, names))
+}
+
+pub fn declare(call: &Call, request: api::DeclareSkills) -> Result<Outcome> {
+    let mut transaction = call.begin()?;
+    let (project, names) = declare_in(&mut transaction, &request.project, &request.skills)?;
     commit_in(
         transaction,
         &project,

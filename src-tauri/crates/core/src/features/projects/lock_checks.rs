@@ -72,8 +72,8 @@ pub fn changed_files(
             let message = phrase!("{file} of {name} was changed in {path}, and is not as locked.");
             let problem =
                 problem!(Code::FilesChanged, message, "Publish the changes, or revert them.", name = name)
-                    .with("file", &file)
-                    .with("path", &place.path.display());
+                    .with("file", file)
+                    .with("path", place.path.display());
             let problem = notices::with_ways_out(problem.about(name).at(&place.path), place);
             let is_vendored = vendor::vendored_folders(locked, scopes, project).contains(&place.path);
             problems.push(if is_vendored { problem } else { problem.note() });

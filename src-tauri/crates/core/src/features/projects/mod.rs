@@ -14,7 +14,7 @@ mod lock_checks;
 mod restore;
 
 pub use checks::{of_git, of_manifest, of_project, unapproved};
-pub use declare::commit_in;
+pub use declare::{commit_in, declare_in};
 pub use lock_checks::changed_files;
 pub use restore::{admit_from, new_sources, obtain};
 pub use stage::{take_out_of_stages, use_stage};

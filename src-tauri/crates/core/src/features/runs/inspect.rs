@@ -4,10 +4,12 @@ use super::{command, questions};
 use crate::Result;
 use crate::api::{self, Question, Questions, RunCommands, RunDetail};
 use crate::deploy::runs::records;
+use crate::features::usage;
 use crate::write::Call;
 
 pub fn get(call: &Call, request: api::GetRun) -> Result<RunDetail> {
-    records::run_detail(call.library(), request.run)
+    let detail = records::run_detail(call.library(), request.run)?;
+    Ok(RunDetail { skill_calls: usage::of_run(call.library(), &detail.run)?, ..detail })
 }
 
 pub fn commands(call: &Call, request: api::GetRunCommands) -> Result<RunCommands> {

@@ -91,7 +91,7 @@ pub fn start_run<'a>(library: &'a Library, request: &Request) -> Result<Launch<'
     let (unlinked, other): (Vec<_>, _) = linking.failures.into_iter().partition(|it| it.skill.is_some());
     let heard = [earlier.warnings, earlier.failures, linking.warnings, other].concat();
     shown.warnings.extend(heard.into_iter().filter(is_news).map(Problem::warning));
-    let launch = Launch { id, plan: shown, command, library: library, began: Instant::now(), alive };
+    let launch = Launch { id, plan: shown, command, library, began: Instant::now(), alive };
     match unlinked.into_iter().next() {
         Some(failure) => launch.finish(Ending::NotStarted).and(Err(failure.into())),
         None => Ok(launch),

@@ -94,6 +94,6 @@ fn in_doubt(agent: &Agent, skill: &Needed, rival: &Found) -> Problem {
     let problem =
         problem!(Code::PinOverridden, message, hint, agent = agent.title, path = rival.link.display());
     let adopt = api::Adopt { skills: vec![path_key(&rival.link)], ..Default::default() };
-    let problem = problem.with("version", &skill.target.label()).with("name", &skill.name);
+    let problem = problem.with("version", skill.target.label()).with("name", &skill.name);
     problem.warning().about(&skill.name).with_fix(FixKind::Adopt, adopt)
 }

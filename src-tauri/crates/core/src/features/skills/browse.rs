@@ -2,9 +2,11 @@
 
 use super::rows;
 use crate::Result;
+use crate::agents::Roster;
 use crate::api::{self, Origin, Outcome, Overview, Skill, Skills, Wording};
 use crate::deploy::folders::Scopes;
 use crate::library::{Library, names_of, sources};
+use crate::storage::manifest;
 use crate::storage::state::{Category, Draft, Settings, Source};
 use crate::write::{Call, install, siblings, team_undo, versions};
 use std::collections::HashSet;
@@ -38,12 +40,30 @@ pub fn overview(call: &Call, _: api::GetOverview) -> Result<Overview> {
 pub fn list(call: &Call, request: api::List) -> Result<Skills> {
     let library = call.library();
     let category = request.category.map(|category| category.trim().to_lowercase());
+    let tag = request.tag.map(|tag| tag.trim().to_lowercase());
+    let given = request.agent.map(|agent| agent_test(library, agent)).transpose()?;
+    let project =
+        request.project.map(|typed| manifest::read(&library.config.absolute(&typed))).transpose()?;
     let is_wanted = |skill: &&Skill| {
         (skill.installed || !request.installed)
             && category.as_ref().is_none_or(|category| skill.category == *category)
             && request.access.is_none_or(|access| skill.access == access)
+            && tag.as_ref().is_none_or(|tag| skill.tags.contains(tag))
+            && (skill.favourite || !request.favourite)
+            && given.as_ref().is_none_or(|is_given| is_given(skill))
+            && project
+                .as_ref()
+                .is_none_or(|it| skill.shadowed_by.is_none() && it.skills.contains_key(&skill.name))
     };
-    marked(library, rows::rows(library)?.skills().filter(is_wanted).cloned().collect())
+    let mut found = marked(library, rows::rows(library)?.skills().filter(is_wanted).cloned().collect())?;
+    found.skills.retain(|skill| skill.changed || !request.changed);
+    Ok(found)
+}
+
+fn agent_test(library: &Library, typed: String) -> Result<impl Fn(&Skill) -> bool> {
+    let roster = Roster::load(&library.config, &library.state)?;
+    let id = roster.checked(&[typed])?.remove(0);
+    Ok(move |skill: &Skill| skill.enabled && roster.chosen(&skill.chosen_agents).any(|agent| agent.id == id))
 }
 
 pub fn search(call: &Call, request: api::Search) -> Result<Skills> {

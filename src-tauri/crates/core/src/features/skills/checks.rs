@@ -1,26 +1,43 @@
 //! Problems of skills: in their files, their folders and their drafts.
 
-use super::{lfs_pointers, team_checks};
+use super::{lfs_pointers, team_checks, triggers};
 use crate::api::{self, Code, FixKind, Problem, repairable};
 use crate::deploy::folders::{Scopes, of_folders};
 use crate::deploy::pins;
 use crate::deploy::servers::{self, SERVER_FILE};
 use crate::deploy::waiting::{self, needs_approval};
 use crate::library::drafts::{self, conflict, missing_draft, snapshots};
-use crate::library::{Library, enabled};
+use crate::library::{Library, enabled, manual};
 use crate::storage::files::{self, Listing};
-use crate::storage::repo::{Repo, no_skill_file};
+use crate::storage::repo::no_skill_file;
 use crate::storage::state::{Draft, Install, SkillRecord, VersionRef};
 use crate::write::{forks, joining};
 use crate::{Result, agents};
 use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
 
-pub fn of_files(repo: &Repo, name: &str, files: &Listing) -> Result<Vec<Problem>> {
+/// They are about how a model chooses the skill.
+const OF_CHOOSING: [Code; 3] = [Code::NoOccasion, Code::UnseenTriggers, Code::DescriptionCut];
+
+/// A manual-only skill is never chosen by its description.
+pub fn without_needless(library: &Library, name: &str, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
+    if manual::is_manual(library, name)? {
+        problems.retain(|problem| !OF_CHOOSING.contains(&problem.code));
+    }
+    Ok(problems)
+}
+
+pub fn of_files(library: &Library, name: &str, files: &Listing) -> Result<Vec<Problem>> {
+    let repo = &library.repo;
     let Some(blob) = files.get(SKILL_FILE) else { return Ok(vec![no_skill_file().about(name)]) };
     let paths: Vec<_> = files.keys().map(String::as_str).collect();
-    let problems =
-        of_text(&repo.read_up_to(&blob.id, skillyard_skill::MAX_SKILL_FILE_BYTES)?, name, &paths).into_iter();
+    let bytes = repo.read_up_to(&blob.id, skillyard_skill::MAX_SKILL_FILE_BYTES)?;
+    let mut problems = without_needless(library, name, of_text(&bytes, name, &paths))?;
+    if let Ok(mut reading) = skillyard_skill::read(&bytes, name) {
+        reading.skill.name = name.to_owned();
+        problems.extend(triggers::shared(library, &reading.skill)?);
+    }
+    let problems = problems.into_iter();
     let server = files
         .get(SERVER_FILE)
         .map(|blob| repo.read_up_to(&blob.id, skillyard_skill::MAX_SKILL_FILE_BYTES))

@@ -1,5 +1,6 @@
 //! Installed, enabled and global.
 
+use super::triggers;
 use crate::Result;
 use crate::agents::Roster;
 use crate::api::{self, Code, Outcome, Wording};
@@ -7,6 +8,7 @@ use crate::library::{Library, names_of};
 use crate::storage::state::{Adoption, Draft, Install, SkillRecord};
 use crate::write::install::{self, InstallAs, core_is_global};
 use crate::write::{Call, Need, siblings};
+use std::collections::BTreeSet;
 
 pub fn require_install(library: &Library, name: &str) -> Result<Install> {
     let not_installed =
@@ -35,6 +37,7 @@ pub fn install(call: &Call, request: api::Install) -> Result<Outcome> {
     let how = InstallAs { no_global, agents, replace, alias, in_passing: false };
     let names = names_of(&install::install_all(&mut transaction, entries, &how)?);
     siblings::supply_siblings(&mut transaction, &names, &[])?;
+    triggers::warn_of_shared(&mut transaction, &names)?;
     transaction.commit(if no_global {
         Wording::counted(
             &names,
@@ -99,6 +102,7 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
         transaction.put(&Install { enabled: true, ..install })?;
     }
     siblings::supply_siblings(&mut transaction, &names, &[])?;
+    triggers::warn_of_shared(&mut transaction, &names)?;
     transaction.commit(Wording::counted(&names, phrase!("Enabled {name}"), phrase!("Enabled {count} skills")))
 }
 
@@ -153,4 +157,49 @@ pub fn set_agents(call: &Call, request: api::SetSkillAgents) -> Result<Outcome> 
     transaction.affect(&name, Need::Link);
     siblings::supply_siblings(&mut transaction, &[name], &[])?;
     transaction.commit(wording)
+}
+
+pub fn give_to_agent(call: &Call, request: api::GiveToAgent) -> Result<Outcome> {
+    let library = call.library();
+    let mut transaction = call.begin()?;
+    let roster = Roster::load(&library.config, &library.state)?;
+    let agent = roster.checked(&[request.agent])?;
+    let entries = library.find_all(&request.skills)?;
+    for entry in &entries {
+        let Some(install) = library.state.get::<Install>(&entry.name)? else {
+            if request.on {
+                let how = InstallAs { agents: agent.clone(), ..InstallAs::default() };
+                install::install_all(&mut transaction, vec![entry.clone()], &how)?;
+            }
+            continue;
+        };
+        let mut agents: BTreeSet<_> =
+            roster.chosen(&install.agents).filter(|_| install.enabled).map(|it| it.id.clone()).collect();
+        let has_changed = if request.on { agents.insert(agent[0].clone()) } else { agents.remove(&agent[0]) };
+        if agents.is_empty() {
+            transaction.put(&Install { enabled: false, ..install })?;
+        } else if has_changed {
+            let is_default = agents == roster.settings.agents.iter().cloned().collect();
+            let agents = if is_default { Vec::new() } else { agents.into_iter().collect() };
+            transaction.put(&Install { agents, enabled: true, ..install })?;
+            transaction.delete_named::<Adoption>(&entry.name)?;
+            transaction.affect(&entry.name, Need::Link);
+        }
+    }
+    let names = names_of(&entries);
+    siblings::supply_siblings(&mut transaction, &names, &[])?;
+    let wording = if request.on {
+        Wording::counted(
+            &names,
+            phrase!("Gave {name} to {agents}"),
+            phrase!("Gave {count} skills to {agents}"),
+        )
+    } else {
+        Wording::counted(
+            &names,
+            phrase!("Took {name} from {agents}"),
+            phrase!("Took {count} skills from {agents}"),
+        )
+    };
+    transaction.commit(wording.with("agents", &roster.titles(&agent)))
 }

@@ -50,7 +50,7 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
     let scopes = Scopes::load(library)?;
     let mut problems = notices::of_version(library, &scopes, &entry.name, &label, &tree)?;
     if problems.is_empty() || library.repo.seems_intact(&tree) {
-        problems.extend(checks::of_files(&library.repo, &entry.name, &files)?);
+        problems.extend(checks::of_files(library, &entry.name, &files)?);
     }
     skill.version = label;
     let mut used_by = Vec::new();

@@ -17,10 +17,11 @@ mod rows;
 mod secret_checks;
 mod team_checks;
 mod tools;
+mod triggers;
 mod views;
 
 pub use builtin::bring_in;
-pub use checks::{of_enabled, of_files, of_skills, of_text};
+pub use checks::{of_enabled, of_files, of_skills, of_text, without_needless};
 pub use lfs_pointers::{pointer_in, pointers};
 #[cfg(test)]
 pub use rows::rows;

@@ -6,7 +6,7 @@ use crate::agents::count_tokens;
 use crate::api::{self, Composed, PromptPart};
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::{Target, versions};
-use crate::library::{DRAFT, Library, comparing, drafts};
+use crate::library::{DRAFT, Library, comparing, drafts, manual};
 use crate::storage::manifest::split_pin;
 use crate::storage::state::{Install, VersionRef};
 use crate::write::{Call, serving};
@@ -40,7 +40,10 @@ fn active_skills(call: &Call, activate: Option<Vec<String>>) -> Result<Vec<Skill
             }
         }
     } else {
-        for Install { name, .. } in library.state.all()? {
+        let manual = manual::names(library)?;
+        for Install { name, .. } in
+            library.state.all::<Install>()?.into_iter().filter(|it| !manual.contains(&it.name))
+        {
             trees.extend(global_tree(library, &scopes, &name)?.map(|tree| (name, tree)));
         }
     }

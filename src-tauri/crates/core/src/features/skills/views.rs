@@ -5,10 +5,13 @@ use crate::Result;
 use crate::api::{Fields, Origin, Skill, Usage};
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::{Assignment, Target, assignments};
+use crate::library::labels::Labels;
+use crate::library::manual::Manual;
 use crate::library::teams::{self, Sharing, Team, team_of};
 use crate::library::{CORE, DRAFT, Library, drafts, sort_by_precedence};
 use crate::storage::index::Summary;
 use crate::storage::state::{Category, Draft, Install, Offer, Record, SkillRecord, Source};
+use crate::write::serving;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 pub fn fields(skill: &skillyard_skill::Skill) -> Fields {
@@ -54,6 +57,8 @@ fn by_key<R: Record>(library: &Library, name: Option<&str>) -> Result<HashMap<St
 pub fn describe_all(library: &Library, name: Option<&str>) -> Result<Vec<(Skill, String)>> {
     let installs = by_key::<Install>(library, name)?;
     let categories = by_key::<Category>(library, name)?;
+    let labels = by_key::<Labels>(library, name)?;
+    let manual = by_key::<Manual>(library, name)?;
     let drafts = by_key::<Draft>(library, name)?;
     let offers = by_key::<Offer>(library, name)?;
     let sources = by_key::<Source>(library, None)?;
@@ -123,6 +128,16 @@ pub fn describe_all(library: &Library, name: Option<&str>) -> Result<Vec<(Skill,
             ..Skill::default()
         };
         describe(&mut skill, summary);
+        skill.manual = install.is_some() && manual.contains_key(&entry.name);
+        skill.chosen_agents = install.map(|install| install.agents.clone()).unwrap_or_default();
+        if let Some(labels) = labels.get(&entry.name).filter(|_| at == 0) {
+            skill.favourite = labels.is_favourite;
+            skill.tags = labels.tags.iter().cloned().collect();
+            skill.sets = labels.sets.keys().cloned().collect();
+            if !serving::is_served(library) {
+                skill.note = labels.note.clone();
+            }
+        }
         skill.global = install.is_some_and(|install| install.global || skill.category == CORE);
         skills.push((skill, tree));
     }

@@ -1,9 +1,9 @@
 //! Drafts whose files are in a folder of the user's own, such as one in their repository.
 
-use skillyard_skill::SKILL_FILE;
 use crate::Result;
 use crate::library::Library;
 use crate::storage::state::Draft;
+use skillyard_skill::SKILL_FILE;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 

@@ -221,7 +221,9 @@ pub fn spare_later_work(
             let message = if draft_paths(library, name)?.private.contains_key(path) {
                 phrase!("{path} of {name} is private here, so it stays as it is, and out of versions.")
             } else {
-                phrase!("{path} of {name} was edited before a change to it was finished, so it stays as it is.")
+                phrase!(
+                    "{path} of {name} was edited before a change to it was finished, so it stays as it is."
+                )
             };
             spared.push(
                 problem!(Code::EditedMeanwhile, message, "", path = path, name = name).warning().about(name),
@@ -239,7 +241,9 @@ pub fn write_draft(
     files: &BTreeMap<String, Option<Blob>>,
 ) -> Result<()> {
     let is_users = own_folder(library, name).is_some();
-    if let Some(missing) = missing_draft(library, name).filter(|_| is_users && !folder(library, name).is_dir()) {
+    if let Some(missing) =
+        missing_draft(library, name).filter(|_| is_users && !folder(library, name).is_dir())
+    {
         return Err(missing.into());
     }
     snapshots::snapshot(library, lock, name)?;

@@ -264,6 +264,20 @@ impl Index {
         Ok(summaries.into_iter().flatten().collect())
     }
 
+    /// The skills of which some version has one of these triggers, given in lower case.
+    pub fn names_with_trigger(&self, wanted: &[String]) -> Result<BTreeSet<String>> {
+        let sql = r#"SELECT name, json_each.value FROM summaries, json_each(summary, '$.triggers')
+            WHERE instr(summary, '"triggers":["')"#;
+        let mut statement = self.0.prepare_cached(sql)?;
+        let all = statement.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let all: Vec<(String, String)> = all.collect::<Result<_, _>>()?;
+        Ok(all
+            .into_iter()
+            .filter(|(_, it)| wanted.contains(&it.to_lowercase()))
+            .map(|(name, _)| name)
+            .collect())
+    }
+
     pub fn keep_summaries<'a>(&self, summaries: impl Iterator<Item = (Key<'a>, &'a Summary)>) -> Result<()> {
         let mut summaries = summaries.filter(|(_, summary)| !summary.is_unread).peekable();
         if summaries.peek().is_none() {

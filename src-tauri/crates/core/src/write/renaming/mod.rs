@@ -13,6 +13,8 @@ use super::{Need, Transaction};
 use crate::Result;
 use crate::api::{Code, OnFlagged, Origin, Problem};
 use crate::deploy::servers::ServerApproval;
+use crate::library::labels::Labels;
+use crate::library::manual::Manual;
 use crate::library::privacy::{Allowed, Purged};
 use crate::library::rights::accepted::Accepted;
 use crate::library::teams::{Provided, Sharing, team_of};
@@ -165,6 +167,8 @@ fn carry_choices(transaction: &mut Transaction, twins: &Twins) -> Result<()> {
     let Rename { from, to, .. } = &twins.rename;
     copy(transaction, from, |it: Category| Category { name: to.clone(), ..it })?;
     copy(transaction, from, |it: SavedRequests| SavedRequests { name: to.clone(), ..it })?;
+    copy(transaction, from, |it: Labels| Labels { name: to.clone(), ..it })?;
+    copy(transaction, from, |it: Manual| Manual { name: to.clone(), ..it })?;
     copy(transaction, from, |it: MarkedLocal| MarkedLocal { name: to.clone(), ..it })?;
     copy(transaction, from, |it: Allowed| Allowed { name: to.clone(), ..it })?;
     copy(transaction, from, |it: Adoption| {
@@ -177,6 +181,8 @@ fn carry_choices(transaction: &mut Transaction, twins: &Twins) -> Result<()> {
     })?;
     transaction.delete_named::<Category>(from)?;
     transaction.delete_named::<SavedRequests>(from)?;
+    transaction.delete_named::<Labels>(from)?;
+    transaction.delete_named::<Manual>(from)?;
     transaction.delete_named::<MarkedLocal>(from)?;
     transaction.delete_named::<Draft>(from)?;
     for purged in library.state.named::<Purged>(from)? {

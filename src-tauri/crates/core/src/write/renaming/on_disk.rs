@@ -1,7 +1,7 @@
 //! The step that takes a draft and the working folders to the new name. It is safe to repeat.
 
-use crate::api::Code;
 use crate::Result;
+use crate::api::Code;
 use crate::deploy::folders::{self, Staged, aside};
 use crate::library::Library;
 use crate::library::drafts::{self, snapshots};
@@ -16,7 +16,8 @@ pub fn carry_out(library: &Library, lock: &WriteLock, rename: &Rename, report: &
     if library.state.get::<Draft>(&rename.to)?.is_some() {
         move_draft(library, lock, rename)?;
         if let Some(folder) = drafts::own_folder(library, &rename.to).filter(|it| !it.ends_with(&rename.to)) {
-            let message = phrase!("Your folder {path} keeps its name, and other tools expect it to be {name}.");
+            let message =
+                phrase!("Your folder {path} keeps its name, and other tools expect it to be {name}.");
             let hint = phrase!("Rename it, and choose it again with `skillyard edit --folder`.");
             let note = problem!(Code::NameMismatch, message, hint, path = folder.display(), name = rename.to);
             report.warnings.push(note.note().about(&rename.to));

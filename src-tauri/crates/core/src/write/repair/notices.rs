@@ -187,7 +187,7 @@ fn lost_latest(library: &Library, entry: &SkillRecord, gaps: &[String]) -> Resul
         (None, _) => phrase!("Agents keep the folders that they have. Edit what is left, and publish that."),
     };
     problem = problem.with_hint(hint);
-    problem = problem.with("earlier", &earlier.as_ref().map_or("", |version| &version.label));
+    problem = problem.with("earlier", earlier.as_ref().map_or("", |version| &version.label));
     Ok(match earlier.filter(|_| entry.source.is_none()) {
         Some(Version { label, .. }) => problem.with_fix(
             FixKind::RollBack,

@@ -169,6 +169,7 @@ fn local_files(library: &Library, look: &Look) -> Result<BTreeMap<String, Option
     let screen = Screen::new(library, Folder::Working, &folder, &all)?;
     let local = all.iter().filter(|path| !look.base.contains_key(*path) || own.contains(*path));
     let kind = |path: &String| screen.judge(name, "", path).or(own.contains(path).then_some(Private::State));
+    let local = local.filter(|path| !look::is_only_policy(&folder, path));
     Ok(local.filter(|path| *path != "skill.md").map(|path| (path.clone(), kind(path))).collect())
 }
 

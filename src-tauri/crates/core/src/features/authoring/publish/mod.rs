@@ -95,7 +95,7 @@ fn examine(library: &Library, scopes: &Scopes, skill: &str, choice: &Choice) -> 
         problems.push(unchanged(name, has_draft, &same, &gathered));
     }
     problems.extend(withdrawals::built_on_withdrawn(library, name)?);
-    problems.extend(skills::of_files(&library.repo, name, &gathered.files)?);
+    problems.extend(skills::of_files(library, name, &gathered.files)?);
     problems.extend(left_out);
     problems.extend(notices::left_out(
         name,

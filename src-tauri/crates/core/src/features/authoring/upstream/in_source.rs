@@ -25,7 +25,9 @@ pub fn changes(
     [base, work]: [&Listing; 2],
 ) -> Result<[Listing; 2]> {
     let repo = &library.repo;
-    if let Some(path) = entry.path.as_ref().filter(|path| fetched.root.is_dir() && !fetched.root.join(path).exists()) {
+    if let Some(path) =
+        entry.path.as_ref().filter(|path| fetched.root.is_dir() && !fetched.root.join(path).exists())
+    {
         let message = phrase!("The source no longer has {name} at {path}.");
         let hint = phrase!("Update it, which follows a move, then send your change.");
         refuse!(Code::ChangedUpstream, message, hint, path = path, name = entry.name);

@@ -103,6 +103,12 @@ impl<'a> Snapshot<'a> {
             .map_or(Ok(synced), |cause| Err(self.unreadable(&path, cause)))
     }
 
+    /// The first release drops what it does not know when it writes a skill's record.
+    pub fn lacks_labelling(&self, name: &str) -> Result<bool> {
+        let record = self.json::<serde_json::Value>(&format!("{}/record.json", folder(name)))?;
+        Ok(record.is_some_and(|record| record["labelling"].is_null()))
+    }
+
     /// Refuses a version whose files are missing, or are not safe to unpack.
     pub fn check_files(&self, name: &str, tree: &str) -> Result<()> {
         let unreadable =

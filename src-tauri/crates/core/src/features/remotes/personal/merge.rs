@@ -1,5 +1,6 @@
 //! Merges two synced skills key by key. Where both changed a key, whoever synced first keeps it.
 
+use super::labelling::Labelling;
 use super::rivals::Ruling;
 use super::synced_skill::{Choices, Flags, SyncedSkill, identity, is_own, number};
 use crate::storage::state::{SkillRecord, Version};
@@ -36,7 +37,7 @@ pub struct Clashes {
 }
 
 impl Clashes {
-    fn pick<T: Clone + PartialEq>(&mut self, base: Option<&T>, ours: &T, theirs: &T) -> T {
+    pub fn pick<T: Clone + PartialEq>(&mut self, base: Option<&T>, ours: &T, theirs: &T) -> T {
         let picked = pick(base, Some(ours), Some(theirs)).flatten();
         self.gave_way |= picked.is_none();
         picked.unwrap_or(theirs).clone()
@@ -72,6 +73,7 @@ pub fn merge_choices(
         skills,
         flags,
         category: clashes.pick(Some(&base.category), &ours.category, &theirs.category),
+        labelling: Labelling::merged([&base.labelling, &ours.labelling, &theirs.labelling], &mut clashes),
         requests: merge_map([&base.requests, &ours.requests, &theirs.requests], |ours, theirs| {
             theirs.or(ours).copied()
         }),

@@ -63,8 +63,11 @@ pub fn run(call: &Call, remote: &Remote, tip: Option<String>, answers: &Answers)
         let then = as_here(base.synced(&name)?)?;
         let ours = SyncedSkill::of(library, &name)?;
         // Skillyard never deletes a synced skill, so one that is gone was lost, and is sent again.
-        let other = as_here(there.clone())?.or_else(|| then.clone()).unwrap_or_default();
+        let mut other = as_here(there.clone())?.or_else(|| then.clone()).unwrap_or_default();
         let mut then = then.unwrap_or_default();
+        if then.choices.labelling != other.choices.labelling && theirs.lacks_labelling(&name)? {
+            other.choices.labelling = then.choices.labelling.clone();
+        }
         then.choices = rewinds.iter().fold(then.choices, |then, it| it.choices(&name, then));
         let mut ruling = rivals::judge_rivals(&mut transaction, &name, &mut then, [&ours, &other], answers)?;
         round.open.append(&mut ruling.open);

@@ -2,6 +2,7 @@
 //!
 //! A sync fetches, merges into the Library under the lock, and then pushes what the Library has come to.
 
+mod labelling;
 mod layout;
 mod merge;
 mod merge_commit;

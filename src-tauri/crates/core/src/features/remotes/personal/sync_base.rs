@@ -5,6 +5,8 @@ use super::synced_skill::{Choices, may_travel};
 use super::teams::Teams;
 use crate::Result;
 use crate::library::Library;
+use crate::library::labels::Labels;
+use crate::library::manual::Manual;
 use crate::library::privacy::Allowed;
 use crate::library::remotes::Remote;
 use crate::library::rights::accepted::Accepted;
@@ -15,11 +17,13 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The kinds of record that decide what a synced skill has.
-const TRAVELLING: [&str; 10] = [
+const TRAVELLING: [&str; 12] = [
     SkillRecord::KIND,
     Version::KIND,
     Install::KIND,
     Category::KIND,
+    Labels::KIND,
+    Manual::KIND,
     SavedRequests::KIND,
     Fork::KIND,
     Provided::KIND,

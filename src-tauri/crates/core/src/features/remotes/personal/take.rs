@@ -58,6 +58,7 @@ pub fn take_skill(
         former_names::add(library, name, merged.former_names.iter().filter(is_name).cloned().collect())?;
     }
     take_flags(transaction, name, merged)?;
+    merged.choices.labelling.take(transaction, name)?;
     take_preferences(transaction, name, &ours.choices, &merged.choices)
 }
 
@@ -146,7 +147,6 @@ fn renumber_pins(
     Ok(())
 }
 
-/// Which agents get a skill is each machine's own business.
 fn take_flags(transaction: &mut Transaction, name: &str, merged: &SyncedSkill) -> Result<()> {
     let library = transaction.library();
     let Some(Flags { chosen, enabled, global, pin }) = merged.choices.flags.clone() else {

@@ -7,6 +7,8 @@ use crate::Result;
 use crate::api::Skill;
 use crate::config::memory::Kept;
 use crate::library::Library;
+use crate::library::labels::Labels;
+use crate::library::manual::Manual;
 use crate::library::remotes::Remote;
 use crate::library::revision::{self, Revision};
 use crate::library::teams::{Sharing, Team};
@@ -15,8 +17,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// What the list reads about the skill of a row, and what it reads for every row.
-const OWN_KINDS: [&str; 6] =
-    [SkillRecord::KIND, Install::KIND, Category::KIND, Offer::KIND, Sharing::KIND, Draft::KIND];
+const OWN_KINDS: [&str; 8] = [
+    SkillRecord::KIND,
+    Install::KIND,
+    Category::KIND,
+    Offer::KIND,
+    Sharing::KIND,
+    Draft::KIND,
+    Labels::KIND,
+    Manual::KIND,
+];
 
 const COMMON_KINDS: [&str; 3] = [Source::KIND, Team::KIND, Remote::KIND];
 

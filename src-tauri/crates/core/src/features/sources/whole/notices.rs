@@ -23,7 +23,7 @@ pub struct Written<'a> {
 
 impl Written<'_> {
     fn told(&self, problem: Problem) -> Problem {
-        problem.with("file", &self.file).with("line", &self.line).with("path", &self.path)
+        problem.with("file", self.file).with("line", self.line).with("path", self.path)
     }
 
     pub fn rewritten(&self, to: &str) -> Problem {

@@ -2,6 +2,7 @@
 
 mod privacy;
 
+use super::labelling::Labelling;
 use crate::Result;
 use crate::api::Origin;
 use crate::features::remotes::personal;
@@ -51,6 +52,8 @@ pub struct Choices {
     pub forks: BTreeMap<String, Option<String>>,
     /// The teams whose list has had its say on this name, and whether it installed the skill.
     pub provided: BTreeMap<String, bool>,
+    #[serde(default)]
+    pub labelling: Labelling,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -135,6 +138,7 @@ impl SyncedSkill {
             choices.flags = Some(Flags { chosen, enabled, global, pin });
         }
         choices.category = library.state.get::<Category>(name)?.map(|chosen| chosen.category);
+        choices.labelling = Labelling::of(library, name)?;
         let requests = library.state.get::<SavedRequests>(name)?.into_iter().flat_map(|saved| saved.requests);
         choices.requests = requests.map(|request| (blanked(&request.text), request.should_match)).collect();
         choices.forks =

@@ -1,0 +1,115 @@
+use crate::arguments::{InProject, Switch, examples};
+use crate::ask;
+use crate::print::{Page, count, dim, plain, short, strong};
+use crate::session::{Done, Session};
+use clap::Args;
+use skillyard_core::api::{self, Budget, ClashKind, TidyPlan};
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(after_help = examples(&["tidy --agent claude-code --dry-run", "tidy --agent claude-code --keep translate"]))]
+pub struct Tidy {
+    /// The agent [default: the first default one]
+    #[arg(long, value_name = "ID")]
+    agent: Option<String>,
+    /// Leave this skill as it is; can be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    keep: Vec<String>,
+    /// Count this project's skills too [default: the nearest folder upward with a skillyard.json]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// The model, which sets Claude Code's budget [default: the agent's]
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+    /// The listing's budget: characters for Claude Code, tokens for Codex [default: the agent's]
+    #[arg(long, value_name = "N")]
+    budget: Option<usize>,
+}
+
+impl Tidy {
+    pub fn run(self, session: &Session) -> Done {
+        let Self { agent, keep, project, model, budget } = self;
+        let request = api::Tidy { agent, project: InProject { project }.find(), model, budget, keep };
+        if session.asks() {
+            let plan = session.rehearse(request.clone())?.plan;
+            if !plan.steps.is_empty() {
+                Page::stdout()
+                    .with(|page| show(page, &plan))
+                    .with(|page| page.problems(&plan.problems))
+                    .print()?;
+                ask::confirm(&format!("Change these {}?", count(plan.steps.len(), "skill")), true)?;
+            }
+        }
+        let tidied = session.write(request)?;
+        session.report(&tidied, &tidied.outcome, |page| {
+            if !session.asks() {
+                show(page, &tidied.plan);
+            }
+            page.outcome(&tidied.outcome);
+        })
+    }
+}
+
+fn show(page: &mut Page, plan: &TidyPlan) {
+    page.table(plan.steps.iter().map(|step| {
+        let action =
+            step.project.as_deref().map_or("manual-only".into(), |it| format!("moves to {}", short(it)));
+        [strong(&step.skill), plain(action), dim(format!("-{}", step.saves)), dim(&step.reason)]
+    }));
+    if let Some(budget) = &plan.budget {
+        page.gap();
+        page.budget(budget, None);
+        if !plan.steps.is_empty() {
+            let mut after: Budget = budget.clone();
+            (after.wanted, after.used) = (plan.after, plan.after);
+            page.budget(&after, Some("after tidying"));
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["manual translate on", "manual translate off"]))]
+pub struct Manual {
+    /// Skills, also those that Skillyard does not manage
+    #[arg(required = true, value_name = "NAME")]
+    skills: Vec<String>,
+    /// Whether only you can call them
+    state: Switch,
+}
+
+impl Manual {
+    pub fn run(self, session: &Session) -> Done {
+        session.change(api::SetManual { skills: self.skills, on: self.state == Switch::On })
+    }
+}
+
+#[derive(Args)]
+#[command(after_help = examples(&["conflicts"]))]
+pub struct Conflicts {}
+
+impl Conflicts {
+    pub fn run(self, session: &Session) -> Done {
+        let found = session.read(api::FindClashes {})?;
+        session.answer(&found, |page| {
+            for conflict in &found.conflicts {
+                let title = match conflict.kind {
+                    ClashKind::NearIdentical => "Nearly the same",
+                    ClashKind::SharedTrigger => "A shared trigger:",
+                    ClashKind::Competing => "They compete for:",
+                };
+                page.gap();
+                page.line([strong(title), plain(conflict.shared.join(", "))]);
+                page.indented(|page| {
+                    page.table(conflict.skills.iter().map(|it| [plain(&it.name), dim(&it.description)]))
+                });
+            }
+            page.gap();
+            match found.conflicts.first() {
+                Some(first) => {
+                    page.next("Keep one from the model:", &["manual", &first.skills[0].name, "on"])
+                }
+                None => page.line([plain("No enabled skills conflict.")]),
+            }
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! The manual-only switch.
+
+use crate::Result;
+use crate::agents::ManualOnly;
+use crate::api::{self, Code, Outcome, Wording};
+use crate::deploy::folders::Scopes;
+use crate::deploy::manual::{may_get, unmarkable};
+use crate::library::Library;
+use crate::library::manual::{Manual, is_manual};
+use crate::storage::state::Install;
+use crate::write::{Call, Transaction};
+use skillyard_skill::{SKILL_FILE, link_name};
+
+pub fn set(call: &Call, request: api::SetManual) -> Result<Outcome> {
+    let library = call.library();
+    let mut transaction = call.begin()?;
+    let scopes = transaction.scopes()?;
+    let names =
+        request.skills.iter().map(|typed| name_of(library, &scopes, typed)).collect::<Result<Vec<_>>>()?;
+    if !request.on {
+        names.iter().try_for_each(|name| transaction.delete::<Manual>(name))?;
+        let one = phrase!("Models can choose {name} again");
+        return transaction.commit(Wording::counted(
+            &names,
+            one,
+            phrase!("Models can choose {count} skills again"),
+        ));
+    }
+    make_manual(&mut transaction, &names)?;
+    transaction.commit(Wording::counted(
+        &names,
+        phrase!("Made {name} manual-only"),
+        phrase!("Made {count} skills manual-only"),
+    ))
+}
+
+/// Of an installed skill, or of one in an agent's folder that Skillyard does not manage.
+fn name_of(library: &Library, scopes: &Scopes, typed: &str) -> Result<String> {
+    let known = library.find(typed).map(|entry| entry.name);
+    let name = known.clone().unwrap_or_else(|_| typed.to_owned());
+    let is_on_disk =
+        || scopes.readable_folders().keys().any(|folder| folder.join(&name).join(SKILL_FILE).is_file());
+    if library.state.get::<Install>(&name)?.is_some()
+        || is_manual(library, &name)?
+        || link_name(&name).is_some() && is_on_disk()
+    {
+        return Ok(name);
+    }
+    refuse!(Code::NotInstalled, "{name} is not installed.", "Install it first.", name = known?)
+}
+
+/// Also says which agents will go on listing them.
+pub fn make_manual(transaction: &mut Transaction, names: &[String]) -> Result<()> {
+    let library = transaction.library();
+    let scopes = transaction.scopes()?;
+    let agents = scopes.roster.agents.iter();
+    let agents: Vec<_> =
+        agents.filter(|it| !matches!(it.profile.manual_only, Some(ManualOnly::Rule { .. }))).collect();
+    for name in names {
+        let install = library.state.get::<Install>(name)?;
+        transaction.put(&Manual { name: name.clone(), is_unmanaged: install.is_none() })?;
+        let chosen = install.as_ref().map_or(&[][..], |install| &install.agents);
+        for agent in scopes.roster.chosen(chosen).filter(|agent| agent.profile.manual_only.is_none()) {
+            let message =
+                phrase!("{agent} has no setting for manual-only skills, so its model still gets them.");
+            transaction.warn_once(problem!(Code::NoManualOnly, message, "", agent = agent.title).note());
+        }
+        for agent in agents.iter().filter(|agent| agent.profile.manual_only.is_some()) {
+            if may_get(library, &scopes, agent, name)?
+                && (install.is_none() || !unmarkable(library, &scopes, name)?.is_empty())
+            {
+                let message = phrase!(
+                    "{agent} still lists {name} from folders that are unmanaged, vendored or in your own repository."
+                );
+                let hint =
+                    phrase!("Its only means is a file in that folder, which Skillyard leaves as it is.");
+                transaction.warn(
+                    problem!(Code::NoManualOnly, message, hint, agent = agent.title, name = name)
+                        .note()
+                        .about(name),
+                );
+            }
+        }
+    }
+    Ok(())
+}

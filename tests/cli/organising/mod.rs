@@ -1,0 +1,3 @@
+mod labels;
+mod manual_only;
+mod tidy;
