@@ -4,6 +4,11 @@ fn main() {
     if std::env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|it| it == "msvc") {
         println!("cargo:rustc-link-arg-bins=/STACK:{}", 8 << 20);
     }
+    // Relocating a debug build takes a quarter of a short command's time, and the tests run thousands.
+    let is = |variable, value| std::env::var(variable).is_ok_and(|it| it == value);
+    if is("PROFILE", "debug") && is("TARGET", "x86_64-unknown-linux-gnu") {
+        println!("cargo:rustc-link-arg-bin=skillyard=-no-pie");
+    }
     #[cfg(feature = "gui")]
     gui::build();
 }

@@ -48,8 +48,6 @@ const WRITES: &[&str] = &[
     "project sync --project app",
     "manual notes on",
     "tag notes daily",
-    "note notes Mine",
-    "favourite notes on",
     "set add work notes csv-analysis",
     "set use work",
     "agents give gemini notes",

@@ -5,8 +5,8 @@ use super::home::{Home, approving};
 use super::*;
 use serde_json::{Value, json};
 
-/// They need a directory of skills, a run, a conflict or an MCP server.
-const REFUSED_HERE: &str = "search_directory get_run conflict server";
+/// They need a directory of skills, a run, a conflict, an MCP server or a change to an import.
+const REFUSED_HERE: &str = "search_directory get_run conflict server patch";
 
 /// A request with each field that the operation's declaration requires.
 fn request_for(operation: &str, scan: &Value) -> Value {

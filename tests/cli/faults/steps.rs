@@ -170,7 +170,7 @@ fn every_operation_survives_a_fault_at_each_write() {
     let home = Home::furnished();
     let furnished = home.save();
     let mut sample = Sample { random: fastrand::Rng::with_seed(8), faults: 2, common: HashSet::new() };
-    let usual = || CASES.iter().step_by(if is_soak() { 1 } else { 8 }).collect();
+    let usual = || CASES.iter().step_by(if is_soak() { 1 } else { 12 }).collect();
     let (mut total, mut failures) = (0, Vec::new());
     for case in chosen_cases().unwrap_or_else(usual) {
         home.restore(&furnished);

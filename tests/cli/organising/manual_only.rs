@@ -84,3 +84,18 @@ fn it_says_where_there_is_no_means() {
     assert_has(user.run("manual tea off").exits(1).stderr, &["settings.json cannot be read"]);
     assert_eq!(user.read(".claude/settings.json"), "{ broken");
 }
+
+#[test]
+fn its_rule_goes_last_and_one_of_the_users_that_overrules_it_is_named() {
+    let user = with_tea();
+    user.write(
+        ".config/opencode/opencode.jsonc",
+        r#"{"permission": {"skill": {"tea": "ask", "*": "allow"}}}"#,
+    );
+    user.write(".claude/settings.json", r#"{"skillOverrides": {"tea": "off"}}"#);
+    assert_eq!(user.json("manual tea on")["warnings"], json!([]));
+    assert!(!listing(&user, "opencode").contains("Brews tea"));
+    assert_has(user.run("manual tea off").exits(0).stderr, &["Claude Code still does not list tea"]);
+    user.write(".config/opencode/opencode.jsonc", r#"{"permission": {"skill": {}, "*": "ask"}}"#);
+    assert_has(user.run("manual tea on").exits(0).stderr, &["OpenCode still lists tea"]);
+}

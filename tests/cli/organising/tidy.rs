@@ -30,17 +30,23 @@ fn it_ends_within_the_budget_in_one_step_that_can_be_undone() {
     inside.uses("a", "skill-0", "Text.");
     outside.uses("b", "skill-1", "Text.");
     outside.uses("c", "chai", "Text.");
+    inside.uses("d", "skill-3", "Text.");
+    user.write(".claude/skills/skill-3/notes.db", "Local.");
     user.ok("favourite skill-2 on");
     let before = user.files("");
     let (wanted, _) = budget(&user, "--agent claude-code");
     let scene = format!("--agent claude-code --budget {}", wanted - 1200);
-    assert_has(user.ok(&format!("prompt {scene}")), &[&format!("{wanted} of "), "% of the limit"]);
+    assert_has(
+        user.ok(&format!("prompt {scene}")),
+        &[&format!("{wanted} of "), "% of the limit", "raise skillListingBudgetFraction"],
+    );
 
+    assert_eq!(user.refused(&format!("tidy {scene} --keep chia"))["code"], "unknown_skill");
     let tidied = user.json(&format!("tidy {scene} --keep skill-10"));
     let steps = tidied["plan"]["steps"].as_array().unwrap();
     let kind = |name: &str| steps.iter().find(|step| step["skill"] == name).map(|step| step["kind"].clone());
     assert_eq!([kind("tea"), kind("skill-0")], [Some(json!("look_alike")), Some(json!("one_project"))]);
-    assert_eq!(["chai", "skill-1", "skill-2", "skill-10"].map(kind), [const { None::<Value> }; 4]);
+    assert_eq!(["chai", "skill-1", "skill-2", "skill-3", "skill-10"].map(kind), [const { None::<Value> }; 5]);
     assert_eq!(each(&tidied["warnings"], "code"), ["little_history"]);
     assert_eq!(json!(budget(&user, &scene).0), tidied["plan"]["after"]);
     let (in_project, limit) = budget(&user, &format!("{scene} --project app"));

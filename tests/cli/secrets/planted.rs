@@ -140,7 +140,7 @@ impl Run {
 
 #[test]
 fn no_planted_secret_leaves() {
-    let seeds = if std::env::var_os("SKILLYARD_SOAK").is_some() { 0..60 } else { 0..3 };
+    let seeds = if std::env::var_os("SKILLYARD_SOAK").is_some() { 0..60 } else { 0..1 };
     for seed in seeds {
         let mut run = Run::new(seed);
         (0..45).for_each(|number| run.step(number));

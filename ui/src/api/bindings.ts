@@ -4,7 +4,7 @@ export type Operations = {
   /** Counts and sources, for the frame of the window. */
   overview: { request: Record<string, never>; response: Overview };
   /** Skills in name order, shadowed ones included. */
-  list: { request: { installed?: boolean; category?: string | null; access?: Access | null; tag?: string | null; favourite?: boolean; changed?: boolean; agent?: string | null; project?: string | null }; response: Skills };
+  list: { request: { installed?: boolean; category?: string | null; access?: Access | null; tag?: string | null; favourite?: boolean; set?: string | null; changed?: boolean; agent?: string | null; project?: string | null }; response: Skills };
   /** Full-text search, best first. */
   search: { request: { text: string; limit?: number | null }; response: Skills };
   /** The [`Skill::id`] of all that `search` finds, for a caller that has the list already. */
@@ -2086,7 +2086,7 @@ manual: boolean,
  */
 chosen_agents: Array<string>, favourite: boolean, tags: Array<string>, sets: Array<string>, 
 /**
- * The user's own. Agents and scripts are not told it.
+ * The user's own. MCP and HTTP are not told it.
  */
 note: string, 
 /**
@@ -2186,7 +2186,7 @@ manual: boolean,
  */
 chosen_agents: Array<string>, favourite: boolean, tags: Array<string>, sets: Array<string>, 
 /**
- * The user's own. Agents and scripts are not told it.
+ * The user's own. MCP and HTTP are not told it.
  */
 note: string, 
 /**

@@ -23,7 +23,7 @@ import { Badge, TwoLines } from "../kit/display";
 import { Switch } from "../kit/Switch";
 import { ACCESS_ICONS, accessLabel } from "../rights/access";
 import { TeamAuthor } from "../teams/TeamFacts";
-import { formatList, versionLabel } from "../text/format";
+import { formatList, isTreeId, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { memoWithText } from "../text/memoWithText";
 import { isUnpublished } from "./actions";
@@ -44,7 +44,7 @@ function Marks({ skill, isChanged, isDamaged, aside }: Props) {
   const version = skill.origin === "imported" && !skill.installed ? skill.declared_version : skill.version;
   return (
     <>
-      {version && !isUnpublished(skill) && (
+      {version && !isUnpublished(skill) && !(aside && isTreeId(version)) && (
         <span className="count row-version">{versionLabel(skill.pinned ?? version)}</span>
       )}
       {skill.access !== "read" && (

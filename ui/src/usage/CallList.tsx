@@ -7,7 +7,7 @@ import { Button } from "../kit/Button";
 import { Badge, Fact } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
 import { useShortPath } from "../kit/Path";
-import { formatMoment, versionLabel } from "../text/format";
+import { formatMoment, formatRecent, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import "./usage.css";
 
@@ -59,7 +59,9 @@ function Call({ call, namesSkill }: { call: SkillCall; namesSkill: boolean }) {
         {call.version && <Badge>{versionLabel(call.version)}</Badge>}
         {call.failed && <Badge tone="bad">{t("Failed")}</Badge>}
         <span className="clip grow faint">{callerOf(call)}</span>
-        <span className="count">{formatMoment(call.time)}</span>
+        <span className="count" title={formatMoment(call.time)}>
+          {formatRecent(call.time)}
+        </span>
       </button>
       {isOpen && <Detail call={call} />}
     </li>

@@ -23,6 +23,9 @@ pub struct List {
     /// Only skills with this tag
     #[arg(long)]
     tag: Option<String>,
+    /// Only skills of this set
+    #[arg(long)]
+    set: Option<String>,
     /// Only favourites
     #[arg(long)]
     favourites: bool,
@@ -67,15 +70,21 @@ impl List {
             // The list goes by the last look at the folders.
             session.read(api::GetChanges {})?;
         }
-        let Self { installed, tag, favourites: favourite, agent, project, changed, unused, .. } = self;
-        let is_narrowed =
-            tag.is_some() || favourite || agent.is_some() || project.is_some() || changed || unused;
+        let Self { installed, tag, set, favourites: favourite, agent, project, changed, unused, .. } = self;
+        let is_narrowed = tag.is_some()
+            || set.is_some()
+            || favourite
+            || agent.is_some()
+            || project.is_some()
+            || changed
+            || unused;
         let category = self.category.clone();
         let mut found = session.read(api::List {
             installed,
             category,
             access,
             tag,
+            set,
             favourite,
             changed,
             agent,

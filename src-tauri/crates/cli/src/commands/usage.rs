@@ -11,7 +11,7 @@ pub struct Usage {
     /// One skill, with its versions, weeks and recent calls
     name: Option<String>,
     /// Count only the last N days
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     days: Option<u32>,
     /// Only the enabled skills that were not used
     #[arg(long, conflicts_with = "name")]

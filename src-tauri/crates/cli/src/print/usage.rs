@@ -31,7 +31,7 @@ impl Page {
             ]
         });
         if uses.skills.is_empty() {
-            self.line([plain("There is no such skill.")]);
+            self.line([plain("None.")]);
         } else {
             self.table([heading].into_iter().chain(rows));
         }

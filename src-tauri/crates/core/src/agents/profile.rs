@@ -1,6 +1,7 @@
 //! What an agent does differently from one that only reads the folders in `agents.tsv`.
 
 use super::claude::{self, Permission};
+use super::environment::Layers;
 use super::launch::{Addition, ToolServer};
 use super::listing::Rules;
 use super::mcp_files::Format;
@@ -70,6 +71,8 @@ pub enum ManualOnly {
         file: fn(&Config, &BTreeMap<String, String>) -> PathBuf,
         hiding: &'static NameHiding,
         rule: &'static str,
+        /// Whether these settings keep a name from the model, by whatever rule.
+        hides: fn(&Layers, &str) -> bool,
     },
     /// A [policy](codex::policy) in its folder.
     Policy,

@@ -18,7 +18,7 @@ operations! {
     /// Skills in name order, shadowed ones included.
     List "list" {;
         installed: bool, category: Option<String>, access: Option<Access>, tag: Option<String>, favourite: bool,
-        changed: bool, agent: Option<String>, project: Option<PathBuf>
+        set: Option<String>, changed: bool, agent: Option<String>, project: Option<PathBuf>
     } -> Skills, reads(Records, DraftSummaries);
     /// Full-text search, best first.
     Search "search" { text: String; limit: Option<usize> } -> Skills, reads(Records);

@@ -30,6 +30,9 @@ pub const PROFILE: Profile = Profile {
         },
         hiding: &HIDING,
         rule: "user-invocable-only",
+        hides: |settings, name| {
+            matches!(settings.get(&["skillOverrides", name]).as_str(), Some("off" | "user-invocable-only"))
+        },
     }),
     transcripts: Some(&transcript::TRANSCRIPTS),
     mcp: Some(&MCP),

@@ -139,7 +139,7 @@ fn list(environment: &AgentEnvironment) -> Listing {
 }
 
 /// The last permission that matches decides.
-fn denied(settings: &Layers, name: &str) -> Option<Fault> {
+pub fn denied(settings: &Layers, name: &str) -> Option<Fault> {
     let mut last = settings.turned_off(&["tools", "skill"]).map(|place| (true, "tools.skill", place));
     for keys in [&["permission"][..], &["agent", "build", "permission"]] {
         for (permissions, place) in settings.all(keys) {

@@ -32,6 +32,7 @@ pub const PROFILE: Profile = Profile {
         file: |config, moved| MCP.path(config, moved, None),
         hiding: &HIDING,
         rule: "deny",
+        hides: |settings, name| listing::denied(settings, name).is_some(),
     }),
     transcripts: Some(&transcript::TRANSCRIPTS),
     mcp: Some(&MCP),

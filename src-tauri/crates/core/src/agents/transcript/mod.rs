@@ -7,6 +7,7 @@ use crate::Result;
 use crate::storage::tally::{Cursor, Manner, Use};
 use serde_json::Value;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -22,12 +23,24 @@ pub struct Transcripts {
 }
 
 impl Transcripts {
-    pub fn records(&self, environment: &AgentEnvironment) -> Vec<PathBuf> {
-        let walks =
-            (self.folders)(environment).into_iter().flat_map(|it| WalkDir::new(it).max_depth(self.depth));
-        let files =
-            walks.flatten().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
-        files.filter(|file| (self.is_record)(file)).collect()
+    /// With the folders that cannot be looked into.
+    pub fn records(&self, environment: &AgentEnvironment) -> (Vec<PathBuf>, Vec<walkdir::Error>) {
+        let mut records = Vec::new();
+        let mut closed = Vec::new();
+        for entry in
+            (self.folders)(environment).into_iter().flat_map(|it| WalkDir::new(it).max_depth(self.depth))
+        {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() && (self.is_record)(entry.path()) => {
+                    records.push(entry.into_path())
+                }
+                Err(error) if error.io_error().is_some_and(|it| it.kind() != ErrorKind::NotFound) => {
+                    closed.push(error)
+                }
+                _ => {}
+            }
+        }
+        (records, closed)
     }
 }
 

@@ -61,7 +61,7 @@ views! {
         pub favourite: bool,
         pub tags: Vec<String>,
         pub sets: Vec<String>,
-        /// The user's own. Agents and scripts are not told it.
+        /// The user's own. MCP and HTTP are not told it.
         pub note: String,
         /// The version that the global link is held at.
         pub pinned: Option<String>,

@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::agents::{ManualOnly, Profile};
+use crate::api::Code;
 use crate::deploy::folders::Scopes;
 use crate::deploy::name_rules::{self, Key, rule_of, rules_in, set_rule, take_back, unusable};
 use crate::library::Library;
@@ -63,7 +64,7 @@ impl Rules {
         wanted: &BTreeMap<String, BTreeSet<String>>,
     ) -> Result<Edit> {
         let unchanged = Edit { rules: self.clone(), text: None };
-        let Some(ManualOnly::Rule { file, hiding, rule }) = &Profile::of(&self.agent).manual_only else {
+        let Some(ManualOnly::Rule { file, hiding, rule, .. }) = &Profile::of(&self.agent).manual_only else {
             return Ok(unchanged);
         };
         let is_in_use = self.file == file(&library.config, &scopes.roster.settings.env);
@@ -90,7 +91,12 @@ impl Rules {
                 .filter(|name| rule_of(&rules, name).is_none_or(|it| it != *rule && it != hiding.rule))
             {
                 keys.retain(|key| key.name != *name);
-                keys.push(set_rule(&rules, name, rule));
+                let before = rule_of(&rules, name);
+                // Of OpenCode's rules for a name, the last one holds.
+                if let Some(earlier) = rules.get(name).filter(|_| rules.get("*").is_some()) {
+                    earlier.remove();
+                }
+                keys.push(Key { before, ..set_rule(&rules, name, rule) });
             }
         }
         let text = match root.to_serde_value() {
@@ -100,6 +106,9 @@ impl Rules {
             after if after == before => None,
             _ => Some(root.to_string()),
         };
+        if text.is_some() && self.file.metadata().is_ok_and(|found| found.permissions().readonly()) {
+            refuse!(Code::InvalidSettings, "{path} is read-only.", "", path = self.file.display());
+        }
         Ok(Edit { rules: Self { keys, ..self.clone() }, text })
     }
 }

@@ -1,8 +1,8 @@
 //! The manual-only switch.
 
 use crate::Result;
-use crate::agents::ManualOnly;
-use crate::api::{self, Code, Outcome, Wording};
+use crate::agents::{Layers, ManualOnly};
+use crate::api::{self, Code, Outcome, Problem, Wording};
 use crate::deploy::folders::Scopes;
 use crate::deploy::manual::{may_get, unmarkable};
 use crate::library::Library;
@@ -17,21 +17,56 @@ pub fn set(call: &Call, request: api::SetManual) -> Result<Outcome> {
     let scopes = transaction.scopes()?;
     let names =
         request.skills.iter().map(|typed| name_of(library, &scopes, typed)).collect::<Result<Vec<_>>>()?;
-    if !request.on {
-        names.iter().try_for_each(|name| transaction.delete::<Manual>(name))?;
-        let one = phrase!("Models can choose {name} again");
-        return transaction.commit(Wording::counted(
+    let wording = if request.on {
+        make_manual(&mut transaction, &names)?;
+        Wording::counted(
             &names,
-            one,
+            phrase!("Made {name} manual-only"),
+            phrase!("Made {count} skills manual-only"),
+        )
+    } else {
+        names.iter().try_for_each(|name| transaction.delete::<Manual>(name))?;
+        Wording::counted(
+            &names,
+            phrase!("Models can choose {name} again"),
             phrase!("Models can choose {count} skills again"),
-        ));
+        )
+    };
+    let mut outcome = transaction.commit(wording)?;
+    if !outcome.dry_run && outcome.failures.is_empty() {
+        outcome.warnings.extend(overruled(library, &scopes, &names, request.on)?);
     }
-    make_manual(&mut transaction, &names)?;
-    transaction.commit(Wording::counted(
-        &names,
-        phrase!("Made {name} manual-only"),
-        phrase!("Made {count} skills manual-only"),
-    ))
+    Ok(outcome)
+}
+
+/// Where a rule of the user's own has the last word.
+fn overruled(library: &Library, scopes: &Scopes, names: &[String], is_on: bool) -> Result<Vec<Problem>> {
+    let message = if is_on {
+        phrase!("{agent} still lists {name}, because of another rule in {path}.")
+    } else {
+        phrase!("{agent} still does not list {name}, because of your own rule in {path}.")
+    };
+    let hint = phrase!("Change that setting.");
+    let mut problems = Vec::new();
+    for agent in &scopes.roster.agents {
+        let Some(ManualOnly::Rule { file, hides, .. }) = &agent.profile.manual_only else { continue };
+        let file = file(&library.config, &scopes.roster.settings.env);
+        let settings = Layers::read([file.clone()]);
+        for name in names {
+            if hides(&settings, name) != is_on && may_get(library, scopes, agent, name)? {
+                let problem = problem!(
+                    Code::ManualOnly,
+                    message,
+                    hint,
+                    agent = agent.title,
+                    name = name,
+                    path = file.display()
+                );
+                problems.push(problem.warning().about(name));
+            }
+        }
+    }
+    Ok(problems)
 }
 
 /// Of an installed skill, or of one in an agent's folder that Skillyard does not manage.

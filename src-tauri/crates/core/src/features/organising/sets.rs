@@ -49,7 +49,10 @@ pub fn set_members(call: &Call, request: api::SetMembers) -> Result<Outcome> {
     let library = call.library();
     let mut transaction = call.begin()?;
     let set = valid_label(&request.set)?;
-    let mut names = names_of(&library.find_all(&request.skills)?);
+    let names = match request.skills.is_empty() && !request.on {
+        true => find(library, &set)?.skills,
+        false => names_of(&library.find_all(&request.skills)?),
+    };
     let wording = if request.on {
         let in_use = all(library)?.iter().any(|it| it.name == set && it.in_use);
         edit(&mut transaction, &names, |labels| _ = labels.sets.insert(set.clone(), in_use))?;
@@ -59,10 +62,7 @@ pub fn set_members(call: &Call, request: api::SetMembers) -> Result<Outcome> {
             phrase!("Put {count} skills in the set {set}"),
         )
     } else {
-        let members = find(library, &set)?.skills;
-        if names.is_empty() {
-            names = members;
-        }
+        find(library, &set)?;
         edit(&mut transaction, &names, |labels| _ = labels.sets.remove(&set))?;
         Wording::counted(
             &names,

@@ -144,7 +144,7 @@ pub fn over_budget(agent: &Agent, listing: &Listing) -> Option<Problem> {
     let hint = phrase!("Tidy brings it within the budget. Or raise {setting} in its settings.");
     let count = if left_out > 0 { left_out } else { dropped + cut };
     let total = listing.entries.len() + left_out;
-    let environment = agent.profile.listing?.budget_setting?;
+    let setting = agent.profile.listing?.budget_setting?;
     Some(
         problem!(
             Code::OverBudget,
@@ -153,7 +153,7 @@ pub fn over_budget(agent: &Agent, listing: &Listing) -> Option<Problem> {
             agent = agent.title,
             count = count,
             total = total,
-            environment = environment
+            setting = setting
         )
         .warning(),
     )

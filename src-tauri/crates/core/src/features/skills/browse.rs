@@ -41,6 +41,7 @@ pub fn list(call: &Call, request: api::List) -> Result<Skills> {
     let library = call.library();
     let category = request.category.map(|category| category.trim().to_lowercase());
     let tag = request.tag.map(|tag| tag.trim().to_lowercase());
+    let set = request.set.map(|set| set.trim().to_lowercase());
     let given = request.agent.map(|agent| agent_test(library, agent)).transpose()?;
     let project =
         request.project.map(|typed| manifest::read(&library.config.absolute(&typed))).transpose()?;
@@ -49,6 +50,7 @@ pub fn list(call: &Call, request: api::List) -> Result<Skills> {
             && category.as_ref().is_none_or(|category| skill.category == *category)
             && request.access.is_none_or(|access| skill.access == access)
             && tag.as_ref().is_none_or(|tag| skill.tags.contains(tag))
+            && set.as_ref().is_none_or(|set| skill.sets.contains(set))
             && (skill.favourite || !request.favourite)
             && given.as_ref().is_none_or(|is_given| is_given(skill))
             && project

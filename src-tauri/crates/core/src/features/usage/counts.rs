@@ -44,7 +44,9 @@ fn counted(library: &Library, tally: &Tally, request: &api::GetUses) -> Result<U
     })?;
     let managed = library.state.names(&[SkillRecord::KIND])?;
     // A name that only ever failed is one that the model made up.
-    skills.retain(|name, skill| skill.uses.is_some() || managed.contains(name));
+    skills.retain(|name, skill| {
+        skill.uses.is_some() || managed.contains(name) || request.skill.as_ref() == Some(name)
+    });
     let installs: HashMap<_, _> =
         library.state.all::<Install>()?.into_iter().map(|it| (it.name.clone(), it)).collect();
     if let Some(typed) = &request.skill {

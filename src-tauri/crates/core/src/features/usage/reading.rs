@@ -9,6 +9,7 @@ use crate::api::{Actor, AgentRecords, Code, Problem};
 use crate::library::Library;
 use crate::storage::tally::{Cursor, Manner, Tally, Use};
 use rayon::prelude::*;
+use skillyard_skill::Quotable;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
@@ -62,7 +63,10 @@ pub fn catch_up(library: &Library, tally: &Tally) -> Result<Survey> {
     let mut strange = BTreeMap::<&str, Vec<PathBuf>>::new();
     for agent in &roster.agents {
         let Some(transcripts) = agent.profile.transcripts else { continue };
-        let records = transcripts.records(&environment);
+        let (records, closed) = transcripts.records(&environment);
+        survey
+            .problems
+            .extend(closed.iter().filter_map(|error| Some(unreadable(error.path()?, error.io_error()?))));
         survey.read.push(AgentRecords {
             agent: agent.id.clone(),
             agent_name: agent.title.clone(),
@@ -93,9 +97,9 @@ pub fn catch_up(library: &Library, tally: &Tally) -> Result<Survey> {
                 let sightings = match found {
                     Ok(sightings) => sightings,
                     Err(error) => {
-                        survey
-                            .problems
-                            .extend(job.record.exists().then(|| unreadable(&job, error.problem())));
+                        let problem = error.problem();
+                        let cause = problem.wording.value("cause").unwrap_or_else(|| problem.cause());
+                        survey.problems.extend(job.record.exists().then(|| unreadable(&job.record, &cause)));
                         continue;
                     }
                 };
@@ -190,12 +194,10 @@ fn is_installed(roster: &Roster, call: &Call) -> bool {
         || roster.agents.iter().flat_map(|agent| &agent.folder).any(|global| folder.starts_with(global))
 }
 
-fn unreadable(job: &Job, cause: &Problem) -> Problem {
+fn unreadable(path: &Path, cause: &dyn Quotable) -> Problem {
     let message = phrase!("{path} cannot be read, so uses in it are not counted. {cause}");
     let hint = phrase!("It is tried again at the next look.");
-    let problem =
-        problem!(Code::Unreadable, message, hint, path = job.record.display(), cause = cause.cause());
-    problem.warning().at(&job.record)
+    problem!(Code::Unreadable, message, hint, path = path.display(), cause = cause).warning().at(path)
 }
 
 fn unknown_form(agent: &str, records: &[PathBuf]) -> Problem {

@@ -5,9 +5,11 @@ use crate::agents::{Agent, ManualOnly};
 use crate::api::{SkillUses, Uses};
 use crate::config::paths::resolve;
 use crate::deploy::folders::Scopes;
+use crate::deploy::folders::look::is_as_base;
 use crate::deploy::manual::{may_get, unmarkable};
 use crate::features::preview::Demand;
 use crate::library::{Library, labels, siblings};
+use crate::storage::state::{Install, Place};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -42,8 +44,9 @@ pub fn of(library: &Library, agent: &Agent, demands: Vec<Demand>, uses: &Uses) -
         let uses = used.get(&name).copied();
         let is_managed = copies.iter().all(|copy| copy.is_managed);
         let is_core = is_managed && library.is_core(&library.find(&name)?)?;
+        let is_valued = is_core || labels::of(library, &name)?.is_favourite;
         let can_move =
-            is_managed && !is_core && !needed.contains(&name) && copies.iter().all(|it| it.is_global);
+            is_managed && !is_valued && !needed.contains(&name) && copies.iter().all(|it| it.is_global);
         let has_means = match agent.profile.manual_only {
             // A plugin's skills take no rule.
             Some(ManualOnly::Rule { .. }) => !name.contains(':'),
@@ -57,18 +60,31 @@ pub fn of(library: &Library, agent: &Agent, demands: Vec<Demand>, uses: &Uses) -
             }
             None => false,
         };
+        let mut home = uses.filter(|_| can_move).and_then(|uses| only_project(library, &scopes, uses));
+        if home.is_some() && !is_same_in_a_project(library, &name)? {
+            home = None;
+        }
         candidates.push(Candidate {
             cost: copies.iter().map(|copy| copy.cost).sum(),
             uses: uses.and_then(|it| it.uses).unwrap_or(0),
             last_used: uses.and_then(|it| it.last_used),
-            is_valued: is_core || labels::of(library, &name)?.is_favourite,
+            is_valued,
             is_kept: !has_means || !may_get(library, &scopes, agent, &name)?,
-            home: uses.filter(|_| can_move).and_then(|uses| only_project(library, &scopes, uses)),
+            home,
             name,
         });
     }
     candidates.sort_by_key(|it| (it.is_valued, it.uses, it.last_used, Reverse(it.cost)));
     Ok(candidates)
+}
+
+/// A project would get neither the global pin, nor the global folder's changes and local files.
+fn is_same_in_a_project(library: &Library, name: &str) -> Result<bool> {
+    let is_pinned = library.state.get::<Install>(name)?.is_some_and(|install| install.pin.is_some());
+    let is_bare = |place: &Place| {
+        place.work.as_ref().is_none_or(|work| is_as_base(&library.repo, name, &place.path, work))
+    };
+    Ok(!is_pinned && library.state.placed(name, &None)?.iter().all(is_bare))
 }
 
 fn is_draft(library: &Library, copy: &Demand) -> bool {

@@ -19,7 +19,10 @@ impl Choice {
         for group in alike {
             let members: Vec<_> = candidates.iter().filter(|it| group.contains(&it.name.as_str())).collect();
             let Some(best) = members.iter().max_by_key(|it| it.is_kept) else { continue };
-            for other in members.iter().filter(|it| !it.is_kept && it.name != best.name) {
+            // One that is used nearly as much does a job of its own.
+            let is_spare =
+                |it: &Candidate| it.name != best.name && (it.uses == 0 || it.uses * 2 <= best.uses);
+            for other in members.iter().filter(|it| !it.is_kept && is_spare(it)) {
                 let wording = wording!("Nearly the same as {name}, which stays", name = best.name);
                 choice.add(other, TidyKind::LookAlike, wording);
             }
@@ -44,6 +47,7 @@ impl Choice {
             }
             if kind != Some(TidyKind::LookAlike) {
                 let wording = match candidate.uses {
+                    _ if kind.is_some() => wording!("Used in only one project, which has no room for it"),
                     0 => wording!("No use was seen"),
                     count => wording!("Among the least used. Uses: {count}", count = count),
                 };

@@ -36,6 +36,9 @@ pub fn plan(call: &Call, request: api::PlanTidy) -> Result<TidyPlan> {
     if budget.wanted > budget.limit {
         let uses = usage::count(library)?;
         let mut candidates = candidates::of(library, &agent, demands, &uses)?;
+        for typed in keep.iter().filter(|typed| candidates.iter().all(|it| it.name != **typed)) {
+            library.find(typed)?;
+        }
         candidates.iter_mut().for_each(|candidate| candidate.is_kept |= keep.contains(&candidate.name));
         let skills = clashes::offered(library)?;
         let alike = skillyard_skill::look_alikes(&skills.iter().collect::<Vec<_>>());

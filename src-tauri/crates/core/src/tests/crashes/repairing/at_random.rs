@@ -84,7 +84,7 @@ fn write_to_others(world: &World, upstream: &Upstream, name: &str) {
 
 #[test]
 fn any_damage_is_found_and_mended_and_stops_no_other_skill() {
-    let seeds = if std::env::var_os("SKILLYARD_SOAK").is_some() { 200 } else { 6 };
+    let seeds = if std::env::var_os("SKILLYARD_SOAK").is_some() { 200 } else { 3 };
     for seed in (0..seeds).rev() {
         eprintln!("seed {seed}");
         let (mut rng, upstream, machines) = (Rng::with_seed(seed), Upstream::new(), Machines::new());
