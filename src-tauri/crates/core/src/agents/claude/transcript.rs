@@ -16,9 +16,10 @@ pub const TRANSCRIPTS: Transcripts = Transcripts {
     exchange: |wanted| ROWS.exchange(wanted),
 };
 
+/// No sign may be in the descriptions of its tools, which fill most of a record.
 const ROWS: Rows = Rows {
     signs: signs!(
-        r#""Skill", ?"(?:input|id)"|"commandName"|"is_error": ?true|SKILL\.md"|Base directory for|<command-name>"#
+        r#""Skill", ?"(?:input|id)"|"commandName"|"is_error": ?true|SKILL\.md"|Base directory for|command-name>/"#
     ),
     is_opening: |row| KNOWN_ROWS.contains(&text(&row["type"])),
     sightings,
