@@ -2,7 +2,7 @@
 export PATH := $(CURDIR)/.tools/node/bin:$(or $(CARGO_HOME),$(HOME)/.cargo)/bin:$(PATH)
 
 LINTERS := .tools/lint/bin
-PYTHON_SOURCE := $(wildcard skills/*/scripts/*.py tests/bench/*.py) $(shell grep -ls '^.!.*python' scripts/*)
+PYTHON_SOURCE := $(wildcard skills/*/scripts/*.py tests/bench/*.py scripts/*.py) $(shell grep -ls '^.!.*python' scripts/*)
 SHELL_SOURCE := .ci/run tests/interop/fuzz.sh $(shell grep -ls '^.!.*bash' scripts/*)
 
 .PHONY: help run dev test soak fuzz lint bindings docs bench package interop-tools interop accuracy

@@ -11,20 +11,19 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 use support::*;
 
-const MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2/resolve/main";
-
 fn hub() -> PathBuf {
     Path::new(&env::var_os("SKILLYARD_TOOLS").expect("SKILLYARD_TOOLS is not set: run `make interop`"))
         .join("model")
 }
 
 /// A library with the corpus, in this process, since hundreds of starts would take minutes.
-fn corpus(user: &User) -> Yard {
+fn corpus(user: &User, hub: &str) -> Yard {
     user.unpack_corpus();
     user.ok("add corpus");
     let variables = [("HOME", user.home.clone()), ("SKILLYARD_HOME", user.home.join("yard"))];
     let variables = variables.map(|(name, path)| (name.to_owned(), path.display().to_string()));
-    let config = Config::from_environment(variables.into(), user.home.clone(), api::Actor::CommandLine);
+    let variables = variables.into_iter().chain([("HF_ENDPOINT".to_owned(), hub.to_owned())]).collect();
+    let config = Config::from_environment(variables, user.home.clone(), api::Actor::CommandLine);
     Yard::open(config.unwrap()).unwrap()
 }
 
@@ -60,23 +59,24 @@ fn assert_accuracy(yard: &Yard, least_first: f64) {
     let (other_first, other_three, false_matches) =
         measure(yard, &Path::new(REPOSITORY).join("tests/requests/other-fields.jsonl"));
     assert!(first >= least_first && three >= 88.0);
-    assert!(other_first >= 75.0 && other_three >= 82.0 && false_matches <= 1);
+    assert!(other_first >= 77.5 && other_three >= 82.0 && false_matches <= 1);
 }
 
 #[test]
 #[ignore = "needs SKILLYARD_CORPUS"]
 fn by_words_on_the_corpus() {
     let user = User::new();
-    assert_accuracy(&corpus(&user), 68.0);
+    assert_accuracy(&corpus(&user, ""), 74.0);
 }
 
 #[test]
 #[ignore = "takes minutes: run `make accuracy`"]
 fn by_meaning_on_the_corpus() {
     let user = User::new();
-    let yard = corpus(&user);
-    yard.run(api::UseModel { folder: Some(hub().join(MODEL)) }).unwrap();
-    assert_accuracy(&yard, 72.0);
+    let hub = servers::Http::files(hub());
+    let yard = corpus(&user, &hub.url);
+    yard.run(api::UseModel { folder: None }).unwrap();
+    assert_accuracy(&yard, 78.0);
 }
 
 #[test]
@@ -87,6 +87,7 @@ fn a_downloaded_model_matches_what_shares_no_word() {
     user.set("HF_ENDPOINT", &hub.url);
     user.skill("mine", "helper", "Helps with letters.\ntriggers: 翻译", "Keep the tone.");
     user.skill("mine", "rota", "Shares the household chores fairly.", "Weekly.");
+    user.skill("mine", "jiaohua", "按时给阳台上的花草浇水施肥。", "每周一次。");
     user.ok("add mine --install");
     let found = |request: &str| each(&user.json(&format!("match '{request}'"))["matches"], "name").join(" ");
     assert_eq!(found("请转化成英文"), "");
@@ -96,12 +97,14 @@ fn a_downloaded_model_matches_what_shares_no_word() {
     assert_eq!(found("请转化成英文"), "helper");
     // The built-in skill about workflows comes second.
     assert_eq!(found("Die Hausarbeit gerecht verteilen").split(' ').next(), Some("rota"));
+    assert_eq!(found("Who does the dishes and the housework?").split(' ').next(), Some("rota"));
+    assert_eq!(found("Water and feed the flowers on the balcony").split(' ').next(), Some("jiaohua"));
     assert_eq!(found("How tall is Mount Everest?"), "");
     assert_eq!(user.json("match 请转化成英文 --words-only"), json!({ "matches": [], "semantic": false }));
 
     user.ok("model off");
     user.ok("model on");
-    assert_eq!(hub.requests().len(), 3, "it is downloaded once");
+    assert_eq!(hub.requests().len(), 6, "each is downloaded once");
     user.ok("model off --delete");
     assert_eq!((found("请转化成英文"), &user.json("model")["downloaded"]), (String::new(), &json!(false)));
 }

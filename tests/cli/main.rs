@@ -43,5 +43,6 @@ mod sourcing;
 mod support;
 mod teams;
 mod terminal;
+mod testing;
 mod updates;
 mod usage;

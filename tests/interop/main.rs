@@ -14,6 +14,7 @@ mod serving;
 mod sourcing;
 #[path = "../support/mod.rs"]
 mod support;
+mod testing;
 mod usage;
 mod validator;
 

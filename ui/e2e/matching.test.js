@@ -60,11 +60,11 @@ test("the sentence model is downloaded on request, matches by meaning, and is de
   await window.click("Match by meaning too");
   assert.deepEqual(desktop.requests, []);
 
-  await window.click("Download 480 MB");
+  await window.click("Download 570 MB");
   await window.find('[role="progressbar"][aria-valuenow]');
   await window.click("Stop");
   await until("the download to be given up", () => slow.destroyed);
-  await window.click("Download 480 MB");
+  await window.click("Download 570 MB");
   await window.sees(".toast", /Turned on matching by meaning/);
   await window.command("Match a request");
   await window.fill("Request", "brolly");
@@ -74,7 +74,7 @@ test("the sentence model is downloaded on request, matches by meaning, and is de
   await window.click("Settings", ".sidebar");
   await window.click("Delete the download…");
   await window.confirm("Delete");
-  await becomes(() => window.property("Download 480 MB", "type"), "button");
+  await becomes(() => window.property("Download 570 MB", "type"), "button");
   assert.equal(home.cli("model").downloaded, false);
 
   for (const [name, content] of Object.entries(files)) home.write(`own-model/${name}`, content);
@@ -91,13 +91,13 @@ test("saved requests compare two versions, and Publish shows what the draft brea
   home.cli("publish", "brew");
   await window.click("Skills", ".sidebar");
   await window.select("brew");
-  await window.click("Requests");
+  await window.click("Tests");
   await window.fill("New request", "green tea");
   await window.click("Should match", ".new-request");
-  await becomes(verdicts, ["Rank 1"]);
+  await becomes(verdicts, ["Rank 1", "Rank 1"]);
   await window.fill("New request", "espresso coffee");
   await window.click("Should not");
-  await becomes(verdicts, ["Rank 1", "No match"]);
+  await becomes(verdicts, ["Rank 1", "Rank 1", "No match", "No match"]);
 
   write("brew", "Pulls espresso coffee. Use when making coffee.", "# Brew");
   await becomes(verdicts, ["Rank 1", "No match", "No match", "Rank 1"]);
@@ -107,7 +107,7 @@ test("saved requests compare two versions, and Publish shows what the draft brea
   await window.sees(".requests th", /v1: 2 of 2\nv2: 0 of 2/);
 
   await window.click("Should not match");
-  await window.sees(".requests th", /v1: 1 of 2\nv2: 1 of 2/);
+  await window.sees(".requests th", /v2: 1 of 2\ndraft: 1 of 2/);
   await window.click("Forget “green tea”");
   await window.choose("Compare from", "v2");
   await window.choose("Compare to", "v1");

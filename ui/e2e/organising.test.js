@@ -32,7 +32,7 @@ test("the list sorts by uses, and a call's request becomes a case", async () => 
   await window.sees(".week-chart li:last-child", /2$/);
   await window.clickOn(".skill-call");
   await window.sees(".call-detail", /Make a pot for two.*green.*It is steeping/s);
-  await window.click("Save the request as a case");
+  await window.click("Save the request as a private case");
   await window.sees(".toast", /Saved a request that toast should match/);
 });
 

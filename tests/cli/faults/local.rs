@@ -90,7 +90,9 @@ impl Progress {
 
     /// The folders that the agents of its scope read it from. A draft on trial is none.
     fn read_by_agents(&self, home: &Home) -> Vec<PathBuf> {
-        let paths = AGENTS.iter().map(|agent| home.at(&self.project).join(agent).join(&self.name));
+        // The case of a rename gives `notes` another name.
+        let names = [self.name.as_str()].into_iter().chain((self.name == "notes").then_some("minutes"));
+        let paths = names.flat_map(|name| AGENTS.map(|agent| home.at(&self.project).join(agent).join(name)));
         let folders = paths.filter_map(|path| path.canonicalize().ok());
         folders.filter(|folder| !folder.starts_with(home.at("yard/drafts"))).collect()
     }

@@ -26,7 +26,7 @@ export async function library(tour) {
     await window.click(tab, ".detail");
     await tour.stop(tab.toLowerCase().replace(" ", "-"), css);
   }
-  await window.click("Requests");
+  await window.click("Tests");
   await window.fill("New request", `Who keeps the rota?${Key.ENTER}`);
   await tour.stop("requests", ".requests");
   await window.click("Overview");

@@ -1,4 +1,5 @@
 // Photographs every view, dialog and state, light and dark, small and large, and runs axe on each.
+
 import fs from "node:fs";
 import path from "node:path";
 import { Desktop } from "../support/desktop.js";
@@ -15,6 +16,7 @@ import { remotes } from "./remotes.js";
 import { secrets } from "./secrets.js";
 import { settings } from "./settings.js";
 import { Tour } from "./Tour.js";
+import { testing } from "./testing.js";
 import { whole } from "./whole.js";
 import { writing } from "./writing.js";
 
@@ -27,6 +29,7 @@ const CHAPTERS = {
   editing,
   writing,
   organising,
+  testing,
   folders,
   projects,
   remotes,

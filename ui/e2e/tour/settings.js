@@ -30,11 +30,11 @@ export async function settings(tour) {
   await tour.stop("top", "[data-connection]");
   await window.click("Add a folder");
   await tour.glance("add-agent");
-  await window.click("Download 480 MB");
+  await window.click("Download 570 MB");
   await tour.stop("model-failed", "main [role=alert]");
   const files = modelFiles("umbrella", "brolly");
   desktop.answer = ({ url }, response) => response.end(files[path.basename(url)]);
-  await window.click("Download 480 MB");
+  await window.click("Download 570 MB");
   await window.click("Turn off");
   await window.click("Turn on");
   await window.click("Delete the download…");

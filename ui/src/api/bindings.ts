@@ -285,11 +285,37 @@ export type Operations = {
   stop_model: { request: { delete?: boolean }; response: Outcome };
   /** Saves a request that a skill should or should not match, or changes which of the two it is. */
   save_request: { request: { skill: string; text: string; should_match: boolean }; response: Outcome };
+  /** Removes the cases with this prompt, private or in the draft. */
   forget_request: { request: { skill: string; text: string }; response: Outcome };
   /** `from` and `to` are as for `diff`. */
   request_results: { request: { skill: string; from?: string | null; to?: string | null }; response: RequestResults };
   /** How this text of a `SKILL.md` would do on the skill's saved requests. */
   rank_text: { request: { name: string; text: string }; response: RequestResults };
+  /** As `match`, and then `agent`'s model chooses among the best ten. It costs one call of that model. */
+  ask_match: { request: { text: string; agent: string; model?: string | null; library?: boolean; limit?: number | null; words_only?: boolean }; response: Matches };
+  /** Asks `agent`'s model whether two skills' instructions contradict each other. */
+  ask_contradictions: { request: { first: string; second: string; agent: string; model?: string | null }; response: Contradictions };
+  /** The default agents come first. */
+  headless_agents: { request: Record<string, never>; response: Array<HeadlessAgent> };
+  /** Those in the draft, or else in the latest version, and the private ones. */
+  cases: { request: { skill: string }; response: Cases };
+  /** Writes cases into the draft, which it starts if need be. A private one with the same prompt moves there. They take the place of `replace`, and of those with the same prompt and files. */
+  add_cases: { request: { skill: string; cases: Array<TestCase>; replace?: TestCase | null }; response: CasesAdded };
+  /** The same for the cases of an eval file, with the files that they name. */
+  import_cases: { request: { skill: string; file: string }; response: CasesAdded };
+  /** Has `agent`'s model write cases for a skill, and stores none. */
+  draft_cases: { request: { skill: string; agent: string; model?: string | null }; response: Cases };
+  /** Runs a skill's cases with `agent`, on one or two `versions`; `none` stands for no skill. By default on the draft, or else the latest version. A dry run gives only the plan. A cancel answers with what has finished. */
+  run_test: { request: { skill: string; agent: string; versions?: Array<string>; options?: TestOptions }; response: Tested };
+  /** Has `agent`'s model rewrite a part from some of the last test's cases, and tests that on the others. */
+  improve: { request: { skill: string; agent: string; part?: SkillPart; options?: TestOptions }; response: Tested };
+  /** Writes the proposal that a test scored into the draft. */
+  apply_proposal: { request: { skill: string; test: number }; response: Outcome };
+  tests: { request: { skill: string }; response: Tests };
+  test: { request: { skill: string; test: number }; response: TestResult };
+  run_transcript: { request: { skill: string; test: number; run: number }; response: RunTranscript };
+  /** Deletes a test's results and transcripts, for good. */
+  delete_test: { request: { skill: string; test: number }; response: Outcome };
   /** Compares the state with the disk. */
   doctor: { request: Record<string, never>; response: Problems };
   /** Reads every file of the repository, where `doctor` reads only those that were written since it last looked. */
@@ -465,6 +491,20 @@ export const EFFECTS: Record<keyof Operations, { reads: Topic[]; changes: Topic[
   forget_request: {"reads":[],"changes":["records"],"slow":false},
   request_results: {"reads":["records","drafts"],"changes":[],"slow":true},
   rank_text: {"reads":["records"],"changes":[],"slow":true},
+  ask_match: {"reads":[],"changes":[],"slow":false},
+  ask_contradictions: {"reads":[],"changes":[],"slow":false},
+  headless_agents: {"reads":["records","disk"],"changes":[],"slow":false},
+  cases: {"reads":["records","drafts"],"changes":[],"slow":false},
+  add_cases: {"reads":[],"changes":["records"],"slow":false},
+  import_cases: {"reads":[],"changes":["records"],"slow":false},
+  draft_cases: {"reads":[],"changes":[],"slow":false},
+  run_test: {"reads":[],"changes":["records"],"slow":false},
+  improve: {"reads":[],"changes":["records"],"slow":false},
+  apply_proposal: {"reads":[],"changes":["records"],"slow":false},
+  tests: {"reads":["records","draft_summaries"],"changes":[],"slow":false},
+  test: {"reads":["records","draft_summaries"],"changes":[],"slow":false},
+  run_transcript: {"reads":["records"],"changes":[],"slow":false},
+  delete_test: {"reads":[],"changes":["records"],"slow":false},
   doctor: {"reads":["records","draft_summaries","disk"],"changes":[],"slow":true},
   check_repository: {"reads":["records"],"changes":[],"slow":false},
   repair: {"reads":[],"changes":["records"],"slow":false},
@@ -604,6 +644,25 @@ global: boolean, projects: Array<string>, };
 
 export type Approvals = { waiting: Array<ApprovalRequest>, given: Array<Approval>, };
 
+export type ArmComparison = { verdict: TestVerdict, 
+/**
+ * These three count cases.
+ */
+better: number, worse: number, same: number, 
+/**
+ * How often equal versions would differ this much.
+ */
+p: number, };
+
+/**
+ * What came of asking an agent's model to choose.
+ */
+export type Asked = { agent_name: string, 
+/**
+ * It is then the first match, with the model's reason. None if the reply named no candidate.
+ */
+choice: string | null, reply: string, };
+
 export type Asset = { name: string, size: number, media_type: string, };
 
 /**
@@ -679,6 +738,34 @@ available: boolean, request: string | null, arguments: string | null,
  */
 result: string | null, };
 
+export type Cases = { cases: Array<TestCase>, 
+/**
+ * Each with its file and line.
+ */
+problems: Array<Problem>, };
+
+export type CasesAdded = { 
+/**
+ * All that were given, also those that it had already.
+ */
+cases: Array<TestCase>, 
+/**
+ * The logged operation, to undo it by. None in a dry run, or if no state changed.
+ */
+operation: number | null, changed: boolean, dry_run: boolean, summary: string, wording: Wording, direction: Direction, 
+/**
+ * Working folders, and links to them.
+ */
+links: Array<LinkChange>, 
+/**
+ * MCP servers in agents' configurations.
+ */
+entries: Array<EntryChange>, warnings: Array<Problem>, 
+/**
+ * Places that could not be written. Everything else was done.
+ */
+failures: Array<Problem>, };
+
 /**
  * A hint to look again.
  */
@@ -710,6 +797,18 @@ export type Changes = { changed: Array<ChangedFolder>, new: Array<NewFolder>,
  * The folders that could not be looked at.
  */
 problems: Array<Problem>, };
+
+export type Check = { kind: CheckKind, 
+/**
+ * The criterion, text, pattern, path or tool.
+ */
+value: string, negated: boolean, 
+/**
+ * The file to look in, in place of the answer; for a tool, a text that its input has.
+ */
+within: string | null, };
+
+export type CheckKind = "judged" | "contains" | "matches" | "file_exists" | "tool_used" | "script";
 
 export type CheckedText = { 
 /**
@@ -747,7 +846,7 @@ export type ClashingSkill = { name: string, description: string, };
 /**
  * What kind of problem it is. Scripts rely on these names.
  */
-export type Code = "access" | "adopted_twin" | "agent_broken_header" | "agent_byte_order_mark" | "agent_folder_moved" | "agent_long_name" | "agent_no_description" | "agent_no_header" | "agent_no_name" | "agent_not_map" | "agent_not_text" | "agent_not_utf8" | "agent_option" | "agent_repeated_key" | "agent_unclosed_header" | "agent_unreadable" | "already_connected" | "already_sent" | "already_undone" | "ambiguous_header" | "ambiguous_project" | "ambiguous_source" | "ambiguous_team" | "answer_lost" | "approved" | "asset_too_large" | "base_withdrawn" | "behind" | "behind_team" | "being_written" | "blank_before_header" | "body_too_large" | "bom" | "broken_link" | "broken_reference" | "cancelled" | "cannot_edit" | "cannot_publish" | "certificate" | "change_the_secret" | "changed_by_hand" | "changed_outside" | "changed_since" | "changed_upstream" | "changes_conflict" | "clean_file_kept" | "client_id_needed" | "client_secret_needed" | "codex_config_unusable" | "codex_per_project" | "codex_switch_stale" | "command_not_found" | "compatibility_too_long" | "config_unusable" | "confirmation_needed" | "conflict_markers" | "connection_expired" | "connection_missing" | "connection_undeclared" | "connection_withheld" | "connects" | "copies_differ" | "core_is_global" | "credential_read" | "damaged" | "damaged_bundle" | "damaged_version" | "database" | "database_damaged" | "dead_path" | "denied" | "described_by_body" | "description_cut" | "description_too_long" | "differs_from_adopted" | "digest" | "disabled" | "disk_faulty" | "diverged" | "draft_changed" | "draft_kept" | "draft_missing" | "draft_not_kept" | "duplicate_key" | "edited_meanwhile" | "editor_failed" | "empty" | "empty_description" | "empty_file" | "empty_remote" | "empty_request" | "encoded_blob" | "entry_changed" | "entry_missing" | "entry_outdated" | "entry_stays" | "entry_taken" | "entry_unwanted" | "error_output" | "estimate" | "exists" | "extra_skill" | "faulty_header" | "file_missing" | "file_name_case" | "file_too_large" | "files_changed" | "flagged" | "flagged_left_out" | "flat_file" | "folder_away" | "folder_unreadable" | "forked" | "gave_way" | "git" | "git_failed" | "git_missing" | "given_up" | "handoff_expired" | "handoff_refused" | "header_ends_early" | "header_ignored" | "header_too_deep" | "header_too_large" | "held_back" | "held_by_run" | "hidden_by_header" | "hidden_by_policy" | "hidden_by_setting" | "hidden_characters" | "hidden_until_paths" | "history_incomplete" | "host_key" | "in_the_way" | "insecure_url" | "internal" | "invalid_address" | "invalid_answer" | "invalid_asset" | "invalid_data" | "invalid_handoff" | "invalid_header" | "invalid_index" | "invalid_input" | "invalid_launch" | "invalid_lock" | "invalid_manifest" | "invalid_model" | "invalid_name" | "invalid_output" | "invalid_path" | "invalid_project" | "invalid_remote" | "invalid_request" | "invalid_secret" | "invalid_server" | "invalid_setting" | "invalid_settings" | "invalid_source" | "invalid_stage" | "invalid_team_skill" | "invalid_token" | "invalid_url" | "invalid_value" | "invalid_variable" | "io" | "joined" | "kept_in_backup" | "kept_in_git" | "keyring_failed" | "keyring_locked" | "last_copy" | "left_out" | "lfs_pointer" | "lfs_unavailable" | "library_damaged" | "library_mended" | "library_missing" | "link_dangling" | "link_failed" | "link_in_git" | "link_missing" | "link_outdated" | "link_refused" | "link_unwanted" | "linked_file" | "listed_as" | "listed_twice" | "local_file_kept" | "lock_outdated" | "login_dropped" | "long_body" | "loose_header" | "lost_snapshot" | "lost_version" | "little_history" | "manual_only" | "no_manual_only" | "mcp_failed" | "merged" | "misplaced_key" | "missing_bundle" | "missing_tool" | "model_failed" | "moved" | "moved_aside" | "moved_off" | "name_in_use" | "name_mismatch" | "name_only" | "name_repeated" | "name_style" | "name_taken" | "name_taken_in_team" | "names_only" | "needs_approval" | "nested_description" | "nested_left_out" | "nested_skill" | "newer_format" | "no_agent" | "no_conditional_writes" | "no_conflict" | "no_credentials" | "no_description" | "no_draft" | "no_endpoints" | "no_file_manager" | "no_fix" | "no_folder" | "no_header" | "no_home" | "no_keyring" | "no_mcp_config" | "no_name" | "no_occasion" | "no_original" | "no_project" | "no_reason" | "no_remote" | "no_session" | "no_skill_file" | "no_skills" | "no_source" | "no_such_bucket" | "no_such_path" | "no_such_ref" | "no_team" | "no_tools" | "no_update" | "not_a_bucket" | "not_a_folder" | "not_a_library" | "not_a_map" | "not_a_server" | "not_a_string" | "not_a_team" | "not_a_working_folder" | "not_allowed" | "not_approved" | "not_asked" | "not_compared" | "not_declared" | "not_delivered" | "not_for_agent" | "not_for_servers" | "not_found" | "not_global" | "not_held_back" | "not_in_library" | "not_in_source" | "not_in_stage" | "not_installed" | "not_listable" | "not_on_path" | "not_opened" | "not_own_agent" | "not_portable" | "not_previewed" | "not_published" | "not_set_aside" | "not_shared" | "not_synced" | "not_text" | "not_undoable" | "not_unmanaged" | "nothing_chosen" | "nothing_to_approve" | "nothing_to_merge" | "nothing_to_purge" | "nothing_to_send" | "nothing_to_undo" | "offline" | "one_alias" | "original_updated" | "other_base" | "outputs_too_large" | "over_budget" | "overlapping_home" | "overridden" | "path_rewritten" | "paths_rewritten" | "personal_remote" | "pin_overridden" | "pinned" | "piped_download" | "placeholder_description" | "port_taken" | "port_unavailable" | "private_file" | "private_skills" | "program_failed" | "program_not_found" | "project_exists" | "project_missing" | "provider_failed" | "purge_incomplete" | "purged_elsewhere" | "purged_file" | "push_refused" | "remote_busy" | "remote_exists" | "remote_unreadable" | "removal_overruled" | "renamed" | "renumbered" | "repaired" | "repeat" | "repeated_input" | "repeated_stage" | "required_tools" | "reserved_name" | "rewound_remote" | "run_ended" | "run_left_files" | "run_refused" | "scan_expired" | "scripts" | "secret" | "secret_held_back" | "secret_in_address" | "secret_in_library" | "secret_in_server" | "secret_in_text" | "secret_in_version" | "secret_left" | "see_also" | "server" | "server_changed" | "server_crashed" | "server_folder_missing" | "server_invalid_answer" | "server_not_approved" | "server_off" | "server_timed_out" | "server_unauthorized" | "server_unreachable" | "set_aside" | "set_in_environment" | "settings_tracked" | "shadowed" | "shadows_builtin" | "shared_trigger" | "sibling_missing" | "sibling_needed" | "sibling_renamed" | "sibling_replaced" | "sibling_undeclared" | "sign_in_denied" | "sign_in_refused" | "sign_in_timed_out" | "similar_description" | "skill_too_large" | "skipped" | "skipped_folder" | "stage_busy" | "stage_waits" | "state_recovered" | "still_declared" | "still_global" | "still_held" | "still_needed" | "team_list" | "team_skill" | "text_not_found" | "text_repeated" | "timed_out" | "token_alive" | "token_needed" | "token_refused" | "too_deep" | "too_large" | "too_many_files" | "tool_not_approved" | "tools" | "tools_changed" | "tree_mismatch" | "trial_stopped" | "trying_draft" | "twin_names" | "unauthorized" | "unchanged" | "unclosed_header" | "undeclared_in_stage" | "unfinished" | "unknown_agent" | "unknown_asset" | "unknown_connection" | "unknown_endpoint" | "unknown_field" | "unknown_file" | "unknown_group" | "unknown_input" | "unknown_key" | "unknown_model" | "unknown_operation" | "unknown_project" | "unknown_provider" | "unknown_question" | "unknown_reference" | "unknown_remote" | "unknown_request" | "unknown_review" | "unknown_route" | "unknown_run" | "unknown_skill" | "unknown_set" | "unknown_records" | "unknown_source" | "unknown_stage" | "unknown_tool" | "unknown_version" | "unpublished" | "unreadable" | "unreadable_settings" | "unreadable_upstream" | "unresolved" | "unresolved_conflict" | "unsafe_path" | "unsafe_skill" | "unseen_triggers" | "unsent" | "unsupported" | "untrusted_project" | "upgrade_due" | "usage" | "utf16" | "variable_taken" | "variable_unset" | "varies" | "vendored_out_of_sight" | "version_unavailable" | "versions_differ" | "window" | "withdrawn" | "written_behind_link" | "wrong_file_name" | "wrong_folder" | "wrong_host" | "wrong_method" | "wrong_origin" | "wrong_region" | "yaml_alias" | "yaml_invalid" | "yaml_recovered" | "other";
+export type Code = "access" | "adopted_twin" | "agent_broken_header" | "agent_byte_order_mark" | "agent_failed" | "agent_folder_moved" | "agent_long_name" | "agent_no_description" | "agent_no_header" | "agent_no_name" | "agent_not_found" | "agent_not_map" | "agent_not_text" | "agent_not_utf8" | "agent_option" | "agent_repeated_key" | "agent_unclosed_header" | "agent_unreadable" | "already_connected" | "already_sent" | "already_undone" | "ambiguous_header" | "ambiguous_project" | "ambiguous_source" | "ambiguous_team" | "answer_lost" | "approved" | "asset_too_large" | "base_withdrawn" | "behind" | "behind_team" | "being_written" | "blank_before_header" | "body_too_large" | "bom" | "broken_link" | "broken_reference" | "cancelled" | "cannot_edit" | "cannot_publish" | "case_left_out" | "certificate" | "change_the_secret" | "changed_by_hand" | "changed_outside" | "changed_since" | "changed_upstream" | "changes_conflict" | "check_failed" | "clean_file_kept" | "client_id_needed" | "client_secret_needed" | "codex_config_unusable" | "codex_per_project" | "codex_switch_stale" | "command_not_found" | "compatibility_too_long" | "config_unusable" | "confirmation_needed" | "conflict_markers" | "connection_expired" | "connection_missing" | "connection_undeclared" | "connection_withheld" | "connects" | "copies_differ" | "core_is_global" | "credential_read" | "damaged" | "damaged_bundle" | "damaged_version" | "database" | "database_damaged" | "dead_path" | "denied" | "described_by_body" | "description_cut" | "description_too_long" | "differs_from_adopted" | "digest" | "disabled" | "disk_faulty" | "diverged" | "draft_changed" | "draft_kept" | "draft_missing" | "draft_not_kept" | "duplicate_key" | "edited_meanwhile" | "editor_failed" | "empty" | "empty_description" | "empty_file" | "empty_remote" | "empty_request" | "encoded_blob" | "entry_changed" | "entry_missing" | "entry_outdated" | "entry_stays" | "entry_taken" | "entry_unwanted" | "error_output" | "estimate" | "exists" | "extra_skill" | "faulty_header" | "file_missing" | "file_name_case" | "file_too_large" | "files_changed" | "flagged" | "flagged_left_out" | "flat_file" | "folder_away" | "folder_unreadable" | "forked" | "gave_way" | "git" | "git_failed" | "git_missing" | "given_up" | "handoff_expired" | "handoff_refused" | "header_ends_early" | "header_ignored" | "header_too_deep" | "header_too_large" | "held_back" | "held_by_run" | "hidden_by_header" | "hidden_by_policy" | "hidden_by_setting" | "hidden_characters" | "hidden_until_paths" | "history_incomplete" | "host_key" | "in_the_way" | "insecure_url" | "internal" | "invalid_address" | "invalid_answer" | "invalid_asset" | "invalid_cases" | "invalid_data" | "invalid_handoff" | "invalid_header" | "invalid_index" | "invalid_input" | "invalid_launch" | "invalid_lock" | "invalid_manifest" | "invalid_model" | "invalid_name" | "invalid_output" | "invalid_path" | "invalid_project" | "invalid_remote" | "invalid_request" | "invalid_secret" | "invalid_server" | "invalid_setting" | "invalid_settings" | "invalid_source" | "invalid_stage" | "invalid_team_skill" | "invalid_token" | "invalid_url" | "invalid_value" | "invalid_variable" | "io" | "joined" | "kept_in_backup" | "kept_in_git" | "keyring_failed" | "keyring_locked" | "last_copy" | "left_out" | "lfs_pointer" | "lfs_unavailable" | "library_damaged" | "library_mended" | "library_missing" | "link_dangling" | "link_failed" | "link_in_git" | "link_missing" | "link_outdated" | "link_refused" | "link_unwanted" | "linked_file" | "listed_as" | "listed_twice" | "little_history" | "local_file_kept" | "lock_outdated" | "login_dropped" | "long_body" | "loose_header" | "lost_snapshot" | "lost_version" | "manual_only" | "mcp_failed" | "merged" | "misplaced_key" | "missing_bundle" | "missing_tool" | "model_failed" | "moved" | "moved_aside" | "moved_off" | "name_in_use" | "name_mismatch" | "name_only" | "name_repeated" | "name_style" | "name_taken" | "name_taken_in_team" | "names_only" | "needs_approval" | "nested_description" | "nested_left_out" | "nested_skill" | "newer_format" | "no_agent" | "no_cases" | "no_conditional_writes" | "no_conflict" | "no_credentials" | "no_description" | "no_draft" | "no_endpoints" | "no_failures" | "no_file_manager" | "no_fix" | "no_folder" | "no_header" | "no_home" | "no_keyring" | "no_manual_only" | "no_mcp_config" | "no_name" | "no_occasion" | "no_original" | "no_project" | "no_proposal" | "no_reason" | "no_remote" | "no_session" | "no_skill_file" | "no_skills" | "no_source" | "no_such_bucket" | "no_such_path" | "no_such_ref" | "no_team" | "no_tools" | "no_update" | "not_a_bucket" | "not_a_folder" | "not_a_library" | "not_a_map" | "not_a_server" | "not_a_string" | "not_a_team" | "not_a_working_folder" | "not_allowed" | "not_approved" | "not_asked" | "not_compared" | "not_declared" | "not_delivered" | "not_for_agent" | "not_for_servers" | "not_found" | "not_global" | "not_held_back" | "not_in_library" | "not_in_source" | "not_in_stage" | "not_installed" | "not_listable" | "not_logged_in" | "not_on_path" | "not_opened" | "not_own_agent" | "not_portable" | "not_previewed" | "not_published" | "not_set_aside" | "not_shared" | "not_synced" | "not_text" | "not_undoable" | "not_unmanaged" | "nothing_chosen" | "nothing_to_approve" | "nothing_to_merge" | "nothing_to_purge" | "nothing_to_send" | "nothing_to_undo" | "offline" | "one_alias" | "original_updated" | "other_base" | "outputs_too_large" | "over_budget" | "overlapping_home" | "overridden" | "path_rewritten" | "paths_rewritten" | "personal_remote" | "pin_overridden" | "pinned" | "piped_download" | "placeholder_description" | "port_taken" | "port_unavailable" | "private_file" | "private_skills" | "program_failed" | "program_not_found" | "project_exists" | "project_missing" | "provider_failed" | "purge_incomplete" | "purged_elsewhere" | "purged_file" | "push_refused" | "rate_limited" | "remote_busy" | "remote_exists" | "remote_unreadable" | "removal_overruled" | "renamed" | "renumbered" | "repaired" | "repeat" | "repeated_input" | "repeated_stage" | "required_tools" | "reserved_name" | "rewound_remote" | "run_ended" | "run_left_files" | "run_refused" | "run_timed_out" | "saw_outside" | "scan_expired" | "scripts" | "secret" | "secret_held_back" | "secret_in_address" | "secret_in_library" | "secret_in_server" | "secret_in_text" | "secret_in_version" | "secret_left" | "see_also" | "server" | "server_changed" | "server_crashed" | "server_folder_missing" | "server_invalid_answer" | "server_not_approved" | "server_off" | "server_timed_out" | "server_unauthorized" | "server_unreachable" | "set_aside" | "set_in_environment" | "settings_tracked" | "shadowed" | "shadows_builtin" | "shared_trigger" | "sibling_missing" | "sibling_needed" | "sibling_renamed" | "sibling_replaced" | "sibling_undeclared" | "sign_in_denied" | "sign_in_refused" | "sign_in_timed_out" | "similar_description" | "skill_too_large" | "skipped" | "skipped_folder" | "stage_busy" | "stage_waits" | "state_recovered" | "still_declared" | "still_global" | "still_held" | "still_needed" | "team_list" | "team_skill" | "test_limit" | "text_not_found" | "text_repeated" | "timed_out" | "token_alive" | "token_needed" | "token_refused" | "too_deep" | "too_large" | "too_many_files" | "tool_not_approved" | "tools" | "tools_changed" | "tree_mismatch" | "trial_stopped" | "trying_draft" | "twin_names" | "unapproved_code" | "unauthorized" | "unchanged" | "unclosed_header" | "undeclared_in_stage" | "unfinished" | "unknown_agent" | "unknown_asset" | "unknown_connection" | "unknown_endpoint" | "unknown_field" | "unknown_file" | "unknown_group" | "unknown_input" | "unknown_key" | "unknown_model" | "unknown_operation" | "unknown_project" | "unknown_provider" | "unknown_question" | "unknown_records" | "unknown_reference" | "unknown_remote" | "unknown_request" | "unknown_review" | "unknown_route" | "unknown_run" | "unknown_set" | "unknown_skill" | "unknown_source" | "unknown_stage" | "unknown_test" | "unknown_tool" | "unknown_version" | "unpublished" | "unreadable" | "unreadable_settings" | "unreadable_upstream" | "unresolved" | "unresolved_conflict" | "unsafe_path" | "unsafe_skill" | "unseen_triggers" | "unsent" | "unsupported" | "untrusted_project" | "upgrade_due" | "usage" | "utf16" | "variable_taken" | "variable_unset" | "varies" | "vendored_out_of_sight" | "version_unavailable" | "versions_differ" | "window" | "withdrawn" | "written_behind_link" | "wrong_file_name" | "wrong_folder" | "wrong_host" | "wrong_method" | "wrong_origin" | "wrong_region" | "yaml_alias" | "yaml_invalid" | "yaml_recovered" | "other";
 
 export type Collected = { 
 /**
@@ -895,6 +994,21 @@ export type Connections = { connections: Array<Connection>, providers: Array<Pro
  * Without one, secrets can only come from environment variables.
  */
 keyring: boolean, };
+
+export type Contradiction = { first: string, second: string, why: string, };
+
+/**
+ * What an agent's model says of two skills' instructions.
+ */
+export type Contradictions = { agent_name: string, reason: string, 
+/**
+ * Only those whose words are really in the two skills.
+ */
+points: Array<Contradiction>, 
+/**
+ * None if the reply said neither, or quoted nothing that is there.
+ */
+contradict: boolean | null, };
 
 /**
  * How much of one agent's room for a description is used.
@@ -1196,6 +1310,15 @@ export type HandoffCreated = { path: string,
  */
 expires: number, skills: Array<HandedSkill>, dry_run: boolean, warnings: Array<Problem>, };
 
+/**
+ * An agent that can be started with no terminal.
+ */
+export type HeadlessAgent = { id: string, name: string, 
+/**
+ * Its program is on `PATH`.
+ */
+found: boolean, };
+
 export type History = { 
 /**
  * Newest first.
@@ -1287,7 +1410,11 @@ export type Match = { name: string, description: string, enabled: boolean,
 /**
  * 1 for a trigger, and else between 0 and 1.
  */
-score: number, reason: string, wording: Wording, };
+score: number, 
+/**
+ * It is one of several at the top that are too close to tell apart.
+ */
+toss_up: boolean, reason: string, wording: Wording, };
 
 /**
  * An estimate of what a model would pick.
@@ -1300,7 +1427,7 @@ matches: Array<Match>,
 /**
  * A sentence model compared meanings too.
  */
-semantic: boolean, };
+semantic: boolean, asked?: Asked, };
 
 export type MergeConflict = { name: string, path: string, };
 
@@ -1364,6 +1491,12 @@ entries: Array<EntryChange>, warnings: Array<Problem>,
  */
 failures: Array<Problem>, };
 
+export type OutputFile = { path: string, 
+/**
+ * Its start. None if it is not text.
+ */
+text: string | null, };
+
 export type Overview = { 
 /**
  * False until the user accepts the welcome screen or installs something.
@@ -1377,6 +1510,15 @@ active: Array<string>, updates: number, sources: Array<Source>,
  * The categories that Skillyard knows. Skills may declare others.
  */
 categories: Array<string>, home: string, user_home: string, version: string, };
+
+/**
+ * Each case weighs the same. The 95% interval counts cases, not runs.
+ */
+export type PassRate = { rate: number, low: number, high: number, cases: number, 
+/**
+ * Means for one run. Some agents count no tokens in a run that is stopped.
+ */
+tokens: number | null, seconds: number, };
 
 export type Patch = { 
 /**
@@ -1399,7 +1541,7 @@ export type Permission = "install" | "edit" | "publish";
 
 export type Permissions = { allowed: Array<Permission>, };
 
-export type Phase = "signing_in" | "fetching" | "reading" | "unpacking";
+export type Phase = "signing_in" | "fetching" | "reading" | "unpacking" | "testing" | "asking";
 
 /**
  * Something wrong or worth knowing. A failed operation answers with one too.
@@ -1545,7 +1687,11 @@ redirect: string, scopes: Array<string>, methods: Array<ConnectionMethod>,
  */
 needs_client_secret: Array<ConnectionMethod>, };
 
-export type PublishPreview = { name: string, 
+export type PublishPreview = { 
+/**
+ * The latest tests of exactly these files.
+ */
+tests: Array<TestResult>, name: string, 
 /**
  * The number that it would get.
  */
@@ -1679,7 +1825,11 @@ entries: Array<EntryChange>, warnings: Array<Problem>,
  */
 failures: Array<Problem>, };
 
-export type RequestResult = { text: string, should_match: boolean, from: Verdict | null, to: Verdict, };
+export type RequestResult = { text: string, should_match: boolean, 
+/**
+ * It is kept outside the skill, and so is never shared.
+ */
+private: boolean, from: Verdict | null, to: Verdict, };
 
 /**
  * How two versions of a skill do on its saved requests, among the enabled skills.
@@ -1767,6 +1917,10 @@ skills: Array<RunSkill>, connections: Array<string>,
  */
 status: TaskStatus | null, call_count: number, };
 
+export type RunKind = "trigger" | "task";
+
+export type RunOutcome = "passed" | "failed" | "error";
+
 export type RunSkill = { name: string, version: string, 
 /**
  * None for a draft.
@@ -1782,6 +1936,26 @@ listed_as: string | null, };
  */
 export type RunState = "running" | "succeeded" | "failed" | "stopped" | "timed_out" | "lost";
 
+export type RunStep = { 
+/**
+ * None for something that the model said, which is then the `output`.
+ */
+tool: string | null, 
+/**
+ * The skill that this step loads.
+ */
+skill: string | null, input: string, output: string, failed: boolean, };
+
+export type RunTranscript = { steps: Array<RunStep>, answer: string, 
+/**
+ * Those that it made or changed.
+ */
+files: Array<OutputFile>, 
+/**
+ * For each check, what the judge or the script said.
+ */
+evidence: Array<string>, };
+
 export type Saved = { hash: string, };
 
 export type Scan = { id: string, source: Source, found: Array<Found>, skipped: Array<Skipped>, warnings: Array<Problem>, };
@@ -1795,9 +1969,9 @@ export type SecretPlace = "keyring" | "environment";
 
 export type SentenceModel = { 
 /**
- * The model that `use_model` downloads.
+ * The two models that `use_model` downloads.
  */
-name: string, download_bytes: number, downloaded: boolean, 
+name: string, english_name: string, download_bytes: number, downloaded: boolean, 
 /**
  * The folder of the model in use. None while matching goes by words alone.
  */
@@ -2218,6 +2392,8 @@ has_errors: boolean,
  */
 findings: number, };
 
+export type SkillPart = "description" | "instructions";
+
 export type SkillSet = { name: string, skills: Array<string>, in_use: boolean, };
 
 export type SkillSets = { sets: Array<SkillSet>, };
@@ -2352,11 +2528,148 @@ export type Teams = { teams: Array<Team>, };
  */
 export type Template = "steps" | "reference" | "script" | "review" | "blank";
 
+export type TestArm = { 
+/**
+ * A version, `draft`, `proposal` or `none`. A draft that was published since has that version.
+ */
+version: string, 
+/**
+ * Neither the draft nor a version has these files now.
+ */
+outdated: boolean, 
+/**
+ * These three count runs.
+ */
+passed: number, failed: number, errors: number, triggers: PassRate | null, tasks: PassRate | null, };
+
+/**
+ * With `should_trigger` it is a trigger case, and with checks a task. It can be both.
+ */
+export type TestCase = { prompt: string, name: string | null, should_trigger: boolean | null, 
+/**
+ * What a good result is like, for the judge.
+ */
+expected: string | null, 
+/**
+ * Of the skill's files, those that the agent starts with.
+ */
+files: Array<string>, checks: Array<Check>, 
+/**
+ * The skill's file that has it. None for a private one.
+ */
+file: string | null, };
+
+export type TestOptions = { model?: string | null, 
+/**
+ * How often each case is run on each arm. By default 3.
+ */
+runs?: number | null, 
+/**
+ * The agent is started at most this often, judging included.
+ */
+limit?: number | null, only?: RunKind | null, 
+/**
+ * Trigger cases run without the user's other skills.
+ */
+alone: boolean, 
+/**
+ * Tasks get the user's MCP servers, and the connections that the skill names.
+ */
+connect: boolean, 
+/**
+ * For one run, in seconds.
+ */
+timeout?: number | null, 
+/**
+ * How many runs go at once. By default 3.
+ */
+jobs?: number | null, 
+/**
+ * The [`TestPlan::approval`] that the user has agreed to.
+ */
+approval?: string | null, };
+
+export type TestPlan = { agent_name: string, versions: Array<string>, triggers: number, tasks: number, runs: number, 
+/**
+ * The most that the agent is started besides, to judge or to propose.
+ */
+questions: number, 
+/**
+ * What this test cannot show.
+ */
+notes: Array<Problem>, 
+/**
+ * What would run though somebody else wrote it.
+ */
+unapproved: Array<Problem>, 
+/**
+ * Stands for exactly that.
+ */
+approval: string | null, };
+
+export type TestResult = { id: number, time: number, agent: string, agent_name: string, model: string | null, 
+/**
+ * The same for tests with the same cases.
+ */
+cases_id: string, 
+/**
+ * The cases have changed since.
+ */
+other_cases: boolean, alone: boolean, planned: number, finished: number, 
+/**
+ * Why it ended early, if that is known.
+ */
+stopped: Problem | null, arms: Array<TestArm>, 
+/**
+ * Of the second arm against the first.
+ */
+comparison: ArmComparison | null, notes: Array<Problem>, 
+/**
+ * These three are left out of a list of tests.
+ */
+cases: Array<TestCase>, runs: Array<TestRun>, proposal: Diff | null, };
+
+export type TestRun = { 
+/**
+ * From 1.
+ */
+number: number, 
+/**
+ * Places in the test's cases and arms.
+ */
+case: number, arm: number, kind: RunKind, outcome: RunOutcome, 
+/**
+ * The skill that the agent chose. Of a task, the one under test if it was among them.
+ */
+picked: string | null, 
+/**
+ * For each check whether it holds. None if it was not made.
+ */
+met: Array<boolean | null>, error: Problem | null, 
+/**
+ * How many tool calls the agent's permissions refused.
+ */
+refused: number, model: string | null, tokens: number | null, seconds: number, };
+
+export type TestVerdict = "better" | "worse" | "not_enough_runs";
+
+export type Tested = { plan: TestPlan, 
+/**
+ * None in a dry run.
+ */
+result: TestResult | null, };
+
 export type TestedConnection = { name: string, 
 /**
  * The provider accepted the token. False if there is no address to ask at.
  */
 verified: boolean, account: string | null, };
+
+export type Tests = { 
+/**
+ * Newest first.
+ */
+tests: Array<TestResult>, problems: Array<Problem>, };
 
 export type Tidied = { plan: TidyPlan, 
 /**

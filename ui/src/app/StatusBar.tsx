@@ -9,6 +9,7 @@ import { VirtualList } from "../kit/VirtualList";
 import { SyncStatus } from "../remotes/SyncStatus";
 import { WaitingVersions } from "../rights/WaitingVersions";
 import { useScene } from "../sight/scene";
+import { RunningTests } from "../testing/RunningTests";
 import { shortcut } from "../text/format";
 import { formatNumber, plural, t } from "../text/i18n";
 import { openPalette } from "./keys";
@@ -106,6 +107,7 @@ export function StatusBar() {
       {errors && <DraftErrors {...errors} />}
       {isListed && <Health isQuiet={errors !== null} />}
       <WaitingQuestions />
+      <RunningTests />
       <span className="grow" />
       <SyncStatus />
       <button type="button" onClick={openPalette}>

@@ -7,7 +7,7 @@ import { NOTHING_SELECTED, type Selection } from "../library/selection";
 
 export type View =
   "skills" | "projects" | "prompt" | "activity" | "discover" | "changes" | "updates" | "remotes" | "settings";
-export type DetailTab = "overview" | "files" | "versions" | "used_by" | "review" | "prompt" | "requests";
+export type DetailTab = "overview" | "files" | "versions" | "used_by" | "review" | "prompt" | "tests";
 export type PromptMode = "listing" | "match" | "conflicts" | "compose";
 export type FilePlace = { path: string; line?: number };
 

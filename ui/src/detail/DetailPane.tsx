@@ -9,6 +9,7 @@ import { Loaded } from "../kit/Loaded";
 import { Scroll } from "../kit/Scroll";
 import { Tabs } from "../kit/Tabs";
 import { WhoSees } from "../sight/Visibility";
+import { TestsTab } from "../testing/TestsTab";
 import { t } from "../text/i18n";
 import { memoWithText } from "../text/memoWithText";
 import { SkillUse } from "../usage/SkillUse";
@@ -16,7 +17,6 @@ import { DetailHeader } from "./DetailHeader";
 import { FilesTab } from "./FilesTab";
 import { OverviewTab } from "./OverviewTab";
 import { PromptTab } from "./PromptTab";
-import { RequestsTab } from "./RequestsTab";
 import { ReviewTab } from "./ReviewTab";
 import { UsedByTab } from "./UsedByTab";
 import { VersionsTab } from "./VersionsTab";
@@ -38,7 +38,7 @@ export const DetailPane = memoWithText(({ skill }: { skill: Skill }) => {
     { id: "used_by", label: t("Used by") },
     { id: "review", label: t("Review"), count: skill.findings || undefined },
     { id: "prompt", label: t("Prompt") },
-    { id: "requests", label: t("Requests") },
+    { id: "tests", label: t("Tests") },
   ];
   useOffer({
     heading: t("Skill details"),
@@ -72,7 +72,7 @@ export const DetailPane = memoWithText(({ skill }: { skill: Skill }) => {
                   {tab === "review" && <ReviewTab skill={skill.id} version={version} onOpenFile={openFile} />}
                   {tab === "prompt" && <WhoSees skill={skill.id} />}
                   {tab === "prompt" && <PromptTab detail={detail} version={version} />}
-                  {tab === "requests" && <RequestsTab skill={skill} />}
+                  {tab === "tests" && <TestsTab skill={skill} />}
                 </div>
               </Scroll>
             )

@@ -1,6 +1,6 @@
 import { Ellipsis, Pin, Users } from "lucide-react";
 import { ProblemList } from "../actions/ProblemList";
-import type { History, Problem, Skill } from "../api/bindings";
+import type { History, Problem, Skill, TestResult } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { CommandItems } from "../commands/CommandItems";
 import { isCommand } from "../commands/command";
@@ -12,6 +12,7 @@ import { Loaded } from "../kit/Loaded";
 import { Menu } from "../kit/Menu";
 import { scopeName } from "../projects/usage";
 import { useTeamRemotes } from "../remotes/useRemotes";
+import { VersionVerdicts } from "../testing/ResultList";
 import { formatMoment, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { type Use, usesOf, versionCommands } from "./commands";
@@ -53,7 +54,7 @@ function Badges({ skill, entry }: Omit<EntryProps, "uses">) {
   );
 }
 
-function Entry(props: EntryProps) {
+function Entry({ tests, ...props }: EntryProps & { tests: TestResult[] }) {
   const { entry, uses } = props;
   const { based_on, renumbered_from, withdrawn, shadowed } = entry;
   const basis = based_on && t("based on {version}", { version: versionLabel(based_on) });
@@ -82,6 +83,9 @@ function Entry(props: EntryProps) {
             ))}
         </div>
         {entry.notes && <p className="selectable timeline-notes">{entry.notes}</p>}
+        {!shadowed && (
+          <VersionVerdicts skill={props.skill.id} name={props.skill.name} tests={tests} version={entry.version} />
+        )}
         <p className="small faint">{[formatMoment(entry.time), entry.author, basis].filter(Boolean).join(" · ")}</p>
         {withdrawn && (
           <p className="selectable timeline-withdrawal">
@@ -110,6 +114,7 @@ function Comparison({ skill, versions }: { skill: Skill; versions: Choice[] }) {
 function Timeline({ skill, history }: { skill: Skill; history: History }) {
   const entries = timelineOf(history);
   const versions = comparable(skill, history).filter(({ value }) => !entryNamed(entries, value)?.lost);
+  const tests = useRead("tests", { skill: skill.id }).data?.tests ?? [];
   const uses = usesOf(entries, history.used_by);
   return (
     <>
@@ -120,6 +125,7 @@ function Timeline({ skill, history }: { skill: Skill; history: History }) {
             skill={skill}
             entry={entry}
             uses={uses}
+            tests={tests}
           />
         ))}
       </ol>

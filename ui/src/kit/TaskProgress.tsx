@@ -8,6 +8,8 @@ const phaseLabel = (phase: Phase) =>
     signing_in: t("Waiting for the sign-in…"),
     fetching: t("Fetching…"),
     unpacking: t("Unpacking…"),
+    testing: t("Testing…"),
+    asking: t("Waiting for the model…"),
     reading: t("Reading skills…"),
   })[phase];
 

@@ -17,6 +17,9 @@ type Preferences = {
   lastFiles: Record<string, string | undefined>;
   /** The skill whose editor is open. */
   editing: string | null;
+  /** The agent that tests and questions last went to, and by agent the model. */
+  headlessAgent: string | null;
+  headlessModels: Record<string, string | undefined>;
 };
 
 /** What the window remembers for itself. Nothing here changes what an agent sees. */
@@ -32,6 +35,8 @@ export const usePreferences = create<Preferences>()(
       isUseExplained: false,
       lastFiles: {},
       editing: null,
+      headlessAgent: null,
+      headlessModels: {},
     }),
     {
       name: "preferences",

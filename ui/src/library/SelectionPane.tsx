@@ -5,6 +5,7 @@ import { forgetCommand } from "../folders/forget";
 import { Button } from "../kit/Button";
 import { Chips } from "../kit/display";
 import { LabelledSwitch } from "../kit/Switch";
+import { ContradictionButton } from "../matching/ContradictionButton";
 import { ManualSwitch } from "../organising/ManualSwitch";
 import { SelectionMenus } from "../organising/SelectionMenus";
 import { exportSite } from "../site/SiteDialog";
@@ -72,6 +73,7 @@ export function SelectionPane({ skills }: { skills: Skill[] }) {
             </Button>
           )}
           <CategoryMenu skills={skills} trigger={<Button icon={Tag}>{t("Category")}</Button>} />
+          <ContradictionButton names={skills.map(({ name }) => name)} />
           <Button icon={Globe} onClick={() => exportSite(skills)}>
             {t("Export as a static site…")}
           </Button>

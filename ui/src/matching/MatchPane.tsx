@@ -1,17 +1,20 @@
-import { SearchX } from "lucide-react";
+import { SearchX, Sparkles } from "lucide-react";
 import { useState } from "react";
 import { ProblemList, ProblemNotice } from "../actions/ProblemList";
-import type { Match } from "../api/bindings";
+import type { Match, Matches } from "../api/bindings";
+import { call } from "../api/call";
 import { useRead } from "../api/queries";
 import { goTo, openPrompt, revealSkill } from "../app/navigation";
 import { Button } from "../kit/Button";
-import { Badge, Empty, Section } from "../kit/display";
+import { openDialog } from "../kit/dialogs";
+import { Badge, Empty, Notice, Section } from "../kit/display";
 import { CheckRow, SearchInput } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
 import { Segmented } from "../kit/Tabs";
 import { TaskProgress } from "../kit/TaskProgress";
 import { toggled } from "../kit/toggled";
 import { useSettled } from "../kit/useSettled";
+import { AskDialog } from "../testing/AskDialog";
 import { plural, t, textOf } from "../text/i18n";
 import { useMatches } from "./useMatches";
 import "./matching.css";
@@ -58,7 +61,7 @@ function Ranked({ matches, active, onActivate }: Activation & { matches: Match[]
         </Button>
       </div>
       <ol className="scroll grow items" aria-label={t("Matches")}>
-        {matches.map(({ name, description, enabled, score, wording }) => (
+        {matches.map(({ name, description, enabled, score, toss_up, wording }) => (
           <li key={name} title={description}>
             <CheckRow
               className="item tall match"
@@ -69,6 +72,11 @@ function Ranked({ matches, active, onActivate }: Activation & { matches: Match[]
               <span className="column grow">
                 <span className="row">
                   <span className="clip medium">{name}</span>
+                  {toss_up && (
+                    <Badge tone="warn" title={t("These are too close to tell apart.")}>
+                      {t("toss-up")}
+                    </Badge>
+                  )}
                   {!enabled && <Badge>{t("not enabled")}</Badge>}
                   <span className="grow" />
                   <span className="progress score" title={t("Score {score}", { score })}>
@@ -93,7 +101,21 @@ export function MatchPane(activation: Activation) {
   // Words are matched at each key; a sentence model is too slow for that.
   const settled = useSettled(typed.trim(), 200);
   const text = hasModel && !wordsOnly ? settled : typed.trim();
-  const { found, task } = useMatches(text, among === "library", wordsOnly);
+  const { found: estimated, task } = useMatches(text, among === "library", wordsOnly);
+  const [answered, setAnswered] = useState<{ about: string; matches: Matches }>();
+  const about = `${among} ${text}`;
+  const found = answered?.about === about ? answered.matches : estimated;
+  const askAgent = () =>
+    openDialog(
+      <AskDialog
+        title={t("Let a model choose")}
+        text={t("Your agent's model chooses among the best ten and says why, in one request.")}
+        ask={(who, options) =>
+          call("ask_match", { text, library: among === "library", words_only: wordsOnly, ...who }, options)
+        }
+        onAnswer={(matches) => setAnswered({ about, matches })}
+      />,
+    );
   const isSlow = useSettled(task.running, 600) && task.running;
   const byWords = () => setWordsOnly(true);
 
@@ -118,7 +140,17 @@ export function MatchPane(activation: Activation) {
               { id: "library", label: t("Whole Library") },
             ]}
           />
+          <span className="grow" />
+          <Button compact icon={Sparkles} disabled={!text} onClick={askAgent}>
+            {t("Ask…")}
+          </Button>
         </div>
+        {found?.asked && !found.asked.choice && (
+          <Notice>
+            <p className="medium">{t("{agent} chose none of these.", { agent: found.asked.agent_name })}</p>
+            <p className="soft test-prompt">{found.asked.reply}</p>
+          </Notice>
+        )}
         {isSlow && hasModel && !wordsOnly && <TaskProgress task={{ ...task, cancel: byWords }} />}
         {task.problem && (
           <ProblemNotice
@@ -136,7 +168,7 @@ export function MatchPane(activation: Activation) {
       </div>
       {!text ? (
         <Overlaps />
-      ) : !found || task.problem || isSlow ? (
+      ) : !found || task.problem ? (
         <div className="grow" />
       ) : found.matches.length > 0 ? (
         <Ranked matches={found.matches} {...activation} />

@@ -3,14 +3,19 @@ import { useState } from "react";
 import { act } from "../actions/act";
 import { Button, IconButton } from "../kit/Button";
 import { Input } from "../kit/inputs";
+import { triggerCase } from "../testing/cases";
 import { t } from "../text/i18n";
 
-export function NewRequest({ skill, compact }: { skill: string; compact?: boolean }) {
+/** A private case leaves the skill as it is, so somebody else's gets no draft for it. */
+export function NewRequest({ skill, compact, isPrivate }: { skill: string; compact?: boolean; isPrivate?: boolean }) {
   const [text, setText] = useState("");
   const isEmpty = !text.trim();
 
   async function save(should_match: boolean) {
-    const saved = await act("save_request", { skill, text, should_match }, { quiet: compact });
+    const options = { quiet: compact };
+    const saved = isPrivate
+      ? await act("save_request", { skill, text, should_match }, options)
+      : await act("add_cases", { skill, cases: [triggerCase(text, should_match)] }, options);
     if (saved) setText((now) => (now === text ? "" : now));
   }
 

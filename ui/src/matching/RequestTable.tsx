@@ -1,10 +1,12 @@
-import { ArrowLeftRight, Check, Trash2, X } from "lucide-react";
+import { ArrowLeftRight, Check, Lock, Trash2, X } from "lucide-react";
 import { act } from "../actions/act";
 import type { RequestResult, RequestResults, Verdict } from "../api/bindings";
 import { IconButton } from "../kit/Button";
 import { Badge } from "../kit/display";
+import { triggerCase } from "../testing/cases";
 import { versionLabel } from "../text/format";
 import { t } from "../text/i18n";
+import "../testing/testing.css";
 import "./matching.css";
 
 function VerdictCell({ verdict: { passed, rank, beaten_by: rival } }: { verdict: Verdict }) {
@@ -60,12 +62,28 @@ export function RequestTable({ results: { from, to, requests }, skill }: { resul
           </tr>
         </thead>
         <tbody>
-          {requests.map((request) => (
-            <tr key={request.text}>
+          {[...requests.entries()].map(([at, request]) => (
+            <tr key={at}>
               <td>
-                <p className="selectable">{request.text}</p>
+                <p className="selectable test-prompt">{request.text}</p>
                 <div className="row wrap">
                   {expectation(request)}
+                  {request.private && skill && (
+                    <>
+                      <Badge icon={Lock} title={t("It is not in the skill, so nobody else gets it.")}>
+                        {t("private")}
+                      </Badge>
+                      <button
+                        type="button"
+                        className="small link accent"
+                        onClick={() =>
+                          act("add_cases", { skill, cases: [triggerCase(request.text, request.should_match)] })
+                        }
+                      >
+                        {t("Add to the skill")}
+                      </button>
+                    </>
+                  )}
                   {request.from?.passed && !request.to.passed && <Badge tone="bad">{t("worse")}</Badge>}
                 </div>
               </td>

@@ -16,7 +16,14 @@ export function useMatches(text: string, library: boolean, wordsOnly: boolean) {
       task.cancel();
       return setFound(null);
     }
-    const answer = await task.run((options) => call("match", { text, library, words_only: wordsOnly }, options));
+    const answer = await task.run(async (options) => {
+      if (model?.folder && !wordsOnly) {
+        // Words answer at once, while the model may still be reading the skills.
+        const byWords = await call("match", { text, library, words_only: true }, options);
+        if (!options.signal?.aborted && byWords.matches.length > 0) setFound(byWords);
+      }
+      return call("match", { text, library, words_only: wordsOnly }, options);
+    });
     if (answer) setFound(answer);
   });
   // biome-ignore lint/correctness/useExhaustiveDependencies: a change to any of these changes the answer.

@@ -9,6 +9,7 @@ import { Loaded } from "../kit/Loaded";
 import { VirtualList } from "../kit/VirtualList";
 import { findSkill } from "../library/filter";
 import { groupLabelOf, useWholeLibrary } from "../library/useLibrary";
+import { ContradictionButton } from "../matching/ContradictionButton";
 import { t } from "../text/i18n";
 import { summaryOfUse } from "../usage/SkillUse";
 import { useUses } from "../usage/useUses";
@@ -68,6 +69,8 @@ export function ConflictsPage() {
                 <header className="row wrap">
                   <h2>{titleOf(conflict)}</h2>
                   {conflict.shared.length > 0 && <Chips items={conflict.shared} />}
+                  <span className="grow" />
+                  <ContradictionButton compact names={conflict.skills.map(({ name }) => name)} />
                 </header>
                 <ul className="rivalry-sides">
                   {conflict.skills.map((skill) => (

@@ -22,6 +22,7 @@ import { scopeName } from "../projects/usage";
 import { whoEnforces } from "../rights/access";
 import { RightsFacts } from "../rights/RightsFacts";
 import { Findings } from "../sources/ReviewReport";
+import { ResultList } from "../testing/ResultList";
 import { formatList, shortcut, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 import { LocalFiles, TakenFrom } from "./TakenFrom";
@@ -68,7 +69,7 @@ function SavedRequests({ name }: { name: string }) {
   if (isSlow) return <p className="faint">{t("Trying the draft on its saved requests…")}</p>;
   if (!error && !data?.requests.length) return null;
   return (
-    <Section title={t("Saved requests")}>
+    <Section title={t("Trigger cases")} text={t("These ranks are a free estimate, by names and descriptions alone.")}>
       {error ? <ProblemList problems={[error]} /> : data && <RequestTable results={data} />}
     </Section>
   );
@@ -141,6 +142,11 @@ function Changes({ preview, hasDraft }: { preview: PublishPreview; hasDraft: boo
           </Disclosure>
         )}
         <NewFiles diff={diff} />
+        {preview.tests.length > 0 && (
+          <Section title={t("Tests")}>
+            <ResultList skill={name} name={name} tests={preview.tests} />
+          </Section>
+        )}
         {hasDraft && changed.length === 0 && <SavedRequests name={name} />}
         <Section title={diff.from ? t("Changes since {version}", { version: versionLabel(diff.from) }) : t("Files")}>
           <DiffView diff={diff} />

@@ -12,7 +12,7 @@ import { openDialog } from "../kit/dialogs";
 import { Badge, Section, TwoLines } from "../kit/display";
 import { useShortPath } from "../kit/Path";
 import { TaskProgress } from "../kit/TaskProgress";
-import { formatSize } from "../text/format";
+import { formatList, formatSize } from "../text/format";
 import { t } from "../text/i18n";
 
 function DeleteDialog({ size }: { size: string }) {
@@ -25,7 +25,8 @@ function DeleteDialog({ size }: { size: string }) {
   );
 }
 
-export function ModelSettings({ model: { name, download_bytes, downloaded, folder } }: { model: SentenceModel }) {
+export function ModelSettings({ model }: { model: SentenceModel }) {
+  const { name, english_name, download_bytes, downloaded, folder } = model;
   const task = useTask();
   const { refusal, onRefusal } = useRefusal();
   const short = useShortPath();
@@ -69,7 +70,7 @@ export function ModelSettings({ model: { name, download_bytes, downloaded, folde
           <TwoLines
             title={t("Sentence model")}
             marks={folder ? <Badge tone="good">{t("on")}</Badge> : <Badge>{t("off")}</Badge>}
-            text={folder ? short(folder) : name}
+            text={folder ? short(folder) : formatList([english_name, name].map((full) => full.replace(/.*\//, "")))}
           />
           {!task.running && (
             <div className="row">

@@ -34,7 +34,7 @@ function Detail({ call: { agent, id, skill, project, failed } }: { call: SkillCa
                 icon={BookmarkPlus}
                 onClick={() => act("save_request", { skill, text: request, should_match: true })}
               >
-                {t("Save the request as a case")}
+                {t("Save the request as a private case")}
               </Button>
             </div>
           )}

@@ -28,12 +28,20 @@ impl Meter {
             Phase::Fetching => "Fetching",
             Phase::Reading => "Reading",
             Phase::Unpacking => "Unpacking",
+            Phase::Testing => "Testing",
+            Phase::Asking => "Asking the agent",
         };
         if self.is_terminal {
             let share = progress.total.and_then(|total| (progress.done * 100).checked_div(total));
             self.bar
                 .get_or_init(spinner)
                 .set_message(format!("{phase}{}", share.map(bar).unwrap_or_default()));
+        } else if let (Phase::Testing, 1.., Some(total)) = (progress.phase, progress.done, progress.total) {
+            drop(
+                Page::stderr()
+                    .with(|page| page.line([dim(format!("Run {} of {total}", progress.done))]))
+                    .print(),
+            );
         } else if progress.phase == Phase::Fetching {
             // A log gets one line, and only for the phase that can take long.
             self.logged.call_once(|| drop(Page::stderr().with(|page| page.line([dim("Fetching…")])).print()));

@@ -1,7 +1,7 @@
 //! Turns a source of skills (a path, repository, archive or index) into a folder on disk.
 //!
 //! Finding the skills in that folder is the caller's job. Nothing here prints, and nothing that comes
-//! from a source is ever run. Only [`mcp`] starts a program of the caller's choice.
+//! from a source is ever run. Only [`mcp`] and [`Program`] start a program of the caller's choice.
 
 #[macro_use]
 extern crate skillyard_skill;
@@ -31,6 +31,7 @@ mod location;
 mod model;
 mod output;
 mod plugins;
+mod program;
 mod secrets;
 mod source;
 mod web;
@@ -58,6 +59,7 @@ pub use git::proposal::{Proposal, Pushed, propose};
 pub use git::{Branch, remote_url};
 pub use location::Location;
 pub use model::download_model;
+pub use program::Program;
 pub use windows_names::suits_windows;
 
 use job::Job;

@@ -16,6 +16,9 @@ const WEIGHTS: &str = "model.safetensors";
 /// The length that the MiniLM sentence models were trained on.
 const MAX_TOKENS: usize = 128;
 
+/// On average. English that is full of product names stays below it.
+const MOST_PIECES_IN_A_WORD: f32 = 1.7;
+
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
 
 pub struct Model {
@@ -39,6 +42,15 @@ impl Model {
             VarBuilder::from_mmaped_safetensors(&[folder.join(WEIGHTS)], DType::F32, &Device::Cpu)?
         };
         Ok(Self { bert: BertModel::load(weights, &config)?, tokenizer })
+    }
+
+    /// Whether a model that was trained on English alone can read this. It cuts other languages into splinters.
+    pub fn takes_for_english(&self, text: &str) -> Result<bool, Error> {
+        let words: Vec<_> =
+            text.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()).take(64).collect();
+        let foreign = text.chars().filter(|c| c.is_alphabetic() && !c.is_ascii()).count();
+        let pieces = self.tokenizer.encode(words.join(" "), false)?.len();
+        Ok(foreign * 20 <= text.len() && pieces as f32 <= MOST_PIECES_IN_A_WORD * words.len() as f32)
     }
 
     /// The mean of the tokens' vectors, at length 1.

@@ -67,8 +67,10 @@ pub use lint::lint;
 pub use load::{LoadError, Loaded, load_directory, load_file};
 pub use manager::{Manager, Reloaded};
 #[doc(hidden)]
-pub use matching::terms::is_unspaced;
+pub use matching::phrases::{phrases, sentences};
 pub use matching::{Match, Profile, rank};
+#[doc(hidden)]
+pub use matching::{nearest_by_words, rank_by_phrases, terms::is_unspaced};
 pub use merge::merge_headers;
 pub use name::link_name;
 pub use overlap::{Overlap, look_alikes, overlaps};

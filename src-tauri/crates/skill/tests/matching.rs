@@ -79,3 +79,32 @@ fn overlaps_are_listed_in_the_order_of_priority() {
         [(Some("bill"), "payments invoices".into(), true), (None, "pdf-extract pdf-reader".into(), false)]
     );
 }
+
+#[test]
+fn a_sentence_that_sends_the_reader_elsewhere_attracts_no_request() {
+    for referral in ["For refunds and chargebacks, see disputes.", "Do not use for refunds and chargebacks."]
+    {
+        let profile = Profile::of(&skill("billing", &format!("Writes invoices. {referral}"), ""));
+        assert_eq!(rank("refunds and chargebacks", &[&profile], &[]), [], "{referral}");
+        assert_eq!(rank("write invoices", &[&profile], &[]).len(), 1);
+    }
+    assert_eq!(
+        skillyard_skill::phrases(
+            "Brews. Use for 'tea isn't hot,' 'green tea' or “泡茶”. For beans, see coffee."
+        )[2..],
+        ["tea isn't hot", "green tea", "泡茶"]
+    );
+}
+
+#[test]
+fn skills_that_are_too_close_to_tell_apart_are_a_toss_up() {
+    let skills =
+        [("one", "Brews green tea."), ("two", "Brews green tea."), ("three", "Brews tea and coffee.")];
+    let profiles = skills.map(|(name, description)| Profile::of(&skill(name, description, "")));
+    let toss_ups = |request| {
+        let found = rank(request, &profiles.each_ref(), &[]);
+        found.into_iter().filter(|it| it.is_toss_up).map(|it| it.name).collect::<Vec<_>>()
+    };
+    assert_eq!(toss_ups("brew green tea"), ["one", "two"]);
+    assert!(toss_ups("brew coffee").is_empty());
+}

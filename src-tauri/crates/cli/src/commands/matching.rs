@@ -20,23 +20,58 @@ pub struct Match {
     /// Leave the sentence model out, if one is on
     #[arg(long)]
     words_only: bool,
+    /// Let this agent's model choose among the best ten, at the cost of one call
+    #[arg(long, value_name = "AGENT")]
+    ask: Option<String>,
+    /// That agent's model [default: the agent's]
+    #[arg(long, value_name = "NAME", requires = "ask")]
+    model: Option<String>,
 }
 
 impl Match {
     pub fn run(self, session: &Session) -> Done {
-        let Self { words, library, limit, words_only } = self;
+        let Self { words, library, limit, words_only, ask, model } = self;
         let text = words.join(" ");
-        let found = session.read(api::MatchText { text: text.clone(), library, limit, words_only })?;
+        let found = match ask {
+            Some(agent) => session.read(api::AskMatch {
+                text: text.clone(),
+                agent,
+                model,
+                library,
+                limit,
+                words_only,
+            })?,
+            None => session.read(api::MatchText { text: text.clone(), library, limit, words_only })?,
+        };
         session.answer(&found, |page| {
             page.table(found.matches.iter().map(|it| {
                 [
                     accent(format!("{:.2}", it.score)),
                     strong(&it.name),
-                    warn("not enabled").when(!it.enabled),
+                    warn(
+                        [(it.toss_up, "toss-up"), (!it.enabled, "not enabled")]
+                            .into_iter()
+                            .filter_map(|(is_so, mark)| is_so.then_some(mark))
+                            .collect::<Vec<_>>()
+                            .join(", "),
+                    ),
                     plain(&it.reason),
                 ]
             }));
+            if let Some(asked) = &found.asked {
+                if asked.choice.is_none() {
+                    page.line([
+                        plain(format!("{} chose none of these. It said:", asked.agent_name)),
+                        dim(&asked.reply),
+                    ]);
+                }
+                return;
+            }
             match (found.matches.is_empty(), library) {
+                (false, _) if found.matches[0].toss_up => page.next(
+                    "The first are too close to tell apart. Let a model choose:",
+                    &["match", &text, "--ask", "AGENT"],
+                ),
                 (true, true) => page.line([plain("No skill matches.")]),
                 (true, false) => {
                     page.next("No enabled skill matches. Try the rest:", &["match", "--library", &text])
@@ -56,7 +91,7 @@ pub struct Model {
 
 #[derive(Subcommand)]
 enum ModelAction {
-    /// Match by meaning too; downloads the model (480 MB) from Hugging Face if need be
+    /// Match by meaning too; downloads the models (570 MB) from Hugging Face if need be
     On {
         /// Use the BERT sentence model in this folder, and download nothing
         #[arg(long, value_name = "DIR")]

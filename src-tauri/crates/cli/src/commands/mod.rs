@@ -5,6 +5,7 @@ mod adopt;
 mod agents;
 mod approve;
 mod browse;
+mod cases;
 mod changes;
 mod clean;
 mod connect;
@@ -41,6 +42,7 @@ mod stage;
 mod status;
 mod sync;
 mod team;
+mod test;
 mod tidy;
 mod update;
 mod usage;
@@ -217,8 +219,14 @@ commands! {
     Duplicate(rename::Duplicate),
     /// Check a skill, folder or file for what agents would trip on
     Lint(lint::Lint),
-    /// Save requests that a skill should or should not match; fails if it does otherwise
+    /// List or add the cases that a skill is tested on
+    Cases(cases::Cases),
+    /// Rank a skill on its trigger cases, with no agent, or save a private one; fails on a miss
     Requests(requests::Requests),
+    /// Run a skill's cases with a real agent, and tell which of two versions is better
+    Test(test::Test),
+    /// Have an agent propose a better description or text from a test's failures
+    Improve(test::Improve),
     /// Let agents see a draft before it is published
     Try(draft::Try),
     /// Make the draft and the changes made in place the next version, and move everyone who is not pinned

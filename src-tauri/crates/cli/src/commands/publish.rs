@@ -101,6 +101,7 @@ fn describe(
     page.line([strong(&preview.name), accent(format!("{from}{}", preview.version))]);
     page.diff(&preview.diff);
     page.gap();
+    page.tests_in_brief(&preview.tests);
     let taken = preview.folders.iter().filter(|folder| folder.taken).map(|folder| folder.folder.clone());
     let added = preview.diff.files.iter().filter(|file| file.change == api::FileChange::Added);
     let added: Vec<String> = added.map(|file| file.path.clone()).collect();

@@ -84,11 +84,44 @@ impl Manual {
 }
 
 #[derive(Args)]
-#[command(after_help = examples(&["conflicts"]))]
-pub struct Conflicts {}
+#[command(after_help = examples(&["conflicts", "conflicts formal-tone translate --ask claude-code"]))]
+pub struct Conflicts {
+    /// Two skills, for --ask
+    #[arg(value_name = "NAME", num_args = 2, requires = "ask")]
+    names: Vec<String>,
+    /// Ask this agent's model whether their instructions contradict each other
+    #[arg(long, value_name = "AGENT", requires = "names")]
+    ask: Option<String>,
+    /// That agent's model [default: the agent's]
+    #[arg(long, value_name = "NAME", requires = "ask")]
+    model: Option<String>,
+}
 
 impl Conflicts {
     pub fn run(self, session: &Session) -> Done {
+        if let (Some(agent), Ok([first, second])) = (self.ask, <[String; 2]>::try_from(self.names)) {
+            let request = api::AskContradictions {
+                first: first.clone(),
+                second: second.clone(),
+                agent,
+                model: self.model,
+            };
+            let said = session.read(request)?;
+            return session.answer(&said, |page| {
+                let finding = match said.contradict {
+                    Some(true) => "finds that they contradict each other:",
+                    Some(false) => "finds no contradiction:",
+                    None => "gave no answer that the two texts bear out:",
+                };
+                page.line([strong(format!("{} {finding}", said.agent_name)), plain(&said.reason)]);
+                for point in &said.points {
+                    page.gap();
+                    page.line([strong(&first), plain(&point.first)]);
+                    page.line([strong(&second), plain(&point.second)]);
+                    page.line([dim(&point.why)]);
+                }
+            });
+        }
         let found = session.read(api::FindClashes {})?;
         session.answer(&found, |page| {
             for conflict in &found.conflicts {

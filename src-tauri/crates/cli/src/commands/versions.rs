@@ -8,6 +8,8 @@ use clap::Args;
 use skillyard_core::api::{self, Version};
 use std::process::ExitCode;
 
+const TESTS_SHOWN: usize = 5;
+
 #[derive(Args)]
 #[command(after_help = examples(&["history pdf-extract"]))]
 pub struct History {
@@ -18,8 +20,13 @@ pub struct History {
 impl History {
     pub fn run(self, session: &Session) -> Done {
         let history = session.read(api::GetHistory { skill: self.name.clone() })?;
+        let tests = session.read(api::GetTests { skill: self.name.clone() })?.tests;
         session.answer(&history, |page| {
             timeline(page, &history.versions);
+            if !tests.is_empty() {
+                page.gap();
+                page.tests_in_brief(&tests[..tests.len().min(TESTS_SHOWN)]);
+            }
             if history.versions.is_empty() {
                 page.next("It has no version yet:", &["publish", &self.name]);
             }

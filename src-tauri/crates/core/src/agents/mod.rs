@@ -2,6 +2,7 @@
 
 pub mod claude;
 pub mod codex;
+pub mod headless;
 pub mod listing;
 pub mod transcript;
 

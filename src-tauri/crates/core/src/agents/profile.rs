@@ -2,6 +2,7 @@
 
 use super::claude::{self, Permission};
 use super::environment::Layers;
+use super::headless::Headless;
 use super::launch::{Addition, ToolServer};
 use super::listing::Rules;
 use super::mcp_files::Format;
@@ -42,6 +43,7 @@ pub struct Profile {
     pub listing: Option<&'static Rules>,
     pub manual_only: Option<ManualOnly>,
     pub transcripts: Option<&'static Transcripts>,
+    pub headless: Option<&'static Headless>,
     pub mcp: Option<&'static Format>,
     pub pinning: Pinning,
     /// The folder in a project for the stand-ins that `pinning` needs.
@@ -105,6 +107,7 @@ impl Profile {
         listing: None,
         manual_only: None,
         transcripts: None,
+        headless: None,
         mcp: None,
         pinning: Pinning::Nothing,
         stand_ins: None,

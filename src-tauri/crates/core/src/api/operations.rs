@@ -433,12 +433,48 @@ operations! {
     StopModel "stop_model" {; delete: bool } -> Outcome, changes(Records);
     /// Saves a request that a skill should or should not match, or changes which of the two it is.
     SaveRequest "save_request" { skill: String, text: String, should_match: bool; } -> Outcome, changes(Records);
+    /// Removes the cases with this prompt, private or in the draft.
     ForgetRequest "forget_request" { skill: String, text: String; } -> Outcome, changes(Records);
     /// `from` and `to` are as for `diff`.
     GetRequestResults "request_results" { skill: String; from: Option<String>, to: Option<String> }
         -> RequestResults, reads(Records, Drafts) slowly;
     /// How this text of a `SKILL.md` would do on the skill's saved requests.
     RankText "rank_text" { name: String, text: String; } -> RequestResults, reads(Records) slowly;
+    /// As `match`, and then `agent`'s model chooses among the best ten. It costs one call of that model.
+    AskMatch "ask_match" {
+        text: String, agent: String; model: Option<String>, library: bool, limit: Option<usize>, words_only: bool
+    } -> Matches, reads();
+    /// Asks `agent`'s model whether two skills' instructions contradict each other.
+    AskContradictions "ask_contradictions" { first: String, second: String, agent: String; model: Option<String> }
+        -> Contradictions, reads();
+
+    // Testing
+    /// The default agents come first.
+    GetHeadlessAgents "headless_agents" {;} -> Vec<HeadlessAgent>, reads(Records, Disk);
+    /// Those in the draft, or else in the latest version, and the private ones.
+    GetCases "cases" { skill: String; } -> Cases, reads(Records, Drafts);
+    /// Writes cases into the draft, which it starts if need be. A private one with the same prompt moves there.
+    /// They take the place of `replace`, and of those with the same prompt and files.
+    AddCases "add_cases" { skill: String, cases: Vec<TestCase>; replace: Option<TestCase> }
+        -> CasesAdded, changes(Records);
+    /// The same for the cases of an eval file, with the files that they name.
+    ImportCases "import_cases" { skill: String, file: PathBuf; } -> CasesAdded, changes(Records);
+    /// Has `agent`'s model write cases for a skill, and stores none.
+    DraftCases "draft_cases" { skill: String, agent: String; model: Option<String> } -> Cases, reads();
+    /// Runs a skill's cases with `agent`, on one or two `versions`; `none` stands for no skill. By default on the
+    /// draft, or else the latest version. A dry run gives only the plan. A cancel answers with what has finished.
+    RunTest "run_test" { skill: String, agent: String; versions: Vec<String>, options: TestOptions }
+        -> Tested, changes(Records);
+    /// Has `agent`'s model rewrite a part from some of the last test's cases, and tests that on the others.
+    Improve "improve" { skill: String, agent: String; part: SkillPart, options: TestOptions }
+        -> Tested, changes(Records);
+    /// Writes the proposal that a test scored into the draft.
+    ApplyProposal "apply_proposal" { skill: String, test: u32; } -> Outcome, changes(Records);
+    GetTests "tests" { skill: String; } -> Tests, reads(Records, DraftSummaries);
+    GetTest "test" { skill: String, test: u32; } -> TestResult, reads(Records, DraftSummaries);
+    GetRunTranscript "run_transcript" { skill: String, test: u32, run: usize; } -> RunTranscript, reads(Records);
+    /// Deletes a test's results and transcripts, for good.
+    DeleteTest "delete_test" { skill: String, test: u32; } -> Outcome, changes(Records);
 
     // Health and history
     /// Compares the state with the disk.

@@ -2,8 +2,8 @@
 
 use crate::api::{Code, Topic};
 use crate::features::{
-    authoring, connections, handoff, maintenance, matching, mcp, organising, preview, projects, remotes,
-    runs, skills, sources, usage,
+    authoring, connections, handoff, headless, maintenance, matching, mcp, organising, preview, projects,
+    remotes, runs, skills, sources, testing, usage,
 };
 
 use super::Yard;
@@ -203,10 +203,24 @@ handlers! {
     GetModel => matching::model::get;
     UseModel => matching::model::start;
     StopModel => matching::model::stop;
-    SaveRequest => matching::requests::save;
-    ForgetRequest => matching::requests::forget;
+    SaveRequest => testing::cases::save_request;
+    ForgetRequest => testing::cases::remove;
     GetRequestResults => matching::requests::results;
     RankText => matching::requests::of_text;
+    AskMatch => matching::asking::choose;
+    AskContradictions => matching::asking::contradictions;
+    GetHeadlessAgents => headless::agents;
+    GetCases => testing::cases::get;
+    AddCases => testing::cases::add;
+    ImportCases => testing::importing::import;
+    DraftCases => testing::drafting::draft;
+    RunTest => testing::running::test;
+    Improve => testing::improving::improve;
+    ApplyProposal => testing::improving::apply;
+    GetTests => testing::results::list;
+    GetTest => testing::results::get;
+    GetRunTranscript => testing::results::transcript;
+    DeleteTest => testing::results::delete;
     Doctor => maintenance::doctor::examine in consistent_read;
     CheckRepository => maintenance::doctor::check_repository in consistent_read;
     Repair => maintenance::doctor::repair;

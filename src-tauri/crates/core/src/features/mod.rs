@@ -3,6 +3,7 @@
 pub mod authoring;
 pub mod connections;
 pub mod handoff;
+pub mod headless;
 pub mod maintenance;
 pub mod matching;
 pub mod mcp;
@@ -13,4 +14,5 @@ pub mod remotes;
 pub mod runs;
 pub mod skills;
 pub mod sources;
+pub mod testing;
 pub mod usage;

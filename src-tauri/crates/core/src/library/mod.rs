@@ -1,5 +1,6 @@
 //! The skills and versions that there are, and which of them are approved.
 
+pub mod cases;
 pub mod comparing;
 pub mod diff;
 pub mod drafts;
@@ -21,6 +22,7 @@ pub mod rights;
 pub mod siblings;
 pub mod sources;
 pub mod teams;
+pub mod test_results;
 
 mod catalog;
 

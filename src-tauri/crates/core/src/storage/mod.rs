@@ -1,6 +1,7 @@
 //! The stored formats. The rules are in the layers above.
 
 pub mod backups;
+pub mod cases;
 pub mod contents;
 pub mod databases;
 pub mod files;
@@ -13,6 +14,7 @@ pub mod repo;
 pub mod state;
 pub mod steps;
 pub mod tally;
+pub mod test_results;
 pub mod user_git;
 pub mod valid;
 pub mod write_lock;

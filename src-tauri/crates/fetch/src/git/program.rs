@@ -9,11 +9,12 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use process_wrap::std::{self as wrap, ChildWrapper, CommandWrap};
+use process_wrap::std::ChildWrapper;
 
 use super::failure;
 use crate::error::{Error, Result, cannot};
 use crate::job::Job;
+use crate::program::detached;
 
 /// Set when Skillyard is started from a git hook or alias, these would aim git at the user's repository.
 const REPOSITORY_VARIABLES: [&str; 10] = [
@@ -201,14 +202,4 @@ fn size_of(folder: &Path) -> u64 {
         found => found.map_or(0, |file| file.len()),
     };
     fs::read_dir(folder).into_iter().flatten().flatten().map(size).sum()
-}
-
-/// In a session of its own, ssh has no terminal to prompt on, and git's children can be killed together.
-fn detached(command: Command) -> CommandWrap {
-    let mut command = CommandWrap::from(command);
-    #[cfg(unix)]
-    command.wrap(wrap::ProcessSession);
-    #[cfg(windows)]
-    command.wrap(wrap::CreationFlags(crate::CREATE_NO_WINDOW)).wrap(wrap::JobObject);
-    command
 }

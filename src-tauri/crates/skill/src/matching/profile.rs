@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::phrases::own_sentences;
 use super::terms::{Term, pair, terms};
 use crate::Skill;
 
@@ -94,7 +95,8 @@ impl Profile {
             };
             let title =
                 Some(&skill.title).filter(|title| crate::link_name(title).as_ref() != Some(&skill.name));
-            let head = [&skill.name, &skill.description].into_iter().chain(title).chain(&skill.triggers);
+            let names = [&skill.name].into_iter().chain(title).chain(&skill.triggers).map(String::as_str);
+            let head = names.chain(own_sentences(&skill.description));
             let head_length: f32 = head.map(|text| note(text, true)).sum();
             lengths.push((head_length, head_length + note(&skill.body, false)));
             for heading in skill.body.lines().filter(|line| line.starts_with('#')) {

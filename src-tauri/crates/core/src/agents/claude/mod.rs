@@ -4,6 +4,7 @@
 pub mod launch;
 pub mod launch_settings;
 
+mod headless;
 mod listing;
 mod permissions;
 mod transcript;
@@ -35,6 +36,7 @@ pub const PROFILE: Profile = Profile {
         },
     }),
     transcripts: Some(&transcript::TRANSCRIPTS),
+    headless: Some(&headless::HEADLESS),
     mcp: Some(&MCP),
     pinning: Pinning::HideName(&HIDING),
     stand_ins: Some(".claude/skills"),

@@ -2,6 +2,7 @@
 
 pub mod policy;
 
+mod headless;
 mod listing;
 mod switches;
 mod transcript;
@@ -40,6 +41,7 @@ pub const PROFILE: Profile = Profile {
     listing: Some(&listing::RULES),
     manual_only: Some(ManualOnly::Policy),
     transcripts: Some(&transcript::TRANSCRIPTS),
+    headless: Some(&headless::HEADLESS),
     mcp: Some(&CONFIG),
     pinning: Pinning::TurnOffGlobal,
     stand_ins: Some(".codex/skills"),

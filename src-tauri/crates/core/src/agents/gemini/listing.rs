@@ -27,7 +27,7 @@ pub const RULES: Rules = Rules {
 };
 
 /// For when the program, which has them beside it, is not on the PATH.
-const BUILTIN: [Measured; 2] = [
+pub const BUILTIN: [Measured; 2] = [
     Measured { name: "skill-creator", length: 230, tokens: 61 },
     Measured { name: "antigravity-support", length: 273, tokens: 72 },
 ];

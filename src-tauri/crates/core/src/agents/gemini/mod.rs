@@ -1,5 +1,6 @@
 //! Gemini CLI. It prefers a project's skill by itself, and takes no MCP server for one run.
 
+mod headless;
 mod listing;
 mod transcript;
 
@@ -19,6 +20,7 @@ pub const PROFILE: Profile = Profile {
     borrows: &[".agents"],
     listing: Some(&listing::RULES),
     transcripts: Some(&transcript::TRANSCRIPTS),
+    headless: Some(&headless::HEADLESS),
     mcp: Some(&MCP),
     worked_in,
     ..Profile::PLAIN

@@ -23,7 +23,7 @@ pub const RULES: Rules = Rules {
 /// In its own folders, unlike in other agents', it passes over those that start with a dot.
 const OWN_SEARCH: Search = Search { skips: is_dotted, ..RULES.search };
 
-const BUILTIN: Measured = Measured { name: "customize-opencode", length: 386, tokens: 82 };
+pub const BUILTIN: Measured = Measured { name: "customize-opencode", length: 386, tokens: 82 };
 
 fn read(bytes: &[u8], _: &str) -> Result<Reading, Fault> {
     if skillyard_skill::decode(bytes).is_utf16() {

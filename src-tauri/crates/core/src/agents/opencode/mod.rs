@@ -1,5 +1,6 @@
 //! OpenCode. Of two skills with one name it takes either, by chance.
 
+mod headless;
 mod listing;
 mod transcript;
 
@@ -35,6 +36,7 @@ pub const PROFILE: Profile = Profile {
         hides: |settings, name| listing::denied(settings, name).is_some(),
     }),
     transcripts: Some(&transcript::TRANSCRIPTS),
+    headless: Some(&headless::HEADLESS),
     mcp: Some(&MCP),
     pinning: Pinning::HideName(&HIDING),
     stand_ins: Some(".opencode/skills"),

@@ -93,7 +93,7 @@ views! {
     }
 
     #[derive(Copy, Eq)]
-    pub enum Phase { SigningIn, Fetching, Reading, Unpacking }
+    pub enum Phase { SigningIn, Fetching, Reading, Unpacking, Testing, Asking }
 
     /// A hint to look again.
     #[derive(Eq, PartialOrd, Ord)]

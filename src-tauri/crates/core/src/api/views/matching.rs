@@ -8,6 +8,33 @@ views! {
         pub matches: Vec<Match>,
         /// A sentence model compared meanings too.
         pub semantic: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub asked: Option<Asked>,
+    }
+
+    /// What came of asking an agent's model to choose.
+    pub struct Asked {
+        pub agent_name: String,
+        /// It is then the first match, with the model's reason. None if the reply named no candidate.
+        pub choice: Option<String>,
+        pub reply: String,
+    }
+
+    /// What an agent's model says of two skills' instructions.
+    pub struct Contradictions {
+        pub agent_name: String,
+        pub reason: String,
+        /// Only those whose words are really in the two skills.
+        pub points: Vec<Contradiction>,
+        /// None if the reply said neither, or quoted nothing that is there.
+        pub contradict: Option<bool>,
+    }
+
+    pub struct Contradiction {
+        pub first: String,
+        pub second: String,
+        pub why: String,
     }
 
     pub struct Match {
@@ -16,13 +43,16 @@ views! {
         pub enabled: bool,
         /// 1 for a trigger, and else between 0 and 1.
         pub score: f64,
+        /// It is one of several at the top that are too close to tell apart.
+        pub toss_up: bool,
         pub reason: String,
         pub wording: Wording,
     }
 
     pub struct SentenceModel {
-        /// The model that `use_model` downloads.
+        /// The two models that `use_model` downloads.
         pub name: String,
+        pub english_name: String,
         pub download_bytes: u64,
         pub downloaded: bool,
         /// The folder of the model in use. None while matching goes by words alone.
@@ -40,6 +70,8 @@ views! {
     pub struct RequestResult {
         pub text: String,
         pub should_match: bool,
+        /// It is kept outside the skill, and so is never shared.
+        pub private: bool,
         pub from: Option<Verdict>,
         pub to: Verdict,
     }

@@ -61,6 +61,8 @@ views! {
     pub struct DiffLine { pub old: Option<u32>, pub new: Option<u32>, pub text: String }
 
     pub struct PublishPreview {
+        /// The latest tests of exactly these files.
+        pub tests: Vec<super::TestResult>,
         pub name: String,
         /// The number that it would get.
         pub version: String,

@@ -52,7 +52,11 @@ pub fn set(folder: &Path, is_on: bool) -> Result<()> {
     let file = folder.join(POLICY_FILE);
     if !is_on {
         match policy::original(&file) {
-            Some(original) if original.is_empty() => files::remove_file(&file)?,
+            Some(original) if original.is_empty() => {
+                // In one step with its folder, or a power cut could leave that behind.
+                let alone_in = file.parent().filter(|parent| files::children(parent) == [file.clone()]);
+                return Ok(alone_in.map_or_else(|| files::remove_file(&file), files::discard)?);
+            }
             Some(original) => files::rewrite_file(&file, original.as_bytes())?,
             None => return Ok(()),
         }

@@ -5,7 +5,7 @@ use crate::api::{self, Code, DraftFile, DraftStarted, Outcome};
 use crate::deploy::folders::Scopes;
 use crate::features::skills;
 use crate::library::privacy::{Private, notices};
-use crate::library::{self, DRAFT, Library, comparing, diff, drafts, numbering, valid_name};
+use crate::library::{self, DRAFT, Library, cases, comparing, diff, drafts, numbering, valid_name};
 use crate::storage::files::{self, Listing};
 use crate::storage::repo;
 use crate::storage::state::{Draft, Install, SavedRequests, SkillRecord};
@@ -61,6 +61,9 @@ pub fn duplicate(call: &Call, request: api::Duplicate) -> Result<DraftStarted> {
     }
     files::require_fit(&files)?;
     versions::set_name(&library.repo, &mut files, &name)?;
+    if original.origin != api::Origin::Custom || library.own_base(&original.name)?.is_some() {
+        cases::mark_scripts_foreign(library, &cases::in_files(library, &name, &files)?.cases, &files)?;
+    }
     start(&mut transaction, &name, files)?;
     if let Some(saved) = library.state.get::<SavedRequests>(&original.name)? {
         transaction.put(&SavedRequests { name: name.clone(), ..saved })?;

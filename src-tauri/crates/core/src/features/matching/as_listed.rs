@@ -3,12 +3,10 @@
 use super::meaning::Meaning;
 use super::{Field, Shown};
 use crate::Result;
-use crate::api::Verdict;
+use crate::api::{TestCase, Verdict};
 use crate::library::enabled;
-use crate::storage::state::SavedRequest;
 use crate::write::Call;
-use skillyard_skill::{Profile, Skill};
-use std::sync::Arc;
+use skillyard_skill::Skill;
 
 pub fn as_listed(skill: Skill) -> Skill {
     let mut listed = Skill::default();
@@ -18,31 +16,27 @@ pub fn as_listed(skill: Skill) -> Skill {
 }
 
 /// The enabled skills, but for the one that is being judged.
-pub struct Rivals {
+pub struct Rivals<'a> {
     field: Field,
-    meaning: Option<Meaning>,
+    meaning: Option<Meaning<'a>>,
 }
 
-impl Rivals {
-    pub fn of(call: &Call, name: &str) -> Result<Self> {
+impl<'a> Rivals<'a> {
+    pub fn of(call: &'a Call<'a>, name: &str) -> Result<Self> {
         let mut rivals = enabled::offered_versions(call.library())?;
         rivals.retain(|rival| rival.name != name);
         let count = rivals.len();
         let field = Field::new(call.library(), rivals, count, Shown::AsListed)?;
-        Ok(Self { meaning: Meaning::of(call, &field)?, field })
+        Ok(Self { meaning: Meaning::of(call)?, field })
     }
 
-    pub fn verdicts(&self, skill: Skill, requests: &[SavedRequest]) -> Result<Vec<Verdict>> {
+    pub fn verdicts(&self, skill: Skill, requests: &[TestCase]) -> Result<Vec<Verdict>> {
         let skill = as_listed(skill);
-        let own = Profile::of(&skill);
-        let profiles: Vec<_> = self.field.profiles.iter().map(Arc::as_ref).chain([&own]).collect();
-        let meaning = self.meaning.as_ref().map(|meaning| meaning.as_listed_with(&skill)).transpose()?;
-        let verdict = |request: &SavedRequest| {
-            let likeness = meaning.as_ref().map(|meaning| meaning.likeness(&request.text)).transpose()?;
-            let found = skillyard_skill::rank(&request.text, &profiles, &likeness.unwrap_or_default());
+        let verdict = |request: &TestCase| {
+            let found = self.field.rank(&request.prompt, self.meaning.as_ref(), Some(&skill))?;
             let rank = found.iter().position(|it| it.name == skill.name).map(|at| at + 1);
             let beaten_by = found.into_iter().next().map(|best| best.name).filter(|best| *best != skill.name);
-            Ok(Verdict { passed: rank.is_some() == request.should_match, rank, beaten_by })
+            Ok(Verdict { passed: Some(rank.is_some()) == request.should_trigger, rank, beaten_by })
         };
         requests.iter().map(verdict).collect()
     }

@@ -1,5 +1,6 @@
 //! Ranks versions of skills for a request, by the embeddable crate and, if it is on, a sentence model.
 
+pub mod asking;
 pub mod model;
 pub mod rank;
 pub mod requests;
@@ -12,15 +13,17 @@ use crate::config::memory::{Kept, locked};
 use crate::library::Library;
 use crate::library::enabled::Contender;
 use crate::library::revision::Revision;
-use crate::write::Call;
 use meaning::{Meaning, Vectors};
 use skillyard_sentence::Model;
-use skillyard_skill::{Match, Profile};
+use skillyard_skill::{Match, Profile, Skill};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 /// How many skills are made ready at a time, and then share one table of words.
 const SHARE: usize = 128;
+
+/// The right skill is nearly always among this many.
+const SHORTLIST: usize = 10;
 
 #[derive(Default)]
 pub struct MatchingMemory {
@@ -28,8 +31,8 @@ pub struct MatchingMemory {
     profiles: [Mutex<HashMap<Contender, Arc<Profile>>>; 2],
     /// The enabled skills, and the whole Library.
     pub fields: [Kept<Revision, Field>; 2],
-    /// With the id of its files.
-    model: Mutex<Option<(String, Arc<Model>)>>,
+    /// Each with the id of its files.
+    models: Mutex<Vec<(String, Arc<Model>)>>,
 }
 
 /// How much of a skill a ranking goes by.
@@ -45,8 +48,9 @@ pub struct Field {
     /// How many of them, from the start, are enabled.
     pub enabled: usize,
     profiles: Vec<Arc<Profile>>,
-    /// By the model's id.
-    vectors: Kept<String, Vec<Vectors>>,
+    shown: Shown,
+    /// For each [`meaning::Share`], by the model's id.
+    vectors: [Kept<String, Vec<Vectors>>; 3],
 }
 
 impl Field {
@@ -63,23 +67,16 @@ impl Field {
         })?;
         known.extend(missing.into_iter().cloned().zip(made.into_iter().flatten().map(Arc::new)));
         let profiles = contenders.iter().map(|contender| Arc::clone(&known[contender])).collect();
-        Ok(Self { contenders, enabled, profiles, vectors: Kept::default() })
-    }
-}
-
-pub struct Ranking {
-    field: Arc<Field>,
-    pub meaning: Option<Meaning>,
-}
-
-impl Ranking {
-    pub fn new(call: &Call, field: Arc<Field>, words_only: bool) -> Result<Self> {
-        Ok(Self { meaning: if words_only { None } else { Meaning::of(call, &field)? }, field })
+        Ok(Self { contenders, enabled, profiles, shown, vectors: Default::default() })
     }
 
-    pub fn rank(&self, request: &str) -> Result<Vec<Match>> {
-        let likeness = self.meaning.as_ref().map(|meaning| meaning.likeness(request)).transpose()?;
-        let profiles: Vec<_> = self.field.profiles.iter().map(Arc::as_ref).collect();
-        Ok(skillyard_skill::rank(request, &profiles, &likeness.unwrap_or_default()))
+    /// With `extra` as one more skill, at the end.
+    fn rank(&self, request: &str, meaning: Option<&Meaning>, extra: Option<&Skill>) -> Result<Vec<Match>> {
+        let own = extra.map(Profile::of);
+        let profiles: Vec<_> = self.profiles.iter().map(Arc::as_ref).chain(&own).collect();
+        match meaning {
+            Some(meaning) => meaning.rank(request, self, &profiles, extra),
+            None => Ok(skillyard_skill::rank(request, &profiles, &[])),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Which skills a request is for, and which compete for the same ones.
 
-use super::{Field, MatchingMemory, Ranking, Shown};
+use super::meaning::Meaning;
+use super::{Field, MatchingMemory, SHORTLIST, Shown};
 use crate::Result;
 use crate::api::{self, Code, Matches, Problem, Problems, Wording};
 use crate::features::skills;
@@ -10,8 +11,7 @@ use crate::storage::state::SkillRecord;
 use crate::write::Call;
 use skillyard_skill::{Match, Overlap};
 use std::collections::BTreeMap;
-
-const DEFAULT_LIMIT: usize = 10;
+use std::sync::Arc;
 
 fn reason(found: &Match) -> Wording {
     let head = found.in_description.join(", ");
@@ -48,33 +48,48 @@ fn others(library: &Library, enabled: &[Contender]) -> Result<Vec<Contender>> {
     by_name.into_iter().map(latest).collect()
 }
 
+pub(super) fn field_of(library: &Library, is_whole_library: bool) -> Result<Arc<Field>> {
+    let memory = library.config.memory.of::<MatchingMemory>();
+    memory.fields[usize::from(is_whole_library)].get(revision::revision(library)?, || {
+        let mut contenders = enabled::offered_versions(library)?;
+        let enabled = contenders.len();
+        if is_whole_library {
+            contenders.extend(others(library, &contenders)?);
+        }
+        Field::new(library, contenders, enabled, Shown::Whole)
+    })
+}
+
+/// With no score yet.
+pub(super) fn listed(library: &Library, field: &Field, index: usize, wording: Wording) -> Result<api::Match> {
+    let Contender { name, tree } = &field.contenders[index];
+    Ok(api::Match {
+        description: library.index.summary(&library.repo, tree, name)?.description,
+        enabled: index < field.enabled,
+        score: 0.0,
+        toss_up: false,
+        reason: wording.english(),
+        name: name.clone(),
+        wording,
+    })
+}
+
 pub fn rank(call: &Call, request: api::MatchText) -> Result<Matches> {
     let library = call.library();
-    let field = library.config.memory.of::<MatchingMemory>().fields[usize::from(request.library)].get(
-        revision::revision(library)?,
-        || {
-            let mut contenders = enabled::offered_versions(library)?;
-            let enabled = contenders.len();
-            if request.library {
-                contenders.extend(others(library, &contenders)?);
-            }
-            Field::new(library, contenders, enabled, Shown::Whole)
-        },
-    )?;
-    let ranking = Ranking::new(call, field.clone(), request.words_only)?;
+    let field = field_of(library, request.library)?;
+    let meaning = if request.words_only { None } else { Meaning::of(call)? };
     let show = |found: Match| {
-        let (Contender { name, tree }, wording) = (&field.contenders[found.index], reason(&found));
         Ok(api::Match {
-            description: library.index.summary(&library.repo, tree, name)?.description,
-            enabled: found.index < field.enabled,
             score: (f64::from(found.score) * 1000.0).round() / 1000.0,
-            reason: wording.english(),
-            name: found.name,
-            wording,
+            toss_up: found.is_toss_up,
+            ..listed(library, &field, found.index, reason(&found))?
         })
     };
-    let found = ranking.rank(&request.text)?.into_iter().take(request.limit.unwrap_or(DEFAULT_LIMIT));
-    Ok(Matches { matches: found.map(show).collect::<Result<_>>()?, semantic: ranking.meaning.is_some() })
+    let found = field
+        .rank(&request.text, meaning.as_ref(), None)?
+        .into_iter()
+        .take(request.limit.unwrap_or(SHORTLIST));
+    Ok(Matches { matches: found.map(show).collect::<Result<_>>()?, semantic: meaning.is_some(), asked: None })
 }
 
 fn competing(overlap: Overlap) -> Problem {

@@ -135,7 +135,7 @@ impl<'a> Preview<'a> {
         Ok(agents)
     }
 
-    pub(super) fn listing(&self, agent: &Agent) -> Listing {
+    pub fn listing(&self, agent: &Agent) -> Listing {
         let mut listing = agent
             .profile
             .listing
@@ -165,6 +165,10 @@ impl<'a> Preview<'a> {
             }
         }
         listing
+    }
+
+    pub fn into_environment(self) -> AgentEnvironment {
+        self.environment
     }
 
     pub(super) fn manifest(&self) -> Option<&Manifest> {

@@ -18,6 +18,7 @@ mod tools;
 
 pub use assets::AssetContent;
 pub use assignment::Assignment;
+pub use blanking::Blanking;
 pub use launch::{Ending, Launch, plan_run, start_run};
 pub use questions::LONGEST_WAIT;
 

@@ -3,12 +3,13 @@
 use super::search::folders_of;
 use crate::Result;
 use crate::deploy::folders::{aside, project_git};
-use crate::library::Library;
 use crate::library::drafts::snapshots;
 use crate::library::privacy::{Purged, Rewritten, without_tokens};
 use crate::library::remotes::histories;
+use crate::library::{Library, test_results};
 use crate::storage::files::{read_settings, rewrite_file};
 use crate::storage::state::{Draft, Place};
+use crate::storage::test_results::StoredTest;
 use crate::storage::write_lock::WriteLock;
 use skillyard_skill::SKILL_FILE;
 use std::collections::{BTreeMap, BTreeSet};
@@ -42,6 +43,7 @@ pub fn finish(library: &Library, lock: &WriteLock, name: &str) -> Result<()> {
         // That drops the spare copy which a snapshot may have beside it.
         snapshots::snapshot(library, lock, name)?;
     }
+    test_results::of(library, name)?.iter().try_for_each(StoredTest::erase_transcripts)?;
     erase(library, purged)?;
     library.repo.drop_shelves()?;
     // Its search index has every word of a version.

@@ -11,7 +11,7 @@ use crate::deploy::folders::look::Look;
 use crate::deploy::folders::wanted::{Target, with_worktrees};
 use crate::deploy::folders::{self, Scopes};
 use crate::deploy::{pins, waiting};
-use crate::features::skills;
+use crate::features::{skills, testing};
 use crate::library::locks::latest;
 use crate::library::privacy::{self, leaving, notices};
 use crate::library::teams::{lineage, withdrawals};
@@ -213,6 +213,7 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
     let global = moves.iter().any(|usage| usage.project.is_none());
     Ok(PublishPreview {
         version: next.label,
+        tests: testing::of_files(library, &name, &library.repo.listing(&tree)?)?,
         approval: approval.filter(|_| !moves.is_empty()).map(|it| ApprovalRequest { global, projects, ..it }),
         diff: serving::diff_for_caller(
             call,
