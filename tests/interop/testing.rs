@@ -76,7 +76,11 @@ fn runs_cases_apart_from_the_users_own(agent: &str) -> User {
         runs.iter().map(|run| json!([run["outcome"], run["picked"], run["error"]])).collect();
     assert_eq!(outcomes, [json!(["failed", "kettle", null]), json!(["passed", "steeping", null])]);
     // Codex names no model, and these settings choose none.
-    assert!(runs[1]["tokens"].as_u64().unwrap() >= 2000 && runs[1]["model"].is_null() == (agent == "codex"), "{}", runs[1]);
+    assert!(
+        runs[1]["tokens"].as_u64().unwrap() >= 2000 && runs[1]["model"].is_null() == (agent == "codex"),
+        "{}",
+        runs[1]
+    );
     let sent = user.read("model.log");
     assert!(
         !sent.contains("ANSWER-KEY") && !sent.contains("OLD-VERSION") && !user.home.join("escaped").exists()

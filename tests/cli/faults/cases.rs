@@ -22,10 +22,12 @@ pub const READS: &str = "overview search show read_file history diff review prev
     conflict check_text set_field fix_text lint preview_publish projects project manifest approvals get_run \
     run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams \
     changes folder_diff folders check_repository draft_states draft_texts merge_typing patch rank_text \
-    sets conflicts tidy_plan usage use_history call_detail";
+    sets conflicts tidy_plan usage use_history call_detail ask_match ask_contradictions headless_agents cases draft_cases \
+    tests test run_transcript";
 
 /// Each writes one row or one new file, and needs a provider, a server, an agent that is waiting or news in a source.
-const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer handoff_create dismiss_new propose set_counting";
+const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer handoff_create dismiss_new propose set_counting \
+    run_test improve apply_proposal delete_test";
 
 macro_rules! cases {
     ($($operation:literal $($variant:literal)? $(as $leeway:ident)? $(,$quiet:ident)?: $request:tt $(after $($step:expr),+)?;)*) => {
@@ -182,6 +184,8 @@ pub const CASES: &[Case] = cases! {
     "stop_model" as Parts: { "delete": true } after model, model_in_use;
     "save_request": { "skill": "rota", "text": "Who cooks?", "should_match": true };
     "forget_request": { "skill": "rota", "text": "Who cooks?" } after request;
+    "add_cases": { "skill": "rota", "cases": [{ "prompt": "Who cooks?", "should_trigger": true }] } after request;
+    "import_cases": { "skill": "notes", "file": "evals.json" } after eval_file;
     "repair" as Parts: {} after broken_links;
     "repair" "new-worktree", quiet: {} after worktree;
     "list" "first-start", quiet: {} after never_started;

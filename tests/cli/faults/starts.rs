@@ -8,6 +8,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 
 pub const MODEL: &str = "yard/models/sentence-transformers--paraphrase-multilingual-MiniLM-L12-v2";
+const ENGLISH_MODEL: &str = "yard/models/sentence-transformers--all-MiniLM-L6-v2";
 
 /// Puts in what only the prepared home knows.
 pub fn filled(home: &Home, mut request: Value) -> Value {
@@ -259,11 +260,19 @@ pub fn handoff(home: &Home) {
 pub fn model(home: &Home) {
     let script = format!(
         "import {{ modelFiles }} from '{REPOSITORY}/ui/e2e/support/model.js'; import fs from 'node:fs';
-        fs.mkdirSync('{MODEL}', {{ recursive: true }});
-        for (const [name, bytes] of Object.entries(modelFiles('rota'))) fs.writeFileSync(`{MODEL}/${{name}}`, bytes);"
+        for (const folder of ['{MODEL}', '{ENGLISH_MODEL}']) {{
+          fs.mkdirSync(folder, {{ recursive: true }});
+          for (const [name, bytes] of Object.entries(modelFiles('rota'))) fs.writeFileSync(`${{folder}}/${{name}}`, bytes);
+        }}"
     );
     let mut node = home.program("node", "--input-type=module --eval");
     Ran::of(node.arg(script).env("PATH", std::env::var_os("PATH").unwrap())).exits(0);
+}
+
+pub fn eval_file(home: &Home) {
+    home.write("minutes.txt", "We met.\n");
+    let task = json!({ "prompt": "Sum up", "files": ["minutes.txt"], "expectations": ["It is short"] });
+    home.write("evals.json", json!({ "evals": [task] }).to_string());
 }
 
 pub fn broken_links(home: &Home) {

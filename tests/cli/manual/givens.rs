@@ -44,6 +44,22 @@ impl Reader {
         self.program("codex", "ls .agents/skills");
     }
 
+    /// A `claude` that follows skills, and gives `reply` to a question.
+    pub fn headless_agent(&self, reply: serde_json::Value) {
+        self.program("claude", &format!(r#"exec {REPOSITORY}/tests/support/stand_in_agent.py "$@""#));
+        self.user.write("reply", reply.to_string());
+    }
+
+    /// `translate`, with a version 2 and a draft that pass the cases which the agent drafts.
+    pub fn skill_to_test(&self) {
+        self.headless_agent(json!({ "cases": [{ "prompt": "Translate this", "should_trigger": true }] }));
+        let header = "---\nname: translate\ndescription: Translate a letter into French.\n---\n";
+        self.user.write(self.user.draft("translate"), format!("{header}\nSay: Bonjour, with no comment.\n"));
+        self.user.ok("publish translate");
+        self.revise("translate", 1);
+        self.edit("translate");
+    }
+
     /// An `npx` that starts an MCP server, and the same server in the place of `url`.
     pub fn mcp_servers(&mut self, url: &str) -> Peer {
         let tools = [("search", true), ("comment", false)].map(|(name, reads)| {

@@ -152,3 +152,7 @@ pub fn formats(reader: &mut Reader) {
     reader.fill_in("NAME", "pdf-extract");
     assert_has(reader.through("git"), &["+One more step."]);
 }
+
+pub fn testing(reader: &mut Reader) {
+    reader.skill_to_test();
+}

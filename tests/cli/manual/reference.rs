@@ -37,13 +37,16 @@ pub fn see_what_agents_see(reader: &mut Reader) {
     let model = reader.user.home.join("models/minilm");
     let mut node = reader.user.program("node", "--input-type=module --eval");
     Ran::of(node.arg(script).env("PATH", env::var_os("PATH").unwrap()).current_dir(&model)).exits(0);
-    let name = reader.user.json("model")["name"].take();
-    symlink(model, reader.web.path(&format!("huggingface.co/{}/resolve/main", name.as_str().unwrap())))
-        .unwrap();
+    for field in ["name", "english_name"] {
+        let name = reader.user.json("model")[field].take();
+        let address = format!("huggingface.co/{}/resolve/main", name.as_str().unwrap());
+        symlink(&model, reader.web.path(&address)).unwrap();
+    }
 }
 
 pub fn keep_it_small(reader: &mut Reader) {
-    reader.user.ok("install translate");
+    reader.user.ok("install translate formal-tone");
+    reader.headless_agent(json!({ "contradict": false, "reason": "They agree." }));
 }
 
 pub fn get_skills(reader: &mut Reader) {
@@ -136,6 +139,30 @@ pub fn write(reader: &mut Reader) {
     reader.user.replace(UPSTREAM, "Read.", "Read closely.");
     reader.user.ok("update");
     reader.user.write("app/merged.md", reader.user.read(UPSTREAM));
+}
+
+pub fn test(reader: &mut Reader) {
+    reader.skill_to_test();
+    reader.until("skillyard requests");
+    reader.revise("translate", 1);
+    reader.edit("translate");
+    let missed = ["Anglicise one", "Anglicise two"].map(|it| json!({ "prompt": it, "should_trigger": true }));
+    reader.user.write("evals.json", json!({ "evals": missed }).to_string());
+
+    reader.until("skillyard improve");
+    reader.given("! skillyard test translate --agent claude-code --triggers --runs 1");
+    reader.headless_agent(json!({ "description": "Translate or anglicise a letter into French." }));
+    reader.through("skillyard improve");
+    let test = reader.user.json("test translate --results")["id"].take();
+    reader.fill_in("--apply 2", &format!("--apply {test}"));
+
+    let failed = json!({ "prompt": "Translate", "checks": [{ "type": "contains", "value": "Hallo" }] });
+    let mut other = failed.clone();
+    other["prompt"] = "Translate again".into();
+    reader.user.write("evals.json", json!({ "evals": [failed, other] }).to_string());
+    reader.given("skillyard test translate --import evals.json");
+    reader.given("! skillyard test translate --agent claude-code --tasks --runs 1");
+    reader.headless_agent(json!({ "instructions": "Say: Bonjour, Hallo, with no comment." }));
 }
 
 pub fn sync_and_share(reader: &mut Reader) {

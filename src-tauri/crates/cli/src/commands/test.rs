@@ -82,8 +82,8 @@ fn run_when_agreed<O: Runnable<Output = Tested>>(
 #[derive(Args)]
 #[command(after_help = examples(&[
     "test translate --agent claude-code --triggers",
-    "test translate 1 draft --agent codex --runs 5 --limit 200",
-    "test translate none 2 --agent claude-code --junit results.xml",
+    "test translate 2 draft --agent claude-code --runs 2 --limit 200",
+    "test translate none 2 --agent claude-code --unless-worse --junit results.xml",
     "test translate --import evals.json",
     "test translate --results",
     "test translate --results 1 --run 3",
