@@ -1,6 +1,11 @@
 //! Runs the scripts that ship in the built-in skills, as an agent would.
 #![cfg(unix)]
 
+mod gmail;
+mod slack;
+mod stand_in;
+mod web;
+
 use serde_json::{Value, json};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -8,9 +13,12 @@ use std::process::{Command, Output};
 use std::{env, fs};
 
 const CSV: &str = "csv-analysis/scripts/profile_csv.py";
+const GMAIL: &str = "gmail-inbox/scripts/gmail.py";
 const PDF: &str = "pdf-extract/scripts/extract_pdf.py";
+const SLACK: &str = "slack-messages/scripts/slack.py";
 const SQLITE: &str = "sqlite-explore/scripts/explore_sqlite.py";
 const TRANSLATION: &str = "translate/scripts/check_translation.py";
+const PAGE: &str = "web-extract/scripts/extract_page.py";
 const ACTIVITY: &str = "weekly-report/scripts/git_activity.py";
 
 fn skills() -> PathBuf {
@@ -106,7 +114,8 @@ fn every_script_is_executable_and_tested_here() {
             scripts.push(entry.into_path());
         }
     }
-    assert_eq!(scripts, [CSV, PDF, SQLITE, TRANSLATION, ACTIVITY].map(|script| skills().join(script)));
+    let tested = [CSV, GMAIL, PDF, SLACK, SQLITE, TRANSLATION, PAGE, ACTIVITY];
+    assert_eq!(scripts, tested.map(|script| skills().join(script)));
 }
 
 const SALES: &str = "day,shop,amount\n2024-01-15,Café,1234.50\n2024-02-03,北京,-15.25\n2024-02-03,北京,-15.25\n\
