@@ -4,9 +4,10 @@ use crate::servers::{self, Http, Listener, Response};
 use crate::support::*;
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::sync::{Arc, Barrier, Mutex};
-use std::thread;
+use std::{fs, thread};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Line {
@@ -67,10 +68,39 @@ impl Host {
     }
 
     pub fn member(&self, name: &str) -> User {
-        let mut user = User::new();
-        user.set("USER", name);
+        let user = User::new();
+        user.write(".gitconfig", format!("[user]\nname = {name}\nemail = {name}@example.com\n"));
         user.ok(&format!("remote add acme {} --team", self.url));
         user
+    }
+
+    /// As the large hosts do it: only a merge changes `main`, and a new branch gets the address of its request.
+    pub fn protect(&self) {
+        let hooks = [
+            (
+                "pre-receive",
+                "grep -q heads/main || exit 0; [ -n \"$MERGING\" ] && exit 0\necho 'Changes must be made through a pull request.'; exit 1",
+            ),
+            (
+                "post-receive",
+                "read old new ref; echo \"  https://git.example.com/acme/pull/new/${ref#refs/heads/}\"",
+            ),
+        ];
+        for (name, script) in hooks {
+            let path = self.repository.join("hooks").join(name);
+            fs::create_dir_all(self.repository.join("hooks")).unwrap();
+            fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
+            fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+        }
+    }
+
+    /// Runs a shell script in a fresh clone, as a maintainer whose pushes to `main` go through.
+    pub fn maintain(&self, script: &str) {
+        let mut maintainer = User::new();
+        maintainer.set("MERGING", "1");
+        maintainer.write(".gitconfig", "[user]\nname = maintainer\nemail = maintainer@example.com\n");
+        let script = format!("git clone -q '{}' work; cd work; {script}", self.repository.display());
+        Ran::of(maintainer.program("sh", "-ec").arg(script)).exits(0);
     }
 
     pub fn set(&self, line: Line) {

@@ -29,7 +29,9 @@ mod output;
 mod projects;
 mod remote;
 mod run;
+mod run_images;
 mod run_process;
+mod run_stages;
 mod run_tools;
 mod secrets;
 #[path = "../../src-tauri/crates/fetch/tests/support/servers.rs"]
@@ -41,6 +43,8 @@ mod snapshots;
 mod sourcing;
 #[path = "../support/mod.rs"]
 mod support;
+mod team_locks;
+mod team_review;
 mod teams;
 mod terminal;
 mod testing;

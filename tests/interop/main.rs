@@ -5,6 +5,7 @@ mod agents;
 mod arrangements;
 mod bucket;
 mod odd_skills;
+mod overseeing;
 mod preview;
 mod rivals;
 mod running;

@@ -106,6 +106,7 @@ def serve_stdio():
             if fault == "die":
                 sys.exit("Out of memory")
             if fault == "slow":
+                note("ignored " + message["params"]["name"])
                 continue
         if message["method"] == "notifications/cancelled":
             send({"method": "notifications/tools/list_changed"})

@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { Desktop } from "./support/desktop.js";
 import { CLI } from "./support/home.js";
+import { addNotes, runRelay } from "./support/oversight.js";
 
 const desktop = new Desktop();
 const { home } = desktop;
@@ -88,4 +89,30 @@ test("the command that the window shows for a stage runs that stage", async () =
   assert.equal(home.run("sh", "-c", command.replace("skillyard", CLI)), "web-research\n");
   await window.click("Copy the command");
   await window.sees(".toast", /Copied/);
+});
+
+test("a write waits in the window, and is changed or refused there", async (context) => {
+  addNotes(home, "my report");
+  const { child, append } = await runRelay(home, "my report");
+  context.after(() => child.kill());
+  const changed = append({ text: "Theirs" });
+  await window.sees(".dialog", /use mcp__notes__append/);
+  await window.fill("Arguments", '{"text": "Mine"}');
+  await window.confirm("Allow with my changes");
+  assert.match(await changed, /"text": "Mine"/);
+  const refused = append({ text: "Again" });
+  await window.confirm("Refuse");
+  assert.match(await refused, /The user refused/);
+});
+
+test("unattended runs are approved where their command is", async () => {
+  await window.command("report");
+  await window.click("Run…");
+  await window.choose("Stage", "Every stage, in order");
+  await window.click("Unattended");
+  await window.sees(".run-command", /--all --unattended --input 'topic=' -- \w+ .*get_task/);
+  await window.sees(".dialog", /notes.*append.*not approved/s);
+  await window.click("Approve", ".dialog");
+  await window.sees(".dialog", /Take back approval/);
+  home.run(CLI, "run", "--project", "my report", "--unattended", "--", "true");
 });

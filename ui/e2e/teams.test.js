@@ -3,6 +3,7 @@ import { after, before, test } from "node:test";
 import { bucketOf } from "./support/bucket.js";
 import { Desktop } from "./support/desktop.js";
 import { Home } from "./support/home.js";
+import { protect } from "./support/oversight.js";
 import { becomes } from "./support/until.js";
 
 const desktop = new Desktop();
@@ -151,4 +152,41 @@ test("cleaning up packs the Library, and takes nothing from agents", async () =>
   await window.confirm("Clean up");
   assert.equal(home.cli("clean", "--dry-run").packed, 0);
   assert.match(delivered("rota"), /No weekends/);
+});
+
+test("a refused push becomes a pull request, and a teammate's version shows in Updates and Activity", async () => {
+  const crew = ana.bare("crew.git");
+  ana.cli("remote", "add", "crew", crew, "--team");
+  ana.publish("shifts", "Early.");
+  ana.cli("share", "shifts", "--to", "crew");
+  home.cli("remote", "add", "crew", crew, "--team", "--manual");
+  home.cli("sync", "crew");
+  home.cli("install", "shifts");
+  ana.publish("shifts", "Late.", "--notes", "Starts later");
+  ana.cli("sync", "crew");
+  protect(crew);
+
+  await window.command("Check for updates");
+  await window.sees('[aria-label="Update of shifts"]', /v2 · Ana.*Starts later/s);
+  await window.click("Sync now", '[aria-label="Update of shifts"]');
+  await becomes(() => delivered("shifts"), /Late/);
+  await window.click("Activity");
+  await window.sees(".team-change", /Ana made shifts v2.*Starts later/s);
+  await window.click("Compare", ".team-change");
+  await window.sees(".dialog", /Early.*Late/s);
+  await window.confirm("Close");
+
+  home.publish("handover", "Briefly.");
+  await window.command("handover");
+  await window.command("Share with crew");
+  await window.sees(".sent-version");
+  await window.click("Share", ".dialog");
+  await window.sees(".dialog [role=alert]", /must be made through a pull request/);
+  await window.click("Send for review", ".dialog");
+  await window.gone(".dialog");
+  await window.sees(".toast", /Sent handover to crew for review.*Open pull request/s);
+  await window.click("crew", ".overview .facts");
+  await window.sees("[data-pull-request]", /Add version 1 of handover.*waiting/s);
+  await window.click("Dismiss", "[data-pull-request]");
+  await window.gone("[data-pull-request]");
 });

@@ -23,11 +23,11 @@ pub const READS: &str = "overview search show read_file history diff review prev
     run_commands questions compose sight why cost match overlaps model request_results doctor log remotes search_ids teams \
     changes folder_diff folders check_repository draft_states draft_texts merge_typing patch rank_text \
     sets conflicts tidy_plan usage use_history call_detail ask_match ask_contradictions headless_agents cases draft_cases \
-    tests test run_transcript";
+    tests test run_transcript team_updates unattended";
 
 /// Each writes one row or one new file, and needs a provider, a server, an agent that is waiting or news in a source.
 const ONE_ROW: &str = "sign_in test_connection ping_server review_server answer handoff_create dismiss_new propose set_counting \
-    run_test improve apply_proposal delete_test";
+    run_test improve apply_proposal delete_test check_teams team_dismiss";
 
 macro_rules! cases {
     ($($operation:literal $($variant:literal)? $(as $leeway:ident)? $(,$quiet:ident)?: $request:tt $(after $($step:expr),+)?;)*) => {
@@ -164,11 +164,13 @@ pub const CASES: &[Case] = cases! {
     "sync" "receive" as Parts: {} after bare_remote, remote, pushed, other_machine;
     "sync" "team" as Parts: {} after team, teammate;
     "skip_merge": { "name": "notes" } after bare_remote, remote, pushed, other_machine, published, pushed;
-    "share" as Parts: { "skill": "notes" } after team;
+    "share" as Parts: { "skills": ["notes"] } after team;
     "withdraw" as Parts: { "skill": "notes", "version": "2", "reason": "Wrong." } after team, shared;
     "restore_withdrawn" as Parts: { "skill": "notes", "version": "2" } after team, shared, withdrawn;
     "team_mark" as Parts: { "skills": ["notes"], "on": true } after team, shared;
-    "stop_sharing": { "skill": "notes" } after team, shared;
+    "team_review" as Parts: { "on": true } after team, shared;
+    "approve_unattended": { "project": "app" };
+    "stop_sharing": { "skills": ["notes"] } after team, shared;
     "team_member": { "accept": true } after team, teammate, pushed;
     "remote_remove" "team": { "name": "crew" } after team, teammate, pushed;
     "collect" as Parts, quiet: {} after published;

@@ -54,7 +54,7 @@ calls! {
     registered: "register" { "on": true };
     remote: "remote_add" { "name": "mine", "url": "./mine.git" };
     pushed: "sync" {};
-    shared: "share" { "skill": "notes" };
+    shared: "share" { "skills": ["notes"] };
     withdrawn: "withdraw" { "skill": "notes", "version": "2", "reason": "Wrong." };
     removed: "remove" { "skills": ["notes"] };
     request: "save_request" { "skill": "rota", "text": "Who cooks?", "should_match": true };
@@ -104,7 +104,7 @@ pub fn teammate(home: &Home) {
     other.call("remote_add", json!({ "name": "crew", "url": home.at("crew.git"), "team": true }));
     other.call("new", json!({ "name": "minutes", "description": "Writes minutes. Use after meetings." }));
     other.call("publish", json!({ "name": "minutes" }));
-    other.call("share", json!({ "skill": "minutes" }));
+    other.call("share", json!({ "skills": ["minutes"] }));
     other.call("team_mark", json!({ "skills": ["minutes"], "on": true }));
 }
 

@@ -52,7 +52,7 @@ impl Reader {
 
     /// `translate`, with a version 2 and a draft that pass the cases which the agent drafts.
     pub fn skill_to_test(&self) {
-        self.headless_agent(json!({ "cases": [{ "prompt": "Translate this", "should_trigger": true }] }));
+        self.headless_agent(json!({ "cases": [{ "prompt": "Translate a letter", "should_trigger": true }] }));
         let header = "---\nname: translate\ndescription: Translate a letter into French.\n---\n";
         self.user.write(self.user.draft("translate"), format!("{header}\nSay: Bonjour, with no comment.\n"));
         self.user.ok("publish translate");

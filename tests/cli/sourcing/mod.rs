@@ -2,6 +2,7 @@
 
 mod approving;
 mod entries;
+mod overseeing;
 mod pinging;
 mod relaying;
 

@@ -13,6 +13,7 @@ import { organising } from "./organising.js";
 import { projects } from "./projects.js";
 import { prompt } from "./prompt.js";
 import { remotes } from "./remotes.js";
+import { review } from "./review.js";
 import { secrets } from "./secrets.js";
 import { settings } from "./settings.js";
 import { Tour } from "./Tour.js";
@@ -33,6 +34,7 @@ const CHAPTERS = {
   folders,
   projects,
   remotes,
+  review,
   secrets,
   settings,
   interruptions,

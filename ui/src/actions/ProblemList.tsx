@@ -5,6 +5,7 @@ import { Button } from "../kit/Button";
 import { Disclosure, Notice } from "../kit/display";
 import { Path, useShortPath } from "../kit/Path";
 import { Prose } from "../kit/Prose";
+import { OpenPullRequest } from "../teams/OpenPullRequest";
 import { hintOf, messageOf, nextStepOf, plural, t, textOf } from "../text/i18n";
 import { applyFix } from "./act";
 
@@ -40,7 +41,10 @@ const fixLabels = (): Record<FixKind, string> => ({
   merge_original: t("Merge into draft"),
   accept_list: t("Accept the list"),
   stop_sharing: t("Stop sharing"),
-  leave_withdrawn: t("Move to the latest"),
+  take_latest: t("Move to the latest"),
+  send_for_review: t("Send for review"),
+  sync: t("Sync now"),
+  approve_unattended: t("Approve"),
   skip_merge: t("Keep the latest"),
   approve_server: t("Review the server"),
   review_tools: t("Review the tools"),
@@ -93,13 +97,15 @@ export function ProblemNotice({ problem, onFixed, action }: Props & { action?: R
   if (problem.code === "error_output") return <pre className="plain-text error-output">{message}</pre>;
   // The dialog that its fix opens tells the rest.
   const isApproval = fixes.some(({ approves }) => approves.length > 0);
-  const actions = fixes.length > 0 ? <FixButtons problem={problem} onFixed={onFixed} /> : action;
+  const page = problem.code === "awaits_review" && wording.values.url;
+  const offered = page ? <OpenPullRequest url={page} /> : action;
+  const actions = fixes.length > 0 ? <FixButtons problem={problem} onFixed={onFixed} /> : offered;
   return (
     <Notice {...SEVERITIES[problem.severity]} actions={actions}>
       {problem.code === "dead_path" && <p className="medium">{problem.skill}</p>}
       <p>{textOf(wording, short)}</p>
       {isApproval && <p className="soft">{details.map(messageOf).join(" ")}</p>}
-      {hint && !isApproval && (
+      {hint && !isApproval && !page && (
         <p className="soft">
           <Prose text={nextStepOf(wording, short)} />
         </p>

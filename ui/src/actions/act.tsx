@@ -7,6 +7,7 @@ import { saveAll } from "../editor/buffers";
 import { openDraft } from "../editor/openDraft";
 import { ask, openDialog } from "../kit/dialogs";
 import { toast } from "../kit/toasts";
+import { syncAs } from "../remotes/syncing";
 import { askApproval } from "../rights/ApprovalDialog";
 import { awaitedBy } from "../rights/requests";
 import { askToAllow } from "../secrets/AllowDialog";
@@ -97,6 +98,7 @@ export async function applyFix(fix: Fix) {
     );
     return null;
   }
+  if (fix.operation === "sync") return syncAs(fix.request as Request<"sync">);
   const consent = fix.approves.length > 0 ? await askApproval(fix.approves) : undefined;
   if (consent === null) return null;
   const done = await act(fix.operation as Write, fix.request as Request<Write>, { moveAside: fix.move_aside, consent });

@@ -1,5 +1,5 @@
 import { AppWindow, Bot, Globe, History, Redo2, Sparkle, Terminal, Undo2 } from "lucide-react";
-import { useState } from "react";
+import { Fragment, useState } from "react";
 import { undo } from "../actions/act";
 import type { Actor, LoggedOperation } from "../api/bindings";
 import { useRead } from "../api/queries";
@@ -9,6 +9,7 @@ import { Loaded } from "../kit/Loaded";
 import { formatDay, formatTime } from "../text/format";
 import { summaryOf, t } from "../text/i18n";
 import { RunEntry } from "./RunEntry";
+import { TeamChanges } from "./TeamChanges";
 import "./activity.css";
 
 const PAGE = 100;
@@ -55,7 +56,10 @@ function Days({ operations }: { operations: LoggedOperation[] }) {
           operation.run ? (
             <RunEntry key={operation.id} operation={operation} run={operation.run} />
           ) : (
-            <Entry key={operation.id} operation={operation} />
+            <Fragment key={operation.id}>
+              <Entry operation={operation} />
+              <TeamChanges changes={operation.from_team} />
+            </Fragment>
           ),
         )}
       </ol>

@@ -1,14 +1,14 @@
 import { MessageCircleQuestion } from "lucide-react";
 import { useEffect, useState } from "react";
 import { complain } from "../actions/act";
-import type { Question } from "../api/bindings";
+import type { Question, WaitingWrite } from "../api/bindings";
 import { call } from "../api/call";
 import { refreshAfter, useRead } from "../api/queries";
 import { isTyping } from "../app/keys";
 import { Button } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { isDialogOpen, openDialog, useCloseDialog } from "../kit/dialogs";
-import { TextArea } from "../kit/inputs";
+import { Field, TextArea } from "../kit/inputs";
 import { toast } from "../kit/toasts";
 import { plural, t } from "../text/i18n";
 import { useLookingAgain } from "./useLookingAgain";
@@ -17,16 +17,11 @@ import "./activity.css";
 const NONE: Question[] = [];
 export const useQuestions = () => useRead("questions", {}).data?.questions ?? NONE;
 
-function QuestionDialog({
-  question: { id, agent, project_id: project, stage, text, options },
-}: {
-  question: Question;
-}) {
-  const [answer, setAnswer] = useState("");
+/** Closes the dialog when the agent stops waiting, unless it holds what the user has written. */
+function useAnswering({ id, project_id: project, stage }: Question, holdsTyping: boolean) {
   const close = useCloseDialog();
   const isWaiting = useQuestions().some((question) => question.id === id);
-  // What the user has written stays, to be copied.
-  const isOver = !isWaiting && (answer === "" || options.length > 0);
+  const isOver = !isWaiting && !holdsTyping;
   useEffect(() => {
     if (isOver) close();
   }, [isOver, close]);
@@ -41,19 +36,50 @@ function QuestionDialog({
     }
     return false;
   }
+  const place = stage ? t("In {project}, stage {stage}", { project, stage }) : t("In {project}", { project });
+  const refusal = (label: string) =>
+    isWaiting ? (
+      <Button onClick={() => send(null)}>{label}</Button>
+    ) : (
+      <span className="warn">{t("It is no longer waiting.")}</span>
+    );
+  return { isWaiting, send, place, refusal };
+}
 
+function WriteDialog({ question, write }: { question: Question; write: WaitingWrite }) {
+  const [text, setText] = useState(write.arguments);
+  const isChanged = text !== write.arguments;
+  const { isWaiting, send, place, refusal } = useAnswering(question, isChanged);
+  return (
+    <Dialog
+      size="medium"
+      title={t("Let {agent} use {tool}?", { agent: question.agent, tool: write.tool })}
+      text={place}
+      submit={{
+        label: isChanged ? t("Allow with my changes") : t("Allow"),
+        disabled: !isWaiting,
+        run: () => send(isChanged ? text : "yes"),
+      }}
+      aside={refusal(t("Refuse"))}
+      cancel={t("Later")}
+    >
+      <Field label={t("Arguments")} help={t("You can change them first. With no answer, the call is not made.")}>
+        <TextArea className="write-arguments" spellCheck={false} rows={12} value={text} onChange={setText} />
+      </Field>
+    </Dialog>
+  );
+}
+
+function QuestionDialog({ question }: { question: Question }) {
+  const { agent, text, options } = question;
+  const [answer, setAnswer] = useState("");
+  const { isWaiting, send, place, refusal } = useAnswering(question, answer !== "" && options.length === 0);
   return (
     <Dialog
       title={t("{agent} asks", { agent })}
-      text={stage ? t("In {project}, stage {stage}", { project, stage }) : t("In {project}", { project })}
+      text={place}
       submit={{ label: t("Answer"), disabled: !isWaiting || answer.trim() === "", run: () => send(answer) }}
-      aside={
-        isWaiting ? (
-          <Button onClick={() => send(null)}>{t("Decline")}</Button>
-        ) : (
-          <span className="warn">{t("It is no longer waiting.")}</span>
-        )
-      }
+      aside={refusal(t("Decline"))}
       cancel={t("Later")}
     >
       <p className="question selectable">{text}</p>
@@ -73,7 +99,14 @@ function QuestionDialog({
   );
 }
 
-export const openQuestion = (question: Question) => openDialog(<QuestionDialog question={question} />);
+export const openQuestion = (question: Question) =>
+  openDialog(
+    question.write ? (
+      <WriteDialog question={question} write={question.write} />
+    ) : (
+      <QuestionDialog question={question} />
+    ),
+  );
 
 const announced = new Set<number>();
 

@@ -1,21 +1,26 @@
 import { Copy } from "lucide-react";
 import { useState } from "react";
 import { copy } from "../actions/copy";
+import type { Request } from "../api/call";
 import { useRead } from "../api/queries";
 import { IconButton } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { openDialog } from "../kit/dialogs";
-import { Field, Select } from "../kit/inputs";
+import { CheckRow, Field, Select } from "../kit/inputs";
 import { Loaded } from "../kit/Loaded";
 import { Segmented } from "../kit/Tabs";
 import { t } from "../text/i18n";
+import { UnattendedApproval } from "./UnattendedApproval";
 import "./activity.css";
+
+/** No stage can have this id. */
+const EVERY_STAGE = "*";
 
 type Props = { project: string; stage: string | null };
 
 /** The command that starts an agent with a stage's skills, to copy. */
-export function RunCommand({ project, stage }: Props) {
-  const read = useRead("run_commands", { project, stage }, { keep: true, fresh: true });
+function RunCommand(request: Request<"run_commands">) {
+  const read = useRead("run_commands", request, { keep: true, fresh: true });
   const [agent, setAgent] = useState<string>();
   return (
     <Loaded read={read}>
@@ -47,8 +52,10 @@ export function RunCommand({ project, stage }: Props) {
 function RunCommandDialog({ project, stage: first }: Props) {
   const found = useRead("project", { project }).data;
   const [wanted, setWanted] = useState(first);
+  const [unattended, setUnattended] = useState(false);
   // Without --stage, a run takes the stage in use.
   const stage = wanted ?? found?.stage ?? null;
+  const all = stage === EVERY_STAGE;
   return (
     <Dialog
       size="medium"
@@ -59,13 +66,18 @@ function RunCommandDialog({ project, stage: first }: Props) {
         <Field label={t("Stage")}>
           <Select value={stage ?? ""} onChange={(id) => setWanted(id || null)}>
             {found.stage === null && <option value="">{t("All the project's skills")}</option>}
+            <option value={EVERY_STAGE}>{t("Every stage, in order")}</option>
             {found.stages.map(({ id }) => (
               <option key={id}>{id}</option>
             ))}
           </Select>
         </Field>
       )}
-      <RunCommand project={project} stage={stage} />
+      <CheckRow className="row" label={t("Unattended")} checked={unattended} onChange={setUnattended}>
+        <span>{t("Unattended, for a schedule or CI")}</span>
+      </CheckRow>
+      {unattended && <UnattendedApproval project={project} />}
+      <RunCommand project={project} stage={all ? null : stage} all={all} unattended={unattended} />
     </Dialog>
   );
 }

@@ -1,6 +1,7 @@
 import { MessageCircleQuestion, Terminal } from "lucide-react";
 import type { Run, RunCall, RunSkill, TaskStatus } from "../api/bindings";
 import { useRead } from "../api/queries";
+import { showInFolder } from "../api/shell";
 import { Button } from "../kit/Button";
 import { Badge, Chips, Disclosure, Fact, Notice, type Tone } from "../kit/display";
 import { Loaded } from "../kit/Loaded";
@@ -105,7 +106,27 @@ export function RunDetails({ run }: { run: Run }) {
               </Fact>
               <Fact label={t("Connections")} list={run.connections} />
               <Fact label={t("Inputs")}>{has(task.inputs) && <Values of={task.inputs} />}</Fact>
-              <Fact label={t("Assets")} list={task.assets.map(({ name }) => name)} />
+              <Fact label={t("Assets")} list={task.assets.filter(({ path }) => !path).map(({ name }) => name)} />
+              <Fact label={t("Images made")}>
+                {task.assets.some(({ path }) => path) && (
+                  <span className="row wrap">
+                    {task.assets.map(
+                      ({ name, path }) =>
+                        path && (
+                          <button
+                            type="button"
+                            key={name}
+                            className="link accent"
+                            title={path}
+                            onClick={() => showInFolder(path)}
+                          >
+                            {name}
+                          </button>
+                        ),
+                    )}
+                  </span>
+                )}
+              </Fact>
               <Fact label={t("Task")}>
                 {(run.status || task.note) && <Status status={run.status} note={task.note} />}
               </Fact>

@@ -9,13 +9,19 @@ import { useQuestions } from "./Questions";
 import { RunDetails } from "./RunDetails";
 import { useLookingAgain } from "./useLookingAgain";
 
-function outcomeOf({ state, exit_code, signal }: Run): { label: string; tone?: Tone; title?: string } {
+function outcomeOf({ state, exit_code, signal, status }: Run): { label: string; tone?: Tone; title?: string } {
   switch (state) {
     case "running":
       return { label: t("running"), tone: "accent" };
     case "succeeded":
       return { label: t("succeeded"), tone: "good" };
     case "failed":
+      if (exit_code === 0)
+        return {
+          label: status === "blocked" ? t("blocked") : t("failed"),
+          tone: "bad",
+          title: t("As the agent reports"),
+        };
       return {
         label: exit_code === null ? t("could not start") : t("failed, status {code}", { code: exit_code }),
         tone: "bad",

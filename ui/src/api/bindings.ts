@@ -203,7 +203,8 @@ export type Operations = {
   /** Takes a file or a folder out of every version and snapshot, or the tokens out of `SKILL.md`. It cannot be undone. The warnings say where it has already gone. */
   purge: { request: { skill: string; path: string }; response: FilePurged };
   projects: { request: Record<string, never>; response: Projects };
-  project: { request: { project: string }; response: Project };
+  /** With `no_connections`, one that is missing is no problem. */
+  project: { request: { project: string; no_connections?: boolean }; response: Project };
   /** Makes a folder a known project, writing its manifest if it has none. */
   init_project: { request: { project: string }; response: Outcome };
   /** Takes a project's skills away and forgets it. Its manifest stays, and so do the skills that its git tracks. */
@@ -232,22 +233,30 @@ export type Operations = {
   remote_set: { request: { name: string; background: boolean }; response: Outcome };
   /** A team's skills leave the Library with it. Nothing changes on the remote. */
   remote_remove: { request: { name: string }; response: Outcome };
-  /** Exchanges changes with these remotes, or all. Of several, one that fails stops no other. */
-  sync: { request: { remotes?: Array<string> }; response: Synced };
+  /** Exchanges changes with these remotes, or all. Of several, one that fails stops no other. With `review`, what waits for a team goes by pull request. */
+  sync: { request: { remotes?: Array<string>; review?: boolean }; response: Synced };
   approvals: { request: { skill?: string | null }; response: Approvals };
   /** Approves the versions of these skills that wait, for `project` or for everyone who waits. */
   approve: { request: { skills: Array<string>; project?: string | null }; response: Outcome };
   /** As of the last sync. Contacts nothing. */
   teams: { request: { team?: string | null }; response: Teams };
-  /** Sends all versions of a skill, and later ones with each sync. What has left cannot be called back. This and the three changes below contact the team; without a network they go with the next sync. */
-  share: { request: { skill: string; team?: string | null }; response: Shared };
+  /** Sends all versions of these skills, and later ones with each sync. What has left cannot be called back. This and the three changes below contact the team; without a network they go with the next sync. */
+  share: { request: { skills: Array<string>; team?: string | null; review?: boolean | null }; response: Shared };
   /** `version` is the team's number, or a tree id. */
-  withdraw: { request: { skill: string; version: string; reason: string; team?: string | null }; response: Outcome };
-  restore_withdrawn: { request: { skill: string; version: string; team?: string | null }; response: Outcome };
-  /** Has skills installed for `groups`. No groups means everyone, and when turning off, anyone. */
-  team_mark: { request: { skills: Array<string>; on: boolean; groups?: Array<string>; team?: string | null }; response: Outcome };
+  withdraw: { request: { skill: string; version: string; reason: string; team?: string | null; review?: boolean | null }; response: Outcome };
+  restore_withdrawn: { request: { skill: string; version: string; team?: string | null; review?: boolean | null }; response: Outcome };
+  /** Has skills installed for `groups`. No groups means everyone, and when turning off, anyone. With `required` and no groups, a skill keeps those that it has. */
+  team_mark: { request: { skills: Array<string>; on: boolean; groups?: Array<string>; required?: boolean | null; team?: string | null; review?: boolean | null }; response: Outcome };
+  /** Makes pull requests the team's rule, or ends that. */
+  team_review: { request: { on: boolean; team?: string | null; review?: boolean | null }; response: Outcome };
+  /** Stops showing a branch as waiting. The git host keeps it. */
+  team_dismiss: { request: { branch: string }; response: Outcome };
+  /** As of the last sync or check. */
+  team_updates: { request: Record<string, never>; response: TeamUpdates };
+  /** Looks at what each team has now, and takes none of it. */
+  check_teams: { request: Record<string, never>; response: TeamUpdates };
   /** Without `team`, with all. */
-  stop_sharing: { request: { skill: string; team?: string | null }; response: Outcome };
+  stop_sharing: { request: { skills: Array<string>; team?: string | null }; response: Outcome };
   /** Changes what is given: whether the team's list may install skills, and all the user's groups. */
   team_member: { request: { team?: string | null; accept?: boolean | null; groups?: Array<string> | null }; response: Outcome };
   /** Narrows a project's links to a stage's skills, or without `stage` gives it all of them again. */
@@ -261,8 +270,12 @@ export type Operations = {
   handoff_apply: { request: { file: string; project?: string | null }; response: HandoffApplied };
   /** `run` is the run's number in the log. */
   get_run: { request: { run: number }; response: RunDetail };
-  /** The commands that start agents with a stage's skills, or the project's. Starts nothing. */
-  run_commands: { request: { project: string; stage?: string | null }; response: RunCommands };
+  /** The commands that start agents with a stage's skills, or the project's. Starts nothing. With `all`, they run every stage in order. */
+  run_commands: { request: { project: string; stage?: string | null; all?: boolean; unattended?: boolean }; response: RunCommands };
+  /** What an unattended run of the project could do. */
+  unattended: { request: { project: string }; response: Unattended };
+  /** Approves that, or with `off` takes it back. `seen` are the trees that the user was shown. */
+  approve_unattended: { request: { project: string; off?: boolean; seen?: Array<string> | null }; response: Outcome };
   /** What running agents wait for the user to answer. */
   questions: { request: Record<string, never>; response: Questions };
   /** Without `answer`, tells the agent that the user declines. */
@@ -467,6 +480,10 @@ export const EFFECTS: Record<keyof Operations, { reads: Topic[]; changes: Topic[
   withdraw: {"reads":[],"changes":["records"],"slow":false},
   restore_withdrawn: {"reads":[],"changes":["records"],"slow":false},
   team_mark: {"reads":[],"changes":["records"],"slow":false},
+  team_review: {"reads":[],"changes":["records"],"slow":false},
+  team_dismiss: {"reads":[],"changes":["records"],"slow":false},
+  team_updates: {"reads":["records","disk"],"changes":[],"slow":false},
+  check_teams: {"reads":[],"changes":["records"],"slow":false},
   stop_sharing: {"reads":[],"changes":["records"],"slow":false},
   team_member: {"reads":[],"changes":["records"],"slow":false},
   stage_use: {"reads":[],"changes":["records"],"slow":false},
@@ -476,6 +493,8 @@ export const EFFECTS: Record<keyof Operations, { reads: Topic[]; changes: Topic[
   handoff_apply: {"reads":[],"changes":["records"],"slow":false},
   get_run: {"reads":["records"],"changes":[],"slow":false},
   run_commands: {"reads":["records"],"changes":[],"slow":false},
+  unattended: {"reads":["records","disk"],"changes":[],"slow":false},
+  approve_unattended: {"reads":[],"changes":["records"],"slow":false},
   questions: {"reads":["records"],"changes":[],"slow":false},
   answer: {"reads":[],"changes":["records"],"slow":false},
   compose: {"reads":["records","drafts"],"changes":[],"slow":true},
@@ -663,7 +682,11 @@ export type Asked = { agent_name: string,
  */
 choice: string | null, reply: string, };
 
-export type Asset = { name: string, size: number, media_type: string, };
+export type Asset = { name: string, size: number, media_type: string, 
+/**
+ * Where one that the run made is kept.
+ */
+path?: string, };
 
 /**
  * Its diff is `diff` with `to: "update"`.
@@ -846,7 +869,7 @@ export type ClashingSkill = { name: string, description: string, };
 /**
  * What kind of problem it is. Scripts rely on these names.
  */
-export type Code = "access" | "adopted_twin" | "agent_broken_header" | "agent_byte_order_mark" | "agent_failed" | "agent_folder_moved" | "agent_long_name" | "agent_no_description" | "agent_no_header" | "agent_no_name" | "agent_not_found" | "agent_not_map" | "agent_not_text" | "agent_not_utf8" | "agent_option" | "agent_repeated_key" | "agent_unclosed_header" | "agent_unreadable" | "already_connected" | "already_sent" | "already_undone" | "ambiguous_header" | "ambiguous_project" | "ambiguous_source" | "ambiguous_team" | "answer_lost" | "approved" | "asset_too_large" | "base_withdrawn" | "behind" | "behind_team" | "being_written" | "blank_before_header" | "body_too_large" | "bom" | "broken_link" | "broken_reference" | "cancelled" | "cannot_edit" | "cannot_publish" | "case_left_out" | "certificate" | "change_the_secret" | "changed_by_hand" | "changed_outside" | "changed_since" | "changed_upstream" | "changes_conflict" | "check_failed" | "clean_file_kept" | "client_id_needed" | "client_secret_needed" | "codex_config_unusable" | "codex_per_project" | "codex_switch_stale" | "command_not_found" | "compatibility_too_long" | "config_unusable" | "confirmation_needed" | "conflict_markers" | "connection_expired" | "connection_missing" | "connection_undeclared" | "connection_withheld" | "connects" | "copies_differ" | "core_is_global" | "credential_read" | "damaged" | "damaged_bundle" | "damaged_version" | "database" | "database_damaged" | "dead_path" | "denied" | "described_by_body" | "description_cut" | "description_too_long" | "differs_from_adopted" | "digest" | "disabled" | "disk_faulty" | "diverged" | "draft_changed" | "draft_kept" | "draft_missing" | "draft_not_kept" | "duplicate_key" | "edited_meanwhile" | "editor_failed" | "empty" | "empty_description" | "empty_file" | "empty_remote" | "empty_request" | "encoded_blob" | "entry_changed" | "entry_missing" | "entry_outdated" | "entry_stays" | "entry_taken" | "entry_unwanted" | "error_output" | "estimate" | "exists" | "extra_skill" | "faulty_header" | "file_missing" | "file_name_case" | "file_too_large" | "files_changed" | "flagged" | "flagged_left_out" | "flat_file" | "folder_away" | "folder_unreadable" | "forked" | "gave_way" | "git" | "git_failed" | "git_missing" | "given_up" | "handoff_expired" | "handoff_refused" | "header_ends_early" | "header_ignored" | "header_too_deep" | "header_too_large" | "held_back" | "held_by_run" | "hidden_by_header" | "hidden_by_policy" | "hidden_by_setting" | "hidden_characters" | "hidden_until_paths" | "history_incomplete" | "host_key" | "in_the_way" | "insecure_url" | "internal" | "invalid_address" | "invalid_answer" | "invalid_asset" | "invalid_cases" | "invalid_data" | "invalid_handoff" | "invalid_header" | "invalid_index" | "invalid_input" | "invalid_launch" | "invalid_lock" | "invalid_manifest" | "invalid_model" | "invalid_name" | "invalid_output" | "invalid_path" | "invalid_project" | "invalid_remote" | "invalid_request" | "invalid_secret" | "invalid_server" | "invalid_setting" | "invalid_settings" | "invalid_source" | "invalid_stage" | "invalid_team_skill" | "invalid_token" | "invalid_url" | "invalid_value" | "invalid_variable" | "io" | "joined" | "kept_in_backup" | "kept_in_git" | "keyring_failed" | "keyring_locked" | "last_copy" | "left_out" | "lfs_pointer" | "lfs_unavailable" | "library_damaged" | "library_mended" | "library_missing" | "link_dangling" | "link_failed" | "link_in_git" | "link_missing" | "link_outdated" | "link_refused" | "link_unwanted" | "linked_file" | "listed_as" | "listed_twice" | "little_history" | "local_file_kept" | "lock_outdated" | "login_dropped" | "long_body" | "loose_header" | "lost_snapshot" | "lost_version" | "manual_only" | "mcp_failed" | "merged" | "misplaced_key" | "missing_bundle" | "missing_tool" | "model_failed" | "moved" | "moved_aside" | "moved_off" | "name_in_use" | "name_mismatch" | "name_only" | "name_repeated" | "name_style" | "name_taken" | "name_taken_in_team" | "names_only" | "needs_approval" | "nested_description" | "nested_left_out" | "nested_skill" | "newer_format" | "no_agent" | "no_cases" | "no_conditional_writes" | "no_conflict" | "no_credentials" | "no_description" | "no_draft" | "no_endpoints" | "no_failures" | "no_file_manager" | "no_fix" | "no_folder" | "no_header" | "no_home" | "no_keyring" | "no_manual_only" | "no_mcp_config" | "no_name" | "no_occasion" | "no_original" | "no_project" | "no_proposal" | "no_reason" | "no_remote" | "no_session" | "no_skill_file" | "no_skills" | "no_source" | "no_such_bucket" | "no_such_path" | "no_such_ref" | "no_team" | "no_tools" | "no_update" | "not_a_bucket" | "not_a_folder" | "not_a_library" | "not_a_map" | "not_a_server" | "not_a_string" | "not_a_team" | "not_a_working_folder" | "not_allowed" | "not_approved" | "not_asked" | "not_compared" | "not_declared" | "not_delivered" | "not_for_agent" | "not_for_servers" | "not_found" | "not_global" | "not_held_back" | "not_in_library" | "not_in_source" | "not_in_stage" | "not_installed" | "not_listable" | "not_logged_in" | "not_on_path" | "not_opened" | "not_own_agent" | "not_portable" | "not_previewed" | "not_published" | "not_set_aside" | "not_shared" | "not_synced" | "not_text" | "not_undoable" | "not_unmanaged" | "nothing_chosen" | "nothing_to_approve" | "nothing_to_merge" | "nothing_to_purge" | "nothing_to_send" | "nothing_to_undo" | "offline" | "one_alias" | "original_updated" | "other_base" | "outputs_too_large" | "over_budget" | "overlapping_home" | "overridden" | "path_rewritten" | "paths_rewritten" | "personal_remote" | "pin_overridden" | "pinned" | "piped_download" | "placeholder_description" | "port_taken" | "port_unavailable" | "private_file" | "private_skills" | "program_failed" | "program_not_found" | "project_exists" | "project_missing" | "provider_failed" | "purge_incomplete" | "purged_elsewhere" | "purged_file" | "push_refused" | "rate_limited" | "remote_busy" | "remote_exists" | "remote_unreadable" | "removal_overruled" | "renamed" | "renumbered" | "repaired" | "repeat" | "repeated_input" | "repeated_stage" | "required_tools" | "reserved_name" | "rewound_remote" | "run_ended" | "run_left_files" | "run_refused" | "run_timed_out" | "saw_outside" | "scan_expired" | "scripts" | "secret" | "secret_held_back" | "secret_in_address" | "secret_in_library" | "secret_in_server" | "secret_in_text" | "secret_in_version" | "secret_left" | "see_also" | "server" | "server_changed" | "server_crashed" | "server_folder_missing" | "server_invalid_answer" | "server_not_approved" | "server_off" | "server_timed_out" | "server_unauthorized" | "server_unreachable" | "set_aside" | "set_in_environment" | "settings_tracked" | "shadowed" | "shadows_builtin" | "shared_trigger" | "sibling_missing" | "sibling_needed" | "sibling_renamed" | "sibling_replaced" | "sibling_undeclared" | "sign_in_denied" | "sign_in_refused" | "sign_in_timed_out" | "similar_description" | "skill_too_large" | "skipped" | "skipped_folder" | "stage_busy" | "stage_waits" | "state_recovered" | "still_declared" | "still_global" | "still_held" | "still_needed" | "team_list" | "team_skill" | "test_limit" | "text_not_found" | "text_repeated" | "timed_out" | "token_alive" | "token_needed" | "token_refused" | "too_deep" | "too_large" | "too_many_files" | "tool_not_approved" | "tools" | "tools_changed" | "tree_mismatch" | "trial_stopped" | "trying_draft" | "twin_names" | "unapproved_code" | "unauthorized" | "unchanged" | "unclosed_header" | "undeclared_in_stage" | "unfinished" | "unknown_agent" | "unknown_asset" | "unknown_connection" | "unknown_endpoint" | "unknown_field" | "unknown_file" | "unknown_group" | "unknown_input" | "unknown_key" | "unknown_model" | "unknown_operation" | "unknown_project" | "unknown_provider" | "unknown_question" | "unknown_records" | "unknown_reference" | "unknown_remote" | "unknown_request" | "unknown_review" | "unknown_route" | "unknown_run" | "unknown_set" | "unknown_skill" | "unknown_source" | "unknown_stage" | "unknown_test" | "unknown_tool" | "unknown_version" | "unpublished" | "unreadable" | "unreadable_settings" | "unreadable_upstream" | "unresolved" | "unresolved_conflict" | "unsafe_path" | "unsafe_skill" | "unseen_triggers" | "unsent" | "unsupported" | "untrusted_project" | "upgrade_due" | "usage" | "utf16" | "variable_taken" | "variable_unset" | "varies" | "vendored_out_of_sight" | "version_unavailable" | "versions_differ" | "window" | "withdrawn" | "written_behind_link" | "wrong_file_name" | "wrong_folder" | "wrong_host" | "wrong_method" | "wrong_origin" | "wrong_region" | "yaml_alias" | "yaml_invalid" | "yaml_recovered" | "other";
+export type Code = "access" | "adopted_twin" | "agent_broken_header" | "agent_byte_order_mark" | "agent_failed" | "agent_folder_moved" | "agent_long_name" | "agent_no_description" | "agent_no_header" | "agent_no_name" | "agent_not_found" | "agent_not_map" | "agent_not_text" | "agent_not_utf8" | "agent_option" | "agent_repeated_key" | "agent_unclosed_header" | "agent_unreadable" | "already_connected" | "already_sent" | "already_undone" | "ambiguous_header" | "ambiguous_project" | "ambiguous_source" | "ambiguous_team" | "answer_lost" | "approved" | "asset_too_large" | "awaits_review" | "base_withdrawn" | "behind" | "behind_team" | "being_written" | "blank_before_header" | "body_too_large" | "bom" | "broken_link" | "broken_reference" | "cancelled" | "cannot_edit" | "cannot_publish" | "case_left_out" | "certificate" | "change_the_secret" | "changed_by_hand" | "changed_outside" | "changed_since" | "changed_upstream" | "changes_conflict" | "check_failed" | "clean_file_kept" | "client_id_needed" | "client_secret_needed" | "codex_config_unusable" | "codex_per_project" | "codex_switch_stale" | "command_not_found" | "compatibility_too_long" | "config_unusable" | "confirmation_needed" | "conflict_markers" | "connection_expired" | "connection_missing" | "connection_undeclared" | "connection_withheld" | "connects" | "copies_differ" | "core_is_global" | "credential_read" | "damaged" | "damaged_bundle" | "damaged_version" | "database" | "database_damaged" | "dead_path" | "denied" | "described_by_body" | "description_cut" | "description_too_long" | "differs_from_adopted" | "digest" | "disabled" | "disk_faulty" | "diverged" | "draft_changed" | "draft_kept" | "draft_missing" | "draft_not_kept" | "duplicate_key" | "edited_meanwhile" | "editor_failed" | "empty" | "empty_description" | "empty_file" | "empty_remote" | "empty_request" | "encoded_blob" | "entry_changed" | "entry_missing" | "entry_outdated" | "entry_stays" | "entry_taken" | "entry_unwanted" | "error_output" | "estimate" | "exists" | "extra_skill" | "faulty_header" | "file_missing" | "file_name_case" | "file_too_large" | "files_changed" | "flagged" | "flagged_left_out" | "flat_file" | "folder_away" | "folder_unreadable" | "forked" | "gave_way" | "git" | "git_failed" | "git_missing" | "given_up" | "handoff_expired" | "handoff_refused" | "header_ends_early" | "header_ignored" | "header_too_deep" | "header_too_large" | "held_back" | "held_by_run" | "hidden_by_header" | "hidden_by_policy" | "hidden_by_setting" | "hidden_characters" | "hidden_until_paths" | "history_incomplete" | "host_key" | "in_the_way" | "insecure_url" | "internal" | "invalid_address" | "invalid_answer" | "invalid_asset" | "invalid_cases" | "invalid_data" | "invalid_handoff" | "invalid_header" | "invalid_index" | "invalid_input" | "invalid_launch" | "invalid_lock" | "invalid_manifest" | "invalid_model" | "invalid_name" | "invalid_output" | "invalid_path" | "invalid_project" | "invalid_remote" | "invalid_request" | "invalid_secret" | "invalid_server" | "invalid_setting" | "invalid_settings" | "invalid_source" | "invalid_stage" | "invalid_team_skill" | "invalid_token" | "invalid_url" | "invalid_value" | "invalid_variable" | "io" | "joined" | "kept_in_backup" | "kept_in_git" | "keyring_failed" | "keyring_locked" | "last_copy" | "left_out" | "lfs_pointer" | "lfs_unavailable" | "library_damaged" | "library_mended" | "library_missing" | "link_dangling" | "link_failed" | "link_in_git" | "link_missing" | "link_outdated" | "link_refused" | "link_unwanted" | "linked_file" | "listed_as" | "listed_twice" | "little_history" | "local_file_kept" | "lock_outdated" | "lock_stays" | "login_dropped" | "long_body" | "loose_header" | "lost_snapshot" | "lost_version" | "manual_only" | "mcp_failed" | "merged" | "misplaced_key" | "missing_bundle" | "missing_tool" | "model_failed" | "moved" | "moved_aside" | "moved_off" | "name_in_use" | "name_mismatch" | "name_only" | "name_repeated" | "name_style" | "name_taken" | "name_taken_in_team" | "names_only" | "needs_approval" | "needs_unattended" | "nested_description" | "nested_left_out" | "nested_skill" | "newer_format" | "no_agent" | "no_cases" | "no_conditional_writes" | "no_conflict" | "no_credentials" | "no_description" | "no_draft" | "no_endpoints" | "no_failures" | "no_file_manager" | "no_fix" | "no_folder" | "no_header" | "no_home" | "no_image" | "no_keyring" | "no_manual_only" | "no_mcp_config" | "no_name" | "no_occasion" | "no_original" | "no_project" | "no_proposal" | "no_reason" | "no_remote" | "no_review" | "no_session" | "no_skill_file" | "no_skills" | "no_source" | "no_stages" | "no_such_bucket" | "no_such_path" | "no_such_ref" | "no_team" | "no_tools" | "no_update" | "not_a_bucket" | "not_a_folder" | "not_a_library" | "not_a_map" | "not_a_server" | "not_a_string" | "not_a_team" | "not_a_working_folder" | "not_allowed" | "not_approved" | "not_asked" | "not_compared" | "not_declared" | "not_delivered" | "not_for_agent" | "not_for_servers" | "not_found" | "not_global" | "not_held_back" | "not_in_library" | "not_in_source" | "not_in_stage" | "not_installed" | "not_listable" | "not_logged_in" | "not_on_path" | "not_opened" | "not_own_agent" | "not_portable" | "not_previewed" | "not_published" | "not_set_aside" | "not_shared" | "not_synced" | "not_text" | "not_undoable" | "not_unmanaged" | "nothing_chosen" | "nothing_to_approve" | "nothing_to_merge" | "nothing_to_purge" | "nothing_to_resume" | "nothing_to_send" | "nothing_to_undo" | "offline" | "one_alias" | "original_updated" | "other_base" | "outputs_too_large" | "over_budget" | "overlapping_home" | "overridden" | "path_rewritten" | "paths_rewritten" | "personal_remote" | "pin_overridden" | "pinned" | "piped_download" | "placeholder_description" | "port_taken" | "port_unavailable" | "private_file" | "private_skills" | "program_failed" | "program_not_found" | "project_exists" | "project_missing" | "provider_failed" | "purge_incomplete" | "purged_elsewhere" | "purged_file" | "push_refused" | "rate_limited" | "remote_busy" | "remote_exists" | "remote_unreadable" | "removal_overruled" | "renamed" | "renumbered" | "repaired" | "repeat" | "repeated_input" | "repeated_stage" | "required_off" | "required_tools" | "reserved_name" | "review_changed" | "review_ended" | "rewound_remote" | "run_ended" | "run_left_files" | "run_refused" | "run_timed_out" | "saw_outside" | "scan_expired" | "scripts" | "secret" | "secret_held_back" | "secret_in_address" | "secret_in_library" | "secret_in_server" | "secret_in_text" | "secret_in_version" | "secret_left" | "see_also" | "server" | "server_changed" | "server_crashed" | "server_folder_missing" | "server_invalid_answer" | "server_not_approved" | "server_off" | "server_timed_out" | "server_unauthorized" | "server_unreachable" | "set_aside" | "set_in_environment" | "settings_tracked" | "shadowed" | "shadows_builtin" | "shared_trigger" | "sibling_missing" | "sibling_needed" | "sibling_renamed" | "sibling_replaced" | "sibling_undeclared" | "sign_in_denied" | "sign_in_refused" | "sign_in_timed_out" | "similar_description" | "skill_too_large" | "skipped" | "skipped_folder" | "stage_busy" | "stage_failed" | "stage_waits" | "state_recovered" | "still_declared" | "still_global" | "still_held" | "still_needed" | "team_ahead" | "team_list" | "team_skill" | "test_limit" | "text_not_found" | "text_repeated" | "timed_out" | "token_alive" | "token_needed" | "token_refused" | "too_deep" | "too_large" | "too_many_files" | "tool_not_approved" | "tool_timed_out" | "tools" | "tools_changed" | "tree_mismatch" | "trial_stopped" | "trying_draft" | "twin_names" | "unapproved_code" | "unauthorized" | "unchanged" | "unclosed_header" | "undeclared_in_stage" | "unfinished" | "unknown_agent" | "unknown_asset" | "unknown_branch" | "unknown_connection" | "unknown_endpoint" | "unknown_field" | "unknown_file" | "unknown_group" | "unknown_input" | "unknown_key" | "unknown_model" | "unknown_operation" | "unknown_project" | "unknown_provider" | "unknown_question" | "unknown_records" | "unknown_reference" | "unknown_remote" | "unknown_request" | "unknown_review" | "unknown_route" | "unknown_run" | "unknown_set" | "unknown_skill" | "unknown_source" | "unknown_stage" | "unknown_test" | "unknown_tool" | "unknown_version" | "unpublished" | "unreadable" | "unreadable_settings" | "unreadable_upstream" | "unresolved" | "unresolved_conflict" | "unsafe_path" | "unsafe_skill" | "unseen_triggers" | "unsent" | "unsupported" | "untrusted_project" | "upgrade_due" | "usage" | "utf16" | "variable_taken" | "variable_unset" | "varies" | "vendored_out_of_sight" | "version_unavailable" | "versions_differ" | "window" | "withdrawn" | "write_refused" | "written_behind_link" | "wrong_file_name" | "wrong_folder" | "wrong_host" | "wrong_method" | "wrong_origin" | "wrong_region" | "yaml_alias" | "yaml_invalid" | "yaml_recovered" | "other";
 
 export type Collected = { 
 /**
@@ -1225,7 +1248,7 @@ export type Fix = { kind: FixKind, operation: string, request: unknown, move_asi
  */
 approves: Array<ApprovalRequest>, };
 
-export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "leave_withdrawn" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "roll_back" | "allow_file" | "add" | "purge" | "leave_out" | "compare";
+export type FixKind = "connect" | "forget_connection" | "approve" | "vendor" | "update_project" | "stop_trying" | "clear_stage" | "declare_connection" | "repair" | "move_aside" | "adopt" | "turn_global_off" | "unpin" | "enable" | "sync_project" | "undeclare" | "approve_server" | "review_tools" | "skip_merge" | "accept_list" | "stop_sharing" | "take_latest" | "send_for_review" | "sync" | "approve_unattended" | "forget_project" | "keep_edits" | "discard_edits" | "merge_original" | "install" | "turn_global_on" | "declare" | "give_to_agent" | "publish" | "roll_back" | "allow_file" | "add" | "purge" | "leave_out" | "compare";
 
 /**
  * A working folder that has something to give to a publish.
@@ -1333,6 +1356,19 @@ export type Hunk = { header: string, lines: Array<DiffLine>, };
 
 export type Input = { id: string, description: string, default: string | null, };
 
+/**
+ * What a skill can be given.
+ */
+export type Inputs = { 
+/**
+ * The header's `argument-hint`.
+ */
+hint: string | null, arguments: Array<string>, 
+/**
+ * If it is an MCP server.
+ */
+tools: Array<ToolInputs>, };
+
 export type LinkAction = "create" | "move" | "remove";
 
 export type LinkChange = { action: LinkAction, skill: string, path: string, };
@@ -1402,7 +1438,11 @@ skills: Array<string>, undone: boolean, undoable: boolean,
 /**
  * Set if it started an agent.
  */
-run: Run | null, };
+run: Run | null, 
+/**
+ * Who changed what, if it received from a team.
+ */
+from_team: Array<TeamChange>, };
 
 export type ManifestJson = { manifest: unknown, };
 
@@ -1512,6 +1552,11 @@ active: Array<string>, updates: number, sources: Array<Source>,
 categories: Array<string>, home: string, user_home: string, version: string, };
 
 /**
+ * `kind` is its type, or the values that it can have.
+ */
+export type Parameter = { name: string, kind: string, required: boolean, description: string, };
+
+/**
  * Each case weighs the same. The 95% interval counts cases, not runs.
  */
 export type PassRate = { rate: number, low: number, high: number, cases: number, 
@@ -1569,6 +1614,10 @@ export type Problems = { problems: Array<Problem>, };
 export type Progress = { phase: Phase, done: number, total: number | null, sign_in: SignInStep | null, };
 
 export type Project = { id: string, path: string, 
+/**
+ * If it is in a git worktree, the same folder in the main checkout.
+ */
+worktree_of: string | null, 
 /**
  * Its manifest is there and can be read.
  */
@@ -1744,6 +1793,16 @@ entries: Array<EntryChange>, warnings: Array<Problem>,
  */
 failures: Array<Problem>, };
 
+export type PullRequest = { branch: string, 
+/**
+ * The page that opens it, if the git host names one.
+ */
+url: string | null, summary: string, changes: Array<Wording>, 
+/**
+ * Its branch was deleted without a merge.
+ */
+closed: boolean, };
+
 /**
  * What a running agent waits for the user to answer.
  */
@@ -1751,7 +1810,11 @@ export type Question = { id: number, run: number, agent: string, project_id: str
 /**
  * If there are any, the answer must be one of them.
  */
-options: Array<string>, };
+options: Array<string>, 
+/**
+ * Set if it is a write that waits. The answer is then `yes`, or other arguments as a JSON object.
+ */
+write: WaitingWrite | null, };
 
 export type Questions = { questions: Array<Question>, };
 
@@ -1967,6 +2030,20 @@ export type Secret = string;
 
 export type SecretPlace = "keyring" | "environment";
 
+export type SentSkill = { name: string, 
+/**
+ * The team's numbers of the versions that went, or in a dry run would go.
+ */
+sent: Array<string>, 
+/**
+ * The files that any of those has.
+ */
+files: Array<string>, 
+/**
+ * The user's versions that wait, for the network or for a merge.
+ */
+unsent: Array<string>, };
+
 export type SentenceModel = { 
 /**
  * The two models that `use_model` downloads.
@@ -2102,19 +2179,11 @@ original: string, project: string | null, version: string, bytes: number, };
 
 export type Severity = "error" | "warning" | "note";
 
-export type Shared = { name: string, team: string, 
+export type Shared = { team: string, skills: Array<SentSkill>, 
 /**
- * The team's numbers of the versions that went, or in a dry run would go.
+ * Set if they went for review.
  */
-sent: Array<string>, 
-/**
- * The files that any of those has.
- */
-files: Array<string>, 
-/**
- * The user's versions that wait, for the network or for a merge.
- */
-unsent: Array<string>, 
+pull_request: PullRequest | null, 
 /**
  * The logged operation, to undo it by. None in a dry run, or if no state changed.
  */
@@ -2137,6 +2206,10 @@ export type SharedSkill = { name: string,
  * The user's versions that the team does not have yet.
  */
 unsent: Array<string>, 
+/**
+ * Its latest version went as a pull request that is not merged.
+ */
+reviewed: boolean, 
 /**
  * Why they cannot go.
  */
@@ -2298,7 +2371,7 @@ export type SkillCall = { id: string, skill: string, agent: string, agent_name: 
  */
 project: string | null, version: string | null, failed: boolean, by_user: boolean, in_subagent: boolean, };
 
-export type SkillDetail = { body: string, files: Array<string>, executable: Array<string>, tree: string, fields: Fields, rights: Rights, problems: Array<Problem>, 
+export type SkillDetail = { body: string, files: Array<string>, executable: Array<string>, tree: string, fields: Fields, inputs: Inputs, rights: Rights, problems: Array<Problem>, 
 /**
  * The agents that get it.
  */
@@ -2499,7 +2572,33 @@ sharing: Array<SharedSkill>,
 /**
  * The withdrawals and marks that go with the next sync.
  */
-waiting: Array<TeamRequest>, problems: Array<Problem>, };
+waiting: Array<TeamRequest>, 
+/**
+ * It is a git repository.
+ */
+can_review: boolean, 
+/**
+ * Every change goes by pull request.
+ */
+review: boolean, 
+/**
+ * The user's, until they are merged or dismissed.
+ */
+pull_requests: Array<PullRequest>, problems: Array<Problem>, };
+
+export type TeamChange = { 
+/**
+ * Of the team's skill.
+ */
+id: string, name: string, 
+/**
+ * None for a skill that is new here.
+ */
+from: string | null, version: string, 
+/**
+ * `from` was withdrawn, by `author`, and `notes` is the reason.
+ */
+withdrew: boolean, author: string, notes: string, };
 
 export type TeamRequest = { name: string, summary: string, wording: Wording, };
 
@@ -2517,9 +2616,32 @@ version: string | null, author: string,
  */
 installed_for: Array<string>, 
 /**
+ * Of those whom it is installed for.
+ */
+required: boolean, 
+/**
  * It is marked for everyone, or for a group of the user's.
  */
 for_me: boolean, };
+
+/**
+ * A team's latest version of a skill, and one place that lacks it.
+ */
+export type TeamUpdate = { 
+/**
+ * Of the team's skill.
+ */
+id: string, name: string, team: string, version: string, author: string, notes: string, time: number, 
+/**
+ * The tree that the place has. None until a sync has brought the version.
+ */
+from: string | null, tree: string, 
+/**
+ * Why it is not there, with the fix.
+ */
+offer: Problem, };
+
+export type TeamUpdates = { updates: Array<TeamUpdate>, problems: Array<Problem>, };
 
 export type Teams = { teams: Array<Team>, };
 
@@ -2721,10 +2843,22 @@ listed: number,
  */
 on_use: number, tokenizer: string, };
 
+export type ToolInputs = { name: string, parameters: Array<Parameter>, };
+
 /**
  * What an answer can go stale with.
  */
 export type Topic = "records" | "drafts" | "draft_summaries" | "folders" | "disk";
+
+export type Unattended = { skills: Array<WriteSkill>, 
+/**
+ * Those that a run is handed.
+ */
+connections: Array<string>, 
+/**
+ * An unattended run would start.
+ */
+approved: boolean, };
 
 /**
  * Identical copies of one skill.
@@ -2886,6 +3020,12 @@ renumbered_from: string | null, };
  */
 export type Visibility = { name: string, project: string | null, stage: string | null, agents: Array<AgentVisibility>, };
 
+export type WaitingWrite = { tool: string, 
+/**
+ * All of them, as JSON, with connections' secrets blanked out.
+ */
+arguments: string, };
+
 export type WeekOfUse = { start: number, uses: number, };
 
 export type Withdrawal = { reason: string, by: string, time: number, };
@@ -2923,6 +3063,19 @@ changed: Array<string>, local: Array<LocalFile>,
  * Why it could not be looked at.
  */
 problem: Problem | null, };
+
+/**
+ * A skill of a project that may write, at the version that a run gets.
+ */
+export type WriteSkill = { name: string, version: string, tree: string, rights: Rights, 
+/**
+ * Its MCP tools that write.
+ */
+tools: Array<string>, 
+/**
+ * For unattended runs.
+ */
+approved: boolean, };
 
 export type Written = { name: string, 
 /**

@@ -1,5 +1,4 @@
 import { Search } from "lucide-react";
-import { useRead } from "../api/queries";
 import { useChangeCount } from "../changes/useChanges";
 import { IconButton } from "../kit/Button";
 import { Badge } from "../kit/display";
@@ -10,6 +9,7 @@ import { useLibrary } from "../library/useLibrary";
 import { useRemotes } from "../remotes/useRemotes";
 import { shortcut } from "../text/format";
 import { formatNumber, t } from "../text/i18n";
+import { useUpdateCount } from "../updates/useUpdateCount";
 import { openPalette } from "./keys";
 import { Logo } from "./Logo";
 import { goTo, useNavigation, type View } from "./navigation";
@@ -17,7 +17,7 @@ import { views } from "./views";
 
 export function Sidebar() {
   const current = useNavigation((state) => state.view);
-  const updates = useRead("overview", {}).data?.updates ?? 0;
+  const updates = useUpdateCount();
   const counts: Partial<Record<View, number>> = { updates, changes: useChangeCount() };
   const library = useLibrary();
   const hasRemotes = useRemotes().length > 0;

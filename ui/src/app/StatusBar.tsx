@@ -12,6 +12,7 @@ import { useScene } from "../sight/scene";
 import { RunningTests } from "../testing/RunningTests";
 import { shortcut } from "../text/format";
 import { formatNumber, plural, t } from "../text/i18n";
+import { useUpdateCount } from "../updates/useUpdateCount";
 import { openPalette } from "./keys";
 import { goTo, openPrompt, revealSkill } from "./navigation";
 
@@ -82,7 +83,8 @@ function Health({ isQuiet }: { isQuiet: boolean }) {
 }
 
 export function StatusBar() {
-  const { active = [], updates = 0 } = useRead("overview", {}).data ?? {};
+  const { active = [] } = useRead("overview", {}).data ?? {};
+  const updates = useUpdateCount();
   // These read every skill, and at launch would take the processor from the list.
   const isListed = useIsListed();
   const changes = useChangeCount();

@@ -17,6 +17,7 @@ import { SeenBy } from "../sight/Visibility";
 import { TeamFacts } from "../teams/TeamFacts";
 import { t } from "../text/i18n";
 import { UseFact } from "../usage/SkillUse";
+import { InputFacts } from "./Inputs";
 import { SkillNotices } from "./SkillNotices";
 
 type Props = {
@@ -72,6 +73,7 @@ export function OverviewTab({ skill, detail, version, onOpenFile }: Props) {
           <TokenCost skill={skill.id} version={version} />
         </Fact>
         <Fact label={t("Triggers")} list={fields.triggers} />
+        <InputFacts name={skill.name} inputs={detail.inputs} />
         <Fact label={t("Required tools")} list={fields.required_tools} mono />
         <Fact label={t("Connects to")}>
           {fields.connects.length > 0 && <ConnectionStates names={fields.connects} />}

@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { complain, undo } from "../actions/act";
 import { ProblemList } from "../actions/ProblemList";
 import type { Progress, RemoteSynced } from "../api/bindings";
-import { asProblem, call } from "../api/call";
+import { asProblem, call, type Request } from "../api/call";
 import { refreshAfter } from "../api/queries";
 import { useNavigation } from "../app/navigation";
 import { saveAll } from "../editor/buffers";
@@ -56,14 +56,14 @@ function announce(synced: RemoteSynced[]) {
   });
 }
 
-async function sync(remotes: string[], { signal }: AbortController) {
+async function sync(request: Request<"sync">, { signal }: AbortController) {
   const onProgress = (progress: Progress) =>
     signal.aborted || useSyncing.setState((now) => now && { ...now, progress }, true);
   try {
     // A sync merges into drafts, so they must hold all that was typed.
     await saveAll();
     signal.throwIfAborted();
-    const synced = await call("sync", { remotes }, { signal, onProgress }).finally(() => refreshAfter("sync"));
+    const synced = await call("sync", request, { signal, onProgress }).finally(() => refreshAfter("sync"));
     if (!signal.aborted) announce(synced.remotes);
     return synced.remotes.every(({ problem }) => !problem);
   } catch (error) {
@@ -73,20 +73,22 @@ async function sync(remotes: string[], { signal }: AbortController) {
 }
 
 /** Stopping does not wait for the core, which may itself be waiting for a sync in the background. */
-function untilStopped(remotes: string[]) {
+function untilStopped(request: Request<"sync">) {
   return new Promise<boolean>((end) => {
     const stopper = new AbortController();
     stopper.signal.addEventListener("abort", () => end(false));
-    useSyncing.setState({ remotes, cancel: () => stopper.abort() }, true);
-    void sync(remotes, stopper).then(end);
+    useSyncing.setState({ remotes: request.remotes ?? [], cancel: () => stopper.abort() }, true);
+    void sync(request, stopper).then(end);
   }).finally(() => useSyncing.setState(null, true));
 }
 
 let turn: Promise<unknown> = Promise.resolve();
 
 /** Syncs with these remotes, or all, after any sync that is under way. Gives whether it worked. */
-export function syncNow(...remotes: string[]) {
-  const done = turn.then(() => untilStopped(remotes));
+export const syncNow = (...remotes: string[]) => syncAs({ remotes });
+
+export function syncAs(request: Request<"sync">) {
+  const done = turn.then(() => untilStopped(request));
   turn = done;
   return done;
 }

@@ -19,26 +19,34 @@ export const namedGroups = ({ groups }: Team) => groups.filter((group) => group 
 
 export const openMarks = (team: Team, skill: TeamSkill) => openDialog(<MarkDialog team={team} skill={skill} />);
 
-function MarkDialog({ team, skill: { id, name, installed_for: before } }: { team: Team; skill: TeamSkill }) {
+function MarkDialog({
+  team,
+  skill: { id, name, installed_for: before, required: wasRequired },
+}: {
+  team: Team;
+  skill: TeamSkill;
+}) {
   const [chosen, setChosen] = useState(before);
   const [another, setAnother] = useState("");
+  const [required, setRequired] = useState(wasRequired);
   const { refusal, onRefusal } = useRefusal();
   const wanted = another.trim() ? [...chosen, another.trim()] : chosen;
   const added = wanted.filter((group) => !before.includes(group));
   const dropped = before.filter((group) => !wanted.includes(group));
 
-  const mark = (groups: string[], on: boolean) =>
-    groups.length === 0 || act("team_mark", { skills: [id], on, groups, team: team.name }, { onRefusal });
-
+  const requires = wanted.length > 0 && required !== wasRequired ? required : null;
+  const mark = (groups: string[], on: boolean, required: boolean | null = null) =>
+    (groups.length === 0 && required === null) ||
+    act("team_mark", { skills: [id], on, groups, required, team: team.name }, { onRefusal });
   return (
     <Dialog
       title={t("Who gets {name}?", { name })}
       text={t("It installs by itself for those who accept the list of {team}.", { team: team.name })}
       submit={{
         label: t("Change the list"),
-        disabled: added.length + dropped.length === 0,
+        disabled: added.length + dropped.length === 0 && requires === null,
         // Adding first, so that nobody who keeps it loses it in between.
-        run: async () => (await mark(added, true)) && mark(dropped, false),
+        run: async () => (await mark(added, true, requires)) && mark(dropped, false),
       }}
     >
       <div className="card">
@@ -57,6 +65,15 @@ function MarkDialog({ team, skill: { id, name, installed_for: before } }: { team
       <Field label={t("A new group")} help={t("Members choose their own groups. A group hides nothing.")}>
         <Input placeholder={t("backend")} value={another} onChange={setAnother} />
       </Field>
+      <CheckRow
+        className="row"
+        label={t("Required")}
+        checked={required && wanted.length > 0}
+        disabled={wanted.length === 0}
+        onChange={setRequired}
+      >
+        <span>{t("Require it: members are told when it is off")}</span>
+      </CheckRow>
       {refusal}
     </Dialog>
   );

@@ -1,5 +1,5 @@
 import { TriangleAlert } from "lucide-react";
-import { useState } from "react";
+import { Fragment, useState } from "react";
 import { act } from "../actions/act";
 import { ProblemList } from "../actions/ProblemList";
 import { TaskState } from "../actions/TaskState";
@@ -11,42 +11,41 @@ import { useTask } from "../api/useTask";
 import { Dialog } from "../kit/Dialog";
 import { ask, openDialog } from "../kit/dialogs";
 import { Notice, Section } from "../kit/display";
-import { Field, Select } from "../kit/inputs";
+import { CheckRow, Field, Select } from "../kit/inputs";
 import { Paged } from "../kit/Paged";
 import { isUnpublished } from "../library/actions";
 import { SkillChooser } from "../library/SkillChooser";
-import { useTeamRemotes } from "../remotes/useRemotes";
+import { useTeam, useTeamRemotes } from "../remotes/useRemotes";
 import { isHeldBack } from "../secrets/HeldBackDialog";
-import { formatMoment, versionLabel } from "../text/format";
+import { firstFew, formatList, formatMoment, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 
 export const canShare = (skill: Skill) => skill.origin !== "team" && !isUnpublished(skill);
 
-export const openShare = (skill: Skill, team: string) => openDialog(<ShareDialog skill={skill} first={team} />);
+export const openShare = (skills: Skill[], team: string) => openDialog(<ShareDialog skills={skills} first={team} />);
 
-function ChooseDialog({ team, answer }: { team: string; answer: (skill: Skill) => void }) {
+function ChooseDialog({ team, answer }: { team: string; answer: (skills: Skill[]) => void }) {
   const [chosen, setChosen] = useState<Skill[]>([]);
-  const [skill] = chosen;
   return (
     <Dialog
       size="medium"
       flush
-      title={t("Share a skill")}
+      title={t("Share skills")}
       text={t("You see what would leave before anything does.")}
-      submit={{ label: t("Continue"), disabled: !skill, run: () => skill && answer(skill) }}
+      submit={{ label: t("Continue"), disabled: chosen.length === 0, run: () => answer(chosen) }}
     >
       <SkillChooser
         offers={(one) => canShare(one) && !one.shared_with.includes(team)}
         chosen={chosen}
-        onChange={(next) => setChosen(next.slice(-1))}
+        onChange={setChosen}
       />
     </Dialog>
   );
 }
 
 export async function chooseToShare(team: string) {
-  const skill = await ask<Skill>((answer) => <ChooseDialog team={team} answer={answer} />);
-  if (skill) openShare(skill, team);
+  const skills = await ask<Skill[]>((answer) => <ChooseDialog team={team} answer={answer} />);
+  if (skills) openShare(skills, team);
 }
 
 function SentVersion({ entry }: { entry: Version }) {
@@ -64,14 +63,16 @@ function SentVersion({ entry }: { entry: Version }) {
 }
 
 function Leaving({ skill, plan }: { skill: Skill; plan: Shared }) {
-  const count = plan.sent.length || plan.unsent.length;
+  const { sent = [], unsent = [], files = [] } = plan.skills.find(({ name }) => name === skill.name) ?? {};
+  const count = sent.length || unsent.length;
   const held = obstacles(plan)
-    .filter(isHeldBack)
+    .filter((problem) => isHeldBack(problem) && problem.skill === skill.name)
     .map(({ wording }) => wording.values.version);
   const history = useRead("history", { skill: skill.id }).data?.versions ?? [];
   // Whatever the team has already is older than what it lacks.
   const versions = history.filter(({ version }) => !held.includes(version)).slice(0, count);
-  if (plan.sent.length === 0 && held.length > 0) return null;
+  if (sent.length === 0 && held.length > 0) return null;
+  if (count === 0 && plan.pull_request) return <p>{t("It waits for review already.")}</p>;
   if (count === 0)
     return <p>{t("{team} has the latest version already. It will get the later ones.", { team: plan.team })}</p>;
   return (
@@ -86,10 +87,10 @@ function Leaving({ skill, plan }: { skill: Skill; plan: Shared }) {
           ))}
         </ul>
       </Section>
-      {plan.files.length > 0 && (
-        <Section title={plural(plan.files.length, "{count} file in all", "{count} files in all")}>
+      {files.length > 0 && (
+        <Section title={plural(files.length, "{count} file in all", "{count} files in all")}>
           <div className="sent-files">
-            <Paged items={plan.files}>
+            <Paged items={files}>
               {(path) => (
                 <li key={path} className="selectable">
                   <code>{path}</code>
@@ -104,25 +105,36 @@ function Leaving({ skill, plan }: { skill: Skill; plan: Shared }) {
 }
 
 /** Not what the look at the team found about other skills, and with no fix that would act behind the question. */
-const obstacles = ({ name, failures, warnings }: Shared) =>
+const obstacles = ({ skills, failures, warnings }: Shared) =>
   [...failures, ...warnings]
-    .filter(({ skill }) => skill === null || skill === name)
+    .filter(({ skill }) => skill === null || skills.some(({ name }) => name === skill))
     .map((problem) => ({ ...problem, fixes: [] }));
 
-function ShareDialog({ skill, first }: { skill: Skill; first: string }) {
+function ShareDialog({ skills, first }: { skills: Skill[]; first: string }) {
   const teams = useTeamRemotes();
   const [team, setTeam] = useState(first);
-  const request = { skill: skill.id, team };
+  const [review, setReview] = useState<boolean | null>(null);
+  const rules = useTeam(team);
+  const request = { skills: skills.map(({ id }) => id), team, review };
   const { task: looking, plan, again } = useDryRun("share", request);
   const sending = useTask();
   const { refusal, onRefusal } = useRefusal();
+  const isForReview = review ?? Boolean(plan?.pull_request);
   return (
     <Dialog
       size="medium"
-      title={t("Share {name} with {team}?", { name: skill.name, team })}
+      title={t("Share {name} with {team}?", {
+        name: formatList(
+          firstFew(
+            skills.map(({ name }) => name),
+            3,
+          ),
+        ),
+        team,
+      })}
       text={teams.find(({ name }) => name === team)?.url}
       submit={{
-        label: t("Share"),
+        label: isForReview ? t("Send for review") : t("Share"),
         disabled: !plan,
         run: () => sending.run((options) => act("share", request, { ...options, onRefusal, final: true })),
       }}
@@ -139,10 +151,27 @@ function ShareDialog({ skill, first }: { skill: Skill; first: string }) {
       <Notice tone="warn" icon={TriangleAlert}>
         {t("What has left cannot be called back. Everyone who can read this remote can read it.")}
       </Notice>
+      {rules?.can_review && (
+        <CheckRow
+          className="row"
+          label={t("By pull request")}
+          checked={rules.review || isForReview}
+          disabled={rules.review || sending.running}
+          onChange={setReview}
+        >
+          <span>{rules.review ? t("By pull request, as the team's rule says") : t("By pull request")}</span>
+        </CheckRow>
+      )}
       <TaskState task={sending.running ? sending : looking} onFixed={again} />
       {refusal}
       {plan && <ProblemList problems={obstacles(plan)} onFixed={again} />}
-      {plan && <Leaving skill={skill} plan={plan} />}
+      {plan &&
+        skills.map((skill) => (
+          <Fragment key={skill.id}>
+            {skills.length > 1 && <h3>{skill.name}</h3>}
+            <Leaving skill={skill} plan={plan} />
+          </Fragment>
+        ))}
     </Dialog>
   );
 }

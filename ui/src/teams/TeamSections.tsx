@@ -12,6 +12,7 @@ import { useTeam } from "../remotes/useRemotes";
 import { formatList, versionLabel } from "../text/format";
 import { plural, t, textOf } from "../text/i18n";
 import { installedFor, namedGroups, openMarks } from "./MarkDialog";
+import { PullRequests, ReviewRule } from "./Reviews";
 import { chooseToShare } from "./ShareDialog";
 
 function Membership({ team }: { team: Team }) {
@@ -56,7 +57,7 @@ function Listed({ team, skill }: { team: Team; skill: TeamSkill }) {
         <TwoLines
           title={name}
           text={version === null ? t("Every version is withdrawn") : [versionLabel(version), author].join(" · ")}
-          marks={for_me && <Badge tone="accent">{t("for you")}</Badge>}
+          marks={for_me && <Badge tone="accent">{skill.required ? t("required") : t("for you")}</Badge>}
         />
       </button>
       <Button
@@ -103,14 +104,14 @@ function TeamList({ team }: { team: Team }) {
   );
 }
 
-function Shared({ team, skill: { name, unsent, held } }: { team: string; skill: SharedSkill }) {
+function Shared({ team, skill: { name, unsent, held, reviewed } }: { team: string; skill: SharedSkill }) {
   const waiting = t("To send: {versions}", { versions: formatList(unsent.map(versionLabel)) });
   return (
     <li className="card-row" data-shared={name}>
       <button type="button" className="row grow" onClick={() => revealSkill(name)}>
         <TwoLines
           title={name}
-          text={unsent.length > 0 ? waiting : t("The team has the latest version")}
+          text={unsent.length > 0 ? waiting : reviewed ? t("Sent for review") : t("The team has the latest version")}
           marks={held && <Badge tone="warn">{t("held back")}</Badge>}
         />
       </button>
@@ -118,7 +119,7 @@ function Shared({ team, skill: { name, unsent, held } }: { team: string; skill: 
         compact
         look="ghost"
         aria-label={t("Stop sharing {name}", { name })}
-        onClick={() => act("stop_sharing", { skill: name, team })}
+        onClick={() => act("stop_sharing", { skills: [name], team })}
       >
         {t("Stop sharing")}
       </Button>
@@ -143,6 +144,7 @@ export function TeamSections({ name }: { name: string }) {
           </ul>
         </Section>
       )}
+      <PullRequests team={team} />
       <TeamList team={team} />
       <Section
         title={t("You share")}
@@ -153,7 +155,7 @@ export function TeamSections({ name }: { name: string }) {
         }
         actions={
           <Button icon={Share2} onClick={() => chooseToShare(name)}>
-            {t("Share a skill…")}
+            {t("Share skills…")}
           </Button>
         }
       >
@@ -165,6 +167,7 @@ export function TeamSections({ name }: { name: string }) {
           </ul>
         )}
       </Section>
+      <ReviewRule team={team} />
     </>
   );
 }

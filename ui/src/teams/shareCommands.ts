@@ -12,7 +12,7 @@ export const shareCommands = (skill: Skill, teams: Remote[]): Commands =>
       ? {
           label: t("Stop sharing with {team}", { team }),
           icon: CircleSlash,
-          run: () => act("stop_sharing", { skill: skill.id, team }),
+          run: () => act("stop_sharing", { skills: [skill.id], team }),
         }
-      : { label: t("Share with {team}…", { team }), icon: Share2, run: () => openShare(skill, team) },
+      : { label: t("Share with {team}…", { team }), icon: Share2, run: () => openShare([skill], team) },
   );

@@ -14,9 +14,10 @@ import { plural, t } from "../text/i18n";
 /** Checks one source, or without one all. */
 export const checkUpdates = (source?: Source) => openDialog(<CheckDialog source={source} />);
 
-function found({ updates, new: arrivals, behind }: Updates) {
+function found({ updates, new: arrivals, behind }: Updates, ofTeams: number) {
   const arrived = arrivals.flatMap(({ skills }) => skills).length;
-  if (updates.length > 0) return plural(updates.length, "Found {count} update", "Found {count} updates");
+  if (updates.length + ofTeams > 0)
+    return plural(updates.length + ofTeams, "Found {count} update", "Found {count} updates");
   if (behind.length > 0)
     return plural(
       behind.length,
@@ -35,13 +36,22 @@ function CheckDialog({ source }: { source?: Source }) {
   const check = useEffectEvent(async () => {
     const answer = await task.run((options) => call("check_updates", { sources: source ? [source.id] : [] }, options));
     if (!answer) return;
-    const { updates, problems, behind } = answer;
+    const teams = source
+      ? { updates: [], problems: [] }
+      : await task.run((options) => call("check_teams", {}, options));
+    if (!teams) return;
+    const { updates, behind } = answer;
+    const problems = [...answer.problems, ...teams.problems];
     await refreshAfter("check_updates");
     close();
-    if (updates.length + answer.new.length + behind.length > 0) goTo("updates");
+    if (updates.length + answer.new.length + behind.length + teams.updates.length > 0) goTo("updates");
     if (problems.length > 0)
       toast({ tone: "warn", text: t("Not everything could be checked"), body: <ProblemList problems={problems} /> });
-    else toast({ tone: updates.length === 0 && behind.length > 0 ? "warn" : "good", text: found(answer) });
+    else
+      toast({
+        tone: updates.length === 0 && behind.length > 0 ? "warn" : "good",
+        text: found(answer, teams.updates.length),
+      });
   });
   useEffect(() => void check(), []);
 

@@ -1,7 +1,7 @@
 import { CircleCheck, RefreshCw, ShieldAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ProblemList } from "../actions/ProblemList";
-import type { AvailableUpdate, Problem, Source, Updates } from "../api/bindings";
+import type { AvailableUpdate, Problem, Source, TeamUpdate, Updates } from "../api/bindings";
 import { useRead } from "../api/queries";
 import { openEditor, revealSkill } from "../app/navigation";
 import { Button, IconButton } from "../kit/Button";
@@ -10,10 +10,12 @@ import { Loaded } from "../kit/Loaded";
 import { Pane } from "../kit/Pane";
 import { Scroll } from "../kit/Scroll";
 import { VirtualList } from "../kit/VirtualList";
+import { versionLabel } from "../text/format";
 import { messageOf, plural, t } from "../text/i18n";
 import { applyAll } from "./apply";
 import { checkUpdates } from "./CheckDialog";
 import { NewSkillsPage } from "./NewSkillsPage";
+import { TeamUpdatePage } from "./TeamUpdatePage";
 import { UpdatePage } from "./UpdatePage";
 import { newName } from "./words";
 import "./updates.css";
@@ -95,7 +97,16 @@ function itemsOf({ updates, new: arrivals, behind }: Updates, sources: Source[])
   ];
 }
 
+const teamItem = (update: TeamUpdate): Item => ({
+  key: [update.id, update.offer.path, update.offer.message].join(),
+  title: update.name,
+  marks: <Badge tone="accent">{update.team}</Badge>,
+  text: [versionLabel(update.version), update.author, update.offer.wording.values.project].filter(Boolean).join(" · "),
+  page: () => <TeamUpdatePage update={update} />,
+});
+
 export function UpdatesView() {
+  const ofTeams = useRead("team_updates", {}, { fresh: true }).data?.updates ?? [];
   const read = useRead("pending_updates", {}, { fresh: true });
   const sources = useRead("overview", {}).data?.sources ?? [];
   const [wanted, setWanted] = useState<string>();
@@ -103,7 +114,7 @@ export function UpdatesView() {
     <Loaded read={read}>
       {(pending) => {
         const { updates, problems } = pending;
-        const items = itemsOf(pending, sources);
+        const items = [...ofTeams.map(teamItem), ...itemsOf(pending, sources)];
         const current = items.find(({ key }) => key === wanted) ?? items[0];
         if (!current) {
           return (

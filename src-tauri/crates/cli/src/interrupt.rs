@@ -54,3 +54,22 @@ fn respond() {
         }
     }
 }
+
+/// For work that has to clear up after itself when CI cancels it, or its terminal closes.
+pub fn also_on_termination() {
+    #[cfg(unix)]
+    {
+        extern "C" fn interrupt(_: libc::c_int) {
+            // SAFETY: `raise` may be called in a handler.
+            unsafe { libc::raise(libc::SIGINT) };
+        }
+        for signal in [libc::SIGTERM, libc::SIGHUP] {
+            // SAFETY: the handler only raises another signal. One that is ignored, as under `nohup`, stays so.
+            unsafe {
+                if libc::signal(signal, interrupt as *const () as usize) == libc::SIG_IGN {
+                    libc::signal(signal, libc::SIG_IGN);
+                }
+            }
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod ask;
+mod attendant;
 mod child;
 mod commands;
 mod editor;

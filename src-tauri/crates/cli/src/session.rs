@@ -131,6 +131,13 @@ impl Session {
         Ok(ExitCode::SUCCESS)
     }
 
+    /// For a run, whose standard output is the agent's. Once the terminal is gone, it must still be put away.
+    pub fn aside(&self, text: impl FnOnce(&mut Page)) {
+        if !self.flags.json {
+            let _ = Page::stderr().with(text).print();
+        }
+    }
+
     /// Answers, and fails if any of `problems` is an error.
     pub fn verdict(
         &self,

@@ -54,9 +54,10 @@ pub use config::Config;
 /// Starting an agent. None of this is an operation, since the servers offer those to others: a
 /// [`Launch`](run::Launch) holds secrets, and an [`Assignment`](run::Assignment) reads the user's files.
 pub mod run {
-    pub use crate::deploy::runs::records::Reply;
+    pub use crate::deploy::runs::records::{Oversight, Reply};
     pub use crate::features::runs::{
-        AssetContent, Assignment, Ending, LONGEST_WAIT, Launch, RUN_VARIABLE, Request, plan_run, start_run,
+        AssetContent, Assignment, Cleared, Ending, ImageOrder, LONGEST_WAIT, Launch, PROMPT_TOOL, Request,
+        Series, USUAL_WAIT, YES, plan_run, run_around, start_run,
     };
 }
 

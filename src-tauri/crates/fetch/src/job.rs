@@ -25,8 +25,12 @@ pub fn setting<'a>(env: &'a BTreeMap<String, String>, name: &str) -> Option<&'a 
 
 /// How long a server may stay silent. A slow transfer that keeps moving never times out.
 pub fn timeout(env: &BTreeMap<String, String>) -> Duration {
+    timeout_or(env, DEFAULT_TIMEOUT_SECONDS)
+}
+
+pub fn timeout_or(env: &BTreeMap<String, String>, usual_seconds: u32) -> Duration {
     let seconds = setting(env, "SKILLYARD_FETCH_TIMEOUT").and_then(|text| text.parse().ok());
-    Duration::from_secs(seconds.filter(|seconds| *seconds > 0).unwrap_or(DEFAULT_TIMEOUT_SECONDS).into())
+    Duration::from_secs(seconds.filter(|seconds| *seconds > 0).unwrap_or(usual_seconds).into())
 }
 
 pub struct Job<'a> {

@@ -75,7 +75,7 @@ pub use merge::merge_headers;
 pub use name::link_name;
 pub use overlap::{Overlap, look_alikes, overlaps};
 pub use problem::{Problem, Severity};
-pub use read::{Reading, Skill, metadata, read};
+pub use read::{Arguments, Reading, Skill, arguments, metadata, read};
 pub use review::{Finding, Review, Reviewer, has_script_extension, review};
 pub use rivalry::{Rivals, rivals};
 pub use template::template;

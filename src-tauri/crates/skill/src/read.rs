@@ -66,6 +66,32 @@ pub fn metadata(text: &str, key: &str) -> Option<String> {
     Some(entry.node.text()).filter(|value| !value.is_empty())
 }
 
+/// What a user can give a skill when they call it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Arguments {
+    /// `argument-hint`, as written.
+    pub hint: Option<String>,
+    /// Those of `arguments`, in their order.
+    pub names: Vec<String>,
+}
+
+/// The arguments that the header of a `SKILL.md` declares.
+pub fn arguments(text: &str) -> Arguments {
+    let text = text.trim_start_matches(BOM);
+    let Ok(Some(header)) = Header::parse(text) else { return Arguments::default() };
+    let entry = |key: &str| header.entries.iter().rfind(|entry| entry.slot.key == key);
+    // People write `[file] [format]` with no quotes, and mean the brackets.
+    let hint = entry("argument-hint").map(|entry| {
+        let written = text.lines().nth(entry.line - 1).and_then(|line| Some(line.split_once(':')?.1.trim()));
+        written.filter(|it| it.starts_with('[')).map_or_else(|| entry.node.text(), String::from)
+    });
+    let names = entry("arguments").map(|entry| entry.node.text()).unwrap_or_default();
+    Arguments {
+        hint: hint.filter(|hint| !hint.is_empty()),
+        names: names.split([',', ' ', '\n']).filter(|it| !it.is_empty()).map(String::from).collect(),
+    }
+}
+
 /// Reads a `SKILL.md`. `fallback_name`, usually the folder's, names a skill that declares no name.
 ///
 /// # Errors

@@ -12,9 +12,13 @@ mod unix;
 mod windows;
 
 #[cfg(windows)]
-pub use windows::{die_of, is_free, supervise};
+pub use windows::{die_of, is_free, is_in_front, supervise};
 #[cfg(unix)]
-pub use {signals::die_of, terminal::is_free, unix::supervise};
+pub use {
+    signals::die_of,
+    terminal::{is_free, is_in_front},
+    unix::supervise,
+};
 
 use std::time::Duration;
 

@@ -61,6 +61,7 @@ pub fn with(signal: c_int, handler: libc::sighandler_t, work: impl FnOnce()) {
 
 /// A signal that is ignored, as under `nohup`, stays so, and the child inherits that.
 pub fn catch() {
+    CHILD.store(NOT_YET, SeqCst);
     for signal in PASSED {
         let before = swap(signal, None);
         if before.sa_sigaction != libc::SIG_IGN {

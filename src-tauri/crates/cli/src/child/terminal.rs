@@ -52,3 +52,8 @@ impl Terminal {
 pub fn is_free() -> bool {
     !io::stderr().is_terminal() || Terminal::as_it_is().is_none_or(|it| it.modes.c_lflag & libc::ICANON != 0)
 }
+
+/// A job in the background is stopped if it reads the terminal.
+pub fn is_in_front() -> bool {
+    Terminal::as_it_is().is_some()
+}

@@ -5,6 +5,8 @@ use super::{TICK, family, signals};
 use libc::pid_t;
 use skillyard_core::run::Ending;
 use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -26,7 +28,8 @@ pub fn supervise(
     let child = command.spawn()?.id() as pid_t;
     signals::pass_to(child);
     let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-    let ends = reap(child);
+    let is_ending_all = Arc::<AtomicBool>::default();
+    let ends = reap(child, is_ending_all.clone());
     let ending = loop {
         let left =
             deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
@@ -37,6 +40,7 @@ pub fn supervise(
             }
             Err(RecvTimeoutError::Timeout) if left > TICK => tick(),
             Err(RecvTimeoutError::Timeout) => {
+                is_ending_all.store(true, Ordering::SeqCst);
                 end_all(&spared);
                 break Ending::TimedOut;
             }
@@ -50,7 +54,7 @@ pub fn supervise(
 }
 
 /// Waits for the child, stopping when it stops, and for the orphans that fall to us.
-fn reap(child: pid_t) -> Receiver<Ending> {
+fn reap(child: pid_t, is_ending_all: Arc<AtomicBool>) -> Receiver<Ending> {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         loop {
@@ -74,6 +78,10 @@ fn reap(child: pid_t) -> Receiver<Ending> {
             } else {
                 Ending::Exited(libc::WEXITSTATUS(status))
             });
+            // Otherwise it would take the end of the next stage's agent, or of a git of ours.
+            if !is_ending_all.load(Ordering::SeqCst) {
+                return;
+            }
         }
     });
     receiver

@@ -38,3 +38,7 @@ pub fn die_of(_: i32) {}
 pub fn is_free() -> bool {
     !io::stderr().is_terminal()
 }
+
+pub fn is_in_front() -> bool {
+    true
+}

@@ -89,7 +89,7 @@ impl Cases {
                 return session.verdict(&found, &found.problems, |page| {
                     page.cases(&found.cases, true);
                     page.problems(&found.problems);
-                    if found.cases.is_empty() {
+                    if found.cases.is_empty() && found.problems.is_empty() {
                         page.next("It has no cases. Add one:", &["cases", &skill, "--should", "TEXT"]);
                     }
                 });

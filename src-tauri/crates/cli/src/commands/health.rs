@@ -77,6 +77,11 @@ impl Log {
                 };
                 [strong(format!("{:>2}", operation.id)), time, dim(actor), undone, plain(summary)]
             }));
+            for operation in log.operations.iter().filter(|it| !it.from_team.is_empty()) {
+                page.gap();
+                page.line([strong(format!("In {}:", operation.id))]);
+                page.indented(|page| page.team_changes(&operation.from_team));
+            }
             match log.operations.last() {
                 Some(oldest) if log.more => {
                     page.next("Earlier:", &["log", "--before", &oldest.id.to_string()])

@@ -82,9 +82,7 @@ impl Mcp {
             Page::stderr().with(|page| page.next(purpose, &["mcp", "register"])).print()?;
         }
         let config = session.serving(Actor::Agent)?;
-        let run = std::env::var(skillyard_core::run::RUN_VARIABLE).ok().and_then(|id| id.parse().ok());
-        let tools = run.map(|id| skillyard_server::run_tools(config.clone(), id));
-        skillyard_server::serve_mcp(config, tools.unwrap_or_default())?;
+        skillyard_server::serve_mcp(config.clone(), skillyard_server::run_tools(config))?;
         Ok(ExitCode::SUCCESS)
     }
 }

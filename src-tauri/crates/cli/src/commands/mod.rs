@@ -3,6 +3,7 @@
 mod add;
 mod adopt;
 mod agents;
+mod answer;
 mod approve;
 mod browse;
 mod cases;
@@ -179,7 +180,7 @@ commands! {
     /// Start an agent with the project's or a stage's skills
     Run(run::Run),
     /// List or answer the questions that running agents ask
-    Answer(run::Answer),
+    Answer(answer::Answer),
     /// Give a project's skills to a sandbox or CI job that has no credentials
     Handoff(handoff::Handoff),
     /// Hold a project, or the global folders, at one version

@@ -50,7 +50,11 @@ enum Action {
         connections: Vec<String>,
     },
     /// Show the project's skills and problems; fails if there are errors
-    Check,
+    Check {
+        /// Pass over connections that are missing, as they are in CI
+        #[arg(long)]
+        no_connections: bool,
+    },
     /// List the known projects with their skills, or with --project only that one
     List,
     /// Fetch what skillyard.lock has, lock what it lacks, and make the folders match
@@ -109,8 +113,8 @@ impl Project {
             Action::Schema => Ok(print::exact(MANIFEST_SCHEMA).map(|()| ExitCode::SUCCESS)?),
             Action::Forget => session.change(api::ForgetProject { project: folder()? }),
             Action::List => list(session, &self.in_project),
-            Action::Check => {
-                let project = session.read(api::GetProject { project: folder()? })?;
+            Action::Check { no_connections } => {
+                let project = session.read(api::GetProject { project: folder()?, no_connections })?;
                 session.verdict(&project, &project.problems, |page| {
                     describe(page, &project);
                     page.gap();
@@ -123,7 +127,9 @@ impl Project {
 
 fn sync(session: &Session, request: api::SyncProject) -> Done {
     if session.asks() {
-        let sources = session.read(api::GetProject { project: request.project.clone() })?.new_sources;
+        let sources = session
+            .read(api::GetProject { project: request.project.clone(), no_connections: false })?
+            .new_sources;
         if !sources.is_empty() {
             Page::stderr()
                 .with(|page| sources.iter().for_each(|source| page.line([accent(source)])))
@@ -139,7 +145,7 @@ fn sync(session: &Session, request: api::SyncProject) -> Done {
 
 fn list(session: &Session, in_project: &InProject) -> Done {
     let projects = match in_project.project.clone() {
-        Some(project) => vec![session.read(api::GetProject { project })?],
+        Some(project) => vec![session.read(api::GetProject { project, no_connections: false })?],
         None => session.read(api::ListProjects {})?.projects,
     };
     session.answer(&json!({ "projects": projects }), |page| {

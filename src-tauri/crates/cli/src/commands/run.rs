@@ -1,15 +1,18 @@
 use crate::arguments::{InProject, examples};
+use crate::attendant::Attendant;
 use crate::child;
-use crate::print::{self, Page, dim, plain, strong};
+use crate::print::{self, good, plain};
 use crate::session::{Done, Session};
 use clap::Args;
 use serde_json::json;
-use skillyard_core::api::{self, Code, Problem};
-use skillyard_core::run::{Ending, Request};
-use std::collections::BTreeSet;
+use skillyard_core::Result;
+use skillyard_core::api::{self, Code, Problem, RunState};
+use skillyard_core::run::{Ending, Launch, Request, Series};
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process;
+use std::process::ExitCode;
 use std::time::Duration;
 
 /// As `timeout` exits.
@@ -20,6 +23,7 @@ const TIMED_OUT: i32 = 124;
     "run -- claude",
     "run --stage gather --input topic=batteries --asset brief.pdf -- claude -p 'Do your task.'",
     "run --stage write --dry-run -- codex",
+    "run --all --unattended -- claude -p 'Do your task.'",
 ]))]
 pub struct Run {
     #[command(flatten)]
@@ -27,6 +31,18 @@ pub struct Run {
     /// Only this stage's skills, beside the global ones [default: the stage in use, if any]
     #[arg(long, value_name = "ID")]
     stage: Option<String>,
+    /// Run every stage in order, and stop at one that fails
+    #[arg(long, conflicts_with = "stage")]
+    all: bool,
+    /// With --all, go on at the stage where the last one stopped
+    #[arg(long, requires = "all")]
+    resume: bool,
+    /// For cron and CI: nothing waits for you. The project's write skills need `approve --unattended`, or --approve
+    #[arg(long)]
+    unattended: bool,
+    /// How long a headless agent's write waits for your answer [default: 120]
+    #[arg(long, value_name = "SECONDS", conflicts_with = "unattended", value_parser = clap::value_parser!(u64).range(..=3600))]
+    wait: Option<u64>,
     /// A value for one of the project's inputs
     #[arg(long = "input", value_name = "NAME=VALUE", value_parser = input)]
     inputs: Vec<(String, String)>,
@@ -52,101 +68,102 @@ impl Run {
             assets: self.assets,
             program: self.command.remove(0),
             arguments: self.command,
+            is_at_terminal: io::stdin().is_terminal(),
+            is_unattended: self.unattended,
+            wait: self.wait.map(Duration::from_secs),
+            earlier: None,
         };
+        if self.unattended && session.flags.approve && !session.flags.dry_run {
+            session.write(api::ApproveUnattended {
+                project: request.project.clone(),
+                off: false,
+                seen: None,
+            })?;
+        }
+        let library = session.yard.as_ref();
+        let mut attendant = Attendant::new(session);
+        if self.all {
+            return run_all(session, &mut attendant, Series::new(library, request, self.resume)?);
+        }
         if session.flags.dry_run {
-            let plan = skillyard_core::run::plan_run(session.yard.as_ref(), &request)?;
+            let plan = skillyard_core::run::plan_run(library, &request)?;
             return session.answer(&plan, |page| page.run_plan(&plan));
         }
-        let mut launch = skillyard_core::run::start_run(session.yard.as_ref(), &request)?;
+        let launch = skillyard_core::run::start_run(library, &request)?;
+        let (ending, has_failed) = see_through(session, &mut attendant, launch)?;
+        exit_as(ending, has_failed && self.unattended)
+    }
+}
+
+fn run_all(session: &Session, attendant: &mut Attendant, mut series: Series) -> Done {
+    let plans = series.plans()?;
+    if session.flags.dry_run {
+        return session
+            .answer(&json!({ "stages": plans }), |page| plans.iter().for_each(|it| page.run_plan(it)));
+    }
+    while let Some(request) = series.next_request()? {
+        let launch = skillyard_core::run::start_run(session.yard.as_ref(), &request)?;
         let id = launch.id;
-        let plan = launch.plan.clone();
-        let is_plain = !session.flags.json;
-        // Standard output is the agent's. And once the terminal is gone, the run must still be put away.
-        let say = |words: &dyn Fn(&mut Page)| _ = is_plain && Page::stderr().with(words).print().is_ok();
-        say(&|page| page.run_begins(id, &plan));
-        let mut told = BTreeSet::new();
-        let tell_of_questions = || {
-            let open = session.yard.run(api::ListQuestions {}).map(|it| it.questions).unwrap_or_default();
-            for question in open.iter().filter(|it| it.run == id && child::is_free() && told.insert(it.id)) {
-                say(&|page| page.question(question));
-            }
-        };
-        let ended = child::supervise(
-            &mut launch.command,
-            plan.timeout_ms.map(Duration::from_millis),
-            tell_of_questions,
-        );
-        let finished = launch.finish(*ended.as_ref().unwrap_or(&Ending::NotStarted));
-        let ending = ended.map_err(|cause| {
-            let message = format!("{} could not be started: {cause}.", plan.program.display());
-            Problem::error(Code::ProgramFailed, message, "Check that it starts by itself.")
-        })?;
-        let (run, troubles) =
-            finished.map_or_else(|it| (None, vec![it.into_problem()]), |it| (Some(it.0), it.1));
-        if !is_plain {
-            let _ = print::json_aside(
-                &json!({ "run": run, "warnings": ([plan.warnings.clone(), troubles.clone()].concat()) }),
+        series.note(id)?;
+        let (ending, has_failed) = see_through(session, attendant, launch)?;
+        series.note(id)?;
+        if has_failed {
+            let message = format!(
+                "The stage {} did not finish, so none after it was run.",
+                request.stage.unwrap_or_default()
             );
+            let hint = "To go on there, give the same command with --resume.";
+            session.aside(|page| page.problem(&Problem::error(Code::StageFailed, message, hint)));
+            exit_as(ending, true);
         }
-        say(&|page| {
-            page.problems(&troubles);
-            if ending == Ending::TimedOut {
-                let limit = print::duration(plan.timeout_ms.unwrap_or_default());
-                let message = format!("{} was ended, since the stage's {limit} were up.", plan.agent);
-                page.problem(&Problem::error(
-                    Code::TimedOut,
-                    message,
-                    "Raise its timeout_ms in skillyard.json.",
-                ));
-            }
-        });
-        process::exit(match ending {
-            Ending::Exited(code) => code,
-            Ending::Signalled(signal) => {
-                child::die_of(signal);
-                128 + signal
-            }
-            Ending::TimedOut => TIMED_OUT,
-            Ending::NotStarted => 1,
-        })
     }
+    session.aside(|page| page.line([good("✓"), plain("Every stage is done")]));
+    Ok(ExitCode::SUCCESS)
 }
 
-#[derive(Args)]
-#[command(after_help = examples(&["answer", "answer 1 'Only this quarter'", "answer 2 --decline"]))]
-pub struct Answer {
-    /// The question's number. Without it, lists those that wait
-    #[arg(value_name = "ID", requires = "reply")]
-    question: Option<i64>,
-    /// The answer, or the number of one of its choices
-    #[arg(group = "reply", allow_negative_numbers = true)]
-    answer: Option<String>,
-    /// Tell the agent that you will not answer
-    #[arg(long, group = "reply", requires = "question")]
-    decline: bool,
+/// Gives how the agent ended, and whether the run failed.
+fn see_through(session: &Session, attendant: &mut Attendant, mut launch: Launch) -> Result<(Ending, bool)> {
+    let id = launch.id;
+    let plan = launch.plan.clone();
+    session.aside(|page| page.run_begins(id, &plan));
+    let timeout = plan.timeout_ms.map(Duration::from_millis);
+    let ended =
+        child::supervise(&mut launch.command, timeout, || attendant.look(id, plan.asks_before_writes));
+    let finished = launch.finish(*ended.as_ref().unwrap_or(&Ending::NotStarted));
+    let ending = ended.map_err(|cause| {
+        let message = format!("{} could not be started: {cause}.", plan.program.display());
+        Problem::error(Code::ProgramFailed, message, "Check that it starts by itself.")
+    })?;
+
+    let (run, troubles) = finished.map_or_else(|it| (None, vec![it.into_problem()]), |it| (Some(it.0), it.1));
+    let has_failed = run.as_ref().is_none_or(|run| run.state != RunState::Succeeded);
+    if session.flags.json {
+        let warnings = [plan.warnings.clone(), troubles.clone()].concat();
+        let _ = print::json_aside(&json!({ "run": run, "warnings": warnings }));
+    }
+    session.aside(|page| {
+        page.problems(&troubles);
+        if ending == Ending::TimedOut {
+            let limit = print::duration(plan.timeout_ms.unwrap_or_default());
+            let message = format!("{} was ended, since the stage's {limit} were up.", plan.agent);
+            page.problem(&Problem::error(Code::TimedOut, message, "Raise its timeout_ms in skillyard.json."));
+        } else if ending == Ending::Exited(0) && run.is_some() && has_failed {
+            let what = format!("{} reports that it could not do its task. For why:", plan.agent);
+            page.next(&what, &["log", "--run", &id.to_string()]);
+        }
+    });
+    Ok((ending, has_failed))
 }
 
-impl Answer {
-    pub fn run(self, session: &Session) -> Done {
-        let Some(question) = self.question else {
-            let open = session.read(api::ListQuestions {})?;
-            return session.answer(&open, |page| {
-                for question in &open.questions {
-                    page.gap();
-                    page.question(question);
-                }
-                if open.questions.is_empty() {
-                    page.line([dim("No agent is waiting for an answer.")]);
-                }
-            });
-        };
-        let question = session.write(api::AnswerQuestion { question, answer: self.answer })?;
-        let done = match (session.flags.dry_run, self.decline) {
-            (true, true) => "Would decline:",
-            (true, false) => "Would answer:",
-            (false, true) => "Declined:",
-            (false, false) => "Answered:",
-        };
-        session.answer(&question, |page| page.line([strong(done), plain(&question.text)]))
-    }
+fn exit_as(ending: Ending, must_fail: bool) -> ! {
+    process::exit(match ending {
+        Ending::Exited(0) => i32::from(must_fail),
+        Ending::Exited(code) => code,
+        Ending::Signalled(signal) => {
+            child::die_of(signal);
+            128 + signal
+        }
+        Ending::TimedOut => TIMED_OUT,
+        Ending::NotStarted => 1,
+    })
 }

@@ -305,13 +305,14 @@ impl Server {
             Action::Approve { server } => approve(session, server),
             Action::Ping { server } => ping(session, server),
             Action::Relay { server, project } => {
+                let config = session.serving(Actor::CommandLine)?;
                 let relay = Relay::new(
-                    skillyard_core::Yard::open(session.serving(Actor::CommandLine)?)?,
+                    skillyard_core::Yard::open(config.clone())?,
                     server.skill,
                     server.version,
                     project,
                 );
-                let Err(error) = relay.and_then(skillyard_server::serve_relay) else {
+                let Err(error) = relay.and_then(|relay| skillyard_server::serve_relay(config, relay)) else {
                     return Ok(ExitCode::SUCCESS);
                 };
                 // Standard output is the agent's, with --json too.

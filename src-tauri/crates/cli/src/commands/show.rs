@@ -91,6 +91,8 @@ fn describe(page: &mut Page, Shown { detail, folders }: &Shown, connects: String
         ("Author", fields.author.clone()),
         ("Licence", fields.license.clone()),
         ("Triggers", skill.triggers.join(", ")),
+        ("Call it with", detail.inputs.hint.clone().unwrap_or_default()),
+        ("Arguments", detail.inputs.arguments.join(", ")),
         ("Needs tools", skill.required_tools.join(", ")),
         ("Connects to", connects),
         ("Access", crate::print::access(skill.access).into()),
@@ -101,6 +103,7 @@ fn describe(page: &mut Page, Shown { detail, folders }: &Shown, connects: String
         ("Agents", if skill.installed { detail.agents.join(", ") } else { String::new() }),
         ("Files", files.collect::<Vec<_>>().join(", ")),
     ]);
+    page.parameters(&detail.inputs.tools);
     page.gap();
     page.used_by(&detail.used_by);
     page.folders(folders);

@@ -81,7 +81,7 @@ impl Stage {
                 })
             }
             Action::List => {
-                let project = session.read(api::GetProject { project })?;
+                let project = session.read(api::GetProject { project, no_connections: false })?;
                 let is_of_stages =
                     |it: &&api::Problem| it.code.to_string().contains("stage") || !project.available;
                 let problems: Vec<_> = project.problems.iter().filter(is_of_stages).cloned().collect();

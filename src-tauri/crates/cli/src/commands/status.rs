@@ -19,7 +19,10 @@ impl Status {
         let skills = session.read(api::List::default())?.skills;
         let updates = session.read(api::PendingUpdates {})?.updates;
         let agents = session.read(api::ListAgents {})?.agents;
-        let updates: Vec<_> = updates.into_iter().map(|update| update.name).collect();
+        let of_teams = session.read(api::ListTeamUpdates {})?.updates.into_iter().map(|update| update.name);
+        let mut updates: Vec<_> = updates.into_iter().map(|update| update.name).chain(of_teams).collect();
+        updates.dedup();
+        let teams = session.read(api::ListTeams { team: None })?.teams;
         let drafts: Vec<_> =
             skills.iter().filter(|skill| skill.draft_changed).map(|skill| &*skill.name).collect();
         let agents: Vec<_> = agents.into_iter().filter(|agent| agent.chosen).map(|agent| agent.id).collect();
@@ -43,6 +46,13 @@ impl Status {
             if !remotes.is_empty() {
                 page.gap();
                 page.remotes(&remotes);
+            }
+            for team in teams.iter().filter(|team| !team.pull_requests.is_empty()) {
+                page.gap();
+                page.pull_requests(&team.pull_requests);
+            }
+            for required in problems.iter().filter(|problem| problem.code == api::Code::RequiredOff) {
+                page.problem(required);
             }
             if !problems.is_empty() {
                 page.next(&format!("{} to look at:", count(problems.len(), "problem")), &["doctor"]);

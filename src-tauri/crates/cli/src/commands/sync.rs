@@ -10,11 +10,14 @@ use std::process::ExitCode;
 pub struct Sync {
     /// [default: all]
     remotes: Vec<String>,
+    /// Send what waits for a team as branches, for pull requests
+    #[arg(long)]
+    review: bool,
 }
 
 impl Sync {
     pub fn run(self, session: &Session) -> Done {
-        let synced = session.write(api::SyncRemotes { remotes: self.remotes })?;
+        let synced = session.write(api::SyncRemotes { remotes: self.remotes, review: self.review })?;
         let failure = synced
             .remotes
             .iter()

@@ -10,9 +10,11 @@ use skillyard_core::api;
     "team",
     "team mark rota",
     "team mark deploy --for backend",
+    "team require rota",
     "team groups backend",
     "team accept",
     "team withdraw rota@3 --reason 'Skips weekends'",
+    "team review on",
 ]))]
 pub struct Team {
     #[command(subcommand)]
@@ -20,6 +22,24 @@ pub struct Team {
     /// The team's remote [default: your only team, or the one that has the skill]
     #[arg(long, value_name = "REMOTE", global = true)]
     team: Option<String>,
+    #[command(flatten)]
+    route: Route,
+}
+
+#[derive(Args)]
+pub struct Route {
+    /// Send it as a branch, for a pull request. Later changes to the same skills go that way too
+    #[arg(long, global = true)]
+    review: bool,
+    /// Push to the team's main branch again
+    #[arg(long, global = true, conflicts_with = "review")]
+    no_review: bool,
+}
+
+impl Route {
+    pub fn chosen(&self) -> Option<bool> {
+        (self.review || self.no_review).then_some(self.review)
+    }
 }
 
 #[derive(Args)]
@@ -55,6 +75,25 @@ enum Action {
     Mark(Marks),
     /// Take skills off the list, for all or for some groups
     Unmark(Marks),
+    /// Have skills installed, and tell members when one is off
+    Require {
+        #[command(flatten)]
+        marks: Marks,
+        /// Leave them on the list, and no longer require them
+        #[arg(long, conflicts_with = "groups")]
+        off: bool,
+    },
+    /// Make pull requests the rule for every change, or end that
+    Review {
+        /// Under the rule, ending it needs a pull request too
+        #[arg(value_parser = ["on", "off"])]
+        state: String,
+    },
+    /// Stop waiting for a pull request that was turned down
+    Dismiss {
+        /// Its branch, as `team` shows it
+        branch: String,
+    },
     /// Move members off a version; pins keep it, with a warning
     Withdraw {
         /// The skill, and the team's number of the version
@@ -75,6 +114,7 @@ enum Action {
 impl Team {
     pub fn run(self, session: &Session) -> Done {
         let team = self.team;
+        let review = self.route.chosen();
         match self.action.unwrap_or(Action::List) {
             Action::List => {
                 let teams = session.read(api::ListTeams { team })?;
@@ -95,17 +135,25 @@ impl Team {
                 session.change(api::SetMembership { team, accept: None, groups: Some(groups) })
             }
             Action::Mark(Marks { skills, groups }) => {
-                session.change(api::MarkSkills { skills, on: true, groups, team })
+                session.change(api::MarkSkills { skills, on: true, groups, required: None, team, review })
             }
             Action::Unmark(Marks { skills, groups }) => {
-                session.change(api::MarkSkills { skills, on: false, groups, team })
+                session.change(api::MarkSkills { skills, on: false, groups, required: None, team, review })
             }
-            Action::Withdraw { skill: Versioned { skill, version }, reason } => {
-                session.change(api::Withdraw { skill, version: version.unwrap_or_default(), reason, team })
-            }
-            Action::Restore { skill: Versioned { skill, version } } => {
-                session.change(api::RestoreWithdrawn { skill, version: version.unwrap_or_default(), team })
-            }
+            Action::Require { marks: Marks { skills, groups }, off } => session.change(api::MarkSkills {
+                skills,
+                on: true,
+                groups,
+                required: Some(!off),
+                team,
+                review,
+            }),
+            Action::Review { state } => session.change(api::SetReview { on: state == "on", team, review }),
+            Action::Dismiss { branch } => session.change(api::DismissPull { branch }),
+            Action::Withdraw { skill: Versioned { skill, version }, reason } => session
+                .change(api::Withdraw { skill, version: version.unwrap_or_default(), reason, team, review }),
+            Action::Restore { skill: Versioned { skill, version } } => session
+                .change(api::RestoreWithdrawn { skill, version: version.unwrap_or_default(), team, review }),
         }
     }
 }
@@ -115,7 +163,8 @@ fn show(page: &mut Page, team: &api::Team) {
     page.line([strong(&team.name), dim(&team.url)]);
     page.indented(|page| {
         page.table(team.skills.iter().map(|skill| {
-            let groups = format!("for {}", skill.installed_for.join(", "));
+            let required = if skill.required { "required " } else { "" };
+            let groups = format!("{required}for {}", skill.installed_for.join(", "));
             [
                 strong(&skill.name),
                 skill.version.as_ref().map_or(warn("withdrawn"), accent),
@@ -137,11 +186,13 @@ fn show(page: &mut Page, team: &api::Team) {
         let waiting = team.waiting.iter().map(|request| request.summary.as_str());
         page.facts([
             ("Its list", if team.accepted { "accepted" } else { "not accepted" }.to_owned()),
+            ("Its rule", if team.review { "every change goes by pull request" } else { "" }.to_owned()),
             ("Its groups", team.groups.join(", ")),
             ("Your groups", team.my_groups.join(", ")),
             ("You share", sharing.collect::<Vec<_>>().join(", ")),
             ("Next sync", waiting.collect::<Vec<_>>().join("; ")),
         ]);
+        page.pull_requests(&team.pull_requests);
         let held = team.sharing.iter().flat_map(|shared| &shared.held);
         page.problems(&held.chain(&team.problems).cloned().collect::<Vec<_>>());
     });

@@ -1,7 +1,7 @@
 use crate::arguments::examples;
-use crate::ask;
 use crate::print::{Page, junit};
 use crate::session::{Done, Session};
+use crate::{ask, interrupt};
 use clap::{ArgGroup, Args};
 use skillyard_core::api::{
     self, Code, Problem, RunKind, SkillPart, TestOptions, TestResult, TestVerdict, Tested,
@@ -52,6 +52,7 @@ fn run_when_agreed<O: Runnable<Output = Tested>>(
     mut options: TestOptions,
     request: impl Fn(TestOptions) -> O,
 ) -> Result<Option<TestResult>> {
+    interrupt::also_on_termination();
     let plan = session.rehearse(request(options.clone()))?.plan;
     if session.flags.dry_run {
         return session.answer(&plan, |page| page.test_plan(&plan)).map(|_| None);
@@ -185,6 +186,8 @@ impl Test {
         }
         session.answer(&result, |page| page.test_result(&skill, &result))?;
         let has_failed = match &result.comparison {
+            // Fewer than six cases can give no verdict, and a gate that cannot fail is none.
+            Some(it) if self.unless_worse && it.better + it.worse + it.same < 6 => it.worse > it.better,
             Some(comparison) if self.unless_worse => comparison.verdict == TestVerdict::Worse,
             _ => result.arms.iter().any(|arm| arm.failed > 0),
         };

@@ -4,7 +4,7 @@ use crate::print::{Page, count, dim, done, first_few, good, plain, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
-use skillyard_core::api::{self, AvailableUpdate, Code, Diff, OnFlagged, Updated, Updates};
+use skillyard_core::api::{self, AvailableUpdate, Code, Diff, OnFlagged, TeamUpdates, Updated, Updates};
 use std::collections::BTreeSet;
 
 /// Unless asked, more updates than this show only which files change.
@@ -42,7 +42,12 @@ impl Update {
             let found = self.check(session)?;
             let whole = self.diff || (!self.check && found.updates.len() <= DIFFS_SHOWN);
             let diffs = diffs(session, &found.updates, |_| Some("update".into()))?;
-            status = session.verdict(&found, &found.problems, |page| {
+            let of_teams = self.check_teams(session)?;
+            let mut document = serde_json::to_value(&found)?;
+            document["teams"] = serde_json::to_value(&of_teams)?;
+            status = session.verdict(&document, &found.problems, |page| {
+                page.team_updates(&of_teams.updates);
+                page.problems(&of_teams.problems);
                 for (update, diff) in found.updates.iter().zip(&diffs) {
                     page.update(update, diff.as_ref(), whole);
                     page.indented(|page| {
@@ -50,7 +55,7 @@ impl Update {
                         page.problems(&update.warnings);
                     });
                 }
-                conclude(page, &found, self.check);
+                conclude(page, &found, &of_teams, self.check);
             });
             if self.check || found.updates.is_empty() {
                 return status;
@@ -61,6 +66,11 @@ impl Update {
         let checked = status?;
         let applied = apply(session, request, self.diff)?;
         Ok(if applied == std::process::ExitCode::SUCCESS { checked } else { applied })
+    }
+
+    fn check_teams(&self, session: &Session) -> Result<TeamUpdates> {
+        let is_for_all = self.skills.is_empty() && self.sources.is_empty();
+        if is_for_all { session.write(api::CheckTeams {}) } else { Ok(TeamUpdates::default()) }
     }
 
     /// Fetches only the sources that the named skills come from.
@@ -194,7 +204,7 @@ fn headline(page: &mut Page, Updated { undelivered, outcome, .. }: &Updated) {
     page.effects(outcome);
 }
 
-fn conclude(page: &mut Page, found: &Updates, only_checked: bool) {
+fn conclude(page: &mut Page, found: &Updates, of_teams: &TeamUpdates, only_checked: bool) {
     page.new_in_sources(&found.new);
     page.gap();
     page.problems(&found.problems);
@@ -206,6 +216,9 @@ fn conclude(page: &mut Page, found: &Updates, only_checked: bool) {
             warn("!"),
             plain(format!("Will conflict with your changes: {}", first_few(&conflicting, 8))),
         ]);
+    }
+    if found.updates.is_empty() && *of_teams != TeamUpdates::default() {
+        return;
     }
     if found.updates.is_empty() && found.problems.is_empty() && found.behind.is_empty() {
         page.line([good("✓"), plain("Everything is up to date")]);

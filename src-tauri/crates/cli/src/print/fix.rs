@@ -41,7 +41,10 @@ pub(super) fn purpose(fix: &Fix) -> &'static str {
         FixKind::ReviewTools => "Review them:",
         FixKind::AcceptList => "Accept its list:",
         FixKind::StopSharing => "Stop sharing it:",
-        FixKind::LeaveWithdrawn => "Move to the latest:",
+        FixKind::TakeLatest => "Move to the latest:",
+        FixKind::SendForReview => "Send it for review:",
+        FixKind::ApproveUnattended => "Approve them:",
+        FixKind::Sync => "Sync now:",
         FixKind::Install => "Install it:",
         FixKind::TurnGlobalOn => "Make it global:",
         FixKind::Declare => "Add it to the project:",
@@ -60,9 +63,12 @@ pub(super) fn command(fix: &Fix) -> String {
     // Any other operation is the one that was just refused, to be tried again.
     let typed = || env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let mut words = words(fix).unwrap_or_else(typed);
+    let reviews = fix.kind == FixKind::SendForReview;
+    words.retain(|word| !reviews || word != "--no-review");
     let approves = !fix.approves.is_empty() && fix.operation != "approve";
-    for (_, flag) in
-        [(fix.move_aside, "--move-aside"), (approves, "--approve")].iter().filter(|(is_on, _)| *is_on)
+    for (_, flag) in [(fix.move_aside, "--move-aside"), (approves, "--approve"), (reviews, "--review")]
+        .iter()
+        .filter(|(is_on, _)| *is_on)
     {
         let end_of_options = words.iter().position(|word| word == "--").unwrap_or(words.len());
         words.insert(end_of_options, flag.to_string());
@@ -100,6 +106,7 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
         },
         "approve" if text("project").is_some() => [vec!["approve"], skills, scope].concat(),
         "approve" => [vec!["approve"], skills].concat(),
+        "approve_unattended" => [vec!["approve", "--unattended"], scope].concat(),
         "project_connects" => [vec!["project", "connect"], list("connections").collect(), scope].concat(),
         "project_vendor" => [vec!["project", "vendor"], skills, scope].concat(),
         "project_update" => [vec!["project", "update"], skills, scope].concat(),
@@ -122,7 +129,8 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
         }
         "review_server" => vec!["server", "update", text("name")?],
         "team_member" => vec!["team", "accept", "--team", text("team")?],
-        "stop_sharing" => vec!["share", text("skill")?, "--stop", "--to", text("team")?],
+        "stop_sharing" => [vec!["share"], skills, vec!["--stop", "--to", text("team")?]].concat(),
+        "sync" => ["sync"].into_iter().chain(list("remotes")).collect(),
         "merge_original" => vec!["merge", text("name")?],
         "skip_merge" => vec!["merge", text("name")?, "--skip"],
         // By kind, since a refusal of one of these operations is to be tried again as it was typed.

@@ -1,8 +1,8 @@
 //! Remotes, and what a sync did.
 
-use super::Page;
 use super::text::*;
-use skillyard_core::api::{Remote, RemoteSynced};
+use super::{Page, accent};
+use skillyard_core::api::{PullRequest, Remote, RemoteSynced, TeamChange, TeamUpdate};
 
 /// More skills than this are counted.
 const NAMES_SHOWN: usize = 6;
@@ -49,6 +49,42 @@ impl Page {
                 page.entries(&outcome.entries);
             }
         });
+    }
+
+    pub fn pull_requests(&mut self, pulls: &[PullRequest]) {
+        for pull in pulls {
+            let state =
+                if pull.closed { bad("Closed without a merge:") } else { warn("Waiting for review:") };
+            self.line([state, plain(&pull.summary), dim(&pull.branch)]);
+            self.indented(|page| match &pull.url {
+                _ if pull.closed => page.next("Stop showing it:", &["team", "dismiss", &pull.branch]),
+                Some(url) => page.line([plain(url)]),
+                None => {}
+            });
+        }
+    }
+
+    pub fn team_updates(&mut self, updates: &[TeamUpdate]) {
+        for TeamUpdate { name, team, version, author, notes, offer, .. } in updates {
+            self.line([strong(name), accent(format!("version {version} in {team}, by {author}"))]);
+            self.indented(|page| {
+                notes.lines().take(1).for_each(|line| page.line([plain(line)]));
+                page.problem(offer);
+            });
+        }
+    }
+
+    pub fn team_changes(&mut self, changes: &[TeamChange]) {
+        for TeamChange { id, name, from, version, withdrew, author, notes } in changes {
+            let what = match from {
+                Some(from) if *withdrew => format!("{author} withdrew version {from} of {name}"),
+                _ => format!("{author} made version {version} of {name}"),
+            };
+            self.line([plain(what), dim(notes.lines().next().unwrap_or_default())]);
+            if let Some(from) = from {
+                self.indented(|page| page.next("See the diff:", &["diff", id, from, version]));
+            }
+        }
     }
 
     pub fn sync_troubles(&mut self, synced: &RemoteSynced) {

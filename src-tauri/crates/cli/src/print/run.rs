@@ -1,8 +1,9 @@
 //! Runs: what one would start, how it went, and what it asks.
 
-use super::Page;
 use super::text::*;
-use skillyard_core::api::{Question, Run, RunDetail, RunPlan, RunSkill, RunState, TaskStatus};
+use super::{Page, access};
+use skillyard_core::api::{Question, Run, RunDetail, RunPlan, RunSkill, RunState, TaskStatus, Unattended};
+use skillyard_core::run::YES;
 
 pub fn duration(milliseconds: u64) -> String {
     match milliseconds / 1000 {
@@ -21,6 +22,10 @@ fn outcome(run: &Run) -> String {
     let state = match (run.state, run.exit_code, run.signal) {
         (RunState::Running, ..) => "running".into(),
         (RunState::Succeeded, ..) => "succeeded".into(),
+        (RunState::Failed, Some(0), _) if run.status == Some(TaskStatus::Blocked) => {
+            "blocked, as it reports,".into()
+        }
+        (RunState::Failed, Some(0), _) => "failed, as it reports,".into(),
         (RunState::Failed, Some(code), _) => format!("failed with status {code}"),
         (RunState::Failed, None, _) => "could not start".into(),
         (RunState::Stopped, _, signal) => format!("stopped by signal {}", signal.unwrap_or_default()),
@@ -61,6 +66,14 @@ impl Page {
         self.problems(&plan.warnings);
     }
 
+    pub fn unattended(&mut self, Unattended { skills, connections, .. }: &Unattended) {
+        self.table(skills.iter().map(|skill| {
+            let may_use = [&skill.rights.tools[..], &skill.tools].concat().join(", ");
+            [strong(&skill.name), accent(&skill.version), warn(access(skill.rights.access)), dim(may_use)]
+        }));
+        self.facts([("Connections", connections.join(", "))]);
+    }
+
     pub fn run_begins(&mut self, id: i64, plan: &RunPlan) {
         let with = if plan.skills.is_empty() { "the global skills".into() } else { versions(&plan.skills) };
         let place = place(&plan.project_id, &plan.stage);
@@ -82,7 +95,8 @@ impl Page {
             TaskStatus::Failed => "failed",
         });
         let inputs: Vec<_> = task.inputs.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        let assets: Vec<_> = task.assets.iter().map(|asset| asset.name.as_str()).collect();
+        let assets: Vec<_> =
+            task.assets.iter().map(|it| it.path.as_deref().map_or(it.name.clone(), short)).collect();
         let outputs: Vec<_> = task.outputs.iter().map(|(name, value)| format!("{name}={value}")).collect();
         self.indented(|page| {
             page.facts([
@@ -127,7 +141,9 @@ impl Page {
             page.columns(
                 question.options.iter().zip(1..).map(|(it, number)| [dim(format!("{number}.")), plain(it)]),
             );
-            page.next("Answer in the window, or with:", &["answer", &question.id.to_string(), "ANSWER"]);
+            question.write.iter().for_each(|write| page.block(&write.arguments));
+            let answer = if question.write.is_some() { YES } else { "ANSWER" };
+            page.next("Answer in the window, or with:", &["answer", &question.id.to_string(), answer]);
         });
     }
 }

@@ -3,7 +3,7 @@
 use super::Page;
 use super::text::*;
 use skillyard_core::api::{
-    EntryChange, EntryState, FileChange, LinkAction, Server, ServerStatus, ServerTool, Servers,
+    EntryChange, EntryState, FileChange, LinkAction, Server, ServerStatus, ServerTool, Servers, ToolInputs,
 };
 
 fn status(server: &Server) -> Span {
@@ -95,6 +95,23 @@ impl Page {
             self.columns(
                 tool.findings.iter().map(|it| [warn(it.rule.replace('_', " ")), plain(&it.excerpt)]),
             );
+        }
+    }
+
+    pub fn parameters(&mut self, tools: &[ToolInputs]) {
+        for tool in tools {
+            self.gap();
+            self.line([strong(&tool.name), dim("takes nothing").when(tool.parameters.is_empty())]);
+            self.indented(|page| {
+                page.table(tool.parameters.iter().map(|it| {
+                    [
+                        plain(&it.name),
+                        accent(&it.kind),
+                        warn("required").when(it.required),
+                        dim(&it.description),
+                    ]
+                }));
+            });
         }
     }
 

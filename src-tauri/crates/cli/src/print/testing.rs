@@ -26,7 +26,7 @@ fn check_text(check: &Check) -> String {
         CheckKind::Matches => format!("{place} {has} a match for {value}"),
         CheckKind::FileExists => format!("the folder {has} {value}"),
         CheckKind::ToolUsed => format!("it {does}use {value} {}", within.as_deref().unwrap_or_default()),
-        CheckKind::Script => format!("{value} {does}pass"),
+        CheckKind::Script => format!("{value} is to {}", if check.negated { "fail" } else { "pass" }),
     }
 }
 

@@ -20,7 +20,8 @@ mod settings;
 mod tokens;
 
 pub use environment::{AgentEnvironment, Layers};
-pub use launch::{Addition, ToolServer};
+pub use gemini::RUN_VARIABLE as GEMINI_RUN_VARIABLE;
+pub use launch::{Addition, Start, ToolServer, Unwatched};
 pub use lint::{description_lengths, lint};
 pub use mcp_files::{Command, ConfigFile, Format, Found, Splice};
 pub use profile::{ManualOnly, NameHiding, PROFILES, Pinning, Profile};

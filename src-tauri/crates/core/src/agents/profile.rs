@@ -7,7 +7,7 @@ use super::launch::{Addition, ToolServer};
 use super::listing::Rules;
 use super::mcp_files::Format;
 use super::transcript::Transcripts;
-use super::{codex, cursor, gemini, opencode, others};
+use super::{Unwatched, codex, cursor, gemini, opencode, others};
 use crate::{Config, Result};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -31,6 +31,8 @@ pub struct Profile {
     pub id: &'static str,
     /// The command that starts it.
     pub program: Option<&'static str>,
+    /// The word before a prompt that it is to answer, and then end.
+    pub prompt_option: Option<&'static str>,
     /// A second folder of its own, in the home folder.
     pub other_folder: Option<&'static str>,
     pub other_project_folder: Option<&'static str>,
@@ -50,6 +52,7 @@ pub struct Profile {
     pub stand_ins: Option<&'static str>,
     /// Without it, a run's tools are found by the run's variable, if Skillyard is among the agent's servers.
     pub connect_tools: Option<fn(&Config, ToolServer) -> Result<Addition>>,
+    pub unwatched: Option<&'static Unwatched>,
     /// The folders that it has worked in, by its own settings.
     pub worked_in: fn(&Config) -> Vec<String>,
 }
@@ -98,6 +101,7 @@ impl Profile {
     pub const PLAIN: Self = Self {
         id: "",
         program: None,
+        prompt_option: None,
         other_folder: None,
         other_project_folder: None,
         borrows: &[],
@@ -112,6 +116,7 @@ impl Profile {
         pinning: Pinning::Nothing,
         stand_ins: None,
         connect_tools: None,
+        unwatched: None,
         worked_in: |_| Vec::new(),
     };
 

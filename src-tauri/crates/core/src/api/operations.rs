@@ -306,7 +306,8 @@ operations! {
 
     // Projects
     ListProjects "projects" {;} -> Projects, reads(Records, Disk);
-    GetProject "project" { project: PathBuf; } -> Project, reads(Records, Disk);
+    /// With `no_connections`, one that is missing is no problem.
+    GetProject "project" { project: PathBuf; no_connections: bool } -> Project, reads(Records, Disk);
     /// Makes a folder a known project, writing its manifest if it has none.
     InitProject "init_project" { project: PathBuf; } -> Outcome, changes(Records);
     /// Takes a project's skills away and forgets it. Its manifest stays, and so do the skills that its git tracks.
@@ -341,29 +342,42 @@ operations! {
     /// A team's skills leave the Library with it. Nothing changes on the remote.
     RemoveRemote "remote_remove" { name: String; } -> Outcome, changes(Records);
     /// Exchanges changes with these remotes, or all. Of several, one that fails stops no other.
-    SyncRemotes "sync" {; remotes: Vec<String> } -> Synced, changes(Records);
+    /// With `review`, what waits for a team goes by pull request.
+    SyncRemotes "sync" {; remotes: Vec<String>, review: bool } -> Synced, changes(Records);
 
     // Approvals
     ListApprovals "approvals" {; skill: Option<String> } -> Approvals, reads(Records, Disk) slowly;
     /// Approves the versions of these skills that wait, for `project` or for everyone who waits.
     Approve "approve" { skills: Vec<String>; project: Option<PathBuf> } -> Outcome, changes(Records);
 
-    // Teams. `team` is a remote's name, by default that of the only team, or the only one with the skill
+    // Teams. `team` is a remote's name, by default that of the only team, or the only one with the skill.
+    // `review` says whether a change goes by pull request, by default as the team's rule or the skill's last change
     /// As of the last sync. Contacts nothing.
     ListTeams "teams" {; team: Option<String> } -> Teams, reads(Records);
-    /// Sends all versions of a skill, and later ones with each sync. What has left cannot be called back. This
+    /// Sends all versions of these skills, and later ones with each sync. What has left cannot be called back. This
     /// and the three changes below contact the team; without a network they go with the next sync.
-    Share "share" { skill: String; team: Option<String> } -> Shared, changes(Records);
+    Share "share" { skills: Vec<String>; team: Option<String>, review: Option<bool> } -> Shared, changes(Records);
     /// `version` is the team's number, or a tree id.
-    Withdraw "withdraw" { skill: String, version: String, reason: String; team: Option<String> }
+    Withdraw "withdraw" { skill: String, version: String, reason: String; team: Option<String>, review: Option<bool> }
         -> Outcome, changes(Records);
-    RestoreWithdrawn "restore_withdrawn" { skill: String, version: String; team: Option<String> }
+    RestoreWithdrawn "restore_withdrawn" { skill: String, version: String; team: Option<String>, review: Option<bool> }
         -> Outcome, changes(Records);
     /// Has skills installed for `groups`. No groups means everyone, and when turning off, anyone.
-    MarkSkills "team_mark" { skills: Vec<String>, on: bool; groups: Vec<String>, team: Option<String> }
-        -> Outcome, changes(Records);
+    /// With `required` and no groups, a skill keeps those that it has.
+    MarkSkills "team_mark" {
+        skills: Vec<String>, on: bool;
+        groups: Vec<String>, required: Option<bool>, team: Option<String>, review: Option<bool>
+    } -> Outcome, changes(Records);
+    /// Makes pull requests the team's rule, or ends that.
+    SetReview "team_review" { on: bool; team: Option<String>, review: Option<bool> } -> Outcome, changes(Records);
+    /// Stops showing a branch as waiting. The git host keeps it.
+    DismissPull "team_dismiss" { branch: String; } -> Outcome, changes(Records);
+    /// As of the last sync or check.
+    ListTeamUpdates "team_updates" {;} -> TeamUpdates, reads(Records, Disk);
+    /// Looks at what each team has now, and takes none of it.
+    CheckTeams "check_teams" {;} -> TeamUpdates, changes(Records);
     /// Without `team`, with all.
-    StopSharing "stop_sharing" { skill: String; team: Option<String> } -> Outcome, changes(Records);
+    StopSharing "stop_sharing" { skills: Vec<String>; team: Option<String> } -> Outcome, changes(Records);
     /// Changes what is given: whether the team's list may install skills, and all the user's groups.
     SetMembership "team_member" {; team: Option<String>, accept: Option<bool>, groups: Option<Vec<String>> }
         -> Outcome, changes(Records);
@@ -393,7 +407,14 @@ operations! {
     /// `run` is the run's number in the log.
     GetRun "get_run" { run: i64; } -> RunDetail, reads(Records);
     /// The commands that start agents with a stage's skills, or the project's. Starts nothing.
-    GetRunCommands "run_commands" { project: PathBuf; stage: Option<String> } -> RunCommands, reads(Records);
+    /// With `all`, they run every stage in order.
+    GetRunCommands "run_commands" { project: PathBuf; stage: Option<String>, all: bool, unattended: bool }
+        -> RunCommands, reads(Records);
+    /// What an unattended run of the project could do.
+    GetUnattended "unattended" { project: PathBuf; } -> Unattended, reads(Records, Disk);
+    /// Approves that, or with `off` takes it back. `seen` are the trees that the user was shown.
+    ApproveUnattended "approve_unattended" { project: PathBuf; off: bool, seen: Option<Vec<String>> }
+        -> Outcome, changes(Records);
     /// What running agents wait for the user to answer.
     ListQuestions "questions" {;} -> Questions, reads(Records);
     /// Without `answer`, tells the agent that the user declines.

@@ -180,9 +180,13 @@ handlers! {
     Approve => skills::approve::approve;
     ListTeams => remotes::membership::list;
     Share => remotes::share::share;
-    Withdraw => remotes::share::withdraw;
-    RestoreWithdrawn => remotes::share::restore;
-    MarkSkills => remotes::share::mark;
+    Withdraw => remotes::requests::withdraw;
+    RestoreWithdrawn => remotes::requests::restore;
+    MarkSkills => remotes::requests::mark;
+    SetReview => remotes::requests::set_review;
+    DismissPull => remotes::requests::dismiss_pull;
+    ListTeamUpdates => remotes::news::list;
+    CheckTeams => remotes::news::check;
     StopSharing => remotes::share::stop;
     SetMembership => remotes::membership::set_membership;
     UseStage => projects::stage::switch;
@@ -192,6 +196,8 @@ handlers! {
     ApplyHandoff => handoff::apply::apply;
     GetRun => runs::inspect::get;
     GetRunCommands => runs::inspect::commands in consistent_read;
+    GetUnattended => runs::unattended::get;
+    ApproveUnattended => runs::unattended::approve;
     ListQuestions => runs::inspect::questions;
     AnswerQuestion => runs::inspect::answer;
     Compose => skills::prompt::compose in consistent_read;

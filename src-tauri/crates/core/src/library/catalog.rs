@@ -21,7 +21,8 @@ pub fn sort_by_precedence(entries: &mut [SkillRecord], install: Option<&Install>
     let is_guest = |entry: &SkillRecord| entry.is_guest && !is_chosen(entry);
     entries.sort_by_key(|entry| {
         let is_idle = (entry.head.is_none(), teams::is_withdrawn(entry));
-        (is_idle, is_guest(entry), entry.origin, !is_chosen(entry), entry.nested, entry.arrival)
+        let rank = if entry.follows_team { (Origin::Team, true) } else { (entry.origin, false) };
+        (is_idle, is_guest(entry), rank, !is_chosen(entry), entry.nested, entry.arrival)
     });
 }
 
@@ -209,19 +210,28 @@ impl Library {
         self.state.get(&SkillRecord::custom_id(name))?.map_or(Ok(None), |entry| self.head_version(&entry))
     }
 
+    /// The same, unless they have gone on with their team's later versions.
+    pub(crate) fn leading_version(&self, name: &str) -> Result<Option<Version>> {
+        let own = self.state.get::<SkillRecord>(&SkillRecord::custom_id(name))?;
+        own.filter(|own| !own.follows_team).map_or(Ok(None), |own| self.head_version(&own))
+    }
+
     /// What the user's draft, or else their own latest version, is based on.
     pub(crate) fn own_base(&self, name: &str) -> Result<Option<Base>> {
         let recorded = match self.state.get::<Draft>(name)? {
             Some(draft) => draft.base,
-            None => self.own_version(name)?.and_then(|version| version.base),
+            None => match self.leading_version(name)? {
+                Some(version) => version.base,
+                None => return Ok(None),
+            },
         };
         lineage::base_among_teams(self, name, recorded)
     }
 
     /// The version that a draft is compared with.
     pub(crate) fn followed_by(&self, draft: &Draft) -> Result<Option<VersionRef>> {
-        let own =
-            self.state.get::<SkillRecord>(&SkillRecord::custom_id(&draft.name))?.and_then(|entry| entry.head);
+        let own = self.state.get::<SkillRecord>(&SkillRecord::custom_id(&draft.name))?;
+        let own = own.filter(|own| !own.follows_team).and_then(|own| own.head);
         let followed =
             own.or_else(|| draft.base.clone().map(|Base { label, tree, .. }| VersionRef { label, tree }));
         followed

@@ -45,7 +45,7 @@ fn a_sync_follows_hand_edits_and_leaves_unmanaged_skills() {
         [false, true, true]
     );
     assert_eq!(world.seen("", "notes"), None);
-    let project = world.run(api::GetProject { project: "app".into() });
+    let project = world.run(api::GetProject { project: "app".into(), no_connections: false });
     assert_eq!(project.unmanaged, [world.at("app/.claude/skills/theirs")]);
 }
 

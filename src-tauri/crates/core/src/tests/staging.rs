@@ -120,7 +120,10 @@ fn a_whole_manifest_is_saved_as_one_operation_or_not_at_all() {
     assert_eq!(world.refused(save(&MANIFEST.replace("notes", "none"))).code, "unknown_skill");
     assert!(!world.at("new").exists());
     world.run(save(MANIFEST));
-    assert_eq!(world.run(api::GetProject { project: "new".into() }).stages, world.project().stages);
+    assert_eq!(
+        world.run(api::GetProject { project: "new".into(), no_connections: false }).stages,
+        world.project().stages
+    );
     assert_eq!(world.read("new/skillyard.lock"), world.read("app/skillyard.lock"));
     assert_eq!(world.refused(save(MANIFEST)).code, "project_exists");
     world.undo();

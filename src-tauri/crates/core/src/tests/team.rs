@@ -67,7 +67,7 @@ impl World {
     }
 
     pub fn project(&self) -> api::Project {
-        self.run(api::GetProject { project: "app".into() })
+        self.run(api::GetProject { project: "app".into(), no_connections: false })
     }
 
     #[track_caller]

@@ -3,7 +3,7 @@
 use super::pending::finish_pending;
 use super::permissions;
 use super::transaction::{Affected, Transaction};
-use crate::api::{Actor, Code, Direction, Outcome, Problem, Wording};
+use crate::api::{self, Actor, Code, Direction, Operation, Outcome, Problem, Wording};
 use crate::deploy::folders::Scopes;
 use crate::deploy::pins;
 use crate::library::Library;
@@ -89,6 +89,7 @@ impl<'a> Call<'a> {
             on_flagged: self.options.on_flagged.clone(),
             flagged: Vec::new(),
             keeps_locks: false,
+            spares_committed_locks: actor == Actor::Skillyard || self.action == api::SyncRemotes::NAME,
             restores: false,
             reaches_out: actor != Actor::Skillyard,
             steps: Vec::new(),

@@ -118,7 +118,7 @@ pub fn join_twins(transaction: &mut Transaction, name: &str) -> Result<()> {
             let label = version.label.clone();
             let tree = version.tree.clone();
             let draft = versions::open_draft(transaction, &adopted)?;
-            transaction.put(&Draft { base: Some(Base { entry, label, tree }), ..draft })?;
+            transaction.put(&Draft { base: Some(Base::new(entry, label, tree)), ..draft })?;
         }
         if head.tree != version.tree {
             rebase_folders(transaction, name, &head, &version.head())?;

@@ -3,15 +3,19 @@
 use super::Need;
 use super::transaction::Transaction;
 use crate::Result;
-use crate::api::Direction;
+use crate::api::{self, Code, Direction, FixKind, Problem};
+use crate::deploy::folders::Scopes;
 use crate::deploy::vendor;
 use crate::library::locks::{latest, locking};
 use crate::library::privacy::{leaving, notices};
+use crate::library::teams::locks::team_provider;
 use crate::library::{Library, rights, teams};
-use crate::storage::lockfile::{Locked, Vendored};
+use crate::storage::lockfile::{LOCK, Locked, Provider, Vendored};
 use crate::storage::manifest::Manifest;
 use crate::storage::state::{Deferred, Edit, Version, VersionRef, note};
 use crate::storage::user_git;
+use skillyard_skill::Phrase;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub fn set_locked(
@@ -98,6 +102,13 @@ pub fn relock(transaction: &mut Transaction) -> Result<()> {
 fn relock_one(transaction: &mut Transaction, project: &Path, manifest: &Manifest, name: &str) -> Result<()> {
     let old = manifest.lock.get(name).cloned();
     let mut deferred = None;
+    let is_as_declared = match (manifest.skills.get(name), manifest.locked(name)) {
+        (Some(declared), Some(locked)) => declared.pin.is_none() || locked.pinned,
+        _ => false,
+    };
+    if !is_as_declared && is_spared(transaction, project) {
+        return Ok(());
+    }
     match (manifest.skills.get(name), manifest.locked(name)) {
         (None, _) => set_locked(transaction, project, name, old, None),
         (Some(declared), None) => {
@@ -140,6 +151,18 @@ fn follow(
     let Some(version) = next.map_or(Ok(None), |next| library.version_with(name, &next))? else {
         return Ok(None);
     };
+    if is_spared(transaction, project) {
+        if version.tree != locked.tree {
+            let offer = offer_latest(&*transaction.scopes()?, project, locked, &version);
+            transaction.warn_once(offer);
+        }
+        return latest::deferred(library, project, name, Some(locked));
+    }
+    if transaction.direction != Direction::Undid && would_strand(library, project, locked, &version)? {
+        let stays = stays_for_teammates(&*transaction.scopes()?, project, locked, &version);
+        transaction.warn_once(stays);
+        return Ok(None);
+    }
     if !rights::is_approved(library, name, &version.tree, &Some(project.to_owned()))? {
         let name = name.to_owned();
         let project = project.to_owned();
@@ -183,4 +206,81 @@ fn latest_moved(transaction: &Transaction, name: &str, locked: &Locked) -> Resul
         .filter(|entry| !teams::is_withdrawn(entry))
         .and_then(|entry| entry.head.clone())
         .filter(|head| Some(head) != followed.head.as_ref()))
+}
+
+fn is_committed(library: &Library, project: &Path) -> bool {
+    !user_git::tracked_files(&library.config, project, &project.join(LOCK)).is_empty()
+}
+
+/// It starts git, so ask only when a lock is about to change.
+fn is_spared(transaction: &Transaction, project: &Path) -> bool {
+    transaction.spares_committed_locks
+        && transaction.project.as_deref() != Some(project)
+        && is_committed(transaction.library(), project)
+}
+
+/// Whether teammates can restore what a committed lock has, and could not restore `version`.
+pub fn would_strand(library: &Library, project: &Path, locked: &Locked, version: &Version) -> Result<bool> {
+    Ok(locked.is_portable()
+        && locked.vendored.is_none()
+        && locked.tree != version.tree
+        && !locking::as_locked(library, project, version, false)?.is_portable()
+        && is_committed(library, project))
+}
+
+fn staying(
+    scopes: &Scopes,
+    project: &Path,
+    locked: &Locked,
+    latest: &Version,
+    words: (Phrase, Phrase),
+) -> Problem {
+    let problem = problem!(
+        Code::LockStays,
+        words.0,
+        words.1,
+        project = scopes.project_id(project),
+        name = latest.name,
+        old = locked.version,
+        new = latest.label
+    );
+    problem.note().about(&latest.name).at(project)
+}
+
+pub fn offer_latest(scopes: &Scopes, project: &Path, locked: &Locked, latest: &Version) -> Problem {
+    let message = phrase!("{project} keeps version {old} of {name}, as its lock says. The latest is {new}.");
+    let update = api::UpdateProject { project: project.to_owned(), skills: vec![latest.name.clone()] };
+    staying(scopes, project, locked, latest, (message, Phrase::NONE)).with_fix(FixKind::TakeLatest, update)
+}
+
+pub fn stays_for_teammates(scopes: &Scopes, project: &Path, locked: &Locked, latest: &Version) -> Problem {
+    let message =
+        phrase!("{project} keeps version {old} of {name}, since teammates could not get version {new}.");
+    let hint = phrase!("Share it or vendor the skill, and then update the project.");
+    staying(scopes, project, locked, latest, (message, hint))
+}
+
+/// A locked version that nobody else could get can be got from a team, once it is shared. Without `only`, in
+/// every project.
+pub fn point_at_teams(
+    transaction: &mut Transaction,
+    names: &BTreeSet<String>,
+    only: Option<&Path>,
+) -> Result<()> {
+    let library = transaction.library();
+    for (project, manifest) in
+        transaction.scopes()?.manifests().filter(|(it, _)| only.is_none_or(|only| only == *it))
+    {
+        for name in names {
+            if let Some(old) = manifest.locked(name).filter(|locked| !locked.is_portable())
+                && let Some(version) = library.version_with(name, &old.head())?
+                && let Some(source @ Provider::Team { .. }) = team_provider(library, &version)?
+                && !is_spared(transaction, project)
+            {
+                let new = Locked { source, commit: None, path: None, upstream_name: None, ..old.clone() };
+                set_locked(transaction, project, name, Some(old.clone()), Some(new));
+            }
+        }
+    }
+    Ok(())
 }

@@ -3,10 +3,11 @@
 use super::transaction::Transaction;
 use super::{approvals, versions};
 use crate::Result;
+use crate::api::Origin;
 use crate::library::lost;
 use crate::library::merge::into_files;
 use crate::storage::files::Listing;
-use crate::storage::state::{Draft, SkillRecord};
+use crate::storage::state::{Base, Draft, SkillRecord};
 
 /// Merges what changed from `base` to `theirs` into a draft, and saves the draft's record.
 pub fn into_draft(
@@ -35,11 +36,14 @@ pub fn into_own(transaction: &mut Transaction, original: &SkillRecord) -> Result
         return Ok(None);
     }
     let mut draft = versions::open_draft(transaction, original)?;
+    let number = |label: &str| label.parse::<u64>().ok();
+    let without = number(&base.label)
+        .filter(|from| original.origin == Origin::Team && Some(*from) > number(&latest.label));
     // The base of an adopted copy may never have been seen. Then every difference is the user's to judge.
     let base = lost::surviving(library, &original.name, &base.tree)?;
     let base = if library.repo.seems_intact(&base) { library.repo.listing(&base)? } else { Listing::new() };
     let theirs = library.repo.listing(&latest.tree)?;
-    draft.base = Some(latest);
+    draft.base = Some(Base { without, ..latest });
     let before = transaction.draft_files(&draft.name)?;
     into_draft(transaction, &mut draft, &base, &theirs)?;
     approvals::stop_trying_if_it_gained(transaction, &mut draft, &before)?;

@@ -42,7 +42,7 @@ pub fn sendable(library: &Library, entry: &SkillRecord, listed: &Listed, team: &
         )
         .about(name)
     };
-    let stop = api::StopSharing { skill: name.clone(), team: Some(team.to_owned()) };
+    let stop = api::StopSharing { skills: vec![name.clone()], team: Some(team.to_owned()) };
     let message =
         phrase!("{team} has version {version} of {name}, by {author}, and yours does not build on it.");
     Err(match entry.origin {

@@ -86,6 +86,11 @@ pub fn leave(transaction: &mut Transaction, remote: &Remote) -> Result<()> {
             team_list::take_off_list(transaction, &provided)?;
             transaction.delete::<Provided>(&id)?;
         }
+        if let Some(own) = library.state.get::<SkillRecord>(&SkillRecord::custom_id(&name))?
+            && own.follows_team
+        {
+            transaction.put(&SkillRecord { follows_team: false, ..own })?;
+        }
         let Some(entry) = library.state.get::<SkillRecord>(&id)? else {
             transaction.delete::<TeamSkill>(&id)?;
             continue;

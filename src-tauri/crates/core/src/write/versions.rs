@@ -100,7 +100,7 @@ pub fn open_draft(transaction: &mut Transaction, entry: &SkillRecord) -> Result<
         );
         transaction.put(draft)?;
     }
-    let own = library.own_version(name)?;
+    let own = library.leading_version(name)?;
     let is_users = existing.as_ref().is_some_and(|draft| draft.folder.is_some());
     // Files that are there are the user's, whatever the state says.
     if !is_users && transaction.draft_files(name)?.is_empty() {

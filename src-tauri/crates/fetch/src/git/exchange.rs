@@ -1,6 +1,8 @@
 //! One branch of a remote, fetched for and pushed from a repository of the caller's. No ref is written there.
 
+use super::proposal::pull_request;
 use crate::Code;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use url::Url;
@@ -12,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::job::Job;
 use crate::source::{self, Remote, Target};
 
+const HEADS: &str = "refs/heads/";
 const USUAL_BRANCH: &str = "refs/heads/main";
 
 /// The address to record for a repository that the user names, with no login in it. Contacts nothing.
@@ -37,16 +40,19 @@ fn not_a_remote() -> Error {
     Error::new(Code::InvalidRemote, phrase!("That is not the address of a git repository."), hint)
 }
 
-/// A remote's default branch, as it was just seen.
+/// A branch of a remote, as it was just seen.
 pub struct Branch {
     url: String,
     spelling: String,
     name: Option<String>,
     /// None if the branch has no commit yet.
     pub tip: Option<String>,
+    /// The tips of all the remote's branches, by their short names.
+    tips: BTreeMap<String, String>,
 }
 
 impl Branch {
+    /// The default one.
     pub fn look_up(url: &str, git_dir: &Path, context: &Context) -> Result<Self> {
         let job = Job::start(context)?;
         let remote = Remote::parse(url).ok_or_else(not_a_remote)?;
@@ -67,7 +73,22 @@ impl Branch {
                 hint,
             ));
         }
-        Ok(Self { url: url.to_owned(), spelling: spelling.to_owned(), name: name.map(String::from), tip })
+        let tips = rows
+            .iter()
+            .filter_map(|(id, name)| Some((name.strip_prefix(HEADS)?.to_owned(), (*id).to_owned())));
+        let name = name.map(String::from);
+        Ok(Self { url: url.to_owned(), spelling: spelling.to_owned(), name, tip, tips: tips.collect() })
+    }
+
+    /// Another branch of the same remote, which need not exist.
+    pub fn beside(&self, name: &str) -> Self {
+        Self {
+            url: self.url.clone(),
+            spelling: self.spelling.clone(),
+            name: Some(format!("{HEADS}{name}")),
+            tip: self.tips.get(name).cloned(),
+            tips: self.tips.clone(),
+        }
     }
 
     /// Brings in the branch's objects that the repository lacks, as a pack in the folder `objects`. Only commits of
@@ -93,15 +114,18 @@ impl Branch {
     }
 
     /// Never forces, so the server refuses unless `commit` builds on what the branch has.
-    pub fn push(&self, commit: &str, git_dir: &Path, context: &Context) -> Result<()> {
+    /// Gives the page that opens a pull request for the branch, if the server names one or its host is known.
+    pub fn push(&self, commit: &str, git_dir: &Path, context: &Context) -> Result<Option<String>> {
         let job = Job::start(context)?;
         let git = Git::open(git_dir, &self.url, &job);
         let name = self.name.clone().map_or_else(|| self.unborn(&job), Ok)?;
         let options = ["push", "--progress", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
         let refspec = format!("{commit}:{name}");
         let receiver = local_end("receive-pack", &self.spelling);
-        git.run(&[&options[..], receiver.as_deref().as_slice(), &["--", &self.spelling, &refspec]].concat())
-            .map(drop)
+        let target = ["--", &self.spelling, &refspec];
+        let said = git.run_for_messages(&[&options[..], receiver.as_deref().as_slice(), &target].concat())?;
+        Ok(page_named_in(&said)
+            .or_else(|| pull_request(&self.url, &self.url, None, name.strip_prefix(HEADS)?)))
     }
 
     /// The branch that an empty remote will check out for those who clone it. Only a clone is told.
@@ -123,4 +147,15 @@ impl Branch {
             .and_then(|it| Some(it.find_reference("HEAD").ok()?.symbolic_target().ok()??.to_owned()));
         Ok(head.unwrap_or_else(|| USUAL_BRANCH.to_owned()))
     }
+}
+
+/// The large hosts all print it after a push, also those that an organisation runs itself.
+fn page_named_in(messages: &str) -> Option<String> {
+    let words =
+        messages.lines().filter_map(|line| line.strip_prefix("remote:")).flat_map(str::split_whitespace);
+    let mut pages =
+        words.filter_map(|word| Url::parse(word).ok()).filter(|url| url.scheme().starts_with("http"));
+    let is_request =
+        |url: &Url| ["pull", "merge_request", "compare"].iter().any(|sign| url.path().contains(sign));
+    pages.find(is_request).map(String::from)
 }

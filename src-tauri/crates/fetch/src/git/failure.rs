@@ -109,21 +109,24 @@ const PUSH_KINDS: [Kind; 3] = [
         hint: phrase!("Try again."),
     },
     Kind {
-        code: Code::Denied,
-        signs: &["error: 403", "remote: permission to", "read-only", "read only", "not allowed to push"],
-        message: phrase!("You may not push to {source} ({cause})."),
-        hint: phrase!("Ask for write access, or use a login or key that has it."),
-    },
-    Kind {
         code: Code::PushRefused,
         signs: &["[remote rejected]"],
         message: phrase!("The push was refused by {source} ({cause})."),
         hint: phrase!("Use a bare or hosted repository whose default branch you may push to."),
     },
+    Kind {
+        code: Code::Denied,
+        signs: &["error: 403", "remote: permission to", "read-only", "read only", "not allowed to push"],
+        message: phrase!("You may not push to {source} ({cause})."),
+        hint: phrase!("Ask for write access, or use a login or key that has it."),
+    },
 ];
 
 /// Lower-case signs of a connection that broke off. Not "hung up", which a refusal says too.
 const CUT: [&str; 5] = ["rpc failed", "early eof", "empty reply", "recv failure", "unexpected disconnect"];
+
+/// In characters.
+const LONGEST_REASON: usize = 600;
 
 pub fn explain(source: &str, is_push: bool, stderr: &str) -> Error {
     let lines: Vec<&str> =
@@ -131,11 +134,9 @@ pub fn explain(source: &str, is_push: bool, stderr: &str) -> Error {
     for kind in PUSH_KINDS.iter().filter(|_| is_push).chain(&KINDS) {
         let shows = |line: &&&str| kind.signs.iter().any(|sign| line.to_lowercase().contains(sign));
         if let Some(line) = lines.iter().find(shows) {
-            return Error::new(
-                kind.code,
-                wording!(kind.message, source = source, cause = tidy(line)),
-                kind.hint,
-            );
+            let is_refusal = is_push && [Code::PushRefused, Code::Denied].contains(&kind.code);
+            let cause = servers_words(&lines).filter(|_| is_refusal).unwrap_or_else(|| tidy(line));
+            return Error::new(kind.code, wording!(kind.message, source = source, cause = cause), kind.hint);
         }
     }
     if let Some(line) = lines.iter().find(|line| CUT.iter().any(|sign| line.to_lowercase().contains(sign))) {
@@ -158,6 +159,14 @@ pub fn explain(source: &str, is_push: bool, stderr: &str) -> Error {
         ),
         phrase!("Run git clone on it in a terminal to see more."),
     )
+}
+
+/// What the server and its hooks said, without progress and decoration. Git's own line only says that they declined.
+fn servers_words(lines: &[&str]) -> Option<String> {
+    let said = lines.iter().filter_map(|line| Some(line.strip_prefix("remote:")?.trim()));
+    let said = said.filter(|text| text.contains(char::is_alphabetic) && !text.contains("% ("));
+    let words = tidy(&said.collect::<Vec<_>>().join(" "));
+    (!words.is_empty()).then(|| words.chars().take(LONGEST_REASON).collect())
 }
 
 /// Drops what git quotes: it repeats the address, or a proxy's, and may include a login.

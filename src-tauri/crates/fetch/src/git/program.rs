@@ -114,6 +114,16 @@ impl<'a> Git<'a> {
 
     /// Returns the standard output as a temporary file, to be read from its start.
     pub fn output(&self, arguments: &[&str]) -> Result<File> {
+        Ok(self.both_outputs(arguments)?.0)
+    }
+
+    /// Returns the standard error, which has what the server said.
+    pub fn run_for_messages(&self, arguments: &[&str]) -> Result<String> {
+        let (_, messages) = self.both_outputs(arguments)?;
+        read_back(messages).map_err(|cause| Error::io(cannot::RUN_GIT_FOR, self.source, cause))
+    }
+
+    fn both_outputs(&self, arguments: &[&str]) -> Result<(File, File)> {
         self.job.check_cancelled()?;
         let failed = |cause| Error::io(cannot::RUN_GIT_FOR, self.source, cause);
         // Files, not pipes: a shared ssh connection outlives git, and would hold a pipe open.
@@ -139,7 +149,7 @@ impl<'a> Git<'a> {
         }
         let status = status?;
         if status.success() {
-            stdout.rewind().map(|()| stdout).map_err(failed)
+            stdout.rewind().map(|()| (stdout, stderr)).map_err(failed)
         } else {
             Err(failure::explain(self.source, arguments[0] == "push", &read_back(stderr).map_err(failed)?))
         }

@@ -94,7 +94,7 @@ fn offer_fork(error: Error) -> Error {
 }
 
 /// The page that opens one, on the hosts whose addresses are known.
-fn pull_request(source: &str, target: &str, base: Option<&str>, branch: &str) -> Option<String> {
+pub(super) fn pull_request(source: &str, target: &str, base: Option<&str>, branch: &str) -> Option<String> {
     let host = match Url::parse(source) {
         Ok(url) => url.host_str()?.to_owned(),
         Err(_) => source.split_once(':')?.0.rsplit('@').next()?.to_owned(),

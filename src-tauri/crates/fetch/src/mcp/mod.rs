@@ -7,6 +7,7 @@ mod web;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
+use tokio::time::Instant;
 
 use rmcp::model::{
     CallToolRequest, CallToolRequestParams, CancelledNotificationParam, ClientConfig, ClientRequest,
@@ -25,6 +26,8 @@ pub use web::is_loopback;
 
 /// Cursors are opaque, so only a count can tell that they never end.
 const MAX_PAGES: usize = 200;
+/// A tool may work in silence for longer than a download stalls.
+const CALL_TIMEOUT_SECONDS: u32 = 300;
 const FAREWELL: Duration = Duration::from_secs(1);
 
 /// How to reach a server. It holds secrets, so it cannot be printed.
@@ -69,6 +72,7 @@ pub struct Client {
     service: RunningService<RoleClient, Listener>,
     process: Option<Mutex<Process>>,
     patience: Duration,
+    call_patience: Duration,
 }
 
 impl Client {
@@ -109,7 +113,10 @@ impl Client {
             }
         };
         let failure = match started {
-            Ok(Ok(service)) => return Ok(Self { service, process: process.map(Mutex::new), patience }),
+            Ok(Ok(service)) => {
+                let call_patience = crate::job::timeout_or(env, CALL_TIMEOUT_SECONDS);
+                return Ok(Self { service, process: process.map(Mutex::new), patience, call_patience });
+            }
             Ok(Err(error)) => Failure::of_handshake(&error),
             Err(_) => Failure::timed_out(patience),
         };
@@ -144,7 +151,7 @@ impl Client {
         Ok(tools.iter().map(|tool| json!(tool)).collect())
     }
 
-    /// The server's result, or else the JSON-RPC error that it answered with. It takes as long as it takes.
+    /// The server's result, or else the JSON-RPC error that it answered with. Each report of progress gives it more time.
     pub async fn call(
         &self,
         tool: &str,
@@ -156,6 +163,7 @@ impl Client {
         parameters.arguments = arguments;
         let request = ClientRequest::CallToolRequest(CallToolRequest::new(parameters));
         let mut reports = self.service.service().progress.subscribe();
+        let mut is_late = false;
         let answer = async {
             let sent =
                 self.service.send_cancellable_request(request, PeerRequestOptions::no_options()).await?;
@@ -163,21 +171,28 @@ impl Client {
             let token = sent.progress_token.clone();
             let response = sent.await_response();
             tokio::pin!(response, cancelled);
+            let mut deadline = Instant::now() + self.call_patience;
             loop {
                 tokio::select! {
                     biased;
                     Ok(report) = reports.recv() => if report.progress_token == token {
+                        deadline = Instant::now() + self.call_patience;
                         progress(json!(report));
                     },
                     response = &mut response => return response,
-                    () = &mut cancelled => {
-                        self.service.notify_cancelled(CancelledNotificationParam::new(Some(id), None)).await?;
-                        return Err(ServiceError::Cancelled { reason: None });
+                    () = &mut cancelled => break,
+                    () = tokio::time::sleep_until(deadline) => {
+                        is_late = true;
+                        break;
                     }
                 }
             }
+            self.service.notify_cancelled(CancelledNotificationParam::new(Some(id), None)).await?;
+            Err(ServiceError::Cancelled { reason: None })
         };
-        match answer.await {
+        let answer = answer.await;
+        match answer {
+            Err(_) if is_late => Err(Failure::timed_out(self.call_patience)),
             Ok(result) => Ok(Ok(json!(result))),
             Err(ServiceError::McpError(error)) => Ok(Err(json!(error))),
             Err(error @ ServiceError::Cancelled { .. }) => Err(Failure::of_request(&error)),

@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use skillyard_core::Result;
 use skillyard_core::api::{self, Code, Outcome, Problem, Project};
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub fn routes() -> Vec<Route> {
@@ -101,7 +102,10 @@ async fn create(call: Call, _: String, Body { path, manifest }: Body<true>) -> R
 async fn replace(call: Call, id: String, Body { path, manifest }: Body<false>) -> Result<SavedApp> {
     let project = find(&call, &id).await?.path;
     if let Some(path) = path
-        && !call.read(api::GetProject { project: path }).await.is_ok_and(|named| named.path == project)
+        && !call
+            .read(api::GetProject { project: path, no_connections: false })
+            .await
+            .is_ok_and(|named| named.path == project)
     {
         return Err(invalid(format!("`path` cannot change, and is {}", project.display())));
     }
@@ -123,14 +127,16 @@ async fn save(call: Call, project: PathBuf, manifest: Map<String, Value>, create
     Ok(SavedApp { id: outcome.wording.values.get("project").cloned().unwrap_or_default(), outcome })
 }
 
+/// A project's worktrees share its manifest, and so its id. That stands for the main checkout, if it is known.
 async fn with_id(call: &Call, id: &str) -> Result<Vec<Project>> {
-    Ok(call
-        .read(api::ListProjects {})
-        .await?
-        .projects
-        .into_iter()
-        .filter(|project| project.id == id)
-        .collect())
+    let mut projects = call.read(api::ListProjects {}).await?.projects;
+    projects.retain(|project| project.id == id);
+    projects.sort_by_key(|project| project.worktree_of.is_some());
+    let mut checkouts = BTreeSet::new();
+    projects.retain(|project| {
+        checkouts.insert(project.worktree_of.clone().unwrap_or_else(|| project.path.clone()))
+    });
+    Ok(projects)
 }
 
 /// Two projects may share an id, but neither could then be addressed here.

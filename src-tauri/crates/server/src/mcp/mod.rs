@@ -6,6 +6,7 @@ mod reading;
 mod run;
 mod tool;
 
+pub(crate) use run::Run;
 pub use run::run_tools;
 pub use tool::Tool;
 

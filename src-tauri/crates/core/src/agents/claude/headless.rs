@@ -64,6 +64,8 @@ fn confined(mut settings: Value, errand: &Errand) -> Value {
     }
     let sandbox = section(&mut settings, "sandbox");
     sandbox.insert("enabled".to_owned(), is_working.into());
+    // Without it, even a skill's own script is asked about, and so refused.
+    sandbox.entry("autoAllowBashIfSandboxed").or_insert(true.into());
     sandbox.insert("allowUnsandboxedCommands".to_owned(), false.into());
     settings["autoMemoryEnabled"] = json!(false);
     settings

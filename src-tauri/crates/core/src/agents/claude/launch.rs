@@ -47,7 +47,7 @@ pub fn adding(folder: &Path) -> String {
 /// The run's tools and these `servers`, and none of the tools of the servers that are `left_out`.
 pub fn with_servers(own: ToolServer, servers: Vec<(String, Value)>, left_out: &[String]) -> Vec<String> {
     let allowed: Vec<_> = own.tools.iter().map(|tool| format!("mcp__{}__{tool}", own.name)).collect();
-    let servers: Value = [(own.name.to_owned(), own.entry)].into_iter().chain(servers).collect();
+    let servers: Value = [(own.name, own.entry)].into_iter().chain(servers).collect();
     let mut options = vec![
         format!("--mcp-config={}", json!({ "mcpServers": servers })),
         format!("--allowedTools={}", allowed.join(",")),
@@ -84,4 +84,14 @@ pub fn problems_of(arguments: &[OsString], has_skills: bool) -> Vec<Problem> {
         problems.push(problem!(Code::AgentOption, message, "Call the run's skills as /NAME.").note());
     }
     problems
+}
+
+pub fn is_headless(arguments: &[OsString], is_at_terminal: bool) -> bool {
+    !is_at_terminal || ["-p", "--print"].iter().any(|option| !uses_of(arguments, option).is_empty())
+}
+
+/// Has it put to a tool of ours what it would ask the user, unless they have named a tool for that themselves.
+pub fn asking_through(arguments: &[OsString], server: &str, tool: &str) -> Option<String> {
+    let option = "--permission-prompt-tool";
+    uses_of(arguments, option).is_empty().then(|| format!("{option}=mcp__{server}__{tool}"))
 }

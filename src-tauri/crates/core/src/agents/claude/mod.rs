@@ -24,6 +24,7 @@ const HOME: &str = "CLAUDE_CONFIG_DIR";
 pub const PROFILE: Profile = Profile {
     id: ID,
     program: Some("claude"),
+    prompt_option: Some("-p"),
     listing: Some(&listing::RULES),
     manual_only: Some(ManualOnly::Rule {
         file: |config, moved| {

@@ -6,6 +6,7 @@ mod headless;
 mod listing;
 mod switches;
 mod transcript;
+mod unwatched;
 
 pub use switches::Switches;
 
@@ -36,12 +37,14 @@ const NEEDED: [&str; 9] = [
 pub const PROFILE: Profile = Profile {
     id: ID,
     program: Some("codex"),
+    prompt_option: Some("exec"),
     other_folder: Some("~/.codex/skills"),
     other_project_folder: Some(".codex/skills"),
     listing: Some(&listing::RULES),
     manual_only: Some(ManualOnly::Policy),
     transcripts: Some(&transcript::TRANSCRIPTS),
     headless: Some(&headless::HEADLESS),
+    unwatched: Some(&unwatched::UNWATCHED),
     mcp: Some(&CONFIG),
     pinning: Pinning::TurnOffGlobal,
     stand_ins: Some(".codex/skills"),
@@ -66,11 +69,15 @@ fn launch(command: &Command) -> Value {
     json!({ "command": command.program, "args": command.arguments, "env_vars": names })
 }
 
-fn connect_tools(_: &Config, server: ToolServer) -> Result<Addition> {
+fn connect_tools(_: &Config, mut server: ToolServer) -> Result<Addition> {
+    server.entry["enabled"] = json!(true);
+    with_server(server)
+}
+
+fn with_server(server: ToolServer) -> Result<Addition> {
     let mut entry = server.entry;
     entry["tool_timeout_sec"] = json!(server.patience.as_secs());
-    entry["enabled"] = json!(true);
-    entry["tools"] = server.tools.iter().map(|name| (*name, json!({ "approval_mode": "approve" }))).collect();
+    entry["tools"] = server.tools.iter().map(|name| (name, json!({ "approval_mode": "approve" }))).collect();
     let table = toml::Value::try_from(entry).map_err(std::io::Error::other)?;
     Ok(Addition::Argument(format!("--config=mcp_servers.{}={table}", server.name)))
 }

@@ -3,6 +3,7 @@
 mod headless;
 mod listing;
 mod transcript;
+mod unwatched;
 
 use super::Profile;
 use super::mcp_files::{Command, Format};
@@ -11,16 +12,20 @@ use crate::Config;
 use serde_json::{Value, json};
 
 const ID: &str = "gemini-cli";
+/// The run's number once more. It keeps other variables from its servers in CI, and whenever the user says so.
+pub const RUN_VARIABLE: &str = "GEMINI_CLI_SKILLYARD_RUN";
 const HOME: &str = "GEMINI_CLI_HOME";
 
 pub const PROFILE: Profile = Profile {
     id: ID,
     program: Some("gemini"),
+    prompt_option: Some("-p"),
     other_project_folder: Some(".gemini/skills"),
     borrows: &[".agents"],
     listing: Some(&listing::RULES),
     transcripts: Some(&transcript::TRANSCRIPTS),
     headless: Some(&headless::HEADLESS),
+    unwatched: Some(&unwatched::UNWATCHED),
     mcp: Some(&MCP),
     worked_in,
     ..Profile::PLAIN

@@ -153,7 +153,7 @@ pub fn denied(settings: &Layers, name: &str) -> Option<Fault> {
 }
 
 /// Rules are values by wildcard pattern, or one value for all.
-fn matching<'a>(rules: &'a Value, name: &str) -> Vec<&'a Value> {
+pub(super) fn matching<'a>(rules: &'a Value, name: &str) -> Vec<&'a Value> {
     let Some(rules) = rules.as_object() else { return vec![rules] };
     let matches = |pattern: &str| wildmatch::WildMatch::new(pattern).matches(name);
     rules.iter().filter(|(pattern, _)| matches(pattern)).map(|(_, value)| value).collect()

@@ -3,6 +3,7 @@
 mod headless;
 mod listing;
 mod transcript;
+mod unwatched;
 
 use super::launch::{Addition, ToolServer};
 use super::mcp_files::{Command, Format};
@@ -19,6 +20,7 @@ const SETTINGS_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
 pub const PROFILE: Profile = Profile {
     id: ID,
     program: Some("opencode"),
+    prompt_option: Some("run"),
     other_folder: Some("~/.opencode/skills"),
     other_project_folder: Some(".opencode/skills"),
     borrows: &[".claude", ".agents"],
@@ -37,6 +39,7 @@ pub const PROFILE: Profile = Profile {
     }),
     transcripts: Some(&transcript::TRANSCRIPTS),
     headless: Some(&headless::HEADLESS),
+    unwatched: Some(&unwatched::UNWATCHED),
     mcp: Some(&MCP),
     pinning: Pinning::HideName(&HIDING),
     stand_ins: Some(".opencode/skills"),
@@ -76,20 +79,29 @@ fn other_files(global: &Path, project: &Path) -> Vec<PathBuf> {
 }
 
 fn connect_tools(config: &Config, server: ToolServer) -> Result<Addition> {
-    let given = config.env.get(SETTINGS_VARIABLE).map_or("", String::as_str);
+    let mut settings = given_settings(config.env.get(SETTINGS_VARIABLE))?;
+    add_server(&mut settings, &server);
+    settings["mcp"][&server.name]["enabled"] = json!(true);
+    Ok(Addition::Variable { name: SETTINGS_VARIABLE, value: settings.to_string() })
+}
+
+fn given_settings(given: Option<&String>) -> Result<Value> {
+    let given = given.map_or("", String::as_str);
     let root = CstRootNode::parse(given, &Default::default()).ok();
     let settings = root.map(|root| root.to_serde_value().unwrap_or_else(|| json!({})));
     let is_sound = |it: &Value| it.is_object() && (it["mcp"].is_null() || it["mcp"].is_object());
-    let Some(mut settings) = settings.filter(is_sound) else {
+    let Some(settings) = settings.filter(is_sound) else {
         let hint = phrase!("Mend or unset it. This run adds its tools to it.");
         refuse!(Code::InvalidSettings, "{name} does not hold a JSON object.", hint, name = SETTINGS_VARIABLE);
     };
-    settings["mcp"][server.name] = json!({
+    Ok(settings)
+}
+
+fn add_server(settings: &mut Value, server: &ToolServer) {
+    settings["mcp"][&server.name] = json!({
         "type": "local",
         "command": MCP.words(&server.entry),
         "environment": server.entry["env"],
-        "enabled": true,
         "timeout": server.patience.as_secs() * 1000,
     });
-    Ok(Addition::Variable { name: SETTINGS_VARIABLE, value: settings.to_string() })
 }

@@ -79,6 +79,8 @@ views! {
         pub undoable: bool,
         /// Set if it started an agent.
         pub run: Option<Run>,
+        /// Who changed what, if it received from a team.
+        pub from_team: Vec<super::TeamChange>,
     }
 
     /// An agent calls through `skillyard mcp`, and may change only what the user allows.

@@ -43,7 +43,7 @@ views! {
         Approve, Vendor, UpdateProject, StopTrying, ClearStage, DeclareConnection,
         Repair, MoveAside, Adopt, TurnGlobalOff, Unpin, Enable, SyncProject, Undeclare,
         ApproveServer, ReviewTools,
-        SkipMerge, AcceptList, StopSharing, LeaveWithdrawn,
+        SkipMerge, AcceptList, StopSharing, TakeLatest, SendForReview, Sync, ApproveUnattended,
         ForgetProject, KeepEdits, DiscardEdits, MergeOriginal, Install, TurnGlobalOn, Declare, GiveToAgent,
         Publish, RollBack, AllowFile, Add,
         /// It cannot be undone: show its dry run, and ask.

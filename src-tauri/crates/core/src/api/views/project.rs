@@ -7,6 +7,8 @@ views! {
     pub struct Project {
         pub id: String,
         pub path: PathBuf,
+        /// If it is in a git worktree, the same folder in the main checkout.
+        pub worktree_of: Option<PathBuf>,
         /// Its manifest is there and can be read.
         pub available: bool,
         pub skills: Vec<ProjectSkill>,

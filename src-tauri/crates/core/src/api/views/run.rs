@@ -24,6 +24,8 @@ views! {
         /// The names that Claude Code is told to pass over.
         pub hidden: Vec<String>,
         pub timeout_ms: Option<u64>,
+        /// The agent cannot ask, so a write that is not allowed already waits for the user in Skillyard.
+        pub asks_before_writes: bool,
         pub warnings: Vec<Problem>,
     }
 
@@ -90,7 +92,15 @@ views! {
         pub outputs: BTreeMap<String, serde_json::Value>,
     }
 
-    pub struct Asset { pub name: String, pub size: u64, pub media_type: String }
+    pub struct Asset {
+        pub name: String,
+        pub size: u64,
+        pub media_type: String,
+        /// Where one that the run made is kept.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub path: Option<PathBuf>,
+    }
 
     pub struct StageOutputs {
         pub stage: String,
@@ -122,6 +132,35 @@ views! {
         pub text: String,
         /// If there are any, the answer must be one of them.
         pub options: Vec<String>,
+        /// Set if it is a write that waits. The answer is then `yes`, or other arguments as a JSON object.
+        #[serde(default)]
+        pub write: Option<WaitingWrite>,
+    }
+
+    pub struct WaitingWrite {
+        pub tool: String,
+        /// All of them, as JSON, with connections' secrets blanked out.
+        pub arguments: String,
+    }
+
+    /// A skill of a project that may write, at the version that a run gets.
+    pub struct WriteSkill {
+        pub name: String,
+        pub version: String,
+        pub tree: String,
+        pub rights: super::Rights,
+        /// Its MCP tools that write.
+        pub tools: Vec<String>,
+        /// For unattended runs.
+        pub approved: bool,
+    }
+
+    pub struct Unattended {
+        pub skills: Vec<WriteSkill>,
+        /// Those that a run is handed.
+        pub connections: Vec<String>,
+        /// An unattended run would start.
+        pub approved: bool,
     }
 
     pub struct RunCommands { pub commands: Vec<RunCommand> }

@@ -86,6 +86,20 @@ views! {
         pub findings: usize,
     }
 
+    /// What a skill can be given.
+    pub struct Inputs {
+        /// The header's `argument-hint`.
+        pub hint: Option<String>,
+        pub arguments: Vec<String>,
+        /// If it is an MCP server.
+        pub tools: Vec<ToolInputs>,
+    }
+
+    pub struct ToolInputs { pub name: String, pub parameters: Vec<Parameter> }
+
+    /// `kind` is its type, or the values that it can have.
+    pub struct Parameter { pub name: String, pub kind: String, pub required: bool, pub description: String }
+
     pub struct SkillDetail {
         #[serde(flatten)]
         pub skill: Skill,
@@ -94,6 +108,7 @@ views! {
         pub executable: Vec<String>,
         pub tree: String,
         pub fields: Fields,
+        pub inputs: Inputs,
         pub rights: Rights,
         pub problems: Vec<Problem>,
         /// The agents that get it.

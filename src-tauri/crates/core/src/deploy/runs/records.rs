@@ -2,17 +2,42 @@
 
 use super::live;
 use crate::Result;
-use crate::api::{self, Code, Question, RunCall, RunDetail, RunSkill, RunState, Task};
+use crate::api::{self, Code, Question, RunCall, RunDetail, RunSkill, RunState, Task, TaskStatus};
 use crate::library::Library;
 use crate::library::noticing::announce;
 use crate::storage::state::Record;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RunRecord {
     pub run: api::Run,
     /// Whether the project's links follow this run's stage. If not, it has a folder of its own.
     pub relinks: bool,
+    #[serde(default)]
+    pub oversight: Oversight,
+}
+
+/// What a run asks the user, in the place of an agent that cannot.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Oversight {
+    /// The relay holds each write of an MCP skill that is not among `allowed`.
+    pub holds_writes: bool,
+    /// The agent puts its questions about permission to a tool of ours.
+    pub prompts: bool,
+    /// Tools, by the name that [`Self::name_of`] gives.
+    pub allowed: BTreeSet<String>,
+    pub wait_seconds: u64,
+    /// Then nothing waits.
+    pub is_unattended: bool,
+    pub makes_images: bool,
+}
+
+impl Oversight {
+    /// As Claude Code spells it.
+    pub fn name_of(server: &str, tool: &str) -> String {
+        format!("mcp__{server}__{tool}")
+    }
 }
 
 /// The part of a run that is too large to read for each line of the log.
@@ -92,13 +117,21 @@ pub fn logged_run(library: &Library, id: i64) -> Result<Option<api::Run>> {
     let is_alive = live::is_alive(&library.config, id);
     Ok(library.state.get::<RunRecord>(&id.to_string())?.map(|RunRecord { run, .. }| match run.state {
         RunState::Running if !is_alive => api::Run { state: RunState::Lost, ..run },
+        // An agent exits with 0 once it has answered, whatever it has answered.
+        RunState::Succeeded if matches!(run.status, Some(TaskStatus::Failed | TaskStatus::Blocked)) => {
+            api::Run { state: RunState::Failed, ..run }
+        }
         _ => run,
     }))
 }
 
+pub fn run(library: &Library, id: i64) -> Result<api::Run> {
+    logged_run(library, id)?.map_or_else(|| run_record(library, id).map(|it| it.run), Ok)
+}
+
 pub fn run_detail(library: &Library, id: i64) -> Result<RunDetail> {
     let TaskRecord { task, global_skills, .. } = task_record(library, id)?;
-    let run = logged_run(library, id)?.map_or_else(|| run_record(library, id).map(|it| it.run), Ok)?;
+    let run = run(library, id)?;
     let calls = library.state.named::<CallRecord>(&id.to_string())?.into_iter().map(|it| it.call).collect();
     Ok(RunDetail { run, task, global_skills, calls, skill_calls: Vec::new() })
 }

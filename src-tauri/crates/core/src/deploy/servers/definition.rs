@@ -45,6 +45,10 @@ impl Tool {
         self.0["annotations"]["readOnlyHint"] != true
     }
 
+    pub fn is_safe_to_repeat(&self) -> bool {
+        !self.writes() || self.0["annotations"]["idempotentHint"] == true
+    }
+
     pub fn is_destructive(&self) -> bool {
         self.writes() && self.0["annotations"]["destructiveHint"] != false
     }

@@ -160,7 +160,7 @@ fn use_folder(transaction: &mut Transaction, name: &str, folder: &Path) -> Resul
 }
 
 fn base_for(library: &Library, name: &str) -> Result<Option<Base>> {
-    match library.own_version(name)? {
+    match library.leading_version(name)? {
         Some(own) => Ok(own.base),
         None => Ok(library.active_skill(name)?.as_ref().and_then(SkillRecord::as_base)),
     }

@@ -5,9 +5,11 @@ pub mod manage;
 
 mod current;
 mod discovery;
+mod gemini;
 mod loopback;
 mod oauth;
 mod provider;
 mod web;
 
 pub use current::{handover, token};
+pub use gemini::{Image, generate_image};

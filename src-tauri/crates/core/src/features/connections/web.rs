@@ -38,11 +38,23 @@ pub struct Web<'a> {
     pub options: &'a Options,
     /// What a server may echo.
     secrets: RefCell<Vec<Secret>>,
+    max_answer_bytes: u64,
+    patience: Option<Duration>,
 }
 
 impl<'a> Web<'a> {
     pub fn new(config: &'a Config, options: &'a Options) -> Self {
-        Self { config, options, secrets: RefCell::default() }
+        Self {
+            config,
+            options,
+            secrets: RefCell::default(),
+            max_answer_bytes: MAX_ANSWER_BYTES,
+            patience: None,
+        }
+    }
+
+    pub fn for_slow_answers(self, max_answer_bytes: u64, patience: Duration) -> Self {
+        Self { max_answer_bytes, patience: Some(patience), ..self }
     }
 
     pub fn now(&self) -> i64 {
@@ -87,9 +99,11 @@ impl<'a> Web<'a> {
         let builder = with_network(self.config, &Options::default(), skillyard_fetch::client_builder)?;
         // A proxy would be handed the secret in the clear.
         let builder = if is_loopback(&url) { builder.no_proxy() } else { builder };
+        let builder = if self.patience.is_some() { builder.timeout(self.patience) } else { builder };
+        let limit = self.max_answer_bytes;
         let (sender, answer) = mpsc::channel();
         // A blocked request cannot be interrupted, so it is made on a thread that a cancel can leave behind.
-        thread::spawn(move || sender.send(exchange(builder, request)).is_ok());
+        thread::spawn(move || sender.send(exchange(builder, request, limit)).is_ok());
         loop {
             match answer.recv_timeout(GLANCE) {
                 Ok(Ok(response)) => return Ok(response),
@@ -117,13 +131,17 @@ impl<'a> Web<'a> {
     }
 }
 
-fn exchange(builder: reqwest::blocking::ClientBuilder, request: HttpRequest) -> Result<HttpResponse, String> {
+fn exchange(
+    builder: reqwest::blocking::ClientBuilder,
+    request: HttpRequest,
+    limit: u64,
+) -> Result<HttpResponse, String> {
     let attempt = || -> Result<_, Box<dyn std::error::Error>> {
         let client = builder.redirect(reqwest::redirect::Policy::none()).build()?;
         let received = client.execute(request.try_into()?)?;
         let mut response = HttpResponse::default();
         *response.status_mut() = received.status();
-        received.take(MAX_ANSWER_BYTES).read_to_end(response.body_mut())?;
+        received.take(limit).read_to_end(response.body_mut())?;
         Ok(response)
     };
     attempt().map_err(|error| {

@@ -230,7 +230,12 @@ impl Driver {
             }
             self.options.stop_if_cancelled()?;
             if began.elapsed() > timeout {
-                return Err(failure::timed_out(title, timeout).into());
+                // Gemini CLI tries again and again, and says why only there.
+                let errors = files::read_up_to(&stderr, MOST_OUTPUT)?;
+                let errors = decode(&errors).text;
+                let mut reported = errors.lines().map(|line| failure::reported(title, line));
+                let limit = reported.find(|it| it.code == Code::RateLimited).filter(|_| title == self.title);
+                return Err(limit.unwrap_or_else(|| failure::timed_out(title, timeout)).into());
             }
             std::thread::sleep(PAUSE);
         }

@@ -7,7 +7,7 @@ use crate::deploy::folders::{Scopes, codex, project_git, wanted};
 use crate::deploy::{connections, manual, servers, upgrade};
 use crate::features::{projects, skills};
 use crate::library::recovered::Recovery;
-use crate::library::{Library, drafts};
+use crate::library::{Library, drafts, teams};
 use crate::storage::databases::{self, INDEX, STATE};
 use crate::storage::state::Draft;
 use crate::storage::steps::Step;
@@ -53,6 +53,9 @@ fn beyond_the_repository(library: &Library) -> Result<Vec<api::Problem>> {
         }
     }
     problems.extend(skills::of_enabled(library)?);
+    for remote in teams::team_remotes(library)? {
+        problems.extend(skills::required_but_off(library, &remote)?);
+    }
     problems.extend(skills::of_library(library, library.config.actor != api::Actor::Window)?);
     problems.extend(connections::unmet(library, connections::needs(library, &scopes)?)?);
     problems.extend(servers::notices::of_servers(library, &scopes, &names, None)?);

@@ -256,7 +256,7 @@ pub fn update(call: &Call, request: api::UpdateServer) -> Result<ServerSaved> {
             approvals::approve(&mut transaction, name, &head, &None)?;
         }
     }
-    let base = library.own_version(name)?.map_or_else(|| entry.as_base(), |own| own.base);
+    let base = library.leading_version(name)?.map_or_else(|| entry.as_base(), |own| own.base);
     let entry =
         versions::add_own_version(&mut transaction, name, &tree, &skill::notes(&earlier, &definition), base)?;
     commit_server(

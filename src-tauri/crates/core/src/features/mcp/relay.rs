@@ -7,14 +7,16 @@ use crate::api::Code;
 use crate::config::paths;
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::{Target, assignments};
+use crate::deploy::runs::records::RunRecord;
 use crate::deploy::servers::{Definition, Tool, notices};
 use crate::library::privacy::hidden_in;
 use crate::library::{DRAFT, Library};
 use crate::storage::state::Install;
 use serde_json::{Map, Value};
-use skillyard_fetch::mcp::Client;
+use skillyard_fetch::mcp::{Client, Failure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::pin::pin;
 use std::sync::Arc;
 use tokio::sync::{Mutex, watch};
 
@@ -160,6 +162,22 @@ impl Relay {
         }
     }
 
+    /// Whether a call of this tool must wait for the user's word, in that run.
+    pub async fn is_held(&self, run: i64, tool: &str) -> Result<bool> {
+        let (version, folder, tool) = (self.version.clone(), self.folder.clone(), tool.to_owned());
+        self.in_library(move |library, name| {
+            let writes =
+                in_use(library, name, version.as_deref(), &folder)?.tool(&tool).is_some_and(Tool::writes);
+            let record = library.state.get::<RunRecord>(&run.to_string())?;
+            Ok(writes && record.is_some_and(|record| record.oversight.holds_writes))
+        })
+        .await
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The server's result, or else the JSON-RPC error that it answered with.
     pub async fn call(
         &self,
@@ -169,7 +187,7 @@ impl Relay {
         cancelled: impl Future<Output = ()>,
     ) -> Result<Result<Value, Value>> {
         let (definition, session, offered) = self.offered().await?;
-        if offered.iter().all(|it| it.name() != tool) {
+        let Some(called) = offered.iter().find(|it| it.name() == tool) else {
             refuse!(
                 Code::ToolNotApproved,
                 "{tool} is not an approved tool of {name}, or has changed since.",
@@ -177,10 +195,30 @@ impl Relay {
                 tool = tool,
                 name = self.name,
             );
-        }
+        };
         // Agents keep transcripts, and some servers repeat their settings.
         let clean = |value| hidden_in(value, &session.resolved.secrets);
-        let answer = session.client.call(tool, arguments, |report| progress(clean(report)), cancelled).await;
+        let report = |report| progress(clean(report));
+        let mut cancelled = pin!(cancelled);
+        let mut answer = session.client.call(tool, arguments.clone(), report, &mut cancelled).await;
+        if called.is_safe_to_repeat() && matches!(answer, Err(Failure::TimedOut { .. })) {
+            answer = session.client.call(tool, arguments, report, &mut cancelled).await;
+        }
+        if let Err(Failure::TimedOut { seconds, .. }) = answer {
+            let (message, hint) = match called.is_safe_to_repeat() {
+                true => (
+                    phrase!("{tool} of {name} timed out twice, after {seconds} s each."),
+                    phrase!("Go on without it, or tell the user."),
+                ),
+                false => (
+                    phrase!(
+                        "{tool} of {name} timed out after {seconds} s. It writes, so it was not tried again."
+                    ),
+                    phrase!("It may have taken effect. Check that before you repeat it."),
+                ),
+            };
+            refuse!(Code::ToolTimedOut, message, hint, tool = tool, name = self.name, seconds = seconds);
+        }
         let answer = answer.map_err(|failure| explain(failure, &definition.launch, &session.resolved))?;
         Ok(answer.map(clean).map_err(clean))
     }

@@ -208,7 +208,8 @@ pub fn of_project(library: &Library, scopes: &Scopes, path: &Path) -> Result<Vec
     problems.extend(notices::of_servers(library, scopes, &names, Some(path))?);
     for name in &names {
         let withdrawn = skills::withdrawn_in_use(library, scopes, name)?.into_iter();
-        problems.extend(withdrawn.filter(|problem| problem.path.as_deref() == Some(path)));
+        let here = withdrawn.filter(|problem| problem.path.as_deref() == Some(path));
+        problems.extend(here.map(|problem| Problem { severity: api::Severity::Error, ..problem }));
     }
     let not_held = pins::problems(library, scopes, &names)?.into_iter();
     problems.extend(not_held.filter(|(project, _)| project == path).map(|(_, problem)| problem));

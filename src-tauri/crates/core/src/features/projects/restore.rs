@@ -334,7 +334,7 @@ fn continue_from(
         && latest::is_ahead(library, locked, &shared)?
         && library.own_base(name)?.is_none_or(|base| base.entry == theirs.id)
     {
-        let base = Base { entry: theirs.id.clone(), label: shared.label, tree: shared.tree };
+        let base = Base::new(theirs.id.clone(), shared.label, shared.tree);
         let draft = versions::open_draft(transaction, &own)?;
         transaction.put(&Draft { base: Some(base), ..draft })?;
     }

@@ -6,7 +6,7 @@ use crate::api::{self, Code, Outcome, Problem, Wording};
 use crate::config::paths::resolve;
 use crate::deploy::folders::{project_git, wanted};
 use crate::deploy::vendor;
-use crate::features::skills;
+use crate::features::{remotes, skills};
 use crate::library::locks::latest;
 use crate::library::{Library, noticing};
 use crate::storage::lockfile::LOCK;
@@ -98,6 +98,7 @@ pub fn sync(call: &Call, request: api::SyncProject) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     projects::enlist(&mut transaction, &project)?;
     let problems = take_in(&mut transaction, &project, obtained)?;
+    locks::point_at_teams(&mut transaction, &manifest.lock.keys().cloned().collect(), Some(&project))?;
     let (unmet, warnings): (Vec<_>, Vec<_>) = problems.into_iter().partition(Problem::is_error);
     warnings.into_iter().for_each(|warning| transaction.warn(warning));
     let wording =
@@ -115,9 +116,11 @@ fn restore(call: &Call, project: &Path, manifest: &Manifest) -> Result<Outcome> 
         if faults.is_empty() { Ok(()) } else { Err(refusal(project, faults)) }
     };
     agree(manifest)?;
+    let unheard = remotes::hear_of_withdrawals(call, manifest)?;
     let obtained = obtain(call, project, manifest, &BTreeSet::new())?;
     let mut transaction = call.begin()?;
     transaction.keeps_locks = true;
+    unheard.into_iter().for_each(|warning| transaction.warn(warning));
     projects::enlist(&mut transaction, project)?;
     // The files may have changed during the fetch.
     let manifest = transaction.manifest(project)?;
@@ -145,6 +148,7 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
     let named: Vec<_> = request.skills.iter().map(|typed| parse_entry(typed).0).collect();
     named.iter().try_for_each(|name| projects::require_declared(&transaction, &project, name))?;
     let mut moved = Vec::new();
+    let mut is_any_left = false;
     for (name, declared) in
         manifest.skills.iter().filter(|(name, _)| named.is_empty() || named.contains(name))
     {
@@ -175,6 +179,15 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
             transaction.warn(problem.with_fix(api::FixKind::UpdateProject, update));
             continue;
         }
+        if let Some(old) = old
+            && named.is_empty()
+            && locks::would_strand(library, &project, old, &latest)?
+        {
+            let stays = locks::stays_for_teammates(&*transaction.scopes()?, &project, old, &latest);
+            transaction.warn(stays);
+            is_any_left = true;
+            continue;
+        }
         if let Some(old) = old.filter(|old| old.is_vendored_out_of_sight())
             && !vendor::is_intact(library, &project, name, old)?
         {
@@ -197,7 +210,16 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
         }
         moved.push(name.clone());
     }
-    let wording = if moved.is_empty() {
+    locks::point_at_teams(&mut transaction, &manifest.lock.keys().cloned().collect(), Some(&project))?;
+    let unportable = lock_checks::unportable(&project, &transaction.manifest(&project)?).into_iter();
+    for problem in unportable.filter(|it| {
+        it.severity == api::Severity::Warning && moved.iter().any(|name| it.skill.as_ref() == Some(name))
+    }) {
+        transaction.warn(problem);
+    }
+    let wording = if moved.is_empty() && is_any_left {
+        wording!("{project} stays as it is")
+    } else if moved.is_empty() {
         wording!("{project} has the latest versions in the Library")
     } else {
         Wording::counted(

@@ -2,7 +2,7 @@
 
 use super::{checks, restore};
 use crate::Result;
-use crate::api::{self, ProjectSkill, Projects};
+use crate::api::{self, Code, ProjectSkill, Projects};
 use crate::config::paths::resolve;
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::{Assignment, assignments};
@@ -10,6 +10,7 @@ use crate::features::sources::{self, Locks};
 use crate::library::Library;
 use crate::library::locks::latest;
 use crate::storage::manifest::{Input, MANIFEST, Manifest, Stage};
+use crate::storage::user_git;
 use crate::write::Call;
 use crate::write::projects::not_a_project;
 use std::collections::BTreeSet;
@@ -78,6 +79,7 @@ fn describe(library: &Library, scopes: &Scopes, path: &Path) -> Result<api::Proj
     Ok(api::Project {
         id: scopes.project_id(path),
         path: path.to_owned(),
+        worktree_of: user_git::in_main_checkout(path).filter(|main| main != path),
         available: manifest.is_some(),
         skills,
         stages: manifest.iter().flat_map(|it| &it.stages).map(show_stage).collect(),
@@ -111,5 +113,9 @@ pub fn get(call: &Call, request: api::GetProject) -> Result<api::Project> {
         return Err(not_a_project(&path));
     }
     scopes.include(&path);
-    describe(library, &scopes, &path)
+    let mut project = describe(library, &scopes, &path)?;
+    if request.no_connections {
+        project.problems.retain(|it| ![Code::ConnectionMissing, Code::ConnectionExpired].contains(&it.code));
+    }
+    Ok(project)
 }

@@ -71,6 +71,40 @@ impl<'a> Branch<'a> {
         Ok(tip)
     }
 
+    fn beside(&self, name: &str) -> Result<skillyard_fetch::Branch> {
+        match &*self.seen.borrow() {
+            Some(seen) => Ok(seen.beside(name)),
+            None => Ok(self.look_up()?.beside(name)),
+        }
+    }
+
+    /// Whether the remote has another branch of this name.
+    pub fn has_other(&self, name: &str) -> Result<bool> {
+        Ok(self.beside(name)?.tip.is_some())
+    }
+
+    /// Its latest commit, which nothing keeps beyond this call.
+    pub fn fetch_other(&self, name: &str) -> Result<Option<String>> {
+        let library = self.call.library();
+        let other = self.beside(name)?;
+        let refs = histories::refs_of(&self.url)?;
+        let known = (!library.repo.kept(&refs)?.is_empty()).then(|| format!("{refs}/*"));
+        library.repo.fetch_into(|objects| {
+            with_network(&library.config, self.call.options, |it| {
+                other.fetch(known.as_deref(), library.repo.path(), objects, it)
+            })
+        })?;
+        Ok(other.tip)
+    }
+
+    /// Gives the page that opens a pull request for it, if that is known.
+    pub fn push_other(&self, name: &str, commit: &str) -> Result<Option<String>> {
+        let library = self.call.library();
+        let other = self.beside(name)?;
+        library.repo.save()?;
+        with_network(&library.config, self.call.options, |it| other.push(commit, library.repo.path(), it))
+    }
+
     /// `commit` must build on what [`Self::fetch`] gave.
     pub fn push(&self, commit: &str) -> Result<Pushed> {
         let library = self.call.library();

@@ -1,16 +1,21 @@
 //! Adding and removing remotes, and syncing with them.
 
 use super::{Exchange, checked_url, is_syncing, personal, sync_one, team};
-use crate::api::{self, Code, Outcome, RemoteSynced, Remotes, Synced};
+use crate::api::{self, Code, Outcome, Problem, RemoteSynced, Remotes, Synced};
+use crate::deploy::folders::Scopes;
+use crate::features::skills;
 use crate::library::remotes::{self, Contact, Remote};
-use crate::library::valid_name;
+use crate::library::{Library, valid_name};
 use crate::write::{Call, team_undo};
 use crate::{Result, features};
+use std::collections::BTreeSet;
 
 pub fn list(call: &Call, _: api::ListRemotes) -> Result<Remotes> {
     let library = call.library();
     let show = |remote: Remote| {
-        let Contact { synced_at, problem, warnings, .. } = remotes::contact(library, &remote)?;
+        let contact = remotes::contact(library, &remote)?;
+        let warnings = still_true(library, &remote, &contact)?;
+        let Contact { synced_at, problem, .. } = contact;
         let unsent = if remote.team {
             team::has_unsent(library, &remote)?
         } else {
@@ -22,6 +27,28 @@ pub fn list(call: &Call, _: api::ListRemotes) -> Result<Remotes> {
     };
     let remotes = remotes::remotes(library)?.into_iter().map(show).collect::<Result<_>>()?;
     Ok(Remotes { remotes, syncing: is_syncing(&library.config)? })
+}
+
+/// The last sync's warnings, but for those that have been mended since.
+fn still_true(library: &Library, remote: &Remote, contact: &Contact) -> Result<Vec<Problem>> {
+    let mut warnings = contact.warnings.clone();
+    // The team's page has the branches that wait.
+    warnings.retain(|warning| warning.code != Code::AwaitsReview);
+    let mendable: Vec<_> = warnings.iter().filter(|warning| !warning.fixes.is_empty()).collect();
+    if mendable.is_empty() || contact.operation == library.state.latest_operation()? {
+        return Ok(warnings);
+    }
+    let names: BTreeSet<_> = mendable.iter().filter_map(|warning| warning.skill.clone()).collect();
+    let mut now = skills::of_skills(library, &Scopes::load(library)?, &names)?;
+    now.extend(skills::unaccepted(library, remote)?);
+    for name in &names {
+        now.extend(skills::secrets_of_skill(library, name)?);
+    }
+    let is_true = |told: &Problem| {
+        now.iter().any(|it| (it.code, &it.skill, &it.path) == (told.code, &told.skill, &told.path))
+    };
+    warnings.retain(|warning| warning.fixes.is_empty() || is_true(warning));
+    Ok(warnings)
 }
 
 pub fn add(call: &Call, request: api::AddRemote) -> Result<Outcome> {
@@ -104,6 +131,9 @@ pub fn sync(call: &Call, request: api::SyncRemotes) -> Result<Synced> {
     features::remotes::for_each_remote(library, |remote| {
         if !chosen.is_empty() && !chosen.contains(&remote.id) {
             return Ok(());
+        }
+        if request.review && remote.team && !call.options.dry_run {
+            team::choose_review_for_unsent(library, &remote)?;
         }
         let (Exchange { outcome, received, sent }, problem) = match sync_one(call, &remote) {
             Ok(exchange) => (exchange, None),

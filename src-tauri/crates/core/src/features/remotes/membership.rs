@@ -2,13 +2,15 @@
 
 use super::team::send;
 use crate::Result;
-use crate::api::{self, Code, Outcome, SharedSkill, TeamRequest, Teams};
+use crate::api::{self, Code, Outcome, SharedSkill, TeamRequest, Teams, Wording};
 use crate::features::skills;
 use crate::library::remotes::{self, Remote};
+use crate::library::teams::pulls::{self, Pull, PullState};
 use crate::library::teams::{self, EVERYONE, Membership, Request, Sharing, TeamSkill, lineage};
 use crate::library::{Library, valid_name};
-use crate::storage::state::Record;
+use crate::storage::state::{Record, SkillRecord};
 use crate::write::{Call, team_list};
+use skillyard_fetch::bucket::Address;
 use std::collections::BTreeSet;
 
 /// The team of this name, or without one the only team that `fits`, or else the only team.
@@ -64,11 +66,16 @@ fn show(library: &Library, remote: Remote) -> Result<api::Team> {
                 .map(|release| release.author.clone())
                 .unwrap_or_default(),
             installed_for: listed.installed_for.iter().cloned().collect(),
+            required: listed.required,
             for_me: membership.is_meant_by(listed),
         }
     };
     let show_sharing = |sharing: Sharing| {
+        let entry = library.state.get::<SkillRecord>(&sharing.entry)?;
         Ok(SharedSkill {
+            reviewed: entry
+                .map_or(Ok(None), |entry| pulls::proposing(library, &sharing.team, &entry))?
+                .is_some(),
             unsent: lineage::unsent(library, &sharing)?,
             held: skills::held_back(library, &sharing)?,
             name: sharing.name,
@@ -78,6 +85,8 @@ fn show(library: &Library, remote: Remote) -> Result<api::Team> {
         let wording = send::wording_of(&wish, &name);
         TeamRequest { name, summary: wording.english(), wording }
     };
+    let pulls = pulls::pulls(library, &team.key)?;
+    let off = skills::required_but_off(library, &remote)?;
     let passed_over = team.passed_over.into_values().map(api::Problem::warning);
     Ok(api::Team {
         accepted: membership.accepted,
@@ -86,10 +95,22 @@ fn show(library: &Library, remote: Remote) -> Result<api::Team> {
         skills: skills.iter().map(show_skill).collect(),
         sharing: teams::sharings(library, &team.key)?.into_iter().map(show_sharing).collect::<Result<_>>()?,
         waiting: teams::requests(library, &team.key)?.into_iter().map(show_request).collect(),
-        problems: passed_over.chain(skills::unaccepted(library, &remote)?).collect(),
+        problems: passed_over.chain(skills::unaccepted(library, &remote)?).chain(off).collect(),
+        can_review: !Address::is_meant(&remote.url),
+        review: team.review,
+        pull_requests: pulls
+            .into_iter()
+            .filter(|it| it.state != PullState::Dismissed)
+            .map(show_pull)
+            .collect(),
         name: remote.id,
         url: remote.url,
     })
+}
+
+pub fn show_pull(Pull { branch, url, changes, state, .. }: Pull) -> api::PullRequest {
+    let summary = changes.iter().map(Wording::english).collect::<Vec<_>>().join("; ");
+    api::PullRequest { branch, url, summary, changes, closed: state != PullState::Open }
 }
 
 pub fn list(call: &Call, request: api::ListTeams) -> Result<Teams> {

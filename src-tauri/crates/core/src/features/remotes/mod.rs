@@ -2,18 +2,21 @@
 
 pub mod manage;
 pub mod membership;
+pub mod news;
 pub mod renaming;
+pub mod requests;
 pub mod share;
 pub mod site;
 
 mod branch;
 mod bundle_bucket;
+mod contact;
 mod personal;
 mod team;
 
 pub use bundle_bucket::{Stored, key};
 pub use personal::{compare_all_again, is_paused};
-pub use team::{Bucket, admit_from_team, fetch_again, obtain};
+pub use team::{Bucket, admit_from_team, fetch_again, hear_of_withdrawals, obtain};
 
 use crate::api::{Code, Outcome};
 use crate::config::network::with_network;
@@ -132,6 +135,7 @@ pub fn exchange_with(
         // What can be mended may have been, and if not, `doctor` still shows it.
         contact.warnings.retain(|warning| warning.fixes.is_empty());
     }
+    contact.operation = library.state.latest_operation()?;
     library.state.put_unlogged(&contact)?;
     drop(lock);
     noticing::announce(library);

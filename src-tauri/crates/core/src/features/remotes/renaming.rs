@@ -31,6 +31,12 @@ pub fn rename(call: &Call, request: api::Rename) -> Result<Renamed> {
     // Nothing refuses it here, so the teams can be told.
     transaction.rehearse()?;
     let outcome = rename_in_teams(call, &teams, &old, &name)?;
+    let (name, wording) = match outcome.warnings.iter().any(|warning| warning.code == Code::AwaitsReview) {
+        true => {
+            (old.clone(), wording!("{old} becomes {name} once your team merges that", old = old, name = name))
+        }
+        false => (name, wording),
+    };
     Ok(Renamed { name, outcome: Outcome { operation: None, summary: wording.english(), wording, ..outcome } })
 }
 

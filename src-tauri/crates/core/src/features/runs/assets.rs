@@ -54,13 +54,13 @@ pub fn given(config: &Config, paths: &[PathBuf]) -> Result<Vec<Given>> {
             name = format!("{}-{name}", all.len() + 1);
         }
         let media_type = mime_guess::from_path(&path).first_or_octet_stream().to_string();
-        all.push(Given { asset: Asset { name, size: metadata.len(), media_type }, path });
+        all.push(Given { asset: Asset { name, size: metadata.len(), media_type, path: None }, path });
     }
     Ok(all)
 }
 
 /// By number, so that no name is ever part of a path.
-fn copy_of(config: &Config, run: i64, number: usize) -> PathBuf {
+pub fn copy_of(config: &Config, run: i64, number: usize) -> PathBuf {
     live::folder(config, run).join(format!("asset-{number}"))
 }
 

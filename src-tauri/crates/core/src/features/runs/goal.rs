@@ -70,6 +70,15 @@ fn inputs(plan: &Plan, manifest: &Manifest) -> Result<BTreeMap<String, String>> 
 
 /// Those of the stage's latest run that was finished.
 fn outputs_of(plan: &Plan, runs: &[RunRecord], stage: &str) -> Result<StageOutputs> {
+    if let Some(earlier) = &plan.request.earlier {
+        let run = earlier.get(stage).copied();
+        let task = run.map(|run| records::task_record(plan.library, run)).transpose()?;
+        return Ok(StageOutputs {
+            stage: stage.to_owned(),
+            run,
+            outputs: task.map(|it| it.task.outputs).unwrap_or_default(),
+        });
+    }
     for run in runs.iter().rev().map(|it| &it.run).filter(|run| run.stage.as_deref() == Some(stage)) {
         let outputs = records::task_record(plan.library, run.id)?.task.outputs;
         let is_finished = match run.status {

@@ -13,7 +13,7 @@ pub fn get(call: &Call, request: api::GetRun) -> Result<RunDetail> {
 }
 
 pub fn commands(call: &Call, request: api::GetRunCommands) -> Result<RunCommands> {
-    command::commands(call.library(), &request.project, request.stage.as_deref())
+    command::commands(call.library(), &request)
 }
 
 pub fn questions(call: &Call, _: api::ListQuestions) -> Result<Questions> {

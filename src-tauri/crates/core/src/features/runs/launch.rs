@@ -1,6 +1,7 @@
 //! Starts and ends a run. The caller starts the process in between.
 
 use super::blanking::Blanking;
+use super::images::{self, ImageDesk};
 use super::plan::Plan;
 use super::{Request, added_folder, assets};
 use crate::Result;
@@ -16,7 +17,7 @@ use crate::storage::steps::Report;
 use crate::storage::write_lock::WriteLock;
 use crate::write::pending::finish_pending;
 use std::fs::File;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 /// Stands for the number of a run that has none yet.
@@ -31,6 +32,7 @@ pub struct Launch<'a> {
     library: &'a Library,
     began: Instant,
     alive: File,
+    _images: Option<ImageDesk>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,8 +50,9 @@ pub fn plan_run(library: &Library, request: &Request) -> Result<RunPlan> {
 
 pub fn start_run<'a>(library: &'a Library, request: &Request) -> Result<Launch<'a>> {
     // The keyring and a refresh can take long, so they come before the lock.
-    let connections = Plan::new(library, request, UNNUMBERED)?.connections;
+    let Plan { connections, oversight, .. } = Plan::new(library, request, UNNUMBERED)?;
     let secrets = connections.fetch(library)?;
+    let image_key = oversight.makes_images.then(|| images::key(library));
     let lock = WriteLock::take(&library.config)?;
     let earlier = finish_pending(library, &lock, true)?;
 
@@ -58,6 +61,9 @@ pub fn start_run<'a>(library: &'a Library, request: &Request) -> Result<Launch<'
     let mut plan = Plan::new(library, request, id)?;
     plan.connections = connections;
     let mut shown = plan.shown()?;
+    let image_key = image_key
+        .and_then(|key| key.map_err(|error| shown.warnings.push(error.into_problem().warning())).ok());
+    plan.oversight.makes_images = image_key.is_some();
     library.state.log(&heading(library, &shown), &Changes::default())?;
     let alive = live::claim(&library.config, id)?;
     let blanking = Blanking::of(secrets.values());
@@ -67,7 +73,11 @@ pub fn start_run<'a>(library: &'a Library, request: &Request) -> Result<Launch<'
         return Err(error);
     }
     let relinks = plan.relinks();
-    library.state.put_unlogged(&RunRecord { run: running(library, id, &shown), relinks })?;
+    library.state.put_unlogged(&RunRecord {
+        run: running(library, id, &shown),
+        relinks,
+        oversight: plan.oversight.clone(),
+    })?;
     let task = plan.connections.in_environment(&library.config).hide_in(&blanking.hide_in(&plan.task)?)?;
     let global_skills = shown.global_skills.clone();
     library.state.put_unlogged(&TaskRecord { run: id, task, global_skills })?;
@@ -91,7 +101,11 @@ pub fn start_run<'a>(library: &'a Library, request: &Request) -> Result<Launch<'
     let (unlinked, other): (Vec<_>, _) = linking.failures.into_iter().partition(|it| it.skill.is_some());
     let heard = [earlier.warnings, earlier.failures, linking.warnings, other].concat();
     shown.warnings.extend(heard.into_iter().filter(is_news).map(Problem::warning));
-    let launch = Launch { id, plan: shown, command, library, began: Instant::now(), alive };
+    if request.is_unattended {
+        command.stdin(Stdio::null());
+    }
+    let _images = image_key.map(|key| ImageDesk::open(library.config.clone(), id, key));
+    let launch = Launch { id, plan: shown, command, library, began: Instant::now(), alive, _images };
     match unlinked.into_iter().next() {
         Some(failure) => launch.finish(Ending::NotStarted).and(Err(failure.into())),
         None => Ok(launch),
@@ -162,7 +176,7 @@ impl Launch<'_> {
         drop(alive);
         let Report { warnings, failures } = finish_pending(library, &lock, true)?;
         let troubles = warnings.into_iter().filter(is_news).chain(failures.into_iter().map(Problem::warning));
-        Ok((records::run_record(library, id)?.run, troubles.collect()))
+        Ok((records::run(library, id)?, troubles.collect()))
     }
 }
 

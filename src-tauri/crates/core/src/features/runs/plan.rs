@@ -3,7 +3,10 @@
 use super::assets::{self, Given};
 use super::secrets::Connections;
 use super::skills::{self, Needed};
-use super::{HOME_VARIABLE, RUN_VARIABLE, Request, added_folder, command, goal, linked, tools};
+use super::{
+    HOME_VARIABLE, LONGEST_WAIT, RUN_VARIABLE, Request, USUAL_WAIT, added_folder, command, goal, images,
+    linked, oversight, tools, unattended,
+};
 use crate::Result;
 use crate::agents::{Agent, claude};
 use crate::api::{self, Code, Problem, RunPlan, RunSkill, Task};
@@ -11,6 +14,7 @@ use crate::config::paths::resolve;
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::Target;
 use crate::deploy::runs::live;
+use crate::deploy::runs::records::Oversight;
 use crate::features::preview::{Found, Preview};
 use crate::library::{DRAFT, Library, drafts, siblings};
 use crate::storage::manifest::{self, Stage};
@@ -42,6 +46,7 @@ pub struct Plan<'a> {
     pub files: Vec<(PathBuf, String)>,
     pub assets: Vec<Given>,
     pub task: Task,
+    pub oversight: Oversight,
     /// Any error among them refuses the run.
     pub problems: Vec<Problem>,
 }
@@ -76,6 +81,12 @@ impl<'a> Plan<'a> {
             found: Vec::new(),
             files: Vec::new(),
             task: Task::default(),
+            oversight: Oversight {
+                wait_seconds: request.wait.unwrap_or(USUAL_WAIT).min(LONGEST_WAIT).as_secs(),
+                is_unattended: request.is_unattended,
+                makes_images: images::is_connected(library)?,
+                ..Oversight::default()
+            },
             problems: Vec::new(),
             library,
             request,
@@ -99,6 +110,10 @@ impl<'a> Plan<'a> {
             tools::connect(&mut plan)?;
         } else {
             added_folder::arrange(&mut plan)?;
+        }
+        oversight::arrange(&mut plan)?;
+        if request.is_unattended {
+            plan.problems.extend(unattended::refusal(&plan)?);
         }
         plan.refuse_on_errors()?;
         Ok(plan)
@@ -187,6 +202,8 @@ impl<'a> Plan<'a> {
             global_skills: self.global_skills()?,
             hidden: self.hidden.clone(),
             timeout_ms: self.stage.as_ref().and_then(|stage| stage.timeout_ms),
+            asks_before_writes: !self.oversight.is_unattended
+                && (self.oversight.holds_writes || self.oversight.prompts),
             warnings: self.problems.clone(),
         })
     }

@@ -9,6 +9,9 @@ use std::time::Duration;
 
 pub const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 
+/// The answer that allows a write as it is.
+pub const YES: &str = "yes";
+
 /// Oldest first.
 pub fn open_questions(library: &Library) -> Result<Vec<Question>> {
     Ok(unanswered(library)?.into_iter().map(|asked| asked.question).collect())
@@ -28,7 +31,10 @@ pub fn answer(library: &Library, id: i64, answer: Option<String>, dry_run: bool)
             let hint = phrase!("It was answered, the agent stopped waiting, or its run ended.");
             refuse!(Code::UnknownQuestion, "Question {id} is not waiting for an answer.", hint, id = id);
         };
-        let reply = answer.map(|answer| among(&asked.question.options, answer)).transpose()?;
+        let reply = match (answer, &asked.question.write) {
+            (Some(answer), Some(_)) => about_a_write(answer)?,
+            (answer, _) => answer.map(|answer| among(&asked.question.options, answer)).transpose()?,
+        };
         if !dry_run {
             asked.reply = Some(reply.map_or(Reply::Declined, Reply::Answered));
             library.state.put_unlogged(&asked)?;
@@ -47,4 +53,17 @@ fn among(options: &[String], answer: String) -> Result<String> {
         let hint = phrase!("They are {options}.");
         problem!(Code::InvalidAnswer, message, hint, answer = answer, options = options.join(", ")).into()
     })
+}
+
+fn about_a_write(answer: String) -> Result<Option<String>> {
+    match answer.trim().to_lowercase().as_str() {
+        "y" | YES => return Ok(Some(YES.to_owned())),
+        "n" | "no" => return Ok(None),
+        _ => {}
+    }
+    if let Err(cause) = serde_json::from_str::<serde_json::Map<_, _>>(&answer) {
+        let message = phrase!("That is neither yes, no, nor arguments as a JSON object: {cause}.");
+        refuse!(Code::InvalidAnswer, message, "The write still waits.", cause = cause);
+    }
+    Ok(Some(answer))
 }

@@ -7,7 +7,7 @@ use crate::deploy::pins;
 use crate::deploy::servers::{self, SERVER_FILE};
 use crate::deploy::waiting::{self, needs_approval};
 use crate::library::drafts::{self, conflict, missing_draft, snapshots};
-use crate::library::{Library, enabled, manual};
+use crate::library::{Library, cases, enabled, manual};
 use crate::storage::files::{self, Listing};
 use crate::storage::repo::no_skill_file;
 use crate::storage::state::{Draft, Install, SkillRecord, VersionRef};
@@ -45,6 +45,8 @@ pub fn of_files(library: &Library, name: &str, files: &Listing) -> Result<Vec<Pr
     let server = server.and_then(|bytes| servers::lint(name, &bytes)).map(|it| it.at(SERVER_FILE));
     let others = server.into_iter().chain(files::unportable(files));
     let others = others.chain(lfs_pointers::lint(repo, name, files));
+    let others =
+        others.chain(cases::in_files(library, name, files)?.problems.into_iter().map(Problem::warning));
     Ok(problems.map(|problem| problem.at(SKILL_FILE)).chain(others).map(|it| it.about(name)).collect())
 }
 

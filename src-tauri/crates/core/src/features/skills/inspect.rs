@@ -72,6 +72,7 @@ pub fn show(call: &Call, request: api::Show) -> Result<SkillDetail> {
         needed_by: siblings::needed_by(library, &entry.name)?,
         skill,
         fields: read.as_ref().map(views::fields).unwrap_or_default(),
+        inputs: super::inputs::of_version(library, &entry.name, &tree, &bytes),
         body: read.map_or_else(|_| String::from_utf8_lossy(&bytes).into_owned(), |skill| skill.body),
         executable: files.iter().filter(|(_, blob)| blob.executable).map(|(path, _)| path.clone()).collect(),
         files: files.into_keys().collect(),

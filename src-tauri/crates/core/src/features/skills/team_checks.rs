@@ -7,9 +7,10 @@ use crate::deploy::folders::wanted::assignments;
 use crate::library::Library;
 use crate::library::remotes::Remote;
 use crate::library::teams::withdrawals::{self, all_withdrawn, built_on_withdrawn};
-use crate::library::teams::{self, Provided, Release, Sharing, TeamSkill, Withdrawn};
+use crate::library::teams::{self, Provided, Release, Sharing, TeamSkill, Withdrawn, lineage};
 use crate::storage::state::{Install, Record, SkillRecord};
 use crate::write::sendable;
+use skillyard_skill::Phrase;
 
 /// Tells a member why they no longer get a version.
 pub fn moved_off(name: &str, release: &Release) -> Option<Problem> {
@@ -77,10 +78,8 @@ pub fn withdrawn_in_use(library: &Library, scopes: &Scopes, name: &str) -> Resul
             (Some(_), project) => {
                 problem.with_fix(FixKind::Unpin, api::Pin { skill: name.to_owned(), version: None, project })
             }
-            (None, Some(project)) => problem.with_fix(
-                FixKind::LeaveWithdrawn,
-                api::UpdateProject { project, skills: vec![name.to_owned()] },
-            ),
+            (None, Some(project)) => problem
+                .with_fix(FixKind::TakeLatest, api::UpdateProject { project, skills: vec![name.to_owned()] }),
             (None, None) => problem,
         });
     }
@@ -152,4 +151,43 @@ pub fn unaccepted(library: &Library, remote: &Remote) -> Result<Option<Problem>>
     let hint = phrase!("Once you accept its list, later additions install by themselves.");
     let problem = problem!(Code::TeamList, message, hint, team = remote.id, names = names.join(", "));
     Ok((!names.is_empty()).then(|| problem.note().with_fix(FixKind::AcceptList, accept)))
+}
+
+/// One warning for each skill that the team requires of the user, and that their agents do not get.
+pub fn required_but_off(library: &Library, remote: &Remote) -> Result<Vec<Problem>> {
+    let membership = teams::membership(library, &remote.team_key())?;
+    let mut problems = Vec::new();
+    for skill in teams::team_skills(library, &membership.team)? {
+        let TeamSkill { name, listed, .. } = &skill;
+        let is_required = listed.required && listed.renamed_to.is_none() && membership.is_meant_by(listed);
+        let Some(holder) = library.active_skill(name)?.filter(|_| is_required && listed.standing().is_some())
+        else {
+            continue;
+        };
+        let off = |message, hint| problem!(Code::RequiredOff, message, hint, team = remote.id, name = name);
+        let skills = vec![name.clone()];
+        let problem = match library.state.get::<Install>(name)? {
+            None => off(phrase!("{team} requires {name}, which is not installed."), Phrase::NONE)
+                .with_fix(FixKind::Install, api::Install { skills, ..Default::default() }),
+            Some(install) if !install.enabled => {
+                off(phrase!("{team} requires {name}, which is disabled."), Phrase::NONE)
+                    .with_fix(FixKind::Enable, api::SetEnabled { skills, on: true })
+            }
+            Some(install) if !library.is_global(&install)? => {
+                off(phrase!("{team} requires {name}, which only some projects have."), Phrase::NONE)
+                    .with_fix(FixKind::TurnGlobalOn, api::SetGlobal { skills, on: true })
+            }
+            Some(_)
+                if holder.id != skill.key() && lineage::lineage(library, &holder, listed)?.builds_on == 0 =>
+            {
+                off(
+                    phrase!("{team} requires {name}, and your agents get another skill of that name."),
+                    phrase!("Rename that one."),
+                )
+            }
+            Some(_) => continue,
+        };
+        problems.push(problem.warning().about(name));
+    }
+    Ok(problems)
 }

@@ -8,6 +8,7 @@ use crate::storage::files::{self, Listing};
 use crate::storage::repo::hash_file;
 use serde_json::json;
 use skillyard_skill::decode;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -72,7 +73,6 @@ impl Work<'_> {
     fn text_for(&self, check: &Check) -> Result<String> {
         match &check.within {
             None => Ok(self.transcript.answer.clone()),
-            Some(path) if !self.paths.contains(path) => Ok(String::new()),
             Some(path) => {
                 Ok(decode(&files::read_up_to(&self.workspace.folder().join(path), SEARCHED_OF_A_FILE)?)
                     .text
@@ -84,6 +84,11 @@ impl Work<'_> {
     fn exactly(&self, check: &Check) -> Result<(Option<bool>, String)> {
         let value = &check.value;
         let mut evidence = String::new();
+        let is_in_file = matches!(check.kind, CheckKind::Contains | CheckKind::Matches);
+        // A file that was never made must not pass for lacking something.
+        if let Some(path) = check.within.as_ref().filter(|path| is_in_file && !self.paths.contains(path)) {
+            return Ok((Some(false), format!("There is no {path}.")));
+        }
         let holds = match check.kind {
             CheckKind::Judged => return Ok((None, evidence)),
             CheckKind::Contains => self.text_for(check)?.contains(value),
@@ -117,6 +122,13 @@ impl Work<'_> {
             Some("sh") => Some("bash"),
             _ => None,
         };
+        // A shell takes a carriage return for a part of each line's last word.
+        let mut with_plain_ends = tempfile::NamedTempFile::new_in(file.with_file_name(""))?;
+        let mut file = file;
+        if interpreter == Some("bash") {
+            with_plain_ends.write_all(decode(&fs_err::read(&file)?).text.replace("\r\n", "\n").as_bytes())?;
+            file = with_plain_ends.path().to_owned();
+        }
         let mut command = self.driver.command(interpreter.map_or(&file, Path::new), self.workspace);
         command.args(interpreter.map(|_| &file));
         let keep_line = |line: &[u8]| {
@@ -137,7 +149,12 @@ impl Work<'_> {
         evidence.push_str(&complaint);
         *evidence = evidence.trim().to_owned();
         match status.code() {
-            Some(code @ (0 | 1)) => Ok(code == 0),
+            // Python and Node exit with 1 too when they cannot start the script's work.
+            Some(code @ (0 | 1))
+                if !pattern!("(ModuleNotFound|Import|Syntax|Name)Error").is_match(&complaint) =>
+            {
+                Ok(code == 0)
+            }
             _ => {
                 let message = phrase!("The check script {path} broke ({status}): {cause}");
                 let hint = phrase!("It must exit with 0 for a pass, and with 1 for a failure.");

@@ -107,14 +107,18 @@ fn comparison(cases: &[TestCase], runs: &[TestRun]) -> ArmComparison {
     let [old, new] = [0, 1].map(|arm| {
         rates_by(runs.iter().filter(|run| run.arm == arm), |run| (run.case, run.kind == RunKind::Task))
     });
-    let mut by_prompt = BTreeMap::<_, Vec<f64>>::new();
-    for (key, rate) in &new {
-        if let Some((case, before)) = cases.get(key.0).zip(old.get(key)) {
-            by_prompt.entry((words_of(&case.prompt), &case.files)).or_default().push(rate - before);
+    let differences = |kinds: &[bool]| {
+        let mut by_prompt = BTreeMap::<_, Vec<f64>>::new();
+        for (key, rate) in new.iter().filter(|((_, is_task), _)| kinds.contains(is_task)) {
+            if let Some((case, before)) = cases.get(key.0).zip(old.get(key)) {
+                by_prompt.entry((words_of(&case.prompt), &case.files)).or_default().push(rate - before);
+            }
         }
-    }
-    statistics::compare(
-        &by_prompt.values().map(|all| all.iter().sum::<f64>() / all.len() as f64).collect::<Vec<_>>(),
+        by_prompt.values().map(|all| all.iter().sum::<f64>() / all.len() as f64).collect::<Vec<_>>()
+    };
+    statistics::compare_with_parts(
+        &differences(&[false, true]),
+        [&differences(&[false]), &differences(&[true])],
     )
 }
 
@@ -134,7 +138,9 @@ fn summed_up(present: &Present, id: u32, heading: Heading, runs: Vec<TestRun>) -
         }
     };
     let mut notes = heading.notes;
-    if let count @ 1.. = runs.iter().filter(|run| run.refused > 0).count() {
+    if let count @ 1.. =
+        runs.iter().filter(|run| run.refused > 0 && run.outcome != RunOutcome::Passed).count()
+    {
         let message =
             phrase!("Runs in which {agent} was refused a tool, and may have failed for that: {count}.");
         let hint = phrase!("Their transcripts show which. Allow it in the agent's own settings.");
@@ -245,7 +251,7 @@ pub fn get(call: &Call, request: api::GetTest) -> Result<TestResult> {
 
 pub fn transcript(call: &Call, request: api::GetRunTranscript) -> Result<RunTranscript> {
     let (_, stored) = find(call.library(), &request.skill, request.test)?;
-    let hint = phrase!("A purge erases the transcripts of its skill.");
+    let hint = phrase!("Its results have the numbers of its runs. A purge erases their transcripts.");
     let missing = problem!(
         Code::UnknownTest,
         "That test has no transcript of a run {number}.",

@@ -46,6 +46,22 @@ pub fn compare(differences: &[f64]) -> ArmComparison {
     ArmComparison { verdict, better: count(1), worse: count(-1), same: count(0), p }
 }
 
+/// A gain in trigger cases must not hide that the tasks broke, or the other way round. So with both kinds, "worse"
+/// has three chances, each with a third of its share of [`ALPHA`].
+pub fn compare_with_parts(all: &[f64], parts: [&[f64]; 2]) -> ArmComparison {
+    let whole = compare(all);
+    if parts.iter().any(|part| part.is_empty()) {
+        return whole;
+    }
+    let losses =
+        [all, parts[0], parts[1]].map(compare).into_iter().filter(|it| it.verdict == TestVerdict::Worse);
+    match losses.map(|loss| loss.p * 3.0).min_by(f64::total_cmp) {
+        Some(p) if p <= ALPHA => ArmComparison { verdict: TestVerdict::Worse, p, ..whole },
+        Some(p) => ArmComparison { verdict: TestVerdict::NotEnoughRuns, p, ..whole },
+        None => whole,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -67,7 +83,10 @@ mod tests {
                 let [old, new] = chances(&mut rng).map(|chance| observed(&mut rng, chance, repeats, errors));
                 Some(new? - old?)
             };
-            compare(&(0..cases).filter_map(difference).collect::<Vec<_>>()).verdict
+            let all: Vec<_> = (0..cases).filter_map(difference).collect();
+            // Those with errors stand for a mix of trigger cases and tasks.
+            let (tasks, triggers) = all.split_at(if errors > 0.0 { all.len() / 2 } else { 0 });
+            compare_with_parts(&all, [tasks, triggers]).verdict
         };
         let all: Vec<_> = (0..TESTS).map(|_| one_test()).collect();
         [TestVerdict::Better, TestVerdict::Worse]
@@ -107,6 +126,13 @@ mod tests {
         assert_eq!((compare(&[1.0; 6]).verdict, compare(&[1.0; 6]).p), (TestVerdict::Better, 2.0 / 64.0));
         assert_eq!(compare(&[-1.0, -0.5, -0.5, -1.0, -1.0, -0.5, 0.0]).verdict, TestVerdict::Worse);
         assert_eq!(compare(&[]).p, 1.0);
+    }
+
+    #[test]
+    fn better_triggers_do_not_hide_broken_tasks() {
+        let (triggers, tasks) = ([1.0; 30], [-1.0; 7]);
+        let all = [&triggers[..], &tasks].concat();
+        assert_eq!(compare_with_parts(&all, [&triggers, &tasks]).verdict, TestVerdict::Worse);
     }
 
     #[test]

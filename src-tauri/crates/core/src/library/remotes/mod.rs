@@ -28,6 +28,9 @@ pub struct Contact {
     pub problem: Option<Problem>,
     /// Of the last sync that had any. Nobody is watching one in the background.
     pub warnings: Vec<Problem>,
+    /// The latest in the log at that time. A later one may have mended what they tell of.
+    #[serde(default)]
+    pub operation: i64,
 }
 
 crate::storage::state::records! {

@@ -25,6 +25,8 @@ pub struct Catalogue {
     /// Rises with each write, which tells a store that was set back from one that moved on.
     pub revision: u64,
     pub skills: BTreeMap<String, Listed>,
+    /// Every change goes by pull request. A repository keeps this in a file of its own.
+    pub review: bool,
     /// The entries that make no sense, each with the cause. They are written back as they are.
     pub faulty: BTreeMap<String, (Value, Quote)>,
 }
@@ -33,6 +35,9 @@ pub struct Catalogue {
 pub struct Listed {
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub installed_for: BTreeSet<String>,
+    /// Those whom it is installed for are told when it is off.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub required: bool,
     /// The name under which the team has these versions, and all later ones. This one stays for locks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub renamed_to: Option<String>,
@@ -55,6 +60,9 @@ pub struct Release {
     pub builtin: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub withdrawn: Option<Withdrawn>,
+    /// The tree that its author sent for review, if something else was merged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proposed: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -124,7 +132,7 @@ impl Catalogue {
 
 impl Listed {
     /// It comes from other people, and its values go into paths and to git.
-    fn checked(self, name: &str) -> Result<Self, Quote> {
+    pub fn checked(self, name: &str) -> Result<Self, Quote> {
         let versions = &self.versions;
         let is_in_order = versions.windows(2).all(|pair| pair[0].number < pair[1].number);
         let faults = [
@@ -176,6 +184,10 @@ impl Listed {
 }
 
 impl Release {
+    pub fn is_or_came_from(&self, tree: &str) -> bool {
+        self.tree == tree || self.proposed.as_deref() == Some(tree)
+    }
+
     pub fn head(&self) -> VersionRef {
         VersionRef { label: self.number.to_string(), tree: self.tree.clone() }
     }

@@ -2,7 +2,7 @@
 //! that every machine of theirs comes to the same answer.
 
 use super::catalogue::Listed;
-use super::{Sharing, TeamSkill};
+use super::{Sharing, TeamSkill, pulls};
 use crate::Result;
 use crate::library::Library;
 use crate::storage::state::{Base, Draft, Record, SkillRecord, Version};
@@ -27,7 +27,8 @@ impl Lineage {
         let mut lineage = Self { builds_on: 0, unsent: Vec::new() };
         for version in own {
             let from = lineage.builds_on.max(number_of(listed, version.base.as_ref()));
-            let same = || listed.versions.iter().filter(|it| it.number >= from && it.tree == version.tree);
+            let same =
+                || listed.versions.iter().filter(|it| it.number >= from && it.is_or_came_from(&version.tree));
             match same().find(|release| release.number > lineage.builds_on).or(same().next()) {
                 Some(release) => lineage = Self { builds_on: release.number, unsent: Vec::new() },
                 None => {
@@ -46,9 +47,12 @@ pub fn lineage(library: &Library, entry: &SkillRecord, listed: &Listed) -> Resul
     Ok(Lineage::of(own, listed))
 }
 
-/// The labels of the versions that the team lacks, as of the last sync.
+/// The labels of the versions that the team lacks and no pull request has, as of the last sync.
 pub fn unsent(library: &Library, sharing: &Sharing) -> Result<Vec<String>> {
     let Some(entry) = library.state.get::<SkillRecord>(&sharing.entry)? else { return Ok(Vec::new()) };
+    if pulls::proposing(library, &sharing.team, &entry)?.is_some() {
+        return Ok(Vec::new());
+    }
     let listed =
         library.state.get::<TeamSkill>(&sharing.key())?.map(|skill| skill.listed).unwrap_or_default();
     Ok(lineage(library, &entry, &listed)?.unsent.into_iter().map(|(version, _)| version.label).collect())
@@ -74,7 +78,9 @@ pub fn base_among_teams(library: &Library, name: &str, recorded: Option<Base>) -
         let own = library.state.get::<SkillRecord>(&SkillRecord::custom_id(name))?;
         let published =
             own.map_or(Ok(0), |own| lineage(library, &own, &skill.listed).map(|it| it.builds_on))?;
-        let number = published.max(number_of(&skill.listed, recorded.as_ref()));
+        let merged = number_of(&skill.listed, recorded.as_ref());
+        let is_taken_out = recorded.as_ref().is_some_and(|base| base.without >= Some(published));
+        let number = if is_taken_out { merged } else { published.max(merged) };
         let Some(base) = skill.listed.numbered(number).map(|release| skill.as_base(release)) else {
             continue;
         };

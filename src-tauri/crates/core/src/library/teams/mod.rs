@@ -2,6 +2,7 @@
 
 pub mod lineage;
 pub mod locks;
+pub mod pulls;
 pub mod withdrawals;
 
 mod catalogue;
@@ -26,6 +27,26 @@ pub struct Team {
     pub revision: Option<u64>,
     /// By name, why the last sync left a skill as it was.
     pub passed_over: BTreeMap<String, Problem>,
+    #[serde(default)]
+    pub recorded: Recorded,
+    /// The team has every change go by pull request.
+    #[serde(default)]
+    pub review: bool,
+    /// The skills whose changes the user sends that way, rule or not.
+    #[serde(default)]
+    pub reviewed: BTreeSet<String>,
+    /// By name, the latest version that a check for updates saw and no sync has brought.
+    #[serde(default)]
+    pub ahead: BTreeMap<String, Release>,
+}
+
+/// How much of what a team has stands in its catalogue's file. The rest is in the history after that.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Recorded {
+    /// The file's id.
+    pub file: String,
+    /// For each skill that has more versions, how many the file lists.
+    pub versions: BTreeMap<String, usize>,
 }
 
 /// A skill as its team's catalogue last listed it. It is not logged.
@@ -58,9 +79,19 @@ pub struct Request {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Wish {
-    Withdraw { number: u64, withdrawn: Withdrawn },
-    Restore { number: u64 },
-    Mark { add: BTreeSet<String>, remove: BTreeSet<String> },
+    Withdraw {
+        number: u64,
+        withdrawn: Withdrawn,
+    },
+    Restore {
+        number: u64,
+    },
+    Mark {
+        add: BTreeSet<String>,
+        remove: BTreeSet<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        required: Option<bool>,
+    },
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -118,6 +149,17 @@ pub fn team_of(entry_id: &str) -> Option<&str> {
     entry_id.strip_prefix("team:")?.split(':').next()
 }
 
+impl Team {
+    /// Without a choice, these skills go the way that they last went.
+    pub fn choose_review(&mut self, names: &[String], review: Option<bool>) {
+        match review {
+            Some(true) => self.reviewed.extend(names.iter().cloned()),
+            Some(false) => self.reviewed.retain(|name| !names.contains(name)),
+            None => {}
+        }
+    }
+}
+
 impl Request {
     pub fn new(team: &str, name: &str, wish: Wish, opposite: Wish) -> Self {
         let id = format!("{:016x}", fastrand::u64(..));
@@ -131,7 +173,7 @@ impl TeamSkill {
     }
 
     pub fn as_base(&self, release: &Release) -> Base {
-        Base { entry: self.key(), label: release.number.to_string(), tree: release.tree.clone() }
+        Base::new(self.key(), release.number.to_string(), release.tree.clone())
     }
 }
 

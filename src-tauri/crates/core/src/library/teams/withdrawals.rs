@@ -38,6 +38,16 @@ pub fn all_withdrawn(name: &str) -> Problem {
 
 /// Publishing and sharing work that is based on a withdrawn version would bring its content back.
 pub fn built_on_withdrawn(library: &Library, name: &str) -> Result<Option<Problem>> {
+    // After a rollback to one that stands, nothing of the withdrawn one is left.
+    if let Some(own) = library.own_version(name)?
+        && library
+            .state
+            .named::<TeamSkill>(name)?
+            .iter()
+            .any(|it| it.listed.standing().is_some_and(|it| it.tree == own.tree))
+    {
+        return Ok(None);
+    }
     let withdrawal =
         library.own_base(name)?.map_or(Ok(None), |base| withdrawal(library, name, &base.tree))?;
     let Some((_, Release { number, withdrawn: Some(Withdrawn { by, reason, .. }), .. })) = withdrawal else {

@@ -11,11 +11,18 @@ use std::collections::BTreeMap;
 
 const PROMPTS: [&str; 5] = ["prompt", "query", "question", "task", "input"];
 const EXPECTED: [&str; 3] = ["expected_output", "ground_truth", "expected"];
-const CHECKS: [&str; 4] = ["expectations", "assertions", "expected_behavior", "checks"];
+const CHECKS: [&str; 7] =
+    ["expectations", "assertions", "expected_behavior", "checks", "expectation", "assertion", "check"];
 
 fn problem_in(path: &str, line: usize, cause: Quote) -> Problem {
     let message = phrase!("The cases in {path} cannot be read: {cause}.");
-    let problem = problem!(Code::InvalidCases, message, "Mend that line.", path = path, cause = cause);
+    let problem = problem!(
+        Code::InvalidCases,
+        message,
+        "Mend the file there, and save it as UTF-8.",
+        path = path,
+        cause = cause
+    );
     Problem { line: Some(line), ..problem.at(path) }
 }
 
@@ -122,14 +129,16 @@ fn check_of(item: &Value) -> Result<Check, Quote> {
         "tool_used" => (CheckKind::ToolUsed, &["value", "tool"]),
         "script" => (CheckKind::Script, &["value", "path"]),
         _ => {
-            let unknown =
-                wording!("a check has no text, and no type that is known: {check}", check = item.to_string());
+            let unknown = wording!(
+                "a check has no text, and its type is not contains, regex, file_exists, tool_used or script: {check}",
+                check = item.to_string()
+            );
             return Ok(Check { value: criterion.ok_or(unknown)?, ..Check::default() });
         }
     };
     let mut value =
         text_under(item, keys).ok_or(wording!("a check of type {kind} has no value", kind = named))?;
-    let mut within = text_under(item, &["in"]);
+    let mut within = text_under(item, &["in", "file"]);
     match kind {
         CheckKind::FileExists | CheckKind::Script => value = path_in_skill(&value)?,
         CheckKind::Contains | CheckKind::Matches => {

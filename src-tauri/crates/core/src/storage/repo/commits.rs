@@ -60,10 +60,21 @@ impl Repo {
         tree: &str,
         message: &str,
     ) -> Result<String> {
+        self.commit_by(config, &anonymous_author(config)?, parent, tree, message)
+    }
+
+    /// `author` is a name, and an address in angle brackets.
+    pub fn commit_by(
+        &self,
+        config: &Config,
+        author: &str,
+        parent: Option<&str>,
+        tree: &str,
+        message: &str,
+    ) -> Result<String> {
         self.claim(tree)?;
         let parent = parent.map(|id| format!("parent {id}\n")).unwrap_or_default();
-        let author = signature(config)?;
-        let author = format!("{author} {} +0000", author.when().seconds().max(0));
+        let author = format!("{author} {} +0000", (config.clock)().max(0));
         let message = message.replace('\0', "");
         let text = format!("tree {tree}\n{parent}author {author}\ncommitter {author}\n\n{message}");
         Ok(self.write_object(ObjectType::Commit, text.as_bytes())?.to_string())
@@ -179,4 +190,9 @@ pub(super) fn signature(config: &Config) -> Result<Signature<'static>> {
         Signature::new(&name.replace('\n', " "), "skillyard@localhost", &Time::new((config.clock)(), 0))
     };
     Ok(sign(&config.author).or_else(|_| sign("Skillyard"))?)
+}
+
+/// The user's name, with no address of theirs.
+pub fn anonymous_author(config: &Config) -> Result<String> {
+    Ok(signature(config)?.to_string())
 }

@@ -16,7 +16,7 @@ mod unpack;
 mod unsaved;
 mod writing_out;
 
-pub use commits::Item;
+pub use commits::{Item, anonymous_author};
 pub use damage::{Checked, Remains, Stamps, Supplies, Walk, Whole, mend_frame, trees_in};
 pub use repack::Piece;
 pub use save::NewTip;

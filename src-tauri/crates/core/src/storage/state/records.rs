@@ -108,6 +108,9 @@ stored! {
         /// Its place among the skills of its name, which an undo of its removal must give back.
         #[serde(default)]
         pub arrival: u32,
+        /// It is the user's own, and a team has all of it and more. So the team's holds the name until they publish.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub follows_team: bool,
     }
 
     #[derive(Eq, PartialOrd, Ord)]
@@ -140,7 +143,14 @@ stored! {
     }
 
     /// The built-in or imported version whose changes a custom skill has taken in.
-    pub struct Base { pub entry: String, pub label: String, pub tree: String }
+    pub struct Base {
+        pub entry: String,
+        pub label: String,
+        pub tree: String,
+        /// The number of a team's later version, withdrawn, whose changes a merge has taken out again.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub without: Option<u64>,
+    }
 
     pub struct EditedCopy {
         /// What the tool that installed it recorded of the untouched files.
@@ -324,6 +334,7 @@ impl SkillRecord {
             namesakes: Vec::new(),
             is_guest: false,
             arrival: 0,
+            follows_team: false,
         }
     }
 
@@ -344,7 +355,13 @@ impl SkillRecord {
     }
 
     pub fn as_base(&self) -> Option<Base> {
-        self.head.clone().map(|VersionRef { label, tree }| Base { entry: self.id.clone(), label, tree })
+        self.head.clone().map(|VersionRef { label, tree }| Base::new(self.id.clone(), label, tree))
+    }
+}
+
+impl Base {
+    pub fn new(entry: String, label: String, tree: String) -> Self {
+        Self { entry, label, tree, without: None }
     }
 }
 

@@ -249,3 +249,17 @@ pub fn main_checkout(folder: &Path) -> Option<PathBuf> {
     let is_worktree = git_folder.parent()?.ends_with(".git/worktrees");
     Some(if is_worktree { git_folder.ancestors().nth(3)? } else { top }.to_owned())
 }
+
+/// `NAME <ADDRESS>` as the user's git signs commits. None unless they have told it both.
+pub fn identity(config: &Config, repository: &Path) -> Option<String> {
+    let asked = git(config, repository, &["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"], &[]);
+    let line = asked.ok()?.pop()?;
+    Some(line[..=line.rfind('>')?].to_owned())
+}
+
+/// Where a folder of a worktree is in the checkout which that belongs to, or else in the bare repository.
+pub fn in_main_checkout(folder: &Path) -> Option<PathBuf> {
+    let tree = WorkTree::around(folder).ok()?.filter(|tree| tree.own != tree.common)?;
+    let main = if tree.common.ends_with(".git") { tree.common.parent()? } else { &tree.common };
+    Some(main.components().chain(folder.strip_prefix(&tree.top).ok()?.components()).collect())
+}

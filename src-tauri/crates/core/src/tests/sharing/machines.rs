@@ -101,8 +101,9 @@ fn faulty_entries_block_no_other_skill_and_draw_out_nothing_private() {
 fn what_was_undone_or_removed_on_another_machine_never_reaches_the_team() {
     let (acme, ann, _) = Acme::with_rota(&["One."]);
     let laptop = two_machines(&acme, &ann);
-    let sync =
-        |machine: &World| machine.run(api::SyncRemotes { remotes: names(&["mine"]) }).remotes.remove(0);
+    let sync = |machine: &World| {
+        machine.run(api::SyncRemotes { remotes: names(&["mine"]), review: false }).remotes.remove(0)
+    };
     let secret = laptop.publish_body("rota", "A secret.").outcome.operation;
     sync(&laptop);
     laptop.run(api::Undo { operation: secret });
@@ -148,7 +149,7 @@ fn an_update_that_the_teams_copy_hides_is_told_of_and_can_be_shared() {
     let (acme, ann) = (Acme::new(), World::with_rota());
     acme.join(&ann);
     ann.share("rota");
-    ann.run(api::StopSharing { skill: "rota".into(), team: None });
+    ann.run(api::StopSharing { skills: vec!["rota".into()], team: None });
     ann.skill("source", "rota", "Daily.");
     assert!(codes(&ann.run(api::Update::default()).outcome.warnings).contains(&"shadowed"));
     ann.share("rota");

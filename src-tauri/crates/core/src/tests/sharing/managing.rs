@@ -11,7 +11,8 @@ fn followers_leave_a_withdrawn_version_and_pins_keep_it() {
     assert_eq!(codes(&bob.pull().warnings), ["moved_off", "withdrawn", "listed_as"]);
     assert_eq!([bob.rota(""), bob.rota("follows"), bob.rota("pinned")], ["One.", "One.", "Two."]);
     assert!(acme.git(&["show", "main:skills/rota/SKILL.md"]).ends_with("One."));
-    let check = |project: &str| bob.run(api::GetProject { project: project.into() }).problems;
+    let check =
+        |project: &str| bob.run(api::GetProject { project: project.into(), no_connections: false }).problems;
     assert!(has(&bob.doctor(), "withdrawn") && has(&check("pinned"), "withdrawn"));
     assert_eq!(check("follows"), []);
     let history = bob.run(api::GetHistory { skill: "rota".into() });
@@ -28,7 +29,7 @@ fn followers_leave_a_withdrawn_version_and_pins_keep_it() {
     assert_eq!(acme.git(&["ls-tree", "--name-only", "main"]), "README.md\nskillyard-team.json");
 
     assert!(has(&ann.undo().warnings, "already_sent"));
-    ann.run(api::RestoreWithdrawn { skill: "rota".into(), version: "2".into(), team: None });
+    ann.run(api::RestoreWithdrawn { skill: "rota".into(), version: "2".into(), team: None, review: None });
     assert_eq!(bob.pull().warnings, []);
     assert_eq!([bob.rota(""), bob.rota("follows")], ["Two.", "Two."]);
 }

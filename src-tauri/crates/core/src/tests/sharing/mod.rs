@@ -83,6 +83,7 @@ impl World {
 
     fn withdraw(&self, version: &str) -> Outcome {
         self.run(api::Withdraw {
+            review: None,
             skill: "rota".into(),
             version: version.into(),
             reason: "Wrong.".into(),
@@ -91,7 +92,7 @@ impl World {
     }
 
     fn mark(&self, skills: &[&str], on: bool, groups: &[&str]) {
-        self.run(api::MarkSkills { skills: names(skills), on, groups: names(groups), team: None });
+        self.run(api::MarkSkills { skills: names(skills), on, groups: names(groups), ..Default::default() });
     }
 
     fn accept(&self) -> Outcome {
@@ -119,7 +120,7 @@ impl World {
 }
 
 fn sharing(name: &str) -> api::Share {
-    api::Share { skill: name.into(), team: Some("acme".into()) }
+    api::Share { skills: vec![name.into()], team: Some("acme".into()), review: None }
 }
 
 fn has(problems: &[Problem], code: &str) -> bool {

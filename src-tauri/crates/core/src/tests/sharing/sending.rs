@@ -13,7 +13,7 @@ fn later_versions_follow_a_share_until_it_is_stopped() {
     assert!(!ann.share("rota").outcome.changed && !ann.pull().changed && !bob.pull().changed);
     let laptop = acme.member("Ann");
     laptop.create("rota", &["One.", "Two."]);
-    assert!(laptop.share("rota").sent.is_empty());
+    assert!(laptop.share("rota").skills[0].sent.is_empty());
     assert_eq!(acme.git(&["rev-parse", "main"]), tip);
 
     ann.run(api::Rollback { skill: "rota".into(), version: "1".into(), ..Default::default() });
@@ -22,7 +22,7 @@ fn later_versions_follow_a_share_until_it_is_stopped() {
     assert_eq!((bob.rota(""), bob.in_team("rota")), ("One.".into(), names(&["1 Ann", "2 Ann", "3 Ann"])));
     assert_eq!(ann.doctor(), []);
 
-    let stopped = ann.run(api::StopSharing { skill: "rota".into(), team: None });
+    let stopped = ann.run(api::StopSharing { skills: vec!["rota".into()], team: None });
     assert_eq!(codes(&stopped.warnings), ["already_sent"]);
     ann.publish_body("rota", "Private.");
     ann.pull();
@@ -44,12 +44,15 @@ fn a_new_skill_with_the_name_of_a_removed_one_is_private() {
 fn a_version_that_would_bury_a_teammates_waits_for_the_merge() {
     let (_acme, ann, bob) = Acme::with_rota(&["A\n\nB\n\nC"]);
     assert_eq!(bob.publish_body("rota", "Bob's A\n\nB\n\nC").version, "2");
-    assert_eq!(bob.share("rota").sent, ["2"]);
+    assert_eq!(bob.share("rota").skills[0].sent, ["2"]);
     assert_eq!(bob.doctor(), []);
 
     ann.publish_body("rota", "A\n\nB\n\nAnn's C");
     let shared = ann.share("rota");
-    assert_eq!((codes(&shared.outcome.failures), &shared.unsent), (vec!["behind_team"], &names(&["2"])));
+    assert_eq!(
+        (codes(&shared.outcome.failures), &shared.skills[0].unsent),
+        (vec!["behind_team"], &names(&["2"]))
+    );
     assert!(has(&ann.doctor(), "behind_team"));
     assert_eq!(ann.rota(""), "A\n\nB\n\nAnn's C", "only her draft has the merge");
 
@@ -96,10 +99,10 @@ fn an_imported_skill_is_shared_with_its_updates() {
     let acme = Acme::new();
     let ann = World::with_rota();
     acme.join(&ann);
-    assert_eq!(ann.share("rota").sent, ["1"]);
+    assert_eq!(ann.share("rota").skills[0].sent, ["1"]);
     ann.skill("source", "rota", "Daily.");
     ann.run(api::Update::default());
-    assert_eq!(ann.share("rota").sent, ["2"]);
+    assert_eq!(ann.share("rota").skills[0].sent, ["2"]);
     assert_eq!(ann.rota(""), "Daily.");
     assert!(!acme.git(&["log", "--patch"]).contains(ann.home.to_str().unwrap()));
 }

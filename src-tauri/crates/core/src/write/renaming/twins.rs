@@ -109,7 +109,7 @@ impl Twins {
 
     pub fn base(&self, old: &Base) -> Option<Base> {
         let new = self.versions.get(&Version::key_of(&old.entry, &old.label))?;
-        Some(Base { entry: new.entry.clone(), label: new.label.clone(), tree: new.tree.clone() })
+        Some(Base::new(new.entry.clone(), new.label.clone(), new.tree.clone()))
     }
 
     pub fn head(&self, old: &VersionRef) -> VersionRef {

@@ -41,6 +41,8 @@ pub struct Transaction<'a> {
     pub(super) flagged: Vec<ApprovalRequest>,
     /// Leave every lock as it is.
     pub keeps_locks: bool,
+    /// Others' versions arrive by it, and a lock that git tracks must not change under the user's next pull.
+    pub spares_committed_locks: bool,
     /// Its installs were made on another of the user's machines.
     pub restores: bool,
     /// Whether its work may reach outside our home.

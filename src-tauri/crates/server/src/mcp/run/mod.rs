@@ -1,5 +1,6 @@
 //! The tools that exist during `skillyard run`.
 
+mod permission;
 mod question;
 
 use super::tool::{Effect, Tool, ToolCall, answer};
@@ -9,18 +10,27 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use skillyard_core::api::{Code, Problem, TaskStatus};
-use skillyard_core::run::{AssetContent, Assignment};
+use skillyard_core::run::{AssetContent, Assignment, ImageOrder};
 use skillyard_core::{Config, Result};
 use std::collections::BTreeMap;
 
 #[derive(Clone)]
-struct Run {
+pub(crate) struct Run {
     config: Config,
     id: i64,
 }
 
 impl Run {
-    async fn with<T: Send + 'static>(
+    /// The one that started this process.
+    pub(crate) fn around(config: Config) -> Option<Self> {
+        Some(Self { id: skillyard_core::run::run_around(&config)?, config })
+    }
+
+    pub(crate) fn id(&self) -> i64 {
+        self.id
+    }
+
+    pub(crate) async fn with<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Assignment) -> Result<T> + Send + 'static,
     ) -> Result<T> {
@@ -84,10 +94,14 @@ fn tool<A: DeserializeOwned + JsonSchema + Send + 'static>(
     })
 }
 
-/// For the run with this number.
-pub fn run_tools(config: Config, id: i64) -> Vec<Tool> {
-    let run = Run { config, id };
-    vec![
+/// None outside a run.
+pub fn run_tools(config: Config) -> Vec<Tool> {
+    let Some(run) = Run::around(config) else { return Vec::new() };
+    let assignment =
+        skillyard_core::Yard::open(run.config.clone()).and_then(|yard| Assignment::open(yard, run.id));
+    // If the run cannot be read, each of the usual tools says why.
+    let oversight = assignment.and_then(|it| it.oversight()).unwrap_or_default();
+    let mut tools = vec![
         tool(
             &run,
             ("get_task", "Get the task", Effect::Reads),
@@ -109,7 +123,14 @@ pub fn run_tools(config: Config, id: i64) -> Vec<Tool> {
             get_asset_content,
         ),
         question::tool(&run),
-    ]
+    ];
+    tools.extend(oversight.prompts.then(|| permission::tool(&run)));
+    tools.extend(oversight.makes_images.then(|| {
+        let description = "Make an image from a description, with Gemini, at the user's cost. It becomes an asset of \
+            this run, and the answer gives the path of its file.";
+        tool(&run, ("generate_image", "Make an image", Effect::Adds), description, generate_image)
+    }));
+    tools
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -184,4 +205,19 @@ fn get_asset_content(assignment: &Assignment, Read { name, offset }: Read) -> Re
     // Not as structured content, which some clients show in place of the rest.
     let response = CallToolResult::success(vec![ContentBlock::text(kept.to_string()), block]).into();
     Ok(Answer { response, kept })
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Draw {
+    /// What the image is to show, and in what style.
+    prompt: String,
+    /// A short name for its file.
+    name: Option<String>,
+    /// Width to height: 1:1, 2:3, 3:2, 3:4, 4:3, 4:5, 5:4, 9:16, 16:9 or 21:9.
+    aspect_ratio: Option<String>,
+}
+
+fn generate_image(assignment: &Assignment, Draw { prompt, name, aspect_ratio }: Draw) -> Result<Answer> {
+    Ok(json!(assignment.generate_image(ImageOrder { prompt, name, aspect_ratio })?).into())
 }

@@ -12,11 +12,10 @@ use serde::Deserialize;
 use serde_json::json;
 use skillyard_core::Result;
 use skillyard_core::api::{Code, Problem};
-use skillyard_core::run::{LONGEST_WAIT, Reply};
+use skillyard_core::run::{LONGEST_WAIT, Reply, USUAL_WAIT};
 use std::time::Duration;
 
 const NAME: &str = "ask_question";
-const USUAL_WAIT: Duration = Duration::from_secs(120);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

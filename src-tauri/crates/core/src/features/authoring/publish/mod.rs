@@ -19,7 +19,7 @@ use crate::library::{DRAFT, Library, drafts, lost, merge, numbering, origin_of, 
 use crate::storage::files::Listing;
 use crate::storage::index::Sign;
 use crate::storage::manifest::MANIFEST;
-use crate::storage::state::{Base, Draft, Filed, Install, Taken, Version, VersionRef};
+use crate::storage::state::{Base, Draft, Filed, Install, SkillRecord, Taken, Version, VersionRef};
 use crate::write::{self, Call, Transaction, projects, serving, versions};
 use gather::{Choice, Gathered, gather};
 
@@ -65,7 +65,7 @@ fn examine(library: &Library, scopes: &Scopes, skill: &str, choice: &Choice) -> 
         Ok(draft) => (draft, None),
         Err(error) if error.problem().code == Code::NoDraft => {
             let entry = library.find(&library.find(skill)?.name)?;
-            let base = library.own_version(&entry.name)?.map_or_else(|| entry.as_base(), |own| own.base);
+            let base = library.leading_version(&entry.name)?.map_or_else(|| entry.as_base(), |own| own.base);
             (Draft::new(&entry.name, base), Some(error))
         }
         Err(error) => return Err(error),
@@ -114,7 +114,7 @@ pub fn latest_work(library: &Library, name: &str) -> Result<Option<Listing>> {
             None => Ok(Some(examined.gathered.files)),
         },
         Err(error) if error.problem().code == Code::NoDraft => {
-            library.own_version(name)?.map(|own| library.repo.listing(&own.tree)).transpose()
+            library.leading_version(name)?.map(|own| library.repo.listing(&own.tree)).transpose()
         }
         Err(error) => Err(error),
     }
@@ -181,7 +181,7 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
     let Examined { draft, tree, gathered, mut problems, .. } =
         examine(library, &scopes, &name, &Choice { from, include, exclude })?;
     let name = draft.name.clone();
-    let (mut moves, stays) = moving_and_staying(library, &scopes, &name)?;
+    let (mut moves, mut stays) = moving_and_staying(library, &scopes, &name)?;
     let is_first = library.own_version(&name)?.is_none();
     if library.state.get::<Install>(&name)?.is_none() {
         moves.retain(|_| is_first);
@@ -203,6 +203,16 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
         base: draft.base.clone(),
         ..Version::default()
     };
+    let own = Version { entry: SkillRecord::custom_id(&name), label: next.label.clone(), ..planned.clone() };
+    for (project, manifest) in scopes.manifests() {
+        let is_here = |usage: &Usage| usage.project.as_deref() == Some(project);
+        if let Some(locked) = manifest.locked(&name).filter(|_| moves.iter().any(is_here))
+            && write::locks::would_strand(library, project, locked, &own)?
+        {
+            stays.extend(moves.extract_if(.., |usage| is_here(usage)));
+            problems.push(write::locks::stays_for_teammates(&scopes, project, locked, &own));
+        }
+    }
     let mut approval = None;
     if rights::inherits_unapproved(library, &planned)? {
         // Installing it approves all but its findings.
@@ -294,7 +304,7 @@ pub fn rollback(call: &Call, request: api::Rollback) -> Result<Published> {
     }
     let base = match origin_of(&old.entry) {
         Origin::Custom => old.base,
-        _ => Some(Base { entry: old.entry, label: old.label.clone(), tree: old.tree.clone() }),
+        _ => Some(Base::new(old.entry, old.label.clone(), old.tree.clone())),
     };
     if let Some(draft) = library.state.get::<Draft>(name)? {
         let tree = drafts::draft_tree(library, name)?;

@@ -45,7 +45,11 @@ pub fn take_skill(
         {
             library.state.put_unlogged(&source)?;
         }
-        transaction.put(&entry)?;
+        let follows_team = library
+            .state
+            .get::<SkillRecord>(id)?
+            .is_some_and(|old| old.follows_team && old.head == entry.head);
+        transaction.put(&SkillRecord { follows_team, ..entry.clone() })?;
         // Elsewhere it was removed, and another skill was given its name. That one is private.
         if let Some(old) = first_version.as_ref().filter(|old| old.entry == entry.id)
             && library.ancestry(&entry)?.last().is_some_and(|first| first.tree != old.tree)

@@ -4,10 +4,12 @@ use super::session::bring;
 use super::{receive, store};
 use crate::Result;
 use crate::api::{Code, Problem};
-use crate::library::teams::{self, Team, TeamSkill, entry_id, locks, team_key};
+use crate::library::teams::{self, Team, TeamSkill, entry_id, team_key};
 use crate::storage::lockfile::{Locked, Provider};
+use crate::storage::manifest::Manifest;
 use crate::storage::state::{Record, SkillRecord, Version};
-use crate::write::{self, Call, Transaction};
+use crate::write::{Call, Transaction, purge};
+use std::collections::BTreeMap;
 
 /// Brings locked versions into the repository from one team, and answers for each whether that worked.
 pub fn obtain(call: &Call, url: &str, wanted: &[(&String, &Locked)]) -> Result<Vec<Result<()>>> {
@@ -77,19 +79,32 @@ pub fn admit_from_team(
     library.state.get(&Version::key_of(&skill.key(), &release.number.to_string()))
 }
 
-/// A locked version that nobody else could get can be got from the team, once it is shared.
-pub fn point_locks_at(transaction: &mut Transaction, skills: &[TeamSkill]) -> Result<()> {
-    let library = transaction.library();
-    for (project, manifest) in transaction.scopes()?.manifests() {
-        for skill in skills {
-            if let Some(old) = manifest.locked(&skill.name).filter(|locked| !locked.is_portable())
-                && let Some(version) = library.version_with(&skill.name, &old.head())?
-                && let Some(source @ Provider::Team { .. }) = locks::team_provider(library, &version)?
-            {
-                let new = Locked { source, commit: None, path: None, upstream_name: None, ..old.clone() };
-                write::locks::set_locked(transaction, project, &skill.name, Some(old.clone()), Some(new));
-            }
+/// Reads again what each team says of a lock's skills. A Library that has their files would otherwise never ask.
+pub fn hear_of_withdrawals(call: &Call, manifest: &Manifest) -> Result<Vec<Problem>> {
+    let library = call.library();
+    let mut by_team = BTreeMap::<_, Vec<_>>::new();
+    for (name, locked) in &manifest.lock {
+        if let Provider::Team { url } = &locked.source
+            && library.state.get::<TeamSkill>(&entry_id(&team_key(url), name))?.is_some()
+        {
+            by_team.entry(url).or_default().push((name, locked));
         }
     }
-    Ok(())
+    if by_team.is_empty() {
+        return Ok(Vec::new());
+    }
+    let unheard = by_team.into_iter().filter_map(|(url, wanted)| {
+        let message = phrase!("Whether the team has withdrawn a locked version is not known. {cause}");
+        Some(problem!(
+            Code::Offline,
+            message,
+            "",
+            cause = obtain(call, url, &wanted).err()?.problem().cause()
+        ))
+    });
+    let unheard = unheard.map(Problem::warning).collect();
+    if !call.options.dry_run {
+        purge::erase_what_came_back(library)?;
+    }
+    Ok(unheard)
 }

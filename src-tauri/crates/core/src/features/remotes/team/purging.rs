@@ -1,6 +1,6 @@
 //! A team goes on having versions as they were before a purge. The rest of Skillyard sees them as they are here.
 
-use super::store::{ByHand, Change, Store};
+use super::store::{Beyond, Change, Reviews, Store};
 use crate::Result;
 use crate::features::remotes::branch::Pushed;
 use crate::library::privacy::Purged;
@@ -71,15 +71,11 @@ impl Store for Purging<'_> {
         self.store.write(changes, &self.catalogue_as_there(after))
     }
 
-    /// A commit by hand that still has the file becomes a version without it.
-    fn changed_by_hand(&self, catalogue: &Catalogue) -> Result<Vec<ByHand>> {
-        let mut changed = self.store.changed_by_hand(&self.catalogue_as_there(catalogue))?;
-        for ByHand { name, found, .. } in &mut changed {
-            let purged: Vec<_> = self.purged.iter().filter(|it| it.name == *name).cloned().collect();
-            if let Some(release) = found.as_mut().filter(|_| !purged.is_empty()) {
-                release.tree = without_purged(self.call, name, &release.head(), &purged)?;
-            }
-        }
-        Ok(changed)
+    fn beyond(&self) -> Beyond {
+        self.store.beyond()
+    }
+
+    fn reviews(&self) -> Option<&dyn Reviews> {
+        self.store.reviews()
     }
 }

@@ -1,7 +1,7 @@
 //! Making the Library agree with a team's catalogue. It goes by what the Library has, so it is safe to repeat.
 
 use super::session::TeamSession;
-use super::{ends_the_sync, locks, renames};
+use super::{ends_the_sync, following, renames};
 use crate::Result;
 use crate::api::{Code, OnFlagged, Outcome, Problem, Wording};
 use crate::features::skills;
@@ -69,14 +69,16 @@ pub fn receive(session: &mut TeamSession, mut told: Vec<Problem>) -> Result<(Out
     renames::follow(session)?;
     let skills = session.skills();
     told.extend(renames::not_followed(session)?);
-    told.append(&mut session.left_behind);
+    told.append(&mut session.told);
     let unusable = bring_all(session, &skills, &mut told)?;
     let mut transaction = session.call.begin()?;
     // One flagged version must not stop a sync.
     transaction.on_flagged = OnFlagged::Hold;
     // It may have been removed during the download.
     remotes::remote(transaction.library(), &session.remote.id)?;
+    session.team.ahead.clear();
     transaction.library().state.put_unlogged(&session.team)?;
+    transaction.spares_committed_locks = true;
     let mut received = Vec::new();
     for skill in &skills {
         let usable =
@@ -92,7 +94,8 @@ pub fn receive(session: &mut TeamSession, mut told: Vec<Problem>) -> Result<(Out
         transaction.by_itself();
     }
     write::reconcile(&mut transaction)?;
-    locks::point_locks_at(&mut transaction, &skills)?;
+    let names = skills.iter().map(|skill| skill.name.clone()).collect();
+    write::locks::point_at_teams(&mut transaction, &names, None)?;
     let scopes = transaction.scopes()?;
     told.extend(session.team.passed_over.values().cloned());
     told.extend(skills::unaccepted(transaction.library(), session.remote)?);
@@ -179,6 +182,8 @@ pub fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Relea
     }
     (entry.gone_upstream, entry.is_guest) = (standing.is_none(), false);
     if old.as_ref() == Some(&entry) {
+        // The user's own may have come from another of their machines since.
+        following::follow(transaction, skill, &entry)?;
         return Ok(false);
     }
     let entries = library.entries(name)?;
@@ -201,6 +206,7 @@ pub fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Relea
         let hint = phrase!("To keep that one, pin its version, or install it under an alias.");
         transaction.warn(problem!(Code::Shadowed, message, hint, name = name, other = before.id).about(name));
     }
+    following::follow(transaction, skill, &entry)?;
     merge_if_newer(transaction, &entry)?;
     Ok(!is_own || entry.gone_upstream)
 }
@@ -214,7 +220,13 @@ pub fn merge_if_newer(transaction: &mut Transaction, entry: &SkillRecord) -> Res
         && base.zip(latest).is_some_and(|(base, latest)| base < latest)
         && let Some(draft) = merging::into_own(transaction, entry)?
     {
-        transaction.warn(drafts::merged(&draft));
+        let library = transaction.library();
+        let theirs = entry.tree().map(|tree| library.repo.listing(tree)).transpose()?;
+        let is_just_theirs =
+            draft.conflicts.is_empty() && theirs == Some(transaction.draft_files(&entry.name)?);
+        if !is_just_theirs || library.leading_version(&entry.name)?.is_some() {
+            transaction.warn(drafts::merged(&draft));
+        }
     }
     Ok(())
 }

@@ -1,19 +1,22 @@
 //! A team's library in git. `skills/NAME` holds each skill's latest standing version, where other tools look
 //! for it. Every version was that folder in one commit, so older ones are in the history and nowhere else.
 
-use super::store::{ByHand, Change, Store};
+use super::layout::{REQUESTS, RULES, Rules, SKILLS, folder};
+use super::replay::{Replay, Replayed};
+use super::store::{Beyond, Change, Reviews, Store, WHOLE_TEAM};
 use crate::Result;
 use crate::api::Code;
 use crate::features::remotes::branch::{Branch, Pushed};
+use crate::library::Library;
 use crate::library::teams::{CATALOGUE, Catalogue, Release};
 use crate::storage::repo::{FILE, FOLDER, Graft, Item};
+use crate::storage::{jsonc, repo, user_git};
 use crate::write::Call;
 use git2::Oid;
-use skillyard_skill::{SKILL_FILE, link_name};
-use std::collections::BTreeMap;
+use serde::{Deserialize, Serialize};
+use skillyard_skill::Quotable;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-
-const SKILLS: &str = "skills";
 
 /// What a personal remote has at its top, and a copy of `library.git`.
 const PERSONAL: [&str; 2] = ["skillyard-library.json", "format"];
@@ -32,109 +35,114 @@ version. Older versions are in this branch's history, so do not rewrite it.
 ";
 
 pub struct Repository<'a> {
-    call: &'a Call<'a>,
-    url: String,
-    branch: Branch<'a>,
-    tip: Option<String>,
-}
-
-fn folder(name: &str) -> String {
-    format!("{SKILLS}/{name}")
+    pub(super) call: &'a Call<'a>,
+    pub(super) url: String,
+    pub(super) branch: Branch<'a>,
+    pub(super) tip: Option<String>,
+    pub(super) replayed: Replayed,
 }
 
 impl<'a> Repository<'a> {
     pub fn at(call: &'a Call<'a>, url: &str) -> Self {
-        Self { call, url: url.to_owned(), branch: Branch::at(call, url), tip: None }
+        let branch = Branch::at(call, url);
+        Self { call, url: url.to_owned(), branch, tip: None, replayed: Replayed::default() }
     }
 
-    fn top(&self) -> Result<BTreeMap<String, Item>> {
+    pub(super) fn top(&self) -> Result<BTreeMap<String, Item>> {
         let repo = &self.call.library().repo;
         self.tip.as_ref().map_or(Ok(BTreeMap::new()), |tip| repo.entries(&repo.tree_of(tip)?))
     }
 
-    fn folders(&self) -> Result<BTreeMap<String, Item>> {
-        self.top()?
-            .get(SKILLS)
-            .map_or(Ok(BTreeMap::new()), |skills| self.call.library().repo.entries(&skills.id))
-    }
-
-    /// The first answer that `look` gives, from the latest commit back. It gets what a skill's folder was.
-    fn search<T>(
-        &self,
-        name: &str,
-        look: impl Fn(&git2::Commit, &dyn Fn(&git2::Commit) -> Option<Oid>) -> Option<T>,
-    ) -> Result<Option<T>> {
+    /// A catalogue may name any tree, a private one of the user's too. Only the history proves it the team's.
+    pub(super) fn require_in_history(&self, name: &str, release: &Release) -> Result<()> {
+        let mut made = self.replayed.changes.iter().flat_map(|change| &change.added);
+        if made.any(|it| it.tree == release.tree) {
+            return Ok(());
+        }
         let git = self.call.library().repo.handle()?;
-        let path = folder(name);
-        let folder_in =
-            |commit: &git2::Commit| Some(commit.tree().ok()?.get_path(Path::new(&path)).ok()?.id());
+        let (path, tree) = (folder(name), Oid::from_str(&release.tree)?);
         let mut walk = git.revwalk()?;
         self.tip.iter().try_for_each(|tip| walk.push(Oid::from_str(tip)?))?;
         for id in walk {
-            if let Some(found) = look(&git.find_commit(id?)?, &folder_in) {
-                return Ok(Some(found));
+            if git.find_commit(id?)?.tree()?.get_path(Path::new(&path)).is_ok_and(|it| it.id() == tree) {
+                return Ok(());
             }
         }
-        Ok(None)
+        refuse!(
+            Code::VersionUnavailable,
+            "The history of {url} does not have version {version} of {name}.",
+            "Withdraw that version, or put the history back.",
+            url = self.url,
+            version = release.number,
+            name = name
+        );
     }
 
-    /// A catalogue may name any tree, a private one of the user's too. Only the history proves it the team's.
-    fn require_in_history(&self, name: &str, release: &Release) -> Result<()> {
-        let tree = Oid::from_str(&release.tree)?;
-        if self.search(name, |commit, folder_in| (folder_in(commit) == Some(tree)).then_some(()))?.is_none() {
-            refuse!(
-                Code::VersionUnavailable,
-                "The history of {url} does not have version {version} of {name}.",
-                "Withdraw that version, or put the history back.",
-                url = self.url,
-                version = release.number,
-                name = name
-            );
+    pub(super) fn file(&self, path: &str, bytes: &[u8]) -> Result<Graft> {
+        Ok((path.to_owned(), self.call.library().repo.write(bytes, false)?.id, FILE))
+    }
+
+    pub(super) fn json_file(&self, path: &str, value: &impl Serialize) -> Result<Graft> {
+        self.file(path, (serde_json::to_string_pretty(value)? + "\n").as_bytes())
+    }
+
+    /// Under the member's own name and address, by which hosts know whose it is.
+    pub(super) fn commit(&self, parent: Option<&str>, edits: &Edits, message: &str) -> Result<String> {
+        let Library { repo, config, .. } = self.call.library();
+        let old = parent.map(|parent| repo.tree_of(parent)).transpose()?;
+        let tree = repo.edited(old.as_deref(), &edits.puts, &edits.removals)?;
+        let author =
+            user_git::identity(config, repo.path()).map_or_else(|| repo::anonymous_author(config), Ok)?;
+        repo.commit_by(config, &author, parent, &tree, &format!("{}\n", message.trim_end()))
+    }
+
+    /// Has a skill's folder hold its latest standing version, which is new in `changes` or else in the history.
+    pub(super) fn set_folder(
+        &self,
+        edits: &mut Edits,
+        name: &str,
+        changes: &[Change],
+        after: &Catalogue,
+    ) -> Result<()> {
+        let Some(standing) = after.skills.get(name).and_then(|listed| listed.standing()) else {
+            edits.removals.push(folder(name));
+            return Ok(());
+        };
+        if changes.iter().flat_map(|change| &change.added).all(|added| added.tree != standing.tree) {
+            self.require_in_history(name, standing)?;
         }
+        edits.puts.push((folder(name), standing.tree.clone(), FOLDER));
         Ok(())
     }
 
-    fn as_committed(&self, name: &str, id: &str) -> Result<Release> {
-        let tree = Some(Oid::from_str(id)?);
-        let described = self.search(name, |commit, folder_in| {
-            let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
-            let made_it =
-                folder_in(commit) == tree && commit.parents().all(|parent| folder_in(&parent) != tree);
-            made_it.then(|| {
-                (text(commit.author().name_bytes()), text(commit.message_bytes()), commit.time().seconds())
-            })
-        })?;
-        let (author, notes, time) = described.unwrap_or_default();
-        Ok(Release { tree: id.to_owned(), author, notes, time, ..Release::default() })
-    }
-
-    /// What makes the folders of these skills, and the catalogue, agree with `after`.
-    fn closing_edits(&self, changes: &[Change], after: &Catalogue) -> Result<(Vec<Graft>, Vec<String>)> {
-        let file = |name: &str, bytes: &[u8]| -> Result<Graft> {
-            Ok((name.to_owned(), self.call.library().repo.write(bytes, false)?.id, FILE))
-        };
-        let mut puts = vec![file(CATALOGUE, &after.to_json()?)?];
-        let mut removals = Vec::new();
+    /// What makes the catalogue, the rules and the folders of these skills agree with `after`.
+    fn closing_edits(&self, changes: &[Change], after: &Catalogue) -> Result<Edits> {
+        let puts = vec![self.file(CATALOGUE, &after.to_json()?)?];
+        let mut edits = Edits { puts, removals: Vec::new() };
+        let top = self.top()?;
+        // The catalogue now has all that they ask for.
+        edits.removals.extend(top.contains_key(REQUESTS).then(|| REQUESTS.to_owned()));
         if self.tip.is_none() {
-            puts.push(file(README, INTRODUCTION.as_bytes())?);
+            edits.puts.push(self.file(README, INTRODUCTION.as_bytes())?);
         }
-        for Change { name, .. } in changes {
-            let Some(standing) = after.skills.get(name).and_then(|listed| listed.standing()) else {
-                removals.push(folder(name));
-                continue;
-            };
-            if changes.iter().flat_map(|change| &change.added).all(|added| added.tree != standing.tree) {
-                self.require_in_history(name, standing)?;
+        if after.review != self.replayed.catalogue.review {
+            edits.puts.push(self.json_file(RULES, &Rules { review: after.review })?);
+        }
+        let folders = top.get(SKILLS).map(|it| self.call.library().repo.entries(&it.id)).transpose()?;
+        let names = self.replayed.changes.iter().chain(changes).map(|change| &change.name);
+        for name in names.filter(|name| *name != WHOLE_TEAM).collect::<BTreeSet<_>>() {
+            let unfit = self.replayed.beyond.by_hand.contains_key(name).then(|| folders.as_ref()?.get(name));
+            match unfit.flatten() {
+                Some(item) if item.is_folder => edits.puts.push((folder(name), item.id.clone(), FOLDER)),
+                Some(_) => {}
+                None => self.set_folder(&mut edits, name, changes, after)?,
             }
-            puts.push((folder(name), standing.tree.clone(), FOLDER));
         }
-        Ok((puts, removals))
+        Ok(edits)
     }
-}
 
-impl Store for Repository<'_> {
-    fn read(&mut self) -> Result<Option<Catalogue>> {
-        self.tip = self.branch.fetch()?;
+    /// None if no team has used the repository.
+    fn recorded(&self) -> Result<Option<Catalogue>> {
         let top = self.top()?;
         let cause = match top.get(CATALOGUE) {
             _ if top.get(SKILLS).is_some_and(|skills| !skills.is_folder) => {
@@ -159,65 +167,87 @@ impl Store for Repository<'_> {
         );
     }
 
+    /// Rules that cannot be read ask for review, which is the safer guess and lets a member mend them.
+    fn read_rules(&mut self) -> Result<()> {
+        let Some(file) = self.top()?.remove(RULES).filter(|file| !file.is_folder) else { return Ok(()) };
+        let value = jsonc::read(&self.call.library().repo.read(&file.id)?);
+        let rules = value.and_then(|value| Rules::deserialize(value).map_err(|error| error.quote()));
+        self.replayed.catalogue.review = rules.as_ref().map_or(true, |rules| rules.review);
+        self.replayed.beyond.unreadable.extend(rules.err().map(|cause| (RULES.to_owned(), cause)));
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Edits {
+    pub puts: Vec<Graft>,
+    pub removals: Vec<String>,
+}
+
+/// A commit's message.
+pub(super) fn message(changes: &[Change]) -> String {
+    let mut summaries: Vec<_> = changes.iter().map(|change| change.wording.english()).collect();
+    summaries.dedup();
+    let notes: Vec<_> = changes.iter().flat_map(|change| &change.added).map(|it| &*it.notes).collect();
+    format!("{}\n\n{}", summaries.join("; "), notes.join("\n\n"))
+}
+
+impl Store for Repository<'_> {
+    fn read(&mut self) -> Result<Option<Catalogue>> {
+        self.tip = self.branch.fetch()?;
+        let recorded = self.recorded()?;
+        let is_teams = recorded.is_some();
+        let replay =
+            Replay::new(self.call.library(), recorded.unwrap_or_default(), self.call.options.dry_run);
+        self.replayed = self.tip.as_ref().map_or(Ok(Replayed::default()), |tip| replay.up_to(tip))?;
+        self.read_rules()?;
+        // A repository becomes a team's by the first share, not by being looked at.
+        if !is_teams {
+            self.replayed.beyond.unclaimed = self.replayed.catalogue.clone();
+        }
+        Ok(is_teams.then(|| self.replayed.catalogue.clone()))
+    }
+
     fn fetch(&mut self, name: &str, release: &Release) -> Result<()> {
         // Reading brought the whole history.
         self.require_in_history(name, release)
     }
 
     fn write(&mut self, changes: &[Change], after: &Catalogue) -> Result<Pushed> {
-        let library = self.call.library();
-        let closing = self.closing_edits(changes, after)?;
-        let mut tip = self.tip.clone();
-        let mut commit = |puts: &[Graft], removals: &[String], message: &str| -> Result<String> {
-            let old = tip.as_deref().map(|tip| library.repo.tree_of(tip)).transpose()?;
-            let tree = library.repo.edited(old.as_deref(), puts, removals)?;
-            let made = library.repo.commit_onto(&library.config, tip.as_deref(), &tree, message)?;
-            Ok(tip.insert(made).clone())
-        };
-        let mut last = String::new();
-        for (at, Change { name, summary, added }) in changes.iter().enumerate() {
-            let notes = added.as_ref().map_or("", |release| &release.notes);
-            let message = format!("{summary}\n\n{notes}").trim_end().to_owned() + "\n";
-            let version = added.iter().map(|release| (folder(name), release.tree.clone(), FOLDER));
-            let mut puts = version.collect::<Vec<_>>();
-            let mut removals = &[][..];
-            if at + 1 == changes.len() {
-                puts.extend(closing.0.iter().cloned());
-                removals = &closing.1;
-            }
-            last = commit(&puts, removals, &message)?;
+        let mut closing = self.closing_edits(changes, after)?;
+        let uncommitted = self.replayed.changes.iter().filter(|change| change.added.is_some());
+        let mut all: Vec<_> = uncommitted.chain(changes).cloned().collect();
+        if changes.is_empty() {
+            let wording = wording!("List the changes that were merged");
+            all.push(Change { name: WHOLE_TEAM.to_owned(), wording, added: None });
         }
-        let pushed = self.branch.push(&last)?;
+        let mut tip = self.tip.clone();
+        for (at, change) in all.iter().enumerate() {
+            let version =
+                change.added.iter().map(|release| (folder(&change.name), release.tree.clone(), FOLDER));
+            let mut edits = Edits { puts: version.collect(), removals: Vec::new() };
+            if at + 1 == all.len() {
+                edits.puts.append(&mut closing.puts);
+                edits.removals.append(&mut closing.removals);
+            }
+            tip = Some(self.commit(tip.as_deref(), &edits, &message(std::slice::from_ref(change)))?);
+        }
+        let pushed = self.branch.push(tip.as_deref().unwrap_or_default())?;
         if pushed == Pushed::Done {
-            self.tip = Some(last);
+            let mut by_hand = std::mem::take(&mut self.replayed.beyond.by_hand);
+            by_hand.retain(|name, it| it.is_there || changes.iter().all(|change| change.name != *name));
+            let beyond = Beyond { by_hand, ..Beyond::default() };
+            self.replayed = Replayed { catalogue: after.clone(), changes: Vec::new(), beyond };
+            self.tip = tip;
         }
         Ok(pushed)
     }
 
-    fn changed_by_hand(&self, catalogue: &Catalogue) -> Result<Vec<ByHand>> {
-        let folders = self.folders()?;
-        let mut changed = Vec::new();
-        for (name, item) in &folders {
-            let standing = catalogue.skills.get(name).and_then(|listed| listed.standing());
-            if standing.is_some_and(|release| release.tree == item.id)
-                || link_name(name).as_ref() != Some(name)
-            {
-                continue;
-            }
-            let is_skill = item.is_folder && self.call.library().repo.id_at(&item.id, SKILL_FILE)?.is_some();
-            let is_news = is_skill || catalogue.skills.contains_key(name);
-            let found = if is_news {
-                self.as_committed(name, &item.id)?
-            } else {
-                Release { tree: item.id.clone(), ..Release::default() }
-            };
-            changed.push(ByHand { name: name.clone(), found: Some(found), is_news });
-        }
-        for (name, _) in catalogue.skills.iter().filter(|(_, listed)| listed.standing().is_some()) {
-            if !folders.contains_key(name) {
-                changed.push(ByHand { name: name.clone(), found: None, is_news: true });
-            }
-        }
-        Ok(changed)
+    fn beyond(&self) -> Beyond {
+        self.replayed.beyond.clone()
+    }
+
+    fn reviews(&self) -> Option<&dyn Reviews> {
+        Some(self)
     }
 }

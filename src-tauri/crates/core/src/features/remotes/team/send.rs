@@ -1,10 +1,11 @@
 //! What goes to a team: the versions of a shared skill, withdrawals and marks. Nothing else does.
 
-use super::store::Change;
+use super::layout::Requested;
+use super::store::{Change, WHOLE_TEAM};
 use crate::Result;
 use crate::api::{Code, Origin, Problem, Wording};
 use crate::features::remotes::user_name;
-use crate::library::teams::{Catalogue, Listed, MAX_NUMBER, Release, Request, Wish};
+use crate::library::teams::{Catalogue, Listed, MAX_NUMBER, Release, Wish};
 use crate::library::{Library, privacy};
 use crate::storage::state::{SkillRecord, Version};
 use crate::write::sendable;
@@ -12,11 +13,16 @@ use crate::write::versions::renamed_tree;
 use std::collections::BTreeSet;
 
 /// A catalogue as it is to be, and the changes that make it so.
+#[derive(Default)]
 pub struct Outbox {
     /// The remote's name, for messages to the user alone.
     pub team: String,
     pub after: Catalogue,
     pub changes: Vec<Change>,
+    /// The same changes as a pull request has them, each with its skill's name.
+    pub requests: Vec<(String, Requested)>,
+    /// Then a skill's versions go as one, since a squash would leave only the last.
+    pub is_for_review: bool,
 }
 
 impl Outbox {
@@ -41,8 +47,9 @@ impl Outbox {
             release.number = next;
         }
         self.after.skills.entry(name.to_owned()).or_default().versions.push(release.clone());
-        let summary = format!("Add version {} of {name}", release.number);
-        self.changes.push(Change { name: name.to_owned(), summary, added: Some(release) });
+        let wording = wording!("Add version {version} of {name}", version = release.number, name = name);
+        self.requests.push((name.to_owned(), Requested::Version(release.clone())));
+        self.changes.push(Change { name: name.to_owned(), wording, added: Some(release) });
         Ok(())
     }
 
@@ -56,10 +63,14 @@ impl Outbox {
             let hint = phrase!("Yours was not sent. Sync to follow, or give yours another name.");
             refuse!(Code::NameTakenInTeam, message, hint, team = self.team, name = entry.name, new = new);
         }
-        for version in sendable::sendable(library, entry, &listed, &self.team)? {
-            self.add(&entry.name, release_of(library, entry, version))?;
+        let versions = sendable::sendable(library, entry, &listed, &self.team)?;
+        let mut releases: Vec<_> = versions.into_iter().map(|it| release_of(library, entry, it)).collect();
+        if self.is_for_review {
+            let notes: Vec<_> = releases.iter().map(|it| &*it.notes).filter(|it| !it.is_empty()).collect();
+            let notes = notes.join("\n\n");
+            releases = Vec::from_iter(releases.pop().map(|latest| Release { notes, ..latest }));
         }
-        Ok(())
+        releases.into_iter().try_for_each(|release| self.add(&entry.name, release))
     }
 
     /// Refuses a name that the team has for another skill.
@@ -80,9 +91,13 @@ impl Outbox {
         if old.renamed_to.as_deref() == Some(to) {
             return Ok(());
         }
-        let mut new =
-            Listed { renamed_to: None, installed_for: old.installed_for.clone(), ..self.listed(to) };
-        let summary = format!("Rename {from} to {to}");
+        let mut new = Listed {
+            renamed_to: None,
+            installed_for: old.installed_for.clone(),
+            required: old.required,
+            ..self.listed(to)
+        };
+        let wording = wording!("Rename {old} to {name}", old = from, name = to);
         for release in &old.versions {
             if let Some(known) = new.versions.iter_mut().find(|known| known.number == release.number) {
                 known.withdrawn = release.withdrawn.clone();
@@ -92,18 +107,19 @@ impl Outbox {
                 new.versions.push(twin.clone());
                 self.changes.push(Change {
                     name: to.to_owned(),
-                    summary: summary.clone(),
+                    wording: wording.clone(),
                     added: Some(twin),
                 });
             }
         }
-        self.changes.push(Change { name: to.to_owned(), summary, added: None });
+        self.changes.push(Change { name: to.to_owned(), wording, added: None });
+        self.requests.push((from.to_owned(), Requested::Rename { to: to.to_owned() }));
         self.after.skills.insert(to.to_owned(), new);
         self.after.skills.insert(from.to_owned(), Listed { renamed_to: Some(to.to_owned()), ..old });
         Ok(())
     }
 
-    pub fn grant(&mut self, Request { name, wish, .. }: &Request) -> Result<()> {
+    pub fn grant(&mut self, name: &str, wish: &Wish) -> Result<()> {
         let before = self.listed(name);
         let mut listed = self.listed(name);
         if before.versions.is_empty() {
@@ -112,10 +128,22 @@ impl Outbox {
         apply_wish(wish, &mut listed);
         if listed != before {
             let wording = wording_of(wish, name);
-            self.changes.push(Change { name: name.clone(), summary: wording.english(), added: None });
-            self.after.skills.insert(name.clone(), listed);
+            self.changes.push(Change { name: name.to_owned(), wording, added: None });
+            self.requests.push((name.to_owned(), Requested::Wish(wish.clone())));
+            self.after.skills.insert(name.to_owned(), listed);
         }
         Ok(())
+    }
+
+    pub fn set_review(&mut self, on: bool) {
+        if self.after.review != on {
+            let wording = match on {
+                true => wording!("Send every change by pull request"),
+                false => wording!("Let members push changes without review"),
+            };
+            self.changes.push(Change { name: WHOLE_TEAM.to_owned(), wording, added: None });
+            self.after.review = on;
+        }
     }
 }
 
@@ -138,6 +166,7 @@ fn release_of(library: &Library, entry: &SkillRecord, version: Version) -> Relea
         user: user_name(me),
         builtin: entry.origin == Origin::Builtin,
         withdrawn: None,
+        proposed: None,
     }
 }
 
@@ -145,8 +174,10 @@ pub fn apply_wish(wish: &Wish, listed: &mut Listed) {
     let (number, withdrawn) = match wish {
         Wish::Withdraw { number, withdrawn } => (number, Some(withdrawn)),
         Wish::Restore { number } => (number, None),
-        Wish::Mark { add, remove } => {
-            return listed.installed_for = &(&listed.installed_for | add) - remove;
+        Wish::Mark { add, remove, required } => {
+            listed.installed_for = &(&listed.installed_for | add) - remove;
+            listed.required = required.unwrap_or(listed.required) && !listed.installed_for.is_empty();
+            return;
         }
     };
     for release in listed.versions.iter_mut().filter(|release| release.number == *number) {
@@ -163,9 +194,11 @@ pub fn opposite_of(wish: &Wish, listed: &Listed) -> Wish {
                 None => Wish::Restore { number: *number },
             }
         }
-        Wish::Mark { add, remove } => {
-            Wish::Mark { add: remove & &listed.installed_for, remove: add - &listed.installed_for }
-        }
+        Wish::Mark { add, remove, required } => Wish::Mark {
+            add: remove & &listed.installed_for,
+            remove: add - &listed.installed_for,
+            required: (required.is_some() || listed.required).then_some(listed.required),
+        },
     }
 }
 
@@ -176,7 +209,11 @@ pub fn wording_of(wish: &Wish, name: &str) -> Wording {
             wording!("Withdraw version {version} of {name}", version = number)
         }
         Wish::Restore { number } => wording!("Restore version {version} of {name}", version = number),
-        Wish::Mark { add, remove } if add.is_empty() => {
+        Wish::Mark { required: Some(true), .. } => wording!("Require {name}"),
+        Wish::Mark { add, remove, .. } if add.is_empty() && remove.is_empty() => {
+            wording!("Stop requiring {name}")
+        }
+        Wish::Mark { add, remove, .. } if add.is_empty() => {
             wording!("Stop installing {name} for {groups}", groups = list(remove))
         }
         Wish::Mark { add, .. } => wording!("Install {name} for {groups}", groups = list(add)),

@@ -1,19 +1,19 @@
 //! One contact with a team's store: reading its catalogue, and changing it without undoing anyone else's change.
 
-use super::ends_the_sync;
 use super::send::Outbox;
-use super::store::{self, ByHand, Change, Store};
-use crate::api::{Code, Outcome, Problem, unless_damaged};
+use super::store::{self, Beyond, ByHand, Change, Store, WHOLE_TEAM};
+use super::{ends_the_sync, review};
+use crate::Result;
+use crate::api::{Code, FixKind, Operation, Origin, Outcome, Problem, unless_damaged};
 use crate::features::remotes::branch::Pushed;
-use crate::features::remotes::{ATTEMPTS, always_behind, user_name};
-use crate::library::Library;
+use crate::features::remotes::{ATTEMPTS, always_behind};
 use crate::library::privacy::leaving;
 use crate::library::remotes::Remote;
+use crate::library::teams::pulls::Pull;
 use crate::library::teams::{self, Catalogue, Listed, Release, Request, Team, TeamSkill, lineage};
-use crate::storage::files;
-use crate::storage::state::SkillRecord;
+use crate::library::{Library, names_of};
+use crate::storage::state::{Record, SkillRecord};
 use crate::write::Call;
-use crate::{Error, Result};
 use skillyard_skill::{Quotable, Quote};
 use std::time::Duration;
 
@@ -24,15 +24,19 @@ pub struct TeamSession<'a> {
     /// As it is now.
     pub team: Team,
     pub catalogue: Catalogue,
-    by_hand: Vec<ByHand>,
-    /// Of the earlier versions that did not go with a later one.
-    pub left_behind: Vec<Problem>,
+    beyond: Beyond,
+    /// What the user is to hear at the end.
+    pub told: Vec<Problem>,
+    /// The branch that the last change went to, if it went for review.
+    pub pull: Option<Pull>,
+    /// Adds to a refused push the way to ask for the same by pull request.
+    offer_review: Box<dyn Fn(Problem) -> Problem>,
     /// Of following the team's renames, each with the new name.
     pub renamed: Vec<(String, Outcome)>,
 }
 
 /// Refuses files from a team unless they are safe to unpack, and the skill that they are said to be.
-fn check(library: &Library, name: &str, tree: &str) -> Result<()> {
+pub fn check(library: &Library, name: &str, tree: &str) -> Result<()> {
     library.repo.checked_skill_tree(tree)?;
     let called = skillyard_skill::read(&library.repo.skill_file(tree)?, name)?.skill.name;
     if called != name {
@@ -63,12 +67,39 @@ impl<'a> TeamSession<'a> {
             store,
             team,
             catalogue: Catalogue::default(),
-            by_hand: Vec::new(),
-            left_behind: Vec::new(),
+            beyond: Beyond::default(),
+            told: Vec::new(),
+            pull: None,
+            offer_review: Box::new(|problem| problem),
             renamed: Vec::new(),
         };
         session.read()?;
+        if let Some(reviews) = session.store.reviews() {
+            session.told = review::settle(call, remote, reviews)?;
+        }
         Ok(session)
+    }
+
+    pub fn offer_review(&mut self, again: impl Operation) {
+        self.offer_review = Box::new(move |problem| {
+            problem
+                .with_hint(phrase!("Send it as a pull request instead."))
+                .with_fix(FixKind::SendForReview, again.clone())
+        });
+    }
+
+    /// Whether changes to these skills go by pull request from now on.
+    pub fn choose_review(&mut self, names: &[String], review: Option<bool>) -> Result<()> {
+        match review {
+            Some(true) => drop(review::reviews_of(&*self.store, self.remote)?),
+            Some(false) if self.team.review => {
+                let message = phrase!("{team} has every change reviewed.");
+                refuse!(Code::NoReview, message, "Send it as a pull request instead.", team = self.remote.id);
+            }
+            _ => {}
+        }
+        self.team.choose_review(names, review);
+        Ok(())
     }
 
     fn read(&mut self) -> Result<()> {
@@ -88,9 +119,18 @@ impl<'a> TeamSession<'a> {
             refuse!(code, message, hint, remote = remote);
         }
         self.catalogue = found.unwrap_or_default();
+        self.beyond = self.store.beyond();
         let unreadable = self.catalogue.faulty.iter().map(|(name, (_, cause))| (name.clone(), cause.clone()));
+        let recorded = teams::team(self.call.library(), &self.remote.url)?.recorded;
         let is_rewritten = |known: &TeamSkill| {
-            self.catalogue.skills.get(&known.name).is_none_or(|listed| !listed.continues(&known.listed))
+            let mut earlier = known.listed.clone();
+            // The first release lists only the last of several commits, and what is listed counts.
+            if let Some(count) =
+                recorded.versions.get(&known.name).filter(|_| recorded.file != self.beyond.recorded.file)
+            {
+                earlier.versions.truncate(*count);
+            }
+            !self.catalogue.skills.get(&known.name).cloned().unwrap_or_default().continues(&earlier)
         };
         let known = teams::team_skills(self.call.library(), &self.team.key)?
             .into_iter()
@@ -107,8 +147,8 @@ impl<'a> TeamSession<'a> {
         };
         self.team.passed_over = rewritten.chain(unreadable).map(pass_over).collect();
         self.team.revision = revision;
-        self.by_hand = self.store.changed_by_hand(&self.catalogue)?;
-        self.by_hand.retain(|it| !self.team.passed_over.contains_key(&it.name));
+        self.team.recorded = self.beyond.recorded.clone();
+        self.team.review = self.catalogue.review || self.beyond.unclaimed.review;
         Ok(())
     }
 
@@ -129,11 +169,7 @@ impl<'a> TeamSession<'a> {
     }
 
     /// False if someone else was faster. Then the catalogue is theirs now.
-    fn write(&mut self, outbox: Outbox) -> Result<bool> {
-        let Outbox { mut after, changes, .. } = outbox;
-        if changes.is_empty() {
-            return Ok(true);
-        }
+    fn write(&mut self, Outbox { mut after, changes, .. }: Outbox) -> Result<bool> {
         after.revision = after.revision.saturating_add(1);
         if !self.call.options.dry_run && self.store.write(&changes, &after)? == Pushed::Behind {
             // Two who lost to a third should not meet again.
@@ -141,114 +177,131 @@ impl<'a> TeamSession<'a> {
             self.read()?;
             return Ok(false);
         }
-        self.by_hand.retain(|it| changes.iter().all(|change| change.name != it.name));
-        (self.team.revision, self.catalogue) = (Some(after.revision), after);
+        self.beyond = self.store.beyond();
+        self.team.recorded = self.beyond.recorded.clone();
+        (self.team.revision, self.team.review) = (Some(after.revision), after.review);
+        self.catalogue = after;
         Ok(true)
     }
 
-    /// Makes the changes that `plan` asks for to one skill, and returns the numbers of the versions it added.
-    pub fn change(&mut self, name: &str, plan: impl Fn(&mut Outbox) -> Result<()>) -> Result<Vec<u64>> {
+    /// Makes the changes that `plan` asks for to these skills, or sends them for review, and returns them.
+    fn change(
+        &mut self,
+        names: &[String],
+        mut plan: impl FnMut(&mut Outbox) -> Result<()>,
+    ) -> Result<Vec<Change>> {
+        self.pull = None;
         for _ in 0..ATTEMPTS {
-            let mut outbox = self.outbox();
-            if let Some(problem) = self.team.passed_over.get(name) {
-                return Err(problem.clone().into());
-            }
-            // What someone committed by hand becomes a version before anything takes its place.
-            if let Some(found) = self.by_hand.iter().find(|it| it.name == name && it.found.is_some()) {
-                self.take_in(found, &mut outbox)?;
-                self.write(outbox)?;
-                continue;
-            }
+            names.iter().try_for_each(|name| self.require_sound(name))?;
+            let is_for_review =
+                self.team.review || names.iter().any(|name| self.team.reviewed.contains(name));
+            let mut outbox = Outbox { is_for_review, ..self.outbox() };
             plan(&mut outbox)?;
-            let added = outbox.changes.iter().flat_map(|change| &change.added).map(|it| it.number).collect();
-            if self.write(outbox)? {
-                return Ok(added);
+            let changes = outbox.changes.clone();
+            if changes.is_empty() {
+                return Ok(changes);
+            }
+            if is_for_review {
+                let reviews = review::reviews_of(&*self.store, self.remote)?;
+                self.pull = Some(review::propose(self.call, self.remote, reviews, &outbox, &mut self.told)?);
+                return Ok(changes);
+            }
+            match self.write(outbox) {
+                Ok(true) => return Ok(changes),
+                Ok(false) => {}
+                Err(error) if error.problem().code == Code::PushRefused => {
+                    return Err((self.offer_review)(error.into_problem()).into());
+                }
+                Err(error) => return Err(error),
             }
         }
         Err(always_behind(self.remote))
+    }
+
+    fn require_sound(&self, name: &str) -> Result<()> {
+        let unfit =
+            self.beyond.by_hand.get(name).filter(|it| it.is_there).map(|it| self.changed_by_hand(name, it));
+        self.team.passed_over.get(name).cloned().or(unfit).map_or(Ok(()), |problem| Err(problem.into()))
     }
 
     pub fn outbox(&self) -> Outbox {
-        Outbox { team: self.remote.id.clone(), after: self.catalogue.clone(), changes: Vec::new() }
+        let after = if self.team.revision.is_some() { &self.catalogue } else { &self.beyond.unclaimed };
+        Outbox { team: self.remote.id.clone(), after: after.clone(), ..Outbox::default() }
     }
 
-    fn changed_by_hand(&self, name: &str, cause: impl Quotable) -> Problem {
+    fn changed_by_hand(&self, name: &str, ByHand { cause, .. }: &ByHand) -> Problem {
         let message = phrase!(
             "The folder of {name} in {remote} was changed by hand, and that is no version yet. {cause}"
         );
-        problem!(Code::ChangedByHand, message, "", name = name, remote = self.remote.id, cause = cause)
+        problem!(Code::ChangedByHand, message, "", name = name, remote = self.remote.id, cause = *cause)
             .about(name)
     }
 
-    fn take_in(&self, ByHand { name, found, .. }: &ByHand, outbox: &mut Outbox) -> Result<()> {
-        let library = self.call.library();
-        let Some(found) = found else {
-            return Err(self
-                .changed_by_hand(name, phrase!("It was deleted. Withdraw its versions instead."))
-                .into());
-        };
-        let repo = &library.repo;
-        let mended = check(library, name, &found.tree).and_then(|()| {
-            let mut files = repo.listing(&found.tree)?;
-            files.retain(|path, _| !path.split('/').any(|part| files::is_left_out(part.as_ref())));
-            repo.mend(&mut files, name)?;
-            repo.write_tree(&files)
+    /// Of what people committed that cannot be followed.
+    pub fn faults_by_hand(&self) -> Vec<Problem> {
+        let folders = self.beyond.by_hand.iter().filter(|(name, it)| {
+            it.is_news && self.team.revision.is_some() && !self.team.passed_over.contains_key(*name)
         });
-        let tree = mended.map_err(|error| self.changed_by_hand(name, error.problem().reason()))?;
-        // A withdrawal that was written into the catalogue by hand leaves the folder behind.
-        let listed = outbox.listed(name);
-        if listed
-            .with_tree(&tree)
-            .is_some_and(|same| same.withdrawn.is_some() || Some(same) == listed.standing())
-        {
-            outbox.changes.push(Change { name: name.clone(), summary: format!("Tidy {name}"), added: None });
-            return Ok(());
-        }
-        let user = user_name(&found.author);
-        outbox.add(name, Release { tree, user, ..found.clone() })
+        let unreadable = self.beyond.unreadable.iter().map(|(path, cause)| {
+            let message = phrase!("{path} in {remote} is passed over: {cause}.");
+            let hint = phrase!("Mend it there, or update Skillyard.");
+            problem!(
+                Code::InvalidTeamSkill,
+                message,
+                hint,
+                path = path,
+                remote = self.remote.id,
+                cause = *cause
+            )
+        });
+        folders.map(|(name, it)| self.changed_by_hand(name, it)).chain(unreadable).collect()
     }
 
-    /// Makes versions of the folders that people changed by hand, and tells of those that stay as they are.
-    pub fn take_in_hand_made(&mut self) -> Result<Vec<Problem>> {
-        // A repository becomes a team's by the first share, not by being looked at.
-        if self.team.revision.is_none() {
-            return Ok(Vec::new());
-        }
-        for _ in 0..ATTEMPTS {
-            let mut outbox = self.outbox();
-            let news = self.by_hand.iter().filter(|it| it.is_news);
-            let failed = news.filter_map(|it| self.take_in(it, &mut outbox).err());
-            let mut problems: Vec<_> = failed.map(Error::into_problem).collect();
-            let names: Vec<_> = outbox.changes.iter().map(|change| change.name.clone()).collect();
-            match self.write(outbox) {
-                Ok(false) => continue,
-                Ok(true) => {}
+    /// Lists in the catalogue's file what was merged since, for those who read only that. Members need none of it,
+    /// so a refusal is no failure, and is not tried again until there is more.
+    pub fn record_merged(&mut self) -> Result<()> {
+        let library = self.call.library();
+        let is_news = |skill: &TeamSkill| {
+            library.state.get::<TeamSkill>(&skill.key()).is_ok_and(|it| it.as_ref() != Some(skill))
+        };
+        let is_due = self.beyond.is_unrecorded && self.team.revision.is_some() && !self.team.review;
+        if is_due && self.skills().iter().any(is_news) {
+            match self.write(self.outbox()) {
                 Err(error) if ends_the_sync(&error) => return Err(error),
-                Err(_) => {
-                    let cause = phrase!("The next sync of a member who may write makes it one.");
-                    problems.extend(names.iter().map(|name| self.changed_by_hand(name, cause)));
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends the versions of `entries` that the team lacks, and returns them with the team's numbers. One that waits
+    /// for a merge holds up no other, and is told of in the second list.
+    pub fn share(&mut self, entries: &[SkillRecord]) -> Result<(Vec<Change>, Vec<Problem>)> {
+        let library = self.call.library();
+        let before = self.catalogue.clone();
+        let mut behind = Vec::new();
+        let sent = self.change(&names_of(entries), |outbox| {
+            behind.clear();
+            for entry in entries {
+                match outbox.share(library, entry) {
+                    Err(error)
+                        if error.problem().code == Code::BehindTeam && entry.origin == Origin::Custom =>
+                    {
+                        behind.push(error.into_problem());
+                    }
+                    shared => shared?,
                 }
             }
-            return Ok(problems);
+            Ok(())
+        })?;
+        for entry in entries.iter().filter(|entry| sent.iter().any(|change| change.name == entry.name)) {
+            let listed = before.skills.get(&entry.name).cloned().unwrap_or_default();
+            for (version, _) in lineage::lineage(library, entry, &listed)?.unsent {
+                let objection = unless_damaged(leaving::objection(library, &entry.name, &version.head()))?;
+                self.told.extend(objection.flatten().map(Problem::warning));
+            }
         }
-        Err(always_behind(self.remote))
-    }
-}
-
-impl TeamSession<'_> {
-    /// Sends the versions of `entry` that the team lacks, and returns their numbers there.
-    pub fn share(&mut self, entry: &SkillRecord) -> Result<Vec<u64>> {
-        let call = self.call;
-        let listed = self.catalogue.skills.get(&entry.name).cloned().unwrap_or_default();
-        let sent = self.change(&entry.name, |outbox| outbox.share(call.library(), entry))?;
-        for (version, _) in
-            lineage::lineage(call.library(), entry, &listed)?.unsent.iter().filter(|_| !sent.is_empty())
-        {
-            let objection =
-                unless_damaged(leaving::objection(call.library(), &entry.name, &version.head()))?.flatten();
-            self.left_behind.extend(objection.map(Problem::warning));
-        }
-        Ok(sent)
+        Ok((sent, behind))
     }
 
     pub fn rename(&mut self, from: &str, to: &str) -> Result<()> {
@@ -260,17 +313,27 @@ impl TeamSession<'_> {
                 _ => {}
             }
         }
-        self.change(from, |outbox| outbox.rename(library, from, to)).map(drop)
+        self.change(&[from.to_owned()], |outbox| outbox.rename(library, from, to)).map(drop)
     }
 
-    /// Sends the requests about one skill that wait, and then those in `new`.
-    pub fn request(&mut self, name: &str, new: &[Request]) -> Result<()> {
+    /// Sends the requests about these skills that wait, and then those in `new`.
+    pub fn request(&mut self, names: &[String], new: &[Request]) -> Result<()> {
         let library = self.call.library();
         let mut waiting = teams::requests(library, &self.team.key)?;
-        waiting.retain(|request| request.name == name);
-        let all = || waiting.iter().chain(new).filter(|request| request.name == name);
-        self.change(name, |outbox| all().try_for_each(|request| outbox.grant(request)))?;
-        let sent = waiting.iter().filter(|_| !self.call.options.dry_run);
-        sent.into_iter().try_for_each(|request| library.state.delete_unlogged(request))
+        waiting.retain(|request| names.contains(&request.name));
+        self.change(names, |outbox| {
+            waiting.iter().chain(new).try_for_each(|it| outbox.grant(&it.name, &it.wish))
+        })?;
+        let mut sent = waiting.iter().filter(|_| !self.call.options.dry_run);
+        sent.try_for_each(|request| library.state.delete_unlogged(request))
+    }
+
+    pub fn set_review(&mut self, on: bool) -> Result<bool> {
+        review::reviews_of(&*self.store, self.remote)?;
+        let changes = self.change(&[WHOLE_TEAM.to_owned()], |outbox| {
+            outbox.set_review(on);
+            Ok(())
+        })?;
+        Ok(!changes.is_empty())
     }
 }

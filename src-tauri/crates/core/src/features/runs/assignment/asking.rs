@@ -1,14 +1,62 @@
 //! An agent puts a question to the user, and waits.
 
 use super::Assignment;
-use crate::api::Question;
+use crate::api::{Code, Problem, Question, WaitingWrite};
 use crate::deploy::runs::records::{self, Asked, Reply};
+use crate::features::runs::YES;
 use crate::features::runs::questions::LONGEST_WAIT;
 use crate::storage::state::{Mark, Record};
 use crate::{Error, Result};
+use serde_json::{Map, Value, json};
 use std::time::{Duration, Instant};
 
+/// The arguments to call a tool with, or what to tell the agent instead.
+pub type Cleared = Result<Map<String, Value>, Problem>;
+
 impl Assignment {
+    /// Blocks until the user allows, changes or refuses a write. No answer means no.
+    pub fn clear_write(
+        &self,
+        tool: &str,
+        arguments: Map<String, Value>,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Result<Cleared> {
+        let oversight = self.oversight()?;
+        if oversight.allowed.contains(tool) {
+            return Ok(Ok(arguments));
+        }
+        let shown = self.secrets.hide_in(&arguments)?;
+        let number = self.called(tool, &Value::Object(arguments.clone()))?;
+        let write = WaitingWrite { tool: tool.to_owned(), arguments: serde_json::to_string_pretty(&shown)? };
+        let wait = Duration::from_secs(oversight.wait_seconds);
+        let refused =
+            |message| problem!(Code::WriteRefused, message, "Do not try it another way.", tool = tool);
+        let cleared =
+            match self.put_to_user(&format!("Allow {tool}?"), &[], Some(write), wait, is_cancelled)? {
+                Reply::Answered(answer) if answer == YES => Ok(arguments),
+                Reply::Answered(changed) => {
+                    let mut changed: Map<String, Value> = serde_json::from_str(&changed)?;
+                    // What the user left as it was shown keeps the secret that was blanked in it.
+                    for (key, value) in
+                        changed.iter_mut().filter(|(key, value)| shown.get(*key) == Some(value))
+                    {
+                        *value = arguments[key].clone();
+                    }
+                    Ok(changed)
+                }
+                Reply::Declined => Err(refused(phrase!("The user refused this call of {tool}."))),
+                _ if oversight.is_unattended => {
+                    Err(refused(phrase!("{tool} is not allowed in this unattended run.")))
+                }
+                _ => {
+                    Err(refused(phrase!("Nobody approved this call of {tool} in time, so it was not made.")))
+                }
+            };
+        let allowed = cleared.as_ref().map(|arguments| json!({ "allowed": arguments }));
+        self.answered(number, allowed.as_ref().map_err(|problem| problem.message.as_str()))?;
+        Ok(cleared)
+    }
+
     /// Blocks until there is a reply, for an hour at most.
     pub fn ask(
         &self,
@@ -17,6 +65,20 @@ impl Assignment {
         wait: Duration,
         is_cancelled: impl Fn() -> bool,
     ) -> Result<Reply> {
+        self.put_to_user(text, options, None, wait, is_cancelled)
+    }
+
+    fn put_to_user(
+        &self,
+        text: &str,
+        options: &[String],
+        write: Option<WaitingWrite>,
+        wait: Duration,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Result<Reply> {
+        if self.oversight()?.is_unattended {
+            return Ok(Reply::Unanswered);
+        }
         let state = &self.library.state;
         let wait = wait.min(LONGEST_WAIT);
         let deadline = Instant::now() + wait;
@@ -30,7 +92,7 @@ impl Assignment {
             let agent = run.agent;
             let project_id = run.project_id;
             let stage = run.stage;
-            let question = Question { id, run: run.id, agent, project_id, stage, text, options };
+            let question = Question { id, run: run.id, agent, project_id, stage, text, options, write };
             let asked = Asked { run: run.id.to_string(), question, lapses, reply: None };
             state.put_unlogged(&asked)?;
             Ok(asked)

@@ -1,12 +1,15 @@
 //! A run as its agent sees it: the task, the assets, and a record of each use of the tools.
 
 mod asking;
+mod drawing;
+
+pub use asking::Cleared;
 
 use super::assets::{self, AssetContent};
 use super::blanking::Blanking;
 use crate::Result;
 use crate::api::{Asset, Code, Run, RunCall, RunState, Task, TaskStatus};
-use crate::deploy::runs::records::{self, CallRecord, RunRecord};
+use crate::deploy::runs::records::{self, CallRecord, Oversight, RunRecord};
 use crate::library::Library;
 use crate::storage::manifest::is_valid_id;
 use serde_json::Value;
@@ -44,6 +47,10 @@ impl Assignment {
             refuse!(Code::RunEnded, "Run {id} has ended.", hint, id = self.id);
         }
         records::run_record(&self.library, self.id)
+    }
+
+    pub fn oversight(&self) -> Result<Oversight> {
+        Ok(self.running()?.oversight)
     }
 
     pub fn task(&self) -> Result<(Run, Task)> {

@@ -229,7 +229,7 @@ fn keep_adopted_edits(transaction: &mut Transaction, entry: &SkillRecord) -> Res
         versions::add_version(transaction, entry, &original, Version::default())?;
         return joining::rebase_folders(transaction, &name, &VersionRef::imported(&tree), &original);
     }
-    let original = Base { entry: entry.id.clone(), label: "original".to_owned(), tree: untouched };
+    let original = Base::new(entry.id.clone(), "original".to_owned(), untouched);
     if library.own_version(&name)?.is_none() {
         let install = library.state.get::<Install>(&name)?;
         versions::add_own_version(

@@ -57,7 +57,7 @@ fn read_everything(world: &World) {
     world.run(api::GetOverview {});
     world.run(api::PendingUpdates {});
     world.run(api::ListProjects {});
-    world.run(api::GetProject { project: "app".into() });
+    world.run(api::GetProject { project: "app".into(), no_connections: false });
     world.run(api::ListApprovals::default());
     world.run(api::ListServers {});
     world.run(api::ListConnections::default());

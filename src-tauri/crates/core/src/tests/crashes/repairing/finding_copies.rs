@@ -105,7 +105,7 @@ fn a_remote_gives_old_versions_and_syncing_goes_on() {
             manual: false,
         });
         if team {
-            world.run(api::Share { skill: "rota".into(), team: None });
+            world.run(api::Share { skills: vec!["rota".into()], team: None, review: None });
         }
         world.sync();
         world.lose_all_and_mend("rota");

@@ -100,7 +100,7 @@ fn a_lost_version_holds_up_no_sync_and_no_sharing() {
             team: true,
             manual: false,
         });
-        world.run(api::Share { skill: "rota".into(), team: None });
+        world.run(api::Share { skills: vec!["rota".into()], team: None, review: None });
         assert!(world.git("team.git", &["log", "--all", "--patch"]).contains("Three."));
     }
 }
