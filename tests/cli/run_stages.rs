@@ -44,8 +44,8 @@ fn all_stages_run_in_order_stop_at_a_failure_and_resume_there() {
     assert_has(run_with(&user, "--all --resume", json!({})).exits(1).stderr, &["stopped halfway"]);
 
     // A stage that saves nothing this time must not hand on what it saved last time.
-    let afresh = run_with(&user, "--all --input topic=ants", json!({})).exits(0);
-    assert_has(afresh.stdout, &["Write up {{gather.sources}}."]);
+    let afresh = run_with(&user, "--all --input topic=ants", json!({})).exits(1);
+    assert_has(afresh.stderr, &["gather saved no output called sources, which write needs"]);
     let blocked = run_with(&user, "--all", json!({ "gather": { "status": "blocked" } })).exits(1);
     assert_eq!(blocked.stdout.lines().count(), 1);
 }
@@ -80,4 +80,15 @@ fn an_unattended_run_needs_its_own_approval_of_these_versions() {
     unattended("--approve").exits(0);
     user.ok("approve --unattended --off --project app");
     unattended("").exits(1);
+}
+
+#[test]
+fn ctrl_c_ends_them_all_although_the_agent_exits_with_zero() {
+    let user = run::user();
+    run::manifest(&user, |manifest| manifest["stages"][1]["goal"] = json!("Write."));
+    let mut running =
+        run::Running::start(&user, r#"--all -- sh -c 'trap "exit 0" INT; echo ready; read line'"#);
+    Ran::of(&mut user.program("kill", &format!("-INT {}", running.child.id()))).exits(0);
+    assert!(!running.child.wait().unwrap().success());
+    assert_eq!([&latest_run(&user)["stage"], &latest_run(&user)["state"]], ["gather", "stopped"]);
 }

@@ -90,3 +90,25 @@ fn the_recipe_for_ci_needs_no_token_and_fails_on_a_withdrawn_version() {
     ann.ok("team withdraw rota@1 --reason 'Skips weekends'");
     assert_has(run().exits(1).stdout, &["Skips weekends"]);
 }
+
+#[test]
+fn a_rename_waits_for_the_pull_that_brings_it() {
+    let (acme, ann) = with_project();
+    let bob = acme.member("bob");
+    clone_of(&ann, &bob);
+    bob.ok("sync");
+    bob.ok("install rota");
+    bob.ok("project sync --frozen --project app");
+    let lock = bob.read(LOCK);
+    ann.ok("rename rota shifts");
+    ann.commit("app");
+    assert_has(bob.run("sync").exits(0).stderr, &["once app has shifts in place of rota"]);
+    assert_eq!(bob.read(LOCK), lock);
+
+    bob.git("app", "pull -q --ff-only");
+    bob.ok("project sync --frozen --project app");
+    bob.ok("sync");
+    for scope in ["", "app"] {
+        assert!(bob.linked(scope, "shifts").is_some() && bob.linked(scope, "rota").is_none(), "{scope}");
+    }
+}

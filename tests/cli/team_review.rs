@@ -195,13 +195,59 @@ fn what_a_reviewer_changed_is_never_undone_and_the_author_gets_it() {
     ));
     publish(&bob, "rota", "Tow.\n\nMiddle.\n\nLast.");
     assert_has(bob.run("sync").exits(0).stderr, &["would undo that"]);
-    bob.ok("undo");
 
-    bob.replace(bob.draft("rota"), "Last.", "Unpublished.");
     merge(&acme, &bob, SQUASH);
+    assert_has(bob.run("sync").exits(0).stderr, &["Your draft has both"]);
+    assert!(branches(&bob).is_empty());
+    bob.ok("publish rota");
     bob.ok("sync");
-    assert_eq!(agents_get(&bob), "Two.  Middle.  End.");
-    assert_has(bob.read(bob.draft("rota")), &["Two.", "Unpublished."]);
+    let branch = &branches(&bob)[0];
+    assert_has(acme.git(&format!("show {branch}:skills/rota/SKILL.md")), &["Two.", "Last."]);
+
+    acme.maintain(&format!("git checkout -q {branch}; sed -i s/Middle/Centre/ skills/rota/SKILL.md; git commit -qam Word; git push -q"));
+    merge(&acme, &bob, MERGE);
+    bob.ok("sync");
+    assert_eq!(agents_get(&bob), "Two.  Centre.  Last.");
+    assert_eq!(bob.json("status")["drafts"], json!([]));
+}
+
+#[test]
+fn of_two_requests_for_one_skill_the_later_is_sent_anew_after_its_merge() {
+    let (acme, ann, bob) = protected();
+    for (member, text) in [(&ann, "Ann's."), (&bob, "Bob's.")] {
+        publish(member, "rota", text);
+        member.ok("share rota --review");
+    }
+    merge(&acme, &ann, SQUASH);
+    assert_has(bob.run("sync").exits(0).stderr, &["skillyard resolve rota"]);
+    bob.ok("resolve rota --mine");
+    bob.ok("publish rota");
+    assert_has(bob.run("sync").exits(0).stderr, &["Close its pull request"]);
+    merge(&acme, &bob, MERGE);
+    ann.ok("sync");
+    assert_eq!(agents_get(&ann), "Bob's.");
+}
+
+#[test]
+fn a_rename_keeps_an_edit_that_is_merged_before_or_after_it() {
+    for is_edit_first in [true, false] {
+        let (acme, ann, bob) = protected();
+        publish(&ann, "rota", "A first line.\n\nOne.");
+        ann.ok("share rota --review");
+        merge(&acme, &ann, MERGE);
+        ann.ok("sync");
+        bob.ok("sync");
+        publish(&bob, "rota", "A first line.\n\nTwo.");
+        bob.ok("share rota --review");
+        ann.ok("rename rota shifts");
+        for member in if is_edit_first { [&bob, &ann] } else { [&ann, &bob] } {
+            merge(&acme, member, SQUASH);
+        }
+        let late = acme.member("cy");
+        late.ok("sync");
+        assert_has(late.ok("show shifts@3"), &["Two."]);
+        assert_eq!(each(&team(&late)["skills"], "version"), ["3"]);
+    }
 }
 
 #[test]

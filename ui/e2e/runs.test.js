@@ -92,6 +92,7 @@ test("the command that the window shows for a stage runs that stage", async () =
 });
 
 test("a write waits in the window, and is changed or refused there", async (context) => {
+  await window.confirm("Close");
   addNotes(home, "my report");
   const { child, append } = await runRelay(home, "my report");
   context.after(() => child.kill());

@@ -179,7 +179,7 @@ test("a refused push becomes a pull request, and a teammate's version shows in U
   home.publish("handover", "Briefly.");
   await window.command("handover");
   await window.command("Share with crew");
-  await window.sees(".sent-version");
+  await window.sees(".sent-version", /v1/);
   await window.click("Share", ".dialog");
   await window.sees(".dialog [role=alert]", /must be made through a pull request/);
   await window.click("Send for review", ".dialog");

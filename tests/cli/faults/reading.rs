@@ -5,8 +5,8 @@ use super::home::{Home, approving};
 use super::*;
 use serde_json::{Value, json};
 
-/// They need a directory of skills, a run, a conflict, an MCP server or a change to an import.
-const REFUSED_HERE: &str = "search_directory get_run conflict server patch";
+/// They need a directory of skills, a run, a conflict, an MCP server, a change to an import, an agent or a test.
+const REFUSED_HERE: &str = "search_directory get_run conflict server patch ask_match ask_contradictions draft_cases test run_transcript";
 
 /// A request with each field that the operation's declaration requires.
 fn request_for(operation: &str, scan: &Value) -> Value {
@@ -15,7 +15,7 @@ fn request_for(operation: &str, scan: &Value) -> Value {
     let required = fields.split_once(';').unwrap().0.split(',').filter_map(|field| field.split_once(':'));
     let filled = required.map(|(field, _)| {
         let value = match field.trim() {
-            "skill" | "name" | "target" | "agent" | "id" => json!("notes"),
+            "skill" | "name" | "target" | "agent" | "id" | "first" | "second" => json!("notes"),
             "path" => json!("SKILL.md"),
             "folder" => json!(".claude/skills/notes"),
             "project" => json!("app"),
@@ -24,7 +24,7 @@ fn request_for(operation: &str, scan: &Value) -> Value {
             }
             "field" | "value" => json!("license"),
             "code" => json!("name_style"),
-            "limit" | "run" => json!(10),
+            "limit" | "run" | "test" => json!(10),
             "tree" => scan["found"][0]["tree"].clone(),
             "scan" => scan["id"].clone(),
             other => panic!("give {other} a value"),

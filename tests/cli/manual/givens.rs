@@ -38,9 +38,15 @@ impl Reader {
         self.given(&format!("export GITHUB_TOKEN=of-the-reader; cd ~/{folder} && skillyard project sync"));
     }
 
-    /// Agents that print the skills that they are given.
+    /// Agents that print the skills that they are given. One also saves an output.
     pub fn agents(&self) {
-        self.program("claude", r#"ls "${1#--add-dir=}/.claude/skills""#);
+        let hello = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "t", "version": "1" } });
+        let report = json!({ "name": "update_task", "arguments": { "outputs": { "sources": "a.pdf" } } });
+        let calls = [("initialize", hello), ("tools/call", report)].map(|(method, params)| {
+            json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params }).to_string()
+        });
+        self.user.write("calls", calls.join("\n") + "\n");
+        self.program("claude", r#"skillyard mcp <~/calls >/dev/null; ls "${1#--add-dir=}/.claude/skills""#);
         self.program("codex", "ls .agents/skills");
     }
 

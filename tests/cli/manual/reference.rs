@@ -153,7 +153,7 @@ pub fn test(reader: &mut Reader) {
     reader.given("! skillyard test translate --agent claude-code --triggers --runs 1");
     reader.headless_agent(json!({ "description": "Translate or anglicise a letter into French." }));
     reader.through("skillyard improve");
-    let test = reader.user.json("test translate --results")["id"].take();
+    let test = reader.user.json("test translate --results")["tests"][0]["id"].take();
     reader.fill_in("--apply 2", &format!("--apply {test}"));
 
     let failed = json!({ "prompt": "Translate", "checks": [{ "type": "contains", "value": "Hallo" }] });

@@ -129,7 +129,7 @@ fn it_says_where_the_file_went_and_no_sync_brings_it_back() {
     for user in [&desk, &laptop] {
         user.ok("sync");
         assert_gone(user, "hunter-two");
-        assert_eq!(each(&user.json("history mail")["versions"], "version"), ["3", "2", "1"]);
+        assert_eq!(each(&user.json("history custom:mail")["versions"], "version"), ["3", "2", "1"]);
         assert_eq!(user.read(format!("{MAIL}/.env")), "PASSWORD=hunter-two\n");
         assert!(!each(&user.json("doctor")["problems"], "severity").contains(&"error"));
     }

@@ -28,7 +28,7 @@ export async function review(tour) {
 
   await window.command("rota");
   await window.command("Share with acme");
-  await window.sees(".sent-version");
+  await window.sees(".sent-version", /v1/);
   await window.click("Share", ".dialog");
   await tour.stop("refused", ".dialog [role=alert]");
   await window.click("Send for review", ".dialog");

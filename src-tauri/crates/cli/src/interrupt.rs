@@ -15,6 +15,7 @@ enum Response {
     Ignore,
 }
 
+pub static WAS_IGNORED: AtomicBool = AtomicBool::new(false);
 static RESPONSE: Mutex<Response> = Mutex::new(Response::Exit);
 
 /// Gives `work` a flag that the first Ctrl-C sets. A second one does not wait for `work` to notice.
@@ -43,7 +44,7 @@ fn response() -> MutexGuard<'static, Response> {
 
 fn respond() {
     match &*response() {
-        Response::Ignore => {}
+        Response::Ignore => WAS_IGNORED.store(true, Ordering::Relaxed),
         Response::Cancel(cancelled) if !cancelled.swap(true, Ordering::Relaxed) => {}
         _ => {
             // A question hides the cursor while it is open.

@@ -12,10 +12,10 @@ mod unix;
 mod windows;
 
 #[cfg(windows)]
-pub use windows::{die_of, is_free, is_in_front, supervise};
+pub use windows::{die_of, interruption, is_free, is_in_front, supervise};
 #[cfg(unix)]
 pub use {
-    signals::die_of,
+    signals::{die_of, interruption},
     terminal::{is_free, is_in_front},
     unix::supervise,
 };

@@ -13,6 +13,13 @@ static CHILD: AtomicI32 = AtomicI32::new(NOT_YET);
 /// One that came before there was a child to pass it to.
 static EARLY: AtomicI32 = AtomicI32::new(0);
 
+/// The last one that asked for an end.
+static INTERRUPTION: AtomicI32 = AtomicI32::new(0);
+
+pub fn interruption() -> Option<c_int> {
+    Some(INTERRUPTION.load(SeqCst)).filter(|signal| *signal != 0)
+}
+
 pub fn send(process: pid_t, signal: c_int) {
     // SAFETY: takes no pointer.
     unsafe { libc::kill(process, signal) };
@@ -23,6 +30,9 @@ extern "C" fn pass_on(signal: c_int, info: *mut libc::siginfo_t, _: *mut libc::c
     let sender = unsafe { (*info).si_pid() };
     // The terminal, which has no process id, signals the child too. But only a session's leader hears it hang up.
     let has_it_too = |child| sender == child || sender == 0 && signal != SIGHUP && signal != SIGALRM;
+    if [SIGHUP, SIGINT, SIGQUIT, SIGTERM].contains(&signal) {
+        INTERRUPTION.store(signal, SeqCst);
+    }
     match CHILD.load(SeqCst) {
         NOT_YET => {
             EARLY.store(signal, SeqCst);

@@ -42,3 +42,8 @@ pub fn is_free() -> bool {
 pub fn is_in_front() -> bool {
     true
 }
+
+/// Ctrl-C, by the number that it has elsewhere.
+pub fn interruption() -> Option<i32> {
+    interrupt::WAS_IGNORED.load(std::sync::atomic::Ordering::Relaxed).then_some(2)
+}

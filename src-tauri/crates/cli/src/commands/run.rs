@@ -90,7 +90,7 @@ impl Run {
             return session.answer(&plan, |page| page.run_plan(&plan));
         }
         let launch = skillyard_core::run::start_run(library, &request)?;
-        let (ending, has_failed) = see_through(session, &mut attendant, launch)?;
+        let (ending, has_failed) = see_through(session, &mut attendant, launch, self.unattended)?;
         exit_as(ending, has_failed && self.unattended)
     }
 }
@@ -102,12 +102,16 @@ fn run_all(session: &Session, attendant: &mut Attendant, mut series: Series) -> 
             .answer(&json!({ "stages": plans }), |page| plans.iter().for_each(|it| page.run_plan(it)));
     }
     while let Some(request) = series.next_request()? {
+        if let Some(signal) = child::interruption() {
+            exit_as(Ending::Signalled(signal), true);
+        }
         let launch = skillyard_core::run::start_run(session.yard.as_ref(), &request)?;
         let id = launch.id;
         series.note(id)?;
-        let (ending, has_failed) = see_through(session, attendant, launch)?;
-        series.note(id)?;
-        if has_failed {
+        let (ending, has_failed) = see_through(session, attendant, launch, true)?;
+        let missing = series.note(id)?;
+        session.aside(|page| page.problems(missing.as_slice()));
+        if has_failed || missing.is_some() {
             let message = format!(
                 "The stage {} did not finish, so none after it was run.",
                 request.stage.unwrap_or_default()
@@ -122,13 +126,23 @@ fn run_all(session: &Session, attendant: &mut Attendant, mut series: Series) -> 
 }
 
 /// Gives how the agent ended, and whether the run failed.
-fn see_through(session: &Session, attendant: &mut Attendant, mut launch: Launch) -> Result<(Ending, bool)> {
+fn see_through(
+    session: &Session,
+    attendant: &mut Attendant,
+    mut launch: Launch,
+    must_finish: bool,
+) -> Result<(Ending, bool)> {
     let id = launch.id;
     let plan = launch.plan.clone();
     session.aside(|page| page.run_begins(id, &plan));
     let timeout = plan.timeout_ms.map(Duration::from_millis);
     let ended =
         child::supervise(&mut launch.command, timeout, || attendant.look(id, plan.asks_before_writes));
+    // Claude Code exits with 0 on Ctrl-C.
+    let ended = ended.map(|ending| match (ending, child::interruption()) {
+        (Ending::Exited(0), Some(signal)) if must_finish => Ending::Signalled(signal),
+        _ => ending,
+    });
     let finished = launch.finish(*ended.as_ref().unwrap_or(&Ending::NotStarted));
     let ending = ended.map_err(|cause| {
         let message = format!("{} could not be started: {cause}.", plan.program.display());

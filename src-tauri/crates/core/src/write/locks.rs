@@ -208,7 +208,7 @@ fn latest_moved(transaction: &Transaction, name: &str, locked: &Locked) -> Resul
         .filter(|head| Some(head) != followed.head.as_ref()))
 }
 
-fn is_committed(library: &Library, project: &Path) -> bool {
+pub fn is_committed(library: &Library, project: &Path) -> bool {
     !user_git::tracked_files(&library.config, project, &project.join(LOCK)).is_empty()
 }
 
@@ -256,7 +256,7 @@ pub fn offer_latest(scopes: &Scopes, project: &Path, locked: &Locked, latest: &V
 pub fn stays_for_teammates(scopes: &Scopes, project: &Path, locked: &Locked, latest: &Version) -> Problem {
     let message =
         phrase!("{project} keeps version {old} of {name}, since teammates could not get version {new}.");
-    let hint = phrase!("Share it or vendor the skill, and then update the project.");
+    let hint = phrase!("Update the project once the team has that version, or vendor the skill.");
     staying(scopes, project, locked, latest, (message, hint))
 }
 

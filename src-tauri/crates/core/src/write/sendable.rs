@@ -6,14 +6,15 @@ use crate::api::{self, Code, FixKind, Origin};
 use crate::library::Library;
 use crate::library::privacy::leaving;
 use crate::library::teams::{Listed, lineage};
-use crate::storage::state::{SkillRecord, Version};
+use crate::storage::state::{Draft, SkillRecord, Version};
 
 /// The versions of `entry` that `team` lacks. Refused if the latest is held back, or would bury one that it does
 /// not build on. Earlier ones of either kind are left out.
 pub fn sendable(library: &Library, entry: &SkillRecord, listed: &Listed, team: &str) -> Result<Vec<Version>> {
     let name = &entry.name;
     let lineage = lineage::lineage(library, entry, listed)?;
-    let Some(theirs) = listed.standing_after(lineage.builds_on).filter(|_| !lineage.unsent.is_empty()) else {
+    let taken_in = lineage.builds_on - u64::from(lineage.amended.is_some());
+    let Some(theirs) = listed.standing_after(taken_in).filter(|_| !lineage.unsent.is_empty()) else {
         let mut sendable = Vec::new();
         for (version, _) in lineage.unsent.into_iter().filter(|(_, on)| listed.standing_after(*on).is_none())
         {
@@ -51,6 +52,9 @@ pub fn sendable(library: &Library, entry: &SkillRecord, listed: &Listed, team: &
             phrase!("{team} has another skill called {name}, by {author}."),
             phrase!("Yours was not sent. Give a copy another name with `skillyard install {name} --as NAME`, and share that."),
         ),
+        Origin::Custom if library.state.get::<Draft>(name)?.is_some_and(|draft| !draft.conflicts.is_empty()) => {
+            fault(Code::BehindTeam, message, phrase!("Yours waits until you have run `skillyard resolve {name}`, and published."))
+        }
         Origin::Custom if library.own_base(name)?.is_some_and(|base| base.tree == theirs.tree) => {
             fault(Code::BehindTeam, message, phrase!("Your draft has both. It goes once you publish that."))
                 .with_fix(FixKind::Publish, api::Publish { name: name.clone(), ..Default::default() })

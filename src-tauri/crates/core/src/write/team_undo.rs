@@ -6,7 +6,7 @@ use crate::Result;
 use crate::api::{Code, Origin};
 use crate::library::remotes::Remote;
 use crate::library::teams::{
-    self, Membership, Provided, Request, Sharing, Team, TeamSkill, entry_id, team_of,
+    self, Membership, Provided, Request, Sharing, Team, TeamSkill, entry_id, pulls, team_of,
 };
 use crate::library::{self, Library};
 use crate::storage::state::{Changes, Install, Record, SkillRecord, Version};
@@ -36,6 +36,15 @@ pub fn warn_of_what_has_left(transaction: &mut Transaction) -> Result<()> {
     let mut kept = Vec::new();
     for sharing in stopped.filter_map(|edit| edit.before) {
         kept.extend(library.state.get::<TeamSkill>(&sharing.key())?);
+        if pulls::is_under_review(library, &sharing.team, &sharing.name)? {
+            let message = phrase!("The branch that was sent for {name} can still be merged.");
+            transaction.warn_once(problem!(
+                Code::AlreadySent,
+                message,
+                "Close its pull request.",
+                name = sharing.name
+            ));
+        }
     }
     let lost = transaction.edits::<Version>()?.into_iter().filter(|edit| edit.after.is_none());
     for version in lost.filter_map(|edit| edit.before) {

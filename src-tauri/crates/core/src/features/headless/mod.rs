@@ -1,12 +1,10 @@
 //! Drives one of the user's agents with no terminal, for tests and for questions to its model.
 
-mod asking;
 mod driver;
 mod failure;
 mod workspace;
 
-pub use asking::Answer;
-pub use driver::{Driver, Job, Ran};
+pub use driver::{Answer, Driver, Job, Ran};
 pub use failure::is_lasting;
 pub use workspace::Workspace;
 

@@ -9,6 +9,7 @@ use crate::deploy::servers::notices;
 use crate::deploy::waiting::{self, needs_approval};
 use crate::deploy::{connections, pins, vendor};
 use crate::features::skills;
+use crate::library::locks::locking;
 use crate::library::notices::{disabled, syncable};
 use crate::library::{Library, siblings};
 use crate::storage::manifest::Manifest;
@@ -160,6 +161,28 @@ fn of_stages(scopes: &Scopes, path: &Path, manifest: &Manifest) -> Vec<Problem> 
     problems
 }
 
+/// A version that has been shared since it was locked needs no copy in the project.
+fn with_shared_source(
+    library: &Library,
+    manifest: &Manifest,
+    path: &Path,
+    problem: Problem,
+) -> Result<Problem> {
+    let name = problem.skill.clone().unwrap_or_default();
+    let locked = manifest.locked(&name).filter(|locked| !locked.is_portable());
+    let version = locked.map_or(Ok(None), |locked| library.version_with(&name, &locked.head()))?;
+    if !version
+        .map_or(Ok(false), |it| locking::as_locked(library, path, &it, false).map(|it| it.is_portable()))?
+    {
+        return Ok(problem);
+    }
+    let problem = Problem { fixes: Vec::new(), ..problem };
+    Ok(syncable(
+        problem.with_hint(phrase!("Your team has it now. Sync the project, and commit the lock.")),
+        path,
+    ))
+}
+
 pub fn of_git(library: &Library, project: &Path) -> Result<Option<Problem>> {
     let fault = |code, message, hint, path: &Path| {
         problem!(code, message, hint, path = path.display()).warning().at(path)
@@ -198,7 +221,9 @@ pub fn of_project(library: &Library, scopes: &Scopes, path: &Path) -> Result<Vec
         // Only who has a version can vendor it.
         let lacking = restore::lacking(library, manifest)?;
         let is_here = |it: &Problem| lacking.iter().all(|(name, _)| it.skill.as_ref() != Some(name));
-        problems.extend(lock_checks::unportable(path, manifest).into_iter().filter(is_here));
+        for problem in lock_checks::unportable(path, manifest).into_iter().filter(is_here) {
+            problems.push(with_shared_source(library, manifest, path, problem)?);
+        }
     }
     problems.extend(of_git(library, path)?);
     let names = wanted::names_in(library, path)?;

@@ -92,7 +92,7 @@ fn show(library: &Library, remote: Remote) -> Result<api::Team> {
         accepted: membership.accepted,
         my_groups: membership.groups.iter().cloned().collect(),
         groups: groups.into_iter().collect(),
-        skills: skills.iter().map(show_skill).collect(),
+        skills: skills.iter().filter(|skill| skill.listed.renamed_to.is_none()).map(show_skill).collect(),
         sharing: teams::sharings(library, &team.key)?.into_iter().map(show_sharing).collect::<Result<_>>()?,
         waiting: teams::requests(library, &team.key)?.into_iter().map(show_request).collect(),
         problems: passed_over.chain(skills::unaccepted(library, &remote)?).chain(off).collect(),

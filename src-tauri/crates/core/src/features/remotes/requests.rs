@@ -10,7 +10,7 @@ use crate::library::teams::pulls::{self, Pull, PullState};
 use crate::library::teams::{
     self, EVERYONE, Listed, Request, Sharing, TeamSkill, Wish, Withdrawn, entry_id, team_of,
 };
-use crate::storage::state::{Record, SkillRecord};
+use crate::storage::state::SkillRecord;
 use crate::write::{Call, Transaction};
 use skillyard_skill::link_name;
 
@@ -98,6 +98,9 @@ fn request(
         Some(pull) => for_review(&mut transaction, &pull),
         None if contact.is_ok() && sent.is_empty() => {
             wording!("That goes to {team} once the skill is merged there")
+        }
+        None if contact.is_err() && teams::team(library, &remote.url)?.is_reviewed(&names) => {
+            wording!("That waits to be sent to {team} for review")
         }
         None => wording(&names),
     };

@@ -3,11 +3,12 @@
 use super::Request;
 use super::plan::Plan;
 use crate::Result;
-use crate::api::{Code, Run, RunPlan, RunState};
+use crate::api::{Code, Problem, Run, RunPlan, RunState};
 use crate::config::paths::resolve;
 use crate::deploy::runs::records;
 use crate::library::Library;
 use crate::storage::manifest;
+use crate::storage::manifest::Reference;
 use crate::storage::state::{Record, path_key};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -108,14 +109,44 @@ impl<'a> Series<'a> {
         self.left().next().map(|stage| self.request_for(stage)).transpose()
     }
 
-    /// Call it when a stage's run has started, and again when it has ended.
-    pub fn note(&mut self, run: i64) -> Result<()> {
+    /// Call it when a stage's run has started, and again when it has ended. Gives the problem if the stage went
+    /// well, but did not save what a later one needs.
+    pub fn note(&mut self, run: i64) -> Result<Option<Problem>> {
         let Run { stage, state, .. } = records::run(self.library, run)?;
+        let finished = stage.filter(|_| state == RunState::Succeeded);
+        let missing = finished.as_ref().map_or(Ok(None), |stage| self.missing_output(stage, run))?;
         self.progress.latest_run = Some(run);
-        self.progress.done.extend(stage.filter(|_| state == RunState::Succeeded).map(|stage| (stage, run)));
+        self.progress.done.extend(finished.filter(|_| missing.is_none()).map(|stage| (stage, run)));
         match self.left().next() {
-            Some(_) => self.library.state.put_unlogged(&self.progress),
-            None => self.library.state.delete_unlogged(&self.progress),
+            Some(_) => self.library.state.put_unlogged(&self.progress)?,
+            None => self.library.state.delete_unlogged(&self.progress)?,
         }
+        Ok(missing)
+    }
+
+    fn missing_output(&self, stage: &str, run: i64) -> Result<Option<Problem>> {
+        let manifest = manifest::read(&self.progress.project)?;
+        let outputs = records::task_record(self.library, run)?.task.outputs;
+        for later in &manifest.stages {
+            for (_, meaning) in manifest.references(later) {
+                if let Some(Reference::Outputs(from, Some(name))) = meaning
+                    && from.id == stage
+                    && !outputs.contains_key(name)
+                {
+                    let message =
+                        phrase!("The stage {stage} saved no output called {name}, which {later} needs.");
+                    let hint = phrase!("Say in its goal that the agent is to save that with update_task.");
+                    return Ok(Some(problem!(
+                        Code::OutputMissing,
+                        message,
+                        hint,
+                        stage = stage,
+                        name = name,
+                        later = later.id
+                    )));
+                }
+            }
+        }
+        Ok(None)
     }
 }

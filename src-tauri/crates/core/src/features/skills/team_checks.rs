@@ -74,6 +74,11 @@ pub fn withdrawn_in_use(library: &Library, scopes: &Scopes, name: &str) -> Resul
             library.active_skill(name)?.filter(|it| !teams::is_withdrawn(it) && it.tree() != Some(tree));
         problem.path = assignment.scope.clone();
         problems.push(match (assignment.pin, assignment.scope) {
+            _ if latest.is_none() && built_on_withdrawn(library, name)?.is_some() => problem
+                .with_hint(phrase!(
+                    "It is your own version too. Merge the team's latest and publish, or remove yours."
+                ))
+                .with_fix(FixKind::MergeOriginal, api::MergeOriginal { name: name.to_owned() }),
             _ if latest.is_none() => problem,
             (Some(_), project) => {
                 problem.with_fix(FixKind::Unpin, api::Pin { skill: name.to_owned(), version: None, project })

@@ -12,6 +12,8 @@ pub struct Lineage {
     pub builds_on: u64,
     /// Oldest first: those after the last one that the team has, each with what it builds on.
     pub unsent: Vec<(Version, u64)>,
+    /// The tree that they sent for review, if it was changed before the merge and their latest lacks that change.
+    pub amended: Option<String>,
 }
 
 fn number_of(listed: &Listed, base: Option<&Base>) -> u64 {
@@ -24,14 +26,20 @@ fn number_of(listed: &Listed, base: Option<&Base>) -> u64 {
 impl Lineage {
     /// `own` is oldest first. Versions are paired in order, since a rollback or a purge repeats a tree.
     pub fn of(own: Vec<Version>, listed: &Listed) -> Self {
-        let mut lineage = Self { builds_on: 0, unsent: Vec::new() };
+        let mut lineage = Self { builds_on: 0, unsent: Vec::new(), amended: None };
         for version in own {
             let from = lineage.builds_on.max(number_of(listed, version.base.as_ref()));
             let same =
                 || listed.versions.iter().filter(|it| it.number >= from && it.is_or_came_from(&version.tree));
             match same().find(|release| release.number > lineage.builds_on).or(same().next()) {
-                Some(release) => lineage = Self { builds_on: release.number, unsent: Vec::new() },
+                Some(release) => {
+                    let amended = (release.tree != version.tree).then_some(version.tree);
+                    lineage = Self { builds_on: release.number, unsent: Vec::new(), amended };
+                }
                 None => {
+                    lineage
+                        .amended
+                        .take_if(|_| number_of(listed, version.base.as_ref()) >= lineage.builds_on);
                     lineage.builds_on = from;
                     lineage.unsent.push((version, from));
                 }
@@ -67,7 +75,9 @@ pub fn has_merged_team(library: &Library, draft: &Draft) -> Result<bool> {
     else {
         return Ok(false);
     };
-    Ok(number_of(&skill.listed, draft.base.as_ref()) > lineage(library, &own, &skill.listed)?.builds_on)
+    let Lineage { builds_on, unsent, amended } = lineage(library, &own, &skill.listed)?;
+    let merged = number_of(&skill.listed, draft.base.as_ref());
+    Ok(merged > builds_on || merged == builds_on && amended.is_some() && !unsent.is_empty())
 }
 
 /// What the user's own work is based on, given that what they shared is a team's version too. A team that

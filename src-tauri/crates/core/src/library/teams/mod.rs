@@ -150,6 +150,10 @@ pub fn team_of(entry_id: &str) -> Option<&str> {
 }
 
 impl Team {
+    pub fn is_reviewed(&self, names: &[String]) -> bool {
+        self.review || names.iter().any(|name| self.reviewed.contains(name))
+    }
+
     /// Without a choice, these skills go the way that they last went.
     pub fn choose_review(&mut self, names: &[String], review: Option<bool>) {
         match review {

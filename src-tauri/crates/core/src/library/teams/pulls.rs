@@ -1,5 +1,6 @@
 //! The branches that the user has pushed for review. Only the git host knows of the pull requests themselves.
 
+use super::{TeamSkill, entry_id};
 use crate::Result;
 use crate::api::{Code, Problem, Wording};
 use crate::library::Library;
@@ -17,6 +18,8 @@ pub struct Pull {
     pub changes: Vec<Wording>,
     /// By name, the tree of each version in it.
     pub versions: BTreeMap<String, String>,
+    /// By name, the team's last number when that was sent.
+    pub follows: BTreeMap<String, u64>,
     /// The commit of the main branch that it started from.
     pub base: String,
     /// A path that only it changes. A squash or a rebase leaves no other trace.
@@ -42,11 +45,14 @@ pub fn pulls(library: &Library, team: &str) -> Result<Vec<Pull>> {
     Ok(library.state.all::<Pull>()?.into_iter().filter(|pull| pull.team == team).collect())
 }
 
-/// The one that has the skill's latest version.
+/// The one that has the skill's latest version, unless the team has moved on since.
 pub fn proposing(library: &Library, team: &str, entry: &SkillRecord) -> Result<Option<Pull>> {
     let has_latest =
         |pull: &Pull| pull.versions.get(&entry.name).is_some_and(|tree| entry.tree() == Some(tree));
-    Ok(pulls(library, team)?.into_iter().find(has_latest))
+    let last =
+        library.state.get::<TeamSkill>(&entry_id(team, &entry.name))?.map_or(0, |it| it.listed.last_number());
+    let is_current = |pull: &Pull| pull.follows.get(&entry.name).is_some_and(|number| last <= *number);
+    Ok(pulls(library, team)?.into_iter().find(|pull| has_latest(pull) && is_current(pull)))
 }
 
 pub fn is_under_review(library: &Library, team: &str, name: &str) -> Result<bool> {

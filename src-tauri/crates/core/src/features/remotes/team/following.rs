@@ -3,35 +3,51 @@
 use crate::Result;
 use crate::library::drafts;
 use crate::library::teams::{TeamSkill, lineage};
-use crate::storage::state::{Draft, SkillRecord};
-use crate::write::{Transaction, approvals, merging};
+use crate::storage::state::{Base, Draft, SkillRecord};
+use crate::write::{Transaction, approvals, merging, versions};
 
-/// `of_team` is the team's skill in the Library, as it is now.
-pub fn follow(transaction: &mut Transaction, skill: &TeamSkill, of_team: &SkillRecord) -> Result<()> {
+/// `of_team` is the team's skill in the Library, as it is now. Gives whether the user begins to follow it.
+pub fn follow(transaction: &mut Transaction, skill: &TeamSkill, of_team: &SkillRecord) -> Result<bool> {
     let library = transaction.library();
     let own = library.state.get::<SkillRecord>(&SkillRecord::custom_id(&skill.name))?;
-    let Some((own, latest)) = own.zip(of_team.as_base()) else { return Ok(()) };
-    let Some(own_tree) = own.tree().map(String::from) else { return Ok(()) };
+    let Some((own, latest)) = own.zip(of_team.as_base()) else { return Ok(false) };
+    let Some(own_tree) = own.tree().map(String::from) else { return Ok(false) };
     let lineage = lineage::lineage(library, &own, &skill.listed)?;
     let number: u64 = latest.label.parse().unwrap_or_default();
     let has_more = !of_team.gone_upstream && number >= lineage.builds_on && latest.tree != own_tree;
-    if own.follows_team || lineage.builds_on == 0 || !lineage.unsent.is_empty() || !has_more {
-        return Ok(());
+    if own.follows_team || lineage.builds_on == 0 || !has_more {
+        return Ok(false);
     }
-
-    // From the user's own files, since a reviewer may have changed them before the merge.
-    let merged_up_to = library.own_base(&skill.name)?.and_then(|base| base.label.parse().ok());
-    if let Some(mut draft) = library.state.get::<Draft>(&skill.name)?
-        && merged_up_to <= Some(lineage.builds_on)
+    let draft = library.state.get::<Draft>(&skill.name)?;
+    let base = draft.as_ref().and_then(|draft| draft.base.as_ref()).filter(|base| base.entry == of_team.id);
+    let merged: u64 = base.and_then(|base| base.label.parse().ok()).unwrap_or_default();
+    // A reviewer's change is merged from the files that were sent, which are no version of the team's.
+    if let Some(sent) = lineage.amended.as_ref().filter(|_| merged < lineage.builds_on)
+        && (draft.is_some() || !lineage.unsent.is_empty())
     {
-        let before = transaction.draft_files(&skill.name)?;
-        let theirs = library.repo.listing(&latest.tree)?;
-        draft.base = Some(latest);
-        merging::into_draft(transaction, &mut draft, &library.repo.listing(&own_tree)?, &theirs)?;
-        approvals::stop_trying_if_it_gained(transaction, &mut draft, &before)?;
-        if transaction.draft_files(&skill.name)? != theirs || !draft.conflicts.is_empty() {
-            transaction.warn(drafts::merged(&draft));
-        }
+        merge_into_draft(transaction, &own, sent, latest)?;
     }
-    transaction.put(&SkillRecord { follows_team: true, ..own })
+    if lineage.unsent.is_empty() {
+        transaction.put(&SkillRecord { follows_team: true, ..own })?;
+    }
+    Ok(lineage.unsent.is_empty())
+}
+
+fn merge_into_draft(
+    transaction: &mut Transaction,
+    own: &SkillRecord,
+    sent: &str,
+    latest: Base,
+) -> Result<()> {
+    let repo = &transaction.library().repo;
+    let mut draft = versions::open_draft(transaction, own)?;
+    let before = transaction.draft_files(&own.name)?;
+    let theirs = repo.listing(&latest.tree)?;
+    draft.base = Some(latest);
+    merging::into_draft(transaction, &mut draft, &repo.listing(sent)?, &theirs)?;
+    approvals::stop_trying_if_it_gained(transaction, &mut draft, &before)?;
+    if transaction.draft_files(&own.name)? != theirs || !draft.conflicts.is_empty() {
+        transaction.warn(drafts::merged(&draft));
+    }
+    Ok(())
 }

@@ -2,7 +2,6 @@
 
 pub mod send;
 
-mod branches;
 mod bucket;
 mod following;
 mod layout;
@@ -10,7 +9,6 @@ mod locks;
 mod purging;
 mod receive;
 mod renames;
-mod replay;
 mod repository;
 mod review;
 mod session;

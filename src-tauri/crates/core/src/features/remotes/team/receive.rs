@@ -183,7 +183,9 @@ pub fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Relea
     (entry.gone_upstream, entry.is_guest) = (standing.is_none(), false);
     if old.as_ref() == Some(&entry) {
         // The user's own may have come from another of their machines since.
-        following::follow(transaction, skill, &entry)?;
+        if following::follow(transaction, skill, &entry)? {
+            merge_if_newer(transaction, &entry)?;
+        }
         return Ok(false);
     }
     let entries = library.entries(name)?;

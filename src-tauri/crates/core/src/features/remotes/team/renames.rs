@@ -3,11 +3,12 @@
 use super::receive::{bring_all, merge_if_newer, mirror};
 use super::session::TeamSession;
 use crate::Result;
-use crate::api::{Code, Origin, Problem};
+use crate::api::{self, Code, Operation, Origin, Problem};
+use crate::deploy::folders::Scopes;
 use crate::library::Library;
 use crate::library::teams::{Sharing, TeamSkill, entry_id, lineage};
 use crate::storage::state::{Install, Record, SkillRecord};
-use crate::write::{Transaction, renaming};
+use crate::write::{Transaction, locks, renaming};
 
 /// The Library's skills that the team has renamed, each with its new name.
 fn renamed(session: &TeamSession) -> Result<Vec<(SkillRecord, String)>> {
@@ -54,6 +55,15 @@ fn with_own_work(library: &Library, of_team: SkillRecord) -> Result<Vec<SkillRec
     Ok(entries)
 }
 
+/// The id of a project whose committed lock has this name. A sync must leave that as it is.
+fn committed_use(library: &Library, name: &str) -> Result<Option<String>> {
+    let scopes = Scopes::load(library)?;
+    let mut declaring = scopes.manifests().filter(|(_, manifest)| manifest.lock.contains_key(name));
+    Ok(declaring
+        .find(|(project, _)| locks::is_committed(library, project))
+        .map(|(it, _)| scopes.project_id(it)))
+}
+
 pub fn follow(session: &mut TeamSession) -> Result<()> {
     let call = session.call;
     let library = call.library();
@@ -62,6 +72,16 @@ pub fn follow(session: &mut TeamSession) -> Result<()> {
         let mut transaction = call.begin()?;
         let name = old.name.clone();
         let is_in_use = library.state.get::<Install>(&name)?.is_some() || library.entries(&name)?.len() > 1;
+        if call.action != api::Rename::NAME && committed_use(library, &name)?.is_some() {
+            continue;
+        }
+        // A project may have brought the new name first. The flags are still those of the old.
+        let brought = library.state.get::<Install>(&new)?.filter(|it| !it.global && it.pin.is_none());
+        if brought.is_some_and(|it| it.chosen == entry_id(&session.team.key, &new))
+            && library.state.get::<Install>(&name)?.is_some()
+        {
+            transaction.delete::<Install>(&new)?;
+        }
         if renaming::obstacle(&transaction, &name, &new)?.is_none() {
             take_in(&mut transaction)?;
             match renaming::rename(&mut transaction, &with_own_work(library, old)?, &new) {
@@ -98,12 +118,18 @@ pub fn not_followed(session: &TeamSession) -> Result<Vec<Problem>> {
     for (old, new) in renamed(session)? {
         if library.state.get::<Install>(&old.name)?.is_some() && !session.call.options.dry_run {
             let message = phrase!("{team} renamed {old} to {name}, and only that gets new versions.");
-            let hint = phrase!(
-                "Yours follows at the next sync, once {name} is free here and {old} has no conflict."
-            );
+            let project = committed_use(library, &old.name)?;
+            let hint = match project {
+                Some(_) => phrase!(
+                    "Yours follows once {project} has {name} in place of {old}: pull that, or change it there."
+                ),
+                None => phrase!(
+                    "Yours follows at the next sync, once {name} is free here and {old} has no conflict."
+                ),
+            };
             let problem =
                 problem!(Code::Renamed, message, hint, team = session.remote.id, old = old.name, name = new);
-            problems.push(problem.warning().about(&old.name));
+            problems.push(problem.with("project", project.unwrap_or_default()).warning().about(&old.name));
         }
     }
     Ok(problems)

@@ -193,8 +193,7 @@ impl<'a> TeamSession<'a> {
         self.pull = None;
         for _ in 0..ATTEMPTS {
             names.iter().try_for_each(|name| self.require_sound(name))?;
-            let is_for_review =
-                self.team.review || names.iter().any(|name| self.team.reviewed.contains(name));
+            let is_for_review = self.team.is_reviewed(names);
             let mut outbox = Outbox { is_for_review, ..self.outbox() };
             plan(&mut outbox)?;
             let changes = outbox.changes.clone();

@@ -1,5 +1,9 @@
 //! One agent, ready to be started many times and from several threads.
 
+mod asking;
+
+pub use asking::Answer;
+
 use super::{Workspace, failure, program_of};
 use crate::agents::AgentEnvironment;
 use crate::agents::headless::{Account, Errand, Headless, Liberty};

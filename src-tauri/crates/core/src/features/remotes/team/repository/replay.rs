@@ -3,14 +3,14 @@
 //! Members who may not write must still agree on the numbers. So each works them out from the branch's first parents,
 //! in order, and these rules are part of the format.
 
-use super::layout::{REQUESTS, Requested, SKILLS, folder};
-use super::send::Outbox;
-use super::session::check;
-use super::store::{Beyond, ByHand, Change};
 use crate::Result;
+use crate::features::remotes::team::layout::{REQUESTS, Requested, SKILLS, folder};
+use crate::features::remotes::team::send::Outbox;
+use crate::features::remotes::team::session::check;
+use crate::features::remotes::team::store::{Beyond, ByHand, Change};
 use crate::features::remotes::user_name;
 use crate::library::Library;
-use crate::library::teams::{CATALOGUE, Catalogue, Recorded, Release};
+use crate::library::teams::{CATALOGUE, Catalogue, Recorded, Release, Wish};
 use crate::storage::repo::Item;
 use crate::storage::state::Record;
 use crate::storage::{files, jsonc};
@@ -58,13 +58,14 @@ pub struct Replay<'a> {
     is_dry_run: bool,
     outbox: Outbox,
     committed: BTreeSet<String>,
-    unreadable: Vec<(String, Quote)>,
+    /// By path, for as long as no later commit mends it.
+    unreadable: BTreeMap<String, Quote>,
 }
 
 impl<'a> Replay<'a> {
     pub fn new(library: &'a Library, recorded: Catalogue, is_dry_run: bool) -> Self {
         let outbox = Outbox { after: recorded, ..Outbox::default() };
-        Self { library, is_dry_run, outbox, committed: BTreeSet::new(), unreadable: Vec::new() }
+        Self { library, is_dry_run, outbox, committed: BTreeSet::new(), unreadable: BTreeMap::new() }
     }
 
     pub fn up_to(mut self, tip: &str) -> Result<Replayed> {
@@ -74,6 +75,9 @@ impl<'a> Replay<'a> {
         }
         let top = self.top(tip)?;
         let by_hand = self.settle(tip, &self.inside(top.get(SKILLS))?)?;
+
+        let tree = self.library.repo.tree_of(tip)?;
+        self.unreadable.retain(|path, _| self.library.repo.id_at(&tree, path).is_ok_and(|id| id.is_some()));
 
         let Outbox { after, mut changes, .. } = self.outbox;
         for change in &mut changes {
@@ -86,8 +90,13 @@ impl<'a> Replay<'a> {
             versions: grown.map(|(name, _)| (name.clone(), recorded(name))).collect(),
         };
         let is_unrecorded = !changes.is_empty();
-        let beyond =
-            Beyond { recorded, is_unrecorded, by_hand, unreadable: self.unreadable, ..Beyond::default() };
+        let beyond = Beyond {
+            recorded,
+            is_unrecorded,
+            by_hand,
+            unreadable: self.unreadable.into_iter().collect(),
+            ..Beyond::default()
+        };
         Ok(Replayed { catalogue: after, changes, beyond })
     }
 
@@ -165,6 +174,8 @@ impl<'a> Replay<'a> {
     fn take_step(&mut self, step: Step) -> Result<()> {
         let mut described = BTreeMap::<String, Vec<Release>>::new();
         for (name, file, item) in step.requests {
+            let path = format!("{REQUESTS}/{name}/{file}");
+            self.unreadable.remove(&path);
             let followed = match self.read_request(&item)? {
                 Ok(Requested::Version(release)) => {
                     described.entry(name).or_default().push(release);
@@ -173,10 +184,20 @@ impl<'a> Replay<'a> {
                 Ok(Requested::Rename { to }) => {
                     self.attempt(&to, |library, it| it.rename(library, &name, &to))
                 }
-                Ok(Requested::Wish(wish)) => self.attempt(&name, |_, it| it.grant(&name, &wish)),
+                Ok(Requested::Wish(wish)) => {
+                    if let Wish::Withdraw { number, withdrawn } = &wish {
+                        described.entry(name.clone()).or_default().push(Release {
+                            author: withdrawn.by.clone(),
+                            notes: format!("Without the changes of version {number}: {}", withdrawn.reason),
+                            time: withdrawn.time,
+                            ..Release::default()
+                        });
+                    }
+                    self.attempt(&name, |_, it| it.grant(&name, &wish))
+                }
                 Err(cause) => Err(cause),
             };
-            self.unreadable.extend(followed.err().map(|cause| (format!("{REQUESTS}/{name}/{file}"), cause)));
+            self.unreadable.extend(followed.err().map(|cause| (path, cause)));
         }
         for (name, item) in step.folders {
             let latest = described.remove(&name).unwrap_or_default().into_iter();
@@ -261,7 +282,8 @@ impl<'a> Replay<'a> {
             return Ok(Ok(()));
         }
         let told = described.map_or_else(|| self.as_committed(commit, name, &item.id), Ok)?;
-        let proposed = Some(told.tree.clone()).filter(|sent| *sent != tree && *sent != item.id);
+        let proposed =
+            Some(told.tree.clone()).filter(|sent| !sent.is_empty() && *sent != tree && *sent != item.id);
         let release = Release { tree, proposed, user: user_name(&told.author), withdrawn: None, ..told };
         self.committed.insert(item.id.clone());
         Ok(self.outbox.add(name, release).map_err(|error| error.problem().reason()))
@@ -302,7 +324,7 @@ impl<'a> Replay<'a> {
             }
         }
         for (name, listed) in &self.outbox.after.skills {
-            if listed.standing().is_some() && !folders.contains_key(name) {
+            if listed.standing().is_some() && listed.renamed_to.is_none() && !folders.contains_key(name) {
                 let cause = phrase!("It was deleted. Withdraw its versions instead.").quote();
                 by_hand.insert(name.clone(), ByHand { cause, is_there: false, is_news: true });
             }

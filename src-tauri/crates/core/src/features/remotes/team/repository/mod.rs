@@ -1,8 +1,10 @@
 //! A team's library in git. `skills/NAME` holds each skill's latest standing version, where other tools look
 //! for it. Every version was that folder in one commit, so older ones are in the history and nowhere else.
 
+mod branches;
+mod replay;
+
 use super::layout::{REQUESTS, RULES, Rules, SKILLS, folder};
-use super::replay::{Replay, Replayed};
 use super::store::{Beyond, Change, Reviews, Store, WHOLE_TEAM};
 use crate::Result;
 use crate::api::Code;
@@ -13,6 +15,7 @@ use crate::storage::repo::{FILE, FOLDER, Graft, Item};
 use crate::storage::{jsonc, repo, user_git};
 use crate::write::Call;
 use git2::Oid;
+use replay::{Replay, Replayed};
 use serde::{Deserialize, Serialize};
 use skillyard_skill::Quotable;
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,11 +38,11 @@ version. Older versions are in this branch's history, so do not rewrite it.
 ";
 
 pub struct Repository<'a> {
-    pub(super) call: &'a Call<'a>,
-    pub(super) url: String,
-    pub(super) branch: Branch<'a>,
-    pub(super) tip: Option<String>,
-    pub(super) replayed: Replayed,
+    call: &'a Call<'a>,
+    url: String,
+    branch: Branch<'a>,
+    tip: Option<String>,
+    replayed: Replayed,
 }
 
 impl<'a> Repository<'a> {
@@ -48,13 +51,13 @@ impl<'a> Repository<'a> {
         Self { call, url: url.to_owned(), branch, tip: None, replayed: Replayed::default() }
     }
 
-    pub(super) fn top(&self) -> Result<BTreeMap<String, Item>> {
+    fn top(&self) -> Result<BTreeMap<String, Item>> {
         let repo = &self.call.library().repo;
         self.tip.as_ref().map_or(Ok(BTreeMap::new()), |tip| repo.entries(&repo.tree_of(tip)?))
     }
 
     /// A catalogue may name any tree, a private one of the user's too. Only the history proves it the team's.
-    pub(super) fn require_in_history(&self, name: &str, release: &Release) -> Result<()> {
+    fn require_in_history(&self, name: &str, release: &Release) -> Result<()> {
         let mut made = self.replayed.changes.iter().flat_map(|change| &change.added);
         if made.any(|it| it.tree == release.tree) {
             return Ok(());
@@ -78,16 +81,16 @@ impl<'a> Repository<'a> {
         );
     }
 
-    pub(super) fn file(&self, path: &str, bytes: &[u8]) -> Result<Graft> {
+    fn file(&self, path: &str, bytes: &[u8]) -> Result<Graft> {
         Ok((path.to_owned(), self.call.library().repo.write(bytes, false)?.id, FILE))
     }
 
-    pub(super) fn json_file(&self, path: &str, value: &impl Serialize) -> Result<Graft> {
+    fn json_file(&self, path: &str, value: &impl Serialize) -> Result<Graft> {
         self.file(path, (serde_json::to_string_pretty(value)? + "\n").as_bytes())
     }
 
     /// Under the member's own name and address, by which hosts know whose it is.
-    pub(super) fn commit(&self, parent: Option<&str>, edits: &Edits, message: &str) -> Result<String> {
+    fn commit(&self, parent: Option<&str>, edits: &Edits, message: &str) -> Result<String> {
         let Library { repo, config, .. } = self.call.library();
         let old = parent.map(|parent| repo.tree_of(parent)).transpose()?;
         let tree = repo.edited(old.as_deref(), &edits.puts, &edits.removals)?;
@@ -97,13 +100,7 @@ impl<'a> Repository<'a> {
     }
 
     /// Has a skill's folder hold its latest standing version, which is new in `changes` or else in the history.
-    pub(super) fn set_folder(
-        &self,
-        edits: &mut Edits,
-        name: &str,
-        changes: &[Change],
-        after: &Catalogue,
-    ) -> Result<()> {
+    fn set_folder(&self, edits: &mut Edits, name: &str, changes: &[Change], after: &Catalogue) -> Result<()> {
         let Some(standing) = after.skills.get(name).and_then(|listed| listed.standing()) else {
             edits.removals.push(folder(name));
             return Ok(());
@@ -179,13 +176,13 @@ impl<'a> Repository<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Edits {
+struct Edits {
     pub puts: Vec<Graft>,
     pub removals: Vec<String>,
 }
 
 /// A commit's message.
-pub(super) fn message(changes: &[Change]) -> String {
+fn message(changes: &[Change]) -> String {
     let mut summaries: Vec<_> = changes.iter().map(|change| change.wording.english()).collect();
     summaries.dedup();
     let notes: Vec<_> = changes.iter().flat_map(|change| &change.added).map(|it| &*it.notes).collect();

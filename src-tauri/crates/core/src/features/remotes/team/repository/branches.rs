@@ -1,11 +1,11 @@
 //! A team's changes as branches, for pull requests.
 
-use super::layout::{REQUESTS, RULES, Rules, folder};
-use super::repository::{Edits, Repository, message};
-use super::send::Outbox;
-use super::store::{Reviews, WHOLE_TEAM};
+use super::{Edits, Repository, message};
 use crate::Result;
 use crate::api::Code;
+use crate::features::remotes::team::layout::{REQUESTS, RULES, Requested, Rules, folder};
+use crate::features::remotes::team::send::Outbox;
+use crate::features::remotes::team::store::{Reviews, WHOLE_TEAM};
 use crate::library::teams::pulls::{Pull, PullState};
 use crate::library::teams::{CATALOGUE, Catalogue, team_key};
 use git2::Oid;
@@ -33,6 +33,10 @@ impl Repository<'_> {
                 self.set_folder(&mut edits, name, &outbox.changes, &outbox.after)?;
             }
         }
+        // Git then sees a rename, and carries another request's edit over to the new folder.
+        let renamed =
+            outbox.requests.iter().filter(|(_, request)| matches!(request, Requested::Rename { .. }));
+        edits.removals.extend(renamed.map(|(name, _)| folder(name)));
         let mut evidence = RULES.to_owned();
         if outbox.after.review != before.review {
             edits.puts.push(self.json_file(RULES, &Rules { review: outbox.after.review })?);
@@ -104,6 +108,7 @@ impl Reviews for Repository<'_> {
                     url: None,
                     changes: Vec::new(),
                     versions: BTreeMap::new(),
+                    follows: BTreeMap::new(),
                     base: tip.clone(),
                     evidence: String::new(),
                     state: PullState::Open,
@@ -117,6 +122,9 @@ impl Reviews for Repository<'_> {
         }
         pull.changes.retain(|old| old.values.get("name").is_none_or(|name| !versions.contains_key(name)));
         pull.changes.extend(changes);
+        let last_number =
+            |name: &String| self.replayed.catalogue.skills.get(name).map_or(0, |it| it.last_number());
+        pull.follows.extend(versions.keys().map(|name| (name.clone(), last_number(name))));
         pull.versions.extend(versions);
         Ok(Pull { evidence, ..pull })
     }
