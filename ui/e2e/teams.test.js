@@ -185,6 +185,7 @@ test("a refused push becomes a pull request, and a teammate's version shows in U
   await window.click("Send for review", ".dialog");
   await window.gone(".dialog");
   await window.sees(".toast", /Sent handover to crew for review.*Open pull request/s);
+  await window.click("Overview");
   await window.click("crew", ".overview .facts");
   await window.sees("[data-pull-request]", /Add version 1 of handover.*waiting/s);
   await window.click("Dismiss", "[data-pull-request]");
