@@ -97,7 +97,7 @@ test("a write waits in the window, and is changed or refused there", async (cont
   const { child, append } = await runRelay(home, "my report");
   context.after(() => child.kill());
   const changed = append({ text: "Theirs" });
-  await window.sees(".dialog", /use mcp__notes__append/);
+  await window.sees(".dialog", /use notes: append/);
   await window.fill("Arguments", '{"text": "Mine"}');
   await window.confirm("Allow with my changes");
   assert.match(await changed, /"text": "Mine"/);

@@ -9,7 +9,7 @@ export async function testing(tour) {
   home.cli("cases", "tea", "--should", "Infuse some mint");
   home.cli("requests", "tea", "--should-not", "CRASH the board meeting");
   const window = await tour.open();
-  await window.fill("Search", "tea");
+  await window.fill("Search skills", "tea");
   await window.select("tea");
   await window.click("Tests");
   await tour.stop("cases", ".requests");

@@ -101,7 +101,8 @@ export async function applyFix(fix: Fix) {
   if (fix.operation === "sync") return syncAs(fix.request as Request<"sync">);
   const consent = fix.approves.length > 0 ? await askApproval(fix.approves) : undefined;
   if (consent === null) return null;
-  const done = await act(fix.operation as Write, fix.request as Request<Write>, { moveAside: fix.move_aside, consent });
+  const options = { moveAside: fix.move_aside, consent, final: fix.kind === "send_for_review" };
+  const done = await act(fix.operation as Write, fix.request as Request<Write>, options);
   if (!done || fix.kind !== "keep_edits") return done;
   // The user goes on in the editor, so whatever was refused is not tried again behind it.
   await openDraft((fix.request as Request<"take_changes">).skill);

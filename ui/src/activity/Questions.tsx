@@ -53,7 +53,7 @@ function WriteDialog({ question, write }: { question: Question; write: WaitingWr
   return (
     <Dialog
       size="medium"
-      title={t("Let {agent} use {tool}?", { agent: question.agent, tool: write.tool })}
+      title={t("Let {agent} use {tool}?", { agent: question.agent, tool: write.tool.replace(/^mcp__(.+?)__/, "$1: ") })}
       text={place}
       submit={{
         label: isChanged ? t("Allow with my changes") : t("Allow"),
