@@ -1,6 +1,7 @@
 //! HTTP downloads that report progress and stop at once when cancelled.
 
 use crate::Code;
+use crate::system_proxy::SystemProxy;
 use skillyard_skill::{Phrase, Quotable, Quote};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -55,7 +56,8 @@ pub fn builder(job: &Job) -> Result<ClientBuilder> {
 
 pub fn proxies(env: &BTreeMap<String, String>) -> Result<Vec<Proxy>> {
     let either_case = |name: &str| setting(env, name).or_else(|| setting(env, &name.to_uppercase()));
-    let mut proxies = Vec::new();
+    let mut proxies =
+        Vec::from_iter(SystemProxy::read(env).map(|system| Proxy::custom(move |url| system.for_url(url))));
     for name in ["http_proxy", "https_proxy", "all_proxy"] {
         let Some(address) = either_case(name) else { continue };
         let proxy = match name {

@@ -34,6 +34,7 @@ mod plugins;
 mod program;
 mod secrets;
 mod source;
+mod system_proxy;
 mod web;
 mod windows_names;
 

@@ -112,3 +112,27 @@ pub fn region(text: &str) -> Option<String> {
     let is_plain = text.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it));
     (is_plain && (1..64).contains(&text.len())).then(|| text.to_owned())
 }
+
+/// The stores of Alibaba, Tencent, Huawei and Volcengine refuse a bucket's name in the path.
+const NEED_BUCKET_IN_HOST: [&str; 4] =
+    [".aliyuncs.com", ".myqcloud.com", ".myhuaweicloud.com", ".volces.com"];
+
+/// None for a store that takes it in the path.
+pub fn with_bucket_in_host(endpoint: &str, bucket: &str) -> Option<String> {
+    let url = Url::parse(endpoint).ok()?;
+    let host = url.domain().filter(|host| NEED_BUCKET_IN_HOST.iter().any(|it| host.ends_with(it)))?;
+    let prefix = format!("{bucket}.");
+    Some(if host.starts_with(&prefix) {
+        endpoint.to_owned()
+    } else {
+        endpoint.replacen("://", &format!("://{prefix}"), 1)
+    })
+}
+
+#[test]
+fn only_the_stores_that_need_it_get_the_bucket_in_their_host() {
+    let hosted = "https://team.oss-cn-hangzhou.aliyuncs.com";
+    assert_eq!(with_bucket_in_host("https://oss-cn-hangzhou.aliyuncs.com", "team").as_deref(), Some(hosted));
+    assert_eq!(with_bucket_in_host(hosted, "team").as_deref(), Some(hosted));
+    assert_eq!(with_bucket_in_host("http://127.0.0.1:9000", "team"), None);
+}

@@ -81,7 +81,11 @@ impl Bucket {
             .with_credentials(Arc::new(StaticCredentialProvider::new(credential.unwrap_or(blank))))
             .with_retry(RetryConfig { max_retries: 2, ..RetryConfig::default() })
             .with_http_connector(Connector::proxied(context)?);
-        let store = endpoint.into_iter().fold(builder, AmazonS3Builder::with_endpoint).build();
+        let with_bucket =
+            endpoint.as_deref().and_then(|endpoint| address::with_bucket_in_host(endpoint, &address.bucket));
+        let builder = builder.with_virtual_hosted_style_request(with_bucket.is_some());
+        let store =
+            with_bucket.or(endpoint).into_iter().fold(builder, AmazonS3Builder::with_endpoint).build();
         let store = store.map_err(|error| failure::explain(&error, &place, "read"))?;
         Ok(Self { store, prefix: address.prefix.clone(), place, signing, waiter })
     }

@@ -139,7 +139,7 @@ fn sections(context: &Context, variable: &str, usual: &str) -> Result<BTreeMap<S
         Error::new(
             Code::InvalidSetting,
             wording!("{path} cannot be read: {cause}.", path = path.display(), cause = cause),
-            phrase!("Mend that line."),
+            phrase!("Fix that line."),
         )
     })?;
     let entry = |(key, value): (String, Option<String>)| {

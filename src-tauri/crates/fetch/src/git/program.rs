@@ -1,6 +1,7 @@
 //! Runs the user's `git`: with no prompts and no hooks, and stopped on a cancel or a long silence.
 
 use crate::Code;
+use crate::system_proxy::SystemProxy;
 use skillyard_skill::Quotable;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek};
@@ -161,6 +162,10 @@ impl<'a> Git<'a> {
         command.env_clear().env("HOME", context.home);
         command.envs(context.env.iter().filter(|(name, _)| !REPOSITORY_VARIABLES.contains(&name.as_str())));
         command.envs(VARIABLES).env("GIT_DIR", self.git_dir).current_dir(self.git_dir);
+        // Git does not read the system's settings. Its own `http.proxy` wins over this.
+        let url = url::Url::parse(self.source).ok();
+        let proxy = url.and_then(|url| SystemProxy::read(context.env)?.for_url(&url));
+        command.envs(proxy.map(|proxy| ("all_proxy", proxy)));
         if let Some(objects) = self.objects {
             // Relative, since a list of paths cannot spell every one.
             command.env("GIT_OBJECT_DIRECTORY", objects).env("GIT_ALTERNATE_OBJECT_DIRECTORIES", "objects");
