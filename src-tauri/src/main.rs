@@ -3,6 +3,8 @@
 
 mod bridge;
 mod desktop;
+#[cfg(target_os = "linux")]
+mod drawing;
 mod launches;
 mod log_file;
 mod menu;
@@ -16,6 +18,11 @@ use tauri::Manager;
 
 fn main() -> tauri::Result<()> {
     let config = Config::of_this_process(Actor::Window);
+    // SAFETY: on Linux, reading the configuration starts no thread. It comes first, so that agents do not inherit this.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        drawing::suit_this_machine()
+    };
     let app = tauri::Builder::default()
         .manage(launches::Links::of_this_launch())
         .plugin(launches::one_instance(config.as_ref().ok().map(Config::home)))
