@@ -19,6 +19,7 @@ from timing import RELEASE, ROOT, Home, Took, middle, percentile
 Rows = Iterator[tuple[str, str, str, Optional[bool]]]
 
 LARGE = 10_000
+HUGE = 100_000
 OWN = "rota"
 
 # The words before and after the source.
@@ -99,19 +100,74 @@ class Bench:
             figure = f"{ours}; `gh skill list` {gh}: {times(gh, ours):.1f} times as fast"
             yield f"`{command}` of {SIZE}", figure, "10 times as fast", times(gh, ours) >= 10
 
-    def one(self) -> Rows:
-        homes = [self._library(100), self._library(LARGE)]
+    def _one_change(self, small: Home, large: Home, count: int, limit: float) -> Rows:
         os.sync()
         took: dict[tuple[str, Home], list[Took]] = {}
-        for _ in range(3 * self.runs):
-            for home in homes:
+        for _ in range(5 * self.runs):
+            for home in [small, large]:
                 for command in [f"disable {OWN}", f"enable {OWN}", f"pin {OWN}@1 --global", f"unpin {OWN} --global"]:
                     took.setdefault((command.split()[0], home), []).append(home.skillyard(*command.split()))
                 took.setdefault(("publish", home), []).append(publish(home))
         for command in ["enable", "disable", "pin", "publish"]:
-            small, large = (middle(took[command, home]) for home in homes)
-            figure = f"{large}; {small} with 100: {times(large, small):.2f} times"
-            yield f"`{command}` with {LARGE:,}", figure, "at most twice", times(large, small) <= 2
+            few, many = middle(took[command, small]), middle(took[command, large])
+            figure = f"{many}; {few} with 100: {times(many, few):.2f} times"
+            yield f"`{command}` with {count:,}", figure, f"at most {limit} times", times(many, few) <= limit
+
+    def one(self) -> Rows:
+        yield from self._one_change(self._library(100), self._library(LARGE), LARGE, 1.2)
+
+    def huge(self) -> Rows:
+        """With skills of a few lines, since as many of the corpus would take 10 GB."""
+        homes = {count: Home(self.corpus.work) for count in [100, HUGE]}
+        for count, home in homes.items():
+            for first in range(0, count, LARGE):
+                source = home.path / f"source-{first}"
+                for number in range(first, min(count, first + LARGE)):
+                    (source / f"task-{number}").mkdir(parents=True)
+                    header = f"---\nname: task-{number}\ndescription: Does task {number}. Use for it.\n---\n"
+                    (source / f"task-{number}/SKILL.md").write_text(f"{header}Do it.\n")
+                home.skillyard("add", source, "--install", "--yes")
+            start_own_skill(home).expect_skills(".claude/skills", count)
+        yield from self._one_change(homes[100], homes[HUGE], HUGE, 1.2)
+
+    def match(self) -> Rows:
+        request = self.corpus.requests[0]
+        for count, home in [(SIZE, self._installs("skillyard")[0]), (LARGE, self._library(LARGE))]:
+            home.skillyard("search", "landing page")
+            first = home.skillyard("match", request)
+            search = self._repeat(home, "skillyard", "search", "landing page")
+            match = self._repeat(home, "skillyard", "match", request)
+            figure = f"{match}; `search` {search}: {times(match, search):.2f} times; the very first {first}"
+            yield f"One `match` among {count:,}", figure, "at most twice", times(match, search) <= 2
+
+    def status(self) -> Rows:
+        home = self._library(LARGE)
+        git = ["git", f"--git-dir={home.path}/skills.git", f"--work-tree={home.path}/.claude/skills"]
+        home.run(*git, "init", "--quiet")
+        home.run(*git, "-c", "core.bigFileThreshold=1", "-c", "core.compression=0", "add", "--all")
+        home.run(*git, "-c", "user.name=a", "-c", "user.email=a@b", "-c", "gc.auto=0", "commit", "--quiet", "-m", "All")
+        os.sync()
+        first = home.skillyard("status")
+        turns = [(home.skillyard("status"), home.run(*git, "status")) for _ in range(3 * self.runs)]
+        ours, theirs = (middle(runs) for runs in zip(*turns))
+        figure = f"{ours}; `git status` {theirs}: {times(ours, theirs):.2f} times; the very first {first}"
+        yield f"`status` with {LARGE:,} working folders", figure, "at most 1.5 times", times(ours, theirs) <= 1.5
+
+    def edit(self) -> Rows:
+        skill = self.corpus.work / "many-files" / OWN
+        for number in range(LARGE - 1):
+            (skill / f"data/{number // 100}").mkdir(parents=True, exist_ok=True)
+            (skill / f"data/{number // 100}/{number}.md").write_text(f"Line {number} of the notes.\n" * 100)
+        (skill / "SKILL.md").write_text(text(""))
+        turns = []
+        for _ in range(self.runs):
+            home = Home(self.corpus.work)
+            home.skillyard("add", skill)
+            os.sync()
+            turns.append((home.skillyard("edit", OWN, "--path"), home.run("cp", "-r", skill, "copy")))
+        ours, copy = (middle(runs) for runs in zip(*turns))
+        figure = f"{ours}; `cp -r` {copy}: {times(ours, copy):.2f} times"
+        yield f"`edit` of a skill with {LARGE:,} files", figure, "at most 3 times", times(ours, copy) <= 3
 
     def large(self) -> Rows:
         small, large = (self._installs("skillyard", count)[1] for count in [SIZE, 10 * SIZE])

@@ -70,7 +70,7 @@ pub fn two_who_take_one_number_both_keep_their_work() {
     publish(&bob, "rota", "Bobs.");
     // Bob has read the catalogue and uploaded his number 2 when Ann shares hers.
     wire.before_catalogue(move || drop(ann.ok("sync")));
-    assert_has(bob.run("share rota").stderr, &["version 2 of rota, by ann", "Your draft has both"]);
+    assert_has(bob.run("share rota").stderr, &["version 2 of rota, by ann", "skillyard resolve rota"]);
     assert_eq!(keys(&bob, "number").iter().filter(|key| key.contains("/rota/2/")).count(), 2);
     let cy = member("cy", &wire.address("number"));
     cy.ok("sync");

@@ -70,7 +70,7 @@ pub use manager::{Manager, Reloaded};
 pub use matching::phrases::{phrases, sentences};
 pub use matching::{Match, Profile, rank};
 #[doc(hidden)]
-pub use matching::{nearest_by_words, rank_by_phrases, terms::is_unspaced};
+pub use matching::{Outline, Table, nearest_by_words, rank_by_phrases, terms::is_unspaced};
 pub use merge::merge_headers;
 pub use name::link_name;
 pub use overlap::{Overlap, look_alikes, overlaps};

@@ -1,15 +1,17 @@
 //! Where an agent is started, and the settings that it finds there.
 
+use super::Agent;
 use crate::api::{Code, Problem};
 use crate::storage::files;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::CstRootNode;
 use serde_json::Value;
 use skillyard_skill::{Quotable, Quote, decode};
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct AgentEnvironment {
     pub home: PathBuf,
     pub env: BTreeMap<String, String>,
@@ -28,6 +30,14 @@ pub struct AgentEnvironment {
 }
 
 impl AgentEnvironment {
+    /// The same, unless the agent is in another home folder.
+    pub fn of(&self, agent: &Agent) -> Cow<'_, Self> {
+        match agent.home.clone() {
+            Some(home) => Cow::Owned(Self { home, env: BTreeMap::new(), ..self.clone() }),
+            None => Cow::Borrowed(self),
+        }
+    }
+
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.env.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
@@ -92,7 +102,7 @@ impl Layers {
             Ok(value) => self.layers.push((place, value)),
             Err(cause) => {
                 let message = phrase!("{path} cannot be read, so the preview goes without it: {cause}.");
-                let hint = phrase!("Mend it: the agent may ignore it, or refuse to start.");
+                let hint = phrase!("Fix it: the agent may ignore it, or refuse to start.");
                 let problem = problem!(Code::UnreadableSettings, message, hint, path = place, cause = cause);
                 self.problems.push(problem.warning().at(place));
             }

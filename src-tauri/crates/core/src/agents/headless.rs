@@ -127,7 +127,7 @@ pub fn settings_without(file: &Path, keys: &[&str]) -> Result<Value> {
     let bytes = files::read_settings(file)?;
     let mut settings = if bytes.trim_ascii().is_empty() { Ok(json!({})) } else { jsonc::read(&bytes) }
         .map_err(|cause| {
-            let hint = phrase!("Mend it: the agent is started with a copy of it.");
+            let hint = phrase!("Fix it: the agent is started with a copy of it.");
             problem!(
                 Code::UnreadableSettings,
                 "{path} cannot be read: {cause}.",

@@ -1,6 +1,6 @@
 //! The agents, and the folders that they read.
 
-use super::{PROFILES, Profile, claude, codex};
+use super::{ManualOnly, PROFILES, Profile, claude, codex};
 use crate::api::Code;
 use crate::config::paths::resolve;
 use crate::storage::state::{OwnAgent, Settings, State};
@@ -25,12 +25,19 @@ pub struct Agent {
     borrowed: Vec<PathBuf>,
     borrowed_in_project: &'static [&'static str],
     pub is_own: bool,
+    /// Where it lives, if that is not the user's own home folder. Links do not lead from one to the other.
+    pub home: Option<PathBuf>,
     signs: Vec<PathBuf>,
 }
 
 impl Agent {
     pub fn is_detected(&self) -> bool {
         self.signs.iter().any(|sign| sign.exists())
+    }
+
+    /// Its other home folder cannot be reached, as while WSL is turned off.
+    pub fn is_away(&self) -> bool {
+        self.home.as_ref().is_some_and(|home| !home.is_dir())
     }
 
     /// Where its skills go, in a project or globally.
@@ -60,6 +67,33 @@ impl Agent {
             None => self.borrowed.clone(),
         };
         folders.into_iter()
+    }
+}
+
+/// The id in the table, also of an agent in another home folder.
+pub fn kind_of(id: &str) -> &str {
+    id.split_once('@').map_or(id, |(kind, _)| kind)
+}
+
+/// The known agents, as they would be in another home folder.
+pub fn in_home(config: &Config, home: &Path) -> Vec<Agent> {
+    from_table(&config.as_seen_from(home), &BTreeMap::new())
+}
+
+fn from_record(config: &Config, own: OwnAgent) -> Agent {
+    let known = own.home.iter().flat_map(|home| in_home(config, home)).find(|it| it.id == kind_of(&own.id));
+    Agent {
+        id: own.id,
+        title: own.title,
+        signs: vec![own.folder.clone()],
+        folder: Some(own.folder),
+        project_folder: own.project_folder,
+        profile: known.as_ref().map_or(&Profile::PLAIN, |known| known.profile),
+        other_folder: known.as_ref().and_then(|known| known.other_folder.clone()),
+        borrowed_in_project: known.as_ref().map_or(&[], |known| known.borrowed_in_project),
+        borrowed: known.map(|known| known.borrowed).unwrap_or_default(),
+        is_own: true,
+        home: own.home,
     }
 }
 
@@ -117,6 +151,7 @@ fn from_table(config: &Config, env: &BTreeMap<String, String>) -> Vec<Agent> {
             borrowed: borrowed.filter_map(|name| place(&format!("~/{name}/skills"))).collect(),
             borrowed_in_project: if in_project.iter().any(is_off) { &[] } else { in_project },
             is_own: false,
+            home: None,
             // A sign in the working folder says nothing of the user's other projects.
             signs: signs.split(';').filter(|sign| !sign.starts_with("./")).filter_map(place).collect(),
         }
@@ -137,18 +172,7 @@ impl Roster {
             Some(settings) => Self { agents: from_table(config, &settings.env), settings },
             None => Self::suggested(config),
         };
-        roster.agents.extend(state.all::<OwnAgent>()?.into_iter().map(|own| Agent {
-            id: own.id,
-            title: own.title,
-            signs: vec![own.folder.clone()],
-            folder: Some(own.folder),
-            project_folder: own.project_folder,
-            profile: &Profile::PLAIN,
-            other_folder: None,
-            borrowed: Vec::new(),
-            borrowed_in_project: &[],
-            is_own: true,
-        }));
+        roster.agents.extend(state.all::<OwnAgent>()?.into_iter().map(|own| from_record(config, own)));
         Ok(roster)
     }
 
@@ -170,6 +194,15 @@ impl Roster {
             .filter(move |agent| if ids.is_empty() { &self.settings.agents } else { ids }.contains(&agent.id))
     }
 
+    /// The settings in which an agent is told of manual-only skills, if it has any.
+    pub fn manual_only_file(&self, config: &Config, agent: &Agent) -> Option<PathBuf> {
+        let Some(ManualOnly::Rule { file, .. }) = &agent.profile.manual_only else { return None };
+        Some(match &agent.home {
+            Some(home) => file(&config.as_seen_from(home), &BTreeMap::new()),
+            None => file(config, &self.settings.env),
+        })
+    }
+
     pub fn titles(&self, ids: &[String]) -> String {
         self.chosen(ids).map(|agent| agent.title.as_str()).collect::<Vec<_>>().join(", ")
     }
@@ -178,8 +211,11 @@ impl Roster {
     pub fn checked(&self, typed: &[String]) -> Result<Vec<String>> {
         let mut ids = Vec::new();
         for typed in typed {
-            let starts: Vec<_> =
-                self.agents.iter().filter(|it| it.id.starts_with(&format!("{typed}-"))).collect();
+            let starts: Vec<_> = self
+                .agents
+                .iter()
+                .filter(|it| it.home.is_none() && it.id.starts_with(&format!("{typed}-")))
+                .collect();
             let sole_start = (starts.len() == 1).then(|| starts[0]);
             let Some(agent) = self.agents.iter().find(|agent| agent.id == *typed).or(sole_start) else {
                 let hint = phrase!("`skillyard agents` lists the ids.");

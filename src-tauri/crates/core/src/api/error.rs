@@ -45,8 +45,8 @@ impl Error {
 
     /// A database holds what was never written to it.
     pub(crate) fn damage(cause: impl Quotable) -> Self {
-        let message = phrase!("A database of the library is damaged: {cause}.");
-        let hint = phrase!("Try again: it is then made anew.");
+        let message = phrase!("A database of the Library is damaged: {cause}.");
+        let hint = phrase!("Try again: Skillyard then rebuilds it.");
         problem!(Code::DatabaseDamaged, message, hint, cause = cause).into()
     }
 
@@ -118,7 +118,7 @@ impl From<git2::Error> for Error {
             )
             .into();
         }
-        let message = phrase!("The library's git repository could not be used: {cause}.");
+        let message = phrase!("The Library's git repository could not be used: {cause}.");
         let hint = phrase!("Check that the disk has room, and run `git fsck` in library.git.");
         problem!(Code::Git, message, hint, cause = cause).into()
     }
@@ -133,7 +133,7 @@ impl From<rusqlite::Error> for Error {
         {
             return Self::damage(cause);
         }
-        let message = phrase!("The library's database could not be used: {cause}.");
+        let message = phrase!("The Library's database could not be used: {cause}.");
         problem!(Code::Database, message, "Check that the disk has room, and try again.", cause = cause)
             .into()
     }

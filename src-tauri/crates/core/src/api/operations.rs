@@ -181,6 +181,8 @@ operations! {
     /// Adds a folder of the user's as an agent. `project_folder` is relative to each project.
     AddAgent "add_agent" { name: String, folder: PathBuf; project_folder: Option<String> }
         -> Outcome, changes(Records);
+    /// Gives skills to the agents in another home folder, such as one in WSL. With no `agents`, to those found there.
+    AddHome "add_home" { name: String, folder: PathBuf; agents: Vec<String> } -> Outcome, changes(Records);
     RemoveAgent "remove_agent" { agent: String; } -> Outcome, changes(Records);
     /// Gives an agent real folders of its own, where it would get links to another agent's.
     SetAgentCopies "set_agent_copies" { agent: String, on: bool; } -> Outcome, changes(Records);

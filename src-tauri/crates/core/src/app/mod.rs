@@ -8,6 +8,7 @@ mod service;
 mod syncing;
 mod upkeep;
 mod watch;
+mod watcher;
 mod yard;
 
 #[cfg(test)]

@@ -111,6 +111,7 @@ handlers! {
     ListAgents => skills::agents::list in consistent_read;
     ChooseAgents => skills::agents::choose;
     AddAgent => skills::agents::add;
+    AddHome => skills::homes::add;
     RemoveAgent => skills::agents::remove;
     SetAgentCopies => skills::agents::set_copies;
     GetAgentAccess => mcp::access::get in consistent_read;

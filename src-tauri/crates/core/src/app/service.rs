@@ -37,7 +37,7 @@ impl Service {
     }
 
     /// For a server, which does nothing unless it is called. `on_operation` hears when any process finishes one.
-    pub fn passive(config: Config, on_operation: impl Fn() + Send + 'static) -> Self {
+    pub fn passive(config: Config, on_operation: impl Fn() + Send + Sync + 'static) -> Self {
         Self::with(watch::operations(&config, on_operation), config)
     }
 
@@ -65,7 +65,7 @@ impl Service {
             Ok(answer) => answer,
             Err(cause) => refuse!(
                 Code::Internal,
-                "Skillyard met a fault of its own: {cause}.",
+                "Skillyard ran into a bug: {cause}.",
                 "Please report it.",
                 cause = cause
             ),

@@ -1,5 +1,6 @@
 //! Notices what other processes and editors do. Events are only hints to look again.
 
+use super::watcher::Watcher;
 use super::yard::Yard;
 use super::{follow, lookout, recovery, syncing, upkeep};
 use crate::api::Change;
@@ -13,7 +14,7 @@ use crate::storage::state::Draft;
 use crate::storage::write_lock::WriteLock;
 use crate::write::pending::finish_pending;
 use crate::{Config, Result};
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify::RecursiveMode;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -46,22 +47,21 @@ pub fn start(config: Config, on_change: impl Fn(Change) + Send + 'static) -> Wat
     let events = sender.clone();
     let found = sender.clone();
     let lookout = lookout::start(config.clone(), move || drop(found.send(Message::Found)));
-    // Without a watcher all else still works, and calls report a library that cannot be opened.
+    // Calls report a library that cannot be opened.
     std::thread::spawn(move || run(config, events, &receiver, &on_change));
     Watch { sender, _lookout: lookout }
 }
 
 /// Only tells of finished operations. Unlike [`start`], it does no upkeep, so it never writes.
-pub fn operations(config: &Config, on_change: impl Fn() + Send + 'static) -> Option<RecommendedWatcher> {
+pub fn operations(config: &Config, on_change: impl Fn() + Send + Sync + 'static) -> Watcher {
     let stamp = config.stamp();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        if event.is_ok_and(|it| it.need_rescan() || !it.kind.is_access() && it.paths.contains(&stamp)) {
+    let mut watcher = Watcher::new(move |event| {
+        if event.need_rescan() || event.paths.contains(&stamp) {
             on_change();
         }
-    })
-    .ok()?;
-    watcher.watch(&config.home, RecursiveMode::NonRecursive).ok()?;
-    Some(watcher)
+    });
+    watcher.watch(&config.home, RecursiveMode::NonRecursive);
+    watcher
 }
 
 fn run(
@@ -73,15 +73,12 @@ fn run(
     let yard = Yard::open(config).ok()?;
     let stamp = yard.library.config.stamp();
     let upkeep = upkeep::start(yard.library.config.clone());
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
-            let paths = if event.need_rescan() { vec![stamp.clone()] } else { event.paths };
-            let _ = events.send(Message::Paths(paths));
-        }
-    })
-    .ok()?;
-    watcher.watch(&yard.library.config.home, RecursiveMode::NonRecursive).ok()?;
-    watcher.watch(&yard.library.config.drafts(), RecursiveMode::Recursive).ok()?;
+    let mut watcher = Watcher::new(move |event| {
+        let paths = if event.need_rescan() { vec![stamp.clone()] } else { event.paths };
+        let _ = events.send(Message::Paths(paths));
+    });
+    watcher.watch(&yard.library.config.home, RecursiveMode::NonRecursive);
+    watcher.watch(&yard.library.config.drafts(), RecursiveMode::Recursive);
     let mut outside = Outside::default();
     let _ = outside.follow(&yard, &mut watcher);
     // A crash, newer built-ins or an upgrade, may have left folders to be made.
@@ -147,7 +144,7 @@ struct Outside {
 }
 
 impl Outside {
-    fn follow(&mut self, yard: &Yard, watcher: &mut RecommendedWatcher) -> Result<()> {
+    fn follow(&mut self, yard: &Yard, watcher: &mut Watcher) -> Result<()> {
         let scopes = Scopes::load(&yard.library)?;
         let next = Self {
             skill_folders: scopes
@@ -164,17 +161,17 @@ impl Outside {
         for folder in
             self.skill_folders.difference(&next.skill_folders).chain(self.projects.difference(&next.projects))
         {
-            let _ = watcher.unwatch(folder);
+            watcher.unwatch(folder);
         }
         // Again each time, since a folder may have been deleted and made anew.
         for folder in next.skill_folders.iter().chain(&next.projects) {
-            let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+            watcher.watch(folder, RecursiveMode::NonRecursive);
         }
         for folder in self.drafts.keys().filter(|folder| !next.drafts.contains_key(*folder)) {
-            let _ = watcher.unwatch(folder);
+            watcher.unwatch(folder);
         }
         for folder in next.drafts.keys() {
-            let _ = watcher.watch(folder, RecursiveMode::Recursive);
+            watcher.watch(folder, RecursiveMode::Recursive);
         }
         *self = next;
         Ok(())

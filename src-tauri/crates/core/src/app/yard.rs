@@ -46,7 +46,7 @@ impl Yard {
         if repo_path.is_symlink() && !repo_path.exists() {
             refuse!(
                 Code::LibraryMissing,
-                "The library's repository {path} is missing.",
+                "The Library's repository {path} is missing.",
                 "Connect its drive, or remove the link that leads there.",
                 path = repo_path.display(),
             );

@@ -92,6 +92,11 @@ impl Config {
         &self.home
     }
 
+    /// For finding the files of agents in another home folder, where this process's variables do not hold.
+    pub(crate) fn as_seen_from(&self, user_home: &Path) -> Self {
+        Self { user_home: user_home.to_owned(), env: BTreeMap::new(), ..self.clone() }
+    }
+
     /// A path as the user typed it, made absolute.
     pub(crate) fn absolute(&self, path: &Path) -> PathBuf {
         match path.strip_prefix("~") {

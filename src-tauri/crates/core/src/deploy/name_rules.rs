@@ -19,7 +19,7 @@ pub struct Key {
 
 pub fn unusable(file: &Path, cause: &dyn Quotable) -> Problem {
     let message = phrase!("{path} cannot be read: {cause}.");
-    problem!(Code::InvalidSettings, message, "Mend it.", path = file.display(), cause = cause)
+    problem!(Code::InvalidSettings, message, "Fix it.", path = file.display(), cause = cause)
 }
 
 /// A file that is not there is an empty one.

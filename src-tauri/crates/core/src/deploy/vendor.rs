@@ -264,9 +264,9 @@ pub fn vendoring(project: &Path, name: &str) -> api::VendorSkills {
 
 pub fn vendored_changed(project: &Path, name: &str, locked: &Locked) -> Problem {
     let path = copies(locked, project, name).into_iter().next().unwrap_or_default();
-    let message = phrase!("The vendored copy of {name} at {path} is not the locked version.");
+    let message = phrase!("The project's copy of {name} at {path} is not the locked version.");
     let hint =
-        phrase!("Take it back from git. To keep the changes, make them in the skill's draft and publish.");
+        phrase!("Restore it from git. To keep the changes, make them in the skill's draft and publish.");
     problem!(Code::FilesChanged, message, hint, name = name, path = path.display()).about(name).at(path)
 }
 
@@ -276,7 +276,9 @@ pub fn lacking(library: &Library, project: &Path, name: &str, locked: &Locked) -
         problem!(code, message, hint, name = name, version = locked.version).about(name)
     };
     if locked.vendored.is_some() {
-        let message = phrase!("Version {version} of {name} is vendored in the project, but not installed.");
+        let message = phrase!(
+            "The project has a copy of version {version} of {name}, which is not installed here yet."
+        );
         return Ok(syncable(fault(Code::NotInstalled, message, phrase!("Sync the project.")), project));
     }
     if let Some(source) = locked.source.address(project) {
@@ -296,7 +298,7 @@ pub fn lacking(library: &Library, project: &Path, name: &str, locked: &Locked) -
         Provider::Builtin => fault(
             Code::VersionUnavailable,
             phrase!("Version {version} of {name} is built into another release of Skillyard."),
-            phrase!("Use that release, or ask whoever has it to vendor the skill."),
+            phrase!("Use that release, or ask whoever has it to commit a copy with the project."),
         ),
         _ => fault(
             Code::VersionUnavailable,

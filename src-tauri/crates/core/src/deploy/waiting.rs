@@ -118,7 +118,7 @@ pub fn needs_approval(request: ApprovalRequest) -> Problem {
     let message = match request.more {
         Some(_) => phrase!("Version {version} of {name} asks for more than you approved, so it waits."),
         None if is_first_use(&request) => {
-            phrase!("{name} is a write skill, so a project gets it only with your approval.")
+            phrase!("{name} changes files or accounts, so a project gets it only with your approval.")
         }
         None => phrase!("Version {version} of {name} has flagged lines that you have not seen, so it waits."),
     };

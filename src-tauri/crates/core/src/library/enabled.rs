@@ -4,7 +4,7 @@ use crate::Result;
 use crate::api::unless_damaged;
 use crate::library::{Library, manual};
 use crate::storage::repo::Repo;
-use crate::storage::state::Install;
+use crate::storage::state::{Install, VersionRef};
 use skillyard_skill::Skill;
 
 /// A version of a skill.
@@ -28,16 +28,18 @@ impl Contender {
 /// The enabled skills in the order of their installing, each at its global pin or else its latest version.
 pub fn enabled_versions(library: &Library) -> Result<Vec<Contender>> {
     let mut enabled = Vec::new();
-    for Install { name, pin, .. } in
-        library.state.all::<Install>()?.into_iter().filter(|install| install.enabled)
-    {
-        let version = match pin {
-            Some(pin) => library.labelled(&name, &pin)?.map(|version| version.head()),
-            None => library.latest(&name)?,
-        };
-        enabled.extend(version.map(|version| Contender { name, tree: version.tree }));
+    for install in library.state.all::<Install>()?.into_iter().filter(|install| install.enabled) {
+        let version = version_of(library, &install)?;
+        enabled.extend(version.map(|version| Contender { name: install.name, tree: version.tree }));
     }
     Ok(enabled)
+}
+
+pub fn version_of(library: &Library, install: &Install) -> Result<Option<VersionRef>> {
+    match &install.pin {
+        Some(pin) => Ok(library.labelled(&install.name, pin)?.map(|version| version.head())),
+        None => library.latest(&install.name),
+    }
 }
 
 /// Those of them that a model can choose.

@@ -33,10 +33,10 @@ impl Recovery {
         let message = match self.kept {
             Some(_) => {
                 phrase!(
-                    "The library's database was damaged, and was made anew. The old one is kept at {kept}."
+                    "The Library's database was damaged, and has been rebuilt. The old one is kept at {kept}."
                 )
             }
-            None => phrase!("The library's database was lost, and was made anew."),
+            None => phrase!("The Library's database was lost, and has been rebuilt."),
         };
         let hint = if self.is_whole {
             phrase!(

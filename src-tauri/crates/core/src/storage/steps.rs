@@ -11,7 +11,7 @@ use skillyard_skill::Phrase;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-pub const FINISHING: Phrase = phrase!("The next change finishes it, and so does mending the folders.");
+pub const FINISHING: Phrase = phrase!("Your next change finishes it, and so does `skillyard doctor --fix`.");
 
 /// The entries to look at, by name.
 #[derive(Debug, Clone, Serialize, Deserialize)]

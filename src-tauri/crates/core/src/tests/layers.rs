@@ -1,4 +1,4 @@
-//! The shape of the core, read from its source. `docs/architecture.md` has the reasons.
+//! The shape of the core, read from its source. `docs/development/architecture.md` has the reasons.
 
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};

@@ -14,6 +14,7 @@ mod crashes;
 mod drafts;
 mod following;
 mod git_formats;
+mod homes;
 mod importing;
 #[cfg(windows)]
 mod junctions;

@@ -189,3 +189,58 @@ fn cards_made_in_a_scan_equal_those_read_back() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn what_was_found_sound_and_unchanged_hides_nothing_that_happens_next() {
+    let world = World::with_rota_for_two();
+    let skills = ["edited", "emptied", "gone", "unlinked", "misled", "replaced", "declared", "left"];
+    skills.iter().for_each(|name| world.skill("more", name, "Weekly."));
+    world.install("more");
+    std::thread::sleep(crate::storage::files::times::COARSEST_FILE_TIME * 3 / 2);
+    let findings = || (world.doctor(), world.changes());
+    assert_eq!((findings().0, world.changed_files()), (Vec::new(), Vec::<String>::new()));
+    let index = &world.yard.library.index;
+    assert!(index.sound_prints().unwrap().len() >= skills.len());
+    assert!(index.untouched().unwrap().values().flatten().count() >= skills.len());
+
+    world.replace(".claude/skills/edited/SKILL.md", "Weekly.", "Hourly.");
+    for path in [".claude/skills/emptied/SKILL.md", ".claude/skills/gone", ".agents/skills/unlinked"] {
+        world.delete(path);
+    }
+    world.delete(".agents/skills/misled");
+    world.link(".agents/skills/misled", world.at("nowhere"));
+    world.delete(".agents/skills/replaced");
+    world.skill(".agents/skills", "replaced", "Another.");
+    world.declare("app", "declared");
+    world.delete("app/.claude/skills/declared");
+    let quick = findings();
+    let faulty: std::collections::BTreeSet<_> = quick.0.iter().filter_map(|it| it.skill.as_deref()).collect();
+    assert_eq!(Vec::from_iter(faulty), ["declared", "emptied", "gone", "misled", "replaced", "unlinked"]);
+    assert!(quick.1.changed.iter().any(|folder| folder.name == "edited"));
+    index.keep_sound_prints(&Default::default()).unwrap();
+    index.keep_looks(&Vec::from_iter(index.untouched().unwrap().into_keys().map(|key| (key, None)))).unwrap();
+    assert_eq!(quick, findings());
+}
+
+#[test]
+fn a_match_from_stored_words_is_that_from_the_texts() {
+    let (world, mut random) = (World::new(), fastrand::Rng::with_seed(3));
+    let ask = |yard: &Yard, text: &str| {
+        yard.run(api::MatchText { text: text.into(), library: true, limit: Some(50), words_only: true })
+            .unwrap()
+    };
+    for round in 0..3 {
+        for name in (0..12).map(|number| format!("skill-{round}-{number}")) {
+            let rare: Vec<_> = (0..80).map(|_| format!("w{}", random.u8(..))).collect();
+            world.write(format!("source/{name}/SKILL.md"), random_text(&mut random, &name) + &rare.join(" "));
+        }
+        world.add("source");
+        let asked = [0, 1].map(|_| format!("{} w{}", phrase(&mut random, 4), random.u8(..)));
+        let from_texts = asked.clone().map(|text| ask(&world.yard, &text));
+        assert!(from_texts.iter().any(|found| !found.matches.is_empty()));
+        // Its first request reads some sections, and its second all.
+        let other = newcomer(&world);
+        assert_eq!(asked.map(|text| ask(&other, &text)), from_texts);
+    }
+}

@@ -78,6 +78,7 @@ impl<'a> Call<'a> {
                 earlier.warnings.into_iter().chain(earlier.failures).map(Problem::warning).collect();
         }
         Ok(Transaction {
+            ahead: Default::default(),
             call: self,
             sql: library.state.begin()?,
             lock,
@@ -114,7 +115,7 @@ impl<'a> Call<'a> {
 /// Call it with the lock held: nobody replaces the state without that.
 fn refuse_stale_state(library: &Library) -> Result<()> {
     if library.state.is_stale() {
-        refuse!(Code::DatabaseDamaged, "The library's database was replaced just now.", "Try again.");
+        refuse!(Code::DatabaseDamaged, "The Library's database was replaced just now.", "Try again.");
     }
     Ok(())
 }

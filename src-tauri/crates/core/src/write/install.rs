@@ -35,7 +35,7 @@ pub fn install_all(
         let [original] = &entries[..] else {
             refuse!(
                 Code::OneAlias,
-                "An alias names one skill, and {count} were chosen.",
+                "Only one skill at a time can get another name, and you chose {count}.",
                 "Choose one.",
                 count = entries.len()
             );
@@ -127,14 +127,14 @@ fn cannot_hold(entry: &SkillRecord, holder: Option<&SkillRecord>, is_repeated: b
         _ if is_repeated => problem!(
             Code::NameRepeated,
             "Several of these skills are called {name}, and only one can be installed under that name.",
-            "Install {id} under an alias.",
+            "Install {id} under another name.",
             name = name,
             id = entry.id,
         ),
         Some(holder) if holder.origin < entry.origin && !holder.is_guest => problem!(
             Code::Shadowed,
-            "{name} is shadowed by {holder}, which agents get instead.",
-            "Remove that one, or install this one under an alias.",
+            "This {name} is not in use. Your agents get {holder} instead.",
+            "Remove that one, or install this one under another name.",
             name = name,
             holder = holder.id,
         ),
@@ -148,7 +148,7 @@ fn name_taken(library: &Library, holder: &SkillRecord) -> Result<Problem> {
     let team = team_of(&holder.id).map(|key| teams::team_name(library, key)).transpose()?;
     let source = team.or(source.map(|source| sources::describe(&source).label)).unwrap_or_default();
     let message = phrase!("{name} is already installed, from {source}.");
-    let hint = phrase!("Replace it, or give this one an alias.");
+    let hint = phrase!("Replace it, or install this one under another name.");
     Ok(problem!(Code::NameTaken, message, hint, name = holder.name, source = source).about(&holder.name))
 }
 
@@ -166,7 +166,7 @@ pub fn add_alias(transaction: &mut Transaction, original: &SkillRecord, typed: &
         Some(_) => refuse!(
             Code::NameInUse,
             "The Library has a skill called {name}.",
-            "Choose another alias.",
+            "Choose a different name for it.",
             name = name
         ),
         None => {}

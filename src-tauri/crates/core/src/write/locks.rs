@@ -256,7 +256,8 @@ pub fn offer_latest(scopes: &Scopes, project: &Path, locked: &Locked, latest: &V
 pub fn stays_for_teammates(scopes: &Scopes, project: &Path, locked: &Locked, latest: &Version) -> Problem {
     let message =
         phrase!("{project} keeps version {old} of {name}, since teammates could not get version {new}.");
-    let hint = phrase!("Update the project once the team has that version, or vendor the skill.");
+    let hint =
+        phrase!("Update the project once the team has that version, or commit a copy with the project.");
     staying(scopes, project, locked, latest, (message, hint))
 }
 

@@ -56,7 +56,7 @@ pub fn sendable(library: &Library, entry: &SkillRecord, listed: &Listed, team: &
             fault(Code::BehindTeam, message, phrase!("Yours waits until you have run `skillyard resolve {name}`, and published."))
         }
         Origin::Custom if library.own_base(name)?.is_some_and(|base| base.tree == theirs.tree) => {
-            fault(Code::BehindTeam, message, phrase!("Your draft has both. It goes once you publish that."))
+            fault(Code::BehindTeam, message, phrase!("Your draft has both sets of changes. Publish it, and it goes to the team."))
                 .with_fix(FixKind::Publish, api::Publish { name: name.clone(), ..Default::default() })
         }
         Origin::Custom => fault(Code::BehindTeam, message, phrase!("Yours waits until you have merged theirs and published that."))

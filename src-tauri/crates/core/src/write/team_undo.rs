@@ -54,7 +54,7 @@ pub fn warn_of_what_has_left(transaction: &mut Transaction) -> Result<()> {
     }
     for TeamSkill { team, name, .. } in kept {
         let message = phrase!("{team} keeps the versions of {name} that were sent.");
-        let hint = phrase!("They cannot be called back. Withdraw one to move members off it.");
+        let hint = phrase!("They cannot be taken back. To stop members from using one, withdraw it.");
         transaction.warn_once(
             problem!(Code::AlreadySent, message, hint, team = teams::team_name(library, &team)?, name = name)
                 .about(&name),

@@ -166,7 +166,7 @@ fn judge(text: &str, entries: &[Entry]) -> Result<Vec<Problem>, Problem> {
                     "\"{key}\" is not valid YAML. It was ignored, but some agents refuse the skill for it.",
                     key = key
                 ),
-                phrase!("Mend its quotes, brackets and indentation, or remove it."),
+                phrase!("Fix its quotes, brackets and indentation, or remove it."),
             ),
         };
         warnings.push(warning.at(entry.line));

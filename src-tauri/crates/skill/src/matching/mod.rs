@@ -2,12 +2,14 @@
 
 pub(crate) mod phrases;
 mod profile;
+mod table;
 pub(crate) mod terms;
 mod words;
 
 use std::cmp::Reverse;
 
-pub use profile::Profile;
+pub use profile::{Outline, Profile};
+pub use table::Table;
 
 /// How many words a reason names.
 const WORDS_SHOWN: usize = 5;

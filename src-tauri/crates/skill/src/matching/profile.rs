@@ -3,20 +3,12 @@
 use std::sync::Arc;
 
 use super::phrases::own_sentences;
+use super::table::{Counts, Table};
 use super::terms::{Term, pair, terms};
 use crate::Skill;
 
 /// A heading says what its whole section is about, so its words count three times.
 const HEADING_REPEATS: usize = 2;
-
-/// How often a term occurs.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Counts {
-    /// In name, title, description and triggers.
-    pub head: u8,
-    /// In those and the body.
-    pub all: u8,
-}
 
 /// A skill made ready for [`rank`](crate::rank). Making one is the slow part, so keep it.
 #[derive(Debug, Clone)]
@@ -31,43 +23,8 @@ pub struct Profile {
     slot: u8,
 }
 
-/// The terms of up to 256 skills, so that one search finds a term for them all.
-#[derive(Debug)]
-struct Table {
-    /// Sorted, with `counts` in the same order.
-    terms: Vec<Term>,
-    /// Each with the slot of its skill.
-    counts: Vec<(u8, Counts)>,
-    /// Where the terms with each value of the top bits begin. A search of all terms waits on memory at each step.
-    sections: Vec<u32>,
-}
-
-const SECTION_BITS: u32 = 12;
-
-impl Table {
-    fn new(terms: Vec<Term>, counts: Vec<(u8, Counts)>) -> Self {
-        let start = |section| terms.partition_point(|term| section_of(*term) < section) as u32;
-        let sections = if terms.len() >> SECTION_BITS == 0 {
-            Vec::new()
-        } else {
-            (0..=1 << SECTION_BITS).map(start).collect()
-        };
-        Self { terms, counts, sections }
-    }
-
-    /// Where `term` is, or would be.
-    fn start_of(&self, term: Term) -> usize {
-        let (from, to) = match self.sections.get(section_of(term)..) {
-            Some(&[from, to, ..]) => (from as usize, to as usize),
-            _ => (0, self.terms.len()),
-        };
-        from + self.terms[from..to].partition_point(|it| *it < term)
-    }
-}
-
-fn section_of(term: Term) -> usize {
-    (term >> (Term::BITS - SECTION_BITS)) as usize
-}
+/// All of a profile but its name and table: the name's terms, triggers, priority, the two lengths, and its slot.
+pub type Outline = (Vec<Term>, Vec<String>, i32, f32, f32, u8);
 
 const SLOTS: usize = 256;
 
@@ -79,6 +36,19 @@ impl Profile {
     /// The same as [`Self::of`] for each. Thousands rank far sooner this way, if they stay in this order.
     pub fn of_all(skills: &[Skill]) -> Vec<Self> {
         skills.chunks(SLOTS).flat_map(Self::sharing_a_table).collect()
+    }
+
+    /// What to store of it, for [`Self::from_parts`].
+    #[doc(hidden)]
+    pub fn parts(&self) -> (Outline, &Arc<Table>) {
+        let Self { name_terms, triggers, priority, head_length, length, table, slot, .. } = self;
+        ((name_terms.clone(), triggers.clone(), *priority, *head_length, *length, *slot), table)
+    }
+
+    #[doc(hidden)]
+    pub fn from_parts(name: String, outline: Outline, table: Arc<Table>) -> Self {
+        let (name_terms, triggers, priority, head_length, length, slot) = outline;
+        Self { name, name_terms, triggers, priority, head_length, length, table, slot }
     }
 
     fn sharing_a_table(skills: &[Skill]) -> Vec<Self> {
@@ -107,13 +77,10 @@ impl Profile {
         let count = |same: &[u64]| {
             let capped = |count: usize| count.try_into().unwrap_or(u8::MAX);
             let head = capped(same.iter().filter(|it| *it & 1 == 1).count());
-            ((same[0] >> 9) as Term, ((same[0] >> 1) as u8, Counts { head, all: capped(same.len()) }))
+            ((same[0] >> 9) as Term, (same[0] >> 1) as u8, Counts { head, all: capped(same.len()) })
         };
-        let (mut all_terms, mut counts): (Vec<_>, Vec<_>) =
-            found.chunk_by(|a, b| a >> 1 == b >> 1).map(count).unzip();
-        all_terms.shrink_to_fit();
-        counts.shrink_to_fit();
-        let table = Arc::new(Table::new(all_terms, counts));
+        let counted: Vec<_> = found.chunk_by(|a, b| a >> 1 == b >> 1).map(count).collect();
+        let table = Arc::new(Table::new(&counted));
         let profile = |(slot, (skill, (head_length, length))): (u8, (&Skill, _))| Self {
             name: skill.name.clone(),
             name_terms: terms(&skill.name).into_iter().map(|(term, _)| term).collect(),
@@ -142,11 +109,10 @@ impl<'a> Runs<'a> {
         let mut having = Vec::new();
         let mut place = 0;
         for (table, slots) in &self.0 {
-            let start = table.start_of(term);
-            let length = table.terms[start..].iter().take_while(|it| **it == term).count();
-            if length > 0 {
+            let found = table.having(term);
+            if found.len() > 0 {
                 let mut by_slot = [Counts::default(); SLOTS];
-                for &(slot, counts) in &table.counts[start..start + length] {
+                for (slot, counts) in found {
                     by_slot[usize::from(slot)] = counts;
                 }
                 let counts = slots.iter().map(|slot| by_slot[usize::from(*slot)]);

@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 
 use super::Profile;
-use super::profile::{Counts, Runs};
-use super::terms::{is_unspaced, pair, terms};
+use super::profile::Runs;
+use super::table::Counts;
+use super::terms::{Term, is_unspaced, pair, terms};
 
 /// BM25's k1 and b.
 const HEAD: (f32, f32) = (3.0, 0.75);
-const WHOLE: (f32, f32) = (2.0, 0.9);
+const WHOLE: (f32, f32) = (3.0, 0.9);
 
 /// Two words in a row add this much to what they count alone.
-const PAIR_WEIGHT: f32 = 0.25;
+const PAIR_WEIGHT: f32 = 0.4;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Evidence {
@@ -105,16 +106,17 @@ fn damping(profiles: &[&Profile]) -> Vec<(f32, f32)> {
     lengths.into_iter().map(both).collect()
 }
 
-pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> Weighing<'a> {
+/// Each once, with its word unless it is two in a row.
+pub(super) fn asked_terms(request: &str) -> Vec<(Term, Option<&str>)> {
     let words = terms(request);
     let pairs = words.windows(2).map(|two| (pair(two[0].0, two[1].0), None));
     let mut seen = HashSet::new();
-    let terms = words
-        .iter()
-        .map(|&(term, word)| (term, Some(word)))
-        .chain(pairs)
-        .filter(|(term, _)| seen.insert(*term));
+    let all = words.iter().map(|&(term, word)| (term, Some(word))).chain(pairs);
+    all.filter(|(term, _)| seen.insert(*term)).collect()
+}
 
+pub(super) fn weigh<'a>(request: &'a str, profiles: &[&Profile]) -> Weighing<'a> {
+    let terms = asked_terms(request);
     let size = profiles.len() as f32;
     let rarity =
         |having: usize| (1.0 + (size - having.max(1) as f32 + 0.5) / (having.max(1) as f32 + 0.5)).ln();

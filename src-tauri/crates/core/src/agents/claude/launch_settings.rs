@@ -83,7 +83,7 @@ impl GivenSettings {
 
     fn unreadable(&self, cause: impl Quotable) -> Error {
         let message = phrase!("The settings in {place} cannot be read: {cause}.");
-        let hint = phrase!("Mend them. This run adds the skills to hide to them.");
+        let hint = phrase!("Fix them. This run adds the skills to hide to them.");
         let place = self.file.as_ref().map_or("--settings".into(), |file| file.display().to_string());
         problem!(Code::InvalidSettings, message, hint, place = place, cause = cause).into()
     }

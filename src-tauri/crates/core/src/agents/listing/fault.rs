@@ -82,11 +82,10 @@ const RESAVE: Phrase = phrase!("Save it as UTF-8 without a byte order mark.");
 
 const DESCRIBE: Phrase = phrase!("Add a description that says what the skill does and when to use it.");
 
-const QUOTE: Phrase = phrase!("Put the value in quotes, or mend the indentation.");
+const QUOTE: Phrase = phrase!("Put the value in quotes, or fix the indentation.");
 
-const MAKE_ROOM: Phrase = phrase!(
-    "Disable skills that you do not use, or turn global off and add them to the projects that need them."
-);
+const MAKE_ROOM: Phrase =
+    phrase!("Disable skills that you do not use, or keep them only in the projects that need them.");
 
 const KEEP_ONE: Phrase = phrase!("Keep one of them, or rename one.");
 
@@ -219,7 +218,7 @@ impl Fault {
             Self::DanglingLink => (
                 Code::LinkDangling,
                 phrase!("{agent} will not find {name}: its link leads nowhere."),
-                phrase!("Mend the link, or remove it."),
+                phrase!("Fix the link, or remove it."),
             ),
             Self::TooDeep => (
                 Code::TooDeep,

@@ -215,7 +215,7 @@ pub fn unusable(path: &Path, cause: impl Quotable) -> Error {
     problem!(
         Code::ConfigUnusable,
         message,
-        "Set that right, then mend the links.",
+        "Correct the file, then run `skillyard doctor --fix`.",
         path = path.display(),
         cause = cause
     )

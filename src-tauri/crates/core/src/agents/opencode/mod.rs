@@ -91,7 +91,7 @@ fn given_settings(given: Option<&String>) -> Result<Value> {
     let settings = root.map(|root| root.to_serde_value().unwrap_or_else(|| json!({})));
     let is_sound = |it: &Value| it.is_object() && (it["mcp"].is_null() || it["mcp"].is_object());
     let Some(settings) = settings.filter(is_sound) else {
-        let hint = phrase!("Mend or unset it. This run adds its tools to it.");
+        let hint = phrase!("Fix or unset it. This run adds its tools to it.");
         refuse!(Code::InvalidSettings, "{name} does not hold a JSON object.", hint, name = SETTINGS_VARIABLE);
     };
     Ok(settings)

@@ -14,6 +14,8 @@ views! {
         pub chosen: bool,
         /// The user added it.
         pub custom: bool,
+        /// The other home folder that it is in.
+        pub home: Option<PathBuf>,
         pub copies: bool,
         /// The names of the detected or chosen agents that read the same folder.
         pub shares_with: Vec<String>,

@@ -93,6 +93,8 @@ views! {
         pub new: Vec<NewInSource>,
         /// The skills whose last update was applied and has not reached agents, each with the reasons.
         pub behind: Vec<Problem>,
+        /// Whether sources were ever checked. Until then, having no updates says nothing.
+        pub checked: bool,
     }
 
     /// Skills that have arrived in a source since it was added, and were neither added nor dismissed.

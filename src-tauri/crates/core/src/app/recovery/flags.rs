@@ -44,7 +44,7 @@ pub fn restore(library: &Library) -> Result<()> {
     library.state.put_unlogged(&recovery)?;
     transaction.keeps_locks = true;
     transaction.irreversible();
-    transaction.commit(wording!("Made the library's database anew"))?;
+    transaction.commit(wording!("Rebuilt the Library's database"))?;
     library.attempts.notice.set(Some(recovery.notice()));
     Ok(())
 }

@@ -44,7 +44,7 @@ fn open_or_make<T>(
     }
     make(&lock)?;
     Reopenable::open(&path, open)?.ok_or_else(|| {
-        let message = phrase!("{path} was made anew, and is damaged again.");
+        let message = phrase!("{path} was rebuilt, and is damaged again.");
         problem!(Code::DiskFaulty, message, "Check the disk.", path = path.display()).into()
     })
 }
@@ -98,7 +98,7 @@ pub fn with_recovery<T>(yard: &Yard, work: impl Fn() -> Result<T>) -> Result<T> 
         if has_committed {
             let message =
                 phrase!("The change was saved, but a damaged database kept Skillyard from answering.");
-            refuse!(Code::AnswerLost, message, "That is mended now. The log shows the change.");
+            refuse!(Code::AnswerLost, message, "That is fixed now. The log shows the change.");
         }
     }
     work()

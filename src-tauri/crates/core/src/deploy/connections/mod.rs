@@ -2,6 +2,7 @@
 
 pub mod endpoints;
 
+mod keychain;
 mod names;
 mod needs;
 mod presets;
@@ -10,7 +11,7 @@ mod status;
 mod vault;
 
 pub use names::normalised;
-pub use needs::{Needs, Use, latest, needs, needs_of, of_project, unmet, variable, variables};
+pub use needs::{Needs, Use, latest, needs, needs_among, needs_of, of_project, unmet, variable, variables};
 pub use presets::{CALLBACK_PATH, GITHUB, GOOGLE, PRESETS, Preset, SLACK};
 pub use record::{Connected, Turn};
 pub use status::{ConnectionStatus, missing};

@@ -67,9 +67,18 @@ fn uses(library: &Library, scopes: &Scopes, name: &str) -> Result<Vec<Use>> {
 
 /// Every connection that an enabled skill or a known project names.
 pub fn needs(library: &Library, scopes: &Scopes) -> Result<BTreeMap<String, Needs>> {
+    needs_among(library, scopes, &wanted::linkable_names(library)?)
+}
+
+/// Of the skills, only these count.
+pub fn needs_among(
+    library: &Library,
+    scopes: &Scopes,
+    names: &BTreeSet<String>,
+) -> Result<BTreeMap<String, Needs>> {
     let mut all = Vec::new();
-    for name in wanted::linkable_names(library)? {
-        all.extend(uses(library, scopes, &name)?);
+    for name in names {
+        all.extend(uses(library, scopes, name)?);
     }
     let mut needs = needs_of(library, &all)?;
     for (project, manifest) in scopes.manifests() {

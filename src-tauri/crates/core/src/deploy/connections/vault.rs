@@ -1,5 +1,6 @@
 //! The system's keyring: one entry for each connection of each Skillyard home.
 
+use super::keychain::Keychain;
 use super::record::Connected;
 use crate::api::{Code, Problem, Secret};
 use crate::storage::repo;
@@ -49,6 +50,8 @@ impl Credentials {
 /// One connection's entry.
 pub struct Vault {
     entry: Entry,
+    /// The same item, as it is reached on macOS.
+    keychain: Option<Keychain>,
     variable: String,
 }
 
@@ -76,7 +79,7 @@ impl Vault {
     /// Fails as a write would, before the user goes through a sign-in for nothing.
     pub fn try_writing(config: &Config, connected: &Connected) -> Result<()> {
         let trial = Self::entry(config, &format!("{} (trial)", connected.id), connected.variable())?;
-        trial.entry.set_secret(b"trial").map_err(|cause| trial.failure(cause))?;
+        trial.put(b"trial")?;
         trial.delete()
     }
 
@@ -90,15 +93,21 @@ impl Vault {
             );
         }
         let home = repo::hash(config.home.as_os_str().as_encoded_bytes())?;
-        match Entry::new(SERVICE, &format!("{name}@{}", &home[..16])) {
-            Ok(entry) => Ok(Self { entry, variable }),
+        let account = format!("{name}@{}", &home[..16]);
+        let keychain = cfg!(target_os = "macos").then(|| Keychain {
+            program: "/usr/bin/security".into(),
+            service: SERVICE,
+            account: account.clone(),
+        });
+        match Entry::new(SERVICE, &account) {
+            Ok(entry) => Ok(Self { entry, keychain, variable }),
             Err(cause) => Err(failure(cause, &variable).into()),
         }
     }
 
     /// None if the entry is gone, or was changed into something else.
     pub fn read(&self) -> Result<Option<Credentials>> {
-        match self.entry.get_secret() {
+        match self.keychain.as_ref().map_or_else(|| self.entry.get_secret(), Keychain::read) {
             Ok(bytes) => Ok(serde_json::from_slice(&bytes).ok()),
             Err(keyring::Error::NoEntry) => Ok(None),
             Err(cause) => Err(self.failure(cause).into()),
@@ -114,11 +123,19 @@ impl Vault {
             expires: *expires,
             stale: *stale,
         })?;
-        Ok(self.entry.set_secret(&bytes).map_err(|cause| self.failure(cause))?)
+        self.put(&bytes)
+    }
+
+    fn put(&self, bytes: &[u8]) -> Result<()> {
+        let done = match self.keychain.as_ref().map(|keychain| keychain.write(bytes)) {
+            None | Some(Err(keyring::Error::TooLong(..))) => self.entry.set_secret(bytes),
+            Some(done) => done,
+        };
+        Ok(done.map_err(|cause| self.failure(cause))?)
     }
 
     pub fn delete(&self) -> Result<()> {
-        match self.entry.delete_credential() {
+        match self.keychain.as_ref().map_or_else(|| self.entry.delete_credential(), Keychain::delete) {
             Ok(()) | Err(keyring::Error::NoEntry) => Ok(()),
             Err(cause) => Err(self.failure(cause).into()),
         }

@@ -1,15 +1,18 @@
 //! Makes the disk match a plan.
 
 use super::aside::{self, Aside};
-use super::checkout::{Checkout, NewFiles, checkout_of, prepare_all};
+use super::checkout::{Checkout, NewFiles, checkout_of, files_of, prepare_all};
 use super::plan::{Action, Plan, Stuck, Task};
 use super::scopes::Scopes;
 use super::staged::Staged;
 use super::{codex, notices, project_git, trial};
 use crate::Result;
+use crate::api::{Code, Problem};
 use crate::deploy::{manual, pins};
 use crate::library::Library;
-use crate::storage::files::{self, Staging, create_parent, is_occupied, link_relative, remove_link, times};
+use crate::storage::files::{
+    self, Staging, create_parent, is_occupied, link_relative, remove_link, times, wsl,
+};
 use crate::storage::state::{Place, Placement, Record, Scope, VersionRef, Work, path_key};
 use crate::storage::steps::{Report, Step};
 use crate::storage::write_lock::WriteLock;
@@ -45,7 +48,7 @@ pub fn reconcile(
     let mut worker = Worker { library, lock, staged, report, failed, set_aside, noted, prepared };
     for task in &plan.tasks {
         match worker.perform(task) {
-            Ok(()) => {}
+            Ok(()) => worker.report.warnings.extend(make_scripts_run(library, task).err()),
             Err(error) if error.is_damage() => return Err(error),
             Err(error) => worker.report.failures.push(notices::failed(task, &error)),
         }
@@ -81,6 +84,23 @@ pub fn reconcile(
         aside::tidy(library, name, |aside| scopes.runs.uses(name, &aside.scope))?;
     }
     Ok(())
+}
+
+/// Only a folder inside WSL needs this.
+fn make_scripts_run(library: &Library, Task { action, place, .. }: &Task) -> Result<(), Problem> {
+    let work = match action {
+        Action::Checkout { to } => Some(to),
+        Action::Bring { .. } => place.work.as_ref(),
+        _ => None,
+    };
+    let Some((work, inside)) = work.zip(wsl::inside(&place.path)) else { return Ok(()) };
+    let done = files_of(&library.repo, work).and_then(|files| Ok(wsl::mark_executable(inside, &files)?));
+    done.map_err(|error| {
+        let message = phrase!("The scripts in {path} could not be made executable. {cause}");
+        let hint = phrase!("Run `chmod +x` on them inside WSL.");
+        problem!(Code::Io, message, hint, path = place.path.display(), cause = error.problem().cause())
+            .warning()
+    })
 }
 
 fn projects_to_exclude<'a>(scopes: &Scopes, plan: &'a Plan) -> BTreeSet<&'a Path> {

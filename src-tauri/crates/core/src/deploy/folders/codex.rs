@@ -178,7 +178,7 @@ fn unusable(path: &Path, error: &Error) -> Problem {
     );
     let problem = error.problem();
     let cause = problem.wording.value("cause").unwrap_or_else(|| problem.cause());
-    let hint = phrase!("Set that right, then mend the folders.");
+    let hint = phrase!("Correct that, then run `skillyard doctor --fix`.");
     repairable(problem!(Code::CodexConfigUnusable, message, hint, path = path.display(), cause = cause))
         .warning()
         .at(path)
@@ -233,7 +233,7 @@ pub fn problems(library: &Library, scopes: &Scopes, names: &BTreeSet<String>) ->
         {
             for (file, name) in files {
                 let folder = file.parent().unwrap_or(&file);
-                let problem = problem!(code, message, "Mending the folders sets this right.", name = name);
+                let problem = problem!(code, message, "Skillyard can fix this for you.", name = name);
                 let problem = problem.with("path", folder.display()).with("config", config.display());
                 problems.push(repairable(problem.warning().about(&name).at(folder)));
             }

@@ -5,6 +5,7 @@ use super::wanted::Target;
 use crate::Result;
 use crate::agents::{self, Agent, refuse_overlap};
 use crate::library::Library;
+use crate::storage::files::wsl::is_on_a_share;
 use crate::storage::lockfile::Locked;
 use crate::storage::state::{Adoption, Place, Placement, Scope};
 use std::collections::BTreeSet;
@@ -143,9 +144,11 @@ fn arrange(
     let copies = &scopes.roster.settings.copies;
     let spot = |path: PathBuf| {
         let needs_real = |agent: &Agent| {
-            (agent.profile.ignores_links || copies.contains(&agent.id)) && scopes.reads(agent, scope, &path)
+            let follows_no_link =
+                agent.profile.ignores_links || agent.home.is_some() || copies.contains(&agent.id);
+            follows_no_link && scopes.reads(agent, scope, &path)
         };
-        let is_own = scopes.roster.chosen(agents).any(needs_real);
+        let is_own = is_on_a_share(&path) || scopes.roster.chosen(agents).any(needs_real);
         Spot { must_be_real: is_own, is_own, is_adopted: adopted.contains(&path), ..Spot::at(path) }
     };
     paths.into_iter().map(spot).collect()

@@ -293,7 +293,7 @@ pub fn looks(library: &Library, name: &str, folder: Option<&Path>) -> Result<Vec
         Some(look) => Ok(vec![look]),
         None => refuse!(
             Code::NotAWorkingFolder,
-            "{path} is no working folder of {name}.",
+            "{path} is not one of the folders that {name} is installed in.",
             "`skillyard show {name}` lists its folders.",
             path = typed.display(),
             name = name

@@ -6,6 +6,7 @@ pub mod codex;
 pub mod look;
 pub mod notices;
 pub mod project_git;
+pub mod sweep;
 pub mod wanted;
 pub mod worktrees;
 
@@ -26,4 +27,4 @@ pub use occupant::{held_version, holds};
 pub use plan::{Action, Assumed, Plan, Task};
 pub use problems::of_folders;
 pub use scopes::Scopes;
-pub use staged::Staged;
+pub use staged::{Ahead, Staged};

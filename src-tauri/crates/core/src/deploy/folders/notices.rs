@@ -41,13 +41,14 @@ pub fn failed(task: &Task, error: &Error) -> Problem {
 }
 
 pub fn failed_at(place: &Place, message: Phrase, error: &Error) -> Problem {
-    let hint = phrase!("Check that you may write there, then mend the folders.");
+    let hint = phrase!("Check that you may write there, then run `skillyard doctor --fix`.");
     api::repairable(about(place, Code::LinkFailed, message, hint).with("cause", error.problem().cause()))
 }
 
 pub fn away(place: &Place) -> Problem {
     let message = phrase!("{path} cannot be reached, so {name} stays as it is there.");
-    let hint = phrase!("Connect its drive, or remove the link that leads there, then mend the folders.");
+    let hint =
+        phrase!("Connect its drive, or remove the link that leads there, then run `skillyard doctor --fix`.");
     api::repairable(about(place, Code::FolderAway, message, hint))
 }
 
@@ -60,8 +61,8 @@ pub fn unreadable(place: &Place, error: &Error) -> Problem {
 
 pub fn not_compared(place: &Place) -> Problem {
     let message =
-        phrase!("Whether {path} has changes cannot be told, since its version of {name} is damaged.");
-    api::repairable(about(place, Code::NotCompared, message, phrase!("Mend the Library."))).warning()
+        phrase!("{path} could not be checked for changes, because its version of {name} is damaged.");
+    api::repairable(about(place, Code::NotCompared, message, phrase!("Fix the Library."))).warning()
 }
 
 pub fn set_aside(place: &Place, now_at: &Path) -> Problem {
@@ -88,7 +89,7 @@ pub fn committed(place: &Place) -> Problem {
 
 pub fn file_in_the_way(place: &Place, file: &str, version: &VersionRef) -> Problem {
     let message = phrase!("Version {version} of {name} has a file {file}, but yours in {path} stays.");
-    let hint = phrase!("To get the version's, delete yours and mend the folders.");
+    let hint = phrase!("To get the skill's own file, delete yours and run `skillyard doctor --fix`.");
     about(place, Code::LocalFileKept, message, hint)
         .with("file", file)
         .with("version", &version.label)

@@ -46,7 +46,7 @@ pub fn of_folders(
             }
             Action::Record | Action::Forget => continue,
         };
-        let hint = phrase!("Mending the folders sets this right.");
+        let hint = phrase!("Skillyard can fix this for you.");
         let problem = problem!(code, message, hint, name = place.name, path = place.path.display());
         problems.push((place.scope.clone(), problem.about(&place.name).at(&place.path)));
     }

@@ -1,9 +1,10 @@
 //! Working folders that are written before they have their places.
 
 use super::checkout::files_of;
-use super::plan::{Action, Plan};
+use super::plan::{Action, Plan, Task};
 use crate::api::Phase;
 use crate::library::Library;
+use crate::storage::contents::builds::as_built;
 use crate::storage::files::{Flush, move_path};
 use crate::storage::state::Work;
 use crate::{Options, Result};
@@ -17,50 +18,105 @@ use tempfile::TempDir;
 
 const MANY: usize = 32;
 
-/// New working folders, written on all cores before the commit. A full disk then refuses the whole operation.
+/// New working folders, written before the commit. A full disk then refuses the whole operation.
 #[derive(Default)]
 pub struct Staged {
     /// By the path that each is for.
     folders: HashMap<PathBuf, (Work, PathBuf)>,
-    /// The flush of many, which goes on while the records are written.
-    flushing: RefCell<Option<JoinHandle<io::Result<()>>>>,
+    /// The flushes of many, which go on while the records are written.
+    flushing: RefCell<Vec<JoinHandle<io::Result<()>>>>,
     has_failed: Cell<bool>,
-    _scratch: Option<TempDir>,
+    scratch: Vec<TempDir>,
 }
 
-impl Staged {
-    pub fn for_plan(library: &Library, plan: &Plan, options: &Options) -> Result<Self> {
-        let brought = plan.tasks.iter().filter(|task| matches!(task.action, Action::Bring { .. }));
-        let new: Vec<_> = brought.filter_map(|it| Some((&it.place.path, it.place.work.as_ref()?))).collect();
-        if new.is_empty() {
+/// Folders that an import is about to need. Another core writes them while this one makes the records and the plan.
+#[derive(Default)]
+pub struct Ahead {
+    /// Gives each tree's folder, and their flush.
+    writing: Option<JoinHandle<Result<WrittenAhead>>>,
+    scratch: Option<TempDir>,
+}
+
+type WrittenAhead = (HashMap<String, PathBuf>, JoinHandle<io::Result<()>>);
+
+fn start_flushing(folder: PathBuf) -> io::Result<JoinHandle<io::Result<()>>> {
+    thread::Builder::new().spawn(move || Flush::all_of(&folder))
+}
+
+impl Ahead {
+    pub fn start(library: &Library, trees: Vec<String>) -> Result<Self> {
+        if trees.len() <= MANY {
             return Ok(Self::default());
         }
         let scratch = tempfile::tempdir_in(library.config.scratch())?;
+        let top = scratch.path().to_owned();
+        let repo = library.repo.for_another_thread()?;
+        let write = move || {
+            let mut folders = HashMap::new();
+            for (number, tree) in trees.into_iter().enumerate() {
+                let folder = top.join(number.to_string());
+                repo.write_out(&as_built(repo.listing(&tree)?, None), &folder)?;
+                folders.insert(tree, folder);
+            }
+            Ok((folders, start_flushing(top)?))
+        };
+        Ok(Self { writing: Some(thread::Builder::new().spawn(write)?), scratch: Some(scratch) })
+    }
+
+    /// What failed here is written again, and reported then.
+    fn finish(&mut self) -> Option<WrittenAhead> {
+        self.writing.take()?.join().ok()?.ok()
+    }
+}
+
+impl Drop for Ahead {
+    /// Or the thread would go on writing into a folder that is being deleted.
+    fn drop(&mut self) {
+        self.finish();
+    }
+}
+
+impl Staged {
+    pub fn for_plan(library: &Library, plan: &Plan, mut ahead: Ahead, options: &Options) -> Result<Self> {
+        let mut staged = Self::default();
+        let (mut ready, flushing) = ahead.finish().unzip();
+        staged.flushing.get_mut().extend(flushing);
+        staged.scratch.extend(ahead.scratch.take_if(|_| ready.is_some()));
+        drop(ahead);
+        let mut new = Vec::new();
+        for Task { place, .. } in plan.tasks.iter().filter(|task| matches!(task.action, Action::Bring { .. }))
+        {
+            let Some(work) = &place.work else { continue };
+            match ready.as_mut().filter(|_| work.build.is_none()).and_then(|it| it.remove(&work.base.tree)) {
+                Some(folder) => drop(staged.folders.insert(place.path.clone(), (work.clone(), folder))),
+                None => new.push((new.len(), &place.path, work)),
+            }
+        }
+        if new.is_empty() {
+            return Ok(staged);
+        }
+        let scratch = tempfile::tempdir_in(library.config.scratch())?;
         let done = AtomicU64::new(0);
-        let numbered: Vec<_> = new.into_iter().enumerate().collect();
-        let folders = library.repo.in_parallel(&numbered, |repo, (number, (path, work))| {
+        staged.folders.extend(library.repo.in_parallel(&new, |repo, (number, path, work)| {
             options.stop_if_cancelled()?;
             let folder = scratch.path().join(number.to_string());
             repo.write_out(&files_of(repo, work)?, &folder)?;
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-            options.report(Phase::Unpacking, done, Some(numbered.len() as u64));
+            options.report(Phase::Unpacking, done, Some(new.len() as u64));
             Ok(((*path).clone(), ((*work).clone(), folder)))
-        })?;
-        let mut flushing = None;
-        if folders.len() > MANY {
-            let path = scratch.path().to_owned();
-            flushing = Some(thread::Builder::new().spawn(move || Flush::all_of(&path))?);
+        })?);
+        if new.len() > MANY {
+            staged.flushing.get_mut().push(start_flushing(scratch.path().to_owned())?);
         } else {
             Flush::all_of(scratch.path())?;
         }
-        let folders = folders.into_iter().collect();
-        let flushing = flushing.into();
-        Ok(Self { folders, flushing, has_failed: Cell::default(), _scratch: Some(scratch) })
+        staged.scratch.push(scratch);
+        Ok(staged)
     }
 
     fn is_on_disk(&self) -> bool {
-        if let Some(flushing) = self.flushing.take() {
-            self.has_failed.set(!matches!(flushing.join(), Ok(Ok(()))));
+        for flushing in self.flushing.take() {
+            self.has_failed.update(|has_failed| has_failed | !matches!(flushing.join(), Ok(Ok(()))));
         }
         !self.has_failed.get()
     }

@@ -57,7 +57,7 @@ fn wanted(library: &Library, scopes: &Scopes, names: &BTreeSet<String>) -> Resul
         }
         match means {
             ManualOnly::Rule { .. } => drop(wanted.rules.insert(agent.id.clone(), own)),
-            ManualOnly::Policy => wanted.folders = policies::folders(library, scopes, &own)?,
+            ManualOnly::Policy => wanted.folders.append(&mut policies::folders(library, scopes, &own)?),
         }
     }
     Ok(wanted)
@@ -116,7 +116,7 @@ pub fn keep_in_step(
 
 fn not_kept(error: &Error) -> Problem {
     let message = phrase!("An agent does not follow which skills are manual-only. {cause}");
-    let hint = phrase!("Set that right, then mend the folders.");
+    let hint = phrase!("Correct that, then run `skillyard doctor --fix`.");
     let problem = problem!(Code::ManualOnly, message, hint, cause = error.problem().cause());
     repairable(Problem { path: error.problem().path.clone(), ..problem })
 }
@@ -133,7 +133,7 @@ pub fn problems(library: &Library, scopes: &Scopes) -> Result<Vec<Problem>> {
         }
     }
     let message = phrase!("{path} does not say which skills are manual-only.");
-    let hint = phrase!("Mending the folders sets this right.");
+    let hint = phrase!("Skillyard can fix this for you.");
     let problem =
         |path: PathBuf| problem!(Code::ManualOnly, message, hint, path = path.display()).warning().at(path);
     problems.extend(outdated.into_iter().map(problem).map(repairable));

@@ -1,7 +1,7 @@
 //! The rules in the user's own settings of Claude Code and OpenCode.
 
 use crate::Result;
-use crate::agents::{ManualOnly, Profile};
+use crate::agents::{Agent, ManualOnly, Profile, kind_of};
 use crate::api::Code;
 use crate::deploy::folders::Scopes;
 use crate::deploy::name_rules::{self, Key, rule_of, rules_in, set_rule, take_back, unusable};
@@ -30,8 +30,7 @@ pub struct Edit {
 /// Those that are `recorded`, and each agent's present file. Its folder may have moved since.
 pub fn all(library: &Library, scopes: &Scopes, mut recorded: Vec<Rules>) -> Vec<Rules> {
     for agent in &scopes.roster.agents {
-        if let Some(ManualOnly::Rule { file, .. }) = &agent.profile.manual_only {
-            let file = file(&library.config, &scopes.roster.settings.env);
+        if let Some(file) = scopes.roster.manual_only_file(&library.config, agent) {
             if recorded.iter().all(|rules| rules.file != file) {
                 recorded.push(Rules {
                     agent: agent.id.clone(),
@@ -64,10 +63,16 @@ impl Rules {
         wanted: &BTreeMap<String, BTreeSet<String>>,
     ) -> Result<Edit> {
         let unchanged = Edit { rules: self.clone(), text: None };
-        let Some(ManualOnly::Rule { file, hiding, rule, .. }) = &Profile::of(&self.agent).manual_only else {
+        let Some(ManualOnly::Rule { hiding, rule, .. }) = &Profile::of(kind_of(&self.agent)).manual_only
+        else {
             return Ok(unchanged);
         };
-        let is_in_use = self.file == file(&library.config, &scopes.roster.settings.env);
+        let agent = scopes.roster.agents.iter().find(|agent| agent.id == self.agent);
+        if agent.is_some_and(Agent::is_away) {
+            return Ok(unchanged);
+        }
+        let file = agent.and_then(|agent| scopes.roster.manual_only_file(&library.config, agent));
+        let is_in_use = file.as_ref() == Some(&self.file);
         let names = wanted.get(&self.agent).filter(|_| is_in_use).cloned().unwrap_or_default();
         if names.is_empty() && self.keys.is_empty() {
             return Ok(unchanged);

@@ -73,7 +73,13 @@ impl<'a> Copies<'a> {
         let roster = &self.scopes.roster;
         let is_in_use =
             |agent: &Agent| roster.chosen(&own).any(|it| it.id == agent.id) || agent.is_detected();
-        let agents = roster.agents.iter().filter(|agent| !matches!(agent.profile.pinning, Pinning::Nothing));
+        let has_a_way = |agent: &&Agent| match agent.profile.pinning {
+            Pinning::Nothing => false,
+            Pinning::HideName(_) => true,
+            // Each project would need a link into the other home folder.
+            Pinning::TurnOffGlobal => agent.home.is_none(),
+        };
+        let agents = roster.agents.iter().filter(has_a_way);
         Ok(agents.filter(|agent| is_in_use(agent)).collect())
     }
 

@@ -80,7 +80,7 @@ fn told_of(
 
 pub fn not_held(name: &str, project: &Path, error: &Error) -> Problem {
     let message = phrase!("Agents may get the wrong version of {name} in {path}. {cause}");
-    let hint = phrase!("Set that right, then mend the folders.");
+    let hint = phrase!("Correct that, then run `skillyard doctor --fix`.");
     let cause = error.problem().cause();
     let problem =
         problem!(Code::PinOverridden, message, hint, name = name, path = project.display(), cause = cause);
@@ -89,7 +89,7 @@ pub fn not_held(name: &str, project: &Path, error: &Error) -> Problem {
 
 pub fn outdated(name: &str, project: &Path) -> Problem {
     let message = phrase!("What agents get of {name} in {path} is out of date.");
-    let problem = problem!(Code::PinOverridden, message, "Mending the folders sets this right.", name = name);
+    let problem = problem!(Code::PinOverridden, message, "Skillyard can fix this for you.", name = name);
     repairable(problem.with("path", project.display()).warning().about(name).at(project))
 }
 
@@ -102,10 +102,10 @@ pub fn backed_up(stand_in: &StandIn, file: &Path, backup: &Path) -> Problem {
 
 pub fn overlooked(file: &Path) -> Problem {
     let message = phrase!(
-        "The project's git has {path}. It passes over changes to that file while a version is held there."
+        "The project's git tracks {path}. Git ignores changes to that file while Skillyard uses it to keep a pin."
     );
     let hint = phrase!(
-        "Git refuses a checkout that changes the file meanwhile. To end that, take it out of git: it is meant for one machine."
+        "Until then, git refuses a checkout that changes the file. It is meant for one computer, so it is best taken out of git."
     );
     problem!(Code::SettingsTracked, message, hint, path = file.display()).warning().at(file)
 }

@@ -3,7 +3,7 @@
 use super::contests::{Copies, Copy};
 use super::stand_in::StandIn;
 use crate::Result;
-use crate::agents::Agent;
+use crate::agents::{Agent, kind_of};
 use crate::config::paths::resolve;
 use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::Target;
@@ -79,11 +79,17 @@ fn add(
 ) -> Result<()> {
     let scope = Some(project.to_owned());
     let folder = resolve(&copy.path);
+    // A project's settings are the same for an agent in either home folder.
+    let kind = kind_of(&agent.id).to_owned();
+    let has_one = |it: &StandIn| it.name == name && it.hides_from.contains(&kind);
+    if wanted.stand_ins.iter().any(has_one) {
+        return Ok(());
+    }
     let is_shared = |it: &&mut StandIn| it.folder == folder && scopes.reads(agent, &scope, &it.path);
     if let Some(shared) =
         wanted.stand_ins.iter_mut().filter(|_| !agent.profile.turns_off_global()).find(is_shared)
     {
-        shared.hides_from.push(agent.id.clone());
+        shared.hides_from.push(kind);
         return Ok(());
     }
     let Some(parent) = agent.profile.stand_ins else { return Ok(()) };
@@ -96,7 +102,7 @@ fn add(
     let mut hides_from = Vec::new();
     if agent.profile.name_hiding().is_some() {
         listed_as = alias(name, copy.version.as_ref());
-        hides_from.push(agent.id.clone());
+        hides_from.push(kind);
     }
     let tree = copy.version.as_ref().and_then(Target::tree);
     let summary =

@@ -67,7 +67,7 @@ impl Definition {
         }
         let message = phrase!("{file} of {name} cannot be read: {cause}.");
         let hint =
-            phrase!("Mend it, or go back to an earlier version. Agents do not get the server from this one.");
+            phrase!("Fix it, or go back to an earlier version. Agents do not get the server from this one.");
         let cause = match serde_json::from_str::<Self>(&text) {
             Ok(definition) if definition.skillyard_server <= FORMAT => return Ok(Some(definition)),
             Ok(_) => phrase!("it was written by a newer Skillyard").quote(),

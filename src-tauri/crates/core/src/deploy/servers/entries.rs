@@ -117,7 +117,7 @@ impl Plan {
                     let message = phrase!(
                         "{path} has a server called {name} that is not Skillyard's, so that agent gets that one."
                     );
-                    let hint = phrase!("Delete or rename the entry, then mend the links.");
+                    let hint = phrase!("Delete or rename the entry, then run `skillyard doctor --fix`.");
                     let problem =
                         problem!(Code::EntryTaken, message, hint, name = name, path = path.display());
                     let problem = problem.with_fix(FixKind::Repair, api::Repair {});

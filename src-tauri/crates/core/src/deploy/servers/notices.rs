@@ -89,7 +89,7 @@ pub fn of_servers(
             }
             LinkAction::Remove => (Code::EntryUnwanted, phrase!("{name} is still registered in {path}.")),
         };
-        let hint = phrase!("Mending the links sets this right.");
+        let hint = phrase!("Skillyard can fix the entry for you.");
         let problem = problem!(code, message, hint, name = change.server, path = change.path.display());
         problems.push(problem.at(change.path).with_fix(FixKind::Repair, api::Repair {}));
     }

@@ -80,7 +80,7 @@ impl Waiting {
 
 pub fn notice(library: &Library) -> Result<Option<Problem>> {
     let message = phrase!("Your installed skills are still links into Skillyard's store.");
-    let hint = phrase!("The next change makes them ordinary folders, and so does mending the folders.");
+    let hint = phrase!("Your next change makes them ordinary folders, and so does `skillyard doctor --fix`.");
     let is_due = matches!(Waiting::load(library)?, Waiting::All);
     Ok(is_due.then(|| api::repairable(problem!(Code::UpgradeDue, message, hint).note())))
 }

@@ -4,14 +4,14 @@ use super::own_folder;
 use crate::Result;
 use crate::api::{self, ChangedFolder, Changes, Code, Diff, NewFolder, Outcome, Wording, unless_damaged};
 use crate::config::paths::resolve;
-use crate::deploy::folders::look::{self, Changed, Look, Reader, is_in_draft, local_paths};
+use crate::deploy::folders::look::{self, Changed, Look, is_in_draft};
+use crate::deploy::folders::sweep::sweep;
 use crate::deploy::folders::{Plan, Scopes, notices, project_git};
 use crate::deploy::vendor;
 use crate::features::sources;
 use crate::library::drafts::{self, valid_path};
 use crate::library::{Library, diff};
 use crate::storage::files::{Listing, read_up_to};
-use crate::storage::index::Looked;
 use crate::storage::manifest::folder_name;
 use crate::storage::state::{Draft, Filed, LeftAlone, MarkedLocal, Place, Record, Work};
 use crate::write::{Call, folders};
@@ -24,46 +24,23 @@ pub fn list(call: &Call, _: api::GetChanges) -> Result<Changes> {
     let scopes = Scopes::load(library)?;
     let places = library.state.all::<Place>()?;
     let new = new_folders(library, &scopes, &places)?;
-    let mut folders = Vec::new();
-    for place in places.iter().filter(|place| !is_moved_by_git(library, &scopes, place)) {
-        if let Some(work) = &place.work {
-            folders.push((place, work, local_paths(library, &place.name, work)?));
-        }
-    }
-    let mut earlier = library.index.looks()?;
-    let looks = library.repo.in_parallel(&folders, |repo, (place, work, local)| {
-        let mut reader = Reader::new(&place.name, &place.path);
-        reader.stamps = earlier.get(&place.key()).map(|it| it.stamps.clone()).unwrap_or_default();
-        let changed = if place.is_there() {
-            repo.listing(&work.base.tree).and_then(|base| reader.changes_to(work, &base, local))
-        } else {
-            Ok(Changed::new())
-        };
-        Ok((changed, reader.stamps))
-    })?;
-
     let mut changed = Vec::new();
     let mut problems = Vec::new();
-    let mut to_keep = Vec::new();
-    for ((place, work, _), (found, stamps)) in folders.into_iter().zip(looks) {
+    for (place, work, found) in
+        sweep(library, places.iter().filter(|place| !is_moved_by_git(library, &scopes, place)))?
+    {
         let found =
             unless_damaged(found).inspect_err(|error| problems.push(notices::unreadable(place, error)));
         if matches!(found, Ok(None)) {
             problems.push(notices::not_compared(place));
         }
         let found = found.ok().flatten().unwrap_or_default();
-        let looked = Looked { name: place.name.clone(), is_changed: !found.is_empty(), stamps };
-        if earlier.remove(&place.key()).as_ref() != Some(&looked) {
-            to_keep.push((place.key(), Some(looked)));
-        }
         if !found.is_empty() {
             changed.push(describe(library, &scopes, place, work, found)?);
         } else if scopes.is_away(&place.scope, &place.path) {
             problems.push(notices::away(place).warning());
         }
     }
-    to_keep.extend(earlier.into_keys().map(|folder| (folder, None)));
-    library.index.keep_looks(&to_keep)?;
 
     let names = changed.iter().map(|it| it.name.clone()).collect();
     for stuck in unless_damaged(Plan::new(library, &scopes, &names))?.unwrap_or_default().stuck {
@@ -122,10 +99,13 @@ fn new_folders(library: &Library, scopes: &Scopes, places: &[Place]) -> Result<V
     }
     let in_agents_folders: HashSet<_> = found.iter().map(|(path, _)| path.clone()).collect();
     seen.extend(drafts::own_folders(library)?.into_iter().map(|(_, folder)| folder));
-    seen.extend(places.iter().filter_map(|place| place.target.clone()));
     for collection in drafts::collections(library)? {
         found.extend(own_folder::skills_below(&collection).into_iter().map(|path| (path, None)));
     }
+    if found.is_empty() {
+        return Ok(Vec::new());
+    }
+    seen.extend(places.iter().filter_map(|place| place.target.clone()));
     // Of a folder and the links to it, the folder is shown.
     found.sort_by_key(|(path, _)| path.is_symlink());
     let mut new = Vec::new();
@@ -268,7 +248,7 @@ pub fn mark_local(call: &Call, request: api::MarkLocal) -> Result<Outcome> {
                 "Publish its changes, or revert them."
             );
         } else if versions.iter().all(|version| !version.contains_key(file)) {
-            let hint = phrase!("Whatever is not part of its version is local already.");
+            let hint = phrase!("A file that is not part of its version is local already.");
             refuse!(Code::UnknownFile, "{name} has no file {path}.", hint, name = name, path = file);
         } else {
             files.insert(file.clone());

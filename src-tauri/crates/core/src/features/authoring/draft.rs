@@ -84,7 +84,7 @@ pub fn edit(call: &Call, request: api::Edit) -> Result<DraftStarted> {
         refuse!(
             Code::OtherBase,
             message,
-            "Install this one under an alias, and edit that.",
+            "Install this one under another name, and edit that.",
             name = entry.name,
             base = base.entry
         );

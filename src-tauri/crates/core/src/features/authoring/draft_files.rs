@@ -83,11 +83,7 @@ fn change(
     let mut files = before.clone();
     edit(&mut files)?;
     if before.contains_key(SKILL_FILE) && !files.contains_key(SKILL_FILE) {
-        refuse!(
-            Code::NoSkillFile,
-            "A skill needs its SKILL.md.",
-            "To be rid of the whole draft, discard it."
-        );
+        refuse!(Code::NoSkillFile, "A skill needs its SKILL.md.", "To delete the whole draft, discard it.");
     }
     transaction.change_draft(&name, &before, &files);
     transaction.commit(wording.with("name", &name))

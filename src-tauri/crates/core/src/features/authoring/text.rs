@@ -56,7 +56,7 @@ pub fn fix(_: &Call, request: api::FixText) -> Result<EditedText> {
         Some(text) => Ok(EditedText { text }),
         None => refuse!(
             Code::NoFix,
-            "That problem is gone, or cannot be mended automatically.",
+            "That problem is gone, or cannot be fixed automatically.",
             "Look at the text again."
         ),
     }

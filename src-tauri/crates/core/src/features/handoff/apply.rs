@@ -162,8 +162,8 @@ pub fn apply(call: &Call, request: api::ApplyHandoff) -> Result<HandoffApplied> 
     write::reconcile(&mut transaction)?;
     let outcome = transaction.commit(Wording::counted(
         &names,
-        phrase!("Took {name} from a hand-off"),
-        phrase!("Took {count} skills from a hand-off"),
+        phrase!("Imported {name} from a hand-off file"),
+        phrase!("Imported {count} skills from a hand-off file"),
     ))?;
     let show = |it: &Handed| ReceivedSkill {
         name: it.name.clone(),

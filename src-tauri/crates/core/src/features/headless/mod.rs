@@ -26,8 +26,12 @@ pub fn agents(call: &Call, _: api::GetHeadlessAgents) -> Result<Vec<HeadlessAgen
         name: agent.title.clone(),
         found: program_of(&library.config, agent).is_some(),
     };
-    let mut agents: Vec<_> =
-        roster.agents.iter().filter(|it| it.profile.headless.is_some()).map(describe).collect();
+    let mut agents: Vec<_> = roster
+        .agents
+        .iter()
+        .filter(|it| it.home.is_none() && it.profile.headless.is_some())
+        .map(describe)
+        .collect();
     agents.sort_by_key(|agent| (!agent.found, !roster.settings.agents.contains(&agent.id)));
     Ok(agents)
 }

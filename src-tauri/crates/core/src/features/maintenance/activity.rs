@@ -115,7 +115,7 @@ fn numbered(library: &Library, id: i64) -> Result<Logged> {
         refuse!(
             Code::AlreadyUndone,
             "\"{summary}\" is undone already.",
-            "Undo the undo to do it again.",
+            "To do it again, undo the entry that undid it.",
             summary = summary
         );
     }

@@ -1,10 +1,11 @@
 //! Comparing the state with the disk, and mending the disk.
 
+use super::sound::Sound;
 use super::{agent_checks, elsewhere};
 use crate::Result;
 use crate::api::{self, Code, Outcome, Problems};
 use crate::deploy::folders::{Scopes, codex, project_git, wanted};
-use crate::deploy::{connections, manual, servers, upgrade};
+use crate::deploy::{connections, manual, pins, servers, upgrade};
 use crate::features::{projects, skills};
 use crate::library::recovered::Recovery;
 use crate::library::{Library, drafts, teams};
@@ -25,7 +26,7 @@ pub fn examine(call: &Call, _: api::Doctor) -> Result<Problems> {
     let _reading = library.state.reading()?;
     let damage = Damage::of(library)?;
     let mut problems = notices::of_repository(library, &damage)?;
-    match beyond_the_repository(call.library()) {
+    match beyond_the_repository(library, &damage) {
         // The rest shows once that is mended.
         Err(error) if error.is_of_repository() && damage.is_any() => {}
         others => problems.extend(others?),
@@ -40,10 +41,13 @@ pub fn check_repository(call: &Call, _: api::CheckRepository) -> Result<Problems
     Ok(Problems { problems: notices::of_repository(library, &Damage::of(library)?)? })
 }
 
-fn beyond_the_repository(library: &Library) -> Result<Vec<api::Problem>> {
+fn beyond_the_repository(library: &Library, damage: &Damage) -> Result<Vec<api::Problem>> {
     let scopes = Scopes::load(library)?;
     let mut names = wanted::linkable_names(library)?;
     names.extend(library.state.all::<Fork>()?.into_iter().map(|fork| fork.name));
+    let sound = if damage.is_any() { Sound::default() } else { Sound::as_of_now(library, &scopes)? };
+    let held = pins::names_held(library)?;
+    names.retain(|name| !sound.has(name) || held.contains(name));
     let mut problems = skills::of_skills(library, &scopes, &names)?;
     for project in scopes.projects.keys() {
         problems.extend(projects::of_manifest(library, &scopes, project)?);
@@ -52,12 +56,12 @@ fn beyond_the_repository(library: &Library) -> Result<Vec<api::Problem>> {
             problems.extend(projects::of_git(library, project)?);
         }
     }
-    problems.extend(skills::of_enabled(library)?);
+    problems.extend(skills::of_enabled(library, &names)?);
     for remote in teams::team_remotes(library)? {
         problems.extend(skills::required_but_off(library, &remote)?);
     }
     problems.extend(skills::of_library(library, library.config.actor != api::Actor::Window)?);
-    problems.extend(connections::unmet(library, connections::needs(library, &scopes)?)?);
+    problems.extend(connections::unmet(library, connections::needs_among(library, &scopes, &names)?)?);
     problems.extend(servers::notices::of_servers(library, &scopes, &names, None)?);
     problems.extend(codex::problems(library, &scopes, &names)?);
     problems.extend(manual::problems(library, &scopes)?);
@@ -65,6 +69,7 @@ fn beyond_the_repository(library: &Library) -> Result<Vec<api::Problem>> {
     problems.extend(pending::unfinished(library)?);
     problems.extend(upgrade::notice(library)?);
     problems.extend(library.state.get::<Recovery>("")?.as_ref().map(Recovery::notice));
+    sound.remember(library, &names, &problems)?;
     Ok(problems)
 }
 
@@ -73,12 +78,12 @@ pub fn repair(call: &Call, _: api::Repair) -> Result<Outcome> {
     databases::check(&library.config, &[databases::STATE, INDEX])?;
     let told = elsewhere::mend_fully(call)?;
     let mut transaction = call.begin()?;
-    let mut wording = wording!("Mended the folders");
+    let mut wording = wording!("Fixed the agents' folders");
     if !told.is_empty() {
         wording = if told.iter().any(|problem| problem.code == Code::LostVersion) {
-            wording!("Mended the Library, but for the versions that are lost")
+            wording!("Fixed the Library, but for the versions that are lost")
         } else {
-            wording!("Mended the Library")
+            wording!("Fixed the Library")
         };
         transaction.irreversible();
         told.into_iter().for_each(|problem| transaction.warn(problem));

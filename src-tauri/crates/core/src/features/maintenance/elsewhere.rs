@@ -112,7 +112,7 @@ fn files_at(root: &Path, all: &[String], path: &str) -> Vec<(String, std::path::
 fn unasked(call: &Call, address: &str, asked: Result<(), Error>) -> Result<Option<Problem>> {
     call.options.stop_if_cancelled()?;
     let message = phrase!("{address} may have what is missing, and could not be asked. {cause}");
-    let hint = phrase!("Mend again once it can be reached.");
+    let hint = phrase!("Run `skillyard doctor --fix` again once it can be reached.");
     Ok(asked.err().map(|error| {
         problem!(Code::NotAsked, message, hint, address = address, cause = error.problem().cause())
     }))

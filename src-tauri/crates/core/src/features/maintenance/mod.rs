@@ -7,5 +7,6 @@ pub mod secrets;
 
 mod agent_checks;
 mod elsewhere;
+mod sound;
 
 pub use collect::hold_scratch;

@@ -7,6 +7,7 @@ pub mod requests;
 
 mod as_listed;
 mod meaning;
+mod profiles;
 
 use crate::Result;
 use crate::config::memory::{Kept, locked};
@@ -14,13 +15,10 @@ use crate::library::Library;
 use crate::library::enabled::Contender;
 use crate::library::revision::Revision;
 use meaning::{Meaning, Vectors};
+use profiles::{Profiles, Unread};
 use skillyard_sentence::Model;
 use skillyard_skill::{Match, Profile, Skill};
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-
-/// How many skills are made ready at a time, and then share one table of words.
-const SHARE: usize = 128;
 
 /// The right skill is nearly always among this many.
 const SHORTLIST: usize = 10;
@@ -28,7 +26,7 @@ const SHORTLIST: usize = 10;
 #[derive(Default)]
 pub struct MatchingMemory {
     /// For each of [`Shown`].
-    profiles: [Mutex<HashMap<Contender, Arc<Profile>>>; 2],
+    profiles: [Mutex<Profiles>; 2],
     /// The enabled skills, and the whole Library.
     pub fields: [Kept<Revision, Field>; 2],
     /// Each with the id of its files.
@@ -48,6 +46,7 @@ pub struct Field {
     /// How many of them, from the start, are enabled.
     pub enabled: usize,
     profiles: Vec<Arc<Profile>>,
+    unread: Mutex<Unread>,
     shown: Shown,
     /// For each [`meaning::Share`], by the model's id.
     vectors: [Kept<String, Vec<Vectors>>; 3],
@@ -57,21 +56,20 @@ impl Field {
     pub fn new(library: &Library, contenders: Vec<Contender>, enabled: usize, shown: Shown) -> Result<Self> {
         let memory = library.config.memory.of::<MatchingMemory>();
         let mut known = locked(&memory.profiles[shown as usize]);
-        let missing: Vec<_> = contenders.iter().filter(|it| !known.contains_key(it)).collect();
-        let made = library.repo.in_parallel(&missing.chunks(SHARE).collect::<Vec<_>>(), |repo, share| {
-            let mut skills = share.iter().map(|it| it.read(repo)).collect::<Result<Vec<_>>>()?;
-            if shown == Shown::AsListed {
-                skills = skills.into_iter().map(as_listed::as_listed).collect();
-            }
-            Ok(Profile::of_all(&skills))
-        })?;
-        known.extend(missing.into_iter().cloned().zip(made.into_iter().flatten().map(Arc::new)));
-        let profiles = contenders.iter().map(|contender| Arc::clone(&known[contender])).collect();
-        Ok(Self { contenders, enabled, profiles, shown, vectors: Default::default() })
+        let profiles = known.of(library, &contenders, shown)?;
+        let unread = Mutex::new(Unread::new(known.stored.clone()));
+        Ok(Self { contenders, enabled, profiles, unread, shown, vectors: Default::default() })
     }
 
     /// With `extra` as one more skill, at the end.
-    fn rank(&self, request: &str, meaning: Option<&Meaning>, extra: Option<&Skill>) -> Result<Vec<Match>> {
+    fn rank(
+        &self,
+        library: &Library,
+        request: &str,
+        meaning: Option<&Meaning>,
+        extra: Option<&Skill>,
+    ) -> Result<Vec<Match>> {
+        locked(&self.unread).read_for(library, request)?;
         let own = extra.map(Profile::of);
         let profiles: Vec<_> = self.profiles.iter().map(Arc::as_ref).chain(&own).collect();
         match meaning {

@@ -86,7 +86,7 @@ pub fn rank(call: &Call, request: api::MatchText) -> Result<Matches> {
         })
     };
     let found = field
-        .rank(&request.text, meaning.as_ref(), None)?
+        .rank(library, &request.text, meaning.as_ref(), None)?
         .into_iter()
         .take(request.limit.unwrap_or(SHORTLIST));
     Ok(Matches { matches: found.map(show).collect::<Result<_>>()?, semantic: meaning.is_some(), asked: None })

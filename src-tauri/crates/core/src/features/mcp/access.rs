@@ -77,7 +77,11 @@ pub fn permit(call: &Call, request: api::SetPermissions) -> Result<Outcome> {
     }
     let names: Vec<_> = chosen.iter().map(|permission| permission.name()).collect();
     let what = match names.split_last() {
-        None => refuse!(Code::NothingChosen, "No permission was named.", "Name install, edit or publish."),
+        None => refuse!(
+            Code::NothingChosen,
+            "No permission was named.",
+            "Name one of the permissions: install, edit or publish."
+        ),
         Some((only, [])) => only.to_string(),
         Some((last, others)) => format!("{} and {last}", others.join(", ")),
     };

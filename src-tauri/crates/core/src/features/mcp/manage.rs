@@ -113,7 +113,7 @@ fn chosen(library: &Library, name: &str, review: &str, tools: &[String]) -> Resu
     let Some(mut definition) =
         library.repo.read(review).ok().and_then(|it| Definition::parse(name, &it).ok()?)
     else {
-        refuse!(Code::UnknownReview, "That list of tools is no longer at hand.", "List the tools again.");
+        refuse!(Code::UnknownReview, "That list of tools has expired.", "List the tools again.");
     };
     let all: Vec<_> = definition.tools.iter().map(|tool| tool.name().to_owned()).collect();
     if let Some(tool) = tools.iter().find(|tool| !all.contains(tool)) {

@@ -38,7 +38,7 @@ pub fn set_own_entry(transaction: &mut Transaction, agent: &str, on: bool) -> Re
         Some(problem) => {
             let refusal = Problem { path, ..Problem::new(problem.code, problem.wording) };
             Err(match refusal.code {
-                Code::ConfigUnusable => refusal.with_hint(phrase!("Set that right, then try again.")),
+                Code::ConfigUnusable => refusal.with_hint(phrase!("Correct that, then try again.")),
                 Code::EntryTaken => refusal.with_hint(phrase!("Delete or rename the entry, then try again.")),
                 _ => refusal,
             }

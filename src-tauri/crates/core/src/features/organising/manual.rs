@@ -49,8 +49,11 @@ fn overruled(library: &Library, scopes: &Scopes, names: &[String], is_on: bool) 
     let hint = phrase!("Change that setting.");
     let mut problems = Vec::new();
     for agent in &scopes.roster.agents {
-        let Some(ManualOnly::Rule { file, hides, .. }) = &agent.profile.manual_only else { continue };
-        let file = file(&library.config, &scopes.roster.settings.env);
+        let Some(ManualOnly::Rule { hides, .. }) = &agent.profile.manual_only else { continue };
+        let Some(file) = scopes.roster.manual_only_file(&library.config, agent).filter(|_| !agent.is_away())
+        else {
+            continue;
+        };
         let settings = Layers::read([file.clone()]);
         for name in names {
             if hides(&settings, name) != is_on && may_get(library, scopes, agent, name)? {
@@ -105,10 +108,11 @@ pub fn make_manual(transaction: &mut Transaction, names: &[String]) -> Result<()
                 && (install.is_none() || !unmarkable(library, &scopes, name)?.is_empty())
             {
                 let message = phrase!(
-                    "{agent} still lists {name} from folders that are unmanaged, vendored or in your own repository."
+                    "{agent} still lists {name} from folders that Skillyard does not manage, or that are in a git repository."
                 );
-                let hint =
-                    phrase!("Its only means is a file in that folder, which Skillyard leaves as it is.");
+                let hint = phrase!(
+                    "Hiding it there would take a new file in that folder, and Skillyard does not add one."
+                );
                 transaction.warn(
                     problem!(Code::NoManualOnly, message, hint, agent = agent.title, name = name)
                         .note()

@@ -136,10 +136,10 @@ impl<'a> Preview<'a> {
     }
 
     pub fn listing(&self, agent: &Agent) -> Listing {
-        let mut listing = agent
-            .profile
-            .listing
-            .map_or_else(|| generic::list(&self.environment, agent), |rules| (rules.list)(&self.environment));
+        let mut listing = agent.profile.listing.map_or_else(
+            || generic::list(&self.environment, agent),
+            |rules| (rules.list)(&self.environment.of(agent)),
+        );
         // A copy that is passed over so that the project's version holds is no loss.
         let listed: Vec<_> = listing.entries.iter().filter_map(|entry| self.link_at(&entry.link)).collect();
         let is_stood_in_for = |name: &String| {

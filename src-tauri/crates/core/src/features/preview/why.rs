@@ -152,7 +152,7 @@ impl Preview<'_> {
         else {
             return Ok(None);
         };
-        let message = phrase!("This {name} is shadowed: the name belongs to {other}.");
+        let message = phrase!("This {name} is not in use. Your agents have another {name}: {other}.");
         let shadowed = |hint| {
             problem!(Code::Shadowed, message, hint, name = skill.name, other = holder.id)
                 .warning()
@@ -163,7 +163,7 @@ impl Preview<'_> {
                 api::Install { skills: vec![skill.id.clone()], replace: true, ..Default::default() };
             shadowed(phrase!("Install this one in its place.")).with_fix(FixKind::Install, install)
         } else {
-            shadowed(phrase!("Remove that one, or install this one under an alias."))
+            shadowed(phrase!("Remove that one, or install this one under another name."))
         }))
     }
 

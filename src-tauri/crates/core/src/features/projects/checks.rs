@@ -133,8 +133,12 @@ fn of_connections(
     for name in named.into_iter().filter(|name| !declared.contains(name)) {
         let message =
             phrase!("A skill of the project uses {connection}, which the project does not declare.");
-        let problem =
-            problem!(Code::ConnectionUndeclared, message, "A run is not handed it.", connection = name);
+        let problem = problem!(
+            Code::ConnectionUndeclared,
+            message,
+            "Agents that Skillyard starts there cannot use it.",
+            connection = name
+        );
         let declare = api::DeclareConnections { project: path.to_owned(), connections: vec![name], on: true };
         problems.push(problem.warning().with_fix(FixKind::DeclareConnection, declare));
     }
@@ -151,7 +155,7 @@ fn of_stages(scopes: &Scopes, path: &Path, manifest: &Manifest) -> Vec<Problem> 
     }
     if let Some(id) = scopes.stages.get(path).filter(|_| scopes.stage_in_use(path).is_none()) {
         let message = phrase!(
-            "The stage in use, {stage}, is no longer in the manifest, so the project has all its skills."
+            "The stage in use, {stage}, is no longer in skillyard.json, so the project has all its skills."
         );
         let problem = problem!(Code::UnknownStage, message, "Use another stage, or none.", stage = id);
         problems.push(
@@ -195,12 +199,18 @@ pub fn of_git(library: &Library, project: &Path) -> Result<Option<Problem>> {
             &path,
         ),
         Mismatch::NotExcluded(path) => {
-            let message = phrase!("Git would commit {path}, which is not vendored.");
-            syncable(fault(Code::LinkInGit, message, phrase!("A sync keeps it out."), &path), project)
+            let message = phrase!("Git would commit {path}, though the project keeps no copy of that skill.");
+            syncable(
+                fault(Code::LinkInGit, message, phrase!("Syncing the project keeps it out of git."), &path),
+                project,
+            )
         }
         Mismatch::Ignored(path) => {
             let message = phrase!("Git ignores {path}, so teammates would not get it.");
-            syncable(fault(Code::NotPortable, message, phrase!("A sync has git take it."), &path), project)
+            syncable(
+                fault(Code::NotPortable, message, phrase!("Syncing the project lets git see it."), &path),
+                project,
+            )
         }
     }))
 }

@@ -53,7 +53,7 @@ pub fn save(call: &Call, request: api::SaveProject) -> Result<Outcome> {
     let written = jsonc::read(request.manifest.as_bytes()).map_err(|cause| {
         problem!(
             Code::InvalidManifest,
-            "The manifest cannot be read: {cause}.",
+            "The project's skillyard.json cannot be read: {cause}.",
             "Nothing was changed.",
             cause = cause
         )

@@ -57,7 +57,9 @@ pub fn forget(call: &Call, request: api::Forget) -> Result<Outcome> {
         let scope = readable.iter().find(|(folder, _)| path.starts_with(folder) && path != **folder);
         let is_new = path.is_dir() && look::working_folder_at(library, &path)?.is_none();
         let Some((_, scope)) = scope.filter(|_| is_new) else {
-            let message = phrase!("{path} is no unmanaged skill in an agent's folder.");
+            let message = phrase!(
+                "{path} cannot be adopted: it is managed already, or is not a skill in an agent's folder."
+            );
             let hint = phrase!("To stop managing a skill, give its name.");
             refuse!(Code::NotUnmanaged, message, hint, path = path.display());
         };
@@ -110,5 +112,7 @@ pub fn bring_all_back(call: &Call, names: &BTreeSet<String>, only_in: Option<&Pa
     if transaction.changes.is_empty() {
         return Ok(Outcome::default());
     }
-    transaction.commit(wording!("Gave agents their published skills back, with no stage and no draft"))
+    transaction.commit(wording!(
+        "Agents have their published skills again: no stage is in use, and no draft is tried"
+    ))
 }

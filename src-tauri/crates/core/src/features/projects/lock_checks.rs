@@ -21,7 +21,7 @@ pub fn disagreements(project: &Path, manifest: &Manifest) -> Vec<Problem> {
     let declared = manifest.skills.iter().filter_map(|(name, declared)| match manifest.lock.get(name) {
         None => Some((name, phrase!("{name} is declared, but not in the lock."))),
         Some(locked) if locked.serves(declared) && locked.pinned == declared.pin.is_some() => None,
-        Some(_) => Some((name, phrase!("The manifest asks for {name} in another way than the lock has it."))),
+        Some(_) => Some((name, phrase!("skillyard.json and the lock disagree about {name}."))),
     });
     let undeclared = manifest.lock.keys().filter(|name| !manifest.skills.contains_key(*name));
     let faults =
@@ -112,20 +112,18 @@ pub fn unportable(project: &Path, manifest: &Manifest) -> Vec<Problem> {
     let repository = WorkTree::around(project).ok().flatten();
     let problem = |(name, locked): (&String, &Locked)| {
         if !locked.is_portable() {
-            let message = phrase!("Teammates cannot fetch this version of {name}.");
-            let problem = problem!(
-                Code::NotPortable,
-                message,
-                "Vendor it, to keep a copy in the project.",
-                name = name
-            );
+            let message =
+                phrase!("Only this computer has this version of {name}, so teammates cannot get it.");
+            let problem =
+                problem!(Code::NotPortable, message, "Commit a copy with the project.", name = name);
             // Outside git there may be no teammates.
             let problem = if repository.is_some() { problem.warning() } else { problem.note() };
             return Some(problem.about(name).with_fix(FixKind::Vendor, vendoring(project, name)));
         }
         let message =
             phrase!("Agents in a clone with no Skillyard do not see {name}: its copy is in {folder}.");
-        let hint = phrase!("Vendor it again, to move it to the folders that they read.");
+        let hint =
+            phrase!("Commit a copy with the project again, which moves it to the folders that they read.");
         let problem = problem!(Code::VendoredOutOfSight, message, hint, name = name, folder = FOLDER);
         let problem = problem.note().about(name).with_fix(FixKind::Vendor, vendoring(project, name));
         locked.is_vendored_out_of_sight().then_some(problem)

@@ -206,13 +206,15 @@ fn mismatch(name: &str, locked: &Locked, source: &str, found: Option<&String>) -
     let (code, message) = match found {
         Some(_) => (
             Code::TreeMismatch,
-            phrase!("{name} from {source} has the tree {found}, and the lock says {tree}."),
+            phrase!(
+                "The files of {name} in {source} are not the ones that the project locked ({found} instead of {tree})."
+            ),
         ),
         None => (Code::VersionUnavailable, phrase!("{source} no longer has {name}.")),
     };
     let hint = phrase!(
-        "It was not used. Ask a teammate who has the locked version to vendor it, or add the source \
-        and run `skillyard project update {name}`."
+        "It was not used. Ask a teammate who has the locked version to commit a copy with the project, \
+ or add the source and run `skillyard project update {name}`."
     );
     let found = found.cloned().unwrap_or_default();
     problem!(code, message, hint, name = name, source = source, found = found, tree = locked.tree).about(name)

@@ -96,7 +96,7 @@ pub fn import(call: &Call, request: api::ImportLock) -> Result<Outcome> {
                 (phrase!("{path} is missing."), phrase!("Give the folder that `npx skills` was run in."))
             }
             (true, false) => {
-                (phrase!("{path} cannot be read as JSON."), phrase!("Mend it, or take it back from git."))
+                (phrase!("{path} cannot be read as JSON."), phrase!("Fix it, or restore it from git."))
             }
             (true, true) => {
                 (phrase!("{path} lists no skill."), phrase!("Add skills with `skillyard project add`."))
@@ -128,7 +128,7 @@ pub fn import(call: &Call, request: api::ImportLock) -> Result<Outcome> {
                     None => transaction.warn(about(
                         Code::NotPortable,
                         phrase!("The project's copy of {name} was kept, but its source could not give the same files."),
-                        phrase!("Vendor it, so that teammates get it too."),
+                        phrase!("Commit a copy with the project, so that teammates get it too."),
                     )),
                 }
                 sources::adopt_into_project(&mut transaction, &scopes, copies)?;

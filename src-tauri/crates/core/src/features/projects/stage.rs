@@ -47,9 +47,9 @@ pub fn switch(call: &Call, request: api::UseStage) -> Result<Outcome> {
             declare::warn_of_declared(&mut transaction, &project, &names)?;
             let left_out = manifest.skills.keys().filter(|name| !names.contains(name));
             left_out.into_iter().try_for_each(|name| projects::note_if_global(&mut transaction, name))?;
-            wording!("Narrowed {project} to the stage {stage}", stage = id)
+            wording!("{project} now uses only the skills of the stage {stage}", stage = id)
         }
-        None => wording!("Gave {project} all its skills"),
+        None => wording!("{project} uses all its skills again"),
     };
     use_stage(&mut transaction, &project, request.stage)?;
     transaction.scopes()?.runs.stage_waits(&project).into_iter().for_each(|note| transaction.warn(note));

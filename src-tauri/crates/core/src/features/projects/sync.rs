@@ -175,7 +175,8 @@ pub fn update(call: &Call, request: api::UpdateProject) -> Result<Outcome> {
             let message = phrase!("{name} stays at its locked version, which the Library does not have.");
             let update = api::UpdateProject { project: project.clone(), skills: vec![name.clone()] };
             let problem =
-                problem!(Code::NotInstalled, message, "A sync fetches it.", name = name).about(name);
+                problem!(Code::NotInstalled, message, "Syncing the project fetches it.", name = name)
+                    .about(name);
             transaction.warn(problem.with_fix(api::FixKind::UpdateProject, update));
             continue;
         }

@@ -78,11 +78,11 @@ pub fn vendor(call: &Call, request: api::VendorSkills) -> Result<Outcome> {
     }
     let wording = match (names.is_empty(), request.off) {
         (true, false) => wording!("Teammates can get all the skills of {project}"),
-        (true, true) => wording!("{project} has no vendored skill"),
+        (true, true) => wording!("{project} keeps no copies of skills"),
         (false, false) => Wording::counted(
             &names,
-            phrase!("Vendored {name} into {project}"),
-            phrase!("Vendored {count} skills into {project}"),
+            phrase!("Put a copy of {name} in {project}, for you to commit"),
+            phrase!("Put copies of {count} skills in {project}, for you to commit"),
         ),
         (false, true) => Wording::counted(
             &names,

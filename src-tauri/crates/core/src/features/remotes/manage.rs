@@ -69,7 +69,7 @@ pub fn add(call: &Call, request: api::AddRemote) -> Result<Outcome> {
                 (phrase!("{url} is the remote {name} already."), phrase!("Remove that one first."))
             }
             Remote { team: false, .. } if !remote.team => (
-                phrase!("Your machines sync through {name}, and one remote is the most for that."),
+                phrase!("Your machines already sync through {name}, and can use only one remote for that."),
                 phrase!("Remove it first, or add this one as a team's."),
             ),
             _ => continue,

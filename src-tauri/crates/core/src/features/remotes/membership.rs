@@ -17,7 +17,7 @@ use std::collections::BTreeSet;
 pub fn chosen_team(library: &Library, name: Option<&str>, fits: impl Fn(&Remote) -> bool) -> Result<Remote> {
     if let Some(remote) = name.map(|name| remotes::remote(library, name)).transpose()? {
         if !remote.team {
-            let message = phrase!("{name} keeps your own machines alike, and is no team's.");
+            let message = phrase!("{name} syncs your own machines. It is not a team's remote.");
             let hint = phrase!("Add a team's remote with `skillyard remote add NAME URL --team`.");
             refuse!(Code::NotATeam, message, hint, name = remote.id);
         }

@@ -59,7 +59,11 @@ pub fn checked_url(config: &Config, typed: &str, is_team: bool) -> Result<String
     }
     if !is_team {
         let hint = phrase!("Add it as a team's remote, or use a git repository.");
-        refuse!(Code::InvalidRemote, "S3 holds shared skills, and cannot keep your machines alike.", hint);
+        refuse!(
+            Code::InvalidRemote,
+            "An S3 bucket can hold a team's skills, but cannot sync your own machines.",
+            hint
+        );
     }
     Ok(Address::parse(typed)?.to_string())
 }

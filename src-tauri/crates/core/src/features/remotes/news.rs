@@ -119,7 +119,7 @@ fn not_taken(
             let offer = problem!(Code::TeamAhead, "You have changes of your own, which lack it.", "");
             let offer = match library.own_base(name)?.is_some_and(|base| base.tree == release.tree) {
                 true => offer
-                    .with_hint(phrase!("Your draft has both."))
+                    .with_hint(phrase!("Your draft has both sets of changes."))
                     .with_fix(FixKind::Publish, api::Publish { name: name.clone(), ..Default::default() }),
                 false => offer.with_fix(FixKind::MergeOriginal, api::MergeOriginal { name: name.clone() }),
             };

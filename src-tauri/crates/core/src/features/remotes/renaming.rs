@@ -62,16 +62,16 @@ fn refuse_unfit(transaction: &Transaction, entry: &SkillRecord, new: &str, is_sh
     let is_others = entry.origin == Origin::Builtin || entry.origin == Origin::Team && !is_shared;
     if is_others || !library.holds_its_name(entry)? {
         let message = phrase!(
-            "Only your own skills and imported ones that hold their name can be renamed, and {name} is neither."
+            "Only your own skills, and imported ones that are in use, can be renamed. {name} is neither."
         );
-        refuse!(Code::NotAllowed, message, "Duplicate it, or install it under an alias.", name = name);
+        refuse!(Code::NotAllowed, message, "Duplicate it, or install it under another name.", name = name);
     }
     if library.active_skill(new)?.is_some() {
         return Err(renaming::name_in_use(new).into());
     }
     if let Some(other) = siblings::needed_by(library, name)?.first() {
         let message = phrase!("{other} reads files of {name} by that name, and would stop working.");
-        let hint = phrase!("Disable {other} first, and mend its paths afterwards.");
+        let hint = phrase!("Disable {other} first, and fix its paths afterwards.");
         refuse!(Code::SiblingNeeded, message, hint, other = other, name = name);
     }
     renaming::obstacle(transaction, name, new)?.map_or(Ok(()), |problem| Err(problem.into()))

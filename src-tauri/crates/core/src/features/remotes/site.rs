@@ -99,7 +99,7 @@ fn pack(library: &Library, typed: &str, warnings: &mut Vec<Problem>) -> Result<P
     leaving::require_clear(library, name, &version)?;
     let files = library.repo.listing(&version.tree)?;
     let description = library.index.summary(&library.repo, &version.tree, name)?.description;
-    let rename = phrase!("Install it under an alias, and export that.");
+    let rename = phrase!("Install it under another name, and export that.");
     let edit = phrase!("Edit it and publish, or leave it out.");
     let faults = [
         (

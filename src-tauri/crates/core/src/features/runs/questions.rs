@@ -63,7 +63,7 @@ fn about_a_write(answer: String) -> Result<Option<String>> {
     }
     if let Err(cause) = serde_json::from_str::<serde_json::Map<_, _>>(&answer) {
         let message = phrase!("That is neither yes, no, nor arguments as a JSON object: {cause}.");
-        refuse!(Code::InvalidAnswer, message, "The write still waits.", cause = cause);
+        refuse!(Code::InvalidAnswer, message, "The agent is still waiting for your answer.", cause = cause);
     }
     Ok(Some(answer))
 }

@@ -30,7 +30,8 @@ pub fn list(call: &Call, _: api::ListAgents) -> Result<Agents> {
             detected: agent.is_detected(),
             chosen: settings.agents.contains(&agent.id),
             custom: agent.is_own,
-            copies: settings.copies.contains(&agent.id),
+            home: agent.home.clone(),
+            copies: agent.home.is_some() || settings.copies.contains(&agent.id),
             shares_with: sharing.map(|(other, _)| other.title.clone()).collect(),
         }
     };
@@ -93,6 +94,7 @@ pub fn add(call: &Call, request: api::AddAgent) -> Result<Outcome> {
         title: title.clone(),
         folder,
         project_folder: project_folder.transpose()?,
+        home: None,
     })?;
     transaction.put(&settings)?;
     transaction.commit(wording!("Added the agent {agent}", agent = title))

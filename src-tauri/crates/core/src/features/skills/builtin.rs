@@ -58,8 +58,8 @@ pub fn bring_in(library: &Library) -> Result<()> {
     library.state.put_unlogged(&seen)?;
     transaction.commit(Wording::counted(
         &names,
-        phrase!("Brought in the built-in {name}"),
-        phrase!("Brought in {count} built-in skills"),
+        phrase!("Added or updated the built-in {name}"),
+        phrase!("Added or updated {count} built-in skills"),
     ))?;
     Ok(())
 }

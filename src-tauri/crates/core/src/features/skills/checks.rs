@@ -63,16 +63,23 @@ pub fn of_text(bytes: &[u8], name: &str, files: &[&str]) -> Vec<Problem> {
     problems
 }
 
-/// The enabled skills whose text has an error.
-pub fn of_enabled(library: &Library) -> Result<Vec<Problem>> {
-    let enabled = enabled::enabled_versions(library)?;
+/// Those of these skills that are enabled, and whose text has an error.
+pub fn of_enabled(library: &Library, names: &BTreeSet<String>) -> Result<Vec<Problem>> {
+    let mut enabled = Vec::new();
+    for name in names {
+        if let Some(install) = library.state.get::<Install>(name)?.filter(|install| install.enabled) {
+            let version = enabled::version_of(library, &install)?;
+            enabled
+                .extend(version.map(|version| enabled::Contender { name: install.name, tree: version.tree }));
+        }
+    }
     let keys: Vec<_> = enabled.iter().map(|it| (it.tree.as_str(), it.name.as_str())).collect();
     let faulty = enabled
         .iter()
         .zip(library.index.summaries(&library.repo, &keys)?)
         .filter(|(_, summary)| summary.has_errors);
     let message = phrase!("The header of {name} has an error, so agents miss the skill.");
-    let hint = phrase!("Edit it, mend that, and publish.");
+    let hint = phrase!("Edit it, fix that, and publish.");
     Ok(faulty
         .map(|(it, _)| problem!(Code::FaultyHeader, message, hint, name = it.name).warning().about(&it.name))
         .collect())
@@ -116,7 +123,7 @@ pub fn of_skills(library: &Library, scopes: &Scopes, names: &BTreeSet<String>) -
 fn twins_to_join(library: &Library, name: &str) -> Result<Option<Problem>> {
     let message =
         phrase!("The {name} that you adopted is the same as one from a source, and gets no updates.");
-    let problem = problem!(Code::AdoptedTwin, message, "Mending makes them one skill.", name = name);
+    let problem = problem!(Code::AdoptedTwin, message, "Fixing this joins them into one skill.", name = name);
     Ok((!joining::twins(library, name)?.is_empty()).then(|| repairable(problem.note().about(name))))
 }
 
@@ -137,7 +144,9 @@ fn of_own_work(library: &Library, name: &str) -> Result<Vec<Problem>> {
         // An imported version's label is a tree id, which tells a reader nothing.
         let notes = library.version_with(name, &latest)?.map(|version| version.notes).unwrap_or_default();
         let message = match (latest == VersionRef::imported(&latest.tree), notes.is_empty()) {
-            (false, _) => phrase!("Your {name} is based on {base}, and the original is now at {latest}."),
+            (false, _) => {
+                phrase!("You edited version {base} of {name}, and the original now has version {latest}.")
+            }
             (true, true) => phrase!("The original of {name} has changed since you edited it."),
             (true, false) => phrase!("The original of {name} has changed since you edited it: {notes}"),
         };

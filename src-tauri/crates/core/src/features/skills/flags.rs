@@ -24,7 +24,12 @@ fn installs_of(library: &Library, entries: &[SkillRecord], is_turning_on: bool) 
             installs.extend(library.state.get(&entry.name)?);
         } else if entries.len() == 1 && !is_turning_on {
             let hint = phrase!("To change the skill that agents get, give its name.");
-            refuse!(Code::Shadowed, "{id} is shadowed, so no agent gets it anyway.", hint, id = entry.id);
+            refuse!(
+                Code::Shadowed,
+                "{id} is not in use: your agents have another skill of that name.",
+                hint,
+                id = entry.id
+            );
         }
     }
     Ok(installs)
@@ -90,7 +95,7 @@ pub fn set_enabled(call: &Call, request: api::SetEnabled) -> Result<Outcome> {
         let name = &entry.name;
         require_install(library, name)?;
         if !library.holds_its_name(entry)? {
-            let hint = phrase!("Install it to replace that one, or to give it an alias.");
+            let hint = phrase!("Install it in place of that one, or under another name.");
             transaction.warn(
                 problem!(Code::Shadowed, "Another skill is installed as {name}.", hint, name = name)
                     .about(name),
@@ -130,12 +135,16 @@ pub fn set_global(call: &Call, request: api::SetGlobal) -> Result<Outcome> {
         siblings::warn_of_needers(&mut transaction, &names, None)?
     }
     transaction.commit(if request.on {
-        Wording::counted(&names, phrase!("Made {name} global"), phrase!("Made {count} skills global"))
+        Wording::counted(
+            &names,
+            phrase!("{name} is now global: every project gets it"),
+            phrase!("{count} skills are now global: every project gets them"),
+        )
     } else {
         Wording::counted(
             &names,
-            phrase!("Turned global off for {name}"),
-            phrase!("Turned global off for {count} skills"),
+            phrase!("{name} is now only in the projects that add it"),
+            phrase!("{count} skills are now only in the projects that add them"),
         )
     })
 }

@@ -7,6 +7,7 @@ pub mod builtin;
 pub mod export;
 pub mod flags;
 pub mod folders;
+pub mod homes;
 pub mod inspect;
 pub mod pin;
 pub mod prompt;

@@ -39,7 +39,15 @@ pub fn pin(call: &Call, request: api::Pin) -> Result<Outcome> {
         let install = Install { pin: pin.clone(), ..flags::require_install(library, name)? };
         if pin.is_some() && !library.is_global(&install)? {
             let message = phrase!("{name} is not global, so the pin has no effect yet.");
-            transaction.warn(problem!(Code::NotGlobal, message, "Turn global on.", name = name).about(name));
+            transaction.warn(
+                problem!(
+                    Code::NotGlobal,
+                    message,
+                    "Make it global, so that every project gets it.",
+                    name = name
+                )
+                .about(name),
+            );
         }
         transaction.put(&install)?;
         match label {

@@ -49,7 +49,7 @@ pub fn withdrawn_in_use(library: &Library, scopes: &Scopes, name: &str) -> Resul
             }
             None => {
                 phrase!(
-                    "The global link keeps version {version} of {name}, which {by} withdrew from {team}: {reason}"
+                    "Your global pin keeps version {version} of {name}, which {by} withdrew from {team}: {reason}"
                 )
             }
         };

@@ -66,7 +66,7 @@ impl Locks {
                 Some(lock) => locks.read.push((path, lock)),
                 None => {
                     let reason = phrase!(
-                        "It cannot be read as JSON, so the sources that it records are not recovered. Mend it before you adopt."
+                        "It cannot be read as JSON, so the sources that it records are not recovered. Fix it before you adopt."
                     );
                     locks.unreadable.push(Skipped::new(path_key(&path), reason.to_owned()));
                 }

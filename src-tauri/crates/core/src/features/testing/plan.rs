@@ -210,7 +210,7 @@ impl Plan {
         }
         if matches!(&self.arms[..], [one, other] if one.files == other.files && one.tree.is_some()) {
             note(phrase!(
-                "These two have the same files but for their cases, so only chance can set them apart."
+                "These two differ only in their test cases, so any difference in the results is chance."
             ));
         }
         if triggers > 0 && driver.listing.caveats.iter().any(|it| it.code == Code::NamesOnly) {

@@ -141,8 +141,9 @@ fn summed_up(present: &Present, id: u32, heading: Heading, runs: Vec<TestRun>) -
     if let count @ 1.. =
         runs.iter().filter(|run| run.refused > 0 && run.outcome != RunOutcome::Passed).count()
     {
-        let message =
-            phrase!("Runs in which {agent} was refused a tool, and may have failed for that: {count}.");
+        let message = phrase!(
+            "{agent} was refused a tool in some runs, which may be why they failed. Such runs: {count}."
+        );
         let hint = phrase!("Their transcripts show which. Allow it in the agent's own settings.");
         notes.push(
             problem!(Code::TestLimit, message, hint, agent = heading.agent_name, count = count).warning(),

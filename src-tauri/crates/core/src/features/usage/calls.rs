@@ -3,8 +3,8 @@
 use super::naming::Naming;
 use super::{reading, switch};
 use crate::Result;
-use crate::agents::Profile;
 use crate::agents::transcript::Exchange;
+use crate::agents::{Profile, kind_of};
 use crate::api::{self, CallDetail, Run, SkillCall, UseHistory, WeekOfUse};
 use crate::deploy::folders::Scopes;
 use crate::library::Library;
@@ -84,7 +84,7 @@ pub fn detail(call: &Call, request: api::GetCallDetail) -> Result<CallDetail> {
     let one =
         switch::with_tally(call.library(), |tally, _| tally.get(&request.agent, &request.id))?.flatten();
     let Some((one, transcripts)) =
-        one.filter(|it| it.record.exists()).zip(Profile::of(&request.agent).transcripts)
+        one.filter(|it| it.record.exists()).zip(Profile::of(kind_of(&request.agent)).transcripts)
     else {
         return Ok(CallDetail::default());
     };

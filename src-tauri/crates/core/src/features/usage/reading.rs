@@ -63,6 +63,7 @@ pub fn catch_up(library: &Library, tally: &Tally) -> Result<Survey> {
     let mut strange = BTreeMap::<&str, Vec<PathBuf>>::new();
     for agent in &roster.agents {
         let Some(transcripts) = agent.profile.transcripts else { continue };
+        let environment = environment.of(agent);
         let (records, closed) = transcripts.records(&environment);
         survey
             .problems
@@ -196,7 +197,7 @@ fn is_installed(roster: &Roster, call: &Call) -> bool {
 
 fn unreadable(path: &Path, cause: &dyn Quotable) -> Problem {
     let message = phrase!("{path} cannot be read, so uses in it are not counted. {cause}");
-    let hint = phrase!("It is tried again at the next look.");
+    let hint = phrase!("Skillyard tries again the next time that it counts uses.");
     problem!(Code::Unreadable, message, hint, path = path.display(), cause = cause).warning().at(path)
 }
 

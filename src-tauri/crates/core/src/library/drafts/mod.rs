@@ -5,17 +5,17 @@ pub mod states;
 
 mod linked;
 mod notices;
+mod writing;
 
 pub use linked::{collections, folder, is_there, own_folder, own_folders};
 pub use notices::{conflict, merged, missing_draft, too_large};
+pub use writing::{fill, spare_later_work, write_draft};
 
 use crate::api::{Code, Problem, Skipped};
-use crate::config::paths::resolve;
 use crate::library::Library;
 use crate::library::privacy::{Folder, Private, Screen};
 use crate::storage::files::{self, Blob, Listing, Walk, aim_of, is_left_out, times};
 use crate::storage::state::{Draft, SkillRecord};
-use crate::storage::write_lock::WriteLock;
 use crate::storage::{backups, repo};
 use crate::{Config, Result};
 use skillyard_skill::{SKILL_FILE, link_name};
@@ -23,6 +23,7 @@ use std::collections::BTreeMap;
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
+use writing::DraftFolder;
 
 /// macOS takes no longer one, and a file that cannot be written would be tried again for ever.
 const MAX_PATH_BYTES: usize = 1024;
@@ -185,108 +186,7 @@ pub fn shown_draft_tree(library: &Library, name: &str) -> Result<String> {
 
 /// Where a file of a draft is on disk. Refused if a link would take it out of the draft.
 pub fn draft_path(library: &Library, name: &str, path: &str) -> Result<PathBuf> {
-    files::require_fit_name(path)?;
-    let folder = resolve(&linked::folder(library, name));
-    let file = folder.join(path);
-    if !resolve(file.parent().unwrap_or(&folder)).starts_with(&folder) {
-        let hint = phrase!("Remove the link from the draft's folder.");
-        refuse!(
-            Code::InvalidPath,
-            "{path} lies behind a link that leads out of the draft.",
-            hint,
-            path = path
-        );
-    }
-    Ok(file)
-}
-
-/// Takes out of `files` those that are neither as `before` nor as they are to be: the user wrote them since.
-pub fn spare_later_work(
-    library: &Library,
-    name: &str,
-    before: &BTreeMap<String, Option<Blob>>,
-    files: &mut BTreeMap<String, Option<Blob>>,
-) -> Result<Vec<Problem>> {
-    let mut spared = Vec::new();
-    for (path, old) in before {
-        let file = draft_path(library, name, path)?;
-        let Some(new) = files.get(path).filter(|_| file.is_file() && !is_lent(&library.config, &file)) else {
-            continue;
-        };
-        let found = repo::hash_file(&file)?;
-        // Where case is ignored, the file may be the one that is renamed to this name, or from it.
-        let twins = before.iter().chain(&*files).filter(|(other, _)| files::are_twins(other, path));
-        if old.iter().chain(new).chain(twins.flat_map(|(_, blob)| blob)).all(|blob| blob.id != found) {
-            files.remove(path);
-            let message = if draft_paths(library, name)?.private.contains_key(path) {
-                phrase!("{path} of {name} is private here, so it stays as it is, and out of versions.")
-            } else {
-                phrase!(
-                    "{path} of {name} was edited before a change to it was finished, so it stays as it is."
-                )
-            };
-            spared.push(
-                problem!(Code::EditedMeanwhile, message, "", path = path, name = name).warning().about(name),
-            );
-        }
-    }
-    Ok(spared)
-}
-
-/// Writes and deletes files of a draft, between two snapshots, so that nothing that was there is lost.
-pub fn write_draft(
-    library: &Library,
-    lock: &WriteLock,
-    name: &str,
-    files: &BTreeMap<String, Option<Blob>>,
-) -> Result<()> {
-    let is_users = own_folder(library, name).is_some();
-    if let Some(missing) =
-        missing_draft(library, name).filter(|_| is_users && !folder(library, name).is_dir())
-    {
-        return Err(missing.into());
-    }
-    snapshots::snapshot(library, lock, name)?;
-    let replaced = read_draft(library, name)?.0.into_iter().filter(|(path, _)| files.contains_key(path));
-    for (_, blob) in replaced {
-        library.repo.require_intact(&blob)?;
-    }
-    let folder = resolve(&linked::folder(library, name));
-    // Deleting comes first, since a file may take the place of a folder.
-    for (path, _) in files.iter().filter(|(_, blob)| blob.is_none()) {
-        let file = draft_path(library, name, path)?;
-        if file.is_file() {
-            files::remove_file(&file)?;
-        }
-        files::remove_empty_parents(&file, &folder)?;
-    }
-    let written = files.iter().filter_map(|(path, blob)| Some((path, blob.as_ref()?)));
-    let written = written.map(|(path, blob)| Ok((draft_path(library, name, path)?, blob)));
-    let written = written.collect::<Result<Vec<_>>>()?;
-    if is_users {
-        for (file, blob) in written {
-            files::replace_in_place(&file, blob.executable, |new| library.repo.copy_to(&blob.id, new))?;
-        }
-    } else {
-        library.repo.replace_files(&written)?;
-    }
-    let mut listing = read_draft(library, name)?.0;
-    if cfg!(windows) {
-        take_execute_bits(&mut listing, files.iter().filter_map(|(path, it)| Some((path, it.as_ref()?))));
-    }
-    snapshots::snapshot_as(library, lock, name, &listing)
-}
-
-pub fn fill(library: &Library, lock: &WriteLock, name: &str, files: &Listing) -> Result<()> {
-    let Some(folder) = own_folder(library, name) else { return Ok(()) };
-    files::create_parent(&folder.join(SKILL_FILE))?;
-    let lacking = files.iter().filter(|(path, _)| !files::is_occupied(&folder.join(path)));
-    write_draft(
-        library,
-        lock,
-        name,
-        &lacking.map(|(path, blob)| (path.clone(), Some(blob.clone()))).collect(),
-    )
+    DraftFolder::of(library, name).file(path)
 }
 
 /// Removes the home's folder of a draft that is over. Whatever no snapshot holds goes to a backup.

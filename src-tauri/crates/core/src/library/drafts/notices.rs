@@ -30,11 +30,9 @@ pub fn merged(draft: &Draft) -> Problem {
 pub fn missing_draft(library: &Library, name: &str) -> Option<Problem> {
     let folder = Some(super::folder(library, name)).filter(|_| !super::is_there(library, name))?;
     let hint = if super::own_folder(library, name).is_some() {
-        phrase!(
-            "Bring your folder back. Or mend it, to go on from its last snapshot in a folder of Skillyard's."
-        )
+        phrase!("Bring your folder back, or let Skillyard restore the draft from its last snapshot.")
     } else {
-        phrase!("Mending brings it back from its last snapshot.")
+        phrase!("Fixing brings it back from its last snapshot.")
     };
     let problem = problem!(Code::DraftMissing, "The draft of {name} is missing.", hint, name = name);
     Some(repairable(problem.about(name).at(folder)))

@@ -41,7 +41,7 @@ impl Snapshots {
 
 pub fn not_kept(name: &str, cause: &Problem) -> Problem {
     let message = phrase!("No snapshot can be kept of the draft of {name}. {cause}");
-    let hint = phrase!("Mend that in its folder, or discard the draft.");
+    let hint = phrase!("Fix that in its folder, or discard the draft.");
     problem!(Code::DraftNotKept, message, hint, name = name, cause = cause.cause()).warning().about(name)
 }
 

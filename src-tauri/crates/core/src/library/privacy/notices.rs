@@ -106,7 +106,7 @@ pub fn held_back(name: &str, version: &str, secrets: &[Secret]) -> Problem {
         phrase!("Version {version} of {name} is held back, because {paths} may hold a secret.")
     };
     let hint =
-        phrase!("Purge what is a secret. Allow a file that is none, or that others are meant to have.");
+        phrase!("If it is a secret, purge it. If it is not, or others are meant to have it, allow the file.");
     let details = by_file(secrets).into_iter().zip(&paths);
     let details = details.map(|(problem, path)| with_ways_out(problem, name, path)).collect();
     let problem = problem!(
@@ -134,10 +134,10 @@ pub fn in_library(name: &str, same_file: &[Secret], versions: &[String]) -> Prob
     };
     let hint = if path == SKILL_FILE {
         phrase!(
-            "Purging takes the token out of every version and snapshot. If it is no secret, allow the file."
+            "Purging takes the token out of every version and snapshot. If it is not a secret, allow the file."
         )
     } else {
-        phrase!("Purging takes the file out of every version and snapshot. If it is no secret, allow it.")
+        phrase!("Purging takes the file out of every version and snapshot. If it is not a secret, allow it.")
     };
     let problem = problem!(
         Code::SecretInLibrary,
@@ -155,7 +155,7 @@ pub fn in_library(name: &str, same_file: &[Secret], versions: &[String]) -> Prob
 pub fn will_be_held(name: &str, secrets: &[Secret]) -> Option<Problem> {
     let message = phrase!("This version of {name} may hold a secret, so it will stay on this computer.");
     let hint = phrase!(
-        "Keep tokens in a connection or a local file. If it is no secret, allow the file once it is published."
+        "Keep tokens in a connection or a local file. If it is not a secret, allow the file once it is published."
     );
     let details: Vec<_> = by_file(secrets).into_iter().map(Problem::note).collect();
     let first = details.first()?.clone();
@@ -167,7 +167,7 @@ pub fn nothing_to_purge(name: &str, path: &str) -> Problem {
     let (message, hint) = if path == SKILL_FILE {
         (
             phrase!("No version or snapshot of {name} has a token that Skillyard knows in {path}."),
-            phrase!("No version can do without that file, so only tokens are taken out of it."),
+            phrase!("Every version needs that file, so a purge removes only the tokens in it."),
         )
     } else {
         (phrase!("No version or snapshot of {name} has {path}."), phrase!("Give its path inside the skill."))
@@ -177,7 +177,7 @@ pub fn nothing_to_purge(name: &str, path: &str) -> Problem {
 
 /// What is in a vendored folder is one commit from everyone who can read the project.
 pub fn vendored_stays(project: &Path, locked: &Locked, objection: Problem) -> Problem {
-    let message = phrase!("{project} has the skill vendored, and stays at version {version}. {cause}");
+    let message = phrase!("{project} commits a copy of the skill, and stays at version {version}. {cause}");
     let hint = phrase!("Purge or allow the file, and then update the project.");
     let project = project.display();
     let version = &locked.version;
@@ -194,8 +194,11 @@ pub fn vendored_stays(project: &Path, locked: &Locked, objection: Problem) -> Pr
 
 /// Git would take a folder's files as they are, changes included.
 pub fn in_changes(place: &Place, secrets: &[Secret]) -> Problem {
-    let message = phrase!("The changes in {folder} may hold a secret, so {name} is not vendored.");
-    let hint = phrase!("Take it out, or revert the changes. If it is none, publish them and allow the file.");
+    let message =
+        phrase!("The changes in {folder} may hold a secret, so no copy of {name} is put in the project.");
+    let hint = phrase!(
+        "Take it out, or revert the changes. If it is not a secret, publish them and allow the file."
+    );
     let problem =
         problem!(Code::SecretHeldBack, message, hint, folder = place.path.display(), name = place.name);
     problem.about(&place.name).with_details(by_file(secrets))

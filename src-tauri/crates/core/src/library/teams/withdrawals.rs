@@ -31,7 +31,7 @@ pub fn withdrawal_of(library: &Library, version: &Version) -> Result<Option<api:
 }
 
 pub fn all_withdrawn(name: &str) -> Problem {
-    let hint = phrase!("Its history says why. Only a pin still gets one.");
+    let hint = phrase!("Its history says why. You can still pin one of them.");
     problem!(Code::Withdrawn, "Its team has withdrawn every version of {name}.", hint, name = name)
         .about(name)
 }
@@ -54,8 +54,7 @@ pub fn built_on_withdrawn(library: &Library, name: &str) -> Result<Option<Proble
         return Ok(None);
     };
     let message = phrase!("Your {name} builds on version {version}, which {by} withdrew: {reason}");
-    let hint =
-        phrase!("Mend that before you share it, or merge the team's latest to take those changes out.");
+    let hint = phrase!("Fix that before you share it, or merge the team's latest to take those changes out.");
     let problem =
         problem!(Code::BaseWithdrawn, message, hint, name = name, version = number, by = by, reason = reason);
     Ok(Some(problem.warning().about(name)))

@@ -19,7 +19,7 @@ fn problem_in(path: &str, line: usize, cause: Quote) -> Problem {
     let problem = problem!(
         Code::InvalidCases,
         message,
-        "Mend the file there, and save it as UTF-8.",
+        "Fix the file there, and save it as UTF-8.",
         path = path,
         cause = cause
     );

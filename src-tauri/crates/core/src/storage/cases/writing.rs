@@ -13,7 +13,7 @@ fn edited(path: &str, text: &str, edit: impl FnOnce(&CstArray)) -> Result<String
         Error::from(problem!(
             Code::InvalidCases,
             "{path} has no list of cases.",
-            "Mend it first.",
+            "Fix it first.",
             path = path
         ))
     };

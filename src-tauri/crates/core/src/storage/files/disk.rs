@@ -1,6 +1,6 @@
 //! Reading, writing and moving files.
 
-use super::{Flush, Staging, before_changing, discard, flush_names, link_folder, link_like, rename_at_once};
+use super::{Flush, Staging, before_changing, discard, flush_names, link_folder, link_like, patiently};
 use crate::Result;
 use crate::api::Code;
 use crate::config::paths::{plain, resolve};
@@ -33,12 +33,12 @@ pub fn rename(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
 /// A [`rename`] of something temporary, whose old name need not be flushed.
 pub fn put_in_place(staged: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
     before_changing(to.as_ref())?;
-    rename_at_once(staged, to)
+    patiently(|| fs_err::rename(&staged, &to))
 }
 
 pub fn remove_file(path: impl AsRef<Path>) -> io::Result<()> {
     before_changing(path.as_ref())?;
-    fs_err::remove_file(path)
+    patiently(|| fs_err::remove_file(&path))
 }
 
 /// Up to `top`, which stays.
@@ -63,7 +63,8 @@ pub fn is_occupied(path: &Path) -> bool {
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
+    // They differ only in their last part, and bytes compare far sooner than parts do.
+    paths.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     paths
 }
 

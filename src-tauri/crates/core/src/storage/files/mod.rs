@@ -1,6 +1,7 @@
 //! Files on disk: walking folders, and writing without ever leaving half a file.
 
 pub mod times;
+pub mod wsl;
 
 mod disk;
 mod flush;

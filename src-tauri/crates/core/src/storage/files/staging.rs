@@ -60,7 +60,7 @@ impl Drop for Staging {
 /// With the read-only folders in it, such as Go's cache of modules has.
 pub fn remove_folder(path: &Path) -> io::Result<()> {
     before_changing(path)?;
-    match fs_err::remove_dir_all(path) {
+    match super::patiently(|| fs_err::remove_dir_all(path)) {
         #[cfg(unix)]
         Err(error) if error.kind() == ErrorKind::PermissionDenied => {
             for entry in

@@ -4,7 +4,6 @@ use std::io;
 use std::path::Path;
 
 pub use super::remove_file as remove_link;
-pub use fs_err::rename as rename_at_once;
 
 pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
     super::before_changing(link)?;
@@ -13,4 +12,8 @@ pub fn link_folder(target: &Path, link: &Path) -> io::Result<()> {
 
 pub fn link_like(_original: &Path, target: &Path, link: &Path) -> io::Result<()> {
     link_folder(target, link)
+}
+
+pub fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    change()
 }

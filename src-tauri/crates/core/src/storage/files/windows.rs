@@ -39,20 +39,22 @@ pub fn remove_link(link: &Path) -> io::Result<()> {
     }
 }
 
-/// Waits up to a second for virus scanners and indexers, which hold new files open.
-pub fn rename_at_once(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
-    const ACCESS_DENIED: i32 = 5;
+/// Waits up to a second for virus scanners and indexers, which hold new files open. A deleted file that one of them
+/// holds also keeps its folder from being empty.
+pub fn patiently(change: impl Fn() -> io::Result<()>) -> io::Result<()> {
     const SHARING_VIOLATION: i32 = 32;
+    let may_pass = |error: &io::Error| {
+        // fs_err keeps only an error's kind, and that of a sharing violation has no name.
+        matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::DirectoryNotEmpty)
+            || error.kind() == io::Error::from_raw_os_error(SHARING_VIOLATION).kind()
+    };
     for doublings in 0..10 {
-        match std::fs::rename(&from, &to).map_err(|error| error.raw_os_error()) {
-            Ok(()) => return Ok(()),
-            Err(Some(ACCESS_DENIED | SHARING_VIOLATION)) => {
-                std::thread::sleep(Duration::from_millis(1 << doublings));
-            }
-            Err(_) => break,
+        match change() {
+            Err(error) if may_pass(&error) => std::thread::sleep(Duration::from_millis(1 << doublings)),
+            done => return done,
         }
     }
-    fs_err::rename(from, to)
+    change()
 }
 
 /// A read-only file can be deleted, but not replaced.

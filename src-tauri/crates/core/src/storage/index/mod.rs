@@ -1,12 +1,14 @@
 //! `index.db`: what lists show of each version, and full-text search. All of it can be made again.
 
 mod looks;
+mod profiles;
 mod secrets;
 mod stamps;
 mod survey;
 mod words;
 
-pub use looks::{Looked, Stamps};
+pub use looks::{Looked, Stamps, Untouched};
+pub use profiles::StoredTable;
 pub use secrets::{Secret, Sign};
 pub use survey::Surveyed;
 
@@ -26,14 +28,15 @@ use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
-/// Raise it when summaries would come out differently. An index of any other format is emptied.
-const FORMAT: u32 = 14;
+/// Raise it when summaries or profiles would come out differently. An index of any other format is emptied.
+const FORMAT: u32 = 15;
 
 const SCHEMA: &str = "
     DROP TABLE IF EXISTS cards; DROP TABLE IF EXISTS summaries; DROP TABLE IF EXISTS words; DROP TABLE IF EXISTS scans;
     DROP TABLE IF EXISTS vectors; DROP TABLE IF EXISTS edition; DROP TABLE IF EXISTS looks;
     DROP TABLE IF EXISTS stamps; DROP TABLE IF EXISTS secrets;
-    DROP TABLE IF EXISTS survey; DROP TABLE IF EXISTS needs;
+    DROP TABLE IF EXISTS survey; DROP TABLE IF EXISTS needs; DROP TABLE IF EXISTS profiles;
+    DROP TABLE IF EXISTS terms; DROP TABLE IF EXISTS sound;
     CREATE TABLE survey (files TEXT, tip TEXT, whole BLOB);
     CREATE TABLE edition AS SELECT random();
     CREATE TABLE summaries (id INTEGER PRIMARY KEY, tree TEXT, name TEXT, summary TEXT,
@@ -42,7 +45,10 @@ const SCHEMA: &str = "
     CREATE TABLE words (word TEXT PRIMARY KEY, postings BLOB) WITHOUT ROWID;
     CREATE TABLE scans (id TEXT PRIMARY KEY, scan TEXT);
     CREATE TABLE vectors (key TEXT PRIMARY KEY, count INTEGER, numbers BLOB);
-    CREATE TABLE looks (folder TEXT PRIMARY KEY, name TEXT, changed INTEGER, stamps TEXT);
+    CREATE TABLE profiles (key TEXT PRIMARY KEY, terms INTEGER, sections INTEGER, outline TEXT) WITHOUT ROWID;
+    CREATE TABLE terms (id INTEGER PRIMARY KEY, entries BLOB);
+    CREATE TABLE sound (prints BLOB);
+    CREATE TABLE looks (folder TEXT PRIMARY KEY, name TEXT, changed INTEGER, print INTEGER, files TEXT, stamps TEXT);
     CREATE INDEX changed ON looks (name) WHERE changed;
     CREATE TABLE secrets (tree TEXT PRIMARY KEY, found TEXT);
     CREATE TABLE needs (sibling TEXT, name TEXT, PRIMARY KEY (sibling, name)) WITHOUT ROWID;

@@ -5,6 +5,7 @@ use crate::Result;
 use crate::storage::repo::{Repo, Stamps, Whole};
 use crate::storage::state::parsed;
 use rusqlite::{OptionalExtension, params};
+use std::collections::HashSet;
 
 #[derive(Default)]
 pub struct Surveyed {
@@ -26,6 +27,19 @@ impl Index {
     pub fn keep_survey(&self, Surveyed { files, tip, whole }: &Surveyed) -> Result<()> {
         let row = params![serde_json::to_string(files)?, tip, whole.to_bytes()];
         self.0.execute("REPLACE INTO survey (rowid, files, tip, whole) VALUES (1, ?, ?, ?)", row)?;
+        Ok(())
+    }
+
+    /// The prints of the skills in which the last check found no problem.
+    pub fn sound_prints(&self) -> Result<HashSet<u64>> {
+        let bytes: Option<Vec<u8>> =
+            self.0.query_row("SELECT prints FROM sound", [], |row| row.get(0)).optional()?;
+        Ok(bytes.unwrap_or_default().as_chunks().0.iter().copied().map(u64::from_le_bytes).collect())
+    }
+
+    pub fn keep_sound_prints(&self, prints: &HashSet<u64>) -> Result<()> {
+        let bytes: Vec<u8> = prints.iter().flat_map(|print| print.to_le_bytes()).collect();
+        self.0.execute("REPLACE INTO sound (rowid, prints) VALUES (1, ?)", [bytes])?;
         Ok(())
     }
 
@@ -55,7 +69,7 @@ impl Index {
     pub fn read_again(&self) -> Result<()> {
         let transaction = self.begin()?;
         self.0.execute_batch(
-            "DELETE FROM words; UPDATE summaries SET searchable = 0;
+            "DELETE FROM profiles; DELETE FROM terms; DELETE FROM words; UPDATE summaries SET searchable = 0;
             DELETE FROM edition; INSERT INTO edition VALUES (random());",
         )?;
         Ok(transaction.commit()?)

@@ -100,7 +100,7 @@ pub fn read(project: &Path) -> Result<Entries> {
     }
     let invalid = |cause: Quote| -> Error {
         let hint = phrase!(
-            "Take it back from git, or delete it, and sync. Until then, the folders stay as they are."
+            "Restore it from git or delete it, then sync the project. Until then, the folders stay as they are."
         );
         problem!(
             Code::InvalidLock,

@@ -75,7 +75,7 @@ pub fn blank(project: &Path) -> String {
 
 fn invalid(path: &Path, cause: impl Quotable) -> Error {
     let message = phrase!("{path} cannot be read: {cause}.");
-    let hint = phrase!("Mend the file. Until then, the project's links stay as they are.");
+    let hint = phrase!("Fix the file. Until then, the project's links stay as they are.");
     problem!(Code::InvalidManifest, message, hint, path = path.display(), cause = cause).at(path).into()
 }
 

@@ -92,7 +92,7 @@ impl Manifest {
             match read_input(written) {
                 Err(cause) => {
                     let message = phrase!("Input {id} is ignored: {cause}.");
-                    let hint = phrase!("Mend it in skillyard.json.");
+                    let hint = phrase!("Fix it in skillyard.json.");
                     self.ignored.push(problem!(Code::InvalidInput, message, hint, id = id, cause = cause));
                 }
                 Ok(_) if self.inputs.iter().any(|other| other.id == id) => {
@@ -115,7 +115,7 @@ impl Manifest {
             match read_stage(written) {
                 Err(cause) => {
                     let message = phrase!("Stage {stage} is ignored: {cause}.");
-                    let hint = phrase!("Mend it in skillyard.json.");
+                    let hint = phrase!("Fix it in skillyard.json.");
                     self.ignored.push(problem!(Code::InvalidStage, message, hint, stage = id, cause = cause));
                 }
                 Ok(_) if self.stages.iter().any(|other| other.id == id) => {

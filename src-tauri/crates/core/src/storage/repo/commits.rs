@@ -139,7 +139,7 @@ impl Repo {
             refuse!(
                 Code::UnsafeSkill,
                 "The skill cannot be used: {cause}.",
-                "Mend it where it comes from.",
+                "Fix it where it comes from.",
                 cause = cause
             )
         };

@@ -149,6 +149,12 @@ impl Repo {
         Ok(repo)
     }
 
+    /// A handle that sees what this one has written. It must be done before that is saved.
+    pub fn for_another_thread(&self) -> Result<Self> {
+        let attached = self.1.held().attached.clone();
+        Ok(Self(save::handle_on(self.0.path(), &attached)?, self.1.clone(), Cell::default()))
+    }
+
     /// Maps `items` on all cores, each with a handle of its own.
     pub fn in_parallel<I: Sync, T: Send>(
         &self,

@@ -5,8 +5,12 @@ use super::unsaved::Source;
 use crate::Result;
 use crate::storage::files::{self, Blob, Flush, Listing};
 use git2::{ObjectType, Oid};
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+/// Only a skill of many files is worth more threads.
+const FILES_A_SHARE: usize = 128;
 
 impl Repo {
     pub fn copy_to(&self, id: &str, to: &mut impl Write) -> Result<()> {
@@ -21,15 +25,15 @@ impl Repo {
     pub fn write_out(&self, files: &Listing, to: &Path) -> Result<()> {
         files::require_fit(files)?;
         fs_err::create_dir(to)?;
-        let mut made = "";
-        for (path, blob) in files {
-            let target = to.join(path);
-            if let Some((folder, _)) = path.rsplit_once('/').filter(|(folder, _)| *folder != made) {
-                fs_err::create_dir_all(to.join(folder))?;
-                made = folder;
+        let folders: BTreeSet<_> = files.keys().filter_map(|path| Some(path.rsplit_once('/')?.0)).collect();
+        folders.into_iter().try_for_each(|folder| fs_err::create_dir_all(to.join(folder)))?;
+        let files = Vec::from_iter(files);
+        self.in_parallel(&Vec::from_iter(files.chunks(FILES_A_SHARE)), |repo, share| {
+            for (path, blob) in *share {
+                repo.copy_to(&blob.id, &mut files::create_file(&to.join(path), blob.executable, None)?)?;
             }
-            self.copy_to(&blob.id, &mut files::create_file(&target, blob.executable, None)?)?;
-        }
+            Ok(())
+        })?;
         Ok(())
     }
 

@@ -206,6 +206,16 @@ impl State {
         Ok(prints)
     }
 
+    /// Shows each record's kind, key, skill and JSON, without parsing it.
+    pub fn each_unparsed(&self, mut each: impl FnMut([&str; 4])) -> Result<()> {
+        let mut statement = self.0.prepare_cached("SELECT kind, key, name, value FROM records")?;
+        let mut rows = statement.query([])?;
+        while let Some(row) = rows.next()? {
+            each([0, 1, 2, 3].map(|at| row.get_ref_unwrap(at).as_str().unwrap_or_default()));
+        }
+        Ok(())
+    }
+
     /// The records about one skill in one scope, which may be one of hundreds.
     pub fn placed<R: Record>(&self, name: &str, scope: &Scope) -> Result<Vec<R>> {
         let sql = "SELECT value FROM records INDEXED BY records_by_name

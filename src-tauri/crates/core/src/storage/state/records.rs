@@ -244,7 +244,14 @@ stored! {
         pub copies: BTreeSet<String>,
     }
 
-    pub struct OwnAgent { pub id: String, pub title: String, pub folder: PathBuf, pub project_folder: Option<String> }
+    pub struct OwnAgent {
+        pub id: String,
+        pub title: String,
+        pub folder: PathBuf,
+        pub project_folder: Option<String>,
+        /// It is a known agent in this other home folder, and its id is `AGENT@HOME`.
+        pub home: Option<PathBuf>,
+    }
 
     /// While this exists, agents may do that through `skillyard mcp`.
     pub struct Permitted { pub permission: api::Permission }

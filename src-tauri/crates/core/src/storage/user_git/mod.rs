@@ -62,7 +62,7 @@ fn checked(command: &mut Command, folder: &Path, paths: &[String]) -> Result<Vec
         refuse!(
             Code::GitFailed,
             "Git failed in {path}: {cause}",
-            "Mend that, and try again.",
+            "Fix that, and try again.",
             path = path,
             cause = cause
         );

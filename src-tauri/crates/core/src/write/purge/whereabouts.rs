@@ -63,8 +63,8 @@ impl Whereabouts {
         let mut notices = vec![if self.gone_to.is_empty() {
             let message = phrase!("Skillyard has no record of {path} leaving this computer.");
             let hint = phrase!(
-                "Agents could read it, and its first release kept no record of exports, sites and hand-offs. \
-                Change the secret unless you are sure."
+                "Agents could read it, and Skillyard's first release did not record exports, sites or hand-offs. \
+ Change the secret unless you are sure that it never left."
             );
             problem!(Code::ChangeTheSecret, message, hint, path = path)
         } else {

@@ -44,18 +44,18 @@ pub fn obstacle(transaction: &Transaction, from: &str, to: &str) -> Result<Optio
     if let Some(draft) = library.state.get::<Draft>(from)? {
         let conflict = draft.conflicts.keys().next().map(|path| drafts::conflict(from, path));
         if let Some(problem) = conflict.or(drafts::missing_draft(library, from)) {
-            return Ok(Some(problem.with_hint(phrase!("See to that first."))));
+            return Ok(Some(problem.with_hint(phrase!("Deal with that first."))));
         }
     }
     if !library.state.named::<Fork>(from)?.is_empty() {
         let message = phrase!("A version of {name} from another machine waits to be merged.");
-        return Ok(Some(problem!(Code::Forked, message, "See to that first.", name = from)));
+        return Ok(Some(problem!(Code::Forked, message, "Deal with that first.", name = from)));
     }
     let scopes = transaction.scopes()?;
     for Place { scope, path, .. } in library.state.named(from)? {
         if scopes.is_unreadable(&scope) || scopes.is_away(&scope, &path) {
             let message = phrase!("{path} cannot be reached, and would keep the old name.");
-            let hint = phrase!("Connect its drive, or mend or forget its project.");
+            let hint = phrase!("Connect its drive, or fix or forget its project.");
             return Ok(Some(problem!(Code::FolderAway, message, hint, path = path.display())));
         }
         if scopes.runs.uses(from, &scope) {

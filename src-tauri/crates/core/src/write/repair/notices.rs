@@ -18,7 +18,7 @@ const LISTED: usize = 8;
 const FILES_NAMED: usize = 6;
 
 const MENDING: Phrase =
-    phrase!("Mending looks for a copy in your folders, drafts, sources and remotes. Nothing is deleted.");
+    phrase!("Fixing looks for a copy in your folders, drafts, sources and remotes. Nothing is deleted.");
 
 /// Of the skill whose version or snapshot is at this path in a history.
 pub fn skill_at(path: &str) -> String {
@@ -63,7 +63,7 @@ pub fn lost(name: &str, label: &str, gaps: &[String]) -> Problem {
         phrase!("Version {version} of {name} is lost: no copy of its files was found."),
     ];
     let hint = phrase!(
-        "Mend again once a remote that has it can be reached, or after you put a copy in the skill's draft."
+        "Run `skillyard doctor --fix` again once a remote that has it can be reached, or after you put a copy in the skill's draft."
     );
     about_version(Code::LostVersion, messages, hint, [name, label], gaps).warning()
 }
@@ -85,9 +85,9 @@ pub fn mended(backup: Option<&Path>, is_whole: bool) -> Problem {
         if backup.is_some() { phrase!("The damaged files are kept in {backup}.") } else { Phrase::NONE };
     let backup = backup.unwrap_or(Path::new("")).display();
     let message = if is_whole {
-        phrase!("The Library's repository was damaged, and has been mended.")
+        phrase!("The Library's repository was damaged, and has been fixed.")
     } else {
-        phrase!("The Library's repository was damaged, and could be mended only in part.")
+        phrase!("The Library's repository was damaged, and could be fixed only in part.")
     };
     problem!(Code::LibraryMended, message, hint, backup = backup).note()
 }
@@ -216,7 +216,7 @@ fn of_damage(damage: &Damage) -> Vec<Problem> {
     }
     let message =
         phrase!("The Library's history lacks some versions, so they would be lost with its database.");
-    let stray = problem!(Code::HistoryIncomplete, message, "Mending puts them back.").warning();
+    let stray = problem!(Code::HistoryIncomplete, message, "Fixing puts them back.").warning();
     Vec::from_iter(damage.has_stray_versions.then(|| repairable(stray)))
 }
 

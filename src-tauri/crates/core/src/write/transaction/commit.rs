@@ -31,6 +31,7 @@ impl Transaction<'_> {
         let waiting = reconcile(&mut self)?;
         if let Err(refusal) = approvals::hold_back(&mut self, waiting) {
             // The user is about to be asked, and a yes is for what was fetched this time.
+            self.ahead = Default::default();
             if !self.is_dry_run() {
                 self.library().repo.save()?;
             }
@@ -49,7 +50,7 @@ impl Transaction<'_> {
             return Ok(with_report(outcome, self.report));
         }
 
-        let staged = stage_new_folders(&self, &plan)?;
+        let staged = stage_new_folders(&mut self, &plan)?;
         let refs = save_objects(&mut self, &outcome.summary, &mut steps)?;
         outcome.operation = log(&mut self, &outcome, &steps)?;
         let library = self.library();
@@ -91,11 +92,12 @@ fn with_report(outcome: Outcome, Report { warnings, failures }: Report) -> Outco
 }
 
 /// Inside the home. This is the last chance to cancel.
-fn stage_new_folders(transaction: &Transaction, plan: &Plan) -> Result<Staged> {
+fn stage_new_folders(transaction: &mut Transaction, plan: &Plan) -> Result<Staged> {
     let options = transaction.call.options;
+    let ahead = std::mem::take(&mut transaction.ahead);
     let mut staged = Staged::default();
     if transaction.reaches_out {
-        staged = Staged::for_plan(transaction.library(), plan, options)?;
+        staged = Staged::for_plan(transaction.library(), plan, ahead, options)?;
     }
     options.stop_if_cancelled()?;
     Ok(staged)

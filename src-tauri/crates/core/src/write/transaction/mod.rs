@@ -9,7 +9,7 @@ pub use affected::{Affected, Need};
 use super::call::Call;
 use crate::Result;
 use crate::api::{Actor, ApprovalRequest, Code, Consent, Direction, OnFlagged, Problem};
-use crate::deploy::folders::Scopes;
+use crate::deploy::folders::{Ahead, Scopes};
 use crate::library::{Library, drafts};
 use crate::storage::backups;
 use crate::storage::files::{Blob, Listing};
@@ -49,6 +49,7 @@ pub struct Transaction<'a> {
     pub(super) reaches_out: bool,
     /// Work on disk beyond what follows from the changes.
     pub steps: Vec<Step>,
+    pub ahead: Ahead,
     pub(super) report: Report,
     pub direction: Direction,
     pub(super) actor: Actor,

@@ -157,10 +157,14 @@ impl Scopes {
         }
     }
 
-    /// Whether a link among the agents' folders in `scope` leads to this path, and dangles.
+    /// Whether a link among the agents' folders in `scope` leads to this path and dangles, or its home folder is away.
     pub fn is_away(&self, scope: &Scope, path: &Path) -> bool {
         if path.parent().is_some_and(Path::exists) {
             return false;
+        }
+        let is_its_home = |agent: &&Agent| agent.home.as_ref().is_some_and(|home| path.starts_with(home));
+        if self.roster.agents.iter().filter(is_its_home).any(Agent::is_away) {
+            return true;
         }
         if self.searched.borrow_mut().insert(scope.clone()) {
             for folder in self.roster.agents.iter().flat_map(|agent| agent.own_folders(scope.as_deref())) {

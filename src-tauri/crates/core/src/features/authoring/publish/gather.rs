@@ -106,7 +106,8 @@ pub fn gather(
     let is_known =
         |typed: &&String| files.keys().chain(local.iter().map(|it| &it.path)).any(|it| is_within(it, typed));
     if let Some(path) = include.iter().find(|typed| !is_known(typed)) {
-        let message = phrase!("No working folder of {name} that is published has a local file {path}.");
+        let message =
+            phrase!("None of the folders that this version of {name} is taken from has a local file {path}.");
         refuse!(
             Code::UnknownFile,
             message,

@@ -265,7 +265,7 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
         return Err(problem!(
             Code::CannotPublish,
             message,
-            "Mend them first.",
+            "Fix them first.",
             name = name,
             count = errors.len()
         )

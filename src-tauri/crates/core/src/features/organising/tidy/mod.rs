@@ -56,7 +56,7 @@ fn still_over(agent: &str) -> Problem {
     let message =
         phrase!("{agent} stays over its budget with only the skills that Tidy cannot or may not change.");
     let hint = phrase!(
-        "Keep fewer, turn plugins off, adopt the skills that Skillyard does not manage, or raise the budget."
+        "Let Tidy change more skills, turn plugins off, adopt the skills that Skillyard does not manage, or raise the budget."
     );
     problem!(Code::OverBudget, message, hint, agent = agent).warning()
 }

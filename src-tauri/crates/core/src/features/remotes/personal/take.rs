@@ -106,7 +106,7 @@ fn take_versions(
         let message = phrase!(
             "Another machine had published version {old} of {name}, so the one from here is now version {new}."
         );
-        let hint = phrase!("Pins still hold the same content.");
+        let hint = phrase!("Pinned projects keep the same files.");
         transaction.warn(
             problem!(Code::Renumbered, message, hint, name = name, old = old.label, new = new.label)
                 .note()

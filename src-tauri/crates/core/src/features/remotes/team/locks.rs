@@ -51,7 +51,7 @@ pub fn fetch_again(call: &Call, url: &str, versions: &[Version]) -> Result<()> {
 }
 
 fn lacks(url: &str) -> Problem {
-    let hint = phrase!("Ask a teammate who has it to share it again, or to vendor it.");
+    let hint = phrase!("Ask a teammate who has it to share it again, or to commit a copy with the project.");
     problem!(Code::VersionUnavailable, "{url} does not have it.", hint, url = url)
 }
 

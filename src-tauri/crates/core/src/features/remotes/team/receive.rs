@@ -44,7 +44,7 @@ pub fn bring_all(
                 return Err(error);
             }
             unusable.insert((skill.name.clone(), release.number));
-            let message = phrase!("Version {version} of {name} in {team} is passed over. {cause}");
+            let message = phrase!("Version {version} of {name} in {team} is skipped. {cause}");
             let name = &skill.name;
             let team = &session.remote.id;
             let cause = error.problem().cause();
@@ -205,7 +205,7 @@ pub fn mirror(transaction: &mut Transaction, skill: &TeamSkill, usable: &[&Relea
         && library.holds_its_name(&entry)?
     {
         let message = phrase!("Agents now get the team's {name} in place of {other}.");
-        let hint = phrase!("To keep that one, pin its version, or install it under an alias.");
+        let hint = phrase!("To keep that one, pin its version, or install it under another name.");
         transaction.warn(problem!(Code::Shadowed, message, hint, name = name, other = before.id).about(name));
     }
     following::follow(transaction, skill, &entry)?;

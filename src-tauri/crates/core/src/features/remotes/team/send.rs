@@ -34,7 +34,7 @@ impl Outbox {
     pub fn add(&mut self, name: &str, mut release: Release) -> Result<()> {
         let next = self.listed(name).last_number() + 1;
         if next > MAX_NUMBER {
-            let message = phrase!("{name} in {team} has no number left.");
+            let message = phrase!("{name} in {team} has reached the highest possible version number.");
             refuse!(
                 Code::InvalidTeamSkill,
                 message,

@@ -43,7 +43,7 @@ pub fn check(library: &Library, name: &str, tree: &str) -> Result<()> {
         refuse!(
             Code::UnsafeSkill,
             "Its header calls it {other}.",
-            "Mend it where it comes from.",
+            "Fix it where it comes from.",
             other = called
         );
     }
@@ -139,8 +139,8 @@ impl<'a> TeamSession<'a> {
             .filter(is_rewritten)
             .map(|it| (it.name, phrase!("versions that it had are gone or changed").quote()));
         let pass_over = |(name, cause): (String, Quote)| {
-            let message = phrase!("{name} in {remote} is passed over: {cause}.");
-            let hint = phrase!("Your Library keeps what it has. Mend the team's catalogue.");
+            let message = phrase!("{name} in {remote} is skipped: {cause}.");
+            let hint = phrase!("Your Library keeps what it has. Fix the team's catalogue.");
             let problem =
                 problem!(Code::InvalidTeamSkill, message, hint, name = name, remote = remote, cause = cause);
             (name.clone(), problem.about(&name))
@@ -230,7 +230,7 @@ impl<'a> TeamSession<'a> {
 
     fn changed_by_hand(&self, name: &str, ByHand { cause, .. }: &ByHand) -> Problem {
         let message = phrase!(
-            "The folder of {name} in {remote} was changed by hand, and that is no version yet. {cause}"
+            "Someone edited {name} directly in {remote}, and the edit cannot become a version yet. {cause}"
         );
         problem!(Code::ChangedByHand, message, "", name = name, remote = self.remote.id, cause = *cause)
             .about(name)
@@ -242,8 +242,8 @@ impl<'a> TeamSession<'a> {
             it.is_news && self.team.revision.is_some() && !self.team.passed_over.contains_key(*name)
         });
         let unreadable = self.beyond.unreadable.iter().map(|(path, cause)| {
-            let message = phrase!("{path} in {remote} is passed over: {cause}.");
-            let hint = phrase!("Mend it there, or update Skillyard.");
+            let message = phrase!("{path} in {remote} is skipped: {cause}.");
+            let hint = phrase!("Fix it there, or update Skillyard.");
             problem!(
                 Code::InvalidTeamSkill,
                 message,

@@ -166,7 +166,7 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
         let path = path_key(&copies.places[0].1);
         if let Some(other) = others.first().filter(|_| !by_path(copies)) {
             let message = phrase!("{path} and {other} are different copies of {name}.");
-            let hint = phrase!("Compare them, and adopt the one that is to be the version by its path.");
+            let hint = phrase!("Compare them, and adopt the folder that the Library should keep.");
             let name = &copies.name;
             let other = &other.places[0].1;
             let compare = api::GetFolderDiff { folder: path.clone().into(), against: Some(other.clone()) };
@@ -188,7 +188,7 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
                 return Err(choice.into());
             }
             let reason = wording!(
-                "It differs from {path}. Adopt the one that is to be the version by its path.",
+                "It differs from {path}. Adopt the folder that the Library should keep.",
                 path = other.display()
             )
             .quote();
@@ -196,7 +196,7 @@ pub fn adopt(call: &Call, request: api::Adopt) -> Result<Adopted> {
         } else if rival.is_some() && !by_path(copies) && !by_name(copies) {
             let name = &copies.name;
             let reason = wording!(
-                "Your agents get another {name}. Adopted by its path, it shows as changes to that one.",
+                "Your agents already have another {name}. If you adopt this folder, it shows as changes to that skill.",
                 name = name
             )
             .quote();

@@ -10,6 +10,7 @@ use crate::api::{
     self, Added, Code, Companions, Found, FoundPreview, FoundStatus, Origin, Problem, Scan, Wording,
 };
 use crate::config::network::with_network;
+use crate::deploy::folders::Ahead;
 use crate::features::skills;
 use crate::library::{Library, drafts, names_of, privacy, sources};
 use crate::storage::state::{Install, SkillRecord};
@@ -119,11 +120,7 @@ fn scanned_earlier(library: &Library, id: &str) -> Result<Scanned> {
     library.repo.take_up(Some(id))?;
     let is_at_hand = |scanned: &Scanned| scanned.candidates.iter().all(|it| library.repo.has(&it.tree));
     let Some(scanned) = library.index.scan(id)?.filter(is_at_hand) else {
-        refuse!(
-            Code::ScanExpired,
-            "What was found in that source is no longer at hand.",
-            "Add the source again."
-        );
+        refuse!(Code::ScanExpired, "The list of that source's skills has expired.", "Add the source again.");
     };
     Ok(scanned)
 }
@@ -157,6 +154,10 @@ pub fn add(call: &Call, request: api::Add) -> Result<Added> {
     let mut transaction = call.begin()?;
     library.state.put_unlogged(&scanned.source)?;
     let mut known = known(library, &scanned)?;
+    if request.install && !request.no_global && !transaction.is_dry_run() {
+        let new = chosen.iter().filter(|candidate| !known.contains_key(candidate.path.as_str()));
+        transaction.ahead = Ahead::start(library, new.map(|candidate| candidate.tree.clone()).collect())?;
+    }
     let mut entries = Vec::new();
     let mut warnings = Vec::new();
     for candidate in chosen {

@@ -359,7 +359,7 @@ fn read(
         .map(|it| Problem { fixable: false, ..it }.warning().about(&name).at(&skill_file))
         .collect();
     let hint = phrase!(
-        "If the skill needs it, copy it into its working folder. If it is no secret, allow it and update the skill."
+        "If the skill needs it, copy it into its working folder. If it is not a secret, allow it and update the skill."
     );
     warnings.extend(notices::left_out(&name, &private, hint).map(Problem::warning));
     warnings.extend(completed.problems.into_iter().map(|problem| problem.about(&name)));

@@ -11,6 +11,7 @@ use crate::Result;
 use crate::api::{self, NewInSource, Updates};
 use crate::features::sources::upstream::contents;
 use crate::library::noticing;
+use crate::storage::state::Mark;
 use crate::write::Call;
 use fetching::{fetch_all, record};
 use selection::Selection;
@@ -22,6 +23,9 @@ pub fn check(call: &Call, request: api::CheckUpdates) -> Result<Updates> {
     let mut problems = checked.failures.clone();
     let transaction = library.state.begin()?;
     problems.extend(record(library, &checked)?);
+    if checked.failures.is_empty() {
+        library.state.put_unlogged(&Mark { key: selection::CHECKED.to_owned(), value: String::new() })?;
+    }
     let updates = Updates { problems, ..selection.updates(library)? };
     if !call.options.dry_run {
         library.repo.save()?;

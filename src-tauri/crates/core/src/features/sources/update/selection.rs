@@ -5,8 +5,10 @@ use crate::Result;
 use crate::api::{Code, Problem, Updates};
 use crate::features::sources::upstream::{behind, contents};
 use crate::library::{Library, sources};
-use crate::storage::state::{Offer, SkillRecord, Source};
+use crate::storage::state::{Mark, Offer, SkillRecord, Source};
 use std::collections::BTreeSet;
+
+pub const CHECKED: &str = "updates_checked";
 
 /// What the user asked about. With nothing named, that is everything.
 pub struct Selection {
@@ -77,6 +79,7 @@ impl Selection {
             problems: Vec::new(),
             new: contents::new_in(library, &self.sources)?,
             behind: self.behind(library, &offers)?,
+            checked: library.state.get::<Mark>(CHECKED)?.is_some(),
         })
     }
 }

@@ -144,11 +144,11 @@ fn undelivered(
             _ if is_held_up => continue,
             (None, Some(draft)) if merged.contains(name) => drafts::merged(&draft),
             _ if library.holds_its_name(entry)? => fault(
-                phrase!("Your agents stay at the version of {name} that they are held at."),
-                phrase!("Unpin it to follow."),
+                phrase!("Your agents keep their version of {name}, because of a pin or a lock."),
+                phrase!("Unpin it to get the latest version."),
             ),
             _ => fault(
-                phrase!("Your agents have another {name} than the one that was updated."),
+                phrase!("The {name} that was updated is not the one that your agents use."),
                 phrase!("Install this one in its place."),
             ),
         };

@@ -150,7 +150,7 @@ impl<'a> Repository<'a> {
             }
             Some(_) => phrase!("its catalogue is a folder"),
             None if PERSONAL.iter().any(|marker| top.get(*marker).is_some_and(|it| !it.is_folder)) => {
-                phrase!("it keeps one person's machines alike")
+                phrase!("it syncs one person's machines")
             }
             None => return Ok(None),
         };
