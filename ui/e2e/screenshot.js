@@ -44,6 +44,7 @@ git log --first-parent --oneline "$(git describe --tags --abbrev=0)"..HEAD
 | Fixed an edge case | Empty files no longer stop an import |
 `;
 
+Desktop.takesPictures = true;
 const desktop = new Desktop();
 const { home } = desktop;
 try {

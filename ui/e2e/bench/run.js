@@ -117,10 +117,8 @@ const PARTS = {
 
     await window.click("Installed");
     await window.find(".skill-row .switch");
-    row(
-      `A switch in the list of ${size}, until it is done`,
-      ms(median(await inPage(timeSwitch, ".skill-row .switch", 6))),
-    );
+    const switched = median(await inPage(timeSwitch, ".skill-row .switch", 9));
+    row(`A switch in the list of ${size}, until it is done`, ms(switched), "under 0.1 s", switched < 100);
   },
 
   async typing({ large }) {

@@ -16,6 +16,7 @@ async function listen(handler) {
 
 /** A scratch home, a virtual display, WebKit's driver, and a stand-in for every outside server. */
 export class Desktop {
+  static takesPictures = false;
   /** The address of each request that reached the stand-in. */
   requests = [];
   answer = (_request, response) => response.writeHead(404).end();
@@ -61,8 +62,8 @@ export class Desktop {
     Object.assign(this.home.env, env, {
       DISPLAY: `:${display.trim()}`,
       TAURI_WEBVIEW_AUTOMATION: "true",
-      // Set to 1, it spares a machine without a GPU half of its work, but screenshots then hang.
-      WEBKIT_DISABLE_COMPOSITING_MODE: process.env.WEBKIT_DISABLE_COMPOSITING_MODE,
+      // WebDriver's screenshots hang without the compositor, which the app turns off where there is no GPU.
+      WEBKIT_DISABLE_COMPOSITING_MODE: Desktop.takesPictures ? "0" : undefined,
       SKILLYARD_GITHUB_URL: this.outsideUrl,
       SKILLYARD_DIRECTORY_URL: this.outsideUrl,
       HF_ENDPOINT: this.outsideUrl,

@@ -21,6 +21,8 @@ import { testing } from "./testing.js";
 import { whole } from "./whole.js";
 import { writing } from "./writing.js";
 
+Desktop.takesPictures = true;
+
 const CHAPTERS = {
   firstRun,
   library,

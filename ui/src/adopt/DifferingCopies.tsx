@@ -57,9 +57,9 @@ export function DifferingCopies({ adoption }: { adoption: Adoption }) {
   if (copies.length === 0) return null;
   const notes = [
     copies.some(({ differs_from }) => differs_from.length > 0) &&
-      t("Tick the one that is to be the version. The others show as changed."),
+      t("Tick the copy that the Library should keep. The others stay in place, and show under Changes."),
     copies.some(({ differs_from_installed }) => differs_from_installed) &&
-      t("Where another is installed, a ticked copy shows as changes to that."),
+      t("If a skill of that name is installed already, the ticked copy shows as changes to it."),
   ];
   return (
     <Section title={t("Copies that differ")} text={notes.filter(Boolean).join(" ")}>

@@ -17,7 +17,7 @@ export class CrashBoundary extends Component<{ children: ReactNode }, { fault: s
 
   render() {
     if (this.state.fault === null) return this.props.children;
-    const text = t("Your skills are untouched. The log file has more on this fault: {fault}", {
+    const text = t("Your skills are untouched. The log file has more on this error: {fault}", {
       fault: this.state.fault,
     });
     return (

@@ -72,7 +72,7 @@ const remoteCommands = (remotes: Remote[]): Command[] => [
   { label: t("Add a remote to sync with…"), icon: Cloud, run: () => addRemote() },
   { label: t("Join a team…"), icon: Users, run: () => addRemote({ team: true }) },
   { label: t("Export as a static site…"), icon: Globe, run: () => exportSite() },
-  { label: t("Take in a hand-off file…"), icon: FileInput, run: () => takeHandoff() },
+  { label: t("Import a hand-off file…"), icon: FileInput, run: () => takeHandoff() },
 ];
 
 /** Those that need nothing on screen. The others come from `useOffer`. */

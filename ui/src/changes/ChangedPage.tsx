@@ -20,11 +20,11 @@ function FileActions({ change: { name, folder }, path }: { change: ChangedFolder
         <Button
           compact
           look="ghost"
-          aria-label={t("Mark local: {path}", { path })}
+          aria-label={t("Keep out of versions: {path}", { path })}
           title={t("For a file that the skill rewrites itself. It stays as it is, and no longer shows as changed.")}
           onClick={() => act("mark_local", { ...request, on: true })}
         >
-          {t("Mark local")}
+          {t("Keep out of versions")}
         </Button>
       )}
       <Button
@@ -74,7 +74,7 @@ function LocalFiles({ change }: { change: ChangedFolder }) {
   const folder = folders?.find(({ path }) => path === change.folder);
   if (!folder?.local.length) return null;
   return (
-    <Section title={t("Local files")} text={t("They are no part of a version, unless you tick them when you publish.")}>
+    <Section title={t("Local files")} text={t("They are left out of versions, unless you tick them when you publish.")}>
       <div className="card folder-part">
         <LocalFileList folder={folder} />
       </div>

@@ -33,7 +33,7 @@ export function newCommands(found: NewFolder): Command[] {
     return [{ label: t("Make it a draft"), icon: Pencil, run: () => linkFolder(found.folder) }, alone];
   return [
     { label: t("Adopt"), icon: FolderPlus, run: () => adopt(false) },
-    ...(found.can_be_own ? [{ label: t("Make it my version 1"), icon: UserRoundPen, run: () => adopt(true) }] : []),
+    ...(found.can_be_own ? [{ label: t("Make it my own skill"), icon: UserRoundPen, run: () => adopt(true) }] : []),
     alone,
   ];
 }

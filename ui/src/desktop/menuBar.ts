@@ -88,9 +88,20 @@ export function fillMenuBar() {
   return setMenu(headings().map(([label, entries]) => ({ label, items: entries.map(item) })));
 }
 
+function choose(action: Action | undefined) {
+  if (action?.run === quit || !isDialogOpen()) action?.run();
+}
+
+/** On Windows the menu never hears its keys, since WebView2 keeps them. */
+function onMenuKey(event: KeyboardEvent) {
+  if (!event.ctrlKey || event.altKey || event.shiftKey || event.defaultPrevented || IS_MAC) return;
+  const action = actions.find(({ key }) => key === event.key.toUpperCase());
+  if (!action) return;
+  event.preventDefault();
+  choose(action);
+}
+
 export function followMenuBar() {
-  void listen<string>("menu", ({ payload }) => {
-    const run = actions[Number(payload)]?.run;
-    if (run === quit || !isDialogOpen()) run?.();
-  });
+  void listen<string>("menu", ({ payload }) => choose(actions[Number(payload)]));
+  window.addEventListener("keydown", onMenuKey);
 }

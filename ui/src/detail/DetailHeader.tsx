@@ -51,7 +51,7 @@ function Flags({ skill, detail }: { skill: Skill; detail: SkillDetail | undefine
       <LabelledSwitch label={t("Enabled")} on={skill.enabled} onChange={(on) => act("set_enabled", { skills, on })} />
       <LabelledSwitch
         label={t("Global")}
-        title={t("When off, agents see it only in projects that declare it.")}
+        title={t("When off, agents see it only in the projects that add it.")}
         on={skill.global}
         onChange={(on) => act("set_global", { skills, on })}
       />

@@ -6,7 +6,7 @@ function Parameters({ tool: { name, parameters } }: { tool: ToolInputs }) {
   return (
     <Disclosure lazy summary={`${name}(${parameters.map((parameter) => parameter.name).join(", ")})`}>
       <ul className="parameters">
-        {parameters.length === 0 && <li className="faint">{t("It takes nothing.")}</li>}
+        {parameters.length === 0 && <li className="faint">{t("It has no parameters.")}</li>}
         {parameters.map(({ name, kind, required, description }) => (
           <li key={name}>
             <span className="row wrap">

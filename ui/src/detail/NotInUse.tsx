@@ -26,7 +26,7 @@ function wayToUse(skill: Skill, holder: Skill) {
   }
   if (holder.origin === "team") return { text: t("A team's skill comes first for as long as you are in that team.") };
   return {
-    text: t("The other comes first for as long as it is in the Library."),
+    text: t("Your agents get the other one until you remove it from the Library."),
     submit: { label: t("Remove the other, and use this one"), run: () => act("remove", { skills: [holder.id] }) },
   };
 }

@@ -81,7 +81,7 @@ export function OverviewTab({ skill, detail, version, onOpenFile }: Props) {
         <Fact label={t("Needs")} list={detail.needs} />
         <Fact label={t("Needed by")} list={detail.needed_by} />
         <SkillRights detail={detail} />
-        <Fact label={t("Shadows")}>
+        <Fact label={t("Used instead of")}>
           {shadows && (
             <button type="button" className="link accent" onClick={() => revealSkill(shadows)}>
               {t("The one in {group}", { group: groupLabelOf(library, shadows) })}

@@ -32,7 +32,7 @@ export function UsedByTab({ skill, detail: { used_by: usages, problems } }: { sk
       <Empty
         icon={EyeOff}
         title={t("No agent sees this skill")}
-        text={t("Make it enabled and global, or declare it in a project.")}
+        text={t("Enable it, and then either make it global or add it to a project.")}
       >
         <AddToProject skill={skill} usages={usages} />
       </Empty>

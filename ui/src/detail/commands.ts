@@ -29,10 +29,15 @@ export function versionCommands(skill: Skill, entry: TimelineEntry, uses: Use[],
     },
     ...uses.map(({ usage, pinned }) => {
       const pin = (to: string | null) => act("pin", { skill: skill.name, version: to, project: usage.project });
-      const scope = scopeName(usage);
+      const project = scopeName(usage);
+      const isGlobal = usage.project === null;
+      const pinning = isGlobal ? t("Pin this version globally") : t("Pin {project} to this version", { project });
+      const unpinning = isGlobal
+        ? t("Follow the latest version globally")
+        : t("Let {project} follow the latest version", { project });
       return pinned === entry
-        ? { label: t("Unpin: {scope}", { scope }), icon: PinOff, run: () => pin(null) }
-        : !entry.lost && { label: t("Pin here: {scope}", { scope }), icon: Pin, run: () => pin(version) };
+        ? { label: unpinning, icon: PinOff, run: () => pin(null) }
+        : !entry.lost && { label: pinning, icon: Pin, run: () => pin(version) };
     }),
     ...withdrawCommands(skill.name, copies),
   ];

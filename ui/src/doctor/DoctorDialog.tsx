@@ -36,7 +36,7 @@ function DoctorDialog() {
       </Button>
       {mendable && (
         <Button look="primary" icon={Wrench} onClick={() => act("repair", {})}>
-          {t("Mend all")}
+          {t("Fix all")}
         </Button>
       )}
     </>

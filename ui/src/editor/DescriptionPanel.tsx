@@ -31,7 +31,7 @@ function Request({ skill, request: { text, should_match, to } }: { skill: string
     <li className="row" data-passed={to.passed}>
       <Icon className={to.passed ? "good" : "bad"} role="img" aria-label={to.passed ? t("Passes") : t("Fails")} />
       <span className="clip grow" title={text}>
-        {!should_match && <span className="faint">{t("Not:")} </span>}
+        {!should_match && <span className="faint">{t("Should not match:")} </span>}
         {text}
       </span>
       <span className="count" title={to.beaten_by ? t("{name} is first", { name: to.beaten_by }) : undefined}>
@@ -58,7 +58,7 @@ export function DescriptionPanel({ name, buffer, checked }: Props) {
   const requests = useRead("rank_text", { name, text }, { keep: true }).data?.requests ?? [];
   const passed = requests.filter(({ to }) => to.passed).length;
   return (
-    <section className="description-panel" aria-label={t("What agents choose it by")}>
+    <section className="description-panel" aria-label={t("The description that agents choose it by")}>
       <header className="row">
         <button
           type="button"
@@ -67,7 +67,7 @@ export function DescriptionPanel({ name, buffer, checked }: Props) {
           onClick={() => usePreferences.setState({ isDescriptionFolded: !isFolded })}
         >
           {isFolded ? <ChevronRight /> : <ChevronDown />}
-          <span className="clip">{t("What agents choose it by")}</span>
+          <span className="clip">{t("The description that agents choose it by")}</span>
         </button>
         <span className="grow" />
         {checked.lengths.map((length) => (

@@ -73,7 +73,7 @@ type Props = { buffer: FileBuffer; checked: CheckedText | undefined; locked: boo
 export function HeaderForm({ buffer, checked, locked }: Props) {
   const reason = locked
     ? t("The form returns once the conflict in SKILL.md is resolved.")
-    : t("The frontmatter cannot be read. Mend it in the text, and the form returns.");
+    : t("The frontmatter cannot be read. Fix it in the text, and the form returns.");
   return (
     <section className="column grow frontmatter" aria-label={t("Frontmatter")}>
       <header className="bar slim">

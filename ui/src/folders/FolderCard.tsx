@@ -19,7 +19,7 @@ export function FolderCard({ folder, latest }: { folder: WorkingFolder; latest: 
     <li className="card working-folder">
       <header className="row">
         <h3 className="grow selectable medium">{short(path)}</h3>
-        {vendored && <Badge>{t("vendored")}</Badge>}
+        {vendored && <Badge>{t("committed with the project")}</Badge>}
         {isTreeId(version) ? (
           version !== latest && <Badge title={version}>{t("not the latest")}</Badge>
         ) : (

@@ -33,7 +33,7 @@ export function SetAsideList({ folders, onDeleted }: Deleting & { folders: SetAs
   return (
     <Section
       title={t("Set aside")}
-      text={t("These had changes or local files when their skill was taken away. They return with it.")}
+      text={t("These folders had changes or local files when you disabled or removed their skill. They come back with the skill.")}
     >
       <ul className="card">
         {folders.map((folder) => (

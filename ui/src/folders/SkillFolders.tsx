@@ -12,17 +12,17 @@ import "./folders.css";
 function MarkedLocal({ skill, files }: { skill: string; files: string[] }) {
   if (files.length === 0) return null;
   return (
-    <Section title={t("Marked local")} text={t("These stay as they are in each folder, and never show as changed.")}>
+    <Section title={t("Kept out of versions")} text={t("These stay as they are in each folder, and never show as changed.")}>
       <ul className="card">
         {files.map((path) => (
           <li key={path} className="card-row">
             <span className="clip grow selectable">{path}</span>
             <Button
               compact
-              aria-label={t("Unmark {path}", { path })}
+              aria-label={t("Track {path} again", { path })}
               onClick={() => act("mark_local", { skill, files: [path], on: false })}
             >
-              {t("Unmark")}
+              {t("Track again")}
             </Button>
           </li>
         ))}
@@ -40,7 +40,7 @@ export function SkillFolders({ skill }: { skill: Skill }) {
           {folders.length > 0 && (
             <Section
               title={t("Folders")}
-              text={t("Agents read and write these. Local files are no part of a version, and updates leave them be.")}
+              text={t("Agents use these folders. Files that appear in them, such as caches, stay on this computer and survive updates.")}
             >
               <ul className="stack tight">
                 {folders.map((folder) => (

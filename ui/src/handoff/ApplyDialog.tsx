@@ -25,7 +25,7 @@ function ApplyDialog({ file, first }: { file: string; first: string }) {
     task.run((options) => act("handoff_apply", { file, project: project || null }, { ...options, onRefusal }));
   return (
     <Dialog
-      title={t("Take in a hand-off")}
+      title={t("Import a hand-off file")}
       text={t("Its skills are downloaded, verified and pinned. Take it only from someone whose skills you would run.")}
       submit={{ label: t("Download and install"), run: apply }}
     >

@@ -29,8 +29,8 @@ function InstallDialog({ wanted, among, install }: Props) {
     others > 0 &&
       plural(
         others,
-        "{count} more is left out, as it is a namesake, nested, withdrawn or a draft.",
-        "{count} more are left out, as they are namesakes, nested, withdrawn or drafts.",
+        "{count} more is left out: it shares a name with another, lies inside another, was withdrawn or is a draft.",
+        "{count} more are left out: they share a name with another, lie inside another, were withdrawn or are drafts.",
       ),
   ].filter((note) => note !== false);
   const names = wanted.map(({ name }) => name);

@@ -40,12 +40,13 @@ function Mark({ icon: Icon, tone, label }: { icon: LucideIcon; tone: string; lab
 type Props = { skill: Skill; isChanged: boolean; isDamaged: boolean; aside: string };
 
 function Marks({ skill, isChanged, isDamaged, aside }: Props) {
-  // A tree id tells a browsing reader nothing, so it waits until the skill is in use.
-  const version = skill.origin === "imported" && !skill.installed ? skill.declared_version : skill.version;
+  const held = skill.pinned ?? skill.version;
+  // A tree id tells a reader nothing. The author's version is that of the latest, so it does not do for a pin.
+  const version = isTreeId(held) ? !skill.pinned && skill.declared_version : held;
   return (
     <>
-      {version && !isUnpublished(skill) && !(aside && isTreeId(version)) && (
-        <span className="count row-version">{versionLabel(skill.pinned ?? version)}</span>
+      {version && !isUnpublished(skill) && (
+        <span className="count row-version">{versionLabel(version)}</span>
       )}
       {skill.access !== "read" && (
         <Mark icon={ACCESS_ICONS[skill.access]} tone="faint" label={accessLabel(skill.access)} />
@@ -54,8 +55,8 @@ function Marks({ skill, isChanged, isDamaged, aside }: Props) {
       {skill.manual && <Mark icon={Hand} tone="faint" label={t("Manual-only")} />}
       {skill.pinned && <Mark icon={Pin} tone="faint" label={t("Pinned")} />}
       {isDamaged && <Mark icon={FileX} tone="bad" label={t("Damaged in the Library")} />}
-      {skill.has_errors && <Mark icon={CircleAlert} tone="bad" label={t("Agents would miss it as it is")} />}
-      {skill.findings > 0 && <Mark icon={ShieldAlert} tone="warn" label={t("Its review has hints")} />}
+      {skill.has_errors && <Mark icon={CircleAlert} tone="bad" label={t("Its SKILL.md has an error, so agents will not list it")} />}
+      {skill.findings > 0 && <Mark icon={ShieldAlert} tone="warn" label={t("It has flagged lines, which are worth reading")} />}
       {skill.update_available && <Mark icon={CircleArrowUp} tone="accent" label={t("Update available")} />}
       {skill.gone_upstream && <Mark icon={Unlink} tone="warn" label={t("Deleted from its source")} />}
       {isChanged && <Mark icon={FileDiff} tone="accent" label={t("Changed in place")} />}
@@ -65,7 +66,7 @@ function Marks({ skill, isChanged, isDamaged, aside }: Props) {
         <Mark icon={Users} tone="faint" label={t("Shared with {teams}", { teams: formatList(skill.shared_with) })} />
       )}
       {skill.team !== null && <TeamAuthor skill={skill} />}
-      {skill.nested && <Badge>{t("nested")}</Badge>}
+      {skill.nested && <Badge>{t("inside another skill")}</Badge>}
       {aside && <span className="clip faint row-aside">{aside}</span>}
     </>
   );
@@ -100,7 +101,7 @@ function Controls({ skill }: { skill: Skill }) {
         icon={skill.global ? Globe : Folder}
         tabIndex={-1}
         label={t("Global: {name}", { name })}
-        title={skill.global ? t("Global: agents see it everywhere") : t("Only in projects that declare it")}
+        title={skill.global ? t("Global: agents see it everywhere") : t("Only in the projects that add it")}
         aria-pressed={skill.global}
         onClick={() => act("set_global", { skills, on: !skill.global })}
       />

@@ -42,7 +42,7 @@ function mainCommands(skills: Skill[]): Commands {
       run: () => (only ? flip(skills) : askToInstall(skills)),
     },
     installed.length > 0 && {
-      ...(isGlobal ? { label: t("Turn global off"), icon: Folder } : { label: t("Turn global on"), icon: Globe }),
+      ...(isGlobal ? { label: t("Use it only where it is added"), icon: Folder } : { label: t("Use it in all projects"), icon: Globe }),
       run: () => act("set_global", { skills: ids(installed), on: !isGlobal }),
     },
     installed.length > 0 && manualCommand(installed),
@@ -119,7 +119,7 @@ export function categoryCommands(skills: Skill[], categories: string[]): Command
     })),
     "line",
     skills.some((skill) => skill.category_chosen) && {
-      label: t("Use the declared or inferred one"),
+      label: t("Choose it automatically"),
       run: () => choose(null),
     },
   ];

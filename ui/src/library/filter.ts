@@ -43,8 +43,8 @@ export const sourceGroup = (source: Source): Group => ({ id: `source:${source.id
 export const allGroups = (sources: Source[], teams: string[] = []): Group[] => [
   { id: "custom", label: t("Mine") },
   ...teams.map((team) => ({ id: `team:${team}`, label: team, team })),
-  { id: "builtin", label: t("Built-in") },
   ...sources.map(sourceGroup).sort((a, b) => a.label.localeCompare(b.label)),
+  { id: "builtin", label: t("Built-in") },
 ];
 
 /** Applies a filter. Each count is what the list would hold if that choice were made, the other filters staying. */

@@ -11,7 +11,7 @@ type Pair = { first: string; second: string };
 
 function findingOf({ contradict, agent_name: agent }: Contradictions) {
   if (contradict === null)
-    return { icon: CircleHelp, text: t("{agent} gave no answer that the two texts bear out.", { agent }) };
+    return { icon: CircleHelp, text: t("{agent} answered, but what it quoted is not in the two skills.", { agent }) };
   if (contradict)
     return {
       tone: "warn",

@@ -74,7 +74,7 @@ function Ranked({ matches, active, onActivate }: Activation & { matches: Match[]
                   <span className="clip medium">{name}</span>
                   {toss_up && (
                     <Badge tone="warn" title={t("These are too close to tell apart.")}>
-                      {t("toss-up")}
+                      {t("too close to call")}
                     </Badge>
                   )}
                   {!enabled && <Badge>{t("not enabled")}</Badge>}

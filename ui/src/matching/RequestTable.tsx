@@ -41,7 +41,7 @@ export function RequestTable({ results: { from, to, requests }, skill }: { resul
       <button
         type="button"
         className="row small faint link expectation"
-        title={t("Expect the opposite")}
+        title={t("Switch between “should match” and “should not”")}
         onClick={() => act("save_request", { skill, text, should_match: !should_match })}
       >
         {label}

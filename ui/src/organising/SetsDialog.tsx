@@ -29,7 +29,7 @@ function SetRow({ name, skills, in_use }: SkillSet) {
       </Menu>
       <IconButton
         icon={Trash2}
-        label={t("End the set {name}; its skills stay", { name })}
+        label={t("Delete the set {name}, and keep its skills", { name })}
         onClick={() => act("set_members", { set: name, on: false })}
       />
       <Switch
@@ -45,7 +45,7 @@ function SetsDialog() {
   return (
     <Dialog
       title={t("Sets")}
-      text={t("Switching one on turns the last set's skills off, and leaves the others alone.")}
+      text={t("Switching to a set enables its skills and disables those of the previous set. Other skills stay as they are.")}
     >
       <Loaded read={useRead("sets", {})}>
         {({ sets }) =>

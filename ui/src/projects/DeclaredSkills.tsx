@@ -34,12 +34,12 @@ function Marks({ skill }: { skill: ProjectSkill }) {
       <AccessBadge access={rights.access} />
       {vendored && (
         <Badge icon={Package} title={t("The project's git tracks its folders, so every clone has it.")}>
-          {t("vendored")}
+          {t("committed with the project")}
         </Badge>
       )}
       {locked && !portable && (
         <Badge title={t("Only this computer has this version. Commit a copy with the project.")}>
-          {t("not portable")}
+          {t("only on this computer")}
         </Badge>
       )}
     </>
@@ -110,7 +110,7 @@ export function DeclaredSkills({ project }: { project: Project }) {
         <div className="card">
           <Empty
             icon={Layers}
-            title={t("No skills declared")}
+            title={t("This project has no skills yet")}
             text={t("Add the ones that this project needs. Each follows the latest version until you pin it.")}
           >
             {declare}

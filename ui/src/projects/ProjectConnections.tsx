@@ -42,7 +42,7 @@ export function ProjectConnections({ project }: { project: Project }) {
   return (
     <Section
       title={t("Connections")}
-      text={t("A run is handed these accounts, and no others.")}
+      text={t("An agent that Skillyard starts here can use these accounts, and no others.")}
       actions={
         <Button icon={Plus} onClick={() => addConnection(project)}>
           {t("Add connection")}

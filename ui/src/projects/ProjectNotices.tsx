@@ -92,7 +92,7 @@ export function ProjectNotices({ project }: { project: Project }) {
         >
           <p>{t("Only this computer has {names}.", { names: formatList(namesOf(unportable)) })}</p>
           <p className="soft">
-            {t("Vendored folders in .claude/skills and .agents/skills work in any clone, even without Skillyard.")}
+            {t("Copies committed in .claude/skills and .agents/skills work in any clone, even without Skillyard.")}
           </p>
         </Notice>
       )}

@@ -94,7 +94,7 @@ export function ProjectPage({ project }: { project: Project }) {
             <Button
               icon={RefreshCw}
               busy={isFetching}
-              title={t("Fetch what is locked, lock what is not, and make the folders match")}
+              title={t("Install the versions in this project's lock, and add any new skills to it")}
               onClick={() => fetchFor("project_sync", { project: path })}
             >
               {t("Sync")}

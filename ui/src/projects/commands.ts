@@ -56,7 +56,7 @@ export function projectCommands(project: Project, isFetching: boolean): Commands
     { label: t("Copy the folder's path"), icon: Copy, run: () => copy(path) },
     "line",
     { label: t("Hand off to a sandbox…"), icon: FileOutput, disabled, run: () => openHandoff(project) },
-    { label: t("Take in a hand-off file…"), icon: FileInput, disabled, run: () => takeHandoff(path) },
+    { label: t("Import a hand-off file…"), icon: FileInput, disabled, run: () => takeHandoff(path) },
     "line",
     {
       label: t("Forget project"),
@@ -71,7 +71,7 @@ export function declaredCommands(project: string, { name, vendored, locked }: Pr
   const request = { project, skills: [name] };
   return [
     {
-      label: vendored ? t("Stop vendoring") : t("Commit a copy with the project"),
+      label: vendored ? t("Stop committing a copy") : t("Commit a copy with the project"),
       icon: vendored ? PackageMinus : Package,
       disabled: !locked,
       run: () => act("project_vendor", { ...request, off: vendored }),
@@ -103,7 +103,7 @@ export function stageCommands(project: Project, stage: Stage): Commands {
   const move = (position: number) => act("stage_set", { ...request, position }, { seen });
   return [
     project.stage === stage.id
-      ? { label: t("Use no stage"), icon: CircleOff, run: () => act("stage_use", { project: path }) }
+      ? { label: t("Use all the project's skills"), icon: CircleOff, run: () => act("stage_use", { project: path }) }
       : { label: t("Use this stage"), icon: CircleDot, run: () => act("stage_use", request) },
     { label: t("Run…"), icon: Play, run: () => openRunCommand(path, stage.id) },
     { label: t("Hand off to a sandbox…"), icon: FileOutput, run: () => openHandoff(project, stage.id) },

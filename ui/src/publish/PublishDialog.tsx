@@ -204,18 +204,18 @@ function PublishDialog({ name, from }: { name: string; from: string[] | null }) 
               </CheckRow>
             )}
             {approval && !consent ? (
-              <Scopes title={t("Will stay until you approve")} usages={preview.moves} />
+              <Scopes title={t("Who keeps their version until you approve")} usages={preview.moves} />
             ) : (
-              <Scopes title={t("Will move")} usages={preview.moves} to={preview.version} />
+              <Scopes title={t("Who gets the new version")} usages={preview.moves} to={preview.version} />
             )}
-            <Scopes title={t("Will stay")} usages={preview.stays} />
+            <Scopes title={t("Who keeps their version")} usages={preview.stays} />
             {teams.length > 0 && (
               <Notice icon={Users}>
                 {t("You share it, so this version goes to {teams} with the next sync.", { teams: formatList(teams) })}
               </Notice>
             )}
             {preview.shadows && (
-              <Notice icon={Layers2}>{t("Your version will shadow the original, which stays in the Library.")}</Notice>
+              <Notice icon={Layers2}>{t("Your agents will get your version instead of the original, which stays in the Library.")}</Notice>
             )}
           </>
         )}

@@ -11,8 +11,8 @@ export function TakenFrom({ taking: { folders, takeFolder } }: { taking: Taking 
   const short = useShortPath();
   if (folders.length === 0) return null;
   return (
-    <section className="field" aria-label={t("Take changes from")}>
-      <span>{t("Take changes from")}</span>
+    <section className="field" aria-label={t("Also publish the changes in these folders")}>
+      <span>{t("Also publish the changes in these folders")}</span>
       {folders.map((one) => {
         const { length } = one.changed;
         const what = length > 0 ? plural(length, "{count} file", "{count} files") : t("only local files");

@@ -152,13 +152,13 @@ export function RemotePage({ remote }: { remote: Remote }) {
 
 function WhatTravels() {
   return (
-    <Section title={t("What travels")}>
+    <Section title={t("What is synced")}>
       <dl className="facts">
         <dt>{t("To every machine")}</dt>
         <dd>
           {t("Published versions and their notes, what is installed and enabled, global pins, categories, teams.")}
         </dd>
-        <dt>{t("Stays here")}</dt>
+        <dt>{t("Stays on this computer")}</dt>
         <dd>{t("Drafts, projects, the choice of agents, approvals, connections and their secrets.")}</dd>
         <dt>{t("A new machine")}</dt>
         <dd>{t("Choose “Restore from a remote” on its welcome screen, and give this address.")}</dd>

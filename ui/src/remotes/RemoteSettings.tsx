@@ -11,7 +11,7 @@ export function RemoteSettings() {
   return (
     <Section
       title={t("Sync and teams")}
-      text={t("Keep your machines alike, and share skills through git or S3.")}
+      text={t("Sync your own machines, and share skills through git or S3.")}
       actions={
         <>
           {count > 0 && (

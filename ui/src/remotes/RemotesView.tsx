@@ -36,7 +36,7 @@ function Remotes({ known }: { known: Remote[] }) {
       <Empty
         icon={Cloud}
         title={t("No remotes yet")}
-        text={t("A remote keeps your machines alike, or holds the skills that a team shares.")}
+        text={t("A remote syncs your own machines, or holds the skills that a team shares.")}
       >
         <Button look="primary" icon={Plus} onClick={() => addRemote()}>
           {t("Add a remote")}

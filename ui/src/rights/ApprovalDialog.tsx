@@ -14,7 +14,7 @@ function titleOf(requests: ApprovalRequest[]) {
 
 function textOf(requests: ApprovalRequest[]) {
   if (requests.some(({ more }) => more))
-    return t("What is marked as new goes beyond what you approved. No agent gets it until you do.");
+    return t("This version asks for the things marked as new. No agent gets it until you approve them.");
   return requests.some(({ findings }) => findings.length > 0)
     ? t("Read the flagged lines before your agents get them. They are hints, not a verdict.")
     : t("See what the project's agents would be able to do.");

@@ -15,7 +15,7 @@ export function ApproveDialog({ server: { name, version, digest, launch, tools }
     <Dialog
       size="medium"
       title={t("Approve the server of {name} {version}?", { name, version: versionLabel(version) })}
-      text={t("It has not been started or contacted. These tools are what the skill says it has.")}
+      text={t("The server has not been started or contacted. The skill says that it has these tools.")}
       submit={{ label: t("Approve"), run: () => act("approve_server", { name, version, digest }, { onRefusal }) }}
     >
       {refusal}

@@ -49,7 +49,7 @@ export function ServerStatusRows({ server, title, actions }: { server: Server; t
     heading: t("MCP server {name}", { name }),
     minor: true,
     commands: [
-      isApproved && { label: t("Ping"), icon: RadioTower, run: ping },
+      isApproved && { label: t("Test the connection"), icon: RadioTower, run: ping },
       isApproved && { label: t("Review the tools"), icon: Wrench, run: () => reviewTools(name) },
     ],
   });
@@ -73,7 +73,7 @@ export function ServerStatusRows({ server, title, actions }: { server: Server; t
           )}
           {isApproved && (
             <Button icon={RadioTower} onClick={ping}>
-              {t("Ping")}
+              {t("Test the connection")}
             </Button>
           )}
         </div>

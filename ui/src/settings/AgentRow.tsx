@@ -9,11 +9,11 @@ import { t } from "../text/i18n";
 type Props = { agent: Agent; chosen: string[]; onChange: (on: boolean) => void; children?: ReactNode };
 
 export function AgentRow({ agent, chosen, onChange, children }: Props) {
-  const { id, name, folder, project_folder, shares_with, detected, custom } = agent;
+  const { id, name, folder, project_folder, shares_with, detected, custom, home } = agent;
   const short = useShortPath();
   const place = folder ? short(folder) : t("Only in projects: {folder}", { folder: project_folder ?? "" });
   const sharing = shares_with.length > 0 && t("shared with {agents}", { agents: formatList(shares_with) });
-  const marks = custom ? <Badge>{t("your folder")}</Badge> : detected && <Badge tone="good">{t("found")}</Badge>;
+  const marks = custom ? <Badge>{home ? t("another home folder") : t("your folder")}</Badge> : detected && <Badge tone="good">{t("found")}</Badge>;
   return (
     <li className="card-row">
       {/* An empty choice would mean the suggested agents. */}

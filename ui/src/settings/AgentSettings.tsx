@@ -1,4 +1,5 @@
-import { FolderPlus, Trash2 } from "lucide-react";
+import { addHome } from "./AddHomeDialog";
+import { FolderPlus, HousePlus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { act } from "../actions/act";
 import type { Agent } from "../api/bindings";
@@ -31,7 +32,7 @@ export function AgentSettings({ agents }: { agents: Agent[] }) {
           onClick={() => act("remove_agent", { agent: agent.id })}
         />
       )}
-      {isNear(agent) && (
+      {isNear(agent) && !agent.home && (
         <Select
           aria-label={t("How {name} gets skills", { name: agent.name })}
           title={t(
@@ -52,9 +53,7 @@ export function AgentSettings({ agents }: { agents: Agent[] }) {
       title={t("Agents")}
       text={t("Skills go to the ticked agents, unless a skill has its own choice.")}
       actions={
-        <Button icon={FolderPlus} onClick={addAgent}>
-          {t("Add a folder")}
-        </Button>
+        <><Button icon={HousePlus} onClick={addHome}>{t("Add a WSL home")}</Button><Button icon={FolderPlus} onClick={addAgent}>{t("Add a folder")}</Button></>
       }
     >
       <ul className="card">{agents.filter(isNear).map(row)}</ul>

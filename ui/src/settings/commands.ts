@@ -1,4 +1,5 @@
-import { Bot, FolderPlus, Plug, ScanSearch } from "lucide-react";
+import { addHome } from "./AddHomeDialog";
+import { Bot, FolderPlus, HousePlus, Plug, ScanSearch } from "lucide-react";
 import { act } from "../actions/act";
 import { useRead } from "../api/queries";
 import { goTo } from "../app/navigation";
@@ -17,6 +18,7 @@ export function useSettingsCommands(): CommandGroup[] {
   const chosen = agents.filter((agent) => agent.chosen).map(({ id }) => id);
   const general = [
     { label: t("Add an agent's folder"), icon: FolderPlus, run: addAgent },
+{ label: t("Add a WSL home"), icon: HousePlus, run: addHome },
     { label: t("Connect an account"), icon: Plug, run: connectAnother },
     { label: t("Matching by meaning"), icon: ScanSearch, run: () => goTo("settings") },
   ];

@@ -37,7 +37,7 @@ export function CostTable({ sight, shown, onShow }: Props) {
       <div className="row eyebrow costs-head">
         <span className="grow">{t("Tokens")}</span>
         {heading("tokens", t("Listed"), t("Its entry, which every request carries"))}
-        {heading("tokens_on_use", t("On use"), t("Its SKILL.md, loaded when the model picks it"))}
+        {heading("tokens_on_use", t("When used"), t("Its SKILL.md, loaded when the model picks it"))}
       </div>
       {rows.length === 0 && filter && <p className="faint padded">{t("No listed skill has that name.")}</p>}
       <VirtualList items={rows} estimate={28} className="items costs">

@@ -57,8 +57,8 @@ export function SceneBar({ sight }: { sight: Sight | undefined }) {
           className="budget-input"
           inputMode="numeric"
           maxLength={9}
-          aria-label={t("Try a budget")}
-          placeholder={t("Try a budget")}
+          aria-label={t("Try another limit")}
+          placeholder={t("Try another limit")}
           title={t("Previews another limit. The agent's settings stay as they are.")}
           value={budget?.toString() ?? ""}
           onChange={(text) => change({ budget: Number(text.replace(/\D/g, "")) || undefined })}

@@ -44,7 +44,7 @@ function Summary({ sight, onShow, onNotes }: SummaryProps) {
           )}
           {varies && (
             <button type="button" className="badge warn" title={messageOf(varies)} onClick={onNotes}>
-              {t("Varies")}
+              {t("Differs between runs")}
             </button>
           )}
         </div>

@@ -22,8 +22,11 @@ function useWhy(skill: string | null, project?: string) {
 
 /** One line, which leads to the reasons. */
 export function SeenBy({ skill }: { skill: Skill }) {
-  const { data, error } = useWhy(skill.installed ? skill.id : null);
+  const isForProjects = skill.enabled && !skill.global;
+  const { data, error } = useWhy(skill.installed && !isForProjects ? skill.id : null);
   const answers = data?.agents ?? [];
+  // That is the user's choice, and no fault to look into.
+  if (isForProjects) return <span className="seen-by">{t("Only in the projects that add it")}</span>;
   if (skill.installed && !data && !error) return <span className="faint">…</span>;
   const isFine = answers.length > 0 && answers.every((answer) => toneOf(answer) === "good");
   return (
@@ -38,7 +41,7 @@ export function SeenBy({ skill }: { skill: Skill }) {
       {!isFine && (
         <button type="button" className="link accent" onClick={() => navigate({ detailTab: "prompt" })}>
           {answers.length > 0 && answers.every(({ seen }) => seen)
-            ? t("Why only in part?")
+            ? t("Why is its description cut or missing?")
             : t("Why doesn't the agent see this?")}
         </button>
       )}

@@ -8,8 +8,8 @@ type Props = { companions: Companion[]; onChange: (companion: Companion, on: boo
 export function CompanionList({ companions, onChange }: Props) {
   if (companions.length === 0) return null;
   return (
-    <section className="column found-companions" aria-label={t("Add with it")}>
-      <h3 className="found-heading">{t("Add with it")}</h3>
+    <section className="column found-companions" aria-label={t("Add these too")}>
+      <h3 className="found-heading">{t("Add these too")}</h3>
       <div className="scroll">
         {companions.map((companion) => {
           const { name, path, of, needed, taken } = companion;

@@ -25,10 +25,10 @@ function Marks({ found: { status, nested, same_name, findings } }: { found: Foun
     <>
       {status === "same" && <Badge>{t("in Library")}</Badge>}
       {status === "changed" && <Badge tone="accent">{t("changed")}</Badge>}
-      {nested && <Badge>{t("nested")}</Badge>}
+      {nested && <Badge>{t("inside another skill")}</Badge>}
       {same_name && <Badge tone="warn">{t("same name")}</Badge>}
       {findings > 0 && (
-        <Badge tone="warn" icon={ShieldAlert} title={plural(findings, "{count} hint", "{count} hints")}>
+        <Badge tone="warn" icon={ShieldAlert} title={plural(findings, "{count} flagged line", "{count} flagged lines")}>
           {findings}
         </Badge>
       )}

@@ -149,7 +149,7 @@ function ShareDialog({ skills, first }: { skills: Skill[]; first: string }) {
         </Field>
       )}
       <Notice tone="warn" icon={TriangleAlert}>
-        {t("What has left cannot be called back. Everyone who can read this remote can read it.")}
+        {t("Once sent, it cannot be taken back. Everyone with access to this remote can read it.")}
       </Notice>
       {rules?.can_review && (
         <CheckRow

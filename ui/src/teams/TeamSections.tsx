@@ -21,7 +21,7 @@ function Membership({ team }: { team: Team }) {
   return (
     <div className="card">
       <SwitchRow
-        label={t("Install what the team marks for me")}
+        label={t("Install the team's recommended skills automatically")}
         text={t("A skill that may write, or asks for tools or connections, still waits for your approval.")}
         on={accepted}
         onChange={(accept) => act("team_member", { team: name, accept })}
@@ -83,7 +83,7 @@ function TeamList({ team }: { team: Team }) {
       title={t("The team's list")}
       text={
         skills.length > 0
-          ? t("Its skills are in your Library. Those that it marks can install by themselves.")
+          ? t("The team's skills are in your Library. The ones that it recommends can be installed automatically.")
           : t("Nobody has shared a skill yet.")
       }
     >

@@ -30,7 +30,7 @@ function Changes({ skill }: { skill: string }) {
 export function UpdatePage({ update, all }: { update: AvailableUpdate; all: AvailableUpdate[] }) {
   const { id, name, to, merges, conflicts, commits, new_findings, asks_for_more } = update;
   const apply = {
-    label: to ? t("Apply update") : t("Keep and mark it"),
+    label: to ? t("Apply update") : t("Keep my copy"),
     icon: CircleArrowUp,
     run: () => applyUpdate(update),
   };
@@ -77,7 +77,7 @@ export function UpdatePage({ update, all }: { update: AvailableUpdate; all: Avai
           </div>
           {new_findings.length > 0 && (
             <Section
-              title={t("New review hints")}
+              title={t("Newly flagged lines")}
               text={t("These are hints, not a verdict: read the lines and judge for yourself.")}
             >
               <Findings findings={new_findings} />

@@ -30,9 +30,9 @@ function Marks({ update }: { update: AvailableUpdate }) {
       {newName(update) && <Badge>{t("renamed")}</Badge>}
       {update.asks_for_more && <Badge tone="warn">{t("asks for more")}</Badge>}
       {conflicts && <Badge tone="warn">{t("will conflict")}</Badge>}
-      {update.merges && !conflicts && <Badge tone="accent">{t("merges")}</Badge>}
+      {update.merges && !conflicts && <Badge tone="accent">{t("merges with your edits")}</Badge>}
       {update.new_findings.length > 0 && (
-        <Badge tone="warn" icon={ShieldAlert} title={t("New review hints")}>
+        <Badge tone="warn" icon={ShieldAlert} title={t("Newly flagged lines")}>
           {update.new_findings.length}
         </Badge>
       )}
@@ -119,8 +119,8 @@ export function UpdatesView() {
         if (!current) {
           return (
             <Empty
-              icon={CircleCheck}
-              title={t("No updates are waiting")}
+              icon={pending.checked ? CircleCheck : RefreshCw}
+title={pending.checked ? t("The last check found no updates") : t("You have not checked for updates yet")}
               text={t("Sources are contacted only when you check. You see each change before it is applied.")}
             >
               <Button look="primary" icon={RefreshCw} onClick={() => checkUpdates()}>
