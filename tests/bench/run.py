@@ -1,4 +1,4 @@
-"""Usage: run.py [ROW...]. Prints the table of docs/performance.md; `make bench` runs this with no network."""
+"""Usage: run.py [ROW...]. Prints the table of docs/development/performance.md; `make bench` runs it offline."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def main() -> None:
     if unknown := [name for name in chosen if name not in ROWS]:
         raise SystemExit(f"bench: there is no row {unknown[0]}. Choose from: {' '.join(ROWS)}")
     if not archive or not Path(archive).is_file():
-        raise SystemExit("bench: set SKILLYARD_CORPUS to the archive that docs/architecture.md describes")
+        raise SystemExit("bench: set SKILLYARD_CORPUS to an archive: see docs/development/contributing.md")
     with tempfile.TemporaryDirectory(prefix="skillyard-bench-") as work:
         bench = Bench(Corpus(Path(archive), Path(work)), int(os.environ.get("RUNS", "5")))
         print("| Work | Figure | Target | Met |\n|---|---|---|---|", flush=True)

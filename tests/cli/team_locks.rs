@@ -77,7 +77,7 @@ fn the_recipe_for_ci_needs_no_token_and_fails_on_a_withdrawn_version() {
     clone_of(&ann, &job);
     let programs = std::path::Path::new(SKILLYARD).parent().unwrap();
     job.set("PATH", format!("{}:/usr/bin:/bin", programs.display()));
-    let page = std::fs::read_to_string(format!("{REPOSITORY}/docs/projects.md")).unwrap();
+    let page = std::fs::read_to_string(format!("{REPOSITORY}/docs/guide/projects.md")).unwrap();
     let steps: Vec<_> =
         page.lines().filter_map(|line| line.trim().strip_prefix("- run: skillyard ")).collect();
     assert_eq!(steps.len(), 2);

@@ -1,13 +1,57 @@
-//! What several pages take for granted.
+//! What several pages take for granted, and what a newcomer meets first.
 
 use super::page::Page;
 use super::reader::Reader;
 use crate::connections::accounts::Accounts;
 use crate::sourcing::Peer;
 use crate::support::*;
+use crate::usage::records::{Claude, now};
+use regex::Regex;
 use serde_json::json;
 
+pub fn first_screen(reader: &mut Reader) {
+    reader.user.skill(".claude/skills", "notes", "Takes notes. Use in meetings.", "Briefly.");
+    reader.skill_to_test();
+    reader.user.ok("cases translate --draft-with claude-code");
+    reader.given("mkdir app && cd app && skillyard project init");
+    reader.finish();
+    assert_eq!(reader.user.json("show notes")["installed"], true);
+    assert!(reader.user.linked("app", "translate").is_some());
+}
+
+pub fn tutorial(reader: &mut Reader) {
+    let (first, second) =
+        ("Say what was done yesterday, and what is next.", "End with anything that blocks you.");
+    reader.check_shown_output();
+    assert_has(reader.user.linked("", "standup").unwrap(), &[first, second]);
+    assert!(!reader.user.linked("tutorial", "standup").unwrap().contains(second));
+    assert!(!reader.user.json("show standup")["files"].to_string().contains(".env"));
+
+    let agent = Claude { user: &reader.user, session: "morning", project: "elsewhere", time: &now() };
+    agent.uses("a", "standup", &format!("# Standup\n\n{first}\n{second}"));
+    reader.until("skillyard project forget");
+    assert_eq!(reader.user.json("usage standup")["skills"][0]["by_version"], json!({ "2": 1 }));
+    assert_eq!(reader.user.read(".claude/skills/standup/.env"), "CHAT_TOKEN=made-up\n");
+
+    reader.finish();
+    assert_eq!(reader.user.linked("", "standup"), None);
+}
+
 impl Reader {
+    /// Runs the commands as far as the last output that the page shows, in which `…` stands for any text.
+    fn check_shown_output(&mut self) {
+        for (command, shown) in self.page.shown.clone() {
+            let output = self.through(&command);
+            for line in shown.lines() {
+                let pattern = format!("(?m)^{}$", regex::escape(line).replace('…', ".*"));
+                assert!(
+                    Regex::new(&pattern).unwrap().is_match(&output),
+                    "`{command}` does not print `{line}`"
+                );
+            }
+        }
+    }
+
     /// Adds a line to the skill's draft.
     pub fn edit(&self, name: &str) {
         let draft = self.user.home.join(format!("yard/drafts/{name}/SKILL.md"));
@@ -31,9 +75,10 @@ impl Reader {
         self.revise(name, versions);
     }
 
-    /// Goes into a project whose manifest is the one that docs/projects.md shows.
+    /// Goes into a project whose manifest is the one that docs/guide/projects.md shows.
     pub fn enter_project(&mut self, folder: &str) {
-        self.user.write(format!("{folder}/skillyard.json"), Page::read("docs/projects.md").example("json"));
+        self.user
+            .write(format!("{folder}/skillyard.json"), Page::read("docs/guide/projects.md").example("json"));
         self.user.set("GITHUB_TOKEN", "of-the-reader");
         self.given(&format!("export GITHUB_TOKEN=of-the-reader; cd ~/{folder} && skillyard project sync"));
     }

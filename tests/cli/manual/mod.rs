@@ -1,4 +1,6 @@
-//! Runs the commands of README.md and docs/*.md as they stand there, each page in a home of its own.
+//! Runs the commands of README.md and the pages in docs as they stand there, each part in a home of its own.
+//!
+//! A part starts at the top of a page, and at each heading that is listed below.
 
 mod givens;
 mod guides;
@@ -25,25 +27,27 @@ macro_rules! parts {
 }
 
 parts! {
-    guides::readme: "README.md",
-    guides::everyday: "docs/everyday.md",
-    guides::working_folders: "docs/working-folders.md",
-    guides::secrets: "docs/secrets.md",
-    guides::writing_skills: "docs/writing-skills.md",
-    guides::own_repository: "docs/your-repository.md",
-    guides::testing: "docs/testing.md",
-    guides::projects: "docs/projects.md",
-    guides::updates: "docs/updates.md",
-    guides::teams: "docs/teams.md",
-    guides::sync: "docs/sync.md",
-    guides::s3: "docs/s3.md",
-    guides::site: "docs/site.md",
-    guides::mcp_servers: "docs/mcp-servers.md",
-    guides::run: "docs/run.md",
-    guides::connections: "docs/connections.md",
-    guides::preview: "docs/preview.md",
-    guides::http: "docs/http.md",
-    guides::formats: "docs/formats.md",
+    givens::first_screen: "README.md",
+    guides::readme: "README.md#from-someone-elses-skill-to-your-teams",
+    givens::tutorial: "docs/tutorial.md",
+    guides::everyday: "docs/guide/skills.md",
+    guides::updates: "docs/guide/skills.md#adopting-and-updating",
+    guides::working_folders: "docs/guide/working-folders.md",
+    guides::secrets: "docs/guide/working-folders.md#secrets",
+    guides::writing_skills: "docs/guide/writing.md",
+    guides::own_repository: "docs/guide/writing.md#working-in-a-repository",
+    guides::testing: "docs/guide/testing.md",
+    guides::preview: "docs/guide/usage.md",
+    guides::projects: "docs/guide/projects.md",
+    guides::run: "docs/guide/projects.md#running-an-agent",
+    guides::sync: "docs/guide/sharing.md",
+    guides::teams: "docs/guide/sharing.md#teams",
+    guides::s3: "docs/guide/sharing.md#buckets-and-hand-off-files",
+    guides::site: "docs/guide/sharing.md#a-static-site",
+    guides::connections: "docs/guide/connections.md",
+    guides::mcp_servers: "docs/guide/connections.md#mcp-servers",
+    guides::formats: "docs/reference/formats.md",
+    guides::http: "docs/reference/api.md#http",
     reference::introduction: "docs/cli.md",
     reference::browse: "docs/cli.md#browse",
     reference::see_what_agents_see: "docs/cli.md#see-what-agents-see",

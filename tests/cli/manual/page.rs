@@ -1,18 +1,24 @@
 //! What a Markdown page holds.
 
+use super::PREPARED;
 use crate::support::REPOSITORY;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use std::fs;
+use walkdir::WalkDir;
 
 /// A block in any other language, or in none, is taken for commands.
 const DATA: &[&str] = &["json", "yaml", "toml", "markdown", "rust", "ts", "tsx", "text"];
 /// Its examples are no one story, so each of its sections is a part of its own.
-const REFERENCE: &str = "docs/cli.md";
+const REFERENCE: &str = "/cli.md";
+/// The one page whose `output` blocks are compared with what its commands print.
+const TUTORIAL: &str = "docs/tutorial.md";
 
 #[derive(Default)]
 pub struct Page {
     pub path: String,
     pub commands: Vec<Command>,
+    /// Each `output` block, as the command before it and some of the lines that it prints.
+    pub shown: Vec<(String, String)>,
     /// The other blocks, as language and text.
     pub data: Vec<(String, String)>,
     pub inline_code: Vec<String>,
@@ -21,15 +27,20 @@ pub struct Page {
 }
 
 pub struct Command {
-    /// The page's path, and in the reference the section's anchor.
+    /// The page's path, and the anchor of the heading that starts the part, if one does.
     pub part: String,
     pub text: String,
 }
 
 pub fn all() -> Vec<Page> {
-    let names = fs::read_dir(format!("{REPOSITORY}/docs")).unwrap().map(|entry| entry.unwrap().file_name());
-    let paths = names.map(|name| format!("docs/{}", name.display())).filter(|path| path.ends_with(".md"));
-    paths.chain(["README.md".into()]).map(|path| Page::read(&path)).collect()
+    let files =
+        WalkDir::new(format!("{REPOSITORY}/docs")).into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = files.map(|file| file.strip_prefix(REPOSITORY).unwrap().display().to_string());
+    paths
+        .filter(|path| path.ends_with(".md"))
+        .chain(["README.md".into()])
+        .map(|path| Page::read(&path))
+        .collect()
 }
 
 impl Page {
@@ -54,10 +65,17 @@ impl Page {
                     page.inline_code.push(code.into_string());
                 }
                 Event::End(TagEnd::Heading(level)) => {
-                    if path == REFERENCE && level as usize == 2 {
-                        part = format!("{path}#{}", anchor(&text));
+                    let section = format!("{path}#{}", anchor(&text));
+                    if level as usize == 2
+                        && (path.ends_with(REFERENCE) || PREPARED.contains(&section.as_str()))
+                    {
+                        part = section;
                     }
                     page.anchors.push(anchor(&text));
+                }
+                Event::End(TagEnd::CodeBlock) if language == "output" => {
+                    assert_eq!(path, TUTORIAL, "no test would check the output that this page shows");
+                    page.shown.push((page.commands.last().unwrap().text.clone(), text.clone()));
                 }
                 Event::End(TagEnd::CodeBlock) if DATA.contains(&language.as_str()) => {
                     let has_command = text.lines().any(|line| line.starts_with("skillyard "));
