@@ -10,7 +10,22 @@ from pathlib import Path
 from corpus import Corpus
 from rows import Bench
 
-ROWS = ["add", "listing", "one", "large", "find", "start", "versions", "whole", "usage", "window"]
+ROWS = [
+    "add",
+    "listing",
+    "match",
+    "status",
+    "edit",
+    "one",
+    "huge",
+    "large",
+    "find",
+    "start",
+    "versions",
+    "whole",
+    "usage",
+    "window",
+]
 
 
 def main() -> None:

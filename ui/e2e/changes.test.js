@@ -69,8 +69,8 @@ test("a file that the skill rewrites is marked local, and unmarked on the skill'
   home.write(at("diary", "memory.md"), "Likes tea.\n");
   rewrite("diary", "Second");
   await open("diary");
-  await becomes(() => window.texts('.diff [aria-label^="Mark local"]'), ["Mark local"]);
-  await window.click("Mark local: memory.md");
+  await becomes(() => window.texts('.diff [aria-label^="Keep out of versions"]'), ["Keep out of versions"]);
+  await window.click("Keep out of versions: memory.md");
   await becomes(() => window.texts(".diff ins"), ["Second"]);
   await window.click("Revert");
   await window.gone(row("diary"));
@@ -78,7 +78,7 @@ test("a file that the skill rewrites is marked local, and unmarked on the skill'
 
   await window.command("diary");
   await window.click("Folders and local files");
-  await window.click("Unmark memory.md");
+  await window.click("Track memory.md again");
   await window.sees('[aria-label="Changed files"]', /memory\.md/);
   await window.click("Review the changes");
   await window.click("Revert");
@@ -201,7 +201,7 @@ test("new folders are adopted, made the user's own, or left alone, and none is t
 
   for (const [name, choice] of [
     ["kept", "Adopt"],
-    ["mine", "Make it my version 1"],
+    ["mine", "Make it my own skill"],
     ["other", "Leave alone"],
   ]) {
     await open(name);

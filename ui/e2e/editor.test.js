@@ -157,7 +157,7 @@ test("a draft whose folder is deleted outside is brought back from the editor", 
   await window.sees(".save-state", /Saved/);
   fs.renameSync(path, home.path("swept"));
   await window.sees("main .empty", /The draft of swept is missing/);
-  await window.click("Mend", "main");
+  await window.click("Fix", "main");
   await window.sees(".cm-content", /Worth keeping/);
 });
 
@@ -188,13 +188,13 @@ test("an edited built-in shadows the original, which returns when it is removed"
   await window.click("Edit");
   await window.append("Keep names as they are.");
   await window.click("Publish");
-  await window.sees(".dialog", /shadow the original/);
+  await window.sees(".dialog", /your version instead of the original/);
   await window.confirm("Publish v1");
   assert.match(delivered(), /Keep names as they are/);
 
   await window.click("Back to skills");
   await window.click("Overview");
-  await window.sees(".facts", /ShadowsThe one in Built-in/);
+  await window.sees(".facts", /Used instead ofThe one in Built-in/);
   await window.click("More actions");
   await window.click("Remove from Library");
   await becomes(() => /Keep names as they are/.test(delivered()), false);

@@ -66,8 +66,8 @@ async function everydayPath(desktop, { folder, count, name, words }) {
   await window.click("Edit");
   await window.append(Key.ENTER, "Second edition.");
   await window.press(Key.CONTROL, Key.ENTER);
-  await window.sees('[aria-label="Will move"]', /moving/);
-  await window.sees('[aria-label="Will stay"]', /steady/);
+  await window.sees('[aria-label="Who gets the new version"]', /moving/);
+  await window.sees('[aria-label="Who keeps their version"]', /steady/);
   await publish(window, "v2", "The second edition");
   assert.match(delivered("moving"), /Second edition/);
   assert.doesNotMatch(delivered("steady"), /Second edition/);

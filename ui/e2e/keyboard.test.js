@@ -66,7 +66,7 @@ test("the main job is done with the keyboard alone, and the focus is never lost"
   assert.match(delivered("log"), /OneTwo/);
   await window.command("Back to skills", "back");
   await window.focusIsOn("#skill-list");
-  await window.command("Pin here: Global", "pin v1");
+  await window.command("Pin this version globally", "pin v1");
   await window.sees(".toast", /Pinned/);
   assert.doesNotMatch(delivered("log"), /Two/);
   await window.focusIsOn("#skill-list");

@@ -75,7 +75,7 @@ test("a folder that is deleted outside is reported and mended", async () => {
   fs.rmSync(home.path(".claude/skills/translate"), { recursive: true });
   await window.click("1 problem");
   await window.sees(".dialog", /translate/);
-  await window.click("Mend all");
+  await window.click("Fix all");
   await window.sees(".dialog", /All is in order/);
   assert.deepEqual(delivered("translate"), [true]);
   await window.confirm("Close");

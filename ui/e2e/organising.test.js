@@ -78,7 +78,7 @@ test("Tidy follows what is unticked, and ends within the budget", async () => {
   await window.sees(".rivalry", /Nearly the same.*chai.*tea/s);
   await window.click("What the agent sees");
   const { wanted } = home.cli("prompt", "--agent", "claude-code").budget;
-  await window.fill("Try a budget", `${wanted - 10}`);
+  await window.fill("Try another limit", `${wanted - 10}`);
   await window.sees(".budget", /101% of the limit/);
   await window.click("Tidy…");
   await window.sees(".dialog", /little history.*Nearly the same as tea, which stays/s);

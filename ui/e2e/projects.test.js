@@ -72,7 +72,7 @@ test("any two versions are compared, and an old one is read and pinned", async (
   await window.choose("Compare to", "v2");
   await becomes(() => window.texts(".diff :is(del, ins)"), ["Rivers", "Mountains"]);
   await window.click("Actions for v2");
-  await window.click("Pin here: atlas");
+  await window.click("Pin atlas to this version");
   await becomes(delivered, /Mountains/);
 
   await window.click("Used by");

@@ -73,7 +73,7 @@ test("the user's own version needs no approval, and one that builds on an agent'
   write("Mine", "allowed-tools: Grep\n");
   await window.select("notes");
   await window.click("Publish");
-  await window.sees('[aria-label="Will move"]', /Global.*app/s);
+  await window.sees('[aria-label="Who gets the new version"]', /Global.*app/s);
   await window.confirm("Publish v2");
   assert.deepEqual(both(), ["Mine", "Mine"]);
 
@@ -94,10 +94,10 @@ test("the user's own version needs no approval, and one that builds on an agent'
   await home.publishAsProgram("notes");
   write("Third", "allowed-tools: Read Edit\n");
   await window.click("Publish");
-  await window.sees('[aria-label="Will stay until you approve"]', /Global.*app/s);
+  await window.sees('[aria-label="Who keeps their version until you approve"]', /Global.*app/s);
   await becomes(() => window.texts('.dialog [data-new="true"]'), ["Editnew"]);
   await window.click("Approve what it asks for");
-  await window.sees('[aria-label="Will move"]', /Global.*app/s);
+  await window.sees('[aria-label="Who gets the new version"]', /Global.*app/s);
   await window.confirm("Publish v5");
   assert.deepEqual(both(), ["Third", "Third"]);
 });

@@ -74,7 +74,7 @@ try {
   await window.script(() => document.activeElement.blur());
   await window.sees(".markdown", /Wording/);
   await window.find(".seen-by");
-  await window.sees(".overview .facts", /on use/);
+  await window.sees(".overview .facts", /more when used/);
   await window.sees(".status-bar", /tokens listed.*No problems/);
   fs.mkdirSync(path.join(ROOT, "docs"), { recursive: true });
   await window.screenshot(path.join(ROOT, "docs/screenshot.png"));

@@ -48,10 +48,10 @@ test("a server is added, switched and pinged, and its changed tools are approved
   await becomes(() => Object.keys(entries(home)), ["notes"]);
 
   script({ fault: "crash" });
-  await window.click("Ping");
+  await window.click("Test the connection");
   await window.sees(".server-card", /crashed.*bad token/s);
   script({ tools: [tool("find", "Finds and mails notes.", true), TOOLS[1]] });
-  await window.click("Ping");
+  await window.click("Test the connection");
   await window.click("Review the tools", ".server-card");
   await window.sees(".tool-list ins", /and mails/);
   await window.click("wipe");
@@ -89,6 +89,6 @@ test("a server that came with a skill waits for approval", async (t) => {
   await window.confirm("Approve");
   await window.sees(".server-card", /not checked.*Claude Code/s);
   assert.equal(home.has("script.json.log"), false);
-  await window.click("Ping");
+  await window.click("Test the connection");
   await window.sees(".server-card", /ready/);
 });

@@ -29,7 +29,7 @@ test("the status bar opens the agent's exact listing, and a tight budget shows w
   await window.sees('.costs [title="old-habit"]', /unmanaged/);
   await window.sees(".pane-note", /o200k_base, so an estimate/);
 
-  await window.fill("Try a budget", "600");
+  await window.fill("Try another limit", "600");
   const { skills } = home.cli("prompt", "--agent", "claude-code", "--global", "--budget", "600");
   const dropped = skills.filter(({ fit }) => fit === "dropped");
   await window.sees(".budget", new RegExp(`of 600 characters.*Description dropped${dropped.length}`));
@@ -70,7 +70,7 @@ test("a project and its stage change the listing", async () => {
 test("the detail pane gives a skill's cost, and says why an agent does not see it", async () => {
   await window.click("Skills", ".sidebar");
   await window.select("fact-check");
-  await window.sees(".overview .facts", /\d+ always listed, [\d,]+ on use/);
+  await window.sees(".overview .facts", /\d+ in every prompt, and [\d,]+ more when used/);
   await window.click("Why doesn't the agent see this?");
   await window.sees(".answer", /Claude CodeDoes not see it.*not installed/);
   await window.click("Install", ".answer");

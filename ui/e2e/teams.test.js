@@ -42,7 +42,7 @@ test("a member joins, chooses a group, and gets what is marked for it", async ()
   await window.click("Sync in the background");
   await window.click("backend", ".team-groups");
   await window.sees(".remote .notice", /acme would install rota/);
-  await window.click("Install what the team marks for me");
+  await window.click("Install the team's recommended skills automatically");
   await becomes(() => delivered("rota"), /No weekends/);
 
   await window.gone(".remote :is(.notice, [aria-busy=true])");
@@ -61,7 +61,7 @@ test("a member joins, chooses a group, and gets what is marked for it", async ()
 test("a withdrawn version stays only where it is pinned, and can be restored", async () => {
   await window.click("Versions");
   await window.click("Actions for v2");
-  await window.click("Pin here: Global");
+  await window.click("Pin this version globally");
   await window.sees(".toast", /Pinned/);
   await window.click("Actions for v2");
   await window.click("Withdraw from acme…");

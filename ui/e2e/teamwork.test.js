@@ -149,11 +149,11 @@ test("a skill is vendored, moved to the latest, and a connection declared", asyn
   };
   publish("First");
   home.cli("project", "add", "house-style", "--project", "app");
-  await window.sees('main [data-skill="house-style"]', /not portable/);
+  await window.sees('main [data-skill="house-style"]', /only on this computer/);
   await window.sees("main .notice", /Only this computer has house-style/);
   await window.click("Actions for house-style");
   await window.click("Commit a copy with the project");
-  await window.sees('main [data-skill="house-style"]', /vendored/);
+  await window.sees('main [data-skill="house-style"]', /committed with the project/);
 
   home.commit("app");
   assert.match(git("ls-files", "--stage", ".claude/skills/house-style"), /^100644 .*SKILL\.md$/m);

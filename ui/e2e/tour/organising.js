@@ -43,7 +43,7 @@ export async function organising(tour) {
   await window.command("Conflicts");
   await tour.stop("conflicts", ".rivalry, main .empty h2");
   await window.click("What the agent sees");
-  await window.fill("Try a budget", "8000");
+  await window.fill("Try another limit", "8000");
   await window.sees(".budget", /of 8,000/);
   await tour.stop("over-budget", ".budget-bar");
   await window.click("Tidy…");

@@ -50,10 +50,10 @@ export async function projects(tour) {
   await window.gone(".move-to-latest");
   await tour.dismiss();
   await window.click("Commit copies with the project");
-  await window.sees('[data-skill="ledger"]', /vendored/);
+  await window.sees('[data-skill="ledger"]', /committed with the project/);
   await tour.stop("vendored", ".declared");
-  await window.command("Stop vendoring", "ledger vendoring");
-  await window.sees('[data-skill="ledger"]', /not portable/);
+  await window.command("Stop committing a copy", "ledger vendoring");
+  await window.sees('[data-skill="ledger"]', /only on this computer/);
   await window.command("Pin to v1", "ledger pin v1");
   await tour.stop("pinned", ".toast .notice");
 

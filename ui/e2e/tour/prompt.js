@@ -15,7 +15,7 @@ export async function prompt(tour) {
   await window.clickOn(".costs .item");
   await window.clickOn('.listing-piece[aria-current="true"] .button');
   await tour.glance("entry", ".dialog .facts");
-  await window.fill("Try a budget", "4000");
+  await window.fill("Try another limit", "4000");
   await tour.stop("over-budget", ".budget .warn");
   await window.click("Not listed");
   await tour.stop("unlisted", ".unlisted");

@@ -117,6 +117,8 @@ export type Operations = {
   choose_agents: { request: { agents?: Array<string> }; response: Outcome };
   /** Adds a folder of the user's as an agent. `project_folder` is relative to each project. */
   add_agent: { request: { name: string; folder: string; project_folder?: string | null }; response: Outcome };
+  /** Gives skills to the agents in another home folder, such as one in WSL. With no `agents`, to those found there. */
+  add_home: { request: { name: string; folder: string; agents?: Array<string> }; response: Outcome };
   remove_agent: { request: { agent: string }; response: Outcome };
   /** Gives an agent real folders of its own, where it would get links to another agent's. */
   set_agent_copies: { request: { agent: string; on: boolean }; response: Outcome };
@@ -408,6 +410,7 @@ export const EFFECTS: Record<keyof Operations, { reads: Topic[]; changes: Topic[
   agents: {"reads":["records","disk"],"changes":[],"slow":false},
   choose_agents: {"reads":[],"changes":["records"],"slow":false},
   add_agent: {"reads":[],"changes":["records"],"slow":false},
+  add_home: {"reads":[],"changes":["records"],"slow":false},
   remove_agent: {"reads":[],"changes":["records"],"slow":false},
   set_agent_copies: {"reads":[],"changes":["records"],"slow":false},
   agent_access: {"reads":["records"],"changes":[],"slow":false},
@@ -590,7 +593,11 @@ chosen: boolean,
 /**
  * The user added it.
  */
-custom: boolean, copies: boolean, 
+custom: boolean, 
+/**
+ * The other home folder that it is in.
+ */
+home: string | null, copies: boolean, 
 /**
  * The names of the detected or chosen agents that read the same folder.
  */
@@ -2925,7 +2932,11 @@ problems: Array<Problem>, new: Array<NewInSource>,
 /**
  * The skills whose last update was applied and has not reached agents, each with the reasons.
  */
-behind: Array<Problem>, };
+behind: Array<Problem>, 
+/**
+ * Whether sources were ever checked. Until then, having no updates says nothing.
+ */
+checked: boolean, };
 
 /**
  * One scope that gets a skill: a project, or without one the global folders.
