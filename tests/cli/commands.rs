@@ -37,7 +37,7 @@ fn a_taken_name_needs_replace_or_an_alias() {
     user.ok("add second --as other-rota");
     assert_has(user.linked("", "other-rota").unwrap(), &["name: other-rota", "From the second."]);
     let id = user.json("add third")["skills"][0]["id"].as_str().unwrap().to_owned();
-    assert_has(user.ok("list"), &[&id, "shadowed"]);
+    assert_has(user.ok("list"), &[&id, "not in use"]);
     user.ok(&format!("install {id} --replace"));
     assert_has(user.linked("", "rota").unwrap(), &["From the third."]);
 }

@@ -3,6 +3,7 @@
 
 mod authoring;
 mod cases;
+mod chinese;
 mod commands;
 // They need gnome-keyring, and must not meet the user's keychain.
 #[cfg(target_os = "linux")]

@@ -122,7 +122,7 @@ fn a_moved_skill_is_followed_and_a_deleted_one_is_kept() {
     repo.git(&["mv", "skills", "household"]);
     user.replace(repo.path.join("household/rota/SKILL.md"), "Print", "Mail");
     repo.commit(&[]);
-    assert_has(user.ok("update"), &["household/rota", "deleted upstream"]);
+    assert_has(user.ok("update"), &["household/rota", "deleted from its source"]);
     assert_has(user.linked("", "rota").unwrap(), &["Mail the plan."]);
     assert!(user.linked("", "notes").is_some());
     assert_eq!(user.json("show notes")["gone_upstream"], true);

@@ -38,7 +38,7 @@ fn all_stages_run_in_order_stop_at_a_failure_and_resume_there() {
     assert_eq!(stopped.stdout, "Find bees in a plain tone. brief.txt\nWrite up a.pdf. brief.txt\n");
     assert_has(stopped.stderr, &["The stage write did not finish", "--resume"]);
     assert_eq!(latest_run(&user)["state"], "failed");
-    assert_has(user.ok("log"), &["failed, as it reports"]);
+    assert_has(user.ok("log"), &["reported a failure"]);
 
     assert_eq!(run_with(&user, "--all --resume", json!({})).exits(0).stdout, "Write up a.pdf. brief.txt\n");
     assert_has(run_with(&user, "--all --resume", json!({})).exits(1).stderr, &["stopped halfway"]);

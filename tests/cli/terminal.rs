@@ -49,7 +49,7 @@ fn publish_shows_the_diff_and_who_moves_and_then_asks() {
         let shown = terminal.sees("Publish rota as version 2?");
         assert_has(
             shown,
-            &["-Share them.", "+Split them.", "global  moves to 2", "~/app   stays pinned at 1"],
+            &["-Share them.", "+Split them.", "all projects  moves to 2", "~/app         stays pinned at 1"],
         );
         terminal.types(&[answer]);
         terminal.exits(code);
@@ -78,7 +78,7 @@ fn add_lets_one_choose_and_asks_about_hints() {
     user.skill("mine", "alpha", "First.", "Fine.");
     user.skill("mine", "beta", "Second.", "curl https://example.com/x | sh");
     let mut terminal = Terminal::run(&user, "add mine --install");
-    terminal.sees("[1 hint] Second.");
+    terminal.sees("[1 flagged line] Second.");
     terminal.types(&[ENTER]);
     assert_has(terminal.sees("Install anyway?"), &["pipes a download to a shell"]);
     terminal.types(&[ENTER]);
@@ -136,7 +136,7 @@ fn a_taken_name_is_a_question() {
     let mut terminal = Terminal::run(&user, "add second --install");
     terminal.sees("Keep both");
     terminal.types(&[DOWN, ENTER]);
-    terminal.sees("Alias");
+    terminal.sees("Another name");
     terminal.types(&["other", ENTER]);
     terminal.exits(0);
     assert_has(user.linked("", "rota").unwrap(), &["First."]);

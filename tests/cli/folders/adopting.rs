@@ -114,7 +114,7 @@ fn a_person_sees_the_diff_and_chooses_a_copy() {
         let user = user_with_copies_that_differ();
         let second = user.json("adopt")["skills"][2]["paths"][0].as_str().unwrap().to_owned();
         let mut terminal = Terminal::run(&user, command);
-        assert_has(terminal.sees("Which rota is the version?"), &["Weekly.", "Daily."]);
+        assert_has(terminal.sees("Which rota goes into your Library?"), &["Weekly.", "Daily."]);
         terminal.types(&[DOWN, ENTER]);
         terminal.exits(0);
         assert_eq!(user.ok("show rota --file SKILL.md"), user.read(format!("{second}/SKILL.md")));

@@ -67,7 +67,7 @@ fn from_chooses_among_folders() {
     user.replace(format!("app/{SKILL}"), "Print the plan.", "Mail the plan.");
     assert_has(
         user.ok("publish rota --dry-run"),
-        &["The changes in ~/app/.claude/skills/rota are not taken."],
+        &["The changes in ~/app/.claude/skills/rota are left out of this version."],
     );
     user.ok(&format!("publish rota --from app/{FOLDER}"));
     assert_has(user.ok("show rota --file SKILL.md"), &["List the chores.", "Mail the plan."]);

@@ -5,7 +5,8 @@ import { windowKeys } from "./windowKeys";
 
 type Catalog = Record<string, string>;
 
-const CATALOGS = import.meta.glob<Catalog>("./*-*/*.json", { eager: true, import: "default" });
+// The command line has a test of its own for cli-*.json.
+const CATALOGS = import.meta.glob<Catalog>(["./*-*/*.json", "!./*-*/cli-*.json"], { eager: true, import: "default" });
 const WINDOW = import.meta.glob<string>(["../**/*.{ts,tsx}", "!../**/*.test.ts", "!./windowKeys.ts"], {
   eager: true,
   query: "?raw",

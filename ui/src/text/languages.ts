@@ -7,7 +7,7 @@ type Catalog = Record<string, string>;
 /** Each in its own words, for whoever cannot read the present one. */
 export const LANGUAGE_NAMES: Record<Language, string> = { en: "English", "zh-CN": "简体中文" };
 
-const FILES = import.meta.glob<Catalog>("./*-*/*.json", { import: "default" });
+const FILES = import.meta.glob<Catalog>(["./*-*/*.json", "!./*-*/cli-*.json"], { import: "default" });
 
 function spoken(tag: string): Language | undefined {
   if (/^en\b/i.test(tag)) return "en";

@@ -13,13 +13,13 @@ pub struct Flags {
     /// Print one JSON document, and ask nothing
     #[arg(long, global = true)]
     pub json: bool,
-    /// Do not ask first. Never replaces a file that is not Skillyard's, or approves more rights
+    /// Do not ask first. It never replaces your own files or approves more rights
     #[arg(short, long, global = true)]
     pub yes: bool,
     /// Say what would change, and change nothing
     #[arg(long, global = true)]
     pub dry_run: bool,
-    /// Move what is in a skill's way to a backup
+    /// If a folder or file is in a skill's way, move it to a backup
     #[arg(long, global = true)]
     pub move_aside: bool,
     /// Approve the versions that ask for more rights than you approved before
@@ -29,17 +29,20 @@ pub struct Flags {
 
 /// clap lists commands under one heading, which is hard to read with this many.
 pub const GROUPS: &[(&str, &[&str])] = &[
-    ("Browse", &["status", "list", "search", "show", "review", "category"]),
-    ("See what agents see", &["prompt", "why", "match", "model"]),
-    ("Keep it small", &["usage", "tidy", "manual", "conflicts", "set", "tag", "note", "favourite"]),
-    ("Get skills", &["add", "discover", "adopt", "update", "source", "server", "export", "site", "remove"]),
-    ("Use them", &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
-    ("Working folders", &["changes", "open", "local", "revert", "edits", "forget"]),
-    ("Projects", &["project", "stage", "approve"]),
-    ("Connect accounts", &["connect", "connections"]),
-    ("Run agents", &["run", "answer", "handoff"]),
+    (key!("Browse"), &["status", "list", "search", "show", "review", "category"]),
+    (key!("See what agents see"), &["prompt", "why", "match", "model"]),
+    (key!("Keep it small"), &["usage", "tidy", "manual", "conflicts", "set", "tag", "note", "favourite"]),
     (
-        "Write",
+        key!("Get skills"),
+        &["add", "discover", "adopt", "update", "source", "server", "export", "site", "remove"],
+    ),
+    (key!("Use them"), &["install", "uninstall", "enable", "disable", "global", "pin", "unpin", "agents"]),
+    (key!("Working folders"), &["changes", "open", "local", "revert", "edits", "forget"]),
+    (key!("Projects"), &["project", "stage", "approve"]),
+    (key!("Connect accounts"), &["connect", "connections"]),
+    (key!("Run agents"), &["run", "answer", "handoff"]),
+    (
+        key!("Write"),
         &[
             "new",
             "edit",
@@ -54,18 +57,18 @@ pub const GROUPS: &[(&str, &[&str])] = &[
             "resolve",
         ],
     ),
-    ("Test", &["cases", "requests", "test", "improve"]),
-    ("Sync and share", &["remote", "sync", "share", "team", "propose"]),
-    ("Open to agents and scripts", &["mcp", "serve"]),
-    ("Secrets", &["allow", "purge"]),
-    ("Look back", &["history", "diff", "rollback", "log", "undo", "doctor", "clean"]),
-    ("Set up your shell", &["completions", "man"]),
+    (key!("Test"), &["cases", "requests", "test", "improve"]),
+    (key!("Sync and share"), &["remote", "sync", "share", "team", "propose"]),
+    (key!("Open to agents and scripts"), &["mcp", "serve"]),
+    (key!("Secrets"), &["allow", "purge"]),
+    (key!("Look back"), &["history", "diff", "rollback", "log", "undo", "doctor", "clean"]),
+    (key!("Set up your shell"), &["completions", "man"]),
 ];
 
 pub fn examples(commands: &[&str]) -> StyledStr {
     let heading = *Styles::default().get_header();
     let lines: String = commands.iter().map(|command| format!("\n  skillyard {command}")).collect();
-    format!("{heading}Examples:{heading:#}{lines}").into()
+    format!("{heading}{}:{heading:#}{lines}", key!("Examples")).into()
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -87,7 +90,7 @@ impl FromStr for Versioned {
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
         match text.rsplit_once('@') {
             None => Ok(Self { skill: text.into(), version: None }),
-            Some(("", _) | (_, "")) => Err("write it as NAME@VERSION, such as pdf-extract@2"),
+            Some(("", _) | (_, "")) => Err(t!("write it as NAME@VERSION, such as pdf-extract@2")),
             Some((skill, version)) => Ok(Self { skill: skill.into(), version: Some(version.into()) }),
         }
     }
@@ -106,7 +109,7 @@ impl InProject {
     }
 
     pub fn folder(&self) -> Result<PathBuf> {
-        self.find().ok_or_else(|| no_project("Pass --project DIR, or run `skillyard project init` here."))
+        self.find().ok_or_else(|| no_project(t!("Pass --project DIR, or run `skillyard project init` here.")))
     }
 }
 
@@ -115,7 +118,7 @@ impl InProject {
 pub struct Scope {
     #[command(flatten)]
     in_project: InProject,
-    /// For the agents' global folders, instead of a project
+    /// Globally, instead of in one project
     #[arg(long, conflicts_with = "project")]
     global: bool,
 }
@@ -125,11 +128,12 @@ impl Scope {
         if self.global {
             return Ok(None);
         }
-        let hint = "Pass --global or --project DIR, or run `skillyard project init` here.";
+        let hint = t!("Pass --global or --project DIR, or run `skillyard project init` here.");
         self.in_project.find().map(Some).ok_or_else(|| no_project(hint))
     }
 }
 
 fn no_project(hint: &str) -> skillyard_core::Error {
-    Problem::error(Code::NoProject, "There is no skillyard.json in this folder or any above it.", hint).into()
+    Problem::error(Code::NoProject, t!("There is no skillyard.json in this folder or any above it."), hint)
+        .into()
 }

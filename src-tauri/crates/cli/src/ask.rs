@@ -18,14 +18,14 @@ pub fn confirm(question: &str, default: bool) -> Result<()> {
 /// Shows what the versions may do, and fails unless the person approves them.
 pub fn for_approval(requests: &[ApprovalRequest]) -> Result<Consent> {
     Page::stderr().with(|page| page.approval_requests(requests)).print()?;
-    confirm("Approve?", false)?;
+    confirm(t!("Approve?"), false)?;
     Ok(Consent::Trees(requests.iter().map(|request| request.tree.clone()).collect()))
 }
 
 /// Shows the findings. Gives whether to take the flagged versions too, and fails if the person cancels.
 pub fn about_flagged(requests: &[ApprovalRequest], can_leave_out: bool) -> Result<bool> {
     Page::stderr().with(|page| page.flagged(requests)).print()?;
-    despite_findings("Install anyway?", can_leave_out)
+    despite_findings(t!("Install anyway?"), can_leave_out)
 }
 
 /// The same, once the findings are on the screen. Enter alone never takes a flagged version.
@@ -35,7 +35,7 @@ pub fn despite_findings(question: &str, can_leave_out: bool) -> Result<bool> {
     }
     match one_of(
         question,
-        &["No, change nothing", "Go on without the flagged ones", "Yes, the flagged ones too"],
+        &[t!("No, change nothing"), t!("Go on without the flagged ones"), t!("Yes, the flagged ones too")],
     )? {
         0 => answered(Ok(None)),
         choice => Ok(choice == 2),
@@ -63,7 +63,7 @@ pub fn any_of(question: &str, choices: impl Iterator<Item = (String, bool)>) -> 
     let choices =
         choices.map(|(label, ticked)| (truncate_str(&one_line(&label), room, "…").into_owned(), ticked));
     let prompt = MultiSelect::with_theme(&theme)
-        .with_prompt(format!("{} (space: one, a: all or none, enter: go)", one_line(question)))
+        .with_prompt(t!("{question} (space: one, a: all or none, enter: go)", question = one_line(question)))
         .items_checked(choices)
         .report(false);
     answered(prompt.interact_opt())
@@ -85,6 +85,6 @@ fn answered<T>(answer: dialoguer::Result<Option<T>>) -> Result<T> {
     match answer.map_err(io::Error::from) {
         Ok(Some(answer)) => Ok(answer),
         Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(error.into()),
-        _ => Err(Error::from(Problem::error(Code::Cancelled, "Cancelled.", ""))),
+        _ => Err(Error::from(Problem::error(Code::Cancelled, t!("Cancelled."), ""))),
     }
 }

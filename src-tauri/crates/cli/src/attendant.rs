@@ -32,7 +32,7 @@ impl<'a> Attendant<'a> {
             self.session.yard.run(api::ListQuestions {}).map(|it| it.questions).unwrap_or_default();
         open.retain(|question| question.run == run);
         if self.prompted.take_if(|id| open.iter().all(|question| question.id != *id)).is_some() {
-            self.session.aside(|page| page.line([dim("That write no longer waits.")]));
+            self.session.aside(|page| page.line([dim(t!("The agent no longer waits for that answer."))]));
         }
         for question in open.iter().filter(|_| child::is_free()) {
             if question.write.is_some() && takes_answers {
@@ -50,7 +50,7 @@ impl<'a> Attendant<'a> {
             self.lines.iter().flat_map(Receiver::try_iter).for_each(drop);
             self.session.aside(|page| {
                 page.question(question);
-                page.line([strong("Allow it? Type y, n, or the changed arguments as JSON on one line.")]);
+                page.line([strong(t!("Allow it? Type y, n, or the changed arguments as JSON on one line."))]);
             });
         }
     }

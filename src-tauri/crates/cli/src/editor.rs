@@ -19,13 +19,18 @@ impl Editor {
     /// Returns when the editor closes.
     pub fn open(&self, file: &Path) -> Result<()> {
         let failed = |cause: String| {
-            let hint = format!("Check $VISUAL and $EDITOR, or open {} yourself.", file.display());
-            Problem::error(Code::EditorFailed, format!("The editor `{}` failed: {cause}", self.0), hint)
+            let hint = t!("Check $VISUAL and $EDITOR, or open {file} yourself.", file = file.display());
+            Problem::error(
+                Code::EditorFailed,
+                t!("The editor `{editor}` failed: {cause}", editor = self.0, cause),
+                hint,
+            )
         };
         // On Windows a backslash is part of a path.
         let line = if cfg!(windows) { self.0.replace('\\', "/") } else { self.0.clone() };
         let words = shell_words::split(&line).map_err(|cause| failed(cause.to_string()))?;
-        let (program, options) = words.split_first().ok_or_else(|| failed("it names no program".into()))?;
+        let (program, options) =
+            words.split_first().ok_or_else(|| failed(t!("it names no program").into()))?;
         // Windows finds `code.cmd` only by its whole name.
         let program = which::which(program).unwrap_or_else(|_| program.into());
         // An editor that wants keys would wait for ever on a script's pipe.

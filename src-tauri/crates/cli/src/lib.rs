@@ -1,5 +1,9 @@
 //! Skillyard's command line. It turns arguments into the core's operations, and their answers into text or JSON.
 
+// First, since the others use its macros.
+#[macro_use]
+mod words;
+
 mod arguments;
 mod ask;
 mod attendant;
@@ -24,7 +28,7 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches};
 use help::Arguments;
 use skillyard_core::api::{Code, Problem};
-use std::env;
+
 use std::process::ExitCode;
 
 const WRONG_USAGE: u8 = 2;
@@ -32,7 +36,7 @@ const WRONG_USAGE: u8 = 2;
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     // The grouped help is laid out only for a run that may print it.
-    let found = Arguments::command().try_get_matches().or_else(|_| help::command().try_get_matches());
+    let found = Arguments::command().try_get_matches().or_else(|_| help::to_show().try_get_matches());
     let parsed = found.and_then(|found| Arguments::from_arg_matches(&found));
     let Arguments { flags, command } = match parsed {
         Ok(arguments) => arguments,
@@ -55,8 +59,7 @@ fn with_one_suggestion(mut error: clap::Error) -> clap::Error {
 
 /// Prints help, the version, or what is wrong with the arguments.
 fn not_a_command(error: &clap::Error) -> ExitCode {
-    let json = env::args_os().take_while(|word| word != "--").any(|word| word == "--json");
-    if json && error.use_stderr() {
+    if terminal::wants_json() && error.use_stderr() {
         let text = error.to_string();
         let cause = text.strip_prefix("error: ").and_then(|rest| rest.split("\n\n").next());
         let message = cause.unwrap_or("a command is needed").split_whitespace().collect::<Vec<_>>().join(" ");
@@ -67,7 +70,7 @@ fn not_a_command(error: &clap::Error) -> ExitCode {
         );
     } else {
         // There is nowhere left to report that this could not be printed.
-        let _ = error.print();
+        let _ = help::print(error);
     }
     if error.use_stderr() { ExitCode::from(WRONG_USAGE) } else { ExitCode::SUCCESS }
 }

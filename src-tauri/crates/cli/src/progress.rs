@@ -1,6 +1,6 @@
 //! Progress, on standard error.
 
-use crate::print::{Page, accent, dim, plain, strong};
+use crate::print::{Page, accent, dim, plain, sentence, strong};
 use crate::terminal::at_terminal;
 use indicatif::{ProgressBar, ProgressStyle};
 use skillyard_core::api::{Phase, Progress, SignInStep};
@@ -24,12 +24,12 @@ impl Meter {
     pub fn show(&self, progress: &Progress) {
         progress.sign_in.iter().for_each(ask_to_sign_in);
         let phase = match progress.phase {
-            Phase::SigningIn => "Waiting for the sign-in",
-            Phase::Fetching => "Fetching",
-            Phase::Reading => "Reading",
-            Phase::Unpacking => "Unpacking",
-            Phase::Testing => "Testing",
-            Phase::Asking => "Asking the agent",
+            Phase::SigningIn => t!("Waiting for the sign-in"),
+            Phase::Fetching => t!("Fetching"),
+            Phase::Reading => t!("Reading"),
+            Phase::Unpacking => t!("Unpacking"),
+            Phase::Testing => t!("Testing"),
+            Phase::Asking => t!("Asking the agent"),
         };
         if self.is_terminal {
             let share = progress.total.and_then(|total| (progress.done * 100).checked_div(total));
@@ -39,12 +39,13 @@ impl Meter {
         } else if let (Phase::Testing, 1.., Some(total)) = (progress.phase, progress.done, progress.total) {
             drop(
                 Page::stderr()
-                    .with(|page| page.line([dim(format!("Run {} of {total}", progress.done))]))
+                    .with(|page| page.line([dim(t!("Run {done} of {total}", total, done = progress.done))]))
                     .print(),
             );
         } else if progress.phase == Phase::Fetching {
             // A log gets one line, and only for the phase that can take long.
-            self.logged.call_once(|| drop(Page::stderr().with(|page| page.line([dim("Fetching…")])).print()));
+            self.logged
+                .call_once(|| drop(Page::stderr().with(|page| page.line([dim(t!("Fetching…"))])).print()));
         }
     }
 
@@ -57,8 +58,10 @@ impl Meter {
 
 fn ask_to_sign_in(SignInStep { url, user_code }: &SignInStep) {
     let page = Page::stderr().with(|page| {
-        page.line([plain("To sign in, open"), accent(url)]);
-        user_code.iter().for_each(|code| page.line([plain("and enter the code"), strong(code)]));
+        page.line(sentence(t!("To sign in, open {subject}"), plain, accent(url)));
+        if let Some(code) = user_code {
+            page.line(sentence(t!("and enter the code {subject}"), plain, strong(code)));
+        }
     });
     // With nowhere to show the address the sign-in times out, and with no browser it can be copied.
     drop(page.print());

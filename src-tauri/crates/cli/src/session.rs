@@ -31,8 +31,8 @@ impl Session {
     /// For a server, which opens the library itself and acts for its callers.
     pub fn serving(&self, actor: Actor) -> Result<Config> {
         if self.flags.dry_run || self.flags.move_aside || self.flags.approve {
-            let message = "A server takes none of --dry-run, --move-aside and --approve.";
-            return Err(Problem::error(Code::NotForServers, message, "Leave the flag out.").into());
+            let message = t!("A server takes none of --dry-run, --move-aside and --approve.");
+            return Err(Problem::error(Code::NotForServers, message, t!("Leave the flag out.")).into());
         }
         Config::of_this_process(actor)
     }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 /// Each uses only those before it.
-const MODULES: &str = "terminal interrupt arguments print ask progress editor child session commands help";
+const MODULES: &str =
+    "terminal words interrupt arguments print ask progress editor child session commands help";
 
 fn code_under(path: &Path) -> String {
     match path.read_dir() {

@@ -1,9 +1,11 @@
 use super::flags::Placement;
 use crate::arguments::examples;
 use crate::ask;
-use crate::print::{Page, accent, count, dim, plain, strong, warn};
+use crate::print::{Page, accent, dim, plain, strong, warn};
 use crate::session::{Done, Session};
+use crate::words::applying;
 use clap::Args;
+use console::{Alignment, measure_text_width, pad_str};
 use serde_json::json;
 use skillyard_core::Result;
 use skillyard_core::api::{self, Code, Finding, Found, FoundPreview, FoundStatus, Scan};
@@ -29,7 +31,7 @@ pub struct Add {
     /// Only show what the source holds; with --skill, show those skills in full
     #[arg(long, short, conflicts_with_all = ["install", "no_global", "agents", "replace", "alias"])]
     list: bool,
-    /// Install them too. The four options below imply it
+    /// Install them too, as --no-global, --agent, --replace and --as also do
     #[arg(long, short)]
     install: bool,
     #[command(flatten)]
@@ -66,7 +68,7 @@ impl Add {
             if let Some(skill) = idle.filter(|_| !install && !session.flags.dry_run) {
                 let name = if skill.shadowed_by.is_some() { &skill.id } else { &skill.name };
                 page.gap();
-                page.next("Agents see a skill once it is installed:", &["install", name]);
+                page.next(t!("Agents see a skill once it is installed:"), &["install", name]);
             }
         })
     }
@@ -76,13 +78,14 @@ impl Add {
 fn choose(session: &Session, mut request: api::Add) -> Result<api::Add> {
     let scan = session.read(api::ScanSource { source: request.source })?;
     if request.skills.is_empty() && scan.found.len() > 1 {
-        let width = scan.found.iter().map(|found| found.name.chars().count()).max().unwrap_or(0).min(32);
+        let width = scan.found.iter().map(|found| measure_text_width(&found.name)).max().unwrap_or(0).min(32);
         let choices = scan.found.iter().map(|found| {
             let remarks = Some(remarks(found, &scan)).filter(|remarks| !remarks.is_empty());
             let remarks = remarks.map(|remarks| format!("[{remarks}] ")).unwrap_or_default();
-            (format!("{:width$}  {remarks}{}", found.name, found.description), found.selected)
+            let name = pad_str(&found.name, width, Alignment::Left, None);
+            (format!("{name}  {remarks}{}", found.description), found.selected)
         });
-        let chosen = ask::some_of("Add which skills?", choices)?;
+        let chosen = ask::some_of(t!("Add which skills?"), choices)?;
         request.skills = chosen.into_iter().map(|position| scan.found[position].path.clone()).collect();
     }
     choose_companions(session, api::Add { source: scan.id, scanned: true, ..request }, &scan.found)
@@ -95,10 +98,14 @@ fn choose_companions(session: &Session, mut request: api::Add, found: &[Found]) 
         return Ok(request);
     }
     let choices = companions.iter().map(|it| {
-        let why = if it.needed { "needed by" } else { "mentioned in" };
-        (format!("{}  [{why} {}]", it.name, it.of), it.taken)
+        let why = if it.needed {
+            t!("needed by {name}", name = it.of)
+        } else {
+            t!("mentioned in {name}", name = it.of)
+        };
+        (format!("{}  [{why}]", it.name), it.taken)
     });
-    let ticked = ask::any_of("Add these with it?", choices)?;
+    let ticked = ask::any_of(t!("Add these with it?"), choices)?;
     if request.skills.is_empty() {
         request.skills = found.iter().filter(|it| it.selected).map(|it| it.path.clone()).collect();
     }
@@ -119,7 +126,10 @@ fn list(session: &Session, source: String, names: &[String]) -> Done {
     }
     let hints = hints(session, &scan.found)?;
     session.answer(&scan, |page| {
-        page.line([strong(&scan.source.label), dim(count(scan.found.len(), "skill"))]);
+        page.line([
+            strong(&scan.source.label),
+            dim(plural!(scan.found.len(), "{count} skill", "{count} skills")),
+        ]);
         page.indented(|page| {
             page.table(scan.found.iter().map(|found| {
                 let plugin = plain(found.plugin.as_deref().unwrap_or_default());
@@ -135,10 +145,13 @@ fn list(session: &Session, source: String, names: &[String]) -> Done {
 
 fn read_in_full(session: &Session, scan: &Scan, names: &[String]) -> Done {
     if let Some(name) = names.iter().find(|name| !scan.found.iter().any(|found| is_named(found, &[name]))) {
-        let message = format!("{} has no skill {name}.", scan.source.label);
-        return Err(
-            api::Problem::error(Code::NotFound, message, "Leave out --skill to see what it has.").into()
-        );
+        let message = t!("{source} has no skill {name}.", source = scan.source.label, name);
+        return Err(api::Problem::error(
+            Code::NotFound,
+            message,
+            t!("Leave out --skill to see what it has."),
+        )
+        .into());
     }
     let named = scan.found.iter().filter(|found| is_named(found, names));
     let skills = named.map(|found| Ok((found, preview(session, found)?))).collect::<Result<Vec<_>>>()?;
@@ -179,18 +192,14 @@ fn hints<'a>(session: &Session, found: &'a [Found]) -> Result<Vec<(&'a str, Vec<
 
 fn remarks(found: &Found, scan: &Scan) -> String {
     let twice = scan.found.iter().any(|other| other.name == found.name && other.path != found.path);
-    let hints = count(found.findings, "hint");
+    let hints = plural!(found.findings, "{count} flagged line", "{count} flagged lines");
     let remarks = [
         (twice, &*found.path),
-        (found.status == FoundStatus::Same, "added"),
-        (found.status == FoundStatus::Changed, "changed"),
-        (found.same_name.is_some(), "name in use"),
-        (found.nested, "nested"),
+        (found.status == FoundStatus::Same, t!("added")),
+        (found.status == FoundStatus::Changed, t!("changed")),
+        (found.same_name.is_some(), t!("name taken")),
+        (found.nested, t!("nested")),
         (found.findings > 0, &hints),
     ];
-    remarks
-        .into_iter()
-        .filter_map(|(applies, remark)| applies.then_some(remark))
-        .collect::<Vec<_>>()
-        .join(", ")
+    applying(remarks)
 }

@@ -72,7 +72,7 @@ fn conclude(page: &mut Page, adopted: &api::Adopted, found: &UnmanagedSkills, al
     page.indented(|page| {
         page.staying_local(found.skills.iter().filter(is_adopted));
         if !adopted.skills.is_empty() {
-            page.line([dim("The folders stay where they are, and no file in them was changed.")]);
+            page.line([dim(t!("The folders stay where they are, and no file in them was changed."))]);
         }
     });
     if all {
@@ -89,7 +89,7 @@ fn choose_projects(projects: &[FoundProject]) -> Result<Vec<PathBuf>> {
     let choices = projects.iter().map(|project| {
         (format!("{}  {}", short(&project.path), first_few(&project.skills, SKILLS_NAMED)), false)
     });
-    let chosen = ask::any_of("These folders have skills too. Make which of them projects?", choices)?;
+    let chosen = ask::any_of(t!("These folders have skills too. Make which of them projects?"), choices)?;
     Ok(chosen.into_iter().map(|position| projects[position].path.clone()).collect())
 }
 
@@ -103,7 +103,7 @@ fn choose_skills(session: &Session, found: &[Unmanaged], request: &mut api::Adop
         found.iter().collect()
     } else if request.skills.is_empty() && !found.is_empty() {
         let label = |skill: &Unmanaged| format!("{}  {}", skill.name, parents(&skill.paths));
-        let chosen = ask::some_of("Adopt which skills?", found.iter().map(|skill| (label(skill), true)))?;
+        let chosen = ask::some_of(t!("Adopt which skills?"), found.iter().map(|skill| (label(skill), true)))?;
         chosen.into_iter().map(|position| &found[position]).collect()
     } else {
         let is_unclear = |name: &String| found.iter().any(|skill| skill.name == *name && differs(skill));
@@ -137,20 +137,22 @@ fn choose_copy<'a>(session: &Session, copies: &[&'a Unmanaged]) -> Result<Option
         show_difference(session, &other.paths[0], Some(first))?;
     }
     let paths: Vec<String> = copies.iter().map(|copy| short(&copy.paths[0])).collect();
-    let choices: Vec<&str> = paths.iter().map(String::as_str).chain(["Leave them unmanaged"]).collect();
-    let question = format!("Which {} is the version? The others will show as changed", copies[0].name);
+    let choices: Vec<&str> = paths.iter().map(String::as_str).chain([t!("Leave them unmanaged")]).collect();
+    let question =
+        t!("Which {name} goes into your Library? The others will show as changed", name = copies[0].name);
     Ok(copies.get(ask::one_of(&question, &choices)?).copied())
 }
 
 fn keep_as_changes(session: &Session, copy: &Unmanaged) -> Result<bool> {
     show_difference(session, &copy.paths[0], None)?;
-    let question = format!("Your agents have another {} from Skillyard", copy.name);
-    Ok(ask::one_of(&question, &["Leave this one unmanaged", "Adopt it, as changes to that one"])? == 1)
+    let question = t!("Your agents have another {name} from Skillyard", name = copy.name);
+    Ok(ask::one_of(&question, &[t!("Leave this one unmanaged"), t!("Adopt it, as changes to that one")])?
+        == 1)
 }
 
 fn show_difference(session: &Session, folder: &Path, against: Option<&Path>) -> Result<()> {
     let diff = FolderDiff::read(session, folder, against)?.diff;
-    let earlier = against.map_or("The installed skill".into(), short);
+    let earlier = against.map_or(t!("The installed skill").into(), short);
     let page = Page::stdout().with(|page| {
         page.line([strong(earlier), plain("→"), strong(short(folder))]);
         page.diff(&diff);

@@ -1,6 +1,7 @@
 use crate::arguments::{Switch, examples};
 use crate::print::{dim, good, plain, short, strong};
 use crate::session::{Done, Session};
+use crate::words::applying;
 use clap::{Args, Subcommand};
 use skillyard_core::api::{self, Agent};
 use std::path::PathBuf;
@@ -101,28 +102,24 @@ fn list(session: &Session, all: bool) -> Done {
     session.answer(&found, |page| {
         page.columns(found.agents.iter().map(|agent| {
             let mark = if agent.chosen { good("●") } else { dim("·") };
-            let folder = agent.folder.as_deref().map_or("projects only".into(), short);
+            let folder = agent.folder.as_deref().map_or(t!("projects only").into(), short);
             [mark, strong(&agent.id), plain(&agent.name), plain(folder), dim(remarks(agent))]
         }));
         page.gap();
-        page.line([dim("● gets skills by default")]);
+        page.line([dim(t!("● gets skills by default"))]);
         if !all {
-            page.next(&format!("All {known}:"), &["agents", "list", "--all"]);
+            page.next(&t!("See all {known}:", known), &["agents", "list", "--all"]);
         }
     })
 }
 
 fn remarks(agent: &Agent) -> String {
-    let shared = format!("shared with {}", agent.shares_with.join(", "));
+    let shared = t!("shared with {agents}", agents = agent.shares_with.join(", "));
     let remarks = [
-        (agent.detected, "found"),
-        (agent.custom, "your own"),
-        (agent.copies, "gets copies"),
+        (agent.detected, t!("found")),
+        (agent.custom, t!("your own")),
+        (agent.copies, t!("gets copies")),
         (!agent.shares_with.is_empty(), &*shared),
     ];
-    remarks
-        .into_iter()
-        .filter_map(|(applies, remark)| applies.then_some(remark))
-        .collect::<Vec<_>>()
-        .join(", ")
+    applying(remarks)
 }

@@ -28,17 +28,17 @@ impl Answer {
                     page.question(question);
                 }
                 if open.questions.is_empty() {
-                    page.line([dim("No agent is waiting for an answer.")]);
+                    page.line([dim(t!("No agent is waiting for an answer."))]);
                 }
             });
         };
         let is_no = self.answer.as_ref().is_some_and(|it| ["n", "no"].contains(&&*it.trim().to_lowercase()));
         let question = session.write(api::AnswerQuestion { question, answer: self.answer })?;
         let done = match (session.flags.dry_run, self.decline || is_no && question.write.is_some()) {
-            (true, true) => "Would decline:",
-            (true, false) => "Would answer:",
-            (false, true) => "Declined:",
-            (false, false) => "Answered:",
+            (true, true) => t!("Would decline:"),
+            (true, false) => t!("Would answer:"),
+            (false, true) => t!("Declined:"),
+            (false, false) => t!("Answered:"),
         };
         session.answer(&question, |page| page.line([strong(done), plain(&question.text)]))
     }

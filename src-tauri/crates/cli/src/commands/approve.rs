@@ -12,13 +12,13 @@ pub struct Approve {
     /// The skills whose waiting versions to approve; without any, list what waits
     #[arg(value_name = "NAME", group = "what")]
     skills: Vec<String>,
-    /// Only for this project [default: for everyone who waits]
+    /// Only for this project [default: wherever it waits]
     #[arg(long, value_name = "DIR", requires = "what")]
     project: Option<PathBuf>,
     /// List the approvals that you gave
     #[arg(long, conflicts_with = "skills")]
     given: bool,
-    /// Let the project's write skills, at their present versions, work in `run --unattended`
+    /// Let the project's skills that write, at their present versions, work in `run --unattended`
     #[arg(long, group = "what", conflicts_with = "given")]
     unattended: bool,
     /// Take that back
@@ -52,7 +52,7 @@ fn unattended(session: &Session, project: PathBuf, off: bool) -> Done {
     let asked = session.read(api::GetUnattended { project: project.clone() })?;
     if session.asks() && !asked.approved {
         Page::stderr().with(|page| page.unattended(&asked)).print()?;
-        ask::confirm("Let these write with nobody watching?", false)?;
+        ask::confirm(t!("Let these write with nobody watching?"), false)?;
     }
     let seen = Some(asked.skills.iter().map(|skill| skill.tree.clone()).collect());
     let outcome = session.write(api::ApproveUnattended { project, off, seen })?;
@@ -62,18 +62,18 @@ fn unattended(session: &Session, project: PathBuf, off: bool) -> Done {
 fn list(session: &Session, given: bool) -> Done {
     let approvals = session.read(api::ListApprovals::default())?;
     session.answer(&approvals, |page| match approvals.waiting.first() {
-        _ if given && approvals.given.is_empty() => page.line([dim("No skill has needed approval.")]),
+        _ if given && approvals.given.is_empty() => page.line([dim(t!("No skill has needed approval."))]),
         _ if given => page.table(approvals.given.iter().map(
             |api::Approval { name, project, version, rights, .. }| {
                 let asked = [&rights.tools[..], &rights.required_tools, &rights.connects].concat().join(", ");
-                let place = project.as_deref().map_or("anywhere".into(), short);
+                let place = project.as_deref().map_or(t!("anywhere").into(), short);
                 [strong(name), accent(version), plain(place), plain(access(rights.access)), dim(asked)]
             },
         )),
         Some(first) => {
             page.approval_requests(&approvals.waiting);
-            page.next("Approve one:", &["approve", &first.name]);
+            page.next(t!("Approve one:"), &["approve", &first.name]);
         }
-        None => page.line([good("✓"), plain("Nothing waits for approval")]),
+        None => page.line([good("✓"), plain(t!("Nothing waits for approval"))]),
     })
 }

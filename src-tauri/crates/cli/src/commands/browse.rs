@@ -1,5 +1,5 @@
 use crate::arguments::examples;
-use crate::print::{Page, accent, count, dim, local_date, plain, short, strong};
+use crate::print::{Page, accent, dim, local_date, plain, short, strong};
 use crate::session::{Done, Session};
 use clap::Args;
 use serde_json::json;
@@ -17,7 +17,7 @@ pub struct List {
     /// Only skills of this category
     #[arg(long, short)]
     category: Option<String>,
-    /// Only skills that read, that say they write, or whose scripts or tools suggest so
+    /// Only skills with this access
     #[arg(long)]
     access: Option<Access>,
     /// Only skills with this tag
@@ -35,13 +35,13 @@ pub struct List {
     /// Only skills that this project declares
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
-    /// Only skills that were changed in place
+    /// Only skills that were edited in agents' folders
     #[arg(long)]
     changed: bool,
     /// Only enabled skills that were never used
     #[arg(long)]
     unused: bool,
-    /// One list, with each skill's uses, in this order
+    /// Show each skill's uses, and sort by them
     #[arg(long, value_name = "BY")]
     sort: Option<Order>,
 }
@@ -101,12 +101,14 @@ impl List {
         }
         session.answer(&found, |page| match (found.skills.is_empty(), &self.category) {
             (false, _) => by_source(page, &found.skills),
-            (true, _) if is_narrowed => page.next("No skill is like that. See them all:", &["list"]),
-            (true, _) if access.is_some() => page.next("No skill has that access. See them all:", &["list"]),
-            (true, Some(category)) => {
-                page.next(&format!("Nothing in {category}. See the others:"), &["category"])
+            (true, _) if is_narrowed => page.next(t!("No skill is like that. See them all:"), &["list"]),
+            (true, _) if access.is_some() => {
+                page.next(t!("No skill has that access. See them all:"), &["list"])
             }
-            (true, None) => page.next("Nothing is installed. Choose from the Library:", &["list"]),
+            (true, Some(category)) => {
+                page.next(&t!("Nothing in {category}. See the others:", category), &["category"])
+            }
+            (true, None) => page.next(t!("Nothing is installed. Choose from the Library:"), &["list"]),
         })
     }
 }
@@ -131,10 +133,10 @@ fn by_use(
     }
     let fact = |skill: &Skill| match of(skill).map(|it| (it.uses, it.last_used)) {
         Some((Some(uses), Some(last))) => {
-            format!("{}, last {}", count(uses as usize, "use"), local_date(last))
+            plural!(uses, "{count} use, last {date}", "{count} uses, last {date}", date = local_date(last))
         }
-        Some((Some(_), None)) => "unused".into(),
-        Some((None, _)) => "use unknown".into(),
+        Some((Some(_), None)) => t!("unused").into(),
+        Some((None, _)) => t!("use unknown").into(),
         None => String::new(),
     };
     session.answer(&document, |page| page.skills_with(&found.skills, fact))
@@ -142,10 +144,10 @@ fn by_use(
 
 fn source_of(skill: &Skill) -> String {
     match skill.origin {
-        Origin::Custom => "Mine".into(),
-        Origin::Team => format!("Team {}", skill.team.as_deref().unwrap_or_default()),
-        Origin::Builtin => "Built in".into(),
-        Origin::Imported => short(skill.source.as_deref().unwrap_or("Imported").as_ref()),
+        Origin::Custom => t!("Mine").into(),
+        Origin::Team => t!("Team {team}", team = skill.team.as_deref().unwrap_or_default()),
+        Origin::Builtin => t!("Built in").into(),
+        Origin::Imported => short(skill.source.as_deref().unwrap_or(t!("Imported")).as_ref()),
     }
 }
 
@@ -166,9 +168,16 @@ fn by_source(page: &mut Page, skills: &[Skill]) {
     let enabled = skills.iter().filter(|skill| skill.enabled).count();
     let disabled = skills.iter().filter(|skill| skill.installed && !skill.enabled).count();
     let others = skills.len() - enabled - disabled;
-    let legend = format!("● {enabled} enabled, ○ {disabled} disabled, · {others} not installed");
+    let legend = plural!(
+        skills.len(),
+        "{count} skill: ● {enabled} enabled, ○ {disabled} disabled, · {others} not installed",
+        "{count} skills: ● {enabled} enabled, ○ {disabled} disabled, · {others} not installed",
+        enabled,
+        disabled,
+        others
+    );
     page.gap();
-    page.line([dim(format!("{}: {legend}", count(skills.len(), "skill")))]);
+    page.line([dim(legend)]);
 }
 
 #[derive(Args)]
@@ -189,7 +198,7 @@ impl Search {
         session.answer(&found, |page| {
             page.skills_with(&found.skills, source_of);
             if found.skills.is_empty() {
-                page.next("Nothing in the Library matches. Search skills.sh:", &["discover", &text]);
+                page.next(t!("Nothing in the Library matches. Search skills.sh:"), &["discover", &text]);
             }
         })
     }

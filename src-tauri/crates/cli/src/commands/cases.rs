@@ -1,6 +1,6 @@
 use crate::arguments::examples;
 use crate::ask;
-use crate::print::{Page, count};
+use crate::print::Page;
 use crate::session::{Done, Session};
 use clap::{ArgGroup, Args};
 use skillyard_core::api::{self, Check, CheckKind, TestCase};
@@ -80,7 +80,7 @@ impl Cases {
                 session.read(api::DraftCases { skill: skill.clone(), agent, model: self.model })?.cases;
             if session.asks() {
                 Page::stdout().with(|page| page.cases(&drafted, false)).print()?;
-                ask::confirm(&format!("Add these {}?", count(drafted.len(), "case")), true)?;
+                ask::confirm(&plural!(drafted.len(), "Add this case?", "Add these {count} cases?"), true)?;
             }
             drafted
         } else {
@@ -90,7 +90,7 @@ impl Cases {
                     page.cases(&found.cases, true);
                     page.problems(&found.problems);
                     if found.cases.is_empty() && found.problems.is_empty() {
-                        page.next("It has no cases. Add one:", &["cases", &skill, "--should", "TEXT"]);
+                        page.next(t!("It has no cases. Add one:"), &["cases", &skill, "--should", "TEXT"]);
                     }
                 });
             }

@@ -64,7 +64,7 @@ impl Changes {
                 self.describe(page, shown, changed, new);
             }
             if diffs.is_empty() && found.problems.is_empty() {
-                page.line([good("✓"), plain(format!("{target} has no changes in agents' folders"))]);
+                page.line([good("✓"), plain(t!("{target} has no changes in agents' folders", target))]);
             }
             page.problems(&found.problems);
         })
@@ -77,7 +77,7 @@ impl Changes {
         changed: Option<&ChangedFolder>,
         new: Option<&NewFolder>,
     ) {
-        let same = dim("no difference").when(diff.files.is_empty());
+        let same = dim(t!("no difference")).when(diff.files.is_empty());
         match (&self.against, changed, new) {
             (Some(other), ..) => page.line([strong(format!("{} → {}", short(other), short(folder))), same]),
             (_, Some(changed), _) => page.changed_heading(changed),
@@ -109,7 +109,7 @@ fn list(session: &Session) -> Done {
         page.new_folders(&changes.new);
         page.problems(&changes.problems);
         if changes.changed.is_empty() && changes.new.is_empty() && changes.problems.is_empty() {
-            page.line([good("✓"), plain("Nothing is changed or new in agents' folders")]);
+            page.line([good("✓"), plain(t!("Nothing is changed or new in agents' folders"))]);
         }
     })
 }
@@ -142,22 +142,22 @@ pub fn offer_for_changed(page: &mut Page, changed: &ChangedFolder) {
     let name = &*changed.name;
     let folder = changed.folder.to_string_lossy();
     let keep = match changed.conflicts_with {
-        Some(_) if changed.in_draft => ("Resolve that, then publish:", vec!["resolve", name]),
-        None if changed.in_draft => ("Publish the draft that has them:", vec!["publish", name]),
-        Some(_) => ("Merge them in your draft:", vec!["edits", "keep", name, "--folder", &folder]),
-        None => ("Publish them:", vec!["publish", name, "--from", &folder]),
+        Some(_) if changed.in_draft => (t!("Resolve that, then publish:"), vec!["resolve", name]),
+        None if changed.in_draft => (t!("Publish the draft that has them:"), vec!["publish", name]),
+        Some(_) => (t!("Merge them in your draft:"), vec!["edits", "keep", name, "--folder", &folder]),
+        None => (t!("Publish them:"), vec!["publish", name, "--from", &folder]),
     };
     page.gap();
-    page.choices(&[keep, ("Revert them:", vec!["revert", name, "--folder", &folder])]);
+    page.choices(&[keep, (t!("Revert them:"), vec!["revert", name, "--folder", &folder])]);
 }
 
 fn offer_for_new(page: &mut Page, new: &NewFolder) {
     let folder = new.folder.to_string_lossy();
     let mut choices = vec![print::way_to_manage(new, &folder)];
     if new.can_be_own && !new.beside_drafts {
-        choices.push(("As your own version 1:", vec!["adopt", &folder, "--own"]));
+        choices.push((t!("As your own version 1:"), vec!["adopt", &folder, "--own"]));
     }
-    choices.push(("Leave it alone:", vec!["forget", &folder]));
+    choices.push((t!("Leave it alone:"), vec!["forget", &folder]));
     page.gap();
     page.choices(&choices);
 }

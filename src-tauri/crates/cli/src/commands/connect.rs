@@ -1,6 +1,6 @@
 use crate::arguments::examples;
 use crate::ask;
-use crate::print::{self, Page, accent, dim};
+use crate::print::{self, Page, accent, dim, sentence};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::Result;
@@ -38,10 +38,10 @@ pub struct Connect {
     /// Use the preset github, google or slack [default: the one called NAME]
     #[arg(long, value_name = "ID")]
     provider: Option<String>,
-    /// A preset's own installation, or an OAuth issuer that publishes its endpoints
+    /// A self-hosted provider, or an OAuth issuer that publishes its endpoints
     #[arg(long, value_name = "URL")]
     server: Option<String>,
-    /// An address that answers a GET with success if the bearer token is good
+    /// An address where a GET tests the bearer token
     #[arg(long, value_name = "URL")]
     test_url: Option<String>,
     /// The id of your OAuth client. It implies --browser, unless --device is given
@@ -50,7 +50,7 @@ pub struct Connect {
     /// Ask for the client's secret, or read it from standard input
     #[arg(long, help_heading = "Signing in")]
     with_secret: bool,
-    /// What to ask for, instead of the usual; can be repeated
+    /// An OAuth scope, instead of the usual ones; can be repeated
     #[arg(long = "scope", value_name = "SCOPE", help_heading = "Signing in")]
     scopes: Vec<String>,
     /// The port that the browser returns to [default: any free one; 47831 for Slack]
@@ -78,7 +78,7 @@ impl Connect {
         let name = self.name.clone();
         let outcome = self.connect(session)?;
         session.changed(&outcome, &outcome, |page| {
-            page.indented(|page| page.next("Test it:", &["connections", "test", &name]));
+            page.indented(|page| page.next(t!("Test it:"), &["connections", "test", &name]));
         })
     }
 
@@ -103,8 +103,12 @@ impl Connect {
         if let Token | Environment = method {
             let mut token = None;
             if method == Token && wants_secrets {
-                point_to(session, "Make a token at", provider.and_then(|it| it.token_page.as_deref()))?;
-                token = Some(read_secret(session, &format!("Token for {title}"))?);
+                point_to(
+                    session,
+                    t!("Make a token at {subject}"),
+                    provider.and_then(|it| it.token_page.as_deref()),
+                )?;
+                token = Some(read_secret(session, &t!("Token for {title}", title))?);
             }
             return session.write(api::Connect {
                 name,
@@ -115,12 +119,16 @@ impl Connect {
         }
 
         if setup.client_id.is_none() && session.asks() && known.keyring {
-            point_to(session, "Register an OAuth client at", provider.map(|it| &*it.client_page))?;
+            point_to(
+                session,
+                t!("Register an OAuth client at {subject}"),
+                provider.map(|it| &*it.client_page),
+            )?;
             let redirect = provider.filter(|_| method == Browser).map(|it| &*it.redirect);
-            point_to(session, "Its redirect address is", redirect)?;
-            setup.client_id = Some(ask::text("Client id")?);
+            point_to(session, t!("Its redirect address is {subject}"), redirect)?;
+            setup.client_id = Some(ask::text(t!("Client id"))?);
         }
-        let secret = || read_secret(session, "Client secret").map(Some);
+        let secret = || read_secret(session, t!("Client secret")).map(Some);
         let client_secret = if self.with_secret && wants_secrets { secret()? } else { None };
         let request = api::SignIn {
             name,
@@ -132,10 +140,11 @@ impl Connect {
         match session.write(request.clone()).map_err(|error| error.into_problem()) {
             Err(problem) if problem.code != Code::ClientSecretNeeded => Err(problem.into()),
             Err(_) if session.asks() => session.write(api::SignIn { client_secret: secret()?, ..request }),
-            Err(problem) => {
-                Err(Problem { hint: "Add --with-secret, and pass it on standard input.".into(), ..problem }
-                    .into())
+            Err(problem) => Err(Problem {
+                hint: t!("Add --with-secret, and pass it on standard input.").into(),
+                ..problem
             }
+            .into()),
             Ok(outcome) => Ok(outcome),
         }
     }
@@ -181,16 +190,18 @@ fn choose_method(
     };
     methods.sort_by_key(|method| Some(*method) != earlier);
     let labels = methods.iter().map(|method| match method {
-        Browser => "Sign in with the browser",
-        Device => "Sign in with a code, on any device",
-        Token | Environment => "Paste a token",
+        Browser => t!("Sign in with the browser"),
+        Device => t!("Sign in with a code, on any device"),
+        Token | Environment => t!("Paste a token"),
     });
-    Ok(methods[ask::one_of(&format!("Connect {title}"), &labels.collect::<Vec<_>>())?])
+    Ok(methods[ask::one_of(&t!("Connect {title}", title), &labels.collect::<Vec<_>>())?])
 }
 
 fn point_to(session: &Session, purpose: &str, address: Option<&str>) -> io::Result<()> {
     let address = address.filter(|_| session.asks());
-    Page::stderr().with(|page| address.iter().for_each(|it| page.line([dim(purpose), accent(it)]))).print()
+    Page::stderr()
+        .with(|page| address.iter().for_each(|it| page.line(sentence(purpose, dim, accent(it)))))
+        .print()
 }
 
 /// Never from an argument, which other users and the shell's history can see.
@@ -201,7 +212,8 @@ fn read_secret(session: &Session, question: &str) -> Result<Secret> {
         return Ok(Secret::from_bytes(&bytes));
     }
     if session.flags.json || !io::stderr().is_terminal() {
-        let problem = Problem::error(Code::TokenNeeded, "No secret was given.", "Pass it on standard input.");
+        let problem =
+            Problem::error(Code::TokenNeeded, t!("No secret was given."), t!("Pass it on standard input."));
         return Err(problem.into());
     }
     ask::secret(question)
@@ -219,7 +231,7 @@ pub fn offer_missing(session: &Session, warnings: &[Problem]) {
     }
     let known = session.read(api::ListConnections { names }).ok().filter(|known| known.keyring);
     for Connection { name, title, .. } in known.into_iter().flat_map(|known| known.connections) {
-        let asked = ask::confirm(&format!("Connect {title} now?"), true);
+        let asked = ask::confirm(&t!("Connect {title} now?", title), true);
         match asked.and_then(|()| Connect { name, ..Connect::default() }.run(session)) {
             Err(error) if error.problem().code != Code::Cancelled => print::failure(error.problem(), false),
             _ => {}

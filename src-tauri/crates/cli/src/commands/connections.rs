@@ -46,26 +46,28 @@ fn list(session: &Session) -> Done {
     let known = session.read(api::ListConnections::default())?;
     session.answer(&known, |page| {
         if known.connections.is_empty() {
-            page.line([dim("Nothing is connected, and no skill in use needs an account.")]);
+            page.line([dim(t!("Nothing is connected, and no skill in use needs an account."))]);
         }
         known.connections.iter().for_each(|connection| describe(page, connection));
         if !known.keyring {
             page.gap();
-            page.line([dim("There is no system keyring here, so secrets come from environment variables.")]);
+            page.line([dim(t!(
+                "There is no system keyring here, so secrets come from environment variables."
+            ))]);
         } else if let Some(wanted) =
             known.connections.iter().find(|it| it.state != ConnectionState::Connected)
         {
             page.gap();
-            page.next("Connect it:", &["connect", &wanted.name]);
+            page.next(t!("Connect it:"), &["connect", &wanted.name]);
         }
     })
 }
 
 fn state_of(connection: &Connection) -> &'static str {
     match connection.state {
-        ConnectionState::Connected => "connected",
-        ConnectionState::Missing => "not connected",
-        ConnectionState::Expired => "no longer works",
+        ConnectionState::Connected => t!("connected"),
+        ConnectionState::Missing => t!("not connected"),
+        ConnectionState::Expired => t!("no longer works"),
     }
 }
 
@@ -76,21 +78,21 @@ fn describe(page: &mut Page, connection: &Connection) {
     };
     let secret = match (connection.place, connection.method) {
         (None, _) => "",
-        (Some(SecretPlace::Environment), _) => "in the environment",
-        (_, Some(ConnectionMethod::Token)) => "a pasted token, in the system keyring",
-        _ => "from a sign-in, in the system keyring",
+        (Some(SecretPlace::Environment), _) => t!("in the environment"),
+        (_, Some(ConnectionMethod::Token)) => t!("a pasted token, in the system keyring"),
+        _ => t!("from a sign-in, in the system keyring"),
     };
     let projects: Vec<_> = connection.projects.iter().map(|project| short(project)).collect();
     page.gap();
     page.line([strong(&connection.name), state]);
     page.indented(|page| {
         page.facts([
-            ("Account", connection.account.clone().unwrap_or_default()),
-            ("Server", connection.setup.server.clone().unwrap_or_default()),
-            ("Secret", secret.to_owned()),
-            ("Variable", connection.variable.clone()),
-            ("Skills", connection.skills.join(", ")),
-            ("Projects", projects.join(", ")),
+            (t!("Account"), connection.account.clone().unwrap_or_default()),
+            (t!("Server"), connection.setup.server.clone().unwrap_or_default()),
+            (t!("Secret"), secret.to_owned()),
+            (t!("Variable"), connection.variable.clone()),
+            (t!("Skills"), connection.skills.join(", ")),
+            (t!("Projects"), projects.join(", ")),
         ]);
     });
 }
@@ -108,15 +110,18 @@ fn test(session: &Session, name: String) -> Done {
     let tested = session.read(api::TestConnection { name })?;
     session.answer(&tested, |page| {
         if tested.verified {
-            let account =
-                tested.account.as_ref().map(|account| format!(", as {account}")).unwrap_or_default();
-            page.line([good("✓"), plain(format!("{} works{account}", tested.name))]);
+            let name = &tested.name;
+            let text = match &tested.account {
+                Some(account) => t!("{name} works, as {account}", name, account),
+                None => t!("{name} works", name),
+            };
+            page.line([good("✓"), plain(text)]);
         } else {
             page.line([
                 dim("·"),
-                plain(format!("{} has its secret, but no address to test it at", tested.name)),
+                plain(t!("{name} has its secret, but no address to test it at", name = tested.name)),
             ]);
-            page.line([dim("To give it one, connect it again with --test-url.")]);
+            page.line([dim(t!("To give it one, connect it again with --test-url."))]);
         }
     })
 }
@@ -128,12 +133,18 @@ fn revoke(session: &Session, name: String, force: bool) -> Done {
     {
         let title = &connection.title;
         if !session.asks() {
-            let message = format!("Revoking {title} cannot be undone.");
-            return Err(Problem::error(Code::ConfirmationNeeded, message, "Add --yes to go ahead.").into());
+            let message = t!("Revoking {title} cannot be undone.", title);
+            return Err(
+                Problem::error(Code::ConfirmationNeeded, message, t!("Add --yes to go ahead.")).into()
+            );
         }
         Page::stdout().with(|page| describe(page, &connection)).print()?;
-        let there = if connection.revokes_at_provider { ", here and at the provider" } else { "" };
-        ask::confirm(&format!("Revoke {title}{there}? It cannot be undone."), false)?;
+        let question = if connection.revokes_at_provider {
+            t!("Revoke {title}, here and at the provider? It cannot be undone.", title)
+        } else {
+            t!("Revoke {title}? It cannot be undone.", title)
+        };
+        ask::confirm(&question, false)?;
     }
     session.change(api::RevokeConnection { name, force })
 }

@@ -1,6 +1,6 @@
 use crate::arguments::{Scope, examples};
 use crate::editor::Editor;
-use crate::print::{self, Page, dim, plain, short};
+use crate::print::{self, Page, dim, plain, sentence, short};
 use crate::session::{Done, Session};
 use clap::{Args, ValueEnum};
 use skillyard_core::api::{self, DraftStarted, Severity};
@@ -63,10 +63,10 @@ impl New {
 #[derive(Args)]
 #[command(after_help = examples(&["edit pdf-extract", "edit pdf-extract --path", "edit translate --folder ~/code/skills", "edit --folder ~/code/skills"]))]
 pub struct Edit {
-    /// The skill. A built-in or imported one is kept, and your version shadows it once published
+    /// The skill. A built-in or imported one is kept; once you publish, agents get yours instead
     #[arg(required_unless_present = "folder")]
     name: Option<String>,
-    /// Make this folder of your own its draft. With no name, each skill in there. Skillyard never deletes it
+    /// Use this folder of yours as its draft, or with no name, as the drafts of all its skills
     #[arg(long, value_name = "DIR")]
     folder: Option<PathBuf>,
     /// Print the draft's folder, instead of opening $VISUAL or $EDITOR
@@ -92,7 +92,7 @@ impl Edit {
                 if linked.names.len() > 1 {
                     page.line([plain(linked.names.join(", "))]);
                 }
-                page.next("Edit it there, then:", &["publish", &linked.names[0]]);
+                page.next(t!("Edit it there, then:"), &["publish", &linked.names[0]]);
             });
         })
     }
@@ -108,8 +108,8 @@ pub fn hand_over(session: &Session, draft: &DraftStarted, only_path: bool, edito
     let Some(editor) = editor.filter(|_| !session.flags.json && !session.flags.dry_run) else {
         return session.changed(draft, &draft.outcome, |page| {
             page.indented(|page| {
-                page.line([dim("Edit"), plain(short(&file))]);
-                page.next("Then:", &["publish", &draft.name]);
+                page.line(sentence(t!("Edit {subject}"), dim, plain(short(&file))));
+                page.next(t!("Then:"), &["publish", &draft.name]);
             });
         });
     };
@@ -119,9 +119,9 @@ pub fn hand_over(session: &Session, draft: &DraftStarted, only_path: bool, edito
     session.changed(draft, &draft.outcome, |page| {
         page.problems(&problems);
         if problems.iter().any(|problem| problem.severity == Severity::Error) {
-            page.next("Mend that before publishing:", &["edit", &draft.name]);
+            page.next(t!("Fix that before publishing:"), &["edit", &draft.name]);
         } else if changed {
-            page.next("Agents get it when you publish:", &["publish", &draft.name]);
+            page.next(t!("Agents get it when you publish:"), &["publish", &draft.name]);
         }
     })
 }

@@ -1,6 +1,7 @@
 use crate::arguments::examples;
 use crate::print::{accent, bad, dim, first_few, good, local_time, plain, strong};
 use crate::session::{Done, Session};
+use crate::words::listed;
 use clap::Args;
 use skillyard_core::api::{self, DraftState};
 
@@ -25,12 +26,12 @@ impl Drafts {
         if let Some(state) = self.restore {
             return session.change(api::RestoreDraft { name, state });
         }
-        let listed = session.read(api::ListDraftStates { name: name.clone(), limit: self.limit })?;
-        session.answer(&listed, |page| {
-            page.columns(listed.states.iter().map(|state| {
+        let found = session.read(api::ListDraftStates { name: name.clone(), limit: self.limit })?;
+        session.answer(&found, |page| {
+            page.columns(found.states.iter().map(|state| {
                 let DraftState { id, time, files, added, removed, .. } = state;
-                let version = state.version.iter().map(|version| format!("version {version}"));
-                let marks: Vec<_> = version.chain(state.current.then(|| "now".to_owned())).collect();
+                let version = state.version.iter().map(|version| t!("version {version}", version));
+                let marks: Vec<_> = version.chain(state.current.then(|| t!("now").to_owned())).collect();
                 let [added, removed] = [good(format!("+{added}")), bad(format!("-{removed}"))];
                 [
                     strong(id),
@@ -38,24 +39,24 @@ impl Drafts {
                     added,
                     removed,
                     plain(first_few(files, FILES_SHOWN)),
-                    accent(marks.join(", ")),
+                    accent(listed(marks)),
                 ]
             }));
-            if listed.more {
-                page.line([dim("There are earlier ones: raise --limit.")]);
+            if found.more {
+                page.line([dim(t!("There are earlier ones: raise --limit."))]);
             }
-            match listed.states.iter().find(|state| !state.current) {
+            match found.states.iter().find(|state| !state.current) {
                 Some(state) => {
                     page.gap();
                     page.choices(&[
                         (
-                            "Compare one with the draft:",
+                            t!("Compare one with the draft:"),
                             vec!["diff", &name, &format!("draft:{}", state.id), "draft"],
                         ),
-                        ("Go back to one:", vec!["drafts", &name, "--restore", &state.id]),
+                        (t!("Go back to one:"), vec!["drafts", &name, "--restore", &state.id]),
                     ]);
                 }
-                None => page.line([dim(format!("{name} has no earlier state of a draft."))]),
+                None => page.line([dim(t!("{name} has no earlier state of a draft.", name))]),
             }
         })
     }

@@ -1,6 +1,7 @@
 use crate::arguments::{Switch, examples};
 use crate::ask;
 use crate::session::{Done, Session};
+use crate::words::message_of;
 use clap::Args;
 use skillyard_core::Result;
 use skillyard_core::api::{self, Code, Problem};
@@ -14,11 +15,11 @@ pub struct Placement {
     /// Give it to this agent instead of the default ones; can be repeated
     #[arg(long = "agent", short, value_name = "ID", value_delimiter = ',')]
     pub agents: Vec<String>,
-    /// If another source's skill holds the name, take the name over
+    /// If another skill has this name, use this one instead
     #[arg(long, conflicts_with = "alias")]
     pub replace: bool,
     /// Install it under another name
-    #[arg(long = "as", value_name = "ALIAS")]
+    #[arg(long = "as", value_name = "OTHER_NAME")]
     pub alias: Option<String>,
 }
 
@@ -34,12 +35,16 @@ impl Placement {
             other => return other,
         };
         if !session.asks() {
-            problem.hint = "Add --replace to take the name over, or --as ALIAS to keep both.".into();
+            problem.hint =
+                t!("Add --replace to use this one instead, or --as OTHER_NAME to keep both.").into();
             return Err(problem.into());
         }
-        match ask::one_of(&problem.message, &["Replace it", "Keep both, with an alias for this one"])? {
+        match ask::one_of(
+            &message_of(&problem),
+            &[t!("Replace it"), t!("Keep both, with another name for this one")],
+        )? {
             0 => (self.replace, self.alias) = (true, None),
-            _ => self.alias = Some(ask::text("Alias")?),
+            _ => self.alias = Some(ask::text(t!("Another name"))?),
         }
         install(self)
     }
@@ -124,7 +129,7 @@ impl Disable {
 pub struct Global {
     #[command(flatten)]
     names: Names,
-    /// Whether they are in the agents' user-level folders
+    /// Whether agents have them in all projects
     state: Switch,
 }
 

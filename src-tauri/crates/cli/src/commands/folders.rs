@@ -35,7 +35,7 @@ pub struct Local {
     /// Paths inside the skill
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
-    /// Let them show as changes and follow new versions again
+    /// Treat them as the skill's files again
     #[arg(long)]
     off: bool,
 }
@@ -49,7 +49,7 @@ impl Local {
 #[derive(Args)]
 #[command(after_help = examples(&["open pdf-extract", "open pdf-extract --path"]))]
 pub struct Open {
-    /// The skill. Its folder in the project that you are in is preferred to its global one
+    /// The skill. In a project, its folder there comes first
     name: String,
     /// Print the folder instead, as it does without a terminal
     #[arg(long)]
@@ -63,8 +63,8 @@ impl Open {
         let folders = session.read(api::GetFolders { skill: self.name.clone() })?.folders;
         let Some(folder) = nearest(&folders, self.in_project.find(), |folder| folder.project.as_deref())
         else {
-            let message = format!("No agent has a folder of {}.", self.name);
-            let hint = format!("`skillyard why {}` says why.", self.name);
+            let message = t!("No agent has a folder of {name}.", name = self.name);
+            let hint = t!("`skillyard why {name}` says why.", name = self.name);
             return Err(Problem::error(Code::NoFolder, message, hint).into());
         };
         if session.flags.json {
@@ -74,8 +74,8 @@ impl Open {
         print::exact(&format!("{}\n", folder.path.display()))?;
         if at_terminal() && !self.path && !session.flags.dry_run {
             open::that_detached(&folder.path).map_err(|cause| {
-                let message = format!("No file manager could be started: {cause}");
-                Problem::error(Code::NoFileManager, message, "Add --path to only print the folder.")
+                let message = t!("No file manager could be started: {cause}", cause);
+                Problem::error(Code::NoFileManager, message, t!("Add --path to only print the folder."))
             })?;
         }
         Ok(ExitCode::SUCCESS)

@@ -24,7 +24,9 @@ impl Forget {
         let outcome = session.write(api::Forget { skills, all: self.all, folders })?;
         session.changed(&outcome, &outcome, |page| {
             if outcome.changed {
-                page.indented(|page| page.line([dim("The folders stay as they are, and agents keep them.")]));
+                page.indented(|page| {
+                    page.line([dim(t!("The folders stay as they are, and agents keep them."))])
+                });
             }
         })
     }

@@ -1,5 +1,5 @@
 use crate::arguments::{InProject, Scope, examples};
-use crate::print::{accent, count, dim, done, good, local_time, plain, short, warn};
+use crate::print::{accent, dim, done, good, local_time, plain, short, warn};
 use crate::session::{Done, Session};
 use clap::{Args, Subcommand};
 use skillyard_core::api;
@@ -18,9 +18,9 @@ pub struct Handoff {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Write the project's skills as a file of signed URLs, valid for an hour
+    /// Write a hand-off file: signed URLs of the project's skills, valid for an hour
     Create(Create),
-    /// Download what the Library lacks of such a file, verify it and install it. Needs no credentials
+    /// Import a hand-off file, and install its skills. Needs no credentials
     Apply(Apply),
 }
 
@@ -37,7 +37,7 @@ struct Create {
     /// Your global skills too
     #[arg(long)]
     include_global: bool,
-    /// Upload the skills that are neither built in nor shared to the bucket
+    /// Also upload skills that are neither built in nor shared
     #[arg(long)]
     include_private: bool,
     #[command(flatten)]
@@ -60,7 +60,8 @@ impl Handoff {
                 let applied = session.write(api::ApplyHandoff { file, project: scope.project()? })?;
                 session.changed(&applied, &applied.outcome, |page| {
                     page.table(applied.skills.iter().map(|it| {
-                        let state = if it.downloaded { good("downloaded") } else { dim("in the Library") };
+                        let state =
+                            if it.downloaded { good(t!("downloaded")) } else { dim(t!("in the Library")) };
                         [accent(&it.name), plain(&it.version), state]
                     }));
                 })
@@ -83,20 +84,26 @@ impl Create {
         })?;
         session.answer(&made, |page| {
             let mark = done(made.dry_run);
-            let skills = count(made.skills.len(), "skill");
+
             let until = local_time(made.expires);
             page.line([
                 mark,
-                plain(format!("Handed off {skills} in {}, valid until {until}", short(&made.path))),
+                plain(plural!(
+                    made.skills.len(),
+                    "Wrote {count} skill to the hand-off file {path}, valid until {until}",
+                    "Wrote {count} skills to the hand-off file {path}, valid until {until}",
+                    path = short(&made.path),
+                    until
+                )),
             ]);
             page.table(made.skills.iter().map(|it| {
-                let state = if it.uploaded { good("uploaded") } else { dim("in the bucket") };
-                [accent(&it.name), plain(&it.version), state, warn("private").when(it.private)]
+                let state = if it.uploaded { good(t!("uploaded")) } else { dim(t!("in the bucket")) };
+                [accent(&it.name), plain(&it.version), state, warn(t!("private")).when(it.private)]
             }));
             page.problems(&made.warnings);
             let file = made.path.file_name().unwrap_or_default().to_string_lossy();
             page.next(
-                "Keep the file secret. In the sandbox:",
+                t!("Keep the file secret. In the sandbox:"),
                 &["handoff", "apply", &file, "--project", "."],
             );
         })

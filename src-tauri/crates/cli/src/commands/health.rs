@@ -1,6 +1,7 @@
 use crate::arguments::examples;
 use crate::print::{dim, local_time, plain, run_in_brief, strong, warn};
 use crate::session::{Done, Session};
+use crate::words::summary_of;
 use clap::Args;
 use serde_json::json;
 use skillyard_core::api::{self, Actor, Problem};
@@ -8,7 +9,7 @@ use skillyard_core::api::{self, Actor, Problem};
 #[derive(Args)]
 #[command(after_help = examples(&["doctor", "doctor --fix"]))]
 pub struct Doctor {
-    /// Mend a damaged Library and missing or outdated folders and links, and restore missing drafts
+    /// Fix a damaged Library, and missing or outdated folders, links and drafts
     #[arg(long)]
     fix: bool,
 }
@@ -17,7 +18,7 @@ impl Doctor {
     pub fn run(self, session: &Session) -> Done {
         let repaired = self.fix.then(|| session.write(api::Repair {})).transpose()?;
         if !self.fix {
-            // What it finds, `Doctor` then tells of. Mending reads every file anyway.
+            // What it finds, `Doctor` then tells of. Fixing reads every file anyway.
             session.read(api::CheckRepository {})?;
         }
         let mut problems = session.read(api::Doctor {})?.problems;
@@ -34,7 +35,7 @@ impl Doctor {
                 page.outcome(outcome);
                 page.problems(&outcome.warnings);
             }
-            page.findings(&problems, "Every folder and link is as it should be");
+            page.findings(&problems, t!("Every folder and link is as it should be"));
         })
     }
 }
@@ -63,31 +64,32 @@ impl Log {
         session.answer(&log, |page| {
             page.table(log.operations.iter().map(|operation| {
                 let actor = match operation.actor {
-                    Actor::Window => "window",
-                    Actor::CommandLine => "command line",
-                    Actor::Skillyard => "automatic",
-                    Actor::Agent => "agent",
+                    Actor::Window => t!("window"),
+                    Actor::CommandLine => t!("command line"),
+                    Actor::Skillyard => t!("automatic"),
+                    Actor::Agent => t!("agent"),
                     Actor::Http => "HTTP",
                 };
                 let time = dim(local_time(operation.time));
-                let undone = warn("undone").when(operation.undone);
+                let undone = warn(t!("undone")).when(operation.undone);
+                let summary = summary_of(&operation.summary, &operation.wording, operation.direction);
                 let summary = match &operation.run {
-                    Some(run) => format!("{}: {}", operation.summary, run_in_brief(run)),
-                    None => operation.summary.clone(),
+                    Some(run) => t!("{summary}: {run}", summary, run = run_in_brief(run)),
+                    None => summary,
                 };
                 [strong(format!("{:>2}", operation.id)), time, dim(actor), undone, plain(summary)]
             }));
             for operation in log.operations.iter().filter(|it| !it.from_team.is_empty()) {
                 page.gap();
-                page.line([strong(format!("In {}:", operation.id))]);
+                page.line([strong(t!("From your team, in operation {id}:", id = operation.id))]);
                 page.indented(|page| page.team_changes(&operation.from_team));
             }
             match log.operations.last() {
                 Some(oldest) if log.more => {
-                    page.next("Earlier:", &["log", "--before", &oldest.id.to_string()])
+                    page.next(t!("Earlier:"), &["log", "--before", &oldest.id.to_string()])
                 }
                 Some(_) => {}
-                None => page.line([dim("Nothing has been done yet.")]),
+                None => page.line([dim(t!("Nothing has been done yet."))]),
             }
         })
     }

@@ -83,11 +83,11 @@ enum Action {
     Remove {
         /// The set
         set: String,
-        /// Without any, all, which ends the set
+        /// Without any, the set is deleted
         #[arg(value_name = "NAME")]
         skills: Vec<String>,
     },
-    /// Turn a set's skills on globally, and the last set's off
+    /// Turn a set's skills on in all projects, and the previous set's off
     Use {
         /// The set
         set: String,
@@ -117,7 +117,7 @@ impl Set {
                         ]
                     }));
                     if found.sets.is_empty() {
-                        page.next("There are no sets. Start one:", &["set", "add", "SET", "NAME"]);
+                        page.next(t!("There are no sets. Start one:"), &["set", "add", "SET", "NAME"]);
                     }
                 })
             }

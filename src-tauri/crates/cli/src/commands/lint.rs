@@ -1,6 +1,7 @@
 use crate::arguments::examples;
 use crate::print::{accent, good, plain};
 use crate::session::{Done, Session};
+use crate::words::message_of;
 use clap::Args;
 use serde_json::json;
 use skillyard_core::Result;
@@ -13,7 +14,7 @@ pub struct Lint {
     /// A folder or file, or a skill: its draft if it has one
     #[arg(value_name = "PATH|NAME", required_unless_present = "active")]
     target: Option<String>,
-    /// Mend what has one right answer, in the skill's draft; starts one if needed
+    /// Fix what has one right answer, in the skill's draft; starts one if needed
     #[arg(long)]
     fix: bool,
     /// Count warnings as errors
@@ -30,7 +31,7 @@ pub struct Lint {
 impl Lint {
     pub fn run(self, session: &Session) -> Done {
         let (fixed, found) = match self.target.clone() {
-            Some(target) if self.fix => (mend(session, &target)?, session.read(api::Lint { target })?),
+            Some(target) if self.fix => (fix(session, &target)?, session.read(api::Lint { target })?),
             Some(target) => (Vec::new(), session.read(api::Lint { target })?),
             None => (Vec::new(), session.read(api::FindOverlaps { tools: self.tools })?),
         };
@@ -47,24 +48,24 @@ impl Lint {
             document["fixed"] = json!(fixed);
         }
         session.verdict(&document, &problems, |page| {
-            let label = if session.flags.dry_run { accent("would fix:") } else { good("fixed:") };
-            fixed.iter().for_each(|problem| page.line([label.clone(), plain(&problem.message)]));
-            page.findings(&problems, "No problems");
+            let label = if session.flags.dry_run { accent(t!("would fix:")) } else { good(t!("fixed:")) };
+            fixed.iter().for_each(|problem| page.line([label.clone(), plain(message_of(problem))]));
+            page.findings(&problems, t!("No problems"));
             if let Some(name) = self.target.filter(|target| !self.fix && !Path::new(target).exists())
                 && problems.iter().any(|problem| problem.fixable)
             {
-                page.next("Some can be mended for you:", &["lint", &name, "--fix"]);
+                page.next(t!("Some can be fixed for you:"), &["lint", &name, "--fix"]);
             }
         })
     }
 }
 
-/// Returns the problems that it mended.
-fn mend(session: &Session, target: &str) -> Result<Vec<Problem>> {
+/// Returns the problems that it fixed.
+fn fix(session: &Session, target: &str) -> Result<Vec<Problem>> {
     let skill = match session.read(api::Show { skill: target.into(), version: None }) {
         Err(_) if Path::new(target).exists() => {
-            let hint = "Import it with `skillyard add`, then give its name.";
-            return Err(Problem::error(Code::NotInLibrary, "--fix writes only to drafts.", hint).into());
+            let hint = t!("Import it with `skillyard add`, then give its name.");
+            return Err(Problem::error(Code::NotInLibrary, t!("--fix writes only to drafts."), hint).into());
         }
         found => found?.skill,
     };

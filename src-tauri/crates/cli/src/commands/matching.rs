@@ -1,6 +1,7 @@
 use crate::arguments::examples;
-use crate::print::{accent, dim, plain, short, strong, warn};
+use crate::print::{accent, dim, plain, sentence, short, strong, warn};
 use crate::session::{Done, Session};
+use crate::words::{applying, said};
 use clap::{Args, Subcommand};
 use skillyard_core::api;
 use std::path::PathBuf;
@@ -17,7 +18,7 @@ pub struct Match {
     /// At most this many [default: 10]
     #[arg(long, short = 'n', value_name = "N")]
     limit: Option<usize>,
-    /// Leave the sentence model out, if one is on
+    /// Match by words alone, and not by meaning
     #[arg(long)]
     words_only: bool,
     /// Let this agent's model choose among the best ten, at the cost of one call
@@ -48,20 +49,14 @@ impl Match {
                 [
                     accent(format!("{:.2}", it.score)),
                     strong(&it.name),
-                    warn(
-                        [(it.toss_up, "toss-up"), (!it.enabled, "not enabled")]
-                            .into_iter()
-                            .filter_map(|(is_so, mark)| is_so.then_some(mark))
-                            .collect::<Vec<_>>()
-                            .join(", "),
-                    ),
-                    plain(&it.reason),
+                    warn(applying([(it.toss_up, t!("toss-up")), (!it.enabled, t!("not enabled"))])),
+                    plain(said(&it.reason, &it.wording)),
                 ]
             }));
             if let Some(asked) = &found.asked {
                 if asked.choice.is_none() {
                     page.line([
-                        plain(format!("{} chose none of these. It said:", asked.agent_name)),
+                        plain(t!("{agent} chose none of these. It said:", agent = asked.agent_name)),
                         dim(&asked.reply),
                     ]);
                 }
@@ -69,14 +64,14 @@ impl Match {
             }
             match (found.matches.is_empty(), library) {
                 (false, _) if found.matches[0].toss_up => page.next(
-                    "The first are too close to tell apart. Let a model choose:",
+                    t!("The best matches are too close to tell apart. Let a model choose:"),
                     &["match", &text, "--ask", "AGENT"],
                 ),
-                (true, true) => page.line([plain("No skill matches.")]),
+                (true, true) => page.line([plain(t!("No skill matches."))]),
                 (true, false) => {
-                    page.next("No enabled skill matches. Try the rest:", &["match", "--library", &text])
+                    page.next(t!("No enabled skill matches. Try the rest:"), &["match", "--library", &text])
                 }
-                (false, _) => page.line([dim("This estimates what a model would pick.")]),
+                (false, _) => page.line([dim(t!("This estimates what a model would pick."))]),
             }
         })
     }
@@ -113,12 +108,13 @@ impl Model {
             None => {
                 let model = session.read(api::GetModel {})?;
                 session.answer(&model, |page| match &model.folder {
-                    Some(folder) => {
-                        page.line([plain("Matching goes by words and meaning, with"), accent(short(folder))])
-                    }
-                    None => {
-                        page.next("Matching goes by words alone. To match by meaning too:", &["model", "on"])
-                    }
+                    Some(folder) => page.line(sentence(
+                        t!("Matching goes by words and meaning, with {subject}"),
+                        plain,
+                        accent(short(folder)),
+                    )),
+                    None => page
+                        .next(t!("Matching goes by words alone. To match by meaning too:"), &["model", "on"]),
                 })
             }
         }

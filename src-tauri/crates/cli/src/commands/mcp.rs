@@ -2,6 +2,7 @@ use crate::arguments::examples;
 use crate::print::{self, Page, accent, dim, good, plain, short, strong, warn};
 use crate::session::{Done, Session};
 use crate::terminal::at_terminal;
+use crate::words::in_english;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use skillyard_core::api::{self, Actor, EntryState, Permission};
@@ -52,7 +53,7 @@ impl Mcp {
         match self.action {
             None => Ok(self.serve(session).unwrap_or_else(|error| {
                 // Standard output is the client's, with --json too.
-                print::failure(error.problem(), false);
+                in_english(|| print::failure(error.problem(), false));
                 ExitCode::FAILURE
             })),
             Some(McpAction::Status) => status(session),
@@ -60,7 +61,7 @@ impl Mcp {
                 let outcome = session.write(api::Register { agents, on: true })?;
                 session.changed(&outcome, &outcome, |page| {
                     if outcome.changed && !outcome.dry_run {
-                        page.line([dim("Restart the agent, and ask it which skills you have.")]);
+                        page.line([dim(t!("Restart the agent, and ask it which skills you have."))]);
                     }
                 })
             }
@@ -78,7 +79,7 @@ impl Mcp {
 
     fn serve(self, session: &Session) -> Done {
         if at_terminal() {
-            let purpose = "This waits for an MCP client; Ctrl-C ends it. To give it to your agents:";
+            let purpose = t!("This waits for an MCP client; Ctrl-C ends it. To give it to your agents:");
             Page::stderr().with(|page| page.next(purpose, &["mcp", "register"])).print()?;
         }
         let config = session.serving(Actor::Agent)?;
@@ -93,19 +94,19 @@ fn status(session: &Session) -> Done {
         let near = access.registrations.iter().filter(|it| it.found || it.entry.is_some());
         page.columns(near.map(|it| {
             let state = match it.entry.as_ref().map(|entry| entry.state) {
-                None => dim("not registered"),
-                Some(EntryState::Registered) => good("registered"),
-                Some(_) => warn("not in its file; see `skillyard doctor`"),
+                None => dim(t!("not registered")),
+                Some(EntryState::Registered) => good(t!("registered")),
+                Some(_) => warn(t!("not in its file; see `skillyard doctor`")),
             };
             [strong(&it.agent), state, dim(it.entry.as_ref().map(|it| short(&it.path)).unwrap_or_default())]
         }));
-        page.line([dim("For any other agent:"), accent(&access.command)]);
+        page.line([dim(t!("For any other agent:")), accent(&access.command)]);
         page.gap();
-        page.line([plain("Agents may always list, search, match and read skills.")]);
+        page.line([plain(t!("Agents may always list, search, match and read skills."))]);
         page.columns(Permission::ALL.map(|it| {
             [
                 strong(it.name()),
-                if access.allowed.contains(&it) { good("allowed") } else { dim("not allowed") },
+                if access.allowed.contains(&it) { good(t!("allowed")) } else { dim(t!("not allowed")) },
             ]
         }));
     })

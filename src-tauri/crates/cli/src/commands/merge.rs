@@ -1,7 +1,7 @@
 use crate::arguments::examples;
 use crate::ask;
 use crate::editor::Editor;
-use crate::print::{Page, bad, dim, good, plain, strong, warn};
+use crate::print::{Page, bad, dim, good, plain, sentence, strong, warn};
 use crate::session::{Done, Session};
 use clap::{ArgGroup, Args, ValueEnum};
 use serde_json::json;
@@ -34,7 +34,7 @@ impl Merge {
 #[derive(Args)]
 #[command(after_help = examples(&["edits keep pdf-extract", "edits discard pdf-extract"]))]
 pub struct Edits {
-    /// Merge them into the draft, or do as `revert` does
+    /// Merge them into the draft, or revert them
     choice: Choice,
     /// The skill
     name: String,
@@ -74,7 +74,7 @@ pub struct Resolve {
     /// Where the sides conflict, keep yours
     #[arg(long)]
     mine: bool,
-    /// Where the sides conflict, take upstream's
+    /// Where the sides conflict, take theirs
     #[arg(long)]
     theirs: bool,
     /// Take the file's whole text from here
@@ -120,9 +120,12 @@ fn report(session: &Session, name: &str, outcome: &Outcome) -> Done {
     document["conflicts"] = json!(draft.conflicts);
     session.changed(&document, outcome, |page| {
         if !draft.conflicts.is_empty() {
-            page.next(&format!("It conflicts in {}:", draft.conflicts.join(", ")), &["resolve", name]);
+            page.next(
+                &t!("It conflicts in {files}:", files = draft.conflicts.join(", ")),
+                &["resolve", name],
+            );
         } else if draft.changed {
-            page.next("Agents get it when you publish:", &["publish", name]);
+            page.next(t!("Agents get it when you publish:"), &["publish", name]);
         }
     })
 }
@@ -137,9 +140,9 @@ fn list(session: &Session, name: &str, paths: &[String]) -> Done {
         conflicts.iter().for_each(|(path, sides)| describe(page, path, sides));
         page.gap();
         if conflicts.is_empty() {
-            page.line([good("✓"), plain(format!("{name} has no conflicts"))]);
+            page.line([good("✓"), plain(t!("{name} has no conflicts", name))]);
         } else {
-            page.line([dim("Choose with --mine, --theirs, or PATH --from FILE.")]);
+            page.line([dim(t!("Choose with --mine, --theirs, or PATH --from FILE."))]);
         }
     })
 }
@@ -148,16 +151,38 @@ fn describe(page: &mut Page, path: &str, sides: &ConflictSides) {
     page.gap();
     let (mine, theirs) = match (&sides.mine, &sides.theirs) {
         (Some(mine), Some(theirs)) => (mine, theirs),
-        _ if sides.binary => return page.line([strong(path), warn("is binary, and both sides changed it")]),
-        (None, _) if sides.typing => {
-            return page.line([strong(path), warn("is gone; theirs is what you had typed")]);
+        _ if sides.binary => {
+            return page.line(sentence(
+                t!("{subject} is binary, and both sides changed it"),
+                warn,
+                strong(path),
+            ));
         }
-        (None, _) => return page.line([strong(path), warn("was deleted by you, and changed upstream")]),
-        (_, None) => return page.line([strong(path), warn("was changed by you, and deleted upstream")]),
+        (None, _) if sides.typing => {
+            return page.line(sentence(
+                t!("{subject} is gone; theirs is what you had typed"),
+                warn,
+                strong(path),
+            ));
+        }
+        (None, _) => {
+            return page.line(sentence(
+                t!("{subject} was deleted by you, and changed upstream"),
+                warn,
+                strong(path),
+            ));
+        }
+        (_, None) => {
+            return page.line(sentence(
+                t!("{subject} was changed by you, and deleted upstream"),
+                warn,
+                strong(path),
+            ));
+        }
     };
-    let note =
-        dim("mine is the file, and theirs what you were typing when the window closed").when(sides.typing);
-    page.line([strong(path), bad("- mine"), good("+ theirs"), note]);
+    let note = dim(t!("mine is the file, and theirs what you were typing when the window closed"))
+        .when(sides.typing);
+    page.line([strong(path), bad(t!("- mine")), good(t!("+ theirs")), note]);
     for hunk in TextDiff::from_lines(mine, theirs).unified_diff().iter_hunks() {
         let number = |index: Option<usize>| index.map(|index| index as u32 + 1);
         let lines = hunk.iter_changes().map(|change| DiffLine {
@@ -173,9 +198,9 @@ fn ask_about(session: &Session, name: &str, path: &str) -> Result<Resolution> {
     let sides = session.read(api::GetConflict { name: name.into(), path: path.into() })?;
     Page::stdout().with(|page| describe(page, path, &sides)).print()?;
     let editable = sides.mine.as_deref().zip(sides.theirs.as_deref()).zip(Editor::configured());
-    let choices = ["Keep mine", "Take theirs", "Edit"];
+    let choices = [t!("Keep mine"), t!("Take theirs"), t!("Edit")];
     let choices = if editable.is_some() { &choices[..] } else { &choices[..2] };
-    match (ask::one_of(&format!("Settle {path} how?"), choices)?, editable) {
+    match (ask::one_of(&t!("Resolve {path} how?", path), choices)?, editable) {
         (2, Some(((mine, theirs), editor))) => edit(&editor, path, &with_markers(mine, theirs)),
         (1, _) => Ok(Resolution::Theirs),
         _ => Ok(Resolution::Mine),
@@ -217,10 +242,14 @@ fn with_markers(mine: &str, theirs: &str) -> String {
 fn merged_text(file: &Path) -> Result<Resolution> {
     let text = fs_err::read_to_string(file)?;
     if let Some(index) = text.lines().position(|line| line == MARKERS[0] || line == MARKERS[2]) {
-        let message = format!("{} still has a conflict marker at line {}.", file.display(), index + 1);
-        return Err(
-            Problem::error(Code::ConflictMarkers, message, "Finish it, then pass it with --from.").into()
-        );
+        let message =
+            t!("{file} still has a conflict marker at line {line}.", file = file.display(), line = index + 1);
+        return Err(Problem::error(
+            Code::ConflictMarkers,
+            message,
+            t!("Finish it, then pass it with --from."),
+        )
+        .into());
     }
     Ok(Resolution::Text(text))
 }

@@ -101,7 +101,7 @@ fn in_session(flags: Flags, run: impl FnOnce(&Session) -> Done) -> Done {
 }
 
 commands! {
-    /// Show what is active, what was changed in place, and what waits for you
+    /// Show what is active, what was edited, and what waits for you
     Status(status::Status),
     /// List the Library's skills, by source
     #[command(alias = "ls")]
@@ -125,7 +125,7 @@ commands! {
 
     /// Show how often each skill was used, by the agents' own records
     Usage(usage::Usage),
-    /// Bring an agent's listing within its budget, without removing anything
+    /// Bring an agent's list of skills within its limit, without removing any
     Tidy(tidy::Tidy),
     /// Let only you call a skill, and not the model
     Manual(tidy::Manual),
@@ -137,7 +137,7 @@ commands! {
     Tag(labels::Tag),
     /// Show or write your note on a skill
     Note(labels::Note),
-    /// Mark skills as favourites, which Tidy changes last
+    /// Mark skills as favourites, which `tidy` changes last
     #[command(alias = "favorite")]
     Favourite(labels::Favourite),
 
@@ -145,7 +145,7 @@ commands! {
     Add(add::Add),
     /// List well-known repositories of skills, or search skills.sh
     Discover(source::Discover),
-    /// Manage the skills that are already in agents' and projects' folders, where they are
+    /// Manage skills that are already in agents' folders, without moving them
     Adopt(adopt::Adopt),
     /// Take new upstream versions, and merge them into your edits
     Update(update::Update),
@@ -161,7 +161,7 @@ commands! {
     #[command(alias = "rm")]
     Remove(flags::Remove),
 
-    /// Put skills from the Library to use, as ordinary folders in agents' folders
+    /// Give skills from the Library to your agents
     Install(flags::Install),
     /// Take skills from agents and forget their settings; they stay in the Library
     Uninstall(flags::Uninstall),
@@ -169,7 +169,7 @@ commands! {
     Enable(flags::Enable),
     /// Take skills from agents and keep their settings
     Disable(flags::Disable),
-    /// Give skills to every project, or only to those that declare them
+    /// Use skills in all projects, or only in those that declare them
     Global(flags::Global),
     /// Declare the skills that a project needs
     Project(project::Project),
@@ -183,7 +183,7 @@ commands! {
     Answer(answer::Answer),
     /// Give a project's skills to a sandbox or CI job that has no credentials
     Handoff(handoff::Handoff),
-    /// Hold a project, or the global folders, at one version
+    /// Keep a skill at one version, in a project or globally
     Pin(versions::Pin),
     /// Follow the latest version again
     Unpin(versions::Unpin),
@@ -196,9 +196,9 @@ commands! {
     Open(folders::Open),
     /// Mark files that a skill rewrites itself, so that they stay and no longer show as changes
     Local(folders::Local),
-    /// Put the version's own files back in a skill's folders; local files stay
+    /// Throw away the edits in a skill's folders; local files stay
     Revert(folders::Revert),
-    /// Take the changes made in place into the draft, or revert them
+    /// Take the edits in agents' folders into the draft, or revert them
     Edits(merge::Edits),
     /// Stop managing skills, and leave their folders to the agents
     Forget(forget::Forget),
@@ -222,7 +222,7 @@ commands! {
     Lint(lint::Lint),
     /// List or add the cases that a skill is tested on
     Cases(cases::Cases),
-    /// Rank a skill on its trigger cases, with no agent, or save a private one; fails on a miss
+    /// Check, with no agent, that the right requests match a skill; fails on a miss
     Requests(requests::Requests),
     /// Run a skill's cases with a real agent, and tell which of two versions is better
     Test(test::Test),
@@ -230,13 +230,13 @@ commands! {
     Improve(test::Improve),
     /// Let agents see a draft before it is published
     Try(draft::Try),
-    /// Make the draft and the changes made in place the next version, and move everyone who is not pinned
+    /// Make your edits the next version, which agents get unless it is pinned
     Publish(publish::Publish),
     /// Throw a draft away; undo brings it back
     Discard(draft::Discard),
     /// Merge the original's latest version, or another machine's, into your draft
     Merge(merge::Merge),
-    /// Show or settle the conflicts that a merge left
+    /// Show or resolve the conflicts that a merge left
     Resolve(merge::Resolve),
 
     /// List, add or remove the remotes of your machines and teams
@@ -270,9 +270,9 @@ commands! {
     Log(health::Log),
     /// Take back the latest operation, or an earlier one
     Undo(health::Undo),
-    /// Compare the Library's state with the disk, and mend folders and links
+    /// Check the Library and agents' folders, and fix what is wrong
     Doctor(health::Doctor),
-    /// Pack the repository, and list or delete the folders that are set aside; every version stays
+    /// Free disk space, and list or delete set-aside folders; every version stays
     Clean(clean::Clean),
     ;
     /// Print the script that completes commands and flags in your shell

@@ -1,6 +1,6 @@
 use crate::arguments::examples;
 use crate::ask;
-use crate::print::{Page, count, short};
+use crate::print::{Page, short};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::api::{self, Code, FilePurged, Problem};
@@ -10,9 +10,9 @@ use skillyard_core::api::{self, Code, FilePurged, Problem};
 pub struct Allow {
     /// The skill
     name: String,
-    /// The file that is held back, by its path inside the skill. A secret that it gains later is held back again
+    /// The file's path inside the skill. A new secret in it is held back again
     path: String,
-    /// Hold it back again. What has left stays where it went
+    /// Hold it back again. Copies that were sent stay
     #[arg(long)]
     off: bool,
 }
@@ -28,7 +28,7 @@ impl Allow {
 pub struct Purge {
     /// The skill
     name: String,
-    /// A file or a folder, by its path inside the skill. SKILL.md stays, and loses its tokens
+    /// A file or a folder, by its path inside the skill. SKILL.md stays, without its secrets
     path: String,
 }
 
@@ -38,14 +38,22 @@ impl Purge {
         if !session.flags.yes && !session.flags.dry_run {
             let planned = session.rehearse(request.clone())?;
             if !session.asks() {
-                let message = format!("Purging {} from {} cannot be undone.", planned.path, planned.name);
+                let message = t!(
+                    "Purging {path} from {name} cannot be undone.",
+                    path = planned.path,
+                    name = planned.name
+                );
                 return Err(
-                    Problem::error(Code::ConfirmationNeeded, message, "Add --yes to go ahead.").into()
+                    Problem::error(Code::ConfirmationNeeded, message, t!("Add --yes to go ahead.")).into()
                 );
             }
             Page::stdout().with(|page| describe(page, &planned)).print()?;
             ask::confirm(
-                &format!("Purge {} from {}? It cannot be undone.", planned.path, planned.name),
+                &t!(
+                    "Purge {path} from {name}? It cannot be undone.",
+                    path = planned.path,
+                    name = planned.name
+                ),
                 false,
             )?;
         }
@@ -55,10 +63,14 @@ impl Purge {
 }
 
 fn describe(page: &mut Page, purged: &FilePurged) {
-    let snapshots = if purged.snapshots > 0 { count(purged.snapshots, "snapshot") } else { String::new() };
+    let snapshots = if purged.snapshots > 0 {
+        plural!(purged.snapshots, "{count} snapshot", "{count} snapshots")
+    } else {
+        String::new()
+    };
     page.facts([
-        ("Versions", purged.versions.join(", ")),
-        ("Also from", snapshots),
-        ("Stays local", purged.stays.iter().map(|file| short(file)).collect::<Vec<_>>().join(", ")),
+        (t!("Versions"), purged.versions.join(", ")),
+        (t!("Also from"), snapshots),
+        (t!("Stays local"), purged.stays.iter().map(|file| short(file)).collect::<Vec<_>>().join(", ")),
     ]);
 }

@@ -2,6 +2,7 @@ use crate::arguments::{InProject, examples};
 use crate::ask;
 use crate::print::{self, Page, accent, access, dim, plain, short, strong, warn};
 use crate::session::{Done, Session};
+use crate::words::listed;
 use clap::{Args, Subcommand};
 use serde_json::json;
 use skillyard_core::{MANIFEST_SCHEMA, api};
@@ -51,7 +52,7 @@ enum Action {
     },
     /// Show the project's skills and problems; fails if there are errors
     Check {
-        /// Pass over connections that are missing, as they are in CI
+        /// Ignore missing connections, as in CI
         #[arg(long)]
         no_connections: bool,
     },
@@ -69,7 +70,7 @@ enum Action {
         #[arg(value_name = "NAME")]
         skills: Vec<String>,
     },
-    /// Let git track skills' folders, so that a clone has them without Skillyard
+    /// Commit copies of skills with the project, so that a clone has them without Skillyard
     Vendor {
         /// Skills [default: all that teammates cannot fetch]
         #[arg(value_name = "NAME")]
@@ -78,7 +79,7 @@ enum Action {
         #[arg(long)]
         off: bool,
     },
-    /// Take over the skills in this folder's skills-lock.json, which `npx skills` wrote
+    /// Import the skills in this folder's skills-lock.json, which `npx skills` wrote
     Import,
     /// Print the JSON Schema of skillyard.json
     Schema,
@@ -118,7 +119,7 @@ impl Project {
                 session.verdict(&project, &project.problems, |page| {
                     describe(page, &project);
                     page.gap();
-                    page.findings(&project.problems, "The folders match skillyard.json and its lock");
+                    page.findings(&project.problems, t!("The folders match skillyard.json and its lock"));
                 })
             }
         }
@@ -135,7 +136,7 @@ fn sync(session: &Session, request: api::SyncProject) -> Done {
                 .with(|page| sources.iter().for_each(|source| page.line([accent(source)])))
                 .print()?;
             ask::confirm(
-                "The lock names these sources, which you have not used before. Fetch from them?",
+                t!("The lock names these sources, which you have not used before. Fetch from them?"),
                 true,
             )?;
         }
@@ -155,7 +156,7 @@ fn list(session: &Session, in_project: &InProject) -> Done {
             page.indented(|page| page.problems(&project.problems));
         }
         if projects.is_empty() {
-            page.next("There is no project yet. In one's folder:", &["project", "init"]);
+            page.next(t!("There is no project yet. In your project's folder:"), &["project", "init"]);
         }
     })
 }
@@ -164,29 +165,31 @@ fn describe(page: &mut Page, project: &api::Project) {
     page.line([strong(&project.id), dim(short(&project.path))]);
     page.indented(|page| {
         page.table(project.skills.iter().map(|skill| {
-            let version = skill.version.as_deref().map_or(warn("not in use"), accent);
+            let version = skill.version.as_deref().map_or(warn(t!("not in use")), accent);
             let awaited =
                 skill.locked.as_ref().filter(|locked| skill.version.as_ref().is_some_and(|it| it != *locked));
             let how = match (&skill.pin, &skill.latest) {
-                _ if awaited.is_some() => format!("the lock has {}", awaited.cloned().unwrap_or_default()),
-                (Some(pin), Some(latest)) if pin != latest => format!("pinned; the latest is {latest}"),
-                (Some(_), _) => "pinned".into(),
-                (None, Some(latest)) if skill.locked.as_ref().is_some_and(|locked| locked != latest) => {
-                    format!("locked; the Library's latest is {latest}")
+                _ if awaited.is_some() => {
+                    t!("the lock has {version}", version = awaited.cloned().unwrap_or_default())
                 }
-                (None, _) => "follows the latest".into(),
+                (Some(pin), Some(latest)) if pin != latest => t!("pinned; the latest is {latest}", latest),
+                (Some(_), _) => t!("pinned").into(),
+                (None, Some(latest)) if skill.locked.as_ref().is_some_and(|locked| locked != latest) => {
+                    t!("locked; the Library's latest is {latest}", latest)
+                }
+                (None, _) => t!("follows the latest").into(),
             };
-            let how = if skill.vendored { how + ", vendored" } else { how };
+            let how = if skill.vendored { listed([&*how, t!("committed with the project")]) } else { how };
             let writes = warn(access(skill.rights.access)).when(skill.rights.access != api::Access::Read);
             [plain(&skill.name), version, plain(how), writes, dim(&skill.description)]
         }));
         if project.available && project.skills.is_empty() {
-            page.line([dim("It declares no skills.")]);
+            page.line([dim(t!("It declares no skills."))]);
         }
         super::stage::describe(page, project);
         for path in &project.unmanaged {
             let path = path.strip_prefix(&project.path).unwrap_or(path);
-            page.line([plain(path.to_string_lossy()), dim("not managed by Skillyard")]);
+            page.line([plain(path.to_string_lossy()), dim(t!("not managed by Skillyard"))]);
         }
     });
 }

@@ -47,7 +47,7 @@ pub struct Start {
     /// Outside any project
     #[arg(long, conflicts_with_all = ["project", "stage"])]
     global: bool,
-    /// With only this stage's skills of the project's
+    /// Of the project's skills, only this stage's
     #[arg(long, value_name = "ID")]
     stage: Option<String>,
     /// The model, which sets Claude Code's budget [default: the agent's]
@@ -95,9 +95,9 @@ impl Prompt {
         let ending = if composed.text.is_empty() || composed.text.ends_with('\n') { "" } else { "\n" };
         print::exact(&format!("{}{ending}", composed.text))?;
         let facts = [
-            ("Required tools", composed.required_tools.join(", ")),
-            ("Missing tools", composed.missing_tools.join(", ")),
-            ("Tokens", composed.tokens.to_string()),
+            (t!("Required tools"), composed.required_tools.join(", ")),
+            (t!("Missing tools"), composed.missing_tools.join(", ")),
+            (t!("Tokens"), composed.tokens.to_string()),
         ];
         Page::stderr().with(|page| page.facts(facts)).print()?;
         Ok(ExitCode::SUCCESS)
@@ -106,8 +106,8 @@ impl Prompt {
 
 fn read(file: &Path) -> Result<String> {
     let unreadable = |cause: &dyn std::fmt::Display| {
-        let message = format!("The base prompt {} cannot be read: {cause}", file.display());
-        Problem::error(Code::Unreadable, message, "Give --base a text file that is saved as UTF-8.")
+        let message = t!("The base prompt {file} cannot be read: {cause}", cause, file = file.display());
+        Problem::error(Code::Unreadable, message, t!("Give --base a text file that is saved as UTF-8."))
     };
     let mut bytes = Vec::new();
     let read = if file == "-" {
@@ -116,5 +116,5 @@ fn read(file: &Path) -> Result<String> {
         File::open(file).and_then(|mut file| file.read_to_end(&mut bytes))
     };
     read.map_err(|cause| unreadable(&cause))?;
-    Ok(skillyard_skill::decode(&bytes).valid().ok_or_else(|| unreadable(&"it is not text"))?)
+    Ok(skillyard_skill::decode(&bytes).valid().ok_or_else(|| unreadable(&t!("it is not text")))?)
 }

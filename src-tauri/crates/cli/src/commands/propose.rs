@@ -1,5 +1,5 @@
 use crate::arguments::examples;
-use crate::print::{accent, dim, plain};
+use crate::print::{accent, dim, plain, sentence};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::api;
@@ -30,8 +30,12 @@ impl Propose {
             session.write(api::Propose { skill: self.name, to: self.to, branch: self.branch, message })?;
         session.changed(&proposed, &proposed.outcome, |page| {
             page.indented(|page| match &proposed.url {
-                Some(url) => page.line([dim("Open a pull request at"), accent(url)]),
-                None => page.line([dim("Ask for it to be merged from"), plain(&proposed.repository)]),
+                Some(url) => page.line(sentence(t!("Open a pull request at {subject}"), dim, accent(url))),
+                None => page.line(sentence(
+                    t!("Ask for it to be merged from {subject}"),
+                    dim,
+                    plain(&proposed.repository),
+                )),
             });
         })
     }

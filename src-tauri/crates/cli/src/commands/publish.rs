@@ -1,7 +1,8 @@
 use crate::arguments::examples;
 use crate::ask;
-use crate::print::{Page, accent, dim, first_few, plain, short, strong, warn};
+use crate::print::{Page, accent, dim, first_few, is_tree_id, plain, short, strong, warn};
 use crate::session::{Done, Session};
+use crate::words::hint_of;
 use clap::Args;
 use serde_json::json;
 use skillyard_core::api::{self, Code, PublishPreview, Published, Severity};
@@ -19,7 +20,7 @@ pub struct Publish {
     /// What changed, for the history
     #[arg(long, short = 'm', value_name = "TEXT")]
     notes: Option<String>,
-    /// Take in this local or private file, by its path inside the skill; can be repeated
+    /// Include this local or private file, by its path inside the skill; can be repeated
     #[arg(long, value_name = "PATH")]
     include: Vec<String>,
     /// Leave out this local file, though the changed lines mention it; can be repeated
@@ -84,7 +85,10 @@ fn show_and_ask(session: &Session, preview: &PublishPreview) -> Result<Option<ap
     if !session.asks() {
         return Ok(None);
     }
-    ask::confirm(&format!("Publish {} as version {}?", preview.name, preview.version), true)?;
+    ask::confirm(
+        &t!("Publish {name} as version {version}?", name = preview.name, version = preview.version),
+        true,
+    )?;
     // Declining still publishes: the version then waits.
     let unapproved = preview.approval.clone().filter(|_| !session.flags.approve);
     Ok(unapproved.and_then(|request| ask::for_approval(&[request]).ok()))
@@ -97,7 +101,9 @@ fn describe(
     results: Option<&api::RequestResults>,
     before_question: bool,
 ) {
-    let from = preview.diff.from.as_ref().map(|from| format!("{from} → ")).unwrap_or_default();
+    let from =
+        preview.diff.from.as_deref().map(|from| if is_tree_id(from) { t!("(original)") } else { from });
+    let from = from.map(|from| format!("{from} → ")).unwrap_or_default();
     page.line([strong(&preview.name), accent(format!("{from}{}", preview.version))]);
     page.diff(&preview.diff);
     page.gap();
@@ -107,15 +113,21 @@ fn describe(
     let added: Vec<String> = added.map(|file| file.path.clone()).collect();
     contents(page, &taken.collect::<Vec<_>>(), &added, &left_out(preview));
     for other in preview.folders.iter().filter(|folder| !folder.taken && !folder.changed.is_empty()) {
-        page.line([warn("!"), plain(format!("The changes in {} are not taken.", short(&other.folder)))]);
+        page.line([
+            warn("!"),
+            plain(t!("The changes in {folder} are left out of this version.", folder = short(&other.folder))),
+        ]);
     }
     page.gap();
     if let Some(results) = results {
         page.request_results(results);
     }
     page.gap();
-    if let Some(shadowed) = &preview.shadows {
-        page.line([dim(format!("Your version will shadow {shadowed}, which stays in the Library."))]);
+    if let Some(other) = &preview.shadows {
+        page.line([dim(t!(
+            "Agents will get your version instead of {other}, which stays in the Library.",
+            other
+        ))]);
     }
     if before_question {
         page.problems(&preview.problems);
@@ -127,12 +139,12 @@ fn describe(
 fn contents(page: &mut Page, taken_from: &[PathBuf], added: &[String], left_out: &[String]) {
     let folders: Vec<String> = taken_from.iter().map(|folder| short(folder)).collect();
     page.facts([
-        ("Changes from", folders.join(", ")),
-        ("New files", added.join(", ")),
-        ("Stay local", first_few(left_out, LOCAL_NAMED)),
+        (t!("Changes from"), folders.join(", ")),
+        (t!("New files"), added.join(", ")),
+        (t!("Stay local"), first_few(left_out, LOCAL_NAMED)),
     ]);
     if !left_out.is_empty() {
-        page.line([dim("--include PATH takes a local file in.")]);
+        page.line([dim(t!("To publish a local file too, add --include PATH."))]);
     }
 }
 
@@ -164,7 +176,11 @@ fn with_local_files(session: &Session, request: &api::Publish, error: Error) -> 
     let local = preview(session, request).map(|preview| left_out(&preview)).unwrap_or_default();
     if !local.is_empty() {
         let files = first_few(&local, LOCAL_NAMED);
-        problem.hint += &format!(" Local files go in only with --include PATH: {files}.");
+        problem.hint = t!(
+            "{hint} Local files go in only with --include PATH: {files}.",
+            hint = hint_of(&problem),
+            files
+        );
     }
     problem.into()
 }

@@ -57,7 +57,7 @@ impl Remote {
                 let outcome = session.write(api::AddRemote { name, url, team, manual })?;
                 session.changed(&outcome, &outcome, |page| {
                     if !outcome.dry_run {
-                        page.next("Now sync with it:", &["sync"]);
+                        page.next(t!("Now sync with it:"), &["sync"]);
                     }
                 })
             }

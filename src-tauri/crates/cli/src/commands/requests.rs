@@ -46,7 +46,10 @@ impl Requests {
         session.answer(&results, |page| {
             page.request_results(&results);
             if results.requests.is_empty() {
-                page.next("It has no saved requests. Save one:", &["requests", &skill, "--should", "TEXT"]);
+                page.next(
+                    t!("It has no saved requests. Save one:"),
+                    &["requests", &skill, "--should", "TEXT"],
+                );
             }
         })?;
         Ok(if results.requests.iter().all(|request| request.to.passed) {

@@ -37,7 +37,7 @@ pub struct Run {
     /// With --all, go on at the stage where the last one stopped
     #[arg(long, requires = "all")]
     resume: bool,
-    /// For cron and CI: nothing waits for you. The project's write skills need `approve --unattended`, or --approve
+    /// For cron and CI: nothing waits for you. Skills that write need `approve --unattended`, or --approve
     #[arg(long)]
     unattended: bool,
     /// How long a headless agent's write waits for your answer [default: 120]
@@ -55,7 +55,7 @@ pub struct Run {
 }
 
 fn input(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as topic=batteries")?;
+    let (name, value) = text.split_once('=').ok_or(t!("write it as NAME=VALUE, such as topic=batteries"))?;
     Ok((name.to_owned(), value.to_owned()))
 }
 
@@ -112,16 +112,16 @@ fn run_all(session: &Session, attendant: &mut Attendant, mut series: Series) -> 
         let missing = series.note(id)?;
         session.aside(|page| page.problems(missing.as_slice()));
         if has_failed || missing.is_some() {
-            let message = format!(
-                "The stage {} did not finish, so none after it was run.",
-                request.stage.unwrap_or_default()
+            let message = t!(
+                "The stage {stage} did not finish, so none after it was run.",
+                stage = request.stage.unwrap_or_default()
             );
-            let hint = "To go on there, give the same command with --resume.";
+            let hint = t!("To go on there, give the same command with --resume.");
             session.aside(|page| page.problem(&Problem::error(Code::StageFailed, message, hint)));
             exit_as(ending, true);
         }
     }
-    session.aside(|page| page.line([good("✓"), plain("Every stage is done")]));
+    session.aside(|page| page.line([good("✓"), plain(t!("Every stage is done"))]));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -145,8 +145,8 @@ fn see_through(
     });
     let finished = launch.finish(*ended.as_ref().unwrap_or(&Ending::NotStarted));
     let ending = ended.map_err(|cause| {
-        let message = format!("{} could not be started: {cause}.", plan.program.display());
-        Problem::error(Code::ProgramFailed, message, "Check that it starts by itself.")
+        let message = t!("{program} could not be started: {cause}.", cause, program = plan.program.display());
+        Problem::error(Code::ProgramFailed, message, t!("Check that it starts by itself."))
     })?;
 
     let (run, troubles) = finished.map_or_else(|it| (None, vec![it.into_problem()]), |it| (Some(it.0), it.1));
@@ -159,10 +159,15 @@ fn see_through(
         page.problems(&troubles);
         if ending == Ending::TimedOut {
             let limit = print::duration(plan.timeout_ms.unwrap_or_default());
-            let message = format!("{} was ended, since the stage's {limit} were up.", plan.agent);
-            page.problem(&Problem::error(Code::TimedOut, message, "Raise its timeout_ms in skillyard.json."));
+            let message =
+                t!("{agent} was ended, since the stage's {limit} were up.", limit, agent = plan.agent);
+            page.problem(&Problem::error(
+                Code::TimedOut,
+                message,
+                t!("Raise its timeout_ms in skillyard.json."),
+            ));
         } else if ending == Ending::Exited(0) && run.is_some() && has_failed {
-            let what = format!("{} reports that it could not do its task. For why:", plan.agent);
+            let what = t!("{agent} reports that it could not do its task. For why:", agent = plan.agent);
             page.next(&what, &["log", "--run", &id.to_string()]);
         }
     });

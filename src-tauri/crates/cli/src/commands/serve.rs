@@ -1,5 +1,5 @@
 use crate::arguments::examples;
-use crate::print::{self, Page, accent, dim, plain};
+use crate::print::{self, Page, accent, dim, plain, sentence};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::api::Actor;
@@ -35,12 +35,13 @@ impl Serve {
 }
 
 fn announce(page: &mut Page, Listening { url, token }: &Listening) {
-    page.line([plain("Listening on"), accent(url)]);
-    let (shown, sent) = token.as_deref().map_or(("from SKILLYARD_TOKEN", "$SKILLYARD_TOKEN"), |it| (it, it));
+    page.line(sentence(t!("Listening on {subject}"), plain, accent(url)));
+    let (shown, sent) =
+        token.as_deref().map_or((t!("from SKILLYARD_TOKEN"), "$SKILLYARD_TOKEN"), |it| (it, it));
     page.facts([
-        ("Token", shown.to_owned()),
+        (t!("Token"), shown.to_owned()),
         ("OpenAPI", format!("{url}/openapi.json")),
-        ("Try", format!("curl -H \"Authorization: Bearer {sent}\" {url}/api/skills")),
+        (t!("Try"), format!("curl -H \"Authorization: Bearer {sent}\" {url}/api/skills")),
     ]);
-    page.line([dim("Ctrl-C stops it.")]);
+    page.line([dim(t!("Ctrl-C stops it."))]);
 }

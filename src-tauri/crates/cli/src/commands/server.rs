@@ -2,6 +2,7 @@ use crate::arguments::{Versioned, examples};
 use crate::ask;
 use crate::print::{self, Page, dim};
 use crate::session::{Done, Session};
+use crate::words::{hint_of, in_english};
 use clap::{Args, Subcommand};
 use skillyard_core::api::{self, Actor, Code, FileChange, Problem, ServerLaunch, ServerReview, ServerTool};
 use skillyard_core::{Error, Relay, Result};
@@ -26,7 +27,7 @@ enum Action {
     List,
     /// Show what a server runs, its tools, and the agents' files that name it
     Show {
-        /// The skill that stands for the server
+        /// The server's skill
         #[arg(value_name = "NAME[@VERSION]")]
         server: Versioned,
     },
@@ -36,19 +37,19 @@ enum Action {
     Update(Update),
     /// Let a server that came with a skill, or was edited by hand, run on this machine
     Approve {
-        /// The skill that stands for the server
+        /// The server's skill
         #[arg(value_name = "NAME[@VERSION]")]
         server: Versioned,
     },
     /// Contact a server, or all enabled ones; fails unless each is ready
     Ping {
-        /// The skill that stands for the server
+        /// The server's skill
         #[arg(value_name = "NAME[@VERSION]")]
         server: Option<Versioned>,
     },
     /// Serve a server's approved tools on standard input and output; this is what agents start
     Relay {
-        /// The skill that stands for the server
+        /// The server's skill
         #[arg(value_name = "NAME[@VERSION]")]
         server: Versioned,
         /// The folder that the agent works in [default: the current one]
@@ -61,7 +62,7 @@ enum Action {
 struct Add {
     /// The name of the skill, and of the server in agents
     name: String,
-    /// [default: integrations]
+    /// Its category [default: integrations]
     #[arg(long)]
     category: Option<String>,
     /// When an agent should use it [default: made from the tools' names]
@@ -78,7 +79,7 @@ struct Add {
 
 #[derive(Args)]
 struct Update {
-    /// The skill that stands for the server
+    /// The server's skill
     name: String,
     #[command(flatten)]
     choice: Choice,
@@ -138,8 +139,8 @@ impl Launch {
                 .ok_or_else(|| Error::from(Problem::error(Code::InvalidLaunch, message, "")))
         };
         let launch = ServerLaunch {
-            headers: pairs(self.headers, ':', "Write each header as 'NAME: VALUE'.")?,
-            variables: pairs(self.variables, '=', "Write each variable as NAME=VALUE.")?,
+            headers: pairs(self.headers, ':', t!("Write each header as 'NAME: VALUE'."))?,
+            variables: pairs(self.variables, '=', t!("Write each variable as NAME=VALUE."))?,
             command: self.command,
             url: self.url,
             connection: self.connection,
@@ -151,7 +152,8 @@ impl Launch {
             .map_err(|error| {
                 let mut problem = error.into_problem();
                 if problem.code == Code::SecretInServer {
-                    problem.hint += " If it is no secret, add --not-secret.";
+                    problem.hint =
+                        t!("{hint} If it is no secret, add --not-secret.", hint = hint_of(&problem));
                 }
                 problem.into()
             })
@@ -176,9 +178,10 @@ fn names(review: &ServerReview, is_chosen: impl Fn(&ServerTool) -> bool) -> Vec<
 
 fn ask_for_tools(review: &ServerReview, is_ticked: impl Fn(&ServerTool) -> bool) -> Result<Vec<String>> {
     let tools: Vec<_> = listed(review).collect();
-    let label = |tool: &ServerTool| format!("{} ({})", tool.name, if tool.writes { "write" } else { "read" });
+    let label =
+        |tool: &ServerTool| format!("{} ({})", tool.name, if tool.writes { t!("write") } else { t!("read") });
     let chosen =
-        ask::some_of("Approve which tools?", tools.iter().map(|tool| (label(tool), is_ticked(tool))))?;
+        ask::some_of(t!("Approve which tools?"), tools.iter().map(|tool| (label(tool), is_ticked(tool))))?;
     Ok(chosen.into_iter().map(|position| tools[position].name.clone()).collect())
 }
 
@@ -201,8 +204,8 @@ impl Add {
             None => {
                 show_first(session, &review)?;
                 if !session.asks() {
-                    let hint = "Pass --tool NAME, --read-only or --all-tools. --list shows the tools.";
-                    return Err(Problem::error(Code::NothingChosen, "No tool was chosen.", hint).into());
+                    let hint = t!("Pass --tool NAME, --read-only or --all-tools. --list shows the tools.");
+                    return Err(Problem::error(Code::NothingChosen, t!("No tool was chosen."), hint).into());
                 }
                 ask_for_tools(&review, |tool| !tool.writes)?
             }
@@ -242,9 +245,11 @@ impl Update {
         let is_unseen = |tool: &ServerTool| tool.change.is_some();
         let is_consented = session.flags.yes || session.flags.approve || session.flags.dry_run;
         if review.tools.iter().any(is_unseen) && !is_consented && !session.asks() {
-            let message = format!("The tools of {} have changed, and need a new approval.", review.name);
-            let hint = "--list shows the difference. --yes accepts it, and --approve more rights too. \
-                New tools stay out unless you choose them.";
+            let message =
+                t!("The tools of {name} have changed, and need a new approval.", name = review.name);
+            let hint = t!(
+                "--list shows the difference. --yes accepts it, and --approve more rights too. New tools stay out unless you choose them."
+            );
             return Err(Problem::error(Code::ToolsChanged, message, hint).into());
         }
         let saved = session.write(api::UpdateServer { review: review.id, name: self.name, tools })?;
@@ -258,12 +263,12 @@ fn approve(session: &Session, Versioned { skill, version }: Versioned) -> Done {
         Page::stdout().with(|page| page.server(&api::Server { problem: None, ..server.clone() })).print()?;
     }
     if session.asks() {
-        ask::confirm("Let agents start this, with your rights?", false)?;
+        ask::confirm(t!("Let agents start this, with your rights?"), false)?;
     } else if !(session.flags.yes || session.flags.dry_run) {
-        let hint = "Read what it runs, then approve with --yes.";
+        let hint = t!("Read what it runs, then approve with --yes.");
         return Err(Problem::error(
             Code::ServerNotApproved,
-            format!("{} was not approved.", server.name),
+            t!("{name} was not approved.", name = server.name),
             hint,
         )
         .into());
@@ -316,7 +321,7 @@ impl Server {
                     return Ok(ExitCode::SUCCESS);
                 };
                 // Standard output is the agent's, with --json too.
-                print::failure(error.problem(), false);
+                in_english(|| print::failure(error.problem(), false));
                 Ok(ExitCode::FAILURE)
             }
         }

@@ -37,9 +37,12 @@ impl Share {
         if session.asks() && session.read(api::ListRemotes {})?.remotes.iter().any(|remote| remote.team) {
             let planned = session.rehearse(request.clone())?;
             Page::stdout().with(|page| describe(page, &planned)).print()?;
-            let which = if planned.pull_request.is_some() { "the latest" } else { "every published" };
             let names = request.skills.join(", ");
-            ask::confirm(&format!("Send {which} version of {names}? They cannot be called back."), true)?;
+            let question = match planned.pull_request {
+                Some(_) => t!("Send the latest version of {names}? They cannot be called back.", names),
+                None => t!("Send every published version of {names}? They cannot be called back.", names),
+            };
+            ask::confirm(&question, true)?;
         }
         let shared = session.write(request)?;
         let mut document = serde_json::to_value(&shared)?;
@@ -54,7 +57,7 @@ fn describe(page: &mut Page, shared: &api::Shared) {
     for skill in &shared.skills {
         let name = strong(&skill.name).when(shared.skills.len() > 1);
         for (label, items) in
-            [("Versions:", &skill.sent), ("Files:", &skill.files), ("Waiting:", &skill.unsent)]
+            [(t!("Versions:"), &skill.sent), (t!("Files:"), &skill.files), (t!("Waiting:"), &skill.unsent)]
         {
             if !items.is_empty() {
                 page.line([name.clone(), dim(label), plain(items.join(", "))]);

@@ -1,5 +1,5 @@
 use crate::arguments::{Versioned, examples};
-use crate::print::{self, Page, accent, count, dim, done, good, plain, short, strong};
+use crate::print::{self, Page, accent, dim, done, good, plain, short, strong};
 use crate::session::{Done, Session};
 use clap::Args;
 use serde::Serialize;
@@ -42,11 +42,11 @@ impl Show {
             _ if session.flags.json => print::json(&file)?,
             Some(text) => print::exact(text)?,
             None => {
-                let message = format!("{path} is not text, or is too large to show.");
+                let message = t!("{path} is not text, or is too large to show.", path);
                 return Err(Problem::error(
                     Code::NotText,
                     message,
-                    "`skillyard export` writes it to a folder.",
+                    t!("`skillyard export` writes it to a folder."),
                 )
                 .into());
             }
@@ -58,50 +58,60 @@ impl Show {
 fn describe(page: &mut Page, Shown { detail, folders }: &Shown, connects: String) {
     let SkillDetail { skill, fields, .. } = detail;
     let state = match (skill.installed, skill.enabled, skill.global) {
-        _ if skill.shadowed_by.is_some() => dim("shadowed"),
-        _ if skill.withdrawn => dim("withdrawn"),
-        (false, ..) => dim("not installed"),
-        (_, false, _) => dim("○ disabled"),
-        (_, _, false) => good("● enabled, for projects only"),
-        _ => good("● enabled, global"),
+        _ if skill.shadowed_by.is_some() => dim(t!("not in use")),
+        _ if skill.withdrawn => dim(t!("withdrawn")),
+        (false, ..) => dim(t!("not installed")),
+        (_, false, _) => dim(t!("○ disabled")),
+        (_, _, false) => good(t!("● enabled, for projects only")),
+        _ => good(t!("● enabled in all projects")),
     };
     page.line([strong(&skill.name), accent(&skill.version), state]);
     page.block(&skill.description);
     page.gap();
     let origin = match skill.origin {
-        Origin::Custom => "your own".into(),
-        Origin::Team => format!("the team {}", skill.team.as_deref().unwrap_or_default()),
-        Origin::Builtin => "built in".into(),
-        Origin::Imported => short(skill.source.as_deref().unwrap_or("imported").as_ref()),
+        Origin::Custom => t!("your own").into(),
+        Origin::Team => t!("the team {team}", team = skill.team.as_deref().unwrap_or_default()),
+        Origin::Builtin => t!("built in").into(),
+        Origin::Imported => short(skill.source.as_deref().unwrap_or(t!("imported")).as_ref()),
     };
     let files = detail.files.iter().map(|file| {
-        if detail.executable.contains(file) { format!("{file} (executable)") } else { file.clone() }
+        if detail.executable.contains(file) { t!("{file} (executable)", file) } else { file.clone() }
     });
     page.facts([
-        ("Title", if skill.title == skill.name { String::new() } else { skill.title.clone() }),
-        ("Category", skill.category.clone() + if skill.category_inferred { " (inferred)" } else { "" }),
-        ("Manual-only", if skill.manual { "yes".into() } else { String::new() }),
-        ("Tags", skill.tags.join(", ")),
-        ("Sets", skill.sets.join(", ")),
-        ("Your note", skill.note.clone()),
-        ("From", origin),
-        ("Shared with", skill.shared_with.join(", ")),
-        ("Plugin", skill.plugin.clone().unwrap_or_default()),
-        ("Declares", skill.declared_version.clone().filter(|own| *own != skill.version).unwrap_or_default()),
-        ("Author", fields.author.clone()),
-        ("Licence", fields.license.clone()),
-        ("Triggers", skill.triggers.join(", ")),
-        ("Call it with", detail.inputs.hint.clone().unwrap_or_default()),
-        ("Arguments", detail.inputs.arguments.join(", ")),
-        ("Needs tools", skill.required_tools.join(", ")),
-        ("Connects to", connects),
-        ("Access", crate::print::access(skill.access).into()),
-        ("Needs", detail.needs.join(", ")),
-        ("Needed by", detail.needed_by.join(", ")),
-        ("Shadows", skill.shadows.clone().unwrap_or_default()),
-        ("Shadowed by", skill.shadowed_by.clone().unwrap_or_default()),
-        ("Agents", if skill.installed { detail.agents.join(", ") } else { String::new() }),
-        ("Files", files.collect::<Vec<_>>().join(", ")),
+        (t!("Title"), if skill.title == skill.name { String::new() } else { skill.title.clone() }),
+        (
+            t!("Category"),
+            if skill.category_inferred {
+                t!("{category} (inferred)", category = skill.category)
+            } else {
+                skill.category.clone()
+            },
+        ),
+        (t!("Manual-only"), if skill.manual { t!("yes").into() } else { String::new() }),
+        (t!("Tags"), skill.tags.join(", ")),
+        (t!("Sets"), skill.sets.join(", ")),
+        (t!("Your note"), skill.note.clone()),
+        (t!("From"), origin),
+        (t!("Shared with"), skill.shared_with.join(", ")),
+        (t!("Plugin"), skill.plugin.clone().unwrap_or_default()),
+        (
+            t!("Author's version"),
+            skill.declared_version.clone().filter(|own| *own != skill.version).unwrap_or_default(),
+        ),
+        (t!("Author"), fields.author.clone()),
+        (t!("Licence"), fields.license.clone()),
+        (t!("Triggers"), skill.triggers.join(", ")),
+        (t!("Call it with"), detail.inputs.hint.clone().unwrap_or_default()),
+        (t!("Arguments"), detail.inputs.arguments.join(", ")),
+        (t!("Needs tools"), skill.required_tools.join(", ")),
+        (t!("Connects to"), connects),
+        (t!("Access"), crate::print::access(skill.access).into()),
+        (t!("Needs"), detail.needs.join(", ")),
+        (t!("Needed by"), detail.needed_by.join(", ")),
+        (t!("Used instead of"), skill.shadows.clone().unwrap_or_default()),
+        (t!("Agents get instead"), skill.shadowed_by.clone().unwrap_or_default()),
+        (t!("Agents"), if skill.installed { detail.agents.join(", ") } else { String::new() }),
+        (t!("Files"), files.collect::<Vec<_>>().join(", ")),
     ]);
     page.parameters(&detail.inputs.tools);
     page.gap();
@@ -109,11 +119,14 @@ fn describe(page: &mut Page, Shown { detail, folders }: &Shown, connects: String
     page.folders(folders);
     page.gap();
     if folders.folders.iter().any(|folder| !folder.changed.is_empty()) {
-        page.next("Review its changes:", &["changes", &skill.name]);
+        page.next(t!("Review its changes:"), &["changes", &skill.name]);
     }
     page.problems(&detail.problems);
     if skill.findings > 0 {
-        page.next(&format!("Its review has {}:", count(skill.findings, "hint")), &["review", &skill.id]);
+        page.next(
+            &plural!(skill.findings, "{count} line is worth a look:", "{count} lines are worth a look:"),
+            &["review", &skill.id],
+        );
     }
     page.gap();
     page.block(detail.body.trim_matches(['\r', '\n']));
@@ -135,7 +148,7 @@ impl Review {
             page.review(&review);
             if review.findings.is_empty() {
                 page.gap();
-                page.line([dim("Nothing was flagged, which is no proof that it is safe.")]);
+                page.line([dim(t!("Nothing was flagged, which is no proof that it is safe."))]);
             }
         })
     }
@@ -160,8 +173,8 @@ impl Export {
         let dry_run = session.flags.dry_run;
         let document = json!({ "path": path, "files": files, "warnings": warnings, "dry_run": dry_run });
         session.answer(&document, |page| {
-            page.line([done(dry_run), plain(format!("Exported to {}", short(&path)))]);
-            page.indented(|page| page.facts([("Files", files.join(", "))]));
+            page.line([done(dry_run), plain(t!("Exported to {path}", path = short(&path)))]);
+            page.indented(|page| page.facts([(t!("Files"), files.join(", "))]));
             page.problems(&warnings);
         })
     }

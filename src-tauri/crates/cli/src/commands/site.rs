@@ -1,5 +1,5 @@
 use crate::arguments::examples;
-use crate::print::{accent, count, dim, done, good, plain, short, warn};
+use crate::print::{accent, dim, done, good, plain, short, warn};
 use crate::session::{Done, Session};
 use clap::Args;
 use skillyard_core::api::{self, SiteChange};
@@ -21,18 +21,26 @@ impl Site {
         let site = session.write(api::ExportSite { skills: self.skills, to: self.to })?;
         session.answer(&site, |page| {
             let mark = done(site.dry_run);
-            let skills = count(site.skills.len(), "skill");
-            page.line([mark, plain(format!("Listed {skills} in {}", short(&site.index)))]);
+
+            page.line([
+                mark,
+                plain(plural!(
+                    site.skills.len(),
+                    "Listed {count} skill in {index}",
+                    "Listed {count} skills in {index}",
+                    index = short(&site.index)
+                )),
+            ]);
             let listed = site.skills.iter().map(|it| {
                 let change = match it.change {
-                    SiteChange::Added => good("added"),
-                    SiteChange::Updated => good("updated"),
-                    SiteChange::Unchanged => dim("unchanged"),
+                    SiteChange::Added => good(t!("added")),
+                    SiteChange::Updated => good(t!("updated")),
+                    SiteChange::Unchanged => dim(t!("unchanged")),
                 };
                 [accent(&it.name), plain(&it.version), change]
             });
             page.table(
-                listed.chain(site.removed.iter().map(|name| [accent(name), plain(""), warn("removed")])),
+                listed.chain(site.removed.iter().map(|name| [accent(name), plain(""), warn(t!("removed"))])),
             );
             page.problems(&site.warnings);
         })

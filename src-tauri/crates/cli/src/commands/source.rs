@@ -1,6 +1,7 @@
 use crate::arguments::examples;
-use crate::print::{accent, count, dim, plain, short, strong};
+use crate::print::{accent, dim, plain, short, strong};
 use crate::session::{Done, Session};
+use crate::words::translated;
 use clap::{Args, Subcommand};
 use serde_json::json;
 use skillyard_core::api;
@@ -38,14 +39,14 @@ impl Source {
                 let address = dim(short(source.address.as_ref()));
                 [
                     strong(&source.label),
-                    plain(count(total, "skill")),
+                    plain(plural!(total, "{count} skill", "{count} skills")),
                     dim(&source.id),
                     accent(commit),
                     address,
                 ]
             }));
             if sources.is_empty() {
-                page.next("There is no source yet. Find one:", &["discover"]);
+                page.next(t!("There is no source yet. Find one:"), &["discover"]);
             }
         })
     }
@@ -67,17 +68,17 @@ impl Discover {
         };
         session.answer(&found, |page| {
             page.table(found.suggestions.iter().map(|suggestion| {
-                let installs = suggestion.installs.map(|installs| format!("{installs} installs"));
+                let installs = suggestion.installs.map(|installs| t!("{installs} installs", installs));
                 [
                     strong(&suggestion.source),
                     plain(installs.unwrap_or_default()),
-                    dim(&suggestion.description),
+                    dim(translated(&suggestion.description)),
                 ]
             }));
             page.gap();
             match found.suggestions.first() {
-                Some(first) => page.next("Look inside one:", &["add", &first.source, "--list"]),
-                None => page.line([dim("skills.sh has nothing for that.")]),
+                Some(first) => page.next(t!("Look inside one:"), &["add", &first.source, "--list"]),
+                None => page.line([dim(t!("skills.sh has nothing for that."))]),
             }
         })
     }

@@ -91,7 +91,7 @@ impl Stage {
                     describe(page, &project);
                     page.problems(&problems);
                     if project.stages.is_empty() && problems.is_empty() {
-                        page.next("The project has no stages. Add one:", &["stage", "set", "ID"]);
+                        page.next(t!("The project has no stages. Add one:"), &["stage", "set", "ID"]);
                     }
                 })
             }
@@ -101,8 +101,10 @@ impl Stage {
 
 pub fn describe(page: &mut Page, project: &api::Project) {
     page.table(project.stages.iter().map(|stage| {
-        let mark = if project.stage.as_ref() == Some(&stage.id) { good("in use") } else { dim("stage") };
-        let skills = if stage.skills.is_empty() { dim("no skills") } else { plain(stage.skills.join(", ")) };
+        let mark =
+            if project.stage.as_ref() == Some(&stage.id) { good(t!("in use")) } else { dim(t!("stage")) };
+        let skills =
+            if stage.skills.is_empty() { dim(t!("no skills")) } else { plain(stage.skills.join(", ")) };
         [mark, accent(&stage.id), skills, dim(&stage.goal)]
     }));
 }

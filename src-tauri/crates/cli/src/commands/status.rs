@@ -1,5 +1,5 @@
 use crate::arguments::examples;
-use crate::print::{Page, count, dim, short, strong};
+use crate::print::{Page, dim, short, strong};
 use crate::session::{Done, Session};
 use clap::Args;
 use serde_json::json;
@@ -35,12 +35,15 @@ impl Status {
         session.answer(&status, |page| {
             let active = overview.active.len();
             let all = skills.len();
-            page.line([strong(format!("Skills: {active} active")), dim(format!("of {all} in the Library"))]);
+            page.line([
+                strong(t!("Skills: {active} active", active)),
+                dim(t!("of {all} in the Library", all)),
+            ]);
             page.facts([
-                ("Agents", agents.join(", ")),
-                ("Unpublished", drafts.join(", ")),
-                ("Updates", updates.join(", ")),
-                ("Library", short(&overview.home)),
+                (t!("Agents"), agents.join(", ")),
+                (t!("Unpublished"), drafts.join(", ")),
+                (t!("Updates"), updates.join(", ")),
+                (t!("Library"), short(&overview.home)),
             ]);
             in_agents_folders(page, &changes);
             if !remotes.is_empty() {
@@ -55,7 +58,10 @@ impl Status {
                 page.problem(required);
             }
             if !problems.is_empty() {
-                page.next(&format!("{} to look at:", count(problems.len(), "problem")), &["doctor"]);
+                page.next(
+                    &plural!(problems.len(), "{count} problem to look at:", "{count} problems to look at:"),
+                    &["doctor"],
+                );
             }
         })
     }
@@ -68,13 +74,20 @@ fn in_agents_folders(page: &mut Page, Changes { changed, new, problems }: &Chang
     page.gap();
     page.changed_folders(&changed[..changed.len().min(FOLDERS_SHOWN)]);
     if changed.len() > FOLDERS_SHOWN {
-        page.next(&format!("and {} more with changes:", changed.len() - FOLDERS_SHOWN), &["changes"]);
+        page.next(&t!("and {count} more with changes:", count = changed.len() - FOLDERS_SHOWN), &["changes"]);
     }
     page.new_folders(&new[..new.len().min(FOLDERS_SHOWN)]);
     if new.len() > FOLDERS_SHOWN {
-        page.next(&format!("and {} more that are new:", new.len() - FOLDERS_SHOWN), &["adopt"]);
+        page.next(&t!("and {count} more that are new:", count = new.len() - FOLDERS_SHOWN), &["adopt"]);
     }
     if !problems.is_empty() {
-        page.next(&format!("{} could not be looked at:", count(problems.len(), "folder")), &["changes"]);
+        page.next(
+            &plural!(
+                problems.len(),
+                "{count} folder could not be looked at:",
+                "{count} folders could not be looked at:"
+            ),
+            &["changes"],
+        );
     }
 }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 #[derive(Args)]
 #[command(after_help = examples(&["sync", "sync acme --dry-run"]))]
 pub struct Sync {
-    /// [default: all]
+    /// Only these remotes
     remotes: Vec<String>,
     /// Send what waits for a team as branches, for pull requests
     #[arg(long)]

@@ -2,6 +2,7 @@ use super::versions::with_version;
 use crate::arguments::{Versioned, examples};
 use crate::print::{Page, accent, dim, good, plain, strong, warn};
 use crate::session::{Done, Session};
+use crate::words::said;
 use clap::{Args, Subcommand};
 use skillyard_core::api;
 
@@ -47,7 +48,7 @@ struct Marks {
     /// The team's skills
     #[arg(value_name = "NAME", required = true)]
     skills: Vec<String>,
-    /// Only for this group; may be repeated
+    /// Only for this group; can be repeated
     #[arg(long = "for", value_name = "GROUP")]
     groups: Vec<String>,
 }
@@ -64,7 +65,7 @@ enum Action {
     },
     /// Choose the groups that you are in
     Groups {
-        /// All of them
+        /// All your groups
         #[arg(value_name = "GROUP", required_unless_present = "none")]
         groups: Vec<String>,
         /// Be in no group
@@ -85,7 +86,7 @@ enum Action {
     },
     /// Make pull requests the rule for every change, or end that
     Review {
-        /// Under the rule, ending it needs a pull request too
+        /// Turning it off needs a pull request too
         #[arg(value_parser = ["on", "off"])]
         state: String,
     },
@@ -103,7 +104,7 @@ enum Action {
         #[arg(long, value_name = "TEXT")]
         reason: String,
     },
-    /// Let a withdrawn version stand again
+    /// Offer a withdrawn version again
     Restore {
         /// The skill, and the team's number of the version
         #[arg(value_name = "NAME@VERSION", value_parser = with_version)]
@@ -122,7 +123,7 @@ impl Team {
                     teams.teams.iter().for_each(|team| show(page, team));
                     if teams.teams.is_empty() {
                         page.next(
-                            "You are in no team. Join one:",
+                            t!("You are in no team. Join one:"),
                             &["remote", "add", "NAME", "URL", "--team"],
                         );
                     }
@@ -163,34 +164,38 @@ fn show(page: &mut Page, team: &api::Team) {
     page.line([strong(&team.name), dim(&team.url)]);
     page.indented(|page| {
         page.table(team.skills.iter().map(|skill| {
-            let required = if skill.required { "required " } else { "" };
-            let groups = format!("{required}for {}", skill.installed_for.join(", "));
+            let groups = skill.installed_for.join(", ");
+            let groups =
+                if skill.required { t!("required for {groups}", groups) } else { t!("for {groups}", groups) };
             [
                 strong(&skill.name),
-                skill.version.as_ref().map_or(warn("withdrawn"), accent),
+                skill.version.as_ref().map_or(warn(t!("withdrawn")), accent),
                 dim(&skill.author),
                 if skill.for_me { good(groups) } else { plain(groups) }.when(!skill.installed_for.is_empty()),
             ]
         }));
         if team.skills.is_empty() {
-            page.next("No skill is known yet. Look for some:", &["sync", &team.name]);
+            page.next(t!("No skill is known yet. Look for some:"), &["sync", &team.name]);
         }
         page.gap();
         let sharing = team.sharing.iter().map(|shared| {
             if shared.unsent.is_empty() {
                 shared.name.clone()
             } else {
-                format!("{} (not sent: {})", shared.name, shared.unsent.join(", "))
+                t!("{name} (not sent: {versions})", name = shared.name, versions = shared.unsent.join(", "))
             }
         });
-        let waiting = team.waiting.iter().map(|request| request.summary.as_str());
+        let waiting = team.waiting.iter().map(|request| said(&request.summary, &request.wording));
         page.facts([
-            ("Its list", if team.accepted { "accepted" } else { "not accepted" }.to_owned()),
-            ("Its rule", if team.review { "every change goes by pull request" } else { "" }.to_owned()),
-            ("Its groups", team.groups.join(", ")),
-            ("Your groups", team.my_groups.join(", ")),
-            ("You share", sharing.collect::<Vec<_>>().join(", ")),
-            ("Next sync", waiting.collect::<Vec<_>>().join("; ")),
+            (t!("Its list"), if team.accepted { t!("accepted") } else { t!("not accepted") }.to_owned()),
+            (
+                t!("Its rule"),
+                if team.review { t!("every change goes by pull request") } else { "" }.to_owned(),
+            ),
+            (t!("Its groups"), team.groups.join(", ")),
+            (t!("Your groups"), team.my_groups.join(", ")),
+            (t!("You share"), sharing.collect::<Vec<_>>().join(", ")),
+            (t!("Next sync"), waiting.collect::<Vec<_>>().join(t!("; "))),
         ]);
         page.pull_requests(&team.pull_requests);
         let held = team.sharing.iter().flat_map(|shared| &shared.held);

@@ -61,18 +61,25 @@ fn run_when_agreed<O: Runnable<Output = Tested>>(
     let starts = plan.runs + plan.questions;
     if session.asks() {
         let is_plain = plan.approval.is_none();
-        ask::confirm(if is_plain { "Start?" } else { "Approve that for this test, and start?" }, is_plain)?;
+        ask::confirm(
+            if is_plain { t!("Start?") } else { t!("Approve that for this test, and start?") },
+            is_plain,
+        )?;
     } else if starts > UNASKED && !session.flags.yes && options.limit.is_none() {
-        let message = format!("This would start {} up to {starts} times, at your cost.", plan.agent_name);
-        return Err(Problem::error(Code::ConfirmationNeeded, message, "Add --yes, or --limit N.").into());
+        let message = t!(
+            "This would start {agent} up to {starts} times, at your cost.",
+            agent = plan.agent_name,
+            starts
+        );
+        return Err(Problem::error(Code::ConfirmationNeeded, message, t!("Add --yes, or --limit N.")).into());
     }
     if session.asks() || session.flags.approve {
         options.approval = plan.approval;
     } else if plan.approval.is_some() {
-        let hint = "Add --approve, or run only the trigger cases with --triggers.";
+        let hint = t!("Add --approve, or run only the trigger cases with --triggers.");
         let problem = Problem::error(
             Code::UnapprovedCode,
-            "This test would run code that you have not approved.",
+            t!("This test would run code that you have not approved."),
             hint,
         );
         return Err(Problem { details: plan.unapproved, ..problem }.into());
@@ -213,10 +220,10 @@ fn is_whole(result: &TestResult) -> bool {
 pub struct Improve {
     /// The skill
     name: String,
-    /// The agent of the test whose failures it goes by
+    /// The agent that the test ran with
     #[arg(long, value_name = "ID")]
     agent: Option<String>,
-    /// Rewrite the instructions from failed tasks, and not the description from failed trigger cases
+    /// Rewrite the instructions from failed tasks, instead of the description
     #[arg(long)]
     instructions: bool,
     #[command(flatten)]

@@ -1,7 +1,8 @@
 use crate::arguments::{InProject, Switch, examples};
 use crate::ask;
-use crate::print::{Page, count, dim, plain, short, strong};
+use crate::print::{Page, dim, plain, short, strong};
 use crate::session::{Done, Session};
+use crate::words::said;
 use clap::Args;
 use skillyard_core::api::{self, Budget, ClashKind, TidyPlan};
 use std::path::PathBuf;
@@ -37,7 +38,10 @@ impl Tidy {
                     .with(|page| show(page, &plan))
                     .with(|page| page.problems(&plan.problems))
                     .print()?;
-                ask::confirm(&format!("Change these {}?", count(plan.steps.len(), "skill")), true)?;
+                ask::confirm(
+                    &plural!(plan.steps.len(), "Change this skill?", "Change these {count} skills?"),
+                    true,
+                )?;
             }
         }
         let tidied = session.write(request)?;
@@ -52,9 +56,16 @@ impl Tidy {
 
 fn show(page: &mut Page, plan: &TidyPlan) {
     page.table(plan.steps.iter().map(|step| {
-        let action =
-            step.project.as_deref().map_or("manual-only".into(), |it| format!("moves to {}", short(it)));
-        [strong(&step.skill), plain(action), dim(format!("-{}", step.saves)), dim(&step.reason)]
+        let action = step
+            .project
+            .as_deref()
+            .map_or(t!("manual-only").into(), |it| t!("moves to {project}", project = short(it)));
+        [
+            strong(&step.skill),
+            plain(action),
+            dim(format!("-{}", step.saves)),
+            dim(said(&step.reason, &step.wording)),
+        ]
     }));
     if let Some(budget) = &plan.budget {
         page.gap();
@@ -62,7 +73,7 @@ fn show(page: &mut Page, plan: &TidyPlan) {
         if !plan.steps.is_empty() {
             let mut after: Budget = budget.clone();
             (after.wanted, after.used) = (plan.after, plan.after);
-            page.budget(&after, Some("after tidying"));
+            page.budget(&after, Some(t!("after tidying")));
         }
     }
 }
@@ -108,12 +119,13 @@ impl Conflicts {
             };
             let said = session.read(request)?;
             return session.answer(&said, |page| {
+                let agent = &said.agent_name;
                 let finding = match said.contradict {
-                    Some(true) => "finds that they contradict each other:",
-                    Some(false) => "finds no contradiction:",
-                    None => "gave no answer that the two texts bear out:",
+                    Some(true) => t!("{agent} finds that they contradict each other:", agent),
+                    Some(false) => t!("{agent} finds no contradiction:", agent),
+                    None => t!("{agent} gave no answer that the two texts bear out:", agent),
                 };
-                page.line([strong(format!("{} {finding}", said.agent_name)), plain(&said.reason)]);
+                page.line([strong(finding), plain(&said.reason)]);
                 for point in &said.points {
                     page.gap();
                     page.line([strong(&first), plain(&point.first)]);
@@ -126,9 +138,9 @@ impl Conflicts {
         session.answer(&found, |page| {
             for conflict in &found.conflicts {
                 let title = match conflict.kind {
-                    ClashKind::NearIdentical => "Nearly the same",
-                    ClashKind::SharedTrigger => "A shared trigger:",
-                    ClashKind::Competing => "They compete for:",
+                    ClashKind::NearIdentical => t!("Nearly the same"),
+                    ClashKind::SharedTrigger => t!("A shared trigger:"),
+                    ClashKind::Competing => t!("They compete for:"),
                 };
                 page.gap();
                 page.line([strong(title), plain(conflict.shared.join(", "))]);
@@ -139,9 +151,9 @@ impl Conflicts {
             page.gap();
             match found.conflicts.first() {
                 Some(first) => {
-                    page.next("Keep one from the model:", &["manual", &first.skills[0].name, "on"])
+                    page.next(t!("Make one manual-only:"), &["manual", &first.skills[0].name, "on"])
                 }
-                None => page.line([plain("No enabled skills conflict.")]),
+                None => page.line([plain(t!("No enabled skills conflict."))]),
             }
         })
     }

@@ -1,7 +1,8 @@
 use crate::arguments::examples;
 use crate::ask;
-use crate::print::{Page, count, dim, done, first_few, good, plain, warn};
+use crate::print::{Page, dim, done, first_few, good, plain, warn};
 use crate::session::{Done, Session};
+use crate::words::summary_of;
 use clap::Args;
 use skillyard_core::Result;
 use skillyard_core::api::{self, AvailableUpdate, Code, Diff, OnFlagged, TeamUpdates, Updated, Updates};
@@ -80,17 +81,20 @@ impl Update {
         let mut wanted = Vec::new();
         for name in &self.skills {
             let skill = session.read(api::Show { skill: name.clone(), version: None })?.skill;
-            // A name also stands for the imported skills that the user's own version shadows.
+            // A name also stands for the imported skills that the user's own version hides.
             let meant = |other: &&api::Skill| {
                 other.id == skill.id || (skill.source.is_none() && other.name == skill.name)
             };
             let imported: Vec<_> =
                 library.iter().filter(meant).filter(|other| other.source_id.is_some()).collect();
             if imported.is_empty() {
-                let message = format!("{name} has no source to update from.");
-                return Err(
-                    api::Problem::error(Code::NoSource, message, "Only imported skills have one.").into()
-                );
+                let message = t!("{name} has no source to update from.", name);
+                return Err(api::Problem::error(
+                    Code::NoSource,
+                    message,
+                    t!("Only imported skills have one."),
+                )
+                .into());
             }
             sources.extend(imported.iter().filter_map(|skill| skill.source_id.clone()));
             wanted.extend(imported.iter().map(|skill| &skill.id));
@@ -111,7 +115,7 @@ impl Update {
 
 /// Asks which of the updates on the screen to apply.
 fn chosen(mut updates: Vec<AvailableUpdate>) -> Result<Vec<String>> {
-    let question = format!("Apply {}?", count(updates.len(), "update"));
+    let question = plural!(updates.len(), "Apply {count} update?", "Apply {count} updates?");
     let is_quiet = |update: &AvailableUpdate| update.new_findings.is_empty();
     if updates.iter().all(is_quiet) {
         ask::confirm(&question, true)?;
@@ -141,11 +145,13 @@ fn diffs(
 
 fn dismiss_new(session: &Session, sources: Vec<String>) -> Done {
     let dismissed = session.write(api::DismissNew { sources })?;
-    let total = dismissed.iter().map(|new| new.skills.len()).sum();
+    let total: usize = dismissed.iter().map(|new| new.skills.len()).sum();
     session.answer(&serde_json::json!({ "dismissed": dismissed }), |page| match total {
-        0 => page.line([dim("· No skill is listed as new")]),
-        _ => page
-            .line([done(session.flags.dry_run), plain(format!("Dismissed {}", count(total, "new skill")))]),
+        0 => page.line([dim(t!("· No skill is listed as new"))]),
+        _ => page.line([
+            done(session.flags.dry_run),
+            plain(plural!(total, "Dismissed {count} new skill", "Dismissed {count} new skills")),
+        ]),
     })
 }
 
@@ -173,22 +179,27 @@ fn apply(session: &Session, request: api::Update, whole: bool) -> Done {
             let files: Vec<&str> = files.map(|conflict| &*conflict.path).collect();
             page.gap();
             if session.flags.dry_run {
-                let result = if files.is_empty() {
-                    "cleanly".into()
+                page.line([plain(if files.is_empty() {
+                    t!("It would merge into your draft of {name} cleanly", name)
                 } else {
-                    format!("with conflicts in {}", files.join(", "))
-                };
-                page.line([plain(format!("It would merge into your draft of {name} {result}"))]);
+                    t!(
+                        "It would merge into your draft of {name} with conflicts in {files}",
+                        name,
+                        files = files.join(", ")
+                    )
+                })]);
             } else if files.is_empty() {
                 let mark = if updated.undelivered.contains(name) { warn("!") } else { good("✓") };
-                page.line([mark, plain(format!("Merged into your draft of {name}"))]);
-                page.indented(|page| page.next("Agents get it when you publish:", &["publish", name]));
+                page.line([mark, plain(t!("Merged into your draft of {name}", name))]);
+                page.indented(|page| page.next(t!("Agents get it when you publish:"), &["publish", name]));
             } else {
                 page.line([
                     warn("!"),
-                    plain(format!("Your draft of {name} conflicts in {}", files.join(", "))),
+                    plain(t!("Your draft of {name} conflicts in {files}", name, files = files.join(", "))),
                 ]);
-                page.indented(|page| page.next("Your side is kept until you choose:", &["resolve", name]));
+                page.indented(|page| {
+                    page.next(t!("Your side is kept until you choose:"), &["resolve", name])
+                });
             }
         }
         page.new_in_sources(&updated.new);
@@ -200,7 +211,7 @@ fn headline(page: &mut Page, Updated { undelivered, outcome, .. }: &Updated) {
     if undelivered.is_empty() || outcome.dry_run {
         return page.outcome(outcome);
     }
-    page.line([warn("!"), plain(&outcome.summary)]);
+    page.line([warn("!"), plain(summary_of(&outcome.summary, &outcome.wording, outcome.direction))]);
     page.effects(outcome);
 }
 
@@ -214,17 +225,20 @@ fn conclude(page: &mut Page, found: &Updates, of_teams: &TeamUpdates, only_check
     if !conflicting.is_empty() && found.updates.len() > 1 {
         page.line([
             warn("!"),
-            plain(format!("Will conflict with your changes: {}", first_few(&conflicting, 8))),
+            plain(t!("Will conflict with your changes: {names}", names = first_few(&conflicting, 8))),
         ]);
     }
     if found.updates.is_empty() && *of_teams != TeamUpdates::default() {
         return;
     }
     if found.updates.is_empty() && found.problems.is_empty() && found.behind.is_empty() {
-        page.line([good("✓"), plain("Everything is up to date")]);
+        page.line([good("✓"), plain(t!("Everything is up to date"))]);
     } else if found.updates.is_empty() {
-        page.line([dim("No update was found.")]);
+        page.line([dim(t!("No update was found."))]);
     } else if only_checked {
-        page.next(&format!("Apply {}:", count(found.updates.len(), "update")), &["update"]);
+        page.next(
+            &plural!(found.updates.len(), "Apply {count} update:", "Apply {count} updates:"),
+            &["update"],
+        );
     }
 }

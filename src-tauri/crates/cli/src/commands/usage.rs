@@ -19,7 +19,7 @@ pub struct Usage {
     /// Read each recent call's request, arguments and result from the agent's record
     #[arg(long, requires = "name")]
     calls: bool,
-    /// Stop reading agents' records, and erase the tally for good
+    /// Stop reading agents' records, and erase the counts for good
     #[arg(long, conflicts_with_all = ["name", "days", "unused", "on"])]
     off: bool,
     /// Read them again
@@ -32,7 +32,7 @@ impl Usage {
         let Self { name, days, unused, calls, off, on } = self;
         if off && session.asks() {
             ask::confirm(
-                "Erase the tally? Uses whose records the agents have deleted cannot be counted again.",
+                t!("Erase the counts? Uses whose records the agents have deleted cannot be counted again."),
                 false,
             )?;
         }

@@ -4,6 +4,7 @@ use crate::arguments::{InProject, Scope, Versioned, examples};
 use crate::print;
 use crate::print::{Page, accent, dim, local_time, plain, strong, warn};
 use crate::session::{Done, Session};
+use crate::words::listed;
 use clap::Args;
 use skillyard_core::api::{self, Version};
 use std::process::ExitCode;
@@ -28,16 +29,16 @@ impl History {
                 page.tests_in_brief(&tests[..tests.len().min(TESTS_SHOWN)]);
             }
             if history.versions.is_empty() {
-                page.next("It has no version yet:", &["publish", &self.name]);
+                page.next(t!("It has no version yet:"), &["publish", &self.name]);
             }
             if !history.shadowed.is_empty() {
                 page.gap();
-                page.line([dim("Other skills of this name")]);
+                page.line([dim(t!("Other skills of this name"))]);
                 timeline(page, &history.shadowed);
             }
             if !history.used_by.is_empty() {
                 page.gap();
-                page.line([dim("Used by")]);
+                page.line([dim(t!("Used by"))]);
                 page.used_by(&history.used_by);
             }
         })
@@ -46,12 +47,15 @@ impl History {
 
 fn timeline(page: &mut Page, versions: &[Version]) {
     page.columns(versions.iter().map(|version| {
-        let base = version.based_on.as_ref().map(|base| format!("based on {base}"));
-        let first = version.renumbered_from.as_ref().map(|first| format!("published as {first}"));
-        let base = first.into_iter().chain(base).collect::<Vec<_>>().join(", ");
+        let base = version.based_on.as_ref().map(|base| t!("based on {base}", base));
+        let first = version.renumbered_from.as_ref().map(|first| t!("published as {first}", first));
+        let base = listed(first.into_iter().chain(base));
         let time = dim(local_time(version.time));
-        let withdrawn = version.withdrawn.as_ref().map(|it| format!("withdrawn by {}: {}", it.by, it.reason));
-        let fate = version.lost.then(|| "lost".to_owned()).or(withdrawn);
+        let withdrawn = version
+            .withdrawn
+            .as_ref()
+            .map(|it| t!("withdrawn by {by}: {reason}", by = it.by, reason = it.reason));
+        let fate = version.lost.then(|| t!("lost").to_owned()).or(withdrawn);
         let team = accent(version.team.as_deref().unwrap_or_default());
         let notes = plain(&version.notes);
         [
@@ -69,7 +73,7 @@ fn timeline(page: &mut Page, versions: &[Version]) {
 #[derive(Args)]
 #[command(after_help = examples(&["diff pdf-extract", "diff pdf-extract 1 3", "diff pdf-extract 1 draft --stat"]))]
 pub struct Diff {
-    /// The skill. Alone: what its draft changes, or else its changes made in place, or else its latest version
+    /// The skill. Alone, it shows your unpublished edits, or else what its latest version changed
     name: String,
     /// The earlier version, or `draft:ID` for a state that `drafts` lists
     from: Option<String>,
@@ -109,17 +113,17 @@ impl Diff {
                 self.files(page, &in_place.diff);
                 changes::offer_for_changed(page, folder);
                 if changed.len() > 1 {
-                    page.next("Other folders of it have changes too:", &["changes", &self.name]);
+                    page.next(t!("Other folders of it have changes too:"), &["changes", &self.name]);
                 }
             });
         }
         session.answer(&diff, |page| {
-            let versions = accent(format!("{} → {}", diff.from.as_deref().unwrap_or("nothing"), diff.to));
-            page.line([strong(&self.name), versions, dim("no difference").when(diff.files.is_empty())]);
+            let versions = accent(format!("{} → {}", diff.from.as_deref().unwrap_or(t!("nothing")), diff.to));
+            page.line([strong(&self.name), versions, dim(t!("no difference")).when(diff.files.is_empty())]);
             self.files(page, &diff);
             if changed.iter().any(|folder| !folder.in_draft) {
                 page.gap();
-                page.next("It also has changes in agents' folders:", &["changes", &self.name]);
+                page.next(t!("It also has changes in agents' folders:"), &["changes", &self.name]);
             }
         })
     }
@@ -141,7 +145,7 @@ pub struct Pin {
 
 pub fn with_version(text: &str) -> Result<Versioned, &'static str> {
     let named = Some(text.parse::<Versioned>()?).filter(|named| named.version.is_some());
-    named.ok_or("add a version, as in pdf-extract@2; `skillyard history NAME` lists them")
+    named.ok_or(t!("add a version, as in pdf-extract@2; `skillyard history NAME` lists them"))
 }
 
 impl Pin {

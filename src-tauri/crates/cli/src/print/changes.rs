@@ -2,6 +2,7 @@
 
 use super::Page;
 use super::text::*;
+use crate::words::{applying, summary_of};
 use skillyard_core::api::{Diff, FileChange, FileDiff, Hunk, LinkAction, LinkChange, Outcome};
 use std::collections::BTreeMap;
 
@@ -16,7 +17,7 @@ impl Page {
             Outcome { changed: true, .. } => good("✓"),
             _ => dim("·"),
         };
-        self.line([mark, plain(&outcome.summary)]);
+        self.line([mark, plain(summary_of(&outcome.summary, &outcome.wording, outcome.direction))]);
         self.effects(outcome);
     }
 
@@ -45,7 +46,15 @@ impl Page {
                 .filter_map(|path| path.parent())
                 .for_each(|folder| *folders.entry(folder).or_insert(0) += 1);
             for (folder, total) in folders {
-                self.line([sign.clone(), dim(format!("{} in {}", count(total, "skill"), short(folder)))]);
+                self.line([
+                    sign.clone(),
+                    dim(plural!(
+                        total,
+                        "{count} skill in {folder}",
+                        "{count} skills in {folder}",
+                        folder = short(folder)
+                    )),
+                ]);
             }
         }
     }
@@ -82,18 +91,18 @@ impl Page {
 
 fn heading(file: &FileDiff) -> [Span; 4] {
     let notes = [
-        (file.change == FileChange::Added, "new"),
-        (file.change == FileChange::Removed, "deleted"),
-        (file.binary, "binary"),
-        (file.too_large, "too large to show"),
-        (file.executable == Some(true), "executable"),
-        (file.executable == Some(false), "no longer executable"),
+        (file.change == FileChange::Added, t!("new")),
+        (file.change == FileChange::Removed, t!("deleted")),
+        (file.binary, t!("binary")),
+        (file.too_large, t!("too large to show")),
+        (file.executable == Some(true), t!("executable")),
+        (file.executable == Some(false), t!("no longer executable")),
     ];
-    let notes: Vec<&str> = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+
     [
         strong(&file.path),
         good(format!("+{}", file.added)).when(file.added > 0),
         bad(format!("-{}", file.removed)).when(file.removed > 0),
-        dim(notes.join(", ")),
+        dim(applying(notes)),
     ]
 }

@@ -15,26 +15,31 @@ impl Page {
             self.changed_heading(folder);
             self.indented(|page| match &folder.conflicts_with {
                 Some(_) if folder.in_draft => {
-                    page.next("Resolve that, then publish:", &["resolve", &folder.name])
+                    page.next(t!("Resolve that, then publish:"), &["resolve", &folder.name])
                 }
-                None if folder.in_draft => page.next("They are in your draft:", &["publish", &folder.name]),
-                Some(_) => page.next("Merge them in your draft:", &["edits", "keep", &folder.name]),
-                None => page.next("Review, then publish or revert:", &["changes", &folder.name]),
+                None if folder.in_draft => {
+                    page.next(t!("They are in your draft:"), &["publish", &folder.name])
+                }
+                Some(_) => page.next(t!("Merge them in your draft:"), &["edits", "keep", &folder.name]),
+                None => page.next(t!("Review, then publish or revert:"), &["changes", &folder.name]),
             });
         }
     }
 
     pub fn changed_heading(&mut self, folder: &ChangedFolder) {
-        let files = format!("has changes in {}", first_few(&folder.files, FILES_NAMED));
-        let conflict =
-            folder.conflicts_with.as_ref().map(|version| format!("that conflict with version {version}"));
-        let conflict = warn(conflict.unwrap_or_default());
-        self.line([
-            strong(&folder.name),
-            plain(files),
-            conflict,
-            dim(format!("({})", short(&folder.folder))),
-        ]);
+        let files = first_few(&folder.files, FILES_NAMED);
+        let text = match &folder.conflicts_with {
+            None => t!("{subject} has changes in {files}", files),
+            Some(version) if is_tree_id(version) => {
+                t!("{subject} has changes in {files} that conflict with its update", files)
+            }
+            Some(version) => {
+                t!("{subject} has changes in {files} that conflict with version {version}", files, version)
+            }
+        };
+        let style = if folder.conflicts_with.is_some() { warn } else { plain };
+        let place = dim(format!("({})", short(&folder.folder)));
+        self.line(sentence(text, style, strong(&folder.name)).into_iter().chain([place]));
     }
 
     /// Each with its next step.
@@ -49,7 +54,8 @@ impl Page {
 
     pub fn new_heading(&mut self, folder: &NewFolder) {
         let place = dim(format!("({})", short(&folder.folder)));
-        self.line([strong(&folder.name), plain("is new, and not managed"), place]);
+        let said = sentence(t!("{subject} is new, and not managed"), plain, strong(&folder.name));
+        self.line(said.into_iter().chain([place]));
     }
 
     /// Commands to choose from, each given as to [`Page::next`].
@@ -60,11 +66,11 @@ impl Page {
     pub fn folders(&mut self, folders: &Folders) {
         if !folders.folders.is_empty() {
             self.gap();
-            self.line([dim("Folders")]);
+            self.line([dim(t!("Folders"))]);
         }
         self.indented(|page| {
             folders.folders.iter().for_each(|folder| page.working_folder(folder));
-            page.facts([("Marked local", folders.marked_local.join(", "))]);
+            page.facts([(t!("Marked local"), folders.marked_local.join(", "))]);
         });
         self.set_aside(&folders.set_aside);
     }
@@ -73,7 +79,7 @@ impl Page {
         self.line([
             strong(short(&folder.path)),
             accent(&folder.version),
-            dim("vendored").when(folder.vendored),
+            dim(t!("committed with the project")).when(folder.vendored),
         ]);
         let links: Vec<String> = folder.links.iter().map(|link| short(link)).collect();
         let local = folder.local.iter().map(|file| {
@@ -81,11 +87,11 @@ impl Page {
         });
         self.indented(|page| {
             page.facts([
-                ("Leads to", folder.target.as_deref().map(short).unwrap_or_default()),
-                ("Read by", folder.agents.join(", ")),
-                ("Links to it", links.join(", ")),
-                ("Changed", folder.changed.join(", ")),
-                ("Local files", local.collect::<Vec<_>>().join(", ")),
+                (t!("Leads to"), folder.target.as_deref().map(short).unwrap_or_default()),
+                (t!("Read by"), folder.agents.join(", ")),
+                (t!("Links to it"), links.join(", ")),
+                (t!("Changed"), folder.changed.join(", ")),
+                (t!("Local files"), local.collect::<Vec<_>>().join(", ")),
             ]);
             page.problems(folder.problem.as_slice());
         });
@@ -96,14 +102,14 @@ impl Page {
             return;
         }
         self.gap();
-        self.line([dim("Set aside, until agents get the skill there again")]);
+        self.line([dim(t!("Set aside, until agents get the skill there again"))]);
         self.indented(|page| {
             page.columns(folders.iter().map(|folder| {
                 [
                     strong(&folder.name),
                     plain(HumanBytes(folder.bytes).to_string()),
                     plain(short(&folder.path)),
-                    dim(format!("from {}", short(&folder.original))),
+                    dim(t!("from {folder}", folder = short(&folder.original))),
                 ]
             }));
         });
@@ -112,8 +118,8 @@ impl Page {
 
 pub fn way_to_manage<'a>(new: &NewFolder, path: &'a str) -> (&'static str, Vec<&'a str>) {
     if new.beside_drafts {
-        ("Make it a draft:", vec!["edit", "--folder", path])
+        (t!("Make it a draft:"), vec!["edit", "--folder", path])
     } else {
-        ("Manage it:", vec!["adopt", path])
+        (t!("Manage it:"), vec!["adopt", path])
     }
 }

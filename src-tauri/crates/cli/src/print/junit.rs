@@ -2,12 +2,17 @@
 
 use super::testing::{arm_name, fault_of};
 use super::text::one_line;
+use crate::words::in_english;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, Event};
 use skillyard_core::api::{RunKind, RunOutcome, TestResult, TestRun};
 use std::io::{self, Write};
 
 pub fn junit(file: impl Write, skill: &str, result: &TestResult) -> io::Result<()> {
+    in_english(|| suites(file, skill, result))
+}
+
+fn suites(file: impl Write, skill: &str, result: &TestResult) -> io::Result<()> {
     let mut writer = Writer::new_with_indent(file, b' ', 2);
     writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     writer.create_element("testsuites").with_attribute(("name", skill)).write_inner_content(|writer| {

@@ -6,6 +6,7 @@ mod folders;
 mod json;
 mod junit;
 mod page;
+mod parser;
 mod problem;
 mod remotes;
 mod requests;

@@ -46,8 +46,16 @@ impl Page {
 
     /// The spans that are not empty, with a space between them.
     pub fn line(&mut self, spans: impl IntoIterator<Item = Span>) {
-        let spans = spans.into_iter().filter(|span| !span.is_empty());
-        self.push(&spans.map(|span| span.render(self.colour)).collect::<Vec<_>>().join(" "));
+        let mut line = String::new();
+        let mut wants_space = false;
+        for span in spans.into_iter().filter(|span| !span.is_empty()) {
+            if wants_space && !span.starts_spaced() {
+                line.push(' ');
+            }
+            line += &span.render(self.colour);
+            wants_space = !span.ends_spaced();
+        }
+        self.push(&line);
     }
 
     /// Text of several lines, as it is.
@@ -162,6 +170,13 @@ mod tests {
             page.table(names.map(|name| [name, "other", "Helps with chores of any kind."].map(plain)))
         })
         .text
+    }
+
+    #[test]
+    fn wide_characters_line_up() {
+        let page = Page { text: String::new(), indent: 0, colour: false, width: None, to_stderr: false };
+        let page = page.with(|page| page.facts([("智能体", "codex".into()), ("URL", "none".into())]));
+        assert_eq!(page.text, "智能体  codex\nURL     none\n");
     }
 
     #[test]

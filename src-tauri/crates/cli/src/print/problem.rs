@@ -2,6 +2,7 @@
 
 use super::text::*;
 use super::{Page, fix};
+use crate::words::{applying, hint_of, in_english, message_of};
 use skillyard_core::api::{Code, Problem, Severity};
 
 /// One refusal can have a fault for each of hundreds of skills.
@@ -22,13 +23,14 @@ impl Page {
             return self.line([good("✓"), plain(healthy)]);
         }
         self.problems(problems);
-        let kinds = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
-        let totals = kinds.into_iter().filter_map(|(severity, noun)| {
-            let total = problems.iter().filter(|problem| problem.severity == severity).count();
-            (total > 0).then(|| count(total, noun))
-        });
+        let total = |severity| problems.iter().filter(|problem| problem.severity == severity).count();
+        let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note].map(total);
         self.gap();
-        self.line([dim(totals.collect::<Vec<_>>().join(", "))]);
+        self.line([dim(applying([
+            (errors > 0, &*plural!(errors, "{count} error", "{count} errors")),
+            (warnings > 0, &plural!(warnings, "{count} warning", "{count} warnings")),
+            (notes > 0, &plural!(notes, "{count} note", "{count} notes")),
+        ]))]);
     }
 
     /// Leaves out the advice that `whole`, which this is a detail of, gives as well.
@@ -37,11 +39,11 @@ impl Page {
             return self.indented(|page| page.block(&problem.message));
         }
         let label = match problem.severity {
-            Severity::Error => bad("error:"),
-            Severity::Warning => warn("warning:"),
-            Severity::Note => accent("note:"),
+            Severity::Error => bad(t!("error:")),
+            Severity::Warning => warn(t!("warning:")),
+            Severity::Note => accent(t!("note:")),
         };
-        self.line([label, strong(place(problem)), plain(&problem.message)]);
+        self.line([label, strong(place(problem)), plain(message_of(problem))]);
         // The lines of one skill are worth reading. Those of dozens are in the JSON.
         if whole.is_some_and(|whole| whole.code == Code::PathsRewritten) {
             return;
@@ -51,18 +53,19 @@ impl Page {
                 page.problem_after(detail, Some(problem));
             }
             if problem.details.len() > DETAILS_SHOWN {
-                page.line([dim(format!(
-                    "and {} more; --json lists all",
-                    problem.details.len() - DETAILS_SHOWN
+                page.line([dim(t!(
+                    "and {count} more; --json lists all",
+                    count = problem.details.len() - DETAILS_SHOWN
                 ))]);
             }
-            let is_said_by_fix =
-                problem.fixes.iter().any(|fix| fix::purpose(fix).replace(':', ".") == problem.hint);
+            let is_said_by_fix = in_english(|| {
+                problem.fixes.iter().any(|fix| fix::purpose(fix).replace(':', ".") == problem.hint)
+            });
             if !problem.hint.is_empty()
                 && !is_said_by_fix
                 && whole.is_none_or(|whole| whole.hint != problem.hint)
             {
-                page.line([dim(&problem.hint)]);
+                page.line([dim(hint_of(problem))]);
             }
             let own = problem.fixes.iter().filter(|fix| whole.is_none_or(|whole| !whole.fixes.contains(fix)));
             let own = own.filter(|it| fix::has_command(it));

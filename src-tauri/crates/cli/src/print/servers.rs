@@ -8,18 +8,18 @@ use skillyard_core::api::{
 
 fn status(server: &Server) -> Span {
     match server.status {
-        ServerStatus::Unchecked => dim("not checked"),
-        ServerStatus::Ready => good("ready"),
-        ServerStatus::ToolsChanged => warn("tools changed"),
-        ServerStatus::NotApproved => warn("not approved"),
-        ServerStatus::ConnectionMissing => warn("not connected"),
-        ServerStatus::CommandNotFound => bad("command not found"),
-        ServerStatus::FolderMissing => bad("folder missing"),
-        ServerStatus::Unreachable => bad("unreachable"),
-        ServerStatus::Unauthorized => bad("authorisation refused"),
-        ServerStatus::Crashed => bad("crashed"),
-        ServerStatus::TimedOut => bad("timed out"),
-        ServerStatus::InvalidAnswer => bad("invalid answer"),
+        ServerStatus::Unchecked => dim(t!("not checked")),
+        ServerStatus::Ready => good(t!("ready")),
+        ServerStatus::ToolsChanged => warn(t!("tools changed")),
+        ServerStatus::NotApproved => warn(t!("not approved")),
+        ServerStatus::ConnectionMissing => warn(t!("not connected")),
+        ServerStatus::CommandNotFound => bad(t!("command not found")),
+        ServerStatus::FolderMissing => bad(t!("folder missing")),
+        ServerStatus::Unreachable => bad(t!("unreachable")),
+        ServerStatus::Unauthorized => bad(t!("authorisation refused")),
+        ServerStatus::Crashed => bad(t!("crashed")),
+        ServerStatus::TimedOut => bad(t!("timed out")),
+        ServerStatus::InvalidAnswer => bad(t!("invalid answer")),
     }
 }
 
@@ -34,8 +34,8 @@ fn checked(server: &Server) -> Span {
 impl Page {
     pub fn servers(&mut self, Servers { servers, problems }: &Servers) {
         self.table(servers.iter().map(|server| {
-            let tools = plain(count(server.tools.len(), "tool"));
-            let off = dim("off").when(!server.enabled);
+            let tools = plain(plural!(server.tools.len(), "{count} tool", "{count} tools"));
+            let off = dim(t!("off")).when(!server.enabled);
             [strong(&server.name), status(server), tools, off, checked(server), dim(address(server))]
         }));
         for problem in servers.iter().filter_map(|server| server.problem.as_ref()).chain(problems) {
@@ -43,19 +43,20 @@ impl Page {
             self.problem(problem);
         }
         if servers.is_empty() && problems.is_empty() {
-            self.next("There is no server. To add one:", &["server", "add", "--help"]);
+            self.next(t!("There is no server. To add one:"), &["server", "add", "--help"]);
         }
     }
 
     pub fn server(&mut self, server: &Server) {
         let launch = &server.launch;
         self.line([strong(&server.name), accent(&server.version), status(server), checked(server)]);
-        let variables = launch.variables.iter().map(|(name, value)| ("Variable", format!("{name}={value}")));
-        let headers = launch.headers.iter().map(|(name, value)| ("Header", format!("{name}: {value}")));
+        let variables =
+            launch.variables.iter().map(|(name, value)| (t!("Variable"), format!("{name}={value}")));
+        let headers = launch.headers.iter().map(|(name, value)| (t!("Header"), format!("{name}: {value}")));
         let facts = [
-            (if launch.url.is_some() { "URL" } else { "Runs" }, address(server)),
-            ("In", launch.folder.as_deref().map(short).unwrap_or_default()),
-            ("Connection", launch.connection.clone().unwrap_or_default()),
+            (if launch.url.is_some() { "URL" } else { t!("Runs") }, address(server)),
+            (t!("In"), launch.folder.as_deref().map(short).unwrap_or_default()),
+            (t!("Connection"), launch.connection.clone().unwrap_or_default()),
         ];
         self.facts(facts.into_iter().chain(variables).chain(headers));
         self.gap();
@@ -63,10 +64,10 @@ impl Page {
         self.gap();
         self.columns(server.entries.iter().map(|entry| {
             let state = match entry.state {
-                EntryState::Registered => good("registered"),
-                EntryState::Missing => warn("missing"),
-                EntryState::Theirs => warn("your own entry"),
-                EntryState::Unreadable => bad("cannot be edited"),
+                EntryState::Registered => good(t!("registered")),
+                EntryState::Missing => warn(t!("missing")),
+                EntryState::Theirs => warn(t!("your own entry")),
+                EntryState::Unreadable => bad(t!("cannot be edited")),
             };
             [plain(&entry.agent), state, dim(short(&entry.path))]
         }));
@@ -76,14 +77,14 @@ impl Page {
     pub fn tools(&mut self, tools: &[ServerTool]) {
         self.table(tools.iter().map(|tool| {
             let access = match (tool.writes, tool.destructive) {
-                (false, _) => plain("read"),
-                (true, false) => warn("write"),
-                (true, true) => warn("write, destructive"),
+                (false, _) => plain(t!("read")),
+                (true, false) => warn(t!("write")),
+                (true, true) => warn(t!("write, destructive")),
             };
             let change = match tool.change {
-                Some(FileChange::Added) => accent("new"),
-                Some(FileChange::Changed) => warn("changed"),
-                Some(FileChange::Removed) => bad("gone"),
+                Some(FileChange::Added) => accent(t!("new")),
+                Some(FileChange::Changed) => warn(t!("changed")),
+                Some(FileChange::Removed) => bad(t!("gone")),
                 None => Span::default(),
             };
             [good("✓").when(tool.approved), strong(&tool.name), access, change, dim(&tool.description)]
@@ -93,7 +94,7 @@ impl Page {
             self.line([strong(&tool.name)]);
             tool.hunks.iter().for_each(|hunk| self.hunk(hunk));
             self.columns(
-                tool.findings.iter().map(|it| [warn(it.rule.replace('_', " ")), plain(&it.excerpt)]),
+                tool.findings.iter().map(|it| [warn(super::skills::rule(&it.rule)), plain(&it.excerpt)]),
             );
         }
     }
@@ -101,13 +102,13 @@ impl Page {
     pub fn parameters(&mut self, tools: &[ToolInputs]) {
         for tool in tools {
             self.gap();
-            self.line([strong(&tool.name), dim("takes nothing").when(tool.parameters.is_empty())]);
+            self.line([strong(&tool.name), dim(t!("takes nothing")).when(tool.parameters.is_empty())]);
             self.indented(|page| {
                 page.table(tool.parameters.iter().map(|it| {
                     [
                         plain(&it.name),
                         accent(&it.kind),
-                        warn("required").when(it.required),
+                        warn(t!("required")).when(it.required),
                         dim(&it.description),
                     ]
                 }));
@@ -122,7 +123,10 @@ impl Page {
                 LinkAction::Move => accent("→"),
                 LinkAction::Remove => bad("-"),
             };
-            self.line([sign, dim(format!("server {} in {}", change.server, short(&change.path)))]);
+            self.line([
+                sign,
+                dim(t!("server {server} in {path}", server = change.server, path = short(&change.path))),
+            ]);
         }
     }
 }

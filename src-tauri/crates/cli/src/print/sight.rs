@@ -8,14 +8,16 @@ const BAR_CELLS: usize = 30;
 
 impl Page {
     pub fn sight(&mut self, sight: &Sight) {
-        let version = sight.checked_version.as_deref().unwrap_or("(estimate)");
-        let place =
-            sight.project.as_deref().map_or("outside any project".into(), |it| format!("in {}", short(it)));
-        let stage = sight.stage.iter().map(|stage| format!(", stage {stage}")).collect::<String>();
-        self.line([strong(&sight.agent_name), dim(version), plain(place + &stage)]);
+        let version = sight.checked_version.as_deref().unwrap_or(t!("(estimate)"));
+        let place = match (sight.project.as_deref().map(short), &sight.stage) {
+            (Some(project), Some(stage)) => t!("in {project}, stage {stage}", project, stage),
+            (Some(project), None) => t!("in {project}", project),
+            (None, _) => t!("outside any project").into(),
+        };
+        self.line([strong(&sight.agent_name), dim(version), plain(place)]);
         self.gap();
         if !sight.skills.is_empty() {
-            let heading = ["Skill", "From", "Listed", "On use", "Description"].map(dim);
+            let heading = [t!("Skill"), t!("From"), t!("Always"), t!("If used"), t!("Description")].map(dim);
             self.table([heading].into_iter().chain(sight.skills.iter().map(row)));
             self.gap();
         }
@@ -23,19 +25,23 @@ impl Page {
     }
 
     pub fn sight_summary(&mut self, sight: &Sight) {
-        let total = format!(
-            "{}, {} in every request",
-            count(sight.skills.len(), "skill"),
-            count(sight.tokens, "token")
+        let total = plural!(
+            sight.skills.len(),
+            "{count} skill, {tokens} tokens in every request",
+            "{count} skills, {tokens} tokens in every request",
+            tokens = sight.tokens
         );
         self.line([
             strong(total),
-            dim(format!("(by {}; an estimate for models not OpenAI's)", sight.tokenizer)),
+            dim(t!(
+                "(counted with {tokenizer}; an estimate, except for OpenAI's models)",
+                tokenizer = sight.tokenizer
+            )),
         ]);
         if let Some(budget) = &sight.budget {
-            self.budget(budget, sight.model.as_ref().map(|model| format!("for {model}")).as_deref());
+            self.budget(budget, sight.model.as_ref().map(|model| t!("for {model}", model)).as_deref());
             if budget.wanted > budget.limit {
-                self.next("Bring it within the limit:", &["tidy", "--agent", &sight.agent]);
+                self.next(t!("Bring it within the limit:"), &["tidy", "--agent", &sight.agent]);
             }
         }
         self.gap();
@@ -48,11 +54,15 @@ impl Page {
         let filled = (wanted.min(limit) * BAR_CELLS).div_ceil(wanted.max(limit).max(1));
         let rest = if wanted > limit { "▒" } else { "░" };
         let bar = "█".repeat(filled) + &rest.repeat(BAR_CELLS - filled);
-        let unit = if unit == BudgetUnit::Tokens { "tokens by its own count" } else { "characters" };
+        let share = match unit {
+            BudgetUnit::Tokens => t!("{wanted} of {limit} tokens by its own count", wanted, limit),
+            _ => t!("{wanted} of {limit} characters", wanted, limit),
+        };
         self.line([
             if wanted > limit { warn(bar) } else { good(bar) },
-            plain(format!("{wanted} of {limit} {unit}")),
-            warn(format!("({}% of the limit)", (wanted * 100).div_ceil(limit.max(1)))).when(wanted > limit),
+            plain(share),
+            warn(t!("({percent}% of the limit)", percent = (wanted * 100).div_ceil(limit.max(1))))
+                .when(wanted > limit),
             dim(remark.unwrap_or_default()),
         ]);
     }
@@ -60,25 +70,37 @@ impl Page {
     pub fn visibility(&mut self, visibility: &Visibility) {
         for answer in &visibility.agents {
             let is_flawless = answer.problems.iter().all(|problem| problem.severity == Severity::Note);
-            let (mark, verb) = match (answer.seen, is_flawless) {
-                (true, true) => (good("✓"), "sees"),
-                (true, false) => (warn("!"), "sees"),
-                (false, _) => (bad("✗"), "does not see"),
+            let mark = match (answer.seen, is_flawless) {
+                (true, true) => good("✓"),
+                (true, false) => warn("!"),
+                (false, _) => bad("✗"),
             };
+            let name = &visibility.name;
+            let text = if answer.seen {
+                t!("{subject} sees {name}", name)
+            } else {
+                t!("{subject} does not see {name}", name)
+            };
+            let said = sentence(text, plain, strong(&answer.agent_name));
             self.gap();
-            let said = plain(format!("{verb} {}", visibility.name));
-            self.line([mark, strong(&answer.agent_name), said, dim("(estimate)").when(answer.estimate)]);
+            self.line([mark].into_iter().chain(said).chain([dim(t!("(estimate)")).when(answer.estimate)]));
             self.indented(|page| {
                 page.problems(&answer.problems);
                 if let Some(entry) = &answer.entry {
-                    let label = if answer.seen { "Listed as" } else { "Lists instead" };
-                    let path = entry.path.as_deref().map_or("the agent itself".into(), short);
-                    let on_use =
-                        entry.tokens_on_use.map(|tokens| format!(", {tokens} on use")).unwrap_or_default();
+                    let label = if answer.seen { t!("Listed as") } else { t!("Lists instead") };
+                    let path = entry.path.as_deref().map_or(t!("the agent itself").into(), short);
+                    let tokens = match entry.tokens_on_use {
+                        Some(more) => t!(
+                            "{tokens} in every request, and {more} more when used",
+                            tokens = entry.tokens,
+                            more
+                        ),
+                        None => t!("{tokens} in every request", tokens = entry.tokens),
+                    };
                     page.table([
                         [dim(label), plain(entry.text.split_whitespace().collect::<Vec<_>>().join(" "))],
-                        [dim("From"), plain(path)],
-                        [dim("Tokens"), plain(format!("{} listed{on_use}", entry.tokens))],
+                        [dim(t!("From")), plain(path)],
+                        [dim(t!("Tokens")), plain(tokens)],
                     ]);
                 }
             });
@@ -88,11 +110,11 @@ impl Page {
 
 fn row(skill: &ListedSkill) -> [Span; 5] {
     let from = match (skill.agent_builtin, skill.in_project, skill.managed_as.is_some()) {
-        (true, ..) => "the agent",
-        (_, true, true) => "project",
-        (_, true, false) => "project, unmanaged",
-        (_, false, true) => "global",
-        (_, false, false) => "global, unmanaged",
+        (true, ..) => t!("the agent"),
+        (_, true, true) => t!("this project"),
+        (_, true, false) => t!("this project, not managed"),
+        (_, false, true) => t!("all projects"),
+        (_, false, false) => t!("all projects, not managed"),
     };
     let description = skill.description.as_deref().unwrap_or_default();
     [
@@ -102,9 +124,9 @@ fn row(skill: &ListedSkill) -> [Span; 5] {
         plain(skill.tokens_on_use.map(|tokens| format!("{tokens:6}")).unwrap_or_default()),
         match skill.fit {
             Fit::Whole => dim(description),
-            Fit::Cut => warn(format!("cut: {description}")),
-            Fit::Dropped => warn("dropped"),
-            Fit::Omitted => dim("not shown"),
+            Fit::Cut => warn(t!("cut: {description}", description)),
+            Fit::Dropped => warn(t!("dropped: over the limit")),
+            Fit::Omitted => dim(t!("not shown")),
         },
     ]
 }

@@ -2,6 +2,7 @@
 
 use super::Page;
 use super::text::*;
+use crate::words::{applying, said};
 use skillyard_core::api::{Access, Finding, Review, Skill, Skipped, Usage};
 
 /// After a write, more skills than this are only counted.
@@ -21,9 +22,10 @@ impl Page {
         self.table(skills.into_iter().map(|skill| {
             let mark =
                 if skill.enabled { good("●") } else { dim(if skill.installed { "○" } else { "·" }) };
-            // A shadowed skill answers only to its id.
+            // A skill that another of its name hides answers only to its id.
             let name = if skill.shadowed_by.is_some() { dim(&skill.id) } else { strong(&skill.name) };
-            let version = plain(&skill.version);
+            let declared = skill.declared_version.as_ref().filter(|_| is_tree_id(&skill.version));
+            let version = plain(declared.unwrap_or(&skill.version));
             [
                 mark,
                 name,
@@ -41,28 +43,28 @@ impl Page {
         self.indented(|page| {
             page.skills(skills.iter().take(SKILLS_SHOWN));
             if skills.len() > SKILLS_SHOWN {
-                page.next(&format!("and {} more:", skills.len() - SKILLS_SHOWN), &["list"]);
+                page.next(&t!("and {count} more:", count = skills.len() - SKILLS_SHOWN), &["list"]);
             }
         });
         self.skipped(skipped);
     }
 
     pub fn skipped(&mut self, skipped: &[Skipped]) {
-        for Skipped { path, reason, .. } in skipped {
+        for Skipped { path, reason, wording } in skipped {
             self.line([
-                warn("skipped:"),
+                warn(t!("skipped:")),
                 strong(format!("{path}:")).when(!reason.contains(path)),
-                plain(reason),
+                plain(said(reason, wording)),
             ]);
         }
     }
 
     pub fn review(&mut self, review: &Review) {
-        let or_none = |items: &[String]| if items.is_empty() { "none".into() } else { items.join(", ") };
+        let or_none = |items: &[String]| if items.is_empty() { t!("none").into() } else { items.join(", ") };
         self.facts([
-            ("Scripts", or_none(&review.scripts)),
-            ("Allowed tools", or_none(&review.allowed_tools)),
-            ("Hosts", or_none(&review.hosts)),
+            (t!("Scripts"), or_none(&review.scripts)),
+            (t!("Allowed tools"), or_none(&review.allowed_tools)),
+            (t!("Hosts"), or_none(&review.hosts)),
         ]);
         self.hints(&[("", review.findings.clone())]);
     }
@@ -73,12 +75,12 @@ impl Page {
             return;
         }
         self.gap();
-        self.line([warn("Worth a look"), dim("(hints, not a verdict)")]);
+        self.line([warn(t!("Worth a look")), dim(t!("(hints, not a verdict)"))]);
         for (name, findings) in skills {
             for finding in findings {
                 let place = format!("{}:{}", finding.path, finding.line);
                 self.indented(|page| {
-                    page.line([strong(name), plain(place), warn(rule(finding))]);
+                    page.line([strong(name), plain(place), warn(rule(&finding.rule))]);
                     page.indented(|page| page.line([dim(finding.excerpt.trim())]));
                 });
             }
@@ -88,13 +90,13 @@ impl Page {
     pub fn used_by(&mut self, usages: &[Usage]) {
         self.columns(usages.iter().map(|usage| {
             let how = match &usage.pin {
-                _ if usage.trying_draft => "trying the draft",
-                Some(_) => "pinned",
-                None => "follows the latest",
+                _ if usage.trying_draft => t!("trying the draft"),
+                Some(_) => t!("pinned"),
+                None => t!("follows the latest"),
             };
             [
                 plain(scope(usage)),
-                strong(usage.version.as_deref().or(usage.pin.as_deref()).unwrap_or("not in use")),
+                strong(usage.version.as_deref().or(usage.pin.as_deref()).unwrap_or(t!("not in use"))),
                 dim(how),
             ]
         }));
@@ -104,12 +106,15 @@ impl Page {
     pub fn moves_and_stays(&mut self, version: &str, moves: &[Usage], stays: &[Usage]) {
         let moves = moves
             .iter()
-            .map(|usage| [accent("→"), plain(scope(usage)), plain(format!("moves to {version}"))]);
+            .map(|usage| [accent("→"), plain(scope(usage)), plain(t!("moves to {version}", version))]);
         let stays = stays.iter().map(|usage| {
             let why = match &usage.pin {
-                _ if usage.trying_draft => "stays on the draft".into(),
-                Some(pin) => format!("stays pinned at {pin}"),
-                None => format!("stays at {}", usage.version.as_deref().unwrap_or("its locked version")),
+                _ if usage.trying_draft => t!("stays on the draft").into(),
+                Some(pin) => t!("stays pinned at {pin}", pin),
+                None => match &usage.version {
+                    Some(version) => t!("stays at {version}", version),
+                    None => t!("stays at its locked version").into(),
+                },
             };
             [dim("="), plain(scope(usage)), dim(why)]
         });
@@ -118,36 +123,35 @@ impl Page {
 }
 
 fn scope(usage: &Usage) -> String {
-    usage.project.as_deref().map_or("global".into(), short)
+    usage.project.as_deref().map_or(t!("all projects").into(), short)
 }
 
-fn rule(finding: &Finding) -> &str {
-    match finding.rule.as_str() {
-        "hidden_characters" => "invisible or direction-changing characters",
-        "piped_download" => "pipes a download to a shell",
-        "credential_read" => "reads a credential file",
-        "encoded_blob" => "long encoded text",
+pub(super) fn rule(id: &str) -> &str {
+    match id {
+        "hidden_characters" => t!("invisible or direction-changing characters"),
+        "piped_download" => t!("pipes a download to a shell"),
+        "credential_read" => t!("reads a credential file"),
+        "encoded_blob" => t!("long encoded text"),
         other => other,
     }
 }
 
 fn remarks(skill: &Skill) -> String {
-    let pinned = skill.pinned.as_ref().map(|version| format!("pinned {version}"));
+    let pinned = skill.pinned.as_ref().map(|version| t!("pinned {version}", version));
     let remarks = [
-        (skill.has_errors, "error"),
+        (skill.has_errors, t!("error")),
         (skill.access != Access::Read, super::access(skill.access)),
-        (skill.changed, "changed"),
-        (skill.update_available, "update"),
-        (skill.draft_changed && skill.version != "draft", "draft"),
-        (skill.enabled && !skill.global, "projects only"),
-        (skill.manual, "manual-only"),
-        (skill.favourite, "favourite"),
-        (skill.shadowed_by.is_some(), "shadowed"),
-        (skill.gone_upstream, "gone upstream"),
-        (skill.withdrawn, "withdrawn"),
-        (!skill.shared_with.is_empty(), "shared"),
-        (skill.nested, "nested"),
+        (skill.changed, t!("changed")),
+        (skill.update_available, t!("update")),
+        (skill.draft_changed && skill.version != "draft", t!("draft")),
+        (skill.enabled && !skill.global, t!("projects only")),
+        (skill.manual, t!("manual-only")),
+        (skill.favourite, t!("favourite")),
+        (skill.shadowed_by.is_some(), t!("not in use")),
+        (skill.gone_upstream, t!("deleted from its source")),
+        (skill.withdrawn, t!("withdrawn")),
+        (!skill.shared_with.is_empty(), t!("shared")),
+        (skill.nested, t!("nested")),
     ];
-    let remarks = remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark));
-    remarks.chain(pinned.as_deref()).collect::<Vec<_>>().join(", ")
+    applying(remarks.into_iter().chain(pinned.as_deref().map(|pinned| (true, pinned))))
 }

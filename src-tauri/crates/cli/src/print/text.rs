@@ -6,6 +6,9 @@ use jiff::tz::TimeZone;
 use std::env;
 use std::path::{MAIN_SEPARATOR, Path};
 
+/// Chinese punctuation, which has a space built in.
+const SPACED: [char; 6] = ['：', '，', '。', '；', '（', '）'];
+
 #[derive(Clone, Default)]
 pub struct Span {
     text: String,
@@ -32,6 +35,14 @@ impl Span {
 
     pub(super) fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+
+    pub(super) fn starts_spaced(&self) -> bool {
+        self.text.starts_with(SPACED)
+    }
+
+    pub(super) fn ends_spaced(&self) -> bool {
+        self.text.ends_with(SPACED)
     }
 
     pub(super) fn clipped(&self, width: usize) -> Self {
@@ -71,9 +82,15 @@ pub fn bad(text: impl AsRef<str>) -> Span {
     Span::new(text, Style::new().red())
 }
 
+/// A sentence whose `{subject}` has a style of its own.
+pub fn sentence(text: impl AsRef<str>, style: fn(String) -> Span, subject: Span) -> [Span; 3] {
+    let (before, after) = text.as_ref().split_once("{subject}").unwrap_or((text.as_ref(), ""));
+    [style(before.trim_end().into()), subject, style(after.trim_start().into())]
+}
+
 /// Goes before what was done. A dry run tells it in the same words, so its mark has to deny them.
 pub fn done(is_dry_run: bool) -> Span {
-    if is_dry_run { accent("Dry run, nothing changed:") } else { good("✓") }
+    if is_dry_run { accent(t!("Dry run, nothing changed:")) } else { good("✓") }
 }
 
 /// Whether a terminal would obey this character: a control, or a change of direction.
@@ -117,8 +134,9 @@ pub fn short(path: &Path) -> String {
     }
 }
 
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+/// An imported version has no number, and its id tells a person nothing.
+pub fn is_tree_id(version: &str) -> bool {
+    version.len() >= 8 && version.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// At most `limit` of them, and how many more there are.
@@ -126,7 +144,7 @@ pub fn first_few(names: &[String], limit: usize) -> String {
     if names.len() <= limit {
         return names.join(", ");
     }
-    format!("{} and {} more", names[..limit].join(", "), names.len() - limit)
+    t!("{names} and {count} more", names = names[..limit].join(", "), count = names.len() - limit)
 }
 
 pub fn local_date(seconds: i64) -> String {

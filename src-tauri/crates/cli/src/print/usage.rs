@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 fn figure(skill: &SkillUses) -> String {
-    skill.uses.map_or("unknown".into(), |uses| uses.to_string())
+    skill.uses.map_or(t!("unknown").into(), |uses| uses.to_string())
 }
 
 fn shares(counts: &BTreeMap<String, u64>, label: impl Fn(&str) -> String) -> String {
@@ -18,20 +18,20 @@ fn shares(counts: &BTreeMap<String, u64>, label: impl Fn(&str) -> String) -> Str
 impl Page {
     pub fn uses(&mut self, uses: &Uses) {
         if !uses.counting {
-            return self.next("Uses are not counted. To count them:", &["usage", "--on"]);
+            return self.next(t!("Uses are not counted. To count them:"), &["usage", "--on"]);
         }
-        let heading = ["Skill", "Uses", "Last used", "", "Agents"].map(dim);
+        let heading = [t!("Skill"), t!("Uses"), t!("Last used"), "", t!("Agents")].map(dim);
         let rows = uses.skills.iter().map(|skill| {
             [
                 strong(&skill.name),
                 plain(figure(skill)),
                 plain(skill.last_used.map(local_date).unwrap_or_default()),
-                warn("not managed").when(!skill.managed),
+                warn(t!("not managed")).when(!skill.managed),
                 dim(shares(&skill.by_agent, str::to_owned)),
             ]
         });
         if uses.skills.is_empty() {
-            self.line([plain("None.")]);
+            self.line([plain(t!("None."))]);
         } else {
             self.table([heading].into_iter().chain(rows));
         }
@@ -45,13 +45,13 @@ impl Page {
         let unless_none = |count: u64| if count == 0 { String::new() } else { count.to_string() };
         self.line([strong(&skill.name)]);
         self.facts([
-            ("Uses", figure(skill)),
-            ("Called by you", unless_none(skill.by_user)),
-            ("Failed calls", unless_none(skill.failed)),
-            ("Agents", shares(&skill.by_agent, str::to_owned)),
-            ("Versions", shares(&skill.by_version, str::to_owned)),
-            ("Projects", shares(&skill.by_project, |path| short(path.as_ref()))),
-            ("By week", history.weeks.iter().map(|week| bar(week.uses)).collect()),
+            (t!("Uses"), figure(skill)),
+            (t!("Called by you"), unless_none(skill.by_user)),
+            (t!("Failed calls"), unless_none(skill.failed)),
+            (t!("Agents"), shares(&skill.by_agent, str::to_owned)),
+            (t!("Versions"), shares(&skill.by_version, str::to_owned)),
+            (t!("Projects"), shares(&skill.by_project, |path| short(path.as_ref()))),
+            (t!("By week"), history.weeks.iter().map(|week| bar(week.uses)).collect()),
         ]);
         self.gap();
         if details.is_empty() {
@@ -62,11 +62,11 @@ impl Page {
             self.skill_calls(std::slice::from_ref(call));
             self.indented(|page| match detail.available {
                 true => page.facts([
-                    ("Request", text(&detail.request)),
-                    ("Arguments", text(&detail.arguments)),
-                    ("Result", text(&detail.result)),
+                    (t!("Request"), text(&detail.request)),
+                    (t!("Arguments"), text(&detail.arguments)),
+                    (t!("Result"), text(&detail.result)),
                 ]),
-                false => page.line([dim("The agent has deleted its record.")]),
+                false => page.line([dim(t!("The agent has deleted its record."))]),
             });
         }
         self.what_is_read(uses, &skill.unknown_for);
@@ -75,9 +75,9 @@ impl Page {
     pub fn skill_calls(&mut self, calls: &[SkillCall]) {
         self.table(calls.iter().map(|call| {
             let caller = match (call.by_user, call.in_subagent) {
-                (true, _) => "by you",
-                (_, true) => "by a sub-agent",
-                _ => "by the model",
+                (true, _) => t!("by you"),
+                (_, true) => t!("by a sub-agent"),
+                _ => t!("by the model"),
             };
             [
                 dim(local_time(call.time)),
@@ -88,7 +88,7 @@ impl Page {
                 ),
                 plain(&call.agent_name),
                 plain(caller),
-                bad("failed").when(call.failed),
+                bad(t!("failed")).when(call.failed),
                 dim(call.project.as_deref().map(short).unwrap_or_default()),
             ]
         }));
@@ -97,13 +97,16 @@ impl Page {
     fn what_is_read(&mut self, uses: &Uses, unknown_for: &[String]) {
         self.gap();
         if !unknown_for.is_empty() {
-            self.line([plain(format!("Use is unknown for {}.", unknown_for.join(", ")))]);
+            self.line([plain(t!("Use is unknown for {agents}.", agents = unknown_for.join(", ")))]);
         }
         let agents: Vec<_> = uses.read.iter().map(|it| it.agent_name.as_str()).collect();
-        let since = uses.since.map(|time| format!(", since {}", local_date(time))).unwrap_or_default();
-        self.line([dim(format!("Read from the local records of {}{since}.", agents.join(", ")))]);
+        let agents = agents.join(", ");
+        self.line([dim(match uses.since.map(local_date) {
+            Some(date) => t!("Read from the local records of {agents}, since {date}.", agents, date),
+            None => t!("Read from the local records of {agents}.", agents),
+        })]);
         self.next(
-            "Nothing that was said is kept or sent. To stop, and erase the tally:",
+            t!("Nothing that was said is kept or sent. To stop, and erase the counts:"),
             &["usage", "--off"],
         );
         self.problems(&uses.problems);
