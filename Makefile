@@ -44,7 +44,7 @@ bindings: ## Generate the UI's TypeScript bindings from the Rust types
 	@scripts/setup run
 	UPDATE_BINDINGS=1 cargo test --workspace --test bindings
 
-docs: ## Generate docs/cli.md from the command line's help
+docs: ## Generate docs/reference/cli.md from the command line's help
 	@scripts/setup run
 	UPDATE_DOCS=1 cargo test --workspace --lib the_reference_is_up_to_date
 

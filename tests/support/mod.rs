@@ -56,6 +56,8 @@ impl User {
         let mut user = Self { home: home.clone(), variables: BTreeMap::new(), _scratch: scratch };
         user.set("TMPDIR", home.parent().unwrap());
         user.set("SKILLYARD_HOME", home.join("yard"));
+        // On macOS the system's own language would count otherwise.
+        user.set("LANG", "C");
         user.set("HOME", home);
         user.set("PATH", "/usr/bin:/bin");
         user.set("GIT_CONFIG_NOSYSTEM", "1");

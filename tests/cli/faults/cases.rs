@@ -111,6 +111,7 @@ pub const CASES: &[Case] = cases! {
     "pin": { "skill": "notes", "version": "1", "project": "app" };
     "choose_agents" as Gap: { "agents": ["codex"] };
     "add_agent": { "name": "Bot", "folder": "bot/skills" };
+    "add_home": { "name": "WSL", "folder": "wsl" } after second_home;
     "remove_agent": { "agent": "bot" } after bot;
     "set_agent_copies" as Gap: { "agent": "bot", "on": true } after bot;
     "set_agent_copies" "off" as Gap: { "agent": "codex", "on": false } after copies;

@@ -149,7 +149,7 @@ fn the_user_is_told_until_the_links_are_mended() {
     assert_has(home.run("list").exits(0).stderr, &["database was lost", "add your projects"]);
     assert_eq!(home.run("list").exits(0).stderr, "");
     assert_eq!(each(&home.json("doctor")["problems"], "code"), ["codex_switch_stale", "state_recovered"]);
-    assert_eq!(ask(&other, "log", json!({}))["operations"][0]["summary"], "Made the library's database anew");
+    assert_eq!(ask(&other, "log", json!({}))["operations"][0]["summary"], "Rebuilt the Library's database");
     assert_eq!(home.json("doctor --fix")["problems"], json!([]));
 
     let before = home.files("app");

@@ -203,6 +203,10 @@ pub fn in_the_way(home: &Home) {
     home.write(".claude/skills/spare/thoughts.txt", "Mine.");
 }
 
+pub fn second_home(home: &Home) {
+    home.write("wsl/.claude/settings.json", "{}");
+}
+
 pub fn bot(home: &Home) {
     home.call("add_agent", json!({ "name": "Bot", "folder": "bot/skills" }));
     home.call("set_skill_agents", json!({ "skill": "rota", "agents": ["bot", "claude-code", "codex"] }));

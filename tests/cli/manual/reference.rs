@@ -1,4 +1,4 @@
-//! What each section of docs/cli.md takes for granted.
+//! What each section of docs/reference/cli.md takes for granted.
 
 use super::reader::Reader;
 use crate::run::{Running, latest_run};

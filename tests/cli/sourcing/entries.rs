@@ -205,5 +205,5 @@ fn codexs_file_gets_its_mixed_line_endings_back_and_an_inline_table_is_explained
     user.write(".codex/config.toml", "mcp_servers = { mine = { command = 'x' } }\n");
     let failures = add(&user, "notes", "").exits(1).document()["failures"].to_string();
     assert_has(failures, &["[mcp_servers.NAME]", "skillyard doctor --fix"]);
-    assert_eq!(user.refused("mcp register codex")["hint"], "Set that right, then try again.");
+    assert_eq!(user.refused("mcp register codex")["hint"], "Correct that, then try again.");
 }

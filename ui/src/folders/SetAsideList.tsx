@@ -33,7 +33,9 @@ export function SetAsideList({ folders, onDeleted }: Deleting & { folders: SetAs
   return (
     <Section
       title={t("Set aside")}
-      text={t("These folders had changes or local files when you disabled or removed their skill. They come back with the skill.")}
+      text={t(
+        "These folders had changes or local files when you disabled or removed their skill. They come back with the skill.",
+      )}
     >
       <ul className="card">
         {folders.map((folder) => (

@@ -12,7 +12,10 @@ import "./folders.css";
 function MarkedLocal({ skill, files }: { skill: string; files: string[] }) {
   if (files.length === 0) return null;
   return (
-    <Section title={t("Kept out of versions")} text={t("These stay as they are in each folder, and never show as changed.")}>
+    <Section
+      title={t("Kept out of versions")}
+      text={t("These stay as they are in each folder, and never show as changed.")}
+    >
       <ul className="card">
         {files.map((path) => (
           <li key={path} className="card-row">
@@ -40,7 +43,9 @@ export function SkillFolders({ skill }: { skill: Skill }) {
           {folders.length > 0 && (
             <Section
               title={t("Folders")}
-              text={t("Agents use these folders. Files that appear in them, such as caches, stay on this computer and survive updates.")}
+              text={t(
+                "Agents use these folders. Files that appear in them, such as caches, stay on this computer and survive updates.",
+              )}
             >
               <ul className="stack tight">
                 {folders.map((folder) => (

@@ -45,9 +45,7 @@ function Marks({ skill, isChanged, isDamaged, aside }: Props) {
   const version = isTreeId(held) ? !skill.pinned && skill.declared_version : held;
   return (
     <>
-      {version && !isUnpublished(skill) && (
-        <span className="count row-version">{versionLabel(version)}</span>
-      )}
+      {version && !isUnpublished(skill) && <span className="count row-version">{versionLabel(version)}</span>}
       {skill.access !== "read" && (
         <Mark icon={ACCESS_ICONS[skill.access]} tone="faint" label={accessLabel(skill.access)} />
       )}
@@ -55,8 +53,12 @@ function Marks({ skill, isChanged, isDamaged, aside }: Props) {
       {skill.manual && <Mark icon={Hand} tone="faint" label={t("Manual-only")} />}
       {skill.pinned && <Mark icon={Pin} tone="faint" label={t("Pinned")} />}
       {isDamaged && <Mark icon={FileX} tone="bad" label={t("Damaged in the Library")} />}
-      {skill.has_errors && <Mark icon={CircleAlert} tone="bad" label={t("Its SKILL.md has an error, so agents will not list it")} />}
-      {skill.findings > 0 && <Mark icon={ShieldAlert} tone="warn" label={t("It has flagged lines, which are worth reading")} />}
+      {skill.has_errors && (
+        <Mark icon={CircleAlert} tone="bad" label={t("Its SKILL.md has an error, so agents will not list it")} />
+      )}
+      {skill.findings > 0 && (
+        <Mark icon={ShieldAlert} tone="warn" label={t("It has flagged lines, which are worth reading")} />
+      )}
       {skill.update_available && <Mark icon={CircleArrowUp} tone="accent" label={t("Update available")} />}
       {skill.gone_upstream && <Mark icon={Unlink} tone="warn" label={t("Deleted from its source")} />}
       {isChanged && <Mark icon={FileDiff} tone="accent" label={t("Changed in place")} />}

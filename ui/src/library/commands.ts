@@ -42,7 +42,9 @@ function mainCommands(skills: Skill[]): Commands {
       run: () => (only ? flip(skills) : askToInstall(skills)),
     },
     installed.length > 0 && {
-      ...(isGlobal ? { label: t("Use it only where it is added"), icon: Folder } : { label: t("Use it in all projects"), icon: Globe }),
+      ...(isGlobal
+        ? { label: t("Use it only where it is added"), icon: Folder }
+        : { label: t("Use it in all projects"), icon: Globe }),
       run: () => act("set_global", { skills: ids(installed), on: !isGlobal }),
     },
     installed.length > 0 && manualCommand(installed),

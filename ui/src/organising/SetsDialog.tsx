@@ -45,7 +45,9 @@ function SetsDialog() {
   return (
     <Dialog
       title={t("Sets")}
-      text={t("Switching to a set enables its skills and disables those of the previous set. Other skills stay as they are.")}
+      text={t(
+        "Switching to a set enables its skills and disables those of the previous set. Other skills stay as they are.",
+      )}
     >
       <Loaded read={useRead("sets", {})}>
         {({ sets }) =>

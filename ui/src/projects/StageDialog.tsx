@@ -65,7 +65,11 @@ function StageDialog({ project: { path, stages, inputs, problems }, stage }: Pro
         </Field>
         <Field
           label={t("Time limit in minutes")}
-          help={timeout === null ? t("Give a number above 0.") : t("An agent that works on this stage for longer is stopped.")}
+          help={
+            timeout === null
+              ? t("Give a number above 0.")
+              : t("An agent that works on this stage for longer is stopped.")
+          }
         >
           <Input
             inputMode="decimal"

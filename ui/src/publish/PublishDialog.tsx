@@ -215,7 +215,9 @@ function PublishDialog({ name, from }: { name: string; from: string[] | null }) 
               </Notice>
             )}
             {preview.shadows && (
-              <Notice icon={Layers2}>{t("Your agents will get your version instead of the original, which stays in the Library.")}</Notice>
+              <Notice icon={Layers2}>
+                {t("Your agents will get your version instead of the original, which stays in the Library.")}
+              </Notice>
             )}
           </>
         )}

@@ -93,7 +93,9 @@ export function ToolsDialog({ review, isNew, onBack }: Props) {
       {refusal && <div ref={reveal}>{refusal}</div>}
       <div className="stack tight">
         <div className="row">
-          <span className="grow soft">{isNew ? t("The server itself says which tools read and which write. Skillyard cannot check that.") : news}</span>
+          <span className="grow soft">
+            {isNew ? t("The server itself says which tools read and which write. Skillyard cannot check that.") : news}
+          </span>
           <Button compact look="ghost" onClick={() => setTools(namesOf(({ writes }) => !writes))}>
             {t("Read only")}
           </Button>

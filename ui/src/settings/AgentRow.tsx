@@ -13,7 +13,11 @@ export function AgentRow({ agent, chosen, onChange, children }: Props) {
   const short = useShortPath();
   const place = folder ? short(folder) : t("Only in projects: {folder}", { folder: project_folder ?? "" });
   const sharing = shares_with.length > 0 && t("shared with {agents}", { agents: formatList(shares_with) });
-  const marks = custom ? <Badge>{home ? t("another home folder") : t("your folder")}</Badge> : detected && <Badge tone="good">{t("found")}</Badge>;
+  const marks = custom ? (
+    <Badge>{home ? t("another home folder") : t("your folder")}</Badge>
+  ) : (
+    detected && <Badge tone="good">{t("found")}</Badge>
+  );
   return (
     <li className="card-row">
       {/* An empty choice would mean the suggested agents. */}

@@ -1,4 +1,3 @@
-import { addHome } from "./AddHomeDialog";
 import { FolderPlus, HousePlus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { act } from "../actions/act";
@@ -10,6 +9,7 @@ import { toggled } from "../kit/toggled";
 import { matches } from "../text/format";
 import { plural, t } from "../text/i18n";
 import { addAgent } from "./AddAgentDialog";
+import { addHome } from "./AddHomeDialog";
 import { AgentRow } from "./AgentRow";
 
 export function AgentSettings({ agents }: { agents: Agent[] }) {
@@ -53,7 +53,14 @@ export function AgentSettings({ agents }: { agents: Agent[] }) {
       title={t("Agents")}
       text={t("Skills go to the ticked agents, unless a skill has its own choice.")}
       actions={
-        <><Button icon={HousePlus} onClick={addHome}>{t("Add a WSL home")}</Button><Button icon={FolderPlus} onClick={addAgent}>{t("Add a folder")}</Button></>
+        <>
+          <Button icon={HousePlus} onClick={addHome}>
+            {t("Add a WSL home")}
+          </Button>
+          <Button icon={FolderPlus} onClick={addAgent}>
+            {t("Add a folder")}
+          </Button>
+        </>
       }
     >
       <ul className="card">{agents.filter(isNear).map(row)}</ul>

@@ -1,4 +1,3 @@
-import { addHome } from "./AddHomeDialog";
 import { Bot, FolderPlus, HousePlus, Plug, ScanSearch } from "lucide-react";
 import { act } from "../actions/act";
 import { useRead } from "../api/queries";
@@ -9,6 +8,7 @@ import { toggled } from "../kit/toggled";
 import { t } from "../text/i18n";
 import { permissions } from "./AccessSettings";
 import { addAgent } from "./AddAgentDialog";
+import { addHome } from "./AddHomeDialog";
 import { connectAnother } from "./ConnectionSettings";
 
 /** The settings that can be changed from any view. */
@@ -18,7 +18,7 @@ export function useSettingsCommands(): CommandGroup[] {
   const chosen = agents.filter((agent) => agent.chosen).map(({ id }) => id);
   const general = [
     { label: t("Add an agent's folder"), icon: FolderPlus, run: addAgent },
-{ label: t("Add a WSL home"), icon: HousePlus, run: addHome },
+    { label: t("Add a WSL home"), icon: HousePlus, run: addHome },
     { label: t("Connect an account"), icon: Plug, run: connectAnother },
     { label: t("Matching by meaning"), icon: ScanSearch, run: () => goTo("settings") },
   ];

@@ -5,7 +5,10 @@ import { tokenizerNote } from "./marks";
 export const costLabel = (listed: number, onUse: number | null) =>
   onUse === null
     ? t("{listed} in every prompt", { listed: formatNumber(listed) })
-    : t("{listed} in every prompt, and {onUse} more when used", { listed: formatNumber(listed), onUse: formatNumber(onUse) });
+    : t("{listed} in every prompt, and {onUse} more when used", {
+        listed: formatNumber(listed),
+        onUse: formatNumber(onUse),
+      });
 
 export function TokenCost({ skill, version }: { skill: string; version: string | null }) {
   const { data, error } = useRead("cost", { skill, version });

@@ -41,7 +41,9 @@ function MarkDialog({
   return (
     <Dialog
       title={t("Who gets {name}?", { name })}
-      text={t("It is installed automatically for the members who accept the recommendations of {team}.", { team: team.name })}
+      text={t("It is installed automatically for the members who accept the recommendations of {team}.", {
+        team: team.name,
+      })}
       submit={{
         label: t("Change the list"),
         disabled: added.length + dropped.length === 0 && requires === null,
@@ -62,7 +64,10 @@ function MarkDialog({
           </CheckRow>
         ))}
       </div>
-      <Field label={t("A new group")} help={t("Members choose their own groups, and can still see and install every skill.")}>
+      <Field
+        label={t("A new group")}
+        help={t("Members choose their own groups, and can still see and install every skill.")}
+      >
         <Input placeholder={t("backend")} value={another} onChange={setAnother} />
       </Field>
       <CheckRow

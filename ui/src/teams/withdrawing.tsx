@@ -18,7 +18,9 @@ function WithdrawDialog({ target }: { target: Target }) {
   return (
     <Dialog
       title={t("Withdraw {skill} {version} from {team}?", { ...target, version: versionLabel(target.version) })}
-      text={t("Members move to the latest version that is not withdrawn. Anyone who pinned this one keeps it, and is warned.")}
+      text={t(
+        "Members move to the latest version that is not withdrawn. Anyone who pinned this one keeps it, and is warned.",
+      )}
       submit={{
         label: t("Withdraw"),
         disabled: !reason.trim(),

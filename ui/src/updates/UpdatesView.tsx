@@ -120,7 +120,7 @@ export function UpdatesView() {
           return (
             <Empty
               icon={pending.checked ? CircleCheck : RefreshCw}
-title={pending.checked ? t("The last check found no updates") : t("You have not checked for updates yet")}
+              title={pending.checked ? t("The last check found no updates") : t("You have not checked for updates yet")}
               text={t("Sources are contacted only when you check. You see each change before it is applied.")}
             >
               <Button look="primary" icon={RefreshCw} onClick={() => checkUpdates()}>

@@ -37,7 +37,9 @@ export function ExistingSkills({ adoption, adopts, onAdopts }: Props) {
             <span className="column">
               <span className="medium">{t("Adopt them now")}</span>
               <span className="small faint">
-                {t("Skillyard keeps a version of each, and changes nothing in their folders. You can undo this, or do it later.")}
+                {t(
+                  "Skillyard keeps a version of each, and changes nothing in their folders. You can undo this, or do it later.",
+                )}
               </span>
             </span>
           </CheckRow>

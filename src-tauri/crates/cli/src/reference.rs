@@ -1,4 +1,4 @@
-//! Generates docs/cli.md from the commands' own help, and checks that help.
+//! Generates docs/reference/cli.md from the commands' own help, and checks that help.
 
 use crate::arguments::GROUPS;
 use crate::help::command;
@@ -155,11 +155,11 @@ fn the_reference_is_up_to_date() {
         text.extend(commands.clone().map(|command| reference.command(command, &root)));
         text += &format!("\n```sh\n{}\n```\n", commands.flat_map(examples).collect::<Vec<_>>().join("\n"));
     }
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/cli.md");
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/reference/cli.md");
     if env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&file, &text).unwrap();
     }
-    assert!(fs::read_to_string(file).unwrap() == text, "docs/cli.md is stale: run `make docs`");
+    assert!(fs::read_to_string(file).unwrap() == text, "docs/reference/cli.md is stale: run `make docs`");
 }
 
 #[test]

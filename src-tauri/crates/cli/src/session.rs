@@ -41,6 +41,20 @@ impl Session {
         self.run(request, Options::default())
     }
 
+    /// Reads on another core while `work` goes on.
+    pub fn read_beside<O: Runnable, T>(
+        &self,
+        request: O,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<(O::Output, T)> {
+        let reading = std::thread::Builder::new()
+            .stack_size(8 << 20)
+            .spawn(move || Yard::open(Config::of_this_process(Actor::CommandLine)?)?.run(request))?;
+        let done = work();
+        let read = reading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok((read?, done?))
+    }
+
     /// If it is refused for a flagged skill or for want of approval, a person at the terminal is asked.
     pub fn write<O: Runnable>(&self, request: O) -> Result<O::Output> {
         self.write_answered(request, self.unasked_on_flagged())

@@ -61,6 +61,16 @@ enum Action {
         #[arg(long, value_name = "DIR")]
         project_folder: Option<String>,
     },
+    /// Give skills to the agents in another home folder, such as one inside WSL
+    AddHome {
+        /// What to call it
+        name: String,
+        /// The home folder
+        folder: PathBuf,
+        /// Without any, the agents found there
+        #[arg(value_name = "ID", value_delimiter = ',')]
+        agents: Vec<String>,
+    },
     /// Remove an agent that you added, and take its skills away
     Remove {
         /// The agent
@@ -84,6 +94,7 @@ impl Agents {
             Action::Add { name, folder, project_folder } => {
                 session.change(api::AddAgent { name, folder, project_folder })
             }
+            Action::AddHome { name, folder, agents } => session.change(api::AddHome { name, folder, agents }),
             Action::Give { id, skills, off } => {
                 session.change(api::GiveToAgent { skills, agent: id, on: !off })
             }
@@ -117,7 +128,7 @@ fn remarks(agent: &Agent) -> String {
     let shared = t!("shared with {agents}", agents = agent.shares_with.join(", "));
     let remarks = [
         (agent.detected, t!("found")),
-        (agent.custom, t!("your own")),
+        (agent.custom && agent.home.is_none(), t!("your own")),
         (agent.copies, t!("gets copies")),
         (!agent.shares_with.is_empty(), &*shared),
     ];

@@ -14,19 +14,20 @@ pub struct Status {}
 
 impl Status {
     pub fn run(self, session: &Session) -> Done {
-        let changes = session.read(api::GetChanges {})?;
-        let overview = session.read(api::GetOverview {})?;
-        let skills = session.read(api::List::default())?.skills;
-        let updates = session.read(api::PendingUpdates {})?.updates;
         let agents = session.read(api::ListAgents {})?.agents;
+        let (problems, (changes, overview, skills)) = session.read_beside(api::Doctor {}, || {
+            let changes = session.read(api::GetChanges {})?;
+            Ok((changes, session.read(api::GetOverview {})?, session.read(api::List::default())?.skills))
+        })?;
+        let updates = skills.iter().filter(|skill| skill.update_available).map(|skill| skill.name.clone());
         let of_teams = session.read(api::ListTeamUpdates {})?.updates.into_iter().map(|update| update.name);
-        let mut updates: Vec<_> = updates.into_iter().map(|update| update.name).chain(of_teams).collect();
+        let mut updates: Vec<_> = updates.chain(of_teams).collect();
         updates.dedup();
         let teams = session.read(api::ListTeams { team: None })?.teams;
         let drafts: Vec<_> =
             skills.iter().filter(|skill| skill.draft_changed).map(|skill| &*skill.name).collect();
         let agents: Vec<_> = agents.into_iter().filter(|agent| agent.chosen).map(|agent| agent.id).collect();
-        let problems = session.read(api::Doctor {})?.problems;
+        let problems = problems.problems;
         let remotes = session.read(api::ListRemotes {})?.remotes;
         let status = json!({
             "active": overview.active, "agents": agents, "drafts": drafts, "updates": updates, "home": overview.home,
