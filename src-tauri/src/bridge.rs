@@ -4,7 +4,7 @@ use crate::log_file;
 use crate::rows::Sent;
 use serde::Deserialize;
 use serde_json::Value;
-use skillyard_core::api::{Consent, List, OnFlagged, Problem, Progress, SearchIds};
+use skillyard_core::api::{Consent, OnFlagged, Problem, Progress, SearchIds};
 use skillyard_core::{Config, Error, Options, Service};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -47,7 +47,7 @@ impl Bridge {
 pub fn read_ahead(app: AppHandle) {
     tauri::async_runtime::spawn(async move {
         if let Ok(service) = &app.state::<Bridge>().service {
-            let _ = service.run(List::default(), Options::default()).await;
+            let _ = service.rows().await;
         }
     });
 }
@@ -96,8 +96,8 @@ pub async fn call(
 #[tauri::command]
 pub async fn rows(bridge: State<'_, Bridge>, since: Option<u32>) -> Result<Response, Problem> {
     let service = bridge.service().map_err(Problem::clone)?;
-    let listed = service.run(List::default(), Options::default()).await.map_err(Error::into_problem)?;
-    let answer = bridge.sent().next(since, listed.skills);
+    let listed = service.rows().await.map_err(Error::into_problem)?;
+    let answer = bridge.sent().next(since, listed);
     answer.map(Response::new).map_err(|cause| Error::from(cause).into_problem())
 }
 

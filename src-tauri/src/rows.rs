@@ -3,6 +3,7 @@
 use serde::Serialize;
 use skillyard_core::api::{Origin, Skill};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 /// More than fill a screen.
 const FIRST_OF_A_GROUP: usize = 40;
@@ -13,7 +14,7 @@ const FEW: usize = 500;
 #[derive(Default)]
 pub struct Sent {
     stamp: u32,
-    skills: Vec<Skill>,
+    skills: Vec<Arc<Skill>>,
     /// By id.
     places: HashMap<String, usize>,
 }
@@ -35,7 +36,7 @@ struct Rows<'a> {
 
 impl Sent {
     /// The answer for a page that has the rows stamped `since`. One that has none gets the first screenful.
-    pub fn next(&mut self, since: Option<u32>, mut skills: Vec<Skill>) -> serde_json::Result<String> {
+    pub fn next(&mut self, since: Option<u32>, mut skills: Vec<Arc<Skill>>) -> serde_json::Result<String> {
         let total = skills.len();
         if since.is_none() && total > FEW {
             let mut counts = HashMap::<_, usize>::new();
@@ -46,15 +47,25 @@ impl Sent {
                 *count <= FIRST_OF_A_GROUP
             });
         }
-        let rows = skills.iter().map(|skill| match self.place(since, &skill.id) {
-            Some(place) if self.skills[place] == *skill => Row::Known(place),
-            _ => Row::New(skill),
+        let is_same_order = skills.len() == self.skills.len()
+            && skills.iter().zip(&self.skills).all(|(new, old)| Arc::ptr_eq(new, old) || new.id == old.id);
+        let place_of = |at, skill: &Skill| match is_same_order {
+            true => Some(at).filter(|_| since == Some(self.stamp)),
+            false => self.place(since, &skill.id),
+        };
+        let rows = skills.iter().enumerate().map(|(at, skill)| match place_of(at, skill) {
+            Some(place) if Arc::ptr_eq(&self.skills[place], skill) || self.skills[place] == *skill => {
+                Row::Known(place)
+            }
+            _ => Row::New(&**skill),
         });
         let stamp = self.stamp.wrapping_add(1);
         let answer =
             serde_json::to_string(&Rows { stamp, complete: skills.len() == total, rows: rows.collect() })?;
-        let places = skills.iter().enumerate().map(|(place, skill)| (skill.id.clone(), place)).collect();
-        *self = Self { stamp, skills, places };
+        if !is_same_order {
+            self.places = skills.iter().enumerate().map(|(place, skill)| (skill.id.clone(), place)).collect();
+        }
+        (self.stamp, self.skills) = (stamp, skills);
         Ok(answer)
     }
 

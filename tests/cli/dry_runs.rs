@@ -62,17 +62,26 @@ const WRITES: &[&str] = &[
     "undo",
 ];
 
+fn state_of(user: &User) -> impl PartialEq + use<> {
+    let answers = ["list", "log", "project list", "agents", "source list"].map(|read| user.json(read));
+    (answers, user.files(""), user.files("yard/drafts"))
+}
+
+fn assert_only_the_real_runs_change(user: &User, writes: &[&str]) {
+    let mut before = state_of(user);
+    for write in writes {
+        user.ok(&format!("{write} --dry-run"));
+        user.json(&format!("{write} --dry-run --yes"));
+        assert!(state_of(user) == before, "the dry run of `{write}` changed something");
+        user.ok(write);
+        let after = state_of(user);
+        assert!(after != before, "`{write}` changed nothing, so its dry run proves nothing");
+        before = after;
+    }
+}
+
 fn assert_only_the_real_run_changes(user: &User, write: &str) {
-    let state = || {
-        let answers = ["list", "log", "project list", "agents", "source list"].map(|read| user.json(read));
-        (answers, user.files(""), user.files("yard/drafts"))
-    };
-    let before = state();
-    user.ok(&format!("{write} --dry-run"));
-    user.json(&format!("{write} --dry-run --yes"));
-    assert!(state() == before, "the dry run of `{write}` changed something");
-    user.ok(write);
-    assert!(state() != before, "`{write}` changed nothing, so its dry run proves nothing");
+    assert_only_the_real_runs_change(user, &[write]);
 }
 
 #[test]
@@ -82,7 +91,7 @@ fn of_everyday_writes() {
     user.skill("theirs", "rota", "Plans a rota.", "Theirs.");
     user.skill(".claude/skills", "stray", "Was here first.", "Stray.");
     user.write("app/README.md", "");
-    WRITES.iter().for_each(|write| assert_only_the_real_run_changes(&user, write));
+    assert_only_the_real_runs_change(&user, WRITES);
 }
 
 #[test]

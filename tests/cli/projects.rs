@@ -31,7 +31,10 @@ fn a_teammate_gets_the_same_skills_and_is_asked_about_sources_and_rights() {
         author.ok(command);
     }
     let refused = author.run("project add deploy notes translate --project app").exits(1).stderr;
-    assert_has(refused, &["deploy is a write skill", "not Skillyard, enforces", "--project app --approve"]);
+    assert_has(
+        refused,
+        &["deploy changes files or accounts", "not Skillyard, enforces", "--project app --approve"],
+    );
     author.ok("project add deploy notes translate --project app --yes");
     assert_has(author.ok("project check --project app"), &["writes", "skillyard project vendor notes"]);
     author.ok("project vendor --project app");

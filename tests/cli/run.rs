@@ -153,7 +153,7 @@ fn claude_code_runs_two_stages_at_once_and_the_links_stay() {
         &["Ran Claude Code in app, stage gather: failed with status 3 after", "rota@1"],
     );
     assert!(user.files("app") == before);
-    assert_has(user.ok("undo"), &["Narrowed app"]);
+    assert_has(user.ok("undo"), &["app now uses only"]);
 
     // A stage leaves unmanaged and global skills alone.
     user.ok("stage use gather --project app");

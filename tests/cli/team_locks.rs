@@ -64,7 +64,7 @@ fn no_publish_and_no_plain_update_locks_what_teammates_cannot_get() {
     assert!(ann.home.join("app/.claude/skills/rota/more.md").exists());
     assert_has(
         ann.run("project update translate --project app").exits(0).stderr,
-        &["Teammates cannot fetch"],
+        &["teammates cannot get it"],
     );
 }
 

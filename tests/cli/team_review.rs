@@ -126,7 +126,7 @@ fn commits_by_hand_get_the_same_numbers_whenever_a_member_syncs() {
     edit("s/One/Two/");
     bob.ok("sync");
     edit("s/name: rota/name: other/");
-    assert_has(bob.run("sync").exits(0).stderr, &["is no version yet"]);
+    assert_has(bob.run("sync").exits(0).stderr, &["cannot become a version yet"]);
     edit("s/name: other/name: rota/; s/Two/One/");
     edit(r"1s/^/\xEF\xBB\xBF/; s/One/Four/");
     for member in [&ann, &bob] {

@@ -1,8 +1,9 @@
-// Makes docs/screenshot.png: the real window, with the built-in skills and the samples below.
+// Makes docs/pictures: the real window, with the built-in skills and the samples below.
 import fs from "node:fs";
 import path from "node:path";
 import { Desktop } from "./support/desktop.js";
 import { ROOT } from "./support/home.js";
+import { recordUse } from "./support/records.js";
 
 const HANDBOOK = [
   ["api-changelog", "Writes the changelog entry for a change to the public API.", "writing"],
@@ -44,6 +45,21 @@ git log --first-parent --oneline "$(git describe --tags --abbrev=0)"..HEAD
 | Fixed an edge case | Empty files no longer stop an import |
 `;
 
+const REQUESTS = [
+  "Write the release notes for 2.4",
+  "What changed since the last tag?",
+  "Prepare a release for Friday",
+  "Draft a changelog for our users",
+  "Add this week to the changelog",
+  "Announce the upgrade to customers",
+  "Announce 2.4 on the blog",
+  "Who should upgrade, and why?",
+  "Turn these commits into a changelog",
+  "Announce what shipped today",
+];
+
+const picture = (name) => path.join(ROOT, `docs/pictures/${name}.png`);
+
 Desktop.takesPictures = true;
 const desktop = new Desktop();
 const { home } = desktop;
@@ -64,10 +80,19 @@ try {
   );
   home.cli("global", "csv-analysis", "off");
   const draft = `${home.cli("new", "release-notes").path}/SKILL.md`;
-  for (const end of ["## Steps", "## Wording", "\0"]) {
-    home.write(draft, RELEASE_NOTES.split(end)[0]);
+  const texts = ["## Steps", "## Wording", "\0"].map((end) => RELEASE_NOTES.split(end)[0]);
+  const cases = REQUESTS.map((query) => ({ query, should_trigger: true }));
+  home.write(path.join(path.dirname(draft), "evals/trigger_eval.json"), JSON.stringify(cases));
+  for (const text of texts) {
+    home.write(draft, text);
     home.cli("publish", "release-notes");
   }
+  for (let use = 0; use < 46; use++) {
+    const daysAgo = Math.floor(use ** 2 / 27);
+    const text = texts[daysAgo < 20 ? 2 : daysAgo < 48 ? 1 : 0];
+    recordUse(home, `use-${use}`, "release-notes", text.split("---\n")[2], daysAgo, REQUESTS[use % 3]);
+  }
+  fs.symlinkSync(path.join(ROOT, "tests/support/stand_in_agent.py"), home.path("bin/claude"));
 
   const window = await desktop.begin(1400, 880);
   await window.select("release-notes");
@@ -76,8 +101,23 @@ try {
   await window.find(".seen-by");
   await window.sees(".overview .facts", /more when used/);
   await window.sees(".status-bar", /tokens listed.*No problems/);
-  fs.mkdirSync(path.join(ROOT, "docs"), { recursive: true });
-  await window.screenshot(path.join(ROOT, "docs/screenshot.png"));
+  await window.screenshot(picture("library"));
+
+  await window.click("Used by");
+  await window.click("Got it");
+  await window.find(".skill-call");
+  await window.screenshot(picture("usage"));
+
+  home.write(
+    draft,
+    RELEASE_NOTES.replace("or asks what changed", "or a changelog, wants to announce an upgrade, or asks what changed"),
+  );
+  await window.find('[data-skill="release-notes"] [aria-label="Has unpublished changes"]');
+  await window.click("Tests");
+  await window.click("Run a test…");
+  await window.clickOn(".dialog button[type=submit]:not(:disabled)");
+  await window.find(".test-verdict");
+  await window.screenshot(picture("verdict"));
 } finally {
   await desktop.stop();
 }

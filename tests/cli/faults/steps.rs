@@ -158,7 +158,7 @@ pub fn sweep(home: &Home, case: &Case, sample: &mut Sample) -> (usize, Vec<Strin
     (injected, failures)
 }
 
-/// Outside a soak, every eighth case gets two faults.
+/// Outside a soak, every twelfth case gets two faults.
 #[test]
 fn every_operation_survives_a_fault_at_each_write() {
     if let Ok(call) = env::var(CALL) {

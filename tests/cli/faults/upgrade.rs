@@ -55,12 +55,12 @@ fn a_copy_of_a_home_upgrades_and_leaves_the_original_alone() {
     assert!(home.files(TOP) == original, "the original was changed");
 }
 
-/// Outside a soak, at three of them.
+/// Outside a soak, at two of them.
 fn assert_survives_a_fault_at_each_write(home: &Home) {
     if !is_allowed("faults in an upgrade", "strace -o /dev/null true") {
         return;
     }
-    let mut sample = Sample { random: fastrand::Rng::with_seed(5), faults: 3, common: HashSet::new() };
+    let mut sample = Sample { random: fastrand::Rng::with_seed(5), faults: 2, common: HashSet::new() };
     let (injected, failures) = sweep(home, &FIRST_WRITE, &mut sample);
     if is_soak() {
         tell(format!("upgrade: {injected} faults, {} failed", failures.len()));

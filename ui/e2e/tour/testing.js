@@ -45,5 +45,5 @@ export async function testing(tour) {
   await tour.glance("contradiction", ".test-sides");
   await window.command("Match a request");
   await window.fill("Request", "boil water");
-  await tour.stop("too close to call", ".match .badge");
+  await tour.stop("toss-up", ".match .badge");
 }

@@ -59,16 +59,26 @@ const isSlow = (query: Query) => effectsOf(query).slow;
 const isBrief = (query: Query) => !isSlow(query) && effectsOf(query).reads.length > 0;
 const postponed = new Set<Query>();
 
+/** The longer slow reads take, the longer a run of changes must have ended before they start. */
+const LONGEST_QUIET = 1500;
+let quiet = 0;
+let lastChange = 0;
+
 /** Slow reads would take the processor from the others, so they wait for a pause in those. */
-function readPostponed() {
-  if (queryClient.isFetching({ predicate: isBrief })) return void setTimeout(readPostponed, PAUSE);
-  for (const query of postponed) void readAgain(query);
+async function readPostponed() {
+  if (Date.now() - lastChange < quiet || queryClient.isFetching({ predicate: isBrief }))
+    return void setTimeout(readPostponed, PAUSE);
+  const start = Date.now();
+  const reads = [...postponed].map(readAgain);
   postponed.clear();
+  await Promise.all(reads);
+  quiet = Math.min((Date.now() - start) / 2, LONGEST_QUIET);
 }
 
 async function refetch(...changed: Topic[]) {
   const isStale = (query: Query) => effectsOf(query).reads.some((topic) => changed.includes(topic));
   const queries = queryClient.getQueryCache().findAll({ predicate: isStale });
+  if (changed.includes("records")) lastChange = Date.now();
   if (postponed.size === 0) setTimeout(readPostponed, PAUSE);
   for (const query of queries.filter(isSlow)) postponed.add(query);
   await Promise.all(queries.filter((query) => !isSlow(query)).map(readAgain));

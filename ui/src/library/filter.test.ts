@@ -35,7 +35,7 @@ test("rows come by group, without empty groups or the skills of collapsed ones",
     { id: "acme", label: "Acme" },
   ] as Source[]);
   const rows = toRows(skills, groups, ["builtin"]).map((row) => ("skill" in row ? row.skill.id : row.group.label));
-  expect(rows).toEqual(["Mine", "2", "Built-in", "Acme", "3", "4"]);
+  expect(rows).toEqual(["Mine", "2", "Acme", "3", "4", "Built-in"]);
 });
 
 test("a name finds the skill that is not shadowed", () => {

@@ -120,8 +120,10 @@ impl Page {
                             cell = cell.clipped(limit.saturating_sub(used + padding).max(NARROWEST_CLIP));
                         }
                     }
-                    line += &(" ".repeat(padding) + &cell.render(self.colour));
-                    used += padding + cell.width();
+                    line.extend(std::iter::repeat_n(' ', padding));
+                    line += &cell.render(self.colour);
+                    // Nothing follows the last cell, which is the one that is slow to measure.
+                    used += padding + if column == N - 1 { 0 } else { cell.width() };
                 }
                 // A mark in front of a row sits close to it.
                 start += widths[column] + if column == 0 && widths[0] == 1 { 1 } else { 2 };

@@ -30,7 +30,13 @@ impl Span {
     }
 
     pub(super) fn width(&self) -> usize {
-        if is_plain(&self.text) { self.text.len() } else { measure_text_width(&self.text) }
+        if is_plain(&self.text) {
+            return self.text.len();
+        }
+        self.text
+            .split_inclusive(' ')
+            .map(|word| if is_plain(word) { word.len() } else { measure_text_width(word) })
+            .sum()
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -50,7 +56,11 @@ impl Span {
     }
 
     pub(super) fn render(&self, colour: bool) -> String {
-        self.style.apply_to(&self.text).force_styling(colour).to_string()
+        if colour {
+            self.style.apply_to(&self.text).force_styling(true).to_string()
+        } else {
+            self.text.clone()
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::yard::Yard;
 use super::{Runnable, dispatch, watch};
-use crate::api::{Change, Code};
+use crate::api::{Change, Code, Skill};
 use crate::{Config, Options, Result};
 use serde_json::Value;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -54,6 +54,11 @@ impl Service {
     /// Runs [`Yard::run_with`] on tokio's blocking pool.
     pub async fn run<O: Runnable>(&self, request: O, options: Options) -> Result<O::Output> {
         self.off_thread(move |yard| yard.run_with(request, &options)).await
+    }
+
+    /// Runs [`Yard::rows`] on tokio's blocking pool.
+    pub async fn rows(&self) -> Result<Vec<Arc<Skill>>> {
+        self.off_thread(Yard::rows).await
     }
 
     async fn off_thread<T: Send + 'static>(

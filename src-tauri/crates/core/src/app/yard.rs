@@ -5,6 +5,7 @@ use crate::agents::Roster;
 use crate::api::{self, Code, FixKind, Operation, Problem, Topic};
 use crate::deploy::pins;
 use crate::features::maintenance::hold_scratch;
+use crate::features::skills;
 use crate::library::{Attempts, Library};
 use crate::storage::files::create_private_folder;
 use crate::storage::repo::{self, Repo};
@@ -12,6 +13,7 @@ use crate::storage::write_lock::WriteLock;
 use crate::write::{Call, repair};
 use crate::{Config, Options, Result};
 use std::cell::Cell;
+use std::sync::Arc;
 
 /// An open library. Any number may be open at once, in one process or in many.
 pub struct Yard {
@@ -84,9 +86,17 @@ impl Yard {
         }
         let as_text = || serde_json::to_string(&request).unwrap_or_default();
         recovery::with_recovery(self, || {
-            repair::past_damage(&self.library, as_text, || request.clone().run(&call))
+            let run = || repair::past_damage(&self.library, as_text, || request.clone().run(&call));
+            if O::CHANGES.is_empty() { run() } else { skills::noting_changes(&self.library, run) }
         })
         .map_err(|error| with_second_try(error.into_problem(), &request).into())
+    }
+
+    /// What [`api::List`] gives with no filter, for a front end that asks after each change.
+    pub fn rows(&self) -> Result<Vec<Arc<api::Skill>>> {
+        let _scratch = hold_scratch(&self.library.config);
+        let read = || repair::past_damage(&self.library, String::new, || skills::shared_rows(&self.library));
+        recovery::with_recovery(self, read)
     }
 
     /// Runs the operation with this [`Operation::NAME`], from JSON to JSON.

@@ -55,8 +55,13 @@ fn a_running_process_answers_as_a_new_one_would() {
     for _ in 0..60 {
         let name = random.choice(["one", "two", "three"]).unwrap();
         let (text, other) = (random_text(&mut random, name), newcomer(&world));
+        // A process knows what it has written itself, and must not trust that for another's writes.
+        let writer = if random.bool() { &other } else { &world.yard };
         let write =
-            |operation: &str, request: Value| drop(other.call(operation, request, &Default::default()));
+            |operation: &str, request: Value| drop(writer.call(operation, request, &Default::default()));
+        if random.usize(..4) == 0 {
+            let _ = other.run(api::SetEnabled { skills: names(&["one"]), on: random.bool() });
+        }
         match random.usize(..10) {
             0 | 1 => {
                 world.write(format!("source/{name}/SKILL.md"), text);
@@ -78,6 +83,7 @@ fn a_running_process_answers_as_a_new_one_would() {
         }
         let asked = phrase(&mut random, 2);
         assert_eq!(answers(&world.yard, &asked), answers(&other, &asked));
+        assert!(world.yard.rows().unwrap().iter().map(Arc::as_ref).eq(&world.list()));
 
         let (state, app) = (&world.yard.library.state, world.at("app"));
         let mut links = state.all::<Place>().unwrap();

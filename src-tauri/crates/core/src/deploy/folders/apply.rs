@@ -48,7 +48,7 @@ pub fn reconcile(
     let mut worker = Worker { library, lock, staged, report, failed, set_aside, noted, prepared };
     for task in &plan.tasks {
         match worker.perform(task) {
-            Ok(()) => worker.report.warnings.extend(make_scripts_run(library, task).err()),
+            Ok(()) => worker.report.warnings.extend(make_scripts_run(library, task)),
             Err(error) if error.is_damage() => return Err(error),
             Err(error) => worker.report.failures.push(notices::failed(task, &error)),
         }
@@ -86,16 +86,16 @@ pub fn reconcile(
     Ok(())
 }
 
-/// Only a folder inside WSL needs this.
-fn make_scripts_run(library: &Library, Task { action, place, .. }: &Task) -> Result<(), Problem> {
+/// Only a folder inside WSL needs this. Returns a warning if it fails.
+fn make_scripts_run(library: &Library, Task { action, place, .. }: &Task) -> Option<Problem> {
     let work = match action {
         Action::Checkout { to } => Some(to),
         Action::Bring { .. } => place.work.as_ref(),
         _ => None,
     };
-    let Some((work, inside)) = work.zip(wsl::inside(&place.path)) else { return Ok(()) };
+    let (work, inside) = work.zip(wsl::inside(&place.path))?;
     let done = files_of(&library.repo, work).and_then(|files| Ok(wsl::mark_executable(inside, &files)?));
-    done.map_err(|error| {
+    done.err().map(|error| {
         let message = phrase!("The scripts in {path} could not be made executable. {cause}");
         let hint = phrase!("Run `chmod +x` on them inside WSL.");
         problem!(Code::Io, message, hint, path = place.path.display(), cause = error.problem().cause())

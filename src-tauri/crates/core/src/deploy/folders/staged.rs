@@ -17,6 +17,8 @@ use std::thread::{self, JoinHandle};
 use tempfile::TempDir;
 
 const MANY: usize = 32;
+/// The disk takes the first folders while the later ones are written. Only on Linux does that flush no file twice.
+const FLUSHES_AHEAD: usize = if cfg!(target_os = "linux") { 3 } else { 1 };
 
 /// New working folders, written before the commit. A full disk then refuses the whole operation.
 #[derive(Default)]
@@ -32,12 +34,12 @@ pub struct Staged {
 /// Folders that an import is about to need. Another core writes them while this one makes the records and the plan.
 #[derive(Default)]
 pub struct Ahead {
-    /// Gives each tree's folder, and their flush.
+    /// Gives each tree's folder, and their flushes.
     writing: Option<JoinHandle<Result<WrittenAhead>>>,
     scratch: Option<TempDir>,
 }
 
-type WrittenAhead = (HashMap<String, PathBuf>, JoinHandle<io::Result<()>>);
+type WrittenAhead = (HashMap<String, PathBuf>, Vec<JoinHandle<io::Result<()>>>);
 
 fn start_flushing(folder: PathBuf) -> io::Result<JoinHandle<io::Result<()>>> {
     thread::Builder::new().spawn(move || Flush::all_of(&folder))
@@ -53,12 +55,18 @@ impl Ahead {
         let repo = library.repo.for_another_thread()?;
         let write = move || {
             let mut folders = HashMap::new();
+            let mut flushes = Vec::new();
+            let share = trees.len().div_ceil(FLUSHES_AHEAD);
             for (number, tree) in trees.into_iter().enumerate() {
+                if number > 0 && number % share == 0 {
+                    flushes.push(start_flushing(top.clone())?);
+                }
                 let folder = top.join(number.to_string());
                 repo.write_out(&as_built(repo.listing(&tree)?, None), &folder)?;
                 folders.insert(tree, folder);
             }
-            Ok((folders, start_flushing(top)?))
+            flushes.push(start_flushing(top)?);
+            Ok((folders, flushes))
         };
         Ok(Self { writing: Some(thread::Builder::new().spawn(write)?), scratch: Some(scratch) })
     }
@@ -80,7 +88,7 @@ impl Staged {
     pub fn for_plan(library: &Library, plan: &Plan, mut ahead: Ahead, options: &Options) -> Result<Self> {
         let mut staged = Self::default();
         let (mut ready, flushing) = ahead.finish().unzip();
-        staged.flushing.get_mut().extend(flushing);
+        staged.flushing.get_mut().extend(flushing.into_iter().flatten());
         staged.scratch.extend(ahead.scratch.take_if(|_| ready.is_some()));
         drop(ahead);
         let mut new = Vec::new();
@@ -105,7 +113,8 @@ impl Staged {
             options.report(Phase::Unpacking, done, Some(new.len() as u64));
             Ok(((*path).clone(), ((*work).clone(), folder)))
         })?);
-        if new.len() > MANY {
+        // Beside a large flush, a small one would wait just as long.
+        if staged.folders.len() > MANY {
             staged.flushing.get_mut().push(start_flushing(scratch.path().to_owned())?);
         } else {
             Flush::all_of(scratch.path())?;

@@ -30,15 +30,15 @@ pub struct Edit {
 /// Those that are `recorded`, and each agent's present file. Its folder may have moved since.
 pub fn all(library: &Library, scopes: &Scopes, mut recorded: Vec<Rules>) -> Vec<Rules> {
     for agent in &scopes.roster.agents {
-        if let Some(file) = scopes.roster.manual_only_file(&library.config, agent) {
-            if recorded.iter().all(|rules| rules.file != file) {
-                recorded.push(Rules {
-                    agent: agent.id.clone(),
-                    made_file: !file.exists(),
-                    file,
-                    keys: Vec::new(),
-                });
-            }
+        if let Some(file) = scopes.roster.manual_only_file(&library.config, agent)
+            && recorded.iter().all(|rules| rules.file != file)
+        {
+            recorded.push(Rules {
+                agent: agent.id.clone(),
+                made_file: !file.exists(),
+                file,
+                keys: Vec::new(),
+            });
         }
     }
     recorded

@@ -27,6 +27,7 @@ pub use checks::{of_enabled, of_files, of_skills, of_text, without_needless};
 pub use lfs_pointers::{pointer_in, pointers};
 #[cfg(test)]
 pub use rows::rows;
+pub use rows::{noting_changes, shared as shared_rows};
 pub use secret_checks::{of_library, of_skill as secrets_of_skill};
 pub use team_checks::{held_back, hidden_update, moved_off, required_but_off, unaccepted, withdrawn_in_use};
 pub use tools::is_at_hand;

@@ -24,12 +24,16 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_secs(60);
+
+/// This reads the table's pages in order, and has only the numbers to sort.
+const OF_KIND: &str = "FROM records WHERE rowid IN (SELECT rowid FROM records WHERE kind = ?)";
 
 /// Each runs once, in order. The database's `user_version` counts those that have.
 const MIGRATIONS: [&str; 3] = [
@@ -67,7 +71,16 @@ pub trait Record: Serialize + DeserializeOwned {
     fn name(&self) -> &str;
 }
 
-pub struct State(Connection);
+/// With what this connection has written since [`State::take_written`].
+pub struct State(Connection, RefCell<Written>);
+
+#[derive(Default)]
+pub struct Written {
+    /// Each record's kind and skill.
+    pub records: BTreeSet<(String, String)>,
+    /// Paths or ids were replaced in any record.
+    pub is_sweeping: bool,
+}
 
 pub fn too_new(path: &Path) -> Error {
     let hint = phrase!("Update Skillyard. The file was not changed.");
@@ -99,7 +112,7 @@ impl State {
         path: &Path,
         fill: impl FnOnce(&State) -> Result<()>,
     ) -> Result<Self> {
-        let state = Self(connection);
+        let state = Self(connection, RefCell::default());
         state.0.busy_timeout(PATIENCE)?;
         flushing::keep_in_order(&state.0);
         // Or each query by kind is compiled again every time, in case its value fits the index of links.
@@ -137,8 +150,9 @@ impl State {
 
     fn query<T: DeserializeOwned>(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<Vec<T>> {
         let mut statement = self.0.prepare_cached(sql)?;
-        let rows = statement.query_map(parameters, |row| row.get::<_, String>(0))?;
-        rows.map(|json| parsed(&json?)).collect()
+        statement
+            .query_and_then(parameters, |row| parsed(row.get_ref(0)?.as_str().map_err(Error::damage)?))?
+            .collect()
     }
 
     /// Changes with any record. It is no count, which a rollback or a new database would give out again.
@@ -168,7 +182,7 @@ impl State {
     }
 
     pub fn all_json<T: DeserializeOwned>(&self, kind: &str) -> Result<Vec<T>> {
-        self.query("SELECT value FROM records WHERE kind = ? ORDER BY rowid", [kind])
+        self.query(&format!("SELECT value {OF_KIND} ORDER BY rowid"), [kind])
     }
 
     pub fn get<R: Record>(&self, key: &str) -> Result<Option<R>> {
@@ -193,7 +207,7 @@ impl State {
 
     /// For each skill, a hash of its records of these kinds. It is many times quicker than reading them.
     pub fn fingerprints(&self, kinds: &[&str]) -> Result<HashMap<String, u64>> {
-        let mut statement = self.0.prepare_cached("SELECT name, rowid, value FROM records WHERE kind = ?")?;
+        let mut statement = self.0.prepare_cached(&format!("SELECT name, rowid, value {OF_KIND}"))?;
         let mut prints = HashMap::<String, u64>::new();
         for kind in kinds {
             let mut rows = statement.query([kind])?;
@@ -225,6 +239,7 @@ impl State {
 
     /// Follows a home folder that was moved, in the records, the log and the pending steps.
     pub fn move_paths(&self, from: &Path, to: &Path) -> Result<()> {
+        self.1.borrow_mut().is_sweeping = true;
         let [from, to] = [from, to].map(path_key);
         let quoted = |text: String| serde_json::to_string(&text).map(|it| it[..it.len() - 1].to_owned());
         for end in ["/", "\\"] {
@@ -256,6 +271,7 @@ impl State {
     }
 
     pub fn set_json(&self, kind: &str, key: &str, name: &str, value: Option<&Value>) -> Result<()> {
+        self.1.borrow_mut().records.insert((kind.to_owned(), name.to_owned()));
         let upsert = "INSERT INTO records VALUES (?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET name = excluded.name, value = excluded.value";
         match value {
@@ -266,6 +282,10 @@ impl State {
                 .execute([kind, key])?,
         };
         Ok(())
+    }
+
+    pub fn take_written(&self) -> Written {
+        self.1.take()
     }
 
     /// Writes past the log, for bookkeeping that an undo must leave alone.

@@ -38,6 +38,7 @@ impl State {
             {
                 let new = with_ids_replaced(&old, replacements);
                 if new != old {
+                    self.1.borrow_mut().is_sweeping = true;
                     let sql = format!("UPDATE OR REPLACE records SET {column} = ? WHERE rowid = ?");
                     self.0.execute(&sql, params![new, id])?;
                 }

@@ -5,14 +5,14 @@ mod search;
 use super::views;
 use crate::Result;
 use crate::api::Skill;
-use crate::config::memory::Kept;
+use crate::config::memory::{Kept, locked};
 use crate::library::Library;
 use crate::library::labels::Labels;
 use crate::library::manual::Manual;
 use crate::library::remotes::Remote;
 use crate::library::revision::{self, Revision};
 use crate::library::teams::{Sharing, Team};
-use crate::storage::state::{Category, Draft, Install, Offer, Record, SkillRecord, Source};
+use crate::storage::state::{Category, Draft, Install, Offer, Record, SkillRecord, Source, Written};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -37,11 +37,16 @@ pub struct Rows {
     /// In name order.
     all: Vec<Arc<Row>>,
     /// None at the first reading, or if the records changed while they were read.
-    basis: Option<Basis>,
+    basis: Option<Arc<Basis>>,
+    /// The names that were read again since the basis was taken.
+    beyond_basis: BTreeSet<String>,
+    /// That of the records which the rows show.
+    revision: i64,
+    edition: i64,
 }
 
 struct Row {
-    skill: Skill,
+    skill: Arc<Skill>,
     /// The tree that it is shown from.
     tree: String,
     /// Made at the first search: its number in the index, and its text in lower case.
@@ -59,6 +64,36 @@ struct RowsMemory {
     rows: Kept<Revision, Rows>,
     /// Each keystroke is a search. Without turns, every one of them would index the same new skills.
     indexing: Mutex<()>,
+    own_write: Mutex<Option<OwnWrite>>,
+}
+
+/// The latest write of this process, if it took the records from one revision to another by changing only these names.
+#[derive(Clone)]
+struct OwnWrite {
+    revisions: (i64, i64),
+    names: BTreeSet<String>,
+}
+
+/// Runs a write, and notes what it changed. The next reading then need not compare every skill's records.
+pub fn noting_changes<T>(library: &Library, write: impl FnOnce() -> T) -> T {
+    let state = &*library.state;
+    state.take_written();
+    let before = state.mark().ok().zip(state.revision().ok());
+    let done = write();
+    let Written { records, is_sweeping } = state.take_written();
+    let is_common = records.iter().any(|(kind, _)| COMMON_KINDS.contains(&kind.as_str()));
+    if let Some((mark, before)) = before
+        && let Ok(after) = state.revision()
+        // No other connection has written meanwhile.
+        && state.mark().ok() == Some(mark)
+        && !is_sweeping
+        && !is_common
+    {
+        let names = records.into_iter().map(|(_, name)| name).collect();
+        let memory = library.config.memory.of::<RowsMemory>();
+        *locked(&memory.own_write) = Some(OwnWrite { revisions: (before, after), names });
+    }
+    done
 }
 
 pub fn rows(library: &Library) -> Result<Arc<Rows>> {
@@ -66,32 +101,67 @@ pub fn rows(library: &Library) -> Result<Arc<Rows>> {
     memory.rows.renew(revision::revision(library)?, |earlier| Rows::read(library, earlier.as_deref()))
 }
 
+/// The whole list without copying it. A row that has not changed is the very same as before.
+pub fn shared(library: &Library) -> Result<Vec<Arc<Skill>>> {
+    let changed = library.index.changed_names()?;
+    let marked = |row: &Arc<Row>| match row.skill.installed && changed.contains(&row.skill.name) {
+        true => Arc::new(Skill { changed: true, ..(*row.skill).clone() }),
+        false => row.skill.clone(),
+    };
+    Ok(rows(library)?.all.iter().map(marked).collect())
+}
+
 impl Rows {
     fn read(library: &Library, earlier: Option<&Self>) -> Result<Self> {
         let rows_of = |name| -> Result<Vec<_>> {
-            let row = |(skill, tree)| Arc::new(Row { skill, tree, searchable: OnceLock::new() });
+            let row =
+                |(skill, tree)| Arc::new(Row { skill: Arc::new(skill), tree, searchable: OnceLock::new() });
             Ok(views::describe_all(library, name)?.into_iter().map(row).collect())
         };
-        // A command reads them once, and the window's first reading is what its launch waits for.
-        let Some(earlier) = earlier else { return Ok(Self { all: rows_of(None)?, basis: None }) };
         let revision = library.state.revision()?;
-        let basis = Basis {
-            own: library.state.fingerprints(&OWN_KINDS)?,
-            common: (library.state.fingerprints(&COMMON_KINDS)?, library.index.edition()?),
+        let edition = library.index.edition()?;
+        let own_write = locked(&library.config.memory.of::<RowsMemory>().own_write).clone();
+        let known = earlier.zip(own_write).filter(|(earlier, write)| {
+            (earlier.revision, revision) == write.revisions
+                && earlier.edition == edition
+                && write.names.len() <= FEW_NAMES
+        });
+        let (names, basis, beyond_basis) = match (earlier, known) {
+            (_, Some((earlier, OwnWrite { names, .. }))) => {
+                let beyond_basis = &earlier.beyond_basis | &names;
+                (Some(&names | &earlier.unsure()), earlier.basis.clone(), beyond_basis)
+            }
+            (Some(earlier), None) => {
+                let basis = Basis {
+                    own: library.state.fingerprints(&OWN_KINDS)?,
+                    common: (library.state.fingerprints(&COMMON_KINDS)?, edition),
+                };
+                (earlier.outdated(&basis), Some(Arc::new(basis)), BTreeSet::new())
+            }
+            // A command reads them once, and the window's first reading is what its launch waits for.
+            (None, None) => (None, None, BTreeSet::new()),
         };
-        let all = match earlier.outdated(&basis) {
+        let all = match earlier.zip(names) {
             None => rows_of(None)?,
-            Some(names) => {
-                let kept = earlier.all.iter().filter(|row| !names.contains(&row.skill.name));
-                let mut all: Vec<_> = kept.cloned().collect();
+            Some((earlier, names)) => {
+                let mut all = earlier.all.clone();
                 for name in &names {
-                    all.extend(rows_of(Some(name))?);
+                    let from = all.partition_point(|row| row.skill.name < *name);
+                    let to = all.partition_point(|row| row.skill.name <= *name);
+                    all.splice(from..to, rows_of(Some(name))?);
                 }
-                all.sort_by(|a, b| a.skill.name.cmp(&b.skill.name));
                 all
             }
         };
-        Ok(Self { all, basis: (library.state.revision()? == revision).then_some(basis) })
+        let is_steady = library.state.revision()? == revision;
+        let revision = if is_steady { revision } else { 0 };
+        Ok(Self { all, basis: basis.filter(|_| is_steady), beyond_basis, revision, edition })
+    }
+
+    /// These also rest on files, and on the labels of versions.
+    fn unsure(&self) -> BTreeSet<String> {
+        let unsure = self.skills().filter(|skill| skill.has_draft || skill.pinned.is_some());
+        unsure.map(|skill| skill.name.clone()).collect()
     }
 
     /// The names whose rows may differ by now, if those are few.
@@ -99,13 +169,11 @@ impl Rows {
         let then = self.basis.as_ref().filter(|then| then.common == now.common)?;
         let changed = now.own.iter().filter(|(name, print)| then.own.get(*name) != Some(print));
         let gone = then.own.keys().filter(|name| !now.own.contains_key(*name));
-        // These also rest on files, and on the labels of versions.
-        let unsure = self.skills().filter(|skill| skill.has_draft || skill.pinned.is_some());
-        let names = changed.map(|(name, _)| name).chain(gone).chain(unsure.map(|skill| &skill.name));
-        Some(names.cloned().collect::<BTreeSet<_>>()).filter(|names| names.len() <= FEW_NAMES)
+        let names = changed.map(|(name, _)| name).chain(gone).chain(&self.beyond_basis).cloned();
+        Some(names.chain(self.unsure()).collect::<BTreeSet<_>>()).filter(|names| names.len() <= FEW_NAMES)
     }
 
     pub fn skills(&self) -> impl Iterator<Item = &Skill> {
-        self.all.iter().map(|row| &row.skill)
+        self.all.iter().map(|row| &*row.skill)
     }
 }

@@ -48,7 +48,7 @@ impl Rows {
         let is_asked = |word: &str| word.len() > 2 && terms.contains(&word);
         let mut found = Vec::new();
         for row in &self.all {
-            let (skill, Some((number, text))) = (&row.skill, row.searchable.get()) else { continue };
+            let (skill, Some((number, text))) = (&*row.skill, row.searchable.get()) else { continue };
             let score = scores.get(*number).copied().unwrap_or_default();
             let starts_a_word = |term: &&str| skill.name.split('-').any(|word| word.starts_with(term));
             let has_labels = !skill.tags.is_empty() || !skill.sets.is_empty() || !skill.note.is_empty();
@@ -68,9 +68,9 @@ impl Rows {
         if found.is_empty() {
             for row in &self.all {
                 if has_all_but_for_typos(&row.skill.name, &terms) {
-                    found.push((Fit::AllInName, 0.0, &row.skill));
+                    found.push((Fit::AllInName, 0.0, &*row.skill));
                 } else if row.searchable.get().is_some_and(|(_, text)| has_all_but_for_typos(text, &terms)) {
-                    found.push((Fit::Words, 0.0, &row.skill));
+                    found.push((Fit::Words, 0.0, &*row.skill));
                 }
             }
         }
@@ -84,7 +84,7 @@ impl Rows {
         let new: Vec<_> = self.all.iter().filter(|row| row.searchable.get().is_none()).collect();
         let keys: Vec<_> = new.iter().map(|row| (row.tree.as_str(), row.skill.name.as_str())).collect();
         for (row, number) in new.iter().zip(library.index.numbers(&keys)?) {
-            let Skill { name, title, description, .. } = &row.skill;
+            let Skill { name, title, description, .. } = &*row.skill;
             row.searchable.get_or_init(|| {
                 (number, format!("{name} {title} {description} {}", labels_of(&row.skill)).to_lowercase())
             });
