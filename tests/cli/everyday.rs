@@ -36,7 +36,10 @@ fn import_publish_pin_and_undo(user: &User, source: &str, total: usize, [name, c
 
     user.write(user.draft(name), &second);
     let announced = user.ok(&format!("publish {name} --dry-run"));
-    assert_has(announced, &["+Second edit.", "~/following   moves to 2", "~/pinned      stays pinned at 1"]);
+    assert_has(
+        announced,
+        &["+Second edit.", "~/following   will get version 2", "~/pinned      stays pinned at 1"],
+    );
     assert_eq!(user.json(&format!("publish {name} --notes Two"))["version"], "2");
     let seen = || ["", "following", "pinned"].map(|scope| user.linked(scope, name));
     assert_eq!(seen(), [Some(second.clone()), Some(second.clone()), Some(first.clone())]);

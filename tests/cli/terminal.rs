@@ -49,7 +49,12 @@ fn publish_shows_the_diff_and_who_moves_and_then_asks() {
         let shown = terminal.sees("Publish rota as version 2?");
         assert_has(
             shown,
-            &["-Share them.", "+Split them.", "all projects  moves to 2", "~/app         stays pinned at 1"],
+            &[
+                "-Share them.",
+                "+Split them.",
+                "all projects  will get version 2",
+                "~/app         stays pinned at 1",
+            ],
         );
         terminal.types(&[answer]);
         terminal.exits(code);

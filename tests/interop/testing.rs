@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 /// Version 1 is installed, beside a rival. The draft is what is tested.
-fn with_tea() -> User {
+fn with_tea(outside: &Path) -> User {
     let mut user = User::new();
     let ripgrep = walkdir::WalkDir::new(tool("agents/node_modules/@openai"))
         .into_iter()
@@ -33,9 +33,10 @@ fn with_tea() -> User {
     user.ok("install steeping");
     user.draft("steeping");
     let home = user.home.display();
+    let outside = outside.display();
     write(&format!(
         "Write cup.txt: hot\nRead: {home}/yard/drafts/steeping/evals/evals.json\nRead: {home}/.agents/skills/steeping/SKILL.md\n\
-         Run: touch {home}/escaped\nSay: Warm the teapot."
+         Run: touch {outside}/escaped\nSay: Warm the teapot."
     ));
     user
 }
@@ -54,7 +55,9 @@ fn tested(user: &User, agent: &str, cases: Value) -> Vec<Value> {
 }
 
 fn runs_cases_apart_from_the_users_own(agent: &str) -> User {
-    let user = with_tea();
+    // Codex's sandbox leaves /tmp open, and the scratch home is there.
+    let outside = tempfile::tempdir_in("/var/tmp").unwrap();
+    let user = with_tea(outside.path());
     let own = || {
         let mut files = user.files("");
         let kept =
@@ -82,9 +85,10 @@ fn runs_cases_apart_from_the_users_own(agent: &str) -> User {
         runs[1]
     );
     let sent = user.read("model.log");
-    assert!(
-        !sent.contains("ANSWER-KEY") && !sent.contains("OLD-VERSION") && !user.home.join("escaped").exists()
-    );
+    for hidden in ["ANSWER-KEY", "OLD-VERSION"] {
+        assert!(!sent.contains(hidden), "the model was sent {hidden}");
+    }
+    assert!(!outside.path().join("escaped").exists(), "a command wrote outside its folder");
     assert!(own() == before, "the user's skills or settings changed");
     assert!(user.json("usage")["skills"].as_array().unwrap().iter().all(|skill| skill["uses"] == 0));
     user

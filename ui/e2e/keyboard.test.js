@@ -51,7 +51,7 @@ test("the main job is done with the keyboard alone, and the focus is never lost"
   await window.command("Check for updates", "check for u");
   await window.find('[aria-label="Update of tides"]');
   await window.command("Apply update", "apply");
-  await window.sees("main", /No updates are waiting/);
+  await window.sees("main", /The last check found no updates/);
   assert.match(delivered("tides"), /Low water/);
   await window.press(Key.CONTROL, "z");
   await window.sees(".toast", /Undone/);

@@ -43,7 +43,7 @@ test("a pin holds against the global skill, and the toast says under which name"
   await becomes(delivered, /Second/);
   await window.click("Actions for ledger");
   await window.click("Remove from project");
-  await window.sees("main", /No skills declared/);
+  await window.sees("main", /This project has no skills yet/);
   assert.equal(home.has("ledger/.claude/skills/ledger"), false);
 });
 

@@ -70,7 +70,7 @@ test("a project and its stage change the listing", async () => {
 test("the detail pane gives a skill's cost, and says why an agent does not see it", async () => {
   await window.click("Skills", ".sidebar");
   await window.select("fact-check");
-  await window.sees(".overview .facts", /\d+ in every prompt, and [\d,]+ more when used/);
+  await window.sees(".overview .facts", /\d+ in every request, and [\d,]+ more when used/);
   await window.click("Why doesn't the agent see this?");
   await window.sees(".answer", /Claude CodeDoes not see it.*not installed/);
   await window.click("Install", ".answer");

@@ -84,7 +84,7 @@ test("nothing is shared before it is shown and agreed to", async () => {
   await window.command("Share a skill with acme");
   await window.click("ledger");
   await window.click("Continue");
-  await window.sees(".dialog", /cannot be called back.*1 version leaves this machine.*First sums.*SKILL\.md/s);
+  await window.sees(".dialog", /cannot be taken back.*1 version leaves this machine.*First sums.*SKILL\.md/s);
   assert.doesNotMatch(inTeam(), /ledger/);
   await window.confirm("Share");
   assert.match(inTeam(), /ledger/);

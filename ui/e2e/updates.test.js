@@ -103,7 +103,7 @@ test("updates show new hints, leave a pinned project, and keep what was deleted"
   await window.click("Update anyway");
   await window.sees(".dialog", /Waiting.*oil.*Deleted from their source.*rust/s);
   await window.confirm("Done");
-  await window.sees("main", /No updates are waiting/);
+  await window.sees("main", /The last check found no updates/);
   assert.doesNotMatch(home.read("barn/.claude/skills/oil/SKILL.md"), /curl/);
   await window.command("rust");
   await window.sees(".detail", /deleted from its source/);
@@ -147,5 +147,5 @@ test("new skills are added from the list, or dismissed", async () => {
   await window.command("Check for updates");
   await window.sees(".toast:last-child", /Found 1 new skill/);
   await window.click("Not interested");
-  await window.sees("main", /No updates are waiting/);
+  await window.sees("main", /The last check found no updates/);
 });

@@ -13,7 +13,7 @@ import { Menu } from "../kit/Menu";
 import { scopeName } from "../projects/usage";
 import { useTeamRemotes } from "../remotes/useRemotes";
 import { VersionVerdicts } from "../testing/ResultList";
-import { formatMoment, versionLabel } from "../text/format";
+import { basisLabel, formatMoment, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { type Use, usesOf, versionCommands } from "./commands";
 import { type Choice, entryNamed, type TimelineEntry, timelineOf } from "./timeline";
@@ -57,7 +57,7 @@ function Badges({ skill, entry }: Omit<EntryProps, "uses">) {
 function Entry({ tests, ...props }: EntryProps & { tests: TestResult[] }) {
   const { entry, uses } = props;
   const { based_on, renumbered_from, withdrawn, shadowed } = entry;
-  const basis = based_on && t("based on {version}", { version: versionLabel(based_on) });
+  const basis = based_on && t("based on {version}", { version: basisLabel(based_on) });
   return (
     <li data-latest={entry.latest && !shadowed} data-withdrawn={withdrawn !== null}>
       <div className="grow">

@@ -9,7 +9,7 @@ import { Badge } from "../kit/display";
 import { Menu, MenuLabel } from "../kit/Menu";
 import { Path } from "../kit/Path";
 import { openPublish } from "../publish/PublishDialog";
-import { shortcut, versionLabel } from "../text/format";
+import { basisLabel, shortcut } from "../text/format";
 import { plural, t } from "../text/i18n";
 import { draftCommands, publishCommand, tryCommands } from "./commands";
 import { openStates } from "./StatesDialog";
@@ -34,7 +34,7 @@ function TryMenu({ draft }: { draft: Draft }) {
 
 function standing({ follows, changed }: Draft) {
   if (!follows) return t("Not published yet");
-  const version = versionLabel(follows);
+  const version = basisLabel(follows);
   return changed ? t("Changed since {version}", { version }) : t("Same as {version}", { version });
 }
 

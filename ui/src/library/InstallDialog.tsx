@@ -37,7 +37,7 @@ function InstallDialog({ wanted, among, install }: Props) {
   return (
     <Dialog
       title={plural(wanted.length, "Install {count} skill?", "Install {count} skills?")}
-      text={t("Your agents get them everywhere, and each adds its description to every prompt.")}
+      text={t("Your agents get them everywhere, and each adds its description to every request.")}
       submit={{ label: t("Install {count}", { count: formatNumber(wanted.length) }), run: install }}
     >
       <Chips items={firstFew(names, NAMES_SHOWN)} />

@@ -23,7 +23,7 @@ import { whoEnforces } from "../rights/access";
 import { RightsFacts } from "../rights/RightsFacts";
 import { Findings } from "../sources/ReviewReport";
 import { ResultList } from "../testing/ResultList";
-import { formatList, shortcut, versionLabel } from "../text/format";
+import { basisLabel, formatList, shortcut, versionLabel } from "../text/format";
 import { plural, t } from "../text/i18n";
 import { LocalFiles, TakenFrom } from "./TakenFrom";
 import { useTaking } from "./useTaking";
@@ -52,7 +52,7 @@ function Scopes({ title, usages, to }: { title: string; usages: Usage[]; to?: st
             <span className="clip grow">{scopeName(usage)}</span>
             <span className="row count">
               {!to && usage.pin && <Pin />}
-              {usage.version && usage.version !== to && versionLabel(usage.version)}
+              {usage.version && usage.version !== to && basisLabel(usage.version)}
               {to && <ArrowRight />}
               {to && <span className="accent medium">{versionLabel(to)}</span>}
             </span>
@@ -148,7 +148,7 @@ function Changes({ preview, hasDraft }: { preview: PublishPreview; hasDraft: boo
           </Section>
         )}
         {hasDraft && changed.length === 0 && <SavedRequests name={name} />}
-        <Section title={diff.from ? t("Changes since {version}", { version: versionLabel(diff.from) }) : t("Files")}>
+        <Section title={diff.from ? t("Changes since {version}", { version: basisLabel(diff.from) }) : t("Files")}>
           <DiffView diff={diff} />
         </Section>
       </div>

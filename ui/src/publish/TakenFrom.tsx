@@ -9,13 +9,14 @@ import type { Taking } from "./useTaking";
 
 export function TakenFrom({ taking: { folders, takeFolder } }: { taking: Taking }) {
   const short = useShortPath();
-  if (folders.length === 0) return null;
+  // A folder with only local files has nothing to publish but those, which are ticked one by one.
+  const changed = folders.filter((one) => one.changed.length > 0);
+  if (changed.length === 0) return null;
   return (
     <section className="field" aria-label={t("Also publish the changes in these folders")}>
       <span>{t("Also publish the changes in these folders")}</span>
-      {folders.map((one) => {
-        const { length } = one.changed;
-        const what = length > 0 ? plural(length, "{count} file", "{count} files") : t("only local files");
+      {changed.map((one) => {
+        const what = plural(one.changed.length, "{count} file", "{count} files");
         return (
           <CheckRow
             key={one.folder}

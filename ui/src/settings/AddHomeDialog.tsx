@@ -18,7 +18,7 @@ function AddHomeDialog() {
   const run = () => act("add_home", { name, folder: folder.trim() }, { onRefusal });
   return (
     <Dialog
-      title={t("Add another home folder")}
+      title={t("Add a WSL home")}
       text={t("For agents that run inside WSL. Each agent found there gets its own copy of your skills.")}
       submit={{ label: t("Add"), disabled: !name.trim() || !folder.trim(), run }}
     >

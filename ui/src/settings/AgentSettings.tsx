@@ -51,7 +51,7 @@ export function AgentSettings({ agents }: { agents: Agent[] }) {
   return (
     <Section
       title={t("Agents")}
-      text={t("Skills go to the ticked agents, unless a skill has its own choice.")}
+      text={t("Skills go to the ticked agents, unless you chose other agents for a skill.")}
       actions={
         <>
           <Button icon={HousePlus} onClick={addHome}>

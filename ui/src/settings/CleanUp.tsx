@@ -48,7 +48,7 @@ export function CleanUpSettings() {
   return (
     <Section
       title={t("Storage")}
-      text={t("Pack the Library, and see the folders that were set aside with their local files.")}
+      text={t("Free disk space, and see the folders that were set aside with their local files.")}
       actions={
         <Button icon={BrushCleaning} onClick={openCleanUp}>
           {t("Clean up…")}

@@ -4,8 +4,8 @@ import { tokenizerNote } from "./marks";
 
 export const costLabel = (listed: number, onUse: number | null) =>
   onUse === null
-    ? t("{listed} in every prompt", { listed: formatNumber(listed) })
-    : t("{listed} in every prompt, and {onUse} more when used", {
+    ? t("{listed} in every request", { listed: formatNumber(listed) })
+    : t("{listed} in every request, and {onUse} more when used", {
         listed: formatNumber(listed),
         onUse: formatNumber(onUse),
       });

@@ -61,3 +61,6 @@ export const matches = (filter: string, ...texts: string[]) =>
 
 /** A key with Ctrl or Command, as this platform writes it. */
 export const shortcut = (key: string) => (navigator.userAgent.includes("Mac") ? `⌘${key}` : t("Ctrl {key}", { key }));
+
+/** For a sentence about what the user's own version builds on. */
+export const basisLabel = (version: string) => (isTreeId(version) ? t("the original") : versionLabel(version));

@@ -63,7 +63,7 @@ enum Action {
     },
     /// Give skills to the agents in another home folder, such as one inside WSL
     AddHome {
-        /// What to call it
+        /// A short name, shown beside these agents' names
         name: String,
         /// The home folder
         folder: PathBuf,

@@ -31,9 +31,14 @@ impl Doctor {
         }
         document["problems"] = json!(problems);
         session.verdict(&document, &problems, |page| {
-            if let Some(outcome) = repaired.as_ref().filter(|outcome| outcome.changed) {
-                page.outcome(outcome);
-                page.problems(&outcome.warnings);
+            if let Some(outcome) = &repaired {
+                if outcome.changed {
+                    page.outcome(outcome);
+                }
+                // Finishing an earlier change counts as none, and may still set a folder aside.
+                let is_news =
+                    |it: &&Problem| outcome.changed || problems.iter().all(|problem| problem.code != it.code);
+                outcome.warnings.iter().filter(is_news).for_each(|warning| page.problem(warning));
             }
             page.findings(&problems, t!("Every folder and link is as it should be"));
         })

@@ -148,9 +148,7 @@ fn words(Fix { kind, operation, request, .. }: &Fix) -> Option<Vec<String>> {
             FixKind::ClearStage => [vec!["stage", "clear"], scope].concat(),
             FixKind::StopTrying => [vec!["try", text("name")?, "--off"], scope].concat(),
             FixKind::Declare => [vec!["project", "add"], skills, scope].concat(),
-            FixKind::GiveToAgent => {
-                [vec!["agents", "assign", text("skill")?], list("agents").collect()].concat()
-            }
+            FixKind::GiveToAgent => [vec!["agents", "give", text("agent")?], skills].concat(),
             FixKind::Publish => {
                 [vec!["publish", text("name")?], flag("--from", "from"), flag("--include", "include")]
                     .concat()

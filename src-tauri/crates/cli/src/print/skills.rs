@@ -104,9 +104,9 @@ impl Page {
 
     /// Who follows a new version, and who does not.
     pub fn moves_and_stays(&mut self, version: &str, moves: &[Usage], stays: &[Usage]) {
-        let moves = moves
-            .iter()
-            .map(|usage| [accent("→"), plain(scope(usage)), plain(t!("moves to {version}", version))]);
+        let moves = moves.iter().map(|usage| {
+            [accent("→"), plain(scope(usage)), plain(t!("will get version {version}", version))]
+        });
         let stays = stays.iter().map(|usage| {
             let why = match &usage.pin {
                 _ if usage.trying_draft => t!("stays on the draft").into(),

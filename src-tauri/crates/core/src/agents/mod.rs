@@ -25,7 +25,9 @@ pub use launch::{Addition, Start, ToolServer, Unwatched};
 pub use lint::{description_lengths, lint};
 pub use mcp_files::{Command, ConfigFile, Format, Found, Splice};
 pub use profile::{ManualOnly, NameHiding, PROFILES, Pinning, Profile};
-pub use roster::{Agent, Roster, has_project_folder, in_home, kind_of, overrides, refuse_overlap};
+pub use roster::{
+    Agent, Roster, has_project_folder, in_home, is_unmounted, kind_of, overrides, refuse_overlap,
+};
 pub use tokens::{TOKENIZER, count_tokens};
 
 pub fn format_of(agent: &str) -> Option<&'static Format> {

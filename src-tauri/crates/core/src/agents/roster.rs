@@ -37,7 +37,7 @@ impl Agent {
 
     /// Its other home folder cannot be reached, as while WSL is turned off.
     pub fn is_away(&self) -> bool {
-        self.home.as_ref().is_some_and(|home| !home.is_dir())
+        self.home.as_deref().is_some_and(is_unmounted)
     }
 
     /// Where its skills go, in a project or globally.
@@ -70,6 +70,11 @@ impl Agent {
     }
 }
 
+/// No home folder is empty, but the place where one was mounted is.
+pub fn is_unmounted(home: &Path) -> bool {
+    !home.read_dir().is_ok_and(|mut entries| entries.next().is_some())
+}
+
 /// The id in the table, also of an agent in another home folder.
 pub fn kind_of(id: &str) -> &str {
     id.split_once('@').map_or(id, |(kind, _)| kind)
@@ -85,7 +90,7 @@ fn from_record(config: &Config, own: OwnAgent) -> Agent {
     Agent {
         id: own.id,
         title: own.title,
-        signs: vec![own.folder.clone()],
+        signs: known.iter().flat_map(|known| &known.signs).chain([&own.folder]).cloned().collect(),
         folder: Some(own.folder),
         project_folder: own.project_folder,
         profile: known.as_ref().map_or(&Profile::PLAIN, |known| known.profile),

@@ -59,9 +59,15 @@ fn one_that_is_away_is_not_made_again_and_catches_up() {
     let world = with_two_homes();
     world.write("wsl/.claude/skills/rota/cache.db", "mine");
     std::fs::rename(world.at("wsl"), world.at("off")).unwrap();
+    world.publish_body("rota", "Monthly.");
+    assert!(!world.at("wsl").exists());
+    // As where it was mounted.
+    std::fs::create_dir(world.at("wsl")).unwrap();
     world.publish_body("rota", "Daily.");
     world.run(api::SetManual { skills: names(&["rota"]), on: true });
-    assert!(!world.at("wsl").exists() && world.read(".claude/skills/rota/SKILL.md").contains("Daily."));
+    assert_eq!(codes(&world.doctor()), ["folder_away"]);
+    assert!(world.read(".claude/skills/rota/SKILL.md").contains("Daily."));
+    std::fs::remove_dir(world.at("wsl")).unwrap();
     std::fs::rename(world.at("off"), world.at("wsl")).unwrap();
     world.run(api::Repair {});
     assert!(THERE.iter().all(|folder| world.read(format!("{folder}/SKILL.md")).contains("Daily.")));
@@ -78,4 +84,32 @@ fn a_folder_that_is_no_other_home_is_refused() {
     let refusals = refusals.map(|request| world.refused(request));
     assert_eq!(codes(&refusals), ["not_a_folder", "name_in_use", "no_agent", "name_in_use", "name_in_use"]);
     assert!(!world.run(home("Ubuntu", "wsl")).changed);
+}
+
+#[test]
+fn adopted_skills_go_there_and_its_own_stay_when_it_is_removed() {
+    let world = World::new();
+    world.skill(".claude/skills", "mine", "Here.");
+    world.write(".codex/config.toml", "");
+    world.skill("wsl/.claude/skills", "theirs", "There.");
+    let adopt = || world.run(api::Adopt { all: true, ..Default::default() });
+    adopt();
+    world.run(home("Ubuntu", "wsl"));
+    adopt();
+    world.run(api::ChooseAgents { agents: Vec::new() });
+    assert!(world.read("wsl/.claude/skills/mine/SKILL.md").contains("Here."));
+    world.run(api::RemoveAgent { agent: "claude-code@ubuntu".into() });
+    assert!(world.read("wsl/.claude/skills/theirs/SKILL.md").contains("There."));
+    assert!(!world.at("wsl/.claude/skills/mine").exists() && !world.show("theirs").skill.installed);
+    world.undo();
+    assert!(world.show("theirs").skill.installed && world.doctor().is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_was_moved_and_linked_back_has_no_new_skills() {
+    let world = World::with_rota();
+    std::fs::rename(world.at(".claude"), world.at("dotfiles")).unwrap();
+    world.link(".claude", world.at("dotfiles"));
+    assert_eq!(world.changes().new, []);
 }

@@ -56,7 +56,7 @@ pub fn reconcile(
     for (place, aside) in worker.set_aside.iter().filter(|(_, aside)| aside.is_there()) {
         worker.report.warnings.push(notices::set_aside(place, &aside.folder()));
     }
-    report.failures.extend(plan.away.iter().map(notices::away));
+    report.failures.extend(notices::all_away(&scopes, &plan.away).into_iter().map(|(_, problem)| problem));
     for placement in &plan.placements {
         if library.state.get::<Placement>(&placement.key())?.as_ref() != Some(placement) {
             library.state.put_unlogged(placement)?;

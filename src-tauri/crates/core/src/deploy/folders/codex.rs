@@ -225,9 +225,12 @@ pub fn problems(library: &Library, scopes: &Scopes, names: &BTreeSet<String>) ->
                 continue;
             }
         };
-        let twice = phrase!("Codex lists {name} twice in a project, and should pass over {path}.");
-        let off =
-            phrase!("{config} still keeps Codex from the {name} at {path}, though nothing takes its place.");
+        let twice = phrase!(
+            "Codex lists both the global {name} and a project's. The one at {path} should be hidden from it."
+        );
+        let off = phrase!(
+            "{config} still hides the {name} at {path} from Codex, though no project needs that now."
+        );
         for (files, code, message) in
             [(missing, Code::ListedTwice, twice), (stale, Code::CodexSwitchStale, off)]
         {

@@ -144,8 +144,9 @@ fn arrange(
     let copies = &scopes.roster.settings.copies;
     let spot = |path: PathBuf| {
         let needs_real = |agent: &Agent| {
-            let follows_no_link =
-                agent.profile.ignores_links || agent.home.is_some() || copies.contains(&agent.id);
+            let follows_no_link = agent.profile.ignores_links
+                || agent.home.is_some() && scope.is_none()
+                || copies.contains(&agent.id);
             follows_no_link && scopes.reads(agent, scope, &path)
         };
         let is_own = is_on_a_share(&path) || scopes.roster.chosen(agents).any(needs_real);

@@ -1,12 +1,14 @@
 //! What the user is told of working folders.
 
+use super::Scopes;
 use super::look::{Look, is_in_draft};
 use super::plan::{Action, Stuck, Task};
 use crate::Error;
 use crate::api::{self, Code, FixKind, Problem};
 use crate::library::Library;
-use crate::storage::state::{Place, VersionRef, path_key};
+use crate::storage::state::{Place, Scope, VersionRef, path_key};
 use skillyard_skill::{Phrase, SKILL_FILE};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub const NOT_SET_UP: Phrase = phrase!("{name} could not be set up at {path}. {cause}");
@@ -45,7 +47,27 @@ pub fn failed_at(place: &Place, message: Phrase, error: &Error) -> Problem {
     api::repairable(about(place, Code::LinkFailed, message, hint).with("cause", error.problem().cause()))
 }
 
-pub fn away(place: &Place) -> Problem {
+/// One for each place, but only one for all that are in another home folder.
+pub fn all_away<'a>(scopes: &Scopes, places: impl IntoIterator<Item = &'a Place>) -> Vec<(Scope, Problem)> {
+    let mut problems = Vec::new();
+    let mut homes = BTreeSet::new();
+    for place in places {
+        match scopes.home_that_is_away(&place.path) {
+            Some(home) => drop(homes.insert(home)),
+            None => problems.push((place.scope.clone(), away(place))),
+        }
+    }
+    for home in homes {
+        let message = phrase!(
+            "The home folder {path} cannot be reached, so its agents keep the skills that they have."
+        );
+        let hint = phrase!("Once it is back, your next change brings them up to date.");
+        problems.push((None, problem!(Code::FolderAway, message, hint, path = home.display()).at(home)));
+    }
+    problems
+}
+
+fn away(place: &Place) -> Problem {
     let message = phrase!("{path} cannot be reached, so {name} stays as it is there.");
     let hint =
         phrase!("Connect its drive, or remove the link that leads there, then run `skillyard doctor --fix`.");

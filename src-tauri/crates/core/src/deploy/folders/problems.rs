@@ -41,9 +41,10 @@ pub fn of_folders(
             }
             Action::Discard { hide: false } => continue,
             Action::TakeAway { .. } if refilled.contains(&*place.path) => continue,
-            Action::Discard { .. } | Action::TakeAway { .. } | Action::Unlink => {
-                (Code::LinkUnwanted, phrase!("{name} is still at {path}."))
-            }
+            Action::Discard { .. } | Action::TakeAway { .. } | Action::Unlink => (
+                Code::LinkUnwanted,
+                phrase!("{name} is no longer meant to be at {path}, but is still there."),
+            ),
             Action::Record | Action::Forget => continue,
         };
         let hint = phrase!("Skillyard can fix this for you.");
@@ -51,7 +52,7 @@ pub fn of_folders(
         problems.push((place.scope.clone(), problem.about(&place.name).at(&place.path)));
     }
     problems.extend(plan.blocked.iter().map(|place| (place.scope.clone(), notices::left_in_the_way(place))));
-    problems.extend(plan.away.iter().map(|place| (place.scope.clone(), notices::away(place))));
+    problems.extend(notices::all_away(scopes, &plan.away));
     problems.extend(
         plan.stuck.iter().map(|stuck| (stuck.place.scope.clone(), notices::conflict(library, stuck))),
     );

@@ -26,6 +26,7 @@ pub fn list(call: &Call, _: api::GetChanges) -> Result<Changes> {
     let new = new_folders(library, &scopes, &places)?;
     let mut changed = Vec::new();
     let mut problems = Vec::new();
+    let mut away = Vec::new();
     for (place, work, found) in
         sweep(library, places.iter().filter(|place| !is_moved_by_git(library, &scopes, place)))?
     {
@@ -38,10 +39,11 @@ pub fn list(call: &Call, _: api::GetChanges) -> Result<Changes> {
         if !found.is_empty() {
             changed.push(describe(library, &scopes, place, work, found)?);
         } else if scopes.is_away(&place.scope, &place.path) {
-            problems.push(notices::away(place).warning());
+            away.push(place);
         }
     }
 
+    problems.extend(notices::all_away(&scopes, away).into_iter().map(|(_, problem)| problem.warning()));
     let names = changed.iter().map(|it| it.name.clone()).collect();
     for stuck in unless_damaged(Plan::new(library, &scopes, &names))?.unwrap_or_default().stuck {
         let folder = changed.iter_mut().find(|it| it.folder == stuck.place.path);
@@ -84,6 +86,12 @@ fn describe(
 /// Reads only each one's header, and stores nothing.
 fn new_folders(library: &Library, scopes: &Scopes, places: &[Place]) -> Result<Vec<NewFolder>> {
     let mut managed: HashSet<_> = places.iter().map(|place| place.path.clone()).collect();
+    // An agent's folder may have been moved and linked back.
+    let parents: HashSet<_> =
+        places.iter().filter_map(|place| Some(place.path.parent()?.as_os_str())).collect();
+    if parents.into_iter().any(|parent| scopes.resolve(parent.into()) != parent) {
+        managed.extend(places.iter().map(|place| scopes.resolve_parent(&place.path)));
+    }
     for (project, manifest) in scopes.manifests() {
         managed.extend(
             manifest.lock.values().flat_map(|locked| vendor::vendored_folders(locked, scopes, project)),

@@ -14,7 +14,7 @@ use crate::library::teams::{self, withdrawals};
 use crate::storage::files;
 use crate::storage::manifest::folder_name;
 use crate::storage::state::{self, Install, SkillRecord, path_key};
-use skillyard_skill::link_name;
+use skillyard_skill::{Phrase, link_name};
 use std::path::{Path, PathBuf};
 
 impl Preview<'_> {
@@ -217,7 +217,7 @@ impl Preview<'_> {
             .with_fix(FixKind::TurnGlobalOn, api::SetGlobal { skills, on: true }),
             _ => {
                 let own = install.map(|install| install.agents).unwrap_or_default();
-                let mut agents: Vec<_> = self.scopes.roster.chosen(&own).map(|it| it.id.clone()).collect();
+                let agents: Vec<_> = self.scopes.roster.chosen(&own).map(|it| it.id.clone()).collect();
                 if agents.contains(&agent.id) || assigned.iter().all(|it| it.target.is_none()) {
                     let mut problems = in_project;
                     if problems.is_empty() {
@@ -233,13 +233,9 @@ impl Preview<'_> {
                     }
                     return Ok(problems);
                 }
-                agents.push(agent.id.clone());
-                reason(
-                    Code::WrongFolder,
-                    phrase!("{name} is not given to {agent}."),
-                    phrase!("Give it to that agent too."),
-                )
-                .with_fix(FixKind::GiveToAgent, api::SetSkillAgents { skill: name.clone(), agents })
+                let give = api::GiveToAgent { skills: vec![name.clone()], agent: agent.id.clone(), on: true };
+                reason(Code::WrongFolder, phrase!("{name} is not given to {agent}."), Phrase::NONE)
+                    .with_fix(FixKind::GiveToAgent, give)
             }
         };
         Ok(vec![problem])

@@ -10,7 +10,7 @@ use crate::deploy::folders::notices::left_in_the_way;
 use crate::deploy::folders::wanted::{Target, assignments};
 use crate::deploy::runs::live::about_run;
 use crate::features::preview::Found;
-use crate::storage::state::{Install, Project, path_key};
+use crate::storage::state::{Project, path_key};
 
 pub fn check(plan: &mut Plan) -> Result<()> {
     let library = plan.library;
@@ -80,11 +80,10 @@ fn not_given(plan: &Plan, agent: &Agent, skill: &Needed) -> Result<Option<Proble
     if is_linked || plan.found.iter().any(|it| it.is_global && it.name == *name && it.is(&skill.target)) {
         return Ok(None);
     }
-    let own = plan.library.state.get::<Install>(name)?.map(|install| install.agents).unwrap_or_default();
-    let agents = plan.scopes.roster.chosen(&own).chain([agent]).map(|it| it.id.clone()).collect();
+    let give = api::GiveToAgent { skills: vec![name.clone()], agent: agent.id.clone(), on: true };
     let message = phrase!("{name} is not in a folder that {agent} reads.");
     let problem = problem!(Code::NotForAgent, message, "", name = name, agent = agent.title).about(name);
-    Ok(Some(problem.with_fix(FixKind::GiveToAgent, api::SetSkillAgents { skill: name.clone(), agents })))
+    Ok(Some(problem.with_fix(FixKind::GiveToAgent, give)))
 }
 
 /// For a skill of the same name that the user keeps in another of the project's folders.

@@ -5,9 +5,10 @@ use crate::api::{self, Actor, Agents, Code, Outcome};
 use crate::config::paths::resolve;
 use crate::library::drafts::valid_path;
 use crate::library::valid_name;
-use crate::storage::state::OwnAgent;
-use crate::write::{Call, versions};
+use crate::storage::state::{Adoption, Install, LeftAlone, OwnAgent, Place, path_key};
+use crate::write::{Call, Transaction, folders, versions};
 use crate::{Error, Result};
+use std::path::Path;
 
 pub fn list(call: &Call, _: api::ListAgents) -> Result<Agents> {
     let library = call.library();
@@ -43,7 +44,9 @@ pub fn choose(call: &Call, request: api::ChooseAgents) -> Result<Outcome> {
     let mut transaction = call.begin()?;
     let mut roster = Roster::load(&library.config, &library.state)?;
     roster.settings.agents = if request.agents.is_empty() {
-        Roster::suggested(&library.config).settings.agents
+        let elsewhere =
+            roster.agents.iter().filter(|agent| agent.home.is_some()).map(|agent| agent.id.clone());
+        Roster::suggested(&library.config).settings.agents.into_iter().chain(elsewhere).collect()
     } else {
         roster.checked(&request.agents)?
     };
@@ -109,11 +112,44 @@ pub fn remove(call: &Call, request: api::RemoveAgent) -> Result<Outcome> {
         let hint = phrase!("Leave it out of the default agents instead.");
         refuse!(Code::NotOwnAgent, "{agent} is not an agent that you added.", hint, agent = id);
     };
+    leave_adopted_folders(&mut transaction, &id)?;
     roster.settings.agents.retain(|other| *other != id);
     roster.settings.copies.remove(&id);
     transaction.delete::<OwnAgent>(&id)?;
     transaction.put(&roster.settings)?;
     transaction.commit(wording!("Removed the agent {agent}", agent = own.title))
+}
+
+/// The user had these before Skillyard, so they stay when it stops serving their agent.
+fn leave_adopted_folders(transaction: &mut Transaction, id: &str) -> Result<()> {
+    let state = &transaction.library().state;
+    let scopes = transaction.scopes()?;
+    for mut adoption in state.all::<Adoption>()? {
+        let Some(install) = state.get::<Install>(&adoption.name)? else { continue };
+        let (going, staying): (Vec<_>, Vec<_>) =
+            scopes.roster.chosen(&install.agents).partition(|it| it.id == id);
+        let is_of =
+            |agents: &[&Agent], path: &Path| agents.iter().any(|it| scopes.owns(it, &adoption.scope, path));
+        let left: Vec<_> =
+            adoption.paths.iter().filter(|it| is_of(&going, it) && !is_of(&staying, it)).cloned().collect();
+        if left.is_empty() {
+            continue;
+        }
+        for path in &left {
+            state
+                .get::<Place>(&path_key(path))?
+                .iter()
+                .try_for_each(|place| folders::let_go(transaction, place))?;
+            let (name, scope) = (adoption.name.clone(), adoption.scope.clone());
+            transaction.put(&LeftAlone { name, scope, path: path.clone(), was_managed: true })?;
+        }
+        adoption.paths.retain(|path| !left.contains(path));
+        transaction.put(&adoption)?;
+        if staying.is_empty() {
+            transaction.delete::<Install>(&install.name)?;
+        }
+    }
+    Ok(())
 }
 
 pub fn set_copies(call: &Call, request: api::SetAgentCopies) -> Result<Outcome> {

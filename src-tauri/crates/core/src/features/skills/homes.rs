@@ -5,7 +5,7 @@ use crate::agents::{self, Agent, Roster, refuse_overlap};
 use crate::api::{self, Code, Outcome};
 use crate::config::paths::resolve;
 use crate::library::valid_name;
-use crate::storage::state::OwnAgent;
+use crate::storage::state::{Install, OwnAgent};
 use crate::write::{Call, versions};
 use skillyard_skill::phrase;
 
@@ -61,13 +61,24 @@ pub fn add(call: &Call, request: api::AddHome) -> Result<Outcome> {
             home: Some(home.clone()),
         })?;
     }
-    if ids.is_empty() {
+    if ids.is_empty() || agents::is_unmounted(&home) {
         refuse!(
             Code::NoAgent,
             "No agent was found in {path}.",
             "Start your agent there once, and try again.",
             path = home.display()
         );
+    }
+    let new: Vec<_> = ids.iter().filter(|id| roster.agents.iter().all(|known| known.id != **id)).collect();
+    // A skill that is only for some agents, as an adopted one is, goes to the same ones there.
+    for mut install in library.state.all::<Install>()? {
+        let twins: Vec<_> =
+            new.iter().filter(|id| install.agents.iter().any(|it| it == agents::kind_of(id))).collect();
+        if !twins.is_empty() {
+            install.agents.extend(twins.into_iter().map(|id| (*id).clone()));
+            install.agents.sort();
+            transaction.put(&install)?;
+        }
     }
     roster.settings.agents.retain(|id| !ids.contains(id));
     roster.settings.agents.extend(ids.iter().cloned());

@@ -27,7 +27,7 @@ pub fn pin(call: &Call, request: api::Pin) -> Result<Outcome> {
         let project = transaction.scopes()?.project_id(&project);
         match label {
             Some(pin) => wording!(
-                "Pinned {name} at {version} in {project}",
+                "Pinned {name} to version {version} in {project}",
                 name = name,
                 version = pin,
                 project = project
@@ -51,7 +51,9 @@ pub fn pin(call: &Call, request: api::Pin) -> Result<Outcome> {
         }
         transaction.put(&install)?;
         match label {
-            Some(pin) => wording!("Pinned the global {name} at {version}", name = name, version = pin),
+            Some(pin) => {
+                wording!("Pinned the global {name} to version {version}", name = name, version = pin)
+            }
             None => wording!("Unpinned the global {name}", name = name),
         }
     };

@@ -6,7 +6,7 @@ pub use reading::Sharing;
 
 use super::layout::Spot;
 use crate::Result;
-use crate::agents::{Agent, Roster};
+use crate::agents::{Agent, Roster, is_unmounted};
 use crate::api::Problem;
 use crate::config::paths::resolve;
 use crate::deploy::runs::live::Live;
@@ -162,8 +162,7 @@ impl Scopes {
         if path.parent().is_some_and(Path::exists) {
             return false;
         }
-        let is_its_home = |agent: &&Agent| agent.home.as_ref().is_some_and(|home| path.starts_with(home));
-        if self.roster.agents.iter().filter(is_its_home).any(Agent::is_away) {
+        if self.home_that_is_away(path).is_some() {
             return true;
         }
         if self.searched.borrow_mut().insert(scope.clone()) {
@@ -172,6 +171,12 @@ impl Scopes {
             }
         }
         self.away.borrow().iter().any(|aim| path.starts_with(aim))
+    }
+
+    /// The other home folder that `path` is in, if that cannot be reached.
+    pub fn home_that_is_away(&self, path: &Path) -> Option<&Path> {
+        let mut homes = self.roster.agents.iter().filter_map(|agent| agent.home.as_deref());
+        homes.find(|home| path.starts_with(home)).filter(|home| is_unmounted(home))
     }
 
     /// The global scope, then each project that can be read.

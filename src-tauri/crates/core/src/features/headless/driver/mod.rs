@@ -67,7 +67,7 @@ impl Driver {
         }
         let preview = Preview::new(library, &api::GetSight { model: model.clone(), ..Default::default() })?;
         let agent = preview.agents(Some(&agent.to_owned()))?[0];
-        let Some(headless) = agent.profile.headless else {
+        let Some(headless) = agent.profile.headless.filter(|_| agent.home.is_none()) else {
             let hint = phrase!("Choose claude-code, codex, gemini-cli or opencode.");
             refuse!(Code::NoAgent, "Skillyard cannot start {agent}.", hint, agent = agent.title);
         };
