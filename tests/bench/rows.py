@@ -73,7 +73,7 @@ class Bench:
 
     def _installs(self, tool: str, count: int = SIZE) -> tuple[Home, Took]:
         if (tool, count) not in self.installs:
-            is_slow = tool == "skills" or count > SIZE
+            is_slow = count > SIZE
             done = [self._install(tool, count) for _ in range(min(self.runs, 3) if is_slow else self.runs)]
             self.installs[tool, count] = done[0][0], middle(took for _, took in done)
         return self.installs[tool, count]
@@ -87,16 +87,24 @@ class Bench:
         return middle(home.run(*command) for _ in range(3 * self.runs))
 
     def add(self) -> Rows:
-        ours, skills, gh = (self._installs(tool)[1] for tool in ["skillyard", "skills", "gh"])
+        # In turns, so that all meet the same machine.
+        turns = [[self._install(tool, SIZE) for tool in INSTALL] for _ in range(self.runs)]
+        for tool, done in zip(INSTALL, zip(*turns)):
+            self.installs[tool, SIZE] = done[0][0], middle(took for _, took in done)
+        ours, skills, gh = (self._installs(tool)[1] for tool in INSTALL)
         figure = f"{ours} ({ours.cpu:.2f} s of CPU)"
         work, faster, slower = f"`add --install` of {SIZE}", times(skills, ours), times(ours, gh)
         yield work, f"{figure}; `skills` {skills}: {faster:.1f} times as fast", "10 times as fast", faster >= 10
         yield work, f"{ours}; `gh skill` {gh}: {slower:.2f} times its time", "at most 1.5 times", slower <= 1.5
 
     def listing(self) -> Rows:
-        gh = self._repeat(self._installs("gh")[0], "gh", "skill", "list", "--scope", "user")
+        home, other = self._installs("skillyard")[0], self._installs("gh")[0]
         for command in ["list", "list --json"]:
-            ours = self._repeat(self._installs("skillyard")[0], "skillyard", *command.split())
+            turns = [
+                (home.skillyard(*command.split()), other.run("gh", "skill", "list", "--scope", "user"))
+                for _ in range(3 * self.runs)
+            ]
+            ours, gh = (middle(runs) for runs in zip(*turns))
             figure = f"{ours}; `gh skill list` {gh}: {times(gh, ours):.1f} times as fast"
             yield f"`{command}` of {SIZE}", figure, "10 times as fast", times(gh, ours) >= 10
 

@@ -62,7 +62,10 @@ fn runs_cases_apart_from_the_users_own(agent: &str) -> User {
         let mut files = user.files("");
         let kept =
             ["settings.json", "config.toml", "opencode.json", "SKILL.md", ".claude.json", "projects.json"];
-        files.retain(|path, _| kept.iter().any(|it| path.ends_with(it)));
+        // Codex unpacks its own skills at any start.
+        files.retain(|path, _| {
+            kept.iter().any(|it| path.ends_with(it)) && !path.starts_with(".codex/skills/.system")
+        });
         files
     };
     let before = own();

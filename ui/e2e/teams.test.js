@@ -139,7 +139,7 @@ test("a project is handed off through a bucket, and the file taken in elsewhere"
   await window.sees(".toast", /job\.json/);
   assert.match([...objects.keys()].join(), /diary/);
 
-  await window.command("Take in a hand-off file");
+  await window.command("Import a hand-off file");
   await desktop.pick("Choose a hand-off file", home.path("job.json"));
   await window.choose("Install them in", "sandbox");
   await window.confirm("Download and install");

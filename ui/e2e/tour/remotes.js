@@ -78,7 +78,7 @@ export async function remotes(tour) {
   await window.click("Save the file…");
   await desktop.pick("Save the hand-off file", home.path("job.json"));
   await window.sees(".toast", /job\.json/);
-  await window.command("Take in a hand-off file");
+  await window.command("Import a hand-off file");
   await desktop.pick("Choose a hand-off file", home.path("job.json"));
   await window.choose("Install them in", "The global folders");
   await tour.stop("take-handoff", ".dialog select");

@@ -1,5 +1,5 @@
 import { keepPreviousData, type Query, QueryClient, skipToken, useQuery } from "@tanstack/react-query";
-import { type Change, EFFECTS, type Problem, type Topic } from "./bindings";
+import { type Change, EFFECTS, type Overview, type Problem, type Topic } from "./bindings";
 import { call, type Name, type Request, type Response } from "./call";
 import { type Listing, readRows } from "./rows";
 
@@ -18,6 +18,15 @@ export function useRead<N extends Name>(name: N, request: Request<N> | null, { k
     queryFn: request ? () => call(name, request) : skipToken,
     refetchOnMount: fresh ? "always" : true,
     placeholderData: keep ? keepPreviousData : undefined,
+  });
+}
+
+/** One field, so that a change of the others, as of the active skills at each switch, draws nothing again. */
+export function useOverview<Field extends keyof Overview>(field: Field) {
+  return useQuery<Overview, Problem, Overview[Field]>({
+    queryKey: ["overview", {}],
+    queryFn: () => call("overview", {}),
+    select: (overview) => overview[field],
   });
 }
 

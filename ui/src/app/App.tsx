@@ -1,6 +1,6 @@
 import { type ComponentType, useEffect } from "react";
 import { ActivityView } from "../activity/ActivityView";
-import { useRead } from "../api/queries";
+import { useOverview } from "../api/queries";
 import { ChangesView } from "../changes/ChangesView";
 import { EditorView } from "../editor/EditorView";
 import { guardComposition } from "../kit/composition";
@@ -54,12 +54,12 @@ function Frame() {
 }
 
 export function App() {
-  const overview = useRead("overview", {});
+  const welcomed = useOverview("welcomed");
   useEffect(guardComposition, []);
   useEffect(keepFocus, []);
   return (
     <div className="app column">
-      <Loaded read={overview}>{({ welcomed }) => (welcomed ? <Frame /> : <Welcome />)}</Loaded>
+      <Loaded read={welcomed}>{(isWelcomed) => (isWelcomed ? <Frame /> : <Welcome />)}</Loaded>
       <DropZone />
       <Overlays />
     </div>

@@ -1,7 +1,7 @@
 import { Layers2 } from "lucide-react";
 import { act } from "../actions/act";
 import type { Origin, Skill } from "../api/bindings";
-import { useRead } from "../api/queries";
+import { useOverview } from "../api/queries";
 import { revealSkill } from "../app/navigation";
 import { CompareDialog, Comparison } from "../diff/CompareDialog";
 import { Button } from "../kit/Button";
@@ -42,7 +42,7 @@ function sentence({ name, installed, origin }: Skill, source: string, isAdopted:
 /** For a skill whose name another holds. `tree` is its version that is on show. */
 export function NotInUse({ skill, tree }: { skill: Skill; tree: string }) {
   const library = useWholeLibrary();
-  const sources = useRead("overview", {}).data?.sources;
+  const sources = useOverview("sources").data;
   const holder = findSkill(library.all, skill.shadowed_by);
   if (!holder) return null;
   const [theirs, ours] = [groupLabelOf(library, holder.id), groupLabelOf(library, skill.id)];

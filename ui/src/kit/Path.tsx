@@ -1,9 +1,9 @@
-import { useRead } from "../api/queries";
+import { useOverview } from "../api/queries";
 import { shortenHome } from "../text/format";
 
 /** Writes paths with `~` for the user's home. */
 export function useShortPath() {
-  const home = useRead("overview", {}).data?.user_home;
+  const home = useOverview("user_home").data;
   return (path: string) => shortenHome(path, home);
 }
 

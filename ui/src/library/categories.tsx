@@ -16,7 +16,7 @@ import {
   Tag,
 } from "lucide-react";
 import type { Skill } from "../api/bindings";
-import { useRead } from "../api/queries";
+import { useOverview } from "../api/queries";
 import { t } from "../text/i18n";
 
 const ICONS = new Map<string, LucideIcon>([
@@ -42,7 +42,7 @@ export function categoryLabel(category: string) {
   return ICONS.has(category) ? t(label) : label;
 }
 
-export const useKnownCategories = () => useRead("overview", {}).data?.categories ?? [];
+export const useKnownCategories = () => useOverview("categories").data ?? [];
 
 /** The emoji that a skill declares, or else its category's icon. */
 export function SkillIcon({ skill }: { skill: Pick<Skill, "icon" | "category"> }) {

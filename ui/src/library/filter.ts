@@ -32,9 +32,19 @@ export const isNarrowed = ({ installed: _, ...filter }: Filter) =>
 
 export type Group = { id: string; label: string; source?: Source; team?: string };
 
+/** Text that is joined anew is slow to look up, and each pass over the Library looks up every skill's group. */
+const sourceGroupIds = new Map<string | null, string>();
+
+function sourceGroupId(source: string | null) {
+  const known = sourceGroupIds.get(source);
+  if (known) return known;
+  sourceGroupIds.set(source, `source:${source}`);
+  return `source:${source}`;
+}
+
 /** Imported skills are grouped by source, a team's by team, and the others by origin. */
 export function groupOf({ origin, source_id, team }: Skill) {
-  if (origin === "imported") return `source:${source_id}`;
+  if (origin === "imported") return sourceGroupId(source_id);
   return origin === "team" ? `team:${team}` : origin;
 }
 

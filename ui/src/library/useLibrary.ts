@@ -1,5 +1,5 @@
 import type { Skill, Source } from "../api/bindings";
-import { useList, useRead } from "../api/queries";
+import { useList, useOverview, useRead } from "../api/queries";
 import { useNavigation } from "../app/navigation";
 import { shared } from "../kit/shared";
 import { language } from "../text/i18n";
@@ -27,7 +27,7 @@ const grouped = shared((sources: Source[] | undefined, all: Skill[], _language: 
 /** The Library, whatever the search and the filters. */
 export function useWholeLibrary() {
   const all = useList().data?.skills ?? NONE;
-  return { all, groups: grouped(useRead("overview", {}).data?.sources, all, language()) };
+  return { all, groups: grouped(useOverview("sources").data, all, language()) };
 }
 
 /** The Library under the present search and filters. */

@@ -2,7 +2,7 @@ import { CircleCheck, RefreshCw, ShieldAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ProblemList } from "../actions/ProblemList";
 import type { AvailableUpdate, Problem, Source, TeamUpdate, Updates } from "../api/bindings";
-import { useRead } from "../api/queries";
+import { useOverview, useRead } from "../api/queries";
 import { openEditor, revealSkill } from "../app/navigation";
 import { Button, IconButton } from "../kit/Button";
 import { Badge, Empty, TwoLines } from "../kit/display";
@@ -108,7 +108,7 @@ const teamItem = (update: TeamUpdate): Item => ({
 export function UpdatesView() {
   const ofTeams = useRead("team_updates", {}, { fresh: true }).data?.updates ?? [];
   const read = useRead("pending_updates", {}, { fresh: true });
-  const sources = useRead("overview", {}).data?.sources ?? [];
+  const sources = useOverview("sources").data ?? [];
   const [wanted, setWanted] = useState<string>();
   return (
     <Loaded read={read}>

@@ -1,7 +1,7 @@
-import { useRead } from "../api/queries";
+import { useOverview, useRead } from "../api/queries";
 
 /** From sources and from teams. */
 export function useUpdateCount() {
-  const ofSources = useRead("overview", {}).data?.updates ?? 0;
+  const ofSources = useOverview("updates").data ?? 0;
   return ofSources + (useRead("team_updates", {}).data?.updates.length ?? 0);
 }

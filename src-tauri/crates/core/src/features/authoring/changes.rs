@@ -13,7 +13,7 @@ use crate::library::drafts::{self, valid_path};
 use crate::library::{Library, diff};
 use crate::storage::files::{Listing, read_up_to};
 use crate::storage::manifest::folder_name;
-use crate::storage::state::{Draft, Filed, LeftAlone, MarkedLocal, Place, Record, Work};
+use crate::storage::state::{Draft, Filed, LeftAlone, MarkedLocal, Place, Work};
 use crate::write::{Call, folders};
 use skillyard_skill::{MAX_SKILL_FILE_BYTES, SKILL_FILE, link_name};
 use std::collections::{BTreeSet, HashSet};
