@@ -50,12 +50,13 @@ const REQUESTS = [
   "What changed since the last tag?",
   "Prepare a release for Friday",
   "Draft a changelog for our users",
-  "Add this week to the changelog",
+  "Announce the new export",
   "Announce the upgrade to customers",
   "Announce 2.4 on the blog",
   "Who should upgrade, and why?",
+  "Is the upgrade worth it?",
+  "Announce today's fixes",
   "Turn these commits into a changelog",
-  "Announce what shipped today",
 ];
 
 const picture = (name) => path.join(ROOT, `docs/pictures/${name}.png`);
@@ -95,6 +96,7 @@ try {
   fs.symlinkSync(path.join(ROOT, "tests/support/stand_in_agent.py"), home.path("bin/claude"));
 
   const window = await desktop.begin(1400, 880);
+  await window.click("Got it");
   await window.select("release-notes");
   await window.script(() => document.activeElement.blur());
   await window.sees(".markdown", /Wording/);
@@ -104,7 +106,6 @@ try {
   await window.screenshot(picture("library"));
 
   await window.click("Used by");
-  await window.click("Got it");
   await window.find(".skill-call");
   await window.screenshot(picture("usage"));
 

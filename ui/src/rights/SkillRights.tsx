@@ -23,7 +23,7 @@ export function SkillRights({ detail: { id, rights, installed } }: { detail: Ski
                 {project
                   ? t("{version} in {project}", { version: versionLabel(version), project: nameOf(project) })
                   : t("What {version} asks for", { version: versionLabel(version) })}{" "}
-                <span className="count approval-time">{formatMoment(time)}</span>
+                <span className="count approval-time">· {formatMoment(time)}</span>
               </li>
             ))}
           </ul>

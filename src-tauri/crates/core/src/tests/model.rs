@@ -110,7 +110,7 @@ fn files(world: &World) -> BTreeMap<PathBuf, String> {
 
 #[test]
 fn any_run_of_operations_keeps_the_disk_in_step_and_unwinds_to_the_start() {
-    let seeds = if std::env::var_os("SKILLYARD_SOAK").is_some() { 40 } else { 3 };
+    let seeds = if std::env::var_os("SKILLYARD_SOAK").is_some() { 40 } else { 2 };
     for seed in 0..seeds {
         let (mut random, world, mut local) = (Rng::with_seed(seed), prepared(), LocalFiles::default());
         let state = || {

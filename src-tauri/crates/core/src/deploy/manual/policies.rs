@@ -51,6 +51,8 @@ pub fn lacks(folder: &Path) -> bool {
 pub fn set(folder: &Path, is_on: bool) -> Result<()> {
     let file = folder.join(POLICY_FILE);
     if !is_on {
+        // If the policy's folder was on its way out at a crash, this clears what is left of it.
+        file.parent().map(Staging::beside).transpose()?;
         match policy::original(&file) {
             Some(original) if original.is_empty() => {
                 // In one step with its folder, or a power cut could leave that behind.
