@@ -18,7 +18,7 @@ export async function testing(tour) {
   await window.click("Run a test…");
   await window.fill("Runs of each case", "2");
   await tour.stop("plan", ".test-cost");
-  await window.click("Start 48 runs");
+  await window.click("Start 44 runs");
   await tour.stop("verdict", ".test-verdict");
   await window.clickOn(".card + .card .run-marks .good");
   await tour.glance("outputs", ".test-output");
