@@ -184,7 +184,9 @@ class Bench:
         yield work, f"{large.megabytes:.0f} MB at the peak", "under 300 MB", large.megabytes < 300
 
     def find(self) -> Rows:
-        with self._library(LARGE).server() as server:
+        home = self._library(LARGE)
+        os.sync()
+        with home.server() as server:
             for route, texts in [("search", self.corpus.searches()), ("match", self.corpus.requests)]:
                 first, *took = (server.call("GET", f"{route}?{urlencode({'text': it, 'limit': 20})}") for it in texts)
                 usual, slow = percentile(took, 0.5), percentile(took, 0.95)

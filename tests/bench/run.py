@@ -17,14 +17,15 @@ ROWS = [
     "status",
     "edit",
     "one",
-    "huge",
     "large",
     "find",
     "start",
     "versions",
-    "whole",
     "usage",
     "window",
+    # Last, since they leave the disk busy for minutes.
+    "whole",
+    "huge",
 ]
 
 

@@ -52,6 +52,8 @@ class Home:
         self.output = ""
 
     def run(self, *command: str | Path) -> Took:
+        # A child's peak memory starts from this process's, which this resets.
+        Path("/proc/self/clear_refs").write_text("5")
         with tempfile.TemporaryFile("w+") as output:
             began = time.perf_counter()
             process = subprocess.Popen(

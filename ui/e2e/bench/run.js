@@ -108,6 +108,7 @@ const PARTS = {
     await inPage(timeCalls, "search_ids", [{ text: "warm" }]);
     row("Search in the window: key to rows", spread(await inPage(timeAnswers, "#skill-search", queries)));
     await window.fill("Search skills", "");
+    await rest(large);
     answers("Search", await inPage(timeSearches, queries));
 
     const matches = asTyped(REQUESTS).map((text) => ({ text, library: true }));

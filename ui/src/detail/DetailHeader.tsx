@@ -14,7 +14,7 @@ import { useWholeLibrary } from "../library/useLibrary";
 import { ManualSwitch } from "../organising/ManualSwitch";
 import { openPublish } from "../publish/PublishDialog";
 import { useTeamRemotes } from "../remotes/useRemotes";
-import { versionLabel } from "../text/format";
+import { isTreeId, versionLabel } from "../text/format";
 import { t } from "../text/i18n";
 import { AgentsMenu } from "./AgentsMenu";
 import { entryNamed, labelChoice, timelineOf } from "./timeline";
@@ -69,6 +69,8 @@ export function DetailHeader({ detail, ...choosing }: Choosing & { detail: Skill
   const teams = useTeamRemotes();
   const changes = useChanges().data;
   const title = skill.title || skill.name;
+  const label = version === null && isTreeId(skill.version) ? t("latest") : versionLabel(version ?? skill.version);
+  const origins = new Set([group?.label, skill.plugin]);
   return (
     <header className="detail-header">
       <div className="row">
@@ -79,7 +81,7 @@ export function DetailHeader({ detail, ...choosing }: Choosing & { detail: Skill
           align="start"
           trigger={
             <button type="button" className={version ? "badge warn" : "badge"} title={t("Show another version")}>
-              {older?.label ?? versionLabel(version ?? skill.version)}
+              {older?.label ?? label}
               <ChevronDown />
             </button>
           }
@@ -100,7 +102,7 @@ export function DetailHeader({ detail, ...choosing }: Choosing & { detail: Skill
         </Menu>
       </div>
       <p className="clip faint selectable">
-        {[title !== skill.name && skill.name, group?.label, skill.plugin].filter(Boolean).join("  ·  ")}
+        {[title !== skill.name && skill.name, ...origins].filter(Boolean).join("  ·  ")}
       </p>
       <div className="row wrap detail-switches">
         <Flags skill={skill} detail={detail} />
