@@ -169,7 +169,7 @@ pub const CASES: &[Case] = cases! {
     "withdraw" as Parts: { "skill": "notes", "version": "2", "reason": "Wrong." } after team, shared;
     "restore_withdrawn" as Parts: { "skill": "notes", "version": "2" } after team, shared, withdrawn;
     "team_mark" as Parts: { "skills": ["notes"], "on": true } after team, shared;
-    "team_review" as Parts: { "on": true } after team, shared;
+    "team_review" as Parts, quiet: { "on": true } after team, shared;
     "approve_unattended": { "project": "app" };
     "stop_sharing": { "skills": ["notes"] } after team, shared;
     "team_member": { "accept": true } after team, teammate, pushed;

@@ -89,6 +89,26 @@ fn accept_stand_ins(found: &mut View, wanted: &View) {
     let is_of_them = |fact: &str| fact.starts_with("link ") && paths.iter().any(|path| fact.ends_with(path));
     found.retain(|fact, _| !is_of_them(fact));
     found.extend(wanted.clone().into_iter().filter(|(fact, _)| is_of_them(fact)));
+    // Codex is told of the real folder.
+    if let Some(config) = found.get_mut(CODEX_CONFIG) {
+        for link in paths.iter().filter(|path| path.contains(".claude/")) {
+            *config = config.replace(&link.replace(".claude/", ".agents/"), link);
+        }
+    }
+}
+
+const CODEX_CONFIG: &str = "file .codex/config.toml";
+
+/// A skill that had to wait gets its entry after the others, which makes no difference to Codex.
+fn sort_codex_entries(view: &mut View) {
+    if let Some(config) = view.get_mut(CODEX_CONFIG) {
+        let mut parts: Vec<_> = config.split_inclusive("[[skills.config]]").collect();
+        let start = parts.remove(0);
+        let mut entries: Vec<_> =
+            parts.iter().map(|entry| entry.trim_end_matches("[[skills.config]]").trim_end()).collect();
+        entries.sort();
+        *config = format!("{start}{}", entries.join("\n\n[[skills.config]]"));
+    }
 }
 
 impl Home {
@@ -129,6 +149,7 @@ impl Home {
                 view.insert(format!("file {name}"), describe(path));
             }
         }
+        sort_codex_entries(&mut view);
         view
     }
 

@@ -108,7 +108,11 @@ pub fn keep_in_step(
         match policies::set(&folder, is_wanted) {
             Ok(()) if is_wanted => {}
             Ok(()) => drop(given.folders.remove(&folder)),
-            Err(error) => report.warnings.push(not_kept(&error).warning()),
+            // Trying again would not help with a file that has no place for a policy.
+            Err(error) if error.problem().code == Code::InvalidSettings => {
+                report.warnings.push(not_kept(&error).warning());
+            }
+            Err(error) => report.failures.push(not_kept(&error)),
         }
     }
     record(&given)

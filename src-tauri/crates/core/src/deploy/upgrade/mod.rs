@@ -116,17 +116,28 @@ pub fn prepare(library: &Library, _: &WriteLock, report: &mut Report) -> Result<
         }
     }
     for rescue in library.state.all::<Rescue>()? {
-        let edited = VersionRef { tree: rescue.edited.clone(), ..rescue.version.clone() };
-        let path = store::folder(&library.config, &rescue.name, &rescue.version);
-        let aside = leftover(library, &rescue.name, &rescue.version, &path)?;
-        aside.save()?;
-        Staged::default().put(library, &Work { base: edited, ..aside.work.clone() }, &aside.folder())?;
-        report.warnings.push(no_place(&rescue.name, &aside));
+        report.warnings.push(no_place(&rescue.name, &set_edits_aside(library, &rescue)?));
         library.state.delete_unlogged(&rescue)?;
     }
     let linked = library.state.all::<Place>()?.into_iter().filter(|it| store::is_linked(&library.config, it));
     let names: BTreeSet<_> = linked.map(|place| place.name).chain(aside::names(&library.config)).collect();
     library.state.add_pending(&Step::Relink { names })
+}
+
+fn set_edits_aside(library: &Library, rescue: &Rescue) -> Result<Aside> {
+    let Rescue { name, version, edited, .. } = rescue;
+    let aside = leftover(library, name, version, &store::folder(&library.config, name, version))?;
+    let edited = Work { base: VersionRef { tree: edited.clone(), ..version.clone() }, ..aside.work.clone() };
+    // A try that was cut short may have written them already.
+    let has_them = |other: &Aside| {
+        other.is_leftover && other.is_there() && is_as_base(&library.repo, name, &other.folder(), &edited)
+    };
+    if let Some(earlier) = aside::of(&library.config, name).into_iter().find(has_them) {
+        return Ok(earlier);
+    }
+    aside.save()?;
+    Staged::default().put(library, &edited, &aside.folder())?;
+    Ok(aside)
 }
 
 /// Records what is to do, from the records and from links that have none.
