@@ -95,6 +95,16 @@ fn accept_stand_ins(found: &mut View, wanted: &View) {
             *config = config.replace(&link.replace(".claude/", ".agents/"), link);
         }
     }
+    sort_codex_entries(found);
+}
+
+/// The log of an update that did not reach every folder at once says so.
+fn accept_late_update(found: &mut View, wanted: &View) {
+    for (fact, text) in found.iter_mut().filter(|(fact, _)| fact.starts_with("log ")) {
+        if let Some(wanted) = wanted.get(fact).filter(|_| text.contains("your agents do not have yet")) {
+            text.clone_from(wanted);
+        }
+    }
 }
 
 const CODEX_CONFIG: &str = "file .codex/config.toml";
@@ -298,6 +308,9 @@ impl Home {
         let mut found = self.settled();
         if ended != Ended::Killed {
             accept_stand_ins(&mut found, new);
+        }
+        if ended == Ended::Partly {
+            accept_late_update(&mut found, new);
         }
         let has_happened = found == *new;
         match ended {
