@@ -76,6 +76,20 @@ pub fn a_sandbox_gets_a_stage_with_no_credentials() {
     assert_has(sandbox.linked("", "rota").unwrap(), &["Weekly."]);
 }
 
+pub fn a_stage_brings_the_siblings_that_it_needs() {
+    let ann = author(&address("siblings"));
+    publish(&ann, "rota", "Run `python ../translate/scripts/check_translation.py`.");
+    ann.ok("share rota");
+    ann.ok("pin rota@3 --project app");
+    ann.ok("stage set alone --skills rota --project app");
+    ann.ok(&format!("{CREATE} --stage alone"));
+    for files in [&[][..], &["app/skillyard.json", "app/skillyard.lock"]] {
+        let sandbox = sandbox(&ann, files);
+        sandbox.ok(APPLY);
+        assert_eq!(linked(&sandbox, "app"), ["rota", "translate"]);
+    }
+}
+
 pub fn a_checkout_stays_as_it_is() {
     let ann = author(&address("checkout"));
     ann.ok(&format!("{CREATE} --stage plan"));

@@ -42,6 +42,7 @@ fn on_seaweedfs() {
         handing_off::a_sandbox_gets_a_stage_with_no_credentials,
         handing_off::a_secret_reaches_no_bucket_unasked_and_stays_purged,
         handing_off::a_large_skill_travels_in_little_memory,
+        handing_off::a_stage_brings_the_siblings_that_it_needs,
         handing_off::a_checkout_stays_as_it_is,
         handing_off::private_and_unapproved_versions_stay,
         handing_off::a_bad_hand_off_changes_nothing,

@@ -4,6 +4,7 @@ use super::file::{Handed, Handoff};
 use crate::api::{self, Code, HandoffApplied, ReceivedSkill, Wording};
 use crate::config::network::with_network;
 use crate::features::projects;
+use crate::library::siblings;
 use crate::storage::lockfile::{Locked, Provider};
 use crate::storage::state::{Install, Mark, Scope, Version, path_key};
 use crate::write::{self, Call, Need, Transaction, locks, versions};
@@ -128,7 +129,8 @@ fn narrow_to(
     stage: Option<String>,
     handed: &[String],
 ) -> Result<()> {
-    let manifest = transaction.manifest(project)?;
+    let mut manifest = transaction.manifest(project)?;
+    siblings::complete_stages(transaction.library(), &mut manifest)?;
     let has_all =
         |id: &String| manifest.stage(id).is_ok_and(|it| handed.iter().all(|name| it.skills.contains(name)));
     manifest.skills.keys().for_each(|name| transaction.affect(name, Need::Replan));

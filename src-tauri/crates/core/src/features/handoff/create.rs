@@ -7,7 +7,7 @@ use crate::deploy::folders::Scopes;
 use crate::deploy::folders::wanted::{self, Target, assignments};
 use crate::features::remotes::{Bucket, Stored};
 use crate::library::privacy::leaving;
-use crate::library::{Library, origin_of, remotes};
+use crate::library::{Library, origin_of, remotes, siblings};
 use crate::storage::manifest::{self, MANIFEST};
 use crate::storage::state::{Version, VersionRef};
 use crate::write::Call;
@@ -31,7 +31,7 @@ fn resolved(
     let mut scopes = Scopes::load(library)?;
     scopes.include(project);
     let own: BTreeSet<_> = match &request.stage {
-        Some(stage) => manifest.stage(stage)?.skills.iter().cloned().collect(),
+        Some(stage) => siblings::with_needed(library, &manifest, manifest.stage(stage)?.skills.clone())?,
         None => manifest.skills.keys().cloned().collect(),
     };
     let others = if request.include_global { wanted::linkable_names(library)? } else { BTreeSet::new() };
