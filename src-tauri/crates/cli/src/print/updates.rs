@@ -35,6 +35,7 @@ impl Page {
             page.facts([
                 (t!("Renamed to"), renamed.unwrap_or_default()),
                 (t!("Moved to"), update.moved_to.clone().unwrap_or_default()),
+                (t!("Brings along"), update.brings.join(", ")),
                 (
                     t!("Stay pinned"),
                     Vec::from_iter(global.into_iter().chain(update.pinned.clone())).join(", "),

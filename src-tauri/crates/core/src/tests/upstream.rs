@@ -249,7 +249,7 @@ fn a_commit_to_a_file_that_came_along_is_told() {
 }
 
 #[test]
-fn what_a_new_version_needs_is_installed_or_named() {
+fn what_a_new_version_needs_is_installed() {
     let world = World::new();
     ["rota", "rules", "gate"].iter().for_each(|name| world.skill("source", name, &steps(name)));
     world.add("source");
@@ -260,12 +260,7 @@ fn what_a_new_version_needs_is_installed_or_named() {
     let reads = ["rules", "door", "terms"].map(|name| format!("First read ../{name}/SKILL.md now.\n"));
     world.skill("source", "rota", &reads.concat());
 
-    let mut missing = update(&world).outcome.warnings;
-    missing.retain(|warning| warning.code == "sibling_missing");
-    let present = || ["rules", "door", "terms"].map(|name| world.seen("", name).is_some());
-    assert_eq!((present(), missing.len()), ([true, true, false], 1));
-    for fix in missing.iter().flat_map(|warning| &warning.fixes) {
-        crate::app::dispatch(&world.yard, &fix.operation, fix.request.clone(), &Default::default()).unwrap();
-    }
-    assert_eq!(present(), [true; 3]);
+    update(&world);
+    assert_eq!(["rules", "door", "terms"].map(|name| world.seen("", name).is_some()), [true; 3]);
+    assert_eq!(world.list().len(), 5);
 }

@@ -227,8 +227,8 @@ fn follow_installs(transaction: &mut Transaction, scopes: &Scopes) -> Result<BTr
     Ok(installed)
 }
 
-/// The user who installs a skill approves what it starts with, but for its findings. An agent, a checkout
-/// or a team's list approves only what gives it no power.
+/// The user who installs a skill approves what it starts with, but for its findings. An agent, a checkout,
+/// a team's list or an update that brings it along approves only what gives it no power.
 fn approve_by_install(transaction: &mut Transaction, name: &str, version: &VersionRef) -> Result<()> {
     let library = transaction.library();
     if library.version_with(name, version)?.is_some_and(|it| origin_of(&it.entry) == Origin::Builtin) {
@@ -236,13 +236,15 @@ fn approve_by_install(transaction: &mut Transaction, name: &str, version: &Versi
     }
     let Rights { access, tools, connects, .. } = rights::rights(library, name, &version.tree)?;
     let is_powerless = access != Access::Write && tools.is_empty() && connects.is_empty();
-    let is_chosen = is_users_choice(transaction) && !team_list::is_installed_by_list(transaction, name)?;
+    let is_asked_for = transaction.call.action != api::Update::NAME;
+    let is_chosen =
+        is_asked_for && is_users_choice(transaction) && !team_list::is_installed_by_list(transaction, name)?;
     if !is_chosen && !is_powerless {
         return Ok(());
     }
-    if is_users_choice(transaction)
-        || transaction.actor == Actor::Agent && came_with_scripts(transaction.library(), name)?
-    {
+    let may_accept_scripts = is_users_choice(transaction)
+        || transaction.actor == Actor::Agent && came_with_scripts(library, name)?;
+    if is_asked_for && may_accept_scripts {
         accept_scripts(transaction, name, &version.tree)?;
     }
     approve_rights(transaction, name, version, &None)

@@ -58,7 +58,7 @@ views! {
         SecretInLibrary, SecretInServer, SecretInText, SecretInVersion, SecretLeft, SeeAlso, Server,
         ServerChanged, ServerCrashed, ServerFolderMissing, ServerInvalidAnswer, ServerNotApproved, ServerOff,
         ServerTimedOut, ServerUnauthorized, ServerUnreachable, SetAside, SetInEnvironment, SettingsTracked,
-        Shadowed, ShadowsBuiltin, SharedTrigger, SiblingMissing, SiblingNeeded, SiblingRenamed,
+        Shadowed, ShadowsBuiltin, SharedTrigger, SiblingNeeded, SiblingRenamed,
         SiblingReplaced, SiblingUndeclared, SignInDenied, SignInRefused, SignInTimedOut, SimilarDescription,
         SkillTooLarge, Skipped, SkippedFolder, StageBusy, StageFailed, StageWaits, StateRecovered,
         StillDeclared, StillGlobal, StillHeld, StillNeeded, TeamAhead, TeamList, TeamSkill, TestLimit,

@@ -10,9 +10,9 @@ pub use log::{Changes, Edit, Edits, Filed, Heading, Logged, Rename, note};
 pub(crate) use records::records;
 pub use records::{
     Adoption, Approval, Backup, Base, Category, Commits, Conflict, Deferred, Draft, EditedCopy, Install,
-    LastNumber, LeftAlone, Mark, MarkedLocal, ModelInUse, Offer, OwnAgent, Permitted, Place, Placement,
-    Project, SavedRequest, SavedRequests, Scope, Settings, SkillRecord, Source, Taken, Upstream, Version,
-    VersionRef, Work, Worktree, path_key,
+    LastNumber, LeftAlone, Mark, MarkedLocal, ModelInUse, Needed, Offer, OwnAgent, Permitted, Place,
+    Placement, Project, SavedRequest, SavedRequests, Scope, Settings, SkillRecord, Source, Taken, Upstream,
+    Version, VersionRef, Work, Worktree, path_key,
 };
 pub use rewriting::with_ids_replaced;
 pub use salvage::{Salvage, check};

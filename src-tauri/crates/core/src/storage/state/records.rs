@@ -173,6 +173,15 @@ stored! {
         /// What to say of each file that is only a Git LFS pointer, by its path.
         #[serde(default)]
         pub pointers: BTreeMap<String, api::Wording>,
+        /// The source's skills that it newly needs, and all that those need.
+        #[serde(default)]
+        pub needs: Vec<Needed>,
+    }
+
+    pub struct Needed {
+        pub skill: Upstream,
+        /// What adding it would have to say.
+        pub warnings: Vec<api::Problem>,
     }
 
     pub struct Upstream {
@@ -453,6 +462,11 @@ impl Upstream {
 }
 
 impl Offer {
+    /// Those that taking it reads.
+    pub fn trees(&self) -> impl Iterator<Item = &String> {
+        self.to.iter().chain(self.needs.iter().map(|needed| &needed.skill)).map(|skill| &skill.tree)
+    }
+
     /// Whether both tell of the same change, though perhaps from different commits.
     pub fn is_like(&self, other: &Self) -> bool {
         let [one, another] =

@@ -37,8 +37,8 @@ fn other_trees(library: &Library) -> Result<Vec<(String, String)>> {
     for Taken { name, base, files, .. } in library.state.all()? {
         trees.extend([(name.clone(), base), (name, files)]);
     }
-    for Offer { name, to, .. } in library.state.all()? {
-        trees.extend(to.map(|to| (name, to.tree)));
+    for offer in library.state.all::<Offer>()? {
+        trees.extend(offer.trees().map(|tree| (offer.name.clone(), tree.clone())));
     }
     Ok(trees)
 }

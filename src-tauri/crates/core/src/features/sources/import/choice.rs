@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::api::{self, Code, Companion, FixKind, Problem};
-use crate::features::sources::scan::{Candidate, ROOT, Role, Scanned};
+use crate::features::sources::scan::{Candidate, ROOT, Role, Scanned, referred_by, without_builds};
 use crate::library::{Library, sources};
 use crate::storage::files;
 use crate::write::siblings::comes_along;
@@ -11,12 +11,6 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 /// A skill that points to more is an index of its source.
 const MAX_SEE_ALSO: usize = 5;
-
-/// A skill with builds stands for all its namesakes.
-pub fn without_builds(scanned: &Scanned) -> impl Iterator<Item = &Candidate> {
-    let namesakes = scanned.candidates.chunk_by(|a, b| a.name == b.name);
-    namesakes.flat_map(|all| if all[0].has_builds { &all[..1] } else { all })
-}
 
 fn usual(scanned: &Scanned) -> impl Iterator<Item = &Candidate> {
     without_builds(scanned).filter(|candidate| candidate.role == Role::Own)
@@ -78,25 +72,6 @@ fn not_in_source(scanned: &Scanned, name: &str) -> Problem {
         names = names.join(", ")
     )
     .or_suggest(name, scanned.candidates.iter().map(|candidate| candidate.name.as_str()))
-}
-
-/// The skills that one refers to, each with whether it is needed.
-fn referred_by<'a>(
-    library: &Library,
-    scanned: &'a Scanned,
-    candidate: &Candidate,
-) -> Result<Vec<(&'a Candidate, bool)>> {
-    let mut referred = Vec::new();
-    if candidate.siblings.is_empty() {
-        return Ok(referred);
-    }
-    for sibling in library.index.summary(&library.repo, &candidate.tree, &candidate.name)?.siblings {
-        let namesakes = || without_builds(scanned).filter(|it| it.name == sibling.name);
-        let found =
-            namesakes().find(|it| candidate.siblings.contains(&it.path)).or_else(|| namesakes().next());
-        referred.extend(found.map(|found| (found, sibling.is_needed)));
-    }
-    Ok(referred)
 }
 
 /// What the chosen skills point to, and all that any skill which is taken needs.

@@ -2,13 +2,11 @@
 
 mod choice;
 
-use super::scan::{self, Candidate, Scanned};
+use super::scan::{self, Candidate, Scanned, without_builds};
 use super::upstream::{self, contents};
 use super::whole;
 use crate::Result;
-use crate::api::{
-    self, Added, Code, Companions, Found, FoundPreview, FoundStatus, Origin, Problem, Scan, Wording,
-};
+use crate::api::{self, Added, Code, Companions, Found, FoundPreview, FoundStatus, Problem, Scan, Wording};
 use crate::config::network::with_network;
 use crate::deploy::folders::Ahead;
 use crate::features::skills;
@@ -17,7 +15,7 @@ use crate::storage::state::{Install, SkillRecord};
 use crate::storage::{index, repo};
 use crate::write::install::{self, InstallAs};
 use crate::write::{Call, Transaction, joining, siblings};
-use choice::{choose, nested_left_out, without_builds};
+use choice::{choose, nested_left_out};
 use std::collections::{HashMap, HashSet};
 
 fn fetch_and_scan(call: &Call, source: &str) -> Result<Scanned> {
@@ -212,18 +210,7 @@ fn import(
     let library = transaction.library();
     let name = &candidate.name;
     if own.is_empty() {
-        let holder = library.active_skill(name)?;
-        if holder.is_some_and(|it| it.origin == Origin::Builtin)
-            && library.state.get::<Install>(name)?.is_some()
-        {
-            let message =
-                phrase!("{name} takes the place of the built-in skill of that name, which is installed.");
-            transaction.warn(
-                problem!(Code::ShadowsBuiltin, message, "Remove it to get the built-in back.", name = name)
-                    .about(name),
-            );
-        }
-        own.push(sources::new_entry(library, &scanned.source.id, name)?);
+        own.push(upstream::new_entry(transaction, &scanned.source.id, name)?);
     }
     for entry in &mut own {
         entry.is_guest = false;

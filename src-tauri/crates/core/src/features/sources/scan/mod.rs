@@ -2,6 +2,8 @@
 
 mod relatives;
 
+pub use relatives::{referred_by, without_builds};
+
 use super::upstream::lfs;
 use super::whole::{self, SourceFolder};
 use crate::Result;

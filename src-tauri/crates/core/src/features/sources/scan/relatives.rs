@@ -1,9 +1,10 @@
 //! The skills in a source that belong with those that were found: siblings, and builds for other agents.
 
-use super::{Candidate, ROOT, Role};
+use super::{Candidate, ROOT, Role, Scanned};
 use crate::Result;
 use crate::agents::{claude, has_project_folder};
 use crate::features::sources::scan;
+use crate::library::Library;
 use crate::storage::contents::builds::{self, GENERAL};
 use crate::storage::repo::Repo;
 use crate::write::Call;
@@ -56,4 +57,29 @@ pub fn join_builds(repo: &Repo, namesakes: &mut [Candidate]) -> Result<()> {
         (main.tree, main.summary, main.has_builds) = (repo.write_tree(&files)?, None, true);
     }
     Ok(())
+}
+
+/// A skill with builds stands for all its namesakes.
+pub fn without_builds(scanned: &Scanned) -> impl Iterator<Item = &Candidate> {
+    let namesakes = scanned.candidates.chunk_by(|a, b| a.name == b.name);
+    namesakes.flat_map(|all| if all[0].has_builds { &all[..1] } else { all })
+}
+
+/// The skills that one refers to, each with whether it is needed.
+pub fn referred_by<'a>(
+    library: &Library,
+    scanned: &'a Scanned,
+    candidate: &Candidate,
+) -> Result<Vec<(&'a Candidate, bool)>> {
+    let mut referred = Vec::new();
+    if candidate.siblings.is_empty() {
+        return Ok(referred);
+    }
+    for sibling in library.index.summary(&library.repo, &candidate.tree, &candidate.name)?.siblings {
+        let namesakes = || without_builds(scanned).filter(|it| it.name == sibling.name);
+        let found =
+            namesakes().find(|it| candidate.siblings.contains(&it.path)).or_else(|| namesakes().next());
+        referred.extend(found.map(|found| (found, sibling.is_needed)));
+    }
+    Ok(referred)
 }

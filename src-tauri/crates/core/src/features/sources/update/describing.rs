@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::api::AvailableUpdate;
 use crate::deploy::folders::Scopes;
-use crate::features::sources::upstream::{forecast, lfs};
+use crate::features::sources::upstream::{forecast, lfs, needs};
 use crate::library::Library;
 use crate::library::rights::{self, accepted};
 use crate::storage::state::{Install, Offer, SkillRecord, VersionRef};
@@ -47,6 +47,7 @@ pub fn describe(
         commits: offer.commits.latest.clone(),
         commit_count: offer.commits.count,
         warnings: lfs::warnings_of(offer),
+        brings: needs::lacking(library, entry, offer)?.iter().map(|it| it.skill.name.clone()).collect(),
         declared_from,
         declared_to,
         changed_files: new_tree.map_or(0, |tree| changed_files(library, &offer.from, tree)),

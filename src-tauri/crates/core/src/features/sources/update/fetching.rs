@@ -4,7 +4,7 @@ use crate::Result;
 use crate::api::{Code, Problem};
 use crate::config::network::with_network;
 use crate::features::sources::scan::{self, Scanned};
-use crate::features::sources::upstream::{self, commits, contents, lfs, skipped_reason};
+use crate::features::sources::upstream::{self, commits, contents, lfs, needs, skipped_reason};
 use crate::library::{Library, sources};
 use crate::storage::contents::is_markdown;
 use crate::storage::state::{Commits, Offer, Source};
@@ -63,7 +63,9 @@ fn scan_with_large_files(call: &Call, source: &str, with_pointers: &Fetched) -> 
     }
     let entries = sources::skills_from(library, source)?;
     for (entry, successor) in entries.iter().zip(upstream::successors(library, &entries, &scanned)?) {
-        if !upstream::offer(library, entry, successor, &scanned)?.pointers.is_empty() {
+        let offer = upstream::offer(library, entry, successor, &scanned)?;
+        let mut of_siblings = needs::lacking(library, entry, &offer)?.into_iter().flat_map(|it| &it.warnings);
+        if !offer.pointers.is_empty() || of_siblings.any(|warning| warning.code == Code::LfsPointer) {
             let fetch = |it: &Context| skillyard_fetch::fetch_location(&with_pointers.location, it);
             return scan_again(call, source, &with_network(&library.config, call.options, fetch)?);
         }

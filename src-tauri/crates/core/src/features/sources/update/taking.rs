@@ -53,28 +53,26 @@ pub fn apply(call: &Call, request: api::Update) -> Result<Updated> {
     let mut merged = Vec::new();
     let mut conflicts = Vec::new();
     let mut taken = Vec::new();
-    let mut before = Vec::new();
     for (mut entry, offer) in offers {
         lfs::warnings_of(&offer).into_iter().for_each(|warning| transaction.warn(warning));
-        let Some(upstream) = offer.to else {
+        let Some(upstream) = &offer.to else {
             transaction.put(&SkillRecord { gone_upstream: true, ..entry })?;
             continue;
         };
-        if let Some(draft) = upstream::take_upstream(&mut transaction, &mut entry, &upstream)? {
+        if let Some(draft) = upstream::take_upstream(&mut transaction, &mut entry, upstream)? {
             conflicts.extend(
                 draft.conflicts.into_keys().map(|path| MergeConflict { name: draft.name.clone(), path }),
             );
             merged.push(draft.name);
         }
         joining::join_twins(&mut transaction, &entry.name)?;
-        taken.push(entry);
-        before.push(offer.from);
+        taken.push((entry, offer));
     }
     // Only now, since a sibling may have been renamed by the same update.
-    taken
-        .iter()
-        .zip(before)
-        .try_for_each(|(entry, before)| needs::meet_new_needs(&mut transaction, entry, &before))?;
+    for (entry, offer) in &taken {
+        needs::meet_new_needs(&mut transaction, entry, offer)?;
+    }
+    let taken: Vec<_> = taken.into_iter().map(|(entry, _)| entry).collect();
     let mut undelivered = undelivered(&mut transaction, &taken, &merged)?;
     for name in &undelivered {
         let files =

@@ -37,10 +37,6 @@ crate::storage::state::records! {
 }
 
 impl Contents {
-    pub(super) fn has(&self, name: &str) -> bool {
-        self.skills.contains_key(name)
-    }
-
     fn has_read(&self, path: &str) -> bool {
         self.parts.iter().any(|part| is_within(path, part))
     }

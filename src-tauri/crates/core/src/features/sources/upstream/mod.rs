@@ -89,7 +89,10 @@ pub fn offer(
     let to = successor.map(|candidate| upstream(library, entry, candidate, scanned)).transpose()?;
     let pointers =
         successor.zip(to.as_ref()).map(|(candidate, to)| lfs::pointer_notices(library, candidate, &to.tree));
+    let changed = successor.filter(|_| to.as_ref().is_some_and(|to| to.differs_from(entry)));
+    let needs = changed.map(|candidate| needs::in_source(library, entry, candidate, scanned));
     Ok(Offer {
+        needs: needs.transpose()?.unwrap_or_default(),
         entry: entry.id.clone(),
         name: entry.name.clone(),
         from: entry.tree().unwrap_or_default().to_owned(),
@@ -181,6 +184,19 @@ pub fn find_originals(call: &Call, source: &str, location: &Location) -> Result<
         }
     }
     Ok(())
+}
+
+/// For a skill that the Library does not have from this source yet.
+pub fn new_entry(transaction: &mut Transaction, source: &str, name: &str) -> Result<SkillRecord> {
+    let library = transaction.library();
+    let is_builtin = library.active_skill(name)?.is_some_and(|it| it.origin == Origin::Builtin);
+    if is_builtin && library.state.get::<Install>(name)?.is_some() {
+        let message =
+            phrase!("{name} takes the place of the built-in skill of that name, which is installed.");
+        let hint = phrase!("Remove it to get the built-in back.");
+        transaction.warn(problem!(Code::ShadowsBuiltin, message, hint, name = name).about(name));
+    }
+    sources::new_entry(library, source, name)
 }
 
 /// Makes `upstream` the entry's latest version. Returns the draft that the change was merged into, if any.

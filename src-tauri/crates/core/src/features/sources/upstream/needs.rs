@@ -1,24 +1,81 @@
 //! Siblings that a skill's new version needs, and its last one did not.
 
-use super::contents;
+use super::{new_entry, take_upstream, upstream};
 use crate::Result;
-use crate::api::{self, Code, FixKind, Problem};
+use crate::api::Code;
+use crate::features::sources::scan::{Candidate, Scanned, referred_by};
+use crate::features::sources::whole;
 use crate::library::{Library, siblings, sources};
-use crate::storage::state::{Install, SkillRecord, Source};
-use crate::write::{self, Transaction, install};
+use crate::storage::state::{Install, Needed, Offer, SkillRecord};
+use crate::write::{self, Transaction, install, joining};
 
-/// Installs those that the Library has, and names the others. `before` is the tree that the entry had. What that
-/// needed already, the user may have declined.
-pub fn meet_new_needs(transaction: &mut Transaction, entry: &SkillRecord, before: &str) -> Result<()> {
+/// A damaged version counts as needing nothing, since an update is one way to mend it.
+fn needed_so_far(library: &Library, name: &str, tree: &str) -> Vec<String> {
+    siblings::needs(library, name, tree).unwrap_or_default()
+}
+
+/// For an offer, which is taken without another look at the source. What the entry needs already, the user may
+/// have declined.
+pub fn in_source(
+    library: &Library,
+    entry: &SkillRecord,
+    successor: &Candidate,
+    scanned: &Scanned,
+) -> Result<Vec<Needed>> {
+    let mut passed = needed_so_far(library, &entry.name, entry.tree().unwrap_or_default());
+    passed.push(successor.name.clone());
+    let mut needs = Vec::new();
+    let mut waiting = vec![successor];
+    while let Some(needer) = waiting.pop() {
+        for (sibling, is_needed) in referred_by(library, scanned, needer)? {
+            if is_needed && !passed.contains(&sibling.name) {
+                passed.push(sibling.name.clone());
+                waiting.push(sibling);
+                let blank = sources::new_entry(library, &scanned.source.id, &sibling.name)?;
+                let skill = upstream(library, &blank, sibling, scanned)?;
+                needs.push(Needed { skill, warnings: sibling.warnings.clone() });
+            }
+        }
+    }
+    Ok(needs)
+}
+
+/// Those that the Library lacks. One that it has keeps its version, so what a newer one needs does not count.
+pub fn lacking<'a>(library: &Library, entry: &SkillRecord, offer: &'a Offer) -> Result<Vec<&'a Needed>> {
+    let Some(to) = offer.to.as_ref().filter(|_| !offer.needs.is_empty()) else { return Ok(Vec::new()) };
+    let known = sources::skills_from(library, entry.source.as_deref().unwrap_or_default())?;
+    let is_known = |name: &str| known.iter().any(|it| it.name == name || it.name_upstream() == name);
+    let mut left: Vec<_> = offer.needs.iter().filter(|needed| !is_known(&needed.skill.name)).collect();
+    let mut lacking = Vec::new();
+    let mut waiting = vec![to];
+    while let Some(needer) = waiting.pop() {
+        let names = siblings::needs(library, &needer.name, &needer.tree)?;
+        for needed in left.extract_if(.., |needed| names.contains(&needed.skill.name)) {
+            waiting.push(&needed.skill);
+            lacking.push(needed);
+        }
+    }
+    Ok(lacking)
+}
+
+/// For an entry that has taken this offer: adds what the Library lacks, and puts it wherever the entry is.
+pub fn meet_new_needs(transaction: &mut Transaction, entry: &SkillRecord, offer: &Offer) -> Result<()> {
     let library = transaction.library();
-    let old = siblings::needs(library, &entry.name, before)?;
-    let mut new = siblings::needs(library, &entry.name, entry.tree().unwrap_or(before))?;
+    let source = entry.source.as_deref().unwrap_or_default();
+    for Needed { skill, warnings } in lacking(library, entry, offer)? {
+        let mut sibling = new_entry(transaction, source, &skill.name)?;
+        take_upstream(transaction, &mut sibling, skill)?;
+        joining::join_twins(transaction, &skill.name)?;
+        whole::condensed(warnings.clone()).into_iter().for_each(|warning| transaction.warn(warning));
+    }
+    let old = needed_so_far(library, &entry.name, &offer.from);
+    let mut new = siblings::needs(library, &entry.name, entry.tree().unwrap_or(&offer.from))?;
     new.retain(|name| !old.contains(name));
     if new.is_empty() || library.state.get::<Install>(&entry.name)?.is_none() {
         return Ok(());
     }
     // A renamed skill keeps its name here, for whatever counts on that, and gets the new one too.
-    for renamed in sources::skills_from(library, entry.source.as_deref().unwrap_or_default())? {
+    for renamed in sources::skills_from(library, source)? {
         let name = renamed.name_upstream();
         if new.iter().any(|it| it == name) && library.active_skill(name)?.is_none() {
             install::add_alias(transaction, &renamed, name)?;
@@ -39,28 +96,5 @@ pub fn meet_new_needs(transaction: &mut Transaction, entry: &SkillRecord, before
             );
         }
     }
-    write::siblings::supply_siblings(transaction, std::slice::from_ref(&entry.name), &old)?;
-    for name in new {
-        lacking_sibling(transaction.library(), entry, &name)?
-            .into_iter()
-            .for_each(|problem| transaction.warn(problem));
-    }
-    Ok(())
-}
-
-fn lacking_sibling(library: &Library, entry: &SkillRecord, name: &str) -> Result<Option<Problem>> {
-    let Some(source) = library.state.get::<Source>(entry.source.as_deref().unwrap_or_default())? else {
-        return Ok(None);
-    };
-    let others = sources::skills_from(library, &source.id)?;
-    if others.iter().any(|other| other.name == name) || !contents::contents(library, &source.id)?.has(name) {
-        return Ok(None);
-    }
-    let message = phrase!("{name} now needs {other}, which is not in your Library.");
-    let hint = phrase!("Add it from the same source.");
-    let source = sources::describe(&source).address;
-    let skills = vec![name.to_owned()];
-    let add = api::Add { source, skills, install: true, ..Default::default() };
-    let problem = problem!(Code::SiblingMissing, message, hint, name = entry.name, other = name);
-    Ok(Some(problem.with_fix(FixKind::Add, add).about(&entry.name)))
+    write::siblings::supply_siblings(transaction, std::slice::from_ref(&entry.name), &old)
 }

@@ -92,8 +92,10 @@ impl Mending<'_> {
             }
         }
         for offer in state.named::<Offer>(name)? {
-            if !offer.to.as_ref().map_or(Ok(true), |to| walk.has_tree(&to.tree))? {
-                state.delete_unlogged(&offer)?;
+            for tree in offer.trees() {
+                if !walk.has_tree(tree)? {
+                    state.delete_unlogged(&offer)?;
+                }
             }
         }
         let Some(mut draft) = state.get::<Draft>(name)? else { return Ok(()) };
