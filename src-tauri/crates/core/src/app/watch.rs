@@ -4,7 +4,7 @@ use super::watcher::Watcher;
 use super::yard::Yard;
 use super::{follow, lookout, recovery, syncing, upkeep};
 use crate::api::Change;
-use crate::deploy::folders::Scopes;
+use crate::deploy::folders::{Scopes, lend_siblings};
 use crate::library::drafts;
 use crate::library::drafts::snapshots;
 use crate::storage::files::is_left_out;
@@ -130,7 +130,8 @@ fn run(
 fn keep(yard: &Yard, name: &str) -> Result<()> {
     let lock = WriteLock::take(&yard.library.config)?;
     yard.library.state.get::<Draft>(name)?.map_or(Ok(()), |_| {
-        yard.library.repo.for_one_call(|| snapshots::snapshot(&yard.library, &lock, name))
+        yard.library.repo.for_one_call(|| snapshots::snapshot(&yard.library, &lock, name))?;
+        lend_siblings(&yard.library, &lock)
     })
 }
 

@@ -121,6 +121,11 @@ impl Config {
         self.drafts().join(name)
     }
 
+    /// Has the links by which tried drafts reach their siblings.
+    pub(crate) fn lent_siblings(&self) -> PathBuf {
+        self.home.join("siblings")
+    }
+
     /// Has the latest copy of each file of a draft that its snapshots leave out.
     pub(crate) fn spares(&self, name: &str) -> PathBuf {
         self.home.join("spares").join(name)

@@ -2,8 +2,8 @@
 
 use crate::Result;
 use crate::library::{Library, drafts};
+use crate::storage::files::is_left_out;
 use crate::storage::files::times::COARSEST_FILE_TIME;
-use crate::storage::files::{children, is_left_out};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use walkdir::WalkDir;
 
@@ -34,7 +34,7 @@ pub fn revision(library: &Library) -> Result<Revision> {
 fn stamp_of_drafts(library: &Library) -> Option<u64> {
     let mut hasher = DefaultHasher::new();
     let own = drafts::own_folders(library).ok()?.into_iter().map(|(_, folder)| folder);
-    for draft in own.filter(|folder| folder.is_dir()).chain(children(&library.config.drafts())) {
+    for draft in own.filter(|folder| folder.is_dir()).chain(drafts::in_home(&library.config)) {
         for entry in WalkDir::new(draft).into_iter().filter_entry(|it| !is_left_out(it.file_name())) {
             let (path, metadata) = entry.and_then(|it| Ok((it.path().to_owned(), it.metadata()?))).ok()?;
             let modified = metadata.modified().ok()?;

@@ -71,10 +71,8 @@ fn without_the_state_folders_are_recognised_and_what_is_set_aside_comes_back() {
     world.write(".claude/skills/notes/state.txt", "Mine.");
     world.replace(".claude/skills/edited/SKILL.md", "As shipped.", "By hand.");
     world.enable("notes", false);
-    let (config, before, elsewhere) = (world.yard.library.config.clone(), world.files(""), World::new());
-    world.yard = Yard::open(elsewhere.yard.library.config.clone()).unwrap();
-    world.delete("yard/state.db");
-    world.yard = Yard::open(config).unwrap();
+    let before = world.files("");
+    world.lose_state();
 
     world.run(api::Repair {});
     assert_eq!((world.files(""), world.layout("rota").len()), (before, 2));

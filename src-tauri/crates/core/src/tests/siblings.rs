@@ -160,3 +160,106 @@ fn a_sibling_that_is_renamed_upstream_is_still_found_everywhere() {
     assert_eq!(["", "app"].map(|project| world.seen(project, "house-rules").unwrap()), [rules; 2]);
     assert_eq!(world.run(api::Update::default()).updated, []);
 }
+
+/// `mail` is installed and in `app`. Only since then has it come to need `rules`, and its source to have that.
+fn with_new_needs() -> World {
+    let world = source();
+    let mail = world.read("source/skills/mail/SKILL.md");
+    world.skill("source/skills", "mail", "Write.");
+    world.run(only("mail"));
+    world.declare("app", "mail");
+    world.write("source/skills/mail/SKILL.md", mail);
+    world
+}
+
+#[test]
+fn an_update_says_what_it_brings_along_and_needs_the_source_no_more() {
+    let world = with_new_needs();
+    assert_eq!(world.run(api::CheckUpdates::default()).updates[0].brings, ["rules", "terms"]);
+    world.delete("source");
+    world.run(api::Collect::default());
+    let updated = world.run(api::Update { checked: true, ..Default::default() });
+    assert_eq!(codes(&updated.outcome.warnings).iter().filter(|it| **it == "sibling_needed").count(), 2);
+    assert_eq!(["", "app"].map(|project| present(&world, project)), [["mail", "rules", "terms"]; 2]);
+
+    world.undo();
+    assert_eq!((present(&world, ""), present(&world, "app")), (vec!["mail"], vec!["mail"]));
+    assert_eq!(world.list().len(), 1);
+}
+
+#[test]
+fn an_update_does_not_bring_back_what_was_declined() {
+    let world = source();
+    world.run(api::Add { without: names(&["rules", "calendar"]), ..only("mail") });
+    world.replace("source/skills/mail/SKILL.md", "See also", "Related");
+    assert_eq!(world.run(api::Update::default()).updated[0].brings, [""; 0]);
+    assert_eq!(world.list().len(), 1);
+}
+
+#[test]
+fn an_update_cannot_get_past_an_approval_with_a_new_sibling() {
+    let with_tool = |world: &World| {
+        world.replace("source/skills/house/SKILL.md", "name: rules", "name: rules\nallowed-tools: Bash")
+    };
+    let with_script = |world: &World| world.write("source/skills/house/run.sh", "#!/bin/sh\necho hello\n");
+    for empower in [with_tool, with_script] {
+        let world = with_new_needs();
+        empower(&world);
+        let warnings = world.run(api::Update::default()).outcome.warnings;
+        assert_eq!(present(&world, ""), ["mail", "terms"]);
+        world.fix(warnings.iter().find(|it| it.code == "needs_approval").unwrap());
+        assert_eq!(present(&world, ""), ["mail", "rules", "terms"]);
+    }
+}
+
+/// What a script of `mail` would read at this path, as an agent in that project runs it.
+fn from_mail(world: &World, project: &str, path: &str) -> Option<String> {
+    std::fs::read_to_string(world.at(project).join(".claude/skills/mail").join(path)).ok()
+}
+
+fn trying_mail(world: &World, project: Option<&str>, on: bool) {
+    world.run(api::TryDraft { name: "mail".into(), project: project.map(Into::into), on });
+}
+
+#[test]
+fn a_tried_draft_reaches_the_siblings_of_its_scope() {
+    let world = source();
+    world.run(only("mail"));
+    world.declare("app", "mail");
+    world.write(".claude/skills/rules/state.txt", "Global.");
+    world.write("app/.claude/skills/rules/state.txt", "The project's.");
+    world.edit("mail");
+    for (project, state) in [(None, "Global."), (Some("app"), "The project's.")] {
+        trying_mail(&world, project, true);
+        let read = |path| from_mail(&world, project.unwrap_or_default(), path);
+        assert_eq!(read("../rules/state.txt").as_deref(), Some(state));
+        assert!(read("../calendar/SKILL.md").is_some() && read("../rules/../terms/list.md").is_some());
+        assert_eq!((world.doctor(), world.list().iter().filter(|it| it.has_draft).count()), (vec![], 1));
+        trying_mail(&world, project, false);
+        assert_eq!(crate::storage::files::children(&world.at("yard/drafts")), [world.at("yard/drafts/mail")]);
+    }
+}
+
+#[test]
+fn a_sibling_that_is_lent_to_a_draft_is_never_taken_for_one() {
+    let mut world = source();
+    world.run(only("mail"));
+    world.write(".claude/skills/rules/state.txt", "Local.");
+    world.edit("mail");
+    trying_mail(&world, None, true);
+    let installed = world.files(".claude/skills/rules");
+
+    world.replace(&world.edit("rules"), "Use ", "Always use ");
+    assert!(!world.at("yard/drafts/rules/state.txt").exists());
+    assert!(from_mail(&world, "", "../rules/SKILL.md").unwrap().contains("Always"));
+    world.run(api::DiscardDraft { name: "rules".into() });
+    assert_eq!(from_mail(&world, "", "../rules/state.txt").unwrap(), "Local.");
+    world.undo();
+    world.run(api::DiscardDraft { name: "rules".into() });
+    world.run(api::Remove { skills: names(&["rules"]) });
+    world.undo();
+    assert_eq!(world.files(".claude/skills/rules"), installed);
+
+    world.lose_state();
+    assert_eq!(world.list().iter().filter(|it| it.has_draft).count(), 1);
+}

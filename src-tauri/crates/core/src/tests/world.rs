@@ -45,6 +45,13 @@ impl World {
         self.yard = Yard::open(config).unwrap();
     }
 
+    pub fn lose_state(&mut self) {
+        let (config, elsewhere) = (self.yard.library.config.clone(), Self::new());
+        self.yard = Yard::open(elsewhere.yard.library.config.clone()).unwrap();
+        self.delete("yard/state.db");
+        self.yard = Yard::open(config).unwrap();
+    }
+
     #[track_caller]
     pub fn run<O: crate::Runnable>(&self, request: O) -> O::Output {
         self.yard.run(request).unwrap()

@@ -3,9 +3,8 @@
 //! A version is `skills/SHARD/ID/LABEL/` with its files, and `LABEL.json` beside it with its record.
 
 use crate::api::Origin;
-use crate::library::Library;
 use crate::library::lost::Lost;
-use crate::storage::files::children;
+use crate::library::{Library, drafts};
 use crate::storage::manifest;
 use crate::storage::repo::{FILE, FOLDER, NewTip, Repo, VERSIONS};
 use crate::storage::state::{Draft, LastNumber, SkillRecord, Source, State, Version};
@@ -97,7 +96,7 @@ pub fn recover(config: &Config, repo: &Repo, state: &State) -> Result<()> {
         state.put_unlogged(&SkillRecord { head: Some(version.head()), ..skill })?;
         state.put_unlogged(&version)?;
     }
-    for folder in children(&config.drafts()).iter().filter(|folder| folder.is_dir()) {
+    for folder in drafts::in_home(config).iter().filter(|folder| folder.is_dir()) {
         let name = manifest::folder_name(folder);
         if skillyard_skill::link_name(&name).as_ref() == Some(&name) {
             let entries = state.named::<SkillRecord>(&name)?;

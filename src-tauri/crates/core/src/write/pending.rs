@@ -154,6 +154,8 @@ pub fn finish_staged(
     }
     if everywhere {
         upgrade::finish(library, lock, &mut report)?;
+        let failure = deploy::folders::lend_siblings(library, lock).err();
+        report.warnings.extend(failure.map(|error| error.into_problem().warning()));
     }
     if has_worked {
         announce(library);

@@ -28,3 +28,4 @@ pub use plan::{Action, Assumed, Plan, Task};
 pub use problems::of_folders;
 pub use scopes::Scopes;
 pub use staged::{Ahead, Staged};
+pub use trial::lend_siblings;

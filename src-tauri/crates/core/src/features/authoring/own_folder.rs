@@ -145,7 +145,7 @@ fn use_folder(transaction: &mut Transaction, name: &str, folder: &Path) -> Resul
         return Err(drafts::conflict(name, path).into());
     }
     let in_home = library.config.draft(name);
-    if files::is_occupied(&in_home) {
+    if files::is_occupied(&in_home) && !drafts::is_lent(&library.config, &in_home) {
         let private = Vec::from_iter(drafts::draft_paths(library, name)?.private.into_keys());
         if !private.is_empty() {
             let message = phrase!("These private files of {name} do not go to your folder: {files}.");

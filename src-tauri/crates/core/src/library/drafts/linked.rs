@@ -21,7 +21,7 @@ pub fn folder(library: &Library, name: &str) -> PathBuf {
 pub fn is_there(library: &Library, name: &str) -> bool {
     match own_folder(library, name) {
         Some(folder) => folder.join(SKILL_FILE).exists(),
-        None => library.config.draft(name).is_dir(),
+        None => super::is_draft(&library.config, &library.config.draft(name)),
     }
 }
 

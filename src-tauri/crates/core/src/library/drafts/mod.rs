@@ -3,21 +3,23 @@
 pub mod snapshots;
 pub mod states;
 
+mod lent;
 mod linked;
 mod notices;
 mod writing;
 
+pub use lent::{NEARBY, in_home, is_draft, is_lent, make_room};
 pub use linked::{collections, folder, is_there, own_folder, own_folders};
 pub use notices::{conflict, merged, missing_draft, too_large};
 pub use writing::{fill, spare_later_work, write_draft};
 
+use crate::Result;
 use crate::api::{Code, Problem, Skipped};
 use crate::library::Library;
 use crate::library::privacy::{Folder, Private, Screen};
-use crate::storage::files::{self, Blob, Listing, Walk, aim_of, is_left_out, times};
+use crate::storage::files::{self, Blob, Listing, Walk, is_left_out, times};
 use crate::storage::state::{Draft, SkillRecord};
 use crate::storage::{backups, repo};
-use crate::{Config, Result};
 use skillyard_skill::{SKILL_FILE, link_name};
 use std::collections::BTreeMap;
 use std::fs::Metadata;
@@ -27,9 +29,6 @@ use writing::DraftFolder;
 
 /// macOS takes no longer one, and a file that cannot be written would be tried again for ever.
 const MAX_PATH_BYTES: usize = 1024;
-
-/// Beside an agent's folder that is on another disk than the home.
-pub const NEARBY: &str = ".skillyard-aside";
 
 /// A path inside a skill as the user typed it, made safe to join to its folder.
 pub fn valid_path(typed: &str) -> Result<String> {
@@ -87,7 +86,7 @@ pub fn refuse_twin_draft(library: &Library, name: &str) -> Result<()> {
 
 pub fn draft_paths(library: &Library, name: &str) -> Result<DraftPaths> {
     let folder = linked::folder(library, name);
-    if !folder.is_dir() {
+    if !is_draft(&library.config, &folder) {
         return Ok(DraftPaths::default());
     }
     let Walk { mut files, mut skipped } = files::walk(&folder, "", &library.config.home);
@@ -193,7 +192,7 @@ pub fn draft_path(library: &Library, name: &str, path: &str) -> Result<PathBuf> 
 pub fn close_draft(library: &Library, name: &str) -> Result<Option<Problem>> {
     snapshots::keep_spares(library, name, &Listing::new())?;
     let folder = library.config.draft(name);
-    if !folder.exists() {
+    if !folder.exists() || is_lent(&library.config, &folder) {
         return Ok(None);
     }
     if !has_files(&folder) {
@@ -225,8 +224,4 @@ fn has_files(folder: &Path) -> bool {
     let mut entries =
         WalkDir::new(folder).into_iter().filter_entry(|entry| !files::is_litter(entry.file_name()));
     entries.any(|entry| !entry.is_ok_and(|entry| entry.file_type().is_dir()))
-}
-
-pub fn is_lent(config: &Config, path: &Path) -> bool {
-    aim_of(path).is_some_and(|aim| aim.starts_with(config.aside()) || aim.iter().any(|part| part == NEARBY))
 }

@@ -6,7 +6,7 @@
 use crate::api::{Code, Problem};
 use crate::library::{Library, drafts};
 use crate::storage::contents;
-use crate::storage::files::{self, Listing, children, is_left_out, times};
+use crate::storage::files::{self, Listing, is_left_out, times};
 use crate::storage::manifest::folder_name;
 use crate::storage::repo::{FOLDER, Graft, NewTip, SNAPSHOTS};
 use crate::storage::state::Draft;
@@ -86,8 +86,7 @@ pub fn snapshots_due(library: &Library, lock: &WriteLock) -> Result<Snapshots> {
     let mut due = Snapshots::default();
     let mut folders = drafts::own_folders(library)?;
     folders.retain(|(name, _)| drafts::is_there(library, name));
-    folders
-        .extend(children(&library.config.drafts()).into_iter().map(|folder| (folder_name(&folder), folder)));
+    folders.extend(drafts::in_home(&library.config).into_iter().map(|folder| (folder_name(&folder), folder)));
     if folders.is_empty() {
         return Ok(due);
     }

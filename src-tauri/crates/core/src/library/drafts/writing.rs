@@ -1,7 +1,8 @@
 //! Changing the files in a draft's folder, without losing any that the user wrote.
 
 use super::{
-    draft_paths, folder, is_lent, missing_draft, own_folder, read_draft, snapshots, take_execute_bits,
+    draft_paths, folder, is_lent, make_room, missing_draft, own_folder, read_draft, snapshots,
+    take_execute_bits,
 };
 use crate::Result;
 use crate::api::{Code, Problem};
@@ -22,7 +23,10 @@ pub(super) struct DraftFolder {
 
 impl DraftFolder {
     pub(super) fn of(library: &Library, name: &str) -> Self {
-        Self { path: resolve(&folder(library, name)), inside: HashSet::new() }
+        let folder = folder(library, name);
+        // Then every file counts as lying outside, and is refused.
+        let path = if is_lent(&library.config, &folder) { folder } else { resolve(&folder) };
+        Self { path, inside: HashSet::new() }
     }
 
     pub(super) fn file(&mut self, path: &str) -> Result<PathBuf> {
@@ -50,6 +54,7 @@ pub fn spare_later_work(
     before: &BTreeMap<String, Option<Blob>>,
     files: &mut BTreeMap<String, Option<Blob>>,
 ) -> Result<Vec<Problem>> {
+    make_room(&library.config, name)?;
     let mut spared = Vec::new();
     let mut folder = DraftFolder::of(library, name);
     if !folder.path.exists() {
@@ -87,6 +92,7 @@ pub fn write_draft(
     name: &str,
     files: &BTreeMap<String, Option<Blob>>,
 ) -> Result<()> {
+    make_room(&library.config, name)?;
     let is_users = own_folder(library, name).is_some();
     if let Some(missing) =
         missing_draft(library, name).filter(|_| is_users && !folder(library, name).is_dir())

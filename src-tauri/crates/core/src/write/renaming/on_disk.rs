@@ -33,7 +33,8 @@ pub fn carry_out(library: &Library, lock: &WriteLock, rename: &Rename, report: &
 fn move_draft(library: &Library, lock: &WriteLock, Rename { from, to, .. }: &Rename) -> Result<()> {
     let old = library.config.draft(from);
     let new = library.config.draft(to);
-    if old.is_dir() && !files::is_occupied(&new) {
+    drafts::make_room(&library.config, to)?;
+    if drafts::is_draft(&library.config, &old) && !files::is_occupied(&new) {
         files::rename(&old, &new)?;
     }
     snapshots::keep_spares(library, from, &Listing::new())?;
