@@ -241,6 +241,42 @@ fn a_projects_pin_against_the_global_version() {
 
 #[test]
 #[ignore = "needs the tools of `make interop`"]
+fn each_agent_gets_its_own_build_also_at_a_pin() {
+    let user = User::new();
+    user.write(".codex/config.toml", DESCRIBING);
+    user.write(".gemini/settings.json", "{}");
+    user.write(".config/opencode/opencode.json", "{}");
+    let build = |age: &str| {
+        for agent in ALL {
+            user.skill(
+                &format!("source/.{agent}/skills"),
+                "polish",
+                &format!("The {age} {agent} build."),
+                "",
+            );
+        }
+    };
+    build("old");
+    let added = user.json("add source --install");
+    repository(&user, "app");
+    user.project("app");
+    user.ok(&format!("project add polish@{} --project app", added["skills"][0]["version"].as_str().unwrap()));
+    let assert_gets = |start: Start, agent: &str, age: &str| {
+        let preview = start.compare(&user, agent);
+        let text = preview["text"].as_str().unwrap();
+        assert!(text.contains(&format!("The {age} {agent} build.")), "{text}");
+        assert_eq!(text.matches(&format!("{agent} build.")).count(), 1, "{text}");
+        let mut problems = preview["problems"].as_array().unwrap().iter();
+        assert_eq!(problems.find(|it| it["skill"] == "polish" && it["severity"] != "note"), None);
+    };
+    assert_gets(Start::default(), "opencode", "old");
+    build("new");
+    user.ok("update");
+    ALL.iter().for_each(|agent| assert_gets(within("app"), agent, "old"));
+}
+
+#[test]
+#[ignore = "needs the tools of `make interop`"]
 fn variables_move_the_folders() {
     let user = User::new();
     skills(

@@ -55,6 +55,7 @@ mod read;
 mod review;
 mod rivalry;
 mod template;
+mod unnamed;
 
 pub use category::{CATEGORIES, infer_category};
 pub use check::check;
@@ -80,6 +81,8 @@ pub use review::{Finding, Review, Reviewer, has_script_extension, review};
 pub use rivalry::{Rivals, rivals};
 pub use template::template;
 pub use text::{Decoded, decode};
+#[doc(hidden)]
+pub use unnamed::{is_unnamed, with_name_back, without_name};
 pub use wording::{Phrase, Quotable, Quote, Wording, fill};
 
 #[cfg(feature = "in-step")]

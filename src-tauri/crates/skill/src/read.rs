@@ -1,6 +1,7 @@
 //! From the bytes of a `SKILL.md` to a [`Skill`].
 
 use crate::Code;
+use crate::unnamed::with_name_back;
 use encoding_rs::UTF_8;
 
 use crate::document::{BOM, line_at, skill_text};
@@ -141,7 +142,8 @@ pub fn read(bytes: &[u8], fallback_name: &str) -> Result<Reading, Problem> {
         let hint = wording!("Add \"name: {name}\" to the header.", name = skill.name);
         repairs.push(Problem::error(Code::NoName, message, hint).at(first_line).with_fix());
         let name = skill.declared_name.as_ref().unwrap_or(&skill.name);
-        Some(set_field(kept, Field::Name, &FieldValue::Text(name.clone()))?)
+        let named = || set_field(kept, Field::Name, &FieldValue::Text(name.clone()));
+        Some(with_name_back(kept).map_or_else(named, Ok)?)
     };
 
     let mut problems = field_problems(text, &header, first_line);

@@ -4,6 +4,7 @@ pub mod claude;
 pub mod codex;
 pub mod headless;
 pub mod listing;
+pub mod opencode;
 pub mod transcript;
 
 mod cursor;
@@ -12,7 +13,6 @@ mod gemini;
 mod launch;
 mod lint;
 mod mcp_files;
-mod opencode;
 mod others;
 mod profile;
 mod roster;

@@ -55,6 +55,12 @@ impl Agent {
         }
     }
 
+    /// What a source may call its build of a skill, such as `.claude`.
+    pub fn build_keys(&self) -> impl Iterator<Item = &str> {
+        let folders = self.project_folder.as_deref().into_iter().chain(self.profile.other_project_folder);
+        folders.filter_map(|folder| folder.split('/').next())
+    }
+
     pub fn own_folders(&self, project: Option<&Path>) -> impl Iterator<Item = PathBuf> + use<> {
         self.folder_in(project).into_iter().chain(self.other_folder_in(project))
     }

@@ -113,17 +113,14 @@ pub fn into_files(
     Ok(())
 }
 
-/// An edit must reach every agent. A build that it cannot be merged into gets the edited file.
+/// An edit must reach every agent. In the lines where a build differs too, the edit wins.
 pub fn carry_edits(repo: &Repo, before: &Listing, after: &mut Listing) -> Result<()> {
     let spares: BTreeSet<_> = after.keys().filter(|path| is_within(path, BUILDS)).cloned().collect();
     for spare in &spares {
         let Some((_, own)) = counterpart(spare) else { continue };
-        if before.get(own) == after.get(own) {
-            continue;
-        }
-        match merge_file(repo, own, [before.get(own), after.get(spare), after.get(own)])? {
-            (Some(merged), true) => after.insert(spare.clone(), merged),
-            _ => after.remove(spare),
+        match merge_file(repo, own, [before.get(own), after.get(own), after.get(spare)])?.0 {
+            Some(merged) => after.insert(spare.clone(), merged),
+            None => after.remove(spare),
         };
     }
     Ok(())

@@ -158,3 +158,34 @@ fn an_edit_in_a_stand_in_shows_as_a_change_at_once() {
     world.changes();
     assert_eq!(world.seen("app", "rota@1").unwrap(), "Best.");
 }
+
+#[test]
+fn a_project_inside_another_gets_only_its_own_version() {
+    let world = pinned();
+    world.publish_body("rota", "Two.");
+    world.declare("app/inner", "rota");
+    let hidden = json!({ "rota": "off", "rota@1": "off" });
+    assert_eq!(json_in(&world, "app/inner/.claude/settings.local.json")["skillOverrides"], hidden);
+    assert_eq!(world.seen("app/inner", "rota@2").unwrap(), "Two.");
+
+    // With no global one, OpenCode would still take either project's.
+    world.run(api::SetGlobal { skills: names(&["rota"]), on: false });
+    let denied = json!({ "permission": { "skill": { "rota": "deny" } } });
+    assert_eq!(json_in(&world, "app/inner/.opencode/opencode.json"), denied);
+    assert_eq!((world.at(SETTINGS).exists(), world.doctor()), (false, vec![]));
+}
+
+#[test]
+fn claude_code_is_told_of_a_pin_where_its_settings_do_not_reach_subfolders() {
+    let world = pinned();
+    world.git("", &["init", "--quiet", "mono"]);
+    world.declare("mono/site", "rota@1");
+    world.declare("other", "rota@1");
+    world.publish_body("rota", "Two.");
+    let told = || ["app", "mono/site", "other"].map(|it| world.at(it).join(".claude/rules").exists());
+    assert_eq!(told(), [false, true, true]);
+    assert!(world.read("other/.claude/rules/skillyard-pins/versions.md").contains("`rota@1`"));
+    assert!(!world.git("mono", &["status", "--porcelain", "--untracked-files"]).contains(".claude"));
+    world.undo();
+    assert_eq!((told(), world.doctor()), ([false; 3], vec![]));
+}

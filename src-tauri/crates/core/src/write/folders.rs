@@ -246,12 +246,11 @@ pub fn carry_out_refiling(
         snapshot(library, lock, &place.name, &library.repo.listing(&before.files)?)?;
     }
     checkout.carry_out(library, lock, &place.name)?;
-    let mut work = work_at(library, &place.name, &after.base)?;
+    let mut work = work_at(library, &place.name, &after.base)?.built_like(old);
     let files = library.repo.listing(&after.base.tree)?;
     for file in checkout.in_the_way.iter().filter(|file| !old.spared.contains(*file)) {
         report.warnings.push(notices::file_in_the_way(&place, file, &after.base));
     }
-    work.build = old.build.clone();
     work.kin.extend(old.kin.iter().cloned());
     work.spared = old.spared.iter().cloned().chain(checkout.in_the_way).collect();
     work.spared.retain(|file| files.contains_key(file));

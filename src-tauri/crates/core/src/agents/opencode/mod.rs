@@ -14,7 +14,7 @@ use jsonc_parser::cst::CstRootNode;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
-const ID: &str = "opencode";
+pub const ID: &str = "opencode";
 const SETTINGS_VARIABLE: &str = "OPENCODE_CONFIG_CONTENT";
 
 pub const PROFILE: Profile = Profile {

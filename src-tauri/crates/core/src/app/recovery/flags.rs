@@ -3,7 +3,7 @@
 use crate::agents::Agent;
 use crate::api::Actor;
 use crate::config::paths;
-use crate::deploy::folders::{Scopes, held_version, readers, work_at};
+use crate::deploy::folders::{Scopes, held_version, readers, work_found};
 use crate::deploy::upgrade;
 use crate::library::Library;
 use crate::library::recovered::Recovery;
@@ -83,8 +83,10 @@ fn on_disk(library: &Library, scopes: &Scopes) -> Result<BTreeMap<String, Vec<Fo
                     .as_ref()
                     .and_then(|it| folders.get(it.parent()?))
                     .is_some_and(|other| other == scope);
-            let work =
-                version.as_ref().filter(|_| !is_our_link).map(|it| work_at(library, &name, &it.head()));
+            let work = version
+                .as_ref()
+                .filter(|_| !is_our_link)
+                .map(|it| work_found(library, &name, &it.head(), &path));
             let target = target.map(|aim| if work.is_some() { paths::resolve(&aim) } else { aim });
             let place =
                 Place { name: name.clone(), scope: scope.clone(), path, target, work: work.transpose()? };

@@ -5,7 +5,7 @@ use super::checkout::{Checkout, NewFiles, checkout_of, files_of, prepare_all};
 use super::plan::{Action, Plan, Stuck, Task};
 use super::scopes::Scopes;
 use super::staged::Staged;
-use super::{codex, notices, project_git, trial};
+use super::{builds, codex, notices, project_git, trial};
 use crate::Result;
 use crate::api::{Code, Problem};
 use crate::deploy::{manual, pins};
@@ -213,7 +213,10 @@ impl Worker<'_> {
             let _ = files::link_folder(&text, path);
         }
         placed?;
-        let Some(aside) = returning else { return library.state.put_unlogged(place) };
+        let Some(aside) = returning else {
+            library.state.put_unlogged(place)?;
+            return if wanted.is_unnamed { builds::set_unnamed(path, true) } else { Ok(()) };
+        };
         let place = Place { target: aside.own_target(), work: Some(aside.work.clone()), ..place.clone() };
         library.state.put_unlogged(&place)?;
         self.checkout(&place, wanted)
@@ -237,6 +240,7 @@ impl Worker<'_> {
             Some(new_files) => checkout.carry_out_with(library, self.lock, &place.name, new_files)?,
             None => checkout.carry_out(library, self.lock, &place.name)?,
         }
+        builds::set_unnamed(&place.path, to.is_unnamed)?;
         if !checkout.is_done() {
             self.report.warnings.extend(notices::written_behind_link(place));
         }

@@ -41,6 +41,7 @@ pub fn work_at(library: &Library, name: &str, version: &VersionRef) -> Result<Wo
         kin: kin_of(library, name, &version.tree)?,
         spared: BTreeSet::new(),
         build: None,
+        is_unnamed: false,
     })
 }
 

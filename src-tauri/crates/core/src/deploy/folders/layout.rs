@@ -1,5 +1,7 @@
 //! Which of the agents' folders a skill goes into: as few as let each agent see it once.
 
+use super::builds;
+use super::look::is_as_base;
 use super::scopes::{Scopes, Sharing};
 use super::wanted::Target;
 use crate::Result;
@@ -13,7 +15,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 /// A path at which a skill is wanted.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Spot {
     pub path: PathBuf,
     /// A link to the skill's folder for another agent will not do.
@@ -25,11 +27,12 @@ pub struct Spot {
     pub is_vendored: bool,
     /// The build that its agent gets, where a version has several.
     pub build: Option<String>,
+    pub is_unnamed: bool,
 }
 
 impl Spot {
     pub fn at(path: PathBuf) -> Self {
-        Self { path, must_be_real: false, is_own: false, is_adopted: false, is_vendored: false, build: None }
+        Self { path, ..Self::default() }
     }
 }
 
@@ -43,7 +46,6 @@ pub fn spots(
 ) -> Result<Vec<Spot>> {
     let adoption = library.state.get::<Adoption>(&Placement::key_of(name, scope))?;
     let places = library.state.placed::<Place>(name, scope)?;
-    let had = places.iter().filter(|place| place.work.is_some()).map(|place| &place.path);
     let summary = target
         .tree()
         .map(|tree| library.index.summary(&library.repo, tree, name))
@@ -53,16 +55,28 @@ pub fn spots(
     let usual = usual_spots(library, scopes, scope, agents);
     let mut spots: Vec<_> =
         usual.iter().map(|spot| Spot { path: spot.path.with_file_name(name), ..spot.clone() }).collect();
-    let is_unusual = had.clone().any(|path| spots.iter().all(|spot| spot.path != *path));
-    if adoption.is_some() || is_unusual || sharing == Sharing::Apart {
-        let paths = paths_for(scopes, name, scope, agents, adoption.as_ref(), had.collect(), sharing);
+    let is_unusual = |path: &PathBuf| spots.iter().all(|spot| spot.path != *path);
+    let mut had: Vec<_> =
+        places.iter().filter_map(|place| Some((&place.path, place.work.as_ref()?))).collect();
+    // One that would become a link has no claim to its path.
+    if *target == Target::Draft {
+        had.clear();
+    } else if sharing == Sharing::Together && had.iter().any(|(_, work)| work.build.is_some()) {
+        had.retain(|(path, work)| !is_unusual(path) || !is_as_base(&library.repo, name, path, work));
+    }
+    let had: Vec<_> = had.into_iter().map(|(path, _)| path).collect();
+    if adoption.is_some() || had.iter().any(|path| is_unusual(path)) || sharing == Sharing::Apart {
+        let mut paths = paths_for(scopes, name, scope, agents, adoption.as_ref(), had, sharing);
+        if sharing == Sharing::Apart && !adoption.as_ref().is_some_and(|it| it.is_exclusive) {
+            builds::stop_borrowing(scopes, scope, agents, name, &summary.builds, &mut paths);
+        }
         spots = arrange(library, scopes, scope, agents, adoption.as_ref(), paths);
     }
     if spots.len() > 1 && (!summary.main_modules.is_empty() || sharing == Sharing::Apart) {
         spots.iter_mut().for_each(|spot| spot.must_be_real |= !spot.is_adopted);
     }
-    for spot in spots.iter_mut().filter(|_| sharing == Sharing::Apart) {
-        spot.build = scopes.build_at(scope, &spot.path, &summary.builds);
+    if sharing == Sharing::Apart {
+        builds::assign(scopes, scope, &summary.builds, &mut spots);
     }
     Ok(spots)
 }
@@ -81,13 +95,10 @@ pub fn vendored_spots(
     if !is_adopted && library.repo.has(&locked.tree) {
         builds = library.index.summary(&library.repo, &locked.tree, name)?.builds;
     }
-    let mut spots = Vec::new();
-    for path in folders {
-        let build = scopes.build_at(scope, &path, &builds);
-        spots.push(Spot { must_be_real: true, is_vendored: true, build, ..Spot::at(path) });
-    }
-    if spots.iter().all(|spot| spot.build.is_some()) {
-        spots.iter_mut().for_each(|spot| spot.build = None);
+    let spot = |path| Spot { must_be_real: true, is_vendored: true, ..Spot::at(path) };
+    let mut spots: Vec<_> = folders.into_iter().map(spot).collect();
+    if spots.iter().any(|spot| scopes.build_at(scope, &spot.path, &builds).is_none()) {
+        builds::assign(scopes, scope, &builds, &mut spots);
     }
     Ok(spots)
 }

@@ -11,6 +11,7 @@ pub mod wanted;
 pub mod worktrees;
 
 mod apply;
+mod builds;
 mod kin;
 mod layout;
 mod occupant;
@@ -23,7 +24,7 @@ mod trial;
 pub use apply::{put_back, reconcile, vacate};
 pub use kin::{is_kin, work_at};
 pub use layout::readers;
-pub use occupant::{held_version, holds};
+pub use occupant::{held_version, holds, work_found};
 pub use plan::{Action, Assumed, Plan, Task};
 pub use problems::of_folders;
 pub use scopes::Scopes;

@@ -9,7 +9,7 @@ use crate::api::unless_damaged;
 use crate::config::paths::resolve;
 use crate::deploy::upgrade;
 use crate::library::Library;
-use crate::storage::contents::builds::as_built;
+use crate::storage::contents::builds::{as_built, key_of};
 use crate::storage::files::{Listing, aim_of};
 use crate::storage::state::{Place, Scope, Version, VersionRef, Work, path_key};
 use skillyard_skill::SKILL_FILE;
@@ -37,6 +37,22 @@ pub fn holds(name: &str, folder: &Path, files: &Listing) -> bool {
     )
 }
 
+/// Which build of these files a folder has, if it has any. None inside stands for the general one.
+fn held_build(name: &str, folder: &Path, files: &Listing) -> Option<Option<String>> {
+    let keys: BTreeSet<_> = files.keys().filter_map(|path| key_of(path)).collect();
+    let mut builds = [None].into_iter().chain(keys.into_iter().map(Some));
+    let held = builds.find(|build| holds(name, folder, &as_built(files.clone(), *build)))?;
+    Some(held.map(String::from))
+}
+
+/// What is recorded of a folder that was found with this version.
+pub fn work_found(library: &Library, name: &str, version: &VersionRef, folder: &Path) -> Result<Work> {
+    let files = library.repo.listing(&version.tree)?;
+    let has_builds = files.keys().any(|path| key_of(path).is_some());
+    let build = has_builds.then(|| held_build(name, folder, &files)).flatten().flatten();
+    Ok(Work { build, ..work_at(library, name, version)? })
+}
+
 /// The version of this name that a folder holds. Of several it is the one with most files, and then the newest.
 pub fn held_version(library: &Library, name: &str, folder: &Path) -> Result<Option<Version>> {
     let Ok(Found::File(skill_file)) = Reader::new(name, folder).find(SKILL_FILE, None) else {
@@ -49,7 +65,7 @@ pub fn held_version(library: &Library, name: &str, folder: &Path) -> Result<Opti
             continue;
         }
         let Some(files) = unless_damaged(library.repo.listing(&version.tree))? else { continue };
-        if files.get(SKILL_FILE).is_some_and(|it| it.id == skill_file.id) && holds(name, folder, &files) {
+        if files.values().any(|it| it.id == skill_file.id) && held_build(name, folder, &files).is_some() {
             held.push((files.len(), version));
         }
     }
@@ -134,26 +150,18 @@ impl Subject<'_> {
             .get::<Place>(&path_key(&resolve(path)))?
             .is_some_and(|place| place.name != self.name || is_link);
         let files = self.library.repo.listing(&wanted.tree)?;
-        for build in self.library.index.summary(&self.library.repo, &wanted.tree, self.name)?.builds {
-            if !is_anothers && holds(self.name, path, &as_built(files.clone(), Some(&build))) {
-                return Ok(Occupant::Folder(Work {
-                    build: Some(build),
-                    ..work_at(self.library, self.name, wanted)?
-                }));
-            }
-        }
         let version = match held_version(self.library, self.name, path)? {
             _ if is_anothers => None,
             Some(held) if held.tree == wanted.tree => Some(wanted.clone()),
             Some(held) if self.library.repo.listing(&held.tree)?.len() > files.len() && !is_link => {
                 Some(held.head())
             }
-            _ if holds(self.name, path, &files) => Some(wanted.clone()),
+            _ if held_build(self.name, path, &files).is_some() => Some(wanted.clone()),
             // The user's own repository gets another version only once they have adopted it.
             held => held.filter(|_| !is_link).map(|held| held.head()),
         };
         let Some(version) = version else { return Ok(Occupant::Foreign) };
-        let work = work_at(self.library, self.name, &version)?;
+        let work = work_found(self.library, self.name, &version, path)?;
         // A namesake that the Library happens to know is still the user's.
         let is_same_skill =
             is_kin(self.library, self.name, &work, &work_at(self.library, self.name, wanted)?)?;

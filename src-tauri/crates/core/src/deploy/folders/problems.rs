@@ -1,8 +1,8 @@
 //! Where the working folders and their links differ from the state. Changes to their files are no problem.
 
-use super::notices;
 use super::plan::{Action, Plan, Task};
 use super::scopes::Scopes;
+use super::{builds, notices};
 use crate::Result;
 use crate::api::{Code, Problem};
 use crate::library::Library;
@@ -30,6 +30,9 @@ pub fn of_folders(
             }
             Action::Link if !replaces => {
                 (Code::LinkMissing, phrase!("The link to {name} at {path} is missing."))
+            }
+            Action::Checkout { to } if builds::renaming(&place.path, to.is_unnamed).is_some() => {
+                (Code::LinkOutdated, phrase!("OpenCode may miss its own build of {name}, because of {path}."))
             }
             Action::Checkout { to }
                 if place.work.as_ref().is_some_and(|work| work.base.tree == to.base.tree) =>

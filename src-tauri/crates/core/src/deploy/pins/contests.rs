@@ -17,6 +17,8 @@ pub struct Copy {
     pub path: PathBuf,
     /// None if Skillyard does not manage it.
     pub version: Option<Target>,
+    /// Only Claude Code takes it.
+    is_unnamed: bool,
 }
 
 impl Copy {
@@ -44,7 +46,8 @@ impl<'a> Copies<'a> {
         let mut managed = Vec::new();
         for place in places.iter().filter(|place| place.path.is_dir()) {
             let version = Some(version_at(place));
-            managed.push(Copy { scope: place.scope.clone(), path: place.path.clone(), version });
+            let is_unnamed = place.work.as_ref().is_some_and(|work| work.is_unnamed);
+            managed.push(Copy { scope: place.scope.clone(), path: place.path.clone(), version, is_unnamed });
         }
         Ok(Self { library, scopes, name, managed })
     }
@@ -57,9 +60,13 @@ impl<'a> Copies<'a> {
     ) -> Self {
         let mut managed = Vec::new();
         for assignment in assignments {
-            for path in assignment.paths() {
-                let version = assignment.target.clone();
-                managed.push(Copy { scope: assignment.scope.clone(), path: path.clone(), version });
+            for spot in &assignment.places {
+                managed.push(Copy {
+                    scope: assignment.scope.clone(),
+                    path: spot.path.clone(),
+                    version: assignment.target.clone(),
+                    is_unnamed: spot.is_unnamed,
+                });
             }
         }
         Self { library, scopes, name, managed }
@@ -83,13 +90,18 @@ impl<'a> Copies<'a> {
         Ok(agents.filter(|agent| is_in_use(agent)).collect())
     }
 
+    fn is_taken_by(&self, agent: &Agent, copy: &Copy) -> bool {
+        let finds = if copy.is_unnamed { Scopes::owns } else { Scopes::reads };
+        finds(self.scopes, agent, &copy.scope, &copy.path)
+    }
+
     pub fn in_project(&self, agent: &Agent, project: &Path) -> Option<&Copy> {
         let mut copies = self.managed.iter().filter(|copy| copy.scope.as_deref() == Some(project));
-        copies.find(|copy| self.scopes.reads(agent, &copy.scope, &copy.path))
+        copies.find(|copy| self.is_taken_by(agent, copy))
     }
 
     pub fn global(&self, agent: &Agent) -> Result<Vec<Copy>> {
-        let is_read = |copy: &&Copy| copy.scope.is_none() && self.scopes.reads(agent, &None, &copy.path);
+        let is_read = |copy: &&Copy| copy.scope.is_none() && self.is_taken_by(agent, copy);
         let mut copies: Vec<_> = self.managed.iter().filter(is_read).cloned().collect();
         for folder in agent.own_folders(None).chain(agent.borrowed_folders(None)) {
             let path = self.scopes.resolve(folder).join(self.name);
@@ -97,7 +109,7 @@ impl<'a> Copies<'a> {
                 && self.managed.iter().all(|copy| copy.path != path)
                 && self.library.state.get::<Place>(&path_key(&path))?.is_none()
             {
-                copies.push(Copy { scope: None, path, version: None });
+                copies.push(Copy { scope: None, path, version: None, is_unnamed: false });
             }
         }
         Ok(copies)
@@ -113,7 +125,20 @@ impl<'a> Copies<'a> {
         }
         let global = self.global(agent)?;
         let own = projects.into_iter().filter_map(|project| self.in_project(agent, project));
-        Ok(own.filter(|own| global.iter().any(|global| self.is_rival(agent, global, own))).collect())
+        let has_rival = |own: &&Copy| {
+            global.iter().any(|global| self.is_rival(agent, global, own)) || self.has_rival_above(agent, own)
+        };
+        Ok(own.filter(has_rival).collect())
+    }
+
+    /// Agents also read the folders of a project that this one lies in. For Codex, that cannot be helped.
+    fn has_rival_above(&self, agent: &Agent, own: &Copy) -> bool {
+        let is_above = |other: &Copy| {
+            let projects = own.scope.as_deref().zip(other.scope.as_deref());
+            projects.is_some_and(|(inner, outer)| lies_in(inner, outer))
+        };
+        let mut others = self.managed.iter().filter(|other| other.tree() != own.tree());
+        !agent.profile.turns_off_global() && others.any(|it| is_above(it) && self.is_taken_by(agent, it))
     }
 
     fn is_rival(&self, agent: &Agent, global: &Copy, own: &Copy) -> bool {
@@ -138,6 +163,12 @@ impl<'a> Copies<'a> {
             |copy: &Copy| codex::user_has_set(self.library, self.scopes, self.name, &file_of(copy));
         Ok(if global.iter().any(is_users_say) { Vec::new() } else { global })
     }
+}
+
+/// Agents look upward as far as the top of a repository or worktree.
+pub fn lies_in(inner: &Path, outer: &Path) -> bool {
+    let mut below = inner.ancestors().take_while(|folder| *folder != outer);
+    inner != outer && inner.starts_with(outer) && below.all(|folder| !folder.join(".git").exists())
 }
 
 fn file_of(copy: &Copy) -> PathBuf {

@@ -116,7 +116,8 @@ impl Hiding {
             if let Some(for_all) = others.get(keys).as_str().filter(|_| rules.properties().is_empty()) {
                 set.push(set_rule(&rules, "*", for_all));
             }
-            for StandIn { name, listed_as, .. } in stand_ins {
+            for StandIn { name, listed_as, rivals, .. } in stand_ins {
+                set.extend(rivals.iter().map(|rival| set_rule(&rules, rival, way.rule)));
                 let key = set_rule(&rules, name, way.rule);
                 // What the user has said of the skill holds for it under its other name too.
                 let elsewhere = others.get(&[keys, &[name]].concat()).as_str().map(String::from);

@@ -6,6 +6,7 @@
 
 mod contests;
 mod hiding;
+mod instruction;
 mod notices;
 mod stand_in;
 mod upkeep;

@@ -15,7 +15,7 @@ use crate::storage::manifest::folder_name;
 use crate::storage::repo::{hash, hash_file};
 use crate::{Config, Result};
 use serde::{Deserialize, Serialize};
-use skillyard_skill::{Field, FieldValue, SKILL_FILE, set_field};
+use skillyard_skill::{Field, FieldValue, SKILL_FILE, is_unnamed, set_field};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -34,6 +34,9 @@ pub struct StandIn {
     pub folder: PathBuf,
     /// Scripts that would do nothing behind a link.
     pub main_modules: Vec<String>,
+    /// The names of the skill's stand-ins in the projects above this one.
+    #[serde(skip)]
+    pub rivals: Vec<String>,
     #[serde(skip)]
     pub path: PathBuf,
 }
@@ -122,11 +125,12 @@ impl StandIn {
         Ok(())
     }
 
-    /// OpenCode goes by the name in the header.
+    /// OpenCode goes by the name in the header, and is meant to pass over one that has none.
     fn renamed(&self, bytes: Vec<u8>) -> Vec<u8> {
         // A header's editor takes no name with an @.
         const SLOT: &str = "name-of-the-stand-in";
-        let text = str::from_utf8(&bytes).ok().filter(|_| self.listed_as != self.name);
+        let text =
+            str::from_utf8(&bytes).ok().filter(|text| self.listed_as != self.name && !is_unnamed(text));
         let renamed = text.and_then(|text| set_field(text, Field::Name, &FieldValue::Text(SLOT.into())).ok());
         renamed.map_or(bytes, |text| text.replacen(SLOT, &self.listed_as, 1).into_bytes())
     }

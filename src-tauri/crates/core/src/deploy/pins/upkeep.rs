@@ -1,6 +1,7 @@
 //! Brings each project's stand-ins and settings in line with what is wanted, or says how they differ.
 
 use super::hiding::{Edit, Hiding};
+use super::instruction::Instruction;
 use super::notices;
 use super::stand_in::StandIn;
 use super::wanted::{Wanted, wanted};
@@ -108,6 +109,12 @@ impl Project {
         edits
     }
 
+    /// Of the stand-ins that are there.
+    fn instruction(&self) -> Instruction {
+        let is_there = |it: &&StandIn| self.present.iter().any(|there| there.path == it.path);
+        Instruction::new(&self.held.project, self.wanted.stand_ins.iter().filter(is_there))
+    }
+
     fn unwanted(&self) -> impl Iterator<Item = &StandIn> {
         self.present.iter().filter(|it| self.wanted.stand_ins.iter().all(|wanted| wanted.path != it.path))
     }
@@ -153,6 +160,7 @@ impl Project {
         self.keep_links()?;
         self.present = StandIn::all_in(&path);
         self.edit_settings(library, scopes, report)?;
+        self.instruction().write()?;
         self.unwanted().try_for_each(|stand_in| files::discard(&stand_in.path))?;
         let mut held = self.held.clone();
         held.stand_ins = self.wanted.stand_ins.iter().map(|stand_in| stand_in.path.clone()).collect();
@@ -260,6 +268,9 @@ pub fn problems(
         let mut outdated: Vec<_> = project.unwanted().map(|stand_in| &stand_in.name).collect();
         let stand_ins = project.wanted.stand_ins.iter();
         outdated.extend(stand_ins.filter(|it| !it.is_in_step().unwrap_or(false)).map(|it| &it.name));
+        if !project.instruction().is_in_step() {
+            outdated.extend(&project.held.skills);
+        }
         for (_, edit) in project.edits(library, scopes) {
             match edit {
                 Ok(edit) if edit.is_due() => outdated.extend(&project.held.skills),

@@ -1,6 +1,6 @@
 //! From contests to the stand-ins and hidden names that each project needs.
 
-use super::contests::{Copies, Copy};
+use super::contests::{Copies, Copy, lies_in};
 use super::stand_in::StandIn;
 use crate::Result;
 use crate::agents::{Agent, kind_of};
@@ -38,7 +38,19 @@ pub fn wanted(
     for Wanted { stand_ins, links } in wanted.values_mut() {
         links.retain(|link, target| target.is_dir() && stand_ins.iter().all(|it| it.path != *link));
     }
+    find_rivals(&mut wanted);
     Ok(wanted)
+}
+
+fn find_rivals(wanted: &mut BTreeMap<PathBuf, Wanted>) {
+    let all: Vec<_> = wanted.iter().map(|(project, it)| (project.clone(), it.stand_ins.clone())).collect();
+    for (inner, Wanted { stand_ins, .. }) in wanted {
+        let above = all.iter().filter(|(outer, _)| lies_in(inner, outer)).flat_map(|(_, theirs)| theirs);
+        for other in above.filter(|other| !other.hides_from.is_empty()) {
+            let is_rival = |own: &&mut StandIn| own.name == other.name && own.listed_as != other.listed_as;
+            stand_ins.iter_mut().filter(is_rival).for_each(|own| own.rivals.push(other.listed_as.clone()));
+        }
+    }
 }
 
 /// Each project in which the agent needs a stand-in, with the copy that it is to get there.
@@ -120,6 +132,7 @@ fn add(
         folder,
         hides_from,
         main_modules: summary.main_modules,
+        rivals: Vec::new(),
     });
     Ok(())
 }

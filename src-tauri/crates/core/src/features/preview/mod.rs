@@ -149,12 +149,22 @@ impl<'a> Preview<'a> {
             agent.id == agents::codex::ID
                 && listed.iter().any(|link| link.name == *name && link.scope.is_some())
         };
+        let is_anothers_build = |entry: &Entry| match (&entry.faults[..], self.link_at(&entry.link)) {
+            ([Fault::NoName], _) => skillyard_skill::is_unnamed(&entry.content),
+            ([Fault::Overridden { .. }], Some(link)) => listed.iter().any(|other| {
+                let builds = [link, other].map(|it| it.work.as_ref().map(|work| &work.build));
+                other.name == link.name && other.scope == link.scope && builds[0] != builds[1]
+            }),
+            _ => false,
+        };
         for entry in &mut listing.unlisted {
             let is_passed_over = matches!(
                 entry.faults[..],
                 [Fault::TurnedOff { .. } | Fault::Overridden { .. } | Fault::Races { .. }]
             );
-            if is_passed_over && (is_stood_in_for(&entry.name) || is_held(&entry.name)) {
+            if is_passed_over && (is_stood_in_for(&entry.name) || is_held(&entry.name))
+                || is_anothers_build(entry)
+            {
                 entry.faults = vec![Fault::Repeat];
             }
             let name = self.link_at(&entry.link).map_or(&entry.name, |link| &link.name);

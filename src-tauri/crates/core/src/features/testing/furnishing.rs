@@ -8,6 +8,7 @@ use crate::config::paths::resolve;
 use crate::features::headless::{Driver, Workspace};
 use crate::library::{Library, cases, drafts, siblings};
 use crate::storage::cases::{is_case_file, scripts_of};
+use crate::storage::contents::builds::{as_built, key_of};
 use crate::storage::files::{self, Listing, is_within};
 use crate::storage::state::{self, Source};
 use skillyard_fetch::Location;
@@ -83,13 +84,14 @@ pub fn furnish(
     let skills = workspace.folder().join(driver.headless.skills_folder);
     fs_err::create_dir_all(&skills)?;
     if let Some(tree) = &arm.tree {
-        place(library, name, &arm.files, &skills.join(name))?;
+        place(library, driver, name, &arm.files, &skills.join(name))?;
         for sibling in
             siblings::needed_siblings(library, name, tree)?.iter().filter(|_| round.kind == RunKind::Task)
         {
             if let Some(latest) = library.latest(sibling)?.filter(|_| sibling != name) {
                 place(
                     library,
+                    driver,
                     sibling,
                     &without_cases(&library.repo.listing(&latest.tree)?),
                     &skills.join(sibling),
@@ -112,8 +114,10 @@ pub fn furnish(
     Ok(workspace)
 }
 
-fn place(library: &Library, name: &str, files: &Listing, folder: &Path) -> Result<()> {
-    library.repo.write_out(files, folder)?;
+fn place(library: &Library, driver: &Driver, name: &str, files: &Listing, folder: &Path) -> Result<()> {
+    let build =
+        files.keys().filter_map(|path| key_of(path)).find(|key| driver.build_keys.iter().any(|it| it == key));
+    library.repo.write_out(&as_built(files.clone(), build), folder)?;
     // A path to its installed folder would lead to another version.
     let installed = format!(r"(?:~|\$HOME|\$\{{HOME\}})/\.[\w/-]+/skills/{}/", regex::escape(name));
     let installed = regex::Regex::new(&installed).expect("the name is escaped");

@@ -300,6 +300,9 @@ stored! {
         /// Which agent's build of the base it has, such as `.claude`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub build: Option<String>,
+        /// Its `SKILL.md` has the name commented out, so that only Claude Code takes this build.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub is_unnamed: bool,
     }
 
     /// The version that a scope was last to have.
@@ -458,6 +461,13 @@ impl Upstream {
 
     pub fn moved_from(&self, entry: &SkillRecord) -> bool {
         entry.path.as_ref().is_some_and(|path| *path != self.path)
+    }
+}
+
+impl Work {
+    /// For the same agent as `other`.
+    pub fn built_like(self, other: &Self) -> Self {
+        Self { build: other.build.clone(), is_unnamed: other.is_unnamed, ..self }
     }
 }
 

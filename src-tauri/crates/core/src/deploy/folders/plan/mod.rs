@@ -9,6 +9,7 @@ use super::project_git::Tracked;
 use super::scopes::Scopes;
 use super::wanted::{Assignment, Target, with_worktrees};
 use crate::Result;
+use crate::agents::Agent;
 use crate::api::{LinkAction, LinkChange, Problem};
 use crate::deploy::upgrade::{self, Waiting};
 use crate::deploy::vendor;
@@ -230,7 +231,13 @@ impl Planner<'_> {
             wish.target = Some(Target::Version(version.head()));
         }
         let mut spots = vendored_spots(self.library, self.scopes, name, &scope, locked, folders)?;
-        wish.spots.retain(|spot| spots.iter().all(|real| real.path != spot.path));
+        // An agent that reads a vendored folder would find the skill twice.
+        let scopes = self.scopes;
+        let is_served = |agent: &Agent| spots.iter().any(|real| scopes.reads(agent, &scope, &real.path));
+        wish.spots.retain(|spot| {
+            let mut owners = scopes.roster.agents.iter().filter(|it| scopes.owns(it, &scope, &spot.path));
+            spots.iter().all(|real| real.path != spot.path) && (spot.is_adopted || !owners.all(is_served))
+        });
         spots.append(&mut wish.spots);
         Ok(Some(Wish { spots, ..wish }))
     }

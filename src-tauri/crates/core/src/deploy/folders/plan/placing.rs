@@ -4,6 +4,7 @@ use super::{Action, Planner, Stuck, Wish};
 use crate::Result;
 use crate::config::paths::resolve;
 use crate::deploy::folders::aside::{self, Aside};
+use crate::deploy::folders::builds;
 use crate::deploy::folders::checkout::{Checkout, checkout_of, is_emptied};
 use crate::deploy::folders::kin::{is_kin, work_at};
 use crate::deploy::folders::layout::Spot;
@@ -15,7 +16,6 @@ use crate::storage::files::is_occupied;
 use crate::storage::state::{Place, Scope, VersionRef, Work};
 use crate::storage::user_git::tracked_files;
 use skillyard_skill::SKILL_FILE;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// A wanted path, and what is there.
@@ -109,7 +109,7 @@ impl Planner<'_> {
             };
             if let (Occupant::Folder(work), Some(base)) = (&mut occupant, self.assumed.bases.get(&spot.path))
             {
-                *work = Work { build: work.build.take(), ..work_at(self.library, subject.name, base)? };
+                *work = work_at(self.library, subject.name, base)?.built_like(work);
             }
             // What the project's git has there is the vendored skill, whatever was done to it.
             if let Some(version) =
@@ -171,7 +171,8 @@ impl Planner<'_> {
             && sites.iter().all(|it| is_right(it) && !it.spot.must_be_real);
         // Working out its kin would be most of the cost of a plan with nothing to do.
         let wanted = if is_settled {
-            Work { base: version.clone(), kin: BTreeSet::new(), spared: BTreeSet::new(), build: None }
+            let (kin, spared) = Default::default();
+            Work { base: version.clone(), kin, spared, build: None, is_unnamed: false }
         } else {
             work_at(library, name, version)?
         };
@@ -205,7 +206,8 @@ impl Planner<'_> {
         }
         sites[..=main].rotate_right(1);
         for (at, site) in sites.iter().enumerate() {
-            let wanted = Work { build: site.spot.build.clone(), ..wanted.clone() };
+            let Spot { build, is_unnamed, .. } = site.spot.clone();
+            let wanted = Work { build, is_unnamed, ..wanted.clone() };
             if let Occupant::Folder(work) = &site.occupant {
                 self.keep(subject, site, work, &wanted)?;
             } else if at == 0 || site.spot.must_be_real || is_awaited(site) {
@@ -275,10 +277,14 @@ impl Planner<'_> {
         let lacks_files = work.spared.iter().any(|path| is_absent(path))
             || is_absent(SKILL_FILE) && is_emptied(&place.path, &library.repo.listing(&work.base.tree)?);
         let is_refiled = self.assumed.refiled.contains(&place.path);
-        if work.base.tree == wanted.base.tree && work.build == wanted.build && !lacks_files {
+        // A revert, or the project's git, may have written the file anew.
+        let is_misnamed = (work.is_unnamed || wanted.is_unnamed || site.recorded.is_none())
+            && builds::renaming(&place.path, wanted.is_unnamed).is_some();
+        let is_built_so = work.build == wanted.build && !is_misnamed;
+        if work.base.tree == wanted.base.tree && is_built_so && !lacks_files {
             let kin = if work.base == wanted.base { work.kin.clone() } else { &work.kin | &wanted.kin };
-            let place =
-                Place { work: Some(Work { base: wanted.base.clone(), kin, ..work.clone() }), ..place };
+            let work = Work { base: wanted.base.clone(), kin, ..work.clone() }.built_like(wanted);
+            let place = Place { work: Some(work), ..place };
             if is_refiled {
                 self.add(Action::Checkout { to: wanted.clone() }, place, true);
             } else if site.recorded.as_ref() != Some(&place) {
@@ -288,14 +294,15 @@ impl Planner<'_> {
         }
         // One that cannot be read fails when it is carried out, and is reported then.
         let checkout = checkout_of(library, &place, work, wanted).ok();
-        if site.spot.is_vendored && !is_refiled && checkout.as_ref().is_some_and(Checkout::is_done) {
-            let work = Work { spared: work.spared.clone(), ..work_at(library, subject.name, &wanted.base)? };
+        let to = work_at(library, subject.name, &wanted.base)?.built_like(wanted);
+        let is_done = !is_refiled && !is_misnamed && checkout.as_ref().is_some_and(Checkout::is_done);
+        if site.spot.is_vendored && is_done {
+            let work = Work { spared: work.spared.clone(), ..to };
             self.add(Action::Record, Place { work: Some(work), ..place }, false);
             return Ok(());
         }
         let conflicts = checkout.map(|checkout| checkout.conflicts).unwrap_or_default();
         if conflicts.is_empty() || is_refiled {
-            let to = Work { build: wanted.build.clone(), ..work_at(library, subject.name, &wanted.base)? };
             self.add(Action::Checkout { to }, place, true);
             return Ok(());
         }

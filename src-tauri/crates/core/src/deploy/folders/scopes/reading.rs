@@ -15,6 +15,12 @@ pub enum Sharing {
 
 const SHARED_FOLDER: &str = ".agents/skills";
 
+/// The agent's other folder, if its usual one is the shared one and will not do.
+fn folder_apart(agent: &Agent, project: Option<&Path>, sharing: Sharing) -> Option<PathBuf> {
+    let shares = agent.folder_in(project).is_some_and(|folder| folder.ends_with(SHARED_FOLDER));
+    agent.other_folder_in(project).filter(|_| shares && sharing == Sharing::Apart)
+}
+
 impl Scopes {
     /// Whether `path` lies in a folder that is this agent's by name.
     pub fn owns(&self, agent: &Agent, scope: &Scope, path: &Path) -> bool {
@@ -37,30 +43,35 @@ impl Scopes {
         sharing: Sharing,
     ) {
         let project = scope.as_deref();
-        let apart = |agent: &Agent| {
-            let shares = agent.folder_in(project).is_some_and(|folder| folder.ends_with(SHARED_FOLDER));
-            agent.other_folder_in(project).filter(|_| shares && sharing == Sharing::Apart)
-        };
         let mut agents: Vec<_> = self.roster.chosen(agents).collect();
-        agents.sort_by_key(|agent| (agent.borrowed_folders(project).count(), apart(agent).is_some()));
+        agents.sort_by_key(|agent| {
+            (agent.borrowed_folders(project).count(), folder_apart(agent, project, sharing).is_some())
+        });
         for agent in agents {
             if !paths.iter().any(|path| self.reads(agent, scope, path)) {
-                let folder = apart(agent).or_else(|| agent.folder_in(project));
-                paths.extend(folder.map(|folder| self.resolve(folder).join(name)));
+                paths.extend(self.path_for(agent, scope, name, sharing));
             }
         }
     }
 
+    /// Where a skill goes that is put there for this agent.
+    pub fn path_for(&self, agent: &Agent, scope: &Scope, name: &str, sharing: Sharing) -> Option<PathBuf> {
+        let project = scope.as_deref();
+        let folder = folder_apart(agent, project, sharing).or_else(|| agent.folder_in(project))?;
+        Some(self.resolve(folder).join(name))
+    }
+
+    /// Whether `path` lies in `.agents/skills`, which most agents read.
+    pub fn is_shared(&self, scope: &Scope, path: &Path) -> bool {
+        let codex = self.roster.agents.iter().find(|agent| agent.id == agents::codex::ID);
+        codex.is_some_and(|codex| self.is_in_usual_folder(codex, scope, path))
+    }
+
     /// Of these builds, the one for the agent whose folder `path` is in.
     pub fn build_at(&self, scope: &Scope, path: &Path, builds: &BTreeSet<String>) -> Option<String> {
-        let is_shared =
-            |agent: &Agent| agent.id == agents::codex::ID && self.is_in_usual_folder(agent, scope, path);
-        let owners = || self.roster.agents.iter().filter(|agent| self.owns(agent, scope, path));
-        let folders = owners().flat_map(|agent| {
-            agent.project_folder.as_deref().into_iter().chain(agent.profile.other_project_folder)
-        });
-        let key = folders.filter_map(|folder| builds.get(folder.split('/').next()?)).next();
-        key.filter(|_| !owners().any(is_shared)).cloned()
+        let mut owners = self.roster.agents.iter().filter(|agent| self.owns(agent, scope, path));
+        let key = owners.find_map(|agent| agent.build_keys().find_map(|key| builds.get(key)));
+        key.filter(|_| !self.is_shared(scope, path)).cloned()
     }
 
     fn is_in_usual_folder(&self, agent: &Agent, scope: &Scope, path: &Path) -> bool {

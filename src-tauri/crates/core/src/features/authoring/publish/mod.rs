@@ -16,7 +16,8 @@ use crate::library::locks::latest;
 use crate::library::privacy::{self, leaving, notices};
 use crate::library::teams::{lineage, withdrawals};
 use crate::library::{DRAFT, Library, drafts, lost, merge, numbering, origin_of, rights};
-use crate::storage::files::Listing;
+use crate::storage::contents::builds::BUILDS;
+use crate::storage::files::{self, Listing};
 use crate::storage::index::Sign;
 use crate::storage::manifest::MANIFEST;
 use crate::storage::state::{Base, Draft, Filed, Install, SkillRecord, Taken, Version, VersionRef};
@@ -28,8 +29,8 @@ struct Examined {
     /// Without a draft, the one that editing the skill would start.
     draft: Draft,
     has_draft: bool,
-    /// A new script lacked its execute bit.
-    has_marked_scripts: bool,
+    /// A new script lacked its execute bit, or a build an edit.
+    is_amended: bool,
     tree: String,
     gathered: Gathered,
     problems: Vec<Problem>,
@@ -60,6 +61,17 @@ fn starting_point(library: &Library, draft: &Draft, has_draft: bool) -> Result<(
     Ok((drafts::mended_draft(library, name)?, left_out.collect()))
 }
 
+/// The published files with the update that the draft has taken in since, which is no edit of the user's.
+fn with_update(library: &Library, draft: &Draft, mut published: Listing) -> Result<Listing> {
+    let old = library.leading_version(&draft.name)?.and_then(|own| own.base);
+    if let Some((old, new)) = old.zip(draft.base.as_ref())
+        && let (Ok(old), Ok(new)) = (library.repo.listing(&old.tree), library.repo.listing(&new.tree))
+    {
+        merge::into_files(&library.repo, &mut published, &mut Default::default(), [&old, &new])?;
+    }
+    Ok(published)
+}
+
 fn examine(library: &Library, scopes: &Scopes, skill: &str, choice: &Choice) -> Result<Examined> {
     let (draft, no_draft) = match drafts::require_draft(library, skill) {
         Ok(draft) => (draft, None),
@@ -78,12 +90,17 @@ fn examine(library: &Library, scopes: &Scopes, skill: &str, choice: &Choice) -> 
         return Err(error);
     }
     let before = library.followed_by(&draft)?.and_then(|head| library.repo.listing(&head.tree).ok());
-    if let Some(before) = &before {
-        merge::carry_edits(&library.repo, before, &mut gathered.files)?;
+    let before = before.unwrap_or_default();
+    let as_gathered = gathered.files.clone();
+    if before.keys().any(|path| files::is_within(path, BUILDS)) {
+        merge::carry_edits(
+            &library.repo,
+            &with_update(library, &draft, before.clone())?,
+            &mut gathered.files,
+        )?;
     }
-    let unmarked = gathered.files.clone();
-    draft_files::mark_scripts(&library.repo, &mut gathered.files, &before.unwrap_or_default())?;
-    let has_marked_scripts = gathered.files != unmarked;
+    draft_files::mark_scripts(&library.repo, &mut gathered.files, &before)?;
+    let is_amended = gathered.files != as_gathered;
     let tree = library.repo.write_tree(&gathered.files)?;
     let mut problems: Vec<_> = draft.conflicts.keys().map(|path| drafts::conflict(name, path)).collect();
     problems.append(&mut gathered.conflicts);
@@ -103,7 +120,7 @@ fn examine(library: &Library, scopes: &Scopes, skill: &str, choice: &Choice) -> 
         phrase!("To publish it, include it by name."),
     ));
     problems.extend(new_secrets(library, &draft, &gathered)?);
-    Ok(Examined { draft, has_draft, has_marked_scripts, tree, gathered, problems })
+    Ok(Examined { draft, has_draft, is_amended, tree, gathered, problems })
 }
 
 /// The user's work on a skill as it is now, published or not.
@@ -245,7 +262,7 @@ pub fn preview(call: &Call, request: api::PreviewPublish) -> Result<PublishPrevi
 pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
     let mut transaction = call.begin()?;
     let choice = Choice { from: request.from, include: request.include, exclude: request.exclude };
-    let Examined { draft, has_draft, has_marked_scripts, tree, gathered, problems } =
+    let Examined { draft, has_draft, is_amended, tree, gathered, problems } =
         examine(transaction.library(), &*transaction.scopes()?, &request.name, &choice)?;
     let name = &draft.name;
     if request.tree.is_some_and(|seen| seen != tree) {
@@ -273,7 +290,7 @@ pub fn publish(call: &Call, request: api::Publish) -> Result<Published> {
         .into());
     }
     warnings.into_iter().for_each(|warning| transaction.warn(warning));
-    if has_draft && (has_marked_scripts || !gathered.taken.is_empty()) {
+    if has_draft && (is_amended || !gathered.taken.is_empty()) {
         let before = transaction.draft_files(name)?;
         transaction.change_draft(name, &before, &gathered.files);
     }

@@ -32,6 +32,7 @@ pub struct Driver {
     pub id: String,
     pub title: String,
     pub headless: &'static Headless,
+    pub build_keys: Vec<String>,
     /// What it lists outside all projects.
     pub listing: Listing,
     /// Folders that it must not read.
@@ -81,6 +82,7 @@ impl Driver {
         };
         let id = agent.id.clone();
         let title = agent.title.clone();
+        let build_keys = agent.build_keys().map(String::from).collect();
         let listing = preview.listing(agent);
         let mut environment = preview.into_environment();
         let mut withheld = connections::variables(library)?;
@@ -94,6 +96,7 @@ impl Driver {
             id,
             title,
             headless,
+            build_keys,
             listing,
             closed: vec![library.config.home.clone()],
             blanking: Blanking::of(&secrets),

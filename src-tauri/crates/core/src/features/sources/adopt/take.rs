@@ -4,7 +4,7 @@ use super::can_be_own;
 use crate::Result;
 use crate::api::{Code, Origin};
 use crate::config::paths::resolve;
-use crate::deploy::folders::{Scopes, readers, work_at};
+use crate::deploy::folders::{Scopes, readers, work_found};
 use crate::deploy::vendor;
 use crate::features::sources::scan::source_at;
 use crate::features::sources::unmanaged::Copies;
@@ -168,7 +168,7 @@ fn take_folders(
             place.target = Some((*folder).clone());
         } else {
             place.target = path.is_symlink().then(|| resolve(path));
-            place.work = Some(work_at(library, name, version)?);
+            place.work = Some(work_found(library, name, version, path)?);
             folders.push(path);
         }
         folders::take_over(transaction, &place)?;
