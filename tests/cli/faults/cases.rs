@@ -203,6 +203,11 @@ pub const CASES: &[Case] = cases! {
     "set_note": { "skill": "rota", "text": "Mine." };
     "set_members": { "set": "home", "skills": ["rota"], "on": true };
     "use_set": { "set": "home" } after set;
+    "update" "sibling": {} after needs_maps;
+    "try_draft" "sibling" as Gap: { "name": "notes", "on": true } after notes_need_rota;
+    "edit" "lent" as Gap: { "skill": "rota" } after notes_need_rota, tried;
+    "set_enabled" "builds": { "skills": ["polish"], "on": true } after builds;
+    "pin" "outside-git": { "skill": "notes", "version": "1", "project": "site" } after site, notes_in_site;
 };
 
 /// Those that SKILLYARD_CASES names, with commas.

@@ -294,7 +294,10 @@ impl Home {
         for (key, before) in
             staying.filter(|(key, text)| !key.contains("backups/") && !follows_folders(key, text))
         {
-            let is_in_gap = may_leave_gap && key.contains("skills/") && !found.contains_key(key);
+            let is_link = |path: &Path| at_first.contains_key(&format!("link {}", path.display()));
+            let is_replaceable =
+                key.contains("skills/") || Path::new(&key["file ".len()..]).ancestors().any(is_link);
+            let is_in_gap = may_leave_gap && is_replaceable && !found.contains_key(key);
             let found = found.get(key);
             let is_on_detour = *leeway == Leeway::Detour && old.values().any(|text| found == Some(text));
             // An upgrade makes a file writable before it gives it a later version.

@@ -49,6 +49,7 @@ calls! {
     tried: "try_draft" { "name": "notes", "on": true };
     merge_discarded: "discard_draft" { "name": "rota" };
     model_in_use: "use_model" { "folder": MODEL };
+    notes_in_site: "project_add" { "project": "site", "skills": ["notes"] };
     own_rota: "publish" { "name": "rota" };
     published: "publish" { "name": "notes" };
     registered: "register" { "on": true };
@@ -111,6 +112,24 @@ pub fn teammate(home: &Home) {
 pub fn changed_upstream(home: &Home) {
     home.replace("source/rota/SKILL.md", "Weekly.", "Monthly.");
     home.write("source/rota/scripts/days.txt", "Friday\n");
+}
+
+pub fn needs_maps(home: &Home) {
+    home.skill("source", "maps", "Draws maps. Use for trips.", "North.");
+    home.replace("source/rota/SKILL.md", "Weekly.", "First read ../maps/SKILL.md.");
+}
+
+pub fn notes_need_rota(home: &Home) {
+    home.skill("yard/drafts", "notes", "Takes notes. Use in meetings.", "Use ../rota/scripts/days.txt.");
+}
+
+pub fn builds(home: &Home) {
+    for agent in [".claude", ".opencode"] {
+        home.skill(&format!("built/{agent}/skills"), "polish", "Polishes. Use at the end.", agent);
+    }
+    home.call("add", json!({ "source": "./built", "install": true }));
+    home.call("set_skill_agents", json!({ "skill": "polish", "agents": ["claude-code", "opencode"] }));
+    home.call("set_enabled", json!({ "skills": ["polish"], "on": false }));
 }
 
 pub fn wants_to_write(home: &Home) {
