@@ -37,6 +37,11 @@ pub fn needs(library: &Library, name: &str, tree: &str) -> Result<Vec<String>> {
     Ok(siblings.filter(|sibling| sibling.is_needed).map(|sibling| sibling.name).collect())
 }
 
+/// A damaged version counts as needing nothing, since an update is one way to mend it.
+pub fn needed_so_far(library: &Library, name: &str, tree: &str) -> Vec<String> {
+    needs(library, name, tree).unwrap_or_default()
+}
+
 /// The enabled skills that need the one of this name.
 pub fn needed_by(library: &Library, name: &str) -> Result<Vec<String>> {
     let mut found = Vec::new();

@@ -228,7 +228,7 @@ fn follow_installs(transaction: &mut Transaction, scopes: &Scopes) -> Result<BTr
 }
 
 /// The user who installs a skill approves what it starts with, but for its findings. An agent, a checkout,
-/// a team's list or an update that brings it along approves only what gives it no power.
+/// a team's list or a version that brings it along approves only what gives it no power.
 fn approve_by_install(transaction: &mut Transaction, name: &str, version: &VersionRef) -> Result<()> {
     let library = transaction.library();
     if library.version_with(name, version)?.is_some_and(|it| origin_of(&it.entry) == Origin::Builtin) {
@@ -236,7 +236,7 @@ fn approve_by_install(transaction: &mut Transaction, name: &str, version: &Versi
     }
     let Rights { access, tools, connects, .. } = rights::rights(library, name, &version.tree)?;
     let is_powerless = access != Access::Write && tools.is_empty() && connects.is_empty();
-    let is_asked_for = transaction.call.action != api::Update::NAME;
+    let is_asked_for = !transaction.brought_along.contains(name);
     let is_chosen =
         is_asked_for && is_users_choice(transaction) && !team_list::is_installed_by_list(transaction, name)?;
     if !is_chosen && !is_powerless {

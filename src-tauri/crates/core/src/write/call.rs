@@ -89,6 +89,7 @@ impl<'a> Call<'a> {
             consent: self.options.consent.clone(),
             on_flagged: self.options.on_flagged.clone(),
             flagged: Vec::new(),
+            brought_along: Default::default(),
             keeps_locks: false,
             spares_committed_locks: actor == Actor::Skillyard || self.action == api::SyncRemotes::NAME,
             restores: false,

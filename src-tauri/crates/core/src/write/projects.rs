@@ -2,7 +2,7 @@
 
 use super::transaction::Transaction;
 use super::{Need, folders, install};
-use crate::api::{self, Code, Operation};
+use crate::api::Code;
 use crate::config::paths::resolve;
 use crate::library::teams::{self, withdrawals};
 use crate::storage::manifest::{Declared, MANIFEST, STAGES};
@@ -70,9 +70,7 @@ pub fn add_to_project(
         return Err(withdrawals::all_withdrawn(&entry.name).into());
     }
     install::install_for_projects(transaction, entry)?;
-    // A sibling that an update brings can wait for its approval, as the update itself would.
-    let is_asked_for = transaction.call.action != api::Update::NAME;
-    transaction.affect(&entry.name, if is_asked_for { Need::Approved } else { Need::Replan });
+    transaction.affect(&entry.name, Need::Approved);
     transaction.declare(project, &entry.name, Some(Declared { pin }))
 }
 

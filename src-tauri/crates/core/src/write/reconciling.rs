@@ -1,7 +1,7 @@
 //! What follows from a transaction's changes: more skills to look at, records to drop, locks and approvals.
 
 use super::transaction::Transaction;
-use super::{approvals, locks};
+use super::{approvals, locks, siblings};
 use crate::Result;
 use crate::api::{ApprovalRequest, Direction};
 use crate::deploy::folders::wanted;
@@ -16,6 +16,16 @@ use crate::storage::state::{
 pub fn reconcile(transaction: &mut Transaction) -> Result<Vec<ApprovalRequest>> {
     add_affected(transaction)?;
     drop_orphans(transaction)?;
+    let mut waiting = lock_and_approve(transaction)?;
+    let brought = siblings::follow_moves(transaction)?;
+    if !brought.is_empty() {
+        waiting = lock_and_approve(transaction)?;
+        siblings::vendor_along(transaction, &brought)?;
+    }
+    Ok(waiting)
+}
+
+fn lock_and_approve(transaction: &mut Transaction) -> Result<Vec<ApprovalRequest>> {
     locks::relock(transaction)?;
     let waiting = approvals::approve_what_is_covered(transaction)?;
     if transaction.changes.records.contains_key(Approval::KIND) {

@@ -139,7 +139,7 @@ views! {
         /// The projects, by id, whose pins keep them where they are.
         pub pinned: Vec<String>,
         pub pinned_globally: bool,
-        /// The skills of its source that it now needs, and that are added with it.
+        /// The skills of its source that it now needs, and that are added, installed or updated with it.
         pub brings: Vec<String>,
         /// Its files that are only Git LFS pointers.
         pub warnings: Vec<Problem>,

@@ -39,6 +39,8 @@ pub struct Transaction<'a> {
     pub on_flagged: OnFlagged,
     /// The flagged versions that the user must be asked about.
     pub(super) flagged: Vec<ApprovalRequest>,
+    /// The skills that it installs only because another version of some skill needs them.
+    pub brought_along: BTreeSet<String>,
     /// Leave every lock as it is.
     pub keeps_locks: bool,
     /// Others' versions arrive by it, and a lock that git tracks must not change under the user's next pull.

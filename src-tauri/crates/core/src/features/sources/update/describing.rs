@@ -47,7 +47,7 @@ pub fn describe(
         commits: offer.commits.latest.clone(),
         commit_count: offer.commits.count,
         warnings: lfs::warnings_of(offer),
-        brings: needs::lacking(library, entry, offer)?.iter().map(|it| it.skill.name.clone()).collect(),
+        brings: Vec::from_iter(needs::brings(library, entry, offer)?),
         declared_from,
         declared_to,
         changed_files: new_tree.map_or(0, |tree| changed_files(library, &offer.from, tree)),

@@ -3,7 +3,7 @@
 use super::describing::describe_all;
 use crate::Result;
 use crate::api::{Code, Problem, Updates};
-use crate::features::sources::upstream::{behind, contents};
+use crate::features::sources::upstream::{behind, contents, needs};
 use crate::library::{Library, sources};
 use crate::storage::state::{Mark, Offer, SkillRecord, Source};
 use std::collections::BTreeSet;
@@ -56,6 +56,16 @@ impl Selection {
     pub fn offers(&self, library: &Library) -> Result<Vec<(SkillRecord, Offer)>> {
         let mut offers = sources::current_offers(library)?;
         offers.retain(|(entry, _)| self.has(entry));
+        // A whole source has all of its skills' siblings.
+        let mut waiting = if self.entries.is_empty() { Vec::new() } else { offers.clone() };
+        while let Some((entry, offer)) = waiting.pop() {
+            for further in needs::updates_counted_on(library, &entry, &offer)? {
+                if offers.iter().all(|(other, _)| other.id != further.0.id) {
+                    offers.push(further.clone());
+                    waiting.push(further);
+                }
+            }
+        }
         Ok(offers)
     }
 

@@ -1,11 +1,15 @@
 //! Keeps the skills that a skill needs wherever that one is.
 
+mod moves;
+
+pub use moves::{follow_moves, vendor_along};
+
 use super::transaction::Transaction;
 use super::{flagged, projects};
 use crate::Result;
 use crate::api::{self, Code, FixKind, Origin, Problem};
 use crate::library::siblings;
-use crate::storage::state::{Install, Record, SkillRecord, Version};
+use crate::storage::state::{Install, SkillRecord};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -38,26 +42,47 @@ pub fn supply_siblings(transaction: &mut Transaction, names: &[String], without:
 
 /// Whether anything changed.
 fn supply(transaction: &mut Transaction, needer: &Install, sibling: &SkillRecord) -> Result<bool> {
-    let library = transaction.library();
-    let name = &sibling.name;
-    let before = library.state.get::<Install>(name)?;
-    let stranger =
-        library.active_skill(name)?.filter(|it| it.id != sibling.id && it.origin != Origin::Custom);
-    if stranger.is_some_and(|stranger| before.is_some() || stranger.origin < sibling.origin) {
-        transaction.warn_once(has_stranger(name, &needer.name, sibling));
+    if is_kept_out(transaction, &needer.name, sibling)? {
         return Ok(false);
     }
-    let scopes = transaction.scopes()?;
-    let lacking = scopes.manifests().filter(|(project, manifest)| {
-        let is_meant = transaction.project.as_ref().is_none_or(|own| own == *project)
-            && locks_anew(transaction, project, &needer.name);
-        is_meant && manifest.skills.contains_key(&needer.name) && !manifest.skills.contains_key(name)
-    });
-    let lacking: Vec<_> = lacking.map(|(project, _)| project.clone()).collect();
+    let is_new =
+        install_beside(transaction, needer, sibling, needer.global && transaction.project.is_none())?;
+    let Some(project) = transaction.project.clone() else { return Ok(is_new) };
+    let declared = transaction.manifest(&project)?.skills;
+    let is_lacking = declared.contains_key(&needer.name) && !declared.contains_key(&sibling.name);
+    if is_lacking {
+        projects::add_to_project(transaction, &project, sibling, None)?;
+    }
+    Ok(is_new || is_lacking)
+}
+
+/// Warns if so: a stranger's skill has the name.
+fn is_kept_out(transaction: &mut Transaction, needer: &str, sibling: &SkillRecord) -> Result<bool> {
+    let library = transaction.library();
+    let name = &sibling.name;
+    let is_installed = library.state.get::<Install>(name)?.is_some();
+    let stranger =
+        library.active_skill(name)?.filter(|it| it.id != sibling.id && it.origin != Origin::Custom);
+    let is_kept_out = stranger.is_some_and(|stranger| is_installed || stranger.origin < sibling.origin);
+    if is_kept_out {
+        transaction.warn_once(has_stranger(name, needer, sibling));
+    }
+    Ok(is_kept_out)
+}
+
+/// Enables it for all of the needer's agents. Returns whether anything changed.
+fn install_beside(
+    transaction: &mut Transaction,
+    needer: &Install,
+    sibling: &SkillRecord,
+    is_global: bool,
+) -> Result<bool> {
+    let before = transaction.library().state.get::<Install>(&sibling.name)?;
     let fresh = Install { agents: needer.agents.clone(), ..Install::new(sibling, false) };
     let mut install = before.clone().unwrap_or(fresh);
     install.enabled = true;
-    install.global |= needer.global && transaction.project.is_none();
+    install.global |= is_global;
+    let scopes = transaction.scopes()?;
     let agents_of =
         |install: &Install| scopes.roster.chosen(&install.agents).map(|it| it.id.clone()).collect();
     let (own, needed): (BTreeSet<_>, BTreeSet<_>) = (agents_of(&install), agents_of(needer));
@@ -67,17 +92,7 @@ fn supply(transaction: &mut Transaction, needer: &Install, sibling: &SkillRecord
     if before.as_ref() != Some(&install) {
         transaction.put(&install)?;
     }
-    for project in &lacking {
-        projects::add_to_project(transaction, project, sibling, None)?;
-    }
-    Ok(before != Some(install) || !lacking.is_empty())
-}
-
-/// A project's files change only when it gets the skill, or another version of it.
-fn locks_anew(transaction: &Transaction, project: &Path, name: &str) -> bool {
-    let Ok(manifest) = transaction.manifest(project) else { return false };
-    let is_newer = transaction.changes.records.contains_key(Version::KIND);
-    transaction.project.is_some() || is_newer && manifest.skills.get(name).is_some_and(|it| it.pin.is_none())
+    Ok(before != Some(install))
 }
 
 /// For skills that agents no longer get, anywhere or in this `project`.
