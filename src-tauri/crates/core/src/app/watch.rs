@@ -5,6 +5,7 @@ use super::yard::Yard;
 use super::{follow, lookout, recovery, syncing, upkeep};
 use crate::api::Change;
 use crate::deploy::folders::{Scopes, lend_siblings};
+use crate::deploy::pins;
 use crate::library::drafts;
 use crate::library::drafts::snapshots;
 use crate::storage::files::is_left_out;
@@ -128,6 +129,8 @@ fn run(
 }
 
 fn keep(yard: &Yard, name: &str) -> Result<()> {
+    // A project that tries the draft may have a stand-in for it. The next look reports what fails.
+    let _ = pins::catch_up(&yard.library);
     let lock = WriteLock::take(&yard.library.config)?;
     yard.library.state.get::<Draft>(name)?.map_or(Ok(()), |_| {
         yard.library.repo.for_one_call(|| snapshots::snapshot(&yard.library, &lock, name))?;

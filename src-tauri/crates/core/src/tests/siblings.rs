@@ -263,3 +263,80 @@ fn a_sibling_that_is_lent_to_a_draft_is_never_taken_for_one() {
     world.lose_state();
     assert_eq!(world.list().iter().filter(|it| it.has_draft).count(), 1);
 }
+
+#[test]
+fn a_draft_that_two_projects_try_gets_the_files_of_neither() {
+    let world = source();
+    world.run(api::Add { no_global: true, ..only("mail") });
+    for project in ["app", "other"] {
+        world.declare(project, "mail");
+        for name in ["mail", "rules"] {
+            world.write(format!("{project}/.claude/skills/{name}/.env"), project);
+        }
+    }
+    world.edit("mail");
+    let read = |project| [".env", "../rules/.env"].map(|path| from_mail(&world, project, path));
+    trying_mail(&world, Some("app"), true);
+    assert_eq!(read("app"), [Some("app".into()), Some("app".into())]);
+    trying_mail(&world, Some("other"), true);
+    assert_eq!([read("app"), read("other")], [[None, None], [None, None]]);
+}
+
+#[test]
+fn new_needs_arrive_with_the_version_and_no_sooner() {
+    let own_version = |world: &World| {
+        world.write(world.edit("mail").replace("SKILL.md", "mine.md"), "Mine.");
+        world.publish("mail");
+    };
+    let pin = |world: &World, version: Option<String>| {
+        for project in [None, Some("app".into())] {
+            world.run(api::Pin { skill: "mail".into(), version: version.clone(), project });
+        }
+    };
+    let pinned = |world: &World| pin(world, world.list().pop().map(|mail| mail.version));
+    let ways: [(&dyn Fn(&World), &dyn Fn(&World)); 2] =
+        [(&own_version, &|world| drop(world.publish("mail"))), (&pinned, &|world| pin(world, None))];
+    for (hold, release) in ways {
+        let world = with_new_needs();
+        hold(&world);
+        world.run(api::Update::default());
+        assert_eq!(["", "app"].map(|project| present(&world, project)), [["mail"]; 2]);
+        release(&world);
+        assert_eq!(["", "app"].map(|project| present(&world, project)), [["mail", "rules", "terms"]; 2]);
+    }
+}
+
+#[test]
+fn a_vendored_skill_takes_its_new_siblings_into_the_projects_git() {
+    let world = with_new_needs();
+    world.git("", &["init", "--quiet", "app"]);
+    world.run(api::VendorSkills { project: "app".into(), ..Default::default() });
+    world.run(api::Update::default());
+    world.commit("app");
+    let teammate = world.teammate();
+    assert_eq!(present(&teammate, "app"), ["mail", "rules", "terms"]);
+    teammate.run(frozen());
+}
+
+#[test]
+fn an_update_leaves_a_disabled_sibling_disabled() {
+    let world = with_new_needs();
+    world.run(only("rules"));
+    world.enable("rules", false);
+    let warnings = world.run(api::Update::default()).outcome.warnings;
+    assert_eq!(present(&world, ""), ["mail", "terms"]);
+    world.fix(warnings.iter().find(|it| it.code == "still_needed").unwrap());
+    assert_eq!(present(&world, "app"), ["mail", "rules", "terms"]);
+}
+
+#[test]
+fn an_update_of_one_skill_takes_that_of_a_sibling_whose_new_file_it_names() {
+    let world = source();
+    world.run(only("mail"));
+    world.write("source/skills/house/more.md", "More.");
+    world.write("source/skills/calendar/more.md", "More.");
+    world.replace("source/skills/mail/SKILL.md", "First read", "Use ../house/more.md. First read");
+    let updated = world.run(api::Update { skills: names(&["mail"]), ..Default::default() }).updated;
+    assert_eq!(Vec::from_iter(updated.iter().map(|it| &*it.name)), ["mail", "rules"]);
+    assert_eq!(from_mail(&world, "", "../rules/more.md").unwrap(), "More.");
+}

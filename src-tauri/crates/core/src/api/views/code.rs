@@ -63,7 +63,7 @@ views! {
         SkillTooLarge, Skipped, SkippedFolder, StageBusy, StageFailed, StageWaits, StateRecovered,
         StillDeclared, StillGlobal, StillHeld, StillNeeded, TeamAhead, TeamList, TeamSkill, TestLimit,
         TextNotFound, TextRepeated, TimedOut, TokenAlive, TokenNeeded, TokenRefused, TooDeep, TooLarge,
-        TooManyFiles, ToolNotApproved, ToolTimedOut, Tools, ToolsChanged, TreeMismatch, TrialStopped,
+        TooManyFiles, ToolNotApproved, ToolTimedOut, Tools, ToolsChanged, TreeMismatch, TrialStopped, TriedTwice,
         TryingDraft, TwinNames, UnapprovedCode, Unauthorized, Unchanged, UnclosedHeader, UndeclaredInStage,
         Unfinished, UnknownAgent, UnknownAsset, UnknownBranch, UnknownConnection, UnknownEndpoint,
         UnknownField, UnknownFile, UnknownGroup, UnknownInput, UnknownKey, UnknownModel, UnknownOperation,

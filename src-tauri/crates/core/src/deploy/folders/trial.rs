@@ -14,14 +14,20 @@ use crate::storage::files::{
     remove_link,
 };
 use crate::storage::manifest::folder_name;
-use crate::storage::state::{Draft, Place};
+use crate::storage::state::{Draft, Place, Scope};
 use crate::storage::write_lock::WriteLock;
 use skillyard_skill::MAX_SKILL_FILE_BYTES;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-/// Makes the draft's links anew. Of several scopes that try it, the first lends its files.
+/// One draft serves all the scopes that try it, and no project's files may reach another.
+fn lender<'a>(trials: impl IntoIterator<Item = &'a Scope>) -> Scope {
+    let scopes: BTreeSet<_> = trials.into_iter().collect();
+    scopes.first().filter(|_| scopes.len() == 1).and_then(|only| (*only).clone())
+}
+
+/// Makes the draft's links anew.
 pub fn lend_local_files(library: &Library, name: &str) -> Result<()> {
     let top = library.config.draft(name);
     if !top.is_dir() {
@@ -40,21 +46,17 @@ pub fn lend_local_files(library: &Library, name: &str) -> Result<()> {
         return Ok(());
     };
     let work = kin::work_at(library, name, &version)?;
-    for scope in &draft.trials {
-        let waiting = aside::waiting_for(library, name, scope, &work)?;
-        let Some(lender) = waiting.iter().find(|aside| aside.own_target().is_none()) else { continue };
-        let folder = lender.folder();
-        let base = library.repo.listing(&lender.work.base.tree)?;
-        for path in local_entries(&folder, &base).flatten().filter(|path| path != ".git") {
-            let file = folder.join(&path);
-            let link = top.join(&path);
-            // Windows links a file only with a privilege.
-            if !is_occupied(&link) && link.parent().is_some_and(Path::is_dir) && (cfg!(unix) || file.is_dir())
-            {
-                link_relative(&file, &link)?;
-            }
+    let waiting = aside::waiting_for(library, name, &lender(&draft.trials), &work)?;
+    let Some(aside) = waiting.iter().find(|aside| aside.own_target().is_none()) else { return Ok(()) };
+    let folder = aside.folder();
+    let base = library.repo.listing(&aside.work.base.tree)?;
+    for path in local_entries(&folder, &base).flatten().filter(|path| path != ".git") {
+        let file = folder.join(&path);
+        let link = top.join(&path);
+        // Windows links a file only with a privilege.
+        if !is_occupied(&link) && link.parent().is_some_and(Path::is_dir) && (cfg!(unix) || file.is_dir()) {
+            link_relative(&file, &link)?;
         }
-        break;
     }
     Ok(())
 }
@@ -83,21 +85,24 @@ pub fn lend_siblings(library: &Library, _: &WriteLock) -> Result<()> {
     Ok(())
 }
 
-/// By name. Each is where the draft is tried, or else global.
+/// By name. Each is the lender's, or else global.
 fn installed_siblings(library: &Library) -> Result<BTreeMap<String, PathBuf>> {
-    let mut found = BTreeMap::new();
     let mut in_home = library.state.all::<Draft>()?;
     in_home.retain(|draft| draft.folder.is_none());
+    let mut borrowers = BTreeMap::<_, Vec<_>>::new();
     for draft in in_home.iter().filter(|draft| !draft.trials.is_empty()) {
-        let mut names = named_siblings(library, &draft.name);
-        names.retain(|name| in_home.iter().all(|other| other.name != *name));
-        for name in names {
-            let mut places = library.state.named::<Place>(&name)?;
-            let is_near = |place: &Place| draft.trials.contains(&place.scope);
-            places.retain(|place| place.path.is_dir() && (is_near(place) || place.scope.is_none()));
-            let nearest = places.into_iter().min_by_key(|place| (!is_near(place), place.work.is_none()));
-            found.extend(nearest.map(|place| (name, place.path)));
+        for name in named_siblings(library, &draft.name) {
+            borrowers.entry(name).or_default().extend(&draft.trials);
         }
+    }
+    borrowers.retain(|name, _| in_home.iter().all(|draft| draft.name != *name));
+    let mut found = BTreeMap::new();
+    for (name, trials) in borrowers {
+        let scope = lender(trials);
+        let mut places = library.state.named::<Place>(&name)?;
+        places.retain(|place| place.path.is_dir() && (place.scope == scope || place.scope.is_none()));
+        let nearest = places.into_iter().min_by_key(|place| (place.scope != scope, place.work.is_none()));
+        found.extend(nearest.map(|place| (name, place.path)));
     }
     Ok(found)
 }

@@ -166,7 +166,12 @@ pub fn try_draft(call: &Call, request: api::TryDraft) -> Result<Outcome> {
         if library.state.get::<Install>(&name)?.is_some_and(|install| !install.enabled) {
             transaction.warn(library::notices::disabled(&name));
         }
-        draft.trials.insert(scope);
+        if draft.trials.insert(scope) && draft.trials.len() > 1 {
+            let message = phrase!(
+                "One draft of {name} serves all the places that try it, so it reaches no project's own local files or skills."
+            );
+            transaction.warn(problem!(Code::TriedTwice, message, "", name = name).note().about(&name));
+        }
     } else {
         draft.trials.remove(&scope);
     }
