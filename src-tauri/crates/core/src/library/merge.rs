@@ -113,9 +113,18 @@ pub fn into_files(
     Ok(())
 }
 
-/// An edit must reach every agent. In the lines where a build differs too, the edit wins.
+/// An edit must reach every agent. One in a build stays there only if it is in lines where that build differs.
+/// One in the general file wins over such lines.
 pub fn carry_edits(repo: &Repo, before: &Listing, after: &mut Listing) -> Result<()> {
     let spares: BTreeSet<_> = after.keys().filter(|path| is_within(path, BUILDS)).cloned().collect();
+    for spare in spares.iter().filter(|spare| before.contains_key(*spare)) {
+        if let Some((_, own)) = counterpart(spare).filter(|(_, own)| after.contains_key(*own))
+            && let (Some(merged), true) =
+                merge_file(repo, own, [before.get(spare), after.get(own), after.get(spare)])?
+        {
+            after.insert(own.to_owned(), merged);
+        }
+    }
     for spare in &spares {
         let Some((_, own)) = counterpart(spare) else { continue };
         match merge_file(repo, own, [before.get(own), after.get(own), after.get(spare)])?.0 {

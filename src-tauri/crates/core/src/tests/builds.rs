@@ -90,14 +90,34 @@ fn an_edit_of_a_line_in_which_builds_differ_replaces_only_that_line() {
 }
 
 #[test]
-fn a_change_in_one_agents_folder_is_a_change_to_its_build() {
+fn a_change_in_one_agents_folder_reaches_all_unless_it_is_in_that_builds_own_lines() {
     let world = installed();
     world.replace(".claude/skills/polish/SKILL.md", "First.", "Better.");
     assert_eq!(world.changed_files(), [".builds/.claude/SKILL.build.md"]);
     world.publish("polish");
-    let better =
-        |text: String| if text.contains(".claude") { text.replace("First.", "Better.") } else { text };
+    let better = |text: String| text.replace("First.", "Better.");
     assert_eq!((bodies(&world, "", "polish"), world.changed_files()), (expected(better), vec![]));
+
+    world.replace(".claude/skills/polish/SKILL.md", "For .claude.", "For Claude.");
+    world.publish("polish");
+    assert_eq!(bodies(&world, "", "polish"), expected(|text| better(text).replace(".claude.", "Claude.")));
+}
+
+#[test]
+fn a_file_that_is_deleted_in_a_build_comes_back_with_a_revert_and_goes_with_a_publish() {
+    let world = installed();
+    for agent in [".agents", ".claude", ".gemini"] {
+        world.write(format!("source/{agent}/skills/polish/notes/more.md"), agent);
+    }
+    world.run(api::Update::default());
+    let before = world.files("");
+    world.delete(".claude/skills/polish/notes/more.md");
+    world.run(api::Revert { skill: "polish".into(), ..Default::default() });
+    assert_eq!(world.files(""), before);
+    world.delete(".claude/skills/polish/notes/more.md");
+    world.publish("polish");
+    let left = FOLDERS.iter().flat_map(|folder| world.files(folder).into_keys());
+    assert_eq!((left.filter(|path| path.ends_with("more.md")).count(), world.changed_files()), (0, vec![]));
 }
 
 #[test]
@@ -261,6 +281,9 @@ fn each_build_is_known_again_after_a_lost_database_and_after_being_forgotten() {
         interrupt(&mut world);
         world.run(api::Repair {});
         assert_eq!((world.files(""), world.layout("polish")), before);
+        world.skill("other", "rota", "Weekly.");
+        world.install("other");
+        assert_eq!(world.layout("rota").iter().filter(|(_, is_link)| !is_link).count(), 1);
         assert_eq!((world.changed_files(), world.doctor()), (vec![], vec![]));
     }
 }
@@ -276,4 +299,34 @@ fn the_builds_come_back_after_a_draft_was_tried() {
         assert_eq!(world.doctor(), []);
     }
     assert_eq!(world.files(""), before);
+}
+
+#[test]
+fn a_sibling_that_is_the_same_for_all_lies_beside_each_build() {
+    let author = beside_opencode();
+    for agent in [".agents", ".claude", ".gemini", ".opencode"] {
+        author.replace(&format!("source/{agent}/skills/polish/SKILL.md"), "Last.", "Use ../help/list.md.");
+        author.skill(&format!("source/{agent}/skills"), "help", "Helps.");
+        author.write(format!("source/{agent}/skills/help/list.md"), "");
+    }
+    author.run(api::Update::default());
+    let layout = author.layout("polish");
+    assert_eq!(layout.len(), 4);
+    assert!(layout.iter().all(|(folder, _)| author.at(folder).join("../help/list.md").is_file()));
+    assert_eq!((author.layout("help").len(), author.doctor()), (4, vec![]));
+}
+
+#[test]
+fn the_builds_come_back_when_a_skill_is_no_longer_vendored() {
+    let world = beside_opencode();
+    world.git("", &["init", "--quiet", "app"]);
+    world.declare("app", "polish");
+    world.write("app/.codex/skills/polish/state.txt", "Local.");
+    let before = world.layout("polish");
+    for off in [false, true] {
+        world.run(api::VendorSkills { project: "app".into(), off, ..Default::default() });
+        world.commit("app");
+    }
+    assert_eq!((world.layout("polish"), world.doctor(), world.set_aside()), (before, vec![], vec![]));
+    assert_eq!(world.read("app/.codex/skills/polish/state.txt"), "Local.");
 }

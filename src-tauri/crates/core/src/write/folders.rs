@@ -10,7 +10,7 @@ use crate::deploy::folders::look::{Look, local_paths};
 use crate::deploy::folders::{Assumed, Plan, notices, wanted, work_at};
 use crate::deploy::vendor;
 use crate::library::Library;
-use crate::storage::contents::builds::as_built;
+use crate::storage::contents::builds::Swaps;
 use crate::storage::lockfile::Locked;
 use crate::storage::state::{Backup, Draft, Edit, Filed, Place, Record, Taken, note, path_key};
 use crate::storage::steps::{Report, Step};
@@ -218,8 +218,10 @@ pub fn refiling(
     let Some(work) = place.work.as_ref().filter(|work| work.base.tree == before.base.tree) else {
         return Ok(None);
     };
-    let built = |filed: &Filed| {
-        library.repo.listing(&filed.files).map(|files| as_built(files, work.build.as_deref()))
+    // By the base, since a build's file may be among those that were deleted.
+    let built = |filed: &Filed| -> Result<_> {
+        let swaps = Swaps::of(&library.repo.listing(&filed.base.tree)?, work.build.as_deref());
+        Ok(swaps.all(library.repo.listing(&filed.files)?))
     };
     let from = built(before)?;
     let to = built(after)?;

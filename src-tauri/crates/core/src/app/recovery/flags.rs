@@ -115,18 +115,28 @@ fn restore_settings(library: &Library, scopes: &Scopes, found: &BTreeMap<String,
     {
         let chosen = || scopes.roster.chosen(&agents);
         let ids = chosen().map(|agent| agent.id.clone()).collect();
-        let copies = chosen().filter(|it| has_copies(scopes, it, found)).map(|it| it.id.clone()).collect();
+        let copies =
+            chosen().filter(|it| has_copies(library, scopes, it, found)).map(|it| it.id.clone()).collect();
         library.state.put_unlogged(&Settings { agents: ids, copies, ..scopes.roster.settings.clone() })?;
     }
     Ok(())
 }
 
 /// Whether an agent has a real folder wherever it would have got a link, which only `agents copies` explains.
-fn has_copies(scopes: &Scopes, agent: &Agent, found: &BTreeMap<String, Vec<Found>>) -> bool {
+fn has_copies(
+    library: &Library,
+    scopes: &Scopes,
+    agent: &Agent,
+    found: &BTreeMap<String, Vec<Found>>,
+) -> bool {
     let Some(folder) = agent.folder_in(None).filter(|_| !agent.profile.ignores_links) else { return false };
     let folder = scopes.resolve(folder);
     let mut second_places = Vec::new();
-    for places in found.values() {
+    let needs_folders = |version: &Version| {
+        let summary = library.index.summary(&library.repo, &version.tree, &version.name).unwrap_or_default();
+        !summary.builds.is_empty() || !summary.main_modules.is_empty()
+    };
+    for places in found.values().filter(|it| !it.iter().flat_map(|(_, version)| version).any(needs_folders)) {
         let real = places.iter().filter(|(place, _)| place.scope.is_none() && place.work.is_some());
         let best = real.map(|(place, _)| scopes.preference(&None, &place.path)).min();
         let own = places.iter().map(|(place, _)| place).find(|place| place.path.parent() == Some(&folder));

@@ -13,30 +13,23 @@ use skillyard_skill::{SKILL_FILE, with_name_back, without_name};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// If an agent would borrow a build that is not its own, none borrows any more.
+/// Adds a path for each agent that would find the skill only in another agent's folder.
 pub fn stop_borrowing(
     scopes: &Scopes,
     scope: &Scope,
     agents: &[String],
     name: &str,
-    builds: &BTreeSet<String>,
     paths: &mut Vec<PathBuf>,
 ) {
-    let mut own_paths = BTreeSet::new();
-    let mut is_needed = false;
     for agent in scopes.roster.chosen(agents) {
-        let read = || paths.iter().filter(|path| scopes.reads(agent, scope, path));
         // Nothing keeps an agent from the shared folder, so all who read that get the general build.
-        if read().any(|path| scopes.owns(agent, scope, path) || scopes.is_shared(scope, path)) {
-            continue;
+        let is_served = |path: &PathBuf| {
+            scopes.owns(agent, scope, path)
+                || scopes.is_shared(scope, path) && scopes.reads(agent, scope, path)
+        };
+        if !paths.iter().any(is_served) {
+            paths.extend(scopes.path_for(agent, scope, name, Sharing::Apart));
         }
-        let Some(own) = scopes.path_for(agent, scope, name, Sharing::Apart) else { continue };
-        let build = scopes.build_at(scope, &own, builds);
-        is_needed |= read().any(|path| scopes.build_at(scope, path, builds) != build);
-        own_paths.insert(own);
-    }
-    if is_needed {
-        paths.extend(own_paths);
     }
 }
 

@@ -7,9 +7,10 @@ use super::wanted::Target;
 use crate::Result;
 use crate::agents::{self, Agent, refuse_overlap};
 use crate::library::Library;
+use crate::storage::contents::builds::BUILDS;
 use crate::storage::files::wsl::is_on_a_share;
 use crate::storage::lockfile::Locked;
-use crate::storage::state::{Adoption, Place, Placement, Scope};
+use crate::storage::state::{Adoption, Place, Placement, Scope, Work};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -58,17 +59,20 @@ pub fn spots(
     let is_unusual = |path: &PathBuf| spots.iter().all(|spot| spot.path != *path);
     let mut had: Vec<_> =
         places.iter().filter_map(|place| Some((&place.path, place.work.as_ref()?))).collect();
-    // One that would become a link has no claim to its path.
-    if *target == Target::Draft {
-        had.clear();
-    } else if sharing == Sharing::Together && had.iter().any(|(_, work)| work.build.is_some()) {
-        had.retain(|(path, work)| !is_unusual(path) || !is_as_base(&library.repo, name, path, work));
-    }
+    // A folder with nothing of its own has no claim to a path that was right only with builds, or only without.
+    let has_builds = |work: &Work| library.repo.id_at(&work.base.tree, BUILDS).is_ok_and(|id| id.is_some());
+    let is_outlived = |path: &PathBuf, work: &Work| match sharing {
+        Sharing::Together => is_unusual(path) && has_builds(work),
+        Sharing::Apart => scopes.is_shared(scope, path),
+    };
+    had.retain(|(path, work)| {
+        *target != Target::Draft && !(is_outlived(path, work) && is_as_base(&library.repo, name, path, work))
+    });
     let had: Vec<_> = had.into_iter().map(|(path, _)| path).collect();
     if adoption.is_some() || had.iter().any(|path| is_unusual(path)) || sharing == Sharing::Apart {
         let mut paths = paths_for(scopes, name, scope, agents, adoption.as_ref(), had, sharing);
         if sharing == Sharing::Apart && !adoption.as_ref().is_some_and(|it| it.is_exclusive) {
-            builds::stop_borrowing(scopes, scope, agents, name, &summary.builds, &mut paths);
+            builds::stop_borrowing(scopes, scope, agents, name, &mut paths);
         }
         spots = arrange(library, scopes, scope, agents, adoption.as_ref(), paths);
     }

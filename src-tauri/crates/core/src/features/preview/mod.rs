@@ -143,7 +143,9 @@ impl<'a> Preview<'a> {
         // A copy that is passed over so that the project's version holds is no loss.
         let listed: Vec<_> = listing.entries.iter().filter_map(|entry| self.link_at(&entry.link)).collect();
         let is_stood_in_for = |name: &String| {
-            self.stand_ins.iter().any(|it| it.name == *name && listed.iter().any(|link| link.path == it.path))
+            // A project above this one has its own stand-in.
+            let name = name.split('@').next().unwrap_or_default();
+            self.stand_ins.iter().any(|it| it.name == name && listed.iter().any(|link| link.path == it.path))
         };
         let is_held = |name: &String| {
             agent.id == agents::codex::ID

@@ -14,6 +14,9 @@ pub const BUILDS: &str = ".builds";
 /// The one for agents that have no build of their own.
 pub const GENERAL: &str = ".agents";
 
+/// Has a skill laid out like one with builds, though it is the same for every agent.
+pub const SAME_FOR_ALL: &str = ".builds/.same/note";
+
 /// Under its own name, agents would list it as a skill.
 const SPARE_SKILL_FILE: &str = "SKILL.build.md";
 

@@ -10,6 +10,7 @@ use crate::library::diff::hunks;
 use crate::library::drafts::{self, valid_path};
 use crate::library::merge::{into_files, text_of};
 use crate::library::privacy::{self, Folder, Private, Screen};
+use crate::storage::contents::builds::counterpart;
 use crate::storage::files::{self, Listing, is_within};
 use crate::storage::manifest;
 use crate::storage::state::Draft;
@@ -99,6 +100,14 @@ pub fn gather(
         let mut clashes = BTreeMap::new();
         into_files(&library.repo, &mut files, &mut clashes, [&since, &own])?;
         conflicts.extend(clashes.keys().map(|file| notices::cannot_merge(&look.place, file)));
+        // A file that is deleted in an agent's build is deleted, rather than left to the general one.
+        for (spare, _) in look.changed.iter().filter(|(_, blob)| blob.is_none()) {
+            if let Some((_, file)) =
+                counterpart(spare).filter(|(key, _)| Some(*key) == look.work.build.as_deref())
+            {
+                files.remove(file);
+            }
+        }
         if own != look.base {
             taken.push((look, own));
         }

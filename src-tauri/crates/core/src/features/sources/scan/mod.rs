@@ -217,6 +217,7 @@ pub fn scan_folder(
     for namesakes in found.chunk_by_mut(|a, b| a.name == b.name) {
         relatives::join_builds(&library.repo, namesakes)?;
     }
+    relatives::keep_beside_builds(&library.repo, &mut found)?;
     // Of identical skills one stays: the plainest copy.
     let is_linked = |skill: &Candidate| resolve(&root.join(&skill.path)) != root.join(&skill.path);
     let plainness = |it: &Candidate| {

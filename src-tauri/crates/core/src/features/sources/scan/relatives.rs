@@ -5,11 +5,11 @@ use crate::Result;
 use crate::agents::{claude, has_project_folder};
 use crate::features::sources::scan;
 use crate::library::Library;
-use crate::storage::contents::builds::{self, GENERAL};
+use crate::storage::contents::builds::{self, GENERAL, SAME_FOR_ALL};
 use crate::storage::repo::Repo;
 use crate::write::Call;
 use skillyard_fetch::Fetched;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 /// For a scan of one folder. Candidates stay sorted by name.
 pub fn add_siblings(
@@ -55,6 +55,35 @@ pub fn join_builds(repo: &Repo, namesakes: &mut [Candidate]) -> Result<()> {
         }
         let main = &mut namesakes[*main];
         (main.tree, main.summary, main.has_builds) = (repo.write_tree(&files)?, None, true);
+    }
+    Ok(())
+}
+
+/// Builds go into each agent's own folder. So must the skills that they refer to, or that refer to them.
+pub fn keep_beside_builds(repo: &Repo, found: &mut [Candidate]) -> Result<()> {
+    let built: BTreeSet<_> = found.iter().filter(|it| it.has_builds).map(|it| it.name.clone()).collect();
+    if built.is_empty() {
+        return Ok(());
+    }
+    let names: HashMap<_, _> = found.iter().map(|skill| (&skill.path, &skill.name)).collect();
+    let mut pairs = BTreeSet::new();
+    for skill in found.iter() {
+        for sibling in skill.siblings.iter().filter_map(|path| names.get(path).copied()) {
+            pairs.extend([(&skill.name, sibling), (sibling, &skill.name)]);
+        }
+    }
+    let mut together = built.clone();
+    while let Some((_, next)) =
+        pairs.iter().find(|(one, other)| together.contains(*one) && !together.contains(*other))
+    {
+        together.insert((*next).clone());
+    }
+    let note =
+        repo.write(b"Each agent has a folder of this skill, beside its build of another one.\n", false)?;
+    for skill in found.iter_mut().filter(|it| together.contains(&it.name) && !built.contains(&it.name)) {
+        let mut files = repo.listing(&skill.tree)?;
+        files.insert(SAME_FOR_ALL.to_owned(), note.clone());
+        (skill.tree, skill.summary) = (repo.write_tree(&files)?, None);
     }
     Ok(())
 }
