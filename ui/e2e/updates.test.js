@@ -149,3 +149,17 @@ test("new skills are added from the list, or dismissed", async () => {
   await window.click("Not interested");
   await window.sees("main", /The last check found no updates/);
 });
+
+test("an update names the sibling that it brings along, and installs it", async () => {
+  home.skill("post", "letter", "Writes letters.", "# Letter");
+  home.cli("add", home.commit("post"), "--install");
+  home.skill("post", "letter", "Writes letters.", "First read ../stamps/SKILL.md.");
+  home.skill("post", "stamps", "Knows the postage.", "# Stamps");
+  home.commit("post");
+
+  await window.command("Check for updates");
+  await window.sees('[aria-label="Update of letter"]', /brings along.*stamps/s);
+  await window.click("Apply update");
+  await window.sees("main", /The last check found no updates/);
+  assert.ok(home.has(".claude/skills/letter/../stamps/SKILL.md"));
+});

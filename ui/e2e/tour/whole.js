@@ -20,4 +20,12 @@ export async function whole(tour) {
   await tour.stop("companions", ".found-companions");
   await window.confirm("Add and install");
   await tour.stop("needs", '.detail[data-shown="mail"] .markdown');
+
+  home.skill("office/skills", "mail", "Sends the office's mail.", `${body}\n\nUse ../postage/rates.sh.`);
+  home.skill("office/skills", "postage", "Knows what a letter costs.", "Run rates.sh.");
+  home.write("office/skills/postage/rates.sh", "echo 85");
+  await window.command("Check for updates");
+  await tour.stop("brings", '[aria-label="Update of mail"] .notice');
+  await window.click("Apply update");
+  await tour.stop("sibling-waits", ".toast");
 }
