@@ -248,12 +248,7 @@ fn each_agent_gets_its_own_build_also_at_a_pin() {
     user.write(".config/opencode/opencode.json", "{}");
     let build = |age: &str| {
         for agent in ALL {
-            user.skill(
-                &format!("source/.{agent}/skills"),
-                "polish",
-                &format!("The {age} {agent} build."),
-                "",
-            );
+            user.skill(format!("source/.{agent}/skills"), "polish", &format!("The {age} {agent} build."), "");
         }
     };
     build("old");

@@ -125,7 +125,7 @@ pub fn notes_need_rota(home: &Home) {
 
 pub fn builds(home: &Home) {
     for agent in [".claude", ".opencode"] {
-        home.skill(&format!("built/{agent}/skills"), "polish", "Polishes. Use at the end.", agent);
+        home.skill(format!("built/{agent}/skills"), "polish", "Polishes. Use at the end.", agent);
     }
     home.call("add", json!({ "source": "./built", "install": true }));
     home.call("set_skill_agents", json!({ "skill": "polish", "agents": ["claude-code", "opencode"] }));

@@ -330,3 +330,18 @@ fn the_builds_come_back_when_a_skill_is_no_longer_vendored() {
     assert_eq!((world.layout("polish"), world.doctor(), world.set_aside()), (before, vec![], vec![]));
     assert_eq!(world.read("app/.codex/skills/polish/state.txt"), "Local.");
 }
+
+#[test]
+fn an_agent_that_has_only_the_shared_folder_makes_no_other_see_it_twice() {
+    let world = beside_opencode();
+    world.declare("app", "polish");
+    let before = world.layout("polish");
+    world
+        .run(api::ChooseAgents { agents: names(&["amp", "claude-code", "codex", "gemini-cli", "opencode"]) });
+    let in_app = world.layout("polish").into_iter().filter(|(path, _)| path.starts_with("app/"));
+    let folders = ["app/.agents/skills/polish", "app/.claude/skills/polish"];
+    assert_eq!(Vec::from_iter(in_app.map(|(path, _)| path)), folders);
+    assert_eq!((open_to_opencode(&world, &folders), world.doctor()), (vec!["For .agents.".into()], vec![]));
+    world.undo();
+    assert_eq!(world.layout("polish"), before);
+}

@@ -294,7 +294,8 @@ fn new_needs_arrive_with_the_version_and_no_sooner() {
         }
     };
     let pinned = |world: &World| pin(world, world.list().pop().map(|mail| mail.version));
-    let ways: [(&dyn Fn(&World), &dyn Fn(&World)); 2] =
+    type Step<'a> = &'a dyn Fn(&World);
+    let ways: [(Step, Step); 2] =
         [(&own_version, &|world| drop(world.publish("mail"))), (&pinned, &|world| pin(world, None))];
     for (hold, release) in ways {
         let world = with_new_needs();

@@ -33,6 +33,13 @@ pub fn stop_borrowing(
     }
 }
 
+/// Once some agent needs the skill in the shared folder, the others who read that would find it twice.
+pub fn leave_to_shared_folder(scopes: &Scopes, scope: &Scope, paths: &mut Vec<PathBuf>) {
+    if let Some(shared) = paths.iter().find(|path| scopes.is_shared(scope, path)).cloned() {
+        paths.retain(|path| *path == shared || !scopes.is_served_by(scope, path, &[&shared]));
+    }
+}
+
 /// Says which build each spot has, and whether OpenCode must be kept from it.
 pub fn assign(scopes: &Scopes, scope: &Scope, builds: &BTreeSet<String>, spots: &mut [Spot]) {
     let agents = &scopes.roster.agents;

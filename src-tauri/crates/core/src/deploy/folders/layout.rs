@@ -57,22 +57,24 @@ pub fn spots(
     let mut spots: Vec<_> =
         usual.iter().map(|spot| Spot { path: spot.path.with_file_name(name), ..spot.clone() }).collect();
     let is_unusual = |path: &PathBuf| spots.iter().all(|spot| spot.path != *path);
-    let mut had: Vec<_> =
-        places.iter().filter_map(|place| Some((&place.path, place.work.as_ref()?))).collect();
     // A folder with nothing of its own has no claim to a path that was right only with builds, or only without.
     let has_builds = |work: &Work| library.repo.id_at(&work.base.tree, BUILDS).is_ok_and(|id| id.is_some());
-    let is_outlived = |path: &PathBuf, work: &Work| match sharing {
-        Sharing::Together => is_unusual(path) && has_builds(work),
-        Sharing::Apart => scopes.is_shared(scope, path),
+    let keeps_its_path = |path: &PathBuf, work: &Work| {
+        let is_outlived = match sharing {
+            Sharing::Together => is_unusual(path) && has_builds(work),
+            Sharing::Apart => scopes.is_shared(scope, path),
+        };
+        *target != Target::Draft && !(is_outlived && is_as_base(&library.repo, name, path, work))
     };
-    had.retain(|(path, work)| {
-        *target != Target::Draft && !(is_outlived(path, work) && is_as_base(&library.repo, name, path, work))
-    });
-    let had: Vec<_> = had.into_iter().map(|(path, _)| path).collect();
+    let kept = places.iter().filter(|it| it.work.as_ref().is_some_and(|work| keeps_its_path(&it.path, work)));
+    let had: Vec<_> = kept.map(|place| &place.path).collect();
     if adoption.is_some() || had.iter().any(|path| is_unusual(path)) || sharing == Sharing::Apart {
         let mut paths = paths_for(scopes, name, scope, agents, adoption.as_ref(), had, sharing);
         if sharing == Sharing::Apart && !adoption.as_ref().is_some_and(|it| it.is_exclusive) {
             builds::stop_borrowing(scopes, scope, agents, name, &mut paths);
+        }
+        if sharing == Sharing::Apart && adoption.is_none() {
+            builds::leave_to_shared_folder(scopes, scope, &mut paths);
         }
         spots = arrange(library, scopes, scope, agents, adoption.as_ref(), paths);
     }

@@ -9,7 +9,6 @@ use super::project_git::Tracked;
 use super::scopes::Scopes;
 use super::wanted::{Assignment, Target, with_worktrees};
 use crate::Result;
-use crate::agents::Agent;
 use crate::api::{LinkAction, LinkChange, Problem};
 use crate::deploy::upgrade::{self, Waiting};
 use crate::deploy::vendor;
@@ -232,11 +231,10 @@ impl Planner<'_> {
         }
         let mut spots = vendored_spots(self.library, self.scopes, name, &scope, locked, folders)?;
         // An agent that reads a vendored folder would find the skill twice.
-        let scopes = self.scopes;
-        let is_served = |agent: &Agent| spots.iter().any(|real| scopes.reads(agent, &scope, &real.path));
+        let vendored: Vec<_> = spots.iter().map(|spot| spot.path.as_path()).collect();
         wish.spots.retain(|spot| {
-            let mut owners = scopes.roster.agents.iter().filter(|it| scopes.owns(it, &scope, &spot.path));
-            spots.iter().all(|real| real.path != spot.path) && (spot.is_adopted || !owners.all(is_served))
+            !vendored.contains(&&*spot.path)
+                && (spot.is_adopted || !self.scopes.is_served_by(&scope, &spot.path, &vendored))
         });
         spots.append(&mut wish.spots);
         Ok(Some(Wish { spots, ..wish }))

@@ -33,6 +33,12 @@ impl Scopes {
             || agent.borrowed_folders(scope.as_deref()).any(|folder| path.starts_with(self.resolve(folder)))
     }
 
+    /// Whether each agent whose folder `path` is in also reads one of the `others`.
+    pub fn is_served_by(&self, scope: &Scope, path: &Path, others: &[&Path]) -> bool {
+        let mut owners = self.roster.agents.iter().filter(|agent| self.owns(agent, scope, path));
+        owners.all(|agent| others.iter().any(|other| self.reads(agent, scope, other)))
+    }
+
     /// Adds a path for each agent that reads none of `paths` yet. Those that read only their own come first.
     pub fn cover(
         &self,
