@@ -90,7 +90,15 @@ export function Palette() {
   return (
     <Modal className="palette" closesOnOutsideClick>
       <Title hidden>{t("Commands")}</Title>
-      <Cmdk className="column" label={t("Commands")} shouldFilter={false} loop vimBindings={false}>
+      {/* A resting pointer would choose whatever comes to lie under it, and Enter would run that. */}
+      <Cmdk
+        className="column"
+        label={t("Commands")}
+        shouldFilter={false}
+        loop
+        vimBindings={false}
+        disablePointerSelection
+      >
         <div className="bar">
           <Search className="faint" />
           <Cmdk.Input {...input} onValueChange={onText} placeholder={t("Type a command, a skill or a project…")} />
