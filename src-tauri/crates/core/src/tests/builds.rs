@@ -20,6 +20,16 @@ fn installed() -> World {
     world
 }
 
+/// In `app`, and committed there.
+fn vendored() -> World {
+    let world = installed();
+    world.git("", &["init", "--quiet", "app"]);
+    world.declare("app", "polish");
+    world.run(api::VendorSkills { project: "app".into(), ..Default::default() });
+    world.commit("app");
+    world
+}
+
 fn bodies(world: &World, project: &str, name: &str) -> [String; 3] {
     let body = |text: String| text.split_once("\n---\n").unwrap().1.trim_end().to_owned();
     FOLDERS.map(|folder| body(world.read(world.at(project).join(format!("{folder}/skills/{name}/SKILL.md")))))
@@ -134,11 +144,7 @@ fn a_build_that_asks_for_more_waits_for_approval() {
 
 #[test]
 fn a_vendored_skill_has_each_agents_build_and_restores_from_a_clone() {
-    let author = installed();
-    author.git("", &["init", "--quiet", "app"]);
-    author.declare("app", "polish");
-    author.run(api::VendorSkills { project: "app".into(), ..Default::default() });
-    author.commit("app");
+    let author = vendored();
     let teammate = author.teammate();
     let assert_builds = |world: &World| {
         for agent in [".claude", ".agents"] {
@@ -251,11 +257,7 @@ fn a_folder_that_claude_code_shares_keeps_the_name() {
 
 #[test]
 fn a_pull_that_updates_a_vendored_skill_is_no_change() {
-    let author = installed();
-    author.git("", &["init", "--quiet", "app"]);
-    author.declare("app", "polish");
-    author.run(api::VendorSkills { project: "app".into(), ..Default::default() });
-    author.commit("app");
+    let author = vendored();
     let teammate = author.teammate();
     teammate.run(frozen());
     author.replace(&author.edit("polish"), "First.", "Mine.");
